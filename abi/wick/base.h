@@ -1,0 +1,62 @@
+// What every Wick header shares: statuses, errors, handles and limits.
+//
+// These rules hold for the whole ABI:
+//
+// - A struct or table opens with `size`, set to its sizeof by whoever allocated it, and grows only
+//   at the end. Neither side reaches past that size. Zero in a field means the default.
+// - An array of structs travels with its stride, the sizeof of one element, so its elements have
+//   no size of their own and can grow too.
+// - A call that can fail returns a status. Its last argument may point to a wick_error, which is
+//   filled on failure and left alone on success. A refused call changes nothing.
+// - The module keeps no pointer that it is given unless the call says so. It copies option structs
+//   and callback tables; the functions and contexts that they name stay the host's.
+// - The module never aborts, exits or prints, and has no mutable global state.
+// - A callback must return normally: no exception, panic or longjmp may cross the module.
+
+#ifndef WICK_BASE_H
+#define WICK_BASE_H
+
+#include <stdint.h>
+
+// A host and a module work together when their majors are equal. The minor counts additions.
+#define WICK_ABI_MAJOR 1U
+#define WICK_ABI_MINOR 0U
+
+// WICK_OK or the reason for a failure. A host treats a status that it does not know as a failure.
+typedef int32_t wick_status;
+
+#define WICK_OK 0
+#define WICK_INVALID 1      // an argument is missing, malformed or out of range
+#define WICK_NO_MEMORY 2    // the allocator refused
+#define WICK_ABSENT 3       // no such chunk, state or name
+#define WICK_BAD_VIEW 4     // a view contradicts itself or indexes past its palette
+#define WICK_HOST_FAILED 5  // a callback failed, or gave an impossible answer
+#define WICK_UNSUPPORTED 6  // another ABI major, an unknown table, or a newer format
+#define WICK_LIMIT 7        // a stated limit would be passed
+#define WICK_STALE_HANDLE 8 // the handle was destroyed, never existed, or is of another kind
+#define WICK_BUSY 9         // not now: another call or a task is in the way
+#define WICK_NOT_READY 10   // the answer is not known yet
+#define WICK_DAMAGED 11     // saved bytes are cut short or fail their checksum
+#define WICK_SYSTEM 12      // the operating system refused a file, a library or a thread
+
+// Owned by the caller, and needs no initialising. Alone among the structs it never grows.
+typedef struct wick_error {
+    wick_status status;
+    char message[508]; // one line of UTF-8 that names the cause, NUL-terminated
+} wick_error;
+
+// One instance of the module's state. A swap replaces it, so read it from the loader each time.
+typedef struct wick_engine wick_engine;
+
+// Names a world, a light or another object of one engine. It is checked on every call, is never
+// reused, and stays valid across a swap. Zero names nothing.
+typedef uint64_t wick_handle;
+
+// Chunk x and z lie within plus or minus this, a little beyond the game's world border.
+#define WICK_MAX_CHUNK_COORDINATE 2000000
+// A world's height, in blocks.
+#define WICK_MAX_HEIGHT 4096U
+// Distinct sets of six face masks in one engine. Vanilla has about a hundred.
+#define WICK_MAX_SHAPES 16383U
+
+#endif

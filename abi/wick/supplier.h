@@ -1,0 +1,70 @@
+// Chunk suppliers: how the host lends its blocks, without a copy.
+
+#ifndef WICK_SUPPLIER_H
+#define WICK_SUPPLIER_H
+
+#include "base.h"
+
+#define WICK_SECTION_CELLS 4096U
+
+// The index of a cell in its section: y, then z, then x. Takes world or local coordinates.
+static inline uint32_t wick_cell_index(int32_t x, int32_t y, int32_t z) {
+    return ((uint32_t)y & 15U) << 8 | ((uint32_t)z & 15U) << 4 | ((uint32_t)x & 15U);
+}
+
+// The states of one section's 16x16x16 cells, in the order of wick_cell_index.
+//
+// `data` is little-endian 64-bit words at any alignment. Each holds 64 / bits cells, lowest bits
+// first, and no cell straddles two words. That is the game's packing since 1.16, and with 4, 8, 16
+// or 32 bits it is a plain array. A cell is an index into the palette, or a state if there is none.
+typedef struct wick_view {
+    uint32_t size;
+    uint32_t bits;  // 1 to 32 for each cell; 0 if the whole section is one state
+    uint32_t state; // that one state, unless a palette gives it as its first entry
+    // The length of `data`, which is checked against `bits`. Default: taken to be long enough.
+    uint32_t data_bytes;
+    const void *data;
+    const void *palette;          // states, at any alignment, or NULL
+    uint32_t palette_count;       // an index at or past this is WICK_BAD_VIEW; at most 65,536
+    uint32_t palette_entry_bytes; // 2 or 4. Default: 4
+    // In a view that the module asks for: room for 4,096 states, for a host with another layout.
+    // Fill it, point `data` at it and set `bits` to 32. The host must not keep it. Otherwise
+    // unused.
+    uint32_t *buffer;
+} wick_view;
+
+// Flags of a world, for light jobs and live worlds alike.
+#define WICK_WORLD_NO_SKY 1U // no sky light, as in the Nether
+// A step is sealed only when the face that it enters is wholly covered, as in Minestom. By default
+// it is sealed when the two faces that touch cover the square between them, as in the game.
+#define WICK_WORLD_ENTERED_FACE 2U
+
+// Why a chunk is acquired, so that the host can take the right lock.
+#define WICK_ACCESS_READ 0U
+#define WICK_ACCESS_WRITE 1U
+
+// The callbacks may run on several of the engine's threads at once, within the host's call.
+#define WICK_SUPPLIER_CONCURRENT 1U
+
+// Threads: called only during a call that the host makes, and on its thread unless `flags` allow
+// more. Each thread holds one chunk at a time, and releases it before the host's call returns.
+typedef struct wick_supplier {
+    uint32_t size;
+    uint32_t flags; // WICK_SUPPLIER_*
+    void *context;
+
+    // Pins a chunk and sets `*chunk` to whatever the other callbacks need to find it. Returns
+    // WICK_ABSENT if the chunk is not there: no light enters or leaves it. It should not load one.
+    // Any other failure fails the host's call. Only a success is followed by `release`.
+    wick_status (*acquire)(void *context, int32_t x, int32_t z, uint32_t access, void **chunk);
+
+    // Optional. Ends the loan of the chunk and of all its views.
+    void (*release)(void *context, void *chunk);
+
+    // Describes the section whose lowest y is 16 * section_y, always one within the world. `view`
+    // arrives zeroed but for `size` and `buffer`. What it points to stays the host's, and must not
+    // change until the next callback for this chunk.
+    wick_status (*view_blocks)(void *context, void *chunk, int32_t section_y, wick_view *view);
+} wick_supplier;
+
+#endif

@@ -1,0 +1,33 @@
+# Each folder adds its sources and libraries to these lists, and a command adds its name. A folder
+# may include only those before it.
+host_sources = []
+host_libraries = [wick_dep, threads_dep, xxhash_dep, cc.find_library('m', required: false)]
+host_commands = []
+
+subdir('support')
+subdir('blocks')
+subdir('anvil')
+subdir('picture')
+subdir('cli')
+subdir('session')
+subdir('commands/demo')
+subdir('commands/verify')
+
+host_includes = include_directories('.')
+host_library = static_library('wickhost', host_sources,
+  include_directories: host_includes, dependencies: host_libraries)
+
+# For the tests and the benchmarks.
+host_dep = declare_dependency(
+  link_with: host_library, include_directories: host_includes, dependencies: host_libraries)
+
+command_list = ''
+foreach name : host_commands
+  command_list += 'COMMAND(@0@)'.format(name)
+endforeach
+wick_host = executable('wick-host', 'main.c',
+  c_args: ['-DHOST_COMMANDS=' + command_list,
+           '-DHOST_VERSION="@0@"'.format(meson.project_version())],
+  dependencies: host_dep)
+
+minimal_host = executable('minimal', 'examples/minimal.c', dependencies: wick_dep)
