@@ -10,7 +10,11 @@ subdir('anvil')
 subdir('picture')
 subdir('cli')
 subdir('session')
+subdir('world')
+subdir('scenario')
+subdir('schematic')
 subdir('commands/demo')
+subdir('commands/run')
 subdir('commands/verify')
 
 host_includes = include_directories('.')
@@ -28,6 +32,6 @@ endforeach
 wick_host = executable('wick-host', 'main.c',
   c_args: ['-DHOST_COMMANDS=' + command_list,
            '-DHOST_VERSION="@0@"'.format(meson.project_version())],
-  dependencies: host_dep)
+  dependencies: host_dep, install: true)
 
 minimal_host = executable('minimal', 'examples/minimal.c', dependencies: wick_dep)

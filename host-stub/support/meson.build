@@ -1,1 +1,1 @@
-host_sources += files('problem.c')
+host_sources += files('clock.c', 'problem.c', 'text.c')

@@ -1,0 +1,24 @@
+// A command of wick-host.
+//
+// A command `foo` defines `const command foo_command` and has `host_commands += 'foo'` in its
+// meson.build.
+
+#ifndef HOST_CLI_COMMAND_H
+#define HOST_CLI_COMMAND_H
+
+// Exit statuses.
+enum {
+    STATUS_SUCCESS = 0,
+    STATUS_CHECK_FAILED = 1, // the command ran, and what it checks is not so
+    STATUS_BAD_INPUT = 2,    // bad usage, or a file that cannot be used
+};
+
+typedef struct command {
+    const char *name;
+    const char *summary; // one line for the list of commands, lower case first, no full stop
+    const char *details; // optional lines for the command's own help, each ending in a newline
+    // Gets the arguments that follow the command's name, and returns an exit status.
+    int (*run)(const struct command *self, int argc, char **argv);
+} command;
+
+#endif

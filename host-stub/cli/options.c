@@ -1,0 +1,208 @@
+#include "cli/options.h"
+
+#include <assert.h>
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <wick/core.h>
+
+#include "cli/output.h"
+
+#define MAX_OPTIONS 48
+
+// A command's own options, followed by the common ones.
+typedef struct option_table {
+    cli_option options[MAX_OPTIONS];
+    bool given[MAX_OPTIONS];
+    size_t count;
+} option_table;
+
+common_options cli_defaults(void) {
+    return (common_options){.threads = CLI_NOT_GIVEN, .kept_bytes = CLI_NOT_GIVEN};
+}
+
+unsigned cli_thread_count(const common_options *common) {
+    if (common->threads != CLI_NOT_GIVEN)
+        return common->threads ? (unsigned)common->threads : 1;
+    // The affinity mask, unlike the count of cores, knows what a batch system has granted.
+    cpu_set_t allowed;
+    unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    return cores < WICK_MAX_WORKERS ? cores : WICK_MAX_WORKERS;
+}
+
+cli_option cli_blocks_option(cli_list *files) {
+    return (cli_option){"--blocks", "FILE", "add or override block states; may be repeated",
+                        .list = files};
+}
+
+static bool is_operand(const cli_option *option) {
+    return option->name[0] != '-';
+}
+
+static void add_options(option_table *table, const cli_option *options) {
+    for (; options->name; options++) {
+        assert(table->count < MAX_OPTIONS);
+        table->options[table->count++] = *options;
+    }
+}
+
+static void add_common_options(option_table *table, common_options *common, bool *help) {
+    const cli_option options[] = {
+        {"--module", "PATH", "load this module, not the one that came with wick-host",
+         .text = &common->module},
+        {"--threads", "N", "work on N threads; 0 starts none (default: by the cores)",
+         .number = &common->threads, .most = WICK_MAX_WORKERS},
+        {"--kept-bytes", "N", "the engine's cache, such as 64M; 0 keeps nothing (default: 256M)",
+         .number = &common->kept_bytes, .most = INT64_MAX, .is_size = true},
+        {"--json", .help = "print one JSON object on standard output", .flag = &common->json},
+        {"--help", .help = "print this help", .flag = help},
+        {0},
+    };
+    add_options(table, options);
+}
+
+static int spell(const cli_option *option, char *text, size_t capacity) {
+    return snprintf(text, capacity, "%s%s%s", option->name, option->value ? " " : "",
+                    option->value ? option->value : "");
+}
+
+static void print_help(const command *self, const option_table *table) {
+    char spelling[80];
+    int width = 0;
+    printf("Usage: wick-host %s", self->name);
+    for (size_t i = 0; i < table->count; i++) {
+        int length = spell(&table->options[i], spelling, sizeof spelling);
+        width = length > width ? length : width;
+        if (is_operand(&table->options[i]) || table->options[i].required)
+            printf(" %s", spelling);
+    }
+    printf(" [OPTIONS]\n\n%c%s.\n\n", toupper((unsigned char)self->summary[0]), self->summary + 1);
+    if (self->details)
+        printf("%s\n", self->details);
+    for (size_t i = 0; i < table->count; i++) {
+        spell(&table->options[i], spelling, sizeof spelling);
+        printf("  %-*s  %s\n", width, spelling, table->options[i].help);
+    }
+}
+
+static bool parse_number(const cli_option *option, const char *text, problem *why) {
+    static const char suffixes[] = "KMG";
+    char *end;
+    errno = 0;
+    int64_t number = strtoll(text, &end, 10);
+    bool valid = errno == 0 && end != text && !isspace((unsigned char)text[0]);
+    const char *suffix = *end ? strchr(suffixes, toupper((unsigned char)*end)) : NULL;
+    if (valid && option->is_size && suffix) {
+        valid = !__builtin_mul_overflow(number, INT64_C(1024) << 10 * (suffix - suffixes), &number);
+        end++;
+    }
+    if (valid && !*end && number >= option->least && number <= option->most) {
+        *option->number = number;
+        return true;
+    }
+    if (option->is_size)
+        return problem_set(why, "'%s' is not a size, such as 4096, 64K, 256M or 2G", text);
+    return problem_set(why, "'%s' is not a whole number from %" PRId64 " to %" PRId64, text,
+                       option->least, option->most);
+}
+
+static bool store_value(const cli_option *option, const char *text, problem *why) {
+    if (option->number)
+        return parse_number(option, text, why);
+    if (option->parse)
+        return option->parse(option->target, text, why);
+    if (!*text)
+        return problem_set(why, "must not be empty");
+    if (option->text)
+        *option->text = text;
+    else if (option->list->count < CLI_LIST_CAPACITY)
+        option->list->items[option->list->count++] = text;
+    else
+        return problem_set(why, "given more than %d times", CLI_LIST_CAPACITY);
+    return true;
+}
+
+static bool take_value(option_table *table, size_t index, const char *text, problem *why) {
+    const cli_option *option = &table->options[index];
+    table->given[index] = true;
+    return store_value(option, text, why) || problem_prefix(why, "%s", option->name);
+}
+
+static bool take_operand(option_table *table, const char *argument, problem *why) {
+    for (size_t i = 0; i < table->count; i++)
+        if (is_operand(&table->options[i]) && !table->given[i])
+            return take_value(table, i, argument, why);
+    return problem_set(why, "unexpected argument '%s'", argument);
+}
+
+// Takes the option at `argv[*at]`, and moves `*at` on if its value is the next argument.
+static bool take_option(option_table *table, int argc, char **argv, int *at, problem *why) {
+    const char *argument = strcmp(argv[*at], "-h") == 0 ? "--help" : argv[*at];
+    size_t length = strcspn(argument, "=");
+    const char *attached = argument[length] ? argument + length + 1 : NULL;
+    for (size_t i = 0; i < table->count; i++) {
+        const cli_option *option = &table->options[i];
+        if (strlen(option->name) != length || memcmp(option->name, argument, length) != 0)
+            continue;
+        if (option->flag && attached)
+            return problem_set(why, "%s takes no value", option->name);
+        if (option->flag)
+            return *option->flag = table->given[i] = true;
+        if (!attached && (*at + 1 == argc || strncmp(argv[*at + 1], "--", 2) == 0))
+            return problem_set(why, "%s needs a value: %s", option->name, option->value);
+        return take_value(table, i, attached ? attached : argv[++*at], why);
+    }
+    return problem_set(why, "unknown option '%.*s'", (int)length, argument);
+}
+
+// Goes on after a mistake, so that --help and --json count wherever they stand.
+static bool take_arguments(option_table *table, int argc, char **argv, problem *why) {
+    bool valid = true;
+    bool only_operands = false;
+    for (int at = 0; at < argc; at++) {
+        problem *first_mistake = valid ? why : NULL;
+        if (only_operands || argv[at][0] != '-' || !argv[at][1])
+            valid &= take_operand(table, argv[at], first_mistake);
+        else if (strcmp(argv[at], "--") == 0)
+            only_operands = true;
+        else
+            valid &= take_option(table, argc, argv, &at, first_mistake);
+    }
+    return valid;
+}
+
+static bool check_required(const option_table *table, problem *why) {
+    for (size_t i = 0; i < table->count; i++)
+        if ((is_operand(&table->options[i]) || table->options[i].required) && !table->given[i])
+            return problem_set(why, "%s is missing", table->options[i].name);
+    return true;
+}
+
+bool cli_parse(const command *self, const cli_option *options, int argc, char **argv,
+               common_options *common, int *status) {
+    option_table table = {.count = 0};
+    bool help = false;
+    *common = cli_defaults();
+    add_options(&table, options);
+    add_common_options(&table, common, &help);
+
+    problem why;
+    bool valid = take_arguments(&table, argc, argv, &why) && check_required(&table, &why);
+    *status = STATUS_SUCCESS;
+    if (help)
+        print_help(self, &table);
+    else if (!valid)
+        *status = cli_usage_error(self, common, why.message);
+    return valid && !help;
+}
+
+int cli_usage_error(const command *self, const common_options *common, const char *message) {
+    problem why;
+    problem_set(&why, "%s; see 'wick-host %s --help'", message, self->name);
+    return cli_fail(common, &why);
+}

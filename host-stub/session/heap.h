@@ -1,0 +1,18 @@
+// The allocator beneath an arena: jemalloc, or the C library's in a build with a sanitizer.
+
+#ifndef HOST_SESSION_HEAP_H
+#define HOST_SESSION_HEAP_H
+
+#include <stddef.h>
+
+#include "session/arena.h"
+
+bool heap_create(unsigned *heap, problem *why);
+void heap_destroy(unsigned heap);
+void *heap_allocate(unsigned heap, size_t bytes, size_t alignment);
+void heap_free(void *block, size_t bytes, size_t alignment);
+
+// Fills in the allocator's name and what it holds.
+void heap_measure(unsigned heap, arena_statistics *statistics);
+
+#endif

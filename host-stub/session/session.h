@@ -1,0 +1,44 @@
+// The host's session with the module: the loaded library, its engine, and what that was lent.
+
+#ifndef HOST_SESSION_SESSION_H
+#define HOST_SESSION_SESSION_H
+
+#include <limits.h>
+
+#include <jansson.h>
+
+#include <wick/light.h>
+#include <wick/loader.h>
+
+#include "cli/options.h"
+#include "session/arena.h"
+#include "support/problem.h"
+
+// The loader and the engine point into it, so it must not move while it is open.
+typedef struct session {
+    wick_loader loader; // `loader.engine` is the first argument of every call
+    wick_light_api light;
+    char module_path[PATH_MAX];
+    wick_registry registry;
+    wick_services services;
+    wick_engine_options options; // what the engine was made with
+    arena memory;
+} session;
+
+// Loads the module that `common` names, or else the one that came with this program, makes an
+// engine and binds `light`. The registry is copied, but its context must outlive the session.
+// After a failure there is nothing to close.
+bool session_open(session *wick, const common_options *common, const wick_registry *registry,
+                  problem *why);
+
+void session_close(session *wick);
+
+// Binds one more feature table, which must stay where it is until the session is closed.
+bool session_bind(session *wick, const char *name, void *table, uint32_t size, problem *why);
+
+// The module's version, its kernels and the arena's statistics: as a line on standard output, and
+// as a new object for the key "engine" of a command's JSON.
+void session_print_report(const session *wick);
+json_t *session_json_report(const session *wick);
+
+#endif
