@@ -1,0 +1,290 @@
+#include "blocks/block_table.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "blocks/catalogue.h"
+#include "blocks/history.h"
+#include "blocks/state_file.h"
+
+struct block_table {
+    block_catalogue catalogue;
+    unknown_blocks assumption;
+    wick_registry registry;
+
+    pthread_mutex_t lock; // held to add to the arena or an index
+    block_arena arena;
+    name_index states;    // by full spelling; the values are state_facts
+    name_index sightings; // by sighting; the values are entries of `states`
+    name_index unknown_names;
+    name_index biomes;
+};
+
+// The words of one request, exactly as they came. A world repeats a few thousand of them millions
+// of times, so each is resolved once and from then on costs a copy and a hash.
+typedef struct sighting {
+    size_t length; // past the capacity if the words did not fit, and then it is not remembered
+    char bytes[SPELLING_MAX_BYTES];
+} sighting;
+
+typedef enum request_form { FORM_PALETTE, FORM_SAVED_TEXT, FORM_TYPED_TEXT } request_form;
+
+static void sighting_start(sighting *key, request_form form, int32_t data_version) {
+    key->bytes[0] = (char)form;
+    key->bytes[1] = (char)history_era(data_version);
+    key->length = 2;
+}
+
+// Each word follows its length, so that no two requests share a key whatever bytes they hold.
+static void sighting_add(sighting *key, block_text word) {
+    size_t start = key->length;
+    uint16_t length = (uint16_t)word.length;
+    key->length += sizeof length + word.length;
+    if (key->length > sizeof key->bytes)
+        return;
+    memcpy(key->bytes + start, &length, sizeof length);
+    if (length > 0)
+        memcpy(key->bytes + start + sizeof length, word.bytes, length);
+}
+
+static bool recall(const block_table *table, const sighting *key, uint32_t *state) {
+    if (key->length > sizeof key->bytes)
+        return false;
+    const name_entry *seen =
+        name_index_find(&table->sightings, (block_text){key->bytes, key->length});
+    if (seen)
+        *state = ((const name_entry *)seen->value)->number;
+    return seen != NULL;
+}
+
+// A block that is known in other states is listed with the properties that made this one unknown.
+static bool list_unknown(block_table *table, const spelling *words, block_text name, problem *why) {
+    if (!catalogue_has_block(&table->catalogue, words->name))
+        name = text_take(&name, '[');
+    return name_index_add(&table->unknown_names, &table->arena, name, NULL, why) != NULL;
+}
+
+static const name_entry *add_state(block_table *table, const spelling *words, block_text name,
+                                   const state_facts *facts, problem *why) {
+    const name_entry *entry = name_index_find(&table->states, name);
+    if (entry)
+        return entry;
+    state_facts *kept = block_arena_take(&table->arena, sizeof *kept, why);
+    if (!kept || (facts->unknown && !list_unknown(table, words, name, why)))
+        return NULL;
+    *kept = *facts;
+    return name_index_add(&table->states, &table->arena, name, kept, why);
+}
+
+static bool learn(block_table *table, const sighting *key, spelling *words, int32_t data_version,
+                  bool typed, uint32_t *state, problem *why) {
+    state_facts facts;
+    spelled_out name;
+    history_upgrade(words, data_version);
+    if (!catalogue_resolve(&table->catalogue, words, typed, &facts, why) ||
+        !spelling_write(words, &name, why))
+        return false;
+    pthread_mutex_lock(&table->lock);
+    const name_entry *entry = add_state(table, words, spelled_text(&name), &facts, why);
+    // If there is no memory to remember the sighting, it is only resolved again.
+    if (entry && key->length <= sizeof key->bytes)
+        name_index_add(&table->sightings, &table->arena, (block_text){key->bytes, key->length},
+                       (void *)entry, NULL);
+    pthread_mutex_unlock(&table->lock);
+    if (entry)
+        *state = entry->number;
+    return entry != NULL;
+}
+
+bool block_table_intern(block_table *table, block_text name, const block_property *properties,
+                        size_t property_count, int32_t data_version, uint32_t *state,
+                        problem *why) {
+    sighting key;
+    sighting_start(&key, FORM_PALETTE, data_version);
+    sighting_add(&key, name);
+    for (size_t i = 0; i < property_count; i++) {
+        sighting_add(&key, properties[i].name);
+        sighting_add(&key, properties[i].value);
+    }
+    if (recall(table, &key, state))
+        return true;
+    spelling words;
+    if (!spelling_start(&words, name, why))
+        return false;
+    for (size_t i = 0; i < property_count; i++)
+        if (!spelling_add(&words, properties[i], why))
+            return problem_prefix(why, "%.*s", TEXT_SHOWN(name));
+    return learn(table, &key, &words, data_version, false, state, why);
+}
+
+static bool intern_text(block_table *table, block_text text, request_form form,
+                        int32_t data_version, uint32_t *state, problem *why) {
+    sighting key;
+    sighting_start(&key, form, data_version);
+    sighting_add(&key, text);
+    if (recall(table, &key, state))
+        return true;
+    spelling words;
+    return spelling_parse(&words, text, why) &&
+           learn(table, &key, &words, data_version, form == FORM_TYPED_TEXT, state, why);
+}
+
+bool block_table_intern_text(block_table *table, block_text text, int32_t data_version,
+                             uint32_t *state, problem *why) {
+    return intern_text(table, text, FORM_SAVED_TEXT, data_version, state, why);
+}
+
+bool block_table_parse(block_table *table, const char *text, uint32_t *state, problem *why) {
+    return intern_text(table, text_of(text), FORM_TYPED_TEXT, BLOCK_NEWEST_VERSION, state, why);
+}
+
+// Questions about states.
+
+static const state_facts *facts_of(const block_table *table, uint32_t state) {
+    return name_index_at(&table->states, state)->value;
+}
+
+uint32_t block_table_state_count(const block_table *table) {
+    return name_index_count(&table->states);
+}
+
+const char *block_table_name(const block_table *table, uint32_t state) {
+    return name_index_at(&table->states, state)->name;
+}
+
+bool block_table_is_air(const block_table *table, uint32_t state) {
+    return facts_of(table, state)->info.flags & WICK_BLOCK_AIR;
+}
+
+bool block_table_is_unknown(const block_table *table, uint32_t state) {
+    return facts_of(table, state)->unknown;
+}
+
+void block_table_describe(const block_table *table, uint32_t state, wick_block_info *info) {
+    const state_facts *facts = facts_of(table, state);
+    bool assumed_opaque = facts->unknown && table->assumption == UNKNOWN_BLOCKS_OPAQUE;
+    info->emission = facts->info.emission;
+    info->opacity = assumed_opaque ? 15 : facts->info.opacity;
+    info->flags = facts->info.flags;
+    memcpy(info->faces, facts->info.faces, sizeof info->faces);
+}
+
+size_t block_table_unknown_names(block_table *table, const char **names, size_t capacity) {
+    uint32_t count = name_index_count(&table->unknown_names);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = name_index_at(&table->unknown_names, i)->name;
+        size_t place = i < capacity ? i : capacity;
+        for (; place > 0 && strcmp(name, names[place - 1]) < 0; place--)
+            if (place < capacity)
+                names[place] = names[place - 1];
+        if (place < capacity)
+            names[place] = name;
+    }
+    return count;
+}
+
+// Biomes.
+
+bool block_table_intern_biome(block_table *table, block_text name, uint32_t *biome, problem *why) {
+    const name_entry *entry = name.length > 0 ? name_index_find(&table->biomes, name) : NULL;
+    if (!entry) {
+        spelling words;
+        spelled_out full;
+        if (!spelling_start(&words, name, why) || !spelling_write(&words, &full, why))
+            return problem_prefix(why, "biome");
+        pthread_mutex_lock(&table->lock);
+        entry = name_index_add(&table->biomes, &table->arena, spelled_text(&full), NULL, why);
+        pthread_mutex_unlock(&table->lock);
+    }
+    if (entry)
+        *biome = entry->number;
+    return entry != NULL;
+}
+
+const char *block_table_biome_name(const block_table *table, uint32_t biome) {
+    const name_entry *entry = name_index_at(&table->biomes, biome);
+    return entry ? entry->name : NULL;
+}
+
+// The registry's callbacks.
+
+static wick_status describe(void *context, uint32_t state, wick_block_info *info) {
+    const block_table *table = context;
+    if (state >= block_table_state_count(table) ||
+        (block_table_is_unknown(table, state) && table->assumption == UNKNOWN_BLOCKS_UNDECIDED))
+        return WICK_ABSENT;
+    block_table_describe(table, state, info);
+    return WICK_OK;
+}
+
+static wick_status name_of(void *context, uint32_t kind, uint32_t id, char *name, uint32_t capacity,
+                           uint32_t *length) {
+    const block_table *table = context;
+    const name_entry *entry = kind == WICK_NAME_STATE   ? name_index_at(&table->states, id)
+                              : kind == WICK_NAME_BIOME ? name_index_at(&table->biomes, id)
+                                                        : NULL;
+    if (!entry)
+        return WICK_ABSENT;
+    *length = entry->length;
+    if (capacity > 0)
+        memcpy(name, entry->name, entry->length < capacity ? entry->length : capacity);
+    return WICK_OK;
+}
+
+static wick_status id_of(void *context, uint32_t kind, const char *name, uint32_t length,
+                         uint32_t *id) {
+    block_text text = {name, length};
+    bool found = kind == WICK_NAME_STATE
+                     ? block_table_intern_text(context, text, BLOCK_NEWEST_VERSION, id, NULL)
+                     : kind == WICK_NAME_BIOME && block_table_intern_biome(context, text, id, NULL);
+    return found ? WICK_OK : WICK_ABSENT;
+}
+
+const wick_registry *block_table_registry(block_table *table) {
+    return &table->registry;
+}
+
+// Set-up.
+
+block_table *block_table_create(problem *why) {
+    block_table *table = calloc(1, sizeof *table);
+    if (!table || pthread_mutex_init(&table->lock, NULL) != 0) {
+        free(table);
+        problem_set(why, "no memory for the block table");
+        return NULL;
+    }
+    table->registry = (wick_registry){.size = sizeof table->registry,
+                                      .context = table,
+                                      .describe = describe,
+                                      .name_of = name_of,
+                                      .id_of = id_of};
+    uint32_t first;
+    if (catalogue_open(&table->catalogue, &table->arena, why) &&
+        block_table_parse(table, "air", &first, why) &&
+        block_table_intern_biome(table, text_of("plains"), &first, why))
+        return table;
+    block_table_destroy(table);
+    return NULL;
+}
+
+void block_table_destroy(block_table *table) {
+    if (!table)
+        return;
+    pthread_mutex_destroy(&table->lock);
+    block_arena_free(&table->arena);
+    free(table);
+}
+
+bool block_table_load_file(block_table *table, const char *path, problem *why) {
+    if (block_table_state_count(table) > 1)
+        return problem_set(why, "%s: blocks files must be loaded before any state is used", path);
+    // Air has its number already, and the file may have overridden it.
+    spelling air = {.name = text_of("air")};
+    return state_file_load(&table->catalogue, path, why) &&
+           catalogue_resolve(&table->catalogue, &air, true,
+                             name_index_at(&table->states, BLOCK_AIR)->value, why);
+}
+
+void block_table_assume(block_table *table, unknown_blocks assumption) {
+    table->assumption = assumption;
+}

@@ -1,0 +1,260 @@
+#include "blocks/catalogue.h"
+
+#include "blocks/name_pattern.h"
+#include "blocks/property_list.h"
+#include "blocks/suggestion.h"
+#include "blocks/vanilla.h"
+
+typedef struct file_row {
+    struct file_row *older;
+    uint32_t file;
+    wick_block_info info;
+    size_t count;
+    block_property properties[];
+} file_row;
+
+typedef struct known_block {
+    const vanilla_family *family; // NULL for a block that only files describe
+    file_row *newest_row;
+} known_block;
+
+static known_block *find_block(const block_catalogue *catalogue, block_text name) {
+    const name_entry *entry = name_index_find(&catalogue->blocks, name);
+    return entry ? entry->value : NULL;
+}
+
+bool catalogue_has_block(const block_catalogue *catalogue, block_text name) {
+    return find_block(catalogue, name) != NULL;
+}
+
+static known_block *add_block(block_catalogue *catalogue, block_text name,
+                              const vanilla_family *family, problem *why) {
+    known_block *block = block_arena_take(catalogue->arena, sizeof *block, why);
+    if (!block)
+        return NULL;
+    block->family = family;
+    return name_index_add(&catalogue->blocks, catalogue->arena, name, block, why) ? block : NULL;
+}
+
+typedef struct family_job {
+    block_catalogue *catalogue;
+    const vanilla_family *family;
+    problem *why;
+} family_job;
+
+static bool add_family_member(void *context, block_text name) {
+    family_job *job = context;
+    return add_block(job->catalogue, name, job->family, job->why) != NULL;
+}
+
+bool catalogue_open(block_catalogue *catalogue, block_arena *arena, problem *why) {
+    *catalogue = (block_catalogue){.arena = arena};
+    for (size_t i = 0; i < vanilla_family_count; i++) {
+        family_job job = {catalogue, &vanilla_families[i], why};
+        if (!name_pattern_expand(job.family->names, add_family_member, &job))
+            return false;
+    }
+    return true;
+}
+
+// Refusals.
+
+static bool refuse_block(const block_catalogue *catalogue, block_text name, problem *why) {
+    const name_entry *nearest = suggest_name(&catalogue->blocks, name);
+    if (nearest)
+        return problem_set(why, "unknown block \"%.*s\"; did you mean \"%s\"?", TEXT_SHOWN(name),
+                           nearest->name);
+    return problem_set(why, "unknown block \"%.*s\"", TEXT_SHOWN(name));
+}
+
+static bool refuse_property(const spelling *state, block_text property, problem *why) {
+    return problem_set(why, "%.*s has no property \"%.*s\"", TEXT_SHOWN(state->name),
+                       TEXT_SHOWN(property));
+}
+
+static bool refuse_value(const spelling *state, const property_rule *rule, block_text value,
+                         problem *why) {
+    return problem_set(why, "%.*s of %.*s cannot be \"%.*s\": it takes %.*s",
+                       TEXT_SHOWN(rule->name), TEXT_SHOWN(state->name), TEXT_SHOWN(value),
+                       (int)rule->values.length, rule->values.bytes);
+}
+
+static bool refuse_state(const spelling *state, problem *why) {
+    spelled_out name;
+    return spelling_write(state, &name, why) &&
+           problem_set(why, "no row of a blocks file describes %s", name.bytes);
+}
+
+// Rows.
+
+static bool gives_every_property(const vanilla_family *family, const spelling *row) {
+    property_rule rule;
+    for (block_text list = text_of(family->properties); property_list_next(&list, &rule);)
+        if (!rule.optional && !spelling_find(row, rule.name))
+            return false;
+    return true;
+}
+
+// A mod or a newer game may give a vanilla block more properties and values. A dump of either
+// spells states in full, so in a shorter row a strange word is taken for a slip.
+static bool check_vanilla_row(const vanilla_family *family, const spelling *row, problem *why) {
+    bool complete = gives_every_property(family, row);
+    for (size_t i = 0; i < row->count; i++) {
+        block_property given = row->properties[i];
+        property_rule rule;
+        if (!property_list_find(family->properties, given.name, &rule)) {
+            if (!complete)
+                return refuse_property(row, given.name, why);
+        } else if (!property_rule_allows(&rule, given.value) &&
+                   (!complete || property_rule_allows(&rule, text_of("true")))) {
+            return refuse_value(row, &rule, given.value, why);
+        }
+    }
+    return true;
+}
+
+static bool keep_text(block_arena *arena, block_text *text, problem *why) {
+    char *copy = block_arena_take(arena, text->length, why);
+    if (copy)
+        text->bytes = memcpy(copy, text->bytes, text->length);
+    return copy != NULL;
+}
+
+void catalogue_begin_file(block_catalogue *catalogue) {
+    catalogue->files++;
+}
+
+bool catalogue_add_row(block_catalogue *catalogue, const spelling *row, const wick_block_info *info,
+                       problem *why) {
+    known_block *block = find_block(catalogue, row->name);
+    block = block ? block : add_block(catalogue, row->name, NULL, why);
+    if (!block || (block->family && !check_vanilla_row(block->family, row, why)))
+        return false;
+    file_row *kept =
+        block_arena_take(catalogue->arena, sizeof *kept + row->count * sizeof(block_property), why);
+    if (!kept)
+        return false;
+    kept->older = block->newest_row;
+    kept->file = catalogue->files;
+    kept->info = *info;
+    kept->count = row->count;
+    for (size_t i = 0; i < row->count; i++) {
+        kept->properties[i] = row->properties[i];
+        if (!keep_text(catalogue->arena, &kept->properties[i].name, why) ||
+            !keep_text(catalogue->arena, &kept->properties[i].value, why))
+            return false;
+    }
+    block->newest_row = kept;
+    return true;
+}
+
+// Whether some row names this property, and with this value if one is given.
+static bool rows_mention(const known_block *block, block_text name, const block_text *value) {
+    for (const file_row *row = block->newest_row; row; row = row->older)
+        for (size_t i = 0; i < row->count; i++)
+            if (text_equal(row->properties[i].name, name) &&
+                (!value || text_equal(row->properties[i].value, *value)))
+                return true;
+    return false;
+}
+
+static bool row_fits(const file_row *row, const spelling *state, bool may_omit) {
+    for (size_t i = 0; i < row->count; i++) {
+        const block_property *given = spelling_find(state, row->properties[i].name);
+        if (given ? !text_equal(given->value, row->properties[i].value) : !may_omit)
+            return false;
+    }
+    return true;
+}
+
+static const file_row *winning_row(const known_block *block, const spelling *state) {
+    const file_row *best = NULL;
+    for (const file_row *row = block->newest_row; row; row = row->older)
+        if ((!best || (row->file == best->file && row->count > best->count)) &&
+            row_fits(row, state, false))
+            best = row;
+    return best;
+}
+
+// Resolving.
+
+// A file states no defaults, so they come from the first row that agrees with the rest.
+static bool complete_from_rows(const known_block *block, spelling *state, bool typed,
+                               problem *why) {
+    for (size_t i = 0; typed && i < state->count; i++)
+        if (!rows_mention(block, state->properties[i].name, NULL))
+            return refuse_property(state, state->properties[i].name, why);
+    if (winning_row(block, state))
+        return true;
+    const file_row *first = NULL;
+    for (const file_row *row = block->newest_row; row; row = row->older)
+        if (row_fits(row, state, true))
+            first = row;
+    for (size_t i = 0; first && i < first->count; i++)
+        if (!spelling_find(state, first->properties[i].name) &&
+            !spelling_add(state, first->properties[i], why))
+            return false;
+    return true;
+}
+
+// Clears `*vanilla` if a value is not the game's, so that only a row can describe the state.
+static bool sift_properties(const known_block *block, spelling *state, bool typed, bool *vanilla,
+                            problem *why) {
+    for (size_t i = state->count; i-- > 0;) {
+        block_property given = state->properties[i];
+        property_rule rule;
+        if (!property_list_find(block->family->properties, given.name, &rule)) {
+            if (rows_mention(block, given.name, NULL))
+                continue;
+            if (typed)
+                return refuse_property(state, given.name, why);
+            spelling_remove(state, given.name);
+        } else if (!property_rule_allows(&rule, given.value)) {
+            if (typed && !rows_mention(block, given.name, &given.value))
+                return refuse_value(state, &rule, given.value, why);
+            *vanilla = false;
+        }
+    }
+    return true;
+}
+
+static bool add_defaults(const vanilla_family *family, spelling *state, problem *why) {
+    property_rule rule;
+    for (block_text list = text_of(family->properties); property_list_next(&list, &rule);)
+        if (!rule.optional && !spelling_find(state, rule.name) &&
+            !spelling_add(state, (block_property){rule.name, property_rule_default(&rule)}, why))
+            return false;
+    return true;
+}
+
+static bool resolve_known(const known_block *block, spelling *state, bool typed, state_facts *facts,
+                          problem *why) {
+    bool vanilla = block->family != NULL;
+    bool completed = vanilla ? sift_properties(block, state, typed, &vanilla, why) &&
+                                   add_defaults(block->family, state, why)
+                             : complete_from_rows(block, state, typed, why);
+    if (!completed)
+        return false;
+    const file_row *row = winning_row(block, state);
+    if (row)
+        facts->info = row->info;
+    else if (vanilla)
+        vanilla_describe(block->family, state, &facts->info);
+    else if (typed)
+        return refuse_state(state, why);
+    facts->unknown = !row && !vanilla;
+    return true;
+}
+
+bool catalogue_resolve(const block_catalogue *catalogue, spelling *state, bool typed,
+                       state_facts *facts, problem *why) {
+    *facts = (state_facts){.unknown = true};
+    const known_block *block = find_block(catalogue, state->name);
+    if (!block && typed)
+        return refuse_block(catalogue, state->name, why);
+    if (block && !resolve_known(block, state, typed, facts, why))
+        return false;
+    bool air = block && block->family && block->family->air;
+    facts->info.flags = air ? WICK_BLOCK_AIR : WICK_BLOCK_HEIGHTMAP(BLOCK_HEIGHTMAP_WORLD_SURFACE);
+    return true;
+}

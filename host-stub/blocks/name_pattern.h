@@ -1,0 +1,17 @@
+// Lists of names in the manner of a shell: "{,polished_}{granite,diorite} stone" is five names.
+//
+// A pattern spells out every name that it stands for, so no misspelt or modded name can match it.
+
+#ifndef HOST_BLOCKS_NAME_PATTERN_H
+#define HOST_BLOCKS_NAME_PATTERN_H
+
+#include "blocks/block_table.h"
+
+// `name` is valid during the call. Returning false ends the expansion.
+typedef bool name_visitor(void *context, block_text name);
+
+// Visits each name in order, and returns whether all visits succeeded. Braces may nest. Patterns
+// are part of the program, so a malformed one is an assertion.
+bool name_pattern_expand(const char *pattern, name_visitor *visit, void *context);
+
+#endif

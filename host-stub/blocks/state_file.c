@@ -1,0 +1,284 @@
+#include "blocks/state_file.h"
+
+#include <stdlib.h>
+
+#include "blocks/history.h"
+#include "blocks/sheet.h"
+#include "blocks/text_file.h"
+
+enum { COLUMN_STATE, COLUMN_EMISSION, COLUMN_OPACITY, COLUMN_FIRST_FACE, COLUMN_COUNT = 9 };
+
+static const char *const column_names[COLUMN_COUNT] = {"state", "emission", "opacity", "down", "up",
+                                                       "north", "south",    "west",    "east"};
+
+#define NO_CELL SIZE_MAX
+
+typedef struct layout {
+    char separator; // 0 until it is known
+    size_t cell_of[COLUMN_COUNT];
+    size_t width;
+} layout;
+
+typedef struct earlier_row {
+    size_t line;
+    wick_block_info info;
+} earlier_row;
+
+typedef struct reader {
+    block_catalogue *catalogue;
+    layout table;
+    size_t line;
+    block_arena scratch;
+    name_index rows; // of this file; the values are earlier_rows
+} reader;
+
+// Cells.
+
+// Spreadsheets write 15 as "15.0" or "15,00" in a column that is formatted so.
+static int whole_number(block_text cell) {
+    block_text fraction = cell;
+    block_text digits = text_take(&fraction, text_has(cell, ',') ? ',' : '.');
+    return fraction.length == 0 || text_number(fraction) == 0 ? text_number(digits) : -1;
+}
+
+static bool read_level(block_text cell, size_t column, uint32_t *level, problem *why) {
+    int number = whole_number(cell);
+    if (cell.length == 0)
+        return problem_set(why, "%s is missing", column_names[column]);
+    if (number < 0 || number > 15)
+        return problem_set(why, "%s is \"%.*s\", not a whole number from 0 to 15",
+                           column_names[column], TEXT_SHOWN(cell));
+    *level = (uint32_t)number;
+    return true;
+}
+
+static bool read_mask(block_text cell, uint16_t rows[16]) {
+    static const char digits[] = "0123456789abcdef";
+    if (cell.length != 64)
+        return false;
+    for (size_t i = 0; i < cell.length; i++) {
+        const char *digit = strchr(digits, cell.bytes[i]);
+        if (!digit)
+            return false;
+        rows[i / 4] = (uint16_t)(rows[i / 4] << 4 | (digit - digits));
+    }
+    return true;
+}
+
+static bool read_face(block_text cell, size_t column, uint16_t rows[16], problem *why) {
+    if (text_is(cell, "f"))
+        memset(rows, 0xff, 16 * sizeof *rows);
+    else if (whole_number(cell) != 0 && !read_mask(cell, rows))
+        return problem_set(why, "face %s is \"%.*s\", not 0, F or 64 hex digits",
+                           column_names[column], TEXT_SHOWN(cell));
+    return true;
+}
+
+static block_text cell_in(const layout *table, const sheet_row *row, size_t column) {
+    size_t cell = table->cell_of[column];
+    return cell < row->count ? row->cells[cell] : text_of("");
+}
+
+// All six faces or none: a row that was cut short must not pass for a block with open sides.
+static bool read_faces(const layout *table, const sheet_row *row, wick_block_info *info,
+                       problem *why) {
+    bool any = false;
+    for (size_t column = COLUMN_FIRST_FACE; column < COLUMN_COUNT; column++)
+        any |= cell_in(table, row, column).length > 0;
+    for (size_t column = COLUMN_FIRST_FACE; any && column < COLUMN_COUNT; column++) {
+        block_text cell = cell_in(table, row, column);
+        if (cell.length == 0)
+            return problem_set(why, "face %s is missing; give all six faces or none",
+                               column_names[column]);
+        if (!read_face(cell, column, info->faces[column - COLUMN_FIRST_FACE], why))
+            return false;
+    }
+    return true;
+}
+
+// Rows.
+
+static bool check_against_earlier(reader *file, const spelling *state, const wick_block_info *info,
+                                  problem *why) {
+    spelled_out name;
+    earlier_row *row = block_arena_take(&file->scratch, sizeof *row, why);
+    if (!row || !spelling_write(state, &name, why))
+        return false;
+    *row = (earlier_row){file->line, *info};
+    const name_entry *entry =
+        name_index_add(&file->rows, &file->scratch, spelled_text(&name), row, why);
+    if (!entry)
+        return false;
+    const earlier_row *first = entry->value;
+    if (memcmp(&first->info, info, sizeof *info) != 0)
+        return problem_set(why, "line %zu describes %s differently", first->line, name.bytes);
+    return true;
+}
+
+// A slip in a vanilla name would otherwise describe a new block and override nothing.
+static bool check_name(const reader *file, block_text cell, const spelling *state, problem *why) {
+    if (text_has(cell, ':') || catalogue_has_block(file->catalogue, state->name))
+        return true;
+    return problem_set(why, "\"%.*s\" is no vanilla block; a new one needs its namespace",
+                       TEXT_SHOWN(state->name));
+}
+
+static bool read_row(reader *file, const sheet_row *row, problem *why) {
+    const layout *table = &file->table;
+    if (row->count > table->width)
+        return problem_set(why, "the row has %zu cells, but the table has %zu columns", row->count,
+                           table->width);
+    block_text name = cell_in(table, row, COLUMN_STATE);
+    if (name.length == 0)
+        return problem_set(why, "state is missing");
+    spelling state;
+    wick_block_info info = {0};
+    if (!spelling_parse(&state, name, why))
+        return false;
+    history_upgrade(&state, BLOCK_NEWEST_VERSION);
+    return check_name(file, name, &state, why) &&
+           read_level(cell_in(table, row, COLUMN_EMISSION), COLUMN_EMISSION, &info.emission, why) &&
+           read_level(cell_in(table, row, COLUMN_OPACITY), COLUMN_OPACITY, &info.opacity, why) &&
+           read_faces(table, row, &info, why) && check_against_earlier(file, &state, &info, why) &&
+           catalogue_add_row(file->catalogue, &state, &info, why);
+}
+
+// Layouts.
+
+static size_t column_named(block_text cell) {
+    size_t column = 0;
+    while (column < COLUMN_COUNT && !text_is(cell, column_names[column]))
+        column++;
+    return column;
+}
+
+// Two of the three names will do, so that a slip in the third is reported as such.
+static bool is_header(const sheet_row *row) {
+    size_t named = 0;
+    for (size_t i = 0; i < row->count; i++)
+        named += column_named(row->cells[i]) < COLUMN_FIRST_FACE;
+    return named >= 2;
+}
+
+static bool read_header(layout *table, const sheet_row *row, problem *why) {
+    bool any_face = false;
+    table->width = row->count;
+    for (size_t column = 0; column < COLUMN_COUNT; column++)
+        table->cell_of[column] = NO_CELL;
+    for (size_t i = 0; i < row->count; i++) {
+        size_t column = column_named(row->cells[i]);
+        if (column == COLUMN_COUNT)
+            continue;
+        if (table->cell_of[column] != NO_CELL)
+            return problem_set(why, "the header has two columns \"%s\"", column_names[column]);
+        table->cell_of[column] = i;
+        any_face |= column >= COLUMN_FIRST_FACE;
+    }
+    for (size_t column = 0; column < (any_face ? COLUMN_COUNT : COLUMN_FIRST_FACE); column++)
+        if (table->cell_of[column] == NO_CELL)
+            return problem_set(why, "the header has no column \"%s\"", column_names[column]);
+    return true;
+}
+
+// Without a header the columns are in their usual order, with or without the leading id.
+static bool lay_out_from_data(layout *table, const sheet_row *row) {
+    if (row->count < COLUMN_FIRST_FACE)
+        return false;
+    size_t first = row->cells[0].length == 0 || whole_number(row->cells[0]) >= 0;
+    table->width = first + COLUMN_COUNT;
+    for (size_t column = 0; column < COLUMN_COUNT; column++)
+        table->cell_of[column] = first + column;
+    return whole_number(cell_in(table, row, COLUMN_EMISSION)) >= 0 ||
+           whole_number(cell_in(table, row, COLUMN_OPACITY)) >= 0;
+}
+
+static bool is_comment(block_text line) {
+    line = text_trim(line);
+    return line.length == 0 || line.bytes[0] == '#' ||
+           (line.length > 1 && line.bytes[0] == '"' && line.bytes[1] == '#');
+}
+
+// Returns the separator with which `line` is a header, or 0.
+static char split_header(block_text line, sheet_row *row) {
+    for (const char *separator = SHEET_SEPARATORS; *separator; separator++)
+        if (sheet_split(line, *separator, row) && is_header(row))
+            return *separator;
+    return 0;
+}
+
+// Whether a line before the header is a row, and not a title.
+static bool looks_like_data(const reader *file, block_text line, layout *table) {
+    for (const char *separator = SHEET_SEPARATORS; *separator; separator++) {
+        sheet_row row;
+        if (!sheet_split(line, *separator, &row) || !lay_out_from_data(table, &row))
+            continue;
+        block_text name = cell_in(table, &row, COLUMN_STATE);
+        name = text_take(&name, '[');
+        table->separator = *separator;
+        const char *colon = memchr(name.bytes, ':', name.length);
+        if (colon ? colon != name.bytes + name.length - 1
+                  : catalogue_has_block(file->catalogue, name))
+            return true;
+    }
+    return false;
+}
+
+static bool header_follows(block_text text) {
+    sheet_row row;
+    while (text.length > 0) {
+        block_text line = text_take(&text, '\n');
+        if (!is_comment(line) && split_header(line, &row))
+            return true;
+    }
+    return false;
+}
+
+// Lines.
+
+static bool read_line(reader *file, block_text line, block_text rest, problem *why) {
+    sheet_row row;
+    if (is_comment(line))
+        return true;
+    // A header may come again, where files were joined.
+    char separator = split_header(line, &row);
+    if (separator) {
+        file->table.separator = separator;
+        return read_header(&file->table, &row, why);
+    }
+    if (!file->table.separator) {
+        layout guess;
+        if (!looks_like_data(file, line, &guess))
+            return header_follows(rest) ||
+                   problem_set(why, "expected a header with the columns state, emission and "
+                                    "opacity, or a row of those");
+        file->table = guess;
+    }
+    // An editor may have turned the tabs of some lines into spaces.
+    separator = text_has(line, file->table.separator) ? file->table.separator : (char)' ';
+    if (!sheet_split(line, separator, &row))
+        return problem_set(why, "the row has more than %u cells", SHEET_MAX_CELLS);
+    return row.count == 0 || read_row(file, &row, why);
+}
+
+static bool read_lines(reader *file, block_text text, const char *path, problem *why) {
+    while (text.length > 0) {
+        block_text line = text_take(&text, '\n');
+        file->line++;
+        if (!read_line(file, line, text, why))
+            return problem_prefix(why, "%s:%zu", path, file->line);
+    }
+    return file->table.separator ||
+           problem_set(why, "%s: the file has no header and no rows", path);
+}
+
+bool state_file_load(block_catalogue *catalogue, const char *path, problem *why) {
+    char *text = text_file_read(path, why);
+    if (!text)
+        return problem_prefix(why, "%s", path);
+    catalogue_begin_file(catalogue);
+    reader file = {.catalogue = catalogue};
+    bool done = read_lines(&file, text_of(text), path, why);
+    block_arena_free(&file.scratch);
+    free(text);
+    return done;
+}

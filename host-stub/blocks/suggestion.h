@@ -1,0 +1,11 @@
+// "Did you mean": the name that a misspelt one most likely stands for.
+
+#ifndef HOST_BLOCKS_SUGGESTION_H
+#define HOST_BLOCKS_SUGGESTION_H
+
+#include "blocks/name_index.h"
+
+// Returns the nearest of `names`, ignoring case, or NULL if none is within a slip or two.
+const name_entry *suggest_name(const name_index *names, block_text typed);
+
+#endif

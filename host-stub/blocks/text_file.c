@@ -1,0 +1,114 @@
+#include "blocks/text_file.h"
+
+#include <errno.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NOT_ASCII 0x7f
+
+typedef enum encoding { ENCODING_UTF8, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG } encoding;
+
+typedef struct raw_text {
+    unsigned char *bytes; // with room for a terminator
+    size_t length;
+} raw_text;
+
+// Reads to the end rather than asking for a size, so that a pipe works too.
+static bool read_all(FILE *file, raw_text *raw, problem *why) {
+    for (size_t capacity = 65536; capacity <= (size_t)TEXT_FILE_MAX_MIB << 20; capacity *= 2) {
+        unsigned char *grown = realloc(raw->bytes, capacity);
+        if (!grown)
+            return problem_set(why, "no memory to read it");
+        raw->bytes = grown;
+        raw->length += fread(grown + raw->length, 1, capacity - raw->length, file);
+        if (ferror(file))
+            return problem_set(why, "%s", strerror(errno));
+        if (raw->length < capacity)
+            return true;
+    }
+    return problem_set(why, "larger than the limit of %u MiB", TEXT_FILE_MAX_MIB);
+}
+
+// Without a mark, UTF-16 shows by the zero half of its first character.
+static encoding encoding_of(const raw_text *raw) {
+    if (raw->length < 2)
+        return ENCODING_UTF8;
+    unsigned first = raw->bytes[0], second = raw->bytes[1];
+    if (second == 0 || (first == 0xff && second == 0xfe))
+        return ENCODING_UTF16_LITTLE;
+    return first == 0 || (first == 0xfe && second == 0xff) ? ENCODING_UTF16_BIG : ENCODING_UTF8;
+}
+
+// A byte that starts no UTF-8 sequence of two or three bytes is taken as Latin-1.
+static uint32_t next_character(const raw_text *raw, encoding form, size_t *at) {
+    const unsigned char *bytes = raw->bytes + *at;
+    size_t left = raw->length - *at;
+    if (form != ENCODING_UTF8 && left >= 2) {
+        *at += 2;
+        return form == ENCODING_UTF16_BIG ? bytes[0] << 8 | bytes[1] : bytes[1] << 8 | bytes[0];
+    }
+    size_t length = (bytes[0] & 0xf0) == 0xe0 ? 3 : (bytes[0] & 0xe0) == 0xc0 ? 2 : 1;
+    uint32_t character = bytes[0] & (0x7fU >> length);
+    size_t taken = 1;
+    for (; taken < length && taken < left && (bytes[taken] & 0xc0) == 0x80; taken++)
+        character = character << 6 | (bytes[taken] & 0x3fU);
+    bool whole = length > 1 && taken == length;
+    *at += whole ? length : 1;
+    return whole ? character : bytes[0];
+}
+
+static unsigned char plain(uint32_t character) {
+    switch (character) {
+    case '\r':
+        return '\n';
+    case 0x00a0: // no-break spaces
+    case 0x202f:
+        return ' ';
+    case 0x201c: // typographic quotes
+    case 0x201d:
+        return '"';
+    default:
+        if (character >= 'A' && character <= 'Z')
+            return (unsigned char)(character - 'A' + 'a');
+        return character < NOT_ASCII ? (unsigned char)character : NOT_ASCII;
+    }
+}
+
+// Byte-order marks, zero-width spaces and the end-of-file mark of DOS.
+static bool is_invisible(uint32_t character) {
+    return character == 0xfeff || character == 0x200b || character == 0x1a;
+}
+
+// Works in place, as no character grows.
+static bool simplify(raw_text *raw, problem *why) {
+    encoding form = encoding_of(raw);
+    size_t written = 0;
+    uint32_t previous = 0;
+    for (size_t at = 0; at < raw->length;) {
+        uint32_t character = next_character(raw, form, &at);
+        if (character == 0)
+            return problem_set(why, "not a text file; save the table as tab-separated text");
+        if (!is_invisible(character) && !(previous == '\r' && character == '\n'))
+            raw->bytes[written++] = plain(character);
+        previous = character;
+    }
+    raw->bytes[written] = '\0';
+    return true;
+}
+
+char *text_file_read(const char *path, problem *why) {
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        problem_set(why, "%s", strerror(errno));
+        return NULL;
+    }
+    raw_text raw = {0};
+    bool done = read_all(file, &raw, why) && raw.bytes && simplify(&raw, why);
+    fclose(file);
+    if (done)
+        return (char *)raw.bytes;
+    free(raw.bytes);
+    return NULL;
+}
