@@ -1,0 +1,31 @@
+# Each folder adds its sources and libraries to these lists, and a case adds its name.
+bench_sources = []
+bench_libraries = [host_dep]
+bench_cases = []
+
+subdir('harness')
+subdir('queue')
+subdir('terrain')
+subdir('light')
+subdir('live')
+subdir('edit')
+subdir('tools')
+subdir('store')
+subdir('gen')
+
+# The baselines get all that the compiler can do for them.
+bench_includes = include_directories('.')
+bench_library = static_library('wickbench', bench_sources,
+  include_directories: bench_includes, dependencies: bench_libraries,
+  override_options: ['optimization=3'])
+
+# For the tests.
+bench_dep = declare_dependency(
+  link_with: bench_library, include_directories: bench_includes, dependencies: bench_libraries)
+
+case_list = ''
+foreach name : bench_cases
+  case_list += 'CASE(@0@)'.format(name)
+endforeach
+wick_bench = executable('wick-bench', 'main.c',
+  c_args: '-DBENCH_CASES=' + case_list, dependencies: bench_dep)

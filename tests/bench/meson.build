@@ -1,3 +1,10 @@
+foreach name : ['command', 'harness', 'queue', 'scenarios', 'terrain']
+  test('bench ' + name,
+    executable(name + '_test', name + '_test.c', dependencies: [bench_dep, cmocka_dep]),
+    env: test_env + {'WICK_BENCH': wick_bench.full_path()}, depends: test_depends + [wick_bench],
+    suite: 'bench')
+endforeach
+
 sanitizer_canary = executable('sanitizer_canary', 'sanitizer_canary.c', dependencies: threads_dep)
 foreach sanitizer, fault : {'address': 'overrun', 'undefined': 'overflow', 'thread': 'race'}
   if get_option('b_sanitize').contains(sanitizer)

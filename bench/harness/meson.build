@@ -1,0 +1,1 @@
+bench_sources += files('engine.c', 'memory.c', 'report.c', 'timing.c')

@@ -1,0 +1,2 @@
+bench_sources += files('chunk_case.c', 'light_copy.c', 'scenarios.c', 'section_case.c')
+bench_cases += ['section', 'chunk']

@@ -1,0 +1,112 @@
+// wick-bench: runs the cases that the folders of bench/ have registered.
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/bench.h"
+#include "support/text.h"
+
+#define CASE(name) extern const bench_case name##_case;
+BENCH_CASES
+#undef CASE
+
+#define CASE(name) &name##_case,
+static const bench_case *const cases[] = {BENCH_CASES NULL};
+#undef CASE
+
+#define MAX_PROFILE_SECONDS 3600
+
+static void print_help(void) {
+    puts("usage: wick-bench [CASE...] [OPTION...]\n\n"
+         "Times the module against a baseline, after checking that both give the same output.\n"
+         "Without a CASE it runs them all.\n\n"
+         "  --world DIR        use this Anvil world, not the generated terrain\n"
+         "  --json             print each row as a line of JSON\n"
+         "  --row TEXT         run only the rows whose label holds TEXT\n"
+         "  --check            compare the outputs and time nothing\n"
+         "  --profile SECONDS  loop only Wick's side of each row, with its symbols visible\n"
+         "  --module PATH      time this build of the module\n\n"
+         "cases:");
+    for (size_t i = 0; cases[i]; i++)
+        printf("  %-18s %s\n", cases[i]->name, cases[i]->summary);
+}
+
+static bool parse_profile(bench *run, const char *text, problem *why) {
+    char *end;
+    run->profile_seconds = strtod(text, &end);
+    if (*end || !(run->profile_seconds > 0 && run->profile_seconds <= MAX_PROFILE_SECONDS))
+        return problem_set(why, "--profile takes seconds above 0 and up to %d, not '%s'",
+                           MAX_PROFILE_SECONDS, text);
+    setenv("WICK_LOAD_IN_PLACE", "1", 1);
+    return true;
+}
+
+// Leaves the names of cases in argv from optind on.
+static bool parse_options(bench *run, bool *help, int argc, char **argv, problem *why) {
+    static const struct option options[] = {
+        {"world", required_argument, NULL, 'w'},   {"json", no_argument, NULL, 'j'},
+        {"row", required_argument, NULL, 'r'},     {"check", no_argument, NULL, 'c'},
+        {"profile", required_argument, NULL, 'p'}, {"module", required_argument, NULL, 'm'},
+        {"help", no_argument, NULL, 'h'},          {NULL, 0, NULL, 0}};
+    for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
+        if (option == ':')
+            return problem_set(why, "%s needs a value", argv[optind - 1]);
+        if (option == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0)
+            return problem_set(why, "unknown option '-%c'; --help lists the options", optopt);
+        if (option == '?')
+            return problem_set(why, "unknown option '%s'; --help lists the options",
+                               argv[optind - 1]);
+        if (option == 'p' && !parse_profile(run, optarg, why))
+            return false;
+        run->world = option == 'w' ? optarg : run->world;
+        run->row_filter = option == 'r' ? optarg : run->row_filter;
+        run->module = option == 'm' ? optarg : run->module;
+        run->json |= option == 'j';
+        run->check_only |= option == 'c';
+        *help |= option == 'h';
+    }
+    if (run->check_only && run->profile_seconds > 0)
+        return problem_set(why, "--check and --profile exclude each other");
+    return true;
+}
+
+static const bench_case *find_case(const char *name) {
+    size_t i = 0;
+    while (cases[i] && strcmp(cases[i]->name, name) != 0)
+        i++;
+    return cases[i];
+}
+
+static bool run_case(bench *run, const bench_case *chosen, problem *why) {
+    run->case_name = chosen->name;
+    return chosen->run(run, why) || problem_prefix(why, "case %s", chosen->name);
+}
+
+static bool run_cases(bench *run, char **names, int count, problem *why) {
+    for (int i = 0; i < count; i++)
+        if (!find_case(names[i]))
+            return problem_set(why, "unknown case '%s'; --help lists the cases", names[i]);
+    for (int i = 0; count > 0 ? i < count : cases[i] != NULL; i++)
+        if (!run_case(run, count > 0 ? find_case(names[i]) : cases[i], why))
+            return false;
+    if (run->rows_run == 0 && run->row_filter)
+        return problem_set(why, "no row has '%s' in its label", run->row_filter);
+    return true;
+}
+
+int main(int argc, char **argv) {
+    bench run = {.out = stdout};
+    bool help = false;
+    problem why;
+    if (parse_options(&run, &help, argc, argv, &why)) {
+        if (help)
+            print_help();
+        if (help || run_cases(&run, argv + optind, argc - optind, &why))
+            return STATUS_SUCCESS;
+    }
+    char safe[2 * sizeof why.message];
+    fprintf(stderr, "wick-bench: %s\n",
+            text_make_safe(safe, sizeof safe, why.message, strlen(why.message)));
+    return run.outputs_differed ? STATUS_CHECK_FAILED : STATUS_BAD_INPUT;
+}

@@ -1,0 +1,1 @@
+bench_sources += files('generate.c', 'landscape.c', 'load.c', 'square.c', 'terrain.c')

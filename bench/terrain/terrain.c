@@ -1,0 +1,114 @@
+#include "terrain/terrain.h"
+
+#include <endian.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/memory.h"
+
+#define LEAST_BITS 4U
+
+static size_t section_count(const terrain *land) {
+    return (size_t)land->area.width * land->area.depth * (land->area.height / 16);
+}
+
+size_t terrain_word_count(uint32_t bits) {
+    return bits ? (WICK_SECTION_CELLS + 64 / bits - 1) / (64 / bits) : 0;
+}
+
+terrain_section *terrain_section_at(const terrain *land, int32_t x, int32_t section_y, int32_t z) {
+    const queue_area *area = &land->area;
+    size_t chunk = (size_t)(z - area->z) * area->width + (size_t)(x - area->x);
+    return &land->sections[chunk * (area->height / 16) + (size_t)(section_y - area->min_y / 16)];
+}
+
+uint32_t terrain_state_at(const terrain *land, int32_t x, int32_t y, int32_t z) {
+    const terrain_section *section = terrain_section_at(land, x >> 4, y >> 4, z >> 4);
+    if (section->bits == 0)
+        return section->palette[0];
+    uint32_t cell = wick_cell_index(x, y, z), per_word = 64 / section->bits;
+    uint64_t word = le64toh(section->words[cell / per_word]);
+    return section->palette[word >> cell % per_word * section->bits & ((1U << section->bits) - 1)];
+}
+
+static uint32_t build_palette(const uint32_t *states, uint32_t *palette, uint16_t *indices) {
+    uint32_t count = 0, index = 0;
+    for (uint32_t cell = 0; cell < WICK_SECTION_CELLS; cell++) {
+        if (cell == 0 || states[cell] != states[cell - 1]) {
+            palette[count] = states[cell];
+            for (index = 0; palette[index] != states[cell];)
+                index++;
+            count += index == count;
+        }
+        indices[cell] = (uint16_t)index;
+    }
+    return count;
+}
+
+void terrain_pack(terrain_section *section, const uint32_t *states) {
+    uint32_t palette[WICK_SECTION_CELLS];
+    uint16_t indices[WICK_SECTION_CELLS];
+    uint32_t count = build_palette(states, palette, indices), bits = count > 1 ? LEAST_BITS : 0;
+    while (1U << bits < count)
+        bits++;
+    section->bits = bits;
+    section->palette_count = count;
+    section->palette = bench_resize(section->palette, count, sizeof *palette);
+    memcpy(section->palette, palette, count * sizeof *palette);
+    section->words = bench_resize(section->words, terrain_word_count(bits), sizeof(uint64_t));
+    for (uint32_t i = 0, cell = 0; i < terrain_word_count(bits); i++) {
+        uint64_t word = 0;
+        for (uint32_t shift = 0; shift + bits <= 64 && cell < WICK_SECTION_CELLS; shift += bits)
+            word |= (uint64_t)indices[cell++] << shift;
+        section->words[i] = htole64(word);
+    }
+}
+
+static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access, void **chunk) {
+    const terrain *land = context;
+    (void)access;
+    if ((uint32_t)(x - land->area.x) >= land->area.width ||
+        (uint32_t)(z - land->area.z) >= land->area.depth)
+        return WICK_ABSENT;
+    *chunk = terrain_section_at(land, x, land->area.min_y / 16, z);
+    return WICK_OK;
+}
+
+static wick_status view_blocks(void *context, void *chunk, int32_t section_y, wick_view *view) {
+    const terrain *land = context;
+    const terrain_section *section = (terrain_section *)chunk + (section_y - land->area.min_y / 16);
+    view->bits = section->bits;
+    view->data = section->words;
+    view->palette = section->palette;
+    view->palette_count = section->palette_count;
+    return WICK_OK;
+}
+
+terrain *terrain_create(block_table *blocks, const queue_area *area) {
+    terrain *land = bench_allocate(1, sizeof *land);
+    land->blocks = blocks;
+    land->area = *area;
+    land->supplier = (wick_supplier){.size = sizeof land->supplier,
+                                     .context = land,
+                                     .acquire = acquire,
+                                     .view_blocks = view_blocks};
+    land->sections = bench_allocate(section_count(land), sizeof *land->sections);
+    for (size_t i = 0; i < section_count(land); i++) {
+        land->sections[i].palette_count = 1;
+        land->sections[i].palette = bench_allocate(1, sizeof(uint32_t));
+        land->sections[i].palette[0] = BLOCK_AIR;
+    }
+    return land;
+}
+
+void terrain_destroy(terrain *land) {
+    if (!land)
+        return;
+    for (size_t i = 0; i < section_count(land); i++) {
+        free(land->sections[i].palette);
+        free(land->sections[i].words);
+    }
+    free(land->sections);
+    block_table_destroy(land->blocks);
+    free(land);
+}

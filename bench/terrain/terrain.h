@@ -1,0 +1,43 @@
+// The blocks that the benchmarks work on: a full square of chunks, packed as the game packs them.
+
+#ifndef BENCH_TERRAIN_TERRAIN_H
+#define BENCH_TERRAIN_TERRAIN_H
+
+#include "blocks/block_table.h"
+#include "queue/queue.h"
+
+typedef struct terrain_section {
+    uint32_t bits; // 0 for a palette of one state, else at least 4
+    uint32_t palette_count;
+    uint32_t *palette;
+    uint64_t *words;
+} terrain_section;
+
+typedef struct terrain {
+    block_table *blocks;
+    queue_area area;
+    wick_supplier supplier;    // lends the area's chunks, and calls all others absent
+    terrain_section *sections; // by z, x, y
+} terrain;
+
+// The fixed landscape of 13 by 13 chunks, the same on every machine. NULL on failure.
+terrain *terrain_generate(problem *why);
+
+// The largest square of finished chunks in an Anvil world. NULL on failure.
+terrain *terrain_load(const char *folder, problem *why);
+
+// A terrain of air, which takes over `blocks`.
+terrain *terrain_create(block_table *blocks, const queue_area *area);
+// NULL is ignored.
+void terrain_destroy(terrain *land);
+
+// The position must lie in the terrain.
+terrain_section *terrain_section_at(const terrain *land, int32_t x, int32_t section_y, int32_t z);
+uint32_t terrain_state_at(const terrain *land, int32_t x, int32_t y, int32_t z);
+
+size_t terrain_word_count(uint32_t bits);
+
+// Replaces a section by these states, in the order of wick_cell_index.
+void terrain_pack(terrain_section *section, const uint32_t *states);
+
+#endif
