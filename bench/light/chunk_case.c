@@ -86,6 +86,9 @@ static bool time_terrain(bench *run, const terrain *land, problem *why) {
 
 static bool run_case(bench *run, problem *why) {
     terrain *land = run->world ? terrain_load(run->world, why) : terrain_generate(why);
+    if (land && run->world)
+        fprintf(stderr, "wick-bench: using the %u by %u chunks from chunk %d, %d\n",
+                land->area.width, land->area.depth, land->area.x, land->area.z);
     bool timed = land && time_terrain(run, land, why);
     terrain_destroy(land);
     return timed;

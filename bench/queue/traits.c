@@ -151,7 +151,8 @@ bool traits_of_view(trait_table *table, const wick_view *view, uint16_t *cells,
         return false;
     cells[0] = table->of_entry[0];
     uint32_t stray;
-    if (summary->uniform || unpack(view, table->of_entry, view->palette_count, cells, &stray))
+    if (view->bits == 0 || summary->uniform ||
+        unpack(view, table->of_entry, view->palette_count, cells, &stray))
         return true;
     return problem_set(why, "index %u is past a palette of %u entries", stray, view->palette_count);
 }

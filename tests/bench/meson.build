@@ -5,6 +5,8 @@ foreach name : ['command', 'harness', 'queue', 'scenarios', 'terrain']
     suite: 'bench')
 endforeach
 
+test('dev script', find_program('dev_test.sh'), env: test_env, suite: 'bench')
+
 sanitizer_canary = executable('sanitizer_canary', 'sanitizer_canary.c', dependencies: threads_dep)
 foreach sanitizer, fault : {'address': 'overrun', 'undefined': 'overflow', 'thread': 'race'}
   if get_option('b_sanitize').contains(sanitizer)
