@@ -1,0 +1,80 @@
+// A finished chunk, decoded: its blocks as the module takes them, and the light that was saved.
+
+#ifndef HOST_ANVIL_CHUNK_H
+#define HOST_ANVIL_CHUNK_H
+
+#include <wick/light.h>
+
+#include "anvil/nbt.h"
+
+// A section's y is a signed byte.
+#define ANVIL_LOWEST_SECTION (-128)
+#define ANVIL_HIGHEST_SECTION 127
+#define ANVIL_MAX_SECTIONS 256
+
+// What to keep of a chunk besides its blocks.
+#define ANVIL_KEEP_LIGHT 1U
+#define ANVIL_KEEP_NBT 2U
+
+// In place of a level: the section was saved without an array. saved_light.h knows what that means.
+#define ANVIL_LIGHT_ABSENT 17U
+
+// A run of sections. With a count of 0 it is not known.
+typedef struct anvil_height {
+    int32_t first_section;
+    uint32_t section_count;
+} anvil_height;
+
+typedef struct anvil_section {
+    const uint32_t *palette; // states of the block table
+    const uint64_t *words;   // indices as a wick_view takes them; NULL if the palette has one entry
+    uint32_t palette_count;
+    uint8_t bits;    // for each index; 0 without words
+    bool has_blocks; // some cell is not air
+    // By kind of light: the level of all cells, WICK_LIGHT_MIXED with an array, or
+    // ANVIL_LIGHT_ABSENT.
+    uint8_t levels[2];
+    bool starlight_sky_dark; // Starlight says that an absent sky array means 0
+    const uint8_t *arrays[2];
+} anvil_section;
+
+// One allocation, which free releases. It never changes, so any number of threads may read it.
+typedef struct anvil_chunk {
+    int32_t x, z;
+    int32_t data_version;
+    anvil_height height; // the world's, as far as this chunk shows it
+    bool light_on;       // the game's isLightOn
+    bool starlight;      // lit by Starlight, as Paper does
+    bool has_sky_light;  // some section was saved with any
+    bool has_unknown_blocks;
+    uint8_t compression; // how it was stored
+    nbt_span nbt;        // with ANVIL_KEEP_NBT, all of it, untouched
+    // From the section below the world to the one above it.
+    anvil_section sections[];
+} anvil_chunk;
+
+static inline bool anvil_chunk_is_lit(const anvil_chunk *chunk) {
+    return chunk->light_on || chunk->starlight;
+}
+
+// Any y will do: beyond what the chunk holds is air with no saved light.
+const anvil_section *anvil_chunk_section(const anvil_chunk *chunk, int32_t section_y);
+
+// Fills a view that is zeroed but for its size. It lasts as long as the chunk.
+void anvil_section_view(const anvil_section *section, wick_view *view);
+
+// The state of one cell, by wick_cell_index.
+uint32_t anvil_section_state(const anvil_section *section, uint32_t cell);
+
+// The least run that holds both.
+anvil_height anvil_height_union(anvil_height a, anvil_height b);
+
+// A supplier whose `acquire` gives a const anvil_chunk.
+wick_supplier anvil_supplier(void *context,
+                             wick_status (*acquire)(void *context, int32_t x, int32_t z,
+                                                    uint32_t access, void **chunk));
+
+// A section that was not stored.
+extern const anvil_section anvil_empty_section;
+
+#endif

@@ -1,0 +1,23 @@
+// Makes an anvil_chunk from a chunk's NBT.
+
+#ifndef HOST_ANVIL_DECODE_H
+#define HOST_ANVIL_DECODE_H
+
+#include "anvil/chunk.h"
+#include "anvil/outline.h"
+#include "anvil/palette.h"
+
+// For one thread at a time.
+typedef struct anvil_decoder {
+    block_table *blocks;
+    anvil_height declared_height;
+    palette_cache *palettes;
+    chunk_outline outline;
+} anvil_decoder;
+
+// Decodes the chunk that is stored for x and z. `keep` is ANVIL_KEEP_*. After ANVIL_OK the caller
+// frees `*chunk`, which does not point into `nbt`.
+anvil_outcome anvil_decode(anvil_decoder *decoder, nbt_span nbt, int32_t x, int32_t z,
+                           unsigned keep, anvil_chunk **chunk, problem *why);
+
+#endif

@@ -1,0 +1,105 @@
+#include "anvil/dimension.h"
+
+#include <stdlib.h>
+
+#include "anvil/reader.h"
+#include "anvil/versions.h"
+
+// The game stores sky light over any block, so a few chunks without it are proof enough.
+#define CHUNKS_TO_RULE_OUT_SKY 64
+
+bool anvil_has_sky(const anvil_dimension *dimension, int32_t data_version) {
+    return dimension->sky == ANVIL_SKY_BY_VERSION ? data_version >= VERSION_END_SKY
+                                                  : dimension->sky == ANVIL_SKY_YES;
+}
+
+uint64_t anvil_count_chunks(const anvil_dimension *dimension) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < dimension->region_count; i++) {
+        region_file region;
+        region_open(&region, dimension->folder, dimension->regions[i], NULL);
+        count += region_chunk_count(&region);
+        region_close(&region);
+    }
+    return count;
+}
+
+typedef struct chunk_walk {
+    anvil_reader *reader;
+    unsigned keep;
+    anvil_visitor *visit;
+    void *context;
+    bool stopped, failed;
+    problem why;
+} chunk_walk;
+
+static void report(chunk_walk *walk, anvil_outcome outcome, anvil_chunk *chunk) {
+    walk->failed = outcome == ANVIL_FAILED;
+    walk->stopped = walk->failed || (outcome != ANVIL_ABSENT &&
+                                     !walk->visit(walk->context, outcome, chunk, &walk->why));
+}
+
+static void walk_region(chunk_walk *walk, const char *folder, region_pos position) {
+    region_file region;
+    anvil_outcome outcome = region_open(&region, folder, position, &walk->why);
+    if (outcome != ANVIL_OK)
+        report(walk, outcome, NULL);
+    for (int32_t slot = 0; slot < REGION_CHUNKS && !walk->stopped; slot++) {
+        anvil_chunk *chunk;
+        outcome = anvil_read_chunk(
+            walk->reader, &region, position.x * REGION_SIDE + slot % REGION_SIDE,
+            position.z * REGION_SIDE + slot / REGION_SIDE, walk->keep, &chunk, &walk->why);
+        report(walk, outcome, chunk);
+    }
+    region_close(&region);
+}
+
+bool anvil_walk(const anvil_dimension *dimension, block_table *blocks, unsigned keep,
+                anvil_visitor *visit, void *context, problem *why) {
+    chunk_walk walk = {.reader = anvil_reader_create(blocks, dimension->declared_height, why),
+                       .keep = keep,
+                       .visit = visit,
+                       .context = context};
+    if (!walk.reader)
+        return false;
+    for (size_t i = 0; i < dimension->region_count && !walk.stopped; i++)
+        walk_region(&walk, dimension->folder, dimension->regions[i]);
+    anvil_reader_destroy(walk.reader);
+    return !walk.failed || problem_set(why, "%s", walk.why.message);
+}
+
+typedef struct sky_evidence {
+    bool found_sky;
+    unsigned without_sky;
+} sky_evidence;
+
+static bool holds_blocks(const anvil_chunk *chunk) {
+    for (uint32_t i = 1; i <= chunk->height.section_count; i++)
+        if (chunk->sections[i].has_blocks)
+            return true;
+    return false;
+}
+
+static bool look_for_sky(void *context, anvil_outcome outcome, anvil_chunk *chunk,
+                         const problem *why) {
+    (void)why;
+    sky_evidence *evidence = context;
+    if (outcome == ANVIL_OK && anvil_chunk_is_lit(chunk)) {
+        evidence->found_sky = chunk->has_sky_light;
+        evidence->without_sky += !chunk->has_sky_light && holds_blocks(chunk);
+    }
+    free(chunk);
+    return !evidence->found_sky && evidence->without_sky < CHUNKS_TO_RULE_OUT_SKY;
+}
+
+bool anvil_infer_sky(anvil_dimension *dimension, block_table *blocks, problem *why) {
+    if (dimension->sky != ANVIL_SKY_UNKNOWN)
+        return true;
+    sky_evidence evidence = {0};
+    if (!anvil_walk(dimension, blocks, 0, look_for_sky, &evidence, why))
+        return false;
+    bool found_any = evidence.found_sky || evidence.without_sky > 0;
+    dimension->sky = evidence.found_sky || !found_any ? ANVIL_SKY_YES : ANVIL_SKY_NO;
+    dimension->sky_source = found_any ? ANVIL_SKY_FROM_ARRAYS : ANVIL_SKY_ASSUMED;
+    return true;
+}

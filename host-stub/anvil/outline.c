@@ -1,0 +1,186 @@
+#include "anvil/outline.h"
+
+#include "anvil/versions.h"
+
+// A section as it is being read.
+typedef struct section_walk {
+    chunk_outline *outline;
+    nbt_reader *reader;
+    section_outline *section;
+} section_walk;
+
+static bool is_named(const nbt_tag *tag, const char *name) {
+    return nbt_span_is(tag->name, name);
+}
+
+static bool expect_type(nbt_reader *reader, const nbt_tag *tag, nbt_type type, const char *fault) {
+    if (tag->type != type)
+        nbt_fail(reader, fault);
+    return tag->type == type;
+}
+
+static void outline_palette(const section_walk *walk, const nbt_tag *tag) {
+    nbt_reader *reader = walk->reader;
+    section_outline *section = walk->section;
+    buffer *entries = &walk->outline->entries;
+    if (!expect_type(reader, tag, NBT_LIST, "a palette is not a list"))
+        return;
+    size_t count = nbt_enter_list(reader, &section->entry_type);
+    if (count == 0 || count > OUTLINE_MAX_PALETTE || section->entry_count > 0) {
+        nbt_fail(reader, section->entry_count ? "a section has two palettes"
+                         : count              ? "a palette has more than 65,536 entries"
+                                              : "a palette is empty");
+        return;
+    }
+    if (!buffer_reserve(entries, entries->size + count * sizeof(nbt_span))) {
+        walk->outline->out_of_memory = true;
+        nbt_fail(reader, "out of memory");
+        return;
+    }
+    section->first_entry = entries->size / sizeof(nbt_span);
+    section->entry_count = count;
+    entries->size += count * sizeof(nbt_span);
+    nbt_span *spans = (nbt_span *)entries->bytes + section->first_entry;
+    reader->depth++;
+    for (size_t i = 0; i < count; i++)
+        spans[i] = nbt_skip(reader, section->entry_type);
+    reader->depth--;
+}
+
+static void outline_block_states(const section_walk *walk, const nbt_tag *container) {
+    nbt_reader *reader = walk->reader;
+    if (!expect_type(reader, container, NBT_COMPOUND, "block_states is not a compound"))
+        return;
+    reader->depth++;
+    for (nbt_tag tag; nbt_next(reader, &tag);) {
+        if (is_named(&tag, "palette"))
+            outline_palette(walk, &tag);
+        else if (is_named(&tag, "data"))
+            walk->section->indices = nbt_read(reader, tag.type);
+        else
+            nbt_skip(reader, tag.type);
+    }
+    reader->depth--;
+    if (walk->section->entry_count == 0)
+        nbt_fail(reader, "block_states has no palette");
+}
+
+static void outline_section(const section_walk *walk) {
+    nbt_reader *reader = walk->reader;
+    section_outline *section = walk->section;
+    *section = (section_outline){0};
+    nbt_value y = {0};
+    for (nbt_tag tag; nbt_next(reader, &tag);) {
+        if (is_named(&tag, "block_states"))
+            outline_block_states(walk, &tag);
+        else if (is_named(&tag, "Palette"))
+            outline_palette(walk, &tag);
+        else if (is_named(&tag, "Y"))
+            y = nbt_read(reader, tag.type);
+        else if (is_named(&tag, "BlockStates"))
+            section->indices = nbt_read(reader, tag.type);
+        else if (is_named(&tag, "BlockLight"))
+            section->light[WICK_BLOCK_LIGHT] = nbt_read(reader, tag.type);
+        else if (is_named(&tag, "SkyLight"))
+            section->light[WICK_SKY_LIGHT] = nbt_read(reader, tag.type);
+        else if (is_named(&tag, "starlight.skylight_state"))
+            section->starlight_sky_state = nbt_read(reader, tag.type);
+        else
+            nbt_skip(reader, tag.type);
+    }
+    int64_t number = 0;
+    if (!nbt_integer(y, &number) || number < ANVIL_LOWEST_SECTION || number > ANVIL_HIGHEST_SECTION)
+        nbt_fail(reader, "a section has no Y from -128 to 127");
+    section->y = (int32_t)number;
+}
+
+static void outline_sections(chunk_outline *outline, nbt_reader *reader, const nbt_tag *tag) {
+    static const char not_sections[] = "its sections are not a list of compounds";
+    if (!expect_type(reader, tag, NBT_LIST, not_sections))
+        return;
+    nbt_type element;
+    size_t count = nbt_enter_list(reader, &element);
+    if (count > 0 && element != NBT_COMPOUND)
+        nbt_fail(reader, not_sections);
+    if (count > ANVIL_MAX_SECTIONS - outline->section_count)
+        nbt_fail(reader, "it has more than 256 sections");
+    reader->depth += 2;
+    for (; count > 0 && !reader->fault; count--) {
+        section_walk walk = {outline, reader, &outline->sections[outline->section_count++]};
+        outline_section(&walk);
+    }
+    reader->depth -= 2;
+}
+
+// Where a tag that needs no more than noting goes, or NULL.
+static nbt_value *place_of(struct chunk_tags *tags, const nbt_tag *tag) {
+    return is_named(tag, "DataVersion")               ? &tags->data_version
+           : is_named(tag, "Status")                  ? &tags->status
+           : is_named(tag, "xPos")                    ? &tags->x
+           : is_named(tag, "zPos")                    ? &tags->z
+           : is_named(tag, "yPos")                    ? &tags->lowest_section
+           : is_named(tag, "isLightOn")               ? &tags->light_on
+           : is_named(tag, "starlight.light_version") ? &tags->starlight_version
+           : is_named(tag, "Biomes")                  ? &tags->biomes
+                                                      : NULL;
+}
+
+static bool says_unfinished(nbt_value status) {
+    nbt_span name = nbt_contents(status, NBT_STRING);
+    return name.bytes && !nbt_span_is(name, "minecraft:full") && !nbt_span_is(name, "full");
+}
+
+// Reads the root, or the Level compound that holds nearly everything before 1.18.
+static void outline_members(chunk_outline *outline, nbt_reader *reader) {
+    struct chunk_tags *tags = &outline->tags;
+    reader->depth++;
+    for (nbt_tag tag; nbt_next(reader, &tag);) {
+        nbt_value *place = place_of(tags, &tag);
+        if (place) {
+            *place = nbt_read(reader, tag.type);
+        } else if (is_named(&tag, "sections") || is_named(&tag, "Sections")) {
+            outline_sections(outline, reader, &tag);
+        } else if (is_named(&tag, "Level") && tag.type == NBT_COMPOUND && !tags->has_level) {
+            tags->has_level = true;
+            outline_members(outline, reader);
+        } else {
+            nbt_skip(reader, tag.type);
+        }
+        // With a Level the version is needed too: before 1.14 a finished chunk had other statuses.
+        if (place == &tags->status && !tags->has_level && says_unfinished(*place))
+            break;
+    }
+    reader->depth--;
+}
+
+int32_t outline_data_version(const chunk_outline *outline) {
+    int64_t version;
+    bool stated = nbt_integer(outline->tags.data_version, &version);
+    return stated && version > 0 && version < INT32_MAX ? (int32_t)version : VERSION_UNSTATED;
+}
+
+anvil_outcome outline_chunk(chunk_outline *outline, nbt_span nbt, problem *why) {
+    outline->tags = (struct chunk_tags){0};
+    outline->section_count = outline->entries.size = 0;
+    outline->out_of_memory = false;
+    nbt_reader reader = nbt_reader_over(nbt);
+    nbt_enter_root(&reader);
+    outline_members(outline, &reader);
+    if (outline->out_of_memory)
+        return anvil_out_of_memory(why);
+    if (reader.fault)
+        return anvil_damaged(why, "%s", reader.fault);
+
+    int32_t version = outline_data_version(outline);
+    if (outline->tags.has_level && version < VERSION_OLDEST_READ) {
+        version_explain_outdated(version, why);
+        return ANVIL_OUTDATED;
+    }
+    if (outline->tags.status.type != NBT_STRING)
+        return anvil_damaged(why, "it has no Status");
+    if (says_unfinished(outline->tags.status))
+        return ANVIL_UNFINISHED;
+    if (version < VERSION_OLDEST_READ)
+        return anvil_damaged(why, "it has no DataVersion of 1.14 or later");
+    return ANVIL_OK;
+}

@@ -1,0 +1,44 @@
+// Finds the parts of a chunk in one pass over its NBT.
+//
+// Tags come in any order, and the data version that gives them their meaning is often the last. So
+// this pass only notes where things are, and tells the game's layouts apart by their shape.
+
+#ifndef HOST_ANVIL_OUTLINE_H
+#define HOST_ANVIL_OUTLINE_H
+
+#include "anvil/chunk.h"
+#include "anvil/outcome.h"
+#include "support/buffer.h"
+
+#define OUTLINE_MAX_PALETTE 65536U
+
+typedef struct section_outline {
+    int32_t y;
+    nbt_type entry_type; // of the palette: NBT_COMPOUND or NBT_STRING
+    size_t first_entry;  // in the chunk's `entries`
+    size_t entry_count;  // 0 if the section stores no blocks
+    nbt_value indices;
+    nbt_value light[2];
+    nbt_value starlight_sky_state;
+} section_outline;
+
+// Reused from chunk to chunk. Zeroed, it is ready.
+typedef struct chunk_outline {
+    struct chunk_tags {
+        nbt_value data_version, status, x, z, lowest_section, light_on, starlight_version, biomes;
+        bool has_level;
+    } tags;
+    size_t section_count;
+    section_outline sections[ANVIL_MAX_SECTIONS];
+    buffer entries; // an nbt_span for each entry of each palette
+    bool out_of_memory;
+} chunk_outline;
+
+// Gives ANVIL_OK for a finished chunk of a version that can be read. It checks that the NBT is
+// well-formed, but stops early in an unfinished chunk. The outline points into `nbt`.
+anvil_outcome outline_chunk(chunk_outline *outline, nbt_span nbt, problem *why);
+
+// VERSION_UNSTATED if there is none.
+int32_t outline_data_version(const chunk_outline *outline);
+
+#endif

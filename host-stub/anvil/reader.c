@@ -1,0 +1,55 @@
+#include "anvil/reader.h"
+
+#include <stdlib.h>
+
+#include "anvil/compression.h"
+#include "anvil/decode.h"
+
+struct anvil_reader {
+    buffer stored;
+    anvil_inflater inflater;
+    anvil_decoder decoder;
+};
+
+anvil_reader *anvil_reader_create(block_table *blocks, anvil_height declared_height, problem *why) {
+    anvil_reader *reader = calloc(1, sizeof *reader);
+    palette_cache *palettes = palette_cache_create(blocks);
+    if (!reader || !palettes) {
+        free(reader);
+        free(palettes);
+        anvil_out_of_memory(why);
+        return NULL;
+    }
+    reader->decoder.blocks = blocks;
+    reader->decoder.declared_height = declared_height;
+    reader->decoder.palettes = palettes;
+    return reader;
+}
+
+void anvil_reader_destroy(anvil_reader *reader) {
+    if (!reader)
+        return;
+    buffer_free(&reader->stored);
+    anvil_inflater_free(&reader->inflater);
+    buffer_free(&reader->decoder.outline.entries);
+    free(reader->decoder.palettes);
+    free(reader);
+}
+
+anvil_outcome anvil_read_chunk(anvil_reader *reader, const region_file *region, int32_t x,
+                               int32_t z, unsigned keep, anvil_chunk **chunk, problem *why) {
+    *chunk = NULL;
+    stored_chunk stored;
+    nbt_span nbt;
+    anvil_outcome outcome = region_read(region, x, z, &reader->stored, &stored, why);
+    if (outcome == ANVIL_OK)
+        outcome = anvil_inflate(&reader->inflater, stored.compression, stored.bytes,
+                                ANVIL_MAX_CHUNK_BYTES, &nbt, why);
+    if (outcome == ANVIL_OK)
+        outcome = anvil_decode(&reader->decoder, nbt, x, z, keep, chunk, why);
+    if (outcome == ANVIL_OK)
+        (*chunk)->compression = (uint8_t)stored.compression;
+    if (outcome == ANVIL_DAMAGED || outcome == ANVIL_FAILED)
+        problem_prefix(why, "%s: chunk %d, %d", region->path, x, z);
+    return outcome;
+}

@@ -1,0 +1,23 @@
+// Reads chunks out of region files: fetches, inflates and decodes them.
+
+#ifndef HOST_ANVIL_READER_H
+#define HOST_ANVIL_READER_H
+
+#include "anvil/chunk.h"
+#include "anvil/region.h"
+#include "blocks/block_table.h"
+
+// Holds the buffers and caches of one thread.
+typedef struct anvil_reader anvil_reader;
+
+// `declared_height` is what the world's settings say, if anything. Returns NULL without memory.
+anvil_reader *anvil_reader_create(block_table *blocks, anvil_height declared_height, problem *why);
+// NULL is ignored.
+void anvil_reader_destroy(anvil_reader *reader);
+
+// Reads the chunk at these world coordinates. `keep` is ANVIL_KEEP_*. After ANVIL_OK the caller
+// frees `*chunk`; otherwise it is NULL. Damage and failures name the file and the chunk.
+anvil_outcome anvil_read_chunk(anvil_reader *reader, const region_file *region, int32_t x,
+                               int32_t z, unsigned keep, anvil_chunk **chunk, problem *why);
+
+#endif

@@ -1,0 +1,144 @@
+#include "anvil/region.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include <wick/base.h>
+
+#include "anvil/compression.h"
+#include "support/bytes.h"
+#include "support/file.h"
+
+#define HEADER_BYTES (REGION_HEADER_SECTORS * REGION_SECTOR_BYTES)
+#define MAX_COORDINATE (WICK_MAX_CHUNK_COORDINATE / REGION_SIDE - 1)
+
+bool region_parse_name(const char *name, region_pos *position) {
+    if (strncmp(name, "r.", 2) != 0)
+        return false;
+    char *end;
+    long x = strtol(name + 2, &end, 10);
+    long z = *end ? strtol(end + 1, NULL, 10) : 0;
+    if (x < -MAX_COORDINATE || x > MAX_COORDINATE || z < -MAX_COORDINATE || z > MAX_COORDINATE)
+        return false;
+    char canonical[48];
+    snprintf(canonical, sizeof canonical, "r.%ld.%ld.mca", x, z);
+    *position = (region_pos){(int32_t)x, (int32_t)z};
+    return strcmp(name, canonical) == 0;
+}
+
+static anvil_outcome parse_header(region_file *region, const buffer *header, problem *why) {
+    if (header->size == HEADER_BYTES) {
+        for (unsigned slot = 0; slot < REGION_CHUNKS; slot++)
+            region->locations[slot] = load_be32(header->bytes + 4 * slot);
+        return ANVIL_OK;
+    }
+    // The game leaves files that are empty or hold only zeros.
+    for (size_t i = 0; i < header->size; i++)
+        if (header->bytes[i])
+            return anvil_damaged(why, "the file ends within its header, after %zu bytes",
+                                 header->size);
+    return ANVIL_OK;
+}
+
+anvil_outcome region_open(region_file *region, const char *folder, region_pos position,
+                          problem *why) {
+    region->folder = folder;
+    region->descriptor = -1;
+    memset(region->locations, 0, sizeof region->locations);
+    if (!path_format(region->path, why, "%s/r.%d.%d.mca", folder, position.x, position.z))
+        return ANVIL_FAILED;
+    region->descriptor = file_open(region->path, &region->size, why);
+    if (region->descriptor < 0 && errno == ENOENT)
+        return ANVIL_ABSENT;
+
+    buffer header = {0};
+    anvil_outcome outcome = ANVIL_FAILED;
+    if (region->descriptor >= 0 &&
+        file_read_at(region->descriptor, 0,
+                     region->size < HEADER_BYTES ? region->size : HEADER_BYTES, &header, why))
+        outcome = parse_header(region, &header, why);
+    buffer_free(&header);
+    if (outcome != ANVIL_OK)
+        problem_prefix(why, "%s", region->path);
+    return outcome;
+}
+
+void region_close(region_file *region) {
+    if (region->descriptor >= 0)
+        close(region->descriptor);
+    region->descriptor = -1;
+}
+
+unsigned region_chunk_count(const region_file *region) {
+    unsigned count = 0;
+    for (unsigned slot = 0; slot < REGION_CHUNKS; slot++)
+        count += region->locations[slot] != 0;
+    return count;
+}
+
+static anvil_outcome read_external(const region_file *region, int32_t x, int32_t z, buffer *storage,
+                                   stored_chunk *chunk, problem *why) {
+    char path[PATH_MAX];
+    if (!path_format(path, why, "%s/c.%d.%d.mcc", region->folder, x, z))
+        return ANVIL_FAILED;
+    if (!file_read_all(path, ANVIL_MAX_CHUNK_BYTES, storage, why)) {
+        anvil_outcome outcome = errno == ENOENT || errno == EFBIG ? ANVIL_DAMAGED : ANVIL_FAILED;
+        problem_prefix(why, "c.%d.%d.mcc", x, z);
+        return outcome;
+    }
+    chunk->bytes = (nbt_span){storage->bytes, storage->size};
+    return ANVIL_OK;
+}
+
+// Reads a chunk's head and stream, and sets `*size` to the two together.
+static anvil_outcome read_sectors(const region_file *region, uint32_t location, buffer *storage,
+                                  size_t *size, problem *why) {
+    uint32_t first_sector = location >> 8;
+    uint32_t sectors = location & 0xFF;
+    uint64_t offset = (uint64_t)first_sector * REGION_SECTOR_BYTES;
+    if (first_sector < REGION_HEADER_SECTORS)
+        return anvil_damaged(why, "it is said to lie within the file's header");
+    if (sectors == 0)
+        return anvil_damaged(why, "it is said to take no sectors");
+    if (offset + REGION_CHUNK_HEAD_BYTES > region->size)
+        return anvil_damaged(why, "it is said to lie past the end of the file");
+
+    // The last sector of a file need not be whole.
+    uint64_t available = region->size - offset;
+    uint64_t allotted = (uint64_t)sectors * REGION_SECTOR_BYTES;
+    if (!file_read_at(region->descriptor, offset, allotted < available ? allotted : available,
+                      storage, why))
+        return ANVIL_FAILED;
+    uint32_t length = load_be32(storage->bytes);
+    uint64_t needed = (uint64_t)length + sizeof length;
+    if (length == 0)
+        return anvil_damaged(why, "its length is 0");
+    // Before .mcc files, Spigot let a chunk with the highest count of sectors run on past them.
+    if (needed > (sectors == REGION_MAX_SECTORS ? ANVIL_MAX_CHUNK_BYTES : allotted))
+        return anvil_damaged(why, "its length, %u bytes, does not fit its sectors", length);
+    if (needed > available)
+        return anvil_damaged(why, "the file ends in the middle of it");
+    *size = needed;
+    if (needed > storage->size && !file_read_at(region->descriptor, offset, needed, storage, why))
+        return ANVIL_FAILED;
+    return ANVIL_OK;
+}
+
+anvil_outcome region_read(const region_file *region, int32_t x, int32_t z, buffer *storage,
+                          stored_chunk *chunk, problem *why) {
+    uint32_t location = region->locations[region_slot(x, z)];
+    if (location == 0)
+        return ANVIL_ABSENT;
+    size_t size = 0;
+    anvil_outcome outcome = read_sectors(region, location, storage, &size, why);
+    if (outcome != ANVIL_OK)
+        return outcome;
+    unsigned compression = storage->bytes[REGION_CHUNK_HEAD_BYTES - 1];
+    *chunk = (stored_chunk){
+        .compression = compression & ~REGION_EXTERNAL,
+        .external = (compression & REGION_EXTERNAL) != 0,
+        .bytes = {storage->bytes + REGION_CHUNK_HEAD_BYTES, size - REGION_CHUNK_HEAD_BYTES}};
+    return chunk->external ? read_external(region, x, z, storage, chunk, why) : ANVIL_OK;
+}

@@ -1,0 +1,58 @@
+// Region files: where each of 32 by 32 chunks is stored, and its compressed bytes.
+
+#ifndef HOST_ANVIL_REGION_H
+#define HOST_ANVIL_REGION_H
+
+#include <limits.h>
+
+#include "anvil/nbt.h"
+#include "anvil/outcome.h"
+#include "support/buffer.h"
+
+#define REGION_SIDE 32
+#define REGION_CHUNKS (REGION_SIDE * REGION_SIDE)
+#define REGION_SECTOR_BYTES 4096U
+#define REGION_HEADER_SECTORS 2U // locations, then timestamps
+#define REGION_MAX_SECTORS 255U
+#define REGION_CHUNK_HEAD_BYTES 5U // a big-endian length, then the compression, which it counts
+#define REGION_EXTERNAL 0x80U      // added to the compression of a chunk in a .mcc file
+
+typedef struct region_pos {
+    int32_t x, z;
+} region_pos;
+
+// The index in its region's header of the chunk at these world coordinates.
+static inline unsigned region_slot(int32_t x, int32_t z) {
+    return ((uint32_t)z % REGION_SIDE) * REGION_SIDE + (uint32_t)x % REGION_SIDE;
+}
+
+typedef struct region_file {
+    const char *folder;
+    char path[PATH_MAX];
+    int descriptor;
+    uint64_t size;
+    uint32_t locations[REGION_CHUNKS]; // the first sector times 256, plus the count of sectors
+} region_file;
+
+typedef struct stored_chunk {
+    unsigned compression; // without REGION_EXTERNAL
+    bool external;
+    nbt_span bytes;
+} stored_chunk;
+
+// Accepts exactly the names that the game writes, r.X.Z.mca, within the module's coordinates.
+bool region_parse_name(const char *name, region_pos *position);
+
+// After any outcome but ANVIL_OK the region holds no chunks. It may always be read and closed.
+// `folder` must outlive it.
+anvil_outcome region_open(region_file *region, const char *folder, region_pos position,
+                          problem *why);
+void region_close(region_file *region);
+
+unsigned region_chunk_count(const region_file *region);
+
+// Reads the chunk at these world coordinates into `storage`. Threads: any number at once.
+anvil_outcome region_read(const region_file *region, int32_t x, int32_t z, buffer *storage,
+                          stored_chunk *chunk, problem *why);
+
+#endif

@@ -1,0 +1,231 @@
+#include "anvil/world.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "anvil/layout.h"
+#include "support/file.h"
+
+// Bounds the search under dimensions/, where links could lead in a circle.
+#define MAX_NAME_DEPTH 6
+
+typedef struct world_search {
+    buffer dimensions; // of anvil_dimension
+    buffer regions;    // of region_pos, in the folder that is being listed
+    bool saw_mcregion;
+    unsigned depth;
+    problem *why;
+} world_search;
+
+typedef bool entry_visitor(world_search *search, const char *folder, const char *name);
+
+// A folder that is not there has no entries. One that cannot be read is a failure.
+static bool each_entry(world_search *search, const char *folder, entry_visitor *visit) {
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return errno == ENOENT || errno == ENOTDIR ||
+               problem_set(search->why, "%s: %s", folder, strerror(errno));
+    bool done = true;
+    while (done) {
+        errno = 0;
+        const struct dirent *entry = readdir(listing);
+        if (!entry) {
+            done = errno == 0 || problem_set(search->why, "%s: %s", folder, strerror(errno));
+            break;
+        }
+        done = entry->d_name[0] == '.' || visit(search, folder, entry->d_name);
+    }
+    closedir(listing);
+    return done;
+}
+
+static bool note_region(world_search *search, const char *folder, const char *name) {
+    (void)folder;
+    const char *extension = strrchr(name, '.');
+    search->saw_mcregion |= extension && strcmp(extension, ".mcr") == 0;
+    region_pos position;
+    return !region_parse_name(name, &position) ||
+           buffer_append(&search->regions, &position, sizeof position) ||
+           problem_set(search->why, "out of memory");
+}
+
+static int compare_regions(const void *left, const void *right) {
+    const region_pos *a = left, *b = right;
+    return a->z != b->z ? a->z - b->z : a->x - b->x;
+}
+
+static anvil_world found_so_far(const world_search *search) {
+    return (anvil_world){(anvil_dimension *)search->dimensions.bytes,
+                         search->dimensions.size / sizeof(anvil_dimension)};
+}
+
+// Servers link a Nether into two places, and it must not be worked on twice.
+static bool is_found(const world_search *search, const char *folder) {
+    anvil_world world = found_so_far(search);
+    struct stat facts, other;
+    for (size_t i = 0; i < world.dimension_count; i++)
+        if (stat(folder, &facts) == 0 && stat(world.dimensions[i].folder, &other) == 0 &&
+            facts.st_dev == other.st_dev && facts.st_ino == other.st_ino)
+            return true;
+    return false;
+}
+
+// Adds the folder at `parent` plus `suffix` if it holds regions.
+static bool try_folder(world_search *search, const char *parent, const char *suffix) {
+    anvil_dimension dimension = {.region_count = 0};
+    search->regions.size = 0;
+    if (!path_format(dimension.folder, search->why, "%s%s", parent, suffix) ||
+        !each_entry(search, dimension.folder, note_region))
+        return false;
+    if (search->regions.size == 0 || is_found(search, dimension.folder))
+        return true;
+    dimension.regions = (region_pos *)search->regions.bytes;
+    dimension.region_count = search->regions.size / sizeof(region_pos);
+    qsort(dimension.regions, dimension.region_count, sizeof(region_pos), compare_regions);
+    layout_identify(&dimension);
+    if (!buffer_append(&search->dimensions, &dimension, sizeof dimension))
+        return problem_set(search->why, "out of memory");
+    search->regions = (buffer){0};
+    return true;
+}
+
+static bool try_numbered(world_search *search, const char *folder, const char *name) {
+    char path[PATH_MAX];
+    return !layout_is_numbered_dimension(name) ||
+           (path_format(path, search->why, "%s/%s", folder, name) &&
+            try_folder(search, path, "/region"));
+}
+
+// Looks below dimensions/. The first level is a namespace, and a name takes one level or more.
+static bool try_namespaced(world_search *search, const char *folder, const char *name) {
+    char path[PATH_MAX];
+    if (!path_format(path, search->why, "%s/%s", folder, name))
+        return false;
+    if (search->depth >= 2 && strcmp(name, "region") == 0)
+        return try_folder(search, path, "");
+    search->depth++;
+    bool done = search->depth > MAX_NAME_DEPTH || each_entry(search, path, try_namespaced);
+    search->depth--;
+    return done;
+}
+
+// Bukkit keeps the Nether and the End of `world` in `world_nether` and `world_the_end`.
+static bool try_siblings(world_search *search, const char *path) {
+    char real[PATH_MAX];
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    if ((strcmp(name, ".") == 0 || strcmp(name, "..") == 0) && realpath(path, real))
+        path = real;
+    return try_folder(search, path, "_nether/DIM-1/region") &&
+           try_folder(search, path, "_the_end/DIM1/region");
+}
+
+static bool search_world(world_search *search, const char *path) {
+    char namespaces[PATH_MAX];
+    return try_folder(search, path, "/region") && each_entry(search, path, try_numbered) &&
+           path_format(namespaces, search->why, "%s/dimensions", path) &&
+           each_entry(search, namespaces, try_namespaced) && try_siblings(search, path) &&
+           (search->dimensions.size > 0 || try_folder(search, path, ""));
+}
+
+static bool explain_no_regions(const world_search *search, const char *path) {
+    char database[PATH_MAX];
+    if (search->saw_mcregion)
+        return problem_set(search->why,
+                           "%s: saved by Minecraft 1.1 or older (.mcr files), and Wick reads 1.14 "
+                           "and later",
+                           path);
+    if (path_format(database, NULL, "%s/db", path) && path_is_folder(database))
+        return problem_set(search->why, "%s: a Bedrock world, and Wick reads Java Edition's", path);
+    return problem_set(search->why,
+                       "%s: found no region files (r.X.Z.mca) in it, nor in region, DIM-1, DIM1 or "
+                       "dimensions",
+                       path);
+}
+
+static int rank_of(const anvil_dimension *dimension) {
+    static const char *const vanilla[] = {ANVIL_OVERWORLD, ANVIL_NETHER, ANVIL_END};
+    int rank = 0;
+    while (rank < 3 && strcmp(dimension->name, vanilla[rank]) != 0)
+        rank++;
+    return rank;
+}
+
+static int compare_dimensions(const void *left, const void *right) {
+    const anvil_dimension *a = left, *b = right;
+    int order = rank_of(a) - rank_of(b);
+    order = order ? order : strcmp(a->name, b->name);
+    return order ? order : strcmp(a->folder, b->folder);
+}
+
+static bool is_called(const anvil_dimension *dimension, const char *wanted) {
+    static const char *const prefixes[] = {"", "minecraft:", "minecraft:the_"};
+    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
+        size_t length = strlen(prefixes[i]);
+        if (!strncmp(dimension->name, prefixes[i], length) &&
+            !strcmp(dimension->name + length, wanted))
+            return true;
+    }
+    return false;
+}
+
+static bool keep_only(anvil_world *world, const char *path, const char *wanted, problem *why) {
+    problem others = {""};
+    size_t kept = 0;
+    for (size_t i = 0; i < world->dimension_count; i++) {
+        anvil_dimension *dimension = &world->dimensions[i];
+        if (is_called(dimension, wanted)) {
+            memmove(&world->dimensions[kept++], dimension, sizeof *dimension);
+            continue;
+        }
+        problem before = others;
+        problem_set(&others, "%s%s%s", before.message, i ? ", " : "", dimension->name);
+        free(dimension->regions);
+    }
+    world->dimension_count = kept;
+    return kept > 0 ||
+           problem_set(why, "%s: has no dimension '%s', only %s", path, wanted, others.message);
+}
+
+// Copies the path without the slashes at its end.
+static bool check_folder(const char *given, char path[PATH_MAX], problem *why) {
+    int length = (int)strnlen(given, PATH_MAX);
+    while (length > 1 && given[length - 1] == '/')
+        length--;
+    struct stat facts;
+    if (!path_format(path, why, "%.*s", length, given))
+        return false;
+    if (stat(path, &facts) != 0)
+        return problem_set(why, "%s: %s", path, strerror(errno));
+    return S_ISDIR(facts.st_mode) ||
+           problem_set(why, "%s: not a folder; name a world or its region folder", path);
+}
+
+bool anvil_find_world(anvil_world *world, const char *path, const char *only, problem *why) {
+    char root[PATH_MAX];
+    world_search search = {.why = why};
+    bool found = check_folder(path, root, why) && search_world(&search, root) &&
+                 (search.dimensions.size > 0 || explain_no_regions(&search, root));
+    buffer_free(&search.regions);
+    *world = found_so_far(&search);
+    if (found && world->dimensions)
+        qsort(world->dimensions, world->dimension_count, sizeof *world->dimensions,
+              compare_dimensions);
+    if (!found || (only && !keep_only(world, root, only, why))) {
+        anvil_world_free(world);
+        return false;
+    }
+    for (size_t i = 0; i < world->dimension_count; i++)
+        anvil_read_settings(&world->dimensions[i]);
+    return true;
+}
+
+void anvil_world_free(anvil_world *world) {
+    for (size_t i = 0; i < world->dimension_count; i++)
+        free(world->dimensions[i].regions);
+    free(world->dimensions);
+    *world = (anvil_world){0};
+}

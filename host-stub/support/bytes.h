@@ -1,0 +1,32 @@
+// Reads numbers of a stated byte order, at any alignment.
+
+#ifndef HOST_SUPPORT_BYTES_H
+#define HOST_SUPPORT_BYTES_H
+
+#include <endian.h>
+#include <stdint.h>
+#include <string.h>
+
+static inline uint16_t load_be16(const uint8_t *bytes) {
+    uint16_t value;
+    memcpy(&value, bytes, sizeof value);
+    return be16toh(value);
+}
+
+static inline uint32_t load_be32(const uint8_t *bytes) {
+    uint32_t value;
+    memcpy(&value, bytes, sizeof value);
+    return be32toh(value);
+}
+
+static inline uint64_t load_be64(const uint8_t *bytes) {
+    uint64_t value;
+    memcpy(&value, bytes, sizeof value);
+    return be64toh(value);
+}
+
+static inline uint32_t load_le32(const uint8_t *bytes) {
+    return __builtin_bswap32(load_be32(bytes));
+}
+
+#endif

@@ -1,0 +1,29 @@
+// Paths, and reading files that may be anything.
+
+#ifndef HOST_SUPPORT_FILE_H
+#define HOST_SUPPORT_FILE_H
+
+#include <limits.h>
+#include <stdint.h>
+
+#include "support/buffer.h"
+#include "support/problem.h"
+
+// Fails if the path would not fit.
+bool path_format(char path[PATH_MAX], problem *why, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+bool path_is_folder(const char *path);
+
+// The calls below name no file in their problems, and leave the cause in errno too.
+
+// Opens a regular file for reading. Returns its descriptor, or -1.
+int file_open(const char *path, uint64_t *size, problem *why);
+
+// Replaces the buffer's contents with exactly `size` bytes from `offset`.
+bool file_read_at(int file, uint64_t offset, size_t size, buffer *contents, problem *why);
+
+// Replaces the buffer's contents with the whole file. Past `limit` bytes, errno is EFBIG.
+bool file_read_all(const char *path, size_t limit, buffer *contents, problem *why);
+
+#endif
