@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "cli/command.h"
 #include "cli/output.h"
@@ -54,7 +55,17 @@ static int dispatch(int argc, char **argv) {
     return STATUS_SUCCESS;
 }
 
+// Each thread that reads a world holds up to nine regions open, and a large machine has hundreds.
+static void allow_many_files(void) {
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+}
+
 int main(int argc, char **argv) {
+    allow_many_files();
     int status = dispatch(argc, argv);
     // A report that did not arrive must not pass for a success.
     if (fflush(stdout) != 0 || ferror(stdout)) {

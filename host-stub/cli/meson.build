@@ -1,2 +1,2 @@
-host_sources += files('options.c', 'output.c', 'progress.c')
+host_sources += files('blocks.c', 'options.c', 'output.c', 'progress.c')
 host_libraries += dependency('jansson')

@@ -47,6 +47,20 @@ json_t *cli_json_text(const char *text) {
     return json_string(text_make_safe(safe, sizeof safe, text, strlen(text)));
 }
 
+static json_t *unless_failed(json_t *value, int failure) {
+    if (failure)
+        json_decref(value);
+    return failure ? NULL : value;
+}
+
+json_t *cli_json_append(json_t *array, json_t *item) {
+    return unless_failed(array, json_array_append_new(array, item));
+}
+
+json_t *cli_json_merge(json_t *object, json_t *more) {
+    return unless_failed(object, json_object_update_new(object, more));
+}
+
 int cli_print_json(json_t *object, int status) {
     if (!object) {
         cli_warn("no memory for the JSON output");

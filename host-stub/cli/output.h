@@ -23,6 +23,11 @@ void cli_print_line(const char *format, ...) __attribute__((format(printf, 1, 2)
 // A JSON string of any bytes, made safe. json_string gives NULL for invalid UTF-8.
 json_t *cli_json_text(const char *text);
 
+// Both take over their arguments, and return the first with the second added to it, or NULL if
+// either is NULL. So one check at the end finds any lack of memory.
+json_t *cli_json_append(json_t *array, json_t *item);
+json_t *cli_json_merge(json_t *object, json_t *more);
+
 // Prints the object on one line and frees it. Returns `status`, or STATUS_BAD_INPUT if `object` is
 // NULL, which is how jansson says that memory ran out.
 int cli_print_json(json_t *object, int status);

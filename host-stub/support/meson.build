@@ -1,1 +1,2 @@
-host_sources += files('buffer.c', 'clock.c', 'file.c', 'parallel.c', 'problem.c', 'text.c')
+host_sources += files(
+  'buffer.c', 'clock.c', 'file.c', 'parallel.c', 'problem.c', 'ranking.c', 'text.c')

@@ -1,0 +1,56 @@
+#include "anvil/saved_light.h"
+
+#define FOUR(word) word, word, word, word
+#define WORD(level) (UINT64_C(0x1111111111111111) * (level))
+#define LAYER(level)                                                                               \
+    { FOUR(WORD(level)), FOUR(WORD(level)), FOUR(WORD(level)), FOUR(WORD(level)) }
+
+static const uint64_t uniform_layers[16][LIGHT_LAYER_BYTES / sizeof(uint64_t)] = {
+    LAYER(0), LAYER(1), LAYER(2),  LAYER(3),  LAYER(4),  LAYER(5),  LAYER(6),  LAYER(7),
+    LAYER(8), LAYER(9), LAYER(10), LAYER(11), LAYER(12), LAYER(13), LAYER(14), LAYER(15)};
+
+light_layers light_layers_of(uint32_t level, const uint8_t *array) {
+    return array ? (light_layers){array, LIGHT_LAYER_BYTES}
+                 : (light_layers){(const uint8_t *)uniform_layers[level & 15], 0};
+}
+
+// The game keeps light for a section while it or one of the 26 around it holds a block.
+static bool game_keeps_light(const anvil_neighbourhood *around, int32_t section_y) {
+    for (int i = 0; i < 9; i++) {
+        const anvil_chunk *chunk = around->chunks[i / 3][i % 3];
+        for (int32_t y = section_y - 1; chunk && y <= section_y + 1; y++)
+            if (anvil_chunk_section(chunk, y)->has_blocks)
+                return true;
+    }
+    return false;
+}
+
+// The game omits arrays of zeros, and also the sections that it keeps no light for. Those take the
+// bottom layer of the section above. Starlight says which of the two it means.
+static bool absent_sky_is_dark(const anvil_neighbourhood *around, int32_t section_y,
+                               bool below_an_array) {
+    const anvil_chunk *chunk = around->chunks[1][1];
+    if (chunk->starlight)
+        return anvil_chunk_section(chunk, section_y)->starlight_sky_dark;
+    return below_an_array && game_keeps_light(around, section_y);
+}
+
+void anvil_saved_light(const anvil_neighbourhood *around, uint32_t kind, light_layers *sections) {
+    const anvil_chunk *chunk = around->chunks[1][1];
+    light_layers above = light_layers_of(15, NULL);
+    bool below_an_array = false;
+    for (int32_t i = (int32_t)chunk->height.section_count + 1; i >= 0; i--) {
+        const anvil_section *section = &chunk->sections[i];
+        int32_t section_y = chunk->height.first_section - 1 + i;
+        if (section->levels[kind] != ANVIL_LIGHT_ABSENT) {
+            sections[i] = light_layers_of(section->levels[kind], section->arrays[kind]);
+            below_an_array = true;
+        } else if (kind == WICK_BLOCK_LIGHT ||
+                   absent_sky_is_dark(around, section_y, below_an_array)) {
+            sections[i] = light_layers_of(0, NULL);
+        } else {
+            sections[i] = (light_layers){above.bytes, 0};
+        }
+        above = sections[i];
+    }
+}

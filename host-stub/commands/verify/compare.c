@@ -1,0 +1,66 @@
+#include "commands/verify/compare.h"
+
+#define LAYER_CELLS 256U
+
+static uint32_t distance(uint32_t a, uint32_t b) {
+    return a > b ? a - b : b - a;
+}
+
+static void compare_layer(chunk_difference *difference, uint32_t kind, int32_t y,
+                          const uint8_t *saved_layer, const uint8_t *computed_layer) {
+    wrong_cell *worst = &difference->worst;
+    for (uint32_t cell = 0; cell < LAYER_CELLS; cell++) {
+        uint32_t saved = wick_nibble(saved_layer, cell);
+        uint32_t computed = wick_nibble(computed_layer, cell);
+        difference->wrong[kind] += saved != computed;
+        if (distance(saved, computed) > distance(worst->saved, worst->computed))
+            *worst = (wrong_cell){.x = difference->position.x * 16 + (int32_t)(cell % 16),
+                                  .y = y,
+                                  .z = difference->position.z * 16 + (int32_t)(cell / 16),
+                                  .kind = kind,
+                                  .saved = saved,
+                                  .computed = computed};
+    }
+}
+
+static void compare_section(chunk_difference *difference, uint32_t kind, int32_t section_y,
+                            light_layers saved, light_layers computed) {
+    // Nearly every section is right, and one comparison shows it.
+    size_t distinct_bytes = saved.stride ? WICK_LIGHT_BYTES : LIGHT_LAYER_BYTES;
+    if (saved.stride == computed.stride && memcmp(saved.bytes, computed.bytes, distinct_bytes) == 0)
+        return;
+    for (int32_t y = 0; y < 16; y++) {
+        const uint8_t *saved_layer = saved.bytes + y * saved.stride;
+        const uint8_t *computed_layer = computed.bytes + y * computed.stride;
+        if (memcmp(saved_layer, computed_layer, LIGHT_LAYER_BYTES) != 0)
+            compare_layer(difference, kind, section_y * 16 + y, saved_layer, computed_layer);
+    }
+}
+
+static void compare_kind(chunk_difference *difference, const anvil_neighbourhood *around,
+                         const wick_chunk_light *computed, uint32_t kind) {
+    anvil_height height = around->chunks[1][1]->height;
+    light_layers saved[ANVIL_MAX_SECTIONS + 2];
+    anvil_saved_light(around, kind, saved);
+    for (int32_t i = 0; i < (int32_t)height.section_count + 2; i++) {
+        int32_t section_y = height.first_section - 1 + i;
+        int32_t entry = section_y - computed->first_section;
+        compare_section(
+            difference, kind, section_y, saved[i],
+            light_layers_of(computed->levels[kind][entry], computed->arrays[kind][entry]));
+    }
+}
+
+chunk_difference compare_light(const anvil_neighbourhood *around, const wick_chunk_light *computed,
+                               bool has_sky) {
+    chunk_difference difference = {.position = {computed->x, computed->z}};
+    compare_kind(&difference, around, computed, WICK_BLOCK_LIGHT);
+    if (has_sky)
+        compare_kind(&difference, around, computed, WICK_SKY_LIGHT);
+
+    wrong_cell *worst = &difference.worst;
+    int32_t section_y = (worst->y - (worst->y & 15)) / 16;
+    worst->state = anvil_section_state(anvil_chunk_section(around->chunks[1][1], section_y),
+                                       wick_cell_index(worst->x, worst->y, worst->z));
+    return difference;
+}

@@ -1,0 +1,79 @@
+#include "commands/verify/findings.h"
+
+#include <stdlib.h>
+
+#define DAMAGE_LIMIT 100
+
+static int order(int64_t a, int64_t b) {
+    return (a > b) - (a < b);
+}
+
+static int compare_places(size_t dimension_a, wick_chunk_pos a, size_t dimension_b,
+                          wick_chunk_pos b) {
+    if (dimension_a != dimension_b)
+        return dimension_a < dimension_b ? -1 : 1;
+    return a.x != b.x ? order(a.x, b.x) : order(a.z, b.z);
+}
+
+static int64_t wrong_cells(const wrong_chunk *chunk) {
+    return chunk->difference.wrong[WICK_BLOCK_LIGHT] + chunk->difference.wrong[WICK_SKY_LIGHT];
+}
+
+static int compare_wrong(const void *left, const void *right) {
+    const wrong_chunk *a = left, *b = right;
+    if (wrong_cells(a) != wrong_cells(b))
+        return order(wrong_cells(b), wrong_cells(a));
+    return compare_places(a->dimension, a->difference.position, b->dimension,
+                          b->difference.position);
+}
+
+static int compare_unread(const void *left, const void *right) {
+    const unread_chunk *a = left, *b = right;
+    return compare_places(a->dimension, a->position, b->dimension, b->position);
+}
+
+bool findings_open(findings *found, const anvil_world *world, size_t worst_limit, problem *why) {
+    *found = (findings){.world = world,
+                        .lock = PTHREAD_MUTEX_INITIALIZER,
+                        .tallies = calloc(world->dimension_count, sizeof(tally)),
+                        .worst = {sizeof(wrong_chunk), worst_limit, compare_wrong, {0}},
+                        .damaged = {sizeof(unread_chunk), DAMAGE_LIMIT, compare_unread, {0}},
+                        .outdated = {sizeof(unread_chunk), 1, compare_unread, {0}}};
+    return found->tallies || problem_set(why, "out of memory");
+}
+
+void findings_close(findings *found) {
+    pthread_mutex_destroy(&found->lock);
+    free(found->tallies);
+    buffer_free(&found->worst.items);
+    buffer_free(&found->damaged.items);
+    buffer_free(&found->outdated.items);
+}
+
+bool findings_has_sky(const findings *found, size_t dimension) {
+    return found->world->dimensions[dimension].sky == ANVIL_SKY_YES ||
+           found->tallies[dimension].of[COUNT_WITH_SKY] > 0;
+}
+
+void findings_add_tally(findings *found, size_t dimension, const tally *counts) {
+    pthread_mutex_lock(&found->lock);
+    for (int i = 0; i < COUNTERS; i++) {
+        found->tallies[dimension].of[i] += counts->of[i];
+        found->total.of[i] += counts->of[i];
+    }
+    pthread_mutex_unlock(&found->lock);
+}
+
+static void add_item(findings *found, ranking *list, const void *item) {
+    pthread_mutex_lock(&found->lock);
+    found->out_of_memory |= !ranking_add(list, item);
+    pthread_mutex_unlock(&found->lock);
+}
+
+void findings_add_wrong(findings *found, const wrong_chunk *chunk) {
+    add_item(found, &found->worst, chunk);
+}
+
+void findings_add_unread(findings *found, anvil_outcome outcome, const unread_chunk *chunk) {
+    add_item(found, outcome == ANVIL_OUTDATED ? &found->outdated : &found->damaged, chunk);
+}
