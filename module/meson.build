@@ -1,2 +1,24 @@
-wick_module = shared_module('wick', 'entry/entry.c', dependencies: wick_dep,
-  gnu_symbol_visibility: 'hidden')
+# Each folder adds to these lists. Kernel sources are compiled once for each CPU level.
+module_sources = []
+kernel_sources = []
+module_libraries = [wick_dep, threads_dep, xxhash_dep]
+
+subdir('base')
+subdir('section')
+subdir('world')
+subdir('light')
+
+module_includes = include_directories('.')
+kernel_flags = {'baseline': []}
+if host_machine.cpu_family() == 'x86_64'
+  kernel_flags += {'avx2': ['-DKERNEL_AVX2', '-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']}
+endif
+module_kernels = []
+foreach level, flags : kernel_flags
+  module_kernels += static_library('kernels-' + level, kernel_sources,
+    c_args: flags, dependencies: module_libraries, gnu_symbol_visibility: 'hidden', pic: true)
+endforeach
+
+wick_module = shared_module('wick', module_sources, 'entry/entry.c',
+  c_args: '-DWICK_VERSION="@0@"'.format(meson.project_version()),
+  link_with: module_kernels, dependencies: module_libraries, gnu_symbol_visibility: 'hidden')

@@ -1,0 +1,94 @@
+#include "base/arena.h"
+
+enum { BLOCK_BYTES = 256 << 10, IDLE_BYTES = 16 << 20 };
+
+struct arena_block {
+    _Alignas(64) arena_block *next;
+    size_t bytes; // with this header
+};
+
+static void enter(arena *scratch, arena_block *block) {
+    scratch->current = block;
+    scratch->cursor = (char *)(block + 1);
+    scratch->end = (char *)block + block->bytes;
+}
+
+bool arena_advance(arena *scratch, size_t bytes) {
+    if (bytes > SIZE_MAX / 2)
+        return false;
+    size_t needed = ((bytes + 64) & ~(size_t)63) + sizeof(arena_block);
+    arena_block **link = scratch->current ? &scratch->current->next : &scratch->first;
+    if (!*link || (*link)->bytes < needed) {
+        size_t size = needed > BLOCK_BYTES ? needed : BLOCK_BYTES;
+        arena_block *block = memory_take(scratch->lent, size);
+        if (!block)
+            return false;
+        *block = (arena_block){.next = *link, .bytes = size};
+        *link = block;
+    }
+    enter(scratch, *link);
+    return true;
+}
+
+void arena_reset(arena *scratch) {
+    if (scratch->first)
+        enter(scratch, scratch->first);
+}
+
+static void trim(arena *scratch, size_t keep) {
+    arena_block **link = &scratch->first;
+    while (*link && (*link)->bytes <= keep) {
+        keep -= (*link)->bytes;
+        link = &(*link)->next;
+    }
+    while (*link) {
+        arena_block *block = *link;
+        *link = block->next;
+        memory_give(scratch->lent, block, block->bytes);
+    }
+    *scratch = (arena){.lent = scratch->lent, .first = scratch->first};
+    arena_reset(scratch);
+}
+
+void arena_pool_init(arena_pool *pool, const services *lent) {
+    *pool = (arena_pool){.lock = PTHREAD_MUTEX_INITIALIZER, .lent = lent};
+}
+
+void arena_pool_free(arena_pool *pool) {
+    while (pool->idle) {
+        arena *scratch = pool->idle;
+        pool->idle = scratch->next_idle;
+        trim(scratch, 0);
+        memory_give(pool->lent, scratch, sizeof *scratch);
+    }
+    pthread_mutex_destroy(&pool->lock);
+}
+
+arena *arena_borrow(arena_pool *pool) {
+    pthread_mutex_lock(&pool->lock);
+    arena *scratch = pool->idle;
+    if (scratch)
+        pool->idle = scratch->next_idle;
+    pthread_mutex_unlock(&pool->lock);
+    if (scratch)
+        return scratch;
+    scratch = memory_take(pool->lent, sizeof *scratch);
+    if (scratch)
+        *scratch = (arena){.lent = pool->lent};
+    return scratch;
+}
+
+void arena_return(arena_pool *pool, arena *scratch) {
+    if (!scratch)
+        return;
+    // Blocks are added only when the first overflows, so small work skips the walk.
+    if (scratch->current != scratch->first ||
+        (size_t)(scratch->end - (char *)scratch->first) > IDLE_BYTES)
+        trim(scratch, IDLE_BYTES);
+    else
+        arena_reset(scratch);
+    pthread_mutex_lock(&pool->lock);
+    scratch->next_idle = pool->idle;
+    pool->idle = scratch;
+    pthread_mutex_unlock(&pool->lock);
+}

@@ -1,0 +1,53 @@
+// Scratch memory for one piece of work: taken by bumping a pointer, and given back all at once.
+
+#ifndef WICK_BASE_ARENA_H
+#define WICK_BASE_ARENA_H
+
+#include <pthread.h>
+
+#include "base/services.h"
+
+typedef struct arena_block arena_block;
+
+typedef struct arena {
+    char *cursor, *end;
+    arena_block *first, *current;
+    const services *lent;
+    struct arena *next_idle;
+} arena;
+
+bool arena_advance(arena *scratch, size_t bytes);
+
+// Returns room for `bytes` without taking it, or NULL. Taking no more than that cannot fail, and
+// returns the same address. Addresses are aligned to a cache line, and memory is not cleared.
+static inline void *arena_peek(arena *scratch, size_t bytes) {
+    if (bytes >= (size_t)(scratch->end - scratch->cursor) && !arena_advance(scratch, bytes))
+        return NULL;
+    return scratch->cursor;
+}
+
+static inline void *arena_take(arena *scratch, size_t bytes) {
+    void *memory = arena_peek(scratch, bytes);
+    if (memory)
+        scratch->cursor += (bytes + 63) & ~(size_t)63;
+    return memory;
+}
+
+// Forgets all that was taken, and keeps the memory.
+void arena_reset(arena *scratch);
+
+// Idle arenas, so that work does not pay for fresh pages each time. Any thread may use it.
+typedef struct arena_pool {
+    pthread_mutex_t lock;
+    const services *lent;
+    arena *idle;
+} arena_pool;
+
+void arena_pool_init(arena_pool *pool, const services *lent);
+void arena_pool_free(arena_pool *pool);
+// NULL when memory is refused.
+arena *arena_borrow(arena_pool *pool);
+// NULL is ignored.
+void arena_return(arena_pool *pool, arena *scratch);
+
+#endif

@@ -1,0 +1,27 @@
+// Reporting failures to the host.
+
+#ifndef WICK_BASE_ERROR_H
+#define WICK_BASE_ERROR_H
+
+#include <wick/base.h>
+
+// Both take a NULL error.
+void error_set(wick_error *error, wick_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4), cold));
+// Puts a subject before the message, such as the chunk that it is about.
+void error_prefix(wick_error *error, const char *format, ...)
+    __attribute__((format(printf, 2, 3), cold));
+
+// A macro, so that compilers and analysers see which status comes back.
+#define fail(error, status, ...) (error_set(error, status, __VA_ARGS__), status)
+#define fail_memory(error) fail(error, WICK_NO_MEMORY, "out of memory")
+
+// Returns from the caller if `call` fails.
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        wick_status tried_ = (call);                                                               \
+        if (tried_ != WICK_OK)                                                                     \
+            return tried_;                                                                         \
+    } while (0)
+
+#endif

@@ -1,0 +1,1 @@
+module_sources += files('arena.c', 'cpu.c', 'error.c', 'services.c', 'tasks.c')

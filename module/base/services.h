@@ -1,0 +1,34 @@
+// Memory, log and clock, from the host or by default from the C library. Any thread may use them.
+
+#ifndef WICK_BASE_SERVICES_H
+#define WICK_BASE_SERVICES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include <wick/core.h>
+
+typedef wick_services services;
+
+// Checks what the host lends, which may be NULL, and fills in the defaults.
+wick_status services_init(services *lent, const wick_services *theirs, wick_error *error);
+
+// NULL when memory is refused. Aligned to 16 bytes, and to a cache line from 512 bytes up.
+void *memory_take(const services *lent, size_t bytes);
+void *memory_take_zeroed(const services *lent, size_t bytes);
+// `bytes` must be what was taken. NULL is ignored.
+void memory_give(const services *lent, void *memory, size_t bytes);
+
+// Makes room for `needed` elements in the growing array at `*(T **)items`, keeping what it holds.
+// Give it back with `*capacity * element_bytes`. On failure the array is unchanged.
+bool memory_reserve(const services *lent, void *items, size_t *capacity, size_t needed,
+                    size_t element_bytes);
+
+void log_line(const services *lent, uint32_t level, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+static inline uint64_t clock_now(const services *lent) {
+    return lent->now(lent->context);
+}
+
+#endif

@@ -1,0 +1,201 @@
+#include "base/tasks.h"
+
+#include <signal.h>
+
+void tasks_init(task_pool *pool, const services *lent, uint32_t workers) {
+    *pool = (task_pool){.lent = lent,
+                        .workers = workers,
+                        .lock = PTHREAD_MUTEX_INITIALIZER,
+                        .work_arrived = PTHREAD_COND_INITIALIZER,
+                        .work_ended = PTHREAD_COND_INITIALIZER};
+}
+
+void tasks_free(task_pool *pool) {
+    pthread_mutex_lock(&pool->lock);
+    pool->stopping = true;
+    pthread_cond_broadcast(&pool->work_arrived);
+    while (pool->tickets > 0)
+        pthread_cond_wait(&pool->work_ended, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
+    for (uint32_t i = 0; i < pool->thread_count; i++)
+        pthread_join(pool->threads[i], NULL);
+    pthread_cond_destroy(&pool->work_arrived);
+    pthread_cond_destroy(&pool->work_ended);
+    pthread_mutex_destroy(&pool->lock);
+}
+
+static bool unqueue(task_pool *pool, task *work) {
+    task *before = NULL;
+    task **link = &pool->first;
+    for (; *link != work; link = &before->next) {
+        before = *link;
+        if (!before)
+            return false;
+    }
+    *link = work->next;
+    if (pool->last == work)
+        pool->last = before;
+    pool->queued--;
+    return true;
+}
+
+// Called with the lock, which it drops while a task runs.
+static void drain(task_pool *pool) {
+    while (pool->first) {
+        task *work = pool->first;
+        unqueue(pool, work);
+        pthread_mutex_unlock(&pool->lock);
+        work->run(work);
+        pthread_mutex_lock(&pool->lock);
+        atomic_store_explicit(&work->done, true, memory_order_release);
+        pthread_cond_broadcast(&pool->work_ended);
+    }
+}
+
+static void *run_worker(void *context) {
+    task_pool *pool = context;
+    pthread_mutex_lock(&pool->lock);
+    for (drain(pool); !pool->stopping; drain(pool)) {
+        pool->idle_threads++;
+        pthread_cond_wait(&pool->work_arrived, &pool->lock);
+        pool->idle_threads--;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+static void run_ticket(void *context) {
+    task_pool *pool = context;
+    pthread_mutex_lock(&pool->lock);
+    drain(pool);
+    pool->tickets--;
+    pthread_cond_broadcast(&pool->work_ended);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+// These two are called with the lock, and say whether anybody will come for the queue.
+
+static bool wake_worker(task_pool *pool) {
+    if (pool->queued > pool->idle_threads && pool->thread_count < pool->workers) {
+        // The host's signals belong on the host's threads.
+        sigset_t all, before;
+        sigfillset(&all);
+        pthread_sigmask(SIG_SETMASK, &all, &before);
+        if (pthread_create(&pool->threads[pool->thread_count], NULL, run_worker, pool) == 0)
+            pool->thread_count++;
+        pthread_sigmask(SIG_SETMASK, &before, NULL);
+    }
+    pthread_cond_signal(&pool->work_arrived);
+    return pool->thread_count > 0;
+}
+
+static bool issue_ticket(task_pool *pool) {
+    if (pool->tickets >= pool->workers)
+        return true;
+    pool->tickets++;
+    pthread_mutex_unlock(&pool->lock);
+    const services *lent = pool->lent;
+    bool accepted = lent->submit(lent->executor, run_ticket, pool) == WICK_OK;
+    pthread_mutex_lock(&pool->lock);
+    // Another thread may have queued a task meanwhile, counting on the ticket that was refused.
+    if (!accepted && --pool->tickets == 0)
+        drain(pool);
+    return accepted;
+}
+
+static void run_here(task *work) {
+    work->run(work);
+    atomic_store_explicit(&work->done, true, memory_order_release);
+}
+
+void tasks_start(task_pool *pool, task *work) {
+    work->next = NULL;
+    atomic_store_explicit(&work->done, false, memory_order_relaxed);
+    bool ours = pool->workers == 0;
+    if (!ours) {
+        pthread_mutex_lock(&pool->lock);
+        *(pool->last ? &pool->last->next : &pool->first) = work;
+        pool->last = work;
+        pool->queued++;
+        bool taken = pool->lent->submit ? issue_ticket(pool) : wake_worker(pool);
+        ours = !taken && unqueue(pool, work);
+        pthread_mutex_unlock(&pool->lock);
+    }
+    if (ours)
+        run_here(work);
+}
+
+bool tasks_reclaim(task_pool *pool, task *work) {
+    pthread_mutex_lock(&pool->lock);
+    bool reclaimed = unqueue(pool, work);
+    pthread_mutex_unlock(&pool->lock);
+    return reclaimed;
+}
+
+void tasks_finish(task_pool *pool, task *work) {
+    if (task_done(work))
+        return;
+    if (tasks_reclaim(pool, work)) {
+        run_here(work);
+        return;
+    }
+    pthread_mutex_lock(&pool->lock);
+    while (!task_done(work))
+        pthread_cond_wait(&pool->work_ended, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+typedef struct fan {
+    size_t count;
+    atomic_size_t next;
+    wick_status (*body)(void *context, size_t index, wick_error *error);
+    void *context;
+    _Atomic wick_status status;
+    wick_error *error; // written by the first to fail
+} fan;
+
+typedef struct fan_task {
+    task base;
+    fan *shared;
+} fan_task;
+
+static void take_indices(fan *shared) {
+    while (shared->status == WICK_OK) {
+        size_t index = shared->next++;
+        if (index >= shared->count)
+            return;
+        wick_error cause;
+        wick_status none = WICK_OK;
+        wick_status status = shared->body(shared->context, index, &cause);
+        if (status != WICK_OK && atomic_compare_exchange_strong(&shared->status, &none, status) &&
+            shared->error)
+            *shared->error = cause;
+    }
+}
+
+static void run_fan_task(task *self) {
+    take_indices(((fan_task *)self)->shared);
+}
+
+wick_status tasks_fan_out(task_pool *pool, size_t count,
+                          wick_status (*body)(void *context, size_t index, wick_error *error),
+                          void *context, wick_error *error) {
+    fan shared = {.count = count, .body = body, .context = context, .error = error};
+    fan_task helpers[WICK_MAX_WORKERS];
+    size_t started = 0;
+    for (; started < pool->workers && started + 1 < count; started++) {
+        helpers[started] = (fan_task){.base.run = run_fan_task, .shared = &shared};
+        tasks_start(pool, &helpers[started].base);
+    }
+    take_indices(&shared);
+    for (size_t i = 0; i < started; i++)
+        tasks_finish(pool, &helpers[i].base);
+    return shared.status;
+}
+
+bool tasks_held_by_executor(task_pool *pool) {
+    pthread_mutex_lock(&pool->lock);
+    bool held = pool->tickets > 0;
+    pthread_mutex_unlock(&pool->lock);
+    return held;
+}

@@ -1,0 +1,59 @@
+#include "light/kernel/glow.h"
+
+#include "base/vector.h"
+
+ALWAYS_INLINE vec level_bit(uint32_t level, int bit) {
+    return vec_splat16(level >> bit & 1 ? 0xFFFF : 0);
+}
+
+static uint32_t uniform_level(const glow *light) {
+    const uint32_t level = glow_at(light, 0);
+    const vec b0 = level_bit(level, 0), b1 = level_bit(level, 1);
+    const vec b2 = level_bit(level, 2), b3 = level_bit(level, 3);
+    for (int y = 0; y < 16; y++) {
+        const uint16_t(*layer)[16] = light->bits[y];
+        if (vec_any(
+                vec_or(vec_or(vec_xor(vec_load(layer[0]), b0), vec_xor(vec_load(layer[1]), b1)),
+                       vec_or(vec_xor(vec_load(layer[2]), b2), vec_xor(vec_load(layer[3]), b3)))))
+            return WICK_LIGHT_MIXED;
+    }
+    return level;
+}
+
+static void fill(glow *light, uint32_t level) {
+#pragma GCC unroll 4
+    for (int bit = 0; bit < 4; bit++) {
+        const vec value = level_bit(level, bit);
+#pragma GCC unroll 16
+        for (int y = 0; y < 16; y++)
+            vec_store(light->bits[y][bit], value);
+    }
+}
+
+// A byte of each plane holds eight cells. Three rounds of exchanges turn those four bytes into
+// the four that hold two cells each, which end up in the order a, c, b, d.
+static void pack(const glow *light, uint8_t *array) {
+    for (int y = 0; y < 16; y++) {
+        vec a = vec_load(light->bits[y][0]), b = vec_load(light->bits[y][1]);
+        vec c = vec_load(light->bits[y][2]), d = vec_load(light->bits[y][3]);
+        vec_exchange(&a, &b, 1, 0x5555), vec_exchange(&c, &d, 1, 0x5555);
+        vec_exchange(&a, &c, 2, 0x3333), vec_exchange(&b, &d, 2, 0x3333);
+        vec_exchange(&a, &b, 4, 0x0F0F), vec_exchange(&c, &d, 4, 0x0F0F);
+        vec_store_woven(array + y * 128, a, c, b, d);
+    }
+}
+
+static void unpack(const uint8_t *array, glow *light) {
+    for (int y = 0; y < 16; y++) {
+        vec a, b, c, d;
+        vec_load_woven(array + y * 128, &a, &c, &b, &d);
+        vec_exchange(&a, &b, 4, 0x0F0F), vec_exchange(&c, &d, 4, 0x0F0F);
+        vec_exchange(&a, &c, 2, 0x3333), vec_exchange(&b, &d, 2, 0x3333);
+        vec_exchange(&a, &b, 1, 0x5555), vec_exchange(&c, &d, 1, 0x5555);
+        vec_store(light->bits[y][0], a), vec_store(light->bits[y][1], b);
+        vec_store(light->bits[y][2], c), vec_store(light->bits[y][3], d);
+    }
+}
+
+const glow_kernels PER_CPU(glow_kernels) = {
+    .level = uniform_level, .fill = fill, .pack = pack, .unpack = unpack};

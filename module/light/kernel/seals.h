@@ -1,0 +1,32 @@
+// Which steps into a section the shapes of blocks seal.
+
+#ifndef WICK_LIGHT_KERNEL_SEALS_H
+#define WICK_LIGHT_KERNEL_SEALS_H
+
+#include "light/kernel/terrain.h"
+#include "world/shapes.h"
+
+// barred[f] holds the cells that light cannot enter through their face f. Six planes, not one for
+// each axis, because the entered-face rule seals a step in one direction only.
+typedef struct seals {
+    plane barred[FACES];
+} seals;
+
+// A section and the six that touch it, by face. A missing one is solid_terrain.
+typedef struct vicinity {
+    const terrain *centre, *around[FACES];
+} vicinity;
+
+// False means that no step into the centre is sealed.
+static inline bool seals_possible(const vicinity *sections) {
+    unsigned facing = 0;
+    for (int face = 0; face < FACES; face++)
+        facing |= sections->around[face]->shaped_sides & 1U << opposite_face(face);
+    return facing || sections->centre->shaped_count;
+}
+
+// Fills `out`, and returns the layers that have a barred cell.
+layer_mask seals_build(const vicinity *sections, const shape_table *shapes, bool entered_face,
+                       seals *out);
+
+#endif

@@ -1,0 +1,53 @@
+// A section's blocks as light sees them. A terrain never changes once it is made.
+
+#ifndef WICK_LIGHT_KERNEL_TERRAIN_H
+#define WICK_LIGHT_KERNEL_TERRAIN_H
+
+#include <stddef.h>
+
+#include "section/plane.h"
+#include "section/view.h"
+
+typedef struct shaped_cell {
+    uint16_t cell, shape;
+} shaped_cell;
+
+// Its planes and then its shaped cells follow it in one block of `bytes`.
+typedef struct terrain {
+    _Alignas(64) const plane *open; // opacity 0 or 1: a step into it costs 1
+    const plane *clear;             // opacity 0: the sky falls through it
+    // A plane for each bit of `emissions`, then for each bit of `opacities`, lowest first.
+    const plane *graded;
+    const shaped_cell *shaped; // in the order of their cells
+    uint32_t bytes;            // 0 for the constants below
+    uint16_t shaped_count;
+    uint16_t emissions;   // bit L: some cell emits L
+    uint16_t opacities;   // bit c, from 2 to 14: some cell is murky, with opacity c
+    layer_mask enterable; // the layers that are not wholly opaque
+    uint8_t shaped_sides; // bit f: a cell on side f turns a large face outwards
+} terrain;
+
+enum {
+    TERRAIN_MAX_BYTES =
+        sizeof(terrain) + (2 + 15 + 13) * sizeof(plane) + SECTION_CELLS * sizeof(shaped_cell)
+};
+
+// Sections of opacity 0, 1 and 15 throughout, with no emitter and no shape.
+extern const terrain air_terrain, water_terrain, solid_terrain;
+
+static inline const plane *terrain_emitters(const terrain *section, int level) {
+    return section->graded + __builtin_popcount(section->emissions & ((1U << level) - 1));
+}
+
+static inline const plane *terrain_murky(const terrain *section, int opacity) {
+    return terrain_emitters(section, 16) +
+           __builtin_popcount(section->opacities & ((1U << opacity) - 1));
+}
+
+// The id of a cell's shape, or 0.
+uint32_t terrain_shape_at(const terrain *section, uint32_t cell);
+
+// Copies a terrain that is not a constant into `to`, which has room for its `bytes`.
+void terrain_copy(terrain *to, const terrain *from);
+
+#endif

@@ -1,0 +1,58 @@
+// One step of a wavefront into one layer, for kernel sources alone.
+
+#ifndef WICK_LIGHT_KERNEL_WAVE_H
+#define WICK_LIGHT_KERNEL_WAVE_H
+
+#include <wick/registry.h>
+
+#include "light/kernel/seals.h"
+#include "section/plane_ops.h"
+
+// The cells that hold the level above, in a layer and in the six layers that touch it.
+typedef struct wave {
+    vec own, below, above, north, south, west, east;
+} wave;
+
+// The cells that the wave reaches in one step. `walls` may be NULL.
+ALWAYS_INLINE vec wave_arrivals(wave from, const seals *walls, int y) {
+    vec through[FACES] = {
+        [WICK_FACE_DOWN] = from.below,
+        [WICK_FACE_UP] = from.above,
+        [WICK_FACE_NORTH] = vec_rows_down(from.own, from.north),
+        [WICK_FACE_SOUTH] = vec_rows_up(from.own, from.south),
+        [WICK_FACE_WEST] = vec_or(vec_shl16(from.own, 1), vec_shr16(from.west, 15)),
+        [WICK_FACE_EAST] = vec_or(vec_shr16(from.own, 1), vec_shl16(from.east, 15)),
+    };
+    if (walls) {
+#pragma GCC unroll 6
+        for (int face = 0; face < FACES; face++)
+            through[face] = vec_without(through[face], plane_layer(&walls->barred[face], y));
+    }
+    return vec_or(vec_or(vec_or(through[0], through[1]), vec_or(through[2], through[3])),
+                  vec_or(through[4], through[5]));
+}
+
+// A bit for each side of the section that these cells touch, given their layers and their union.
+ALWAYS_INLINE unsigned wave_sides(unsigned layers, vec all) {
+    const unsigned columns = vec_merge_rows(all);
+    return (layers & 1) << WICK_FACE_DOWN | (layers >> 15) << WICK_FACE_UP |
+           (unsigned)(vec_first_row(all) != 0) << WICK_FACE_NORTH |
+           (unsigned)(vec_last_row(all) != 0) << WICK_FACE_SOUTH | (columns & 1) << WICK_FACE_WEST |
+           (columns >> 15) << WICK_FACE_EAST;
+}
+
+// Runs `call(level)` with the level as a constant, so that tests of its bits cost nothing.
+#define WITH_CONSTANT_LEVEL(level, call)                                                           \
+    switch (level) {                                                                               \
+        LEVEL_CASE(1, call)                                                                        \
+        LEVEL_CASE(2, call) LEVEL_CASE(3, call) LEVEL_CASE(4, call) LEVEL_CASE(5, call)            \
+            LEVEL_CASE(6, call) LEVEL_CASE(7, call) LEVEL_CASE(8, call) LEVEL_CASE(9, call)        \
+                LEVEL_CASE(10, call) LEVEL_CASE(11, call) LEVEL_CASE(12, call)                     \
+                    LEVEL_CASE(13, call) LEVEL_CASE(14, call) default : break;                     \
+    }
+#define LEVEL_CASE(level, call)                                                                    \
+    case level:                                                                                    \
+        call(level);                                                                               \
+        break;
+
+#endif

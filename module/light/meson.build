@@ -1,0 +1,2 @@
+module_sources += files('batch.c', 'survey.c', 'kernel/seals.c', 'kernel/terrain.c')
+kernel_sources += files('kernel/glow.c', 'kernel/spread.c')

@@ -1,0 +1,32 @@
+// Vector kernels over a section's palette indices, for views of 1 to 8 bits.
+
+#ifndef WICK_SECTION_INDICES_H
+#define WICK_SECTION_INDICES_H
+
+#include "base/cpu.h"
+#include "section/plane.h"
+#include "section/view.h"
+
+// A byte for each cell. Expanding may write past the last one.
+typedef struct index_bytes {
+    _Alignas(32) uint8_t cells[SECTION_CELLS + 128];
+} index_bytes;
+
+// For each index, 0xFF if it is chosen and 0 if not.
+typedef struct index_set {
+    uint8_t chosen[256];
+} index_set;
+
+typedef struct index_kernels {
+    // Whether every cell's value is below `limit`, without expanding them.
+    bool (*all_below)(const wick_view *view, uint32_t limit);
+    void (*expand)(const wick_view *view, index_bytes *out);
+    uint32_t (*highest)(const index_bytes *indices);
+    // Marks the cells whose index is chosen, and returns their layers. Indices are below `count`.
+    layer_mask (*select)(const index_bytes *indices, const index_set *set, uint32_t count,
+                         plane *out);
+} index_kernels;
+
+extern const index_kernels index_kernels_baseline, index_kernels_avx2;
+
+#endif

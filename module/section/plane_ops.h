@@ -1,0 +1,32 @@
+// Whole-plane operations, for kernel sources alone.
+
+#ifndef WICK_SECTION_PLANE_OPS_H
+#define WICK_SECTION_PLANE_OPS_H
+
+#include "base/vector.h"
+#include "section/plane.h"
+
+ALWAYS_INLINE vec plane_layer(const plane *cells, int y) {
+    return vec_load(cells->rows[y]);
+}
+
+ALWAYS_INLINE layer_mask plane_layers(const plane *cells) {
+    unsigned layers = 0;
+#pragma GCC unroll 16
+    for (int y = 0; y < 16; y++)
+        layers |= (unsigned)vec_any(plane_layer(cells, y)) << y;
+    return (layer_mask)layers;
+}
+
+// Compilers turn a plain loop, and memset, into a string instruction that is slow to start.
+ALWAYS_INLINE void fill_vectors(void *to, int count, vec value) {
+#pragma GCC unroll 64
+    for (int i = 0; i < count; i++)
+        vec_store((char *)to + i * sizeof value, value);
+}
+
+ALWAYS_INLINE void plane_clear(plane *cells) {
+    fill_vectors(cells, 16, vec_zero());
+}
+
+#endif

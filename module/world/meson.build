@@ -1,0 +1,1 @@
+module_sources += files('dimension.c', 'registry.c', 'shapes.c', 'supplier.c')

@@ -1,0 +1,169 @@
+#include "world/registry.h"
+
+#include "base/sized.h"
+
+// Open addressing, with state and traits in one word. A full table is replaced by a larger one but
+// not freed, as a reader may still be in it.
+typedef struct sparse_states {
+    struct sparse_states *outgrown;
+    size_t capacity, count;
+    _Atomic uint64_t slots[];
+} sparse_states;
+
+static size_t sparse_bytes(size_t capacity) {
+    return sizeof(sparse_states) + capacity * sizeof(uint64_t);
+}
+
+// The slot that holds the state, or the empty one where it belongs.
+static _Atomic uint64_t *sparse_slot(sparse_states *table, uint32_t state, uint64_t *entry) {
+    for (size_t i = state * UINT64_C(0x9E3779B97F4A7C15) >> 32;; i++) {
+        _Atomic uint64_t *slot = &table->slots[i & (table->capacity - 1)];
+        *entry = atomic_load_explicit(slot, memory_order_acquire);
+        if (*entry == 0 || *entry >> 32 == state)
+            return slot;
+    }
+}
+
+static void sparse_put(sparse_states *table, uint64_t entry) {
+    uint64_t old;
+    atomic_store_explicit(sparse_slot(table, entry >> 32, &old), entry, memory_order_release);
+    table->count++;
+}
+
+static bool sparse_reserve(registry *states) {
+    sparse_states *old = states->sparse;
+    if (old && old->count * 2 < old->capacity)
+        return true;
+    size_t capacity = old ? old->capacity * 4 : 1024;
+    sparse_states *table = memory_take_zeroed(states->lent, sparse_bytes(capacity));
+    if (!table)
+        return false;
+    table->outgrown = old;
+    table->capacity = capacity;
+    for (size_t i = 0; old && i < old->capacity; i++)
+        if (old->slots[i])
+            sparse_put(table, old->slots[i]);
+    states->sparse = table;
+    return true;
+}
+
+static traits cached(registry *states, uint32_t state) {
+    sparse_states *table = states->sparse;
+    if (state < DIRECT_STATES || !table)
+        return registry_peek(states, state);
+    uint64_t entry;
+    sparse_slot(table, state, &entry);
+    return (traits)entry;
+}
+
+wick_status registry_create(const services *lent, const wick_registry *host, registry **out,
+                            wick_error *error) {
+    wick_registry callbacks;
+    TRY(sized_read(&callbacks, sizeof callbacks, host, "wick_registry", error));
+    if (!callbacks.describe)
+        return fail(error, WICK_INVALID, "wick_registry has no describe callback");
+    registry *states = memory_take_zeroed(lent, sizeof *states);
+    if (!states)
+        return fail_memory(error);
+    states->host = callbacks;
+    states->lent = lent;
+    // A callback that calls the module is then refused, where a plain mutex would hang.
+    pthread_mutexattr_t checked;
+    pthread_mutexattr_init(&checked);
+    pthread_mutexattr_settype(&checked, PTHREAD_MUTEX_ERRORCHECK);
+    pthread_mutex_init(&states->lock, &checked);
+    pthread_mutexattr_destroy(&checked);
+    *out = states;
+    return WICK_OK;
+}
+
+void registry_forget(registry *states) {
+    for (size_t i = 0; i < DIRECT_STATES; i++)
+        atomic_store_explicit(&states->direct[i], 0, memory_order_relaxed);
+    while (states->sparse) {
+        sparse_states *table = states->sparse;
+        states->sparse = table->outgrown;
+        memory_give(states->lent, table, sparse_bytes(table->capacity));
+    }
+}
+
+void registry_destroy(registry *states) {
+    if (!states)
+        return;
+    registry_forget(states);
+    shapes_free(&states->shapes, states->lent);
+    pthread_mutex_destroy(&states->lock);
+    memory_give(states->lent, states, sizeof *states);
+}
+
+static wick_status lock(registry *states, wick_error *error) {
+    if (pthread_mutex_lock(&states->lock) != 0)
+        return fail(error, WICK_BUSY, "a registry callback called back into the module");
+    return WICK_OK;
+}
+
+static wick_status ask_host(registry *states, uint32_t state, traits *out, wick_error *error) {
+    if (state >= DIRECT_STATES && !sparse_reserve(states))
+        return fail_memory(error);
+    wick_block_info info = {.size = sizeof info};
+    wick_status status = states->host.describe(states->host.context, state, &info);
+    if (status == WICK_ABSENT) {
+        log_line(states->lent, WICK_LOG_WARNING, "state %u is unknown, and counts as transparent",
+                 state);
+        info = (wick_block_info){0};
+    } else if (status != WICK_OK) {
+        return fail(error, WICK_HOST_FAILED, "the registry failed to describe state %u (status %d)",
+                    state, status);
+    }
+    if (info.emission > 15 || info.opacity > 15)
+        return fail(error, WICK_HOST_FAILED,
+                    "the registry gives state %u emission %u and opacity %u; the most is 15", state,
+                    info.emission, info.opacity);
+    uint32_t shape_id;
+    TRY(shapes_intern(&states->shapes, states->lent, &info, &shape_id, error));
+    *out =
+        info.opacity | info.emission << 4 | shape_id << 8 | (info.flags & 0x1FF) << 22 | 1U << 31;
+    if (state < DIRECT_STATES)
+        atomic_store_explicit(&states->direct[state], *out, memory_order_release);
+    else
+        sparse_put(states->sparse, (uint64_t)state << 32 | *out);
+    return WICK_OK;
+}
+
+wick_status registry_find(registry *states, uint32_t state, traits *out, wick_error *error) {
+    *out = cached(states, state);
+    if (*out)
+        return WICK_OK;
+    TRY(lock(states, error));
+    *out = cached(states, state);
+    wick_status status = *out ? WICK_OK : ask_host(states, state, out, error);
+    pthread_mutex_unlock(&states->lock);
+    return status;
+}
+
+static wick_status naming_result(wick_status status, const char *callback, wick_error *error) {
+    if (status == WICK_OK || status == WICK_ABSENT)
+        return status;
+    return fail(error, WICK_HOST_FAILED, "the registry's %s failed (status %d)", callback, status);
+}
+
+wick_status registry_name_of(registry *states, uint32_t kind, uint32_t id, char *name,
+                             uint32_t capacity, uint32_t *length, wick_error *error) {
+    if (!states->host.name_of)
+        return fail(error, WICK_INVALID, "wick_registry has no name_of callback");
+    TRY(lock(states, error));
+    wick_status status =
+        states->host.name_of(states->host.context, kind, id, name, capacity, length);
+    pthread_mutex_unlock(&states->lock);
+    return naming_result(status, "name_of", error);
+}
+
+wick_status registry_id_of(registry *states, uint32_t kind, const char *name, uint32_t length,
+                           uint32_t *id, wick_error *error) {
+    if (!states->host.id_of)
+        return fail(error, WICK_INVALID, "wick_registry has no id_of callback");
+    TRY(lock(states, error));
+    wick_status status = states->host.id_of(states->host.context, kind, name, length, id);
+    pthread_mutex_unlock(&states->lock);
+    return naming_result(status, "id_of", error);
+}

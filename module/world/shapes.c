@@ -1,0 +1,42 @@
+#include "world/shapes.h"
+
+#include <string.h>
+
+#include "base/error.h"
+
+wick_status shapes_intern(shape_table *table, const services *lent, const wick_block_info *info,
+                          uint32_t *id, wick_error *error) {
+    shape found = {0};
+    memcpy(found.faces, info->faces, sizeof found.faces);
+    int all_covered = 0;
+    for (int face = 0; face < FACES; face++) {
+        int covered = 0;
+        for (int row = 0; row < 16; row++)
+            covered += __builtin_popcount(found.faces[face][row]);
+        found.full |= (covered == 256) << face;
+        found.large |= (covered >= 128) << face;
+        all_covered += covered;
+    }
+    *id = 0;
+    if (all_covered == 0)
+        return WICK_OK;
+    for (*id = 1; *id <= table->count; ++*id)
+        if (memcmp(shape_at(table, *id)->faces, found.faces, sizeof found.faces) == 0)
+            return WICK_OK;
+    if (*id > WICK_MAX_SHAPES)
+        return fail(error, WICK_LIMIT, "the registry has more than %u distinct shapes",
+                    WICK_MAX_SHAPES);
+    shape **page = &table->pages[*id / SHAPE_PAGE];
+    if (!*page)
+        *page = memory_take(lent, SHAPE_PAGE * sizeof **page);
+    if (!*page)
+        return fail_memory(error);
+    (*page)[*id % SHAPE_PAGE] = found;
+    table->count = *id;
+    return WICK_OK;
+}
+
+void shapes_free(shape_table *table, const services *lent) {
+    for (size_t i = 0; i < sizeof table->pages / sizeof *table->pages; i++)
+        memory_give(lent, table->pages[i], SHAPE_PAGE * sizeof(shape));
+}

@@ -1,0 +1,38 @@
+// The distinct shapes of an engine's blocks. Shapes are only ever added, so a thread that has seen
+// an id can read its shape without a lock.
+
+#ifndef WICK_WORLD_SHAPES_H
+#define WICK_WORLD_SHAPES_H
+
+#include "base/services.h"
+
+enum { FACES = 6, SHAPE_PAGE = 64 };
+
+// Faces come in opposite pairs, the lower side first.
+static inline int opposite_face(int face) {
+    return face ^ 1;
+}
+
+typedef struct shape {
+    uint16_t faces[FACES][16];
+    uint8_t full; // bit f: face f is covered
+    // Bit f: face f covers at least half. Of two faces that seal a step, one must.
+    uint8_t large;
+} shape;
+
+typedef struct shape_table {
+    shape *pages[(WICK_MAX_SHAPES + SHAPE_PAGE) / SHAPE_PAGE];
+    uint32_t count;
+} shape_table;
+
+// Ids start at 1; 0 is no shape.
+static inline const shape *shape_at(const shape_table *table, uint32_t id) {
+    return &table->pages[id / SHAPE_PAGE][id % SHAPE_PAGE];
+}
+
+// One thread at a time.
+wick_status shapes_intern(shape_table *table, const services *lent, const wick_block_info *info,
+                          uint32_t *id, wick_error *error);
+void shapes_free(shape_table *table, const services *lent);
+
+#endif
