@@ -1,0 +1,350 @@
+// The stateless light calls against the reference, on every CPU path.
+
+#include <pthread.h>
+
+#include "support/check.h"
+#include "support/reference.h"
+#include "support/rig.h"
+#include "support/views.h"
+
+// Compares each delivery with the reference. It may be used from several threads.
+typedef struct examiner {
+    model *world;
+    uint8_t *expected[2];
+    atomic_int *deliveries; // by chunk
+    atomic_bool failed;
+    char message[200];
+    wick_supplier supplier;
+    wick_light_job job;
+} examiner;
+
+static bool arrays_are_mixed(const wick_chunk_light *light, uint32_t kind) {
+    for (uint32_t i = 0; i < light->section_count; i++) {
+        const uint8_t *array = light->arrays[kind][i];
+        if ((array != NULL) != (light->levels[kind][i] == WICK_LIGHT_MIXED))
+            return false;
+        if (array && array[0] % 17 == 0 && memcmp(array, array + 1, WICK_LIGHT_BYTES - 1) == 0)
+            return false;
+    }
+    return true;
+}
+
+static wick_status examine(void *context, const wick_chunk_light *light) {
+    examiner *e = context;
+    e->deliveries[model_chunk(e->world, light->x, light->z)]++;
+    char message[200] = "the sections are not the world's, or a uniform one has an array";
+    bool right = light->first_section == e->world->min_y / 16 - 1 &&
+                 (int)light->section_count == e->world->height / 16 + 2;
+    for (uint32_t kind = 0; kind < 2 && right; kind++)
+        right = arrays_are_mixed(light, kind) &&
+                reference_matches(e->world, e->expected[kind], kind, light, message);
+    if (!right && !atomic_exchange(&e->failed, true))
+        memcpy(e->message, message, sizeof message);
+    return WICK_OK;
+}
+
+static void examiner_init(examiner *e, model *world) {
+    *e = (examiner){.world = world, .supplier = model_supplier(world)};
+    for (uint32_t kind = 0; kind < 2; kind++)
+        e->expected[kind] = reference_light(world, kind);
+    e->deliveries = must_allocate((size_t)world->width * world->depth, sizeof *e->deliveries);
+    e->job = (wick_light_job){.size = sizeof e->job,
+                              .flags = world->flags,
+                              .min_y = world->min_y,
+                              .height = (uint32_t)world->height,
+                              .supplier = &e->supplier,
+                              .context = e,
+                              .deliver = examine};
+}
+
+static void examiner_free(examiner *e) {
+    free(e->expected[0]);
+    free(e->expected[1]);
+    free(e->deliveries);
+    model_free(e->world);
+}
+
+// Lights `percent` of the chunks that are present, some listed twice, as one set.
+static void light_some(rig *r, examiner *e, dice *d, int percent) {
+    const model *world = e->world;
+    const int chunks = world->width * world->depth;
+    struct padded {
+        wick_chunk_pos at;
+        uint32_t later_field;
+    } *list = must_allocate(2 * (size_t)chunks, sizeof *list);
+    uint32_t count = 0;
+    for (int i = chunks - 1; i >= 0; i--) {
+        const bool chosen = world->present[i] && dice_chance(d, percent);
+        e->deliveries[i] = -chosen;
+        for (int times = chosen ? 1 + dice_chance(d, 10) : 0; times > 0; times--)
+            list[count++].at = (wick_chunk_pos){world->first_x + i % world->width,
+                                                world->first_z + i / world->width};
+    }
+    assert_ok(
+        r->light.light_chunks(r->wick.engine, &e->job, &list->at, count, sizeof *list, &error));
+    free(list);
+    require(!e->failed, "view seed %llu: %s", (unsigned long long)world->view_seed, e->message);
+    for (int i = 0; i < chunks; i++)
+        assert_int_equal(e->deliveries[i], 0);
+}
+
+static void check_on_every_cpu(model *world, dice *d) {
+    examiner e;
+    examiner_init(&e, world);
+    for (int baseline = 0; baseline < 2; baseline++) {
+        rig r;
+        rig_open(&r, (rig_options){.baseline_cpu = baseline});
+        light_some(&r, &e, d, 100);
+        light_some(&r, &e, d, 25);
+        rig_close(&r);
+    }
+    examiner_free(&e);
+}
+
+static void random_worlds_match_the_reference(void **state) {
+    (void)state;
+    for (int seed = 0; seed < seed_count(80); seed++) {
+        dice d = {(uint64_t)seed};
+        model world = {.view_seed = (uint64_t)seed, .flags = (uint32_t)seed % 4};
+        world.first_x = dice_between(&d, -3, 1);
+        world.first_z = dice_between(&d, -3, 1);
+        world.width = dice_between(&d, 1, 4);
+        world.depth = dice_between(&d, 1, 4);
+        world.min_y = 16 * dice_between(&d, -5, 2);
+        world.height = 16 * dice_between(&d, 1, 4);
+        model_init(&world);
+        model_randomise(&world, &d);
+        for (int i = 0; i < world.width * world.depth; i++)
+            world.present[i] = !dice_chance(&d, 12);
+        check_on_every_cpu(&world, &d);
+    }
+}
+
+static void extreme_worlds_match_the_reference(void **state) {
+    (void)state;
+    const int32_t far = WICK_MAX_CHUNK_COORDINATE;
+    const int32_t extents[][6] = {
+        {far - 1, -far, 2, 2, 0, 32},     {-far, far - 1, 2, 2, INT32_MIN + 16, 32},
+        {0, 0, 2, 1, INT32_MAX - 47, 32}, {-3, 0, 6, 1, -2048, WICK_MAX_HEIGHT},
+        {-20, -9, 35, 2, 0, 16}, // these two span several tiles
+        {5, -20, 2, 35, 0, 16},
+    };
+    for (size_t i = 0; i < COUNT_OF(extents); i++) {
+        const int32_t *at = extents[i];
+        model world = {.first_x = at[0],
+                       .first_z = at[1],
+                       .width = at[2],
+                       .depth = at[3],
+                       .min_y = at[4],
+                       .height = at[5]};
+        dice d = {i};
+        model_init(&world);
+        model_randomise(&world, &d);
+        model_set(&world, at[0] * 16, at[4], at[1] * 16, TOY_LAMP);
+        model_set(&world, at[0] * 16 + 15, at[4] + (at[5] - 1), at[1] * 16, TOY_LAMP);
+        check_on_every_cpu(&world, &d);
+    }
+}
+
+static void check_section(rig *r, const model *world, view_form form, dice *d) {
+    uint32_t states[WICK_SECTION_CELLS];
+    for (size_t cell = 0; cell < WICK_SECTION_CELLS; cell++)
+        states[cell] = world->cells[WICK_SECTION_CELLS + cell];
+    encoded_view memory = {0};
+    wick_view view = {.size = sizeof view};
+    encode_view(states, form, d, &memory, &view);
+    for (uint32_t kind = 0; kind < 2; kind++) {
+        uint8_t array[WICK_LIGHT_BYTES];
+        uint32_t level;
+        assert_ok(r->light.light_section(r->wick.engine, &view, kind, world->flags, array, &level,
+                                         &error));
+        uint8_t *expected = reference_light_enclosed(world, kind);
+        for (uint32_t cell = 0; cell < WICK_SECTION_CELLS; cell++) {
+            uint32_t found = level == WICK_LIGHT_MIXED ? wick_nibble(array, cell) : level;
+            require(found == expected[WICK_SECTION_CELLS + cell], "%u bits, kind %u, cell %u",
+                    view.bits, kind, cell);
+        }
+        free(expected);
+    }
+    encoded_view_free(&memory);
+}
+
+static void sections_match_in_every_view_width(void **state) {
+    (void)state;
+    for (int baseline = 0; baseline < 2; baseline++) {
+        rig r;
+        rig_open(&r, (rig_options){.baseline_cpu = baseline});
+        for (int seed = 0; seed < seed_count(33 * 9); seed++) {
+            dice d = {(uint64_t)seed};
+            view_form form = random_view_form(&d);
+            form.bits = (uint32_t)seed % 33;
+            form.palette_bytes = (uint32_t)seed / 33 % 3 * 2;
+            form.unused_entries = form.large_states = false;
+            model world = {.width = 1, .depth = 1, .height = 16, .flags = dice_next(&d) % 4};
+            model_init(&world);
+            // As many states as the width can hold. The top layer is air, which stands for the sky.
+            const int states = form.bits < 9 ? 1 << form.bits : TOY_STATES,
+                      filled = dice_below(&d, 100);
+            for (int cell = 0; cell < 15 * 256; cell++)
+                if (dice_chance(&d, filled))
+                    world.cells[WICK_SECTION_CELLS + cell] = (uint16_t)dice_below(&d, states);
+            check_section(&r, &world, form, &d);
+            model_free(&world);
+        }
+        rig_close(&r);
+    }
+}
+
+static void sky_falls_onto_a_lone_section(void **state) {
+    (void)state;
+    rig r;
+    rig_open(&r, (rig_options){0});
+    const wick_view view = {.size = sizeof view, .state = TOY_WATER};
+    uint8_t array[WICK_LIGHT_BYTES];
+    uint32_t level;
+    assert_ok(
+        r.light.light_section(r.wick.engine, &view, WICK_SKY_LIGHT, 0, array, &level, &error));
+    assert_int_equal(level, WICK_LIGHT_MIXED);
+    for (int y = 0; y < 16; y++)
+        assert_int_equal(wick_nibble(array, wick_cell_index(3, y, 9)), y ? y - 1 : 0);
+    rig_close(&r);
+}
+
+// Levels worked out by hand, so that the reference is held to the rule too.
+static void the_reference_follows_each_clause(void **state) {
+    (void)state;
+    model world = {.width = 2, .depth = 1, .height = 16};
+    model_init(&world);
+    for (int cell = 0; cell < 32 * 16 * 16; cell++)
+        model_set(&world, cell % 32, cell / 512, cell / 32 % 16, TOY_STONE);
+    const uint32_t tunnel[] = {TOY_LAMP, TOY_AIR, toy_plain(0, 3), TOY_LOW_SLAB, TOY_HIGH_SLAB};
+    const uint32_t shaft[] = {TOY_GLASS, TOY_LOW_SLAB, TOY_AIR};
+    for (int i = 0; i < 5; i++)
+        model_set(&world, 12 + i, 8, 8, tunnel[i]);
+    for (int i = 0; i < 3; i++)
+        model_set(&world, 2, 15 - i, 2, shaft[i]);
+    model_set(&world, 15, 0, 8, TOY_LAMP);
+    const struct {
+        uint32_t flags, kind;
+        bool both_chunks;
+        int x, y, z, level;
+    } cases[] = {
+        {0, WICK_BLOCK_LIGHT, true, 12, 8, 8, 15},
+        {0, WICK_BLOCK_LIGHT, true, 14, 8, 8, 11},
+        {0, WICK_BLOCK_LIGHT, true, 15, 8, 8, 10},
+        {0, WICK_BLOCK_LIGHT, true, 16, 8, 8, 0},
+        {WICK_WORLD_ENTERED_FACE, WICK_BLOCK_LIGHT, true, 16, 8, 8, 9},
+        {0, WICK_BLOCK_LIGHT, true, 16, -1, 8, 13},
+        {0, WICK_BLOCK_LIGHT, false, 16, -1, 8, 0},
+        {0, WICK_SKY_LIGHT, true, 2, 14, 2, 15},
+        {0, WICK_SKY_LIGHT, true, 2, 13, 2, 0},
+        {WICK_WORLD_ENTERED_FACE, WICK_SKY_LIGHT, true, 2, 13, 2, 15},
+        {WICK_WORLD_NO_SKY, WICK_SKY_LIGHT, true, 2, 20, 2, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        world.flags = cases[i].flags;
+        world.present[1] = cases[i].both_chunks;
+        uint8_t *levels = reference_light(&world, cases[i].kind);
+        int found = levels[model_index(&world, cases[i].x, cases[i].y, cases[i].z)];
+        free(levels);
+        require(found == cases[i].level, "case %zu gives %d", i, found);
+    }
+    model_free(&world);
+}
+
+typedef struct caller {
+    rig *r;
+    examiner *e;
+    wick_status status;
+} caller;
+
+static void *light_each_chunk(void *context) {
+    caller *c = context;
+    for (int i = 0; i < 9 && c->status == WICK_OK; i++)
+        c->status = c->r->light.light_chunk(c->r->wick.engine, &c->e->job, i % 3, i / 3, NULL);
+    return NULL;
+}
+
+static void threads_may_call_at_once(void **state) {
+    (void)state;
+    dice d = {11};
+    model world = {.width = 3, .depth = 3, .height = 32};
+    model_init(&world);
+    model_randomise(&world, &d);
+    examiner e;
+    examiner_init(&e, &world);
+    rig r;
+    rig_open(&r, (rig_options){0});
+    pthread_t threads[4];
+    caller callers[4];
+    for (int i = 0; i < 4; i++) {
+        callers[i] = (caller){&r, &e, WICK_OK};
+        assert_int_equal(pthread_create(&threads[i], NULL, light_each_chunk, &callers[i]), 0);
+    }
+    for (int i = 0; i < 4; i++) {
+        pthread_join(threads[i], NULL);
+        assert_int_equal(callers[i].status, WICK_OK);
+    }
+    require(!e.failed, "%s", e.message);
+    assert_int_equal(e.deliveries[4], 4);
+    rig_close(&r);
+    examiner_free(&e);
+}
+
+static void a_concurrent_supplier_gives_the_same_light(void **state) {
+    (void)state;
+    dice d = {12};
+    model world = {.width = 50, .depth = 1, .height = 16};
+    model_init(&world);
+    model_randomise(&world, &d);
+    examiner e;
+    examiner_init(&e, &world);
+    e.supplier.flags = WICK_SUPPLIER_CONCURRENT;
+    rig r;
+    rig_open(&r, (rig_options){.workers = 3});
+    light_some(&r, &e, &d, 100);
+    rig_close(&r);
+    examiner_free(&e);
+}
+
+static void every_allocation_may_fail(void **state) {
+    (void)state;
+    dice d = {3};
+    model world = {.width = 3, .depth = 3, .height = 64, .view_seed = 3};
+    model_init(&world);
+    for (size_t i = 0; i < (size_t)48 * 48 * 64; i += 1 + (size_t)dice_below(&d, 40))
+        world.cells[(size_t)48 * 48 * 16 + i] = (uint16_t)toy_random(&d);
+    examiner e;
+    examiner_init(&e, &world);
+    int failures = 0;
+    for (bool refused = true; refused; failures++) {
+        rig r;
+        rig_open(&r, (rig_options){0});
+        ledger_fail(&r.book, failures + 1, false);
+        wick_error cause;
+        wick_status status = r.light.light_chunk(r.wick.engine, &e.job, 1, 1, &cause);
+        refused = r.book.refusals > 0;
+        assert_int_equal(status, refused ? WICK_NO_MEMORY : WICK_OK);
+        assert_true(!refused || strstr(cause.message, "out of memory"));
+        ledger_fail(&r.book, 0, false);
+        assert_ok(r.light.light_chunk(r.wick.engine, &e.job, 1, 1, &error));
+        require(!e.failed, "%s", e.message);
+        rig_close(&r);
+    }
+    assert_true(failures > 5);
+    examiner_free(&e);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_reference_follows_each_clause),
+        cmocka_unit_test(sections_match_in_every_view_width),
+        cmocka_unit_test(sky_falls_onto_a_lone_section),
+        cmocka_unit_test(random_worlds_match_the_reference),
+        cmocka_unit_test(extreme_worlds_match_the_reference),
+        cmocka_unit_test(threads_may_call_at_once),
+        cmocka_unit_test(a_concurrent_supplier_gives_the_same_light),
+        cmocka_unit_test(every_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
