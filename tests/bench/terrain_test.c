@@ -107,11 +107,37 @@ static void the_largest_square_avoids_holes(void **state) {
     assert_int_equal(largest_square(NULL, 0).side, 0);
 }
 
+static void a_real_world_gives_its_known_square(void **state) {
+    (void)state;
+    char path[PATH_MAX];
+    problem why;
+    find_data(path, sizeof path, "worlds/overworld-1.21.3");
+    terrain *land = terrain_load(path, &why);
+    assert_done(land != NULL, &why);
+    queue_area expected = {.x = -13, .z = 0, .width = 13, .depth = 13, .min_y = -64, .height = 384};
+    assert_memory_equal(&land->area, &expected, sizeof expected);
+    summary facts = summarise(land);
+    assert_in_range(facts.mixed_sections, 8.85 * 169, 8.95 * 169);
+    assert_in_range(facts.light_arrays, 5.25 * 169, 5.35 * 169);
+    terrain_destroy(land);
+}
+
+static void a_world_without_finished_chunks_is_refused(void **state) {
+    (void)state;
+    char path[PATH_MAX];
+    problem why;
+    find_data(path, sizeof path, "worlds/lz4-1.21.11-unlit");
+    assert_null(terrain_load(path, &why));
+    assert_mentions(why.message, "no finished chunk");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_generated_terrain_is_pinned),
         cmocka_unit_test(packed_states_read_back),
         cmocka_unit_test(the_largest_square_avoids_holes),
+        cmocka_unit_test(a_real_world_gives_its_known_square),
+        cmocka_unit_test(a_world_without_finished_chunks_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
