@@ -45,6 +45,9 @@ static void upgrade_name(spelling *state, int32_t data_version) {
             state->name = text_of(renames[i].now);
     if (data_version < VERSION_NEW_STONE_SLAB && text_is(state->name, "stone_slab"))
         state->name = text_of("smooth_stone_slab");
+    // In 1.19.4 the grown flower was still a crop.
+    if (text_is(state->name, "torchflower_crop") && spelling_says(state, "age", "2"))
+        *state = (spelling){.name = text_of("torchflower")};
 }
 
 static void upgrade_properties(spelling *state) {

@@ -12,8 +12,8 @@ static bool check_word(block_text word, const char *role, problem *why) {
         unsigned char byte = (unsigned char)word.bytes[i];
         block_text before = {word.bytes, i};
         if (byte < ' ' || byte > '~')
-            return problem_set(why, "a %s has the byte 0x%02x after \"%.*s\"", role, byte,
-                               TEXT_SHOWN(before));
+            return problem_set(why, "a %s has a character outside printable ASCII after \"%.*s\"",
+                               role, TEXT_SHOWN(before));
         if (strchr(" []{}=,\"\\", byte))
             return problem_set(why, "a %s has '%c' after \"%.*s\"", role, byte, TEXT_SHOWN(before));
     }

@@ -1,5 +1,6 @@
 #include "blocks/state_file.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 #include "blocks/history.h"
@@ -34,11 +35,20 @@ typedef struct reader {
 
 // Cells.
 
-// Spreadsheets write 15 as "15.0" or "15,00" in a column that is formatted so.
+// Spreadsheets write 15 as "15.0", "15,00" or "1.5e+01" in a column that is formatted so. Returns
+// -1 for anything but a whole number. An exponent needs its sign, or a piece of hex might pass.
 static int whole_number(block_text cell) {
-    block_text fraction = cell;
-    block_text digits = text_take(&fraction, text_has(cell, ',') ? ',' : '.');
-    return fraction.length == 0 || text_number(fraction) == 0 ? text_number(digits) : -1;
+    char digits[32] = "";
+    if (cell.length == 0 || cell.length >= sizeof digits)
+        return -1;
+    memcpy(digits, cell.bytes, cell.length);
+    if (strspn(digits, strstr(digits, "e+") ? "0123456789.,e+" : "0123456789.,") < cell.length)
+        return -1;
+    char *comma = strchr(digits, ','), *end;
+    if (comma)
+        *comma = '.';
+    double value = strtod(digits, &end);
+    return *end == '\0' && value <= INT_MAX && value == (int)value ? (int)value : -1;
 }
 
 static bool read_level(block_text cell, size_t column, uint32_t *level, problem *why) {

@@ -1,0 +1,183 @@
+// Blocks files: what their rows mean, the ways in which people save them, and their mistakes.
+
+#include <unistd.h>
+
+#include "fixture.h"
+
+#define HEADER "id\tstate\temission\topacity\tdown\tup\tnorth\tsouth\twest\teast\n"
+#define SHORT_HEADER "state\temission\topacity\n"
+#define MASK "00ff000e00000000000000000000000000000000000000000000000000008001"
+#define UPPER_MASK "00FF000E00000000000000000000000000000000000000000000000000008001"
+#define LAMP "mod:lamp[lit=true,size=2]"
+#define LAMP_ROW "7\t" LAMP "\t12\t3\tF\t0\t" MASK "\t0\t0\t0"
+
+static bool load_bytes(block_table *table, const void *bytes, size_t length, problem *why) {
+    char path[] = "/tmp/wick-blocks-XXXXXX.tsv";
+    int file = mkstemps(path, 4);
+    assert_true(file >= 0);
+    assert_int_equal(write(file, bytes, length), length);
+    close(file);
+    bool loaded = block_table_load_file(table, path, why);
+    unlink(path);
+    return loaded;
+}
+
+static void load(block_table *table, const char *text) {
+    problem why;
+    if (!load_bytes(table, text, strlen(text), &why))
+        fail_msg("%s, in:\n%s", why.message, text);
+}
+
+static void expect_lamp(block_table *table) {
+    wick_block_info expected = {.size = sizeof expected,
+                                .emission = 12,
+                                .opacity = 3,
+                                .flags = WICK_BLOCK_HEIGHTMAP(BLOCK_HEIGHTMAP_WORLD_SURFACE),
+                                .faces[WICK_FACE_NORTH] = {0x00ff, 0x000e, [15] = 0x8001}};
+    memset(expected.faces[WICK_FACE_DOWN], 0xff, sizeof expected.faces[0]);
+    wick_block_info info = info_of(table, typed(table, LAMP));
+    assert_memory_equal(&info, &expected, sizeof info);
+}
+
+static void a_table_reads_the_same_however_it_was_saved(void **fixture) {
+    (void)fixture;
+    static const char *const forms[] = {
+        HEADER LAMP_ROW "\n",
+        LAMP_ROW,
+        LAMP "\t12\t3\tF\t0\t" MASK "\t0\t0\t0",
+        "\xef\xbb\xbf" HEADER LAMP_ROW "\r\n\r\n\x1a",
+        "# lamps\r" LAMP_ROW "\r",
+        "Light of my mod, 2 3 4\nExported: 1 2\n\n" HEADER "\t\t\n" LAMP_ROW "\t\t\n",
+        HEADER LAMP_ROW "\n" HEADER LAMP_ROW "\n",
+        HEADER "7  " LAMP "   12  3  F 0 " MASK " 0 0 0\n",
+        "7,\"" LAMP "\",12,3,F,0," MASK ",0,0,0\n",
+        "7, " LAMP ", 12.0, 3e+00, f, 0, " UPPER_MASK ", 0, 0, 0\n",
+        "sep=;\nState;Opacity;Emission;Note;North;South;West;East;Up;Down\n" LAMP
+        ";3,00;\xc2\xa0 12;\"caf\xe9; new\";" MASK ";0;0;0;0;F\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        block_table *table = block_table_create(NULL);
+        load(table, forms[i]);
+        expect_lamp(table);
+        block_table_destroy(table);
+    }
+}
+
+static void utf16_is_read_in_both_orders_with_or_without_a_mark(void **fixture) {
+    (void)fixture;
+    static const char text[] = HEADER LAMP_ROW "\r\n";
+    for (size_t form = 0; form < 4; form++) {
+        size_t low = form & 1, skipped = form & 2;
+        unsigned char bytes[2 * sizeof text] = {0};
+        bytes[low] = 0xff;
+        bytes[1 - low] = 0xfe;
+        for (size_t i = 0; text[i]; i++)
+            bytes[2 + 2 * i + low] = (unsigned char)text[i];
+        block_table *table = block_table_create(NULL);
+        assert_true(load_bytes(table, bytes + skipped, sizeof bytes - skipped, NULL));
+        expect_lamp(table);
+        block_table_destroy(table);
+    }
+}
+
+static void mistakes_name_the_line_and_the_cause(void **fixture) {
+    (void)fixture;
+    static const char *const cases[][2] = {
+        {"", ".tsv: the file has no header and no rows"},
+        {"{\"a\": 1}\n", ".tsv:1: expected a header"},
+        {"state\temision\topacity\n", ".tsv:1: the header has no column \"emission\""},
+        {"state\temission\topacity\tup\n", ":1: the header has no column \"down\""},
+        {"state\temission\topacity\tstate\n", ":1: the header has two columns \"state\""},
+        {"\r\n# c\r\na:b\t16\t0\r\n", ":3: emission is \"16\", not a whole number from 0 to 15"},
+        {SHORT_HEADER "a:b\t1\t-1\n", ":2: opacity is \"-1\""},
+        {SHORT_HEADER "a:b\t1.5\t1\n", ":2: emission is \"1.5\""},
+        {SHORT_HEADER "a:b\t1\n", ":2: opacity is missing"},
+        {SHORT_HEADER "\t1\t1\n", ":2: state is missing"},
+        {SHORT_HEADER "a:b\t1\t1\tF\n", ":2: the row has 4 cells, but the table has 3 columns"},
+        {SHORT_HEADER "a:b[c=1\t1\t1\n", ":2: a:b: the ']' after the properties is missing"},
+        {"a:b\t0\t0\tF\t0\t0\n", ":1: face south is missing"},
+        {"a:b\t0\t0\t00e0\t0\t0\t0\t0\t0\n", ":1: face down is \"00e0\", not 0, F or 64 hex"},
+        {"a:b\t0\t0\t0\t1E+63\t0\t0\t0\t0\n", ":1: face up is \"1e+63\""},
+        {"a:b[x=1,y=2]\t1\t1\na:b[y=2,x=1]\t2\t1\n",
+         ":2: line 1 describes a:b[x=1,y=2] differently"},
+        {SHORT_HEADER "glowstne\t1\t1\n", ":2: \"glowstne\" is no vanilla block"},
+        {"furnace[lt=true]\t1\t1\n", ":1: furnace has no property \"lt\""},
+        {"furnace[facing=nroth]\t1\t1\n", ":1: facing of furnace cannot be \"nroth\""},
+        {"redstone_lamp[lit=ture]\t1\t1\n", ":1: lit of redstone_lamp cannot be \"ture\""},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        block_table *table = block_table_create(NULL);
+        problem why = {""};
+        if (load_bytes(table, cases[i][0], strlen(cases[i][0]), &why))
+            fail_msg("accepted:\n%s", cases[i][0]);
+        expect_message(&why, cases[i][1]);
+        block_table_destroy(table);
+    }
+}
+
+static void what_is_no_text_file_is_refused(void **fixture) {
+    problem why;
+    assert_false(block_table_load_file(*fixture, "/no/such.tsv", &why));
+    assert_string_equal(why.message, "/no/such.tsv: No such file or directory");
+    assert_false(block_table_load_file(*fixture, "/", &why));
+    expect_message(&why, "Is a directory");
+    assert_false(load_bytes(*fixture, "PK\3\4\24\0\0\0", 8, &why));
+    expect_message(&why, "not a text file");
+}
+
+static void a_file_cannot_change_states_in_use(void **fixture) {
+    typed(*fixture, "stone");
+    problem why;
+    assert_false(load_bytes(*fixture, "stone 1 1", 9, &why));
+    expect_message(&why, "before any state is used");
+}
+
+static void the_fuller_row_and_then_the_later_file_win(void **fixture) {
+    load(*fixture,
+         "furnace[lit=true] 2 2\nfurnace 1 1\nsmoker[lit=true] 3 3\nloom[facing=east] 4 4");
+    load(*fixture, "loom 5 5\nair 6 0\ngrass 7 7");
+    expect_light(*fixture, "furnace[facing=west]", 1, 1);
+    expect_light(*fixture, "furnace[facing=west,lit=true]", 2, 2);
+    expect_light(*fixture, "smoker", 0, 15);
+    expect_light(*fixture, "loom[facing=east]", 5, 5);
+    expect_light(*fixture, "short_grass", 7, 7);
+    expect_light(*fixture, "air", 6, 0);
+    assert_true(block_table_is_air(*fixture, BLOCK_AIR));
+}
+
+static void a_mods_block_is_known_where_a_row_fits(void **fixture) {
+    block_table *table = *fixture;
+    load(table, "m:lamp[lit=false,size=1] 0 15\nm:lamp[lit=true,size=2] 9 15\nm:pipe 0 2\n");
+    assert_string_equal(block_table_name(table, typed(table, "m:lamp")),
+                        "m:lamp[lit=false,size=1]");
+    assert_int_equal(typed(table, "m:lamp[lit=true]"), typed(table, "m:lamp[size=2,lit=true]"));
+    expect_refusal(table, "m:lamp[lt=true]", "m:lamp has no property \"lt\"");
+    expect_refusal(table, "m:lamp[lit=true,size=1]", "no row of a blocks file describes");
+    expect_refusal(table, "m:lampp", "did you mean \"m:lamp\"?");
+    assert_true(block_table_is_unknown(table, saved(table, "m:lamp[lit=true,size=1]", 4000)));
+    uint32_t pipe = saved(table, "m:pipe[axis=x]", 4000);
+    assert_string_equal(block_table_name(table, pipe), "m:pipe[axis=x]");
+    assert_int_equal(info_of(table, pipe).opacity, 2);
+}
+
+static void a_full_row_can_extend_a_vanilla_block(void **fixture) {
+    load(*fixture, "snow[layers=9] 1 1\noak_log[axis=y,mossy=true] 2 2\n");
+    expect_light(*fixture, "snow[layers=9]", 1, 1);
+    expect_light(*fixture, "oak_log[mossy=true]", 2, 2);
+    expect_light(*fixture, "oak_log[mossy=false]", 0, 15);
+    expect_refusal(*fixture, "snow[layers=10]", "cannot be \"10\"");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_table_reads_the_same_however_it_was_saved),
+        cmocka_unit_test(utf16_is_read_in_both_orders_with_or_without_a_mark),
+        cmocka_unit_test(mistakes_name_the_line_and_the_cause),
+        TABLE_TEST(what_is_no_text_file_is_refused),
+        TABLE_TEST(a_file_cannot_change_states_in_use),
+        TABLE_TEST(the_fuller_row_and_then_the_later_file_win),
+        TABLE_TEST(a_mods_block_is_known_where_a_row_fits),
+        TABLE_TEST(a_full_row_can_extend_a_vanilla_block),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

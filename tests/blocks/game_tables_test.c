@@ -1,0 +1,96 @@
+// Compares the vanilla blocks with every row of the tables that were dumped from the game.
+
+#include <glob.h>
+#include <unistd.h>
+
+#include "blocks/name_pattern.h"
+#include "blocks/vanilla.h"
+#include "fixture.h"
+
+static glob_t find_tables(void) {
+    const char *data = getenv("WICK_DATA");
+    glob_t tables = {0};
+    if (!data || access(data, F_OK) != 0) {
+        print_message("skipped: the folder that WICK_DATA names does not exist\n");
+        skip();
+        return tables;
+    }
+    char pattern[4096];
+    snprintf(pattern, sizeof pattern, "%s/states/*.tsv", data);
+    assert_int_equal(glob(pattern, 0, NULL, &tables), 0);
+    return tables;
+}
+
+// Writes a state as the tables do, so that the check needs no parser.
+static void write_row(const block_table *table, uint32_t state, char row[1024]) {
+    wick_block_info info = info_of(table, state);
+    row += sprintf(row, "%s\t%u\t%u", block_table_name(table, state), info.emission, info.opacity);
+    for (int face = 0; face < 6; face++) {
+        char mask[65];
+        for (size_t v = 0; v < 16; v++)
+            sprintf(mask + 4 * v, "%04x", info.faces[face][v]);
+        row += sprintf(row, "\t%s",
+                       strspn(mask, "0") == 64   ? "0"
+                       : strspn(mask, "f") == 64 ? "F"
+                                                 : mask);
+    }
+}
+
+static void expect_every_row(block_table *table, const char *path) {
+    FILE *file = fopen(path, "r");
+    assert_non_null(file);
+    char line[1024], name[512], ours[1024];
+    assert_non_null(fgets(line, sizeof line, file));
+    size_t rows = 0;
+    for (; fgets(line, sizeof line, file); rows++) {
+        line[strcspn(line, "\n")] = '\0';
+        const char *theirs = line + strcspn(line, "\t") + 1;
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(theirs, "\t"), theirs);
+        write_row(table, typed(table, name), ours);
+        assert_string_equal(ours, theirs);
+    }
+    fclose(file);
+    assert_true(rows > 0);
+}
+
+static void every_state_of_the_game_is_described_exactly(void **fixture) {
+    glob_t tables = find_tables();
+    for (size_t i = 0; i < tables.gl_pathc; i++)
+        expect_every_row(*fixture, tables.gl_pathv[i]);
+    globfree(&tables);
+}
+
+static void the_tables_load_as_blocks_files(void **fixture) {
+    glob_t tables = find_tables();
+    problem why;
+    for (size_t i = 0; i < tables.gl_pathc; i++)
+        if (!block_table_load_file(*fixture, tables.gl_pathv[i], &why))
+            fail_msg("%s", why.message);
+    for (size_t i = 0; i < tables.gl_pathc; i++)
+        expect_every_row(*fixture, tables.gl_pathv[i]);
+    globfree(&tables);
+}
+
+// The table holds the game's states already, so a block that adds one is our invention.
+static bool is_in_the_game(void *table, block_text name) {
+    uint32_t state, known = block_table_state_count(table);
+    assert_true(block_table_intern(table, name, NULL, 0, BLOCK_NEWEST_VERSION, &state, NULL));
+    if (state >= known)
+        fail_msg("the game has no %s", block_table_name(table, state));
+    return true;
+}
+
+static void no_pattern_names_a_block_that_the_game_lacks(void **fixture) {
+    every_state_of_the_game_is_described_exactly(fixture);
+    for (size_t i = 0; i < vanilla_family_count; i++)
+        name_pattern_expand(vanilla_families[i].names, is_in_the_game, *fixture);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TABLE_TEST(every_state_of_the_game_is_described_exactly),
+        TABLE_TEST(the_tables_load_as_blocks_files),
+        TABLE_TEST(no_pattern_names_a_block_that_the_game_lacks),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

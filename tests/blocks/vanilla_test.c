@@ -1,0 +1,142 @@
+// The vanilla blocks, with no data from outside: one case or more for each rule.
+
+#include "blocks/name_pattern.h"
+#include "blocks/vanilla.h"
+#include "fixture.h"
+
+static void emission_and_opacity_follow_the_properties(void **fixture) {
+    static const struct {
+        const char *state;
+        uint32_t emission, opacity;
+    } cases[] = {
+        {"stone", 0, 15},
+        {"glass", 0, 0},
+        {"tinted_glass", 0, 15},
+        {"cherry_leaves", 0, 1},
+        {"lava[level=3]", 15, 1},
+        {"magma_block", 3, 15},
+        {"oak_fence", 0, 0},
+        {"oak_fence[waterlogged=true]", 0, 1},
+        {"waxed_copper_grate[waterlogged=true]", 0, 0},
+        {"blast_furnace", 0, 15},
+        {"blast_furnace[lit=true]", 13, 15},
+        {"redstone_torch", 7, 0},
+        {"redstone_torch[lit=false]", 0, 0},
+        {"waxed_weathered_copper_bulb[lit=true]", 8, 15},
+        {"lime_candle[candles=3]", 0, 0},
+        {"lime_candle[candles=3,lit=true]", 9, 0},
+        {"cave_vines_plant", 0, 0},
+        {"cave_vines_plant[berries=true]", 14, 0},
+        {"glow_lichen", 0, 0},
+        {"glow_lichen[down=true]", 7, 0},
+        {"sculk_vein", 0, 1},
+        {"sculk_vein[east=true]", 0, 0},
+        {"light", 15, 0},
+        {"light[level=4]", 4, 0},
+        {"respawn_anchor[charges=2]", 7, 15},
+        {"sea_pickle[pickles=2]", 9, 1},
+        {"sea_pickle[pickles=2,waterlogged=false]", 0, 0},
+        {"trial_spawner[trial_spawner_state=cooldown]", 0, 1},
+        {"trial_spawner[trial_spawner_state=waiting_for_players]", 4, 1},
+        {"trial_spawner[trial_spawner_state=active]", 8, 1},
+        {"vault", 6, 1},
+        {"vault[vault_state=ejecting]", 12, 1},
+        {"stone_slab[type=double,waterlogged=true]", 0, 15},
+        {"snow[layers=7]", 0, 0},
+        {"snow[layers=8]", 0, 15},
+        {"piston", 0, 15},
+        {"piston[extended=true]", 0, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect_light(*fixture, cases[i].state, cases[i].emission, cases[i].opacity);
+}
+
+static void shapes_cover_the_faces_that_their_boxes_touch(void **fixture) {
+    // The mask is `before` up to the row `split`, and `after` from there.
+    static const struct {
+        const char *state;
+        uint32_t face;
+        uint16_t before, split, after;
+    } cases[] = {
+        {"glowstone", WICK_FACE_UP, 0, 0, 0},
+        {"oak_slab[type=double]", WICK_FACE_DOWN, 0, 0, 0},
+        {"oak_slab", WICK_FACE_DOWN, 0, 0, 0xffff},
+        {"oak_slab", WICK_FACE_UP, 0, 0, 0},
+        {"oak_slab", WICK_FACE_WEST, 0xffff, 8, 0},
+        {"oak_slab[type=top]", WICK_FACE_SOUTH, 0, 8, 0xffff},
+        {"farmland", WICK_FACE_NORTH, 0xffff, 15, 0},
+        {"snow[layers=3]", WICK_FACE_EAST, 0xffff, 6, 0},
+        {"oak_stairs", WICK_FACE_NORTH, 0, 0, 0xffff},
+        {"oak_stairs", WICK_FACE_UP, 0xffff, 8, 0},
+        {"oak_stairs", WICK_FACE_EAST, 0xffff, 8, 0x00ff},
+        {"oak_stairs[half=top,facing=south]", WICK_FACE_WEST, 0xff00, 8, 0xffff},
+        {"oak_stairs[facing=east,shape=outer_left]", WICK_FACE_UP, 0xff00, 8, 0},
+        {"oak_stairs[facing=west,shape=outer_right]", WICK_FACE_UP, 0x00ff, 8, 0},
+        {"oak_stairs[shape=inner_left]", WICK_FACE_UP, 0xffff, 8, 0x00ff},
+        {"oak_stairs[shape=inner_right]", WICK_FACE_UP, 0xffff, 8, 0xff00},
+        {"piston[extended=true,facing=up]", WICK_FACE_NORTH, 0xffff, 12, 0},
+        {"piston_head[facing=down]", WICK_FACE_WEST, 0xffff, 4, 0},
+        {"oak_shelf[facing=east]", WICK_FACE_UP, 0, 0, 0x001f},
+        {"end_portal_frame", WICK_FACE_UP, 0, 0, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        wick_block_info info = info_of(*fixture, typed(*fixture, cases[i].state));
+        for (int v = 0; v < 16; v++)
+            if (info.faces[cases[i].face][v] !=
+                (v < cases[i].split ? cases[i].before : cases[i].after))
+                fail_msg("%s: face %u, row %d", cases[i].state, cases[i].face, v);
+    }
+    wick_block_info frame = info_of(*fixture, typed(*fixture, "end_portal_frame[eye=true]"));
+    assert_int_equal(frame.faces[WICK_FACE_UP][3], 0);
+    assert_int_equal(frame.faces[WICK_FACE_UP][4], 0x0ff0);
+}
+
+static void omitted_properties_take_their_defaults(void **fixture) {
+    static const char *const cases[][2] = {
+        {"oak_log", "minecraft:oak_log[axis=y]"},
+        {"oak_leaves", "minecraft:oak_leaves[distance=7,persistent=false,waterlogged=false]"},
+        {"observer", "minecraft:observer[facing=south,powered=false]"},
+        {"end_rod", "minecraft:end_rod[facing=up]"},
+        {"conduit", "minecraft:conduit[waterlogged=true]"},
+        {"lever", "minecraft:lever[face=wall,facing=north,powered=false]"},
+        {"snow", "minecraft:snow[layers=1]"},
+        {"enchanting_table", "minecraft:enchanting_table"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(block_table_name(*fixture, typed(*fixture, cases[i][0])), cases[i][1]);
+}
+
+static void plausible_names_outside_the_game_are_unknown(void **fixture) {
+    static const char *const names[] = {"maple_stairs", "oak_wall",   "quartz_wall", "stone_wall",
+                                        "crimson_log",  "teal_wool",  "mod:stone",   "Stone",
+                                        "waxed_copper", "oak_stairs_"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (!block_table_is_unknown(*fixture, saved(*fixture, names[i], BLOCK_NEWEST_VERSION)))
+            fail_msg("%s is known", names[i]);
+}
+
+static bool expect_new_known_block(void *table, block_text name) {
+    uint32_t state, next = block_table_state_count(table);
+    assert_true(block_table_intern(table, name, NULL, 0, BLOCK_NEWEST_VERSION, &state, NULL));
+    if (state != next && !text_is(name, "air"))
+        fail_msg("%.*s is in two families", TEXT_SHOWN(name));
+    assert_int_equal(typed(table, block_table_name(table, state)), state);
+    return true;
+}
+
+static void every_block_is_in_one_family_and_its_default_is_allowed(void **fixture) {
+    for (size_t i = 0; i < vanilla_family_count; i++)
+        name_pattern_expand(vanilla_families[i].names, expect_new_known_block, *fixture);
+    assert_true(block_table_state_count(*fixture) > 1000);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TABLE_TEST(emission_and_opacity_follow_the_properties),
+        TABLE_TEST(shapes_cover_the_faces_that_their_boxes_touch),
+        TABLE_TEST(omitted_properties_take_their_defaults),
+        TABLE_TEST(plausible_names_outside_the_game_are_unknown),
+        TABLE_TEST(every_block_is_in_one_family_and_its_default_is_allowed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
