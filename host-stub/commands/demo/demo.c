@@ -1,0 +1,91 @@
+// wick-host demo: builds a landscape, lights it through the module and draws it.
+
+#include <stdlib.h>
+
+#include "cli/output.h"
+#include "commands/demo/landscape.h"
+#include "commands/demo/poster.h"
+#include "picture/png_file.h"
+
+#define SCENE_BLOCKS (SCENE_SIDE * SCENE_SIDE * SCENE_HEIGHT)
+
+typedef struct demo {
+    common_options common;
+    const char *out;
+    cli_list block_files;
+    block_table *blocks;
+    scene *world;
+} demo;
+
+static bool prepare(demo *job, problem *why) {
+    job->blocks = block_table_create(why);
+    if (!job->blocks)
+        return false;
+    for (size_t i = 0; i < job->block_files.count; i++)
+        if (!block_table_load_file(job->blocks, job->block_files.items[i], why))
+            return false;
+    job->world = calloc(1, sizeof *job->world);
+    if (!job->world)
+        return problem_set(why, "no memory for the landscape");
+    landscape_build(job->world);
+    return true;
+}
+
+static bool write_picture(const demo *job, problem *why) {
+    picture poster;
+    bool written =
+        poster_draw(&poster, job->world, why) && picture_write_png(&poster, job->out, why);
+    picture_free(&poster);
+    return written;
+}
+
+static int report(const demo *job, const session *wick, double seconds) {
+    if (job->common.json)
+        return cli_print_json(json_pack("{si si sf so so}", "chunks", SCENE_CHUNKS, "blocks",
+                                        SCENE_BLOCKS, "seconds", seconds, "picture",
+                                        cli_json_text(job->out), "engine",
+                                        session_json_report(wick)),
+                              STATUS_SUCCESS);
+    cli_print_line("Lit %d chunks (%s blocks), sky and block light, in %s from a cold start",
+                   SCENE_CHUNKS, cli_count(SCENE_BLOCKS).text, cli_duration(seconds).text);
+    session_print_report(wick);
+    cli_print_line("Wrote %s: the landscape by day and by night", job->out);
+    return STATUS_SUCCESS;
+}
+
+static int light_and_draw(const demo *job) {
+    problem why;
+    session wick;
+    if (!session_open(&wick, &job->common, block_table_registry(job->blocks), &why))
+        return cli_fail(&job->common, &why);
+    double seconds;
+    bool done =
+        scene_light(job->world, job->blocks, &wick, &seconds, &why) && write_picture(job, &why);
+    int status = done ? report(job, &wick, seconds) : cli_fail(&job->common, &why);
+    session_close(&wick);
+    return status;
+}
+
+static int run(const command *self, int argc, char **argv) {
+    demo job = {.out = "wick-demo.png"};
+    const cli_option options[] = {
+        {"--out", "FILE", "write the picture to FILE (default: wick-demo.png)", .text = &job.out},
+        cli_blocks_option(&job.block_files),
+        {0},
+    };
+    int status;
+    if (!cli_parse(self, options, argc, argv, &job.common, &status))
+        return status;
+    problem why;
+    status = prepare(&job, &why) ? light_and_draw(&job) : cli_fail(&job.common, &why);
+    free(job.world);
+    block_table_destroy(job.blocks);
+    return status;
+}
+
+const command demo_command = {
+    .name = "demo",
+    .summary = "light a small landscape and draw it by day and by night",
+    .details = "Needs no files. The time is that of one call into a newly loaded module.\n",
+    .run = run,
+};
