@@ -3,19 +3,11 @@
 #ifndef TESTS_BLOCKS_FIXTURE_H
 #define TESTS_BLOCKS_FIXTURE_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
-
-#include <cmocka.h>
 
 #include "blocks/block_table.h"
 #include "blocks/text.h"
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#include "support/check.h"
 
 static inline int open_table(void **fixture) {
     *fixture = block_table_create(NULL);

@@ -58,7 +58,8 @@ static void dig_lava_cavern(scene *world) {
     carve(world, (hollow){42, 8, 44, 12, 8, 11}, 1, 4, AIR);
     carve(world, (hollow){43, 4, 44, 6.5F, 3, 6}, 1, 2, AIR);
     flood(world, 33, 33, 47, 47, 3, LAVA);
-    scene_fill(world, 35, 4, 44, 35, 12, 44, LAVA);
+    scene_fill(world, 38, 3, 37, 39, 3, 41, LAVA);
+    scene_fill(world, 38, 4, 37, 39, 13, 37, LAVA);
 }
 
 // Daylight falls into it through a shaft.
@@ -66,10 +67,10 @@ static void dig_grotto(scene *world) {
     const hollow grotto = {11, 11, 47, 8.5F, 6.5F, 7};
     carve(world, grotto, 1.18F, 4, MOSS);
     carve(world, grotto, 1, 6, AIR);
-    carve(world, (hollow){15, 22, 47, 2.8F, 12, 2.8F}, 1, 12, AIR);
+    carve(world, (hollow){13, 22, 47, 3.6F, 14, 3.6F}, 1, 12, AIR);
     flood(world, 3, 40, 19, 47, 6, WATER);
-    hang_berries(world, 6, 11, 46, 2);
-    hang_berries(world, 9, 11, 47, 3);
+    hang_berries(world, 5, 11, 46, 3);
+    hang_berries(world, 8, 11, 47, 4);
 }
 
 static void dig_mine(scene *world) {

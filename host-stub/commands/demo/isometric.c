@@ -8,7 +8,7 @@
 
 enum { X, Y, Z };
 
-#define TEXELS 2 // along the side of a block
+#define HIGHLIGHT 220.0F
 
 typedef struct painter {
     picture *image;
@@ -23,6 +23,7 @@ typedef struct face {
     int normal, u, v; // axes
     const material_look *look;
     const material_part *part;
+    float grain;          // a factor that sets this block off from the next
     float tints[2][2][3]; // at the corners of the cell, by v and u
 } face;
 
@@ -41,7 +42,7 @@ static const material_look *look_at(const scene *world, const int cell[3]) {
 
 static float brightness(float level) {
     float share = level / 15;
-    return share * (0.35F + 0.65F * share);
+    return share * (0.45F + 0.55F * share);
 }
 
 // Averages the light of the four cells of `layer` that meet at one corner. Filled cells hold no
@@ -67,7 +68,7 @@ static void light_corner(const painter *job, face *side, const int layer[3], int
     float shade = side_shades[side->normal] * (1 - 0.11F * filled);
     const time_of_day *hour = job->hour;
     // Lamps show as far as the sky leaves room for them.
-    float room = 1 - sky * hour->sky[1] * 0.92F;
+    float room = 1 - sky * hour->sky[1] * 1.04F;
     for (int c = 0; c < 3; c++)
         side->tints[v][u][c] =
             shade * (hour->dark[c] + sky * hour->sky[c] + room * lamps * hour->lamps[c]);
@@ -87,29 +88,24 @@ static void light_face(const painter *job, face *side, bool at_cell_edge) {
         }
         for (int c = 0; c < 3; c++)
             side->tints[v][u][c] =
-                side->part->glows ? 0.75F + 0.25F * shade : shade * job->hour->cut[c];
+                side->part->glows ? 0.8F + 0.4F * shade : shade * job->hour->cut[c];
     }
 }
 
-static uint8_t shade_channel(const face *side, int c, uint8_t base, float u, float v, float grain) {
+// `u` and `v` run from 0 to 1 across the cell.
+static uint8_t shade_channel(const face *side, int c, uint8_t base, float u, float v) {
     float near = side->tints[0][0][c] + u * (side->tints[0][1][c] - side->tints[0][0][c]);
     float far = side->tints[1][0][c] + u * (side->tints[1][1][c] - side->tints[1][0][c]);
-    float value = (float)base * grain * (near + v * (far - near));
-    return value < 255 ? (uint8_t)value : 255;
+    float value = (float)base * side->grain * (near + v * (far - near));
+    // Highlights ease into white, where clipping would flatten them.
+    float excess = fmaxf(0, value - HIGHLIGHT);
+    return (uint8_t)(value - excess * excess / (excess + 255 - HIGHLIGHT));
 }
 
-// `u` and `v` run from 0 to 1 across the cell.
 static rgb shade_point(const face *side, float u, float v) {
-    int texel[3] = {side->cell[X] * TEXELS, side->cell[Y] * TEXELS, side->cell[Z] * TEXELS};
-    float speckle = noise_at(texel[X], texel[Y], texel[Z]);
-    texel[side->u] += (int)(u * TEXELS);
-    texel[side->v] += (int)(v * TEXELS);
-    speckle += 0.6F * noise_at(texel[Z], texel[X], texel[Y]);
-    float grain = 1 + side->look->grain * speckle;
     rgb base = rgb_of(side->part->colour);
-    return (rgb){shade_channel(side, 0, base.red, u, v, grain),
-                 shade_channel(side, 1, base.green, u, v, grain),
-                 shade_channel(side, 2, base.blue, u, v, grain)};
+    return (rgb){shade_channel(side, 0, base.red, u, v), shade_channel(side, 1, base.green, u, v),
+                 shade_channel(side, 2, base.blue, u, v)};
 }
 
 // Painting.
@@ -166,7 +162,8 @@ static void paint_part(const painter *job, const int cell[3], const material_par
                      .u = (normal + 1) % 3,
                      .v = (normal + 2) % 3,
                      .look = look,
-                     .part = part};
+                     .part = part,
+                     .grain = 1 + look->grain * noise_at(cell[X], cell[Y], cell[Z])};
         light_face(job, &side, at_cell_edge);
         paint_face(job, &side);
     }

@@ -9,7 +9,7 @@
 
 enum {
     MARGIN = 32,
-    HEADROOM = 46, // blocks above the scene's far corner
+    HEADROOM = 41, // blocks above the scene's far corner
     PANEL_WIDTH = 2 * SCENE_SIDE * ISOMETRIC_ACROSS / OVERSIZE + 2 * MARGIN,
     PANEL_HEIGHT = (HEADROOM * ISOMETRIC_UP + 2 * SCENE_SIDE * ISOMETRIC_DOWN) / OVERSIZE + MARGIN,
 };
@@ -22,24 +22,23 @@ typedef struct panel {
 } panel;
 
 static const panel panels[2] = {
-    {"Day",
-     0x8cc4f0,
-     0xeaf4fb,
-     0x1c3550,
-     0,
-     {.sky = {0.93F, 0.92F, 0.87F},
-      .lamps = {1.45F, 1.08F, 0.62F},
-      .dark = {0.09F, 0.10F, 0.14F},
-      .cut = {0.56F, 0.56F, 0.60F}}},
-    {"Night",
-     0x070b1c,
-     0x1b2447,
-     0xd5defa,
-     160,
-     {.sky = {0.10F, 0.15F, 0.30F},
-      .lamps = {1.60F, 1.12F, 0.56F},
-      .dark = {0.06F, 0.07F, 0.12F},
-      .cut = {0.20F, 0.22F, 0.33F}}},
+    {.title = "Day",
+     .zenith = 0x8cc4f0,
+     .horizon = 0xeaf4fb,
+     .ink = 0x1c3550,
+     .hour = {.sky = {0.93F, 0.92F, 0.87F},
+              .lamps = {1.90F, 1.25F, 0.62F},
+              .dark = {0.09F, 0.10F, 0.14F},
+              .cut = {0.70F, 0.68F, 0.70F}}},
+    {.title = "Night",
+     .zenith = 0x070b1c,
+     .horizon = 0x2c3a70,
+     .ink = 0xd5defa,
+     .stars = 160,
+     .hour = {.sky = {0.13F, 0.18F, 0.36F},
+              .lamps = {1.85F, 1.24F, 0.60F},
+              .dark = {0.06F, 0.07F, 0.12F},
+              .cut = {0.22F, 0.23F, 0.32F}}},
 };
 
 static void draw_sky(picture *canvas, const panel *style) {
@@ -56,6 +55,17 @@ static void draw_sky(picture *canvas, const panel *style) {
     }
 }
 
+// Six bits a channel look the same and make a much smaller file. The sky, whose colour each row
+// starts with, is spared because it would show bands.
+static void coarsen(picture *poster, int left) {
+    for (int y = 0; y < PANEL_HEIGHT; y++) {
+        rgb *row = picture_at(poster, left, y);
+        for (int x = 1; x < PANEL_WIDTH; x++)
+            if (memcmp(&row[x], &row[0], sizeof *row) != 0)
+                row[x] = (rgb){row[x].red | 3, row[x].green | 3, row[x].blue | 3};
+    }
+}
+
 bool poster_draw(picture *poster, const scene *world, problem *why) {
     picture canvas;
     if (!picture_create(poster, 2 * PANEL_WIDTH, PANEL_HEIGHT, why) ||
@@ -66,6 +76,7 @@ bool poster_draw(picture *poster, const scene *world, problem *why) {
         draw_sky(&canvas, style);
         isometric_draw(&canvas, canvas.width / 2, HEADROOM * ISOMETRIC_UP, world, &style->hour);
         picture_paste(poster, i * PANEL_WIDTH, 0, &canvas, OVERSIZE);
+        coarsen(poster, i * PANEL_WIDTH);
         font_draw(poster, i * PANEL_WIDTH + MARGIN, PANEL_HEIGHT - MARGIN - 3 * FONT_CAP_HEIGHT, 3,
                   rgb_of(style->ink), style->title);
     }

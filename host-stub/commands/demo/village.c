@@ -108,6 +108,8 @@ void landscape_build_village(scene *world) {
     build_jetty(world, (plot){33, 26, 41, 28});
     pitch_camp(world, 40, 42);
     raise_lamp(world, 25, 41, 3);
-    raise_lamp(world, 8, 12, 0);
-    sink_lamp(world, 46, 19);
+    raise_lamp(world, 8, 10, 2);
+    raise_lamp(world, 14, 38, 0);
+    raise_lamp(world, 34, 7, 3);
+    sink_lamp(world, 46, 21);
 }

@@ -1,0 +1,119 @@
+// The demo's landscape and its light, and the command as a user runs it.
+
+#include <sys/wait.h>
+
+#include "commands/demo/landscape.h"
+#include "png_reader.h"
+#include "support/rig.h"
+
+static scene *light_landscape(void) {
+    scene *world = must_allocate(1, sizeof *world);
+    landscape_build(world);
+    problem why;
+    block_table *blocks = block_table_create(&why);
+    common_options common = cli_defaults();
+    common.module = rig_path("WICK_MODULE");
+    session wick;
+    double seconds;
+    assert_true(session_open(&wick, &common, block_table_registry(blocks), &why));
+    assert_true(scene_light(world, blocks, &wick, &seconds, &why));
+    session_close(&wick);
+    block_table_destroy(blocks);
+    return world;
+}
+
+static void every_material_is_used_and_holds_the_light_that_it_should(void **unused) {
+    (void)unused;
+    scene *world = light_landscape();
+    int counts[MATERIAL_COUNT] = {0}, lamplit_cave = 0;
+    for (int i = 0; i < SCENE_HEIGHT * SCENE_SIDE * SCENE_SIDE; i++) {
+        int x = i % SCENE_SIDE, z = i / SCENE_SIDE % SCENE_SIDE, y = i / SCENE_SIDE / SCENE_SIDE;
+        material block = scene_get(world, x, y, z);
+        uint32_t sky = scene_level(world, WICK_SKY_LIGHT, x, y, z);
+        uint32_t lamps = scene_level(world, WICK_BLOCK_LIGHT, x, y, z);
+        counts[block]++;
+        lamplit_cave += block == AIR && sky == 0 && lamps > 0;
+        if (block == STONE)
+            assert_int_equal(sky + lamps, 0);
+        if (block == LANTERN || block == LAVA)
+            assert_int_equal(lamps, 15);
+        if (y == SCENE_HEIGHT - 1)
+            assert_int_equal(sky, 15);
+    }
+    assert_true(lamplit_cave > 100);
+    for (int block = 0; block < MATERIAL_COUNT; block++)
+        require(counts[block] > 0, "no %s", material_looks[block].state);
+    free(world);
+}
+
+// Runs `before wick-host demo --json arguments` in a shell, and returns the object that it prints.
+static json_t *run_demo(const char *before, const char *arguments, int expected_status) {
+    char line[512];
+    snprintf(line, sizeof line, "%s \"$WICK_HOST\" demo --json %s", before, arguments);
+    FILE *output = popen(line, "r");
+    require(output, "cannot run %s", line);
+    json_t *report = json_loadf(output, 0, NULL);
+    int status = pclose(output);
+    assert_true(WIFEXITED(status));
+    assert_int_equal(WEXITSTATUS(status), expected_status);
+    assert_non_null(report);
+    return report;
+}
+
+// The sums of all channels in the day's half and in the night's.
+static void measure_picture(const char *before, const char *options, long sums[2]) {
+    char path[] = SCRATCH_PNG, arguments[128];
+    make_scratch_file(path);
+    snprintf(arguments, sizeof arguments, "--out %s %s", path, options);
+    json_t *report = run_demo(before, arguments, STATUS_SUCCESS);
+    const char *named;
+    double seconds;
+    json_int_t peak;
+    assert_int_equal(json_unpack(report, "{ss sf s{s{sI}}}", "picture", &named, "seconds", &seconds,
+                                 "engine", "arena", "peak_bytes", &peak),
+                     0);
+    assert_string_equal(named, path);
+    assert_true(seconds > 0 && peak > 0);
+    json_decref(report);
+    picture image = take_png(path);
+    sums[0] = sums[1] = 0;
+    for (int i = 0; i < image.width * image.height; i++)
+        sums[i % image.width >= image.width / 2] +=
+            image.pixels[i].red + image.pixels[i].green + image.pixels[i].blue;
+    picture_free(&image);
+}
+
+static void the_picture_is_shaded_by_the_computed_light(void **unused) {
+    (void)unused;
+    long usual[2], lanterns_out[2];
+    measure_picture("", "", usual);
+    measure_picture("echo lantern 0 0 |", "--blocks /dev/stdin", lanterns_out);
+    assert_true(usual[0] > 2 * usual[1]);
+    long lost_by_day = usual[0] - lanterns_out[0], lost_by_night = usual[1] - lanterns_out[1];
+    assert_true(lost_by_night > usual[1] / 100);
+    assert_true(lost_by_night > 2 * lost_by_day);
+}
+
+static void failures_name_their_cause(void **unused) {
+    (void)unused;
+    static const char *const cases[][2] = {
+        {"--out /no/such/demo.png", "cannot write /no/such/demo.png: No such file"},
+        {"--blocks /no/such.tsv", "/no/such.tsv: No such file"},
+        {"--module /no/such.so", "cannot load the module: /no/such.so"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        json_t *report = run_demo("", cases[i][0], STATUS_BAD_INPUT);
+        const char *message = json_string_value(json_object_get(report, "error"));
+        require(message && strstr(message, cases[i][1]), "expected \"%s\"", cases[i][1]);
+        json_decref(report);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_material_is_used_and_holds_the_light_that_it_should),
+        cmocka_unit_test(the_picture_is_shaded_by_the_computed_light),
+        cmocka_unit_test(failures_name_their_cause),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
