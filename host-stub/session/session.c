@@ -48,6 +48,14 @@ static uint64_t engine_setting(int64_t given, uint64_t none) {
     return given == CLI_NOT_GIVEN ? 0 : given == 0 ? none : (uint64_t)given;
 }
 
+static bool bind_light(session *wick, problem *why) {
+    const wick_light_api *light = &wick->light;
+    if (!session_bind(wick, WICK_LIGHT_API, &wick->light, sizeof wick->light, why))
+        return false;
+    return (light->light_section && light->light_chunk && light->light_chunks) ||
+           problem_set(why, "%s: its table " WICK_LIGHT_API " is incomplete", wick->module_path);
+}
+
 bool session_open(session *wick, const common_options *common, const wick_registry *registry,
                   problem *why) {
     memset(wick, 0, sizeof *wick);
@@ -68,7 +76,7 @@ bool session_open(session *wick, const common_options *common, const wick_regist
     wick_error error;
     if (wick_open(&wick->loader, wick->module_path, &wick->options, &error) != WICK_OK)
         problem_set(why, "cannot load the module: %s", error.message);
-    else if (session_bind(wick, WICK_LIGHT_API, &wick->light, sizeof wick->light, why))
+    else if (bind_light(wick, why))
         return true;
     session_close(wick);
     return false;

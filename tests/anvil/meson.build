@@ -1,0 +1,9 @@
+saved_world_dep = declare_dependency(
+  link_with: static_library('saved_world', 'chunk_recipe.c', 'nbt_writer.c', 'saved_files.c',
+    include_directories: test_includes, dependencies: [host_dep, cmocka_dep]),
+  include_directories: test_includes, dependencies: [host_dep, cmocka_dep])
+
+foreach name : ['decode', 'nbt', 'region', 'world']
+  test('anvil ' + name, executable(name + '_test', name + '_test.c', dependencies: saved_world_dep),
+    env: test_env, suite: 'anvil')
+endforeach

@@ -1,0 +1,30 @@
+// Makes the files of a saved world, in a scratch folder.
+
+#ifndef TESTS_ANVIL_SAVED_FILES_H
+#define TESTS_ANVIL_SAVED_FILES_H
+
+#include "anvil/chunk_recipe.h"
+#include "anvil/compression.h"
+#include "anvil/region.h"
+
+// For cmocka: the test runs in a new, empty folder, which is then removed.
+int enter_scratch(void **state);
+int leave_scratch(void **state);
+#define scratch_test(test) cmocka_unit_test_setup_teardown(test, enter_scratch, leave_scratch)
+
+// Makes the file's folders too.
+void write_file(const char *path, const void *bytes, size_t size);
+
+// Overwrites `size` bytes with a big-endian number.
+void patch_file(const char *path, size_t offset, uint64_t number, size_t size);
+
+// The caller frees the result.
+buffer compress_as(unsigned compression, nbt_span plain);
+
+// Each adds a chunk at the end of its region in `folder`, and makes the files that it needs.
+// `compression` may include REGION_EXTERNAL.
+void store_stream(const char *folder, int32_t x, int32_t z, unsigned compression, nbt_span stream);
+void store_chunk_as(const char *folder, const chunk_recipe *recipe, unsigned compression);
+void store_chunk(const char *folder, const chunk_recipe *recipe);
+
+#endif

@@ -1,0 +1,32 @@
+// Runs wick-host as a user would.
+
+#ifndef TESTS_COMMANDS_RUN_HOST_H
+#define TESTS_COMMANDS_RUN_HOST_H
+
+#include <jansson.h>
+
+typedef struct host_run {
+    int status;
+    const char *out, *err;
+    json_t *json; // standard output, if that is one JSON object
+    long peak_kib;
+} host_run;
+
+// The result lasts until the next run. The arguments end with NULL. The test must be in a scratch
+// folder, and fails if the program dies of a signal.
+const host_run *run_program(const char *program, const char *const *arguments);
+
+#define RUN_HOST(...) run_program(setting("WICK_HOST"), (const char *const[]){__VA_ARGS__, NULL})
+
+// A variable that the build sets for the tests.
+const char *setting(const char *name);
+
+// A number in a JSON object. The test fails if there is none.
+json_int_t number_in(const json_t *object, const char *key);
+// Likewise a string.
+const char *text_in(const json_t *object, const char *key);
+
+// The status is 2, standard error names the cause, and standard output is empty.
+void assert_bad_input(const host_run *run, const char *cause);
+
+#endif
