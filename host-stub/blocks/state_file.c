@@ -216,7 +216,7 @@ static char split_header(block_text line, sheet_row *row) {
     return 0;
 }
 
-// Whether a line before the header is a row, and not a title.
+// Whether a line is a row rather than a title. If so, `table` is the layout that it shows.
 static bool looks_like_data(const reader *file, block_text line, layout *table) {
     for (const char *separator = SHEET_SEPARATORS; *separator; separator++) {
         sheet_row row;
@@ -233,36 +233,38 @@ static bool looks_like_data(const reader *file, block_text line, layout *table) 
     return false;
 }
 
-static bool header_follows(block_text text) {
-    sheet_row row;
-    while (text.length > 0) {
-        block_text line = text_take(&text, '\n');
-        if (!is_comment(line) && split_header(line, &row))
-            return true;
-    }
-    return false;
-}
-
 // Lines.
 
-static bool read_line(reader *file, block_text line, block_text rest, problem *why) {
+static bool is_sound_header(block_text line) {
     sheet_row row;
-    if (is_comment(line))
-        return true;
+    layout table;
+    return !is_comment(line) && split_header(line, &row) && read_header(&table, &row, NULL);
+}
+
+// Counts the lines above the header, unless one of them is a row or there is no header.
+static size_t count_titles(const reader *file, block_text text) {
+    for (size_t titles = 0; text.length > 0; titles++) {
+        block_text line = text_take(&text, '\n');
+        layout table;
+        if (is_sound_header(line))
+            return titles;
+        if (!is_comment(line) && looks_like_data(file, line, &table))
+            break;
+    }
+    return 0;
+}
+
+static bool read_line(reader *file, block_text line, problem *why) {
+    sheet_row row;
     // A header may come again, where files were joined.
     char separator = split_header(line, &row);
     if (separator) {
         file->table.separator = separator;
         return read_header(&file->table, &row, why);
     }
-    if (!file->table.separator) {
-        layout guess;
-        if (!looks_like_data(file, line, &guess))
-            return header_follows(rest) ||
-                   problem_set(why, "expected a header with the columns state, emission and "
-                                    "opacity, or a row of those");
-        file->table = guess;
-    }
+    if (!file->table.separator && !looks_like_data(file, line, &file->table))
+        return problem_set(why, "expected a header with the columns state, emission and opacity, "
+                                "or a row of those");
     // An editor may have turned the tabs of some lines into spaces.
     separator = text_has(line, file->table.separator) ? file->table.separator : (char)' ';
     if (!sheet_split(line, separator, &row))
@@ -271,10 +273,11 @@ static bool read_line(reader *file, block_text line, block_text rest, problem *w
 }
 
 static bool read_lines(reader *file, block_text text, const char *path, problem *why) {
+    size_t titles = count_titles(file, text);
     while (text.length > 0) {
         block_text line = text_take(&text, '\n');
         file->line++;
-        if (!read_line(file, line, text, why))
+        if (file->line > titles && !is_comment(line) && !read_line(file, line, why))
             return problem_prefix(why, "%s:%zu", path, file->line);
     }
     return file->table.separator ||

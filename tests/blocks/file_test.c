@@ -47,7 +47,8 @@ static void a_table_reads_the_same_however_it_was_saved(void **fixture) {
         LAMP "\t12\t3\tF\t0\t" MASK "\t0\t0\t0",
         "\xef\xbb\xbf" HEADER LAMP_ROW "\r\n\r\n\x1a",
         "# lamps\r" LAMP_ROW "\r",
-        "Light of my mod, 2 3 4\nExported: 1 2\n\n" HEADER "\t\t\n" LAMP_ROW "\t\t\n",
+        "Emission and opacity\nof my mod, 2 3 4\nExported: 1 2\n\n" HEADER "\t\t\n" LAMP_ROW
+        "\t\t\n",
         HEADER LAMP_ROW "\n" HEADER LAMP_ROW "\n",
         HEADER "7  " LAMP "   12  3  F 0 " MASK " 0 0 0\n",
         "7,\"" LAMP "\",12,3,F,0," MASK ",0,0,0\n",
