@@ -1,5 +1,6 @@
 #include "anvil/decode.h"
 
+#include <endian.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -91,14 +92,19 @@ static bool plan_chunk(const chunk_outline *outline, unsigned keep, chunk_plan *
 
 // A palette may list blocks that no cell holds any more.
 static bool any_cell_is_a_block(const block_table *blocks, const anvil_section *section) {
+    const uint64_t *words = section->words;
     uint32_t per_word = 64U / section->bits;
-    for (uint32_t cell = 0; cell < WICK_SECTION_CELLS; cell += per_word) {
-        const uint64_t *word = &section->words[cell / per_word];
-        if (cell > 0 && word[0] == word[-1])
+    uint64_t mask = (1U << section->bits) - 1;
+    for (uint32_t i = 0, cell = 0; cell < WICK_SECTION_CELLS; i++, cell += per_word) {
+        // Air comes in long runs, and a word that repeats holds nothing new.
+        if (i > 0 && words[i] == words[i - 1])
             continue;
-        for (uint32_t i = cell; i < cell + per_word && i < WICK_SECTION_CELLS; i++)
-            if (!block_table_is_air(blocks, anvil_section_state(section, i)))
+        uint64_t word = le64toh(words[i]);
+        for (uint32_t at = cell; at < cell + per_word && at < WICK_SECTION_CELLS; at++) {
+            if (!block_table_is_air(blocks, section->palette[word & mask]))
                 return true;
+            word >>= section->bits;
+        }
     }
     return false;
 }

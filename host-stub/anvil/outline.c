@@ -26,9 +26,9 @@ static void outline_palette(const section_walk *walk, const nbt_tag *tag) {
     if (!expect_type(reader, tag, NBT_LIST, "a palette is not a list"))
         return;
     size_t count = nbt_enter_list(reader, &section->entry_type);
-    if (count == 0 || count > OUTLINE_MAX_PALETTE || section->entry_count > 0) {
+    if (count == 0 || count > WICK_SECTION_CELLS || section->entry_count > 0) {
         nbt_fail(reader, section->entry_count ? "a section has two palettes"
-                         : count              ? "a palette has more than 65,536 entries"
+                         : count              ? "a palette has more than 4,096 entries"
                                               : "a palette is empty");
         return;
     }

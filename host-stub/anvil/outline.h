@@ -10,8 +10,6 @@
 #include "anvil/outcome.h"
 #include "support/buffer.h"
 
-#define OUTLINE_MAX_PALETTE 65536U
-
 typedef struct section_outline {
     int32_t y;
     nbt_type entry_type; // of the palette: NBT_COMPOUND or NBT_STRING

@@ -9,14 +9,11 @@
 #include "anvil/layout.h"
 #include "support/file.h"
 
-// Bounds the search under dimensions/, where links could lead in a circle.
-#define MAX_NAME_DEPTH 6
-
 typedef struct world_search {
     buffer dimensions; // of anvil_dimension
     buffer regions;    // of region_pos, in the folder that is being listed
     bool saw_mcregion;
-    unsigned depth;
+    unsigned depth; // below dimensions/
     problem *why;
 } world_search;
 
@@ -106,8 +103,12 @@ static bool try_namespaced(world_search *search, const char *folder, const char 
         return false;
     if (search->depth >= 2 && strcmp(name, "region") == 0)
         return try_folder(search, path, "");
+    // A link may be a dimension. To look deeper into one could lead in a circle.
+    struct stat facts;
+    if (search->depth >= 1 && lstat(path, &facts) == 0 && S_ISLNK(facts.st_mode))
+        return try_folder(search, path, "/region");
     search->depth++;
-    bool done = search->depth > MAX_NAME_DEPTH || each_entry(search, path, try_namespaced);
+    bool done = each_entry(search, path, try_namespaced);
     search->depth--;
     return done;
 }

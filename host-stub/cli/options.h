@@ -37,6 +37,7 @@ typedef struct cli_option {
     const char *value; // what the help calls an option's value
     const char *help;
     bool required; // for an option
+    bool is_size;  // `number` may end in K, M or G, for powers of 1,024
 
     bool *flag;
     const char **text;
@@ -44,7 +45,6 @@ typedef struct cli_option {
 
     int64_t *number;
     int64_t least, most;
-    bool is_size; // the number may end in K, M or G, for powers of 1,024
 
     bool (*parse)(void *target, const char *text, problem *why);
     void *target;

@@ -14,8 +14,8 @@
     .sections = (const section_recipe[]){__VA_ARGS__},                                             \
     .section_count = sizeof((const section_recipe[]){__VA_ARGS__}) / sizeof(section_recipe)
 
-// More than the palette cache holds at once.
-#define MANY_NAMES 10000
+// In the five versions that are tried, these are more than the palette cache holds at once.
+#define MANY_NAMES 4096
 
 static anvil_decoder decoder;
 static problem why;
@@ -97,8 +97,8 @@ static void check_indices(int32_t version, size_t count, unsigned bits) {
 
 static void indices_of_every_width_are_unpacked_and_checked(void **state) {
     (void)state;
-    static const size_t counts[] = {2,   8,   9,   15,  16,   17,   32,   33,   64,        65,
-                                    127, 129, 256, 257, 1000, 1025, 2049, 4096, MANY_NAMES};
+    static const size_t counts[] = {2,  8,   9,   15,  16,  17,   32,   33,   64,
+                                    65, 127, 129, 256, 257, 1000, 1025, 2049, MANY_NAMES};
     static const int32_t versions[] = {GAME_1_14_4, 2528, 2529, GAME_1_20_4, GAME_26_3};
     for (size_t v = 0; v < COUNT_OF(versions); v++)
         for (size_t i = 0; i < COUNT_OF(counts); i++)
@@ -171,6 +171,12 @@ static void contradictions_are_damage(void **state) {
     assert_gives((chunk_recipe){SECTIONS({0, two, cells, .bits = 5})}, ANVIL_DAMAGED, "are 342");
     assert_gives((chunk_recipe){SECTIONS({.y = 1}, {.y = 1})}, ANVIL_DAMAGED, "1 is stored twice");
     assert_gives((chunk_recipe){SECTIONS({0, .palette = two + 2})}, ANVIL_DAMAGED, "is empty");
+
+    static const char *overlong[WICK_SECTION_CELLS + 2];
+    for (size_t i = 0; i <= WICK_SECTION_CELLS; i++)
+        overlong[i] = AIR;
+    assert_gives((chunk_recipe){SECTIONS({0, .palette = overlong, .cells = cells})}, ANVIL_DAMAGED,
+                 "more than 4,096 entries");
 
     chunk_recipe sound = {SECTIONS({0, .palette = two, .cells = cells})};
     static const char *const cases[][3] = {

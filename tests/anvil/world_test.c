@@ -73,10 +73,11 @@ static void namespaced_dimensions_are_found(void **state) {
     add_region("w/dimensions/mod/region/region");
     assert_int_equal(symlink("..", "w/dimensions/mod/circle"), 0);
     assert_finds("w", "mod:space/moon", "mod:space/moon w ?");
-    assert_int_equal(remove("w/dimensions/mod/circle"), 0);
+    add_region("elsewhere/region");
+    assert_int_equal(symlink("../../../elsewhere", "w/dimensions/mod/far"), 0);
     assert_finds("w", NULL,
                  ANVIL_OVERWORLD " w sky, " ANVIL_NETHER
-                                 " w dark, mod:region w ?, mod:space/moon w ?");
+                                 " w dark, mod:far w ?, mod:region w ?, mod:space/moon w ?");
     assert_finds("w/dimensions/minecraft/the_nether", NULL, ANVIL_NETHER " w dark");
 }
 
