@@ -5,6 +5,10 @@
 
 #include <jemalloc/jemalloc.h>
 
+// jemalloc reads this at start-up. By default it will not cut a small block from a freed run that
+// is over 64 times as large, so each band of chunks would take new pages: three times the memory.
+const char *malloc_conf = "lg_extent_max_active_fit:64";
+
 // Thread caches mix arenas: they would blur the figures, and an arena whose memory sits in one
 // cannot be destroyed.
 static int flags_for(size_t alignment) {

@@ -1,22 +1,22 @@
 #include "commands/verify/compare.h"
 
-#define LAYER_CELLS 256U
+#define ROW_BYTES 8U
 
 static uint32_t distance(uint32_t a, uint32_t b) {
     return a > b ? a - b : b - a;
 }
 
-static void compare_layer(chunk_difference *difference, uint32_t kind, int32_t y,
-                          const uint8_t *saved_layer, const uint8_t *computed_layer) {
+static void compare_row(chunk_difference *difference, uint32_t kind, int32_t y, int32_t z,
+                        const uint8_t *saved_row, const uint8_t *computed_row) {
     wrong_cell *worst = &difference->worst;
-    for (uint32_t cell = 0; cell < LAYER_CELLS; cell++) {
-        uint32_t saved = wick_nibble(saved_layer, cell);
-        uint32_t computed = wick_nibble(computed_layer, cell);
+    for (uint32_t x = 0; x < 16; x++) {
+        uint32_t saved = wick_nibble(saved_row, x);
+        uint32_t computed = wick_nibble(computed_row, x);
         difference->wrong[kind] += saved != computed;
         if (distance(saved, computed) > distance(worst->saved, worst->computed))
-            *worst = (wrong_cell){.x = difference->position.x * 16 + (int32_t)(cell % 16),
+            *worst = (wrong_cell){.x = difference->position.x * 16 + (int32_t)x,
                                   .y = y,
-                                  .z = difference->position.z * 16 + (int32_t)(cell / 16),
+                                  .z = difference->position.z * 16 + z,
                                   .kind = kind,
                                   .saved = saved,
                                   .computed = computed};
@@ -30,10 +30,12 @@ static void compare_section(chunk_difference *difference, uint32_t kind, int32_t
     if (saved.stride == computed.stride && memcmp(saved.bytes, computed.bytes, distinct_bytes) == 0)
         return;
     for (int32_t y = 0; y < 16; y++) {
-        const uint8_t *saved_layer = saved.bytes + y * saved.stride;
-        const uint8_t *computed_layer = computed.bytes + y * computed.stride;
-        if (memcmp(saved_layer, computed_layer, LIGHT_LAYER_BYTES) != 0)
-            compare_layer(difference, kind, section_y * 16 + y, saved_layer, computed_layer);
+        for (int32_t z = 0; z < 16; z++) {
+            const uint8_t *saved_row = saved.bytes + y * saved.stride + z * ROW_BYTES;
+            const uint8_t *computed_row = computed.bytes + y * computed.stride + z * ROW_BYTES;
+            if (memcmp(saved_row, computed_row, ROW_BYTES) != 0)
+                compare_row(difference, kind, section_y * 16 + y, z, saved_row, computed_row);
+        }
     }
 }
 
