@@ -1,12 +1,14 @@
 # Each folder adds to these lists. Kernel sources are compiled once for each CPU level.
 module_sources = []
 kernel_sources = []
+module_features = []
 module_libraries = [wick_dep, threads_dep, xxhash_dep]
 
 subdir('base')
 subdir('section')
 subdir('world')
 subdir('light')
+subdir('edit')
 
 module_includes = include_directories('.')
 kernel_flags = {'baseline': []}
@@ -19,6 +21,12 @@ foreach level, flags : kernel_flags
     c_args: flags, dependencies: module_libraries, gnu_symbol_visibility: 'hidden', pic: true)
 endforeach
 
-wick_module = shared_module('wick', module_sources, 'entry/entry.c',
-  c_args: '-DWICK_VERSION="@0@"'.format(meson.project_version()),
+feature_list = ''
+foreach name : module_features
+  feature_list += 'FEATURE(@0@)'.format(name)
+endforeach
+module_sources += files('entry/engine.c', 'entry/entry.c', 'entry/swap.c')
+wick_module = shared_module('wick', module_sources,
+  c_args: ['-DWICK_VERSION="@0@"'.format(meson.project_version()),
+           '-DWICK_FEATURES=' + feature_list],
   link_with: module_kernels, dependencies: module_libraries, gnu_symbol_visibility: 'hidden')

@@ -52,11 +52,17 @@ typedef struct wick_engine wick_engine;
 // reused, and stays valid across a swap. Zero names nothing.
 typedef uint64_t wick_handle;
 
+// Takes the next piece of some saved bytes, which is valid during the call. It is called on the
+// caller's thread and must not call the module. A failure ends the saving with WICK_HOST_FAILED.
+typedef wick_status (*wick_write_fn)(void *context, const void *bytes, uint64_t length);
+
 // Chunk x and z lie within plus or minus this, a little beyond the game's world border.
 #define WICK_MAX_CHUNK_COORDINATE 2000000
 // A world's height, in blocks.
 #define WICK_MAX_HEIGHT 4096U
 // Distinct sets of six face masks in one engine. Vanilla has about a hundred.
 #define WICK_MAX_SHAPES 16383U
+// Handles of all kinds that live at once in one engine.
+#define WICK_MAX_HANDLES 0x1000000U
 
 #endif

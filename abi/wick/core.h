@@ -77,15 +77,30 @@ typedef struct wick_core_api {
                                  wick_error *error);
 
     // Frees the engine and all that it holds, and joins its workers. NULL is ignored.
+    // It waits for the tasks that the executor holds.
     // Thread: any, while no other call on this engine runs.
     void (*destroy_engine)(wick_engine *engine);
 
     // Fills the host's `info`. Thread: any.
     wick_status (*engine_info)(wick_engine *engine, wick_engine_info *info, wick_error *error);
 
-    // Says that states may now have other descriptions, so that each is asked for again.
+    // Says that states may now have other descriptions, so that each is asked for again and every
+    // loaded chunk is lit again. The host must stop trusting the light of unloaded chunks.
     // Thread: any, while no other call on this engine runs.
     wick_status (*registry_changed)(wick_engine *engine, wick_error *error);
+
+    // Writes all that the engine holds but its caches, for import_engine of this or any later
+    // module in the same process; the bytes include the addresses of the host's callbacks. The
+    // engine is unchanged. WICK_BUSY while the executor holds tasks.
+    // Thread: any, while no other call on this engine runs.
+    wick_status (*export_engine)(wick_engine *engine, wick_write_fn write, void *context,
+                                 wick_error *error);
+
+    // Like create_engine, but the engine goes on from exported bytes, which stay the host's. Its
+    // registry must number the states as before. Fails with WICK_DAMAGED, or with WICK_UNSUPPORTED
+    // if the bytes hold a part that this module does not know. Thread: any.
+    wick_status (*import_engine)(const wick_engine_options *options, const void *bytes,
+                                 uint64_t length, wick_engine **engine, wick_error *error);
 } wick_core_api;
 
 // The module's one exported symbol. It returns the core table, which lasts until the module is

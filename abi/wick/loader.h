@@ -1,4 +1,5 @@
-// Opens a module and makes its engine. Header only; link with -ldl on glibc before 2.34.
+// Opens a module, makes its engine, and swaps it for another. Header only; link with -ldl on glibc
+// before 2.34.
 //
 // The loader keeps the engine pointer and copies of the tables in the host's memory, so the host
 // holds no address of the module. Threads: each call here needs the loader to itself, with no call
@@ -6,6 +7,8 @@
 
 #ifndef WICK_LOADER_H
 #define WICK_LOADER_H
+
+#include <sched.h>
 
 #include "core.h"
 #include "library.h"
@@ -18,7 +21,8 @@ typedef struct wick_binding {
     uint32_t size;
 } wick_binding;
 
-// Owned by the host. The module never sees it, so it has no size.
+// Owned by the host, and must stay where it is while it is open. The module never sees it, so it
+// has no size.
 typedef struct wick_loader {
     wick_engine *engine;
     wick_core_api core;
@@ -27,15 +31,81 @@ typedef struct wick_loader {
     void *library;
     wick_binding bindings[WICK_LOADER_TABLES];
     uint32_t binding_count;
+    wick_engine_options options;
+    wick_registry registry;
+    wick_services services;
+    wick_status (*host_submit)(void *executor, void (*run)(void *task), void *task);
+    void *host_executor;
+    uint32_t tasks_out;
 } wick_loader;
+
+// A task counts as over only once its thread has left the module's code, which the module cannot
+// see for itself. So tasks reach the host's executor through the loader.
+typedef struct wick_loader_task {
+    wick_loader *loader;
+    void (*run)(void *task);
+    void *task;
+} wick_loader_task;
+
+static inline void wick_loader_run(void *context) {
+    const wick_loader_task wrapped = *(wick_loader_task *)context;
+    free(context);
+    wrapped.run(wrapped.task);
+    __atomic_sub_fetch(&wrapped.loader->tasks_out, 1, __ATOMIC_RELEASE);
+}
+
+static inline wick_status wick_loader_submit(void *context, void (*run)(void *task), void *task) {
+    wick_loader *loader = (wick_loader *)context;
+    wick_loader_task *wrapped = (wick_loader_task *)malloc(sizeof *wrapped);
+    if (!wrapped)
+        return WICK_NO_MEMORY;
+    wrapped->loader = loader;
+    wrapped->run = run;
+    wrapped->task = task;
+    __atomic_add_fetch(&loader->tasks_out, 1, __ATOMIC_RELAXED);
+    wick_status status = loader->host_submit(loader->host_executor, wick_loader_run, wrapped);
+    if (status != WICK_OK) {
+        __atomic_sub_fetch(&loader->tasks_out, 1, __ATOMIC_RELAXED);
+        free(wrapped);
+    }
+    return status;
+}
+
+// Copies the options, which every engine that the loader makes will need.
+static inline void wick_loader_keep(wick_loader *loader, const wick_engine_options *options) {
+    loader->options.size = sizeof loader->options;
+    if (options)
+        wick_copy_sized(&loader->options, sizeof loader->options, options);
+    if (loader->options.registry) {
+        wick_copy_sized(&loader->registry, sizeof loader->registry, loader->options.registry);
+        loader->options.registry = &loader->registry;
+    }
+    if (loader->options.services) {
+        wick_copy_sized(&loader->services, sizeof loader->services, loader->options.services);
+        loader->options.services = &loader->services;
+    }
+    if (loader->services.submit) {
+        loader->host_submit = loader->services.submit;
+        loader->host_executor = loader->services.executor;
+        loader->services.size = sizeof loader->services;
+        loader->services.submit = wick_loader_submit;
+        loader->services.executor = loader;
+    }
+}
+
+static inline void wick_loader_retire(wick_loader *loader) {
+    if (loader->engine)
+        loader->core.destroy_engine(loader->engine);
+    while (__atomic_load_n(&loader->tasks_out, __ATOMIC_ACQUIRE) > 0)
+        sched_yield();
+    if (loader->library)
+        dlclose(loader->library);
+}
 
 // Destroys the engine, unloads the module and clears the bound tables, which must still exist.
 // Harmless after a failed wick_open or another wick_close.
 static inline void wick_close(wick_loader *loader) {
-    if (loader->engine)
-        loader->core.destroy_engine(loader->engine);
-    if (loader->library)
-        dlclose(loader->library);
+    wick_loader_retire(loader);
     for (uint32_t i = 0; i < loader->binding_count; i++)
         memset(loader->bindings[i].table, 0, loader->bindings[i].size);
     memset(loader, 0, sizeof *loader);
@@ -46,9 +116,10 @@ static inline void wick_close(wick_loader *loader) {
 static inline wick_status wick_open(wick_loader *loader, const char *path,
                                     const wick_engine_options *options, wick_error *error) {
     memset(loader, 0, sizeof *loader);
+    wick_loader_keep(loader, options);
     wick_status status = wick_library_open(path, &loader->library, &loader->core, error);
     if (status == WICK_OK)
-        status = loader->core.create_engine(options, &loader->engine, error);
+        status = loader->core.create_engine(&loader->options, &loader->engine, error);
     if (status != WICK_OK)
         wick_close(loader);
     return status;
@@ -73,6 +144,76 @@ static inline wick_status wick_bind(wick_loader *loader, const char *name, void 
     binding->table = table;
     binding->size = size;
     loader->binding_count++;
+    return WICK_OK;
+}
+
+typedef struct wick_loader_bytes {
+    unsigned char *bytes;
+    uint64_t length;
+} wick_loader_bytes;
+
+static inline wick_status wick_loader_append(void *context, const void *bytes, uint64_t length) {
+    wick_loader_bytes *state = (wick_loader_bytes *)context;
+    unsigned char *longer = (unsigned char *)realloc(state->bytes, state->length + length + 1);
+    if (!longer)
+        return WICK_NO_MEMORY;
+    memcpy(longer + state->length, bytes, length);
+    state->bytes = longer;
+    state->length += length;
+    return WICK_OK;
+}
+
+// Makes an engine of the module whose table is `core` from the state of the running one.
+static inline wick_status wick_loader_carry(wick_loader *loader, const wick_core_api *core,
+                                            wick_engine **engine, wick_error *error) {
+    if (!loader->core.export_engine || !core->import_engine)
+        return wick_loader_fail(error, WICK_UNSUPPORTED, "wick_swap",
+                                "a module cannot carry state");
+    for (uint32_t i = 0; i < loader->binding_count; i++) {
+        const wick_binding *binding = &loader->bindings[i];
+        const uint32_t *size = (const uint32_t *)core->find_table(binding->name);
+        if (!size || *size < *(const uint32_t *)binding->table)
+            return wick_loader_fail(error, WICK_UNSUPPORTED, binding->name,
+                                    "the new module lacks this table, or some of its calls");
+    }
+    wick_loader_bytes state = {NULL, 0};
+    wick_status status =
+        loader->core.export_engine(loader->engine, wick_loader_append, &state, error);
+    if (status == WICK_OK)
+        status = core->import_engine(&loader->options, state.bytes, state.length, engine, error);
+    free(state.bytes);
+    return status;
+}
+
+// Replaces the engine by one of the module at `path`, which may be the same file or a new build
+// written over it. Handles, pending work and unpolled events carry over; `loader->engine` and the
+// bound tables are refreshed, and pointers that the old module gave out end. After a failure the
+// old engine goes on untouched. WICK_BUSY means that the host's executor still holds tasks: let it
+// run them, and try again.
+static inline wick_status wick_swap(wick_loader *loader, const char *path, wick_error *error) {
+    if (!loader->engine)
+        return wick_loader_fail(error, WICK_INVALID, "wick_swap", "the loader is not open");
+    if (__atomic_load_n(&loader->tasks_out, __ATOMIC_ACQUIRE) > 0)
+        return wick_loader_fail(error, WICK_BUSY, "wick_swap", "the executor still holds tasks");
+    void *library = NULL;
+    wick_core_api core;
+    wick_engine *engine = NULL;
+    wick_status status = wick_library_open(path, &library, &core, error);
+    if (status != WICK_OK)
+        return status;
+    status = wick_loader_carry(loader, &core, &engine, error);
+    if (status != WICK_OK) {
+        dlclose(library);
+        return status;
+    }
+    wick_loader_retire(loader);
+    loader->library = library;
+    loader->core = core;
+    loader->engine = engine;
+    for (uint32_t i = 0; i < loader->binding_count; i++) {
+        const wick_binding *binding = &loader->bindings[i];
+        wick_copy_sized(binding->table, binding->size, core.find_table(binding->name));
+    }
     return WICK_OK;
 }
 

@@ -65,6 +65,13 @@ typedef struct wick_supplier {
     // arrives zeroed but for `size` and `buffer`. What it points to stays the host's, and must not
     // change until the next callback for this chunk.
     wick_status (*view_blocks)(void *context, void *chunk, int32_t section_y, wick_view *view);
+
+    // Optional, for live worlds. Lends the light that the host holds for a section, the two outside
+    // the world included: sets `*array` to its 2,048 bytes, or leaves that NULL and sets `*level`.
+    // `kind` and the array are as in light.h, and the array lasts as a view does. Returns
+    // WICK_ABSENT if the host has none. Without it, light that is not kept is computed again.
+    wick_status (*view_light)(void *context, void *chunk, uint32_t kind, int32_t section_y,
+                              const uint8_t **array, uint32_t *level);
 } wick_supplier;
 
 #endif

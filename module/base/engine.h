@@ -1,4 +1,4 @@
-// The engine: what all features share, and a pointer to each one's own state.
+// The engine: what all features share, and how a feature plugs into it.
 
 #ifndef WICK_BASE_ENGINE_H
 #define WICK_BASE_ENGINE_H
@@ -6,8 +6,43 @@
 #include "base/arena.h"
 #include "base/cpu.h"
 #include "base/error.h"
+#include "base/handles.h"
 #include "base/services.h"
 #include "base/tasks.h"
+
+// Features are made and restored in this order, and destroyed and ticked in the reverse.
+typedef enum feature_id {
+    FEATURE_WORLD,
+    FEATURE_LIGHT,
+    FEATURE_STORE,
+    FEATURE_EDIT,
+    FEATURE_GEN,
+    FEATURE_LAYERS,
+    FEATURE_PLANE,
+    FEATURE_COUNT
+} feature_id;
+
+// A feature `foo` defines `const feature foo_feature`, and has `module_features += 'foo'` in its
+// meson.build. All the functions are optional.
+typedef struct feature {
+    feature_id id;
+    const char *name; // of its table, and of its part of a swap's state
+    const void *table;
+
+    // Makes and frees its entry of `engine->state`. `destroy` also follows a failed `create` or
+    // `restore`, and runs after every world is gone.
+    wick_status (*create)(wick_engine *engine, wick_error *error);
+    void (*destroy)(wick_engine *engine);
+
+    // `save` changes nothing that the host can see, and writes nothing if the feature is unused, so
+    // that a module without it can take over. `restore` reads any version up to `state_version`;
+    // it must refuse impossible values, and leave whatever it has made where it will be destroyed.
+    uint32_t state_version;
+    wick_status (*save)(wick_engine *engine, writer *out, wick_error *error);
+    wick_status (*restore)(wick_engine *engine, reader *in, uint32_t version, wick_error *error);
+
+    const struct world_part *in_worlds; // what it does in each world, or NULL
+} feature;
 
 struct wick_engine {
     services lent;
@@ -15,8 +50,11 @@ struct wick_engine {
     uint64_t kept_budget;
     arena_pool arenas;
     task_pool tasks;
-
+    handle_table handles;
     struct registry *registry; // NULL if the host lends none
+
+    const feature *features[FEATURE_COUNT]; // NULL for one that this module lacks
+    void *state[FEATURE_COUNT];
 };
 
 static inline wick_status engine_check(const wick_engine *engine, wick_error *error) {

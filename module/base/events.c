@@ -1,0 +1,102 @@
+#include "base/events.h"
+
+void events_init(event_queue *queue, const services *lent, arena_pool *arenas) {
+    *queue = (event_queue){.lent = lent, .arenas = arenas};
+    list_init(&queue->waiting);
+    list_init(&queue->polled);
+}
+
+static void discard_all(event_queue *queue, list *nodes) {
+    for (list *link; (link = list_take(nodes));)
+        if (CONTAINER_OF(link, event_node, link)->posted)
+            events_discard(queue, CONTAINER_OF(link, posted_event, node.link));
+}
+
+void events_free(event_queue *queue) {
+    discard_all(queue, &queue->waiting);
+    discard_all(queue, &queue->polled);
+    arena_return(queue->arenas, queue->scratch);
+    queue->scratch = NULL;
+}
+
+posted_event *events_prepare(const event_queue *queue, uint32_t kind, uint32_t data_bytes) {
+    posted_event *made = memory_take(queue->lent, sizeof *made + data_bytes);
+    if (made)
+        *made = (posted_event){.node.posted = true,
+                               .event = {.kind = kind,
+                                         .data_bytes = data_bytes,
+                                         .data = data_bytes ? made->bytes : NULL}};
+    return made;
+}
+
+void events_post(event_queue *queue, posted_event *prepared) {
+    list_append(&queue->waiting, &prepared->node.link);
+}
+
+void events_discard(const event_queue *queue, posted_event *prepared) {
+    if (prepared)
+        memory_give(queue->lent, prepared, sizeof *prepared + prepared->event.data_bytes);
+}
+
+void *batch_room(event_batch *batch, size_t bytes) {
+    event_queue *queue = batch->queue;
+    if (!queue->scratch)
+        queue->scratch = arena_borrow(queue->arenas);
+    return queue->scratch ? arena_take(queue->scratch, bytes) : NULL;
+}
+
+wick_status events_poll(event_queue *queue, event_teller *tell, void *context, wick_event *events,
+                        uint32_t capacity, uint32_t stride, uint32_t *count, wick_error *error) {
+    TRY(strided_check(events, capacity, stride, offsetof(wick_event, total) + sizeof events->total,
+                      "the array of events", error));
+    if (!count)
+        return fail(error, WICK_INVALID, "polling needs somewhere to put the count");
+    discard_all(queue, &queue->polled);
+    if (queue->scratch)
+        arena_reset(queue->scratch);
+    event_batch batch = {.queue = queue, .events = events, .capacity = capacity, .stride = stride};
+    bool refused = false;
+    while (!refused && !batch_full(&batch) && !list_empty(&queue->waiting)) {
+        event_node *node = CONTAINER_OF(queue->waiting.next, event_node, link);
+        if (node->posted) {
+            batch_add(&batch, &CONTAINER_OF(node, posted_event, node)->event);
+            list_append(&queue->polled, list_take(&queue->waiting));
+        } else {
+            refused = !tell(context, node, &batch);
+        }
+    }
+    *count = batch.count;
+    return refused ? fail_memory(error) : WICK_OK;
+}
+
+void event_save(const posted_event *posted, writer *out) {
+    const wick_event *event = &posted->event;
+    write_u32(out, event->kind);
+    write_u32(out, event->data_bytes);
+    write_u32(out, event->detail);
+    write_i32(out, event->x);
+    write_i32(out, event->y);
+    write_i32(out, event->z);
+    write_u64(out, event->subject);
+    write_u64(out, event->value);
+    write_u64(out, event->total);
+    write_bytes(out, posted->bytes, event->data_bytes);
+}
+
+wick_status event_restore(event_queue *queue, reader *in, wick_error *error) {
+    const uint32_t kind = read_u32(in);
+    posted_event *posted = events_prepare(queue, kind, read_count(in, 1));
+    if (!posted)
+        return fail_memory(error);
+    wick_event *event = &posted->event;
+    event->detail = read_u32(in);
+    event->x = read_i32(in);
+    event->y = read_i32(in);
+    event->z = read_i32(in);
+    event->subject = read_u64(in);
+    event->value = read_u64(in);
+    event->total = read_u64(in);
+    read_bytes(in, posted->bytes, event->data_bytes);
+    events_post(queue, posted);
+    return reader_status(in, "an event", error);
+}

@@ -1,0 +1,84 @@
+// An ordered queue of events for the host. One thread at a time.
+//
+// It holds finished events and markers. A marker keeps a place for news that goes on changing, and
+// is turned into events only when the host polls: so that news merges, and takes no memory.
+
+#ifndef WICK_BASE_EVENTS_H
+#define WICK_BASE_EVENTS_H
+
+#include <wick/event.h>
+
+#include "base/arena.h"
+#include "base/bytes.h"
+#include "base/list.h"
+#include "base/sized.h"
+
+// Lives in whatever has the news. All zeros is a marker that is not queued.
+typedef struct event_node {
+    list link;
+    bool posted; // it is a posted_event, not a marker
+} event_node;
+
+typedef struct posted_event {
+    event_node node;
+    wick_event event; // its data is `bytes`
+    _Alignas(16) uint8_t bytes[];
+} posted_event;
+
+typedef struct event_queue {
+    const services *lent;
+    arena_pool *arenas;
+    list waiting;
+    list polled;    // posted events whose data the host may still be reading
+    arena *scratch; // likewise for the data of markers, or NULL
+} event_queue;
+
+// The host's array during a poll.
+typedef struct event_batch {
+    event_queue *queue;
+    wick_event *events;
+    uint32_t capacity, stride, count;
+} event_batch;
+
+// Adds a marker's events to the batch, and unmarks it once all are there. It stops only when the
+// batch is full, or with false when memory is refused.
+typedef bool event_teller(void *context, event_node *marker, event_batch *batch);
+
+void events_init(event_queue *queue, const services *lent, arena_pool *arenas);
+// Markers need not be unmarked first, but their memory must still be there.
+void events_free(event_queue *queue);
+
+// Makes an event with room for `data_bytes`, to be filled and then posted or discarded; neither of
+// those can fail. NULL when memory is refused. Any thread may prepare and discard.
+posted_event *events_prepare(const event_queue *queue, uint32_t kind, uint32_t data_bytes);
+void events_post(event_queue *queue, posted_event *prepared);
+// NULL is ignored.
+void events_discard(const event_queue *queue, posted_event *prepared);
+
+// A marker that is queued already keeps its place.
+static inline void events_mark(event_queue *queue, event_node *marker) {
+    if (!list_linked(&marker->link))
+        list_append(&queue->waiting, &marker->link);
+}
+
+// `tell` may be NULL for a queue without markers.
+wick_status events_poll(event_queue *queue, event_teller *tell, void *context, wick_event *events,
+                        uint32_t capacity, uint32_t stride, uint32_t *count, wick_error *error);
+
+static inline bool batch_full(const event_batch *batch) {
+    return batch->count == batch->capacity;
+}
+
+static inline void batch_add(event_batch *batch, const wick_event *event) {
+    sized_put((char *)batch->events + (size_t)batch->count++ * batch->stride, batch->stride, event,
+              sizeof *event);
+}
+
+// Room for an event's data until the next poll, or NULL.
+void *batch_room(event_batch *batch, size_t bytes);
+
+// One posted event in a swap's state.
+void event_save(const posted_event *posted, writer *out);
+wick_status event_restore(event_queue *queue, reader *in, wick_error *error);
+
+#endif

@@ -1,0 +1,31 @@
+// A hash map from 64-bit keys to pointers that are not NULL. All zeros is an empty map.
+
+#ifndef WICK_BASE_MAP_H
+#define WICK_BASE_MAP_H
+
+#include "base/services.h"
+
+typedef struct map_slot {
+    uint64_t key;
+    void *value; // NULL in an empty slot
+} map_slot;
+
+// Iterate over `slots` up to `capacity`, in no useful order.
+typedef struct map {
+    map_slot *slots;
+    size_t capacity, count;
+} map;
+
+static inline uint64_t map_key(int32_t x, int32_t z) {
+    return (uint64_t)(uint32_t)z << 32 | (uint32_t)x;
+}
+
+void *map_get(const map *table, uint64_t key);
+// Adds or replaces. False when memory is refused, and the map is then unchanged.
+bool map_put(map *table, const services *lent, uint64_t key, void *value);
+// Returns what the key had, or NULL.
+void *map_remove(map *table, uint64_t key);
+// Leaves an empty map. The values are the caller's.
+void map_free(map *table, const services *lent);
+
+#endif

@@ -1,0 +1,87 @@
+#include "entry/engine.h"
+
+#include <unistd.h>
+
+#include "base/sized.h"
+#include "world/registry.h"
+#include "world/world.h"
+
+// The build lists the features in WICK_FEATURES.
+#define FEATURE(name) extern const feature name##_feature;
+WICK_FEATURES
+#undef FEATURE
+#define FEATURE(name) &name##_feature,
+static const feature *const built_features[] = {WICK_FEATURES NULL};
+
+const feature *feature_named(const char *name, size_t length) {
+    for (const feature *const *next = built_features; *next; next++)
+        if (strlen((*next)->name) == length && memcmp((*next)->name, name, length) == 0)
+            return *next;
+    return NULL;
+}
+
+void engine_destroy(wick_engine *engine) {
+    if (!engine)
+        return;
+    worlds_destroy_all(engine);
+    for (int id = FEATURE_COUNT - 1; id >= 0; id--)
+        if (engine->features[id] && engine->features[id]->destroy)
+            engine->features[id]->destroy(engine);
+    tasks_free(&engine->tasks);
+    handles_free(&engine->handles);
+    registry_destroy(engine->registry);
+    arena_pool_free(&engine->arenas);
+    const services lent = engine->lent;
+    memory_give(&lent, engine, sizeof *engine);
+}
+
+static uint32_t worker_count(uint32_t asked) {
+    if (asked != 0)
+        return asked == WICK_NO_WORKERS ? 0 : asked;
+    long spare = sysconf(_SC_NPROCESSORS_ONLN) - 1;
+    return spare < 1 ? 1 : spare > 8 ? 8 : (uint32_t)spare;
+}
+
+static wick_status create_features(wick_engine *engine, const wick_registry *lent,
+                                   wick_error *error) {
+    if (lent)
+        TRY(registry_create(&engine->lent, lent, &engine->registry, error));
+    for (int id = 0; id < FEATURE_COUNT; id++) {
+        for (const feature *const *next = built_features; *next; next++)
+            if ((int)(*next)->id == id)
+                engine->features[id] = *next;
+        if (engine->features[id] && engine->features[id]->create)
+            TRY(engine->features[id]->create(engine, error));
+    }
+    return WICK_OK;
+}
+
+wick_status engine_create(const wick_engine_options *theirs, wick_engine **out, wick_error *error) {
+    if (!out)
+        return fail(error, WICK_INVALID, "create_engine needs somewhere to put the engine");
+    wick_engine_options options = {0};
+    if (theirs)
+        TRY(sized_read(&options, sizeof options, theirs, "wick_engine_options", error));
+    if (worker_count(options.workers) > WICK_MAX_WORKERS)
+        return fail(error, WICK_LIMIT, "%u workers are more than the limit of %u", options.workers,
+                    WICK_MAX_WORKERS);
+    services lent;
+    TRY(services_init(&lent, options.services, error));
+    wick_engine *engine = memory_take_zeroed(&lent, sizeof *engine);
+    if (!engine)
+        return fail_memory(error);
+    engine->lent = lent;
+    engine->cpu = cpu_detect();
+    engine->kept_budget = options.kept_bytes == WICK_NO_CACHE ? 0
+                          : options.kept_bytes                ? options.kept_bytes
+                                                              : 256 << 20;
+    arena_pool_init(&engine->arenas, &engine->lent);
+    tasks_init(&engine->tasks, &engine->lent, worker_count(options.workers));
+    handles_init(&engine->handles, &engine->lent);
+    wick_status status = create_features(engine, options.registry, error);
+    if (status == WICK_OK)
+        *out = engine;
+    else
+        engine_destroy(engine);
+    return status;
+}

@@ -1,0 +1,115 @@
+// An engine's state as bytes: a header, the handles, a part for each feature in use, a checksum.
+
+#include <xxhash.h>
+
+#include "entry/engine.h"
+
+static const char magic[8] = {'W', 'I', 'C', 'K', 'S', 'W', 'A', 'P'};
+enum { FORMAT_VERSION = 1 };
+
+static wick_status save_part(wick_engine *engine, const feature *part, writer *out,
+                             wick_error *error) {
+    const size_t start = out->length;
+    write_u8(out, (uint8_t)strlen(part->name));
+    write_bytes(out, part->name, strlen(part->name));
+    write_u32(out, part->state_version);
+    write_u64(out, 0);
+    const size_t body = out->length;
+    TRY(part->save(engine, out, error));
+    const uint64_t length = out->length - body;
+    if (length == 0)
+        out->length = start;
+    else if (!out->failed)
+        memcpy(out->bytes + body - sizeof length, &length, sizeof length);
+    return WICK_OK;
+}
+
+static wick_status save_engine(wick_engine *engine, writer *out, wick_error *error) {
+    write_bytes(out, magic, sizeof magic);
+    write_u32(out, FORMAT_VERSION);
+    handles_save(&engine->handles, out);
+    for (int id = 0; id < FEATURE_COUNT; id++)
+        if (engine->features[id] && engine->features[id]->save)
+            TRY(save_part(engine, engine->features[id], out, error));
+    write_u64(out, XXH3_64bits(out->bytes, out->length));
+    return out->failed ? fail_memory(error) : WICK_OK;
+}
+
+wick_status engine_export(wick_engine *engine, wick_write_fn write, void *context,
+                          wick_error *error) {
+    TRY(engine_check(engine, error));
+    if (!write)
+        return fail(error, WICK_INVALID, "export_engine needs a function to write with");
+    if (tasks_held_by_executor(&engine->tasks))
+        return fail(error, WICK_BUSY, "the executor still holds tasks");
+    writer out = {.lent = &engine->lent};
+    wick_status status = save_engine(engine, &out, error);
+    if (status == WICK_OK) {
+        const wick_status written = write(context, out.bytes, out.length);
+        if (written != WICK_OK)
+            status = fail(error, WICK_HOST_FAILED, "writing the state failed (status %d)", written);
+    }
+    writer_free(&out);
+    return status;
+}
+
+// Leaves `in` at the handles, and without the checksum.
+static wick_status check_envelope(reader *in, wick_error *error) {
+    const reader whole = *in;
+    const uint8_t *start = read_room(in, sizeof magic);
+    if (!start || memcmp(start, magic, sizeof magic) != 0)
+        return fail(error, WICK_DAMAGED, "these bytes are not an engine's state");
+    const uint32_t version = read_u32(in);
+    uint64_t checksum = 0;
+    if (read_expect(in, in->left >= sizeof checksum)) {
+        in->left -= sizeof checksum;
+        memcpy(&checksum, in->next + in->left, sizeof checksum);
+    }
+    if (in->failed || checksum != XXH3_64bits(whole.next, whole.left - sizeof checksum))
+        return fail(error, WICK_DAMAGED, "the state is cut short or fails its checksum");
+    if (version != FORMAT_VERSION)
+        return fail(error, WICK_UNSUPPORTED, "the state has format %u, and this module reads %u",
+                    version, FORMAT_VERSION);
+    return WICK_OK;
+}
+
+static wick_status restore_parts(wick_engine *engine, reader *in, wick_error *error) {
+    TRY(handles_restore(&engine->handles, in, error));
+    for (int previous = -1; in->left > 0;) {
+        const uint8_t name_length = read_u8(in);
+        const char *name = (const char *)read_room(in, name_length);
+        const uint32_t version = read_u32(in);
+        reader body = {.left = read_u64(in)};
+        body.next = read_room(in, body.left);
+        if (!name || !body.next)
+            return fail(error, WICK_DAMAGED, "the state's list of parts is damaged");
+        const feature *part = feature_named(name, name_length);
+        if (!part || !part->restore || version > part->state_version)
+            return fail(error, WICK_UNSUPPORTED,
+                        "the state has version %u of the part %.*s, which this module cannot read",
+                        version, name_length, name);
+        if (read_expect(&body, (int)part->id > previous))
+            TRY(part->restore(engine, &body, version, error));
+        if (body.failed || body.left > 0)
+            return fail(error, WICK_DAMAGED, "the part %s of the state is damaged", part->name);
+        previous = (int)part->id;
+    }
+    return WICK_OK;
+}
+
+wick_status engine_import(const wick_engine_options *options, const void *bytes, uint64_t length,
+                          wick_engine **out, wick_error *error) {
+    if (!bytes || !out)
+        return fail(error, WICK_INVALID,
+                    "import_engine needs bytes, and somewhere to put the engine");
+    reader in = {.next = bytes, .left = length};
+    TRY(check_envelope(&in, error));
+    wick_engine *engine;
+    TRY(engine_create(options, &engine, error));
+    wick_status status = restore_parts(engine, &in, error);
+    if (status == WICK_OK)
+        *out = engine;
+    else
+        engine_destroy(engine);
+    return status;
+}

@@ -1,0 +1,269 @@
+// The table wick.world/1.
+
+#include "world/registry.h"
+#include "world/world.h"
+
+static wick_status create_world(wick_engine *engine, const wick_world_options *theirs,
+                                wick_handle *handle, wick_error *error) {
+    if (!handle)
+        return fail(error, WICK_INVALID, "create_world needs somewhere to put the handle");
+    wick_world_options options;
+    TRY(sized_read(&options, sizeof options, theirs, "wick_world_options", error));
+    world *w;
+    TRY(world_create(engine, &options, &w, error));
+    wick_status status = handle_make(&engine->handles, HANDLE_WORLD, w, &w->handle, error);
+    if (status == WICK_OK)
+        *handle = w->handle;
+    else
+        world_destroy(w);
+    return status;
+}
+
+static wick_status destroy_world(wick_engine *engine, wick_handle handle, wick_error *error) {
+    world *w;
+    TRY(world_enter(engine, handle, &w, error));
+    pthread_mutex_unlock(&w->lock);
+    world_destroy(w);
+    return WICK_OK;
+}
+
+static wick_status set_supplier(wick_engine *engine, wick_handle handle,
+                                const wick_supplier *theirs, wick_error *error) {
+    wick_supplier supplier;
+    TRY(supplier_read(&supplier, theirs, error));
+    world *w;
+    TRY(world_enter(engine, handle, &w, error));
+    w->supplier = supplier;
+    return world_leave(w, WICK_OK);
+}
+
+static wick_status check_priority(uint32_t priority, wick_error *error) {
+    if (priority > WICK_MAX_PRIORITY)
+        return fail(error, WICK_INVALID, "the priority is %u, not 0 to %u", priority,
+                    WICK_MAX_PRIORITY);
+    return WICK_OK;
+}
+
+static wick_status load_chunk(wick_engine *engine, wick_handle handle, int32_t x, int32_t z,
+                              uint32_t flags, uint32_t priority, wick_error *error) {
+    TRY(check_priority(priority, error));
+    if (flags & ~WICK_LOAD_TRUSTED)
+        return fail(error, WICK_UNSUPPORTED, "this module does not know the load flags 0x%x",
+                    flags);
+    world *w;
+    TRY(world_enter(engine, handle, &w, error));
+    return world_leave(w, world_load(w, x, z, flags, priority, error));
+}
+
+static wick_status unload_chunk(wick_engine *engine, wick_handle handle, int32_t x, int32_t z,
+                                uint32_t *trusted, wick_error *error) {
+    world *w;
+    TRY(world_enter(engine, handle, &w, error));
+    bool storable = false;
+    wick_status status = world_unload(w, x, z, &storable, error);
+    if (trusted)
+        *trusted = storable;
+    return world_leave(w, status);
+}
+
+static wick_status exclude_chunk(wick_engine *engine, wick_handle handle, int32_t x, int32_t z,
+                                 wick_error *error) {
+    world *w;
+    TRY(world_enter(engine, handle, &w, error));
+    return world_leave(w, world_exclude(w, x, z, error));
+}
+
+static wick_status set_priority(wick_engine *engine, wick_handle handle, int32_t x, int32_t z,
+                                uint32_t priority, wick_error *error) {
+    TRY(check_priority(priority, error));
+    world *w;
+    TRY(world_enter(engine, handle, &w, error));
+    chunk *at = world_chunk(w, x, z);
+    if (!chunk_loaded(at))
+        return world_leave(w, fail(error, WICK_ABSENT, "chunk %d, %d is not loaded", x, z));
+    if (at->priority != priority) {
+        at->priority = priority;
+        if (w->keeper)
+            w->keeper->priority_changed(w, at);
+    }
+    return world_leave(w, WICK_OK);
+}
+
+// Checks a change, and says whether light can see it.
+static wick_status weigh_change(const world *w, const wick_block_change *block, bool *matters,
+                                wick_error *error) {
+    wick_status status = world_check_chunk(w, block->x >> 4, block->z >> 4, error);
+    if (status == WICK_OK)
+        status = world_check_section(w, block->y >> 4, error);
+    if (status != WICK_OK) {
+        error_prefix(error, "the block at %d, %d, %d", block->x, block->y, block->z);
+        return status;
+    }
+    *matters = true;
+    if (!(block->flags & WICK_CHANGE_STATES))
+        return WICK_OK;
+    traits before, after;
+    TRY(registry_traits(w->engine->registry, block->old_state, &before, error));
+    TRY(registry_traits(w->engine->registry, block->new_state, &after, error));
+    *matters = traits_for_light(before) != traits_for_light(after);
+    return WICK_OK;
+}
+
+static wick_status blocks_changed(wick_engine *engine, wick_handle handle,
+                                  const wick_block_change *changes, uint32_t count, uint32_t stride,
+                                  wick_error *error) {
+    world *w;
+    TRY(world_find(engine, handle, &w, error));
+    TRY(strided_check(changes, count, stride, offsetof(wick_block_change, flags), "the changes",
+                      error));
+    wick_block_change block;
+    bool matters;
+    // All are checked before any counts; the first is checked in time by the loop after this one.
+    for (uint32_t i = 1; i < count; i++) {
+        strided_read(&block, sizeof block, changes, i, stride);
+        TRY(weigh_change(w, &block, &matters, error));
+    }
+    notice run = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        strided_read(&block, sizeof block, changes, i, stride);
+        TRY(weigh_change(w, &block, &matters, error));
+        if (!matters)
+            continue;
+        if (run.what.cells > 0 && (run.x != block.x >> 4 || run.z != block.z >> 4)) {
+            TRY(world_notice(w, run.x, run.z, &run.what, error));
+            run.what = (change){0};
+        }
+        run.x = block.x >> 4;
+        run.z = block.z >> 4;
+        run.what.cells++;
+        section_set_add(&run.what.sections, world_section_index(w, block.y >> 4));
+    }
+    return run.what.cells > 0 ? world_notice(w, run.x, run.z, &run.what, error) : WICK_OK;
+}
+
+static wick_status block_changed(wick_engine *engine, wick_handle handle, int32_t x, int32_t y,
+                                 int32_t z, wick_error *error) {
+    const wick_block_change block = {.x = x, .y = y, .z = z};
+    return blocks_changed(engine, handle, &block, 1, sizeof block, error);
+}
+
+static wick_status notice_sections(world *w, int32_t x, int32_t z, int32_t first, int count,
+                                   wick_error *error) {
+    TRY(world_check_chunk(w, x, z, error));
+    TRY(world_check_section(w, first, error));
+    change what = {.cells = UNKNOWN_CELLS};
+    for (int i = 0; i < count; i++)
+        section_set_add(&what.sections, world_section_index(w, first + i));
+    return world_notice(w, x, z, &what, error);
+}
+
+static wick_status section_changed(wick_engine *engine, wick_handle handle, int32_t x,
+                                   int32_t section_y, int32_t z, wick_error *error) {
+    world *w;
+    TRY(world_find(engine, handle, &w, error));
+    return notice_sections(w, x, z, section_y, 1, error);
+}
+
+static wick_status chunk_changed(wick_engine *engine, wick_handle handle, int32_t x, int32_t z,
+                                 wick_error *error) {
+    world *w;
+    TRY(world_find(engine, handle, &w, error));
+    return notice_sections(w, x, z, w->extent.min_section, w->extent.section_count, error);
+}
+
+static wick_status tick(wick_engine *engine, wick_handle handle, const wick_tick *theirs,
+                        wick_tick_report *their_report, wick_error *error) {
+    wick_tick limits = {0};
+    uint32_t report_size;
+    if (theirs)
+        TRY(sized_read(&limits, sizeof limits, theirs, "wick_tick", error));
+    if (their_report)
+        TRY(sized_check(their_report, "wick_tick_report", &report_size, error));
+    if (limits.flags & ~WICK_TICK_WAIT)
+        return fail(error, WICK_UNSUPPORTED, "this module does not know the tick flags 0x%x",
+                    limits.flags);
+    world *w;
+    TRY(world_enter(engine, handle, &w, error));
+    wick_tick_report report;
+    wick_status status = world_tick(w, &limits, &report, error);
+    if (their_report)
+        sized_write(their_report, &report, sizeof report, "wick_tick_report", NULL);
+    return world_leave(w, status);
+}
+
+static wick_status poll_events(wick_engine *engine, wick_handle handle, wick_event *events,
+                               uint32_t capacity, uint32_t stride, uint32_t *count,
+                               wick_error *error) {
+    if (count)
+        *count = 0;
+    world *w;
+    TRY(world_enter(engine, handle, &w, error));
+    // So that a host which only polls before it stops has heard of every stale chunk.
+    wick_status status = world_take_notices(w, error);
+    if (status == WICK_OK)
+        status = events_poll(&w->events, w->keeper ? w->keeper->tell : NULL, w, events, capacity,
+                             stride, count, error);
+    return world_leave(w, status);
+}
+
+static wick_status world_stats(wick_engine *engine, wick_handle handle, wick_world_stats *theirs,
+                               wick_error *error) {
+    world *w;
+    TRY(world_enter(engine, handle, &w, error));
+    const workload work = world_workload(w);
+    const wick_world_stats stats = {.loaded_chunks = w->loaded_count,
+                                    .pending = work.pending,
+                                    .running = work.running,
+                                    .waiting = work.waiting,
+                                    .ticks = w->ticks,
+                                    .last_tick_nanoseconds = w->last_tick_time,
+                                    .longest_tick_nanoseconds = w->longest_tick_time,
+                                    .total_tick_nanoseconds = w->total_tick_time};
+    return world_leave(w, sized_write(theirs, &stats, sizeof stats, "wick_world_stats", error));
+}
+
+static const wick_world_api table = {
+    .size = sizeof table,
+    .create_world = create_world,
+    .destroy_world = destroy_world,
+    .set_supplier = set_supplier,
+    .load_chunk = load_chunk,
+    .unload_chunk = unload_chunk,
+    .exclude_chunk = exclude_chunk,
+    .set_priority = set_priority,
+    .block_changed = block_changed,
+    .blocks_changed = blocks_changed,
+    .section_changed = section_changed,
+    .chunk_changed = chunk_changed,
+    .tick = tick,
+    .poll_events = poll_events,
+    .world_stats = world_stats,
+};
+
+static wick_status create_list(wick_engine *engine, wick_error *error) {
+    world_list *worlds = memory_take(&engine->lent, sizeof *worlds);
+    if (!worlds)
+        return fail_memory(error);
+    pthread_mutex_init(&worlds->lock, NULL);
+    list_init(&worlds->all);
+    engine->state[FEATURE_WORLD] = worlds;
+    return WICK_OK;
+}
+
+static void destroy_list(wick_engine *engine) {
+    world_list *worlds = engine_worlds(engine);
+    if (worlds)
+        pthread_mutex_destroy(&worlds->lock);
+    memory_give(&engine->lent, worlds, sizeof *worlds);
+}
+
+const feature world_feature = {
+    .id = FEATURE_WORLD,
+    .name = WICK_WORLD_API,
+    .table = &table,
+    .create = create_list,
+    .destroy = destroy_list,
+    .state_version = 1,
+    .save = worlds_save,
+    .restore = worlds_restore,
+};

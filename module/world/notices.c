@@ -1,0 +1,73 @@
+#include "world/notices.h"
+
+void change_save(const change *what, const dimension *extent, writer *out) {
+    section_set_save(&what->sections, extent->section_count + 1, out);
+    write_u32(out, what->cells);
+}
+
+change change_restore(reader *in, const dimension *extent) {
+    change what = {.sections = section_set_restore(in, extent->section_count + 1)};
+    what.cells = read_u32(in);
+    read_expect(in, !section_set_has(&what.sections, 0));
+    return what;
+}
+
+void inbox_init(inbox *box, const services *lent) {
+    *box = (inbox){.lock = PTHREAD_MUTEX_INITIALIZER, .lent = lent};
+    list_init(&box->in_order);
+}
+
+void inbox_free(inbox *box) {
+    for (list *link; (link = list_take(&box->in_order));)
+        memory_give(box->lent, CONTAINER_OF(link, notice, link), sizeof(notice));
+    memory_give(box->lent, box->spare, sizeof(notice));
+    map_free(&box->by_chunk, box->lent);
+    pthread_mutex_destroy(&box->lock);
+}
+
+static notice *notice_for(inbox *box, int32_t x, int32_t z) {
+    notice *found = map_get(&box->by_chunk, map_key(x, z));
+    if (found)
+        return found;
+    if (!box->spare)
+        box->spare = memory_take(box->lent, sizeof(notice));
+    found = box->spare;
+    if (!found || !map_put(&box->by_chunk, box->lent, map_key(x, z), found))
+        return NULL;
+    box->spare = NULL;
+    *found = (notice){.x = x, .z = z};
+    list_append(&box->in_order, &found->link);
+    atomic_store_explicit(&box->count, box->by_chunk.count, memory_order_relaxed);
+    return found;
+}
+
+bool inbox_add(inbox *box, int32_t x, int32_t z, const change *what) {
+    pthread_mutex_lock(&box->lock);
+    notice *entry = notice_for(box, x, z);
+    if (entry)
+        change_merge(&entry->what, what);
+    pthread_mutex_unlock(&box->lock);
+    return entry != NULL;
+}
+
+wick_status inbox_drain(inbox *box,
+                        wick_status (*take)(void *context, const notice *next, wick_error *error),
+                        void *context, wick_error *error) {
+    if (box->count == 0)
+        return WICK_OK;
+    wick_status status = WICK_OK;
+    pthread_mutex_lock(&box->lock);
+    while (!list_empty(&box->in_order)) {
+        notice *next = CONTAINER_OF(box->in_order.next, notice, link);
+        status = take(context, next, error);
+        if (status != WICK_OK)
+            break;
+        list_take(&box->in_order);
+        map_remove(&box->by_chunk, map_key(next->x, next->z));
+        memory_give(box->lent, box->spare, sizeof(notice));
+        box->spare = next;
+    }
+    atomic_store_explicit(&box->count, box->by_chunk.count, memory_order_relaxed);
+    pthread_mutex_unlock(&box->lock);
+    return status;
+}

@@ -1,0 +1,58 @@
+// The inbox of a world: changes that have been reported, merged by chunk, from any thread.
+
+#ifndef WICK_WORLD_NOTICES_H
+#define WICK_WORLD_NOTICES_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "base/list.h"
+#include "base/map.h"
+#include "world/section_set.h"
+
+#define UNKNOWN_CELLS UINT32_MAX
+
+// What has changed in a chunk.
+typedef struct change {
+    section_set sections;
+    uint32_t cells; // how many changes of one cell were reported, or UNKNOWN_CELLS
+} change;
+
+static inline void change_merge(change *into, const change *more) {
+    section_set_merge(&into->sections, &more->sections);
+    into->cells =
+        more->cells < UNKNOWN_CELLS - into->cells ? into->cells + more->cells : UNKNOWN_CELLS;
+}
+
+// In a swap's state.
+void change_save(const change *what, const dimension *extent, writer *out);
+change change_restore(reader *in, const dimension *extent);
+
+typedef struct notice {
+    list link;
+    int32_t x, z;
+    change what;
+} notice;
+
+typedef struct inbox {
+    pthread_mutex_t lock;
+    const services *lent;
+    map by_chunk;
+    list in_order;
+    notice *spare;
+    atomic_size_t count;
+} inbox;
+
+void inbox_init(inbox *box, const services *lent);
+void inbox_free(inbox *box);
+
+// False when memory is refused.
+bool inbox_add(inbox *box, int32_t x, int32_t z, const change *what);
+
+// Gives `take` each notice that is there now, oldest first. One that it fails on stays. The inbox
+// is locked meanwhile, so `take` must not call the supplier or the registry.
+wick_status inbox_drain(inbox *box,
+                        wick_status (*take)(void *context, const notice *next, wick_error *error),
+                        void *context, wick_error *error);
+
+#endif

@@ -1,0 +1,150 @@
+// The life of a world, and who may use it.
+
+#include "world/world.h"
+
+#include "world/registry.h"
+
+enum {
+    LIVE_FLAGS = WICK_WORLD_BOUNDED | WICK_WORLD_UNLIT,
+    DEFAULT_AREA_CHUNKS = 64,
+};
+
+static wick_status read_options(world *w, const wick_world_options *options, wick_error *error) {
+    TRY(dimension_init(&w->extent, options->min_y, options->height, options->flags & ~LIVE_FLAGS,
+                       error));
+    TRY(supplier_read(&w->supplier, options->supplier, error));
+    w->flags = options->flags;
+    w->area_chunks = options->area_chunks ? options->area_chunks : DEFAULT_AREA_CHUNKS;
+    if (w->area_chunks > WICK_MAX_AREA_CHUNKS)
+        return fail(error, WICK_LIMIT, "areas of %u chunks are larger than the limit of %u",
+                    w->area_chunks, WICK_MAX_AREA_CHUNKS);
+    w->min_x = w->min_z = -WICK_MAX_CHUNK_COORDINATE;
+    w->max_x = w->max_z = WICK_MAX_CHUNK_COORDINATE;
+    if (!(options->flags & WICK_WORLD_BOUNDED))
+        return WICK_OK;
+    w->min_x = options->min_x, w->min_z = options->min_z;
+    w->max_x = options->max_x, w->max_z = options->max_z;
+    TRY(chunk_position_check(w->min_x, w->min_z, error));
+    TRY(chunk_position_check(w->max_x, w->max_z, error));
+    if (w->min_x > w->max_x || w->min_z > w->max_z)
+        return fail(error, WICK_INVALID, "the bounds %d, %d to %d, %d hold no chunk", w->min_x,
+                    w->min_z, w->max_x, w->max_z);
+    return WICK_OK;
+}
+
+static wick_status attach_parts(world *w, wick_error *error) {
+    for (int id = 0; id < FEATURE_COUNT; id++) {
+        const feature *next = w->engine->features[id];
+        const world_part *part = next ? next->in_worlds : NULL;
+        if (part && part->attach)
+            TRY(part->attach(w, error));
+        if (part && part->keeper && w->parts[id])
+            w->keeper = part->keeper;
+    }
+    w->chunk_bytes = sizeof(chunk) + (w->keeper ? w->keeper->record_bytes(&w->extent) : 0);
+    return WICK_OK;
+}
+
+wick_status world_create(wick_engine *engine, const wick_world_options *options, world **out,
+                         wick_error *error) {
+    TRY(registry_check(engine, error));
+    world *w = memory_take_zeroed(&engine->lent, sizeof *w);
+    if (!w)
+        return fail_memory(error);
+    w->engine = engine;
+    pthread_mutex_init(&w->lock, NULL);
+    list_init(&w->all_chunks);
+    inbox_init(&w->notices, &engine->lent);
+    events_init(&w->events, &engine->lent, &engine->arenas);
+    wick_status status = read_options(w, options, error);
+    if (status == WICK_OK)
+        status = attach_parts(w, error);
+    if (status != WICK_OK) {
+        world_destroy(w);
+        return status;
+    }
+    world_list *worlds = engine_worlds(engine);
+    pthread_mutex_lock(&worlds->lock);
+    list_append(&worlds->all, &w->link);
+    pthread_mutex_unlock(&worlds->lock);
+    *out = w;
+    return WICK_OK;
+}
+
+void world_destroy(world *w) {
+    wick_engine *engine = w->engine;
+    // Another world evicts from this one only while it holds the list's lock.
+    world_list *worlds = engine_worlds(engine);
+    pthread_mutex_lock(&worlds->lock);
+    list_remove(&w->link);
+    pthread_mutex_unlock(&worlds->lock);
+    handle_drop(&engine->handles, w->handle);
+    for (int id = FEATURE_COUNT - 1; id >= 0; id--) {
+        const world_part *part = world_part_of(w, id);
+        if (part && part->detach)
+            part->detach(w);
+    }
+    events_free(&w->events);
+    for (list *link; (link = list_take(&w->all_chunks));)
+        memory_give(&engine->lent, CONTAINER_OF(link, chunk, link), w->chunk_bytes);
+    map_free(&w->chunks, &engine->lent);
+    inbox_free(&w->notices);
+    pthread_mutex_destroy(&w->lock);
+    memory_give(&engine->lent, w, sizeof *w);
+}
+
+void worlds_destroy_all(wick_engine *engine) {
+    world_list *worlds = engine_worlds(engine);
+    for (list *link; worlds && (link = list_take(&worlds->all));)
+        world_destroy(CONTAINER_OF(link, world, link));
+}
+
+void worlds_registry_changed(wick_engine *engine) {
+    LIST_EACH (link, &engine_worlds(engine)->all) {
+        world *w = CONTAINER_OF(link, world, link);
+        w->change_number++;
+        for (int id = 0; id < FEATURE_COUNT; id++) {
+            const world_part *part = world_part_of(w, id);
+            if (part && part->registry_changed)
+                part->registry_changed(w);
+        }
+    }
+}
+
+wick_status world_find(wick_engine *engine, wick_handle handle, world **out, wick_error *error) {
+    TRY(engine_check(engine, error));
+    *out = handle_peek(&engine->handles, handle, HANDLE_WORLD);
+    return *out ? WICK_OK : handle_refuse(handle, "world", error);
+}
+
+wick_status world_enter(wick_engine *engine, wick_handle handle, world **out, wick_error *error) {
+    TRY(world_find(engine, handle, out, error));
+    if (atomic_exchange_explicit(&(*out)->entered, true, memory_order_acquire))
+        return fail(error, WICK_BUSY, "another call is using this world");
+    pthread_mutex_lock(&(*out)->lock);
+    return WICK_OK;
+}
+
+wick_status world_leave(world *w, wick_status status) {
+    if (w->keeper)
+        w->keeper->tidy(w);
+    pthread_mutex_unlock(&w->lock);
+    atomic_store_explicit(&w->entered, false, memory_order_release);
+    return status;
+}
+
+wick_status world_check_chunk(const world *w, int32_t x, int32_t z, wick_error *error) {
+    if (!world_in_bounds(w, x, z))
+        return fail(error, WICK_INVALID,
+                    "chunk %d, %d lies outside the world, whose chunks are %d, %d to %d, %d", x, z,
+                    w->min_x, w->min_z, w->max_x, w->max_z);
+    return WICK_OK;
+}
+
+wick_status world_check_section(const world *w, int32_t section_y, wick_error *error) {
+    const int32_t first = w->extent.min_section, end = first + w->extent.section_count;
+    if (section_y < first || section_y >= end)
+        return fail(error, WICK_INVALID, "section %d lies outside the world, whose y is %d to %d",
+                    section_y, first * 16, end * 16 - 1);
+    return WICK_OK;
+}

@@ -1,0 +1,189 @@
+// A live world, where the features meet. Unless a function says otherwise, its caller must have
+// entered the world.
+
+#ifndef WICK_WORLD_WORLD_H
+#define WICK_WORLD_WORLD_H
+
+#include "base/budget.h"
+#include "base/engine.h"
+#include "base/events.h"
+#include "world/notices.h"
+#include "world/supplier.h"
+
+// The numbers are part of a swap's state.
+typedef enum presence { UNLOADED, LOADED, EXCLUDED } presence;
+
+// The 3x3 chunks around one are numbered by row.
+enum { NEIGHBOURHOOD = 9, CENTRE = 4 };
+
+// What the world knows of a chunk. The record lasts while the chunk is loaded or excluded, has
+// news in the event queue, or is held.
+typedef struct chunk {
+    int32_t x, z;
+    presence presence;
+    uint32_t priority;
+    uint32_t holds;
+    struct chunk *around[NEIGHBOURHOOD]; // the records that exist, its own at CENTRE
+    list link;                           // among the world's, oldest first
+    event_node news;
+    _Alignas(16) char light[]; // the keeper's record, zeroed at first
+} chunk;
+
+typedef struct workload {
+    uint64_t pending, running, waiting; // as in wick_tick_report
+} workload;
+
+typedef struct world world;
+
+// What a feature does in each world. All the functions are optional.
+typedef struct world_part {
+    // Makes and frees its entry of `world->parts`. A part that leaves the entry NULL is not called
+    // for that world. It may also set the entry later, once it is used, with the world entered.
+    wick_status (*attach)(world *w, wick_error *error);
+    void (*detach)(world *w);
+
+    // Adds its work to `total`, in constant time. It is ticked only while it has pending work.
+    void (*count_work)(world *w, workload *total);
+    // Works while budget_allows, and adds what it has done to `allowed->spent`.
+    wick_status (*tick)(world *w, budget *allowed, wick_error *error);
+
+    // A chunk's presence has just changed from `before`. `flags` are WICK_LOAD_*.
+    void (*presence_changed)(world *w, chunk *at, presence before, uint32_t flags);
+    void (*registry_changed)(world *w);
+
+    // Only in the part that keeps the world's light.
+    const struct light_keeper *keeper;
+} world_part;
+
+typedef struct light_keeper {
+    size_t (*record_bytes)(const dimension *extent);
+    // Takes a change to a chunk, loaded or not. It may be repeated after a failure.
+    wick_status (*changed)(world *w, chunk *at, const change *what, wick_error *error);
+    void (*priority_changed)(world *w, chunk *at);
+    bool (*storable)(world *w, chunk *at);
+    // The number of the oldest change that is still to reach the chunk's light, or UINT64_MAX.
+    uint64_t (*oldest_unlit)(const chunk *at);
+    event_teller *tell; // for a chunk's news; its context is the world
+    // Runs at the end of each call that entered the world.
+    void (*tidy)(world *w);
+} light_keeper;
+
+struct world {
+    // These do not change, and any thread may read them.
+    wick_engine *engine;
+    wick_handle handle;
+    dimension extent;
+    uint32_t flags; // WICK_WORLD_*
+    int32_t min_x, min_z, max_x, max_z;
+    uint32_t area_chunks;
+    const light_keeper *keeper; // NULL in an unlit world
+    size_t chunk_bytes;
+
+    atomic_bool entered;  // by a call of the host's
+    pthread_mutex_t lock; // held by that call, or by another world's that evicts from this one
+    list link;            // among the engine's worlds, under their lock
+    inbox notices;
+
+    wick_supplier supplier;
+    map chunks;
+    list all_chunks;
+    uint32_t loaded_count;
+    event_queue events;
+    uint64_t change_number; // of the latest change or load that the world has taken in
+    uint64_t tick_number, ticks, last_tick_time, longest_tick_time, total_tick_time;
+    void *parts[FEATURE_COUNT];
+};
+
+// The state of FEATURE_WORLD.
+typedef struct world_list {
+    pthread_mutex_t lock;
+    list all; // oldest first
+} world_list;
+
+static inline world_list *engine_worlds(const wick_engine *engine) {
+    return engine->state[FEATURE_WORLD];
+}
+
+// A feature's part if it is at work in this world, or NULL.
+static inline const world_part *world_part_of(const world *w, int id) {
+    return w->parts[id] ? w->engine->features[id]->in_worlds : NULL;
+}
+
+// Makes a world that has no handle yet, and enters it among the engine's.
+wick_status world_create(wick_engine *engine, const wick_world_options *options, world **out,
+                         wick_error *error);
+// The caller must not have entered it, and nobody else may.
+void world_destroy(world *w);
+// For the end of an engine, and for a changed registry. No world may be entered.
+void worlds_destroy_all(wick_engine *engine);
+void worlds_registry_changed(wick_engine *engine);
+
+// Finds a world without entering it. Any thread.
+wick_status world_find(wick_engine *engine, wick_handle handle, world **out, wick_error *error);
+// Gives the caller the world to itself until world_leave, or WICK_BUSY.
+wick_status world_enter(wick_engine *engine, wick_handle handle, world **out, wick_error *error);
+// Returns `status`, so that a call can end in one statement.
+wick_status world_leave(world *w, wick_status status);
+
+// These three need no entering.
+static inline bool world_in_bounds(const world *w, int32_t x, int32_t z) {
+    return x >= w->min_x && x <= w->max_x && z >= w->min_z && z <= w->max_z;
+}
+wick_status world_check_chunk(const world *w, int32_t x, int32_t z, wick_error *error);
+wick_status world_check_section(const world *w, int32_t section_y, wick_error *error);
+
+// A section's index in a section_set.
+static inline int world_section_index(const world *w, int32_t section_y) {
+    return section_y - w->extent.min_section + 1;
+}
+
+// A chunk's record, or NULL.
+static inline chunk *world_chunk(const world *w, int32_t x, int32_t z) {
+    return map_get(&w->chunks, map_key(x, z));
+}
+
+static inline bool chunk_loaded(const chunk *at) {
+    return at && at->presence == LOADED;
+}
+
+// Whether neighbour `index` of a chunk is known never to exist.
+static inline bool chunk_side_excluded(const world *w, const chunk *at, int index) {
+    return at->around[index] ? at->around[index]->presence == EXCLUDED
+                             : !world_in_bounds(w, at->x + index % 3 - 1, at->z + index / 3 - 1);
+}
+
+// Finds or makes a record, within the bounds, and holds it. NULL when memory is refused.
+chunk *world_hold_chunk(world *w, int32_t x, int32_t z);
+// Ends a hold, and frees the record if nothing else needs it.
+void world_release_chunk(world *w, chunk *at);
+
+wick_status world_load(world *w, int32_t x, int32_t z, uint32_t flags, uint32_t priority,
+                       wick_error *error);
+wick_status world_unload(world *w, int32_t x, int32_t z, bool *storable, wick_error *error);
+wick_status world_exclude(world *w, int32_t x, int32_t z, wick_error *error);
+
+// Borrows a loaded chunk from the supplier, whose lacking it is the host's failure.
+wick_status world_borrow(world *w, int32_t x, int32_t z, uint32_t access, loan *out,
+                         wick_error *error);
+
+// Reports a change from any thread, with no entering. It is numbered when it is taken in.
+wick_status world_notice(world *w, int32_t x, int32_t z, const change *what, wick_error *error);
+// Takes in all notices. Afterwards none has a number above `w->change_number`.
+wick_status world_take_notices(world *w, wick_error *error);
+// Takes in a change that a feature has just made to a loaded chunk. After a failure, repeat it.
+wick_status world_take_change(world *w, chunk *at, const change *what, wick_error *error);
+// Whether the changes to a chunk up to that number have reached the light of every loaded chunk.
+// Their light events are then in the queue.
+bool world_is_lit(const world *w, int32_t x, int32_t z, uint64_t change_number);
+
+workload world_workload(world *w);
+wick_status world_tick(world *w, const wick_tick *tick, wick_tick_report *report,
+                       wick_error *error);
+
+// The worlds' part of a swap's state.
+wick_status worlds_save(wick_engine *engine, writer *out, wick_error *error);
+wick_status worlds_restore(wick_engine *engine, reader *in, uint32_t version, wick_error *error);
+// Reads a chunk's x and z from a swap's state, and holds its record.
+wick_status world_restore_chunk(world *w, reader *in, chunk **out, wick_error *error);
+
+#endif
