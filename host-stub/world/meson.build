@@ -1,0 +1,1 @@
+host_sources += files('chunk.c', 'chunk_map.c', 'section.c', 'supplier.c', 'world.c')

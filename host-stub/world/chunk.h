@@ -1,0 +1,41 @@
+// One chunk of the host's world: its blocks, and its copy of the light that the module has told.
+
+#ifndef HOST_WORLD_CHUNK_H
+#define HOST_WORLD_CHUNK_H
+
+#include <wick/light.h>
+
+#include "world/section.h"
+
+// In place of a level: no event has told the section's light.
+#define HOST_LIGHT_UNTOLD WICK_LIGHT_NOT_READY
+
+typedef struct host_chunk {
+    int32_t x, z;
+    uint32_t section_count;
+    bool loaded;
+    bool ever_loaded;
+    bool excluded; // declared never to exist
+    bool trusted;  // it is not loaded, and its light may be loaded again as trusted
+    uint8_t priority;
+    // As in wick_chunk_light: by kind, then from the section below the world to the one above it.
+    uint8_t *levels[2];
+    uint8_t **arrays[2];
+    host_section sections[]; // from the bottom of the world
+} host_chunk;
+
+// Returns a chunk of state 0 with no light, or NULL.
+host_chunk *host_chunk_create(int32_t x, int32_t z, uint32_t section_count);
+void host_chunk_destroy(host_chunk *chunk);
+
+// Copies a section's light. `array` is read only if `level` is WICK_LIGHT_MIXED. Fails only without
+// memory.
+bool host_chunk_store_light(host_chunk *chunk, uint32_t kind, uint32_t index, uint32_t level,
+                            const uint8_t *array);
+
+void host_chunk_drop_light(host_chunk *chunk);
+
+// Marks the chunk as not loaded. Its blocks stay, and so does its light if that is trusted.
+void host_chunk_unload(host_chunk *chunk, bool trusted);
+
+#endif

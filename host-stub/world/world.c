@@ -1,0 +1,143 @@
+#include "world/world.h"
+
+static bool no_memory(problem *why) {
+    return problem_set(why, "no memory for the host's world");
+}
+
+host_world host_world_empty(int32_t min_y, uint32_t height) {
+    return (host_world){.min_section = min_y / 16, .section_count = height / 16};
+}
+
+void host_world_free(host_world *world) {
+    size_t cursor = 0;
+    for (host_chunk *chunk; (chunk = chunk_map_next(&world->chunks, &cursor));)
+        host_chunk_destroy(chunk);
+    chunk_map_free(&world->chunks);
+}
+
+host_chunk *host_world_hold(host_world *world, int32_t x, int32_t z, problem *why) {
+    host_chunk *chunk = host_world_find(world, x, z);
+    if (chunk)
+        return chunk;
+    chunk = host_chunk_create(x, z, world->section_count);
+    if (chunk && chunk_map_add(&world->chunks, chunk))
+        return chunk;
+    host_chunk_destroy(chunk);
+    no_memory(why);
+    return NULL;
+}
+
+void host_world_forget(host_world *world, host_chunk *chunk) {
+    chunk_map_remove(&world->chunks, chunk);
+    host_chunk_destroy(chunk);
+}
+
+static host_section *hold_section(host_world *world, int32_t x, int32_t y, int32_t z,
+                                  problem *why) {
+    host_chunk *chunk = host_world_hold(world, x >> 4, z >> 4, why);
+    return chunk ? &chunk->sections[(y >> 4) - world->min_section] : NULL;
+}
+
+uint32_t host_world_get(const host_world *world, int32_t x, int32_t y, int32_t z) {
+    const host_chunk *chunk = host_world_find(world, x >> 4, z >> 4);
+    if (!chunk)
+        return 0;
+    return host_section_get(&chunk->sections[(y >> 4) - world->min_section],
+                            wick_cell_index(x, y, z));
+}
+
+bool host_world_set(host_world *world, int32_t x, int32_t y, int32_t z, uint32_t state,
+                    uint32_t *old_state, problem *why) {
+    host_section *section = hold_section(world, x, y, z, why);
+    return section && (host_section_set(section, wick_cell_index(x, y, z), state, old_state) ||
+                       no_memory(why));
+}
+
+uint64_t block_box_cells(const block_box *box) {
+    return (uint64_t)(box->max.x - box->min.x + 1) * (uint64_t)(box->max.y - box->min.y + 1) *
+           (uint64_t)(box->max.z - box->min.z + 1);
+}
+
+static int32_t end_of_part(int32_t start, int32_t last) {
+    return (start | 15) < last ? start | 15 : last;
+}
+
+bool block_box_split(const block_box *box,
+                     bool (*visit)(void *context, const block_box *part, problem *why),
+                     void *context, problem *why) {
+    const wick_block_pos min = box->min, max = box->max;
+    for (int32_t z = min.z; z <= max.z; z = (z | 15) + 1)
+        for (int32_t x = min.x; x <= max.x; x = (x | 15) + 1)
+            for (int32_t y = min.y; y <= max.y; y = (y | 15) + 1) {
+                const block_box part = {
+                    {x, y, z},
+                    {end_of_part(x, max.x), end_of_part(y, max.y), end_of_part(z, max.z)}};
+                if (!visit(context, &part, why))
+                    return false;
+            }
+    return true;
+}
+
+typedef struct filling {
+    host_world *world;
+    uint32_t state;
+} filling;
+
+static bool fill_part(void *context, const block_box *part, problem *why) {
+    const filling *job = context;
+    host_section *section = hold_section(job->world, part->min.x, part->min.y, part->min.z, why);
+    if (!section)
+        return false;
+    if (block_box_cells(part) == WICK_SECTION_CELLS) {
+        host_section_fill(section, job->state);
+        return true;
+    }
+    uint32_t old_state;
+    for (int32_t y = part->min.y; y <= part->max.y; y++)
+        for (int32_t z = part->min.z; z <= part->max.z; z++)
+            for (int32_t x = part->min.x; x <= part->max.x; x++)
+                if (!host_section_set(section, wick_cell_index(x, y, z), job->state, &old_state))
+                    return no_memory(why);
+    return true;
+}
+
+bool host_world_fill(host_world *world, const block_box *box, uint32_t state, problem *why) {
+    return block_box_split(box, fill_part, &(filling){world, state}, why);
+}
+
+static bool apply_light(host_world *world, const wick_event *event, problem *why) {
+    host_chunk *chunk = host_world_find(world, event->x, event->z);
+    if (!chunk || !chunk->loaded)
+        return problem_set(why, "the module told the light of chunk %d, %d, which is not loaded",
+                           event->x, event->z);
+    const int64_t index = (int64_t)event->y - world->min_section + 1;
+    const bool lacks_array =
+        event->value == WICK_LIGHT_MIXED && (!event->data || event->data_bytes != WICK_LIGHT_BYTES);
+    if (index < 0 || index >= world->section_count + 2 || event->detail > WICK_SKY_LIGHT ||
+        event->value > WICK_LIGHT_MIXED || lacks_array)
+        return problem_set(why, "the module sent a malformed light event for section %d, %d, %d",
+                           event->x, event->y, event->z);
+    return host_chunk_store_light(chunk, event->detail, (uint32_t)index, (uint32_t)event->value,
+                                  event->data) ||
+           no_memory(why);
+}
+
+bool host_world_apply(host_world *world, const wick_event *event, problem *why) {
+    if (event->kind == WICK_EVENT_LIGHT)
+        return apply_light(world, event, why);
+    if (event->kind == WICK_EVENT_LIGHT_STALE) {
+        host_chunk *chunk = host_world_find(world, event->x, event->z);
+        if (chunk && !chunk->loaded)
+            host_chunk_drop_light(chunk);
+    }
+    return true;
+}
+
+uint32_t host_world_light(const host_world *world, uint32_t kind, int32_t x, int32_t y, int32_t z) {
+    const host_chunk *chunk = host_world_find(world, x >> 4, z >> 4);
+    if (!chunk)
+        return HOST_LIGHT_UNTOLD;
+    const int32_t index = (y >> 4) - world->min_section + 1;
+    const uint8_t *array = chunk->arrays[kind][index];
+    return array ? wick_nibble(array, wick_cell_index(x, y, z)) : chunk->levels[kind][index];
+}
