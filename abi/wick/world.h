@@ -116,7 +116,8 @@ typedef struct wick_world_api {
                                 uint32_t *trusted, wick_error *error);
 
     // Declares that a chunk, which must not be loaded, never exists, so that its neighbours' light
-    // can be complete without it. Loading it after all counts as a change to all its blocks.
+    // can be complete without it. Loading it after all counts as a change to all its blocks. To
+    // delete a chunk that has existed, report it as changed too.
     wick_status (*exclude_chunk)(wick_engine *engine, wick_handle world, int32_t x, int32_t z,
                                  wick_error *error);
 
@@ -124,8 +125,9 @@ typedef struct wick_world_api {
     wick_status (*set_priority)(wick_engine *engine, wick_handle world, int32_t x, int32_t z,
                                 uint32_t priority, wick_error *error);
 
-    // Notices. Make them after the change, however much later, and for unloaded chunks too. They
-    // merge, so their memory is bounded by the chunks that they name.
+    // Notices. Make one after each change, to unloaded chunks too. It may come any number of ticks
+    // late, but before the chunk is next loaded. Notices merge, so their memory is bounded by the
+    // chunks that they name.
 
     wick_status (*block_changed)(wick_engine *engine, wick_handle world, int32_t x, int32_t y,
                                  int32_t z, wick_error *error);

@@ -103,7 +103,7 @@ static bool issue_ticket(task_pool *pool) {
     return accepted;
 }
 
-static void run_here(task *work) {
+void task_run_here(task *work) {
     work->run(work);
     atomic_store_explicit(&work->done, true, memory_order_release);
 }
@@ -122,7 +122,7 @@ void tasks_start(task_pool *pool, task *work) {
         pthread_mutex_unlock(&pool->lock);
     }
     if (ours)
-        run_here(work);
+        task_run_here(work);
 }
 
 bool tasks_reclaim(task_pool *pool, task *work) {
@@ -136,7 +136,7 @@ void tasks_finish(task_pool *pool, task *work) {
     if (task_done(work))
         return;
     if (tasks_reclaim(pool, work)) {
-        run_here(work);
+        task_run_here(work);
         return;
     }
     pthread_mutex_lock(&pool->lock);

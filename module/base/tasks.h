@@ -38,6 +38,8 @@ void tasks_free(task_pool *pool);
 // Runs the task in the background, or at once if there is nobody to take it.
 void tasks_start(task_pool *pool, task *work);
 
+void task_run_here(task *work);
+
 // After true, all that the task wrote is visible.
 static inline bool task_done(task *work) {
     return atomic_load_explicit(&work->done, memory_order_acquire);

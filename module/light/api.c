@@ -1,13 +1,56 @@
 // The table wick.light/1.
 
-#include "base/engine.h"
 #include "light/batch.h"
+#include "light/live/lamps.h"
+#include "light/live/packet.h"
+#include "light/live/queries.h"
+#include "light/live/scheduler.h"
+#include "light/live/state.h"
 
 static const wick_light_api table = {
     .size = sizeof table,
     .light_section = batch_light_section,
     .light_chunk = batch_light_chunk,
     .light_chunks = batch_light_chunks,
+    .get_level = query_level,
+    .get_levels = query_levels,
+    .get_section = query_section,
+    .get_sky_height = query_sky_height,
+    .get_packet = packet_query,
+    .get_chunk_flags = query_flags,
+    .wait_for_chunk = query_wait,
+    .add_light = lamps_add,
+    .move_light = lamps_move,
+    .set_light_level = lamps_set_level,
+    .remove_light = lamps_remove,
+    .light_stats = query_stats,
 };
 
-const feature light_feature = {.id = FEATURE_LIGHT, .name = WICK_LIGHT_API, .table = &table};
+static wick_status create(wick_engine *engine, wick_error *error) {
+    if (!engine->registry)
+        return WICK_OK;
+    live_engine *common = memory_take_zeroed(&engine->lent, sizeof *common);
+    if (!common)
+        return fail_memory(error);
+    common->glows = FOR_CPU(engine->cpu, glow_kernels);
+    for (uint32_t level = 0; level < 16; level++)
+        common->glows->fill(&common->shared.of[level], level);
+    engine->state[FEATURE_LIGHT] = common;
+    return WICK_OK;
+}
+
+static void destroy(wick_engine *engine) {
+    memory_give(&engine->lent, live_of_engine(engine), sizeof(live_engine));
+}
+
+const feature light_feature = {
+    .id = FEATURE_LIGHT,
+    .name = WICK_LIGHT_API,
+    .table = &table,
+    .create = create,
+    .destroy = destroy,
+    .state_version = 1,
+    .save = live_save,
+    .restore = live_restore,
+    .in_worlds = &light_in_worlds,
+};

@@ -33,24 +33,12 @@ typedef struct tile {
     lit_area lit;
 } tile;
 
-static wick_status check_kind(uint32_t kind, wick_error *error) {
-    if (kind > WICK_SKY_LIGHT)
-        return fail(error, WICK_INVALID, "%u is no kind of light", kind);
-    return WICK_OK;
-}
-
 // Returns the section's level, having written `array` if that is WICK_LIGHT_MIXED.
 static uint32_t finish_section(const wick_engine *engine, const lit_area *lit, int column,
                                int section, uint32_t kind, uint8_t *array) {
     uint32_t level;
     const glow *light = lit_section(lit, column, section, kind, &level);
-    if (!light)
-        return level;
-    const glow_kernels *kernels = FOR_CPU(engine->cpu, glow_kernels);
-    level = kernels->level(light);
-    if (level == WICK_LIGHT_MIXED)
-        kernels->pack(light, array);
-    return level;
+    return light ? glow_finish(FOR_CPU(engine->cpu, glow_kernels), light, array) : level;
 }
 
 static wick_status light_alone(wick_engine *engine, arena *scratch, const wick_view *view,
@@ -76,7 +64,7 @@ wick_status batch_light_section(wick_engine *engine, const wick_view *blocks, ui
                                 uint32_t flags, uint8_t *array, uint32_t *level,
                                 wick_error *error) {
     TRY(registry_check(engine, error));
-    TRY(check_kind(kind, error));
+    TRY(light_kind_check(kind, error));
     if (!array || !level)
         return fail(error, WICK_INVALID, "light_section needs an array and a level to write to");
     dimension rules;

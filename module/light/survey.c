@@ -68,7 +68,7 @@ static uint16_t carve_graded(surveyor *work, const census *seen, int shift, unsi
 }
 
 static plane *carve_planes(surveyor *work, const census *seen, terrain *section) {
-    plane *next = (plane *)(section + 1);
+    plane *next = (plane *)((char *)section + TERRAIN_HEADER_BYTES);
     const unsigned present = seen->opacities;
     if (!(present & ~(CLEAR | DIMS))) {
         section->open = &full_plane;
@@ -103,11 +103,9 @@ static void list_shaped_entries(surveyor *work, const census *seen, terrain *sec
     for (uint32_t i = 0; i < seen->count; i++)
         work->set.chosen[i] = traits_shape(work->palette[i]) ? 0xFF : 0;
     work->kernels->select(&work->indices, &work->set, seen->count, &work->shaped);
-    for (uint32_t first = 0; first < SECTION_CELLS; first += 64) {
-        uint64_t bits;
-        memcpy(&bits, (const char *)&work->shaped + first / 8, sizeof bits);
-        for (; bits; bits &= bits - 1) {
-            uint32_t cell = first + (uint32_t)__builtin_ctzll(bits);
+    for (uint32_t word = 0; word < PLANE_WORDS; word++) {
+        for (uint64_t bits = plane_word(&work->shaped, word); bits; bits &= bits - 1) {
+            uint32_t cell = word * 64 + (uint32_t)__builtin_ctzll(bits);
             add_shaped(work, section, list, cell,
                        traits_shape(work->palette[work->indices.cells[cell]]));
         }

@@ -78,7 +78,7 @@ wick_status world_load(world *w, int32_t x, int32_t z, uint32_t flags, uint32_t 
 wick_status world_unload(world *w, int32_t x, int32_t z, bool *storable, wick_error *error) {
     chunk *at;
     TRY(hold_after_notices(w, x, z, &at, error));
-    *storable = at->presence == LOADED && w->keeper && w->keeper->storable(w, at);
+    *storable = at->presence == LOADED && w->keeper && w->keeper->storable(at);
     set_presence(w, at, UNLOADED, 0);
     world_release_chunk(w, at);
     return WICK_OK;

@@ -1,5 +1,8 @@
 #include "light/kernel/glow.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include "base/vector.h"
 
 ALWAYS_INLINE vec level_bit(uint32_t level, int bit) {
@@ -18,6 +21,12 @@ static uint32_t uniform_level(const glow *light) {
             return WICK_LIGHT_MIXED;
     }
     return level;
+}
+
+static uint64_t digest(const glow *light) {
+    const uint32_t level = uniform_level(light);
+    return level != WICK_LIGHT_MIXED ? level
+                                     : XXH3_64bits(light, sizeof *light) | UINT64_C(1) << 63;
 }
 
 static void fill(glow *light, uint32_t level) {
@@ -56,4 +65,4 @@ static void unpack(const uint8_t *array, glow *light) {
 }
 
 const glow_kernels PER_CPU(glow_kernels) = {
-    .level = uniform_level, .fill = fill, .pack = pack, .unpack = unpack};
+    .level = uniform_level, .digest = digest, .fill = fill, .pack = pack, .unpack = unpack};

@@ -3,9 +3,12 @@
 #ifndef WICK_LIGHT_KERNEL_GLOW_H
 #define WICK_LIGHT_KERNEL_GLOW_H
 
+#include <stdbool.h>
+
 #include <wick/light.h>
 
 #include "base/cpu.h"
+#include "base/error.h"
 
 // bits[y][b] is a layer that holds bit b of each cell's level.
 typedef struct glow {
@@ -19,9 +22,20 @@ static inline uint32_t glow_at(const glow *light, uint32_t cell) {
     return level;
 }
 
+// A shared glow for each level stands for every uniform section, and is never written.
+typedef struct uniform_glows {
+    glow of[16];
+} uniform_glows;
+
+static inline bool glow_is_shared(const uniform_glows *shared, const glow *light) {
+    return (uintptr_t)light - (uintptr_t)shared < sizeof *shared;
+}
+
 typedef struct glow_kernels {
     // The level of all cells, or WICK_LIGHT_MIXED.
     uint32_t (*level)(const glow *light);
+    // That level if there is one, or else a hash with its top bit set. Part of a swap's state.
+    uint64_t (*digest)(const glow *light);
     void (*fill)(glow *light, uint32_t level);
     // To and from the game's array of WICK_LIGHT_BYTES.
     void (*pack)(const glow *light, uint8_t *array);
@@ -29,5 +43,19 @@ typedef struct glow_kernels {
 } glow_kernels;
 
 extern const glow_kernels glow_kernels_baseline, glow_kernels_avx2;
+
+// Returns the level of all cells, or WICK_LIGHT_MIXED; only then is `array` written.
+static inline uint32_t glow_finish(const glow_kernels *kernels, const glow *light, uint8_t *array) {
+    const uint32_t level = kernels->level(light);
+    if (level == WICK_LIGHT_MIXED)
+        kernels->pack(light, array);
+    return level;
+}
+
+static inline wick_status light_kind_check(uint32_t kind, wick_error *error) {
+    if (kind > WICK_SKY_LIGHT)
+        return fail(error, WICK_INVALID, "%u is no kind of light", kind);
+    return WICK_OK;
+}
 
 #endif

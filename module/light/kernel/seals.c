@@ -1,20 +1,5 @@
 #include "light/kernel/seals.h"
 
-// The position in a cell's index of the coordinate that a step through `face` changes.
-static int axis_shift(int face) {
-    return 8 - face / 2 * 4;
-}
-
-static bool on_side(uint32_t cell, int face) {
-    return (cell >> axis_shift(face) & 15) == (face & 1 ? 15 : 0);
-}
-
-// The cell beyond a face, which wraps into the next section.
-static uint32_t beyond(uint32_t cell, int face) {
-    const uint32_t field = 15U << axis_shift(face);
-    return (cell & ~field) | ((cell + ((face & 1 ? 1U : 15U) << axis_shift(face))) & field);
-}
-
 static bool sealed(const shape_table *shapes, const shape *own, int face, const terrain *next,
                    uint32_t next_cell) {
     if (own->full >> face & 1)
@@ -42,10 +27,10 @@ static unsigned seal_border(const vicinity *sections, const shape_table *shapes,
     unsigned layers = 0;
     for (size_t i = 0; next->shaped_sides >> inward & 1 && i < next->shaped_count; i++) {
         const shaped_cell at = next->shaped[i];
-        if (!on_side(at.cell, inward))
+        if (!cell_on_side(at.cell, inward))
             continue;
         const shape *own = shape_at(shapes, at.shape);
-        const uint32_t cell = beyond(at.cell, inward);
+        const uint32_t cell = cell_beyond(at.cell, inward);
         if (own->large >> inward & 1 && sealed(shapes, own, inward, sections->centre, cell))
             layers |= bar(out, side, cell);
     }
@@ -62,8 +47,8 @@ layer_mask seals_build(const vicinity *sections, const shape_table *shapes, bool
         const shape *own = shape_at(shapes, at.shape);
         for (unsigned faces = entered_face ? own->full : own->large; faces; faces &= faces - 1) {
             const int face = __builtin_ctz(faces);
-            const bool leaves = on_side(at.cell, face);
-            const uint32_t next = beyond(at.cell, face);
+            const bool leaves = cell_on_side(at.cell, face);
+            const uint32_t next = cell_beyond(at.cell, face);
             if (!sealed(shapes, own, face, leaves ? sections->around[face] : centre, next))
                 continue;
             layers |= bar(out, face, at.cell);

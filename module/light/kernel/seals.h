@@ -6,6 +6,21 @@
 #include "light/kernel/terrain.h"
 #include "world/shapes.h"
 
+// The position in a cell's index of the coordinate that a step through `face` changes.
+static inline int axis_shift(int face) {
+    return 8 - face / 2 * 4;
+}
+
+static inline bool cell_on_side(uint32_t cell, int face) {
+    return (cell >> axis_shift(face) & 15) == (face & 1 ? 15 : 0);
+}
+
+// The cell beyond a face, which wraps into the next section.
+static inline uint32_t cell_beyond(uint32_t cell, int face) {
+    const uint32_t field = 15U << axis_shift(face);
+    return (cell & ~field) | ((cell + ((face & 1 ? 1U : 15U) << axis_shift(face))) & field);
+}
+
 // barred[f] holds the cells that light cannot enter through their face f. Six planes, not one for
 // each axis, because the entered-face rule seals a step in one direction only.
 typedef struct seals {

@@ -352,6 +352,19 @@ static bool start_block_light(flood *f, site *column) {
     return true;
 }
 
+static bool sow_sparks(flood *f) {
+    for (size_t i = 0; i < f->blocks->spark_count; i++) {
+        const spark *light = &f->blocks->sparks[i];
+        plane *cell = arena_take(f->scratch, sizeof *cell);
+        if (!cell ||
+            !sow(f, &f->sites[light->column * f->height + light->section], light->level, cell))
+            return false;
+        plane_clear(cell);
+        plane_add(cell, light->cell);
+    }
+    return true;
+}
+
 // Sections from the second above the highest block are dark and under open sky.
 static int needed_height(const area *blocks) {
     int height = 1;
@@ -359,6 +372,8 @@ static int needed_height(const area *blocks) {
         for (int y = blocks->section_count - 1; blocks->columns[i] && y + 2 > height; y--)
             if (blocks->columns[i][y] != &air_terrain)
                 height = y + 2;
+    for (size_t i = 0; i < blocks->spark_count; i++)
+        height = blocks->sparks[i].section + 2 > height ? blocks->sparks[i].section + 2 : height;
     return height < blocks->section_count ? height : blocks->section_count;
 }
 
@@ -391,7 +406,7 @@ static bool spread_kind(flood *f, uint32_t kind) {
         if (!(kind == WICK_SKY_LIGHT ? start_sky(f, column) : start_block_light(f, column)))
             return false;
     }
-    return settle_levels(f);
+    return (kind == WICK_SKY_LIGHT || sow_sparks(f)) && settle_levels(f);
 }
 
 bool PER_CPU(spread)(const area *blocks, arena *scratch, lit_area *out) {

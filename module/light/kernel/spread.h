@@ -12,6 +12,8 @@ typedef struct area {
     int section_count; // in each column; the sky starts above the last
     // By z * width + x, each chunk's sections from the bottom up, or NULL for a missing chunk.
     const terrain *const *const *columns;
+    const spark *sparks;
+    size_t spark_count;
     const shape_table *shapes;
     bool entered_face;
     bool kinds[2]; // which kinds of light to compute

@@ -13,6 +13,42 @@ uint32_t terrain_shape_at(const terrain *section, uint32_t cell) {
     return at->cell == cell ? at->shape : 0;
 }
 
+static void add_difference(plane *restrict differing, const plane *restrict a,
+                           const plane *restrict b) {
+    for (int y = 0; y < 16 && a != b; y++)
+        for (int z = 0; z < 16; z++)
+            differing->rows[y][z] |= a->rows[y][z] ^ b->rows[y][z];
+}
+
+// Emissions and opacities as one set, in the order of the graded planes.
+static uint32_t grades(const terrain *section) {
+    return section->emissions | (uint32_t)section->opacities << 16;
+}
+
+uint32_t terrain_compare(const terrain *a, const terrain *b, plane *differing) {
+    *differing = empty_plane;
+    add_difference(differing, a->open, b->open);
+    if (a->clear != a->open || b->clear != b->open)
+        add_difference(differing, a->clear, b->clear);
+    const plane *next_a = a->graded, *next_b = b->graded;
+    for (uint32_t left = grades(a) | grades(b); left; left &= left - 1)
+        add_difference(differing, grades(a) & left & -left ? next_a++ : &empty_plane,
+                       grades(b) & left & -left ? next_b++ : &empty_plane);
+    for (size_t i = 0, k = 0; i < a->shaped_count || k < b->shaped_count;) {
+        const uint32_t in_a = i < a->shaped_count ? a->shaped[i].cell : SECTION_CELLS;
+        const uint32_t in_b = k < b->shaped_count ? b->shaped[k].cell : SECTION_CELLS;
+        if (in_a != in_b || a->shaped[i].shape != b->shaped[k].shape)
+            plane_add(differing, in_a < in_b ? in_a : in_b);
+        i += in_a <= in_b;
+        k += in_b <= in_a;
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < PLANE_WORDS; i++)
+        if (plane_word(differing, i))
+            count += (uint32_t)__builtin_popcountll(plane_word(differing, i));
+    return count;
+}
+
 static const void *moved(const void *pointer, const terrain *to, const terrain *from) {
     uintptr_t offset = (uintptr_t)pointer - (uintptr_t)from;
     return offset <= from->bytes && pointer != &empty_plane && pointer != &full_plane

@@ -14,12 +14,13 @@ typedef struct shaped_cell {
 
 // Its planes and then its shaped cells follow it in one block of `bytes`.
 typedef struct terrain {
-    _Alignas(64) const plane *open; // opacity 0 or 1: a step into it costs 1
-    const plane *clear;             // opacity 0: the sky falls through it
+    const plane *open;  // opacity 0 or 1: a step into it costs 1
+    const plane *clear; // opacity 0: the sky falls through it
     // A plane for each bit of `emissions`, then for each bit of `opacities`, lowest first.
     const plane *graded;
     const shaped_cell *shaped; // in the order of their cells
     uint32_t bytes;            // 0 for the constants below
+    uint32_t owners;           // of a kept terrain; the one field that changes
     uint16_t shaped_count;
     uint16_t emissions;   // bit L: some cell emits L
     uint16_t opacities;   // bit c, from 2 to 14: some cell is murky, with opacity c
@@ -28,9 +29,17 @@ typedef struct terrain {
 } terrain;
 
 enum {
+    TERRAIN_HEADER_BYTES = 64, // so that the planes lie on cache lines
     TERRAIN_MAX_BYTES =
-        sizeof(terrain) + (2 + 15 + 13) * sizeof(plane) + SECTION_CELLS * sizeof(shaped_cell)
+        TERRAIN_HEADER_BYTES + (2 + 15 + 13) * sizeof(plane) + SECTION_CELLS * sizeof(shaped_cell)
 };
+
+_Static_assert(sizeof(terrain) <= TERRAIN_HEADER_BYTES, "the planes would overlap the header");
+
+// A light without a block, in an area or a window of chunks.
+typedef struct spark {
+    uint16_t column, section, cell, level;
+} spark;
 
 // Sections of opacity 0, 1 and 15 throughout, with no emitter and no shape.
 extern const terrain air_terrain, water_terrain, solid_terrain;
@@ -46,6 +55,9 @@ static inline const plane *terrain_murky(const terrain *section, int opacity) {
 
 // The id of a cell's shape, or 0.
 uint32_t terrain_shape_at(const terrain *section, uint32_t cell);
+
+// Marks the cells that light would treat differently in the two, and returns how many there are.
+uint32_t terrain_compare(const terrain *a, const terrain *b, plane *differing);
 
 // Copies a terrain that is not a constant into `to`, which has room for its `bytes`.
 void terrain_copy(terrain *to, const terrain *from);

@@ -1,0 +1,109 @@
+#include "light/live/fetch.h"
+
+#include "light/live/cache.h"
+#include "light/live/lamps.h"
+#include "light/live/queue.h"
+
+static wick_status read_terrain(world *w, chunk *at, kept *cache, surveyor *work,
+                                wick_error *error) {
+    loan blocks;
+    TRY(world_borrow(w, at->x, at->z, WICK_ACCESS_READ, &blocks, error));
+    wick_status status = WICK_OK;
+    for (int i = 0; i < w->extent.section_count && status == WICK_OK; i++) {
+        const terrain *section;
+        status = survey_section(work, &blocks, w->extent.min_section + i, &section, error);
+        if (status == WICK_OK && !cache_put_terrain(w, cache, i + 1, section))
+            status = fail_memory(error);
+    }
+    loan_end(&blocks);
+    TRY(status);
+    return lamps_to_sparks(w, at, cache) ? WICK_OK : fail_memory(error);
+}
+
+wick_status fetch_terrain(world *w, chunk *at, surveyor *work, wick_error *error) {
+    kept *cache = cache_use(w, at);
+    if (!cache)
+        return fail_memory(error);
+    live_counters *counters = &live_of(w)->counters;
+    ++*(cache->has_terrain ? &counters->hits : &counters->misses);
+    if (cache->has_terrain)
+        return WICK_OK;
+    TRY(read_terrain(w, at, cache, work, error));
+    cache->has_terrain = record_of(at)->surveyed = true;
+    if (record_of(at)->has_change)
+        clear_changed(w, at, true);
+    return WICK_OK;
+}
+
+// Keeps the host's light of one section if it is what the digest says, or the digest says trusted.
+static wick_status borrow_section(world *w, chunk *at, const loan *lent, uint32_t kind, int index,
+                                  wick_error *error) {
+    live_engine *common = live_of_engine(w->engine);
+    const int32_t section_y = w->extent.min_section - 1 + index;
+    const uint8_t *array = NULL;
+    uint32_t level = 0;
+    const wick_status status =
+        w->supplier.view_light(w->supplier.context, lent->chunk, kind, section_y, &array, &level);
+    if (status == WICK_ABSENT)
+        return WICK_NOT_READY;
+    if (status != WICK_OK || (!array && level > 15)) {
+        error_set(error, WICK_HOST_FAILED, "the supplier's view_light gave status %d and level %u",
+                  status, level);
+        loan_blame(lent, section_y, error);
+        return WICK_HOST_FAILED;
+    }
+    glow unpacked;
+    if (array)
+        common->glows->unpack(array, &unpacked);
+    const uint64_t found = array ? common->glows->digest(&unpacked) : level;
+    uint64_t *digest = digest_of(at, index, kind);
+    if (*digest != found && *digest != DIGEST_TRUSTED)
+        return WICK_NOT_READY;
+    glow *light = digest_is_level(found) ? &common->shared.of[found]
+                                         : memory_take(&w->engine->lent, sizeof *light);
+    if (!light)
+        return fail_memory(error);
+    if (!digest_is_level(found))
+        *light = unpacked;
+    cache_put_light(w, record_of(at)->cache, kind, index, light);
+    *digest = found;
+    return WICK_OK;
+}
+
+static wick_status borrow_light(world *w, chunk *at, wick_error *error) {
+    if (!w->supplier.view_light)
+        return WICK_NOT_READY;
+    loan lent;
+    TRY(world_borrow(w, at->x, at->z, WICK_ACCESS_READ, &lent, error));
+    wick_status status = WICK_OK;
+    for (int i = 0; i < 2 * live_of(w)->section_count && status == WICK_OK; i++)
+        if (!digest_is_level(*digest_of(at, i / 2, i % 2)))
+            status = borrow_section(w, at, &lent, i % 2, i / 2, error);
+    loan_end(&lent);
+    live_of(w)->counters.borrowed += status == WICK_OK;
+    return status;
+}
+
+wick_status fetch_light(world *w, chunk *at, wick_error *error) {
+    if (!record_of(at)->lit)
+        return WICK_NOT_READY;
+    kept *cache = cache_use(w, at);
+    if (!cache)
+        return fail_memory(error);
+    live_counters *counters = &live_of(w)->counters;
+    ++*(cache->has_light ? &counters->hits : &counters->misses);
+    if (cache->has_light)
+        return WICK_OK;
+    bool all_uniform = true;
+    for (int i = 0; i < 2 * live_of(w)->section_count; i++) {
+        const uint64_t digest = *digest_of(at, i / 2, i % 2);
+        if (digest_is_level(digest))
+            cache_put_light(w, cache, i % 2, i / 2, &live_of_engine(w->engine)->shared.of[digest]);
+        all_uniform &= digest_is_level(digest);
+    }
+    const wick_status status = all_uniform ? WICK_OK : borrow_light(w, at, error);
+    cache->has_light = status == WICK_OK;
+    if (!cache->has_light)
+        cache_drop_light(w, at);
+    return status;
+}

@@ -1,0 +1,115 @@
+#include "light/live/news.h"
+
+#include "light/live/cache.h"
+#include "light/live/lamps.h"
+
+void news_of_chunk(world *w, chunk *at) {
+    if (record_of(at)->chunk_untold)
+        return;
+    record_of(at)->chunk_untold = true;
+    events_mark(&w->events, &at->news);
+    cache_review(w, at);
+}
+
+void news_of_section(world *w, chunk *at, uint32_t kind, int index, uint64_t digest) {
+    if (*digest_of(at, index, kind) == digest)
+        return;
+    *digest_of(at, index, kind) = digest;
+    section_set_add(&record_of(at)->untold[kind], index);
+    section_set_add(&record_of(at)->unsent[kind], index);
+    news_of_chunk(w, at);
+}
+
+wick_status news_of_stale_around(world *w, chunk *at, wick_error *error) {
+    for (int i = 0; i < NEIGHBOURHOOD; i++) {
+        if (chunk_loaded(at->around[i]) || chunk_side_excluded(w, at, i))
+            continue;
+        chunk *next = world_hold_chunk(w, at->x + i % 3 - 1, at->z + i / 3 - 1);
+        if (!next)
+            return fail_memory(error);
+        record_of(next)->stale = true;
+        events_mark(&w->events, &next->news);
+        world_release_chunk(w, next);
+    }
+    return WICK_OK;
+}
+
+void news_abandon(world *w, chunk *at) {
+    record *r = record_of(at);
+    for (uint32_t kind = 0; kind < 2; kind++) {
+        SECTIONS_EACH (index, &r->untold[kind])
+            *digest_of(at, index, kind) = DIGEST_UNKNOWN;
+        r->untold[kind] = (section_set){0};
+    }
+    r->chunk_untold = false;
+    if (!r->stale)
+        list_remove(&at->news.link);
+    cache_drop_light(w, at);
+    cache_review(w, at);
+}
+
+uint32_t chunk_flags(const chunk *at) {
+    if (!chunk_loaded(at))
+        return 0;
+    const record *r = record_of(at);
+    bool settled = !r->dirty && !r->job;
+    for (int i = 0; i < NEIGHBOURHOOD; i++)
+        settled &= !(at->around[i] && record_of(at->around[i])->has_change);
+    const bool storable =
+        r->complete && settled && !list_linked(&at->news.link) && !lamps_reach(at);
+    return WICK_CHUNK_LOADED | (r->lit ? WICK_CHUNK_LIT : 0) |
+           (r->complete ? WICK_CHUNK_COMPLETE : 0) | (settled ? WICK_CHUNK_SETTLED : 0) |
+           (storable ? WICK_CHUNK_STORABLE : 0);
+}
+
+static bool tell_section(world *w, chunk *at, uint32_t kind, int index, event_batch *batch) {
+    wick_event event = {.kind = WICK_EVENT_LIGHT,
+                        .detail = kind,
+                        .x = at->x,
+                        .y = w->extent.min_section - 1 + index,
+                        .z = at->z,
+                        .value = *digest_of(at, index, kind)};
+    if (!digest_is_level(event.value)) {
+        uint8_t *array = batch_room(batch, WICK_LIGHT_BYTES);
+        if (!array)
+            return false;
+        live_of_engine(w->engine)->glows->pack(record_of(at)->cache->light[kind][index], array);
+        event.value = WICK_LIGHT_MIXED;
+        event.data = array;
+        event.data_bytes = WICK_LIGHT_BYTES;
+    }
+    batch_add(batch, &event);
+    section_set_remove(&record_of(at)->untold[kind], index);
+    live_of(w)->counters.told++;
+    return true;
+}
+
+bool news_tell(void *context, event_node *marker, event_batch *batch) {
+    world *w = context;
+    chunk *at = CONTAINER_OF(marker, chunk, news);
+    record *r = record_of(at);
+    if (r->stale)
+        batch_add(batch, &(wick_event){.kind = WICK_EVENT_LIGHT_STALE, .x = at->x, .z = at->z});
+    r->stale = false;
+    for (uint32_t kind = 0; kind < 2; kind++) {
+        SECTIONS_EACH (index, &r->untold[kind]) {
+            if (batch_full(batch))
+                return true;
+            if (!tell_section(w, at, kind, index, batch))
+                return false;
+        }
+    }
+    if (r->chunk_untold && batch_full(batch))
+        return true;
+    at->holds++;
+    list_remove(&marker->link);
+    if (r->chunk_untold)
+        batch_add(batch, &(wick_event){.kind = WICK_EVENT_CHUNK_LIT,
+                                       .x = at->x,
+                                       .z = at->z,
+                                       .value = chunk_flags(at)});
+    r->chunk_untold = false;
+    cache_review(w, at);
+    world_release_chunk(w, at);
+    return true;
+}

@@ -1,0 +1,26 @@
+// The chunks that have light work to do. A chunk is there once however often it changes.
+
+#ifndef WICK_LIGHT_LIVE_QUEUE_H
+#define WICK_LIGHT_LIVE_QUEUE_H
+
+#include "light/live/live.h"
+
+// Puts the chunk in the queue or takes it out, as its record now says. It keeps its place.
+void queue_review(world *w, chunk *at);
+void queue_send_to_back(world *w, chunk *at);
+void queue_priority_changed(world *w, chunk *at);
+
+// The chunk to work on next, which stays queued. The queue must not be empty.
+chunk *queue_pick(world *w);
+
+// These take any record or NULL, and pass over chunks that are not loaded. `since` is the number
+// of the change that is the cause.
+void mark_dirty(world *w, chunk *at, uint64_t since);
+void mark_dirty_around(world *w, chunk *at, uint64_t since);
+
+// Takes note that a loaded chunk has something to examine.
+void mark_changed(world *w, chunk *at);
+// Ends that. If `relight`, the light around must be computed again.
+void clear_changed(world *w, chunk *at, bool relight);
+
+#endif

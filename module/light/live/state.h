@@ -1,0 +1,11 @@
+// Light's part of a swap's state: all but the cache, and of that only what waits to be polled.
+
+#ifndef WICK_LIGHT_LIVE_STATE_H
+#define WICK_LIGHT_LIVE_STATE_H
+
+#include "light/live/live.h"
+
+wick_status live_save(wick_engine *engine, writer *out, wick_error *error);
+wick_status live_restore(wick_engine *engine, reader *in, uint32_t version, wick_error *error);
+
+#endif

@@ -1,0 +1,235 @@
+#include "light/live/update.h"
+
+#include "light/kernel/mend.h"
+#include "light/live/cache.h"
+#include "light/live/fetch.h"
+#include "light/live/lamps.h"
+#include "light/live/news.h"
+#include "light/live/queue.h"
+
+// Past these, lighting the nine chunks afresh is as cheap, and can go to a worker.
+enum { MOST_TOUCHES = 64, MOST_WHOLE_SECTIONS = 2 };
+
+typedef struct touches {
+    touch list[MOST_TOUCHES];
+    uint32_t count; // which may be more than the list holds
+} touches;
+
+static void add_touch(touches *found, touch next) {
+    if (found->count < MOST_TOUCHES)
+        found->list[found->count] = next;
+    found->count++;
+}
+
+// Whether the light of the 3x3 is exactly that of its shadow.
+static bool window_is_clean(const world *w, const chunk *centre) {
+    for (int i = 0; i < NEIGHBOURHOOD; i++) {
+        const chunk *at = centre->around[i];
+        if (chunk_loaded(at)
+                ? !record_of(at)->complete || record_of(at)->dirty || record_of(at)->job
+                : !chunk_side_excluded(w, centre, i))
+            return false;
+    }
+    return true;
+}
+
+// Returns WICK_NOT_READY, with `error` untouched, if the light there cannot be mended.
+static wick_status open_window(world *w, chunk *centre, surveyor *work, window *around,
+                               wick_error *error) {
+    *around = (window){.section_count = live_of(w)->section_count,
+                       .shapes = &w->engine->registry->shapes,
+                       .entered_face = w->extent.entered_face,
+                       .shared = &live_of_engine(w->engine)->shared,
+                       .lent = &w->engine->lent};
+    size_t spark_count = 0;
+    for (int i = 0; i < NEIGHBOURHOOD; i++) {
+        chunk *at = centre->around[i];
+        if (!chunk_loaded(at))
+            continue;
+        TRY(fetch_light(w, at, error));
+        const kept *cache = record_of(at)->cache;
+        if (!cache->has_terrain)
+            TRY(fetch_terrain(w, at, work, error));
+        around->terrain[i] = cache->terrain;
+        spark_count += cache->spark_count;
+    }
+    // Reading a neighbour's terrain may have dirtied it.
+    if (record_of(centre)->dirty)
+        return WICK_NOT_READY;
+    spark *sparks = arena_take(work->scratch, spark_count * sizeof *sparks);
+    if (!sparks)
+        return fail_memory(error);
+    around->sparks = sparks;
+    for (int i = 0; i < NEIGHBOURHOOD && spark_count > 0; i++)
+        if (around->terrain[i])
+            around->spark_count +=
+                copy_sparks(record_of(centre->around[i])->cache, i, sparks + around->spark_count);
+    return WICK_OK;
+}
+
+static void take_mended(world *w, chunk *centre, uint32_t kind, const mended *written) {
+    live_engine *common = live_of_engine(w->engine);
+    int64_t added = 0;
+    for (; written; written = written->next) {
+        chunk *at = centre->around[written->column];
+        glow **light = &record_of(at)->cache->light[kind][written->section];
+        const uint64_t digest = common->glows->digest(*light);
+        added += written->was_shared - digest_is_level(digest);
+        if (digest_is_level(digest)) {
+            memory_give(&w->engine->lent, *light, sizeof(glow));
+            *light = &common->shared.of[digest];
+        }
+        news_of_section(w, at, kind, written->section, digest);
+    }
+    cache_account(w, added * (int64_t)sizeof(glow));
+}
+
+static wick_status mend_window(world *w, chunk *centre, const touches *found, bool blocks_changed,
+                               surveyor *work, wick_error *error) {
+    if (found->count > MOST_TOUCHES || !window_is_clean(w, centre))
+        return WICK_NOT_READY;
+    window around;
+    TRY(open_window(w, centre, work, &around, error));
+    around.touches = found->list;
+    around.touch_count = found->count;
+    for (uint32_t kind = 0; kind < (blocks_changed ? live_of(w)->kinds : 1); kind++) {
+        around.kind = kind;
+        around.spark_count = kind == WICK_BLOCK_LIGHT ? around.spark_count : 0;
+        for (int i = 0; i < NEIGHBOURHOOD; i++)
+            around.light[i] =
+                around.terrain[i] ? record_of(centre->around[i])->cache->light[kind] : NULL;
+        mended *written;
+        const bool whole = FOR_CPU(w->engine->cpu, mend)(&around, work->scratch, &written);
+        take_mended(w, centre, kind, written);
+        if (whole)
+            continue;
+        for (int i = 0; i < NEIGHBOURHOOD; i++)
+            if (around.terrain[i])
+                news_abandon(w, centre->around[i]);
+        return fail_memory(error);
+    }
+    live_of(w)->counters.updates++;
+    return WICK_OK;
+}
+
+static void touch_differences(const terrain *before, const terrain *after, int index,
+                              touches *found) {
+    plane differing;
+    uint32_t left = terrain_compare(before, after, &differing);
+    if (found->count + left > MOST_TOUCHES) {
+        found->count += left;
+        return;
+    }
+    for (uint32_t word = 0; left > 0; word++) {
+        for (uint64_t bits = plane_word(&differing, word); bits; bits &= bits - 1, left--) {
+            const uint32_t cell = word * 64 + (uint32_t)__builtin_ctzll(bits);
+            const bool shaped = terrain_shape_at(before, cell) != terrain_shape_at(after, cell);
+            add_touch(found, (touch){(uint16_t)index, (uint16_t)cell, shaped});
+        }
+    }
+}
+
+// Moves the shadow of the reported sections on to the host's blocks.
+static wick_status resurvey(world *w, chunk *at, surveyor *work, touches *found,
+                            wick_error *error) {
+    const record *r = record_of(at);
+    if (section_set_empty(&r->changed.sections))
+        return WICK_OK;
+    loan blocks;
+    TRY(world_borrow(w, at->x, at->z, WICK_ACCESS_READ, &blocks, error));
+    wick_status status = WICK_OK;
+    SECTIONS_EACH (index, &r->changed.sections) {
+        const terrain *section;
+        status = survey_section(work, &blocks, w->extent.min_section - 1 + index, &section, error);
+        if (status != WICK_OK)
+            break;
+        const uint32_t before = found->count;
+        touch_differences(r->cache->terrain[index], section, index, found);
+        if (found->count > before && !cache_put_terrain(w, r->cache, index, section)) {
+            status = fail_memory(error);
+            break;
+        }
+    }
+    loan_end(&blocks);
+    return status;
+}
+
+static void touch_missing(const spark *these, uint32_t count, const spark *others,
+                          uint32_t other_count, touches *found) {
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t k = 0;
+        while (k < other_count && memcmp(&these[i], &others[k], sizeof *these) != 0)
+            k++;
+        if (k == other_count)
+            add_touch(found, (touch){these[i].section, these[i].cell, false});
+    }
+}
+
+// Likewise for the chunk's lamps.
+static wick_status respark(world *w, chunk *at, touches *found, wick_error *error) {
+    kept *cache = record_of(at)->cache;
+    spark before[MOST_TOUCHES];
+    const uint32_t count = cache->spark_count;
+    if (count <= MOST_TOUCHES)
+        copy_sparks(cache, 0, before);
+    if (!lamps_to_sparks(w, at, cache))
+        return fail_memory(error);
+    if (count > MOST_TOUCHES) {
+        found->count += count;
+        return WICK_OK;
+    }
+    touch_missing(before, count, cache->sparks, cache->spark_count, found);
+    touch_missing(cache->sparks, cache->spark_count, before, count, found);
+    return WICK_OK;
+}
+
+// More changes were reported than the terrain shows, so it may have been read after one was made
+// and before it was reported. Lighting all around from one fresh reading ends that doubt.
+static wick_status prove_terrain(world *w, chunk *at, surveyor *work, wick_error *error) {
+    cache_drop_terrain(w, at);
+    TRY(fetch_terrain(w, at, work, error));
+    record_of(at)->cache->proven = true;
+    return WICK_OK;
+}
+
+// These two return WICK_NOT_READY if the light around must be computed again.
+
+static wick_status update_from_shadow(world *w, chunk *at, surveyor *work, wick_error *error) {
+    const record *r = record_of(at);
+    cache_use(w, at);
+    touches found;
+    found.count = 0;
+    TRY(resurvey(w, at, work, &found, error));
+    if (found.count < r->changed.cells && !r->cache->proven)
+        return prove_terrain(w, at, work, error);
+    const bool blocks_changed = found.count > 0;
+    if (r->lamps_moved)
+        TRY(respark(w, at, &found, error));
+    return found.count ? mend_window(w, at, &found, blocks_changed, work, error) : WICK_OK;
+}
+
+// Trusted light is all from before the change, so it can be mended without the old terrain.
+static wick_status update_unread(world *w, chunk *at, surveyor *work, wick_error *error) {
+    record *r = record_of(at);
+    touches found;
+    found.count = 0;
+    SECTIONS_EACH (index, &r->changed.sections)
+        add_touch(&found, (touch){(uint16_t)index, WHOLE_SECTION, true});
+    if (r->surveyed || r->lamps_moved || found.count > MOST_WHOLE_SECTIONS)
+        return WICK_NOT_READY;
+    clear_changed(w, at, false);
+    return mend_window(w, at, &found, true, work, error);
+}
+
+wick_status update_chunk(world *w, chunk *at, surveyor *work, wick_error *error) {
+    if (!at || !record_of(at)->has_change)
+        return WICK_OK;
+    const kept *cache = record_of(at)->cache;
+    const wick_status status = cache && cache->has_terrain ? update_from_shadow(w, at, work, error)
+                                                           : update_unread(w, at, work, error);
+    clear_changed(w, at, status != WICK_OK);
+    if (status == WICK_OK || status == WICK_NOT_READY)
+        return WICK_OK;
+    cache_drop_terrain(w, at);
+    return status;
+}
