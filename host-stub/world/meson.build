@@ -1,1 +1,1 @@
-host_sources += files('chunk.c', 'chunk_map.c', 'section.c', 'supplier.c', 'world.c')
+host_sources += files('chunk.c', 'chunk_map.c', 'live.c', 'section.c', 'supplier.c', 'world.c')

@@ -32,8 +32,10 @@ static uint32_t state_of(const host_section *section, uint64_t value) {
 }
 
 // A hash table follows the room for the palette. It is at most half full, and holds indices plus 1.
-static size_t palette_bytes(uint32_t bits) {
-    return (sizeof(uint32_t) + 2 * sizeof(uint16_t)) << bits;
+static size_t memory_bytes(const host_section *section) {
+    const size_t entries = section->bits <= MOST_PALETTE_BITS ? 1U << section->bits : 0;
+    return word_count(section) * sizeof(uint64_t) +
+           entries * (sizeof(uint32_t) + 2 * sizeof(uint16_t));
 }
 
 // Finds what stands for `state` in a cell, adding it to the palette if need be. Fails if the
@@ -64,11 +66,9 @@ static bool allocate(host_section *section, uint32_t bits) {
     *section = (host_section){.bits = bits,
                               .cells_per_word = per_word,
                               .reciprocal = (1U << RECIPROCAL_SHIFT) / per_word + 1};
-    const bool paletted = bits <= MOST_PALETTE_BITS;
-    const uint32_t words = word_count(section);
-    section->words = calloc(1, words * sizeof(uint64_t) + (paletted ? palette_bytes(bits) : 0));
-    if (section->words && paletted)
-        section->palette = (uint32_t *)(section->words + words);
+    section->words = calloc(1, memory_bytes(section));
+    if (section->words && bits <= MOST_PALETTE_BITS)
+        section->palette = (uint32_t *)(section->words + word_count(section));
     return section->words;
 }
 
@@ -165,6 +165,19 @@ bool host_section_pack(host_section *section, const uint32_t states[WICK_SECTION
     if (memcmp(states, states + 1, (WICK_SECTION_CELLS - 1) * sizeof *states) != 0)
         return pack_from(section, states, LEAST_PALETTE_BITS);
     host_section_fill(section, states[0]);
+    return true;
+}
+
+bool host_section_copy(host_section *section, const host_section *source) {
+    host_section copy = *source;
+    if (source->bits > 0) {
+        if (!allocate(&copy, source->bits))
+            return false;
+        copy.palette_count = source->palette_count;
+        memcpy(copy.words, source->words, memory_bytes(source));
+    }
+    free(section->words);
+    *section = copy;
     return true;
 }
 

@@ -22,10 +22,11 @@ typedef struct host_section {
 uint32_t host_section_get(const host_section *section, uint32_t cell);
 void host_section_unpack(const host_section *section, uint32_t states[WICK_SECTION_CELLS]);
 
-// These two fail only without memory, and then leave the section as it was.
+// These three fail only without memory, and then leave the section as it was.
 bool host_section_set(host_section *section, uint32_t cell, uint32_t state, uint32_t *old_state);
 // Replaces every cell, in as few bits as will do.
 bool host_section_pack(host_section *section, const uint32_t states[WICK_SECTION_CELLS]);
+bool host_section_copy(host_section *section, const host_section *source);
 
 // Makes every cell one state, and frees the section's memory.
 void host_section_fill(host_section *section, uint32_t state);

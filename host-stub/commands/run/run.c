@@ -1,0 +1,125 @@
+// wick-host run: plays scenario files, and says how each ended.
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/blocks.h"
+#include "cli/output.h"
+#include "scenario/play.h"
+
+typedef struct run_arguments {
+    const char **files;
+    size_t file_count;
+    cli_list block_files;
+    common_options common;
+} run_arguments;
+
+static json_t *outcome_as_json(const char *path, const scenario_outcome *outcome) {
+    json_t *object = json_pack("{so si sI}", "file", cli_json_text(path), "status", outcome->status,
+                               "expects", (json_int_t)outcome->expects);
+    if (outcome->status == STATUS_SUCCESS)
+        return object;
+    return cli_json_merge(object, json_pack("{sI so}", "line", (json_int_t)outcome->line, "error",
+                                            cli_json_text(outcome->failure.message)));
+}
+
+static void print_outcome(const char *path, const scenario_outcome *outcome, bool as_json) {
+    if (outcome->status != STATUS_SUCCESS)
+        cli_warn("%s", outcome->failure.message);
+    else if (!as_json)
+        cli_print_line("%s: passed, %s expect%s", path, cli_count(outcome->expects).text,
+                       outcome->expects == 1 ? "" : "s");
+}
+
+// Goes on after a file that fails, and returns the worst status.
+static int play_all(const run_arguments *arguments, block_table *blocks) {
+    const bool as_json = arguments->common.json;
+    json_t *list = json_array();
+    int status = STATUS_SUCCESS;
+    size_t passed = 0;
+    for (size_t i = 0; i < arguments->file_count; i++) {
+        const char *path = arguments->files[i];
+        const scenario_outcome outcome = scenario_play(path, blocks, &arguments->common);
+        print_outcome(path, &outcome, as_json);
+        list = cli_json_append(list, outcome_as_json(path, &outcome));
+        passed += outcome.status == STATUS_SUCCESS;
+        status = outcome.status > status ? outcome.status : status;
+    }
+    if (as_json)
+        return cli_print_json(json_pack("{sI sI so}", "passed", (json_int_t)passed, "failed",
+                                        (json_int_t)(arguments->file_count - passed), "scenarios",
+                                        list),
+                              status);
+    json_decref(list);
+    if (arguments->file_count > 1)
+        cli_print_line("%s of %s scenarios passed", cli_count(passed).text,
+                       cli_count(arguments->file_count).text);
+    return status;
+}
+
+static bool takes_value(const char *option) {
+    return strncmp(option, "--", 2) == 0 && !strchr(option, '=') && strcmp(option, "--json") != 0 &&
+           strcmp(option, "--help") != 0;
+}
+
+// The parser takes one word for an operand, so this lists the files and leaves only the first of
+// them in `argv`. Returns how many arguments remain.
+static int gather_files(int argc, char **argv, run_arguments *arguments) {
+    int kept = 0;
+    bool only_files = false, is_value = false;
+    for (int i = 0; i < argc; i++) {
+        char *word = argv[i];
+        const bool is_file = !is_value && (only_files || word[0] != '-' || !word[1]);
+        if (is_file)
+            arguments->files[arguments->file_count++] = word;
+        if (!is_file || arguments->file_count == 1)
+            argv[kept++] = word;
+        only_files |= strcmp(word, "--") == 0;
+        is_value = !only_files && takes_value(word);
+    }
+    return kept;
+}
+
+static int parse_and_play(const command *self, int argc, char **argv, run_arguments *arguments) {
+    const char *first_file;
+    const cli_option options[] = {
+        {"FILE...", .help = "scenarios, each played on an engine of its own", .text = &first_file},
+        cli_blocks_option(&arguments->block_files),
+        {0},
+    };
+    int status;
+    if (!cli_parse(self, options, gather_files(argc, argv, arguments), argv, &arguments->common,
+                   &status))
+        return status;
+    problem why;
+    block_table *blocks = cli_load_blocks(&arguments->block_files, UNKNOWN_BLOCKS_UNDECIDED, &why);
+    if (!blocks)
+        return cli_fail(&arguments->common, &why);
+    status = play_all(arguments, blocks);
+    block_table_destroy(blocks);
+    return status;
+}
+
+static int run(const command *self, int argc, char **argv) {
+    run_arguments arguments = {.files = calloc((size_t)argc + 1, sizeof *arguments.files)};
+    if (!arguments.files) {
+        cli_warn("no memory for the arguments");
+        return STATUS_BAD_INPUT;
+    }
+    const int status = parse_and_play(self, argc, argv, &arguments);
+    free(arguments.files);
+    return status;
+}
+
+const command scenario_command = {
+    .name = "run",
+    .summary = "play scenarios of loads, changes and ticks, and check their light",
+    .details = "A scenario has one command a line, such as:\n\n"
+               "  world 0 64\n"
+               "  load -1 -1 1 1\n"
+               "  set 8 15 8 torch\n"
+               "  settle\n"
+               "  expect block 8 16 8 13\n\n"
+               "docs/scenarios.md lists the commands.\n",
+    .run = run,
+};

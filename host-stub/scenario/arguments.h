@@ -1,0 +1,38 @@
+// Takes the arguments that many verbs share. Each call names what is wrong with them.
+
+#ifndef HOST_SCENARIO_ARGUMENTS_H
+#define HOST_SCENARIO_ARGUMENTS_H
+
+#include "scenario/scenario.h"
+
+// The most that one line may name, so that a slip of the finger cannot use up the memory.
+#define MAX_RANGE_CHUNKS 65536U
+#define MAX_BOX_CELLS (1U << 30)
+
+typedef struct chunk_range {
+    wick_chunk_pos min, max;
+} chunk_range;
+
+// CX CZ.
+bool take_chunk(words *line, wick_chunk_pos *chunk, problem *why);
+
+// CX CZ CX2 CZ2, with the corners in any order.
+bool take_chunk_corners(words *line, chunk_range *range, problem *why);
+
+// CX CZ [CX2 CZ2] at the end of a line, of at most MAX_RANGE_CHUNKS.
+bool take_chunk_range(words *line, chunk_range *range, problem *why);
+
+// X or Z.
+bool take_horizontal(words *line, const char *name, int32_t *coordinate, problem *why);
+
+// X Y Z, where Y is at most `margin` cells below or above the world.
+bool take_position(const scenario *s, words *line, int32_t margin, wick_block_pos *at,
+                   problem *why);
+
+// X Y Z X2 Y2 Z2 within the world, with the corners in any order, and within both limits.
+bool take_box(const scenario *s, words *line, block_box *box, problem *why);
+
+bool take_state(const scenario *s, words *line, uint32_t *state, problem *why);
+bool take_level(words *line, uint32_t *level, problem *why);
+
+#endif

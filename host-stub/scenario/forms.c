@@ -1,0 +1,75 @@
+#include "scenario/forms.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+#include "blocks/text.h"
+
+static const verb *const tables[] = {engine_verbs, chunk_verbs,  block_verbs,     tick_verbs,
+                                     light_verbs,  expect_verbs, statistic_verbs, NULL};
+
+typedef struct fit {
+    size_t keywords;    // that the line has, before the first that it lacks
+    bool has_keywords;  // it lacks none
+    size_t least, most; // words that the form allows
+    words arguments;
+} fit;
+
+static fit fit_form(const char *form, const words *line) {
+    fit found = {.has_keywords = true};
+    bool optional = false;
+    for (block_text rest = text_of(form); rest.length > 0; found.most++) {
+        const block_text part = text_take(&rest, ' ');
+        const char *word = found.most < line->count ? line->items[found.most] : NULL;
+        optional |= part.bytes[0] == '[';
+        found.least += !optional;
+        if (!optional && islower((unsigned char)part.bytes[0])) {
+            found.has_keywords &= word && text_is(part, word);
+            found.keywords += found.has_keywords;
+        } else if (word) {
+            found.arguments.items[found.arguments.count++] = word;
+        }
+    }
+    for (; strstr(form, "...") && found.most < line->count; found.most++)
+        found.arguments.items[found.arguments.count++] = line->items[found.most];
+    return found;
+}
+
+// Lists the forms that share the line's first word, or else every first word.
+static bool refuse_unknown(const words *line, problem *why) {
+    char forms[768] = "", names[256] = "";
+    block_text last = {0};
+    for (const verb *const *table = tables; *table; table++)
+        for (const verb *each = *table; each->form; each++) {
+            const block_text name = {each->form, strcspn(each->form, " ")};
+            size_t used = strlen(forms);
+            if (fit_form(each->form, line).keywords > 0)
+                snprintf(forms + used, sizeof forms - used, "%s%s", used ? "; " : "", each->form);
+            used = strlen(names);
+            if (!text_equal(name, last))
+                snprintf(names + used, sizeof names - used, "%s%.*s", used ? ", " : "",
+                         TEXT_SHOWN(name));
+            last = name;
+        }
+    if (*forms)
+        return problem_set(why, "this line is none of: %s", forms);
+    return problem_set(why, "unknown command '%.40s'; the commands are %s", line->items[0], names);
+}
+
+const verb *find_verb(words *line, problem *why) {
+    for (const verb *const *table = tables; *table; table++)
+        for (const verb *each = *table; each->form; each++) {
+            const fit found = fit_form(each->form, line);
+            if (!found.has_keywords)
+                continue;
+            if (line->count < found.least || line->count > found.most) {
+                problem_set(why, "too %s words for: %s", line->count < found.least ? "few" : "many",
+                            each->form);
+                return NULL;
+            }
+            *line = found.arguments;
+            return each;
+        }
+    refuse_unknown(line, why);
+    return NULL;
+}

@@ -1,0 +1,33 @@
+#include "scenario/scenario.h"
+
+// The block table numbers its states from 0, which leaves the highest bits free.
+#define GLOW_SHIFT 28
+
+uint32_t scenario_glowing_state(uint32_t state, uint32_t level) {
+    const uint32_t glow = state >> GLOW_SHIFT;
+    return level > glow ? state + ((level - glow) << GLOW_SHIFT) : state;
+}
+
+// The context of the table's registry is the table.
+static wick_status describe(void *blocks, uint32_t state, wick_block_info *info) {
+    const wick_registry *plain = block_table_registry(blocks);
+    const uint32_t glow = state >> GLOW_SHIFT;
+    const wick_status status = plain->describe(plain->context, state - (glow << GLOW_SHIFT), info);
+    if (glow > info->emission)
+        info->emission = glow;
+    return status;
+}
+
+bool scenario_start_engine(scenario *s, problem *why) {
+    wick_registry registry = *block_table_registry(s->blocks);
+    registry.describe = describe;
+    s->lights.size = 0;
+    s->mark = (statistics){0};
+    return live_open(&s->live, &s->common, &registry, &s->options, &s->world, why);
+}
+
+void scenario_free(scenario *s) {
+    live_close(&s->live);
+    host_world_free(&s->world);
+    buffer_free(&s->lights);
+}

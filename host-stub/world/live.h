@@ -1,0 +1,52 @@
+// Joins the host's world to an engine: what a server does to keep the two in step.
+
+#ifndef HOST_WORLD_LIVE_H
+#define HOST_WORLD_LIVE_H
+
+#include <wick/world.h>
+
+#include "session/session.h"
+#include "world/world.h"
+
+// It must not move while it is open.
+typedef struct live_world {
+    session wick;
+    wick_world_api api;
+    wick_handle handle; // 0 unless it is open
+    host_world *world;
+    wick_error error; // of the last call that failed
+
+    // Optional, and set after opening. Sees each event once the world has applied it.
+    bool (*listen)(void *context, const wick_event *event, problem *why);
+    void *listener;
+} live_world;
+
+// Makes a call of the module that takes an engine first and an error last. Gives false and the
+// module's message if it fails.
+#define LIVE_CALL(live, why, function, ...)                                                        \
+    ((function)((live)->wick.loader.engine, __VA_ARGS__, &(live)->error) == WICK_OK ||             \
+     problem_set(why, "%s", (live)->error.message))
+
+// Starts an engine with one world of the given options, whose supplier is `world`. That must have
+// the same extent and no chunk loaded. After a failure there is nothing to close.
+bool live_open(live_world *live, const common_options *common, const wick_registry *registry,
+               const wick_world_options *options, host_world *world, problem *why);
+
+// Drops the engine and leaves the host's world as it is. Harmless if it is not open.
+void live_close(live_world *live);
+
+// Loads a chunk at its priority, as trusted if its light was kept. Poll first, to hear whether that
+// light has gone stale. Each does nothing to a chunk that is so already.
+bool live_load(live_world *live, int32_t x, int32_t z, problem *why);
+bool live_unload(live_world *live, int32_t x, int32_t z, problem *why);
+
+// Changes a block and reports it, with both states.
+bool live_set(live_world *live, int32_t x, int32_t y, int32_t z, uint32_t state, problem *why);
+
+// Applies every waiting event.
+bool live_poll(live_world *live, problem *why);
+
+// Ticks and then polls. `limits` may be NULL.
+bool live_tick(live_world *live, const wick_tick *limits, wick_tick_report *report, problem *why);
+
+#endif
