@@ -51,6 +51,13 @@ bool host_chunk_store_light(host_chunk *chunk, uint32_t kind, uint32_t index, ui
     return true;
 }
 
+bool host_chunk_has_light(const host_chunk *chunk, uint32_t kind, uint32_t index, uint32_t level,
+                          const uint8_t *array) {
+    return chunk->levels[kind][index] == level &&
+           (level != WICK_LIGHT_MIXED ||
+            memcmp(chunk->arrays[kind][index], array, WICK_LIGHT_BYTES) == 0);
+}
+
 void host_chunk_drop_light(host_chunk *chunk) {
     for (size_t i = 0; i < light_entries(chunk->section_count); i++) {
         free(chunk->arrays[0][i]);

@@ -33,6 +33,10 @@ void host_chunk_destroy(host_chunk *chunk);
 bool host_chunk_store_light(host_chunk *chunk, uint32_t kind, uint32_t index, uint32_t level,
                             const uint8_t *array);
 
+// Whether a section's light is this, given as for host_chunk_store_light.
+bool host_chunk_has_light(const host_chunk *chunk, uint32_t kind, uint32_t index, uint32_t level,
+                          const uint8_t *array);
+
 void host_chunk_drop_light(host_chunk *chunk);
 
 // Marks the chunk as not loaded. Its blocks stay, and so does its light if that is trusted.
