@@ -1,4 +1,4 @@
-// Chunk suppliers: how the host lends its blocks, without a copy.
+// Chunk suppliers: how the host lends its blocks, without a copy, and takes changes to them.
 
 #ifndef WICK_SUPPLIER_H
 #define WICK_SUPPLIER_H
@@ -33,6 +33,23 @@ typedef struct wick_view {
     uint32_t *buffer;
 } wick_view;
 
+// A section has a biome for each cube of 4x4x4 cells.
+#define WICK_SECTION_BIOMES 64U
+
+// The index of a cell's biome in its section: y, then z, then x. Takes the cell's coordinates.
+static inline uint32_t wick_biome_index(int32_t x, int32_t y, int32_t z) {
+    return ((uint32_t)y & 12U) << 2 | ((uint32_t)z & 12U) | ((uint32_t)x & 12U) >> 2;
+}
+
+// A payload is the host's bytes for one cell, such as a chest's contents. The module moves it with
+// its block and never looks inside, so it should not hold the cell's position. None is empty.
+#define WICK_MAX_PAYLOAD_BYTES 0x1000000U
+
+// The module's: it takes one payload, which need last only during the call. `cell` is a
+// wick_cell_index. After a failure the host stops listing, and returns that status.
+typedef wick_status (*wick_payload_fn)(void *taker, uint32_t cell, const void *bytes,
+                                       uint32_t length);
+
 // Flags of a world, for light jobs and live worlds alike.
 #define WICK_WORLD_NO_SKY 1U // no sky light, as in the Nether
 // A step is sealed only when the face that it enters is wholly covered, as in Minestom. By default
@@ -45,6 +62,11 @@ typedef struct wick_view {
 
 // The callbacks may run on several of the engine's threads at once, within the host's call.
 #define WICK_SUPPLIER_CONCURRENT 1U
+// With that flag: different chunks may also be written at once.
+#define WICK_SUPPLIER_CONCURRENT_WRITES 2U
+
+// In place of a supplier's `most_bits`: cells are always states.
+#define WICK_NO_PALETTE 0xFFFFFFFFU
 
 // Threads: called only during a call that the host makes, and on its thread unless `flags` allow
 // more. Each thread holds one chunk at a time, and releases it before the host's call returns.
@@ -72,6 +94,42 @@ typedef struct wick_supplier {
     // WICK_ABSENT if the host has none. Without it, light that is not kept is computed again.
     wick_status (*view_light)(void *context, void *chunk, uint32_t kind, int32_t section_y,
                               const uint8_t **array, uint32_t *level);
+
+    // The rest is optional, and serves edits. Writes go to a chunk acquired with WICK_ACCESS_WRITE.
+    // What they are given is the module's, and valid during the call. One that fails must change
+    // nothing, and is tried again later. The host makes no notice of what they change.
+
+    // Replaces all of a section's blocks. `blocks` is in the layout below, with `data_bytes` set
+    // and `data` aligned to 8 bytes. Its palette may have entries that no cell uses.
+    wick_status (*write_section)(void *context, void *chunk, int32_t section_y,
+                                 const wick_view *blocks);
+
+    // Sets `count` different cells, each a wick_cell_index. Either of the two calls is enough; with
+    // both, the module picks the cheaper. Neither touches payloads.
+    wick_status (*write_cells)(void *context, void *chunk, int32_t section_y, const uint16_t *cells,
+                               const uint32_t *states, uint32_t count);
+
+    // Both or neither. `biomes` has WICK_SECTION_BIOMES, in the order of wick_biome_index.
+    wick_status (*read_biomes)(void *context, void *chunk, int32_t section_y, uint32_t *biomes);
+    wick_status (*write_biomes)(void *context, void *chunk, int32_t section_y,
+                                const uint32_t *biomes);
+
+    // Both or neither. The first calls `take` for each payload of a section, in any order. The
+    // second sets or replaces one cell's payload, or removes it if `length` is 0.
+    wick_status (*list_payloads)(void *context, void *chunk, int32_t section_y,
+                                 wick_payload_fn take, void *taker);
+    wick_status (*write_payload)(void *context, void *chunk, int32_t section_y, uint32_t cell,
+                                 const void *bytes, uint32_t length);
+
+    // The layout for write_section. A section of one state may come with 0 bits and no palette. Any
+    // other has a palette that its bits can index, or states in its cells if that takes too many.
+    uint32_t least_bits;  // with a palette, 1 to 12. Default: 4
+    uint32_t most_bits;   // likewise, or WICK_NO_PALETTE. Default: 8, or `least_bits` if more
+    uint32_t direct_bits; // without one, 1 to 32; the game has 15. Default: 32
+    uint32_t palette_entry_bytes; // 2 or 4. Default: 4
+
+    // WICK_BLOCK_HEIGHTMAP of each kind that the host keeps, and wants to be told after an edit.
+    uint32_t heightmaps;
 } wick_supplier;
 
 #endif

@@ -1,2 +1,2 @@
-module_sources += files('plane.c', 'view.c')
-kernel_sources += files('indices.c')
+module_sources += files('canvas.c', 'layout.c', 'packed.c', 'payloads.c', 'plane.c', 'view.c')
+kernel_sources += files('indices.c', 'paint.c')

@@ -1,12 +1,21 @@
 #include "world/supplier.h"
 
 #include "base/sized.h"
+#include "section/canvas.h"
+#include "section/payloads.h"
 
 wick_status supplier_read(wick_supplier *ours, const wick_supplier *theirs, wick_error *error) {
     TRY(sized_read(ours, sizeof *ours, theirs, "wick_supplier", error));
     if (!ours->acquire || !ours->view_blocks)
         return fail(error, WICK_INVALID, "wick_supplier needs acquire and view_blocks");
-    return WICK_OK;
+    if (!ours->read_biomes != !ours->write_biomes)
+        return fail(error, WICK_INVALID,
+                    "wick_supplier needs both read_biomes and write_biomes, or neither");
+    if (!ours->list_payloads != !ours->write_payload)
+        return fail(error, WICK_INVALID,
+                    "wick_supplier needs both list_payloads and write_payload, or neither");
+    layout form;
+    return layout_of_supplier(&form, ours, error);
 }
 
 wick_status loan_begin(loan *out, const wick_supplier *supplier, int32_t x, int32_t z,
@@ -35,6 +44,104 @@ wick_status loan_blocks(const loan *lent, int32_t section_y, uint32_t buffer[SEC
     if (status != WICK_OK)
         loan_blame(lent, section_y, error);
     return status;
+}
+
+wick_status loan_load(const loan *lent, int32_t section_y, uint32_t buffer[SECTION_CELLS],
+                      canvas *sheet, wick_error *error) {
+    wick_view view;
+    TRY(loan_blocks(lent, section_y, buffer, &view, error));
+    const wick_status status = canvas_load(sheet, &view, error);
+    if (status != WICK_OK)
+        loan_blame(lent, section_y, error);
+    return status;
+}
+
+static wick_status blame_callback(const loan *lent, int32_t section_y, const char *name,
+                                  bool exists, wick_status answer, wick_error *error) {
+    const wick_status status =
+        exists ? fail(error, WICK_HOST_FAILED, "the supplier's %s failed (status %d)", name, answer)
+               : fail(error, WICK_UNSUPPORTED, "the supplier has no %s", name);
+    loan_blame(lent, section_y, error);
+    return status;
+}
+
+// Returns from the caller with what comes of an optional callback on a section.
+#define RETURN_CALLBACK(name, ...)                                                                 \
+    const wick_supplier *host = lent->supplier;                                                    \
+    const wick_status answer =                                                                     \
+        host->name ? host->name(host->context, lent->chunk, section_y, __VA_ARGS__)                \
+                   : WICK_UNSUPPORTED;                                                             \
+    return answer == WICK_OK                                                                       \
+               ? WICK_OK                                                                           \
+               : blame_callback(lent, section_y, #name, host->name != NULL, answer, error)
+
+wick_status loan_write_section(const loan *lent, int32_t section_y, const wick_view *blocks,
+                               wick_error *error) {
+    RETURN_CALLBACK(write_section, blocks);
+}
+
+wick_status loan_write_cells(const loan *lent, int32_t section_y, const uint16_t *cells,
+                             const uint32_t *states, uint32_t count, wick_error *error) {
+    RETURN_CALLBACK(write_cells, cells, states, count);
+}
+
+wick_status loan_read_biomes(const loan *lent, int32_t section_y,
+                             uint32_t biomes[WICK_SECTION_BIOMES], wick_error *error) {
+    RETURN_CALLBACK(read_biomes, biomes);
+}
+
+wick_status loan_write_biomes(const loan *lent, int32_t section_y,
+                              const uint32_t biomes[WICK_SECTION_BIOMES], wick_error *error) {
+    RETURN_CALLBACK(write_biomes, biomes);
+}
+
+wick_status loan_write_payload(const loan *lent, int32_t section_y, uint32_t cell,
+                               const payload *content, wick_error *error) {
+    RETURN_CALLBACK(write_payload, cell, content ? content->bytes : NULL,
+                    content ? content->length : 0);
+}
+
+typedef struct payload_taker {
+    const plane *cells;
+    const services *memory;
+    payload_list **found;
+    wick_status status; // kept here, as a host may fail to pass it on
+    wick_error *error;
+} payload_taker;
+
+static wick_status keep_payload(const payload_taker *taker, uint32_t cell, const void *bytes,
+                                uint32_t length) {
+    if (cell >= SECTION_CELLS || !bytes || length == 0 || length > WICK_MAX_PAYLOAD_BYTES)
+        return fail(taker->error, WICK_HOST_FAILED,
+                    "the supplier lists an impossible payload, of %u bytes at cell %u", length,
+                    cell);
+    if (!plane_has(taker->cells, cell))
+        return WICK_OK;
+    payload *copy = payload_make(taker->memory, bytes, length);
+    return copy && payload_put(taker->found, taker->memory, cell, copy) ? WICK_OK
+                                                                        : fail_memory(taker->error);
+}
+
+static wick_status take_payload(void *context, uint32_t cell, const void *bytes, uint32_t length) {
+    payload_taker *taker = context;
+    if (taker->status == WICK_OK)
+        taker->status = keep_payload(taker, cell, bytes, length);
+    return taker->status;
+}
+
+wick_status loan_read_payloads(const loan *lent, int32_t section_y, const plane *cells,
+                               const services *memory, payload_list **found, wick_error *error) {
+    const wick_supplier *host = lent->supplier;
+    if (!host->list_payloads)
+        return WICK_OK;
+    payload_taker taker = {.cells = cells, .memory = memory, .found = found, .error = error};
+    const wick_status answer =
+        host->list_payloads(host->context, lent->chunk, section_y, take_payload, &taker);
+    if (taker.status != WICK_OK)
+        loan_blame(lent, section_y, error);
+    else if (answer != WICK_OK)
+        return blame_callback(lent, section_y, "list_payloads", true, answer, error);
+    return taker.status;
 }
 
 void loan_blame(const loan *lent, int32_t section_y, wick_error *error) {

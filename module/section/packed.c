@@ -1,0 +1,132 @@
+#include "section/packed.h"
+
+static size_t memory_bytes(uint32_t bits) {
+    return layout_bytes(bits) + (bits <= own_layout.most_bits ? sizeof(uint32_t) << bits : 0);
+}
+
+void packed_fill(packed_section *section, const services *lent, uint32_t state) {
+    if (section->bits)
+        memory_give(lent, section->words, memory_bytes(section->bits));
+    *section = (packed_section){.state = state};
+}
+
+// The words are not cleared, and the palette is empty.
+static bool allocate(packed_section *section, const services *lent, uint32_t bits) {
+    *section =
+        (packed_section){.bits = (uint16_t)bits, .words = memory_take(lent, memory_bytes(bits))};
+    if (section->words && bits <= own_layout.most_bits)
+        section->palette = (uint32_t *)(section->words + view_word_count(bits));
+    return section->words != NULL;
+}
+
+static void take_palette(packed_section *section, const void *palette, uint32_t count) {
+    if (!section->palette || !palette)
+        return;
+    memcpy(section->palette, palette, count * sizeof *section->palette);
+    section->palette_count = (uint16_t)count;
+}
+
+static void replace(packed_section *section, const services *lent, const packed_section *by) {
+    packed_fill(section, lent, 0);
+    *section = *by;
+}
+
+// The view must be in our own layout.
+static bool take_as_packed(packed_section *section, const services *lent, const wick_view *view) {
+    packed_section copy = {.state = view->state};
+    if (view->bits) {
+        if (!allocate(&copy, lent, view->bits))
+            return false;
+        memcpy(copy.words, view->data, layout_bytes(view->bits));
+        take_palette(&copy, view->palette, view->palette_count);
+    }
+    replace(section, lent, &copy);
+    return true;
+}
+
+bool packed_copy(packed_section *section, const services *lent, const packed_section *from) {
+    const wick_view view = packed_view(from);
+    return take_as_packed(section, lent, &view);
+}
+
+bool packed_take_canvas(packed_section *section, const services *lent, canvas *sheet,
+                        packing *room) {
+    wick_view view;
+    canvas_tidy(sheet);
+    canvas_pack(sheet, &own_layout, room, &view, NULL);
+    return take_as_packed(section, lent, &view);
+}
+
+wick_status packed_take_view(packed_section *section, const services *lent, const wick_view *view,
+                             workbench *bench, wick_error *error) {
+    if (layout_fits(&own_layout, view) &&
+        (view->bits == 0 || bench->front.reading->all_below(view, view->palette_count)))
+        return take_as_packed(section, lent, view) ? WICK_OK : fail_memory(error);
+    TRY(canvas_load(&bench->front, view, error));
+    return packed_take_canvas(section, lent, &bench->front, &bench->packed) ? WICK_OK
+                                                                            : fail_memory(error);
+}
+
+// Gives a section of one state a palette that opens with it, so that zeroed cells are right.
+static bool open_palette(packed_section *section, const services *lent) {
+    packed_section opened;
+    if (!allocate(&opened, lent, own_layout.least_bits))
+        return false;
+    memset(opened.words, 0, layout_bytes(opened.bits));
+    take_palette(&opened, &section->state, 1);
+    *section = opened;
+    return true;
+}
+
+// Repacks the section so that it can hold one more state.
+static bool grow(packed_section *section, const services *lent, uint32_t state) {
+    if (section->bits == 0)
+        return open_palette(section, lent);
+    const wick_view view = packed_view(section);
+    uint32_t values[SECTION_CELLS], bits = section->bits + 1U;
+    if (bits <= own_layout.most_bits) {
+        view_values(&view, values);
+    } else {
+        view_states(&view, values, NULL);
+        for (uint32_t cell = 0; cell < SECTION_CELLS; cell++)
+            state |= values[cell];
+        bits = state > UINT16_MAX ? 32 : 16;
+    }
+    packed_section wider;
+    if (!allocate(&wider, lent, bits))
+        return false;
+    pack_values(values, bits, wider.words);
+    take_palette(&wider, section->palette, section->palette_count);
+    replace(section, lent, &wider);
+    return true;
+}
+
+// Finds what stands for `state` in a cell, adding it to the palette if there is room.
+static bool encode(packed_section *section, uint32_t state, uint32_t *value) {
+    if (!section->palette) {
+        *value = state;
+        return section->bits > 0 && (uint64_t)state >> section->bits == 0;
+    }
+    uint32_t index = 0;
+    while (index < section->palette_count && section->palette[index] != state)
+        index++;
+    if (index >> section->bits)
+        return false;
+    if (index == section->palette_count)
+        section->palette[section->palette_count++] = state;
+    *value = index;
+    return true;
+}
+
+bool packed_set(packed_section *section, const services *lent, uint32_t cell, uint32_t state) {
+    if (section->bits == 0 && state == section->state)
+        return true;
+    uint32_t value, shift;
+    while (!encode(section, state, &value))
+        if (!grow(section, lent, state))
+            return false;
+    uint64_t *word = &section->words[layout_locate(section->bits, cell, &shift)];
+    const uint64_t field = (UINT64_C(1) << section->bits) - 1;
+    *word = (*word & ~(field << shift)) | (uint64_t)value << shift;
+    return true;
+}

@@ -1,0 +1,60 @@
+// A section that the module owns, packed as the game packs it: one state, then indices of 4 to 8
+// bits into a palette, then the states themselves.
+
+#ifndef WICK_SECTION_PACKED_H
+#define WICK_SECTION_PACKED_H
+
+#include "section/canvas.h"
+
+// All state 0 when zeroed. The calls that change it fail only without memory, unless they say
+// otherwise, and then leave it as it was.
+typedef struct packed_section {
+    uint16_t bits; // 0 if every cell is `state`
+    uint16_t palette_count;
+    uint32_t state;
+    uint64_t *words;   // owns the memory of the palette too
+    uint32_t *palette; // with room for all that `bits` can index, or NULL if the cells are states
+} packed_section;
+
+// Makes every cell one state, and frees the section's memory.
+void packed_fill(packed_section *section, const services *lent, uint32_t state);
+
+// A checked view, which lasts until the section changes.
+static inline wick_view packed_view(const packed_section *section) {
+    return (wick_view){.size = sizeof(wick_view),
+                       .bits = section->bits,
+                       .state = section->state,
+                       .data_bytes = section->bits ? layout_bytes(section->bits) : 0,
+                       .data = section->words,
+                       .palette = section->palette,
+                       .palette_count = section->palette_count,
+                       .palette_entry_bytes = sizeof *section->palette};
+}
+
+static inline uint32_t packed_get(const packed_section *section, uint32_t cell) {
+    if (section->bits == 0)
+        return section->state;
+    const wick_view cells = {.bits = section->bits, .data = section->words};
+    const uint32_t value = view_value_at(&cells, cell);
+    return section->palette ? section->palette[value] : value;
+}
+
+bool packed_set(packed_section *section, const services *lent, uint32_t cell, uint32_t state);
+
+bool packed_copy(packed_section *section, const services *lent, const packed_section *from);
+
+// Takes a canvas's states in as few bits as will do.
+bool packed_take_canvas(packed_section *section, const services *lent, canvas *sheet,
+                        packing *room);
+
+// Takes a checked view's states, as they are packed if that will do. It uses the bench's front
+// canvas, and also fails on an index past the palette.
+wick_status packed_take_view(packed_section *section, const services *lent, const wick_view *view,
+                             workbench *bench, wick_error *error);
+
+static inline void canvas_load_packed(canvas *sheet, const packed_section *section) {
+    const wick_view view = packed_view(section);
+    canvas_load(sheet, &view, NULL);
+}
+
+#endif
