@@ -1,0 +1,154 @@
+#include "live/change.h"
+
+#include <stdlib.h>
+
+#include "harness/memory.h"
+#include "light/light_copy.h"
+
+typedef struct change_bench {
+    stage wick;
+    queue_world *queue;
+    light_copy queue_light;
+    size_t sections_changed; // by the queue's last batch
+
+    // By place, the change and then its reversal.
+    wick_block_change *blocks;
+    size_t batch_count;
+    uint32_t batch_size;
+} change_bench;
+
+static const wick_block_change *batch_at(const change_bench *self, size_t index) {
+    return &self->blocks[index * self->batch_size];
+}
+
+static bool step_wick(change_bench *self, const wick_block_change *batch, problem *why) {
+    live_world *live = &self->wick.live;
+    uint32_t old_state;
+    for (const wick_block_change *each = batch; each < batch + self->batch_size; each++)
+        if (!host_world_set(live->world, each->x, each->y, each->z, each->new_state, &old_state,
+                            why))
+            return false;
+    return LIVE_CALL(live, why, live->api.blocks_changed, live->handle, batch, self->batch_size,
+                     sizeof *batch) &&
+           stage_settle(&self->wick, why);
+}
+
+// The queue is spared the host's paletted blocks, and packs its light straight into the copy.
+static bool step_queue(change_bench *self, const wick_block_change *batch, problem *why) {
+    for (const wick_block_change *each = batch; each < batch + self->batch_size; each++)
+        if (!queue_set_block(self->queue, each->x, each->y, each->z, each->new_state, why))
+            return false;
+    const queue_change *changes;
+    self->sections_changed = queue_update(self->queue, &changes);
+    const light_copy *copy = &self->queue_light;
+    for (const queue_change *each = changes; each < changes + self->sections_changed; each++) {
+        const size_t entry = light_copy_entry(copy, each->kind, each->x, each->section_y, each->z);
+        *light_copy_level(copy, entry) =
+            (uint8_t)queue_read_light(self->queue, each->kind, each->x, each->section_y, each->z,
+                                      light_copy_array(copy, entry));
+    }
+    return true;
+}
+
+static bool run_wick(void *context, problem *why) {
+    change_bench *self = context;
+    for (size_t i = 0; i < self->batch_count; i++)
+        if (!step_wick(self, batch_at(self, i), why))
+            return false;
+    return true;
+}
+
+static bool run_queue(void *context, problem *why) {
+    change_bench *self = context;
+    for (size_t i = 0; i < self->batch_count; i++)
+        if (!step_queue(self, batch_at(self, i), why))
+            return false;
+    return true;
+}
+
+static bool same_light(const change_bench *self, problem *why) {
+    const light_copy *copy = &self->queue_light;
+    const host_world *world = &self->wick.world;
+    const uint32_t kinds = copy->area.flags & WICK_WORLD_NO_SKY ? 1 : 2;
+    size_t cursor = 0;
+    for (const host_chunk *chunk; (chunk = chunk_map_next(&world->chunks, &cursor));)
+        for (uint32_t kind = 0; kind < kinds; kind++)
+            for (uint32_t i = 0; i < world->section_count + 2; i++) {
+                const int32_t y = world->min_section - 1 + (int32_t)i;
+                const size_t entry = light_copy_entry(copy, kind, chunk->x, y, chunk->z);
+                if (!host_chunk_has_light(chunk, kind, i, *light_copy_level(copy, entry),
+                                          light_copy_array(copy, entry)))
+                    return problem_set(why, "the %s light of section %d, %d, %d differs",
+                                       kind == WICK_SKY_LIGHT ? "sky" : "block", chunk->x, y,
+                                       chunk->z);
+            }
+    return true;
+}
+
+static bool check_every_step(void *context, problem *why) {
+    change_bench *self = context;
+    size_t sections_changed = 0;
+    for (size_t i = 0; i < self->batch_count; i++) {
+        const wick_block_change *batch = batch_at(self, i);
+        if (!step_wick(self, batch, why) || !step_queue(self, batch, why) || !same_light(self, why))
+            return problem_prefix(why, "after the %s at %d, %d, %d", i % 2 ? "reversal" : "change",
+                                  batch->x, batch->y, batch->z);
+        sections_changed += self->sections_changed;
+    }
+    return sections_changed > 0 || problem_set(why, "no light changed");
+}
+
+static void plan_batches(change_bench *self, const terrain *land, const change_row *row,
+                         uint32_t state) {
+    self->batch_count = 2 * row->place_count;
+    self->batch_size = (uint32_t)(row->side * row->side);
+    self->blocks = bench_allocate(self->batch_count * self->batch_size, sizeof *self->blocks);
+    for (size_t place = 0; place < row->place_count; place++) {
+        wick_block_change *change = &self->blocks[2 * place * self->batch_size];
+        wick_block_change *reversal = change + self->batch_size;
+        const wick_block_pos corner = row->places[place];
+        for (int32_t i = 0; i < (int32_t)self->batch_size; i++) {
+            const int32_t x = corner.x + i % row->side, y = corner.y, z = corner.z + i / row->side;
+            const uint32_t before = terrain_state_at(land, x, y, z);
+            change[i] = (wick_block_change){x, y, z, WICK_CHANGE_STATES, before, state};
+            reversal[i] = (wick_block_change){x, y, z, WICK_CHANGE_STATES, state, before};
+        }
+    }
+}
+
+static bool light_both(change_bench *self, const bench *run, const terrain *land, problem *why) {
+    if (!stage_open(&self->wick, run, land, STAGE_TERRAIN, 0, why) ||
+        !stage_load_all(&self->wick, why) || !stage_settle(&self->wick, why))
+        return false;
+    self->queue = queue_create(block_table_registry(land->blocks), &land->area, why);
+    return self->queue && queue_light(self->queue, &land->supplier, why) &&
+           queue_deliver(self->queue, light_copy_deliver, &self->queue_light, why);
+}
+
+bool time_change(bench *run, const terrain *land, const change_row *row, problem *why) {
+    if (!row_is_wanted(run, row->label))
+        return true;
+    if (row->place_count == 0) {
+        bench_note(run, row->label, "this world has no place for it");
+        return true;
+    }
+    uint32_t state;
+    if (!block_table_parse(land->blocks, row->state, &state, why))
+        return false;
+    change_bench self = {0};
+    plan_batches(&self, land, row, state);
+    light_copy_init(&self.queue_light, &land->area);
+    const bench_row timed = {.label = row->label,
+                             .unit = "us/pair",
+                             .items = (double)row->place_count,
+                             .context = &self,
+                             .wick.run = run_wick,
+                             .baseline.run = run_queue,
+                             .check = check_every_step};
+    const bool done = light_both(&self, run, land, why) && bench_time(run, &timed, NULL, why);
+    stage_close(&self.wick);
+    queue_destroy(self.queue);
+    light_copy_free(&self.queue_light);
+    free(self.blocks);
+    return done;
+}

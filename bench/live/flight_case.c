@@ -1,0 +1,152 @@
+// Case `flight`: how well ticks keep to their budget while players fly through new terrain.
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "live/stage.h"
+#include "support/clock.h"
+
+#define PLAYERS 100
+#define VIEW_RADIUS 5
+#define TICKS_PER_CHUNK 10 // 32 blocks a second, as on elytra
+#define TICKS 500
+#define TICK_SECONDS 0.01 // five times the game's rate, which leaves a worker less time
+#define BUDGET_NANOSECONDS 2000000U
+
+// A check needs no scale.
+#define CHECK_PLAYERS 4
+#define CHECK_TICKS 30
+
+typedef struct flight {
+    stage world;
+    int32_t players, ticks;
+    double tick_seconds[TICKS], with_events_seconds[TICKS];
+    uint64_t most_pending;
+} flight;
+
+// Each player has a lane of its own, so that every chunk is new. They fly east.
+static int32_t lane_of(int32_t player) {
+    return player * (2 * VIEW_RADIUS + 3);
+}
+
+// A chunk's priority falls with its distance from the lane.
+static bool load_row(stage *s, int32_t player, int32_t x, problem *why) {
+    for (int32_t offset = -VIEW_RADIUS; offset <= VIEW_RADIUS; offset++)
+        if (!stage_load(s, x, lane_of(player) + offset, VIEW_RADIUS - abs(offset), why))
+            return false;
+    return true;
+}
+
+static bool forget_row(stage *s, int32_t player, int32_t x, problem *why) {
+    for (int32_t z = lane_of(player) - VIEW_RADIUS; z <= lane_of(player) + VIEW_RADIUS; z++) {
+        if (!live_unload(&s->live, x, z, why))
+            return false;
+        host_world_forget(&s->world, host_world_find(&s->world, x, z));
+    }
+    return true;
+}
+
+static bool take_off(flight *f, problem *why) {
+    for (int32_t player = 0; player < f->players; player++)
+        for (int32_t x = -VIEW_RADIUS; x <= VIEW_RADIUS; x++)
+            if (!load_row(&f->world, player, x, why))
+                return false;
+    return stage_settle(&f->world, why);
+}
+
+// The players cross chunk borders in turn, a tenth of them in each tick.
+static bool move_players(flight *f, int32_t tick, problem *why) {
+    const int32_t from = tick / TICKS_PER_CHUNK;
+    for (int32_t player = tick % TICKS_PER_CHUNK; player < f->players; player += TICKS_PER_CHUNK)
+        if (!forget_row(&f->world, player, from - VIEW_RADIUS, why) ||
+            !load_row(&f->world, player, from + 1 + VIEW_RADIUS, why))
+            return false;
+    return true;
+}
+
+static bool time_tick(flight *f, int32_t tick, problem *why) {
+    live_world *live = &f->world.live;
+    const wick_tick limits = {.size = sizeof limits, .nanoseconds = BUDGET_NANOSECONDS};
+    wick_tick_report report = {.size = sizeof report};
+    const double start = clock_seconds();
+    if (!LIVE_CALL(live, why, live->api.tick, live->handle, &limits, &report))
+        return false;
+    f->tick_seconds[tick] = clock_seconds() - start;
+    if (!live_poll(live, why))
+        return false;
+    f->with_events_seconds[tick] = clock_seconds() - start;
+    if (report.pending > f->most_pending)
+        f->most_pending = report.pending;
+    return true;
+}
+
+static bool fly(flight *f, problem *why) {
+    for (int32_t tick = 0; tick < f->ticks; tick++) {
+        const double next = clock_seconds() + TICK_SECONDS;
+        if (!move_players(f, tick, why) || !time_tick(f, tick, why))
+            return false;
+        const double rest = next - clock_seconds();
+        if (rest > 0)
+            usleep((useconds_t)(rest * 1e6));
+    }
+    return stage_settle(&f->world, why);
+}
+
+static int compare_seconds(const void *left, const void *right) {
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+// As a percentage of the budget. It sorts the times.
+static double percentile(double *seconds, int32_t count, int32_t percent) {
+    qsort(seconds, (size_t)count, sizeof *seconds, compare_seconds);
+    return 100 * seconds[(count * percent + 99) / 100 - 1] / (BUDGET_NANOSECONDS * 1e-9);
+}
+
+static void report_figure(bench *run, const char *setting, const char *name, const char *unit,
+                          double figure) {
+    char label[64];
+    snprintf(label, sizeof label, "%s-%s", setting, name);
+    bench_report(run, label, unit, (bench_result){.wick = figure});
+}
+
+static void report_flight(bench *run, const char *setting, flight *f) {
+    if (run->check_only) {
+        bench_note(run, setting, "ran");
+        return;
+    }
+    const char *share = "% of budget";
+    report_figure(run, setting, "median", share, percentile(f->tick_seconds, f->ticks, 50));
+    report_figure(run, setting, "p99", share, percentile(f->tick_seconds, f->ticks, 99));
+    report_figure(run, setting, "p99-events", share,
+                  percentile(f->with_events_seconds, f->ticks, 99));
+    report_figure(run, setting, "backlog", "pending", (double)f->most_pending);
+}
+
+static bool time_flight(bench *run, const terrain *land, const char *setting, unsigned workers,
+                        problem *why) {
+    if (!row_is_wanted(run, setting))
+        return true;
+    flight f = {.players = run->check_only ? CHECK_PLAYERS : PLAYERS,
+                .ticks = run->check_only ? CHECK_TICKS : TICKS};
+    const bool flown = stage_open(&f.world, run, land, STAGE_ENDLESS, workers, why) &&
+                       take_off(&f, why) && fly(&f, why);
+    run->outputs_differed = flown && !stage_verify(&f.world, why);
+    stage_close(&f.world);
+    if (!flown || run->outputs_differed)
+        return problem_prefix(why, "row %s", setting);
+    report_flight(run, setting, &f);
+    return true;
+}
+
+static bool time_flights(bench *run, const terrain *land, problem *why) {
+    return time_flight(run, land, "no-workers", 0, why) &&
+           time_flight(run, land, "one-worker", 1, why);
+}
+
+static bool run_case(bench *run, problem *why) {
+    return with_terrain(run, time_flights, why);
+}
+
+const bench_case flight_case = {"flight", "tick times while 100 players fly through new terrain",
+                                run_case};
