@@ -76,6 +76,7 @@ static inline wick_status wick_library_read(const char *path, unsigned char **by
     if (!fault)
         return WICK_OK;
     free(*bytes);
+    *bytes = NULL;
     return wick_loader_fail(error, WICK_DAMAGED, path, fault);
 }
 

@@ -3,14 +3,22 @@ other_major = shared_module('other-major', 'impostor.c',
 no_entry = shared_module('no-entry', 'impostor.c',
   c_args: '-DENTRY=something_else', dependencies: wick_dep)
 
+# A really different build to swap to: other optimisation, another version, and only two features.
+other_build = shared_module('other-build', module_sources, include_directories: module_includes,
+  c_args: ['-DWICK_VERSION="other"', '-DWICK_FEATURES=FEATURE(light)FEATURE(world)'],
+  override_options: ['optimization=0'],
+  link_with: module_kernels, dependencies: module_libraries, gnu_symbol_visibility: 'hidden')
+
 module_env = test_env + {
+  'WICK_OTHER_BUILD': other_build.full_path(),
   'WICK_OTHER_MAJOR': other_major.full_path(),
   'WICK_NO_ENTRY': no_entry.full_path(),
   'WICK_MINIMAL': minimal_host.full_path(),
 }
-module_depends = [wick_module, other_major, no_entry, minimal_host]
+module_depends = [wick_module, other_build, other_major, no_entry, minimal_host]
 
-foreach name : ['light', 'loader', 'refusals']
-  test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: support_dep),
+foreach name : ['light', 'live_faults', 'live_queries', 'live_random', 'loader', 'refusals',
+                'scheduler', 'swap']
+  test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [support_dep, xxhash_dep]),
     env: module_env, depends: module_depends, suite: 'module', timeout: 900)
 endforeach

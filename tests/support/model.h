@@ -43,6 +43,7 @@ void model_set(model *world, int32_t x, int32_t y, int32_t z, uint32_t state);
 // Ground, caves, roofs, pools and scattered blocks of every kind, or only some of those.
 void model_randomise(model *world, dice *d);
 
+// A chunk that it lends starts with its wick_chunk_pos.
 wick_supplier model_supplier(model *world);
 
 #endif

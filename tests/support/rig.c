@@ -14,6 +14,7 @@ void rig_open(rig *r, rig_options options) {
     wick_services services = ledger_services(&r->book);
     services.submit = options.submit;
     services.executor = options.executor;
+    services.now = options.now;
     const wick_engine_options engine = {
         .size = sizeof engine,
         .workers = options.workers ? options.workers : WICK_NO_WORKERS,

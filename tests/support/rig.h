@@ -15,6 +15,7 @@ typedef struct rig_options {
     const wick_registry *registry; // default: the toy blocks
     wick_status (*submit)(void *executor, void (*run)(void *task), void *task);
     void *executor;
+    uint64_t (*now)(void *context);
 } rig_options;
 
 typedef struct rig {

@@ -47,9 +47,10 @@ ALWAYS_INLINE unsigned wave_sides(unsigned layers, vec all) {
         LEVEL_CASE(1, call)                                                                        \
         LEVEL_CASE(2, call)                                                                        \
         LEVEL_CASE(3, call)                                                                        \
-        LEVEL_CASE(4, call) LEVEL_CASE(5, call) LEVEL_CASE(6, call) LEVEL_CASE(7, call)            \
-            LEVEL_CASE(8, call) LEVEL_CASE(9, call) LEVEL_CASE(10, call) LEVEL_CASE(11, call)      \
-                LEVEL_CASE(12, call) LEVEL_CASE(13, call) LEVEL_CASE(14, call) default : break;    \
+        LEVEL_CASE(4, call)                                                                        \
+        LEVEL_CASE(5, call) LEVEL_CASE(6, call) LEVEL_CASE(7, call) LEVEL_CASE(8, call)            \
+            LEVEL_CASE(9, call) LEVEL_CASE(10, call) LEVEL_CASE(11, call) LEVEL_CASE(12, call)     \
+                LEVEL_CASE(13, call) LEVEL_CASE(14, call) default : break;                         \
     }
 #define LEVEL_CASE(level, call)                                                                    \
     case level:                                                                                    \

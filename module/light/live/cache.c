@@ -1,7 +1,7 @@
 #include "light/live/cache.h"
 
 static size_t kept_size(const live_world *live) {
-    return sizeof(kept) + 3 * (size_t)live->section_count * sizeof(void *);
+    return sizeof(kept) + (size_t)live->section_count * (3 * sizeof(void *) + 2 * sizeof(uint64_t));
 }
 
 void cache_account(world *w, int64_t bytes) {
@@ -22,6 +22,7 @@ static kept *make_cache(world *w, chunk *at) {
     *cache = (kept){.owner = at,
                     .light = {light, light + count},
                     .terrain = (const terrain **)(light + 2 * count)};
+    cache->told = (uint64_t *)(cache->terrain + count);
     for (int i = 0; i < count; i++) {
         cache->terrain[i] = &air_terrain;
         light[i] = light[count + i] = &live_of_engine(w->engine)->shared.of[0];

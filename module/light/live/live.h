@@ -33,7 +33,8 @@ typedef struct kept {
     uint32_t spark_count;
     spark *sparks;           // the shadow of the chunk's lights without a block
     const terrain **terrain; // if has_terrain
-    glow **light[2];         // if has_light
+    uint64_t *told;  // by section, then kind: for an untold section, the digest that the host has
+    glow **light[2]; // if has_light
 } kept;
 
 // Lives in a chunk's record. What it says of an unloaded chunk is only `stale` and `lamps`.

@@ -14,9 +14,16 @@ void news_of_chunk(world *w, chunk *at) {
 void news_of_section(world *w, chunk *at, uint32_t kind, int index, uint64_t digest) {
     if (*digest_of(at, index, kind) == digest)
         return;
+    record *r = record_of(at);
+    uint64_t *told = &r->cache->told[index * 2 + kind];
+    if (!section_set_has(&r->untold[kind], index))
+        *told = *digest_of(at, index, kind);
     *digest_of(at, index, kind) = digest;
-    section_set_add(&record_of(at)->untold[kind], index);
-    section_set_add(&record_of(at)->unsent[kind], index);
+    if (digest == *told)
+        section_set_remove(&r->untold[kind], index);
+    else
+        section_set_add(&r->untold[kind], index);
+    section_set_add(&r->unsent[kind], index);
     news_of_chunk(w, at);
 }
 
@@ -38,7 +45,7 @@ void news_abandon(world *w, chunk *at) {
     record *r = record_of(at);
     for (uint32_t kind = 0; kind < 2; kind++) {
         SECTIONS_EACH (index, &r->untold[kind])
-            *digest_of(at, index, kind) = DIGEST_UNKNOWN;
+            *digest_of(at, index, kind) = r->cache->told[index * 2 + kind];
         r->untold[kind] = (section_set){0};
     }
     r->chunk_untold = false;

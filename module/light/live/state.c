@@ -52,6 +52,8 @@ static void save_record(const world *w, const chunk *at, writer *out) {
         if (!r->chunk_untold)
             continue;
         section_set_save(&r->untold[kind], live->section_count, out);
+        SECTIONS_EACH (index, &r->untold[kind])
+            write_u64(out, r->cache->told[index * 2 + kind]);
         for (int i = 0; i < live->section_count; i++) {
             uint8_t *array =
                 digest_is_level(*digest_of(at, i, kind)) ? NULL : write_room(out, WICK_LIGHT_BYTES);
@@ -111,6 +113,8 @@ static wick_status restore_light(world *w, chunk *at, uint32_t kind, reader *in,
     if (!cache)
         return fail_memory(error);
     record_of(at)->untold[kind] = section_set_restore(in, live_of(w)->section_count);
+    SECTIONS_EACH (index, &record_of(at)->untold[kind])
+        cache->told[index * 2 + kind] = read_u64(in);
     for (int i = 0; i < live_of(w)->section_count; i++) {
         const uint64_t digest = *digest_of(at, i, kind);
         if (digest_is_level(digest)) {

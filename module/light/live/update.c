@@ -84,6 +84,13 @@ static void take_mended(world *w, chunk *centre, uint32_t kind, const mended *wr
     cache_account(w, added * (int64_t)sizeof(glow));
 }
 
+// Half-mended light is of no use. The chunk counts as partial until it has been lit again, so that
+// the host hears of it then.
+static void forget_light(world *w, chunk *at) {
+    news_abandon(w, at);
+    record_of(at)->complete = false;
+}
+
 static wick_status mend_window(world *w, chunk *centre, const touches *found, bool blocks_changed,
                                surveyor *work, wick_error *error) {
     if (found->count > MOST_TOUCHES || !window_is_clean(w, centre))
@@ -105,7 +112,7 @@ static wick_status mend_window(world *w, chunk *centre, const touches *found, bo
             continue;
         for (int i = 0; i < NEIGHBOURHOOD; i++)
             if (around.terrain[i])
-                news_abandon(w, centre->around[i]);
+                forget_light(w, centre->around[i]);
         return fail_memory(error);
     }
     live_of(w)->counters.updates++;
