@@ -99,8 +99,7 @@ static bool time_idle(bench *run, const terrain *land, problem *why) {
 
 static bool swap_engine(void *context, problem *why) {
     live_world *live = &((stage *)context)->live;
-    return wick_swap(&live->wick.loader, live->wick.module_path, &live->error) == WICK_OK ||
-           problem_set(why, "%s", live->error.message);
+    return live_swap(live, live->wick.module_path, why);
 }
 
 // A swap drops the cache, and giving back its memory is part of the pause, so each needs it full.

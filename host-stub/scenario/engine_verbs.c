@@ -56,8 +56,7 @@ static bool play_world(scenario *s, words *line, problem *why) {
 static bool play_swap(scenario *s, words *line, problem *why) {
     if (words_left(line) && !take_file(s, line, s->module_path, why))
         return false;
-    return wick_swap(&s->live.wick.loader, s->module_path, &s->live.error) == WICK_OK ||
-           problem_set(why, "cannot swap: %s", s->live.error.message);
+    return live_swap(&s->live, s->module_path, why);
 }
 
 // Does what a server does when it stops: keeps the light that may be trusted, and notes in

@@ -32,6 +32,11 @@ void live_close(live_world *live) {
     live->handle = 0;
 }
 
+bool live_swap(live_world *live, const char *path, problem *why) {
+    return wick_swap(&live->wick.loader, path, &live->error) == WICK_OK ||
+           problem_set(why, "cannot swap: %s", live->error.message);
+}
+
 bool live_load(live_world *live, int32_t x, int32_t z, problem *why) {
     host_chunk *chunk = host_world_hold(live->world, x, z, why);
     if (!chunk || chunk->loaded)

@@ -35,6 +35,9 @@ bool live_open(live_world *live, const common_options *common, const wick_regist
 // Drops the engine and leaves the host's world as it is. Harmless if it is not open.
 void live_close(live_world *live);
 
+// Replaces the engine by one of the module at `path`.
+bool live_swap(live_world *live, const char *path, problem *why);
+
 // Loads a chunk at its priority, as trusted if its light was kept. Poll first, to hear whether that
 // light has gone stale. Each does nothing to a chunk that is so already.
 bool live_load(live_world *live, int32_t x, int32_t z, problem *why);
