@@ -11,13 +11,25 @@
 #define TICKS_PER_CHUNK 10 // 32 blocks a second, as on elytra
 #define TICKS 500
 #define TICK_SECONDS 0.01 // five times the game's rate, which leaves a worker less time
-#define BUDGET_NANOSECONDS 2000000U
 
 // A check needs no scale.
 #define CHECK_PLAYERS 4
 #define CHECK_TICKS 30
 
+typedef struct flight_setting {
+    const char *label;
+    unsigned workers;
+    double budget_seconds;
+} flight_setting;
+
+// The smaller budget is too small for the work, so that every tick has to stop short.
+static const flight_setting settings[] = {{"inline-2ms", 0, 0.002},
+                                          {"worker-2ms", 1, 0.002},
+                                          {"inline-8ms", 0, 0.008},
+                                          {"worker-8ms", 1, 0.008}};
+
 typedef struct flight {
+    const flight_setting *setting;
     stage world;
     int32_t players, ticks;
     double tick_seconds[TICKS], with_events_seconds[TICKS];
@@ -66,7 +78,8 @@ static bool move_players(flight *f, int32_t tick, problem *why) {
 
 static bool time_tick(flight *f, int32_t tick, problem *why) {
     live_world *live = &f->world.live;
-    const wick_tick limits = {.size = sizeof limits, .nanoseconds = BUDGET_NANOSECONDS};
+    const wick_tick limits = {.size = sizeof limits,
+                              .nanoseconds = (uint64_t)(f->setting->budget_seconds * 1e9)};
     wick_tick_report report = {.size = sizeof report};
     const double start = clock_seconds();
     if (!LIVE_CALL(live, why, live->api.tick, live->handle, &limits, &report))
@@ -98,9 +111,9 @@ static int compare_seconds(const void *left, const void *right) {
 }
 
 // As a percentage of the budget. It sorts the times.
-static double percentile(double *seconds, int32_t count, int32_t percent) {
-    qsort(seconds, (size_t)count, sizeof *seconds, compare_seconds);
-    return 100 * seconds[(count * percent + 99) / 100 - 1] / (BUDGET_NANOSECONDS * 1e-9);
+static double percentile(const flight *f, double *seconds, int32_t percent) {
+    qsort(seconds, (size_t)f->ticks, sizeof *seconds, compare_seconds);
+    return 100 * seconds[(f->ticks * percent + 99) / 100 - 1] / f->setting->budget_seconds;
 }
 
 static void report_figure(bench *run, const char *setting, const char *name, const char *unit,
@@ -110,38 +123,41 @@ static void report_figure(bench *run, const char *setting, const char *name, con
     bench_report(run, label, unit, (bench_result){.wick = figure});
 }
 
-static void report_flight(bench *run, const char *setting, flight *f) {
+static void report_flight(bench *run, flight *f) {
+    const char *setting = f->setting->label;
     if (run->check_only) {
         bench_note(run, setting, "ran");
         return;
     }
     const char *share = "% of budget";
-    report_figure(run, setting, "median", share, percentile(f->tick_seconds, f->ticks, 50));
-    report_figure(run, setting, "p99", share, percentile(f->tick_seconds, f->ticks, 99));
-    report_figure(run, setting, "p99-events", share,
-                  percentile(f->with_events_seconds, f->ticks, 99));
+    report_figure(run, setting, "median", share, percentile(f, f->tick_seconds, 50));
+    report_figure(run, setting, "p99", share, percentile(f, f->tick_seconds, 99));
+    report_figure(run, setting, "p99-events", share, percentile(f, f->with_events_seconds, 99));
     report_figure(run, setting, "backlog", "pending", (double)f->most_pending);
 }
 
-static bool time_flight(bench *run, const terrain *land, const char *setting, unsigned workers,
+static bool time_flight(bench *run, const terrain *land, const flight_setting *setting,
                         problem *why) {
-    if (!row_is_wanted(run, setting))
+    if (!row_is_wanted(run, setting->label))
         return true;
-    flight f = {.players = run->check_only ? CHECK_PLAYERS : PLAYERS,
+    flight f = {.setting = setting,
+                .players = run->check_only ? CHECK_PLAYERS : PLAYERS,
                 .ticks = run->check_only ? CHECK_TICKS : TICKS};
-    const bool flown = stage_open(&f.world, run, land, STAGE_ENDLESS, workers, why) &&
+    const bool flown = stage_open(&f.world, run, land, STAGE_ENDLESS, setting->workers, why) &&
                        take_off(&f, why) && fly(&f, why);
     run->outputs_differed = flown && !stage_verify(&f.world, why);
     stage_close(&f.world);
     if (!flown || run->outputs_differed)
-        return problem_prefix(why, "row %s", setting);
-    report_flight(run, setting, &f);
+        return problem_prefix(why, "row %s", setting->label);
+    report_flight(run, &f);
     return true;
 }
 
 static bool time_flights(bench *run, const terrain *land, problem *why) {
-    return time_flight(run, land, "no-workers", 0, why) &&
-           time_flight(run, land, "one-worker", 1, why);
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
+        if (!time_flight(run, land, &settings[i], why))
+            return false;
+    return true;
 }
 
 static bool run_case(bench *run, problem *why) {

@@ -55,16 +55,30 @@ static bool change_every_chunk(stage *s, problem *why) {
     return true;
 }
 
-static bool measure_kept(bench *run, const terrain *land, problem *why) {
+static bool measure_cache(bench *run, const terrain *land, problem *why) {
     stage s;
     const bool measured = open_lit(&s, run, land, STAGE_TERRAIN, 0, why) &&
                           report_kept(run, &s, "after-loading", why) &&
                           change_every_chunk(&s, why) && report_kept(run, &s, "after-changes", why);
-    if (measured)
-        report_bytes(run, &s, "whole-engine", arena_measure(&s.live.wick.memory).live_bytes);
     run->outputs_differed = measured && !stage_verify(&s, why);
     stage_close(&s);
     return measured && !run->outputs_differed;
+}
+
+// By the host's own account, so that it includes whatever the module does not count as kept.
+static bool measure_engine(bench *run, const terrain *land, const char *label, problem *why) {
+    if (!row_is_wanted(run, label))
+        return true;
+    stage s;
+    const bool lit = open_lit(&s, run, land, side_for(run, MANY_SIDE), 0, why);
+    if (lit)
+        report_bytes(run, &s, label, arena_measure(&s.live.wick.memory).live_bytes);
+    stage_close(&s);
+    return lit;
+}
+
+static bool measure_kept(bench *run, const terrain *land, problem *why) {
+    return measure_cache(run, land, why) && measure_engine(run, land, "whole-engine", why);
 }
 
 static bool verify(void *s, problem *why) {
