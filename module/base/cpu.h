@@ -27,4 +27,11 @@ const char *cpu_name(cpu_level level);
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+// Starts bringing memory into the cache.
+ALWAYS_INLINE void prefetch_bytes(const void *memory, unsigned bytes) {
+#pragma GCC unroll 32
+    for (unsigned i = 0; i < bytes; i += 64)
+        __builtin_prefetch((const char *)memory + i);
+}
+
 #endif

@@ -9,10 +9,11 @@
 //   vec_shl16, vec_shr16, vec_shl64, vec_shr64, vec_add64       within lanes of that width
 //   vec_rows_down(v, before)   row i takes row i - 1, and row 0 the last row of `before`
 //   vec_rows_up(v, after)      row i takes row i + 1, and row 15 the first row of `after`
+//   vec_rows_beside(v)         row i takes rows i - 1 and i + 1, where there are such
 //   vec_first_row, vec_last_row, vec_merge_rows                 the last is the OR of all rows
 //   vec_equal8, vec_max8       on bytes
 //   vec_top_bits               the top bit of each byte, where a byte is all zeros or all ones
-//   vec_widen8                 loads 16 bytes into 16-bit lanes
+//   vec_store_zipped           64 bytes, from two vectors in turn
 //   vec_store_woven, vec_load_woven     128 bytes, where byte 4i + k is byte i of vector k
 
 #ifndef WICK_BASE_VECTOR_H

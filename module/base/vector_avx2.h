@@ -35,8 +35,10 @@ ALWAYS_INLINE vec vec_max8(vec a, vec b) { return _mm256_max_epu8(a, b); }
 ALWAYS_INLINE uint32_t vec_top_bits(vec v) { return (uint32_t)_mm256_movemask_epi8(v); }
 // clang-format on
 
-ALWAYS_INLINE vec vec_widen8(const void *from) {
-    return _mm256_cvtepu8_epi16(_mm_loadu_si128(from));
+ALWAYS_INLINE void vec_store_zipped(uint8_t *to, vec a, vec b) {
+    const vec low = _mm256_unpacklo_epi8(a, b), high = _mm256_unpackhi_epi8(a, b);
+    vec_store(to, _mm256_permute2x128_si256(low, high, 0x20));
+    vec_store(to + 32, _mm256_permute2x128_si256(low, high, 0x31));
 }
 
 ALWAYS_INLINE vec vec_rows_down(vec v, vec before) {
@@ -45,6 +47,12 @@ ALWAYS_INLINE vec vec_rows_down(vec v, vec before) {
 
 ALWAYS_INLINE vec vec_rows_up(vec v, vec after) {
     return _mm256_alignr_epi8(_mm256_permute2x128_si256(v, after, 0x21), v, 2);
+}
+
+ALWAYS_INLINE vec vec_rows_beside(vec v) {
+    // The two shifts share one exchange of the halves, less the rows that would wrap around.
+    const vec other = vec_and(_mm256_permute2x128_si256(v, v, 1), _mm256_setr_epi64x(-1, 0, 0, -1));
+    return _mm256_or_si256(_mm256_alignr_epi8(v, other, 14), _mm256_alignr_epi8(other, v, 2));
 }
 
 ALWAYS_INLINE uint16_t vec_merge_rows(vec v) {

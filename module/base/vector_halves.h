@@ -68,6 +68,10 @@ ALWAYS_INLINE vec vec_rows_up(vec v, vec after) {
     return (vec){half_rows_up(v.low, v.high), half_rows_up(v.high, after.low)};
 }
 
+ALWAYS_INLINE vec vec_rows_beside(vec v) {
+    return vec_or(vec_rows_down(v, vec_zero()), vec_rows_up(v, vec_zero()));
+}
+
 ALWAYS_INLINE uint16_t vec_merge_rows(vec v) {
     uint64_t rows = half_merge(half_or(v.low, v.high));
     rows |= rows >> 32;
@@ -78,9 +82,9 @@ ALWAYS_INLINE uint32_t vec_top_bits(vec v) {
     return half_top_bits(v.low) | half_top_bits(v.high) << 16;
 }
 
-ALWAYS_INLINE vec vec_widen8(const void *from) {
-    half bytes = half_load(from), zero = half_splat64(0);
-    return (vec){half_zip_low(bytes, zero), half_zip_high(bytes, zero)};
+ALWAYS_INLINE void vec_store_zipped(uint8_t *to, vec a, vec b) {
+    vec_store(to, (vec){half_zip_low(a.low, b.low), half_zip_high(a.low, b.low)});
+    vec_store(to + 32, (vec){half_zip_low(a.high, b.high), half_zip_high(a.high, b.high)});
 }
 
 // Rotates the six bits of each byte's position among the 64 to the left, `times` over.

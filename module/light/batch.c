@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/sized.h"
+#include "light/kernel/lone.h"
 #include "light/kernel/spread.h"
 #include "light/survey.h"
 #include "world/dimension.h"
@@ -33,22 +34,20 @@ typedef struct tile {
     lit_area lit;
 } tile;
 
-// Returns the section's level, having written `array` if that is WICK_LIGHT_MIXED.
-static uint32_t finish_section(const wick_engine *engine, const lit_area *lit, int column,
-                               int section, uint32_t kind, uint8_t *array) {
-    uint32_t level;
-    const glow *light = lit_section(lit, column, section, kind, &level);
-    return light ? glow_finish(FOR_CPU(engine->cpu, glow_kernels), light, array) : level;
-}
-
 static wick_status light_alone(wick_engine *engine, arena *scratch, const wick_view *view,
-                               const dimension *rules, uint32_t kind, lit_area *lit,
-                               wick_error *error) {
+                               const dimension *rules, uint32_t kind, uint8_t *array,
+                               uint32_t *level, wick_error *error) {
     surveyor *work = surveyor_take(engine, scratch);
     if (!work)
         return fail_memory(error);
     const terrain *sections[2] = {NULL, &air_terrain};
     TRY(survey_view(work, view, &sections[0], error));
+    if (kind == WICK_BLOCK_LIGHT && lone_can_light(sections[0])) {
+        glow light;
+        FOR_CPU(engine->cpu, light_lone)(sections[0], &light);
+        *level = glow_finish(FOR_CPU(engine->cpu, glow_kernels), &light, array);
+        return WICK_OK;
+    }
     const terrain *const *column = sections;
     area blocks = {.width = 1,
                    .depth = 1,
@@ -57,7 +56,13 @@ static wick_status light_alone(wick_engine *engine, arena *scratch, const wick_v
                    .shapes = &engine->registry->shapes,
                    .entered_face = rules->entered_face};
     blocks.kinds[kind] = kind == WICK_BLOCK_LIGHT || rules->sky;
-    return FOR_CPU(engine->cpu, spread)(&blocks, scratch, lit) ? WICK_OK : fail_memory(error);
+    lit_area lit;
+    if (!FOR_CPU(engine->cpu, spread)(&blocks, scratch, &lit))
+        return fail_memory(error);
+    const glow *light = lit_section(&lit, 0, 0, kind, level);
+    if (light)
+        *level = glow_finish(FOR_CPU(engine->cpu, glow_kernels), light, array);
+    return WICK_OK;
 }
 
 wick_status batch_light_section(wick_engine *engine, const wick_view *blocks, uint32_t kind,
@@ -75,10 +80,8 @@ wick_status batch_light_section(wick_engine *engine, const wick_view *blocks, ui
     arena *scratch = arena_borrow(&engine->arenas);
     if (!scratch)
         return fail_memory(error);
-    lit_area lit;
-    wick_status status = light_alone(engine, scratch, &view, &rules, kind, &lit, error);
-    if (status == WICK_OK)
-        *level = finish_section(engine, &lit, 0, 0, kind, array);
+    const wick_status status =
+        light_alone(engine, scratch, &view, &rules, kind, array, level, error);
     arena_return(&engine->arenas, scratch);
     return status;
 }
@@ -113,12 +116,12 @@ static wick_status survey_chunk(const batch *whole, surveyor *work, int32_t x, i
     if (status != WICK_OK)
         return status == WICK_ABSENT ? WICK_OK : status;
     const terrain **column = arena_take(work->scratch, (count + 2) * sizeof *column);
-    if (column)
+    if (column) {
         column[0] = column[count + 1] = &air_terrain;
-    else
+        status = survey_sections(work, &chunk, whole->extent.min_section, count, column + 1, error);
+    } else {
         status = fail_memory(error);
-    for (int i = 0; i < count && status == WICK_OK; i++)
-        status = survey_section(work, &chunk, whole->extent.min_section + i, &column[i + 1], error);
+    }
     loan_end(&chunk);
     *out = column;
     return status;
@@ -148,6 +151,38 @@ static wick_status survey_tile(tile *t, wick_error *error) {
     return WICK_OK;
 }
 
+// Fills in a chunk's levels and arrays, by kind and section, with the arrays' bytes in `room`.
+static void finish_chunk(const tile *t, int column, uint8_t *levels, const uint8_t **arrays,
+                         uint8_t *room) {
+    const int count = t->blocks.section_count;
+    struct {
+        const glow *light;
+        int place;
+    } lit[2 * (MAX_SECTIONS + 2) + 1];
+    int lit_count = 0;
+    for (uint32_t kind = 0; kind < 2; kind++) {
+        for (int section = 0; section < count; section++) {
+            uint32_t level;
+            const int place = (int)kind * count + section;
+            lit[lit_count].light = lit_section(&t->lit, column, section, kind, &level);
+            lit[lit_count].place = place;
+            lit_count += lit[lit_count].light != NULL;
+            levels[place] = (uint8_t)level;
+            arrays[place] = NULL;
+        }
+    }
+    const glow_kernels *kernels = FOR_CPU(t->whole->engine->cpu, glow_kernels);
+    for (int i = 0; i < lit_count; i++) {
+        if (i + 1 < lit_count)
+            prefetch_bytes(lit[i + 1].light, sizeof(glow));
+        levels[lit[i].place] = (uint8_t)glow_finish(kernels, lit[i].light, room);
+        if (levels[lit[i].place] == WICK_LIGHT_MIXED) {
+            arrays[lit[i].place] = room;
+            room += WICK_LIGHT_BYTES;
+        }
+    }
+}
+
 static wick_status deliver_tile(const tile *t, wick_error *error) {
     const batch *whole = t->whole;
     const int count = t->blocks.section_count;
@@ -157,16 +192,7 @@ static wick_status deliver_tile(const tile *t, wick_error *error) {
     if (!levels || !arrays || !room)
         return fail_memory(error);
     for (const member *m = t->first; m < t->end; m++) {
-        uint8_t *next = room;
-        const int column = column_of(t, m->at);
-        for (uint32_t kind = 0, i = 0; kind < 2; kind++) {
-            for (int section = 0; section < count; section++, i++) {
-                levels[i] =
-                    (uint8_t)finish_section(whole->engine, &t->lit, column, section, kind, next);
-                arrays[i] = levels[i] == WICK_LIGHT_MIXED ? next : NULL;
-                next += arrays[i] ? WICK_LIGHT_BYTES : 0;
-            }
-        }
+        finish_chunk(t, column_of(t, m->at), levels, arrays, room);
         const wick_chunk_light light = {.size = sizeof light,
                                         .x = m->at.x,
                                         .z = m->at.z,

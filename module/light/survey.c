@@ -1,12 +1,5 @@
 #include "light/survey.h"
 
-// What a palette's entries have between them.
-typedef struct census {
-    uint32_t count;
-    uint16_t opacities, emissions; // a bit for each value
-    bool shaped;
-} census;
-
 enum {
     CLEAR = 1 << 0,
     DIMS = 1 << 1,
@@ -14,6 +7,7 @@ enum {
     MURKY = 0xFFFF & ~(CLEAR | DIMS | OPAQUE),
     // Without a palette, states below this still serve as their own indices.
     SMALL_STATES = 32,
+    FETCH_BYTES = 2048,
 };
 
 surveyor *surveyor_take(const wick_engine *engine, arena *scratch) {
@@ -22,19 +16,21 @@ surveyor *surveyor_take(const wick_engine *engine, arena *scratch) {
         work->registry = engine->registry;
         work->kernels = FOR_CPU(engine->cpu, index_kernels);
         work->scratch = scratch;
+        work->table.codes = work->codes;
     }
     return work;
 }
 
-static void enrol(surveyor *work, census *seen, traits entry) {
-    work->palette[seen->count++] = entry;
+ALWAYS_INLINE void enrol(surveyor *work, census *seen, traits entry) {
+    work->codes[seen->count] = (uint8_t)entry;
+    work->palette_shapes[seen->count++] = (uint16_t)traits_shape(entry);
     seen->opacities |= 1U << traits_opacity(entry);
     seen->emissions |= 1U << traits_emission(entry) & ~1U;
-    seen->shaped |= traits_shape(entry) != 0;
+    seen->shaped |= traits_shape(entry);
 }
 
 // The terrain of any section with these entries, or NULL if that depends on where they are.
-static const terrain *constant_terrain(const census *seen) {
+ALWAYS_INLINE const terrain *constant_terrain(const census *seen) {
     if (seen->emissions || seen->shaped)
         return NULL;
     return seen->opacities == CLEAR    ? &air_terrain
@@ -43,21 +39,17 @@ static const terrain *constant_terrain(const census *seen) {
                                        : NULL;
 }
 
-// Marks the cells where the four bits of traits at `shift` have one of `values`, a bit for each.
-static layer_mask select_values(surveyor *work, const census *seen, int shift, unsigned values,
-                                plane *out) {
-    for (uint32_t i = 0; i < seen->count; i++)
-        work->set.chosen[i] = (uint8_t) - (values >> (work->palette[i] >> shift & 15) & 1);
-    return work->kernels->select(&work->indices, &work->set, seen->count, out);
+static layer_mask select_codes(const surveyor *work, uint8_t mask, unsigned value, plane *out) {
+    return work->kernels->match(&work->indices, &work->table, mask, (uint8_t)value, out);
 }
 
 // Adds a plane for each of `values` that a cell has, as palettes may hold unused entries.
-static uint16_t carve_graded(surveyor *work, const census *seen, int shift, unsigned values,
-                             plane **next, layer_mask *layers) {
+static uint16_t carve_graded(surveyor *work, int shift, unsigned values, plane **next,
+                             layer_mask *layers) {
     uint16_t found = 0;
     for (; values; values &= values - 1) {
         unsigned value = values & -values;
-        layer_mask where = select_values(work, seen, shift, value, *next);
+        layer_mask where = select_codes(work, 15 << shift, __builtin_ctz(value) << shift, *next);
         *layers |= where;
         if (where) {
             found |= value;
@@ -74,18 +66,18 @@ static plane *carve_planes(surveyor *work, const census *seen, terrain *section)
         section->open = &full_plane;
         section->enterable = ALL_LAYERS;
     } else if (present & (CLEAR | DIMS)) {
-        section->enterable = select_values(work, seen, 0, CLEAR | DIMS, next);
+        section->enterable = select_codes(work, 14, 0, next);
         if (section->enterable)
             section->open = next++;
     }
     if (!(present & DIMS))
         section->clear = section->open;
-    else if (present & CLEAR && select_values(work, seen, 0, CLEAR, next))
+    else if (present & CLEAR && select_codes(work, 15, 0, next))
         section->clear = next++;
     section->graded = next;
     layer_mask unused = 0;
-    section->emissions = carve_graded(work, seen, 4, seen->emissions, &next, &unused);
-    section->opacities = carve_graded(work, seen, 0, present & MURKY, &next, &section->enterable);
+    section->emissions = carve_graded(work, 4, seen->emissions, &next, &unused);
+    section->opacities = carve_graded(work, 0, present & MURKY, &next, &section->enterable);
     return next;
 }
 
@@ -101,23 +93,24 @@ static void add_shaped(const surveyor *work, terrain *section, shaped_cell *list
 static void list_shaped_entries(surveyor *work, const census *seen, terrain *section,
                                 shaped_cell *list) {
     for (uint32_t i = 0; i < seen->count; i++)
-        work->set.chosen[i] = traits_shape(work->palette[i]) ? 0xFF : 0;
-    work->kernels->select(&work->indices, &work->set, seen->count, &work->shaped);
+        work->codes[i] = work->palette_shapes[i] != 0;
+    select_codes(work, 1, 1, &work->shaped);
     for (uint32_t word = 0; word < PLANE_WORDS; word++) {
         for (uint64_t bits = plane_word(&work->shaped, word); bits; bits &= bits - 1) {
             uint32_t cell = word * 64 + (uint32_t)__builtin_ctzll(bits);
-            add_shaped(work, section, list, cell,
-                       traits_shape(work->palette[work->indices.cells[cell]]));
+            add_shaped(work, section, list, cell, work->palette_shapes[work->indices.cells[cell]]);
         }
     }
 }
 
-// Makes the terrain of the indices. Shapes come from the palette, or if given from `cell_shapes`.
-static wick_status carve(surveyor *work, const census *seen, const uint16_t *cell_shapes,
-                         const terrain **out, wick_error *error) {
+// Makes the terrain of what was last read. It needs nothing of the view.
+static wick_status carve(surveyor *work, const terrain **out, wick_error *error) {
+    const census *seen = &work->entries;
+    const uint16_t *cell_shapes = work->shapes_by_cell ? work->shapes : NULL;
     *out = constant_terrain(seen);
     if (*out)
         return WICK_OK;
+    work->table.count = seen->count;
     terrain *section = arena_peek(work->scratch, TERRAIN_MAX_BYTES);
     if (!section)
         return fail_memory(error);
@@ -134,42 +127,43 @@ static wick_status carve(surveyor *work, const census *seen, const uint16_t *cel
     return WICK_OK;
 }
 
-static wick_status survey_uniform(surveyor *work, uint32_t state, const terrain **out,
-                                  wick_error *error) {
+// Each of these reads a view into `entries`, and unless the terrain is a constant into `indices`.
+
+static wick_status read_uniform(surveyor *work, uint32_t state, wick_error *error) {
     census seen = {0};
     traits entry;
     TRY(registry_traits(work->registry, state, &entry, error));
     enrol(work, &seen, entry);
-    *out = constant_terrain(&seen);
-    if (*out)
-        return WICK_OK;
-    memset(work->indices.cells, 0, SECTION_CELLS);
-    return carve(work, &seen, NULL, out, error);
+    if (!constant_terrain(&seen))
+        memset(work->indices.cells, 0, SECTION_CELLS);
+    work->entries = seen;
+    return WICK_OK;
 }
 
-static wick_status survey_paletted(surveyor *work, const wick_view *view, const terrain **out,
-                                   wick_error *error) {
+static wick_status read_paletted(surveyor *work, const wick_view *view, wick_error *error) {
     census seen = {0};
-    const uint32_t reachable = 1U << view->bits;
-    while (seen.count < view->palette_count && seen.count < reachable) {
+    registry *states = work->registry;
+    const wick_view unaliased = *view;
+    const uint32_t count =
+        view->palette_count >> view->bits ? 1U << view->bits : view->palette_count;
+    while (seen.count < count) {
         traits entry;
-        TRY(registry_traits(work->registry, view_palette_entry(view, seen.count), &entry, error));
+        TRY(registry_traits(states, view_palette_entry(&unaliased, seen.count), &entry, error));
         enrol(work, &seen, entry);
     }
+    work->entries = seen;
     // The indices are checked even where the palette settles the result: a bad one shows that the
     // host's section is not what it thinks.
-    if (!work->kernels->all_below(view, seen.count)) {
+    if (constant_terrain(&seen) ? !work->kernels->all_below(view, count)
+                                : work->kernels->expand(view, &work->indices) >= count) {
         view_blame_index(view, error);
         return WICK_BAD_VIEW;
     }
-    if (!constant_terrain(&seen))
-        work->kernels->expand(view, &work->indices);
-    return carve(work, &seen, NULL, out, error);
+    return WICK_OK;
 }
 
 // The indices are expanded states, all below `count`. The host is asked only for those in use.
-static wick_status survey_small_states(surveyor *work, uint32_t count, const terrain **out,
-                                       wick_error *error) {
+static wick_status read_small_states(surveyor *work, uint32_t count, wick_error *error) {
     census seen = {0};
     for (uint32_t state = 0; state < count; state++) {
         traits entry = registry_peek(work->registry, state);
@@ -179,12 +173,12 @@ static wick_status survey_small_states(surveyor *work, uint32_t count, const ter
         }
         enrol(work, &seen, entry);
     }
-    return carve(work, &seen, NULL, out, error);
+    work->entries = seen;
+    return WICK_OK;
 }
 
 // Any view at all. Opacity and emission make at most 256 pairs, which serve as its palette.
-static wick_status survey_cells(surveyor *work, const wick_view *view, const terrain **out,
-                                wick_error *error) {
+static wick_status read_cells(surveyor *work, const wick_view *view, wick_error *error) {
     TRY(view_states(view, work->states, error));
     census seen = {0};
     int16_t index_of[256];
@@ -207,32 +201,60 @@ static wick_status survey_cells(surveyor *work, const wick_view *view, const ter
             }
             indices[row + x] = (uint8_t)index_of[pair];
             work->shapes[row + x] = (uint16_t)traits_shape(entry);
-            seen.shaped |= traits_shape(entry) != 0;
+            seen.shaped |= traits_shape(entry);
         }
     }
-    return carve(work, &seen, work->shapes, out, error);
+    work->entries = seen;
+    work->shapes_by_cell = true;
+    return WICK_OK;
+}
+
+static wick_status read_view(surveyor *work, const wick_view *view, wick_error *error) {
+    work->shapes_by_cell = false;
+    if (view->bits == 0)
+        return read_uniform(work, view->state, error);
+    if (view->bits > 8)
+        return read_cells(work, view, error);
+    if (view->palette)
+        return read_paletted(work, view, error);
+    const uint32_t highest = work->kernels->expand(view, &work->indices);
+    return highest < SMALL_STATES ? read_small_states(work, highest + 1, error)
+                                  : read_cells(work, view, error);
 }
 
 wick_status survey_view(surveyor *work, const wick_view *view, const terrain **out,
                         wick_error *error) {
-    if (view->bits == 0)
-        return survey_uniform(work, view->state, out, error);
-    if (view->bits > 8)
-        return survey_cells(work, view, out, error);
-    if (view->palette)
-        return survey_paletted(work, view, out, error);
-    work->kernels->expand(view, &work->indices);
-    uint32_t highest = work->kernels->highest(&work->indices);
-    return highest < SMALL_STATES ? survey_small_states(work, highest + 1, out, error)
-                                  : survey_cells(work, view, out, error);
+    TRY(read_view(work, view, error));
+    return carve(work, out, error);
 }
 
-wick_status survey_section(surveyor *work, const loan *chunk, int32_t section_y,
-                           const terrain **out, wick_error *error) {
-    wick_view view;
-    TRY(loan_blocks(chunk, section_y, work->states, &view, error));
-    wick_status status = survey_view(work, &view, out, error);
-    if (status != WICK_OK)
-        loan_blame(chunk, section_y, error);
-    return status;
+// The start is enough: the CPU follows a stream by itself once it has seen it.
+static void fetch_ahead(const wick_view *view) {
+    __builtin_prefetch(view->palette);
+    prefetch_bytes(view->data, FETCH_BYTES);
+}
+
+// The host's blocks are rarely in the cache, so each section is fetched while the last is carved.
+wick_status survey_sections(surveyor *work, const loan *chunk, int32_t first_y, int count,
+                            const terrain **out, wick_error *error) {
+    bool last_uniform = false;
+    uint32_t last_state = 0;
+    for (int i = 0; i < count; i++) {
+        wick_view view;
+        TRY(loan_blocks(chunk, first_y + i, work->states, &view, error));
+        if (view.bits >= 4)
+            fetch_ahead(&view);
+        if (i > 0)
+            TRY(carve(work, &out[i - 1], error));
+        if (view.bits == 0 && last_uniform && view.state == last_state)
+            continue;
+        const wick_status status = read_view(work, &view, error);
+        if (status != WICK_OK) {
+            loan_blame(chunk, first_y + i, error);
+            return status;
+        }
+        last_uniform = view.bits == 0 && constant_terrain(&work->entries);
+        last_state = view.state;
+    }
+    return carve(work, &out[count - 1], error);
 }

@@ -8,14 +8,24 @@
 #include "world/registry.h"
 #include "world/supplier.h"
 
+// What a palette's entries have between them.
+typedef struct census {
+    uint32_t count;
+    uint32_t opacities, emissions; // a bit for each value
+    uint32_t shaped;               // not 0 if any is
+} census;
+
 // Working memory for one thread.
 typedef struct surveyor {
     index_bytes indices;
     plane shaped;
     uint32_t states[SECTION_CELLS]; // also the buffer that a supplier may fill
     uint16_t shapes[SECTION_CELLS];
-    traits palette[256];
-    index_set set;
+    uint8_t codes[256]; // of each palette entry: the low byte of its traits
+    index_codes table;
+    uint16_t palette_shapes[256];
+    census entries;
+    bool shapes_by_cell; // in `shapes`, not by palette entry
     registry *registry;
     const index_kernels *kernels;
     arena *scratch;
@@ -28,7 +38,8 @@ surveyor *surveyor_take(const wick_engine *engine, arena *scratch);
 wick_status survey_view(surveyor *work, const wick_view *view, const terrain **out,
                         wick_error *error);
 
-wick_status survey_section(surveyor *work, const loan *chunk, int32_t section_y,
-                           const terrain **out, wick_error *error);
+// The same for `count` sections of a chunk, from `first_y` up.
+wick_status survey_sections(surveyor *work, const loan *chunk, int32_t first_y, int count,
+                            const terrain **out, wick_error *error);
 
 #endif

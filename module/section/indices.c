@@ -32,12 +32,36 @@ static bool all_below(const wick_view *view, uint32_t limit) {
     return below;
 }
 
-static void expand_nibbles(const uint8_t *data, uint8_t *out) {
+static uint32_t highest_byte(vec bytes) {
+    uint8_t lanes[32], result = 0;
+    vec_store(lanes, bytes);
+    for (int i = 0; i < 32; i++)
+        result = lanes[i] > result ? lanes[i] : result;
+    return result;
+}
+
+static uint32_t expand_nibbles(const uint8_t *data, uint8_t *out) {
+    vec most = vec_zero();
 #pragma GCC unroll 4
-    for (int i = 0; i < SECTION_CELLS / 32; i++) {
-        vec pairs = vec_widen8(data + i * 16);
-        vec_store(out + i * 32, vec_and(vec_or(pairs, vec_shl16(pairs, 4)), vec_splat16(0x0F0F)));
+    for (int i = 0; i < SECTION_CELLS / 64; i++) {
+        const vec pairs = vec_load(data + i * 32), mask = vec_splat16(0x0F0F);
+        const vec evens = vec_and(pairs, mask), odds = vec_and(vec_shr16(pairs, 4), mask);
+        vec_store_zipped(out + i * 64, evens, odds);
+        most = vec_max8(most, vec_max8(evens, odds));
     }
+    return highest_byte(most);
+}
+
+// Copies while it looks, which for cells that are in place already does no harm.
+static uint32_t copy_bytes(const uint8_t *from, uint8_t *out) {
+    vec most = vec_zero();
+#pragma GCC unroll 8
+    for (int i = 0; i < SECTION_CELLS; i += 32) {
+        const vec cells = vec_load(from + i);
+        vec_store(out + i, cells);
+        most = vec_max8(most, cells);
+    }
+    return highest_byte(most);
 }
 
 // Moves the lowest eight fields of a word into its eight bytes.
@@ -103,11 +127,10 @@ ALWAYS_INLINE void expand_fields(const wick_view *view, int bits, uint8_t *out) 
 
 #endif
 
-static void expand(const wick_view *view, index_bytes *out) {
+static uint32_t expand(const wick_view *view, index_bytes *out) {
     switch (view->bits) {
     case 4:
-        expand_nibbles(view->data, out->cells);
-        break;
+        return expand_nibbles(view->data, out->cells);
     case 5:
         expand_fields(view, 5, out->cells);
         break;
@@ -118,30 +141,29 @@ static void expand(const wick_view *view, index_bytes *out) {
         expand_fields(view, 7, out->cells);
         break;
     case 8:
-        memcpy(out->cells, view->data, SECTION_CELLS);
-        break;
+        return copy_bytes(view->data, out->cells);
     default:
         expand_words(view, (int)view->bits, 0, out->cells);
     }
+    return copy_bytes(out->cells, out->cells);
 }
 
-static uint32_t highest(const index_bytes *indices) {
-    vec most = vec_zero();
-#pragma GCC unroll 4
-    for (int i = 0; i < SECTION_CELLS; i += 64)
-        most = vec_max8(most,
-                        vec_max8(vec_load(indices->cells + i), vec_load(indices->cells + i + 32)));
-    uint8_t lanes[32];
-    vec_store(lanes, most);
-    uint8_t result = 0;
-    for (int i = 0; i < 32; i++)
-        result = lanes[i] > result ? lanes[i] : result;
-    return result;
-}
-
-ALWAYS_INLINE void put_bits(plane *out, int group, uint32_t bits) {
-    memcpy((char *)out + group * sizeof bits, &bits, sizeof bits);
-}
+// Fills `out` with `bits_of(cells)` for each 32 cells, and returns from the caller its layers.
+#define MARK_AND_RETURN(bits_of)                                                                   \
+    do {                                                                                           \
+        unsigned layers = 0;                                                                       \
+        for (int y = 0; y < 16; y++) {                                                             \
+            uint32_t any = 0;                                                                      \
+            _Pragma("GCC unroll 8") for (int i = 0; i < 8; i++) {                                  \
+                const uint8_t *cells = indices->cells + y * 256 + i * 32;                          \
+                const uint32_t bits = (bits_of);                                                   \
+                memcpy(&out->rows[y][i * 2], &bits, sizeof bits);                                  \
+                any |= bits;                                                                       \
+            }                                                                                      \
+            layers |= (unsigned)(any != 0) << y;                                                   \
+        }                                                                                          \
+        return (layer_mask)layers;                                                                 \
+    } while (0)
 
 #ifdef KERNEL_AVX2
 
@@ -149,81 +171,92 @@ ALWAYS_INLINE vec table_of(const uint8_t *bytes) {
     return _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)bytes));
 }
 
+// 0xFF for each of the 16 indices from `first` that is chosen.
+ALWAYS_INLINE vec chosen_from(const index_codes *table, uint32_t first, uint8_t mask,
+                              uint8_t value) {
+    return vec_equal8(vec_and(table_of(table->codes + first), vec_splat16(mask * 0x0101)),
+                      vec_splat16(value * 0x0101));
+}
+
+// The low nibble of an index finds a byte of a bitmap, and the high nibble a bit in it.
+ALWAYS_INLINE uint32_t in_bitmap(vec index, vec lower, vec upper) {
+    const vec byte = vec_or(_mm256_shuffle_epi8(lower, index),
+                            _mm256_shuffle_epi8(upper, vec_xor(index, vec_splat16(0x8080))));
+    const vec bit = _mm256_shuffle_epi8(vec_splat64(0x8040201008040201U),
+                                        vec_and(vec_shr16(index, 4), vec_splat16(0x0707)));
+    return vec_top_bits(vec_equal8(vec_and(byte, bit), bit));
+}
+
+ALWAYS_INLINE uint32_t in_two_tables(vec index, vec first, vec second) {
+    return vec_top_bits(_mm256_blendv_epi8(_mm256_shuffle_epi8(first, index),
+                                           _mm256_shuffle_epi8(second, index),
+                                           vec_shl16(index, 3)));
+}
+
 // A byte shuffle is a 16-entry table that gives 0 for an index with its top bit set.
-static void mark(const uint8_t *cells, const index_set *set, uint32_t count, plane *out) {
-    if (count <= 16) {
-        const vec table = table_of(set->chosen);
-#pragma GCC unroll 8
-        for (int i = 0; i < SECTION_CELLS / 32; i++)
-            put_bits(out, i, vec_top_bits(_mm256_shuffle_epi8(table, vec_load(cells + i * 32))));
-        return;
-    }
-    // The low nibble finds a byte of the set as a bitmap, and the high nibble a bit in it.
-    uint8_t bitmap[2][16] = {{0}};
-    for (uint32_t i = 0; i < count; i++)
-        bitmap[i >> 7][i & 15] |= set->chosen[i] & 1U << (i >> 4 & 7);
-    const vec lower = table_of(bitmap[0]), upper = table_of(bitmap[1]);
-    const vec powers = vec_splat64(0x8040201008040201U);
-#pragma GCC unroll 4
-    for (int i = 0; i < SECTION_CELLS / 32; i++) {
-        vec index = vec_load(cells + i * 32);
-        vec byte = _mm256_shuffle_epi8(lower, index);
-        if (count > 128)
-            byte = vec_or(byte, _mm256_shuffle_epi8(upper, vec_xor(index, vec_splat16(0x8080))));
-        vec bit = _mm256_shuffle_epi8(powers, vec_and(vec_shr16(index, 4), vec_splat16(0x0707)));
-        put_bits(out, i, vec_top_bits(vec_equal8(vec_and(byte, bit), bit)));
-    }
+static layer_mask match(const index_bytes *indices, const index_codes *table, uint8_t mask,
+                        uint8_t value, plane *out) {
+    const vec first = chosen_from(table, 0, mask, value);
+    if (table->count <= 16)
+        MARK_AND_RETURN(vec_top_bits(_mm256_shuffle_epi8(first, vec_load(cells))));
+    const vec second = chosen_from(table, 16, mask, value);
+    if (table->count <= 32)
+        MARK_AND_RETURN(in_two_tables(vec_load(cells), first, second));
+    vec bitmap[2] = {vec_zero(), vec_zero()};
+    for (uint32_t i = 0; i < table->count; i += 16)
+        bitmap[i >> 7] = vec_or(bitmap[i >> 7], vec_and(chosen_from(table, i, mask, value),
+                                                        vec_splat16(0x0101 << (i >> 4 & 7))));
+    MARK_AND_RETURN(in_bitmap(vec_load(cells), bitmap[0], bitmap[1]));
 }
 
 #else
 
 enum { MOST_COMPARES = 12 };
 
-static void mark_by_table(const uint8_t *cells, const index_set *set, plane *out) {
-    for (int i = 0; i < SECTION_CELLS / 32; i++) {
-        uint32_t bits = 0;
+ALWAYS_INLINE uint32_t in_table(const uint8_t *cells, const uint8_t *chosen) {
+    uint32_t bits = 0;
 #pragma GCC unroll 32
-        for (int k = 31; k >= 0; k--)
-            bits = bits * 2 + (set->chosen[cells[i * 32 + k]] & 1);
-        put_bits(out, i, bits);
-    }
+    for (int k = 31; k >= 0; k--)
+        bits = bits * 2 + chosen[cells[k]];
+    return bits;
 }
 
-// Without a byte shuffle, compare with each index on the smaller side of the set.
-static void mark(const uint8_t *cells, const index_set *set, uint32_t count, plane *out) {
-    uint32_t chosen = 0;
-    for (uint32_t i = 0; i < count; i++)
-        chosen += set->chosen[i] & 1;
-    const bool invert = chosen * 2 > count;
-    if ((invert ? count - chosen : chosen) > MOST_COMPARES) {
-        mark_by_table(cells, set, out);
-        return;
-    }
+ALWAYS_INLINE uint32_t in_list(vec index, const vec *wanted, int count) {
+    vec hits = vec_zero();
+    for (int k = 0; k < count; k++)
+        hits = vec_or(hits, vec_equal8(index, wanted[k]));
+    return vec_top_bits(hits);
+}
+
+// Without a byte shuffle, compare with each index on the smaller side of the choice.
+static layer_mask match(const index_bytes *indices, const index_codes *table, uint8_t mask,
+                        uint8_t value, plane *out) {
+    uint8_t chosen[256];
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < table->count; i++)
+        total += chosen[i] = (table->codes[i] & mask) == value;
+    const bool invert = total * 2 > table->count;
+    if ((invert ? table->count - total : total) > MOST_COMPARES)
+        MARK_AND_RETURN(in_table(cells, chosen));
     vec wanted[MOST_COMPARES];
-    int compares = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if ((set->chosen[i] != 0) != invert)
-            wanted[compares++] = vec_splat16((uint16_t)(i * 0x0101));
+    int count = 0;
+    for (uint32_t i = 0; i < table->count; i++)
+        if (chosen[i] != invert)
+            wanted[count++] = vec_splat16((uint16_t)(i * 0x0101));
     const uint32_t flip = invert ? UINT32_MAX : 0;
-    for (int i = 0; i < SECTION_CELLS / 32; i += 2) {
-        vec first = vec_load(cells + i * 32), second = vec_load(cells + i * 32 + 32);
-        vec first_hits = vec_zero(), second_hits = vec_zero();
-        for (int k = 0; k < compares; k++) {
-            first_hits = vec_or(first_hits, vec_equal8(first, wanted[k]));
-            second_hits = vec_or(second_hits, vec_equal8(second, wanted[k]));
-        }
-        put_bits(out, i, vec_top_bits(first_hits) ^ flip);
-        put_bits(out, i + 1, vec_top_bits(second_hits) ^ flip);
-    }
+    if (count == 1)
+        MARK_AND_RETURN(in_list(vec_load(cells), wanted, 1) ^ flip);
+    if (count == 2)
+        MARK_AND_RETURN(in_list(vec_load(cells), wanted, 2) ^ flip);
+    MARK_AND_RETURN(in_list(vec_load(cells), wanted, count) ^ flip);
 }
 
 #endif
 
 static layer_mask select_cells(const index_bytes *indices, const index_set *set, uint32_t count,
                                plane *out) {
-    mark(indices->cells, set, count, out);
-    return plane_layers(out);
+    return match(indices, &(index_codes){set->chosen, count}, 1, 1, out);
 }
 
 const index_kernels PER_CPU(index_kernels) = {
-    .all_below = all_below, .expand = expand, .highest = highest, .select = select_cells};
+    .all_below = all_below, .expand = expand, .match = match, .select = select_cells};

@@ -17,12 +17,21 @@ typedef struct index_set {
     uint8_t chosen[256];
 } index_set;
 
+// A byte for each of `count` indices, in an array of 256.
+typedef struct index_codes {
+    const uint8_t *codes;
+    uint32_t count;
+} index_codes;
+
 typedef struct index_kernels {
     // Whether every cell's value is below `limit`, without expanding them.
     bool (*all_below)(const wick_view *view, uint32_t limit);
-    void (*expand)(const wick_view *view, index_bytes *out);
-    uint32_t (*highest)(const index_bytes *indices);
-    // Marks the cells whose index is chosen, and returns their layers. Indices are below `count`.
+    // Returns the highest value.
+    uint32_t (*expand)(const wick_view *view, index_bytes *out);
+    // Marks the cells whose code is `value` in the bits of `mask`, and returns their layers.
+    layer_mask (*match)(const index_bytes *indices, const index_codes *table, uint8_t mask,
+                        uint8_t value, plane *out);
+    // The same for the cells whose index is chosen. Indices are below `count`.
     layer_mask (*select)(const index_bytes *indices, const index_set *set, uint32_t count,
                          plane *out);
 } index_kernels;

@@ -3,10 +3,12 @@
 #ifndef WICK_SECTION_PLANE_OPS_H
 #define WICK_SECTION_PLANE_OPS_H
 
+#include <stddef.h>
+
 #include "base/vector.h"
 #include "section/plane.h"
 
-ALWAYS_INLINE vec plane_layer(const plane *cells, int y) {
+ALWAYS_INLINE vec plane_layer(const plane *cells, ptrdiff_t y) {
     return vec_load(cells->rows[y]);
 }
 

@@ -59,7 +59,12 @@ wick_status registry_find(registry *states, uint32_t state, traits *out, wick_er
 static inline wick_status registry_traits(registry *states, uint32_t state, traits *out,
                                           wick_error *error) {
     *out = registry_peek(states, state);
-    return *out ? WICK_OK : registry_find(states, state, out, error);
+    if (__builtin_expect(*out != 0, 1))
+        return WICK_OK;
+    traits found = 0; // so that the caller's can stay in a register
+    const wick_status status = registry_find(states, state, &found, error);
+    *out = found;
+    return status;
 }
 
 // The host's callbacks of the same names, one at a time. WICK_ABSENT leaves `error` alone.

@@ -301,10 +301,7 @@ static void wake_around(mender *m, patch *p, unsigned layers, unsigned sides) {
                                         p->record.section + section_step[face]);
         patch *next = p->next_to[face];
         if (next)
-            wake(m, next,
-                 next->enterable & (face == WICK_FACE_DOWN ? 1U << 15
-                                    : face == WICK_FACE_UP ? 1U
-                                                           : layers));
+            wake(m, next, next->enterable & layers_beyond(face, layers));
     }
 }
 

@@ -1,6 +1,9 @@
 // Levels are settled from 15 down. The cells of one level are the frontier; those of the next are
 // the unlit cells that it reaches, plus that level's seeds. So a cell's first level is its last,
 // across sections and chunks alike.
+//
+// An area outgrows the L2 cache, and which sections a frontier reaches cannot be predicted. So each
+// level is a few passes over dense lists, with few branches, fetching ahead.
 
 #include "light/kernel/spread.h"
 
@@ -13,32 +16,58 @@ typedef struct hindrance {
     plane *delayed[16]; // murky cells that have been reached, by the level that they will get
 } hindrance;
 
-// Cells that get a level without a step from the level above: emitters, and murky cells.
+// The part of a site that a plain step does not read.
+typedef struct site_details {
+    const terrain *terrain;
+    hindrance *hindrance; // set once it is HINDERED
+} site_details;
+
+// A site's `state`.
+enum { PLAIN, UNEXAMINED, HINDERED };
+
+// Cells that get a level without a step from the level above: emitters, sparks and murky cells.
 typedef struct seed {
     struct seed *next;
     site *site;
     const plane *cells;
 } seed;
 
+// A frontier that comes to a site through one of its faces, or is its own.
+typedef struct call {
+    site *site;
+    uint32_t frontier;
+    layer_mask layers;
+    uint16_t face;
+} call;
+
+// The frontiers of one level, in an array that starts with these two.
+enum { NO_FRONTIER, FULL_FRONTIER, FIRST_FRONTIER };
+
 typedef struct flood {
     const area *blocks;
     arena *scratch;
     site *sites;
+    site_details *details;
     int height;
     ptrdiff_t toward[FACES]; // from a site to its neighbour
     uint32_t kind;
-    site **woken, **grown;
-    size_t woken_count, grown_count;
+    site **woken;
+    size_t woken_count;
+    call *calls, *next_call;
+    size_t call_capacity;
     seed *seeds[16];
     size_t seed_counts[16];
     plane *frontiers[2]; // by the level's parity
     size_t frontier_capacity[2];
-    plane *next_frontier;
+    uint32_t next_frontier;
     glow *spare; // dark, for a site that may turn out to stay so
 } flood;
 
-// OWN is a seventh bit of `inflow`, for the site's own frontier.
-enum { SIDEWAYS = 0xF << WICK_FACE_NORTH, OWN = FACES };
+enum { FETCH_AHEAD = 3, CALLS_AHEAD = 12 };
+
+static site_details *details_of(const flood *f, const site *at) {
+    return &f->details[at - f->sites];
+}
 
 static bool take_spare(flood *f) {
     f->spare = arena_take(f->scratch, sizeof(glow));
@@ -58,27 +87,23 @@ static bool sow(flood *f, site *at, int level, const plane *cells) {
 }
 
 static bool examine(flood *f, site *at) {
-    at->examined = true;
-    vicinity sections = {.centre = at->terrain};
+    site_details *own = details_of(f, at);
+    vicinity sections = {.centre = own->terrain};
     for (int face = 0; face < FACES; face++)
         sections.around[face] =
-            at->linked >> face & 1 ? at[f->toward[face]].terrain : &solid_terrain;
-    hindrance found = {.layers = at->terrain->opacities ? ALL_LAYERS : 0};
-    if (seals_possible(&sections)) {
-        seals *walls = arena_peek(f->scratch, sizeof *walls);
-        if (!walls)
-            return false;
-        layer_mask layers =
-            seals_build(&sections, f->blocks->shapes, f->blocks->entered_face, walls);
-        found.walls = layers ? arena_take(f->scratch, sizeof *walls) : NULL;
-        found.layers |= layers;
-    }
-    if (!found.layers)
-        return true;
-    at->hindrance = arena_take(f->scratch, sizeof found);
-    if (at->hindrance)
-        *at->hindrance = found;
-    return at->hindrance != NULL;
+            at->linked >> face & 1 ? own[f->toward[face]].terrain : &solid_terrain;
+    seals *walls = arena_peek(f->scratch, sizeof *walls);
+    if (!walls)
+        return false;
+    const layer_mask barred =
+        seals_build(&sections, f->blocks->shapes, f->blocks->entered_face, walls);
+    const hindrance found = {.walls = barred ? arena_take(f->scratch, sizeof *walls) : NULL,
+                             .layers = own->terrain->opacities ? ALL_LAYERS : barred};
+    own->hindrance = found.layers ? arena_take(f->scratch, sizeof found) : NULL;
+    if (own->hindrance)
+        *own->hindrance = found;
+    at->state = own->hindrance ? HINDERED : PLAIN;
+    return own->hindrance || !found.layers;
 }
 
 // The cells of a layer that are lit. All have `level` or more, so lower bits add nothing.
@@ -98,73 +123,90 @@ ALWAYS_INLINE void light_cells(glow *light, int y, int level, vec cells) {
             vec_store(light->bits[y][bit], vec_or(vec_load(light->bits[y][bit]), cells));
 }
 
-// Enters the site among those with a frontier at `level`. Its light must be its own or the spare.
-ALWAYS_INLINE bool grow(flood *f, site *at, int level) {
-    at->frontier[level & 1] = f->next_frontier++;
-    at->grown = true;
-    f->grown[f->grown_count++] = at;
+// Calls on the neighbours on `sides` to step from a frontier that occupies `live`.
+ALWAYS_INLINE void call_neighbours(flood *f, site *at, uint32_t frontier, unsigned live,
+                                   unsigned sides) {
+    call *next = f->next_call;
+    sides &= at->linked;
+#pragma GCC unroll 6
+    for (int face = 0; face < FACES; face++) {
+        *next = (call){at + f->toward[face], frontier, layers_beyond(face, live),
+                       (uint16_t)opposite_face(face)};
+        next += sides >> face & 1;
+    }
+    f->next_call = next;
+}
+
+// Announces a site's frontier for the next level's steps. `all` is the union of its layers.
+ALWAYS_INLINE void announce(flood *f, site *at, uint32_t frontier, unsigned live, vec all) {
+    *f->next_call = (call){at, frontier, (layer_mask)(live | live << 1 | live >> 1), OWN_FRONTIER};
+    f->next_call += live != 0;
+    call_neighbours(f, at, frontier, live, wave_sides(live, all));
+}
+
+ALWAYS_INLINE bool keep_light(flood *f, site *at) {
     if (at->light[f->kind])
         return true;
     at->light[f->kind] = f->spare;
     return take_spare(f);
 }
 
-ALWAYS_INLINE const plane *inflow(const flood *f, const site *at, int face, int level) {
-    const bool comes = at->inflow >> face & 1;
-    const plane *theirs = at[f->toward[face] & -(ptrdiff_t)comes].frontier[(level + 1) & 1];
-    return comes ? theirs : &empty_plane;
-}
-
-// Moves the frontier of the level above into the woken layers of one site. The two flags are
-// constants: `sideways` if it comes from another chunk too, and `arrivals` to take the careful way.
-ALWAYS_INLINE bool step(flood *f, site *at, int level, bool sideways, plane *arrivals) {
-    const plane *own = at->inflow >> OWN & 1 ? at->frontier[(level + 1) & 1] : &empty_plane;
-    const plane *from[FACES];
-#pragma GCC unroll 6
-    for (int face = 0; face < FACES; face++)
-        from[face] = sideways || face <= (int)WICK_FACE_UP ? inflow(f, at, face, level) : NULL;
-    const seals *walls = arrivals ? at->hindrance->walls : NULL;
-    const plane *open = at->terrain->open;
+// Moves the frontiers of the level above into the woken layers of one site, and those between
+// them. To take the careful way, give the `arrivals` to fill.
+ALWAYS_INLINE bool step(flood *f, site *at, int level, const seals *walls, plane *arrivals) {
+    const plane *before = f->frontiers[(level + 1) & 1], *own = before + at->from[OWN_FRONTIER];
+    const plane *north = before + at->from[WICK_FACE_NORTH],
+                *south = before + at->from[WICK_FACE_SOUTH];
+    const plane *west = before + at->from[WICK_FACE_WEST],
+                *east = before + at->from[WICK_FACE_EAST];
+    const uint16_t *floor = before[at->from[WICK_FACE_DOWN]].rows[15];
+    const uint16_t *ceiling = before[at->from[WICK_FACE_UP]].rows[0];
+    const plane *open = at->open;
     glow *light = at->light[f->kind] ? at->light[f->kind] : f->spare;
-    plane *frontier = f->next_frontier;
+    const uint32_t index = f->next_frontier;
+    plane *frontier = &f->frontiers[level & 1][index];
     plane_clear(frontier);
 
-    const int first = __builtin_ctz(at->woken), last = 31 - __builtin_clz(at->woken);
-    wave w = {.own = vec_load(first == 0 ? from[WICK_FACE_DOWN]->rows[15] : own->rows[first - 1]),
-              .above = plane_layer(own, first)};
+    const ptrdiff_t first = __builtin_ctz(at->woken), last = 31 - __builtin_clz(at->woken);
+    const uint16_t *lowest[2] = {own->rows[(first - 1) & 15], floor};
+    wave w = {.own = vec_load(lowest[first == 0]), .above = plane_layer(own, first)};
     vec all = vec_zero();
     unsigned live = 0;
-    for (int y = first; y <= last; y++) {
+    for (ptrdiff_t y = first; y <= last; y++) {
         w.below = w.own;
         w.own = w.above;
-        w.above = vec_load(y == 15 ? from[WICK_FACE_UP]->rows[0] : own->rows[y + 1]);
-        if (sideways) {
-            w.north = plane_layer(from[WICK_FACE_NORTH], y);
-            w.south = plane_layer(from[WICK_FACE_SOUTH], y);
-            w.west = plane_layer(from[WICK_FACE_WEST], y);
-            w.east = plane_layer(from[WICK_FACE_EAST], y);
-        }
+        w.above = vec_load(y == 15 ? ceiling : own->rows[y + 1]);
+        w.north = plane_layer(north, y), w.south = plane_layer(south, y);
+        w.west = plane_layer(west, y), w.east = plane_layer(east, y);
         vec cells = vec_without(wave_arrivals(w, walls, y), lit_cells(light, y, level));
         if (arrivals)
             vec_store(arrivals->rows[y], cells);
         cells = vec_and(cells, plane_layer(open, y));
-        vec_store(frontier->rows[y], cells);
         light_cells(light, y, level, cells);
         all = vec_or(all, cells);
-        live |= (unsigned)vec_any(cells) << y;
+        if (level > 1) {
+            vec_store(frontier->rows[y], cells);
+            live |= (unsigned)vec_any(cells) << y;
+        }
     }
-    at->live = (layer_mask)live;
-    at->sides = (uint8_t)wave_sides(live, all);
-    return live == 0 || grow(f, at, level);
+    at->woken = 0;
+    memset(at->from, 0, sizeof at->from);
+    if (level > 1) {
+        at->from[OWN_FRONTIER] = live ? index : NO_FRONTIER;
+        f->next_frontier += live != 0;
+        announce(f, at, index, live, all);
+    }
+    return light != f->spare || !vec_any(all) || keep_light(f, at);
 }
 
 // A cell of opacity c that a frontier reaches becomes a seed c levels below that frontier.
 static bool delay_murky(flood *f, site *at, int source_level, const plane *arrivals) {
-    for (unsigned left = at->terrain->opacities & ((1U << source_level) - 1); left;
+    const site_details *own = details_of(f, at);
+    for (unsigned left = own->terrain->opacities & ((1U << source_level) - 1); left;
          left &= left - 1) {
         const int opacity = __builtin_ctz(left), level = source_level - opacity;
-        const plane *murky = terrain_murky(at->terrain, opacity);
-        plane **delayed = &at->hindrance->delayed[level];
+        const plane *murky = terrain_murky(own->terrain, opacity);
+        plane **delayed = &own->hindrance->delayed[level];
         for (int y = 0; y < 16; y++) {
             vec cells = vec_and(plane_layer(arrivals, y), plane_layer(murky, y));
             if (!vec_any(cells))
@@ -181,39 +223,61 @@ static bool delay_murky(flood *f, site *at, int source_level, const plane *arriv
     return true;
 }
 
-__attribute__((noinline)) static bool step_carefully(flood *f, site *at, int level) {
+// Whether a site that is not PLAIN needs the careful way for its next step.
+static bool is_hindered(flood *f, site *at, bool *fine) {
+    if (at->state == UNEXAMINED)
+        *fine = examine(f, at);
+    const unsigned span = (2U << (31 - __builtin_clz(at->woken))) - (at->woken & -at->woken);
+    return at->state == HINDERED && details_of(f, at)->hindrance->layers & span;
+}
+
+ALWAYS_INLINE bool step_carefully(flood *f, site *at, int level) {
+    const site_details *own = details_of(f, at);
     plane arrivals;
-    plane_clear(&arrivals);
-    return step(f, at, level, true, &arrivals) && delay_murky(f, at, level + 1, &arrivals);
+    if (own->terrain->opacities)
+        plane_clear(&arrivals);
+    return step(f, at, level, own->hindrance->walls, &arrivals) &&
+           (!own->terrain->opacities || delay_murky(f, at, level + 1, &arrivals));
+}
+
+// Eight layers from the lowest that is woken, which is as far as most steps go.
+ALWAYS_INLINE void fetch_ahead(const flood *f, const site *at, int level) {
+    const int first = __builtin_ctz(at->woken | 0x100);
+    const glow *light = at->light[f->kind] ? at->light[f->kind] : f->spare;
+    const plane *own = f->frontiers[(level + 1) & 1] + at->from[OWN_FRONTIER];
+#pragma GCC unroll 8
+    for (int y = 0; y < 8; y++) {
+        __builtin_prefetch(light->bits[first + y][0]);
+        __builtin_prefetch(light->bits[first + y][2]);
+        __builtin_prefetch(y % 2 ? at->open->rows[first + y] : own->rows[first + y]);
+    }
 }
 
 ALWAYS_INLINE bool step_all(flood *f, int level) {
-    for (size_t i = 0; i < f->woken_count; i++) {
+    const size_t count = f->woken_count;
+    bool fine = true;
+    for (size_t i = 0; i < count && fine; i++) {
         site *at = f->woken[i];
-        if (!at->examined && !examine(f, at))
-            return false;
-        // The step visits every layer between the lowest and the highest that is woken.
-        const unsigned span = (2U << (31 - __builtin_clz(at->woken))) - (at->woken & -at->woken);
-        if (!(at->hindrance && at->hindrance->layers & span ? step_carefully(f, at, level)
-              : at->inflow & SIDEWAYS                       ? step(f, at, level, true, NULL)
-                                                            : step(f, at, level, false, NULL)))
-            return false;
-        at->woken = 0;
-        at->inflow = 0;
+        fetch_ahead(f, f->woken[i + 1 < count ? i + 1 : i], level);
+        __builtin_prefetch(f->woken[i + FETCH_AHEAD < count ? i + FETCH_AHEAD : i]);
+        if (__builtin_expect(at->state != PLAIN, 0) && is_hindered(f, at, &fine))
+            fine = step_carefully(f, at, level);
+        else
+            fine = fine && step(f, at, level, NULL, NULL);
     }
-    return true;
+    return fine;
 }
 
 static bool plant(flood *f, const seed *planted, int level) {
     site *at = planted->site;
-    if (!at->grown) {
-        plane_clear(f->next_frontier);
-        at->live = 0;
-        at->sides = 0;
-        if (!grow(f, at, level))
-            return false;
+    plane *frontiers = f->frontiers[level & 1];
+    if (at->from[OWN_FRONTIER] == NO_FRONTIER) {
+        at->from[OWN_FRONTIER] = f->next_frontier++;
+        plane_clear(&frontiers[at->from[OWN_FRONTIER]]);
     }
-    plane *frontier = (plane *)at->frontier[level & 1];
+    if (!keep_light(f, at))
+        return false;
+    plane *frontier = &frontiers[at->from[OWN_FRONTIER]];
     glow *light = at->light[f->kind];
     const unsigned layers = plane_layers(planted->cells);
     vec all = vec_zero();
@@ -224,135 +288,137 @@ static bool plant(flood *f, const seed *planted, int level) {
         light_cells(light, y, level, cells);
         all = vec_or(all, cells);
     }
-    at->live |= layers;
-    at->sides |= wave_sides(layers, all);
+    announce(f, at, at->from[OWN_FRONTIER], layers, all);
     return true;
 }
 
-// Without branches, as whether a neighbour is woken cannot be predicted.
-ALWAYS_INLINE size_t wake(site **list, size_t count, site *at, unsigned layers) {
-    const unsigned before = at->woken, after = before | (layers & at->hungry);
-    at->woken = (layer_mask)after;
-    list[count] = at;
-    return count + ((before == 0) & (after != 0));
-}
-
-static void wake_around_frontiers(flood *f) {
-    site **list = f->woken;
+static void answer_calls(flood *f) {
+    site **woken = f->woken;
     size_t count = 0;
-    for (size_t i = 0; i < f->grown_count; i++) {
-        site *at = f->grown[i];
-        const unsigned live = at->live, sides = at->sides & at->linked;
-        at->grown = false;
-        count = wake(list, count, at, live | live << 1 | live >> 1);
-        at->inflow |= (at->woken != 0) << OWN;
-        for (unsigned left = sides; left; left &= left - 1) {
-            const int face = __builtin_ctz(left);
-            site *next = at + f->toward[face];
-            const unsigned layers = next->hungry & (face == WICK_FACE_DOWN ? 1U << 15
-                                                    : face == WICK_FACE_UP ? 1U
-                                                                           : live);
-            next->inflow |= (layers != 0) << opposite_face(face);
-            count = wake(list, count, next, layers);
-        }
+    for (const call *next = f->calls, *end = f->next_call; next < end; next++) {
+        site *at = next->site;
+        __builtin_prefetch((end - next > CALLS_AHEAD ? next + CALLS_AHEAD : next)->site);
+        const unsigned before = at->woken, layers = next->layers & at->hungry;
+        const uint32_t wanted = -(uint32_t)(layers != 0);
+        // A site's own frontier was noted in advance, for planting, and stays only if it is used.
+        const uint32_t kept = next->face == OWN_FRONTIER && before == 0 ? 0 : at->from[next->face];
+        at->from[next->face] = kept | (next->frontier & wanted);
+        at->woken = (layer_mask)(before | layers);
+        woken[count] = at;
+        count += (before == 0) & wanted;
     }
     f->woken_count = count;
-    f->grown_count = 0;
 }
 
-static bool reserve_frontiers(flood *f, int level) {
-    const size_t needed = f->woken_count + f->seed_counts[level];
-    if (needed > f->frontier_capacity[level & 1]) {
-        f->frontier_capacity[level & 1] = needed + needed / 2;
-        f->frontiers[level & 1] = arena_take(f->scratch, (needed + needed / 2) * sizeof(plane));
-    }
-    f->next_frontier = f->frontiers[level & 1];
-    return needed == 0 || f->next_frontier;
-}
-
-static bool settle_levels(flood *f) {
-    for (int level = 15; level >= 1; level--) {
-        if (level < 15)
-            wake_around_frontiers(f);
-        if (!reserve_frontiers(f, level))
+// Makes room for a level at which this many sites may get a frontier.
+static bool begin_level(flood *f, int level, size_t sites) {
+    const size_t planes = FIRST_FRONTIER + sites, calls = (FACES + 1) * (sites + 1);
+    plane **frontiers = &f->frontiers[level & 1];
+    if (planes > f->frontier_capacity[level & 1]) {
+        f->frontier_capacity[level & 1] = 2 * planes;
+        *frontiers = arena_take(f->scratch, 2 * planes * sizeof(plane));
+        if (!*frontiers)
             return false;
-        bool done = true;
-#define STEP_ALL(constant) done = step_all(f, constant)
+        plane_clear(&(*frontiers)[NO_FRONTIER]);
+        fill_vectors(&(*frontiers)[FULL_FRONTIER], 16, vec_ones());
+    }
+    if (calls > f->call_capacity) {
+        f->call_capacity = 2 * calls;
+        f->calls = arena_take(f->scratch, 2 * calls * sizeof(call));
+    }
+    f->next_frontier = FIRST_FRONTIER;
+    f->next_call = f->calls;
+    return f->calls != NULL;
+}
+
+static bool plant_all(flood *f, int level) {
+    for (const seed *next = f->seeds[level]; next; next = next->next)
+        if (!plant(f, next, level))
+            return false;
+    f->seeds[level] = NULL;
+    f->seed_counts[level] = 0;
+    return true;
+}
+
+static bool settle_below_15(flood *f) {
+    for (int level = 14; level >= 1; level--) {
+        answer_calls(f);
+        bool fine = begin_level(f, level, f->woken_count + f->seed_counts[level]);
+#define STEP_ALL(constant) fine = fine && step_all(f, constant)
         WITH_CONSTANT_LEVEL(level, STEP_ALL)
-        for (const seed *next = f->seeds[level]; next && done; next = next->next)
-            done = plant(f, next, level);
-        if (!done)
+        if (!fine || !plant_all(f, level))
             return false;
-        f->seeds[level] = NULL;
-        f->seed_counts[level] = 0;
     }
-    for (size_t i = 0; i < f->grown_count; i++)
-        f->grown[i]->grown = false;
-    f->grown_count = f->woken_count = 0;
+    for (const call *next = f->calls; next < f->next_call; next++)
+        next->site->from[OWN_FRONTIER] = NO_FRONTIER;
     return true;
 }
 
 // Lets the sky fall through one section, and leaves in `*sky` what comes out below.
 static bool fall_through(flood *f, site *at, vec *sky) {
-    const terrain *section = at->terrain;
-    const seals *walls = at->hindrance ? at->hindrance->walls : NULL;
-    const plane *roofs = walls ? &walls->barred[WICK_FACE_UP] : &empty_plane;
-    plane *sources = arena_peek(f->scratch, sizeof *sources);
-    if (!sources)
+    if (at->state == UNEXAMINED && !examine(f, at))
         return false;
-    vec falling = *sky, all = vec_without(vec_and(falling, plane_layer(section->clear, 15)),
-                                          plane_layer(roofs, 15));
-    *sky = all;
+    const site_details *own = details_of(f, at);
+    const seals *walls = at->state == HINDERED ? own->hindrance->walls : NULL;
+    const plane *roofs = walls ? &walls->barred[WICK_FACE_UP] : &empty_plane,
+                *clear = own->terrain->clear;
+    const vec all = vec_without(vec_and(*sky, plane_layer(clear, 15)), plane_layer(roofs, 15));
+    vec falling = *sky = all;
     if (!vec_any(all))
         return true;
-    unsigned live = 0, hungry = 0;
-    for (int y = 15; y >= 0; y--) {
-        falling =
-            vec_without(vec_and(falling, plane_layer(section->clear, y)), plane_layer(roofs, y));
-        vec_store(sources->rows[y], falling);
-        live |= (unsigned)vec_any(falling) << y;
-        hungry |= (unsigned)vec_any(vec_without(plane_layer(section->open, y), falling)) << y;
-    }
-    *sky = falling;
-    f->next_frontier = arena_take(f->scratch, sizeof *sources);
     glow *light = at->light[WICK_SKY_LIGHT] = arena_take(f->scratch, sizeof *light);
     if (!light)
         return false;
-    for (int y = 0; y < 16; y++)
-        fill_vectors(light->bits[y], 4, plane_layer(sources, y));
-    at->hungry = section->opacities ? section->enterable : (layer_mask)hungry;
-    at->live = (layer_mask)live;
-    at->sides = (uint8_t)wave_sides(live, all);
-    return grow(f, at, 15);
+    plane *sources = &f->frontiers[1][f->next_frontier];
+    const plane *open = at->open;
+    unsigned live = 0, hungry = 0;
+    for (int y = 15; y >= 0; y--) {
+        falling = vec_without(vec_and(falling, plane_layer(clear, y)), plane_layer(roofs, y));
+        vec_store(sources->rows[y], falling);
+        fill_vectors(light->bits[y], 4, falling);
+        live |= (unsigned)vec_any(falling) << y;
+        hungry |= (unsigned)vec_any(vec_without(plane_layer(open, y), falling)) << y;
+    }
+    *sky = falling;
+    at->hungry = own->terrain->opacities ? at->hungry : (layer_mask)hungry;
+    announce(f, at, f->next_frontier++, live, all);
+    return true;
 }
 
 static bool start_sky(flood *f, site *column) {
     site *at = column + f->height;
     // Nothing is sealed where the sky falls from one section of plain air into another.
-    for (; at > column && at[-1].terrain == &air_terrain; at--) {
+    for (; at > column && details_of(f, at - 1)->terrain == &air_terrain; at--) {
         at[-1].open_sky = true;
         at[-1].hungry = 0;
-        at[-1].frontier[1] = &full_plane;
-        at[-1].live = ALL_LAYERS;
-        at[-1].sides = (1 << FACES) - 1;
-        f->grown[f->grown_count++] = at - 1;
+        call_neighbours(f, at - 1, FULL_FRONTIER, ALL_LAYERS,
+                        (1 << FACES) - 1 - (1 << WICK_FACE_UP));
     }
     for (vec sky = vec_ones(); at > column && vec_any(sky); at--)
-        if (!(at[-1].examined || examine(f, at - 1)) || !fall_through(f, at - 1, &sky))
+        if (!fall_through(f, at - 1, &sky))
             return false;
     return true;
 }
 
-static bool start_block_light(flood *f, site *column) {
-    for (site *at = column; at < column + f->height; at++)
-        for (unsigned left = at->terrain->emissions; left; left &= left - 1)
-            if (!sow(f, at, __builtin_ctz(left),
-                     terrain_emitters(at->terrain, __builtin_ctz(left))))
-                return false;
-    return true;
+static bool spread_sky(flood *f) {
+    const int columns = f->blocks->width * f->blocks->depth;
+    f->kind = WICK_SKY_LIGHT;
+    if (!begin_level(f, 15, (size_t)columns * f->height))
+        return false;
+    for (int i = 0; i < columns; i++) {
+        if (!f->blocks->columns[i])
+            continue;
+        site *column = f->sites + i * f->height;
+        for (site *at = column; at < column + f->height; at++)
+            if (at->state == HINDERED)
+                memset(details_of(f, at)->hindrance->delayed, 0, sizeof(plane *[16]));
+        if (!start_sky(f, column))
+            return false;
+    }
+    return settle_below_15(f);
 }
 
-static bool sow_sparks(flood *f) {
+static bool spread_block_light(flood *f) {
     for (size_t i = 0; i < f->blocks->spark_count; i++) {
         const spark *light = &f->blocks->sparks[i];
         plane *cell = arena_take(f->scratch, sizeof *cell);
@@ -362,7 +428,7 @@ static bool sow_sparks(flood *f) {
         plane_clear(cell);
         plane_add(cell, light->cell);
     }
-    return true;
+    return begin_level(f, 15, f->seed_counts[15]) && plant_all(f, 15) && settle_below_15(f);
 }
 
 // Sections from the second above the highest block are dark and under open sky.
@@ -377,7 +443,8 @@ static int needed_height(const area *blocks) {
     return height < blocks->section_count ? height : blocks->section_count;
 }
 
-static void lay_out_column(flood *f, int x, int z) {
+// Makes a chunk's sites and sows its emitters. Adds to `*shaped_sides` those of its sections.
+static bool lay_out_column(flood *f, int x, int z, unsigned *shaped_sides) {
     const area *blocks = f->blocks;
     const int index = z * blocks->width + x;
     const terrain *const *const *column = &blocks->columns[index];
@@ -385,28 +452,35 @@ static void lay_out_column(flood *f, int x, int z) {
                             (z + 1 < blocks->depth && column[blocks->width]) << WICK_FACE_SOUTH |
                             (x > 0 && column[-1]) << WICK_FACE_WEST |
                             (x + 1 < blocks->width && column[1]) << WICK_FACE_EAST;
-    for (int y = 0; y < f->height; y++)
-        f->sites[index * f->height + y] =
-            (site){.terrain = (*column)[y],
-                   .hungry = (*column)[y]->enterable,
-                   .linked = (uint8_t)(beside | (y > 0) << WICK_FACE_DOWN |
-                                       (y + 1 < f->height) << WICK_FACE_UP)};
+    for (int y = 0; y < f->height; y++) {
+        const terrain *section = (*column)[y];
+        site *at = &f->sites[index * f->height + y];
+        fill_vectors(at, sizeof *at / sizeof(vec), vec_zero());
+        at->open = section->open;
+        at->hungry = section->enterable;
+        at->linked =
+            (uint8_t)(beside | (y > 0) << WICK_FACE_DOWN | (y + 1 < f->height) << WICK_FACE_UP);
+        at->state = (section->shaped_count | section->opacities) ? UNEXAMINED : PLAIN;
+        details_of(f, at)->terrain = section;
+        *shaped_sides |= section->shaped_sides;
+        for (unsigned left = blocks->kinds[WICK_BLOCK_LIGHT] ? section->emissions : 0; left;
+             left &= left - 1)
+            if (!sow(f, at, __builtin_ctz(left), terrain_emitters(section, __builtin_ctz(left))))
+                return false;
+    }
+    return true;
 }
 
-// Block light must come first: it leaves every site as it found it, and the sky does not.
-static bool spread_kind(flood *f, uint32_t kind) {
-    f->kind = kind;
+// A shape on a section's side may seal steps into its neighbour.
+static void mark_beside_shapes(flood *f) {
     for (int i = 0; i < f->blocks->width * f->blocks->depth; i++) {
-        site *column = f->sites + i * f->height;
-        if (!f->blocks->columns[i])
-            continue;
-        for (int y = 0; y < f->height; y++)
-            if (column[y].hindrance)
-                memset(column[y].hindrance->delayed, 0, sizeof column[y].hindrance->delayed);
-        if (!(kind == WICK_SKY_LIGHT ? start_sky(f, column) : start_block_light(f, column)))
-            return false;
+        for (int y = 0; y < f->height && f->blocks->columns[i]; y++) {
+            site *at = &f->sites[i * f->height + y];
+            for (unsigned left = f->blocks->columns[i][y]->shaped_sides & at->linked; left;
+                 left &= left - 1)
+                at[f->toward[__builtin_ctz(left)]].state = UNEXAMINED;
+        }
     }
-    return (kind == WICK_SKY_LIGHT || sow_sparks(f)) && settle_levels(f);
 }
 
 bool PER_CPU(spread)(const area *blocks, arena *scratch, lit_area *out) {
@@ -416,16 +490,20 @@ bool PER_CPU(spread)(const area *blocks, arena *scratch, lit_area *out) {
                .scratch = scratch,
                .height = (int)height,
                .toward = {-1, 1, -row, row, -height, height}};
-    f.sites = arena_take(scratch, count * sizeof(site));
-    f.woken = arena_take(scratch, (count + 1) * sizeof(site *));
-    f.grown = arena_take(scratch, count * sizeof(site *));
-    if (!f.sites || !f.woken || !f.grown || !take_spare(&f))
+    f.sites = arena_take(scratch, count * sizeof *f.sites);
+    f.details = arena_take(scratch, count * sizeof *f.details);
+    f.woken = arena_take(scratch, (count + 1) * sizeof *f.woken);
+    if (!f.sites || !f.details || !f.woken || !take_spare(&f))
         return false;
+    unsigned shaped_sides = 0;
     for (int z = 0; z < blocks->depth; z++)
         for (int x = 0; x < blocks->width; x++)
-            if (blocks->columns[z * blocks->width + x])
-                lay_out_column(&f, x, z);
+            if (blocks->columns[z * blocks->width + x] && !lay_out_column(&f, x, z, &shaped_sides))
+                return false;
+    if (shaped_sides)
+        mark_beside_shapes(&f);
     *out = (lit_area){.sites = f.sites, .height = f.height, .sky = blocks->kinds[WICK_SKY_LIGHT]};
-    return (!blocks->kinds[WICK_BLOCK_LIGHT] || spread_kind(&f, WICK_BLOCK_LIGHT)) &&
-           (!blocks->kinds[WICK_SKY_LIGHT] || spread_kind(&f, WICK_SKY_LIGHT));
+    // Block light leaves every site as it found it, and the sky does not.
+    return (!blocks->kinds[WICK_BLOCK_LIGHT] || spread_block_light(&f)) &&
+           (!blocks->kinds[WICK_SKY_LIGHT] || spread_sky(&f));
 }

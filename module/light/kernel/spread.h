@@ -19,21 +19,18 @@ typedef struct area {
     bool kinds[2]; // which kinds of light to compute
 } area;
 
-// A section of an area. Only `light` and `open_sky` mean anything once the spread is done.
+enum { OWN_FRONTIER = FACES };
+
+// A section of an area, in one cache line. Only `light` and `open_sky` outlast the spread.
 typedef struct site {
-    _Alignas(64) const terrain *terrain;
-    glow *light[2];           // by kind; NULL if no cell is lit, or under open sky
-    const plane *frontier[2]; // the cells of one level, by the level's parity
-    struct hindrance *hindrance;
-    layer_mask hungry; // layers with cells that a step may still light
-    layer_mask woken;  // layers that the next step must visit
-    layer_mask live;   // layers that the frontier occupies
-    uint8_t sides;     // the sides that it touches
-    uint8_t inflow;    // the sides from which a neighbour's frontier comes
-    uint8_t linked;    // the sides that have a neighbour
-    bool grown;        // it has a frontier at this level
-    bool examined;     // `hindrance` is known
-    bool open_sky;     // every cell is a source of sky light
+    _Alignas(64) glow *light[2]; // by kind; NULL if no cell is lit, or under open sky
+    const plane *open;
+    uint32_t from[FACES + 1]; // the frontiers that its next step takes in: by face, then its own
+    layer_mask hungry;        // layers with cells that a step may still light
+    layer_mask woken;         // layers that the next step must visit
+    uint8_t linked;           // the sides that have a neighbour
+    uint8_t state;
+    bool open_sky; // every cell is a source of sky light
 } site;
 
 typedef struct lit_area {

@@ -41,6 +41,11 @@ ALWAYS_INLINE unsigned wave_sides(unsigned layers, vec all) {
            (columns >> 15) << WICK_FACE_EAST;
 }
 
+// The layers of the section beyond a face that touch these layers, if they reach that side.
+ALWAYS_INLINE layer_mask layers_beyond(int face, unsigned layers) {
+    return (layer_mask)(face == WICK_FACE_DOWN ? 1U << 15 : face == WICK_FACE_UP ? 1U : layers);
+}
+
 // Runs `call(level)` with the level as a constant, so that tests of its bits cost nothing.
 #define WITH_CONSTANT_LEVEL(level, call)                                                           \
     switch (level) {                                                                               \
@@ -48,9 +53,11 @@ ALWAYS_INLINE unsigned wave_sides(unsigned layers, vec all) {
         LEVEL_CASE(2, call)                                                                        \
         LEVEL_CASE(3, call)                                                                        \
         LEVEL_CASE(4, call)                                                                        \
-        LEVEL_CASE(5, call) LEVEL_CASE(6, call) LEVEL_CASE(7, call) LEVEL_CASE(8, call)            \
-            LEVEL_CASE(9, call) LEVEL_CASE(10, call) LEVEL_CASE(11, call) LEVEL_CASE(12, call)     \
-                LEVEL_CASE(13, call) LEVEL_CASE(14, call) default : break;                         \
+        LEVEL_CASE(5, call)                                                                        \
+        LEVEL_CASE(6, call)                                                                        \
+        LEVEL_CASE(7, call) LEVEL_CASE(8, call) LEVEL_CASE(9, call) LEVEL_CASE(10, call)           \
+            LEVEL_CASE(11, call) LEVEL_CASE(12, call) LEVEL_CASE(13, call)                         \
+                LEVEL_CASE(14, call) default : break;                                              \
     }
 #define LEVEL_CASE(level, call)                                                                    \
     case level:                                                                                    \

@@ -8,15 +8,14 @@ static wick_status read_terrain(world *w, chunk *at, kept *cache, surveyor *work
                                 wick_error *error) {
     loan blocks;
     TRY(world_borrow(w, at->x, at->z, WICK_ACCESS_READ, &blocks, error));
-    wick_status status = WICK_OK;
-    for (int i = 0; i < w->extent.section_count && status == WICK_OK; i++) {
-        const terrain *section;
-        status = survey_section(work, &blocks, w->extent.min_section + i, &section, error);
-        if (status == WICK_OK && !cache_put_terrain(w, cache, i + 1, section))
-            status = fail_memory(error);
-    }
+    const terrain *sections[MAX_SECTIONS];
+    const int count = w->extent.section_count;
+    const wick_status status = survey_sections(work, &blocks, w->extent.min_section, count, sections, error);
     loan_end(&blocks);
     TRY(status);
+    for (int i = 0; i < count; i++)
+        if (!cache_put_terrain(w, cache, i + 1, sections[i]))
+            return fail_memory(error);
     return lamps_to_sparks(w, at, cache) ? WICK_OK : fail_memory(error);
 }
 

@@ -1,0 +1,45 @@
+// One section fits the L1 cache, so it is cheaper to step all its layers than to track a frontier.
+// The cells that hold a level or more only grow, level by level. Going from L - 1 to L flips one
+// bit of a Gray code, so each level's cells are XORed into one plane, and decoded at the end.
+
+#include "light/kernel/lone.h"
+
+#include "section/plane_ops.h"
+
+ALWAYS_INLINE void grow(plane *reached, const plane *open, const plane *emitters, glow *gray,
+                        int bit) {
+    vec below = vec_zero(), own = plane_layer(reached, 0);
+#pragma GCC unroll 16
+    for (int y = 0; y < 16; y++) {
+        const vec above = y < 15 ? plane_layer(reached, y + 1) : vec_zero();
+        const vec beside =
+            vec_or(vec_or(vec_shl16(own, 1), vec_shr16(own, 1)), vec_rows_beside(own));
+        vec cells =
+            vec_or(own, vec_and(vec_or(beside, vec_or(below, above)), plane_layer(open, y)));
+        if (emitters)
+            cells = vec_or(cells, plane_layer(emitters, y));
+        vec_store(reached->rows[y], cells);
+        vec_store(gray->bits[y][bit], vec_xor(vec_load(gray->bits[y][bit]), cells));
+        below = own;
+        own = above;
+    }
+}
+
+void PER_CPU(light_lone)(const terrain *section, glow *out) {
+    plane reached;
+    plane_clear(&reached);
+    fill_vectors(out, sizeof *out / sizeof(vec), vec_zero());
+    for (int level = 31 - __builtin_clz(section->emissions | 1); level >= 1; level--) {
+        if (section->emissions >> level & 1)
+            grow(&reached, section->open, terrain_emitters(section, level), out,
+                 __builtin_ctz(level));
+        else
+            grow(&reached, section->open, NULL, out, __builtin_ctz(level));
+    }
+    for (int y = 0; y < 16; y++) {
+        vec bits = vec_load(out->bits[y][3]);
+#pragma GCC unroll 3
+        for (int bit = 2; bit >= 0; bit--)
+            vec_store(out->bits[y][bit], bits = vec_xor(bits, vec_load(out->bits[y][bit])));
+    }
+}
