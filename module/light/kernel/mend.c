@@ -142,33 +142,6 @@ ALWAYS_INLINE void keep_written(mender *m, patch *p, glow *light) {
     m->spare = p->record.was_shared ? NULL : m->spare;
 }
 
-// The cells of a layer that hold `level` or more, by comparing from the lowest bit that counts.
-ALWAYS_INLINE vec at_least(const glow *light, int y, int level) {
-    if (level > 15)
-        return vec_zero();
-    vec cells = vec_load(light->bits[y][__builtin_ctz(level)]);
-#pragma GCC unroll 3
-    for (int bit = 1; bit < 4; bit++) {
-        if (bit <= __builtin_ctz(level))
-            continue;
-        const vec plane_bits = vec_load(light->bits[y][bit]);
-        cells = level >> bit & 1 ? vec_and(cells, plane_bits) : vec_or(cells, plane_bits);
-    }
-    return cells;
-}
-
-// Raises `gained` to `level`, and lowers `lost` from it by one.
-ALWAYS_INLINE void relevel(glow *light, int y, int level, vec gained, vec lost) {
-#pragma GCC unroll 4
-    for (int bit = 0; bit < 4; bit++) {
-        vec bits = vec_load(light->bits[y][bit]);
-        bits = level >> bit & 1 ? vec_or(bits, gained) : vec_without(bits, gained);
-        if ((level ^ (level - 1)) >> bit & 1)
-            bits = vec_xor(bits, lost);
-        vec_store(light->bits[y][bit], bits);
-    }
-}
-
 ALWAYS_INLINE wave wave_at(const patch *p, int y, int level) {
     const glow *own = *p->light;
     return (wave){.own = at_least(own, y, level),

@@ -51,8 +51,8 @@ typedef struct flood {
     int height;
     ptrdiff_t toward[FACES]; // from a site to its neighbour
     uint32_t kind;
-    site **woken;
-    size_t woken_count;
+    site **woken, **emitting;
+    size_t woken_count, emitting_count;
     call *calls, *next_call;
     size_t call_capacity;
     seed *seeds[16];
@@ -63,7 +63,7 @@ typedef struct flood {
     glow *spare; // dark, for a site that may turn out to stay so
 } flood;
 
-enum { FETCH_AHEAD = 3, CALLS_AHEAD = 12 };
+enum { FETCH_AHEAD = 3, CALLS_AHEAD = 12, BATCH_SECTIONS = 32 };
 
 static site_details *details_of(const flood *f, const site *at) {
     return &f->details[at - f->sites];
@@ -73,6 +73,7 @@ static bool take_spare(flood *f) {
     f->spare = arena_take(f->scratch, sizeof(glow));
     if (f->spare)
         fill_vectors(f->spare, sizeof(glow) / sizeof(vec), vec_zero());
+    prefetch_bytes(f->scratch->cursor + sizeof(glow), sizeof(glow));
     return f->spare != NULL;
 }
 
@@ -104,23 +105,6 @@ static bool examine(flood *f, site *at) {
         *own->hindrance = found;
     at->state = own->hindrance ? HINDERED : PLAIN;
     return own->hindrance || !found.layers;
-}
-
-// The cells of a layer that are lit. All have `level` or more, so lower bits add nothing.
-ALWAYS_INLINE vec lit_cells(const glow *light, int y, int level) {
-    vec lit = vec_load(light->bits[y][3]);
-#pragma GCC unroll 3
-    for (int bit = 2; bit >= 0; bit--)
-        if (level < 2 << bit)
-            lit = vec_or(lit, vec_load(light->bits[y][bit]));
-    return lit;
-}
-
-ALWAYS_INLINE void light_cells(glow *light, int y, int level, vec cells) {
-#pragma GCC unroll 4
-    for (int bit = 0; bit < 4; bit++)
-        if (level >> bit & 1)
-            vec_store(light->bits[y][bit], vec_or(vec_load(light->bits[y][bit]), cells));
 }
 
 // Calls on the neighbours on `sides` to step from a frontier that occupies `live`.
@@ -178,11 +162,11 @@ ALWAYS_INLINE bool step(flood *f, site *at, int level, const seals *walls, plane
         w.above = vec_load(y == 15 ? ceiling : own->rows[y + 1]);
         w.north = plane_layer(north, y), w.south = plane_layer(south, y);
         w.west = plane_layer(west, y), w.east = plane_layer(east, y);
-        vec cells = vec_without(wave_arrivals(w, walls, y), lit_cells(light, y, level));
+        vec cells = vec_without(wave_arrivals(w, walls, y), at_least(light, y, level));
         if (arrivals)
             vec_store(arrivals->rows[y], cells);
         cells = vec_and(cells, plane_layer(open, y));
-        light_cells(light, y, level, cells);
+        relevel(light, y, level, cells, vec_zero());
         all = vec_or(all, cells);
         if (level > 1) {
             vec_store(frontier->rows[y], cells);
@@ -268,8 +252,10 @@ ALWAYS_INLINE bool step_all(flood *f, int level) {
     return fine;
 }
 
-static bool plant(flood *f, const seed *planted, int level) {
+ALWAYS_INLINE bool plant(flood *f, const seed *planted, int level) {
     site *at = planted->site;
+    if (at->state == HINDERED)
+        details_of(f, at)->hindrance->delayed[level] = NULL;
     plane *frontiers = f->frontiers[level & 1];
     if (at->from[OWN_FRONTIER] == NO_FRONTIER) {
         at->from[OWN_FRONTIER] = f->next_frontier++;
@@ -283,9 +269,9 @@ static bool plant(flood *f, const seed *planted, int level) {
     vec all = vec_zero();
     for (unsigned left = layers; left; left &= left - 1) {
         const int y = __builtin_ctz(left);
-        vec cells = vec_without(plane_layer(planted->cells, y), lit_cells(light, y, level));
+        vec cells = vec_without(plane_layer(planted->cells, y), at_least(light, y, level));
         vec_store(frontier->rows[y], vec_or(plane_layer(frontier, y), cells));
-        light_cells(light, y, level, cells);
+        relevel(light, y, level, cells, vec_zero());
         all = vec_or(all, cells);
     }
     announce(f, at, at->from[OWN_FRONTIER], layers, all);
@@ -331,7 +317,7 @@ static bool begin_level(flood *f, int level, size_t sites) {
     return f->calls != NULL;
 }
 
-static bool plant_all(flood *f, int level) {
+ALWAYS_INLINE bool plant_all(flood *f, int level) {
     for (const seed *next = f->seeds[level]; next; next = next->next)
         if (!plant(f, next, level))
             return false;
@@ -344,9 +330,9 @@ static bool settle_below_15(flood *f) {
     for (int level = 14; level >= 1; level--) {
         answer_calls(f);
         bool fine = begin_level(f, level, f->woken_count + f->seed_counts[level]);
-#define STEP_ALL(constant) fine = fine && step_all(f, constant)
-        WITH_CONSTANT_LEVEL(level, STEP_ALL)
-        if (!fine || !plant_all(f, level))
+#define SETTLE(constant) fine = fine && step_all(f, constant) && plant_all(f, constant)
+        WITH_CONSTANT_LEVEL(level, SETTLE)
+        if (!fine)
             return false;
     }
     for (const call *next = f->calls; next < f->next_call; next++)
@@ -405,17 +391,33 @@ static bool spread_sky(flood *f) {
     f->kind = WICK_SKY_LIGHT;
     if (!begin_level(f, 15, (size_t)columns * f->height))
         return false;
-    for (int i = 0; i < columns; i++) {
-        if (!f->blocks->columns[i])
-            continue;
-        site *column = f->sites + i * f->height;
-        for (site *at = column; at < column + f->height; at++)
-            if (at->state == HINDERED)
-                memset(details_of(f, at)->hindrance->delayed, 0, sizeof(plane *[16]));
-        if (!start_sky(f, column))
+    for (int i = 0; i < columns; i++)
+        if (f->blocks->columns[i] && !start_sky(f, f->sites + i * f->height))
+            return false;
+    return settle_below_15(f);
+}
+
+static bool spread_seeds(flood *f) {
+    return begin_level(f, 15, f->seed_counts[15]) && plant_all(f, 15) && settle_below_15(f);
+}
+
+// Light is the brightest that any source gives, so the sources can go in batches, each raising
+// what the last ones left. A batch of neighbours stays in the cache through all its levels.
+static bool spread_emitters(flood *f) {
+    size_t sown = 0;
+    for (size_t i = 0; i < f->emitting_count; i++) {
+        site *at = f->emitting[i];
+        const terrain *section = details_of(f, at)->terrain;
+        for (unsigned left = section->emissions; left; left &= left - 1) {
+            const plane *cells = terrain_emitters(section, __builtin_ctz(left));
+            prefetch_bytes(cells, sizeof *cells);
+            if (!sow(f, at, __builtin_ctz(left), cells))
+                return false;
+        }
+        if (++sown % BATCH_SECTIONS == 0 && !spread_seeds(f))
             return false;
     }
-    return settle_below_15(f);
+    return spread_seeds(f);
 }
 
 static bool spread_block_light(flood *f) {
@@ -428,7 +430,7 @@ static bool spread_block_light(flood *f) {
         plane_clear(cell);
         plane_add(cell, light->cell);
     }
-    return begin_level(f, 15, f->seed_counts[15]) && plant_all(f, 15) && settle_below_15(f);
+    return spread_emitters(f);
 }
 
 // Sections from the second above the highest block are dark and under open sky.
@@ -443,8 +445,8 @@ static int needed_height(const area *blocks) {
     return height < blocks->section_count ? height : blocks->section_count;
 }
 
-// Makes a chunk's sites and sows its emitters. Adds to `*shaped_sides` those of its sections.
-static bool lay_out_column(flood *f, int x, int z, unsigned *shaped_sides) {
+// Makes a chunk's sites. Adds to `*shaped_sides` those of its sections.
+static void lay_out_column(flood *f, int x, int z, unsigned *shaped_sides) {
     const area *blocks = f->blocks;
     const int index = z * blocks->width + x;
     const terrain *const *const *column = &blocks->columns[index];
@@ -463,12 +465,9 @@ static bool lay_out_column(flood *f, int x, int z, unsigned *shaped_sides) {
         at->state = (section->shaped_count | section->opacities) ? UNEXAMINED : PLAIN;
         details_of(f, at)->terrain = section;
         *shaped_sides |= section->shaped_sides;
-        for (unsigned left = blocks->kinds[WICK_BLOCK_LIGHT] ? section->emissions : 0; left;
-             left &= left - 1)
-            if (!sow(f, at, __builtin_ctz(left), terrain_emitters(section, __builtin_ctz(left))))
-                return false;
+        f->emitting[f->emitting_count] = at;
+        f->emitting_count += section->emissions != 0;
     }
-    return true;
 }
 
 // A shape on a section's side may seal steps into its neighbour.
@@ -493,13 +492,14 @@ bool PER_CPU(spread)(const area *blocks, arena *scratch, lit_area *out) {
     f.sites = arena_take(scratch, count * sizeof *f.sites);
     f.details = arena_take(scratch, count * sizeof *f.details);
     f.woken = arena_take(scratch, (count + 1) * sizeof *f.woken);
-    if (!f.sites || !f.details || !f.woken || !take_spare(&f))
+    f.emitting = arena_take(scratch, (count + 1) * sizeof *f.emitting);
+    if (!f.sites || !f.details || !f.woken || !f.emitting || !take_spare(&f))
         return false;
     unsigned shaped_sides = 0;
     for (int z = 0; z < blocks->depth; z++)
         for (int x = 0; x < blocks->width; x++)
-            if (blocks->columns[z * blocks->width + x] && !lay_out_column(&f, x, z, &shaped_sides))
-                return false;
+            if (blocks->columns[z * blocks->width + x])
+                lay_out_column(&f, x, z, &shaped_sides);
     if (shaped_sides)
         mark_beside_shapes(&f);
     *out = (lit_area){.sites = f.sites, .height = f.height, .sky = blocks->kinds[WICK_SKY_LIGHT]};

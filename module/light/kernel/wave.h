@@ -5,6 +5,7 @@
 
 #include <wick/registry.h>
 
+#include "light/kernel/glow.h"
 #include "light/kernel/seals.h"
 #include "section/plane_ops.h"
 
@@ -14,7 +15,7 @@ typedef struct wave {
 } wave;
 
 // The cells that the wave reaches in one step. `walls` may be NULL.
-ALWAYS_INLINE vec wave_arrivals(wave from, const seals *walls, int y) {
+ALWAYS_INLINE vec wave_arrivals(wave from, const seals *walls, ptrdiff_t y) {
     vec through[FACES] = {
         [WICK_FACE_DOWN] = from.below,
         [WICK_FACE_UP] = from.above,
@@ -30,6 +31,33 @@ ALWAYS_INLINE vec wave_arrivals(wave from, const seals *walls, int y) {
     }
     return vec_or(vec_or(vec_or(through[0], through[1]), vec_or(through[2], through[3])),
                   vec_or(through[4], through[5]));
+}
+
+// The cells of a layer that hold `level` or more, by comparing from the lowest bit that counts.
+ALWAYS_INLINE vec at_least(const glow *light, ptrdiff_t y, int level) {
+    if (level > 15)
+        return vec_zero();
+    vec cells = vec_load(light->bits[y][__builtin_ctz(level)]);
+#pragma GCC unroll 3
+    for (int bit = 1; bit < 4; bit++) {
+        if (bit <= __builtin_ctz(level))
+            continue;
+        const vec plane_bits = vec_load(light->bits[y][bit]);
+        cells = level >> bit & 1 ? vec_and(cells, plane_bits) : vec_or(cells, plane_bits);
+    }
+    return cells;
+}
+
+// Raises `gained` to `level`, and lowers `lost` from it by one.
+ALWAYS_INLINE void relevel(glow *light, ptrdiff_t y, int level, vec gained, vec lost) {
+#pragma GCC unroll 4
+    for (int bit = 0; bit < 4; bit++) {
+        vec bits = vec_load(light->bits[y][bit]);
+        bits = level >> bit & 1 ? vec_or(bits, gained) : vec_without(bits, gained);
+        if ((level ^ (level - 1)) >> bit & 1)
+            bits = vec_xor(bits, lost);
+        vec_store(light->bits[y][bit], bits);
+    }
 }
 
 // A bit for each side of the section that these cells touch, given their layers and their union.
