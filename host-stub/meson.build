@@ -15,7 +15,10 @@ subdir('scenario')
 subdir('schematic')
 subdir('commands/demo')
 subdir('commands/run')
+subdir('commands/saved')
 subdir('commands/verify')
+subdir('commands/relight')
+subdir('commands/render')
 
 host_includes = include_directories('.')
 host_library = static_library('wickhost', host_sources,
@@ -29,9 +32,11 @@ command_list = ''
 foreach name : host_commands
   command_list += 'COMMAND(@0@)'.format(name)
 endforeach
-wick_host = executable('wick-host', 'main.c',
-  c_args: ['-DHOST_COMMANDS=' + command_list,
-           '-DHOST_VERSION="@0@"'.format(meson.project_version())],
-  dependencies: host_dep, install: true)
+# The tests build the program again, with faults.
+host_main = files('main.c')
+host_main_args = [
+  '-DHOST_COMMANDS=' + command_list, '-DHOST_VERSION="@0@"'.format(meson.project_version())]
+wick_host = executable('wick-host', host_main,
+  c_args: host_main_args, dependencies: host_dep, install: true)
 
 minimal_host = executable('minimal', 'examples/minimal.c', dependencies: wick_dep)

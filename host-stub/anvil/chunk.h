@@ -42,12 +42,16 @@ typedef struct anvil_section {
 typedef struct anvil_chunk {
     int32_t x, z;
     int32_t data_version;
-    anvil_height height; // the world's, as far as this chunk shows it
-    bool light_on;       // the game's isLightOn
-    bool starlight;      // lit by Starlight, as Paper does
-    bool has_sky_light;  // some section was saved with any
+    anvil_height height;       // the world's, as far as this chunk shows it
+    anvil_height filled;       // the least run that holds all that is not air
+    bool in_level;             // its tags lie in a Level compound, as before 1.18
+    bool light_on;             // the game's isLightOn
+    bool starlight;            // lit by Starlight, as Paper does
+    bool has_starlight_states; // some section has a tag of Starlight's
+    bool has_sky_light;        // some section was saved with any
     bool has_unknown_blocks;
     uint8_t compression; // how it was stored
+    bool external;       // in a .mcc file
     nbt_span nbt;        // with ANVIL_KEEP_NBT, all of it, untouched
     // From the section below the world to the one above it.
     anvil_section sections[];

@@ -155,6 +155,8 @@ static bool fill_sections(anvil_decoder *decoder, const chunk_plan *plan, anvil_
             if (section->arrays[kind])
                 section->arrays[kind] =
                     memcpy(take(&room, WICK_LIGHT_BYTES), section->arrays[kind], WICK_LIGHT_BYTES);
+        if (section->has_blocks)
+            chunk->filled = anvil_height_union(chunk->filled, (anvil_height){stored->y, 1});
         chunk->has_sky_light |=
             stored->light[WICK_SKY_LIGHT].type != NBT_END || section->starlight_sky_dark;
     }
@@ -185,13 +187,17 @@ anvil_outcome anvil_decode(anvil_decoder *decoder, nbt_span nbt, int32_t x, int3
     anvil_chunk *made = malloc(head_bytes + plan.bytes + (keep & ANVIL_KEEP_NBT ? nbt.size : 0));
     if (!made)
         return anvil_out_of_memory(why);
+    const struct chunk_tags *tags = &outline->tags;
     int64_t light_on;
     *made = (anvil_chunk){.x = x,
                           .z = z,
                           .data_version = outline_data_version(outline),
                           .height = height,
-                          .light_on = nbt_integer(outline->tags.light_on, &light_on) && light_on,
-                          .starlight = outline->tags.starlight_version.type != NBT_END};
+                          .in_level = tags->in_level,
+                          .light_on =
+                              nbt_integer(tags->light_on[tags->in_level], &light_on) && light_on,
+                          .starlight = tags->starlight_version.type != NBT_END,
+                          .has_starlight_states = tags->has_starlight_states};
     uint8_t *room = (uint8_t *)made + head_bytes;
     if (keep & ANVIL_KEEP_NBT)
         made->nbt = (nbt_span){memcpy(room + plan.bytes, nbt.bytes, nbt.size), nbt.size};

@@ -13,17 +13,6 @@ bool anvil_has_sky(const anvil_dimension *dimension, int32_t data_version) {
                                                   : dimension->sky == ANVIL_SKY_YES;
 }
 
-uint64_t anvil_count_chunks(const anvil_dimension *dimension) {
-    uint64_t count = 0;
-    for (size_t i = 0; i < dimension->region_count; i++) {
-        region_file region;
-        region_open(&region, dimension->folder, dimension->regions[i], NULL);
-        count += region_chunk_count(&region);
-        region_close(&region);
-    }
-    return count;
-}
-
 typedef struct chunk_walk {
     anvil_reader *reader;
     unsigned keep;
@@ -73,20 +62,13 @@ typedef struct sky_evidence {
     unsigned without_sky;
 } sky_evidence;
 
-static bool holds_blocks(const anvil_chunk *chunk) {
-    for (uint32_t i = 1; i <= chunk->height.section_count; i++)
-        if (chunk->sections[i].has_blocks)
-            return true;
-    return false;
-}
-
 static bool look_for_sky(void *context, anvil_outcome outcome, anvil_chunk *chunk,
                          const problem *why) {
     (void)why;
     sky_evidence *evidence = context;
     if (outcome == ANVIL_OK && anvil_chunk_is_lit(chunk)) {
         evidence->found_sky = chunk->has_sky_light;
-        evidence->without_sky += !chunk->has_sky_light && holds_blocks(chunk);
+        evidence->without_sky += !chunk->has_sky_light && chunk->filled.section_count > 0;
     }
     free(chunk);
     return !evidence->found_sky && evidence->without_sky < CHUNKS_TO_RULE_OUT_SKY;

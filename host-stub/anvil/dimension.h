@@ -31,7 +31,8 @@ typedef struct anvil_dimension {
     char name[256];              // such as ANVIL_NETHER, or a folder's name where there is no other
     char folder[PATH_MAX];       // holds the region files
     char world_folder[PATH_MAX]; // where level.dat and session.lock belong
-    region_pos *regions;         // at least one, by z and then x
+    size_t place; // where `folder` goes on from the world's path, as "/region" or "_nether/..."
+    region_pos *regions; // at least one, by z and then x
     size_t region_count;
     anvil_sky sky;
     anvil_sky_source sky_source;
@@ -47,9 +48,6 @@ bool anvil_infer_sky(anvil_dimension *dimension, block_table *blocks, problem *w
 
 // Whether a chunk of this version has sky light. The sky must not be unknown.
 bool anvil_has_sky(const anvil_dimension *dimension, int32_t data_version);
-
-// The chunks that the headers of its regions list.
-uint64_t anvil_count_chunks(const anvil_dimension *dimension);
 
 // Gets each chunk that is stored, and each region whose header is damaged. `chunk` is NULL unless
 // the outcome is ANVIL_OK, and is then the visitor's to free. Returns false to stop the walk.

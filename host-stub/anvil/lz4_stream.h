@@ -19,6 +19,10 @@ enum {
 #define LZ4_STREAM_RAW 0x10U
 #define LZ4_STREAM_PACKED 0x20U
 
+// The game's blocks, and their size as the token gives it.
+#define LZ4_STREAM_BLOCK_BYTES 65536U
+#define LZ4_STREAM_BLOCK_SIZE_CODE 6U
+
 // The checksum is XXH32 of the original bytes.
 #define LZ4_STREAM_SEED 0x9747B28CU
 #define LZ4_STREAM_CHECKSUM_MASK 0x0FFFFFFFU

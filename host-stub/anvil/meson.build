@@ -1,5 +1,6 @@
 host_sources += files(
-  'chunk.c', 'compression.c', 'decode.c', 'dimension.c', 'height.c', 'indices.c', 'layout.c',
-  'loaded.c', 'nbt.c', 'outline.c', 'palette.c', 'reader.c', 'region.c', 'saved_light.c',
-  'settings.c', 'versions.c', 'window.c', 'world.c')
+  'chunk.c', 'compression.c', 'compressor.c', 'decode.c', 'dimension.c', 'height.c', 'indices.c',
+  'layout.c', 'loaded.c', 'lock.c', 'nbt.c', 'nbt_output.c', 'new_light.c', 'outline.c',
+  'palette.c', 'reader.c', 'region.c', 'region_edit.c', 'saved_light.c', 'sector_map.c',
+  'settings.c', 'splice.c', 'tour.c', 'versions.c', 'window.c', 'world.c')
 host_libraries += [dependency('libdeflate'), dependency('liblz4')]

@@ -65,6 +65,15 @@ static void outline_block_states(const section_walk *walk, const nbt_tag *contai
         nbt_fail(reader, "block_states has no palette");
 }
 
+static void outline_other(const section_walk *walk, const nbt_tag *tag) {
+    nbt_value value = nbt_read(walk->reader, tag->type);
+    bool is_sky_state = is_named(tag, "starlight.skylight_state");
+    if (is_sky_state)
+        walk->section->starlight_sky_state = value;
+    if (is_sky_state || is_named(tag, "starlight.blocklight_state"))
+        walk->outline->tags.has_starlight_states = true;
+}
+
 static void outline_section(const section_walk *walk) {
     nbt_reader *reader = walk->reader;
     section_outline *section = walk->section;
@@ -83,10 +92,8 @@ static void outline_section(const section_walk *walk) {
             section->light[WICK_BLOCK_LIGHT] = nbt_read(reader, tag.type);
         else if (is_named(&tag, "SkyLight"))
             section->light[WICK_SKY_LIGHT] = nbt_read(reader, tag.type);
-        else if (is_named(&tag, "starlight.skylight_state"))
-            section->starlight_sky_state = nbt_read(reader, tag.type);
         else
-            nbt_skip(reader, tag.type);
+            outline_other(walk, &tag);
     }
     int64_t number = 0;
     if (!nbt_integer(y, &number) || number < ANVIL_LOWEST_SECTION || number > ANVIL_HIGHEST_SECTION)
@@ -113,13 +120,13 @@ static void outline_sections(chunk_outline *outline, nbt_reader *reader, const n
 }
 
 // Where a tag that needs no more than noting goes, or NULL.
-static nbt_value *place_of(struct chunk_tags *tags, const nbt_tag *tag) {
+static nbt_value *place_of(struct chunk_tags *tags, const nbt_tag *tag, bool is_level) {
     return is_named(tag, "DataVersion")               ? &tags->data_version
            : is_named(tag, "Status")                  ? &tags->status
            : is_named(tag, "xPos")                    ? &tags->x
            : is_named(tag, "zPos")                    ? &tags->z
            : is_named(tag, "yPos")                    ? &tags->lowest_section
-           : is_named(tag, "isLightOn")               ? &tags->light_on
+           : is_named(tag, "isLightOn")               ? &tags->light_on[is_level]
            : is_named(tag, "starlight.light_version") ? &tags->starlight_version
            : is_named(tag, "Biomes")                  ? &tags->biomes
                                                       : NULL;
@@ -131,21 +138,24 @@ static bool says_unfinished(nbt_value status) {
 }
 
 // Reads the root, or the Level compound that holds nearly everything before 1.18.
-static void outline_members(chunk_outline *outline, nbt_reader *reader) {
+static void outline_members(chunk_outline *outline, nbt_reader *reader, bool is_level) {
     struct chunk_tags *tags = &outline->tags;
     reader->depth++;
     for (nbt_tag tag; nbt_next(reader, &tag);) {
-        nbt_value *place = place_of(tags, &tag);
+        nbt_value *place = place_of(tags, &tag, is_level);
         if (place) {
             *place = nbt_read(reader, tag.type);
         } else if (is_named(&tag, "sections") || is_named(&tag, "Sections")) {
+            tags->section_lists[is_level]++;
             outline_sections(outline, reader, &tag);
         } else if (is_named(&tag, "Level") && tag.type == NBT_COMPOUND && !tags->has_level) {
             tags->has_level = true;
-            outline_members(outline, reader);
+            outline_members(outline, reader, true);
         } else {
             nbt_skip(reader, tag.type);
         }
+        if (place == &tags->status)
+            tags->in_level = is_level;
         // With a Level the version is needed too: before 1.14 a finished chunk had other statuses.
         if (place == &tags->status && !tags->has_level && says_unfinished(*place))
             break;
@@ -165,7 +175,7 @@ anvil_outcome outline_chunk(chunk_outline *outline, nbt_span nbt, problem *why) 
     outline->out_of_memory = false;
     nbt_reader reader = nbt_reader_over(nbt);
     nbt_enter_root(&reader);
-    outline_members(outline, &reader);
+    outline_members(outline, &reader, false);
     if (outline->out_of_memory)
         return anvil_out_of_memory(why);
     if (reader.fault)
@@ -182,5 +192,8 @@ anvil_outcome outline_chunk(chunk_outline *outline, nbt_span nbt, problem *why) 
         return ANVIL_UNFINISHED;
     if (version < VERSION_OLDEST_READ)
         return anvil_damaged(why, "it has no DataVersion of 1.14 or later");
+    const unsigned *lists = outline->tags.section_lists;
+    if (lists[outline->tags.in_level] > 1 || lists[!outline->tags.in_level] > 0)
+        return anvil_damaged(why, "its sections are not in one list beside its Status");
     return ANVIL_OK;
 }

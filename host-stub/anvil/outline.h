@@ -23,8 +23,13 @@ typedef struct section_outline {
 // Reused from chunk to chunk. Zeroed, it is ready.
 typedef struct chunk_outline {
     struct chunk_tags {
-        nbt_value data_version, status, x, z, lowest_section, light_on, starlight_version, biomes;
+        nbt_value data_version, status, x, z, lowest_section, starlight_version, biomes;
+        // These two are by where they were found: 0 in the root, 1 in Level.
+        nbt_value light_on[2];
+        unsigned section_lists[2];
         bool has_level;
+        bool in_level; // Status was found there, and the game looks for the rest beside it
+        bool has_starlight_states;
     } tags;
     size_t section_count;
     section_outline sections[ANVIL_MAX_SECTIONS];

@@ -47,8 +47,10 @@ anvil_outcome anvil_read_chunk(anvil_reader *reader, const region_file *region, 
                                 ANVIL_MAX_CHUNK_BYTES, &nbt, why);
     if (outcome == ANVIL_OK)
         outcome = anvil_decode(&reader->decoder, nbt, x, z, keep, chunk, why);
-    if (outcome == ANVIL_OK)
+    if (outcome == ANVIL_OK) {
         (*chunk)->compression = (uint8_t)stored.compression;
+        (*chunk)->external = stored.external;
+    }
     if (outcome == ANVIL_DAMAGED || outcome == ANVIL_FAILED)
         problem_prefix(why, "%s: chunk %d, %d", region->path, x, z);
     return outcome;

@@ -28,6 +28,15 @@ bool region_parse_name(const char *name, region_pos *position) {
     return strcmp(name, canonical) == 0;
 }
 
+bool region_path(char path[PATH_MAX], const char *folder, region_pos position, problem *why) {
+    return path_format(path, why, "%s/r.%d.%d.mca", folder, position.x, position.z);
+}
+
+bool region_external_path(char path[PATH_MAX], const char *folder, int32_t x, int32_t z,
+                          problem *why) {
+    return path_format(path, why, "%s/c.%d.%d.mcc", folder, x, z);
+}
+
 static anvil_outcome parse_header(region_file *region, const buffer *header, problem *why) {
     if (header->size == HEADER_BYTES) {
         for (unsigned slot = 0; slot < REGION_CHUNKS; slot++)
@@ -45,14 +54,20 @@ static anvil_outcome parse_header(region_file *region, const buffer *header, pro
 anvil_outcome region_open(region_file *region, const char *folder, region_pos position,
                           problem *why) {
     region->folder = folder;
+    region->position = position;
     region->descriptor = -1;
+    region->size = 0;
+    region->opened = (struct stat){0};
     memset(region->locations, 0, sizeof region->locations);
-    if (!path_format(region->path, why, "%s/r.%d.%d.mca", folder, position.x, position.z))
+    if (!region_path(region->path, folder, position, why))
         return ANVIL_FAILED;
     region->descriptor = file_open(region->path, &region->size, why);
     if (region->descriptor < 0 && errno == ENOENT)
         return ANVIL_ABSENT;
 
+    // Should this fail, the region merely counts as changed.
+    if (region->descriptor >= 0 && fstat(region->descriptor, &region->opened) == 0)
+        region->size = (uint64_t)region->opened.st_size;
     buffer header = {0};
     anvil_outcome outcome = ANVIL_FAILED;
     if (region->descriptor >= 0 &&
@@ -71,17 +86,20 @@ void region_close(region_file *region) {
     region->descriptor = -1;
 }
 
-unsigned region_chunk_count(const region_file *region) {
-    unsigned count = 0;
-    for (unsigned slot = 0; slot < REGION_CHUNKS; slot++)
-        count += region->locations[slot] != 0;
-    return count;
+bool region_is_unchanged(const region_file *region) {
+    const struct stat *then = &region->opened;
+    struct stat now;
+    if (stat(region->path, &now) != 0)
+        return errno == ENOENT && region->descriptor < 0;
+    return file_is_same(then, &now) && then->st_size == now.st_size &&
+           then->st_mtim.tv_sec == now.st_mtim.tv_sec &&
+           then->st_mtim.tv_nsec == now.st_mtim.tv_nsec;
 }
 
 static anvil_outcome read_external(const region_file *region, int32_t x, int32_t z, buffer *storage,
                                    stored_chunk *chunk, problem *why) {
     char path[PATH_MAX];
-    if (!path_format(path, why, "%s/c.%d.%d.mcc", region->folder, x, z))
+    if (!region_external_path(path, region->folder, x, z, why))
         return ANVIL_FAILED;
     if (!file_read_all(path, ANVIL_MAX_CHUNK_BYTES, storage, why)) {
         anvil_outcome outcome = errno == ENOENT || errno == EFBIG ? ANVIL_DAMAGED : ANVIL_FAILED;

@@ -4,6 +4,7 @@
 #define HOST_ANVIL_REGION_H
 
 #include <limits.h>
+#include <sys/stat.h>
 
 #include "anvil/nbt.h"
 #include "anvil/outcome.h"
@@ -26,11 +27,17 @@ static inline unsigned region_slot(int32_t x, int32_t z) {
     return ((uint32_t)z % REGION_SIDE) * REGION_SIDE + (uint32_t)x % REGION_SIDE;
 }
 
+static inline uint64_t region_sectors_for(uint64_t bytes) {
+    return (bytes + REGION_SECTOR_BYTES - 1) / REGION_SECTOR_BYTES;
+}
+
 typedef struct region_file {
     const char *folder;
+    region_pos position;
     char path[PATH_MAX];
     int descriptor;
     uint64_t size;
+    struct stat opened;                // as the file was then
     uint32_t locations[REGION_CHUNKS]; // the first sector times 256, plus the count of sectors
 } region_file;
 
@@ -43,13 +50,19 @@ typedef struct stored_chunk {
 // Accepts exactly the names that the game writes, r.X.Z.mca, within the module's coordinates.
 bool region_parse_name(const char *name, region_pos *position);
 
+bool region_path(char path[PATH_MAX], const char *folder, region_pos position, problem *why);
+// Of the .mcc file for the chunk at these world coordinates.
+bool region_external_path(char path[PATH_MAX], const char *folder, int32_t x, int32_t z,
+                          problem *why);
+
 // After any outcome but ANVIL_OK the region holds no chunks. It may always be read and closed.
 // `folder` must outlive it.
 anvil_outcome region_open(region_file *region, const char *folder, region_pos position,
                           problem *why);
 void region_close(region_file *region);
 
-unsigned region_chunk_count(const region_file *region);
+// Whether its path still leads to the file as it was opened, or still to none.
+bool region_is_unchanged(const region_file *region);
 
 // Reads the chunk at these world coordinates into `storage`. Threads: any number at once.
 anvil_outcome region_read(const region_file *region, int32_t x, int32_t z, buffer *storage,

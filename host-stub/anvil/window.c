@@ -28,6 +28,7 @@ struct anvil_window {
 
     const anvil_sweep *sweep;
     region_pos region;
+    chunk_area area;
     nearby_region regions[3][3];
     wick_chunk_pos corner; // of slots[0][0]
     window_slot slots[ROWS][COLUMNS];
@@ -41,12 +42,11 @@ static const window_slot *slot_at(const anvil_window *window, int32_t x, int32_t
     return held ? &window->slots[row][column] : &outside;
 }
 
-const anvil_chunk *anvil_window_chunk(const anvil_window *window, int32_t x, int32_t z) {
-    return slot_at(window, x, z)->chunk;
-}
-
-anvil_outcome anvil_window_outcome(const anvil_window *window, int32_t x, int32_t z) {
-    return slot_at(window, x, z)->outcome;
+anvil_neighbourhood anvil_window_around(const anvil_window *window, int32_t x, int32_t z) {
+    anvil_neighbourhood around;
+    for (int32_t i = 0; i < 9; i++)
+        around.chunks[i / 3][i % 3] = slot_at(window, x - 1 + i % 3, z - 1 + i / 3)->chunk;
+    return around;
 }
 
 static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access, void **chunk) {
@@ -79,8 +79,7 @@ void anvil_window_destroy(anvil_window *window) {
 }
 
 // `dx` and `dz` are from -1 to 1. Only the first call for a region sets `why`.
-static const nearby_region *open_nearby(anvil_window *window, int32_t dx, int32_t dz,
-                                        problem *why) {
+static nearby_region *open_nearby(anvil_window *window, int32_t dx, int32_t dz, problem *why) {
     nearby_region *nearby = &window->regions[dz + 1][dx + 1];
     if (!nearby->is_open) {
         region_pos position = {window->region.x + dx, window->region.z + dz};
@@ -95,20 +94,32 @@ static int32_t side_of(int32_t chunk, int32_t region) {
     return (chunk >= (region + 1) * REGION_SIDE) - (chunk < region * REGION_SIDE);
 }
 
+static anvil_outcome read_chunk(anvil_window *window, wick_chunk_pos at, unsigned keep,
+                                anvil_chunk **chunk, problem *why) {
+    nearby_region *nearby =
+        open_nearby(window, side_of(at.x, window->region.x), side_of(at.z, window->region.z), why);
+    anvil_outcome outcome = nearby->outcome;
+    if (outcome == ANVIL_OK)
+        outcome = anvil_read_chunk(window->reader, &nearby->file, at.x, at.z, keep, chunk, why);
+    if (outcome == ANVIL_FAILED) {
+        region_close(&nearby->file);
+        nearby->is_open = false;
+    }
+    return outcome;
+}
+
 static bool read_slot(anvil_window *window, int32_t row, int32_t column, problem *why) {
     window_slot *slot = &window->slots[row][column];
     if (slot->is_read)
         return true;
     wick_chunk_pos at = {window->corner.x + column, window->corner.z + row};
-    int32_t dx = side_of(at.x, window->region.x);
-    int32_t dz = side_of(at.z, window->region.z);
-    bool is_own = dx == 0 && dz == 0;
-    const nearby_region *nearby = open_nearby(window, dx, dz, why);
+    bool is_own = area_holds(window->area, at.x, at.z);
     slot->is_read = true;
-    slot->outcome = nearby->outcome;
-    if (slot->outcome == ANVIL_OK)
-        slot->outcome = anvil_read_chunk(window->reader, &nearby->file, at.x, at.z,
-                                         is_own ? window->keep : 0, &slot->chunk, why);
+    slot->outcome = read_chunk(window, at, is_own ? window->keep : 0, &slot->chunk, why);
+    // On NFS, an open file goes stale when another machine replaces it. The new one has the same
+    // blocks.
+    if (!is_own && slot->outcome == ANVIL_FAILED)
+        slot->outcome = read_chunk(window, at, 0, &slot->chunk, why);
     if (is_own && slot->outcome != ANVIL_ABSENT && slot->outcome != ANVIL_FAILED)
         window->sweep->on_stored(window->sweep->context, at, slot->outcome, slot->chunk, why);
     return slot->outcome != ANVIL_FAILED;
@@ -139,9 +150,11 @@ static wick_light_job job_for_slots(const anvil_window *window) {
 }
 
 static bool visit_band(anvil_window *window, problem *why) {
-    anvil_band band = {.chunk_count = 0};
+    anvil_band band = {.window = window};
     for (int32_t row = 1; row <= ANVIL_BAND_ROWS; row++) {
         for (int32_t column = 1; column <= REGION_SIDE; column++) {
+            if (!area_holds(window->area, window->corner.x + column, window->corner.z + row))
+                continue;
             if (!read_slot(window, row, column, why))
                 return false;
             const anvil_chunk *chunk = window->slots[row][column].chunk;
@@ -179,18 +192,19 @@ static void close_regions(anvil_window *window) {
     }
 }
 
-bool anvil_window_sweep(anvil_window *window, region_pos region, const anvil_sweep *sweep,
+bool anvil_window_sweep(anvil_window *window, const anvil_part *part, const anvil_sweep *sweep,
                         problem *why) {
-    wick_chunk_pos first = {region.x * REGION_SIDE, region.z * REGION_SIDE};
+    wick_chunk_pos first = {part->area.min_x, part->area.min_z};
     window->sweep = sweep;
-    window->region = region;
-    window->corner = (wick_chunk_pos){first.x - 1, first.z - 1};
+    window->region = part->region;
+    window->area = part->area;
+    window->corner = (wick_chunk_pos){part->region.x * REGION_SIDE - 1, first.z - 1};
 
     problem cause;
     anvil_outcome outcome = open_nearby(window, 0, 0, &cause)->outcome;
-    if (outcome == ANVIL_DAMAGED)
+    if (outcome == ANVIL_DAMAGED && part->index == 0)
         sweep->on_stored(sweep->context, first, outcome, NULL, &cause);
-    for (int32_t row = 0; row < REGION_SIDE && outcome == ANVIL_OK; row += ANVIL_BAND_ROWS) {
+    while (outcome == ANVIL_OK && window->corner.z < part->area.max_z) {
         outcome = visit_band(window, &cause) ? ANVIL_OK : ANVIL_FAILED;
         slide(window, ANVIL_BAND_ROWS);
     }

@@ -1,42 +1,39 @@
 #include "anvil/world.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "anvil/layout.h"
 #include "support/file.h"
+#include "support/folder.h"
+
+const anvil_sibling anvil_siblings[ANVIL_SIBLINGS] = {{"_nether", "DIM-1"}, {"_the_end", "DIM1"}};
 
 typedef struct world_search {
     buffer dimensions; // of anvil_dimension
     buffer regions;    // of region_pos, in the folder that is being listed
     bool saw_mcregion;
     unsigned depth; // below dimensions/
+    size_t root_length;
     problem *why;
 } world_search;
 
 typedef bool entry_visitor(world_search *search, const char *folder, const char *name);
 
-// A folder that is not there has no entries. One that cannot be read is a failure.
+typedef struct listing {
+    world_search *search;
+    entry_visitor *visit;
+} listing;
+
+static bool visit_unless_hidden(void *context, const char *folder, const char *name, problem *why) {
+    (void)why;
+    const listing *each = context;
+    return name[0] == '.' || each->visit(each->search, folder, name);
+}
+
 static bool each_entry(world_search *search, const char *folder, entry_visitor *visit) {
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return errno == ENOENT || errno == ENOTDIR ||
-               problem_set(search->why, "%s: %s", folder, strerror(errno));
-    bool done = true;
-    while (done) {
-        errno = 0;
-        const struct dirent *entry = readdir(listing);
-        if (!entry) {
-            done = errno == 0 || problem_set(search->why, "%s: %s", folder, strerror(errno));
-            break;
-        }
-        done = entry->d_name[0] == '.' || visit(search, folder, entry->d_name);
-    }
-    closedir(listing);
-    return done;
+    return folder_each(folder, visit_unless_hidden, &(listing){search, visit}, search->why);
 }
 
 static bool note_region(world_search *search, const char *folder, const char *name) {
@@ -54,25 +51,22 @@ static int compare_regions(const void *left, const void *right) {
     return a->z != b->z ? a->z - b->z : a->x - b->x;
 }
 
-static anvil_world found_so_far(const world_search *search) {
-    return (anvil_world){(anvil_dimension *)search->dimensions.bytes,
-                         search->dimensions.size / sizeof(anvil_dimension)};
+static size_t count_found(const world_search *search) {
+    return search->dimensions.size / sizeof(anvil_dimension);
 }
 
 // Servers link a Nether into two places, and it must not be worked on twice.
 static bool is_found(const world_search *search, const char *folder) {
-    anvil_world world = found_so_far(search);
-    struct stat facts, other;
-    for (size_t i = 0; i < world.dimension_count; i++)
-        if (stat(folder, &facts) == 0 && stat(world.dimensions[i].folder, &other) == 0 &&
-            facts.st_dev == other.st_dev && facts.st_ino == other.st_ino)
+    const anvil_dimension *found = (const anvil_dimension *)search->dimensions.bytes;
+    for (size_t i = 0; i < count_found(search); i++)
+        if (path_is_same(folder, found[i].folder))
             return true;
     return false;
 }
 
 // Adds the folder at `parent` plus `suffix` if it holds regions.
 static bool try_folder(world_search *search, const char *parent, const char *suffix) {
-    anvil_dimension dimension = {.region_count = 0};
+    anvil_dimension dimension = {.place = search->root_length};
     search->regions.size = 0;
     if (!path_format(dimension.folder, search->why, "%s%s", parent, suffix) ||
         !each_entry(search, dimension.folder, note_region))
@@ -113,19 +107,19 @@ static bool try_namespaced(world_search *search, const char *folder, const char 
     return done;
 }
 
-// Bukkit keeps the Nether and the End of `world` in `world_nether` and `world_the_end`.
 static bool try_siblings(world_search *search, const char *path) {
-    char real[PATH_MAX];
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
-    if ((strcmp(name, ".") == 0 || strcmp(name, "..") == 0) && realpath(path, real))
-        path = real;
-    return try_folder(search, path, "_nether/DIM-1/region") &&
-           try_folder(search, path, "_the_end/DIM1/region");
+    char sibling[PATH_MAX];
+    for (size_t i = 0; i < ANVIL_SIBLINGS; i++)
+        if (!path_format(sibling, search->why, "%s%s/%s", path, anvil_siblings[i].suffix,
+                         anvil_siblings[i].dimension) ||
+            !try_folder(search, sibling, "/region"))
+            return false;
+    return true;
 }
 
 static bool search_world(world_search *search, const char *path) {
     char namespaces[PATH_MAX];
+    search->root_length = strlen(path);
     return try_folder(search, path, "/region") && each_entry(search, path, try_numbered) &&
            path_format(namespaces, search->why, "%s/dimensions", path) &&
            each_entry(search, namespaces, try_namespaced) && try_siblings(search, path) &&
@@ -191,7 +185,7 @@ static bool keep_only(anvil_world *world, const char *path, const char *wanted, 
            problem_set(why, "%s: has no dimension '%s', only %s", path, wanted, others.message);
 }
 
-// Copies the path without the slashes at its end.
+// Copies the path without the slashes at its end, and spells out a last part of dots.
 static bool check_folder(const char *given, char path[PATH_MAX], problem *why) {
     int length = (int)strnlen(given, PATH_MAX);
     while (length > 1 && given[length - 1] == '/')
@@ -199,19 +193,23 @@ static bool check_folder(const char *given, char path[PATH_MAX], problem *why) {
     struct stat facts;
     if (!path_format(path, why, "%.*s", length, given))
         return false;
-    if (stat(path, &facts) != 0)
-        return problem_set(why, "%s: %s", path, strerror(errno));
+    const char *name = basename(path);
+    bool is_dots = strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
+    if (stat(path, &facts) != 0 || (is_dots && !realpath(given, path)))
+        return path_fail(path, why);
     return S_ISDIR(facts.st_mode) ||
            problem_set(why, "%s: not a folder; name a world or its region folder", path);
 }
 
 bool anvil_find_world(anvil_world *world, const char *path, const char *only, problem *why) {
-    char root[PATH_MAX];
+    *world = (anvil_world){0};
+    char *root = world->path;
     world_search search = {.why = why};
     bool found = check_folder(path, root, why) && search_world(&search, root) &&
                  (search.dimensions.size > 0 || explain_no_regions(&search, root));
     buffer_free(&search.regions);
-    *world = found_so_far(&search);
+    world->dimensions = (anvil_dimension *)search.dimensions.bytes;
+    world->dimension_count = count_found(&search);
     if (found && world->dimensions)
         qsort(world->dimensions, world->dimension_count, sizeof *world->dimensions,
               compare_dimensions);
@@ -222,6 +220,11 @@ bool anvil_find_world(anvil_world *world, const char *path, const char *only, pr
     for (size_t i = 0; i < world->dimension_count; i++)
         anvil_read_settings(&world->dimensions[i]);
     return true;
+}
+
+void anvil_world_keep_first(anvil_world *world) {
+    while (world->dimension_count > 1)
+        free(world->dimensions[--world->dimension_count].regions);
 }
 
 void anvil_world_free(anvil_world *world) {

@@ -1,4 +1,4 @@
-// Reads numbers of a stated byte order, at any alignment.
+// Reads and writes numbers of a stated byte order, at any alignment.
 
 #ifndef HOST_SUPPORT_BYTES_H
 #define HOST_SUPPORT_BYTES_H
@@ -27,6 +27,15 @@ static inline uint64_t load_be64(const uint8_t *bytes) {
 
 static inline uint32_t load_le32(const uint8_t *bytes) {
     return __builtin_bswap32(load_be32(bytes));
+}
+
+static inline void store_be32(uint8_t *bytes, uint32_t value) {
+    value = htobe32(value);
+    memcpy(bytes, &value, sizeof value);
+}
+
+static inline void store_le32(uint8_t *bytes, uint32_t value) {
+    store_be32(bytes, __builtin_bswap32(value));
 }
 
 #endif

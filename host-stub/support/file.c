@@ -22,6 +22,15 @@ bool path_is_folder(const char *path) {
     return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
 }
 
+bool path_fail(const char *path, problem *why) {
+    return problem_set(why, "%s: %s", path, strerror(errno));
+}
+
+bool path_is_same(const char *a, const char *b) {
+    struct stat a_facts, b_facts;
+    return stat(a, &a_facts) == 0 && stat(b, &b_facts) == 0 && file_is_same(&a_facts, &b_facts);
+}
+
 static bool fail(int cause, const char *message, problem *why) {
     problem_set(why, "%s", message ? message : strerror(cause));
     errno = cause;

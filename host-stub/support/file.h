@@ -5,6 +5,7 @@
 
 #include <limits.h>
 #include <stdint.h>
+#include <sys/stat.h>
 
 #include "support/buffer.h"
 #include "support/problem.h"
@@ -14,6 +15,16 @@ bool path_format(char path[PATH_MAX], problem *why, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 bool path_is_folder(const char *path);
+
+// Names the path and the cause that errno holds. Returns false.
+bool path_fail(const char *path, problem *why);
+
+static inline bool file_is_same(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+// Whether both exist and lead to one file or folder.
+bool path_is_same(const char *a, const char *b);
 
 // The calls below name no file in their problems, and leave the cause in errno too.
 

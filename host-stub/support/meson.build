@@ -1,2 +1,3 @@
 host_sources += files(
-  'buffer.c', 'clock.c', 'file.c', 'parallel.c', 'problem.c', 'ranking.c', 'text.c')
+  'buffer.c', 'clock.c', 'file.c', 'folder.c', 'interruption.c', 'parallel.c', 'problem.c',
+  'ranking.c', 'replacement.c', 'text.c')

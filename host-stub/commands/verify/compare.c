@@ -26,8 +26,7 @@ static void compare_row(chunk_difference *difference, uint32_t kind, int32_t y, 
 static void compare_section(chunk_difference *difference, uint32_t kind, int32_t section_y,
                             light_layers saved, light_layers computed) {
     // Nearly every section is right, and one comparison shows it.
-    size_t distinct_bytes = saved.stride ? WICK_LIGHT_BYTES : LIGHT_LAYER_BYTES;
-    if (saved.stride == computed.stride && memcmp(saved.bytes, computed.bytes, distinct_bytes) == 0)
+    if (light_layers_equal(saved, computed))
         return;
     for (int32_t y = 0; y < 16; y++) {
         for (int32_t z = 0; z < 16; z++) {
@@ -46,10 +45,8 @@ static void compare_kind(chunk_difference *difference, const anvil_neighbourhood
     anvil_saved_light(around, kind, saved);
     for (int32_t i = 0; i < (int32_t)height.section_count + 2; i++) {
         int32_t section_y = height.first_section - 1 + i;
-        int32_t entry = section_y - computed->first_section;
-        compare_section(
-            difference, kind, section_y, saved[i],
-            light_layers_of(computed->levels[kind][entry], computed->arrays[kind][entry]));
+        compare_section(difference, kind, section_y, saved[i],
+                        light_layers_computed(computed, kind, section_y));
     }
 }
 

@@ -2,19 +2,6 @@
 
 #include <stdlib.h>
 
-#define DAMAGE_LIMIT 100
-
-static int order(int64_t a, int64_t b) {
-    return (a > b) - (a < b);
-}
-
-static int compare_places(size_t dimension_a, wick_chunk_pos a, size_t dimension_b,
-                          wick_chunk_pos b) {
-    if (dimension_a != dimension_b)
-        return dimension_a < dimension_b ? -1 : 1;
-    return a.x != b.x ? order(a.x, b.x) : order(a.z, b.z);
-}
-
 static int64_t wrong_cells(const wrong_chunk *chunk) {
     return chunk->difference.wrong[WICK_BLOCK_LIGHT] + chunk->difference.wrong[WICK_SKY_LIGHT];
 }
@@ -22,14 +9,9 @@ static int64_t wrong_cells(const wrong_chunk *chunk) {
 static int compare_wrong(const void *left, const void *right) {
     const wrong_chunk *a = left, *b = right;
     if (wrong_cells(a) != wrong_cells(b))
-        return order(wrong_cells(b), wrong_cells(a));
-    return compare_places(a->dimension, a->difference.position, b->dimension,
-                          b->difference.position);
-}
-
-static int compare_unread(const void *left, const void *right) {
-    const unread_chunk *a = left, *b = right;
-    return compare_places(a->dimension, a->position, b->dimension, b->position);
+        return wrong_cells(a) > wrong_cells(b) ? -1 : 1;
+    return chunk_place_compare((chunk_place){a->dimension, a->difference.position},
+                               (chunk_place){b->dimension, b->difference.position});
 }
 
 bool findings_open(findings *found, const anvil_world *world, size_t worst_limit, problem *why) {
@@ -37,8 +19,8 @@ bool findings_open(findings *found, const anvil_world *world, size_t worst_limit
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .tallies = calloc(world->dimension_count, sizeof(tally)),
                         .worst = {sizeof(wrong_chunk), worst_limit, compare_wrong, {0}},
-                        .damaged = {sizeof(unread_chunk), DAMAGE_LIMIT, compare_unread, {0}},
-                        .outdated = {sizeof(unread_chunk), 1, compare_unread, {0}}};
+                        .damaged = notes_ranking(NOTES_LISTED),
+                        .outdated = notes_ranking(1)};
     return found->tallies || problem_set(why, "out of memory");
 }
 
@@ -74,6 +56,6 @@ void findings_add_wrong(findings *found, const wrong_chunk *chunk) {
     add_item(found, &found->worst, chunk);
 }
 
-void findings_add_unread(findings *found, anvil_outcome outcome, const unread_chunk *chunk) {
+void findings_add_unread(findings *found, anvil_outcome outcome, const chunk_note *chunk) {
     add_item(found, outcome == ANVIL_OUTDATED ? &found->outdated : &found->damaged, chunk);
 }

@@ -6,9 +6,8 @@
 
 #include <pthread.h>
 
-#include "anvil/world.h"
+#include "commands/saved/notes.h"
 #include "commands/verify/compare.h"
-#include "support/ranking.h"
 
 typedef enum counter {
     COUNT_CHUNKS, // all that are stored: the sum of the next four
@@ -36,19 +35,13 @@ typedef struct wrong_chunk {
     chunk_difference difference;
 } wrong_chunk;
 
-typedef struct unread_chunk {
-    size_t dimension;
-    wick_chunk_pos position;
-    problem why;
-} unread_chunk;
-
 typedef struct findings {
     const anvil_world *world;
     pthread_mutex_t lock; // guards the rest while threads add to it
     tally total;
     tally *tallies;   // by dimension
     ranking worst;    // of wrong_chunk, most wrong cells first
-    ranking damaged;  // of unread_chunk, by position
+    ranking damaged;  // of chunk_note, by position
     ranking outdated; // likewise, the first only
     bool out_of_memory;
 } findings;
@@ -62,6 +55,6 @@ bool findings_has_sky(const findings *found, size_t dimension);
 // Threads: any number at once.
 void findings_add_tally(findings *found, size_t dimension, const tally *counts);
 void findings_add_wrong(findings *found, const wrong_chunk *chunk);
-void findings_add_unread(findings *found, anvil_outcome outcome, const unread_chunk *chunk);
+void findings_add_unread(findings *found, anvil_outcome outcome, const chunk_note *chunk);
 
 #endif

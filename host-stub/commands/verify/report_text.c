@@ -5,41 +5,20 @@
 #include "cli/blocks.h"
 #include "cli/output.h"
 
-static const char *describe_sky(const anvil_dimension *dimension, bool has_sky) {
-    switch (dimension->sky_source) {
-    case ANVIL_SKY_FROM_ARRAYS:
-        return has_sky ? "sky, going by the saved light" : "no sky, going by the saved light";
-    case ANVIL_SKY_ASSUMED:
-        return "sky assumed, as there is no saved light to go by";
-    default:
-        return has_sky ? "sky" : "no sky";
-    }
-}
-
-static void print_count(const char *label, uint64_t count, const char *remark) {
-    cli_print_line("  %-18s %11s%s%s", label, cli_count(count).text, *remark ? "  " : "", remark);
-}
-
-static void print_count_if_any(const char *label, uint64_t count, const char *remark) {
-    if (count > 0)
-        print_count(label, count, remark);
-}
-
 static void print_dimension(const findings *found, size_t index) {
     const anvil_dimension *dimension = &found->world->dimensions[index];
     const uint64_t *count = found->tallies[index].of;
-    cli_print_line("%s in %s (%s)", dimension->name, dimension->folder,
-                   describe_sky(dimension, findings_has_sky(found, index)));
-    print_count("chunks", count[COUNT_CHUNKS], "");
-    print_count_if_any("unfinished", count[COUNT_UNFINISHED], "");
-    print_count_if_any("unlit", count[COUNT_FINISHED] - count[COUNT_LIT], "");
-    print_count_if_any("outdated", count[COUNT_OUTDATED], "saved before 1.14, and not read");
-    print_count_if_any("damaged", count[COUNT_DAMAGED], "named on standard error");
-    print_count_if_any("with unknown block", count[COUNT_WITH_UNKNOWN], "");
-    print_count("interior", count[COUNT_INTERIOR], "lit, with eight lit neighbours");
-    print_count("exact", count[COUNT_EXACT], "");
-    print_count_if_any("block light wrong", count[COUNT_BLOCK_WRONG], "cells");
-    print_count_if_any("sky light wrong", count[COUNT_SKY_WRONG], "cells");
+    notes_print_dimension(dimension, findings_has_sky(found, index));
+    notes_print_count("chunks", count[COUNT_CHUNKS], "");
+    notes_print_count_if_any("unfinished", count[COUNT_UNFINISHED], "");
+    notes_print_count_if_any("unlit", count[COUNT_FINISHED] - count[COUNT_LIT], "");
+    notes_print_count_if_any("outdated", count[COUNT_OUTDATED], "saved before 1.14, and not read");
+    notes_print_count_if_any("damaged", count[COUNT_DAMAGED], "named on standard error");
+    notes_print_count_if_any("with unknown block", count[COUNT_WITH_UNKNOWN], "");
+    notes_print_count("interior", count[COUNT_INTERIOR], "lit, with eight lit neighbours");
+    notes_print_count("exact", count[COUNT_EXACT], "");
+    notes_print_count_if_any("block light wrong", count[COUNT_BLOCK_WRONG], "cells");
+    notes_print_count_if_any("sky light wrong", count[COUNT_SKY_WRONG], "cells");
     if (count[COUNT_SKY_WRONG] > 0 && count[COUNT_WITH_SAVED_SKY] == 0)
         cli_print_line("  No chunk stores sky light. If there is no sky here, pass --no-sky.");
     putchar('\n');

@@ -1,0 +1,121 @@
+#include "tools/chunk_pile.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "anvil/area.h"
+#include "anvil/loaded.h"
+#include "anvil/region_edit.h"
+#include "harness/memory.h"
+#include "support/file.h"
+#include "support/folder.h"
+#include "tools/terrain_nbt.h"
+
+static bool add_chunk(chunk_pile *pile, int32_t x, int32_t z, const nbt_output *nbt, problem *why) {
+    nbt_span stream;
+    if (!anvil_compress(&pile->compressor, ANVIL_ZLIB, nbt_written(nbt), &stream, why))
+        return false;
+    pile->chunks = bench_resize(pile->chunks, pile->count + 1, sizeof *pile->chunks);
+    piled_chunk *added = &pile->chunks[pile->count++];
+    *added = (piled_chunk){.x = x, .z = z};
+    pile->largest = nbt->bytes.size > pile->largest ? nbt->bytes.size : pile->largest;
+    return (!nbt->failed && buffer_append(&added->stream, stream.bytes, stream.size)) ||
+           problem_set(why, "out of memory");
+}
+
+bool pile_add_terrain(chunk_pile *pile, const terrain *land, problem *why) {
+    const queue_area *area = &land->area;
+    nbt_output nbt = {0};
+    bool done = true;
+    for (uint32_t i = 0; done && i < area->width * area->depth; i++) {
+        int32_t x = area->x + (int32_t)(i % area->width), z = area->z + (int32_t)(i / area->width);
+        nbt_restart(&nbt);
+        terrain_put_chunk(&nbt, land, x, z);
+        done = add_chunk(pile, x, z, &nbt, why);
+    }
+    buffer_free(&nbt.bytes);
+    pile->has_sky = !(area->flags & WICK_WORLD_NO_SKY);
+    return done;
+}
+
+static void copy_without_marks(nbt_output *out, nbt_reader *reader) {
+    for (nbt_tag tag; nbt_next(reader, &tag);) {
+        bool is_level = tag.type == NBT_COMPOUND && nbt_span_is(tag.name, "Level");
+        if (!is_level)
+            nbt_skip(reader, tag.type);
+        if (!nbt_span_is(tag.name, "isLightOn") &&
+            !nbt_span_is(tag.name, "starlight.light_version"))
+            nbt_put_bytes(out, tag.start, (size_t)(reader->at - tag.start));
+        if (is_level)
+            copy_without_marks(out, reader);
+    }
+    nbt_put_end(out);
+}
+
+bool pile_add_world(chunk_pile *pile, const char *world, bool unlit, problem *why) {
+    block_table *blocks = block_table_create(why);
+    anvil_loaded loaded = {0};
+    nbt_output nbt = {0};
+    bool done = blocks && anvil_load(&loaded, world, blocks, ANVIL_KEEP_NBT, why);
+    for (size_t i = 0; done && i < loaded.chunk_count; i++) {
+        const anvil_chunk *chunk = loaded.chunks[i];
+        nbt_reader reader = nbt_reader_over(chunk->nbt);
+        nbt_enter_root(&reader);
+        nbt_restart(&nbt);
+        nbt_put_bytes(&nbt, chunk->nbt.bytes,
+                      unlit ? (size_t)(reader.at - chunk->nbt.bytes) : chunk->nbt.size);
+        if (unlit)
+            copy_without_marks(&nbt, &reader);
+        done = add_chunk(pile, chunk->x, chunk->z, &nbt, why);
+    }
+    pile->has_sky = loaded.has_sky;
+    buffer_free(&nbt.bytes);
+    anvil_loaded_free(&loaded);
+    block_table_destroy(blocks);
+    return done;
+}
+
+static bool save_region(const chunk_pile *pile, const region_file *absent, problem *why) {
+    region_edit edit = {0};
+    bool done = true;
+    for (const piled_chunk *chunk = pile->chunks; done && chunk < pile->chunks + pile->count;
+         chunk++) {
+        stored_chunk stored = {ANVIL_ZLIB, false, {chunk->stream.bytes, chunk->stream.size}};
+        if (area_holds(area_of_region(absent->position), chunk->x, chunk->z))
+            done = region_edit_put(&edit, chunk->x, chunk->z, &stored, why);
+    }
+    done = done && region_edit_write(&edit, absent, NULL, why);
+    region_edit_free(&edit);
+    return done;
+}
+
+bool pile_save(const chunk_pile *pile, const char *folder, problem *why) {
+    bool done = pile_clear_folder(folder, why);
+    for (size_t i = 0; done && i < pile->count; i++) {
+        region_file region;
+        region_pos position = {pile->chunks[i].x >> 5, pile->chunks[i].z >> 5};
+        anvil_outcome outcome = region_open(&region, folder, position, why);
+        done = outcome == ANVIL_OK || (outcome == ANVIL_ABSENT && save_region(pile, &region, why));
+        region_close(&region);
+    }
+    return done;
+}
+
+void pile_free(chunk_pile *pile) {
+    for (size_t i = 0; i < pile->count; i++)
+        buffer_free(&pile->chunks[i].stream);
+    free(pile->chunks);
+    anvil_compressor_free(&pile->compressor);
+    *pile = (chunk_pile){0};
+}
+
+static bool remove_file(void *context, const char *folder, const char *name, problem *why) {
+    (void)context;
+    char path[PATH_MAX];
+    return path_format(path, why, "%s/%s", folder, name) &&
+           (unlink(path) == 0 || path_fail(path, why));
+}
+
+bool pile_clear_folder(const char *folder, problem *why) {
+    return folder_each(folder, remove_file, NULL, why);
+}

@@ -1,0 +1,11 @@
+// Spells a chunk of a terrain as the game would save it, but without light.
+
+#ifndef BENCH_TOOLS_TERRAIN_NBT_H
+#define BENCH_TOOLS_TERRAIN_NBT_H
+
+#include "anvil/nbt_output.h"
+#include "terrain/terrain.h"
+
+void terrain_put_chunk(nbt_output *out, const terrain *land, int32_t x, int32_t z);
+
+#endif

@@ -1,0 +1,167 @@
+// Cases `relight` and `verify`: the commands' work on region files, against libdeflate alone on the
+// same chunks in memory. Unfinished chunks are left out, as they would only flatter the ratio.
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include <libdeflate.h>
+
+#include "commands/relight/regions.h"
+#include "commands/verify/check.h"
+#include "harness/bench.h"
+#include "harness/memory.h"
+#include "support/file.h"
+#include "tools/chunk_pile.h"
+
+typedef struct tool_bench {
+    bool relights;
+    char folder[PATH_MAX];
+    chunk_pile pile;
+    world_options options;
+    workspace space;
+    uint64_t chunks_done; // by Wick's last run: rewritten, or read and finished
+
+    struct libdeflate_decompressor *inflater;
+    struct libdeflate_compressor *deflater;
+    uint8_t *plain, *packed;
+    size_t packed_capacity;
+} tool_bench;
+
+static bool run_libdeflate(void *context, problem *why) {
+    tool_bench *self = context;
+    for (size_t i = 0; i < self->pile.count; i++) {
+        const buffer *stream = &self->pile.chunks[i].stream;
+        size_t size;
+        if (libdeflate_zlib_decompress(self->inflater, stream->bytes, stream->size, self->plain,
+                                       self->pile.largest, &size) != LIBDEFLATE_SUCCESS ||
+            (self->relights && !libdeflate_zlib_compress(self->deflater, self->plain, size,
+                                                         self->packed, self->packed_capacity)))
+            return problem_set(why, "libdeflate failed");
+    }
+    return true;
+}
+
+static bool run_relight(void *context, problem *why) {
+    tool_bench *self = context;
+    relight_outcome outcome;
+    bool done = relight_outcome_open(&outcome, self->space.world.dimension_count, why) &&
+                relight_world(&self->space, &(relight_target){0}, &outcome, why);
+    self->chunks_done = outcome.total.of[RELIGHT_REWRITTEN];
+    relight_outcome_close(&outcome);
+    return done;
+}
+
+static bool verify_folder(const tool_bench *self, tally *total, problem *why) {
+    findings found;
+    bool done = findings_open(&found, &self->space.world, 10, why) &&
+                verify_world(&self->space, &found, why);
+    *total = found.total;
+    findings_close(&found);
+    return done;
+}
+
+static bool run_verify(void *context, problem *why) {
+    tool_bench *self = context;
+    tally total;
+    bool done = verify_folder(self, &total, why);
+    self->chunks_done = total.of[COUNT_FINISHED];
+    return done;
+}
+
+static bool save_pile(void *context, problem *why) {
+    tool_bench *self = context;
+    return pile_save(&self->pile, self->folder, why);
+}
+
+static bool check_work(void *context, problem *why) {
+    tool_bench *self = context;
+    tally total;
+    if (self->chunks_done != self->pile.count)
+        return problem_set(why, "Wick left out some of the %zu chunks", self->pile.count);
+    if (!verify_folder(self, &total, why))
+        return false;
+    if (total.of[COUNT_INTERIOR] == 0)
+        return problem_set(why, "no chunk is lit and has eight lit neighbours");
+    return !self->relights || total.of[COUNT_EXACT] == total.of[COUNT_INTERIOR] ||
+           problem_set(why, "the light that was written is wrong");
+}
+
+static bool open_pile(const bench *run, tool_bench *self, problem *why) {
+    self->options = world_options_default();
+    self->options.path = self->folder;
+    self->options.sky = self->pile.has_sky;
+    self->options.no_sky = !self->pile.has_sky;
+    self->options.unknown = UNKNOWN_BLOCKS_TRANSPARENT;
+    self->options.common.module = run->module;
+    self->options.common.threads = 0;
+    return save_pile(self, why) && workspace_open(&self->space, &self->options, why);
+}
+
+// Leaves the generated terrain in the folder, lit.
+static bool save_terrain(const bench *run, tool_bench *self, problem *why) {
+    terrain *land = terrain_generate(why);
+    bool opened = land && pile_add_terrain(&self->pile, land, why) && open_pile(run, self, why);
+    bool done = opened && run_relight(self, why);
+    if (opened)
+        workspace_close(&self->space);
+    pile_free(&self->pile);
+    terrain_destroy(land);
+    return done;
+}
+
+static bool time_pile(bench *run, tool_bench *self, problem *why) {
+    if (!open_pile(run, self, why))
+        return false;
+    self->inflater = libdeflate_alloc_decompressor();
+    self->deflater = libdeflate_alloc_compressor(6);
+    self->packed_capacity = libdeflate_zlib_compress_bound(NULL, self->pile.largest);
+    self->plain = bench_allocate(1, self->pile.largest);
+    self->packed = bench_allocate(1, self->packed_capacity);
+    bench_row row = {
+        .label = run->world ? "saved world" : "generated terrain",
+        .unit = "us/chunk",
+        .items = (double)self->pile.count,
+        .seconds = self->relights ? 3 : 1,
+        .context = self,
+        .wick = {self->relights ? run_relight : run_verify, self->relights ? save_pile : NULL},
+        .baseline.run = run_libdeflate,
+        .check = check_work};
+    bool timed = self->inflater && self->deflater ? bench_time(run, &row, NULL, why)
+                                                  : problem_set(why, "out of memory");
+    libdeflate_free_decompressor(self->inflater);
+    libdeflate_free_compressor(self->deflater);
+    free(self->plain);
+    free(self->packed);
+    workspace_close(&self->space);
+    return timed;
+}
+
+static bool run_case(bench *run, bool relights, problem *why) {
+    tool_bench self = {.relights = relights};
+    const char *temporary = getenv("TMPDIR");
+    if (!path_format(self.folder, why, "%s/wick-bench-XXXXXX", temporary ? temporary : "/tmp"))
+        return false;
+    if (!mkdtemp(self.folder))
+        return path_fail(self.folder, why);
+    bool timed = (run->world || save_terrain(run, &self, why)) &&
+                 pile_add_world(&self.pile, run->world ? run->world : self.folder, relights, why) &&
+                 time_pile(run, &self, why);
+    pile_free(&self.pile);
+    pile_clear_folder(self.folder, NULL);
+    rmdir(self.folder);
+    return timed;
+}
+
+static bool run_relight_case(bench *run, problem *why) {
+    return run_case(run, true, why);
+}
+
+static bool run_verify_case(bench *run, problem *why) {
+    return run_case(run, false, why);
+}
+
+const bench_case relight_case = {
+    "relight", "rewriting every chunk of a world, against inflating and deflating",
+    run_relight_case};
+const bench_case verify_case = {"verify", "checking a world's light, against inflating",
+                                run_verify_case};

@@ -1,0 +1,94 @@
+#include "anvil/lock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "support/file.h"
+
+// The game must be able to write the file later, whoever runs us. So whoever may write the folder
+// may write the file, as far as we can arrange that.
+static int create_lock_file(const char *path, const char *folder) {
+    struct stat facts;
+    if (stat(folder, &facts) != 0)
+        return -1;
+    mode_t mode = (facts.st_mode & DEFFILEMODE) | S_IRUSR | S_IWUSR;
+    int descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (descriptor < 0)
+        return -1;
+    if (fchown(descriptor, facts.st_uid, facts.st_gid) != 0 &&
+        fchown(descriptor, (uid_t)-1, facts.st_gid) != 0)
+        mode &= ~(mode_t)S_IWGRP;
+    fchmod(descriptor, mode);
+    return descriptor;
+}
+
+static int open_lock_file(const char *path, const char *folder, lock_purpose purpose) {
+    int flags = (purpose == LOCK_TO_WRITE ? O_RDWR : O_RDONLY) | O_NONBLOCK | O_CLOEXEC;
+    int descriptor = open(path, flags);
+    if (descriptor >= 0 || errno != ENOENT || purpose == LOCK_TO_READ)
+        return descriptor;
+    descriptor = create_lock_file(path, folder);
+    return descriptor < 0 && errno == EEXIST ? open(path, flags) : descriptor;
+}
+
+static bool is_held(const anvil_lock *lock, const char *path) {
+    const int *held = (const int *)lock->descriptors.bytes;
+    struct stat wanted, facts;
+    for (size_t i = 0; i < lock->descriptors.size / sizeof *held; i++)
+        if (stat(path, &wanted) == 0 && fstat(held[i], &facts) == 0 &&
+            file_is_same(&wanted, &facts))
+            return true;
+    return false;
+}
+
+// The game's is a record lock, which flock does not see. Unlike F_SETLK, this kind is not lost when
+// another descriptor of the file closes, as one does when the world is copied.
+static bool take(int descriptor, const char *path, lock_purpose purpose, problem *why) {
+    struct flock whole = {.l_type = purpose == LOCK_TO_WRITE ? F_WRLCK : F_RDLCK,
+                          .l_whence = SEEK_SET};
+    if (fcntl(descriptor, F_OFD_SETLK, &whole) == 0)
+        return true;
+    if (errno != EAGAIN && errno != EACCES)
+        return problem_set(why, "%s: cannot lock: %s", path, strerror(errno));
+    return problem_set(why,
+                       "%s: the world is in use by the game or another wick-host; stop that "
+                       "first",
+                       path);
+}
+
+static bool lock_folder(anvil_lock *lock, const char *folder, lock_purpose purpose, problem *why) {
+    char path[PATH_MAX];
+    if (!path_format(path, why, "%s/session.lock", folder))
+        return false;
+    if (is_held(lock, path))
+        return true;
+    int descriptor = open_lock_file(path, folder, purpose);
+    if (descriptor < 0)
+        return (errno == ENOENT && purpose == LOCK_TO_READ) ||
+               problem_set(why, "%s: cannot lock: %s", path, strerror(errno));
+    if (buffer_append(&lock->descriptors, &descriptor, sizeof descriptor))
+        return take(descriptor, path, purpose, why);
+    close(descriptor);
+    return problem_set(why, "out of memory");
+}
+
+bool anvil_lock_world(anvil_lock *lock, const anvil_world *world, lock_purpose purpose,
+                      problem *why) {
+    *lock = (anvil_lock){0};
+    for (size_t i = 0; i < world->dimension_count; i++) {
+        if (!lock_folder(lock, world->dimensions[i].world_folder, purpose, why)) {
+            anvil_unlock(lock);
+            return false;
+        }
+    }
+    return true;
+}
+
+void anvil_unlock(anvil_lock *lock) {
+    const int *held = (const int *)lock->descriptors.bytes;
+    for (size_t i = 0; i < lock->descriptors.size / sizeof *held; i++)
+        close(held[i]);
+    buffer_free(&lock->descriptors);
+}

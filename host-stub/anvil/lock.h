@@ -1,0 +1,25 @@
+// Holds the session.lock of each folder of a world, so that the game cannot open it.
+
+#ifndef HOST_ANVIL_LOCK_H
+#define HOST_ANVIL_LOCK_H
+
+#include "anvil/world.h"
+
+typedef enum lock_purpose {
+    LOCK_TO_READ,       // shared, and makes no file where there is none
+    LOCK_TO_WRITE_PART, // shared with readers and with the writers of other parts
+    LOCK_TO_WRITE,
+} lock_purpose;
+
+typedef struct anvil_lock {
+    buffer descriptors;
+} anvil_lock;
+
+// Fails at once if another program is in the way, and then holds nothing. A file that it makes
+// stays: to remove it could leave two programs with a lock each.
+bool anvil_lock_world(anvil_lock *lock, const anvil_world *world, lock_purpose purpose,
+                      problem *why);
+
+void anvil_unlock(anvil_lock *lock);
+
+#endif

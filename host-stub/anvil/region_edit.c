@@ -1,0 +1,160 @@
+#include "anvil/region_edit.h"
+
+#include <stdlib.h>
+
+#include "anvil/sector_map.h"
+#include "support/bytes.h"
+#include "support/file.h"
+#include "support/folder.h"
+#include "support/replacement.h"
+
+#define COMPRESSION_AT (REGION_CHUNK_HEAD_BYTES - 1)
+
+typedef struct edited_chunk edited_chunk;
+
+typedef struct region_job {
+    const region_edit *edit;
+    const region_file *old;
+    const char *folder;
+    const char *model; // for the permissions of new files
+    likeness how;
+    replacement *files; // the .mcc files, and last the region
+    size_t file_count;
+} region_job;
+
+bool region_edit_put(region_edit *edit, int32_t x, int32_t z, const stored_chunk *chunk,
+                     problem *why) {
+    size_t size = REGION_CHUNK_HEAD_BYTES + chunk->bytes.size;
+    bool external = chunk->external || region_sectors_for(size) > REGION_MAX_SECTORS;
+    uint8_t *bytes = malloc(size);
+    if (!bytes)
+        return problem_set(why, "out of memory");
+    store_be32(bytes, external ? 1 : (uint32_t)chunk->bytes.size + 1);
+    bytes[COMPRESSION_AT] = (uint8_t)(chunk->compression | (external ? REGION_EXTERNAL : 0));
+    memcpy(bytes + REGION_CHUNK_HEAD_BYTES, chunk->bytes.bytes, chunk->bytes.size);
+    edited_chunk *slot = &edit->chunks[region_slot(x, z)];
+    free(slot->bytes);
+    *slot = (edited_chunk){bytes, size};
+    return true;
+}
+
+bool region_edit_is_empty(const region_edit *edit) {
+    for (unsigned slot = 0; slot < REGION_CHUNKS; slot++)
+        if (edit->chunks[slot].bytes)
+            return false;
+    return true;
+}
+
+void region_edit_free(region_edit *edit) {
+    for (unsigned slot = 0; slot < REGION_CHUNKS; slot++)
+        free(edit->chunks[slot].bytes);
+    memset(edit, 0, sizeof *edit);
+}
+
+static bool is_external(const edited_chunk *chunk) {
+    return chunk->bytes && chunk->bytes[COMPRESSION_AT] & REGION_EXTERNAL;
+}
+
+static replacement *begin_file(region_job *job, const char *path, problem *why) {
+    replacement *file = &job->files[job->file_count++];
+    return replacement_begin(file, path, job->model, job->how, why) ? file : NULL;
+}
+
+static bool draft_external(region_job *job, unsigned slot, problem *why) {
+    const edited_chunk *chunk = &job->edit->chunks[slot];
+    size_t size = chunk->size - REGION_CHUNK_HEAD_BYTES;
+    char path[PATH_MAX];
+    if (!region_external_path(
+            path, job->folder, job->old->position.x * REGION_SIDE + (int32_t)(slot % REGION_SIDE),
+            job->old->position.z * REGION_SIDE + (int32_t)(slot / REGION_SIDE), why))
+        return false;
+    replacement *file = begin_file(job, path, why);
+    return file && replacement_write(file, 0, chunk->bytes + REGION_CHUNK_HEAD_BYTES, size, why) &&
+           replacement_seal(file, size, why);
+}
+
+// The timestamps are among them.
+static bool copy_kept_sectors(const region_file *old, const sector_map *map, replacement *file,
+                              problem *why) {
+    for (size_t first = 1, count; (count = sector_map_next_kept(map, &first)); first += count) {
+        uint64_t start = (uint64_t)first * REGION_SECTOR_BYTES;
+        uint64_t end = start + (uint64_t)count * REGION_SECTOR_BYTES;
+        end = end < old->size ? end : old->size;
+        if (start < end && !replacement_copy(file, old->descriptor, start, end - start, why))
+            return false;
+    }
+    return true;
+}
+
+static bool place_chunks(const region_job *job, sector_map *map, replacement *file, problem *why) {
+    uint8_t locations[REGION_SECTOR_BYTES];
+    for (unsigned slot = 0; slot < REGION_CHUNKS; slot++) {
+        const edited_chunk *chunk = &job->edit->chunks[slot];
+        uint32_t location = job->old->locations[slot];
+        if (chunk->bytes) {
+            size_t size = is_external(chunk) ? REGION_CHUNK_HEAD_BYTES : chunk->size;
+            location = sector_map_take(map, (uint32_t)region_sectors_for(size));
+            if (location == 0)
+                return problem_set(why, "%s: the file is too large to add to", file->path);
+            if (!replacement_write(file, (uint64_t)(location >> 8) * REGION_SECTOR_BYTES,
+                                   chunk->bytes, size, why))
+                return false;
+        }
+        store_be32(locations + 4 * slot, location);
+    }
+    return replacement_write(file, 0, locations, sizeof locations, why);
+}
+
+static bool draft_region(region_job *job, problem *why) {
+    bool is_replaced[REGION_CHUNKS];
+    for (unsigned slot = 0; slot < REGION_CHUNKS; slot++)
+        is_replaced[slot] = job->edit->chunks[slot].bytes != NULL;
+    char path[PATH_MAX];
+    sector_map map;
+    if (!region_path(path, job->folder, job->old->position, why) ||
+        !sector_map_create(&map, job->old, is_replaced, why))
+        return false;
+    replacement *file = begin_file(job, path, why);
+    bool done = file && copy_kept_sectors(job->old, &map, file, why) &&
+                place_chunks(job, &map, file, why) &&
+                replacement_seal(file, (uint64_t)map.end * REGION_SECTOR_BYTES, why);
+    sector_map_free(&map);
+    return done;
+}
+
+static bool write_files(region_job *job, problem *why) {
+    for (unsigned slot = 0; slot < REGION_CHUNKS; slot++)
+        if (is_external(&job->edit->chunks[slot]) && !draft_external(job, slot, why))
+            return false;
+    if (!draft_region(job, why))
+        return false;
+    // Games before 1.16 and most editors take no lock.
+    if (!region_is_unchanged(job->old))
+        return problem_set(why, "%s: another program changed it meanwhile, so it is left alone",
+                           job->old->path);
+    for (size_t i = 0; i < job->file_count; i++)
+        if (!replacement_publish(&job->files[i], why) ||
+            !folder_sync_parent(job->files[i].path, why))
+            return false;
+    return true;
+}
+
+bool region_edit_write(const region_edit *edit, const region_file *old, const char *copy_folder,
+                       problem *why) {
+    size_t most_files = 1;
+    for (unsigned slot = 0; slot < REGION_CHUNKS; slot++)
+        most_files += is_external(&edit->chunks[slot]);
+    region_job job = {.edit = edit,
+                      .old = old,
+                      .folder = copy_folder ? copy_folder : old->folder,
+                      .model = old->descriptor >= 0 ? old->path : NULL,
+                      .how = copy_folder ? LIKE_COPY : LIKE_ORIGINAL,
+                      .files = malloc(most_files * sizeof *job.files)};
+    if (!job.files)
+        return problem_set(why, "out of memory");
+    bool done = write_files(&job, why);
+    for (size_t i = 0; i < job.file_count; i++)
+        replacement_end(&job.files[i]);
+    free(job.files);
+    return done;
+}

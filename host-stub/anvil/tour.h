@@ -1,0 +1,42 @@
+// Spreads the regions of a world, or a selection of them, over threads with a window each.
+//
+// Where there are too few regions to keep the threads busy, each is cut into strips of rows.
+
+#ifndef HOST_ANVIL_TOUR_H
+#define HOST_ANVIL_TOUR_H
+
+#include "anvil/window.h"
+#include "anvil/world.h"
+
+typedef struct anvil_selection {
+    chunk_area area;
+    // A region belongs to one shard, by its position alone. A count of 0 is as 1.
+    uint32_t shard, shard_count;
+} anvil_selection;
+
+// `worker` is below the tour's threads, and no two visits with the same one run at once.
+typedef bool anvil_part_visitor(void *context, unsigned worker, anvil_window *window,
+                                const anvil_part *part, problem *why);
+
+typedef struct anvil_tour {
+    const anvil_world *world; // its skies must be known
+    anvil_selection selection;
+    block_table *blocks;
+    unsigned keep; // ANVIL_KEEP_*
+    unsigned threads;
+    anvil_part_visitor *visit;
+    void *context;
+} anvil_tour;
+
+// Parts start in order, so no more regions are under way than there are threads, and one.
+bool anvil_tour_run(const anvil_tour *tour, problem *why);
+
+// What the headers of the selected regions list.
+typedef struct anvil_census {
+    uint64_t chunks;
+    chunk_area bounds;
+} anvil_census;
+
+anvil_census anvil_take_census(const anvil_world *world, const anvil_selection *selection);
+
+#endif

@@ -1,0 +1,119 @@
+#include "commands/relight/chunks.h"
+
+#include "cli/output.h"
+#include "support/interruption.h"
+
+static const anvil_dimension *dimension_of(const part_relight *job) {
+    return &job->space->world.dimensions[job->part->dimension];
+}
+
+static void count_chunk(part_relight *job, relight_counter counter) {
+    job->counts.of[RELIGHT_CHUNKS]++;
+    job->counts.of[counter]++;
+    progress_advance(job->meter, 1);
+}
+
+static void keep(part_relight *job, relight_counter counter, wick_chunk_pos position,
+                 const problem *why) {
+    chunk_note note = {{job->part->dimension, position}, *why};
+    relight_outcome_note(
+        job->outcome, counter == RELIGHT_OUTDATED ? &job->outcome->outdated : &job->outcome->kept,
+        &note);
+    if (counter != RELIGHT_OUTDATED)
+        cli_warn("%s; kept as it is", why->message);
+    count_chunk(job, counter);
+}
+
+static void keep_finished(part_relight *job, relight_counter counter, const anvil_chunk *chunk,
+                          problem *why) {
+    problem_prefix(why, "%s: chunk %d, %d", job->region->path, chunk->x, chunk->z);
+    keep(job, counter, (wick_chunk_pos){chunk->x, chunk->z}, why);
+}
+
+static void note_stored(void *context, wick_chunk_pos position, anvil_outcome outcome,
+                        const anvil_chunk *chunk, const problem *why) {
+    part_relight *job = context;
+    if (outcome == ANVIL_OK)
+        job->counts.of[RELIGHT_WITH_SKY] += anvil_has_sky(dimension_of(job), chunk->data_version);
+    else if (outcome == ANVIL_UNFINISHED)
+        count_chunk(job, RELIGHT_UNFINISHED);
+    else
+        keep(job, outcome == ANVIL_OUTDATED ? RELIGHT_OUTDATED : RELIGHT_DAMAGED, position, why);
+}
+
+static const char *unknown_block_in(const block_table *blocks, const anvil_chunk *chunk) {
+    if (!chunk || !chunk->has_unknown_blocks)
+        return NULL;
+    for (uint32_t i = 0; i < chunk->height.section_count + 2; i++) {
+        const anvil_section *section = &chunk->sections[i];
+        for (uint32_t entry = 0; entry < section->palette_count; entry++)
+            if (block_table_is_unknown(blocks, section->palette[entry]))
+                return block_table_name(blocks, section->palette[entry]);
+    }
+    return NULL;
+}
+
+// Light travels less than a chunk's width, so only the nine chunks matter.
+static bool can_be_lit(void *context, const anvil_neighbourhood *around) {
+    part_relight *job = context;
+    if (job->space->options->unknown != UNKNOWN_BLOCKS_UNDECIDED)
+        return true;
+    for (int i = 0; i < 9; i++) {
+        const char *name = unknown_block_in(job->space->blocks, around->chunks[i / 3][i % 3]);
+        if (name) {
+            problem why;
+            problem_set(&why, "it is within reach of the unknown block %s", name);
+            keep_finished(job, RELIGHT_NEAR_UNKNOWN, around->chunks[1][1], &why);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool store(part_relight *job, const anvil_chunk *chunk, nbt_span nbt, problem *why) {
+    stored_chunk stored = {.compression = chunk->compression, .external = chunk->external};
+    if (job->edit &&
+        !anvil_compress(&job->tools->compressor, stored.compression, nbt, &stored.bytes, why))
+        return false;
+    // We write nothing that we would refuse to read.
+    if (nbt.size > ANVIL_MAX_CHUNK_BYTES || stored.bytes.size > ANVIL_MAX_CHUNK_BYTES) {
+        problem_set(why, "with light it would outgrow the limit of %zu MiB",
+                    ANVIL_MAX_CHUNK_BYTES >> 20);
+        keep_finished(job, RELIGHT_DAMAGED, chunk, why);
+        return true;
+    }
+    count_chunk(job, RELIGHT_REWRITTEN);
+    return !job->edit || region_edit_put(job->edit, chunk->x, chunk->z, &stored, why);
+}
+
+static bool take_light(void *context, const anvil_neighbourhood *around,
+                       const wick_chunk_light *computed, problem *why) {
+    part_relight *job = context;
+    const anvil_chunk *chunk = around->chunks[1][1];
+    bool has_sky = anvil_has_sky(dimension_of(job), chunk->data_version);
+    if (!interruption_check(why))
+        return false;
+    if (!new_light_is_saved(around, computed, has_sky)) {
+        new_light planned;
+        nbt_span nbt;
+        new_light_plan(&planned, around, computed, has_sky);
+        if (!anvil_splice_light(&job->tools->splicer, chunk, &planned, &nbt, why))
+            return false;
+        // Light beyond the height that the world declares is written, but not read back.
+        if (nbt.size != chunk->nbt.size || memcmp(nbt.bytes, chunk->nbt.bytes, nbt.size) != 0)
+            return store(job, chunk, nbt, why);
+    }
+    count_chunk(job, RELIGHT_ALREADY_RIGHT);
+    return true;
+}
+
+static bool light_band(void *context, const anvil_band *band, problem *why) {
+    part_relight *job = context;
+    return workspace_light_band(job->space, band, &(band_lighting){job, can_be_lit, take_light},
+                                why);
+}
+
+bool relight_part(part_relight *job, anvil_window *window, problem *why) {
+    anvil_sweep sweep = {.context = job, .on_stored = note_stored, .on_band = light_band};
+    return interruption_check(why) && anvil_window_sweep(window, job->part, &sweep, why);
+}

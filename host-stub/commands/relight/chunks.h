@@ -1,0 +1,32 @@
+// Lights the chunks of one part of a region, and encodes those that must change.
+
+#ifndef HOST_COMMANDS_RELIGHT_CHUNKS_H
+#define HOST_COMMANDS_RELIGHT_CHUNKS_H
+
+#include "anvil/compressor.h"
+#include "anvil/region_edit.h"
+#include "anvil/splice.h"
+#include "commands/relight/outcome.h"
+#include "commands/saved/workspace.h"
+
+// One thread's. Zeroed, it is ready.
+typedef struct relight_tools {
+    anvil_splicer splicer;
+    anvil_compressor compressor;
+} relight_tools;
+
+typedef struct part_relight {
+    const workspace *space;
+    const anvil_part *part;
+    const region_file *region;
+    region_edit *edit; // NULL in a dry run
+    relight_tools *tools;
+    relight_outcome *outcome;
+    progress *meter;
+    relight_tally counts; // what the call adds up
+} part_relight;
+
+// Names each chunk that it has to keep on standard error.
+bool relight_part(part_relight *job, anvil_window *window, problem *why);
+
+#endif

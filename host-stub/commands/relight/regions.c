@@ -1,0 +1,170 @@
+#include "commands/relight/regions.h"
+
+#include <stdlib.h>
+
+#include "anvil/lock.h"
+#include "commands/relight/chunks.h"
+#include "commands/relight/copy.h"
+#include "support/replacement.h"
+
+// A region whose parts are under way. The thread that ends the last of them writes it.
+typedef struct open_region {
+    struct open_region *next;
+    size_t dimension;
+    uint32_t parts_left;
+    region_file file; // opened before any part reads it, so that any later change is noticed
+    char copy_folder[PATH_MAX];
+    bool is_in_copy; // already, from an earlier run
+    region_edit edit;
+} open_region;
+
+typedef struct world_relight {
+    const workspace *space;
+    bool dry_run;
+    const world_copy *copy; // or NULL
+    relight_outcome *outcome;
+    progress meter;
+    pthread_mutex_t lock; // guards the list, and each region's `parts_left`
+    open_region *regions;
+    relight_tools tools[WICK_MAX_WORKERS];
+} world_relight;
+
+static void close_region(open_region *region) {
+    region_close(&region->file);
+    region_edit_free(&region->edit);
+    free(region);
+}
+
+static open_region *add_region(world_relight *run, const anvil_part *part, problem *why) {
+    const anvil_dimension *dimension = &run->space->world.dimensions[part->dimension];
+    open_region *region = calloc(1, sizeof *region);
+    if (!region) {
+        anvil_out_of_memory(why);
+        return NULL;
+    }
+    region->dimension = part->dimension;
+    region->parts_left = part->count;
+    if (region_open(&region->file, dimension->folder, part->region, why) == ANVIL_FAILED ||
+        (run->copy && !world_copy_place_region(run->copy, dimension, &region->file,
+                                               region->copy_folder, &region->is_in_copy, why))) {
+        close_region(region);
+        return NULL;
+    }
+    region->next = run->regions;
+    return run->regions = region;
+}
+
+static bool is_part_of(const anvil_part *part, const open_region *region) {
+    return region->dimension == part->dimension && region->file.position.x == part->region.x &&
+           region->file.position.z == part->region.z;
+}
+
+static open_region *join_region(world_relight *run, const anvil_part *part, problem *why) {
+    pthread_mutex_lock(&run->lock);
+    open_region *region = run->regions;
+    while (region && !is_part_of(part, region))
+        region = region->next;
+    region = region ? region : add_region(run, part, why);
+    pthread_mutex_unlock(&run->lock);
+    return region;
+}
+
+// Returns whether that was its last part. The region is then the caller's.
+static bool leave_region(world_relight *run, open_region *region) {
+    pthread_mutex_lock(&run->lock);
+    bool was_last = --region->parts_left == 0;
+    open_region **link = &run->regions;
+    while (*link != region)
+        link = &(*link)->next;
+    if (was_last)
+        *link = region->next;
+    pthread_mutex_unlock(&run->lock);
+    return was_last;
+}
+
+static bool finish_region(const world_relight *run, open_region *region, relight_tally *counts,
+                          problem *why) {
+    bool must_write = !region->is_in_copy && !region_edit_is_empty(&region->edit);
+    bool done = !must_write || region_edit_write(&region->edit, &region->file,
+                                                 run->copy ? region->copy_folder : NULL, why);
+    counts->of[RELIGHT_REGIONS_WRITTEN] = must_write && done;
+    counts->of[RELIGHT_REGIONS_RESUMED] = region->is_in_copy;
+    close_region(region);
+    return done;
+}
+
+// A part that fails never leaves its region, which therefore is not written.
+static bool visit_part(void *context, unsigned worker, anvil_window *window, const anvil_part *part,
+                       problem *why) {
+    world_relight *run = context;
+    open_region *region = join_region(run, part, why);
+    if (!region)
+        return false;
+    // A region that is in the copy is lit all the same, so that the report and the status cover it.
+    part_relight job = {.space = run->space,
+                        .part = part,
+                        .region = &region->file,
+                        .edit = run->dry_run || region->is_in_copy ? NULL : &region->edit,
+                        .tools = &run->tools[worker],
+                        .outcome = run->outcome,
+                        .meter = &run->meter};
+    bool done = relight_part(&job, window, why) &&
+                (!leave_region(run, region) || finish_region(run, region, &job.counts, why));
+    relight_outcome_add(run->outcome, part->dimension, &job.counts);
+    return done;
+}
+
+static bool relight_regions(const workspace *space, bool dry_run, const world_copy *copy,
+                            relight_outcome *outcome, problem *why) {
+    world_relight run = {.space = space,
+                         .dry_run = dry_run,
+                         .copy = copy,
+                         .outcome = outcome,
+                         .meter = workspace_progress(space, "Relighting"),
+                         .lock = PTHREAD_MUTEX_INITIALIZER};
+    outcome->began = !dry_run;
+    bool done = workspace_tour(space, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT, visit_part, &run, why);
+    for (open_region *next; run.regions; run.regions = next) {
+        next = run.regions->next;
+        close_region(run.regions);
+    }
+    for (size_t i = 0; i < WICK_MAX_WORKERS; i++) {
+        anvil_splicer_free(&run.tools[i].splicer);
+        anvil_compressor_free(&run.tools[i].compressor);
+    }
+    pthread_mutex_destroy(&run.lock);
+    return done && (!outcome->out_of_memory || problem_set(why, "out of memory"));
+}
+
+static bool relight_in_place(const workspace *space, bool dry_run, relight_outcome *outcome,
+                             problem *why) {
+    for (size_t i = 0; !dry_run && i < space->world.dimension_count; i++)
+        if (!replacement_sweep(space->world.dimensions[i].folder, why))
+            return false;
+    return relight_regions(space, dry_run, NULL, outcome, why);
+}
+
+static bool relight_into_copy(const workspace *space, const relight_target *target,
+                              relight_outcome *outcome, problem *why) {
+    world_copy copy;
+    if (!world_copy_plan(&copy, space, target->out, why))
+        return false;
+    if (target->dry_run)
+        return relight_regions(space, true, NULL, outcome, why);
+    return world_copy_begin(&copy, why) && relight_regions(space, false, &copy, outcome, why) &&
+           world_copy_finish(&copy, &outcome->copy_is_complete, why);
+}
+
+bool relight_world(const workspace *space, const relight_target *target, relight_outcome *outcome,
+                   problem *why) {
+    lock_purpose purpose = target->out || target->dry_run              ? LOCK_TO_READ
+                           : space->options->selection.shard_count > 0 ? LOCK_TO_WRITE_PART
+                                                                       : LOCK_TO_WRITE;
+    anvil_lock lock;
+    if (!anvil_lock_world(&lock, &space->world, purpose, why))
+        return false;
+    bool done = target->out ? relight_into_copy(space, target, outcome, why)
+                            : relight_in_place(space, target->dry_run, outcome, why);
+    anvil_unlock(&lock);
+    return done;
+}

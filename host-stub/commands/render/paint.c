@@ -1,0 +1,77 @@
+#include "commands/render/paint.h"
+
+#include "cli/output.h"
+#include "commands/render/columns.h"
+
+typedef struct world_paint {
+    const workspace *space;
+    const map_view *view;
+    canvas *sheet;
+    paint_counts *counts;
+    progress meter;
+} world_paint;
+
+typedef struct part_paint {
+    world_paint *shared;
+    column_painter painter;
+} part_paint;
+
+static void note_stored(void *context, wick_chunk_pos position, anvil_outcome outcome,
+                        const anvil_chunk *chunk, const problem *why) {
+    world_paint *shared = ((part_paint *)context)->shared;
+    progress_advance(&shared->meter, 1);
+    if (outcome == ANVIL_OK) {
+        shared->counts->finished++;
+        shared->counts->unlit += !anvil_chunk_is_lit(chunk);
+    } else if (outcome == ANVIL_DAMAGED) {
+        dot columns[256];
+        columns_paint_damaged(columns);
+        canvas_paint(shared->sheet, position.x, position.z, columns);
+        shared->counts->damaged++;
+        cli_warn("%s", why->message);
+    }
+}
+
+static bool paint_chunk(void *context, const anvil_neighbourhood *around,
+                        const wick_chunk_light *computed, problem *why) {
+    (void)why;
+    part_paint *part = context;
+    world_paint *shared = part->shared;
+    const anvil_chunk *chunk = around->chunks[1][1];
+    bool has_sky = anvil_has_sky(shared->space->world.dimensions, chunk->data_version);
+    dot columns[256];
+    shared->counts->wrong_cells +=
+        columns_paint(&part->painter, around, has_sky, computed, columns);
+    canvas_paint(shared->sheet, chunk->x, chunk->z, columns);
+    return true;
+}
+
+// A chunk that needs no computed light is painted at once.
+static bool paint_or_ask_for_light(void *context, const anvil_neighbourhood *around) {
+    const map_view *view = ((part_paint *)context)->shared->view;
+    if (view->computed || (view->light == VIEW_WRONG && anvil_is_interior(around)))
+        return true;
+    paint_chunk(context, around, NULL, NULL);
+    return false;
+}
+
+static bool paint_band(void *context, const anvil_band *band, problem *why) {
+    part_paint *part = context;
+    return workspace_light_band(part->shared->space, band,
+                                &(band_lighting){part, paint_or_ask_for_light, paint_chunk}, why);
+}
+
+static bool paint_part(void *context, unsigned worker, anvil_window *window, const anvil_part *part,
+                       problem *why) {
+    (void)worker;
+    world_paint *shared = context;
+    part_paint paint = {shared, {.view = shared->view, .blocks = shared->space->blocks}};
+    anvil_sweep sweep = {.context = &paint, .on_stored = note_stored, .on_band = paint_band};
+    return anvil_window_sweep(window, part, &sweep, why);
+}
+
+bool paint_world(const workspace *space, const map_view *view, canvas *sheet, paint_counts *counts,
+                 problem *why) {
+    world_paint shared = {space, view, sheet, counts, workspace_progress(space, "Rendering")};
+    return workspace_tour(space, ANVIL_KEEP_LIGHT, paint_part, &shared, why);
+}

@@ -1,0 +1,192 @@
+#include "commands/saved/workspace.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "cli/blocks.h"
+#include "cli/output.h"
+
+#define MAX_OPTIONS 32
+
+world_options world_options_default(void) {
+    return (world_options){.selection.area = AREA_EVERYWHERE, .common = cli_defaults()};
+}
+
+static bool parse_area(void *target, const char *text, problem *why) {
+    int32_t numbers[4];
+    const char *at = text;
+    for (int i = 0; i < 4; i++) {
+        char *end;
+        long long number = strtoll(at, &end, 10);
+        if (end == at || *end != (i < 3 ? ',' : '\0') || number < INT32_MIN || number > INT32_MAX)
+            return problem_set(why, "'%s' is not two corners in chunks, such as -8,-8,7,7", text);
+        numbers[i] = (int32_t)number;
+        at = end + 1;
+    }
+    chunk_area first = area_including(AREA_NOWHERE, numbers[0], numbers[1]);
+    *(chunk_area *)target = area_including(first, numbers[2], numbers[3]);
+    return true;
+}
+
+bool world_options_parse(const command *self, const cli_option *own, int argc, char **argv,
+                         world_options *options, int *status) {
+    *options = world_options_default();
+    const cli_option shared[] = {
+        {"--dimension", "NAME", "only this one: overworld, nether, end or NAMESPACE:NAME",
+         .text = &options->dimension},
+        {"--chunks", "X,Z,X2,Z2", "only the chunks between these corners, both included",
+         .parse = parse_area, .target = &options->selection.area},
+        {"--sky", .help = "there is a sky, whatever the world says", .flag = &options->sky},
+        {"--no-sky", .help = "there is no sky, and only block light counts",
+         .flag = &options->no_sky},
+        cli_blocks_option(&options->block_files),
+        cli_unknown_blocks_option(&options->unknown),
+        {0},
+    };
+    cli_option all[MAX_OPTIONS] = {
+        {"WORLD", .help = "a world, one of its dimensions, or a folder of regions",
+         .text = &options->path}};
+    size_t count = 1;
+    for (; own->name; own++) {
+        assert(count + sizeof shared / sizeof *shared < MAX_OPTIONS);
+        all[count++] = *own;
+    }
+    memcpy(all + count, shared, sizeof shared);
+    if (!cli_parse(self, all, argc, argv, &options->common, status))
+        return false;
+    if (options->sky && options->no_sky)
+        *status = cli_usage_error(self, &options->common, "--sky contradicts --no-sky");
+    return *status == STATUS_SUCCESS;
+}
+
+static bool settle_skies(workspace *space, problem *why) {
+    const char *last_fault = "";
+    for (size_t i = 0; i < space->world.dimension_count; i++) {
+        anvil_dimension *dimension = &space->world.dimensions[i];
+        const char *fault = dimension->settings_fault.message;
+        if (*fault && strcmp(fault, last_fault) != 0)
+            cli_warn("%s; going on without it", fault);
+        last_fault = fault;
+        if (space->options->sky || space->options->no_sky) {
+            dimension->sky = space->options->sky ? ANVIL_SKY_YES : ANVIL_SKY_NO;
+            dimension->sky_source = ANVIL_SKY_FROM_USER;
+        }
+        if (!anvil_infer_sky(dimension, space->blocks, why))
+            return false;
+    }
+    return true;
+}
+
+typedef struct age_search {
+    const char *folder;
+    bool found_finished;
+    problem outdated; // of the first such chunk, or empty
+} age_search;
+
+static bool look_for_finished(void *context, anvil_outcome outcome, anvil_chunk *chunk,
+                              const problem *why) {
+    age_search *search = context;
+    if (outcome == ANVIL_OUTDATED && !*search->outdated.message)
+        problem_set(&search->outdated, "%s: %s", search->folder, why->message);
+    search->found_finished = outcome == ANVIL_OK;
+    free(chunk);
+    return !search->found_finished;
+}
+
+// Upgraded worlds keep old chunks where nobody has been since, so only a world that has no others
+// is refused. A table of its own keeps chunks that are not selected out of the report.
+static bool accept_age(const anvil_world *world, problem *why) {
+    age_search search = {.found_finished = false};
+    block_table *blocks = block_table_create(why);
+    bool walked = blocks != NULL;
+    for (size_t i = 0; walked && i < world->dimension_count && !search.found_finished; i++) {
+        search.folder = world->dimensions[i].folder;
+        walked = anvil_walk(&world->dimensions[i], blocks, 0, look_for_finished, &search, why);
+    }
+    block_table_destroy(blocks);
+    return walked && (search.found_finished || !*search.outdated.message ||
+                      problem_set(why, "%s", search.outdated.message));
+}
+
+bool workspace_open(workspace *space, const world_options *options, problem *why) {
+    space->options = options;
+    if (!anvil_find_world(&space->world, options->path, options->dimension, why))
+        return false;
+    unknown_blocks assumption = options->unknown == UNKNOWN_BLOCKS_UNDECIDED
+                                    ? UNKNOWN_BLOCKS_TRANSPARENT
+                                    : options->unknown;
+    space->blocks = cli_load_blocks(&options->block_files, assumption, why);
+    if (space->blocks && accept_age(&space->world, why) && settle_skies(space, why) &&
+        session_open(&space->wick, &options->common, block_table_registry(space->blocks), why))
+        return true;
+    block_table_destroy(space->blocks);
+    anvil_world_free(&space->world);
+    return false;
+}
+
+void workspace_close(workspace *space) {
+    session_close(&space->wick);
+    block_table_destroy(space->blocks);
+    anvil_world_free(&space->world);
+}
+
+bool workspace_tour(const workspace *space, unsigned keep, anvil_part_visitor *visit, void *context,
+                    problem *why) {
+    anvil_tour tour = {.world = &space->world,
+                       .selection = space->options->selection,
+                       .blocks = space->blocks,
+                       .keep = keep,
+                       .threads = cli_thread_count(&space->options->common),
+                       .visit = visit,
+                       .context = context};
+    bool done = anvil_tour_run(&tour, why);
+    progress_erase();
+    return done;
+}
+
+progress workspace_progress(const workspace *space, const char *activity) {
+    progress meter = progress_start(activity, "chunks", 0);
+    if (meter.visible)
+        meter.total = anvil_take_census(&space->world, &space->options->selection).chunks;
+    return meter;
+}
+
+typedef struct band_delivery {
+    const anvil_band *band;
+    const band_lighting *lighting;
+    bool failed;
+    problem *why;
+} band_delivery;
+
+static wick_status deliver(void *context, const wick_chunk_light *light) {
+    band_delivery *delivery = context;
+    anvil_neighbourhood around = anvil_window_around(delivery->band->window, light->x, light->z);
+    if (!around.chunks[1][1])
+        return WICK_INVALID;
+    delivery->failed =
+        !delivery->lighting->take(delivery->lighting->context, &around, light, delivery->why);
+    return delivery->failed ? WICK_HOST_FAILED : WICK_OK;
+}
+
+bool workspace_light_band(const workspace *space, const anvil_band *band,
+                          const band_lighting *lighting, problem *why) {
+    wick_chunk_pos wanted[ANVIL_BAND_CHUNKS];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < band->chunk_count; i++) {
+        wick_chunk_pos at = {band->chunks[i]->x, band->chunks[i]->z};
+        anvil_neighbourhood around = anvil_window_around(band->window, at.x, at.z);
+        if (lighting->wants(lighting->context, &around))
+            wanted[count++] = at;
+    }
+    if (count == 0)
+        return true;
+    band_delivery delivery = {band, lighting, false, why};
+    wick_light_job job = band->job;
+    job.context = &delivery;
+    job.deliver = deliver;
+    wick_error error;
+    if (space->wick.light.light_chunks(space->wick.loader.engine, &job, wanted, count,
+                                       sizeof *wanted, &error) == WICK_OK)
+        return true;
+    return !delivery.failed && problem_set(why, "the module failed: %s", error.message);
+}

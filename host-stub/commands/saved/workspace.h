@@ -1,0 +1,57 @@
+// What the commands on saved worlds share: their options, and the world, blocks and engine.
+
+#ifndef HOST_COMMANDS_SAVED_WORKSPACE_H
+#define HOST_COMMANDS_SAVED_WORKSPACE_H
+
+#include "anvil/tour.h"
+#include "cli/progress.h"
+#include "session/session.h"
+
+typedef struct world_options {
+    const char *path;
+    const char *dimension; // NULL for all
+    anvil_selection selection;
+    bool sky, no_sky;
+    cli_list block_files;
+    unknown_blocks unknown; // undecided, they are lit as transparent
+    common_options common;
+} world_options;
+
+world_options world_options_default(void);
+
+// As cli_parse, with the operand WORLD and the options above besides the command's own.
+bool world_options_parse(const command *self, const cli_option *own, int argc, char **argv,
+                         world_options *options, int *status);
+
+// It must not move while it is open.
+typedef struct workspace {
+    const world_options *options;
+    anvil_world world; // with its skies settled
+    block_table *blocks;
+    session wick;
+} workspace;
+
+// Refuses a world that is too old. After a failure there is nothing to close.
+bool workspace_open(workspace *space, const world_options *options, problem *why);
+void workspace_close(workspace *space);
+
+// Visits the parts that the options select, on as many threads as they say.
+bool workspace_tour(const workspace *space, unsigned keep, anvil_part_visitor *visit, void *context,
+                    problem *why);
+
+// A meter of the selected chunks.
+progress workspace_progress(const workspace *space, const char *activity);
+
+typedef struct band_lighting {
+    void *context;
+    // Whether to light the middle chunk.
+    bool (*wants)(void *context, const anvil_neighbourhood *around);
+    // Runs on the calling thread. A failure ends the band.
+    bool (*take)(void *context, const anvil_neighbourhood *around, const wick_chunk_light *light,
+                 problem *why);
+} band_lighting;
+
+bool workspace_light_band(const workspace *space, const anvil_band *band,
+                          const band_lighting *lighting, problem *why);
+
+#endif

@@ -1,0 +1,28 @@
+// Lists, makes and syncs folders. Every failure names the folder.
+
+#ifndef HOST_SUPPORT_FOLDER_H
+#define HOST_SUPPORT_FOLDER_H
+
+#include <limits.h>
+#include <sys/types.h>
+
+#include "support/problem.h"
+
+typedef bool folder_visitor(void *context, const char *folder, const char *name, problem *why);
+
+// Visits each entry but `.` and `..`, until one fails. A folder that is not there has no entries.
+bool folder_each(const char *folder, folder_visitor *visit, void *context, problem *why);
+
+// Makes the folder, and those above it, durably. It may exist already.
+bool folder_make(const char *path, mode_t mode, problem *why);
+
+// Makes the creation, renaming or removal of its entries durable.
+bool folder_sync(const char *folder, problem *why);
+
+// The same for the folder that holds `path`.
+bool folder_sync_parent(const char *path, problem *why);
+
+// Like realpath, for a path whose last parts need not exist yet.
+bool folder_resolve(const char *path, char resolved[PATH_MAX], problem *why);
+
+#endif

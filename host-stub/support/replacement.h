@@ -1,0 +1,55 @@
+// Replaces a file atomically and durably: a draft is written beside it, synced, and renamed over
+// it.
+//
+// A draft is locked for as long as its writer lives. So any number of processes may work in one
+// folder, and a draft that nobody holds is the leftover of one that was killed.
+
+#ifndef HOST_SUPPORT_REPLACEMENT_H
+#define HOST_SUPPORT_REPLACEMENT_H
+
+#include <limits.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "support/problem.h"
+
+typedef struct replacement {
+    char path[PATH_MAX]; // with links resolved, so that a link stays one
+    char draft[PATH_MAX];
+    int descriptor; // of the draft, or -1
+} replacement;
+
+// What a draft takes from its model.
+typedef enum likeness {
+    LIKE_ORIGINAL, // owner, group, mode and extended attributes, or it fails
+    LIKE_COPY,     // the mode, with reading and writing for the owner added
+} likeness;
+
+// Every failure names the file. Whatever happens, replacement_end must follow replacement_begin.
+
+// The model is the file at `path`, or else the one at `model`, or else the umask decides. `model`
+// may be NULL. A file that may not be written is not replaced either.
+bool replacement_begin(replacement *file, const char *path, const char *model, likeness how,
+                       problem *why);
+
+bool replacement_write(replacement *file, uint64_t offset, const void *bytes, size_t size,
+                       problem *why);
+
+// Copies a range of an open file to the same place in the draft.
+bool replacement_copy(replacement *file, int source, uint64_t offset, uint64_t size, problem *why);
+
+// Sets the draft's length and syncs it. No step after this needs room for its contents.
+bool replacement_seal(replacement *file, uint64_t size, problem *why);
+
+// Puts the draft in place. That is durable once its folder is synced.
+bool replacement_publish(replacement *file, problem *why);
+
+// Removes the draft, unless it was published.
+void replacement_end(replacement *file);
+
+bool replacement_is_draft(const char *name);
+
+// Removes the leftovers in a folder, and those beside the files that its links lead to.
+bool replacement_sweep(const char *folder, problem *why);
+
+#endif
