@@ -10,12 +10,6 @@ static const uint32_t only_air[] = {BLOCK_AIR};
 const anvil_section anvil_empty_section = {
     .palette = only_air, .palette_count = 1, .levels = {ANVIL_LIGHT_ABSENT, ANVIL_LIGHT_ABSENT}};
 
-const anvil_section *anvil_chunk_section(const anvil_chunk *chunk, int32_t section_y) {
-    int64_t index = (int64_t)section_y - chunk->height.first_section + 1;
-    bool held = index >= 0 && index < chunk->height.section_count + 2;
-    return held ? &chunk->sections[index] : &anvil_empty_section;
-}
-
 void anvil_section_view(const anvil_section *section, wick_view *view) {
     view->state = section->palette[0];
     if (!section->words)

@@ -61,8 +61,16 @@ static inline bool anvil_chunk_is_lit(const anvil_chunk *chunk) {
     return chunk->light_on || chunk->starlight;
 }
 
+// A section that was not stored.
+extern const anvil_section anvil_empty_section;
+
 // Any y will do: beyond what the chunk holds is air with no saved light.
-const anvil_section *anvil_chunk_section(const anvil_chunk *chunk, int32_t section_y);
+static inline const anvil_section *anvil_chunk_section(const anvil_chunk *chunk,
+                                                       int32_t section_y) {
+    int64_t index = (int64_t)section_y - chunk->height.first_section + 1;
+    bool held = index >= 0 && index < chunk->height.section_count + 2;
+    return held ? &chunk->sections[index] : &anvil_empty_section;
+}
 
 // Fills a view that is zeroed but for its size. It lasts as long as the chunk.
 void anvil_section_view(const anvil_section *section, wick_view *view);
@@ -77,8 +85,5 @@ anvil_height anvil_height_union(anvil_height a, anvil_height b);
 wick_supplier anvil_supplier(void *context,
                              wick_status (*acquire)(void *context, int32_t x, int32_t z,
                                                     uint32_t access, void **chunk));
-
-// A section that was not stored.
-extern const anvil_section anvil_empty_section;
 
 #endif

@@ -1,6 +1,7 @@
 #include "anvil/region_edit.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "anvil/sector_map.h"
 #include "support/bytes.h"
@@ -20,6 +21,7 @@ typedef struct region_job {
     likeness how;
     replacement *files; // the .mcc files, and last the region
     size_t file_count;
+    bool is_replaced[REGION_CHUNKS]; // its sectors, that is
 } region_job;
 
 bool region_edit_put(region_edit *edit, int32_t x, int32_t z, const stored_chunk *chunk,
@@ -91,7 +93,7 @@ static bool place_chunks(const region_job *job, sector_map *map, replacement *fi
     for (unsigned slot = 0; slot < REGION_CHUNKS; slot++) {
         const edited_chunk *chunk = &job->edit->chunks[slot];
         uint32_t location = job->old->locations[slot];
-        if (chunk->bytes) {
+        if (job->is_replaced[slot]) {
             size_t size = is_external(chunk) ? REGION_CHUNK_HEAD_BYTES : chunk->size;
             location = sector_map_take(map, (uint32_t)region_sectors_for(size));
             if (location == 0)
@@ -105,14 +107,24 @@ static bool place_chunks(const region_job *job, sector_map *map, replacement *fi
     return replacement_write(file, 0, locations, sizeof locations, why);
 }
 
+// Then only its .mcc file changes, and the region is the same whether or not that was done before.
+static bool stays_external(const region_job *job, unsigned slot) {
+    const edited_chunk *chunk = &job->edit->chunks[slot];
+    uint32_t location = job->old->locations[slot];
+    uint8_t head[REGION_CHUNK_HEAD_BYTES];
+    return is_external(chunk) && location >> 8 >= REGION_HEADER_SECTORS && (location & 0xFF) > 0 &&
+           pread(job->old->descriptor, head, sizeof head,
+                 (off_t)(location >> 8) * REGION_SECTOR_BYTES) == sizeof head &&
+           memcmp(head, chunk->bytes, sizeof head) == 0;
+}
+
 static bool draft_region(region_job *job, problem *why) {
-    bool is_replaced[REGION_CHUNKS];
     for (unsigned slot = 0; slot < REGION_CHUNKS; slot++)
-        is_replaced[slot] = job->edit->chunks[slot].bytes != NULL;
+        job->is_replaced[slot] = job->edit->chunks[slot].bytes && !stays_external(job, slot);
     char path[PATH_MAX];
     sector_map map;
     if (!region_path(path, job->folder, job->old->position, why) ||
-        !sector_map_create(&map, job->old, is_replaced, why))
+        !sector_map_create(&map, job->old, job->is_replaced, why))
         return false;
     replacement *file = begin_file(job, path, why);
     bool done = file && copy_kept_sectors(job->old, &map, file, why) &&

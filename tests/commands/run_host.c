@@ -57,6 +57,12 @@ const host_run *run_program(const char *program, const char *const *arguments) {
     return &run;
 }
 
+void assert_shell(const char *line) {
+    const host_run *run = run_program("sh", (const char *const[]){"-c", line, NULL});
+    if (run->status != 0)
+        fail_msg("%s: %s%s", line, run->out, run->err);
+}
+
 json_int_t number_in(const json_t *object, const char *key) {
     const json_t *value = json_object_get(object, key);
     if (!json_is_integer(value))

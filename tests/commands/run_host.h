@@ -18,6 +18,9 @@ const host_run *run_program(const char *program, const char *const *arguments);
 
 #define RUN_HOST(...) run_program(setting("WICK_HOST"), (const char *const[]){__VA_ARGS__, NULL})
 
+// Runs a line of sh, which must succeed.
+void assert_shell(const char *line);
+
 // A variable that the build sets for the tests.
 const char *setting(const char *name);
 

@@ -1,11 +1,13 @@
-// wick-host verify on worlds that the game saved. Each lies in WICK_DATA/worlds, with a chunks.tsv
-// that gives the wrong cells of each interior chunk.
+// wick-host verify and relight on worlds that the game saved. Each lies in WICK_DATA/worlds, with a
+// chunks.tsv that gives the wrong cells of each interior chunk.
 
 #include "bench/checks.h"
 
 #include <glob.h>
 
-#include "anvil/saved_files.h"
+#include "anvil/loaded.h"
+#include "anvil/saved_light.h"
+#include "commands/dark_world.h"
 #include "commands/run_host.h"
 #include "support/check.h"
 #include "support/file.h"
@@ -19,9 +21,7 @@ static const json_t *find_listed(const json_t *worst, long x, long z) {
     return NULL;
 }
 
-static void check_against_table(const char *table_path) {
-    char world[PATH_MAX];
-    snprintf(world, sizeof world, "%.*s", (int)(strrchr(table_path, '/') - table_path), table_path);
+static void check_against_table(const char *world, const char *table_path) {
     const host_run *run = RUN_HOST("verify", world, "--json", "--worst", "1000000");
     assert_string_equal(run->err, "");
     FILE *table = fopen(table_path, "r");
@@ -52,16 +52,83 @@ static void check_against_table(const char *table_path) {
     assert_int_equal(run->status, exact != interior);
 }
 
-static void every_chunk_has_the_listed_differences(void **state) {
-    (void)state;
+static anvil_neighbourhood around(const anvil_loaded *world, int32_t x, int32_t z) {
+    anvil_neighbourhood result;
+    for (int32_t i = 0; i < 9; i++)
+        result.chunks[i / 3][i % 3] = anvil_loaded_chunk(world, x - 1 + i % 3, z - 1 + i / 3);
+    return result;
+}
+
+static void assert_same_light(const anvil_loaded *game, const anvil_loaded *ours, int32_t x,
+                              int32_t z) {
+    anvil_neighbourhood theirs = around(game, x, z), mine = around(ours, x, z);
+    anvil_height height = anvil_height_union(game->height, ours->height);
+    for (uint32_t kind = 0; kind < (game->has_sky ? 2U : 1U); kind++) {
+        light_layers expected[ANVIL_MAX_SECTIONS + 2], found[ANVIL_MAX_SECTIONS + 2];
+        anvil_saved_light_over(&theirs, kind, height, expected);
+        anvil_saved_light_over(&mine, kind, height, found);
+        for (uint32_t i = 0; i < height.section_count + 2; i++)
+            if (!light_layers_equal(expected[i], found[i]))
+                fail_msg("chunk %d, %d: light %u differs in entry %u", x, z, kind, i);
+    }
+}
+
+static void strip_and_relight(const char *world, const char *table_path) {
+    problem why;
+    block_table *blocks = block_table_create(&why);
+    anvil_loaded game, ours;
+    assert_done(anvil_load(&game, world, blocks, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT, &why), &why);
+    assert_shell("rm -rf w");
+    for (size_t i = 0; i < game.chunk_count; i++) {
+        buffer dark = without_light(game.chunks[i]->nbt);
+        store_stream(game.has_sky ? "w/region" : "w/DIM-1/region", game.chunks[i]->x,
+                     game.chunks[i]->z, ANVIL_UNCOMPRESSED, span_of(&dark));
+        buffer_free(&dark);
+    }
+    assert_relit(RUN_HOST("relight", "w", "--json"), 0, (int)game.chunk_count, 0);
+    assert_done(anvil_load(&ours, "w", blocks, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT, &why), &why);
+    assert_int_equal(ours.chunk_count, game.chunk_count);
+    for (size_t i = 0; i < game.chunk_count; i++)
+        assert_same_but_for_light(game.chunks[i]->nbt, ours.chunks[i]->nbt);
+
+    FILE *table = fopen(table_path, "r");
+    char line[256];
+    require(table && fgets(line, sizeof line, table), "cannot read chunks.tsv");
+    for (char *at; (at = fgets(line, sizeof line, table));) {
+        long x = strtol(at, &at, 10), z = strtol(at, &at, 10);
+        long block = strtol(at, &at, 10), sky = strtol(at, &at, 10);
+        if (block == 0 && sky == 0)
+            assert_same_light(&game, &ours, (int32_t)x, (int32_t)z);
+    }
+    fclose(table);
+    anvil_loaded_free(&game);
+    anvil_loaded_free(&ours);
+    block_table_destroy(blocks);
+}
+
+static void for_each_world(void (*check)(const char *world, const char *table_path)) {
     char worlds[PATH_MAX], pattern[PATH_MAX];
     find_data(worlds, sizeof worlds, "worlds");
     assert_true(path_format(pattern, NULL, "%s/*/chunks.tsv", worlds));
     glob_t tables;
     assert_int_equal(glob(pattern, 0, NULL, &tables), 0);
-    for (size_t i = 0; i < tables.gl_pathc; i++)
-        check_against_table(tables.gl_pathv[i]);
+    for (size_t i = 0; i < tables.gl_pathc; i++) {
+        const char *table = tables.gl_pathv[i];
+        char world[PATH_MAX];
+        snprintf(world, sizeof world, "%.*s", (int)(strrchr(table, '/') - table), table);
+        check(world, table);
+    }
     globfree(&tables);
+}
+
+static void every_chunk_has_the_listed_differences(void **state) {
+    (void)state;
+    for_each_world(check_against_table);
+}
+
+static void stripped_worlds_get_the_games_light_again(void **state) {
+    (void)state;
+    for_each_world(strip_and_relight);
 }
 
 static void the_games_lz4_is_read(void **state) {
@@ -80,11 +147,14 @@ static void numeric_ids_are_refused_by_name(void **state) {
     char world[PATH_MAX];
     find_data(world, sizeof world, "worlds/legacy-1.8.9");
     assert_bad_input(RUN_HOST("verify", world), "saved by Minecraft 1.8.9 or older");
+    assert_bad_input(RUN_HOST("relight", world, "--out", "copy"), "saved by Minecraft 1.8.9");
+    assert_shell("test ! -e copy");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_chunk_has_the_listed_differences),
+        scratch_test(stripped_worlds_get_the_games_light_again),
         scratch_test(the_games_lz4_is_read),
         scratch_test(numeric_ids_are_refused_by_name),
     };

@@ -77,10 +77,7 @@ static int rise_from(const dot *here, const dot *other) {
 }
 
 // The sun stands in the north-west, as on any map.
-static rgb shade(const canvas *sheet, int64_t x, int64_t z) {
-    const dot *here = dot_at(sheet, x, z);
-    if (!here || here->rank == 0)
-        return COLOUR_PAGE;
+static rgb shade(const canvas *sheet, const dot *here, int64_t x, int64_t z) {
     if (!here->has_relief)
         return here->colour;
     float slope = (float)(rise_from(here, dot_at(sheet, x - 1, z)) +
@@ -88,6 +85,19 @@ static rgb shade(const canvas *sheet, int64_t x, int64_t z) {
                   (float)((int64_t)1 << sheet->shift);
     slope = slope > 3 ? 3 : slope < -3 ? -3 : slope;
     return colour_scaled(here->colour, 1 + 0.08F * slope);
+}
+
+// Where there is nothing to show, stripes keep that from passing for darkness.
+static void draw_dot(const canvas *sheet, int64_t x, int64_t z, picture *map, int left, int top,
+                     int scale) {
+    const dot *here = dot_at(sheet, x, z);
+    if (here && here->rank > 0) {
+        picture_fill(map, left, top, scale, scale, shade(sheet, here, x, z));
+        return;
+    }
+    for (int row = top; row < top + scale; row++)
+        for (int column = left; column < left + scale; column++)
+            *picture_at(map, column, row) = (row + column) % 8 ? COLOUR_PAGE : COLOUR_HATCH;
 }
 
 static int choose_scale(dot_box box) {
@@ -105,7 +115,6 @@ bool canvas_develop(const canvas *sheet, int scale, picture *map, map_extent *ex
         return false;
     for (int z = 0; z < box.height; z++)
         for (int x = 0; x < box.width; x++)
-            picture_fill(map, x * scale, z * scale, scale, scale,
-                         shade(sheet, box.left + x, box.top + z));
+            draw_dot(sheet, box.left + x, box.top + z, map, x * scale, z * scale, scale);
     return true;
 }

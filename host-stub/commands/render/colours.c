@@ -47,7 +47,7 @@ rgb colour_of_block(const char *name) {
 // Both grow lighter at every step, so they can be read without telling hues apart.
 rgb colour_of_level(view_light light, uint32_t level) {
     static const uint32_t sky[] = {0x0A0C1E, 0x232A78, 0x1F5CB8, 0x2E9AD0, 0x7CCFE0, 0xEEF8FC};
-    static const uint32_t block[] = {0x0E0A18, 0x4A1468, 0x9A2468, 0xDE5238, 0xF9A01E, 0xFCF6B0};
+    static const uint32_t block[] = {0x1E1A30, 0x541872, 0x9A2468, 0xDE5238, 0xF9A01E, 0xFCF6B0};
     const uint32_t *stops = light == VIEW_SKY ? sky : block;
     return rgb_mix(rgb_of(stops[level / 3]), rgb_of(stops[(level + 2) / 3]),
                    (float)(level % 3) / 3);
@@ -64,15 +64,15 @@ rgb colour_scaled(rgb colour, float factor) {
 
 // Even level 0 shows a little, so that a dark place keeps its shape.
 static float brightness(uint32_t level) {
-    return 0.12F + 0.88F * (float)level / 15;
+    return 0.22F + 0.78F * (float)level / 15;
 }
 
 rgb colour_when_lit(rgb surface, view_light light, uint32_t sky, uint32_t block) {
     bool night = light == VIEW_NIGHT;
     float above = brightness(!night ? sky : sky > NIGHT_DARKENING ? sky - NIGHT_DARKENING : 0);
     float warm = block ? brightness(block) : 0;
-    return (rgb){channel_scaled(surface.red, fmaxf(above * (night ? 0.7F : 1), warm * 1.45F)),
-                 channel_scaled(surface.green, fmaxf(above * (night ? 0.8F : 1), warm * 1.1F)),
+    return (rgb){channel_scaled(surface.red, fmaxf(above * (night ? 0.75F : 1), warm * 1.45F)),
+                 channel_scaled(surface.green, fmaxf(above * (night ? 0.85F : 1), warm * 1.1F)),
                  channel_scaled(surface.blue, fmaxf(above * (night ? 1.3F : 1), warm * 0.7F))};
 }
 

@@ -7,6 +7,7 @@
 #include "picture/picture.h"
 
 #define COLOUR_PAGE rgb_of(0x14161B)
+#define COLOUR_HATCH rgb_of(0x30343D)
 #define COLOUR_TEXT rgb_of(0xE8EAEE)
 #define COLOUR_FAINT_TEXT rgb_of(0x9AA1AE)
 #define COLOUR_SOLID rgb_of(0x55585F)

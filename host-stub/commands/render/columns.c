@@ -64,6 +64,7 @@ static uint32_t level_on(const chunk_scene *scene, uint32_t kind, int x, int32_t
 // What the eye meets on its way down a column.
 typedef struct sight {
     bool found;
+    int32_t relief_y; // of what gives the land its shape, which grass and flowers do not
     int32_t top_y;    // of the first block
     int32_t ground_y; // of the first that is ground, or else as `top_y`
     rgb colour;
@@ -83,13 +84,14 @@ static sight look_down(const chunk_scene *scene, int x, int32_t y, int z) {
         if (look.is_air)
             continue;
         if (!seen.found) {
-            seen = (sight){true, y, y, look.colour};
+            seen = (sight){true, y, y, y, look.colour};
             dims = look.dims;
         }
         if (!look.is_ground)
             continue;
         // The ground shows through shallow water, and well through flowers and glass.
         seen.ground_y = y;
+        seen.relief_y = dims ? seen.top_y : y;
         seen.colour =
             rgb_mix(seen.colour, look.colour, dims ? 1.2F / (float)(2 + seen.top_y - y) : 0.5F);
         break;
@@ -120,7 +122,7 @@ static dot level_dot(view_light light, uint32_t level) {
 static dot lit_dot(const chunk_scene *scene, sight seen, uint32_t sky, uint32_t block) {
     view_light light = scene->view->light;
     return (dot){(uint8_t)(RANK_PLAIN + (light == VIEW_NIGHT ? block : 0)), true,
-                 (int16_t)seen.top_y, colour_when_lit(seen.colour, light, sky, block)};
+                 (int16_t)seen.relief_y, colour_when_lit(seen.colour, light, sky, block)};
 }
 
 static uint32_t kind_shown(view_light light) {
@@ -195,7 +197,7 @@ static dot paint_backdrop(const chunk_scene *scene, int x, int z, rgb colour) {
         return plain_dot(
             look_at(scene, x, scene->view->y, z).is_solid ? colour : colour_scaled(colour, 0.7F));
     sight seen = look_from_above(scene, x, z);
-    return (dot){RANK_BACKGROUND, true, (int16_t)seen.top_y, colour};
+    return (dot){RANK_BACKGROUND, true, (int16_t)seen.relief_y, colour};
 }
 
 static uint32_t paint_wrong(const chunk_scene *scene, dot columns[256]) {

@@ -59,8 +59,8 @@ static void draw_axis(const frame *layout, picture *page, bool is_x) {
             y = layout->map_top + (is_x ? -TICK : along);
         picture_fill(page, x, y, is_x ? 1 : TICK, is_x ? TICK : 1, COLOUR_FAINT_TEXT);
         font_draw(page, is_x ? x - width / 2 : x - 4 - width,
-                  is_x ? y - 4 - DIGIT_HEIGHT : y - DIGIT_HEIGHT / 2, TEXT_SCALE, COLOUR_FAINT_TEXT,
-                  number.text);
+                  is_x ? y - TICK - DIGIT_HEIGHT : y - DIGIT_HEIGHT / 2, TEXT_SCALE,
+                  COLOUR_FAINT_TEXT, number.text);
     }
 }
 
@@ -70,7 +70,7 @@ bool frame_draw(frame *layout, picture *page, problem *why) {
     int overhang = widest_label(extent, extent->x, map->width) / 2;
     layout->map_left =
         MARGIN + larger(overhang, widest_label(extent, extent->z, map->height) + 4 + TICK);
-    layout->map_top = MARGIN + 3 * LINE_HEIGHT + TICK;
+    layout->map_top = MARGIN + 3 * LINE_HEIGHT + 2 * TICK;
     int text_width =
         larger(font_width(layout->title, TEXT_SCALE), font_width(layout->subtitle, TEXT_SCALE));
     int width = larger(layout->map_left + map->width + overhang,

@@ -7,7 +7,7 @@
 #include "picture/picture.h"
 
 #define TEXT_SCALE 2
-#define LEGEND_LEAST_WIDTH 640
+#define LEGEND_LEAST_WIDTH 700
 
 typedef struct legend {
     const map_view *view;

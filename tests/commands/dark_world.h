@@ -1,0 +1,28 @@
+// Worlds that lack their light, and what tests of relight ask about them.
+
+#ifndef TESTS_COMMANDS_DARK_WORLD_H
+#define TESTS_COMMANDS_DARK_WORLD_H
+
+#include "anvil/chunk.h"
+#include "commands/lit_world.h"
+#include "commands/run_host.h"
+
+// For store_lit_world: takes the light and the flag away.
+unsigned darken(lit_chunk *chunk);
+
+// A chunk without light, flag, Starlight's tags and the sections that held nothing else. The caller
+// frees the result.
+buffer without_light(nbt_span nbt);
+
+void assert_same_but_for_light(nbt_span a, nbt_span b);
+
+// A finished chunk with its light and NBT, which the caller frees. Its states mean nothing.
+anvil_chunk *load_chunk(const char *folder, int32_t x, int32_t z);
+
+// Of a run with --json.
+void assert_relit(const host_run *run, int status, int rewritten, int already_right);
+
+// The world has this many interior chunks, and verify finds them exact.
+void assert_exact(const char *world, int interior);
+
+#endif
