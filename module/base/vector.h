@@ -10,7 +10,9 @@
 //   vec_rows_down(v, before)   row i takes row i - 1, and row 0 the last row of `before`
 //   vec_rows_up(v, after)      row i takes row i + 1, and row 15 the first row of `after`
 //   vec_rows_beside(v)         row i takes rows i - 1 and i + 1, where there are such
-//   vec_first_row, vec_last_row, vec_merge_rows                 the last is the OR of all rows
+//   vec_first_row, vec_last_row
+//   vec_add16, vec_flag16      the latter is 1 in each row that is not 0
+//   vec_merge_rows(a, b, c)    the OR of all rows of each, in the lowest three 16-bit fields
 //   vec_equal8, vec_max8       on bytes
 //   vec_top_bits               the top bit of each byte, where a byte is all zeros or all ones
 //   vec_store_zipped           64 bytes, from two vectors in turn

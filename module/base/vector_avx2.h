@@ -27,6 +27,7 @@ ALWAYS_INLINE vec vec_shl16(vec v, int bits) { return _mm256_slli_epi16(v, bits)
 ALWAYS_INLINE vec vec_shr16(vec v, int bits) { return _mm256_srli_epi16(v, bits); }
 ALWAYS_INLINE vec vec_shl64(vec v, int bits) { return _mm256_slli_epi64(v, bits); }
 ALWAYS_INLINE vec vec_shr64(vec v, int bits) { return _mm256_srli_epi64(v, bits); }
+ALWAYS_INLINE vec vec_add16(vec a, vec b) { return _mm256_add_epi16(a, b); }
 ALWAYS_INLINE vec vec_add64(vec a, vec b) { return _mm256_add_epi64(a, b); }
 ALWAYS_INLINE uint16_t vec_first_row(vec v) { return (uint16_t)_mm256_extract_epi16(v, 0); }
 ALWAYS_INLINE uint16_t vec_last_row(vec v) { return (uint16_t)_mm256_extract_epi16(v, 15); }
@@ -55,11 +56,17 @@ ALWAYS_INLINE vec vec_rows_beside(vec v) {
     return _mm256_or_si256(_mm256_alignr_epi8(v, other, 14), _mm256_alignr_epi8(other, v, 2));
 }
 
-ALWAYS_INLINE uint16_t vec_merge_rows(vec v) {
-    __m128i half = _mm_or_si128(_mm256_castsi256_si128(v), _mm256_extracti128_si256(v, 1));
-    uint64_t rows = (uint64_t)_mm_cvtsi128_si64(_mm_or_si128(half, _mm_srli_si128(half, 8)));
-    rows |= rows >> 32;
-    return (uint16_t)(rows | rows >> 16);
+ALWAYS_INLINE vec vec_flag16(vec v) {
+    return _mm256_min_epu16(v, vec_splat16(1));
+}
+
+ALWAYS_INLINE uint64_t vec_merge_rows(vec a, vec b, vec c) {
+    const vec ab = vec_or(_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b));
+    const vec cc = vec_or(_mm256_unpacklo_epi16(c, c), _mm256_unpackhi_epi16(c, c));
+    const vec all = vec_or(_mm256_unpacklo_epi32(ab, cc), _mm256_unpackhi_epi32(ab, cc));
+    const __m128i half =
+        _mm_or_si128(_mm256_castsi256_si128(all), _mm256_extracti128_si256(all, 1));
+    return (uint64_t)_mm_cvtsi128_si64(_mm_or_si128(half, _mm_srli_si128(half, 8)));
 }
 
 ALWAYS_INLINE void vec_store_woven(uint8_t *to, vec a, vec b, vec c, vec d) {

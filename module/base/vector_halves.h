@@ -25,6 +25,7 @@ ON_BOTH_HALVES(and)
 ON_BOTH_HALVES(or)
 ON_BOTH_HALVES(xor)
 ON_BOTH_HALVES(without)
+ON_BOTH_HALVES(add16)
 ON_BOTH_HALVES(add64)
 ON_BOTH_HALVES(equal8)
 ON_BOTH_HALVES(max8)
@@ -72,10 +73,18 @@ ALWAYS_INLINE vec vec_rows_beside(vec v) {
     return vec_or(vec_rows_down(v, vec_zero()), vec_rows_up(v, vec_zero()));
 }
 
-ALWAYS_INLINE uint16_t vec_merge_rows(vec v) {
+ALWAYS_INLINE vec vec_flag16(vec v) {
+    return (vec){half_flag16(v.low), half_flag16(v.high)};
+}
+
+ALWAYS_INLINE uint64_t merge_rows(vec v) {
     uint64_t rows = half_merge(half_or(v.low, v.high));
     rows |= rows >> 32;
-    return (uint16_t)(rows | rows >> 16);
+    return (rows | rows >> 16) & 0xFFFF;
+}
+
+ALWAYS_INLINE uint64_t vec_merge_rows(vec a, vec b, vec c) {
+    return merge_rows(a) | merge_rows(b) << 16 | merge_rows(c) << 32;
 }
 
 ALWAYS_INLINE uint32_t vec_top_bits(vec v) {

@@ -22,6 +22,8 @@ ALWAYS_INLINE half half_shl16(half h, int bits) { return (half)((uint16x8_t)h <<
 ALWAYS_INLINE half half_shr16(half h, int bits) { return (half)((uint16x8_t)h >> bits); }
 ALWAYS_INLINE half half_shl64(half h, int bits) { return (half)((uint64x2_t)h << bits); }
 ALWAYS_INLINE half half_shr64(half h, int bits) { return (half)((uint64x2_t)h >> bits); }
+ALWAYS_INLINE half half_add16(half a, half b) { return (half)((uint16x8_t)a + (uint16x8_t)b); }
+ALWAYS_INLINE half half_flag16(half h) { return (half)vminq_u16((uint16x8_t)h, vdupq_n_u16(1)); }
 ALWAYS_INLINE half half_add64(half a, half b) { return (half)((uint64x2_t)a + (uint64x2_t)b); }
 ALWAYS_INLINE half half_equal8(half a, half b) { return vceqq_u8(a, b); }
 ALWAYS_INLINE half half_max8(half a, half b) { return vmaxq_u8(a, b); }

@@ -22,6 +22,7 @@ ALWAYS_INLINE half half_shl16(half h, int bits) { return _mm_slli_epi16(h, bits)
 ALWAYS_INLINE half half_shr16(half h, int bits) { return _mm_srli_epi16(h, bits); }
 ALWAYS_INLINE half half_shl64(half h, int bits) { return _mm_slli_epi64(h, bits); }
 ALWAYS_INLINE half half_shr64(half h, int bits) { return _mm_srli_epi64(h, bits); }
+ALWAYS_INLINE half half_add16(half a, half b) { return _mm_add_epi16(a, b); }
 ALWAYS_INLINE half half_add64(half a, half b) { return _mm_add_epi64(a, b); }
 ALWAYS_INLINE half half_equal8(half a, half b) { return _mm_cmpeq_epi8(a, b); }
 ALWAYS_INLINE half half_max8(half a, half b) { return _mm_max_epu8(a, b); }
@@ -31,6 +32,10 @@ ALWAYS_INLINE uint32_t half_top_bits(half h) { return (uint32_t)_mm_movemask_epi
 ALWAYS_INLINE uint16_t half_first_row(half h) { return (uint16_t)_mm_extract_epi16(h, 0); }
 ALWAYS_INLINE uint16_t half_last_row(half h) { return (uint16_t)_mm_extract_epi16(h, 7); }
 // clang-format on
+
+ALWAYS_INLINE half half_flag16(half h) {
+    return _mm_andnot_si128(_mm_cmpeq_epi16(h, _mm_setzero_si128()), _mm_set1_epi16(1));
+}
 
 ALWAYS_INLINE uint64_t half_merge(half h) {
     return (uint64_t)_mm_cvtsi128_si64(_mm_or_si128(h, _mm_unpackhi_epi64(h, h)));

@@ -59,7 +59,7 @@ static wick_status light_alone(wick_engine *engine, arena *scratch, const wick_v
     lit_area lit;
     if (!FOR_CPU(engine->cpu, spread)(&blocks, scratch, &lit))
         return fail_memory(error);
-    const glow *light = lit_section(&lit, 0, 0, kind, level);
+    const glow *light = lit_section(&lit, lit_column(&lit, 0), 0, kind, level);
     if (light)
         *level = glow_finish(FOR_CPU(engine->cpu, glow_kernels), light, array);
     return WICK_OK;
@@ -152,7 +152,7 @@ static wick_status survey_tile(tile *t, wick_error *error) {
 }
 
 // Fills in a chunk's levels and arrays, by kind and section, with the arrays' bytes in `room`.
-static void finish_chunk(const tile *t, int column, uint8_t *levels, const uint8_t **arrays,
+static void finish_chunk(const tile *t, const site *column, uint8_t *levels, const uint8_t **arrays,
                          uint8_t *room) {
     const int count = t->blocks.section_count;
     struct {
@@ -192,7 +192,7 @@ static wick_status deliver_tile(const tile *t, wick_error *error) {
     if (!levels || !arrays || !room)
         return fail_memory(error);
     for (const member *m = t->first; m < t->end; m++) {
-        finish_chunk(t, column_of(t, m->at), levels, arrays, room);
+        finish_chunk(t, lit_column(&t->lit, column_of(t, m->at)), levels, arrays, room);
         const wick_chunk_light light = {.size = sizeof light,
                                         .x = m->at.x,
                                         .z = m->at.z,

@@ -2,12 +2,33 @@
 
 #include "section/plane_ops.h"
 
+static uint32_t highest_byte(vec bytes) {
+    uint8_t lanes[32], result = 0;
+    vec_store(lanes, bytes);
+    for (int i = 0; i < 32; i++)
+        result = lanes[i] > result ? lanes[i] : result;
+    return result;
+}
+
+// The highest byte has the highest upper nibble; a shift puts the lower ones there too.
+static uint32_t highest_nibble(const uint8_t *data) {
+    vec upper = vec_zero(), lower = vec_zero();
+#pragma GCC unroll 8
+    for (int i = 0; i < SECTION_CELLS / 2; i += 32) {
+        upper = vec_max8(upper, vec_load(data + i));
+        lower = vec_max8(lower, vec_shl16(vec_load(data + i), 4));
+    }
+    return highest_byte(vec_max8(upper, lower)) >> 4;
+}
+
 // Adding 2^bits - limit to a field carries out of it exactly when it is too large. Even and odd
 // fields are tested apart, so that each has an empty neighbour to carry into.
 static bool all_below(const wick_view *view, uint32_t limit) {
     const int bits = (int)view->bits, per_word = 64 / bits;
     if (limit >> bits)
         return true;
+    if (bits == 4)
+        return highest_nibble(view->data) < limit;
     const uint64_t field = (1U << bits) - 1;
     uint64_t even_ones = 0;
     for (int i = 0; i < per_word; i += 2)
@@ -30,14 +51,6 @@ static bool all_below(const wick_view *view, uint32_t limit) {
             below &= (word & field) < limit;
     }
     return below;
-}
-
-static uint32_t highest_byte(vec bytes) {
-    uint8_t lanes[32], result = 0;
-    vec_store(lanes, bytes);
-    for (int i = 0; i < 32; i++)
-        result = lanes[i] > result ? lanes[i] : result;
-    return result;
 }
 
 static uint32_t expand_nibbles(const uint8_t *data, uint8_t *out) {

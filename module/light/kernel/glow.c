@@ -3,7 +3,18 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "base/vector.h"
+#include "section/plane_ops.h"
+
+#ifndef KERNEL_AVX2
+#define FOUR(x) x, x, x, x
+#define ROWS                                                                                       \
+    { FOUR(0xFFFF), FOUR(0xFFFF), FOUR(0xFFFF), FOUR(0xFFFF) }
+#define LAYER                                                                                      \
+    { ROWS, ROWS, ROWS, ROWS }
+#define LAYERS LAYER, LAYER, LAYER, LAYER
+const glow dark_glow = {{{{0}}}};
+const glow bright_glow = {{LAYERS, LAYERS, LAYERS, LAYERS}};
+#endif
 
 ALWAYS_INLINE vec level_bit(uint32_t level, int bit) {
     return vec_splat16(level >> bit & 1 ? 0xFFFF : 0);
@@ -45,6 +56,10 @@ static void pack(const glow *light, uint8_t *array) {
     for (int y = 0; y < 16; y++) {
         vec a = vec_load(light->bits[y][0]), b = vec_load(light->bits[y][1]);
         vec c = vec_load(light->bits[y][2]), d = vec_load(light->bits[y][3]);
+        if (!vec_any(vec_or(vec_or(a, b), vec_or(c, d)))) {
+            fill_vectors(array + y * 128, 4, a);
+            continue;
+        }
         vec_exchange(&a, &b, 1, 0x5555), vec_exchange(&c, &d, 1, 0x5555);
         vec_exchange(&a, &c, 2, 0x3333), vec_exchange(&b, &d, 2, 0x3333);
         vec_exchange(&a, &b, 4, 0x0F0F), vec_exchange(&c, &d, 4, 0x0F0F);

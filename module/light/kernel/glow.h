@@ -22,6 +22,9 @@ static inline uint32_t glow_at(const glow *light, uint32_t cell) {
     return level;
 }
 
+// Level 0 and level 15 throughout.
+extern const glow dark_glow, bright_glow;
+
 // A shared glow for each level stands for every uniform section, and is never written.
 typedef struct uniform_glows {
     glow of[16];

@@ -1,7 +1,7 @@
-// A cell has level L or more if it emits that much, or a step from level L + 1 reaches it. From 15
-// down, that is worked out again wherever the level above has changed. A cell that newly passes
-// gets L. One that holds L and no longer passes gets L - 1, and is tried again at the next level.
-// So adding and removing light are one pass, which goes only as far as the light really changes.
+// From 15 down, each level is worked out again wherever the level above has changed. A cell that
+// newly passes gets the level. One that holds it and no longer passes falls by one, and is tried
+// again at the next. So adding and removing light are one pass, which goes only as far as the light
+// really changes.
 
 #include "light/kernel/mend.h"
 
@@ -15,12 +15,11 @@ typedef struct patch {
     struct patch *next_to[FACES]; // found on first use
     const seals *walls;
     uint16_t seed_levels;
-    layer_mask enterable; // or holding a seed
-    layer_mask woken;     // layers that the next step must visit
-    layer_mask changed;   // layers that the last step changed
-    uint8_t sides;        // the sides on which it did
-    uint8_t linked;       // the sides that have a neighbour in the window
-    uint8_t frozen;       // the sides on the window's rim, whose cells depend on what lies outside
+    layer_mask enterable;    // or holding a seed
+    layer_mask woken[2];     // layers that a step must visit, by the parity of its level
+    uint16_t careful_levels; // those with seeds, or all if it has seals or murky cells
+    // The cells of a layer that may change. Those on the window's rim depend on what lies outside.
+    uint16_t movable[16];
     bool examined, written;
 } patch;
 
@@ -28,44 +27,35 @@ typedef struct patch {
 typedef struct sore {
     patch *patch;
     uint16_t levels;
-    layer_mask layers;
-    uint8_t sides;
+    ripple reach;
 } sore;
 
 typedef struct mender {
     const window *around;
     arena *scratch;
     uint16_t *index; // by column and section: a patch's place in `patches` and one, or 0
-    patch **patches, **woken, **changed;
-    size_t patch_count, woken_count, changed_count;
+    patch **patches, **woken[2];
+    size_t patch_count, woken_count[2];
     sore *sores;
     size_t sore_count;
     mended *written;
     glow *dark;  // stands in for a missing neighbour
     glow *spare; // a copy of `spare_of`, for a step that may turn out to change nothing
     const glow *spare_of;
+    patch unknown, absent; // neighbours that are never woken: not looked for yet, and not there
     bool refused;
 } mender;
 
 static const int column_step[FACES] = {0, 0, -3, 3, -1, 1},
                  section_step[FACES] = {-1, 1, 0, 0, 0, 0};
 
-static void find_neighbours(mender *m, patch *p) {
-    const window *around = m->around;
-    const int column = p->record.column, section = p->record.section;
-    p->frozen =
-        (uint8_t)((column < 3) << WICK_FACE_NORTH | (column >= 6) << WICK_FACE_SOUTH |
-                  (column % 3 == 0) << WICK_FACE_WEST | (column % 3 == 2) << WICK_FACE_EAST);
-    const unsigned ends = (section == 0) << WICK_FACE_DOWN |
-                          (section + 1 == around->section_count) << WICK_FACE_UP | p->frozen;
-#pragma GCC unroll 6
-    for (int face = 0; face < FACES; face++) {
-        const bool there = !(ends >> face & 1) && around->terrain[column + column_step[face]];
-        p->linked |= there << face;
-        p->beside[face] =
-            there ? &around->light[column + column_step[face]][section + section_step[face]]
-                  : &m->dark;
-    }
+// The cells of a layer that are not on a frozen side.
+ALWAYS_INLINE vec movable_cells(unsigned frozen) {
+    const vec row = vec_splat16(
+        (uint16_t)(0xFFFF ^ (frozen >> WICK_FACE_WEST & 1) ^ (frozen >> WICK_FACE_EAST & 1) << 15));
+    const vec north = frozen >> WICK_FACE_NORTH & 1 ? vec_zero() : row;
+    const vec south = frozen >> WICK_FACE_SOUTH & 1 ? vec_zero() : row;
+    return vec_and(vec_rows_down(row, north), vec_rows_up(row, south));
 }
 
 static patch *patch_at(mender *m, int column, int section) {
@@ -79,10 +69,12 @@ static patch *patch_at(mender *m, int column, int section) {
         return NULL;
     }
     const terrain *blocks = around->terrain[column][section];
-    *p = (patch){.record = {.column = column, .section = section},
-                 .terrain = blocks,
-                 .light = &around->light[column][section],
-                 .enterable = blocks->enterable};
+    p->record = (mended){.column = column, .section = section};
+    p->terrain = blocks;
+    p->light = &around->light[column][section];
+    p->enterable = blocks->enterable;
+    p->seed_levels = p->woken[0] = p->woken[1] = 0;
+    p->examined = p->written = false;
     if (around->kind == WICK_BLOCK_LIGHT) {
         p->seed_levels = blocks->emissions;
         for (size_t i = 0; i < around->spark_count; i++)
@@ -95,30 +87,44 @@ static patch *patch_at(mender *m, int column, int section) {
     return p;
 }
 
-// Most patches are only found to be solid, so this waits until one is stepped into.
-static void examine(mender *m, patch *p) {
-    const window *around = m->around;
-    p->examined = true;
-    find_neighbours(m, p);
-    vicinity sections = {.centre = p->terrain};
-#pragma GCC unroll 6
-    for (int face = 0; face < FACES; face++)
-        sections.around[face] = p->linked >> face & 1
-                                    ? around->terrain[p->record.column + column_step[face]]
-                                                     [p->record.section + section_step[face]]
-                                    : &solid_terrain;
-    if (!seals_possible(&sections))
-        return;
-    seals *walls = arena_peek(m->scratch, sizeof *walls);
-    m->refused |= !walls;
-    if (walls && seals_build(&sections, around->shapes, around->entered_face, walls))
-        p->walls = arena_take(m->scratch, sizeof *walls);
+static void find_patch(mender *m, patch *p, int face) {
+    patch *found =
+        patch_at(m, p->record.column + column_step[face], p->record.section + section_step[face]);
+    p->next_to[face] = found ? found : &m->absent;
 }
 
-// The glow that a step may write to, or NULL. If it does change it, it must call keep_written.
-static glow *writable(mender *m, const patch *p) {
-    if (!glow_is_shared(m->around->shared, *p->light))
-        return *p->light;
+// Many patches are only found to be solid, so this waits until one is stepped into.
+static void examine(mender *m, patch *p) {
+    const window *around = m->around;
+    const int column = p->record.column, section = p->record.section;
+    const unsigned rim = (column < 3) << WICK_FACE_NORTH | (column >= 6) << WICK_FACE_SOUTH |
+                         (0x49U >> column & 1) << WICK_FACE_WEST |
+                         (0x124U >> column & 1) << WICK_FACE_EAST;
+    const unsigned ends = rim | (section == 0) << WICK_FACE_DOWN |
+                          (section + 1 == around->section_count) << WICK_FACE_UP;
+    vec_store(p->movable, movable_cells(rim));
+    vicinity sections = {.centre = p->terrain};
+#pragma GCC unroll 6
+    for (int face = 0; face < FACES; face++) {
+        const int next_column = column + column_step[face],
+                  next_section = section + section_step[face];
+        const bool there = !(ends >> face & 1) && around->terrain[next_column];
+        p->next_to[face] = there ? &m->unknown : &m->absent;
+        p->beside[face] = there ? &around->light[next_column][next_section] : &m->dark;
+        sections.around[face] = there ? around->terrain[next_column][next_section] : &solid_terrain;
+    }
+    p->examined = true;
+    p->walls = NULL;
+    if (seals_possible(&sections)) {
+        seals *walls = arena_peek(m->scratch, sizeof *walls);
+        m->refused |= !walls;
+        if (walls && seals_build(&sections, around->shapes, around->entered_face, walls))
+            p->walls = arena_take(m->scratch, sizeof *walls);
+    }
+    p->careful_levels = p->walls || p->terrain->opacities ? 0xFFFF : p->seed_levels;
+}
+
+static glow *copy_shared(mender *m, const patch *p) {
     if (!m->spare) {
         m->spare = memory_take(m->around->lent, sizeof(glow));
         m->spare_of = NULL;
@@ -129,6 +135,11 @@ static glow *writable(mender *m, const patch *p) {
         PER_CPU(glow_kernels).fill(m->spare, (uint32_t)(m->spare_of - m->around->shared->of));
     }
     return m->spare;
+}
+
+// The glow that a step may write to, or NULL. If it does change it, it must call keep_written.
+ALWAYS_INLINE glow *writable(mender *m, const patch *p) {
+    return glow_is_shared(m->around->shared, *p->light) ? copy_shared(m, p) : *p->light;
 }
 
 ALWAYS_INLINE void keep_written(mender *m, patch *p, glow *light) {
@@ -142,147 +153,101 @@ ALWAYS_INLINE void keep_written(mender *m, patch *p, glow *light) {
     m->spare = p->record.was_shared ? NULL : m->spare;
 }
 
-ALWAYS_INLINE wave wave_at(const patch *p, int y, int level) {
-    const glow *own = *p->light;
-    return (wave){.own = at_least(own, y, level),
-                  .below = at_least(y == 0 ? *p->beside[WICK_FACE_DOWN] : own, (y - 1) & 15, level),
-                  .above = at_least(y == 15 ? *p->beside[WICK_FACE_UP] : own, (y + 1) & 15, level),
-                  .north = at_least(*p->beside[WICK_FACE_NORTH], y, level),
-                  .south = at_least(*p->beside[WICK_FACE_SOUTH], y, level),
-                  .west = at_least(*p->beside[WICK_FACE_WEST], y, level),
-                  .east = at_least(*p->beside[WICK_FACE_EAST], y, level)};
-}
-
-// The cells that get `level` by emitting it or as murky cells, in the layers `first` to `last`.
-static void gather_seeds(const mender *m, const patch *p, int level, int first, int last,
-                         plane *out) {
+// Returns the cells that emit `level` or get it as murky cells, which it may put in `room`.
+static const plane *gather_seeds(const mender *m, const patch *p, const stride *s, int level,
+                                 plane *room) {
     const window *around = m->around;
     const terrain *blocks = p->terrain;
+    if (!(p->seed_levels >> level & 1) && !blocks->opacities)
+        return NULL;
     const bool emits = around->kind == WICK_BLOCK_LIGHT && blocks->emissions >> level & 1;
-    *out = emits ? *terrain_emitters(blocks, level) : empty_plane;
-    for (const spark *s = around->sparks; s < around->sparks + around->spark_count; s++)
-        if (s->level == level && s->column == p->record.column && s->section == p->record.section)
-            plane_add(out, s->cell);
-    for (unsigned left = blocks->opacities & ((1U << (16 - level)) - 1); left; left &= left - 1) {
-        const int opacity = __builtin_ctz(left);
-        const plane *murky = terrain_murky(blocks, opacity);
-        for (int y = first; y <= last; y++) {
-            const vec reached = wave_arrivals(wave_at(p, y, level + opacity), p->walls, y);
-            vec_store(out->rows[y],
-                      vec_or(plane_layer(out, y), vec_and(reached, plane_layer(murky, y))));
-        }
-    }
+    const plane *emitters = emits ? terrain_emitters(blocks, level) : &empty_plane;
+    if (around->spark_count == 0 && !blocks->opacities)
+        return emitters;
+    *room = *emitters;
+    for (const spark *at = around->sparks; at < around->sparks + around->spark_count; at++)
+        if (at->level == level && at->column == p->record.column &&
+            at->section == p->record.section)
+            plane_add(room, at->cell);
+    add_murky_seeds(s, blocks, level, room);
+    return room;
 }
 
-// The cells of a layer that are not on a frozen side.
-ALWAYS_INLINE vec movable_cells(unsigned frozen) {
-    const vec row = vec_splat16(
-        (uint16_t)(0xFFFF ^ (frozen >> WICK_FACE_WEST & 1) ^ (frozen >> WICK_FACE_EAST & 1) << 15));
-    const vec north = frozen >> WICK_FACE_NORTH & 1 ? vec_zero() : row;
-    const vec south = frozen >> WICK_FACE_SOUTH & 1 ? vec_zero() : row;
-    return vec_and(vec_rows_down(row, north), vec_rows_up(row, south));
+ALWAYS_INLINE patch **wake(patch **next, patch *p, int level, unsigned layers) {
+    *next = p;
+    next += (p->woken[level & 1] == 0) & (layers != 0);
+    p->woken[level & 1] |= layers;
+    return next;
 }
 
-ALWAYS_INLINE void note_changes(mender *m, patch *p, glow *light, unsigned layers, vec all) {
-    if (!layers)
+// Wakes for `level` all that a change has touched. The changed layers themselves are woken even if
+// they are solid, as their cells may still be falling.
+ALWAYS_INLINE void wake_around(mender *m, patch *p, int level, ripple change) {
+    if (level == 0)
         return;
-    keep_written(m, p, light);
-    p->changed = (layer_mask)layers;
-    p->sides = (uint8_t)wave_sides(layers, all);
-    m->changed[m->changed_count++] = p;
+    patch **next = m->woken[level & 1] + m->woken_count[level & 1];
+    next = wake(next, p, level,
+                change.layers | ((change.layers << 1 | change.layers >> 1) & p->enterable));
+#pragma GCC unroll 6
+    for (int face = 0; face < FACES; face++) {
+        if (change.beyond[face] && p->next_to[face] == &m->unknown)
+            find_patch(m, p, face);
+        next =
+            wake(next, p->next_to[face], level, change.beyond[face] & p->next_to[face]->enterable);
+    }
+    m->woken_count[level & 1] = (size_t)(next - m->woken[level & 1]);
 }
 
-// Works out `level` again in the woken layers. Unless `careful`, there are no seeds and no seals.
+// Unless `careful`, there are no seeds and no seals.
 ALWAYS_INLINE void step(mender *m, patch *p, int level, bool careful) {
-    const int first = __builtin_ctz(p->woken), last = 31 - __builtin_clz(p->woken);
-    plane seeds;
-    if (careful)
-        gather_seeds(m, p, level, first, last, &seeds);
-    glow *light = writable(m, p);
-    if (!light)
+    stride s = {.light = writable(m, p), .open = p->terrain->open, .layers = p->woken[level & 1]};
+    p->woken[level & 1] = 0;
+    if (!s.light)
         return;
-    const glow *north = *p->beside[WICK_FACE_NORTH], *south = *p->beside[WICK_FACE_SOUTH];
-    const glow *west = *p->beside[WICK_FACE_WEST], *east = *p->beside[WICK_FACE_EAST];
-    const glow *top = *p->beside[WICK_FACE_UP];
-    const plane *open = p->terrain->open;
-    const seals *walls = careful ? p->walls : NULL;
-    const vec movable = movable_cells(p->frozen);
-    wave w = {.own = at_least(first == 0 ? *p->beside[WICK_FACE_DOWN] : light, (first - 1) & 15,
-                              level + 1),
-              .above = at_least(light, first, level + 1)};
-    vec all = vec_zero();
-    unsigned layers = 0;
-    for (int y = first; y <= last; y++) {
-        w.below = w.own;
-        w.own = w.above;
-        w.above = at_least(y == 15 ? top : light, (y + 1) & 15, level + 1);
-        w.north = at_least(north, y, level + 1);
-        w.south = at_least(south, y, level + 1);
-        w.west = at_least(west, y, level + 1);
-        w.east = at_least(east, y, level + 1);
-        vec passes = vec_and(wave_arrivals(w, walls, y), plane_layer(open, y));
-        if (careful)
-            passes = vec_or(passes, plane_layer(&seeds, y));
-        const vec wrong =
-            vec_and(vec_xor(vec_or(passes, w.own), at_least(light, y, level)), movable);
-        relevel(light, y, level, vec_and(wrong, passes), vec_without(wrong, passes));
-        all = vec_or(all, wrong);
-        layers |= (unsigned)vec_any(wrong) << y;
+#pragma GCC unroll 6
+    for (int face = 0; face < FACES; face++)
+        s.beside[face] = *p->beside[face];
+    plane room;
+    if (careful) {
+        s.walls = p->walls;
+        s.seeds = gather_seeds(m, p, &s, level, &room);
     }
-    note_changes(m, p, light, layers, all);
+    const vec movable = vec_load(p->movable);
+    ripple change = wave_step(s, level, &movable);
+    if (change.layers)
+        keep_written(m, p, s.light);
+    change.layers |= careful && p->terrain->opacities ? s.layers : 0;
+    wake_around(m, p, level - 1, change);
 }
 
-__attribute__((noinline)) static void step_carefully(mender *m, patch *p, int level) {
-#define STEP_CAREFULLY(constant) step(m, p, constant, true)
-    if (level == 15)
-        STEP_CAREFULLY(15);
-    WITH_CONSTANT_LEVEL(level, STEP_CAREFULLY)
-}
+__attribute__((noinline)) static void step_with_care(mender *m, patch *p, int level){
+#define STEP_WITH_CARE(constant) step(m, p, constant, true)
+    WITH_CONSTANT_LEVEL(level, STEP_WITH_CARE)}
 
-// A change reaches murky cells several levels later, so their layers stay woken.
 ALWAYS_INLINE void step_all(mender *m, int level) {
-    const size_t count = m->woken_count;
-    m->woken_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        patch *p = m->woken[i];
-        if (!p->examined)
-            examine(m, p);
-        if (level == 15 || p->walls || p->terrain->opacities || p->seed_levels >> level & 1)
-            step_carefully(m, p, level);
+    for (patch **next = m->woken[level & 1], **end = next + m->woken_count[level & 1]; next < end;
+         next++) {
+        if (!(*next)->examined)
+            examine(m, *next);
+        if ((*next)->careful_levels >> level & 1)
+            step_with_care(m, *next, level);
         else
-            step(m, p, level, false);
-        if (p->terrain->opacities)
-            m->woken[m->woken_count++] = p;
-        else
-            p->woken = 0;
+            step(m, *next, level, false);
     }
+    m->woken_count[level & 1] = 0;
 }
 
-ALWAYS_INLINE void wake(mender *m, patch *p, unsigned layers) {
-    m->woken[m->woken_count] = p;
-    m->woken_count += (p->woken == 0) & (layers != 0);
-    p->woken |= layers;
-}
-
-// The changed layers themselves are woken even if solid, as their cells may still be falling.
-static void wake_around(mender *m, patch *p, unsigned layers, unsigned sides) {
-    wake(m, p, layers | ((layers << 1 | layers >> 1) & p->enterable));
-    for (sides &= p->linked; sides; sides &= sides - 1) {
-        const int face = __builtin_ctz(sides);
-        if (!p->next_to[face])
-            p->next_to[face] = patch_at(m, p->record.column + column_step[face],
-                                        p->record.section + section_step[face]);
-        patch *next = p->next_to[face];
-        if (next)
-            wake(m, next, next->enterable & layers_beyond(face, layers));
-    }
+__attribute__((noinline)) static void wake_for_any_level(mender *m, patch *p, int level,
+                                                         const ripple *change) {
+    wake_around(m, p, level, *change);
 }
 
 // The sky's level 15 in the centre chunk, from the highest sore down to where nothing changes.
 static void let_sky_fall(mender *m) {
     int section = -1, lowest = m->around->section_count * 16;
     for (const sore *s = m->sores; s < m->sores + m->sore_count; s++) {
-        const int at = s->patch->record.section, bottom = at * 16 + __builtin_ctz(s->layers) - 1;
+        const int at = s->patch->record.section,
+                  bottom = at * 16 + __builtin_ctz(s->reach.layers) - 1;
         if (s->levels >> 15) {
             section = at > section ? at : section;
             lowest = bottom < lowest ? bottom : lowest;
@@ -296,21 +261,24 @@ static void let_sky_fall(mender *m) {
         if (!p->examined)
             examine(m, p);
         const plane *roofs = p->walls ? &p->walls->barred[WICK_FACE_UP] : &empty_plane;
-        vec sky = at_least(*p->beside[WICK_FACE_UP], 0, 15), all = vec_zero();
-        unsigned layers = 0;
-        for (int y = 15; y >= 0 && goes_on; y--) {
+        vec sky = at_least(*p->beside[WICK_FACE_UP], 0, 15);
+        trail changes = {vec_zero(), vec_zero(), vec_zero()};
+        int y = 16;
+        while (y > 0 && goes_on) {
+            y--;
             sky =
                 vec_without(vec_and(sky, plane_layer(p->terrain->clear, y)), plane_layer(roofs, y));
             const vec wrong = vec_xor(sky, at_least(light, y, 15));
-            goes_on = section * 16 + y > lowest;
-            if (!vec_any(wrong))
-                continue;
-            relevel(light, y, 15, vec_and(wrong, sky), vec_without(wrong, sky));
-            all = vec_or(all, wrong);
-            layers |= 1U << y;
-            goes_on = true;
+            const bool changed = vec_any(wrong);
+            if (changed)
+                relevel(light, y, 15, vec_and(wrong, sky), vec_without(wrong, sky));
+            trail_add(&changes, wrong);
+            goes_on = changed || section * 16 + y > lowest;
         }
-        note_changes(m, p, light, layers, all);
+        const ripple change = trail_end(changes, y);
+        if (change.layers)
+            keep_written(m, p, light);
+        wake_for_any_level(m, p, 14, &change);
     }
 }
 
@@ -319,7 +287,8 @@ static void let_sky_fall(mender *m) {
 static void open_sore(sore *s, const touch *t) {
     patch *p = s->patch;
     if (t->cell == WHOLE_SECTION) {
-        *s = (sore){p, 0xFFFF, ALL_LAYERS, (1 << FACES) - 1};
+        *s = (sore){
+            p, 0xFFFF, {ALL_LAYERS, {1U << 15, 1, ALL_LAYERS, ALL_LAYERS, ALL_LAYERS, ALL_LAYERS}}};
         return;
     }
     const uint32_t own = glow_at(*p->light, t->cell);
@@ -328,11 +297,11 @@ static void open_sore(sore *s, const touch *t) {
     for (int face = 0; face < FACES; face++) {
         const bool leaves = cell_on_side(t->cell, face);
         levels |= 1U << glow_at(leaves ? *p->beside[face] : *p->light, cell_beyond(t->cell, face));
-        s->sides |= leaves << face;
+        s->reach.beyond[face] |= (unsigned)leaves << (cell_beyond(t->cell, face) >> 8);
     }
     s->levels |=
         t->shaped || p->terrain->opacities ? 0xFFFF : levels | levels >> 1 | p->seed_levels;
-    s->layers |= 1U << (t->cell >> 8);
+    s->reach.layers |= 1U << (t->cell >> 8);
 }
 
 static void darken(mender *m, patch *p, uint32_t cell) {
@@ -370,18 +339,13 @@ static void settle_levels(mender *m) {
             let_sky_fall(m);
             continue;
         }
-        if (m->changed_count + m->woken_count == 0 && !(sore_levels >> level & 1))
-            continue;
-        for (size_t i = 0; i < m->changed_count; i++)
-            wake_around(m, m->changed[i], m->changed[i]->changed, m->changed[i]->sides);
-        m->changed_count = 0;
-        for (const sore *s = m->sores; s < m->sores + m->sore_count; s++)
+        for (const sore *s = m->sores; sore_levels >> level & 1 && s < m->sores + m->sore_count;
+             s++)
             if (s->levels >> level & 1)
-                wake_around(m, s->patch, s->layers, s->sides);
+                wake_for_any_level(m, s->patch, level, &s->reach);
 #define STEP_ALL(constant) step_all(m, constant)
-        if (level == 15)
-            STEP_ALL(15);
-        WITH_CONSTANT_LEVEL(level, STEP_ALL)
+        if (m->woken_count[level & 1] > 0)
+            WITH_CONSTANT_LEVEL(level, STEP_ALL)
     }
 }
 
@@ -390,13 +354,13 @@ bool PER_CPU(mend)(const window *around, arena *scratch, mended **out) {
     mender m = {.around = around, .scratch = scratch, .dark = &around->shared->of[0]};
     *out = NULL;
     m.index = arena_take(scratch, count * sizeof *m.index);
-    m.patches = arena_take(scratch, (3 * count + 1) * sizeof(patch *));
+    m.patches = arena_take(scratch, (3 * count + 2) * sizeof(patch *));
     m.sores = arena_take(scratch, around->touch_count * sizeof(sore));
     if (!m.index || !m.patches || !m.sores)
         return false;
     memset(m.index, 0, count * sizeof *m.index);
-    m.changed = m.patches + count;
-    m.woken = m.changed + count;
+    m.woken[0] = m.patches + count;
+    m.woken[1] = m.woken[0] + count + 1;
     open_sores(&m);
     settle_levels(&m);
     memory_give(around->lent, m.spare, sizeof(glow));

@@ -3,6 +3,8 @@
 #ifndef WICK_LIGHT_KERNEL_SPREAD_H
 #define WICK_LIGHT_KERNEL_SPREAD_H
 
+#include <wick/registry.h>
+
 #include "base/arena.h"
 #include "light/kernel/glow.h"
 #include "light/kernel/seals.h"
@@ -19,32 +21,42 @@ typedef struct area {
     bool kinds[2]; // which kinds of light to compute
 } area;
 
-enum { OWN_FRONTIER = FACES };
-
-// A section of an area, in one cache line. Only `light` and `open_sky` outlast the spread.
+// A section of an area. Only `light` means anything once the spread is done.
 typedef struct site {
-    _Alignas(64) glow *light[2]; // by kind; NULL if no cell is lit, or under open sky
+    const glow *light[2]; // by kind: its own, dark_glow or bright_glow
     const plane *open;
-    uint32_t from[FACES + 1]; // the frontiers that its next step takes in: by face, then its own
-    layer_mask hungry;        // layers with cells that a step may still light
-    layer_mask woken;         // layers that the next step must visit
-    uint8_t linked;           // the sides that have a neighbour
+    layer_mask hungry;   // layers with cells that a step may still light
+    layer_mask woken[2]; // layers that a step must visit, by the parity of its level
     uint8_t state;
-    bool open_sky; // every cell is a source of sky light
+    uint8_t sunlit; // how many layers, from the top, have a source of sky light
 } site;
 
+_Static_assert(sizeof(site) == 32, "a site is written as one vector");
+
+// The sites, by row, column and section. Solid ones lie between the columns and around the area, so
+// that every real site has six neighbours.
 typedef struct lit_area {
-    site *sites; // by column, then section
-    int height;  // sections from here up are open air, and have no site
+    site *sites;
+    ptrdiff_t toward[FACES]; // from a site to its neighbour
+    int width;
+    int height; // sections from here up are open air, and have no site
     bool sky;
 } lit_area;
 
+// The lowest site of a column, which is numbered as in the area.
+static inline site *lit_column(const lit_area *lit, int column) {
+    return lit->sites + (column / lit->width + 1) * lit->toward[WICK_FACE_SOUTH] +
+           column % lit->width * lit->toward[WICK_FACE_EAST];
+}
+
 // A section's light, which may happen to be uniform; or NULL, with the level of all its cells.
-static inline const glow *lit_section(const lit_area *lit, int column, int section, uint32_t kind,
-                                      uint32_t *level) {
-    const site *at = section < lit->height ? &lit->sites[column * lit->height + section] : NULL;
-    *level = kind == WICK_SKY_LIGHT && (at ? at->open_sky : lit->sky) ? 15 : 0;
-    return at ? at->light[kind] : NULL;
+static inline const glow *lit_section(const lit_area *lit, const site *column, int section,
+                                      uint32_t kind, uint32_t *level) {
+    const glow *light = section < lit->height                ? column[section].light[kind]
+                        : kind == WICK_SKY_LIGHT && lit->sky ? &bright_glow
+                                                             : &dark_glow;
+    *level = light == &bright_glow ? 15 : 0;
+    return light == &bright_glow || light == &dark_glow ? NULL : light;
 }
 
 // All memory comes from the arena, the result's too. False when it is refused.

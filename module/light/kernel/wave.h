@@ -1,4 +1,9 @@
-// One step of a wavefront into one layer, for kernel sources alone.
+// One step of light into one section, which the spread and the mend share. For kernel sources
+// alone.
+//
+// A cell has level L or more if it emits that much, or if a step from a cell of level L + 1 or more
+// reaches it. A step for L reads only which cells are above L, and never changes that. So sections
+// can be stepped in place and in any order, provided that levels are taken from 15 down.
 
 #ifndef WICK_LIGHT_KERNEL_WAVE_H
 #define WICK_LIGHT_KERNEL_WAVE_H
@@ -9,7 +14,37 @@
 #include "light/kernel/seals.h"
 #include "section/plane_ops.h"
 
-// The cells that hold the level above, in a layer and in the six layers that touch it.
+// The cells of a layer that hold `level` or more, by comparing from the lowest bit that counts.
+ALWAYS_INLINE vec at_least(const glow *light, ptrdiff_t y, int level) {
+    if (level > 15)
+        return vec_zero();
+    vec cells = vec_load(light->bits[y][__builtin_ctz(level)]);
+#pragma GCC unroll 3
+    for (int bit = 1; bit < 4; bit++) {
+        if (bit <= __builtin_ctz(level))
+            continue;
+        const vec bits = vec_load(light->bits[y][bit]);
+        cells = level >> bit & 1 ? vec_and(cells, bits) : vec_or(cells, bits);
+    }
+    return cells;
+}
+
+// Raises `gained` to `level`, and lowers `lost` from it by one.
+ALWAYS_INLINE void relevel(glow *light, ptrdiff_t y, int level, vec gained, vec lost) {
+#pragma GCC unroll 4
+    for (int bit = 0; bit < 4; bit++) {
+        // A gained cell was below the level, so its bits above the level's highest are clear.
+        if (level >> bit == 0)
+            continue;
+        vec bits = vec_load(light->bits[y][bit]);
+        bits = level >> bit & 1 ? vec_or(bits, gained) : vec_without(bits, gained);
+        if ((level ^ (level - 1)) >> bit & 1)
+            bits = vec_xor(bits, lost);
+        vec_store(light->bits[y][bit], bits);
+    }
+}
+
+// The cells that hold some level or more, in a layer and in the six layers that touch it.
 typedef struct wave {
     vec own, below, above, north, south, west, east;
 } wave;
@@ -33,63 +68,114 @@ ALWAYS_INLINE vec wave_arrivals(wave from, const seals *walls, ptrdiff_t y) {
                   vec_or(through[4], through[5]));
 }
 
-// The cells of a layer that hold `level` or more, by comparing from the lowest bit that counts.
-ALWAYS_INLINE vec at_least(const glow *light, ptrdiff_t y, int level) {
-    if (level > 15)
-        return vec_zero();
-    vec cells = vec_load(light->bits[y][__builtin_ctz(level)]);
-#pragma GCC unroll 3
-    for (int bit = 1; bit < 4; bit++) {
-        if (bit <= __builtin_ctz(level))
-            continue;
-        const vec plane_bits = vec_load(light->bits[y][bit]);
-        cells = level >> bit & 1 ? vec_and(cells, plane_bits) : vec_or(cells, plane_bits);
+// Gathers which layers have changed, and on which sides. Each 16-bit lane has a bit for each layer,
+// so layers must be added from the top down, with none left out. It starts as all zeros.
+typedef struct trail {
+    vec rows, west, east;
+} trail;
+
+ALWAYS_INLINE void trail_add(trail *t, vec cells) {
+    t->rows = vec_or(vec_add16(t->rows, t->rows), vec_flag16(cells));
+    t->west = vec_or(vec_add16(t->west, t->west), vec_and(cells, vec_splat16(1)));
+    t->east = vec_or(vec_add16(t->east, t->east), vec_shr16(cells, 15));
+}
+
+// The layers that have changed in a section, and those that they touch in each neighbour.
+typedef struct ripple {
+    unsigned layers, beyond[FACES];
+} ripple;
+
+ALWAYS_INLINE ripple trail_end(trail t, int lowest_layer) {
+    const uint64_t merged = vec_merge_rows(t.rows, t.west, t.east);
+    const unsigned layers = (unsigned)(merged & 0xFFFF) << lowest_layer;
+    return (ripple){layers,
+                    {[WICK_FACE_DOWN] = (layers & 1) << 15,
+                     [WICK_FACE_UP] = layers >> 15,
+                     [WICK_FACE_NORTH] = (unsigned)vec_first_row(t.rows) << lowest_layer,
+                     [WICK_FACE_SOUTH] = (unsigned)vec_last_row(t.rows) << lowest_layer,
+                     [WICK_FACE_WEST] = (unsigned)(merged >> 16 & 0xFFFF) << lowest_layer,
+                     [WICK_FACE_EAST] = (unsigned)(merged >> 32 & 0xFFFF) << lowest_layer}};
+}
+
+// A section and its neighbours, as a step sees them.
+typedef struct stride {
+    glow *light;
+    const glow *beside[FACES];
+    const plane *open;
+    const seals *walls; // or NULL
+    const plane *seeds; // or NULL: cells that pass without a step from the level above
+    unsigned layers;    // to visit, with all that lie between them
+} stride;
+
+// Raises to `level` the cells that pass and lack it. Given the `movable` cells, it also lowers by
+// one those that hold it and no longer pass, and changes no other cell.
+ALWAYS_INLINE ripple wave_step(stride s, int level, const vec *movable) {
+    const ptrdiff_t lowest = __builtin_ctz(s.layers), highest = 31 - __builtin_clz(s.layers);
+    const glow *const top[2] = {s.light, s.beside[WICK_FACE_UP]};
+    const glow *const bottom[2] = {s.light, s.beside[WICK_FACE_DOWN]};
+    wave w = {.own = at_least(top[highest == 15], (highest + 1) & 15, level + 1),
+              .below = at_least(s.light, highest, level + 1)};
+    const vec last_below = at_least(bottom[lowest == 0], (lowest - 1) & 15, level + 1);
+    trail changes = {vec_zero(), vec_zero(), vec_zero()};
+    for (ptrdiff_t y = highest;; y--) {
+        w.above = w.own;
+        w.own = w.below;
+        w.below = y == lowest ? last_below : at_least(s.light, y - 1, level + 1);
+        w.north = at_least(s.beside[WICK_FACE_NORTH], y, level + 1);
+        w.south = at_least(s.beside[WICK_FACE_SOUTH], y, level + 1);
+        w.west = at_least(s.beside[WICK_FACE_WEST], y, level + 1);
+        w.east = at_least(s.beside[WICK_FACE_EAST], y, level + 1);
+        vec passes = vec_and(wave_arrivals(w, s.walls, y), plane_layer(s.open, y));
+        if (s.seeds)
+            passes = vec_or(passes, plane_layer(s.seeds, y));
+        const vec holds = at_least(s.light, y, level);
+        const vec wrong = movable ? vec_and(vec_xor(vec_or(passes, w.own), holds), *movable)
+                                  : vec_without(passes, holds);
+        if (movable)
+            relevel(s.light, y, level, vec_and(wrong, passes), vec_without(wrong, passes));
+        else
+            relevel(s.light, y, level, wrong, vec_zero());
+        trail_add(&changes, wrong);
+        if (y == lowest)
+            return trail_end(changes, (int)lowest);
     }
-    return cells;
 }
 
-// Raises `gained` to `level`, and lowers `lost` from it by one.
-ALWAYS_INLINE void relevel(glow *light, ptrdiff_t y, int level, vec gained, vec lost) {
-#pragma GCC unroll 4
-    for (int bit = 0; bit < 4; bit++) {
-        vec bits = vec_load(light->bits[y][bit]);
-        bits = level >> bit & 1 ? vec_or(bits, gained) : vec_without(bits, gained);
-        if ((level ^ (level - 1)) >> bit & 1)
-            bits = vec_xor(bits, lost);
-        vec_store(light->bits[y][bit], bits);
+// Adds to `seeds` the murky cells that get `level`: those of opacity c that a step reaches from c
+// levels higher. Their layers must be visited at every level after a change comes near.
+static inline void add_murky_seeds(const stride *s, const terrain *blocks, int level,
+                                   plane *seeds) {
+    for (unsigned left = blocks->opacities & ((1U << (16 - level)) - 1); left; left &= left - 1) {
+        const int from = level + __builtin_ctz(left);
+        const plane *murky = terrain_murky(blocks, __builtin_ctz(left));
+        for (int y = __builtin_ctz(s->layers); s->layers >> y; y++) {
+            if (!vec_any(plane_layer(murky, y)))
+                continue;
+            const wave w = {
+                .own = at_least(s->light, y, from),
+                .below =
+                    at_least(y == 0 ? s->beside[WICK_FACE_DOWN] : s->light, (y - 1) & 15, from),
+                .above = at_least(y == 15 ? s->beside[WICK_FACE_UP] : s->light, (y + 1) & 15, from),
+                .north = at_least(s->beside[WICK_FACE_NORTH], y, from),
+                .south = at_least(s->beside[WICK_FACE_SOUTH], y, from),
+                .west = at_least(s->beside[WICK_FACE_WEST], y, from),
+                .east = at_least(s->beside[WICK_FACE_EAST], y, from)};
+            const vec reached = vec_and(wave_arrivals(w, s->walls, y), plane_layer(murky, y));
+            vec_store(seeds->rows[y], vec_or(plane_layer(seeds, y), reached));
+        }
     }
-}
-
-// A bit for each side of the section that these cells touch, given their layers and their union.
-ALWAYS_INLINE unsigned wave_sides(unsigned layers, vec all) {
-    const unsigned columns = vec_merge_rows(all);
-    return (layers & 1) << WICK_FACE_DOWN | (layers >> 15) << WICK_FACE_UP |
-           (unsigned)(vec_first_row(all) != 0) << WICK_FACE_NORTH |
-           (unsigned)(vec_last_row(all) != 0) << WICK_FACE_SOUTH | (columns & 1) << WICK_FACE_WEST |
-           (columns >> 15) << WICK_FACE_EAST;
-}
-
-// The layers of the section beyond a face that touch these layers, if they reach that side.
-ALWAYS_INLINE layer_mask layers_beyond(int face, unsigned layers) {
-    return (layer_mask)(face == WICK_FACE_DOWN ? 1U << 15 : face == WICK_FACE_UP ? 1U : layers);
 }
 
 // Runs `call(level)` with the level as a constant, so that tests of its bits cost nothing.
+// clang-format off
 #define WITH_CONSTANT_LEVEL(level, call)                                                           \
     switch (level) {                                                                               \
-        LEVEL_CASE(1, call)                                                                        \
-        LEVEL_CASE(2, call)                                                                        \
-        LEVEL_CASE(3, call)                                                                        \
-        LEVEL_CASE(4, call)                                                                        \
-        LEVEL_CASE(5, call)                                                                        \
-        LEVEL_CASE(6, call)                                                                        \
-        LEVEL_CASE(7, call) LEVEL_CASE(8, call) LEVEL_CASE(9, call) LEVEL_CASE(10, call)           \
-            LEVEL_CASE(11, call) LEVEL_CASE(12, call) LEVEL_CASE(13, call)                         \
-                LEVEL_CASE(14, call) default : break;                                              \
+    case 1: call(1); break;   case 2: call(2); break;   case 3: call(3); break;                    \
+    case 4: call(4); break;   case 5: call(5); break;   case 6: call(6); break;                    \
+    case 7: call(7); break;   case 8: call(8); break;   case 9: call(9); break;                    \
+    case 10: call(10); break; case 11: call(11); break; case 12: call(12); break;                  \
+    case 13: call(13); break; case 14: call(14); break; default: call(15); break;                  \
     }
-#define LEVEL_CASE(level, call)                                                                    \
-    case level:                                                                                    \
-        call(level);                                                                               \
-        break;
+// clang-format on
 
 #endif

@@ -10,7 +10,8 @@ static wick_status read_terrain(world *w, chunk *at, kept *cache, surveyor *work
     TRY(world_borrow(w, at->x, at->z, WICK_ACCESS_READ, &blocks, error));
     const terrain *sections[MAX_SECTIONS];
     const int count = w->extent.section_count;
-    const wick_status status = survey_sections(work, &blocks, w->extent.min_section, count, sections, error);
+    const wick_status status =
+        survey_sections(work, &blocks, w->extent.min_section, count, sections, error);
     loan_end(&blocks);
     TRY(status);
     for (int i = 0; i < count; i++)

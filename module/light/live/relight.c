@@ -51,8 +51,8 @@ bool job_done(job *work) { return task_done(&work->base); }
 job *job_at(list *link) { return CONTAINER_OF(link, job, link); }
 // clang-format on
 
-static bool keep_result(job *work, const lit_area *lit, int column, int section, uint32_t kind,
-                        result *out) {
+static bool keep_result(job *work, const lit_area *lit, const site *column, int section,
+                        uint32_t kind, result *out) {
     uint32_t level;
     const glow *light = lit_section(lit, column, section, kind, &level);
     out->digest = light ? live_of_engine(work->engine)->glows->digest(light) : level;
@@ -70,9 +70,11 @@ static void run_job(task *self) {
     lit_area lit;
     bool fine = scratch && FOR_CPU(work->engine->cpu, spread)(&work->blocks, scratch, &lit);
     result *next = work->results;
-    for (uint32_t m = 0; m < work->member_count; m++)
+    for (uint32_t m = 0; m < work->member_count && fine; m++) {
+        const site *column = lit_column(&lit, work->members[m].column);
         for (int i = 0; i < 2 * work->blocks.section_count && fine; i++)
-            fine = keep_result(work, &lit, work->members[m].column, i / 2, i % 2, next++);
+            fine = keep_result(work, &lit, column, i / 2, i % 2, next++);
+    }
     arena_return(&work->engine->arenas, scratch);
     work->refused = !fine;
 }

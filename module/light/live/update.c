@@ -147,7 +147,8 @@ static wick_status resurvey(world *w, chunk *at, surveyor *work, touches *found,
     wick_status status = WICK_OK;
     SECTIONS_EACH (index, &r->changed.sections) {
         const terrain *section;
-        status = survey_sections(work, &blocks, w->extent.min_section - 1 + index, 1, &section, error);
+        status =
+            survey_sections(work, &blocks, w->extent.min_section - 1 + index, 1, &section, error);
         if (status != WICK_OK)
             break;
         const uint32_t before = found->count;
