@@ -160,15 +160,15 @@ static void finish_chunk(const tile *t, const site *column, uint8_t *levels, con
         int place;
     } lit[2 * (MAX_SECTIONS + 2) + 1];
     int lit_count = 0;
-    for (uint32_t kind = 0; kind < 2; kind++) {
-        for (int section = 0; section < count; section++) {
-            uint32_t level;
-            const int place = (int)kind * count + section;
-            lit[lit_count].light = lit_section(&t->lit, column, section, kind, &level);
-            lit[lit_count].place = place;
-            lit_count += lit[lit_count].light != NULL;
-            levels[place] = (uint8_t)level;
-            arrays[place] = NULL;
+    memset(arrays, 0, 2 * count * sizeof *arrays);
+    memset(levels, 0, count);
+    memset(levels + count, t->lit.sky ? 15 : 0, count);
+    for (int kind = 0; kind < 2; kind++) {
+        for (int section = 0, height = t->lit.height; section < height; section++) {
+            const glow *light = lit[lit_count].light = column[section].light[kind];
+            lit[lit_count].place = kind * count + section;
+            lit_count += (light != &dark_glow) & (light != &bright_glow);
+            levels[kind * count + section] = (light == &bright_glow) * 15;
         }
     }
     const glow_kernels *kernels = FOR_CPU(t->whole->engine->cpu, glow_kernels);

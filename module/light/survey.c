@@ -23,20 +23,20 @@ surveyor *surveyor_take(const wick_engine *engine, arena *scratch) {
 
 ALWAYS_INLINE void enrol(surveyor *work, census *seen, traits entry) {
     work->codes[seen->count] = (uint8_t)entry;
-    work->palette_shapes[seen->count++] = (uint16_t)traits_shape(entry);
-    seen->opacities |= 1U << traits_opacity(entry);
-    seen->emissions |= 1U << traits_emission(entry) & ~1U;
-    seen->shaped |= traits_shape(entry);
+    work->palette[seen->count++] = entry;
+    seen->grades |= 1U << traits_opacity(entry) | 0x10000U << traits_emission(entry);
+    seen->all |= entry;
 }
 
 // The terrain of any section with these entries, or NULL if that depends on where they are.
 ALWAYS_INLINE const terrain *constant_terrain(const census *seen) {
-    if (seen->emissions || seen->shaped)
+    if (traits_shape(seen->all))
         return NULL;
-    return seen->opacities == CLEAR    ? &air_terrain
-           : seen->opacities == OPAQUE ? &solid_terrain
-           : seen->opacities == DIMS   ? &water_terrain
-                                       : NULL;
+    const uint32_t grades = seen->grades & ~0x10000U;
+    return grades == CLEAR    ? &air_terrain
+           : grades == OPAQUE ? &solid_terrain
+           : grades == DIMS   ? &water_terrain
+                              : NULL;
 }
 
 static layer_mask select_codes(const surveyor *work, uint8_t mask, unsigned value, plane *out) {
@@ -61,7 +61,7 @@ static uint16_t carve_graded(surveyor *work, int shift, unsigned values, plane *
 
 static plane *carve_planes(surveyor *work, const census *seen, terrain *section) {
     plane *next = (plane *)((char *)section + TERRAIN_HEADER_BYTES);
-    const unsigned present = seen->opacities;
+    const unsigned present = seen->grades & 0xFFFF;
     if (!(present & ~(CLEAR | DIMS))) {
         section->open = &full_plane;
         section->enterable = ALL_LAYERS;
@@ -76,7 +76,7 @@ static plane *carve_planes(surveyor *work, const census *seen, terrain *section)
         section->clear = next++;
     section->graded = next;
     layer_mask unused = 0;
-    section->emissions = carve_graded(work, 4, seen->emissions, &next, &unused);
+    section->emissions = carve_graded(work, 4, seen->grades >> 16 & ~1U, &next, &unused);
     section->opacities = carve_graded(work, 0, present & MURKY, &next, &section->enterable);
     return next;
 }
@@ -93,12 +93,13 @@ static void add_shaped(const surveyor *work, terrain *section, shaped_cell *list
 static void list_shaped_entries(surveyor *work, const census *seen, terrain *section,
                                 shaped_cell *list) {
     for (uint32_t i = 0; i < seen->count; i++)
-        work->codes[i] = work->palette_shapes[i] != 0;
+        work->codes[i] = traits_shape(work->palette[i]) != 0;
     select_codes(work, 1, 1, &work->shaped);
     for (uint32_t word = 0; word < PLANE_WORDS; word++) {
         for (uint64_t bits = plane_word(&work->shaped, word); bits; bits &= bits - 1) {
             uint32_t cell = word * 64 + (uint32_t)__builtin_ctzll(bits);
-            add_shaped(work, section, list, cell, work->palette_shapes[work->indices.cells[cell]]);
+            add_shaped(work, section, list, cell,
+                       traits_shape(work->palette[work->indices.cells[cell]]));
         }
     }
 }
@@ -116,9 +117,9 @@ static wick_status carve(surveyor *work, const terrain **out, wick_error *error)
         return fail_memory(error);
     *section = solid_terrain;
     shaped_cell *list = (shaped_cell *)carve_planes(work, seen, section);
-    if (seen->shaped && !cell_shapes)
+    if (traits_shape(seen->all) && !cell_shapes)
         list_shaped_entries(work, seen, section, list);
-    for (uint32_t cell = 0; seen->shaped && cell_shapes && cell < SECTION_CELLS; cell++)
+    for (uint32_t cell = 0; traits_shape(seen->all) && cell_shapes && cell < SECTION_CELLS; cell++)
         if (cell_shapes[cell])
             add_shaped(work, section, list, cell, cell_shapes[cell]);
     section->shaped = list;
@@ -140,17 +141,24 @@ static wick_status read_uniform(surveyor *work, uint32_t state, wick_error *erro
     return WICK_OK;
 }
 
+ALWAYS_INLINE wick_status read_palette(surveyor *work, const void *palette, uint32_t entry_bytes,
+                                       uint32_t count, census *seen, wick_error *error) {
+    registry *states = work->registry;
+    const wick_view entries = {.palette = palette, .palette_entry_bytes = entry_bytes};
+    while (seen->count < count) {
+        traits entry;
+        TRY(registry_traits(states, view_palette_entry(&entries, seen->count), &entry, error));
+        enrol(work, seen, entry);
+    }
+    return WICK_OK;
+}
+
 static wick_status read_paletted(surveyor *work, const wick_view *view, wick_error *error) {
     census seen = {0};
-    registry *states = work->registry;
-    const wick_view unaliased = *view;
     const uint32_t count =
         view->palette_count >> view->bits ? 1U << view->bits : view->palette_count;
-    while (seen.count < count) {
-        traits entry;
-        TRY(registry_traits(states, view_palette_entry(&unaliased, seen.count), &entry, error));
-        enrol(work, &seen, entry);
-    }
+    TRY(view->palette_entry_bytes == 4 ? read_palette(work, view->palette, 4, count, &seen, error)
+                                       : read_palette(work, view->palette, 2, count, &seen, error));
     work->entries = seen;
     // The indices are checked even where the palette settles the result: a bad one shows that the
     // host's section is not what it thinks.
@@ -201,7 +209,7 @@ static wick_status read_cells(surveyor *work, const wick_view *view, wick_error 
             }
             indices[row + x] = (uint8_t)index_of[pair];
             work->shapes[row + x] = (uint16_t)traits_shape(entry);
-            seen.shaped |= traits_shape(entry);
+            seen.all |= entry;
         }
     }
     work->entries = seen;
@@ -237,24 +245,28 @@ static void fetch_ahead(const wick_view *view) {
 // The host's blocks are rarely in the cache, so each section is fetched while the last is carved.
 wick_status survey_sections(surveyor *work, const loan *chunk, int32_t first_y, int count,
                             const terrain **out, wick_error *error) {
-    bool last_uniform = false;
-    uint32_t last_state = 0;
+    const terrain *run = NULL; // of uniform sections, all of `run_state`
+    uint32_t run_state = 0;
+    const terrain **uncarved = NULL;
     for (int i = 0; i < count; i++) {
         wick_view view;
         TRY(loan_blocks(chunk, first_y + i, work->states, &view, error));
+        if (view.bits == 0 && run && view.state == run_state) {
+            out[i] = run;
+            continue;
+        }
         if (view.bits >= 4)
             fetch_ahead(&view);
-        if (i > 0)
-            TRY(carve(work, &out[i - 1], error));
-        if (view.bits == 0 && last_uniform && view.state == last_state)
-            continue;
+        if (uncarved)
+            TRY(carve(work, uncarved, error));
         const wick_status status = read_view(work, &view, error);
         if (status != WICK_OK) {
             loan_blame(chunk, first_y + i, error);
             return status;
         }
-        last_uniform = view.bits == 0 && constant_terrain(&work->entries);
-        last_state = view.state;
+        run = view.bits == 0 ? constant_terrain(&work->entries) : NULL;
+        run_state = view.state;
+        uncarved = &out[i];
     }
-    return carve(work, &out[count - 1], error);
+    return uncarved ? carve(work, uncarved, error) : WICK_OK;
 }

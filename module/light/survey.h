@@ -11,8 +11,8 @@
 // What a palette's entries have between them.
 typedef struct census {
     uint32_t count;
-    uint32_t opacities, emissions; // a bit for each value
-    uint32_t shaped;               // not 0 if any is
+    uint32_t grades; // a bit for each opacity, and above those for each emission
+    traits all;      // their OR
 } census;
 
 // Working memory for one thread.
@@ -23,7 +23,7 @@ typedef struct surveyor {
     uint16_t shapes[SECTION_CELLS];
     uint8_t codes[256]; // of each palette entry: the low byte of its traits
     index_codes table;
-    uint16_t palette_shapes[256];
+    traits palette[256];
     census entries;
     bool shapes_by_cell; // in `shapes`, not by palette entry
     registry *registry;
