@@ -12,6 +12,8 @@ subdir('edit')
 subdir('tools')
 subdir('store')
 subdir('gen')
+subdir('layers')
+subdir('plane')
 
 # The baselines get all that the compiler can do for them.
 bench_includes = include_directories('.')

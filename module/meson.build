@@ -9,6 +9,10 @@ subdir('section')
 subdir('world')
 subdir('light')
 subdir('edit')
+subdir('store')
+subdir('gen')
+subdir('layers')
+subdir('plane')
 
 module_includes = include_directories('.')
 kernel_flags = {'baseline': []}

@@ -16,6 +16,12 @@ typedef enum handle_kind {
     HANDLE_EDIT = 3,
     HANDLE_STORE = 4,
     HANDLE_PIPELINE = 5,
+    HANDLE_LAYER = 6,
+    HANDLE_VIEWER = 7,
+    HANDLE_AUDIENCE = 8,
+    HANDLE_PLANE = 9,
+    HANDLE_PLANE_LIGHT = 10,
+    HANDLE_AMBIENT = 11,
 } handle_kind;
 
 enum { HANDLE_PAGE = 4096, HANDLE_PAGES = WICK_MAX_HANDLES / HANDLE_PAGE };
