@@ -1,6 +1,7 @@
 // wick-host: picks the command that the first argument names, and runs it.
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -66,6 +67,8 @@ static void allow_many_files(void) {
 
 int main(int argc, char **argv) {
     allow_many_files();
+    // A limit on the size of files then fails a write, as a full disk does.
+    signal(SIGXFSZ, SIG_IGN);
     int status = dispatch(argc, argv);
     // A report that did not arrive must not pass for a success.
     if (fflush(stdout) != 0 || ferror(stdout)) {

@@ -19,7 +19,7 @@ static int create_lock_file(const char *path, const char *folder) {
         return -1;
     if (fchown(descriptor, facts.st_uid, facts.st_gid) != 0 &&
         fchown(descriptor, (uid_t)-1, facts.st_gid) != 0)
-        mode &= ~(mode_t)S_IWGRP;
+        mode = (mode & ~(mode_t)S_IRWXG) | (mode & S_IRWXO) << 3; // our group counts as others
     fchmod(descriptor, mode);
     return descriptor;
 }
@@ -45,10 +45,21 @@ static bool is_held(const anvil_lock *lock, const char *path) {
 
 // The game's is a record lock, which flock does not see. Unlike F_SETLK, this kind is not lost when
 // another descriptor of the file closes, as one does when the world is copied.
+//
+// Readers share the first byte and writers of parts the second, and each kind looks for the other.
+static bool try_lock(int descriptor, lock_purpose purpose) {
+    if (purpose == LOCK_TO_WRITE)
+        return fcntl(descriptor, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0;
+    struct flock ours = {.l_type = F_RDLCK, .l_start = purpose == LOCK_TO_WRITE_PART, .l_len = 1};
+    struct flock theirs = {.l_type = F_WRLCK, .l_start = purpose == LOCK_TO_READ, .l_len = 1};
+    if (fcntl(descriptor, F_OFD_SETLK, &ours) != 0 || fcntl(descriptor, F_OFD_GETLK, &theirs) != 0)
+        return false;
+    errno = EAGAIN;
+    return theirs.l_type == F_UNLCK;
+}
+
 static bool take(int descriptor, const char *path, lock_purpose purpose, problem *why) {
-    struct flock whole = {.l_type = purpose == LOCK_TO_WRITE ? F_WRLCK : F_RDLCK,
-                          .l_whence = SEEK_SET};
-    if (fcntl(descriptor, F_OFD_SETLK, &whole) == 0)
+    if (try_lock(descriptor, purpose))
         return true;
     if (errno != EAGAIN && errno != EACCES)
         return problem_set(why, "%s: cannot lock: %s", path, strerror(errno));

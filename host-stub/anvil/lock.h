@@ -6,8 +6,8 @@
 #include "anvil/world.h"
 
 typedef enum lock_purpose {
-    LOCK_TO_READ,       // shared, and makes no file where there is none
-    LOCK_TO_WRITE_PART, // shared with readers and with the writers of other parts
+    LOCK_TO_READ,       // shared with other readers, and makes no file where there is none
+    LOCK_TO_WRITE_PART, // shared with the writers of other parts
     LOCK_TO_WRITE,
 } lock_purpose;
 

@@ -210,7 +210,8 @@ bool anvil_find_world(anvil_world *world, const char *path, const char *only, pr
     buffer_free(&search.regions);
     world->dimensions = (anvil_dimension *)search.dimensions.bytes;
     world->dimension_count = count_found(&search);
-    if (found && world->dimensions)
+    found = found && world->dimensions;
+    if (found)
         qsort(world->dimensions, world->dimension_count, sizeof *world->dimensions,
               compare_dimensions);
     if (!found || (only && !keep_only(world, root, only, why))) {

@@ -19,8 +19,6 @@ void interruption_catch(void) {
         if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
             sigaction(numbers[i], &action, NULL);
     }
-    // A limit on the size of files then fails a write, as a full disk does.
-    signal(SIGXFSZ, SIG_IGN);
 }
 
 bool interruption_check(problem *why) {

@@ -105,7 +105,7 @@ static void a_signal_stops_it_tidily(void **state) {
     (void)state;
     make_worlds();
     run_with_fault("w", "kill -TERM $PPID", 1, 128 + 15);
-    assert_shell("grep -q interrupted .said && grep -q 'same command again' .said");
+    assert_shell("grep -q interrupted .said && grep -q 'same command finishes' .said");
     assert_shell(NO_DRAFT_IS_LEFT " && cmp w/region/r.0.0.mca old/region/r.0.0.mca");
     assert_shell(NOTHING_IS_LOST);
 }
@@ -145,6 +145,8 @@ static void the_lock_is_held_and_only_shards_share_it(void **state) {
     run_with_fault("w", HOST "relight w --shard 0/2 2>.other", 1, 0);
     assert_shell("grep -q 'in use' .other");
     run_with_fault("w --shard 1/2", HOST "relight w 2>.other", 1, 0);
+    assert_shell("grep -q 'in use' .other");
+    run_with_fault("w --shard 1/2", HOST "relight w --out copy 2>.other", 1, 0);
     assert_shell("grep -q 'in use' .other");
     // The second shard comes and goes while the first has a draft open.
     run_with_fault("w --shard 1/2", HOST "relight w --shard 2/2", 1, 0);

@@ -47,7 +47,8 @@ static int relight(const workspace *space, const relight_target *target) {
     } else {
         status = cli_fail(&space->options->common, &why);
         if (outcome.began)
-            cli_warn("no region is half written; run the same command again to finish the job");
+            cli_warn("no region is half written; once the cause is gone, the same command finishes "
+                     "the job");
     }
     relight_outcome_close(&outcome);
     return status;
