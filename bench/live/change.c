@@ -1,14 +1,17 @@
 #include "live/change.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "harness/memory.h"
 #include "light/light_copy.h"
 
+#define EVENTS_AT_ONCE 16U
+
 typedef struct change_bench {
     stage wick;
     queue_world *queue;
-    light_copy queue_light;
+    light_copy wick_light, queue_light;
     size_t sections_changed; // by the queue's last batch
 
     // By place, the change and then its reversal.
@@ -21,6 +24,31 @@ static const wick_block_change *batch_at(const change_bench *self, size_t index)
     return &self->blocks[index * self->batch_size];
 }
 
+static bool copy_events(change_bench *self, problem *why) {
+    live_world *live = &self->wick.live;
+    const light_copy *copy = &self->wick_light;
+    wick_event events[EVENTS_AT_ONCE];
+    for (uint32_t count = EVENTS_AT_ONCE; count == EVENTS_AT_ONCE;) {
+        if (!LIVE_CALL(live, why, live->api.poll_events, live->handle, events, EVENTS_AT_ONCE,
+                       sizeof *events, &count))
+            return false;
+        for (const wick_event *each = events; each < events + count; each++) {
+            if (each->kind != WICK_EVENT_LIGHT)
+                continue;
+            const size_t entry = light_copy_entry(copy, each->detail, each->x, each->y, each->z);
+            *light_copy_level(copy, entry) = (uint8_t)each->value;
+            if (each->data)
+                memcpy(light_copy_array(copy, entry), each->data, WICK_LIGHT_BYTES);
+        }
+    }
+    return true;
+}
+
+static bool settle_wick(change_bench *self, problem *why) {
+    live_world *live = &self->wick.live;
+    return LIVE_CALL(live, why, live->api.tick, live->handle, NULL, NULL) && copy_events(self, why);
+}
+
 static bool step_wick(change_bench *self, const wick_block_change *batch, problem *why) {
     live_world *live = &self->wick.live;
     uint32_t old_state;
@@ -30,7 +58,7 @@ static bool step_wick(change_bench *self, const wick_block_change *batch, proble
             return false;
     return LIVE_CALL(live, why, live->api.blocks_changed, live->handle, batch, self->batch_size,
                      sizeof *batch) &&
-           stage_settle(&self->wick, why);
+           settle_wick(self, why);
 }
 
 // The queue is spared the host's paletted blocks, and packs its light straight into the copy.
@@ -67,21 +95,15 @@ static bool run_queue(void *context, problem *why) {
 }
 
 static bool same_light(const change_bench *self, problem *why) {
-    const light_copy *copy = &self->queue_light;
-    const host_world *world = &self->wick.world;
-    const uint32_t kinds = copy->area.flags & WICK_WORLD_NO_SKY ? 1 : 2;
-    size_t cursor = 0;
-    for (const host_chunk *chunk; (chunk = chunk_map_next(&world->chunks, &cursor));)
-        for (uint32_t kind = 0; kind < kinds; kind++)
-            for (uint32_t i = 0; i < world->section_count + 2; i++) {
-                const int32_t y = world->min_section - 1 + (int32_t)i;
-                const size_t entry = light_copy_entry(copy, kind, chunk->x, y, chunk->z);
-                if (!host_chunk_has_light(chunk, kind, i, *light_copy_level(copy, entry),
-                                          light_copy_array(copy, entry)))
-                    return problem_set(why, "the %s light of section %d, %d, %d differs",
-                                       kind == WICK_SKY_LIGHT ? "sky" : "block", chunk->x, y,
-                                       chunk->z);
-            }
+    const light_copy *ours = &self->wick_light, *theirs = &self->queue_light;
+    for (size_t entry = 0; entry < ours->entry_count; entry++) {
+        const uint8_t level = *light_copy_level(ours, entry);
+        if (level != *light_copy_level(theirs, entry) ||
+            (level == WICK_LIGHT_MIXED &&
+             memcmp(light_copy_array(ours, entry), light_copy_array(theirs, entry),
+                    WICK_LIGHT_BYTES) != 0))
+            return problem_set(why, "the light of a section differs");
+    }
     return true;
 }
 
@@ -118,7 +140,7 @@ static void plan_batches(change_bench *self, const terrain *land, const change_r
 
 static bool light_both(change_bench *self, const bench *run, const terrain *land, problem *why) {
     if (!stage_open(&self->wick, run, land, STAGE_TERRAIN, 0, why) ||
-        !stage_load_all(&self->wick, why) || !stage_settle(&self->wick, why))
+        !stage_load_all(&self->wick, why) || !settle_wick(self, why))
         return false;
     self->queue = queue_create(block_table_registry(land->blocks), &land->area, why);
     return self->queue && queue_light(self->queue, &land->supplier, why) &&
@@ -137,6 +159,7 @@ bool time_change(bench *run, const terrain *land, const change_row *row, problem
         return false;
     change_bench self = {0};
     plan_batches(&self, land, row, state);
+    light_copy_init(&self.wick_light, &land->area);
     light_copy_init(&self.queue_light, &land->area);
     const bench_row timed = {.label = row->label,
                              .unit = "us/pair",
@@ -148,6 +171,7 @@ bool time_change(bench *run, const terrain *land, const change_row *row, problem
     const bool done = light_both(&self, run, land, why) && bench_time(run, &timed, NULL, why);
     stage_close(&self.wick);
     queue_destroy(self.queue);
+    light_copy_free(&self.wick_light);
     light_copy_free(&self.queue_light);
     free(self.blocks);
     return done;

@@ -83,11 +83,8 @@ static plane *carve_planes(surveyor *work, const census *seen, terrain *section)
 
 static void add_shaped(const surveyor *work, terrain *section, shaped_cell *list, uint32_t cell,
                        uint32_t id) {
-    list[section->shaped_count++] = (shaped_cell){(uint16_t)cell, (uint16_t)id};
-    const uint32_t x = cell & 15, z = cell >> 4 & 15, y = cell >> 8;
-    const unsigned sides =
-        (y == 0) | (y == 15) << 1 | (z == 0) << 2 | (z == 15) << 3 | (x == 0) << 4 | (x == 15) << 5;
-    section->shaped_sides |= sides & shape_at(&work->registry->shapes, id)->large;
+    terrain_add_shaped(section, list, (shaped_cell){(uint16_t)cell, (uint16_t)id},
+                       &work->registry->shapes);
 }
 
 static void list_shaped_entries(surveyor *work, const census *seen, terrain *section,
@@ -269,4 +266,18 @@ wick_status survey_sections(surveyor *work, const loan *chunk, int32_t first_y, 
         uncarved = &out[i];
     }
     return uncarved ? carve(work, uncarved, error) : WICK_OK;
+}
+
+wick_status survey_cell(surveyor *work, const loan *chunk, int32_t section_y, uint32_t cell,
+                        traits *out, wick_error *error) {
+    wick_view view;
+    TRY(loan_blocks(chunk, section_y, work->states, &view, error));
+    uint32_t state;
+    if (view_state_at(&view, cell, &state, error) != WICK_OK) {
+        loan_blame(chunk, section_y, error);
+        return WICK_BAD_VIEW;
+    }
+    TRY(registry_traits(work->registry, state, out, error));
+    *out = traits_for_light(*out);
+    return WICK_OK;
 }

@@ -42,4 +42,8 @@ wick_status survey_view(surveyor *work, const wick_view *view, const terrain **o
 wick_status survey_sections(surveyor *work, const loan *chunk, int32_t first_y, int count,
                             const terrain **out, wick_error *error);
 
+// The traits of one cell, as far as they matter to light.
+wick_status survey_cell(surveyor *work, const loan *chunk, int32_t section_y, uint32_t cell,
+                        traits *out, wick_error *error);
+
 #endif

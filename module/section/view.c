@@ -82,11 +82,28 @@ wick_status view_states(const wick_view *view, uint32_t states[SECTION_CELLS], w
     return WICK_OK;
 }
 
-void view_blame_index(const wick_view *view, wick_error *error) {
+static uint32_t value_at(const wick_view *view, uint32_t cell) {
     const uint32_t per_word = 64 / view->bits;
-    const uint64_t mask = (UINT64_C(1) << view->bits) - 1;
-    uint32_t cell = 0, index = 0;
-    for (; cell < SECTION_CELLS && index < view->palette_count; cell++)
-        index = view_word(view, cell / per_word) >> (cell % per_word * view->bits) & mask;
-    blame(view, cell - 1, index, error);
+    return view_word(view, cell / per_word) >> (cell % per_word * view->bits) &
+           ((UINT64_C(1) << view->bits) - 1);
+}
+
+wick_status view_state_at(const wick_view *view, uint32_t cell, uint32_t *state,
+                          wick_error *error) {
+    *state = view->bits ? value_at(view, cell) : view->state;
+    if (!view->palette)
+        return WICK_OK;
+    if (*state >= view->palette_count) {
+        blame(view, cell, *state, error);
+        return WICK_BAD_VIEW;
+    }
+    *state = view_palette_entry(view, *state);
+    return WICK_OK;
+}
+
+void view_blame_index(const wick_view *view, wick_error *error) {
+    uint32_t cell = 0;
+    while (cell + 1 < SECTION_CELLS && value_at(view, cell) < view->palette_count)
+        cell++;
+    blame(view, cell, value_at(view, cell), error);
 }

@@ -40,6 +40,9 @@ static inline uint32_t view_palette_entry(const wick_view *view, size_t index) {
 // `view->bits` must not be 0. `values` may be the view's own data if that has 32 bits a cell.
 void view_values(const wick_view *view, uint32_t values[SECTION_CELLS]);
 
+// One cell's state.
+wick_status view_state_at(const wick_view *view, uint32_t cell, uint32_t *state, wick_error *error);
+
 // Writes each cell's state.
 wick_status view_states(const wick_view *view, uint32_t states[SECTION_CELLS], wick_error *error);
 

@@ -89,15 +89,20 @@ static wick_status set_priority(wick_engine *engine, wick_handle handle, int32_t
     return world_leave(w, WICK_OK);
 }
 
+static void blame_position(const world *w, const wick_block_change *block, wick_error *error) {
+    if (world_check_chunk(w, block->x >> 4, block->z >> 4, error) == WICK_OK)
+        world_check_section(w, block->y >> 4, error);
+    error_prefix(error, "the block at %d, %d, %d", block->x, block->y, block->z);
+}
+
 // Checks a change, and says whether light can see it.
-static wick_status weigh_change(const world *w, const wick_block_change *block, bool *matters,
-                                wick_error *error) {
-    wick_status status = world_check_chunk(w, block->x >> 4, block->z >> 4, error);
-    if (status == WICK_OK)
-        status = world_check_section(w, block->y >> 4, error);
-    if (status != WICK_OK) {
-        error_prefix(error, "the block at %d, %d, %d", block->x, block->y, block->z);
-        return status;
+ALWAYS_INLINE wick_status weigh_change(const world *w, const wick_block_change *block,
+                                       bool *matters, wick_error *error) {
+    const uint32_t section = (uint32_t)((block->y >> 4) - w->extent.min_section);
+    if (!world_in_bounds(w, block->x >> 4, block->z >> 4) ||
+        section >= (uint32_t)w->extent.section_count) {
+        blame_position(w, block, error);
+        return WICK_INVALID;
     }
     *matters = true;
     if (!(block->flags & WICK_CHANGE_STATES))
@@ -135,8 +140,8 @@ static wick_status blocks_changed(wick_engine *engine, wick_handle handle,
         }
         run.x = block.x >> 4;
         run.z = block.z >> 4;
-        run.what.cells++;
-        section_set_add(&run.what.sections, world_section_index(w, block.y >> 4));
+        change_add_cell(&run.what, world_section_index(w, block.y >> 4),
+                        wick_cell_index(block.x, block.y, block.z));
     }
     return run.what.cells > 0 ? world_notice(w, run.x, run.z, &run.what, error) : WICK_OK;
 }

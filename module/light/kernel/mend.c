@@ -5,7 +5,7 @@
 
 #include "light/kernel/mend.h"
 
-#include "light/kernel/wave.h"
+#include "light/kernel/shaft.h"
 
 // A section that the mend has come near.
 typedef struct patch {
@@ -14,6 +14,7 @@ typedef struct patch {
     glow **light, **beside[FACES];
     struct patch *next_to[FACES]; // found on first use
     const seals *walls;
+    uint8_t *likeness;
     uint16_t seed_levels;
     layer_mask enterable;    // or holding a seed
     layer_mask woken[2];     // layers that a step must visit, by the parity of its level
@@ -36,6 +37,9 @@ typedef struct mender {
     uint16_t *index; // by column and section: a patch's place in `patches` and one, or 0
     patch **patches, **woken[2];
     size_t patch_count, woken_count[2];
+    // Of each section's layers, in 5x5 columns so that the window's rim has neighbours too.
+    uint8_t *likeness;
+    ptrdiff_t toward[FACES];
     sore *sores;
     size_t sore_count;
     mended *written;
@@ -113,6 +117,7 @@ static void examine(mender *m, patch *p) {
         p->beside[face] = there ? &around->light[next_column][next_section] : &m->dark;
         sections.around[face] = there ? around->terrain[next_column][next_section] : &solid_terrain;
     }
+    p->likeness = m->likeness + (column / 3 * 5 + column % 3 + 6) * around->section_count + section;
     p->examined = true;
     p->walls = NULL;
     if (seals_possible(&sections)) {
@@ -213,7 +218,7 @@ ALWAYS_INLINE void step(mender *m, patch *p, int level, bool careful) {
         s.seeds = gather_seeds(m, p, &s, level, &room);
     }
     const vec movable = vec_load(p->movable);
-    ripple change = wave_step(s, level, &movable);
+    ripple change = wave_step_or_shaft(s, level, &movable, p->likeness, m->toward);
     if (change.layers)
         keep_written(m, p, s.light);
     change.layers |= careful && p->terrain->opacities ? s.layers : 0;
@@ -351,14 +356,20 @@ static void settle_levels(mender *m) {
 
 bool PER_CPU(mend)(const window *around, arena *scratch, mended **out) {
     const size_t count = WINDOW_COLUMNS * (size_t)around->section_count;
-    mender m = {.around = around, .scratch = scratch, .dark = &around->shared->of[0]};
+    const ptrdiff_t column = around->section_count;
+    mender m = {.around = around,
+                .scratch = scratch,
+                .dark = &around->shared->of[0],
+                .toward = {-1, 1, -5 * column, 5 * column, -column, column}};
     *out = NULL;
-    m.index = arena_take(scratch, count * sizeof *m.index);
+    const size_t zeroed = count * sizeof *m.index + 5 * 5 * (size_t)column;
+    m.index = arena_take(scratch, zeroed);
     m.patches = arena_take(scratch, (3 * count + 2) * sizeof(patch *));
     m.sores = arena_take(scratch, around->touch_count * sizeof(sore));
     if (!m.index || !m.patches || !m.sores)
         return false;
-    memset(m.index, 0, count * sizeof *m.index);
+    memset(m.index, 0, zeroed);
+    m.likeness = (uint8_t *)(m.index + count);
     m.woken[0] = m.patches + count;
     m.woken[1] = m.woken[0] + count + 1;
     open_sores(&m);

@@ -3,7 +3,7 @@
 
 #include "light/kernel/spread.h"
 
-#include "light/kernel/wave.h"
+#include "light/kernel/shaft.h"
 
 // The part of a site that a plain step does not read.
 typedef struct site_details {
@@ -26,6 +26,7 @@ typedef struct flood {
     arena *scratch;
     const lit_area *grid;
     site_details *details;
+    uint8_t *likeness; // of each site's layers
     uint32_t kind;
     site **woken[2]; // by the parity of the level that they are woken for
     size_t woken_count[2];
@@ -111,7 +112,8 @@ ALWAYS_INLINE bool step(flood *f, site *at, int level, bool hindered) {
             wake_around(f, at, level - 1, (ripple){.layers = s.layers});
         }
     }
-    const ripple change = wave_step(s, level, NULL);
+    const ripple change =
+        wave_step_or_shaft(s, level, NULL, &f->likeness[at - f->grid->sites], f->grid->toward);
     wake_around(f, at, level - 1, change);
     return s.light != f->spare || !change.layers || keep_spare(f, at);
 }
@@ -305,7 +307,8 @@ bool PER_CPU(spread)(const area *blocks, arena *scratch, lit_area *out) {
     flood f = {.blocks = blocks, .scratch = scratch, .grid = out};
     f.details = arena_take(scratch, count * sizeof *f.details);
     f.emitting = arena_take(scratch, 3 * count * sizeof(site *));
-    if (!out->sites || !f.details || !f.emitting || !take_spare(&f))
+    f.likeness = arena_take(scratch, count);
+    if (!out->sites || !f.details || !f.likeness || !f.emitting || !take_spare(&f))
         return false;
     f.woken[0] = f.emitting + count;
     f.woken[1] = f.woken[0] + count;
@@ -319,6 +322,9 @@ bool PER_CPU(spread)(const area *blocks, arena *scratch, lit_area *out) {
         if (blocks->columns[i])
             lay_out_column(&f, lit_column(out, i), blocks->columns[i]);
     // Block light leaves every site as it found it, and the sky does not.
-    return (!blocks->kinds[WICK_BLOCK_LIGHT] || spread_block_light(&f)) &&
-           (!blocks->kinds[WICK_SKY_LIGHT] || spread_sky(&f));
+    memset(f.likeness, LAYERS_UNLIKE, count);
+    if (blocks->kinds[WICK_BLOCK_LIGHT] && !spread_block_light(&f))
+        return false;
+    memset(f.likeness, LAYERS_UNSEEN, count);
+    return !blocks->kinds[WICK_SKY_LIGHT] || spread_sky(&f);
 }

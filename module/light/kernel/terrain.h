@@ -7,6 +7,7 @@
 
 #include "section/plane.h"
 #include "section/view.h"
+#include "world/shapes.h"
 
 typedef struct shaped_cell {
     uint16_t cell, shape;
@@ -24,7 +25,7 @@ typedef struct terrain {
     uint16_t shaped_count;
     uint16_t emissions;   // bit L: some cell emits L
     uint16_t opacities;   // bit c, from 2 to 14: some cell is murky, with opacity c
-    layer_mask enterable; // the layers that are not wholly opaque
+    layer_mask enterable; // has every layer that is not wholly opaque
     uint8_t shaped_sides; // bit f: a cell on side f turns a large face outwards
 } terrain;
 
@@ -51,6 +52,16 @@ static inline const plane *terrain_emitters(const terrain *section, int level) {
 static inline const plane *terrain_murky(const terrain *section, int opacity) {
     return terrain_emitters(section, 16) +
            __builtin_popcount(section->opacities & ((1U << opacity) - 1));
+}
+
+// Appends to the `list` of a terrain that is being made.
+static inline void terrain_add_shaped(terrain *section, shaped_cell *list, shaped_cell next,
+                                      const shape_table *shapes) {
+    list[section->shaped_count++] = next;
+    const uint32_t x = next.cell & 15, z = next.cell >> 4 & 15, y = next.cell >> 8;
+    const unsigned sides =
+        (y == 0) | (y == 15) << 1 | (z == 0) << 2 | (z == 15) << 3 | (x == 0) << 4 | (x == 15) << 5;
+    section->shaped_sides |= sides & shape_at(shapes, next.shape)->large;
 }
 
 // The id of a cell's shape, or 0.

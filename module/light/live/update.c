@@ -1,6 +1,7 @@
 #include "light/live/update.h"
 
 #include "light/kernel/mend.h"
+#include "light/kernel/retouch.h"
 #include "light/live/cache.h"
 #include "light/live/fetch.h"
 #include "light/live/lamps.h"
@@ -8,11 +9,12 @@
 #include "light/live/queue.h"
 
 // Past these, lighting the nine chunks afresh is as cheap, and can go to a worker.
-enum { MOST_TOUCHES = 64, MOST_WHOLE_SECTIONS = 2 };
+enum { MOST_TOUCHES = 48, MOST_WHOLE_SECTIONS = 2 };
 
 typedef struct touches {
     touch list[MOST_TOUCHES];
     uint32_t count; // which may be more than the list holds
+    bool passage;   // whether any changes how light passes, not only what emits it
 } touches;
 
 static void add_touch(touches *found, touch next) {
@@ -84,6 +86,21 @@ static void take_mended(world *w, chunk *centre, uint32_t kind, const mended *wr
     cache_account(w, added * (int64_t)sizeof(glow));
 }
 
+// Whether there is no block light in or beside the touched sections, and nothing to emit any.
+static bool stays_dark(const chunk *centre, const touches *found) {
+    const kept *cache = record_of(centre)->cache;
+    uint64_t light = cache->spark_count;
+    for (const touch *t = found->list; t < found->list + found->count && !light; t++) {
+        light = cache->terrain[t->section]->emissions;
+        for (int step = -1; step <= 1; step++)
+            light |= *digest_of(centre, t->section + step, WICK_BLOCK_LIGHT);
+        for (int i = 1; i < NEIGHBOURHOOD; i += 2)
+            if (chunk_loaded(centre->around[i]))
+                light |= *digest_of(centre->around[i], t->section, WICK_BLOCK_LIGHT);
+    }
+    return !light;
+}
+
 // Half-mended light is of no use. The chunk counts as partial until it has been lit again, so that
 // the host hears of it then.
 static void forget_light(world *w, chunk *at) {
@@ -91,15 +108,17 @@ static void forget_light(world *w, chunk *at) {
     record_of(at)->complete = false;
 }
 
-static wick_status mend_window(world *w, chunk *centre, const touches *found, bool blocks_changed,
-                               surveyor *work, wick_error *error) {
+static wick_status mend_window(world *w, chunk *centre, const touches *found, surveyor *work,
+                               wick_error *error) {
     if (found->count > MOST_TOUCHES || !window_is_clean(w, centre))
         return WICK_NOT_READY;
     window around;
     TRY(open_window(w, centre, work, &around, error));
     around.touches = found->list;
     around.touch_count = found->count;
-    for (uint32_t kind = 0; kind < (blocks_changed ? live_of(w)->kinds : 1); kind++) {
+    for (uint32_t kind = 0; kind < (found->passage ? live_of(w)->kinds : 1); kind++) {
+        if (kind == WICK_BLOCK_LIGHT && stays_dark(centre, found))
+            continue;
         around.kind = kind;
         around.spark_count = kind == WICK_BLOCK_LIGHT ? around.spark_count : 0;
         for (int i = 0; i < NEIGHBOURHOOD; i++)
@@ -119,44 +138,69 @@ static wick_status mend_window(world *w, chunk *centre, const touches *found, bo
     return WICK_OK;
 }
 
-static void touch_differences(const terrain *before, const terrain *after, int index,
-                              touches *found) {
+static void touch_block(touches *found, int index, uint32_t cell, traits before, traits after) {
+    add_touch(found, (touch){(uint16_t)index, (uint16_t)cell,
+                             traits_shape(before) != traits_shape(after)});
+    found->passage |= traits_shape(before ^ after) || traits_opacity(before ^ after);
+}
+
+static wick_status reread_section(world *w, kept *cache, const loan *blocks, int index,
+                                  surveyor *work, touches *found, wick_error *error) {
+    const terrain *before = cache->terrain[index], *after;
+    TRY(survey_sections(work, blocks, w->extent.min_section - 1 + index, 1, &after, error));
     plane differing;
     uint32_t left = terrain_compare(before, after, &differing);
+    if (left == 0)
+        return WICK_OK;
     if (found->count + left > MOST_TOUCHES) {
         found->count += left;
-        return;
+        left = 0;
     }
     for (uint32_t word = 0; left > 0; word++) {
         for (uint64_t bits = plane_word(&differing, word); bits; bits &= bits - 1, left--) {
             const uint32_t cell = word * 64 + (uint32_t)__builtin_ctzll(bits);
-            const bool shaped = terrain_shape_at(before, cell) != terrain_shape_at(after, cell);
-            add_touch(found, (touch){(uint16_t)index, (uint16_t)cell, shaped});
+            touch_block(found, index, cell, terrain_traits_at(before, cell),
+                        terrain_traits_at(after, cell));
         }
     }
+    return cache_put_terrain(w, cache, index, after) ? WICK_OK : fail_memory(error);
 }
 
-// Moves the shadow of the reported sections on to the host's blocks.
-static wick_status resurvey(world *w, chunk *at, surveyor *work, touches *found,
-                            wick_error *error) {
-    const record *r = record_of(at);
-    if (section_set_empty(&r->changed.sections))
+static wick_status reread_cell(world *w, kept *cache, const loan *blocks, uint32_t listed,
+                               surveyor *work, touches *found, wick_error *error) {
+    const int index = (int)(listed / SECTION_CELLS);
+    const uint32_t cell = listed % SECTION_CELLS;
+    const traits before = terrain_traits_at(cache->terrain[index], cell);
+    traits after;
+    TRY(survey_cell(work, blocks, w->extent.min_section - 1 + index, cell, &after, error));
+    if (after == before)
+        return WICK_OK;
+    touch_block(found, index, cell, before, after);
+    terrain *room = arena_peek(work->scratch, TERRAIN_MAX_BYTES);
+    const shape_table *shapes = &w->engine->registry->shapes;
+    if (!room ||
+        !cache_put_terrain(w, cache, index,
+                           terrain_retouch(cache->terrain[index], cell, after, shapes, room)))
+        return fail_memory(error);
+    return WICK_OK;
+}
+
+// Moves the shadow of what was reported on to the host's blocks.
+static wick_status reread(world *w, chunk *at, surveyor *work, touches *found, wick_error *error) {
+    kept *cache = record_of(at)->cache;
+    const change *what = &record_of(at)->changed;
+    if (section_set_empty(&what->sections))
         return WICK_OK;
     loan blocks;
     TRY(world_borrow(w, at->x, at->z, WICK_ACCESS_READ, &blocks, error));
     wick_status status = WICK_OK;
-    SECTIONS_EACH (index, &r->changed.sections) {
-        const terrain *section;
-        status =
-            survey_sections(work, &blocks, w->extent.min_section - 1 + index, 1, &section, error);
-        if (status != WICK_OK)
-            break;
-        const uint32_t before = found->count;
-        touch_differences(r->cache->terrain[index], section, index, found);
-        if (found->count > before && !cache_put_terrain(w, r->cache, index, section)) {
-            status = fail_memory(error);
-            break;
-        }
+    if (what->listed_count > 0 && what->listed_count == what->cells) {
+        for (uint32_t i = 0; i < what->listed_count && status == WICK_OK; i++)
+            status = reread_cell(w, cache, &blocks, what->listed[i], work, found, error);
+    } else {
+        SECTIONS_EACH (index, &what->sections)
+            if (status == WICK_OK)
+                status = reread_section(w, cache, &blocks, index, work, found, error);
     }
     loan_end(&blocks);
     return status;
@@ -207,13 +251,13 @@ static wick_status update_from_shadow(world *w, chunk *at, surveyor *work, wick_
     cache_use(w, at);
     touches found;
     found.count = 0;
-    TRY(resurvey(w, at, work, &found, error));
+    found.passage = false;
+    TRY(reread(w, at, work, &found, error));
     if (found.count < r->changed.cells && !r->cache->proven)
         return prove_terrain(w, at, work, error);
-    const bool blocks_changed = found.count > 0;
     if (r->lamps_moved)
         TRY(respark(w, at, &found, error));
-    return found.count ? mend_window(w, at, &found, blocks_changed, work, error) : WICK_OK;
+    return found.count ? mend_window(w, at, &found, work, error) : WICK_OK;
 }
 
 // Trusted light is all from before the change, so it can be mended without the old terrain.
@@ -221,12 +265,13 @@ static wick_status update_unread(world *w, chunk *at, surveyor *work, wick_error
     record *r = record_of(at);
     touches found;
     found.count = 0;
+    found.passage = true;
     SECTIONS_EACH (index, &r->changed.sections)
         add_touch(&found, (touch){(uint16_t)index, WHOLE_SECTION, true});
     if (r->surveyed || r->lamps_moved || found.count > MOST_WHOLE_SECTIONS)
         return WICK_NOT_READY;
     clear_changed(w, at, false);
-    return mend_window(w, at, &found, true, work, error);
+    return mend_window(w, at, &found, work, error);
 }
 
 wick_status update_chunk(world *w, chunk *at, surveyor *work, wick_error *error) {

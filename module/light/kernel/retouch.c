@@ -1,0 +1,82 @@
+#include "light/kernel/retouch.h"
+
+traits terrain_traits_at(const terrain *section, uint32_t cell) {
+    uint32_t opacity = plane_has(section->clear, cell)  ? 0
+                       : plane_has(section->open, cell) ? 1
+                                                        : 15;
+    uint32_t emission = 0;
+    const plane *next = section->graded;
+    for (unsigned left = section->emissions; left; left &= left - 1)
+        emission = plane_has(next++, cell) ? (uint32_t)__builtin_ctz(left) : emission;
+    for (unsigned left = section->opacities; left; left &= left - 1)
+        opacity = plane_has(next++, cell) ? (uint32_t)__builtin_ctz(left) : opacity;
+    return opacity | emission << 4 | terrain_shape_at(section, cell) << 8;
+}
+
+// Returns `before` with the cell set or cleared: a constant plane, or a copy at `*next`.
+static const plane *retouch_plane(const plane *before, uint32_t cell, bool member, bool may_be_full,
+                                  plane **next) {
+    plane *copy = memcpy(*next, before, sizeof *copy);
+    uint16_t *row = &copy->rows[cell >> 8][cell >> 4 & 15];
+    const uint16_t bits =
+        (uint16_t)((*row & ~(1U << (cell & 15))) | (unsigned)member << (cell & 15));
+    *row = bits;
+    if (bits == 0 && memcmp(copy, &empty_plane, sizeof *copy) == 0)
+        return &empty_plane;
+    if (bits == 0xFFFF && may_be_full && memcmp(copy, &full_plane, sizeof *copy) == 0)
+        return &full_plane;
+    return (*next)++;
+}
+
+// Does so for the planes of a set of grades, where the cell now has `grade`, a bit or none.
+static uint16_t retouch_graded(const plane **before, unsigned grades, uint32_t cell, unsigned grade,
+                               plane **next) {
+    unsigned kept = 0;
+    for (unsigned left = grades | grade; left; left &= left - 1) {
+        const unsigned bit = left & -left;
+        const plane *old = grades & bit ? (*before)++ : &empty_plane;
+        kept |= retouch_plane(old, cell, bit == grade, false, next) != &empty_plane ? bit : 0;
+    }
+    return (uint16_t)kept;
+}
+
+static void retouch_shapes(const terrain *before, uint32_t cell, uint32_t id,
+                           const shape_table *shapes, terrain *section, shaped_cell *list) {
+    size_t i = 0;
+    for (; i < before->shaped_count && before->shaped[i].cell < cell; i++)
+        terrain_add_shaped(section, list, before->shaped[i], shapes);
+    if (id)
+        terrain_add_shaped(section, list, (shaped_cell){(uint16_t)cell, (uint16_t)id}, shapes);
+    for (; i < before->shaped_count; i++)
+        if (before->shaped[i].cell != cell)
+            terrain_add_shaped(section, list, before->shaped[i], shapes);
+    section->shaped = list;
+    section->bytes = (uint32_t)((char *)(list + section->shaped_count) - (char *)section);
+}
+
+const terrain *terrain_retouch(const terrain *before, uint32_t cell, traits now,
+                               const shape_table *shapes, terrain *room) {
+    const uint32_t opacity = traits_opacity(now), y = cell >> 8;
+    plane *next = (plane *)((char *)room + TERRAIN_HEADER_BYTES);
+    *room = (terrain){.open = retouch_plane(before->open, cell, opacity <= 1, true, &next)};
+    room->clear = before->clear == before->open && opacity != 1
+                      ? room->open
+                      : retouch_plane(before->clear, cell, opacity == 0, true, &next);
+    room->graded = next;
+    const plane *graded = before->graded;
+    room->emissions =
+        retouch_graded(&graded, before->emissions, cell, 1U << traits_emission(now) & ~1U, &next);
+    room->opacities =
+        retouch_graded(&graded, before->opacities, cell, 1U << opacity & 0x7FFC, &next);
+    retouch_shapes(before, cell, traits_shape(now), shapes, room, (shaped_cell *)next);
+
+    const bool solid_layer =
+        opacity == 15 && !room->opacities &&
+        memcmp(room->open->rows[y], empty_plane.rows[y], sizeof empty_plane.rows[y]) == 0;
+    room->enterable = (layer_mask)((before->enterable & ~(1U << y)) | (unsigned)!solid_layer << y);
+    if (room->bytes > TERRAIN_HEADER_BYTES)
+        return room;
+    return room->open == &empty_plane    ? &solid_terrain
+           : room->clear == &empty_plane ? &water_terrain
+                                         : &air_terrain;
+}
