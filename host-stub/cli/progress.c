@@ -1,5 +1,6 @@
 #include "cli/progress.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -9,8 +10,8 @@
 #define SECONDS_BETWEEN_DRAWS 0.2
 #define ERASE_LINE "\r\033[K"
 
-// The lock of stderr guards this and every meter.
-static bool line_is_drawn;
+// The lock of stderr guards this and every meter. The thread sanitizer does not see that lock.
+static atomic_bool line_is_drawn;
 
 progress progress_start(const char *activity, const char *unit, uint64_t total) {
     double now = clock_seconds();
