@@ -166,8 +166,12 @@ static inline void add_murky_seeds(const stride *s, const terrain *blocks, int l
     }
 }
 
-// Runs `call(level)` with the level as a constant, so that tests of its bits cost nothing.
+// Runs `call(level)` with the level as a constant, so that tests of its bits cost nothing. With a
+// sanitizer's checks on every load, fifteen copies would take minutes to compile.
 // clang-format off
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(__clang_analyzer__)
+#define WITH_CONSTANT_LEVEL(level, call) call(level);
+#else
 #define WITH_CONSTANT_LEVEL(level, call)                                                           \
     switch (level) {                                                                               \
     case 1: call(1); break;   case 2: call(2); break;   case 3: call(3); break;                    \
@@ -176,6 +180,7 @@ static inline void add_murky_seeds(const stride *s, const terrain *blocks, int l
     case 10: call(10); break; case 11: call(11); break; case 12: call(12); break;                  \
     case 13: call(13); break; case 14: call(14); break; default: call(15); break;                  \
     }
+#endif
 // clang-format on
 
 #endif

@@ -125,9 +125,10 @@ static void count_work(world *w, workload *total) {
     total->running += live_of(w)->in_flight;
 }
 
-// The largest area that is likely to fit in what is left of the budget, ring included.
+// The largest area that is likely to take, ring included, half of the time that is left. Areas thus
+// shrink towards the end of a tick, and a wrong guess there costs little.
 static uint32_t area_limit(const world *w, const budget *allowed) {
-    const uint64_t columns = budget_time_left(allowed) / (live_of(w)->column_time + 1);
+    const uint64_t columns = budget_time_left(allowed) / 2 / (live_of(w)->column_time + 1);
     uint64_t side = 1;
     while (side * side < w->area_chunks && (side + 3) * (side + 3) <= columns)
         side++;
