@@ -10,12 +10,12 @@ bool arena_open(arena *memory, problem *why) {
 }
 
 void arena_close(arena *memory) {
-    heap_destroy(memory->heap);
+    heap_destroy(&memory->heap);
 }
 
 void *arena_allocate(void *context, uint64_t bytes, uint64_t alignment) {
     arena *memory = context;
-    void *block = heap_allocate(memory->heap, bytes, alignment);
+    void *block = heap_allocate(&memory->heap, bytes, alignment);
     if (!block)
         return NULL;
     atomic_fetch_add(&memory->allocations, 1);
@@ -29,13 +29,13 @@ void *arena_allocate(void *context, uint64_t bytes, uint64_t alignment) {
 void arena_deallocate(void *context, void *block, uint64_t bytes, uint64_t alignment) {
     arena *memory = context;
     atomic_fetch_sub(&memory->live_bytes, bytes);
-    heap_free(block, bytes, alignment);
+    heap_free(&memory->heap, block, bytes, alignment);
 }
 
 arena_statistics arena_measure(const arena *memory) {
     arena_statistics statistics = {.allocations = atomic_load(&memory->allocations),
                                    .live_bytes = atomic_load(&memory->live_bytes),
                                    .peak_bytes = atomic_load(&memory->peak_bytes)};
-    heap_measure(memory->heap, &statistics);
+    heap_measure((heap *)&memory->heap, &statistics);
     return statistics;
 }

@@ -8,8 +8,14 @@
 
 #include "support/problem.h"
 
+// jemalloc's numbers for an arena and for its one cache, which one thread at a time may use.
+typedef struct heap {
+    unsigned arena, cache;
+    atomic_flag cache_in_use;
+} heap;
+
 typedef struct arena {
-    unsigned heap;
+    heap heap;
     atomic_uint_least64_t allocations, live_bytes, peak_bytes;
 } arena;
 

@@ -7,12 +7,12 @@
 
 #include "session/arena.h"
 
-bool heap_create(unsigned *heap, problem *why);
-void heap_destroy(unsigned heap);
-void *heap_allocate(unsigned heap, size_t bytes, size_t alignment);
-void heap_free(void *block, size_t bytes, size_t alignment);
+bool heap_create(heap *own, problem *why);
+void heap_destroy(heap *own);
+void *heap_allocate(heap *own, size_t bytes, size_t alignment);
+void heap_free(heap *own, void *block, size_t bytes, size_t alignment);
 
 // Fills in the allocator's name and what it holds.
-void heap_measure(unsigned heap, arena_statistics *statistics);
+void heap_measure(heap *own, arena_statistics *statistics);
 
 #endif

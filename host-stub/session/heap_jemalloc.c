@@ -9,47 +9,69 @@
 // is over 64 times as large, so each band of chunks would take new pages: three times the memory.
 const char *malloc_conf = "lg_extent_max_active_fit:64";
 
-// Thread caches mix arenas: they would blur the figures, and an arena whose memory sits in one
-// cannot be destroyed.
-static int flags_for(size_t alignment) {
-    return MALLOCX_LG_ALIGN(__builtin_ctzll(alignment)) | MALLOCX_TCACHE_NONE;
+// A thread's own cache mixes arenas: it would blur the figures, and an arena whose memory sits in
+// one cannot be destroyed. So the arena has a cache of its own, and a thread that finds it in use
+// goes without.
+static int take_cache(heap *own) {
+    return atomic_flag_test_and_set_explicit(&own->cache_in_use, memory_order_acquire)
+               ? MALLOCX_TCACHE_NONE
+               : MALLOCX_TCACHE(own->cache);
 }
 
-bool heap_create(unsigned *heap, problem *why) {
-    size_t size = sizeof *heap;
-    int failure = mallctl("arenas.create", heap, &size, NULL, 0);
+static void leave_cache(heap *own, int taken) {
+    if (taken != MALLOCX_TCACHE_NONE)
+        atomic_flag_clear_explicit(&own->cache_in_use, memory_order_release);
+}
+
+bool heap_create(heap *own, problem *why) {
+    atomic_flag_clear(&own->cache_in_use);
+    size_t size = sizeof own->arena;
+    int failure = mallctl("arenas.create", &own->arena, &size, NULL, 0);
+    if (!failure)
+        failure = mallctl("tcache.create", &own->cache, &size, NULL, 0);
     return !failure || problem_set(why, "jemalloc cannot make an arena: %s", strerror(failure));
 }
 
-void heap_destroy(unsigned heap) {
+void heap_destroy(heap *own) {
+    mallctl("tcache.destroy", NULL, NULL, &own->cache, sizeof own->cache);
     char name[48];
-    snprintf(name, sizeof name, "arena.%u.destroy", heap);
+    snprintf(name, sizeof name, "arena.%u.destroy", own->arena);
     mallctl(name, NULL, NULL, NULL, 0);
 }
 
-void *heap_allocate(unsigned heap, size_t bytes, size_t alignment) {
-    return mallocx(bytes, flags_for(alignment) | MALLOCX_ARENA(heap));
+void *heap_allocate(heap *own, size_t bytes, size_t alignment) {
+    const int cache = take_cache(own);
+    void *block = mallocx(bytes, MALLOCX_LG_ALIGN(__builtin_ctzll(alignment)) |
+                                     MALLOCX_ARENA(own->arena) | cache);
+    leave_cache(own, cache);
+    return block;
 }
 
-void heap_free(void *block, size_t bytes, size_t alignment) {
-    sdallocx(block, bytes, flags_for(alignment));
+void heap_free(heap *own, void *block, size_t bytes, size_t alignment) {
+    const int cache = take_cache(own);
+    sdallocx(block, bytes, MALLOCX_LG_ALIGN(__builtin_ctzll(alignment)) | cache);
+    leave_cache(own, cache);
 }
 
-static uint64_t read_statistic(unsigned heap, const char *statistic) {
+static uint64_t read_statistic(const heap *own, const char *statistic) {
     char name[80];
-    snprintf(name, sizeof name, "stats.arenas.%u.%s", heap, statistic);
+    snprintf(name, sizeof name, "stats.arenas.%u.%s", own->arena, statistic);
     size_t value = 0;
     size_t size = sizeof value;
     return mallctl(name, &value, &size, NULL, 0) == 0 ? value : 0;
 }
 
-void heap_measure(unsigned heap, arena_statistics *statistics) {
+void heap_measure(heap *own, arena_statistics *statistics) {
+    const int cache = take_cache(own);
+    if (cache != MALLOCX_TCACHE_NONE)
+        mallctl("tcache.flush", NULL, NULL, &own->cache, sizeof own->cache);
+    leave_cache(own, cache);
     // jemalloc answers from a snapshot, which writing the epoch renews.
     uint64_t epoch = 1;
     mallctl("epoch", NULL, NULL, &epoch, sizeof epoch);
     statistics->allocator = "jemalloc";
     statistics->allocated_bytes =
-        read_statistic(heap, "small.allocated") + read_statistic(heap, "large.allocated");
-    statistics->resident_bytes = read_statistic(heap, "resident");
-    statistics->mapped_bytes = read_statistic(heap, "mapped");
+        read_statistic(own, "small.allocated") + read_statistic(own, "large.allocated");
+    statistics->resident_bytes = read_statistic(own, "resident");
+    statistics->mapped_bytes = read_statistic(own, "mapped");
 }
