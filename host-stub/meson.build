@@ -13,12 +13,18 @@ subdir('session')
 subdir('world')
 subdir('scenario')
 subdir('schematic')
+subdir('pack')
+subdir('generator')
 subdir('commands/demo')
 subdir('commands/run')
 subdir('commands/saved')
 subdir('commands/verify')
 subdir('commands/relight')
 subdir('commands/render')
+subdir('commands/pack')
+subdir('commands/generate')
+subdir('commands/serve')
+subdir('commands/plane')
 
 host_includes = include_directories('.')
 host_library = static_library('wickhost', host_sources,
@@ -40,3 +46,4 @@ wick_host = executable('wick-host', host_main,
   c_args: host_main_args, dependencies: host_dep, install: true)
 
 minimal_host = executable('minimal', 'examples/minimal.c', dependencies: wick_dep)
+live_example = executable('live', 'examples/live.c', dependencies: wick_dep)

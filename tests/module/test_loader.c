@@ -111,15 +111,19 @@ static void bad_options_leave_nothing_behind(void **state) {
     assert_int_equal(book.bytes, 0);
 }
 
-static void the_minimal_host_prints_its_row(void **state) {
-    (void)state;
+static void check_example(const char *variable) {
     char command[4200], line[100] = "";
-    snprintf(command, sizeof command, "'%s' '%s'", rig_path("WICK_MINIMAL"),
-             rig_path("WICK_MODULE"));
+    snprintf(command, sizeof command, "'%s' '%s'", rig_path(variable), rig_path("WICK_MODULE"));
     FILE *output = popen(command, "r");
     require(output && fgets(line, sizeof line, output), "%s printed nothing", command);
     assert_int_equal(pclose(output), 0);
     assert_string_equal(line, "11 12 13 14 15 14 13 12 11 10 9 8 7 6 5 4\n");
+}
+
+static void the_example_hosts_print_their_row(void **state) {
+    (void)state;
+    check_example("WICK_MINIMAL");
+    check_example("WICK_LIVE");
 }
 
 int main(void) {
@@ -129,7 +133,7 @@ int main(void) {
         cmocka_unit_test(tables_are_found_by_name_and_cut_to_size),
         cmocka_unit_test(the_cpu_path_can_be_forced),
         cmocka_unit_test(bad_options_leave_nothing_behind),
-        cmocka_unit_test(the_minimal_host_prints_its_row),
+        cmocka_unit_test(the_example_hosts_print_their_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
