@@ -19,10 +19,12 @@ kernel_flags = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
   kernel_flags += {'avx2': ['-DKERNEL_AVX2', '-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']}
 endif
+# Left on, it packs the pointers of a step into vectors and unpacks them again.
+kernel_tuning = cc.get_supported_arguments('-fno-tree-slp-vectorize')
 module_kernels = []
 foreach level, flags : kernel_flags
   module_kernels += static_library('kernels-' + level, kernel_sources,
-    c_args: flags, dependencies: module_libraries, gnu_symbol_visibility: 'hidden', pic: true)
+    c_args: flags + kernel_tuning, dependencies: module_libraries, gnu_symbol_visibility: 'hidden', pic: true)
 endforeach
 
 feature_list = ''

@@ -28,10 +28,15 @@ typedef struct batch {
 typedef struct tile {
     const batch *whole;
     arena *scratch;
-    const member *first, *end;
-    wick_chunk_pos corner; // of the ring
+    const member *first, *end; // those still to be delivered
+    wick_chunk_pos corner;     // of the ring
     area blocks;
     lit_area lit;
+    // For one chunk's light at a time.
+    uint8_t *levels, *room;
+    const uint8_t **arrays;
+    wick_status status; // of the last delivery
+    wick_error *error;
 } tile;
 
 static wick_status light_alone(wick_engine *engine, arena *scratch, const wick_view *view,
@@ -151,9 +156,10 @@ static wick_status survey_tile(tile *t, wick_error *error) {
     return WICK_OK;
 }
 
-// Fills in a chunk's levels and arrays, by kind and section, with the arrays' bytes in `room`.
-static void finish_chunk(const tile *t, const site *column, uint8_t *levels, const uint8_t **arrays,
-                         uint8_t *room) {
+// Fills in a chunk's levels and arrays, by kind and section.
+static void finish_chunk(const tile *t, const site *column) {
+    uint8_t *levels = t->levels, *room = t->room;
+    const uint8_t **arrays = t->arrays;
     const int count = t->blocks.section_count;
     struct {
         const glow *light;
@@ -183,30 +189,43 @@ static void finish_chunk(const tile *t, const site *column, uint8_t *levels, con
     }
 }
 
-static wick_status deliver_tile(const tile *t, wick_error *error) {
+static bool deliver_row(void *context, int row) {
+    tile *t = context;
     const batch *whole = t->whole;
     const int count = t->blocks.section_count;
-    uint8_t *levels = arena_take(t->scratch, 2 * count * sizeof *levels);
-    const uint8_t **arrays = arena_take(t->scratch, 2 * count * sizeof *arrays);
-    uint8_t *room = arena_take(t->scratch, 2 * (size_t)t->lit.height * WICK_LIGHT_BYTES);
-    if (!levels || !arrays || !room)
-        return fail_memory(error);
-    for (const member *m = t->first; m < t->end; m++) {
-        finish_chunk(t, lit_column(&t->lit, column_of(t, m->at)), levels, arrays, room);
+    for (; t->first < t->end && t->first->at.z == t->corner.z + row; t->first++) {
+        const wick_chunk_pos at = t->first->at;
+        finish_chunk(t, lit_column(&t->lit, column_of(t, at)));
         const wick_chunk_light light = {.size = sizeof light,
-                                        .x = m->at.x,
-                                        .z = m->at.z,
+                                        .x = at.x,
+                                        .z = at.z,
                                         .first_section = whole->extent.min_section - 1,
                                         .section_count = (uint32_t)count,
-                                        .levels = {levels, levels + count},
-                                        .arrays = {arrays, arrays + count}};
-        wick_status status = whole->job.deliver(whole->job.context, &light);
-        if (status != WICK_OK)
-            return fail(error, WICK_HOST_FAILED,
-                        "chunk %d, %d: the job's deliver failed (status %d)", m->at.x, m->at.z,
-                        status);
+                                        .levels = {t->levels, t->levels + count},
+                                        .arrays = {t->arrays, t->arrays + count}};
+        const wick_status status = whole->job.deliver(whole->job.context, &light);
+        if (status != WICK_OK) {
+            t->status =
+                fail(t->error, WICK_HOST_FAILED,
+                     "chunk %d, %d: the job's deliver failed (status %d)", at.x, at.z, status);
+            return false;
+        }
     }
-    return WICK_OK;
+    return true;
+}
+
+static wick_status spread_tile(tile *t, wick_error *error) {
+    const size_t count = 2 * (size_t)t->blocks.section_count;
+    t->levels = arena_take(t->scratch, count * sizeof *t->levels);
+    t->arrays = arena_take(t->scratch, count * sizeof *t->arrays);
+    t->room = arena_take(t->scratch, count * WICK_LIGHT_BYTES);
+    t->error = error;
+    t->blocks.take_row = deliver_row;
+    t->blocks.context = t;
+    if (t->levels && t->arrays && t->room &&
+        FOR_CPU(t->whole->engine->cpu, spread)(&t->blocks, t->scratch, &t->lit))
+        return WICK_OK;
+    return t->status != WICK_OK ? t->status : fail_memory(error);
 }
 
 static wick_status light_tile(void *context, size_t index, wick_error *error) {
@@ -220,9 +239,7 @@ static wick_status light_tile(void *context, size_t index, wick_error *error) {
     measure_tile(&t);
     wick_status status = survey_tile(&t, error);
     if (status == WICK_OK)
-        status = FOR_CPU(whole->engine->cpu, spread)(&t.blocks, t.scratch, &t.lit)
-                     ? deliver_tile(&t, error)
-                     : fail_memory(error);
+        status = spread_tile(&t, error);
     arena_return(&whole->engine->arenas, t.scratch);
     return status;
 }

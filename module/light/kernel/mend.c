@@ -159,7 +159,7 @@ ALWAYS_INLINE void keep_written(mender *m, patch *p, glow *light) {
 }
 
 // Returns the cells that emit `level` or get it as murky cells, which it may put in `room`.
-static const plane *gather_seeds(const mender *m, const patch *p, const stride *s, int level,
+static const plane *gather_seeds(const mender *m, const patch *p, stride s, int level,
                                  plane *room) {
     const window *around = m->around;
     const terrain *blocks = p->terrain;
@@ -215,7 +215,7 @@ ALWAYS_INLINE void step(mender *m, patch *p, int level, bool careful) {
     plane room;
     if (careful) {
         s.walls = p->walls;
-        s.seeds = gather_seeds(m, p, &s, level, &room);
+        s.seeds = gather_seeds(m, p, s, level, &room);
     }
     const vec movable = vec_load(p->movable);
     ripple change = wave_step_or_shaft(s, level, &movable, p->likeness, m->toward);

@@ -12,7 +12,13 @@ enum { SHAFT_LAYER = 8 };
 
 static inline bool layers_alike(const glow *light, uint8_t *memo) {
     if (*memo == LAYERS_UNSEEN) {
-        const bool alike = memcmp(light->bits[0], light->bits[1], 15 * sizeof light->bits[0]) == 0;
+        vec differ = vec_zero();
+        for (int y = 1; y < 16 && !vec_any(differ); y++)
+#pragma GCC unroll 4
+            for (int bit = 0; bit < 4; bit++)
+                differ = vec_or(
+                    differ, vec_xor(vec_load(light->bits[y][bit]), vec_load(light->bits[0][bit])));
+        const bool alike = !vec_any(differ);
         *memo = alike ? LAYERS_ALIKE : LAYERS_UNLIKE;
     }
     return *memo == LAYERS_ALIKE;
@@ -24,6 +30,7 @@ ALWAYS_INLINE bool is_shaft(const stride *s, int level, uint8_t *memo,
                             const ptrdiff_t toward[FACES]) {
     if (s->layers != ALL_LAYERS || s->open != &full_plane || !layers_alike(s->light, memo))
         return false;
+#pragma GCC unroll 4
     for (int face = WICK_FACE_NORTH; face < FACES; face++)
         if (!layers_alike(s->beside[face], memo + toward[face]))
             return false;

@@ -33,21 +33,24 @@ typedef struct flood {
     site **emitting;
     size_t emitting_count;
     seed *seeds[16];
-    glow *spare; // dark, for a site that may turn out to stay so
+    glow *spare;    // dark, for a site that may turn out to stay so
+    glow *reusable; // a list, linked through the first bytes of each
+    int rows_taken;
 } flood;
 
-enum { BATCH_SECTIONS = 32 };
+enum { BATCH_SECTIONS = 24 };
 
 static site_details *details_of(const flood *f, const site *at) {
     return &f->details[at - f->grid->sites];
 }
 
 static bool take_spare(flood *f) {
-    f->spare = arena_take(f->scratch, sizeof(glow));
+    f->spare = f->reusable ? f->reusable : arena_take(f->scratch, sizeof(glow));
     if (!f->spare)
         return false;
+    if (f->reusable)
+        memcpy(&f->reusable, f->spare, sizeof f->reusable);
     fill_vectors(f->spare, sizeof(glow) / sizeof(vec), vec_zero());
-    prefetch_bytes(f->spare + 1, sizeof(glow));
     return true;
 }
 
@@ -107,7 +110,7 @@ ALWAYS_INLINE bool step(flood *f, site *at, int level, bool hindered) {
         s.walls = own->walls;
         if (own->terrain->opacities) {
             plane_clear(&murky);
-            add_murky_seeds(&s, own->terrain, level, &murky);
+            add_murky_seeds(s, own->terrain, level, &murky);
             s.seeds = &murky;
             wake_around(f, at, level - 1, (ripple){.layers = s.layers});
         }
@@ -170,9 +173,30 @@ static bool sow(flood *f, site *at, int level, const plane *cells) {
     return true;
 }
 
+static void reuse(flood *f, const glow **light) {
+    if (*light == &dark_glow || *light == &bright_glow)
+        return;
+    f->reusable = memcpy((glow *)*light, &f->reusable, sizeof f->reusable);
+    *light = &dark_glow;
+}
+
+// Hands over the rows before `end`, which no source that is left can reach.
+static bool finish_rows(flood *f, int end) {
+    const area *blocks = f->blocks;
+    for (; blocks->take_row && f->rows_taken < end; f->rows_taken++) {
+        if (!blocks->take_row(blocks->context, f->rows_taken))
+            return false;
+        site *at = lit_column(f->grid, f->rows_taken * blocks->width);
+        for (const site *last = at + f->grid->toward[WICK_FACE_SOUTH]; at < last; at++)
+            reuse(f, &at->light[WICK_BLOCK_LIGHT]);
+    }
+    return true;
+}
+
 // Light is the brightest that any source gives, so the sources can go in batches, each raising
 // what the last ones left. A batch of neighbours stays in the cache through all its levels.
 static bool spread_block_light(flood *f) {
+    f->kind = WICK_BLOCK_LIGHT;
     for (size_t i = 0; i < f->blocks->spark_count; i++) {
         const spark *light = &f->blocks->sparks[i];
         plane *cell = arena_take(f->scratch, sizeof *cell);
@@ -190,7 +214,11 @@ static bool spread_block_light(flood *f) {
             if (!sow(f, f->emitting[i], __builtin_ctz(left), cells))
                 return false;
         }
-        if (i % BATCH_SECTIONS == BATCH_SECTIONS - 1 && !settle_from(f, 15))
+        if (i % BATCH_SECTIONS < BATCH_SECTIONS - 1)
+            continue;
+        const ptrdiff_t row =
+            (f->emitting[i] - f->grid->sites) / f->grid->toward[WICK_FACE_SOUTH] - 1;
+        if (!settle_from(f, 15) || !finish_rows(f, (int)row - 1))
             return false;
     }
     return settle_from(f, 15);
@@ -221,7 +249,7 @@ static bool fall_through(flood *f, site *at, vec *sky) {
     *sky = falling;
     at->light[WICK_SKY_LIGHT] = light;
     at->sunlit = (uint8_t)sunlit;
-    at->hungry = own->terrain->opacities ? at->hungry : (layer_mask)hungry;
+    at->hungry = own->terrain->opacities ? own->terrain->enterable : (layer_mask)hungry;
     return true;
 }
 
@@ -262,7 +290,14 @@ static bool spread_sky(flood *f) {
             next = wake(next, at, 14, beside_the_sky(at, along, across));
     }
     f->woken_count[14 & 1] = (size_t)(next - f->woken[14 & 1]);
-    return settle_from(f, 14);
+    if (!settle_from(f, 14))
+        return false;
+    for (int i = 0; i < columns; i++)
+        if (f->blocks->columns[i])
+            for (site *column = lit_column(f->grid, i), *at = column + f->grid->height - 1;
+                 at >= column && at->sunlit; at--)
+                at->hungry = details_of(f, at)->terrain->enterable;
+    return true;
 }
 
 // Sections from the second above the highest block are dark and under open sky.
@@ -321,10 +356,10 @@ bool PER_CPU(spread)(const area *blocks, arena *scratch, lit_area *out) {
     for (int i = 0; i < blocks->width * blocks->depth; i++)
         if (blocks->columns[i])
             lay_out_column(&f, lit_column(out, i), blocks->columns[i]);
-    // Block light leaves every site as it found it, and the sky does not.
-    memset(f.likeness, LAYERS_UNLIKE, count);
-    if (blocks->kinds[WICK_BLOCK_LIGHT] && !spread_block_light(&f))
-        return false;
     memset(f.likeness, LAYERS_UNSEEN, count);
-    return !blocks->kinds[WICK_SKY_LIGHT] || spread_sky(&f);
+    if (blocks->kinds[WICK_SKY_LIGHT] && !spread_sky(&f))
+        return false;
+    memset(f.likeness, LAYERS_UNLIKE, count);
+    return (!blocks->kinds[WICK_BLOCK_LIGHT] || spread_block_light(&f)) &&
+           finish_rows(&f, blocks->depth);
 }

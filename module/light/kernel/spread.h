@@ -19,6 +19,10 @@ typedef struct area {
     const shape_table *shapes;
     bool entered_face;
     bool kinds[2]; // which kinds of light to compute
+    // Optional. Takes each row of chunks as soon as its light is final, after which that light is
+    // gone: its memory is used again while it is still in the cache. False ends the spread.
+    bool (*take_row)(void *context, int z);
+    void *context;
 } area;
 
 // A section of an area. Only `light` means anything once the spread is done.
@@ -59,7 +63,7 @@ static inline const glow *lit_section(const lit_area *lit, const site *column, i
     return light == &bright_glow || light == &dark_glow ? NULL : light;
 }
 
-// All memory comes from the arena, the result's too. False when it is refused.
+// All memory comes from the arena, the result's too. False when it is refused, or by take_row.
 typedef bool spread_kernel(const area *blocks, arena *scratch, lit_area *out);
 spread_kernel spread_baseline, spread_avx2;
 

@@ -15,18 +15,30 @@
 #include "section/plane_ops.h"
 
 // The cells of a layer that hold `level` or more, by comparing from the lowest bit that counts.
-ALWAYS_INLINE vec at_least(const glow *light, ptrdiff_t y, int level) {
+ALWAYS_INLINE vec layer_at_least(const void *layer, int level) {
     if (level > 15)
         return vec_zero();
-    vec cells = vec_load(light->bits[y][__builtin_ctz(level)]);
+    vec cells = vec_load((const char *)layer + __builtin_ctz(level) * sizeof cells);
 #pragma GCC unroll 3
     for (int bit = 1; bit < 4; bit++) {
         if (bit <= __builtin_ctz(level))
             continue;
-        const vec bits = vec_load(light->bits[y][bit]);
+        const vec bits = vec_load((const char *)layer + bit * sizeof bits);
         cells = level >> bit & 1 ? vec_and(cells, bits) : vec_or(cells, bits);
     }
     return cells;
+}
+
+ALWAYS_INLINE vec at_least(const glow *light, ptrdiff_t y, int level) {
+    return layer_at_least(light->bits[y], level);
+}
+
+// One of two layers, without a branch: where a step starts and ends cannot be predicted.
+ALWAYS_INLINE const void *either_layer(bool condition, const void *if_so, const void *if_not) {
+    uintptr_t layer =
+        (uintptr_t)if_not ^ (((uintptr_t)if_so ^ (uintptr_t)if_not) & -(uintptr_t)condition);
+    __asm__("" : "+r"(layer)); // or the compiler does the arithmetic again for each plane
+    return (const void *)layer;
 }
 
 // Raises `gained` to `level`, and lowers `lost` from it by one.
@@ -111,16 +123,17 @@ typedef struct stride {
 // one those that hold it and no longer pass, and changes no other cell.
 ALWAYS_INLINE ripple wave_step(stride s, int level, const vec *movable) {
     const ptrdiff_t lowest = __builtin_ctz(s.layers), highest = 31 - __builtin_clz(s.layers);
-    const glow *const top[2] = {s.light, s.beside[WICK_FACE_UP]};
-    const glow *const bottom[2] = {s.light, s.beside[WICK_FACE_DOWN]};
-    wave w = {.own = at_least(top[highest == 15], (highest + 1) & 15, level + 1),
+    const void *over = either_layer(highest == 15, s.beside[WICK_FACE_UP]->bits[0],
+                                    s.light->bits[(highest + 1) & 15]);
+    const void *under = either_layer(lowest == 0, s.beside[WICK_FACE_DOWN]->bits[15],
+                                     s.light->bits[(lowest - 1) & 15]);
+    wave w = {.own = layer_at_least(over, level + 1),
               .below = at_least(s.light, highest, level + 1)};
-    const vec last_below = at_least(bottom[lowest == 0], (lowest - 1) & 15, level + 1);
     trail changes = {vec_zero(), vec_zero(), vec_zero()};
     for (ptrdiff_t y = highest;; y--) {
         w.above = w.own;
         w.own = w.below;
-        w.below = y == lowest ? last_below : at_least(s.light, y - 1, level + 1);
+        w.below = layer_at_least(y == lowest ? under : s.light->bits[y - 1], level + 1);
         w.north = at_least(s.beside[WICK_FACE_NORTH], y, level + 1);
         w.south = at_least(s.beside[WICK_FACE_SOUTH], y, level + 1);
         w.west = at_least(s.beside[WICK_FACE_WEST], y, level + 1);
@@ -143,24 +156,22 @@ ALWAYS_INLINE ripple wave_step(stride s, int level, const vec *movable) {
 
 // Adds to `seeds` the murky cells that get `level`: those of opacity c that a step reaches from c
 // levels higher. Their layers must be visited at every level after a change comes near.
-static inline void add_murky_seeds(const stride *s, const terrain *blocks, int level,
-                                   plane *seeds) {
+static inline void add_murky_seeds(stride s, const terrain *blocks, int level, plane *seeds) {
     for (unsigned left = blocks->opacities & ((1U << (16 - level)) - 1); left; left &= left - 1) {
         const int from = level + __builtin_ctz(left);
         const plane *murky = terrain_murky(blocks, __builtin_ctz(left));
-        for (int y = __builtin_ctz(s->layers); s->layers >> y; y++) {
+        for (int y = __builtin_ctz(s.layers); s.layers >> y; y++) {
             if (!vec_any(plane_layer(murky, y)))
                 continue;
             const wave w = {
-                .own = at_least(s->light, y, from),
-                .below =
-                    at_least(y == 0 ? s->beside[WICK_FACE_DOWN] : s->light, (y - 1) & 15, from),
-                .above = at_least(y == 15 ? s->beside[WICK_FACE_UP] : s->light, (y + 1) & 15, from),
-                .north = at_least(s->beside[WICK_FACE_NORTH], y, from),
-                .south = at_least(s->beside[WICK_FACE_SOUTH], y, from),
-                .west = at_least(s->beside[WICK_FACE_WEST], y, from),
-                .east = at_least(s->beside[WICK_FACE_EAST], y, from)};
-            const vec reached = vec_and(wave_arrivals(w, s->walls, y), plane_layer(murky, y));
+                .own = at_least(s.light, y, from),
+                .below = at_least(y == 0 ? s.beside[WICK_FACE_DOWN] : s.light, (y - 1) & 15, from),
+                .above = at_least(y == 15 ? s.beside[WICK_FACE_UP] : s.light, (y + 1) & 15, from),
+                .north = at_least(s.beside[WICK_FACE_NORTH], y, from),
+                .south = at_least(s.beside[WICK_FACE_SOUTH], y, from),
+                .west = at_least(s.beside[WICK_FACE_WEST], y, from),
+                .east = at_least(s.beside[WICK_FACE_EAST], y, from)};
+            const vec reached = vec_and(wave_arrivals(w, s.walls, y), plane_layer(murky, y));
             vec_store(seeds->rows[y], vec_or(plane_layer(seeds, y), reached));
         }
     }
