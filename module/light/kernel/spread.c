@@ -51,6 +51,7 @@ static bool take_spare(flood *f) {
     if (f->reusable)
         memcpy(&f->reusable, f->spare, sizeof f->reusable);
     fill_vectors(f->spare, sizeof(glow) / sizeof(vec), vec_zero());
+    prefetch_bytes(f->reusable ? f->reusable : (void *)f->scratch->cursor, sizeof(glow));
     return true;
 }
 
@@ -274,14 +275,28 @@ ALWAYS_INLINE unsigned beside_the_sky(const site *at, ptrdiff_t along, ptrdiff_t
              0xFFFFU >> at[across].sunlit & 0xFFFFU >> at[-across].sunlit);
 }
 
+// Starts fetching the planes that the sky will fall through first.
+static void fetch_surface(const flood *f, const terrain *const *column) {
+    int top = f->grid->height - 1;
+    while (top > 1 && column[top] == &air_terrain)
+        top--;
+    for (int y = top; y >= 0 && y >= top - 1; y--) {
+        prefetch_bytes(column[y]->clear, sizeof(plane));
+        prefetch_bytes(column[y]->open, sizeof(plane));
+    }
+}
+
 static bool spread_sky(flood *f) {
     const int columns = f->blocks->width * f->blocks->depth;
     const ptrdiff_t along = f->grid->toward[WICK_FACE_EAST],
                     across = f->grid->toward[WICK_FACE_SOUTH];
     f->kind = WICK_SKY_LIGHT;
-    for (int i = 0; i < columns; i++)
+    for (int i = 0; i < columns; i++) {
+        if (i + 1 < columns && f->blocks->columns[i + 1])
+            fetch_surface(f, f->blocks->columns[i + 1]);
         if (f->blocks->columns[i] && !let_sky_fall(f, lit_column(f->grid, i)))
             return false;
+    }
     site **next = f->woken[14 & 1];
     for (int i = 0; i < columns; i++) {
         if (!f->blocks->columns[i])
@@ -353,9 +368,12 @@ bool PER_CPU(spread)(const area *blocks, arena *scratch, lit_area *out) {
         vec_store(&out->sites[i], solid_bytes);
         f.details[i].terrain = &solid_terrain;
     }
-    for (int i = 0; i < blocks->width * blocks->depth; i++)
+    for (int i = 0, columns = blocks->width * blocks->depth; i < columns; i++) {
+        for (int y = 0; y < height && i + 1 < columns && blocks->columns[i + 1]; y++)
+            __builtin_prefetch(blocks->columns[i + 1][y]);
         if (blocks->columns[i])
             lay_out_column(&f, lit_column(out, i), blocks->columns[i]);
+    }
     memset(f.likeness, LAYERS_UNSEEN, count);
     if (blocks->kinds[WICK_SKY_LIGHT] && !spread_sky(&f))
         return false;
