@@ -107,9 +107,16 @@ void cache_drop_terrain(world *w, chunk *at) {
     kept *cache = record_of(at)->cache;
     if (!cache)
         return;
+    // What is dropped is cold, so all the counts of owners are fetched at once.
     for (int i = 0; i < live_of(w)->section_count; i++)
-        if (cache->terrain[i] != &air_terrain)
-            cache_put_terrain(w, cache, i, &air_terrain);
+        __builtin_prefetch(cache->terrain[i]);
+    int64_t bytes = 0;
+    for (int i = 0; i < live_of(w)->section_count; i++) {
+        bytes += cache->terrain[i]->bytes;
+        terrain_release(&w->engine->lent, cache->terrain[i]);
+        cache->terrain[i] = &air_terrain;
+    }
+    cache_account(w, -bytes);
     cache_resize_sparks(w, cache, 0);
     cache->has_terrain = cache->proven = false;
 }
