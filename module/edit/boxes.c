@@ -1,0 +1,256 @@
+#include "edit/boxes.h"
+
+#include "world/heightmap.h"
+
+// The part of a box that lies in one section, in that section's x, y and z.
+typedef struct box_part {
+    int low[3], high[3];
+    plane cells;
+} box_part;
+
+typedef struct box_job box_job;
+struct box_job {
+    wick_status (*apply)(const box_job *job, slot *section, const box_part *part,
+                         wick_error *error);
+    bool only_existing; // it does nothing where nothing is set
+    world *w;           // that it reads, or NULL
+    uint32_t from, to, flags;
+    const toolkit *tools;
+    loan host; // the world's chunk
+};
+
+wick_box world_bounds(const world *w) {
+    const dimension *extent = &w->extent;
+    return (wick_box){w->min_x * 16,
+                      extent->min_section * 16,
+                      w->min_z * 16,
+                      w->max_x * 16 + 15,
+                      (extent->min_section + extent->section_count) * 16 - 1,
+                      w->max_z * 16 + 15};
+}
+
+static wick_status check_corners(const wick_box *bounds, const wick_box *box, wick_error *error) {
+    TRY(bounds_check(bounds, box->min_x, box->min_y, box->min_z, error));
+    return bounds_check(bounds, box->max_x, box->max_y, box->max_z, error);
+}
+
+static uint64_t span(int32_t low, int32_t high) {
+    return (uint64_t)((int64_t)high - low) + 1;
+}
+
+static wick_status check_box(const wick_box *box, const wick_box *bounds, wick_error *error) {
+    if (!box)
+        return fail(error, WICK_INVALID, "the box is NULL");
+    if (box->min_x > box->max_x || box->min_y > box->max_y || box->min_z > box->max_z)
+        return fail(error, WICK_INVALID, "the box %d, %d, %d to %d, %d, %d has a min above its max",
+                    box->min_x, box->min_y, box->min_z, box->max_x, box->max_y, box->max_z);
+    TRY(check_corners(bounds, box, error));
+    const unsigned long long width = span(box->min_x, box->max_x),
+                             height = span(box->min_y, box->max_y),
+                             depth = span(box->min_z, box->max_z);
+    if (width * depth > WICK_MAX_BOX_CELLS / height)
+        return fail(error, WICK_LIMIT,
+                    "a box of %llu by %llu by %llu is larger than the limit of %llu cells", width,
+                    height, depth, WICK_MAX_BOX_CELLS);
+    const unsigned long long chunks =
+        span(box->min_x >> 4, box->max_x >> 4) * span(box->min_z >> 4, box->max_z >> 4);
+    if (chunks > WICK_MAX_BUFFER_CHUNKS)
+        return fail(error, WICK_LIMIT, "a box over %llu chunks is larger than the limit of %u",
+                    chunks, WICK_MAX_BUFFER_CHUNKS);
+    if (span(box->min_y >> 4, box->max_y >> 4) > WICK_MAX_BUFFER_SECTIONS)
+        return fail(error, WICK_LIMIT, "a box %llu high is taller than the limit of %u sections",
+                    height, WICK_MAX_BUFFER_SECTIONS);
+    return WICK_OK;
+}
+
+static void clip(box_part *part, int axis, int32_t section, int32_t low, int32_t high) {
+    part->low[axis] = low >> 4 == section ? low & 15 : 0;
+    part->high[axis] = high >> 4 == section ? high & 15 : 15;
+}
+
+static wick_status apply_to_column(const box_job *job, column **sections, const wick_box *box,
+                                   int32_t x, int32_t z, wick_error *error) {
+    box_part part;
+    clip(&part, 0, x, box->min_x, box->max_x);
+    clip(&part, 2, z, box->min_z, box->max_z);
+    for (int32_t y = box->min_y >> 4; y <= box->max_y >> 4; y++) {
+        if (job->only_existing && !column_find(*sections, y))
+            continue;
+        clip(&part, 1, y, box->min_y, box->max_y);
+        cells_of_box(&part.cells, part.low, part.high);
+        slot *section;
+        TRY(column_open(sections, job->tools->lent, y, &section, error));
+        TRY(job->apply(job, section, &part, error));
+    }
+    column_prune(sections, job->tools->lent);
+    return WICK_OK;
+}
+
+static wick_status apply_with_world(box_job *job, column **sections, const wick_box *box, int32_t x,
+                                    int32_t z, wick_error *error) {
+    if (!chunk_loaded(world_chunk(job->w, x, z)))
+        return fail(error, WICK_ABSENT, "chunk %d, %d is not loaded", x, z);
+    TRY(world_borrow(job->w, x, z, WICK_ACCESS_READ, &job->host, error));
+    const wick_status status = apply_to_column(job, sections, box, x, z, error);
+    loan_end(&job->host);
+    return status;
+}
+
+// The last column that was changed at one kind of place in the box: a corner, an edge, or inside.
+// Another like it there becomes the same, so a large box shares a few columns among all its chunks.
+typedef struct precedent {
+    bool known;
+    column *before, *after; // the draft keeps both alive
+} precedent;
+
+static int side_of(int32_t at, int32_t low, int32_t high) {
+    return at == low >> 4 ? 0 : at == high >> 4 ? 2 : 1;
+}
+
+static wick_status apply_to_chunk(draft *work, box_job *job, const wick_box *box, int32_t x,
+                                  int32_t z, precedent *last, wick_error *error) {
+    if (job->only_existing && !sketch_column(work->contents, x, z))
+        return WICK_OK;
+    column **sections;
+    TRY(draft_column(work, x, z, &sections, error));
+    if (job->w)
+        return apply_with_world(job, sections, box, x, z, error);
+    if (last->known && last->before == *sections) {
+        column_drop(job->tools->lent, *sections);
+        *sections = share_add(last->after);
+        return WICK_OK;
+    }
+    column *before = *sections;
+    TRY(apply_to_column(job, sections, box, x, z, error));
+    *last = (precedent){true, before, *sections};
+    return WICK_OK;
+}
+
+static wick_status run_job(draft *work, box_job *job, const wick_box *box, wick_error *error) {
+    TRY(check_box(box, &work->contents->bounds, error));
+    if (job->w) {
+        const wick_box bounds = world_bounds(job->w);
+        TRY(check_corners(&bounds, box, error));
+    }
+    job->tools = &work->tools;
+    precedent precedents[3][3] = {0};
+    for (int32_t z = box->min_z >> 4; z <= box->max_z >> 4; z++) {
+        precedent *row = precedents[side_of(z, box->min_z, box->max_z)];
+        for (int32_t x = box->min_x >> 4; x <= box->max_x >> 4; x++)
+            TRY(apply_to_chunk(work, job, box, x, z, &row[side_of(x, box->min_x, box->max_x)],
+                               error));
+    }
+    return WICK_OK;
+}
+
+// The biome cubes that the part touches, or with a `margin` of 3 those that it covers.
+static uint64_t cubes_of(const box_part *part, int margin) {
+    int low[3], high[3];
+    for (int axis = 0; axis < 3; axis++) {
+        low[axis] = (part->low[axis] + margin) & ~3;
+        high[axis] = part->high[axis] - margin;
+    }
+    uint64_t cubes = 0;
+    for (int y = low[1]; y <= high[1]; y += 4)
+        for (int z = low[2]; z <= high[2]; z += 4)
+            for (int x = low[0]; x <= high[0]; x += 4)
+                cubes |= UINT64_C(1) << wick_biome_index(x, y, z);
+    return cubes;
+}
+
+static wick_status fill_part(const box_job *job, slot *section, const box_part *part,
+                             wick_error *error) {
+    canvas_fill(&job->tools->bench->front, job->to);
+    return slot_cover(section, job->tools, &part->cells, error);
+}
+
+wick_status box_fill(draft *work, const wick_box *box, uint32_t state, wick_error *error) {
+    return run_job(work, &(box_job){.apply = fill_part, .to = state}, box, error);
+}
+
+static wick_status fill_biome_part(const box_job *job, slot *section, const box_part *part,
+                                   wick_error *error) {
+    uint32_t biomes[WICK_SECTION_BIOMES];
+    for (uint32_t i = 0; i < WICK_SECTION_BIOMES; i++)
+        biomes[i] = job->to;
+    return biomes_cover(&section->biomes, job->tools->lent, cubes_of(part, 0), biomes)
+               ? WICK_OK
+               : fail_memory(error);
+}
+
+wick_status box_fill_biome(draft *work, const wick_box *box, uint32_t biome, wick_error *error) {
+    return run_job(work, &(box_job){.apply = fill_biome_part, .to = biome}, box, error);
+}
+
+static wick_status unset_part(const box_job *job, slot *section, const box_part *part,
+                              wick_error *error) {
+    const services *lent = job->tools->lent;
+    return patch_unset(&section->blocks, job->tools, &part->cells) &&
+                   payloads_remove(&section->payloads, lent, &part->cells) &&
+                   biomes_unset(&section->biomes, lent, cubes_of(part, 3))
+               ? WICK_OK
+               : fail_memory(error);
+}
+
+wick_status box_unset(draft *work, const wick_box *box, wick_error *error) {
+    return run_job(work, &(box_job){.apply = unset_part, .only_existing = true}, box, error);
+}
+
+static wick_status is_state(void *context, uint32_t state, bool *passes, wick_error *error) {
+    (void)error;
+    *passes = state == ((const box_job *)context)->from;
+    return WICK_OK;
+}
+
+static wick_status replace_part(const box_job *job, slot *section, const box_part *part,
+                                wick_error *error) {
+    workbench *bench = job->tools->bench;
+    box_part matching = {.cells = empty_plane};
+    if (job->w) {
+        TRY(loan_load(&job->host, section->y, bench->buffer, &bench->front, error));
+        TRY(canvas_select(&bench->front, is_state, (void *)job, &matching.cells, error));
+        cells_remove(&matching.cells, patch_cells(section->blocks));
+    }
+    if (section->blocks) {
+        plane own;
+        canvas_load_packed(&bench->front, &section->blocks->states);
+        TRY(canvas_select(&bench->front, is_state, (void *)job, &own, error));
+        cells_keep(&own, patch_cells(section->blocks));
+        cells_add(&matching.cells, &own);
+    }
+    cells_keep(&matching.cells, &part->cells);
+    return cells_empty(&matching.cells) ? WICK_OK : fill_part(job, section, &matching, error);
+}
+
+wick_status box_replace(draft *work, world *w, const wick_box *box, uint32_t from, uint32_t to,
+                        wick_error *error) {
+    box_job job = {.apply = replace_part, .only_existing = !w, .w = w, .from = from, .to = to};
+    return run_job(work, &job, box, error);
+}
+
+static wick_status copy_part(const box_job *job, slot *section, const box_part *part,
+                             wick_error *error) {
+    workbench *bench = job->tools->bench;
+    const services *lent = job->tools->lent;
+    plane cells = part->cells;
+    TRY(loan_load(&job->host, section->y, bench->buffer, &bench->front, error));
+    if (job->flags & WICK_WITHOUT_AIR) {
+        plane air;
+        TRY(select_flagged(&bench->front, job->w->engine->registry, WICK_BLOCK_AIR, &air, error));
+        cells_remove(&cells, &air);
+    }
+    TRY(slot_cover(section, job->tools, &cells, error));
+    if (!(job->flags & WICK_WITHOUT_PAYLOADS))
+        TRY(loan_read_payloads(&job->host, section->y, &cells, lent, &section->payloads, error));
+    if (job->flags & WICK_WITHOUT_BIOMES || !job->w->supplier.read_biomes)
+        return WICK_OK;
+    uint32_t biomes[WICK_SECTION_BIOMES];
+    TRY(loan_read_biomes(&job->host, section->y, biomes, error));
+    return biomes_cover(&section->biomes, lent, cubes_of(part, 0), biomes) ? WICK_OK
+                                                                           : fail_memory(error);
+}
+
+wick_status box_copy(draft *work, world *w, const wick_box *box, uint32_t flags,
+                     wick_error *error) {
+    return run_job(work, &(box_job){.apply = copy_part, .w = w, .flags = flags}, box, error);
+}

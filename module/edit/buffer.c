@@ -1,0 +1,89 @@
+#include "edit/buffer.h"
+
+wick_status buffers_create(wick_engine *engine, wick_error *error) {
+    buffer_list *buffers = memory_take(&engine->lent, sizeof *buffers);
+    if (!buffers)
+        return fail_memory(error);
+    *buffers = (buffer_list){.lock = PTHREAD_MUTEX_INITIALIZER};
+    list_init(&buffers->all);
+    engine->state[FEATURE_EDIT] = buffers;
+    return WICK_OK;
+}
+
+void buffers_destroy(wick_engine *engine) {
+    buffer_list *buffers = engine_buffers(engine);
+    if (!buffers)
+        return;
+    for (list *link; (link = list_take(&buffers->all));)
+        buffer_destroy(engine, CONTAINER_OF(link, buffer, link));
+    pthread_mutex_destroy(&buffers->lock);
+    memory_give(&engine->lent, buffers, sizeof *buffers);
+}
+
+wick_status buffer_create(wick_engine *engine, uint32_t tracking, const wick_box *bounds,
+                          buffer **out, wick_error *error) {
+    if (tracking > WICK_TRACK_NONE)
+        return fail(error, WICK_UNSUPPORTED, "this module does not know the tracking %u", tracking);
+    buffer *made = memory_take(&engine->lent, sizeof *made);
+    if (!made)
+        return fail_memory(error);
+    // A callback that uses the buffer is then refused, where a plain mutex would hang.
+    *made = (buffer){.kind = BUFFER_OBJECT,
+                     .contents = {.lent = &engine->lent, .tracking = tracking, .bounds = *bounds}};
+    pthread_mutexattr_t kind;
+    pthread_mutexattr_init(&kind);
+    pthread_mutexattr_settype(&kind, PTHREAD_MUTEX_ERRORCHECK);
+    pthread_mutex_init(&made->lock, &kind);
+    pthread_mutexattr_destroy(&kind);
+    buffer_list *buffers = engine_buffers(engine);
+    pthread_mutex_lock(&buffers->lock);
+    list_append(&buffers->all, &made->link);
+    pthread_mutex_unlock(&buffers->lock);
+    *out = made;
+    return WICK_OK;
+}
+
+wick_status buffer_publish(wick_engine *engine, buffer *made, wick_status status,
+                           wick_handle *handle, wick_error *error) {
+    if (status == WICK_OK)
+        status = handle_make(&engine->handles, HANDLE_EDIT, made, &made->handle, error);
+    if (status == WICK_OK)
+        *handle = made->handle;
+    else
+        buffer_destroy(engine, made);
+    return status;
+}
+
+void buffer_destroy(wick_engine *engine, buffer *held) {
+    handle_drop(&engine->handles, held->handle);
+    buffer_list *buffers = engine_buffers(engine);
+    pthread_mutex_lock(&buffers->lock);
+    list_remove(&held->link);
+    pthread_mutex_unlock(&buffers->lock);
+    sketch_clear(&held->contents);
+    pthread_mutex_destroy(&held->lock);
+    memory_give(&engine->lent, held, sizeof *held);
+}
+
+wick_status buffer_lock(wick_engine *engine, wick_handle handle, buffer **out, wick_error *error) {
+    TRY(engine_check(engine, error));
+    *out = object_peek(engine, handle, BUFFER_OBJECT);
+    if (!*out)
+        return handle_refuse(handle, "buffer", error);
+    if (pthread_mutex_lock(&(*out)->lock) != 0)
+        return fail(error, WICK_BUSY, "a callback used the buffer whose call it serves");
+    return WICK_OK;
+}
+
+wick_status buffer_unlock(buffer *held, wick_status status) {
+    pthread_mutex_unlock(&held->lock);
+    return status;
+}
+
+wick_status buffer_snapshot(wick_engine *engine, wick_handle handle, sketch *copy,
+                            wick_error *error) {
+    *copy = (sketch){0};
+    buffer *held;
+    TRY(buffer_lock(engine, handle, &held, error));
+    return buffer_unlock(held, sketch_copy(copy, &held->contents, error));
+}

@@ -1,0 +1,56 @@
+// A buffer: contents behind a handle and a lock. Any thread may use all of this.
+
+#ifndef WICK_EDIT_BUFFER_H
+#define WICK_EDIT_BUFFER_H
+
+#include "base/list.h"
+#include "edit/sketch.h"
+
+// Buffers and edits have one kind of handle, and each opens with what it is.
+typedef enum edit_object { BUFFER_OBJECT, EDIT_OBJECT } edit_object;
+
+// The object, or NULL.
+static inline void *object_peek(wick_engine *engine, wick_handle handle, edit_object wanted) {
+    edit_object *found = handle_peek(&engine->handles, handle, HANDLE_EDIT);
+    return found && *found == wanted ? found : NULL;
+}
+
+typedef struct buffer {
+    edit_object kind;
+    wick_handle handle;
+    list link; // among the engine's, under their lock
+    pthread_mutex_t lock;
+    sketch contents;
+} buffer;
+
+// The state of FEATURE_EDIT.
+typedef struct buffer_list {
+    pthread_mutex_t lock;
+    list all;
+} buffer_list;
+
+static inline buffer_list *engine_buffers(const wick_engine *engine) {
+    return engine->state[FEATURE_EDIT];
+}
+
+wick_status buffers_create(wick_engine *engine, wick_error *error);
+void buffers_destroy(wick_engine *engine);
+
+// Makes an empty buffer that has no handle yet, and enters it among the engine's.
+wick_status buffer_create(wick_engine *engine, uint32_t tracking, const wick_box *bounds,
+                          buffer **out, wick_error *error);
+// Gives a new buffer its handle if `status` is WICK_OK, and destroys it after any failure.
+wick_status buffer_publish(wick_engine *engine, buffer *made, wick_status status,
+                           wick_handle *handle, wick_error *error);
+// The caller must not hold its lock.
+void buffer_destroy(wick_engine *engine, buffer *held);
+
+wick_status buffer_lock(wick_engine *engine, wick_handle handle, buffer **out, wick_error *error);
+// Returns `status`, so that a call can end in one statement.
+wick_status buffer_unlock(buffer *held, wick_status status);
+
+// As sketch_copy, so that the contents can be read with no lock held.
+wick_status buffer_snapshot(wick_engine *engine, wick_handle handle, sketch *copy,
+                            wick_error *error);
+
+#endif

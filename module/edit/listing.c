@@ -1,0 +1,108 @@
+#include "edit/listing.h"
+
+#include "base/sized.h"
+
+static bool find_value(const slot *section, uint32_t kind, wick_cell *at, const payload **content) {
+    const uint32_t cell = wick_cell_index(at->x, at->y, at->z);
+    if (kind == WICK_LIST_BIOMES) {
+        const uint32_t cube = wick_biome_index(at->x, at->y, at->z);
+        at->value = section->biomes ? section->biomes->biomes[cube] : 0;
+        return section->biomes && section->biomes->cubes >> cube & 1;
+    }
+    if (kind == WICK_LIST_PAYLOADS) {
+        const payload *found = payload_at(section->payloads, cell);
+        at->value = found ? found->length : 0;
+        if (content)
+            *content = found;
+        return found != NULL;
+    }
+    at->value = section->blocks ? packed_get(&section->blocks->states, cell) : 0;
+    return plane_has(patch_cells(section->blocks), cell);
+}
+
+wick_status sketch_get(const sketch *contents, uint32_t kind, wick_cell *cell,
+                       const payload **content, wick_error *error) {
+    static const char *const nouns[] = {[WICK_LIST_BLOCKS] = "block",
+                                        [WICK_LIST_BIOMES] = "biome",
+                                        [WICK_LIST_PAYLOADS] = "payload"};
+    const slot *section = sketch_slot(contents, cell->x >> 4, cell->y >> 4, cell->z >> 4);
+    if (section && find_value(section, kind, cell, content))
+        return WICK_OK;
+    return fail(error, WICK_ABSENT, "the buffer has no %s at %d, %d, %d", nouns[kind], cell->x,
+                cell->y, cell->z);
+}
+
+// The cell that a section lists at `*position` or next after it, or SECTION_CELLS at its end.
+static uint32_t next_cell(const slot *section, uint32_t kind, uint32_t *position) {
+    if (kind == WICK_LIST_PAYLOADS)
+        return *position < payload_count(section->payloads)
+                   ? section->payloads->items[*position].cell
+                   : SECTION_CELLS;
+    if (kind == WICK_LIST_BIOMES) {
+        const uint64_t left = section->biomes && *position < WICK_SECTION_BIOMES
+                                  ? section->biomes->cubes >> *position
+                                  : 0;
+        if (!left)
+            return SECTION_CELLS;
+        const int cube = (int)(*position += (uint32_t)__builtin_ctzll(left));
+        return wick_cell_index((cube & 3) * 4, (cube >> 4) * 4, (cube >> 2 & 3) * 4);
+    }
+    const patch *blocks = section->blocks;
+    if (blocks && blocks->order)
+        return *position < blocks->count ? blocks->order[*position] : SECTION_CELLS;
+    return *position = cells_next(patch_cells(blocks), *position);
+}
+
+wick_status sketch_list(const sketch *contents, uint32_t kind, uint64_t *cursor, wick_cell *cells,
+                        uint32_t capacity, uint32_t stride, uint32_t *count, wick_error *error) {
+    if (kind > WICK_LIST_PAYLOADS)
+        return fail(error, WICK_UNSUPPORTED, "this module does not know the list %u", kind);
+    if (!cursor || !count)
+        return fail(error, WICK_INVALID,
+                    "list_cells needs a cursor, and somewhere to put the count");
+    TRY(strided_check(cells, capacity, stride, sizeof *cells, "the cells", error));
+    uint32_t chunk = *cursor >> 32, index = *cursor >> 16 & 0xFFFF, position = *cursor & 0xFFFF;
+    for (*count = 0; *count < capacity && chunk < contents->count;) {
+        const sketch_entry *entry = &contents->entries[chunk];
+        if (index >= column_count(entry->sections)) {
+            chunk++, index = position = 0;
+            continue;
+        }
+        const slot *section = &entry->sections->slots[index];
+        const uint32_t cell = next_cell(section, kind, &position);
+        if (cell == SECTION_CELLS) {
+            index++, position = 0;
+            continue;
+        }
+        wick_cell found = {.x = entry->x * 16 + (int32_t)(cell & 15),
+                           .y = section->y * 16 + (int32_t)(cell >> 8),
+                           .z = entry->z * 16 + (int32_t)(cell >> 4 & 15)};
+        find_value(section, kind, &found, NULL);
+        sized_put((char *)cells + (size_t)(*count)++ * stride, stride, &found, sizeof found);
+        position++;
+    }
+    *cursor = (uint64_t)chunk << 32 | index << 16 | position;
+    return WICK_OK;
+}
+
+static void count_section(const slot *section, wick_buffer_info *info) {
+    info->biomes += section->biomes ? (uint64_t)__builtin_popcountll(section->biomes->cubes) : 0;
+    info->payloads += payload_count(section->payloads);
+    if (!section->blocks)
+        return;
+    const uint32_t tracking = patch_tracking(section->blocks);
+    info->blocks += section->blocks->count;
+    info->linked_sections += tracking == WICK_TRACK_LINKED;
+    info->bitmap_sections += tracking == WICK_TRACK_BITMAP;
+    info->whole_sections += tracking == WICK_TRACK_NONE;
+}
+
+wick_buffer_info sketch_info(const sketch *contents) {
+    wick_buffer_info info = {.chunks = (uint32_t)(contents->count - contents->emptied)};
+    for (size_t i = 0; i < contents->count; i++) {
+        const column *sections = contents->entries[i].sections;
+        for (uint32_t k = 0; k < column_count(sections); k++)
+            count_section(&sections->slots[k], &info);
+    }
+    return info;
+}

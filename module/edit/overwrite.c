@@ -1,0 +1,114 @@
+#include "edit/overwrite.h"
+
+// Up to this many cells, visiting each is quicker than unpacking the section.
+enum { FEW_CELLS = 128 };
+
+static wick_status need_view(host_section *host, wick_error *error) {
+    if (!host->viewed)
+        TRY(loan_blocks(host->lent, host->y, host->bench->buffer, &host->view, error));
+    host->viewed = true;
+    return WICK_OK;
+}
+
+static wick_status blamed(const host_section *host, wick_status status, wick_error *error) {
+    if (status != WICK_OK)
+        loan_blame(host->lent, host->y, error);
+    return status;
+}
+
+// Puts the host's section on the front canvas, and the patch on the back.
+static wick_status load_both(host_section *host, const patch *blocks, wick_error *error) {
+    TRY(need_view(host, error));
+    canvas_load_packed(&host->bench->back, &blocks->states);
+    return blamed(host, canvas_load(&host->bench->front, &host->view, error), error);
+}
+
+wick_status section_record(host_section *host, const patch *model, const services *memory,
+                           patch **out, wick_error *error) {
+    TRY(need_view(host, error));
+    patch *made = *out = patch_make(memory, patch_cells(model), model->count, model->order);
+    if (!made)
+        return fail_memory(error);
+    if (model->count > FEW_CELLS)
+        return blamed(
+            host, packed_take_view(&made->states, memory, &host->view, host->bench, error), error);
+    uint16_t room[SECTION_CELLS];
+    uint32_t states[FEW_CELLS];
+    const uint16_t *cells = patch_list(model, room);
+    TRY(blamed(host, view_gather(&host->view, cells, model->count, states, error), error));
+    return patch_assign(made, memory, cells, states, model->count) ? WICK_OK : fail_memory(error);
+}
+
+wick_status section_compare(host_section *host, const patch *blocks, plane *out,
+                            wick_error *error) {
+    if (blocks->count > FEW_CELLS) {
+        TRY(load_both(host, blocks, error));
+        canvas_differ(&host->bench->front, &host->bench->back, out);
+        cells_keep(out, patch_cells(blocks));
+        return WICK_OK;
+    }
+    uint16_t room[SECTION_CELLS];
+    uint32_t states[FEW_CELLS];
+    const uint16_t *cells = patch_list(blocks, room);
+    TRY(need_view(host, error));
+    TRY(blamed(host, view_gather(&host->view, cells, blocks->count, states, error), error));
+    *out = empty_plane;
+    for (uint32_t i = 0; i < blocks->count; i++)
+        if (states[i] != packed_get(&blocks->states, cells[i]))
+            plane_add(out, cells[i]);
+    return WICK_OK;
+}
+
+static wick_status write_list(host_section *host, const patch *blocks, const plane *cells,
+                              uint32_t count, wick_error *error) {
+    uint16_t room[SECTION_CELLS];
+    const uint16_t *list = count == blocks->count ? patch_list(blocks, room) : room;
+    if (count < blocks->count)
+        cells_list(cells, room);
+    const wick_view ours = packed_view(&blocks->states);
+    uint32_t *states = host->bench->packed.values;
+    view_gather(&ours, list, count, states, NULL);
+    return loan_write_cells(host->lent, host->y, list, states, count, error);
+}
+
+static wick_status write_canvas(host_section *host, canvas *sheet, wick_error *error) {
+    wick_view packed;
+    TRY(blamed(host, canvas_pack(sheet, host->form, &host->bench->packed, &packed, error), error));
+    return loan_write_section(host->lent, host->y, &packed, error);
+}
+
+static wick_status write_whole(host_section *host, const patch *blocks, wick_error *error) {
+    const wick_view ours = packed_view(&blocks->states);
+    if (layout_fits(host->form, &ours))
+        return loan_write_section(host->lent, host->y, &ours, error);
+    canvas_load_packed(&host->bench->front, &blocks->states);
+    return write_canvas(host, &host->bench->front, error);
+}
+
+// The smaller palette is translated into the larger. Entries that fall out of use stay, as they do
+// in the game, until they would cost the section another bit.
+static wick_status write_merged(host_section *host, const patch *blocks, const plane *cells,
+                                wick_error *error) {
+    TRY(load_both(host, blocks, error));
+    canvas *old = &host->bench->front, *fresh = &host->bench->back;
+    if (fresh->count > old->count && old->count > 0) {
+        plane others = full_plane;
+        cells_remove(&others, cells);
+        canvas_paint(fresh, old, &others, 0);
+        return write_canvas(host, fresh, error);
+    }
+    const uint32_t bits_before = layout_index_bits(host->form, old->count);
+    canvas_paint(old, fresh, cells, 0);
+    if (layout_index_bits(host->form, old->count) > bits_before)
+        canvas_tidy(old);
+    return write_canvas(host, old, error);
+}
+
+wick_status section_overwrite(host_section *host, const patch *blocks, const plane *cells,
+                              uint32_t count, wick_error *error) {
+    const wick_supplier *supplier = host->lent->supplier;
+    if (!supplier->write_section || (count <= FEW_CELLS && supplier->write_cells))
+        return write_list(host, blocks, cells, count, error);
+    return count == SECTION_CELLS ? write_whole(host, blocks, error)
+                                  : write_merged(host, blocks, cells, error);
+}

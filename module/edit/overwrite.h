@@ -1,0 +1,30 @@
+// Comparing a patch with a host's section, and writing it there in the cheapest way.
+
+#ifndef WICK_EDIT_OVERWRITE_H
+#define WICK_EDIT_OVERWRITE_H
+
+#include "edit/patch.h"
+#include "world/supplier.h"
+
+// One section of a chunk that is on loan for writing.
+typedef struct host_section {
+    const loan *lent;
+    const layout *form;
+    workbench *bench;
+    int32_t y;
+    bool viewed; // `view` is good; any other callback for the chunk ends that
+    wick_view view;
+} host_section;
+
+// Makes a patch of what the host has at the cells of `model`.
+wick_status section_record(host_section *host, const patch *model, const services *memory,
+                           patch **out, wick_error *error);
+
+// Finds the patch's cells where the host has another state.
+wick_status section_compare(host_section *host, const patch *blocks, plane *out, wick_error *error);
+
+// Writes `count` of the patch's cells, and changes no other.
+wick_status section_overwrite(host_section *host, const patch *blocks, const plane *cells,
+                              uint32_t count, wick_error *error);
+
+#endif

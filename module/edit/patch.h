@@ -1,0 +1,64 @@
+// The blocks that are set in one section: their states, packed, and which cells they are.
+
+#ifndef WICK_EDIT_PATCH_H
+#define WICK_EDIT_PATCH_H
+
+#include <wick/edit.h>
+
+#include "section/cells.h"
+#include "section/packed.h"
+#include "section/shares.h"
+
+// Shared, and copied when it is changed. NULL is the empty patch, and no other patch is empty.
+typedef struct patch {
+    shares owners;
+    uint32_t count;
+    packed_section states; // those of the other cells mean nothing
+    plane *cells;          // NULL if all are set
+    uint16_t *order;       // the cells as they were first set, if the patch is linked
+    size_t order_capacity;
+} patch;
+
+static inline const plane *patch_cells(const patch *blocks) {
+    return !blocks ? &empty_plane : blocks->cells ? blocks->cells : &full_plane;
+}
+
+// The WICK_TRACK_* in use, which is never the automatic one.
+static inline uint32_t patch_tracking(const patch *blocks) {
+    return blocks->order ? WICK_TRACK_LINKED : blocks->cells ? WICK_TRACK_BITMAP : WICK_TRACK_NONE;
+}
+
+// The cells in the order of their tracking, in the patch's own memory or in `room`.
+static inline const uint16_t *patch_list(const patch *blocks, uint16_t room[SECTION_CELLS]) {
+    if (blocks->order)
+        return blocks->order;
+    cells_list(patch_cells(blocks), room);
+    return room;
+}
+
+// A patch of `count` cells that are all state 0, linked if given an order. NULL without memory.
+patch *patch_make(const services *lent, const plane *cells, uint32_t count, const uint16_t *order);
+void patch_drop(const services *lent, patch *blocks);
+
+// Gives some cells of a new patch their states. False without memory.
+bool patch_assign(patch *blocks, const services *lent, const uint16_t *cells,
+                  const uint32_t *states, uint32_t count);
+
+// What changes to a buffer's patches need.
+typedef struct toolkit {
+    const services *lent;
+    uint32_t tracking; // WICK_TRACK_*
+    workbench *bench;  // not for patch_set
+} toolkit;
+
+// These three fail only without memory, and then leave the patch as it was.
+
+bool patch_set(patch **blocks, const toolkit *tools, uint32_t cell, uint32_t state);
+// Sets `cells` to what the bench's front canvas has there.
+bool patch_cover(patch **blocks, const toolkit *tools, const plane *cells);
+bool patch_unset(patch **blocks, const toolkit *tools, const plane *cells);
+
+// Paints over all of the front canvas but `cells`, so that it holds only their states.
+void isolate_cells(workbench *bench, const plane *cells);
+
+#endif
