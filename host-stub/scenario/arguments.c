@@ -1,5 +1,6 @@
 #include "scenario/arguments.h"
 
+#include "blocks/text.h"
 #include "cli/output.h"
 
 static void put_in_order(int32_t *low, int32_t *high) {
@@ -72,8 +73,18 @@ bool take_box(const scenario *s, words *line, block_box *box, problem *why) {
                         cli_count(block_box_cells(box)).text, cli_count(MAX_BOX_CELLS).text));
 }
 
+bool take_option(words *line, const char *keyword, uint32_t flag, uint32_t *flags, problem *why) {
+    *flags = take_keyword(line, keyword) ? flag : 0;
+    return !words_left(line) ||
+           problem_set(why, "the last word may be '%s', not '%.40s'", keyword, take_word(line));
+}
+
 bool take_state(const scenario *s, words *line, uint32_t *state, problem *why) {
     return block_table_parse(s->blocks, take_word(line), state, why);
+}
+
+bool take_biome(const scenario *s, words *line, uint32_t *biome, problem *why) {
+    return block_table_intern_biome(s->blocks, text_of(take_word(line)), biome, why);
 }
 
 bool take_level(words *line, uint32_t *level, problem *why) {

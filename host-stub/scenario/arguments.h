@@ -32,7 +32,11 @@ bool take_position(const scenario *s, words *line, int32_t margin, wick_block_po
 // X Y Z X2 Y2 Z2 within the world, with the corners in any order, and within both limits.
 bool take_box(const scenario *s, words *line, block_box *box, problem *why);
 
+// An optional last word, which gives `flag` if it is there and must then be `keyword`.
+bool take_option(words *line, const char *keyword, uint32_t flag, uint32_t *flags, problem *why);
+
 bool take_state(const scenario *s, words *line, uint32_t *state, problem *why);
+bool take_biome(const scenario *s, words *line, uint32_t *biome, problem *why);
 bool take_level(words *line, uint32_t *level, problem *why);
 
 #endif

@@ -1,5 +1,7 @@
 // The lines by which the host changes its own blocks, and reports that it did.
 
+#include <string.h>
+
 #include "scenario/arguments.h"
 
 // Up to this many blocks of a section are reported one by one.
@@ -44,7 +46,10 @@ static bool fill_part(void *context, const block_box *part, problem *why) {
 
 static bool fill_with_state(scenario *s, const block_box *box, words *line, problem *why) {
     filling job = {.s = s};
-    return take_state(s, line, &job.state, why) && block_box_split(box, fill_part, &job, why);
+    if (!take_state(s, line, &job.state, why))
+        return false;
+    host_world_drop_payloads(&s->world, box);
+    return block_box_split(box, fill_part, &job, why);
 }
 
 static bool play_set(scenario *s, words *line, problem *why) {
@@ -56,6 +61,20 @@ static bool play_set(scenario *s, words *line, problem *why) {
 static bool play_fill(scenario *s, words *line, problem *why) {
     block_box box;
     return take_box(s, line, &box, why) && fill_with_state(s, &box, line, why);
+}
+
+static bool play_payload(scenario *s, words *line, problem *why) {
+    wick_block_pos at;
+    if (!take_position(s, line, 0, &at, why))
+        return false;
+    const char *text = take_word(line);
+    host_chunk *chunk = host_world_hold(&s->world, at.x >> 4, at.z >> 4, why);
+    host_extras *extras =
+        chunk ? host_chunk_hold_extras(chunk, (uint32_t)((at.y >> 4) - s->world.min_section))
+              : NULL;
+    return (extras && host_extras_set_payload(extras, wick_cell_index(at.x, at.y, at.z), text,
+                                              (uint32_t)strlen(text))) ||
+           problem_set(why, "no memory for a payload");
 }
 
 static bool play_report(scenario *s, words *line, problem *why) {
@@ -76,6 +95,7 @@ static bool play_report(scenario *s, words *line, problem *why) {
 const verb block_verbs[] = {
     {"set X Y Z STATE", play_set},
     {"fill X Y Z X2 Y2 Z2 STATE", play_fill},
+    {"payload X Y Z TEXT", play_payload},
     {"report DETAIL", play_report},
     {0},
 };

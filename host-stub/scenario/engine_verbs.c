@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "scenario/arguments.h"
+#include "scenario/named_edits.h"
 #include "scenario/named_file.h"
 
 // Far from the ends of 32 bits, so that no sum of heights overflows.
@@ -96,10 +97,10 @@ static bool restore_chunks(scenario *s, const buffer *reload, problem *why) {
 static bool play_restart(scenario *s, words *line, problem *why) {
     (void)line;
     buffer reload = {0};
-    const bool saved = save_chunks(s, &reload, why);
+    const bool saved = save_chunks(s, &reload, why) && edits_save(s, why);
     live_close(&s->live);
-    const bool restarted =
-        saved && scenario_start_engine(s, why) && restore_chunks(s, &reload, why);
+    const bool restarted = saved && scenario_start_engine(s, why) &&
+                           restore_chunks(s, &reload, why) && edits_load(s, why);
     buffer_free(&reload);
     return restarted;
 }

@@ -5,8 +5,9 @@
 
 #include "blocks/text.h"
 
-static const verb *const tables[] = {engine_verbs, chunk_verbs,  block_verbs,     tick_verbs,
-                                     light_verbs,  expect_verbs, statistic_verbs, NULL};
+static const verb *const tables[] = {
+    engine_verbs,    chunk_verbs,  block_verbs, tick_verbs,      light_verbs, edit_verbs,
+    schematic_verbs, expect_verbs, edit_checks, statistic_verbs, NULL};
 
 typedef struct fit {
     size_t keywords;    // that the line has, before the first that it lacks
@@ -37,7 +38,7 @@ static fit fit_form(const char *form, const words *line) {
 
 // Lists the forms that share the line's first word, or else every first word.
 static bool refuse_unknown(const words *line, problem *why) {
-    char forms[768] = "", names[256] = "";
+    char forms[960] = "", names[256] = "";
     block_text last = {0};
     for (const verb *const *table = tables; *table; table++)
         for (const verb *each = *table; each->form; each++) {

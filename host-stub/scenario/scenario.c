@@ -1,5 +1,7 @@
 #include "scenario/scenario.h"
 
+#include "scenario/named_edits.h"
+
 // The block table numbers its states from 0, which leaves the highest bits free.
 #define GLOW_SHIFT 28
 
@@ -23,11 +25,16 @@ bool scenario_start_engine(scenario *s, problem *why) {
     registry.describe = describe;
     s->lights.size = 0;
     s->mark = (statistics){0};
-    return live_open(&s->live, &s->common, &registry, &s->options, &s->world, why);
+    s->world.heightmaps = WICK_BLOCK_HEIGHTMAP(BLOCK_HEIGHTMAP_WORLD_SURFACE);
+    const bool opened = live_open(&s->live, &s->common, &registry, &s->options, &s->world, why);
+    s->live.listen = edits_listen;
+    s->live.listener = s;
+    return opened;
 }
 
 void scenario_free(scenario *s) {
     live_close(&s->live);
     host_world_free(&s->world);
     buffer_free(&s->lights);
+    edits_free(s);
 }

@@ -43,6 +43,8 @@ typedef struct scenario {
     wick_tick budget;
     notice_detail notices;
     buffer lights; // of named_light
+    buffer edits;  // of named_edit
+    buffer wanted; // of wick_chunk_pos: chunks that edits have asked for
     statistics mark;
 
     bool missed; // the failure is a check that failed, not bad input
@@ -58,7 +60,7 @@ typedef struct verb {
 
 // Each ends with an entry that has no form.
 extern const verb engine_verbs[], chunk_verbs[], block_verbs[], tick_verbs[], light_verbs[],
-    expect_verbs[], statistic_verbs[];
+    edit_verbs[], schematic_verbs[], expect_verbs[], edit_checks[], statistic_verbs[];
 
 // Calls the module about the scenario's world, as LIVE_CALL does.
 #define WORLD_CALL(s, why, name, ...)                                                              \

@@ -2,6 +2,7 @@
 
 #include "cli/output.h"
 #include "scenario/arguments.h"
+#include "scenario/named_edits.h"
 #include "support/clock.h"
 
 #define MAX_TICKS 1000000
@@ -51,7 +52,12 @@ static bool play_settle(scenario *s, words *line, problem *why) {
                                  cli_count(report.pending).text, cli_count(ticks_since).text);
         }
     } while (report.pending > 0);
-    return true;
+    wick_chunk_pos wanted = {0};
+    return report.waiting == 0 || !edits_wanted_chunk(s, &wanted) ||
+           scenario_miss(s, why,
+                         "expected the world to settle, found an edit waiting for chunk %d %d, "
+                         "which is not loaded",
+                         wanted.x, wanted.z);
 }
 
 static bool play_wait(scenario *s, words *line, problem *why) {

@@ -29,9 +29,20 @@ void host_chunk_destroy(host_chunk *chunk) {
     if (!chunk)
         return;
     host_chunk_drop_light(chunk);
-    for (uint32_t i = 0; i < chunk->section_count; i++)
+    for (uint32_t i = 0; i < chunk->section_count; i++) {
         host_section_fill(&chunk->sections[i], 0);
+        if (chunk->extras)
+            host_extras_free(&chunk->extras[i]);
+    }
+    free(chunk->extras);
+    free(chunk->surface);
     free(chunk);
+}
+
+host_extras *host_chunk_hold_extras(host_chunk *chunk, uint32_t index) {
+    if (!chunk->extras)
+        chunk->extras = calloc(chunk->section_count, sizeof *chunk->extras);
+    return chunk->extras ? &chunk->extras[index] : NULL;
 }
 
 bool host_chunk_store_light(host_chunk *chunk, uint32_t kind, uint32_t index, uint32_t level,

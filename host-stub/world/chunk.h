@@ -5,6 +5,7 @@
 
 #include <wick/light.h>
 
+#include "world/extras.h"
 #include "world/section.h"
 
 // In place of a level: no event has told the section's light.
@@ -21,12 +22,21 @@ typedef struct host_chunk {
     // As in wick_chunk_light: by kind, then from the section below the world to the one above it.
     uint8_t *levels[2];
     uint8_t **arrays[2];
+    host_extras *extras;     // for each section, or NULL while none has any
+    int32_t *surface;        // the heightmap that the module last told, or NULL
     host_section sections[]; // from the bottom of the world
 } host_chunk;
 
 // Returns a chunk of state 0 with no light, or NULL.
 host_chunk *host_chunk_create(int32_t x, int32_t z, uint32_t section_count);
 void host_chunk_destroy(host_chunk *chunk);
+
+// A section's extras, to be changed. NULL without memory.
+host_extras *host_chunk_hold_extras(host_chunk *chunk, uint32_t index);
+
+static inline const host_extras *host_chunk_extras(const host_chunk *chunk, uint32_t index) {
+    return chunk && chunk->extras ? &chunk->extras[index] : &no_extras;
+}
 
 // Copies a section's light. `array` is read only if `level` is WICK_LIGHT_MIXED. Fails only without
 // memory.

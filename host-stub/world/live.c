@@ -32,6 +32,11 @@ void live_close(live_world *live) {
     live->handle = 0;
 }
 
+bool live_bind_edits(live_world *live, problem *why) {
+    return live->edits.size ||
+           session_bind(&live->wick, WICK_EDIT_API, &live->edits, sizeof live->edits, why);
+}
+
 bool live_swap(live_world *live, const char *path, problem *why) {
     return wick_swap(&live->wick.loader, path, &live->error) == WICK_OK ||
            problem_set(why, "cannot swap: %s", live->error.message);

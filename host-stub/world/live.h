@@ -3,6 +3,7 @@
 #ifndef HOST_WORLD_LIVE_H
 #define HOST_WORLD_LIVE_H
 
+#include <wick/edit.h>
 #include <wick/world.h>
 
 #include "session/session.h"
@@ -12,7 +13,8 @@
 typedef struct live_world {
     session wick;
     wick_world_api api;
-    wick_handle handle; // 0 unless it is open
+    wick_edit_api edits; // after live_bind_edits
+    wick_handle handle;  // 0 unless it is open
     host_world *world;
     wick_error error; // of the last call that failed
 
@@ -34,6 +36,16 @@ bool live_open(live_world *live, const common_options *common, const wick_regist
 
 // Drops the engine and leaves the host's world as it is. Harmless if it is not open.
 void live_close(live_world *live);
+
+// Binds `edits` unless it is bound. A world that is never edited needs no module that can.
+bool live_bind_edits(live_world *live, problem *why);
+
+// Calls `edits`, as LIVE_CALL does.
+#define EDIT_CALL(live, why, name, ...) LIVE_CALL(live, why, (live)->edits.name, __VA_ARGS__)
+
+static inline wick_box box_for_module(const block_box *box) {
+    return (wick_box){box->min.x, box->min.y, box->min.z, box->max.x, box->max.y, box->max.z};
+}
 
 // Replaces the engine by one of the module at `path`.
 bool live_swap(live_world *live, const char *path, problem *why);

@@ -38,6 +38,16 @@ static size_t memory_bytes(const host_section *section) {
            entries * (sizeof(uint32_t) + 2 * sizeof(uint16_t));
 }
 
+// The slot that holds the state, or the empty one where it belongs.
+static inline uint16_t *find_slot(const host_section *section, uint32_t state) {
+    const uint32_t capacity = 1U << section->bits;
+    uint16_t *slots = (uint16_t *)(section->palette + capacity);
+    uint32_t slot = state * 0x9E3779B1U >> (31 - section->bits);
+    while (slots[slot] && section->palette[slots[slot] - 1] != state)
+        slot = (slot + 1) & (2 * capacity - 1);
+    return &slots[slot];
+}
+
 // Finds what stands for `state` in a cell, adding it to the palette if need be. Fails if the
 // section's bits cannot express it.
 static inline bool encode(host_section *section, uint32_t state, uint32_t *value) {
@@ -45,31 +55,42 @@ static inline bool encode(host_section *section, uint32_t state, uint32_t *value
         *value = state;
         return section->bits > 0 && state <= cell_mask(section);
     }
-    const uint32_t capacity = 1U << section->bits;
-    uint16_t *slots = (uint16_t *)(section->palette + capacity);
-    uint32_t slot = state * 0x9E3779B1U >> (31 - section->bits);
-    while (slots[slot] && section->palette[slots[slot] - 1] != state)
-        slot = (slot + 1) & (2 * capacity - 1);
-    if (!slots[slot]) {
-        if (section->palette_count == capacity)
+    uint16_t *slot = find_slot(section, state);
+    if (!*slot) {
+        if (section->palette_count == 1U << section->bits)
             return false;
         section->palette[section->palette_count++] = state;
-        slots[slot] = section->palette_count;
+        *slot = section->palette_count;
     }
-    *value = slots[slot] - 1U;
+    *value = *slot - 1U;
     return true;
 }
 
-// Every cell of the new section is 0, and its palette is empty.
-static bool allocate(host_section *section, uint32_t bits) {
+// The new section's words and hash table are not cleared.
+static bool reserve(host_section *section, uint32_t bits) {
     const uint32_t per_word = 64 / bits;
     *section = (host_section){.bits = bits,
                               .cells_per_word = per_word,
                               .reciprocal = (1U << RECIPROCAL_SHIFT) / per_word + 1};
-    section->words = calloc(1, memory_bytes(section));
+    section->words = malloc(memory_bytes(section));
     if (section->words && bits <= MOST_PALETTE_BITS)
         section->palette = (uint32_t *)(section->words + word_count(section));
     return section->words;
+}
+
+static void clear_palette(host_section *section) {
+    section->palette_count = 0;
+    if (section->palette)
+        memset(section->palette, 0, memory_bytes(section) - word_count(section) * sizeof(uint64_t));
+}
+
+// Every cell of the new section is 0, and its palette is empty.
+static bool allocate(host_section *section, uint32_t bits) {
+    if (!reserve(section, bits))
+        return false;
+    memset(section->words, 0, word_count(section) * sizeof(uint64_t));
+    clear_palette(section);
+    return true;
 }
 
 static bool encode_all(host_section *section, const uint32_t *states) {
@@ -178,6 +199,36 @@ bool host_section_copy(host_section *section, const host_section *source) {
     }
     free(section->words);
     *section = copy;
+    return true;
+}
+
+bool host_section_adopt(host_section *section, const wick_view *view) {
+    if (view->bits == 0) {
+        host_section_fill(section, view->state);
+        return true;
+    }
+    if (view->bits != section->bits) {
+        host_section other;
+        if (!reserve(&other, view->bits))
+            return false;
+        free(section->words);
+        *section = other;
+    }
+    memcpy(section->words, view->data, view->data_bytes);
+    clear_palette(section);
+    for (uint32_t i = 0; section->palette && i < view->palette_count; i++) {
+        const uint32_t state = section->palette[i] = ((const uint32_t *)view->palette)[i];
+        *find_slot(section, state) = ++section->palette_count;
+    }
+    return true;
+}
+
+bool host_section_set_cells(host_section *section, const uint16_t *cells, const uint32_t *states,
+                            uint32_t count) {
+    uint32_t old_state;
+    for (uint32_t i = 0; i < count; i++)
+        if (!host_section_set(section, cells[i], states[i], &old_state))
+            return false;
     return true;
 }
 

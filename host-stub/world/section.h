@@ -28,6 +28,13 @@ bool host_section_set(host_section *section, uint32_t cell, uint32_t state, uint
 bool host_section_pack(host_section *section, const uint32_t states[WICK_SECTION_CELLS]);
 bool host_section_copy(host_section *section, const host_section *source);
 
+// Takes a section as the module writes it for host_world_supplier, still packed. It fails likewise.
+bool host_section_adopt(host_section *section, const wick_view *view);
+
+// Sets several cells. Without memory it stops partway.
+bool host_section_set_cells(host_section *section, const uint16_t *cells, const uint32_t *states,
+                            uint32_t count);
+
 // Makes every cell one state, and frees the section's memory.
 void host_section_fill(host_section *section, uint32_t state);
 

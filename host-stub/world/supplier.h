@@ -5,7 +5,7 @@
 
 #include "world/world.h"
 
-// Lends the blocks and the light of loaded chunks, to any number of threads at once. The world must
+// Lends loaded chunks for reading and for edits, to any number of threads at once. The world must
 // stay where it is while the supplier is in use.
 wick_supplier host_world_supplier(host_world *world);
 

@@ -1,5 +1,10 @@
 #include "world/world.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+#include <wick/edit.h>
+
 static bool no_memory(problem *why) {
     return problem_set(why, "no memory for the host's world");
 }
@@ -105,6 +110,38 @@ bool host_world_fill(host_world *world, const block_box *box, uint32_t state, pr
     return block_box_split(box, fill_part, &(filling){world, state}, why);
 }
 
+static bool drop_payloads_in(void *context, const block_box *part, problem *why) {
+    (void)why;
+    const host_world *world = context;
+    host_chunk *chunk = host_world_find(world, part->min.x >> 4, part->min.z >> 4);
+    if (!chunk || !chunk->extras)
+        return true;
+    host_extras *extras = &chunk->extras[(part->min.y >> 4) - world->min_section];
+    for (int32_t y = part->min.y; y <= part->max.y && extras->payloads.size > 0; y++)
+        for (int32_t z = part->min.z; z <= part->max.z; z++)
+            for (int32_t x = part->min.x; x <= part->max.x; x++)
+                host_extras_set_payload(extras, wick_cell_index(x, y, z), NULL, 0);
+    return true;
+}
+
+void host_world_drop_payloads(host_world *world, const block_box *box) {
+    block_box_split(box, drop_payloads_in, world, NULL);
+}
+
+static bool apply_heightmap(host_world *world, const wick_event *event, problem *why) {
+    const size_t bytes = 256 * sizeof(int32_t);
+    host_chunk *chunk = host_world_find(world, event->x, event->z);
+    if (!chunk || !event->data || event->data_bytes != bytes)
+        return problem_set(why, "the module sent a malformed heightmap for chunk %d, %d", event->x,
+                           event->z);
+    if (!chunk->surface)
+        chunk->surface = malloc(bytes);
+    if (!chunk->surface)
+        return no_memory(why);
+    memcpy(chunk->surface, event->data, bytes);
+    return true;
+}
+
 static bool apply_light(host_world *world, const wick_event *event, problem *why) {
     host_chunk *chunk = host_world_find(world, event->x, event->z);
     if (!chunk || !chunk->loaded)
@@ -125,6 +162,8 @@ static bool apply_light(host_world *world, const wick_event *event, problem *why
 bool host_world_apply(host_world *world, const wick_event *event, problem *why) {
     if (event->kind == WICK_EVENT_LIGHT)
         return apply_light(world, event, why);
+    if (event->kind == WICK_EVENT_HEIGHTMAP)
+        return apply_heightmap(world, event, why);
     if (event->kind == WICK_EVENT_LIGHT_STALE) {
         host_chunk *chunk = host_world_find(world, event->x, event->z);
         if (chunk && !chunk->loaded)

@@ -1,7 +1,7 @@
 // The host's own world in memory, kept as a server keeps one. It never calls the module: whoever
 // changes it reports the change.
 //
-// Threads: any number may read, or one may change it.
+// Threads: any number may read, or one may change it, or each may change a chunk that it holds.
 
 #ifndef HOST_WORLD_WORLD_H
 #define HOST_WORLD_WORLD_H
@@ -16,6 +16,7 @@ typedef struct host_world {
     int32_t min_section;
     uint32_t section_count;
     chunk_map chunks;
+    uint32_t heightmaps; // that its supplier asks for: none, or one kind to keep as `surface`
 } host_world;
 
 // The cells from `min` to `max`, both included.
@@ -45,14 +46,17 @@ bool host_world_set(host_world *world, int32_t x, int32_t y, int32_t z, uint32_t
                     uint32_t *old_state, problem *why);
 bool host_world_fill(host_world *world, const block_box *box, uint32_t state, problem *why);
 
+// Removes the payloads in a box, as a server does when it replaces their blocks.
+void host_world_drop_payloads(host_world *world, const block_box *box);
+
 // Calls `visit` with the part of the box in each section that it touches, until one call fails.
 bool block_box_split(const block_box *box,
                      bool (*visit)(void *context, const block_box *part, problem *why),
                      void *context, problem *why);
 uint64_t block_box_cells(const block_box *box);
 
-// Applies WICK_EVENT_LIGHT and WICK_EVENT_LIGHT_STALE, and skips other kinds. Nothing else writes
-// the world's light. Fails without memory, and on an event that no module should send.
+// Applies the events of light and of heightmaps, and skips other kinds. Nothing else writes the
+// world's light. Fails without memory, and on an event that no module should send.
 bool host_world_apply(host_world *world, const wick_event *event, problem *why);
 
 // A level or HOST_LIGHT_UNTOLD. `y` may also be in the section below or above the world.

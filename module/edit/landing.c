@@ -113,9 +113,11 @@ static wick_status write_blocks(section_job *job, wick_error *error) {
         section_set_add(&what.sections, world_section_index(w, job->host.y));
         TRY(world_notice(w, job->host.lent->x, job->host.lent->z, &what, error));
     }
-    TRY(section_overwrite(&job->host, job->target->blocks, job->cells, job->count, error));
-    job->wrote = true;
-    return WICK_OK;
+    const wick_status status =
+        section_overwrite(&job->host, job->target->blocks, job->cells, job->count, error);
+    // A host may fail with some of the cells written.
+    job->wrote = status == WICK_OK || status == WICK_HOST_FAILED;
+    return status;
 }
 
 static wick_status write_payload(section_job *job, uint32_t cell, wick_error *error) {

@@ -1,0 +1,209 @@
+// Cases `edit-paste`, `edit-fill`, `edit-fill-offgrid` and `edit-sparse`. Each baseline goes
+// through the world a section at a time, and finds each section once.
+
+#include "edit/house.h"
+#include "edit/trial.h"
+#include "schematic/place.h"
+
+enum { SIDE = 256, HEIGHT = 128, SLAB_HEIGHT = 43, SPARSE_ONE_IN = 100 };
+
+// Its middle is near the surface.
+static block_box place_box(const terrain *land, int32_t height, bool on_grid) {
+    const int32_t x = land->area.x * 16 + (on_grid ? 16 : 5);
+    const int32_t z = land->area.z * 16 + (on_grid ? 16 : 9);
+    const int32_t y = land->area.min_y + (int32_t)land->area.height / 3 - height / 2;
+    const int32_t low = (y < land->area.min_y ? land->area.min_y : y & ~15) + (on_grid ? 0 : 11);
+    return (block_box){{x, low, z}, {x + SIDE - 1, low + height - 1, z + SIDE - 1}};
+}
+
+static host_section *section_at(host_world *world, int32_t x, int32_t y, int32_t z) {
+    return &host_world_find(world, x >> 4, z >> 4)->sections[(y >> 4) - world->min_section];
+}
+
+static bool build_fill(const edit_shape *shape, live_world *live, wick_handle target,
+                       problem *why) {
+    const wick_box box = box_for_module(&shape->box);
+    return EDIT_CALL(live, why, fill, target, &box, *(const uint32_t *)shape->context);
+}
+
+typedef struct walk {
+    const edit_shape *shape;
+    host_world *world;
+} walk;
+
+static bool set_fill_part(void *context, const block_box *part, problem *why) {
+    (void)why;
+    const walk *job = context;
+    host_section *section = section_at(job->world, part->min.x, part->min.y, part->min.z);
+    const uint32_t state = *(const uint32_t *)job->shape->context;
+    const block_box box = *part;
+    uint32_t old_state;
+    for (int32_t y = box.min.y; y <= box.max.y; y++)
+        for (int32_t z = box.min.z; z <= box.max.z; z++)
+            for (uint32_t cell = wick_cell_index(box.min.x, y, z);
+                 cell <= wick_cell_index(box.max.x, y, z); cell++)
+                if (!host_section_set(section, cell, state, &old_state))
+                    return false;
+    return true;
+}
+
+static bool set_fill(const edit_shape *shape, host_world *world) {
+    return block_box_split(&shape->box, set_fill_part, &(walk){shape, world}, NULL);
+}
+
+static bool time_fill(bench *run, const terrain *land, block_box box, problem *why) {
+    uint32_t state;
+    const edit_shape shape = {box, block_box_cells(&box), &state, build_fill, set_fill};
+    return block_table_parse(land->blocks, "sandstone", &state, why) &&
+           trial_run(run, land, &shape, why);
+}
+
+static bool play_fill(bench *run, const terrain *land, problem *why) {
+    return time_fill(run, land, place_box(land, HEIGHT, true), why);
+}
+
+static bool play_fill_offgrid(bench *run, const terrain *land, problem *why) {
+    return time_fill(run, land, place_box(land, SLAB_HEIGHT, false), why);
+}
+
+static bool paste_tiles(const edit_shape *shape, live_world *live, wick_handle target,
+                        wick_handle tile, problem *why) {
+    const schematic *house = shape->context;
+    const wick_box box = box_for_module(&shape->box);
+    for (int32_t z = box.min_z; z <= box.max_z; z += house->length)
+        for (int32_t x = box.min_x; x <= box.max_x; x += house->width)
+            for (int32_t y = box.min_y; y <= box.max_y; y += house->height)
+                if (!EDIT_CALL(live, why, paste, target, tile, x - box.min_x, y - box.min_y,
+                               z - box.min_z, WICK_WITHOUT_BIOMES | WICK_WITHOUT_PAYLOADS))
+                    return false;
+    // The last tiles on each axis stick out.
+    const wick_box all = {box.min_x,
+                          box.min_y,
+                          box.min_z,
+                          box.max_x + house->width,
+                          box.max_y + house->height,
+                          box.max_z + house->length};
+    wick_box beyond[3] = {all, all, all};
+    beyond[0].min_x = box.max_x + 1;
+    beyond[1].min_y = box.max_y + 1;
+    beyond[2].min_z = box.max_z + 1;
+    for (int axis = 0; axis < 3; axis++)
+        if (!EDIT_CALL(live, why, unset, target, &beyond[axis]))
+            return false;
+    return true;
+}
+
+static bool build_paste(const edit_shape *shape, live_world *live, wick_handle target,
+                        problem *why) {
+    wick_handle tile;
+    return EDIT_CALL(live, why, create_buffer, NULL, &tile) &&
+           schematic_place(shape->context, live, tile, shape->box.min, 0, why) &&
+           paste_tiles(shape, live, target, tile, why) &&
+           EDIT_CALL(live, why, destroy_buffer, tile);
+}
+
+static bool set_paste_part(void *context, const block_box *part, problem *why) {
+    (void)why;
+    const walk *job = context;
+    const schematic *house = job->shape->context;
+    const wick_block_pos origin = job->shape->box.min;
+    host_section *section = section_at(job->world, part->min.x, part->min.y, part->min.z);
+    const int32_t width = part->max.x - part->min.x + 1;
+    int32_t house_x[16], house_z[16];
+    for (int32_t i = 0; i < 16; i++) {
+        house_x[i] = (part->min.x + i - origin.x) % house->width;
+        house_z[i] = (part->min.z + i - origin.z) % house->length;
+    }
+    uint32_t old_state;
+    for (int32_t y = part->min.y; y <= part->max.y; y++) {
+        const int32_t house_y = (y - origin.y) % house->height;
+        for (int32_t z = part->min.z; z <= part->max.z; z++) {
+            const uint32_t *row =
+                &house->states[schematic_index(house, 0, house_y, house_z[z - part->min.z])];
+            const uint32_t first = wick_cell_index(part->min.x, y, z);
+            for (int32_t i = 0; i < width; i++)
+                if (!host_section_set(section, first + (uint32_t)i, row[house_x[i]] - 1,
+                                      &old_state))
+                    return false;
+        }
+    }
+    return true;
+}
+
+static bool set_paste(const edit_shape *shape, host_world *world) {
+    return block_box_split(&shape->box, set_paste_part, &(walk){shape, world}, NULL);
+}
+
+static bool play_paste(bench *run, const terrain *land, problem *why) {
+    schematic house = {0};
+    const block_box box = place_box(land, HEIGHT, false);
+    const edit_shape shape = {box, block_box_cells(&box), &house, build_paste, set_paste};
+    const bool timed = house_load(land->blocks, &house, why) && trial_run(run, land, &shape, why);
+    schematic_free(&house);
+    return timed;
+}
+
+typedef struct scattering {
+    uint32_t states[4];
+    uint64_t seed;
+    buffer cells; // of wick_cell, a section at a time
+} scattering;
+
+static bool scatter_in_part(void *context, const block_box *part, problem *why) {
+    scattering *job = context;
+    for (int32_t y = part->min.y; y <= part->max.y; y++)
+        for (int32_t z = part->min.z; z <= part->max.z; z++)
+            for (int32_t x = part->min.x; x <= part->max.x; x++) {
+                job->seed = job->seed * 6364136223846793005U + 1442695040888963407U;
+                const wick_cell cell = {x, y, z, job->states[job->seed >> 62]};
+                if ((uint32_t)(job->seed >> 30) % SPARSE_ONE_IN == 0 &&
+                    !buffer_append(&job->cells, &cell, sizeof cell))
+                    return problem_set(why, "no memory for the cells");
+            }
+    return true;
+}
+
+static bool build_sparse(const edit_shape *shape, live_world *live, wick_handle target,
+                         problem *why) {
+    return EDIT_CALL(live, why, set_blocks, target, shape->context, (uint32_t)shape->blocks,
+                     sizeof(wick_cell));
+}
+
+static bool set_sparse(const edit_shape *shape, host_world *world) {
+    const wick_cell *first = shape->context, *end = first + shape->blocks;
+    host_section *section = NULL;
+    uint32_t old_state;
+    for (const wick_cell *at = first; at < end; at++) {
+        if (at == first || ((at->x ^ at[-1].x) | (at->y ^ at[-1].y) | (at->z ^ at[-1].z)) >> 4)
+            section = section_at(world, at->x, at->y, at->z);
+        if (!host_section_set(section, wick_cell_index(at->x, at->y, at->z), at->value, &old_state))
+            return false;
+    }
+    return true;
+}
+
+static bool play_sparse(bench *run, const terrain *land, problem *why) {
+    static const char *const names[] = {"mossy_cobblestone", "cobweb", "gold_ore", "air"};
+    const block_box box = place_box(land, HEIGHT, true);
+    scattering job = {0};
+    bool timed = true;
+    for (size_t i = 0; i < sizeof names / sizeof *names && timed; i++)
+        timed = block_table_parse(land->blocks, names[i], &job.states[i], why);
+    timed = timed && block_box_split(&box, scatter_in_part, &job, why);
+    const edit_shape shape = {box, job.cells.size / sizeof(wick_cell), job.cells.bytes,
+                              build_sparse, set_sparse};
+    timed = timed && trial_run(run, land, &shape, why);
+    buffer_free(&job.cells);
+    return timed;
+}
+
+#define EDIT_CASE(name, title, summary)                                                            \
+    static bool run_##name(bench *run, problem *why) {                                             \
+        return with_terrain(run, play_##name, why);                                                \
+    }                                                                                              \
+    const bench_case edit_##name##_case = {title, summary, run_##name}
+
+EDIT_CASE(paste, "edit-paste", "a house tiled over 256 chunks and 128 high, off the grid");
+EDIT_CASE(fill, "edit-fill", "one state in whole sections, 256 chunks and 128 high");
+EDIT_CASE(fill_offgrid, "edit-fill-offgrid", "one state over 256 chunks and 43 high, off the grid");
+EDIT_CASE(sparse, "edit-sparse", "one cell in a hundred, over 256 chunks and 128 high");

@@ -1,0 +1,118 @@
+// The lines that check edits, and what only edits change.
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "scenario/arguments.h"
+#include "scenario/named_edits.h"
+
+static const host_extras *extras_at(const scenario *s, wick_block_pos at) {
+    return host_chunk_extras(host_world_find(&s->world, at.x >> 4, at.z >> 4),
+                             (uint32_t)((at.y >> 4) - s->world.min_section));
+}
+
+static bool expect_biome(scenario *s, words *line, problem *why) {
+    wick_block_pos at;
+    uint32_t expected;
+    if (!take_position(s, line, 0, &at, why) || !take_biome(s, line, &expected, why))
+        return false;
+    const uint32_t found = extras_at(s, at)->biomes[wick_biome_index(at.x, at.y, at.z)];
+    return found == expected || scenario_miss(s, why, "expected the biome %s at %d %d %d, found %s",
+                                              block_table_biome_name(s->blocks, expected), at.x,
+                                              at.y, at.z, block_table_biome_name(s->blocks, found));
+}
+
+static bool expect_payload(scenario *s, words *line, problem *why) {
+    wick_block_pos at;
+    if (!take_position(s, line, 0, &at, why))
+        return false;
+    const char *text = take_word(line);
+    const host_payload *found =
+        host_extras_payload(extras_at(s, at), wick_cell_index(at.x, at.y, at.z));
+    if (strcmp(text, "none") == 0)
+        return !found || scenario_miss(s, why, "expected no payload at %d %d %d, found %u bytes",
+                                       at.x, at.y, at.z, found->length);
+    return (found && memmem(found->bytes, found->length, text, strlen(text))) ||
+           scenario_miss(s, why, "expected a payload with '%.40s' at %d %d %d, found %s", text,
+                         at.x, at.y, at.z, found ? "another" : "none");
+}
+
+static bool expect_surface(scenario *s, words *line, problem *why) {
+    int32_t x, z, expected;
+    if (!take_horizontal(line, "X", &x, why) || !take_horizontal(line, "Z", &z, why) ||
+        !take_int32(line, "Y", INT32_MIN, INT32_MAX, &expected, why))
+        return false;
+    const host_chunk *chunk = host_world_find(&s->world, x >> 4, z >> 4);
+    if (!chunk || !chunk->surface)
+        return scenario_miss(
+            s, why,
+            "expected the surface %d at %d %d, found none: no edit has changed the "
+            "chunk's blocks",
+            expected, x, z);
+    const int32_t found = chunk->surface[wick_cell_index(x, 0, z)];
+    return found == expected || scenario_miss(s, why, "expected the surface %d at %d %d, found %d",
+                                              expected, x, z, found);
+}
+
+// The latest flush stands for the edit, except that skipped cells add up.
+static const named_edit *take_info(scenario *s, words *line, wick_edit_info *info, problem *why) {
+    const named_edit *edit = take_flushed_edit(s, line, why);
+    size_t count = 0;
+    const kept_handle *flushes = edit ? edit_flushes(edit, &count) : NULL;
+    *info = (wick_edit_info){.size = sizeof *info};
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t skipped = info->skipped_cells;
+        if (!EDIT_CALL(&s->live, why, edit_info, flushes[i].handle, info))
+            return NULL;
+        info->skipped_cells += skipped;
+    }
+    return edit;
+}
+
+static const char *phase_name(const wick_edit_info *info) {
+    if (info->phase == WICK_EDIT_WRITING)
+        return info->chunks_waiting > 0 ? "waiting" : "writing";
+    if (info->phase == WICK_EDIT_WRITTEN)
+        return info->lit ? "lit" : "written";
+    return info->phase == WICK_EDIT_CANCELLED ? "cancelled" : "failed";
+}
+
+static bool expect_phase(scenario *s, words *line, problem *why) {
+    static const char *const names[] = {"writing", "waiting", "written", "lit", "cancelled", NULL};
+    wick_edit_info info;
+    const named_edit *edit = take_info(s, line, &info, why);
+    const char *const *expected =
+        edit ? find_choice(take_word(line), names, sizeof *names, why) : NULL;
+    return expected && (strcmp(*expected, phase_name(&info)) == 0 ||
+                        scenario_miss(s, why, "expected the edit '%.40s' to be %s, found it %s",
+                                      edit->name, *expected, phase_name(&info)));
+}
+
+static bool expect_count(scenario *s, words *line, const char *what, uint64_t found, problem *why) {
+    int64_t expected;
+    return take_number(line, "N", 0, INT64_MAX, &expected, why) &&
+           (found == (uint64_t)expected ||
+            scenario_miss(s, why, "expected %" PRId64 " %s, found %" PRIu64, expected, what,
+                          found));
+}
+
+static bool expect_skipped(scenario *s, words *line, problem *why) {
+    wick_edit_info info;
+    return take_info(s, line, &info, why) &&
+           expect_count(s, line, "skipped cells", info.skipped_cells, why);
+}
+
+static bool expect_dropped(scenario *s, words *line, problem *why) {
+    const named_edit *edit = take_flushed_edit(s, line, why);
+    return edit && expect_count(s, line, "dropped payloads", edit->dropped, why);
+}
+
+const verb edit_checks[] = {
+    {"expect biome X Y Z BIOME", expect_biome},
+    {"expect payload X Y Z TEXT", expect_payload},
+    {"expect surface X Z Y", expect_surface},
+    {"expect edit NAME is PHASE", expect_phase},
+    {"expect edit NAME skipped N", expect_skipped},
+    {"expect edit NAME dropped N", expect_dropped},
+    {0},
+};

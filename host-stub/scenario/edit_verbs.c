@@ -1,0 +1,192 @@
+// The lines that fill an edit's buffer, and that flush, cancel and undo it.
+
+#include <string.h>
+
+#include "scenario/arguments.h"
+#include "scenario/named_edits.h"
+
+// Calls the module about an edit's buffer.
+#define BUFFER_CALL(s, edit, why, name, ...)                                                       \
+    EDIT_CALL(&(s)->live, why, name, (edit)->contents.handle, __VA_ARGS__)
+
+// NAME X Y Z X2 Y2 Z2.
+static named_edit *take_edit_and_box(scenario *s, words *line, wick_box *box, problem *why) {
+    named_edit *edit = take_edit_to_change(s, line, why);
+    block_box taken;
+    if (!edit || !take_box(s, line, &taken, why))
+        return NULL;
+    *box = box_for_module(&taken);
+    return edit;
+}
+
+static bool play_set(scenario *s, words *line, problem *why) {
+    const named_edit *edit = take_edit_to_change(s, line, why);
+    wick_block_pos at;
+    uint32_t state;
+    return edit && take_position(s, line, 0, &at, why) && take_state(s, line, &state, why) &&
+           BUFFER_CALL(s, edit, why, set_block, at.x, at.y, at.z, state);
+}
+
+static bool play_payload(scenario *s, words *line, problem *why) {
+    const named_edit *edit = take_edit_to_change(s, line, why);
+    wick_block_pos at;
+    if (!edit || !take_position(s, line, 0, &at, why))
+        return false;
+    const char *text = take_word(line);
+    return BUFFER_CALL(s, edit, why, set_payload, at.x, at.y, at.z, text, (uint32_t)strlen(text));
+}
+
+static bool play_fill(scenario *s, words *line, problem *why) {
+    wick_box box;
+    uint32_t state;
+    const named_edit *edit = take_edit_and_box(s, line, &box, why);
+    return edit && take_state(s, line, &state, why) && BUFFER_CALL(s, edit, why, fill, &box, state);
+}
+
+static bool play_replace(scenario *s, words *line, problem *why) {
+    wick_box box;
+    uint32_t from, to;
+    const named_edit *edit = take_edit_and_box(s, line, &box, why);
+    return edit && take_state(s, line, &from, why) && take_state(s, line, &to, why) &&
+           BUFFER_CALL(s, edit, why, replace, s->live.handle, &box, from, to);
+}
+
+static bool play_unset(scenario *s, words *line, problem *why) {
+    wick_box box;
+    const named_edit *edit = take_edit_and_box(s, line, &box, why);
+    return edit && BUFFER_CALL(s, edit, why, unset, &box);
+}
+
+static bool play_biome(scenario *s, words *line, problem *why) {
+    wick_box box;
+    uint32_t biome;
+    const named_edit *edit = take_edit_and_box(s, line, &box, why);
+    return edit && take_biome(s, line, &biome, why) &&
+           BUFFER_CALL(s, edit, why, fill_biome, &box, biome);
+}
+
+static bool play_copy(scenario *s, words *line, problem *why) {
+    wick_box box;
+    const named_edit *edit = take_edit_and_box(s, line, &box, why);
+    return edit && BUFFER_CALL(s, edit, why, copy, s->live.handle, &box, 0);
+}
+
+static bool play_stamp(scenario *s, words *line, problem *why) {
+    const named_edit *edit = take_edit_to_change(s, line, why);
+    const named_edit *source = edit ? take_edit(s, line, why) : NULL;
+    wick_block_pos by;
+    uint32_t flags;
+    return source && take_int32(line, "DX", INT32_MIN, INT32_MAX, &by.x, why) &&
+           take_int32(line, "DY", INT32_MIN, INT32_MAX, &by.y, why) &&
+           take_int32(line, "DZ", INT32_MIN, INT32_MAX, &by.z, why) &&
+           take_option(line, "noair", WICK_WITHOUT_AIR, &flags, why) &&
+           BUFFER_CALL(s, edit, why, paste, source->contents.handle, by.x, by.y, by.z, flags);
+}
+
+static bool flush(scenario *s, named_edit *edit, uint32_t flags, problem *why) {
+    kept_handle made = {0};
+    edit->changed = false;
+    return EDIT_CALL(&s->live, why, flush, s->live.handle, edit->contents.handle, flags,
+                     &made.handle) &&
+           (buffer_append(&edit->flushes, &made, sizeof made) ||
+            problem_set(why, "no memory for another flush"));
+}
+
+static bool play_flush(scenario *s, words *line, problem *why) {
+    named_edit *edit = take_edit(s, line, why);
+    uint32_t flags;
+    return edit && take_option(line, "nowait", WICK_EDIT_FAIL_IF_UNLOADED, &flags, why) &&
+           flush(s, edit, flags, why);
+}
+
+static bool is_writing(scenario *s, wick_handle handle, bool *writing, problem *why) {
+    wick_edit_info info = {.size = sizeof info};
+    const bool known = EDIT_CALL(&s->live, why, edit_info, handle, &info);
+    *writing = info.phase == WICK_EDIT_WRITING;
+    return known;
+}
+
+// Loads the chunks that edits ask for, as a server that must have the edit now would.
+static bool finish(scenario *s, wick_handle handle, problem *why) {
+    while (!EDIT_CALL(&s->live, why, sync, handle)) {
+        wick_chunk_pos at;
+        if (s->live.error.status != WICK_NOT_READY || !live_poll(&s->live, why) ||
+            !edits_wanted_chunk(s, &at))
+            return false;
+        do {
+            if (!live_poll(&s->live, why) || !live_load(&s->live, at.x, at.z, why))
+                return false;
+        } while (edits_wanted_chunk(s, &at));
+    }
+    return live_poll(&s->live, why);
+}
+
+// Finishes what is queued under the name, after a flush of the buffer unless that is among it.
+static bool play_sync(scenario *s, words *line, problem *why) {
+    named_edit *edit = take_edit(s, line, why);
+    uint32_t flags;
+    if (!edit || !take_option(line, "nowait", WICK_EDIT_FAIL_IF_UNLOADED, &flags, why))
+        return false;
+    size_t count;
+    const kept_handle *flushes = edit_flushes(edit, &count);
+    bool writing = false;
+    if (!edit->changed && count > 0 && !is_writing(s, flushes[count - 1].handle, &writing, why))
+        return false;
+    if (!writing && !flush(s, edit, flags, why))
+        return false;
+    flushes = edit_flushes(edit, &count);
+    for (size_t i = 0; i < count; i++)
+        if (!is_writing(s, flushes[i].handle, &writing, why) ||
+            (writing && !finish(s, flushes[i].handle, why)))
+            return false;
+    return true;
+}
+
+static bool play_cancel(scenario *s, words *line, problem *why) {
+    const named_edit *edit = take_edit(s, line, why);
+    size_t count = 0;
+    const kept_handle *flushes = edit ? edit_flushes(edit, &count) : NULL;
+    for (size_t i = 0; i < count; i++)
+        if (!EDIT_CALL(&s->live, why, cancel, flushes[i].handle))
+            return false;
+    return edit;
+}
+
+static bool run_again(scenario *s, words *line, bool forward, problem *why) {
+    const named_edit *edit = take_flushed_edit(s, line, why);
+    uint32_t flags;
+    if (!edit || !take_option(line, "force", WICK_EDIT_FORCE, &flags, why))
+        return false;
+    size_t count;
+    const kept_handle *flushes = edit_flushes(edit, &count);
+    for (size_t i = 0; i < count; i++)
+        if (!(forward ? EDIT_CALL(&s->live, why, redo, flushes[i].handle, flags)
+                      : EDIT_CALL(&s->live, why, undo, flushes[count - 1 - i].handle, flags)))
+            return false;
+    return true;
+}
+
+static bool play_undo(scenario *s, words *line, problem *why) {
+    return run_again(s, line, false, why);
+}
+
+static bool play_redo(scenario *s, words *line, problem *why) {
+    return run_again(s, line, true, why);
+}
+
+const verb edit_verbs[] = {
+    {"edit NAME set X Y Z STATE", play_set},
+    {"edit NAME fill X Y Z X2 Y2 Z2 STATE", play_fill},
+    {"edit NAME replace X Y Z X2 Y2 Z2 STATE NEW_STATE", play_replace},
+    {"edit NAME unset X Y Z X2 Y2 Z2", play_unset},
+    {"edit NAME biome X Y Z X2 Y2 Z2 BIOME", play_biome},
+    {"edit NAME payload X Y Z TEXT", play_payload},
+    {"edit NAME copy X Y Z X2 Y2 Z2", play_copy},
+    {"edit NAME stamp OTHER DX DY DZ [noair]", play_stamp},
+    {"edit NAME flush [nowait]", play_flush},
+    {"edit NAME sync [nowait]", play_sync},
+    {"edit NAME cancel", play_cancel},
+    {"edit NAME undo [force]", play_undo},
+    {"edit NAME redo [force]", play_redo},
+    {0},
+};

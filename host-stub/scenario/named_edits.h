@@ -1,0 +1,47 @@
+// The edits that a scenario knows by name: each is a buffer, and every flush that it has had.
+
+#ifndef HOST_SCENARIO_NAMED_EDITS_H
+#define HOST_SCENARIO_NAMED_EDITS_H
+
+#include "scenario/scenario.h"
+
+// A buffer or an edit of the module's.
+typedef struct kept_handle {
+    wick_handle handle;
+    buffer saved; // across a restart
+} kept_handle;
+
+typedef struct named_edit {
+    const char *name; // in the scenario's text
+    kept_handle contents;
+    bool changed;     // since its last flush
+    buffer flushes;   // of kept_handle, oldest first
+    uint64_t dropped; // payloads, as the events have told
+} named_edit;
+
+static inline kept_handle *edit_flushes(const named_edit *edit, size_t *count) {
+    *count = edit->flushes.size / sizeof(kept_handle);
+    return (kept_handle *)edit->flushes.bytes;
+}
+
+// Each takes NAME, and gives what lasts until the next edit is made, or NULL.
+
+// For a line that changes the buffer, which is made on first use.
+named_edit *take_edit_to_change(scenario *s, words *line, problem *why);
+named_edit *take_edit(const scenario *s, words *line, problem *why);
+// One that has been flushed.
+named_edit *take_flushed_edit(const scenario *s, words *line, problem *why);
+
+// A live_world's `listen`, with the scenario as its context. An edit that fails ends the scenario.
+bool edits_listen(void *context, const wick_event *event, problem *why);
+
+// Finds a chunk that an edit has asked for, and that is still not loaded.
+bool edits_wanted_chunk(scenario *s, wick_chunk_pos *chunk);
+
+// Carry every edit from one engine to the next as saved bytes.
+bool edits_save(scenario *s, problem *why);
+bool edits_load(scenario *s, problem *why);
+
+void edits_free(scenario *s);
+
+#endif

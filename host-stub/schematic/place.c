@@ -1,0 +1,72 @@
+#include "schematic/place.h"
+
+typedef struct placing {
+    const schematic *plan;
+    live_world *live;
+    wick_handle clipboard;
+    wick_block_pos corner;
+} placing;
+
+static size_t index_at(const placing *job, int32_t x, int32_t y, int32_t z) {
+    return schematic_index(job->plan, x - job->corner.x, y - job->corner.y, z - job->corner.z);
+}
+
+static bool place_blocks(const placing *job, const block_box *part, problem *why) {
+    wick_cell cells[WICK_SECTION_CELLS];
+    uint32_t count = 0;
+    for (int32_t y = part->min.y; y <= part->max.y; y++)
+        for (int32_t z = part->min.z; z <= part->max.z; z++)
+            for (int32_t x = part->min.x; x <= part->max.x; x++) {
+                const uint32_t state = job->plan->states[index_at(job, x, y, z)];
+                cells[count] = (wick_cell){x, y, z, state - 1};
+                count += state != 0;
+            }
+    return EDIT_CALL(job->live, why, set_blocks, job->clipboard, cells, count, sizeof *cells);
+}
+
+// Each cube of the world takes the biome of the first cell that the schematic has in it.
+static bool place_biomes(const placing *job, const block_box *part, problem *why) {
+    const schematic *plan = job->plan;
+    for (int32_t y = part->min.y; y <= part->max.y; y = (y | 3) + 1)
+        for (int32_t z = part->min.z; z <= part->max.z; z = (z | 3) + 1)
+            for (int32_t x = part->min.x; x <= part->max.x; x = (x | 3) + 1) {
+                const size_t index = index_at(job, x, plan->flat_biomes ? job->corner.y : y, z);
+                const wick_box cell = {x, y, z, x, y, z};
+                if (!EDIT_CALL(job->live, why, fill_biome, job->clipboard, &cell,
+                               plan->biomes[index] - 1))
+                    return false;
+            }
+    return true;
+}
+
+static bool place_part(void *context, const block_box *part, problem *why) {
+    const placing *job = context;
+    return place_blocks(job, part, why) && (!job->plan->biomes || place_biomes(job, part, why));
+}
+
+static bool place_payloads(const placing *job, problem *why) {
+    const schematic *plan = job->plan;
+    const schematic_payload *all = (const schematic_payload *)plan->payloads.bytes;
+    for (size_t i = 0; i < plan->payloads.size / sizeof *all; i++)
+        if (!EDIT_CALL(job->live, why, set_payload, job->clipboard, job->corner.x + all[i].x,
+                       job->corner.y + all[i].y, job->corner.z + all[i].z,
+                       plan->payload_bytes.bytes + all[i].offset, (uint32_t)all[i].length))
+            return false;
+    return true;
+}
+
+bool schematic_place(const schematic *plan, live_world *live, wick_handle target,
+                     wick_block_pos corner, uint32_t flags, problem *why) {
+    const block_box box = {
+        corner,
+        {corner.x + plan->width - 1, corner.y + plan->height - 1, corner.z + plan->length - 1}};
+    // It is built apart, so that a failure leaves the target as it was.
+    placing job = {.plan = plan, .live = live, .corner = corner};
+    const wick_buffer_options options = {.size = sizeof options, .world = live->handle};
+    if (!EDIT_CALL(live, why, create_buffer, &options, &job.clipboard))
+        return false;
+    const bool placed = block_box_split(&box, place_part, &job, why) && place_payloads(&job, why) &&
+                        EDIT_CALL(live, why, paste, target, job.clipboard, 0, 0, 0, flags);
+    live->edits.destroy_buffer(live->wick.loader.engine, job.clipboard, NULL);
+    return placed;
+}

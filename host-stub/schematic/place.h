@@ -1,0 +1,14 @@
+// Puts a schematic into an edit buffer.
+
+#ifndef HOST_SCHEMATIC_PLACE_H
+#define HOST_SCHEMATIC_PLACE_H
+
+#include "schematic/schematic.h"
+#include "world/live.h"
+
+// Sets all of it or nothing, with its lowest corner at `corner`. `flags` are WICK_WITHOUT_*. The
+// world's edits must be bound.
+bool schematic_place(const schematic *plan, live_world *live, wick_handle target,
+                     wick_block_pos corner, uint32_t flags, problem *why);
+
+#endif

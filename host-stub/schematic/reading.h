@@ -1,0 +1,39 @@
+// What the readers of the two formats share.
+
+#ifndef HOST_SCHEMATIC_READING_H
+#define HOST_SCHEMATIC_READING_H
+
+#include "anvil/nbt.h"
+#include "schematic/schematic.h"
+
+bool read_sponge(nbt_value root, block_table *blocks, schematic *plan, problem *why);
+bool read_structure(nbt_value root, block_table *blocks, schematic *plan, problem *why);
+
+// `size` is along x, y and z.
+bool set_size(schematic *plan, const int64_t size[3], problem *why);
+// Makes `*cells`, zeroed, for so many layers.
+bool allocate_layers(const schematic *plan, int32_t layers, uint32_t **cells, problem *why);
+
+// Files from before the tag existed are of 1.13.
+int32_t data_version_of(nbt_value root);
+
+// Three integers, as a list or an array.
+bool read_triple(nbt_value value, const char *name, int64_t numbers[3], problem *why);
+// The same, and within the schematic.
+bool read_position(const schematic *plan, nbt_value value, int32_t at[3], problem *why);
+
+// The elements of a list. One that is not there has none.
+typedef struct elements {
+    nbt_reader reader;
+    nbt_type type;
+    size_t left;
+} elements;
+
+bool open_list(nbt_value list, const char *name, elements *items, problem *why);
+bool next_element(elements *items, nbt_value *item);
+
+// `id` is a string and `members` a compound, and either may not be there.
+bool add_payload(schematic *plan, const int32_t at[3], nbt_value id, nbt_value members,
+                 problem *why);
+
+#endif

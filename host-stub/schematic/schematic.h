@@ -1,0 +1,38 @@
+// Reads Sponge schematics, versions 1 to 3, and the game's structure files.
+
+#ifndef HOST_SCHEMATIC_SCHEMATIC_H
+#define HOST_SCHEMATIC_SCHEMATIC_H
+
+#include "blocks/block_table.h"
+#include "support/buffer.h"
+
+// A file may be no larger, stored or inflated.
+#define SCHEMATIC_MAX_BYTES ((size_t)256 << 20)
+#define SCHEMATIC_MAX_CELLS (1U << 27)
+
+// A block entity, as the members of an NBT compound and its end: `id`, then all but its position.
+typedef struct schematic_payload {
+    int32_t x, y, z;
+    size_t offset, length; // in `payload_bytes`
+} schematic_payload;
+
+// Positions count from its lowest corner. Empty when zeroed.
+typedef struct schematic {
+    int32_t width, height, length; // along x, y and z
+    // Both by schematic_index, and each a number plus one. 0 is a cell that the file leaves alone.
+    uint32_t *states;
+    uint32_t *biomes; // or NULL
+    bool flat_biomes; // they have one layer, which holds for every y
+    buffer payloads;  // of schematic_payload
+    buffer payload_bytes;
+} schematic;
+
+static inline size_t schematic_index(const schematic *plan, int32_t x, int32_t y, int32_t z) {
+    return ((size_t)y * (size_t)plan->length + (size_t)z) * (size_t)plan->width + (size_t)x;
+}
+
+// Tells the formats apart by their contents. After a failure there is nothing to free.
+bool schematic_read(const char *path, block_table *blocks, schematic *plan, problem *why);
+void schematic_free(schematic *plan);
+
+#endif
