@@ -6,7 +6,6 @@
 #define LEAST_PALETTE_BITS 4U
 #define MOST_PALETTE_BITS 8U
 #define LEAST_DIRECT_BITS 15U
-#define RECIPROCAL_SHIFT 20
 
 static uint32_t bits_for(uint32_t highest, uint32_t least) {
     const uint32_t needed = 32 - (uint32_t)__builtin_clz(highest | 1);
@@ -17,20 +16,6 @@ static uint32_t word_count(const host_section *section) {
     return (WICK_SECTION_CELLS + section->cells_per_word - 1) / section->cells_per_word;
 }
 
-static uint64_t cell_mask(const host_section *section) {
-    return (UINT64_C(1) << section->bits) - 1;
-}
-
-static uint64_t *locate(const host_section *section, uint32_t cell, uint32_t *shift) {
-    const uint32_t word = cell * section->reciprocal >> RECIPROCAL_SHIFT;
-    *shift = (cell - word * section->cells_per_word) * section->bits;
-    return &section->words[word];
-}
-
-static uint32_t state_of(const host_section *section, uint64_t value) {
-    return section->palette ? section->palette[value] : (uint32_t)value;
-}
-
 // A hash table follows the room for the palette. It is at most half full, and holds indices plus 1.
 static size_t memory_bytes(const host_section *section) {
     const size_t entries = section->bits <= MOST_PALETTE_BITS ? 1U << section->bits : 0;
@@ -38,24 +23,14 @@ static size_t memory_bytes(const host_section *section) {
            entries * (sizeof(uint32_t) + 2 * sizeof(uint16_t));
 }
 
-// The slot that holds the state, or the empty one where it belongs.
-static inline uint16_t *find_slot(const host_section *section, uint32_t state) {
-    const uint32_t capacity = 1U << section->bits;
-    uint16_t *slots = (uint16_t *)(section->palette + capacity);
-    uint32_t slot = state * 0x9E3779B1U >> (31 - section->bits);
-    while (slots[slot] && section->palette[slots[slot] - 1] != state)
-        slot = (slot + 1) & (2 * capacity - 1);
-    return &slots[slot];
-}
-
 // Finds what stands for `state` in a cell, adding it to the palette if need be. Fails if the
 // section's bits cannot express it.
 static inline bool encode(host_section *section, uint32_t state, uint32_t *value) {
     if (!section->palette) {
         *value = state;
-        return section->bits > 0 && state <= cell_mask(section);
+        return section->bits > 0 && state <= host_cell_mask(section);
     }
-    uint16_t *slot = find_slot(section, state);
+    uint16_t *slot = host_palette_slot(section, state);
     if (!*slot) {
         if (section->palette_count == 1U << section->bits)
             return false;
@@ -71,7 +46,7 @@ static bool reserve(host_section *section, uint32_t bits) {
     const uint32_t per_word = 64 / bits;
     *section = (host_section){.bits = bits,
                               .cells_per_word = per_word,
-                              .reciprocal = (1U << RECIPROCAL_SHIFT) / per_word + 1};
+                              .reciprocal = (1U << HOST_RECIPROCAL_SHIFT) / per_word + 1};
     section->words = malloc(memory_bytes(section));
     if (section->words && bits <= MOST_PALETTE_BITS)
         section->palette = (uint32_t *)(section->words + word_count(section));
@@ -85,7 +60,7 @@ static void clear_palette(host_section *section) {
 }
 
 // Every cell of the new section is 0, and its palette is empty.
-static bool allocate(host_section *section, uint32_t bits) {
+static bool alhost_cell_word(host_section *section, uint32_t bits) {
     if (!reserve(section, bits))
         return false;
     memset(section->words, 0, word_count(section) * sizeof(uint64_t));
@@ -119,7 +94,7 @@ static uint32_t direct_bits(const uint32_t *states) {
 static bool pack_from(host_section *section, const uint32_t *states, uint32_t least_bits) {
     for (uint32_t bits = least_bits;; bits++) {
         host_section packed;
-        if (!allocate(&packed, bits <= MOST_PALETTE_BITS ? bits : direct_bits(states)))
+        if (!alhost_cell_word(&packed, bits <= MOST_PALETTE_BITS ? bits : direct_bits(states)))
             return false;
         if (encode_all(&packed, states)) {
             free(section->words);
@@ -130,21 +105,56 @@ static bool pack_from(host_section *section, const uint32_t *states, uint32_t le
     }
 }
 
+static void take_palette(host_section *section, const uint32_t *palette, uint32_t count) {
+    clear_palette(section);
+    for (uint32_t i = 0; section->palette && i < count; i++) {
+        section->palette[i] = palette[i];
+        *host_palette_slot(section, palette[i]) = ++section->palette_count;
+    }
+}
+
+// Inlined for each width, which makes every shift a constant.
+__attribute__((always_inline)) static inline void widen_words(const uint64_t *from, uint64_t *to,
+                                                              uint32_t bits) {
+    const uint32_t per_word = 64 / bits, per_wider = 64 / (bits + 1);
+    uint8_t indices[WICK_SECTION_CELLS + 32] = {0};
+    for (uint32_t cell = 0; cell < WICK_SECTION_CELLS; cell += per_word) {
+        const uint64_t word = *from++;
+#pragma GCC unroll 16
+        for (uint32_t i = 0; i < per_word; i++)
+            indices[cell + i] = word >> i * bits & ((1U << bits) - 1);
+    }
+    for (uint32_t cell = 0; cell < WICK_SECTION_CELLS; cell += per_wider) {
+        uint64_t word = 0;
+#pragma GCC unroll 16
+        for (uint32_t i = 0; i < per_wider; i++)
+            word |= (uint64_t)indices[cell + i] << i * (bits + 1);
+        *to++ = word;
+    }
+}
+
 // As in the game, a full palette always gains a bit, so that no run of changes repacks every time.
-__attribute__((noinline)) static bool grow_and_set(host_section *section, uint32_t cell,
-                                                   uint32_t state, uint32_t *old_state) {
-    uint32_t states[WICK_SECTION_CELLS];
-    host_section_unpack(section, states);
-    *old_state = states[cell];
-    states[cell] = state;
-    return pack_from(section, states, section->bits + 1U);
+static bool widen_palette(host_section *section) {
+    host_section wider;
+    if (!reserve(&wider, section->bits + 1U))
+        return false;
+    if (section->bits == 4)
+        widen_words(section->words, wider.words, 4);
+    else if (section->bits == 5)
+        widen_words(section->words, wider.words, 5);
+    else
+        widen_words(section->words, wider.words, section->bits == 6 ? 6 : 7);
+    take_palette(&wider, section->palette, section->palette_count);
+    free(section->words);
+    *section = wider;
+    return true;
 }
 
 // Gives a section of one state a palette that opens with it, so that zeroed cells are right.
 static bool open_palette(host_section *section) {
     host_section opened;
     uint32_t index;
-    if (!allocate(&opened, LEAST_PALETTE_BITS))
+    if (!alhost_cell_word(&opened, LEAST_PALETTE_BITS))
         return false;
     encode(&opened, section->state, &index);
     *section = opened;
@@ -155,8 +165,9 @@ uint32_t host_section_get(const host_section *section, uint32_t cell) {
     if (section->bits == 0)
         return section->state;
     uint32_t shift;
-    const uint64_t *word = locate(section, cell, &shift);
-    return state_of(section, *word >> shift & cell_mask(section));
+    const uint64_t *word = host_cell_word(section, cell, &shift);
+    const uint64_t value = *word >> shift & host_cell_mask(section);
+    return section->palette ? section->palette[value] : (uint32_t)value;
 }
 
 void host_section_unpack(const host_section *section, uint32_t states[WICK_SECTION_CELLS]) {
@@ -164,21 +175,25 @@ void host_section_unpack(const host_section *section, uint32_t states[WICK_SECTI
         states[cell] = host_section_get(section, cell);
 }
 
-bool host_section_set(host_section *section, uint32_t cell, uint32_t state, uint32_t *old_state) {
-    if (section->bits == 0) {
-        *old_state = section->state;
-        if (state == section->state)
-            return true;
-        if (!open_palette(section))
+bool host_section_set_new(host_section *section, uint32_t cell, uint32_t state,
+                          uint32_t *old_state) {
+    *old_state = host_section_get(section, cell);
+    if (state == *old_state)
+        return true;
+    if (section->bits == 0 && !open_palette(section))
+        return false;
+    uint32_t value;
+    while (!encode(section, state, &value)) {
+        if (section->bits >= MOST_PALETTE_BITS) {
+            uint32_t states[WICK_SECTION_CELLS];
+            host_section_unpack(section, states);
+            states[cell] = state;
+            return pack_from(section, states, MOST_PALETTE_BITS + 1);
+        }
+        if (!widen_palette(section))
             return false;
     }
-    uint32_t value, shift;
-    if (!encode(section, state, &value))
-        return grow_and_set(section, cell, state, old_state);
-    uint64_t *word = locate(section, cell, &shift);
-    const uint64_t old_value = *word >> shift & cell_mask(section);
-    *word ^= (old_value ^ value) << shift;
-    *old_state = state_of(section, old_value);
+    host_cell_exchange(section, cell, value);
     return true;
 }
 
@@ -192,7 +207,7 @@ bool host_section_pack(host_section *section, const uint32_t states[WICK_SECTION
 bool host_section_copy(host_section *section, const host_section *source) {
     host_section copy = *source;
     if (source->bits > 0) {
-        if (!allocate(&copy, source->bits))
+        if (!alhost_cell_word(&copy, source->bits))
             return false;
         copy.palette_count = source->palette_count;
         memcpy(copy.words, source->words, memory_bytes(source));
@@ -215,17 +230,16 @@ bool host_section_adopt(host_section *section, const wick_view *view) {
         *section = other;
     }
     memcpy(section->words, view->data, view->data_bytes);
-    clear_palette(section);
-    for (uint32_t i = 0; section->palette && i < view->palette_count; i++) {
-        const uint32_t state = section->palette[i] = ((const uint32_t *)view->palette)[i];
-        *find_slot(section, state) = ++section->palette_count;
-    }
+    take_palette(section, view->palette, view->palette_count);
     return true;
 }
 
 bool host_section_set_cells(host_section *section, const uint16_t *cells, const uint32_t *states,
                             uint32_t count) {
-    uint32_t old_state;
+    // Knowing the cells beforehand, it can wait for all of their memory at once.
+    uint32_t old_state, shift;
+    for (uint32_t i = 0; i < count && section->bits > 0; i++)
+        __builtin_prefetch(host_cell_word(section, cells[i], &shift), 1);
     for (uint32_t i = 0; i < count; i++)
         if (!host_section_set(section, cells[i], states[i], &old_state))
             return false;

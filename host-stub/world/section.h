@@ -19,11 +19,59 @@ typedef struct host_section {
     uint32_t *palette;   // NULL if the cells are states
 } host_section;
 
+// The next five are the parts of host_section_set, which is inline for the sake of tight loops.
+
+#define HOST_RECIPROCAL_SHIFT 20
+
+static inline uint64_t host_cell_mask(const host_section *section) {
+    return (UINT64_C(1) << section->bits) - 1;
+}
+
+static inline uint64_t *host_cell_word(const host_section *section, uint32_t cell,
+                                       uint32_t *shift) {
+    const uint32_t word = cell * section->reciprocal >> HOST_RECIPROCAL_SHIFT;
+    *shift = (cell - word * section->cells_per_word) * section->bits;
+    return &section->words[word];
+}
+
+static inline uint64_t host_cell_exchange(host_section *section, uint32_t cell, uint32_t value) {
+    uint32_t shift;
+    uint64_t *word = host_cell_word(section, cell, &shift);
+    const uint64_t mask = host_cell_mask(section), old = *word;
+    *word = (old & ~(mask << shift)) | (uint64_t)value << shift;
+    return old >> shift & mask;
+}
+
+// The slot of the hash table that holds the state's index plus 1, or the empty one where it
+// belongs.
+static inline uint16_t *host_palette_slot(const host_section *section, uint32_t state) {
+    const uint32_t capacity = 1U << section->bits;
+    uint16_t *slots = (uint16_t *)(section->palette + capacity);
+    uint32_t slot = state * 0x9E3779B1U >> (31 - section->bits);
+    while (slots[slot] && section->palette[slots[slot] - 1] != state)
+        slot = (slot + 1) & (2 * capacity - 1);
+    return &slots[slot];
+}
+
+// For a state that is in no palette of the section's.
+bool host_section_set_new(host_section *section, uint32_t cell, uint32_t state,
+                          uint32_t *old_state);
+
 uint32_t host_section_get(const host_section *section, uint32_t cell);
 void host_section_unpack(const host_section *section, uint32_t states[WICK_SECTION_CELLS]);
 
 // These three fail only without memory, and then leave the section as it was.
-bool host_section_set(host_section *section, uint32_t cell, uint32_t state, uint32_t *old_state);
+static inline bool host_section_set(host_section *section, uint32_t cell, uint32_t state,
+                                    uint32_t *old_state) {
+    const uint32_t known = section->palette ? *host_palette_slot(section, state) : 0;
+    if (known) {
+        *old_state = section->palette[host_cell_exchange(section, cell, known - 1)];
+        return true;
+    }
+    *old_state = section->state;
+    return (section->bits == 0 && state == section->state) ||
+           host_section_set_new(section, cell, state, old_state);
+}
 // Replaces every cell, in as few bits as will do.
 bool host_section_pack(host_section *section, const uint32_t states[WICK_SECTION_CELLS]);
 bool host_section_copy(host_section *section, const host_section *source);

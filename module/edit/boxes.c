@@ -213,7 +213,7 @@ static wick_status replace_part(const box_job *job, slot *section, const box_par
     }
     if (section->blocks) {
         plane own;
-        canvas_load_packed(&bench->front, &section->blocks->states);
+        patch_load(section->blocks, &bench->front);
         TRY(canvas_select(&bench->front, is_state, (void *)job, &own, error));
         cells_keep(&own, patch_cells(section->blocks));
         cells_add(&matching.cells, &own);

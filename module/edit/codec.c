@@ -72,16 +72,17 @@ static void encode_patch(codec *coder, const patch *blocks, writer *out) {
     else if (blocks->cells)
         write_bytes(out, blocks->cells, sizeof *blocks->cells);
     if (blocks->count > MOST_LISTED_STATES) {
-        canvas_load_packed(&coder->bench->front, &blocks->states);
+        patch_load(blocks, &coder->bench->front);
         if (blocks->cells)
             isolate_cells(coder->bench, blocks->cells);
         encode_section(&coder->names, coder->bench, out);
         return;
     }
     uint16_t room[SECTION_CELLS];
-    const uint16_t *cells = patch_list(blocks, room);
+    uint32_t state_room[MOST_LISTED_STATES];
+    const uint32_t *states = patch_list_states(blocks, patch_list(blocks, room), state_room);
     for (uint32_t i = 0; i < blocks->count; i++)
-        encode_id(&coder->names, WICK_NAME_STATE, packed_get(&blocks->states, cells[i]), out);
+        encode_id(&coder->names, WICK_NAME_STATE, states[i], out);
 }
 
 static void decode_cells(reader *in, uint32_t tracking, uint32_t count, uint16_t *order,
@@ -120,8 +121,7 @@ static wick_status decode_patch(codec *coder, reader *in, patch **out, wick_erro
     uint32_t states[MOST_LISTED_STATES];
     for (uint32_t i = 0; i < count; i++)
         states[i] = decode_id(&coder->names, WICK_NAME_STATE, in);
-    return patch_assign(made, lent, patch_list(made, order), states, count) ? WICK_OK
-                                                                            : fail_memory(error);
+    return patch_assign(made, lent, patch_list(made, order), states) ? WICK_OK : fail_memory(error);
 }
 
 static void encode_slot(codec *coder, const slot *section, writer *out) {

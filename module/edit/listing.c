@@ -16,8 +16,9 @@ static bool find_value(const slot *section, uint32_t kind, wick_cell *at, const 
             *content = found;
         return found != NULL;
     }
-    at->value = section->blocks ? packed_get(&section->blocks->states, cell) : 0;
-    return plane_has(patch_cells(section->blocks), cell);
+    const bool is_set = section->blocks && plane_has(patch_cells(section->blocks), cell);
+    at->value = is_set ? patch_get(section->blocks, cell) : 0;
+    return is_set;
 }
 
 wick_status sketch_get(const sketch *contents, uint32_t kind, wick_cell *cell,

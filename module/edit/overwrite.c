@@ -1,8 +1,5 @@
 #include "edit/overwrite.h"
 
-// Up to this many cells, visiting each is quicker than unpacking the section.
-enum { FEW_CELLS = 128 };
-
 static wick_status need_view(host_section *host, wick_error *error) {
     if (!host->viewed)
         TRY(loan_blocks(host->lent, host->y, host->bench->buffer, &host->view, error));
@@ -19,7 +16,7 @@ static wick_status blamed(const host_section *host, wick_status status, wick_err
 // Puts the host's section on the front canvas, and the patch on the back.
 static wick_status load_both(host_section *host, const patch *blocks, wick_error *error) {
     TRY(need_view(host, error));
-    canvas_load_packed(&host->bench->back, &blocks->states);
+    patch_load(blocks, &host->bench->back);
     return blamed(host, canvas_load(&host->bench->front, &host->view, error), error);
 }
 
@@ -36,7 +33,7 @@ wick_status section_record(host_section *host, const patch *model, const service
     uint32_t states[FEW_CELLS];
     const uint16_t *cells = patch_list(model, room);
     TRY(blamed(host, view_gather(&host->view, cells, model->count, states, error), error));
-    return patch_assign(made, memory, cells, states, model->count) ? WICK_OK : fail_memory(error);
+    return patch_assign(made, memory, cells, states) ? WICK_OK : fail_memory(error);
 }
 
 wick_status section_compare(host_section *host, const patch *blocks, plane *out,
@@ -52,9 +49,10 @@ wick_status section_compare(host_section *host, const patch *blocks, plane *out,
     const uint16_t *cells = patch_list(blocks, room);
     TRY(need_view(host, error));
     TRY(blamed(host, view_gather(&host->view, cells, blocks->count, states, error), error));
+    const uint32_t *ours = patch_list_states(blocks, cells, host->bench->packed.values);
     *out = empty_plane;
     for (uint32_t i = 0; i < blocks->count; i++)
-        if (states[i] != packed_get(&blocks->states, cells[i]))
+        if (states[i] != ours[i])
             plane_add(out, cells[i]);
     return WICK_OK;
 }
@@ -62,13 +60,17 @@ wick_status section_compare(host_section *host, const patch *blocks, plane *out,
 static wick_status write_list(host_section *host, const patch *blocks, const plane *cells,
                               uint32_t count, wick_error *error) {
     uint16_t room[SECTION_CELLS];
-    const uint16_t *list = count == blocks->count ? patch_list(blocks, room) : room;
-    if (count < blocks->count)
-        cells_list(cells, room);
-    const wick_view ours = packed_view(&blocks->states);
-    uint32_t *states = host->bench->packed.values;
-    view_gather(&ours, list, count, states, NULL);
-    return loan_write_cells(host->lent, host->y, list, states, count, error);
+    uint32_t *state_room = host->bench->packed.values;
+    const uint16_t *list = patch_list(blocks, room);
+    const uint32_t *states = patch_list_states(blocks, list, state_room);
+    if (count == blocks->count)
+        return loan_write_cells(host->lent, host->y, list, states, count, error);
+    for (uint32_t i = 0, kept = 0; kept < count; i++) {
+        room[kept] = list[i];
+        state_room[kept] = states[i];
+        kept += plane_has(cells, list[i]);
+    }
+    return loan_write_cells(host->lent, host->y, room, state_room, count, error);
 }
 
 static wick_status write_canvas(host_section *host, canvas *sheet, wick_error *error) {
@@ -81,7 +83,7 @@ static wick_status write_whole(host_section *host, const patch *blocks, wick_err
     const wick_view ours = packed_view(&blocks->states);
     if (layout_fits(host->form, &ours))
         return loan_write_section(host->lent, host->y, &ours, error);
-    canvas_load_packed(&host->bench->front, &blocks->states);
+    patch_load(blocks, &host->bench->front);
     return write_canvas(host, &host->bench->front, error);
 }
 
@@ -107,7 +109,7 @@ static wick_status write_merged(host_section *host, const patch *blocks, const p
 wick_status section_overwrite(host_section *host, const patch *blocks, const plane *cells,
                               uint32_t count, wick_error *error) {
     const wick_supplier *supplier = host->lent->supplier;
-    if (!supplier->write_section || (count <= FEW_CELLS && supplier->write_cells))
+    if (!supplier->write_section || (blocks->count <= FEW_CELLS && supplier->write_cells))
         return write_list(host, blocks, cells, count, error);
     return count == SECTION_CELLS ? write_whole(host, blocks, error)
                                   : write_merged(host, blocks, cells, error);

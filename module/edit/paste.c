@@ -48,7 +48,7 @@ static wick_status paint_corner(const pasting *job, const patch *blocks, int cor
     cells_move(&moved, patch_cells(blocks), by);
     if (cells_empty(&moved))
         return WICK_OK;
-    canvas_load_packed(&bench->back, &blocks->states);
+    patch_load(blocks, &bench->back);
     if (job->flags & WICK_WITHOUT_AIR) {
         plane air, moved_air;
         TRY(select_flagged(&bench->back, job->states, WICK_BLOCK_AIR, &air, error));
@@ -118,8 +118,7 @@ static wick_status paste_payloads(const pasting *job, place from, const slot *so
         uint32_t cell = source->payloads->items[i].cell;
         traits block = 0;
         if (job->flags & WICK_WITHOUT_AIR)
-            TRY(registry_traits(job->states, packed_get(&source->blocks->states, cell), &block,
-                                error));
+            TRY(registry_traits(job->states, patch_get(source->blocks, cell), &block, error));
         if (traits_flags(block) & WICK_BLOCK_AIR)
             continue;
         slot *section;

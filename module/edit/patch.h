@@ -9,6 +9,10 @@
 #include "section/packed.h"
 #include "section/shares.h"
 
+// Up to this many cells, a list of states is smaller than packed ones, and visiting each cell is
+// quicker than unpacking a section.
+enum { FEW_CELLS = 128 };
+
 // Shared, and copied when it is changed. NULL is the empty patch, and no other patch is empty.
 typedef struct patch {
     shares owners;
@@ -17,6 +21,8 @@ typedef struct patch {
     plane *cells;          // NULL if all are set
     uint16_t *order;       // the cells as they were first set, if the patch is linked
     size_t order_capacity;
+    uint32_t
+        *listed; // in place of `states`, while a few were set one by one: the states of `order`
 } patch;
 
 static inline const plane *patch_cells(const patch *blocks) {
@@ -36,13 +42,21 @@ static inline const uint16_t *patch_list(const patch *blocks, uint16_t room[SECT
     return room;
 }
 
-// A patch of `count` cells that are all state 0, linked if given an order. NULL without memory.
+// The states of patch_list, likewise.
+const uint32_t *patch_list_states(const patch *blocks, const uint16_t *cells, uint32_t *room);
+
+// The cell must be set.
+uint32_t patch_get(const patch *blocks, uint32_t cell);
+void patch_load(const patch *blocks, canvas *sheet);
+
+// A patch of `count` cells, linked if given an order, whose states are still to be given: packed,
+// or by patch_assign. NULL without memory.
 patch *patch_make(const services *lent, const plane *cells, uint32_t count, const uint16_t *order);
 void patch_drop(const services *lent, patch *blocks);
 
-// Gives some cells of a new patch their states. False without memory.
+// Gives a new patch the states of its patch_list. False without memory.
 bool patch_assign(patch *blocks, const services *lent, const uint16_t *cells,
-                  const uint32_t *states, uint32_t count);
+                  const uint32_t *states);
 
 // What changes to a buffer's patches need.
 typedef struct toolkit {

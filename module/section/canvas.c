@@ -20,6 +20,17 @@ void workbench_return(wick_engine *engine, workbench *bench) {
         arena_return(&engine->arenas, bench->memory);
 }
 
+static void expand(canvas *sheet, const wick_view *view) {
+    const uint32_t reachable = 1U << view->bits;
+    sheet->count = view->palette_count < reachable ? view->palette_count : reachable;
+    if (view->palette_entry_bytes == sizeof *sheet->palette)
+        memcpy(sheet->palette, view->palette, sheet->count * sizeof *sheet->palette);
+    else
+        for (uint32_t i = 0; i < sheet->count; i++)
+            sheet->palette[i] = view_palette_entry(view, i);
+    sheet->reading->expand(view, &sheet->padded.indices);
+}
+
 wick_status canvas_load(canvas *sheet, const wick_view *view, wick_error *error) {
     if (view->bits == 0) {
         canvas_fill(sheet, view->state);
@@ -33,15 +44,27 @@ wick_status canvas_load(canvas *sheet, const wick_view *view, wick_error *error)
         view_blame_index(view, error);
         return WICK_BAD_VIEW;
     }
-    const uint32_t reachable = 1U << view->bits;
-    sheet->count = view->palette_count < reachable ? view->palette_count : reachable;
-    if (view->palette_entry_bytes == sizeof *sheet->palette)
-        memcpy(sheet->palette, view->palette, sheet->count * sizeof *sheet->palette);
-    else
-        for (uint32_t i = 0; i < sheet->count; i++)
-            sheet->palette[i] = view_palette_entry(view, i);
-    sheet->reading->expand(view, &sheet->padded.indices);
+    expand(sheet, view);
     return WICK_OK;
+}
+
+void canvas_load_own(canvas *sheet, const wick_view *view) {
+    if (view->palette)
+        expand(sheet, view);
+    else
+        canvas_load(sheet, view, NULL);
+}
+
+void canvas_load_list(canvas *sheet, const uint16_t *cells, const uint32_t *states,
+                      uint32_t count) {
+    memset(sheet->padded.indices.cells, 0, SECTION_CELLS);
+    sheet->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t place = sheet->painting->find(sheet->palette, sheet->count, states[i]);
+        sheet->count += place == sheet->count;
+        sheet->palette[place] = states[i];
+        sheet->padded.indices.cells[cells[i]] = (uint8_t)place;
+    }
 }
 
 uint32_t canvas_get(const canvas *sheet, uint32_t cell) {

@@ -54,6 +54,11 @@ static inline void canvas_fill(canvas *sheet, uint32_t state) {
 // Copies a checked view, and checks its indices.
 wick_status canvas_load(canvas *sheet, const wick_view *view, wick_error *error);
 
+// The same for a view of our own, in own_layout, whose indices need no check.
+void canvas_load_own(canvas *sheet, const wick_view *view);
+// From 1 to 256 cells and their states. The other cells get the first of those.
+void canvas_load_list(canvas *sheet, const uint16_t *cells, const uint32_t *states, uint32_t count);
+
 uint32_t canvas_get(const canvas *sheet, uint32_t cell);
 
 // Gives each of `cells` the state that `from` has `offset` cells earlier, which must be a cell too.

@@ -54,7 +54,7 @@ wick_status packed_take_view(packed_section *section, const services *lent, cons
 
 static inline void canvas_load_packed(canvas *sheet, const packed_section *section) {
     const wick_view view = packed_view(section);
-    canvas_load(sheet, &view, NULL);
+    canvas_load_own(sheet, &view);
 }
 
 #endif
