@@ -6,6 +6,7 @@
 #define LEAST_PALETTE_BITS 4U
 #define MOST_PALETTE_BITS 8U
 #define LEAST_DIRECT_BITS 15U
+#define SAMPLE_BITS 6
 
 static uint32_t bits_for(uint32_t highest, uint32_t least) {
     const uint32_t needed = 32 - (uint32_t)__builtin_clz(highest | 1);
@@ -60,7 +61,7 @@ static void clear_palette(host_section *section) {
 }
 
 // Every cell of the new section is 0, and its palette is empty.
-static bool alhost_cell_word(host_section *section, uint32_t bits) {
+static bool allocate(host_section *section, uint32_t bits) {
     if (!reserve(section, bits))
         return false;
     memset(section->words, 0, word_count(section) * sizeof(uint64_t));
@@ -94,7 +95,7 @@ static uint32_t direct_bits(const uint32_t *states) {
 static bool pack_from(host_section *section, const uint32_t *states, uint32_t least_bits) {
     for (uint32_t bits = least_bits;; bits++) {
         host_section packed;
-        if (!alhost_cell_word(&packed, bits <= MOST_PALETTE_BITS ? bits : direct_bits(states)))
+        if (!allocate(&packed, bits <= MOST_PALETTE_BITS ? bits : direct_bits(states)))
             return false;
         if (encode_all(&packed, states)) {
             free(section->words);
@@ -105,12 +106,20 @@ static bool pack_from(host_section *section, const uint32_t *states, uint32_t le
     }
 }
 
+// The hash table is left empty until a cell is set, which in most sections is never.
 static void take_palette(host_section *section, const uint32_t *palette, uint32_t count) {
     clear_palette(section);
-    for (uint32_t i = 0; section->palette && i < count; i++) {
-        section->palette[i] = palette[i];
-        *host_palette_slot(section, palette[i]) = ++section->palette_count;
-    }
+    if (!section->palette)
+        return;
+    memcpy(section->palette, palette, count * sizeof *palette);
+    section->palette_count = (uint16_t)count;
+    section->unhashed = true;
+}
+
+static void hash_palette(host_section *section) {
+    for (uint16_t i = 0; section->unhashed && i < section->palette_count; i++)
+        *host_palette_slot(section, section->palette[i]) = i + 1;
+    section->unhashed = false;
 }
 
 // Inlined for each width, which makes every shift a constant.
@@ -145,6 +154,7 @@ static bool widen_palette(host_section *section) {
     else
         widen_words(section->words, wider.words, section->bits == 6 ? 6 : 7);
     take_palette(&wider, section->palette, section->palette_count);
+    hash_palette(&wider);
     free(section->words);
     *section = wider;
     return true;
@@ -154,7 +164,7 @@ static bool widen_palette(host_section *section) {
 static bool open_palette(host_section *section) {
     host_section opened;
     uint32_t index;
-    if (!alhost_cell_word(&opened, LEAST_PALETTE_BITS))
+    if (!allocate(&opened, LEAST_PALETTE_BITS))
         return false;
     encode(&opened, section->state, &index);
     *section = opened;
@@ -175,26 +185,33 @@ void host_section_unpack(const host_section *section, uint32_t states[WICK_SECTI
         states[cell] = host_section_get(section, cell);
 }
 
-bool host_section_set_new(host_section *section, uint32_t cell, uint32_t state,
-                          uint32_t *old_state) {
-    *old_state = host_section_get(section, cell);
-    if (state == *old_state)
-        return true;
+// As encode, but it widens the palette as far as that goes. `*fits` is false if that is not enough.
+static bool encode_widening(host_section *section, uint32_t state, uint32_t *value, bool *fits) {
+    hash_palette(section);
     if (section->bits == 0 && !open_palette(section))
         return false;
-    uint32_t value;
-    while (!encode(section, state, &value)) {
-        if (section->bits >= MOST_PALETTE_BITS) {
-            uint32_t states[WICK_SECTION_CELLS];
-            host_section_unpack(section, states);
-            states[cell] = state;
-            return pack_from(section, states, MOST_PALETTE_BITS + 1);
-        }
+    while (!(*fits = encode(section, state, value)) && section->bits < MOST_PALETTE_BITS)
         if (!widen_palette(section))
             return false;
-    }
-    host_cell_exchange(section, cell, value);
     return true;
+}
+
+bool host_section_set_new(host_section *section, uint32_t cell, uint32_t state,
+                          uint32_t *old_state) {
+    uint32_t value;
+    bool fits;
+    if (!encode_widening(section, state, &value, &fits))
+        return false;
+    if (fits) {
+        value = (uint32_t)host_cell_exchange(section, cell, value);
+        *old_state = section->palette ? section->palette[value] : value;
+        return true;
+    }
+    uint32_t states[WICK_SECTION_CELLS];
+    host_section_unpack(section, states);
+    *old_state = states[cell];
+    states[cell] = state;
+    return pack_from(section, states, MOST_PALETTE_BITS + 1);
 }
 
 bool host_section_pack(host_section *section, const uint32_t states[WICK_SECTION_CELLS]) {
@@ -207,9 +224,10 @@ bool host_section_pack(host_section *section, const uint32_t states[WICK_SECTION
 bool host_section_copy(host_section *section, const host_section *source) {
     host_section copy = *source;
     if (source->bits > 0) {
-        if (!alhost_cell_word(&copy, source->bits))
+        if (!reserve(&copy, source->bits))
             return false;
         copy.palette_count = source->palette_count;
+        copy.unhashed = source->unhashed;
         memcpy(copy.words, source->words, memory_bytes(source));
     }
     free(section->words);
@@ -234,14 +252,37 @@ bool host_section_adopt(host_section *section, const wick_view *view) {
     return true;
 }
 
+static uint32_t sample_place(uint32_t state) {
+    return state * 0x9E3779B1U >> (32 - SAMPLE_BITS);
+}
+
+// Knowing all the cells beforehand, it waits for their memory at once, and looks up only one sample
+// of each state. From a state whose sample another has displaced, it sets cell by cell.
 bool host_section_set_cells(host_section *section, const uint16_t *cells, const uint32_t *states,
                             uint32_t count) {
-    // Knowing the cells beforehand, it can wait for all of their memory at once.
-    uint32_t old_state, shift;
-    for (uint32_t i = 0; i < count && section->bits > 0; i++)
-        __builtin_prefetch(host_cell_word(section, cells[i], &shift), 1);
-    for (uint32_t i = 0; i < count; i++)
-        if (!host_section_set(section, cells[i], states[i], &old_state))
+    uint32_t samples[1 << SAMPLE_BITS], values[1 << SAMPLE_BITS], old_state, shift;
+    uint64_t seen = 0;
+    for (uint32_t i = 0; section->palette && i < 2U << section->bits; i += 16)
+        __builtin_prefetch(section->palette + i, 1);
+    for (uint32_t i = 0; i < count; i++) {
+        seen |= UINT64_C(1) << sample_place(states[i]);
+        samples[sample_place(states[i])] = states[i];
+        if (section->bits > 0)
+            __builtin_prefetch(host_cell_word(section, cells[i], &shift), 1);
+    }
+    bool fits = true;
+    for (; seen && fits; seen &= seen - 1) {
+        const int place = __builtin_ctzll(seen);
+        if (!encode_widening(section, samples[place], &values[place], &fits))
+            return false;
+    }
+    // A copy, which the stores to its words cannot alias.
+    host_section fixed = *section;
+    uint32_t done = 0;
+    for (; fits && done < count && samples[sample_place(states[done])] == states[done]; done++)
+        host_cell_exchange(&fixed, cells[done], values[sample_place(states[done])]);
+    for (; done < count; done++)
+        if (!host_section_set(section, cells[done], states[done], &old_state))
             return false;
     return true;
 }

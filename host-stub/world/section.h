@@ -15,6 +15,7 @@ typedef struct host_section {
     uint16_t palette_count;
     uint32_t state;
     uint32_t reciprocal; // of `cells_per_word`, so that finding a cell needs no division
+    bool unhashed;       // the palette's hash table is still to be filled
     uint64_t *words;     // owns the memory of the palette too
     uint32_t *palette;   // NULL if the cells are states
 } host_section;
@@ -53,7 +54,7 @@ static inline uint16_t *host_palette_slot(const host_section *section, uint32_t 
     return &slots[slot];
 }
 
-// For a state that is in no palette of the section's.
+// For a state that the hash table lacks, and that is not the section's only one.
 bool host_section_set_new(host_section *section, uint32_t cell, uint32_t state,
                           uint32_t *old_state);
 

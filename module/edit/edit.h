@@ -83,6 +83,11 @@ typedef struct edit {
     piece pieces[];
 } edit;
 
+// What the edit's run is to write to the piece's chunk.
+static inline const column *piece_targets(const piece *part) {
+    return part->owner->run == WICK_RUN_FORWARD ? part->wanted : part->found;
+}
+
 // The entry of `world->parts`.
 typedef struct desk {
     pthread_mutex_t lock;

@@ -1,5 +1,7 @@
 #include "edit/overwrite.h"
 
+#include "section/stamp.h"
+
 static wick_status need_view(host_section *host, wick_error *error) {
     if (!host->viewed)
         TRY(loan_blocks(host->lent, host->y, host->bench->buffer, &host->view, error));
@@ -16,6 +18,10 @@ static wick_status blamed(const host_section *host, wick_status status, wick_err
 // Puts the host's section on the front canvas, and the patch on the back.
 static wick_status load_both(host_section *host, const patch *blocks, wick_error *error) {
     TRY(need_view(host, error));
+    if (host->view.bits > 0 && host->view.bits <= 8) {
+        __builtin_prefetch(host->view.palette);
+        prefetch_bytes(host->view.data, layout_bytes(host->view.bits));
+    }
     patch_load(blocks, &host->bench->back);
     return blamed(host, canvas_load(&host->bench->front, &host->view, error), error);
 }
@@ -91,6 +97,11 @@ static wick_status write_whole(host_section *host, const patch *blocks, wick_err
 // in the game, until they would cost the section another bit.
 static wick_status write_merged(host_section *host, const patch *blocks, const plane *cells,
                                 wick_error *error) {
+    TRY(need_view(host, error));
+    wick_view stamped;
+    if (!blocks->listed && blocks->states.bits == 0 &&
+        view_stamp(&host->view, cells, blocks->states.state, host->form, host->bench, &stamped))
+        return loan_write_section(host->lent, host->y, &stamped, error);
     TRY(load_both(host, blocks, error));
     canvas *old = &host->bench->front, *fresh = &host->bench->back;
     if (fresh->count > old->count && old->count > 0) {

@@ -45,6 +45,21 @@ static inline const uint16_t *patch_list(const patch *blocks, uint16_t room[SECT
 // The states of patch_list, likewise.
 const uint32_t *patch_list_states(const patch *blocks, const uint16_t *cells, uint32_t *room);
 
+// Starts fetching what writing the patch will read.
+ALWAYS_INLINE void patch_prefetch(const patch *blocks) {
+    if (blocks->listed) {
+        prefetch_bytes(blocks->order, blocks->count * sizeof *blocks->order);
+        prefetch_bytes(blocks->listed, blocks->count * sizeof *blocks->listed);
+        return;
+    }
+    if (blocks->cells)
+        prefetch_bytes(blocks->cells, sizeof *blocks->cells);
+    if (blocks->states.palette) {
+        prefetch_bytes(blocks->states.palette, blocks->states.palette_count * sizeof(uint32_t));
+        prefetch_bytes(blocks->states.words, layout_bytes(blocks->states.bits));
+    }
+}
+
 // The cell must be set.
 uint32_t patch_get(const patch *blocks, uint32_t cell);
 void patch_load(const patch *blocks, canvas *sheet);

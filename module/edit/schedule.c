@@ -143,6 +143,16 @@ typedef struct batch {
     atomic_bool failed;
 } batch;
 
+// The edit's next piece is likely to follow, and finding its blocks takes several steps.
+ALWAYS_INLINE void prefetch_next(const edit *job) {
+    if (list_empty(&job->ready))
+        return;
+    const piece *next = CONTAINER_OF(job->ready.next, piece, turn);
+    const column *targets = piece_targets(next);
+    for (uint32_t i = 0; i < column_count(targets); i++)
+        __builtin_prefetch(targets->slots[i].blocks);
+}
+
 // Adds the first piece in the lane of the edit's next, unless that is in the batch already.
 static wick_status take_turn(batch *work, edit *job, bool *moved, wick_error *error) {
     piece *next = CONTAINER_OF(job->ready.next, piece, turn);
@@ -155,6 +165,7 @@ static wick_status take_turn(batch *work, edit *job, bool *moved, wick_error *er
     *moved = list_linked(&first->turn);
     if (*moved) {
         piece_take(first);
+        prefetch_next(first->owner);
         edit_review(first->owner);
         work->landings[work->count].part = first;
         work->landings[work->count++].attempted = false;

@@ -5,10 +5,11 @@
 const layout own_layout = {.least_bits = 4, .most_bits = 8, .entry_bytes = 4};
 
 // clang-format off
-#define WIDTH(bits) {64 / (bits), (1U << 20) / (64 / (bits)) + 1}
+#define HOLDING(cells) {cells, (1U << 20) / (cells) + 1, (SECTION_CELLS + (cells) - 1) / (cells) * 8}
+#define WIDTH(bits) HOLDING(64 / (bits))
 #define FOUR_WIDTHS(bits) WIDTH(bits), WIDTH((bits) + 1), WIDTH((bits) + 2), WIDTH((bits) + 3)
 const struct word_capacity word_capacities[33] = {
-    {0, 0},          FOUR_WIDTHS(1),  FOUR_WIDTHS(5),  FOUR_WIDTHS(9), FOUR_WIDTHS(13),
+    {0, 0, 0},       FOUR_WIDTHS(1),  FOUR_WIDTHS(5),  FOUR_WIDTHS(9), FOUR_WIDTHS(13),
     FOUR_WIDTHS(17), FOUR_WIDTHS(21), FOUR_WIDTHS(25), FOUR_WIDTHS(29)};
 // clang-format on
 

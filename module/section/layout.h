@@ -31,12 +31,14 @@ static inline uint32_t layout_index_bits(const layout *form, uint32_t entries) {
 // Whether a checked view is in the layout as it stands, with the width that its palette calls for.
 bool layout_fits(const layout *form, const wick_view *view);
 
-static inline uint32_t layout_bytes(uint32_t bits) {
-    return (uint32_t)(view_word_count(bits) * sizeof(uint64_t));
-}
-
 // By width. Multiplying by the reciprocal and shifting by 20 divides any cell's index exactly.
-extern const struct word_capacity { uint32_t cells, reciprocal; } word_capacities[33];
+extern const struct word_capacity {
+    uint32_t cells, reciprocal, section_bytes;
+} word_capacities[33];
+
+static inline uint32_t layout_bytes(uint32_t bits) {
+    return word_capacities[bits].section_bytes;
+}
 
 // The word that holds a cell, and the place of its lowest bit. `bits` is from 1 to 32.
 static inline uint32_t layout_locate(uint32_t bits, uint32_t cell, uint32_t *shift) {

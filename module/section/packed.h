@@ -24,7 +24,7 @@ static inline wick_view packed_view(const packed_section *section) {
     return (wick_view){.size = sizeof(wick_view),
                        .bits = section->bits,
                        .state = section->state,
-                       .data_bytes = section->bits ? layout_bytes(section->bits) : 0,
+                       .data_bytes = layout_bytes(section->bits),
                        .data = section->words,
                        .palette = section->palette,
                        .palette_count = section->palette_count,
