@@ -67,16 +67,11 @@ bool read_triple(nbt_value value, const char *name, int64_t numbers[3], problem 
     return sound || problem_set(why, "%s is not three integers", name);
 }
 
-bool read_position(const schematic *plan, nbt_value value, int32_t at[3], problem *why) {
-    int64_t given[3] = {0};
-    if (!read_triple(value, "a position", given, why))
-        return false;
+bool position_within(const schematic *plan, const int64_t given[3], int32_t at[3]) {
     const int32_t size[3] = {plan->width, plan->height, plan->length};
     for (int axis = 0; axis < 3; axis++) {
         if (given[axis] < 0 || given[axis] >= size[axis])
-            return problem_set(why, "the position %lld %lld %lld lies outside its %d by %d by %d",
-                               (long long)given[0], (long long)given[1], (long long)given[2],
-                               size[0], size[1], size[2]);
+            return false;
         at[axis] = (int32_t)given[axis];
     }
     return true;

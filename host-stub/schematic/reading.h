@@ -19,8 +19,8 @@ int32_t data_version_of(nbt_value root);
 
 // Three integers, as a list or an array.
 bool read_triple(nbt_value value, const char *name, int64_t numbers[3], problem *why);
-// The same, and within the schematic.
-bool read_position(const schematic *plan, nbt_value value, int32_t at[3], problem *why);
+// Whether a position lies within the schematic, and if so what it is in 32 bits.
+bool position_within(const schematic *plan, const int64_t given[3], int32_t at[3]);
 
 // The elements of a list. One that is not there has none.
 typedef struct elements {

@@ -1,7 +1,5 @@
 // Sponge schematics: palettes of names, and a varint for each cell.
 
-#include <stdlib.h>
-
 #include "schematic/reading.h"
 
 #define NEWEST_VERSION 3
@@ -17,8 +15,20 @@ typedef struct paletted {
     block_table *blocks;
 } paletted;
 
-// Fills `numbers` as the schematic's cells are filled.
-static bool read_palette(const paletted *source, uint32_t *numbers, problem *why) {
+// What an index stands for, as in the schematic's cells: 0 if the palette lacks it.
+static uint32_t look_up(const buffer *numbers, uint64_t index) {
+    return index < numbers->size / sizeof(uint32_t) ? ((const uint32_t *)numbers->bytes)[index] : 0;
+}
+
+static bool enter(buffer *numbers, size_t index, uint32_t number) {
+    while (numbers->size <= index * sizeof number)
+        if (!buffer_append(numbers, &(uint32_t){0}, sizeof number))
+            return false;
+    ((uint32_t *)numbers->bytes)[index] = number + 1;
+    return true;
+}
+
+static bool read_palette(const paletted *source, buffer *numbers, problem *why) {
     if (source->palette.type != NBT_COMPOUND)
         return problem_set(why, "its %s have no palette", source->what);
     nbt_reader reader = nbt_reader_over(source->palette.payload);
@@ -28,7 +38,7 @@ static bool read_palette(const paletted *source, uint32_t *numbers, problem *why
             index > MAX_PALETTE_INDEX)
             return problem_set(why, "the palette of its %s has an index that is not 0 to %d",
                                source->what, MAX_PALETTE_INDEX);
-        if (numbers[index])
+        if (look_up(numbers, (uint64_t)index))
             return problem_set(why, "the palette of its %s has the index %d twice", source->what,
                                (int)index);
         const block_text name = {(const char *)tag.name.bytes, tag.name.size};
@@ -37,7 +47,8 @@ static bool read_palette(const paletted *source, uint32_t *numbers, problem *why
                                 : block_table_intern_text(source->blocks, name,
                                                           source->data_version, &number, why)))
             return false;
-        numbers[index] = number + 1;
+        if (!enter(numbers, (size_t)index, number))
+            return problem_set(why, "no memory for a palette");
     }
     return true;
 }
@@ -55,17 +66,17 @@ static bool take_varint(nbt_span *data, uint64_t *value) {
     return false;
 }
 
-static bool read_indices(const char *what, nbt_span data, const uint32_t *numbers, size_t count,
+static bool read_indices(const char *what, nbt_span data, const buffer *numbers, size_t count,
                          uint32_t *cells, problem *why) {
     for (size_t i = 0; i < count; i++) {
         uint64_t index;
         if (!take_varint(&data, &index))
             return problem_set(why, "the data of its %s breaks off at cell %zu of %zu", what, i,
                                count);
-        if (index > MAX_PALETTE_INDEX || !numbers[index])
+        cells[i] = look_up(numbers, index);
+        if (!cells[i])
             return problem_set(why, "its %s use the index %llu, which their palette lacks", what,
                                (unsigned long long)index);
-        cells[i] = numbers[index];
     }
     return data.size == 0 ||
            problem_set(why, "the data of its %s goes on past its %zu cells", what, count);
@@ -78,13 +89,11 @@ static bool read_paletted(const paletted *source, const schematic *plan, uint32_
     if (!data.bytes || data.size < count)
         return problem_set(why, "the data of its %s has %zu bytes for %zu cells", source->what,
                            data.size, count);
-    uint32_t *numbers = calloc(MAX_PALETTE_INDEX + 1, sizeof *numbers);
-    if (!numbers)
-        return problem_set(why, "no memory for a palette");
-    const bool read = read_palette(source, numbers, why) &&
+    buffer numbers = {0};
+    const bool read = read_palette(source, &numbers, why) &&
                       allocate_layers(plan, source->layers, cells, why) &&
-                      read_indices(source->what, data, numbers, count, *cells, why);
-    free(numbers);
+                      read_indices(source->what, data, &numbers, count, *cells, why);
+    buffer_free(&numbers);
     return read;
 }
 
@@ -93,11 +102,15 @@ static bool read_entities(nbt_value list, bool nested, schematic *plan, problem 
     if (!open_list(list, "its list of block entities", &entities, why))
         return false;
     for (nbt_value entity; next_element(&entities, &entity);) {
+        int64_t given[3];
         int32_t at[3];
-        if (!read_position(plan, nbt_find(entity, "Pos"), at, why))
-            return problem_prefix(why, "a block entity");
-        if (!add_payload(plan, at, nbt_find(entity, "Id"),
-                         nested ? nbt_find(entity, "Data") : entity, why))
+        if (!read_triple(nbt_find(entity, "Pos"), "a block entity's position", given, why))
+            return false;
+        // Some tools leave entities outside the blocks, and some write version 3 without `Data`.
+        const nbt_value data = nbt_find(entity, "Data");
+        if (position_within(plan, given, at) &&
+            !add_payload(plan, at, nbt_find(entity, "Id"),
+                         nested && data.type == NBT_COMPOUND ? data : entity, why))
             return false;
     }
     return true;

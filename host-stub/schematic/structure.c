@@ -25,9 +25,13 @@ static bool read_palette(nbt_value root, block_table *blocks, buffer *states, pr
 static bool read_block(nbt_value block, const buffer *states, schematic *plan, problem *why) {
     const size_t count = states->size / sizeof(uint32_t);
     int32_t at[3];
-    int64_t index;
-    if (!read_position(plan, nbt_find(block, "pos"), at, why))
-        return problem_prefix(why, "a block");
+    int64_t given[3], index;
+    if (!read_triple(nbt_find(block, "pos"), "a block's position", given, why))
+        return false;
+    if (!position_within(plan, given, at))
+        return problem_set(why, "the block at %lld %lld %lld lies outside its %d by %d by %d",
+                           (long long)given[0], (long long)given[1], (long long)given[2],
+                           plan->width, plan->height, plan->length);
     if (!nbt_integer(nbt_find(block, "state"), &index) || index < 0 || (uint64_t)index >= count)
         return problem_set(why, "the block at %d %d %d has no state in its palette of %zu", at[0],
                            at[1], at[2], count);

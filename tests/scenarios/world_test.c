@@ -55,6 +55,32 @@ static void a_section_widens_as_the_games_does(void **state) {
     host_section_fill(&copy, 0);
 }
 
+static void lists_and_packed_sections_agree_with_an_array(void **state) {
+    (void)state;
+    for (int seed = 0; seed < 20; seed++) {
+        dice d = {(uint64_t)seed};
+        uint32_t model[WICK_SECTION_CELLS] = {0}, states[128];
+        uint16_t cells[128];
+        host_section section = {0};
+        for (int round = 0; round < 30; round++) {
+            const uint32_t count = (uint32_t)dice_below(&d, 128), first = dice_next(&d);
+            for (uint32_t i = 0; i < count; i++) {
+                cells[i] = (first + i * 31) % WICK_SECTION_CELLS;
+                model[cells[i]] = states[i] = (uint32_t)dice_below(&d, 2 + seed * round) * 400;
+            }
+            assert_true(host_section_set_cells(&section, cells, states, count));
+            assert_holds(&section, model, section.bits);
+            host_section adopted = {0};
+            wick_view view = {0};
+            host_section_view(&section, &view);
+            assert_true(host_section_adopt(&adopted, &view));
+            host_section_fill(&section, 0);
+            section = adopted;
+        }
+        host_section_fill(&section, 0);
+    }
+}
+
 #define SIDE 48
 #define LOW (-16)
 
@@ -132,6 +158,7 @@ static void light_is_lent_only_once_told_and_while_trusted(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_section_widens_as_the_games_does),
+        cmocka_unit_test(lists_and_packed_sections_agree_with_an_array),
         cmocka_unit_test(random_fills_agree_with_an_array),
         cmocka_unit_test(chunks_are_found_among_comings_and_goings),
         cmocka_unit_test(light_is_lent_only_once_told_and_while_trusted),

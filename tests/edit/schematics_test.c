@@ -1,0 +1,289 @@
+// Reading schematics and structure files.
+
+#include "bench/checks.h"
+
+#include "anvil/nbt_writer.h"
+#include "anvil/saved_files.h"
+#include "schematic/schematic.h"
+#include "support/check.h"
+
+// A Sponge schematic of 2 by 1 by 2. Zeroed fields are sound.
+typedef struct recipe {
+    int version;
+    int width;
+    const char *data;
+    int stone_index;
+    int chest_x;
+} recipe;
+
+static void put_palette(buffer *out, const char *name, const char *first, const char *second,
+                        int second_index) {
+    put_tag(out, NBT_COMPOUND, name);
+    put_integer(out, NBT_INT, first, 1);
+    put_integer(out, NBT_INT, second, second_index);
+    put_end(out);
+}
+
+static void put_data(buffer *out, const char *name, const char *data) {
+    put_array(out, NBT_BYTE_ARRAY, name, strlen(data));
+    put_bytes(out, data, strlen(data));
+}
+
+static void put_chest(buffer *out, const recipe *r) {
+    put_list(out, r->version == 1 ? "TileEntities" : "BlockEntities", NBT_COMPOUND, 1);
+    put_array(out, NBT_INT_ARRAY, "Pos", 3);
+    for (int axis = 0; axis < 3; axis++)
+        put_number(out, (uint64_t)(axis == 0 ? r->chest_x : axis - 1), 4);
+    put_string(out, "Id", "chest");
+    if (r->version == 3)
+        put_tag(out, NBT_COMPOUND, "Data");
+    put_integer(out, NBT_INT, "x", 99);
+    put_integer(out, NBT_BYTE, "n", 7);
+    if (r->version == 3)
+        put_end(out);
+    put_end(out);
+}
+
+static buffer make_sponge(recipe r) {
+    buffer out = {0};
+    const bool nested = r.version == 3;
+    put_tag(&out, NBT_COMPOUND, nested ? "" : "Schematic");
+    if (nested)
+        put_tag(&out, NBT_COMPOUND, "Schematic");
+    if (r.version != 1)
+        put_integer(&out, NBT_INT, "Version", r.version);
+    put_integer(&out, NBT_SHORT, "Width", r.width ? r.width : 2);
+    put_integer(&out, NBT_SHORT, "Height", 1);
+    put_integer(&out, NBT_SHORT, "Length", 2);
+    if (nested)
+        put_tag(&out, NBT_COMPOUND, "Blocks");
+    put_palette(&out, "Palette", "minecraft:grass_path", "minecraft:stone",
+                r.stone_index ? r.stone_index : 300);
+    put_data(&out, nested ? "Data" : "BlockData", r.data ? r.data : "\1\xAC\2\1\1");
+    put_chest(&out, &r);
+    if (nested) {
+        put_end(&out);
+        put_tag(&out, NBT_COMPOUND, "Biomes");
+    }
+    if (r.version > 1) {
+        put_palette(&out, nested ? "Palette" : "BiomePalette", "plains", "minecraft:desert", 2);
+        put_data(&out, nested ? "Data" : "BiomeData", "\1\1\1\2");
+    }
+    for (int i = 0; i < (nested ? 3 : 1); i++)
+        put_end(&out);
+    return out;
+}
+
+static void put_triple(buffer *out, const char *name, int x, int y, int z) {
+    put_list(out, name, NBT_INT, 3);
+    put_number(out, (uint64_t)x, 4);
+    put_number(out, (uint64_t)y, 4);
+    put_number(out, (uint64_t)z, 4);
+}
+
+// One stair with a payload, at 0, 0, 1.
+static buffer make_structure(int side, int state, bool several_palettes) {
+    buffer out = {0};
+    put_tag(&out, NBT_COMPOUND, "");
+    put_triple(&out, "size", side, side, side);
+    put_list(&out, several_palettes ? "palettes" : "palette",
+             several_palettes ? NBT_LIST : NBT_COMPOUND, 1);
+    if (several_palettes)
+        put_bytes(&out, (uint8_t[]){NBT_COMPOUND, 0, 0, 0, 1}, 5);
+    put_string(&out, "Name", "minecraft:oak_stairs");
+    put_tag(&out, NBT_COMPOUND, "Properties");
+    put_string(&out, "facing", "east");
+    put_end(&out);
+    put_end(&out);
+    put_list(&out, "blocks", NBT_COMPOUND, 1);
+    put_triple(&out, "pos", 0, 0, 1);
+    put_integer(&out, NBT_INT, "state", state);
+    put_tag(&out, NBT_COMPOUND, "nbt");
+    put_integer(&out, NBT_BYTE, "n", 7);
+    put_string(&out, "id", "chest");
+    for (int i = 0; i < 3; i++)
+        put_end(&out);
+    return out;
+}
+
+static block_table *blocks;
+
+static bool read_bytes(buffer bytes, schematic *plan, problem *why) {
+    buffer zipped = compress_as(ANVIL_GZIP, span_of(&bytes));
+    write_file("a.schem", zipped.bytes, zipped.size);
+    buffer_free(&zipped);
+    buffer_free(&bytes);
+    return schematic_read("a.schem", blocks, plan, why);
+}
+
+static void assert_state(const schematic *plan, int x, int y, int z, const char *name) {
+    uint32_t state = 0;
+    problem why;
+    assert_done(block_table_parse(blocks, name, &state, &why), &why);
+    assert_int_equal(plan->states[schematic_index(plan, x, y, z)], state + 1);
+}
+
+// Every format gives the same bytes for the same block entity.
+static void assert_has_chest(const schematic *plan) {
+    static const char bytes[] = "\x08\0\2id\0\5chest\1\0\1n\7";
+    const schematic_payload *chest = (const schematic_payload *)plan->payloads.bytes;
+    assert_int_equal(plan->payloads.size, sizeof *chest);
+    assert_true(chest->x == 0 && chest->y == 0 && chest->z == 1 && chest->length == sizeof bytes);
+    assert_memory_equal(plan->payload_bytes.bytes, bytes, sizeof bytes);
+}
+
+static void each_sponge_version_is_read(void **state) {
+    (void)state;
+    for (int version = 1; version <= 3; version++) {
+        schematic plan;
+        problem why;
+        assert_done(read_bytes(make_sponge((recipe){.version = version}), &plan, &why), &why);
+        assert_true(plan.width == 2 && plan.height == 1 && plan.length == 2);
+        assert_state(&plan, 0, 0, 1, "dirt_path");
+        assert_state(&plan, 1, 0, 0, "stone");
+        assert_has_chest(&plan);
+        assert_int_equal(plan.biomes != NULL, version > 1);
+        if (plan.biomes)
+            assert_string_equal(block_table_biome_name(blocks, plan.biomes[3] - 1),
+                                "minecraft:desert");
+        schematic_free(&plan);
+    }
+}
+
+static void an_entity_outside_the_blocks_is_left_out(void **state) {
+    (void)state;
+    schematic plan;
+    problem why;
+    assert_done(read_bytes(make_sponge((recipe){.version = 2, .chest_x = 2}), &plan, &why), &why);
+    assert_int_equal(plan.payloads.size, 0);
+    schematic_free(&plan);
+}
+
+static void a_structure_leaves_other_cells_alone(void **state) {
+    (void)state;
+    for (int several = 0; several < 2; several++) {
+        schematic plan;
+        problem why;
+        assert_done(read_bytes(make_structure(2, 0, several), &plan, &why), &why);
+        assert_state(&plan, 0, 0, 1, "oak_stairs[facing=east]");
+        assert_int_equal(plan.states[0], 0);
+        assert_has_chest(&plan);
+        schematic_free(&plan);
+    }
+}
+
+static void assert_damaged(buffer bytes, const char *cause) {
+    schematic plan;
+    problem why;
+    assert_false(read_bytes(bytes, &plan, &why));
+    assert_mentions(why.message, "a.schem: ");
+    assert_mentions(why.message, cause);
+}
+
+static void damage_is_named(void **state) {
+    (void)state;
+    static const struct {
+        recipe wrong;
+        const char *cause;
+    } cases[] = {
+        {{.version = 4}, "version 4, not 1 to 3"},
+        {{2, .width = -1}, "has 5 bytes for 131070 cells"},
+        {{2, .data = "\1\1\1"}, "has 3 bytes for 4 cells"},
+        {{3, .data = "\1\1\1\xAC"}, "breaks off at cell 3 of 4"},
+        {{3, .data = "\1\1\1\1\1"}, "goes on past its 4 cells"},
+        {{1, .data = "\1\1\1\2"}, "the index 2, which their palette lacks"},
+        {{1, .data = "\1\1\1\xFF\xFF\xFF\xFF\x7F"}, "which their palette lacks"},
+        {{2, .stone_index = 1}, "the index 1 twice"},
+        {{2, .stone_index = -5}, "an index that is not 0 to"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_damaged(make_sponge(cases[i].wrong), cases[i].cause);
+    assert_damaged(make_structure(2, 1, false), "no state in its palette of 1");
+    assert_damaged(make_structure(1, 0, false), "the block at 0 0 1 lies outside its 1 by 1 by 1");
+    assert_damaged(make_structure(0, 0, false), "holds no block");
+    assert_damaged(make_structure(INT32_MAX, 0, false), "the limit is 134217728 blocks");
+    for (int legacy = 0; legacy < 2; legacy++) {
+        buffer other = {0};
+        put_tag(&other, NBT_COMPOUND, "Schematic");
+        put_data(&other, legacy ? "Blocks" : "Notes", "\1");
+        put_end(&other);
+        assert_damaged(other, legacy ? "MCEdit" : "neither a Sponge schematic nor a structure");
+    }
+}
+
+static void no_changed_byte_does_harm(void **state) {
+    (void)state;
+    for (int form = 0; form <= 3; form++) {
+        buffer bytes = form ? make_sponge((recipe){.version = form}) : make_structure(2, 0, true);
+        for (size_t i = 0; i < bytes.size; i++) {
+            schematic plan;
+            problem why;
+            write_file("a.schem", bytes.bytes, i);
+            assert_false(schematic_read("a.schem", blocks, &plan, &why));
+            bytes.bytes[i] ^= 1U << i % 3;
+            write_file("a.schem", bytes.bytes, bytes.size);
+            if (schematic_read("a.schem", blocks, &plan, &why))
+                schematic_free(&plan);
+            bytes.bytes[i] ^= 1U << i % 3;
+        }
+        buffer_free(&bytes);
+    }
+}
+
+static schematic read_shared(const char *name) {
+    char path[512], relative[128];
+    snprintf(relative, sizeof relative, "schematics/%s", name);
+    find_data(path, sizeof path, relative);
+    schematic plan;
+    problem why;
+    assert_done(schematic_read(path, blocks, &plan, &why), &why);
+    return plan;
+}
+
+static void files_from_other_tools_are_read(void **state) {
+    (void)state;
+    static const struct {
+        const char *name;
+        int32_t width, height, length;
+        size_t payloads;
+    } files[] = {{"sponge-v1.schem", 1, 41, 9, 0},
+                 {"interieur-exterieur-chunk-project.schem", 128, 18, 128, 931},
+                 {"2x2_chunk_vert.schem", 32, 384, 32, 12},
+                 {"minecraft_structure.nbt", 2, 1, 2, 0}};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        schematic plan = read_shared(files[i].name);
+        assert_true(plan.width == files[i].width && plan.height == files[i].height &&
+                    plan.length == files[i].length);
+        assert_int_equal(plan.payloads.size / sizeof(schematic_payload), files[i].payloads);
+        schematic_free(&plan);
+    }
+    schematic second = read_shared("green-cottage.schem"), third = read_shared("sponge-v3.schem");
+    assert_memory_equal(second.states, third.states, sizeof(uint32_t) * 17 * 12 * 12);
+    assert_int_equal(second.payload_bytes.size, third.payload_bytes.size);
+    schematic_free(&second);
+    schematic_free(&third);
+}
+
+static int make_blocks(void **state) {
+    (void)state;
+    blocks = block_table_create(NULL);
+    return !blocks;
+}
+
+static int free_blocks(void **state) {
+    (void)state;
+    block_table_destroy(blocks);
+    return 0;
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(each_sponge_version_is_read),
+        scratch_test(an_entity_outside_the_blocks_is_left_out),
+        scratch_test(a_structure_leaves_other_cells_alone),
+        scratch_test(damage_is_named),
+        scratch_test(no_changed_byte_does_harm),
+        cmocka_unit_test(files_from_other_tools_are_read),
+    };
+    return cmocka_run_group_tests(tests, make_blocks, free_blocks);
+}
