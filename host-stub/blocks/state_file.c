@@ -290,7 +290,7 @@ bool state_file_load(block_catalogue *catalogue, const char *path, problem *why)
         return problem_prefix(why, "%s", path);
     catalogue_begin_file(catalogue);
     reader file = {.catalogue = catalogue};
-    bool done = read_lines(&file, text_of(text), path, why);
+    bool done = read_lines(&file, text_of(text_lower(text)), path, why);
     block_arena_free(&file.scratch);
     free(text);
     return done;

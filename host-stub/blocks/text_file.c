@@ -6,12 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NOT_ASCII 0x7f
+#include "support/buffer.h"
 
 typedef enum encoding { ENCODING_UTF8, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG } encoding;
 
 typedef struct raw_text {
-    unsigned char *bytes; // with room for a terminator
+    unsigned char *bytes;
     size_t length;
 } raw_text;
 
@@ -41,15 +41,34 @@ static encoding encoding_of(const raw_text *raw) {
     return first == 0 || (first == 0xfe && second == 0xff) ? ENCODING_UTF16_BIG : ENCODING_UTF8;
 }
 
-// A byte that starts no UTF-8 sequence of two or three bytes is taken as Latin-1.
+static uint32_t next_unit(const raw_text *raw, encoding form, size_t *at) {
+    const unsigned char *bytes = raw->bytes + *at;
+    *at += 2;
+    return form == ENCODING_UTF16_BIG ? bytes[0] << 8 | bytes[1] : bytes[1] << 8 | bytes[0];
+}
+
+static uint32_t next_utf16(const raw_text *raw, encoding form, size_t *at) {
+    const uint32_t high = next_unit(raw, form, at);
+    if (high >> 10 != 0xd800 >> 10 || raw->length - *at < 2)
+        return high;
+    size_t after = *at;
+    const uint32_t low = next_unit(raw, form, &after);
+    if (low >> 10 != 0xdc00 >> 10)
+        return high;
+    *at = after;
+    return 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff));
+}
+
+// A byte that starts no UTF-8 sequence is taken as Latin-1.
 static uint32_t next_character(const raw_text *raw, encoding form, size_t *at) {
     const unsigned char *bytes = raw->bytes + *at;
     size_t left = raw->length - *at;
-    if (form != ENCODING_UTF8 && left >= 2) {
-        *at += 2;
-        return form == ENCODING_UTF16_BIG ? bytes[0] << 8 | bytes[1] : bytes[1] << 8 | bytes[0];
-    }
-    size_t length = (bytes[0] & 0xf0) == 0xe0 ? 3 : (bytes[0] & 0xe0) == 0xc0 ? 2 : 1;
+    if (form != ENCODING_UTF8 && left >= 2)
+        return next_utf16(raw, form, at);
+    size_t length = bytes[0] >> 3 == 0x1e  ? 4
+                    : bytes[0] >> 4 == 0xe ? 3
+                    : bytes[0] >> 5 == 6   ? 2
+                                           : 1;
     uint32_t character = bytes[0] & (0x7fU >> length);
     size_t taken = 1;
     for (; taken < length && taken < left && (bytes[taken] & 0xc0) == 0x80; taken++)
@@ -59,7 +78,7 @@ static uint32_t next_character(const raw_text *raw, encoding form, size_t *at) {
     return whole ? character : bytes[0];
 }
 
-static unsigned char plain(uint32_t character) {
+static uint32_t plain(uint32_t character) {
     switch (character) {
     case '\r':
         return '\n';
@@ -70,9 +89,7 @@ static unsigned char plain(uint32_t character) {
     case 0x201d:
         return '"';
     default:
-        if (character >= 'A' && character <= 'Z')
-            return (unsigned char)(character - 'A' + 'a');
-        return character < NOT_ASCII ? (unsigned char)character : NOT_ASCII;
+        return character;
     }
 }
 
@@ -81,21 +98,28 @@ static bool is_invisible(uint32_t character) {
     return character == 0xfeff || character == 0x200b || character == 0x1a;
 }
 
-// Works in place, as no character grows.
-static bool simplify(raw_text *raw, problem *why) {
+static bool append_utf8(buffer *text, uint32_t character) {
+    const unsigned more = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+    uint8_t bytes[4];
+    for (unsigned i = more; i > 0; i--, character >>= 6)
+        bytes[i] = 0x80 | (character & 0x3f);
+    bytes[0] = (uint8_t)(more ? 0xff80U >> more | character : character);
+    return buffer_append(text, bytes, more + 1);
+}
+
+static bool decode(const raw_text *raw, buffer *text, problem *why) {
     encoding form = encoding_of(raw);
-    size_t written = 0;
     uint32_t previous = 0;
-    for (size_t at = 0; at < raw->length;) {
+    bool room = buffer_reserve(text, raw->length + 1);
+    for (size_t at = 0; room && at < raw->length;) {
         uint32_t character = next_character(raw, form, &at);
         if (character == 0)
-            return problem_set(why, "not a text file; save the table as tab-separated text");
+            return problem_set(why, "not a text file; save it as plain text");
         if (!is_invisible(character) && !(previous == '\r' && character == '\n'))
-            raw->bytes[written++] = plain(character);
+            room = append_utf8(text, plain(character));
         previous = character;
     }
-    raw->bytes[written] = '\0';
-    return true;
+    return (room && append_utf8(text, 0)) || problem_set(why, "no memory to read it");
 }
 
 char *text_file_read(const char *path, problem *why) {
@@ -105,10 +129,17 @@ char *text_file_read(const char *path, problem *why) {
         return NULL;
     }
     raw_text raw = {0};
-    bool done = read_all(file, &raw, why) && raw.bytes && simplify(&raw, why);
+    buffer text = {0};
+    if (!read_all(file, &raw, why) || !raw.bytes || !decode(&raw, &text, why))
+        buffer_free(&text);
     fclose(file);
-    if (done)
-        return (char *)raw.bytes;
     free(raw.bytes);
-    return NULL;
+    return (char *)text.bytes;
+}
+
+char *text_lower(char *text) {
+    for (char *at = text; *at; at++)
+        if (*at >= 'A' && *at <= 'Z')
+            *at += 'a' - 'A';
+    return text;
 }

@@ -5,8 +5,8 @@
 
 #include "scenario/scenario.h"
 
-// Takes a path. A relative one is sought beside the scenario, and then in the working directory.
-// Like every word of a scenario it is read without regard to case, so it must fit one file only.
+// Takes a path as it was written, case included. A relative one is sought beside the scenario, and
+// then in the working directory.
 bool take_file(const scenario *s, words *line, char path[PATH_MAX], problem *why);
 
 #endif

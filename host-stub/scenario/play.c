@@ -45,12 +45,17 @@ scenario_outcome scenario_play(const char *path, block_table *blocks,
         problem_prefix(&outcome.failure, "%s", path);
         return outcome;
     }
-    scenario s = {.path = path, .blocks = blocks, .common = *common};
-    if (play_text(&s, text, &outcome))
+    char *written = strdup(text);
+    scenario s = {
+        .path = path, .text = text, .written = written, .blocks = blocks, .common = *common};
+    if (!written)
+        problem_set(&outcome.failure, "%s: no memory to read it", path);
+    else if (play_text(&s, text_lower(text), &outcome))
         outcome.status = STATUS_SUCCESS;
     else if (s.missed)
         outcome.status = STATUS_CHECK_FAILED;
     scenario_free(&s);
+    free(written);
     free(text);
     return outcome;
 }

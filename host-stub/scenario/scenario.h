@@ -32,6 +32,8 @@ typedef struct statistics {
 
 typedef struct scenario {
     const char *path;
+    const char *text;    // in lower case: the words of every line point into it
+    const char *written; // the same text, with its case kept
     block_table *blocks;
     common_options common; // `module` follows the swaps
     char module_path[PATH_MAX];

@@ -129,8 +129,8 @@ static void swap_looks_beside_the_scenario_and_then_here(void **state) {
     assert_int_equal(symlink(setting("WICK_MODULE"), "Set [1]/New Build\xc3\xa9.so"), 0);
     assert_int_equal(symlink(setting("WICK_MODULE"), "here.so"), 0);
     assert_passed(RUN_HOST("run", "Set [1]/a.wick"));
-    write_text("Here.so", "");
-    assert_bad_input(RUN_HOST("run", "Set [1]/a.wick"), ":7: 'here.so' could be");
+    assert_int_equal(rename("here.so", "Here.so"), 0);
+    assert_bad_input(RUN_HOST("run", "Set [1]/a.wick"), ":7: found no file 'here.so'");
 }
 
 static void every_file_is_played_and_the_worst_status_counts(void **state) {
