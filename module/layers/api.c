@@ -1,0 +1,246 @@
+// The table wick.layers/1.
+
+#include "base/sized.h"
+#include "layers/entities.h"
+#include "layers/outbox.h"
+#include "layers/state.h"
+#include "layers/tick.h"
+#include "layers/viewers.h"
+
+typedef enum tenure { ALONE, SHARED } tenure;
+
+static wick_status enter(wick_engine *engine, wick_handle handle, tenure wanted, audience **out,
+                         wick_error *error) {
+    TRY(engine_check(engine, error));
+    *out = handle_peek(&engine->handles, handle, HANDLE_AUDIENCE);
+    if (!*out)
+        return handle_refuse(handle, "audience", error);
+    int callers = 0;
+    while (!atomic_compare_exchange_strong(&(*out)->callers, &callers,
+                                           wanted == ALONE ? -1 : callers + 1))
+        if (wanted == ALONE || callers < 0)
+            return fail(error, WICK_BUSY, "another call on this audience is running");
+    return WICK_OK;
+}
+
+static wick_status leave(audience *crowd, tenure held, wick_status status) {
+    atomic_fetch_add(&crowd->callers, held == ALONE ? 1 : -1);
+    return status;
+}
+
+static wick_status check_out(const void *out, const char *what, wick_error *error) {
+    return out ? WICK_OK : fail(error, WICK_INVALID, "there is nowhere to put the %s", what);
+}
+
+static wick_status create_audience(wick_engine *engine, const wick_audience_options *theirs,
+                                   wick_handle *handle, wick_error *error) {
+    TRY(engine_check(engine, error));
+    TRY(check_out(handle, "audience", error));
+    wick_audience_options options = {0};
+    if (theirs)
+        TRY(sized_read(&options, sizeof options, theirs, "wick_audience_options", error));
+    audience *crowd;
+    TRY(audience_create(engine, options.tick_bytes, &crowd, error));
+    const wick_status status =
+        handle_make(&engine->handles, HANDLE_AUDIENCE, crowd, &crowd->handle, error);
+    if (status == WICK_OK)
+        *handle = crowd->handle;
+    else
+        audience_destroy(crowd);
+    return status;
+}
+
+static wick_status destroy_audience(wick_engine *engine, wick_handle handle, wick_error *error) {
+    audience *crowd;
+    TRY(enter(engine, handle, ALONE, &crowd, error));
+    audience_destroy(crowd);
+    return WICK_OK;
+}
+
+static wick_status add_layer(audience *crowd, uint32_t kind, wick_handle *out, wick_error *error) {
+    TRY(check_out(out, "layer", error));
+    layer *made;
+    TRY(layer_create(crowd, kind, &made, error));
+    const wick_status status =
+        handle_make(&crowd->engine->handles, HANDLE_LAYER, made, &made->handle, error);
+    if (status == WICK_OK)
+        *out = made->handle;
+    else
+        layer_free(made);
+    return status;
+}
+
+static wick_status create_layer(wick_engine *engine, wick_handle handle, uint32_t kind,
+                                wick_handle *out, wick_error *error) {
+    audience *crowd;
+    TRY(enter(engine, handle, ALONE, &crowd, error));
+    return leave(crowd, ALONE, add_layer(crowd, kind, out, error));
+}
+
+static wick_status destroy_layer(wick_engine *engine, wick_handle handle, wick_handle which,
+                                 wick_error *error) {
+    audience *crowd;
+    layer *lost;
+    TRY(enter(engine, handle, ALONE, &crowd, error));
+    const wick_status status = layer_find(crowd, which, 0, &lost, error);
+    if (status == WICK_OK) {
+        handle_drop(&engine->handles, which);
+        lost->destroyed = true;
+        viewers_lose_layer(crowd, lost);
+        entities_lose_layer(crowd, lost);
+    }
+    return leave(crowd, ALONE, status);
+}
+
+static wick_status add_viewer(audience *crowd, const wick_sight *seen, uint64_t tag,
+                              wick_handle *out, wick_error *error) {
+    TRY(check_out(out, "viewer", error));
+    viewer *made;
+    TRY(viewer_create(crowd, tag, &made, error));
+    wick_status status = viewer_set_sight(made, seen, error);
+    if (status == WICK_OK)
+        status = handle_make(&crowd->engine->handles, HANDLE_VIEWER, made, &made->handle, error);
+    if (status == WICK_OK)
+        *out = made->handle;
+    else
+        viewer_destroy(made);
+    return status;
+}
+
+static wick_status create_viewer(wick_engine *engine, wick_handle handle, const wick_sight *seen,
+                                 uint64_t tag, wick_handle *out, wick_error *error) {
+    audience *crowd;
+    TRY(enter(engine, handle, ALONE, &crowd, error));
+    return leave(crowd, ALONE, add_viewer(crowd, seen, tag, out, error));
+}
+
+static wick_status destroy_viewer(wick_engine *engine, wick_handle handle, wick_handle which,
+                                  wick_error *error) {
+    audience *crowd;
+    viewer *who;
+    TRY(enter(engine, handle, ALONE, &crowd, error));
+    const wick_status status = viewer_find(crowd, which, &who, error);
+    if (status == WICK_OK)
+        viewer_destroy(who);
+    return leave(crowd, ALONE, status);
+}
+
+static wick_status set_sight(wick_engine *engine, wick_handle handle, wick_handle which,
+                             const wick_sight *seen, wick_error *error) {
+    audience *crowd;
+    viewer *who;
+    TRY(enter(engine, handle, ALONE, &crowd, error));
+    const wick_status status = viewer_find(crowd, which, &who, error);
+    return leave(crowd, ALONE, status == WICK_OK ? viewer_set_sight(who, seen, error) : status);
+}
+
+static wick_status move_viewers(wick_engine *engine, wick_handle handle,
+                                const wick_viewer_move *moves, uint32_t count, uint32_t stride,
+                                wick_error *error) {
+    audience *crowd;
+    TRY(enter(engine, handle, ALONE, &crowd, error));
+    return leave(crowd, ALONE, viewers_move(crowd, moves, count, stride, error));
+}
+
+static wick_status place_entities(wick_engine *engine, wick_handle handle,
+                                  const wick_entity *entities, uint32_t count, uint32_t stride,
+                                  wick_error *error) {
+    audience *crowd;
+    TRY(enter(engine, handle, ALONE, &crowd, error));
+    return leave(crowd, ALONE, entities_place(crowd, entities, count, stride, error));
+}
+
+static wick_status send_messages(wick_engine *engine, wick_handle handle,
+                                 const wick_message *messages, uint32_t count, uint32_t stride,
+                                 wick_error *error) {
+    audience *crowd;
+    TRY(enter(engine, handle, ALONE, &crowd, error));
+    return leave(crowd, ALONE, outbox_send(crowd, messages, count, stride, error));
+}
+
+static wick_status tick(wick_engine *engine, wick_handle handle, wick_deliveries *deliveries,
+                        wick_error *error) {
+    audience *crowd;
+    TRY(enter(engine, handle, ALONE, &crowd, error));
+    return leave(crowd, ALONE, tick_run(crowd, deliveries, error));
+}
+
+static wick_status copy(wick_engine *engine, wick_handle handle, uint32_t first,
+                        const wick_destination *buffers, uint32_t count, uint32_t stride,
+                        wick_error *error) {
+    audience *crowd;
+    TRY(enter(engine, handle, SHARED, &crowd, error));
+    return leave(crowd, SHARED, deliveries_copy(crowd, first, buffers, count, stride, error));
+}
+
+static wick_status list_viewers(audience *crowd, wick_handle which, chunk_spot spot,
+                                wick_handle *viewers, uint32_t capacity, uint32_t *count,
+                                wick_error *error) {
+    placement at = {.spot = spot};
+    TRY(check_out(count, "count", error));
+    if (capacity > 0)
+        TRY(check_out(viewers, "viewers", error));
+    TRY(spot_check(spot, error));
+    TRY(layer_find(crowd, which, 0, &at.layer, error));
+    *count = 0;
+    for (size_t i = 0; i < crowd->viewer_count; i++)
+        if (sight_holds(&crowd->viewers[i]->sights[NOW], at) && (*count)++ < capacity)
+            viewers[*count - 1] = crowd->viewers[i]->handle;
+    return WICK_OK;
+}
+
+static wick_status chunk_viewers(wick_engine *engine, wick_handle handle, wick_handle which,
+                                 int32_t x, int32_t z, wick_handle *viewers, uint32_t capacity,
+                                 uint32_t *count, wick_error *error) {
+    audience *crowd;
+    TRY(enter(engine, handle, SHARED, &crowd, error));
+    return leave(crowd, SHARED,
+                 list_viewers(crowd, which, (chunk_spot){x, z}, viewers, capacity, count, error));
+}
+
+static wick_status create_feature(wick_engine *engine, wick_error *error) {
+    audiences *known = engine->state[FEATURE_LAYERS] = memory_take(&engine->lent, sizeof *known);
+    if (!known)
+        return fail_memory(error);
+    pthread_mutex_init(&known->lock, NULL);
+    list_init(&known->all);
+    return WICK_OK;
+}
+
+static void destroy_feature(wick_engine *engine) {
+    audiences *known = engine->state[FEATURE_LAYERS];
+    if (!known)
+        return;
+    while (!list_empty(&known->all))
+        audience_destroy(CONTAINER_OF(known->all.next, audience, link));
+    pthread_mutex_destroy(&known->lock);
+    memory_give(&engine->lent, known, sizeof *known);
+}
+
+static const wick_layers_api table = {
+    .size = sizeof table,
+    .create_audience = create_audience,
+    .destroy_audience = destroy_audience,
+    .create_layer = create_layer,
+    .destroy_layer = destroy_layer,
+    .create_viewer = create_viewer,
+    .destroy_viewer = destroy_viewer,
+    .set_sight = set_sight,
+    .move_viewers = move_viewers,
+    .place_entities = place_entities,
+    .send = send_messages,
+    .tick = tick,
+    .copy = copy,
+    .chunk_viewers = chunk_viewers,
+};
+
+const feature layers_feature = {
+    .id = FEATURE_LAYERS,
+    .name = WICK_LAYERS_API,
+    .table = &table,
+    .create = create_feature,
+    .destroy = destroy_feature,
+    .state_version = 1,
+    .save = audiences_save,
+    .restore = audiences_restore,
+};

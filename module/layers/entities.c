@@ -1,0 +1,156 @@
+#include "layers/entities.h"
+
+#include "base/sized.h"
+
+static bool placement_equal(placement a, placement b) {
+    return a.layer == b.layer && (!a.layer || spot_equal(a.spot, b.spot));
+}
+
+static uint64_t resident_key(placement at) {
+    return map_key(at.spot.x, at.spot.z);
+}
+
+static void leave_home(audience *crowd, entity *leaver) {
+    if (!leaver->home.layer)
+        return;
+    const bool last = leaver->resident.next == leaver->resident.previous;
+    list_remove(&leaver->resident);
+    if (last)
+        memory_give(audience_memory(crowd),
+                    map_remove(&leaver->home.layer->residents, resident_key(leaver->home)),
+                    sizeof(list));
+    leaver->home.layer = NULL;
+}
+
+static bool move_home(audience *crowd, entity *mover) {
+    const placement to = mover->at[NOW];
+    if (placement_equal(mover->home, to))
+        return true;
+    leave_home(crowd, mover);
+    if (!to.layer)
+        return true;
+    list *residents = map_get(&to.layer->residents, resident_key(to));
+    if (!residents) {
+        const services *lent = audience_memory(crowd);
+        residents = memory_take(lent, sizeof *residents);
+        if (!residents || !map_put(&to.layer->residents, lent, resident_key(to), residents)) {
+            memory_give(lent, residents, sizeof *residents);
+            return false;
+        }
+        list_init(residents);
+    }
+    list_append(residents, &mover->resident);
+    mover->home = to;
+    return true;
+}
+
+entity *entity_obtain(audience *crowd, uint64_t id) {
+    entity *found = map_get(&crowd->entities, id);
+    if (found)
+        return found;
+    entity *made = memory_take(audience_memory(crowd), sizeof *made);
+    if (!made || !map_put(&crowd->entities, audience_memory(crowd), id, made)) {
+        memory_give(audience_memory(crowd), made, sizeof *made);
+        return NULL;
+    }
+    *made = (entity){.id = id};
+    list_append(&crowd->movers, &made->mover);
+    return made;
+}
+
+void entities_free(audience *crowd) {
+    for (size_t i = 0; i < crowd->entities.capacity; i++) {
+        entity *next = crowd->entities.slots[i].value;
+        if (next)
+            leave_home(crowd, next);
+        memory_give(audience_memory(crowd), next, sizeof *next);
+    }
+    map_free(&crowd->entities, audience_memory(crowd));
+}
+
+static void place(audience *crowd, entity *mover, placement to) {
+    if (placement_equal(mover->at[NOW], to))
+        return;
+    mover->at[NOW] = to;
+    mover->replaced |= !to.layer;
+    if (!list_linked(&mover->mover))
+        list_append(&crowd->movers, &mover->mover);
+}
+
+static wick_status read_placement(audience *crowd, const wick_entity *wanted, placement *to,
+                                  wick_error *error) {
+    *to = (placement){0};
+    if (wanted->id == 0)
+        return fail(error, WICK_INVALID, "an entity's id must not be 0");
+    if (!wanted->layer)
+        return WICK_OK;
+    TRY(layer_find(crowd, wanted->layer, WICK_ENTITY_LAYER, &to->layer, error));
+    return spot_of_position(wanted->x, 0, wanted->z, &to->spot, error);
+}
+
+wick_status entities_place(audience *crowd, const wick_entity *entities, uint32_t count,
+                           uint32_t stride, wick_error *error) {
+    TRY(strided_check(entities, count, stride, sizeof *entities, "entities", error));
+    // The first round checks and allocates. What a refusal leaves exists at neither moment.
+    for (int round = 0; round < 2; round++) {
+        for (uint32_t i = 0; i < count; i++) {
+            wick_entity wanted;
+            placement to;
+            strided_read(&wanted, sizeof wanted, entities, i, stride);
+            TRY(read_placement(crowd, &wanted, &to, error));
+            entity *mover =
+                to.layer ? entity_obtain(crowd, wanted.id) : map_get(&crowd->entities, wanted.id);
+            if (to.layer && !mover)
+                return fail_memory(error);
+            if (round == 1 && mover)
+                place(crowd, mover, to);
+        }
+    }
+    return WICK_OK;
+}
+
+void entities_lose_layer(audience *crowd, const layer *lost) {
+    for (size_t i = 0; i < crowd->entities.capacity; i++) {
+        entity *next = crowd->entities.slots[i].value;
+        if (next && next->at[NOW].layer == lost)
+            place(crowd, next, (placement){0});
+    }
+}
+
+entity **entities_index(audience *crowd) {
+    size_t count = 0, item_count = 0;
+    LIST_EACH (link, &crowd->movers)
+        count++;
+    entity **movers = arena_take(crowd->scratch, count * sizeof *movers);
+    grid_item *items = arena_take(crowd->scratch, 2 * count * sizeof *items);
+    if (!movers || !items)
+        return NULL;
+    uint32_t source = 0;
+    LIST_EACH (link, &crowd->movers) {
+        entity *mover = movers[source] = CONTAINER_OF(link, entity, mover);
+        if (!move_home(crowd, mover))
+            return NULL;
+        for (moment when = WAS; when <= NOW; when++) {
+            const placement at = mover->at[when];
+            if (!at.layer)
+                continue;
+            at.layer->has_movers = true;
+            items[item_count++] = (grid_item){at.layer->number * SHEETS + when, source, at.spot};
+        }
+        source++;
+    }
+    const bool built =
+        grid_build(&crowd->mover_grid, items, item_count, crowd->engine->cpu, crowd->scratch);
+    return built ? movers : NULL;
+}
+
+void entities_settle(audience *crowd) {
+    for (list *link; (link = list_take(&crowd->movers));) {
+        entity *mover = CONTAINER_OF(link, entity, mover);
+        mover->at[WAS] = mover->at[NOW];
+        mover->replaced = false;
+        if (!mover->at[NOW].layer)
+            memory_give(audience_memory(crowd), map_remove(&crowd->entities, mover->id),
+                        sizeof *mover);
+    }
+}

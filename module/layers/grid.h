@@ -1,0 +1,59 @@
+// A spatial index, built once a tick. Items are sorted by sheet, z and x, so that those in one row
+// of a view are neighbours. Bitmaps of the chunks that have items find that run without a search.
+
+#ifndef WICK_LAYERS_GRID_H
+#define WICK_LAYERS_GRID_H
+
+#include "base/arena.h"
+#include "base/cpu.h"
+#include "base/map.h"
+#include "layers/view.h"
+
+enum {
+    TILE_SIDE = 64,
+    SPOT_BITS = 22,
+    // Makes coordinates positive, and puts the origin, where crowds gather, in a tile's middle.
+    SPOT_BIAS = (1 << (SPOT_BITS - 1)) + TILE_SIDE / 2,
+    // A view has at most this many runs, and a search needs room for one more.
+    GRID_MAX_RUNS = 2 * WICK_MAX_VIEW_DISTANCE + 2,
+};
+
+typedef struct grid_item {
+    uint32_t sheet; // below 2^20; sheets are searched apart
+    uint32_t source;
+    chunk_spot spot;
+} grid_item;
+
+// A cell is a chunk of one sheet that has items. Cells are numbered in the order of the items.
+typedef struct grid_tile {
+    uint64_t filled[TILE_SIDE];     // for each row, a bit for each cell
+    uint32_t first_cell[TILE_SIDE]; // of each row that has any
+} grid_tile;
+
+// From `first` up to, but without, `end`.
+typedef struct grid_run {
+    uint32_t first, end;
+} grid_run;
+
+typedef struct grid grid;
+// Fills `runs` with the cells in the view, in order, and returns their number. No run is empty.
+typedef size_t grid_search(const grid *index, uint32_t sheet, const chunk_view *view,
+                           grid_run runs[GRID_MAX_RUNS]);
+
+struct grid {
+    grid_search *search;
+    map tiles;
+    const grid_item *items;
+    const uint32_t *first_item; // of each cell, and then the number of items
+    uint32_t cell_count;
+};
+
+static inline uint64_t tile_key(uint32_t sheet, uint32_t tile_x, uint32_t tile_z) {
+    return ((uint64_t)sheet << SPOT_BITS | tile_z) << SPOT_BITS | tile_x;
+}
+
+// Replaces what the grid held. Items of one cell keep their order. All but `tiles` lives in
+// `scratch`. False when memory is refused.
+bool grid_build(grid *index, const grid_item *items, size_t count, cpu_level cpu, arena *scratch);
+
+#endif

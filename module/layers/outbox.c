@@ -1,0 +1,95 @@
+#include "layers/outbox.h"
+
+#include "base/sized.h"
+#include "layers/viewers.h"
+
+static wick_status read_entity(audience *crowd, uint64_t id, message *ours, wick_error *error) {
+    ours->entity = map_get(&crowd->entities, id);
+    if (!ours->entity || !ours->entity->at[NOW].layer)
+        return fail(error, WICK_ABSENT, "there is no entity %llu", (unsigned long long)id);
+    return WICK_OK;
+}
+
+static wick_status read_key(audience *crowd, const wick_message *theirs, message *ours,
+                            wick_error *error) {
+    if (theirs->to > WICK_TO_ENTITY)
+        return fail(error, WICK_INVALID, "`to` is %u, which is none of WICK_TO_*", theirs->to);
+    if (theirs->to == WICK_TO_ENTITY)
+        return read_entity(crowd, theirs->entity, ours, error);
+    TRY(layer_find(crowd, theirs->layer, 0, &ours->layer, error));
+    if (theirs->to == WICK_TO_ALL)
+        return WICK_OK;
+    if (theirs->to == WICK_TO_CHUNK) {
+        ours->spot = (chunk_spot){theirs->chunk_x, theirs->chunk_z};
+        return spot_check(ours->spot, error);
+    }
+    if (!(theirs->radius >= 0 && theirs->radius <= WICK_MAX_MESSAGE_RADIUS))
+        return fail(error, WICK_INVALID, "the radius is %g, not 0 to %u", theirs->radius,
+                    WICK_MAX_MESSAGE_RADIUS);
+    return spot_of_position(theirs->x, theirs->y, theirs->z, &ours->spot, error);
+}
+
+static wick_status add_message(audience *crowd, const wick_message *theirs, wick_error *error) {
+    outbox *box = &crowd->outbox;
+    message *ours = &box->messages[box->count];
+    *ours = (message){.except = theirs->except, .length = theirs->length, .to = theirs->to};
+    TRY(read_key(crowd, theirs, ours, error));
+    viewer *excepted;
+    if (theirs->except)
+        TRY(viewer_find(crowd, theirs->except, &excepted, error));
+    if (theirs->length == 0)
+        return WICK_OK;
+    if (!theirs->bytes)
+        return fail(error, WICK_INVALID, "its bytes are NULL");
+    if (theirs->length > crowd->tick_bytes - box->sent_bytes)
+        return fail(error, WICK_LIMIT, "its %u bytes would take the tick past its limit of %u",
+                    theirs->length, crowd->tick_bytes);
+    if (theirs->to == WICK_TO_RADIUS) {
+        // Adding 0 makes -0 positive, so that equal keys have equal bytes.
+        const sphere around = {theirs->x + 0.0, theirs->y + 0.0, theirs->z + 0.0,
+                               theirs->radius + 0.0};
+        write_bytes(&box->bytes, &around, sizeof around);
+    }
+    ours->offset = (uint32_t)box->bytes.length;
+    write_bytes(&box->bytes, theirs->bytes, theirs->length);
+    box->sent_bytes += theirs->length;
+    box->count++;
+    return box->bytes.failed ? fail_memory(error) : WICK_OK;
+}
+
+wick_status outbox_send(audience *crowd, const wick_message *messages, uint32_t count,
+                        uint32_t stride, wick_error *error) {
+    TRY(strided_check(messages, count, stride, sizeof *messages, "messages", error));
+    outbox *box = &crowd->outbox;
+    if (count > WICK_MAX_TICK_MESSAGES - box->count)
+        return fail(error, WICK_LIMIT, "%u more messages would take the tick past its limit of %u",
+                    count, WICK_MAX_TICK_MESSAGES);
+    if (!memory_reserve(box->bytes.lent, &box->messages, &box->capacity, box->count + count,
+                        sizeof *box->messages))
+        return fail_memory(error);
+    const outbox before = *box;
+    for (uint32_t i = 0; i < count; i++) {
+        wick_message next;
+        strided_read(&next, sizeof next, messages, i, stride);
+        const wick_status status = add_message(crowd, &next, error);
+        if (status != WICK_OK) {
+            box->count = before.count;
+            box->sent_bytes = before.sent_bytes;
+            box->bytes.length = before.bytes.length;
+            box->bytes.failed = false;
+            error_prefix(error, "message %u", i);
+            return status;
+        }
+    }
+    return WICK_OK;
+}
+
+void outbox_clear(outbox *box) {
+    box->count = box->sent_bytes = 0;
+    writer_recycle(&box->bytes);
+}
+
+void outbox_free(outbox *box) {
+    memory_give(box->bytes.lent, box->messages, box->capacity * sizeof *box->messages);
+    writer_free(&box->bytes);
+}

@@ -1,0 +1,33 @@
+// Viewers and what they see.
+
+#ifndef WICK_LAYERS_VIEWERS_H
+#define WICK_LAYERS_VIEWERS_H
+
+#include "layers/audience.h"
+
+// It has no handle yet, and sees nothing.
+wick_status viewer_create(audience *crowd, uint64_t tag, viewer **out, wick_error *error);
+void viewer_destroy(viewer *gone);
+void viewers_free(audience *crowd);
+wick_status viewer_find(audience *crowd, wick_handle handle, viewer **out, wick_error *error);
+
+// Makes room for `count` layers in both sights.
+bool viewer_reserve(viewer *who, size_t count);
+wick_status viewer_set_sight(viewer *who, const wick_sight *theirs, wick_error *error);
+wick_status viewers_move(audience *crowd, const wick_viewer_move *moves, uint32_t count,
+                         uint32_t stride, wick_error *error);
+void viewers_lose_layer(audience *crowd, const layer *lost);
+// The present becomes the past.
+void viewer_settle(viewer *who);
+
+bool sight_has_layer(const sight *seen, const layer *wanted);
+
+static inline bool sight_holds(const sight *seen, placement at) {
+    return at.layer && view_holds(&seen->view, at.spot) && sight_has_layer(seen, at.layer);
+}
+
+static inline layer *sight_chunk_layer(const sight *seen) {
+    return seen->layer_count && seen->layers[0]->kind == WICK_CHUNK_LAYER ? seen->layers[0] : NULL;
+}
+
+#endif

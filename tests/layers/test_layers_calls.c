@@ -1,0 +1,213 @@
+// What random play does not reach: refusals, limits, merging, callers at once and damaged state.
+
+#include <math.h>
+#include <pthread.h>
+#include <sys/uio.h>
+
+#include <xxhash.h>
+
+#include <wick/layers.h>
+
+#include "support/check.h"
+#include "support/rig.h"
+
+_Static_assert(sizeof(wick_span) == sizeof(struct iovec) &&
+                   offsetof(wick_span, length) == offsetof(struct iovec, iov_len),
+               "spans go to writev as they are");
+
+enum { TICK_BYTES = 1 << 20 };
+
+static rig host;
+static wick_layers_api api;
+static wick_handle audience, chunks, players, alice, bob;
+static wick_deliveries got;
+static wick_status status_within; // of a call made from the executor
+static bool calls_back;
+
+#define CALL(name, ...) api.name(host.wick.engine, audience, __VA_ARGS__, &error)
+#define SEND(...) CALL(send, &(wick_message){__VA_ARGS__}, 1, sizeof(wick_message))
+#define PLACE(...) CALL(place_entities, &(wick_entity){__VA_ARGS__}, 1, sizeof(wick_entity))
+#define SIGHT(...) (&(wick_sight){.size = sizeof(wick_sight), __VA_ARGS__})
+
+static wick_status refusing_executor(void *executor, void (*run)(void *task), void *task) {
+    (void)executor, (void)run, (void)task;
+    if (calls_back)
+        status_within = api.destroy_audience(host.wick.engine, audience, NULL);
+    return WICK_BUSY;
+}
+
+static int set_up(void **state) {
+    (void)state;
+    calls_back = false;
+    rig_open(&host, (rig_options){.workers = 2, .submit = refusing_executor});
+    assert_ok(wick_bind(&host.wick, WICK_LAYERS_API, &api, sizeof api, &error));
+    const wick_audience_options options = {.size = sizeof options, .tick_bytes = TICK_BYTES};
+    assert_ok(api.create_audience(host.wick.engine, &options, &audience, &error));
+    assert_ok(CALL(create_layer, WICK_CHUNK_LAYER, &chunks));
+    assert_ok(CALL(create_layer, WICK_ENTITY_LAYER, &players));
+    const wick_sight *sight = SIGHT(.distance = 2, .chunk_layer = chunks, .entity_layers = &players,
+                                    .entity_layer_count = 1);
+    assert_ok(CALL(create_viewer, sight, 0, &alice));
+    assert_ok(CALL(create_viewer, sight, 0, &bob));
+    got.size = sizeof got;
+    assert_ok(CALL(tick, &got));
+    return 0;
+}
+
+static int tear_down(void **state) {
+    (void)state;
+    rig_close(&host);
+    return 0;
+}
+
+static void assert_quiet_tick(void) {
+    assert_ok(CALL(tick, &got));
+    assert_int_equal(got.count, 2);
+    assert_int_equal(got.byte_count + got.items[0].event_count + got.items[1].event_count, 0);
+}
+
+static void an_exception_does_not_stop_merging(void **state) {
+    (void)state;
+    assert_ok(SEND(.to = WICK_TO_CHUNK, 1, "d", chunks, .chunk_x = 2));
+    assert_ok(SEND(.to = WICK_TO_CHUNK, 1, "a", chunks));
+    assert_ok(SEND(.to = WICK_TO_CHUNK, 1, "b", chunks, .except = bob));
+    assert_ok(SEND(.to = WICK_TO_CHUNK, 1, "c", chunks));
+    assert_ok(CALL(tick, &got));
+    assert_int_equal(got.items[0].span_count, 1);
+    assert_memory_equal(got.items[0].spans[0].bytes, "abcd", 4);
+    assert_int_equal(got.items[1].span_count, 2);
+    assert_memory_equal(got.items[1].spans[1].bytes, "cd", 2);
+}
+
+static void bad_sights_are_refused(void **state) {
+    (void)state;
+    wick_handle made;
+    assert_refused(CALL(set_sight, alice, NULL), WICK_INVALID, "wick_sight is NULL");
+    assert_refused(CALL(set_sight, alice, SIGHT(.shape = 2)), WICK_INVALID, "shape");
+    assert_refused(CALL(set_sight, alice, SIGHT(.distance = 128)), WICK_LIMIT, "127");
+    assert_refused(CALL(set_sight, alice, SIGHT(.y = NAN)), WICK_INVALID, "outside");
+    assert_refused(CALL(set_sight, alice, SIGHT(.x = 32000016)), WICK_INVALID, "outside");
+    assert_refused(CALL(set_sight, alice, SIGHT(.entity_layer_count = 1)), WICK_INVALID, "NULL");
+    assert_refused(CALL(set_sight, chunks, SIGHT(.x = 0)), WICK_STALE_HANDLE, "viewer");
+    assert_refused(CALL(create_viewer, SIGHT(.chunk_layer = players), 0, &made), WICK_INVALID,
+                   "not a chunk layer");
+    assert_refused(CALL(create_viewer, SIGHT(.x = 0), 0, NULL), WICK_INVALID, "nowhere");
+    assert_refused(CALL(create_layer, 0, &made), WICK_INVALID, "kind of layer");
+    assert_quiet_tick();
+}
+
+static void a_refused_batch_changes_nothing(void **state) {
+    (void)state;
+    const wick_viewer_move moves[] = {{alice, 99, 0, 0}, {bob, INFINITY, 0, 0}};
+    assert_refused(CALL(move_viewers, moves, 2, sizeof *moves), WICK_INVALID, "outside");
+    assert_refused(CALL(move_viewers, moves, 2, 8), WICK_INVALID, "stride");
+    const wick_entity entities[] = {{1, players, 0, 0}, {2, chunks, 0, 0}};
+    assert_refused(CALL(place_entities, entities, 2, sizeof *entities), WICK_INVALID,
+                   "not an entity layer");
+    assert_refused(PLACE(.layer = players), WICK_INVALID, "must not be 0");
+    const wick_message messages[] = {{.length = 1, .bytes = "a", .layer = chunks},
+                                     {.to = WICK_TO_ENTITY, .entity = 1}};
+    assert_refused(CALL(send, messages, 2, sizeof *messages), WICK_ABSENT,
+                   "message 1: there is no entity 1");
+    assert_refused(SEND(.to = 4), WICK_INVALID, "WICK_TO_");
+    assert_refused(SEND(.layer = chunks, .length = 1), WICK_INVALID, "NULL");
+    assert_refused(SEND(.layer = chunks, .except = 7), WICK_STALE_HANDLE, "viewer");
+    assert_refused(SEND(.to = WICK_TO_RADIUS, .layer = chunks, .radius = NAN), WICK_INVALID,
+                   "radius");
+    assert_refused(SEND(.to = WICK_TO_CHUNK, .layer = chunks, .chunk_z = INT32_MIN), WICK_INVALID,
+                   "further out");
+    assert_ok(SEND(.layer = chunks));
+    assert_quiet_tick();
+}
+
+static void handles_belong_to_one_living_audience(void **state) {
+    (void)state;
+    const wick_handle first = audience;
+    assert_ok(api.create_audience(host.wick.engine, NULL, &audience, &error));
+    assert_refused(CALL(destroy_layer, chunks), WICK_STALE_HANDLE, "of this audience");
+    assert_refused(CALL(destroy_viewer, bob), WICK_STALE_HANDLE, "of this audience");
+    audience = first;
+    assert_ok(CALL(destroy_layer, chunks));
+    assert_refused(SEND(.layer = chunks), WICK_STALE_HANDLE, "layer");
+    assert_ok(api.destroy_audience(host.wick.engine, audience, &error));
+    assert_refused(CALL(tick, &got), WICK_STALE_HANDLE, "audience");
+    assert_refused(api.tick(NULL, audience, &got, &error), WICK_INVALID, "engine");
+}
+
+static void *copy_to(void *buffer) {
+    wick_destination *own = buffer;
+    return api.copy(host.wick.engine, audience, 0, own, 1, sizeof *own, NULL) == WICK_OK ? own
+                                                                                         : NULL;
+}
+
+static void a_tick_is_limited_and_copied_from_many_threads(void **state) {
+    (void)state;
+    static uint8_t sent[TICK_BYTES] = {1, 2, 3}, copies[2][TICK_BYTES];
+    assert_ok(SEND(.length = TICK_BYTES, .bytes = sent, .layer = chunks));
+    assert_refused(SEND(.length = 1, .bytes = sent, .layer = chunks), WICK_LIMIT, "1048576");
+    assert_ok(CALL(tick, &got));
+    assert_ok(SEND(.length = 1, .bytes = "x", .layer = chunks));
+
+    wick_destination buffers[] = {{copies[0], TICK_BYTES}, {copies[1], TICK_BYTES - 1}};
+    assert_refused(CALL(copy, 0, buffers, 2, sizeof *buffers), WICK_LIMIT, "delivery 1");
+    assert_refused(CALL(copy, 1, buffers, 2, sizeof *buffers), WICK_INVALID, "of 2");
+    assert_ok(CALL(copy, 0, &(wick_destination){0}, 1, sizeof *buffers));
+    assert_int_equal(copies[0][0], 0);
+    buffers[1].capacity++;
+    pthread_t other;
+    void *result;
+    assert_int_equal(pthread_create(&other, NULL, copy_to, &buffers[0]), 0);
+    assert_non_null(copy_to(&buffers[1]));
+    pthread_join(other, &result);
+    assert_non_null(result);
+    assert_memory_equal(copies[0], sent, TICK_BYTES);
+    assert_memory_equal(copies[1], sent, TICK_BYTES);
+
+    calls_back = true;
+    assert_ok(CALL(copy, 0, buffers, 2, sizeof *buffers));
+    assert_int_equal(status_within, WICK_BUSY);
+    assert_ok(wick_swap(&host.wick, rig_path("WICK_MODULE"), &error));
+    assert_refused(CALL(copy, 0, buffers, 1, sizeof *buffers), WICK_INVALID, "of 0");
+}
+
+// The checksum is mended, so that the damage reaches the audience's own checks.
+static void damaged_state_is_refused_or_harmless(void **state) {
+    (void)state;
+    assert_ok(PLACE(.id = 1, .layer = players));
+    assert_ok(SEND(.to = WICK_TO_ENTITY, 1, "a", .entity = 1, .except = bob));
+    assert_ok(SEND(.to = WICK_TO_RADIUS, 1, "b", players, .radius = 5));
+    assert_ok(CALL(destroy_layer, chunks));
+    wick_loader_bytes saved = {0};
+    assert_ok(host.wick.core.export_engine(host.wick.engine, wick_loader_append, &saved, &error));
+    const size_t body = saved.length - sizeof(uint64_t);
+    size_t refusals = 0;
+    for (size_t i = 0; i < 2 * body; i++) {
+        const uint8_t flip = i < body ? 0x01 : 0xC0;
+        saved.bytes[i % body] ^= flip;
+        const uint64_t checksum = XXH3_64bits(saved.bytes, body);
+        memcpy(saved.bytes + body, &checksum, sizeof checksum);
+        wick_engine *engine = NULL;
+        if (host.wick.core.import_engine(&host.wick.options, saved.bytes, saved.length, &engine,
+                                         NULL) == WICK_OK)
+            api.tick(engine, audience, &got, NULL);
+        refusals += !engine;
+        host.wick.core.destroy_engine(engine);
+        saved.bytes[i % body] ^= flip;
+    }
+    assert_in_range(refusals, body / 2, 2 * body - 1);
+    free(saved.bytes);
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(an_exception_does_not_stop_merging),
+        TEST(bad_sights_are_refused),
+        TEST(a_refused_batch_changes_nothing),
+        TEST(handles_belong_to_one_living_audience),
+        TEST(a_tick_is_limited_and_copied_from_many_threads),
+        TEST(damaged_state_is_refused_or_harmless),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
