@@ -33,6 +33,8 @@ static wick_status set_supplier(wick_engine *engine, wick_handle handle,
     TRY(supplier_read(&supplier, theirs, error));
     world *w;
     TRY(world_enter(engine, handle, &w, error));
+    if (w->holder)
+        return world_leave(w, fail(error, WICK_INVALID, "the world's supplier is a store"));
     w->supplier = supplier;
     return world_leave(w, WICK_OK);
 }
@@ -205,9 +207,9 @@ static wick_status poll_events(wick_engine *engine, wick_handle handle, wick_eve
     TRY(world_enter(engine, handle, &w, error));
     // So that a host which only polls before it stops has heard of every stale chunk.
     wick_status status = world_take_notices(w, error);
+    event_teller *tell = !w->keeper ? NULL : w->holder ? w->holder->tell : w->keeper->tell;
     if (status == WICK_OK)
-        status = events_poll(&w->events, w->keeper ? w->keeper->tell : NULL, w, events, capacity,
-                             stride, count, error);
+        status = events_poll(&w->events, tell, w, events, capacity, stride, count, error);
     return world_leave(w, status);
 }
 

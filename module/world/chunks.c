@@ -37,7 +37,7 @@ void world_release_chunk(world *w, chunk *at) {
     memory_give(&w->engine->lent, at, w->chunk_bytes);
 }
 
-static void set_presence(world *w, chunk *at, presence now, uint32_t flags) {
+void world_set_presence(world *w, chunk *at, presence now, uint32_t flags) {
     const presence before = at->presence;
     if (now == before)
         return;
@@ -67,9 +67,11 @@ wick_status world_load(world *w, int32_t x, int32_t z, uint32_t flags, uint32_t 
     wick_status status = WICK_OK;
     if (at->presence == EXCLUDED)
         status = world_take_change(w, at, &(change){.cells = UNKNOWN_CELLS}, error);
+    if (w->holder && at->presence == UNLOADED)
+        status = w->holder->loading(w, at, &flags, error);
     if (status == WICK_OK && at->presence != LOADED) {
         at->priority = priority;
-        set_presence(w, at, LOADED, flags);
+        world_set_presence(w, at, LOADED, flags);
     }
     world_release_chunk(w, at);
     return status;
@@ -79,9 +81,13 @@ wick_status world_unload(world *w, int32_t x, int32_t z, bool *storable, wick_er
     chunk *at;
     TRY(hold_after_notices(w, x, z, &at, error));
     *storable = at->presence == LOADED && w->keeper && w->keeper->storable(at);
-    set_presence(w, at, UNLOADED, 0);
+    const wick_status status = w->holder && at->presence == LOADED
+                                   ? w->holder->unloading(w, at, *storable, error)
+                                   : WICK_OK;
+    if (status == WICK_OK)
+        world_set_presence(w, at, UNLOADED, 0);
     world_release_chunk(w, at);
-    return WICK_OK;
+    return status;
 }
 
 wick_status world_exclude(world *w, int32_t x, int32_t z, wick_error *error) {
@@ -89,9 +95,12 @@ wick_status world_exclude(world *w, int32_t x, int32_t z, wick_error *error) {
         return fail(error, WICK_INVALID, "chunk %d, %d is loaded, so it cannot be excluded", x, z);
     if (!world_in_bounds(w, x, z))
         return WICK_OK;
+    if (w->holder)
+        return fail(error, WICK_INVALID,
+                    "chunk %d, %d cannot be excluded: all within a store's bounds exist", x, z);
     chunk *at;
     TRY(hold_after_notices(w, x, z, &at, error));
-    set_presence(w, at, EXCLUDED, 0);
+    world_set_presence(w, at, EXCLUDED, 0);
     world_release_chunk(w, at);
     return WICK_OK;
 }

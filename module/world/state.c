@@ -11,14 +11,27 @@ static void save_options(const world *w, writer *out) {
     write_i32(out, w->max_x);
     write_i32(out, w->max_z);
     write_u32(out, w->area_chunks);
-    // The supplier is a struct of the ABI, so its layout is as fixed as this format.
-    write_u32(out, sizeof w->supplier);
-    write_bytes(out, &w->supplier, sizeof w->supplier);
+    // The supplier is a struct of the ABI, so its layout is as fixed as this format. A store's
+    // holds addresses of this module, so it is left out, and the store's part sets it again.
+    const uint32_t supplier_bytes = w->holder ? 0 : sizeof w->supplier;
+    write_u32(out, supplier_bytes);
+    write_bytes(out, &w->supplier, supplier_bytes);
+}
+
+static wick_status acquire_nothing(void *context, int32_t x, int32_t z, uint32_t access,
+                                   void **lent) {
+    (void)context, (void)x, (void)z, (void)access, (void)lent;
+    return WICK_ABSENT;
+}
+
+static wick_status view_nothing(void *context, void *lent, int32_t section_y, wick_view *view) {
+    (void)context, (void)lent, (void)section_y, (void)view;
+    return WICK_ABSENT;
 }
 
 static wick_status restore_options(wick_engine *engine, reader *in, world **out,
                                    wick_error *error) {
-    wick_supplier supplier = {0};
+    wick_supplier supplier = {.acquire = acquire_nothing, .view_blocks = view_nothing};
     wick_world_options options = {.size = sizeof options, .supplier = &supplier};
     options.flags = read_u32(in);
     options.min_y = read_i32(in);
@@ -32,7 +45,8 @@ static wick_status restore_options(wick_engine *engine, reader *in, world **out,
     const uint8_t *saved = read_room(in, supplier_bytes);
     if (!saved)
         return fail(error, WICK_DAMAGED, "a world's options are damaged");
-    sized_copy(&supplier, sizeof supplier, saved, supplier_bytes);
+    if (supplier_bytes > 0)
+        sized_copy(&supplier, sizeof supplier, saved, supplier_bytes);
     supplier.size = sizeof supplier;
     return world_create(engine, &options, out, error);
 }

@@ -9,6 +9,16 @@ enum {
     DEFAULT_AREA_CHUNKS = 64,
 };
 
+wick_status chunk_bounds_check(int32_t min_x, int32_t min_z, int32_t max_x, int32_t max_z,
+                               wick_error *error) {
+    TRY(chunk_position_check(min_x, min_z, error));
+    TRY(chunk_position_check(max_x, max_z, error));
+    if (min_x > max_x || min_z > max_z)
+        return fail(error, WICK_INVALID, "the bounds %d, %d to %d, %d hold no chunk", min_x, min_z,
+                    max_x, max_z);
+    return WICK_OK;
+}
+
 static wick_status read_options(world *w, const wick_world_options *options, wick_error *error) {
     TRY(dimension_init(&w->extent, options->min_y, options->height, options->flags & ~LIVE_FLAGS,
                        error));
@@ -24,12 +34,24 @@ static wick_status read_options(world *w, const wick_world_options *options, wic
         return WICK_OK;
     w->min_x = options->min_x, w->min_z = options->min_z;
     w->max_x = options->max_x, w->max_z = options->max_z;
-    TRY(chunk_position_check(w->min_x, w->min_z, error));
-    TRY(chunk_position_check(w->max_x, w->max_z, error));
-    if (w->min_x > w->max_x || w->min_z > w->max_z)
-        return fail(error, WICK_INVALID, "the bounds %d, %d to %d, %d hold no chunk", w->min_x,
-                    w->min_z, w->max_x, w->max_z);
-    return WICK_OK;
+    return chunk_bounds_check(w->min_x, w->min_z, w->max_x, w->max_z, error);
+}
+
+static const chunk_holder *engine_holder(const wick_engine *engine) {
+    const feature *stores = engine->features[FEATURE_STORE];
+    return stores ? stores->in_worlds->holder : NULL;
+}
+
+static wick_status read_store_options(world *w, wick_world_options options, wick_error *error) {
+    if (options.supplier)
+        return fail(error, WICK_INVALID, "a world takes a supplier or a store, not both");
+    w->holder = engine_holder(w->engine);
+    if (!w->holder)
+        return fail(error, WICK_UNSUPPORTED, "this module has no stores");
+    wick_supplier supplier;
+    TRY(w->holder->adopt(w, &options, &supplier, error));
+    options.supplier = &supplier;
+    return read_options(w, &options, error);
 }
 
 static wick_status attach_parts(world *w, wick_error *error) {
@@ -56,7 +78,8 @@ wick_status world_create(wick_engine *engine, const wick_world_options *options,
     list_init(&w->all_chunks);
     inbox_init(&w->notices, &engine->lent);
     events_init(&w->events, &engine->lent, &engine->arenas);
-    wick_status status = read_options(w, options, error);
+    wick_status status =
+        options->store ? read_store_options(w, *options, error) : read_options(w, options, error);
     if (status == WICK_OK)
         status = attach_parts(w, error);
     if (status != WICK_OK) {
@@ -100,6 +123,8 @@ void worlds_destroy_all(wick_engine *engine) {
 }
 
 void worlds_registry_changed(wick_engine *engine) {
+    if (engine_holder(engine))
+        engine_holder(engine)->registry_changed(engine);
     LIST_EACH (link, &engine_worlds(engine)->all) {
         world *w = CONTAINER_OF(link, world, link);
         w->change_number++;

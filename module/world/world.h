@@ -53,7 +53,22 @@ typedef struct world_part {
 
     // Only in the part that keeps the world's light.
     const struct light_keeper *keeper;
+    // Only in the part that can hold a world's chunks in place of the host.
+    const struct chunk_holder *holder;
 } world_part;
+
+typedef struct chunk_holder {
+    // Makes a new world the store's, and fills in the options and supplier that follow from that.
+    wick_status (*adopt)(world *w, wick_world_options *options, wick_supplier *supplier,
+                         wick_error *error);
+    // Before a chunk is loaded: keeps it at hand, and sets its WICK_LOAD_* flags.
+    wick_status (*loading)(world *w, const chunk *at, uint32_t *flags, wick_error *error);
+    // Undoes that. A failure changes nothing.
+    wick_status (*unloading)(world *w, const chunk *at, bool storable, wick_error *error);
+    event_teller *tell; // stands in for the keeper's, and calls it
+    // For all that it holds, in a world or not.
+    void (*registry_changed)(wick_engine *engine);
+} chunk_holder;
 
 typedef struct light_keeper {
     size_t (*record_bytes)(const dimension *extent);
@@ -85,6 +100,7 @@ struct world {
     inbox notices;
 
     wick_supplier supplier;
+    const chunk_holder *holder; // NULL if the supplier is the host's
     map chunks;
     list all_chunks;
     uint32_t loaded_count;
@@ -108,6 +124,10 @@ static inline world_list *engine_worlds(const wick_engine *engine) {
 static inline const world_part *world_part_of(const world *w, int id) {
     return w->parts[id] ? w->engine->features[id]->in_worlds : NULL;
 }
+
+// Checks a rectangle of chunks, both corners included. Any thread.
+wick_status chunk_bounds_check(int32_t min_x, int32_t min_z, int32_t max_x, int32_t max_z,
+                               wick_error *error);
 
 // Makes a world that has no handle yet, and enters it among the engine's.
 wick_status world_create(wick_engine *engine, const wick_world_options *options, world **out,
@@ -161,6 +181,8 @@ wick_status world_load(world *w, int32_t x, int32_t z, uint32_t flags, uint32_t 
                        wick_error *error);
 wick_status world_unload(world *w, int32_t x, int32_t z, bool *storable, wick_error *error);
 wick_status world_exclude(world *w, int32_t x, int32_t z, wick_error *error);
+// The step of those three that cannot fail. The record must be held, and all notices taken in.
+void world_set_presence(world *w, chunk *at, presence now, uint32_t flags);
 
 // Borrows a loaded chunk from the supplier, whose lacking it is the host's failure.
 wick_status world_borrow(world *w, int32_t x, int32_t z, uint32_t access, loan *out,

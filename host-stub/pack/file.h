@@ -1,0 +1,37 @@
+// Stores in .wickworld files. Every failure names the file.
+
+#ifndef HOST_PACK_FILE_H
+#define HOST_PACK_FILE_H
+
+#include <wick/store.h>
+
+#include "support/buffer.h"
+#include "support/problem.h"
+
+// The first two arguments of a call on a store, and the table to make it through.
+typedef struct store_ref {
+    const wick_store_api *api;
+    wick_engine *engine;
+    wick_handle handle;
+} store_ref;
+
+// Packs the store at a WICK_PACK_* level, and replaces the file atomically and durably. `size` may
+// be NULL, and is set to the file's.
+bool pack_file_write(const store_ref *from, uint32_t level, const char *path, uint64_t *size,
+                     problem *why);
+
+// Replaces the buffer's contents with a pack's bytes, after a look at how they start.
+bool pack_file_read(const char *path, buffer *bytes, problem *why);
+
+// Unpacks a file, and sets the handle of `into`. The store is the caller's.
+bool pack_file_open(store_ref *into, const char *path, problem *why);
+
+// Whether the path is a file that is named as a pack or starts as one.
+bool pack_file_is(const char *path);
+
+// Turns the module's answer into the host's, as in `store_ok(api->call(..., &error), &error, why)`.
+static inline bool store_ok(wick_status status, const wick_error *error, problem *why) {
+    return status == WICK_OK || problem_set(why, "%s", error->message);
+}
+
+#endif

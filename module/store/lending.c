@@ -1,0 +1,165 @@
+#include "store/lending.h"
+
+#include "store/changes.h"
+
+// A supplier can only give a status, so the cause goes to the log.
+static wick_status leave_logging(store *s, wick_status status, const wick_error *cause) {
+    if (status != WICK_OK)
+        log_line(&s->kin->engine->lent, WICK_LOG_ERROR, "a store failed its world: %s",
+                 cause->message);
+    return family_leave(s->kin, status);
+}
+
+static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access, void **lent) {
+    (void)access;
+    store *s = context;
+    wick_error cause;
+    TRY(family_enter(s->kin, NULL));
+    return leave_logging(s, store_pin(s, x, z, PIN_BY_LOAN, (pin **)lent, &cause), &cause);
+}
+
+static void release(void *context, void *lent) {
+    store *s = context;
+    family_lock(s->kin);
+    store_unpin(s, lent, PIN_BY_LOAN);
+    family_leave(s->kin, WICK_OK);
+}
+
+// Reading needs no lock: a pinned leaf changes only in a call that has entered this store.
+static const stored_section *section_of(const store *s, const pin *held, int32_t section_y) {
+    const leaf *found = held->leaves[CONTENT] ? held->leaves[CONTENT] : &s->kin->blank[CONTENT];
+    return &found->content->sections[section_index(s, section_y)];
+}
+
+static wick_status view_blocks(void *context, void *lent, int32_t section_y, wick_view *view) {
+    uint32_t *buffer = view->buffer;
+    *view = field_view(&section_of(context, lent, section_y)->blocks);
+    view->buffer = buffer;
+    return WICK_OK;
+}
+
+static wick_status view_light(void *context, void *lent, uint32_t kind, int32_t section_y,
+                              const uint8_t **array, uint32_t *level) {
+    const leaf *found = ((const pin *)lent)->leaves[LIGHT];
+    const field *light = found ? &found->light[light_index(context, kind, section_y)] : NULL;
+    if (!light || light->value == WICK_LIGHT_ABSENT)
+        return WICK_ABSENT;
+    *array = light->mixed ? light->mixed->bytes : NULL;
+    *level = light->value;
+    return WICK_OK;
+}
+
+static wick_status read_biomes(void *context, void *lent, int32_t section_y, uint32_t *biomes) {
+    field_biomes(&section_of(context, lent, section_y)->biomes, biomes);
+    return WICK_OK;
+}
+
+wick_status payloads_offer(const payload_list *all, wick_payload_fn take, void *taker) {
+    for (uint32_t i = 0; i < payload_count(all); i++)
+        TRY(take(taker, all->items[i].cell, all->items[i].content->bytes,
+                 all->items[i].content->length));
+    return WICK_OK;
+}
+
+static wick_status list_payloads(void *context, void *lent, int32_t section_y, wick_payload_fn take,
+                                 void *taker) {
+    return payloads_offer(section_of(context, lent, section_y)->payloads, take, taker);
+}
+
+static site lock_site(store *s, const pin *held, int32_t section_y) {
+    family_lock(s->kin);
+    return (site){held->x, held->z, section_index(s, section_y)};
+}
+
+static wick_status write_section(void *context, void *lent, int32_t section_y,
+                                 const wick_view *blocks) {
+    wick_view view = *blocks;
+    TRY(view_check(&view, NULL));
+    wick_error cause;
+    const site at = lock_site(context, lent, section_y);
+    return leave_logging(context, change_blocks(context, at, &view, false, &cause), &cause);
+}
+
+static wick_status write_biomes(void *context, void *lent, int32_t section_y,
+                                const uint32_t *biomes) {
+    wick_error cause;
+    const site at = lock_site(context, lent, section_y);
+    return leave_logging(context, change_biomes(context, at, biomes, &cause), &cause);
+}
+
+static wick_status write_payload(void *context, void *lent, int32_t section_y, uint32_t cell,
+                                 const void *bytes, uint32_t length) {
+    wick_error cause;
+    const site at = lock_site(context, lent, section_y);
+    return leave_logging(context, change_payload(context, at, cell, bytes, length, &cause), &cause);
+}
+
+wick_supplier lending_supplier(store *s) {
+    return (wick_supplier){.size = sizeof(wick_supplier),
+                           .context = s,
+                           .acquire = acquire,
+                           .release = release,
+                           .view_blocks = view_blocks,
+                           .view_light = view_light,
+                           .write_section = write_section,
+                           .read_biomes = read_biomes,
+                           .write_biomes = write_biomes,
+                           .list_payloads = list_payloads,
+                           .write_payload = write_payload,
+                           .heightmaps = s->kin->options.heightmaps};
+}
+
+// The light takes any failure of its callbacks for the host's, so the true one is kept here.
+typedef struct light_run {
+    const lighting *job;
+    wick_status status;
+    wick_error cause;
+} light_run;
+
+static wick_status acquire_for_light(void *context, int32_t x, int32_t z, uint32_t access,
+                                     void **lent) {
+    (void)access;
+    light_run *run = context;
+    store *s = run->job->blocks;
+    family_lock(s->kin);
+    if (!store_holds(s, x, z) || (run->job->only_written && !atlas_flags(&s->pages, x, z)))
+        return family_leave(s->kin, WICK_ABSENT);
+    run->status = store_pin(s, x, z, PIN_BY_LOAN, (pin **)lent, &run->cause);
+    return family_leave(s->kin, run->status);
+}
+
+static void release_for_light(void *context, void *lent) {
+    release(((light_run *)context)->job->blocks, lent);
+}
+
+static wick_status view_for_light(void *context, void *lent, int32_t section_y, wick_view *view) {
+    return view_blocks(((light_run *)context)->job->blocks, lent, section_y, view);
+}
+
+static wick_status deliver(void *context, const wick_chunk_light *light) {
+    light_run *run = context;
+    run->status = run->job->deliver(run->job->context, light, &run->cause);
+    return run->status;
+}
+
+wick_status lending_light(const lighting *job, const chunk_list *chunks, wick_error *error) {
+    const family *kin = job->blocks->kin;
+    const wick_light_api *light = kin->engine->features[FEATURE_LIGHT]->table;
+    light_run run = {.job = job};
+    const wick_supplier supplier = {.size = sizeof supplier,
+                                    .context = &run,
+                                    .acquire = acquire_for_light,
+                                    .release = release_for_light,
+                                    .view_blocks = view_for_light};
+    const wick_light_job whole = {.size = sizeof whole,
+                                  .flags = kin->options.flags & ~WICK_WORLD_BOUNDED,
+                                  .min_y = kin->options.min_y,
+                                  .height = kin->options.height,
+                                  .supplier = &supplier,
+                                  .context = &run,
+                                  .deliver = deliver};
+    const wick_status status =
+        light->light_chunks(job->engine, &whole, (const void *)chunks->items,
+                            (uint32_t)chunks->count, sizeof *chunks->items, error);
+    return run.status == WICK_OK ? status : fail(error, run.status, "%s", run.cause.message);
+}

@@ -1,0 +1,19 @@
+// A store as the holder of a world's chunks.
+//
+// The store ends the trust in light itself, whenever blocks or light change. So a trusted chunk's
+// light is right at all times, and the world has only to say when light has become right again.
+
+#ifndef WICK_STORE_LIVE_H
+#define WICK_STORE_LIVE_H
+
+#include "store/store.h"
+
+extern const world_part store_in_worlds;
+
+// Ties the two together, all but the world's supplier.
+void live_bind(store *s, world *w);
+
+// Trusts each loaded chunk whose light the world calls storable. It needs the store entered.
+wick_status live_review_trust(store *s, wick_error *error);
+
+#endif

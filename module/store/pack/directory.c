@@ -1,0 +1,208 @@
+#include "store/pack/directory.h"
+
+#include <xxhash.h>
+
+#include "store/atlas.h"
+
+static const char magic[8] = {'W', 'I', 'C', 'K', 'P', 'A', 'C', 'K'};
+enum { HEADER_BYTES = 48, ENTRY_BYTES = 21 };
+
+void extent_write(const wick_store_options *options, writer *out) {
+    const int32_t bounds[] = {options->min_x, options->min_z, options->max_x, options->max_z};
+    write_u32(out, options->flags);
+    write_i32(out, options->min_y);
+    write_u32(out, options->height);
+    write_bytes(out, bounds, sizeof bounds);
+}
+
+wick_store_options extent_read(reader *in) {
+    wick_store_options options = {.size = sizeof options};
+    options.flags = read_u32(in);
+    options.min_y = read_i32(in);
+    options.height = read_u32(in);
+    int32_t *const bounds[] = {&options.min_x, &options.min_z, &options.max_x, &options.max_z};
+    for (size_t i = 0; i < sizeof bounds / sizeof *bounds; i++)
+        *bounds[i] = read_i32(in);
+    return options;
+}
+
+void data_write(const payload *data, writer *out) {
+    write_u32(out, data ? data->length : 0);
+    if (data)
+        write_bytes(out, data->bytes, data->length);
+}
+
+wick_status data_read(payload **data, const services *lent, reader *in, wick_error *error) {
+    const uint32_t length = read_count(in, 1);
+    if (length == 0 || !read_expect(in, length <= WICK_MAX_DATA_BYTES))
+        return WICK_OK;
+    *data = payload_make(lent, read_room(in, length), length);
+    return *data ? WICK_OK : fail_memory(error);
+}
+
+static uint32_t directory_level(uint32_t level) {
+    return level == WICK_PACK_SMALL ? WICK_PACK_SMALL : WICK_PACK_DEFAULT;
+}
+
+static wick_status compress_directory(const pack_contents *contents, coder *with,
+                                      wick_error *error) {
+    const family *kin = contents->kin;
+    writer *out = &with->plain;
+    extent_write(&kin->options, out);
+    write_u8(out, (uint8_t)strlen(kin->codec.name));
+    write_bytes(out, kin->codec.name, strlen(kin->codec.name));
+    data_write(contents->data, out);
+    TRY(pack_names_write(contents->names, &depot_of(kin->engine)->unknown, out, error));
+    write_u32(out, (uint32_t)contents->count);
+    for (const entry *next = contents->entries; next < contents->entries + contents->count;
+         next++) {
+        write_i32(out, next->x);
+        write_i32(out, next->z);
+        write_u8(out, (uint8_t)next->flags);
+        write_u32(out, next->length);
+        write_u64(out, next->checksum);
+    }
+    return coder_compress(with, NULL, directory_level(contents->level), error);
+}
+
+wick_status directory_write(const pack_contents *contents, writer *out, wick_error *error) {
+    coder_pool *coders = &depot_of(contents->kin->engine)->coders;
+    coder *with = coder_borrow(coders);
+    const wick_status status =
+        with ? compress_directory(contents, with, error) : fail_memory(error);
+    if (status == WICK_OK) {
+        const writer *encoded = &with->encoded;
+        write_bytes(out, magic, sizeof magic);
+        write_u32(out, PACK_VERSION);
+        write_u32(out, contents->level);
+        write_u64(out, HEADER_BYTES + encoded->length + contents->record_bytes);
+        write_u32(out, (uint32_t)encoded->length);
+        write_u32(out, (uint32_t)with->plain.length);
+        write_u64(out, XXH3_64bits(encoded->bytes, encoded->length));
+        write_u64(out, XXH3_64bits(out->bytes, out->length));
+        write_bytes(out, encoded->bytes, encoded->length);
+    }
+    coder_return(coders, with);
+    return status == WICK_OK && out->failed ? fail_memory(error) : status;
+}
+
+// The version comes before any checksum, as a newer format may lay out the rest otherwise.
+static wick_status check_header(reader *in, wick_error *error) {
+    const reader whole = *in;
+    const uint8_t *start = read_room(in, sizeof magic);
+    if (!start || memcmp(start, magic, sizeof magic) != 0)
+        return fail(error, WICK_DAMAGED, "these bytes are not a pack: they do not start with %.*s",
+                    (int)sizeof magic, magic);
+    const uint32_t version = read_u32(in);
+    if (version > PACK_VERSION)
+        return fail(error, WICK_UNSUPPORTED,
+                    "the pack has format version %u, and this module reads up to version %d",
+                    version, PACK_VERSION);
+    if (whole.left < HEADER_BYTES)
+        return fail(error, WICK_DAMAGED, "the pack is cut short within its header");
+    uint64_t checksum;
+    memcpy(&checksum, start + HEADER_BYTES - sizeof checksum, sizeof checksum);
+    if (version == 0 || checksum != XXH3_64bits(start, HEADER_BYTES - sizeof checksum))
+        return fail(error, WICK_DAMAGED, "the pack's header fails its checksum");
+    return WICK_OK;
+}
+
+// Leaves `in` at the first record.
+static wick_status open_directory(directory *pack, reader *in, reader *plain, wick_error *error) {
+    const uint64_t length = in->left;
+    TRY(check_header(in, error));
+    pack->level = read_u32(in);
+    const uint64_t stated = read_u64(in);
+    const uint32_t encoded_length = read_u32(in), plain_length = read_u32(in);
+    const uint64_t checksum = read_u64(in);
+    read_u64(in);
+    if (stated != length)
+        return fail(error, WICK_DAMAGED, "the pack is %s: it has %llu bytes, and should have %llu",
+                    length < stated ? "cut short" : "too long", (unsigned long long)length,
+                    (unsigned long long)stated);
+    if (pack->level > WICK_PACK_SMALL)
+        return fail(error, WICK_UNSUPPORTED, "the pack has level %u, which this module cannot read",
+                    pack->level);
+    const uint8_t *encoded = read_room(in, encoded_length);
+    if (!encoded || checksum != XXH3_64bits(encoded, encoded_length))
+        return fail(error, WICK_DAMAGED, "the pack's directory fails its checksum");
+    pack->scratch = coder_borrow(&depot_of(pack->engine)->coders);
+    if (!pack->scratch)
+        return fail_memory(error);
+    const wick_status status = coder_decompress(pack->scratch, NULL, WICK_PACK_DEFAULT, encoded,
+                                                encoded_length, plain_length, plain, error);
+    if (status != WICK_OK)
+        error_prefix(error, "the pack's directory");
+    return status;
+}
+
+static bool extent_sound(const wick_store_options *options) {
+    dimension extent;
+    return dimension_init(&extent, options->min_y, options->height,
+                          options->flags & ~WICK_WORLD_BOUNDED, NULL) == WICK_OK &&
+           chunk_bounds_check(options->min_x, options->min_z, options->max_x, options->max_z,
+                              NULL) == WICK_OK;
+}
+
+static bool entry_sound(const directory *pack, const entry *next) {
+    const wick_store_options *bounds = &pack->options;
+    const uint32_t known = WICK_STORED_CONTENT | WICK_STORED_LIGHT | WICK_STORED_TRUSTED;
+    return next->record && next->flags && !(next->flags & ~known) &&
+           (next->flags & WICK_STORED_LIGHT || !(next->flags & WICK_STORED_TRUSTED)) &&
+           next->x >= bounds->min_x && next->x <= bounds->max_x && next->z >= bounds->min_z &&
+           next->z <= bounds->max_z &&
+           (next == pack->entries || compare_positions(next - 1, next) < 0);
+}
+
+static wick_status read_entries(directory *pack, reader *in, reader *records, wick_error *error) {
+    const uint32_t count = read_count(in, ENTRY_BYTES);
+    if (count == 0 || !read_expect(in, count <= records->left))
+        return WICK_OK;
+    pack->entries = memory_take(&pack->engine->lent, count * sizeof(entry));
+    if (!pack->entries)
+        return fail_memory(error);
+    pack->count = count;
+    for (entry *next = pack->entries; next < pack->entries + count && !in->failed; next++) {
+        next->x = read_i32(in);
+        next->z = read_i32(in);
+        next->flags = read_u8(in);
+        next->length = read_u32(in);
+        next->checksum = read_u64(in);
+        next->record = read_room(records, next->length);
+        read_expect(in, entry_sound(pack, next));
+    }
+    return WICK_OK;
+}
+
+wick_status directory_open(directory *pack, wick_engine *engine, const void *bytes, uint64_t length,
+                           wick_error *error) {
+    *pack = (directory){.engine = engine};
+    if (!bytes && length > 0)
+        return fail(error, WICK_INVALID, "the pack's bytes are NULL");
+    reader records = {.next = bytes, .left = length}, in;
+    TRY(open_directory(pack, &records, &in, error));
+    pack->options = extent_read(&in);
+    const uint8_t codec_length = read_u8(&in);
+    if (read_expect(&in, extent_sound(&pack->options) && codec_length < sizeof pack->codec))
+        read_bytes(&in, pack->codec, codec_length);
+    TRY(data_read(&pack->data, &engine->lent, &in, error));
+    TRY(pack_names_read(&pack->names, &engine->lent, &in, error));
+    TRY(read_entries(pack, &in, &records, error));
+    read_expect(&in, in.left == 0 && records.left == 0);
+    return reader_status(&in, "the pack's directory", error);
+}
+
+void directory_close(directory *pack) {
+    const services *lent = &pack->engine->lent;
+    memory_give(lent, pack->entries, pack->count * sizeof(entry));
+    pack_names_free(&pack->names, lent);
+    payload_drop(lent, pack->data);
+    coder_return(&depot_of(pack->engine)->coders, pack->scratch);
+}
+
+wick_status entry_check(const entry *at, wick_error *error) {
+    if (XXH3_64bits(at->record, at->length) != at->checksum)
+        return fail(error, WICK_DAMAGED, "chunk %d, %d of the pack fails its checksum", at->x,
+                    at->z);
+    return WICK_OK;
+}

@@ -1,0 +1,220 @@
+#include "store/pack/names.h"
+
+#include <ctype.h>
+#include <xxhash.h>
+
+#include "store/leaf.h"
+
+enum { FACE_BYTES = sizeof((wick_block_info *)0)->faces };
+
+void stand_ins_init(stand_ins *unknown, const services *lent) {
+    *unknown = (stand_ins){.lent = lent};
+    pthread_mutex_init(&unknown->lock, NULL);
+}
+
+void stand_ins_free(stand_ins *unknown) {
+    for (size_t i = 0; i < unknown->count; i++)
+        payload_drop(unknown->lent, unknown->names[i]);
+    memory_give(unknown->lent, unknown->names, unknown->capacity * sizeof(payload *));
+    map_free(&unknown->by_hash, unknown->lent);
+    pthread_mutex_destroy(&unknown->lock);
+}
+
+static wick_status find_or_add(stand_ins *unknown, const void *text, uint32_t length, uint32_t *id,
+                               wick_error *error) {
+    uint64_t key = XXH3_64bits(text, length);
+    for (uintptr_t found; (found = (uintptr_t)map_get(&unknown->by_hash, key)); key++) {
+        const payload *name = unknown->names[found - 1];
+        *id = WICK_FIRST_STAND_IN + (uint32_t)found - 1;
+        if (name->length == length && !memcmp(name->bytes, text, length))
+            return WICK_OK;
+    }
+    if (unknown->count > UINT32_MAX - WICK_FIRST_STAND_IN)
+        return fail(error, WICK_LIMIT, "the registry lacks more than %zu names", unknown->count);
+    payload *name = payload_make(unknown->lent, text, length);
+    if (!name ||
+        !memory_reserve(unknown->lent, &unknown->names, &unknown->capacity, unknown->count + 1,
+                        sizeof(payload *)) ||
+        !map_put(&unknown->by_hash, unknown->lent, key, (void *)(unknown->count + 1))) {
+        payload_drop(unknown->lent, name);
+        return fail_memory(error);
+    }
+    *id = WICK_FIRST_STAND_IN + (uint32_t)unknown->count;
+    unknown->names[unknown->count++] = name;
+    return WICK_OK;
+}
+
+// The name lasts as long as the engine. NULL for an id that is no stand-in.
+static const payload *stood_in_for(stand_ins *unknown, uint32_t id) {
+    if (id < WICK_FIRST_STAND_IN)
+        return NULL;
+    pthread_mutex_lock(&unknown->lock);
+    const size_t index = id - WICK_FIRST_STAND_IN;
+    const payload *name = index < unknown->count ? unknown->names[index] : NULL;
+    pthread_mutex_unlock(&unknown->lock);
+    return name;
+}
+
+static void write_text(const payload *name, writer *out) {
+    write_u16(out, (uint16_t)name->length);
+    write_bytes(out, name->bytes, name->length);
+}
+
+void stand_ins_save(const stand_ins *unknown, writer *out) {
+    write_u32(out, (uint32_t)unknown->count);
+    for (size_t i = 0; i < unknown->count; i++)
+        write_text(unknown->names[i], out);
+}
+
+wick_status stand_ins_restore(stand_ins *unknown, reader *in, wick_error *error) {
+    for (uint32_t left = read_count(in, sizeof(uint16_t)), id; left > 0; left--) {
+        const uint16_t length = read_u16(in);
+        const uint8_t *text = read_room(in, length);
+        if (text)
+            TRY(find_or_add(unknown, text, length, &id, error));
+    }
+    return WICK_OK;
+}
+
+static const void *faces_of(const registry *states, traits described) {
+    return traits_shape(described) ? shape_at(&states->shapes, traits_shape(described))->faces
+                                   : NULL;
+}
+
+static wick_status write_description(registry *states, uint32_t state, writer *out,
+                                     wick_error *error) {
+    traits described;
+    TRY(registry_traits(states, state, &described, error));
+    const void *faces = faces_of(states, described);
+    write_u8(out, (uint8_t)(traits_emission(described) << 4 | traits_opacity(described)));
+    write_u8(out, faces != NULL);
+    if (faces)
+        write_bytes(out, faces, FACE_BYTES);
+    return WICK_OK;
+}
+
+// Writes a table of one name, and closes up the counts around it.
+static wick_status name_write(registry *states, uint32_t kind, uint32_t id, writer *out,
+                              wick_error *error) {
+    name_table one = {.states = states};
+    one.kinds[kind].ids = &id;
+    one.kinds[kind].count = 1;
+    const size_t start = out->length, count_bytes = sizeof(uint32_t);
+    TRY(names_write(&one, out, error));
+    if (out->failed)
+        return fail_memory(error);
+    out->length -= NAME_KINDS * count_bytes;
+    memmove(out->bytes + start, out->bytes + start + (kind + 1) * count_bytes, out->length - start);
+    return WICK_OK;
+}
+
+wick_status pack_names_write(const name_table *names, stand_ins *unknown, writer *out,
+                             wick_error *error) {
+    for (uint32_t kind = 0; kind < NAME_KINDS; kind++) {
+        write_u32(out, (uint32_t)names->kinds[kind].count);
+        for (size_t i = 0; i < names->kinds[kind].count; i++) {
+            const uint32_t id = names->kinds[kind].ids[i];
+            const payload *kept = stood_in_for(unknown, id);
+            if (kept)
+                write_text(kept, out);
+            else
+                TRY(name_write(names->states, kind, id, out, error));
+            if (kind == WICK_NAME_STATE)
+                TRY(write_description(names->states, id, out, error));
+        }
+    }
+    return WICK_OK;
+}
+
+static void read_name(pack_name *name, uint32_t kind, reader *in) {
+    name->length = read_u16(in);
+    name->text = (const char *)read_room(in, name->length);
+    if (kind != WICK_NAME_STATE)
+        return;
+    const uint8_t light = read_u8(in), shaped = read_u8(in);
+    name->emission = light >> 4;
+    name->opacity = light & 15;
+    if (read_expect(in, shaped <= 1) && shaped)
+        name->faces = read_room(in, FACE_BYTES);
+}
+
+wick_status pack_names_read(pack_names *names, const services *lent, reader *in,
+                            wick_error *error) {
+    for (uint32_t kind = 0; kind < NAME_KINDS; kind++) {
+        const uint32_t count = read_count(in, sizeof(uint16_t));
+        if (!read_expect(in, count > 0))
+            return WICK_OK;
+        names->kinds[kind] = memory_take_zeroed(lent, count * sizeof(pack_name));
+        if (!names->kinds[kind])
+            return fail_memory(error);
+        names->counts[kind] = count;
+        for (uint32_t i = 0; i < count; i++)
+            read_name(&names->kinds[kind][i], kind, in);
+    }
+    return WICK_OK;
+}
+
+void pack_names_free(pack_names *names, const services *lent) {
+    for (uint32_t kind = 0; kind < NAME_KINDS; kind++)
+        memory_give(lent, names->kinds[kind], names->counts[kind] * sizeof(pack_name));
+}
+
+shown_name name_shown(const char *text, size_t length) {
+    shown_name shown = {0};
+    for (size_t i = 0; i < length && i + 1 < sizeof shown.text; i++)
+        shown.text[i] = isprint((unsigned char)text[i]) && !(text[i] & 0x80) ? text[i] : '?';
+    return shown;
+}
+
+static wick_status stand_in(pack_name *name, uint32_t kind, stand_ins *unknown,
+                            const wick_unpack_options *options, wick_error *error) {
+    pthread_mutex_lock(&unknown->lock);
+    const wick_status status = find_or_add(unknown, name->text, name->length, &name->id, error);
+    pthread_mutex_unlock(&unknown->lock);
+    TRY(status);
+    if (options->missing)
+        options->missing(options->context, kind, name->text, name->length, name->id);
+    else
+        log_line(unknown->lent, WICK_LOG_WARNING,
+                 "the registry lacks the %s %s; %u stands in for it",
+                 kind == WICK_NAME_STATE ? "state" : "biome",
+                 name_shown(name->text, name->length).text, name->id);
+    return WICK_OK;
+}
+
+static wick_status compare_description(pack_name *name, registry *states, wick_error *error) {
+    traits now;
+    TRY(registry_traits(states, name->id, &now, error));
+    const void *faces = faces_of(states, now);
+    name->differs = traits_emission(now) != name->emission ||
+                    traits_opacity(now) != name->opacity || !faces != !name->faces ||
+                    (faces && name->faces && memcmp(faces, name->faces, FACE_BYTES) != 0);
+    return WICK_OK;
+}
+
+static wick_status resolve(pack_name *name, uint32_t kind, registry *states, stand_ins *unknown,
+                           const wick_unpack_options *options, wick_error *error) {
+    const wick_status status =
+        registry_id_of(states, kind, name->text, name->length, &name->id, error);
+    if (status == WICK_OK && stood_in_for(unknown, name->id))
+        return fail(error, WICK_HOST_FAILED, "the registry gives a name the id %u, a stand-in's",
+                    name->id);
+    TRY(status == WICK_ABSENT ? stand_in(name, kind, unknown, options, error) : status);
+    return kind == WICK_NAME_STATE ? compare_description(name, states, error) : WICK_OK;
+}
+
+wick_status pack_names_resolve(pack_names *names, registry *states, stand_ins *unknown,
+                               const wick_unpack_options *options, wick_error *error) {
+    name_table seen = {.lent = unknown->lent, .states = states};
+    wick_status status = WICK_OK;
+    bool refused = false;
+    for (uint32_t kind = 0; kind < NAME_KINDS; kind++) {
+        for (uint32_t i = 0; i < names->counts[kind] && status == WICK_OK; i++) {
+            pack_name *name = &names->kinds[kind][i];
+            status = resolve(name, kind, states, unknown, options, error);
+            names->merged |= names_number(&seen, kind, name->id, &refused) != i;
+        }
+    }
+    names_free(&seen);
+    return status == WICK_OK && refused ? fail_memory(error) : status;
+}

@@ -1,0 +1,205 @@
+// Packing works on a snapshot, so the store and its world go on meanwhile. A leaf keeps the frame
+// that is made for it, so the next pack encodes only what has changed.
+
+#include <stdlib.h>
+#include <xxhash.h>
+
+#include "store/calls.h"
+#include "store/changes.h"
+#include "store/lending.h"
+#include "store/pack/record.h"
+
+typedef struct packer {
+    store *snapshot;
+    uint32_t level;
+    chunk_list chunks;
+    frame *(*frames)[PARTS]; // by chunk; NULL where there is nothing to write
+    entry *entries;
+    name_table names;
+    writer head, records;
+} packer;
+
+// Encodes without the lock, which the caller holds before and after.
+static wick_status encode_unlocked(family *kin, leaf *from, uint32_t level,
+                                   const wick_chunk_light *computed, frame **out,
+                                   wick_error *error) {
+    TRY(leaf_use(kin, from, error));
+    leaf_pin(kin, from);
+    family_leave(kin, WICK_OK);
+    const wick_status status = leaf_encode(kin, from, level, computed, out, error);
+    family_lock(kin);
+    leaf_unpin(kin, from);
+    kin->encodes += status == WICK_OK && !computed;
+    return status;
+}
+
+// At the small level, light's own frame only tells whether there is any.
+static wick_status take_frame(packer *job, size_t index, part holds, wick_error *error) {
+    family *kin = job->snapshot->kin;
+    const wick_stored_chunk *at = &job->chunks.items[index];
+    leaf *from = atlas_leaf(&job->snapshot->pages, at->x, at->z, holds);
+    const bool usual = kin->options.codec || (holds == LIGHT && job->level == WICK_PACK_SMALL);
+    const uint32_t level = usual ? WICK_PACK_DEFAULT : job->level;
+    if (!from->cold || from->cold->repeats != level) {
+        frame *fresh;
+        TRY(encode_unlocked(kin, from, level, NULL, &fresh, error));
+        leaf_keep_frame(kin, from, fresh);
+    }
+    job->frames[index][holds] = from->cold->plain_length ? share_add(from->cold) : NULL;
+    return WICK_OK;
+}
+
+static wick_status take_frames(void *context, size_t index, wick_error *error) {
+    packer *job = context;
+    const wick_stored_chunk *at = &job->chunks.items[index];
+    wick_status status = WICK_OK;
+    family_lock(job->snapshot->kin);
+    for (part holds = 0; holds < PARTS && status == WICK_OK; holds++)
+        if (at->flags >> holds & 1)
+            status = take_frame(job, index, holds, error);
+    return family_leave(job->snapshot->kin, blame_chunk(status, at->x, at->z, error));
+}
+
+static wick_status take_difference(void *context, const wick_chunk_light *computed,
+                                   wick_error *error) {
+    packer *job = context;
+    family *kin = job->snapshot->kin;
+    const wick_stored_chunk *at =
+        bsearch(&(wick_stored_chunk){computed->x, computed->z, 0}, job->chunks.items,
+                job->chunks.count, sizeof *at, compare_positions);
+    frame **slot = &job->frames[at - job->chunks.items][LIGHT];
+    frame_drop(&kin->engine->lent, *slot);
+    *slot = NULL;
+    family_lock(kin);
+    leaf *from = atlas_leaf(&job->snapshot->pages, at->x, at->z, LIGHT);
+    const wick_status status = encode_unlocked(kin, from, job->level, computed, slot, error);
+    return family_leave(kin, blame_chunk(status, at->x, at->z, error));
+}
+
+// A reader will not have the blank chunks, so the light must be computed without them.
+static wick_status list_lit(packer *job, chunk_list *lit, wick_error *error) {
+    store *s = job->snapshot;
+    for (size_t i = 0; i < job->chunks.count; i++) {
+        const wick_stored_chunk *at = &job->chunks.items[i];
+        if (job->frames[i][LIGHT] && !chunk_list_add(lit, &s->kin->engine->lent, *at))
+            return fail_memory(error);
+        if (!job->frames[i][LIGHT] && !job->frames[i][CONTENT])
+            TRY(change_remove(s, at->x, at->z, error));
+    }
+    return WICK_OK;
+}
+
+static wick_status leave_out_light(packer *job, wick_error *error) {
+    family *kin = job->snapshot->kin;
+    chunk_list lit = {0};
+    family_lock(kin);
+    wick_status status = family_leave(kin, list_lit(job, &lit, error));
+    const lighting light = {.blocks = job->snapshot,
+                            .engine = kin->engine,
+                            .only_written = true,
+                            .deliver = take_difference,
+                            .context = job};
+    if (status == WICK_OK)
+        status = lending_light(&light, &lit, error);
+    chunk_list_free(&lit, &kin->engine->lent);
+    return status;
+}
+
+// Returns the number of entries.
+static size_t write_records(packer *job) {
+    writer *out = &job->records;
+    size_t count = 0;
+    for (size_t i = 0; i < job->chunks.count && !out->failed; i++) {
+        const wick_stored_chunk *at = &job->chunks.items[i];
+        const size_t start = out->length;
+        uint32_t flags = at->flags & WICK_STORED_TRUSTED;
+        for (part holds = 0; holds < PARTS; holds++) {
+            if (!job->frames[i][holds])
+                continue;
+            record_write(job->frames[i][holds], holds, &job->names, out);
+            flags |= 1U << holds;
+        }
+        const size_t length = out->length - start;
+        if (length > 0)
+            job->entries[count++] = (entry){.x = at->x,
+                                            .z = at->z,
+                                            .flags = flags,
+                                            .length = (uint32_t)length,
+                                            .checksum = XXH3_64bits(out->bytes + start, length)};
+    }
+    return count;
+}
+
+static wick_status encode_all(packer *job, wick_error *error) {
+    const family *kin = job->snapshot->kin;
+    TRY(tasks_fan_out(&kin->engine->tasks, job->chunks.count, take_frames, job, error));
+    if (job->level == WICK_PACK_SMALL)
+        TRY(leave_out_light(job, error));
+    names_number(&job->names, WICK_NAME_STATE, kin->options.air, &job->records.failed);
+    names_number(&job->names, WICK_NAME_BIOME, kin->options.biome, &job->records.failed);
+    const size_t count = write_records(job);
+    if (job->records.failed)
+        return fail_memory(error);
+    const pack_contents contents = {.kin = kin,
+                                    .level = job->level,
+                                    .data = job->snapshot->data,
+                                    .names = &job->names,
+                                    .entries = job->entries,
+                                    .count = count,
+                                    .record_bytes = job->records.length};
+    return directory_write(&contents, &job->head, error);
+}
+
+static wick_status encode_snapshot(packer *job, wick_error *error) {
+    family *kin = job->snapshot->kin;
+    const services *lent = &kin->engine->lent;
+    family_lock(kin);
+    const bool listed = atlas_list(&job->snapshot->pages, lent, &job->chunks);
+    family_leave(kin, WICK_OK);
+    const size_t room = job->chunks.count + 1;
+    job->frames = memory_take_zeroed(lent, room * sizeof *job->frames);
+    job->entries = memory_take(lent, room * sizeof *job->entries);
+    const wick_status status =
+        listed && job->frames && job->entries ? encode_all(job, error) : fail_memory(error);
+    for (size_t i = 0; job->frames && i < job->chunks.count; i++)
+        for (part holds = 0; holds < PARTS; holds++)
+            frame_drop(lent, job->frames[i][holds]);
+    memory_give(lent, job->frames, room * sizeof *job->frames);
+    memory_give(lent, job->entries, room * sizeof *job->entries);
+    chunk_list_free(&job->chunks, lent);
+    return status;
+}
+
+static wick_status hand_over(const writer *bytes, wick_write_fn write, void *context,
+                             wick_error *error) {
+    const wick_status status =
+        bytes->length ? write(context, bytes->bytes, bytes->length) : WICK_OK;
+    return status == WICK_OK
+               ? WICK_OK
+               : fail(error, WICK_HOST_FAILED, "writing the pack failed (status %d)", status);
+}
+
+wick_status store_pack(wick_engine *engine, wick_handle handle, uint32_t level, wick_write_fn write,
+                       void *context, wick_error *error) {
+    if (!write)
+        return fail(error, WICK_INVALID, "pack needs a function to write with");
+    if (level > WICK_PACK_SMALL)
+        return fail(error, WICK_UNSUPPORTED, "this module does not know the pack level %u", level);
+    store *snapshot;
+    TRY(store_snapshot(engine, handle, &snapshot, error));
+    packer job = {.snapshot = snapshot,
+                  .level = level,
+                  .names = {.lent = &engine->lent, .states = engine->registry},
+                  .head.lent = &engine->lent,
+                  .records.lent = &engine->lent};
+    wick_status status = encode_snapshot(&job, error);
+    store_destroy(snapshot);
+    if (status == WICK_OK)
+        status = hand_over(&job.head, write, context, error);
+    if (status == WICK_OK)
+        status = hand_over(&job.records, write, context, error);
+    names_free(&job.names);
+    writer_free(&job.head);
+    writer_free(&job.records);
+    return status;
+}

@@ -1,0 +1,106 @@
+#include "store/piece.h"
+
+#include <xxhash.h>
+
+piece *piece_make(const services *lent, uint16_t length) {
+    piece *made = memory_take(lent, sizeof *made + length);
+    if (made)
+        *made = (piece){.owners = 1, .length = length};
+    return made;
+}
+
+void piece_discard(const services *lent, piece *fresh) {
+    if (!fresh)
+        return;
+    packed_fill(&fresh->blocks, lent, 0);
+    memory_give(lent, fresh, sizeof *fresh + fresh->length);
+}
+
+size_t piece_bytes(const piece *held) {
+    if (!held)
+        return 0;
+    const packed_section *blocks = &held->blocks;
+    return sizeof *held + held->length + (blocks->bits ? layout_bytes(blocks->bits) : 0) +
+           (blocks->palette ? sizeof *blocks->palette << blocks->bits : 0);
+}
+
+static size_t palette_bytes(const packed_section *blocks) {
+    return blocks->palette_count * sizeof *blocks->palette;
+}
+
+static uint64_t hash_of(const piece *filled) {
+    if (filled->length)
+        return XXH3_64bits(filled->bytes, filled->length);
+    const packed_section *blocks = &filled->blocks;
+    return XXH3_64bits(blocks->words, layout_bytes(blocks->bits)) ^
+           XXH3_64bits(blocks->palette, palette_bytes(blocks));
+}
+
+static bool pieces_equal(const piece *a, const piece *b) {
+    if (a->length || b->length)
+        return a->length == b->length && !memcmp(a->bytes, b->bytes, a->length);
+    const packed_section *left = &a->blocks, *right = &b->blocks;
+    return left->bits == right->bits && left->palette_count == right->palette_count &&
+           !memcmp(left->words, right->words, layout_bytes(left->bits)) &&
+           (!left->palette || !memcmp(left->palette, right->palette, palette_bytes(left)));
+}
+
+static void count_in(piece_pool *pool, const piece *fresh) {
+    pool->count++;
+    pool->bytes += piece_bytes(fresh);
+}
+
+// A piece whose hash is taken, or that the map has no room for, is only not shared.
+piece *piece_share(piece_pool *pool, piece *fresh) {
+    fresh->hash = hash_of(fresh);
+    piece *known = map_get(&pool->by_hash, fresh->hash);
+    if (known && pieces_equal(known, fresh)) {
+        piece_discard(pool->lent, fresh);
+        return piece_hold(known);
+    }
+    fresh->listed = !known && map_put(&pool->by_hash, pool->lent, fresh->hash, fresh);
+    count_in(pool, fresh);
+    return fresh;
+}
+
+static void unlist(piece_pool *pool, piece *held) {
+    if (held->listed)
+        map_remove(&pool->by_hash, held->hash);
+    held->listed = false;
+}
+
+void piece_drop(piece_pool *pool, piece *held) {
+    if (!held || --held->owners > 0)
+        return;
+    unlist(pool, held);
+    pool->count--;
+    pool->bytes -= piece_bytes(held);
+    piece_discard(pool->lent, held);
+}
+
+static bool set_in_copy(piece_pool *pool, piece **held, uint32_t uniform, uint32_t cell,
+                        uint32_t state) {
+    piece *copy = piece_make(pool->lent, 0);
+    const packed_section before = *held ? (*held)->blocks : (packed_section){.state = uniform};
+    if (!copy || !packed_copy(&copy->blocks, pool->lent, &before) ||
+        !packed_set(&copy->blocks, pool->lent, cell, state)) {
+        piece_discard(pool->lent, copy);
+        return false;
+    }
+    count_in(pool, copy);
+    piece_drop(pool, *held);
+    *held = copy;
+    return true;
+}
+
+bool piece_set_block(piece_pool *pool, piece **held, uint32_t uniform, uint32_t cell,
+                     uint32_t state) {
+    piece *own = *held;
+    if (!own || own->owners > 1)
+        return set_in_copy(pool, held, uniform, cell, state);
+    unlist(pool, own);
+    pool->bytes -= piece_bytes(own);
+    const bool set = packed_set(&own->blocks, pool->lent, cell, state);
+    pool->bytes += piece_bytes(own);
+    return set;
+}

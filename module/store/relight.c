@@ -1,0 +1,62 @@
+// Lighting a store without a world.
+
+#include "store/calls.h"
+#include "store/changes.h"
+#include "store/lending.h"
+
+// The light drops the chunks that this lists twice.
+static bool add_unlit(const store *s, const wick_stored_chunk *centre, chunk_list *unlit) {
+    const int reach = centre->flags & WICK_STORED_CONTENT ? 1 : 0;
+    for (int32_t z = centre->z - reach; z <= centre->z + reach; z++) {
+        for (int32_t x = centre->x - reach; x <= centre->x + reach; x++) {
+            const bool own_turn =
+                (x != centre->x || z != centre->z) && atlas_flags(&s->pages, x, z);
+            if (!own_turn && store_holds(s, x, z) && !atlas_trusts(&s->pages, x, z) &&
+                !store_chunk_loaded(s, x, z) &&
+                !chunk_list_add(unlit, &s->kin->engine->lent, (wick_stored_chunk){x, z, 0}))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool list_unlit(const store *s, chunk_list *unlit) {
+    const services *lent = &s->kin->engine->lent;
+    chunk_list written = {0};
+    bool listed = atlas_list(&s->pages, lent, &written);
+    for (size_t i = 0; listed && i < written.count; i++)
+        listed = add_unlit(s, &written.items[i], unlit);
+    chunk_list_free(&written, lent);
+    return listed;
+}
+
+static wick_status write_light(store *s, const wick_chunk_light *light, wick_error *error) {
+    for (uint32_t kind = 0; kind < (s->kin->extent.sky ? 2U : 1U); kind++)
+        for (uint32_t i = 0; i < light->section_count; i++)
+            TRY(change_light(s, (site){light->x, light->z, (int)(kind * light->section_count + i)},
+                             light->arrays[kind][i], light->levels[kind][i], &(piece *){NULL},
+                             error));
+    return atlas_set_trust(s->kin, &s->pages, light->x, light->z, true) ? WICK_OK
+                                                                        : fail_memory(error);
+}
+
+static wick_status keep_light(void *context, const wick_chunk_light *light, wick_error *error) {
+    store *s = context;
+    family_lock(s->kin);
+    return family_leave(s->kin, write_light(s, light, error));
+}
+
+wick_status store_relight(wick_engine *engine, wick_handle handle, wick_error *error) {
+    store *s;
+    TRY(store_enter(engine, handle, &s, error));
+    chunk_list unlit = {0};
+    wick_status status = list_unlit(s, &unlit) ? WICK_OK : fail_memory(error);
+    // The store stays entered, and its clones go on meanwhile.
+    family_leave(s->kin, WICK_OK);
+    const lighting job = {.blocks = s, .engine = engine, .deliver = keep_light, .context = s};
+    if (status == WICK_OK)
+        status = lending_light(&job, &unlit, error);
+    chunk_list_free(&unlit, &engine->lent);
+    family_lock(s->kin);
+    return store_leave(s, status);
+}

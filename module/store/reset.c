@@ -1,0 +1,110 @@
+// Resetting a store to another of its family, under its pins and its world.
+//
+// The world unloads the chunks that differ and loads them again, which takes the model's trusted
+// light as it is. All that can fail comes before any of that.
+
+#include "store/calls.h"
+#include "store/store.h"
+
+static bool leaves_differ(const store *s, const store *model, int32_t x, int32_t z, part holds) {
+    return atlas_leaf(&s->pages, x, z, holds) != atlas_leaf(&model->pages, x, z, holds);
+}
+
+static bool needs_reloading(const store *s, const store *model, const chunk *at) {
+    for (int i = 0; i < NEIGHBOURHOOD; i++)
+        if (leaves_differ(s, model, at->x + i % 3 - 1, at->z + i / 3 - 1, CONTENT))
+            return true;
+    return leaves_differ(s, model, at->x, at->z, LIGHT);
+}
+
+static wick_status decode_pinned(const store *s, store *model, wick_error *error) {
+    ATLAS_EACH(slot, &s->pins) {
+        const pin *held = s->pins.slots[slot].value;
+        const leaf *decoded;
+        for (part holds = 0; holds < PARTS; holds++)
+            TRY(store_read(model, held->x, held->z, holds, &decoded, error));
+    }
+    return WICK_OK;
+}
+
+// Lists an event for each loaded chunk that must be loaded again.
+static wick_status prepare_events(const store *s, const store *model, list *events,
+                                  wick_error *error) {
+    TRY(world_take_notices(s->live, error));
+    LIST_EACH (link, &s->live->all_chunks) {
+        const chunk *at = CONTAINER_OF(link, chunk, link);
+        if (!chunk_loaded(at) || !needs_reloading(s, model, at))
+            continue;
+        posted_event *news = events_prepare(&s->live->events, WICK_EVENT_CHUNK_RESET, 0);
+        if (!news)
+            return fail_memory(error);
+        news->event.x = at->x;
+        news->event.z = at->z;
+        list_append(events, &news->node.link);
+    }
+    return WICK_OK;
+}
+
+static posted_event *event_at(list *link) {
+    return CONTAINER_OF(link, posted_event, node.link);
+}
+
+static void exchange_contents(store *s, store *model) {
+    const atlas pages = s->pages;
+    payload *data = s->data;
+    s->pages = model->pages;
+    s->data = model->data;
+    model->pages = pages;
+    model->data = data;
+    ATLAS_EACH(slot, &s->pins) {
+        pin_follow(s->kin, s->pins.slots[slot].value, &s->pages);
+    }
+}
+
+// All go before any returns, as a chunk is not trusted beside one whose change is pending.
+static void reload(store *s, list *events) {
+    world *w = s->live;
+    LIST_EACH (link, events) {
+        const wick_event *news = &event_at(link)->event;
+        world_set_presence(w, world_hold_chunk(w, news->x, news->z), UNLOADED, 0);
+    }
+    for (list *link; (link = list_take(events));) {
+        chunk *at = world_chunk(w, event_at(link)->event.x, event_at(link)->event.z);
+        world_set_presence(w, at, LOADED,
+                           atlas_trusts(&s->pages, at->x, at->z) ? WICK_LOAD_TRUSTED : 0);
+        world_release_chunk(w, at);
+        events_post(&w->events, event_at(link));
+    }
+}
+
+// `model` is a snapshot, and gets the old contents.
+static wick_status reset_to(store *s, store *model, wick_error *error) {
+    TRY(decode_pinned(s, model, error));
+    list events;
+    list_init(&events);
+    const wick_status status = s->live ? prepare_events(s, model, &events, error) : WICK_OK;
+    if (status == WICK_OK) {
+        exchange_contents(s, model);
+        reload(s, &events);
+    }
+    for (list *link; (link = list_take(&events));)
+        events_discard(&s->live->events, event_at(link));
+    return status;
+}
+
+wick_status store_reset_store(wick_engine *engine, wick_handle handle, wick_handle model_handle,
+                              wick_error *error) {
+    store *s, *model;
+    TRY(store_find(engine, handle, &s, error));
+    TRY(store_find(engine, model_handle, &model, error));
+    if (s->kin != model->kin)
+        return fail(
+            error, WICK_INVALID,
+            "a store can only be reset to one of its family, such as the one it is a clone of");
+    TRY(store_snapshot(engine, model_handle, &model, error));
+    wick_status status = store_enter(engine, handle, &s, error);
+    if (status == WICK_OK)
+        status = store_leave(s, reset_to(s, model, error));
+    store_destroy(model);
+    return status;
+}

@@ -1,0 +1,229 @@
+#include "store/store.h"
+
+#include "store/live.h"
+
+store *store_join(family *kin) {
+    store *made = memory_take_zeroed(&kin->engine->lent, sizeof *made);
+    if (!made)
+        return NULL;
+    made->kin = kin;
+    pthread_mutexattr_t checked;
+    pthread_mutexattr_init(&checked);
+    pthread_mutexattr_settype(&checked, PTHREAD_MUTEX_ERRORCHECK);
+    pthread_mutex_init(&made->turn, &checked);
+    pthread_mutexattr_destroy(&checked);
+    list_append(&kin->stores, &made->link);
+    kin->store_count++;
+    return made;
+}
+
+wick_status store_create(wick_engine *engine, const wick_store_options *options, store **out,
+                         wick_error *error) {
+    family *kin;
+    TRY(family_create(engine, options, &kin, error));
+    *out = store_join(kin);
+    if (*out)
+        return WICK_OK;
+    family_destroy(kin);
+    return fail_memory(error);
+}
+
+void store_destroy(store *ended) {
+    if (!ended)
+        return;
+    family *kin = ended->kin;
+    const services *lent = &kin->engine->lent;
+    handle_drop(&kin->engine->handles, ended->handle);
+    family_lock(kin);
+    ATLAS_EACH(slot, &ended->pins) {
+        pin_follow(kin, ended->pins.slots[slot].value, &(atlas){0});
+        memory_give(lent, ended->pins.slots[slot].value, sizeof(pin));
+    }
+    map_free(&ended->pins, lent);
+    atlas_free(kin, &ended->pages);
+    payload_drop(lent, ended->data);
+    list_remove(&ended->link);
+    const bool last = --kin->store_count == 0;
+    family_leave(kin, WICK_OK);
+    pthread_mutex_destroy(&ended->turn);
+    memory_give(lent, ended, sizeof *ended);
+    if (last)
+        family_destroy(kin);
+}
+
+wick_status store_publish(store *made, wick_status status, wick_handle *handle, wick_error *error) {
+    if (status == WICK_OK)
+        status = handle_make(&made->kin->engine->handles, HANDLE_STORE, made, &made->handle, error);
+    if (status == WICK_OK)
+        *handle = made->handle;
+    else
+        store_destroy(made);
+    return status;
+}
+
+wick_status store_find(wick_engine *engine, wick_handle handle, store **out, wick_error *error) {
+    TRY(engine_check(engine, error));
+    *out = handle_peek(&engine->handles, handle, HANDLE_STORE);
+    return *out ? WICK_OK : handle_refuse(handle, "store", error);
+}
+
+static wick_status end_turn(store *entered, wick_status status) {
+    if (entered->live)
+        return world_leave(entered->live, status);
+    pthread_mutex_unlock(&entered->turn);
+    return status;
+}
+
+wick_status store_enter(wick_engine *engine, wick_handle handle, store **out, wick_error *error) {
+    TRY(store_find(engine, handle, out, error));
+    store *s = *out;
+    world *w;
+    if (s->live)
+        TRY(world_enter(engine, s->live->handle, &w, error));
+    else if (pthread_mutex_lock(&s->turn) != 0)
+        return fail(error, WICK_BUSY, "a callback called back into its store");
+    const wick_status status = family_enter(s->kin, error);
+    return status == WICK_OK ? WICK_OK : end_turn(s, status);
+}
+
+wick_status store_leave(store *entered, wick_status status) {
+    return end_turn(entered, family_leave(entered->kin, status));
+}
+
+wick_status store_snapshot(wick_engine *engine, wick_handle handle, store **out,
+                           wick_error *error) {
+    store *s, *copy = NULL;
+    TRY(store_enter(engine, handle, &s, error));
+    wick_status status = live_review_trust(s, error);
+    if (status == WICK_OK)
+        copy = store_join(s->kin);
+    if (copy && atlas_copy(s->kin, &copy->pages, &s->pages)) {
+        copy->data = share_add(s->data);
+        *out = copy;
+        return store_leave(s, WICK_OK);
+    }
+    store_destroy(copy);
+    return store_leave(s, status == WICK_OK ? fail_memory(error) : status);
+}
+
+bool store_holds(const store *s, int32_t x, int32_t z) {
+    const wick_store_options *all = &s->kin->options;
+    return x >= all->min_x && x <= all->max_x && z >= all->min_z && z <= all->max_z;
+}
+
+wick_status store_check_chunk(const store *s, int32_t x, int32_t z, wick_error *error) {
+    const wick_store_options *all = &s->kin->options;
+    if (!store_holds(s, x, z))
+        return fail(error, WICK_INVALID,
+                    "chunk %d, %d lies outside the store, whose chunks are %d, %d to %d, %d", x, z,
+                    all->min_x, all->min_z, all->max_x, all->max_z);
+    return WICK_OK;
+}
+
+wick_status store_check_section(const store *s, int32_t section_y, int32_t margin,
+                                wick_error *error) {
+    const int32_t first = s->kin->extent.min_section, end = first + s->kin->extent.section_count;
+    if (section_y < first - margin || section_y >= end + margin)
+        return fail(error, WICK_INVALID, "section %d lies outside the store, whose y is %d to %d",
+                    section_y, first * 16, end * 16 - 1);
+    return WICK_OK;
+}
+
+wick_status light_check_place(const store *s, uint32_t kind, int32_t section_y, wick_error *error) {
+    if (kind > WICK_SKY_LIGHT)
+        return fail(error, WICK_INVALID, "%u is not a kind of light", kind);
+    return store_check_section(s, section_y, 1, error);
+}
+
+wick_status heightmap_check_kind(uint32_t kind, wick_error *error) {
+    if (kind >= WICK_HEIGHTMAP_KINDS)
+        return fail(error, WICK_INVALID, "the kind of heightmap is %u, not 0 to %u", kind,
+                    WICK_HEIGHTMAP_KINDS - 1);
+    return WICK_OK;
+}
+
+wick_status blame_chunk(wick_status status, int32_t x, int32_t z, wick_error *error) {
+    if (status != WICK_OK)
+        error_prefix(error, "chunk %d, %d", x, z);
+    return status;
+}
+
+wick_status store_read(store *s, int32_t x, int32_t z, part holds, const leaf **out,
+                       wick_error *error) {
+    leaf *found = atlas_leaf(&s->pages, x, z, holds);
+    *out = found ? found : &s->kin->blank[holds];
+    return found ? blame_chunk(leaf_use(s->kin, found, error), x, z, error) : WICK_OK;
+}
+
+static bool pin_needs(const pin *held, part holds) {
+    return held->counts[PIN_BY_HOST] || held->counts[PIN_BY_WORLD] ||
+           (holds == CONTENT && held->counts[PIN_BY_LOAN]);
+}
+
+void pin_follow(family *kin, pin *held, const atlas *pages) {
+    for (part holds = 0; holds < PARTS; holds++) {
+        leaf *now = pin_needs(held, holds) ? atlas_leaf(pages, held->x, held->z, holds) : NULL;
+        leaf_pin(kin, now);
+        leaf_unpin(kin, held->leaves[holds]);
+        held->leaves[holds] = now;
+    }
+}
+
+void store_place(store *s, page *own, int32_t x, int32_t z, part holds, leaf *fresh) {
+    leaf *old = own->leaves[page_place(x, z)][holds];
+    own->leaves[page_place(x, z)][holds] = fresh;
+    pin *held = store_pin_at(s, x, z);
+    if (held)
+        pin_follow(s->kin, held, &s->pages);
+    leaf_drop(s->kin, old);
+}
+
+wick_status store_own(store *s, int32_t x, int32_t z, part holds, leaf **out, wick_error *error) {
+    page *own = atlas_own_page(s->kin, &s->pages, x, z);
+    if (!own)
+        return fail_memory(error);
+    leaf *found = *out = own->leaves[page_place(x, z)][holds];
+    if (found)
+        TRY(blame_chunk(leaf_use(s->kin, found, error), x, z, error));
+    if (found && found->owners == 1)
+        return WICK_OK;
+    *out = leaf_copy(s->kin, found ? found : &s->kin->blank[holds]);
+    if (!*out)
+        return fail_memory(error);
+    store_place(s, own, x, z, holds, *out);
+    return WICK_OK;
+}
+
+wick_status store_pin(store *s, int32_t x, int32_t z, pin_cause cause, pin **out,
+                      wick_error *error) {
+    const leaf *decoded;
+    TRY(store_read(s, x, z, CONTENT, &decoded, error));
+    if (cause != PIN_BY_LOAN)
+        TRY(store_read(s, x, z, LIGHT, &decoded, error));
+    pin *held = store_pin_at(s, x, z);
+    if (!held) {
+        const services *lent = &s->kin->engine->lent;
+        held = memory_take(lent, sizeof *held);
+        if (!held || !map_put(&s->pins, lent, map_key(x, z), held)) {
+            memory_give(lent, held, sizeof *held);
+            return fail_memory(error);
+        }
+        *held = (pin){.x = x, .z = z};
+    }
+    if (held->counts[cause] == UINT32_MAX)
+        return fail(error, WICK_LIMIT, "chunk %d, %d is pinned %u times", x, z, UINT32_MAX);
+    held->counts[cause]++;
+    pin_follow(s->kin, held, &s->pages);
+    if (out)
+        *out = held;
+    return WICK_OK;
+}
+
+void store_unpin(store *s, pin *held, pin_cause cause) {
+    held->counts[cause]--;
+    pin_follow(s->kin, held, &s->pages);
+    if (pin_needs(held, CONTENT))
+        return;
+    map_remove(&s->pins, map_key(held->x, held->z));
+    memory_give(&s->kin->engine->lent, held, sizeof *held);
+}
