@@ -78,8 +78,9 @@ typedef struct wick_light_job {
 // Follows a chunk's WICK_EVENT_LIGHTs, and also tells when it has become complete or partial.
 // x, z: the chunk. value: its WICK_CHUNK_* flags.
 #define WICK_EVENT_CHUNK_LIT 0x101U
-// A change came within reach of a chunk while it was not loaded: the host must stop trusting the
-// light that it has stored for it, if any. x, z: the chunk.
+// A change came within reach of a chunk that is not loaded, or had not reached its light when it
+// was unloaded: the host must stop trusting the light that it has stored for it, if any. x, z: the
+// chunk.
 #define WICK_EVENT_LIGHT_STALE 0x102U
 
 // Flags of a chunk in a live world.
@@ -90,7 +91,8 @@ typedef struct wick_light_job {
 #define WICK_CHUNK_COMPLETE 4U
 #define WICK_CHUNK_SETTLED 8U // no pending work can reach it
 // Its light may be stored and loaded again as trusted: it is complete and settled, its events have
-// been polled, and no light without a block reaches it.
+// been polled, and no light without a block reaches it. A later WICK_EVENT_LIGHT or
+// WICK_EVENT_CHUNK_LIT outdates what was stored.
 #define WICK_CHUNK_STORABLE 16U
 
 // An element of an array.

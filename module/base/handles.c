@@ -59,7 +59,8 @@ wick_status handle_make(handle_table *table, handle_kind kind, void *object, wic
         status = add_slot(table, &slot, error);
     if (status == WICK_OK) {
         slot->object = object;
-        *out = slot->handle = (slot->handle + WICK_MAX_HANDLES) | (uint64_t)kind << KIND_SHIFT;
+        *out = (slot->handle + WICK_MAX_HANDLES) | (uint64_t)kind << KIND_SHIFT;
+        slot->handle = *out;
     }
     pthread_mutex_unlock(&table->lock);
     return status;

@@ -244,7 +244,7 @@ wick_status survey_sections(surveyor *work, const loan *chunk, int32_t first_y, 
                             const terrain **out, wick_error *error) {
     const terrain *run = NULL; // of uniform sections, all of `run_state`
     uint32_t run_state = 0;
-    const terrain **uncarved = NULL;
+    int uncarved = -1;
     for (int i = 0; i < count; i++) {
         wick_view view;
         TRY(loan_blocks(chunk, first_y + i, work->states, &view, error));
@@ -254,8 +254,8 @@ wick_status survey_sections(surveyor *work, const loan *chunk, int32_t first_y, 
         }
         if (view.bits >= 4)
             fetch_ahead(&view);
-        if (uncarved)
-            TRY(carve(work, uncarved, error));
+        if (uncarved >= 0)
+            TRY(carve(work, &out[uncarved], error));
         const wick_status status = read_view(work, &view, error);
         if (status != WICK_OK) {
             loan_blame(chunk, first_y + i, error);
@@ -263,9 +263,9 @@ wick_status survey_sections(surveyor *work, const loan *chunk, int32_t first_y, 
         }
         run = view.bits == 0 ? constant_terrain(&work->entries) : NULL;
         run_state = view.state;
-        uncarved = &out[i];
+        uncarved = i;
     }
-    return uncarved ? carve(work, uncarved, error) : WICK_OK;
+    return uncarved >= 0 ? carve(work, &out[uncarved], error) : WICK_OK;
 }
 
 wick_status survey_cell(surveyor *work, const loan *chunk, int32_t section_y, uint32_t cell,

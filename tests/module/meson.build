@@ -4,7 +4,12 @@ no_entry = shared_module('no-entry', 'impostor.c',
   c_args: '-DENTRY=something_else', dependencies: wick_dep)
 
 # A really different build to swap to: other optimisation, another version, and only two features.
-other_build = shared_module('other-build', module_sources, include_directories: module_includes,
+# It compiles copies, as clang-tidy misreads a source that the build lists twice.
+other_sources = []
+foreach source : module_sources
+  other_sources += import('fs').copyfile(source, 'other-@0@.c'.format(other_sources.length()))
+endforeach
+other_build = shared_module('other-build', other_sources, include_directories: module_includes,
   c_args: ['-DWICK_VERSION="other"', '-DWICK_FEATURES=FEATURE(light)FEATURE(world)'],
   override_options: ['optimization=0'],
   link_with: module_kernels, dependencies: module_libraries, gnu_symbol_visibility: 'hidden')

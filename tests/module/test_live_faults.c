@@ -95,9 +95,13 @@ static live_rig *troubled_rig(void) {
 static void a_chunk_that_cannot_be_read_holds_up_only_its_neighbours(void **state) {
     (void)state;
     live_rig *t = troubled_rig();
+    for (int32_t x = 0; x < 2; x++)
+        assert_ok(t->host.api.set_priority(ON_WORLD(t), x, 0, WICK_MAX_PRIORITY, &error));
     trouble.status = WICK_ABSENT;
     assert_refused(t->host.api.tick(ON_WORLD(t), NULL, NULL, &error), WICK_HOST_FAILED,
                    "chunk 0, 0 is loaded, but the supplier lacks it");
+    for (int32_t x = 2; x < 6; x++)
+        assert_true(live_flags(&t->host, x, 0) & WICK_CHUNK_LIT);
     trouble.status = WICK_SYSTEM;
     wick_tick_report report = {.size = sizeof report};
     for (int i = 0; i < 4; i++)

@@ -105,7 +105,7 @@ static void unloading_says_whether_light_may_be_stored(void **state) {
     live_tick(host, 0);
     assert_false(live_flags(host, 0, 0) & WICK_CHUNK_STORABLE); // its events wait
     live_poll_all(host);
-    assert_int_equal(host->stale_events, 1);
+    assert_int_equal(host->stale_events, 2); // it, and chunk 2, which left with a change pending
     assert_true(live_flags(host, 0, 0) & WICK_CHUNK_STORABLE);
     assert_int_equal(live_level(host, WICK_BLOCK_LIGHT, 15, 9, 8), 13);
     assert_false(live_flags(host, 1, 0) & WICK_CHUNK_COMPLETE);
@@ -183,6 +183,46 @@ static void a_chunk_that_changes_in_flight_gets_its_result_and_stays_dirty(void 
     assert_int_equal(live_stats(host).computed_chunks, 2);
     live_check(host);
     late_drain(&executor);
+    live_rig_close(t);
+}
+
+static void work_for_unloaded_chunks_does_not_pile_up(void **state) {
+    (void)state;
+    late_executor executor = {.hold_all = true};
+    live_rig *t = live_rig_open(
+        1, 1, 16, (rig_options){.workers = 1, .submit = late_submit, .executor = &executor});
+    long long bytes = 0;
+    for (int round = 0; round < 50; round++) {
+        live_load_all(&t->host);
+        assert_int_equal(live_tick(&t->host, 0).running, 1);
+        live_unload(&t->host, 0, 0);
+        bytes = round == 0 ? t->r.book.bytes : bytes;
+    }
+    assert_int_equal(t->r.book.bytes, bytes);
+    late_drain(&executor);
+    live_rig_close(t);
+}
+
+static const model *slow_world;
+
+// Each chunk that is lent takes 200 microseconds, and nothing else takes any time.
+static uint64_t supplier_clock(void *context) {
+    (void)context;
+    return slow_world ? (uint64_t)slow_world->acquires * 200000 : 0;
+}
+
+static void a_slow_supplier_ends_an_area_in_time(void **state) {
+    (void)state;
+    live_rig *t = live_rig_open(10, 10, 16, (rig_options){.now = supplier_clock});
+    slow_world = &t->host.blocks;
+    live_load_all(&t->host);
+    const wick_tick tick = {.size = sizeof tick, .nanoseconds = 5000000};
+    wick_tick_report report = {.size = sizeof report};
+    assert_ok(t->host.api.tick(ON_WORLD(t), &tick, &report, &error));
+    assert_in_range(t->host.blocks.acquires, 25, 25 + 8);
+    live_settle(&t->host);
+    live_check(&t->host);
+    slow_world = NULL;
     live_rig_close(t);
 }
 
@@ -352,6 +392,8 @@ int main(void) {
         cmocka_unit_test(a_late_notice_reaches_every_neighbour),
         cmocka_unit_test(a_flood_keeps_memory_level_and_starves_nobody),
         cmocka_unit_test(a_chunk_that_changes_in_flight_gets_its_result_and_stays_dirty),
+        cmocka_unit_test(work_for_unloaded_chunks_does_not_pile_up),
+        cmocka_unit_test(a_slow_supplier_ends_an_area_in_time),
         cmocka_unit_test(higher_priorities_come_first_in_capped_areas),
         cmocka_unit_test(a_tick_keeps_to_its_time_and_number),
         cmocka_unit_test(worlds_share_one_budget_and_the_least_recent_goes),

@@ -21,6 +21,11 @@ typedef struct seed {
     const plane *cells;
 } seed;
 
+// A glow whose light has been handed over.
+typedef struct used_glow {
+    struct used_glow *next;
+} used_glow;
+
 typedef struct flood {
     const area *blocks;
     arena *scratch;
@@ -33,8 +38,8 @@ typedef struct flood {
     site **emitting;
     size_t emitting_count;
     seed *seeds[16];
-    glow *spare;    // dark, for a site that may turn out to stay so
-    glow *reusable; // a list, linked through the first bytes of each
+    glow *spare; // dark, for a site that may turn out to stay so
+    used_glow *reusable;
     int rows_taken;
 } flood;
 
@@ -45,11 +50,11 @@ static site_details *details_of(const flood *f, const site *at) {
 }
 
 static bool take_spare(flood *f) {
-    f->spare = f->reusable ? f->reusable : arena_take(f->scratch, sizeof(glow));
+    f->spare = f->reusable ? (void *)f->reusable : arena_take(f->scratch, sizeof(glow));
     if (!f->spare)
         return false;
     if (f->reusable)
-        memcpy(&f->reusable, f->spare, sizeof f->reusable);
+        memcpy(&f->reusable, (const void *)f->spare, sizeof(used_glow));
     fill_vectors(f->spare, sizeof(glow) / sizeof(vec), vec_zero());
     prefetch_bytes(f->reusable ? f->reusable : (void *)f->scratch->cursor, sizeof(glow));
     return true;
@@ -177,7 +182,7 @@ static bool sow(flood *f, site *at, int level, const plane *cells) {
 static void reuse(flood *f, const glow **light) {
     if (*light == &dark_glow || *light == &bright_glow)
         return;
-    f->reusable = memcpy((glow *)*light, &f->reusable, sizeof f->reusable);
+    f->reusable = memcpy((void *)*light, &(used_glow){f->reusable}, sizeof(used_glow));
     *light = &dark_glow;
 }
 

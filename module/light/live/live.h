@@ -57,6 +57,8 @@ typedef struct record {
     // The numbers of the oldest changes behind `changed`, `dirty` and `job`.
     uint64_t changed_since, dirty_since, job_since;
 
+    uint64_t failed_at; // the engine's clock when work on it last failed
+
     bool stale, chunk_untold; // events that wait to be polled, with `untold`
     section_set untold[2];
     section_set unsent[2]; // changed since the last packet of changes
@@ -113,6 +115,18 @@ static inline chunk *chunk_of(const record *r) {
 
 static inline uint64_t *digest_of(const chunk *at, int section, uint32_t kind) {
     return &record_of(at)->digests[section * 2 + kind];
+}
+
+static inline bool has_terrain(const chunk *at) {
+    return record_of(at)->cache && record_of(at)->cache->has_terrain;
+}
+
+// Whether no pending work can reach the chunk.
+static inline bool chunk_settled(const chunk *at) {
+    for (int i = 0; i < NEIGHBOURHOOD; i++)
+        if (at->around[i] && record_of(at->around[i])->has_change)
+            return false;
+    return !record_of(at)->dirty && !record_of(at)->job;
 }
 
 // Whether each neighbour is loaded or never exists.

@@ -59,9 +59,7 @@ uint32_t chunk_flags(const chunk *at) {
     if (!chunk_loaded(at))
         return 0;
     const record *r = record_of(at);
-    bool settled = !r->dirty && !r->job;
-    for (int i = 0; i < NEIGHBOURHOOD; i++)
-        settled &= !(at->around[i] && record_of(at->around[i])->has_change);
+    const bool settled = chunk_settled(at);
     const bool storable =
         r->complete && settled && !list_linked(&at->news.link) && !lamps_reach(at);
     return WICK_CHUNK_LOADED | (r->lit ? WICK_CHUNK_LIT : 0) |

@@ -22,8 +22,14 @@ void queue_review(world *w, chunk *at) {
 }
 
 void queue_send_to_back(world *w, chunk *at) {
-    unqueue(live_of(w), record_of(at));
-    queue_review(w, at);
+    live_world *live = live_of(w);
+    record *r = record_of(at);
+    if (!list_linked(&r->by_age))
+        return;
+    list_remove(&r->by_age);
+    list_remove(&r->by_priority);
+    list_append(&live->by_age, &r->by_age);
+    list_append(&live->by_priority[0], &r->by_priority);
 }
 
 void queue_priority_changed(world *w, chunk *at) {

@@ -7,6 +7,7 @@
 
 // Puts the chunk in the queue or takes it out, as its record now says. It keeps its place.
 void queue_review(world *w, chunk *at);
+// Behind every other chunk, whatever its priority.
 void queue_send_to_back(world *w, chunk *at);
 void queue_priority_changed(world *w, chunk *at);
 

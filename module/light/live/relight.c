@@ -29,6 +29,7 @@ struct job {
     size_t bytes;
     area blocks;
     uint32_t member_count, column_count;
+    uint32_t loaded_count; // of the members
     member *members;
     const terrain **terrains; // shared with the caches: `column_count` columns of them
     result *results;          // by member, section and kind
@@ -94,15 +95,25 @@ static void enlist(plan *p, chunk *at) {
 }
 
 // Breadth first, which makes squares out of a dense field. Changes next to each chunk are examined
-// as it joins, so that they do not dirty it again the moment it has started.
-static wick_status grow_plan(world *w, plan *p, uint32_t most, surveyor *work, wick_error *error) {
+// as it joins, so that they do not dirty it again the moment it has started. Their blocks are read
+// then too: a supplier may be slow, and the area ends where the time does.
+static wick_status grow_plan(world *w, plan *p, uint32_t most, const budget *allowed,
+                             surveyor *work, wick_error *error) {
     int32_t side = 1;
     while ((uint32_t)(side * side) < 4 * most)
         side++;
     for (uint32_t next = 0; next < p->count; next++) {
+        if (next > 0 && allowed && budget_time_left(allowed) == 0) {
+            while (p->count > next)
+                record_of(p->chunks[--p->count])->planned = false;
+            break;
+        }
         chunk *const *around = p->chunks[next]->around;
         for (int i = 0; i < NEIGHBOURHOOD; i++)
             TRY(update_chunk(w, around[i], work, error));
+        for (int i = 0; i < NEIGHBOURHOOD; i++)
+            if (chunk_loaded(around[i]) && !has_terrain(around[i]))
+                TRY(fetch_terrain(w, around[i], work, error));
         for (int i = 0; i < NEIGHBOURHOOD && p->count < most; i++) {
             const record *r = around[i] ? record_of(around[i]) : NULL;
             if (r && r->dirty && !r->job && !r->planned && !r->suspect && fits(p, around[i], side))
@@ -157,6 +168,7 @@ static job *make_job(world *w, const plan *p) {
                   .engine = w->engine,
                   .bytes = bytes,
                   .member_count = p->count,
+                  .loaded_count = p->count,
                   .column_count = (uint32_t)columns,
                   .members = (member *)(work + 1)};
     work->results = (result *)(work->members + p->count);
@@ -200,15 +212,16 @@ static void assign(world *w, const plan *p, job *work) {
     list_append(&live_of(w)->jobs, &work->link);
 }
 
-wick_status relight_plan(world *w, chunk *first, uint32_t most, surveyor *work, job **out,
-                         wick_error *error) {
+wick_status relight_plan(world *w, chunk *first, uint32_t most, const budget *allowed,
+                         surveyor *work, job **out, wick_error *error) {
     plan p = {.chunks = arena_take(work->scratch, most * sizeof *p.chunks),
               .low = {first->x, first->z},
               .high = {first->x, first->z}};
     if (!p.chunks)
         return fail_memory(error);
     enlist(&p, first);
-    wick_status status = grow_plan(w, &p, record_of(first)->suspect ? 1 : most, work, error);
+    wick_status status =
+        grow_plan(w, &p, record_of(first)->suspect ? 1 : most, allowed, work, error);
     if (status == WICK_OK)
         status = fetch_plan(w, &p, work, error);
     *out = status == WICK_OK ? make_job(w, &p) : NULL;
@@ -229,13 +242,31 @@ void relight_run(world *w, job *planned, bool background) {
         task_run_here(&planned->base);
 }
 
+static void free_job(world *w, job *work) {
+    live_of(w)->in_flight -= work->member_count;
+    list_remove(&work->link);
+    const services *lent = &work->engine->lent;
+    const size_t sections = (size_t)work->blocks.section_count;
+    for (size_t i = 0; i < work->member_count * 2 * sections; i++)
+        if (work->results[i].light)
+            memory_give(lent, work->results[i].light, sizeof(glow));
+    for (size_t i = 0; i < work->column_count * sections; i++)
+        terrain_release(lent, work->terrains[i]);
+    memory_give(lent, work, work->bytes);
+}
+
+// A job counts as in flight until it is freed, so that those with nothing left to do cannot pile
+// up.
 void relight_forget(world *w, chunk *at) {
     record *r = record_of(at);
-    if (!r->job)
+    job *work = r->job;
+    if (!work)
         return;
-    r->job->members[r->job_slot].at = NULL;
+    work->members[r->job_slot].at = NULL;
     r->job = NULL;
-    live_of(w)->in_flight--;
+    if (--work->loaded_count == 0 &&
+        (job_done(work) || tasks_reclaim(&w->engine->tasks, &work->base)))
+        free_job(w, work);
 }
 
 static bool take_result(world *w, const member *done, result *results) {
@@ -260,17 +291,6 @@ static bool take_result(world *w, const member *done, result *results) {
     return true;
 }
 
-static void free_job(job *work) {
-    const services *lent = &work->engine->lent;
-    const size_t sections = (size_t)work->blocks.section_count;
-    for (size_t i = 0; i < work->member_count * 2 * sections; i++)
-        if (work->results[i].light)
-            memory_give(lent, work->results[i].light, sizeof(glow));
-    for (size_t i = 0; i < work->column_count * sections; i++)
-        terrain_release(lent, work->terrains[i]);
-    memory_give(lent, work, work->bytes);
-}
-
 wick_status relight_commit(world *w, job *work, wick_error *error) {
     tasks_finish(&w->engine->tasks, &work->base);
     bool fine = !work->refused;
@@ -280,13 +300,12 @@ wick_status relight_commit(world *w, job *work, wick_error *error) {
             continue;
         fine = fine && take_result(w, &work->members[m],
                                    work->results + m * 2 * work->blocks.section_count);
-        relight_forget(w, at);
+        record_of(at)->job = NULL;
         if (!fine)
             mark_dirty(w, at, record_of(at)->job_since);
         queue_review(w, at);
     }
-    list_remove(&work->link);
-    free_job(work);
+    free_job(w, work);
     return fine ? WICK_OK : fail_memory(error);
 }
 
@@ -295,7 +314,7 @@ void relight_cancel_all(world *w) {
         job *work = job_at(link);
         if (!tasks_reclaim(&w->engine->tasks, &work->base))
             tasks_finish(&w->engine->tasks, &work->base);
-        free_job(work);
+        free_job(w, work);
     }
 }
 

@@ -9,9 +9,10 @@
 typedef struct job job;
 
 // Makes a job for `first`, which is loaded and not in flight, and for dirty chunks that adjoin it,
-// `most` in all. The job owns all that it reads, and must be given to relight_run.
-wick_status relight_plan(world *w, chunk *first, uint32_t most, surveyor *work, job **out,
-                         wick_error *error);
+// `most` in all, or fewer if the time runs out; `allowed` may be NULL.
+// The job owns all that it reads, and must be given to relight_run.
+wick_status relight_plan(world *w, chunk *first, uint32_t most, const budget *allowed,
+                         surveyor *work, job **out, wick_error *error);
 // Runs a job here, or if `background` starts it.
 void relight_run(world *w, job *planned, bool background);
 

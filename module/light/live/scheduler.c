@@ -60,10 +60,7 @@ static wick_status changed(world *w, chunk *at, const change *what, wick_error *
 
 // The host may not have polled the news that its light is stale, and lamps are never in it.
 static bool may_trust(const chunk *at) {
-    for (int i = 0; i < NEIGHBOURHOOD; i++)
-        if (at->around[i] && record_of(at->around[i])->has_change)
-            return false;
-    return !record_of(at)->stale && !lamps_reach(at);
+    return chunk_settled(at) && !record_of(at)->stale && !lamps_reach(at);
 }
 
 static void loaded(world *w, chunk *at, bool trusted) {
@@ -77,8 +74,13 @@ static void loaded(world *w, chunk *at, bool trusted) {
         mark_dirty(w, at, w->change_number);
 }
 
+// If it leaves before a change has reached the host's copy, what the host stored earlier is stale.
 static void unloaded(world *w, chunk *at) {
     record *r = record_of(at);
+    if (r->lit && (r->chunk_untold || !chunk_settled(at))) {
+        r->stale = true;
+        events_mark(&w->events, &at->news);
+    }
     if (r->has_change)
         clear_changed(w, at, true);
     relight_forget(w, at);
@@ -141,7 +143,7 @@ static wick_status start_area(world *w, chunk *first, surveyor *work, budget *al
                               wick_error *error) {
     const uint64_t start = clock_now(&w->engine->lent);
     job *planned;
-    TRY(relight_plan(w, first, area_limit(w, allowed), work, &planned, error));
+    TRY(relight_plan(w, first, area_limit(w, allowed), allowed, work, &planned, error));
     allowed->spent += job_chunk_count(planned) - 1;
     const uint32_t columns = job_column_count(planned);
     relight_run(w, planned, true);
@@ -160,8 +162,6 @@ static wick_status work_on(world *w, chunk *at, budget *allowed, wick_error *err
                                                      : update_chunk(w, at, work, error);
     allowed->spent++;
     arena_return(&w->engine->arenas, scratch);
-    if (status != WICK_OK)
-        queue_send_to_back(w, at);
     return status;
 }
 
@@ -172,26 +172,41 @@ static job *finished_job(live_world *live) {
     return NULL;
 }
 
-// The job to wait for is the newest, which is the likeliest not to have started: running it here
-// puts this thread to work too.
+// Work that fails goes to the back, and the rest goes on until that comes round again. The job to
+// wait for is the newest, which is the likeliest not to have started: running it here puts this
+// thread to work too.
 static wick_status tick(world *w, budget *allowed, wick_error *error) {
     live_world *live = live_of(w);
     const uint64_t most_in_flight =
         (uint64_t)w->engine->tasks.workers * CHUNKS_IN_FLIGHT_PER_WORKER;
-    atomic_fetch_add_explicit(&live_of_engine(w->engine)->clock, 1, memory_order_relaxed);
+    const uint64_t now =
+        1 + atomic_fetch_add_explicit(&live_of_engine(w->engine)->clock, 1, memory_order_relaxed);
+    wick_status result = WICK_OK;
     while ((live->queued > 0 || !list_empty(&live->jobs)) && budget_allows(allowed)) {
+        wick_error *cause = result == WICK_OK ? error : NULL;
         job *next = finished_job(live);
         if (!next && live->queued > 0 && live->in_flight <= most_in_flight) {
-            TRY(work_on(w, queue_pick(w), allowed, error));
+            chunk *at = queue_pick(w);
+            if (record_of(at)->failed_at == now)
+                break;
+            const wick_status status = work_on(w, at, allowed, cause);
+            if (status != WICK_OK) {
+                record_of(at)->failed_at = now;
+                queue_send_to_back(w, at);
+                result = result == WICK_OK ? status : result;
+            }
         } else if (next || allowed->wait) {
             allowed->spent++;
-            TRY(relight_commit(w, next ? next : job_at(live->jobs.previous), error));
+            const wick_status status =
+                relight_commit(w, next ? next : job_at(live->jobs.previous), cause);
+            if (status != WICK_OK)
+                return result == WICK_OK ? status : result;
         } else {
             break;
         }
         cache_trim(w);
     }
-    return WICK_OK;
+    return result;
 }
 
 static wick_status settle_with(world *w, chunk *at, bool recompute, surveyor *work,
@@ -204,7 +219,7 @@ static wick_status settle_with(world *w, chunk *at, bool recompute, surveyor *wo
     if (!r->dirty && !(recompute && !(r->cache && r->cache->has_light)))
         return WICK_OK;
     job *planned;
-    TRY(relight_plan(w, at, 1, work, &planned, error));
+    TRY(relight_plan(w, at, 1, NULL, work, &planned, error));
     relight_run(w, planned, false);
     return relight_commit(w, planned, error);
 }

@@ -277,9 +277,8 @@ static wick_status update_unread(world *w, chunk *at, surveyor *work, wick_error
 wick_status update_chunk(world *w, chunk *at, surveyor *work, wick_error *error) {
     if (!at || !record_of(at)->has_change)
         return WICK_OK;
-    const kept *cache = record_of(at)->cache;
-    const wick_status status = cache && cache->has_terrain ? update_from_shadow(w, at, work, error)
-                                                           : update_unread(w, at, work, error);
+    const wick_status status = has_terrain(at) ? update_from_shadow(w, at, work, error)
+                                               : update_unread(w, at, work, error);
     clear_changed(w, at, status != WICK_OK);
     if (status == WICK_OK || status == WICK_NOT_READY)
         return WICK_OK;
