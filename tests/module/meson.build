@@ -7,7 +7,7 @@ no_entry = shared_module('no-entry', 'impostor.c',
 # It compiles copies, as clang-tidy misreads a source that the build lists twice.
 other_sources = []
 foreach source : module_sources
-  other_sources += import('fs').copyfile(source, 'other-@0@.c'.format(other_sources.length()))
+  other_sources += import('fs').copyfile(source, '@0@'.format(source).underscorify() + '.c')
 endforeach
 other_build = shared_module('other-build', other_sources, include_directories: module_includes,
   c_args: ['-DWICK_VERSION="other"', '-DWICK_FEATURES=FEATURE(light)FEATURE(world)'],
