@@ -30,12 +30,13 @@ static grid_item *sort_items(const grid_item *items, size_t count, arena *scratc
 }
 
 static grid_tile *tile_for(grid *index, uint64_t key, arena *scratch) {
-    grid_tile *tile = map_get(&index->tiles, key);
+    grid_tile *tile = grid_find_tile(index, key);
     if (tile)
         return tile;
     tile = arena_take(scratch, sizeof *tile);
     if (!tile || !map_put(&index->tiles, scratch->lent, key, tile))
         return NULL;
+    index->shortcuts[tile_shortcut(key)] = (map_slot){key, tile};
     return memset(tile, 0, sizeof *tile);
 }
 
@@ -49,21 +50,18 @@ static void forget_tiles(map *tiles, const services *lent) {
 }
 
 static bool mark_cells(grid *index, size_t count, uint32_t *first_item, arena *scratch) {
-    grid_tile *tile = NULL;
-    uint64_t last_key = 0;
     uint32_t cells = 0;
     for (uint32_t i = 0; i < count; i++) {
         const grid_item *item = &index->items[i];
         const uint32_t x = item->spot.x + SPOT_BIAS, z = item->spot.z + SPOT_BIAS;
-        const uint64_t key = tile_key(item->sheet, x / TILE_SIDE, z / TILE_SIDE);
-        if (!tile || key != last_key)
-            tile = tile_for(index, key, scratch);
+        grid_tile *tile =
+            tile_for(index, tile_key(item->sheet, x / TILE_SIDE, z / TILE_SIDE), scratch);
         if (!tile)
             return false;
-        last_key = key;
         const uint32_t row = z % TILE_SIDE;
         const uint64_t before = tile->filled[row];
         tile->filled[row] |= UINT64_C(1) << x % TILE_SIDE;
+        tile->strip_rows[x % TILE_SIDE / STRIP_WIDTH] |= UINT64_C(1) << row;
         tile->first_cell[row] += before ? 0 : cells;
         first_item[cells] = i;
         cells += tile->filled[row] != before;
@@ -75,6 +73,7 @@ static bool mark_cells(grid *index, size_t count, uint32_t *first_item, arena *s
 
 bool grid_build(grid *index, const grid_item *items, size_t count, cpu_level cpu, arena *scratch) {
     forget_tiles(&index->tiles, scratch->lent);
+    memset(index->shortcuts, 0, sizeof index->shortcuts);
     uint32_t *first_item = arena_take(scratch, (count + 1) * sizeof *first_item);
     index->search = FOR_CPU(cpu, grid_search);
     index->first_item = first_item;

@@ -11,6 +11,7 @@
 
 enum {
     TILE_SIDE = 64,
+    STRIP_WIDTH = 8,
     SPOT_BITS = 22,
     // Makes coordinates positive, and puts the origin, where crowds gather, in a tile's middle.
     SPOT_BIAS = (1 << (SPOT_BITS - 1)) + TILE_SIDE / 2,
@@ -26,8 +27,9 @@ typedef struct grid_item {
 
 // A cell is a chunk of one sheet that has items. Cells are numbered in the order of the items.
 typedef struct grid_tile {
-    uint64_t filled[TILE_SIDE];     // for each row, a bit for each cell
-    uint32_t first_cell[TILE_SIDE]; // of each row that has any
+    uint64_t filled[TILE_SIDE];                   // for each row, a bit for each cell
+    uint32_t first_cell[TILE_SIDE];               // of each row that has any
+    uint64_t strip_rows[TILE_SIDE / STRIP_WIDTH]; // for each few columns, the rows with cells
 } grid_tile;
 
 // From `first` up to, but without, `end`.
@@ -40,9 +42,12 @@ typedef struct grid grid;
 typedef size_t grid_search(const grid *index, uint32_t sheet, const chunk_view *view,
                            grid_run runs[GRID_MAX_RUNS]);
 
+enum { SHORTCUT_BITS = 8 };
+
 struct grid {
     grid_search *search;
     map tiles;
+    map_slot shortcuts[1 << SHORTCUT_BITS]; // to some of the tiles; a hit saves a call and a probe
     const grid_item *items;
     const uint32_t *first_item; // of each cell, and then the number of items
     uint32_t cell_count;
@@ -50,6 +55,16 @@ struct grid {
 
 static inline uint64_t tile_key(uint32_t sheet, uint32_t tile_x, uint32_t tile_z) {
     return ((uint64_t)sheet << SPOT_BITS | tile_z) << SPOT_BITS | tile_x;
+}
+
+static inline size_t tile_shortcut(uint64_t key) {
+    return key * 0x9E3779B97F4A7C15U >> (64 - SHORTCUT_BITS);
+}
+
+// NULL if it has no cells.
+static inline grid_tile *grid_find_tile(const grid *index, uint64_t key) {
+    const map_slot *slot = &index->shortcuts[tile_shortcut(key)];
+    return slot->key == key || !slot->value ? slot->value : map_get(&index->tiles, key);
 }
 
 // Replaces what the grid held. Items of one cell keep their order. All but `tiles` lives in

@@ -4,52 +4,64 @@
 #include "layers/outbox.h"
 #include "layers/serving.h"
 
+// Where the next span goes. Passed by value, it stays in registers.
+typedef struct pen {
+    wick_span *next;
+    uint64_t last_end; // of the last span, or UINT64_MAX before the first
+    uint64_t byte_count;
+} pen;
+
 typedef struct cutter {
     const bulletin *news;
     writer *spans;
     const keyed *holes;
     size_t holes_left;
-    uint32_t last_end; // of the last span, or CHAIN_END before the first
-    uint64_t byte_count;
+    pen at;
 } cutter;
 
 static uint32_t next_hole(const cutter *cut) {
     return cut->holes_left ? cut->news->offsets[cut->holes->key] : UINT32_MAX;
 }
 
-// Writes a range that is not empty at `next`, or adds it to the span before.
-static inline wick_span *join(cutter *cut, wick_span *next, uint32_t first, uint32_t end) {
-    if (first == cut->last_end)
-        next[-1].length += end - first;
+// Writes a range that is not empty, or adds it to the span before.
+ALWAYS_INLINE pen join(pen at, const uint8_t *bytes, uint64_t first, uint64_t end) {
+    if (first == at.last_end)
+        at.next[-1].length += end - first;
     else
-        *next++ = (wick_span){cut->news->bytes + first, end - first};
-    cut->last_end = end;
-    cut->byte_count += end - first;
-    return next;
+        *at.next++ = (wick_span){bytes + first, end - first};
+    return (pen){at.next, end, at.byte_count + end - first};
+}
+
+// Uses up the holes that lie before `end`.
+ALWAYS_INLINE pen join_around_holes(cutter *cut, pen at, uint32_t first, uint32_t end) {
+    for (uint32_t hole; (hole = next_hole(cut)) < end; cut->holes++, cut->holes_left--) {
+        if (hole > first)
+            at = join(at, cut->news->bytes, first, hole);
+        if (hole >= first)
+            first = cut->news->offsets[cut->holes->key + 1];
+    }
+    return first < end ? join(at, cut->news->bytes, first, end) : at;
 }
 
 // Takes the runs, whose ends index `offsets`.
-static void add_runs(cutter *shared, const grid_run *runs, size_t count, const uint32_t *offsets) {
-    cutter cut = *shared; // a copy stays in registers
-    const size_t most = count + cut.holes_left;
-    wick_span *next = (wick_span *)write_room(cut.spans, most * sizeof *next);
-    if (!next)
+static void add_runs(cutter *cut, const grid_run *runs, size_t count, const uint32_t *offsets) {
+    pen at = cut->at;
+    at.next = (wick_span *)write_room(cut->spans, (count + cut->holes_left) * sizeof *at.next);
+    if (!at.next)
         return;
-    uint32_t hole = next_hole(&cut);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t first = offsets[runs[i].first];
-        const uint32_t end = offsets[runs[i].end];
-        for (; hole < end; cut.holes++, cut.holes_left--, hole = next_hole(&cut)) {
-            if (hole > first)
-                next = join(&cut, next, first, hole);
-            if (hole >= first)
-                first = cut.news->offsets[cut.holes->key + 1];
+    const uint8_t *bytes = cut->news->bytes;
+    uint32_t hole = next_hole(cut);
+    for (const grid_run *run = runs; run < runs + count; run++) {
+        const uint32_t first = offsets[run->first], end = offsets[run->end];
+        if (__builtin_expect(end <= hole, true)) {
+            at = join(at, bytes, first, end);
+        } else {
+            at = join_around_holes(cut, at, first, end);
+            hole = next_hole(cut);
         }
-        if (first < end)
-            next = join(&cut, next, first, end);
     }
-    cut.spans->length = (size_t)((uint8_t *)next - cut.spans->bytes);
-    *shared = cut;
+    cut->spans->length = (size_t)((uint8_t *)at.next - cut->spans->bytes);
+    cut->at = at;
 }
 
 static bool within(const viewer *who, sphere around) {
@@ -92,9 +104,9 @@ uint64_t serve_spans(const serving *work, const viewer *who) {
     const entity *own = seen->own_entity ? map_get(&work->crowd->entities, seen->own_entity) : NULL;
     if (own)
         add_holes(work, own->messages, work->news->next_of_entity);
-    cutter cut = {.news = work->news, .spans = &work->lane->spans, .last_end = CHAIN_END};
+    cutter cut = {.news = work->news, .spans = &work->lane->spans, .at.last_end = UINT64_MAX};
     cut.holes = take_sorted(&work->lane->holes, &cut.holes_left);
     for (size_t i = 0; i < seen->layer_count; i++)
         add_layer(&cut, work->crowd, who, seen->layers[i]);
-    return cut.byte_count;
+    return cut.at.byte_count;
 }

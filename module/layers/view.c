@@ -9,9 +9,10 @@ void view_shapes_init(view_shapes *shapes) {
         for (int row = 0, reach = distance; row <= distance; row++) {
             while (reach * reach + row * row > distance * distance)
                 reach--;
-            shapes->reach[WICK_SIGHT_DISC][distance][row] = (uint8_t)reach;
-            shapes->reach[WICK_SIGHT_SQUARE][distance][row] = (uint8_t)distance;
+            uint8_t *middle = shapes->reach[WICK_SIGHT_DISC][distance] + distance;
+            middle[row] = middle[-row] = (uint8_t)reach;
         }
+        memset(shapes->reach[WICK_SIGHT_SQUARE][distance], distance, 2 * distance + 1);
     }
 }
 
@@ -23,13 +24,13 @@ static void add_row(writer *spots, int32_t z, int32_t first, int32_t last) {
 
 void view_subtract(const chunk_view *view, const chunk_view *without, writer *spots) {
     for (int32_t row = -view->distance; row <= view->distance; row++) {
-        const int32_t z = view->middle.z + row, reach = view->reach[abs(row)];
+        const int32_t z = view->middle.z + row, reach = view->reach[row];
         const int32_t first = view->middle.x - reach, last = view->middle.x + reach;
         if (!without || abs(z - without->middle.z) > without->distance) {
             add_row(spots, z, first, last);
             continue;
         }
-        const int32_t gap = without->reach[abs(z - without->middle.z)];
+        const int32_t gap = without->reach[z - without->middle.z];
         const int32_t before = without->middle.x - gap - 1, after = without->middle.x + gap + 1;
         add_row(spots, z, first, before < last ? before : last);
         add_row(spots, z, after > first ? after : first, last);

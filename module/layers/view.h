@@ -13,22 +13,22 @@ typedef struct chunk_spot {
     int32_t x, z;
 } chunk_spot;
 
-// How far each row of a view reaches to either side: by shape, distance, and rows from the middle.
+// How far each row of a view reaches to either side: by shape, distance and row.
 typedef struct view_shapes {
-    uint8_t reach[2][WICK_MAX_VIEW_DISTANCE + 1][WICK_MAX_VIEW_DISTANCE + 1];
+    uint8_t reach[2][WICK_MAX_VIEW_DISTANCE + 1][2 * WICK_MAX_VIEW_DISTANCE + 1];
 } view_shapes;
 
 typedef struct chunk_view {
     chunk_spot middle;
     int32_t distance;
-    const uint8_t *reach; // equal in views of one shape and distance
+    const uint8_t *reach; // of the middle row; those before and after it are valid too
 } chunk_view;
 
 void view_shapes_init(view_shapes *shapes);
 
 static inline chunk_view view_around(const view_shapes *shapes, chunk_spot middle, uint32_t shape,
                                      uint32_t distance) {
-    return (chunk_view){middle, (int32_t)distance, shapes->reach[shape][distance]};
+    return (chunk_view){middle, (int32_t)distance, shapes->reach[shape][distance] + distance};
 }
 
 static inline bool spot_equal(chunk_spot a, chunk_spot b) {
