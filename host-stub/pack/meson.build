@@ -1,1 +1,2 @@
-host_sources += files('file.c')
+host_sources += files('anew.c', 'bridge.c', 'cuts.c', 'dictionary.c', 'file.c', 'import.c',
+  'regions.c')

@@ -69,6 +69,7 @@ static int run(const command *self, int argc, char **argv) {
     int status;
     if (!world_options_parse(self, own, argc, argv, &options, &status))
         return status;
+    options.writes = true;
     problem why;
     workspace space;
     if (!workspace_open(&space, &options, &why))

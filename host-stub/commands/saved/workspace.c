@@ -2,9 +2,12 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "anvil/compression.h"
 #include "cli/blocks.h"
 #include "cli/output.h"
+#include "support/file.h"
 
 #define MAX_OPTIONS 32
 
@@ -44,7 +47,7 @@ bool world_options_parse(const command *self, const cli_option *own, int argc, c
         {0},
     };
     cli_option all[MAX_OPTIONS] = {
-        {"WORLD", .help = "a world, one of its dimensions, or a folder of regions",
+        {"WORLD", .help = "a world, one of its dimensions, a folder of regions, or a pack",
          .text = &options->path}};
     size_t count = 1;
     for (; own->name; own++) {
@@ -108,26 +111,66 @@ static bool accept_age(const anvil_world *world, problem *why) {
                       problem_set(why, "%s", search.outdated.message));
 }
 
+static bool unpack_to_scratch(workspace *space, problem *why) {
+    const world_options *options = space->options;
+    if (options->writes)
+        return problem_set(why, "%s is a pack: unpack it first", options->path);
+    const char *temporary = getenv("TMPDIR");
+    char folder[PATH_MAX];
+    if (!path_format(folder, why, "%s/wick-pack-XXXXXX",
+                     temporary && *temporary ? temporary : "/tmp"))
+        return false;
+    if (!mkdtemp(folder))
+        return path_fail(folder, why);
+    memcpy(space->scratch, folder, sizeof folder);
+    store_ref store = {.api = &space->stores, .engine = space->wick.loader.engine};
+    if (!session_bind(&space->wick, WICK_STORE_API, &space->stores, sizeof space->stores, why) ||
+        !pack_to_regions(&store, space->blocks, options->path, folder, ANVIL_LZ4, &space->unpacked,
+                         why))
+        return false;
+    if (space->unpacked.regions == 0)
+        return problem_set(why, "%s: the pack has no chunks", options->path);
+    if (!anvil_find_world(&space->world, folder, options->dimension, why))
+        return problem_prefix(why, "%s", options->path);
+    anvil_dimension *only = space->world.dimensions;
+    only->sky = space->unpacked.has_sky ? ANVIL_SKY_YES : ANVIL_SKY_NO;
+    only->sky_source = ANVIL_SKY_FROM_SETTINGS;
+    only->declared_height = space->unpacked.height;
+    return true;
+}
+
+static void release_world(workspace *space) {
+    block_table_destroy(space->blocks);
+    anvil_world_free(&space->world);
+    if (!space->scratch[0])
+        return;
+    unpacked_world_remove(&space->unpacked, space->scratch);
+    rmdir(space->scratch);
+}
+
 bool workspace_open(workspace *space, const world_options *options, problem *why) {
-    space->options = options;
-    if (!anvil_find_world(&space->world, options->path, options->dimension, why))
+    *space = (workspace){.options = options};
+    bool is_pack = pack_file_is(options->path);
+    if (!is_pack && !anvil_find_world(&space->world, options->path, options->dimension, why))
         return false;
     unknown_blocks assumption = options->unknown == UNKNOWN_BLOCKS_UNDECIDED
                                     ? UNKNOWN_BLOCKS_TRANSPARENT
                                     : options->unknown;
     space->blocks = cli_load_blocks(&options->block_files, assumption, why);
-    if (space->blocks && accept_age(&space->world, why) && settle_skies(space, why) &&
-        session_open(&space->wick, &options->common, block_table_registry(space->blocks), why))
+    if (!space->blocks || !accept_age(&space->world, why) ||
+        !session_open(&space->wick, &options->common, block_table_registry(space->blocks), why)) {
+        release_world(space);
+        return false;
+    }
+    if ((!is_pack || unpack_to_scratch(space, why)) && settle_skies(space, why))
         return true;
-    block_table_destroy(space->blocks);
-    anvil_world_free(&space->world);
+    workspace_close(space);
     return false;
 }
 
 void workspace_close(workspace *space) {
     session_close(&space->wick);
-    block_table_destroy(space->blocks);
-    anvil_world_free(&space->world);
+    release_world(space);
 }
 
 bool workspace_tour(const workspace *space, unsigned keep, anvil_part_visitor *visit, void *context,

@@ -5,6 +5,7 @@
 
 #include "anvil/tour.h"
 #include "cli/progress.h"
+#include "pack/regions.h"
 #include "session/session.h"
 
 typedef struct world_options {
@@ -12,6 +13,7 @@ typedef struct world_options {
     const char *dimension; // NULL for all
     anvil_selection selection;
     bool sky, no_sky;
+    bool writes; // the command changes the world, which a pack does not allow
     cli_list block_files;
     unknown_blocks unknown; // undecided, they are lit as transparent
     common_options common;
@@ -29,6 +31,10 @@ typedef struct workspace {
     anvil_world world; // with its skies settled
     block_table *blocks;
     session wick;
+    // A pack is read as the region files that it unpacks to, in a scratch folder.
+    char scratch[PATH_MAX]; // empty for a saved world
+    unpacked_world unpacked;
+    wick_store_api stores;
 } workspace;
 
 // Refuses a world that is too old. After a failure there is nothing to close.

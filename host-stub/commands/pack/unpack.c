@@ -1,0 +1,66 @@
+// wick-host unpack: a pack back into region files.
+
+#include "anvil/compression.h"
+#include "cli/blocks.h"
+#include "cli/command.h"
+#include "cli/output.h"
+#include "pack/regions.h"
+#include "session/session.h"
+
+static int report(const unpacked_world *made, bool as_json) {
+    const uint64_t *count = made->chunks;
+    uint64_t all = count[EXPORT_EXACT] + count[EXPORT_NEW] + count[EXPORT_CHANGED];
+    if (count[EXPORT_CHANGED] > 0)
+        cli_warn("%s chunks have changed since they were packed, and were written with only their "
+                 "blocks, biomes, block entities and light",
+                 cli_count(count[EXPORT_CHANGED]).text);
+    if (as_json)
+        return cli_print_json(
+            json_pack("{so sI sI sI sI}", "out", cli_json_text(made->folder), "chunks",
+                      (json_int_t)all, "exact", (json_int_t)count[EXPORT_EXACT], "changed",
+                      (json_int_t)count[EXPORT_CHANGED], "regions", (json_int_t)made->regions),
+            STATUS_SUCCESS);
+    cli_print_line("Wrote %s chunks into %s; %s are byte for byte as the game saved them.",
+                   cli_count(all).text, made->folder, cli_count(count[EXPORT_EXACT]).text);
+    return STATUS_SUCCESS;
+}
+
+static int run(const command *self, int argc, char **argv) {
+    const char *path = NULL, *out = NULL;
+    cli_list block_files = {0};
+    const cli_option options[] = {
+        {"FILE", .help = "a .wickworld pack", .text = &path},
+        {"--out", "WORLD", "the world's folder, which is made if need be", .text = &out,
+         .required = true},
+        cli_blocks_option(&block_files),
+        {0},
+    };
+    common_options common;
+    int status;
+    if (!cli_parse(self, options, argc, argv, &common, &status))
+        return status;
+    if (!*out)
+        return cli_usage_error(self, &common, "--out needs a folder");
+    problem why;
+    session wick;
+    wick_store_api api;
+    unpacked_world made;
+    block_table *blocks = cli_load_blocks(&block_files, UNKNOWN_BLOCKS_TRANSPARENT, &why);
+    bool opened = blocks && session_open(&wick, &common, block_table_registry(blocks), &why);
+    bool done = opened && session_bind(&wick, WICK_STORE_API, &api, sizeof api, &why) &&
+                pack_to_regions(&(store_ref){.api = &api, .engine = wick.loader.engine}, blocks,
+                                path, out, ANVIL_ZLIB, &made, &why);
+    if (opened)
+        session_close(&wick);
+    block_table_destroy(blocks);
+    return done ? report(&made, common.json) : cli_fail(&common, &why);
+}
+
+const command unpack_command = {
+    .name = "unpack",
+    .summary = "write a pack as the region files of a world",
+    .details =
+        "The regions go where the game keeps the pack's dimension. That folder must be empty\n"
+        "or absent: nothing is overwritten.\n",
+    .run = run,
+};

@@ -1,0 +1,114 @@
+// Opens a bridge, and puts a chunk's NBT together again from its data and its cuts.
+
+#include "anvil/compression.h"
+#include "pack/cuts.h"
+#include "support/bytes.h"
+
+static bool make_room(buffer *room, uint32_t size, problem *why) {
+    if (!buffer_reserve(room, size))
+        return problem_set(why, "out of memory");
+    room->size = size;
+    return true;
+}
+
+bool bridge_open(bridge *way, const store_ref *store, block_table *blocks, problem *why) {
+    *way = (bridge){.store = *store, .blocks = blocks};
+    wick_store_info info = {.size = sizeof info};
+    if (!BRIDGE_CALL(way, why, store_info, &info))
+        return false;
+    way->height = (anvil_height){info.min_y / 16, info.height / 16};
+    way->has_sky = !(info.flags & WICK_WORLD_NO_SKY);
+    if (info.min_y / 16 < ANVIL_LOWEST_SECTION ||
+        (info.min_y + (int64_t)info.height) / 16 > ANVIL_HIGHEST_SECTION + 1)
+        return problem_set(why, "it is %u high from y %d, which region files cannot hold",
+                           info.height, info.min_y);
+    uint32_t size;
+    return BRIDGE_CALL(way, why, get_store_data, NULL, 0, &size) &&
+           make_room(&way->data, size, why) &&
+           BRIDGE_CALL(way, why, get_store_data, way->data.bytes, size, &size) &&
+           dictionary_read(&way->spellings, blocks, (nbt_span){way->data.bytes, size}, why);
+}
+
+void bridge_close(bridge *way) {
+    dictionary_free(&way->spellings);
+    buffer_free(&way->data);
+    buffer_free(&way->payload);
+    buffer_free(&way->mended.bytes);
+}
+
+// The next bytes, or NULL.
+static const uint8_t *take(nbt_span *data, size_t size) {
+    if (size > data->size)
+        return NULL;
+    data->bytes += size;
+    data->size -= size;
+    return data->bytes - size;
+}
+
+// Copies the NBT up to the next cut, and reads that.
+static bool read_cut(nbt_span *data, nbt_output *out, cut *next, uint32_t *arguments) {
+    const uint8_t *size = take(data, 4);
+    const uint8_t *kept = size ? take(data, (size_t)load_be32(size) + 1) : NULL;
+    if (!kept)
+        return false;
+    nbt_put_bytes(out, kept, load_be32(size));
+    next->kind = kept[load_be32(size)];
+    if (next->kind == CUT_END)
+        return data->size == sizeof(uint64_t);
+    const uint8_t *head = take(data, 3);
+    if (!head)
+        return false;
+    next->section_y = (head[0] ^ 128) - 128;
+    next->count = load_be16(head + 1);
+    const uint8_t *numbers = next->count <= WICK_SECTION_CELLS ? take(data, 4 * next->count) : NULL;
+    for (uint32_t i = 0; numbers && i < next->count; i++)
+        arguments[i] = load_be32(numbers + 4 * i);
+    return numbers != NULL;
+}
+
+static bool mend_all(bridge *way, const wick_stored_chunk *at, nbt_span data, nbt_output *out,
+                     bool *exact, problem *why) {
+    uint32_t arguments[WICK_SECTION_CELLS];
+    cut next = {.x = at->x, .z = at->z, .arguments = arguments};
+    for (;;) {
+        if (!read_cut(&data, out, &next, arguments) || out->bytes.size > ANVIL_MAX_CHUNK_BYTES)
+            return problem_set(why, "its data is damaged");
+        if (next.kind == CUT_END)
+            break;
+        if (!cut_mend(way, &next, out, why))
+            return false;
+    }
+    uint64_t fingerprint;
+    if (!cuts_fingerprint(way, at->x, at->z, nbt_written(out), &fingerprint, why))
+        return false;
+    *exact = fingerprint == load_be64(data.bytes);
+    return true;
+}
+
+static bool export_chunk(bridge *way, const wick_stored_chunk *at, nbt_output *out,
+                         export_kind *kind, problem *why) {
+    uint32_t size;
+    if (!BRIDGE_CALL(way, why, get_chunk_data, at->x, at->z, NULL, 0, &size) ||
+        !make_room(&way->data, size, why) ||
+        !BRIDGE_CALL(way, why, get_chunk_data, at->x, at->z, way->data.bytes, size, &size))
+        return false;
+    nbt_span data = {way->data.bytes, size};
+    const uint8_t *mark = take(&data, strlen(CUTS_MARK));
+    bool imported = mark && memcmp(mark, CUTS_MARK, strlen(CUTS_MARK)) == 0, exact = false;
+    nbt_restart(out);
+    if (imported && !mend_all(way, at, data, out, &exact, why))
+        return false;
+    *kind = exact ? EXPORT_EXACT : imported ? EXPORT_CHANGED : EXPORT_NEW;
+    if (!exact) {
+        nbt_restart(out);
+        if (!bridge_spell_anew(way, at, out, why))
+            return false;
+    }
+    return !out->failed || problem_set(why, "out of memory");
+}
+
+bool bridge_export(bridge *way, const wick_stored_chunk *at, nbt_output *out, export_kind *kind,
+                   problem *why) {
+    return export_chunk(way, at, out, kind, why) ||
+           problem_prefix(why, "chunk %d, %d", at->x, at->z);
+}

@@ -1,0 +1,52 @@
+// Carries chunks between the game's NBT and a store, and back to the same bytes.
+//
+// Blocks, biomes, light, heightmaps and block entities go into the store as such. The chunk's data
+// is the rest of its NBT, with a list of the cuts that were made in it. A cut is made only if the
+// store gives the same bytes back, so whatever is unusual stays as it is.
+
+#ifndef HOST_PACK_BRIDGE_H
+#define HOST_PACK_BRIDGE_H
+
+#include "anvil/chunk.h"
+#include "anvil/nbt_output.h"
+#include "pack/dictionary.h"
+#include "pack/file.h"
+
+// For one thread at a time.
+typedef struct bridge {
+    store_ref store;
+    block_table *blocks;
+    anvil_height height;
+    bool has_sky;
+    dictionary spellings;
+    buffer data, payload; // scratch
+    nbt_output mended;
+    wick_error error;
+} bridge;
+
+// Takes a store whose registry is the table's. Close it in any case; the store stays.
+bool bridge_open(bridge *way, const store_ref *store, block_table *blocks, problem *why);
+void bridge_close(bridge *way);
+
+// The chunk must have been read with its NBT and its light, and lie within the store's height.
+bool bridge_import(bridge *way, const anvil_chunk *chunk, problem *why);
+// Follows the last import.
+bool bridge_finish_import(bridge *way, const char *dimension, problem *why);
+
+typedef enum export_kind {
+    EXPORT_EXACT,   // as it was imported
+    EXPORT_NEW,     // it never was
+    EXPORT_CHANGED, // it has changed since, and is written anew without the tags of its data
+} export_kind;
+
+// Replaces what `out` holds.
+bool bridge_export(bridge *way, const wick_stored_chunk *at, nbt_output *out, export_kind *kind,
+                   problem *why);
+
+// Makes a call on the bridge's store, whose first two arguments and last are supplied.
+#define BRIDGE_CALL(way, why, call, ...)                                                           \
+    store_ok((way)->store.api->call((way)->store.engine, (way)->store.handle, __VA_ARGS__,         \
+                                    &(way)->error),                                                \
+             &(way)->error, why)
+
+#endif

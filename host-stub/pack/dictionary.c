@@ -1,0 +1,117 @@
+#include "pack/dictionary.h"
+
+#include <stdio.h>
+
+static const char root_name[] = "wick:anvil/1";
+
+typedef struct known_entry {
+    nbt_type type;
+    size_t offset, size;
+    uint32_t state;
+    uint32_t next; // of the same state
+} known_entry;
+
+static known_entry *entries_of(const dictionary *all) {
+    return (known_entry *)all->entries.bytes;
+}
+
+static uint32_t count_of(const dictionary *all) {
+    return (uint32_t)(all->entries.size / sizeof(known_entry));
+}
+
+void dictionary_free(dictionary *all) {
+    buffer_free(&all->entries);
+    buffer_free(&all->bytes);
+    buffer_free(&all->first_of_state);
+}
+
+uint32_t dictionary_first(const dictionary *all, uint32_t state) {
+    return state < all->first_of_state.size / sizeof state
+               ? ((const uint32_t *)all->first_of_state.bytes)[state]
+               : DICTIONARY_NONE;
+}
+
+static uint32_t append(dictionary *all, nbt_value entry, uint32_t state) {
+    const uint32_t none = DICTIONARY_NONE, number = count_of(all);
+    while (all->first_of_state.size / sizeof state <= state)
+        if (!buffer_append(&all->first_of_state, &none, sizeof none))
+            return none;
+    known_entry added = {entry.type, all->bytes.size, entry.payload.size, state, none};
+    if (!buffer_append(&all->bytes, entry.payload.bytes, entry.payload.size) ||
+        !buffer_append(&all->entries, &added, sizeof added))
+        return none;
+    uint32_t *link = (uint32_t *)all->first_of_state.bytes + state;
+    while (*link != none)
+        link = &entries_of(all)[*link].next;
+    return *link = number;
+}
+
+uint32_t dictionary_add(dictionary *all, nbt_value entry, uint32_t state) {
+    for (uint32_t number = dictionary_first(all, state); number != DICTIONARY_NONE;) {
+        const known_entry *known = &entries_of(all)[number];
+        if (known->type == entry.type && known->size == entry.payload.size &&
+            memcmp(all->bytes.bytes + known->offset, entry.payload.bytes, known->size) == 0)
+            return number;
+        number = known->next;
+    }
+    return append(all, entry, state);
+}
+
+bool dictionary_at(const dictionary *all, uint32_t number, nbt_value *entry, uint32_t *state) {
+    if (number >= count_of(all))
+        return false;
+    const known_entry *known = &entries_of(all)[number];
+    *entry = (nbt_value){known->type, {all->bytes.bytes + known->offset, known->size}};
+    *state = known->state;
+    return true;
+}
+
+void dictionary_write(const dictionary *all, const block_table *blocks, nbt_output *out) {
+    nbt_put_tag(out, NBT_COMPOUND, root_name);
+    nbt_put_tag(out, NBT_STRING, "dimension");
+    nbt_put_text(out, all->dimension, strlen(all->dimension));
+    nbt_put_list(out, "entries", NBT_COMPOUND, count_of(all));
+    nbt_value entry;
+    for (uint32_t number = 0, state; dictionary_at(all, number, &entry, &state); number++) {
+        const char *name = block_table_name(blocks, state);
+        nbt_put_tag(out, NBT_STRING, "state");
+        nbt_put_text(out, name, strlen(name));
+        nbt_put_tag(out, entry.type, "entry");
+        nbt_put_bytes(out, entry.payload.bytes, entry.payload.size);
+        nbt_put_end(out);
+    }
+    nbt_put_end(out);
+}
+
+static bool read_entry(dictionary *all, block_table *blocks, nbt_value pair, problem *why) {
+    nbt_span name = nbt_contents(nbt_find(pair, "state"), NBT_STRING);
+    nbt_value entry = nbt_find(pair, "entry");
+    uint32_t state;
+    if (!name.bytes || entry.type == NBT_END)
+        return problem_set(why, "the list of palette entries is damaged");
+    return block_table_intern_text(blocks, (block_text){(const char *)name.bytes, name.size},
+                                   BLOCK_NEWEST_VERSION, &state, why) &&
+           (append(all, entry, state) != DICTIONARY_NONE || problem_set(why, "out of memory"));
+}
+
+bool dictionary_read(dictionary *all, block_table *blocks, nbt_span data, problem *why) {
+    if (data.size == 0)
+        return true;
+    nbt_reader reader = nbt_reader_over(data);
+    if (!nbt_span_is(nbt_enter_root(&reader), root_name))
+        return true;
+    nbt_value root;
+    if (!nbt_parse(data, &root, why))
+        return false;
+    nbt_span dimension = nbt_contents(nbt_find(root, "dimension"), NBT_STRING);
+    nbt_value entries = nbt_find(root, "entries");
+    if (!dimension.bytes || entries.type != NBT_LIST)
+        return problem_set(why, "the list of palette entries is damaged");
+    snprintf(all->dimension, sizeof all->dimension, "%.*s", (int)dimension.size, dimension.bytes);
+    reader = nbt_reader_over(entries.payload);
+    nbt_type element;
+    for (size_t left = nbt_enter_list(&reader, &element); left > 0; left--)
+        if (!read_entry(all, blocks, nbt_read(&reader, element), why))
+            return false;
+    return true;
+}

@@ -1,0 +1,32 @@
+// The palette entries of a saved world, as the game spelled them. The block table upgrades old
+// names and drops unknown properties, so a state alone cannot give its entry back.
+
+#ifndef HOST_PACK_DICTIONARY_H
+#define HOST_PACK_DICTIONARY_H
+
+#include "anvil/nbt_output.h"
+#include "blocks/block_table.h"
+
+#define DICTIONARY_NONE UINT32_MAX
+
+// Zeroed, it is empty.
+typedef struct dictionary {
+    char dimension[256]; // that the chunks came from, or empty
+    buffer entries, bytes;
+    buffer first_of_state;
+} dictionary;
+
+void dictionary_free(dictionary *all);
+
+// Gives the entry's number, which is DICTIONARY_NONE without memory.
+uint32_t dictionary_add(dictionary *all, nbt_value entry, uint32_t state);
+// The number of the first entry that was added for a state, or DICTIONARY_NONE.
+uint32_t dictionary_first(const dictionary *all, uint32_t state);
+// False if there is no such number. The entry lasts until the next is added.
+bool dictionary_at(const dictionary *all, uint32_t number, nbt_value *entry, uint32_t *state);
+
+// As a store's data. Data of another program reads as an empty dictionary.
+void dictionary_write(const dictionary *all, const block_table *blocks, nbt_output *out);
+bool dictionary_read(dictionary *all, block_table *blocks, nbt_span data, problem *why);
+
+#endif

@@ -1,0 +1,332 @@
+// One walk over a chunk's NBT, in the order of its bytes: each part is put into the store, and then
+// cut out if the store gives it back.
+
+#include <stdio.h>
+
+#include "anvil/versions.h"
+#include "pack/cuts.h"
+
+typedef struct importer {
+    bridge *way;
+    const anvil_chunk *chunk;
+    nbt_output data;
+    const uint8_t *copied; // the NBT before this is in `data`, or was cut
+    bool failed;
+    problem *why;
+} importer;
+
+static const char *const heightmap_names[] = {[BLOCK_HEIGHTMAP_WORLD_SURFACE] = "WORLD_SURFACE",
+                                              "MOTION_BLOCKING",
+                                              "MOTION_BLOCKING_NO_LEAVES",
+                                              "OCEAN_FLOOR"};
+
+static void copy_up_to(importer *job, const uint8_t *end, cut_kind next) {
+    nbt_put_number(&job->data, (uint64_t)(end - job->copied), 4);
+    nbt_put_bytes(&job->data, job->copied, (size_t)(end - job->copied));
+    nbt_put_number(&job->data, next, 1);
+}
+
+static bool try_cut(importer *job, nbt_span bytes, cut what) {
+    nbt_output *mended = &job->way->mended;
+    if (job->failed || bytes.size == 0)
+        return false;
+    what.x = job->chunk->x;
+    what.z = job->chunk->z;
+    nbt_restart(mended);
+    job->failed = !cut_mend(job->way, &what, mended, job->why);
+    if (job->failed || mended->failed || mended->bytes.size != bytes.size ||
+        memcmp(mended->bytes.bytes, bytes.bytes, bytes.size) != 0)
+        return false;
+    copy_up_to(job, bytes.bytes, what.kind);
+    nbt_put_number(&job->data, (uint8_t)what.section_y, 1);
+    nbt_put_number(&job->data, what.count, 2);
+    for (uint32_t i = 0; i < what.count; i++)
+        nbt_put_number(&job->data, what.arguments[i], 4);
+    job->copied = bytes.bytes + bytes.size;
+    return true;
+}
+
+static bool holds_section(anvil_height height, int64_t y, int32_t margin) {
+    return y >= height.first_section - margin &&
+           y < height.first_section + (int64_t)height.section_count + margin;
+}
+
+// The count of a list's elements, at the first of which the reader then stands; 0 for no list.
+static size_t open_list(nbt_value list, nbt_reader *reader, nbt_type *element) {
+    if (list.type != NBT_LIST)
+        return 0;
+    *reader = nbt_reader_over(list.payload);
+    return nbt_enter_list(reader, element);
+}
+
+// Enters the palette in the dictionary, and returns the count of its numbers, or 0.
+static uint32_t number_palette(importer *job, nbt_value palette, int32_t y, uint32_t *numbers) {
+    const anvil_section *section = anvil_chunk_section(job->chunk, y);
+    nbt_reader reader;
+    nbt_type element;
+    if (open_list(palette, &reader, &element) != section->palette_count)
+        return 0;
+    for (uint32_t i = 0; i < section->palette_count; i++)
+        numbers[i] =
+            dictionary_add(&job->way->spellings, nbt_read(&reader, element), section->palette[i]);
+    return section->palette_count;
+}
+
+// Most palettes are in the order of first use, and need no list of their entries.
+static void cut_blocks(importer *job, nbt_value palette, nbt_span bytes, cut what) {
+    uint32_t numbers[WICK_SECTION_CELLS];
+    uint32_t count = number_palette(job, palette, what.section_y, numbers);
+    if (count == 0 || try_cut(job, bytes, what))
+        return;
+    what.count = count;
+    what.arguments = numbers;
+    try_cut(job, bytes, what);
+}
+
+static bool straddles(const importer *job) {
+    return job->chunk->data_version < VERSION_PADDED_WORDS;
+}
+
+// Biomes that make no sense stay in the chunk's data.
+static void store_biomes(importer *job, nbt_value container, int32_t y) {
+    uint32_t palette[WICK_SECTION_BIOMES], cubes[WICK_SECTION_BIOMES] = {0};
+    nbt_reader reader;
+    nbt_type element;
+    size_t count = open_list(nbt_find(container, "palette"), &reader, &element);
+    nbt_span words = nbt_contents(nbt_find(container, "data"), NBT_LONG_ARRAY);
+    if (count == 0 || count > WICK_SECTION_BIOMES || element != NBT_STRING ||
+        (count > 1 && !longs_get(words, cubes, WICK_SECTION_BIOMES, bits_for(count), false)))
+        return;
+    for (size_t i = 0; i < count; i++) {
+        nbt_span name = nbt_contents(nbt_read(&reader, element), NBT_STRING);
+        if (!block_table_intern_biome(job->way->blocks,
+                                      (block_text){(const char *)name.bytes, name.size},
+                                      &palette[i], NULL))
+            return;
+    }
+    for (uint32_t i = 0; i < WICK_SECTION_BIOMES; i++) {
+        if (cubes[i] >= count)
+            return;
+        cubes[i] = palette[cubes[i]];
+    }
+    job->failed |=
+        !BRIDGE_CALL(job->way, job->why, set_biomes, job->chunk->x, y, job->chunk->z, cubes);
+}
+
+static void cut_biomes(importer *job, nbt_value container, int32_t y) {
+    store_biomes(job, container, y);
+    nbt_reader reader = nbt_reader_over(container.payload);
+    for (nbt_tag tag; nbt_next(&reader, &tag);) {
+        nbt_value value = nbt_read(&reader, tag.type);
+        if (nbt_span_is(tag.name, "palette"))
+            try_cut(job, value.payload, (cut){.kind = CUT_BIOME_PALETTE, .section_y = y});
+        else if (nbt_span_is(tag.name, "data"))
+            try_cut(job, nbt_contents(value, NBT_LONG_ARRAY),
+                    (cut){.kind = CUT_BIOME_INDICES, .section_y = y});
+    }
+}
+
+static void cut_light(importer *job, nbt_value array, uint32_t kind, int32_t y) {
+    try_cut(job, nbt_contents(array, NBT_BYTE_ARRAY),
+            (cut){.kind = CUT_LIGHT, .section_y = y, .count = 1, .arguments = &kind});
+}
+
+// Takes a section, or the compound that holds its blocks from 1.18 on.
+static void walk_section(importer *job, nbt_value section, int32_t y, bool is_inner) {
+    const char *palette_name = is_inner ? "palette" : "Palette";
+    const bool inside = holds_section(job->way->height, y, 0);
+    nbt_reader reader = nbt_reader_over(section.payload);
+    for (nbt_tag tag; nbt_next(&reader, &tag);) {
+        nbt_value value = nbt_read(&reader, tag.type);
+        if (nbt_span_is(tag.name, "BlockLight") || nbt_span_is(tag.name, "SkyLight"))
+            cut_light(job, value, nbt_span_is(tag.name, "SkyLight"), y);
+        else if (inside && nbt_span_is(tag.name, palette_name))
+            cut_blocks(job, value, value.payload, (cut){.kind = CUT_PALETTE, .section_y = y});
+        else if (inside && nbt_span_is(tag.name, is_inner ? "data" : "BlockStates"))
+            cut_blocks(job, nbt_find(section, palette_name), nbt_contents(value, NBT_LONG_ARRAY),
+                       (cut){.kind = straddles(job) ? CUT_STRADDLING_INDICES : CUT_INDICES,
+                             .section_y = y});
+        else if (!inside || is_inner || tag.type != NBT_COMPOUND)
+            continue;
+        else if (nbt_span_is(tag.name, "block_states"))
+            walk_section(job, value, y, true);
+        else if (nbt_span_is(tag.name, "biomes"))
+            cut_biomes(job, value, y);
+    }
+}
+
+static void cut_section(importer *job, nbt_value section) {
+    int64_t y;
+    if (nbt_integer(nbt_find(section, "Y"), &y) && holds_section(job->way->height, y, 1))
+        walk_section(job, section, (int32_t)y, false);
+}
+
+static void cut_heightmap(importer *job, nbt_span words, uint32_t kind) {
+    const anvil_chunk *chunk = job->chunk;
+    const uint32_t height = chunk->height.section_count * 16;
+    const uint32_t form[] = {kind, bits_for(height + 1), straddles(job)};
+    uint32_t heights[WICK_CHUNK_COLUMNS];
+    if (height == 0 || !longs_get(words, heights, WICK_CHUNK_COLUMNS, form[1], form[2]))
+        return;
+    for (uint32_t column = 0; column < WICK_CHUNK_COLUMNS; column++) {
+        if (heights[column] > height)
+            return;
+        heights[column] += (uint32_t)chunk->height.first_section * 16;
+    }
+    job->failed |= !BRIDGE_CALL(job->way, job->why, set_heightmap, kind, chunk->x, chunk->z,
+                                (int32_t *)heights);
+    try_cut(job, words,
+            (cut){.kind = CUT_HEIGHTMAP,
+                  .section_y = chunk->height.first_section,
+                  .count = 3,
+                  .arguments = form});
+}
+
+static void cut_heightmaps(importer *job, nbt_value heightmaps) {
+    nbt_reader reader = nbt_reader_over(heightmaps.payload);
+    uint32_t seen = 0;
+    for (nbt_tag tag; nbt_next(&reader, &tag);) {
+        nbt_span words = nbt_contents(nbt_read(&reader, tag.type), NBT_LONG_ARRAY);
+        for (uint32_t kind = 0; kind < sizeof heightmap_names / sizeof *heightmap_names; kind++) {
+            if (!nbt_span_is(tag.name, heightmap_names[kind]) || seen >> kind & 1)
+                continue;
+            seen |= 1U << kind;
+            cut_heightmap(job, words, kind);
+        }
+    }
+}
+
+enum { MOST_RUNS = 4 }; // around x, y and z
+
+// Finds the runs of a block entity's bytes between its coordinates. They are its payload.
+static size_t find_runs(nbt_value entity, nbt_span runs[MOST_RUNS]) {
+    nbt_reader reader = nbt_reader_over(entity.payload);
+    size_t count = 0;
+    const uint8_t *start = entity.payload.bytes;
+    for (nbt_tag tag; nbt_next(&reader, &tag);) {
+        nbt_skip(&reader, tag.type);
+        if (count + 1 < MOST_RUNS && tag.name.size == 1 && memchr("xyz", tag.name.bytes[0], 3)) {
+            runs[count++] = (nbt_span){start, (size_t)(tag.start - start)};
+            start = reader.at;
+        }
+    }
+    runs[count] = (nbt_span){start, (size_t)(reader.at - start)};
+    return count + 1;
+}
+
+// Says whether the cell was free, and the payload small enough.
+static bool store_payload(importer *job, const int32_t at[3], const nbt_span *runs, size_t count) {
+    bridge *way = job->way;
+    job->failed |= !bridge_read_payload(way, at[0], at[1], at[2], job->why);
+    if (job->failed || way->payload.size > 0)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (runs[i].size > 0 && !buffer_append(&way->payload, runs[i].bytes, runs[i].size))
+            return false;
+    if (way->payload.size > WICK_MAX_PAYLOAD_BYTES)
+        return false;
+    job->failed = !BRIDGE_CALL(way, job->why, set_payload, at[0], at[1], at[2], way->payload.bytes,
+                               (uint32_t)way->payload.size);
+    return !job->failed;
+}
+
+static void cut_block_entity(importer *job, nbt_value entity) {
+    int64_t x, y, z;
+    if (!nbt_integer(nbt_find(entity, "x"), &x) || !nbt_integer(nbt_find(entity, "y"), &y) ||
+        !nbt_integer(nbt_find(entity, "z"), &z) || x >> 4 != job->chunk->x ||
+        z >> 4 != job->chunk->z || !holds_section(job->way->height, y >> 4, 0))
+        return;
+    const int32_t at[] = {(int32_t)x, (int32_t)y, (int32_t)z};
+    nbt_span runs[MOST_RUNS];
+    size_t count = find_runs(entity, runs);
+    if (!store_payload(job, at, runs, count))
+        return;
+    uint32_t slice[] = {wick_cell_index(at[0], at[1], at[2]), 0, 0};
+    for (size_t i = 0; i < count; i++) {
+        slice[1] += slice[2];
+        slice[2] = (uint32_t)runs[i].size;
+        try_cut(
+            job, runs[i],
+            (cut){.kind = CUT_PAYLOAD, .section_y = at[1] >> 4, .count = 3, .arguments = slice});
+    }
+}
+
+static void each_compound(importer *job, nbt_value list, void (*visit)(importer *, nbt_value)) {
+    nbt_reader reader;
+    nbt_type element;
+    for (size_t left = open_list(list, &reader, &element); left > 0 && element == NBT_COMPOUND;
+         left--)
+        visit(job, nbt_read(&reader, element));
+}
+
+// A name that comes twice is cut only the first time, lest the second change what was cut.
+static void walk_members(importer *job, nbt_value compound) {
+    nbt_reader reader = nbt_reader_over(compound.payload);
+    bool has_heightmaps = false;
+    for (nbt_tag tag; nbt_next(&reader, &tag);) {
+        nbt_value value = nbt_read(&reader, tag.type);
+        if (nbt_span_is(tag.name, "sections") || nbt_span_is(tag.name, "Sections")) {
+            each_compound(job, value, cut_section);
+        } else if (nbt_span_is(tag.name, "block_entities") ||
+                   nbt_span_is(tag.name, "TileEntities")) {
+            each_compound(job, value, cut_block_entity);
+        } else if (nbt_span_is(tag.name, "Heightmaps") && tag.type == NBT_COMPOUND &&
+                   !has_heightmaps) {
+            has_heightmaps = true;
+            cut_heightmaps(job, value);
+        }
+    }
+}
+
+static bool store_blocks_and_light(bridge *way, const anvil_chunk *chunk, problem *why) {
+    for (int32_t y = way->height.first_section - 1; holds_section(way->height, y, 1); y++) {
+        const anvil_section *section = anvil_chunk_section(chunk, y);
+        wick_view view = {.size = sizeof view};
+        anvil_section_view(section, &view);
+        if (holds_section(way->height, y, 0) &&
+            !BRIDGE_CALL(way, why, set_blocks, chunk->x, y, chunk->z, &view))
+            return false;
+        for (uint32_t kind = 0; kind < 2; kind++)
+            if (section->levels[kind] != ANVIL_LIGHT_ABSENT &&
+                !BRIDGE_CALL(way, why, set_light, kind, chunk->x, y, chunk->z,
+                             section->arrays[kind], section->levels[kind]))
+                return false;
+    }
+    return true;
+}
+
+static bool store_data(importer *job) {
+    const anvil_chunk *chunk = job->chunk;
+    uint64_t fingerprint;
+    if (!cuts_fingerprint(job->way, chunk->x, chunk->z, chunk->nbt, &fingerprint, job->why))
+        return false;
+    copy_up_to(job, chunk->nbt.bytes + chunk->nbt.size, CUT_END);
+    nbt_put_number(&job->data, fingerprint, sizeof fingerprint);
+    return job->data.failed ? problem_set(job->why, "out of memory")
+                            : BRIDGE_CALL(job->way, job->why, set_chunk_data, chunk->x, chunk->z,
+                                          job->data.bytes.bytes, (uint32_t)job->data.bytes.size);
+}
+
+bool bridge_import(bridge *way, const anvil_chunk *chunk, problem *why) {
+    importer job = {.way = way, .chunk = chunk, .copied = chunk->nbt.bytes, .why = why};
+    nbt_value root;
+    bool done = nbt_parse(chunk->nbt, &root, why) && store_blocks_and_light(way, chunk, why);
+    if (done) {
+        nbt_put_bytes(&job.data, CUTS_MARK, strlen(CUTS_MARK));
+        nbt_value level = nbt_find(root, "Level");
+        walk_members(&job, chunk->in_level && level.type == NBT_COMPOUND ? level : root);
+        done = !job.failed && store_data(&job);
+    }
+    buffer_free(&job.data.bytes);
+    return done || problem_prefix(why, "chunk %d, %d", chunk->x, chunk->z);
+}
+
+bool bridge_finish_import(bridge *way, const char *dimension, problem *why) {
+    snprintf(way->spellings.dimension, sizeof way->spellings.dimension, "%s", dimension);
+    nbt_output *data = &way->mended;
+    nbt_restart(data);
+    dictionary_write(&way->spellings, way->blocks, data);
+    return data->failed ? problem_set(why, "out of memory")
+                        : BRIDGE_CALL(way, why, set_store_data, data->bytes.bytes,
+                                      (uint32_t)data->bytes.size);
+}
