@@ -1,0 +1,121 @@
+#include "gen/deliver.h"
+
+#include "section/canvas.h"
+
+wick_status deliver_check_supplier(const world *w, uint32_t flags, wick_error *error) {
+    if (flags & WICK_PIPELINE_NO_WRITE)
+        return WICK_OK;
+    if (!w->supplier.write_section && !w->supplier.write_cells)
+        return fail(error, WICK_UNSUPPORTED,
+                    "the world's supplier has neither write_section nor write_cells");
+    if (flags & WICK_PIPELINE_BIOMES && !w->supplier.write_biomes)
+        return fail(error, WICK_UNSUPPORTED, "the world's supplier has no write_biomes");
+    return WICK_OK;
+}
+
+void deliver_survey(const pipeline *p, spot at, footprint *out) {
+    const world *w = p->w;
+    const spot corner = cube_corner(&p->how, at);
+    out->corner = (spot){corner.x / 16, corner.y / 16, corner.z / 16};
+    const int32_t across = (int32_t)p->how.side / 16, low = out->corner.y,
+                  high = low + (int32_t)p->how.height / 16, bottom = w->extent.min_section,
+                  top = bottom + w->extent.section_count;
+    out->first_section = low > bottom ? low : bottom;
+    out->end_section = high < top ? high : top;
+    const bool written =
+        !(p->how.flags & WICK_PIPELINE_NO_WRITE) && out->first_section < out->end_section;
+    out->chunk_count = written ? (uint32_t)(across * across) : 0;
+    out->whole = written && low >= bottom && high <= top;
+    for (int32_t i = 0; i < (int32_t)out->chunk_count; i++) {
+        const int32_t x = out->corner.x + i % across, z = out->corner.z + i / across;
+        const chunk *known = world_chunk(w, x, z);
+        const bool exists = world_in_bounds(w, x, z) && !(known && known->presence == EXCLUDED);
+        out->chunks[i] = (struct footprint_chunk){
+            x, z, !exists ? CHUNK_SKIPPED : chunk_loaded(known) ? CHUNK_WRITABLE : CHUNK_AWAITED};
+        out->whole &= exists;
+    }
+}
+
+typedef struct delivery {
+    const pipeline *p;
+    const footprint *area;
+    const uint32_t *contents;
+    workbench *bench;
+    loan lent;
+} delivery;
+
+// Copies one section's values out of a cube's, where a section has `width` of them on each axis.
+static void cut_section(const delivery *work, int32_t section_y, size_t start, size_t width,
+                        uint32_t *out) {
+    if (!work->contents) {
+        memset(out, 0, width * width * width * sizeof *out);
+        return;
+    }
+    const size_t side = work->p->how.side / 16 * width;
+    const spot corner = work->area->corner;
+    const size_t x = (size_t)(work->lent.x - corner.x), y = (size_t)(section_y - corner.y),
+                 z = (size_t)(work->lent.z - corner.z);
+    const uint32_t *first = work->contents + start + ((y * side + z) * side + x) * width;
+    for (size_t layer = 0; layer < width; layer++)
+        for (size_t row = 0; row < width; row++, out += width)
+            memcpy(out, first + (layer * side + row) * side, width * sizeof *out);
+}
+
+static wick_status write_blocks(const delivery *work, int32_t section_y, wick_error *error) {
+    canvas *sheet = &work->bench->front;
+    sheet->count = 0;
+    cut_section(work, section_y, 0, 16, sheet->states);
+    if (!work->lent.supplier->write_section) {
+        uint16_t cells[SECTION_CELLS];
+        for (uint32_t cell = 0; cell < SECTION_CELLS; cell++)
+            cells[cell] = (uint16_t)cell;
+        return loan_write_cells(&work->lent, section_y, cells, sheet->states, SECTION_CELLS, error);
+    }
+    layout form;
+    wick_view view;
+    TRY(layout_of_supplier(&form, work->lent.supplier, error));
+    TRY(canvas_pack(sheet, &form, &work->bench->packed, &view, error));
+    return loan_write_section(&work->lent, section_y, &view, error);
+}
+
+static wick_status write_sections(const delivery *work, wick_error *error) {
+    for (int32_t y = work->area->first_section; y < work->area->end_section; y++) {
+        TRY(write_blocks(work, y, error));
+        if (!(work->p->how.flags & WICK_PIPELINE_BIOMES))
+            continue;
+        uint32_t biomes[WICK_SECTION_BIOMES];
+        cut_section(work, y, cube_cells(&work->p->how), 4, biomes);
+        TRY(loan_write_biomes(&work->lent, y, biomes, error));
+    }
+    return WICK_OK;
+}
+
+static wick_status write_chunk(delivery *work, int32_t x, int32_t z, wick_error *error) {
+    world *w = work->p->w;
+    change what = {.cells = UNKNOWN_CELLS};
+    for (int32_t y = work->area->first_section; y < work->area->end_section; y++)
+        section_set_add(&what.sections, world_section_index(w, y));
+    // Light reads the blocks only later. Told first, it cannot miss a write, whatever fails.
+    TRY(world_take_change(w, world_chunk(w, x, z), &what, error));
+    TRY(world_borrow(w, x, z, WICK_ACCESS_WRITE, &work->lent, error));
+    const wick_status status = write_sections(work, error);
+    loan_end(&work->lent);
+    return status;
+}
+
+wick_status deliver_cube(const pipeline *p, const footprint *area, const uint32_t *contents,
+                         uint32_t *done, wick_error *error) {
+    if (*done >= area->chunk_count)
+        return WICK_OK;
+    delivery work = {
+        .p = p, .area = area, .contents = contents, .bench = workbench_borrow(p->w->engine)};
+    wick_status status = work.bench ? WICK_OK : fail_memory(error);
+    while (status == WICK_OK && *done < area->chunk_count) {
+        const struct footprint_chunk *next = &area->chunks[*done];
+        if (next->use == CHUNK_WRITABLE)
+            status = write_chunk(&work, next->x, next->z, error);
+        *done += status == WICK_OK;
+    }
+    workbench_return(p->w->engine, work.bench);
+    return status;
+}

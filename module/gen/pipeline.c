@@ -1,0 +1,161 @@
+// The life of a pipeline, and what the host tells it beside requests.
+
+#include "gen/pipeline.h"
+
+#include "gen/attempt.h"
+#include "gen/kept.h"
+#include "gen/plan.h"
+#include "gen/requests.h"
+#include "gen/runners.h"
+
+enum { DEFAULT_CUBE_BUDGET = 256 << 20, DEFAULT_SLAB_BUDGET = 64 << 20 };
+
+static uint64_t budget_from(uint64_t asked, uint64_t usual) {
+    return asked == WICK_NO_CACHE ? 0 : asked ? asked : usual;
+}
+
+void pipeline_set_budgets(pipeline *p, uint64_t cube_budget, uint64_t slab_budget) {
+    p->half_made.budget = budget_from(cube_budget, DEFAULT_CUBE_BUDGET);
+    p->slabs.budget = budget_from(slab_budget, DEFAULT_SLAB_BUDGET);
+    kept_trim(p);
+}
+
+static void init_locks(pipeline *p) {
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&p->host_needed, &monotonic);
+    pthread_condattr_destroy(&monotonic);
+    pthread_cond_init(&p->job_ended, NULL);
+    pthread_mutex_init(&p->lock, NULL);
+}
+
+static void init_parts(pipeline *p) {
+    init_locks(p);
+    grid_init(&p->cubes, p->lent, p->how.step_count);
+    list *const lists[] = {&p->half_made.items, &p->slabs.items, &p->failures,
+                           &p->active,          &p->made,        &p->set_aside,
+                           &p->parkings,        &p->jobs,        &p->spare_jobs};
+    for (size_t i = 0; i < sizeof lists / sizeof(list *); i++)
+        list_init(lists[i]);
+    for (uint32_t priority = 0; priority <= WICK_MAX_PRIORITY; priority++)
+        list_init(&p->queued[priority]);
+    scratch_init(&p->host_room, p->lent);
+    for (uint32_t i = 0; i < p->runner_count; i++) {
+        p->runners[i].of = p;
+        scratch_init(&p->runners[i].room, p->lent);
+    }
+}
+
+wick_status pipeline_create(world *w, const wick_pipeline_options *options, wick_error *error) {
+    if (world_pipeline(w))
+        return fail(error, WICK_LIMIT, "the world has a pipeline already");
+    const services *lent = &w->engine->lent;
+    pipeline *p = memory_take_zeroed(lent, sizeof *p);
+    if (!p)
+        return fail_memory(error);
+    p->w = w;
+    p->lent = lent;
+    p->runner_count = w->engine->tasks.workers;
+    wick_status status = recipe_read(&p->how, options, &w->extent, error);
+    if (status == WICK_OK &&
+        !(p->runners = memory_take_zeroed(lent, p->runner_count * sizeof(runner))))
+        status = fail_memory(error);
+    if (status != WICK_OK) {
+        memory_give(lent, p, sizeof *p);
+        return status;
+    }
+    init_parts(p);
+    pipeline_set_budgets(p, options->cube_bytes, options->slab_bytes);
+    w->parts[FEATURE_GEN] = p;
+    return WICK_OK;
+}
+
+void pipeline_destroy(world *w) {
+    pipeline *p = world_pipeline(w);
+    runners_stop(p);
+    handle_drop(&w->engine->handles, p->handle);
+    requests_free_all(p);
+    pipeline_forget_failures(p);
+    kept_free_all(p);
+    grid_free(&p->cubes);
+    for (list *link; (link = list_take(&p->spare_jobs));)
+        memory_give(p->lent, CONTAINER_OF(link, job, link), sizeof(job));
+    scratch_free(&p->host_room, p->lent);
+    for (uint32_t i = 0; i < p->runner_count; i++)
+        scratch_free(&p->runners[i].room, p->lent);
+    memory_give(p->lent, p->runners, p->runner_count * sizeof(runner));
+    pthread_cond_destroy(&p->host_needed);
+    pthread_cond_destroy(&p->job_ended);
+    pthread_mutex_destroy(&p->lock);
+    w->parts[FEATURE_GEN] = NULL;
+    memory_give(p->lent, p, sizeof *p);
+}
+
+bool pipeline_add_failure(pipeline *p, place at, uint32_t step_index, const wick_error *cause) {
+    failure *added = memory_take(p->lent, sizeof *added);
+    if (!added)
+        return false;
+    *added = (failure){.at = at, .step = step_index, .cause = *cause};
+    list_append(&p->failures, &added->link);
+    place_put(at, step_index, FAILED, true);
+    return true;
+}
+
+void pipeline_forget_failures(pipeline *p) {
+    for (list *link; (link = list_take(&p->failures));) {
+        failure *next = CONTAINER_OF(link, failure, link);
+        place_put(next->at, next->step, FAILED, false);
+        memory_give(p->lent, next, sizeof *next);
+    }
+}
+
+// Whether a job for a step from `first` on has run, or is running now that the plan is dropped.
+static bool has_begun(const pipeline *p, place at, uint32_t first) {
+    for (uint32_t index = first; index < p->how.step_count; index++)
+        if (place_has(at, index, RAN) || place_has(at, index, PLANNED))
+            return true;
+    return false;
+}
+
+static wick_status keep_supplied(pipeline *p, place at, uint32_t level, const uint32_t *blocks,
+                                 const uint32_t *biomes, wick_error *error) {
+    const spot where = place_spot(at);
+    if (place_finished(at) || place_peek(at).supplied || has_begun(p, at, level))
+        return fail(error, WICK_INVALID,
+                    "cube %d, %d, %d is finished or supplied, or has begun a later stage", where.x,
+                    where.y, where.z);
+    draft *supplied = supplied_create(p, at, level);
+    if (!supplied)
+        return fail_memory(error);
+    const size_t cells = cube_cells(&p->how);
+    memcpy(supplied->contents, blocks, cells * sizeof *blocks);
+    if (biomes)
+        memcpy(supplied->contents + cells, biomes, cells / 64 * sizeof *biomes);
+    return WICK_OK;
+}
+
+wick_status pipeline_supply(pipeline *p, spot where, uint32_t stage_index, const uint32_t *blocks,
+                            const uint32_t *biomes, wick_error *error) {
+    const uint32_t level = p->how.stages[stage_index].last_step + 1;
+    if (!blocks && level < p->how.step_count)
+        return fail(error, WICK_INVALID, "a cube that is not finished needs its blocks");
+    const place at = grid_make(&p->cubes, where);
+    if (!at.in)
+        return fail_memory(error);
+    // The plan and the request may count on drafts that this one replaces.
+    const cube home = place_peek(at);
+    if (home.drafts)
+        plan_drop(p);
+    if (home.request && home.request->phase == MADE)
+        request_queue(p, home.request);
+    if (blocks)
+        TRY(keep_supplied(p, at, level, blocks, biomes, error));
+    else
+        kept_finish_cube(p, at);
+    for (uint32_t index = 0; index < level; index++)
+        kept_step_ended(p, at, index, true);
+    if (home.request && home.request->phase != QUEUED)
+        request_queue(p, home.request);
+    return WICK_OK;
+}
