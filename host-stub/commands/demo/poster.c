@@ -57,27 +57,31 @@ static void draw_sky(picture *canvas, const panel *style) {
 
 // Six bits a channel look the same and make a much smaller file. The sky, whose colour each row
 // starts with, is spared because it would show bands.
-static void coarsen(picture *poster, int left) {
+static void coarsen(picture *poster, int left, int top) {
     for (int y = 0; y < PANEL_HEIGHT; y++) {
-        rgb *row = picture_at(poster, left, y);
+        rgb *row = picture_at(poster, left, top + y);
         for (int x = 1; x < PANEL_WIDTH; x++)
             if (memcmp(&row[x], &row[0], sizeof *row) != 0)
                 row[x] = (rgb){row[x].red | 3, row[x].green | 3, row[x].blue | 3};
     }
 }
 
-bool poster_draw(picture *poster, const scene *world, problem *why) {
+bool poster_draw(picture *poster, const scene worlds[SCENES], problem *why) {
     picture canvas;
-    if (!picture_create(poster, 2 * PANEL_WIDTH, PANEL_HEIGHT, why) ||
+    if (!picture_create(poster, 2 * PANEL_WIDTH, SCENES * PANEL_HEIGHT, why) ||
         !picture_create(&canvas, OVERSIZE * PANEL_WIDTH, OVERSIZE * PANEL_HEIGHT, why))
         return false;
-    for (int i = 0; i < 2; i++) {
-        const panel *style = &panels[i];
+    for (int i = 0; i < 2 * SCENES; i++) {
+        const panel *style = &panels[i % 2];
+        const int row = i / 2, left = i % 2 * PANEL_WIDTH, top = row * PANEL_HEIGHT;
         draw_sky(&canvas, style);
-        isometric_draw(&canvas, canvas.width / 2, HEADROOM * ISOMETRIC_UP, world, &style->hour);
-        picture_paste(poster, i * PANEL_WIDTH, 0, &canvas, OVERSIZE);
-        coarsen(poster, i * PANEL_WIDTH);
-        font_draw(poster, i * PANEL_WIDTH + MARGIN, PANEL_HEIGHT - MARGIN - 3 * FONT_CAP_HEIGHT, 3,
+        isometric_draw(&canvas, canvas.width / 2, HEADROOM * ISOMETRIC_UP, &worlds[row],
+                       &style->hour);
+        picture_paste(poster, left, top, &canvas, OVERSIZE);
+        coarsen(poster, left, top);
+        font_draw(poster, left + MARGIN, top + MARGIN, 3, rgb_of(style->ink),
+                  row == GENERATED ? "Generated" : "Built");
+        font_draw(poster, left + MARGIN, top + PANEL_HEIGHT - MARGIN - 3 * FONT_CAP_HEIGHT, 3,
                   rgb_of(style->ink), style->title);
     }
     picture_free(&canvas);

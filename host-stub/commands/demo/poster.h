@@ -6,7 +6,10 @@
 #include "commands/demo/scene.h"
 #include "picture/picture.h"
 
+// A row of the poster each.
+enum { GENERATED, BUILT, SCENES };
+
 // Makes `poster`, which the caller frees whatever the outcome.
-bool poster_draw(picture *poster, const scene *world, problem *why);
+bool poster_draw(picture *poster, const scene worlds[SCENES], problem *why);
 
 #endif

@@ -75,10 +75,16 @@ static wick_status deliver(void *context, const wick_chunk_light *light) {
     return WICK_OK;
 }
 
-bool scene_light(scene *world, block_table *blocks, session *wick, double *seconds, problem *why) {
+bool scene_find_states(scene *world, block_table *blocks, problem *why) {
     for (int i = 0; i < MATERIAL_COUNT; i++)
         if (!block_table_parse(blocks, material_looks[i].state, &world->states[i], why))
             return false;
+    return true;
+}
+
+bool scene_light(scene *world, block_table *blocks, session *wick, double *seconds, problem *why) {
+    if (!scene_find_states(world, blocks, why))
+        return false;
     wick_chunk_pos chunks[SCENE_CHUNKS];
     for (int i = 0; i < SCENE_CHUNKS; i++)
         chunks[i] = (wick_chunk_pos){i % SCENE_CHUNKS_A_SIDE, i / SCENE_CHUNKS_A_SIDE};

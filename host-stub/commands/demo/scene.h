@@ -38,6 +38,9 @@ material scene_get(const scene *world, int x, int y, int z);
 void scene_set(scene *world, int x, int y, int z, material block);
 void scene_fill(scene *world, int x, int y, int z, int x2, int y2, int z2, material block);
 
+// Fills in the palette.
+bool scene_find_states(scene *world, block_table *blocks, problem *why);
+
 // Lends the blocks to the module and keeps the light that it delivers. Sets `*seconds` to the time
 // of that one call.
 bool scene_light(scene *world, block_table *blocks, session *wick, double *seconds, problem *why);
