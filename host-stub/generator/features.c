@@ -98,13 +98,13 @@ wick_status place_features(void *context, const wick_gen_task *task, wick_error 
     const uint32_t side = task->side, area = side * side, count = area * task->layers;
     const uint32_t *blocks = task->blocks(task);
     for (uint32_t i = 0; blocks && i < count; i++) {
-        const bool ceiling =
-            blocks[i] == own->cave_air && i + area < count &&
-            (blocks[i + area] == own->stone || blocks[i + area] == own->deepslate);
+        const bool ceiling = blocks[i] == own->cave_air && i + area < count &&
+                             (blocks[i + area] == own->stone || blocks[i + area] == own->deepslate);
         if (blocks[i] != own->grass && !ceiling)
             continue;
         const site at = {maker, task, task->min_x + (int32_t)(i % side),
-                         task->min_y + (int32_t)(i / area), task->min_z + (int32_t)(i / side % side)};
+                         task->min_y + (int32_t)(i / area),
+                         task->min_z + (int32_t)(i / side % side)};
         if (!ceiling)
             decorate_grass(&at);
         else if (chance_at(maker, VINES, at.x, at.y, at.z) % 48 == 0)

@@ -1,4 +1,5 @@
-// The first two stages: rock, sea and narrow tunnels, and then soil and the caves under the tunnels.
+// The first two stages: rock, sea and narrow tunnels, and then soil and the caves under the
+// tunnels.
 
 #include <stdlib.h>
 
@@ -94,8 +95,9 @@ wick_status carve_ground(void *context, const wick_gen_task *task, wick_error *e
     const uint32_t area = task->side * task->side;
     uint32_t *blocks = task->blocks(task);
     for (uint32_t i = 0; blocks && i < area; i++) {
-        const int32_t height = sheet_noise(maker, CAVE_HEIGHTS, task->min_x + (int32_t)(i % task->side),
-                                           0, task->min_z + (int32_t)(i / task->side), 4);
+        const int32_t height =
+            sheet_noise(maker, CAVE_HEIGHTS, task->min_x + (int32_t)(i % task->side), 0,
+                        task->min_z + (int32_t)(i / task->side), 4);
         descent down = {.cave_height = (height + 1024) * (SLAB_LAYERS + 1) / 2048};
         for (uint32_t layer = above->layers; layer-- > 0;)
             carve_cell(&maker->blocks, &down, above->min_y + (int32_t)layer,

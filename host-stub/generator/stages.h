@@ -34,7 +34,8 @@ static inline int32_t sheet_noise(const generator *maker, uint32_t use, int32_t 
     int32_t corners[4];
     for (int i = 0; i < 4; i++)
         corners[i] =
-            (int32_t)(chance_at(maker, use, (x >> scale) + i % 2, sheet, (z >> scale) + i / 2) >> 21);
+            (int32_t)(chance_at(maker, use, (x >> scale) + i % 2, sheet, (z >> scale) + i / 2) >>
+                      21);
     const int32_t north = ease(corners[0], corners[1], x, scale);
     return ease(north, ease(corners[2], corners[3], x, scale), z, scale) - 1024;
 }

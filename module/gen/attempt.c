@@ -188,9 +188,9 @@ static void gather_inputs(pipeline *p, attempt *work, spot at) {
         const need *of = &work->doing->needs[i];
         if (p->held[of->maker] == 0)
             continue;
-        SPANS_EACH (s, &p->cubes, region_around(at, &of->makers))
-            for (uint64_t left = span_marked(&s, of->maker, HELD); left; left &= left - 1)
-                add_input(work, i, product_find(span_place(&s, left), of->maker));
+        for (span s = span_before(region_around(at, &of->makers)); span_next(&p->cubes, &s);)
+        for (uint64_t left = span_marked(&s, of->maker, HELD); left; left &= left - 1)
+            add_input(work, i, product_find(span_place(&s, left), of->maker));
     }
 }
 
@@ -215,22 +215,22 @@ static void begin(attempt *work, pipeline *p, const job *taken, scratch *room) {
     const uint32_t left_out = work->reused ? doing->slab_layers : 0;
     work->first_layer = work->slab_alone ? doing->slab_first : doing->slab_first ? 0 : left_out;
     const spot at = place_spot(taken->at), corner = cube_corner(how, at);
-    work->task = (wick_gen_task){
-        .size = sizeof work->task,
-        .stage = doing->stage,
-        .x = at.x,
-        .y = at.y,
-        .z = at.z,
-        .min_x = corner.x,
-        .min_y = corner.y + (int32_t)work->first_layer,
-        .min_z = corner.z,
-        .side = how->side,
-        .layers = work->slab_alone ? doing->slab_layers : how->height - left_out,
-        .input_stride = sizeof(wick_gen_input),
-        .blocks = lend_blocks,
-        .biomes = lend_biomes,
-        .write = take_writes,
-        .publish = take_note};
+    work->task =
+        (wick_gen_task){.size = sizeof work->task,
+                        .stage = doing->stage,
+                        .x = at.x,
+                        .y = at.y,
+                        .z = at.z,
+                        .min_x = corner.x,
+                        .min_y = corner.y + (int32_t)work->first_layer,
+                        .min_z = corner.z,
+                        .side = how->side,
+                        .layers = work->slab_alone ? doing->slab_layers : how->height - left_out,
+                        .input_stride = sizeof(wick_gen_input),
+                        .blocks = lend_blocks,
+                        .biomes = lend_biomes,
+                        .write = take_writes,
+                        .publish = take_note};
     gather_inputs(p, work, at);
 }
 

@@ -30,8 +30,10 @@ void deliver_survey(const pipeline *p, spot at, footprint *out) {
         const int32_t x = out->corner.x + i % across, z = out->corner.z + i / across;
         const chunk *known = world_chunk(w, x, z);
         const bool exists = world_in_bounds(w, x, z) && !(known && known->presence == EXCLUDED);
-        out->chunks[i] = (struct footprint_chunk){
-            x, z, !exists ? CHUNK_SKIPPED : chunk_loaded(known) ? CHUNK_WRITABLE : CHUNK_AWAITED};
+        out->chunks[i] = (struct footprint_chunk){x, z,
+                                                  !exists               ? CHUNK_SKIPPED
+                                                  : chunk_loaded(known) ? CHUNK_WRITABLE
+                                                                        : CHUNK_AWAITED};
         out->whole &= exists;
     }
 }

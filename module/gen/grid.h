@@ -131,8 +131,10 @@ typedef struct span {
     uint64_t mask;
 } span;
 
+// Starts a walk, in which span_next gives each span of the region in turn.
 static inline span span_before(region whole) {
-    return (span){.whole = whole, .first = {(whole.low.x & ~15) - 16, whole.low.y, whole.low.z & ~3}};
+    return (span){.whole = whole,
+                  .first = {(whole.low.x & ~15) - 16, whole.low.y, whole.low.z & ~3}};
 }
 
 // The bits from `low` to `high`, each clipped to the `count` groups of `width` bits that there are.
@@ -156,8 +158,6 @@ static inline bool span_next(grid *g, span *s) {
               clipped_bits(low.z - s->first.z, high.z - s->first.z, 4, 16);
     return true;
 }
-
-#define SPANS_EACH(s, g, whole) for (span s = span_before(whole); span_next(g, &(s));)
 
 // The span's cubes that have a mark.
 static inline uint64_t span_marked(const span *s, uint32_t step, mark kind) {

@@ -20,12 +20,12 @@ static uint64_t lacking(const span *s, const step *maker, uint32_t index) {
                        (maker->freezes ? span_marked(s, index, PLANNED) : 0));
 }
 
-// NOLINTBEGIN(misc-no-recursion): each level plans an earlier step than the one above it.
+// The recursion ends, as each level plans an earlier step than the one above it.
 
 static bool plan_need(planner *work, spot reader_at, const need *of) {
     grid *cubes = &work->p->cubes;
     const step *maker = &work->p->how.steps[of->maker];
-    SPANS_EACH (s, cubes, region_around(reader_at, &of->makers)) {
+    for (span s = span_before(region_around(reader_at, &of->makers)); span_next(cubes, &s);) {
         if (!s.at.in && !(s.at = grid_make(cubes, s.first)).in)
             return false;
         for (uint64_t left = lacking(&s, maker, of->maker); left; left &= left - 1)
@@ -88,7 +88,8 @@ static draft *choose_draft(pipeline *p, place at, uint32_t level) {
     const bool from_supplied = home.supplied && home.supplied->level <= level;
     draft *best = NULL;
     for (draft *d = home.drafts; d; d = d->next)
-        if (d->goal <= level && d->from_supplied == from_supplied && (!best || d->goal > best->goal))
+        if (d->goal <= level && d->from_supplied == from_supplied &&
+            (!best || d->goal > best->goal))
             best = d;
     if (!best)
         return from_supplied ? copy_supplied(p, home.supplied) : draft_create(p, at, 0);
@@ -115,7 +116,6 @@ static bool plan_product(planner *work, place at, uint32_t step_index) {
                              : plan_steps(work, at, step_index);
 }
 
-// NOLINTEND(misc-no-recursion)
 
 void plan_end_job(pipeline *p, job *ended) {
     place_put(ended->at, ended->step, mark_of(ended), false);
@@ -165,9 +165,9 @@ static bool can_start(pipeline *p, const job *next) {
         (next->onto->level != next->step || place_has(next->at, next->step, SLAB_PLANNED)))
         return false;
     for (const need *of = planned->needs; of < planned->needs + planned->need_count; of++)
-        SPANS_EACH (s, &p->cubes, region_around(place_spot(next->at), &of->makers))
-            if (span_marked(&s, of->maker, READY) != s.mask)
-                return false;
+        for (span s = span_before(region_around(place_spot(next->at), &of->makers)); span_next(&p->cubes, &s);)
+    if (span_marked(&s, of->maker, READY) != s.mask)
+        return false;
     return true;
 }
 

@@ -70,7 +70,8 @@ static wick_status check_stage(const recipe *how, const wick_stage *given, wick_
 
 static step *add_step(recipe *how) {
     step *added = &how->steps[how->step_count++];
-    *added = (step){.stage = how->stage_count, .needs = &how->needs[how->need_count], .freezes = true};
+    *added =
+        (step){.stage = how->stage_count, .needs = &how->needs[how->need_count], .freezes = true};
     return added;
 }
 

@@ -59,7 +59,8 @@ bool runners_start(pipeline *p) {
     if (p->runners_stalled > 0)
         pthread_cond_broadcast(&p->job_ended);
     p->ran_inline = false;
-    for (uint32_t i = 0; i < p->runner_count && i < p->job_count + p->running && !p->ran_inline; i++)
+    for (uint32_t i = 0; i < p->runner_count && i < p->job_count + p->running && !p->ran_inline;
+         i++)
         if (p->job_count > 0 && (!p->runners[i].out || task_done(&p->runners[i].base)))
             start(p, &p->runners[i]);
     return p->runner_count > 0 && !p->ran_inline;

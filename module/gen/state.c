@@ -59,8 +59,8 @@ static wick_status restore_options(world *w, reader *in, wick_error *error) {
     options.cube_bytes = read_u64(in);
     options.slab_bytes = read_u64(in);
     options.stage_count = read_u32(in);
-    for (uint32_t i = 0; read_expect(in, options.stage_count <= WICK_MAX_STAGES) &&
-                         i < options.stage_count; i++)
+    for (uint32_t i = 0;
+         read_expect(in, options.stage_count <= WICK_MAX_STAGES) && i < options.stage_count; i++)
         restore_stage(&stages[i], in);
     TRY(reader_status(in, "a pipeline's list of stages", error));
     return pipeline_create(w, &options, error);

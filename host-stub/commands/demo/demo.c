@@ -10,7 +10,7 @@
 
 #define CHUNKS (SCENES * SCENE_CHUNKS)
 #define BLOCKS (SCENES * SCENE_SIDE * SCENE_SIDE * SCENE_HEIGHT)
-#define DEFAULT_SEED 1
+#define DEFAULT_SEED 5
 
 typedef struct demo {
     common_options common;
@@ -33,7 +33,8 @@ static bool prepare(demo *job, problem *why) {
     if (!job->worlds)
         return problem_set(why, "no memory for the landscape");
     landscape_build(&job->worlds[BUILT]);
-    return scene_generate(&job->worlds[GENERATED], (uint64_t)job->seed, job->blocks, &job->common, &job->generating_seconds, why);
+    return scene_generate(&job->worlds[GENERATED], (uint64_t)job->seed, job->blocks, &job->common,
+                          &job->generating_seconds, why);
 }
 
 static bool write_picture(const demo *job, problem *why) {
@@ -46,12 +47,13 @@ static bool write_picture(const demo *job, problem *why) {
 
 static int report(const demo *job, const session *wick, double seconds) {
     if (job->common.json)
-        return cli_print_json(json_pack("{si si sf sf so so}", "chunks", CHUNKS, "blocks",
-                                        BLOCKS, "seconds", seconds, "generating_seconds", job->generating_seconds, "picture",
-                                        cli_json_text(job->out), "engine",
-                                        session_json_report(wick)),
+        return cli_print_json(json_pack("{si si sf sf so so}", "chunks", CHUNKS, "blocks", BLOCKS,
+                                        "seconds", seconds, "generating_seconds",
+                                        job->generating_seconds, "picture", cli_json_text(job->out),
+                                        "engine", session_json_report(wick)),
                               STATUS_SUCCESS);
-    cli_print_line("Generated a landscape from seed %lld in %s", (long long)job->seed, cli_duration(job->generating_seconds).text);
+    cli_print_line("Generated a landscape from seed %lld in %s", (long long)job->seed,
+                   cli_duration(job->generating_seconds).text);
     cli_print_line("Lit %d chunks (%s blocks), sky and block light, in %s from a cold start",
                    CHUNKS, cli_count(BLOCKS).text, cli_duration(seconds).text);
     session_print_report(wick);
@@ -69,7 +71,8 @@ static int light_and_draw(const demo *job) {
     for (int i = 0; i < SCENES && done; i++)
         done = scene_light(&job->worlds[i], job->blocks, &wick, &seconds[i], &why);
     done = done && write_picture(job, &why);
-    int status = done ? report(job, &wick, seconds[GENERATED] + seconds[BUILT]) : cli_fail(&job->common, &why);
+    int status = done ? report(job, &wick, seconds[GENERATED] + seconds[BUILT])
+                      : cli_fail(&job->common, &why);
     session_close(&wick);
     return status;
 }
@@ -78,7 +81,8 @@ static int run(const command *self, int argc, char **argv) {
     demo job = {.out = "wick-demo.png", .seed = DEFAULT_SEED};
     const cli_option options[] = {
         {"--out", "FILE", "write the picture to FILE (default: wick-demo.png)", .text = &job.out},
-        {"--seed", "N", "generate another landscape", .number = &job.seed, .least = -INT64_MAX, .most = INT64_MAX},
+        {"--seed", "N", "generate another landscape", .number = &job.seed, .least = -INT64_MAX,
+         .most = INT64_MAX},
         cli_blocks_option(&job.block_files),
         {0},
     };

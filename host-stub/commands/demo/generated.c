@@ -28,7 +28,8 @@ static bool take_cube(void *context, const wick_event *event, problem *why) {
     return true;
 }
 
-static bool run_pipeline(live_world *live, wick_gen_api *gen, const generator *maker, problem *why) {
+static bool run_pipeline(live_world *live, wick_gen_api *gen, const generator *maker,
+                         problem *why) {
     wick_cube_request cubes[CUBES];
     for (int i = 0; i < CUBES; i++)
         cubes[i] = (wick_cube_request){i % CUBES_ACROSS, i / (CUBES_ACROSS * CUBES_ACROSS),

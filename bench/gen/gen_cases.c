@@ -1,0 +1,219 @@
+// What the scheduler costs a task, and how generation scales with workers.
+
+#include <stdlib.h>
+
+#include <xxhash.h>
+
+#include "generator/generator.h"
+#include "harness/bench.h"
+#include "world/live.h"
+
+typedef struct trial {
+    live_world live;
+    wick_gen_api gen;
+    host_world no_chunks;
+    wick_pipeline_options options;
+    wick_handle pipeline;
+    wick_cube_request *cubes;
+    uint32_t cube_count, cubes_ready;
+    bool hashing;
+    uint64_t hash;
+} trial;
+
+static bool take_event(void *context, const wick_event *event, problem *why) {
+    trial *test = context;
+    test->cubes_ready += event->kind == WICK_EVENT_CUBE_READY;
+    if (test->hashing)
+        test->hash += XXH3_64bits_withSeed(event->data, event->data_bytes,
+                                           XXH3_64bits(&event->x, sizeof(int32_t[3])));
+    return event->kind != WICK_EVENT_CUBE_FAILED ||
+           problem_set(why, "%s", (const char *)event->data);
+}
+
+// Takes a trial with its options set, for a square of cubes so many high. Close it in any case.
+static bool trial_open(trial *test, const bench *run, block_table *blocks, unsigned workers,
+                       int across, int high, problem *why) {
+    test->options.flags = WICK_PIPELINE_NO_WRITE;
+    test->no_chunks = host_world_empty(0, 16);
+    test->cube_count = (uint32_t)(across * across * high);
+    test->cubes = calloc(test->cube_count, sizeof *test->cubes);
+    if (!test->cubes)
+        return problem_set(why, "no memory for the requests");
+    for (int i = 0; i < (int)test->cube_count; i++)
+        test->cubes[i] = (wick_cube_request){i / high % across, i % high, i / high / across,
+                                             .stage = WICK_LAST_STAGE};
+    common_options common = cli_defaults();
+    common.module = run->module;
+    common.threads = workers;
+    const wick_world_options extent = {
+        .size = sizeof extent, .flags = WICK_WORLD_UNLIT, .height = 16};
+    if (!live_open(&test->live, &common, block_table_registry(blocks), &extent, &test->no_chunks,
+                   why))
+        return false;
+    test->live.listen = take_event;
+    test->live.listener = test;
+    return session_bind(&test->live.wick, WICK_GEN_API, &test->gen, sizeof test->gen, why);
+}
+
+static void trial_close(trial *test) {
+    live_close(&test->live);
+    host_world_free(&test->no_chunks);
+    free(test->cubes);
+}
+
+// From a new pipeline to the last event.
+static bool generate(void *context, problem *why) {
+    enum { TICK_NANOSECONDS = 10000000 };
+    trial *test = context;
+    live_world *live = &test->live;
+    test->cubes_ready = 0;
+    if ((test->pipeline && !LIVE_CALL(live, why, test->gen.destroy_pipeline, test->pipeline)) ||
+        !LIVE_CALL(live, why, test->gen.create_pipeline, live->handle, &test->options,
+                   &test->pipeline) ||
+        !LIVE_CALL(live, why, test->gen.request, test->pipeline, test->cubes, test->cube_count,
+                   sizeof *test->cubes))
+        return false;
+    const wick_tick tick = {
+        .size = sizeof tick,
+        .flags = WICK_TICK_WAIT,
+        .nanoseconds = live->wick.options.workers == WICK_NO_WORKERS ? 0 : TICK_NANOSECONDS};
+    for (wick_tick_report report = {.pending = 1}; report.pending > 0;)
+        if (!live_tick(live, &tick, &report, why))
+            return false;
+    return test->cubes_ready == test->cube_count || problem_set(why, "some cubes never came");
+}
+
+// gen-overhead.
+
+enum { EMPTY_STAGES = 8, STARTS_MARGIN = 8, BASELINE_PAIRS = 50 };
+
+static wick_status do_nothing(void *context, const wick_gen_task *task, wick_error *error) {
+    (void)context, (void)task, (void)error;
+    return WICK_OK;
+}
+
+// Structure starts come first. Each later stage needs them within 8, and the stage before within 1.
+static void declare_empty_stages(wick_stage *stages, wick_stage_need (*needs)[2]) {
+    for (uint32_t i = 0; i < EMPTY_STAGES; i++) {
+        needs[i][0] = (wick_stage_need){0, -STARTS_MARGIN, 0, -STARTS_MARGIN, STARTS_MARGIN,
+                                        0, STARTS_MARGIN};
+        needs[i][1] = (wick_stage_need){i - 1, -1, 0, -1, 1, 0, 1};
+        stages[i] = (wick_stage){.run = do_nothing,
+                                 .needs = needs[i],
+                                 .need_count = i < 2 ? i : 2,
+                                 .need_stride = sizeof **needs};
+    }
+}
+
+// The cubes in which a stage has to run, for a square of finished ones.
+static uint64_t tasks_of(uint32_t stage, int across) {
+    const int margin =
+        stage == 0 ? EMPTY_STAGES - 2 + STARTS_MARGIN : EMPTY_STAGES - 1 - (int)stage;
+    return (uint64_t)(across + 2 * margin) * (uint64_t)(across + 2 * margin);
+}
+
+typedef struct overhead {
+    trial test; // first, so that both share a context
+    int across;
+    uint64_t tasks;
+} overhead;
+
+static bool allocate_and_free(void *context, problem *why) {
+    (void)why;
+    for (uint64_t left = ((const overhead *)context)->tasks * BASELINE_PAIRS; left > 0; left--) {
+        void *volatile memory = malloc(64);
+        free(memory);
+    }
+    return true;
+}
+
+static bool check_tasks(void *context, problem *why) {
+    overhead *row = context;
+    for (uint32_t i = 0; i < EMPTY_STAGES; i++) {
+        wick_stage_stats stats = {.size = sizeof stats};
+        if (!LIVE_CALL(&row->test.live, why, row->test.gen.stage_stats, row->test.pipeline, i,
+                       &stats))
+            return false;
+        if (stats.runs != tasks_of(i, row->across))
+            return problem_set(why, "stage %u ran %llu times", i, (unsigned long long)stats.runs);
+    }
+    return true;
+}
+
+static bool time_overhead(bench *run, block_table *blocks, int across, const char *label,
+                          problem *why) {
+    wick_stage stages[EMPTY_STAGES];
+    wick_stage_need needs[EMPTY_STAGES][2];
+    declare_empty_stages(stages, needs);
+    overhead work = {.across = across,
+                     .test.options = {.size = sizeof(wick_pipeline_options),
+                                      .stages = stages,
+                                      .stage_count = EMPTY_STAGES,
+                                      .stage_stride = sizeof *stages}};
+    for (uint32_t i = 0; i < EMPTY_STAGES; i++)
+        work.tasks += tasks_of(i, across);
+    const bench_row row = {.label = label,
+                           .unit = "ns/task",
+                           .items = (double)work.tasks,
+                           .context = &work,
+                           .wick.run = generate,
+                           .baseline.run = allocate_and_free,
+                           .check = check_tasks};
+    const bool timed =
+        trial_open(&work.test, run, blocks, 0, across, 1, why) && bench_time(run, &row, NULL, why);
+    trial_close(&work.test);
+    return timed;
+}
+
+static bool run_overhead(bench *run, problem *why) {
+    block_table *blocks = block_table_create(why);
+    const bool timed = blocks && time_overhead(run, blocks, 32, "1,024 cubes", why) &&
+                       time_overhead(run, blocks, 317, "100,489 cubes", why);
+    block_table_destroy(blocks);
+    return timed;
+}
+
+const bench_case gen_overhead_case = {
+    "gen-overhead", "schedule empty stages, against 50 pairs of malloc and free a task",
+    run_overhead};
+
+// gen-workers. The context is two trials: with two workers, and with one.
+
+static bool generate_alone(void *context, problem *why) {
+    return generate((trial *)context + 1, why);
+}
+
+static bool check_same_cubes(void *context, problem *why) {
+    trial *both = context;
+    both[0].hashing = both[1].hashing = false;
+    return both[0].hash == both[1].hash || problem_set(why, "the workers changed the world");
+}
+
+static bool run_workers(bench *run, problem *why) {
+    enum { ACROSS = 10, HIGH = GENERATOR_HEIGHT / GENERATOR_SIDE };
+    block_table *blocks = block_table_create(why);
+    generator maker;
+    trial both[2] = {{.hashing = true}, {.hashing = true}};
+    bool timed = blocks && generator_init(&maker, 1, blocks, why);
+    for (unsigned i = 0; i < 2 && timed; i++) {
+        both[i].options = generator_options(&maker);
+        timed = trial_open(&both[i], run, blocks, 2 - i, ACROSS, HIGH, why);
+    }
+    const bench_row row = {.label = "two workers against one",
+                           .unit = "us/cube",
+                           .items = ACROSS * ACROSS * HIGH,
+                           .seconds = 3,
+                           .wall_clock = true,
+                           .context = both,
+                           .wick.run = generate,
+                           .baseline.run = generate_alone,
+                           .check = check_same_cubes};
+    timed = timed && bench_time(run, &row, NULL, why);
+    trial_close(&both[0]);
+    trial_close(&both[1]);
+    block_table_destroy(blocks);
+    return timed;
+}
+
+const bench_case gen_workers_case = {
+    "gen-workers", "run the example generator on two workers, against one", run_workers};

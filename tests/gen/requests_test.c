@@ -1,0 +1,275 @@
+// Requests, failures, refusals, and the way of a cube into its world.
+
+#include <stdio.h>
+
+#include "gen_host.h"
+
+static const wick_stage_need ring = {.min_x = -1, .min_z = -1, .max_x = 1, .max_z = 1};
+
+// Fails in cube 0, 0, 0 while its context says so.
+static wick_status idle(void *context, const wick_gen_task *task, wick_error *error) {
+    if (!context || !*(bool *)context || task->x || task->y || task->z)
+        return WICK_OK;
+    snprintf(error->message, sizeof error->message, "no such structure");
+    return WICK_ABSENT;
+}
+
+static gen_host *open_idle(uint32_t workers, bool *broken) {
+    const wick_stage stages[] = {{"starts", idle, .context = broken},
+                                 {"later", idle, .needs = &ring, 1, sizeof ring}};
+    gen_host *host = gen_open((rig_options){.workers = workers}, true);
+    gen_declare(host, options_of(stages, 2, 16, WICK_PIPELINE_NO_WRITE));
+    return host;
+}
+
+static void exactly_the_needed_neighbours_come_up(void **unused) {
+    (void)unused;
+    gen_host *host = open_idle(0, NULL);
+    const wick_cube_request early = {100, -WICK_MAX_CUBE_Y, 0, .stage = 0};
+    assert_ok(host->gen.request(ON_PIPELINE(host), &early, 1, sizeof early, &error));
+    gen_request(host, 15, 0, -1, 0);
+    gen_request(host, 16, 0, -1, 0);
+    gen_settle(host);
+    assert_int_equal(gen_stage_stats(host, 0).runs, 1 + 4 * 3);
+    assert_int_equal(gen_stage_stats(host, 1).runs, 2);
+    assert_int_equal(host->news[0].event.detail, 0);
+    assert_int_equal(gen_cube_info(host, 17, 0, 0).stages_run, 1);
+    gen_request(host, 15, 0, -1, 0);
+    gen_settle(host);
+    assert_int_equal(gen_find(host, WICK_EVENT_CUBE_READY, 15, 0, -1)->event.value, 1);
+    const wick_cube_request again = {15, 0, -1, .stage = 1, .flags = WICK_REQUEST_AGAIN};
+    assert_ok(host->gen.request(ON_PIPELINE(host), &again, 1, sizeof again, &error));
+    gen_settle(host);
+    assert_int_equal(gen_stage_stats(host, 1).repeats, 1);
+    gen_close(host);
+}
+
+static void priorities_cancelling_and_the_budget_are_obeyed(void **unused) {
+    (void)unused;
+    gen_host *host = open_idle(0, NULL);
+    for (int32_t i = 0; i < 4; i++)
+        gen_request(host, 10 * i, 0, 0, 1);
+    gen_tick(host, 4, NULL);
+    const uint64_t begun = gen_stage_stats(host, 0).runs;
+    assert_in_range(begun, 1, 4);
+    assert_ok(host->gen.cancel(ON_PIPELINE(host), 0, 0, 0, &error));
+    assert_refused(host->gen.cancel(ON_PIPELINE(host), 0, 0, 0, &error), WICK_ABSENT, "no request");
+    gen_tick(host, 4, NULL);
+    gen_request(host, 30, 0, 0, 2);
+    gen_settle(host);
+    assert_int_equal(host->news_count, 3);
+    for (int i = 0; i < 3; i++)
+        assert_int_equal(host->news[i].event.x, ((int[]){30, 10, 20})[i]);
+    assert_int_equal(gen_stage_stats(host, 0).runs, begun + 3 * 9);
+    gen_close(host);
+}
+
+static void a_failure_takes_down_only_what_depends_on_it(void **unused) {
+    (void)unused;
+    for (uint32_t workers = 0; workers <= 2; workers += 2) {
+        bool broken = true;
+        gen_host *host = open_idle(workers, &broken);
+        for (int32_t x = 0; x < 4; x++)
+            gen_request(host, x, 0, 0, 0);
+        gen_settle(host);
+        for (int32_t x = 0; x < 4; x++)
+            assert_non_null(
+                gen_find(host, x < 2 ? WICK_EVENT_CUBE_FAILED : WICK_EVENT_CUBE_READY, x, 0, 0));
+        const gen_news *failed = gen_find(host, WICK_EVENT_CUBE_FAILED, 1, 0, 0);
+        assert_string_equal(failed->message, "stage 0 (starts) of cube 0, 0, 0: no such structure");
+        assert_int_equal(failed->event.value, WICK_ABSENT);
+        gen_swap(host);
+        assert_int_equal(gen_stats(host).failed_requests, 2);
+        assert_int_equal(gen_cube_info(host, 0, 0, 0).stages_failed, 1);
+        broken = false;
+        assert_ok(host->gen.retry(ON_PIPELINE(host), &error));
+        gen_settle(host);
+        assert_int_equal(gen_stats(host).finished_cubes, 4);
+        assert_int_equal(host->news_count, 6);
+        gen_close(host);
+    }
+}
+
+enum { GROUND = 8, CLIFF = 50 };
+
+// Ground under a roof of rock, and a biome that tells where it is.
+static wick_status overhang(void *context, const wick_gen_task *task, wick_error *error) {
+    (void)error;
+    uint32_t *blocks = task->blocks(task), *biomes = task->biomes(task);
+    const uint32_t area = task->side * task->side, quarter = task->side / 4;
+    for (uint32_t i = 0; i < area * task->layers; i++) {
+        const int32_t y = task->min_y + (int32_t)(i / area);
+        blocks[i] =
+            y < GROUND || y == CLIFF ? (context ? *(uint32_t *)context : TOY_STONE) : TOY_AIR;
+    }
+    for (uint32_t i = 0; i < area * task->layers / 64; i++)
+        biomes[i] = (uint32_t)task->min_x + i % quarter * 4 +
+                    100 * ((uint32_t)task->min_y + i / quarter / quarter * 4);
+    return WICK_OK;
+}
+
+static const wick_stage overhang_stage = {.run = overhang};
+
+static uint32_t block_at(const gen_host *host, int32_t x, int32_t y, int32_t z) {
+    return host->blocks.cells[model_index(&host->blocks, x, y, z)];
+}
+
+static uint32_t sky_on_ground(gen_host *host) {
+    uint32_t level;
+    assert_ok(
+        host->r.light.get_level(IN_WORLD(host), WICK_SKY_LIGHT, 16, GROUND, 16, &level, &error));
+    return level;
+}
+
+static void ground_is_shaded_by_a_cliff_that_comes_later(void **unused) {
+    (void)unused;
+    gen_host *host = gen_open((rig_options){.workers = 2}, true);
+    gen_load_all(host);
+    gen_declare(host, options_of(&overhang_stage, 1, 32, 0));
+    gen_request(host, 0, 0, 0, 0);
+    gen_settle(host);
+    assert_int_equal(sky_on_ground(host), 15);
+    gen_request(host, 0, 1, 0, 0);
+    gen_request(host, 0, 2, 0, 0);
+    gen_settle(host);
+    assert_int_equal(sky_on_ground(host), 0);
+    assert_int_equal(gen_find(host, WICK_EVENT_CUBE_READY, 0, 1, 0)->event.data_bytes, 0);
+    assert_true(gen_find(host, WICK_EVENT_CUBE_READY, 0, 2, 0)->event.data_bytes > 0);
+    gen_close(host);
+}
+
+static void every_shape_waits_for_its_chunks_and_outlasts_a_failed_write(void **unused) {
+    (void)unused;
+    static const uint32_t shapes[][2] = {
+        {16, WICK_PIPELINE_COLUMNS}, {32, WICK_PIPELINE_COLUMNS}, {64, 0}};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        gen_host *host = gen_open((rig_options){0}, i != 1);
+        gen_declare(host, options_of(&overhang_stage, 1, shapes[i][0],
+                                     shapes[i][1] | WICK_PIPELINE_BIOMES));
+        gen_request(host, 0, 0, 0, 0);
+        wick_tick_report report;
+        gen_tick(host, 0, NULL);
+        gen_swap(host);
+        gen_tick(host, 0, &report);
+        assert_int_equal(report.waiting, 1);
+        assert_int_equal(host->news_count, (i + 1) * (i + 1));
+        assert_non_null(gen_find(host, WICK_EVENT_CUBE_WANTS_CHUNK, (int32_t)i, 0, 0));
+        gen_load_all(host);
+        host->failing_write = 3 + 4 * (int)i;
+        assert_int_equal(gen_tick(host, 0, NULL), WICK_HOST_FAILED);
+        gen_swap(host);
+        gen_settle(host);
+        const int32_t last = 16 * (int32_t)i + 15;
+        for (int32_t y = 0; y < HOST_HEIGHT; y++)
+            assert_int_equal(block_at(host, last, y, last), y < GROUND || y == CLIFF);
+        assert_int_equal(host->biomes[i][3][0][wick_biome_index(4, 8, 0)], 16 * i + 4 + 100 * 56);
+        assert_int_equal(gen_stage_stats(host, 0).runs, 1);
+        gen_close(host);
+    }
+}
+
+static void supplied_cubes_are_kept_or_built_on(void **unused) {
+    (void)unused;
+    static const uint32_t blocks[WICK_SECTION_CELLS] = {TOY_LAMP};
+    const wick_stage stages[] = {overhang_stage, {.run = idle}};
+    gen_host *host = gen_open((rig_options){0}, true);
+    gen_load_all(host);
+    gen_declare(host, options_of(stages, 2, 16, 0));
+    assert_ok(host->gen.supply(ON_PIPELINE(host), 0, 0, 0, WICK_LAST_STAGE, NULL, NULL, &error));
+    assert_ok(host->gen.supply(ON_PIPELINE(host), 1, 0, 0, 0, blocks, NULL, &error));
+    for (int32_t x = 0; x < 3; x++)
+        gen_request(host, x, 0, 0, 0);
+    gen_settle(host);
+    for (int32_t x = 0; x < 3; x++)
+        assert_int_equal(block_at(host, 16 * x, 0, 0),
+                         ((uint32_t[]){TOY_AIR, TOY_LAMP, TOY_STONE})[x]);
+    assert_int_equal(gen_stage_stats(host, 0).runs, 1);
+    assert_refused(host->gen.supply(ON_PIPELINE(host), 2, 0, 0, 0, blocks, NULL, &error),
+                   WICK_INVALID, "is finished");
+    assert_refused(host->gen.supply(ON_PIPELINE(host), 2, 1, 0, 0, NULL, NULL, &error),
+                   WICK_INVALID, "needs its blocks");
+    gen_close(host);
+}
+
+static wick_status overreach(void *context, const wick_gen_task *task, wick_error *error) {
+    (void)context, (void)error;
+    const wick_gen_write far = {.x = task->min_x - 3};
+    task->write(task, &far, 1, sizeof far);
+    task->biomes(task);
+    return WICK_OK;
+}
+
+static void a_stage_that_breaks_the_rules_fails(void **unused) {
+    (void)unused;
+    static uint32_t large_state = 256;
+    const wick_stage stages[] = {{"beyond its reach", overreach, .reach_x = 2},
+                                 {"declares no reach", overreach, .flags = WICK_STAGE_LAYERED},
+                                 {"does not fit", overhang, .context = &large_state}};
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        gen_host *host = gen_open((rig_options){0}, true);
+        gen_load_all(host);
+        wick_stage unnamed = stages[i];
+        unnamed.name = NULL;
+        gen_declare(host, options_of(&unnamed, 1, 16, 0));
+        gen_request(host, 0, 0, 0, 0);
+        gen_settle(host);
+        require(strstr(host->news[0].message, stages[i].name), "got \"%s\"", host->news[0].message);
+        gen_close(host);
+    }
+}
+
+static void refuse_stage(gen_host *host, wick_stage second, wick_stage_need need, uint32_t flags,
+                         wick_status status, const char *words) {
+    second.needs = &need;
+    second.need_count = 1;
+    second.need_stride = sizeof need;
+    const wick_stage stages[] = {{.run = idle}, second};
+    const wick_pipeline_options options = options_of(stages, 2, 16, flags);
+    assert_refused(host->gen.create_pipeline(IN_WORLD(host), &options, &host->pipeline, &error),
+                   status, words);
+}
+
+static void bad_declarations_and_calls_are_refused(void **unused) {
+    (void)unused;
+    gen_host *host = gen_open((rig_options){0}, true);
+    const wick_stage fine = {.name = "caves", .run = idle};
+    refuse_stage(host, fine, (wick_stage_need){.stage = 1}, 0, WICK_INVALID,
+                 "(caves): it needs stage 1");
+    refuse_stage(host, fine, (wick_stage_need){.min_z = 1}, 0, WICK_INVALID, "minimum above");
+    refuse_stage(host, fine, (wick_stage_need){.min_x = INT32_MIN}, 0, WICK_LIMIT, "32 cubes");
+    refuse_stage(host, fine, (wick_stage_need){0, -32, -32, -32, 32, 32, 32}, 0, WICK_LIMIT,
+                 "add up");
+    refuse_stage(host, fine, (wick_stage_need){.max_y = 1}, WICK_PIPELINE_COLUMNS, WICK_INVALID,
+                 "columns");
+    refuse_stage(host, (wick_stage){0}, ring, 0, WICK_INVALID, "no function");
+    refuse_stage(host, (wick_stage){.run = idle, .slab_layers = 17}, ring, 0, WICK_INVALID,
+                 "17 layers");
+    refuse_stage(host, (wick_stage){.run = idle, .slab_layers = 1, .reach_up = 1}, ring, 0,
+                 WICK_INVALID, "cannot have a slab");
+    gen_declare(host, options_of(&fine, 1, 0, 0));
+    refuse_stage(host, fine, ring, 0, WICK_LIMIT, "has a pipeline already");
+    const wick_cube_request bad[][2] = {
+        {{0}, {.x = INT32_MAX}}, {{0}, {.stage = 1}}, {{0}, {.priority = 8}}};
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_refused(host->gen.request(ON_PIPELINE(host), bad[i], 2, sizeof **bad, &error),
+                       WICK_INVALID,
+                       ((const char *[]){"out of range", "no stage 1", "priority 8"})[i]);
+    assert_int_equal(gen_stats(host).requests, 0);
+    assert_ok(host->gen.destroy_pipeline(ON_PIPELINE(host), &error));
+    assert_refused(host->gen.retry(ON_PIPELINE(host), &error), WICK_STALE_HANDLE, "pipeline");
+    gen_close(host);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(exactly_the_needed_neighbours_come_up),
+        cmocka_unit_test(priorities_cancelling_and_the_budget_are_obeyed),
+        cmocka_unit_test(a_failure_takes_down_only_what_depends_on_it),
+        cmocka_unit_test(ground_is_shaded_by_a_cliff_that_comes_later),
+        cmocka_unit_test(every_shape_waits_for_its_chunks_and_outlasts_a_failed_write),
+        cmocka_unit_test(supplied_cubes_are_kept_or_built_on),
+        cmocka_unit_test(a_stage_that_breaks_the_rules_fails),
+        cmocka_unit_test(bad_declarations_and_calls_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
