@@ -189,8 +189,8 @@ static void gather_inputs(pipeline *p, attempt *work, spot at) {
         if (p->held[of->maker] == 0)
             continue;
         for (span s = span_before(region_around(at, &of->makers)); span_next(&p->cubes, &s);)
-        for (uint64_t left = span_marked(&s, of->maker, HELD); left; left &= left - 1)
-            add_input(work, i, product_find(span_place(&s, left), of->maker));
+            for (uint64_t left = span_marked(&s, of->maker, HELD); left; left &= left - 1)
+                add_input(work, i, product_find(span_place(&s, left), of->maker));
     }
 }
 

@@ -148,9 +148,10 @@ static bool product_in_use(pipeline *p, const product *held) {
     if (maker->slab_alone && maker->freezes && place_has(held->item.at, held->step, PLANNED))
         return true;
     for (const need *by = maker->read_by; by; by = by->next_of_maker)
-        for (span s = span_before(region_around(place_spot(held->item.at), &by->readers)); span_next(&p->cubes, &s);)
-    if (span_marked(&s, by->reader, PLANNED) | span_marked(&s, by->reader, SLAB_PLANNED))
-        return true;
+        for (span s = span_before(region_around(place_spot(held->item.at), &by->readers));
+             span_next(&p->cubes, &s);)
+            if (span_marked(&s, by->reader, PLANNED) | span_marked(&s, by->reader, SLAB_PLANNED))
+                return true;
     return false;
 }
 
@@ -162,8 +163,9 @@ static void drop_if_spent(pipeline *p, product *held) {
 static uint32_t count_awaited(pipeline *p, place at, uint32_t step_index) {
     uint32_t count = !place_has(at, step_index, RAN);
     for (const need *by = p->how.steps[step_index].read_by; by; by = by->next_of_maker)
-        for (span s = span_before(region_around(place_spot(at), &by->readers)); span_next(&p->cubes, &s);)
-    count += (uint32_t)__builtin_popcountll(s.mask & ~span_marked(&s, by->reader, RAN));
+        for (span s = span_before(region_around(place_spot(at), &by->readers));
+             span_next(&p->cubes, &s);)
+            count += (uint32_t)__builtin_popcountll(s.mask & ~span_marked(&s, by->reader, RAN));
     return count;
 }
 
@@ -203,9 +205,10 @@ void kept_step_ended(pipeline *p, place at, uint32_t step_index, bool ran) {
     for (const need *of = ended->needs; of < ended->needs + ended->need_count; of++) {
         if (p->held[of->maker] == 0)
             continue;
-        for (span s = span_before(region_around(place_spot(at), &of->makers)); span_next(&p->cubes, &s);)
-        for (uint64_t left = span_marked(&s, of->maker, HELD); left; left &= left - 1)
-            release(p, span_place(&s, left), of->maker, first_run);
+        for (span s = span_before(region_around(place_spot(at), &of->makers));
+             span_next(&p->cubes, &s);)
+            for (uint64_t left = span_marked(&s, of->maker, HELD); left; left &= left - 1)
+                release(p, span_place(&s, left), of->maker, first_run);
     }
 }
 

@@ -116,7 +116,6 @@ static bool plan_product(planner *work, place at, uint32_t step_index) {
                              : plan_steps(work, at, step_index);
 }
 
-
 void plan_end_job(pipeline *p, job *ended) {
     place_put(ended->at, ended->step, mark_of(ended), false);
     grid_vacate(&p->cubes, ended->at);
@@ -165,9 +164,10 @@ static bool can_start(pipeline *p, const job *next) {
         (next->onto->level != next->step || place_has(next->at, next->step, SLAB_PLANNED)))
         return false;
     for (const need *of = planned->needs; of < planned->needs + planned->need_count; of++)
-        for (span s = span_before(region_around(place_spot(next->at), &of->makers)); span_next(&p->cubes, &s);)
-    if (span_marked(&s, of->maker, READY) != s.mask)
-        return false;
+        for (span s = span_before(region_around(place_spot(next->at), &of->makers));
+             span_next(&p->cubes, &s);)
+            if (span_marked(&s, of->maker, READY) != s.mask)
+                return false;
     return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include <sys/wait.h>
 
+#include "commands/demo/generated.h"
 #include "commands/demo/landscape.h"
 #include "png_reader.h"
 #include "support/rig.h"
@@ -43,6 +44,26 @@ static void every_material_is_used_and_holds_the_light_that_it_should(void **unu
     assert_true(lamplit_cave > 100);
     for (int block = 0; block < MATERIAL_COUNT; block++)
         require(counts[block] > 0, "no %s", material_looks[block].state);
+    free(world);
+}
+
+static void the_generated_landscape_has_all_that_the_demo_promises(void **unused) {
+    (void)unused;
+    scene *world = must_allocate(1, sizeof *world);
+    problem why;
+    block_table *blocks = block_table_create(&why);
+    common_options common = cli_defaults();
+    common.module = rig_path("WICK_MODULE");
+    double seconds;
+    assert_true(scene_generate(world, DEMO_SEED, blocks, &common, &seconds, &why));
+    int counts[MATERIAL_COUNT] = {0};
+    for (int i = 0; i < SCENE_HEIGHT * SCENE_SIDE * SCENE_SIDE; i++)
+        counts[scene_get(world, i % SCENE_SIDE, i / SCENE_SIDE / SCENE_SIDE,
+                         i / SCENE_SIDE % SCENE_SIDE)]++;
+    static const material promised[] = {WATER, LAVA, GLOW_BERRIES, OAK_LEAVES, ROOF, LANTERN};
+    for (size_t i = 0; i < COUNT_OF(promised); i++)
+        require(counts[promised[i]] > 0, "no %s", material_looks[promised[i]].state);
+    block_table_destroy(blocks);
     free(world);
 }
 
@@ -112,6 +133,7 @@ static void failures_name_their_cause(void **unused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_material_is_used_and_holds_the_light_that_it_should),
+        cmocka_unit_test(the_generated_landscape_has_all_that_the_demo_promises),
         cmocka_unit_test(the_picture_is_shaded_by_the_computed_light),
         cmocka_unit_test(failures_name_their_cause),
     };

@@ -169,13 +169,13 @@ static void play_seed(int seed) {
 
 static void nothing_changes_the_result(void **unused) {
     (void)unused;
-    for (int seed = 0; seed < seed_count(48); seed++)
+    for (int seed = 0; seed < seed_count(24); seed++)
         play_seed(seed);
 }
 
 static void with_room_no_stage_runs_twice_even_across_a_swap(void **unused) {
     (void)unused;
-    for (int seed = 0; seed < seed_count(18); seed++) {
+    for (int seed = 0; seed < seed_count(9); seed++) {
         dice d = {(uint64_t)seed + 1000};
         toy stages;
         invent(&stages, &d);

@@ -10,7 +10,6 @@
 
 #define CHUNKS (SCENES * SCENE_CHUNKS)
 #define BLOCKS (SCENES * SCENE_SIDE * SCENE_SIDE * SCENE_HEIGHT)
-#define DEFAULT_SEED 5
 
 typedef struct demo {
     common_options common;
@@ -78,7 +77,7 @@ static int light_and_draw(const demo *job) {
 }
 
 static int run(const command *self, int argc, char **argv) {
-    demo job = {.out = "wick-demo.png", .seed = DEFAULT_SEED};
+    demo job = {.out = "wick-demo.png", .seed = DEMO_SEED};
     const cli_option options[] = {
         {"--out", "FILE", "write the picture to FILE (default: wick-demo.png)", .text = &job.out},
         {"--seed", "N", "generate another landscape", .number = &job.seed, .least = -INT64_MAX,

@@ -1,0 +1,2 @@
+host_sources += files('generate.c', 'growth.c')
+host_commands += 'generate'

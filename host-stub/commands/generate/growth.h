@@ -1,0 +1,42 @@
+// Generates a square of chunks into a store, and lights it.
+
+#ifndef HOST_COMMANDS_GENERATE_GROWTH_H
+#define HOST_COMMANDS_GENERATE_GROWTH_H
+
+#include "generator/generator.h"
+#include "pack/file.h"
+#include "session/session.h"
+
+typedef enum request_order { ORDER_FORWARD, ORDER_REVERSE, ORDER_SHUFFLED } request_order;
+
+// It must not move while its session is open.
+typedef struct growth {
+    // Set by the caller.
+    generator maker;
+    int32_t radius; // in chunks, around chunk 0, 0
+    request_order order;
+    wick_pipeline_options pipeline_options;
+    bool swap; // replace the engine when half of the cubes are done
+
+    session wick;
+    wick_world_api worlds;
+    wick_store_api stores;
+    wick_gen_api gen;
+    wick_handle store, world, pipeline;
+    wick_error error;
+
+    uint64_t cubes, cubes_done;
+} growth;
+
+// Takes a growth whose session is open.
+bool growth_run(growth *work, problem *why);
+
+// Of every chunk's blocks and light.
+bool growth_hash(growth *work, uint64_t *hash, problem *why);
+
+// Makes a call of the module that takes an engine first and an error last.
+#define GROWTH_CALL(work, why, function, ...)                                                      \
+    store_ok((work)->function((work)->wick.loader.engine, __VA_ARGS__, &(work)->error),            \
+             &(work)->error, why)
+
+#endif
