@@ -1,0 +1,3 @@
+#include "plane/shadowcast.h"
+
+const shadowcaster *const shadowcast = NULL;

@@ -1,0 +1,169 @@
+#include "plane/lights.h"
+
+static list *district_at(const tile_plane *p, int column, int row) {
+    return &p->districts[(size_t)row * districts_along(p->grid.width) + column];
+}
+
+static size_t canvas_bytes(unsigned radius) {
+    return mask_words(radius) * sizeof(uint64_t) +
+           square_side(radius) * square_side(radius) * sizeof(uint32_t);
+}
+
+static void free_canvas(plane_light *light) {
+    memory_give(&light->base.plane->engine->lent, light->canvas.mask,
+                canvas_bytes(light->canvas.radius));
+}
+
+// Gives the light a dark canvas in place of any that it has.
+static wick_status resize(plane_light *light, unsigned radius, wick_error *error) {
+    tile_plane *p = light->base.plane;
+    TRY(tile_plane_reserve(p, radius, error));
+    const uint8_t *falloff = plane_commons_falloff(p->engine, radius);
+    uint64_t *mask = falloff ? memory_take_zeroed(&p->engine->lent, canvas_bytes(radius)) : NULL;
+    if (!mask)
+        return fail_memory(error);
+    free_canvas(light);
+    light->canvas = (light_canvas){.radius = radius,
+                                   .falloff = falloff,
+                                   .mask = mask,
+                                   .pixels = (uint32_t *)(mask + mask_words(radius))};
+    light->seen = (box){0};
+    p->widest = radius > p->widest ? radius : p->widest;
+    return WICK_OK;
+}
+
+static void make_stale(plane_light *light) {
+    light->stale = true;
+    events_mark(&light->base.plane->events, &light->base.news);
+}
+
+static wick_status check_options(const tile_plane *p, const wick_plane_light_options *options,
+                                 wick_error *error) {
+    TRY(tile_plane_check_cell(p, options->x, options->y, error));
+    TRY(plane_check_radius(options->radius, error));
+    return plane_check_colour(options->colour, error);
+}
+
+static void place(plane_light *light, const wick_plane_light_options *options) {
+    light->x = options->x;
+    light->y = options->y;
+    light->colour = options->colour;
+    list_remove(&light->base.link);
+    list_append(district_at(light->base.plane, light->x / DISTRICT, light->y / DISTRICT),
+                &light->base.link);
+    light->untold = true;
+    make_stale(light);
+}
+
+wick_status plane_light_add(tile_plane *p, const wick_plane_light_options *options,
+                            wick_handle *handle, wick_error *error) {
+    TRY(check_options(p, options, error));
+    plane_light *light = memory_take(&p->engine->lent, sizeof *light);
+    if (!light)
+        return fail_memory(error);
+    *light = (plane_light){.base = {.plane = p, .is_light = true}};
+    p->light_count++;
+    wick_status status = resize(light, options->radius, error);
+    if (status == WICK_OK)
+        status = plane_name(p->engine, HANDLE_PLANE_LIGHT, light, handle, error);
+    if (status != WICK_OK) {
+        plane_light_remove(light);
+        return status;
+    }
+    light->base.handle = *handle;
+    place(light, options);
+    return WICK_OK;
+}
+
+wick_status plane_light_set(plane_light *light, const wick_plane_light_options *options,
+                            wick_error *error) {
+    TRY(check_options(light->base.plane, options, error));
+    if (options->radius != light->canvas.radius)
+        TRY(resize(light, options->radius, error));
+    else if (options->x == light->x && options->y == light->y && options->colour == light->colour)
+        return WICK_OK;
+    place(light, options);
+    return WICK_OK;
+}
+
+void plane_light_remove(plane_light *light) {
+    tile_plane *p = light->base.plane;
+    handle_drop(&p->engine->handles, light->base.handle);
+    list_remove(&light->base.news.link);
+    list_remove(&light->base.link);
+    p->light_count--;
+    free_canvas(light);
+    memory_give(&p->engine->lent, light, sizeof *light);
+}
+
+void plane_light_refresh(plane_light *light) {
+    if (!light->stale)
+        return;
+    tile_plane *p = light->base.plane;
+    const box seen = tile_plane_sweep(p, light->x, light->y, light->canvas.radius);
+    const box both = box_around(seen, light->seen);
+    light->untold |= FOR_CPU(p->engine->cpu, plane_paint)(
+        &light->canvas, p->scratch, pixel_of(light->colour), both.top, both.bottom);
+    light->seen = seen;
+    light->stale = false;
+    p->lights_computed++;
+}
+
+bool plane_light_has_news(const plane_light *light) {
+    if (light->untold || !light->stale)
+        return light->untold;
+    tile_plane *p = light->base.plane;
+    tile_plane_sweep(p, light->x, light->y, light->canvas.radius);
+    return memcmp(p->scratch, light->canvas.mask,
+                  mask_words(light->canvas.radius) * sizeof *p->scratch) != 0;
+}
+
+void plane_light_tell(plane_light *light, event_batch *batch) {
+    plane_light_refresh(light);
+    if (light->untold)
+        batch_add(batch, &(wick_event){.kind = WICK_EVENT_PLANE_LIGHT,
+                                       .detail = light->canvas.radius,
+                                       .x = light->x,
+                                       .y = light->y,
+                                       .subject = light->base.handle});
+    light->untold = false;
+    list_remove(&light->base.news.link);
+}
+
+static bool takes_in(const plane_light *light, box cells) {
+    const int64_t dx = greater(0, greater(cells.left - light->x, light->x - cells.right + 1));
+    const int64_t dy = greater(0, greater(cells.top - light->y, light->y - cells.bottom + 1));
+    return dx * dx + dy * dy <= light->canvas.radius * light->canvas.radius;
+}
+
+void plane_lights_near(tile_plane *p, box cells, light_visitor *visit, void *context) {
+    const box near = box_common(box_grown(cells, (int)p->widest), cell_grid_box(&p->grid));
+    for (int row = near.top / DISTRICT; row < districts_along(near.bottom); row++)
+        for (int column = near.left / DISTRICT; column < districts_along(near.right); column++) {
+            const list *district = district_at(p, column, row);
+            LIST_EACH (at, district) {
+                plane_light *light = CONTAINER_OF(at, plane_light, base.link);
+                if (takes_in(light, cells))
+                    visit(light, context);
+            }
+        }
+}
+
+typedef struct disturbance {
+    box cells;
+    uint32_t zones[2];
+} disturbance;
+
+static void disturb(plane_light *light, void *context) {
+    const disturbance *change = context;
+    if (light->stale ||
+        box_empty(box_common(change->cells, box_moved(light->seen, light->x, light->y))))
+        return;
+    const uint32_t zone = zone_of_cell(light->base.plane, light->x, light->y);
+    if (zone == change->zones[0] || zone == change->zones[1])
+        make_stale(light);
+}
+
+void plane_lights_disturb(tile_plane *p, box cells, uint32_t zone, uint32_t other_zone) {
+    plane_lights_near(p, cells, disturb, &(disturbance){cells, {zone, other_zone}});
+}

@@ -1,0 +1,43 @@
+// Lights, each with its canvas. An edit only marks the lights that it can affect; they are traced
+// again when the host polls or asks for their pixels.
+
+#ifndef WICK_PLANE_LIGHTS_H
+#define WICK_PLANE_LIGHTS_H
+
+#include "plane/tile_plane.h"
+
+typedef struct plane_light {
+    emitter base; // linked in its district, and queued while it is stale or untold
+    int x, y;
+    uint32_t colour;
+    light_canvas canvas;
+    box seen;    // from its last sweep
+    bool stale;  // the canvas may be out of date
+    bool untold; // it has changed since its last event
+} plane_light;
+
+// `*handle` is as for plane_name.
+wick_status plane_light_add(tile_plane *p, const wick_plane_light_options *options,
+                            wick_handle *handle, wick_error *error);
+wick_status plane_light_set(plane_light *light, const wick_plane_light_options *options,
+                            wick_error *error);
+void plane_light_remove(plane_light *light);
+
+// Brings the canvas up to date.
+void plane_light_refresh(plane_light *light);
+
+// Whether a poll would now tell of the light. It changes nothing.
+bool plane_light_has_news(const plane_light *light);
+
+// Takes the light off the queue, and adds its event if it has changed.
+void plane_light_tell(plane_light *light, event_batch *batch);
+
+// Marks the lights that can be affected by a change to `cells`, which lie in these zones.
+void plane_lights_disturb(tile_plane *p, box cells, uint32_t zone, uint32_t other_zone);
+
+typedef void light_visitor(plane_light *light, void *context);
+
+// Visits each light whose radius takes in any of `cells`.
+void plane_lights_near(tile_plane *p, box cells, light_visitor *visit, void *context);
+
+#endif

@@ -1,0 +1,163 @@
+#include "plane/tile_plane.h"
+
+#include "plane/ambients.h"
+#include "plane/lights.h"
+
+wick_status plane_commons_create(wick_engine *engine, wick_error *error) {
+    plane_commons *commons = memory_take_zeroed(&engine->lent, sizeof *commons);
+    if (!commons)
+        return fail_memory(error);
+    pthread_mutex_init(&commons->lock, NULL);
+    list_init(&commons->planes);
+    engine->state[FEATURE_PLANE] = commons;
+    return WICK_OK;
+}
+
+void plane_commons_destroy(wick_engine *engine) {
+    plane_commons *commons = commons_of(engine);
+    if (!commons)
+        return;
+    for (list *link; (link = list_take(&commons->planes));)
+        tile_plane_destroy(CONTAINER_OF(link, tile_plane, link));
+    for (unsigned radius = 0; radius < RADII; radius++)
+        memory_give(&engine->lent, commons->falloffs[radius], falloff_bytes(radius));
+    memory_give(&engine->lent, commons->rays, sizeof *commons->rays);
+    pthread_mutex_destroy(&commons->lock);
+    memory_give(&engine->lent, commons, sizeof *commons);
+}
+
+const uint8_t *plane_commons_falloff(wick_engine *engine, unsigned radius) {
+    plane_commons *commons = commons_of(engine);
+    pthread_mutex_lock(&commons->lock);
+    uint8_t *alphas = commons->falloffs[radius];
+    if (!alphas) {
+        alphas = commons->falloffs[radius] = memory_take(&engine->lent, falloff_bytes(radius));
+        if (alphas)
+            falloff_fill(alphas, radius);
+    }
+    pthread_mutex_unlock(&commons->lock);
+    return alphas;
+}
+
+static bool join_commons(tile_plane *p) {
+    plane_commons *commons = commons_of(p->engine);
+    pthread_mutex_lock(&commons->lock);
+    if (!commons->rays) {
+        commons->rays = memory_take(&p->engine->lent, sizeof *commons->rays);
+        if (commons->rays)
+            ray_table_fill(commons->rays);
+    }
+    p->rays = commons->rays;
+    list_append(&commons->planes, &p->link);
+    pthread_mutex_unlock(&commons->lock);
+    return p->rays != NULL;
+}
+
+static bool take_arrays(tile_plane *p) {
+    const services *lent = &p->engine->lent;
+    if (!cell_grid_init(&p->grid, lent, p->width * p->cells_per_tile,
+                        p->height * p->cells_per_tile))
+        return false;
+    p->districts = memory_take(lent, district_count(p) * sizeof *p->districts);
+    for (size_t i = 0; p->districts && i < district_count(p); i++)
+        list_init(&p->districts[i]);
+    p->types = memory_take_zeroed(lent, tile_count(p) * sizeof *p->types);
+    p->doors = memory_take_zeroed(lent, tile_count(p));
+    p->room_changed_in = memory_take_zeroed(lent, tile_count(p) * sizeof *p->room_changed_in);
+    return p->districts && p->types && p->doors && p->room_changed_in &&
+           partition_init(&p->rooms, lent, p->width, p->height) &&
+           partition_init(&p->zones, lent, p->width, p->height);
+}
+
+wick_status tile_plane_create(wick_engine *engine, uint32_t width, uint32_t height,
+                              uint32_t cells_per_tile, tile_plane **out, wick_error *error) {
+    if ((double)width * height * cells_per_tile * cells_per_tile > WICK_MAX_PLANE_CELLS)
+        return fail(error, WICK_LIMIT,
+                    "%u by %u tiles of %u by %u cells are more than the limit of %u cells", width,
+                    height, cells_per_tile, cells_per_tile, WICK_MAX_PLANE_CELLS);
+    tile_plane *p = memory_take(&engine->lent, sizeof *p);
+    if (!p)
+        return fail_memory(error);
+    *p = (tile_plane){.engine = engine,
+                      .width = (int)width,
+                      .height = (int)height,
+                      .cells_per_tile = (int)cells_per_tile,
+                      .round = 1};
+    list_init(&p->ambients);
+    events_init(&p->events, &engine->lent, &engine->arenas);
+    if (!join_commons(p) || !take_arrays(p)) {
+        tile_plane_destroy(p);
+        return fail_memory(error);
+    }
+    *out = p;
+    return WICK_OK;
+}
+
+void tile_plane_destroy(tile_plane *p) {
+    const services *lent = &p->engine->lent;
+    plane_commons *commons = commons_of(p->engine);
+    handle_drop(&p->engine->handles, p->handle);
+    pthread_mutex_lock(&commons->lock);
+    list_remove(&p->link);
+    pthread_mutex_unlock(&commons->lock);
+    for (size_t i = 0; p->districts && i < district_count(p); i++)
+        for (list *link; (link = list_take(&p->districts[i]));)
+            plane_light_remove(CONTAINER_OF(link, plane_light, base.link));
+    for (list *link; (link = list_take(&p->ambients));)
+        ambient_remove(CONTAINER_OF(link, ambient, base.link));
+    events_free(&p->events);
+    memory_give(lent, p->scratch, p->scratch_words * sizeof *p->scratch);
+    memory_give(lent, p->districts, district_count(p) * sizeof *p->districts);
+    memory_give(lent, p->types, tile_count(p) * sizeof *p->types);
+    memory_give(lent, p->doors, tile_count(p));
+    memory_give(lent, p->room_changed_in, tile_count(p) * sizeof *p->room_changed_in);
+    partition_free(&p->rooms, lent);
+    partition_free(&p->zones, lent);
+    cell_grid_free(&p->grid, lent);
+    memory_give(lent, p, sizeof *p);
+}
+
+wick_status tile_plane_check_tile(const tile_plane *p, int x, int y, wick_error *error) {
+    if (has_tile(p, x, y))
+        return WICK_OK;
+    return fail(error, WICK_INVALID, "tile (%d, %d) is outside the plane of %d by %d tiles", x, y,
+                p->width, p->height);
+}
+
+wick_status tile_plane_check_cell(const tile_plane *p, int x, int y, wick_error *error) {
+    if (box_holds(cell_grid_box(&p->grid), x, y))
+        return WICK_OK;
+    return fail(error, WICK_INVALID, "cell (%d, %d) is outside the plane of %d by %d cells", x, y,
+                p->grid.width, p->grid.height);
+}
+
+wick_status plane_check_radius(uint32_t radius, wick_error *error) {
+    if (radius <= WICK_MAX_PLANE_RADIUS)
+        return WICK_OK;
+    return fail(error, WICK_LIMIT, "a radius of %u is more than the limit of %u", radius,
+                WICK_MAX_PLANE_RADIUS);
+}
+
+wick_status plane_check_colour(uint32_t colour, wick_error *error) {
+    if (colour <= 0xFFFFFF)
+        return WICK_OK;
+    return fail(error, WICK_INVALID, "the colour 0x%X is not of the form 0xRRGGBB", colour);
+}
+
+wick_status tile_plane_reserve(tile_plane *p, unsigned radius, wick_error *error) {
+    const size_t words = sweep_scratch_words(radius);
+    if (words <= p->scratch_words ||
+        memory_reserve(&p->engine->lent, &p->scratch, &p->scratch_words, words, sizeof *p->scratch))
+        return WICK_OK;
+    return fail_memory(error);
+}
+
+wick_status plane_name(wick_engine *engine, handle_kind kind, void *object, wick_handle *handle,
+                       wick_error *error) {
+    if (*handle == 0)
+        return handle_make(&engine->handles, kind, object, handle, error);
+    if (handle_claim(&engine->handles, *handle, kind, object))
+        return WICK_OK;
+    *handle = 0;
+    return fail(error, WICK_DAMAGED, "a handle in the state of a plane is damaged");
+}
