@@ -59,20 +59,22 @@ ALWAYS_INLINE bool arrive(const octant_view *view, beam *b) {
     return depth < view->radius;
 }
 
-// Narrows the beam to its first stretch of open steps, and puts aside the rest, if any of that is
-// open. False if it has no such stretch.
-ALWAYS_INLINE bool pass(octant_view *view, beam *b, beam **aside) {
-    const unsigned depth = b->depth, end = ray_step(b->high - 1, depth) + 1;
-    const unsigned first = ray_step(b->low, depth);
+// True if all the beam's steps are open. Otherwise it puts aside what lies on each side of the
+// first barred stretch. Whether anything does is hard to predict, so it takes no branch.
+ALWAYS_INLINE bool pass(octant_view *view, beam b, beam **aside) {
+    const unsigned depth = b.depth, end = ray_step(b.high - 1, depth) + 1;
+    const unsigned first = ray_step(b.low, depth);
     view->last_step = end - 1 > view->last_step ? end - 1 : view->last_step;
     const unsigned barred = skip_steps(view, depth, first, end, 0);
     if (barred >= end)
         return true;
     const unsigned open = skip_steps(view, depth, barred, end, UINT64_MAX);
-    if (open < end)
-        *(*aside)++ = (beam){ray_least_slope(view->rays, depth, open), b->high, depth};
-    b->high = ray_least_slope(view->rays, depth, barred);
-    return barred > first;
+    **aside =
+        (beam){ray_least_slope(view->rays, depth, open < end ? open : end - 1), b.high, depth};
+    *aside += open < end;
+    **aside = (beam){b.low, ray_least_slope(view->rays, depth, barred), depth};
+    *aside += barred > first;
+    return false;
 }
 
 // The first step is apart, as an object in the first cell does not bar it.
@@ -82,9 +84,9 @@ ALWAYS_INLINE void sweep_octant(octant_view *view, unsigned exits_blocked, uint3
               exits_blocked & 2 ? diagonal : SLOPE_ONE + 1, 0};
     if (b.low == b.high || !arrive(view, &b))
         return;
-    beam waiting[RADII], *aside = waiting; // each is deeper than the one before
+    beam waiting[RADII + 1], *aside = waiting; // one for each depth, and the next to go on
     for (;; b = *--aside) {
-        while (pass(view, &b, &aside) && arrive(view, &b))
+        while (pass(view, b, &aside) && arrive(view, &b))
             continue;
         view->deepest = b.depth > view->deepest ? b.depth : view->deepest;
         if (aside == waiting)
