@@ -5,9 +5,9 @@
 
 #include "blocks/text.h"
 
-static const verb *const tables[] = {
-    engine_verbs,    chunk_verbs,  block_verbs, tick_verbs,      light_verbs, edit_verbs,
-    schematic_verbs, expect_verbs, edit_checks, statistic_verbs, NULL};
+static const verb *const tables[] = {pack_verbs,   engine_verbs, chunk_verbs,     block_verbs,
+                                     tick_verbs,   light_verbs,  edit_verbs,      schematic_verbs,
+                                     expect_verbs, edit_checks,  statistic_verbs, NULL};
 
 typedef struct fit {
     size_t keywords;    // that the line has, before the first that it lacks

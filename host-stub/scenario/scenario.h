@@ -61,8 +61,9 @@ typedef struct verb {
 } verb;
 
 // Each ends with an entry that has no form.
-extern const verb engine_verbs[], chunk_verbs[], block_verbs[], tick_verbs[], light_verbs[],
-    edit_verbs[], schematic_verbs[], expect_verbs[], edit_checks[], statistic_verbs[];
+extern const verb pack_verbs[], engine_verbs[], chunk_verbs[], block_verbs[], tick_verbs[],
+    light_verbs[], edit_verbs[], schematic_verbs[], expect_verbs[], edit_checks[],
+    statistic_verbs[];
 
 // Calls the module about the scenario's world, as LIVE_CALL does.
 #define WORLD_CALL(s, why, name, ...)                                                              \

@@ -6,6 +6,7 @@
 
 enum {
     USUAL_ZSTD_LEVEL = 1,
+    USUAL_HASH_BITS = 11, // a table that leaves the chunk room in the first-level cache
     HIGH_ZSTD_LEVEL = 19,
     // The most that one byte of each format can stand for.
     ZSTD_RATIO = 32768,
@@ -95,8 +96,11 @@ static bool compress_zstd(coder *with, int level) {
         with->compressor = ZSTD_createCCtx_advanced(zstd_memory(with));
     if (!room || !with->compressor)
         return false;
-    const size_t length = ZSTD_compressCCtx(with->compressor, room, bound, with->plain.bytes,
-                                            with->plain.length, level);
+    ZSTD_CCtx_setParameter(with->compressor, ZSTD_c_compressionLevel, level);
+    ZSTD_CCtx_setParameter(with->compressor, ZSTD_c_hashLog,
+                           level == USUAL_ZSTD_LEVEL ? USUAL_HASH_BITS : 0);
+    const size_t length =
+        ZSTD_compress2(with->compressor, room, bound, with->plain.bytes, with->plain.length);
     if (ZSTD_isError(length)) {
         drop_compressor(with);
         return false;

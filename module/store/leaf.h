@@ -30,15 +30,6 @@ typedef struct frame {
     uint32_t ids[]; // by kind; the bytes follow
 } frame;
 
-// The number that a table gives an id, which is the next one if the id is new to it.
-static inline uint32_t names_number(name_table *names, uint32_t kind, uint32_t id, bool *refused) {
-    uint32_t number[2] = {0};
-    writer out = {.bytes = (uint8_t *)number, .capacity = sizeof number};
-    encode_id(names, kind, id, &out);
-    *refused |= out.failed;
-    return number[0];
-}
-
 // Takes a frame's head. NULL when memory is refused.
 frame *frame_make(const services *lent, const frame *head);
 // These two ignore NULL.

@@ -6,6 +6,7 @@
 
 enum {
     HEIGHT_BYTES = WICK_CHUNK_COLUMNS * sizeof(uint16_t),
+    STEP_BIAS = 128,
     LIGHT_AS_COMPUTED = 18, // in place of WICK_LIGHT_MIXED, with no array
 };
 
@@ -47,14 +48,16 @@ static bool write_blocks(const mould *form, const field *blocks, name_table *nam
                          workbench *bench, writer *out) {
     const wick_view view = field_view(blocks);
     // What is listed was tidied, and has not changed since.
-    if (blocks->mixed && blocks->mixed->listed && view.bits == 4) {
+    const bool is_tidy = blocks->mixed && blocks->mixed->listed;
+    if (is_tidy && view.bits == 4) {
         write_palette(names, WICK_NAME_STATE, view.palette, view.palette_count, out);
         write_bytes(out, view.data, view.data_bytes);
         return false;
     }
     canvas *sheet = &bench->front;
-    canvas_load(sheet, &view, NULL);
-    canvas_tidy(sheet);
+    canvas_load_own(sheet, &view);
+    if (!is_tidy)
+        canvas_tidy(sheet);
     if (sheet->count == 0) {
         write_wide_blocks(names, bench, out);
         return false;
@@ -66,6 +69,14 @@ static bool write_blocks(const mould *form, const field *blocks, name_table *nam
         write_bytes(out, bench->packed.words, layout_bytes(bits));
     }
     return bits == 0 && sheet->palette[0] == form->air;
+}
+
+// A writer's palette is tidy already, so byte indices have only to be checked and narrowed.
+static bool narrow_cells(wick_view *view, workbench *bench) {
+    if (canvas_load(&bench->front, view, NULL) != WICK_OK)
+        return false;
+    canvas_pack(&bench->front, &own_layout, &bench->packed, view, NULL);
+    return true;
 }
 
 static wick_status read_blocks(mould *form, field *blocks, frame *cold, workbench *bench,
@@ -80,7 +91,7 @@ static wick_status read_blocks(mould *form, field *blocks, frame *cold, workbenc
                       .palette_count = count,
                       .palette_entry_bytes = sizeof *bench->buffer};
     view.data = read_room(in, layout_bytes(view.bits));
-    if (!view.data)
+    if (!view.data || !read_expect(in, view.bits != 8 || narrow_cells(&view, bench)))
         return WICK_OK;
     packed_section cells = {0};
     const wick_status status = packed_take_view(&cells, form->pieces.lent, &view, bench, NULL);
@@ -126,9 +137,26 @@ static bool read_biomes(mould *form, field *biomes, frame *cold, reader *in) {
 
 // A height is written as its difference from the kind before, or in the first from the column
 // before. Low bytes come first, as the high ones are nearly all alike.
-static uint16_t expected_height(const uint16_t *heights, const uint16_t *previous,
-                                uint32_t column) {
-    return previous ? previous[column] : column > 0 ? heights[column - 1] : 0;
+static void split_steps(const uint16_t *restrict heights, const uint16_t *restrict expected,
+                        uint8_t *restrict planes) {
+    for (size_t column = 0; column < WICK_CHUNK_COLUMNS; column++) {
+        const uint16_t step = heights[column] - expected[column] + STEP_BIAS;
+        planes[column] = (uint8_t)step;
+        planes[WICK_CHUNK_COLUMNS + column] = (uint8_t)(step >> 8);
+    }
+}
+
+// Takes the heights of the kind before, or zeros for the first. Says whether none passes `most`.
+static bool add_steps(uint16_t *restrict heights, const uint8_t *restrict planes, bool first,
+                      uint16_t most) {
+    for (size_t column = 0; column < WICK_CHUNK_COLUMNS; column++)
+        heights[column] += (planes[column] | planes[WICK_CHUNK_COLUMNS + column] << 8) - STEP_BIAS;
+    uint16_t sum = 0, excess = 0;
+    for (size_t column = 0; first && column < WICK_CHUNK_COLUMNS; column++)
+        heights[column] = sum += heights[column];
+    for (size_t column = 0; column < WICK_CHUNK_COLUMNS; column++)
+        excess |= heights[column] > most;
+    return !excess;
 }
 
 static void write_heightmaps(const content *all, writer *out) {
@@ -136,39 +164,30 @@ static void write_heightmaps(const content *all, writer *out) {
     for (uint32_t kind = 0; kind < WICK_HEIGHTMAP_KINDS; kind++)
         kinds |= all->heights[kind] ? WICK_BLOCK_HEIGHTMAP(kind) : 0;
     write_u8(out, kinds);
-    const uint16_t *previous = NULL;
-    for (; kinds; kinds &= kinds - 1) {
+    uint16_t shifted[WICK_CHUNK_COLUMNS] = {0};
+    for (const uint16_t *expected = shifted; kinds; kinds &= kinds - 1) {
         const uint16_t *heights = (const void *)all->heights[__builtin_ctz(kinds)]->bytes;
+        if (expected == shifted)
+            memcpy(shifted + 1, heights, sizeof shifted - sizeof *shifted);
         uint8_t *room = write_room(out, HEIGHT_BYTES);
-        for (uint32_t column = 0; room && column < WICK_CHUNK_COLUMNS; column++) {
-            const uint16_t step =
-                heights[column] - expected_height(heights, previous, column) + 128;
-            room[column] = (uint8_t)step;
-            room[WICK_CHUNK_COLUMNS + column] = (uint8_t)(step >> 8);
-        }
-        previous = heights;
+        if (room)
+            split_steps(heights, expected, room);
+        expected = heights;
     }
 }
 
 static bool read_heightmaps(const mould *form, content *all, reader *in) {
-    const uint16_t *previous = NULL;
-    for (uint32_t kinds = read_u8(in); kinds; kinds &= kinds - 1) {
+    uint16_t heights[WICK_CHUNK_COLUMNS] = {0};
+    for (uint32_t every = read_u8(in), kinds = every; kinds; kinds &= kinds - 1) {
         const uint8_t *room = read_room(in, HEIGHT_BYTES);
-        if (!room)
+        const uint16_t most = (uint16_t)(form->section_count * 16);
+        if (!room || !read_expect(in, add_steps(heights, room, kinds == every, most)))
             return true;
-        uint16_t heights[WICK_CHUNK_COLUMNS], highest = 0;
-        for (uint32_t column = 0; column < WICK_CHUNK_COLUMNS; column++) {
-            heights[column] = (room[column] | room[WICK_CHUNK_COLUMNS + column] << 8) +
-                              expected_height(heights, previous, column) - 128;
-            highest = heights[column] > highest ? heights[column] : highest;
-        }
-        read_expect(in, highest <= form->section_count * 16);
         payload *made = payload_make(form->pieces.lent, heights, sizeof heights);
         if (!made)
             return false;
         all->heights[__builtin_ctz(kinds)] = made;
         all->carried_bytes += carried_by(made);
-        previous = (const void *)made->bytes;
     }
     return true;
 }

@@ -22,8 +22,8 @@ static bool add_id(name_table *names, uint32_t kind, uint32_t id) {
     return true;
 }
 
-static wick_status write_name(registry *states, uint32_t kind, uint32_t id, writer *out,
-                              wick_error *error) {
+wick_status name_write(registry *states, uint32_t kind, uint32_t id, writer *out,
+                       wick_error *error) {
     // The first call gives the length, and the second the name.
     char none;
     uint32_t length = 0, again = 0;
@@ -46,20 +46,22 @@ wick_status names_write(const name_table *names, writer *out, wick_error *error)
     for (uint32_t kind = 0; kind < NAME_KINDS; kind++) {
         write_u32(out, (uint32_t)names->kinds[kind].count);
         for (size_t i = 0; i < names->kinds[kind].count; i++)
-            TRY(write_name(names->states, kind, names->kinds[kind].ids[i], out, error));
+            TRY(name_write(names->states, kind, names->kinds[kind].ids[i], out, error));
     }
     return WICK_OK;
 }
 
+shown_name name_shown(const char *name, size_t length) {
+    shown_name shown = {0};
+    for (size_t i = 0; i < length && i + 1 < sizeof shown.text; i++)
+        shown.text[i] = (char)(name[i] >= ' ' && name[i] <= '~' ? name[i] : '?');
+    return shown;
+}
+
 static wick_status refuse_name(uint32_t kind, const char *name, uint32_t length,
                                wick_error *error) {
-    // A message is one line of UTF-8, whatever the bytes hold.
-    char shown[256];
-    length = length < sizeof shown ? length : sizeof shown;
-    for (uint32_t i = 0; i < length; i++)
-        shown[i] = name[i] >= ' ' && name[i] <= '~' ? name[i] : '?';
-    return fail(error, WICK_ABSENT, "the registry has no %s called %.*s", nouns[kind], (int)length,
-                shown);
+    return fail(error, WICK_ABSENT, "the registry has no %s called %s", nouns[kind],
+                name_shown(name, length).text);
 }
 
 wick_status names_read(name_table *names, reader *in, wick_error *error) {
@@ -80,19 +82,18 @@ wick_status names_read(name_table *names, reader *in, wick_error *error) {
     return reader_status(in, "the list of names", error);
 }
 
-void encode_id(name_table *names, uint32_t kind, uint32_t id, writer *out) {
-    if (!names->states) {
-        write_u32(out, id);
-        return;
-    }
+uint32_t names_number(name_table *names, uint32_t kind, uint32_t id, bool *refused) {
     map *numbers = &names->kinds[kind].numbers;
     uintptr_t known = (uintptr_t)map_get(numbers, id);
     if (!known) {
         known = names->kinds[kind].count + 1;
-        out->failed |=
-            !add_id(names, kind, id) || !map_put(numbers, names->lent, id, (void *)known);
+        *refused |= !add_id(names, kind, id) || !map_put(numbers, names->lent, id, (void *)known);
     }
-    write_u32(out, (uint32_t)known - 1);
+    return (uint32_t)known - 1;
+}
+
+void encode_id(name_table *names, uint32_t kind, uint32_t id, writer *out) {
+    write_u32(out, names->states ? names_number(names, kind, id, &out->failed) : id);
 }
 
 uint32_t decode_id(const name_table *names, uint32_t kind, reader *in) {

@@ -25,6 +25,19 @@ typedef struct name_table {
 
 void names_free(name_table *names);
 
+// An id's number, which is the next one if the id is new. Sets `*refused` without memory.
+uint32_t names_number(name_table *names, uint32_t kind, uint32_t id, bool *refused);
+
+// A name as a message may show it: ASCII, on one line.
+typedef struct shown_name {
+    char text[256];
+} shown_name;
+
+shown_name name_shown(const char *name, size_t length);
+
+// One name, after its length. WICK_ABSENT for an id without one.
+wick_status name_write(registry *states, uint32_t kind, uint32_t id, writer *out,
+                       wick_error *error);
 // Writes the names of all that has been encoded. WICK_ABSENT for an id without one.
 wick_status names_write(const name_table *names, writer *out, wick_error *error);
 // Fills an empty table, before anything is decoded. WICK_ABSENT for a name without an id.

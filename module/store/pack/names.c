@@ -1,9 +1,6 @@
 #include "store/pack/names.h"
 
-#include <ctype.h>
 #include <xxhash.h>
-
-#include "store/leaf.h"
 
 enum { FACE_BYTES = sizeof((wick_block_info *)0)->faces };
 
@@ -93,21 +90,6 @@ static wick_status write_description(registry *states, uint32_t state, writer *o
     return WICK_OK;
 }
 
-// Writes a table of one name, and closes up the counts around it.
-static wick_status name_write(registry *states, uint32_t kind, uint32_t id, writer *out,
-                              wick_error *error) {
-    name_table one = {.states = states};
-    one.kinds[kind].ids = &id;
-    one.kinds[kind].count = 1;
-    const size_t start = out->length, count_bytes = sizeof(uint32_t);
-    TRY(names_write(&one, out, error));
-    if (out->failed)
-        return fail_memory(error);
-    out->length -= NAME_KINDS * count_bytes;
-    memmove(out->bytes + start, out->bytes + start + (kind + 1) * count_bytes, out->length - start);
-    return WICK_OK;
-}
-
 wick_status pack_names_write(const name_table *names, stand_ins *unknown, writer *out,
                              wick_error *error) {
     for (uint32_t kind = 0; kind < NAME_KINDS; kind++) {
@@ -157,13 +139,6 @@ wick_status pack_names_read(pack_names *names, const services *lent, reader *in,
 void pack_names_free(pack_names *names, const services *lent) {
     for (uint32_t kind = 0; kind < NAME_KINDS; kind++)
         memory_give(lent, names->kinds[kind], names->counts[kind] * sizeof(pack_name));
-}
-
-shown_name name_shown(const char *text, size_t length) {
-    shown_name shown = {0};
-    for (size_t i = 0; i < length && i + 1 < sizeof shown.text; i++)
-        shown.text[i] = isprint((unsigned char)text[i]) && !(text[i] & 0x80) ? text[i] : '?';
-    return shown;
 }
 
 static wick_status stand_in(pack_name *name, uint32_t kind, stand_ins *unknown,

@@ -26,13 +26,6 @@ wick_status stand_ins_restore(stand_ins *unknown, reader *in, wick_error *error)
 wick_status pack_names_write(const name_table *names, stand_ins *unknown, writer *out,
                              wick_error *error);
 
-// A name from a pack as it may appear in a message: ASCII, on one line.
-typedef struct shown_name {
-    char text[256];
-} shown_name;
-
-shown_name name_shown(const char *text, size_t length);
-
 // One name of a pack. It points into the pack's directory.
 typedef struct pack_name {
     const char *text;

@@ -105,6 +105,15 @@ static wick_status leave_out_light(packer *job, wick_error *error) {
     return status;
 }
 
+// So that the records are not moved as they grow. A frame's own size is about that of its record.
+static void reserve_records(packer *job) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < job->chunks.count; i++)
+        bytes += frame_size(job->frames[i][CONTENT]) + frame_size(job->frames[i][LIGHT]);
+    write_room(&job->records, bytes);
+    job->records.length = 0;
+}
+
 // Returns the number of entries.
 static size_t write_records(packer *job) {
     writer *out = &job->records;
@@ -137,6 +146,7 @@ static wick_status encode_all(packer *job, wick_error *error) {
         TRY(leave_out_light(job, error));
     names_number(&job->names, WICK_NAME_STATE, kin->options.air, &job->records.failed);
     names_number(&job->names, WICK_NAME_BIOME, kin->options.biome, &job->records.failed);
+    reserve_records(job);
     const size_t count = write_records(job);
     if (job->records.failed)
         return fail_memory(error);

@@ -1,0 +1,141 @@
+#include "store/sample.h"
+
+#include <stdlib.h>
+
+#include "anvil/loaded.h"
+#include "harness/memory.h"
+#include "terrain/terrain.h"
+
+static bool open_store(sample *all, wick_handle *handle, bridge *way, problem *why) {
+    wick_engine *engine = all->wick.loader.engine;
+    wick_error error;
+    if (*handle)
+        all->api.destroy_store(engine, *handle, NULL);
+    *way = (bridge){0};
+    return store_ok(all->api.create_store(engine, &all->options, handle, &error), &error, why) &&
+           bridge_open(way, &(store_ref){&all->api, engine, *handle}, all->blocks, why);
+}
+
+static bool copy_terrain(const terrain *land, int32_t x, int32_t z, bridge *way, problem *why) {
+    for (uint32_t i = 0; i < way->height.section_count; i++) {
+        int32_t y = way->height.first_section + (int32_t)i;
+        const terrain_section *section = terrain_section_at(land, x, y, z);
+        const wick_view view = {.size = sizeof view,
+                                .bits = section->bits,
+                                .data = section->words,
+                                .palette = section->palette,
+                                .palette_count = section->palette_count};
+        if (!BRIDGE_CALL(way, why, set_blocks, x, y, z, &view))
+            return false;
+    }
+    return true;
+}
+
+static bool spell_chunk(sample *all, bridge *way, const wick_stored_chunk *at, problem *why) {
+    nbt_output nbt = {0};
+    export_kind kind;
+    bool done =
+        bridge_export(way, at, &nbt, &kind, why) &&
+        anvil_decode(&all->decoder, nbt_written(&nbt), at->x, at->z,
+                     ANVIL_KEEP_NBT | ANVIL_KEEP_LIGHT, &all->chunks[all->count], why) == ANVIL_OK;
+    all->count += done;
+    buffer_free(&nbt.bytes);
+    return done;
+}
+
+static bool save_terrain(sample *all, const terrain *land, problem *why) {
+    const queue_area *area = &land->area;
+    const int32_t width = (int32_t)area->width, count = width * (int32_t)area->depth;
+    all->options = (wick_store_options){.size = sizeof all->options,
+                                        .flags = area->flags | WICK_WORLD_BOUNDED,
+                                        .min_y = area->min_y,
+                                        .height = area->height,
+                                        .min_x = area->x,
+                                        .min_z = area->z,
+                                        .max_x = area->x + width - 1,
+                                        .max_z = area->z + (int32_t)area->depth - 1};
+    all->chunks = bench_allocate((size_t)count, sizeof(anvil_chunk *));
+    bridge way;
+    wick_handle lit = 0;
+    bool done = open_store(all, &lit, &way, why);
+    for (int32_t i = 0; done && i < count; i++)
+        done = copy_terrain(land, area->x + i % width, area->z + i / width, &way, why);
+    done = done && store_ok(all->api.relight(way.store.engine, lit, &way.error), &way.error, why);
+    for (int32_t i = 0; done && i < count; i++)
+        done = spell_chunk(
+            all, &way,
+            &(wick_stored_chunk){area->x + i % width, area->z + i / width, WICK_STORED_TRUSTED},
+            why);
+    bridge_close(&way);
+    all->api.destroy_store(all->wick.loader.engine, lit, NULL);
+    return done;
+}
+
+static bool load_world(sample *all, const char *path, problem *why) {
+    anvil_loaded loaded;
+    if (!anvil_load(&loaded, path, all->blocks, ANVIL_KEEP_NBT | ANVIL_KEEP_LIGHT, why))
+        return false;
+    all->chunks = loaded.chunks;
+    all->count = loaded.chunk_count;
+    all->options = (wick_store_options){.size = sizeof all->options,
+                                        .flags = loaded.has_sky ? 0 : WICK_WORLD_NO_SKY,
+                                        .min_y = loaded.height.first_section * 16,
+                                        .height = loaded.height.section_count * 16};
+    return true;
+}
+
+bool sample_open(sample *all, const bench *run, problem *why) {
+    *all = (sample){0};
+    terrain *land = run->world ? NULL : terrain_generate(why);
+    all->blocks = run->world ? block_table_create(why) : land ? land->blocks : NULL;
+    all->decoder.blocks = all->blocks;
+    all->decoder.palettes = palette_cache_create(all->blocks);
+    bool done = all->blocks && (all->decoder.palettes || problem_set(why, "out of memory")) &&
+                bench_open(run, &all->wick, block_table_registry(all->blocks), 0, false, why) &&
+                session_bind(&all->wick, WICK_STORE_API, &all->api, sizeof all->api, why) &&
+                (land ? save_terrain(all, land, why) : load_world(all, run->world, why));
+    all->options.decoded_bytes = UINT64_C(1) << 40;
+    if (land)
+        land->blocks = NULL;
+    terrain_destroy(land);
+    return done;
+}
+
+void sample_close(sample *all) {
+    for (size_t i = 0; i < all->count; i++)
+        free(all->chunks[i]);
+    free(all->chunks);
+    free(all->decoder.palettes);
+    buffer_free(&all->decoder.outline.entries);
+    if (all->wick.loader.engine)
+        session_close(&all->wick);
+    block_table_destroy(all->blocks);
+}
+
+bool sample_to_store(sample *all, wick_handle *handle, problem *why) {
+    bridge way;
+    bool done = open_store(all, handle, &way, why);
+    for (size_t i = 0; done && i < all->count; i++)
+        done = bridge_import(&way, all->chunks[i], why);
+    done = done && bridge_finish_import(&way, "", why);
+    bridge_close(&way);
+    return done;
+}
+
+bool sample_matches(sample *all, wick_handle handle, problem *why) {
+    bridge way;
+    nbt_output nbt = {0};
+    bool done = bridge_open(&way, &(store_ref){&all->api, all->wick.loader.engine, handle},
+                            all->blocks, why);
+    for (size_t i = 0; done && i < all->count; i++) {
+        const anvil_chunk *saved = all->chunks[i];
+        export_kind kind;
+        done = bridge_export(&way, &(wick_stored_chunk){saved->x, saved->z, 0}, &nbt, &kind, why) &&
+               ((nbt.bytes.size == saved->nbt.size &&
+                 memcmp(nbt.bytes.bytes, saved->nbt.bytes, saved->nbt.size) == 0) ||
+                problem_set(why, "chunk %d, %d came back changed", saved->x, saved->z));
+    }
+    bridge_close(&way);
+    buffer_free(&nbt.bytes);
+    return done;
+}

@@ -1,0 +1,31 @@
+// The finished chunks that the store's cases work on, as the game saves them and as a store.
+
+#ifndef BENCH_STORE_SAMPLE_H
+#define BENCH_STORE_SAMPLE_H
+
+#include "anvil/decode.h"
+#include "harness/bench.h"
+#include "pack/bridge.h"
+
+// It must not move while it is open.
+typedef struct sample {
+    block_table *blocks;
+    session wick;
+    wick_store_api api;
+    anvil_decoder decoder;
+    wick_store_options options;
+    anvil_chunk **chunks; // with their NBT and light, by z and then x
+    size_t count;
+} sample;
+
+// The world of the options, or the generated terrain with its light. Close it in any case.
+bool sample_open(sample *all, const bench *run, problem *why);
+void sample_close(sample *all);
+
+// Replaces `*handle`, which may be 0, by a store of all the chunks, none of them encoded yet.
+bool sample_to_store(sample *all, wick_handle *handle, problem *why);
+
+// Fails unless the store gives back every chunk's NBT, byte for byte.
+bool sample_matches(sample *all, wick_handle handle, problem *why);
+
+#endif

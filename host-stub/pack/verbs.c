@@ -1,0 +1,103 @@
+// The scenario's line that opens a pack: its chunks become the host's own, all unloaded.
+
+#include <stdlib.h>
+
+#include "pack/file.h"
+#include "scenario/named_file.h"
+
+typedef struct opener {
+    scenario *s;
+    store_ref store;
+    wick_error error;
+} opener;
+
+#define STORE_CALL(job, why, call, ...)                                                            \
+    store_ok((job)->store.api->call((job)->store.engine, (job)->store.handle, __VA_ARGS__,         \
+                                    &(job)->error),                                                \
+             &(job)->error, why)
+
+static wick_status keep_payload(void *extras, uint32_t cell, const void *bytes, uint32_t length) {
+    return host_extras_set_payload(extras, cell, bytes, length) ? WICK_OK : WICK_NO_MEMORY;
+}
+
+static bool copy_section(opener *job, host_chunk *chunk, uint32_t index, problem *why) {
+    const int32_t y = job->s->world.min_section + (int32_t)index;
+    uint32_t states[WICK_SECTION_CELLS];
+    if (!STORE_CALL(job, why, get_blocks, chunk->x, y, chunk->z, states))
+        return false;
+    host_extras *extras = host_chunk_hold_extras(chunk, index);
+    if (!extras || !host_section_pack(&chunk->sections[index], states))
+        return problem_set(why, "out of memory");
+    return STORE_CALL(job, why, get_biomes, chunk->x, y, chunk->z, extras->biomes) &&
+           STORE_CALL(job, why, list_payloads, chunk->x, y, chunk->z, keep_payload, extras);
+}
+
+static bool copy_trusted_light(opener *job, host_chunk *chunk, problem *why) {
+    uint8_t array[WICK_LIGHT_BYTES];
+    for (uint32_t i = 0, level; i < 2 * (chunk->section_count + 2); i++) {
+        const int32_t y = job->s->world.min_section - 1 + (int32_t)(i / 2);
+        if (!STORE_CALL(job, why, get_light, i % 2, chunk->x, y, chunk->z, array, &level))
+            return false;
+        if (level != WICK_LIGHT_ABSENT &&
+            !host_chunk_store_light(chunk, i % 2, i / 2, level, array))
+            return problem_set(why, "out of memory");
+    }
+    chunk->trusted = true;
+    return true;
+}
+
+static bool copy_chunk(opener *job, const wick_stored_chunk *at, problem *why) {
+    host_chunk *chunk = host_world_hold(&job->s->world, at->x, at->z, why);
+    for (uint32_t i = 0; chunk && i < chunk->section_count; i++)
+        if (!copy_section(job, chunk, i, why))
+            return false;
+    return chunk && (!(at->flags & WICK_STORED_TRUSTED) || copy_trusted_light(job, chunk, why));
+}
+
+static bool copy_store(opener *job, problem *why) {
+    wick_store_info info = {.size = sizeof info};
+    if (!STORE_CALL(job, why, store_info, &info))
+        return false;
+    if (info.air != BLOCK_AIR)
+        return problem_set(why, "the pack's unwritten chunks are not air, as a scenario's are");
+    job->s->options = (wick_world_options){.size = sizeof job->s->options,
+                                           .flags = info.flags,
+                                           .min_y = info.min_y,
+                                           .height = info.height,
+                                           .min_x = info.min_x,
+                                           .min_z = info.min_z,
+                                           .max_x = info.max_x,
+                                           .max_z = info.max_z};
+    job->s->world = host_world_empty(info.min_y, info.height);
+    uint32_t count = (uint32_t)info.chunks;
+    wick_stored_chunk *chunks = calloc((size_t)count + 1, sizeof *chunks);
+    if (!chunks)
+        return problem_set(why, "out of memory");
+    bool done = STORE_CALL(job, why, list_chunks, chunks, count, sizeof *chunks, &count);
+    for (uint32_t i = 0; done && i < count; i++)
+        done = copy_chunk(job, &chunks[i], why);
+    free(chunks);
+    return done;
+}
+
+// The scenario's engine needs the world's extent, so the pack is read with one of its own.
+static bool play_world_pack(scenario *s, words *line, problem *why) {
+    char path[PATH_MAX];
+    session reading;
+    if (!take_file(s, line, path, why) ||
+        !session_open(&reading, &s->common, block_table_registry(s->blocks), why))
+        return false;
+    wick_store_api api;
+    opener job = {.s = s, .store = {.api = &api, .engine = reading.loader.engine}};
+    const bool copied = session_bind(&reading, WICK_STORE_API, &api, sizeof api, why) &&
+                        pack_file_open(&job.store, path, why) && copy_store(&job, why);
+    memcpy(s->module_path, reading.module_path, sizeof s->module_path);
+    s->common.module = s->module_path;
+    session_close(&reading);
+    return copied && scenario_start_engine(s, why);
+}
+
+const verb pack_verbs[] = {
+    {"world pack FILE", play_world_pack},
+    {0},
+};
