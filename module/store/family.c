@@ -93,7 +93,7 @@ static wick_status make_frame(const coder *with, const name_table *names, uint32
     if (!made)
         return fail_memory(error);
     for (uint32_t kind = 0; kind < NAME_KINDS; kind++)
-        for (uint32_t i = 0; i < head.id_counts[kind]; i++)
+        for (size_t i = 0; i < names->kinds[kind].count; i++)
             frame_ids(made, kind)[i] = names->kinds[kind].ids[i];
     if (made->length)
         memcpy(frame_bytes(made), with->encoded.bytes, made->length);

@@ -30,7 +30,7 @@ static bool save_number(map *numbers, const void *object, writer *out) {
 }
 
 static wick_status save_leaf(sharing *met, leaf *saved, writer *out, wick_error *error) {
-    if (!save_number(&met->leaves, saved && saved->written ? saved : NULL, out))
+    if (!save_number(&met->leaves, saved && saved->written ? saved : NULL, out) || !saved)
         return WICK_OK;
     TRY(leaf_ensure_frame(met->kin, saved, error));
     const frame *cold = saved->cold;

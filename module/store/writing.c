@@ -42,7 +42,7 @@ static wick_status check_bytes(const void *bytes, uint32_t length, uint32_t most
 wick_status store_set_block(wick_engine *engine, wick_handle handle, int32_t x, int32_t y,
                             int32_t z, uint32_t state, wick_error *error) {
     store *s;
-    site at;
+    site at = {0};
     TRY(enter_section(engine, handle, x >> 4, y >> 4, z >> 4, &s, &at, error));
     return store_leave(s, change_block(s, at, wick_cell_index(x, y, z), state, error));
 }
@@ -53,7 +53,7 @@ wick_status store_set_blocks(wick_engine *engine, wick_handle handle, int32_t x,
     TRY(sized_read(&view, sizeof view, theirs, "wick_view", error));
     TRY(view_check(&view, error));
     store *s;
-    site at;
+    site at = {0};
     TRY(enter_section(engine, handle, x, section_y, z, &s, &at, error));
     return store_leave(s, change_blocks(s, at, &view, true, error));
 }
@@ -63,7 +63,7 @@ wick_status store_set_biomes(wick_engine *engine, wick_handle handle, int32_t x,
     if (!biomes)
         return fail(error, WICK_INVALID, "the biomes are NULL");
     store *s;
-    site at;
+    site at = {0};
     TRY(enter_section(engine, handle, x, section_y, z, &s, &at, error));
     return store_leave(s, change_biomes(s, at, biomes, error));
 }
@@ -72,7 +72,7 @@ wick_status store_set_payload(wick_engine *engine, wick_handle handle, int32_t x
                               int32_t z, const void *bytes, uint32_t length, wick_error *error) {
     TRY(check_bytes(bytes, length, WICK_MAX_PAYLOAD_BYTES, error));
     store *s;
-    site at;
+    site at = {0};
     TRY(enter_section(engine, handle, x >> 4, y >> 4, z >> 4, &s, &at, error));
     return store_leave(s, change_payload(s, at, wick_cell_index(x, y, z), bytes, length, error));
 }
