@@ -91,7 +91,8 @@ static void lay_out(audience *crowd, bulletin *out, uint32_t count) {
         if (excepted)
             chain_prepend(crowd, &excepted->excepted, out->next_excepted, i);
         if (i == 0 || items[i - 1].sheet != items[i].sheet) {
-            message_place(sent).layer->messages[items[i].sheet % SHEETS] = (grid_run){i, sheet_end};
+            layer *of = sent->to == WICK_TO_ENTITY ? sent->entity->at[NOW].layer : sent->layer;
+            of->messages[items[i].sheet % SHEETS] = (grid_run){i, sheet_end};
             sheet_end = i;
         }
     }

@@ -9,7 +9,7 @@
 #include <wick/layers.h>
 
 #include "support/check.h"
-#include "support/rig.h"
+#include "swap.h"
 
 _Static_assert(sizeof(wick_span) == sizeof(struct iovec) &&
                    offsetof(wick_span, length) == offsetof(struct iovec, iov_len),
@@ -166,7 +166,7 @@ static void a_tick_is_limited_and_copied_from_many_threads(void **state) {
     calls_back = true;
     assert_ok(CALL(copy, 0, buffers, 2, sizeof *buffers));
     assert_int_equal(status_within, WICK_BUSY);
-    assert_ok(wick_swap(&host.wick, rig_path("WICK_MODULE"), &error));
+    assert_ok(swap_engine(&host, &error));
     assert_refused(CALL(copy, 0, buffers, 1, sizeof *buffers), WICK_INVALID, "of 0");
 }
 
@@ -180,6 +180,7 @@ static void damaged_state_is_refused_or_harmless(void **state) {
     wick_loader_bytes saved = {0};
     assert_ok(host.wick.core.export_engine(host.wick.engine, wick_loader_append, &saved, &error));
     const size_t body = saved.length - sizeof(uint64_t);
+    require(body > 0, "the state is empty");
     size_t refusals = 0;
     for (size_t i = 0; i < 2 * body; i++) {
         const uint8_t flip = i < body ? 0x01 : 0xC0;

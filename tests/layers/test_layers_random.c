@@ -2,7 +2,7 @@
 
 #include "oracle.h"
 #include "support/dice.h"
-#include "support/rig.h"
+#include "swap.h"
 
 typedef struct plan {
     int ticks, steps, viewers; // the most steps in a tick, and the viewers to start with
@@ -178,7 +178,7 @@ static void send_messages(game *g) {
 static void ask_who_views(game *g) {
     const wick_handle layer = any_layer(g, roll(g, 2));
     const int32_t x = oracle_chunk(anywhere(g)), z = oracle_chunk(anywhere(g));
-    wick_handle found[3];
+    wick_handle found[3] = {0};
     uint32_t count = 0, wanted = 0;
     if (layer)
         CALL(chunk_viewers, layer, x, z, found, COUNT_OF(found), &count);
@@ -203,7 +203,7 @@ static void step(game *g) {
     else if (choice < 99 || !g->plan.swaps)
         ask_who_views(g);
     else
-        MUST(wick_swap(&g->rig.wick, rig_path("WICK_MODULE"), &error));
+        MUST(swap_engine(&g->rig, &error));
 }
 
 static void check_copies(game *g, const wick_deliveries *got) {
@@ -237,7 +237,7 @@ static bool play(uint64_t seed, plan wanted) {
         for (int steps = roll(g, wanted.steps); steps > 0; steps--)
             step(g);
         if (wanted.fail_at && tick == 1)
-            MUST(wick_swap(&g->rig.wick, rig_path("WICK_MODULE"), &error));
+            MUST(swap_engine(&g->rig, &error));
         wick_deliveries got = {.size = sizeof got};
         CALL(tick, &got);
         oracle_tick(&g->model, &got);
