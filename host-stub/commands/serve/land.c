@@ -1,0 +1,131 @@
+// The chunks around the players. One is loaded, awaited until it has blocks and light, and then
+// shown. A viewer has exactly the shown chunks of its view, and only those have messages.
+
+#include "commands/serve/server.h"
+
+enum { TICK_NANOSECONDS = 25 * 1000 * 1000, SHOWN_IN_A_TICK = 64 };
+
+static bool send_to_chunk(server *self, int32_t x, int32_t z) {
+    return server_send(
+        self,
+        (wick_message){.to = WICK_TO_CHUNK, .layer = self->land_layer, .chunk_x = x, .chunk_z = z});
+}
+
+static bool hear(void *context, const wick_event *event, problem *why) {
+    server *self = context;
+    if (event->kind == WICK_EVENT_CUBE_WANTS_CHUNK)
+        return live_load(&self->live, event->x, event->z, why);
+    if (event->kind == WICK_EVENT_CUBE_FAILED)
+        return problem_set(why, "%s", (const char *)event->data);
+    if (event->kind == WICK_EVENT_EDIT_FAILED || event->kind == WICK_EVENT_EDIT_LIT)
+        return command_hear(self, event);
+    const host_chunk *chunk = chunk_map_find(&self->shown, event->x, event->z);
+    if (chunk && event->kind == WICK_EVENT_CHUNK_LIT &&
+        !put_light_changes(&self->draft, self, event->x, event->z))
+        return false;
+    for (uint32_t i = 0;
+         chunk && event->kind == WICK_EVENT_EDIT_PROGRESS && i < chunk->section_count; i++)
+        if (((const uint8_t *)event->data)[i / 8] >> i % 8 & 1)
+            put_section_blocks(&self->draft, self, chunk, i);
+    return send_to_chunk(self, event->x, event->z);
+}
+
+bool land_tick(server *self) {
+    const wick_tick limits = {
+        .size = sizeof limits, .flags = WICK_TICK_WAIT, .nanoseconds = TICK_NANOSECONDS};
+    wick_tick_report report;
+    return live_tick(&self->live, &limits, &report, &self->why);
+}
+
+// Players appear on the highest block in the middle of the source's middle chunk.
+static bool find_spawn(server *self) {
+    const wick_chunk_pos at = self->source.middle;
+    bool done = false;
+    if (!source_load(&self->source, &self->live, at.x, at.z, &self->why))
+        return false;
+    while (!done)
+        if (!land_tick(self) ||
+            !source_is_done(&self->source, &self->live, at.x, at.z, &done, &self->why))
+            return false;
+    const int32_t x = at.x * 16 + 8, z = at.z * 16 + 8, bottom = self->source.options.min_y;
+    int32_t y = bottom + (int32_t)self->source.options.height;
+    while (y > bottom &&
+           block_table_is_air(self->blocks, host_world_get(&self->world, x, y - 1, z)))
+        y--;
+    self->spawn = (position){x + 0.5, y, z + 0.5};
+    return true;
+}
+
+bool land_open(server *self) {
+    self->live.listen = hear;
+    self->live.listener = self;
+    return source_attach(&self->source, &self->live, &self->why) && find_spawn(self);
+}
+
+bool land_want(server *self, int32_t x, int32_t z) {
+    if (chunk_map_find(&self->shown, x, z))
+        return true;
+    return source_load(&self->source, &self->live, x, z, &self->why) &&
+           (buffer_append(&self->awaited, &(wick_chunk_pos){x, z}, sizeof(wick_chunk_pos)) ||
+            problem_set(&self->why, "out of memory"));
+}
+
+bool land_release(server *self, int32_t x, int32_t z) {
+    uint32_t loaders;
+    if (!LAYERS_CALL(self, chunk_viewers, self->loader_layer, x, z, NULL, 0, &loaders))
+        return false;
+    const host_chunk *chunk = chunk_map_find(&self->shown, x, z);
+    if (loaders == 0 && chunk)
+        chunk_map_remove(&self->shown, chunk);
+    return loaders > 0 || live_unload(&self->live, x, z, &self->why);
+}
+
+static bool is_ready(server *self, wick_chunk_pos at, bool *ready) {
+    const uint32_t wanted = WICK_CHUNK_LIT | WICK_CHUNK_SETTLED;
+    uint32_t flags;
+    *ready = false;
+    return SERVER_CALL(self, self->live.wick.light.get_chunk_flags, self->live.handle, at.x, at.z,
+                       &flags) &&
+           ((flags & wanted) != wanted ||
+            source_is_done(&self->source, &self->live, at.x, at.z, ready, &self->why));
+}
+
+static bool show(server *self, host_chunk *chunk) {
+    // The chunk's own packet has all the light that has changed so far.
+    if (!put_light_changes(&self->draft, self, chunk->x, chunk->z))
+        return false;
+    nbt_restart(&self->draft);
+    return (chunk_map_add(&self->shown, chunk) || problem_set(&self->why, "out of memory")) &&
+           put_chunk(&self->draft, self, chunk) && send_to_chunk(self, chunk->x, chunk->z);
+}
+
+bool land_show(server *self) {
+    wick_chunk_pos *awaited = (wick_chunk_pos *)self->awaited.bytes;
+    size_t kept = 0, shown = 0;
+    for (size_t i = 0; i < self->awaited.size / sizeof *awaited; i++) {
+        host_chunk *chunk = host_world_find(&self->world, awaited[i].x, awaited[i].z);
+        if (!chunk->loaded || chunk_map_find(&self->shown, chunk->x, chunk->z))
+            continue;
+        bool ready = false;
+        if ((shown < SHOWN_IN_A_TICK && !is_ready(self, awaited[i], &ready)) ||
+            (ready && !show(self, chunk)))
+            return false;
+        shown += ready;
+        if (!ready)
+            awaited[kept++] = awaited[i];
+    }
+    self->awaited.size = kept * sizeof *awaited;
+    return true;
+}
+
+bool land_set(server *self, wick_block_pos at, uint32_t state) {
+    const wick_world_options *extent = &self->source.options;
+    if (at.y < extent->min_y || at.y >= extent->min_y + (int32_t)extent->height ||
+        !chunk_map_find(&self->shown, at.x >> 4, at.z >> 4))
+        return true;
+    const uint64_t packed =
+        (uint64_t)at.x << 38 | (uint64_t)(at.z & 0x3FFFFFF) << 12 | (at.y & 0xFFF);
+    put_packet(&self->draft, OUT_BLOCK, "lv", packed, block_id(&self->ids, state));
+    return live_set(&self->live, at.x, at.y, at.z, state, &self->why) &&
+           send_to_chunk(self, at.x >> 4, at.z >> 4);
+}

@@ -1,0 +1,87 @@
+// From the handshake to the start of play, in offline mode.
+
+#include <stdio.h>
+#include <string.h>
+
+#include "commands/serve/server.h"
+
+#define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+static void refuse(client *who, const char *reason) {
+    char json[128];
+    snprintf(json, sizeof json, "{\"text\":\"%s\"}", reason);
+    put_packet(&who->output, OUT_LOGIN_REFUSED, "s", json);
+    client_drop(who, reason);
+}
+
+static void shake_hands(client *who, wire_in *in) {
+    char address[1024];
+    const uint32_t version = get_varint(in);
+    get_string(in, address, sizeof address);
+    get_number(in, 2); // the port
+    const uint32_t intent = get_varint(in);
+    in->failed |= intent != INTENT_STATUS && intent != INTENT_LOGIN;
+    who->stage = intent == INTENT_STATUS ? STATUS : LOGIN;
+    if (!in->failed && intent == INTENT_LOGIN && version != PROTOCOL_VERSION)
+        refuse(who, "this server speaks only " GAME_VERSION);
+}
+
+static void tell_status(client *who) {
+    int players = 0;
+    for (size_t i = 0; i < who->server->client_count; i++)
+        players += who->server->clients[i]->stage == PLAY;
+    char json[256];
+    snprintf(json, sizeof json,
+             "{\"version\":{\"name\":\"" GAME_VERSION "\",\"protocol\":%d},"
+             "\"players\":{\"max\":%d,\"online\":%d},\"description\":{\"text\":\"Wick\"}}",
+             PROTOCOL_VERSION, MAX_CLIENTS, players);
+    put_packet(&who->output, OUT_STATUS, "s", json);
+}
+
+static bool is_taken(const server *self, const char *name) {
+    for (size_t i = 0; i < self->client_count; i++)
+        if (!self->clients[i]->dropped && strcmp(self->clients[i]->name, name) == 0)
+            return true;
+    return false;
+}
+
+static void log_in(client *who, wire_in *in) {
+    char name[sizeof who->name];
+    get_string(in, name, sizeof name);
+    if (in->failed || !name[0] || name[strspn(name, NAME_LETTERS)]) {
+        refuse(who, "a name has 1 to 16 letters, digits and underscores");
+    } else if (is_taken(who->server, name)) {
+        refuse(who, "that name is in use");
+    } else {
+        memcpy(who->name, name, strlen(name) + 1);
+        who->id = who->server->last_id = who->server->last_id % INT32_MAX + 1;
+        who->stage = ACCEPTED;
+        put_packet(&who->output, OUT_LOGIN_ACCEPTED, "usv", who->id, name, 0);
+    }
+}
+
+bool login_packet(client *who, uint32_t id, wire_in *in) {
+    if (who->stage == HANDSHAKE && id == IN_HANDSHAKE) {
+        shake_hands(who, in);
+    } else if (who->stage == STATUS && id == IN_STATUS) {
+        tell_status(who);
+    } else if (who->stage == STATUS && id == IN_PING) {
+        put_packet(&who->output, OUT_PONG, "l", get_number(in, 8));
+        client_drop(who, NULL);
+    } else if (who->stage == LOGIN && id == IN_LOGIN) {
+        log_in(who, in);
+    } else if (who->stage == ACCEPTED && id == IN_LOGIN_DONE) {
+        put_packet(&who->output, OUT_KNOWN_PACKS, "v", 0);
+        who->stage = PACKS;
+    } else if (who->stage == PACKS && id == IN_KNOWN_PACKS) {
+        put_registries(&who->output, who->server);
+        put_packet(&who->output, OUT_CONFIGURED, "");
+        who->stage = CONFIGURED;
+    } else if (who->stage == CONFIGURED && id == IN_CONFIGURED) {
+        return player_join(who);
+    } else {
+        // While it is configured, a client also tells of its settings and its brand.
+        in->failed |= who->stage < PACKS;
+    }
+    return true;
+}

@@ -1,0 +1,115 @@
+// What a player sends. Each packet is read whole before anything is done about it.
+
+#include <math.h>
+
+#include "commands/serve/server.h"
+
+// In blocks: the furthest that a player moves in a tick, and reaches.
+enum { LONGEST_STEP = 100, REACH = 16 };
+
+static bool is_near(position a, position b, double distance) {
+    return fabs(a.x - b.x) <= distance && fabs(a.y - b.y) <= distance &&
+           fabs(a.z - b.z) <= distance;
+}
+
+static void move(client *who, bool steps, bool turns, wire_in *in) {
+    position to = who->at;
+    if (steps) {
+        to.x = get_double(in);
+        to.y = get_double(in);
+        to.z = get_double(in);
+    }
+    const double yaw = turns ? get_float(in) : who->yaw, pitch = turns ? get_float(in) : who->pitch;
+    const bool on_ground = get_number(in, 1) & 1;
+    if (in->failed || who->teleport)
+        return;
+    if (!is_near(to, who->ticked_at, LONGEST_STEP) || !is_near(to, (position){0}, WORLD_BORDER)) {
+        player_teleport(who, who->at);
+        return;
+    }
+    who->at = to;
+    who->yaw = fmod(yaw, 360);
+    who->pitch = fmod(pitch, 360);
+    who->on_ground = on_ground;
+    who->moved = true;
+}
+
+static wick_block_pos get_block_position(wire_in *in) {
+    const uint64_t packed = get_number(in, 8);
+    return (wick_block_pos){(int32_t)((int64_t)packed >> 38),
+                            (int32_t)((int64_t)(packed << 52) >> 52),
+                            (int32_t)((int64_t)(packed << 26) >> 38)};
+}
+
+// A client shows its own change until it is acknowledged, and then what the server has sent. So
+// the acknowledgement waits for the end of the tick.
+static bool change_block(client *who, wick_block_pos at, uint32_t state, uint32_t sequence) {
+    if (sequence > who->block_sequence)
+        who->block_sequence = sequence;
+    return who->spectating || !is_near((position){at.x, at.y, at.z}, who->at, REACH) ||
+           land_set(who->server, at, state);
+}
+
+static bool dig(client *who, wire_in *in) {
+    const uint32_t action = get_varint(in);
+    const wick_block_pos at = get_block_position(in);
+    get_number(in, 1); // the face
+    const uint32_t sequence = get_varint(in);
+    return in->failed || action != ACTION_START_DIGGING ||
+           change_block(who, at, BLOCK_AIR, sequence);
+}
+
+static bool place(client *who, wire_in *in) {
+    enum { DOWN, UP, NORTH, SOUTH, WEST, EAST };
+    const uint32_t hand = get_varint(in);
+    wick_block_pos at = get_block_position(in);
+    const uint32_t face = get_varint(in);
+    for (int axis = 0; axis < 3; axis++)
+        get_float(in); // where on the face
+    get_number(in, 2); // two flags
+    const uint32_t sequence = get_varint(in);
+    in->failed |= face > EAST;
+    if (in->failed || hand != 0)
+        return true;
+    at.x += (face == EAST) - (face == WEST);
+    at.y += (face == UP) - (face == DOWN);
+    at.z += (face == SOUTH) - (face == NORTH);
+    uint32_t state;
+    return block_table_parse(who->server->blocks, hotbar[who->held_slot].block, &state,
+                             &who->server->why) &&
+           change_block(who, at, state, sequence);
+}
+
+static void hold(client *who, wire_in *in) {
+    const uint64_t slot = get_number(in, 2);
+    in->failed |= slot >= HOTBAR_SLOTS;
+    who->held_slot = in->failed ? 0 : (unsigned)slot;
+    who->changed = true;
+}
+
+static void obey(client *who, wire_in *in) {
+    char line[1024];
+    get_string(in, line, sizeof line);
+    if (!in->failed)
+        command_run(who, line);
+}
+
+bool play_packet(client *who, uint32_t id, wire_in *in) {
+    if (id == IN_ACTION)
+        return dig(who, in);
+    if (id == IN_USE_ON_BLOCK)
+        return place(who, in);
+    if (id == IN_MOVE || id == IN_MOVE_AND_TURN || id == IN_TURN)
+        move(who, id != IN_TURN, id != IN_MOVE, in);
+    if (id == IN_HOLD)
+        hold(who, in);
+    if (id == IN_COMMAND || id == IN_SIGNED_COMMAND)
+        obey(who, in);
+    if (id == IN_CONFIRM_TELEPORT && get_varint(in) == (uint32_t)who->teleport)
+        who->teleport = 0;
+    if (id == IN_KEEP_ALIVE && who->challenge && get_number(in, 8) == who->challenge) {
+        who->challenge = 0;
+        who->heard_at = uv_now(&who->server->loop);
+    }
+    return true;
+}

@@ -1,0 +1,171 @@
+// A player in the module's terms: an entity, two viewers, and perhaps a light.
+
+#include <math.h>
+
+#include "cli/output.h"
+#include "commands/serve/server.h"
+
+// Light is exact only in a chunk whose eight neighbours are loaded.
+enum { LOADED_BEYOND_VIEW = 2 };
+
+const hotbar_item hotbar[HOTBAR_SLOTS] = {
+    {"stone", 1, 0},   {"torch", 304, 14},     {"glowstone", 347, 0},
+    {"glass", 195, 0}, {"oak_planks", 36, 0},  {"cobblestone", 35, 0},
+    {"dirt", 28, 0},   {"oak_leaves", 182, 0}, {"sea_lantern", 532, 0},
+};
+
+static int32_t block_of(double coordinate) {
+    return (int32_t)floor(coordinate);
+}
+
+static int mode_of(const client *who) {
+    return who->spectating ? MODE_SPECTATOR : MODE_CREATIVE;
+}
+
+static int angle_byte(double degrees) {
+    return (int)(degrees * 256 / 360);
+}
+
+static void put_player_info(wire_out *out, const client *who) {
+    enum { ADD = 1, MODE = 4, LISTED = 8 };
+    put_packet(out, OUT_PLAYER_INFO, "bvusvvb", ADD | MODE | LISTED, 1, who->id, who->name, 0,
+               mode_of(who), true);
+}
+
+static void put_looks(wire_out *out, const client *who) {
+    put_player_info(out, who);
+    put_packet(out, OUT_EQUIPMENT, "vbvvvv", who->id, 0, 1, hotbar[who->held_slot].item, 0, 0);
+}
+
+void put_spawn(wire_out *out, const client *who) {
+    put_player_info(out, who);
+    put_packet(out, OUT_SPAWN, "vuvdddbbbvhhh", who->id, who->id, ENTITY_PLAYER, who->at.x,
+               who->at.y, who->at.z, angle_byte(who->pitch), angle_byte(who->yaw),
+               angle_byte(who->yaw), 0, 0, 0, 0);
+    put_looks(out, who);
+}
+
+void player_teleport(client *who, position to) {
+    who->at = to;
+    who->teleport = 1;
+    put_packet(&who->output, OUT_TELEPORT, "vddddddffi", who->teleport, to.x, to.y, to.z, 0.0, 0.0,
+               0.0, who->yaw, who->pitch, 0);
+}
+
+static void put_view_middle(client *who) {
+    put_packet(&who->output, OUT_VIEW_MIDDLE, "vv", block_of(who->at.x) >> 4,
+               block_of(who->at.z) >> 4);
+}
+
+static wick_sight sight_of(const client *who, wick_handle chunks, uint32_t wider) {
+    return (wick_sight){.size = sizeof(wick_sight),
+                        .distance = (uint32_t)who->server->view_distance + wider,
+                        .chunk_layer = chunks,
+                        .x = who->at.x,
+                        .y = who->at.y,
+                        .z = who->at.z};
+}
+
+static void put_join(client *who) {
+    wire_out *out = &who->output;
+    const int distance = (int)who->server->view_distance;
+    const size_t packet = begin_packet(out, OUT_JOIN);
+    // The entity, not hardcore, one dimension, the limits, and three game rules.
+    put_fields(out, "ibvsvvvbbb", who->id, false, 1, DIMENSION, MAX_CLIENTS, distance, distance,
+               false, true, false);
+    // The dimension's type and name, no seed, the mode and none before it.
+    put_fields(out, "vslbb", 0, DIMENSION, (uint64_t)0, mode_of(who), -1);
+    // Not a debug or a flat world, no place of death, portal cooldown, sea level or secure chat.
+    put_fields(out, "bbbvvb", false, false, false, 0, 0, false);
+    end_sized(out, packet);
+}
+
+bool player_join(client *who) {
+    server *self = who->server;
+    wire_out *out = &who->output;
+    put_join(who);
+    put_commands(out);
+    put_player_info(out, who);
+    for (int slot = 0; slot < HOTBAR_SLOTS; slot++)
+        put_packet(out, OUT_SLOT, "vvhvvvv", 0, 0, FIRST_HOTBAR_SLOT + slot, 1, hotbar[slot].item,
+                   0, 0);
+    player_teleport(who, who->ticked_at = self->spawn);
+    put_view_middle(who);
+    put_packet(out, OUT_GAME_EVENT, "bf", GAME_EVENT_CHUNKS_FOLLOW, 0.0);
+    put_packet(out, OUT_HEALTH, "fvf", 20.0, 20, 5.0);
+    who->stage = PLAY;
+    who->changed = true;
+    who->heard_at = uv_now(&self->loop);
+    cli_warn("%s joined", who->name);
+    const wick_sight blind = sight_of(who, 0, 0);
+    return LAYERS_CALL(self, create_viewer, &blind, (uintptr_t)who, &who->viewer) &&
+           LAYERS_CALL(self, create_viewer, &blind, (uintptr_t)who, &who->loader);
+}
+
+static bool carry_light(client *who, uint32_t level) {
+    server *self = who->server;
+    const wick_light_api *light = &self->live.wick.light;
+    const int32_t x = block_of(who->at.x), y = block_of(who->at.y) + 1, z = block_of(who->at.z);
+    const wick_handle torch = who->torch;
+    if (level == 0) {
+        who->torch = 0;
+        return !torch || SERVER_CALL(self, light->remove_light, torch);
+    }
+    return torch ? SERVER_CALL(self, light->move_light, torch, x, y, z)
+                 : SERVER_CALL(self, light->add_light, self->live.handle, x, y, z, level,
+                               &who->torch);
+}
+
+// Spectators see both layers of entities, and players only their own.
+static bool place_in_layers(client *who) {
+    server *self = who->server;
+    const wick_handle layers[] = {self->player_layer, self->spectator_layer};
+    const wick_entity body = {who->id, layers[who->spectating], who->at.x, who->at.z};
+    const wick_sight loaded = sight_of(who, self->loader_layer, LOADED_BEYOND_VIEW);
+    wick_sight seen = sight_of(who, self->land_layer, 0);
+    seen.entity_layers = layers;
+    seen.entity_layer_count = 1 + who->spectating;
+    seen.own_entity = body.id;
+    return LAYERS_CALL(self, place_entities, &body, 1, sizeof body) &&
+           LAYERS_CALL(self, set_sight, who->viewer, &seen) &&
+           LAYERS_CALL(self, set_sight, who->loader, &loaded);
+}
+
+bool player_update(client *who) {
+    if (!who->moved && !who->changed)
+        return true;
+    wire_out *draft = &who->server->draft;
+    if (block_of(who->at.x) >> 4 != block_of(who->ticked_at.x) >> 4 ||
+        block_of(who->at.z) >> 4 != block_of(who->ticked_at.z) >> 4)
+        put_view_middle(who);
+    if (who->moved) {
+        put_packet(draft, OUT_ENTITY_POSITION, "vddddddffb", who->id, who->at.x, who->at.y,
+                   who->at.z, 0.0, 0.0, 0.0, who->yaw, who->pitch, who->on_ground);
+        put_packet(draft, OUT_HEAD_TURN, "vb", who->id, angle_byte(who->yaw));
+    }
+    if (who->changed) {
+        put_looks(draft, who);
+        put_player_info(&who->output, who);
+    }
+    who->ticked_at = who->at;
+    who->moved = who->changed = false;
+    return place_in_layers(who) &&
+           carry_light(who, who->spectating ? 0 : hotbar[who->held_slot].carried_light) &&
+           server_send(who->server, (wick_message){.to = WICK_TO_ENTITY, .entity = who->id});
+}
+
+// The loader lasts one more tick, to tell which chunks it leaves.
+bool player_leave(client *who) {
+    server *self = who->server;
+    cli_warn("%s left", who->name);
+    while (who->edit_count > 0)
+        if (!SERVER_CALL(self, self->live.edits.release_edit, who->edits[--who->edit_count]))
+            return false;
+    who->editing = false;
+    const wick_sight blind = sight_of(who, 0, 0);
+    return carry_light(who, 0) &&
+           LAYERS_CALL(self, place_entities, &(wick_entity){.id = who->id}, 1,
+                       sizeof(wick_entity)) &&
+           LAYERS_CALL(self, destroy_viewer, who->viewer) &&
+           LAYERS_CALL(self, set_sight, who->loader, &blind);
+}

@@ -1,0 +1,59 @@
+// The numbers of Minecraft Java 1.21.4's protocol that the server uses.
+
+#ifndef HOST_SERVE_PROTOCOL_H
+#define HOST_SERVE_PROTOCOL_H
+
+#define GAME_VERSION "1.21.4"
+#define DIMENSION "minecraft:overworld"
+enum { PROTOCOL_VERSION = 769, DIRECT_STATE_BITS = 15, MAX_NAME = 16 };
+
+// Packets before play. IN is from the client.
+enum { IN_HANDSHAKE = 0, INTENT_STATUS = 1, INTENT_LOGIN = 2 };
+enum { IN_STATUS = 0, IN_PING = 1, OUT_STATUS = 0, OUT_PONG = 1 };
+enum { IN_LOGIN = 0, IN_LOGIN_DONE = 3, OUT_LOGIN_REFUSED = 0, OUT_LOGIN_ACCEPTED = 2 };
+enum { IN_CONFIGURED = 3, IN_KNOWN_PACKS = 7 };
+enum { OUT_CONFIGURED = 3, OUT_REGISTRY = 7, OUT_KNOWN_PACKS = 0x0E };
+
+enum {
+    IN_CONFIRM_TELEPORT = 0x00,
+    IN_COMMAND = 0x05,
+    IN_SIGNED_COMMAND = 0x06,
+    IN_KEEP_ALIVE = 0x1A,
+    IN_MOVE = 0x1C,
+    IN_MOVE_AND_TURN = 0x1D,
+    IN_TURN = 0x1E,
+    IN_ACTION = 0x27,
+    IN_HOLD = 0x33,
+    IN_USE_ON_BLOCK = 0x3C,
+};
+
+enum {
+    OUT_SPAWN = 0x01,
+    OUT_ACKNOWLEDGE_BLOCK = 0x05,
+    OUT_BLOCK = 0x09,
+    OUT_COMMANDS = 0x11,
+    OUT_SLOT = 0x15,
+    OUT_ENTITY_POSITION = 0x20,
+    OUT_UNLOAD_CHUNK = 0x22,
+    OUT_GAME_EVENT = 0x23,
+    OUT_KEEP_ALIVE = 0x27,
+    OUT_CHUNK = 0x28,
+    OUT_LIGHT = 0x2B,
+    OUT_JOIN = 0x2C,
+    OUT_FORGET_PLAYER = 0x3F,
+    OUT_PLAYER_INFO = 0x40,
+    OUT_TELEPORT = 0x42,
+    OUT_DESPAWN = 0x47,
+    OUT_HEAD_TURN = 0x4D,
+    OUT_SECTION_BLOCKS = 0x4E,
+    OUT_VIEW_MIDDLE = 0x58,
+    OUT_EQUIPMENT = 0x60,
+    OUT_HEALTH = 0x62,
+    OUT_SYSTEM_CHAT = 0x73,
+};
+
+enum { MODE_CREATIVE = 1, MODE_SPECTATOR = 3 };
+enum { GAME_EVENT_MODE = 3, GAME_EVENT_CHUNKS_FOLLOW = 13 };
+enum { ENTITY_PLAYER = 147, ACTION_START_DIGGING = 0, HOTBAR_SLOTS = 9, FIRST_HOTBAR_SLOT = 36 };
+
+#endif

@@ -1,0 +1,182 @@
+// wick-host serve: starting, stopping and swapping.
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/blocks.h"
+#include "cli/output.h"
+#include "commands/serve/server.h"
+
+enum { TICK_MILLISECONDS = 50, DEFAULT_PORT = 25565, DEFAULT_DISTANCE = 6, DEFAULT_TIMEOUT = 30 };
+
+typedef struct serve_arguments {
+    common_options common;
+    const char *world, *address;
+    int64_t port, seed;
+    cli_list block_files;
+} serve_arguments;
+
+static void close_handle(uv_handle_t *handle, void *context) {
+    (void)context;
+    if (!uv_is_closing(handle))
+        uv_close(handle, NULL);
+}
+
+void server_stop(server *self, bool failed) {
+    self->failed |= failed;
+    while (self->client_count > 0)
+        client_close(self->clients[--self->client_count]);
+    uv_walk(&self->loop, close_handle, NULL);
+}
+
+static void on_tick(uv_timer_t *ticker) {
+    if (!server_tick(ticker->data))
+        server_stop(ticker->data, true);
+}
+
+static void on_signal(uv_signal_t *watcher, int number) {
+    server *self = watcher->data;
+    problem why;
+    if (number != SIGHUP)
+        server_stop(self, false);
+    else if (live_swap(&self->live, self->live.wick.module_path, &why))
+        cli_warn("swapped the engine");
+    else
+        cli_warn("%s; the old engine goes on", why.message);
+}
+
+static bool open_layers(server *self) {
+    const wick_audience_options options = {.size = sizeof options,
+                                           .tick_bytes = WICK_MAX_TICK_BYTES};
+    return session_bind(&self->live.wick, WICK_LAYERS_API, &self->layers, sizeof self->layers,
+                        &self->why) &&
+           SERVER_CALL(self, self->layers.create_audience, &options, &self->audience) &&
+           LAYERS_CALL(self, create_layer, WICK_CHUNK_LAYER, &self->land_layer) &&
+           LAYERS_CALL(self, create_layer, WICK_CHUNK_LAYER, &self->loader_layer) &&
+           LAYERS_CALL(self, create_layer, WICK_ENTITY_LAYER, &self->player_layer) &&
+           LAYERS_CALL(self, create_layer, WICK_ENTITY_LAYER, &self->spectator_layer);
+}
+
+static bool open_game(server *self, const serve_arguments *given) {
+    problem *why = &self->why;
+    self->blocks = cli_load_blocks(&given->block_files, UNKNOWN_BLOCKS_UNDECIDED, why);
+    if (!self->blocks || !block_ids_init(&self->ids, self->blocks, why) ||
+        !source_open(&self->source, given->world, (uint64_t)given->seed, self->blocks, why))
+        return false;
+    const wick_world_options *options = &self->source.options;
+    self->world = host_world_empty(options->min_y, options->height);
+    return live_open(&self->live, &given->common, block_table_registry(self->blocks), options,
+                     &self->world, why) &&
+           live_bind_edits(&self->live, why) && open_layers(self) && land_open(self);
+}
+
+static void close_game(server *self) {
+    live_close(&self->live);
+    chunk_map_free(&self->shown);
+    host_world_free(&self->world);
+    source_close(&self->source);
+    buffer_free(&self->awaited);
+    buffer_free(&self->draft.bytes);
+    buffer_free(&self->ids.known);
+    block_table_destroy(self->blocks);
+}
+
+static bool listen_at(server *self, const char *address, int64_t *port) {
+    union {
+        struct sockaddr any;
+        struct sockaddr_in v4;
+        struct sockaddr_in6 v6;
+    } place;
+    if (uv_ip4_addr(address, (int)*port, &place.v4) < 0 &&
+        uv_ip6_addr(address, (int)*port, &place.v6) < 0)
+        return problem_set(&self->why, "--bind takes an IPv4 or IPv6 address, not '%s'", address);
+    uv_tcp_init(&self->loop, &self->listener);
+    self->listener.data = self;
+    int status = uv_tcp_bind(&self->listener, &place.any, 0), size = sizeof place;
+    if (status == 0)
+        status = uv_listen((uv_stream_t *)&self->listener, MAX_CLIENTS, server_accept);
+    if (status == 0)
+        status = uv_tcp_getsockname(&self->listener, &place.any, &size);
+    if (status < 0)
+        return problem_set(&self->why, "cannot listen on %s port %d: %s", address, (int)*port,
+                           uv_strerror(status));
+    *port = ntohs(place.any.sa_family == AF_INET ? place.v4.sin_port : place.v6.sin6_port);
+    return true;
+}
+
+static void start(server *self, const serve_arguments *given) {
+    static const int signals[] = {SIGHUP, SIGINT, SIGTERM};
+    signal(SIGPIPE, SIG_IGN);
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        uv_signal_init(&self->loop, &self->signals[i]);
+        self->signals[i].data = self;
+        uv_signal_start(&self->signals[i], on_signal, signals[i]);
+    }
+    uv_timer_init(&self->loop, &self->ticker);
+    self->ticker.data = self;
+    uv_timer_start(&self->ticker, on_tick, 0, TICK_MILLISECONDS);
+    if (given->common.json)
+        cli_print_json(json_pack("{s:o, s:i, s:s}", "address", cli_json_text(given->address),
+                                 "port", (int)given->port, "version", GAME_VERSION),
+                       STATUS_SUCCESS);
+    else
+        cli_print_line("Serving Minecraft " GAME_VERSION " on %s port %d. SIGHUP swaps the engine.",
+                       given->address, (int)given->port);
+    fflush(stdout);
+}
+
+static bool serve(server *self, serve_arguments *given) {
+    const int status = uv_loop_init(&self->loop);
+    if (status < 0)
+        return problem_set(&self->why, "cannot make an event loop: %s", uv_strerror(status));
+    if (listen_at(self, given->address, &given->port) && open_game(self, given))
+        start(self, given);
+    else
+        server_stop(self, true);
+    uv_run(&self->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&self->loop);
+    close_game(self);
+    return !self->failed;
+}
+
+// The parser has no optional operands, so WORLD joins its table only if one is there.
+static bool has_operand(int argc, char **argv) {
+    for (int i = 0; i < argc; i++) {
+        if (argv[i][0] != '-' || strcmp(argv[i], "--") == 0)
+            return true;
+        i += !strchr(argv[i], '=') && strcmp(argv[i], "--json") != 0;
+    }
+    return false;
+}
+
+static int run(const command *self, int argc, char **argv) {
+    server state = {.view_distance = DEFAULT_DISTANCE, .timeout_seconds = DEFAULT_TIMEOUT};
+    serve_arguments given = {.address = "127.0.0.1", .port = DEFAULT_PORT};
+    const cli_option options[] = {
+        {"WORLD", .help = "a saved world, which is only read", .text = &given.world},
+        {"--bind", "ADDRESS", "listen here, not on 127.0.0.1", .text = &given.address},
+        {"--port", "N", "listen on this port, not 25565; 0 picks a free one", .number = &given.port,
+         .most = UINT16_MAX},
+        {"--seed", "N", "the seed of a generated world", .number = &given.seed, .most = INT64_MAX},
+        {"--view-distance", "N", "in chunks (default 6)", .number = &state.view_distance,
+         .least = 2, .most = 16},
+        {"--timeout", "SECONDS", "drop a client that is silent this long (default 30)",
+         .number = &state.timeout_seconds, .least = 1, .most = 3600},
+        cli_blocks_option(&given.block_files),
+        {0},
+    };
+    int status;
+    if (!cli_parse(self, options + !has_operand(argc, argv), argc, argv, &given.common, &status))
+        return status;
+    return serve(&state, &given) ? STATUS_SUCCESS : cli_fail(&given.common, &state.why);
+}
+
+const command serve_command = {
+    .name = "serve",
+    .summary = "serve a saved or generated world to Minecraft " GAME_VERSION " clients",
+    .details =
+        "`wick-host serve WORLD` serves a saved world, and never writes to it. Without WORLD\n"
+        "it generates one. Players are not authenticated. SIGHUP swaps the engine.\n",
+    .run = run,
+};
