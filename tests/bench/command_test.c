@@ -31,6 +31,12 @@ static void both_engines_agree_in_the_light_cases(void **state) {
     assert_mentions(printed, "\"row\": \"mixed-64src-30pct\", \"note\": \"same output\"");
 }
 
+static void both_engines_agree_in_the_live_cases(void **state) {
+    (void)state;
+    assert_prints("--check torch stone platform kept idle swap --json", 0,
+                  "{\"case\": \"torch\", \"row\": \"cave\", \"note\": \"same output\"}");
+}
+
 static void help_lists_the_cases(void **state) {
     (void)state;
     assert_prints("--help", 0, "\n  section ");
@@ -53,6 +59,7 @@ static void mistakes_are_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_engines_agree_in_the_light_cases),
+        cmocka_unit_test(both_engines_agree_in_the_live_cases),
         cmocka_unit_test(help_lists_the_cases),
         cmocka_unit_test(mistakes_are_named),
     };
