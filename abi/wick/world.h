@@ -1,10 +1,11 @@
 // wick.world/1: a live world. The host reports what it loads and changes, ticks the world, and
 // applies the events that come back. light.h has the events and queries of its light.
 //
-// Threads. Calls marked "notice" may come from any thread at any time, callbacks included. Every
-// other call on a world, in any table, needs the world to itself: any thread may make it, and a
-// second call meanwhile, from another thread or from a callback, gets WICK_BUSY. Different worlds
-// are independent.
+// Threads. Calls marked "notice" may come from any thread, during other calls and from a
+// supplier's callbacks too. Every other call on a world, in any table, needs the world to itself:
+// any thread may make it, and a second call meanwhile, from another thread or from a callback, gets
+// WICK_BUSY. Different worlds are independent. No call at all may overlap a swap, registry_changed,
+// or the destruction of a handle that it uses.
 
 #ifndef WICK_WORLD_H
 #define WICK_WORLD_H
@@ -40,7 +41,7 @@ typedef struct wick_world_options {
 } wick_world_options;
 
 // The light that the host holds for the chunk is right: the module said that it could be stored as
-// trusted, and has not called it stale since.
+// trusted, and has sent no event for the chunk since.
 #define WICK_LOAD_TRUSTED 1U
 
 // Work on chunks of higher priority comes first, though none waits for ever.
@@ -115,7 +116,7 @@ typedef struct wick_world_api {
 
     // Forgets a chunk, and its light events that were not polled; the supplier is not called.
     // `trusted` may be NULL, and is set to 1 if the light that the host has from the events may be
-    // stored as trusted, else to 0. On a chunk that is not loaded it only undoes exclude_chunk.
+    // stored as trusted, else to 0. A chunk that is not loaded is left as it is.
     wick_status (*unload_chunk)(wick_engine *engine, wick_handle world, int32_t x, int32_t z,
                                 uint32_t *trusted, wick_error *error);
 

@@ -84,7 +84,8 @@ wick_status world_unload(world *w, int32_t x, int32_t z, bool *storable, wick_er
     const wick_status status = w->holder && at->presence == LOADED
                                    ? w->holder->unloading(w, at, *storable, error)
                                    : WICK_OK;
-    if (status == WICK_OK)
+    // An exclusion stays, or loading the chunk later would not count as a change.
+    if (status == WICK_OK && at->presence == LOADED)
         world_set_presence(w, at, UNLOADED, 0);
     world_release_chunk(w, at);
     return status;

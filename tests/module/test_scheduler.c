@@ -112,6 +112,21 @@ static void unloading_says_whether_light_may_be_stored(void **state) {
     live_rig_close(t);
 }
 
+static void loading_an_excluded_chunk_is_a_change(void **state) {
+    (void)state;
+    live_rig *t = live_rig_open(2, 1, 16, (rig_options){0});
+    assert_ok(t->host.api.exclude_chunk(ON_WORLD(t), 1, 0, &error));
+    live_load(&t->host, 0, 0, 0);
+    live_settle(&t->host);
+    assert_true(live_flags(&t->host, 0, 0) & WICK_CHUNK_COMPLETE);
+    assert_ok(t->host.api.unload_chunk(ON_WORLD(t), 1, 0, NULL, &error));
+    model_set(&t->host.blocks, 16, 9, 8, TOY_LAMP);
+    live_load(&t->host, 1, 0, 0);
+    live_settle(&t->host);
+    assert_int_equal(live_level(&t->host, WICK_BLOCK_LIGHT, 15, 9, 8), 14);
+    live_rig_close(t);
+}
+
 // The terrain is read with the change in it, for one neighbour's sake, before the change is told.
 static void a_late_notice_reaches_every_neighbour(void **state) {
     (void)state;
@@ -389,6 +404,7 @@ int main(void) {
         cmocka_unit_test(unchanged_light_is_not_sent_again),
         cmocka_unit_test(a_change_that_light_cannot_see_costs_nothing),
         cmocka_unit_test(unloading_says_whether_light_may_be_stored),
+        cmocka_unit_test(loading_an_excluded_chunk_is_a_change),
         cmocka_unit_test(a_late_notice_reaches_every_neighbour),
         cmocka_unit_test(a_flood_keeps_memory_level_and_starves_nobody),
         cmocka_unit_test(a_chunk_that_changes_in_flight_gets_its_result_and_stays_dirty),
