@@ -205,7 +205,8 @@ static size_t find_runs(nbt_value entity, nbt_span runs[MOST_RUNS]) {
     const uint8_t *start = entity.payload.bytes;
     for (nbt_tag tag; nbt_next(&reader, &tag);) {
         nbt_skip(&reader, tag.type);
-        if (count + 1 < MOST_RUNS && tag.name.size == 1 && memchr("xyz", tag.name.bytes[0], 3)) {
+        if (count + 1 < MOST_RUNS && tag.name.size == 1 && tag.name.bytes[0] >= 'x' &&
+            tag.name.bytes[0] <= 'z') {
             runs[count++] = (nbt_span){start, (size_t)(tag.start - start)};
             start = reader.at;
         }

@@ -23,7 +23,7 @@ typedef struct late_executor {
     pthread_t thread; // running `away`, if that is set
 } late_executor;
 
-wick_status late_submit(void *executor, void (*run)(void *task), void *task);
+wick_status late_submit(void *context, void (*run)(void *task), void *task);
 
 // Runs one held task, chosen at random, here or on a thread that goes on after the call.
 void late_pump(late_executor *executor);
