@@ -285,7 +285,7 @@ void plain_write_light(const mould *form, const field *light, const wick_chunk_l
         return;
     write_bytes(out, codes, light_fields(form));
     for (int i = 0; i < light_fields(form); i++) {
-        if (codes[i] != WICK_LIGHT_MIXED)
+        if (!light[i].mixed || codes[i] != WICK_LIGHT_MIXED)
             continue;
         write_bytes(out, light[i].mixed->bytes, WICK_LIGHT_BYTES);
         if (computed && !out->failed)
