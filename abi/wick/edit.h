@@ -81,13 +81,15 @@ typedef struct wick_buffer_info {
 // Every run that is not replaced ends in WRITTEN, CANCELLED or FAILED, and then in LIT.
 
 // One chunk has been written. x, z: the chunk. value, total: as `chunks_done` and `chunks` below.
-// data: a bit for each section of the world, lowest first, set if the module wrote to it.
+// data: a bit for each section of the world, lowest first, set if it may have changed.
 #define WICK_EVENT_EDIT_PROGRESS 0x200U
 // Every chunk has been written. value: as `skipped_cells` below.
 #define WICK_EVENT_EDIT_WRITTEN 0x201U
-// What was written stays. value, total: as for progress.
+// The run was cancelled; what was written stays. value, total: as for progress.
 #define WICK_EVENT_EDIT_CANCELLED 0x202U
-// Likewise. x, z: the chunk at fault. value: a wick_status. data: a NUL-terminated message.
+// The run cannot go on; what was written stays. x, z: the chunk at fault. value: a wick_status.
+// data: a NUL-terminated message. A callback that fails, or a lack of memory, is no such cause: it
+// fails the tick, and the chunk is tried again.
 #define WICK_EVENT_EDIT_FAILED 0x203U
 // The light events for all that the edit has written came before this one.
 #define WICK_EVENT_EDIT_LIT 0x204U

@@ -93,27 +93,27 @@ typedef struct bulk {
     draft work;
 } bulk;
 
-// The buffer is locked first, so that waiting for it keeps nobody from the world.
+// The world comes first, as it does for a tick whose callback uses a buffer.
 static wick_status bulk_begin(bulk *call, wick_engine *engine, wick_handle handle,
                               const wick_handle *world_handle, wick_error *error) {
     *call = (bulk){.engine = engine};
-    TRY(buffer_lock(engine, handle, &call->held, error));
-    workbench *bench = workbench_borrow(engine);
-    const wick_status status = !bench         ? fail_memory(error)
-                               : world_handle ? world_enter(engine, *world_handle, &call->w, error)
-                                              : WICK_OK;
-    call->work = draft_begin(&call->held->contents, bench);
-    if (status == WICK_OK)
-        return WICK_OK;
-    workbench_return(engine, bench);
-    return buffer_unlock(call->held, status);
+    if (world_handle)
+        TRY(world_enter(engine, *world_handle, &call->w, error));
+    wick_status status = buffer_lock(engine, handle, &call->held, error);
+    if (status == WICK_OK) {
+        workbench *bench = workbench_borrow(engine);
+        call->work = draft_begin(&call->held->contents, bench);
+        status = bench ? WICK_OK : buffer_unlock(call->held, fail_memory(error));
+    }
+    if (status != WICK_OK && call->w)
+        world_leave(call->w, status);
+    return status;
 }
 
 static wick_status bulk_end(bulk *call, wick_status status, wick_error *error) {
-    if (call->w)
-        world_leave(call->w, WICK_OK);
     workbench_return(call->engine, call->work.tools.bench);
-    return buffer_unlock(call->held, draft_end(&call->work, status, error));
+    status = buffer_unlock(call->held, draft_end(&call->work, status, error));
+    return call->w ? world_leave(call->w, status) : status;
 }
 
 static wick_status fill(wick_engine *engine, wick_handle handle, const wick_box *box,

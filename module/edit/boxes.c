@@ -15,6 +15,7 @@ struct box_job {
     bool only_existing; // it does nothing where nothing is set
     world *w;           // that it reads, or NULL
     uint32_t from, to, flags;
+    registry *states;
     const toolkit *tools;
     loan host; // the world's chunk
 };
@@ -236,13 +237,13 @@ static wick_status copy_part(const box_job *job, slot *section, const box_part *
     TRY(loan_load(&job->host, section->y, bench->buffer, &bench->front, error));
     if (job->flags & WICK_WITHOUT_AIR) {
         plane air;
-        TRY(select_flagged(&bench->front, job->w->engine->registry, WICK_BLOCK_AIR, &air, error));
+        TRY(select_flagged(&bench->front, job->states, WICK_BLOCK_AIR, &air, error));
         cells_remove(&cells, &air);
     }
     TRY(slot_cover(section, job->tools, &cells, error));
     if (!(job->flags & WICK_WITHOUT_PAYLOADS))
         TRY(loan_read_payloads(&job->host, section->y, &cells, lent, &section->payloads, error));
-    if (job->flags & WICK_WITHOUT_BIOMES || !job->w->supplier.read_biomes)
+    if (job->flags & WICK_WITHOUT_BIOMES)
         return WICK_OK;
     uint32_t biomes[WICK_SECTION_BIOMES];
     TRY(loan_read_biomes(&job->host, section->y, biomes, error));
@@ -252,5 +253,9 @@ static wick_status copy_part(const box_job *job, slot *section, const box_part *
 
 wick_status box_copy(draft *work, world *w, const wick_box *box, uint32_t flags,
                      wick_error *error) {
-    return run_job(work, &(box_job){.apply = copy_part, .w = w, .flags = flags}, box, error);
+    box_job job = {.apply = copy_part,
+                   .w = w,
+                   .flags = flags | (w->supplier.read_biomes ? 0 : WICK_WITHOUT_BIOMES),
+                   .states = w->engine->registry};
+    return run_job(work, &job, box, error);
 }

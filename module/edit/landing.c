@@ -149,10 +149,10 @@ static wick_status write_payload(landing_site *site, uint32_t cell, wick_error *
 
 static wick_status write_payloads(landing_site *site, wick_error *error) {
     const payload_list *old = site->plan.payloads, *fresh = site->target->payloads;
-    for (uint32_t i = 0; i < payload_count(old); i++)
+    for (uint32_t i = 0; old && i < old->count; i++)
         if (!payload_at(fresh, old->items[i].cell))
             TRY(write_payload(site, old->items[i].cell, error));
-    for (uint32_t i = 0; i < payload_count(fresh); i++)
+    for (uint32_t i = 0; fresh && i < fresh->count; i++)
         TRY(write_payload(site, fresh->items[i].cell, error));
     return WICK_OK;
 }

@@ -62,7 +62,7 @@ patch *patch_make(const services *lent, const plane *cells, uint32_t count, cons
         patch_drop(lent, made);
         return NULL;
     }
-    if (made->cells)
+    if (!whole)
         *made->cells = *cells;
     if (order && made->order)
         memcpy(made->order, order, count * sizeof *order);
@@ -102,8 +102,9 @@ static bool own_patch(patch **blocks, const services *lent) {
         return true;
     patch *copy = patch_make(lent, patch_cells(old), old->count, old->order);
     return install(blocks, lent, copy,
-                   copy && (old->listed ? patch_assign(copy, lent, old->order, old->listed)
-                                        : packed_copy(&copy->states, lent, &old->states)));
+                   copy && (old->order && old->listed
+                                ? patch_assign(copy, lent, old->order, old->listed)
+                                : packed_copy(&copy->states, lent, &old->states)));
 }
 
 static bool start_patch(patch **blocks, const toolkit *tools, uint32_t cell, uint32_t state) {

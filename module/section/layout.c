@@ -45,17 +45,17 @@ bool layout_fits(const layout *form, const wick_view *view) {
            view->bits == layout_index_bits(form, view->palette_count);
 }
 
-wick_status view_gather(const wick_view *theirs, const uint16_t *cells, uint32_t count,
+wick_status view_gather(const wick_view *view, const uint16_t *cells, uint32_t count,
                         uint32_t *states, wick_error *error) {
     // A copy, which the stores below cannot alias.
-    const wick_view view = *theirs;
+    const wick_view fixed = *view;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t value = view.bits ? view_value_at(&view, cells[i]) : view.state;
-        if (view.palette && value >= view.palette_count) {
-            view_blame_index(theirs, error);
+        const uint32_t value = fixed.bits ? view_value_at(&fixed, cells[i]) : fixed.state;
+        if (fixed.palette && value >= fixed.palette_count) {
+            view_blame_index(view, error);
             return WICK_BAD_VIEW;
         }
-        states[i] = view.palette ? view_palette_entry(&view, value) : value;
+        states[i] = fixed.palette ? view_palette_entry(&fixed, value) : value;
     }
     return WICK_OK;
 }

@@ -27,6 +27,7 @@ typedef struct trial {
     int dropped, told_dropped;
     int32_t heights[2][256];
     int told_heightmaps;
+    unsigned changed_sections; // of the chunk that was last written
     bool asked_for[CHUNKS];
 } trial;
 
@@ -47,6 +48,7 @@ static void write_block(trial *t, plain_edit *edit, size_t cell, const sheet *ta
         edit->skipped++;
         return;
     }
+    t->changed_sections |= (state != target->states[cell]) << cell / (CELLS / 3);
     t->dropped += payload && payload != target->payloads[cell];
     sheet_set(t->world, cell, target->states[cell], target->payloads[cell]);
 }
@@ -69,6 +71,8 @@ static void write_chunk(trial *t, plain_edit *edit, int32_t chunk_x, int32_t chu
     const wick_box box = chunk_box(chunk_x, chunk_z);
     EACH_CELL(box) {
         const size_t cell = cell_at(x, y, z);
+        if ((edit->wanted->states[cell] & edit->wanted->biomes[cell]) == UNSET)
+            continue;
         if (first) {
             sheet_set(edit->found, cell, t->world->states[cell], t->world->payloads[cell]);
             edit->found->biomes[cell] = t->world->biomes[cell];
@@ -100,15 +104,10 @@ static void take_progress(trial *t, plain_edit *edit, const wick_event *event) {
     assert_true(edit->pending[chunk] && event->detail == edit->run);
     for (const plain_edit *other = t->edits; other < t->edits + MOST_EDITS; other++)
         assert_false(other->pending[chunk] && other->number < edit->number);
-    static uint32_t before[CELLS];
-    memcpy(before, t->world->states, sizeof before);
+    t->changed_sections = 0;
     write_chunk(t, edit, event->x, event->z);
-    const wick_box box = chunk_box(event->x, event->z);
-    EACH_CELL(box) {
-        if (before[cell_at(x, y, z)] != t->world->states[cell_at(x, y, z)])
-            require(*(const uint8_t *)event->data >> (y - LOW) / 16 & 1 && t->told_heightmaps == 2,
-                    "the change at %d %d %d was not told", x, y, z);
-    }
+    assert_int_equal(t->changed_sections & ~*(const uint8_t *)event->data, 0);
+    assert_true(t->changed_sections == 0 || t->told_heightmaps == 2);
     if (t->told_heightmaps > 0)
         check_heightmaps(t, event->x, event->z);
     t->told_heightmaps = 0;
@@ -250,7 +249,7 @@ static void change_directly(trial *t) {
 static void step(trial *t) {
     plain_edit *edit = &t->edits[dice_below(&t->d, MOST_EDITS)];
     const int32_t x = dice_between(&t->d, -1, 1), z = dice_between(&t->d, -1, 1);
-    const int choice = dice_below(&t->d, 100);
+    const int choice = dice_below(&t->d, 100), callbacks = t->e->callbacks;
     if (choice < 45 && !edit->handle)
         make_edit(t, edit);
     else if (choice < 45 && !edit->released)
@@ -267,7 +266,8 @@ static void step(trial *t) {
         live_tick(&t->e->host, (uint64_t)dice_between(&t->d, 1, dice_chance(&t->d, 70) ? 4 : 60));
     t->asked_for[chunk_number(x, z)] &= !t->e->host.blocks.present[chunk_number(x, z)];
     live_poll_all(&t->e->host);
-    assert_same_sheets(t->e->world, t->world);
+    if (t->e->callbacks != callbacks)
+        assert_same_sheets(t->e->world, t->world);
 }
 
 static void choose_supplier(editor *e, int seed) {

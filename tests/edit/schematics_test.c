@@ -211,19 +211,25 @@ static void damage_is_named(void **state) {
     }
 }
 
+// Rewriting a file in place makes some file systems wait for the disk.
+static bool is_readable(const uint8_t *bytes, size_t size) {
+    schematic plan;
+    problem why;
+    unlink("a.schem");
+    write_file("a.schem", bytes, size);
+    const bool read = schematic_read("a.schem", blocks, &plan, &why);
+    schematic_free(&plan);
+    return read;
+}
+
 static void no_changed_byte_does_harm(void **state) {
     (void)state;
     for (int form = 0; form <= 3; form++) {
         buffer bytes = form ? make_sponge((recipe){.version = form}) : make_structure(2, 0, true);
         for (size_t i = 0; i < bytes.size; i++) {
-            schematic plan;
-            problem why;
-            write_file("a.schem", bytes.bytes, i);
-            assert_false(schematic_read("a.schem", blocks, &plan, &why));
+            assert_false(is_readable(bytes.bytes, i));
             bytes.bytes[i] ^= 1U << i % 3;
-            write_file("a.schem", bytes.bytes, bytes.size);
-            if (schematic_read("a.schem", blocks, &plan, &why))
-                schematic_free(&plan);
+            is_readable(bytes.bytes, bytes.size);
             bytes.bytes[i] ^= 1U << i % 3;
         }
         buffer_free(&bytes);
