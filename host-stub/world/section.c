@@ -54,6 +54,12 @@ static bool reserve(host_section *section, uint32_t bits) {
     return section->words;
 }
 
+static void replace(host_section *section, const host_section *by) {
+    uint64_t *old = section->words;
+    memcpy(section, by, sizeof *section);
+    free(old);
+}
+
 static void clear_palette(host_section *section) {
     section->palette_count = 0;
     if (section->palette)
@@ -109,7 +115,7 @@ static bool pack_from(host_section *section, const uint32_t *states, uint32_t le
 // The hash table is left empty until a cell is set, which in most sections is never.
 static void take_palette(host_section *section, const uint32_t *palette, uint32_t count) {
     clear_palette(section);
-    if (!section->palette)
+    if (!section->palette || !palette)
         return;
     memcpy(section->palette, palette, count * sizeof *palette);
     section->palette_count = (uint16_t)count;
@@ -117,7 +123,7 @@ static void take_palette(host_section *section, const uint32_t *palette, uint32_
 }
 
 static void hash_palette(host_section *section) {
-    for (uint16_t i = 0; section->unhashed && i < section->palette_count; i++)
+    for (uint16_t i = 0; section->unhashed && section->palette && i < section->palette_count; i++)
         *host_palette_slot(section, section->palette[i]) = i + 1;
     section->unhashed = false;
 }
@@ -155,8 +161,7 @@ static bool widen_palette(host_section *section) {
         widen_words(section->words, wider.words, section->bits == 6 ? 6 : 7);
     take_palette(&wider, section->palette, section->palette_count);
     hash_palette(&wider);
-    free(section->words);
-    *section = wider;
+    replace(section, &wider);
     return true;
 }
 
@@ -244,8 +249,7 @@ bool host_section_adopt(host_section *section, const wick_view *view) {
         host_section other;
         if (!reserve(&other, view->bits))
             return false;
-        free(section->words);
-        *section = other;
+        replace(section, &other);
     }
     memcpy(section->words, view->data, view->data_bytes);
     take_palette(section, view->palette, view->palette_count);

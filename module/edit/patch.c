@@ -124,7 +124,7 @@ static bool store_new(patch *blocks, const services *lent, uint32_t cell, uint32
         return true;
     }
     if (blocks->listed) {
-        if (!pack_list(blocks, lent, blocks->order, blocks->listed))
+        if (!blocks->order || !pack_list(blocks, lent, blocks->order, blocks->listed))
             return false;
         memory_give(lent, blocks->listed, LISTED_BYTES);
         blocks->listed = NULL;
