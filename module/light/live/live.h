@@ -78,7 +78,7 @@ typedef struct live_world {
     uint64_t queued, picks;
     list jobs;
     uint64_t in_flight;   // chunks
-    uint64_t column_time; // nanoseconds of the tick that a chunk of an area takes, on average
+    uint64_t column_time; // nanoseconds of the tick that a chunk of an area may take
 
     list by_recency;         // least recently used first
     _Atomic uint64_t oldest; // when the first of those was used, for other worlds to see

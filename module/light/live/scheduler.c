@@ -148,8 +148,11 @@ static wick_status start_area(world *w, chunk *first, surveyor *work, budget *al
     const uint32_t columns = job_column_count(planned);
     relight_run(w, planned, true);
     const wick_status status = job_done(planned) ? relight_commit(w, planned, error) : WICK_OK;
-    uint64_t *average = &live_of(w)->column_time;
-    *average = (*average * 3 + (clock_now(&w->engine->lent) - start) / columns) / 4;
+    // Cheap and dear areas alternate, so the guess follows a dear one at once and forgets it
+    // slowly.
+    const uint64_t took = (clock_now(&w->engine->lent) - start) / columns;
+    uint64_t *guess = &live_of(w)->column_time;
+    *guess = took > *guess ? took : (*guess * 15 + took) / 16;
     return status;
 }
 
