@@ -45,5 +45,4 @@ host_main_args = [
 wick_host = executable('wick-host', host_main,
   c_args: host_main_args, dependencies: host_dep, install: true)
 
-minimal_host = executable('minimal', 'examples/minimal.c', dependencies: wick_dep)
-live_example = executable('live', 'examples/live.c', dependencies: wick_dep)
+subdir('examples')

@@ -12,6 +12,7 @@ test_depends = [wick_module, wick_host]
 
 subdir('support')
 subdir('module')
+subdir('examples')
 subdir('blocks')
 subdir('anvil')
 subdir('commands')

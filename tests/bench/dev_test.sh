@@ -6,6 +6,7 @@ root=$WICK_TESTS/..
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/bin"
+unset WICK_REQUIRE_ALL
 
 # expect STATUS TEXT COMMAND...
 expect() {
@@ -21,7 +22,7 @@ stand_in() {
     chmod +x "$scratch/bin/$1"
 }
 
-dev() { CC=cc PATH=$scratch/bin "$root/dev" "$@"; }
+dev() { CC=cc CXX=c++ PATH=$scratch/bin "$root/dev" "$@"; }
 
 # count RESULT OUTPUT: the summary of a run of one test program.
 count() {
@@ -47,6 +48,25 @@ stand_in sudo 'exec "$@"'
 stand_in apt-get 'echo "apt-get $*"; case "$*" in install*) exit 100 ;; esac'
 expect 2 $'apt-get: meson libjansson-dev\napt-get update' dev test
 expect 2 $'recommends meson libjansson-dev\ndev: could not install' dev host --help
+WICK_REQUIRE_ALL=true expect 2 $'apt-get: meson libjansson-dev g++ rustc\n' dev test
+
+# Rust's linters are skipped if they are missing, unless all is required. Either can fail the lint.
+for program in mktemp rm sort; do
+    ln -s "$(command -v "$program")" "$scratch/bin"
+done
+for program in c++ clang-format clang-tidy meson pkg-config rustc shellcheck; do
+    stand_in "$program" 'exit 0'
+done
+rust=$root/host-stub/examples/rust/wick.rs
+expect 0 'skipped the Rust files, which need rustfmt' dev lint "$rust"
+WICK_REQUIRE_ALL=true expect 2 $'apt-get: rustfmt rust-clippy\n' dev lint "$rust"
+stand_in rustfmt 'echo misformatted; exit 1'
+stand_in clippy-driver 'exit 0'
+expect 1 misformatted dev lint "$rust"
+stand_in rustfmt 'exit 0'
+expect 0 'lint found nothing' dev lint "$rust"
+stand_in clippy-driver 'echo "$*"; exit 1'
+expect 1 rust/main.rs dev lint "$rust"
 
 passed='[ RUN      ] one\n[       OK ] one\n'
 skipped='[ RUN      ] two\nno data\n[  SKIPPED ] two\n[  SKIPPED ] 1 test(s)\n[  SKIPPED ] two\n'

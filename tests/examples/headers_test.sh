@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# headers_test.sh LANGUAGE STANDARD [COMPILER...]: each public header compiles alone, and all of
+# them together, with no extension of the language and no feature macro.
+set -euo pipefail
+language=$1 standard=$2 compiler=("${@:3}")
+cd -- "$WICK_TESTS/../abi"
+
+if ((${#compiler[@]} == 0)); then
+    echo "meson found no compiler for $language"
+    [[ ${WICK_REQUIRE_ALL:-} == true ]] && exit 1
+    exit 77
+fi
+
+compile() {
+    printf '#include <%s>\n' "$@" |
+        "${compiler[@]}" -x "$language" "-std=$standard" -pedantic-errors -Wall -Wextra -Wshadow \
+            -Wconversion -Wundef -Werror -fsyntax-only -I . -
+}
+
+for header in wick/*.h; do
+    compile "$header"
+done
+compile wick/*.h
