@@ -17,7 +17,7 @@ wick_status audience_create(wick_engine *engine, uint32_t tick_bytes, audience *
         return fail_memory(error);
     crowd->engine = engine;
     crowd->tick_bytes = tick_bytes ? tick_bytes : DEFAULT_TICK_BYTES;
-    crowd->outbox.bytes.lent = &engine->lent;
+    crowd->outbox = (outbox){.bytes.lent = &engine->lent, .edition = 1};
     list_init(&crowd->layers[0]);
     list_init(&crowd->layers[1]);
     list_init(&crowd->movers);

@@ -13,7 +13,12 @@
 typedef enum moment { WAS, NOW } moment;
 
 // Each layer has this many sheets in a grid: one for each of these, or for each moment.
-enum { SHEET_ALL, SHEET_CHUNK, SHEET_RADIUS, SHEETS = 4 };
+enum {
+    SHEET_ALL = WICK_TO_ALL,
+    SHEET_CHUNK = WICK_TO_CHUNK,
+    SHEET_RADIUS = WICK_TO_RADIUS,
+    SHEETS
+};
 
 typedef struct audience audience;
 
@@ -27,10 +32,10 @@ typedef struct layer {
     map residents;  // from a chunk to the list of its entities
 
     // Set anew by each tick.
-    uint32_t number;           // rises with `order`
-    grid_run messages[SHEETS]; // in the bulletin
+    uint32_t number; // rises with `order`
+    grid_run to_all; // in the bulletin
     double widest_radius;
-    bool has_movers;
+    bool has_messages[SHEETS], has_movers;
 } layer;
 
 typedef struct sight {
@@ -41,21 +46,29 @@ typedef struct sight {
     uint64_t own_entity;
 } sight;
 
-// The first of a chain of messages in one tick's bulletin.
+#define CHAIN_END UINT32_MAX
+
+// Some messages of the outbox, from the latest back.
 typedef struct chain {
-    uint64_t edition; // of any other bulletin, the chain is empty
-    uint32_t first;
+    uint64_t edition; // unless it is the outbox's, the chain is empty
+    uint32_t latest;
 } chain;
 
+// What every tick reads comes last, so that it takes few cache lines.
 typedef struct viewer {
+    double x, y, z;
+    sight sights[2]; // the older always has room for the newer's layers
     audience *owner;
     wick_handle handle;
     uint64_t tag;
-    bool changed; // the two sights may differ
     chain excepted;
-    sight sights[2]; // the older always has room for the newer's layers
-    double x, y, z;
+    bool changed; // the two sights may differ
 } viewer;
+
+typedef struct route_stop {
+    const viewer *who;
+    size_t number; // among the viewers, and so of its delivery
+} route_stop;
 
 typedef struct placement {
     layer *layer; // NULL: the entity does not exist
@@ -82,8 +95,12 @@ typedef struct message {
         entity *entity; // for WICK_TO_ENTITY
     };
     wick_handle except;
-    chunk_spot spot;
-    uint32_t offset, length; // in the outbox's bytes, where a sphere lies just before its message
+    union {
+        chunk_spot spot;
+        uint32_t earlier_of_entity; // for WICK_TO_ENTITY
+    };
+    uint32_t earlier_excepted; // of the same viewer
+    uint32_t offset, length;   // in the outbox's bytes, where a sphere lies just before its message
     uint32_t to;
 } message;
 
@@ -92,6 +109,7 @@ typedef struct outbox {
     size_t count, capacity;
     writer bytes;
     size_t sent_bytes; // without the spheres
+    uint64_t edition;  // from 1; it rises whenever the outbox is emptied
 } outbox;
 
 // The viewers are served in this many shares at most, each with its own memory.
@@ -115,14 +133,16 @@ struct audience {
     uint64_t layers_made;
     viewer **viewers; // from the oldest
     size_t viewer_count, viewer_capacity;
+    // The order of serving, with neighbours together. Moves only make it less quick.
+    route_stop *route;
+    size_t route_length, route_capacity, changes_since_route;
     map entities;
     list movers;
     outbox outbox;
 
     // The last tick's.
-    uint64_t edition;
     arena *scratch;
-    grid message_grid, mover_grid;
+    grid message_grid, sphere_grid, mover_grid;
     lane lanes[MAX_LANES];
     wick_delivery *deliveries;
     uint32_t delivery_count;
@@ -142,6 +162,10 @@ typedef struct audiences {
 
 static inline const services *audience_memory(const audience *crowd) {
     return &crowd->engine->lent;
+}
+
+static inline uint32_t layer_sheet(const layer *of, uint32_t which) {
+    return of->number * SHEETS + which;
 }
 
 // These make objects without handles, which the caller then makes or claims.

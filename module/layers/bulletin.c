@@ -20,12 +20,12 @@ static const message *first_of_key(const outbox *box, message *sent, map *firsts
     }
 }
 
-// Appends the `count` messages to a radius with equal keys together, as the grid will keep them.
-static bool list_spheres(audience *crowd, grid_item *items, size_t count) {
+// The numbers of the `count` messages to a radius, with equal keys together. NULL without memory.
+static const keyed *group_spheres(audience *crowd, size_t count) {
     const outbox *box = &crowd->outbox;
     keyed *keys = arena_take(crowd->scratch, 2 * count * sizeof *keys);
     if (!keys)
-        return false;
+        return NULL;
     map firsts = {0};
     size_t listed = 0;
     for (size_t i = 0; listed < count; i++) {
@@ -38,81 +38,90 @@ static bool list_spheres(audience *crowd, grid_item *items, size_t count) {
         keys[listed++] = (keyed){.key = (uint64_t)(first - box->messages), .index = i};
     }
     map_free(&firsts, box->bytes.lent);
-    keys = sort_keyed(keys, keys + count, listed);
-    for (size_t i = 0; i < listed; i++) {
-        const message *sent = &box->messages[keys[i].index];
-        const double radius = message_sphere(box, sent).radius;
-        if (radius > sent->layer->widest_radius)
-            sent->layer->widest_radius = radius;
-        items[i] = (grid_item){sent->layer->number * SHEETS + SHEET_RADIUS, (uint32_t)keys[i].index,
-                               sent->spot};
-    }
-    return listed == count;
+    return listed == count ? sort_keyed(keys, keys + count, count) : NULL;
 }
 
-static bool index_messages(audience *crowd) {
+// Fills `sphere_grid` and the bulletin's spheres, and then `items` in the order of those.
+static bool post_spheres(audience *crowd, bulletin *out, grid_item *items, size_t count) {
     const outbox *box = &crowd->outbox;
-    grid_item *items = arena_take(crowd->scratch, box->count * sizeof *items);
-    if (!items)
+    const keyed *grouped = group_spheres(crowd, count);
+    out->spheres = arena_take(crowd->scratch, count * sizeof *out->spheres);
+    if (!grouped || !out->spheres)
         return false;
-    size_t count = 0, spheres = 0;
-    for (uint32_t i = 0; i < box->count; i++) {
+    for (size_t i = 0; i < count; i++) {
+        const message *sent = &box->messages[grouped[i].index];
+        items[i] = (grid_item){layer_sheet(sent->layer, SHEET_RADIUS), 1, sent->spot};
+    }
+    const uint32_t *places =
+        grid_build(&crowd->sphere_grid, items, count, crowd->engine->cpu, crowd->scratch);
+    if (!places)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const message *sent = &box->messages[grouped[i].index];
+        const sphere around = message_sphere(box, sent);
+        if (around.radius > sent->layer->widest_radius)
+            sent->layer->widest_radius = around.radius;
+        out->spheres[places[i]] = (posted_sphere){around, (uint32_t)grouped[i].index};
+        items[places[i]] =
+            (grid_item){.sheet = layer_sheet(sent->layer, SHEET_RADIUS), .length = sent->length};
+    }
+    return true;
+}
+
+// Gives each message an item, which is empty if it reaches nobody or is to a radius. Returns the
+// number of the latter.
+static size_t list_messages(const outbox *box, grid_item *items) {
+    size_t spheres = 0;
+    for (size_t i = 0; i < box->count; i++) {
         const message *sent = &box->messages[i];
         const placement at = message_place(sent);
-        const uint32_t sheet = sent->to == WICK_TO_ALL ? SHEET_ALL : SHEET_CHUNK;
-        if (at.layer && sent->to == WICK_TO_RADIUS)
+        const uint32_t sheet = sent->to == WICK_TO_ENTITY ? SHEET_CHUNK : sent->to;
+        items[i].length = 0;
+        if (!at.layer)
+            continue;
+        at.layer->has_messages[sheet] = true;
+        if (sheet == SHEET_RADIUS)
             spheres++;
-        else if (at.layer)
-            items[count++] = (grid_item){at.layer->number * SHEETS + sheet, i, at.spot};
+        else
+            items[i] = (grid_item){layer_sheet(at.layer, sheet), sent->length, at.spot};
     }
-    return list_spheres(crowd, items + count, spheres) &&
-           grid_build(&crowd->message_grid, items, count + spheres, crowd->engine->cpu,
-                      crowd->scratch);
+    return spheres;
 }
 
-static void chain_prepend(const audience *crowd, chain *messages, uint32_t *next, uint32_t number) {
-    next[number] = chain_first(crowd, *messages);
-    *messages = (chain){crowd->edition, number};
-}
-
-// From the end, so that the chains come out in order.
-static void lay_out(audience *crowd, bulletin *out, uint32_t count) {
-    const outbox *box = &crowd->outbox;
-    const grid_item *items = crowd->message_grid.items;
-    uint32_t offset = out->offsets[count] = (uint32_t)box->sent_bytes;
-    for (uint32_t i = count, sheet_end = count; i-- > 0;) {
-        const message *sent = &box->messages[items[i].source];
-        out->offsets[i] = offset -= sent->length;
-        memcpy(out->bytes + offset, box->bytes.bytes + sent->offset, sent->length);
-        if (sent->to == WICK_TO_ENTITY)
-            chain_prepend(crowd, &sent->entity->messages, out->next_of_entity, i);
-        viewer *excepted =
-            sent->except ? handle_peek(&crowd->engine->handles, sent->except, HANDLE_VIEWER) : NULL;
-        if (excepted)
-            chain_prepend(crowd, &excepted->excepted, out->next_excepted, i);
-        if (i == 0 || items[i - 1].sheet != items[i].sheet) {
-            layer *of = sent->to == WICK_TO_ENTITY ? sent->entity->at[NOW].layer : sent->layer;
-            of->messages[items[i].sheet % SHEETS] = (grid_run){i, sheet_end};
-            sheet_end = i;
-        }
+// They all lie in one cell of their sheet.
+static void find_messages_to_all(audience *crowd) {
+    const grid *index = &crowd->message_grid;
+    const chunk_view origin = view_around(&crowd->shapes, (chunk_spot){0}, WICK_SIGHT_DISC, 0);
+    grid_run runs[GRID_MAX_RUNS];
+    LAYERS_EACH(at, crowd) {
+        if (at->has_messages[SHEET_ALL] &&
+            index->search(index, layer_sheet(at, SHEET_ALL), &origin, runs).count)
+            at->to_all = runs[0];
     }
 }
 
 bool bulletin_build(audience *crowd, bulletin *out) {
-    if (!index_messages(crowd))
+    const outbox *box = &crowd->outbox;
+    const size_t count = box->count;
+    out->bytes = arena_take(crowd->scratch, box->sent_bytes + BULLETIN_SPARE_BYTES);
+    grid_item *items = arena_take(crowd->scratch, 2 * count * sizeof *items);
+    if (!out->bytes || !items)
         return false;
-    const grid *index = &crowd->message_grid;
-    const uint32_t count = index->first_item[index->cell_count];
-    uint32_t *numbers = arena_take(crowd->scratch, 4 * ((size_t)count + 1) * sizeof *numbers);
-    out->bytes = arena_take(crowd->scratch, crowd->outbox.sent_bytes);
-    if (!numbers || !out->bytes)
+    const size_t spheres = list_messages(box, items);
+    if (spheres > 0 && !post_spheres(crowd, out, items + count, spheres))
         return false;
-    out->offsets = numbers;
-    out->cell_offsets = out->offsets + count + 1;
-    out->next_excepted = out->cell_offsets + count + 1;
-    out->next_of_entity = out->next_excepted + count + 1;
-    lay_out(crowd, out, count);
-    for (uint32_t cell = 0; cell <= index->cell_count; cell++)
-        out->cell_offsets[cell] = out->offsets[index->first_item[cell]];
+    uint32_t *offsets = grid_build(&crowd->message_grid, items, count + spheres, crowd->engine->cpu,
+                                   crowd->scratch);
+    if (!offsets)
+        return false;
+    for (size_t i = 0; i < spheres; i++)
+        offsets[out->spheres[i].message] = offsets[count + i];
+    for (size_t i = 0; i < count; i++) {
+        const message *sent = &box->messages[i];
+        if (offsets[i] != GRID_NOWHERE)
+            memcpy(out->bytes + offsets[i], box->bytes.bytes + sent->offset, sent->length);
+    }
+    out->offsets = offsets;
+    find_messages_to_all(crowd);
     return true;
 }

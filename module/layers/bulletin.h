@@ -6,22 +6,23 @@
 
 #include "layers/audience.h"
 
-#define CHAIN_END UINT32_MAX
+// So many may be read past the last message.
+enum { BULLETIN_SPARE_BYTES = 64 };
 
-// Messages are numbered as the items of the audience's `message_grid`.
+// A message to a radius.
+typedef struct posted_sphere {
+    sphere around;
+    uint32_t message; // its number in the outbox
+} posted_sphere;
+
+// The audience's `message_grid` measures in these bytes, and its `sphere_grid` in these spheres.
 typedef struct bulletin {
     uint8_t *bytes;
-    uint32_t *offsets;      // of each message, and then the end
-    uint32_t *cell_offsets; // likewise of each cell
-    // The next message that excepts the same viewer, and the next to the same entity.
-    uint32_t *next_excepted, *next_of_entity;
+    const uint32_t *offsets; // of each message of the outbox, or GRID_NOWHERE
+    posted_sphere *spheres;
 } bulletin;
 
 // It lives in the audience's scratch. False when memory is refused.
 bool bulletin_build(audience *crowd, bulletin *out);
-
-static inline uint32_t chain_first(const audience *crowd, chain messages) {
-    return messages.edition == crowd->edition ? messages.first : CHAIN_END;
-}
 
 #endif

@@ -56,11 +56,11 @@ static void consider(lane *into, const viewer *who, const entity *what, moment w
 static void consider_movers(const serving *work, const viewer *who, moment when, const layer *of) {
     const grid *index = &work->crowd->mover_grid;
     grid_run runs[GRID_MAX_RUNS];
-    const size_t count =
-        index->search(index, of->number * SHEETS + when, &who->sights[when].view, runs);
-    for (const grid_run *run = runs; run < runs + count; run++)
-        for (uint32_t i = index->first_item[run->first]; i < index->first_item[run->end]; i++)
-            consider(work->lane, who, work->movers[index->items[i].source], when);
+    const grid_found found =
+        index->search(index, layer_sheet(of, when), &who->sights[when].view, runs);
+    for (const grid_run *run = runs; run < runs + found.count; run++)
+        for (uint32_t i = 0; i < run->length; i++)
+            consider(work->lane, who, work->movers[run->first + i], when);
 }
 
 static void consider_residents(lane *into, const viewer *who, moment when, const layer *of) {
@@ -98,7 +98,7 @@ static void tell_entities(const serving *work, const viewer *who, moment when) {
         add_event(work->lane, when == NOW ? WICK_EVENT_SPAWN : WICK_EVENT_DESPAWN, what->at[when],
                   what->id);
         if (when == NOW)
-            add_holes(work, what->messages, work->news->next_of_entity);
+            add_holes_of_entity(work, what);
     }
 }
 

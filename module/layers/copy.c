@@ -1,15 +1,24 @@
 // Gathering deliveries into the host's buffers.
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "base/sized.h"
+#include "layers/bulletin.h"
 #include "layers/tick.h"
 
-enum { BYTES_WORTH_A_SHARE = 256 << 10 };
+enum { BYTES_WORTH_A_SHARE = 256 << 10, LINE = 64 };
+// A call that copies so much would not stay in the cache anyway. Its short deliveries do not gain.
+enum { BYTES_WORTH_STREAMING = 16 << 20, LEAST_STREAMED = 16 * LINE };
+_Static_assert((int)LINE <= BULLETIN_SPARE_BYTES, "a whole line can be read from any span");
 
 typedef struct copy_work {
     const wick_delivery *deliveries;
     const wick_destination *buffers;
     uint32_t count, stride;
     size_t shares;
+    bool streams;
 } copy_work;
 
 static wick_destination buffer_at(const copy_work *work, size_t index) {
@@ -25,15 +34,61 @@ static void gather(uint8_t *to, const wick_delivery *from) {
     }
 }
 
+// Writes past the cache, which saves reading the line first.
+static void stream_line(uint8_t *to, const uint8_t *from) {
+#ifdef __SSE2__
+#pragma GCC unroll 4
+    for (int i = 0; i < LINE; i += 16)
+        _mm_stream_si128((__m128i *)(to + i), _mm_loadu_si128((const __m128i *)(from + i)));
+#else
+    memcpy(to, from, LINE);
+#endif
+}
+
+static void finish_streaming(void) {
+#ifdef __SSE2__
+    _mm_sfence();
+#endif
+}
+
+// A line that several spans share is put together first, as streaming a part of one is very slow.
+static void gather_streaming(uint8_t *to, const wick_delivery *from) {
+    uint8_t line[2 * LINE];
+    size_t skipped = (uintptr_t)to % LINE; // of the first line, which starts before the buffer
+    size_t filled = skipped;
+    for (const wick_span *span = from->spans; span < from->spans + from->span_count; span++) {
+        const uint8_t *next = span->bytes, *end = next + span->length;
+        memcpy(line + filled, next, LINE);
+        if (filled + span->length < LINE) {
+            filled += span->length;
+            continue;
+        }
+        if (skipped)
+            memcpy(to, line + skipped, LINE - skipped);
+        else
+            stream_line(to, line);
+        to += LINE - skipped;
+        skipped = 0;
+        for (next += LINE - filled; end - next >= LINE; next += LINE, to += LINE)
+            stream_line(to, next);
+        memcpy(line, next, LINE);
+        filled = (size_t)(end - next);
+    }
+    memcpy(to, line + skipped, filled - skipped);
+}
+
 static wick_status copy_share(void *context, size_t share, wick_error *error) {
     (void)error;
     const copy_work *work = context;
     const size_t end = work->count * (share + 1) / work->shares;
     for (size_t i = work->count * share / work->shares; i < end; i++) {
         uint8_t *to = buffer_at(work, i).bytes;
-        if (to)
+        if (to && work->streams && work->deliveries[i].byte_count >= LEAST_STREAMED)
+            gather_streaming(to, &work->deliveries[i]);
+        else if (to)
             gather(to, &work->deliveries[i]);
     }
+    finish_streaming();
     return WICK_OK;
 }
 
@@ -45,7 +100,7 @@ wick_status deliveries_copy(audience *crowd, uint32_t first, const wick_destinat
                     first, crowd->delivery_count);
     if (count == 0)
         return WICK_OK;
-    copy_work work = {crowd->deliveries + first, buffers, count, stride, 1};
+    copy_work work = {crowd->deliveries + first, buffers, count, stride, 1, false};
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < count; i++) {
         const wick_destination buffer = buffer_at(&work, i);
@@ -55,6 +110,7 @@ wick_status deliveries_copy(audience *crowd, uint32_t first, const wick_destinat
                         first + i, (unsigned long long)needed, (unsigned long long)buffer.capacity);
         bytes += needed;
     }
+    work.streams = bytes >= BYTES_WORTH_STREAMING;
     work.shares = share_count(crowd, bytes, BYTES_WORTH_A_SHARE);
     return tasks_fan_out(&crowd->engine->tasks, work.shares, copy_share, &work, error);
 }

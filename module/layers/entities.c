@@ -97,7 +97,11 @@ wick_status entities_place(audience *crowd, const wick_entity *entities, uint32_
             wick_entity wanted;
             placement to;
             strided_read(&wanted, sizeof wanted, entities, i, stride);
-            TRY(read_placement(crowd, &wanted, &to, error));
+            const wick_status status = read_placement(crowd, &wanted, &to, error);
+            if (status != WICK_OK) {
+                error_prefix(error, "entity %llu", (unsigned long long)wanted.id);
+                return status;
+            }
             entity *mover =
                 to.layer ? entity_obtain(crowd, wanted.id) : map_get(&crowd->entities, wanted.id);
             if (to.layer && !mover)
@@ -121,13 +125,13 @@ entity **entities_index(audience *crowd) {
     size_t count = 0, item_count = 0;
     LIST_EACH (link, &crowd->movers)
         count++;
-    entity **movers = arena_take(crowd->scratch, count * sizeof *movers);
+    entity **listed = arena_take(crowd->scratch, 2 * count * sizeof *listed);
+    entity **movers = arena_take(crowd->scratch, 2 * count * sizeof *movers);
     grid_item *items = arena_take(crowd->scratch, 2 * count * sizeof *items);
-    if (!movers || !items)
+    if (!listed || !movers || !items)
         return NULL;
-    uint32_t source = 0;
     LIST_EACH (link, &crowd->movers) {
-        entity *mover = movers[source] = CONTAINER_OF(link, entity, mover);
+        entity *mover = CONTAINER_OF(link, entity, mover);
         if (!move_home(crowd, mover))
             return NULL;
         for (moment when = WAS; when <= NOW; when++) {
@@ -135,13 +139,17 @@ entity **entities_index(audience *crowd) {
             if (!at.layer)
                 continue;
             at.layer->has_movers = true;
-            items[item_count++] = (grid_item){at.layer->number * SHEETS + when, source, at.spot};
+            listed[item_count] = mover;
+            items[item_count++] = (grid_item){layer_sheet(at.layer, when), 1, at.spot};
         }
-        source++;
     }
-    const bool built =
+    const uint32_t *places =
         grid_build(&crowd->mover_grid, items, item_count, crowd->engine->cpu, crowd->scratch);
-    return built ? movers : NULL;
+    if (!places)
+        return NULL;
+    for (size_t i = 0; i < item_count; i++)
+        movers[places[i]] = listed[i];
+    return movers;
 }
 
 void entities_settle(audience *crowd) {

@@ -15,8 +15,8 @@ wick_status entities_place(audience *crowd, const wick_entity *entities, uint32_
                            uint32_t stride, wick_error *error);
 void entities_lose_layer(audience *crowd, const layer *lost);
 
-// Fills `mover_grid`, with a sheet for each layer and moment. Returns the array that its items'
-// sources index, or NULL when memory is refused.
+// Fills `mover_grid`, with a sheet for each layer and moment. Returns the array that its runs
+// index, or NULL when memory is refused.
 entity **entities_index(audience *crowd);
 // The present becomes the past. It must follow entities_index.
 void entities_settle(audience *crowd);

@@ -1,33 +1,10 @@
+// Building a grid. A kernel, for the instruction that counts bits.
+
 #include "layers/grid.h"
 
 #include "layers/sort.h"
 
-grid_search grid_search_baseline, grid_search_avx2;
-
-// Keys count from the corner of what is there, which leaves the sort few bits to look at.
-static grid_item *sort_items(const grid_item *items, size_t count, arena *scratch) {
-    keyed *keys = arena_take(scratch, 2 * count * sizeof *keys);
-    grid_item *sorted = arena_take(scratch, count * sizeof *sorted);
-    if (!keys || !sorted)
-        return NULL;
-    chunk_spot corner = {INT32_MAX, INT32_MAX};
-    int32_t last_x = INT32_MIN;
-    for (size_t i = 0; i < count; i++) {
-        corner.x = items[i].spot.x < corner.x ? items[i].spot.x : corner.x;
-        corner.z = items[i].spot.z < corner.z ? items[i].spot.z : corner.z;
-        last_x = items[i].spot.x > last_x ? items[i].spot.x : last_x;
-    }
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t row = (uint64_t)(items[i].spot.z - corner.z) * (last_x - corner.x + 1);
-        keys[i].key =
-            (uint64_t)items[i].sheet << 2 * SPOT_BITS | (row + (items[i].spot.x - corner.x));
-        keys[i].index = i;
-    }
-    keys = sort_keyed(keys, keys + count, count);
-    for (size_t i = 0; i < count; i++)
-        sorted[i] = items[keys[i].index];
-    return sorted;
-}
+grid_search PER_CPU(grid_search);
 
 static grid_tile *tile_for(grid *index, uint64_t key, arena *scratch) {
     grid_tile *tile = grid_find_tile(index, key);
@@ -49,34 +26,101 @@ static void forget_tiles(map *tiles, const services *lent) {
     tiles->count = 0;
 }
 
-static bool mark_cells(grid *index, size_t count, uint32_t *first_item, arena *scratch) {
-    uint32_t cells = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const grid_item *item = &index->items[i];
-        const uint32_t x = item->spot.x + SPOT_BIAS, z = item->spot.z + SPOT_BIAS;
+// Notes each item's tile in `homes`.
+static bool mark_cells(grid *index, const grid_item *items, size_t count, const grid_tile **homes,
+                       arena *scratch) {
+    for (size_t i = 0; i < count; i++) {
+        if (!items[i].length)
+            continue;
+        const uint32_t x = items[i].spot.x + SPOT_BIAS, z = items[i].spot.z + SPOT_BIAS;
         grid_tile *tile =
-            tile_for(index, tile_key(item->sheet, x / TILE_SIDE, z / TILE_SIDE), scratch);
+            tile_for(index, tile_key(items[i].sheet, x / TILE_SIDE, z / TILE_SIDE), scratch);
         if (!tile)
             return false;
-        const uint32_t row = z % TILE_SIDE;
-        const uint64_t before = tile->filled[row];
-        tile->filled[row] |= UINT64_C(1) << x % TILE_SIDE;
-        tile->strip_rows[x % TILE_SIDE / STRIP_WIDTH] |= UINT64_C(1) << row;
-        tile->first_cell[row] += before ? 0 : cells;
-        first_item[cells] = i;
-        cells += tile->filled[row] != before;
+        tile->filled[z % TILE_SIDE] |= UINT64_C(1) << x % TILE_SIDE;
+        const uint32_t strip = x % TILE_SIDE / STRIP_WIDTH;
+        tile->rows_between[strip][strip] |= UINT64_C(1) << z % TILE_SIDE;
+        homes[i] = tile;
     }
-    first_item[cells] = (uint32_t)count;
-    index->cell_count = cells;
     return true;
 }
 
-bool grid_build(grid *index, const grid_item *items, size_t count, cpu_level cpu, arena *scratch) {
+static void join_strips(grid_tile *tile) {
+    for (size_t first = 0; first < STRIPS; first++)
+        for (size_t last = first + 1; last < STRIPS; last++)
+            tile->rows_between[first][last] =
+                tile->rows_between[first][last - 1] | tile->rows_between[last][last];
+}
+
+// A row runs through all the tiles of a band before the next begins.
+static uint32_t number_band(const keyed *tiles, size_t count, uint32_t cells) {
+    uint64_t rows = 0;
+    for (size_t i = 0; i < count; i++)
+        rows |= ((const grid_tile *)tiles[i].object)->rows_between[0][STRIPS - 1];
+    for (; rows; rows &= rows - 1) {
+        const int row = __builtin_ctzll(rows);
+        for (size_t i = 0; i < count; i++) {
+            grid_tile *tile = (grid_tile *)tiles[i].object;
+            tile->first_cell[row] = cells;
+            cells += __builtin_popcountll(tile->filled[row]);
+        }
+    }
+    return cells;
+}
+
+static bool number_cells(grid *index, arena *scratch) {
+    keyed *tiles = arena_take(scratch, 2 * index->tiles.count * sizeof *tiles);
+    if (!tiles)
+        return false;
+    size_t count = 0;
+    for (size_t i = 0; i < index->tiles.capacity; i++) {
+        const map_slot slot = index->tiles.slots[i];
+        if (!slot.value)
+            continue;
+        join_strips(slot.value);
+        tiles[count++] = (keyed){.key = slot.key, .object = slot.value};
+    }
+    tiles = sort_keyed(tiles, tiles + count, count);
+    index->cell_count = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && tiles[end].key >> SPOT_BITS == tiles[first].key >> SPOT_BITS)
+            end++;
+        index->cell_count = number_band(tiles + first, end - first, index->cell_count);
+    }
+    return true;
+}
+
+static uint32_t cell_of(const grid_tile *tile, chunk_spot spot) {
+    const uint32_t column = (uint32_t)(spot.x + SPOT_BIAS) % TILE_SIDE;
+    const uint32_t row = (uint32_t)(spot.z + SPOT_BIAS) % TILE_SIDE;
+    return tile->first_cell[row] +
+           __builtin_popcountll(tile->filled[row] & ((UINT64_C(1) << column) - 1));
+}
+
+uint32_t *PER_CPU(grid_build)(grid *index, const grid_item *items, size_t count, arena *scratch) {
     forget_tiles(&index->tiles, scratch->lent);
     memset(index->shortcuts, 0, sizeof index->shortcuts);
-    uint32_t *first_item = arena_take(scratch, (count + 1) * sizeof *first_item);
-    index->search = FOR_CPU(cpu, grid_search);
-    index->first_item = first_item;
-    index->items = sort_items(items, count, scratch);
-    return first_item && index->items && mark_cells(index, count, first_item, scratch);
+    index->search = PER_CPU(grid_search);
+    const grid_tile **homes = arena_take(scratch, count * sizeof *homes);
+    if (!homes || !mark_cells(index, items, count, homes, scratch) || !number_cells(index, scratch))
+        return NULL;
+    const size_t cells = index->cell_count;
+    uint32_t *places = arena_take(scratch, (count + cells + 1) * sizeof *places);
+    if (!places)
+        return NULL;
+
+    // A counting sort. Each cell's end moves back to its start as its items are placed.
+    uint32_t *starts = memset(places + count, 0, (cells + 1) * sizeof *starts);
+    for (size_t i = 0; i < count; i++) {
+        if (!items[i].length)
+            continue;
+        places[i] = cell_of(homes[i], items[i].spot);
+        starts[places[i]] += items[i].length;
+    }
+    for (uint32_t cell = 0, end = 0; cell <= cells; cell++)
+        starts[cell] = end += starts[cell];
+    for (size_t i = count; i-- > 0;)
+        places[i] = items[i].length ? starts[places[i]] -= items[i].length : GRID_NOWHERE;
+    index->starts = starts;
+    return places;
 }

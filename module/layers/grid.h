@@ -1,5 +1,6 @@
-// A spatial index, built once a tick. Items are sorted by sheet, z and x, so that those in one row
-// of a view are neighbours. Bitmaps of the chunks that have items find that run without a search.
+// A spatial index, built once a tick. Items lie end to end by sheet, z and x, so that those in one
+// row of a view are neighbours. Bitmaps of the chunks that have items give each chunk's place in
+// that order, so building it needs no sort, and finding a row needs no search.
 
 #ifndef WICK_LAYERS_GRID_H
 #define WICK_LAYERS_GRID_H
@@ -12,6 +13,7 @@
 enum {
     TILE_SIDE = 64,
     STRIP_WIDTH = 8,
+    STRIPS = TILE_SIDE / STRIP_WIDTH,
     SPOT_BITS = 22,
     // Makes coordinates positive, and puts the origin, where crowds gather, in a tile's middle.
     SPOT_BIAS = (1 << (SPOT_BITS - 1)) + TILE_SIDE / 2,
@@ -19,28 +21,34 @@ enum {
     GRID_MAX_RUNS = 2 * WICK_MAX_VIEW_DISTANCE + 2,
 };
 
+#define GRID_NOWHERE UINT32_MAX
+
 typedef struct grid_item {
-    uint32_t sheet; // below 2^20; sheets are searched apart
-    uint32_t source;
+    uint32_t sheet;  // below 2^20; sheets are searched apart
+    uint32_t length; // in any unit; with 0 it is left out
     chunk_spot spot;
 } grid_item;
 
 // A cell is a chunk of one sheet that has items. Cells are numbered in the order of the items.
 typedef struct grid_tile {
-    uint64_t filled[TILE_SIDE];                   // for each row, a bit for each cell
-    uint32_t first_cell[TILE_SIDE];               // of each row that has any
-    uint64_t strip_rows[TILE_SIDE / STRIP_WIDTH]; // for each few columns, the rows with cells
+    uint64_t filled[TILE_SIDE];     // for each row, a bit for each cell
+    uint32_t first_cell[TILE_SIDE]; // or the next, in each row that the band has cells in
+    // The rows that have cells from one strip of columns to another.
+    uint64_t rows_between[STRIPS][STRIPS];
 } grid_tile;
 
-// From `first` up to, but without, `end`.
 typedef struct grid_run {
-    uint32_t first, end;
+    uint32_t first, length;
 } grid_run;
 
+typedef struct grid_found {
+    uint32_t count, length; // of all the runs
+} grid_found;
+
 typedef struct grid grid;
-// Fills `runs` with the cells in the view, in order, and returns their number. No run is empty.
-typedef size_t grid_search(const grid *index, uint32_t sheet, const chunk_view *view,
-                           grid_run runs[GRID_MAX_RUNS]);
+// Fills `runs` with the items in the view, in order. No run is empty, and no two touch.
+typedef grid_found grid_search(const grid *index, uint32_t sheet, const chunk_view *view,
+                               grid_run runs[GRID_MAX_RUNS]);
 
 enum { SHORTCUT_BITS = 8 };
 
@@ -48,8 +56,7 @@ struct grid {
     grid_search *search;
     map tiles;
     map_slot shortcuts[1 << SHORTCUT_BITS]; // to some of the tiles; a hit saves a call and a probe
-    const grid_item *items;
-    const uint32_t *first_item; // of each cell, and then the number of items
+    const uint32_t *starts;                 // of each cell, and then the end
     uint32_t cell_count;
 };
 
@@ -67,8 +74,14 @@ static inline grid_tile *grid_find_tile(const grid *index, uint64_t key) {
     return slot->key == key || !slot->value ? slot->value : map_get(&index->tiles, key);
 }
 
-// Replaces what the grid held. Items of one cell keep their order. All but `tiles` lives in
-// `scratch`. False when memory is refused.
-bool grid_build(grid *index, const grid_item *items, size_t count, cpu_level cpu, arena *scratch);
+// Replaces what the grid held, and returns where each item starts, or GRID_NOWHERE. Items of one
+// cell keep their order. All but `tiles` lives in `scratch`. NULL when memory is refused.
+typedef uint32_t *grid_builder(grid *index, const grid_item *items, size_t count, arena *scratch);
+grid_builder grid_build_baseline, grid_build_avx2;
+
+static inline uint32_t *grid_build(grid *index, const grid_item *items, size_t count, cpu_level cpu,
+                                   arena *scratch) {
+    return FOR_CPU(cpu, grid_build)(index, items, count, scratch);
+}
 
 #endif

@@ -28,28 +28,36 @@ typedef struct touched {
     const uint64_t *below; // `bits_below` at the view's middle column
 } touched;
 
-// A superset of the rows that have cells within `reach`.
+// A superset of the rows that have cells within `reach`, which must touch the tile.
 ALWAYS_INLINE uint64_t rows_near(touched in, ptrdiff_t reach) {
     const uint64_t columns = in.below[reach + 1] & ~in.below[-reach];
-    uint64_t rows = 0;
-#pragma GCC unroll 8
-    for (int strip = 0; strip < TILE_SIDE / STRIP_WIDTH; strip++)
-        rows |= in.tile->strip_rows[strip] &
-                -(uint64_t)((uint8_t)(columns >> strip * STRIP_WIDTH) != 0);
-    return rows;
+    return in.tile->rows_between[(unsigned)__builtin_ctzll(columns) / STRIP_WIDTH]
+                                [(unsigned)(63 ^ __builtin_clzll(columns)) / STRIP_WIDTH];
 }
 
-ALWAYS_INLINE grid_run cells_in_row(touched in, size_t row, ptrdiff_t reach) {
-    const uint64_t filled = in.tile->filled[row];
-    const uint32_t first = in.tile->first_cell[row];
-    return (grid_run){first + __builtin_popcountll(filled & in.below[-reach]),
-                      first + __builtin_popcountll(filled & in.below[reach + 1])};
+typedef struct findings {
+    grid_run *next;
+    uint32_t joint; // a run that starts here continues the last
+    uint32_t length;
+} findings;
+
+// Whether a row has cells is a coin toss in a sparse world, so no branch depends on it.
+ALWAYS_INLINE findings add_run(findings so_far, uint32_t first, uint32_t end) {
+    const uint32_t length = end - first;
+    if (first == so_far.joint) {
+        so_far.next[-1].length += length;
+        return (findings){so_far.next, end, so_far.length + length};
+    }
+    const ptrdiff_t unless_empty = -(ptrdiff_t)(length < 1);
+    *so_far.next = (grid_run){first, length};
+    // No later run starts before `end`.
+    return (findings){so_far.next + 1 + unless_empty, end + (uint32_t)unless_empty,
+                      so_far.length + length};
 }
 
-// Searches tiles side by side, in whose rows the view's middle is `middle_row`. Whether a row has
-// cells is a coin toss in a sparse world, so no branch depends on it.
-ALWAYS_INLINE grid_run *search_band(const touched *tiles, size_t tile_count, chunk_view view,
-                                    ptrdiff_t middle_row, grid_run *next) {
+// Searches tiles side by side, in whose rows the view's middle is `middle_row`.
+ALWAYS_INLINE findings search_band(const touched *tiles, size_t tile_count, chunk_view view,
+                                   ptrdiff_t middle_row, const uint32_t *starts, findings so_far) {
     uint64_t rows = 0;
     for (size_t i = 0; i < tile_count; i++)
         rows |= rows_near(tiles[i], view.distance);
@@ -57,26 +65,24 @@ ALWAYS_INLINE grid_run *search_band(const touched *tiles, size_t tile_count, chu
             ~bits_below[MARGIN + middle_row - view.distance];
     for (; rows; rows &= rows - 1) {
         const ptrdiff_t row = __builtin_ctzll(rows), reach = view.reach[row - middle_row];
-        grid_run run = cells_in_row(tiles[0], row, reach);
-        for (size_t i = 1; i < tile_count; i++) {
-            const grid_run more = cells_in_row(tiles[i], row, reach);
-            const uint32_t cells = run.end - run.first + more.end - more.first;
-            run.first ^= (run.first ^ more.first) & -(uint32_t)(run.first == run.end);
-            run.end = run.first + cells;
+        size_t first = tiles[0].tile->first_cell[row], end = first;
+        for (size_t i = 0; i < tile_count; i++) {
+            const uint64_t filled = tiles[i].tile->filled[row];
+            first += __builtin_popcountll(filled & tiles[i].below[-reach]);
+            end += __builtin_popcountll(filled & tiles[i].below[reach + 1]);
         }
-        *next = run;
-        next += run.first != run.end;
+        so_far = add_run(so_far, starts[first], starts[end]);
     }
-    return next;
+    return so_far;
 }
 
-size_t PER_CPU(grid_search)(const grid *index, uint32_t sheet, const chunk_view *view,
-                            grid_run runs[GRID_MAX_RUNS]) {
+grid_found PER_CPU(grid_search)(const grid *index, uint32_t sheet, const chunk_view *view,
+                                grid_run runs[GRID_MAX_RUNS]) {
     const uint32_t x = view->middle.x + SPOT_BIAS, z = view->middle.z + SPOT_BIAS;
     const uint32_t west = (x - view->distance) / TILE_SIDE, east = (x + view->distance) / TILE_SIDE;
     const uint32_t north = (z - view->distance) / TILE_SIDE,
                    south = (z + view->distance) / TILE_SIDE;
-    grid_run *next = runs;
+    findings all = {.next = runs, .joint = GRID_NOWHERE};
     for (uint32_t band = north; band <= south; band++) {
         touched tiles[MAX_TILES_ACROSS];
         size_t count = 0;
@@ -88,11 +94,11 @@ size_t PER_CPU(grid_search)(const grid *index, uint32_t sheet, const chunk_view 
         const int32_t middle_row = (int32_t)(z - band * TILE_SIDE);
         // The usual cases get loops of their own.
         if (count == 1)
-            next = search_band(tiles, 1, *view, middle_row, next);
+            all = search_band(tiles, 1, *view, middle_row, index->starts, all);
         else if (count == 2)
-            next = search_band(tiles, 2, *view, middle_row, next);
+            all = search_band(tiles, 2, *view, middle_row, index->starts, all);
         else if (count > 2)
-            next = search_band(tiles, count, *view, middle_row, next);
+            all = search_band(tiles, count, *view, middle_row, index->starts, all);
     }
-    return (size_t)(next - runs);
+    return (grid_found){(uint32_t)(all.next - runs), all.length};
 }

@@ -10,13 +10,16 @@ static wick_status read_entity(audience *crowd, uint64_t id, message *ours, wick
     return WICK_OK;
 }
 
-static wick_status read_key(audience *crowd, const wick_message *theirs, message *ours,
-                            wick_error *error) {
+// `recent` is the layer that was last found, or NULL: a batch names few.
+static wick_status read_key(audience *crowd, const wick_message *theirs, layer **recent,
+                            message *ours, wick_error *error) {
     if (theirs->to > WICK_TO_ENTITY)
         return fail(error, WICK_INVALID, "`to` is %u, which is none of WICK_TO_*", theirs->to);
     if (theirs->to == WICK_TO_ENTITY)
         return read_entity(crowd, theirs->entity, ours, error);
-    TRY(layer_find(crowd, theirs->layer, 0, &ours->layer, error));
+    if (!*recent || (*recent)->handle != theirs->layer)
+        TRY(layer_find(crowd, theirs->layer, 0, recent, error));
+    ours->layer = *recent;
     if (theirs->to == WICK_TO_ALL)
         return WICK_OK;
     if (theirs->to == WICK_TO_CHUNK) {
@@ -29,12 +32,31 @@ static wick_status read_key(audience *crowd, const wick_message *theirs, message
     return spot_of_position(theirs->x, theirs->y, theirs->z, &ours->spot, error);
 }
 
-static wick_status add_message(audience *crowd, const wick_message *theirs, wick_error *error) {
+// Makes the next message the latest of a chain, and returns the one that was.
+static uint32_t chain_extend(const outbox *box, chain *messages) {
+    const uint32_t earlier = chain_latest(box, *messages);
+    *messages = (chain){box->edition, (uint32_t)box->count};
+    return earlier;
+}
+
+static void take_back_latest(audience *crowd) {
+    outbox *box = &crowd->outbox;
+    const message *sent = &box->messages[--box->count];
+    viewer *excepted = handle_peek(&crowd->engine->handles, sent->except, HANDLE_VIEWER);
+    if (excepted)
+        excepted->excepted.latest = sent->earlier_excepted;
+    if (sent->to == WICK_TO_ENTITY)
+        sent->entity->messages.latest = sent->earlier_of_entity;
+    box->sent_bytes -= sent->length;
+}
+
+static wick_status add_message(audience *crowd, const wick_message *theirs, layer **recent,
+                               wick_error *error) {
     outbox *box = &crowd->outbox;
     message *ours = &box->messages[box->count];
     *ours = (message){.except = theirs->except, .length = theirs->length, .to = theirs->to};
-    TRY(read_key(crowd, theirs, ours, error));
-    viewer *excepted;
+    TRY(read_key(crowd, theirs, recent, ours, error));
+    viewer *excepted = NULL;
     if (theirs->except)
         TRY(viewer_find(crowd, theirs->except, &excepted, error));
     if (theirs->length == 0)
@@ -52,6 +74,10 @@ static wick_status add_message(audience *crowd, const wick_message *theirs, wick
     }
     ours->offset = (uint32_t)box->bytes.length;
     write_bytes(&box->bytes, theirs->bytes, theirs->length);
+    if (excepted)
+        ours->earlier_excepted = chain_extend(box, &excepted->excepted);
+    if (theirs->to == WICK_TO_ENTITY)
+        ours->earlier_of_entity = chain_extend(box, &ours->entity->messages);
     box->sent_bytes += theirs->length;
     box->count++;
     return box->bytes.failed ? fail_memory(error) : WICK_OK;
@@ -68,13 +94,14 @@ wick_status outbox_send(audience *crowd, const wick_message *messages, uint32_t 
                         sizeof *box->messages))
         return fail_memory(error);
     const outbox before = *box;
+    layer *recent = NULL;
     for (uint32_t i = 0; i < count; i++) {
         wick_message next;
         strided_read(&next, sizeof next, messages, i, stride);
-        const wick_status status = add_message(crowd, &next, error);
+        const wick_status status = add_message(crowd, &next, &recent, error);
         if (status != WICK_OK) {
-            box->count = before.count;
-            box->sent_bytes = before.sent_bytes;
+            while (box->count > before.count)
+                take_back_latest(crowd);
             box->bytes.length = before.bytes.length;
             box->bytes.failed = false;
             error_prefix(error, "message %u", i);
@@ -86,6 +113,7 @@ wick_status outbox_send(audience *crowd, const wick_message *messages, uint32_t 
 
 void outbox_clear(outbox *box) {
     box->count = box->sent_bytes = 0;
+    box->edition++;
     writer_recycle(&box->bytes);
 }
 

@@ -10,6 +10,10 @@ wick_status outbox_send(audience *crowd, const wick_message *messages, uint32_t 
 void outbox_clear(outbox *box);
 void outbox_free(outbox *box);
 
+static inline uint32_t chain_latest(const outbox *box, chain messages) {
+    return messages.edition == box->edition ? messages.latest : CHAIN_END;
+}
+
 // Where a message goes as things stand; it has no layer if it can reach nobody.
 static inline placement message_place(const message *sent) {
     if (sent->to == WICK_TO_ENTITY)

@@ -5,27 +5,51 @@
 #define WICK_LAYERS_SERVING_H
 
 #include "layers/bulletin.h"
+#include "layers/outbox.h"
 #include "layers/sort.h"
+
+// Runs become spans this many at a time, whatever their number, as a loop's end is hard to predict.
+// Both arrays have that much to spare.
+enum { RUN_BLOCK = 8 };
+enum { RECENT_SEARCHES = 4 };
+
+// A crowd has many viewers to a chunk. They are served in turn, and share one search of a layer.
+typedef struct recent_search {
+    const layer *of;
+    chunk_view view;
+    grid_found found;
+    grid_run runs[GRID_MAX_RUNS + RUN_BLOCK];
+} recent_search;
 
 typedef struct serving {
     const audience *crowd;
     const bulletin *news;
     entity *const *movers;
     lane *lane;
+    recent_search recent[RECENT_SEARCHES];
 } serving;
+
+// Fills the deliveries of `count` viewers of the route, and the lane that they point into.
+typedef void lane_server(serving *work, const route_stop *route, size_t count);
+lane_server serve_route_baseline, serve_route_avx2;
 
 // Appends the viewer's events to the lane's, and the messages of what spawns to its holes.
 void serve_changes(const serving *work, const viewer *who);
-// Appends the viewer's spans to the lane's, uses up its holes, and returns the number of bytes.
-uint64_t serve_spans(const serving *work, const viewer *who);
 
 static inline void add_keyed(writer *items, keyed item) {
     write_bytes(items, &item, sizeof item);
 }
 
-static inline void add_holes(const serving *work, chain messages, const uint32_t *next) {
-    for (uint32_t i = chain_first(work->crowd, messages); i != CHAIN_END; i = next[i])
-        add_keyed(&work->lane->holes, (keyed){.key = i});
+static inline void add_hole(const serving *work, uint32_t number) {
+    add_keyed(&work->lane->holes, (keyed){.key = work->news->offsets[number],
+                                          .index = work->crowd->outbox.messages[number].length});
+}
+
+static inline void add_holes_of_entity(const serving *work, const entity *what) {
+    const outbox *box = &work->crowd->outbox;
+    for (uint32_t i = chain_latest(box, what->messages); i != CHAIN_END;
+         i = box->messages[i].earlier_of_entity)
+        add_hole(work, i);
 }
 
 // Sorts what add_keyed has gathered, and empties the writer. The result lasts until its next use.

@@ -1,6 +1,6 @@
 #include "layers/sort.h"
 
-enum { FEW = 32, DIGIT_BITS = 10, DIGITS = 1 << DIGIT_BITS };
+enum { FEW = 64, DIGIT_BITS = 10, DIGITS = 1 << DIGIT_BITS };
 
 static void sort_few(keyed *items, size_t count) {
     for (size_t i = 1; i < count; i++) {

@@ -23,31 +23,6 @@ static writer *lane_writer(lane *of, int which) {
     return all[which];
 }
 
-// The lane's arrays move while they grow, so the pointers come last.
-static void point_into_lane(const lane *filled, wick_delivery *deliveries, size_t count) {
-    for (size_t i = 0, events = 0, spans = 0; i < count; i++) {
-        if (deliveries[i].event_count)
-            deliveries[i].events = (const wick_event *)filled->events.bytes + events;
-        if (deliveries[i].span_count)
-            deliveries[i].spans = (const wick_span *)filled->spans.bytes + spans;
-        events += deliveries[i].event_count;
-        spans += deliveries[i].span_count;
-    }
-}
-
-static wick_delivery serve(const serving *work, const viewer *who) {
-    const size_t events = work->lane->events.length, spans = work->lane->spans.length;
-    if (who->changed || work->crowd->mover_grid.cell_count > 0)
-        serve_changes(work, who);
-    const uint64_t byte_count = serve_spans(work, who);
-    return (wick_delivery){
-        .viewer = who->handle,
-        .tag = who->tag,
-        .event_count = (uint32_t)((work->lane->events.length - events) / sizeof(wick_event)),
-        .span_count = (uint32_t)((work->lane->spans.length - spans) / sizeof(wick_span)),
-        .byte_count = byte_count};
-}
-
 static wick_status serve_lane(void *context, size_t index, wick_error *error) {
     const tick_work *tick = context;
     audience *crowd = tick->crowd;
@@ -57,24 +32,20 @@ static wick_status serve_lane(void *context, size_t index, wick_error *error) {
         writer_recycle(lane_writer(&own, i));
     }
     own.byte_count = 0;
-    const serving work = {crowd, &tick->news, tick->movers, &own};
+    serving work = {.crowd = crowd, .news = &tick->news, .movers = tick->movers, .lane = &own};
     const size_t first = crowd->viewer_count * index / tick->lane_count;
     const size_t end = crowd->viewer_count * (index + 1) / tick->lane_count;
-    for (size_t i = first; i < end; i++) {
-        crowd->deliveries[i] = serve(&work, crowd->viewers[i]);
-        own.byte_count += crowd->deliveries[i].byte_count;
-    }
+    if (first < end)
+        FOR_CPU(crowd->engine->cpu, serve_route)(&work, crowd->route + first, end - first);
     crowd->lanes[index] = own;
     for (int i = 0; i < LANE_WRITERS; i++)
         if (lane_writer(&own, i)->failed)
             return fail_memory(error);
-    point_into_lane(&own, crowd->deliveries + first, end - first);
     return WICK_OK;
 }
 
 static bool prepare(tick_work *tick) {
     audience *crowd = tick->crowd;
-    crowd->edition++;
     crowd->delivery_count = 0;
     arena_return(&crowd->engine->arenas, crowd->scratch);
     crowd->scratch = arena_borrow(&crowd->engine->arenas);
@@ -83,19 +54,18 @@ static bool prepare(tick_work *tick) {
     uint32_t number = 0;
     LAYERS_EACH(at, crowd) {
         at->number = number++;
-        memset(at->messages, 0, sizeof at->messages);
+        memset(at->has_messages, 0, sizeof at->has_messages);
         at->widest_radius = 0;
         at->has_movers = false;
     }
     crowd->deliveries = arena_take(crowd->scratch, crowd->viewer_count * sizeof(wick_delivery));
     tick->movers = entities_index(crowd);
-    return crowd->deliveries && tick->movers && bulletin_build(crowd, &tick->news);
+    return crowd->deliveries && tick->movers && viewers_plan_route(crowd) &&
+           bulletin_build(crowd, &tick->news);
 }
 
 static void settle(audience *crowd) {
-    for (size_t i = 0; i < crowd->viewer_count; i++)
-        if (crowd->viewers[i]->changed)
-            viewer_settle(crowd->viewers[i]);
+    viewers_settle(crowd);
     outbox_clear(&crowd->outbox);
     entities_settle(crowd);
     for (layer *at = layer_after(crowd, NULL), *next; at; at = next) {
@@ -125,6 +95,7 @@ wick_status tick_run(audience *crowd, wick_deliveries *theirs, wick_error *error
 void tick_free(audience *crowd) {
     arena_return(&crowd->engine->arenas, crowd->scratch);
     map_free(&crowd->message_grid.tiles, audience_memory(crowd));
+    map_free(&crowd->sphere_grid.tiles, audience_memory(crowd));
     map_free(&crowd->mover_grid.tiles, audience_memory(crowd));
     for (size_t i = 0; i < MAX_LANES; i++)
         for (int which = 0; which < LANE_WRITERS; which++)

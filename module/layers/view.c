@@ -37,13 +37,6 @@ void view_subtract(const chunk_view *view, const chunk_view *without, writer *sp
     }
 }
 
-wick_status spot_check(chunk_spot spot, wick_error *error) {
-    if (spot.x < -EDGE || spot.x > EDGE || spot.z < -EDGE || spot.z > EDGE)
-        return fail(error, WICK_INVALID, "chunk %d, %d is further out than %d", spot.x, spot.z,
-                    EDGE);
-    return WICK_OK;
-}
-
 // False for NaN too.
 static bool within_world(double blocks) {
     return blocks >= -16.0 * EDGE && blocks < 16.0 * (EDGE + 1);

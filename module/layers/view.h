@@ -43,7 +43,14 @@ static inline bool view_holds(const chunk_view *view, chunk_spot spot) {
 // Appends the chunk_spots of `view` that are not in `without`, which may be NULL, by z and then x.
 void view_subtract(const chunk_view *view, const chunk_view *without, writer *spots);
 
-wick_status spot_check(chunk_spot spot, wick_error *error);
+static inline wick_status spot_check(chunk_spot spot, wick_error *error) {
+    const int32_t edge = WICK_MAX_CHUNK_COORDINATE;
+    if (spot.x < -edge || spot.x > edge || spot.z < -edge || spot.z > edge)
+        return fail(error, WICK_INVALID, "chunk %d, %d is further out than %d", spot.x, spot.z,
+                    edge);
+    return WICK_OK;
+}
+
 // Checks a position in blocks, and finds its chunk.
 wick_status spot_of_position(double x, double y, double z, chunk_spot *spot, wick_error *error);
 

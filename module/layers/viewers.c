@@ -19,6 +19,7 @@ wick_status viewer_create(audience *crowd, uint64_t tag, viewer **out, wick_erro
 
 void viewer_destroy(viewer *gone) {
     audience *crowd = gone->owner;
+    crowd->route_length = 0;
     size_t place = --crowd->viewer_count;
     while (crowd->viewers[place] != gone)
         place--;
@@ -36,13 +37,7 @@ void viewers_free(audience *crowd) {
         viewer_destroy(crowd->viewers[left - 1]);
     memory_give(audience_memory(crowd), crowd->viewers,
                 crowd->viewer_capacity * sizeof *crowd->viewers);
-}
-
-wick_status viewer_find(audience *crowd, wick_handle handle, viewer **out, wick_error *error) {
-    *out = handle_peek(&crowd->engine->handles, handle, HANDLE_VIEWER);
-    if (!*out || (*out)->owner != crowd)
-        return handle_refuse(handle, "viewer of this audience", error);
-    return WICK_OK;
+    memory_give(audience_memory(crowd), crowd->route, crowd->route_capacity * sizeof *crowd->route);
 }
 
 bool viewer_reserve(viewer *who, size_t count) {
@@ -119,6 +114,17 @@ wick_status viewer_set_sight(viewer *who, const wick_sight *theirs, wick_error *
     return WICK_OK;
 }
 
+static wick_status move_one(audience *crowd, const wick_viewer_move *move, bool only_check,
+                            wick_error *error) {
+    viewer *who;
+    chunk_spot spot;
+    TRY(viewer_find(crowd, move->viewer, &who, error));
+    TRY(spot_of_position(move->x, move->y, move->z, &spot, error));
+    if (!only_check)
+        stand_at(who, move->x, move->y, move->z, spot);
+    return WICK_OK;
+}
+
 wick_status viewers_move(audience *crowd, const wick_viewer_move *moves, uint32_t count,
                          uint32_t stride, wick_error *error) {
     TRY(strided_check(moves, count, stride, sizeof *moves, "moves", error));
@@ -126,13 +132,12 @@ wick_status viewers_move(audience *crowd, const wick_viewer_move *moves, uint32_
     for (int round = 0; round < 2; round++) {
         for (uint32_t i = 0; i < count; i++) {
             wick_viewer_move move;
-            viewer *who;
-            chunk_spot spot;
             strided_read(&move, sizeof move, moves, i, stride);
-            TRY(viewer_find(crowd, move.viewer, &who, error));
-            TRY(spot_of_position(move.x, move.y, move.z, &spot, error));
-            if (round == 1)
-                stand_at(who, move.x, move.y, move.z, spot);
+            const wick_status status = move_one(crowd, &move, round == 0, error);
+            if (status != WICK_OK) {
+                error_prefix(error, "move %u", i);
+                return status;
+            }
         }
     }
     return WICK_OK;
@@ -150,7 +155,31 @@ void viewers_lose_layer(audience *crowd, const layer *lost) {
     }
 }
 
-void viewer_settle(viewer *who) {
+// The low bits tell neighbours apart, and are quick to sort.
+static uint32_t route_key(chunk_spot at) {
+    enum { SIDE = 1024 };
+    return (uint32_t)at.z % SIDE * SIDE + (uint32_t)at.x % SIDE;
+}
+
+bool viewers_plan_route(audience *crowd) {
+    const size_t count = crowd->viewer_count;
+    if (crowd->route_length == count && crowd->changes_since_route <= count / 16)
+        return true;
+    keyed *keys = arena_take(crowd->scratch, 2 * count * sizeof *keys);
+    if (!keys || !memory_reserve(audience_memory(crowd), &crowd->route, &crowd->route_capacity,
+                                 count, sizeof *crowd->route))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        keys[i] = (keyed){.key = route_key(crowd->viewers[i]->sights[NOW].view.middle), .index = i};
+    keys = sort_keyed(keys, keys + count, count);
+    for (size_t i = 0; i < count; i++)
+        crowd->route[i] = (route_stop){crowd->viewers[keys[i].index], keys[i].index};
+    crowd->route_length = count;
+    crowd->changes_since_route = 0;
+    return true;
+}
+
+static void settle(viewer *who) {
     sight *was = &who->sights[WAS];
     const sight *now = &who->sights[NOW];
     for (size_t i = 0; i < now->layer_count; i++)
@@ -160,6 +189,15 @@ void viewer_settle(viewer *who) {
     was->shape = now->shape;
     was->own_entity = now->own_entity;
     who->changed = false;
+}
+
+void viewers_settle(audience *crowd) {
+    for (size_t i = 0; i < crowd->viewer_count; i++) {
+        if (crowd->viewers[i]->changed) {
+            settle(crowd->viewers[i]);
+            crowd->changes_since_route++;
+        }
+    }
 }
 
 bool sight_has_layer(const sight *seen, const layer *wanted) {

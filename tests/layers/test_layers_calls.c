@@ -9,6 +9,7 @@
 #include <wick/layers.h>
 
 #include "support/check.h"
+#include "support/dice.h"
 #include "swap.h"
 
 _Static_assert(sizeof(wick_span) == sizeof(struct iovec) &&
@@ -99,11 +100,14 @@ static void bad_sights_are_refused(void **state) {
 static void a_refused_batch_changes_nothing(void **state) {
     (void)state;
     const wick_viewer_move moves[] = {{alice, 99, 0, 0}, {bob, INFINITY, 0, 0}};
-    assert_refused(CALL(move_viewers, moves, 2, sizeof *moves), WICK_INVALID, "outside");
+    assert_refused(CALL(move_viewers, moves, 2, sizeof *moves), WICK_INVALID,
+                   "move 1: the position");
     assert_refused(CALL(move_viewers, moves, 2, 8), WICK_INVALID, "stride");
     const wick_entity entities[] = {{1, players, 0, 0}, {2, chunks, 0, 0}};
     assert_refused(CALL(place_entities, entities, 2, sizeof *entities), WICK_INVALID,
                    "not an entity layer");
+    assert_refused(PLACE(.id = 9, .layer = players, .z = NAN), WICK_INVALID,
+                   "entity 9: the position");
     assert_refused(PLACE(.layer = players), WICK_INVALID, "must not be 0");
     const wick_message messages[] = {{.length = 1, .bytes = "a", .layer = chunks},
                                      {.to = WICK_TO_ENTITY, .entity = 1}};
@@ -118,6 +122,23 @@ static void a_refused_batch_changes_nothing(void **state) {
                    "further out");
     assert_ok(SEND(.layer = chunks));
     assert_quiet_tick();
+}
+
+static void a_refused_batch_takes_back_its_exceptions(void **state) {
+    (void)state;
+    assert_ok(PLACE(.id = 1, .layer = players));
+    assert_ok(SEND(.to = WICK_TO_ENTITY, 1, "a", .entity = 1));
+    assert_ok(SEND(.length = 1, .bytes = "b", .layer = chunks, .except = bob));
+    const wick_message messages[] = {{WICK_TO_ENTITY, 1, "x", .entity = 1, .except = bob},
+                                     {WICK_TO_ALL, 1, "y", chunks, .except = alice},
+                                     {.to = 4}};
+    assert_refused(CALL(send, messages, 3, sizeof *messages), WICK_INVALID, "message 2");
+    assert_ok(SEND(.length = 1, .bytes = "c", .layer = chunks));
+    assert_ok(SEND(.length = 1, .bytes = "d", .layer = chunks));
+    assert_ok(CALL(tick, &got));
+    assert_int_equal(got.byte_count, 5);
+    assert_memory_equal(got.items[0].spans[0].bytes, "bcd", 3);
+    assert_memory_equal(got.items[1].spans[0].bytes, "cd", 2);
 }
 
 static void handles_belong_to_one_living_audience(void **state) {
@@ -170,6 +191,40 @@ static void a_tick_is_limited_and_copied_from_many_threads(void **state) {
     assert_refused(CALL(copy, 0, buffers, 1, sizeof *buffers), WICK_INVALID, "of 0");
 }
 
+// So much takes another path, which works by cache lines.
+static void a_large_copy_is_exact_at_every_alignment(void **state) {
+    (void)state;
+    enum { VIEWERS = 64, MESSAGES = 6000, LONGEST = 150, ROOM = TICK_BYTES / 2 + 128 };
+    wick_handle viewers[VIEWERS] = {alice, bob};
+    for (int i = 2; i < VIEWERS; i++)
+        assert_ok(CALL(create_viewer, SIGHT(.chunk_layer = chunks), 0, &viewers[i]));
+    dice random = {1};
+    for (int i = 0; i < MESSAGES; i++) {
+        uint8_t bytes[LONGEST];
+        for (int at = 0; at < LONGEST; at++)
+            bytes[at] = (uint8_t)dice_next(&random);
+        const wick_handle except = viewers[dice_below(&random, i % 2 ? 2 : VIEWERS)];
+        assert_ok(
+            SEND(.to = WICK_TO_ALL, dice_between(&random, 1, LONGEST), bytes, chunks, except));
+    }
+    assert_ok(CALL(tick, &got));
+    assert_in_range(got.byte_count, 20 << 20, VIEWERS * (TICK_BYTES / 2));
+
+    uint8_t *found = must_allocate(VIEWERS, ROOM), *wanted = must_allocate(VIEWERS, ROOM);
+    wick_destination buffers[VIEWERS];
+    for (size_t i = 0; i < VIEWERS; i++) {
+        const wick_delivery *share = &got.items[i];
+        size_t at = i * ROOM + i;
+        buffers[i] = (wick_destination){found + at, share->byte_count};
+        for (uint32_t span = 0; span < share->span_count; at += share->spans[span++].length)
+            memcpy(wanted + at, share->spans[span].bytes, share->spans[span].length);
+    }
+    assert_ok(CALL(copy, 0, buffers, VIEWERS, sizeof *buffers));
+    assert_int_equal(memcmp(found, wanted, (size_t)VIEWERS * ROOM), 0);
+    free(found);
+    free(wanted);
+}
+
 // The checksum is mended, so that the damage reaches the audience's own checks.
 static void damaged_state_is_refused_or_harmless(void **state) {
     (void)state;
@@ -206,8 +261,10 @@ int main(void) {
         TEST(an_exception_does_not_stop_merging),
         TEST(bad_sights_are_refused),
         TEST(a_refused_batch_changes_nothing),
+        TEST(a_refused_batch_takes_back_its_exceptions),
         TEST(handles_belong_to_one_living_audience),
         TEST(a_tick_is_limited_and_copied_from_many_threads),
+        TEST(a_large_copy_is_exact_at_every_alignment),
         TEST(damaged_state_is_refused_or_harmless),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
