@@ -11,7 +11,12 @@
 // - The module keeps no pointer that it is given unless the call says so. It copies option structs
 //   and callback tables; the functions and contexts that they name stay the host's.
 // - The module never aborts, exits or prints, and has no mutable global state.
-// - A callback must return normally: no exception, panic or longjmp may cross the module.
+// - While a callback runs, on whichever thread, a call that it makes on the same engine changes
+//   nothing and gets WICK_BUSY, with a message that names the callback. That includes destroying
+//   and swapping. The one exception: a supplier's callbacks may make the notices of world.h.
+// - The module tells a callback's calls by their thread. So a callback must not wait for another
+//   thread's call on the engine, and must return normally on the thread that it came on: no
+//   exception, panic, longjmp or switch of fibers may cross the module.
 
 #ifndef WICK_BASE_H
 #define WICK_BASE_H
@@ -34,7 +39,7 @@ typedef int32_t wick_status;
 #define WICK_UNSUPPORTED 6  // another ABI major, an unknown table, or a newer format
 #define WICK_LIMIT 7        // a stated limit would be passed
 #define WICK_STALE_HANDLE 8 // the handle was destroyed, never existed, or is of another kind
-#define WICK_BUSY 9         // not now: another call or a task is in the way
+#define WICK_BUSY 9         // not now: another call, a callback or a task is in the way
 #define WICK_NOT_READY 10   // the answer is not known yet
 #define WICK_DAMAGED 11     // saved bytes are cut short or fail their checksum
 #define WICK_SYSTEM 12      // the operating system refused a file, a library or a thread
@@ -53,7 +58,7 @@ typedef struct wick_engine wick_engine;
 typedef uint64_t wick_handle;
 
 // Takes the next piece of some saved bytes, which is valid during the call. It is called on the
-// caller's thread and must not call the module. A failure ends the saving with WICK_HOST_FAILED.
+// caller's thread. A failure ends the saving with WICK_HOST_FAILED.
 typedef wick_status (*wick_write_fn)(void *context, const void *bytes, uint64_t length);
 
 // Chunk x and z lie within plus or minus this, a little beyond the game's world border.

@@ -13,7 +13,7 @@
 #define WICK_LOG_INFO 3U
 
 // What the host may lend; every function is optional. Threads: any, and several at once.
-// Lifetime: the functions and `context` must outlive the engine. None may call the module.
+// Lifetime: the functions and `context` must outlive the engine.
 typedef struct wick_services {
     uint32_t size;
     void *context;
@@ -77,9 +77,9 @@ typedef struct wick_core_api {
                                  wick_error *error);
 
     // Frees the engine and all that it holds, and joins its workers. NULL is ignored.
-    // It waits for the tasks that the executor holds.
+    // It waits for the tasks that the executor holds, and fails only if a callback calls it.
     // Thread: any, while no other call on this engine runs.
-    void (*destroy_engine)(wick_engine *engine);
+    wick_status (*destroy_engine)(wick_engine *engine, wick_error *error);
 
     // Fills the host's `info`. Thread: any.
     wick_status (*engine_info)(wick_engine *engine, wick_engine_info *info, wick_error *error);
@@ -90,8 +90,8 @@ typedef struct wick_core_api {
     wick_status (*registry_changed)(wick_engine *engine, wick_error *error);
 
     // Writes all that the engine holds but its caches, for import_engine of this or any later
-    // module in the same process; the bytes include the addresses of the host's callbacks. The
-    // engine is unchanged. WICK_BUSY while the executor holds tasks.
+    // module in the same process; the bytes include the addresses of the host's callbacks, and
+    // come in one piece. The engine is unchanged. WICK_BUSY while the executor holds tasks.
     // Thread: any, while no other call on this engine runs.
     wick_status (*export_engine)(wick_engine *engine, wick_write_fn write, void *context,
                                  wick_error *error);

@@ -129,8 +129,7 @@ typedef struct wick_edit_info {
 typedef struct wick_edit_api {
     uint32_t size;
 
-    // Buffers. The registry and the supplier may be called, on the caller's thread; a callback that
-    // uses the same buffer gets WICK_BUSY.
+    // Buffers. The registry and the supplier may be called, on the caller's thread.
 
     // Makes an empty buffer, which lasts until it or the engine is destroyed. `options` may be
     // NULL.

@@ -93,22 +93,28 @@ static inline void wick_loader_keep(wick_loader *loader, const wick_engine_optio
     }
 }
 
-static inline void wick_loader_retire(wick_loader *loader) {
-    if (loader->engine)
-        loader->core.destroy_engine(loader->engine);
+static inline wick_status wick_loader_retire(wick_loader *loader) {
+    const wick_status status = loader->core.destroy_engine(loader->engine, NULL);
+    if (status != WICK_OK)
+        return status;
     while (__atomic_load_n(&loader->tasks_out, __ATOMIC_ACQUIRE) > 0)
         sched_yield();
-    if (loader->library)
-        dlclose(loader->library);
+    dlclose(loader->library);
+    return WICK_OK;
 }
 
 // Destroys the engine, unloads the module and clears the bound tables, which must still exist.
-// Harmless after a failed wick_open or another wick_close.
-static inline void wick_close(wick_loader *loader) {
-    wick_loader_retire(loader);
+// Harmless after a failed wick_open or another wick_close. It fails only if a callback calls it.
+static inline wick_status wick_close(wick_loader *loader) {
+    if (!loader->engine)
+        return WICK_OK;
+    const wick_status status = wick_loader_retire(loader);
+    if (status != WICK_OK)
+        return status;
     for (uint32_t i = 0; i < loader->binding_count; i++)
         memset(loader->bindings[i].table, 0, loader->bindings[i].size);
     memset(loader, 0, sizeof *loader);
+    return WICK_OK;
 }
 
 // Loads the module in the file at `path` and makes an engine. `loader` needs no initialising, and
@@ -118,10 +124,13 @@ static inline wick_status wick_open(wick_loader *loader, const char *path,
     memset(loader, 0, sizeof *loader);
     wick_loader_keep(loader, options);
     wick_status status = wick_library_open(path, &loader->library, &loader->core, error);
-    if (status == WICK_OK)
+    if (status == WICK_OK) {
         status = loader->core.create_engine(&loader->options, &loader->engine, error);
+        if (status != WICK_OK)
+            dlclose(loader->library);
+    }
     if (status != WICK_OK)
-        wick_close(loader);
+        memset(loader, 0, sizeof *loader);
     return status;
 }
 
@@ -163,6 +172,20 @@ static inline wick_status wick_loader_append(void *context, const void *bytes, u
     return WICK_OK;
 }
 
+typedef struct wick_loader_heir {
+    const wick_core_api *core;
+    const wick_engine_options *options;
+    wick_engine **engine;
+    wick_error failure;
+} wick_loader_heir;
+
+// The new engine is made within the old one's callback, so that the old one refuses whatever the
+// new one's callbacks ask of it. A change to it would be lost.
+static inline wick_status wick_loader_inherit(void *context, const void *bytes, uint64_t length) {
+    wick_loader_heir *heir = (wick_loader_heir *)context;
+    return heir->core->import_engine(heir->options, bytes, length, heir->engine, &heir->failure);
+}
+
 // Makes an engine of the module whose table is `core` from the state of the running one.
 static inline wick_status wick_loader_carry(wick_loader *loader, const wick_core_api *core,
                                             wick_engine **engine, wick_error *error) {
@@ -176,12 +199,14 @@ static inline wick_status wick_loader_carry(wick_loader *loader, const wick_core
             return wick_loader_fail(error, WICK_UNSUPPORTED, binding->name,
                                     "the new module lacks this table, or some of its calls");
     }
-    wick_loader_bytes state = {NULL, 0};
-    wick_status status =
-        loader->core.export_engine(loader->engine, wick_loader_append, &state, error);
-    if (status == WICK_OK)
-        status = core->import_engine(&loader->options, state.bytes, state.length, engine, error);
-    free(state.bytes);
+    wick_loader_heir heir = {core, &loader->options, engine, {WICK_OK, {0}}};
+    const wick_status status =
+        loader->core.export_engine(loader->engine, wick_loader_inherit, &heir, error);
+    if (heir.failure.status != WICK_OK) {
+        if (error)
+            *error = heir.failure;
+        return heir.failure.status;
+    }
     return status;
 }
 

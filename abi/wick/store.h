@@ -40,7 +40,7 @@
 
 // The host's own compression of chunks, whose plain bytes docs/pack-format.md describes.
 // Threads: any, and several at once. Lifetime: the functions and `context` must outlive the family,
-// across swaps. The bytes that they get are valid during the call. Neither may call the module.
+// across swaps. The bytes that they get are valid during the call.
 typedef struct wick_codec {
     uint32_t size;
     char name[28]; // NUL-terminated. A pack records it, and opens only with a codec of that name.
@@ -125,8 +125,8 @@ typedef struct wick_unpack_options {
     const wick_codec *codec; // needed if the pack was made with one
     uint32_t heightmaps;
     // Optional. Is told each name that the registry lacks, once, on the caller's thread. `kind` is
-    // a WICK_NAME_*, and `name` is not terminated and is valid during the call. It must not call
-    // the module. Default: the names are logged.
+    // a WICK_NAME_*, and `name` is not terminated and is valid during the call.
+    // Default: the names are logged.
     void (*missing)(void *context, uint32_t kind, const char *name, uint32_t length,
                     uint32_t stand_in);
     void *context;
@@ -202,8 +202,8 @@ typedef struct wick_store_api {
     wick_status (*get_biomes)(wick_engine *engine, wick_handle store, int32_t x, int32_t section_y,
                               int32_t z, uint32_t *biomes, wick_error *error);
 
-    // Calls the host's `take` for each payload of a section, by cell, on this thread. It must not
-    // call the module. Its failure ends the call with WICK_HOST_FAILED.
+    // Calls the host's `take` for each payload of a section, by cell, on this thread.
+    // Its failure ends the call with WICK_HOST_FAILED.
     wick_status (*list_payloads)(wick_engine *engine, wick_handle store, int32_t x,
                                  int32_t section_y, int32_t z, wick_payload_fn take, void *taker,
                                  wick_error *error);

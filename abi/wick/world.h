@@ -3,9 +3,9 @@
 //
 // Threads. Calls marked "notice" may come from any thread, during other calls and from a
 // supplier's callbacks too. Every other call on a world, in any table, needs the world to itself:
-// any thread may make it, and a second call meanwhile, from another thread or from a callback, gets
-// WICK_BUSY. Different worlds are independent. No call at all may overlap a swap, registry_changed,
-// or the destruction of a handle that it uses.
+// any thread may make it, and another thread's call meanwhile gets WICK_BUSY. Different worlds are
+// independent. No other thread's call may overlap a swap, registry_changed, or the destruction of a
+// handle that it uses.
 
 #ifndef WICK_WORLD_H
 #define WICK_WORLD_H

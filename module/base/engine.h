@@ -57,8 +57,21 @@ struct wick_engine {
     void *state[FEATURE_COUNT];
 };
 
+// Lets a call through if it comes from no callback, or from the one that is `allowed`.
+static inline wick_status engine_admit(const wick_engine *engine, callback_kind allowed,
+                                       wick_error *error) {
+    if (!engine)
+        return fail(error, WICK_INVALID, "the engine is NULL");
+    const callback_kind inside = callback_current(engine->lent.marks);
+    if (inside == NO_CALLBACK || inside == allowed)
+        return WICK_OK;
+    callback_blame(inside, error);
+    return WICK_BUSY;
+}
+
+// Every call of a table but a notice passes this before it touches the engine.
 static inline wick_status engine_check(const wick_engine *engine, wick_error *error) {
-    return engine ? WICK_OK : fail(error, WICK_INVALID, "the engine is NULL");
+    return engine_admit(engine, NO_CALLBACK, error);
 }
 
 #endif

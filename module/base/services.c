@@ -7,40 +7,18 @@
 
 #include "base/sized.h"
 
-static void *default_allocate(void *context, uint64_t bytes, uint64_t alignment) {
-    (void)context;
-    if (alignment <= _Alignof(max_align_t))
-        return malloc(bytes);
-    void *memory;
-    return posix_memalign(&memory, alignment, bytes) == 0 ? memory : NULL;
-}
-
-static void default_deallocate(void *context, void *memory, uint64_t bytes, uint64_t alignment) {
-    (void)context, (void)bytes, (void)alignment;
-    free(memory);
-}
-
-static uint64_t default_now(void *context) {
-    (void)context;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
-}
-
 wick_status services_init(services *lent, const wick_services *theirs, wick_error *error) {
     *lent = (services){0};
     if (theirs)
-        TRY(sized_read(lent, sizeof *lent, theirs, "wick_services", error));
-    if (!lent->allocate != !lent->deallocate)
+        TRY(sized_read(&lent->host, sizeof lent->host, theirs, "wick_services", error));
+    if (!lent->host.allocate != !lent->host.deallocate)
         return fail(error, WICK_INVALID,
                     "wick_services needs both allocate and deallocate, or neither");
-    if (!lent->allocate) {
-        lent->allocate = default_allocate;
-        lent->deallocate = default_deallocate;
-    }
-    if (!lent->now)
-        lent->now = default_now;
-    return WICK_OK;
+    return callback_marks_init(&lent->marks, error);
+}
+
+void services_free(const services *lent) {
+    callback_marks_free(lent->marks);
 }
 
 static size_t alignment_for(size_t bytes) {
@@ -48,7 +26,16 @@ static size_t alignment_for(size_t bytes) {
 }
 
 void *memory_take(const services *lent, size_t bytes) {
-    return lent->allocate(lent->context, bytes ? bytes : 1, alignment_for(bytes));
+    const size_t size = bytes ? bytes : 1, alignment = alignment_for(bytes);
+    void *memory;
+    if (lent->host.allocate)
+        CALL_HOST(lent->marks, CALLBACK_ALLOCATOR,
+                  memory = lent->host.allocate(lent->host.context, size, alignment));
+    else if (alignment <= _Alignof(max_align_t))
+        memory = malloc(size);
+    else if (posix_memalign(&memory, alignment, size) != 0)
+        memory = NULL;
+    return memory;
 }
 
 void *memory_take_zeroed(const services *lent, size_t bytes) {
@@ -57,8 +44,14 @@ void *memory_take_zeroed(const services *lent, size_t bytes) {
 }
 
 void memory_give(const services *lent, void *memory, size_t bytes) {
-    if (memory)
-        lent->deallocate(lent->context, memory, bytes ? bytes : 1, alignment_for(bytes));
+    if (!memory)
+        return;
+    if (lent->host.deallocate)
+        CALL_HOST(lent->marks, CALLBACK_ALLOCATOR,
+                  lent->host.deallocate(lent->host.context, memory, bytes ? bytes : 1,
+                                        alignment_for(bytes)));
+    else
+        free(memory);
 }
 
 bool memory_reserve(const services *lent, void *items, size_t *capacity, size_t needed,
@@ -84,12 +77,23 @@ bool memory_reserve(const services *lent, void *items, size_t *capacity, size_t 
 }
 
 void log_line(const services *lent, uint32_t level, const char *format, ...) {
-    if (!lent->log)
+    if (!lent->host.log)
         return;
     char line[600];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    lent->log(lent->context, level, line);
+    CALL_HOST(lent->marks, CALLBACK_LOG, lent->host.log(lent->host.context, level, line));
+}
+
+uint64_t clock_now(const services *lent) {
+    if (lent->host.now) {
+        uint64_t theirs;
+        CALL_HOST(lent->marks, CALLBACK_CLOCK, theirs = lent->host.now(lent->host.context));
+        return theirs;
+    }
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 }

@@ -8,10 +8,16 @@
 
 #include <wick/core.h>
 
-typedef wick_services services;
+#include "base/callbacks.h"
 
-// Checks what the host lends, which may be NULL, and fills in the defaults.
+typedef struct services {
+    wick_services host;
+    callback_marks marks;
+} services;
+
+// Checks what the host lends, which may be NULL.
 wick_status services_init(services *lent, const wick_services *theirs, wick_error *error);
+void services_free(const services *lent);
 
 // NULL when memory is refused. Aligned to 16 bytes, and to a cache line from 512 bytes up.
 void *memory_take(const services *lent, size_t bytes);
@@ -27,8 +33,6 @@ bool memory_reserve(const services *lent, void *items, size_t *capacity, size_t 
 void log_line(const services *lent, uint32_t level, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-static inline uint64_t clock_now(const services *lent) {
-    return lent->now(lent->context);
-}
+uint64_t clock_now(const services *lent);
 
 #endif

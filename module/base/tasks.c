@@ -64,10 +64,16 @@ static void *run_worker(void *context) {
     return NULL;
 }
 
+// A pool that steals work may run a ticket from within a callback that waits. A task could then
+// wait for what lies beneath it on the stack, so the ticket is handed back.
 static void run_ticket(void *context) {
     task_pool *pool = context;
+    const callback_kind inside = callback_current(pool->lent->marks);
     pthread_mutex_lock(&pool->lock);
-    drain(pool);
+    if (inside == NO_CALLBACK || inside == CALLBACK_EXECUTOR)
+        drain(pool);
+    else
+        pool->ticket_wasted = true;
     pool->tickets--;
     pthread_cond_broadcast(&pool->work_ended);
     pthread_mutex_unlock(&pool->lock);
@@ -95,12 +101,24 @@ static bool issue_ticket(task_pool *pool) {
     pool->tickets++;
     pthread_mutex_unlock(&pool->lock);
     const services *lent = pool->lent;
-    bool accepted = lent->submit(lent->executor, run_ticket, pool) == WICK_OK;
+    bool accepted;
+    CALL_HOST(lent->marks, CALLBACK_EXECUTOR,
+              accepted = lent->host.submit(lent->host.executor, run_ticket, pool) == WICK_OK);
     pthread_mutex_lock(&pool->lock);
     // Another thread may have queued a task meanwhile, counting on the ticket that was refused.
     if (!accepted && --pool->tickets == 0)
         drain(pool);
     return accepted;
+}
+
+void tasks_replace_ticket(task_pool *pool) {
+    if (!atomic_load_explicit(&pool->ticket_wasted, memory_order_relaxed))
+        return;
+    pthread_mutex_lock(&pool->lock);
+    pool->ticket_wasted = false;
+    if (pool->first)
+        issue_ticket(pool);
+    pthread_mutex_unlock(&pool->lock);
 }
 
 void task_run_here(task *work) {
@@ -117,7 +135,7 @@ void tasks_start(task_pool *pool, task *work) {
         *(pool->last ? &pool->last->next : &pool->first) = work;
         pool->last = work;
         pool->queued++;
-        bool taken = pool->lent->submit ? issue_ticket(pool) : wake_worker(pool);
+        bool taken = pool->lent->host.submit ? issue_ticket(pool) : wake_worker(pool);
         ours = !taken && unqueue(pool, work);
         pthread_mutex_unlock(&pool->lock);
     }

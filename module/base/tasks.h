@@ -27,6 +27,7 @@ typedef struct task_pool {
     task *first, *last;
     uint32_t queued, idle_threads, thread_count;
     uint32_t tickets; // held by the executor, or running
+    atomic_bool ticket_wasted;
     bool stopping;
     pthread_t threads[WICK_MAX_WORKERS];
 } task_pool;
@@ -37,6 +38,9 @@ void tasks_free(task_pool *pool);
 
 // Runs the task in the background, or at once if there is nobody to take it.
 void tasks_start(task_pool *pool, task *work);
+
+// Asks the executor again if it ran a ticket where no task could run. Each tick does this.
+void tasks_replace_ticket(task_pool *pool);
 
 void task_run_here(task *work);
 

@@ -93,7 +93,6 @@ typedef struct bulk {
     draft work;
 } bulk;
 
-// The world comes first, as it does for a tick whose callback uses a buffer.
 static wick_status bulk_begin(bulk *call, wick_engine *engine, wick_handle handle,
                               const wick_handle *world_handle, wick_error *error) {
     *call = (bulk){.engine = engine};

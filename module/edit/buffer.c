@@ -27,14 +27,9 @@ wick_status buffer_create(wick_engine *engine, uint32_t tracking, const wick_box
     buffer *made = memory_take(&engine->lent, sizeof *made);
     if (!made)
         return fail_memory(error);
-    // A callback that uses the buffer is then refused, where a plain mutex would hang.
     *made = (buffer){.kind = BUFFER_OBJECT,
                      .contents = {.lent = &engine->lent, .tracking = tracking, .bounds = *bounds}};
-    pthread_mutexattr_t kind;
-    pthread_mutexattr_init(&kind);
-    pthread_mutexattr_settype(&kind, PTHREAD_MUTEX_ERRORCHECK);
-    pthread_mutex_init(&made->lock, &kind);
-    pthread_mutexattr_destroy(&kind);
+    pthread_mutex_init(&made->lock, NULL);
     buffer_list *buffers = engine_buffers(engine);
     pthread_mutex_lock(&buffers->lock);
     list_append(&buffers->all, &made->link);
@@ -70,8 +65,7 @@ wick_status buffer_lock(wick_engine *engine, wick_handle handle, buffer **out, w
     *out = object_peek(engine, handle, BUFFER_OBJECT);
     if (!*out)
         return handle_refuse(handle, "buffer", error);
-    if (pthread_mutex_lock(&(*out)->lock) != 0)
-        return fail(error, WICK_BUSY, "a callback used the buffer whose call it serves");
+    pthread_mutex_lock(&(*out)->lock);
     return WICK_OK;
 }
 

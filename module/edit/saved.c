@@ -40,7 +40,10 @@ static wick_status save(wick_engine *engine, const sketch *contents, const edit 
     }
     codec_free(&coder);
     writer_free(&body);
-    const wick_status written = status == WICK_OK ? write(context, out.bytes, out.length) : WICK_OK;
+    wick_status written = WICK_OK;
+    if (status == WICK_OK)
+        CALL_HOST(engine->lent.marks, CALLBACK_WRITE,
+                  written = write(context, out.bytes, out.length));
     writer_free(&out);
     if (written != WICK_OK)
         return fail(error, WICK_HOST_FAILED, "writing the saved bytes failed (status %d)", written);

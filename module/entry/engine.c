@@ -20,9 +20,10 @@ const feature *feature_named(const char *name, size_t length) {
     return NULL;
 }
 
-void engine_destroy(wick_engine *engine) {
+wick_status engine_destroy(wick_engine *engine, wick_error *error) {
     if (!engine)
-        return;
+        return WICK_OK;
+    TRY(engine_check(engine, error));
     worlds_destroy_all(engine);
     for (int id = FEATURE_COUNT - 1; id >= 0; id--)
         if (engine->features[id] && engine->features[id]->destroy)
@@ -33,6 +34,8 @@ void engine_destroy(wick_engine *engine) {
     arena_pool_free(&engine->arenas);
     const services lent = engine->lent;
     memory_give(&lent, engine, sizeof *engine);
+    services_free(&lent);
+    return WICK_OK;
 }
 
 static uint32_t worker_count(uint32_t asked) {
@@ -68,8 +71,10 @@ wick_status engine_create(const wick_engine_options *theirs, wick_engine **out, 
     services lent;
     TRY(services_init(&lent, options.services, error));
     wick_engine *engine = memory_take_zeroed(&lent, sizeof *engine);
-    if (!engine)
+    if (!engine) {
+        services_free(&lent);
         return fail_memory(error);
+    }
     engine->lent = lent;
     engine->cpu = cpu_detect();
     engine->kept_budget = options.kept_bytes == WICK_NO_CACHE ? 0
@@ -82,6 +87,6 @@ wick_status engine_create(const wick_engine_options *theirs, wick_engine **out, 
     if (status == WICK_OK)
         *out = engine;
     else
-        engine_destroy(engine);
+        engine_destroy(engine, NULL);
     return status;
 }

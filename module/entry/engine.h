@@ -9,7 +9,7 @@
 const feature *feature_named(const char *name, size_t length);
 
 wick_status engine_create(const wick_engine_options *theirs, wick_engine **out, wick_error *error);
-void engine_destroy(wick_engine *engine);
+wick_status engine_destroy(wick_engine *engine, wick_error *error);
 
 wick_status engine_export(wick_engine *engine, wick_write_fn write, void *context,
                           wick_error *error);

@@ -45,7 +45,9 @@ wick_status engine_export(wick_engine *engine, wick_write_fn write, void *contex
     writer out = {.lent = &engine->lent};
     wick_status status = save_engine(engine, &out, error);
     if (status == WICK_OK) {
-        const wick_status written = write(context, out.bytes, out.length);
+        wick_status written;
+        CALL_HOST(engine->lent.marks, CALLBACK_WRITE,
+                  written = write(context, out.bytes, out.length));
         if (written != WICK_OK)
             status = fail(error, WICK_HOST_FAILED, "writing the state failed (status %d)", written);
     }
@@ -110,6 +112,6 @@ wick_status engine_import(const wick_engine_options *options, const void *bytes,
     if (status == WICK_OK)
         *out = engine;
     else
-        engine_destroy(engine);
+        engine_destroy(engine, NULL);
     return status;
 }

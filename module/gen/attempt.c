@@ -277,7 +277,10 @@ static void clear_layers(attempt *work, uint32_t step_index) {
 static void call_stage(attempt *work) {
     wick_error theirs;
     theirs.message[0] = '\0';
-    const wick_status answer = work->of->given.run(work->of->given.context, &work->task, &theirs);
+    const wick_stage *given = &work->of->given;
+    wick_status answer;
+    CALL_HOST(work->p->lent->marks, CALLBACK_STAGE,
+              answer = given->run(given->context, &work->task, &theirs));
     if (answer == WICK_OK)
         return;
     theirs.message[sizeof theirs.message - 1] = '\0';

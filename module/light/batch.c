@@ -117,7 +117,8 @@ static wick_status survey_chunk(const batch *whole, surveyor *work, int32_t x, i
                                 const terrain *const **out, wick_error *error) {
     const int count = whole->extent.section_count;
     loan chunk;
-    wick_status status = loan_begin(&chunk, &whole->supplier, x, z, WICK_ACCESS_READ, error);
+    wick_status status = loan_begin(&chunk, whole->engine->lent.marks, &whole->supplier, x, z,
+                                    WICK_ACCESS_READ, error);
     if (status != WICK_OK)
         return status == WICK_ABSENT ? WICK_OK : status;
     const terrain **column = arena_take(work->scratch, (count + 2) * sizeof *column);
@@ -203,7 +204,9 @@ static bool deliver_row(void *context, int row) {
                                         .section_count = (uint32_t)count,
                                         .levels = {t->levels, t->levels + count},
                                         .arrays = {t->arrays, t->arrays + count}};
-        const wick_status status = whole->job.deliver(whole->job.context, &light);
+        wick_status status;
+        CALL_HOST(whole->engine->lent.marks, CALLBACK_DELIVER,
+                  status = whole->job.deliver(whole->job.context, &light));
         if (status != WICK_OK) {
             t->status =
                 fail(t->error, WICK_HOST_FAILED,

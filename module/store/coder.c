@@ -125,8 +125,10 @@ static wick_status take_encoded(void *context, const void *bytes, uint64_t lengt
 }
 
 static wick_status compress_by_host(coder *with, const wick_codec *codec, wick_error *error) {
-    const wick_status status = codec->encode(codec->context, with->plain.bytes, with->plain.length,
-                                             take_encoded, &with->encoded);
+    wick_status status;
+    CALL_HOST(with->lent->marks, CALLBACK_CODEC,
+              status = codec->encode(codec->context, with->plain.bytes, with->plain.length,
+                                     take_encoded, &with->encoded));
     if (with->encoded.failed)
         return fail_memory(error);
     if (status != WICK_OK || with->encoded.length > 2 * (size_t)WICK_MAX_CHUNK_BYTES)
@@ -179,7 +181,9 @@ wick_status coder_decompress(coder *with, const wick_codec *codec, uint32_t leve
         return fail_memory(error);
     *out = (reader){.next = room, .left = plain_length};
     if (codec) {
-        const wick_status status = codec->decode(codec->context, bytes, length, room, plain_length);
+        wick_status status;
+        CALL_HOST(with->lent->marks, CALLBACK_CODEC,
+                  status = codec->decode(codec->context, bytes, length, room, plain_length));
         return status == WICK_OK ? WICK_OK
                                  : fail(error, WICK_HOST_FAILED,
                                         "the codec failed to decode (status %d)", status);

@@ -78,7 +78,9 @@ wick_status store_list_payloads(wick_engine *engine, wick_handle handle, int32_t
                                 wick_error *error) {
     open_section at;
     TRY(open_at(engine, handle, x, section_y, z, take, &at, error));
-    const wick_status status = payloads_offer(at.found->payloads, take, taker);
+    wick_status status;
+    CALL_HOST(engine->lent.marks, CALLBACK_TAKE,
+              status = payloads_offer(at.found->payloads, take, taker));
     return family_leave(at.s->kin, status == WICK_OK
                                        ? WICK_OK
                                        : fail(error, WICK_HOST_FAILED,
@@ -148,7 +150,7 @@ static wick_status measure(store *s, uint32_t kind, pin *held, int32_t *heights,
     int32_t *wanted[WICK_HEIGHTMAP_KINDS] = {0};
     wanted[kind] = heights;
     const wick_status status =
-        heightmaps_measure(&(loan){&supplier, held, held->x, held->z}, &s->kin->extent,
+        heightmaps_measure(&(loan){&supplier, held, .x = held->x, .z = held->z}, &s->kin->extent,
                            engine->registry, bench, wanted, error);
     workbench_return(engine, bench);
     return status;

@@ -7,11 +7,7 @@ store *store_join(family *kin) {
     if (!made)
         return NULL;
     made->kin = kin;
-    pthread_mutexattr_t checked;
-    pthread_mutexattr_init(&checked);
-    pthread_mutexattr_settype(&checked, PTHREAD_MUTEX_ERRORCHECK);
-    pthread_mutex_init(&made->turn, &checked);
-    pthread_mutexattr_destroy(&checked);
+    pthread_mutex_init(&made->turn, NULL);
     list_append(&kin->stores, &made->link);
     kin->store_count++;
     return made;
@@ -80,8 +76,8 @@ wick_status store_enter(wick_engine *engine, wick_handle handle, store **out, wi
     world *w;
     if (s->live)
         TRY(world_enter(engine, s->live->handle, &w, error));
-    else if (pthread_mutex_lock(&s->turn) != 0)
-        return fail(error, WICK_BUSY, "a callback called back into its store");
+    else
+        pthread_mutex_lock(&s->turn);
     const wick_status status = family_enter(s->kin, error);
     return status == WICK_OK ? WICK_OK : end_turn(s, status);
 }

@@ -116,11 +116,19 @@ ALWAYS_INLINE wick_status weigh_change(const world *w, const wick_block_change *
     return WICK_OK;
 }
 
+// A supplier's callbacks run with no lock that a notice needs.
+static wick_status find_for_notice(wick_engine *engine, wick_handle handle, world **out,
+                                   wick_error *error) {
+    TRY(engine_admit(engine, CALLBACK_SUPPLIER, error));
+    *out = handle_peek(&engine->handles, handle, HANDLE_WORLD);
+    return *out ? WICK_OK : handle_refuse(handle, "world", error);
+}
+
 static wick_status blocks_changed(wick_engine *engine, wick_handle handle,
                                   const wick_block_change *changes, uint32_t count, uint32_t stride,
                                   wick_error *error) {
     world *w;
-    TRY(world_find(engine, handle, &w, error));
+    TRY(find_for_notice(engine, handle, &w, error));
     TRY(strided_check(changes, count, stride, offsetof(wick_block_change, flags), "the changes",
                       error));
     wick_block_change block;
@@ -167,14 +175,14 @@ static wick_status notice_sections(world *w, int32_t x, int32_t z, int32_t first
 static wick_status section_changed(wick_engine *engine, wick_handle handle, int32_t x,
                                    int32_t section_y, int32_t z, wick_error *error) {
     world *w;
-    TRY(world_find(engine, handle, &w, error));
+    TRY(find_for_notice(engine, handle, &w, error));
     return notice_sections(w, x, z, section_y, 1, error);
 }
 
 static wick_status chunk_changed(wick_engine *engine, wick_handle handle, int32_t x, int32_t z,
                                  wick_error *error) {
     world *w;
-    TRY(world_find(engine, handle, &w, error));
+    TRY(find_for_notice(engine, handle, &w, error));
     return notice_sections(w, x, z, w->extent.min_section, w->extent.section_count, error);
 }
 

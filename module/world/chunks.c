@@ -108,7 +108,7 @@ wick_status world_exclude(world *w, int32_t x, int32_t z, wick_error *error) {
 
 wick_status world_borrow(world *w, int32_t x, int32_t z, uint32_t access, loan *out,
                          wick_error *error) {
-    wick_status status = loan_begin(out, &w->supplier, x, z, access, error);
+    wick_status status = loan_begin(out, w->engine->lent.marks, &w->supplier, x, z, access, error);
     if (status == WICK_ABSENT)
         return fail(error, WICK_HOST_FAILED, "chunk %d, %d is loaded, but the supplier lacks it", x,
                     z);

@@ -67,12 +67,7 @@ wick_status registry_create(const services *lent, const wick_registry *host, reg
         return fail_memory(error);
     states->host = callbacks;
     states->lent = lent;
-    // A callback that calls the module is then refused, where a plain mutex would hang.
-    pthread_mutexattr_t checked;
-    pthread_mutexattr_init(&checked);
-    pthread_mutexattr_settype(&checked, PTHREAD_MUTEX_ERRORCHECK);
-    pthread_mutex_init(&states->lock, &checked);
-    pthread_mutexattr_destroy(&checked);
+    pthread_mutex_init(&states->lock, NULL);
     *out = states;
     return WICK_OK;
 }
@@ -96,17 +91,13 @@ void registry_destroy(registry *states) {
     memory_give(states->lent, states, sizeof *states);
 }
 
-static wick_status lock(registry *states, wick_error *error) {
-    if (pthread_mutex_lock(&states->lock) != 0)
-        return fail(error, WICK_BUSY, "a registry callback called back into the module");
-    return WICK_OK;
-}
-
 static wick_status ask_host(registry *states, uint32_t state, traits *out, wick_error *error) {
     if (state >= DIRECT_STATES && !sparse_reserve(states))
         return fail_memory(error);
     wick_block_info info = {.size = sizeof info};
-    wick_status status = states->host.describe(states->host.context, state, &info);
+    wick_status status;
+    CALL_HOST(states->lent->marks, CALLBACK_REGISTRY,
+              status = states->host.describe(states->host.context, state, &info));
     if (status == WICK_ABSENT) {
         log_line(states->lent, WICK_LOG_WARNING, "state %u is unknown, and counts as transparent",
                  state);
@@ -134,7 +125,7 @@ wick_status registry_find(registry *states, uint32_t state, traits *out, wick_er
     *out = cached(states, state);
     if (*out)
         return WICK_OK;
-    TRY(lock(states, error));
+    pthread_mutex_lock(&states->lock);
     *out = cached(states, state);
     wick_status status = *out ? WICK_OK : ask_host(states, state, out, error);
     pthread_mutex_unlock(&states->lock);
@@ -151,9 +142,11 @@ wick_status registry_name_of(registry *states, uint32_t kind, uint32_t id, char 
                              uint32_t capacity, uint32_t *length, wick_error *error) {
     if (!states->host.name_of)
         return fail(error, WICK_INVALID, "wick_registry has no name_of callback");
-    TRY(lock(states, error));
-    wick_status status =
-        states->host.name_of(states->host.context, kind, id, name, capacity, length);
+    pthread_mutex_lock(&states->lock);
+    wick_status status;
+    CALL_HOST(states->lent->marks, CALLBACK_REGISTRY,
+              status =
+                  states->host.name_of(states->host.context, kind, id, name, capacity, length));
     pthread_mutex_unlock(&states->lock);
     return naming_result(status, "name_of", error);
 }
@@ -162,8 +155,10 @@ wick_status registry_id_of(registry *states, uint32_t kind, const char *name, ui
                            uint32_t *id, wick_error *error) {
     if (!states->host.id_of)
         return fail(error, WICK_INVALID, "wick_registry has no id_of callback");
-    TRY(lock(states, error));
-    wick_status status = states->host.id_of(states->host.context, kind, name, length, id);
+    pthread_mutex_lock(&states->lock);
+    wick_status status;
+    CALL_HOST(states->lent->marks, CALLBACK_REGISTRY,
+              status = states->host.id_of(states->host.context, kind, name, length, id));
     pthread_mutex_unlock(&states->lock);
     return naming_result(status, "id_of", error);
 }

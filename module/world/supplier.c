@@ -18,10 +18,13 @@ wick_status supplier_read(wick_supplier *ours, const wick_supplier *theirs, wick
     return layout_of_supplier(&form, ours, error);
 }
 
-wick_status loan_begin(loan *out, const wick_supplier *supplier, int32_t x, int32_t z,
-                       uint32_t access, wick_error *error) {
-    *out = (loan){.supplier = supplier, .x = x, .z = z};
+wick_status loan_begin(loan *out, callback_marks marks, const wick_supplier *supplier, int32_t x,
+                       int32_t z, uint32_t access, wick_error *error) {
+    *out = (loan){.supplier = supplier, .x = x, .z = z, .marks = marks};
+    out->outer = callback_begin(marks, CALLBACK_SUPPLIER);
     wick_status status = supplier->acquire(supplier->context, x, z, access, &out->chunk);
+    if (status != WICK_OK)
+        callback_end(marks, out->outer);
     if (status == WICK_OK || status == WICK_ABSENT)
         return status;
     return fail(error, WICK_HOST_FAILED, "chunk %d, %d: the supplier's acquire failed (status %d)",
@@ -31,6 +34,7 @@ wick_status loan_begin(loan *out, const wick_supplier *supplier, int32_t x, int3
 void loan_end(const loan *lent) {
     if (lent->supplier->release)
         lent->supplier->release(lent->supplier->context, lent->chunk);
+    callback_end(lent->marks, lent->outer);
 }
 
 wick_status loan_blocks(const loan *lent, int32_t section_y, uint32_t buffer[SECTION_CELLS],

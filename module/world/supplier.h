@@ -14,16 +14,19 @@ struct payload_list;
 
 wick_status supplier_read(wick_supplier *ours, const wick_supplier *theirs, wick_error *error);
 
-// A chunk between acquire and release.
+// A chunk between acquire and release. Its thread counts as being in the supplier all that time,
+// which spares a mark for each section.
 typedef struct loan {
     const wick_supplier *supplier;
     void *chunk;
     int32_t x, z;
+    callback_marks marks;
+    callback_kind outer;
 } loan;
 
 // WICK_ABSENT leaves `error` alone, as it is often no failure.
-wick_status loan_begin(loan *out, const wick_supplier *supplier, int32_t x, int32_t z,
-                       uint32_t access, wick_error *error);
+wick_status loan_begin(loan *out, callback_marks marks, const wick_supplier *supplier, int32_t x,
+                       int32_t z, uint32_t access, wick_error *error);
 void loan_end(const loan *lent);
 
 // Gives a checked view, which lasts until the next call on the loan. The host may fill `buffer`.

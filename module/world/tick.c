@@ -41,6 +41,7 @@ static wick_status run_round(world *w, budget *all, bool first, wick_error *erro
 }
 
 static wick_status run_rounds(world *w, budget *all, wick_error *error) {
+    tasks_replace_ticket(&w->engine->tasks);
     TRY(world_take_notices(w, error));
     for (bool first = true;; first = false) {
         const uint64_t before = all->spent;

@@ -59,8 +59,9 @@ static wick_status create_engine(const wick_engine_options *options, wick_engine
     return WICK_OK;
 }
 
-static void destroy_engine(wick_engine *engine) {
-    (void)engine;
+static wick_status destroy_engine(wick_engine *engine, wick_error *error) {
+    (void)engine, (void)error;
+    return WICK_OK;
 }
 
 const wick_core_api *wick_entry(uint32_t major) {

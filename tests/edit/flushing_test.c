@@ -231,31 +231,6 @@ static void a_world_takes_its_edits_with_it(void **state) {
     assert_refused(EDITS(e, undo, edit, 0), WICK_STALE_HANDLE, "living edit");
 }
 
-typedef struct meddling {
-    wick_handle edit, contents;
-    wick_status synced, cancelled, cleared;
-} meddling;
-
-static void meddle(editor *e) {
-    meddling *m = e->context;
-    wick_error error;
-    m->synced = EDITS(e, sync, m->edit);
-    m->cancelled = EDITS(e, cancel, m->edit);
-    m->cleared = EDITS(e, clear_buffer, m->contents);
-}
-
-static void callbacks_may_call_back(void **state) {
-    editor *e = *state;
-    meddling m = {.edit = flush_fill(e, FLOOR, TOY_ORE, 0), .contents = make_buffer(e, 0)};
-    e->context = &m;
-    e->on_acquire = meddle;
-    assert_refused(EDITS(e, sync, m.edit), WICK_INVALID, "cancelled after 1 of its 9 chunks");
-    assert_true(m.synced == WICK_BUSY && m.cancelled == WICK_OK && m.cleared == WICK_OK);
-    assert_ok(EDITS(e, copy, m.contents, e->host.world, &FLOOR, 0));
-    assert_int_equal(m.cleared, WICK_BUSY);
-    e->on_acquire = NULL;
-}
-
 enum { PLUGINS = 3, ROUNDS = 60 };
 
 typedef struct plugin {
@@ -334,7 +309,6 @@ int main(void) {
         cmocka_unit_test(light_is_exact_when_an_edit_is_lit),
         WITH_EDITOR(a_released_edit_lands_and_is_freed),
         WITH_EDITOR(a_world_takes_its_edits_with_it),
-        WITH_EDITOR(callbacks_may_call_back),
         cmocka_unit_test(plugins_flush_while_the_world_ticks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

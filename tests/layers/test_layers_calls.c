@@ -247,7 +247,7 @@ static void damaged_state_is_refused_or_harmless(void **state) {
                                          NULL) == WICK_OK)
             api.tick(engine, audience, &got, NULL);
         refusals += !engine;
-        host.wick.core.destroy_engine(engine);
+        host.wick.core.destroy_engine(engine, NULL);
         saved.bytes[i % body] ^= flip;
     }
     assert_in_range(refusals, body / 2, 2 * body - 1);

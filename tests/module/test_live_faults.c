@@ -71,11 +71,10 @@ static wick_status troubled_acquire(void *context, int32_t x, int32_t z, uint32_
                                     void **chunk) {
     live_rig *t = trouble.call_back;
     if (t) {
-        assert_refused(t->host.api.tick(ON_WORLD(t), NULL, NULL, &error), WICK_BUSY,
-                       "another call");
-        assert_refused(t->host.api.destroy_world(ON_WORLD(t), &error), WICK_BUSY, "another call");
+        assert_refused(t->host.api.tick(ON_WORLD(t), NULL, NULL, &error), WICK_BUSY, "a supplier");
+        assert_refused(t->host.api.destroy_world(ON_WORLD(t), &error), WICK_BUSY, "a supplier");
         assert_refused(wick_swap(&t->r.wick, rig_path("WICK_MODULE"), &error), WICK_BUSY,
-                       "a call is using");
+                       "a supplier");
         assert_ok(t->host.api.block_changed(ON_WORLD(t), 0, 0, 0, &error));
         trouble.call_back = NULL;
     }

@@ -78,7 +78,7 @@ static wick_status import_state(live_rig *t, wick_loader_bytes state, wick_error
     wick_engine *engine = NULL;
     const wick_status status =
         t->r.wick.core.import_engine(&t->r.wick.options, state.bytes, state.length, &engine, error);
-    t->r.wick.core.destroy_engine(engine);
+    t->r.wick.core.destroy_engine(engine, NULL);
     return status;
 }
 

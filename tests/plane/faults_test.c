@@ -98,7 +98,7 @@ static void damaged_state_is_refused_or_harmless(void **state) {
             uint8_t pixels[PICTURE_BYTES];
             if (status != WICK_DAMAGED)
                 assert_ok(r.api.compose(engine, t.plane, NULL, pixels, sizeof pixels, &error));
-            wick->core.destroy_engine(engine);
+            wick->core.destroy_engine(engine, NULL);
             *byte ^= flip;
         }
     assert_true(refused > 150);

@@ -148,7 +148,8 @@ static wick_status stand_in(pack_name *name, uint32_t kind, stand_ins *unknown,
     pthread_mutex_unlock(&unknown->lock);
     TRY(status);
     if (options->missing)
-        options->missing(options->context, kind, name->text, name->length, name->id);
+        CALL_HOST(unknown->lent->marks, CALLBACK_MISSING,
+                  options->missing(options->context, kind, name->text, name->length, name->id));
     else
         log_line(unknown->lent, WICK_LOG_WARNING,
                  "the registry lacks the %s %s; %u stands in for it",

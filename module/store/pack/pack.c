@@ -182,8 +182,10 @@ static wick_status encode_snapshot(packer *job, wick_error *error) {
 
 static wick_status hand_over(const writer *bytes, wick_write_fn write, void *context,
                              wick_error *error) {
-    const wick_status status =
-        bytes->length ? write(context, bytes->bytes, bytes->length) : WICK_OK;
+    wick_status status = WICK_OK;
+    if (bytes->length)
+        CALL_HOST(bytes->lent->marks, CALLBACK_WRITE,
+                  status = write(context, bytes->bytes, bytes->length));
     return status == WICK_OK
                ? WICK_OK
                : fail(error, WICK_HOST_FAILED, "writing the pack failed (status %d)", status);
