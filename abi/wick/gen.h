@@ -8,7 +8,7 @@
 //
 // Threads. Every call needs the pipeline's world to itself, as in world.h, and none may be under
 // way on a pipeline that is being destroyed. Stages run on any thread, several at once, also
-// between the host's calls.
+// between the host's calls. The functions of a task are theirs to call.
 
 #ifndef WICK_GEN_H
 #define WICK_GEN_H
@@ -96,13 +96,15 @@ typedef struct wick_stage_need {
 #define WICK_STAGE_LAYERED 1U
 #define WICK_STAGE_TOP_SLAB 2U // the slab is the cube's highest layers, not its lowest
 
+// Must give the same result whenever it is given the same task, as what was evicted is made again.
+// On failure it may put a cause in `error->message`.
+typedef wick_status (*wick_stage_fn)(void *context, const wick_gen_task *task, wick_error *error);
+
 // An element of an array. Each stage follows the one before it in the same cube.
 typedef struct wick_stage {
     const char *name; // optional, for messages; the first 31 bytes are kept
-    // Must give the same result whenever it is given the same task, as what was evicted is made
-    // again, and must not call the module but through `task`. On failure it may put a cause in
-    // `error->message`. The function and `context` must outlive the pipeline, across swaps.
-    wick_status (*run)(void *context, const wick_gen_task *task, wick_error *error);
+    // These two must last, across swaps, until the pipeline ends or set_stage replaces them.
+    wick_stage_fn run;
     void *context;
     uint32_t flags; // WICK_STAGE_*
     // The layers that are frozen when the stage ends, for the stages that need it; up to all.
@@ -199,6 +201,12 @@ typedef struct wick_gen_api {
 
     // Waits for the stages that are running, and drops all else. Queued events stay.
     wick_status (*destroy_pipeline)(wick_engine *engine, wick_handle pipeline, wick_error *error);
+
+    // Replaces a stage's function and context by others that give the same results, as when the
+    // host's code moves. It waits for the stages that are running; none starts before the next
+    // tick.
+    wick_status (*set_stage)(wick_engine *engine, wick_handle pipeline, uint32_t stage,
+                             wick_stage_fn run, void *context, wick_error *error);
 
     // Takes all of the requests or, after a failure, none. A cube has one request at most: a second
     // replaces its stage and priority.

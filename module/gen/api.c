@@ -4,6 +4,7 @@
 #include "gen/deliver.h"
 #include "gen/kept.h"
 #include "gen/requests.h"
+#include "gen/runners.h"
 
 // Enters the pipeline's world.
 static wick_status enter_world(wick_engine *engine, wick_handle handle, pipeline **out,
@@ -63,6 +64,24 @@ static wick_status destroy_pipeline(wick_engine *engine, wick_handle handle, wic
     return world_leave(w, WICK_OK);
 }
 
+static wick_status repoint_stage(pipeline *p, uint32_t index, wick_stage_fn run, void *context,
+                                 wick_error *error) {
+    TRY(recipe_check_stage(&p->how, &index, error));
+    if (!run)
+        return fail(error, WICK_INVALID, "set_stage needs a function to run");
+    runners_stop(p);
+    p->how.stages[index].given.run = run;
+    p->how.stages[index].given.context = context;
+    return WICK_OK;
+}
+
+static wick_status set_stage(wick_engine *engine, wick_handle handle, uint32_t index,
+                             wick_stage_fn run, void *context, wick_error *error) {
+    pipeline *p;
+    TRY(enter_world(engine, handle, &p, error));
+    return world_leave(p->w, repoint_stage(p, index, run, context, error));
+}
+
 static wick_status request_cubes(wick_engine *engine, wick_handle handle,
                                  const wick_cube_request *requests, uint32_t count, uint32_t stride,
                                  wick_error *error) {
@@ -77,6 +96,11 @@ static wick_status cancel_at(pipeline *p, spot at, wick_error *error) {
     if (!wanted)
         return fail(error, WICK_ABSENT, "cube %d, %d, %d has no request", at.x, at.y, at.z);
     request_destroy(p, wanted);
+    // The host may now give up loading its chunks, so a later request must ask for them again.
+    footprint area;
+    deliver_survey(p, at, &area);
+    for (uint32_t i = 0; i < area.chunk_count; i++)
+        requests_unask(p, area.chunks[i].x, area.chunks[i].z);
     return WICK_OK;
 }
 
@@ -172,6 +196,7 @@ static const wick_gen_api gen_api = {
     .size = sizeof gen_api,
     .create_pipeline = create_pipeline,
     .destroy_pipeline = destroy_pipeline,
+    .set_stage = set_stage,
     .request = request_cubes,
     .cancel = cancel,
     .retry = retry,

@@ -106,17 +106,18 @@ static wick_status write_chunk(delivery *work, int32_t x, int32_t z, wick_error 
 }
 
 wick_status deliver_cube(const pipeline *p, const footprint *area, const uint32_t *contents,
-                         uint32_t *done, wick_error *error) {
-    if (*done >= area->chunk_count)
+                         uint16_t *done, wick_error *error) {
+    if (area->chunk_count == 0)
         return WICK_OK;
     delivery work = {
         .p = p, .area = area, .contents = contents, .bench = workbench_borrow(p->w->engine)};
     wick_status status = work.bench ? WICK_OK : fail_memory(error);
-    while (status == WICK_OK && *done < area->chunk_count) {
-        const struct footprint_chunk *next = &area->chunks[*done];
-        if (next->use == CHUNK_WRITABLE)
-            status = write_chunk(&work, next->x, next->z, error);
-        *done += status == WICK_OK;
+    for (uint32_t i = 0; status == WICK_OK && i < area->chunk_count; i++) {
+        const struct footprint_chunk *next = &area->chunks[i];
+        if (next->use != CHUNK_WRITABLE || *done >> i & 1)
+            continue;
+        status = write_chunk(&work, next->x, next->z, error);
+        *done |= (uint16_t)((status == WICK_OK) << i);
     }
     workbench_return(p->w->engine, work.bench);
     return status;

@@ -24,9 +24,9 @@ typedef struct footprint {
 
 void deliver_survey(const pipeline *p, spot at, footprint *out);
 
-// Writes the chunks from `*done` on, none of which may be awaited, and counts them there.
+// Writes the chunks that have no bit in `*done`, none of which may be awaited, and sets theirs.
 // `contents` is NULL if they are all 0.
 wick_status deliver_cube(const pipeline *p, const footprint *area, const uint32_t *contents,
-                         uint32_t *done, wick_error *error);
+                         uint16_t *done, wick_error *error);
 
 #endif

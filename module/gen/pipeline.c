@@ -155,6 +155,9 @@ wick_status pipeline_supply(pipeline *p, spot where, uint32_t stage_index, const
         kept_finish_cube(p, at);
     for (uint32_t index = 0; index < level; index++)
         kept_step_ended(p, at, index, true);
+    // What a failed delivery has written is not what was supplied.
+    if (home.request)
+        home.request->chunks_written = 0;
     if (home.request && home.request->phase != QUEUED)
         request_queue(p, home.request);
     return WICK_OK;

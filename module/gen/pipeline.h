@@ -73,7 +73,7 @@ typedef struct request {
     place at;
     request_phase phase;
     uint32_t stage, priority;
-    uint32_t chunks_written;
+    uint16_t chunks_written; // a bit for each of its footprint
 } request;
 
 // The requests that wait for one chunk.

@@ -42,7 +42,7 @@ typedef struct step {
     const need *read_by; // a chain
 } step;
 
-// It never changes, so any thread may read it.
+// Any thread may read it, as it changes only while no runner is out.
 typedef struct recipe {
     uint32_t flags; // WICK_PIPELINE_*
     uint32_t side, height;

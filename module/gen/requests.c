@@ -54,6 +54,11 @@ void request_queue(pipeline *p, request *wanted) {
     move(p, wanted, QUEUED, &p->queued[wanted->priority]);
 }
 
+void request_put_off(pipeline *p, request *wanted) {
+    withdraw(p, wanted);
+    move(p, wanted, QUEUED, &p->queued[0]);
+}
+
 request *requests_next(const pipeline *p) {
     for (int priority = WICK_MAX_PRIORITY; priority >= 0; priority--)
         if (!list_empty(&p->queued[priority]))
@@ -137,6 +142,12 @@ void requests_unpark(pipeline *p, int32_t x, int32_t z) {
     queue_all(p, &lot->requests);
     list_remove(&lot->link);
     memory_give(p->lent, lot, sizeof *lot);
+}
+
+void requests_unask(pipeline *p, int32_t x, int32_t z) {
+    const parking *lot = map_get(&p->parkings_by_chunk, map_key(x, z));
+    if (lot && list_empty(&lot->requests))
+        requests_unpark(p, x, z);
 }
 
 void requests_free_all(pipeline *p) {

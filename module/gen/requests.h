@@ -15,6 +15,8 @@ void request_destroy(pipeline *p, request *wanted);
 
 // Puts a request at the end of its queue. Active ones of lower priority make way for it.
 void request_queue(pipeline *p, request *wanted);
+// Puts it behind all that are queued now, whatever its priority.
+void request_put_off(pipeline *p, request *wanted);
 // The first of the highest queue, or NULL.
 request *requests_next(const pipeline *p);
 
@@ -32,6 +34,8 @@ void requests_retry(pipeline *p);
 // Makes it wait for a chunk. With `tell`, the first to do so posts an event. False without memory.
 bool request_park(pipeline *p, request *wanted, int32_t x, int32_t z, bool tell);
 void requests_unpark(pipeline *p, int32_t x, int32_t z);
+// Forgets that the host was asked for a chunk, unless a request is parked on it.
+void requests_unask(pipeline *p, int32_t x, int32_t z);
 
 void requests_free_all(pipeline *p);
 

@@ -245,14 +245,15 @@ static void save_requests(const pipeline *p, const list *all, const parking *lot
         open_record(A_REQUEST, wanted->at, wanted->stage, out);
         write_u8(out, (uint8_t)wanted->phase);
         write_u8(out, (uint8_t)wanted->priority);
-        write_u8(out, (uint8_t)wanted->chunks_written);
+        write_u16(out, wanted->chunks_written);
         write_i32(out, lot ? lot->x : 0);
         write_i32(out, lot ? lot->z : 0);
     }
 }
 
 static bool restore_request(pipeline *p, reader *in, place at, uint32_t stage_index) {
-    const uint8_t phase = read_u8(in), priority = read_u8(in), written = read_u8(in);
+    const uint8_t phase = read_u8(in), priority = read_u8(in);
+    const uint16_t written = read_u16(in);
     const int32_t x = read_i32(in), z = read_i32(in);
     if (!read_expect(in, stage_index < p->how.stage_count && phase < PHASES &&
                              priority <= WICK_MAX_PRIORITY && !place_peek(at).request))

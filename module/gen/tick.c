@@ -43,8 +43,8 @@ static wick_status set_aside(pipeline *p, request *wanted, uint32_t stage_index,
 // Parks a request if any of its chunks is not loaded, having asked for them all.
 static wick_status await_chunks(pipeline *p, request *wanted, const footprint *area,
                                 wick_error *error) {
-    for (uint32_t i = wanted->chunks_written; i < area->chunk_count; i++)
-        if (area->chunks[i].use == CHUNK_AWAITED &&
+    for (uint32_t i = 0; i < area->chunk_count; i++)
+        if (area->chunks[i].use == CHUNK_AWAITED && !(wanted->chunks_written >> i & 1) &&
             !request_park(p, wanted, area->chunks[i].x, area->chunks[i].z, true)) {
             request_queue(p, wanted);
             return fail_memory(error);
@@ -86,7 +86,7 @@ static wick_status put_off(pipeline *p, request *wanted, const wick_error *cause
                            wick_error *error) {
     if (cause->status != WICK_HOST_FAILED && cause->status != WICK_NO_MEMORY)
         return set_aside(p, wanted, wanted->stage, cause, error);
-    request_queue(p, wanted);
+    request_put_off(p, wanted);
     return fail(error, cause->status, "%s", cause->message);
 }
 

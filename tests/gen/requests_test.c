@@ -191,6 +191,93 @@ static void supplied_cubes_are_kept_or_built_on(void **unused) {
     gen_close(host);
 }
 
+// Its cube 0, 0, 0 covers four chunks, with two sections in each.
+static gen_host *open_overhang(void) {
+    gen_host *host = gen_open((rig_options){0}, true);
+    gen_declare(host, options_of(&overhang_stage, 1, 32, 0));
+    gen_request(host, 0, 0, 0, 0);
+    return host;
+}
+
+static void a_request_after_a_cancel_asks_for_its_chunks_again(void **unused) {
+    (void)unused;
+    gen_host *host = open_overhang();
+    gen_settle(host);
+    assert_int_equal(host->news_count, 4);
+    assert_ok(host->gen.cancel(ON_PIPELINE(host), 0, 0, 0, &error));
+    gen_request(host, 0, 0, 0, 0);
+    gen_settle(host);
+    assert_int_equal(host->news_count, 8);
+    gen_close(host);
+}
+
+static void a_second_delivery_writes_a_chunk_that_has_come_to_exist(void **unused) {
+    (void)unused;
+    gen_host *host = open_overhang();
+    assert_ok(host->worlds.exclude_chunk(IN_WORLD(host), 0, 0, &error));
+    for (int32_t i = 1; i < 4; i++)
+        assert_ok(host->worlds.load_chunk(IN_WORLD(host), i % 2, i / 2, 0, 0, &error));
+    host->failing_write = 3;
+    assert_int_equal(gen_tick(host, 0, NULL), WICK_HOST_FAILED);
+    gen_load_all(host);
+    gen_settle(host);
+    assert_int_equal(block_at(host, 0, 0, 0), TOY_STONE);
+    assert_int_equal(host->writes, 4 * 2 + 1);
+    gen_close(host);
+}
+
+static void a_supplied_cube_replaces_what_a_failed_delivery_wrote(void **unused) {
+    (void)unused;
+    static const uint32_t blocks[32 * 32 * 32] = {TOY_LAMP};
+    gen_host *host = open_overhang();
+    gen_load_all(host);
+    host->failing_write = 3;
+    assert_int_equal(gen_tick(host, 0, NULL), WICK_HOST_FAILED);
+    assert_ok(host->gen.supply(ON_PIPELINE(host), 0, 0, 0, WICK_LAST_STAGE, blocks, NULL, &error));
+    gen_settle(host);
+    assert_int_equal(block_at(host, 0, 0, 0), TOY_LAMP);
+    gen_close(host);
+}
+
+static void a_cube_that_cannot_be_written_holds_up_no_other(void **unused) {
+    (void)unused;
+    gen_host *host = open_overhang();
+    gen_load_all(host);
+    host->blocks.present[model_chunk(&host->blocks, 2, 2)] = false;
+    gen_request(host, 1, 0, 1, WICK_MAX_PRIORITY);
+    for (int tick = 0; tick < 2; tick++)
+        assert_int_equal(gen_tick(host, 0, NULL), WICK_HOST_FAILED);
+    assert_non_null(gen_find(host, WICK_EVENT_CUBE_READY, 0, 0, 0));
+    gen_close(host);
+}
+
+static wick_status count_run(void *context, const wick_gen_task *task, wick_error *error) {
+    (void)task, (void)error;
+    ++*(atomic_int *)context;
+    return WICK_OK;
+}
+
+static void a_stage_that_was_replaced_never_runs_again(void **unused) {
+    (void)unused;
+    atomic_int old_runs = 0, new_runs = 0;
+    const wick_stage stage = {.run = count_run, .context = &old_runs};
+    gen_host *host = gen_open((rig_options){.workers = 2}, true);
+    gen_declare(host, options_of(&stage, 1, 16, WICK_PIPELINE_NO_WRITE));
+    gen_request_shuffled(host, 10, 5, 10, &(dice){1});
+    gen_tick(host, 300, NULL);
+    assert_refused(host->gen.set_stage(ON_PIPELINE(host), 1, idle, NULL, &error), WICK_INVALID,
+                   "no stage 1");
+    assert_refused(host->gen.set_stage(ON_PIPELINE(host), 0, NULL, NULL, &error), WICK_INVALID,
+                   "needs a function");
+    assert_ok(host->gen.set_stage(ON_PIPELINE(host), 0, count_run, &new_runs, &error));
+    const int before = old_runs;
+    gen_swap(host);
+    gen_settle(host);
+    assert_int_equal(old_runs, before);
+    assert_int_equal(new_runs, 500 - before);
+    gen_close(host);
+}
+
 static wick_status overreach(void *context, const wick_gen_task *task, wick_error *error) {
     (void)context, (void)error;
     const wick_gen_write far = {.x = task->min_x - 3};
@@ -268,6 +355,11 @@ int main(void) {
         cmocka_unit_test(ground_is_shaded_by_a_cliff_that_comes_later),
         cmocka_unit_test(every_shape_waits_for_its_chunks_and_outlasts_a_failed_write),
         cmocka_unit_test(supplied_cubes_are_kept_or_built_on),
+        cmocka_unit_test(a_request_after_a_cancel_asks_for_its_chunks_again),
+        cmocka_unit_test(a_second_delivery_writes_a_chunk_that_has_come_to_exist),
+        cmocka_unit_test(a_supplied_cube_replaces_what_a_failed_delivery_wrote),
+        cmocka_unit_test(a_cube_that_cannot_be_written_holds_up_no_other),
+        cmocka_unit_test(a_stage_that_was_replaced_never_runs_again),
         cmocka_unit_test(a_stage_that_breaks_the_rules_fails),
         cmocka_unit_test(bad_declarations_and_calls_are_refused),
     };
