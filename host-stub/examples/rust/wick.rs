@@ -138,7 +138,7 @@ struct CoreApi {
     minor: u32,
     find_table: unsafe extern "C" fn(*const c_char) -> *const c_void,
     create_engine: unsafe extern "C" fn(*const EngineOptions, *mut RawEngine, *mut Error) -> Status,
-    destroy_engine: unsafe extern "C" fn(RawEngine),
+    destroy_engine: unsafe extern "C" fn(RawEngine, *mut Error) -> Status,
 }
 
 #[repr(C)]
@@ -257,6 +257,6 @@ impl Engine {
 impl Drop for Engine {
     fn drop(&mut self) {
         // SAFETY: `&mut self` shows that no other call runs.
-        unsafe { (self.core.destroy_engine)(self.raw) }
+        unsafe { (self.core.destroy_engine)(self.raw, std::ptr::null_mut()) };
     }
 }
