@@ -24,7 +24,7 @@ module_env = test_env + {
 module_depends = [wick_module, other_build, other_major, no_entry, minimal_host, live_example]
 
 foreach name : ['light', 'live_faults', 'live_queries', 'live_random', 'loader', 'refusals',
-                'scheduler', 'swap']
+                'mends', 'scheduler', 'swap']
   test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [support_dep, xxhash_dep]),
     env: module_env, depends: module_depends, suite: 'module', timeout: 900)
 endforeach

@@ -310,38 +310,9 @@ static void every_mend_matches_the_reference(void **state) {
     }
 }
 
-// Tall air under a roof, where sections are stepped as one layer, with a few things in the way.
-static void shafts_match_the_reference(void **state) {
-    (void)state;
-    for (int seed = 0; seed < seed_count(6); seed++) {
-        dice d = {(uint64_t)seed};
-        live_rig *t = live_rig_open(3, 3, 112, (rig_options){.baseline_cpu = seed % 2});
-        const int roof = dice_between(&d, 90, 111), width = dice_between(&d, 20, 48);
-        for (int i = 0; i < width * 48; i++)
-            model_set(&t->host.blocks, i % width, roof, i / width, TOY_STONE);
-        live_load_all(&t->host);
-        wick_block_pos at = {0};
-        for (int round = 0; round < 24; round++) {
-            live_settle(&t->host);
-            if (round % 3 == 0)
-                live_check(&t->host);
-            if (dice_chance(&d, 70)) {
-                at.x = dice_below(&d, 48);
-                at.y = dice_chance(&d, 75) ? roof : dice_below(&d, 112);
-                at.z = dice_below(&d, 48);
-            }
-            const bool empty =
-                t->host.blocks.cells[model_index(&t->host.blocks, at.x, at.y, at.z)] == TOY_AIR;
-            live_set(&t->host, at.x, at.y, at.z, empty ? toy_random(&d) : TOY_AIR);
-        }
-        live_rig_close(t);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_mend_matches_the_reference),
-        cmocka_unit_test(shafts_match_the_reference),
         cmocka_unit_test(random_stories_end_with_the_right_light),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

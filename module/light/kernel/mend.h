@@ -29,6 +29,7 @@ typedef struct window {
     size_t spark_count;
     const touch *touches;
     size_t touch_count;
+    bool passage; // whether any touch changes how light passes, not only what emits it
     const shape_table *shapes;
     bool entered_face;
     uniform_glows *shared;

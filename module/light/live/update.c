@@ -116,6 +116,7 @@ static wick_status mend_window(world *w, chunk *centre, const touches *found, su
     TRY(open_window(w, centre, work, &around, error));
     around.touches = found->list;
     around.touch_count = found->count;
+    around.passage = found->passage;
     for (uint32_t kind = 0; kind < (found->passage ? live_of(w)->kinds : 1); kind++) {
         if (kind == WICK_BLOCK_LIGHT && stays_dark(centre, found))
             continue;
