@@ -33,9 +33,8 @@ static bool copy_terrain(const terrain *land, int32_t x, int32_t z, bridge *way,
 
 static bool spell_chunk(sample *all, bridge *way, const wick_stored_chunk *at, problem *why) {
     nbt_output nbt = {0};
-    export_kind kind;
     bool done =
-        bridge_export(way, at, &nbt, &kind, why) &&
+        bridge_export(way, at, &nbt, &(exported){0}, why) &&
         anvil_decode(&all->decoder, nbt_written(&nbt), at->x, at->z,
                      ANVIL_KEEP_NBT | ANVIL_KEEP_LIGHT, &all->chunks[all->count], why) == ANVIL_OK;
     all->count += done;
@@ -116,7 +115,7 @@ bool sample_to_store(sample *all, wick_handle *handle, problem *why) {
     bridge way;
     bool done = open_store(all, handle, &way, why);
     for (size_t i = 0; done && i < all->count; i++)
-        done = bridge_import(&way, all->chunks[i], why);
+        done = bridge_import(&way, all->chunks[i], 0, why);
     done = done && bridge_finish_import(&way, "", why);
     bridge_close(&way);
     return done;
@@ -129,8 +128,8 @@ bool sample_matches(sample *all, wick_handle handle, problem *why) {
                             all->blocks, why);
     for (size_t i = 0; done && i < all->count; i++) {
         const anvil_chunk *saved = all->chunks[i];
-        export_kind kind;
-        done = bridge_export(&way, &(wick_stored_chunk){saved->x, saved->z, 0}, &nbt, &kind, why) &&
+        done = bridge_export(&way, &(wick_stored_chunk){saved->x, saved->z, 0}, &nbt,
+                             &(exported){0}, why) &&
                ((nbt.bytes.size == saved->nbt.size &&
                  memcmp(nbt.bytes.bytes, saved->nbt.bytes, saved->nbt.size) == 0) ||
                 problem_set(why, "chunk %d, %d came back changed", saved->x, saved->z));

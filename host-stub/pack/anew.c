@@ -1,10 +1,22 @@
-// Spells a chunk that has no NBT of its own, such as a generated one. The game works out the
-// heightmaps itself, and also the light unless it is trusted.
+// Spells a chunk from the store: a generated one, or one that has changed since it was imported.
+// The game works out the heightmaps itself, and also the light unless it is trusted.
 
 #include "anvil/indices.h"
+#include "anvil/palette.h"
+#include "anvil/versions.h"
 #include "pack/cuts.h"
 
-#define DATA_VERSION 4556 // 1.21.10, whose names the block table gives
+#define TODAYS_VERSION 4556     // 1.21.10, whose names the block table gives
+#define VERSION_SHORT_KEYS 5006 // 26.3: a palette entry has `id` and `properties`
+
+typedef struct speller {
+    bridge *way;
+    const wick_stored_chunk *chunk;
+    int32_t version;
+    bool in_level; // as before 1.18
+    nbt_output *out;
+    problem *why;
+} speller;
 
 static void put_string(nbt_output *out, const char *name, size_t name_size, const char *text,
                        size_t size) {
@@ -13,12 +25,18 @@ static void put_string(nbt_output *out, const char *name, size_t name_size, cons
     nbt_put_text(out, text, size);
 }
 
+static const char *name_key(const speller *job) {
+    return job->version < VERSION_SHORT_KEYS ? "Name" : "id";
+}
+
 // From the table's spelling, `name[key=value,...]`.
-static void put_state(nbt_output *out, const char *spelling) {
+static void put_spelling(const speller *job, const char *spelling) {
+    nbt_output *out = job->out;
     const char *at = spelling + strcspn(spelling, "[");
-    put_string(out, "Name", strlen("Name"), spelling, (size_t)(at - spelling));
+    put_string(out, name_key(job), strlen(name_key(job)), spelling, (size_t)(at - spelling));
     if (*at) {
-        nbt_put_tag(out, NBT_COMPOUND, "Properties");
+        nbt_put_tag(out, NBT_COMPOUND,
+                    job->version < VERSION_SHORT_KEYS ? "Properties" : "properties");
         while (*at && *at != ']') {
             const char *key = at + 1, *value = key + strcspn(key, "=");
             size_t key_size = (size_t)(value - key);
@@ -31,44 +49,77 @@ static void put_state(nbt_output *out, const char *spelling) {
     nbt_put_end(out);
 }
 
-static bool put_container(bridge *way, const cut *at, bool biomes, nbt_output *out, problem *why) {
+// The world's own entry comes first, as the game that saved it may not know today's name.
+static bool put_state(const speller *job, uint32_t state) {
+    const bridge *way = job->way;
+    nbt_value entry;
+    uint32_t meant;
+    if (dictionary_at(&way->spellings, dictionary_first(&way->spellings, state), &entry, &meant) &&
+        nbt_find(entry, name_key(job)).type == NBT_STRING &&
+        palette_intern_entry(way->blocks, entry, job->version, &meant, &(problem){0}) &&
+        meant == state)
+        nbt_put_bytes(job->out, entry.payload.bytes, entry.payload.size);
+    else if (state < block_table_state_count(way->blocks))
+        put_spelling(job, block_table_name(way->blocks, state));
+    else
+        return problem_set(job->why, "it has a block whose name the game cannot hold");
+    return true;
+}
+
+static void put_indices(const speller *job, const char *name, const indexed *section,
+                        unsigned bits) {
+    const bool straddling = job->version < VERSION_PADDED_WORDS;
+    nbt_put_array(job->out, NBT_LONG_ARRAY, name,
+                  longs_needed(section->cell_count, bits, straddling));
+    longs_put(job->out, section->cells, section->cell_count, bits, straddling);
+}
+
+// Before 1.18 a section of air has no blocks, and any other has indices.
+static bool put_blocks(const speller *job, int32_t y) {
     indexed section;
-    if (!indexed_read(way, at->x, at->section_y, at->z, biomes, &section, why))
+    if (!indexed_read(job->way, job->chunk->x, y, job->chunk->z, false, &section, job->why))
         return false;
-    nbt_put_tag(out, NBT_COMPOUND, biomes ? "biomes" : "block_states");
-    nbt_put_list(out, "palette", biomes ? NBT_STRING : NBT_COMPOUND, section.count);
+    if (job->in_level && section.count == 1 && section.values[0] == BLOCK_AIR)
+        return true;
+    if (!job->in_level)
+        nbt_put_tag(job->out, NBT_COMPOUND, "block_states");
+    nbt_put_list(job->out, job->in_level ? "Palette" : "palette", NBT_COMPOUND, section.count);
+    for (uint32_t i = 0; i < section.count; i++)
+        if (!put_state(job, section.values[i]))
+            return false;
+    if (job->in_level || section.count > 1)
+        put_indices(job, job->in_level ? "BlockStates" : "data", &section,
+                    indices_width(section.count > 1 ? section.count : 2));
+    if (!job->in_level)
+        nbt_put_end(job->out);
+    return true;
+}
+
+static bool put_biomes(const speller *job, int32_t y) {
+    indexed section;
+    if (!indexed_read(job->way, job->chunk->x, y, job->chunk->z, true, &section, job->why))
+        return false;
+    nbt_put_tag(job->out, NBT_COMPOUND, "biomes");
+    nbt_put_list(job->out, "palette", NBT_STRING, section.count);
     for (uint32_t i = 0; i < section.count; i++) {
-        uint32_t id = section.values[i];
-        const char *name = biomes ? block_table_biome_name(way->blocks, id)
-                           : id < block_table_state_count(way->blocks)
-                               ? block_table_name(way->blocks, id)
-                               : NULL;
+        const char *name = block_table_biome_name(job->way->blocks, section.values[i]);
         if (!name)
-            return problem_set(why, "it has a %s whose name the game cannot hold",
-                               biomes ? "biome" : "block");
-        if (biomes)
-            nbt_put_text(out, name, strlen(name));
-        else
-            put_state(out, name);
+            return problem_set(job->why, "it has a biome whose name the game cannot hold");
+        nbt_put_text(job->out, name, strlen(name));
     }
-    if (section.count > 1) {
-        unsigned bits = biomes ? bits_for(section.count) : indices_width(section.count);
-        nbt_put_array(out, NBT_LONG_ARRAY, "data", longs_needed(section.cell_count, bits, false));
-        longs_put(out, section.cells, section.cell_count, bits, false);
-    }
-    nbt_put_end(out);
+    if (section.count > 1)
+        put_indices(job, "data", &section, bits_for(section.count));
+    nbt_put_end(job->out);
     return true;
 }
 
 // Block light of 0 is left out, as the game does; absent sky light would be ambiguous.
-static bool put_light(bridge *way, cut at, uint32_t kind, nbt_output *out, problem *why) {
+static bool put_light(const speller *job, int32_t y, uint32_t kind) {
     static const uint8_t dark[WICK_LIGHT_BYTES];
-    at.kind = CUT_LIGHT;
-    at.count = 1;
-    at.arguments = &kind;
-    nbt_output *array = &way->mended;
+    const cut at = {CUT_LIGHT, job->chunk->x, y, job->chunk->z, 1, &kind};
+    nbt_output *out = job->out, *array = &job->way->mended;
     nbt_restart(array);
-    if (!cut_mend(way, &at, array, why))
+    if (!cut_mend(job->way, &at, array, job->why))
         return false;
     out->failed |= array->failed;
     if (array->bytes.size == 0 ||
@@ -80,22 +131,20 @@ static bool put_light(bridge *way, cut at, uint32_t kind, nbt_output *out, probl
     return true;
 }
 
-static bool put_sections(bridge *way, const wick_stored_chunk *chunk, nbt_output *out,
-                         problem *why) {
-    int32_t first = way->height.first_section,
-            last = first + (int32_t)way->height.section_count - 1;
+static bool put_sections(const speller *job) {
+    int32_t first = job->way->height.first_section,
+            last = first + (int32_t)job->way->height.section_count - 1;
     int32_t lowest = first - (first > ANVIL_LOWEST_SECTION);
     int32_t highest = last + (last < ANVIL_HIGHEST_SECTION);
-    nbt_put_list(out, "sections", NBT_COMPOUND, (size_t)(highest - lowest) + 1);
-    for (cut at = {.x = chunk->x, .section_y = lowest, .z = chunk->z}; at.section_y <= highest;
-         at.section_y++) {
-        nbt_put_integer(out, NBT_BYTE, "Y", at.section_y);
-        bool inside = at.section_y >= first && at.section_y <= last;
-        for (uint32_t each = 0; each < 2; each++)
-            if ((inside && !put_container(way, &at, each, out, why)) ||
-                !put_light(way, at, each, out, why))
-                return false;
-        nbt_put_end(out);
+    nbt_put_list(job->out, job->in_level ? "Sections" : "sections", NBT_COMPOUND,
+                 (size_t)(highest - lowest) + 1);
+    for (int32_t y = lowest; y <= highest; y++) {
+        nbt_put_integer(job->out, NBT_BYTE, "Y", y);
+        const bool inside = y >= first && y <= last;
+        if ((inside && !put_blocks(job, y)) || !put_light(job, y, WICK_BLOCK_LIGHT) ||
+            (inside && !job->in_level && !put_biomes(job, y)) || !put_light(job, y, WICK_SKY_LIGHT))
+            return false;
+        nbt_put_end(job->out);
     }
     return true;
 }
@@ -120,32 +169,85 @@ static wick_status put_entity(void *taker, uint32_t cell, const void *bytes, uin
     return WICK_OK;
 }
 
-static bool put_entities(bridge *way, const wick_stored_chunk *at, nbt_output *out, problem *why) {
+static bool put_entities(const speller *job) {
+    bridge *way = job->way;
+    const wick_stored_chunk *at = job->chunk;
+    nbt_output *out = job->out;
     entity_list list = {.out = &way->mended, .x = at->x * 16, .z = at->z * 16};
     nbt_restart(list.out);
     for (uint32_t i = 0; i < way->height.section_count; i++) {
         int32_t section_y = way->height.first_section + (int32_t)i;
         list.y = section_y * 16;
-        if (!BRIDGE_CALL(way, why, list_payloads, at->x, section_y, at->z, put_entity, &list))
+        if (!BRIDGE_CALL(way, job->why, list_payloads, at->x, section_y, at->z, put_entity, &list))
             return false;
     }
-    nbt_put_list(out, "block_entities", NBT_COMPOUND, list.count);
+    nbt_put_list(out, job->in_level ? "TileEntities" : "block_entities", NBT_COMPOUND, list.count);
     if (list.count > 0)
         nbt_put_bytes(out, list.out->bytes.bytes, list.out->bytes.size);
     out->failed |= list.out->failed;
-    return !list.is_foreign || problem_set(why, "it has a payload that is not NBT");
+    return !list.is_foreign || problem_set(job->why, "it has a payload that is not NBT");
 }
 
-bool bridge_spell_anew(bridge *way, const wick_stored_chunk *at, nbt_output *out, problem *why) {
-    nbt_put_tag(out, NBT_COMPOUND, "");
-    nbt_put_integer(out, NBT_INT, "DataVersion", DATA_VERSION);
-    nbt_put_integer(out, NBT_INT, "xPos", at->x);
-    nbt_put_integer(out, NBT_INT, "yPos", way->height.first_section);
-    nbt_put_integer(out, NBT_INT, "zPos", at->z);
+// Ends the compound that holds the sections.
+static bool put_contents(const speller *job) {
+    nbt_put_integer(job->out, NBT_BYTE, "isLightOn",
+                    (job->chunk->flags & WICK_STORED_TRUSTED) != 0);
+    const bool done = put_sections(job) && put_entities(job);
+    nbt_put_end(job->out);
+    return done;
+}
+
+// Starlight's version vouches for the states of the sections, which are not kept.
+static bool is_outdated(nbt_span name) {
+    static const char *const names[] = {
+        "sections",   "Sections",  "block_entities",         "TileEntities",
+        "Heightmaps", "isLightOn", "starlight.light_version"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (nbt_span_is(name, names[i]))
+            return true;
+    return false;
+}
+
+static void copy_other_tags(nbt_value compound, nbt_value left_out, nbt_output *out) {
+    nbt_reader reader = nbt_reader_over(compound.payload);
+    for (nbt_tag tag; nbt_next(&reader, &tag);)
+        if (nbt_skip(&reader, tag.type).bytes != left_out.payload.bytes && !is_outdated(tag.name))
+            nbt_put_bytes(out, tag.start, (size_t)(reader.at - tag.start));
+}
+
+static bool spell_changed(speller *job, nbt_value original) {
+    int64_t version;
+    if (!nbt_integer(nbt_find(original, "DataVersion"), &version))
+        return problem_set(job->why, "its data has no DataVersion");
+    const nbt_value level = nbt_find(original, "Level");
+    job->version = (int32_t)version;
+    job->in_level = nbt_find(level, "Status").type != NBT_END;
+    copy_other_tags(original, job->in_level ? level : (nbt_value){0}, job->out);
+    if (!job->in_level)
+        return put_contents(job);
+    nbt_put_tag(job->out, NBT_COMPOUND, "Level");
+    copy_other_tags(level, (nbt_value){0}, job->out);
+    const bool done = put_contents(job);
+    nbt_put_end(job->out);
+    return done;
+}
+
+static bool spell_new(const speller *job) {
+    nbt_output *out = job->out;
+    nbt_put_integer(out, NBT_INT, "DataVersion", job->version);
+    nbt_put_integer(out, NBT_INT, "xPos", job->chunk->x);
+    nbt_put_integer(out, NBT_INT, "yPos", job->way->height.first_section);
+    nbt_put_integer(out, NBT_INT, "zPos", job->chunk->z);
     nbt_put_tag(out, NBT_STRING, "Status");
     nbt_put_text(out, "minecraft:full", strlen("minecraft:full"));
-    nbt_put_integer(out, NBT_BYTE, "isLightOn", (at->flags & WICK_STORED_TRUSTED) != 0);
-    bool done = put_sections(way, at, out, why) && put_entities(way, at, out, why);
-    nbt_put_end(out);
-    return done;
+    return put_contents(job);
+}
+
+bool bridge_spell_anew(bridge *way, const wick_stored_chunk *at, nbt_value original,
+                       nbt_output *out, problem *why) {
+    speller job = {.way = way, .chunk = at, .version = TODAYS_VERSION, .out = out, .why = why};
+    nbt_restart(out);
+    nbt_put_tag(out, NBT_COMPOUND, "");
+    return (original.type == NBT_END ? spell_new(&job) : spell_changed(&job, original)) &&
+           (!out->failed || problem_set(why, "out of memory"));
 }

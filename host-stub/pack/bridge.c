@@ -34,6 +34,7 @@ void bridge_close(bridge *way) {
     buffer_free(&way->data);
     buffer_free(&way->payload);
     buffer_free(&way->mended.bytes);
+    buffer_free(&way->hollow.bytes);
 }
 
 // The next bytes, or NULL.
@@ -54,11 +55,11 @@ static bool read_cut(nbt_span *data, nbt_output *out, cut *next, uint32_t *argum
     nbt_put_bytes(out, kept, load_be32(size));
     next->kind = kept[load_be32(size)];
     if (next->kind == CUT_END)
-        return data->size == sizeof(uint64_t);
+        return data->size >= sizeof(uint64_t) + sizeof(uint32_t);
     const uint8_t *head = take(data, 3);
     if (!head)
         return false;
-    next->section_y = (head[0] ^ 128) - 128;
+    next->section_y = ((uint8_t)(next->section_y + head[0]) ^ 128) - 128;
     next->count = load_be16(head + 1);
     const uint8_t *numbers = next->count <= WICK_SECTION_CELLS ? take(data, 4 * next->count) : NULL;
     for (uint32_t i = 0; numbers && i < next->count; i++)
@@ -66,27 +67,40 @@ static bool read_cut(nbt_span *data, nbt_output *out, cut *next, uint32_t *argum
     return numbers != NULL;
 }
 
-static bool mend_all(bridge *way, const wick_stored_chunk *at, nbt_span data, nbt_output *out,
-                     bool *exact, problem *why) {
+// Leaves `data` at what follows the cuts.
+static bool close_cuts(bridge *way, const wick_stored_chunk *at, nbt_span *data, bool hollow,
+                       nbt_output *out, problem *why) {
     uint32_t arguments[WICK_SECTION_CELLS];
     cut next = {.x = at->x, .z = at->z, .arguments = arguments};
-    for (;;) {
-        if (!read_cut(&data, out, &next, arguments) || out->bytes.size > ANVIL_MAX_CHUNK_BYTES)
+    for (nbt_restart(out);;) {
+        if (!read_cut(data, out, &next, arguments) || out->bytes.size > ANVIL_MAX_CHUNK_BYTES)
             return problem_set(why, "its data is damaged");
         if (next.kind == CUT_END)
-            break;
-        if (!cut_mend(way, &next, out, why))
+            return !out->failed || problem_set(why, "out of memory");
+        if (hollow)
+            cut_leave_hollow(&next, out);
+        else if (!cut_mend(way, &next, out, why))
             return false;
     }
+}
+
+static bool export_imported(bridge *way, const wick_stored_chunk *at, nbt_span data,
+                            nbt_output *out, exported *result, problem *why) {
+    nbt_span end = data;
     uint64_t fingerprint;
-    if (!cuts_fingerprint(way, at->x, at->z, nbt_written(out), &fingerprint, why))
+    if (!close_cuts(way, at, &end, false, out, why) ||
+        !cuts_fingerprint(way, at->x, at->z, nbt_written(out), &fingerprint, why))
         return false;
-    *exact = fingerprint == load_be64(data.bytes);
-    return true;
+    result->kind = fingerprint == load_be64(end.bytes) ? EXPORT_EXACT : EXPORT_CHANGED;
+    result->timestamp = load_be32(end.bytes + sizeof fingerprint);
+    nbt_value original;
+    return result->kind == EXPORT_EXACT || (close_cuts(way, at, &data, true, &way->hollow, why) &&
+                                            nbt_parse(nbt_written(&way->hollow), &original, why) &&
+                                            bridge_spell_anew(way, at, original, out, why));
 }
 
 static bool export_chunk(bridge *way, const wick_stored_chunk *at, nbt_output *out,
-                         export_kind *kind, problem *why) {
+                         exported *result, problem *why) {
     uint32_t size;
     if (!BRIDGE_CALL(way, why, get_chunk_data, at->x, at->z, NULL, 0, &size) ||
         !make_room(&way->data, size, why) ||
@@ -94,21 +108,14 @@ static bool export_chunk(bridge *way, const wick_stored_chunk *at, nbt_output *o
         return false;
     nbt_span data = {way->data.bytes, size};
     const uint8_t *mark = take(&data, strlen(CUTS_MARK));
-    bool imported = mark && memcmp(mark, CUTS_MARK, strlen(CUTS_MARK)) == 0, exact = false;
-    nbt_restart(out);
-    if (imported && !mend_all(way, at, data, out, &exact, why))
-        return false;
-    *kind = exact ? EXPORT_EXACT : imported ? EXPORT_CHANGED : EXPORT_NEW;
-    if (!exact) {
-        nbt_restart(out);
-        if (!bridge_spell_anew(way, at, out, why))
-            return false;
-    }
-    return !out->failed || problem_set(why, "out of memory");
+    *result = (exported){EXPORT_NEW, 0};
+    return mark && memcmp(mark, CUTS_MARK, strlen(CUTS_MARK)) == 0
+               ? export_imported(way, at, data, out, result, why)
+               : bridge_spell_anew(way, at, (nbt_value){0}, out, why);
 }
 
-bool bridge_export(bridge *way, const wick_stored_chunk *at, nbt_output *out, export_kind *kind,
+bool bridge_export(bridge *way, const wick_stored_chunk *at, nbt_output *out, exported *result,
                    problem *why) {
-    return export_chunk(way, at, out, kind, why) ||
+    return export_chunk(way, at, out, result, why) ||
            problem_prefix(why, "chunk %d, %d", at->x, at->z);
 }

@@ -20,7 +20,7 @@ typedef struct bridge {
     bool has_sky;
     dictionary spellings;
     buffer data, payload; // scratch
-    nbt_output mended;
+    nbt_output mended, hollow;
     wick_error error;
 } bridge;
 
@@ -29,18 +29,23 @@ bool bridge_open(bridge *way, const store_ref *store, block_table *blocks, probl
 void bridge_close(bridge *way);
 
 // The chunk must have been read with its NBT and its light, and lie within the store's height.
-bool bridge_import(bridge *way, const anvil_chunk *chunk, problem *why);
+bool bridge_import(bridge *way, const anvil_chunk *chunk, uint32_t timestamp, problem *why);
 // Follows the last import.
 bool bridge_finish_import(bridge *way, const char *dimension, problem *why);
 
 typedef enum export_kind {
     EXPORT_EXACT,   // as it was imported
     EXPORT_NEW,     // it never was
-    EXPORT_CHANGED, // it has changed since, and is written anew without the tags of its data
+    EXPORT_CHANGED, // it has changed since, and is written anew among the other tags of its data
 } export_kind;
 
+typedef struct exported {
+    export_kind kind;
+    uint32_t timestamp; // that it was imported with, or 0
+} exported;
+
 // Replaces what `out` holds.
-bool bridge_export(bridge *way, const wick_stored_chunk *at, nbt_output *out, export_kind *kind,
+bool bridge_export(bridge *way, const wick_stored_chunk *at, nbt_output *out, exported *result,
                    problem *why);
 
 // Makes a call on the bridge's store, whose first two arguments and last are supplied.

@@ -57,16 +57,21 @@ bool indexed_read(bridge *way, int32_t x, int32_t section_y, int32_t z, bool bio
         return false;
     out->cell_count = biomes ? WICK_SECTION_BIOMES : WICK_SECTION_CELLS;
     out->values[0] = out->cells[0];
-    uint32_t count = 1, place = 0;
-    for (uint32_t *cell = out->cells; cell < out->cells + out->cell_count; cell++) {
-        if (out->values[place] != *cell) {
-            place = place_among(out->values, count, *cell);
-            out->values[place] = *cell;
-            count += place == count;
-        }
-        *cell = place;
+    out->count = 1;
+    if (memcmp(out->cells, out->cells + 1, (out->cell_count - 1) * sizeof *out->cells) == 0) {
+        memset(out->cells, 0, out->cell_count * sizeof *out->cells);
+        return true;
     }
-    out->count = count;
+    uint16_t guesses[1024] = {0}; // of a value's place, by its low bits
+    for (uint32_t *cell = out->cells, *end = cell + out->cell_count; cell < end; cell++) {
+        uint16_t *place = &guesses[*cell % (sizeof guesses / sizeof *guesses)];
+        if (out->values[*place] != *cell) {
+            *place = (uint16_t)place_among(out->values, out->count, *cell);
+            out->values[*place] = *cell;
+            out->count += *place == out->count;
+        }
+        *cell = *place;
+    }
     return true;
 }
 
@@ -183,6 +188,14 @@ bool cut_mend(bridge *way, const cut *what, nbt_output *out, problem *why) {
     if (what->kind == CUT_PAYLOAD && what->count == 3)
         return mend_payload(way, what, out, why);
     return problem_set(why, "its data has a cut of unknown form");
+}
+
+void cut_leave_hollow(const cut *what, nbt_output *out) {
+    const size_t count_bytes = 4;
+    if (what->kind == CUT_PALETTE || what->kind == CUT_BIOME_PALETTE)
+        nbt_put_number(out, 0, 1 + count_bytes);
+    else if (what->kind != CUT_PAYLOAD && out->bytes.size >= count_bytes)
+        memset(out->bytes.bytes + out->bytes.size - count_bytes, 0, count_bytes);
 }
 
 static wick_status hash_payload(void *taker, uint32_t cell, const void *bytes, uint32_t length) {

@@ -32,6 +32,9 @@ typedef struct cut {
 // Adds the bytes that a cut stands for. A cut that no longer fits the store adds none, or others.
 bool cut_mend(bridge *way, const cut *what, nbt_output *out, problem *why);
 
+// Closes a cut with an empty list or array, or with nothing, so that the rest is sound NBT.
+void cut_leave_hollow(const cut *what, nbt_output *out);
+
 // A hash of a chunk's NBT, and of all in the store that its cuts might not show.
 bool cuts_fingerprint(bridge *way, int32_t x, int32_t z, nbt_span nbt, uint64_t *fingerprint,
                       problem *why);
@@ -57,7 +60,9 @@ bool longs_get(nbt_span words, uint32_t *values, size_t count, unsigned bits, bo
 // Reads a payload into the bridge's `payload`.
 bool bridge_read_payload(bridge *way, int32_t x, int32_t y, int32_t z, problem *why);
 
-// A chunk as today's game saves it, from the store alone.
-bool bridge_spell_anew(bridge *way, const wick_stored_chunk *at, nbt_output *out, problem *why);
+// A chunk from the store, in the form and among the other tags of `original`, the root of its
+// hollow NBT. If that is not there, as today's game saves it.
+bool bridge_spell_anew(bridge *way, const wick_stored_chunk *at, nbt_value original,
+                       nbt_output *out, problem *why);
 
 #endif

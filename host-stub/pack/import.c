@@ -11,6 +11,7 @@ typedef struct importer {
     const anvil_chunk *chunk;
     nbt_output data;
     const uint8_t *copied; // the NBT before this is in `data`, or was cut
+    int32_t last_y;        // of the last cut
     bool failed;
     problem *why;
 } importer;
@@ -38,7 +39,8 @@ static bool try_cut(importer *job, nbt_span bytes, cut what) {
         memcmp(mended->bytes.bytes, bytes.bytes, bytes.size) != 0)
         return false;
     copy_up_to(job, bytes.bytes, what.kind);
-    nbt_put_number(&job->data, (uint8_t)what.section_y, 1);
+    nbt_put_number(&job->data, (uint8_t)(what.section_y - job->last_y), 1);
+    job->last_y = what.section_y;
     nbt_put_number(&job->data, what.count, 2);
     for (uint32_t i = 0; i < what.count; i++)
         nbt_put_number(&job->data, what.arguments[i], 4);
@@ -242,6 +244,7 @@ static void cut_block_entity(importer *job, nbt_value entity) {
     size_t count = find_runs(entity, runs);
     if (!store_payload(job, at, runs, count))
         return;
+    runs[count - 1].size--; // the compound's end stays, so that the chunk is NBT without its cuts
     uint32_t slice[] = {wick_cell_index(at[0], at[1], at[2]), 0, 0};
     for (size_t i = 0; i < count; i++) {
         slice[1] += slice[2];
@@ -296,19 +299,20 @@ static bool store_blocks_and_light(bridge *way, const anvil_chunk *chunk, proble
     return true;
 }
 
-static bool store_data(importer *job) {
+static bool store_data(importer *job, uint32_t timestamp) {
     const anvil_chunk *chunk = job->chunk;
     uint64_t fingerprint;
     if (!cuts_fingerprint(job->way, chunk->x, chunk->z, chunk->nbt, &fingerprint, job->why))
         return false;
     copy_up_to(job, chunk->nbt.bytes + chunk->nbt.size, CUT_END);
     nbt_put_number(&job->data, fingerprint, sizeof fingerprint);
+    nbt_put_number(&job->data, timestamp, sizeof timestamp);
     return job->data.failed ? problem_set(job->why, "out of memory")
                             : BRIDGE_CALL(job->way, job->why, set_chunk_data, chunk->x, chunk->z,
                                           job->data.bytes.bytes, (uint32_t)job->data.bytes.size);
 }
 
-bool bridge_import(bridge *way, const anvil_chunk *chunk, problem *why) {
+bool bridge_import(bridge *way, const anvil_chunk *chunk, uint32_t timestamp, problem *why) {
     importer job = {.way = way, .chunk = chunk, .copied = chunk->nbt.bytes, .why = why};
     nbt_value root;
     bool done = nbt_parse(chunk->nbt, &root, why) && store_blocks_and_light(way, chunk, why);
@@ -316,7 +320,7 @@ bool bridge_import(bridge *way, const anvil_chunk *chunk, problem *why) {
         nbt_put_bytes(&job.data, CUTS_MARK, strlen(CUTS_MARK));
         nbt_value level = nbt_find(root, "Level");
         walk_members(&job, chunk->in_level && level.type == NBT_COMPOUND ? level : root);
-        done = !job.failed && store_data(&job);
+        done = !job.failed && store_data(&job, timestamp);
     }
     buffer_free(&job.data.bytes);
     return done || problem_prefix(why, "chunk %d, %d", chunk->x, chunk->z);

@@ -1,11 +1,13 @@
 #include "pack/regions.h"
 
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "anvil/compressor.h"
 #include "anvil/dimension.h"
 #include "anvil/region_edit.h"
+#include "pack/timestamps.h"
 #include "support/file.h"
 #include "support/folder.h"
 
@@ -48,12 +50,15 @@ static int compare_by_region(const void *left, const void *right) {
     return a->z >> 5 != b->z >> 5 ? (a->z >> 5) - (b->z >> 5) : (a->x >> 5) - (b->x >> 5);
 }
 
-static bool put_chunk(exporter *job, const wick_stored_chunk *at, region_edit *edit, problem *why) {
-    export_kind kind;
+static bool put_chunk(exporter *job, const wick_stored_chunk *at, region_edit *edit,
+                      timestamps *saved, problem *why) {
+    exported made;
     stored_chunk stored = {.compression = job->compression};
-    if (!bridge_export(&job->way, at, &job->nbt, &kind, why))
+    if (!bridge_export(&job->way, at, &job->nbt, &made, why))
         return false;
-    job->result->chunks[kind]++;
+    job->result->chunks[made.kind]++;
+    timestamps_set(saved, at->x, at->z,
+                   made.kind == EXPORT_EXACT ? made.timestamp : (uint32_t)time(NULL));
     return anvil_compress(&job->compressor, job->compression, nbt_written(&job->nbt), &stored.bytes,
                           why) &&
            region_edit_put(edit, at->x, at->z, &stored, why);
@@ -63,13 +68,14 @@ static bool write_region(exporter *job, const wick_stored_chunk *chunks, size_t 
                          problem *why) {
     region_file absent;
     region_edit edit = {0};
+    timestamps saved = {.folder = job->result->folder};
     region_pos position = {chunks->x >> 5, chunks->z >> 5};
     anvil_outcome outcome = region_open(&absent, job->result->folder, position, why);
     bool done = outcome == ANVIL_ABSENT ||
                 (outcome == ANVIL_OK && problem_set(why, "%s has appeared meanwhile", absent.path));
     for (size_t i = 0; done && i < count; i++)
-        done = put_chunk(job, &chunks[i], &edit, why);
-    done = done && region_edit_write(&edit, &absent, NULL, why);
+        done = put_chunk(job, &chunks[i], &edit, &saved, why);
+    done = done && region_edit_write(&edit, &absent, NULL, why) && timestamps_write(&saved, why);
     job->result->regions += done;
     region_edit_free(&edit);
     region_close(&absent);

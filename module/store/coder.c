@@ -1,20 +1,40 @@
 #include "store/coder.h"
 
 #include <lz4.h>
-#define ZSTD_STATIC_LINKING_ONLY // for contexts that use the host's allocator
+#define ZSTD_STATIC_LINKING_ONLY // for the host's allocator, and the choice of Huffman codes
 #include <zstd.h>
 
 enum {
-    USUAL_ZSTD_LEVEL = 1,
-    USUAL_HASH_BITS = 11, // a table that leaves the chunk room in the first-level cache
-    HIGH_ZSTD_LEVEL = 19,
+    // Less than these does not repay the tables of a frame of its own.
+    LEAST_ARRAY_BYTES = 2048,
+    LEAST_BODY_BYTES = 256,
+    // Terrain sifts to less. More is likely to be a building, whose patterns repeat.
+    MOST_TERRAIN_BYTES = 12288,
     // The most that one byte of each format can stand for.
     ZSTD_RATIO = 32768,
     LZ4_RATIO = 255,
     // An idle coder keeps no buffer or context that a huge chunk has made larger than this.
     KEPT_BYTES = 4 << 20,
+    KEPT_SLOTS = 512,
     SIZE_PREFIX = 64,
 };
+
+// For ZSTD_c_literalCompressionMode, whose names for them vary with zstd's version.
+enum { HUFFMAN = 1, NO_HUFFMAN = 2 };
+
+typedef struct effort {
+    int level, hash_bits, least_match; // 0 leaves the last two to zstd
+    int literals;
+} effort;
+
+// The small tables leave the chunk room in the first-level cache. Sifted light has few repeats left
+// and sifted blocks hardly any, so longer ones are looked for, in longer strides. Huffman codes
+// would save only an eighth of the masks.
+static const effort usual_effort = {1, 11, 7, HUFFMAN};
+static const effort light_effort = {-3, 9, 6, HUFFMAN};
+static const effort kept_effort = {-100, 7, 7, HUFFMAN};
+static const effort mask_effort = {-100, 7, 7, NO_HUFFMAN};
+static const effort high_effort = {19, 0, 0, HUFFMAN};
 
 // zstd does not say how much it frees, so the size goes before the memory.
 static void *take_for_zstd(void *lent, size_t bytes) {
@@ -46,6 +66,9 @@ void coders_free(coder_pool *pool) {
         ZSTD_freeDCtx(next->decompressor);
         writer_free(&next->plain);
         writer_free(&next->encoded);
+        writer_free(&next->masks);
+        writer_free(&next->kept);
+        names_free(&next->names);
         for (size_t i = 0; i < sizeof next->spares / sizeof(piece *); i++)
             piece_discard(pool->lent, next->spares[i]);
         memory_give(pool->lent, next, sizeof *next);
@@ -60,7 +83,8 @@ coder *coder_borrow(coder_pool *pool) {
         pool->idle = found->next_idle;
     pthread_mutex_unlock(&pool->lock);
     if (!found && (found = memory_take_zeroed(pool->lent, sizeof *found)))
-        found->lent = found->plain.lent = found->encoded.lent = pool->lent;
+        found->lent = found->plain.lent = found->encoded.lent = found->masks.lent =
+            found->kept.lent = found->names.lent = pool->lent;
     return found;
 }
 
@@ -68,6 +92,17 @@ static void empty(writer *buffer) {
     if (buffer->failed || buffer->capacity > KEPT_BYTES)
         writer_free(buffer);
     buffer->length = 0;
+}
+
+static void empty_names(name_table *names) {
+    for (uint32_t kind = 0; kind < NAME_KINDS; kind++) {
+        map *numbers = &names->kinds[kind].numbers;
+        if (numbers->capacity > KEPT_SLOTS)
+            map_free(numbers, names->lent);
+        else if (numbers->count > 0)
+            memset(numbers->slots, 0, numbers->capacity * sizeof *numbers->slots);
+        numbers->count = names->kinds[kind].count = 0;
+    }
 }
 
 static void drop_compressor(coder *with) {
@@ -80,6 +115,9 @@ void coder_return(coder_pool *pool, coder *used) {
         return;
     empty(&used->plain);
     empty(&used->encoded);
+    empty(&used->masks);
+    empty(&used->kept);
+    empty_names(&used->names);
     if (ZSTD_sizeof_CCtx(used->compressor) > KEPT_BYTES)
         drop_compressor(used);
     pthread_mutex_lock(&pool->lock);
@@ -89,24 +127,38 @@ void coder_return(coder_pool *pool, coder *used) {
 }
 
 // With room for the worst case, only memory can fail it.
-static bool compress_zstd(coder *with, int level) {
-    const size_t bound = ZSTD_compressBound(with->plain.length);
+static bool add_frame(coder *with, const uint8_t *bytes, size_t count, effort how) {
+    const size_t bound = ZSTD_compressBound(count);
     uint8_t *room = write_room(&with->encoded, bound);
     if (!with->compressor)
         with->compressor = ZSTD_createCCtx_advanced(zstd_memory(with));
     if (!room || !with->compressor)
         return false;
-    ZSTD_CCtx_setParameter(with->compressor, ZSTD_c_compressionLevel, level);
-    ZSTD_CCtx_setParameter(with->compressor, ZSTD_c_hashLog,
-                           level == USUAL_ZSTD_LEVEL ? USUAL_HASH_BITS : 0);
-    const size_t length =
-        ZSTD_compress2(with->compressor, room, bound, with->plain.bytes, with->plain.length);
+    ZSTD_CCtx_setParameter(with->compressor, ZSTD_c_compressionLevel, how.level);
+    ZSTD_CCtx_setParameter(with->compressor, ZSTD_c_hashLog, how.hash_bits);
+    ZSTD_CCtx_setParameter(with->compressor, ZSTD_c_minMatch, how.least_match);
+    ZSTD_CCtx_setParameter(with->compressor, ZSTD_c_literalCompressionMode, how.literals);
+    const size_t length = ZSTD_compress2(with->compressor, room, bound, bytes, count);
     if (ZSTD_isError(length)) {
         drop_compressor(with);
         return false;
     }
-    with->encoded.length = length;
+    with->encoded.length -= bound - length;
     return true;
+}
+
+static bool compress_zstd(coder *with, uint32_t level) {
+    const writer *plain = &with->plain, *masks = &with->masks, *kept = &with->kept;
+    const size_t arrays = masks->length + kept->length;
+    if (level == WICK_PACK_SMALL)
+        return add_frame(with, plain->bytes, plain->length, high_effort);
+    if (plain->length - arrays < LEAST_BODY_BYTES)
+        return add_frame(with, plain->bytes, plain->length, light_effort);
+    if (arrays < LEAST_ARRAY_BYTES || arrays > MOST_TERRAIN_BYTES)
+        return add_frame(with, plain->bytes, plain->length, usual_effort);
+    return add_frame(with, plain->bytes, plain->length - arrays, usual_effort) &&
+           add_frame(with, masks->bytes, masks->length, mask_effort) &&
+           add_frame(with, kept->bytes, kept->length, kept_effort);
 }
 
 static bool compress_lz4(coder *with) {
@@ -150,10 +202,23 @@ wick_status coder_compress(coder *with, const wick_codec *codec, uint32_t level,
         return WICK_OK;
     if (codec)
         return compress_by_host(with, codec, error);
-    const bool done = level == WICK_PACK_FAST    ? compress_lz4(with)
-                      : level == WICK_PACK_SMALL ? compress_zstd(with, HIGH_ZSTD_LEVEL)
-                                                 : compress_zstd(with, USUAL_ZSTD_LEVEL);
+    const bool done = level == WICK_PACK_FAST ? compress_lz4(with) : compress_zstd(with, level);
     return done ? WICK_OK : fail_memory(error);
+}
+
+// Whether the bytes are frames of today's zstd that state so many plain ones in all.
+static bool frames_hold(const uint8_t *bytes, size_t length, size_t plain_length) {
+    for (reader in = {.next = bytes, .left = length}; in.left > 0;) {
+        reader magic = in;
+        if (read_u32(&magic) != ZSTD_MAGICNUMBER)
+            return false;
+        const uint64_t stated = ZSTD_getFrameContentSize(in.next, in.left);
+        if (stated > plain_length ||
+            !read_room(&in, ZSTD_findFrameCompressedSize(in.next, in.left)))
+            return false;
+        plain_length -= stated;
+    }
+    return plain_length == 0;
 }
 
 bool coder_lengths_agree(const wick_codec *codec, uint32_t level, const uint8_t *bytes,
@@ -165,8 +230,7 @@ bool coder_lengths_agree(const wick_codec *codec, uint32_t level, const uint8_t 
         return true;
     if (level == WICK_PACK_FAST)
         return plain_length <= length * LZ4_RATIO;
-    return plain_length <= length * ZSTD_RATIO &&
-           ZSTD_getFrameContentSize(bytes, length) == plain_length;
+    return plain_length <= length * ZSTD_RATIO && frames_hold(bytes, length, plain_length);
 }
 
 wick_status coder_decompress(coder *with, const wick_codec *codec, uint32_t level,
@@ -176,9 +240,10 @@ wick_status coder_decompress(coder *with, const wick_codec *codec, uint32_t leve
         return fail(error, WICK_DAMAGED, "%zu compressed bytes cannot hold the %zu that they claim",
                     length, plain_length);
     with->plain.length = 0;
-    uint8_t *room = write_room(&with->plain, plain_length);
+    uint8_t *room = write_room(&with->plain, plain_length + PLAIN_SLACK);
     if (!room)
         return fail_memory(error);
+    memset(room + plain_length, 0, PLAIN_SLACK);
     *out = (reader){.next = room, .left = plain_length};
     if (codec) {
         wick_status status;

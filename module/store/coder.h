@@ -5,12 +5,17 @@
 
 #include "store/leaf.h"
 
+// So many bytes can be read past the end of what was decompressed.
+enum { PLAIN_SLACK = 8 };
+
 typedef struct coder {
     struct coder *next_idle;
     const services *lent;
     struct ZSTD_CCtx_s *compressor; // both are made when they are first needed
     struct ZSTD_DCtx_s *decompressor;
     writer plain, encoded;                 // empty when it is borrowed
+    writer masks, kept;                    // likewise; `plain` must end with what these hold
+    name_table names;                      // likewise
     piece *spares[2 * (MAX_SECTIONS + 2)]; // light arrays, for changes that must not fail
 } coder;
 

@@ -47,7 +47,10 @@ wick_status family_create(wick_engine *engine, const wick_store_options *options
     family *kin = memory_take(&engine->lent, sizeof *kin);
     if (!kin)
         return fail_memory(error);
-    *kin = (family){.engine = engine, .options = *options, .form.pieces.lent = &engine->lent};
+    *kin =
+        (family){.engine = engine,
+                 .options = *options,
+                 .form.pieces = {.lent = &engine->lent, .hash = FOR_CPU(engine->cpu, hash_bytes)}};
     // Recursive, so that a callback which calls the module is refused rather than left waiting.
     pthread_mutexattr_t recursive;
     pthread_mutexattr_init(&recursive);
@@ -81,8 +84,8 @@ void family_destroy(family *kin) {
     memory_give(&kin->engine->lent, kin, sizeof *kin);
 }
 
-static wick_status make_frame(const coder *with, const name_table *names, uint32_t level,
-                              frame **out, wick_error *error) {
+static wick_status make_frame(const coder *with, uint32_t level, frame **out, wick_error *error) {
+    const name_table *names = &with->names;
     frame head = {.level = (uint8_t)level,
                   .repeats = (uint8_t)level,
                   .plain_length = (uint32_t)with->plain.length,
@@ -100,21 +103,28 @@ static wick_status make_frame(const coder *with, const name_table *names, uint32
     return WICK_OK;
 }
 
+// At its high level zstd finds more in whole arrays.
+static void write_leaf(const family *kin, const leaf *from, uint32_t level,
+                       const wick_chunk_light *computed, workbench *bench, coder *with) {
+    stream_writer out = streams_begin(with, kin->engine->cpu,
+                                      level == WICK_PACK_SMALL ? ARRAYS_WHOLE : ARRAYS_SIFTED);
+    if (from->holds == CONTENT)
+        plain_write_content(&kin->form, from->content, &with->names, bench, &out);
+    else
+        plain_write_light(&kin->form, from->light, computed, &out);
+}
+
 wick_status leaf_encode(family *kin, const leaf *from, uint32_t level,
                         const wick_chunk_light *computed, frame **out, wick_error *error) {
     coder_pool *coders = &depot_of(kin->engine)->coders;
     coder *with = coder_borrow(coders);
     workbench *bench = with ? workbench_borrow(kin->engine) : NULL;
-    name_table names = {.lent = &kin->engine->lent, .states = kin->engine->registry};
-    if (bench && from->holds == CONTENT)
-        plain_write_content(&kin->form, from->content, &names, bench, &with->plain);
-    else if (bench)
-        plain_write_light(&kin->form, from->light, computed, &with->plain);
+    if (bench)
+        write_leaf(kin, from, level, computed, bench, with);
     wick_status status =
         bench ? coder_compress(with, kin->options.codec, level, error) : fail_memory(error);
     if (status == WICK_OK)
-        status = make_frame(with, &names, level, out, error);
-    names_free(&names);
+        status = make_frame(with, level, out, error);
     workbench_return(kin->engine, bench);
     coder_return(coders, with);
     return status;
@@ -125,9 +135,10 @@ static wick_status read_frame(family *kin, leaf *into, const wick_chunk_light *c
     frame *cold = into->cold;
     if (cold->plain_length == 0)
         return WICK_OK;
-    reader in;
+    reader plain;
     TRY(coder_decompress(with, kin->options.codec, cold->level, frame_bytes(cold), cold->length,
-                         cold->plain_length, &in, error));
+                         cold->plain_length, &plain, error));
+    stream_reader in = streams_open(plain, kin->engine->cpu);
     return into->holds == CONTENT
                ? plain_read_content(&kin->form, into->content, cold, bench, &in, error)
                : plain_read_light(&kin->form, into->light, computed, &in, error);

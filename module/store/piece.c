@@ -1,7 +1,5 @@
 #include "store/piece.h"
 
-#include <xxhash.h>
-
 piece *piece_make(const services *lent, uint16_t length) {
     piece *made = memory_take(lent, sizeof *made + length);
     if (made)
@@ -28,12 +26,12 @@ static size_t palette_bytes(const packed_section *blocks) {
     return blocks->palette_count * sizeof *blocks->palette;
 }
 
-static uint64_t hash_of(const piece *filled) {
+static uint64_t hash_of(const piece_pool *pool, const piece *filled) {
     if (filled->length)
-        return XXH3_64bits(filled->bytes, filled->length);
+        return pool->hash(filled->bytes, filled->length);
     const packed_section *blocks = &filled->blocks;
-    return XXH3_64bits(blocks->words, layout_bytes(blocks->bits)) ^
-           XXH3_64bits(blocks->palette, palette_bytes(blocks));
+    return pool->hash(blocks->words, layout_bytes(blocks->bits)) ^
+           pool->hash(blocks->palette, palette_bytes(blocks));
 }
 
 static bool pieces_equal(const piece *a, const piece *b) {
@@ -52,7 +50,7 @@ static void count_in(piece_pool *pool, const piece *fresh) {
 
 // A piece whose hash is taken, or that the map has no room for, is only not shared.
 piece *piece_share(piece_pool *pool, piece *fresh) {
-    fresh->hash = hash_of(fresh);
+    fresh->hash = hash_of(pool, fresh);
     piece *known = map_get(&pool->by_hash, fresh->hash);
     if (known && pieces_equal(known, fresh)) {
         piece_discard(pool->lent, fresh);

@@ -6,6 +6,7 @@
 
 #include "base/map.h"
 #include "section/packed.h"
+#include "store/hash.h"
 
 typedef struct piece {
     uint32_t owners;
@@ -18,6 +19,7 @@ typedef struct piece {
 
 typedef struct piece_pool {
     const services *lent;
+    hash_function *hash;
     map by_hash;
     uint64_t count, bytes;
 } piece_pool;

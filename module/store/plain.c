@@ -5,15 +5,10 @@
 #include "store/varint.h"
 
 enum {
-    HEIGHT_BYTES = WICK_CHUNK_COLUMNS * sizeof(uint16_t),
     STEP_BIAS = 128,
+    NIBBLE_INDICES = 16,
     LIGHT_AS_COMPUTED = 18, // in place of WICK_LIGHT_MIXED, with no array
 };
-
-// Whole nibbles or bytes, as a compressor finds no repeats in cells that straddle bytes.
-static uint32_t cell_bits(uint32_t entries) {
-    return entries <= 1 ? 0 : entries <= 16 ? 4 : entries <= BYTE_INDICES ? 8 : 16;
-}
 
 static void write_palette(name_table *names, uint32_t kind, const uint32_t *ids, uint32_t count,
                           writer *out) {
@@ -34,24 +29,31 @@ static uint32_t read_palette(frame *cold, uint32_t kind, uint32_t *ids, uint32_t
     return in->failed ? 0 : count;
 }
 
-static void write_wide_blocks(name_table *names, workbench *bench, writer *out) {
+static void write_wide_blocks(name_table *names, workbench *bench, stream_writer *to) {
     const layout any_palette = {.least_bits = 4, .most_bits = MOST_PALETTE_BITS, .entry_bytes = 4};
     wick_view view;
     canvas_pack(&bench->front, &any_palette, &bench->packed, &view, NULL);
-    write_palette(names, WICK_NAME_STATE, view.palette, view.palette_count, out);
-    for (uint32_t cell = 0; cell < SECTION_CELLS; cell++)
-        write_u16(out, (uint16_t)view_value_at(&view, cell));
+    write_palette(names, WICK_NAME_STATE, view.palette, view.palette_count, to->body);
+    uint8_t *low = (uint8_t *)bench->buffer, *high = low + SECTION_CELLS;
+    for (uint32_t cell = 0; cell < SECTION_CELLS; cell++) {
+        const uint32_t index = view_value_at(&view, cell);
+        low[cell] = (uint8_t)index;
+        high[cell] = (uint8_t)(index >> 8);
+    }
+    streams_write_array(to, low, BYTE_ARRAY);
+    streams_write_array(to, high, BYTE_ARRAY);
 }
 
-// Says whether the section is all air.
+// Says whether the section is all air. Cells are whole nibbles or bytes, as nothing foretells or
+// repeats those that straddle bytes.
 static bool write_blocks(const mould *form, const field *blocks, name_table *names,
-                         workbench *bench, writer *out) {
+                         workbench *bench, stream_writer *to) {
     const wick_view view = field_view(blocks);
     // What is listed was tidied, and has not changed since.
     const bool is_tidy = blocks->mixed && blocks->mixed->listed;
     if (is_tidy && view.bits == 4) {
-        write_palette(names, WICK_NAME_STATE, view.palette, view.palette_count, out);
-        write_bytes(out, view.data, view.data_bytes);
+        write_palette(names, WICK_NAME_STATE, view.palette, view.palette_count, to->body);
+        streams_write_array(to, view.data, NIBBLE_ARRAY);
         return false;
     }
     canvas *sheet = &bench->front;
@@ -59,43 +61,68 @@ static bool write_blocks(const mould *form, const field *blocks, name_table *nam
     if (!is_tidy)
         canvas_tidy(sheet);
     if (sheet->count == 0) {
-        write_wide_blocks(names, bench, out);
+        write_wide_blocks(names, bench, to);
         return false;
     }
-    write_palette(names, WICK_NAME_STATE, sheet->palette, sheet->count, out);
-    const uint32_t bits = cell_bits(sheet->count);
-    if (bits > 0) {
-        sheet->painting->pack(&sheet->padded.indices, bits, bench->packed.words);
-        write_bytes(out, bench->packed.words, layout_bytes(bits));
+    write_palette(names, WICK_NAME_STATE, sheet->palette, sheet->count, to->body);
+    if (sheet->count > NIBBLE_INDICES) {
+        streams_write_array(to, sheet->padded.indices.cells, BYTE_ARRAY);
+    } else if (sheet->count > 1) {
+        sheet->painting->pack(&sheet->padded.indices, 4, bench->packed.words);
+        streams_write_array(to, bench->packed.words, NIBBLE_ARRAY);
     }
-    return bits == 0 && sheet->palette[0] == form->air;
+    return sheet->count == 1 && sheet->palette[0] == form->air;
 }
 
-// A writer's palette is tidy already, so byte indices have only to be checked and narrowed.
-static bool narrow_cells(wick_view *view, workbench *bench) {
-    if (canvas_load(&bench->front, view, NULL) != WICK_OK)
+// Completes a view that has its palette. Its cells lie in place or in the bench's back canvas.
+static bool read_cells(wick_view *view, workbench *bench, stream_reader *from) {
+    uint8_t *room = (uint8_t *)bench->back.states;
+    view->bits = view->palette_count <= NIBBLE_INDICES ? 4 : 8;
+    view->data = streams_read_array(from, room, view->bits == 4 ? NIBBLE_ARRAY : BYTE_ARRAY);
+    if (view->palette_count <= BYTE_INDICES)
+        return view->data != NULL;
+    const uint8_t *low = view->data,
+                  *high = streams_read_array(from, room + SECTION_CELLS, BYTE_ARRAY);
+    if (!low || !high)
         return false;
-    canvas_pack(&bench->front, &own_layout, &bench->packed, view, NULL);
+    uint8_t *pairs = room + 2 * SECTION_CELLS;
+    for (size_t cell = 0; cell < SECTION_CELLS; cell++) {
+        pairs[2 * cell] = low[cell];
+        pairs[2 * cell + 1] = high[cell];
+    }
+    view->bits = 16;
+    view->data = pairs;
     return true;
 }
 
+// A writer's palette is tidy, so its indices have only to be checked and narrowed, unless the
+// registry has since made one state of two.
+static wick_status take_cells(packed_section *cells, const services *lent, wick_view *view,
+                              bool merged, workbench *bench) {
+    if (view->bits == 8 || merged) {
+        TRY(canvas_load(&bench->front, view, NULL));
+        if (merged)
+            canvas_tidy(&bench->front);
+        canvas_pack(&bench->front, &own_layout, &bench->packed, view, NULL);
+    }
+    return packed_take_view(cells, lent, view, bench, NULL);
+}
+
 static wick_status read_blocks(mould *form, field *blocks, frame *cold, workbench *bench,
-                               reader *in, wick_error *error) {
-    const uint32_t count = read_palette(cold, WICK_NAME_STATE, bench->buffer, SECTION_CELLS, in);
+                               stream_reader *from, wick_error *error) {
+    const uint32_t count =
+        read_palette(cold, WICK_NAME_STATE, bench->buffer, SECTION_CELLS, &from->body);
     if (count == 1)
         blocks->value = bench->buffer[0];
-    if (count <= 1)
-        return WICK_OK;
-    wick_view view = {.bits = cell_bits(count),
-                      .palette = bench->buffer,
+    wick_view view = {.palette = bench->buffer,
                       .palette_count = count,
                       .palette_entry_bytes = sizeof *bench->buffer};
-    view.data = read_room(in, layout_bytes(view.bits));
-    if (!view.data || !read_expect(in, view.bits != 8 || narrow_cells(&view, bench)))
+    if (count <= 1 || !read_cells(&view, bench, from))
         return WICK_OK;
     packed_section cells = {0};
-    const wick_status status = packed_take_view(&cells, form->pieces.lent, &view, bench, NULL);
-    if (!read_expect(in, status != WICK_BAD_VIEW))
+    const wick_status status =
+        take_cells(&cells, form->pieces.lent, &view, cold->repeats == LEVEL_NONE, bench);
+    if (!read_expect(&from->body, status != WICK_BAD_VIEW))
         return WICK_OK;
     return status == WICK_OK && field_of_blocks(form, &cells, blocks) ? WICK_OK
                                                                       : fail_memory(error);
@@ -136,21 +163,27 @@ static bool read_biomes(mould *form, field *biomes, frame *cold, reader *in) {
 }
 
 // A height is written as its difference from the kind before, or in the first from the column
-// before. Low bytes come first, as the high ones are nearly all alike.
-static void split_steps(const uint16_t *restrict heights, const uint16_t *restrict expected,
-                        uint8_t *restrict planes) {
+// before: a plane of low bytes, and one of high bytes. Returns how many of the two are needed.
+static uint8_t split_steps(const uint16_t *restrict heights, const uint16_t *restrict expected,
+                           uint8_t *restrict planes) {
+    uint16_t differences = 0, steps = 0;
     for (size_t column = 0; column < WICK_CHUNK_COLUMNS; column++) {
         const uint16_t step = heights[column] - expected[column] + STEP_BIAS;
         planes[column] = (uint8_t)step;
         planes[WICK_CHUNK_COLUMNS + column] = (uint8_t)(step >> 8);
+        differences |= step ^ STEP_BIAS;
+        steps |= step;
     }
+    return (differences != 0) + (steps > UINT8_MAX);
 }
 
 // Takes the heights of the kind before, or zeros for the first. Says whether none passes `most`.
-static bool add_steps(uint16_t *restrict heights, const uint8_t *restrict planes, bool first,
-                      uint16_t most) {
-    for (size_t column = 0; column < WICK_CHUNK_COLUMNS; column++)
-        heights[column] += (planes[column] | planes[WICK_CHUNK_COLUMNS + column] << 8) - STEP_BIAS;
+static bool add_steps(uint16_t *restrict heights, const uint8_t *restrict planes, uint8_t count,
+                      bool first, uint16_t most) {
+    for (size_t column = 0; count > 0 && column < WICK_CHUNK_COLUMNS; column++)
+        heights[column] += planes[column] - STEP_BIAS;
+    for (size_t column = 0; count > 1 && column < WICK_CHUNK_COLUMNS; column++)
+        heights[column] += planes[WICK_CHUNK_COLUMNS + column] << 8;
     uint16_t sum = 0, excess = 0;
     for (size_t column = 0; first && column < WICK_CHUNK_COLUMNS; column++)
         heights[column] = sum += heights[column];
@@ -169,9 +202,10 @@ static void write_heightmaps(const content *all, writer *out) {
         const uint16_t *heights = (const void *)all->heights[__builtin_ctz(kinds)]->bytes;
         if (expected == shifted)
             memcpy(shifted + 1, heights, sizeof shifted - sizeof *shifted);
-        uint8_t *room = write_room(out, HEIGHT_BYTES);
-        if (room)
-            split_steps(heights, expected, room);
+        uint8_t planes[2 * WICK_CHUNK_COLUMNS];
+        const uint8_t count = split_steps(heights, expected, planes);
+        write_u8(out, count);
+        write_bytes(out, planes, (size_t)count * WICK_CHUNK_COLUMNS);
         expected = heights;
     }
 }
@@ -179,9 +213,11 @@ static void write_heightmaps(const content *all, writer *out) {
 static bool read_heightmaps(const mould *form, content *all, reader *in) {
     uint16_t heights[WICK_CHUNK_COLUMNS] = {0};
     for (uint32_t every = read_u8(in), kinds = every; kinds; kinds &= kinds - 1) {
-        const uint8_t *room = read_room(in, HEIGHT_BYTES);
+        const uint8_t count = read_u8(in),
+                      *room = read_room(in, (size_t)count * WICK_CHUNK_COLUMNS);
         const uint16_t most = (uint16_t)(form->section_count * 16);
-        if (!room || !read_expect(in, add_steps(heights, room, kinds == every, most)))
+        if (!room ||
+            !read_expect(in, count <= 2 && add_steps(heights, room, count, kinds == every, most)))
             return true;
         payload *made = payload_make(form->pieces.lent, heights, sizeof heights);
         if (!made)
@@ -193,10 +229,11 @@ static bool read_heightmaps(const mould *form, content *all, reader *in) {
 }
 
 void plain_write_content(const mould *form, const content *all, name_table *names, workbench *bench,
-                         writer *out) {
+                         stream_writer *to) {
+    writer *out = to->body;
     bool blank = all->carried_bytes == 0;
     for (int i = 0; i < form->section_count; i++)
-        blank &= write_blocks(form, &all->sections[i].blocks, names, bench, out);
+        blank &= write_blocks(form, &all->sections[i].blocks, names, bench, to);
     for (int i = 0; i < form->section_count; i++) {
         const field *biomes = &all->sections[i].biomes;
         write_biomes(biomes, names, out);
@@ -207,6 +244,7 @@ void plain_write_content(const mould *form, const content *all, name_table *name
         payloads_write(all->sections[i].payloads, out);
     if (all->data)
         write_bytes(out, all->data->bytes, all->data->length);
+    streams_end(to);
     if (blank)
         out->length = 0;
 }
@@ -225,29 +263,32 @@ static wick_status read_carried(const mould *form, content *all, reader *in, wic
     return all->data ? WICK_OK : fail_memory(error);
 }
 
-wick_status plain_read_content(mould *form, content *all, frame *cold, workbench *bench, reader *in,
-                               wick_error *error) {
+wick_status plain_read_content(mould *form, content *all, frame *cold, workbench *bench,
+                               stream_reader *from, wick_error *error) {
+    reader *in = &from->body;
     for (int i = 0; i < form->section_count; i++)
-        TRY(read_blocks(form, &all->sections[i].blocks, cold, bench, in, error));
+        TRY(read_blocks(form, &all->sections[i].blocks, cold, bench, from, error));
     for (int i = 0; i < form->section_count; i++)
         if (!read_biomes(form, &all->sections[i].biomes, cold, in))
             return fail_memory(error);
     if (!read_heightmaps(form, all, in))
         return fail_memory(error);
     TRY(read_carried(form, all, in, error));
-    return reader_status(in, "its content", error);
+    return streams_close(from, "its content", error);
 }
 
-// XORs a section's computed light onto an array.
-static void apply_computed(const wick_chunk_light *computed, int index, uint8_t *restrict array) {
+// Gives `array` XOR a section's computed light.
+static const uint8_t *apply_computed(const wick_chunk_light *computed, int index,
+                                     const uint8_t *restrict array, uint8_t *restrict out) {
     const uint32_t kind = index / computed->section_count,
                    section = index % computed->section_count;
     const uint8_t *restrict mask = computed->arrays[kind][section];
     const uint8_t both_cells = (uint8_t)(computed->levels[kind][section] * 17);
     for (uint32_t i = 0; i < WICK_LIGHT_BYTES && mask; i++)
-        array[i] ^= mask[i];
+        out[i] = array[i] ^ mask[i];
     for (uint32_t i = 0; i < WICK_LIGHT_BYTES && !mask; i++)
-        array[i] ^= both_cells;
+        out[i] = array[i] ^ both_cells;
+    return out;
 }
 
 static const uint8_t *computed_array(const wick_chunk_light *computed, int index) {
@@ -274,51 +315,51 @@ static uint32_t light_check(const mould *form, const field *light) {
 }
 
 void plain_write_light(const mould *form, const field *light, const wick_chunk_light *computed,
-                       writer *out) {
-    uint8_t codes[2 * (MAX_SECTIONS + 2)];
+                       stream_writer *to) {
+    uint8_t codes[2 * (MAX_SECTIONS + 2)], difference[WICK_LIGHT_BYTES];
     bool blank = true;
     for (int i = 0; i < light_fields(form); i++) {
         codes[i] = light_code(light, computed, i);
         blank &= codes[i] == WICK_LIGHT_ABSENT;
     }
-    if (blank)
-        return;
-    write_bytes(out, codes, light_fields(form));
+    write_bytes(to->body, codes, light_fields(form));
     for (int i = 0; i < light_fields(form); i++) {
         if (!light[i].mixed || codes[i] != WICK_LIGHT_MIXED)
             continue;
-        write_bytes(out, light[i].mixed->bytes, WICK_LIGHT_BYTES);
-        if (computed && !out->failed)
-            apply_computed(computed, i, out->bytes + out->length - WICK_LIGHT_BYTES);
+        const uint8_t *array = light[i].mixed->bytes;
+        streams_write_array(to, computed ? apply_computed(computed, i, array, difference) : array,
+                            LIGHT_ARRAY);
     }
     if (computed)
-        write_u32(out, light_check(form, light));
+        write_u32(to->body, light_check(form, light));
+    streams_end(to);
+    if (blank)
+        to->body->length = 0;
 }
 
 static bool read_light_field(mould *form, field *light, uint32_t code,
-                             const wick_chunk_light *computed, int index, reader *in) {
-    uint8_t mended[WICK_LIGHT_BYTES];
-    const uint8_t *array = code == WICK_LIGHT_MIXED    ? read_room(in, WICK_LIGHT_BYTES)
+                             const wick_chunk_light *computed, int index, stream_reader *from) {
+    uint8_t room[WICK_LIGHT_BYTES], restored[WICK_LIGHT_BYTES];
+    const uint8_t *array = code == WICK_LIGHT_MIXED    ? streams_read_array(from, room, LIGHT_ARRAY)
                            : code == LIGHT_AS_COMPUTED ? computed_array(computed, index)
                                                        : NULL;
-    if (!read_expect(in, array || code < WICK_LIGHT_MIXED || code == WICK_LIGHT_ABSENT))
+    if (!read_expect(&from->body, array || code < WICK_LIGHT_MIXED || code == WICK_LIGHT_ABSENT))
         return true;
-    if (array && computed && code == WICK_LIGHT_MIXED) {
-        array = memcpy(mended, array, sizeof mended);
-        apply_computed(computed, index, mended);
-    }
+    if (array && computed && code == WICK_LIGHT_MIXED)
+        array = apply_computed(computed, index, array, restored);
     return field_of_light(form, array, array ? WICK_LIGHT_MIXED : code, &(piece *){NULL},
                           &light[index]);
 }
 
 wick_status plain_read_light(mould *form, field *light, const wick_chunk_light *computed,
-                             reader *in, wick_error *error) {
+                             stream_reader *from, wick_error *error) {
+    reader *in = &from->body;
     const uint8_t *codes = read_room(in, light_fields(form));
     for (int i = 0; codes && i < light_fields(form); i++)
-        if (!read_light_field(form, light, codes[i], computed, i, in))
+        if (!read_light_field(form, light, codes[i], computed, i, from))
             return fail_memory(error);
     if (computed)
         read_expect(in, read_u32(in) == light_check(form, light));
     read_expect(in, in->left == 0);
-    return reader_status(in, "its light", error);
+    return streams_close(from, "its light", error);
 }

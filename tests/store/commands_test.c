@@ -5,8 +5,16 @@
 #include "anvil/loaded.h"
 #include "anvil/saved_files.h"
 #include "commands/run_host.h"
+#include "pack/file.h"
 #include "support/check.h"
 #include "support/file.h"
+#include "support/rig.h"
+
+static void find_world(char path[PATH_MAX], const char *name) {
+    snprintf(path, PATH_MAX, "%s/worlds/%s", setting("WICK_DATA"), name);
+    if (!path_is_folder(path))
+        skip();
+}
 
 static void assert_same_chunks(const char *original, const char *copy) {
     problem why;
@@ -71,6 +79,113 @@ static void odd_chunks_come_back_byte_for_byte(void **state) {
     assert_round_trip("odd", "small");
 }
 
+// As a server would: sets the first cell of each chunk's section 1, and packs again.
+static uint32_t change_every_chunk(block_table *blocks, const anvil_loaded *world) {
+    rig r;
+    problem why;
+    wick_store_api api;
+    uint32_t gold;
+    rig_open(&r, (rig_options){.registry = block_table_registry(blocks)});
+    assert_ok(wick_bind(&r.wick, WICK_STORE_API, &api, sizeof api, &error));
+    store_ref store = {.api = &api, .engine = r.wick.engine};
+    require(block_table_intern_text(blocks, (block_text){"gold_block", 10}, BLOCK_NEWEST_VERSION,
+                                    &gold, &why) &&
+                pack_file_open(&store, "w.wickworld", &why),
+            "%s", why.message);
+    for (size_t i = 0; i < world->chunk_count; i++)
+        assert_ok(api.set_block(store.engine, store.handle, world->chunks[i]->x * 16, 16,
+                                world->chunks[i]->z * 16, gold, &error));
+    require(pack_file_write(&store, WICK_PACK_FAST, "w.wickworld", NULL, &why), "%s", why.message);
+    rig_close(&r);
+    return gold;
+}
+
+static void assert_other_tags_kept(nbt_value before, nbt_value after) {
+    nbt_reader reader = nbt_reader_over(before.payload);
+    for (nbt_tag tag; nbt_next(&reader, &tag);) {
+        char name[64];
+        snprintf(name, sizeof name, "%.*s", (int)tag.name.size, tag.name.bytes);
+        const nbt_value was = nbt_read(&reader, tag.type), is = nbt_find(after, name);
+        if (!strcmp(name, "Level"))
+            assert_other_tags_kept(was, is);
+        else if (strstr("block_entities TileEntities", name)) // their order may differ
+            assert_int_equal(is.payload.size, was.payload.size);
+        else if (!strstr("sections Sections Heightmaps isLightOn", name))
+            require(is.payload.size == was.payload.size &&
+                        !memcmp(is.payload.bytes, was.payload.bytes, was.payload.size),
+                    "the tag %s differs", name);
+    }
+}
+
+static void assert_only_changed(const anvil_chunk *was, const anvil_chunk *is, uint32_t gold) {
+    problem why;
+    nbt_value before, after;
+    require(nbt_parse(was->nbt, &before, &why) && nbt_parse(is->nbt, &after, &why), "%s",
+            why.message);
+    assert_other_tags_kept(before, after);
+    assert_false(is->light_on);
+    for (int32_t y = -4; y < 8; y++)
+        for (uint32_t cell = 0; cell < WICK_SECTION_CELLS; cell += 13)
+            assert_int_equal(anvil_section_state(anvil_chunk_section(is, y), cell),
+                             y == 1 && cell == 0
+                                 ? gold
+                                 : anvil_section_state(anvil_chunk_section(was, y), cell));
+}
+
+static void assert_changes_come_back(const char *world) {
+    problem why;
+    block_table *blocks = block_table_create(&why);
+    anvil_loaded a, b;
+    require(blocks && anvil_load(&a, world, blocks, ANVIL_KEEP_NBT, &why), "%s", why.message);
+    assert_int_equal(RUN_HOST("pack", world, "--out", "w.wickworld")->status, 0);
+    const uint32_t gold = change_every_chunk(blocks, &a);
+    const host_run *run = RUN_HOST("unpack", "w.wickworld", "--out", "back", "--json");
+    require(run->status == 0, "%s", run->err);
+    assert_int_equal(number_in(run->json, "changed"), a.chunk_count);
+    require(anvil_load(&b, "back", blocks, ANVIL_KEEP_NBT, &why), "%s", why.message);
+    for (size_t i = 0; i < a.chunk_count; i++)
+        assert_only_changed(a.chunks[i], b.chunks[i], gold);
+    anvil_loaded_free(&a);
+    anvil_loaded_free(&b);
+    block_table_destroy(blocks);
+    assert_shell("rm -r back");
+}
+
+static void changed_chunks_keep_their_version_and_other_tags(void **state) {
+    (void)state;
+    store_odd_world();
+    assert_changes_come_back("odd");
+}
+
+static void the_games_chunks_keep_them_too(void **state) {
+    (void)state;
+    static const char *const worlds[] = {"overworld-1.21.3", "ocean-1.14.4"};
+    char world[PATH_MAX];
+    for (size_t i = 0; i < COUNT_OF(worlds); i++) {
+        find_world(world, worlds[i]);
+        assert_changes_come_back(world);
+    }
+}
+
+static void timestamps_come_back(void **state) {
+    (void)state;
+    store_odd_world();
+    patch_file("odd/region/r.0.0.mca", REGION_SECTOR_BYTES + 4 * 10, 1700000010, 4);
+    patch_file("odd/region/r.-1.0.mca", REGION_SECTOR_BYTES + 4 * 2, 1600000002, 4);
+    assert_int_equal(RUN_HOST("pack", "odd", "--out", "w.wickworld")->status, 0);
+    assert_int_equal(RUN_HOST("unpack", "w.wickworld", "--out", "back")->status, 0);
+    assert_shell("cd odd; for f in region/*; do cmp -i 4096 -n 4096 $f ../back/$f || exit; done");
+}
+
+// It holds the odd world. Each chunk's hash says whether it came back.
+static void the_released_pack_of_a_saved_world_still_unpacks(void **state) {
+    (void)state;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/store/version-1-anvil.wickworld", setting("WICK_TESTS"));
+    assert_int_equal(number_in(RUN_HOST("unpack", path, "--out", "back", "--json")->json, "exact"),
+                     4);
+}
+
 static void mistakes_are_named_and_nothing_is_overwritten(void **state) {
     (void)state;
     store_odd_world();
@@ -96,9 +211,7 @@ static void the_games_worlds_come_back_and_verify_alike(void **state) {
         "paper-overworld-1.20.4", "ocean-1.14.4"};
     char world[PATH_MAX];
     for (size_t i = 0; i < COUNT_OF(worlds); i++) {
-        snprintf(world, sizeof world, "%s/worlds/%s", setting("WICK_DATA"), worlds[i]);
-        if (!path_is_folder(world))
-            skip();
+        find_world(world, worlds[i]);
         assert_round_trip(world, strstr(world, "height-") ? "small" : "default");
     }
     const json_int_t exact = number_in(RUN_HOST("verify", world, "--json")->json, "exact");
@@ -133,6 +246,10 @@ static void the_benchmarks_sides_agree(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(odd_chunks_come_back_byte_for_byte),
+        scratch_test(changed_chunks_keep_their_version_and_other_tags),
+        scratch_test(the_games_chunks_keep_them_too),
+        scratch_test(timestamps_come_back),
+        scratch_test(the_released_pack_of_a_saved_world_still_unpacks),
         scratch_test(mistakes_are_named_and_nothing_is_overwritten),
         scratch_test(the_games_worlds_come_back_and_verify_alike),
         scratch_test(render_takes_a_pack_and_leaves_no_scratch),

@@ -2,13 +2,13 @@ store_test_dep = declare_dependency(
   link_with: static_library('store_rig', 'store_rig.c', dependencies: support_dep),
   dependencies: [support_dep, xxhash_dep])
 
-foreach name : ['faults', 'live', 'packs']
+foreach name : ['faults', 'format', 'live', 'packs']
   test('store ' + name,
     executable('store_@0@_test'.format(name), name + '_test.c', dependencies: store_test_dep),
     env: test_env, depends: wick_module, suite: 'store', timeout: 300)
 endforeach
 
 test('store commands',
-  executable('store_commands_test', 'commands_test.c', dependencies: run_host_dep),
+  executable('store_commands_test', 'commands_test.c', dependencies: [run_host_dep, support_dep]),
   env: test_env + {'WICK_BENCH': wick_bench.full_path()}, depends: test_depends + [wick_bench],
   suite: 'store', timeout: 600)

@@ -32,7 +32,7 @@ static wick_status id_of(void *context, uint32_t kind, const char *name, uint32_
     uint32_t number = 0;
     for (uint32_t i = 1; i < length; i++)
         number = number * 10 + (uint32_t)(name[i] - '0');
-    *id = number + names->shift;
+    *id = (names->merges_variants ? number % TOY_STATES : number) + names->shift;
     const bool lacking = names->lacks_lamps && kind == WICK_NAME_STATE && number == TOY_LAMP;
     return length > 1 && name[0] == "sb"[kind] && !lacking ? WICK_OK : WICK_ABSENT;
 }
@@ -41,7 +41,9 @@ store_rig *store_rig_open(naming names, uint32_t workers) {
     store_rig *t = must_allocate(1, sizeof *t);
     t->names = names;
     t->registry = (wick_registry){sizeof t->registry, &t->names, describe, name_of, id_of};
-    rig_open(&t->r, (rig_options){.workers = workers, .registry = &t->registry});
+    rig_open(&t->r, (rig_options){.workers = workers,
+                                  .registry = &t->registry,
+                                  .baseline_cpu = names.baseline_cpu});
     assert_ok(wick_bind(&t->r.wick, WICK_STORE_API, &t->stores, sizeof t->stores, &error));
     assert_ok(wick_bind(&t->r.wick, WICK_WORLD_API, &t->worlds, sizeof t->worlds, &error));
     assert_ok(wick_bind(&t->r.wick, WICK_EDIT_API, &t->edits, sizeof t->edits, &error));

@@ -13,8 +13,10 @@
 // Ids are `shift` above the toy numbers, which are the names.
 typedef struct naming {
     uint32_t shift;
-    bool lacks_lamps; // it has no such name
-    bool dim_torches; // they emit less
+    bool lacks_lamps;     // it has no such name
+    bool dim_torches;     // they emit less
+    bool merges_variants; // the names of a toy block's higher numbers give its lowest
+    bool baseline_cpu;
 } naming;
 
 typedef struct store_rig {

@@ -7,6 +7,7 @@
 #include "commands/pack/levels.h"
 #include "commands/saved/workspace.h"
 #include "pack/bridge.h"
+#include "pack/timestamps.h"
 #include "support/clock.h"
 
 typedef struct pack_job {
@@ -15,6 +16,7 @@ typedef struct pack_job {
     anvil_height height;
     bool has_sky;
     uint64_t chunks, unfinished, outdated, bytes;
+    timestamps saved;
     progress meter;
     bool failed;
     problem *why;
@@ -23,7 +25,9 @@ typedef struct pack_job {
 static bool take_chunk(pack_job *job, const anvil_chunk *chunk) {
     if (job->way) {
         progress_advance(&job->meter, 1);
-        return bridge_import(job->way, chunk, job->why);
+        uint32_t timestamp;
+        return timestamps_get(&job->saved, chunk->x, chunk->z, &timestamp, job->why) &&
+               bridge_import(job->way, chunk, timestamp, job->why);
     }
     job->chunks++;
     job->height = anvil_height_union(job->height, chunk->height);
@@ -97,6 +101,7 @@ static int report(const pack_job *job, const char *out, uint32_t level, double s
                    cli_count(job->bytes / job->chunks).text);
     if (job->unfinished > 0)
         cli_print_line("Left out %s unfinished chunks.", cli_count(job->unfinished).text);
+    cli_print_line("A pack holds only chunks: keep the world for its entities, poi and level.dat.");
     return STATUS_SUCCESS;
 }
 
@@ -128,7 +133,7 @@ static int run(const command *self, int argc, char **argv) {
     double started = clock_seconds();
     if (!workspace_open(&space, &options, &why))
         return cli_fail(&options.common, &why);
-    pack_job job = {.space = &space, .why = &why};
+    pack_job job = {.space = &space, .saved.folder = space.world.dimensions->folder, .why = &why};
     wick_store_api api;
     store_ref store = {.api = &api, .engine = space.wick.loader.engine};
     anvil_lock lock = {0};

@@ -11,8 +11,8 @@ static int report(const unpacked_world *made, bool as_json) {
     const uint64_t *count = made->chunks;
     uint64_t all = count[EXPORT_EXACT] + count[EXPORT_NEW] + count[EXPORT_CHANGED];
     if (count[EXPORT_CHANGED] > 0)
-        cli_warn("%s chunks have changed since they were packed, and were written with only their "
-                 "blocks, biomes, block entities and light",
+        cli_warn("%s chunks have changed since they were packed; they keep their other tags, and "
+                 "the game will work out their heightmaps",
                  cli_count(count[EXPORT_CHANGED]).text);
     if (as_json)
         return cli_print_json(

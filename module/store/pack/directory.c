@@ -174,6 +174,18 @@ static wick_status read_entries(directory *pack, reader *in, reader *records, wi
     return WICK_OK;
 }
 
+// A later writer may add what this module can do without, or mark what it cannot.
+static wick_status skip_extras(reader *in, wick_error *error) {
+    while (in->left > 0 && !in->failed) {
+        const uint32_t tag = read_u32(in);
+        if (read_room(in, read_u32(in)) && tag & 1)
+            return fail(error, WICK_UNSUPPORTED,
+                        "the pack needs extra %u of its format, which this module does not know",
+                        tag);
+    }
+    return WICK_OK;
+}
+
 wick_status directory_open(directory *pack, wick_engine *engine, const void *bytes, uint64_t length,
                            wick_error *error) {
     *pack = (directory){.engine = engine};
@@ -188,7 +200,8 @@ wick_status directory_open(directory *pack, wick_engine *engine, const void *byt
     TRY(data_read(&pack->data, &engine->lent, &in, error));
     TRY(pack_names_read(&pack->names, &engine->lent, &in, error));
     TRY(read_entries(pack, &in, &records, error));
-    read_expect(&in, in.left == 0 && records.left == 0);
+    TRY(skip_extras(&in, error));
+    read_expect(&in, records.left == 0);
     return reader_status(&in, "the pack's directory", error);
 }
 
