@@ -109,16 +109,16 @@ typedef struct wick_buffer_info {
 #define WICK_EVENT_HEIGHTMAP 0x208U
 
 // How a run stands.
-#define WICK_EDIT_WRITING 0U
-#define WICK_EDIT_WRITTEN 1U
-#define WICK_EDIT_CANCELLED 2U
-#define WICK_EDIT_FAILED 3U
+#define WICK_PHASE_WRITING 0U
+#define WICK_PHASE_WRITTEN 1U
+#define WICK_PHASE_CANCELLED 2U
+#define WICK_PHASE_FAILED 3U
 
 // Allocated by the host, which sets `size`. It is about the latest run.
 typedef struct wick_edit_info {
     uint32_t size;
     uint32_t run;            // WICK_RUN_*
-    uint32_t phase;          // WICK_EDIT_WRITING or how it ended
+    uint32_t phase;          // WICK_PHASE_WRITING or how it ended
     uint32_t lit;            // 1 once WICK_EVENT_EDIT_LIT is in the queue
     uint32_t chunks;         // that the edit touches
     uint32_t chunks_done;    // those that are as the run wants them

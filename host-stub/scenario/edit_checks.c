@@ -70,11 +70,11 @@ static const named_edit *take_info(scenario *s, words *line, wick_edit_info *inf
 }
 
 static const char *phase_name(const wick_edit_info *info) {
-    if (info->phase == WICK_EDIT_WRITING)
+    if (info->phase == WICK_PHASE_WRITING)
         return info->chunks_waiting > 0 ? "waiting" : "writing";
-    if (info->phase == WICK_EDIT_WRITTEN)
+    if (info->phase == WICK_PHASE_WRITTEN)
         return info->lit ? "lit" : "written";
-    return info->phase == WICK_EDIT_CANCELLED ? "cancelled" : "failed";
+    return info->phase == WICK_PHASE_CANCELLED ? "cancelled" : "failed";
 }
 
 static bool expect_phase(scenario *s, words *line, problem *why) {

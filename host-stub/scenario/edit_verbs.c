@@ -102,7 +102,7 @@ static bool play_flush(scenario *s, words *line, problem *why) {
 static bool is_writing(scenario *s, wick_handle handle, bool *writing, problem *why) {
     wick_edit_info info = {.size = sizeof info};
     const bool known = EDIT_CALL(&s->live, why, edit_info, handle, &info);
-    *writing = info.phase == WICK_EDIT_WRITING;
+    *writing = info.phase == WICK_PHASE_WRITING;
     return known;
 }
 

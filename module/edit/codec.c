@@ -282,6 +282,6 @@ wick_status decode_edit(codec *coder, reader *in, world *w, edit **out, wick_err
         TRY(edit_add_piece(job, &model, error));
     }
     job->run = run % RUNS;
-    job->outcome = job->done[job->run] == job->count ? WICK_EDIT_WRITTEN : WICK_EDIT_CANCELLED;
+    job->outcome = job->done[job->run] == job->count ? WICK_PHASE_WRITTEN : WICK_PHASE_CANCELLED;
     return WICK_OK;
 }

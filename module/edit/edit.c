@@ -103,7 +103,7 @@ wick_status edit_find(wick_engine *engine, wick_handle handle, edit **out, wick_
 static void show(edit *job) {
     const bool ended = job->stage == AT_REST || job->stage == LIGHTING;
     job->shown = (wick_edit_info){.run = job->run,
-                                  .phase = ended ? job->outcome : WICK_EDIT_WRITING,
+                                  .phase = ended ? job->outcome : WICK_PHASE_WRITING,
                                   .lit = job->stage == AT_REST,
                                   .chunks_waiting = job->parked,
                                   .skipped_cells = job->skipped};
@@ -149,7 +149,7 @@ void edit_request(edit *job, const request *next) {
     pthread_mutex_lock(&table->lock);
     if (!next->starts && list_linked(&job->asked.link))
         job->asked.stops = true;
-    else if (next->starts || job->shown.phase == WICK_EDIT_WRITING)
+    else if (next->starts || job->shown.phase == WICK_PHASE_WRITING)
         leave_request(table, job, next);
     pthread_mutex_unlock(&table->lock);
 }

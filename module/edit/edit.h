@@ -71,7 +71,7 @@ typedef struct edit {
     stage stage;
     list turn; // in the desk's list for its stage
     uint32_t run, flags;
-    uint32_t outcome; // WICK_EDIT_WRITING until the run is bound to end
+    uint32_t outcome; // WICK_PHASE_WRITING until the run is bound to end
     uint32_t cursor;  // the next piece to sweep, or to see lit
     uint32_t done[RUNS], queued, parked;
     list ready;

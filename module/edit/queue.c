@@ -73,7 +73,7 @@ void lane_wake(desk *table, int32_t x, int32_t z) {
 void edit_review(edit *job) {
     desk *table = world_desk(job->w);
     if (job->stage == WRITING && job->queued == 0) {
-        job->outcome = job->outcome == WICK_EDIT_WRITING ? WICK_EDIT_WRITTEN : job->outcome;
+        job->outcome = job->outcome == WICK_PHASE_WRITING ? WICK_PHASE_WRITTEN : job->outcome;
         job->stage = ENDING;
         list_remove(&job->turn);
     }

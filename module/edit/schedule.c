@@ -34,12 +34,12 @@ static void start_sweep(edit *job, uint32_t outcome) {
 
 static void fail_edit(const piece *part, const wick_error *cause) {
     edit *job = part->owner;
-    if (job->outcome != WICK_EDIT_WRITING)
+    if (job->outcome != WICK_PHASE_WRITING)
         return;
     job->fault = *cause;
     job->fault_x = part->x;
     job->fault_z = part->z;
-    start_sweep(job, WICK_EDIT_FAILED);
+    start_sweep(job, WICK_PHASE_FAILED);
 }
 
 static void take_requests(desk *table) {
@@ -56,10 +56,10 @@ static void take_requests(desk *table) {
             job->run = asked.run;
             job->flags = asked.flags;
             job->skipped = 0;
-            start_sweep(job, WICK_EDIT_WRITING);
+            start_sweep(job, WICK_PHASE_WRITING);
         }
-        if (asked.stops && job->outcome == WICK_EDIT_WRITING)
-            start_sweep(job, WICK_EDIT_CANCELLED);
+        if (asked.stops && job->outcome == WICK_PHASE_WRITING)
+            start_sweep(job, WICK_PHASE_CANCELLED);
     }
     table->has_requests = false;
     pthread_mutex_unlock(&table->lock);
@@ -98,7 +98,7 @@ static wick_status sweep_piece(edit *job, wick_error *error) {
     piece *part = &job->pieces[job->cursor];
     if (piece_queued(part))
         piece_dequeue(part);
-    if (job->outcome != WICK_EDIT_WRITING || piece_done(part, job->run)) {
+    if (job->outcome != WICK_PHASE_WRITING || piece_done(part, job->run)) {
         job->cursor++;
         return WICK_OK;
     }
@@ -121,7 +121,7 @@ static wick_status sweep_piece(edit *job, wick_error *error) {
 static wick_status sweep(desk *table, budget *allowed, wick_error *error) {
     for (uint32_t steps = 0; !list_empty(&table->sweeping);) {
         edit *job = CONTAINER_OF(table->sweeping.next, edit, turn);
-        if (job->cursor == job->count || (job->outcome != WICK_EDIT_WRITING && job->queued == 0)) {
+        if (job->cursor == job->count || (job->outcome != WICK_PHASE_WRITING && job->queued == 0)) {
             edit_set_stage(job, WRITING);
             edit_show(job);
             continue;
@@ -317,18 +317,18 @@ static wick_status write_pieces(world *w, edit *only, budget *allowed, wick_erro
 }
 
 static wick_status tell_ending(edit *job, wick_error *error) {
-    static const uint32_t kinds[] = {[WICK_EDIT_WRITTEN] = WICK_EVENT_EDIT_WRITTEN,
-                                     [WICK_EDIT_CANCELLED] = WICK_EVENT_EDIT_CANCELLED,
-                                     [WICK_EDIT_FAILED] = WICK_EVENT_EDIT_FAILED};
+    static const uint32_t kinds[] = {[WICK_PHASE_WRITTEN] = WICK_EVENT_EDIT_WRITTEN,
+                                     [WICK_PHASE_CANCELLED] = WICK_EVENT_EDIT_CANCELLED,
+                                     [WICK_PHASE_FAILED] = WICK_EVENT_EDIT_FAILED};
     TRY(world_take_notices(job->w, error));
-    const bool failed = job->outcome == WICK_EDIT_FAILED;
+    const bool failed = job->outcome == WICK_PHASE_FAILED;
     const uint32_t length = failed ? (uint32_t)strlen(job->fault.message) + 1 : 0;
     posted_event *ending = edit_event(job, kinds[job->outcome], failed ? job->fault_x : 0,
                                       failed ? job->fault_z : 0, length);
     if (!ending)
         return fail_memory(error);
     memcpy(ending->bytes, job->fault.message, length);
-    const bool cancelled = job->outcome == WICK_EDIT_CANCELLED;
+    const bool cancelled = job->outcome == WICK_PHASE_CANCELLED;
     ending->event.value = failed      ? (uint64_t)job->fault.status
                           : cancelled ? job->done[job->run]
                                       : job->skipped;
@@ -404,9 +404,9 @@ wick_status edit_sync(edit *job, wick_error *error) {
     TRY(write_pieces(job->w, job, &unlimited, error));
     if (job->stage == ENDING)
         TRY(tell_ending(job, error));
-    if (job->outcome == WICK_EDIT_FAILED)
+    if (job->outcome == WICK_PHASE_FAILED)
         return fail(error, job->fault.status, "%s", job->fault.message);
-    if (job->outcome == WICK_EDIT_CANCELLED)
+    if (job->outcome == WICK_PHASE_CANCELLED)
         return fail(error, WICK_INVALID, "the edit was cancelled after %u of its %u chunks",
                     job->done[job->run], job->count);
     for (uint32_t i = 0; i < job->count && job->parked > 0; i++)

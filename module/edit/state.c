@@ -39,7 +39,7 @@ static void save_edit(codec *coder, const edit *job, writer *out) {
     write_u32(out, job->cursor);
     write_u64(out, job->skipped);
     write_u64(out, job->change_number);
-    if (job->outcome == WICK_EDIT_FAILED) {
+    if (job->outcome == WICK_PHASE_FAILED) {
         write_i32(out, job->fault_x);
         write_i32(out, job->fault_z);
         write_i32(out, job->fault.status);
@@ -62,7 +62,7 @@ static void restore_run(edit *job, reader *in, request *asked) {
     job->cursor = read_u32(in);
     job->skipped = read_u64(in);
     job->change_number = read_u64(in);
-    if (job->outcome == WICK_EDIT_FAILED) {
+    if (job->outcome == WICK_PHASE_FAILED) {
         job->fault_x = read_i32(in);
         job->fault_z = read_i32(in);
         job->fault.status = read_i32(in);
@@ -71,8 +71,8 @@ static void restore_run(edit *job, reader *in, request *asked) {
             read_bytes(in, job->fault.message, length);
     }
     if (read_expect(in, asked->run < RUNS && saved_stage <= LIGHTING && job->cursor <= job->count &&
-                            job->outcome <= WICK_EDIT_FAILED &&
-                            (saved_stage < ENDING || job->outcome != WICK_EDIT_WRITING)))
+                            job->outcome <= WICK_PHASE_FAILED &&
+                            (saved_stage < ENDING || job->outcome != WICK_PHASE_WRITING)))
         job->stage = saved_stage;
 }
 

@@ -28,12 +28,12 @@ static void a_flush_keeps_to_its_units(void **state) {
     const wick_handle edit = flush_fill(e, FLOOR, TOY_ORE, 0);
     assert_int_equal(editor_state(e, LOW, 3, LOW), TOY_AIR);
     for (uint32_t done = 1; done <= CHUNKS; done++) {
-        assert_int_equal(info_of(e, edit).phase, WICK_EDIT_WRITING);
+        assert_int_equal(info_of(e, edit).phase, WICK_PHASE_WRITING);
         tick(e, 1);
         assert_int_equal(info_of(e, edit).chunks_done, done);
         assert_int_equal(LAST(e, WICK_EVENT_EDIT_PROGRESS).value, done);
     }
-    assert_int_equal(info_of(e, edit).phase, WICK_EDIT_WRITTEN);
+    assert_int_equal(info_of(e, edit).phase, WICK_PHASE_WRITTEN);
     assert_int_equal(LAST(e, WICK_EVENT_EDIT_WRITTEN).subject, edit);
 }
 
@@ -75,7 +75,7 @@ static void a_small_edit_does_not_wait(void **state) {
     const wick_handle small = flush_fill(e, ONE_CELL(HIGH, 3, HIGH), TOY_GLASS, 0);
     for (int i = 0; i < 4; i++)
         tick(e, 1);
-    assert_int_equal(info_of(e, small).phase, WICK_EDIT_WRITTEN);
+    assert_int_equal(info_of(e, small).phase, WICK_PHASE_WRITTEN);
     assert_int_equal(info_of(e, large).chunks_done, 3);
     live_settle(&e->host);
     assert_int_equal(editor_state(e, HIGH, 3, HIGH), TOY_GLASS);
@@ -155,7 +155,7 @@ static void an_edit_fails_at_a_missing_chunk(void **state) {
     live_settle(&e->host);
     assert_ok(WORLDS(e, exclude_chunk, 1, 1));
     live_settle(&e->host);
-    assert_int_equal(info_of(e, edit).phase, WICK_EDIT_FAILED);
+    assert_int_equal(info_of(e, edit).phase, WICK_PHASE_FAILED);
     assert_int_equal(LAST(e, WICK_EVENT_EDIT_FAILED).value, WICK_ABSENT);
 }
 

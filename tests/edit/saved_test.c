@@ -107,7 +107,8 @@ static void an_edit_goes_on_after_a_restart(void **state) {
     *e->world = *kept;
     wick_handle edit;
     assert_ok(EDITS(e, load_edit, e->host.world, saved.bytes, saved.length, &edit));
-    assert_true(info_of(e, edit).phase == WICK_EDIT_CANCELLED && info_of(e, edit).chunks_done == 1);
+    assert_true(info_of(e, edit).phase == WICK_PHASE_CANCELLED &&
+                info_of(e, edit).chunks_done == 1);
     assert_ok(EDITS(e, redo, edit, 0));
     assert_ok(EDITS(e, sync, edit));
     assert_int_equal(editor_state(e, 20, 0, 0), TOY_TORCH);
