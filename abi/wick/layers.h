@@ -30,8 +30,8 @@ typedef struct wick_audience_options {
 } wick_audience_options;
 
 // Kinds of layer. Both carry messages.
-#define WICK_CHUNK_LAYER 1U
-#define WICK_ENTITY_LAYER 2U
+#define WICK_LAYER_CHUNKS 1U
+#define WICK_LAYER_ENTITIES 2U
 
 // Shapes of a view, in chunks from the one that the viewer stands in.
 #define WICK_SIGHT_DISC 0U   // dx * dx + dz * dz <= distance * distance
@@ -139,7 +139,7 @@ typedef struct wick_layers_api {
     // Drops it with its layers, viewers, entities, messages and deliveries.
     wick_status (*destroy_audience)(wick_engine *engine, wick_handle audience, wick_error *error);
 
-    // `kind` is WICK_CHUNK_LAYER or WICK_ENTITY_LAYER. It lasts until it or the audience ends.
+    // `kind` is WICK_LAYER_CHUNKS or WICK_LAYER_ENTITIES. It lasts until it or the audience ends.
     wick_status (*create_layer)(wick_engine *engine, wick_handle audience, uint32_t kind,
                                 wick_handle *layer, wick_error *error);
 

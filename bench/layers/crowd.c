@@ -39,7 +39,7 @@ static bool gather(crowd *self, problem *why) {
     wick_status status = self->layers.create_audience(engine, NULL, &self->audience, &error);
     if (status == WICK_OK)
         status =
-            self->layers.create_layer(engine, self->audience, WICK_ENTITY_LAYER, &layer, &error);
+            self->layers.create_layer(engine, self->audience, WICK_LAYER_ENTITIES, &layer, &error);
     uint64_t random = 1;
     for (size_t i = 0; i < CROWD_VIEWERS && status == WICK_OK; i++)
         status = add_viewer(self, layer, i, &random, &error);

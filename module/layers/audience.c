@@ -48,14 +48,14 @@ void audience_destroy(audience *crowd) {
 }
 
 wick_status layer_create(audience *crowd, uint32_t kind, layer **out, wick_error *error) {
-    if (kind != WICK_CHUNK_LAYER && kind != WICK_ENTITY_LAYER)
+    if (kind != WICK_LAYER_CHUNKS && kind != WICK_LAYER_ENTITIES)
         return fail(error, WICK_INVALID, "%u is not a kind of layer", kind);
     if (crowd->layer_count == WICK_MAX_LAYERS)
         return fail(error, WICK_LIMIT, "the audience has %u layers already", WICK_MAX_LAYERS);
     layer *made = memory_take(audience_memory(crowd), sizeof *made);
     if (!made)
         return fail_memory(error);
-    const bool of_entities = kind == WICK_ENTITY_LAYER;
+    const bool of_entities = kind == WICK_LAYER_ENTITIES;
     *made = (layer){
         .owner = crowd, .kind = kind, .order = (uint64_t)of_entities << 63 | crowd->layers_made++};
     list_append(&crowd->layers[of_entities], &made->link);
@@ -88,6 +88,6 @@ wick_status layer_find(audience *crowd, wick_handle handle, uint32_t kind, layer
         return handle_refuse(handle, "layer of this audience", error);
     if (kind && (*out)->kind != kind)
         return fail(error, WICK_INVALID, "0x%llx is not %s layer", (unsigned long long)handle,
-                    kind == WICK_CHUNK_LAYER ? "a chunk" : "an entity");
+                    kind == WICK_LAYER_CHUNKS ? "a chunk" : "an entity");
     return WICK_OK;
 }

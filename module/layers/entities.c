@@ -84,7 +84,7 @@ static wick_status read_placement(audience *crowd, const wick_entity *wanted, pl
         return fail(error, WICK_INVALID, "an entity's id must not be 0");
     if (!wanted->layer)
         return WICK_OK;
-    TRY(layer_find(crowd, wanted->layer, WICK_ENTITY_LAYER, &to->layer, error));
+    TRY(layer_find(crowd, wanted->layer, WICK_LAYER_ENTITIES, &to->layer, error));
     return spot_of_position(wanted->x, 0, wanted->z, &to->spot, error);
 }
 

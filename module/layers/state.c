@@ -108,7 +108,7 @@ static wick_status restore_sight(const restoring *from, viewer *who, moment when
         return fail_memory(error);
     for (uint32_t i = 0; i < count && !in->failed; i++) {
         layer *next = read_layer(from, when);
-        if (read_expect(in, next && (i == 0 || (next->kind == WICK_ENTITY_LAYER &&
+        if (read_expect(in, next && (i == 0 || (next->kind == WICK_LAYER_ENTITIES &&
                                                 next->order > seen->layers[i - 1]->order))))
             seen->layers[seen->layer_count++] = next;
     }
@@ -152,7 +152,7 @@ static wick_status restore_entity(const restoring *from, wick_error *error) {
     what->replaced = read_u8(from->in);
     for (moment when = WAS; when <= NOW; when++) {
         layer *in = what->at[when].layer = read_layer(from, when);
-        read_expect(from->in, !in || in->kind == WICK_ENTITY_LAYER);
+        read_expect(from->in, !in || in->kind == WICK_LAYER_ENTITIES);
         what->at[when].spot = read_spot(from->in);
     }
     return reader_status(from->in, SUBJECT, error);

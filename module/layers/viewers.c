@@ -68,11 +68,11 @@ static wick_status set_layers(viewer *who, const wick_sight *wanted, keyed *foun
     size_t count = 0;
     layer *next;
     if (wanted->chunk_layer) {
-        TRY(layer_find(who->owner, wanted->chunk_layer, WICK_CHUNK_LAYER, &next, error));
+        TRY(layer_find(who->owner, wanted->chunk_layer, WICK_LAYER_CHUNKS, &next, error));
         found[count++] = (keyed){.key = next->order, .object = next};
     }
     for (uint32_t i = 0; i < wanted->entity_layer_count; i++) {
-        TRY(layer_find(who->owner, wanted->entity_layers[i], WICK_ENTITY_LAYER, &next, error));
+        TRY(layer_find(who->owner, wanted->entity_layers[i], WICK_LAYER_ENTITIES, &next, error));
         found[count++] = (keyed){.key = next->order, .object = next};
     }
     if (!viewer_reserve(who, count))

@@ -36,7 +36,7 @@ static inline bool sight_holds(const sight *seen, placement at) {
 }
 
 static inline layer *sight_chunk_layer(const sight *seen) {
-    return seen->layer_count && seen->layers[0]->kind == WICK_CHUNK_LAYER ? seen->layers[0] : NULL;
+    return seen->layer_count && seen->layers[0]->kind == WICK_LAYER_CHUNKS ? seen->layers[0] : NULL;
 }
 
 #endif

@@ -44,8 +44,8 @@ static int set_up(void **state) {
     assert_ok(wick_bind(&host.wick, WICK_LAYERS_API, &api, sizeof api, &error));
     const wick_audience_options options = {.size = sizeof options, .tick_bytes = TICK_BYTES};
     assert_ok(api.create_audience(host.wick.engine, &options, &audience, &error));
-    assert_ok(CALL(create_layer, WICK_CHUNK_LAYER, &chunks));
-    assert_ok(CALL(create_layer, WICK_ENTITY_LAYER, &players));
+    assert_ok(CALL(create_layer, WICK_LAYER_CHUNKS, &chunks));
+    assert_ok(CALL(create_layer, WICK_LAYER_ENTITIES, &players));
     const wick_sight *sight = SIGHT(.distance = 2, .chunk_layer = chunks, .entity_layers = &players,
                                     .entity_layer_count = 1);
     assert_ok(CALL(create_viewer, sight, 0, &alice));

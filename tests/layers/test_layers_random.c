@@ -70,7 +70,7 @@ static void change_layers(game *g) {
         CALL(destroy_layer, g->model.layers[kind][index]);
         oracle_destroy_layer(&g->model, kind, index);
     } else {
-        CALL(create_layer, kind ? WICK_ENTITY_LAYER : WICK_CHUNK_LAYER,
+        CALL(create_layer, kind ? WICK_LAYER_ENTITIES : WICK_LAYER_CHUNKS,
              &g->model.layers[kind][*count]);
         ++*count;
     }

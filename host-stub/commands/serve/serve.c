@@ -52,10 +52,10 @@ static bool open_layers(server *self) {
     return session_bind(&self->live.wick, WICK_LAYERS_API, &self->layers, sizeof self->layers,
                         &self->why) &&
            SERVER_CALL(self, self->layers.create_audience, &options, &self->audience) &&
-           LAYERS_CALL(self, create_layer, WICK_CHUNK_LAYER, &self->land_layer) &&
-           LAYERS_CALL(self, create_layer, WICK_CHUNK_LAYER, &self->loader_layer) &&
-           LAYERS_CALL(self, create_layer, WICK_ENTITY_LAYER, &self->player_layer) &&
-           LAYERS_CALL(self, create_layer, WICK_ENTITY_LAYER, &self->spectator_layer);
+           LAYERS_CALL(self, create_layer, WICK_LAYER_CHUNKS, &self->land_layer) &&
+           LAYERS_CALL(self, create_layer, WICK_LAYER_CHUNKS, &self->loader_layer) &&
+           LAYERS_CALL(self, create_layer, WICK_LAYER_ENTITIES, &self->player_layer) &&
+           LAYERS_CALL(self, create_layer, WICK_LAYER_ENTITIES, &self->spectator_layer);
 }
 
 static bool open_game(server *self, const serve_arguments *given) {
