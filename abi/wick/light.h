@@ -21,8 +21,11 @@
 
 // A light array holds two cells a byte, low nibble first, in the order of wick_cell_index.
 #define WICK_LIGHT_BYTES 2048U
-// In place of a level: the section's cells differ, and it has an array.
-#define WICK_LIGHT_MIXED 16U
+
+// In place of a level from 0 to 15. Each call says which of them it can give.
+#define WICK_LEVEL_MIXED 16U       // the section's cells differ, and it has an array
+#define WICK_LEVEL_ABSENT 17U      // a store has no light of this kind for the section
+#define WICK_LEVEL_NOT_READY 0xFFU // the chunk is not loaded, or its light is not known yet
 
 // The light of one chunk, from the section below the world to the one above it.
 typedef struct wick_chunk_light {
@@ -30,7 +33,7 @@ typedef struct wick_chunk_light {
     int32_t x, z;
     int32_t first_section;  // the section y of entry 0
     uint32_t section_count; // the world's sections and two more
-    // By kind, then by section: the level of all its cells and NULL, or WICK_LIGHT_MIXED and an
+    // By kind, then by section: the level of all its cells and NULL, or WICK_LEVEL_MIXED and an
     // array. A uniform section never has an array. Without a sky, all sky levels are 0.
     const uint8_t *levels[2];
     const uint8_t *const *arrays[2];
@@ -72,7 +75,7 @@ typedef struct wick_light_job {
 // They merge while they wait, so a section comes once, with its latest light.
 
 // A section's light has changed. x, y, z: the section, which may be just outside the world.
-// detail: the kind of light. value: the level of all its cells, or WICK_LIGHT_MIXED with an array
+// detail: the kind of light. value: the level of all its cells, or WICK_LEVEL_MIXED with an array
 // in data. A chunk that was loaded without trusted light first gets one for every section.
 #define WICK_EVENT_LIGHT 0x100U
 // Follows a chunk's WICK_EVENT_LIGHTs, and also tells when it has become complete or partial.
@@ -99,9 +102,6 @@ typedef struct wick_light_job {
 typedef struct wick_block_pos {
     int32_t x, y, z;
 } wick_block_pos;
-
-// In place of a level: the chunk is not loaded, or its light is not known yet.
-#define WICK_LIGHT_NOT_READY 0xFFU
 
 // Only the sections that have changed since the last packet of this chunk with this flag.
 #define WICK_PACKET_CHANGES 1U
@@ -139,7 +139,7 @@ typedef struct wick_light_api {
 
     // Lights one section with nothing around it; for WICK_SKY_LIGHT, open sky falls onto it.
     // `flags` are WICK_WORLD_*. Sets `*level` to the level of all its cells, or to
-    // WICK_LIGHT_MIXED; only then is the host's `array` of WICK_LIGHT_BYTES written.
+    // WICK_LEVEL_MIXED; only then is the host's `array` of WICK_LIGHT_BYTES written.
     wick_status (*light_section)(wick_engine *engine, const wick_view *blocks, uint32_t kind,
                                  uint32_t flags, uint8_t *array, uint32_t *level,
                                  wick_error *error);
@@ -165,7 +165,7 @@ typedef struct wick_light_api {
     wick_status (*get_level)(wick_engine *engine, wick_handle world, uint32_t kind, int32_t x,
                              int32_t y, int32_t z, uint32_t *level, wick_error *error);
 
-    // Writes a level or WICK_LIGHT_NOT_READY for each position into the host's `levels`.
+    // Writes a level or WICK_LEVEL_NOT_READY for each position into the host's `levels`.
     wick_status (*get_levels)(wick_engine *engine, wick_handle world, uint32_t kind,
                               const wick_block_pos *positions, uint32_t count, uint32_t stride,
                               uint8_t *levels, wick_error *error);

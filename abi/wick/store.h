@@ -35,8 +35,6 @@
 
 // A chunk's columns, by z and then x.
 #define WICK_CHUNK_COLUMNS 256U
-// In place of a level: the store has no light of this kind for the section.
-#define WICK_LIGHT_ABSENT 17U
 
 // The host's own compression of chunks, whose plain bytes docs/pack-format.md describes.
 // Threads: any, and several at once. Lifetime: the functions and `context` must outlive the family,
@@ -218,7 +216,7 @@ typedef struct wick_store_api {
     wick_status (*get_store_data)(wick_engine *engine, wick_handle store, void *bytes,
                                   uint32_t capacity, uint32_t *length, wick_error *error);
 
-    // Sets `*level` to the level of all cells, to WICK_LIGHT_ABSENT, or to WICK_LIGHT_MIXED; only
+    // Sets `*level` to the level of all cells, to WICK_LEVEL_ABSENT, or to WICK_LEVEL_MIXED; only
     // then is `array` of WICK_LIGHT_BYTES written. The section may be one of the outer two.
     wick_status (*get_light)(wick_engine *engine, wick_handle store, uint32_t kind, int32_t x,
                              int32_t section_y, int32_t z, uint8_t *array, uint32_t *level,

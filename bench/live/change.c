@@ -99,7 +99,7 @@ static bool same_light(const change_bench *self, problem *why) {
     for (size_t entry = 0; entry < ours->entry_count; entry++) {
         const uint8_t level = *light_copy_level(ours, entry);
         if (level != *light_copy_level(theirs, entry) ||
-            (level == WICK_LIGHT_MIXED &&
+            (level == WICK_LEVEL_MIXED &&
              memcmp(light_copy_array(ours, entry), light_copy_array(theirs, entry),
                     WICK_LIGHT_BYTES) != 0))
             return problem_set(why, "the light of a section differs");

@@ -146,5 +146,5 @@ uint32_t grid_pack(const queue_world *world, const uint8_t *restrict levels,
         return levels[0];
     for (size_t i = 0; i < WICK_LIGHT_BYTES; i++)
         array[i] = (uint8_t)(levels[2 * i] | levels[2 * i + 1] << 4);
-    return WICK_LIGHT_MIXED;
+    return WICK_LEVEL_MIXED;
 }

@@ -80,7 +80,7 @@ void grid_make_uniform(queue_section *section, uint16_t trait);
 void grid_make_writable(queue_world *world, uint32_t section, uint32_t kind);
 // Takes the present levels as those that the next batch starts from.
 void grid_settle(queue_world *world);
-// Returns the level of all cells, or WICK_LIGHT_MIXED; only then is `array` written.
+// Returns the level of all cells, or WICK_LEVEL_MIXED; only then is `array` written.
 uint32_t grid_pack(const queue_world *world, const uint8_t *levels, uint8_t *array);
 
 static inline uint32_t grid_stack_at(const queue_world *world, int32_t x, int32_t z) {

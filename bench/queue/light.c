@@ -153,8 +153,8 @@ static wick_status deliver_chunk(queue_world *world, int32_t x, int32_t z,
             uint32_t level =
                 queue_read_light(world, kind, x, light.first_section + (int32_t)i, z, array);
             levels[kind][i] = (uint8_t)level;
-            arrays[kind][i] = level == WICK_LIGHT_MIXED ? array : NULL;
-            array += level == WICK_LIGHT_MIXED ? WICK_LIGHT_BYTES : 0;
+            arrays[kind][i] = level == WICK_LEVEL_MIXED ? array : NULL;
+            array += level == WICK_LEVEL_MIXED ? WICK_LIGHT_BYTES : 0;
         }
     return deliver(context, &light);
 }

@@ -43,7 +43,7 @@ bool queue_light(queue_world *world, const wick_supplier *supplier, problem *why
 bool queue_deliver(queue_world *world, wick_status (*deliver)(void *, const wick_chunk_light *),
                    void *context, problem *why);
 
-// Returns the level of all cells of a section, or WICK_LIGHT_MIXED; only then is `array` written.
+// Returns the level of all cells of a section, or WICK_LEVEL_MIXED; only then is `array` written.
 // The section must lie in the area, or just below or above it.
 uint32_t queue_read_light(const queue_world *world, uint32_t kind, int32_t x, int32_t section_y,
                           int32_t z, uint8_t *array);

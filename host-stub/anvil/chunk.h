@@ -31,7 +31,7 @@ typedef struct anvil_section {
     uint32_t palette_count;
     uint8_t bits;    // for each index; 0 without words
     bool has_blocks; // some cell is not air
-    // By kind of light: the level of all cells, WICK_LIGHT_MIXED with an array, or
+    // By kind of light: the level of all cells, WICK_LEVEL_MIXED with an array, or
     // ANVIL_LIGHT_ABSENT.
     uint8_t levels[2];
     bool starlight_sky_dark; // Starlight says that an absent sky array means 0

@@ -59,7 +59,7 @@ static bool plan_light(const section_outline *stored, unsigned keep, anvil_secti
         if (!(keep & ANVIL_KEEP_LIGHT))
             continue;
         bool uniform = is_uniform(array.bytes);
-        section->levels[kind] = uniform ? array.bytes[0] & 15 : WICK_LIGHT_MIXED;
+        section->levels[kind] = uniform ? array.bytes[0] & 15 : WICK_LEVEL_MIXED;
         section->arrays[kind] = uniform ? NULL : array.bytes;
     }
     int64_t state;

@@ -151,7 +151,7 @@ wick_handle open_world(Wick &wick, Chunks &chunks) {
 
 void keep_light(Chunks &chunks, const wick_event &event) {
     LightArray &array = chunks.at({event.x, event.z}).light[event.detail][event.y];
-    if (event.value == WICK_LIGHT_MIXED)
+    if (event.value == WICK_LEVEL_MIXED)
         std::copy_n(static_cast<const uint8_t *>(event.data), array.size(), array.begin());
     else
         array.fill(static_cast<uint8_t>(event.value * 0x11));

@@ -138,9 +138,9 @@ static bool mend_light(bridge *way, const cut *what, nbt_output *out, problem *w
     if (!BRIDGE_CALL(way, why, get_light, what->arguments[0], what->x, what->section_y, what->z,
                      array, &level))
         return false;
-    if (level < WICK_LIGHT_MIXED)
+    if (level < WICK_LEVEL_MIXED)
         memset(array, (int)level * 17, sizeof array);
-    if (level != WICK_LIGHT_ABSENT)
+    if (level != WICK_LEVEL_ABSENT)
         nbt_put_bytes(out, array, sizeof array);
     return true;
 }

@@ -38,7 +38,7 @@ static bool copy_trusted_light(opener *job, host_chunk *chunk, problem *why) {
         const int32_t y = job->s->world.min_section - 1 + (int32_t)(i / 2);
         if (!STORE_CALL(job, why, get_light, i % 2, chunk->x, y, chunk->z, array, &level))
             return false;
-        if (level != WICK_LIGHT_ABSENT &&
+        if (level != WICK_LEVEL_ABSENT &&
             !host_chunk_store_light(chunk, i % 2, i / 2, level, array))
             return problem_set(why, "out of memory");
     }

@@ -141,7 +141,7 @@ static bool check_queries(scenario *s, const host_chunk *chunk, problem *why) {
                 s->missed = s->live.error.status == WICK_NOT_READY;
                 return false;
             }
-            found.array = found.level == WICK_LIGHT_MIXED ? array : NULL;
+            found.array = found.level == WICK_LEVEL_MIXED ? array : NULL;
             s->missed = !compare(copy_in(chunk, kind, i), found, kind, at, "by a query", why);
             if (s->missed)
                 return false;

@@ -48,7 +48,7 @@ host_extras *host_chunk_hold_extras(host_chunk *chunk, uint32_t index) {
 bool host_chunk_store_light(host_chunk *chunk, uint32_t kind, uint32_t index, uint32_t level,
                             const uint8_t *array) {
     uint8_t **kept = &chunk->arrays[kind][index];
-    if (level == WICK_LIGHT_MIXED) {
+    if (level == WICK_LEVEL_MIXED) {
         if (!*kept)
             *kept = malloc(WICK_LIGHT_BYTES);
         if (!*kept)
@@ -65,7 +65,7 @@ bool host_chunk_store_light(host_chunk *chunk, uint32_t kind, uint32_t index, ui
 bool host_chunk_has_light(const host_chunk *chunk, uint32_t kind, uint32_t index, uint32_t level,
                           const uint8_t *array) {
     return chunk->levels[kind][index] == level &&
-           (level != WICK_LIGHT_MIXED ||
+           (level != WICK_LEVEL_MIXED ||
             memcmp(chunk->arrays[kind][index], array, WICK_LIGHT_BYTES) == 0);
 }
 

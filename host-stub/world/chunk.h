@@ -9,7 +9,7 @@
 #include "world/section.h"
 
 // In place of a level: no event has told the section's light.
-#define HOST_LIGHT_UNTOLD WICK_LIGHT_NOT_READY
+#define HOST_LIGHT_UNTOLD WICK_LEVEL_NOT_READY
 
 typedef struct host_chunk {
     int32_t x, z;
@@ -38,7 +38,7 @@ static inline const host_extras *host_chunk_extras(const host_chunk *chunk, uint
     return chunk && chunk->extras ? &chunk->extras[index] : &no_extras;
 }
 
-// Copies a section's light. `array` is read only if `level` is WICK_LIGHT_MIXED. Fails only without
+// Copies a section's light. `array` is read only if `level` is WICK_LEVEL_MIXED. Fails only without
 // memory.
 bool host_chunk_store_light(host_chunk *chunk, uint32_t kind, uint32_t index, uint32_t level,
                             const uint8_t *array);

@@ -149,9 +149,9 @@ static bool apply_light(host_world *world, const wick_event *event, problem *why
                            event->x, event->z);
     const int64_t index = (int64_t)event->y - world->min_section + 1;
     const bool lacks_array =
-        event->value == WICK_LIGHT_MIXED && (!event->data || event->data_bytes != WICK_LIGHT_BYTES);
+        event->value == WICK_LEVEL_MIXED && (!event->data || event->data_bytes != WICK_LIGHT_BYTES);
     if (index < 0 || index >= world->section_count + 2 || event->detail > WICK_SKY_LIGHT ||
-        event->value > WICK_LIGHT_MIXED || lacks_array)
+        event->value > WICK_LEVEL_MIXED || lacks_array)
         return problem_set(why, "the module sent a malformed light event for section %d, %d, %d",
                            event->x, event->y, event->z);
     return host_chunk_store_light(chunk, event->detail, (uint32_t)index, (uint32_t)event->value,

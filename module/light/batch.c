@@ -183,7 +183,7 @@ static void finish_chunk(const tile *t, const site *column) {
         if (i + 1 < lit_count)
             prefetch_bytes(lit[i + 1].light, sizeof(glow));
         levels[lit[i].place] = (uint8_t)glow_finish(kernels, lit[i].light, room);
-        if (levels[lit[i].place] == WICK_LIGHT_MIXED) {
+        if (levels[lit[i].place] == WICK_LEVEL_MIXED) {
             arrays[lit[i].place] = room;
             room += WICK_LIGHT_BYTES;
         }

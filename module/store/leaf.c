@@ -59,7 +59,7 @@ bool field_of_biomes(mould *form, const uint32_t biomes[WICK_SECTION_BIOMES], fi
 
 bool field_of_light(mould *form, const uint8_t *array, uint32_t level, piece **spare, field *out) {
     *out = (field){.value = level};
-    if (level != WICK_LIGHT_MIXED)
+    if (level != WICK_LEVEL_MIXED)
         return true;
     if (array[0] % 17 == 0 && !memcmp(array, array + 1, WICK_LIGHT_BYTES - 1)) {
         out->value = array[0] & 15;
@@ -78,7 +78,7 @@ static size_t decoded_size(const mould *form, part holds) {
 static void make_blank(const mould *form, leaf *to) {
     if (to->holds == LIGHT) {
         for (int i = 0; i < light_fields(form); i++)
-            to->light[i] = (field){.value = WICK_LIGHT_ABSENT};
+            to->light[i] = (field){.value = WICK_LEVEL_ABSENT};
         return;
     }
     *to->content = (content){0};

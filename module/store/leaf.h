@@ -47,7 +47,7 @@ static inline uint8_t *frame_bytes(frame *cold) {
 // A section's blocks, biomes or light of one kind: a piece, or one value throughout.
 typedef struct field {
     piece *mixed;
-    uint32_t value; // for light: a level, WICK_LIGHT_ABSENT, or with a piece WICK_LIGHT_MIXED
+    uint32_t value; // for light: a level, WICK_LEVEL_ABSENT, or with a piece WICK_LEVEL_MIXED
 } field;
 
 typedef struct stored_section {

@@ -42,7 +42,7 @@ static wick_status view_light(void *context, void *lent, uint32_t kind, int32_t 
                               const uint8_t **array, uint32_t *level) {
     const leaf *found = ((const pin *)lent)->leaves[LIGHT];
     const field *light = found ? &found->light[light_index(context, kind, section_y)] : NULL;
-    if (!light || light->value == WICK_LIGHT_ABSENT)
+    if (!light || light->value == WICK_LEVEL_ABSENT)
         return WICK_ABSENT;
     *array = light->mixed ? light->mixed->bytes : NULL;
     *level = light->value;

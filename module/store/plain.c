@@ -7,7 +7,7 @@
 enum {
     STEP_BIAS = 128,
     NIBBLE_INDICES = 16,
-    LIGHT_AS_COMPUTED = 18, // in place of WICK_LIGHT_MIXED, with no array
+    LIGHT_AS_COMPUTED = 18, // in place of WICK_LEVEL_MIXED, with no array
 };
 
 static void write_palette(name_table *names, uint32_t kind, const uint32_t *ids, uint32_t count,
@@ -320,11 +320,11 @@ void plain_write_light(const mould *form, const field *light, const wick_chunk_l
     bool blank = true;
     for (int i = 0; i < light_fields(form); i++) {
         codes[i] = light_code(light, computed, i);
-        blank &= codes[i] == WICK_LIGHT_ABSENT;
+        blank &= codes[i] == WICK_LEVEL_ABSENT;
     }
     write_bytes(to->body, codes, light_fields(form));
     for (int i = 0; i < light_fields(form); i++) {
-        if (!light[i].mixed || codes[i] != WICK_LIGHT_MIXED)
+        if (!light[i].mixed || codes[i] != WICK_LEVEL_MIXED)
             continue;
         const uint8_t *array = light[i].mixed->bytes;
         streams_write_array(to, computed ? apply_computed(computed, i, array, difference) : array,
@@ -340,14 +340,14 @@ void plain_write_light(const mould *form, const field *light, const wick_chunk_l
 static bool read_light_field(mould *form, field *light, uint32_t code,
                              const wick_chunk_light *computed, int index, stream_reader *from) {
     uint8_t room[WICK_LIGHT_BYTES], restored[WICK_LIGHT_BYTES];
-    const uint8_t *array = code == WICK_LIGHT_MIXED    ? streams_read_array(from, room, LIGHT_ARRAY)
+    const uint8_t *array = code == WICK_LEVEL_MIXED    ? streams_read_array(from, room, LIGHT_ARRAY)
                            : code == LIGHT_AS_COMPUTED ? computed_array(computed, index)
                                                        : NULL;
-    if (!read_expect(&from->body, array || code < WICK_LIGHT_MIXED || code == WICK_LIGHT_ABSENT))
+    if (!read_expect(&from->body, array || code < WICK_LEVEL_MIXED || code == WICK_LEVEL_ABSENT))
         return true;
-    if (array && computed && code == WICK_LIGHT_MIXED)
+    if (array && computed && code == WICK_LEVEL_MIXED)
         array = apply_computed(computed, index, array, restored);
-    return field_of_light(form, array, array ? WICK_LIGHT_MIXED : code, &(piece *){NULL},
+    return field_of_light(form, array, array ? WICK_LEVEL_MIXED : code, &(piece *){NULL},
                           &light[index]);
 }
 

@@ -123,9 +123,9 @@ wick_status store_set_heightmap(wick_engine *engine, wick_handle handle, uint32_
 wick_status store_set_light(wick_engine *engine, wick_handle handle, uint32_t kind, int32_t x,
                             int32_t section_y, int32_t z, const uint8_t *array, uint32_t level,
                             wick_error *error) {
-    if (level > WICK_LIGHT_ABSENT)
+    if (level > WICK_LEVEL_ABSENT)
         return fail(error, WICK_INVALID, "%u is not a level of light", level);
-    if (level == WICK_LIGHT_MIXED && !array)
+    if (level == WICK_LEVEL_MIXED && !array)
         return fail(error, WICK_INVALID, "mixed light needs an array");
     store *s;
     TRY(enter_unloaded(engine, handle, x, z, &s, error));
@@ -141,7 +141,7 @@ static wick_status trust(store *s, int32_t x, int32_t z, wick_error *error) {
     TRY(store_read(s, x, z, LIGHT, &found, error));
     const int sections = light_fields(&s->kin->form) / 2;
     for (int i = 0; i < (s->kin->extent.sky ? 2 * sections : sections); i++)
-        if (found->light[i].value == WICK_LIGHT_ABSENT)
+        if (found->light[i].value == WICK_LEVEL_ABSENT)
             return fail(error, WICK_INVALID, "chunk %d, %d has no %s light in section %d", x, z,
                         i < sections ? "block" : "sky",
                         s->kin->extent.min_section - 1 + i % sections);

@@ -38,7 +38,7 @@ static void summarise_light(const terrain *land, summary *facts) {
                 &why);
     facts->light_hash = XXH64(light.memory, light.bytes, 0);
     for (size_t entry = 0; entry < light.entry_count; entry++)
-        facts->light_arrays += *light_copy_level(&light, entry) == WICK_LIGHT_MIXED;
+        facts->light_arrays += *light_copy_level(&light, entry) == WICK_LEVEL_MIXED;
     queue_destroy(queue);
     light_copy_free(&light);
 }

@@ -21,7 +21,7 @@ typedef struct examiner {
 static bool arrays_are_mixed(const wick_chunk_light *light, uint32_t kind) {
     for (uint32_t i = 0; i < light->section_count; i++) {
         const uint8_t *array = light->arrays[kind][i];
-        if ((array != NULL) != (light->levels[kind][i] == WICK_LIGHT_MIXED))
+        if ((array != NULL) != (light->levels[kind][i] == WICK_LEVEL_MIXED))
             return false;
         if (array && array[0] % 17 == 0 && memcmp(array, array + 1, WICK_LIGHT_BYTES - 1) == 0)
             return false;
@@ -160,7 +160,7 @@ static void check_section(rig *r, const model *world, view_form form, dice *d) {
                                          &error));
         uint8_t *expected = reference_light_enclosed(world, kind);
         for (uint32_t cell = 0; cell < WICK_SECTION_CELLS; cell++) {
-            uint32_t found = level == WICK_LIGHT_MIXED ? wick_nibble(array, cell) : level;
+            uint32_t found = level == WICK_LEVEL_MIXED ? wick_nibble(array, cell) : level;
             require(found == expected[WICK_SECTION_CELLS + cell], "%u bits, kind %u, cell %u",
                     view.bits, kind, cell);
         }
@@ -204,7 +204,7 @@ static void sky_falls_onto_a_lone_section(void **state) {
     uint32_t level;
     assert_ok(
         r.light.light_section(r.wick.engine, &view, WICK_SKY_LIGHT, 0, array, &level, &error));
-    assert_int_equal(level, WICK_LIGHT_MIXED);
+    assert_int_equal(level, WICK_LEVEL_MIXED);
     for (int y = 0; y < 16; y++)
         assert_int_equal(wick_nibble(array, wick_cell_index(3, y, 9)), y ? y - 1 : 0);
     rig_close(&r);

@@ -34,7 +34,7 @@ static void check_positions(live_rig *t, uint32_t kind, const uint8_t *expected)
         assert_int_equal(status, at[i].x < 0 ? WICK_NOT_READY : WICK_OK);
         assert_int_equal(level, levels[i]);
         assert_int_equal(
-            level, at[i].x < 0 ? WICK_LIGHT_NOT_READY
+            level, at[i].x < 0 ? WICK_LEVEL_NOT_READY
                                : expected[model_index(&t->host.blocks, at[i].x, at[i].y, at[i].z)]);
     }
 }
@@ -46,7 +46,7 @@ static void check_sections(live_rig *t, uint32_t kind, const uint8_t *expected) 
         uint32_t level;
         assert_ok(t->r.light.get_section(ON_WORLD(t), kind, 1, i - 1, 1, room[i], &level, &error));
         levels[i] = (uint8_t)level;
-        arrays[i] = level == WICK_LIGHT_MIXED ? room[i] : NULL;
+        arrays[i] = level == WICK_LEVEL_MIXED ? room[i] : NULL;
     }
     const wick_chunk_light light = {.x = 1,
                                     .z = 1,

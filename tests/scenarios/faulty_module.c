@@ -32,7 +32,7 @@ static wick_status poll_events(wick_engine *engine, wick_handle world, wick_even
     const wick_status status =
         real_world->poll_events(engine, world, events, capacity, stride, count, error);
     for (wick_event *event = events; event < events + *count; event++) {
-        const int is_array = event->kind == WICK_EVENT_LIGHT && event->value == WICK_LIGHT_MIXED;
+        const int is_array = event->kind == WICK_EVENT_LIGHT && event->value == WICK_LEVEL_MIXED;
         if ((is_array && has_fault("loses-arrays")) ||
             (event->kind == WICK_EVENT_LIGHT_STALE && has_fault("hides-staleness")))
             event->kind = 0;
@@ -47,7 +47,7 @@ static wick_status get_section(wick_engine *engine, wick_handle world, uint32_t 
                                wick_error *error) {
     const wick_status status =
         real_light->get_section(engine, world, kind, x, y, z, array, level, error);
-    if (has_fault("wrong-query") && *level == WICK_LIGHT_MIXED)
+    if (has_fault("wrong-query") && *level == WICK_LEVEL_MIXED)
         array[0] ^= 1;
     return status;
 }

@@ -135,7 +135,7 @@ static void light_is_lent_only_once_told_and_while_trusted(void **state) {
     const uint8_t array[WICK_LIGHT_BYTES] = {0x21}, *lent = NULL;
     const wick_event told = {
         WICK_EVENT_LIGHT,           WICK_SKY_LIGHT,           .y = -1, .data = array,
-        .data_bytes = sizeof array, .value = WICK_LIGHT_MIXED};
+        .data_bytes = sizeof array, .value = WICK_LEVEL_MIXED};
     void *acquired;
     uint32_t level;
     assert_int_equal(supplier.acquire(&world, 0, 0, WICK_ACCESS_READ, &acquired), WICK_ABSENT);

@@ -162,7 +162,7 @@ wick_handle store_of_everything(store_rig *t, const wick_codec *codec) {
     assert_ok(STORE(set_heightmap, store, 0, 0, 0, heights));
     assert_ok(STORE(set_heightmap, store, 5, 0, 0, heights));
     assert_ok(STORE(relight, store));
-    static const uint32_t levels[] = {WICK_LIGHT_ABSENT, 0, 15, WICK_LIGHT_MIXED};
+    static const uint32_t levels[] = {WICK_LEVEL_ABSENT, 0, 15, WICK_LEVEL_MIXED};
     for (uint32_t i = 0; i < 8; i++)
         assert_ok(STORE(set_light, store, i / 4, -1, (int32_t)i % 4 - 2, 1, light, levels[i % 4]));
     return store;
@@ -194,7 +194,7 @@ uint64_t chunk_digest_of(store_rig *t, wick_handle store, int32_t x, int32_t z) 
     for (int32_t i = 0; i < 2 * (end - first + 2); i++) {
         assert_ok(STORE(get_light, store, (uint32_t)i % 2, x, first - 1 + i / 2, z, (uint8_t *)room,
                         &found));
-        mix(&digest, found, room, found == WICK_LIGHT_MIXED ? WICK_LIGHT_BYTES : 0);
+        mix(&digest, found, room, found == WICK_LEVEL_MIXED ? WICK_LIGHT_BYTES : 0);
     }
     for (uint32_t kind = 0; kind < WICK_HEIGHTMAP_KINDS; kind += 5) {
         assert_ok(STORE(get_heightmap, store, kind, x, z, (int32_t *)room));
@@ -235,7 +235,7 @@ static void assert_light_right(store_rig *t, wick_handle store, const model *blo
         uint32_t level;
         assert_ok(STORE(get_light, store, kind, at.x, y / 16, at.z, array, &level));
         for (int32_t cell = 0; cell < 4096; cell++)
-            require((level == WICK_LIGHT_MIXED ? wick_nibble(array, (uint32_t)cell) : level) ==
+            require((level == WICK_LEVEL_MIXED ? wick_nibble(array, (uint32_t)cell) : level) ==
                         expected[model_index(blocks, at.x * 16 + cell % 16, y + cell / 256,
                                              at.z * 16 + cell / 16 % 16)],
                     "light %u is wrong in section %d, %d, %d", kind, at.x, y / 16, at.z);

@@ -127,7 +127,7 @@ static void apply(live_host *host, const wick_event *event) {
         return;
     uint8_t *held = array_at(host, event->detail, event->x, event->y, event->z);
     assert_true(host->blocks.present[model_chunk(&host->blocks, event->x, event->z)]);
-    assert_int_equal(event->data != NULL, event->value == WICK_LIGHT_MIXED);
+    assert_int_equal(event->data != NULL, event->value == WICK_LEVEL_MIXED);
     uint8_t uniform[WICK_LIGHT_BYTES];
     const void *light =
         event->data ? event->data : memset(uniform, (int)event->value * 17, sizeof uniform);

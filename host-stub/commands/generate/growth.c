@@ -131,7 +131,7 @@ static bool hash_chunk(growth *work, int32_t x, int32_t z, uint64_t *hash, probl
                              &level))
                 return false;
             *hash = XXH3_64bits_withSeed(&level, sizeof level, *hash);
-            if (level == WICK_LIGHT_MIXED)
+            if (level == WICK_LEVEL_MIXED)
                 *hash = XXH3_64bits_withSeed(array, sizeof array, *hash);
         }
     return true;

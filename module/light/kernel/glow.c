@@ -29,14 +29,14 @@ static uint32_t uniform_level(const glow *light) {
         if (vec_any(
                 vec_or(vec_or(vec_xor(vec_load(layer[0]), b0), vec_xor(vec_load(layer[1]), b1)),
                        vec_or(vec_xor(vec_load(layer[2]), b2), vec_xor(vec_load(layer[3]), b3)))))
-            return WICK_LIGHT_MIXED;
+            return WICK_LEVEL_MIXED;
     }
     return level;
 }
 
 static uint64_t digest(const glow *light) {
     const uint32_t level = uniform_level(light);
-    return level != WICK_LIGHT_MIXED ? level
+    return level != WICK_LEVEL_MIXED ? level
                                      : XXH3_64bits(light, sizeof *light) | UINT64_C(1) << 63;
 }
 

@@ -35,7 +35,7 @@ static inline bool glow_is_shared(const uniform_glows *shared, const glow *light
 }
 
 typedef struct glow_kernels {
-    // The level of all cells, or WICK_LIGHT_MIXED.
+    // The level of all cells, or WICK_LEVEL_MIXED.
     uint32_t (*level)(const glow *light);
     // That level if there is one, or else a hash with its top bit set. Part of a swap's state.
     uint64_t (*digest)(const glow *light);
@@ -47,10 +47,10 @@ typedef struct glow_kernels {
 
 extern const glow_kernels glow_kernels_baseline, glow_kernels_avx2;
 
-// Returns the level of all cells, or WICK_LIGHT_MIXED; only then is `array` written.
+// Returns the level of all cells, or WICK_LEVEL_MIXED; only then is `array` written.
 static inline uint32_t glow_finish(const glow_kernels *kernels, const glow *light, uint8_t *array) {
     const uint32_t level = kernels->level(light);
-    if (level == WICK_LIGHT_MIXED)
+    if (level == WICK_LEVEL_MIXED)
         kernels->pack(light, array);
     return level;
 }

@@ -79,7 +79,7 @@ static bool tell_section(world *w, chunk *at, uint32_t kind, int index, event_ba
         if (!array)
             return false;
         live_of_engine(w->engine)->glows->pack(record_of(at)->cache->light[kind][index], array);
-        event.value = WICK_LIGHT_MIXED;
+        event.value = WICK_LEVEL_MIXED;
         event.data = array;
         event.data_bytes = WICK_LIGHT_BYTES;
     }

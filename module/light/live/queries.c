@@ -65,7 +65,7 @@ wick_status query_level(wick_engine *engine, wick_handle handle, uint32_t kind, 
     TRY(enter_for(engine, handle, kind, level, &w, error));
     const glow *light;
     const wick_status status = find_light(w, kind, x >> 4, y >> 4, z >> 4, &light, error);
-    *level = status == WICK_OK ? glow_at(light, wick_cell_index(x, y, z)) : WICK_LIGHT_NOT_READY;
+    *level = status == WICK_OK ? glow_at(light, wick_cell_index(x, y, z)) : WICK_LEVEL_NOT_READY;
     return world_leave(w, status);
 }
 
@@ -93,7 +93,7 @@ wick_status query_levels(wick_engine *engine, wick_handle handle, uint32_t kind,
                 return world_leave(w, fail(error, status, "%s", cause.message));
         }
         levels[i] = (uint8_t)(light ? glow_at(light, wick_cell_index(at.x, at.y, at.z))
-                                    : WICK_LIGHT_NOT_READY);
+                                    : WICK_LEVEL_NOT_READY);
     }
     return world_leave(w, WICK_OK);
 }
@@ -106,7 +106,7 @@ wick_status query_section(wick_engine *engine, wick_handle handle, uint32_t kind
     const glow *light;
     const wick_status status = find_light(w, kind, x, section_y, z, &light, error);
     *level = status == WICK_OK ? glow_finish(live_of_engine(engine)->glows, light, array)
-                               : WICK_LIGHT_NOT_READY;
+                               : WICK_LEVEL_NOT_READY;
     return world_leave(w, status);
 }
 
