@@ -34,7 +34,7 @@
 #define WICK_MAX_CHUNK_BYTES 0x10000000U
 
 // A chunk's columns, by z and then x.
-#define WICK_CHUNK_COLUMNS 256U
+#define WICK_HEIGHTMAP_COLUMNS 256U
 
 // The host's own compression of chunks, whose plain bytes docs/pack-format.md describes.
 // Threads: any, and several at once. Lifetime: the functions and `context` must outlive the family,
@@ -222,9 +222,9 @@ typedef struct wick_store_api {
                              int32_t section_y, int32_t z, uint8_t *array, uint32_t *level,
                              wick_error *error);
 
-    // Writes WICK_CHUNK_COLUMNS heights: for each column one more than the y of its highest block
-    // of that WICK_BLOCK_HEIGHTMAP kind, or the lowest y if it has none. They are those that were
-    // set, unless a block of the chunk has changed since; then the registry is asked.
+    // Writes WICK_HEIGHTMAP_COLUMNS heights: for each column one more than the y of its highest
+    // block of that WICK_BLOCK_HEIGHTMAP kind, or the lowest y if it has none. They are those that
+    // were set, unless a block of the chunk has changed since; then the registry is asked.
     wick_status (*get_heightmap)(wick_engine *engine, wick_handle store, uint32_t kind, int32_t x,
                                  int32_t z, int32_t *heights, wick_error *error);
 

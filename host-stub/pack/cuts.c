@@ -146,13 +146,13 @@ static bool mend_light(bridge *way, const cut *what, nbt_output *out, problem *w
 }
 
 static bool mend_heightmap(bridge *way, const cut *what, nbt_output *out, problem *why) {
-    int32_t heights[WICK_CHUNK_COLUMNS];
+    int32_t heights[WICK_HEIGHTMAP_COLUMNS];
     if (!BRIDGE_CALL(way, why, get_heightmap, what->arguments[0], what->x, what->z, heights))
         return false;
-    for (uint32_t column = 0; column < WICK_CHUNK_COLUMNS; column++)
+    for (uint32_t column = 0; column < WICK_HEIGHTMAP_COLUMNS; column++)
         heights[column] -= what->section_y * 16;
     if (what->arguments[1] > 0 && what->arguments[1] <= 16)
-        longs_put(out, (uint32_t *)heights, WICK_CHUNK_COLUMNS, what->arguments[1],
+        longs_put(out, (uint32_t *)heights, WICK_HEIGHTMAP_COLUMNS, what->arguments[1],
                   what->arguments[2]);
     return true;
 }

@@ -167,10 +167,10 @@ static void cut_heightmap(importer *job, nbt_span words, uint32_t kind) {
     const anvil_chunk *chunk = job->chunk;
     const uint32_t height = chunk->height.section_count * 16;
     const uint32_t form[] = {kind, bits_for(height + 1), straddles(job)};
-    uint32_t heights[WICK_CHUNK_COLUMNS];
-    if (height == 0 || !longs_get(words, heights, WICK_CHUNK_COLUMNS, form[1], form[2]))
+    uint32_t heights[WICK_HEIGHTMAP_COLUMNS];
+    if (height == 0 || !longs_get(words, heights, WICK_HEIGHTMAP_COLUMNS, form[1], form[2]))
         return;
-    for (uint32_t column = 0; column < WICK_CHUNK_COLUMNS; column++) {
+    for (uint32_t column = 0; column < WICK_HEIGHTMAP_COLUMNS; column++) {
         if (heights[column] > height)
             return;
         heights[column] += (uint32_t)chunk->height.first_section * 16;

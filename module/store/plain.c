@@ -167,10 +167,10 @@ static bool read_biomes(mould *form, field *biomes, frame *cold, reader *in) {
 static uint8_t split_steps(const uint16_t *restrict heights, const uint16_t *restrict expected,
                            uint8_t *restrict planes) {
     uint16_t differences = 0, steps = 0;
-    for (size_t column = 0; column < WICK_CHUNK_COLUMNS; column++) {
+    for (size_t column = 0; column < WICK_HEIGHTMAP_COLUMNS; column++) {
         const uint16_t step = heights[column] - expected[column] + STEP_BIAS;
         planes[column] = (uint8_t)step;
-        planes[WICK_CHUNK_COLUMNS + column] = (uint8_t)(step >> 8);
+        planes[WICK_HEIGHTMAP_COLUMNS + column] = (uint8_t)(step >> 8);
         differences |= step ^ STEP_BIAS;
         steps |= step;
     }
@@ -180,14 +180,14 @@ static uint8_t split_steps(const uint16_t *restrict heights, const uint16_t *res
 // Takes the heights of the kind before, or zeros for the first. Says whether none passes `most`.
 static bool add_steps(uint16_t *restrict heights, const uint8_t *restrict planes, uint8_t count,
                       bool first, uint16_t most) {
-    for (size_t column = 0; count > 0 && column < WICK_CHUNK_COLUMNS; column++)
+    for (size_t column = 0; count > 0 && column < WICK_HEIGHTMAP_COLUMNS; column++)
         heights[column] += planes[column] - STEP_BIAS;
-    for (size_t column = 0; count > 1 && column < WICK_CHUNK_COLUMNS; column++)
-        heights[column] += planes[WICK_CHUNK_COLUMNS + column] << 8;
+    for (size_t column = 0; count > 1 && column < WICK_HEIGHTMAP_COLUMNS; column++)
+        heights[column] += planes[WICK_HEIGHTMAP_COLUMNS + column] << 8;
     uint16_t sum = 0, excess = 0;
-    for (size_t column = 0; first && column < WICK_CHUNK_COLUMNS; column++)
+    for (size_t column = 0; first && column < WICK_HEIGHTMAP_COLUMNS; column++)
         heights[column] = sum += heights[column];
-    for (size_t column = 0; column < WICK_CHUNK_COLUMNS; column++)
+    for (size_t column = 0; column < WICK_HEIGHTMAP_COLUMNS; column++)
         excess |= heights[column] > most;
     return !excess;
 }
@@ -197,24 +197,24 @@ static void write_heightmaps(const content *all, writer *out) {
     for (uint32_t kind = 0; kind < WICK_HEIGHTMAP_KINDS; kind++)
         kinds |= all->heights[kind] ? WICK_BLOCK_HEIGHTMAP(kind) : 0;
     write_u8(out, kinds);
-    uint16_t shifted[WICK_CHUNK_COLUMNS] = {0};
+    uint16_t shifted[WICK_HEIGHTMAP_COLUMNS] = {0};
     for (const uint16_t *expected = shifted; kinds; kinds &= kinds - 1) {
         const uint16_t *heights = (const void *)all->heights[__builtin_ctz(kinds)]->bytes;
         if (expected == shifted)
             memcpy(shifted + 1, heights, sizeof shifted - sizeof *shifted);
-        uint8_t planes[2 * WICK_CHUNK_COLUMNS];
+        uint8_t planes[2 * WICK_HEIGHTMAP_COLUMNS];
         const uint8_t count = split_steps(heights, expected, planes);
         write_u8(out, count);
-        write_bytes(out, planes, (size_t)count * WICK_CHUNK_COLUMNS);
+        write_bytes(out, planes, (size_t)count * WICK_HEIGHTMAP_COLUMNS);
         expected = heights;
     }
 }
 
 static bool read_heightmaps(const mould *form, content *all, reader *in) {
-    uint16_t heights[WICK_CHUNK_COLUMNS] = {0};
+    uint16_t heights[WICK_HEIGHTMAP_COLUMNS] = {0};
     for (uint32_t every = read_u8(in), kinds = every; kinds; kinds &= kinds - 1) {
         const uint8_t count = read_u8(in),
-                      *room = read_room(in, (size_t)count * WICK_CHUNK_COLUMNS);
+                      *room = read_room(in, (size_t)count * WICK_HEIGHTMAP_COLUMNS);
         const uint16_t most = (uint16_t)(form->section_count * 16);
         if (!room ||
             !read_expect(in, count <= 2 && add_steps(heights, room, count, kinds == every, most)))

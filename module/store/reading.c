@@ -169,7 +169,7 @@ wick_status store_get_heightmap(wick_engine *engine, wick_handle handle, uint32_
         return family_leave(s->kin, measure(s, kind, &held, heights, error));
     }
     const uint16_t *above_lowest = (const void *)set->bytes;
-    for (uint32_t column = 0; column < WICK_CHUNK_COLUMNS; column++)
+    for (uint32_t column = 0; column < WICK_HEIGHTMAP_COLUMNS; column++)
         heights[column] = s->kin->options.min_y + above_lowest[column];
     return family_leave(s->kin, WICK_OK);
 }

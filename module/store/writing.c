@@ -100,9 +100,9 @@ wick_status store_set_store_data(wick_engine *engine, wick_handle handle, const 
 
 static wick_status set_heights(store *s, uint32_t kind, int32_t x, int32_t z,
                                const int32_t *heights, wick_error *error) {
-    uint16_t above_lowest[WICK_CHUNK_COLUMNS];
+    uint16_t above_lowest[WICK_HEIGHTMAP_COLUMNS];
     const int32_t lowest = s->kin->options.min_y, top = lowest + (int32_t)s->kin->options.height;
-    for (uint32_t column = 0; heights && column < WICK_CHUNK_COLUMNS; column++) {
+    for (uint32_t column = 0; heights && column < WICK_HEIGHTMAP_COLUMNS; column++) {
         if (heights[column] < lowest || heights[column] > top)
             return fail(error, WICK_INVALID, "the height of column %u is %d, not %d to %d", column,
                         heights[column], lowest, top);

@@ -141,14 +141,15 @@ static void heightmaps_take_only_the_planes_that_they_need(void **state) {
     const wick_store_options options = {.size = sizeof options, .height = 512, .codec = &codec};
     wick_handle store;
     assert_ok(STORE(create_store, &options, &store));
-    const int32_t maps[3][WICK_CHUNK_COLUMNS] = {{[7] = 512}, {[7] = 512}, {[7] = 500, [9] = 127}};
+    const int32_t maps[3][WICK_HEIGHTMAP_COLUMNS] = {
+        {[7] = 512}, {[7] = 512}, {[7] = 500, [9] = 127}};
     for (uint32_t kind = 0; kind < 3; kind++)
         assert_ok(STORE(set_heightmap, store, kind, 0, 0, maps[kind]));
     assert_ok(STORE(compact, store));
     const uint8_t *kinds = seen.last.data + 9 + 2 * 2 * 32; // after the palettes
     assert_memory_equal(((uint8_t[]){kinds[0], kinds[1], kinds[514], kinds[515]}), "\7\2\0\1", 4);
     for (uint32_t kind = 0; kind < 3; kind++) {
-        int32_t found[WICK_CHUNK_COLUMNS];
+        int32_t found[WICK_HEIGHTMAP_COLUMNS];
         assert_ok(STORE(get_heightmap, store, kind, 0, 0, found));
         assert_memory_equal(found, maps[kind], sizeof found);
     }

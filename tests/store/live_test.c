@@ -179,7 +179,7 @@ static void equal_sections_are_shared_and_the_budget_spares_pins(void **state) {
     assert_ok(STORE(remove_chunk, store, 2, 0));
     assert_ok(STORE(get_block, store, 32, 0, 0, &found));
     assert_int_equal(found, 3);
-    int32_t heights[WICK_CHUNK_COLUMNS] = {0};
+    int32_t heights[WICK_HEIGHTMAP_COLUMNS] = {0};
     assert_ok(STORE(set_heightmap, store, 0, 1, 0, heights));
     assert_ok(STORE(set_block, store, 16, 11, 0, 9));
     assert_ok(STORE(get_heightmap, store, 0, 1, 0, heights));

@@ -147,11 +147,11 @@ wick_handle store_of_everything(store_rig *t, const wick_codec *codec) {
     assert_ok(STORE(create_store, &options, &store));
     add_blocks_of_every_width(t, store);
     uint32_t biomes[WICK_SECTION_BIOMES];
-    int32_t heights[WICK_CHUNK_COLUMNS];
+    int32_t heights[WICK_HEIGHTMAP_COLUMNS];
     uint8_t light[WICK_LIGHT_BYTES];
     for (uint32_t i = 0; i < WICK_LIGHT_BYTES; i++) {
         biomes[i % WICK_SECTION_BIOMES] = i % 5;
-        heights[i % WICK_CHUNK_COLUMNS] = (int32_t)i % 33 - 16;
+        heights[i % WICK_HEIGHTMAP_COLUMNS] = (int32_t)i % 33 - 16;
         light[i] = (uint8_t)(i / 128);
     }
     assert_ok(STORE(set_block, store, 3, 4, 5, TOY_TORCH));
@@ -198,7 +198,7 @@ uint64_t chunk_digest_of(store_rig *t, wick_handle store, int32_t x, int32_t z) 
     }
     for (uint32_t kind = 0; kind < WICK_HEIGHTMAP_KINDS; kind += 5) {
         assert_ok(STORE(get_heightmap, store, kind, x, z, (int32_t *)room));
-        mix(&digest, kind, room, WICK_CHUNK_COLUMNS * sizeof *room);
+        mix(&digest, kind, room, WICK_HEIGHTMAP_COLUMNS * sizeof *room);
     }
     assert_ok(STORE(get_chunk_data, store, x, z, room, sizeof room, &found));
     mix(&digest, 0, room, found);
