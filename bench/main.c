@@ -38,7 +38,7 @@ static bool parse_profile(bench *run, const char *text, problem *why) {
     if (*end || !(run->profile_seconds > 0 && run->profile_seconds <= MAX_PROFILE_SECONDS))
         return problem_set(why, "--profile takes seconds above 0 and up to %d, not '%s'",
                            MAX_PROFILE_SECONDS, text);
-    setenv("WICK_LOAD_IN_PLACE", "1", 1);
+    setenv("WICK_OPEN_IN_PLACE", "1", 1);
     return true;
 }
 

@@ -120,7 +120,7 @@ static inline void *wick_library_load_copy(const unsigned char *bytes, size_t le
 
 // Loads a private copy, so that a new build can be written over `path` while this one runs. The
 // copy goes to TMPDIR or /tmp, or beside the original where those forbid execution. Debuggers and
-// profilers need the file itself: set WICK_LOAD_IN_PLACE in the environment for them.
+// profilers need the file itself: set WICK_OPEN_IN_PLACE in the environment for them.
 static inline wick_status wick_library_load(const char *path, void **library, wick_error *error) {
     unsigned char *bytes = NULL;
     size_t length = 0;
@@ -129,7 +129,7 @@ static inline wick_status wick_library_load(const char *path, void **library, wi
         return status;
     const char *cause = NULL;
     const char *slash = strrchr(path, '/');
-    if (slash && getenv("WICK_LOAD_IN_PLACE")) {
+    if (slash && getenv("WICK_OPEN_IN_PLACE")) {
         *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
         cause = *library ? NULL : dlerror();
     } else {

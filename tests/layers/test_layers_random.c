@@ -290,7 +290,7 @@ static void crowds_served_by_workers_agree(void **state) {
 static void any_allocation_may_fail(void **state) {
     (void)state;
     plan small = {.ticks = 3, .steps = 24, .viewers = 3, .spread = 2, .distance = 4};
-    setenv("WICK_LOAD_IN_PLACE", "1", 1); // or each run would copy the module twice
+    setenv("WICK_OPEN_IN_PLACE", "1", 1); // or each run would copy the module twice
     for (int lasting = 0; lasting < 2; lasting++) {
         small.keep_failing = lasting;
         for (small.fail_at = 1; play(5 + lasting, small);)
