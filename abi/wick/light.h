@@ -171,9 +171,9 @@ typedef struct wick_light_api {
                               uint8_t *levels, wick_error *error);
 
     // `array` and `level` are as for light_section.
-    wick_status (*get_section)(wick_engine *engine, wick_handle world, uint32_t kind, int32_t x,
-                               int32_t section_y, int32_t z, uint8_t *array, uint32_t *level,
-                               wick_error *error);
+    wick_status (*get_light)(wick_engine *engine, wick_handle world, uint32_t kind, int32_t x,
+                             int32_t section_y, int32_t z, uint8_t *array, uint32_t *level,
+                             wick_error *error);
 
     // The lowest y to which the sky falls at level 15 in a column of blocks: 16 below the world if
     // nothing stops it. WICK_INVALID in a world without sky.

@@ -137,7 +137,7 @@ static bool check_queries(scenario *s, const host_chunk *chunk, problem *why) {
         for (uint32_t i = 0; i < chunk->section_count + 2; i++) {
             const wick_block_pos at = {chunk->x, s->world.min_section - 1 + (int32_t)i, chunk->z};
             section_light found = {0};
-            if (!LIGHT_CALL(s, why, get_section, kind, at.x, at.y, at.z, array, &found.level)) {
+            if (!LIGHT_CALL(s, why, get_light, kind, at.x, at.y, at.z, array, &found.level)) {
                 s->missed = s->live.error.status == WICK_NOT_READY;
                 return false;
             }

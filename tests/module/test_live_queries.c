@@ -44,7 +44,7 @@ static void check_sections(live_rig *t, uint32_t kind, const uint8_t *expected) 
     const uint8_t *arrays[5];
     for (int i = 0; i < 5; i++) {
         uint32_t level;
-        assert_ok(t->r.light.get_section(ON_WORLD(t), kind, 1, i - 1, 1, room[i], &level, &error));
+        assert_ok(t->r.light.get_light(ON_WORLD(t), kind, 1, i - 1, 1, room[i], &level, &error));
         levels[i] = (uint8_t)level;
         arrays[i] = level == WICK_LEVEL_MIXED ? room[i] : NULL;
     }

@@ -42,11 +42,11 @@ static wick_status poll_events(wick_engine *engine, wick_handle world, wick_even
     return status;
 }
 
-static wick_status get_section(wick_engine *engine, wick_handle world, uint32_t kind, int32_t x,
-                               int32_t y, int32_t z, uint8_t *array, uint32_t *level,
-                               wick_error *error) {
+static wick_status get_light(wick_engine *engine, wick_handle world, uint32_t kind, int32_t x,
+                             int32_t y, int32_t z, uint8_t *array, uint32_t *level,
+                             wick_error *error) {
     const wick_status status =
-        real_light->get_section(engine, world, kind, x, y, z, array, level, error);
+        real_light->get_light(engine, world, kind, x, y, z, array, level, error);
     if (has_fault("wrong-query") && *level == WICK_LEVEL_MIXED)
         array[0] ^= 1;
     return status;
@@ -59,7 +59,7 @@ static const void *find_table(const char *name) {
     world.tick = tick;
     world.poll_events = poll_events;
     light = *real_light;
-    light.get_section = get_section;
+    light.get_light = get_light;
     if (strcmp(name, WICK_WORLD_API) == 0)
         return &world;
     return strcmp(name, WICK_LIGHT_API) == 0 ? &light : real_core->find_table(name);
