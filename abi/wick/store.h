@@ -187,8 +187,8 @@ typedef struct wick_store_api {
                              int32_t z, uint32_t *state, wick_error *error);
 
     // `states` has WICK_SECTION_CELLS, in the order of wick_cell_index.
-    wick_status (*get_blocks)(wick_engine *engine, wick_handle store, int32_t x, int32_t section_y,
-                              int32_t z, uint32_t *states, wick_error *error);
+    wick_status (*get_section)(wick_engine *engine, wick_handle store, int32_t x, int32_t section_y,
+                               int32_t z, uint32_t *states, wick_error *error);
 
     // Lends a section as it is packed, with a palette of 4-byte entries if any. The host sets the
     // view's `size`. The chunk must be pinned or loaded. The view lasts until that ends, the chunk
@@ -235,8 +235,8 @@ typedef struct wick_store_api {
     wick_status (*set_block)(wick_engine *engine, wick_handle store, int32_t x, int32_t y,
                              int32_t z, uint32_t state, wick_error *error);
     // `blocks` may be in any layout.
-    wick_status (*set_blocks)(wick_engine *engine, wick_handle store, int32_t x, int32_t section_y,
-                              int32_t z, const wick_view *blocks, wick_error *error);
+    wick_status (*set_section)(wick_engine *engine, wick_handle store, int32_t x, int32_t section_y,
+                               int32_t z, const wick_view *blocks, wick_error *error);
 
     wick_status (*set_biomes)(wick_engine *engine, wick_handle store, int32_t x, int32_t section_y,
                               int32_t z, const uint32_t *biomes, wick_error *error);

@@ -25,7 +25,7 @@ static bool copy_terrain(const terrain *land, int32_t x, int32_t z, bridge *way,
                                 .data = section->words,
                                 .palette = section->palette,
                                 .palette_count = section->palette_count};
-        if (!BRIDGE_CALL(way, why, set_blocks, x, y, z, &view))
+        if (!BRIDGE_CALL(way, why, set_section, x, y, z, &view))
             return false;
     }
     return true;

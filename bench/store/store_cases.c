@@ -200,7 +200,7 @@ static bool fill_template(store_bench *self, problem *why) {
              done && y * 16 < options.min_y + (int32_t)options.height; y++) {
             wick_view view = {.size = sizeof view};
             anvil_section_view(anvil_chunk_section(from, y), &view);
-            done = CALL(self, why, set_blocks, self->source, i % 40, y, i / 40, &view);
+            done = CALL(self, why, set_section, self->source, i % 40, y, i / 40, &view);
         }
     }
     return done && CALL(self, why, relight, self->source);

@@ -53,7 +53,7 @@ static uint32_t place_among(const uint32_t *values, uint32_t count, uint32_t val
 bool indexed_read(bridge *way, int32_t x, int32_t section_y, int32_t z, bool biomes, indexed *out,
                   problem *why) {
     if (!(biomes ? BRIDGE_CALL(way, why, get_biomes, x, section_y, z, out->cells)
-                 : BRIDGE_CALL(way, why, get_blocks, x, section_y, z, out->cells)))
+                 : BRIDGE_CALL(way, why, get_section, x, section_y, z, out->cells)))
         return false;
     out->cell_count = biomes ? WICK_SECTION_BIOMES : WICK_SECTION_CELLS;
     out->values[0] = out->cells[0];

@@ -288,7 +288,7 @@ static bool store_blocks_and_light(bridge *way, const anvil_chunk *chunk, proble
         wick_view view = {.size = sizeof view};
         anvil_section_view(section, &view);
         if (holds_section(way->height, y, 0) &&
-            !BRIDGE_CALL(way, why, set_blocks, chunk->x, y, chunk->z, &view))
+            !BRIDGE_CALL(way, why, set_section, chunk->x, y, chunk->z, &view))
             return false;
         for (uint32_t kind = 0; kind < 2; kind++)
             if (section->levels[kind] != ANVIL_LIGHT_ABSENT &&

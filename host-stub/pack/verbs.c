@@ -23,7 +23,7 @@ static wick_status keep_payload(void *extras, uint32_t cell, const void *bytes, 
 static bool copy_section(opener *job, host_chunk *chunk, uint32_t index, problem *why) {
     const int32_t y = job->s->world.min_section + (int32_t)index;
     uint32_t states[WICK_SECTION_CELLS];
-    if (!STORE_CALL(job, why, get_blocks, chunk->x, y, chunk->z, states))
+    if (!STORE_CALL(job, why, get_section, chunk->x, y, chunk->z, states))
         return false;
     host_extras *extras = host_chunk_hold_extras(chunk, index);
     if (!extras || !host_section_pack(&chunk->sections[index], states))

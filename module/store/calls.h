@@ -10,7 +10,7 @@
 
 // reading.c
 STORE_CALL(get_block);
-STORE_CALL(get_blocks);
+STORE_CALL(get_section);
 STORE_CALL(view_blocks);
 STORE_CALL(get_biomes);
 STORE_CALL(list_payloads);
@@ -22,7 +22,7 @@ STORE_CALL(get_heightmap);
 
 // writing.c
 STORE_CALL(set_block);
-STORE_CALL(set_blocks);
+STORE_CALL(set_section);
 STORE_CALL(set_biomes);
 STORE_CALL(set_payload);
 STORE_CALL(set_chunk_data);

@@ -45,8 +45,8 @@ wick_status store_get_block(wick_engine *engine, wick_handle handle, int32_t x, 
     return family_leave(at.s->kin, WICK_OK);
 }
 
-wick_status store_get_blocks(wick_engine *engine, wick_handle handle, int32_t x, int32_t section_y,
-                             int32_t z, uint32_t *states, wick_error *error) {
+wick_status store_get_section(wick_engine *engine, wick_handle handle, int32_t x, int32_t section_y,
+                              int32_t z, uint32_t *states, wick_error *error) {
     open_section at;
     TRY(open_at(engine, handle, x, section_y, z, states, &at, error));
     const wick_view view = field_view(&at.found->blocks);

@@ -47,8 +47,8 @@ wick_status store_set_block(wick_engine *engine, wick_handle handle, int32_t x, 
     return store_leave(s, change_block(s, at, wick_cell_index(x, y, z), state, error));
 }
 
-wick_status store_set_blocks(wick_engine *engine, wick_handle handle, int32_t x, int32_t section_y,
-                             int32_t z, const wick_view *theirs, wick_error *error) {
+wick_status store_set_section(wick_engine *engine, wick_handle handle, int32_t x, int32_t section_y,
+                              int32_t z, const wick_view *theirs, wick_error *error) {
     wick_view view;
     TRY(sized_read(&view, sizeof view, theirs, "wick_view", error));
     TRY(view_check(&view, error));

@@ -126,7 +126,7 @@ static void bad_calls_are_named_and_change_nothing(void **state) {
     assert_refused(STORE(create_store, &low, &made), WICK_INVALID, "height is 8");
     assert_refused(STORE(set_block, store, 32, 0, 0, 1), WICK_INVALID, "chunk 2, 0 lies outside");
     assert_refused(STORE(set_block, store, 0, 16, 0, 1), WICK_INVALID, "y is -16 to 15");
-    assert_refused(STORE(set_blocks, store, 0, 0, 0, &past), WICK_BAD_VIEW, "palette");
+    assert_refused(STORE(set_section, store, 0, 0, 0, &past), WICK_BAD_VIEW, "palette");
     assert_refused(STORE(set_payload, store, 0, 0, 0, "", UINT32_MAX), WICK_LIMIT, "limit");
     assert_refused(STORE(trust_light, store, -1, 1), WICK_INVALID, "no block light in section -2");
     assert_refused(STORE(unpin_chunk, store, 0, 0), WICK_INVALID, "not pinned");

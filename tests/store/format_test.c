@@ -111,7 +111,7 @@ static void assert_sifted_as_specified(store_rig *t, dice *d, uint32_t count, bo
     const wick_handle store = one_section(t, &codec);
     const wick_view view = {.size = sizeof view, .bits = 32, .data = cells};
     assert_ok(is_light ? STORE(set_light, store, 0, 0, 0, 0, arrays[0], WICK_LEVEL_MIXED)
-                       : STORE(set_blocks, store, 0, 0, 0, &view));
+                       : STORE(set_section, store, 0, 0, 0, &view));
     assert_streams(t, store, &seen, masks, kept);
     assert_ok(STORE(destroy_store, store));
     free(seen.last.data);

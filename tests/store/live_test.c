@@ -165,7 +165,7 @@ static void equal_sections_are_shared_and_the_budget_spares_pins(void **state) {
     uint8_t cells[WICK_SECTION_CELLS] = {1, 2, 3};
     const wick_view view = {.size = sizeof view, .bits = 8, .data = cells};
     for (int32_t x = 0; x < 100; x++)
-        assert_ok(STORE(set_blocks, store, x, 0, 0, &view));
+        assert_ok(STORE(set_section, store, x, 0, 0, &view));
     assert_int_equal(info_of(t, store).sections, 1);
     assert_in_range(info_of(t, store).decoded_chunks, 2, 6);
     wick_view lent = {.size = sizeof lent};

@@ -115,7 +115,7 @@ wick_handle store_of_model(store_rig *t, const model *blocks, wick_store_options
     const wick_view view = {.size = sizeof view, .bits = 32, .data = states};
     for (int i = 0; i < section_count(blocks); i++) {
         const section_place at = model_section(blocks, i, states);
-        assert_ok(STORE(set_blocks, store, at.x, at.y, at.z, &view));
+        assert_ok(STORE(set_section, store, at.x, at.y, at.z, &view));
     }
     return store;
 }
@@ -129,7 +129,7 @@ static void add_blocks_of_every_width(store_rig *t, wick_handle store) {
             const uint32_t pick = cell / 8 % different[i];
             states[cell] = pick <= TOY_HIGH_SLAB ? pick : TOY_STONE + pick * TOY_STATES;
         }
-        assert_ok(STORE(set_blocks, store, i % 2 - 1, -1, i / 2, &view));
+        assert_ok(STORE(set_section, store, i % 2 - 1, -1, i / 2, &view));
     }
 }
 
@@ -185,7 +185,7 @@ uint64_t chunk_digest_of(store_rig *t, wick_handle store, int32_t x, int32_t z) 
     uint64_t digest = 0;
     uint32_t room[WICK_SECTION_CELLS], found;
     for (int32_t y = first; y < end; y++) {
-        assert_ok(STORE(get_blocks, store, x, y, z, room));
+        assert_ok(STORE(get_section, store, x, y, z, room));
         mix_ids(t, &digest, room, WICK_SECTION_CELLS);
         assert_ok(STORE(get_biomes, store, x, y, z, room));
         mix_ids(t, &digest, room, WICK_SECTION_BIOMES);
@@ -222,7 +222,7 @@ void assert_blocks_match(store_rig *t, wick_handle store, const model *blocks) {
     uint32_t expected[WICK_SECTION_CELLS], found[WICK_SECTION_CELLS];
     for (int i = 0; i < section_count(blocks); i++) {
         const section_place at = model_section(blocks, i, expected);
-        assert_ok(STORE(get_blocks, store, at.x, at.y, at.z, found));
+        assert_ok(STORE(get_section, store, at.x, at.y, at.z, found));
         require(!memcmp(found, expected, sizeof found), "section %d, %d, %d differs", at.x, at.y,
                 at.z);
     }

@@ -119,7 +119,7 @@ bool growth_run(growth *work, problem *why) {
 static bool hash_chunk(growth *work, int32_t x, int32_t z, uint64_t *hash, problem *why) {
     for (int32_t y = FIRST_SECTION; y < END_SECTION; y++) {
         uint32_t states[WICK_SECTION_CELLS];
-        if (!GROWTH_CALL(work, why, stores.get_blocks, work->store, x, y, z, states))
+        if (!GROWTH_CALL(work, why, stores.get_section, work->store, x, y, z, states))
             return false;
         *hash = XXH3_64bits_withSeed(states, sizeof states, *hash);
     }
