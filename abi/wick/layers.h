@@ -191,11 +191,11 @@ typedef struct wick_layers_api {
                         const wick_destination *buffers, uint32_t count, uint32_t stride,
                         wick_error *error);
 
-    // Sets `*count` to the number of viewers who, as they stand now, see the layer and view the
+    // Sets `*total` to the number of viewers who, as they stand now, see the layer and view the
     // chunk. The oldest `capacity` of them go into the host's array. It visits every viewer.
     wick_status (*chunk_viewers)(wick_engine *engine, wick_handle audience, wick_handle layer,
                                  int32_t x, int32_t z, wick_handle *viewers, uint32_t capacity,
-                                 uint32_t *count, wick_error *error);
+                                 uint32_t *total, wick_error *error);
 } wick_layers_api;
 
 #endif

@@ -166,10 +166,10 @@ typedef struct wick_store_api {
     // These two enter.
     wick_status (*store_info)(wick_engine *engine, wick_handle store, wick_store_info *info,
                               wick_error *error);
-    // Sets `*count` to the number of chunks with content or light, and writes as many as fit into
+    // Sets `*total` to the number of chunks with content or light, and writes as many as fit into
     // the host's array, by z and then x.
     wick_status (*list_chunks)(wick_engine *engine, wick_handle store, wick_stored_chunk *chunks,
-                               uint32_t capacity, uint32_t stride, uint32_t *count,
+                               uint32_t capacity, uint32_t stride, uint32_t *total,
                                wick_error *error);
 
     // These two enter. A chunk stays decoded until it has been unpinned as often as it was pinned.
