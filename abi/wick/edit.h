@@ -152,21 +152,22 @@ typedef struct wick_edit_api {
     wick_status (*set_blocks)(wick_engine *engine, wick_handle buffer, const wick_cell *cells,
                               uint32_t count, uint32_t stride, wick_error *error);
 
-    wick_status (*fill)(wick_engine *engine, wick_handle buffer, const wick_box *box,
+    wick_status (*fill)(wick_engine *engine, wick_handle buffer, const wick_box *region,
                         uint32_t state, wick_error *error);
 
-    // Sets the cells of the box that hold `from` to `to`. If `world` is not 0, a cell that the
-    // buffer does not set counts as what the world holds now; the call then enters that world, and
-    // fails with WICK_ABSENT at a chunk that is not loaded.
+    // Sets the cells of the box that hold `old_state` to `new_state`. If `world` is not 0, a cell
+    // that the buffer does not set counts as what the world holds now; the call then enters that
+    // world, and fails with WICK_ABSENT at a chunk that is not loaded.
     wick_status (*replace)(wick_engine *engine, wick_handle buffer, wick_handle world,
-                           const wick_box *box, uint32_t from, uint32_t to, wick_error *error);
+                           const wick_box *region, uint32_t old_state, uint32_t new_state,
+                           wick_error *error);
 
     // Forgets the blocks and payloads in the box, and the biomes whose cubes lie wholly in it.
-    wick_status (*unset)(wick_engine *engine, wick_handle buffer, const wick_box *box,
+    wick_status (*unset)(wick_engine *engine, wick_handle buffer, const wick_box *region,
                          wick_error *error);
 
     // Sets the biome of every cube that the box touches.
-    wick_status (*fill_biome)(wick_engine *engine, wick_handle buffer, const wick_box *box,
+    wick_status (*fill_biome)(wick_engine *engine, wick_handle buffer, const wick_box *region,
                               uint32_t biome, wick_error *error);
 
     // Copies a payload to a cell whose block the buffer sets, or else fails with WICK_ABSENT. A
@@ -195,7 +196,7 @@ typedef struct wick_edit_api {
     // Enters. Sets the box to what the world holds now, which is without edits that are still to be
     // written. `flags` are WICK_WITHOUT_*. WICK_ABSENT at a chunk that is not loaded.
     wick_status (*copy)(wick_engine *engine, wick_handle buffer, wick_handle world,
-                        const wick_box *box, uint32_t flags, wick_error *error);
+                        const wick_box *region, uint32_t flags, wick_error *error);
 
     // Sets in `buffer` all that `source` sets, moved by x, y and z; they may be the same buffer.
     // Biomes move by the nearest multiple of 4. `flags` are WICK_WITHOUT_*.

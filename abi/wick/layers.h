@@ -77,7 +77,7 @@ typedef struct wick_message {
     uint32_t length;
     const void *bytes;
     wick_handle layer;
-    wick_handle except; // a viewer who does not get it, or 0
+    wick_handle except_viewer; // a viewer who does not get it, or 0
     uint64_t entity;
     int32_t chunk_x, chunk_z;
     double x, y, z, radius;

@@ -52,9 +52,9 @@
 
 typedef struct wick_plane_options {
     uint32_t size;
-    uint32_t width, height;  // in tiles. Default: 30 each
-    uint32_t cells_per_tile; // along each side. Default: 6
-    const uint32_t *types;   // of width * height tiles, row after row; copied. Default: all 0
+    uint32_t width, height;     // in tiles. Default: 30 each
+    uint32_t cells_per_tile;    // along each side. Default: 6
+    const uint32_t *tile_types; // width * height, row after row; copied. Default: all 0
 } wick_plane_options;
 
 // Allocated by the host, which sets `size`.
@@ -69,7 +69,7 @@ typedef struct wick_plane_info {
 // Allocated by the host, which sets `size`.
 typedef struct wick_tile_info {
     uint32_t size;
-    uint32_t type;
+    uint32_t tile_type;
     uint32_t room; // equal for the tiles of one room, until the next tile or door edit or swap
     uint32_t room_tiles;
     uint32_t doors[4]; // WICK_DOOR_*, by WICK_SIDE_*
@@ -78,7 +78,7 @@ typedef struct wick_tile_info {
 // An element of an array.
 typedef struct wick_tile_edit {
     int32_t x, y; // a tile
-    uint32_t type;
+    uint32_t tile_type;
 } wick_tile_edit;
 
 // An element of an array.
@@ -143,7 +143,7 @@ typedef struct wick_plane_api {
     // refused, not at all. Tiles, doors and objects are independent: an edit of one keeps the rest.
 
     wick_status (*set_tile)(wick_engine *engine, wick_handle plane, int32_t x, int32_t y,
-                            uint32_t type, wick_error *error);
+                            uint32_t tile_type, wick_error *error);
 
     wick_status (*set_tiles)(wick_engine *engine, wick_handle plane, const wick_tile_edit *edits,
                              uint32_t count, uint32_t stride, wick_error *error);

@@ -28,7 +28,7 @@ static wick_status add_viewer(crowd *self, wick_handle layer, size_t number, uin
     wick_handle viewer = 0;
     const wick_status status = self->layers.create_viewer(self->wick.loader.engine, self->audience,
                                                           &sight, number, &viewer, error);
-    own->except = self->plan.except_sender ? viewer : 0;
+    own->except_viewer = self->plan.except_sender ? viewer : 0;
     return status;
 }
 

@@ -54,11 +54,11 @@ static wick_status add_message(audience *crowd, const wick_message *theirs, laye
                                wick_error *error) {
     outbox *box = &crowd->outbox;
     message *ours = &box->messages[box->count];
-    *ours = (message){.except = theirs->except, .length = theirs->length, .to = theirs->to};
+    *ours = (message){.except = theirs->except_viewer, .length = theirs->length, .to = theirs->to};
     TRY(read_key(crowd, theirs, recent, ours, error));
     viewer *excepted = NULL;
-    if (theirs->except)
-        TRY(viewer_find(crowd, theirs->except, &excepted, error));
+    if (theirs->except_viewer)
+        TRY(viewer_find(crowd, theirs->except_viewer, &excepted, error));
     if (theirs->length == 0)
         return WICK_OK;
     if (!theirs->bytes)

@@ -179,7 +179,7 @@ static wick_status restore_message(const restoring *from, wick_error *error) {
     reader *in = from->in;
     wick_message sent = {.to = read_u8(in)};
     sent.layer = sent.entity = read_u64(in);
-    sent.except = read_u64(in);
+    sent.except_viewer = read_u64(in);
     if (sent.to == WICK_TO_CHUNK) {
         sent.chunk_x = read_i32(in);
         sent.chunk_z = read_i32(in);

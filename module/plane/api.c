@@ -63,8 +63,8 @@ static wick_status create_plane(wick_engine *engine, const wick_plane_options *t
                           options.height ? options.height : DEFAULT_TILES,
                           options.cells_per_tile ? options.cells_per_tile : DEFAULT_CELLS_PER_TILE,
                           &p, error));
-    if (options.types)
-        memcpy(p->types, options.types, tile_count(p) * sizeof *p->types);
+    if (options.tile_types)
+        memcpy(p->types, options.tile_types, tile_count(p) * sizeof *p->types);
     tile_plane_build(p);
     const wick_status status = plane_name(engine, HANDLE_PLANE, p, &p->handle, error);
     if (status == WICK_OK)
@@ -112,7 +112,8 @@ static wick_status set_tiles(wick_engine *engine, wick_handle plane, const wick_
     tile_plane *p;
     wick_tile_edit edit;
     TRY(find_plane(engine, plane, &p, error));
-    TRY(strided_check(edits, count, stride, offsetof(wick_tile_edit, type) + sizeof edit.type,
+    TRY(strided_check(edits, count, stride,
+                      offsetof(wick_tile_edit, tile_type) + sizeof edit.tile_type,
                       "the array of edits", error));
     for (uint32_t i = 0; i < count; i++) {
         strided_read(&edit, sizeof edit, edits, i, stride);
@@ -120,7 +121,7 @@ static wick_status set_tiles(wick_engine *engine, wick_handle plane, const wick_
     }
     for (uint32_t i = 0; i < count; i++) {
         strided_read(&edit, sizeof edit, edits, i, stride);
-        tile_plane_set_tile(p, edit.x, edit.y, edit.type);
+        tile_plane_set_tile(p, edit.x, edit.y, edit.tile_type);
     }
     return WICK_OK;
 }
@@ -187,7 +188,7 @@ static wick_status get_tile(wick_engine *engine, wick_handle plane, int32_t x, i
     TRY(tile_plane_check_tile(p, x, y, error));
     const uint32_t tile = tile_at(p, x, y), room = p->rooms.part_of[tile];
     wick_tile_info ours = {
-        .type = p->types[tile], .room = room, .room_tiles = p->rooms.sizes[room]};
+        .tile_type = p->types[tile], .room = room, .room_tiles = p->rooms.sizes[room]};
     for (unsigned side = 0; side < SIDES; side++)
         ours.doors[side] = door_at(p, tile, side);
     return sized_write(info, &ours, sizeof ours, "wick_tile_info", error);

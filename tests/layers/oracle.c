@@ -117,7 +117,7 @@ static void expect_events(const oracle *model, const oracle_viewer *who, wick_de
 }
 
 static bool receives(const oracle *model, const oracle_viewer *who, const wick_message *sent) {
-    if (sent->except == who->handle)
+    if (sent->except_viewer == who->handle)
         return false;
     if (sent->to == WICK_TO_ENTITY)
         return stays(model, who, sent->entity);

@@ -71,7 +71,7 @@ static void an_exception_does_not_stop_merging(void **state) {
     (void)state;
     assert_ok(SEND(.to = WICK_TO_CHUNK, 1, "d", chunks, .chunk_x = 2));
     assert_ok(SEND(.to = WICK_TO_CHUNK, 1, "a", chunks));
-    assert_ok(SEND(.to = WICK_TO_CHUNK, 1, "b", chunks, .except = bob));
+    assert_ok(SEND(.to = WICK_TO_CHUNK, 1, "b", chunks, .except_viewer = bob));
     assert_ok(SEND(.to = WICK_TO_CHUNK, 1, "c", chunks));
     assert_ok(CALL(tick, &got));
     assert_int_equal(got.items[0].span_count, 1);
@@ -115,7 +115,7 @@ static void a_refused_batch_changes_nothing(void **state) {
                    "message 1: there is no entity 1");
     assert_refused(SEND(.to = 4), WICK_INVALID, "WICK_TO_");
     assert_refused(SEND(.layer = chunks, .length = 1), WICK_INVALID, "NULL");
-    assert_refused(SEND(.layer = chunks, .except = 7), WICK_STALE_HANDLE, "viewer");
+    assert_refused(SEND(.layer = chunks, .except_viewer = 7), WICK_STALE_HANDLE, "viewer");
     assert_refused(SEND(.to = WICK_TO_RADIUS, .layer = chunks, .radius = NAN), WICK_INVALID,
                    "radius");
     assert_refused(SEND(.to = WICK_TO_CHUNK, .layer = chunks, .chunk_z = INT32_MIN), WICK_INVALID,
@@ -128,9 +128,9 @@ static void a_refused_batch_takes_back_its_exceptions(void **state) {
     (void)state;
     assert_ok(PLACE(.id = 1, .layer = players));
     assert_ok(SEND(.to = WICK_TO_ENTITY, 1, "a", .entity = 1));
-    assert_ok(SEND(.length = 1, .bytes = "b", .layer = chunks, .except = bob));
-    const wick_message messages[] = {{WICK_TO_ENTITY, 1, "x", .entity = 1, .except = bob},
-                                     {WICK_TO_ALL, 1, "y", chunks, .except = alice},
+    assert_ok(SEND(.length = 1, .bytes = "b", .layer = chunks, .except_viewer = bob));
+    const wick_message messages[] = {{WICK_TO_ENTITY, 1, "x", .entity = 1, .except_viewer = bob},
+                                     {WICK_TO_ALL, 1, "y", chunks, .except_viewer = alice},
                                      {.to = 4}};
     assert_refused(CALL(send, messages, 3, sizeof *messages), WICK_INVALID, "message 2");
     assert_ok(SEND(.length = 1, .bytes = "c", .layer = chunks));
@@ -229,7 +229,7 @@ static void a_large_copy_is_exact_at_every_alignment(void **state) {
 static void damaged_state_is_refused_or_harmless(void **state) {
     (void)state;
     assert_ok(PLACE(.id = 1, .layer = players));
-    assert_ok(SEND(.to = WICK_TO_ENTITY, 1, "a", .entity = 1, .except = bob));
+    assert_ok(SEND(.to = WICK_TO_ENTITY, 1, "a", .entity = 1, .except_viewer = bob));
     assert_ok(SEND(.to = WICK_TO_RADIUS, 1, "b", players, .radius = 5));
     assert_ok(CALL(destroy_layer, chunks));
     wick_loader_bytes saved = {0};

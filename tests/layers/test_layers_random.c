@@ -152,7 +152,7 @@ static bool compose(game *g, wick_message *sent, uint8_t *payload) {
     for (uint32_t i = 0; i < sent->length; i++)
         payload[i] = (uint8_t)roll(g, 256);
     sent->layer = any_layer(g, roll(g, 2));
-    sent->except = roll(g, 3) ? 0 : any_viewer(g)->handle;
+    sent->except_viewer = roll(g, 3) ? 0 : any_viewer(g)->handle;
     sent->entity = 1 + roll(g, MOST_ENTITIES - 1);
     sent->chunk_x = oracle_chunk(anywhere(g));
     sent->chunk_z = oracle_chunk(anywhere(g));

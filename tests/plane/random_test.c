@@ -57,7 +57,7 @@ static void edit_tiles(game *g) {
     for (wick_tile_edit *e = edits; e < edits + count; e++) {
         e->x = dice_below(&g->d, m->width);
         e->y = dice_below(&g->d, m->height);
-        e->type = m->types[e->y * m->width + e->x] = dice_chance(&g->d, 35);
+        e->tile_type = m->types[e->y * m->width + e->x] = dice_chance(&g->d, 35);
     }
     assert_ok(PLANE_CALL(&g->t, set_tiles, edits, count, sizeof *edits));
 }
@@ -207,7 +207,7 @@ static void check_rooms(game *g) {
         numbers[i] = info.room;
         assert_int_equal(info.room, numbers[rooms[i]]);
         assert_int_equal(info.room_tiles, sizes[rooms[i]]);
-        assert_int_equal(info.type, m->types[i]);
+        assert_int_equal(info.tile_type, m->types[i]);
         assert_int_equal(info.doors[WICK_SIDE_SOUTH], m->doors[i][1]);
     }
     assert_int_equal(twin_info(&g->t).rooms, count);

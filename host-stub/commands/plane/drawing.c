@@ -83,7 +83,7 @@ static void draw_edge(const panel *p, int x, int y, uint32_t side, const wick_ti
         beyond_x < 0 || beyond_y < 0 || beyond_x == p->width || beyond_y == p->height;
     const uint32_t door = tile->doors[side];
     if (!border && door == WICK_DOOR_NONE &&
-        tile_map_type(&p->scene->map, beyond_x / n, beyond_y / n) == tile->type)
+        tile_map_type(&p->scene->map, beyond_x / n, beyond_y / n) == tile->tile_type)
         return;
     const int half = (p->scale + 3) / 4 * (door == WICK_DOOR_CLOSED ? 2 : 1);
     const int across = (step > 0 ? p->scale : 0) - half;
