@@ -194,8 +194,8 @@ typedef struct wick_layers_api {
     // Sets `*total` to the number of viewers who, as they stand now, see the layer and view the
     // chunk. The oldest `capacity` of them go into the host's array. It visits every viewer.
     wick_status (*chunk_viewers)(wick_engine *engine, wick_handle audience, wick_handle layer,
-                                 int32_t x, int32_t z, wick_handle *viewers, uint32_t capacity,
-                                 uint32_t *total, wick_error *error);
+                                 int32_t chunk_x, int32_t chunk_z, wick_handle *viewers,
+                                 uint32_t capacity, uint32_t *total, wick_error *error);
 } wick_layers_api;
 
 #endif

@@ -146,8 +146,8 @@ typedef struct wick_light_api {
 
     // Lights one chunk from its blocks and those of its eight neighbours, and delivers it once.
     // Fails with WICK_ABSENT if the supplier lacks the chunk itself.
-    wick_status (*light_chunk)(wick_engine *engine, const wick_light_job *job, int32_t x, int32_t z,
-                               wick_error *error);
+    wick_status (*light_chunk)(wick_engine *engine, const wick_light_job *job, int32_t chunk_x,
+                               int32_t chunk_z, wick_error *error);
 
     // Does the same for a set of any shape, several times faster for each chunk where they adjoin.
     // Each is delivered once, in no set order, even if it is listed twice. Memory does not grow
@@ -171,8 +171,8 @@ typedef struct wick_light_api {
                               uint8_t *levels, wick_error *error);
 
     // `array` and `level` are as for light_section.
-    wick_status (*get_light)(wick_engine *engine, wick_handle world, uint32_t kind, int32_t x,
-                             int32_t section_y, int32_t z, uint8_t *array, uint32_t *level,
+    wick_status (*get_light)(wick_engine *engine, wick_handle world, uint32_t kind, int32_t chunk_x,
+                             int32_t section_y, int32_t chunk_z, uint8_t *array, uint32_t *level,
                              wick_error *error);
 
     // The lowest y to which the sky falls at level 15 in a column of blocks: 16 below the world if
@@ -181,17 +181,18 @@ typedef struct wick_light_api {
                                   int32_t *y, wick_error *error);
 
     // `flags` are WICK_PACKET_*.
-    wick_status (*get_packet)(wick_engine *engine, wick_handle world, int32_t x, int32_t z,
-                              uint32_t flags, wick_light_packet *packet, wick_error *error);
+    wick_status (*get_packet)(wick_engine *engine, wick_handle world, int32_t chunk_x,
+                              int32_t chunk_z, uint32_t flags, wick_light_packet *packet,
+                              wick_error *error);
 
     // Sets `*flags` to the chunk's WICK_CHUNK_* flags, which are 0 if it is not loaded.
-    wick_status (*get_chunk_flags)(wick_engine *engine, wick_handle world, int32_t x, int32_t z,
-                                   uint32_t *flags, wick_error *error);
+    wick_status (*get_chunk_flags)(wick_engine *engine, wick_handle world, int32_t chunk_x,
+                                   int32_t chunk_z, uint32_t *flags, wick_error *error);
 
     // Settles one chunk now, with no budget, and queues its events. `flags` may be NULL, and is set
     // as by get_chunk_flags. WICK_ABSENT if the chunk is not loaded.
-    wick_status (*wait_for_chunk)(wick_engine *engine, wick_handle world, int32_t x, int32_t z,
-                                  uint32_t *flags, wick_error *error);
+    wick_status (*wait_for_chunk)(wick_engine *engine, wick_handle world, int32_t chunk_x,
+                                  int32_t chunk_z, uint32_t *flags, wick_error *error);
 
     // A light without a block, such as a torch in a hand: its cell holds block light of at least
     // `level`, from 0 to 15, from a later tick on and while its chunk is loaded. It lasts until it

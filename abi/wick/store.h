@@ -58,7 +58,7 @@ typedef struct wick_store_options {
     int32_t min_y;   // a multiple of 16
     uint32_t height; // a multiple of 16, from 16 to WICK_MAX_HEIGHT
     // With WICK_WORLD_BOUNDED, the first and last chunk on each axis.
-    int32_t min_x, min_z, max_x, max_z;
+    int32_t min_chunk_x, min_chunk_z, max_chunk_x, max_chunk_z;
     uint32_t air, biome; // of all that was never written
     // The family's budget for decoded chunks that are not pinned, or WICK_NO_CACHE. The chunk that
     // was used last stays decoded in any case. Default: 64 MiB.
@@ -73,7 +73,7 @@ typedef struct wick_store_info {
     uint32_t flags; // this and the next eight are as in wick_store_options
     int32_t min_y;
     uint32_t height;
-    int32_t min_x, min_z, max_x, max_z;
+    int32_t min_chunk_x, min_chunk_z, max_chunk_x, max_chunk_z;
     uint32_t air, biome;
     wick_handle world;                              // or 0
     uint64_t chunks, trusted_chunks, pinned_chunks; // `chunks` are those that list_chunks gives
@@ -118,7 +118,7 @@ typedef struct wick_unpack_options {
     uint32_t flags; // WICK_UNPACK_*
     // With WICK_UNPACK_AREA, its first and last chunk on each axis. Other chunks' bytes are not
     // touched, but for the ring around the area at WICK_PACK_SMALL, so the pack may be mapped.
-    int32_t min_x, min_z, max_x, max_z;
+    int32_t min_chunk_x, min_chunk_z, max_chunk_x, max_chunk_z;
     uint64_t decoded_bytes;  // this and the next two are as in wick_store_options
     const wick_codec *codec; // needed if the pack was made with one
     uint32_t heightmaps;
@@ -136,7 +136,7 @@ typedef struct wick_pack_info {
     uint32_t flags; // this and the next six are as in wick_store_options
     int32_t min_y;
     uint32_t height;
-    int32_t min_x, min_z, max_x, max_z;
+    int32_t min_chunk_x, min_chunk_z, max_chunk_x, max_chunk_z;
     uint32_t version, level; // of the format; WICK_PACK_*
     uint32_t states, biomes; // that it names
     uint64_t chunks, trusted_chunks;
@@ -173,10 +173,10 @@ typedef struct wick_store_api {
                                wick_error *error);
 
     // These two enter. A chunk stays decoded until it has been unpinned as often as it was pinned.
-    wick_status (*pin_chunk)(wick_engine *engine, wick_handle store, int32_t x, int32_t z,
-                             wick_error *error);
-    wick_status (*unpin_chunk)(wick_engine *engine, wick_handle store, int32_t x, int32_t z,
-                               wick_error *error);
+    wick_status (*pin_chunk)(wick_engine *engine, wick_handle store, int32_t chunk_x,
+                             int32_t chunk_z, wick_error *error);
+    wick_status (*unpin_chunk)(wick_engine *engine, wick_handle store, int32_t chunk_x,
+                               int32_t chunk_z, wick_error *error);
 
     // Makes each of the family's chunks cold, unless it is pinned.
     wick_status (*compact)(wick_engine *engine, wick_handle store, wick_error *error);
@@ -187,46 +187,50 @@ typedef struct wick_store_api {
                              int32_t z, uint32_t *state, wick_error *error);
 
     // `states` has WICK_SECTION_CELLS, in the order of wick_cell_index.
-    wick_status (*get_section)(wick_engine *engine, wick_handle store, int32_t x, int32_t section_y,
-                               int32_t z, uint32_t *states, wick_error *error);
+    wick_status (*get_section)(wick_engine *engine, wick_handle store, int32_t chunk_x,
+                               int32_t section_y, int32_t chunk_z, uint32_t *states,
+                               wick_error *error);
 
     // Lends a section as it is packed, with a palette of 4-byte entries if any. The host sets the
     // view's `size`. The chunk must be pinned or loaded. The view lasts until that ends, the chunk
     // is written, the store is reset, or a swap.
-    wick_status (*view_blocks)(wick_engine *engine, wick_handle store, int32_t x, int32_t section_y,
-                               int32_t z, wick_view *view, wick_error *error);
+    wick_status (*view_blocks)(wick_engine *engine, wick_handle store, int32_t chunk_x,
+                               int32_t section_y, int32_t chunk_z, wick_view *view,
+                               wick_error *error);
 
     // `biomes` has WICK_SECTION_BIOMES, in the order of wick_biome_index.
-    wick_status (*get_biomes)(wick_engine *engine, wick_handle store, int32_t x, int32_t section_y,
-                              int32_t z, uint32_t *biomes, wick_error *error);
+    wick_status (*get_biomes)(wick_engine *engine, wick_handle store, int32_t chunk_x,
+                              int32_t section_y, int32_t chunk_z, uint32_t *biomes,
+                              wick_error *error);
 
     // Calls the host's `take` for each payload of a section, by cell, on this thread.
     // Its failure ends the call with WICK_HOST_FAILED.
-    wick_status (*list_payloads)(wick_engine *engine, wick_handle store, int32_t x,
-                                 int32_t section_y, int32_t z, wick_payload_fn take, void *taker,
-                                 wick_error *error);
+    wick_status (*list_payloads)(wick_engine *engine, wick_handle store, int32_t chunk_x,
+                                 int32_t section_y, int32_t chunk_z, wick_payload_fn take,
+                                 void *taker, wick_error *error);
 
     // The next three set `*length`, to 0 if there is none, and copy what fits in `capacity` bytes.
     wick_status (*get_payload)(wick_engine *engine, wick_handle store, int32_t x, int32_t y,
                                int32_t z, void *bytes, uint32_t capacity, uint32_t *length,
                                wick_error *error);
-    wick_status (*get_chunk_data)(wick_engine *engine, wick_handle store, int32_t x, int32_t z,
-                                  void *bytes, uint32_t capacity, uint32_t *length,
+    wick_status (*get_chunk_data)(wick_engine *engine, wick_handle store, int32_t chunk_x,
+                                  int32_t chunk_z, void *bytes, uint32_t capacity, uint32_t *length,
                                   wick_error *error);
     wick_status (*get_store_data)(wick_engine *engine, wick_handle store, void *bytes,
                                   uint32_t capacity, uint32_t *length, wick_error *error);
 
     // Sets `*level` to the level of all cells, to WICK_LEVEL_ABSENT, or to WICK_LEVEL_MIXED; only
     // then is `array` of WICK_LIGHT_BYTES written. The section may be one of the outer two.
-    wick_status (*get_light)(wick_engine *engine, wick_handle store, uint32_t kind, int32_t x,
-                             int32_t section_y, int32_t z, uint8_t *array, uint32_t *level,
+    wick_status (*get_light)(wick_engine *engine, wick_handle store, uint32_t kind, int32_t chunk_x,
+                             int32_t section_y, int32_t chunk_z, uint8_t *array, uint32_t *level,
                              wick_error *error);
 
     // Writes WICK_HEIGHTMAP_COLUMNS heights: for each column one more than the y of its highest
     // block of that WICK_BLOCK_HEIGHTMAP kind, or the lowest y if it has none. They are those that
     // were set, unless a block of the chunk has changed since; then the registry is asked.
-    wick_status (*get_heightmap)(wick_engine *engine, wick_handle store, uint32_t kind, int32_t x,
-                                 int32_t z, int32_t *heights, wick_error *error);
+    wick_status (*get_heightmap)(wick_engine *engine, wick_handle store, uint32_t kind,
+                                 int32_t chunk_x, int32_t chunk_z, int32_t *heights,
+                                 wick_error *error);
 
     // Writing. All of these enter, and copy what they are given.
 
@@ -235,37 +239,41 @@ typedef struct wick_store_api {
     wick_status (*set_block)(wick_engine *engine, wick_handle store, int32_t x, int32_t y,
                              int32_t z, uint32_t state, wick_error *error);
     // `blocks` may be in any layout.
-    wick_status (*set_section)(wick_engine *engine, wick_handle store, int32_t x, int32_t section_y,
-                               int32_t z, const wick_view *blocks, wick_error *error);
+    wick_status (*set_section)(wick_engine *engine, wick_handle store, int32_t chunk_x,
+                               int32_t section_y, int32_t chunk_z, const wick_view *blocks,
+                               wick_error *error);
 
-    wick_status (*set_biomes)(wick_engine *engine, wick_handle store, int32_t x, int32_t section_y,
-                              int32_t z, const uint32_t *biomes, wick_error *error);
+    wick_status (*set_biomes)(wick_engine *engine, wick_handle store, int32_t chunk_x,
+                              int32_t section_y, int32_t chunk_z, const uint32_t *biomes,
+                              wick_error *error);
 
     // For the next three, a `length` of 0 removes what was there.
     wick_status (*set_payload)(wick_engine *engine, wick_handle store, int32_t x, int32_t y,
                                int32_t z, const void *bytes, uint32_t length, wick_error *error);
-    wick_status (*set_chunk_data)(wick_engine *engine, wick_handle store, int32_t x, int32_t z,
-                                  const void *bytes, uint32_t length, wick_error *error);
+    wick_status (*set_chunk_data)(wick_engine *engine, wick_handle store, int32_t chunk_x,
+                                  int32_t chunk_z, const void *bytes, uint32_t length,
+                                  wick_error *error);
     wick_status (*set_store_data)(wick_engine *engine, wick_handle store, const void *bytes,
                                   uint32_t length, wick_error *error);
 
     // Heights lie from the lowest y to one above the highest. NULL forgets those that were set.
-    wick_status (*set_heightmap)(wick_engine *engine, wick_handle store, uint32_t kind, int32_t x,
-                                 int32_t z, const int32_t *heights, wick_error *error);
+    wick_status (*set_heightmap)(wick_engine *engine, wick_handle store, uint32_t kind,
+                                 int32_t chunk_x, int32_t chunk_z, const int32_t *heights,
+                                 wick_error *error);
 
     // The next three give WICK_BUSY for a chunk that is loaded in the store's world.
 
     // `array` and `level` are as from get_light. An array of one level is kept as that level. A
     // change ends the trust in the chunk's light.
-    wick_status (*set_light)(wick_engine *engine, wick_handle store, uint32_t kind, int32_t x,
-                             int32_t section_y, int32_t z, const uint8_t *array, uint32_t level,
-                             wick_error *error);
+    wick_status (*set_light)(wick_engine *engine, wick_handle store, uint32_t kind, int32_t chunk_x,
+                             int32_t section_y, int32_t chunk_z, const uint8_t *array,
+                             uint32_t level, wick_error *error);
     // Vouches for the chunk's light, of which no section may be absent.
-    wick_status (*trust_light)(wick_engine *engine, wick_handle store, int32_t x, int32_t z,
-                               wick_error *error);
+    wick_status (*trust_light)(wick_engine *engine, wick_handle store, int32_t chunk_x,
+                               int32_t chunk_z, wick_error *error);
     // Makes the chunk as if it had never been written.
-    wick_status (*remove_chunk)(wick_engine *engine, wick_handle store, int32_t x, int32_t z,
-                                wick_error *error);
+    wick_status (*remove_chunk)(wick_engine *engine, wick_handle store, int32_t chunk_x,
+                                int32_t chunk_z, wick_error *error);
 
     // Enters. Computes and trusts the light of each chunk that list_chunks gives, and of those
     // around any content, unless it is trusted or loaded. After a failure some may be done.

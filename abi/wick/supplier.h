@@ -78,7 +78,8 @@ typedef struct wick_supplier {
     // Pins a chunk and sets `*chunk` to whatever the other callbacks need to find it. Returns
     // WICK_ABSENT if the chunk is not there: no light enters or leaves it. It should not load one.
     // Any other failure fails the host's call. Only a success is followed by `release`.
-    wick_status (*acquire)(void *context, int32_t x, int32_t z, uint32_t access, void **chunk);
+    wick_status (*acquire)(void *context, int32_t chunk_x, int32_t chunk_z, uint32_t access,
+                           void **chunk);
 
     // Optional. Ends the loan of the chunk and of all its views.
     void (*release)(void *context, void *chunk);

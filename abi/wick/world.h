@@ -30,7 +30,7 @@ typedef struct wick_world_options {
     // Its functions and context must outlive the world, across swaps.
     const wick_supplier *supplier;
     // With WICK_WORLD_BOUNDED, the first and last chunk on each axis.
-    int32_t min_x, min_z, max_x, max_z;
+    int32_t min_chunk_x, min_chunk_z, max_chunk_x, max_chunk_z;
     // The most chunks that are lit together, up to WICK_MAX_AREA_CHUNKS. Larger areas waste less on
     // their borders; smaller ones hold a thread for less time. Default: 64.
     uint32_t area_chunks;
@@ -111,24 +111,25 @@ typedef struct wick_world_api {
     // From now until it is unloaded, the supplier must lend this chunk. `flags` are WICK_LOAD_*.
     // Loading is not a change: if the blocks differ from when the neighbours were lit, report that
     // too. A chunk that is loaded already is left as it is.
-    wick_status (*load_chunk)(wick_engine *engine, wick_handle world, int32_t x, int32_t z,
-                              uint32_t flags, uint32_t priority, wick_error *error);
+    wick_status (*load_chunk)(wick_engine *engine, wick_handle world, int32_t chunk_x,
+                              int32_t chunk_z, uint32_t flags, uint32_t priority,
+                              wick_error *error);
 
     // Forgets a chunk, and its light events that were not polled; the supplier is not called.
     // `trusted` may be NULL, and is set to 1 if the light that the host has from the events may be
     // stored as trusted, else to 0. A chunk that is not loaded is left as it is.
-    wick_status (*unload_chunk)(wick_engine *engine, wick_handle world, int32_t x, int32_t z,
-                                uint32_t *trusted, wick_error *error);
+    wick_status (*unload_chunk)(wick_engine *engine, wick_handle world, int32_t chunk_x,
+                                int32_t chunk_z, uint32_t *trusted, wick_error *error);
 
     // Declares that a chunk, which must not be loaded, never exists, so that its neighbours' light
     // can be complete without it. Loading it after all counts as a change to all its blocks. To
     // delete a chunk that has existed, report it as changed too.
-    wick_status (*exclude_chunk)(wick_engine *engine, wick_handle world, int32_t x, int32_t z,
-                                 wick_error *error);
+    wick_status (*exclude_chunk)(wick_engine *engine, wick_handle world, int32_t chunk_x,
+                                 int32_t chunk_z, wick_error *error);
 
     // Sets a loaded chunk's priority, from 0 to WICK_MAX_PRIORITY, such as by nearness to players.
-    wick_status (*set_priority)(wick_engine *engine, wick_handle world, int32_t x, int32_t z,
-                                uint32_t priority, wick_error *error);
+    wick_status (*set_priority)(wick_engine *engine, wick_handle world, int32_t chunk_x,
+                                int32_t chunk_z, uint32_t priority, wick_error *error);
 
     // Notices. Make one after each change, to unloaded chunks too. It may come any number of ticks
     // late, but before the chunk is next loaded. Notices merge, so their memory is bounded by the
@@ -143,11 +144,11 @@ typedef struct wick_world_api {
                                   wick_error *error);
 
     // Any number of the section's blocks may have changed.
-    wick_status (*section_changed)(wick_engine *engine, wick_handle world, int32_t x,
-                                   int32_t section_y, int32_t z, wick_error *error);
+    wick_status (*section_changed)(wick_engine *engine, wick_handle world, int32_t chunk_x,
+                                   int32_t section_y, int32_t chunk_z, wick_error *error);
 
-    wick_status (*chunk_changed)(wick_engine *engine, wick_handle world, int32_t x, int32_t z,
-                                 wick_error *error);
+    wick_status (*chunk_changed)(wick_engine *engine, wick_handle world, int32_t chunk_x,
+                                 int32_t chunk_z, wick_error *error);
 
     // Takes the results of background tasks and does or starts pending work. It calls the supplier
     // and the registry. `tick` and `report` may be NULL. After a failure `report` says how far it

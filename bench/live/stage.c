@@ -58,10 +58,10 @@ bool stage_open(stage *s, const bench *run, const terrain *land, uint32_t side, 
                                             area->flags | (area->width ? WICK_WORLD_BOUNDED : 0),
                                         .min_y = area->min_y,
                                         .height = area->height,
-                                        .min_x = area->x,
-                                        .min_z = area->z,
-                                        .max_x = area->x + (int32_t)area->width - 1,
-                                        .max_z = area->z + (int32_t)area->depth - 1};
+                                        .min_chunk_x = area->x,
+                                        .min_chunk_z = area->z,
+                                        .max_chunk_x = area->x + (int32_t)area->width - 1,
+                                        .max_chunk_z = area->z + (int32_t)area->depth - 1};
     common_options common = cli_defaults();
     common.module = run->module;
     common.threads = workers;

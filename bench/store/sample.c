@@ -49,10 +49,10 @@ static bool save_terrain(sample *all, const terrain *land, problem *why) {
                                         .flags = area->flags | WICK_WORLD_BOUNDED,
                                         .min_y = area->min_y,
                                         .height = area->height,
-                                        .min_x = area->x,
-                                        .min_z = area->z,
-                                        .max_x = area->x + width - 1,
-                                        .max_z = area->z + (int32_t)area->depth - 1};
+                                        .min_chunk_x = area->x,
+                                        .min_chunk_z = area->z,
+                                        .max_chunk_x = area->x + width - 1,
+                                        .max_chunk_z = area->z + (int32_t)area->depth - 1};
     all->chunks = bench_allocate((size_t)count, sizeof(anvil_chunk *));
     bridge way;
     wick_handle lit = 0;

@@ -134,13 +134,13 @@ wick_handle open_world(Wick &wick, Chunks &chunks) {
 
     auto options = sized<wick_world_options>();
     options.flags = WICK_WORLD_BOUNDED;
-    options.max_x = 1;
+    options.max_chunk_x = 1;
     options.height = height;
     options.supplier = &supplier;
 
     wick_handle world = 0;
     wick.call(wick.worlds.create_world, &options, &world);
-    for (int32_t x = 0; x <= options.max_x; x++) {
+    for (int32_t x = 0; x <= options.max_chunk_x; x++) {
         for (auto &row : chunks[{x, 0}].columns)
             for (auto &column : row)
                 std::fill_n(column, 4, stone);

@@ -64,10 +64,10 @@ static bool copy_store(opener *job, problem *why) {
                                            .flags = info.flags,
                                            .min_y = info.min_y,
                                            .height = info.height,
-                                           .min_x = info.min_x,
-                                           .min_z = info.min_z,
-                                           .max_x = info.max_x,
-                                           .max_z = info.max_z};
+                                           .min_chunk_x = info.min_chunk_x,
+                                           .min_chunk_z = info.min_chunk_z,
+                                           .max_chunk_x = info.max_chunk_x,
+                                           .max_chunk_z = info.max_chunk_z};
     job->s->world = host_world_empty(info.min_y, info.height);
     uint32_t count = (uint32_t)info.chunks;
     wick_stored_chunk *chunks = calloc((size_t)count + 1, sizeof *chunks);

@@ -14,10 +14,10 @@ static bool take_bounds(words *line, wick_world_options *options, problem *why) 
     if (!take_chunk_corners(line, &bounds, why))
         return false;
     options->flags |= WICK_WORLD_BOUNDED;
-    options->min_x = bounds.min.x;
-    options->min_z = bounds.min.z;
-    options->max_x = bounds.max.x;
-    options->max_z = bounds.max.z;
+    options->min_chunk_x = bounds.min.x;
+    options->min_chunk_z = bounds.min.z;
+    options->max_chunk_x = bounds.max.x;
+    options->max_chunk_z = bounds.max.z;
     return true;
 }
 

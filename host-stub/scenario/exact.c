@@ -20,7 +20,8 @@ typedef struct section_light {
 
 static bool is_out_of_bounds(const wick_world_options *options, int32_t x, int32_t z) {
     return (options->flags & WICK_WORLD_BOUNDED) &&
-           (x < options->min_x || x > options->max_x || z < options->min_z || z > options->max_z);
+           (x < options->min_chunk_x || x > options->max_chunk_x || z < options->min_chunk_z ||
+            z > options->max_chunk_z);
 }
 
 // Complete light is that of the whole world, so this lends chunks that are not loaded too.

@@ -25,10 +25,11 @@ static wick_status settle_options(family *kin, wick_error *error) {
                        error));
     TRY(codec_read(&kin->codec, &ours->codec, error));
     if (!(ours->flags & WICK_WORLD_BOUNDED)) {
-        ours->min_x = ours->min_z = -WICK_MAX_CHUNK_COORDINATE;
-        ours->max_x = ours->max_z = WICK_MAX_CHUNK_COORDINATE;
+        ours->min_chunk_x = ours->min_chunk_z = -WICK_MAX_CHUNK_COORDINATE;
+        ours->max_chunk_x = ours->max_chunk_z = WICK_MAX_CHUNK_COORDINATE;
     }
-    TRY(chunk_bounds_check(ours->min_x, ours->min_z, ours->max_x, ours->max_z, error));
+    TRY(chunk_bounds_check(ours->min_chunk_x, ours->min_chunk_z, ours->max_chunk_x,
+                           ours->max_chunk_z, error));
     if (ours->decoded_bytes == 0)
         ours->decoded_bytes = DEFAULT_DECODED_BYTES;
     kin->form.section_count = kin->extent.section_count;

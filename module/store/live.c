@@ -23,10 +23,10 @@ static wick_status adopt(world *w, wick_world_options *options, wick_supplier *s
     *options = (wick_world_options){.flags = ours->flags | (options->flags & WICK_WORLD_UNLIT),
                                     .min_y = ours->min_y,
                                     .height = ours->height,
-                                    .min_x = ours->min_x,
-                                    .min_z = ours->min_z,
-                                    .max_x = ours->max_x,
-                                    .max_z = ours->max_z,
+                                    .min_chunk_x = ours->min_chunk_x,
+                                    .min_chunk_z = ours->min_chunk_z,
+                                    .max_chunk_x = ours->max_chunk_x,
+                                    .max_chunk_z = ours->max_chunk_z,
                                     .area_chunks = options->area_chunks};
     *supplier = lending_supplier(s);
     live_bind(s, w);

@@ -104,7 +104,8 @@ wick_status store_snapshot(wick_engine *engine, wick_handle handle, store **out,
 
 bool store_holds(const store *s, int32_t x, int32_t z) {
     const wick_store_options *all = &s->kin->options;
-    return x >= all->min_x && x <= all->max_x && z >= all->min_z && z <= all->max_z;
+    return x >= all->min_chunk_x && x <= all->max_chunk_x && z >= all->min_chunk_z &&
+           z <= all->max_chunk_z;
 }
 
 wick_status store_check_chunk(const store *s, int32_t x, int32_t z, wick_error *error) {
@@ -112,7 +113,7 @@ wick_status store_check_chunk(const store *s, int32_t x, int32_t z, wick_error *
     if (!store_holds(s, x, z))
         return fail(error, WICK_INVALID,
                     "chunk %d, %d lies outside the store, whose chunks are %d, %d to %d, %d", x, z,
-                    all->min_x, all->min_z, all->max_x, all->max_z);
+                    all->min_chunk_x, all->min_chunk_z, all->max_chunk_x, all->max_chunk_z);
     return WICK_OK;
 }
 

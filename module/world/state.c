@@ -36,10 +36,10 @@ static wick_status restore_options(wick_engine *engine, reader *in, world **out,
     options.flags = read_u32(in);
     options.min_y = read_i32(in);
     options.height = read_u32(in);
-    options.min_x = read_i32(in);
-    options.min_z = read_i32(in);
-    options.max_x = read_i32(in);
-    options.max_z = read_i32(in);
+    options.min_chunk_x = read_i32(in);
+    options.min_chunk_z = read_i32(in);
+    options.max_chunk_x = read_i32(in);
+    options.max_chunk_z = read_i32(in);
     options.area_chunks = read_u32(in);
     const uint32_t supplier_bytes = read_count(in, 1);
     const uint8_t *saved = read_room(in, supplier_bytes);

@@ -32,8 +32,8 @@ static wick_status read_options(world *w, const wick_world_options *options, wic
     w->max_x = w->max_z = WICK_MAX_CHUNK_COORDINATE;
     if (!(options->flags & WICK_WORLD_BOUNDED))
         return WICK_OK;
-    w->min_x = options->min_x, w->min_z = options->min_z;
-    w->max_x = options->max_x, w->max_z = options->max_z;
+    w->min_x = options->min_chunk_x, w->min_z = options->min_chunk_z;
+    w->max_x = options->max_chunk_x, w->max_z = options->max_chunk_z;
     return chunk_bounds_check(w->min_x, w->min_z, w->max_x, w->max_z, error);
 }
 

@@ -58,8 +58,8 @@ gen_host *gen_open(rig_options options, bool by_section) {
                                        .flags = WICK_WORLD_BOUNDED,
                                        .height = HOST_HEIGHT,
                                        .supplier = &supplier,
-                                       .max_x = HOST_CHUNKS - 1,
-                                       .max_z = HOST_CHUNKS - 1};
+                                       .max_chunk_x = HOST_CHUNKS - 1,
+                                       .max_chunk_z = HOST_CHUNKS - 1};
     assert_ok(host->worlds.create_world(host->r.wick.engine, &extent, &host->world, &error));
     return host;
 }

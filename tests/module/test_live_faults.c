@@ -151,12 +151,12 @@ static void bad_arguments_change_nothing(void **state) {
                                   .flags = WICK_WORLD_BOUNDED | WICK_WORLD_UNLIT,
                                   .height = 16,
                                   .supplier = &supplier,
-                                  .min_x = 1};
+                                  .min_chunk_x = 1};
     wick_engine *engine = t->r.wick.engine;
     wick_handle unlit;
     assert_refused(api->create_world(engine, &options, &unlit, &error), WICK_INVALID,
                    "hold no chunk");
-    options.min_x = 0;
+    options.min_chunk_x = 0;
     options.area_chunks = WICK_MAX_AREA_CHUNKS + 1;
     assert_refused(api->create_world(engine, &options, &unlit, &error), WICK_LIMIT, "1025");
     options.area_chunks = 0;

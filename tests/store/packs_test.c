@@ -107,7 +107,7 @@ static void one_chunk_is_read_without_the_rest(void **state) {
     store_rig *t = store_rig_open((naming){0}, 0);
     const wick_handle store = store_of_everything(t, NULL);
     const wick_unpack_options corner = {
-        .size = sizeof corner, .flags = WICK_UNPACK_AREA, .min_x = -1, .max_x = -1};
+        .size = sizeof corner, .flags = WICK_UNPACK_AREA, .min_chunk_x = -1, .max_chunk_x = -1};
     for (uint32_t level = 0; level <= WICK_PACK_SMALL; level++) {
         const bytes pack = pack_of(t, store, level);
         pack.data[pack.length - 1] ^= 1;

@@ -105,10 +105,10 @@ wick_handle store_of_model(store_rig *t, const model *blocks, wick_store_options
     options.flags = blocks->flags | WICK_WORLD_BOUNDED;
     options.min_y = blocks->min_y;
     options.height = (uint32_t)blocks->height;
-    options.min_x = blocks->first_x;
-    options.min_z = blocks->first_z;
-    options.max_x = blocks->first_x + blocks->width - 1;
-    options.max_z = blocks->first_z + blocks->depth - 1;
+    options.min_chunk_x = blocks->first_x;
+    options.min_chunk_z = blocks->first_z;
+    options.max_chunk_x = blocks->first_x + blocks->width - 1;
+    options.max_chunk_z = blocks->first_z + blocks->depth - 1;
     wick_handle store;
     assert_ok(STORE(create_store, &options, &store));
     uint32_t states[WICK_SECTION_CELLS];
@@ -138,9 +138,9 @@ wick_handle store_of_everything(store_rig *t, const wick_codec *codec) {
                                         .flags = WICK_WORLD_BOUNDED,
                                         .min_y = -16,
                                         .height = 32,
-                                        .min_x = -1,
-                                        .max_x = 1,
-                                        .max_z = 1,
+                                        .min_chunk_x = -1,
+                                        .max_chunk_x = 1,
+                                        .max_chunk_z = 1,
                                         .biome = 3,
                                         .codec = codec};
     wick_handle store;
@@ -212,8 +212,8 @@ uint64_t digest_of(store_rig *t, wick_handle store) {
     uint64_t digest = 0;
     assert_ok(STORE(get_store_data, store, data, sizeof data, &length));
     mix(&digest, info.flags, data, length);
-    for (int32_t z = info.min_z; z <= info.max_z; z++)
-        for (int32_t x = info.min_x; x <= info.max_x; x++)
+    for (int32_t z = info.min_chunk_z; z <= info.max_chunk_z; z++)
+        for (int32_t x = info.min_chunk_x; x <= info.max_chunk_x; x++)
             mix(&digest, 0, &(uint64_t){chunk_digest_of(t, store, x, z)}, sizeof digest);
     return digest;
 }

@@ -37,10 +37,10 @@ void live_host_attach(live_host *host, rig *r) {
                                         .min_y = blocks->min_y,
                                         .height = (uint32_t)blocks->height,
                                         .supplier = &supplier,
-                                        .min_x = blocks->first_x,
-                                        .min_z = blocks->first_z,
-                                        .max_x = blocks->first_x + blocks->width - 1,
-                                        .max_z = blocks->first_z + blocks->depth - 1,
+                                        .min_chunk_x = blocks->first_x,
+                                        .min_chunk_z = blocks->first_z,
+                                        .max_chunk_x = blocks->first_x + blocks->width - 1,
+                                        .max_chunk_z = blocks->first_z + blocks->depth - 1,
                                         .area_chunks = host->area_chunks};
     host->r = r;
     assert_ok(wick_bind(&r->wick, WICK_WORLD_API, &host->api, sizeof host->api, &error));

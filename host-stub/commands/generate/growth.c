@@ -14,10 +14,10 @@ static bool create_world(growth *work, problem *why) {
                                        .flags = WICK_WORLD_BOUNDED,
                                        .min_y = GENERATOR_MIN_Y,
                                        .height = GENERATOR_HEIGHT,
-                                       .min_x = -work->radius,
-                                       .min_z = -work->radius,
-                                       .max_x = work->radius,
-                                       .max_z = work->radius,
+                                       .min_chunk_x = -work->radius,
+                                       .min_chunk_z = -work->radius,
+                                       .max_chunk_x = work->radius,
+                                       .max_chunk_z = work->radius,
                                        .air = work->maker.blocks.air};
     session *wick = &work->wick;
     if (!session_bind(wick, WICK_WORLD_API, &work->worlds, sizeof work->worlds, why) ||

@@ -13,7 +13,8 @@ static const char *level_name(uint32_t level) {
 
 static json_t *describe(const wick_pack_info *info, uint64_t bytes) {
     json_t *bounds = info->flags & WICK_WORLD_BOUNDED
-                         ? json_pack("[iiii]", info->min_x, info->min_z, info->max_x, info->max_z)
+                         ? json_pack("[iiii]", info->min_chunk_x, info->min_chunk_z,
+                                     info->max_chunk_x, info->max_chunk_z)
                          : json_null();
     return json_pack("{si ss so sI sI sI si si sb so si si}", "version", (int)info->version,
                      "level", level_name(info->level), "codec",
@@ -33,8 +34,8 @@ static void print(const char *path, const wick_pack_info *info, uint64_t bytes) 
     cli_print_line("  height   y %d to %d, %s", info->min_y, info->min_y + (int)info->height - 1,
                    info->flags & WICK_WORLD_NO_SKY ? "no sky" : "with a sky");
     if (info->flags & WICK_WORLD_BOUNDED)
-        cli_print_line("  bounds   chunks %d, %d to %d, %d", info->min_x, info->min_z, info->max_x,
-                       info->max_z);
+        cli_print_line("  bounds   chunks %d, %d to %d, %d", info->min_chunk_x, info->min_chunk_z,
+                       info->max_chunk_x, info->max_chunk_z);
     cli_print_line("  names    %s of states, %s of biomes", cli_count(info->states).text,
                    cli_count(info->biomes).text);
 }

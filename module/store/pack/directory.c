@@ -8,7 +8,8 @@ static const char magic[8] = {'W', 'I', 'C', 'K', 'P', 'A', 'C', 'K'};
 enum { HEADER_BYTES = 48, ENTRY_BYTES = 21 };
 
 void extent_write(const wick_store_options *options, writer *out) {
-    const int32_t bounds[] = {options->min_x, options->min_z, options->max_x, options->max_z};
+    const int32_t bounds[] = {options->min_chunk_x, options->min_chunk_z, options->max_chunk_x,
+                              options->max_chunk_z};
     write_u32(out, options->flags);
     write_i32(out, options->min_y);
     write_u32(out, options->height);
@@ -20,7 +21,8 @@ wick_store_options extent_read(reader *in) {
     options.flags = read_u32(in);
     options.min_y = read_i32(in);
     options.height = read_u32(in);
-    int32_t *const bounds[] = {&options.min_x, &options.min_z, &options.max_x, &options.max_z};
+    int32_t *const bounds[] = {&options.min_chunk_x, &options.min_chunk_z, &options.max_chunk_x,
+                               &options.max_chunk_z};
     for (size_t i = 0; i < sizeof bounds / sizeof *bounds; i++)
         *bounds[i] = read_i32(in);
     return options;
@@ -140,8 +142,8 @@ static bool extent_sound(const wick_store_options *options) {
     dimension extent;
     return dimension_init(&extent, options->min_y, options->height,
                           options->flags & ~WICK_WORLD_BOUNDED, NULL) == WICK_OK &&
-           chunk_bounds_check(options->min_x, options->min_z, options->max_x, options->max_z,
-                              NULL) == WICK_OK;
+           chunk_bounds_check(options->min_chunk_x, options->min_chunk_z, options->max_chunk_x,
+                              options->max_chunk_z, NULL) == WICK_OK;
 }
 
 static bool entry_sound(const directory *pack, const entry *next) {
@@ -149,8 +151,8 @@ static bool entry_sound(const directory *pack, const entry *next) {
     const uint32_t known = WICK_STORED_CONTENT | WICK_STORED_LIGHT | WICK_STORED_TRUSTED;
     return next->record && next->flags && !(next->flags & ~known) &&
            (next->flags & WICK_STORED_LIGHT || !(next->flags & WICK_STORED_TRUSTED)) &&
-           next->x >= bounds->min_x && next->x <= bounds->max_x && next->z >= bounds->min_z &&
-           next->z <= bounds->max_z &&
+           next->x >= bounds->min_chunk_x && next->x <= bounds->max_chunk_x &&
+           next->z >= bounds->min_chunk_z && next->z <= bounds->max_chunk_z &&
            (next == pack->entries || compare_positions(next - 1, next) < 0);
 }
 

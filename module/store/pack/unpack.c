@@ -13,10 +13,11 @@ static wick_status read_options(unpacker *job, const wick_unpack_options *theirs
         return fail(error, WICK_UNSUPPORTED, "this module does not know the unpack flags 0x%x",
                     ours->flags);
     if (!(ours->flags & WICK_UNPACK_AREA)) {
-        ours->min_x = ours->min_z = -WICK_MAX_CHUNK_COORDINATE;
-        ours->max_x = ours->max_z = WICK_MAX_CHUNK_COORDINATE;
+        ours->min_chunk_x = ours->min_chunk_z = -WICK_MAX_CHUNK_COORDINATE;
+        ours->max_chunk_x = ours->max_chunk_z = WICK_MAX_CHUNK_COORDINATE;
     }
-    TRY(chunk_bounds_check(ours->min_x, ours->min_z, ours->max_x, ours->max_z, error));
+    TRY(chunk_bounds_check(ours->min_chunk_x, ours->min_chunk_z, ours->max_chunk_x,
+                           ours->max_chunk_z, error));
     return codec_read(&job->codec, &ours->codec, error);
 }
 
@@ -143,10 +144,10 @@ static wick_status describe(const directory *pack, wick_pack_info *theirs, wick_
                            .flags = pack->options.flags,
                            .min_y = pack->options.min_y,
                            .height = pack->options.height,
-                           .min_x = pack->options.min_x,
-                           .min_z = pack->options.min_z,
-                           .max_x = pack->options.max_x,
-                           .max_z = pack->options.max_z};
+                           .min_chunk_x = pack->options.min_chunk_x,
+                           .min_chunk_z = pack->options.min_chunk_z,
+                           .max_chunk_x = pack->options.max_chunk_x,
+                           .max_chunk_z = pack->options.max_chunk_z};
     memcpy(info.codec, pack->codec, sizeof info.codec);
     for (uint32_t i = 0; i < pack->count; i++) {
         TRY(entry_check(&pack->entries[i], error));

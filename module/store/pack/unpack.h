@@ -16,8 +16,8 @@ typedef struct unpacker {
 // Whether a chunk is in the area, or within `margin` of it.
 static inline bool unpack_wants(const unpacker *job, const entry *at, int32_t margin) {
     const wick_unpack_options *area = &job->options;
-    return at->x + margin >= area->min_x && at->x - margin <= area->max_x &&
-           at->z + margin >= area->min_z && at->z - margin <= area->max_z;
+    return at->x + margin >= area->min_chunk_x && at->x - margin <= area->max_chunk_x &&
+           at->z + margin >= area->min_chunk_z && at->z - margin <= area->max_chunk_z;
 }
 
 // Gives a store one part of a chunk, cold and with the pack's numbers. It needs the lock.
