@@ -30,8 +30,19 @@ static bool write_draft(const store_ref *from, uint32_t level, const char *path,
     return !out->failed && problem_set(out->why, "%s: %s", path, error.message);
 }
 
+bool pack_file_may_write(const char *path, problem *why) {
+    struct stat found;
+    if (path_is_folder(path))
+        return problem_set(why, "%s is a folder, and a pack is one file", path);
+    return stat(path, &found) != 0 || !S_ISREG(found.st_mode) || found.st_size == 0 ||
+           pack_file_is(path) ||
+           problem_set(why, "%s exists and is not a pack, so it is not replaced", path);
+}
+
 bool pack_file_write(const store_ref *from, uint32_t level, const char *path, uint64_t *size,
                      problem *why) {
+    if (!pack_file_may_write(path, why))
+        return false;
     pack_writer out = {.why = why};
     bool done = replacement_begin(&out.file, path, NULL, LIKE_ORIGINAL, why) &&
                 write_draft(from, level, path, &out) && replacement_publish(&out.file, why) &&

@@ -15,6 +15,9 @@ typedef struct store_ref {
     wick_handle handle;
 } store_ref;
 
+// Refuses a path that holds anything but a pack. Writing asks this too.
+bool pack_file_may_write(const char *path, problem *why);
+
 // Packs the store at a WICK_PACK_* level, and replaces the file atomically and durably. `size` may
 // be NULL, and is set to the file's.
 bool pack_file_write(const store_ref *from, uint32_t level, const char *path, uint64_t *size,

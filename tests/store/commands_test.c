@@ -197,10 +197,25 @@ static void mistakes_are_named_and_nothing_is_overwritten(void **state) {
     assert_bad_input(RUN_HOST("verify", "cut.wickworld"), "cut short");
     assert_bad_input(RUN_HOST("info", "odd/region/r.0.0.mca"), "not a pack");
     assert_bad_input(RUN_HOST("relight", "w.wickworld"), "unpack it first");
+    assert_bad_input(RUN_HOST("pack", "odd", "--out", "odd/region/r.0.0.mca"), "is not a pack");
+    assert_bad_input(RUN_HOST("generate", "--radius", "0", "--out", "odd/region/r.0.0.mca"),
+                     "is not a pack");
     assert_shell("diff -r odd kept && test ! -e new");
     store_stream("odd/region", 1, 1, ANVIL_ZLIB, (nbt_span){(const uint8_t *)"junk", 4});
     assert_bad_input(RUN_HOST("pack", "odd", "--out", "w.wickworld"), "chunk 1, 1");
     assert_shell("cmp w.wickworld kept.wickworld");
+    const host_run *run =
+        RUN_HOST("pack", "odd", "--out", "w.wickworld", "--chunks", "2,0,99,1", "--json");
+    assert_int_equal(number_in(run->json, "chunks"), 2);
+}
+
+static void a_pack_changes_its_level_and_nothing_else(void **state) {
+    (void)state;
+    assert_shell("\"$WICK_HOST\" generate --radius 1 --out a.wickworld >log &&"
+                 " \"$WICK_HOST\" pack a.wickworld --level fast --out b.wickworld >log &&"
+                 " ! cmp -s a.wickworld b.wickworld &&"
+                 " \"$WICK_HOST\" pack b.wickworld --out b.wickworld >log &&"
+                 " cmp a.wickworld b.wickworld");
 }
 
 static void the_games_worlds_come_back_and_verify_alike(void **state) {
@@ -251,6 +266,7 @@ int main(void) {
         scratch_test(timestamps_come_back),
         scratch_test(the_released_pack_of_a_saved_world_still_unpacks),
         scratch_test(mistakes_are_named_and_nothing_is_overwritten),
+        scratch_test(a_pack_changes_its_level_and_nothing_else),
         scratch_test(the_games_worlds_come_back_and_verify_alike),
         scratch_test(render_takes_a_pack_and_leaves_no_scratch),
         scratch_test(a_scenario_opens_a_pack),

@@ -36,7 +36,7 @@ static void print(const char *path, const wick_pack_info *info, uint64_t bytes) 
     if (info->flags & WICK_WORLD_BOUNDED)
         cli_print_line("  bounds   chunks %d, %d to %d, %d", info->min_chunk_x, info->min_chunk_z,
                        info->max_chunk_x, info->max_chunk_z);
-    cli_print_line("  names    %s of states, %s of biomes", cli_count(info->states).text,
+    cli_print_line("  names    %s for states, %s for biomes", cli_count(info->states).text,
                    cli_count(info->biomes).text);
 }
 

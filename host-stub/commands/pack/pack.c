@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "anvil/lock.h"
+#include "anvil/reader.h"
+#include "cli/blocks.h"
 #include "cli/output.h"
 #include "commands/pack/levels.h"
 #include "commands/saved/workspace.h"
@@ -18,7 +20,7 @@ typedef struct pack_job {
     uint64_t chunks, unfinished, outdated, bytes;
     timestamps saved;
     progress meter;
-    bool failed;
+    anvil_reader *reader;
     problem *why;
 } pack_job;
 
@@ -35,22 +37,45 @@ static bool take_chunk(pack_job *job, const anvil_chunk *chunk) {
     return true;
 }
 
-static bool visit(void *context, anvil_outcome outcome, anvil_chunk *chunk, const problem *why) {
-    pack_job *job = context;
+static bool accept_outcome(pack_job *job, anvil_outcome outcome, const problem *why) {
     job->unfinished += !job->way && outcome == ANVIL_UNFINISHED;
     job->outdated += !job->way && outcome == ANVIL_OUTDATED;
-    if (outcome == ANVIL_DAMAGED)
-        job->failed = !problem_set(job->why, "%s; nothing was packed", why->message);
-    else if (chunk && area_holds(job->space->options->selection.area, chunk->x, chunk->z))
-        job->failed = !take_chunk(job, chunk);
-    free(chunk);
-    return !job->failed;
+    return (outcome != ANVIL_DAMAGED && outcome != ANVIL_FAILED) ||
+           problem_set(job->why, "%s; nothing was packed", why->message);
+}
+
+// Nothing outside the selection is read, so an arena comes quickly out of a large or damaged world.
+static bool walk_region(pack_job *job, region_pos position, unsigned keep) {
+    const chunk_area area =
+        area_overlap(area_of_region(position), job->space->options->selection.area);
+    if (area_is_empty(area))
+        return true;
+    problem why;
+    region_file region;
+    bool done = accept_outcome(
+        job, region_open(&region, job->space->world.dimensions->folder, position, &why), &why);
+    for (int32_t z = area.min_z; done && z <= area.max_z; z++) {
+        for (int32_t x = area.min_x; done && x <= area.max_x; x++) {
+            anvil_chunk *chunk;
+            done = accept_outcome(job,
+                                  anvil_read_chunk(job->reader, &region, x, z, keep, &chunk, &why),
+                                  &why) &&
+                   (!chunk || take_chunk(job, chunk));
+            free(chunk);
+        }
+    }
+    region_close(&region);
+    return done;
 }
 
 static bool walk(pack_job *job, unsigned keep) {
-    return anvil_walk(job->space->world.dimensions, job->space->blocks, keep, visit, job,
-                      job->why) &&
-           !job->failed;
+    const anvil_dimension *dimension = job->space->world.dimensions;
+    job->reader = anvil_reader_create(job->space->blocks, dimension->declared_height, job->why);
+    bool done = job->reader != NULL;
+    for (size_t i = 0; done && i < dimension->region_count; i++)
+        done = walk_region(job, dimension->regions[i], keep);
+    anvil_reader_destroy(job->reader);
+    return done;
 }
 
 static bool fill_store(pack_job *job, store_ref *store) {
@@ -105,6 +130,44 @@ static int report(const pack_job *job, const char *out, uint32_t level, double s
     return STATUS_SUCCESS;
 }
 
+static bool takes_a_whole_pack(const world_options *options) {
+    const chunk_area all = world_options_default().selection.area;
+    return pack_file_is(options->path) && !options->dimension && !options->sky &&
+           !options->no_sky && memcmp(&options->selection.area, &all, sizeof all) == 0;
+}
+
+// Straight from store to pack, as region files would lose its bounds, its trust and a server's
+// data.
+static int pack_again(const world_options *options, const char *out, uint32_t level) {
+    problem why;
+    session wick;
+    wick_store_api api;
+    uint64_t bytes = 0;
+    block_table *blocks =
+        cli_load_blocks(&options->block_files,
+                        options->unknown == UNKNOWN_BLOCKS_UNDECIDED ? UNKNOWN_BLOCKS_TRANSPARENT
+                                                                     : options->unknown,
+                        &why);
+    bool opened =
+        blocks && session_open(&wick, &options->common, block_table_registry(blocks), &why);
+    store_ref store = {.api = &api, .engine = opened ? wick.loader.engine : NULL};
+    bool done = opened && session_bind(&wick, WICK_STORE_API, &api, sizeof api, &why) &&
+                pack_file_open(&store, options->path, &why) &&
+                pack_file_write(&store, level, out, &bytes, &why);
+    if (opened)
+        session_close(&wick);
+    block_table_destroy(blocks);
+    if (!done)
+        return cli_fail(&options->common, &why);
+    if (options->common.json)
+        return cli_print_json(json_pack("{so ss sI}", "out", cli_json_text(out), "level",
+                                        level_names[level], "bytes", (json_int_t)bytes),
+                              STATUS_SUCCESS);
+    cli_print_line("Packed %s again at level %s into %s: %s.", options->path, level_names[level],
+                   out, cli_bytes(bytes).text);
+    return STATUS_SUCCESS;
+}
+
 static bool parse_level(void *target, const char *text, problem *why) {
     for (uint32_t level = 0; level <= WICK_PACK_SMALL; level++) {
         if (strcmp(text, level_names[level]) == 0) {
@@ -121,7 +184,8 @@ static int run(const command *self, int argc, char **argv) {
     const cli_option own[] = {
         {"--out", "FILE", "the pack to write, such as arena.wickworld", .text = &out,
          .required = true},
-        {"--level", "LEVEL", "fast, default or small", .parse = parse_level, .target = &level},
+        {"--level", "LEVEL", "fast, default, or small, which takes far longer",
+         .parse = parse_level, .target = &level},
         {0},
     };
     world_options options;
@@ -129,6 +193,10 @@ static int run(const command *self, int argc, char **argv) {
     if (!world_options_parse(self, own, argc, argv, &options, &status))
         return status;
     problem why;
+    if (!pack_file_may_write(out, &why))
+        return cli_fail(&options.common, &why);
+    if (takes_a_whole_pack(&options))
+        return pack_again(&options, out, level);
     workspace space;
     double started = clock_seconds();
     if (!workspace_open(&space, &options, &why))
