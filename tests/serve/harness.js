@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict'
 import { Buffer } from 'node:buffer'
 import { spawn } from 'node:child_process'
+import console from 'node:console'
 import { once } from 'node:events'
 import net from 'node:net'
 import process from 'node:process'
@@ -10,7 +11,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 
 import mineflayer from 'mineflayer'
 
-const HOST = '127.0.0.1'
+export const HOST = '127.0.0.1'
 // Only ends a test that would hang.
 const PATIENCE_MS = Number(process.env.WICK_PATIENCE_MS ?? 120_000)
 
@@ -25,6 +26,13 @@ export async function eventually (check) {
   }
 }
 
+// Prints cmocka's markers, so that each step counts as a test.
+export async function step (body, ...given) {
+  console.log(`[ RUN      ] ${body.name}`)
+  await body(...given)
+  console.log(`[       OK ] ${body.name}`)
+}
+
 export function startHost (...words) {
   const child = spawn(process.env.WICK_HOST, ['serve', '--module', process.env.WICK_MODULE, ...words])
   const host = { child, out: '', log: '', ended: once(child, 'close') }
@@ -36,7 +44,8 @@ export function startHost (...words) {
 
 // Runs `body` against a new server, which must then stop cleanly: that is where sanitizers report.
 export async function withServer (words, body) {
-  const server = startHost('--json', '--port', '0', '--view-distance', '2', ...words)
+  const distance = words.includes('--view-distance') ? [] : ['--view-distance', '2']
+  const server = startHost('--json', '--port', '0', ...distance, ...words)
   try {
     const { address, port } = await eventually(() => JSON.parse(server.out))
     assert.equal(address, HOST)

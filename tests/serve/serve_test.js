@@ -1,23 +1,15 @@
-// wick-host serve against two mineflayer clients. It prints cmocka's markers, so that each step
-// counts as a test.
+// wick-host serve against two mineflayer clients.
 
 import assert from 'node:assert/strict'
-import console from 'node:console'
 import fs from 'node:fs'
 import process from 'node:process'
 
 import { readWorld, writeFlatWorld } from './flat_world.js'
-import { eventually, join, sendRaw, startHost, withServer } from './harness.js'
+import { eventually, join, sendRaw, startHost, step, withServer } from './harness.js'
 
 const GROUND = 16 // the lowest y of air
 const [STONE_SLOT, TORCH_SLOT] = [0, 1]
 const SPECTATOR = 3
-
-async function step (body, ...given) {
-  console.log(`[ RUN      ] ${body.name}`)
-  await body(...given)
-  console.log(`[       OK ] ${body.name}`)
-}
 
 // Compares every cell above the ground of four chunks, up to y 31, for each player.
 function expectLight (players, kind, levelAt) {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the end-to-end test of wick-host serve, or tells meson to skip it.
+# Runs the given test of wick-host serve, or tells meson to skip it.
 set -euo pipefail
 cd -- "$(dirname -- "${BASH_SOURCE[0]}")"
 
@@ -8,4 +8,4 @@ if ! command -v node >/dev/null || [[ ! -f node_modules/.package-lock.json ]]; t
     [[ ${WICK_REQUIRE_ALL:-} == true ]] && exit 1
     exit 77
 fi
-exec node serve_test.js
+exec node "$1"

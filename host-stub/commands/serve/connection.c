@@ -120,7 +120,6 @@ void server_accept(uv_stream_t *listener, int status) {
     uv_tcp_init(&self->loop, &who->socket);
     who->socket.data = who;
     who->server = self;
-    who->heard_at = uv_now(&self->loop);
     uv_stream_t *stream = (uv_stream_t *)&who->socket;
     if (uv_accept(listener, stream) < 0 || self->client_count == MAX_CLIENTS ||
         uv_read_start(stream, lend_room, on_read) < 0) {

@@ -65,7 +65,8 @@ bool login_packet(client *who, uint32_t id, wire_in *in) {
         shake_hands(who, in);
     } else if (who->stage == STATUS && id == IN_STATUS) {
         tell_status(who);
-    } else if (who->stage == STATUS && id == IN_PING) {
+        who->stage = PING;
+    } else if ((who->stage == STATUS || who->stage == PING) && id == IN_PING) {
         put_packet(&who->output, OUT_PONG, "l", get_number(in, 8));
         client_drop(who, NULL);
     } else if (who->stage == LOGIN && id == IN_LOGIN) {

@@ -109,7 +109,7 @@ bool play_packet(client *who, uint32_t id, wire_in *in) {
         who->teleport = 0;
     if (id == IN_KEEP_ALIVE && who->challenge && get_number(in, 8) == who->challenge) {
         who->challenge = 0;
-        who->heard_at = uv_now(&who->server->loop);
+        who->silent_ticks = 0;
     }
     return true;
 }

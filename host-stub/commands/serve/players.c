@@ -95,7 +95,7 @@ bool player_join(client *who) {
     put_packet(out, OUT_HEALTH, "fvf", 20.0, 20, 5.0);
     who->stage = PLAY;
     who->changed = true;
-    who->heard_at = uv_now(&self->loop);
+    who->silent_ticks = 0;
     cli_warn("%s joined", who->name);
     const wick_sight blind = sight_of(who, 0, 0);
     return LAYERS_CALL(self, create_viewer, &blind, (uintptr_t)who, &who->viewer) &&

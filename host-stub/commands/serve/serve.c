@@ -8,7 +8,7 @@
 #include "cli/output.h"
 #include "commands/serve/server.h"
 
-enum { TICK_MILLISECONDS = 50, DEFAULT_PORT = 25565, DEFAULT_DISTANCE = 6, DEFAULT_TIMEOUT = 30 };
+enum { DEFAULT_PORT = 25565, DEFAULT_DISTANCE = 6, DEFAULT_TIMEOUT = 30 };
 
 typedef struct serve_arguments {
     common_options common;
@@ -115,7 +115,7 @@ static void start(server *self, const serve_arguments *given) {
     }
     uv_timer_init(&self->loop, &self->ticker);
     self->ticker.data = self;
-    uv_timer_start(&self->ticker, on_tick, 0, TICK_MILLISECONDS);
+    uv_timer_start(&self->ticker, on_tick, 0, 1000 / TICKS_IN_A_SECOND);
     if (given->common.json)
         cli_print_json(json_pack("{s:o, s:i, s:s}", "address", cli_json_text(given->address),
                                  "port", (int)given->port, "version", GAME_VERSION),
@@ -177,6 +177,7 @@ const command serve_command = {
     .summary = "serve a saved or generated world to Minecraft " GAME_VERSION " clients",
     .details =
         "`wick-host serve WORLD` serves a saved world, and never writes to it. Without WORLD\n"
-        "it generates one. Players are not authenticated. SIGHUP swaps the engine.\n",
+        "it generates one. Players are not authenticated. SIGHUP swaps the engine.\n"
+        "Only 113 common blocks are shown as themselves, and any other as a stand-in.\n",
     .run = run,
 };

@@ -16,8 +16,9 @@
 #include "commands/serve/wire.h"
 
 enum { MAX_CLIENTS = 256, MAX_PACKET_BYTES = 1 << 16, UNDO_DEPTH = 16, WORLD_BORDER = 30000000 };
+enum { TICKS_IN_A_SECOND = 20 };
 
-typedef enum stage { HANDSHAKE, STATUS, LOGIN, ACCEPTED, PACKS, CONFIGURED, PLAY } stage;
+typedef enum stage { HANDSHAKE, STATUS, PING, LOGIN, ACCEPTED, PACKS, CONFIGURED, PLAY } stage;
 
 typedef struct position {
     double x, y, z;
@@ -34,8 +35,8 @@ typedef struct client {
     size_t input_size;
     wire_out output;
     unsigned packets_this_tick;
-    uint64_t heard_at;  // when it connected, joined or last answered, in the loop's milliseconds
-    uint64_t challenge; // the keep-alive that it owes, or 0
+    int64_t silent_ticks; // since it connected, joined or last answered
+    uint64_t challenge;   // the keep-alive that it owes, or 0
 
     int32_t id; // of its entity
     char name[MAX_NAME + 1];

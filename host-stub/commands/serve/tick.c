@@ -12,13 +12,17 @@ bool server_send(server *self, wick_message key) {
     return sent;
 }
 
-// Only one that reads all that it is sent can answer a keep-alive.
+// Only one that reads all that it is sent can answer a keep-alive. Time is counted in ticks, so
+// that a stall of the server is held against nobody.
 static void check_alive(client *who) {
-    const uint64_t now = uv_now(&who->server->loop), patience = who->server->timeout_seconds * 1000;
+    // Clients hang up if they have no keep-alive for 30 seconds.
+    enum { LONGEST_PAUSE = 10 * TICKS_IN_A_SECOND };
+    const int64_t patience = who->server->timeout_seconds * TICKS_IN_A_SECOND;
+    const int64_t pause = patience / 3 < LONGEST_PAUSE ? patience / 3 : LONGEST_PAUSE;
     who->packets_this_tick = 0;
-    if (now - who->heard_at > patience) {
+    if (++who->silent_ticks > patience) {
         client_drop(who, "it timed out");
-    } else if (who->stage == PLAY && !who->challenge && now - who->heard_at > patience / 3) {
+    } else if (who->stage == PLAY && !who->challenge && who->silent_ticks > pause) {
         who->challenge = uv_hrtime();
         put_packet(&who->output, OUT_KEEP_ALIVE, "l", who->challenge);
     }
