@@ -18,17 +18,28 @@ wick_status supplier_read(wick_supplier *ours, const wick_supplier *theirs, wick
     return layout_of_supplier(&form, ours, error);
 }
 
-wick_status loan_begin(loan *out, callback_marks marks, const wick_supplier *supplier, int32_t x,
-                       int32_t z, uint32_t access, wick_error *error) {
-    *out = (loan){.supplier = supplier, .x = x, .z = z, .marks = marks};
-    out->outer = callback_begin(marks, CALLBACK_SUPPLIER);
-    wick_status status = supplier->acquire(supplier->context, x, z, access, &out->chunk);
-    if (status != WICK_OK)
-        callback_end(marks, out->outer);
-    if (status == WICK_OK || status == WICK_ABSENT)
-        return status;
-    return fail(error, WICK_HOST_FAILED, "chunk %d, %d: the supplier's acquire failed (status %d)",
-                x, z, status);
+static wick_status fail_callback(const loan *lent, const char *name, wick_status answer,
+                                 wick_error *error) {
+    if (!lent->from_store)
+        return fail(error, WICK_HOST_FAILED, "the supplier's %s failed (status %d)", name, answer);
+    if (answer == WICK_NO_MEMORY)
+        return fail_memory(error);
+    return fail(error, answer, "the store's %s failed (status %d), and the log says why", name,
+                answer);
+}
+
+wick_status loan_begin(loan *lent, uint32_t access, wick_error *error) {
+    const wick_supplier *host = lent->supplier;
+    lent->outer = callback_begin(lent->marks, CALLBACK_SUPPLIER);
+    wick_status status = host->acquire(host->context, lent->x, lent->z, access, &lent->chunk);
+    if (status == WICK_OK)
+        return WICK_OK;
+    callback_end(lent->marks, lent->outer);
+    if (status != WICK_ABSENT) {
+        status = fail_callback(lent, "acquire", status, error);
+        error_prefix(error, "chunk %d, %d", lent->x, lent->z);
+    }
+    return status;
 }
 
 void loan_end(const loan *lent) {
@@ -43,8 +54,7 @@ wick_status loan_blocks(const loan *lent, int32_t section_y, uint32_t buffer[SEC
     *view = (wick_view){.size = sizeof *view, .buffer = buffer};
     wick_status status = supplier->view_blocks(supplier->context, lent->chunk, section_y, view);
     status = status == WICK_OK ? view_check(view, error)
-                               : fail(error, WICK_HOST_FAILED,
-                                      "the supplier's view_blocks failed (status %d)", status);
+                               : fail_callback(lent, "view_blocks", status, error);
     if (status != WICK_OK)
         loan_blame(lent, section_y, error);
     return status;
@@ -62,9 +72,9 @@ wick_status loan_load(const loan *lent, int32_t section_y, uint32_t buffer[SECTI
 
 static wick_status blame_callback(const loan *lent, int32_t section_y, const char *name,
                                   bool exists, wick_status answer, wick_error *error) {
-    const wick_status status =
-        exists ? fail(error, WICK_HOST_FAILED, "the supplier's %s failed (status %d)", name, answer)
-               : fail(error, WICK_UNSUPPORTED, "the supplier has no %s", name);
+    const wick_status status = exists
+                                   ? fail_callback(lent, name, answer, error)
+                                   : fail(error, WICK_UNSUPPORTED, "the supplier has no %s", name);
     loan_blame(lent, section_y, error);
     return status;
 }

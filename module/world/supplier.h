@@ -22,11 +22,12 @@ typedef struct loan {
     int32_t x, z;
     callback_marks marks;
     callback_kind outer;
+    bool from_store; // the supplier is the module's own, so its failures keep their status
 } loan;
 
-// WICK_ABSENT leaves `error` alone, as it is often no failure.
-wick_status loan_begin(loan *out, callback_marks marks, const wick_supplier *supplier, int32_t x,
-                       int32_t z, uint32_t access, wick_error *error);
+// Takes a loan that has its supplier, position, marks and `from_store`. WICK_ABSENT leaves `error`
+// alone, as it is often no failure.
+wick_status loan_begin(loan *lent, uint32_t access, wick_error *error);
 void loan_end(const loan *lent);
 
 // Gives a checked view, which lasts until the next call on the loan. The host may fill `buffer`.

@@ -257,6 +257,6 @@ impl Engine {
 impl Drop for Engine {
     fn drop(&mut self) {
         // SAFETY: `&mut self` shows that no other call runs.
-        unsafe { (self.core.destroy_engine)(self.raw, std::ptr::null_mut()) };
+        unsafe { (self.core.destroy_engine)(self.raw, null_mut()) };
     }
 }
