@@ -2,109 +2,10 @@
 
 #include "bench/checks.h"
 
-#include "anvil/nbt_writer.h"
 #include "anvil/saved_files.h"
+#include "edit/schematic_recipe.h"
 #include "schematic/schematic.h"
 #include "support/check.h"
-
-// A Sponge schematic of 2 by 1 by 2. Zeroed fields are sound.
-typedef struct recipe {
-    int version;
-    int width;
-    const char *data;
-    int stone_index;
-    int chest_x;
-} recipe;
-
-static void put_palette(buffer *out, const char *name, const char *first, const char *second,
-                        int second_index) {
-    put_tag(out, NBT_COMPOUND, name);
-    put_integer(out, NBT_INT, first, 1);
-    put_integer(out, NBT_INT, second, second_index);
-    put_end(out);
-}
-
-static void put_data(buffer *out, const char *name, const char *data) {
-    put_array(out, NBT_BYTE_ARRAY, name, strlen(data));
-    put_bytes(out, data, strlen(data));
-}
-
-static void put_chest(buffer *out, const recipe *r) {
-    put_list(out, r->version == 1 ? "TileEntities" : "BlockEntities", NBT_COMPOUND, 1);
-    put_array(out, NBT_INT_ARRAY, "Pos", 3);
-    for (int axis = 0; axis < 3; axis++)
-        put_number(out, (uint64_t)(axis == 0 ? r->chest_x : axis - 1), 4);
-    put_string(out, "Id", "chest");
-    if (r->version == 3)
-        put_tag(out, NBT_COMPOUND, "Data");
-    put_integer(out, NBT_INT, "x", 99);
-    put_integer(out, NBT_BYTE, "n", 7);
-    if (r->version == 3)
-        put_end(out);
-    put_end(out);
-}
-
-static buffer make_sponge(recipe r) {
-    buffer out = {0};
-    const bool nested = r.version == 3;
-    put_tag(&out, NBT_COMPOUND, nested ? "" : "Schematic");
-    if (nested)
-        put_tag(&out, NBT_COMPOUND, "Schematic");
-    if (r.version != 1)
-        put_integer(&out, NBT_INT, "Version", r.version);
-    put_integer(&out, NBT_SHORT, "Width", r.width ? r.width : 2);
-    put_integer(&out, NBT_SHORT, "Height", 1);
-    put_integer(&out, NBT_SHORT, "Length", 2);
-    if (nested)
-        put_tag(&out, NBT_COMPOUND, "Blocks");
-    put_palette(&out, "Palette", "minecraft:grass_path", "minecraft:stone",
-                r.stone_index ? r.stone_index : 300);
-    put_data(&out, nested ? "Data" : "BlockData", r.data ? r.data : "\1\xAC\2\1\1");
-    put_chest(&out, &r);
-    if (nested) {
-        put_end(&out);
-        put_tag(&out, NBT_COMPOUND, "Biomes");
-    }
-    if (r.version > 1) {
-        put_palette(&out, nested ? "Palette" : "BiomePalette", "plains", "minecraft:desert", 2);
-        put_data(&out, nested ? "Data" : "BiomeData", "\1\1\1\2");
-    }
-    for (int i = 0; i < (nested ? 3 : 1); i++)
-        put_end(&out);
-    return out;
-}
-
-static void put_triple(buffer *out, const char *name, int x, int y, int z) {
-    put_list(out, name, NBT_INT, 3);
-    put_number(out, (uint64_t)x, 4);
-    put_number(out, (uint64_t)y, 4);
-    put_number(out, (uint64_t)z, 4);
-}
-
-// One stair with a payload, at 0, 0, 1.
-static buffer make_structure(int side, int state, bool several_palettes) {
-    buffer out = {0};
-    put_tag(&out, NBT_COMPOUND, "");
-    put_triple(&out, "size", side, side, side);
-    put_list(&out, several_palettes ? "palettes" : "palette",
-             several_palettes ? NBT_LIST : NBT_COMPOUND, 1);
-    if (several_palettes)
-        put_bytes(&out, (uint8_t[]){NBT_COMPOUND, 0, 0, 0, 1}, 5);
-    put_string(&out, "Name", "minecraft:oak_stairs");
-    put_tag(&out, NBT_COMPOUND, "Properties");
-    put_string(&out, "facing", "east");
-    put_end(&out);
-    put_end(&out);
-    put_list(&out, "blocks", NBT_COMPOUND, 1);
-    put_triple(&out, "pos", 0, 0, 1);
-    put_integer(&out, NBT_INT, "state", state);
-    put_tag(&out, NBT_COMPOUND, "nbt");
-    put_integer(&out, NBT_BYTE, "n", 7);
-    put_string(&out, "id", "chest");
-    for (int i = 0; i < 3; i++)
-        put_end(&out);
-    return out;
-}
 
 static block_table *blocks;
 
@@ -137,7 +38,8 @@ static void each_sponge_version_is_read(void **state) {
     for (int version = 1; version <= 3; version++) {
         schematic plan;
         problem why;
-        assert_done(read_bytes(make_sponge((recipe){.version = version}), &plan, &why), &why);
+        assert_done(read_bytes(make_sponge((sponge_recipe){.version = version}), &plan, &why),
+                    &why);
         assert_true(plan.width == 2 && plan.height == 1 && plan.length == 2);
         assert_state(&plan, 0, 0, 1, "dirt_path");
         assert_state(&plan, 1, 0, 0, "stone");
@@ -154,7 +56,8 @@ static void an_entity_outside_the_blocks_is_left_out(void **state) {
     (void)state;
     schematic plan;
     problem why;
-    assert_done(read_bytes(make_sponge((recipe){.version = 2, .chest_x = 2}), &plan, &why), &why);
+    assert_done(read_bytes(make_sponge((sponge_recipe){.version = 2, .chest_x = 2}), &plan, &why),
+                &why);
     assert_int_equal(plan.payloads.size, 0);
     schematic_free(&plan);
 }
@@ -183,7 +86,7 @@ static void assert_damaged(buffer bytes, const char *cause) {
 static void damage_is_named(void **state) {
     (void)state;
     static const struct {
-        recipe wrong;
+        sponge_recipe wrong;
         const char *cause;
     } cases[] = {
         {{.version = 4}, "version 4, not 1 to 3"},
@@ -205,7 +108,7 @@ static void damage_is_named(void **state) {
     for (int legacy = 0; legacy < 2; legacy++) {
         buffer other = {0};
         put_tag(&other, NBT_COMPOUND, "Schematic");
-        put_data(&other, legacy ? "Blocks" : "Notes", "\1");
+        put_array(&other, NBT_BYTE_ARRAY, legacy ? "Blocks" : "Notes", 0);
         put_end(&other);
         assert_damaged(other, legacy ? "MCEdit" : "neither a Sponge schematic nor a structure");
     }
@@ -225,7 +128,8 @@ static bool is_readable(const uint8_t *bytes, size_t size) {
 static void no_changed_byte_does_harm(void **state) {
     (void)state;
     for (int form = 0; form <= 3; form++) {
-        buffer bytes = form ? make_sponge((recipe){.version = form}) : make_structure(2, 0, true);
+        buffer bytes =
+            form ? make_sponge((sponge_recipe){.version = form}) : make_structure(2, 0, true);
         for (size_t i = 0; i < bytes.size; i++) {
             assert_false(is_readable(bytes.bytes, i));
             bytes.bytes[i] ^= 1U << i % 3;

@@ -58,20 +58,20 @@ static bool open_layers(server *self) {
            LAYERS_CALL(self, create_layer, WICK_LAYER_ENTITIES, &self->spectator_layer);
 }
 
-static bool open_game(server *self, const serve_arguments *given) {
+bool server_open_game(server *self, const char *world, uint64_t seed,
+                      const common_options *common) {
     problem *why = &self->why;
-    self->blocks = cli_load_blocks(&given->block_files, UNKNOWN_BLOCKS_UNDECIDED, why);
-    if (!self->blocks || !block_ids_init(&self->ids, self->blocks, why) ||
-        !source_open(&self->source, given->world, (uint64_t)given->seed, self->blocks, why))
+    if (!block_ids_init(&self->ids, self->blocks, why) ||
+        !source_open(&self->source, world, seed, self->blocks, why))
         return false;
     const wick_world_options *options = &self->source.options;
     self->world = host_world_empty(options->min_y, options->height);
-    return live_open(&self->live, &given->common, block_table_registry(self->blocks), options,
-                     &self->world, why) &&
+    return live_open(&self->live, common, block_table_registry(self->blocks), options, &self->world,
+                     why) &&
            live_bind_edits(&self->live, why) && open_layers(self) && land_open(self);
 }
 
-static void close_game(server *self) {
+void server_close_game(server *self) {
     live_close(&self->live);
     chunk_map_free(&self->shown);
     host_world_free(&self->world);
@@ -79,7 +79,6 @@ static void close_game(server *self) {
     buffer_free(&self->awaited);
     buffer_free(&self->draft.bytes);
     buffer_free(&self->ids.known);
-    block_table_destroy(self->blocks);
 }
 
 static bool listen_at(server *self, const char *address, int64_t *port) {
@@ -126,6 +125,12 @@ static void start(server *self, const serve_arguments *given) {
     fflush(stdout);
 }
 
+static bool open_game(server *self, const serve_arguments *given) {
+    self->blocks = cli_load_blocks(&given->block_files, UNKNOWN_BLOCKS_UNDECIDED, &self->why);
+    return self->blocks &&
+           server_open_game(self, given->world, (uint64_t)given->seed, &given->common);
+}
+
 static bool serve(server *self, serve_arguments *given) {
     const int status = uv_loop_init(&self->loop);
     if (status < 0)
@@ -136,7 +141,8 @@ static bool serve(server *self, serve_arguments *given) {
         server_stop(self, true);
     uv_run(&self->loop, UV_RUN_DEFAULT);
     uv_loop_close(&self->loop);
-    close_game(self);
+    server_close_game(self);
+    block_table_destroy(self->blocks);
     return !self->failed;
 }
 

@@ -89,6 +89,9 @@ struct server {
     SERVER_CALL(self, (self)->layers.name, (self)->audience, __VA_ARGS__)
 
 // serve.c
+// The game is all but the sockets and `blocks`. Close it after a failure too.
+bool server_open_game(server *self, const char *world, uint64_t seed, const common_options *common);
+void server_close_game(server *self);
 void server_stop(server *self, bool failed);
 
 // connection.c

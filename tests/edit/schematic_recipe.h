@@ -1,0 +1,22 @@
+// Writes small schematics and structure files, as plain NBT. The caller frees them.
+
+#ifndef TESTS_EDIT_SCHEMATIC_RECIPE_H
+#define TESTS_EDIT_SCHEMATIC_RECIPE_H
+
+#include "anvil/nbt_writer.h"
+
+// A Sponge schematic of 2 by 1 by 2. Zeroed fields are sound.
+typedef struct sponge_recipe {
+    int version;
+    int width;
+    const char *data;
+    int stone_index;
+    int chest_x;
+} sponge_recipe;
+
+buffer make_sponge(sponge_recipe r);
+
+// One stair with a payload, at 0, 0, 1.
+buffer make_structure(int side, int state, bool several_palettes);
+
+#endif
