@@ -86,7 +86,16 @@ bool house_load(block_table *blocks, schematic *house, problem *why) {
     if (!(path && *path ? schematic_read(path, blocks, house, why)
                         : build_cottage(blocks, house, why)))
         return false;
-    for (size_t i = 0; i < schematic_index(house, 0, house->height, 0); i++)
+    const size_t cells = schematic_index(house, 0, house->height, 0);
+    if (!house->states)
+        house->states = calloc(cells, sizeof *house->states);
+    if (!house->states)
+        return problem_set(why, "no memory for the schematic");
+    const schematic_block *listed = (const schematic_block *)house->listed.bytes;
+    for (size_t i = 0; i < house->listed.size / sizeof *listed; i++)
+        house->states[schematic_index(house, listed[i].x, listed[i].y, listed[i].z)] =
+            listed[i].state + 1;
+    for (size_t i = 0; i < cells; i++)
         house->states[i] = house->states[i] ? house->states[i] : BLOCK_AIR + 1;
     return true;
 }

@@ -9,6 +9,7 @@
 #include "support/file.h"
 
 #define FIRST_CAPACITY ((size_t)256 << 10)
+#define LZ4_BEST_RATIO 255U // a byte adds at most so much to the length of a match
 
 static anvil_outcome too_large(size_t limit, problem *why) {
     return anvil_damaged(why, "it inflates past the limit of %zu MiB", limit >> 20);
@@ -61,6 +62,8 @@ static anvil_outcome inflate_lz4(buffer *output, nbt_span stored, size_t limit, 
             break;
         if (size > limit - output->size)
             return too_large(limit, why);
+        if (size / LZ4_BEST_RATIO > block.size)
+            return anvil_damaged(why, "an LZ4 block is damaged: it is too short for its contents");
         if (!buffer_reserve(output, output->size + size))
             return anvil_out_of_memory(why);
         if (size == 0 && block.size == 0)

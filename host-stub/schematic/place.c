@@ -16,11 +16,9 @@ static bool place_blocks(const placing *job, const block_box *part, problem *why
     uint32_t count = 0;
     for (int32_t y = part->min.y; y <= part->max.y; y++)
         for (int32_t z = part->min.z; z <= part->max.z; z++)
-            for (int32_t x = part->min.x; x <= part->max.x; x++) {
-                const uint32_t state = job->plan->states[index_at(job, x, y, z)];
-                cells[count] = (wick_cell){x, y, z, state - 1};
-                count += state != 0;
-            }
+            for (int32_t x = part->min.x; x <= part->max.x; x++)
+                cells[count++] =
+                    (wick_cell){x, y, z, job->plan->states[index_at(job, x, y, z)] - 1};
     return EDIT_CALL(job->live, why, set_blocks, job->clipboard, cells, count, sizeof *cells);
 }
 
@@ -41,7 +39,17 @@ static bool place_biomes(const placing *job, const block_box *part, problem *why
 
 static bool place_part(void *context, const block_box *part, problem *why) {
     const placing *job = context;
-    return place_blocks(job, part, why) && (!job->plan->biomes || place_biomes(job, part, why));
+    return (!job->plan->states || place_blocks(job, part, why)) &&
+           (!job->plan->biomes || place_biomes(job, part, why));
+}
+
+static bool place_listed(const placing *job, problem *why) {
+    const schematic_block *all = (const schematic_block *)job->plan->listed.bytes;
+    for (size_t i = 0; i < job->plan->listed.size / sizeof *all; i++)
+        if (!EDIT_CALL(job->live, why, set_block, job->clipboard, job->corner.x + all[i].x,
+                       job->corner.y + all[i].y, job->corner.z + all[i].z, all[i].state))
+            return false;
+    return true;
 }
 
 static bool place_payloads(const placing *job, problem *why) {
@@ -65,7 +73,9 @@ bool schematic_place(const schematic *plan, live_world *live, wick_handle target
     const wick_buffer_options options = {.size = sizeof options, .world = live->handle};
     if (!EDIT_CALL(live, why, create_buffer, &options, &job.clipboard))
         return false;
-    const bool placed = block_box_split(&box, place_part, &job, why) && place_payloads(&job, why) &&
+    const bool has_cells = plan->states || plan->biomes;
+    const bool placed = (!has_cells || block_box_split(&box, place_part, &job, why)) &&
+                        place_listed(&job, why) && place_payloads(&job, why) &&
                         EDIT_CALL(live, why, paste, target, job.clipboard, 0, 0, 0, flags);
     live->edits.destroy_buffer(live->wick.loader.engine, job.clipboard, NULL);
     return placed;

@@ -1,7 +1,5 @@
 #include "schematic/reading.h"
 
-#include <stdlib.h>
-
 #include "support/bytes.h"
 
 #define VERSION_1_13_2 1631
@@ -22,11 +20,6 @@ bool set_size(schematic *plan, const int64_t size[3], problem *why) {
     plan->height = (int32_t)size[1];
     plan->length = (int32_t)size[2];
     return true;
-}
-
-bool allocate_layers(const schematic *plan, int32_t layers, uint32_t **cells, problem *why) {
-    *cells = calloc(schematic_index(plan, 0, layers, 0), sizeof **cells);
-    return *cells || problem_set(why, "no memory for its cells");
 }
 
 int32_t data_version_of(nbt_value root) {

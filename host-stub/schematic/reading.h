@@ -11,8 +11,6 @@ bool read_structure(nbt_value root, block_table *blocks, schematic *plan, proble
 
 // `size` is along x, y and z.
 bool set_size(schematic *plan, const int64_t size[3], problem *why);
-// Makes `*cells`, zeroed, for so many layers.
-bool allocate_layers(const schematic *plan, int32_t layers, uint32_t **cells, problem *why);
 
 // Files from before the tag existed are of 1.13.
 int32_t data_version_of(nbt_value root);

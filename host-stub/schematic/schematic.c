@@ -36,6 +36,7 @@ bool schematic_read(const char *path, block_table *blocks, schematic *plan, prob
 void schematic_free(schematic *plan) {
     free(plan->states);
     free(plan->biomes);
+    buffer_free(&plan->listed);
     buffer_free(&plan->payloads);
     buffer_free(&plan->payload_bytes);
     *plan = (schematic){0};

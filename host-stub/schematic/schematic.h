@@ -16,13 +16,19 @@ typedef struct schematic_payload {
     size_t offset, length; // in `payload_bytes`
 } schematic_payload;
 
-// Positions count from its lowest corner. Empty when zeroed.
+typedef struct schematic_block {
+    int32_t x, y, z;
+    uint32_t state;
+} schematic_block;
+
+// Positions count from its lowest corner. Empty when zeroed. Its memory grows with what the file
+// holds, never with a size that the file only states.
 typedef struct schematic {
     int32_t width, height, length; // along x, y and z
-    // Both by schematic_index, and each a number plus one. 0 is a cell that the file leaves alone.
-    uint32_t *states;
-    uint32_t *biomes; // or NULL
+    // Each is NULL, or has a number plus one for every cell, by schematic_index.
+    uint32_t *states, *biomes;
     bool flat_biomes; // they have one layer, which holds for every y
+    buffer listed;    // of schematic_block: a structure file's, which leaves other cells alone
     buffer payloads;  // of schematic_payload
     buffer payload_bytes;
 } schematic;

@@ -1,5 +1,7 @@
 // Sponge schematics: palettes of names, and a varint for each cell.
 
+#include <stdlib.h>
+
 #include "schematic/reading.h"
 
 #define NEWEST_VERSION 3
@@ -89,9 +91,11 @@ static bool read_paletted(const paletted *source, const schematic *plan, uint32_
     if (!data.bytes || data.size < count)
         return problem_set(why, "the data of its %s has %zu bytes for %zu cells", source->what,
                            data.size, count);
+    *cells = calloc(count, sizeof **cells);
+    if (!*cells)
+        return problem_set(why, "no memory for its cells");
     buffer numbers = {0};
     const bool read = read_palette(source, &numbers, why) &&
-                      allocate_layers(plan, source->layers, cells, why) &&
                       read_indices(source->what, data, &numbers, count, *cells, why);
     buffer_free(&numbers);
     return read;
@@ -134,7 +138,7 @@ static bool read_blocks(nbt_value root, bool nested, paletted source, schematic 
                         problem *why) {
     const nbt_value holder = nested ? nbt_find(root, "Blocks") : root;
     if (holder.type == NBT_END)
-        return allocate_layers(plan, plan->height, &plan->states, why);
+        return true;
     source.what = "blocks";
     source.layers = plan->height;
     source.palette = nbt_find(holder, "Palette");

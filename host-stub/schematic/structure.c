@@ -35,8 +35,9 @@ static bool read_block(nbt_value block, const buffer *states, schematic *plan, p
     if (!nbt_integer(nbt_find(block, "state"), &index) || index < 0 || (uint64_t)index >= count)
         return problem_set(why, "the block at %d %d %d has no state in its palette of %zu", at[0],
                            at[1], at[2], count);
-    plan->states[schematic_index(plan, at[0], at[1], at[2])] =
-        ((const uint32_t *)states->bytes)[index] + 1;
+    const schematic_block listed = {at[0], at[1], at[2], ((const uint32_t *)states->bytes)[index]};
+    if (!buffer_append(&plan->listed, &listed, sizeof listed))
+        return problem_set(why, "no memory for its blocks");
     const nbt_value entity = nbt_find(block, "nbt");
     return entity.type != NBT_COMPOUND ||
            add_payload(plan, at, nbt_find(entity, "id"), entity, why);
@@ -59,7 +60,6 @@ bool read_structure(nbt_value root, block_table *blocks, schematic *plan, proble
     buffer states = {0};
     const bool read = read_triple(nbt_find(root, "size"), "its size", size, why) &&
                       set_size(plan, size, why) && read_palette(root, blocks, &states, why) &&
-                      allocate_layers(plan, plan->height, &plan->states, why) &&
                       read_blocks(nbt_find(root, "blocks"), &states, plan, why);
     buffer_free(&states);
     return read;

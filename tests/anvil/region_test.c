@@ -154,7 +154,7 @@ static void damage_to_an_lz4_stream_is_named(void **state) {
     } cases[] = {
         {8, 0x40, "an LZ4 block is damaged"},  {12, 0x80, "the LZ4 stream is cut short"},
         {13, 0x01, "an LZ4 block is damaged"}, {16, 0x80, "inflates past the limit"},
-        {17, 0x01, "fails its checksum"},
+        {17, 0x01, "fails its checksum"},      {16, 0x03, "too short for its contents"},
     };
     buffer nbt = write_chunk(&plain_chunk);
     buffer stream = compress_as(ANVIL_LZ4, span_of(&nbt));

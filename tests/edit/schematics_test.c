@@ -17,11 +17,15 @@ static bool read_bytes(buffer bytes, schematic *plan, problem *why) {
     return schematic_read("a.schem", blocks, plan, why);
 }
 
-static void assert_state(const schematic *plan, int x, int y, int z, const char *name) {
+static uint32_t state_named(const char *name) {
     uint32_t state = 0;
     problem why;
     assert_done(block_table_parse(blocks, name, &state, &why), &why);
-    assert_int_equal(plan->states[schematic_index(plan, x, y, z)], state + 1);
+    return state;
+}
+
+static void assert_state(const schematic *plan, int x, int y, int z, const char *name) {
+    assert_int_equal(plan->states[schematic_index(plan, x, y, z)], state_named(name) + 1);
 }
 
 // Every format gives the same bytes for the same block entity.
@@ -67,12 +71,30 @@ static void a_structure_leaves_other_cells_alone(void **state) {
     for (int several = 0; several < 2; several++) {
         schematic plan;
         problem why;
-        assert_done(read_bytes(make_structure(2, 0, several), &plan, &why), &why);
-        assert_state(&plan, 0, 0, 1, "oak_stairs[facing=east]");
-        assert_int_equal(plan.states[0], 0);
+        assert_done(read_bytes(make_structure(512, 0, several), &plan, &why), &why);
+        const schematic_block stair = {0, 0, 1, state_named("oak_stairs[facing=east]")};
+        assert_int_equal(plan.listed.size, sizeof stair);
+        assert_memory_equal(plan.listed.bytes, &stair, sizeof stair);
+        assert_null(plan.states);
         assert_has_chest(&plan);
         schematic_free(&plan);
     }
+}
+
+static void a_size_alone_takes_no_memory(void **state) {
+    (void)state;
+    buffer empty = {0};
+    put_tag(&empty, NBT_COMPOUND, "");
+    put_integer(&empty, NBT_INT, "Version", 3);
+    put_integer(&empty, NBT_SHORT, "Width", 512);
+    put_integer(&empty, NBT_SHORT, "Height", 512);
+    put_integer(&empty, NBT_SHORT, "Length", 512);
+    put_end(&empty);
+    schematic plan;
+    problem why;
+    assert_done(read_bytes(empty, &plan, &why), &why);
+    assert_true(plan.height == 512 && !plan.states && !plan.biomes);
+    schematic_free(&plan);
 }
 
 static void assert_damaged(buffer bytes, const char *cause) {
@@ -191,6 +213,7 @@ int main(void) {
         scratch_test(each_sponge_version_is_read),
         scratch_test(an_entity_outside_the_blocks_is_left_out),
         scratch_test(a_structure_leaves_other_cells_alone),
+        scratch_test(a_size_alone_takes_no_memory),
         scratch_test(damage_is_named),
         scratch_test(no_changed_byte_does_harm),
         cmocka_unit_test(files_from_other_tools_are_read),

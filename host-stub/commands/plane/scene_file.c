@@ -8,6 +8,9 @@
 
 enum { DEFAULT_CELLS_PER_TILE = 6 };
 
+// Far below the module's limit, so that a slip of the finger cannot use up the memory.
+#define MAX_SCENE_CELLS (1U << 22)
+
 typedef struct choice {
     const char *name;
     uint32_t value;
@@ -168,6 +171,11 @@ static bool read_row(plane_scene *s, block_text row, problem *why) {
         return row.length == 0 || tile_map_add_row(&s->map, row, why);
     if (s->map.height == 0)
         return problem_set(why, "the map has no rows");
+    const uint64_t tiles = (uint64_t)s->map.width * s->map.height;
+    if (tiles * s->cells_per_tile * s->cells_per_tile > MAX_SCENE_CELLS)
+        return problem_set(
+            why, "%u by %u tiles of %d by %d cells are more than the limit of %u cells",
+            s->map.width, s->map.height, s->cells_per_tile, s->cells_per_tile, MAX_SCENE_CELLS);
     const wick_plane_options options = {sizeof options, s->map.width, s->map.height,
                                         s->cells_per_tile, (const uint32_t *)s->map.types.bytes};
     return SCENE_CALL(s, why, create_plane, &options, &s->plane);
