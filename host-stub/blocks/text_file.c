@@ -87,7 +87,11 @@ static uint32_t plain(uint32_t character) {
         return ' ';
     case 0x201c: // typographic quotes
     case 0x201d:
+    case 0x93: // the same in Windows-1252
+    case 0x94:
         return '"';
+    case 0x2212: // the minus sign
+        return '-';
     default:
         return character;
     }
@@ -107,19 +111,44 @@ static bool append_utf8(buffer *text, uint32_t character) {
     return buffer_append(text, bytes, more + 1);
 }
 
+static bool is_control(uint32_t character) {
+    return character < ' ' && (character < '\t' || character > '\r');
+}
+
 static bool decode(const raw_text *raw, buffer *text, problem *why) {
     encoding form = encoding_of(raw);
     uint32_t previous = 0;
+    size_t line = 1;
     bool room = buffer_reserve(text, raw->length + 1);
     for (size_t at = 0; room && at < raw->length;) {
         uint32_t character = next_character(raw, form, &at);
-        if (character == 0)
-            return problem_set(why, "not a text file; save it as plain text");
-        if (!is_invisible(character) && !(previous == '\r' && character == '\n'))
-            room = append_utf8(text, plain(character));
+        const bool skipped = is_invisible(character) || (previous == '\r' && character == '\n');
         previous = character;
+        if (skipped)
+            continue;
+        if (is_control(character))
+            return problem_set(why,
+                               "not a text file, as line %zu has the control character 0x%02x; "
+                               "save it as plain text",
+                               line, character);
+        line += plain(character) == '\n';
+        room = append_utf8(text, plain(character));
     }
     return (room && append_utf8(text, 0)) || problem_set(why, "no memory to read it");
+}
+
+// Text that was copied from a chat or a README may still lie in its code fence.
+static void blank_code_fence(char *text) {
+    static const char fence[] = "```", blanks[] = " \t\n";
+    char *first = text + strspn(text, blanks), *end = first + strlen(first);
+    while (end > first && strchr(blanks, end[-1]))
+        end--;
+    char *last = memrchr(first, '\n', (size_t)(end - first));
+    if (!last || strncmp(first, fence, strlen(fence)) != 0 ||
+        strncmp(last + strspn(last, blanks), fence, strlen(fence)) != 0)
+        return;
+    memset(first, ' ', strcspn(first, "\n"));
+    *last = '\0';
 }
 
 char *text_file_read(const char *path, problem *why) {
@@ -132,6 +161,8 @@ char *text_file_read(const char *path, problem *why) {
     buffer text = {0};
     if (!read_all(file, &raw, why) || !raw.bytes || !decode(&raw, &text, why))
         buffer_free(&text);
+    else
+        blank_code_fence((char *)text.bytes);
     fclose(file);
     free(raw.bytes);
     return (char *)text.bytes;

@@ -47,6 +47,8 @@ static void a_table_reads_the_same_however_it_was_saved(void **fixture) {
         LAMP "\t12\t3\tF\t0\t" MASK "\t0\t0\t0",
         "\xef\xbb\xbf" HEADER LAMP_ROW "\r\n\r\n\x1a",
         "# lamps\r" LAMP_ROW "\r",
+        "```tsv\r\n" HEADER LAMP_ROW "\r\n```\r\n",
+        "7,\x93" LAMP "\x94,12,3,F,0," MASK ",0,0,0\n",
         "Emission and opacity\nof my mod, 2 3 4\nExported: 1 2\n\n" HEADER "\t\t\n" LAMP_ROW
         "\t\t\n",
         HEADER LAMP_ROW "\n" HEADER LAMP_ROW "\n",
@@ -90,6 +92,8 @@ static void mistakes_name_the_line_and_the_cause(void **fixture) {
         {"state\temission\topacity\tup\n", ":1: the header has no column \"down\""},
         {"state\temission\topacity\tstate\n", ":1: the header has two columns \"state\""},
         {"\r\n# c\r\na:b\t16\t0\r\n", ":3: emission is \"16\", not a whole number from 0 to 15"},
+        {"```\r\n\ra:b\t16\t0\n```", ":3: emission is \"16\""},
+        {"a:b\t1\t1\r\n\ra:c\t1\t\0331", "line 3 has the control character 0x1b"},
         {SHORT_HEADER "a:b\t1\t-1\n", ":2: opacity is \"-1\""},
         {SHORT_HEADER "a:b\t1.5\t1\n", ":2: emission is \"1.5\""},
         {SHORT_HEADER "a:b\t1\n", ":2: opacity is missing"},

@@ -53,6 +53,11 @@ static void a_scene_reads_the_same_however_it_was_saved(void **state) {
                                  "Door\t0  0 East OPEN\r\n\r\nobject 1 5 2 5 \r\nlight 1 1 9 "
                                  "FF0000 # red\rambient 2 1 0000ff";
     assert_same_picture(&expected, untidy, strlen(untidy));
+    static const char fenced[] = "\n```text\n" SCENE "```\n\n";
+    assert_same_picture(&expected, fenced, strlen(fenced));
+    char apart[sizeof SCENE + 16];
+    snprintf(apart, sizeof apart, "map 4\naAA\naAe\xcc\x81\nend\n%s", &SCENE[strlen(MAP)]);
+    assert_same_picture(&expected, apart, strlen(apart));
     uint8_t latin[sizeof SCENE], wide[2 * sizeof SCENE] = {0xff, 0xfe};
     size_t length = 0;
     for (const uint8_t *at = (const uint8_t *)SCENE; *at; at++, length++)
@@ -73,6 +78,9 @@ static void a_wrong_scene_gets_its_line_and_the_cause(void **state) {
         {"map\naa\nviewer 1 1 1", ":3: a row of the map has a blank in it"},
         {"map 0", ":1: CELLS_PER_TILE is '0'"},
         {"map 30000\naa\nend", ":3: 2 by 1 tiles of 30000 by 30000 cells are more than the limit"},
+        {"map 2049\na\nend",
+         ":3: 1 by 1 tiles of 2049 by 2049 cells are more than the limit of 4194304"},
+        {MAP "\033[31mlight 1 1 5 ffffff", "line 5 has the control character 0x1b"},
         {MAP "map", ":5: a scene has only one map"},
         {MAP "lamp 1 1", ":5: 'lamp' is not one of: map, floor, door"},
         {MAP "light 12 0 5 ffffff", ":5: cell (12, 0) is outside the plane of 12 by 8 cells"},

@@ -1,11 +1,18 @@
 #include "commands/plane/tile_map.h"
 
+// Also a combining accent, U+0300 to U+036F, as some systems save a letter and its accent apart.
+static bool continues_character(block_text text) {
+    const uint8_t *bytes = (const uint8_t *)text.bytes;
+    return text.length > 0 && ((bytes[0] & 0xc0) == 0x80 || bytes[0] == 0xcc ||
+                               (bytes[0] == 0xcd && text.length > 1 && bytes[1] < 0xb0));
+}
+
 uint32_t tile_type_take(block_text *text) {
     uint32_t type = 0;
     do {
         type = type << 8 | (uint8_t)text->bytes[0];
         *text = text_from(*text, 1);
-    } while (text->length > 0 && (text->bytes[0] & 0xc0) == 0x80);
+    } while (continues_character(*text));
     return type;
 }
 

@@ -12,7 +12,7 @@ typedef struct tile_map {
     uint32_t width, height;
 } tile_map;
 
-// Takes one character of UTF-8 from text that is not empty.
+// Takes one character of UTF-8, with its accents, from text that is not empty.
 uint32_t tile_type_take(block_text *text);
 
 bool tile_map_add_row(tile_map *map, block_text row, problem *why);
