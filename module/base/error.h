@@ -5,6 +5,10 @@
 
 #include <wick/base.h>
 
+// Makes it the one line of UTF-8 that the ABI promises, whatever names it quotes or wherever it was
+// cut: each other byte becomes a question mark.
+void message_tidy(char *message);
+
 // Both take a NULL error.
 void error_set(wick_error *error, wick_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));

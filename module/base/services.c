@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/error.h"
 #include "base/sized.h"
 
 wick_status services_init(services *lent, const wick_services *theirs, wick_error *error) {
@@ -84,6 +85,7 @@ void log_line(const services *lent, uint32_t level, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
+    message_tidy(line);
     CALL_HOST(lent->marks, CALLBACK_LOG, lent->host.log(lent->host.context, level, line));
 }
 
