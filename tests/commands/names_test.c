@@ -38,11 +38,14 @@ static bool json_mentions(json_t *value, const char *part) {
 }
 
 // Runs a command without and with --json. Both must end with `status` and show `part`.
-static void assert_shown(int status, const char *part, const char *const *arguments) {
+static void assert_shown(int status, const char *part, ...) {
     const char *all[16] = {0};
     size_t count = 0;
-    for (; arguments[count]; count++)
-        all[count] = arguments[count];
+    va_list arguments;
+    va_start(arguments, part);
+    while ((all[count] = va_arg(arguments, const char *)))
+        count++;
+    va_end(arguments);
     for (int as_json = 0; as_json < 2; as_json++) {
         assert_shell("rm -rf out*");
         all[count] = as_json ? "--json" : NULL;
@@ -58,8 +61,7 @@ static void assert_shown(int status, const char *part, const char *const *argume
     }
 }
 
-#define SHOWS(status, part, ...)                                                                   \
-    assert_shown(status, part, (const char *const[]){__VA_ARGS__, NULL})
+#define SHOWS(status, part, ...) assert_shown(status, part, __VA_ARGS__, NULL)
 
 static const wick_chunk_pos corner = {0, 0};
 
