@@ -7,69 +7,90 @@ enum { GROUP = 8, LAYERS = 16, MOST_MASKS = 512 };
 typedef uint8_t group __attribute__((vector_size(16)));
 typedef uint64_t group_words __attribute__((vector_size(16)));
 
-ALWAYS_INLINE group group_load(const void *from) {
+ALWAYS_INLINE uint64_t word_at(const void *from) {
     uint64_t word;
     memcpy(&word, from, sizeof word);
-    return (group)(group_words){word, 0};
+    return word;
+}
+
+ALWAYS_INLINE group group_load(const void *from) {
+    return (group)(group_words){word_at(from), 0};
 }
 
 ALWAYS_INLINE void group_store(void *to, group bytes) {
     memcpy(to, &(uint64_t){((group_words)bytes)[0]}, GROUP);
 }
 
+// A table with a group for each mask, to which each bit i adds f(mask, i).
+#define BYTES(f, m) f(m, 0) | f(m, 1) | f(m, 2) | f(m, 3) | f(m, 4) | f(m, 5) | f(m, 6) | f(m, 7)
+#define TABLE_4(f, m) BYTES(f, m), BYTES(f, (m) + 1), BYTES(f, (m) + 2), BYTES(f, (m) + 3)
+#define TABLE_16(f, m) TABLE_4(f, m), TABLE_4(f, (m) + 4), TABLE_4(f, (m) + 8), TABLE_4(f, (m) + 12)
+#define TABLE_64(f, m)                                                                             \
+    TABLE_16(f, m), TABLE_16(f, (m) + 16), TABLE_16(f, (m) + 32), TABLE_16(f, (m) + 48)
+#define TABLE(f) TABLE_64(f, 0), TABLE_64(f, 64), TABLE_64(f, 128), TABLE_64(f, 192)
+#define CHOSEN(mask, i) (((uint64_t)(mask) >> (i)) & 1)
+
+#define UNCHOSEN(mask, i) ((1 - CHOSEN(mask, i)) * 0xFF << 8 * (i))
+static const uint64_t unchosen[256] = {TABLE(UNCHOSEN)};
+
+// With a byte shuffle, a group's kept bytes are moved as the group is met. Without one, a loop over
+// 64 bits of masks at a time moves all of an array's, as it mispredicts fewer branches. So each
+// build does the work in only one of keep_group and keep_all, and of place_all and take_group.
+
 #ifdef KERNEL_AVX2
 
 #include <immintrin.h>
 
-// Byte shuffles by mask. One moves the chosen bytes together. The other moves them back, and has
-// the top bit set for the rest.
 #define RANK(mask, i) ((uint64_t)__builtin_popcount((mask) & ((1 << (i)) - 1)))
-#define GATHER(mask, i) (((mask) >> (i)&1) * (uint64_t)(i) << 8 * RANK(mask, i))
-#define SCATTER(mask, i) (((mask) >> (i)&1 ? RANK(mask, i) : 0x80) << 8 * (i))
-#define SHUFFLE(f, m) f(m, 0) | f(m, 1) | f(m, 2) | f(m, 3) | f(m, 4) | f(m, 5) | f(m, 6) | f(m, 7)
-#define SHUFFLES_4(f, m)                                                                           \
-    SHUFFLE(f, m), SHUFFLE(f, (m) + 1), SHUFFLE(f, (m) + 2), SHUFFLE(f, (m) + 3)
-#define SHUFFLES_16(f, m)                                                                          \
-    SHUFFLES_4(f, m), SHUFFLES_4(f, (m) + 4), SHUFFLES_4(f, (m) + 8), SHUFFLES_4(f, (m) + 12)
-#define SHUFFLES_64(f, m)                                                                          \
-    SHUFFLES_16(f, m), SHUFFLES_16(f, (m) + 16), SHUFFLES_16(f, (m) + 32), SHUFFLES_16(f, (m) + 48)
-#define SHUFFLES(f) SHUFFLES_64(f, 0), SHUFFLES_64(f, 64), SHUFFLES_64(f, 128), SHUFFLES_64(f, 192)
-static const uint64_t gathers[256] = {SHUFFLES(GATHER)}, scatters[256] = {SHUFFLES(SCATTER)};
+#define GATHER(mask, i) (CHOSEN(mask, i) * (i) << 8 * RANK(mask, i))
+#define SCATTER(mask, i) ((RANK(mask, i) | (1 - CHOSEN(mask, i)) << 7) << 8 * (i))
+static const uint64_t gathers[256] = {TABLE(GATHER)}, scatters[256] = {TABLE(SCATTER)};
 
-ALWAYS_INLINE group shuffle(group bytes, group places) {
-    return (group)_mm_shuffle_epi8((__m128i)bytes, (__m128i)places);
+ALWAYS_INLINE uint8_t differing(group a, group b) {
+    return (uint8_t)~_mm_movemask_epi8((__m128i)(a == b));
 }
 
-ALWAYS_INLINE uint8_t keep_others(group bytes, group foretold, uint8_t **kept) {
-    const uint32_t mask = ~(uint32_t)_mm_movemask_epi8((__m128i)(bytes == foretold)) & 0xFF;
-    group_store(*kept, shuffle(bytes, group_load(&gathers[mask])));
+ALWAYS_INLINE group shuffle(group bytes, const uint64_t *places) {
+    return (group)_mm_shuffle_epi8((__m128i)bytes, (__m128i)group_load(places));
+}
+
+ALWAYS_INLINE void keep_group(group bytes, uint32_t mask, uint8_t **kept) {
+    group_store(*kept, shuffle(bytes, &gathers[mask]));
     *kept += __builtin_popcount(mask);
-    return (uint8_t)mask;
 }
 
-ALWAYS_INLINE group put_back(group foretold, uint32_t mask, const uint8_t **kept) {
-    const group places = group_load(&scatters[mask]), others = shuffle(group_load(*kept), places);
+ALWAYS_INLINE group take_group(const uint8_t *place, uint32_t mask, const uint8_t **kept) {
+    (void)place;
+    const group bytes = shuffle(group_load(*kept), &scatters[mask]);
     *kept += __builtin_popcount(mask);
-    return (group)_mm_blendv_epi8((__m128i)others, (__m128i)foretold, (__m128i)places);
+    return bytes;
 }
+
+#define keep_all(bytes, masks, count, kept) (kept)
+#define place_all(kept, masks, count, bytes) ((void)0)
 
 #else
 
-ALWAYS_INLINE uint8_t keep_others(group bytes, group foretold, uint8_t **kept) {
-    const uint64_t others = ((group_words)(bytes != foretold))[0] & 0x0101010101010101U;
-    for (uint64_t left = others; left; left &= left - 1)
-        *(*kept)++ = (uint8_t)(((group_words)bytes)[0] >> __builtin_ctzll(left));
-    return (uint8_t)(others * 0x0102040810204080U >> 56);
+ALWAYS_INLINE uint8_t differing(group a, group b) {
+    return (uint8_t)((((group_words)(a != b))[0] & 0x8040201008040201U) * 0x0101010101010101U >>
+                     56);
 }
 
-ALWAYS_INLINE group put_back(group foretold, uint32_t mask, const uint8_t **kept) {
-    uint64_t word = ((group_words)foretold)[0];
-    for (; mask; mask &= mask - 1) {
-        const int shift = 8 * __builtin_ctz(mask);
-        const uint64_t byte = *(*kept)++;
-        word = (word & ~(UINT64_C(0xFF) << shift)) | byte << shift;
-    }
-    return group_load(&word);
+#define keep_group(bytes, mask, kept) ((void)0)
+#define take_group(place, mask, kept) ((void)(kept), group_load(place))
+
+static uint8_t *keep_all(const uint8_t *bytes, const uint8_t *masks, size_t count, uint8_t *kept) {
+    for (size_t i = 0; i < count; i += GROUP)
+        for (uint64_t left = word_at(masks + i); left; left &= left - 1)
+            *kept++ = bytes[i * GROUP + (size_t)__builtin_ctzll(left)];
+    return kept;
+}
+
+static void place_all(const uint8_t *kept, const uint8_t *masks, size_t count, uint8_t *bytes) {
+    memset(bytes, 0, count * GROUP);
+    for (size_t i = 0; i < count; i += GROUP)
+        for (uint64_t left = word_at(masks + i); left; left &= left - 1)
+            bytes[i * GROUP + (size_t)__builtin_ctzll(left)] = *kept++;
 }
 
 #endif
@@ -93,7 +114,8 @@ ALWAYS_INLINE group foretell(array_kind kind, history past, group below) {
     return below + (rise & ~(dark & ~as_before));
 }
 
-// A layer's first row has no history, and this one foretells the row below.
+// `past` is of the last two groups. A layer's first row has none, and gets one that foretells the
+// row below.
 ALWAYS_INLINE history history_at(array_kind kind, const history *past, size_t place, group below) {
     const size_t row_groups = kind == BYTE_ARRAY ? 2 : 1;
     return place < row_groups ? (history){below, below} : past[row_groups - 1];
@@ -109,13 +131,15 @@ ALWAYS_INLINE uint8_t *sift_rows(array_kind kind, const uint8_t *layer, uint8_t 
     const size_t groups = array_bytes(kind) / LAYERS / GROUP;
     const uint8_t *below = zeros;
     for (int y = 0; y < LAYERS; y++, below = layer, layer += groups * GROUP) {
-        history past[2] = {0}; // of the last two groups
+        history past[2] = {0};
 #pragma GCC unroll 32
         for (size_t i = 0; i < groups; i++) {
             const group bytes = group_load(layer + i * GROUP),
                         under = group_load(below + i * GROUP);
-            *masks++ =
-                keep_others(bytes, foretell(kind, history_at(kind, past, i, under), under), &kept);
+            const uint8_t mask =
+                differing(bytes, foretell(kind, history_at(kind, past, i, under), under));
+            *masks++ = mask;
+            keep_group(bytes, mask, &kept);
             remember(past, bytes, under);
         }
     }
@@ -125,7 +149,7 @@ ALWAYS_INLINE uint8_t *sift_rows(array_kind kind, const uint8_t *layer, uint8_t 
 ALWAYS_INLINE size_t count_bits(const uint8_t *masks, size_t count) {
     size_t bits = 0;
     for (size_t i = 0; i < count; i += GROUP)
-        bits += (size_t)__builtin_popcountll(((group_words)group_load(masks + i))[0]);
+        bits += (size_t)__builtin_popcountll(word_at(masks + i));
     return bits;
 }
 
@@ -145,7 +169,8 @@ ALWAYS_INLINE void mend_rows(array_kind kind, uint8_t *layer, const uint8_t *mas
                 const size_t place = upper * groups + i;
                 const group foretold =
                     foretell(kind, history_at(kind, past[upper], i, under), under);
-                const group bytes = put_back(foretold, masks[place], &next[upper]);
+                const group bytes = take_group(layer + place * GROUP, masks[place], &next[upper]) |
+                                    (foretold & group_load(&unchosen[masks[place]]));
                 group_store(layer + place * GROUP, bytes);
                 remember(past[upper], bytes, under);
                 under = bytes;
@@ -159,20 +184,22 @@ ALWAYS_INLINE void mend_rows(array_kind kind, uint8_t *layer, const uint8_t *mas
 
 static void sift(const uint8_t *array, array_kind kind, writer *masks, writer *kept) {
     const size_t count = array_bytes(kind) / GROUP;
-    uint8_t all[MOST_MASKS];
     prefetch_bytes(array, (unsigned)array_bytes(NIBBLE_ARRAY));
     uint8_t *room = write_room(kept, count * GROUP);
     uint8_t *marks = write_room(masks, count / GROUP + count);
     if (!room || !marks)
         return;
+    uint8_t all[MOST_MASKS];
     uint8_t *end = kind == NIBBLE_ARRAY ? sift_rows(NIBBLE_ARRAY, array, all, room)
                    : kind == BYTE_ARRAY ? sift_rows(BYTE_ARRAY, array, all, room)
                                         : sift_rows(LIGHT_ARRAY, array, all, room);
-    kept->length = (size_t)(end - kept->bytes);
+    kept->length = (size_t)(keep_all(array, all, count, end) - kept->bytes);
     end = marks + count / GROUP;
-    for (size_t i = 0; i < count / GROUP; i++)
-        marks[i] = keep_others(group_load(all + i * GROUP), group_load(zeros), &end);
-    masks->length = (size_t)(end - masks->bytes);
+    for (size_t i = 0; i < count / GROUP; i++) {
+        marks[i] = differing(group_load(all + i * GROUP), (group){0});
+        keep_group(group_load(all + i * GROUP), marks[i], &end);
+    }
+    masks->length = (size_t)(keep_all(all, marks, count / GROUP, end) - masks->bytes);
 }
 
 static bool mend(uint8_t *array, array_kind kind, reader *masks, reader *kept) {
@@ -182,11 +209,13 @@ static bool mend(uint8_t *array, array_kind kind, reader *masks, reader *kept) {
     if (!next)
         return false;
     uint8_t all[MOST_MASKS];
+    place_all(next, marks, count / GROUP, all);
     for (size_t i = 0; i < count / GROUP; i++)
-        group_store(all + i * GROUP, put_back(group_load(zeros), marks[i], &next));
+        group_store(all + i * GROUP, take_group(all + i * GROUP, marks[i], &next));
     next = read_room(kept, count_bits(all, count));
     if (!next)
         return false;
+    place_all(next, all, count, array);
     if (kind == NIBBLE_ARRAY)
         mend_rows(NIBBLE_ARRAY, array, all, next);
     else if (kind == BYTE_ARRAY)
