@@ -1,5 +1,7 @@
 #include "light/survey.h"
 
+#include <wick/light.h>
+
 enum {
     CLEAR = 1 << 0,
     DIMS = 1 << 1,
@@ -39,46 +41,80 @@ ALWAYS_INLINE const terrain *constant_terrain(const census *seen) {
                               : NULL;
 }
 
-static layer_mask select_codes(const surveyor *work, uint8_t mask, unsigned value, plane *out) {
-    return work->kernels->match(&work->indices, &work->table, mask, (uint8_t)value, out);
+// The planes that a palette may need, marked side by side. It may hold entries that no cell uses.
+typedef struct carving {
+    code_test tests[MOST_PLANES];
+    layer_mask layers[MOST_PLANES];
+    int count, taken;
+    plane *planes, *next; // the latter follows those that were kept
+} carving;
+
+static void mark_planes(const surveyor *work, const code_test *tests, int count, plane *out,
+                        layer_mask *layers) {
+    const index_kernels *kernels = work->kernels;
+    for (int i = 0; i < count && work->nibbles; i += 2)
+        kernels->match_nibbles(&work->indices, &work->table, tests + i, i + 1 < count ? 2 : 1,
+                               out + i, layers + i);
+    for (int i = 0; i < count && !work->nibbles; i++)
+        layers[i] =
+            kernels->match(&work->indices, &work->table, tests[i].mask, tests[i].value, out + i);
 }
 
-// Adds a plane for each of `values` that a cell has, as palettes may hold unused entries.
-static uint16_t carve_graded(surveyor *work, int shift, unsigned values, plane **next,
-                             layer_mask *layers) {
+ALWAYS_INLINE void plan_graded(carving *c, int shift, unsigned values) {
+    for (; values; values &= values - 1)
+        c->tests[c->count++] =
+            (code_test){(uint8_t)(15 << shift), (uint8_t)(__builtin_ctz(values) << shift)};
+}
+
+// Keeps the next plane unless it is empty, and returns its layers.
+ALWAYS_INLINE layer_mask take_plane(carving *c) {
+    const plane *marked = &c->planes[c->taken];
+    const layer_mask layers = c->layers[c->taken++];
+    if (layers && c->next != marked)
+        *c->next = *marked;
+    c->next += layers != 0;
+    return layers;
+}
+
+// Returns those of `values` that a cell has.
+ALWAYS_INLINE uint16_t take_graded(carving *c, unsigned values, layer_mask *layers) {
     uint16_t found = 0;
     for (; values; values &= values - 1) {
-        unsigned value = values & -values;
-        layer_mask where = select_codes(work, 15 << shift, __builtin_ctz(value) << shift, *next);
+        const layer_mask where = take_plane(c);
         *layers |= where;
-        if (where) {
-            found |= value;
-            ++*next;
-        }
+        found |= where ? values & -values : 0;
     }
     return found;
 }
 
 static plane *carve_planes(surveyor *work, const census *seen, terrain *section) {
-    plane *next = (plane *)((char *)section + TERRAIN_HEADER_BYTES);
-    const unsigned present = seen->grades & 0xFFFF;
-    if (!(present & ~(CLEAR | DIMS))) {
-        section->open = &full_plane;
-        section->enterable = ALL_LAYERS;
-    } else if (present & (CLEAR | DIMS)) {
-        section->enterable = select_codes(work, 14, 0, next);
-        if (section->enterable)
-            section->open = next++;
-    }
+    const unsigned present = seen->grades & 0xFFFF, emissions = seen->grades >> 16 & ~1U;
+    const bool all_open = !(present & ~(CLEAR | DIMS));
+    const bool marks_open = !all_open && present & (CLEAR | DIMS);
+    const bool marks_clear = present & DIMS && present & CLEAR;
+    carving c;
+    c.count = c.taken = 0;
+    c.planes = c.next = (plane *)((char *)section + TERRAIN_HEADER_BYTES);
+    if (marks_open)
+        c.tests[c.count++] = (code_test){14, 0};
+    if (marks_clear)
+        c.tests[c.count++] = (code_test){15, 0};
+    plan_graded(&c, 4, emissions);
+    plan_graded(&c, 0, present & MURKY);
+    mark_planes(work, c.tests, c.count, c.planes, c.layers);
+
+    section->enterable = marks_open ? take_plane(&c) : all_open ? ALL_LAYERS : 0;
+    if (section->enterable)
+        section->open = all_open ? &full_plane : c.next - 1;
     if (!(present & DIMS))
         section->clear = section->open;
-    else if (present & CLEAR && select_codes(work, 15, 0, next))
-        section->clear = next++;
-    section->graded = next;
+    else if (marks_clear && take_plane(&c))
+        section->clear = c.next - 1;
+    section->graded = c.next;
     layer_mask unused = 0;
-    section->emissions = carve_graded(work, 4, seen->grades >> 16 & ~1U, &next, &unused);
-    section->opacities = carve_graded(work, 0, present & MURKY, &next, &section->enterable);
-    return next;
+    section->emissions = take_graded(&c, emissions, &unused);
+    section->opacities = take_graded(&c, present & MURKY, &section->enterable);
+    return c.next;
 }
 
 static void add_shaped(const surveyor *work, terrain *section, shaped_cell *list, uint32_t cell,
@@ -91,12 +127,14 @@ static void list_shaped_entries(surveyor *work, const census *seen, terrain *sec
                                 shaped_cell *list) {
     for (uint32_t i = 0; i < seen->count; i++)
         work->codes[i] = traits_shape(work->palette[i]) != 0;
-    select_codes(work, 1, 1, &work->shaped);
+    layer_mask unused;
+    mark_planes(work, &(code_test){1, 1}, 1, &work->shaped, &unused);
+    const uint8_t *indices = work->indices.cells;
     for (uint32_t word = 0; word < PLANE_WORDS; word++) {
         for (uint64_t bits = plane_word(&work->shaped, word); bits; bits &= bits - 1) {
             uint32_t cell = word * 64 + (uint32_t)__builtin_ctzll(bits);
-            add_shaped(work, section, list, cell,
-                       traits_shape(work->palette[work->indices.cells[cell]]));
+            const uint32_t index = work->nibbles ? wick_nibble(indices, cell) : indices[cell];
+            add_shaped(work, section, list, cell, traits_shape(work->palette[index]));
         }
     }
 }
@@ -159,8 +197,11 @@ static wick_status read_paletted(surveyor *work, const wick_view *view, wick_err
     work->entries = seen;
     // The indices are checked even where the palette settles the result: a bad one shows that the
     // host's section is not what it thinks.
-    if (constant_terrain(&seen) ? !work->kernels->all_below(view, count)
-                                : work->kernels->expand(view, &work->indices) >= count) {
+    const index_kernels *kernels = work->kernels;
+    work->nibbles = view->bits == 4 && kernels->copy_nibbles;
+    if (constant_terrain(&seen) ? !kernels->all_below(view, count)
+        : work->nibbles         ? kernels->copy_nibbles(view, &work->indices) >= count
+                                : kernels->expand(view, &work->indices) >= count) {
         view_blame_index(view, error);
         return WICK_BAD_VIEW;
     }
@@ -215,7 +256,7 @@ static wick_status read_cells(surveyor *work, const wick_view *view, wick_error 
 }
 
 static wick_status read_view(surveyor *work, const wick_view *view, wick_error *error) {
-    work->shapes_by_cell = false;
+    work->nibbles = work->shapes_by_cell = false;
     if (view->bits == 0)
         return read_uniform(work, view->state, error);
     if (view->bits > 8)

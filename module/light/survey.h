@@ -25,6 +25,7 @@ typedef struct surveyor {
     index_codes table;
     traits palette[256];
     census entries;
+    bool nibbles;        // `indices` holds two cells a byte
     bool shapes_by_cell; // in `shapes`, not by palette entry
     registry *registry;
     const index_kernels *kernels;

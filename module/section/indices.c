@@ -11,12 +11,16 @@ static uint32_t highest_byte(vec bytes) {
 }
 
 // The highest byte has the highest upper nibble; a shift puts the lower ones there too.
-static uint32_t highest_nibble(const uint8_t *data) {
+// `copy` may be NULL.
+ALWAYS_INLINE uint32_t highest_nibble(const uint8_t *data, uint8_t *copy) {
     vec upper = vec_zero(), lower = vec_zero();
 #pragma GCC unroll 8
     for (int i = 0; i < SECTION_CELLS / 2; i += 32) {
-        upper = vec_max8(upper, vec_load(data + i));
-        lower = vec_max8(lower, vec_shl16(vec_load(data + i), 4));
+        const vec pairs = vec_load(data + i);
+        upper = vec_max8(upper, pairs);
+        lower = vec_max8(lower, vec_shl16(pairs, 4));
+        if (copy)
+            vec_store(copy + i, pairs);
     }
     return highest_byte(vec_max8(upper, lower)) >> 4;
 }
@@ -28,7 +32,7 @@ static bool all_below(const wick_view *view, uint32_t limit) {
     if (limit >> bits)
         return true;
     if (bits == 4)
-        return highest_nibble(view->data) < limit;
+        return highest_nibble(view->data, NULL) < limit;
     const uint64_t field = (1U << bits) - 1;
     uint64_t even_ones = 0;
     for (int i = 0; i < per_word; i += 2)
@@ -222,6 +226,63 @@ static layer_mask match(const index_bytes *indices, const index_codes *table, ui
     MARK_AND_RETURN(in_bitmap(vec_load(cells), bitmap[0], bitmap[1]));
 }
 
+static uint32_t copy_nibbles(const wick_view *view, index_bytes *out) {
+    return highest_nibble(view->data, out->cells);
+}
+
+// For each four of 128 cells, a byte with their bits of the first plane below those of the second.
+ALWAYS_INLINE vec mark_fours(const uint8_t *nibbles, vec marks) {
+    vec fours[2];
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++) {
+        const vec pairs = vec_load(nibbles + i * 32), low = vec_splat16(0x0F0F);
+        const vec evens = _mm256_shuffle_epi8(marks, vec_and(pairs, low));
+        const vec odds =
+            _mm256_shuffle_epi8(vec_add16(marks, marks), vec_and(vec_shr16(pairs, 4), low));
+        fours[i] = _mm256_maddubs_epi16(vec_or(evens, odds), vec_splat16(0x0401));
+    }
+    return _mm256_packus_epi16(fours[0], fours[1]);
+}
+
+// Joins the nibbles at `shift` into a layer, in the order that packing within lanes has upset.
+ALWAYS_INLINE vec join_fours(vec first, vec second, int shift) {
+    const vec low = vec_splat16(0x0F0F), weights = vec_splat16(0x1001);
+    const vec bytes =
+        _mm256_packus_epi16(_mm256_maddubs_epi16(vec_and(vec_shr16(first, shift), low), weights),
+                            _mm256_maddubs_epi16(vec_and(vec_shr16(second, shift), low), weights));
+    return _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+}
+
+ALWAYS_INLINE void mark_planes(const uint8_t *nibbles, vec marks, int count, plane *out,
+                               layer_mask *layers) {
+    unsigned found[2] = {0, 0};
+    for (int y = 15; y >= 0; y--) {
+        const vec first = mark_fours(nibbles + y * 128, marks);
+        const vec second = mark_fours(nibbles + y * 128 + 64, marks);
+#pragma GCC unroll 2
+        for (int i = 0; i < count; i++) {
+            const vec cells = join_fours(first, second, i * 4);
+            vec_store(out[i].rows[y], cells);
+            found[i] = found[i] * 2 + vec_any(cells);
+        }
+    }
+    for (int i = 0; i < count; i++)
+        layers[i] = (layer_mask)found[i];
+}
+
+static void match_nibbles(const index_bytes *nibbles, const index_codes *table,
+                          const code_test *tests, int count, plane *out, layer_mask *layers) {
+    const vec first =
+        vec_and(chosen_from(table, 0, tests[0].mask, tests[0].value), vec_splat16(0x0101));
+    if (count == 1) {
+        mark_planes(nibbles->cells, first, 1, out, layers);
+        return;
+    }
+    const vec second =
+        vec_and(chosen_from(table, 0, tests[1].mask, tests[1].value), vec_splat16(0x1010));
+    mark_planes(nibbles->cells, vec_or(first, second), 2, out, layers);
+}
+
 #else
 
 enum { MOST_COMPARES = 12 };
@@ -272,4 +333,12 @@ static layer_mask select_cells(const index_bytes *indices, const index_set *set,
 }
 
 const index_kernels PER_CPU(index_kernels) = {
-    .all_below = all_below, .expand = expand, .match = match, .select = select_cells};
+    .all_below = all_below,
+    .expand = expand,
+    .match = match,
+    .select = select_cells,
+#ifdef KERNEL_AVX2
+    .copy_nibbles = copy_nibbles,
+    .match_nibbles = match_nibbles,
+#endif
+};

@@ -23,6 +23,11 @@ typedef struct index_codes {
     uint32_t count;
 } index_codes;
 
+// Passed by a code that is `value` in the bits of `mask`.
+typedef struct code_test {
+    uint8_t mask, value;
+} code_test;
+
 typedef struct index_kernels {
     // Whether every cell's value is below `limit`, without expanding them.
     bool (*all_below)(const wick_view *view, uint32_t limit);
@@ -34,6 +39,13 @@ typedef struct index_kernels {
     // The same for the cells whose index is chosen. Indices are below `count`.
     layer_mask (*select)(const index_bytes *indices, const index_set *set, uint32_t count,
                          plane *out);
+
+    // For views of 4 bits, without expanding them. NULL where the CPU has no byte shuffle.
+    // Copies the cells to the start of `out`, and returns the highest.
+    uint32_t (*copy_nibbles)(const wick_view *view, index_bytes *out);
+    // As `match`, for one or two planes at once.
+    void (*match_nibbles)(const index_bytes *nibbles, const index_codes *table,
+                          const code_test *tests, int count, plane *out, layer_mask *layers);
 } index_kernels;
 
 extern const index_kernels index_kernels_baseline, index_kernels_avx2;

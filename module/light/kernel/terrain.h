@@ -31,8 +31,9 @@ typedef struct terrain {
 
 enum {
     TERRAIN_HEADER_BYTES = 64, // so that the planes lie on cache lines
+    MOST_PLANES = 2 + 15 + 13,
     TERRAIN_MAX_BYTES =
-        TERRAIN_HEADER_BYTES + (2 + 15 + 13) * sizeof(plane) + SECTION_CELLS * sizeof(shaped_cell)
+        TERRAIN_HEADER_BYTES + MOST_PLANES * sizeof(plane) + SECTION_CELLS * sizeof(shaped_cell)
 };
 
 _Static_assert(sizeof(terrain) <= TERRAIN_HEADER_BYTES, "the planes would overlap the header");
