@@ -20,6 +20,11 @@ ALWAYS_INLINE layer_mask plane_layers(const plane *cells) {
     return (layer_mask)layers;
 }
 
+// The cells of a layer that touch one of `cells`.
+ALWAYS_INLINE vec cells_beside(vec cells) {
+    return vec_or(vec_or(vec_shl16(cells, 1), vec_shr16(cells, 1)), vec_rows_beside(cells));
+}
+
 // Compilers turn a plain loop, and memset, into a string instruction that is slow to start.
 ALWAYS_INLINE void fill_vectors(void *to, int count, vec value) {
 #pragma GCC unroll 64

@@ -39,7 +39,11 @@ static inline int section_set_next(const section_set *set, int index) {
 }
 
 static inline bool section_set_empty(const section_set *set) {
-    return section_set_next(set, 0) < 0;
+    uint64_t any = 0;
+#pragma GCC unroll 8
+    for (int i = 0; i < SECTION_SET_WORDS; i++)
+        any |= set->words[i];
+    return !any;
 }
 
 #define SECTIONS_EACH(index, set)                                                                  \

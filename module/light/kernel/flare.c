@@ -21,6 +21,7 @@ typedef struct stack {
     int column;   // of the window
     int slot;     // in a sheet
     int distance; // from the source to its nearest cell in the same layer
+    bool entered; // by any light; in a cave most never are
 } stack;
 
 typedef struct flare {
@@ -30,6 +31,7 @@ typedef struct flare {
     // The upper three bits of each cell's level as a Gray code, as in lone.c. The lowest bit
     // follows from the cell's position, as every step changes the parity of x + y + z.
     sheet gray[3][LAYERS];
+    sheet outline[3]; // the OR of all layers, between two clear sheets
     const window *around;
     stack stacks[WINDOW_COLUMNS];
     int stack_count;
@@ -53,11 +55,11 @@ static int max(int a, int b) {
 }
 
 // From a coordinate in the centre chunk to the chunk before (0), itself (1) or the one after (2).
-static int gap(int coordinate, int side) {
+ALWAYS_INLINE int gap(int coordinate, int side) {
     return side == 0 ? coordinate + 1 : side == 2 ? 16 - coordinate : 0;
 }
 
-static int distance_to(const touch *source, int column) {
+ALWAYS_INLINE int distance_to(const touch *source, int column) {
     return gap(source->cell & 15, column % 3) + gap(source->cell >> 4 & 15, column / 3);
 }
 
@@ -153,20 +155,27 @@ ALWAYS_INLINE vec touching(const vec *own) {
 ALWAYS_INLINE void grow(flare *f, int level, sheet *gray) {
     const vec *from = f->reached[!(level & 1)]->of, *open = f->open->of;
     vec *to = f->reached[level & 1]->of;
-    for (const stack *s = f->stacks; s < f->stacks + f->stack_count; s++) {
-        const span layers = within(f, s, f->level - level);
+    const int steps = f->level - level;
+    for (stack *s = f->stacks, *end = s + f->stack_count; s < end; s++) {
+        vec *outline = &f->outline[1].of[s->slot], all = vec_zero();
+        if (!s->entered && !(s->entered = s->distance <= steps && vec_any(touching(outline))))
+            continue;
+        const span layers = within(f, s, steps);
         const ptrdiff_t last = layers.last * WINDOW_COLUMNS + s->slot;
         for (ptrdiff_t i = layers.first * WINDOW_COLUMNS + s->slot; i <= last;
              i += WINDOW_COLUMNS) {
             const vec cells = vec_or(from[i], vec_and(touching(from + i), open[i]));
             to[i] = cells;
+            all = vec_or(all, cells);
             if (gray)
                 ((vec *)gray)[i] = vec_xor(((vec *)gray)[i], cells);
         }
+        *outline = all;
     }
 }
 
 static void kindle(flare *f, const window *around, const touch *source, int level) {
+    static const uint16_t one_row[31] = {[15] = 0xFFFF};
     f->around = around;
     f->level = level;
     f->floor = height_of(source) - MIDDLE;
@@ -176,17 +185,19 @@ static void kindle(flare *f, const window *around, const touch *source, int leve
 #pragma GCC unroll 9
     for (int column = 0; column < WINDOW_COLUMNS; column++) {
         const int distance = distance_to(source, column);
-        f->stacks[f->stack_count] = (stack){column, column % 3 * 3 + column / 3, distance};
+        f->stacks[f->stack_count] =
+            (stack){column, column % 3 * 3 + column / 3, distance, distance == 0};
         f->stack_count += distance <= level && around->terrain[column];
     }
     ready_layer(f, MIDDLE - 1);
     ready_layer(f, MIDDLE);
     enter_layer(f, MIDDLE, MIDDLE + 1);
-    uint16_t rows[16] = {0};
-    rows[source->cell >> 4 & 15] = (uint16_t)(1U << (source->cell & 15));
-    f->reached[level & 1][MIDDLE].of[WINDOW_CENTRE] = vec_load(rows);
+    fill_vectors(f->outline, 3 * WINDOW_COLUMNS, vec_zero());
+    const vec cell = vec_and(vec_load(&one_row[15 - (source->cell >> 4 & 15)]),
+                             vec_splat16((uint16_t)(1U << (source->cell & 15))));
+    f->reached[level & 1][MIDDLE].of[WINDOW_CENTRE] = f->outline[1].of[WINDOW_CENTRE] = cell;
     if (!(level & 1))
-        f->gray[__builtin_ctz(level) - 1][MIDDLE].of[WINDOW_CENTRE] = vec_load(rows);
+        f->gray[__builtin_ctz(level) - 1][MIDDLE].of[WINDOW_CENTRE] = cell;
     while (--level >= 1) {
         widen(f, f->reached[!(level & 1)]);
         if (level & 1)
@@ -218,6 +229,8 @@ ALWAYS_INLINE void flare_bits(const flare *f, int slot, int layer, vec bits[4]) 
 
 // Drops the layers at both ends that the flare has left dark, and returns the patch of the rest.
 ALWAYS_INLINE patch *lit_part(mender *m, const flare *f, const stack *s, span *part) {
+    if (!vec_any(f->outline[1].of[s->slot]))
+        return NULL;
     while (part->first <= part->last && !vec_any(f->reached[1][part->first].of[s->slot]))
         part->first++;
     if (part->first > part->last)
@@ -300,7 +313,8 @@ ALWAYS_INLINE void darken_part(mender *m, flare *f, const stack *s, span part) {
 ALWAYS_INLINE void stir_rim(mender *m, const flare *f, const stack *s, span part) {
     const int section = (f->floor + part.first) >> 4;
     const glow *light = m->around->light[s->column][section];
-    if (light == m->dark)
+    const vec *outline = &f->outline[1].of[s->slot];
+    if (light == m->dark || !vec_any(vec_or(*outline, touching(outline))))
         return;
     vec lit = vec_zero();
     for (int layer = part.first; layer <= part.last; layer++)

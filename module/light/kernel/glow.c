@@ -20,24 +20,36 @@ ALWAYS_INLINE vec level_bit(uint32_t level, int bit) {
     return vec_splat16(level >> bit & 1 ? 0xFFFF : 0);
 }
 
+ALWAYS_INLINE bool layer_is(const glow *light, int y, uint32_t level) {
+    vec differ = vec_zero();
+#pragma GCC unroll 4
+    for (int bit = 0; bit < 4; bit++)
+        differ = vec_or(differ, vec_xor(vec_load(light->bits[y][bit]), level_bit(level, bit)));
+    return !vec_any(differ);
+}
+
 static uint32_t uniform_level(const glow *light) {
     const uint32_t level = glow_at(light, 0);
-    const vec b0 = level_bit(level, 0), b1 = level_bit(level, 1);
-    const vec b2 = level_bit(level, 2), b3 = level_bit(level, 3);
-    for (int y = 0; y < 16; y++) {
-        const uint16_t(*layer)[16] = light->bits[y];
-        if (vec_any(
-                vec_or(vec_or(vec_xor(vec_load(layer[0]), b0), vec_xor(vec_load(layer[1]), b1)),
-                       vec_or(vec_xor(vec_load(layer[2]), b2), vec_xor(vec_load(layer[3]), b3)))))
+    for (int y = 0; y < 16; y++)
+        if (!layer_is(light, y, level))
             return WICK_LEVEL_MIXED;
-    }
     return level;
 }
 
+// Dark layers at the bottom and even ones at the top are only counted, as most sections have some.
 static uint64_t digest(const glow *light) {
-    const uint32_t level = uniform_level(light);
-    return level != WICK_LEVEL_MIXED ? level
-                                     : XXH3_64bits(light, sizeof *light) | UINT64_C(1) << 63;
+    int first = 0, end = 16;
+    while (first < 16 && layer_is(light, first, 0))
+        first++;
+    if (first == 16)
+        return 0;
+    const uint32_t top = glow_at(light, WICK_SECTION_CELLS - 1);
+    while (end > first && layer_is(light, end - 1, top))
+        end--;
+    if (end == 0)
+        return top;
+    const uint64_t hash = XXH3_64bits(light->bits[first], (end - first) * sizeof light->bits[0]);
+    return (hash + (first * 16 + top) * UINT64_C(0x9E3779B97F4A7C15)) | UINT64_C(1) << 63;
 }
 
 static void fill(glow *light, uint32_t level) {
@@ -56,7 +68,9 @@ static void pack(const glow *light, uint8_t *array) {
     for (int y = 0; y < 16; y++) {
         vec a = vec_load(light->bits[y][0]), b = vec_load(light->bits[y][1]);
         vec c = vec_load(light->bits[y][2]), d = vec_load(light->bits[y][3]);
-        if (!vec_any(vec_or(vec_or(a, b), vec_or(c, d)))) {
+        // All 0 or all 15.
+        if (!vec_any(vec_or(vec_or(a, b), vec_or(c, d))) ||
+            !vec_any(vec_without(vec_ones(), vec_and(vec_and(a, b), vec_and(c, d))))) {
             fill_vectors(array + y * 128, 4, a);
             continue;
         }

@@ -17,6 +17,7 @@ typedef struct glow {
 
 static inline uint32_t glow_at(const glow *light, uint32_t cell) {
     uint32_t level = 0;
+#pragma GCC unroll 4
     for (int b = 0; b < 4; b++)
         level |= (light->bits[cell >> 8][b][cell >> 4 & 15] >> (cell & 15) & 1U) << b;
     return level;

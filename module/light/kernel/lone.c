@@ -12,8 +12,7 @@ ALWAYS_INLINE void grow(plane *reached, const plane *open, const plane *emitters
 #pragma GCC unroll 16
     for (int y = 0; y < 16; y++) {
         const vec above = y < 15 ? plane_layer(reached, y + 1) : vec_zero();
-        const vec beside =
-            vec_or(vec_or(vec_shl16(own, 1), vec_shr16(own, 1)), vec_rows_beside(own));
+        const vec beside = cells_beside(own);
         vec cells =
             vec_or(own, vec_and(vec_or(beside, vec_or(below, above)), plane_layer(open, y)));
         if (emitters)

@@ -45,7 +45,7 @@ ALWAYS_INLINE void wake_around(mender *m, patch *p, int level, ripple change) {
                 change.layers | ((change.layers << 1 | change.layers >> 1) & p->enterable));
 #pragma GCC unroll 6
     for (int face = 0; face < FACES; face++) {
-        if (change.beyond[face] && p->next_to[face] == &m->unknown)
+        if (change.beyond[face] && p->next_to[face] == m->unknown)
             find_patch(m, p, face);
         next =
             wake(next, p->next_to[face], level, change.beyond[face] & p->next_to[face]->enterable);
@@ -97,18 +97,51 @@ __attribute__((noinline)) static void wake_for_any_level(mender *m, patch *p, in
     wake_around(m, p, level, *change);
 }
 
+// The cells of a layer that touch a cell of another section that lacks the sky.
+ALWAYS_INLINE vec beside_foreign_shade(const patch *p, int y) {
+    const wave shade = {
+        .north = vec_without(vec_ones(), at_least(*p->beside[WICK_FACE_NORTH], y, 15)),
+        .south = vec_without(vec_ones(), at_least(*p->beside[WICK_FACE_SOUTH], y, 15)),
+        .west = vec_without(vec_ones(), at_least(*p->beside[WICK_FACE_WEST], y, 15)),
+        .east = vec_without(vec_ones(), at_least(*p->beside[WICK_FACE_EAST], y, 15))};
+    return wave_arrivals(shade, NULL, y);
+}
+
+// Whether the cells of a layer that gained or lost the `sky` lie in the open: each that lost it has
+// it beside itself, and so holds 14, and every cell that they could light has it too.
+ALWAYS_INLINE bool lies_in_the_open(const patch *p, int y, vec changed, vec sky) {
+    static const uint16_t inner[16] = {0,      0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE,
+                                       0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE,
+                                       0x7FFE, 0x7FFE, 0x7FFE, 0};
+    const plane *open = p->terrain->open, *clear = p->terrain->clear;
+    if (p->careful_levels || y == 0)
+        return false;
+    const vec beside = cells_beside(changed), open_cells = plane_layer(open, y);
+    const vec shaded_beside = vec_without(vec_and(beside, open_cells), sky);
+    const vec unlit = vec_without(changed, vec_or(sky, vec_and(cells_beside(sky), open_cells)));
+    const vec dim_below =
+        vec_without(vec_and(changed, plane_layer(open, y - 1)), plane_layer(clear, y - 1));
+    if (vec_any(vec_or(vec_or(shaded_beside, unlit), dim_below)))
+        return false;
+    return !vec_any(vec_without(changed, vec_load(inner))) ||
+           !vec_any(vec_and(changed, beside_foreign_shade(p, y)));
+}
+
 // The sky's level 15 in the centre chunk, from the highest sore down to where nothing changes.
 static void let_sky_fall(mender *m) {
-    int section = -1, lowest = m->around->section_count * 16;
+    int highest = -1, lowest = m->around->section_count * 16;
     for (const sore *s = m->sores; s < m->sores + m->sore_count; s++) {
-        const int at = s->patch->record.section,
-                  bottom = at * 16 + __builtin_ctz(s->reach.layers) - 1;
+        const int floor = s->patch->record.section * 16;
+        const int top = floor + 31 - __builtin_clz(s->reach.layers);
+        const int bottom = floor + __builtin_ctz(s->reach.layers) - 1;
         if (s->levels >> 15) {
-            section = at > section ? at : section;
+            highest = top > highest ? top : highest;
             lowest = bottom < lowest ? bottom : lowest;
         }
     }
-    for (bool goes_on = true; section >= 0 && goes_on; section--) {
+    bool goes_on = true;
+    for (int section = highest >> 4, y = (highest & 15) + 1; section >= 0 && goes_on;
+         section--, y = 16) {
         patch *p = patch_at(m, WINDOW_CENTRE, section);
         glow *light = p ? writable(m, p) : NULL;
         if (!light)
@@ -116,9 +149,9 @@ static void let_sky_fall(mender *m) {
         if (!p->examined)
             examine(m, p);
         const plane *roofs = p->walls ? &p->walls->barred[WICK_FACE_UP] : &empty_plane;
-        vec sky = at_least(*p->beside[WICK_FACE_UP], 0, 15);
+        vec sky = at_least(y == 16 ? *p->beside[WICK_FACE_UP] : light, y & 15, 15);
         trail changes = {vec_zero(), vec_zero(), vec_zero()};
-        int y = 16;
+        bool written = false;
         while (y > 0 && goes_on) {
             y--;
             sky =
@@ -127,13 +160,15 @@ static void let_sky_fall(mender *m) {
             const bool changed = vec_any(wrong);
             if (changed)
                 relevel(light, y, 15, vec_and(wrong, sky), vec_without(wrong, sky));
-            trail_add(&changes, wrong);
+            trail_add(&changes, changed && lies_in_the_open(p, y, wrong, sky) ? vec_zero() : wrong);
+            written |= changed;
             goes_on = changed || section * 16 + y > lowest;
         }
+        if (written)
+            keep_written(m, p, light);
         const ripple change = trail_end(changes, y);
         if (change.layers)
-            keep_written(m, p, light);
-        wake_for_any_level(m, p, 14, &change);
+            wake_for_any_level(m, p, 14, &change);
     }
 }
 
@@ -210,23 +245,33 @@ static void settle_levels(mender *m) {
     const bool sky = m->around->kind == WICK_SKY_LIGHT;
     if (sky)
         let_sky_fall(m);
-    unsigned sore_levels = 0xFFFF;
+    unsigned sore_levels = 0;
+    for (const sore *s = m->sores; s < m->sores + m->sore_count; s++)
+        sore_levels |= s->levels;
     for (int level = 15 - sky; level >= 1 && !m->refused; level--) {
         if (sore_levels >> level & 1)
             sore_levels = wake_sores(m, level);
 #define STEP_ALL(constant) step_all(m, constant)
-        if (m->woken_count[level & 1] > 0)
+        if (m->woken_count[level & 1] > 0) {
             WITH_CONSTANT_LEVEL(level, STEP_ALL)
+        } else if (!(sore_levels & ((1U << level) - 2))) {
+            return;
+        }
     }
 }
 
 bool PER_CPU(mend)(const window *around, arena *scratch, mended **out) {
     const size_t count = WINDOW_COLUMNS * (size_t)around->section_count;
     const ptrdiff_t column = around->section_count;
+    patch unknown, absent;
+    unknown.enterable = unknown.woken[0] = unknown.woken[1] = 0;
+    absent.enterable = absent.woken[0] = absent.woken[1] = 0;
     mender m = {.around = around,
                 .scratch = scratch,
                 .dark = &around->shared->of[0],
-                .toward = {-1, 1, -5 * column, 5 * column, -column, column}};
+                .toward = {-1, 1, -5 * column, 5 * column, -column, column},
+                .unknown = &unknown,
+                .absent = &absent};
     *out = NULL;
     const size_t zeroed = count * sizeof *m.index + 5 * 5 * (size_t)column;
     m.index = arena_take(scratch, zeroed);

@@ -44,27 +44,41 @@ patch *patch_at(mender *m, int column, int section) {
 void find_patch(mender *m, patch *p, int face) {
     patch *found =
         patch_at(m, p->record.column + column_step[face], p->record.section + section_step[face]);
-    p->next_to[face] = found ? found : &m->absent;
+    p->next_to[face] = found ? found : m->absent;
 }
 
-void examine(mender *m, patch *p) {
+// Nothing lies beyond the faces in `ends`.
+ALWAYS_INLINE void find_neighbours(mender *m, patch *p, int column, unsigned ends,
+                                   vicinity *found) {
     const window *around = m->around;
-    const int column = p->record.column, section = p->record.section;
-    const unsigned rim = (column < 3) << WICK_FACE_NORTH | (column >= 6) << WICK_FACE_SOUTH |
-                         (0x49U >> column & 1) << WICK_FACE_WEST |
-                         (0x124U >> column & 1) << WICK_FACE_EAST;
-    const unsigned ends = rim | (section == 0) << WICK_FACE_DOWN |
-                          (section + 1 == around->section_count) << WICK_FACE_UP;
-    vec_store(p->movable, movable_cells(rim));
-    vicinity sections = {.centre = p->terrain};
+    const int section = p->record.section;
 #pragma GCC unroll 6
     for (int face = 0; face < FACES; face++) {
         const int next_column = column + column_step[face],
                   next_section = section + section_step[face];
         const bool there = !(ends >> face & 1) && around->terrain[next_column];
-        p->next_to[face] = there ? &m->unknown : &m->absent;
+        p->next_to[face] = there ? m->unknown : m->absent;
         p->beside[face] = there ? &around->light[next_column][next_section] : &m->dark;
-        sections.around[face] = there ? around->terrain[next_column][next_section] : &solid_terrain;
+        found->around[face] = there ? around->terrain[next_column][next_section] : &solid_terrain;
+    }
+}
+
+void examine(mender *m, patch *p) {
+    const window *around = m->around;
+    const int column = p->record.column, section = p->record.section;
+    const unsigned ends = (section == 0) << WICK_FACE_DOWN | (section + 1 == around->section_count)
+                                                                 << WICK_FACE_UP;
+    vicinity sections;
+    sections.centre = p->terrain;
+    if (column == WINDOW_CENTRE && !ends) {
+        vec_store(p->movable, vec_ones());
+        find_neighbours(m, p, WINDOW_CENTRE, 0, &sections);
+    } else {
+        const unsigned rim = (column < 3) << WICK_FACE_NORTH | (column >= 6) << WICK_FACE_SOUTH |
+                             (0x49U >> column & 1) << WICK_FACE_WEST |
+                             (0x124U >> column & 1) << WICK_FACE_EAST;
+        vec_store(p->movable, movable_cells(rim));
+        find_neighbours(m, p, column, rim | ends, &sections);
     }
     p->likeness = m->likeness + (column / 3 * 5 + column % 3 + 6) * around->section_count + section;
     p->examined = true;

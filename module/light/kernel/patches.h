@@ -45,7 +45,7 @@ typedef struct mender {
     glow *dark;  // stands in for a missing neighbour
     glow *spare; // a copy of `spare_of`, for a step that may turn out to change nothing
     const glow *spare_of;
-    patch unknown, absent; // neighbours that are never woken: not looked for yet, and not there
+    patch *unknown, *absent; // neighbours that are never woken: not looked for yet, and not there
     bool refused;
 } mender;
 

@@ -35,6 +35,7 @@ typedef struct vicinity {
 // False means that no step into the centre is sealed.
 static inline bool seals_possible(const vicinity *sections) {
     unsigned facing = 0;
+#pragma GCC unroll 6
     for (int face = 0; face < FACES; face++)
         facing |= sections->around[face]->shaped_sides & 1U << opposite_face(face);
     return facing || sections->centre->shaped_count;

@@ -35,13 +35,8 @@ static kept *make_cache(world *w, chunk *at) {
 
 kept *cache_use(world *w, chunk *at) {
     kept *cache = record_of(at)->cache ? record_of(at)->cache : make_cache(w, at);
-    if (!cache)
-        return NULL;
-    cache->used = atomic_load_explicit(&live_of_engine(w->engine)->clock, memory_order_relaxed);
-    if (list_linked(&cache->recency)) {
-        list_remove(&cache->recency);
-        list_append(&live_of(w)->by_recency, &cache->recency);
-    }
+    if (cache)
+        cache_refresh(w, cache);
     return cache;
 }
 

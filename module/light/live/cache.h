@@ -7,6 +7,15 @@
 
 #include "light/live/live.h"
 
+// Marks a cache as just used.
+static inline void cache_refresh(const world *w, kept *cache) {
+    cache->used = atomic_load_explicit(&live_of_engine(w->engine)->clock, memory_order_relaxed);
+    if (list_linked(&cache->recency)) {
+        list_remove(&cache->recency);
+        list_append(&live_of(w)->by_recency, &cache->recency);
+    }
+}
+
 // The chunk's cache, made if need be and marked as just used. NULL when memory is refused.
 kept *cache_use(world *w, chunk *at);
 // Counts bytes that the caller has added to the world's caches, or taken out.

@@ -28,6 +28,7 @@ static int32_t steps_to(int32_t from, int32_t chunk_coordinate) {
 }
 
 bool lamps_reach(const chunk *at) {
+#pragma GCC unroll 9
     for (int i = 0; i < NEIGHBOURHOOD; i++)
         for (const lamp *light = at->around[i] ? record_of(at->around[i])->lamps : NULL; light;
              light = light->next)

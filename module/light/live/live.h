@@ -123,6 +123,7 @@ static inline bool has_terrain(const chunk *at) {
 
 // Whether no pending work can reach the chunk.
 static inline bool chunk_settled(const chunk *at) {
+#pragma GCC unroll 9
     for (int i = 0; i < NEIGHBOURHOOD; i++)
         if (at->around[i] && record_of(at->around[i])->has_change)
             return false;

@@ -28,6 +28,7 @@ void news_of_section(world *w, chunk *at, uint32_t kind, int index, uint64_t dig
 }
 
 wick_status news_of_stale_around(world *w, chunk *at, wick_error *error) {
+#pragma GCC unroll 9
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
         if (chunk_loaded(at->around[i]) || chunk_side_excluded(w, at, i))
             continue;
@@ -97,10 +98,10 @@ bool news_tell(void *context, event_node *marker, event_batch *batch) {
         batch_add(batch, &(wick_event){.kind = WICK_EVENT_LIGHT_STALE, .x = at->x, .z = at->z});
     r->stale = false;
     for (uint32_t kind = 0; kind < 2; kind++) {
-        SECTIONS_EACH (index, &r->untold[kind]) {
+        while (!section_set_empty(&r->untold[kind])) {
             if (batch_full(batch))
                 return true;
-            if (!tell_section(w, at, kind, index, batch))
+            if (!tell_section(w, at, kind, section_set_next(&r->untold[kind], 0), batch))
                 return false;
         }
     }

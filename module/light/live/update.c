@@ -25,6 +25,7 @@ static void add_touch(touches *found, touch next) {
 
 // Whether the light of the 3x3 is exactly that of its shadow.
 static bool window_is_clean(const world *w, const chunk *centre) {
+#pragma GCC unroll 9
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
         const chunk *at = centre->around[i];
         if (chunk_loaded(at)
@@ -48,10 +49,16 @@ static wick_status open_window(world *w, chunk *centre, surveyor *work, window *
         chunk *at = centre->around[i];
         if (!chunk_loaded(at))
             continue;
-        TRY(fetch_light(w, at, error));
-        const kept *cache = record_of(at)->cache;
-        if (!cache->has_terrain)
-            TRY(fetch_terrain(w, at, work, error));
+        kept *cache = record_of(at)->cache;
+        if (cache && cache->has_light && cache->has_terrain) {
+            cache_refresh(w, cache);
+            live_of(w)->counters.hits++;
+        } else {
+            TRY(fetch_light(w, at, error));
+            cache = record_of(at)->cache;
+            if (!cache->has_terrain)
+                TRY(fetch_terrain(w, at, work, error));
+        }
         around->terrain[i] = cache->terrain;
         spark_count += cache->spark_count;
     }
@@ -122,6 +129,7 @@ static wick_status mend_window(world *w, chunk *centre, const touches *found, su
             continue;
         around.kind = kind;
         around.spark_count = kind == WICK_BLOCK_LIGHT ? around.spark_count : 0;
+#pragma GCC unroll 9
         for (int i = 0; i < NEIGHBOURHOOD; i++)
             around.light[i] =
                 around.terrain[i] ? record_of(centre->around[i])->cache->light[kind] : NULL;
