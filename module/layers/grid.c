@@ -4,8 +4,6 @@
 
 #include "layers/sort.h"
 
-grid_search PER_CPU(grid_search);
-
 static grid_tile *tile_for(grid *index, uint64_t key, arena *scratch) {
     grid_tile *tile = grid_find_tile(index, key);
     if (tile)

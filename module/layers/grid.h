@@ -10,6 +10,8 @@
 #include "base/map.h"
 #include "layers/view.h"
 
+#define NEVER_INLINE static __attribute__((noinline, unused))
+
 enum {
     TILE_SIDE = 64,
     STRIP_WIDTH = 8,
@@ -49,6 +51,8 @@ typedef struct grid grid;
 // Fills `runs` with the items in the view, in order. No run is empty, and no two touch.
 typedef grid_found grid_search(const grid *index, uint32_t sheet, const chunk_view *view,
                                grid_run runs[GRID_MAX_RUNS]);
+
+grid_search grid_search_baseline, grid_search_avx2;
 
 enum { SHORTCUT_BITS = 8 };
 

@@ -2,8 +2,6 @@
 
 #include "layers/grid.h"
 
-grid_search PER_CPU(grid_search);
-
 enum { MAX_TILES_ACROSS = 2 * WICK_MAX_VIEW_DISTANCE / TILE_SIDE + 2 };
 
 // A row of a view that touches a tile begins and ends within this many columns of it.
@@ -14,91 +12,140 @@ enum { MARGIN = 4 * TILE_SIDE };
     TIMES_4(each, n), TIMES_4(each, (n) + 4), TIMES_4(each, (n) + 8), TIMES_4(each, (n) + 12)
 #define TIMES_64(each) TIMES_16(each, 0), TIMES_16(each, 16), TIMES_16(each, 32), TIMES_16(each, 48)
 #define SOME_BITS(n) ((UINT64_C(1) << (n)) - 1)
+#define FEWER_BITS(n) (UINT64_MAX >> (n))
 #define ALL_BITS(n) UINT64_MAX
+#define ALL_IN_MARGIN TIMES_64(ALL_BITS), TIMES_64(ALL_BITS), TIMES_64(ALL_BITS), TIMES_64(ALL_BITS)
 
-// The bits below each column, from -MARGIN on. Looking it up is twice as fast as clamping a shift.
-static const uint64_t bits_below[MARGIN + TILE_SIDE + MARGIN] = {[MARGIN] = TIMES_64(SOME_BITS),
-                                                                 TIMES_64(ALL_BITS),
-                                                                 TIMES_64(ALL_BITS),
-                                                                 TIMES_64(ALL_BITS),
-                                                                 TIMES_64(ALL_BITS)};
+// The bits below each column, from -MARGIN on, and the same backwards. Looking it up is twice as
+// fast as clamping a shift.
+enum { COLUMNS = MARGIN + TILE_SIDE + MARGIN };
+static const uint64_t bits_below[COLUMNS] = {[MARGIN] = TIMES_64(SOME_BITS), ALL_IN_MARGIN};
+static const uint64_t bits_below_backwards[COLUMNS] = {ALL_IN_MARGIN, TIMES_64(FEWER_BITS)};
 
 typedef struct touched {
     const grid_tile *tile;
-    const uint64_t *below; // `bits_below` at the view's middle column
+    const uint64_t *west, *through; // by a row's reach: the bits west of it, and those with its own
 } touched;
+
+ALWAYS_INLINE touched touch(const grid_tile *tile, ptrdiff_t middle_column) {
+    return (touched){tile, &bits_below_backwards[MARGIN + TILE_SIDE - middle_column],
+                     &bits_below[MARGIN + middle_column + 1]};
+}
 
 // A superset of the rows that have cells within `reach`, which must touch the tile.
 ALWAYS_INLINE uint64_t rows_near(touched in, ptrdiff_t reach) {
-    const uint64_t columns = in.below[reach + 1] & ~in.below[-reach];
+    const uint64_t columns = in.through[reach] & ~in.west[reach];
     return in.tile->rows_between[(unsigned)__builtin_ctzll(columns) / STRIP_WIDTH]
                                 [(unsigned)(63 ^ __builtin_clzll(columns)) / STRIP_WIDTH];
 }
 
 typedef struct findings {
     grid_run *next;
-    uint32_t joint; // a run that starts here continues the last
-    uint32_t length;
+    uint64_t last_end; // of the last row, even if it was empty
+    uint64_t length;
 } findings;
 
+// One search, as it goes from band to band.
+typedef struct searching {
+    const uint32_t *starts;
+    const uint8_t *reach;
+    ptrdiff_t distance;
+    ptrdiff_t column, row; // of the view's middle, in the band's first tile
+    const grid_run *runs;
+    findings found;
+} searching;
+
 // Whether a row has cells is a coin toss in a sparse world, so no branch depends on it.
-ALWAYS_INLINE findings add_run(findings so_far, uint32_t first, uint32_t end) {
-    const uint32_t length = end - first;
-    if (first == so_far.joint) {
-        so_far.next[-1].length += length;
-        return (findings){so_far.next, end, so_far.length + length};
+ALWAYS_INLINE void add_run(findings *so_far, const grid_run *runs, uint64_t first, uint64_t end) {
+    const uint64_t length = end - first;
+    grid_run *next = so_far->next;
+    if (__builtin_expect(first == so_far->last_end, false) && next > runs &&
+        next[-1].first + next[-1].length == first) {
+        next[-1].length += (uint32_t)length;
+    } else {
+        *next = (grid_run){(uint32_t)first, (uint32_t)length};
+        so_far->next += -length >> 63;
     }
-    const ptrdiff_t unless_empty = -(ptrdiff_t)(length < 1);
-    *so_far.next = (grid_run){first, length};
-    // No later run starts before `end`.
-    return (findings){so_far.next + 1 + unless_empty, end + (uint32_t)unless_empty,
-                      so_far.length + length};
+    so_far->last_end = end;
+    so_far->length += length;
 }
 
-// Searches tiles side by side, in whose rows the view's middle is `middle_row`.
-ALWAYS_INLINE findings search_band(const touched *tiles, size_t tile_count, chunk_view view,
-                                   ptrdiff_t middle_row, const uint32_t *starts, findings so_far) {
+// Searches tiles side by side.
+ALWAYS_INLINE void search_band(searching *job, const touched *tiles, size_t tile_count) {
     uint64_t rows = 0;
     for (size_t i = 0; i < tile_count; i++)
-        rows |= rows_near(tiles[i], view.distance);
-    rows &= bits_below[MARGIN + middle_row + view.distance + 1] &
-            ~bits_below[MARGIN + middle_row - view.distance];
+        rows |= rows_near(tiles[i], job->distance);
+    rows &= bits_below[MARGIN + job->row + job->distance + 1] &
+            ~bits_below[MARGIN + job->row - job->distance];
+    findings found = job->found;
     for (; rows; rows &= rows - 1) {
-        const ptrdiff_t row = __builtin_ctzll(rows), reach = view.reach[row - middle_row];
+        const ptrdiff_t row = (unsigned)__builtin_ctzll(rows), reach = job->reach[row - job->row];
         size_t first = tiles[0].tile->first_cell[row], end = first;
+#pragma GCC unroll 2
         for (size_t i = 0; i < tile_count; i++) {
             const uint64_t filled = tiles[i].tile->filled[row];
-            first += __builtin_popcountll(filled & tiles[i].below[-reach]);
-            end += __builtin_popcountll(filled & tiles[i].below[reach + 1]);
+            first += __builtin_popcountll(filled & tiles[i].west[reach]);
+            end += __builtin_popcountll(filled & tiles[i].through[reach]);
         }
-        so_far = add_run(so_far, starts[first], starts[end]);
+        add_run(&found, job->runs, job->starts[first], job->starts[end]);
     }
-    return so_far;
+    job->found = found;
+}
+
+// The usual cases get loops of their own. Inlined, they would run out of registers.
+NEVER_INLINE void search_one_tile(searching *job, const grid_tile *tile, ptrdiff_t column) {
+    const touched only = touch(tile, column);
+    search_band(job, &only, 1);
+}
+
+NEVER_INLINE void search_two_tiles(searching *job, const grid_tile *first,
+                                   const grid_tile *second) {
+    const touched both[] = {touch(first, job->column), touch(second, job->column - TILE_SIDE)};
+    search_band(job, both, 2);
+}
+
+NEVER_INLINE void search_many_tiles(searching *job, const grid *index, uint64_t key) {
+    touched tiles[MAX_TILES_ACROSS];
+    size_t count = 0;
+    for (ptrdiff_t column = job->column; column + job->distance >= 0; column -= TILE_SIDE) {
+        const grid_tile *tile = grid_find_tile(index, key++);
+        if (tile)
+            tiles[count++] = touch(tile, column);
+    }
+    if (count > 0)
+        search_band(job, tiles, count);
+}
+
+// `key` is that of the band's first tile.
+ALWAYS_INLINE void search_tiles(searching *job, const grid *index, uint64_t key) {
+    const ptrdiff_t last_column = job->column + job->distance;
+    if (last_column >= 2 * TILE_SIDE) {
+        search_many_tiles(job, index, key);
+        return;
+    }
+    const grid_tile *first = grid_find_tile(index, key);
+    const grid_tile *second = last_column >= TILE_SIDE ? grid_find_tile(index, key + 1) : NULL;
+    if (first && second)
+        search_two_tiles(job, first, second);
+    else if (first)
+        search_one_tile(job, first, job->column);
+    else if (second)
+        search_one_tile(job, second, job->column - TILE_SIDE);
 }
 
 grid_found PER_CPU(grid_search)(const grid *index, uint32_t sheet, const chunk_view *view,
                                 grid_run runs[GRID_MAX_RUNS]) {
-    const uint32_t x = view->middle.x + SPOT_BIAS, z = view->middle.z + SPOT_BIAS;
-    const uint32_t west = (x - view->distance) / TILE_SIDE, east = (x + view->distance) / TILE_SIDE;
-    const uint32_t north = (z - view->distance) / TILE_SIDE,
-                   south = (z + view->distance) / TILE_SIDE;
-    findings all = {.next = runs, .joint = GRID_NOWHERE};
-    for (uint32_t band = north; band <= south; band++) {
-        touched tiles[MAX_TILES_ACROSS];
-        size_t count = 0;
-        for (uint32_t across = west; across <= east; across++) {
-            const grid_tile *tile = grid_find_tile(index, tile_key(sheet, across, band));
-            if (tile)
-                tiles[count++] = (touched){tile, &bits_below[MARGIN + x - across * TILE_SIDE]};
-        }
-        const int32_t middle_row = (int32_t)(z - band * TILE_SIDE);
-        // The usual cases get loops of their own.
-        if (count == 1)
-            all = search_band(tiles, 1, *view, middle_row, index->starts, all);
-        else if (count == 2)
-            all = search_band(tiles, 2, *view, middle_row, index->starts, all);
-        else if (count > 2)
-            all = search_band(tiles, count, *view, middle_row, index->starts, all);
-    }
-    return (grid_found){(uint32_t)(all.next - runs), all.length};
+    const uint32_t west = view->middle.x + SPOT_BIAS - view->distance;
+    const uint32_t north = view->middle.z + SPOT_BIAS - view->distance;
+    searching job = {.starts = index->starts,
+                     .reach = view->reach,
+                     .distance = view->distance,
+                     .column = west % TILE_SIDE + view->distance,
+                     .row = north % TILE_SIDE + view->distance,
+                     .runs = runs,
+                     .found = {.next = runs, .last_end = GRID_NOWHERE}};
+    uint64_t key = tile_key(sheet, west / TILE_SIDE, north / TILE_SIDE);
+    for (; job.row + job.distance >= 0; job.row -= TILE_SIDE, key += tile_key(0, 0, 1))
+        search_tiles(&job, index, key);
+    return (grid_found){(uint32_t)(job.found.next - runs), (uint32_t)job.found.length};
 }

@@ -4,23 +4,26 @@
 
 enum { AHEAD = 6 };
 
-// Where the writer's next bytes will go, unless it grows.
-static const void *writer_tip(const writer *of) {
-    return of->bytes ? of->bytes + of->length : NULL;
+NEVER_INLINE void serve_events(const serving *work, const viewer *who, wick_delivery *out) {
+    const writer *events = &work->lane->events;
+    const size_t before = events->length;
+    serve_changes(work, who);
+    out->event_count = (uint32_t)((events->length - before) / sizeof(wick_event));
+    out->events = out->event_count ? (const wick_event *)(events->bytes + before) : NULL;
 }
 
-ALWAYS_INLINE void serve(serving *work, const viewer *who, wick_delivery *out) {
-    const lane *into = work->lane;
-    const size_t events = into->events.length, spans = into->spans.length;
+ALWAYS_INLINE void serve(cutter *cut, serving *work, const viewer *who, wick_delivery *out) {
     out->viewer = who->handle;
     out->tag = who->tag;
-    out->events = writer_tip(&into->events);
-    out->spans = writer_tip(&into->spans);
+    out->events = NULL;
+    out->event_count = 0;
     if (who->changed || work->crowd->mover_grid.cell_count > 0)
-        serve_changes(work, who);
-    out->event_count = (uint32_t)((into->events.length - events) / sizeof(wick_event));
-    out->byte_count = serve_spans(work, who);
-    out->span_count = (uint32_t)((into->spans.length - spans) / sizeof(wick_span));
+        serve_events(work, who, out);
+    serve_spans(cut, work, who);
+    out->spans = cut->first;
+    out->span_count =
+        (uint32_t)(((uintptr_t)cut->next - (uintptr_t)cut->first) / sizeof(wick_span));
+    out->byte_count = cut->byte_count;
 }
 
 // For when the lane's arrays have grown, and so moved.
@@ -52,13 +55,14 @@ void PER_CPU(serve_route)(serving *work, const route_stop *route, size_t count) 
     const audience *crowd = work->crowd;
     lane *into = work->lane;
     const size_t room = into->events.capacity + into->spans.capacity;
-    for (size_t i = 0; i < count; i++) {
-        if (i + 2 * AHEAD < count)
-            prefetch_ahead(crowd, route + i);
-        wick_delivery *out = &crowd->deliveries[route[i].number];
-        serve(work, route[i].who, out);
-        into->byte_count += out->byte_count;
+    cutter cut = {.bytes = work->news->bytes};
+    for (const route_stop *stop = route, *end = route + count; stop < end; stop++) {
+        if (end - stop > 2 * AHEAD)
+            prefetch_ahead(crowd, stop);
+        serve(&cut, work, stop->who, &crowd->deliveries[stop->number]);
+        into->byte_count += cut.byte_count;
     }
+    settle_spans(&into->spans, cut.next);
     if (into->events.capacity + into->spans.capacity != room)
         point_anew(into, crowd->deliveries, route, count);
 }

@@ -16,7 +16,8 @@ enum { RECENT_SEARCHES = 4 };
 // A crowd has many viewers to a chunk. They are served in turn, and share one search of a layer.
 typedef struct recent_search {
     const layer *of;
-    chunk_view view;
+    chunk_spot middle;
+    const uint8_t *reach;
     grid_found found;
     grid_run runs[GRID_MAX_RUNS + RUN_BLOCK];
 } recent_search;
@@ -26,6 +27,7 @@ typedef struct serving {
     const bulletin *news;
     entity *const *movers;
     lane *lane;
+    keyed only_hole;
     recent_search recent[RECENT_SEARCHES];
 } serving;
 
@@ -40,16 +42,16 @@ static inline void add_keyed(writer *items, keyed item) {
     write_bytes(items, &item, sizeof item);
 }
 
-static inline void add_hole(const serving *work, uint32_t number) {
-    add_keyed(&work->lane->holes, (keyed){.key = work->news->offsets[number],
-                                          .index = work->crowd->outbox.messages[number].length});
+static inline keyed hole_of(const serving *work, uint32_t number) {
+    return (keyed){.key = work->news->offsets[number],
+                   .index = work->crowd->outbox.messages[number].length};
 }
 
 static inline void add_holes_of_entity(const serving *work, const entity *what) {
     const outbox *box = &work->crowd->outbox;
     for (uint32_t i = chain_latest(box, what->messages); i != CHAIN_END;
          i = box->messages[i].earlier_of_entity)
-        add_hole(work, i);
+        add_keyed(&work->lane->holes, hole_of(work, i));
 }
 
 // Sorts what add_keyed has gathered, and empties the writer. The result lasts until its next use.
