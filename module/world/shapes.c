@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include <xxhash.h>
+
 #include "base/error.h"
 
 wick_status shapes_intern(shape_table *table, const services *lent, const wick_block_info *info,
@@ -20,16 +22,18 @@ wick_status shapes_intern(shape_table *table, const services *lent, const wick_b
     *id = 0;
     if (all_covered == 0)
         return WICK_OK;
-    for (*id = 1; *id <= table->count; ++*id)
+    uint64_t key = XXH3_64bits(found.faces, sizeof found.faces);
+    for (; (*id = (uint32_t)(uintptr_t)map_get(&table->by_hash, key)); key++)
         if (memcmp(shape_at(table, *id)->faces, found.faces, sizeof found.faces) == 0)
             return WICK_OK;
+    *id = table->count + 1;
     if (*id > WICK_MAX_SHAPES)
         return fail(error, WICK_LIMIT, "the registry has more than %u distinct shapes",
                     WICK_MAX_SHAPES);
     shape **page = &table->pages[*id / SHAPE_PAGE];
     if (!*page)
         *page = memory_take(lent, SHAPE_PAGE * sizeof **page);
-    if (!*page)
+    if (!*page || !map_put(&table->by_hash, lent, key, (void *)(uintptr_t)*id))
         return fail_memory(error);
     (*page)[*id % SHAPE_PAGE] = found;
     table->count = *id;
@@ -37,6 +41,7 @@ wick_status shapes_intern(shape_table *table, const services *lent, const wick_b
 }
 
 void shapes_free(shape_table *table, const services *lent) {
+    map_free(&table->by_hash, lent);
     for (size_t i = 0; i < sizeof table->pages / sizeof *table->pages; i++)
         memory_give(lent, table->pages[i], SHAPE_PAGE * sizeof(shape));
 }

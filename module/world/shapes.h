@@ -4,7 +4,7 @@
 #ifndef WICK_WORLD_SHAPES_H
 #define WICK_WORLD_SHAPES_H
 
-#include "base/services.h"
+#include "base/map.h"
 
 enum { FACES = 6, SHAPE_PAGE = 64 };
 
@@ -23,6 +23,7 @@ typedef struct shape {
 typedef struct shape_table {
     shape *pages[(WICK_MAX_SHAPES + SHAPE_PAGE) / SHAPE_PAGE];
     uint32_t count;
+    map by_hash; // ids. Shapes with one hash take the keys that follow it
 } shape_table;
 
 // Ids start at 1; 0 is no shape.
