@@ -16,15 +16,28 @@ threads_dep = dependency('threads')
 xxhash_dep = dependency('libxxhash')
 
 # All that a host needs: the headers, and dlopen for the loader.
-wick_dep = declare_dependency(
-  include_directories: include_directories('abi'),
-  dependencies: cc.find_library('dl', required: false))
+dl_dep = cc.find_library('dl', required: false)
+wick_dep = declare_dependency(include_directories: include_directories('abi'), dependencies: dl_dep)
+
+# A folder of its own keeps the module off the linker's path.
+module_folder = get_option('libdir') / 'wick'
+with_host = get_option('host').disable_auto_if(meson.is_subproject()).allowed()
+with_tests = get_option('tests').disable_auto_if(meson.is_subproject() or not with_host).allowed()
 
 subdir('module')
-if get_option('host')
+
+install_subdir('abi/wick', install_dir: get_option('includedir'))
+import('pkgconfig').generate(name: 'wick', libraries: dl_dep.found() ? '-ldl' : [],
+  description: 'World engine for voxel game servers, loaded with dlopen',
+  variables: {'module': '${libdir}/wick/libwick.so'})
+meson.override_dependency('wick',
+  declare_dependency(dependencies: wick_dep, variables: {'module': wick_module.full_path()}))
+
+if with_host
   subdir('host-stub')
   subdir('bench')
-  if get_option('tests')
-    subdir('tests')
-  endif
+  install_man('docs/wick-host.1')
+endif
+if with_tests
+  subdir('tests')
 endif

@@ -35,4 +35,5 @@ module_sources += files('entry/engine.c', 'entry/entry.c', 'entry/swap.c')
 wick_module = shared_module('wick', module_sources,
   c_args: ['-DWICK_VERSION="@0@"'.format(meson.project_version()),
            '-DWICK_FEATURES=' + feature_list],
-  link_with: module_kernels, dependencies: module_libraries, gnu_symbol_visibility: 'hidden')
+  link_with: module_kernels, dependencies: module_libraries, gnu_symbol_visibility: 'hidden',
+  install: true, install_dir: module_folder)

@@ -17,8 +17,7 @@ static bool locate_module(char *path, size_t capacity, problem *why) {
 
     static const char *const places[] = {MODULE_IN_BUILD_TREE, MODULE_WHEN_INSTALLED};
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
-        int needed = places[i][0] == '/' ? snprintf(path, capacity, "%s", places[i])
-                                         : snprintf(path, capacity, "%s/%s", folder, places[i]);
+        int needed = snprintf(path, capacity, "%s/%s", folder, places[i]);
         if ((size_t)needed < capacity && access(path, F_OK) == 0)
             return true;
     }

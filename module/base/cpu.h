@@ -22,7 +22,7 @@ const char *cpu_name(cpu_level level);
 #ifdef __x86_64__
 #define FOR_CPU(level, name) ((level) == CPU_AVX2 ? &name##_avx2 : &name##_baseline)
 #else
-#define FOR_CPU(level, name) (&name##_baseline)
+#define FOR_CPU(level, name) ((void)(level), &name##_baseline)
 #endif
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))

@@ -60,7 +60,7 @@ static void a_module_that_fails_is_reported(void **state) {
 
 static void the_module_is_found_beside_a_moved_program(void **state) {
     (void)state;
-    if (MODULE_WHEN_INSTALLED[0] == '/' || strncmp(MODULE_WHEN_INSTALLED, "../../", 6) == 0) {
+    if (strncmp(MODULE_WHEN_INSTALLED, "../../", 6) == 0) {
         print_message("this build installs outside its prefix\n");
         skip();
     }

@@ -7,6 +7,10 @@ foreach name : ['buffers', 'faults', 'flushing', 'random', 'saved']
     env: test_env, depends: wick_module, suite: 'edit', timeout: 120)
 endforeach
 
+if not with_host
+  subdir_done()
+endif
+
 foreach name : ['commands', 'schematics']
   test('edit ' + name, executable(name + '_test', name + '_test.c', dependencies: run_host_dep),
     env: test_env + {'WICK_BENCH': wick_bench.full_path()}, depends: test_depends + [wick_bench],

@@ -18,10 +18,12 @@ module_env = test_env + {
   'WICK_OTHER_BUILD': other_build.full_path(),
   'WICK_OTHER_MAJOR': other_major.full_path(),
   'WICK_NO_ENTRY': no_entry.full_path(),
-  'WICK_MINIMAL': minimal_host.full_path(),
-  'WICK_LIVE': live_example.full_path(),
 }
-module_depends = [wick_module, other_build, other_major, no_entry, minimal_host, live_example]
+module_depends = [wick_module, other_build, other_major, no_entry]
+if with_host
+  module_env += {'WICK_MINIMAL': minimal_host.full_path(), 'WICK_LIVE': live_example.full_path()}
+  module_depends += [minimal_host, live_example]
+endif
 
 foreach name : ['light', 'live_faults', 'live_queries', 'live_random', 'loader', 'refusals',
                 'mends', 'scheduler', 'swap']

@@ -122,6 +122,10 @@ static void check_example(const char *variable) {
 
 static void the_example_hosts_print_their_row(void **state) {
     (void)state;
+    if (!getenv("WICK_MINIMAL")) {
+        print_message("this build has no hosts\n");
+        skip();
+    }
     check_example("WICK_MINIMAL");
     check_example("WICK_LIVE");
 }

@@ -8,6 +8,10 @@ foreach name : ['faults', 'random', 'rules']
     env: test_env, depends: wick_module, suite: 'plane', timeout: 300)
 endforeach
 
+if not with_host
+  subdir_done()
+endif
+
 test('plane command', executable('plane_command_test', 'command_test.c', dependencies: run_host_dep),
   env: test_env, depends: test_depends, suite: 'plane', timeout: 120)
 test('plane benchmarks', wick_bench, args: ['plane-light', 'plane-edit', '--check'],

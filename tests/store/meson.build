@@ -8,6 +8,10 @@ foreach name : ['faults', 'format', 'live', 'packs']
     env: test_env, depends: wick_module, suite: 'store', timeout: 300)
 endforeach
 
+if not with_host
+  subdir_done()
+endif
+
 test('store commands',
   executable('store_commands_test', 'commands_test.c', dependencies: [run_host_dep, support_dep]),
   env: test_env + {'WICK_BENCH': wick_bench.full_path()}, depends: test_depends + [wick_bench],
