@@ -1,6 +1,6 @@
 // A host that keeps a world lit: it loads a chunk, places a lamp, and swaps the engine on the way.
 //
-//   cc -I abi host-stub/examples/live.c -ldl -o live && ./live build/module/libwick.so
+// docs/embedding.md builds and explains it.
 
 #include <stdio.h>
 

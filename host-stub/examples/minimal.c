@@ -1,6 +1,6 @@
 // A whole host: two kinds of block, one chunk, and its light.
 //
-//   cc -I abi host-stub/examples/minimal.c -ldl -o minimal && ./minimal build/module/libwick.so
+// docs/embedding.md builds and explains it.
 
 #include <stdio.h>
 

@@ -1,0 +1,115 @@
+// Runs the C samples of the docs, which blocks_test.py finds here word for word. They ignore
+// statuses for brevity, but any failure stays in `error`.
+
+#include "store/store_rig.h"
+#include "support/toy_blocks.h"
+
+static const uint32_t stone = TOY_STONE, torch = TOY_TORCH;
+
+static store_rig *t;
+static wick_engine *engine;
+static wick_edit_api edits;
+static wick_store_api stores;
+static wick_world_api worlds;
+
+static int open_engine(void **state) {
+    (void)state;
+    t = store_rig_open((naming){0}, 0);
+    engine = t->r.wick.engine;
+    edits = t->edits;
+    stores = t->stores;
+    worlds = t->worlds;
+    return 0;
+}
+
+static int close_engine(void **state) {
+    (void)state;
+    store_rig_close(t);
+    return 0;
+}
+
+static wick_handle empty_store(int32_t last_chunk) {
+    const wick_store_options options = {.size = sizeof options,
+                                        .flags = WICK_WORLD_BOUNDED,
+                                        .height = 80,
+                                        .max_chunk_x = last_chunk,
+                                        .max_chunk_z = last_chunk};
+    wick_handle store;
+    assert_ok(STORE(create_store, &options, &store));
+    return store;
+}
+
+static uint32_t block_at(wick_handle store, int32_t x, int32_t y, int32_t z) {
+    uint32_t state;
+    assert_ok(STORE(get_block, store, x, y, z, &state));
+    return state;
+}
+
+static void assert_no_failure(const wick_error *error) {
+    require(error->status == WICK_OK, "%s", error->message);
+}
+
+static void an_edit_and_its_undo(void **state) {
+    (void)state;
+    const wick_handle store = empty_store(15), world = world_of(t, store);
+    for (int32_t i = 0; i < 256; i++)
+        assert_ok(WORLD(load_chunk, world, i % 16, i / 16, 0, 0));
+    wick_error error = {0};
+
+    wick_handle buffer, edit;
+    edits.create_buffer(engine, NULL, &buffer, &error);
+    edits.fill(engine, buffer, &(wick_box){0, 64, 0, 255, 70, 255}, stone, &error);
+    edits.flush(engine, world, buffer, 0, &edit, &error); // any thread; returns at once
+    edits.destroy_buffer(engine, buffer, &error);
+
+    assert_int_equal(settle(t, world, WICK_EVENT_EDIT_LIT), 1);
+    assert_int_equal(block_at(store, 255, 70, 255), stone);
+
+    edits.undo(engine, edit, 0, &error);
+    edits.release_edit(engine, edit, &error); // the undo still runs
+
+    assert_no_failure(&error);
+    settle(t, world, WICK_EVENT_EDIT_LIT);
+    assert_int_equal(block_at(store, 255, 70, 255), TOY_AIR);
+}
+
+static void play_in_arena(const void *pack, size_t length) {
+    wick_error error = {0};
+
+    wick_handle map, arena, world;
+    stores.unpack(engine, pack, length, NULL, &map, &error);
+    stores.relight(engine, map, &error); // once; nothing to do if the pack's light is trusted
+
+    stores.clone_store(engine, map, &arena, &error);
+    const wick_world_options options = {.size = sizeof options, .store = arena};
+    worlds.create_world(engine, &options, &world, &error);
+    worlds.load_chunk(engine, world, 0, 0, 0, 0, &error); // lit already
+
+    stores.set_block(engine, arena, 8, 64, 8, torch, &error); // or flush an edit to the world
+    worlds.tick(engine, world, NULL, NULL, &error);           // then poll_events, as for any world
+
+    assert_int_equal(block_at(arena, 8, 64, 8), torch);
+    assert_int_equal(block_at(map, 8, 64, 8), stone);
+
+    stores.reset_store(engine, arena, map, &error); // the next round
+
+    assert_no_failure(&error);
+    assert_int_equal(block_at(arena, 8, 64, 8), stone);
+}
+
+static void an_arena_from_a_template(void **state) {
+    (void)state;
+    const wick_handle store = empty_store(0);
+    assert_ok(STORE(set_block, store, 8, 64, 8, stone));
+    const bytes pack = pack_of(t, store, WICK_PACK_FAST);
+    play_in_arena(pack.data, pack.length);
+    free(pack.data);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(an_edit_and_its_undo, open_engine, close_engine),
+        cmocka_unit_test_setup_teardown(an_arena_from_a_template, open_engine, close_engine),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
