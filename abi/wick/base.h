@@ -23,6 +23,10 @@
 
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // A host and a module work together when their majors are equal. The minor counts additions.
 #define WICK_ABI_MAJOR 1U
 #define WICK_ABI_MINOR 0U
@@ -69,5 +73,9 @@ typedef wick_status (*wick_write_fn)(void *context, const void *bytes, uint64_t 
 #define WICK_MAX_SHAPES 16383U
 // Handles of all kinds that live at once in one engine.
 #define WICK_MAX_HANDLES 0x1000000U
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -8,6 +8,10 @@
 #include "base.h"
 #include "registry.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define WICK_LOG_ERROR 1U
 #define WICK_LOG_WARNING 2U
 #define WICK_LOG_INFO 3U
@@ -78,6 +82,8 @@ typedef struct wick_core_api {
 
     // Frees the engine and all that it holds, and joins its workers. NULL is ignored.
     // It waits for the tasks that the executor holds, and fails only if a callback calls it.
+    // An executor's thread may still be on its way out of the module's code: dlclose must wait
+    // until every `run` has returned to the host. loader.h sees to that.
     // Thread: any, while no other call on this engine runs.
     wick_status (*destroy_engine)(wick_engine *engine, wick_error *error);
 
@@ -107,5 +113,9 @@ typedef struct wick_core_api {
 // unloaded, or NULL if the module does not serve that major. Thread: any.
 #define WICK_ENTRY_SYMBOL "wick_entry"
 typedef const wick_core_api *(*wick_entry_fn)(uint32_t major);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -12,7 +12,13 @@
 #define WICK_EDIT_H
 
 #include "base.h"
+#include "event.h"
+#include "registry.h"
 #include "supplier.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 #define WICK_EDIT_API "wick.edit/1"
 
@@ -254,5 +260,9 @@ typedef struct wick_edit_api {
     wick_status (*load_edit)(wick_engine *engine, wick_handle world, const void *bytes,
                              uint64_t length, wick_handle *edit, wick_error *error);
 } wick_edit_api;
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

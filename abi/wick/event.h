@@ -5,6 +5,10 @@
 
 #include "base.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // An element of an array. The header that defines a kind says which fields it uses; the others
 // are zero. A host skips kinds that it does not know. Each feature has 256 kinds to itself.
 typedef struct wick_event {
@@ -19,5 +23,9 @@ typedef struct wick_event {
     uint64_t value;
     uint64_t total;
 } wick_event;
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

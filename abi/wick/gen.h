@@ -14,6 +14,13 @@
 #define WICK_GEN_H
 
 #include "base.h"
+#include "core.h"
+#include "event.h"
+#include "world.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 #define WICK_GEN_API "wick.gen/1"
 
@@ -242,5 +249,9 @@ typedef struct wick_gen_api {
     wick_status (*stage_stats)(wick_engine *engine, wick_handle pipeline, uint32_t stage,
                                wick_stage_stats *stats, wick_error *error);
 } wick_gen_api;
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

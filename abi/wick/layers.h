@@ -14,6 +14,10 @@
 #include "base.h"
 #include "event.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define WICK_LAYERS_API "wick.layers/1"
 
 #define WICK_MAX_LAYERS 262144U          // in one audience; a destroyed one counts until the tick
@@ -197,5 +201,9 @@ typedef struct wick_layers_api {
                                  int32_t chunk_x, int32_t chunk_z, wick_handle *viewers,
                                  uint32_t capacity, uint32_t *total, wick_error *error);
 } wick_layers_api;
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

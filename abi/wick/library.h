@@ -18,6 +18,17 @@
 
 #include "core.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Under a strict C standard, glibc has this flag only by its own name.
+#ifdef O_CLOEXEC
+#define WICK_LIBRARY_CLOEXEC O_CLOEXEC
+#else
+#define WICK_LIBRARY_CLOEXEC __O_CLOEXEC
+#endif
+
 static inline wick_status wick_loader_fail(wick_error *error, wick_status status,
                                            const char *subject, const char *cause) {
     if (error) {
@@ -64,7 +75,7 @@ static inline wick_status wick_library_read(const char *path, unsigned char **by
         return wick_loader_fail(error, WICK_SYSTEM, path, strerror(errno));
     if (!S_ISREG(facts.st_mode))
         return wick_loader_fail(error, WICK_INVALID, path, "not a file");
-    FILE *file = fopen(path, "rb");
+    FILE *file = fopen(path, "rbe");
     if (!file)
         return wick_loader_fail(error, WICK_SYSTEM, path, strerror(errno));
     *bytes = (unsigned char *)malloc((size_t)facts.st_size + 1);
@@ -94,7 +105,7 @@ static inline void *wick_library_load_copy(const unsigned char *bytes, size_t le
         snprintf(name, sizeof name, "%.*s/wick-%ld-%llx-%lx-%u.so", (int)(folder_length & 4095),
                  folder, (long)getpid(), (unsigned long long)now.tv_sec, (unsigned long)now.tv_nsec,
                  attempt);
-        file = open(name, O_WRONLY | O_CREAT | O_EXCL, 0700);
+        file = open(name, O_WRONLY | O_CREAT | O_EXCL | WICK_LIBRARY_CLOEXEC, 0700);
         if (file < 0 && (errno != EEXIST || attempt == 100)) {
             *cause = strerror(errno);
             return NULL;
@@ -188,5 +199,9 @@ static inline wick_status wick_library_open(const char *path, void **library, wi
                             : !table ? major
                                      : "not a Wick module: its core table is incomplete");
 }
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -11,7 +11,12 @@
 #define WICK_LIGHT_H
 
 #include "base.h"
+#include "event.h"
 #include "supplier.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 #define WICK_LIGHT_API "wick.light/1"
 
@@ -208,5 +213,9 @@ typedef struct wick_light_api {
     wick_status (*light_stats)(wick_engine *engine, wick_handle world, wick_light_stats *stats,
                                wick_error *error);
 } wick_light_api;
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -13,6 +13,10 @@
 #include "core.h"
 #include "library.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define WICK_LOADER_TABLES 16U
 
 typedef struct wick_binding {
@@ -241,5 +245,9 @@ static inline wick_status wick_swap(wick_loader *loader, const char *path, wick_
     }
     return WICK_OK;
 }
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

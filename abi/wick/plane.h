@@ -24,7 +24,12 @@
 #ifndef WICK_PLANE_H
 #define WICK_PLANE_H
 
+#include "base.h"
 #include "event.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 #define WICK_PLANE_API "wick.plane/1"
 
@@ -240,5 +245,9 @@ typedef struct wick_plane_api {
                                uint32_t capacity, uint32_t stride, uint32_t *count,
                                wick_error *error);
 } wick_plane_api;
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -7,6 +7,10 @@
 
 #include "base.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // Faces of a cell, in the game's order. North is -z and west is -x.
 #define WICK_FACE_DOWN 0U
 #define WICK_FACE_UP 1U
@@ -57,5 +61,9 @@ typedef struct wick_registry {
     wick_status (*id_of)(void *context, uint32_t kind, const char *name, uint32_t length,
                          uint32_t *id);
 } wick_registry;
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -21,9 +21,15 @@
 
 #include "base.h"
 #include "core.h"
+#include "event.h"
 #include "light.h"
+#include "registry.h"
 #include "supplier.h"
 #include "world.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 #define WICK_STORE_API "wick.store/1"
 
@@ -298,5 +304,9 @@ typedef struct wick_store_api {
     wick_status (*pack_info)(wick_engine *engine, const void *bytes, uint64_t length,
                              wick_pack_info *info, wick_error *error);
 } wick_store_api;
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

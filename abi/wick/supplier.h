@@ -4,6 +4,11 @@
 #define WICK_SUPPLIER_H
 
 #include "base.h"
+#include "registry.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 #define WICK_SECTION_CELLS 4096U
 
@@ -133,5 +138,9 @@ typedef struct wick_supplier {
     // WICK_BLOCK_HEIGHTMAP of each kind that the host keeps, and wants to be told after an edit.
     uint32_t heightmaps;
 } wick_supplier;
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

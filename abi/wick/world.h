@@ -14,6 +14,10 @@
 #include "event.h"
 #include "supplier.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define WICK_WORLD_API "wick.world/1"
 
 // More flags of a world, beside those of supplier.h.
@@ -165,5 +169,9 @@ typedef struct wick_world_api {
     wick_status (*world_stats)(wick_engine *engine, wick_handle world, wick_world_stats *stats,
                                wick_error *error);
 } wick_world_api;
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif
