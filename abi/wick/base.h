@@ -4,10 +4,23 @@
 //
 // - A struct or table opens with `size`, set to its sizeof by whoever allocated it, and grows only
 //   at the end. Neither side reaches past that size. Zero in a field means the default.
-// - An array of structs travels with its stride, the sizeof of one element, so its elements have
-//   no size of their own and can grow too.
+// - No struct ends in padding: a field named `reserved` fills that place, and stays zero. Neither
+//   it nor a hole between two fields is ever given a use.
+// - A binding may leave out any fields at the end, which count as zero, if it keeps one after
+//   `size`. Its `size` is where its last field ends, without padding.
+// - An array of structs travels with its stride, so its elements have no size of their own and can
+//   grow too. The stride is the sizeof of the element in the host's headers, never that of a larger
+//   struct of the host's. An element is whole, unless a call says otherwise.
+// - A newer host's struct may go on past what the module knows. Where the module reads it, that
+//   tail must be zero, or the call gets WICK_UNSUPPORTED; only the tail of a table of callbacks
+//   (services, registry, supplier, codec) is ignored. Where the module fills it, `size` stays as
+//   the host set it, and the tail becomes zero.
+// - A flag or constant that the module does not know gets WICK_UNSUPPORTED. A size or count above
+//   its WICK_MAX_* gets WICK_LIMIT, and a position or priority out of range gets WICK_INVALID.
+// - A pointer must not be NULL, unless it is marked optional, has a default, or has no elements.
 // - A call that can fail returns a status. Its last argument may point to a wick_error, which is
-//   filled on failure and left alone on success. A refused call changes nothing.
+//   filled on failure and left alone on success. Unless a call says otherwise, a failure changes
+//   nothing in the engine, and its outputs may have been written but mean nothing.
 // - The module keeps no pointer that it is given unless the call says so. It copies option structs
 //   and callback tables; the functions and contexts that they name stay the host's.
 // - The module never aborts, exits or prints, and has no mutable global state.
@@ -40,7 +53,7 @@ typedef int32_t wick_status;
 #define WICK_ABSENT 3       // no such chunk, state or name
 #define WICK_BAD_VIEW 4     // a view contradicts itself or indexes past its palette
 #define WICK_HOST_FAILED 5  // a callback failed, or gave an impossible answer
-#define WICK_UNSUPPORTED 6  // another ABI major, an unknown table, or a newer format
+#define WICK_UNSUPPORTED 6  // another ABI major, or a newer table, flag, option or format
 #define WICK_LIMIT 7        // a stated limit would be passed
 #define WICK_STALE_HANDLE 8 // the handle was destroyed, never existed, or is of another kind
 #define WICK_BUSY 9         // not now: another call, a callback or a task is in the way

@@ -46,6 +46,7 @@ typedef struct wick_gen_input {
     uint32_t layers;
     const void *note; // aligned to 16 bytes, or NULL if it published none
     uint32_t note_bytes;
+    uint32_t reserved;
 } wick_gen_input;
 
 #define WICK_WRITE_ONLY_OVER 1U // the write is skipped unless the cell holds `over` by then

@@ -71,6 +71,7 @@ typedef struct wick_store_options {
     uint64_t decoded_bytes;
     const wick_codec *codec; // optional; for cold chunks, and for packs at every level
     uint32_t heightmaps;     // as in wick_supplier, for the edits of its world
+    uint32_t reserved;
 } wick_store_options;
 
 // Allocated by the host, which sets `size`.
@@ -147,6 +148,7 @@ typedef struct wick_pack_info {
     uint32_t states, biomes; // that it names
     uint64_t chunks, trusted_chunks;
     char codec[28]; // the name of the host's, or empty
+    uint32_t reserved;
 } wick_pack_info;
 
 typedef struct wick_store_api {

@@ -137,6 +137,7 @@ typedef struct wick_supplier {
 
     // WICK_BLOCK_HEIGHTMAP of each kind that the host keeps, and wants to be told after an edit.
     uint32_t heightmaps;
+    uint32_t reserved;
 } wick_supplier;
 
 #ifdef __cplusplus
