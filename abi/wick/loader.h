@@ -75,6 +75,14 @@ static inline wick_status wick_loader_submit(void *context, void (*run)(void *ta
     return status;
 }
 
+// Whether a copy of the options would lose one, because they come from newer headers than these.
+static inline int wick_loader_would_lose(const wick_engine_options *options) {
+    for (uint32_t i = sizeof *options; options && i < options->size; i++)
+        if (((const unsigned char *)options)[i])
+            return 1;
+    return 0;
+}
+
 // Copies the options, which every engine that the loader makes will need.
 static inline void wick_loader_keep(wick_loader *loader, const wick_engine_options *options) {
     loader->options.size = sizeof loader->options;
@@ -126,6 +134,9 @@ static inline wick_status wick_close(wick_loader *loader) {
 static inline wick_status wick_open(wick_loader *loader, const char *path,
                                     const wick_engine_options *options, wick_error *error) {
     memset(loader, 0, sizeof *loader);
+    if (wick_loader_would_lose(options))
+        return wick_loader_fail(error, WICK_UNSUPPORTED, "wick_engine_options",
+                                "sets a field past those that this loader knows");
     wick_loader_keep(loader, options);
     wick_status status = wick_library_open(path, &loader->library, &loader->core, error);
     if (status == WICK_OK) {

@@ -175,7 +175,7 @@ typedef struct wick_store_api {
     wick_status (*store_info)(wick_engine *engine, wick_handle store, wick_store_info *info,
                               wick_error *error);
     // Sets `*total` to the number of chunks with content or light, and writes as many as fit into
-    // the host's array, by z and then x.
+    // the host's array, by z and then x. An element may end before `flags`.
     wick_status (*list_chunks)(wick_engine *engine, wick_handle store, wick_stored_chunk *chunks,
                                uint32_t capacity, uint32_t stride, uint32_t *total,
                                wick_error *error);

@@ -142,7 +142,7 @@ typedef struct wick_world_api {
     wick_status (*block_changed)(wick_engine *engine, wick_handle world, int32_t x, int32_t y,
                                  int32_t z, wick_error *error);
 
-    // The registry may be called, on this thread.
+    // The registry may be called, on this thread. An element may end before `flags`.
     wick_status (*blocks_changed)(wick_engine *engine, wick_handle world,
                                   const wick_block_change *changes, uint32_t count, uint32_t stride,
                                   wick_error *error);

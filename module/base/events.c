@@ -47,8 +47,8 @@ void *batch_room(event_batch *batch, size_t bytes) {
 
 wick_status events_poll(event_queue *queue, event_teller *tell, void *context, wick_event *events,
                         uint32_t capacity, uint32_t stride, uint32_t *count, wick_error *error) {
-    TRY(strided_check(events, capacity, stride, offsetof(wick_event, total) + sizeof events->total,
-                      "the array of events", error));
+    TRY(strided_check(events, capacity, stride, FIELD_END(wick_event, total), "the array of events",
+                      error));
     if (!count)
         return fail(error, WICK_INVALID, "polling needs somewhere to put the count");
     discard_all(queue, &queue->polled);

@@ -11,7 +11,7 @@
 wick_status services_init(services *lent, const wick_services *theirs, wick_error *error) {
     *lent = (services){0};
     if (theirs)
-        TRY(sized_read(&lent->host, sizeof lent->host, theirs, "wick_services", error));
+        TRY(sized_read_callbacks(&lent->host, sizeof lent->host, theirs, "wick_services", error));
     if (!lent->host.allocate != !lent->host.deallocate)
         return fail(error, WICK_INVALID,
                     "wick_services needs both allocate and deallocate, or neither");

@@ -61,7 +61,7 @@ wick_status sketch_list(const sketch *contents, uint32_t kind, uint64_t *cursor,
     if (!cursor || !count)
         return fail(error, WICK_INVALID,
                     "list_cells needs a cursor, and somewhere to put the count");
-    TRY(strided_check(cells, capacity, stride, sizeof *cells, "the cells", error));
+    TRY(strided_check(cells, capacity, stride, FIELD_END(wick_cell, value), "the cells", error));
     uint32_t chunk = *cursor >> 32, index = *cursor >> 16 & 0xFFFF, position = *cursor & 0xFFFF;
     for (*count = 0; *count < capacity && chunk < contents->count;) {
         const sketch_entry *entry = &contents->entries[chunk];

@@ -179,7 +179,7 @@ static wick_status set_each(draft *work, const wick_cell *blocks, uint32_t count
 
 wick_status sketch_set_blocks(sketch *contents, const wick_cell *blocks, uint32_t count,
                               uint32_t stride, wick_error *error) {
-    TRY(strided_check(blocks, count, stride, sizeof *blocks, "the cells", error));
+    TRY(STRIDED_CHECK_INPUT(blocks, count, stride, value, "the cells", error));
     draft work = draft_begin(contents, NULL);
     return draft_end(&work, set_each(&work, blocks, count, stride, error), error);
 }

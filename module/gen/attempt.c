@@ -109,8 +109,7 @@ static wick_status freeze_writes(attempt *work, const wick_gen_write *writes, ui
     wick_error *error = first_cause(work);
     if (work->of->first_step == work->of->last_step)
         return fail(error, WICK_INVALID, "it calls write, but declares no reach");
-    TRY(strided_check(writes, count, stride, offsetof(wick_gen_write, over) + sizeof writes->over,
-                      "the array of writes", error));
+    TRY(STRIDED_CHECK_INPUT(writes, count, stride, over, "the array of writes", error));
     if (count > WICK_MAX_TASK_WRITES - work->room->writes.length / sizeof(frozen_write))
         return fail(error, WICK_LIMIT, "it writes more than the limit of %u blocks",
                     WICK_MAX_TASK_WRITES);

@@ -63,9 +63,8 @@ static wick_status check_stage(const recipe *how, const wick_stage *given, wick_
     if (given->need_count > WICK_MAX_STAGE_NEEDS)
         return fail(error, WICK_LIMIT, "its %u needs are more than the limit of %u",
                     given->need_count, WICK_MAX_STAGE_NEEDS);
-    return strided_check(given->needs, given->need_count, given->need_stride,
-                         offsetof(wick_stage_need, max_z) + sizeof(int32_t), "its array of needs",
-                         error);
+    return STRIDED_CHECK_INPUT(given->needs, given->need_count, given->need_stride, max_z,
+                               "its array of needs", error);
 }
 
 static step *add_step(recipe *how) {
@@ -173,9 +172,8 @@ static wick_status read_shape(recipe *out, const wick_pipeline_options *options,
     if (options->stage_count > WICK_MAX_STAGES)
         return fail(error, WICK_LIMIT, "%u stages are more than the limit of %u",
                     options->stage_count, WICK_MAX_STAGES);
-    return strided_check(options->stages, options->stage_count, options->stage_stride,
-                         offsetof(wick_stage, reach_up) + sizeof(uint32_t), "the array of stages",
-                         error);
+    return STRIDED_CHECK_INPUT(options->stages, options->stage_count, options->stage_stride,
+                               reach_up, "the array of stages", error);
 }
 
 wick_status recipe_read(recipe *out, const wick_pipeline_options *options, const dimension *extent,

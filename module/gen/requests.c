@@ -213,8 +213,7 @@ static void fill_in(pipeline *p, const wick_cube_request *asked) {
 
 wick_status requests_add(pipeline *p, const wick_cube_request *theirs, uint32_t count,
                          uint32_t stride, wick_error *error) {
-    TRY(strided_check(theirs, count, stride, offsetof(wick_cube_request, flags) + sizeof(uint32_t),
-                      "the array of requests", error));
+    TRY(STRIDED_CHECK_INPUT(theirs, count, stride, flags, "the array of requests", error));
     wick_cube_request asked;
     for (uint32_t i = 0; i < count; i++) {
         strided_read(&asked, sizeof asked, theirs, i, stride);

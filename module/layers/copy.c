@@ -94,7 +94,7 @@ static wick_status copy_share(void *context, size_t share, wick_error *error) {
 
 wick_status deliveries_copy(audience *crowd, uint32_t first, const wick_destination *buffers,
                             uint32_t count, uint32_t stride, wick_error *error) {
-    TRY(strided_check(buffers, count, stride, sizeof *buffers, "buffers", error));
+    TRY(STRIDED_CHECK_INPUT(buffers, count, stride, capacity, "buffers", error));
     if ((uint64_t)first + count > crowd->delivery_count)
         return fail(error, WICK_INVALID, "%u deliveries from number %u are asked for, of %u", count,
                     first, crowd->delivery_count);

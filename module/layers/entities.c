@@ -90,7 +90,7 @@ static wick_status read_placement(audience *crowd, const wick_entity *wanted, pl
 
 wick_status entities_place(audience *crowd, const wick_entity *entities, uint32_t count,
                            uint32_t stride, wick_error *error) {
-    TRY(strided_check(entities, count, stride, sizeof *entities, "entities", error));
+    TRY(STRIDED_CHECK_INPUT(entities, count, stride, z, "entities", error));
     // The first round checks and allocates. What a refusal leaves exists at neither moment.
     for (int round = 0; round < 2; round++) {
         for (uint32_t i = 0; i < count; i++) {

@@ -85,7 +85,7 @@ static wick_status add_message(audience *crowd, const wick_message *theirs, laye
 
 wick_status outbox_send(audience *crowd, const wick_message *messages, uint32_t count,
                         uint32_t stride, wick_error *error) {
-    TRY(strided_check(messages, count, stride, sizeof *messages, "messages", error));
+    TRY(STRIDED_CHECK_INPUT(messages, count, stride, radius, "messages", error));
     outbox *box = &crowd->outbox;
     if (count > WICK_MAX_TICK_MESSAGES - box->count)
         return fail(error, WICK_LIMIT, "%u more messages would take the tick past its limit of %u",

@@ -127,7 +127,7 @@ static wick_status move_one(audience *crowd, const wick_viewer_move *move, bool 
 
 wick_status viewers_move(audience *crowd, const wick_viewer_move *moves, uint32_t count,
                          uint32_t stride, wick_error *error) {
-    TRY(strided_check(moves, count, stride, sizeof *moves, "moves", error));
+    TRY(STRIDED_CHECK_INPUT(moves, count, stride, z, "moves", error));
     // The first round only checks, so that a refusal changes nothing.
     for (int round = 0; round < 2; round++) {
         for (uint32_t i = 0; i < count; i++) {

@@ -304,7 +304,7 @@ wick_status batch_light_chunks(wick_engine *engine, const wick_light_job *job,
     TRY(supplier_read(&whole.supplier, whole.job.supplier, error));
     if (!whole.job.deliver)
         return fail(error, WICK_INVALID, "wick_light_job has no deliver callback");
-    TRY(strided_check(chunks, count, stride, sizeof *chunks, "the list of chunks", error));
+    TRY(STRIDED_CHECK_INPUT(chunks, count, stride, z, "the list of chunks", error));
     if (count == 0)
         return WICK_OK;
     const size_t bytes = count * sizeof(member) + ((size_t)count + 1) * sizeof(size_t);

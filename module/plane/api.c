@@ -112,9 +112,7 @@ static wick_status set_tiles(wick_engine *engine, wick_handle plane, const wick_
     tile_plane *p;
     wick_tile_edit edit;
     TRY(find_plane(engine, plane, &p, error));
-    TRY(strided_check(edits, count, stride,
-                      offsetof(wick_tile_edit, tile_type) + sizeof edit.tile_type,
-                      "the array of edits", error));
+    TRY(STRIDED_CHECK_INPUT(edits, count, stride, tile_type, "the array of edits", error));
     for (uint32_t i = 0; i < count; i++) {
         strided_read(&edit, sizeof edit, edits, i, stride);
         TRY(of_element(tile_plane_check_tile(p, edit.x, edit.y, error), "edit", i, error));
@@ -157,9 +155,7 @@ static wick_status set_objects(wick_engine *engine, wick_handle plane,
     tile_plane *p;
     wick_object_edit edit;
     TRY(find_plane(engine, plane, &p, error));
-    TRY(strided_check(edits, count, stride,
-                      offsetof(wick_object_edit, present) + sizeof edit.present,
-                      "the array of edits", error));
+    TRY(STRIDED_CHECK_INPUT(edits, count, stride, present, "the array of edits", error));
     for (uint32_t i = 0; i < count; i++) {
         strided_read(&edit, sizeof edit, edits, i, stride);
         TRY(of_element(tile_plane_check_cell(p, edit.x, edit.y, error), "edit", i, error));
@@ -329,9 +325,7 @@ static wick_status draw_view(const plane_picture *out, tile_plane *p,
                              const wick_plane_viewer *viewers, uint32_t count, uint32_t stride,
                              wick_error *error) {
     wick_plane_viewer viewer;
-    TRY(strided_check(viewers, count, stride,
-                      offsetof(wick_plane_viewer, radius) + sizeof viewer.radius,
-                      "the array of viewers", error));
+    TRY(STRIDED_CHECK_INPUT(viewers, count, stride, radius, "the array of viewers", error));
     for (uint32_t i = 0; i < count; i++) {
         strided_read(&viewer, sizeof viewer, viewers, i, stride);
         TRY(of_element(tile_plane_check_cell(p, viewer.x, viewer.y, error), "viewer", i, error));

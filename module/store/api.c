@@ -90,8 +90,8 @@ static wick_status store_info(wick_engine *engine, wick_handle handle, wick_stor
 static wick_status list_chunks(wick_engine *engine, wick_handle handle, wick_stored_chunk *chunks,
                                uint32_t capacity, uint32_t stride, uint32_t *count,
                                wick_error *error) {
-    TRY(strided_check(chunks, capacity, stride, sizeof(wick_chunk_pos), "the array of chunks",
-                      error));
+    TRY(strided_check(chunks, capacity, stride, FIELD_END(wick_stored_chunk, z),
+                      "the array of chunks", error));
     if (!count)
         return fail(error, WICK_INVALID, "list_chunks needs somewhere to put the count");
     store *s;

@@ -8,7 +8,7 @@ enum { DEFAULT_DECODED_BYTES = 64 << 20 };
 wick_status codec_read(wick_codec *copy, const wick_codec **codec, wick_error *error) {
     if (!*codec)
         return WICK_OK;
-    TRY(sized_read(copy, sizeof *copy, *codec, "wick_codec", error));
+    TRY(sized_read_callbacks(copy, sizeof *copy, *codec, "wick_codec", error));
     const size_t length = strnlen(copy->name, sizeof copy->name);
     if (!copy->encode || !copy->decode || length == 0 || length == sizeof copy->name)
         return fail(error, WICK_INVALID,

@@ -158,8 +158,14 @@ wick_status lending_light(const lighting *job, const chunk_list *chunks, wick_er
                                   .supplier = &supplier,
                                   .context = &run,
                                   .deliver = deliver};
-    const wick_status status =
-        light->light_chunks(job->engine, &whole, (const void *)chunks->items,
-                            (uint32_t)chunks->count, sizeof *chunks->items, error);
+    const size_t bytes = chunks->count * sizeof(wick_chunk_pos);
+    wick_chunk_pos *positions = memory_take(&kin->engine->lent, bytes);
+    if (!positions)
+        return fail_memory(error);
+    for (size_t i = 0; i < chunks->count; i++)
+        positions[i] = (wick_chunk_pos){.x = chunks->items[i].x, .z = chunks->items[i].z};
+    const wick_status status = light->light_chunks(
+        job->engine, &whole, positions, (uint32_t)chunks->count, sizeof *positions, error);
+    memory_give(&kin->engine->lent, positions, bytes);
     return run.status == WICK_OK ? status : fail(error, run.status, "%s", run.cause.message);
 }

@@ -129,8 +129,7 @@ static wick_status blocks_changed(wick_engine *engine, wick_handle handle,
                                   wick_error *error) {
     world *w;
     TRY(find_for_notice(engine, handle, &w, error));
-    TRY(strided_check(changes, count, stride, offsetof(wick_block_change, flags), "the changes",
-                      error));
+    TRY(STRIDED_CHECK_INPUT(changes, count, stride, z, "the changes", error));
     wick_block_change block;
     bool matters;
     // All are checked before any counts; the first is checked in time by the loop after this one.

@@ -59,7 +59,7 @@ static traits cached(registry *states, uint32_t state) {
 wick_status registry_create(const services *lent, const wick_registry *host, registry **out,
                             wick_error *error) {
     wick_registry callbacks;
-    TRY(sized_read(&callbacks, sizeof callbacks, host, "wick_registry", error));
+    TRY(sized_read_callbacks(&callbacks, sizeof callbacks, host, "wick_registry", error));
     if (!callbacks.describe)
         return fail(error, WICK_INVALID, "wick_registry has no describe callback");
     registry *states = memory_take_zeroed(lent, sizeof *states);

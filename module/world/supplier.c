@@ -5,7 +5,7 @@
 #include "section/payloads.h"
 
 wick_status supplier_read(wick_supplier *ours, const wick_supplier *theirs, wick_error *error) {
-    TRY(sized_read(ours, sizeof *ours, theirs, "wick_supplier", error));
+    TRY(sized_read_callbacks(ours, sizeof *ours, theirs, "wick_supplier", error));
     if (!ours->acquire || !ours->view_blocks)
         return fail(error, WICK_INVALID, "wick_supplier needs acquire and view_blocks");
     if (!ours->read_biomes != !ours->write_biomes)

@@ -72,7 +72,7 @@ wick_status query_level(wick_engine *engine, wick_handle handle, uint32_t kind, 
 wick_status query_levels(wick_engine *engine, wick_handle handle, uint32_t kind,
                          const wick_block_pos *positions, uint32_t count, uint32_t stride,
                          uint8_t *levels, wick_error *error) {
-    TRY(strided_check(positions, count, stride, sizeof *positions, "the positions", error));
+    TRY(STRIDED_CHECK_INPUT(positions, count, stride, z, "the positions", error));
     world *w;
     TRY(enter_for(engine, handle, kind, levels || count == 0, &w, error));
     const glow *light = NULL;
