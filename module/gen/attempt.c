@@ -96,7 +96,7 @@ static wick_status freeze_write(attempt *work, const wick_gen_write *asked) {
         return fail(first_cause(work), WICK_INVALID, "its write to %d, %d, %d is beyond its reach",
                     asked->x, asked->y, asked->z);
     if (asked->flags & ~WICK_WRITE_ONLY_OVER)
-        return fail(first_cause(work), WICK_INVALID, "a write has the unknown flags 0x%x",
+        return fail(first_cause(work), WICK_UNSUPPORTED, "a write has the unknown flags 0x%x",
                     asked->flags);
     const frozen_write frozen = {(int16_t)x,   (int16_t)y, (int16_t)z, (uint16_t)asked->flags,
                                  asked->state, asked->over};

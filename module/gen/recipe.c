@@ -50,7 +50,7 @@ static wick_status check_stage(const recipe *how, const wick_stage *given, wick_
     if (!given->run)
         return fail(error, WICK_INVALID, "it has no function to run");
     if (given->flags & ~STAGE_FLAGS)
-        return fail(error, WICK_INVALID, "it has the unknown flags 0x%x", given->flags);
+        return fail(error, WICK_UNSUPPORTED, "it has the unknown flags 0x%x", given->flags);
     if (given->slab_layers > how->height)
         return fail(error, WICK_INVALID, "its slab has %u layers, but a cube has %u",
                     given->slab_layers, how->height);
@@ -164,7 +164,7 @@ static wick_status read_shape(recipe *out, const wick_pipeline_options *options,
         out->base_y = extent->min_section * 16;
     }
     if (out->flags & ~PIPELINE_FLAGS)
-        return fail(error, WICK_INVALID, "the pipeline has the unknown flags 0x%x", out->flags);
+        return fail(error, WICK_UNSUPPORTED, "the pipeline has the unknown flags 0x%x", out->flags);
     if (out->side != 16 && out->side != 32 && out->side != 64)
         return fail(error, WICK_INVALID, "a cube's side is 16, 32 or 64 blocks, not %u", out->side);
     if (options->stage_count == 0)

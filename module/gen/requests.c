@@ -172,7 +172,7 @@ static wick_status check_request(const pipeline *p, wick_cube_request *asked, wi
         return fail(error, WICK_INVALID, "priority %u is above the highest, %u", asked->priority,
                     WICK_MAX_PRIORITY);
     if (asked->flags & ~WICK_REQUEST_AGAIN)
-        return fail(error, WICK_INVALID, "a request has the unknown flags 0x%x", asked->flags);
+        return fail(error, WICK_UNSUPPORTED, "a request has the unknown flags 0x%x", asked->flags);
     return WICK_OK;
 }
 

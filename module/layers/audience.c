@@ -49,7 +49,7 @@ void audience_destroy(audience *crowd) {
 
 wick_status layer_create(audience *crowd, uint32_t kind, layer **out, wick_error *error) {
     if (kind != WICK_LAYER_CHUNKS && kind != WICK_LAYER_ENTITIES)
-        return fail(error, WICK_INVALID, "%u is not a kind of layer", kind);
+        return fail(error, WICK_UNSUPPORTED, "%u is not a kind of layer", kind);
     if (crowd->layer_count == WICK_MAX_LAYERS)
         return fail(error, WICK_LIMIT, "the audience has %u layers already", WICK_MAX_LAYERS);
     layer *made = memory_take(audience_memory(crowd), sizeof *made);

@@ -14,7 +14,7 @@ static wick_status read_entity(audience *crowd, uint64_t id, message *ours, wick
 static wick_status read_key(audience *crowd, const wick_message *theirs, layer **recent,
                             message *ours, wick_error *error) {
     if (theirs->to > WICK_TO_ENTITY)
-        return fail(error, WICK_INVALID, "`to` is %u, which is none of WICK_TO_*", theirs->to);
+        return fail(error, WICK_UNSUPPORTED, "`to` is %u, which is none of WICK_TO_*", theirs->to);
     if (theirs->to == WICK_TO_ENTITY)
         return read_entity(crowd, theirs->entity, ours, error);
     if (!*recent || (*recent)->handle != theirs->layer)

@@ -50,7 +50,7 @@ bool viewer_reserve(viewer *who, size_t count) {
 
 static wick_status check_sight(const wick_sight *wanted, wick_error *error) {
     if (wanted->shape > WICK_SIGHT_SQUARE)
-        return fail(error, WICK_INVALID, "%u is not the shape of a view", wanted->shape);
+        return fail(error, WICK_UNSUPPORTED, "%u is not the shape of a view", wanted->shape);
     if (wanted->distance > WICK_MAX_VIEW_DISTANCE)
         return fail(error, WICK_LIMIT, "the view distance is %u, above the limit of %u",
                     wanted->distance, WICK_MAX_VIEW_DISTANCE);

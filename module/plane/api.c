@@ -130,9 +130,9 @@ static wick_status set_door(wick_engine *engine, wick_handle plane, int32_t x, i
     TRY(find_plane(engine, plane, &p, error));
     TRY(tile_plane_check_tile(p, x, y, error));
     if (side >= SIDES)
-        return fail(error, WICK_INVALID, "side %u is none of WICK_SIDE_*", side);
+        return fail(error, WICK_UNSUPPORTED, "side %u is none of WICK_SIDE_*", side);
     if (door > WICK_DOOR_OPEN)
-        return fail(error, WICK_INVALID, "door %u is none of WICK_DOOR_*", door);
+        return fail(error, WICK_UNSUPPORTED, "door %u is none of WICK_DOOR_*", door);
     if (!has_tile(p, x + side_dx(side), y + side_dy(side)))
         return fail(error, WICK_INVALID,
                     "a door on that side of tile (%d, %d) would lead outside the plane", x, y);

@@ -23,6 +23,7 @@ static wick_status settle_options(family *kin, wick_error *error) {
     wick_store_options *ours = &kin->options;
     TRY(dimension_init(&kin->extent, ours->min_y, ours->height, ours->flags & ~WICK_WORLD_BOUNDED,
                        error));
+    TRY(heightmap_kinds_check(ours->heightmaps, error));
     TRY(codec_read(&kin->codec, &ours->codec, error));
     if (!(ours->flags & WICK_WORLD_BOUNDED)) {
         ours->min_chunk_x = ours->min_chunk_z = -WICK_MAX_CHUNK_COORDINATE;

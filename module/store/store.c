@@ -128,7 +128,7 @@ wick_status store_check_section(const store *s, int32_t section_y, int32_t margi
 
 wick_status light_check_place(const store *s, uint32_t kind, int32_t section_y, wick_error *error) {
     if (kind > WICK_SKY_LIGHT)
-        return fail(error, WICK_INVALID, "%u is not a kind of light", kind);
+        return fail(error, WICK_UNSUPPORTED, "%u is not a kind of light", kind);
     return store_check_section(s, section_y, 1, error);
 }
 

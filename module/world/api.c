@@ -107,8 +107,11 @@ ALWAYS_INLINE wick_status weigh_change(const world *w, const wick_block_change *
         return WICK_INVALID;
     }
     *matters = true;
-    if (!(block->flags & WICK_CHANGE_STATES))
+    if (block->flags == 0)
         return WICK_OK;
+    if (block->flags != WICK_CHANGE_STATES)
+        return fail(error, WICK_UNSUPPORTED, "this module does not know the change flags 0x%x",
+                    block->flags);
     traits before, after;
     TRY(registry_traits(w->engine->registry, block->old_state, &before, error));
     TRY(registry_traits(w->engine->registry, block->new_state, &after, error));

@@ -110,10 +110,12 @@ static wick_status ask_host(registry *states, uint32_t state, traits *out, wick_
         return fail(error, WICK_HOST_FAILED,
                     "the registry gives state %u emission %u and opacity %u; the most is 15", state,
                     info.emission, info.opacity);
+    if (info.flags & ~0x1FFU)
+        return fail(error, WICK_UNSUPPORTED, "this module does not know the flags 0x%x of state %u",
+                    info.flags, state);
     uint32_t shape_id;
     TRY(shapes_intern(&states->shapes, states->lent, &info, &shape_id, error));
-    *out =
-        info.opacity | info.emission << 4 | shape_id << 8 | (info.flags & 0x1FF) << 22 | 1U << 31;
+    *out = info.opacity | info.emission << 4 | shape_id << 8 | info.flags << 22 | 1U << 31;
     if (state < DIRECT_STATES)
         atomic_store_explicit(&states->direct[state], *out, memory_order_release);
     else

@@ -4,8 +4,19 @@
 #include "section/canvas.h"
 #include "section/payloads.h"
 
+wick_status heightmap_kinds_check(uint32_t kinds, wick_error *error) {
+    if (kinds >> WICK_HEIGHTMAP_KINDS)
+        return fail(error, WICK_UNSUPPORTED, "this module does not know the heightmaps 0x%x",
+                    kinds);
+    return WICK_OK;
+}
+
 wick_status supplier_read(wick_supplier *ours, const wick_supplier *theirs, wick_error *error) {
     TRY(sized_read_callbacks(ours, sizeof *ours, theirs, "wick_supplier", error));
+    if (ours->flags & ~(WICK_SUPPLIER_CONCURRENT | WICK_SUPPLIER_CONCURRENT_WRITES))
+        return fail(error, WICK_UNSUPPORTED, "this module does not know the supplier flags 0x%x",
+                    ours->flags);
+    TRY(heightmap_kinds_check(ours->heightmaps, error));
     if (!ours->acquire || !ours->view_blocks)
         return fail(error, WICK_INVALID, "wick_supplier needs acquire and view_blocks");
     if (!ours->read_biomes != !ours->write_biomes)

@@ -12,6 +12,8 @@ struct canvas;
 struct payload;
 struct payload_list;
 
+// `kinds` are WICK_BLOCK_HEIGHTMAP bits.
+wick_status heightmap_kinds_check(uint32_t kinds, wick_error *error);
 wick_status supplier_read(wick_supplier *ours, const wick_supplier *theirs, wick_error *error);
 
 // A chunk between acquire and release. Its thread counts as being in the supplier all that time,

@@ -45,6 +45,9 @@ static const chunk_holder *engine_holder(const wick_engine *engine) {
 static wick_status read_store_options(world *w, wick_world_options options, wick_error *error) {
     if (options.supplier)
         return fail(error, WICK_INVALID, "a world takes a supplier or a store, not both");
+    if (options.flags & ~(LIVE_FLAGS | WICK_WORLD_NO_SKY | WICK_WORLD_ENTERED_FACE))
+        return fail(error, WICK_UNSUPPORTED, "this module does not know the world flags 0x%x",
+                    options.flags);
     w->holder = engine_holder(w->engine);
     if (!w->holder)
         return fail(error, WICK_UNSUPPORTED, "this module has no stores");

@@ -84,7 +84,7 @@ static void bad_sights_are_refused(void **state) {
     (void)state;
     wick_handle made;
     assert_refused(CALL(set_sight, alice, NULL), WICK_INVALID, "wick_sight is NULL");
-    assert_refused(CALL(set_sight, alice, SIGHT(.shape = 2)), WICK_INVALID, "shape");
+    assert_refused(CALL(set_sight, alice, SIGHT(.shape = 2)), WICK_UNSUPPORTED, "shape");
     assert_refused(CALL(set_sight, alice, SIGHT(.distance = 128)), WICK_LIMIT, "127");
     assert_refused(CALL(set_sight, alice, SIGHT(.y = NAN)), WICK_INVALID, "outside");
     assert_refused(CALL(set_sight, alice, SIGHT(.x = 32000016)), WICK_INVALID, "outside");
@@ -93,7 +93,7 @@ static void bad_sights_are_refused(void **state) {
     assert_refused(CALL(create_viewer, SIGHT(.chunk_layer = players), 0, &made), WICK_INVALID,
                    "not a chunk layer");
     assert_refused(CALL(create_viewer, SIGHT(.x = 0), 0, NULL), WICK_INVALID, "nowhere");
-    assert_refused(CALL(create_layer, 0, &made), WICK_INVALID, "kind of layer");
+    assert_refused(CALL(create_layer, 0, &made), WICK_UNSUPPORTED, "kind of layer");
     assert_quiet_tick();
 }
 
@@ -113,7 +113,7 @@ static void a_refused_batch_changes_nothing(void **state) {
                                      {.to = WICK_TO_ENTITY, .entity = 1}};
     assert_refused(CALL(send, messages, 2, sizeof *messages), WICK_ABSENT,
                    "message 1: there is no entity 1");
-    assert_refused(SEND(.to = 4), WICK_INVALID, "WICK_TO_");
+    assert_refused(SEND(.to = 4), WICK_UNSUPPORTED, "WICK_TO_");
     assert_refused(SEND(.layer = chunks, .length = 1), WICK_INVALID, "NULL");
     assert_refused(SEND(.layer = chunks, .except_viewer = 7), WICK_STALE_HANDLE, "viewer");
     assert_refused(SEND(.to = WICK_TO_RADIUS, .layer = chunks, .radius = NAN), WICK_INVALID,
@@ -132,7 +132,7 @@ static void a_refused_batch_takes_back_its_exceptions(void **state) {
     const wick_message messages[] = {{WICK_TO_ENTITY, 1, "x", .entity = 1, .except_viewer = bob},
                                      {WICK_TO_ALL, 1, "y", chunks, .except_viewer = alice},
                                      {.to = 4}};
-    assert_refused(CALL(send, messages, 3, sizeof *messages), WICK_INVALID, "message 2");
+    assert_refused(CALL(send, messages, 3, sizeof *messages), WICK_UNSUPPORTED, "message 2");
     assert_ok(SEND(.length = 1, .bytes = "c", .layer = chunks));
     assert_ok(SEND(.length = 1, .bytes = "d", .layer = chunks));
     assert_ok(CALL(tick, &got));

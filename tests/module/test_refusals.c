@@ -37,7 +37,7 @@ static void malformed_views_are_refused(void **state) {
     assert_refused(r.light.light_section(r.wick.engine, NULL, 0, 0, array, &level, &error),
                    WICK_INVALID, "wick_view is NULL");
     assert_refused(r.light.light_section(r.wick.engine, &unsized, 2, 0, array, &level, &error),
-                   WICK_INVALID, "no kind of light");
+                   WICK_UNSUPPORTED, "no kind of light");
     assert_refused(r.light.light_section(NULL, &unsized, 0, 0, array, &level, &error), WICK_INVALID,
                    "engine is NULL");
     assert_int_equal(light_view(&r, cases[0].view, NULL), WICK_BAD_VIEW);

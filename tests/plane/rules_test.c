@@ -234,8 +234,8 @@ static void wrong_arguments_are_named(void **state) {
     assert_refused(PLANE_CALL(t, add_light, &wide, &made), WICK_LIMIT, "radius of 256");
     assert_refused(PLANE_CALL(t, add_light, &unsized, &made), WICK_INVALID, "size 0");
     assert_refused(PLANE_CALL(t, add_ambient, &garish, &made), WICK_INVALID, "0xRRGGBB");
-    assert_refused(PLANE_CALL(t, set_door, 1, 1, 4, 0), WICK_INVALID, "side 4");
-    assert_refused(PLANE_CALL(t, set_door, 1, 1, 0, 3), WICK_INVALID, "door 3");
+    assert_refused(PLANE_CALL(t, set_door, 1, 1, 4, 0), WICK_UNSUPPORTED, "side 4");
+    assert_refused(PLANE_CALL(t, set_door, 1, 1, 0, 3), WICK_UNSUPPORTED, "door 3");
     assert_refused(PLANE_CALL(t, set_objects, NULL, 1, 12), WICK_INVALID, "NULL");
     assert_refused(PLANE_CALL(t, set_tiles, &(wick_tile_edit){0}, 1, 8), WICK_INVALID, "stride");
     assert_refused(PLANE_CALL(t, compose, NULL, pixel, 4), WICK_INVALID, "takes 129600 bytes");

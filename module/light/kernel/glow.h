@@ -58,7 +58,7 @@ static inline uint32_t glow_finish(const glow_kernels *kernels, const glow *ligh
 
 static inline wick_status light_kind_check(uint32_t kind, wick_error *error) {
     if (kind > WICK_SKY_LIGHT)
-        return fail(error, WICK_INVALID, "%u is no kind of light", kind);
+        return fail(error, WICK_UNSUPPORTED, "%u is no kind of light", kind);
     return WICK_OK;
 }
 
