@@ -4,7 +4,8 @@
 // stages of its neighbours have frozen, never a neighbour's live blocks. If it depends on nothing
 // else, the world is the same for any order of requests, workers, budgets and swaps.
 //
-// A world has at most one pipeline. The world's ticks do the work, and its queue has the events.
+// A world has one pipeline at most: a second gets WICK_LIMIT. The world's ticks do the work, and
+// its queue has the events.
 //
 // Threads. Every call needs the pipeline's world to itself, as in world.h, and none may be under
 // way on a pipeline that is being destroyed. Stages run on any thread, several at once, also

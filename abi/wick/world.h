@@ -38,9 +38,10 @@ typedef struct wick_world_options {
     // The most chunks that are lit together, up to WICK_MAX_AREA_CHUNKS. Larger areas waste less on
     // their borders; smaller ones hold a thread for less time. Default: 64.
     uint32_t area_chunks;
-    // In place of `supplier`, a store that has no world yet; see store.h. The world then takes the
-    // store's height, bounds and flags, and only WICK_WORLD_UNLIT and `area_chunks` from here. It
-    // ignores WICK_LOAD_TRUSTED, as the store knows, and refuses set_supplier and exclude_chunk.
+    // In place of `supplier`, a store; see store.h. It has one world at most: a second gets
+    // WICK_LIMIT. The world takes the store's height, bounds and flags, and only WICK_WORLD_UNLIT
+    // and `area_chunks` from here. It ignores WICK_LOAD_TRUSTED, as the store knows, and refuses
+    // set_supplier and exclude_chunk.
     wick_handle store;
 } wick_world_options;
 

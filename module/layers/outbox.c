@@ -26,7 +26,10 @@ static wick_status read_key(audience *crowd, const wick_message *theirs, layer *
         ours->spot = (chunk_spot){theirs->chunk_x, theirs->chunk_z};
         return spot_check(ours->spot, error);
     }
-    if (!(theirs->radius >= 0 && theirs->radius <= WICK_MAX_MESSAGE_RADIUS))
+    if (theirs->radius > WICK_MAX_MESSAGE_RADIUS)
+        return fail(error, WICK_LIMIT, "the radius is %g, above the limit of %u", theirs->radius,
+                    WICK_MAX_MESSAGE_RADIUS);
+    if (!(theirs->radius >= 0))
         return fail(error, WICK_INVALID, "the radius is %g, not 0 to %u", theirs->radius,
                     WICK_MAX_MESSAGE_RADIUS);
     return spot_of_position(theirs->x, theirs->y, theirs->z, &ours->spot, error);

@@ -18,7 +18,7 @@ static wick_status adopt(world *w, wick_world_options *options, wick_supplier *s
     store *s;
     TRY(store_find(w->engine, options->store, &s, error));
     if (s->live)
-        return fail(error, WICK_BUSY, "the store has a world already: give this one a clone");
+        return fail(error, WICK_LIMIT, "the store has a world already: give this one a clone");
     const wick_store_options *ours = &s->kin->options;
     *options = (wick_world_options){.flags = ours->flags | (options->flags & WICK_WORLD_UNLIT),
                                     .min_y = ours->min_y,

@@ -4,7 +4,10 @@
 
 wick_status dimension_init(dimension *out, int32_t min_y, uint32_t height, uint32_t flags,
                            wick_error *error) {
-    if (height == 0 || height % 16 != 0 || height > WICK_MAX_HEIGHT)
+    if (height > WICK_MAX_HEIGHT)
+        return fail(error, WICK_LIMIT, "the height is %u, above the limit of %u", height,
+                    WICK_MAX_HEIGHT);
+    if (height == 0 || height % 16 != 0)
         return fail(error, WICK_INVALID, "the height is %u, not a multiple of 16 from 16 to %u",
                     height, WICK_MAX_HEIGHT);
     if (min_y % 16 != 0)

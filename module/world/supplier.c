@@ -136,7 +136,11 @@ typedef struct payload_taker {
 
 static wick_status keep_payload(const payload_taker *taker, uint32_t cell, const void *bytes,
                                 uint32_t length) {
-    if (cell >= SECTION_CELLS || !bytes || length == 0 || length > WICK_MAX_PAYLOAD_BYTES)
+    if (length > WICK_MAX_PAYLOAD_BYTES)
+        return fail(taker->error, WICK_LIMIT,
+                    "the supplier lists a payload of %u bytes, above the limit of %u", length,
+                    WICK_MAX_PAYLOAD_BYTES);
+    if (cell >= SECTION_CELLS || !bytes || length == 0)
         return fail(taker->error, WICK_HOST_FAILED,
                     "the supplier lists an impossible payload, of %u bytes at cell %u", length,
                     cell);

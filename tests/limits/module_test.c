@@ -104,7 +104,7 @@ static void limits_of_a_world(void **state) {
             CALL(worlds.load_chunk, world, 0, 0, 0, WICK_MAX_PRIORITY + 1));
 
     wick_store_options shape = {.size = sizeof shape, .height = WICK_MAX_HEIGHT + 16};
-    REFUSED_AFTER(WICK_MAX_HEIGHT, WICK_INVALID, 1, CALL(stores.create_store, &shape, &made));
+    REFUSED_AFTER(WICK_MAX_HEIGHT, WICK_LIMIT, 1, CALL(stores.create_store, &shape, &made));
     shape.height = WICK_MAX_HEIGHT;
     assert_ok(CALL(stores.create_store, &shape, &made));
     wick_world_options options = {
@@ -251,8 +251,7 @@ static void limits_of_an_audience(void **state) {
     REFUSED(WICK_MAX_TICK_MESSAGES, WICK_LIMIT,
             CALL(layers.send, crowd, &shout, WICK_MAX_TICK_MESSAGES, sizeof shout));
     shout.radius++;
-    REFUSED(WICK_MAX_MESSAGE_RADIUS, WICK_INVALID,
-            CALL(layers.send, crowd, &shout, 1, sizeof shout));
+    REFUSED(WICK_MAX_MESSAGE_RADIUS, WICK_LIMIT, CALL(layers.send, crowd, &shout, 1, sizeof shout));
 }
 
 static void limits_of_a_plane(void **state) {

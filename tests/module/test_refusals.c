@@ -102,7 +102,7 @@ static void bad_jobs_are_refused(void **state) {
     assert_refused(r.light.light_chunk(r.wick.engine, &job, x, 0, &error), status, words)
     REFUSED(job.height = 0, 0, WICK_INVALID, "height is 0");
     REFUSED(job.height = 40, 0, WICK_INVALID, "height is 40");
-    REFUSED(job.height = 4112, 0, WICK_INVALID, "height is 4112");
+    REFUSED(job.height = 4112, 0, WICK_LIMIT, "height is 4112");
     REFUSED(job.min_y = -3, 0, WICK_INVALID, "min_y is -3");
     REFUSED(job.min_y = INT32_MAX - 31, 0, WICK_INVALID, "32 bits");
     REFUSED(job.flags = 64, 0, WICK_UNSUPPORTED, "flags 0x40");

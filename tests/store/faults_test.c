@@ -136,7 +136,7 @@ static void bad_calls_are_named_and_change_nothing(void **state) {
                    "payload");
     const wick_handle world = world_of(t, store);
     assert_ok(WORLD(load_chunk, world, 0, 0, 0, 0));
-    assert_refused(WORLD(create_world, &again, &made), WICK_BUSY, "has a world already");
+    assert_refused(WORLD(create_world, &again, &made), WICK_LIMIT, "has a world already");
     assert_refused(WORLD(exclude_chunk, world, 1, 0), WICK_INVALID, "cannot be excluded");
     assert_refused(STORE(remove_chunk, store, 0, 0), WICK_BUSY, "is loaded");
     assert_refused(STORE(destroy_store, store), WICK_BUSY, "has a world");
