@@ -64,8 +64,12 @@ wick_status loan_blocks(const loan *lent, int32_t section_y, uint32_t buffer[SEC
     const wick_supplier *supplier = lent->supplier;
     *view = (wick_view){.size = sizeof *view, .buffer = buffer};
     wick_status status = supplier->view_blocks(supplier->context, lent->chunk, section_y, view);
-    status = status == WICK_OK ? view_check(view, error)
-                               : fail_callback(lent, "view_blocks", status, error);
+    if (status != WICK_OK)
+        status = fail_callback(lent, "view_blocks", status, error);
+    else if (view->bits == 0 && view->data == buffer)
+        status = fail(error, WICK_BAD_VIEW, "the data is the buffer, but bits is 0, not 32");
+    else
+        status = view_check(view, error);
     if (status != WICK_OK)
         loan_blame(lent, section_y, error);
     return status;

@@ -87,6 +87,12 @@ static wick_status give_bad_view(void *context, void *chunk, int32_t section_y, 
     return section_y < 0 ? WICK_SYSTEM : WICK_OK;
 }
 
+static wick_status forget_the_bits(void *context, void *chunk, int32_t section_y, wick_view *view) {
+    (void)context, (void)chunk, (void)section_y;
+    view->data = view->buffer;
+    return WICK_OK;
+}
+
 static void bad_jobs_are_refused(void **state) {
     (void)state;
     model world = {.width = 1, .depth = 1, .height = 32};
@@ -113,6 +119,7 @@ static void bad_jobs_are_refused(void **state) {
     REFUSED(supplier.acquire = NULL, 0, WICK_INVALID, "needs acquire");
     REFUSED(supplier.acquire = fail_to_acquire, 0, WICK_HOST_FAILED, "status 77");
     REFUSED(supplier.view_blocks = give_bad_view, 0, WICK_BAD_VIEW, "chunk 0, 0, section 1: cells");
+    REFUSED(supplier.view_blocks = forget_the_bits, 0, WICK_BAD_VIEW, "bits is 0");
     REFUSED((supplier.view_blocks = give_bad_view, job.min_y = -16), 0, WICK_HOST_FAILED,
             "section -1");
     REFUSED(job.flags = 0, 1, WICK_ABSENT, "no chunk 1, 0");
