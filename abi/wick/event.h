@@ -1,4 +1,7 @@
 // Events: what the module tells the host. Each source has one ordered queue, drained in arrays.
+//
+// To drain one, poll until `*count` is 0: a poll may give fewer events than there is room for while
+// more wait. A poll that gives events succeeds. One that fails sets `*count` to 0 and loses none.
 
 #ifndef WICK_EVENT_H
 #define WICK_EVENT_H

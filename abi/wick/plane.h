@@ -240,7 +240,7 @@ typedef struct wick_plane_api {
                                  wick_error *error);
 
     // Recomputes the lights that edits can have affected, moves up to `capacity` events into the
-    // host's array and sets `*count`. Fewer than `capacity` means that the queue is empty.
+    // host's array and sets `*count`; see event.h.
     wick_status (*poll_events)(wick_engine *engine, wick_handle plane, wick_event *events,
                                uint32_t capacity, uint32_t stride, uint32_t *count,
                                wick_error *error);

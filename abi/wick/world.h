@@ -161,8 +161,7 @@ typedef struct wick_world_api {
     wick_status (*tick)(wick_engine *engine, wick_handle world, const wick_tick *tick,
                         wick_tick_report *report, wick_error *error);
 
-    // Moves up to `capacity` events into the host's array and sets `*count`. Fewer than `capacity`
-    // means that the queue is empty. After a failure too, the first `*count` must be applied.
+    // Moves up to `capacity` events into the host's array and sets `*count`; see event.h.
     wick_status (*poll_events)(wick_engine *engine, wick_handle world, wick_event *events,
                                uint32_t capacity, uint32_t stride, uint32_t *count,
                                wick_error *error);

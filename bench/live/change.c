@@ -28,7 +28,7 @@ static bool copy_events(change_bench *self, problem *why) {
     live_world *live = &self->wick.live;
     const light_copy *copy = &self->wick_light;
     wick_event events[EVENTS_AT_ONCE];
-    for (uint32_t count = EVENTS_AT_ONCE; count == EVENTS_AT_ONCE;) {
+    for (uint32_t count = 1; count > 0;) {
         if (!LIVE_CALL(live, why, live->api.poll_events, live->handle, events, EVENTS_AT_ONCE,
                        sizeof *events, &count))
             return false;

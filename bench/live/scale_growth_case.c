@@ -79,7 +79,7 @@ static bool settle(tiling *t, problem *why) {
         if (!CALL(t, why, tick, &limits, &report))
             return false;
         wick_event events[EVENTS_AT_ONCE];
-        for (uint32_t count = EVENTS_AT_ONCE; count == EVENTS_AT_ONCE;) {
+        for (uint32_t count = 1; count > 0;) {
             if (!CALL(t, why, poll_events, events, EVENTS_AT_ONCE, sizeof *events, &count))
                 return false;
             for (uint32_t i = 0; i < count; i++)

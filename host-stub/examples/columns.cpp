@@ -161,19 +161,15 @@ void apply_events(Wick &wick, wick_handle world, Chunks &chunks) {
     std::array<wick_event, 64> events;
     uint32_t count = 0;
     do {
-        // This does not throw at once, as the events that came before a failure count too.
-        wick_error error;
-        const wick_status status = wick.worlds.poll_events(
-            wick.engine(), world, events.data(), events.size(), sizeof events[0], &count, &error);
+        wick.call(wick.worlds.poll_events, world, events.data(), events.size(), sizeof events[0],
+                  &count);
         for (uint32_t i = 0; i < count; i++) {
             if (events[i].kind == WICK_EVENT_LIGHT)
                 keep_light(chunks, events[i]);
             else if (events[i].kind == WICK_EVENT_EDIT_FAILED)
                 std::fprintf(stderr, "edit: %s\n", static_cast<const char *>(events[i].data));
         }
-        if (status != WICK_OK)
-            throw std::runtime_error(error.message);
-    } while (count == events.size());
+    } while (count > 0);
 }
 
 // A server makes one such tick in each of its own, without WICK_TICK_WAIT.

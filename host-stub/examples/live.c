@@ -54,7 +54,7 @@ static wick_status settle(void) {
     while (status == WICK_OK && report.pending > 0) {
         status = worlds.tick(wick.engine, world, &tick, &report, &error);
         wick_event events[64];
-        for (uint32_t count = 64; status == WICK_OK && count == 64;) {
+        for (uint32_t count = 1; status == WICK_OK && count > 0;) {
             status =
                 worlds.poll_events(wick.engine, world, events, 64, sizeof *events, &count, &error);
             for (uint32_t i = 0; i < count; i++)

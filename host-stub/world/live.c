@@ -76,15 +76,14 @@ bool live_set(live_world *live, int32_t x, int32_t y, int32_t z, uint32_t state,
 
 bool live_poll(live_world *live, problem *why) {
     wick_event events[EVENTS_AT_ONCE];
-    for (uint32_t count = EVENTS_AT_ONCE; count == EVENTS_AT_ONCE;) {
-        const bool polled = LIVE_CALL(live, why, live->api.poll_events, live->handle, events,
-                                      EVENTS_AT_ONCE, sizeof *events, &count);
+    for (uint32_t count = 1; count > 0;) {
+        if (!LIVE_CALL(live, why, live->api.poll_events, live->handle, events, EVENTS_AT_ONCE,
+                       sizeof *events, &count))
+            return false;
         for (uint32_t i = 0; i < count; i++)
             if (!host_world_apply(live->world, &events[i], why) ||
                 (live->listen && !live->listen(live->listener, &events[i], why)))
                 return false;
-        if (!polled)
-            return false;
     }
     return true;
 }

@@ -66,7 +66,8 @@ wick_status events_poll(event_queue *queue, event_teller *tell, void *context, w
         }
     }
     *count = batch.count;
-    return refused ? fail_memory(error) : WICK_OK;
+    // What was refused is still first in the queue, for the next poll to tell or to fail on.
+    return refused && batch.count == 0 ? fail_memory(error) : WICK_OK;
 }
 
 void event_save(const posted_event *posted, writer *out) {

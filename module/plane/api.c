@@ -391,6 +391,8 @@ static bool tell(void *context, event_node *marker, event_batch *batch) {
 static wick_status poll_events(wick_engine *engine, wick_handle plane, wick_event *events,
                                uint32_t capacity, uint32_t stride, uint32_t *count,
                                wick_error *error) {
+    if (count)
+        *count = 0;
     tile_plane *p;
     TRY(find_plane(engine, plane, &p, error));
     ambients_gather_news(p);

@@ -25,7 +25,7 @@ static void settle(editor *e) {
     const wick_tick limits = {.size = sizeof limits, .flags = WICK_TICK_WAIT};
     PERSIST(e, WORLDS(e, tick, &limits, NULL));
     wick_event events[64];
-    for (uint32_t count = COUNT_OF(events); count == COUNT_OF(events);)
+    for (uint32_t count = 1; count > 0;)
         PERSIST(e, WORLDS(e, poll_events, events, COUNT_OF(events), sizeof *events, &count));
 }
 

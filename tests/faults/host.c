@@ -117,7 +117,7 @@ static wick_status poll_all(host *h, wick_error *cube_failure) {
                                        sizeof *events, &count, &h->error);
         for (uint32_t i = 0; i < count; i++)
             take_event(h, events[i], cube_failure);
-    } while (status == WICK_OK && count == COUNT_OF(events));
+    } while (status == WICK_OK && count > 0);
     return status;
 }
 

@@ -26,7 +26,7 @@ if with_host
 endif
 
 foreach name : ['light', 'live_faults', 'live_queries', 'live_random', 'loader', 'refusals',
-                'mends', 'scheduler', 'swap']
+                'mends', 'scheduler', 'swap', 'conventions', 'library']
   test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [support_dep, xxhash_dep]),
     env: module_env, depends: module_depends, suite: 'module', timeout: 900)
 endforeach

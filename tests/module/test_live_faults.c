@@ -13,7 +13,7 @@
 static wick_status settle(live_rig *t) {
     const wick_tick tick = {.size = sizeof tick, .flags = WICK_TICK_WAIT};
     wick_status status = t->host.api.tick(ON_WORLD(t), &tick, NULL, NULL);
-    while (status == WICK_OK && live_poll(&t->host, 16, &status) == 16)
+    while (status == WICK_OK && live_poll(&t->host, 16, &status) > 0)
         continue;
     return status;
 }

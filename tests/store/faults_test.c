@@ -17,7 +17,7 @@ static wick_status poll_all(const trial *run, wick_error *error) {
     do
         status = run->t->worlds.poll_events(run->t->r.wick.engine, run->world, events, 5,
                                             sizeof *events, &count, error);
-    while (status == WICK_OK && count == 5);
+    while (status == WICK_OK && count > 0);
     return status;
 }
 

@@ -281,7 +281,7 @@ uint32_t settle(store_rig *t, wick_handle world, uint32_t counted_kind) {
         assert_ok(WORLD(poll_events, world, events, COUNT_OF(events), sizeof *events, &count));
         for (uint32_t i = 0; i < count; i++)
             counted += events[i].kind == counted_kind;
-    } while (count == COUNT_OF(events));
+    } while (count > 0);
     return counted;
 }
 

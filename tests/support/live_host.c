@@ -145,6 +145,7 @@ uint32_t live_poll(live_host *host, uint32_t capacity, wick_status *status) {
         *status = polled;
     else
         assert_int_equal(polled, WICK_OK);
+    assert_true(polled == WICK_OK || count == 0);
     for (uint32_t i = 0; i < count; i++)
         apply(host, &events[i]);
     free(events);
@@ -152,7 +153,7 @@ uint32_t live_poll(live_host *host, uint32_t capacity, wick_status *status) {
 }
 
 void live_poll_all(live_host *host) {
-    while (live_poll(host, 37, NULL) == 37)
+    while (live_poll(host, 37, NULL) > 0)
         continue;
 }
 

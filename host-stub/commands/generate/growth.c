@@ -75,7 +75,7 @@ static bool take_event(growth *work, const wick_event *event, progress *meter, p
 // Polling also writes the light to the store.
 static bool poll(growth *work, progress *meter, problem *why) {
     wick_event events[EVENTS_AT_ONCE];
-    for (uint32_t count = EVENTS_AT_ONCE; count == EVENTS_AT_ONCE;) {
+    for (uint32_t count = 1; count > 0;) {
         if (!GROWTH_CALL(work, why, worlds.poll_events, work->world, events, EVENTS_AT_ONCE,
                          sizeof *events, &count))
             return false;
