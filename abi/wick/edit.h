@@ -150,7 +150,7 @@ typedef struct wick_edit_api {
                                wick_error *error);
 
     // Setting a block, by any call, leaves its cell with no payload, in the buffer and later in the
-    // world, unless one is set after it.
+    // world, unless one is set after it. A store's set_block, in contrast, keeps the payload.
     wick_status (*set_block)(wick_engine *engine, wick_handle buffer, int32_t x, int32_t y,
                              int32_t z, uint32_t state, wick_error *error);
 

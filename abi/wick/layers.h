@@ -7,6 +7,9 @@
 // Threads. A call needs its audience to itself: any thread may make it, and a second call meanwhile
 // gets WICK_BUSY. Only `copy` and `chunk_viewers` may run beside each other and themselves. No call
 // may name what another thread is destroying. Different audiences are independent.
+//
+// Every call names its audience, even beside a layer or a viewer, as one call can name many of
+// those, or none. A layer or viewer of another audience is WICK_STALE_HANDLE.
 
 #ifndef WICK_LAYERS_H
 #define WICK_LAYERS_H

@@ -65,14 +65,15 @@ typedef struct wick_chunk_pos {
 // A world to light from its blocks alone, and where the results go.
 typedef struct wick_light_job {
     uint32_t size;
-    uint32_t flags;  // WICK_WORLD_*
-    int32_t min_y;   // a multiple of 16
-    uint32_t height; // a multiple of 16, from 16 to WICK_MAX_HEIGHT
-    const wick_supplier *supplier;
+    uint32_t flags;                // WICK_WORLD_*
+    int32_t min_y;                 // a multiple of 16
+    uint32_t height;               // a multiple of 16, from 16 to WICK_MAX_HEIGHT
+    const wick_supplier *supplier; // it, its functions and its context need last only for the call
     void *context;
     // Takes one chunk's light. `light` and all that it points to are the module's, and valid only
-    // during the call. It runs on the threads that the supplier allows, with no chunk acquired on
-    // this one. A failure ends the job with WICK_HOST_FAILED.
+    // during the call. It runs on the caller's thread or, if the supplier is
+    // WICK_SUPPLIER_CONCURRENT, on several threads at once. Its own thread holds no chunk
+    // meanwhile. A failure ends the job with WICK_HOST_FAILED.
     wick_status (*deliver)(void *context, const wick_chunk_light *light);
 } wick_light_job;
 

@@ -242,8 +242,8 @@ typedef struct wick_store_api {
 
     // Writing. All of these enter, and copy what they are given.
 
-    // A change of blocks leaves payloads alone, and ends the trust in the light that it can reach.
-    // The registry may be called.
+    // A change of blocks ends the trust in the light that it can reach, and may call the registry.
+    // Unlike a buffer's set_block it keeps the cell's payload: remove that with set_payload.
     wick_status (*set_block)(wick_engine *engine, wick_handle store, int32_t x, int32_t y,
                              int32_t z, uint32_t state, wick_error *error);
     // `blocks` may be in any layout.

@@ -74,7 +74,10 @@ typedef wick_status (*wick_payload_fn)(void *taker, uint32_t cell, const void *b
 #define WICK_NO_PALETTE 0xFFFFFFFFU
 
 // Threads: called only during a call that the host makes, and on its thread unless `flags` allow
-// more. Each thread holds one chunk at a time, and releases it before the host's call returns.
+// more. Each thread holds one chunk at a time, and releases it before the host's call returns. All
+// callbacks of one loan, `release` too, run on the thread that acquired. Several threads may hold
+// the same chunk for reading at once, while one call never has two loans of a chunk that it writes.
+// The registry's `describe`, and the services, may run on a thread while it holds a chunk.
 typedef struct wick_supplier {
     uint32_t size;
     uint32_t flags; // WICK_SUPPLIER_*
@@ -91,7 +94,8 @@ typedef struct wick_supplier {
 
     // Describes the section whose lowest y is 16 * section_y, always one within the world. `view`
     // arrives zeroed but for `size` and `buffer`. What it points to stays the host's, and must not
-    // change until the next callback for this chunk.
+    // change or go away until the next callback of this loan begins, be that `release`. Without a
+    // `release`, the loan ends with the thread's next `acquire` or with the host's call.
     wick_status (*view_blocks)(void *context, void *chunk, int32_t section_y, wick_view *view);
 
     // Optional, for live worlds. Lends the light that the host holds for a section, the two outside
