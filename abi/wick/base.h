@@ -30,6 +30,7 @@
 // - The module tells a callback's calls by their thread. So a callback must not wait for another
 //   thread's call on the engine, and must return normally on the thread that it came on: no
 //   exception, panic, longjmp or switch of fibers may cross the module.
+// - A call or a task takes up to 96 KiB of its thread's stack, beside what the callbacks take.
 
 #ifndef WICK_BASE_H
 #define WICK_BASE_H

@@ -36,7 +36,8 @@ typedef struct wick_services {
 
     // The executor. After WICK_OK it must call `run(task)` exactly once: on any thread, at once or
     // as late as it likes, but before the engine is destroyed. After any other status it must not,
-    // and the module does the work itself. Default: the module's own workers.
+    // and the module does the work itself. A `run` within any other callback leaves its work to a
+    // later tick. Default: the module's own workers.
     wick_status (*submit)(void *executor, void (*run)(void *task), void *task);
     void *executor; // what `submit` gets in place of `context`
 } wick_services;

@@ -171,22 +171,6 @@ static inline wick_status wick_bind(wick_loader *loader, const char *name, void 
     return WICK_OK;
 }
 
-typedef struct wick_loader_bytes {
-    unsigned char *bytes;
-    uint64_t length;
-} wick_loader_bytes;
-
-static inline wick_status wick_loader_append(void *context, const void *bytes, uint64_t length) {
-    wick_loader_bytes *state = (wick_loader_bytes *)context;
-    unsigned char *longer = (unsigned char *)realloc(state->bytes, state->length + length + 1);
-    if (!longer)
-        return WICK_NO_MEMORY;
-    memcpy(longer + state->length, bytes, length);
-    state->bytes = longer;
-    state->length += length;
-    return WICK_OK;
-}
-
 typedef struct wick_loader_heir {
     const wick_core_api *core;
     const wick_engine_options *options;

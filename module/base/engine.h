@@ -45,6 +45,7 @@ typedef struct feature {
 } feature;
 
 struct wick_engine {
+    callback_marks marks;
     services lent;
     cpu_level cpu;
     uint64_t kept_budget;
@@ -62,7 +63,7 @@ static inline wick_status engine_admit(const wick_engine *engine, callback_kind 
                                        wick_error *error) {
     if (!engine)
         return fail(error, WICK_INVALID, "the engine is NULL");
-    const callback_kind inside = callback_current(engine->lent.marks);
+    const callback_kind inside = callback_current(engine->lent.marks).inside;
     if (inside == NO_CALLBACK || inside == allowed)
         return WICK_OK;
     callback_blame(inside, error);

@@ -15,11 +15,7 @@ wick_status services_init(services *lent, const wick_services *theirs, wick_erro
     if (!lent->host.allocate != !lent->host.deallocate)
         return fail(error, WICK_INVALID,
                     "wick_services needs both allocate and deallocate, or neither");
-    return callback_marks_init(&lent->marks, error);
-}
-
-void services_free(const services *lent) {
-    callback_marks_free(lent->marks);
+    return WICK_OK;
 }
 
 static size_t alignment_for(size_t bytes) {

@@ -12,12 +12,11 @@
 
 typedef struct services {
     wick_services host;
-    callback_marks marks;
+    callback_marks *marks;
 } services;
 
-// Checks what the host lends, which may be NULL.
+// Checks what the host lends, which may be NULL. The caller sets `marks`.
 wick_status services_init(services *lent, const wick_services *theirs, wick_error *error);
-void services_free(const services *lent);
 
 // NULL when memory is refused. Aligned to 16 bytes, and to a cache line from 512 bytes up.
 void *memory_take(const services *lent, size_t bytes);

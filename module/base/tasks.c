@@ -68,7 +68,7 @@ static void *run_worker(void *context) {
 // wait for what lies beneath it on the stack, so the ticket is handed back.
 static void run_ticket(void *context) {
     task_pool *pool = context;
-    const callback_kind inside = callback_current(pool->lent->marks);
+    const callback_kind inside = callback_current(pool->lent->marks).inside;
     pthread_mutex_lock(&pool->lock);
     if (inside == NO_CALLBACK || inside == CALLBACK_EXECUTOR)
         drain(pool);

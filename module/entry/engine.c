@@ -32,9 +32,11 @@ wick_status engine_destroy(wick_engine *engine, wick_error *error) {
     handles_free(&engine->handles);
     registry_destroy(engine->registry);
     arena_pool_free(&engine->arenas);
-    const services lent = engine->lent;
-    memory_give(&lent, engine, sizeof *engine);
-    services_free(&lent);
+    // The engine's own marks refuse calls to the last, but go with it.
+    callback_begin(&engine->marks, CALLBACK_ALLOCATOR);
+    callback_marks marks = {.key = engine->marks.key};
+    memory_give(&(services){engine->lent.host, &marks}, engine, sizeof *engine);
+    callback_marks_free(&marks);
     return WICK_OK;
 }
 
@@ -70,12 +72,16 @@ wick_status engine_create(const wick_engine_options *theirs, wick_engine **out, 
                     WICK_MAX_WORKERS);
     services lent;
     TRY(services_init(&lent, options.services, error));
+    callback_marks marks;
+    TRY(callback_marks_init(&marks, error));
+    lent.marks = &marks;
     wick_engine *engine = memory_take_zeroed(&lent, sizeof *engine);
     if (!engine) {
-        services_free(&lent);
+        callback_marks_free(&marks);
         return fail_memory(error);
     }
-    engine->lent = lent;
+    engine->marks.key = marks.key;
+    engine->lent = (services){lent.host, &engine->marks};
     engine->cpu = cpu_detect();
     engine->kept_budget = options.kept_bytes == WICK_NO_CACHE ? 0
                           : options.kept_bytes                ? options.kept_bytes

@@ -116,8 +116,8 @@ static void measure_tile(tile *t) {
 static wick_status survey_chunk(const batch *whole, surveyor *work, int32_t x, int32_t z,
                                 const terrain *const **out, wick_error *error) {
     const int count = whole->extent.section_count;
-    loan chunk = {&whole->supplier, .x = x, .z = z, .marks = whole->engine->lent.marks};
-    wick_status status = loan_begin(&chunk, WICK_ACCESS_READ, error);
+    loan chunk = {&whole->supplier, .x = x, .z = z};
+    wick_status status = loan_begin(&chunk, whole->engine->lent.marks, WICK_ACCESS_READ, error);
     if (status != WICK_OK)
         return status == WICK_ABSENT ? WICK_OK : status;
     const terrain **column = arena_take(work->scratch, (count + 2) * sizeof *column);

@@ -108,9 +108,8 @@ wick_status world_exclude(world *w, int32_t x, int32_t z, wick_error *error) {
 
 wick_status world_borrow(world *w, int32_t x, int32_t z, uint32_t access, loan *out,
                          wick_error *error) {
-    *out = (loan){&w->supplier, .x = x, .z = z, .marks = w->engine->lent.marks,
-                  .from_store = w->holder};
-    wick_status status = loan_begin(out, access, error);
+    *out = (loan){&w->supplier, .x = x, .z = z, .from_store = w->holder};
+    wick_status status = loan_begin(out, w->engine->lent.marks, access, error);
     if (status == WICK_ABSENT)
         return fail(error, WICK_HOST_FAILED, "chunk %d, %d is loaded, but the supplier lacks it", x,
                     z);

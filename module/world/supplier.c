@@ -39,13 +39,13 @@ static wick_status fail_callback(const loan *lent, const char *name, wick_status
                 answer);
 }
 
-wick_status loan_begin(loan *lent, uint32_t access, wick_error *error) {
+wick_status loan_begin(loan *lent, callback_marks *marks, uint32_t access, wick_error *error) {
     const wick_supplier *host = lent->supplier;
-    lent->outer = callback_begin(lent->marks, CALLBACK_SUPPLIER);
+    lent->outer = callback_begin(marks, CALLBACK_SUPPLIER);
     wick_status status = host->acquire(host->context, lent->x, lent->z, access, &lent->chunk);
     if (status == WICK_OK)
         return WICK_OK;
-    callback_end(lent->marks, lent->outer);
+    callback_end(lent->outer);
     if (status != WICK_ABSENT) {
         status = fail_callback(lent, "acquire", status, error);
         error_prefix(error, "chunk %d, %d", lent->x, lent->z);
@@ -56,7 +56,7 @@ wick_status loan_begin(loan *lent, uint32_t access, wick_error *error) {
 void loan_end(const loan *lent) {
     if (lent->supplier->release)
         lent->supplier->release(lent->supplier->context, lent->chunk);
-    callback_end(lent->marks, lent->outer);
+    callback_end(lent->outer);
 }
 
 wick_status loan_blocks(const loan *lent, int32_t section_y, uint32_t buffer[SECTION_CELLS],

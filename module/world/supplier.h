@@ -22,14 +22,13 @@ typedef struct loan {
     const wick_supplier *supplier;
     void *chunk;
     int32_t x, z;
-    callback_marks marks;
-    callback_kind outer;
+    callback_mark outer;
     bool from_store; // the supplier is the module's own, so its failures keep their status
 } loan;
 
-// Takes a loan that has its supplier, position, marks and `from_store`. WICK_ABSENT leaves `error`
+// Takes a loan that has its supplier, position and `from_store`. WICK_ABSENT leaves `error`
 // alone, as it is often no failure.
-wick_status loan_begin(loan *lent, uint32_t access, wick_error *error);
+wick_status loan_begin(loan *lent, callback_marks *marks, uint32_t access, wick_error *error);
 void loan_end(const loan *lent);
 
 // Gives a checked view, which lasts until the next call on the loan. The host may fill `buffer`.

@@ -102,6 +102,50 @@ static void the_same_calls_pass_outside_a_callback(void **state) {
     dlclose(h->wick.library);
 }
 
+// More than the module has seats for, so that some are marked the slow way.
+enum { CROWD = 80 };
+static pthread_barrier_t crowd_is_in;
+
+static void wait_and_call_back(trap at) {
+    if (at != AT_WRITE)
+        return;
+    make_notices(&the_host, expect_refusal, &at);
+    pthread_barrier_wait(&crowd_is_in);
+}
+
+static wick_status discard(void *context, const void *bytes, uint64_t length) {
+    (void)context, (void)bytes, (void)length;
+    return trap_springs(AT_WRITE) ? WICK_SYSTEM : WICK_OK;
+}
+
+static void *save_twice(void *context) {
+    const host *h = context;
+    for (int round = 0; round < 2; round++)
+        give_verdict(
+            h->edits.save_buffer(h->wick.engine, h->the.buffer, discard, NULL, NULL) == WICK_OK,
+            AT_WRITE, "save_buffer", WICK_BUSY, "another thread's callback was in the way");
+    return NULL;
+}
+
+static void gather_a_crowd(host *h) {
+    host_open(h, 0);
+    DO(edits, create_buffer, NULL, &h->the.buffer);
+    pthread_t threads[CROWD];
+    pthread_barrier_init(&crowd_is_in, NULL, CROWD);
+    for (int i = 0; i < CROWD; i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, save_twice, h), 0);
+    for (int i = 0; i < CROWD; i++)
+        pthread_join(threads[i], NULL);
+    pthread_barrier_destroy(&crowd_is_in);
+}
+
+static void a_callback_is_in_the_way_of_its_own_thread_alone(void **state) {
+    (void)state;
+    traps_set_hook(wait_and_call_back);
+    host_perform(&the_host, &(play){"crowd", gather_a_crowd}, NO_WORKERS, false);
+    traps_set_hook(NULL);
+}
+
 static rig other;
 
 static void use_another_engine(trap at) {
@@ -127,6 +171,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_callback_makes_every_call),
         cmocka_unit_test(the_same_calls_pass_outside_a_callback),
+        cmocka_unit_test(a_callback_is_in_the_way_of_its_own_thread_alone),
         cmocka_unit_test(a_callback_may_use_another_engine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,6 +10,7 @@
 
 #include "support/check.h"
 #include "support/dice.h"
+#include "support/gathered.h"
 #include "swap.h"
 
 _Static_assert(sizeof(wick_span) == sizeof(struct iovec) &&
@@ -232,8 +233,8 @@ static void damaged_state_is_refused_or_harmless(void **state) {
     assert_ok(SEND(.to = WICK_TO_ENTITY, 1, "a", .entity = 1, .except_viewer = bob));
     assert_ok(SEND(.to = WICK_TO_RADIUS, 1, "b", players, .radius = 5));
     assert_ok(CALL(destroy_layer, chunks));
-    wick_loader_bytes saved = {0};
-    assert_ok(host.wick.core.export_engine(host.wick.engine, wick_loader_append, &saved, &error));
+    gathered saved = {0};
+    assert_ok(host.wick.core.export_engine(host.wick.engine, gather_bytes, &saved, &error));
     const size_t body = saved.length - sizeof(uint64_t);
     require(body > 0, "the state is empty");
     size_t refusals = 0;

@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include "support/check.h"
+#include "support/gathered.h"
 #include "support/live_host.h"
 
 // A world with something of everything pending: events, work in flight, notices and a lamp.
@@ -67,14 +68,14 @@ static void a_new_build_may_be_installed_at_the_same_path(void **state) {
     finish(t);
 }
 
-static wick_loader_bytes export_state(live_rig *t) {
-    wick_loader_bytes state = {0};
-    assert_ok(t->r.wick.core.export_engine(t->r.wick.engine, wick_loader_append, &state, &error));
+static gathered export_state(live_rig *t) {
+    gathered state = {0};
+    assert_ok(t->r.wick.core.export_engine(t->r.wick.engine, gather_bytes, &state, &error));
     require(state.bytes && state.length > 8, "nothing was exported");
     return state;
 }
 
-static wick_status import_state(live_rig *t, wick_loader_bytes state, wick_error *error) {
+static wick_status import_state(live_rig *t, gathered state, wick_error *error) {
     wick_engine *engine = NULL;
     const wick_status status =
         t->r.wick.core.import_engine(&t->r.wick.options, state.bytes, state.length, &engine, error);
@@ -82,7 +83,7 @@ static wick_status import_state(live_rig *t, wick_loader_bytes state, wick_error
     return status;
 }
 
-static void reseal(wick_loader_bytes state) {
+static void reseal(gathered state) {
     const uint64_t checksum = XXH3_64bits(state.bytes, state.length - 8);
     memcpy(state.bytes + state.length - 8, &checksum, 8);
 }
@@ -90,12 +91,12 @@ static void reseal(wick_loader_bytes state) {
 static void a_damaged_state_is_refused(void **unused) {
     (void)unused;
     live_rig *t = busy_rig(0);
-    const wick_loader_bytes state = export_state(t);
+    const gathered state = export_state(t);
     for (uint64_t i = 0; i < state.length; i++) {
         state.bytes[i] ^= 1U << i % 8;
         assert_int_equal(import_state(t, state, NULL), WICK_DAMAGED);
         state.bytes[i] ^= 1U << i % 8;
-        assert_int_equal(import_state(t, (wick_loader_bytes){state.bytes, i}, NULL), WICK_DAMAGED);
+        assert_int_equal(import_state(t, (gathered){state.bytes, i}, NULL), WICK_DAMAGED);
     }
     assert_ok(import_state(t, state, &error));
 
@@ -120,7 +121,7 @@ static void a_resealed_state_is_read_with_care(void **unused) {
     (void)unused;
     live_rig *t = busy_rig(0);
     live_poll_all(&t->host);
-    const wick_loader_bytes state = export_state(t);
+    const gathered state = export_state(t);
     uint64_t refusals = 0;
     for (uint64_t i = 0; i + 8 < state.length; i++) {
         state.bytes[i] ^= 0x81;
@@ -137,9 +138,9 @@ static void a_resealed_state_is_read_with_care(void **unused) {
 static void a_swap_loses_nothing_that_it_saves(void **unused) {
     (void)unused;
     live_rig *t = busy_rig(0);
-    const wick_loader_bytes before = export_state(t);
+    const gathered before = export_state(t);
     assert_ok(wick_swap(&t->r.wick, rig_path("WICK_OTHER_BUILD"), &error));
-    const wick_loader_bytes after = export_state(t);
+    const gathered after = export_state(t);
     assert_int_equal(after.length, before.length);
     assert_memory_equal(after.bytes, before.bytes, before.length);
     free(before.bytes);

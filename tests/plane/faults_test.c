@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "plane/twin.h"
+#include "support/gathered.h"
 
 enum { TILES = 4, CELLS = 3 * TILES, PICTURE_BYTES = 4 * CELLS * CELLS };
 
@@ -80,8 +81,8 @@ static void damaged_state_is_refused_or_harmless(void **state) {
     twin t = {.rig = &r};
     furnish(&t);
     wick_loader *wick = &r.base.wick;
-    wick_loader_bytes saved = {0};
-    assert_ok(wick->core.export_engine(wick->engine, wick_loader_append, &saved, &error));
+    gathered saved = {0};
+    assert_ok(wick->core.export_engine(wick->engine, gather_bytes, &saved, &error));
     const size_t body = saved.length - sizeof(uint64_t);
     uint8_t *part = memmem(saved.bytes, body, WICK_PLANE_API, strlen(WICK_PLANE_API));
     require(part, "the state has no part for planes");
