@@ -20,8 +20,11 @@ static int report(const unpacked_world *made, bool as_json) {
                       (json_int_t)all, "exact", (json_int_t)count[EXPORT_EXACT], "changed",
                       (json_int_t)count[EXPORT_CHANGED], "regions", (json_int_t)made->regions),
             STATUS_SUCCESS);
-    cli_print_line("Wrote %s chunks into %s; %s are byte for byte as the game saved them.",
-                   cli_count(all).text, made->folder, cli_count(count[EXPORT_EXACT]).text);
+    cli_print_line("Wrote %s chunks into %s.", cli_count(all).text, made->folder);
+    if (count[EXPORT_EXACT] > 0)
+        cli_print_line("%s of them are byte for byte as the game saved them.",
+                       cli_count(count[EXPORT_EXACT]).text);
+    cli_print_line("A pack has no level.dat, entities or poi, so none were written.");
     return STATUS_SUCCESS;
 }
 
