@@ -4,14 +4,19 @@ import json
 import os
 import re
 import sys
+from collections.abc import Iterator
 
 MARKER = re.compile(r"\[ *(RUN|OK|FAILED|SKIPPED) *\] (.*)")
 OUTCOMES = {"OK": "passed", "EXPECTEDFAIL": "passed", "SKIP": "skipped", "SKIPPED": "skipped"}
 
+# A name, an outcome and the lines that were printed.
+Test = tuple[str, str, list[str]]
 
-def cmocka_tests(output):
-    """Yields the name, outcome and printed lines of each test. One that never ends has failed."""
-    name, printed = None, []
+
+def cmocka_tests(output: str) -> Iterator[Test]:
+    """A test that never ends has failed."""
+    name = ""
+    printed: list[str] = []
     for line in output.splitlines():
         marker = MARKER.search(line)
         if not marker:
@@ -20,14 +25,15 @@ def cmocka_tests(output):
             name, printed = marker[2], []
         elif name:
             yield name, OUTCOMES.get(marker[1], "failed"), printed + [line[: marker.start()]]
-            name = None
+            name = ""
     if name:
         yield name, "failed", printed
 
 
-def tests_of(program):
+def tests_of(program: dict[str, str]) -> list[Test]:
     output = program.get("stdout") or ""
-    tests = [(f"{program['name']}: {name}", *rest) for name, *rest in cmocka_tests(output)]
+    prefix = program["name"] + ": "
+    tests = [(prefix + name, outcome, lines) for name, outcome, lines in cmocka_tests(output)]
     outcome = OUTCOMES.get(program["result"], "failed")
     # A program can fail after its last test has passed, as it does on a leak.
     if not tests or (outcome == "failed" and all(test[1] != "failed" for test in tests)):
@@ -35,7 +41,7 @@ def tests_of(program):
     return tests
 
 
-def main(path):
+def main(path: str) -> int:
     tests = []
     if os.path.exists(path):
         with open(path, encoding="utf-8") as log:

@@ -7,7 +7,6 @@ docs/architecture.md lists the tags. The blocks of a page run in order, in one f
 
 import functools
 import json
-import os
 import re
 import shlex
 import sys
@@ -69,7 +68,8 @@ def check_excerpt(block: Block, _: Sandbox) -> None:
 def help_for(words: list[str], box: Sandbox) -> tuple[str, list[str]]:
     """The real command's help, and those of the words that it must mention."""
     options = [word.split("=")[0] for word in words if word.startswith("--")]
-    bench = next((i for i, word in enumerate(words) if word.split("/")[-1] in ("bench", "wick-bench")), None)
+    programs = (word.split("/")[-1] for word in words)
+    bench = next((i for i, name in enumerate(programs) if name in ("bench", "wick-bench")), None)
     if bench is not None:
         cases = " ".join(words[bench + 1 :]).partition("--")[0].split()
         listed = re.findall(r"^  (\S+)", box.run('"$WICK_BENCH" --help'), re.M)
@@ -175,7 +175,8 @@ def main(build: str, *compiler: str) -> int:
     found = []
     with tempfile.TemporaryDirectory() as scratch:
         box = Sandbox(Path(scratch), Path(build), list(compiler))
-        for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("docs/*.1")]):
+        pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("docs/*.1")]
+        for path in sorted(pages):
             find = blocks_of_page if path.suffix == ".md" else blocks_of_manual
             failures = failures_of(find(path.read_text(encoding="utf-8")), box)
             found += [f"{path.relative_to(ROOT)}:{failure}" for failure in failures]

@@ -46,13 +46,15 @@ class Sandbox:
 
     def install(self, compiler: list[str]) -> None:
         stage, tools = self.scratch / "stage", self.scratch / "tools"
-        self.run(shlex.join(["meson", "install", "-C", str(self.build), "--no-rebuild", "--destdir", str(stage)]))
+        install = ["meson", "install", "-C", str(self.build), "--no-rebuild"]
+        self.run(shlex.join([*install, "--destdir", str(stage)]))
         tools.mkdir()
         described = next(stage.rglob("wick.pc")).read_text(encoding="utf-8")
         (tools / "wick.pc").write_text(re.sub(r"(?m)^(\w+)=/", rf"\1={stage}/", described), "utf-8")
         (tools / "wick-host").symlink_to(next(stage.rglob("wick-host")))
         path = os.environ["PATH"]
-        write_program(tools / "cc", f'#!/bin/sh\nPATH={shlex.quote(path)} exec {shlex.join(compiler)} "$@"\n')
+        script = f'#!/bin/sh\nPATH={shlex.quote(path)} exec {shlex.join(compiler)} "$@"\n'
+        write_program(tools / "cc", script)
         self.environment.update(PATH=f"{tools}:{path}", PKG_CONFIG_PATH=str(tools))
 
     def renew(self) -> None:

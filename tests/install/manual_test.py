@@ -47,7 +47,8 @@ def check(page: str) -> list[str]:
     commands = re.findall(r"^  (\w+)  ", help_of(), re.M)
     described = subsections(page.split(".Sh COMMANDS\n")[1])
     if set(commands) != set(described):
-        return [f"the page and --help differ in: {' '.join(sorted(set(commands) ^ set(described)))}"]
+        odd = sorted(set(commands) ^ set(described))
+        return [f"the page and --help differ in: {' '.join(odd)}"]
     return [text for command in commands for text in differences(subsections(page), command)]
 
 

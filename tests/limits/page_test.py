@@ -27,7 +27,8 @@ def definitions(code: str) -> list[tuple[str, str]]:
 
 
 def evaluate(expression: str, known: dict[str, str]) -> int:
-    plain = re.sub(r"\(\w+_t\)|(?<=[0-9A-F])U(LL)?\b", "", expression).replace("UINT16_MAX", "65535")
+    plain = re.sub(r"\(\w+_t\)|(?<=[0-9A-F])U(LL)?\b", "", expression)
+    plain = plain.replace("UINT16_MAX", "65535")
     plain = re.sub(r"\b[A-Z]\w+", lambda name: str(evaluate(known[name[0]], known)), plain)
     return int(eval(plain.replace("/", "//"), {"__builtins__": {}}))
 
@@ -63,7 +64,9 @@ class Code:
 
     def check(self, page: str) -> list[str]:
         rows = re.findall(r"^\|.*?\| (.*?) \|.*\| (.*?) \| `(\w+)` \|$", page, re.M)
-        found = [text for value, refusal, name in rows for text in self.check_row(name, value, refusal)]
+        found = []
+        for value, refusal, name in rows:
+            found += self.check_row(name, value, refusal)
         missing = self.required - NOT_LIMITS - {name for _, _, name in rows}
         found += [f"the page lacks {name}" for name in sorted(missing)]
         for words in re.findall(r'^\|.*"(.*?)"', page, re.M):
