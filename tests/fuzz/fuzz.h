@@ -22,7 +22,7 @@ typedef struct fuzz_target {
 } fuzz_target;
 
 #define FUZZ_TARGETS(X)                                                                            \
-    X(nbt) X(region) X(schematic) X(state) X(edit) X(scenario) X(scene) X(blocks) X(packets)
+    X(nbt) X(region) X(schematic) X(pack) X(state) X(edit) X(scenario) X(scene) X(blocks) X(packets)
 
 #define FUZZ_DECLARE(name) extern const fuzz_target name##_target;
 FUZZ_TARGETS(FUZZ_DECLARE)

@@ -4,6 +4,7 @@
 #include "fuzz/callbacks.h"
 #include "fuzz/wrap.h"
 #include "gen/pipeline.h"
+#include "store/coder.h"
 #include "store/family.h"
 #include "world/supplier.h"
 
@@ -56,4 +57,14 @@ wick_status wrap_family_create(wick_engine *engine, const wick_store_options *op
         forced.codec = &codec;
     }
     return real_family_create(engine, &forced, out, error);
+}
+
+// A host's codec may have any ratio, so the module must take the memory that such a chunk claims.
+FUZZ_WRAP(coder_decompress);
+wick_status wrap_coder_decompress(coder *with, const wick_codec *codec, uint32_t level,
+                                  const uint8_t *bytes, size_t length, size_t plain_length,
+                                  reader *out, wick_error *error) {
+    if (codec && plain_length > length + UINT16_MAX)
+        return fail(error, WICK_DAMAGED, "the targets' codec only copies");
+    return real_coder_decompress(with, codec, level, bytes, length, plain_length, out, error);
 }

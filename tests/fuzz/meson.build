@@ -1,5 +1,5 @@
 guarded_calls = []
-foreach call : ['family_create', 'pipeline_create', 'supplier_read']
+foreach call : ['coder_decompress', 'family_create', 'pipeline_create', 'supplier_read']
   guarded_calls += '-Wl,--wrap=' + call
 endforeach
 guarded_module = shared_module('guarded', 'guard.c',
@@ -17,12 +17,14 @@ endforeach
 
 fuzz_sources = files('fuzz.c', 'stateless_host.c', 'workshop.c')
 foreach name : [
-  'blocks', 'edit', 'nbt', 'packets', 'region', 'scenario', 'scene', 'schematic', 'state']
+  'blocks', 'edit', 'nbt', 'pack', 'packets', 'region', 'scenario', 'scene', 'schematic', 'state']
   fuzz_sources += files(name + '_target.c')
 endforeach
+zstd_dep = dependency('libzstd')
 fuzz_dep = declare_dependency(
-  link_whole: static_library('fuzz_targets', fuzz_sources, dependencies: saved_world_dep),
-  link_args: wrapped_calls, dependencies: [saved_world_dep, support_dep])
+  link_whole: static_library('fuzz_targets', fuzz_sources,
+    dependencies: [saved_world_dep, zstd_dep]),
+  link_args: wrapped_calls, dependencies: [saved_world_dep, support_dep, zstd_dep])
 
 test('fuzz replay', executable('fuzz_replay_test', 'replay_test.c', dependencies: fuzz_dep),
   env: test_env + {'WICK_MODULE': guarded_module.full_path()}, depends: guarded_module,

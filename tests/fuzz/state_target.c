@@ -3,15 +3,21 @@
 
 #include <dlfcn.h>
 
+#include "anvil/nbt_writer.h"
 #include "fuzz/workshop.h"
 
 // The table of handles follows the magic number and the version.
-enum { HANDLE_COUNT_AT = 12, MOST_HANDLES = 32, EVENTS = 16 };
+enum { HANDLE_COUNT_AT = 12, LEAST_PART_BYTES = 32, MOST_HANDLES = 32, EVENTS = 16 };
 
 static void use_pipeline(workshop *shop, wick_handle pipeline) {
     wick_cube_info info = {.size = sizeof info};
     if (!WORKS(shop, gen.cube_info, pipeline, 0, 0, 0, &info))
         return;
+    for (int32_t x = 0; x < 5; x += 2) {
+        const wick_cube_request wanted = {
+            .x = x, .stage = WICK_LAST_STAGE, .flags = WICK_REQUEST_AGAIN};
+        (void)WORKS(shop, gen.request, pipeline, &wanted, 1, sizeof wanted);
+    }
     (void)WORKS(shop, gen.retry, pipeline);
     (void)WORKS(shop, gen.cancel, pipeline, 1, 0, 0);
     MUST(shop, gen.set_budgets, pipeline, 20000, 2000);
@@ -63,7 +69,7 @@ static void use_all(workshop *shop, const buffer *state) {
         (void)WORKS(shop, planes.move_light, all[i], 0, 0);
         (void)WORKS(shop, planes.remove_ambient, all[i]);
     }
-    const wick_tick tick = {.size = sizeof tick, .units = 4};
+    const wick_tick tick = {.size = sizeof tick, .units = 24};
     for (uint32_t i = 0; i < count; i++)
         (void)WORKS(shop, worlds.tick, all[i], &tick, NULL);
 }
@@ -79,13 +85,36 @@ static bool import(workshop *shop, const buffer *state) {
     return true;
 }
 
+// The last part gets all that is left, so that one mutation can change its length.
+static buffer mended(nbt_span input) {
+    buffer copy = {0};
+    put_bytes(&copy, input.bytes, input.size);
+    nbt_span rest = span_of(&copy);
+    fuzz_take(&rest, HANDLE_COUNT_AT);
+    fuzz_take(&rest, sizeof(wick_handle) * __builtin_bswap32(fuzz_take_number(&rest, 4)));
+    while (rest.size > 0) {
+        fuzz_take(&rest, fuzz_take_number(&rest, 1) + sizeof(uint32_t));
+        uint8_t *field = copy.bytes + (copy.size - rest.size);
+        if (rest.size < sizeof(uint64_t))
+            break;
+        uint64_t length = __builtin_bswap64(fuzz_take_number(&rest, sizeof length));
+        if (length > rest.size || rest.size - length < LEAST_PART_BYTES)
+            length = rest.size;
+        memcpy(field, &length, sizeof length);
+        fuzz_take(&rest, length);
+    }
+    buffer sealed = with_checksum(span_of(&copy));
+    buffer_free(&copy);
+    return sealed;
+}
+
 static bool run(nbt_span input, problem *why) {
     workshop shop;
     workshop_open(&shop);
     const fuzz_callbacks **forced = dlsym(shop.wick.loader.library, FUZZ_CALLBACKS_SYMBOL);
     fuzz_require(forced);
     *forced = &stateless_callbacks;
-    buffer state = with_checksum(input), again = {0};
+    buffer state = mended(input), again = {0};
     const bool imported = import(&shop, &state);
     if (imported) {
         use_all(&shop, &state);
@@ -139,7 +168,7 @@ static void build_compressed_store(workshop *shop) {
     make_store(shop, NULL);
 }
 
-static void build_pipeline(workshop *shop, uint64_t units) {
+static void build_pipeline(workshop *shop, uint64_t units, int32_t z) {
     const wick_stage_need above = {.stage = 0, .max_y = 1}, beside = {.stage = 1, .max_x = 1};
     wick_stage stages[] = {
         {.flags = WICK_STAGE_LAYERED, .slab_layers = 1},
@@ -153,7 +182,7 @@ static void build_pipeline(workshop *shop, uint64_t units) {
                                            .stage_count = 3,
                                            .stage_stride = sizeof *stages};
     const wick_cube_request requests[] = {{.x = -5, .stage = 0},
-                                          {.x = 3, .stage = WICK_LAST_STAGE},
+                                          {.x = 3, .z = z, .stage = WICK_LAST_STAGE},
                                           {.x = 1, .y = 1, .stage = WICK_LAST_STAGE}};
     const wick_handle world = make_world(shop, 0);
     wick_handle pipeline;
@@ -164,11 +193,15 @@ static void build_pipeline(workshop *shop, uint64_t units) {
 }
 
 static void build_young_pipeline(workshop *shop) {
-    build_pipeline(shop, 3);
+    build_pipeline(shop, 3, 0);
 }
 
 static void build_old_pipeline(workshop *shop) {
-    build_pipeline(shop, 1000);
+    build_pipeline(shop, 1000, 0);
+}
+
+static void build_pipeline_with_blocks(workshop *shop) {
+    build_pipeline(shop, 1000, 1);
 }
 
 static void build_audience(workshop *shop) {
@@ -214,9 +247,10 @@ static void build_plane(workshop *shop) {
 
 static void make_seeds(fuzz_sink *sink) {
     static void (*const builders[])(workshop *) = {
-        build_light,        build_untold_light,     build_edits,
-        build_stores,       build_compressed_store, build_young_pipeline,
-        build_old_pipeline, build_audience,         build_plane};
+        build_light,        build_untold_light,         build_edits,
+        build_stores,       build_compressed_store,     build_young_pipeline,
+        build_old_pipeline, build_pipeline_with_blocks, build_audience,
+        build_plane};
     for (size_t i = 0; i < sizeof builders / sizeof *builders; i++) {
         workshop shop;
         buffer state = {0};

@@ -105,7 +105,8 @@ static wick_status decode(void *context, const void *encoded, uint64_t length, v
     return WICK_OK;
 }
 
-// Stage 1 publishes, stage 2 writes to a neighbour, and all fail at an x of -5.
+// Stage 1 publishes, stage 2 writes to a neighbour, and all fail at an x of -5. Only cubes at a z
+// of 1 have blocks, as those make a state large.
 static wick_status run_stage(void *context, const wick_gen_task *task, wick_error *error) {
     (void)context, (void)error;
     for (uint32_t i = 0; i < task->input_count; i++) {
@@ -121,7 +122,7 @@ static wick_status run_stage(void *context, const wick_gen_task *task, wick_erro
         return task->write(task, &lamp, 1, sizeof lamp);
     if (task->stage == 1)
         return task->publish(task, "plan", 4);
-    uint32_t *blocks = task->x == 0 && task->z == 0 ? task->blocks(task) : NULL;
+    uint32_t *blocks = task->z == 1 ? task->blocks(task) : NULL;
     if (blocks)
         blocks[0] = TOY_STONE;
     return WICK_OK;

@@ -1,0 +1,196 @@
+// The input is a pack with its directory uncompressed and no checksums. It is unpacked, read,
+// exported as the game's chunks, and packed and unpacked again.
+//
+//   1 byte   the level, plus the flags below
+//   1 byte   the count of chunks whose checksums are mended
+//   1 byte   the length of the directory's extras, which follow those chunks' entries
+//   2 bytes  the length of the directory, which comes next, and then the records
+
+#include <stdlib.h>
+
+#include <xxhash.h>
+#include <zstd.h>
+
+#include "anvil/decode.h"
+#include "anvil/saved_files.h"
+#include "blocks/text.h"
+#include "fuzz/workshop.h"
+#include "pack/bridge.h"
+#include "support/bytes.h"
+
+enum { LEVEL = 3, DECODE_NOW = 4, ONLY_AN_AREA = 8, REPACK_SHIFT = 4 };
+enum { HEADER_BYTES = 48, DIRECTORY_LENGTH_AT = 24, ENTRY_BYTES = 21, ENTRY_LENGTH_AT = 9 };
+enum { CHUNKS = 3, MOST_HEIGHT = 256 };
+
+// The last record gets all that is left, so that one mutation can change its length.
+static void mend_entries(uint8_t *entries, size_t count, nbt_span records) {
+    for (size_t i = 0; i < count; i++) {
+        uint8_t *length = entries + i * ENTRY_BYTES + ENTRY_LENGTH_AT;
+        if (i + 1 == count)
+            store_le32(length, (uint32_t)records.size);
+        const nbt_span record = fuzz_take(&records, load_le32(length));
+        const uint64_t checksum = XXH3_64bits(record.bytes, record.size);
+        memcpy(length + sizeof(uint32_t), &checksum, sizeof checksum);
+    }
+}
+
+// A directory in one raw block, as a zstd frame that states its size in four bytes.
+static buffer as_frame(const buffer *plain) {
+    buffer frame = {0};
+    put_number(&frame, 0x28B52FFDA0, 5);
+    put_number(&frame, __builtin_bswap32((uint32_t)plain->size), 4);
+    put_number(&frame, __builtin_bswap32((uint32_t)plain->size << 3 | 1) >> 8, 3);
+    put_bytes(&frame, plain->bytes, plain->size);
+    return frame;
+}
+
+static buffer assemble(uint32_t level, nbt_span input) {
+    const size_t count = fuzz_take_number(&input, 1), extras = fuzz_take_number(&input, 1);
+    buffer plain = compress_as(0, fuzz_take(&input, fuzz_take_number(&input, 2)));
+    if (count > 0 && count * ENTRY_BYTES + extras <= plain.size)
+        mend_entries(plain.bytes + (plain.size - extras - count * ENTRY_BYTES), count, input);
+    buffer frame = as_frame(&plain), pack = {0};
+    const uint64_t fields[] = {1 | (uint64_t)level << 32, HEADER_BYTES + frame.size + input.size,
+                               frame.size | (uint64_t)plain.size << 32,
+                               XXH3_64bits(frame.bytes, frame.size)};
+    put_bytes(&pack, "WICKPACK", 8);
+    put_bytes(&pack, fields, sizeof fields);
+    put_bytes(&pack, &(uint64_t){XXH3_64bits(pack.bytes, pack.size)}, sizeof(uint64_t));
+    put_bytes(&pack, frame.bytes, frame.size);
+    put_bytes(&pack, input.bytes, input.size);
+    buffer_free(&frame);
+    buffer_free(&plain);
+    return pack;
+}
+
+static store_ref ref_of(workshop *shop, wick_handle store) {
+    return (store_ref){&shop->stores, shop->wick.loader.engine, store};
+}
+
+static void export_chunks(workshop *shop, wick_handle store, block_table *blocks) {
+    wick_stored_chunk chunks[CHUNKS];
+    uint32_t count;
+    MUST(shop, stores.list_chunks, store, chunks, CHUNKS, sizeof *chunks, &count);
+    const store_ref from = ref_of(shop, store);
+    bridge way;
+    problem why;
+    nbt_output out = {0};
+    const bool opened = bridge_open(&way, &from, blocks, &why);
+    for (uint32_t i = 0; opened && i < count && i < CHUNKS; i++)
+        bridge_export(&way, &chunks[i], &out, &(exported){0}, &why);
+    buffer_free(&out.bytes);
+    bridge_close(&way);
+}
+
+static void use(workshop *shop, wick_handle store, block_table *blocks, unsigned flags,
+                const wick_codec *codec) {
+    wick_store_info info = {.size = sizeof info};
+    MUST(shop, stores.store_info, store, &info);
+    const bool small = info.height <= MOST_HEIGHT && info.chunks <= CHUNKS;
+    if (small)
+        export_chunks(shop, store, blocks);
+    use_store(shop, store);
+    // Without a codec, the level that is small takes long.
+    const uint32_t level = (flags >> REPACK_SHIFT) % (WICK_PACK_SMALL + (codec != NULL));
+    const wick_unpack_options options = {.size = sizeof options, .codec = codec};
+    buffer again = {0};
+    if (small && WORKS(shop, stores.pack, store, level, append_to_buffer, &again))
+        MUST(shop, stores.unpack, again.bytes, again.size, &options, &store);
+    buffer_free(&again);
+}
+
+static bool run(nbt_span input, problem *why) {
+    const unsigned flags = fuzz_take_number(&input, 1);
+    buffer pack = assemble(flags & LEVEL, input);
+    block_table *blocks = fuzz_blocks();
+    workshop shop;
+    workshop_open_with(&shop, block_table_registry(blocks));
+    wick_pack_info info = {.size = sizeof info};
+    const bool sound = WORKS(&shop, stores.pack_info, pack.bytes, pack.size, &info);
+    const wick_unpack_options options = {
+        .size = sizeof options,
+        .flags = (flags & DECODE_NOW ? WICK_UNPACK_DECODE : 0) |
+                 (flags & ONLY_AN_AREA ? WICK_UNPACK_AREA : 0),
+        .codec = sound && !info.codec[0] ? NULL : &stateless_callbacks.codec};
+    wick_handle store;
+    const bool unpacked = WORKS(&shop, stores.unpack, pack.bytes, pack.size, &options, &store);
+    buffer_free(&pack);
+    if (unpacked)
+        use(&shop, store, blocks, flags, options.codec);
+    workshop_close(&shop);
+    return unpacked || problem_set(why, "%s", shop.error.message);
+}
+
+static void give_packed(fuzz_sink *sink, workshop *shop, wick_handle store, uint32_t level) {
+    wick_pack_info info = {.size = sizeof info};
+    buffer pack = {0}, seed = {0};
+    MUST(shop, stores.pack, store, level, append_to_buffer, &pack);
+    MUST(shop, stores.pack_info, pack.bytes, pack.size, &info);
+    nbt_span rest = {pack.bytes + HEADER_BYTES, pack.size - HEADER_BYTES};
+    const nbt_span stored = fuzz_take(&rest, load_le32(pack.bytes + DIRECTORY_LENGTH_AT));
+    static uint8_t plain[UINT16_MAX];
+    const size_t length = ZSTD_decompress(plain, sizeof plain, stored.bytes, stored.size);
+    fuzz_require(!ZSTD_isError(length));
+    put_number(&seed, level | level << REPACK_SHIFT, 1);
+    put_number(&seed, info.chunks, 1);
+    put_number(&seed, 0, 1);
+    put_number(&seed, length, 2);
+    put_bytes(&seed, plain, length);
+    put_bytes(&seed, rest.bytes, rest.size);
+    buffer_free(&pack);
+    fuzz_give(sink, seed);
+}
+
+static void import_chunk(workshop *shop, wick_handle store, block_table *blocks, int32_t version) {
+    static const uint16_t cells[WICK_SECTION_CELLS] = {1, 2};
+    static const uint8_t light[WICK_LIGHT_BYTES] = {0x21};
+    const section_recipe section = {
+        .palette = PALETTE("minecraft:air", "minecraft:oak_slab[type=top]", "minecraft:torch"),
+        .cells = cells,
+        .light = {light}};
+    buffer nbt =
+        write_chunk(&(chunk_recipe){.version = version, .sections = &section, .section_count = 1});
+    anvil_decoder decoder = {.blocks = blocks, .palettes = palette_cache_create(blocks)};
+    const store_ref into = ref_of(shop, store);
+    anvil_chunk *chunk;
+    bridge way;
+    fuzz_require(anvil_decode(&decoder, span_of(&nbt), 0, 0, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT,
+                              &chunk, NULL) == ANVIL_OK);
+    fuzz_require(bridge_open(&way, &into, blocks, NULL) && bridge_import(&way, chunk, 1, NULL) &&
+                 bridge_finish_import(&way, "minecraft:overworld", NULL));
+    bridge_close(&way);
+    free(chunk);
+    free(decoder.palettes);
+    buffer_free(&decoder.outline.entries);
+    buffer_free(&nbt);
+}
+
+static void make_seeds(fuzz_sink *sink) {
+    block_table *blocks = block_table_create(NULL);
+    fuzz_require(blocks);
+    // The numbers that make_store uses need names.
+    uint32_t number;
+    fuzz_require(block_table_parse(blocks, "stone", &number, NULL) &&
+                 block_table_intern_biome(blocks, text_of("desert"), &number, NULL) &&
+                 block_table_intern_biome(blocks, text_of("beach"), &number, NULL));
+    workshop shop;
+    workshop_open_with(&shop, block_table_registry(blocks));
+    for (uint32_t level = WICK_PACK_DEFAULT; level <= WICK_PACK_SMALL; level++)
+        for (int coded = 0; coded < 2; coded++) {
+            const wick_handle store = make_store(&shop, coded ? &stateless_callbacks.codec : NULL);
+            MUST(&shop, stores.relight, store);
+            give_packed(sink, &shop, store, level);
+        }
+    for (int old = 0; old < 2; old++) {
+        const wick_store_options options = {
+            .size = sizeof options, .height = old ? 256 : 16, .codec = &stateless_callbacks.codec};
+        wick_handle store;
+        MUST(&shop, stores.create_store, &options, &store);
+        import_chunk(&shop, store, blocks, old ? GAME_1_14_4 : GAME_1_20_4);
+        give_packed(sink, &shop, store, WICK_PACK_DEFAULT);
+    }
+    workshop_close(&shop);
+    block_table_destroy(blocks);
+}
+
+const fuzz_target pack_target = {"pack", make_seeds, run};
