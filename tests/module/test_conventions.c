@@ -35,16 +35,18 @@ static void an_unknown_option_is_refused_unless_it_is_zero(void **state) {
 
 static void the_loader_drops_no_option(void **state) {
     (void)state;
-    LONGER(wick_engine_options) options = {.known.size = sizeof options};
+    LONGER(wick_engine_options) *options = must_allocate(1, sizeof *options);
+    options->known.size = sizeof *options;
     wick_loader wick;
-    assert_ok(wick_open(&wick, rig_path("WICK_MODULE"), &options.known, &error));
-    options.later[0] = 1;
+    assert_ok(wick_open(&wick, rig_path("WICK_MODULE"), &options->known, &error));
+    ((uint8_t *)options->later)[0] = 1;
     wick_engine *second;
-    assert_refused(wick.core.create_engine(&options.known, &second, &error), WICK_UNSUPPORTED,
+    assert_refused(wick.core.create_engine(&options->known, &second, &error), WICK_UNSUPPORTED,
                    "this module knows");
     wick_close(&wick);
-    assert_refused(wick_open(&wick, rig_path("WICK_MODULE"), &options.known, &error),
+    assert_refused(wick_open(&wick, rig_path("WICK_MODULE"), &options->known, &error),
                    WICK_UNSUPPORTED, "this loader knows");
+    free(options);
 }
 
 static wick_status refuse_to_encode(void *context, const void *plain, uint64_t length,
