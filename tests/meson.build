@@ -11,7 +11,7 @@ subdir('support')
 
 # The tests that need nothing but the module, as in a cross build.
 if not with_host
-  foreach folder : ['module', 'edit', 'store', 'layers', 'plane']
+  foreach folder : ['module', 'frozen', 'edit', 'store', 'layers', 'plane']
     subdir(folder)
   endforeach
   subdir_done()
@@ -27,6 +27,7 @@ if get_option('b_sanitize') != 'none'
 endif
 
 subdir('module')
+subdir('frozen')
 subdir('examples')
 subdir('blocks')
 subdir('anvil')
