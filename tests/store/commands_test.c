@@ -233,6 +233,14 @@ static void the_games_worlds_come_back_and_verify_alike(void **state) {
     assert_int_equal(number_in(RUN_HOST("verify", "w.wickworld", "--json")->json, "exact"), exact);
 }
 
+static void verify_names_the_pack_and_not_its_scratch(void **state) {
+    (void)state;
+    store_odd_world();
+    assert_shell("\"$WICK_HOST\" pack odd --out w.wickworld >log &&"
+                 " { \"$WICK_HOST\" verify w.wickworld; \"$WICK_HOST\" verify w.wickworld --json; }"
+                 " >said; test $(grep -c w.wickworld said) = 2 && ! grep wick-pack- said");
+}
+
 static void render_takes_a_pack_and_leaves_no_scratch(void **state) {
     (void)state;
     store_odd_world();
@@ -268,6 +276,7 @@ int main(void) {
         scratch_test(mistakes_are_named_and_nothing_is_overwritten),
         scratch_test(a_pack_changes_its_level_and_nothing_else),
         scratch_test(the_games_worlds_come_back_and_verify_alike),
+        scratch_test(verify_names_the_pack_and_not_its_scratch),
         scratch_test(render_takes_a_pack_and_leaves_no_scratch),
         scratch_test(a_scenario_opens_a_pack),
         scratch_test(the_benchmarks_sides_agree),

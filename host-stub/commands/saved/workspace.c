@@ -134,6 +134,7 @@ static bool unpack_to_scratch(workspace *space, problem *why) {
         return problem_prefix(why, "%s", options->path);
     anvil_dimension *only = space->world.dimensions;
     only->sky = space->unpacked.has_sky ? ANVIL_SKY_YES : ANVIL_SKY_NO;
+    only->pack = options->path;
     only->sky_source = ANVIL_SKY_FROM_SETTINGS;
     only->declared_height = space->unpacked.height;
     return true;
