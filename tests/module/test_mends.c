@@ -10,6 +10,7 @@ typedef struct site {
     live_rig *t;
     model *blocks;
     wick_block_pos places[PLACES]; // where the changes happen
+    int odd_percent;               // of the blocks placed: shaped, murky or dim
     wick_handle lamp;
 } site;
 
@@ -39,7 +40,7 @@ static uint32_t state_at(const site *s, wick_block_pos at) {
 }
 
 static void open_site(site *s, int seed, int width, int depth, int height) {
-    *s = (site){.d = {(uint64_t)seed}};
+    *s = (site){.d = {(uint64_t)seed}, .odd_percent = seed % 3 * 40};
     s->t = live_rig_open(width, depth, height, (rig_options){.baseline_cpu = seed % 4 == 3});
     s->blocks = &s->t->host.blocks;
     s->blocks->view_seed = (uint64_t)seed;
@@ -69,8 +70,10 @@ static uint32_t rock(dice *d, int percent) {
 }
 
 // One cell wide, so that no other change in the same layer can hide a missed step.
-static void dig_tunnel(site *s) {
-    wick_block_pos at = {dice_between(&s->d, 13, 18), 15, 8};
+static void dig_tunnel(site *s, int top) {
+    for (int y = top; y < s->blocks->height; y++)
+        model_set(s->blocks, 15, y, 8, TOY_AIR);
+    wick_block_pos at = {dice_between(&s->d, 13, 18), top, 8};
     for (int i = 0, face = WICK_FACE_DOWN; i < PLACES; i++) {
         s->places[i] = at;
         model_set(s->blocks, at.x, at.y, at.z, TOY_AIR);
@@ -107,7 +110,8 @@ static void change_source(site *s) {
 static void change_anything(site *s) {
     static const uint32_t states[] = {TOY_TORCH, TOY_TORCH, TOY_LAMP, TOY_STONE, TOY_WATER};
     const wick_block_pos at = s->places[dice_below(&s->d, PLACES)];
-    const uint32_t other = dice_chance(&s->d, 5) ? toy_random(&s->d) : states[dice_below(&s->d, 5)];
+    const uint32_t other =
+        dice_chance(&s->d, s->odd_percent) ? toy_random(&s->d) : states[dice_below(&s->d, 5)];
     const bool clear = state_at(s, at) != TOY_AIR || dice_chance(&s->d, 60);
     live_set(&s->t->host, at.x, at.y, at.z, clear ? TOY_AIR : other);
 }
@@ -147,9 +151,9 @@ static void tunnels_match_the_reference(void **state) {
     (void)state;
     for (int seed = 0; seed < seed_count(24); seed++) {
         site s;
-        open_site(&s, seed, 2, 1, 16);
+        open_site(&s, seed, 2, 1, seed % 5 == 4 ? 32 : 16);
         fill_all(&s, rock, 0);
-        dig_tunnel(&s);
+        dig_tunnel(&s, seed % 5 == 4 ? 18 : 15);
         play(&s, change_anything, 50);
     }
 }
