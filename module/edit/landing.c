@@ -303,7 +303,8 @@ static wick_status land_sections(landing_site *site, wick_error *error) {
     part->run = (uint8_t)owner->run;
     part->complete = false;
     for (; part->cursor < end; part->cursor++) {
-        prefetch_slot(targets, part->cursor + 1U);
+        const bool last = part->cursor + 1U == end;
+        prefetch_slot(last ? site->result->following : targets, last ? 0 : part->cursor + 1U);
         TRY(land_section(site, error));
     }
     if (site->blocks_written && owner->w->supplier.heightmaps)

@@ -8,6 +8,7 @@
 
 typedef struct landing {
     piece *part;
+    const column *following; // what this thread is likely to write next, or NULL
     bool attempted;
     // The results. The events and the count are of what was done, even if the rest failed.
     wick_status status;

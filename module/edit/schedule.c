@@ -144,13 +144,14 @@ typedef struct batch {
 } batch;
 
 // The edit's next piece is likely to follow, and finding its blocks takes several steps.
-ALWAYS_INLINE void prefetch_next(const edit *job) {
+ALWAYS_INLINE const column *prefetch_next(const edit *job) {
     if (list_empty(&job->ready))
-        return;
+        return NULL;
     const piece *next = CONTAINER_OF(job->ready.next, piece, turn);
     const column *targets = piece_targets(next);
     for (uint32_t i = 0; i < column_count(targets); i++)
         __builtin_prefetch(targets->slots[i].blocks);
+    return targets;
 }
 
 // Adds the first piece in the lane of the edit's next, unless that is in the batch already.
@@ -165,7 +166,9 @@ static wick_status take_turn(batch *work, edit *job, bool *moved, wick_error *er
     *moved = list_linked(&first->turn);
     if (*moved) {
         piece_take(first);
-        prefetch_next(first->owner);
+        const column *following = prefetch_next(first->owner);
+        // In a batch, another thread may be changing it.
+        work->landings[work->count].following = work->capacity == 1 ? following : NULL;
         edit_review(first->owner);
         work->landings[work->count].part = first;
         work->landings[work->count++].attempted = false;
