@@ -93,14 +93,28 @@ static wick_status write_whole(host_section *host, const patch *blocks, wick_err
     return write_canvas(host, &host->bench->front, error);
 }
 
+// Where either side is one state, that goes into the other's packed words.
+static bool merge_packed(host_section *host, const patch *blocks, const plane *cells,
+                         wick_view *out) {
+    if (blocks->listed)
+        return false;
+    if (blocks->states.bits == 0)
+        return view_stamp(&host->view, cells, blocks->states.state, host->form, host->bench, out);
+    if (host->view.bits != 0)
+        return false;
+    const wick_view ours = packed_view(&blocks->states);
+    plane others = full_plane;
+    cells_remove(&others, cells);
+    return view_stamp(&ours, &others, host->view.state, host->form, host->bench, out);
+}
+
 // The smaller palette is translated into the larger. Entries that fall out of use stay, as they do
 // in the game, until they would cost the section another bit.
 static wick_status write_merged(host_section *host, const patch *blocks, const plane *cells,
                                 wick_error *error) {
     TRY(need_view(host, error));
     wick_view stamped;
-    if (!blocks->listed && blocks->states.bits == 0 &&
-        view_stamp(&host->view, cells, blocks->states.state, host->form, host->bench, &stamped))
+    if (merge_packed(host, blocks, cells, &stamped))
         return loan_write_section(host->lent, host->y, &stamped, error);
     TRY(load_both(host, blocks, error));
     canvas *old = &host->bench->front, *fresh = &host->bench->back;

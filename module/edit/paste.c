@@ -45,14 +45,13 @@ static wick_status paint_corner(const pasting *job, const patch *blocks, int cor
     for (int axis = 0; axis < 3; axis++)
         by[axis] = (job->offset[axis] & 15) - (corner >> axis & 1) * 16;
     plane moved;
-    cells_move(&moved, patch_cells(blocks), by);
-    if (cells_empty(&moved))
+    if (!bench->front.painting->move(&moved, patch_cells(blocks), by))
         return WICK_OK;
     patch_load(blocks, &bench->back);
     if (job->flags & WICK_WITHOUT_AIR) {
         plane air, moved_air;
         TRY(select_flagged(&bench->back, job->states, WICK_BLOCK_AIR, &air, error));
-        cells_move(&moved_air, &air, by);
+        bench->front.painting->move(&moved_air, &air, by);
         cells_remove(&moved, &moved_air);
     }
     if (cells_empty(covered))

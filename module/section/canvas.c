@@ -91,14 +91,18 @@ static void translate(canvas *sheet, const index_table *table) {
 
 // Finds each of `from`'s entries in `onto`'s palette, or adds it. False if they do not all fit.
 static bool adopt_palette(canvas *onto, const canvas *from, index_table *table) {
-    uint32_t count = onto->count;
-    table->count = from->count;
-    for (uint32_t i = 0; i < from->count; i++) {
-        const uint32_t place = onto->painting->find(onto->palette, count, from->palette[i]);
+    // Searching comes first, as a vector cannot be loaded quickly from entries that were just
+    // stored.
+    uint32_t places[BYTE_INDICES];
+    const uint32_t known = onto->count, offered = table->count = from->count;
+    for (uint32_t i = 0; i < offered; i++)
+        places[i] = onto->painting->find(onto->palette, known, from->palette[i]);
+    uint32_t count = known;
+    for (uint32_t i = 0; i < offered; i++) {
+        const uint32_t place = places[i] == known ? count++ : places[i];
         if (place == BYTE_INDICES)
             return false;
-        if (place == count)
-            onto->palette[count++] = from->palette[i];
+        onto->palette[place] = from->palette[i];
         table->to[i] = (uint8_t)place;
     }
     if (count > 1)
@@ -156,24 +160,22 @@ void canvas_tidy(canvas *sheet) {
     }
     if (sheet->count == 1)
         return;
-    const uint8_t *indices = sheet->padded.indices.cells;
-    plane first_uses = empty_plane;
-    for (uint32_t i = 0; i < sheet->count; i++) {
-        const uint8_t *first = memchr(indices, (int)i, SECTION_CELLS);
-        if (first)
-            plane_add(&first_uses, (uint32_t)(first - indices));
-    }
-    uint16_t cells[BYTE_INDICES];
+    uint8_t used[BYTE_INDICES];
+    const uint32_t used_count =
+        sheet->painting->list_used(&sheet->padded.indices, sheet->count, used);
     uint32_t before[BYTE_INDICES];
     memcpy(before, sheet->palette, sheet->count * sizeof *before);
     index_table table = {.count = sheet->count};
+    bool placed[BYTE_INDICES] = {0};
     sheet->count = 0;
-    for (uint32_t i = 0, used = cells_list(&first_uses, cells); i < used; i++) {
-        const uint8_t index = indices[cells[i]];
-        const uint32_t place = sheet->painting->find(sheet->palette, sheet->count, before[index]);
-        sheet->count += place == sheet->count;
-        sheet->palette[place] = before[index];
-        table.to[index] = (uint8_t)place;
+    for (uint32_t i = 0; i < used_count; i++) {
+        const uint32_t twin = sheet->painting->find(before, table.count, before[used[i]]);
+        if (!placed[twin]) {
+            placed[twin] = true;
+            table.to[twin] = (uint8_t)sheet->count;
+            sheet->palette[sheet->count++] = before[twin];
+        }
+        table.to[used[i]] = table.to[twin];
     }
     translate(sheet, &table);
 }

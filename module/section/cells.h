@@ -53,23 +53,4 @@ static inline void cells_of_box(plane *cells, const int low[3], const int high[3
         memcpy(cells->rows[y], cells->rows[low[1]], sizeof cells->rows[y]);
 }
 
-// Moves the cells by -15 to 15 on each of x, y and z. Those that leave the section are lost.
-static inline void cells_move(plane *restrict moved, const plane *restrict cells, const int by[3]) {
-    // Between margins of zeros the rows move as one array, four to a word.
-    uint16_t padded[3 * 256 + 32] = {0};
-    memcpy(padded + 256 + 16, cells, sizeof *cells);
-    const uint16_t *from = padded + 256 + 16 - by[1] * 16 - by[2];
-    const int up = by[0] > 0 ? by[0] : 0, down = by[0] < 0 ? -by[0] : 0;
-    uint16_t kept[16]; // of each row, what has not come in from another
-    for (int z = 0; z < 16; z++)
-        kept[z] = z >= by[2] && z - by[2] < 16 ? (uint16_t)(0xFFFFU << up >> down) : 0;
-    uint64_t masks[4], words[SECTION_CELLS / 64];
-    memcpy(masks, kept, sizeof masks);
-    memcpy(words, from, sizeof words);
-    for (int y = 0; y < 16; y++)
-        for (int i = 0; i < 4; i++)
-            words[y * 4 + i] = words[y * 4 + i] << up >> down & masks[i];
-    memcpy(moved, words, sizeof words);
-}
-
 #endif

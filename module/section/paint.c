@@ -31,17 +31,63 @@ ALWAYS_INLINE void pack_words(const uint8_t *cells, int bits, uint64_t *words) {
     }
 }
 
+static uint32_t search_for_used(const index_bytes *indices, uint32_t count, uint8_t *used) {
+    plane first_uses = empty_plane;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint8_t *first = memchr(indices->cells, (int)i, SECTION_CELLS);
+        if (first)
+            plane_add(&first_uses, (uint32_t)(first - indices->cells));
+    }
+    uint16_t cells[BYTE_INDICES];
+    const uint32_t found = cells_list(&first_uses, cells);
+    for (uint32_t i = 0; i < found; i++)
+        used[i] = indices->cells[cells[i]];
+    return found;
+}
+
 #ifdef KERNEL_AVX2
 
+// Most palettes take one step, so that the loop's end is foreseen.
 static uint32_t find(const uint32_t palette[BYTE_INDICES], uint32_t count, uint32_t state) {
     const vec wanted = _mm256_set1_epi32((int)state);
-    for (uint32_t first = 0; first < count; first += 8) {
-        const uint32_t hits = vec_top_bits(_mm256_cmpeq_epi32(vec_load(palette + first), wanted));
-        const uint32_t place = first + _tzcnt_u32(hits) / 4;
-        if (hits)
+    for (uint32_t first = 0; first < count; first += 32) {
+        uint32_t hits = 0;
+#pragma GCC unroll 4
+        for (int i = 0; i < 32; i += 8) {
+            const vec equal = _mm256_cmpeq_epi32(vec_load(palette + first + i), wanted);
+            hits |= (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(equal)) << i;
+        }
+        const uint32_t place = first + _tzcnt_u32(hits);
+        if (hits || first + 32 >= count)
             return place < count ? place : count;
     }
     return count;
+}
+
+// In a bitmap of the indices seen, the low nibble finds a byte and the high nibble a bit.
+static uint32_t list_used(const index_bytes *indices, uint32_t count, uint8_t *used) {
+    if (count > 128)
+        return search_for_used(indices, count, used);
+    const vec powers = vec_splat64(0x8040201008040201U), nibble = vec_splat16(0x0F0F);
+    const vec places = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+    vec seen = vec_zero();
+    uint32_t found = 0;
+    for (const uint8_t *group = indices->cells; group < indices->cells + SECTION_CELLS;
+         group += GROUP) {
+        const vec cells = vec_load(group);
+        const vec bit = _mm256_shuffle_epi8(powers, vec_and(vec_shr16(cells, 4), nibble));
+        uint32_t fresh =
+            vec_top_bits(vec_equal8(vec_and(_mm256_shuffle_epi8(seen, cells), bit), vec_zero()));
+        while (fresh) {
+            const uint8_t index = used[found++] = group[_tzcnt_u32(fresh)];
+            const vec each = _mm256_set1_epi8((char)index);
+            fresh &= ~vec_top_bits(vec_equal8(cells, each));
+            seen = vec_or(seen, vec_and(vec_equal8(places, vec_and(each, nibble)),
+                                        _mm256_set1_epi8((char)(1 << (index >> 4)))));
+        }
+    }
+    return found;
 }
 
 // A byte shuffle is a table of 16 entries, and gives 0 where the sum reaches the top bit.
@@ -143,6 +189,10 @@ static uint32_t find(const uint32_t palette[BYTE_INDICES], uint32_t count, uint3
     return place;
 }
 
+static uint32_t list_used(const index_bytes *indices, uint32_t count, uint8_t *used) {
+    return search_for_used(indices, count, used);
+}
+
 static void blend(index_bytes *onto, const uint8_t *from, const index_table *table,
                   const plane *cells) {
     for (int first = 0; first < SECTION_CELLS; first += GROUP) {
@@ -208,5 +258,71 @@ static uint32_t count_cells(const plane *cells) {
     return count;
 }
 
-const paint_kernels PER_CPU(paint_kernels) = {
-    .find = find, .blend = blend, .differ = differ, .pack = pack, .count = count_cells};
+// A one at every `period` bits.
+static uint64_t ones_every(uint32_t period) {
+    uint64_t ones = 1;
+    for (; period < 64; period *= 2)
+        ones |= ones << period;
+    return ones;
+}
+
+// Each word's cells are moved apart, in halves and then quarters, until each lies in its field.
+static void stamp(uint64_t *words, uint32_t bits, const plane *cells, uint32_t index) {
+    typedef uint64_t four_words __attribute__((vector_size(4 * sizeof(uint64_t))));
+    const uint64_t per_word = 64 / bits, all = UINT64_MAX >> (64 - 4 * per_word);
+    const uint64_t field_ones = ones_every(bits) & UINT64_MAX >> 64 % bits;
+    const four_words starts = {0, per_word, 2 * per_word, 3 * per_word};
+    const four_words fresh = (four_words){0} + field_ones * index;
+    const uint64_t kept[] = {ones_every(8 * bits) * 255, ones_every(4 * bits) * 15,
+                             ones_every(2 * bits) * 3, field_ones};
+    uint8_t padded[sizeof *cells + sizeof(uint64_t)];
+    memcpy(padded, cells, sizeof *cells);
+    memset(padded + sizeof *cells, 0, sizeof(uint64_t));
+    for (size_t first = 0; first < SECTION_CELLS; first += 4 * per_word, words += 4) {
+        uint64_t members;
+        memcpy(&members, padded + first / 8, sizeof members);
+        members = members >> first % 8 & all;
+        if (members == all) {
+            memcpy(words, &fresh, sizeof fresh);
+        } else if (members) {
+            four_words old, lows = ((four_words){0} + members) >> starts & ((1U << per_word) - 1);
+#pragma GCC unroll 4
+            for (int step = 0; step < 4; step++)
+                lows = (lows | lows << (8U >> step) * (bits - 1)) & kept[step];
+            memcpy(&old, words, sizeof old);
+            old ^= (old ^ fresh) & ((lows << bits) - lows);
+            memcpy(words, &old, sizeof old);
+        }
+    }
+}
+
+// A layer's rows move by being loaded from beside it, and `kept` drops what comes from another.
+static bool move_cells(plane *moved, const plane *cells, const int by[3]) {
+    static const uint16_t window[48] = {[16] = 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF,
+                                        0xFFFF,        0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF,
+                                        0xFFFF,        0xFFFF, 0xFFFF, 0xFFFF};
+    uint16_t padded[18 * 16];
+    vec_store(padded, vec_zero());
+    memcpy(padded + 16, cells, sizeof *cells);
+    vec_store(padded + 17 * 16, vec_zero());
+    const vec kept = vec_load(window + 16 - by[2]);
+    const int up = by[0] > 0 ? by[0] : 0, down = by[0] < 0 ? -by[0] : 0;
+    vec any = vec_zero();
+    plane_clear(moved);
+    for (int y = by[1] > 0 ? by[1] : 0; y < 16 && y - by[1] < 16; y++) {
+        const vec rows = vec_and(vec_load(padded + 16 + (y - by[1]) * 16 - by[2]), kept);
+        const vec layer = vec_shr16(vec_shl16(rows, up), down);
+        vec_store(moved->rows[y], layer);
+        any = vec_or(any, layer);
+    }
+    return vec_any(any);
+}
+
+const paint_kernels PER_CPU(paint_kernels) = {.find = find,
+                                              .blend = blend,
+                                              .differ = differ,
+                                              .pack = pack,
+                                              .stamp = stamp,
+                                              .list_used = list_used,
+                                              .count = count_cells,
+                                              .move = move_cells};

@@ -24,7 +24,13 @@ typedef struct paint_kernels {
     // Packs to 1 to 8 bits. It clears the bytes after the last cell, and may write three words
     // more.
     void (*pack)(index_bytes *indices, uint32_t bits, uint64_t *words);
+    // Gives `cells` one index, in words of 4 to 8 bits that have three more to spare.
+    void (*stamp)(uint64_t *words, uint32_t bits, const plane *cells, uint32_t index);
+    // Lists those of `count` indices that cells have, by their first cells, and returns how many.
+    uint32_t (*list_used)(const index_bytes *indices, uint32_t count, uint8_t *used);
     uint32_t (*count)(const plane *cells);
+    // Moves the cells by -15 to 15 on each of x, y and z, and says whether any are still inside.
+    bool (*move)(plane *moved, const plane *cells, const int by[3]);
 } paint_kernels;
 
 extern const paint_kernels paint_kernels_baseline, paint_kernels_avx2;

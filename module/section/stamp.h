@@ -1,4 +1,4 @@
-// The commonest change, made without unpacking: some cells of a section of 4 bits get one state.
+// The commonest change, made without unpacking: some cells of a section get one state.
 
 #ifndef WICK_SECTION_STAMP_H
 #define WICK_SECTION_STAMP_H

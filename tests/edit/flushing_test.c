@@ -294,6 +294,44 @@ static void plugins_flush_while_the_world_ticks(void **state) {
     editor_close(e);
 }
 
+// One state goes into packed words: the host's into the edit's, and then a fill's into the host's.
+static void merge_with_one_state(editor *e, uint32_t states, dice *d) {
+    const wick_box section = {0, 0, 0, 15, 15, 15};
+    sheet *expected = sheet_make();
+    assert_ok(EDITS(e, sync, flush_fill(e, section, TOY_STONE, 0)));
+    *expected = *e->world;
+    const wick_handle contents = make_buffer(e, WICK_TRACK_BITMAP);
+    uint32_t set = 0;
+    EACH_CELL(section) {
+        if (y % 4 == 0 || (y % 4 != 1 && dice_chance(d, 50)))
+            continue;
+        const uint32_t state = TOY_FIRST_PLAIN + set++ % states;
+        assert_ok(EDITS(e, set_block, contents, x, y, z, state));
+        sheet_set(expected, cell_at(x, y, z), state, 0);
+    }
+    assert_ok(EDITS(e, sync, flush_buffer(e, contents, 0)));
+    assert_same_sheets(e->world, expected);
+    const wick_box part = {dice_below(d, 8), 2, dice_below(d, 8), 15, 15, 14};
+    assert_ok(EDITS(e, sync, flush_fill(e, part, TOY_ORE, 0)));
+    sheet_fill(expected, part, TOY_ORE);
+    assert_same_sheets(e->world, expected);
+    free(expected);
+}
+
+static void merges_are_exact_at_every_width(void **state) {
+    (void)state;
+    static const uint32_t palettes[] = {2, 15, 16, 20, 31, 32, 40, 64, 100, 128, 200, 255, 256};
+    dice d = {1};
+    for (int baseline = 0; baseline < 2; baseline++) {
+        editor *e = editor_open((rig_options){.baseline_cpu = baseline});
+        for (size_t i = 0; i < 4 * COUNT_OF(palettes); i++) {
+            e->view_seed = dice_next(&d);
+            merge_with_one_state(e, palettes[i / 4], &d);
+        }
+        editor_close(e);
+    }
+}
+
 #define WITH_EDITOR(test) cmocka_unit_test_setup_teardown(test, open_editor, close_editor)
 
 int main(void) {
@@ -303,6 +341,7 @@ int main(void) {
         WITH_EDITOR(a_small_edit_does_not_wait),
         WITH_EDITOR(a_sync_follows_what_it_overlaps),
         WITH_EDITOR(the_cheaper_write_is_chosen),
+        cmocka_unit_test(merges_are_exact_at_every_width),
         WITH_EDITOR(an_edit_waits_for_a_chunk),
         WITH_EDITOR(an_edit_fails_at_a_missing_chunk),
         WITH_EDITOR(what_the_host_cannot_take_is_named),
