@@ -276,7 +276,7 @@ static bool measure(tiling *t, const char *cache, int64_t kept_bytes, problem *w
 }
 
 static bool measure_sizes(bench *run, const terrain *land, problem *why) {
-    static const extent timed[] = {{40, 25, 5}, {100, 100, 2}, {400, 250, 1}, {0}};
+    static const extent timed[] = {{40, 25, 5}, {100, 100, 2}, {400, 250, 2}, {0}};
     static const extent checked[] = {{10, 10, 1}, {0}};
     const extent *sizes = run->check_only ? checked : timed;
     stage s;
