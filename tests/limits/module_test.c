@@ -94,6 +94,15 @@ static void limits_of_an_engine(void **state) {
     assert_ok(CALL(r.light.light_section, &view, WICK_BLOCK_LIGHT, 0, array, &level));
 }
 
+static void the_limit_of_a_loader(void **state) {
+    (void)state;
+    static wick_light_api tables[WICK_LOADER_TABLES];
+    for (uint32_t i = r.wick.binding_count; i < WICK_LOADER_TABLES; i++)
+        assert_ok(wick_bind(&r.wick, WICK_LIGHT_API, &tables[i], sizeof *tables, &error));
+    assert_refused(wick_bind(&r.wick, WICK_LIGHT_API, tables, sizeof *tables, &error), WICK_LIMIT,
+                   "no room");
+}
+
 // Options are read into the store's or the world's record, which has a fixed size.
 static void limits_of_a_world(void **state) {
     (void)state;
@@ -278,6 +287,7 @@ int main(void) {
         engine_test(limits_of_a_buffer),    engine_test(limits_of_a_store),
         engine_test(limits_of_a_pipeline),  engine_test(limits_of_a_task),
         engine_test(limits_of_an_audience), engine_test(limits_of_a_plane),
+        engine_test(the_limit_of_a_loader),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
