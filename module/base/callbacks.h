@@ -66,12 +66,11 @@ typedef struct callback_mark {
 } callback_mark;
 
 static inline callback_mark callback_current(callback_marks *marks) {
-    callback_seat *seat = callback_seat_of(marks);
-    if (seat)
-        return (callback_mark){seat,
-                               .inside = atomic_load_explicit(&seat->inside, memory_order_relaxed)};
-    return (callback_mark){NULL, marks->key,
-                           (callback_kind)(uintptr_t)pthread_getspecific(marks->key)};
+    callback_mark now = {.key = marks->key};
+    now.seat = callback_seat_of(marks);
+    now.inside = now.seat ? atomic_load_explicit(&now.seat->inside, memory_order_relaxed)
+                          : (callback_kind)(uintptr_t)pthread_getspecific(now.key);
+    return now;
 }
 
 // Puts a mark back.

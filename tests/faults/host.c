@@ -50,6 +50,11 @@ void host_record(host *h, const void *bytes, size_t length) {
     h->digest += XXH3_64bits(bytes, length);
 }
 
+void keep_module_loaded(void) {
+    setenv("WICK_OPEN_IN_PLACE", "1", 1);
+    require(dlopen(rig_path("WICK_MODULE"), RTLD_NOW), "%s", dlerror());
+}
+
 #define BIND(name, table) assert_ok(wick_bind(&h->wick, name, &h->table, sizeof h->table, &error))
 
 void host_open(host *h, uint64_t kept_bytes) {
@@ -140,7 +145,9 @@ void host_tick(host *h, uint64_t units) {
 
 void host_settle(host *h) {
     wick_tick_report report = {.size = sizeof report};
-    STEP(tick_and_poll(h, SIZED(wick_tick, .flags = WICK_TICK_WAIT), &report));
+    do {
+        STEP(tick_and_poll(h, SIZED(wick_tick, .flags = WICK_TICK_WAIT), &report));
+    } while (atomic_exchange(&h->noticed, false));
     assert_int_equal(report.pending, 0);
 }
 

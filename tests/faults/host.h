@@ -59,6 +59,7 @@ typedef struct host {
     wick_plane_api planes;
     bool bound;
     atomic_bool swapping;
+    atomic_bool noticed; // by a callback, which leaves work for another tick
     objects the;
     pthread_mutex_t lock;
     objects shown; // `the` after the latest step, under the lock
@@ -93,6 +94,9 @@ bool host_must_repeat(host *h, wick_status status, const char *file, int line);
 
 // Sets an array of the host's to another, or to one level if that is NULL.
 void keep_light(uint8_t *kept, const uint8_t *array, uint32_t level);
+
+// From now on, opening and swapping use the one copy of the module that this loads.
+void keep_module_loaded(void);
 
 // Adds to the digest.
 void host_record(host *h, const void *bytes, size_t length);

@@ -75,8 +75,11 @@ static void live_light(host *h, uint64_t kept_bytes) {
     set_cell(h, 15, 4, 15, TOY_LAMP);
     const wick_block_change lamp[] = {{15, 4, 15, WICK_CHANGE_STATES, TOY_AIR, TOY_LAMP}};
     DO(worlds, blocks_changed, h->the.world, ARRAY(lamp));
+    host_settle(h);
+    RECORD(h->chunks[0].light);
     DO(light, add_light, h->the.world, 2, 5, 2, 9, &h->the.lamp);
     host_settle(h);
+    RECORD(h->chunks[0].light);
     uint32_t trusted;
     DO(worlds, unload_chunk, h->the.world, 2, 0, &trusted);
     assert_true(trusted);

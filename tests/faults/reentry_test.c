@@ -57,13 +57,17 @@ static void call_back(trap at) {
     h->wick.core.engine_info(h->wick.engine, SIZED(wick_engine_info, .workers = 0), &error);
     trap blamed = h->swapping && strstr(error.message, "a write function") ? AT_WRITE : at;
     const long visit = visits[at][!pthread_equal(pthread_self(), main_thread)]++;
-    make_all_but_notices(h, expect_refusal, &blamed);
+    // Each visit tries to close and to make notices, so a sample is enough for the rest.
+    if (visit < 16 || visit % 64 == 0)
+        make_all_but_notices(h, expect_refusal, &blamed);
     if (visit % 512 == 0)
         call_loader(h, blamed);
-    if (at < AT_ACQUIRE || at > AT_WRITE_PAYLOAD)
+    if (at < AT_ACQUIRE || at > AT_WRITE_PAYLOAD) {
         make_notices(h, expect_refusal, &blamed);
-    else if (noticing_visits[at]++ < NOTICING_VISITS)
+    } else if (noticing_visits[at]++ < NOTICING_VISITS) {
         make_notices(h, expect_success, &at);
+        h->noticed = true;
+    }
 }
 
 static void every_callback_makes_every_call(void **state) {
@@ -167,6 +171,8 @@ static void a_callback_may_use_another_engine(void **state) {
 
 int main(void) {
     main_thread = pthread_self();
+    // ThreadSanitizer cannot see the lock under which several threads would load it.
+    keep_module_loaded();
     traps_start_watchdog();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_callback_makes_every_call),

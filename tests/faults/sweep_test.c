@@ -10,6 +10,10 @@ static long swept[TRAPS];
 
 typedef enum manner { ONCE, LASTING, GIVING_UP } manner;
 
+static bool thorough(void) {
+    return getenv("WICK_SEEDS") != NULL;
+}
+
 // Returns whether the play got as far as the failure.
 static bool fail_once(const play *what, crew workers, trap at, long nth, manner how,
                       uint64_t expected) {
@@ -35,10 +39,14 @@ static void sweep_alone(void **state) {
     long counts[TRAPS];
     for (trap at = 0; at < TRAPS; at++)
         counts[at] = trap_table[at].can_fail ? trap_count(at) : 0;
+    // Sanitizers are slow, so there the manners take turns. One thread has no races to find.
+    const bool in_turns = !thorough() && dlsym(RTLD_DEFAULT, "__sanitizer_set_report_path");
+    const long stride = !thorough() && dlsym(RTLD_DEFAULT, "__tsan_init") ? 100 : 1;
     for (trap at = 0; at < TRAPS; at++)
-        for (long nth = 1; nth <= counts[at]; nth++)
+        for (long nth = 1; nth <= counts[at]; nth += stride)
             for (manner how = ONCE; how <= GIVING_UP; how++)
-                assert_true(fail_once(what, NO_WORKERS, at, nth, how, expected));
+                if (!in_turns || nth % 3 == how)
+                    assert_true(fail_once(what, NO_WORKERS, at, nth, how, expected));
 }
 
 // Threads take the callbacks in another order each time, so here only what concerns the threads
@@ -46,7 +54,7 @@ static void sweep_alone(void **state) {
 static void sweep_with_workers(void **state) {
     const play *what = *state;
     const uint64_t expected = untouched(what, NO_WORKERS);
-    const long stride = getenv("WICK_SEEDS") ? 1 : 13;
+    const long stride = thorough() ? 1 : dlsym(RTLD_DEFAULT, "__tsan_init") ? 61 : 13;
     for (crew workers = OWN_WORKERS; workers < CREWS; workers++) {
         assert_int_equal(untouched(what, workers), expected);
         long counts[TRAPS];
@@ -76,9 +84,7 @@ int main(void) {
     // Thousands of engines are made, so the module and the heap's pages stay from one to the next.
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
-    setenv("WICK_OPEN_IN_PLACE", "1", 1);
-    if (!getenv("WICK_MODULE") || !dlopen(getenv("WICK_MODULE"), RTLD_NOW))
-        return 1;
+    keep_module_loaded();
     traps_start_watchdog();
     struct CMUnitTest tests[2 * PLAYS + 1];
     for (int i = 0; i < 2 * PLAYS; i++)

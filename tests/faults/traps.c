@@ -12,12 +12,13 @@
 #define FAILS .can_fail = true, .told = WICK_HOST_FAILED
 
 const trap_facts trap_table[TRAPS] = {
-    [AT_ALLOCATE] = {"allocate", "the allocator", true, WICK_NO_MEMORY, .may_pass = true},
+    [AT_ALLOCATE] = {"allocate", "the allocator", WICK_NO_MEMORY, .can_fail = true,
+                     .may_pass = true},
     [AT_DEALLOCATE] = {"deallocate", .caller = "the allocator"},
     [AT_LOG] = {"log", .caller = "the log"},
     [AT_CLOCK] = {"now", .caller = "the clock"},
-    [AT_SUBMIT] = {"submit", "the executor", true, .may_pass = true},
-    [AT_THREAD_START] = {"pthread_create", NULL, true, .may_pass = true},
+    [AT_SUBMIT] = {"submit", "the executor", .can_fail = true, .may_pass = true},
+    [AT_THREAD_START] = {"pthread_create", NULL, .can_fail = true, .may_pass = true},
     [AT_DESCRIBE] = {"describe", "the registry", FAILS},
     [AT_NAME_OF] = {"name_of", "the registry", FAILS},
     [AT_ID_OF] = {"id_of", "the registry", FAILS},
@@ -38,7 +39,7 @@ const trap_facts trap_table[TRAPS] = {
     [AT_DECODE] = {"decode", "a codec", FAILS},
     [AT_TAKE] = {"take", "a taker", FAILS},
     [AT_MISSING] = {"missing", .caller = "missing"},
-    [AT_STAGE] = {"stage", "a generation stage", true, .told = WICK_SYSTEM},
+    [AT_STAGE] = {"stage", "a generation stage", .can_fail = true, .told = WICK_SYSTEM},
 };
 
 static struct {

@@ -41,9 +41,9 @@ typedef enum trap {
 typedef struct trap_facts {
     const char *name;
     const char *caller; // how the module names it when it refuses a call, or NULL
+    wick_status told;   // what the host is told of a failure, or WICK_OK if it is told nothing
     bool can_fail;
-    wick_status told; // what the host is told of a failure, or WICK_OK if it is told nothing
-    bool may_pass;    // the module may also do without, and say nothing
+    bool may_pass; // the module may also do without, and say nothing
 } trap_facts;
 
 extern const trap_facts trap_table[TRAPS];
