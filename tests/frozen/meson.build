@@ -35,21 +35,21 @@ endforeach
 grown_module = shared_module('grown', other_sources, link_with: grown_kernels,
   c_args: ['-DWICK_VERSION="grown"', '-DWICK_FEATURES=' + feature_list], kwargs: grown_settings)
 
-host_sources = ['fixtures.c', 'host.c', 'layers_scene.c', 'plane_scene.c', 'store_scene.c',
+frozen_sources = ['fixtures.c', 'host.c', 'layers_scene.c', 'plane_scene.c', 'store_scene.c',
   'world_scene.c']
 host_copies = []
-foreach source : host_sources + ['frozen_test.c']
+foreach source : frozen_sources + ['frozen_test.c']
   host_copies += fs.copyfile(source, 'copy_' + source)
 endforeach
-host_dep = declare_dependency(include_directories: test_includes,
+frozen_dep = declare_dependency(include_directories: test_includes,
   dependencies: [cmocka_dep, xxhash_dep, cc.find_library('dl', required: false)])
 
 # Each release's host has that release's headers on its path, and not today's.
 foreach release : releases
   folder = meson.current_source_dir() / release
-  release_dep = declare_dependency(include_directories: release, dependencies: host_dep)
+  release_dep = declare_dependency(include_directories: release, dependencies: frozen_dep)
   if release == releases[-1]
-    scenes = static_library('scenes', host_sources, dependencies: release_dep)
+    scenes = static_library('scenes', frozen_sources, dependencies: release_dep)
     executable('record', 'record.c', link_with: scenes, dependencies: release_dep)
     old_host = executable('host-' + release, 'frozen_test.c', link_with: scenes,
       dependencies: release_dep)
@@ -65,6 +65,6 @@ foreach release : releases
     args: [folder, grown_module, wick_module, 'module'], suite: 'frozen', timeout: 120)
 endforeach
 
-test('grown host', executable('host-grown', host_copies, dependencies: [grown_dep, host_dep]),
+test('grown host', executable('host-grown', host_copies, dependencies: [grown_dep, frozen_dep]),
   args: [meson.current_source_dir() / releases[-1], wick_module, grown_module, 'host'],
   suite: 'frozen', timeout: 120)
