@@ -18,7 +18,7 @@
 #include "pack/bridge.h"
 #include "support/bytes.h"
 
-enum { LEVEL = 3, DECODE_NOW = 4, ONLY_AN_AREA = 8, REPACK_SHIFT = 4 };
+enum { LEVEL = 3, DECODE_NOW = 4, ONLY_AN_AREA = 8, BASELINE = 16, REPACK_SHIFT = 5 };
 enum { HEADER_BYTES = 48, DIRECTORY_LENGTH_AT = 24, ENTRY_BYTES = 21, ENTRY_LENGTH_AT = 9 };
 enum { CHUNKS = 3, MOST_HEIGHT = 256 };
 
@@ -104,7 +104,10 @@ static bool run(nbt_span input, problem *why) {
     buffer pack = assemble(flags & LEVEL, input);
     block_table *blocks = fuzz_blocks();
     workshop shop;
+    if (flags & BASELINE)
+        setenv("WICK_CPU", "baseline", 1);
     workshop_open_with(&shop, block_table_registry(blocks));
+    unsetenv("WICK_CPU");
     wick_pack_info info = {.size = sizeof info};
     const bool sound = WORKS(&shop, stores.pack_info, pack.bytes, pack.size, &info);
     const wick_unpack_options options = {
@@ -141,6 +144,24 @@ static void give_packed(fuzz_sink *sink, workshop *shop, wick_handle store, uint
     fuzz_give(sink, seed);
 }
 
+// Adds a heightmap and a block entity to a chunk that is 16 high.
+static void add_extras(buffer *nbt) {
+    enum { HEIGHTMAP_WORDS = 22 };
+    nbt->size--;
+    put_tag(nbt, NBT_COMPOUND, "Heightmaps");
+    put_array(nbt, NBT_LONG_ARRAY, "WORLD_SURFACE", HEIGHTMAP_WORDS);
+    for (int i = 0; i < HEIGHTMAP_WORDS; i++)
+        put_number(nbt, 1, 8);
+    put_end(nbt);
+    put_list(nbt, "block_entities", NBT_COMPOUND, 1);
+    put_string(nbt, "id", "chest");
+    put_integer(nbt, NBT_INT, "x", 1);
+    put_integer(nbt, NBT_INT, "y", 0);
+    put_integer(nbt, NBT_INT, "z", 0);
+    put_end(nbt);
+    put_end(nbt);
+}
+
 static void import_chunk(workshop *shop, wick_handle store, block_table *blocks, int32_t version) {
     static const uint16_t cells[WICK_SECTION_CELLS] = {1, 2};
     static const uint8_t light[WICK_LIGHT_BYTES] = {0x21};
@@ -150,6 +171,8 @@ static void import_chunk(workshop *shop, wick_handle store, block_table *blocks,
         .light = {light}};
     buffer nbt =
         write_chunk(&(chunk_recipe){.version = version, .sections = &section, .section_count = 1});
+    if (version == GAME_1_20_4)
+        add_extras(&nbt);
     anvil_decoder decoder = {.blocks = blocks, .palettes = palette_cache_create(blocks)};
     const store_ref into = ref_of(shop, store);
     anvil_chunk *chunk;

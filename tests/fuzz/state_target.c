@@ -15,7 +15,7 @@ static void use_pipeline(workshop *shop, wick_handle pipeline) {
         return;
     for (int32_t x = 0; x < 5; x += 2) {
         const wick_cube_request wanted = {
-            .x = x, .stage = WICK_LAST_STAGE, .flags = WICK_REQUEST_AGAIN};
+            .x = x, .z = x == 4, .stage = WICK_LAST_STAGE, .flags = WICK_REQUEST_AGAIN};
         (void)WORKS(shop, gen.request, pipeline, &wanted, 1, sizeof wanted);
     }
     (void)WORKS(shop, gen.retry, pipeline);
@@ -189,6 +189,9 @@ static void build_pipeline(workshop *shop, uint64_t units, int32_t z) {
     MUST(shop, worlds.unload_chunk, world, 0, 0, NULL);
     MUST(shop, gen.create_pipeline, world, &options, &pipeline);
     MUST(shop, gen.request, pipeline, requests, 3, sizeof *requests);
+    static const uint32_t blocks[WICK_SECTION_CELLS];
+    if (z == 1)
+        MUST(shop, gen.supply, pipeline, 2, 0, 0, 0, blocks, NULL);
     tick_world(shop, world, units);
 }
 
