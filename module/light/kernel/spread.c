@@ -43,7 +43,7 @@ typedef struct flood {
     int rows_taken;
 } flood;
 
-enum { BATCH_SECTIONS = 24 };
+enum { BATCH_SECTIONS = 48 };
 
 static site_details *details_of(const flood *f, const site *at) {
     return &f->details[at - f->grid->sites];
