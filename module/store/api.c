@@ -127,7 +127,7 @@ static wick_status unpin_chunk(wick_engine *engine, wick_handle handle, int32_t 
 static wick_status compact(wick_engine *engine, wick_handle handle, wick_error *error) {
     store *s;
     TRY(store_find(engine, handle, &s, error));
-    TRY(family_enter(s->kin, error));
+    family_lock(s->kin);
     return family_leave(s->kin, family_compact(s->kin, error));
 }
 

@@ -306,13 +306,6 @@ void family_lock(family *kin) {
     kin->lock_depth++;
 }
 
-wick_status family_enter(family *kin, wick_error *error) {
-    family_lock(kin);
-    if (kin->lock_depth == 1)
-        return WICK_OK;
-    return family_leave(kin, fail(error, WICK_BUSY, "a callback called back into its store"));
-}
-
 wick_status family_leave(family *kin, wick_status status) {
     if (kin->lock_depth == 1)
         trim(kin);

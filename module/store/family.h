@@ -48,8 +48,6 @@ void family_destroy(family *kin);
 wick_status codec_read(wick_codec *copy, const wick_codec **codec, wick_error *error);
 
 void family_lock(family *kin);
-// The same at the start of a host's call, which is refused if a callback makes it.
-wick_status family_enter(family *kin, wick_error *error);
 // Gets within the budget as far as memory allows, unlocks, and returns `status`.
 wick_status family_leave(family *kin, wick_status status);
 

@@ -14,7 +14,7 @@ static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access,
     (void)access;
     store *s = context;
     wick_error cause;
-    TRY(family_enter(s->kin, NULL));
+    family_lock(s->kin);
     return leave_logging(s, store_pin(s, x, z, PIN_BY_LOAN, (pin **)lent, &cause), &cause);
 }
 

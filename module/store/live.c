@@ -65,14 +65,14 @@ static void detach(world *w) {
 
 static wick_status loading(world *w, const chunk *at, uint32_t *flags, wick_error *error) {
     store *s = store_of(w);
-    TRY(family_enter(s->kin, error));
+    family_lock(s->kin);
     *flags = atlas_trusts(&s->pages, at->x, at->z) ? WICK_LOAD_TRUSTED : 0;
     return family_leave(s->kin, store_pin(s, at->x, at->z, PIN_BY_WORLD, NULL, error));
 }
 
 static wick_status unloading(world *w, const chunk *at, bool storable, wick_error *error) {
     store *s = store_of(w);
-    TRY(family_enter(s->kin, error));
+    family_lock(s->kin);
     if (storable && !atlas_set_trust(s->kin, &s->pages, at->x, at->z, true))
         return family_leave(s->kin, fail_memory(error));
     store_unpin(s, store_pin_at(s, at->x, at->z), PIN_BY_WORLD);
@@ -107,8 +107,7 @@ static bool tell(void *context, event_node *marker, event_batch *batch) {
         return w->keeper->tell(w, marker, batch);
     store *s = store_of(w);
     coder_pool *coders = &depot_of(w->engine)->coders;
-    if (family_enter(s->kin, NULL) != WICK_OK)
-        return false;
+    family_lock(s->kin);
     coder *scratch = coder_borrow(coders);
     bool told = scratch && prepare_for_light(s, at, scratch);
     if (told) {

@@ -16,7 +16,7 @@ static wick_status find_chunk(wick_engine *engine, wick_handle handle, int32_t x
 // After WICK_OK the caller has the lock.
 static wick_status open_leaf(store *s, int32_t x, int32_t z, part holds, const leaf **out,
                              wick_error *error) {
-    TRY(family_enter(s->kin, error));
+    family_lock(s->kin);
     const wick_status status = store_read(s, x, z, holds, out, error);
     return status == WICK_OK ? WICK_OK : family_leave(s->kin, status);
 }
@@ -121,7 +121,7 @@ wick_status store_get_store_data(wick_engine *engine, wick_handle handle, void *
     TRY(store_find(engine, handle, &s, error));
     if (!length || (!bytes && capacity))
         return fail(error, WICK_INVALID, "get_store_data needs somewhere to put the data");
-    TRY(family_enter(s->kin, error));
+    family_lock(s->kin);
     return copy_out(s->kin, s->data, bytes, capacity, length);
 }
 

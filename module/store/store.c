@@ -78,8 +78,8 @@ wick_status store_enter(wick_engine *engine, wick_handle handle, store **out, wi
         TRY(world_enter(engine, s->live->handle, &w, error));
     else
         pthread_mutex_lock(&s->turn);
-    const wick_status status = family_enter(s->kin, error);
-    return status == WICK_OK ? WICK_OK : end_turn(s, status);
+    family_lock(s->kin);
+    return WICK_OK;
 }
 
 wick_status store_leave(store *entered, wick_status status) {
