@@ -106,8 +106,9 @@ wick_status deliveries_copy(audience *crowd, uint32_t first, const wick_destinat
         const wick_destination buffer = buffer_at(&work, i);
         const uint64_t needed = buffer.bytes ? work.deliveries[i].byte_count : 0;
         if (needed > buffer.capacity)
-            return fail(error, WICK_LIMIT, "delivery %u has %llu bytes, and its buffer holds %llu",
-                        first + i, (unsigned long long)needed, (unsigned long long)buffer.capacity);
+            return fail(error, WICK_INVALID,
+                        "delivery %u has %llu bytes, and its buffer holds %llu", first + i,
+                        (unsigned long long)needed, (unsigned long long)buffer.capacity);
         bytes += needed;
     }
     work.streams = bytes >= BYTES_WORTH_STREAMING;

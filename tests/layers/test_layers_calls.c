@@ -171,7 +171,7 @@ static void a_tick_is_limited_and_copied_from_many_threads(void **state) {
     assert_ok(SEND(.length = 1, .bytes = "x", .layer = chunks));
 
     wick_destination buffers[] = {{copies[0], TICK_BYTES}, {copies[1], TICK_BYTES - 1}};
-    assert_refused(CALL(copy, 0, buffers, 2, sizeof *buffers), WICK_LIMIT, "delivery 1");
+    assert_refused(CALL(copy, 0, buffers, 2, sizeof *buffers), WICK_INVALID, "delivery 1");
     assert_refused(CALL(copy, 1, buffers, 2, sizeof *buffers), WICK_INVALID, "of 2");
     assert_ok(CALL(copy, 0, &(wick_destination){0}, 1, sizeof *buffers));
     assert_int_equal(copies[0][0], 0);
