@@ -172,9 +172,9 @@ static void let_sky_fall(mender *m) {
     }
 }
 
-// A touched cell starts from 0, so that an opaque one need not fall through every level. Its
-// neighbours can then be wrong only at their own levels, and it at its emission. If light can enter
-// it, it waits for its brightest neighbour, which may first fall by any number of levels.
+// A touched cell starts from 0, so that an opaque one need not fall through every level. It can
+// then be wrong at its emission or under the sky, and its dimmer neighbours at their own levels. If
+// light can enter it, it waits for its brightest neighbour, which may first fall by any amount.
 static void open_sore(mender *m, sore *s, const touch *t) {
     patch *p = s->patch;
     if (t->cell == WHOLE_SECTION) {
@@ -183,14 +183,17 @@ static void open_sore(mender *m, sore *s, const touch *t) {
             (ripple){ALL_LAYERS, {1U << 15, 1, ALL_LAYERS, ALL_LAYERS, ALL_LAYERS, ALL_LAYERS}};
         return;
     }
-    unsigned levels = 1U << glow_at(*p->light, t->cell);
+    const unsigned own = 1U << glow_at(*p->light, t->cell);
+    unsigned levels = own;
 #pragma GCC unroll 6
     for (int face = 0; face < FACES; face++) {
         const bool leaves = cell_on_side(t->cell, face);
         levels |= 1U << glow_at(leaves ? *p->beside[face] : *p->light, cell_beyond(t->cell, face));
         s->reach.beyond[face] |= (unsigned)leaves << (cell_beyond(t->cell, face) >> 8);
     }
-    s->levels |= t->shaped || p->terrain->opacities ? 0xFFFF : levels | p->seed_levels;
+    s->levels |= t->shaped || p->terrain->opacities
+                     ? 0xFFFF
+                     : (levels & ((own - 1) | 1U << 15)) | p->seed_levels;
     s->reach.layers |= 1U << (t->cell >> 8);
     if (levels >= 4 && plane_has(p->terrain->open, t->cell))
         m->sores[m->sore_count++] = (sore){p,

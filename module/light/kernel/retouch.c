@@ -13,18 +13,30 @@ traits terrain_traits_at(const terrain *section, uint32_t cell) {
     return opacity | emission << 4 | terrain_shape_at(section, cell) << 8;
 }
 
+// Whether two planes are equal in all rows but one.
+static bool other_rows_equal(const plane *a, const plane *b, uint32_t row) {
+    const size_t before = row * sizeof a->rows[0][0], after = before + sizeof a->rows[0][0];
+    return memcmp(a, b, before) == 0 &&
+           memcmp((const char *)a + after, (const char *)b + after, sizeof *a - after) == 0;
+}
+
 // Returns `before` with the cell set or cleared: a constant plane, or a copy at `*next`.
 static const plane *retouch_plane(const plane *before, uint32_t cell, bool member, bool may_be_full,
                                   plane **next) {
-    plane *copy = memcpy(*next, before, sizeof *copy);
-    uint16_t *row = &copy->rows[cell >> 8][cell >> 4 & 15];
+    const uint32_t y = cell >> 8, z = cell >> 4 & 15;
     const uint16_t bits =
-        (uint16_t)((*row & ~(1U << (cell & 15))) | (unsigned)member << (cell & 15));
-    *row = bits;
-    if (bits == 0 && memcmp(copy, &empty_plane, sizeof *copy) == 0)
-        return &empty_plane;
-    if (bits == 0xFFFF && may_be_full && memcmp(copy, &full_plane, sizeof *copy) == 0)
-        return &full_plane;
+        (uint16_t)((before->rows[y][z] & ~(1U << (cell & 15))) | (unsigned)member << (cell & 15));
+    const plane *even = bits == 0                       ? &empty_plane
+                        : bits == 0xFFFF && may_be_full ? &full_plane
+                                                        : NULL;
+    if (even && other_rows_equal(before, even, cell >> 4))
+        return even;
+        // By layers, as compilers copy a whole plane with a string instruction that is slow to
+        // start.
+#pragma GCC unroll 16
+    for (int layer = 0; layer < 16; layer++)
+        memcpy((*next)->rows[layer], before->rows[layer], sizeof before->rows[layer]);
+    (*next)->rows[y][z] = bits;
     return (*next)++;
 }
 

@@ -61,6 +61,12 @@ void terrain_release(const services *lent, const terrain *section) {
 
 bool cache_put_terrain(world *w, kept *cache, int index, const terrain *section) {
     const services *lent = &w->engine->lent;
+    terrain *old = (terrain *)cache->terrain[index];
+    if (section->bytes && section->bytes == old->bytes && old->owners == 1) {
+        terrain_copy(old, section);
+        old->owners = 1;
+        return true;
+    }
     if (section->bytes) {
         terrain *copy = memory_take(lent, section->bytes);
         if (!copy)
@@ -69,8 +75,8 @@ bool cache_put_terrain(world *w, kept *cache, int index, const terrain *section)
         copy->owners = 1;
         section = copy;
     }
-    cache_account(w, (int64_t)section->bytes - cache->terrain[index]->bytes);
-    terrain_release(lent, cache->terrain[index]);
+    cache_account(w, (int64_t)section->bytes - old->bytes);
+    terrain_release(lent, old);
     cache->terrain[index] = section;
     return true;
 }
