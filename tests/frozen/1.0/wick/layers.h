@@ -193,7 +193,7 @@ typedef struct wick_layers_api {
 
     // Copies the bytes of `count` of the last tick's deliveries, from number `first` on, each to
     // the start of its buffer. Large amounts are shared with idle workers. If a buffer is smaller
-    // than its delivery's `byte_count`, it fails with WICK_LIMIT and writes nothing.
+    // than its delivery's `byte_count`, it fails with WICK_INVALID and writes nothing.
     wick_status (*copy)(wick_engine *engine, wick_handle audience, uint32_t first,
                         const wick_destination *buffers, uint32_t count, uint32_t stride,
                         wick_error *error);
