@@ -94,6 +94,7 @@ static plane *carve_planes(surveyor *work, const census *seen, terrain *section)
     const bool marks_clear = present & DIMS && present & CLEAR;
     carving c;
     c.count = c.taken = 0;
+    memset(c.layers, 0, sizeof c.layers);
     c.planes = c.next = (plane *)((char *)section + TERRAIN_HEADER_BYTES);
     if (marks_open)
         c.tests[c.count++] = (code_test){14, 0};

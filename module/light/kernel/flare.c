@@ -243,8 +243,10 @@ ALWAYS_INLINE patch *lit_part(mender *m, const flare *f, const stack *s, span *p
 ALWAYS_INLINE void raise_part(mender *m, const flare *f, const stack *s, span part) {
     patch *p = lit_part(m, f, s, &part);
     glow *light = p ? writable(m, p) : NULL;
+    if (!light)
+        return;
     vec raised = vec_zero();
-    for (int layer = part.first; light && layer <= part.last; layer++) {
+    for (int layer = part.first; layer <= part.last; layer++) {
         uint16_t(*kept)[16] = light->bits[(f->floor + layer) & 15];
         vec bits[4], differ[4], higher = vec_zero();
         flare_bits(f, s->slot, layer, bits);
@@ -288,8 +290,10 @@ static void reseed_part(mender *m, const flare *f, const stack *s, span part, pa
 ALWAYS_INLINE void darken_part(mender *m, flare *f, const stack *s, span part) {
     patch *p = lit_part(m, f, s, &part);
     glow *light = p ? writable(m, p) : NULL;
+    if (!light)
+        return;
     vec darkened = vec_zero();
-    for (int layer = part.first; light && layer <= part.last; layer++) {
+    for (int layer = part.first; layer <= part.last; layer++) {
         uint16_t(*kept)[16] = light->bits[(f->floor + layer) & 15];
         vec bits[4], same = f->reached[1][layer].of[s->slot];
         flare_bits(f, s->slot, layer, bits);
