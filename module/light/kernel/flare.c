@@ -341,11 +341,7 @@ ALWAYS_INLINE void stir_rim(mender *m, const flare *f, const stack *s, span part
 }
 
 static int emission_at(const window *around, const touch *t) {
-    const terrain *blocks = around->terrain[WINDOW_CENTRE][t->section];
-    const plane *emitters = blocks->graded;
-    int level = 0;
-    for (unsigned left = blocks->emissions; left; left &= left - 1)
-        level = plane_has(emitters++, t->cell) ? __builtin_ctz(left) : level;
+    int level = terrain_emission_at(around->terrain[WINDOW_CENTRE][t->section], t->cell);
     for (const spark *at = around->sparks; at < around->sparks + around->spark_count; at++)
         if (at->column == WINDOW_CENTRE && at->section == t->section && at->cell == t->cell)
             level = max(level, at->level);

@@ -4,12 +4,10 @@ traits terrain_traits_at(const terrain *section, uint32_t cell) {
     uint32_t opacity = plane_has(section->clear, cell)  ? 0
                        : plane_has(section->open, cell) ? 1
                                                         : 15;
-    uint32_t emission = 0;
-    const plane *next = section->graded;
-    for (unsigned left = section->emissions; left; left &= left - 1)
-        emission = plane_has(next++, cell) ? (uint32_t)__builtin_ctz(left) : emission;
     for (unsigned left = section->opacities; left; left &= left - 1)
-        opacity = plane_has(next++, cell) ? (uint32_t)__builtin_ctz(left) : opacity;
+        if (plane_has(terrain_murky(section, __builtin_ctz(left)), cell))
+            opacity = (uint32_t)__builtin_ctz(left);
+    const uint32_t emission = (uint32_t)terrain_emission_at(section, cell);
     return opacity | emission << 4 | terrain_shape_at(section, cell) << 8;
 }
 

@@ -50,6 +50,14 @@ static inline const plane *terrain_emitters(const terrain *section, int level) {
     return section->graded + __builtin_popcount(section->emissions & ((1U << level) - 1));
 }
 
+static inline int terrain_emission_at(const terrain *section, uint32_t cell) {
+    const plane *next = section->graded;
+    int emission = 0;
+    for (unsigned left = section->emissions; left; left &= left - 1)
+        emission = plane_has(next++, cell) ? __builtin_ctz(left) : emission;
+    return emission;
+}
+
 static inline const plane *terrain_murky(const terrain *section, int opacity) {
     return terrain_emitters(section, 16) +
            __builtin_popcount(section->opacities & ((1U << opacity) - 1));
