@@ -74,6 +74,7 @@ typedef struct request {
     request_phase phase;
     uint32_t stage, priority;
     uint16_t chunks_written; // a bit for each of its footprint
+    bool remakes;            // its cube was finished, and is so again however the request ends
 } request;
 
 // The requests that wait for one chunk.

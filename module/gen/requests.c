@@ -44,6 +44,8 @@ void request_destroy(pipeline *p, request *wanted) {
     list_remove(&wanted->link);
     place_cube(wanted->at)->request = NULL;
     grid_vacate(&p->cubes, wanted->at);
+    if (wanted->remakes)
+        kept_finish_cube(p, wanted->at);
     memory_give(p->lent, wanted, sizeof *wanted);
 }
 
@@ -199,6 +201,7 @@ static void fill_in(pipeline *p, const wick_cube_request *asked) {
     request *wanted = place_cube(at)->request;
     const uint32_t index = asked->stage == WICK_LAST_STAGE ? p->how.stage_count - 1 : asked->stage;
     const bool again = asked->flags & WICK_REQUEST_AGAIN && place_finished(at);
+    wanted->remakes |= again;
     if (again)
         put_bit(at.in->finished, at.index, false);
     if (!again && wanted->stage == index && wanted->priority == asked->priority)

@@ -7,6 +7,7 @@
 
 // The numbers are part of the format.
 enum { END, A_DRAFT, A_SUPPLIED_CUBE, A_PRODUCT, A_FAILURE, A_REQUEST };
+enum { REMAKES = 0x80 }; // beside a request's phase
 
 // Stages.
 
@@ -243,7 +244,7 @@ static void save_requests(const pipeline *p, const list *all, const parking *lot
         if (complete && !list_linked(&complete->item.link))
             save_draft(p, complete, out);
         open_record(A_REQUEST, wanted->at, wanted->stage, out);
-        write_u8(out, (uint8_t)wanted->phase);
+        write_u8(out, (uint8_t)(wanted->phase | (wanted->remakes ? REMAKES : 0)));
         write_u8(out, (uint8_t)wanted->priority);
         write_u16(out, wanted->chunks_written);
         write_i32(out, lot ? lot->x : 0);
@@ -252,7 +253,7 @@ static void save_requests(const pipeline *p, const list *all, const parking *lot
 }
 
 static bool restore_request(pipeline *p, reader *in, place at, uint32_t stage_index) {
-    const uint8_t phase = read_u8(in), priority = read_u8(in);
+    const uint8_t marked = read_u8(in), phase = marked & ~REMAKES, priority = read_u8(in);
     const uint16_t written = read_u16(in);
     const int32_t x = read_i32(in), z = read_i32(in);
     if (!read_expect(in, stage_index < p->how.stage_count && phase < PHASES &&
@@ -264,6 +265,7 @@ static bool restore_request(pipeline *p, reader *in, place at, uint32_t stage_in
     wanted->stage = stage_index;
     wanted->priority = priority;
     wanted->chunks_written = written;
+    wanted->remakes = marked & REMAKES;
     request_queue(p, wanted);
     if (phase == MADE)
         request_check_made(p, wanted);

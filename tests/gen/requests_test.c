@@ -211,6 +211,28 @@ static void a_request_after_a_cancel_asks_for_its_chunks_again(void **unused) {
     gen_close(host);
 }
 
+static void a_finished_cube_stays_so_unless_it_is_made_again_to_the_end(void **unused) {
+    (void)unused;
+    const wick_stage stages[] = {overhang_stage, {.run = idle}};
+    for (uint32_t stage = 0; stage < COUNT_OF(stages); stage++) {
+        gen_host *host = gen_open((rig_options){0}, true);
+        gen_load_all(host);
+        gen_declare(host, options_of(stages, 2, 16, 0));
+        gen_request(host, 0, 0, 0, 0);
+        gen_settle(host);
+        const wick_cube_request again = {.stage = stage, .flags = WICK_REQUEST_AGAIN};
+        assert_ok(host->gen.request(ON_PIPELINE(host), &again, 1, sizeof again, &error));
+        gen_swap(host);
+        if (stage == 1)
+            assert_ok(host->gen.cancel(ON_PIPELINE(host), 0, 0, 0, &error));
+        gen_settle(host);
+        gen_request(host, 0, 0, 0, 0);
+        gen_settle(host);
+        assert_int_equal(host->writes, 1);
+        gen_close(host);
+    }
+}
+
 static void a_second_delivery_writes_a_chunk_that_has_come_to_exist(void **unused) {
     (void)unused;
     gen_host *host = open_overhang();
@@ -356,6 +378,7 @@ int main(void) {
         cmocka_unit_test(every_shape_waits_for_its_chunks_and_outlasts_a_failed_write),
         cmocka_unit_test(supplied_cubes_are_kept_or_built_on),
         cmocka_unit_test(a_request_after_a_cancel_asks_for_its_chunks_again),
+        cmocka_unit_test(a_finished_cube_stays_so_unless_it_is_made_again_to_the_end),
         cmocka_unit_test(a_second_delivery_writes_a_chunk_that_has_come_to_exist),
         cmocka_unit_test(a_supplied_cube_replaces_what_a_failed_delivery_wrote),
         cmocka_unit_test(a_cube_that_cannot_be_written_holds_up_no_other),
