@@ -1,4 +1,4 @@
-// A saved world of one region: 3 by 3 chunks of stone from y 0 to 15, under open sky.
+// A saved world of one region: 3 by 3 chunks of stone from y 0 to 15, under open sky or a gallery.
 
 import { Buffer } from 'node:buffer'
 import fs from 'node:fs'
@@ -10,13 +10,32 @@ import nbt from 'prismarine-nbt'
 
 const SECTOR = 4096
 const ZLIB = 2
+const CELLS = 4096
 
-function chunkBytes (x, z) {
-  const section = (y, block) => ({
-    Y: nbt.byte(y),
-    block_states: nbt.comp({ palette: nbt.list(nbt.comp([{ Name: nbt.string(block) }])) })
+function paletteEntry ({ name, properties = {} }) {
+  const words = Object.entries(properties).map(([key, value]) => [key, nbt.string(String(value))])
+  return { Name: nbt.string(`minecraft:${name}`), Properties: nbt.comp(Object.fromEntries(words)) }
+}
+
+// One state for the whole section, or one for each cell.
+function section (y, states) {
+  const blockStates = { palette: nbt.list(nbt.comp(states.map(paletteEntry))) }
+  if (states.length > 1) {
+    const [bits, perWord] = [12n, 5]
+    const words = Array(Math.ceil(CELLS / perWord)).fill(0n)
+    for (let i = 0; i < CELLS; i++) words[Math.floor(i / perWord)] |= BigInt(i) << bits * BigInt(i % perWord)
+    blockStates.data = nbt.longArray(words.map(word => [Number(word >> 32n), Number(BigInt.asIntN(32, word))]))
+  }
+  return { Y: nbt.byte(y), block_states: nbt.comp(blockStates) }
+}
+
+function chunkBytes (x, z, gallery) {
+  const air = { name: 'air' }
+  const sections = Array.from({ length: 24 }, (_, i) => {
+    const shown = i > 4 ? gallery.slice((i - 5) * CELLS, (i - 4) * CELLS) : []
+    if (shown.length > 0) return section(i - 4, Array.from({ length: CELLS }, (_, cell) => shown[cell] ?? air))
+    return section(i - 4, [i === 4 ? { name: 'stone' } : air])
   })
-  const sections = Array.from({ length: 24 }, (_, i) => section(i - 4, i === 4 ? 'minecraft:stone' : 'minecraft:air'))
   return zlib.deflateSync(nbt.writeUncompressed(nbt.comp({
     DataVersion: nbt.int(4189),
     xPos: nbt.int(x),
@@ -27,13 +46,14 @@ function chunkBytes (x, z) {
   })))
 }
 
-// Returns the folder, which the caller removes.
-export function writeFlatWorld () {
-  const region = Buffer.alloc(11 * SECTOR)
+// Returns the folder, which the caller removes. The states of `gallery` fill chunk 1, 0 from y 16 up.
+export function writeFlatWorld (gallery = []) {
+  const room = gallery.length > 0 ? 255 : 1
+  const region = Buffer.alloc((2 + 9 * room) * SECTOR)
   for (let i = 0; i < 9; i++) {
-    const [x, z, sector] = [i % 3, Math.floor(i / 3), i + 2]
-    const bytes = chunkBytes(x, z)
-    region.writeUInt32BE(sector << 8 | 1, 4 * (z * 32 + x))
+    const [x, z, sector] = [i % 3, Math.floor(i / 3), 2 + i * room]
+    const bytes = chunkBytes(x, z, i === 1 ? gallery : [])
+    region.writeUInt32BE(sector << 8 | room, 4 * (z * 32 + x))
     region.writeUInt32BE(bytes.length + 1, sector * SECTOR)
     region[sector * SECTOR + 4] = ZLIB
     bytes.copy(region, sector * SECTOR + 5)

@@ -12,6 +12,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import mineflayer from 'mineflayer'
 
 export const HOST = '127.0.0.1'
+export const VERSION = '1.21.4'
 // Only ends a test that would hang.
 const PATIENCE_MS = Number(process.env.WICK_PATIENCE_MS ?? 120_000)
 
@@ -74,7 +75,7 @@ function keepLight (sections, x, z, packet) {
 // Resolves once the player has spawned and holds the 13 chunks of its view.
 export async function join (server, username) {
   const bot = mineflayer.createBot({
-    host: HOST, port: server.port, username, version: '1.21.4', auth: 'offline', checkTimeoutInterval: PATIENCE_MS
+    host: HOST, port: server.port, username, version: VERSION, auth: 'offline', checkTimeoutInterval: PATIENCE_MS
   })
   const sections = new Map()
   const player = { bot, spawned: false, faults: [], chunks: [], heard: [] }
@@ -82,6 +83,7 @@ export async function join (server, username) {
   bot.on('error', error => player.faults.push(error))
   bot.on('end', reason => player.faults.push(reason))
   bot.on('messagestr', text => player.heard.push(text))
+  bot._client.on('tags', packet => { player.tags = packet.tags })
   bot._client.on('update_light', packet => keepLight(sections, packet.chunkX, packet.chunkZ, packet))
   bot._client.on('map_chunk', packet => {
     player.chunks.push(`${packet.x} ${packet.z}`)

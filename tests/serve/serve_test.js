@@ -4,8 +4,10 @@ import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import process from 'node:process'
 
+import loadBlock from 'prismarine-block'
+
 import { readWorld, writeFlatWorld } from './flat_world.js'
-import { eventually, join, sendRaw, startHost, step, withServer } from './harness.js'
+import { VERSION, eventually, join, sendRaw, startHost, step, withServer } from './harness.js'
 
 const GROUND = 16 // the lowest y of air
 const [STONE_SLOT, TORCH_SLOT] = [0, 1]
@@ -107,18 +109,10 @@ async function badCommandsAreExplained ({ alice }) {
   assert.match(await alice.command('/fill 0 0 0 0 999 0 stone'), /outside|world/)
 }
 
-// The last of each run of numbers, which is wrong if any before it is; then two stand-ins.
-async function blocksHaveTheGamesNumbers ({ alice }) {
-  const last = `dark_oak_planks sand gravel mangrove_log[axis=z] mangrove_leaves[distance=7] deepslate_lapis_ore
-    sandstone seagrass poppy bricks wall_torch[facing=east] deepslate_diamond_ore clay oak_fence[north=true]
-    netherrack glowstone black_stained_glass end_stone sea_lantern black_concrete lantern[hanging=true] tuff
-    deepslate[axis=x] gold_block>stone shroomlight>glowstone`
-  for (const pair of last.split(/\s+/)) {
-    const [state, shown = state] = pair.split('>')
-    const [name, property, value] = shown.split(/[[=\]]/)
+async function newerBlocksHaveStandIns ({ alice }) {
+  for (const [state, shown] of [['sulfur', 'stone'], ['copper_torch', 'torch'], ['leaf_litter', 'air']]) {
     assert.equal(await alice.command(`/fill 1 40 2 1 40 2 ${state}`), 'filled')
-    await expectBlock([alice], [1, 40, 2], name)
-    if (property) assert.equal(String(alice.block(1, 40, 2).getProperties()[property]), value)
+    await expectBlock([alice], [1, 40, 2], shown)
   }
 }
 
@@ -143,7 +137,7 @@ async function playOnSavedWorld (server) {
   const game = { server, both, alice: both[0], bob: both[1] }
   for (const body of [playersSeeEachOther, aCarriedTorchGivesLight, aTorchLightsAcrossChunkBorders,
     aFillCastsItsShadow, theSpectatorIsInvisible, aSwapDisconnectsNobody, undoBringsBackTheLight,
-    aBrokenTorchGoesDark, badCommandsAreExplained, blocksHaveTheGamesNumbers, badClientsAreDroppedAlone]) {
+    aBrokenTorchGoesDark, badCommandsAreExplained, newerBlocksHaveStandIns, badClientsAreDroppedAlone]) {
     await step(body, game)
     assert.deepEqual(both.flatMap(player => player.faults), [])
   }
@@ -164,6 +158,34 @@ async function aGeneratedWorldFollowsThePlayer (server) {
   walkTo(8)
   await expectBlock([alice], [8, 90, 8], 'glowstone')
   assert.equal(alice.light('block', 8, 91, 8), 14)
+}
+
+// Every state that the client knows, by its number.
+function everyState () {
+  const Block = loadBlock(VERSION)
+  const states = []
+  for (let block; (block = Block.fromStateId(states.length, 0)).name;) {
+    states.push({ name: block.name, properties: block.getProperties() })
+  }
+  return states
+}
+
+async function everyStateHasTheGamesNumber () {
+  const states = everyState()
+  assert.equal(states.length, 27_866)
+  const gallery = writeFlatWorld(states)
+  process.on('exit', () => fs.rmSync(gallery, { recursive: true }))
+  await withServer([gallery, '--timeout', '600'], async server => {
+    const alice = await join(server, 'alice')
+    states.forEach((state, i) => {
+      const found = alice.bot.world.getBlockStateId(alice.point(16 + (i & 15), GROUND + (i >> 8), i >> 4 & 15))
+      if (found !== i) assert.fail(`${JSON.stringify(state)} is ${found}, not ${i}`)
+    })
+    assert.deepEqual(alice.tags, [{
+      tagType: 'minecraft:fluid',
+      tags: [{ tagName: 'minecraft:water', entries: [2, 1] }, { tagName: 'minecraft:lava', entries: [4, 3] }]
+    }])
+  })
 }
 
 async function aSilentClientIsDropped (server) {
@@ -188,6 +210,7 @@ const saved = readWorld(world)
 await withServer([world, '--timeout', '600'], playOnSavedWorld)
 assert.deepEqual(readWorld(world), saved)
 await withServer(['--timeout', '600'], server => step(aGeneratedWorldFollowsThePlayer, server))
+await step(everyStateHasTheGamesNumber)
 await withServer([world, '--timeout', '1'], async server => {
   await step(aSilentClientIsDropped, server)
   await step(badArgumentsAreRefused, server)

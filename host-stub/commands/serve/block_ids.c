@@ -1,108 +1,149 @@
-// The game numbers a block's states in a row, counting through its properties like an odometer, and
-// related blocks follow one another. So one number places a whole run.
+// The game numbers its blocks' states in a row, counting through each block's properties in
+// alphabetical order like an odometer. So the numbers follow from the order of blocks and values.
 
 #include "commands/serve/block_ids.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "blocks/name_pattern.h"
+#include "blocks/property_list.h"
+#include "blocks/vanilla.h"
+#include "commands/serve/game_order.h"
 
-#define TREE "{oak,spruce,birch,jungle,acacia,cherry,dark_oak,pale_oak,mangrove}"
-#define DYE                                                                                        \
-    "{white,orange,magenta,light_blue,yellow,lime,pink,gray,light_gray,cyan,purple,blue,brown,"    \
-    "green,red,black}"
-#define FLAG "{true,false}"
-#define WET "waterlogged=" FLAG
-#define FACING "facing={north,south,west,east}"
-#define UP_TO_15 "{0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15}"
+typedef struct game_block {
+    const char *properties;
+    uint32_t state_count;
+    uint32_t first;
+    bool in_game;
+} game_block;
 
-// A pattern's commas are its own, so a semicolon parts the properties.
-static const struct {
-    uint16_t first;
-    const char *states;
-} runs[] = {
-    {1, "stone {,polished_}granite {,polished_}diorite {,polished_}andesite "
-        "grass_block[snowy=" FLAG "] {,coarse_}dirt podzol[snowy=" FLAG "] cobblestone "
-        "{oak,spruce,birch,jungle,acacia,cherry,dark_oak}_planks"},
-    {85, "bedrock {water,lava}[level=" UP_TO_15 "] sand"},
-    {123, "red_sand gravel"},
-    {129, "{,deepslate_}gold_ore {,deepslate_}iron_ore {,deepslate_}coal_ore nether_gold_ore " TREE
-          "_log[axis={x,y,z}]"},
-    {252, TREE "_leaves[distance={1,2,3,4,5,6,7};persistent=" FLAG ";" WET "]"},
-    {562, "glass {,deepslate_}lapis_ore"},
-    {578, "sandstone"},
-    {2048, "short_grass fern dead_bush seagrass"},
-    {2118, "dandelion torchflower poppy"},
-    {2136, "bricks"},
-    {2396, "mossy_cobblestone obsidian torch wall_torch[" FACING "]"},
-    {4329, "{,deepslate_}diamond_ore"},
-    {5941, "snow[layers={1,2,3,4,5,6,7,8}] ice snow_block cactus[age=" UP_TO_15 "] clay"},
-    {5986, "oak_fence[east=" FLAG ";north=" FLAG ";south=" FLAG ";" WET ";west=" FLAG "]"},
-    {6018, "netherrack"},
-    {6032, "glowstone"},
-    {6114, DYE "_stained_glass"},
-    {8189, "end_stone"},
-    {11603, "sea_lantern"},
-    {13741, DYE "_concrete"},
-    {19516, "lantern[hanging=" FLAG ";" WET "]"},
-    {22094, "tuff"},
-    {25917, "deepslate[axis={x,y,z}]"},
-};
+// One wheel of the odometer.
+typedef struct wheel {
+    property_rule rule;
+    block_text value;
+    uint32_t count, place; // a value that the game lacks has the last place
+    bool placed;
+} wheel;
 
-typedef struct numbering {
-    block_ids *ids;
-    uint16_t next;
-    problem *why;
-} numbering;
-
-static bool number_state(void *context, block_text name) {
-    numbering *run = context;
-    char text[256];
-    snprintf(text, sizeof text, "%.*s", (int)name.length, name.bytes);
-    for (char *mark = text; (mark = strchr(mark, ';'));)
-        *mark = ',';
-    uint32_t state;
-    if (!block_table_parse(run->ids->table, text, &state, run->why))
-        return false;
-    buffer *known = &run->ids->known;
-    while (known->size <= state * sizeof run->next)
-        if (!buffer_append(known, &(uint16_t){0}, sizeof run->next))
-            return problem_set(run->why, "out of memory");
-    ((uint16_t *)known->bytes)[state] = run->next++;
+static bool count_value(void *context, block_text value) {
+    wheel *turning = context;
+    if (!property_rule_allows(&turning->rule, value))
+        return true;
+    if (!turning->placed)
+        turning->place = turning->count;
+    turning->placed |= text_equal(value, turning->value);
+    turning->count++;
     return true;
 }
 
-static bool find_id(block_ids *ids, const char *name, uint32_t *id, problem *why) {
-    uint32_t state;
-    if (!block_table_parse(ids->table, name, &state, why))
-        return false;
-    *id = block_id(ids, state);
+static wheel wheel_at(property_rule rule, block_text value) {
+    wheel best = {.rule = rule, .count = 1};
+    for (const char *const *values = game_values; *values; values++) {
+        wheel next = {.rule = rule, .value = value};
+        name_pattern_expand(*values, count_value, &next);
+        if (next.count > best.count)
+            best = next;
+    }
+    return best;
+}
+
+typedef struct numbering {
+    block_ids *ids;
+    game_block like;
+    uint32_t next;
+    problem *why;
+} numbering;
+
+static bool add_block(void *context, block_text name) {
+    numbering *job = context;
+    game_block *added = block_arena_take(&job->ids->arena, sizeof *added, job->why);
+    if (added)
+        *added = job->like;
+    return added && name_index_add(&job->ids->blocks, &job->ids->arena, name, added, job->why);
+}
+
+static bool add_family(numbering *job, const vanilla_family *family) {
+    job->like = (game_block){.properties = family->properties, .state_count = 1};
+    property_rule rule;
+    for (block_text rest = text_of(family->properties); property_list_next(&rest, &rule);)
+        job->like.state_count *= wheel_at(rule, text_of("")).count;
+    return name_pattern_expand(family->names, add_block, job);
+}
+
+static bool number_block(void *context, block_text name) {
+    numbering *job = context;
+    const name_entry *entry = name_index_find(&job->ids->blocks, name);
+    if (!entry)
+        return problem_set(job->why, "the block table lacks %.*s", TEXT_SHOWN(name));
+    game_block *block = entry->value;
+    block->in_game = true;
+    block->first = job->next;
+    job->next += block->state_count;
     return true;
 }
 
 bool block_ids_init(block_ids *ids, block_table *table, problem *why) {
     *ids = (block_ids){.table = table};
-    for (size_t i = 0; i < sizeof runs / sizeof *runs; i++)
-        if (!name_pattern_expand(runs[i].states, number_state,
-                                 &(numbering){ids, runs[i].first, why}))
+    numbering job = {.ids = ids, .why = why};
+    for (size_t i = 0; i < vanilla_family_count; i++)
+        if (!add_family(&job, &vanilla_families[i]))
             return false;
-    return find_id(ids, "stone", &ids->stand_ins.solid, why) &&
-           find_id(ids, "glowstone", &ids->stand_ins.glowing, why) &&
-           find_id(ids, "torch", &ids->stand_ins.small_light, why) &&
-           find_id(ids, "water", &ids->stand_ins.liquid, why);
+    for (const char *const *names = game_blocks; *names; names++)
+        if (!name_pattern_expand(*names, number_block, &job))
+            return false;
+    return true;
 }
 
-uint32_t block_id(const block_ids *ids, uint32_t state) {
-    const uint16_t *known = (const uint16_t *)ids->known.bytes;
-    if (state < ids->known.size / sizeof *known && known[state])
-        return known[state];
+void block_ids_free(block_ids *ids) {
+    block_arena_free(&ids->arena);
+    buffer_free(&ids->found);
+}
+
+static const game_block *find_block(const block_ids *ids, block_text name) {
+    const name_entry *entry = name_index_find(&ids->blocks, name);
+    const game_block *block = entry ? entry->value : NULL;
+    return block && block->in_game ? block : NULL;
+}
+
+static uint32_t place_in_block(const game_block *block, const spelling *state) {
+    uint32_t place = 0, states = 1;
+    for (size_t i = 0; i < state->count; i++) {
+        const block_property given = state->properties[i];
+        property_rule rule;
+        if (!property_list_find(block->properties, given.name, &rule))
+            continue;
+        const wheel next = wheel_at(rule, given.value);
+        // In 1.21.4 it was called `active`, and so came first.
+        place = text_is(given.name, "creaking_heart_state") ? next.place * states + place
+                                                            : place * next.count + next.place;
+        states *= next.count;
+    }
+    return place;
+}
+
+static const char *stand_in(const block_ids *ids, uint32_t state) {
     static const wick_block_info plain = {0};
     wick_block_info info = {.size = sizeof info};
     block_table_describe(ids->table, state, &info);
     if (info.opacity == 15 || memcmp(info.faces, plain.faces, sizeof info.faces) != 0)
-        return info.emission ? ids->stand_ins.glowing : ids->stand_ins.solid;
-    if (info.emission)
-        return ids->stand_ins.small_light;
-    return info.opacity ? ids->stand_ins.liquid : 0;
+        return info.emission ? "glowstone" : "stone";
+    return info.emission ? "torch" : info.opacity ? "water" : "air";
+}
+
+static uint32_t work_out_id(const block_ids *ids, uint32_t state) {
+    spelling words;
+    const game_block *block =
+        spelling_parse(&words, text_of(block_table_name(ids->table, state)), NULL)
+            ? find_block(ids, words.name)
+            : NULL;
+    return block ? block->first + place_in_block(block, &words)
+                 : find_block(ids, text_of(stand_in(ids, state)))->first;
+}
+
+uint32_t block_id(block_ids *ids, uint32_t state) {
+    while (ids->found.size <= state * sizeof(uint16_t))
+        if (!buffer_append(&ids->found, &(uint16_t){0}, sizeof(uint16_t)))
+            return work_out_id(ids, state);
+    uint16_t *found = (uint16_t *)ids->found.bytes + state;
+    if (*found == 0)
+        *found = (uint16_t)(work_out_id(ids, state) + 1);
+    return *found - 1U;
 }

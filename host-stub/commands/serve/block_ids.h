@@ -3,21 +3,21 @@
 #ifndef HOST_SERVE_BLOCK_IDS_H
 #define HOST_SERVE_BLOCK_IDS_H
 
-#include "blocks/block_table.h"
+#include "blocks/name_index.h"
 #include "support/buffer.h"
 
 typedef struct block_ids {
     block_table *table;
-    buffer known; // a uint16_t for each state, 0 where there is none
-    struct {
-        uint32_t solid, glowing, small_light, liquid;
-    } stand_ins;
+    block_arena arena;
+    name_index blocks;
+    buffer found; // for each state that was asked for, its number plus one, as a uint16_t
 } block_ids;
 
-// Free `known` afterwards, whether or not it fails.
+// Free it afterwards, whether or not this fails.
 bool block_ids_init(block_ids *ids, block_table *table, problem *why);
+void block_ids_free(block_ids *ids);
 
-// A block that is not listed gets the number of one that is much like it to light.
-uint32_t block_id(const block_ids *ids, uint32_t state);
+// A block that this version of the game lacks gets the number of one that is much like it to light.
+uint32_t block_id(block_ids *ids, uint32_t state);
 
 #endif

@@ -5,7 +5,7 @@
 enum { LEAST_BITS = 4, MOST_PALETTE = 256 };
 
 // Gives the protocol's number of each cell.
-static void number_cells(const server *self, const host_section *section,
+static void number_cells(server *self, const host_section *section,
                          uint32_t cells[WICK_SECTION_CELLS]) {
     host_section_unpack(section, cells);
     for (uint32_t i = 0, state = BLOCK_AIR, id = 0; i < WICK_SECTION_CELLS; i++) {
@@ -40,7 +40,7 @@ static void put_words(wire_out *out, const uint32_t *values, uint32_t bits) {
     }
 }
 
-static void put_section(wire_out *out, const server *self, const host_section *section) {
+static void put_section(wire_out *out, server *self, const host_section *section) {
     uint32_t cells[WICK_SECTION_CELLS], indices[WICK_SECTION_CELLS], palette[MOST_PALETTE + 1];
     number_cells(self, section, cells);
     int not_air = 0;
@@ -121,8 +121,7 @@ bool put_light_changes(wire_out *out, server *self, int32_t x, int32_t z) {
     return true;
 }
 
-void put_section_blocks(wire_out *out, const server *self, const host_chunk *chunk,
-                        uint32_t index) {
+void put_section_blocks(wire_out *out, server *self, const host_chunk *chunk, uint32_t index) {
     uint32_t cells[WICK_SECTION_CELLS];
     number_cells(self, &chunk->sections[index], cells);
     const int32_t y = self->world.min_section + (int32_t)index;

@@ -89,8 +89,7 @@ static const registry registries[] = {
     {"minecraft:damage_type",
      "minecraft:{generic{,_kill},{in_,on_,camp}fire,lava,hot_floor,lightning_bolt,freeze,drown,"
      "dry_out,starve,{in,fly_into}_wall,cramming,fall,stalagmite,cactus,sweet_berry_bush,magic,"
-     "wither,"
-     "dragon_breath,ender_pearl,out_of_world,outside_border}",
+     "wither,dragon_breath,ender_pearl,out_of_world,outside_border}",
      put_damage},
 };
 
@@ -115,6 +114,15 @@ static bool put_entry(void *context, block_text name) {
     return true;
 }
 
+// By these alone the game's client tells lava from water, and swims.
+static void put_fluid_tags(wire_out *out) {
+    const size_t packet = begin_packet(out, OUT_TAGS);
+    put_fields(out, "vsv", 1, "minecraft:fluid", 2);
+    put_fields(out, "svvv", "minecraft:water", 2, FLUID_WATER, FLUID_FLOWING_WATER);
+    put_fields(out, "svvv", "minecraft:lava", 2, FLUID_LAVA, FLUID_FLOWING_LAVA);
+    end_sized(out, packet);
+}
+
 void put_registries(wire_out *out, const server *self) {
     for (size_t i = 0; i < sizeof registries / sizeof *registries; i++) {
         int count = 0;
@@ -125,4 +133,5 @@ void put_registries(wire_out *out, const server *self) {
                             &(listing){out, self, &registries[i]});
         end_sized(out, packet);
     }
+    put_fluid_tags(out);
 }

@@ -78,7 +78,7 @@ void server_close_game(server *self) {
     source_close(&self->source);
     buffer_free(&self->awaited);
     buffer_free(&self->draft.bytes);
-    buffer_free(&self->ids.known);
+    block_ids_free(&self->ids);
 }
 
 static bool listen_at(server *self, const char *address, int64_t *port) {
@@ -164,7 +164,8 @@ static int run(const command *self, int argc, char **argv) {
         {"--bind", "ADDRESS", "listen here, not on 127.0.0.1", .text = &given.address},
         {"--port", "N", "listen on this port, not 25565; 0 picks a free one", .number = &given.port,
          .most = UINT16_MAX},
-        {"--seed", "N", "the seed of a generated world", .number = &given.seed, .most = INT64_MAX},
+        {"--seed", "N", "the seed of a generated world", .number = &given.seed, .least = -INT64_MAX,
+         .most = INT64_MAX},
         {"--view-distance", "N", "in chunks (default 6)", .number = &state.view_distance,
          .least = 2, .most = 16},
         {"--timeout", "SECONDS", "drop a client that is silent this long (default 30)",
@@ -184,6 +185,6 @@ const command serve_command = {
     .details =
         "`wick-host serve WORLD` serves a saved world, and never writes to it. Without WORLD\n"
         "it generates one. Players are not authenticated. SIGHUP swaps the engine.\n"
-        "Only 113 common blocks are shown as themselves, and any other as a stand-in.\n",
+        "A block that " GAME_VERSION " lacks is shown as a stand-in.\n",
     .run = run,
 };

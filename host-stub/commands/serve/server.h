@@ -144,7 +144,7 @@ bool land_set(server *self, wick_block_pos at, uint32_t state);
 bool put_chunk(wire_out *out, server *self, const host_chunk *chunk);
 // Puts nothing if no light has changed.
 bool put_light_changes(wire_out *out, server *self, int32_t x, int32_t z);
-void put_section_blocks(wire_out *out, const server *self, const host_chunk *chunk, uint32_t index);
+void put_section_blocks(wire_out *out, server *self, const host_chunk *chunk, uint32_t index);
 
 // tick.c
 bool server_tick(server *self);
