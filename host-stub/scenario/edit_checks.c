@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <strings.h>
 
 #include "scenario/arguments.h"
 #include "scenario/named_edits.h"
@@ -22,6 +23,15 @@ static bool expect_biome(scenario *s, words *line, problem *why) {
                                               at.y, at.z, block_table_biome_name(s->blocks, found));
 }
 
+// Case matters nowhere in a scenario, but a schematic's payloads have capitals.
+static bool payload_holds(const host_payload *payload, const char *text) {
+    const size_t length = strlen(text);
+    for (size_t at = 0; at + length <= payload->length; at++)
+        if (strncasecmp((const char *)payload->bytes + at, text, length) == 0)
+            return true;
+    return false;
+}
+
 static bool expect_payload(scenario *s, words *line, problem *why) {
     wick_block_pos at;
     if (!take_position(s, line, 0, &at, why))
@@ -32,7 +42,7 @@ static bool expect_payload(scenario *s, words *line, problem *why) {
     if (strcmp(text, "none") == 0)
         return !found || scenario_miss(s, why, "expected no payload at %d %d %d, found %u bytes",
                                        at.x, at.y, at.z, found->length);
-    return (found && memmem(found->bytes, found->length, text, strlen(text))) ||
+    return (found && payload_holds(found, text)) ||
            scenario_miss(s, why, "expected a payload with '%.40s' at %d %d %d, found %s", text,
                          at.x, at.y, at.z, found ? "another" : "none");
 }
