@@ -114,8 +114,12 @@ static wick_status write_blocks(landing_site *site, wick_error *error) {
         section_set_add(&what.sections, world_section_index(w, site->host.y));
         TRY(world_notice(w, site->host.lent->x, site->host.lent->z, &what, error));
     }
-    const wick_status status = section_overwrite(&site->host, site->target->blocks,
-                                                 site->plan.cells, site->plan.count, error);
+    // A whole section goes as it is packed, even if the host has some of its cells already.
+    const patch *blocks = site->target->blocks;
+    const bool whole = !blocks->cells && !site->plan.skipped_cells && w->supplier.write_section;
+    const wick_status status =
+        whole ? section_replace(&site->host, blocks, error)
+              : section_overwrite(&site->host, blocks, site->plan.cells, site->plan.count, error);
     // A host may fail with some of the cells written.
     site->plan.wrote = status == WICK_OK || status == WICK_HOST_FAILED;
     return status;

@@ -85,7 +85,7 @@ static wick_status write_canvas(host_section *host, canvas *sheet, wick_error *e
     return loan_write_section(host->lent, host->y, &packed, error);
 }
 
-static wick_status write_whole(host_section *host, const patch *blocks, wick_error *error) {
+wick_status section_replace(host_section *host, const patch *blocks, wick_error *error) {
     const wick_view ours = packed_view(&blocks->states);
     if (layout_fits(host->form, &ours))
         return loan_write_section(host->lent, host->y, &ours, error);
@@ -136,6 +136,5 @@ wick_status section_overwrite(host_section *host, const patch *blocks, const pla
     const wick_supplier *supplier = host->lent->supplier;
     if (!supplier->write_section || (blocks->count <= FEW_CELLS && supplier->write_cells))
         return write_list(host, blocks, cells, count, error);
-    return count == SECTION_CELLS ? write_whole(host, blocks, error)
-                                  : write_merged(host, blocks, cells, error);
+    return write_merged(host, blocks, cells, error);
 }

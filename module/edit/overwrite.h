@@ -23,6 +23,9 @@ wick_status section_record(host_section *host, const patch *model, const service
 // Finds the patch's cells where the host has another state.
 wick_status section_compare(host_section *host, const patch *blocks, plane *out, wick_error *error);
 
+// Writes a patch that has every cell. The supplier must have write_section.
+wick_status section_replace(host_section *host, const patch *blocks, wick_error *error);
+
 // Writes `count` of the patch's cells, and changes no other.
 wick_status section_overwrite(host_section *host, const patch *blocks, const plane *cells,
                               uint32_t count, wick_error *error);

@@ -19,7 +19,7 @@ typedef struct editor {
     uint64_t view_seed;
     uint32_t renumbering; // a name's id is its number XOR this
     atomic_int loans[CHUNKS];
-    atomic_int section_writes, cell_writes;
+    atomic_int section_writes, cell_writes, uniform_writes; // the last are among the first
     atomic_int callbacks, fail_at;        // the one to fail, counted from 1; 0 for none
     void (*on_acquire)(struct editor *e); // optional
 

@@ -105,6 +105,22 @@ static void the_cheaper_write_is_chosen(void **state) {
     assert_int_equal(live_stats(&e->host).cache_hits, before.cache_hits);
 }
 
+// Merging only the cells that differ would leave the host an array and a palette of what is gone.
+static void a_filled_section_arrives_as_one_state(void **state) {
+    editor *e = *state;
+    for (int32_t x = 0; x < 16; x += 2)
+        editor_set(e, x, -3, 5, TOY_ORE, 0);
+    for (e->view_seed = 0; e->view_seed < 8; e->view_seed++) {
+        const wick_handle edit = flush_fill(e, (wick_box){0, -16, 0, 15, -1, 15}, TOY_ORE, 0);
+        e->uniform_writes = 0;
+        assert_ok(EDITS(e, sync, edit));
+        assert_int_equal(e->uniform_writes, 1);
+        assert_ok(EDITS(e, undo, edit, 0));
+        assert_ok(EDITS(e, sync, edit));
+        assert_true(editor_state(e, 0, -3, 5) == TOY_ORE && editor_state(e, 1, -3, 5) != TOY_ORE);
+    }
+}
+
 static void an_edit_waits_for_a_chunk(void **state) {
     editor *e = *state;
     live_unload(&e->host, 0, 0);
@@ -341,6 +357,7 @@ int main(void) {
         WITH_EDITOR(a_small_edit_does_not_wait),
         WITH_EDITOR(a_sync_follows_what_it_overlaps),
         WITH_EDITOR(the_cheaper_write_is_chosen),
+        WITH_EDITOR(a_filled_section_arrives_as_one_state),
         cmocka_unit_test(merges_are_exact_at_every_width),
         WITH_EDITOR(an_edit_waits_for_a_chunk),
         WITH_EDITOR(an_edit_fails_at_a_missing_chunk),

@@ -116,6 +116,7 @@ static wick_status write_section(void *context, void *chunk, int32_t section_y,
     if (refuses(e, chunk))
         return WICK_SYSTEM;
     e->section_writes++;
+    e->uniform_writes += blocks->bits == 0;
     if (blocks->bits > 0)
         check_layout(&e->supplier, blocks);
     for (uint32_t cell = 0; cell < WICK_SECTION_CELLS; cell++)
