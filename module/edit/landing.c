@@ -103,7 +103,13 @@ static wick_status plan_blocks(landing_site *site, wick_error *error) {
         site->record->payloads = share_add(site->plan.payloads);
         TRY(section_record(&site->host, target, site->memory, &site->record->blocks, error));
     }
-    return site->expected || site->owner->w->keeper ? narrow_cells(site, error) : WICK_OK;
+    if (site->expected)
+        return narrow_cells(site, error);
+    // Light is spared the cells that stay as they are, unless so many change that it gains nothing.
+    bool write_all = !site->owner->w->keeper;
+    if (!write_all && target->count > FEW_CELLS)
+        TRY(section_sample(&site->host, target, &write_all, error));
+    return write_all ? WICK_OK : narrow_cells(site, error);
 }
 
 static wick_status write_blocks(landing_site *site, wick_error *error) {
@@ -116,7 +122,8 @@ static wick_status write_blocks(landing_site *site, wick_error *error) {
     }
     // A whole section goes as it is packed, even if the host has some of its cells already.
     const patch *blocks = site->target->blocks;
-    const bool whole = !blocks->cells && !site->plan.skipped_cells && w->supplier.write_section;
+    const bool whole = patch_cells(blocks) == &full_plane && !site->plan.skipped_cells &&
+                       w->supplier.write_section;
     const wick_status status =
         whole ? section_replace(&site->host, blocks, error)
               : section_overwrite(&site->host, blocks, site->plan.cells, site->plan.count, error);

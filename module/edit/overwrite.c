@@ -63,6 +63,21 @@ wick_status section_compare(host_section *host, const patch *blocks, plane *out,
     return WICK_OK;
 }
 
+wick_status section_sample(host_section *host, const patch *blocks, bool *differs,
+                           wick_error *error) {
+    TRY(need_view(host, error));
+    *differs = false;
+    for (int i = 0; i < 16 && !*differs; i++) {
+        const uint32_t cell = cells_next(patch_cells(blocks), wick_cell_index(i * 7, i, i * 11));
+        if (cell == SECTION_CELLS)
+            break;
+        uint32_t state;
+        TRY(blamed(host, view_state_at(&host->view, cell, &state, error), error));
+        *differs = state != patch_get(blocks, cell);
+    }
+    return WICK_OK;
+}
+
 static wick_status write_list(host_section *host, const patch *blocks, const plane *cells,
                               uint32_t count, wick_error *error) {
     uint16_t room[SECTION_CELLS];

@@ -23,6 +23,10 @@ wick_status section_record(host_section *host, const patch *model, const service
 // Finds the patch's cells where the host has another state.
 wick_status section_compare(host_section *host, const patch *blocks, plane *out, wick_error *error);
 
+// Whether the host has another state at any of a few of its cells, about one in each layer.
+wick_status section_sample(host_section *host, const patch *blocks, bool *differs,
+                           wick_error *error);
+
 // Writes a patch that has every cell. The supplier must have write_section.
 wick_status section_replace(host_section *host, const patch *blocks, wick_error *error);
 
