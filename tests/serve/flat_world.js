@@ -29,12 +29,12 @@ function section (y, states) {
   return { Y: nbt.byte(y), block_states: nbt.comp(blockStates) }
 }
 
-function chunkBytes (x, z, gallery) {
+function chunkBytes (x, z, gallery, isVoid) {
   const air = { name: 'air' }
   const sections = Array.from({ length: 24 }, (_, i) => {
     const shown = i > 4 ? gallery.slice((i - 5) * CELLS, (i - 4) * CELLS) : []
     if (shown.length > 0) return section(i - 4, Array.from({ length: CELLS }, (_, cell) => shown[cell] ?? air))
-    return section(i - 4, [i === 4 ? { name: 'stone' } : air])
+    return section(i - 4, [i === 4 && !isVoid ? { name: 'stone' } : air])
   })
   return zlib.deflateSync(nbt.writeUncompressed(nbt.comp({
     DataVersion: nbt.int(4189),
@@ -46,13 +46,14 @@ function chunkBytes (x, z, gallery) {
   })))
 }
 
-// Returns the folder, which the caller removes. The states of `gallery` fill chunk 1, 0 from y 16 up.
+// Returns the folder, which the caller removes. The states of `gallery` fill chunk 1, 0 from y 16 up,
+// and chunk 0, 0 is then void.
 export function writeFlatWorld (gallery = []) {
   const room = gallery.length > 0 ? 255 : 1
   const region = Buffer.alloc((2 + 9 * room) * SECTOR)
   for (let i = 0; i < 9; i++) {
     const [x, z, sector] = [i % 3, Math.floor(i / 3), 2 + i * room]
-    const bytes = chunkBytes(x, z, i === 1 ? gallery : [])
+    const bytes = chunkBytes(x, z, i === 1 ? gallery : [], i === 0 && gallery.length > 0)
     region.writeUInt32BE(sector << 8 | room, 4 * (z * 32 + x))
     region.writeUInt32BE(bytes.length + 1, sector * SECTOR)
     region[sector * SECTOR + 4] = ZLIB

@@ -177,6 +177,7 @@ async function everyStateHasTheGamesNumber () {
   process.on('exit', () => fs.rmSync(gallery, { recursive: true }))
   await withServer([gallery, '--timeout', '600'], async server => {
     const alice = await join(server, 'alice')
+    assert.equal(alice.bot.entity.position.x, 24.5, 'the player began in the void')
     states.forEach((state, i) => {
       const found = alice.bot.world.getBlockStateId(alice.point(16 + (i & 15), GROUND + (i >> 8), i >> 4 & 15))
       if (found !== i) assert.fail(`${JSON.stringify(state)} is ${found}, not ${i}`)

@@ -47,7 +47,8 @@ static bool find_spawn(server *self) {
         if (!land_tick(self) ||
             !source_is_done(&self->source, &self->live, at.x, at.z, &done, &self->why))
             return false;
-    const int32_t x = at.x * 16 + 8, z = at.z * 16 + 8, bottom = self->source.options.min_y;
+    const int32_t x = at.x * 16 + SPAWN_COLUMN, z = at.z * 16 + SPAWN_COLUMN;
+    const int32_t bottom = self->source.options.min_y;
     int32_t y = bottom + (int32_t)self->source.options.height;
     while (y > bottom &&
            block_table_is_air(self->blocks, host_world_get(&self->world, x, y - 1, z)))

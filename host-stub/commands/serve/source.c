@@ -22,10 +22,34 @@ static bool read_saved(chunk_source *source, int32_t x, int32_t z, anvil_chunk *
     return outcome != ANVIL_FAILED;
 }
 
-static bool keep_first(void *first, anvil_outcome outcome, anvil_chunk *chunk, const problem *why) {
-    (void)why;
-    *(anvil_chunk **)first = chunk;
-    return outcome != ANVIL_OK;
+static bool has_ground(const anvil_chunk *chunk, const block_table *blocks) {
+    const int32_t bottom = chunk->filled.first_section * 16;
+    for (int32_t y = bottom; y < bottom + (int32_t)chunk->filled.section_count * 16; y++) {
+        const uint32_t cell = wick_cell_index(SPAWN_COLUMN, y, SPAWN_COLUMN);
+        if (!block_table_is_air(blocks,
+                                anvil_section_state(anvil_chunk_section(chunk, y >> 4), cell)))
+            return true;
+    }
+    return false;
+}
+
+// For the first chunk in which a player can stand, or failing that for any.
+typedef struct search {
+    const block_table *blocks;
+    anvil_chunk *found;
+    problem lack; // why there may be none
+} search;
+
+static bool look_further(void *context, anvil_outcome outcome, anvil_chunk *chunk,
+                         const problem *why) {
+    search *job = context;
+    if (outcome == ANVIL_OUTDATED || outcome == ANVIL_DAMAGED)
+        job->lack = *why;
+    if (!chunk)
+        return true;
+    free(job->found);
+    job->found = chunk;
+    return !has_ground(chunk, job->blocks);
 }
 
 static bool open_saved(chunk_source *source, const char *path, block_table *blocks, problem *why) {
@@ -33,13 +57,17 @@ static bool open_saved(chunk_source *source, const char *path, block_table *bloc
         return false;
     anvil_dimension *dimension = source->saved.dimensions;
     source->reader = anvil_reader_create(blocks, dimension->declared_height, why);
-    anvil_chunk *sample;
+    search job = {.blocks = blocks, .lack = {"there is no finished chunk to serve"}};
     if (!source->reader || !anvil_infer_sky(dimension, blocks, why) ||
-        !read_saved(source, 0, 0, &sample, why) ||
-        (!sample && !anvil_walk(dimension, blocks, 0, keep_first, &sample, why)))
+        !read_saved(source, 0, 0, &job.found, why))
         return false;
-    if (!sample)
-        return problem_set(why, "%s: there is no finished chunk to serve", path);
+    const bool searched = (job.found && has_ground(job.found, blocks)) ||
+                          anvil_walk(dimension, blocks, 0, look_further, &job, why);
+    anvil_chunk *sample = job.found;
+    if (!searched || !sample) {
+        free(sample);
+        return searched && problem_set(why, "%s: %s", path, job.lack.message);
+    }
     source->middle = (wick_chunk_pos){sample->x, sample->z};
     source->options.min_y = sample->height.first_section * 16;
     source->options.height = sample->height.section_count * 16;

@@ -8,6 +8,9 @@
 #include "generator/generator.h"
 #include "world/live.h"
 
+// Players appear at this x and z within the middle chunk.
+enum { SPAWN_COLUMN = 8 };
+
 // It must not move while it is open.
 typedef struct chunk_source {
     wick_world_options options; // of the world that it fills
