@@ -4,6 +4,7 @@
 #ifndef WICK_GEN_GRID_H
 #define WICK_GEN_GRID_H
 
+#include "base/cpu.h"
 #include "base/list.h"
 #include "base/map.h"
 
@@ -143,7 +144,7 @@ static inline uint64_t clipped_bits(int32_t low, int32_t high, int32_t count, in
     return UINT64_MAX << first * width & UINT64_MAX >> (64 - (last + 1) * width);
 }
 
-static inline bool span_next(grid *g, span *s) {
+ALWAYS_INLINE bool span_next(grid *g, span *s) {
     const spot low = s->whole.low, high = s->whole.high;
     if ((s->first.x += 16) > high.x) {
         s->first.x = low.x & ~15;
