@@ -109,6 +109,7 @@ typedef struct pipeline {
     grid cubes;
     shelf half_made, slabs;
     uint64_t drafts_in_use;
+    uint64_t drafts_wanted;   // by the next request, if it did not fit when it was last tried
     uint64_t held[MAX_STEPS]; // products
     list failures;
 

@@ -122,7 +122,7 @@ void plan_end_job(pipeline *p, job *ended) {
     list_append(&p->spare_jobs, &ended->link);
 }
 
-static void unplan_down_to(pipeline *p, uint64_t count) {
+void plan_cut(pipeline *p, uint64_t count) {
     for (; p->job_count > count; p->job_count--) {
         job *last = CONTAINER_OF(p->jobs.previous, job, link);
         draft *onto = last->onto;
@@ -147,13 +147,13 @@ bool plan_request(pipeline *p, const request *wanted, const failure **obstacle) 
     const uint64_t before = p->job_count;
     if (place_has(wanted->at, last, PLANNED) || plan_steps(&work, wanted->at, last))
         return true;
-    unplan_down_to(p, before);
+    plan_cut(p, before);
     *obstacle = work.obstacle;
     return false;
 }
 
 void plan_drop(pipeline *p) {
-    unplan_down_to(p, 0);
+    plan_cut(p, 0);
     requests_deactivate(p);
 }
 

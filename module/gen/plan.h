@@ -10,6 +10,8 @@
 // and returns false; so it does, with NULL, when memory is refused. The plan is then as it was.
 bool plan_request(pipeline *p, const request *wanted, const failure **obstacle);
 
+// Takes back the latest jobs, down to `count`. No active request may need them.
+void plan_cut(pipeline *p, uint64_t count);
 // Drops every job that has not started, and puts the active requests back at the head of the queue.
 void plan_drop(pipeline *p);
 

@@ -190,11 +190,11 @@ wick_status recipe_read(recipe *out, const wick_pipeline_options *options, const
             return status;
         }
     }
-    out->drawn_cubes = count_drawn_cubes(out);
-    if (out->drawn_cubes > WICK_MAX_DRAWN_CUBES)
+    const uint64_t drawn = count_drawn_cubes(out);
+    if (drawn > WICK_MAX_DRAWN_CUBES)
         return fail(error, WICK_LIMIT,
                     "the margins add up to %llu cubes for one request, and the limit is %u",
-                    (unsigned long long)out->drawn_cubes, WICK_MAX_DRAWN_CUBES);
+                    (unsigned long long)drawn, WICK_MAX_DRAWN_CUBES);
     return WICK_OK;
 }
 

@@ -48,7 +48,6 @@ typedef struct recipe {
     uint32_t side, height;
     int32_t base_y; // of the cubes whose y is 0
     uint32_t stage_count, step_count, need_count;
-    uint64_t drawn_cubes; // the most that one request needs
     stage stages[WICK_MAX_STAGES];
     step steps[MAX_STEPS];
     need needs[MAX_NEEDS];

@@ -52,6 +52,21 @@ static wick_status await_chunks(pipeline *p, request *wanted, const footprint *a
     return WICK_OK;
 }
 
+static uint64_t drafts_in_budget(const pipeline *p) {
+    return p->half_made.budget / (contents_bytes(&p->how) + sizeof(draft));
+}
+
+// Only planning a request shows how many cubes it adds to those in use. So one that does not fit
+// beside the active ones is taken back, and its size is remembered.
+static bool take_back_if_too_large(pipeline *p, uint64_t jobs_before) {
+    const uint64_t with_it = p->drafts_in_use;
+    const bool fits = p->requests[ACTIVE] == 0 || with_it <= drafts_in_budget(p);
+    if (!fits)
+        plan_cut(p, jobs_before);
+    p->drafts_wanted = with_it - p->drafts_in_use;
+    return !fits;
+}
+
 static wick_status admit(pipeline *p, request *wanted, wick_error *error) {
     if (request_check_made(p, wanted))
         return WICK_OK;
@@ -63,11 +78,12 @@ static wick_status admit(pipeline *p, request *wanted, wick_error *error) {
             return WICK_OK;
     }
     const failure *obstacle;
+    const uint64_t jobs_before = p->job_count;
     if (!plan_request(p, wanted, &obstacle))
         return obstacle ? set_aside(p, wanted, p->how.steps[obstacle->step].stage, &obstacle->cause,
                                     error)
                         : fail_memory(error);
-    if (!request_check_made(p, wanted))
+    if (!take_back_if_too_large(p, jobs_before) && !request_check_made(p, wanted))
         request_activate(p, wanted);
     return WICK_OK;
 }
@@ -77,8 +93,7 @@ static bool has_room(const pipeline *p) {
     if (p->requests[ACTIVE] == 0)
         return true;
     return p->job_count < (uint64_t)p->runner_count * JOBS_AHEAD_PER_WORKER &&
-           p->drafts_in_use + p->how.drawn_cubes <=
-               p->half_made.budget / (contents_bytes(&p->how) + sizeof(draft));
+           p->drafts_in_use + p->drafts_wanted <= drafts_in_budget(p);
 }
 
 // A supplier that fails may do better later, but a cube that does not fit its layout never will.

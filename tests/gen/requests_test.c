@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "gen_host.h"
+#include "support/late_executor.h"
 
 static const wick_stage_need ring = {.min_x = -1, .min_z = -1, .max_x = 1, .max_z = 1};
 
@@ -61,6 +62,30 @@ static void priorities_cancelling_and_the_budget_are_obeyed(void **unused) {
     for (int i = 0; i < 3; i++)
         assert_int_equal(host->news[i].event.x, ((int[]){30, 10, 20})[i]);
     assert_int_equal(gen_stage_stats(host, 0).runs, begun + 3 * 9);
+    gen_close(host);
+}
+
+// One request draws in more cubes than the budget holds, but the next in a row adds only a few.
+static void wide_margins_do_not_hold_workers_to_one_request_a_tick(void **unused) {
+    (void)unused;
+    enum { REQUESTS = 100, BUDGET_CUBES = 200 };
+    static const wick_stage_need wide = {.min_x = -8, .min_z = -8, .max_x = 8, .max_z = 8};
+    const wick_stage stages[] = {{.run = idle}, {.run = idle, .needs = &wide, 1, sizeof wide}};
+    late_executor late = {.hold_all = true};
+    gen_host *host =
+        gen_open((rig_options){.workers = 1, .submit = late_submit, .executor = &late}, true);
+    wick_pipeline_options options = options_of(stages, 2, 16, WICK_PIPELINE_NO_WRITE);
+    options.cube_bytes = BUDGET_CUBES * sizeof(uint32_t[WICK_SECTION_CELLS]);
+    gen_declare(host, options);
+    for (int32_t x = 0; x < REQUESTS; x++)
+        gen_request(host, x, 0, 0, 0);
+    for (int tick = 0; tick < REQUESTS / 8; tick++) {
+        wick_tick_report report;
+        assert_int_equal(gen_tick(host, 100000, &report), WICK_OK);
+        assert_true(report.running <= BUDGET_CUBES / 17);
+        late_drain(&late);
+    }
+    assert_int_equal(gen_stage_stats(host, 1).runs, REQUESTS);
     gen_close(host);
 }
 
@@ -373,6 +398,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exactly_the_needed_neighbours_come_up),
         cmocka_unit_test(priorities_cancelling_and_the_budget_are_obeyed),
+        cmocka_unit_test(wide_margins_do_not_hold_workers_to_one_request_a_tick),
         cmocka_unit_test(a_failure_takes_down_only_what_depends_on_it),
         cmocka_unit_test(ground_is_shaded_by_a_cliff_that_comes_later),
         cmocka_unit_test(every_shape_waits_for_its_chunks_and_outlasts_a_failed_write),
