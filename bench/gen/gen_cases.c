@@ -155,6 +155,7 @@ static bool time_overhead(bench *run, block_table *blocks, int across, const cha
     const bench_row row = {.label = label,
                            .unit = "ns/task",
                            .items = (double)work.tasks,
+                           .seconds = 2,
                            .context = &work,
                            .wick.run = generate,
                            .baseline.run = allocate_and_free,

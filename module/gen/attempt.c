@@ -353,7 +353,8 @@ static void succeed(pipeline *p, const attempt *work, job *taken) {
         return;
     if (++was.onto->level == was.onto->goal)
         draft_rest(p, was.onto);
-    request *wanted = place_peek(was.at).request;
+    // A request that is far down the queue would be a cache miss.
+    request *wanted = p->meeting_steps >> was.step & 1 ? place_peek(was.at).request : NULL;
     if (wanted && wanted->phase == ACTIVE && request_check_made(p, wanted))
         pthread_cond_signal(&p->host_needed);
 }

@@ -116,6 +116,7 @@ typedef struct pipeline {
     list queued[WICK_MAX_PRIORITY + 1], active, made, set_aside, parkings;
     map parkings_by_chunk;
     uint64_t requests[PHASES];
+    uint64_t meeting_steps; // a bit for each step whose end may meet an active request
 
     list jobs, spare_jobs; // a job comes after all that it waits for
     uint64_t job_count;

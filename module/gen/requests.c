@@ -69,6 +69,7 @@ request *requests_next(const pipeline *p) {
 }
 
 void request_activate(pipeline *p, request *wanted) {
+    p->meeting_steps |= UINT64_C(1) << p->how.stages[wanted->stage].last_step;
     move(p, wanted, ACTIVE, &p->active);
 }
 
