@@ -22,7 +22,8 @@ void desk_detach(world *w) {
         handle_drop(&w->engine->handles, job->handle);
         edit_free(job);
     }
-    map_free(&table->lanes, &w->engine->lent);
+    for (int i = 0; i < LANE_MAPS; i++)
+        map_free(&table->lanes[i], &w->engine->lent);
     pthread_mutex_destroy(&table->lock);
     memory_give(&w->engine->lent, table, sizeof *table);
 }

@@ -88,16 +88,19 @@ static inline const column *piece_targets(const piece *part) {
     return part->owner->run == WICK_RUN_FORWARD ? part->wanted : part->found;
 }
 
+// A map grows in one step, so lanes are spread over several, lest that step overrun a tick.
+enum { LANE_MAP_BITS = 5, LANE_MAPS = 1 << LANE_MAP_BITS };
+
 // The entry of `world->parts`.
 typedef struct desk {
     pthread_mutex_t lock;
     list all, requests;
     atomic_bool has_requests;
 
-    list sweeping; // in the order of their requests
-    list writing;  // those with a ready piece, which take turns
-    list ending;   // and lighting
-    map lanes;     // by chunk, its first queued piece
+    list sweeping;        // in the order of their requests
+    list writing;         // those with a ready piece, which take turns
+    list ending;          // and lighting
+    map lanes[LANE_MAPS]; // by chunk, its first queued piece
     uint64_t ready, parked;
     uint32_t chores; // small steps, many of which make a unit of work
 } desk;

@@ -1,15 +1,15 @@
 #include "edit/queue.h"
 
 // A larger map of lanes is freed when it empties.
-enum { MOST_IDLE_LANES = 4096 };
+enum { MOST_IDLE_LANES = 128 };
 
 bool piece_enqueue(piece *part) {
     world *w = part->owner->w;
-    desk *table = world_desk(w);
-    piece *first = lane_first(table, part->x, part->z);
+    map *lanes = lane_map(world_desk(w), part->x, part->z);
+    piece *first = map_get(lanes, map_key(part->x, part->z));
     if (first)
         list_append(&first->lane, &part->lane);
-    else if (map_put(&table->lanes, &w->engine->lent, map_key(part->x, part->z), part))
+    else if (map_put(lanes, &w->engine->lent, map_key(part->x, part->z), part))
         list_init(&part->lane);
     else
         return false;
@@ -19,19 +19,19 @@ bool piece_enqueue(piece *part) {
 
 void piece_dequeue(piece *part) {
     world *w = part->owner->w;
-    desk *table = world_desk(w);
+    map *lanes = lane_map(world_desk(w), part->x, part->z);
     piece_take(part);
     piece *next = CONTAINER_OF(part->lane.next, piece, lane);
-    if (next == part || lane_first(table, part->x, part->z) == part) {
+    if (next == part || map_get(lanes, map_key(part->x, part->z)) == part) {
         // Putting a key back never grows the map.
-        map_remove(&table->lanes, map_key(part->x, part->z));
+        map_remove(lanes, map_key(part->x, part->z));
         if (next != part)
-            map_put(&table->lanes, &w->engine->lent, map_key(part->x, part->z), next);
+            map_put(lanes, &w->engine->lent, map_key(part->x, part->z), next);
     }
     list_remove(&part->lane);
     part->owner->queued--;
-    if (table->lanes.count == 0 && table->lanes.capacity > MOST_IDLE_LANES)
-        map_free(&table->lanes, &w->engine->lent);
+    if (lanes->count == 0 && lanes->capacity > MOST_IDLE_LANES)
+        map_free(lanes, &w->engine->lent);
 }
 
 void piece_take(piece *part) {

@@ -12,8 +12,13 @@ static inline bool piece_queued(const piece *part) {
     return list_linked(&part->lane);
 }
 
-static inline piece *lane_first(const desk *table, int32_t x, int32_t z) {
-    return map_get(&table->lanes, map_key(x, z));
+static inline map *lane_map(desk *table, int32_t x, int32_t z) {
+    const uint32_t mixed = (uint32_t)x * 0x9E3779B1U ^ (uint32_t)z * 0x85EBCA6BU;
+    return &table->lanes[mixed >> (32 - LANE_MAP_BITS)];
+}
+
+static inline piece *lane_first(desk *table, int32_t x, int32_t z) {
+    return map_get(lane_map(table, x, z), map_key(x, z));
 }
 
 // Puts a piece at the end of its lane, neither ready nor parked. False without memory.
