@@ -66,19 +66,21 @@ static bool play_fill_offgrid(bench *run, const terrain *land, problem *why) {
     return time_fill(run, land, place_box(land, SLAB_HEIGHT, false), why);
 }
 
-// One house is placed at the bottom of the world, and pasted from there.
-static int32_t tile_y(const live_world *live) {
-    return live->world->min_section * 16;
+// One house is placed at the bottom of the box's first chunk, and pasted from there.
+static wick_block_pos tile_corner(const edit_shape *shape, const live_world *live) {
+    return (wick_block_pos){shape->box.min.x & ~15, live->world->min_section * 16,
+                            shape->box.min.z & ~15};
 }
 
 static bool paste_tiles(const edit_shape *shape, live_world *live, wick_handle target,
                         wick_handle tile, problem *why) {
     const schematic *house = shape->context;
     const wick_box box = box_for_module(&shape->box);
+    const wick_block_pos from = tile_corner(shape, live);
     for (int32_t z = box.min_z; z <= box.max_z; z += house->length)
         for (int32_t x = box.min_x; x <= box.max_x; x += house->width)
             for (int32_t y = box.min_y; y <= box.max_y; y += house->height)
-                if (!EDIT_CALL(live, why, paste, target, tile, x, y - tile_y(live), z,
+                if (!EDIT_CALL(live, why, paste, target, tile, x - from.x, y - from.y, z - from.z,
                                WICK_WITHOUT_BIOMES | WICK_WITHOUT_PAYLOADS))
                     return false;
     // The last tiles on each axis stick out.
@@ -102,8 +104,7 @@ static bool build_paste(const edit_shape *shape, live_world *live, wick_handle t
                         problem *why) {
     wick_handle tile;
     return EDIT_CALL(live, why, create_buffer, NULL, &tile) &&
-           schematic_place(shape->context, live, tile, (wick_block_pos){0, tile_y(live), 0}, 0,
-                           why) &&
+           schematic_place(shape->context, live, tile, tile_corner(shape, live), 0, why) &&
            paste_tiles(shape, live, target, tile, why) &&
            EDIT_CALL(live, why, destroy_buffer, tile);
 }
