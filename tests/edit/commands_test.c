@@ -120,12 +120,23 @@ static void the_benchmarks_agree_with_their_baselines(void **state) {
     assert_mentions(run->out, "same output");
 }
 
+static void the_paste_benchmark_runs_far_from_the_origin(void **state) {
+    (void)state;
+    char world[4096];
+    find_data(world, sizeof world, "worlds/build-1.21.10");
+    const host_run *run = run_program(setting("WICK_BENCH"),
+                                      (const char *const[]){"edit-paste", "--row", "write-back",
+                                                            "--check", "--world", world, NULL});
+    require(run->status == 0, "status %d: %s", run->status, run->err);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_schematic_is_pasted_at_its_lowest_corner),
         scratch_test(bad_edits_are_named),
         scratch_test(each_check_can_miss),
         scratch_test(the_benchmarks_agree_with_their_baselines),
+        scratch_test(the_paste_benchmark_runs_far_from_the_origin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
