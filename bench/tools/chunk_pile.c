@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include <libdeflate.h>
+
 #include "anvil/area.h"
 #include "anvil/loaded.h"
 #include "anvil/region_edit.h"
@@ -11,16 +13,22 @@
 #include "support/folder.h"
 #include "tools/terrain_nbt.h"
 
+// With libdeflate, so that the baseline's input does not depend on Wick.
 static bool add_chunk(chunk_pile *pile, int32_t x, int32_t z, const nbt_output *nbt, problem *why) {
-    nbt_span stream;
-    if (!anvil_compress(&pile->compressor, ANVIL_ZLIB, nbt_written(nbt), &stream, why))
-        return false;
+    const nbt_span plain = nbt_written(nbt);
     pile->chunks = bench_resize(pile->chunks, pile->count + 1, sizeof *pile->chunks);
     piled_chunk *added = &pile->chunks[pile->count++];
     *added = (piled_chunk){.x = x, .z = z};
-    pile->largest = nbt->bytes.size > pile->largest ? nbt->bytes.size : pile->largest;
-    return (!nbt->failed && buffer_append(&added->stream, stream.bytes, stream.size)) ||
-           problem_set(why, "out of memory");
+    pile->largest = plain.size > pile->largest ? plain.size : pile->largest;
+    if (!pile->compressor)
+        pile->compressor = libdeflate_alloc_compressor(PILE_DEFLATE_LEVEL);
+    buffer *scratch = &pile->scratch;
+    if (nbt->failed || !pile->compressor ||
+        !buffer_reserve(scratch, libdeflate_zlib_compress_bound(pile->compressor, plain.size)))
+        return problem_set(why, "out of memory");
+    size_t size = libdeflate_zlib_compress(pile->compressor, plain.bytes, plain.size,
+                                           scratch->bytes, scratch->capacity);
+    return buffer_append(&added->stream, scratch->bytes, size) || problem_set(why, "out of memory");
 }
 
 bool pile_add_terrain(chunk_pile *pile, const terrain *land, problem *why) {
@@ -80,7 +88,7 @@ static bool save_region(const chunk_pile *pile, const region_file *absent, probl
     bool done = true;
     for (const piled_chunk *chunk = pile->chunks; done && chunk < pile->chunks + pile->count;
          chunk++) {
-        stored_chunk stored = {ANVIL_ZLIB, false, {chunk->stream.bytes, chunk->stream.size}};
+        stored_chunk stored = {ANVIL_ZLIB, .bytes = {chunk->stream.bytes, chunk->stream.size}};
         if (area_holds(area_of_region(absent->position), chunk->x, chunk->z))
             done = region_edit_put(&edit, chunk->x, chunk->z, &stored, why);
     }
@@ -105,7 +113,8 @@ void pile_free(chunk_pile *pile) {
     for (size_t i = 0; i < pile->count; i++)
         buffer_free(&pile->chunks[i].stream);
     free(pile->chunks);
-    anvil_compressor_free(&pile->compressor);
+    libdeflate_free_compressor(pile->compressor);
+    buffer_free(&pile->scratch);
     *pile = (chunk_pile){0};
 }
 

@@ -3,9 +3,11 @@
 #ifndef BENCH_TOOLS_CHUNK_PILE_H
 #define BENCH_TOOLS_CHUNK_PILE_H
 
-#include "anvil/compressor.h"
+#include "anvil/compression.h"
 #include "anvil/region.h"
 #include "terrain/terrain.h"
+
+#define PILE_DEFLATE_LEVEL 6
 
 typedef struct piled_chunk {
     int32_t x, z;
@@ -18,7 +20,8 @@ typedef struct chunk_pile {
     size_t count;
     size_t largest; // inflated
     bool has_sky;
-    anvil_compressor compressor;
+    struct libdeflate_compressor *compressor;
+    buffer scratch;
 } chunk_pile;
 
 bool pile_add_terrain(chunk_pile *pile, const terrain *land, problem *why);

@@ -113,7 +113,7 @@ static bool time_pile(bench *run, tool_bench *self, problem *why) {
     if (!open_pile(run, self, why))
         return false;
     self->inflater = libdeflate_alloc_decompressor();
-    self->deflater = libdeflate_alloc_compressor(6);
+    self->deflater = libdeflate_alloc_compressor(PILE_DEFLATE_LEVEL);
     self->packed_capacity = libdeflate_zlib_compress_bound(NULL, self->pile.largest);
     self->plain = bench_allocate(1, self->pile.largest);
     self->packed = bench_allocate(1, self->packed_capacity);

@@ -29,15 +29,6 @@ uint32_t anvil_section_state(const anvil_section *section, uint32_t cell) {
     return section->palette[word >> cell % per_word * section->bits & ((1U << section->bits) - 1)];
 }
 
-anvil_height anvil_height_union(anvil_height a, anvil_height b) {
-    if (a.section_count == 0 || b.section_count == 0)
-        return a.section_count ? a : b;
-    int32_t a_end = a.first_section + (int32_t)a.section_count;
-    int32_t b_end = b.first_section + (int32_t)b.section_count;
-    int32_t first = a.first_section < b.first_section ? a.first_section : b.first_section;
-    return (anvil_height){first, (uint32_t)((a_end > b_end ? a_end : b_end) - first)};
-}
-
 static wick_status view_blocks(void *context, void *chunk, int32_t section_y, wick_view *view) {
     (void)context;
     anvil_section_view(anvil_chunk_section(chunk, section_y), view);

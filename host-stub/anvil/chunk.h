@@ -79,7 +79,14 @@ void anvil_section_view(const anvil_section *section, wick_view *view);
 uint32_t anvil_section_state(const anvil_section *section, uint32_t cell);
 
 // The least run that holds both.
-anvil_height anvil_height_union(anvil_height a, anvil_height b);
+static inline anvil_height anvil_height_union(anvil_height a, anvil_height b) {
+    if (a.section_count == 0 || b.section_count == 0)
+        return a.section_count ? a : b;
+    int32_t a_end = a.first_section + (int32_t)a.section_count;
+    int32_t b_end = b.first_section + (int32_t)b.section_count;
+    int32_t first = a.first_section < b.first_section ? a.first_section : b.first_section;
+    return (anvil_height){first, (uint32_t)((a_end > b_end ? a_end : b_end) - first)};
+}
 
 // A supplier whose `acquire` gives a const anvil_chunk.
 wick_supplier anvil_supplier(void *context,

@@ -1,5 +1,7 @@
 #include "anvil/compressor.h"
 
+#include <stdlib.h>
+
 #include <libdeflate.h>
 #include <lz4.h>
 #include <xxhash.h>
@@ -8,16 +10,24 @@
 #include "support/bytes.h"
 
 static bool deflate_all(anvil_compressor *compressor, bool gzip, nbt_span plain) {
-    buffer *output = &compressor->output;
+    static const uint8_t zlib_head[] = {0x78, 0x9C};
+    static const uint8_t gzip_head[] = {0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 0xFF};
+    uint8_t tail[8];
+    if (gzip) {
+        store_le32(tail, libdeflate_crc32(0, plain.bytes, plain.size));
+        store_le32(tail + 4, (uint32_t)plain.size);
+    } else {
+        store_be32(tail, libdeflate_adler32(1, plain.bytes, plain.size));
+    }
     if (!compressor->deflate)
-        compressor->deflate = libdeflate_alloc_compressor(ANVIL_DEFLATE_LEVEL);
-    // gzip has the longer wrapping of the two.
-    if (!compressor->deflate ||
-        !buffer_reserve(output, libdeflate_gzip_compress_bound(compressor->deflate, plain.size)))
-        return false;
-    output->size = (gzip ? libdeflate_gzip_compress : libdeflate_zlib_compress)(
-        compressor->deflate, plain.bytes, plain.size, output->bytes, output->capacity);
-    return output->size > 0;
+        compressor->deflate = deflater_create();
+    buffer *output = &compressor->output;
+    output->size = 0;
+    return compressor->deflate &&
+           buffer_append(output, gzip ? gzip_head : zlib_head,
+                         gzip ? sizeof gzip_head : sizeof zlib_head) &&
+           deflater_run(compressor->deflate, plain.bytes, plain.size, output) &&
+           buffer_append(output, tail, gzip ? 8 : 4);
 }
 
 static bool append_lz4_block(buffer *output, const uint8_t *plain, size_t size) {
@@ -54,6 +64,16 @@ static bool pack_lz4(buffer *output, nbt_span plain) {
     return append_lz4_block(output, plain.bytes, 0);
 }
 
+static bool check_stream(anvil_inflater *checker, unsigned compression, nbt_span plain,
+                         nbt_span stream, problem *why) {
+    nbt_span again;
+    anvil_outcome outcome = anvil_inflate(checker, compression, stream, plain.size, &again, why);
+    return (outcome == ANVIL_OK && nbt_span_equals(again, plain)) ||
+           (outcome != ANVIL_FAILED &&
+            problem_set(why,
+                        "a chunk did not read back as it was compressed, so it is not written"));
+}
+
 bool anvil_compress(anvil_compressor *compressor, unsigned compression, nbt_span plain,
                     nbt_span *stream, problem *why) {
     bool done;
@@ -72,11 +92,13 @@ bool anvil_compress(anvil_compressor *compressor, unsigned compression, nbt_span
         return problem_set(why, "compression %u is unknown", compression);
     }
     *stream = (nbt_span){compressor->output.bytes, compressor->output.size};
-    return done || problem_set(why, "out of memory");
+    return done ? check_stream(&compressor->checker, compression, plain, *stream, why)
+                : problem_set(why, "out of memory");
 }
 
 void anvil_compressor_free(anvil_compressor *compressor) {
-    libdeflate_free_compressor(compressor->deflate);
+    free(compressor->deflate);
+    anvil_inflater_free(&compressor->checker);
     buffer_free(&compressor->output);
     compressor->deflate = NULL;
 }

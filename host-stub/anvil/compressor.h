@@ -4,16 +4,16 @@
 #define HOST_ANVIL_COMPRESSOR_H
 
 #include "anvil/compression.h"
-
-// On terrain, this is within 1% of the size that the game writes, and a sixth faster than level 6.
-#define ANVIL_DEFLATE_LEVEL 5
+#include "anvil/deflate/deflater.h"
 
 // For one thread at a time. Zeroed, it is ready.
 typedef struct anvil_compressor {
-    struct libdeflate_compressor *deflate;
+    deflater *deflate;
     buffer output;
+    anvil_inflater checker;
 } anvil_compressor;
 
+// Each stream is read back and compared before it is given out, as it may replace the only copy.
 // `*stream` lasts until the compressor's next use, and no longer than `plain`.
 bool anvil_compress(anvil_compressor *compressor, unsigned compression, nbt_span plain,
                     nbt_span *stream, problem *why);

@@ -10,7 +10,7 @@
 
 // A chunk is measured first, so that it can be one allocation of just the right size.
 typedef struct chunk_plan {
-    anvil_section sections[ANVIL_MAX_SECTIONS]; // as in the outline, with nothing copied yet
+    anvil_section sections[ANVIL_MAX_SECTIONS]; // as in the outline but for repeats; not copied yet
     size_t bytes;                               // what they will point to
 } chunk_plan;
 
@@ -75,10 +75,12 @@ static bool plan_chunk(const chunk_outline *outline, unsigned keep, chunk_plan *
     for (size_t i = 0; i < outline->section_count; i++) {
         const section_outline *stored = &outline->sections[i];
         anvil_section *section = &plan->sections[i];
-        *section = anvil_empty_section;
         if (seen[stored->y - ANVIL_LOWEST_SECTION])
             return problem_set(why, "section %d is stored twice", stored->y);
         seen[stored->y - ANVIL_LOWEST_SECTION] = true;
+        if (stored->is_repeat)
+            continue;
+        *section = anvil_empty_section;
         if (!plan_indices(stored, straddling, section, why) ||
             !plan_light(stored, keep, section, why))
             return problem_prefix(why, "section %d", stored->y);
@@ -136,29 +138,38 @@ static bool fill_blocks(anvil_decoder *decoder, const section_outline *stored, a
     return true;
 }
 
+static bool fill_section(anvil_decoder *decoder, const section_outline *stored, anvil_chunk *chunk,
+                         anvil_section *section, uint8_t **room, problem *why) {
+    for (unsigned kind = 0; kind < 2; kind++)
+        if (section->arrays[kind])
+            section->arrays[kind] =
+                memcpy(take(room, WICK_LIGHT_BYTES), section->arrays[kind], WICK_LIGHT_BYTES);
+    return stored->entry_count == 0 || fill_blocks(decoder, stored, chunk, section, room, why) ||
+           problem_prefix(why, "section %d", stored->y);
+}
+
 static bool fill_sections(anvil_decoder *decoder, const chunk_plan *plan, anvil_chunk *chunk,
                           uint8_t *room, problem *why) {
     int32_t count = (int32_t)chunk->height.section_count + 2;
     for (int32_t i = 0; i < count; i++)
         chunk->sections[i] = anvil_empty_section;
+    anvil_section section = anvil_empty_section;
     for (size_t i = 0; i < decoder->outline.section_count; i++) {
         const section_outline *stored = &decoder->outline.sections[i];
+        if (!stored->is_repeat) {
+            section = plan->sections[i];
+            if (!fill_section(decoder, stored, chunk, &section, &room, why))
+                return false;
+        }
         int32_t index = stored->y - chunk->height.first_section + 1;
         // Only light can lie this far out, and the game does not read it.
         if (index < 0 || index >= count)
             continue;
-        anvil_section *section = &chunk->sections[index];
-        *section = plan->sections[i];
-        if (stored->entry_count > 0 && !fill_blocks(decoder, stored, chunk, section, &room, why))
-            return problem_prefix(why, "section %d", stored->y);
-        for (unsigned kind = 0; kind < 2; kind++)
-            if (section->arrays[kind])
-                section->arrays[kind] =
-                    memcpy(take(&room, WICK_LIGHT_BYTES), section->arrays[kind], WICK_LIGHT_BYTES);
-        if (section->has_blocks)
+        chunk->sections[index] = section;
+        if (section.has_blocks)
             chunk->filled = anvil_height_union(chunk->filled, (anvil_height){stored->y, 1});
         chunk->has_sky_light |=
-            stored->light[WICK_SKY_LIGHT].type != NBT_END || section->starlight_sky_dark;
+            stored->light[WICK_SKY_LIGHT].type != NBT_END || section.starlight_sky_dark;
     }
     return true;
 }

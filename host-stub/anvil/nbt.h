@@ -39,8 +39,12 @@ typedef struct nbt_span {
     size_t size;
 } nbt_span;
 
+static inline bool nbt_span_equals(nbt_span a, nbt_span b) {
+    return a.size == b.size && (b.size == 0 || !memcmp(a.bytes, b.bytes, b.size));
+}
+
 static inline bool nbt_span_is(nbt_span span, const char *text) {
-    return span.size == strlen(text) && (span.size == 0 || !memcmp(span.bytes, text, span.size));
+    return nbt_span_equals(span, (nbt_span){(const uint8_t *)text, strlen(text)});
 }
 
 // The head of a compound's member. The reader then stands at its payload.

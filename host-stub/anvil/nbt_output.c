@@ -7,8 +7,20 @@ void nbt_restart(nbt_output *out) {
     out->failed = false;
 }
 
+uint8_t *nbt_put_room(nbt_output *out, size_t size) {
+    buffer *bytes = &out->bytes;
+    if (size >= bytes->capacity - bytes->size && !buffer_reserve(bytes, bytes->size + size)) {
+        out->failed = true;
+        return NULL;
+    }
+    bytes->size += size;
+    return bytes->bytes + bytes->size - size;
+}
+
 void nbt_put_bytes(nbt_output *out, const void *bytes, size_t size) {
-    out->failed |= !buffer_append(&out->bytes, bytes, size);
+    uint8_t *room = size > 0 ? nbt_put_room(out, size) : NULL;
+    if (room)
+        memcpy(room, bytes, size);
 }
 
 void nbt_put_number(nbt_output *out, uint64_t number, size_t size) {

@@ -19,6 +19,8 @@ static inline nbt_span nbt_written(const nbt_output *out) {
 // Empties it, and keeps its memory.
 void nbt_restart(nbt_output *out);
 
+// Adds bytes that the caller then fills. Returns NULL without memory.
+uint8_t *nbt_put_room(nbt_output *out, size_t size);
 void nbt_put_bytes(nbt_output *out, const void *bytes, size_t size);
 // The low `size` bytes of a number, big-endian.
 void nbt_put_number(nbt_output *out, uint64_t number, size_t size);

@@ -74,7 +74,8 @@ static void outline_other(const section_walk *walk, const nbt_tag *tag) {
         walk->outline->tags.has_starlight_states = true;
 }
 
-static void outline_section(const section_walk *walk) {
+// Returns its Y.
+static nbt_value outline_section(const section_walk *walk) {
     nbt_reader *reader = walk->reader;
     section_outline *section = walk->section;
     *section = (section_outline){0};
@@ -99,6 +100,22 @@ static void outline_section(const section_walk *walk) {
     if (!nbt_integer(y, &number) || number < ANVIL_LOWEST_SECTION || number > ANVIL_HIGHEST_SECTION)
         nbt_fail(reader, "a section has no Y from -128 to 127");
     section->y = (int32_t)number;
+    return y;
+}
+
+// Most sections are air or stone like the one before, and one comparison reads them. `model` is a
+// section's bytes, with a Y of one byte at `y_at`.
+static bool take_repeat(nbt_reader *reader, nbt_span model, size_t y_at, section_outline *section) {
+    const uint8_t *at = reader->at;
+    if (model.size == 0 || model.size > (size_t)(reader->end - at) ||
+        memcmp(at, model.bytes, y_at) != 0 ||
+        memcmp(at + y_at + 1, model.bytes + y_at + 1, model.size - y_at - 1) != 0)
+        return false;
+    *section = section[-1];
+    section->y = (at[y_at] ^ 128) - 128;
+    section->is_repeat = true;
+    reader->at += model.size;
+    return true;
 }
 
 static void outline_sections(chunk_outline *outline, nbt_reader *reader, const nbt_tag *tag) {
@@ -112,9 +129,15 @@ static void outline_sections(chunk_outline *outline, nbt_reader *reader, const n
     if (count > ANVIL_MAX_SECTIONS - outline->section_count)
         nbt_fail(reader, "it has more than 256 sections");
     reader->depth += 2;
-    for (; count > 0 && !reader->fault; count--) {
-        section_walk walk = {outline, reader, &outline->sections[outline->section_count++]};
-        outline_section(&walk);
+    nbt_span model = {0};
+    for (size_t y_at = 0; count > 0 && !reader->fault; count--) {
+        section_outline *section = &outline->sections[outline->section_count++];
+        const uint8_t *start = reader->at;
+        if (take_repeat(reader, model, y_at, section))
+            continue;
+        nbt_value y = outline_section(&(section_walk){outline, reader, section});
+        model = (nbt_span){start, y.type == NBT_BYTE ? (size_t)(reader->at - start) : 0};
+        y_at = model.size ? (size_t)(y.payload.bytes - start) : 0;
     }
     reader->depth -= 2;
 }

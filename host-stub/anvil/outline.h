@@ -18,6 +18,7 @@ typedef struct section_outline {
     nbt_value indices;
     nbt_value light[2];
     nbt_value starlight_sky_state;
+    bool is_repeat; // it has the bytes of the section before it but for its y, and points to those
 } section_outline;
 
 // Reused from chunk to chunk. Zeroed, it is ready.

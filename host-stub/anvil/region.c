@@ -39,8 +39,10 @@ bool region_external_path(char path[PATH_MAX], const char *folder, int32_t x, in
 
 static anvil_outcome parse_header(region_file *region, const buffer *header, problem *why) {
     if (header->size == HEADER_BYTES) {
-        for (unsigned slot = 0; slot < REGION_CHUNKS; slot++)
+        for (unsigned slot = 0; slot < REGION_CHUNKS; slot++) {
             region->locations[slot] = load_be32(header->bytes + 4 * slot);
+            region->timestamps[slot] = load_be32(header->bytes + REGION_SECTOR_BYTES + 4 * slot);
+        }
         return ANVIL_OK;
     }
     // The game leaves files that are empty or hold only zeros.
@@ -59,6 +61,7 @@ anvil_outcome region_open(region_file *region, const char *folder, region_pos po
     region->size = 0;
     region->opened = (struct stat){0};
     memset(region->locations, 0, sizeof region->locations);
+    memset(region->timestamps, 0, sizeof region->timestamps);
     if (!region_path(region->path, folder, position, why))
         return ANVIL_FAILED;
     region->descriptor = file_open(region->path, &region->size, why);
@@ -157,6 +160,7 @@ anvil_outcome region_read(const region_file *region, int32_t x, int32_t z, buffe
     *chunk = (stored_chunk){
         .compression = compression & ~REGION_EXTERNAL,
         .external = (compression & REGION_EXTERNAL) != 0,
-        .bytes = {storage->bytes + REGION_CHUNK_HEAD_BYTES, size - REGION_CHUNK_HEAD_BYTES}};
+        .bytes = {storage->bytes + REGION_CHUNK_HEAD_BYTES, size - REGION_CHUNK_HEAD_BYTES},
+        .timestamp = region->timestamps[region_slot(x, z)]};
     return chunk->external ? read_external(region, x, z, storage, chunk, why) : ANVIL_OK;
 }

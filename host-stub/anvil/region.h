@@ -39,12 +39,14 @@ typedef struct region_file {
     uint64_t size;
     struct stat opened;                // as the file was then
     uint32_t locations[REGION_CHUNKS]; // the first sector times 256, plus the count of sectors
+    uint32_t timestamps[REGION_CHUNKS];
 } region_file;
 
 typedef struct stored_chunk {
     unsigned compression; // without REGION_EXTERNAL
     bool external;
     nbt_span bytes;
+    uint32_t timestamp; // when it was saved, in seconds since 1970. Map renderers go by that
 } stored_chunk;
 
 // Accepts exactly the names that the game writes, r.X.Z.mca, within the module's coordinates.

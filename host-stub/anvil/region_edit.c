@@ -10,6 +10,7 @@
 #include "support/replacement.h"
 
 #define COMPRESSION_AT (REGION_CHUNK_HEAD_BYTES - 1)
+#define RUN_BYTES ((size_t)64 << 10)
 
 typedef struct edited_chunk edited_chunk;
 
@@ -36,7 +37,7 @@ bool region_edit_put(region_edit *edit, int32_t x, int32_t z, const stored_chunk
     memcpy(bytes + REGION_CHUNK_HEAD_BYTES, chunk->bytes.bytes, chunk->bytes.size);
     edited_chunk *slot = &edit->chunks[region_slot(x, z)];
     free(slot->bytes);
-    *slot = (edited_chunk){bytes, size};
+    *slot = (edited_chunk){bytes, size, chunk->timestamp};
     return true;
 }
 
@@ -75,10 +76,10 @@ static bool draft_external(region_job *job, unsigned slot, problem *why) {
            replacement_seal(file, size, why);
 }
 
-// The timestamps are among them.
 static bool copy_kept_sectors(const region_file *old, const sector_map *map, replacement *file,
                               problem *why) {
-    for (size_t first = 1, count; (count = sector_map_next_kept(map, &first)); first += count) {
+    for (size_t first = REGION_HEADER_SECTORS, count; (count = sector_map_next_kept(map, &first));
+         first += count) {
         uint64_t start = (uint64_t)first * REGION_SECTOR_BYTES;
         uint64_t end = start + (uint64_t)count * REGION_SECTOR_BYTES;
         end = end < old->size ? end : old->size;
@@ -88,23 +89,58 @@ static bool copy_kept_sectors(const region_file *old, const sector_map *map, rep
     return true;
 }
 
+// Sectors that follow one another, and wait to be written. A write for each chunk would cost the
+// kernel more than a small chunk's light costs us.
+typedef struct sector_run {
+    replacement *file;
+    uint64_t offset;
+    buffer bytes;
+} sector_run;
+
+static bool flush_run(sector_run *run, problem *why) {
+    size_t size = run->bytes.size;
+    run->bytes.size = 0;
+    return replacement_write(run->file, run->offset, run->bytes.bytes, size, why);
+}
+
+static bool add_to_run(sector_run *run, uint32_t location, const uint8_t *bytes, size_t size,
+                       problem *why) {
+    static const uint8_t padding[REGION_SECTOR_BYTES];
+    uint64_t offset = (uint64_t)(location >> 8) * REGION_SECTOR_BYTES;
+    if (offset != run->offset + run->bytes.size || run->bytes.size >= RUN_BYTES) {
+        if (!flush_run(run, why))
+            return false;
+        run->offset = offset;
+    }
+    return (buffer_append(&run->bytes, bytes, size) &&
+            buffer_append(&run->bytes, padding, -size % REGION_SECTOR_BYTES)) ||
+           problem_set(why, "out of memory");
+}
+
+static bool place_chunk(const edited_chunk *chunk, sector_map *map, sector_run *run,
+                        uint32_t *location, problem *why) {
+    size_t size = is_external(chunk) ? REGION_CHUNK_HEAD_BYTES : chunk->size;
+    *location = sector_map_take(map, (uint32_t)region_sectors_for(size));
+    return *location ? add_to_run(run, *location, chunk->bytes, size, why)
+                     : problem_set(why, "%s: the file is too large to add to", run->file->path);
+}
+
 static bool place_chunks(const region_job *job, sector_map *map, replacement *file, problem *why) {
-    uint8_t locations[REGION_SECTOR_BYTES];
-    for (unsigned slot = 0; slot < REGION_CHUNKS; slot++) {
+    uint8_t header[REGION_HEADER_SECTORS][REGION_SECTOR_BYTES];
+    sector_run run = {.file = file};
+    bool done = true;
+    for (unsigned slot = 0; done && slot < REGION_CHUNKS; slot++) {
         const edited_chunk *chunk = &job->edit->chunks[slot];
         uint32_t location = job->old->locations[slot];
-        if (job->is_replaced[slot]) {
-            size_t size = is_external(chunk) ? REGION_CHUNK_HEAD_BYTES : chunk->size;
-            location = sector_map_take(map, (uint32_t)region_sectors_for(size));
-            if (location == 0)
-                return problem_set(why, "%s: the file is too large to add to", file->path);
-            if (!replacement_write(file, (uint64_t)(location >> 8) * REGION_SECTOR_BYTES,
-                                   chunk->bytes, size, why))
-                return false;
-        }
-        store_be32(locations + 4 * slot, location);
+        if (job->is_replaced[slot])
+            done = place_chunk(chunk, map, &run, &location, why);
+        store_be32(header[0] + 4 * slot, location);
+        store_be32(header[1] + 4 * slot,
+                   chunk->timestamp ? chunk->timestamp : job->old->timestamps[slot]);
     }
-    return replacement_write(file, 0, locations, sizeof locations, why);
+    done = done && flush_run(&run, why) && replacement_write(file, 0, header, sizeof header, why);
+    buffer_free(&run.bytes);
+    return done;
 }
 
 // Then only its .mcc file changes, and the region is the same whether or not that was done before.

@@ -1,7 +1,7 @@
 // Writes a region with some of its chunks replaced or added.
 //
 // Only the sectors of the replaced chunks are used again. Every other byte stays at its offset:
-// the timestamps, damaged and overlapping chunks, and sectors that the header does not list.
+// damaged and overlapping chunks, and sectors that the header does not list.
 
 #ifndef HOST_ANVIL_REGION_EDIT_H
 #define HOST_ANVIL_REGION_EDIT_H
@@ -13,11 +13,13 @@ typedef struct region_edit {
     struct edited_chunk {
         uint8_t *bytes; // its head and its stream; NULL if the chunk stays as it is
         size_t size;
+        uint32_t timestamp;
     } chunks[REGION_CHUNKS];
 } region_edit;
 
 // Copies the chunk for these world coordinates. It goes into a .mcc file if it says so, or if it is
-// too large for the region. Threads: any number at once, for different chunks.
+// too large for the region. A timestamp of 0 keeps the old one.
+// Threads: any number at once, for different chunks.
 bool region_edit_put(region_edit *edit, int32_t x, int32_t z, const stored_chunk *chunk,
                      problem *why);
 

@@ -43,7 +43,9 @@ bool anvil_is_interior(const anvil_neighbourhood *around) {
 static bool game_keeps_light(const anvil_neighbourhood *around, int32_t section_y) {
     for (int i = 0; i < 9; i++) {
         const anvil_chunk *chunk = around->chunks[i / 3][i % 3];
-        for (int32_t y = section_y - 1; chunk && y <= section_y + 1; y++)
+        if (!chunk || section_y + 1 < chunk->filled.first_section)
+            continue;
+        for (int32_t y = section_y - 1; y <= section_y + 1; y++)
             if (anvil_chunk_section(chunk, y)->has_blocks)
                 return true;
     }

@@ -60,8 +60,10 @@ static void finish_section(splice *job, int y) {
         if (!layers.bytes)
             continue;
         nbt_put_array(job->out, NBT_BYTE_ARRAY, array_names[kind], WICK_LIGHT_BYTES);
-        for (size_t layer = 0; layer < 16; layer++)
-            nbt_put_bytes(job->out, layers.bytes + layer * layers.stride, LIGHT_LAYER_BYTES);
+        uint8_t *array = nbt_put_room(job->out, WICK_LIGHT_BYTES);
+        for (size_t layer = 0; array && layer < 16; layer++)
+            memcpy(array + layer * LIGHT_LAYER_BYTES, layers.bytes + layer * layers.stride,
+                   LIGHT_LAYER_BYTES);
     }
     nbt_put_end(job->out);
 }

@@ -287,6 +287,47 @@ static void absent_sky_depends_on_the_blocks_around(void **state) {
     free(chunk), free(stale), free(solid), free(starlit);
 }
 
+static void assert_same_section(const anvil_section *a, const anvil_section *b) {
+    assert_int_equal(a->has_blocks, b->has_blocks);
+    for (uint32_t cell = 0; cell < WICK_SECTION_CELLS; cell += 65)
+        assert_int_equal(anvil_section_state(a, cell), anvil_section_state(b, cell));
+    for (unsigned kind = 0; kind < 2; kind++) {
+        assert_int_equal(a->levels[kind], b->levels[kind]);
+        assert_true(light_layers_equal(light_layers_of(a->levels[kind], a->arrays[kind]),
+                                       light_layers_of(b->levels[kind], b->arrays[kind])));
+    }
+}
+
+static void sections_that_repeat_are_read_as_they_would_be_alone(void **state) {
+    (void)state;
+    static const uint16_t cells[2][WICK_SECTION_CELLS] = {{[65] = 1}, {[4095] = 1}};
+    static const uint8_t light[2][WICK_LIGHT_BYTES] = {{1}, {1, [WICK_LIGHT_BYTES - 1] = 1}};
+    const section_recipe kinds[] = {{0, .palette = PALETTE(AIR)},
+                                    {0, PALETTE(AIR), .light = {light[0]}},
+                                    {0, PALETTE(AIR), .light = {light[1]}},
+                                    {0, PALETTE(AIR, STONE), .cells = cells[0]},
+                                    {0, PALETTE(AIR, STONE), cells[1], .light = {NULL, light[1]}}};
+    for (int seed = 0; seed < seed_count(40); seed++) {
+        dice d = {(uint64_t)seed};
+        section_recipe sections[12];
+        for (int i = 0; i < 12; i++) {
+            sections[i] = i > 0 && dice_chance(&d, 60) ? sections[i - 1] : kinds[dice_below(&d, 5)];
+            sections[i].y = i - 6;
+        }
+        chunk_recipe recipe = {.version = seed % 2 ? GAME_1_17_1 : GAME_26_3,
+                               .sections = sections,
+                               .section_count = 12};
+        anvil_chunk *whole = decode(recipe);
+        for (recipe.section_count = 1; recipe.sections < sections + 12; recipe.sections++) {
+            anvil_chunk *alone = decode(recipe);
+            assert_same_section(anvil_chunk_section(whole, recipe.sections->y),
+                                anvil_chunk_section(alone, recipe.sections->y));
+            free(alone);
+        }
+        free(whole);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(indices_of_every_width_are_unpacked_and_checked),
@@ -295,6 +336,7 @@ int main(void) {
         cmocka_unit_test(status_and_version_decide_what_is_read),
         cmocka_unit_test(contradictions_are_damage),
         cmocka_unit_test(mutated_chunks_are_sound_or_refused),
+        cmocka_unit_test(sections_that_repeat_are_read_as_they_would_be_alone),
         cmocka_unit_test(height_follows_the_evidence),
         cmocka_unit_test(absent_sky_depends_on_the_blocks_around),
     };

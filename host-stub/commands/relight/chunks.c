@@ -100,7 +100,7 @@ static bool take_light(void *context, const anvil_neighbourhood *around,
         if (!anvil_splice_light(&job->tools->splicer, chunk, &planned, &nbt, why))
             return false;
         // Light beyond the height that the world declares is written, but not read back.
-        if (nbt.size != chunk->nbt.size || memcmp(nbt.bytes, chunk->nbt.bytes, nbt.size) != 0)
+        if (!nbt_span_equals(nbt, chunk->nbt))
             return store(job, chunk, nbt, why);
     }
     count_chunk(job, RELIGHT_ALREADY_RIGHT);
