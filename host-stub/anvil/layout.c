@@ -88,3 +88,15 @@ void layout_identify(anvil_dimension *dimension) {
     if (realpath(dimension->folder, path) && (identify(&by_target, path) || !spelled))
         *dimension = by_target;
 }
+
+bool layout_place(const char *world, const char *name, bool is_namespaced, char folder[PATH_MAX],
+                  problem *why) {
+    if (!is_namespaced && strcmp(name, ANVIL_OVERWORLD) == 0)
+        return path_format(folder, why, "%s/region", world);
+    if (!is_namespaced)
+        name = !strcmp(name, ANVIL_NETHER) ? "DIM-1" : !strcmp(name, ANVIL_END) ? "DIM1" : name;
+    int colon = (int)strcspn(name, ":");
+    return name[colon] ? path_format(folder, why, "%s/dimensions/%.*s/%s/region", world, colon,
+                                     name, name + colon + 1)
+                       : path_format(folder, why, "%s/%s/region", world, name);
+}

@@ -2,9 +2,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "anvil/layout.h"
 #include "support/file.h"
 
 // The game must be able to write the file later, whoever runs us. So whoever may write the folder
@@ -24,10 +26,11 @@ static int create_lock_file(const char *path, const char *folder) {
     return descriptor;
 }
 
-static int open_lock_file(const char *path, const char *folder, lock_purpose purpose) {
+static int open_lock_file(const char *path, const char *folder, lock_purpose purpose,
+                          bool creates) {
     int flags = (purpose == LOCK_TO_WRITE ? O_RDWR : O_RDONLY) | O_NONBLOCK | O_CLOEXEC;
     int descriptor = open(path, flags);
-    if (descriptor >= 0 || errno != ENOENT || purpose == LOCK_TO_READ)
+    if (descriptor >= 0 || errno != ENOENT || !creates)
         return descriptor;
     descriptor = create_lock_file(path, folder);
     return descriptor < 0 && errno == EEXIST ? open(path, flags) : descriptor;
@@ -69,15 +72,16 @@ static bool take(int descriptor, const char *path, lock_purpose purpose, problem
                        path);
 }
 
-static bool lock_folder(anvil_lock *lock, const char *folder, lock_purpose purpose, problem *why) {
+static bool lock_folder(anvil_lock *lock, const char *folder, lock_purpose purpose, bool creates,
+                        problem *why) {
     char path[PATH_MAX];
     if (!path_format(path, why, "%s/session.lock", folder))
         return false;
     if (is_held(lock, path))
         return true;
-    int descriptor = open_lock_file(path, folder, purpose);
+    int descriptor = open_lock_file(path, folder, purpose, creates);
     if (descriptor < 0)
-        return (errno == ENOENT && purpose == LOCK_TO_READ) ||
+        return ((errno == ENOENT || errno == ENOTDIR) && !creates) ||
                problem_set(why, "%s: cannot lock: %s", path, strerror(errno));
     if (buffer_append(&lock->descriptors, &descriptor, sizeof descriptor))
         return take(descriptor, path, purpose, why);
@@ -85,16 +89,51 @@ static bool lock_folder(anvil_lock *lock, const char *folder, lock_purpose purpo
     return problem_set(why, "out of memory");
 }
 
+// `path` is a folder of regions, or a region. One that cannot be found needs no lock.
+static bool lock_real_world(anvil_lock *lock, const char *path, lock_purpose purpose,
+                            problem *why) {
+    anvil_dimension real;
+    if (!realpath(path, real.folder))
+        return true;
+    if (!path_is_folder(real.folder))
+        *strrchr(real.folder, '/') = '\0';
+    layout_identify(&real);
+    return lock_folder(lock, real.world_folder, purpose, false, why);
+}
+
+static bool lock_dimension(anvil_lock *lock, const anvil_dimension *dimension, lock_purpose purpose,
+                           problem *why) {
+    bool done = lock_folder(lock, dimension->world_folder, purpose, purpose != LOCK_TO_READ, why) &&
+                lock_real_world(lock, dimension->folder, purpose, why);
+    for (size_t i = 0; done && i < dimension->region_count; i++) {
+        char path[PATH_MAX];
+        struct stat facts;
+        done = region_path(path, dimension->folder, dimension->regions[i], why) &&
+               (lstat(path, &facts) != 0 || !S_ISLNK(facts.st_mode) ||
+                lock_real_world(lock, path, purpose, why));
+    }
+    return done;
+}
+
 bool anvil_lock_world(anvil_lock *lock, const anvil_world *world, lock_purpose purpose,
                       problem *why) {
     *lock = (anvil_lock){0};
     for (size_t i = 0; i < world->dimension_count; i++) {
-        if (!lock_folder(lock, world->dimensions[i].world_folder, purpose, why)) {
+        if (!lock_dimension(lock, &world->dimensions[i], purpose, why)) {
             anvil_unlock(lock);
             return false;
         }
     }
     return true;
+}
+
+bool anvil_lock_if_lockable(anvil_lock *lock, const char *folder, lock_purpose purpose,
+                            problem *why) {
+    *lock = (anvil_lock){0};
+    if (lock_folder(lock, folder, purpose, false, why))
+        return true;
+    anvil_unlock(lock);
+    return false;
 }
 
 void anvil_unlock(anvil_lock *lock) {

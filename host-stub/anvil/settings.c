@@ -1,13 +1,13 @@
-// Reads a dimension's type from level.dat or, from 26.1, from world_gen_settings.dat.
+// Reads a dimension's type from the world's data packs, and from level.dat or, from 26.1,
+// world_gen_settings.dat.
 
 #include "anvil/dimension.h"
 
 #include <unistd.h>
 
 #include "anvil/compression.h"
+#include "anvil/data_pack.h"
 #include "support/file.h"
-
-#define MAX_SETTINGS_BYTES ((size_t)64 << 20)
 
 // The game's dimensions have the names of their types.
 static anvil_sky sky_of_type(nbt_span type) {
@@ -22,26 +22,56 @@ static anvil_sky sky_of_type(nbt_span type) {
     return nbt_span_is(type, "the_end") ? ANVIL_SKY_BY_VERSION : ANVIL_SKY_UNKNOWN;
 }
 
-static anvil_height height_of_type(nbt_value type) {
-    int64_t min_y, height;
-    if (!nbt_integer(nbt_find(type, "min_y"), &min_y) ||
-        !nbt_integer(nbt_find(type, "height"), &height) || min_y % 16 != 0 || height % 16 != 0 ||
-        height <= 0 || min_y / 16 < ANVIL_LOWEST_SECTION ||
+static anvil_height height_of(int64_t min_y, int64_t height) {
+    if (min_y % 16 != 0 || height % 16 != 0 || height <= 0 || min_y / 16 < ANVIL_LOWEST_SECTION ||
         min_y / 16 + height / 16 > ANVIL_HIGHEST_SECTION + 1)
         return (anvil_height){0};
     return (anvil_height){(int32_t)(min_y / 16), (uint32_t)(height / 16)};
 }
 
-// A type is spelled out, or is a name. One that a data pack or a mod defines leaves the sky
-// unknown.
-static void apply_type(anvil_dimension *dimension, nbt_value type) {
-    int64_t has_skylight;
-    if (nbt_integer(nbt_find(type, "has_skylight"), &has_skylight))
-        dimension->sky = has_skylight ? ANVIL_SKY_YES : ANVIL_SKY_NO;
-    else
-        dimension->sky = sky_of_type(nbt_contents(type, NBT_STRING));
-    dimension->sky_source = ANVIL_SKY_FROM_SETTINGS;
-    dimension->declared_height = height_of_type(type);
+// Each of the next calls returns whether what it was given is a type.
+
+static bool apply_nbt(anvil_dimension *dimension, nbt_value type) {
+    int64_t has_skylight, min_y, height;
+    if (!nbt_integer(nbt_find(type, "has_skylight"), &has_skylight))
+        return false;
+    dimension->sky = has_skylight ? ANVIL_SKY_YES : ANVIL_SKY_NO;
+    if (nbt_integer(nbt_find(type, "min_y"), &min_y) &&
+        nbt_integer(nbt_find(type, "height"), &height))
+        dimension->declared_height = height_of(min_y, height);
+    return true;
+}
+
+static bool apply_json(anvil_dimension *dimension, const json_t *type) {
+    const json_t *has_skylight = json_object_get(type, "has_skylight");
+    if (!json_is_boolean(has_skylight))
+        return false;
+    dimension->sky = json_is_true(has_skylight) ? ANVIL_SKY_YES : ANVIL_SKY_NO;
+    dimension->declared_height = height_of(json_integer_value(json_object_get(type, "min_y")),
+                                           json_integer_value(json_object_get(type, "height")));
+    return true;
+}
+
+// A pack may redefine the game's own types. One that a mod defines leaves the sky unknown.
+static bool apply_name(anvil_dimension *dimension, const data_packs *packs, nbt_span name) {
+    json_t *type = data_packs_find(packs, "dimension_type", name);
+    if (!apply_json(dimension, type))
+        dimension->sky = sky_of_type(name);
+    json_decref(type);
+    return name.bytes != NULL;
+}
+
+static nbt_span name_of(const anvil_dimension *dimension) {
+    return (nbt_span){(const uint8_t *)dimension->name, strlen(dimension->name)};
+}
+
+static bool apply_packs_dimension(anvil_dimension *dimension, const data_packs *packs) {
+    json_t *definition = data_packs_find(packs, "dimension", name_of(dimension));
+    const json_t *type = json_object_get(definition, "type");
+    const nbt_span name = {(const uint8_t *)json_string_value(type), json_string_length(type)};
+    bool applied = apply_json(dimension, type) || apply_name(dimension, packs, name);
+    json_decref(definition);
+    return applied;
 }
 
 static nbt_value find_dimensions(nbt_value root) {
@@ -51,28 +81,38 @@ static nbt_value find_dimensions(nbt_value root) {
     return nbt_find(settings.type == NBT_END ? root : settings, "dimensions");
 }
 
-// Returns whether the file gave the dimension's type.
-static bool apply_file(anvil_dimension *dimension, const char *file) {
+static bool apply_file(anvil_dimension *dimension, const data_packs *packs, nbt_value root) {
+    nbt_value type = nbt_find(nbt_find(find_dimensions(root), dimension->name), "type");
+    return apply_nbt(dimension, type) ||
+           apply_name(dimension, packs, nbt_contents(type, NBT_STRING));
+}
+
+// The root is not there if the file is not, or cannot be read.
+static nbt_value load(anvil_dimension *dimension, const char *file, buffer *contents) {
     char path[PATH_MAX];
-    if (!path_format(path, NULL, "%s/%s", dimension->world_folder, file) || access(path, F_OK) != 0)
-        return false;
-    buffer contents = {0};
     nbt_value root;
-    nbt_value type = {.type = NBT_END};
-    if (nbt_load_file(path, MAX_SETTINGS_BYTES, &contents, &root, &dimension->settings_fault))
-        type = nbt_find(nbt_find(find_dimensions(root), dimension->name), "type");
-    if (type.type != NBT_END)
-        apply_type(dimension, type);
-    buffer_free(&contents);
-    return type.type != NBT_END;
+    bool loaded =
+        path_format(path, NULL, "%s/%s", dimension->world_folder, file) &&
+        access(path, F_OK) == 0 &&
+        nbt_load_file(path, MAX_SETTINGS_BYTES, contents, &root, &dimension->settings_fault);
+    return loaded ? root : (nbt_value){.type = NBT_END};
 }
 
 void anvil_read_settings(anvil_dimension *dimension) {
-    if (apply_file(dimension, "data/minecraft/world_gen_settings.dat") ||
-        apply_file(dimension, "level.dat"))
-        return;
-    nbt_span name = {(const uint8_t *)dimension->name, strlen(dimension->name)};
+    buffer level_bytes = {0}, generation_bytes = {0};
+    nbt_value level = load(dimension, "level.dat", &level_bytes);
+    nbt_value generation =
+        load(dimension, "data/minecraft/world_gen_settings.dat", &generation_bytes);
+    const data_packs packs = {dimension->world_folder,
+                              nbt_find(nbt_find(nbt_find(level, "Data"), "DataPacks"), "Enabled"),
+                              &dimension->settings_fault};
+    bool is_stated = apply_packs_dimension(dimension, &packs) ||
+                     apply_file(dimension, &packs, generation) ||
+                     apply_file(dimension, &packs, level);
+    dimension->sky_source = is_stated ? ANVIL_SKY_FROM_SETTINGS : ANVIL_SKY_FROM_NAME;
     // Without a namespace, the name is only that of a folder.
-    dimension->sky = strchr(dimension->name, ':') ? sky_of_type(name) : ANVIL_SKY_UNKNOWN;
-    dimension->sky_source = ANVIL_SKY_FROM_NAME;
+    if (!is_stated && strchr(dimension->name, ':'))
+        apply_name(dimension, &packs, name_of(dimension));
+    buffer_free(&level_bytes);
+    buffer_free(&generation_bytes);
 }

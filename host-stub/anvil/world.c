@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "anvil/layout.h"
 #include "support/file.h"
@@ -126,7 +127,14 @@ static bool search_world(world_search *search, const char *path) {
            (search->dimensions.size > 0 || try_folder(search, path, ""));
 }
 
-static bool explain_no_regions(const world_search *search, const char *path) {
+static bool refuse_inner_world(world_search *search, const char *folder, const char *name) {
+    char level[PATH_MAX];
+    return !path_format(level, NULL, "%s/%s/level.dat", folder, name) || access(level, F_OK) != 0 ||
+           problem_set(search->why, "%s: found no region files; name a world in it, such as %s/%s",
+                       folder, folder, name);
+}
+
+static bool explain_no_regions(world_search *search, const char *path) {
     char database[PATH_MAX];
     if (search->saw_mcregion)
         return problem_set(search->why,
@@ -135,7 +143,8 @@ static bool explain_no_regions(const world_search *search, const char *path) {
                            path);
     if (path_format(database, NULL, "%s/db", path) && path_is_folder(database))
         return problem_set(search->why, "%s: a Bedrock world, and Wick reads Java Edition's", path);
-    return problem_set(search->why,
+    return each_entry(search, path, refuse_inner_world) &&
+           problem_set(search->why,
                        "%s: found no region files (r.X.Z.mca) in it, nor in region, DIM-1, DIM1 or "
                        "dimensions",
                        path);

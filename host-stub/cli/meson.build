@@ -1,2 +1,1 @@
 host_sources += files('blocks.c', 'options.c', 'output.c', 'progress.c')
-host_libraries += dependency('jansson')

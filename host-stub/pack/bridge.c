@@ -93,22 +93,28 @@ static bool export_imported(bridge *way, const wick_stored_chunk *at, nbt_span d
         return false;
     result->kind = fingerprint == load_be64(end.bytes) ? EXPORT_EXACT : EXPORT_CHANGED;
     result->timestamp = load_be32(end.bytes + sizeof fingerprint);
+    take(&end, sizeof fingerprint + sizeof result->timestamp);
+    result->annexes = end;
     nbt_value original;
     return result->kind == EXPORT_EXACT || (close_cuts(way, at, &data, true, &way->hollow, why) &&
                                             nbt_parse(nbt_written(&way->hollow), &original, why) &&
                                             bridge_spell_anew(way, at, original, out, why));
 }
 
+bool bridge_read_chunk_data(bridge *way, int32_t x, int32_t z, problem *why) {
+    uint32_t size;
+    return BRIDGE_CALL(way, why, get_chunk_data, x, z, NULL, 0, &size) &&
+           make_room(&way->data, size, why) &&
+           BRIDGE_CALL(way, why, get_chunk_data, x, z, way->data.bytes, size, &size);
+}
+
 static bool export_chunk(bridge *way, const wick_stored_chunk *at, nbt_output *out,
                          exported *result, problem *why) {
-    uint32_t size;
-    if (!BRIDGE_CALL(way, why, get_chunk_data, at->x, at->z, NULL, 0, &size) ||
-        !make_room(&way->data, size, why) ||
-        !BRIDGE_CALL(way, why, get_chunk_data, at->x, at->z, way->data.bytes, size, &size))
+    if (!bridge_read_chunk_data(way, at->x, at->z, why))
         return false;
-    nbt_span data = {way->data.bytes, size};
+    nbt_span data = {way->data.bytes, way->data.size};
     const uint8_t *mark = take(&data, strlen(CUTS_MARK));
-    *result = (exported){EXPORT_NEW, 0};
+    *result = (exported){.kind = EXPORT_NEW};
     return mark && memcmp(mark, CUTS_MARK, strlen(CUTS_MARK)) == 0
                ? export_imported(way, at, data, out, result, why)
                : bridge_spell_anew(way, at, (nbt_value){0}, out, why);

@@ -42,11 +42,15 @@ typedef enum export_kind {
 typedef struct exported {
     export_kind kind;
     uint32_t timestamp; // that it was imported with, or 0
+    nbt_span annexes;   // for annex.h; they last until the bridge's next use
 } exported;
 
 // Replaces what `out` holds.
 bool bridge_export(bridge *way, const wick_stored_chunk *at, nbt_output *out, exported *result,
                    problem *why);
+
+// Reads a chunk's data into the bridge's `data`.
+bool bridge_read_chunk_data(bridge *way, int32_t x, int32_t z, problem *why);
 
 // Makes a call on the bridge's store, whose first two arguments and last are supplied.
 #define BRIDGE_CALL(way, why, call, ...)                                                           \

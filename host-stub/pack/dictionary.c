@@ -20,6 +20,7 @@ static uint32_t count_of(const dictionary *all) {
 }
 
 void dictionary_free(dictionary *all) {
+    buffer_free(&all->settings.bytes);
     buffer_free(&all->entries);
     buffer_free(&all->bytes);
     buffer_free(&all->first_of_state);
@@ -70,6 +71,12 @@ void dictionary_write(const dictionary *all, const block_table *blocks, nbt_outp
     nbt_put_tag(out, NBT_COMPOUND, root_name);
     nbt_put_tag(out, NBT_STRING, "dimension");
     nbt_put_text(out, all->dimension, strlen(all->dimension));
+    if (all->is_namespaced)
+        nbt_put_integer(out, NBT_BYTE, "namespaced", 1);
+    if (all->settings.bytes.size > 0) {
+        nbt_put_tag(out, NBT_COMPOUND, "files");
+        nbt_put_bytes(out, all->settings.bytes.bytes, all->settings.bytes.size);
+    }
     nbt_put_list(out, "entries", NBT_COMPOUND, count_of(all));
     nbt_value entry;
     for (uint32_t number = 0, state; dictionary_at(all, number, &entry, &state); number++) {
@@ -108,6 +115,13 @@ bool dictionary_read(dictionary *all, block_table *blocks, nbt_span data, proble
     if (!dimension.bytes || entries.type != NBT_LIST)
         return problem_set(why, "the list of palette entries is damaged");
     snprintf(all->dimension, sizeof all->dimension, "%.*s", (int)dimension.size, dimension.bytes);
+    int64_t namespaced;
+    all->is_namespaced = nbt_integer(nbt_find(root, "namespaced"), &namespaced) && namespaced;
+    nbt_value files = nbt_find(root, "files");
+    if (files.type == NBT_COMPOUND)
+        nbt_put_bytes(&all->settings, files.payload.bytes, files.payload.size);
+    if (all->settings.failed)
+        return problem_set(why, "out of memory");
     reader = nbt_reader_over(entries.payload);
     nbt_type element;
     for (size_t left = nbt_enter_list(&reader, &element); left > 0; left--)

@@ -12,6 +12,8 @@
 // Zeroed, it is empty.
 typedef struct dictionary {
     char dimension[256]; // that the chunks came from, or empty
+    bool is_namespaced;  // its folder was under `dimensions`
+    nbt_output settings; // of their world, as settings.h gathers them, or empty
     buffer entries, bytes;
     buffer first_of_state;
 } dictionary;

@@ -5,9 +5,10 @@
 #include <unistd.h>
 
 #include "anvil/compressor.h"
-#include "anvil/dimension.h"
+#include "anvil/layout.h"
+#include "anvil/lock.h"
 #include "anvil/region_edit.h"
-#include "pack/timestamps.h"
+#include "pack/settings.h"
 #include "support/file.h"
 #include "support/folder.h"
 
@@ -16,6 +17,7 @@ typedef struct exporter {
     unsigned compression;
     anvil_compressor compressor;
     nbt_output nbt;
+    region_edit chunks, annexes[ANNEX_KINDS]; // of the region that is under way
     unpacked_world *result;
 } exporter;
 
@@ -26,23 +28,21 @@ static bool is_plain_name(const char *name) {
            name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-./:")] == '\0';
 }
 
-static bool choose_folder(const bridge *way, const char *world, char *folder, problem *why) {
-    const char *name = way->spellings.dimension;
-    bool is_named = is_plain_name(name);
-    if (strcmp(name, ANVIL_END) == 0)
-        return path_format(folder, why, "%s/DIM1/region", world);
-    if (strcmp(name, ANVIL_NETHER) == 0 || (!is_named && !way->has_sky))
-        return path_format(folder, why, "%s/DIM-1/region", world);
-    if (strcmp(name, ANVIL_OVERWORLD) == 0 || !is_named)
-        return path_format(folder, why, "%s/region", world);
-    int colon = (int)strcspn(name, ":");
-    return path_format(folder, why, "%s/dimensions/%.*s/%s/region", world, colon, name,
-                       name + colon + 1);
+// A world that has settings of its own decides its layout.
+static bool is_namespaced(const bridge *way, const char *world) {
+    char path[PATH_MAX];
+    if (!settings_exist(world))
+        return way->spellings.is_namespaced;
+    return (path_format(path, NULL, "%s/" SETTINGS_FOLDER, world) && path_is_folder(path)) ||
+           (path_format(path, NULL, "%s/dimensions/minecraft/overworld", world) &&
+            path_is_folder(path));
 }
 
-static bool refuse_entry(void *context, const char *folder, const char *name, problem *why) {
-    (void)context;
-    return problem_set(why, "%s is not empty: it has %s, and nothing is overwritten", folder, name);
+static bool choose_folder(const bridge *way, const char *world, char *folder, problem *why) {
+    const char *name = way->spellings.dimension;
+    if (!is_plain_name(name) && !layout_is_numbered_dimension(name))
+        name = way->has_sky ? ANVIL_OVERWORLD : ANVIL_NETHER;
+    return layout_place(world, name, is_namespaced(way, world), folder, why);
 }
 
 static int compare_by_region(const void *left, const void *right) {
@@ -50,35 +50,69 @@ static int compare_by_region(const void *left, const void *right) {
     return a->z >> 5 != b->z >> 5 ? (a->z >> 5) - (b->z >> 5) : (a->x >> 5) - (b->x >> 5);
 }
 
-static bool put_chunk(exporter *job, const wick_stored_chunk *at, region_edit *edit,
-                      timestamps *saved, problem *why) {
+static bool put_nbt(exporter *job, region_edit *edit, const wick_stored_chunk *at, nbt_span nbt,
+                    uint32_t timestamp, problem *why) {
+    stored_chunk stored = {.compression = job->compression, .timestamp = timestamp};
+    return anvil_compress(&job->compressor, job->compression, nbt, &stored.bytes, why) &&
+           region_edit_put(edit, at->x, at->z, &stored, why);
+}
+
+// A folder of annexes is ours from when the first of them is counted.
+static bool put_annex(exporter *job, const wick_stored_chunk *at, const annex *next, problem *why) {
+    char folder[PATH_MAX];
+    uint64_t *count = &job->result->annexes[next->kind];
+    if (!annex_folder(job->result->folder, next->kind, folder))
+        return problem_set(why, "%s: the path is too long", job->result->folder);
+    if (*count == 0 && !folder_require_empty(folder, why))
+        return false;
+    ++*count;
+    return put_nbt(job, &job->annexes[next->kind], at, next->nbt, next->timestamp, why);
+}
+
+static bool put_chunk(exporter *job, const wick_stored_chunk *at, problem *why) {
     exported made;
-    stored_chunk stored = {.compression = job->compression};
     if (!bridge_export(&job->way, at, &job->nbt, &made, why))
         return false;
     job->result->chunks[made.kind]++;
-    timestamps_set(saved, at->x, at->z,
-                   made.kind == EXPORT_EXACT ? made.timestamp : (uint32_t)time(NULL));
-    return anvil_compress(&job->compressor, job->compression, nbt_written(&job->nbt), &stored.bytes,
-                          why) &&
-           region_edit_put(edit, at->x, at->z, &stored, why);
+    const bool is_exact = made.kind == EXPORT_EXACT;
+    // Points of interest follow from the blocks, and the game finds them again where it has none.
+    for (annex next; annex_next(&made.annexes, &next);)
+        if ((next.kind == ANNEX_ENTITIES || (next.kind == ANNEX_POI && is_exact)) &&
+            !put_annex(job, at, &next, why))
+            return false;
+    return put_nbt(job, &job->chunks, at, nbt_written(&job->nbt),
+                   is_exact ? made.timestamp : (uint32_t)time(NULL), why);
+}
+
+static bool write_edit(const region_edit *edit, const char *folder, region_pos position,
+                       problem *why) {
+    if (region_edit_is_empty(edit))
+        return true;
+    region_file absent;
+    anvil_outcome outcome = region_open(&absent, folder, position, why);
+    bool done =
+        outcome == ANVIL_ABSENT
+            ? folder_make(folder, ACCESSPERMS, why) && region_edit_write(edit, &absent, NULL, why)
+            : outcome == ANVIL_OK && problem_set(why, "%s has appeared meanwhile", absent.path);
+    region_close(&absent);
+    return done;
 }
 
 static bool write_region(exporter *job, const wick_stored_chunk *chunks, size_t count,
                          problem *why) {
-    region_file absent;
-    region_edit edit = {0};
-    timestamps saved = {.folder = job->result->folder};
-    region_pos position = {chunks->x >> 5, chunks->z >> 5};
-    anvil_outcome outcome = region_open(&absent, job->result->folder, position, why);
-    bool done = outcome == ANVIL_ABSENT ||
-                (outcome == ANVIL_OK && problem_set(why, "%s has appeared meanwhile", absent.path));
+    const region_pos position = {chunks->x >> 5, chunks->z >> 5};
+    bool done = true;
     for (size_t i = 0; done && i < count; i++)
-        done = put_chunk(job, &chunks[i], &edit, &saved, why);
-    done = done && region_edit_write(&edit, &absent, NULL, why) && timestamps_write(&saved, why);
+        done = put_chunk(job, &chunks[i], why);
+    done = done && write_edit(&job->chunks, job->result->folder, position, why);
+    region_edit_free(&job->chunks);
+    for (annex_kind kind = 0; kind < ANNEX_KINDS; kind++) {
+        char folder[PATH_MAX];
+        if (done && annex_folder(job->result->folder, kind, folder))
+            done = write_edit(&job->annexes[kind], folder, position, why);
+        region_edit_free(&job->annexes[kind]);
+    }
     job->result->regions += done;
-    region_edit_free(&edit);
-    region_close(&absent);
     return done;
 }
 
@@ -100,18 +134,29 @@ static bool write_regions(exporter *job, problem *why) {
     return done;
 }
 
+static bool write_settings(exporter *job, const char *world, problem *why) {
+    const nbt_value files = {NBT_COMPOUND, nbt_written(&job->way.spellings.settings)};
+    job->result->settings = settings_exist(world) ? SETTINGS_OF_WORLD
+                            : files.payload.size  ? SETTINGS_OF_PACK
+                                                  : SETTINGS_NOWHERE;
+    return job->result->settings != SETTINGS_OF_PACK || settings_restore(files, world, why);
+}
+
 static bool write_world(exporter *job, const char *world, problem *why) {
     unpacked_world *result = job->result;
     result->height = job->way.height;
     result->has_sky = job->way.has_sky;
+    anvil_lock lock;
     if (!choose_folder(&job->way, world, result->folder, why) ||
-        !folder_each(result->folder, refuse_entry, NULL, why) ||
-        !folder_make(result->folder, 0777, why))
+        !folder_require_empty(result->folder, why) ||
+        !anvil_lock_if_lockable(&lock, world, LOCK_TO_WRITE_PART, why))
         return false;
-    if (write_regions(job, why))
-        return true;
-    unpacked_world_remove(result, world);
-    return false;
+    bool done = folder_make(result->folder, ACCESSPERMS, why) && write_regions(job, why) &&
+                write_settings(job, world, why);
+    if (!done)
+        unpacked_world_remove(result, world);
+    anvil_unlock(&lock);
+    return done;
 }
 
 bool pack_to_regions(store_ref *scratch, block_table *blocks, const char *path, const char *world,
@@ -129,22 +174,35 @@ bool pack_to_regions(store_ref *scratch, block_table *blocks, const char *path, 
     return done;
 }
 
-static bool remove_region(void *context, const char *folder, const char *name, problem *why) {
+static bool remove_file(void *context, const char *folder, const char *name, problem *why) {
     (void)context;
     char path[PATH_MAX];
     const char *dot = strrchr(name, '.');
-    if (dot && (!strcmp(dot, ".mca") || !strcmp(dot, ".mcc")) &&
+    if (dot && (!strcmp(dot, ".mca") || !strcmp(dot, ".mcc") || !strcmp(dot, ".dat")) &&
         path_format(path, why, "%s/%s", folder, name))
         unlink(path);
     return true;
 }
 
-void unpacked_world_remove(const unpacked_world *made, const char *world) {
-    char path[PATH_MAX];
-    if (!made->folder[0] || !path_format(path, NULL, "%s", made->folder))
-        return;
-    folder_each(path, remove_region, NULL, NULL);
+// Overwrites `path`.
+static void remove_folder(char *path, const char *world) {
+    folder_each(path, remove_file, NULL, NULL);
     for (char *slash;
          strlen(path) > strlen(world) && rmdir(path) == 0 && (slash = strrchr(path, '/'));)
         *slash = '\0';
+}
+
+void unpacked_world_remove(const unpacked_world *made, const char *world) {
+    char path[PATH_MAX];
+    if (made->settings == SETTINGS_OF_PACK) {
+        if (path_format(path, NULL, "%s/" SETTINGS_LEVEL, world))
+            unlink(path);
+        if (path_format(path, NULL, "%s/" SETTINGS_FOLDER, world))
+            remove_folder(path, world);
+    }
+    for (annex_kind kind = 0; kind < ANNEX_KINDS; kind++)
+        if (made->annexes[kind] > 0 && annex_folder(made->folder, kind, path))
+            remove_folder(path, world);
+    if (made->folder[0] && path_format(path, NULL, "%s", made->folder))
+        remove_folder(path, world);
 }

@@ -1,27 +1,33 @@
-// Writes a whole store as the region files of a world.
+// Writes a whole store as the files of a world.
 
 #ifndef HOST_PACK_REGIONS_H
 #define HOST_PACK_REGIONS_H
 
-#include <limits.h>
+#include "pack/annex.h"
 
-#include "pack/bridge.h"
+typedef enum unpacked_settings {
+    SETTINGS_NOWHERE,  // neither the pack nor the world has any
+    SETTINGS_OF_WORLD, // the world has its own, and keeps them
+    SETTINGS_OF_PACK,
+} unpacked_settings;
 
 typedef struct unpacked_world {
     char folder[PATH_MAX];               // of the regions
     uint64_t chunks[EXPORT_CHANGED + 1]; // by export_kind
+    uint64_t annexes[ANNEX_KINDS];       // the chunks that have each
     uint64_t regions;
+    unpacked_settings settings;
     anvil_height height;
     bool has_sky;
 } unpacked_world;
 
 // Writes the pack at `path` into the folder that its dimension has in `world`, with chunks in one
-// of the game's compressions. It refuses a folder that has anything in it, and after a failure
-// removes the regions that it wrote.
+// of the game's compressions, and its annexes beside them. It refuses a folder that has anything in
+// it and a world that the game has open, and after a failure removes what it wrote.
 bool pack_to_regions(store_ref *scratch, block_table *blocks, const char *path, const char *world,
                      unsigned compression, unpacked_world *result, problem *why);
 
-// Removes the regions, and the folders up to `world` that this leaves empty.
+// Removes what was written, and the folders up to `world` that this leaves empty.
 void unpacked_world_remove(const unpacked_world *made, const char *world);
 
 #endif

@@ -25,6 +25,10 @@ static inline uint64_t load_be64(const uint8_t *bytes) {
     return be64toh(value);
 }
 
+static inline uint16_t load_le16(const uint8_t *bytes) {
+    return __builtin_bswap16(load_be16(bytes));
+}
+
 static inline uint32_t load_le32(const uint8_t *bytes) {
     return __builtin_bswap32(load_be32(bytes));
 }

@@ -33,6 +33,15 @@ bool folder_each(const char *folder, folder_visitor *visit, void *context, probl
     return done;
 }
 
+static bool refuse_entry(void *context, const char *folder, const char *name, problem *why) {
+    (void)context;
+    return problem_set(why, "%s is not empty: it has %s, and nothing is overwritten", folder, name);
+}
+
+bool folder_require_empty(const char *folder, problem *why) {
+    return folder_each(folder, refuse_entry, NULL, why);
+}
+
 // Returns the length of the last part, which starts at `*name`.
 static int split_path(const char *path, char parent[PATH_MAX], const char **name) {
     int end = (int)strnlen(path, PATH_MAX - 1);

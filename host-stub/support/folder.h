@@ -13,6 +13,9 @@ typedef bool folder_visitor(void *context, const char *folder, const char *name,
 // Visits each entry but `.` and `..`, until one fails. A folder that is not there has no entries.
 bool folder_each(const char *folder, folder_visitor *visit, void *context, problem *why);
 
+// Fails unless the folder is empty or absent.
+bool folder_require_empty(const char *folder, problem *why);
+
 // Makes the folder, and those above it, durably. It may exist already.
 bool folder_make(const char *path, mode_t mode, problem *why);
 

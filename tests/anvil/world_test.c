@@ -103,6 +103,8 @@ static void finding_nothing_is_explained(void **state) {
     add_region("w/DIM1/region");
     assert_not_found("nowhere", NULL, "nowhere: No such file");
     assert_not_found("empty", NULL, "empty: found no region files");
+    write_file("server/lobby/level.dat", "", 0);
+    assert_not_found("server", NULL, "name a world in it, such as server/lobby");
     assert_not_found("beta", NULL, "Minecraft 1.1 or older");
     assert_not_found("pocket", NULL, "Bedrock");
     assert_not_found("w/region/r.0.0.mca", NULL, "not a folder");

@@ -134,6 +134,10 @@ static void the_games_lock_is_respected(void **state) {
     assert_bad_input(RUN_HOST("relight", "w/region"), refusal);
     assert_bad_input(RUN_HOST("relight", "w", "--shard", "0/2"), refusal);
     assert_bad_input(RUN_HOST("relight", "w", "--out", "copy"), refusal);
+    assert_shell("mkdir -p folder files/region && touch folder/level.dat &&"
+                 " ln -s ../w/region folder && ln -s ../../w/region/r.0.0.mca files/region");
+    assert_bad_input(RUN_HOST("relight", "folder"), refusal);
+    assert_bad_input(RUN_HOST("relight", "files"), refusal);
     close(game);
     assert_shell("diff -r w old && test ! -e copy");
 }

@@ -1,2 +1,2 @@
-host_sources += files('info.c', 'pack.c', 'unpack.c')
+host_sources += files('gather.c', 'info.c', 'pack.c', 'unpack.c')
 host_commands += ['pack', 'unpack', 'info']

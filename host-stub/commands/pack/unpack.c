@@ -1,4 +1,4 @@
-// wick-host unpack: a pack back into region files.
+// wick-host unpack: a pack back into a world.
 
 #include "anvil/compression.h"
 #include "cli/blocks.h"
@@ -8,6 +8,11 @@
 #include "session/session.h"
 
 static int report(const unpacked_world *made, bool as_json) {
+    static const char *const of_settings[] = {
+        [SETTINGS_NOWHERE] = "The pack has no level.dat, so to play it, unpack it into a world "
+                             "that has one.",
+        [SETTINGS_OF_WORLD] = "The world keeps its own settings.",
+        [SETTINGS_OF_PACK] = "Wrote level.dat too."};
     const uint64_t *count = made->chunks;
     uint64_t all = count[EXPORT_EXACT] + count[EXPORT_NEW] + count[EXPORT_CHANGED];
     if (count[EXPORT_CHANGED] > 0)
@@ -16,15 +21,22 @@ static int report(const unpacked_world *made, bool as_json) {
                  cli_count(count[EXPORT_CHANGED]).text);
     if (as_json)
         return cli_print_json(
-            json_pack("{so sI sI sI sI}", "out", cli_json_text(made->folder), "chunks",
+            json_pack("{so sI sI sI sI sI sI sb}", "out", cli_json_text(made->folder), "chunks",
                       (json_int_t)all, "exact", (json_int_t)count[EXPORT_EXACT], "changed",
-                      (json_int_t)count[EXPORT_CHANGED], "regions", (json_int_t)made->regions),
+                      (json_int_t)count[EXPORT_CHANGED], "regions", (json_int_t)made->regions,
+                      "with_entities", (json_int_t)made->annexes[ANNEX_ENTITIES], "with_poi",
+                      (json_int_t)made->annexes[ANNEX_POI], "level_dat",
+                      made->settings == SETTINGS_OF_PACK),
             STATUS_SUCCESS);
     cli_print_line("Wrote %s chunks into %s.", cli_count(all).text, made->folder);
     if (count[EXPORT_EXACT] > 0)
         cli_print_line("%s of them are byte for byte as the game saved them.",
                        cli_count(count[EXPORT_EXACT]).text);
-    cli_print_line("A pack has no level.dat, entities or poi, so none were written.");
+    if (made->annexes[ANNEX_ENTITIES] + made->annexes[ANNEX_POI] > 0)
+        cli_print_line("Beside them are the entities of %s and the points of interest of %s.",
+                       cli_count(made->annexes[ANNEX_ENTITIES]).text,
+                       cli_count(made->annexes[ANNEX_POI]).text);
+    cli_print_line("%s", of_settings[made->settings]);
     return STATUS_SUCCESS;
 }
 
@@ -61,9 +73,10 @@ static int run(const command *self, int argc, char **argv) {
 
 const command unpack_command = {
     .name = "unpack",
-    .summary = "write a pack as the region files of a world",
+    .summary = "write a pack as a saved world",
     .details =
-        "The regions go where the game keeps the pack's dimension. That folder must be empty\n"
-        "or absent: nothing is overwritten.\n",
+        "Chunks, entities and points of interest go where the game keeps the pack's dimension.\n"
+        "Their folders must be empty or absent, and a level.dat that is there is kept: nothing\n"
+        "is overwritten.\n",
     .run = run,
 };

@@ -1,0 +1,75 @@
+#include "anvil/data_pack.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "anvil/zip.h"
+#include "support/file.h"
+
+static bool spell_place(const char *registry, nbt_span id, char place[PATH_MAX]) {
+    char name[PATH_MAX];
+    if (id.size == 0 ||
+        !path_format(name, NULL, "%s%.*s",
+                     memchr(id.bytes, ':', id.size) ? "" : "minecraft:", (int)id.size, id.bytes))
+        return false;
+    int colon = (int)strcspn(name, ":");
+    return name[colon] && !strstr(name, "..") &&
+           path_format(place, NULL, "data/%.*s/%s/%s.json", colon, name, registry,
+                       name + colon + 1);
+}
+
+// The game goes on without a pack that has been taken away.
+static anvil_outcome read_from(const char *pack, const char *place, buffer *text, problem *why) {
+    char path[PATH_MAX];
+    if (access(pack, F_OK) != 0)
+        return ANVIL_ABSENT;
+    if (!path_is_folder(pack))
+        return zip_read(pack, place, MAX_SETTINGS_BYTES, text, why);
+    if (!path_format(path, why, "%s/%s", pack, place))
+        return ANVIL_FAILED;
+    if (file_read_all(path, MAX_SETTINGS_BYTES, text, why))
+        return ANVIL_OK;
+    return errno == ENOENT ? ANVIL_ABSENT : ANVIL_FAILED;
+}
+
+static json_t *load_from(const char *pack, const char *place, problem *fault) {
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    buffer text = {0};
+    json_t *found = NULL;
+    anvil_outcome outcome = read_from(pack, place, &text, fault);
+    if (outcome == ANVIL_OK) {
+        size_t skipped = text.size >= 3 && memcmp(text.bytes, byte_order_mark, 3) == 0 ? 3 : 0;
+        json_error_t error;
+        found = json_loadb((const char *)text.bytes + skipped, text.size - skipped, 0, &error);
+        if (!found)
+            problem_set(fault, "line %d: %s", error.line, error.text);
+    }
+    if (!found && outcome != ANVIL_ABSENT)
+        problem_prefix(fault, "%s: %s", pack, place);
+    buffer_free(&text);
+    return found;
+}
+
+json_t *data_packs_find(const data_packs *packs, const char *registry, nbt_span id) {
+    static const char prefix[] = "file/"; // the others are the game's own, and those of mods
+    const size_t skipped = sizeof prefix - 1;
+    char place[PATH_MAX], pack[PATH_MAX];
+    if (packs->enabled.type != NBT_LIST || !spell_place(registry, id, place))
+        return NULL;
+    nbt_reader reader = nbt_reader_over(packs->enabled.payload);
+    nbt_type element;
+    json_t *latest = NULL;
+    for (size_t left = nbt_enter_list(&reader, &element); left > 0; left--) {
+        nbt_span name = nbt_contents(nbt_read(&reader, element), NBT_STRING);
+        if (name.size <= skipped || memcmp(name.bytes, prefix, skipped) != 0 ||
+            !path_format(pack, NULL, "%s/datapacks/%.*s", packs->world, (int)(name.size - skipped),
+                         name.bytes + skipped))
+            continue;
+        json_t *found = load_from(pack, place, packs->fault);
+        if (found) {
+            json_decref(latest);
+            latest = found;
+        }
+    }
+    return latest;
+}

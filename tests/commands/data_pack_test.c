@@ -1,0 +1,116 @@
+// The sky and the height that a world's data packs give its dimensions.
+
+#include "bench/checks.h"
+
+#include <stdio.h>
+
+#include "anvil/saved_files.h"
+#include "anvil/world.h"
+#include "commands/run_host.h"
+#include "support/check.h"
+#include "support/file.h"
+
+#define DARK_TYPE "{\"has_skylight\": false, \"min_y\": -128, \"height\": 512}"
+#define BRIGHT_TYPE "\xEF\xBB\xBF{\"has_skylight\": true}"
+#define MOON "w/dimensions/my/moon/region"
+
+static void write_text(const char *path, const char *text) {
+    write_file(path, text, strlen(text));
+}
+
+static void enable(const char *const *packs) {
+    buffer out = {0};
+    size_t count = 0;
+    while (packs[count])
+        count++;
+    put_tag(&out, NBT_COMPOUND, "");
+    put_tag(&out, NBT_COMPOUND, "Data");
+    put_tag(&out, NBT_COMPOUND, "DataPacks");
+    put_list(&out, "Enabled", NBT_STRING, count);
+    for (size_t i = 0; i < count; i++)
+        put_text(&out, packs[i]);
+    put_number(&out, NBT_END, 3);
+    write_file("w/level.dat", out.bytes, out.size);
+    buffer_free(&out);
+}
+
+#define ENABLE(...) enable((const char *const[]){"vanilla", __VA_ARGS__, NULL})
+
+// Its regions are gone.
+static anvil_dimension settings_of(const char *folder) {
+    anvil_world world;
+    problem why;
+    assert_done(anvil_find_world(&world, folder, NULL, &why), &why);
+    anvil_dimension found = world.dimensions[0];
+    anvil_world_free(&world);
+    return found;
+}
+
+static void make_world(void) {
+    store_chunk(MOON, &(chunk_recipe){0});
+    store_chunk("w/DIM-1/region", &(chunk_recipe){0});
+    write_text("w/datapacks/a/data/my/dimension/moon.json", "{\"type\": \"my:deep/cave\"}");
+    write_text("w/datapacks/a/data/my/dimension_type/deep/cave.json", DARK_TYPE);
+    write_text("w/datapacks/b/data/my/dimension_type/deep/cave.json", BRIGHT_TYPE);
+    write_text("w/datapacks/b/data/minecraft/dimension_type/the_nether.json", BRIGHT_TYPE);
+}
+
+static void the_last_enabled_pack_gives_the_type(void **state) {
+    (void)state;
+    make_world();
+    assert_int_equal(settings_of(MOON).sky, ANVIL_SKY_UNKNOWN);
+    ENABLE("file/a", "file/removed");
+    assert_int_equal(settings_of(MOON).sky, ANVIL_SKY_NO);
+    assert_int_equal(settings_of(MOON).declared_height.first_section, -8);
+    assert_int_equal(settings_of(MOON).declared_height.section_count, 32);
+    assert_string_equal(settings_of(MOON).settings_fault.message, "");
+    assert_int_equal(settings_of("w/DIM-1").sky, ANVIL_SKY_NO);
+    ENABLE("file/a", "file/b");
+    assert_int_equal(settings_of(MOON).sky, ANVIL_SKY_YES);
+    assert_int_equal(settings_of("w/DIM-1").sky, ANVIL_SKY_YES);
+
+    write_text("w/datapacks/b/data/my/dimension_type/deep/cave.json", "{\n\"has_skylight\" true}");
+    assert_int_equal(settings_of(MOON).sky, ANVIL_SKY_NO);
+    assert_mentions(RUN_HOST("verify", "w")->err, "deep/cave.json: line 2");
+}
+
+static void zip_pack(const char *method) {
+    char line[400];
+    snprintf(line, sizeof line,
+             "cd w/datapacks/a && python3 -c 'import glob, zipfile\n"
+             "with zipfile.ZipFile(\"../a.zip\", \"w\", zipfile.%s) as z:\n"
+             " z.comment = b\"hello\"\n"
+             " for f in glob.glob(\"**/*.json\", recursive=True): z.write(f)'",
+             method);
+    assert_shell(line);
+}
+
+static void a_zip_is_read_and_a_damaged_one_is_never_misread(void **state) {
+    (void)state;
+    make_world();
+    ENABLE("file/a.zip");
+    zip_pack("ZIP_STORED");
+    assert_int_equal(settings_of(MOON).sky, ANVIL_SKY_NO);
+    zip_pack("ZIP_DEFLATED");
+    assert_int_equal(settings_of(MOON).declared_height.section_count, 32);
+
+    buffer zip = {0};
+    assert_true(file_read_all("w/datapacks/a.zip", 4096, &zip, NULL));
+    for (size_t at = 0; at < zip.size; at++) {
+        patch_file("w/datapacks/a.zip", at, zip.bytes[at] ^ 0x81U, 1);
+        anvil_dimension moon = settings_of(MOON);
+        assert_true(moon.sky == ANVIL_SKY_UNKNOWN || moon.declared_height.section_count == 32);
+        patch_file("w/datapacks/a.zip", at, zip.bytes[at], 1);
+    }
+    write_file("w/datapacks/a.zip", zip.bytes, zip.size / 2);
+    assert_mentions(settings_of(MOON).settings_fault.message, "directory cannot be read");
+    buffer_free(&zip);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(the_last_enabled_pack_gives_the_type),
+        scratch_test(a_zip_is_read_and_a_damaged_one_is_never_misread),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
