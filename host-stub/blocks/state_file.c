@@ -127,6 +127,10 @@ static bool check_against_earlier(reader *file, const spelling *state, const wic
 
 // A slip in a vanilla name would otherwise describe a new block and override nothing.
 static bool check_name(const reader *file, block_text cell, const spelling *state, problem *why) {
+    for (size_t i = 0; i < state->name.length; i++)
+        if (!strchr("abcdefghijklmnopqrstuvwxyz0123456789_-./:", state->name.bytes[i]))
+            return problem_set(why, "\"%.*s\" has '%c', which no block's name has",
+                               TEXT_SHOWN(state->name), state->name.bytes[i]);
     if (text_has(cell, ':') || catalogue_has_block(file->catalogue, state->name))
         return true;
     return problem_set(why, "\"%.*s\" is no vanilla block; a new one needs its namespace",

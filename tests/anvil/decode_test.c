@@ -302,14 +302,14 @@ static void sections_that_repeat_are_read_as_they_would_be_alone(void **state) {
     (void)state;
     static const uint16_t cells[2][WICK_SECTION_CELLS] = {{[65] = 1}, {[4095] = 1}};
     static const uint8_t light[2][WICK_LIGHT_BYTES] = {{1}, {1, [WICK_LIGHT_BYTES - 1] = 1}};
-    const section_recipe kinds[] = {{0, .palette = PALETTE(AIR)},
+    const section_recipe *kinds = (const section_recipe[]){{0, .palette = PALETTE(AIR)},
                                     {0, PALETTE(AIR), .light = {light[0]}},
                                     {0, PALETTE(AIR), .light = {light[1]}},
                                     {0, PALETTE(AIR, STONE), .cells = cells[0]},
                                     {0, PALETTE(AIR, STONE), cells[1], .light = {NULL, light[1]}}};
     for (int seed = 0; seed < seed_count(40); seed++) {
         dice d = {(uint64_t)seed};
-        section_recipe sections[12];
+        section_recipe *sections = calloc(12, sizeof *sections);
         for (int i = 0; i < 12; i++) {
             sections[i] = i > 0 && dice_chance(&d, 60) ? sections[i - 1] : kinds[dice_below(&d, 5)];
             sections[i].y = i - 6;
@@ -325,6 +325,7 @@ static void sections_that_repeat_are_read_as_they_would_be_alone(void **state) {
             free(alone);
         }
         free(whole);
+        free(sections);
     }
 }
 

@@ -35,10 +35,12 @@ static int report(const pack_job *job, const char *out, uint32_t level, double s
                    cli_count(counts->chunks).text, world->dimensions->name, out,
                    cli_duration(seconds).text, cli_bytes(job->bytes).text,
                    cli_count(job->bytes / counts->chunks).text);
-    cli_print_line("It has the entities of %s, the points of interest of %s, and %s.",
-                   cli_count(counts->annexes[ANNEX_ENTITIES]).text,
-                   cli_count(counts->annexes[ANNEX_POI]).text,
-                   counts->has_settings ? "level.dat, with the world's seed" : "no level.dat");
+    if (counts->annexes[ANNEX_ENTITIES] + counts->annexes[ANNEX_POI] > 0)
+        cli_print_line("Chunks with entities: %s. With points of interest: %s.",
+                       cli_count(counts->annexes[ANNEX_ENTITIES]).text,
+                       cli_count(counts->annexes[ANNEX_POI]).text);
+    cli_print_line("%s", counts->has_settings ? "It holds level.dat, and so the world's seed."
+                                              : "The world has no level.dat to pack.");
     if (counts->unfinished > 0)
         cli_print_line("Left out %s unfinished chunks.", cli_count(counts->unfinished).text);
     cli_print_line("It is no backup: keep the world for its players, maps and data packs.");

@@ -9,8 +9,7 @@
 
 static int report(const unpacked_world *made, bool as_json) {
     static const char *const of_settings[] = {
-        [SETTINGS_NOWHERE] = "The pack has no level.dat, so to play it, unpack it into a world "
-                             "that has one.",
+        [SETTINGS_NOWHERE] = "The pack has no level.dat, which the game needs to open a world.",
         [SETTINGS_OF_WORLD] = "The world keeps its own settings.",
         [SETTINGS_OF_PACK] = "Wrote level.dat too."};
     const uint64_t *count = made->chunks;
@@ -33,7 +32,7 @@ static int report(const unpacked_world *made, bool as_json) {
         cli_print_line("%s of them are byte for byte as the game saved them.",
                        cli_count(count[EXPORT_EXACT]).text);
     if (made->annexes[ANNEX_ENTITIES] + made->annexes[ANNEX_POI] > 0)
-        cli_print_line("Beside them are the entities of %s and the points of interest of %s.",
+        cli_print_line("Chunks with entities: %s. With points of interest: %s.",
                        cli_count(made->annexes[ANNEX_ENTITIES]).text,
                        cli_count(made->annexes[ANNEX_POI]).text);
     cli_print_line("%s", of_settings[made->settings]);
