@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include <wick/store.h>
+
 #include "support/file.h"
 #include "support/folder.h"
 #include "support/replacement.h"
@@ -23,14 +25,14 @@ static bool gather_file(const char *world, const char *place, nbt_output *files,
     char path[PATH_MAX];
     buffer contents = {0};
     bool done = path_format(path, why, "%s/%s", world, place) &&
-                (file_read_all(path, SETTINGS_MAX_BYTES, &contents, why) ||
+                (file_read_all(path, WICK_MAX_DATA_BYTES, &contents, why) ||
                  problem_prefix(why, "%s", path));
     nbt_put_array(files, NBT_BYTE_ARRAY, place, contents.size);
     nbt_put_bytes(files, contents.bytes, contents.size);
     buffer_free(&contents);
-    return done && (files->bytes.size <= SETTINGS_MAX_BYTES ||
-                    problem_set(why, "%s: the world's settings pass the limit of %zu MiB", path,
-                                SETTINGS_MAX_BYTES >> 20));
+    return done && (files->bytes.size <= WICK_MAX_DATA_BYTES ||
+                    problem_set(why, "%s: the world's settings pass the limit of %u MiB", path,
+                                WICK_MAX_DATA_BYTES >> 20));
 }
 
 // In the order of their names, so that a world always packs to the same bytes.

@@ -8,7 +8,6 @@
 
 #define SETTINGS_LEVEL "level.dat"
 #define SETTINGS_FOLDER "data/minecraft"
-#define SETTINGS_MAX_BYTES ((size_t)8 << 20)
 
 // Writes the compound's payload, or nothing if the world has no level.dat.
 bool settings_gather(const char *world, nbt_output *files, problem *why);

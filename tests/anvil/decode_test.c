@@ -302,11 +302,12 @@ static void sections_that_repeat_are_read_as_they_would_be_alone(void **state) {
     (void)state;
     static const uint16_t cells[2][WICK_SECTION_CELLS] = {{[65] = 1}, {[4095] = 1}};
     static const uint8_t light[2][WICK_LIGHT_BYTES] = {{1}, {1, [WICK_LIGHT_BYTES - 1] = 1}};
-    const section_recipe *kinds = (const section_recipe[]){{0, .palette = PALETTE(AIR)},
-                                    {0, PALETTE(AIR), .light = {light[0]}},
-                                    {0, PALETTE(AIR), .light = {light[1]}},
-                                    {0, PALETTE(AIR, STONE), .cells = cells[0]},
-                                    {0, PALETTE(AIR, STONE), cells[1], .light = {NULL, light[1]}}};
+    const section_recipe *kinds =
+        (const section_recipe[]){{0, .palette = PALETTE(AIR)},
+                                 {0, PALETTE(AIR), .light = {light[0]}},
+                                 {0, PALETTE(AIR), .light = {light[1]}},
+                                 {0, PALETTE(AIR, STONE), .cells = cells[0]},
+                                 {0, PALETTE(AIR, STONE), cells[1], .light = {NULL, light[1]}}};
     for (int seed = 0; seed < seed_count(40); seed++) {
         dice d = {(uint64_t)seed};
         section_recipe *sections = calloc(12, sizeof *sections);

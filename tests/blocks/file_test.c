@@ -106,6 +106,7 @@ static void mistakes_name_the_line_and_the_cause(void **fixture) {
         {"a:b[x=1,y=2]\t1\t1\na:b[y=2,x=1]\t2\t1\n",
          ":2: line 1 describes a:b[x=1,y=2] differently"},
         {SHORT_HEADER "glowstne\t1\t1\n", ":2: \"glowstne\" is no vanilla block"},
+        {SHORT_HEADER "**minecraft:lava**\t1\t1\n", ":2: \"**minecraft:lava**\" has '*'"},
         {"furnace[lt=true]\t1\t1\n", ":1: furnace has no property \"lt\""},
         {"furnace[facing=nroth]\t1\t1\n", ":1: facing of furnace cannot be \"nroth\""},
         {"redstone_lamp[lit=ture]\t1\t1\n", ":1: lit of redstone_lamp cannot be \"ture\""},

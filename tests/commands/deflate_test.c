@@ -73,7 +73,7 @@ static void any_bytes_read_back_whatever_came_before_and_are_small(void **state)
 // Counts that grow as Fibonacci's numbers make the deepest tree.
 static void a_code_is_complete_and_within_its_length(void **state) {
     (void)state;
-    for (unsigned longest = 7; longest <= HUFFMAN_MAX_BITS; longest++) {
+    for (unsigned longest = 7; longest <= HUFFMAN_LONGEST_CODE; longest++) {
         for (unsigned used = 0; used <= 30; used++) {
             uint32_t counts[32] = {0}, taken = 0;
             uint8_t lengths[32];

@@ -111,9 +111,11 @@ static bool close_block(block_writer *writer, bool is_last) {
     uint8_t lengths[DEFLATE_SYMBOLS];
     uint16_t codes[DEFLATE_SYMBOLS];
     writer->block.of[DEFLATE_END_SYMBOL] = 1;
-    huffman_make_code(writer->block.of, DEFLATE_FIRST_DISTANCE, HUFFMAN_MAX_BITS, lengths, codes);
-    huffman_make_code(writer->block.of + DEFLATE_FIRST_DISTANCE, DISTANCE_SYMBOLS, HUFFMAN_MAX_BITS,
-                      lengths + DEFLATE_FIRST_DISTANCE, codes + DEFLATE_FIRST_DISTANCE);
+    huffman_make_code(writer->block.of, DEFLATE_FIRST_DISTANCE, HUFFMAN_LONGEST_CODE, lengths,
+                      codes);
+    huffman_make_code(writer->block.of + DEFLATE_FIRST_DISTANCE, DISTANCE_SYMBOLS,
+                      HUFFMAN_LONGEST_CODE, lengths + DEFLATE_FIRST_DISTANCE,
+                      codes + DEFLATE_FIRST_DISTANCE);
 
     bit_stream head = {out->bytes + out->size, writer->pending, writer->pending_count};
     put_head(&head, lengths, is_last);

@@ -13,7 +13,7 @@ static unsigned bucket_of(uint32_t count) {
 
 // Rarest first. Most symbols are rare, and a counting sort leaves little for the insertion sort.
 static unsigned sort_leaves(const uint32_t *counts, unsigned symbol_count, uint32_t *leaves) {
-    uint32_t used[HUFFMAN_MAX_SYMBOLS + 1];
+    uint32_t used[HUFFMAN_ALPHABET + 1];
     unsigned count = 0;
     for (unsigned symbol = 0; symbol < symbol_count; symbol++) {
         used[count] = counts[symbol] << SYMBOL_BITS | symbol;
@@ -40,9 +40,9 @@ static unsigned sort_leaves(const uint32_t *counts, unsigned symbol_count, uint3
 // order of their weight, so the lightest is the next leaf or the next node.
 static void count_depths(const uint32_t *leaves, unsigned count, unsigned longest,
                          unsigned *at_depth) {
-    uint32_t weights[HUFFMAN_MAX_SYMBOLS];
-    uint16_t parents[HUFFMAN_MAX_SYMBOLS], depths[HUFFMAN_MAX_SYMBOLS];
-    uint8_t leaves_below[HUFFMAN_MAX_SYMBOLS];
+    uint32_t weights[HUFFMAN_ALPHABET];
+    uint16_t parents[HUFFMAN_ALPHABET], depths[HUFFMAN_ALPHABET];
+    uint8_t leaves_below[HUFFMAN_ALPHABET];
     for (unsigned made = 0, leaf = 0, node = 0; made < count - 1; made++) {
         weights[made] = leaves_below[made] = 0;
         for (int child = 0; child < 2; child++) {
@@ -85,14 +85,14 @@ static uint16_t reversed(uint32_t code, unsigned length) {
 
 void huffman_make_code(const uint32_t *counts, unsigned symbol_count, unsigned longest,
                        uint8_t *lengths, uint16_t *codes) {
-    uint32_t leaves[HUFFMAN_MAX_SYMBOLS] = {0};
-    unsigned at_depth[HUFFMAN_MAX_BITS + 1] = {0};
+    uint32_t leaves[HUFFMAN_ALPHABET] = {0};
+    unsigned at_depth[HUFFMAN_LONGEST_CODE + 1] = {0};
     unsigned count = sort_leaves(counts, symbol_count, leaves);
     count_depths(leaves, count, longest, at_depth);
     make_room_for_raised_leaves(at_depth, longest);
 
     memset(lengths, 0, symbol_count);
-    uint32_t next_code[HUFFMAN_MAX_BITS + 1] = {0};
+    uint32_t next_code[HUFFMAN_LONGEST_CODE + 1] = {0};
     for (unsigned depth = 1; depth <= longest; depth++) {
         next_code[depth] = (next_code[depth - 1] + at_depth[depth - 1]) << 1;
         for (unsigned i = 0; i < at_depth[depth]; i++)

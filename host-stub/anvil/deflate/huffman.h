@@ -5,8 +5,8 @@
 
 #include <stdint.h>
 
-#define HUFFMAN_MAX_SYMBOLS 286U
-#define HUFFMAN_MAX_BITS 15U
+#define HUFFMAN_ALPHABET 286U
+#define HUFFMAN_LONGEST_CODE 15U
 
 // Gives each symbol that is counted a code of up to `longest` bits, and any other a length of 0.
 // The code is complete, as zlib demands, so it has two symbols even if fewer are counted. Counts
