@@ -97,14 +97,17 @@ static bool any_cell_is_a_block(const block_table *blocks, const anvil_section *
     const uint64_t *words = section->words;
     uint32_t per_word = 64U / section->bits;
     uint64_t mask = (1U << section->bits) - 1;
+    uint64_t known_air = UINT64_MAX; // an index
     for (uint32_t i = 0, cell = 0; cell < WICK_SECTION_CELLS; i++, cell += per_word) {
         // Air comes in long runs, and a word that repeats holds nothing new.
         if (i > 0 && words[i] == words[i - 1])
             continue;
         uint64_t word = le64toh(words[i]);
         for (uint32_t at = cell; at < cell + per_word && at < WICK_SECTION_CELLS; at++) {
-            if (!block_table_is_air(blocks, section->palette[word & mask]))
+            uint64_t index = word & mask;
+            if (index != known_air && !block_table_is_air(blocks, section->palette[index]))
                 return true;
+            known_air = index;
             word >>= section->bits;
         }
     }

@@ -9,6 +9,7 @@ typedef struct splice {
     nbt_reader reader;
     nbt_output *out;
     nbt_output *kept; // the tags that stay, of one stored section after another
+    nbt_span last_blocks, last_biomes;
 } splice;
 
 // A section's y is counted from ANVIL_LOWEST_SECTION here.
@@ -30,13 +31,26 @@ static bool is_old_light(const splice *job, nbt_span name) {
            nbt_span_is(name, "starlight.skylight_state");
 }
 
+// Most compounds have the bytes of their like in the section before, and need no second walk.
+static void skip_compound_like(nbt_reader *reader, nbt_span *last) {
+    if (last->size > 0 && last->size <= (size_t)(reader->end - reader->at) &&
+        memcmp(reader->at, last->bytes, last->size) == 0)
+        reader->at += last->size;
+    else
+        *last = nbt_skip(reader, NBT_COMPOUND);
+}
+
 // Returns its y.
 static int keep_section(splice *job) {
     int64_t y = 0;
     for (nbt_tag tag; nbt_next(&job->reader, &tag);) {
-        nbt_value value = nbt_read(&job->reader, tag.type);
         if (nbt_span_is(tag.name, "Y"))
-            nbt_integer(value, &y);
+            nbt_integer(nbt_read(&job->reader, tag.type), &y);
+        else if (tag.type != NBT_COMPOUND)
+            nbt_skip(&job->reader, tag.type);
+        else
+            skip_compound_like(&job->reader, nbt_span_is(tag.name, "biomes") ? &job->last_biomes
+                                                                             : &job->last_blocks);
         if (!is_old_light(job, tag.name))
             copy_since(job->kept, tag.start, &job->reader);
     }
@@ -140,7 +154,8 @@ static void splice_members(splice *job, bool is_level) {
 
 bool anvil_splice_light(anvil_splicer *splicer, const anvil_chunk *chunk, const new_light *light,
                         nbt_span *spliced, problem *why) {
-    splice job = {chunk, light, nbt_reader_over(chunk->nbt), &splicer->chunk, &splicer->sections};
+    splice job = {chunk, light, nbt_reader_over(chunk->nbt), &splicer->chunk,
+                  .kept = &splicer->sections};
     nbt_restart(job.out);
     nbt_restart(job.kept);
     nbt_enter_root(&job.reader);
