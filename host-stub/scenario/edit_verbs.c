@@ -106,9 +106,11 @@ static bool is_writing(scenario *s, wick_handle handle, bool *writing, problem *
     return known;
 }
 
-// Loads the chunks that edits ask for, as a server that must have the edit now would.
-static bool finish(scenario *s, wick_handle handle, problem *why) {
-    while (!EDIT_CALL(&s->live, why, sync, handle)) {
+// Loads the chunks that edits ask for, as a server that must have the edit now would. A run whose
+// cancel no tick has seen yet ends here, and is not `*written`.
+static bool finish(scenario *s, wick_handle handle, bool *written, problem *why) {
+    while (!(*written = EDIT_CALL(&s->live, why, sync, handle)) &&
+           s->live.error.status != WICK_INVALID) {
         wick_chunk_pos at;
         if (s->live.error.status != WICK_NOT_READY || !live_poll(&s->live, why) ||
             !edits_wanted_chunk(s, &at))
@@ -121,7 +123,7 @@ static bool finish(scenario *s, wick_handle handle, problem *why) {
     return live_poll(&s->live, why);
 }
 
-// Finishes what is queued under the name, after a flush of the buffer unless that is among it.
+// Finishes what is queued under the name, and then writes the buffer unless that was among it.
 static bool play_sync(scenario *s, words *line, problem *why) {
     named_edit *edit = take_edit(s, line, why);
     uint32_t flags;
@@ -129,17 +131,19 @@ static bool play_sync(scenario *s, words *line, problem *why) {
         return false;
     size_t count;
     const kept_handle *flushes = edit_flushes(edit, &count);
-    bool writing = false;
-    if (!edit->changed && count > 0 && !is_writing(s, flushes[count - 1].handle, &writing, why))
-        return false;
-    if (!writing && !flush(s, edit, flags, why))
-        return false;
-    flushes = edit_flushes(edit, &count);
-    for (size_t i = 0; i < count; i++)
-        if (!is_writing(s, flushes[i].handle, &writing, why) ||
-            (writing && !finish(s, flushes[i].handle, why)))
+    bool written = false;
+    // Newest first, as finishing an older one may finish a newer one that is being undone.
+    for (size_t i = count; i-- > 0;) {
+        bool finished;
+        if (!is_writing(s, flushes[i].handle, &finished, why) ||
+            (finished && !finish(s, flushes[i].handle, &finished, why)))
             return false;
-    return true;
+        written |= finished && i + 1 == count;
+    }
+    if (written && !edit->changed)
+        return true;
+    return flush(s, edit, flags, why) &&
+           finish(s, edit_flushes(edit, &(size_t){0})[count].handle, &written, why);
 }
 
 static bool play_cancel(scenario *s, words *line, problem *why) {
