@@ -69,6 +69,9 @@ typedef wick_status (*wick_payload_fn)(void *taker, uint32_t cell, const void *b
 #define WICK_SUPPLIER_CONCURRENT 1U
 // With that flag: different chunks may also be written at once.
 #define WICK_SUPPLIER_CONCURRENT_WRITES 2U
+// What a view of blocks points to, `buffer` apart, lasts until the loan ends or writes to that
+// section. The module then fetches sections ahead into the CPU's cache.
+#define WICK_SUPPLIER_LASTING_VIEWS 4U
 
 // In place of a supplier's `most_bits`: cells are always states.
 #define WICK_NO_PALETTE 0xFFFFFFFFU

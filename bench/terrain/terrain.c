@@ -89,6 +89,7 @@ terrain *terrain_create(block_table *blocks, const queue_area *area) {
     land->blocks = blocks;
     land->area = *area;
     land->supplier = (wick_supplier){.size = sizeof land->supplier,
+                                     .flags = WICK_SUPPLIER_LASTING_VIEWS,
                                      .context = land,
                                      .acquire = acquire,
                                      .view_blocks = view_blocks};

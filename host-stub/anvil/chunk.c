@@ -39,6 +39,7 @@ wick_supplier anvil_supplier(void *context,
                              wick_status (*acquire)(void *context, int32_t x, int32_t z,
                                                     uint32_t access, void **chunk)) {
     return (wick_supplier){.size = sizeof(wick_supplier),
+                           .flags = WICK_SUPPLIER_LASTING_VIEWS,
                            .context = context,
                            .acquire = acquire,
                            .view_blocks = view_blocks};

@@ -77,7 +77,8 @@ static wick_status write_payload(void *context, void *lent, int32_t section_y, u
 
 wick_supplier host_world_supplier(host_world *world) {
     return (wick_supplier){.size = sizeof(wick_supplier),
-                           .flags = WICK_SUPPLIER_CONCURRENT | WICK_SUPPLIER_CONCURRENT_WRITES,
+                           .flags = WICK_SUPPLIER_CONCURRENT | WICK_SUPPLIER_CONCURRENT_WRITES |
+                                    WICK_SUPPLIER_LASTING_VIEWS,
                            .context = world,
                            .acquire = acquire,
                            .view_blocks = view_blocks,

@@ -9,7 +9,10 @@ enum {
     MURKY = 0xFFFF & ~(CLEAR | DIMS | OPAQUE),
     // Without a palette, states below this still serve as their own indices.
     SMALL_STATES = 32,
+    // The start of a section is enough: the CPU follows a stream by itself once it has seen it.
     FETCH_BYTES = 2048,
+    FETCH_AHEAD = 2, // sections
+    MOST_DEFERRED = 32,
 };
 
 surveyor *surveyor_take(const wick_engine *engine, arena *scratch) {
@@ -49,15 +52,18 @@ typedef struct carving {
     plane *planes, *next; // the latter follows those that were kept
 } carving;
 
-static void mark_planes(const surveyor *work, const code_test *tests, int count, plane *out,
+// False if an index is past the palette.
+static bool mark_planes(const surveyor *work, const code_test *tests, int count, plane *out,
                         layer_mask *layers) {
     const index_kernels *kernels = work->kernels;
     for (int i = 0; i < count && work->nibbles; i += 2)
-        kernels->match_nibbles(&work->indices, &work->table, tests + i, i + 1 < count ? 2 : 1,
-                               out + i, layers + i);
+        if (!kernels->match_nibbles(work->nibbles, &work->table, tests + i, i + 1 < count ? 2 : 1,
+                                    out + i, layers + i))
+            return false;
     for (int i = 0; i < count && !work->nibbles; i++)
         layers[i] =
             kernels->match(&work->indices, &work->table, tests[i].mask, tests[i].value, out + i);
+    return true;
 }
 
 ALWAYS_INLINE void plan_graded(carving *c, int shift, unsigned values) {
@@ -87,6 +93,7 @@ ALWAYS_INLINE uint16_t take_graded(carving *c, unsigned values, layer_mask *laye
     return found;
 }
 
+// Returns the end of the planes, or NULL if an index is past the palette.
 static plane *carve_planes(surveyor *work, const census *seen, terrain *section) {
     const unsigned present = seen->grades & 0xFFFF, emissions = seen->grades >> 16 & ~1U;
     const bool all_open = !(present & ~(CLEAR | DIMS));
@@ -102,7 +109,8 @@ static plane *carve_planes(surveyor *work, const census *seen, terrain *section)
         c.tests[c.count++] = (code_test){15, 0};
     plan_graded(&c, 4, emissions);
     plan_graded(&c, 0, present & MURKY);
-    mark_planes(work, c.tests, c.count, c.planes, c.layers);
+    if (!mark_planes(work, c.tests, c.count, c.planes, c.layers))
+        return NULL;
 
     section->enterable = marks_open ? take_plane(&c) : all_open ? ALL_LAYERS : 0;
     if (section->enterable)
@@ -124,24 +132,33 @@ static void add_shaped(const surveyor *work, terrain *section, shaped_cell *list
                        &work->registry->shapes);
 }
 
-static void list_shaped_entries(surveyor *work, const census *seen, terrain *section,
+// False if an index is past the palette.
+static bool list_shaped_entries(surveyor *work, const census *seen, terrain *section,
                                 shaped_cell *list) {
     for (uint32_t i = 0; i < seen->count; i++)
         work->codes[i] = traits_shape(work->palette[i]) != 0;
     layer_mask unused;
-    mark_planes(work, &(code_test){1, 1}, 1, &work->shaped, &unused);
-    const uint8_t *indices = work->indices.cells;
+    if (!mark_planes(work, &(code_test){1, 1}, 1, &work->shaped, &unused))
+        return false;
     for (uint32_t word = 0; word < PLANE_WORDS; word++) {
         for (uint64_t bits = plane_word(&work->shaped, word); bits; bits &= bits - 1) {
             uint32_t cell = word * 64 + (uint32_t)__builtin_ctzll(bits);
-            const uint32_t index = work->nibbles ? wick_nibble(indices, cell) : indices[cell];
+            const uint32_t index =
+                work->nibbles ? wick_nibble(work->nibbles, cell) : work->indices.cells[cell];
             add_shaped(work, section, list, cell, traits_shape(work->palette[index]));
         }
     }
+    return true;
 }
 
-// Makes the terrain of what was last read. It needs nothing of the view.
-static wick_status carve(surveyor *work, const terrain **out, wick_error *error) {
+static wick_status refuse_index(const wick_view *view, wick_error *error) {
+    view_blame_index(view, error);
+    return WICK_BAD_VIEW;
+}
+
+// Makes the terrain of the view that was last read.
+static wick_status carve(surveyor *work, const wick_view *view, const terrain **out,
+                         wick_error *error) {
     const census *seen = &work->entries;
     const uint16_t *cell_shapes = work->shapes_by_cell ? work->shapes : NULL;
     *out = constant_terrain(seen);
@@ -153,8 +170,9 @@ static wick_status carve(surveyor *work, const terrain **out, wick_error *error)
         return fail_memory(error);
     *section = solid_terrain;
     shaped_cell *list = (shaped_cell *)carve_planes(work, seen, section);
-    if (traits_shape(seen->all) && !cell_shapes)
-        list_shaped_entries(work, seen, section, list);
+    if (!list || (traits_shape(seen->all) && !cell_shapes &&
+                  !list_shaped_entries(work, seen, section, list)))
+        return refuse_index(view, error);
     for (uint32_t cell = 0; traits_shape(seen->all) && cell_shapes && cell < SECTION_CELLS; cell++)
         if (cell_shapes[cell])
             add_shaped(work, section, list, cell, cell_shapes[cell]);
@@ -164,7 +182,8 @@ static wick_status carve(surveyor *work, const terrain **out, wick_error *error)
     return WICK_OK;
 }
 
-// Each of these reads a view into `entries`, and unless the terrain is a constant into `indices`.
+// Each of these reads a view into `entries`, and unless the terrain is a constant into `indices`
+// or `nibbles`.
 
 static wick_status read_uniform(surveyor *work, uint32_t state, wick_error *error) {
     census seen = {0};
@@ -199,14 +218,13 @@ static wick_status read_paletted(surveyor *work, const wick_view *view, wick_err
     // The indices are checked even where the palette settles the result: a bad one shows that the
     // host's section is not what it thinks.
     const index_kernels *kernels = work->kernels;
-    work->nibbles = view->bits == 4 && kernels->copy_nibbles;
-    if (constant_terrain(&seen) ? !kernels->all_below(view, count)
-        : work->nibbles         ? kernels->copy_nibbles(view, &work->indices) >= count
-                                : kernels->expand(view, &work->indices) >= count) {
-        view_blame_index(view, error);
-        return WICK_BAD_VIEW;
+    if (constant_terrain(&seen))
+        return kernels->all_below(view, count) ? WICK_OK : refuse_index(view, error);
+    if (view->bits == 4 && kernels->match_nibbles) {
+        work->nibbles = view->data;
+        return WICK_OK;
     }
-    return WICK_OK;
+    return kernels->expand(view, &work->indices) < count ? WICK_OK : refuse_index(view, error);
 }
 
 // The indices are expanded states, all below `count`. The host is asked only for those in use.
@@ -257,7 +275,8 @@ static wick_status read_cells(surveyor *work, const wick_view *view, wick_error 
 }
 
 static wick_status read_view(surveyor *work, const wick_view *view, wick_error *error) {
-    work->nibbles = work->shapes_by_cell = false;
+    work->nibbles = NULL;
+    work->shapes_by_cell = false;
     if (view->bits == 0)
         return read_uniform(work, view->state, error);
     if (view->bits > 8)
@@ -272,42 +291,57 @@ static wick_status read_view(surveyor *work, const wick_view *view, wick_error *
 wick_status survey_view(surveyor *work, const wick_view *view, const terrain **out,
                         wick_error *error) {
     TRY(read_view(work, view, error));
-    return carve(work, out, error);
+    return carve(work, view, out, error);
 }
 
-// The start is enough: the CPU follows a stream by itself once it has seen it.
-static void fetch_ahead(const wick_view *view) {
-    __builtin_prefetch(view->palette);
-    prefetch_bytes(view->data, FETCH_BYTES);
+static wick_status survey_lent(surveyor *work, const loan *chunk, int32_t section_y,
+                               const wick_view *view, const terrain **out, wick_error *error) {
+    const wick_status status = survey_view(work, view, out, error);
+    if (status != WICK_OK)
+        loan_blame(chunk, section_y, error);
+    return status;
 }
 
-// The host's blocks are rarely in the cache, so each section is fetched while the last is carved.
+static bool lies_in_buffer(const surveyor *work, const void *memory) {
+    return (uintptr_t)memory - (uintptr_t)work->states < sizeof work->states;
+}
+
+static bool may_wait(const surveyor *work, const loan *chunk, const wick_view *view) {
+    return view->bits >= 4 && chunk->supplier->flags & WICK_SUPPLIER_LASTING_VIEWS &&
+           !lies_in_buffer(work, view->data) && !lies_in_buffer(work, view->palette);
+}
+
+// The host's blocks are rarely in the cache. Where its views last, they are all taken first, so
+// that the next sections can be fetched while one is carved.
 wick_status survey_sections(surveyor *work, const loan *chunk, int32_t first_y, int count,
                             const terrain **out, wick_error *error) {
     const terrain *run = NULL; // of uniform sections, all of `run_state`
     uint32_t run_state = 0;
-    int uncarved = -1;
+    wick_view views[MOST_DEFERRED + 1];
+    int places[MOST_DEFERRED], deferred = 0;
     for (int i = 0; i < count; i++) {
-        wick_view view;
-        TRY(loan_blocks(chunk, first_y + i, work->states, &view, error));
-        if (view.bits == 0 && run && view.state == run_state) {
+        wick_view *view = &views[deferred];
+        TRY(loan_blocks(chunk, first_y + i, work->states, view, error));
+        if (view->bits == 0 && run && view->state == run_state) {
             out[i] = run;
-            continue;
+        } else if (deferred < MOST_DEFERRED && may_wait(work, chunk, view)) {
+            __builtin_prefetch(view->palette);
+            __builtin_prefetch(view->data);
+            if (deferred < FETCH_AHEAD)
+                prefetch_bytes(view->data, FETCH_BYTES);
+            places[deferred++] = i;
+        } else {
+            TRY(survey_lent(work, chunk, first_y + i, view, &out[i], error));
+            run = view->bits == 0 ? out[i] : NULL;
+            run_state = view->state;
         }
-        if (view.bits >= 4)
-            fetch_ahead(&view);
-        if (uncarved >= 0)
-            TRY(carve(work, &out[uncarved], error));
-        const wick_status status = read_view(work, &view, error);
-        if (status != WICK_OK) {
-            loan_blame(chunk, first_y + i, error);
-            return status;
-        }
-        run = view.bits == 0 ? constant_terrain(&work->entries) : NULL;
-        run_state = view.state;
-        uncarved = i;
     }
-    return uncarved >= 0 ? carve(work, &out[uncarved], error) : WICK_OK;
+    for (int i = 0; i < deferred; i++) {
+        if (i + FETCH_AHEAD < deferred)
+            prefetch_bytes(views[i + FETCH_AHEAD].data, FETCH_BYTES);
+        TRY(survey_lent(work, chunk, first_y + places[i], &views[i], &out[places[i]], error));
+    }
+    return WICK_OK;
 }
 
 wick_status survey_cell(surveyor *work, const loan *chunk, int32_t section_y, uint32_t cell,

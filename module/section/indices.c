@@ -11,18 +11,16 @@ static uint32_t highest_byte(vec bytes) {
 }
 
 // The highest byte has the highest upper nibble; a shift puts the lower ones there too.
-// `copy` may be NULL.
-ALWAYS_INLINE uint32_t highest_nibble(const uint8_t *data, uint8_t *copy) {
-    vec upper = vec_zero(), lower = vec_zero();
+static bool nibbles_below(const uint8_t *data, uint32_t limit) {
+    const vec allowed = vec_splat16((uint16_t)((limit * 16 - 1) * 0x0101));
+    vec upper = allowed, lower = allowed;
 #pragma GCC unroll 8
     for (int i = 0; i < SECTION_CELLS / 2; i += 32) {
         const vec pairs = vec_load(data + i);
         upper = vec_max8(upper, pairs);
         lower = vec_max8(lower, vec_shl16(pairs, 4));
-        if (copy)
-            vec_store(copy + i, pairs);
     }
-    return highest_byte(vec_max8(upper, lower)) >> 4;
+    return !vec_any(vec_xor(vec_max8(upper, lower), allowed));
 }
 
 // Adding 2^bits - limit to a field carries out of it exactly when it is too large. Even and odd
@@ -32,7 +30,7 @@ static bool all_below(const wick_view *view, uint32_t limit) {
     if (limit >> bits)
         return true;
     if (bits == 4)
-        return highest_nibble(view->data, NULL) < limit;
+        return nibbles_below(view->data, limit);
     const uint64_t field = (1U << bits) - 1;
     uint64_t even_ones = 0;
     for (int i = 0; i < per_word; i += 2)
@@ -108,7 +106,7 @@ ALWAYS_INLINE void expand_words(const wick_view *view, int bits, size_t first, u
 
 // Two words at a time, one in each 128-bit lane. A shuffle gives every field the two bytes that
 // hold it, and a multiplication shifts it into the upper one.
-ALWAYS_INLINE void expand_fields(const wick_view *view, int bits, uint8_t *out) {
+ALWAYS_INLINE uint32_t expand_fields(const wick_view *view, int bits, uint8_t *out) {
     const int per_word = 64 / bits;
     uint16_t pick[2][16], scale[2][16];
 #pragma GCC unroll 32
@@ -122,7 +120,8 @@ ALWAYS_INLINE void expand_fields(const wick_view *view, int bits, uint8_t *out) 
     const vec odd_pick = vec_load(pick[1]), odd_scale = vec_load(scale[1]);
     const vec low = vec_splat16((1U << bits) - 1), high = vec_shl16(low, 8);
     const char *data = view->data;
-    const size_t pairs = view_word_count(bits) / 2;
+    const size_t pairs = SECTION_CELLS / per_word / 2; // of words that have no unused field
+    vec most = vec_zero();
 #pragma GCC unroll 2
     for (size_t i = 0; i < pairs; i++) {
         vec words = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)(data + i * 16)));
@@ -132,14 +131,17 @@ ALWAYS_INLINE void expand_fields(const wick_view *view, int bits, uint8_t *out) 
         uint8_t *to = out + i * 2 * per_word;
         _mm_storeu_si128((void *)to, _mm256_castsi256_si128(bytes));
         _mm_storeu_si128((void *)(to + per_word), _mm256_extracti128_si256(bytes, 1));
+        most = vec_max8(most, bytes);
     }
     expand_words(view, bits, pairs * 2, out);
+    return highest_byte(vec_max8(most, vec_load(out + SECTION_CELLS - sizeof most)));
 }
 
 #else
 
-ALWAYS_INLINE void expand_fields(const wick_view *view, int bits, uint8_t *out) {
+ALWAYS_INLINE uint32_t expand_fields(const wick_view *view, int bits, uint8_t *out) {
     expand_words(view, bits, 0, out);
+    return copy_bytes(out, out);
 }
 
 #endif
@@ -149,20 +151,17 @@ static uint32_t expand(const wick_view *view, index_bytes *out) {
     case 4:
         return expand_nibbles(view->data, out->cells);
     case 5:
-        expand_fields(view, 5, out->cells);
-        break;
+        return expand_fields(view, 5, out->cells);
     case 6:
-        expand_fields(view, 6, out->cells);
-        break;
+        return expand_fields(view, 6, out->cells);
     case 7:
-        expand_fields(view, 7, out->cells);
-        break;
+        return expand_fields(view, 7, out->cells);
     case 8:
         return copy_bytes(view->data, out->cells);
     default:
         expand_words(view, (int)view->bits, 0, out->cells);
+        return copy_bytes(out->cells, out->cells);
     }
-    return copy_bytes(out->cells, out->cells);
 }
 
 // Fills `out` with `bits_of(cells)` for each 32 cells, and returns from the caller its layers.
@@ -226,61 +225,68 @@ static layer_mask match(const index_bytes *indices, const index_codes *table, ui
     MARK_AND_RETURN(in_bitmap(vec_load(cells), bitmap[0], bitmap[1]));
 }
 
-static uint32_t copy_nibbles(const wick_view *view, index_bytes *out) {
-    return highest_nibble(view->data, out->cells);
-}
+// What an index gives in an even and in an odd cell: a bit for each plane, or the top bit if it is
+// past the palette.
+typedef struct nibble_marks {
+    vec even, odd;
+} nibble_marks;
 
 // For each four of 128 cells, a byte with their bits of the first plane below those of the second.
-ALWAYS_INLINE vec mark_fours(const uint8_t *nibbles, vec marks) {
+ALWAYS_INLINE vec mark_fours(const uint8_t *nibbles, nibble_marks marks, vec *seen) {
     vec fours[2];
 #pragma GCC unroll 2
     for (int i = 0; i < 2; i++) {
         const vec pairs = vec_load(nibbles + i * 32), low = vec_splat16(0x0F0F);
-        const vec evens = _mm256_shuffle_epi8(marks, vec_and(pairs, low));
-        const vec odds =
-            _mm256_shuffle_epi8(vec_add16(marks, marks), vec_and(vec_shr16(pairs, 4), low));
-        fours[i] = _mm256_maddubs_epi16(vec_or(evens, odds), vec_splat16(0x0401));
+        const vec twos = vec_or(_mm256_shuffle_epi8(marks.even, vec_and(pairs, low)),
+                                _mm256_shuffle_epi8(marks.odd, vec_and(vec_shr16(pairs, 4), low)));
+        *seen = vec_or(*seen, twos);
+        fours[i] = _mm256_maddubs_epi16(twos, vec_splat16(0x0401));
     }
     return _mm256_packus_epi16(fours[0], fours[1]);
 }
 
-// Joins the nibbles at `shift` into a layer, in the order that packing within lanes has upset.
-ALWAYS_INLINE vec join_fours(vec first, vec second, int shift) {
-    const vec low = vec_splat16(0x0F0F), weights = vec_splat16(0x1001);
-    const vec bytes =
-        _mm256_packus_epi16(_mm256_maddubs_epi16(vec_and(vec_shr16(first, shift), low), weights),
-                            _mm256_maddubs_epi16(vec_and(vec_shr16(second, shift), low), weights));
+// Joins two vectors of nibbles into a layer, in the order that packing within lanes has upset.
+ALWAYS_INLINE vec join_fours(vec first, vec second) {
+    const vec weights = vec_splat16(0x1001);
+    const vec bytes = _mm256_packus_epi16(_mm256_maddubs_epi16(first, weights),
+                                          _mm256_maddubs_epi16(second, weights));
     return _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
 }
 
-ALWAYS_INLINE void mark_planes(const uint8_t *nibbles, vec marks, int count, plane *out,
+ALWAYS_INLINE bool mark_planes(const uint8_t *nibbles, nibble_marks marks, int count, plane *out,
                                layer_mask *layers) {
+    const vec low = vec_splat16(0x0F0F);
     unsigned found[2] = {0, 0};
-    for (int y = 15; y >= 0; y--) {
-        const vec first = mark_fours(nibbles + y * 128, marks);
-        const vec second = mark_fours(nibbles + y * 128 + 64, marks);
+    vec seen = vec_zero();
+    for (int y = 0; y < 16; y++) {
+        const vec first = mark_fours(nibbles + y * 128, marks, &seen);
+        const vec second = mark_fours(nibbles + y * 128 + 64, marks, &seen);
 #pragma GCC unroll 2
         for (int i = 0; i < count; i++) {
-            const vec cells = join_fours(first, second, i * 4);
+            const vec cells = count == 1 ? join_fours(first, second)
+                                         : join_fours(vec_and(vec_shr16(first, i * 4), low),
+                                                      vec_and(vec_shr16(second, i * 4), low));
             vec_store(out[i].rows[y], cells);
-            found[i] = found[i] * 2 + vec_any(cells);
+            found[i] |= (unsigned)vec_any(cells) << y;
         }
     }
     for (int i = 0; i < count; i++)
         layers[i] = (layer_mask)found[i];
+    return !vec_top_bits(seen);
 }
 
-static void match_nibbles(const index_bytes *nibbles, const index_codes *table,
-                          const code_test *tests, int count, plane *out, layer_mask *layers) {
-    const vec first =
-        vec_and(chosen_from(table, 0, tests[0].mask, tests[0].value), vec_splat16(0x0101));
-    if (count == 1) {
-        mark_planes(nibbles->cells, first, 1, out, layers);
-        return;
-    }
-    const vec second =
-        vec_and(chosen_from(table, 0, tests[1].mask, tests[1].value), vec_splat16(0x1010));
-    mark_planes(nibbles->cells, vec_or(first, second), 2, out, layers);
+static bool match_nibbles(const uint8_t *nibbles, const index_codes *table, const code_test *tests,
+                          int count, plane *out, layer_mask *layers) {
+    static const uint8_t tops[32] = {[16] = 128, 128, 128, 128, 128, 128, 128, 128,
+                                     128,        128, 128, 128, 128, 128, 128, 128};
+    const code_test *last = &tests[count - 1];
+    const vec chosen = vec_or(
+        vec_and(chosen_from(table, 0, tests->mask, tests->value), vec_splat16(0x0101)),
+        vec_and(chosen_from(table, 0, last->mask, last->value), vec_splat16((count - 1) * 0x1010)));
+    const vec past = table_of(tops + 16 - table->count);
+    const nibble_marks marks = {vec_or(chosen, past), vec_or(vec_add16(chosen, chosen), past)};
+    return count == 1 ? mark_planes(nibbles, marks, 1, out, layers)
+                      : mark_planes(nibbles, marks, 2, out, layers);
 }
 
 #else
@@ -338,7 +344,6 @@ const index_kernels PER_CPU(index_kernels) = {
     .match = match,
     .select = select_cells,
 #ifdef KERNEL_AVX2
-    .copy_nibbles = copy_nibbles,
     .match_nibbles = match_nibbles,
 #endif
 };

@@ -40,12 +40,10 @@ typedef struct index_kernels {
     layer_mask (*select)(const index_bytes *indices, const index_set *set, uint32_t count,
                          plane *out);
 
-    // For views of 4 bits, without expanding them. NULL where the CPU has no byte shuffle.
-    // Copies the cells to the start of `out`, and returns the highest.
-    uint32_t (*copy_nibbles)(const wick_view *view, index_bytes *out);
-    // As `match`, for one or two planes at once.
-    void (*match_nibbles)(const index_bytes *nibbles, const index_codes *table,
-                          const code_test *tests, int count, plane *out, layer_mask *layers);
+    // As `match`, for one or two planes at once, straight from the data of a view of 4 bits. False
+    // if an index is past the table. NULL where the CPU has no byte shuffle.
+    bool (*match_nibbles)(const uint8_t *nibbles, const index_codes *table, const code_test *tests,
+                          int count, plane *out, layer_mask *layers);
 } index_kernels;
 
 extern const index_kernels index_kernels_baseline, index_kernels_avx2;

@@ -96,6 +96,7 @@ static wick_status write_payload(void *context, void *lent, int32_t section_y, u
 
 wick_supplier lending_supplier(store *s) {
     return (wick_supplier){.size = sizeof(wick_supplier),
+                           .flags = WICK_SUPPLIER_LASTING_VIEWS,
                            .context = s,
                            .acquire = acquire,
                            .release = release,
@@ -147,6 +148,7 @@ wick_status lending_light(const lighting *job, const chunk_list *chunks, wick_er
     const wick_light_api *light = kin->engine->features[FEATURE_LIGHT]->table;
     light_run run = {.job = job};
     const wick_supplier supplier = {.size = sizeof supplier,
+                                    .flags = WICK_SUPPLIER_LASTING_VIEWS,
                                     .context = &run,
                                     .acquire = acquire_for_light,
                                     .release = release_for_light,

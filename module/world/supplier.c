@@ -13,7 +13,8 @@ wick_status heightmap_kinds_check(uint32_t kinds, wick_error *error) {
 
 wick_status supplier_read(wick_supplier *ours, const wick_supplier *theirs, wick_error *error) {
     TRY(sized_read_callbacks(ours, sizeof *ours, theirs, "wick_supplier", error));
-    if (ours->flags & ~(WICK_SUPPLIER_CONCURRENT | WICK_SUPPLIER_CONCURRENT_WRITES))
+    if (ours->flags &
+        ~(WICK_SUPPLIER_CONCURRENT | WICK_SUPPLIER_CONCURRENT_WRITES | WICK_SUPPLIER_LASTING_VIEWS))
         return fail(error, WICK_UNSUPPORTED, "this module does not know the supplier flags 0x%x",
                     ours->flags);
     TRY(heightmap_kinds_check(ours->heightmaps, error));

@@ -111,9 +111,9 @@ static void unknown_flags_of_blocks_are_unsupported(void **state) {
     (void)state;
     live_rig *t = live_rig_open(1, 1, 16, (rig_options){0});
     wick_supplier supplier = model_supplier(&t->host.blocks);
-    supplier.flags = 4;
+    supplier.flags = 64;
     assert_refused(t->host.api.set_supplier(ON_WORLD(t), &supplier, &error), WICK_UNSUPPORTED,
-                   "supplier flags 0x4");
+                   "supplier flags 0x40");
     supplier.flags = 0;
     supplier.heightmaps = WICK_BLOCK_HEIGHTMAP(WICK_HEIGHTMAP_KINDS);
     assert_refused(t->host.api.set_supplier(ON_WORLD(t), &supplier, &error), WICK_UNSUPPORTED,

@@ -47,11 +47,16 @@ static void malformed_views_are_refused(void **state) {
 // Also where all the palette's entries are alike, so that the light does not depend on the index.
 static void an_index_past_the_palette_is_found_in_any_cell(void **state) {
     (void)state;
-    for (int trial = 0; trial < 2 * 2 * 32; trial++) {
+    for (int trial = 0; trial < 2 * 4 * 32; trial++) {
         rig r;
         rig_open(&r, (rig_options){.baseline_cpu = trial & 1});
-        const uint32_t bits = (uint32_t)trial / 4 + 1, per_word = 64 / bits;
-        const uint32_t palette[3] = {TOY_STONE, trial & 2 ? TOY_ORE : TOY_AIR, TOY_STONE};
+        const uint32_t bits = (uint32_t)trial / 8 + 1, per_word = 64 / bits;
+        // These need no plane, one, two, and only the list of shaped cells.
+        static const uint32_t palettes[4][3] = {{TOY_STONE, TOY_ORE, TOY_STONE},
+                                                {TOY_STONE, TOY_AIR, TOY_STONE},
+                                                {TOY_STONE, TOY_AIR, TOY_WATER},
+                                                {TOY_AIR, TOY_LOW_SLAB, TOY_AIR}};
+        const uint32_t *palette = palettes[trial / 2 % 4];
         uint64_t words[WICK_SECTION_CELLS / 2] = {0};
         const wick_view view = {
             .bits = bits, .data = words, .palette = palette, .palette_count = bits == 1 ? 1 : 3};

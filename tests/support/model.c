@@ -95,7 +95,7 @@ void model_randomise(model *world, dice *d) {
 
 typedef struct model_loan {
     int32_t x, z;
-    encoded_view encoded;
+    encoded_view encoded[]; // by section; only the first unless views last
 } model_loan;
 
 static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access, void **chunk) {
@@ -104,8 +104,9 @@ static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access,
     const int index = model_chunk(world, x, z);
     if (index < 0 || !world->present[index])
         return WICK_ABSENT;
-    model_loan *loan = must_allocate(1, sizeof *loan);
-    *loan = (model_loan){.x = x, .z = z};
+    model_loan *loan = must_allocate(1, sizeof *loan + world->height / 16 * sizeof *loan->encoded);
+    loan->x = x;
+    loan->z = z;
     *chunk = loan;
     world->loans++;
     world->acquires++;
@@ -114,7 +115,8 @@ static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access,
 
 static void release(void *context, void *chunk) {
     model *world = context;
-    encoded_view_free(&((model_loan *)chunk)->encoded);
+    for (int i = 0; i < world->height / 16; i++)
+        encoded_view_free(&((model_loan *)chunk)->encoded[i]);
     free(chunk);
     world->loans--;
 }
@@ -132,13 +134,16 @@ static wick_status view_blocks(void *context, void *chunk, int32_t section_y, wi
             states[row * 16 + x] = world->cells[first + x];
     }
     dice d = {world->view_seed + (uint64_t)model_chunk(world, loan->x, loan->z) * 1000 + section_y};
-    encoded_view_free(&loan->encoded);
-    encode_view(states, random_view_form(&d), &d, &loan->encoded, view);
+    encoded_view *memory = &loan->encoded[world->views_last ? section_y - world->min_y / 16 : 0];
+    encoded_view_free(memory);
+    encode_view(states, random_view_form(&d), &d, memory, view);
     return WICK_OK;
 }
 
 wick_supplier model_supplier(model *world) {
+    world->views_last |= world->view_seed / 2 % 2 == 0;
     return (wick_supplier){.size = sizeof(wick_supplier),
+                           .flags = world->views_last ? WICK_SUPPLIER_LASTING_VIEWS : 0,
                            .context = world,
                            .acquire = acquire,
                            .release = release,

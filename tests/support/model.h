@@ -24,6 +24,7 @@ typedef struct model {
 
     // The supplier lends each section in a form that depends on this and on its position.
     uint64_t view_seed;
+    bool views_last; // until the loan ends; model_supplier sets it for half of the seeds
     atomic_int loans, acquires;
 } model;
 

@@ -148,12 +148,24 @@ ALWAYS_INLINE bool plant(flood *f, const seed *planted, int level) {
     return light != f->spare || keep_spare(f, planted->site);
 }
 
+// An area outgrows the cache, and a step is too short for the CPU to learn its stream.
+ALWAYS_INLINE void fetch_step(const flood *f, const site *at, int level) {
+    const int highest = 31 - __builtin_clz(at->woken[level & 1]);
+    const int lowest = __builtin_ctz(at->woken[level & 1]);
+    __builtin_prefetch(at->open->rows[highest]);
+    __builtin_prefetch(at->open->rows[(highest + lowest) / 2]);
+    __builtin_prefetch(at->open->rows[lowest]);
+    prefetch_bytes(at->light[f->kind]->bits[highest], 128);
+}
+
 ALWAYS_INLINE bool settle_level(flood *f, int level) {
     site *const *woken = f->woken[level & 1];
-    for (site *const *end = woken + f->woken_count[level & 1]; woken < end; woken++)
+    for (site *const *end = woken + f->woken_count[level & 1]; woken < end; woken++) {
+        fetch_step(f, woken[woken + 1 < end], level);
         if (!((*woken)->state == PLAIN ? step(f, *woken, level, false)
                                        : step_with_care(f, *woken, level)))
             return false;
+    }
     f->woken_count[level & 1] = 0;
     for (; f->seeds[level]; f->seeds[level] = f->seeds[level]->next)
         if (!plant(f, f->seeds[level], level))
