@@ -21,7 +21,7 @@ typedef struct stack {
     int column;   // of the window
     int slot;     // in a sheet
     int distance; // from the source to its nearest cell in the same layer
-    bool entered; // by any light; in a cave most never are
+    const terrain *const *sections;
 } stack;
 
 typedef struct flare {
@@ -35,6 +35,7 @@ typedef struct flare {
     const window *around;
     stack stacks[WINDOW_COLUMNS];
     int stack_count;
+    int entered; // the first so many have light; in a cave most never get any
     int level;
     int floor;           // the window's y of layer 0
     int lowest, highest; // layers that may hold light; those beside them are ready to be read
@@ -98,18 +99,18 @@ ALWAYS_INLINE void ready_layer(flare *f, int layer) {
     fill_vectors(&f->reached[1][layer], WINDOW_COLUMNS, vec_zero());
 }
 
+ALWAYS_INLINE void ready_cells(flare *f, const stack *s, int layer) {
+    const int y = f->floor + layer;
+    f->open[layer].of[s->slot] = plane_layer(s->sections[y >> 4]->open, y & 15);
+    f->gray[0][layer].of[s->slot] = f->gray[1][layer].of[s->slot] = f->gray[2][layer].of[s->slot] =
+        vec_zero();
+}
+
 // Takes in one more layer, and readies the one `beyond` it.
 static void enter_layer(flare *f, int layer, int beyond) {
-    const int y = f->floor + layer, reach = f->level - 1 - abs(layer - MIDDLE);
     ready_layer(f, beyond);
-    for (const stack *s = f->stacks; s < f->stacks + f->stack_count; s++) {
-        if (s->distance > reach)
-            continue;
-        f->open[layer].of[s->slot] =
-            plane_layer(f->around->terrain[s->column][y >> 4]->open, y & 15);
-        f->gray[0][layer].of[s->slot] = f->gray[1][layer].of[s->slot] =
-            f->gray[2][layer].of[s->slot] = vec_zero();
-    }
+    for (const stack *s = f->stacks, *end = s + f->entered; s < end; s++)
+        ready_cells(f, s, layer);
 }
 
 ALWAYS_INLINE bool sheet_any(const sheet *cells) {
@@ -141,36 +142,52 @@ ALWAYS_INLINE span within(const flare *f, const stack *s, int steps) {
     return (span){max(f->lowest, MIDDLE - left), min(f->highest, MIDDLE + left)};
 }
 
-// The cells that touch one of those at `own`, which points into a sheet.
-ALWAYS_INLINE vec touching(const vec *own) {
-    const char *bytes = (const char *)own;
+// The cells that touch one of `own`, which is a copy of `*at`, in the same sheet.
+ALWAYS_INLINE vec touching_in_sheet(const vec *at, vec own) {
+    const char *bytes = (const char *)at;
     const vec across =
         vec_or(vec_load(bytes - sizeof(uint16_t)), vec_load(bytes + sizeof(uint16_t)));
-    const vec along = vec_or(vec_or(vec_shl16(*own, 1), vec_shr16(own[-3], 15)),
-                             vec_or(vec_shr16(*own, 1), vec_shl16(own[3], 15)));
-    return vec_or(vec_or(across, along), vec_or(own[-WINDOW_COLUMNS], own[WINDOW_COLUMNS]));
+    return vec_or(vec_or(across, vec_or(vec_shl16(own, 1), vec_shr16(own, 1))),
+                  vec_or(vec_shr16(at[-3], 15), vec_shl16(at[3], 15)));
+}
+
+// Takes in the stacks that one more step reaches, the flare's `steps`th.
+ALWAYS_INLINE void enter_stacks(flare *f, int steps) {
+    for (stack *s = f->stacks + f->entered, *end = f->stacks + f->stack_count; s < end; s++) {
+        const vec *outline = &f->outline[1].of[s->slot];
+        if (s->distance > steps || !vec_any(touching_in_sheet(outline, *outline)))
+            continue;
+        const stack next = *s;
+        *s = f->stacks[f->entered];
+        f->stacks[f->entered++] = next;
+        const span layers = within(f, &next, f->level - 1);
+        for (int layer = layers.first; layer <= layers.last; layer++)
+            ready_cells(f, &next, layer);
+    }
 }
 
 // `gray` is where an even level is counted.
-ALWAYS_INLINE void grow(flare *f, int level, sheet *gray) {
-    const vec *from = f->reached[!(level & 1)]->of, *open = f->open->of;
-    vec *to = f->reached[level & 1]->of;
-    const int steps = f->level - level;
-    for (stack *s = f->stacks, *end = s + f->stack_count; s < end; s++) {
-        vec *outline = &f->outline[1].of[s->slot], all = vec_zero();
-        if (!s->entered && !(s->entered = s->distance <= steps && vec_any(touching(outline))))
-            continue;
+ALWAYS_INLINE void grow(flare *f, int steps, bool even, const sheet *gray) {
+    const ptrdiff_t to = (f->reached[!even] - f->reached[even]) * WINDOW_COLUMNS;
+    const ptrdiff_t open = (f->open - f->reached[even]) * WINDOW_COLUMNS;
+    const ptrdiff_t count = even ? (gray - f->reached[even]) * WINDOW_COLUMNS : 0;
+    for (const stack *s = f->stacks, *end = s + f->entered; s < end; s++) {
         const span layers = within(f, s, steps);
-        const ptrdiff_t last = layers.last * WINDOW_COLUMNS + s->slot;
-        for (ptrdiff_t i = layers.first * WINDOW_COLUMNS + s->slot; i <= last;
-             i += WINDOW_COLUMNS) {
-            const vec cells = vec_or(from[i], vec_and(touching(from + i), open[i]));
-            to[i] = cells;
+        vec *at = &f->reached[even][layers.first].of[s->slot], all = vec_zero();
+        vec below = at[-WINDOW_COLUMNS], own = *at;
+        for (const vec *last = &f->reached[even][layers.last].of[s->slot]; at <= last;
+             at += WINDOW_COLUMNS) {
+            const vec above = at[WINDOW_COLUMNS];
+            const vec cells = vec_or(
+                own, vec_and(vec_or(touching_in_sheet(at, own), vec_or(below, above)), at[open]));
+            at[to] = cells;
             all = vec_or(all, cells);
-            if (gray)
-                ((vec *)gray)[i] = vec_xor(((vec *)gray)[i], cells);
+            if (even)
+                at[count] = vec_xor(at[count], cells);
+            below = own;
+            own = above;
         }
-        *outline = all;
+        f->outline[1].of[s->slot] = all;
     }
 }
 
@@ -181,12 +198,15 @@ static void kindle(flare *f, const window *around, const touch *source, int leve
     f->floor = height_of(source) - MIDDLE;
     f->lowest = f->highest = MIDDLE;
     f->parity = (unsigned)(level + source->cell + (source->cell >> 4) + (source->cell >> 8)) & 1;
-    f->stack_count = 0;
+    f->stacks[0] = (stack){WINDOW_CENTRE, WINDOW_CENTRE, 0, around->terrain[WINDOW_CENTRE]};
+    f->stack_count = f->entered = 1;
 #pragma GCC unroll 9
     for (int column = 0; column < WINDOW_COLUMNS; column++) {
+        if (column == WINDOW_CENTRE)
+            continue;
         const int distance = distance_to(source, column);
         f->stacks[f->stack_count] =
-            (stack){column, column % 3 * 3 + column / 3, distance, distance == 0};
+            (stack){column, column % 3 * 3 + column / 3, distance, around->terrain[column]};
         f->stack_count += distance <= level && around->terrain[column];
     }
     ready_layer(f, MIDDLE - 1);
@@ -199,11 +219,13 @@ static void kindle(flare *f, const window *around, const touch *source, int leve
     if (!(level & 1))
         f->gray[__builtin_ctz(level) - 1][MIDDLE].of[WINDOW_CENTRE] = cell;
     while (--level >= 1) {
+        const int steps = f->level - level;
         widen(f, f->reached[!(level & 1)]);
+        enter_stacks(f, steps);
         if (level & 1)
-            grow(f, level, NULL);
+            grow(f, steps, false, NULL);
         else
-            grow(f, level, f->gray[__builtin_ctz(level) - 1]);
+            grow(f, steps, true, f->gray[__builtin_ctz(level) - 1]);
     }
 }
 
@@ -212,9 +234,9 @@ ALWAYS_INLINE span first_section_of(const flare *f, span layers) {
     return (span){layers.first, min(layers.last, ((f->floor + layers.first) | 15) - f->floor)};
 }
 
-// Runs `visit(m, f, stack, part)` on each section's part of what lies within `steps`.
+// Runs `visit(m, f, stack, part)` on each section's part of what has been entered within `steps`.
 #define EACH_PART(visit, steps)                                                                    \
-    for (const stack *s = f->stacks; s < f->stacks + f->stack_count; s++)                          \
+    for (const stack *s = f->stacks; s < f->stacks + f->entered; s++)                              \
         for (span left = within(f, s, steps), part; left.first <= left.last;                       \
              left.first = part.last + 1)                                                           \
     visit(m, f, s, part = first_section_of(f, left))
@@ -229,8 +251,6 @@ ALWAYS_INLINE void flare_bits(const flare *f, int slot, int layer, vec bits[4]) 
 
 // Drops the layers at both ends that the flare has left dark, and returns the patch of the rest.
 ALWAYS_INLINE patch *lit_part(mender *m, const flare *f, const stack *s, span *part) {
-    if (!vec_any(f->outline[1].of[s->slot]))
-        return NULL;
     while (part->first <= part->last && !vec_any(f->reached[1][part->first].of[s->slot]))
         part->first++;
     if (part->first > part->last)
@@ -317,8 +337,7 @@ ALWAYS_INLINE void darken_part(mender *m, flare *f, const stack *s, span part) {
 ALWAYS_INLINE void stir_rim(mender *m, const flare *f, const stack *s, span part) {
     const int section = (f->floor + part.first) >> 4;
     const glow *light = m->around->light[s->column][section];
-    const vec *outline = &f->outline[1].of[s->slot];
-    if (light == m->dark || !vec_any(vec_or(*outline, touching(outline))))
+    if (light == m->dark)
         return;
     vec lit = vec_zero();
     for (int layer = part.first; layer <= part.last; layer++)
@@ -329,8 +348,10 @@ ALWAYS_INLINE void stir_rim(mender *m, const flare *f, const stack *s, span part
     int brightest = 1;
     for (int layer = part.last; layer >= part.first; layer--) {
         const int y = (f->floor + layer) & 15;
-        const vec cells =
-            vec_and(touching(&f->reached[0][layer].of[s->slot]), at_least(light, y, 2));
+        const vec *dark = &f->reached[0][layer].of[s->slot];
+        const vec touched = vec_or(touching_in_sheet(dark, *dark),
+                                   vec_or(dark[-WINDOW_COLUMNS], dark[WINDOW_COLUMNS]));
+        const vec cells = vec_and(touched, at_least(light, y, 2));
         trail_add(&rim, cells);
         while (vec_any(cells) && vec_any(vec_and(cells, at_least(light, y, brightest + 1))))
             brightest++;
@@ -373,6 +394,7 @@ static void put_out(mender *m, flare *f, const touch *source) {
     kindle(f, m->around, source, level);
     EACH_PART(darken_part, level - 1);
     widen(f, f->reached[0]);
+    enter_stacks(f, level);
     EACH_PART(stir_rim, level);
 }
 

@@ -109,18 +109,19 @@ ALWAYS_INLINE vec beside_foreign_shade(const patch *p, int y) {
 
 // Whether the cells of a layer that gained or lost the `sky` lie in the open: each that lost it has
 // it beside itself, and so holds 14, and every cell that they could light has it too.
-ALWAYS_INLINE bool lies_in_the_open(const patch *p, int y, vec changed, vec sky) {
+ALWAYS_INLINE bool lies_in_the_open(const patch *p, const terrain *below, int y, vec changed,
+                                    vec sky) {
     static const uint16_t inner[16] = {0,      0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE,
                                        0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE,
                                        0x7FFE, 0x7FFE, 0x7FFE, 0};
-    const plane *open = p->terrain->open, *clear = p->terrain->clear;
-    if (p->careful_levels || y == 0)
+    const terrain *floor = y > 0 ? p->terrain : below;
+    if (p->careful_levels || floor->opacities)
         return false;
-    const vec beside = cells_beside(changed), open_cells = plane_layer(open, y);
+    const vec beside = cells_beside(changed), open_cells = plane_layer(p->terrain->open, y);
     const vec shaded_beside = vec_without(vec_and(beside, open_cells), sky);
     const vec unlit = vec_without(changed, vec_or(sky, vec_and(cells_beside(sky), open_cells)));
-    const vec dim_below =
-        vec_without(vec_and(changed, plane_layer(open, y - 1)), plane_layer(clear, y - 1));
+    const vec dim_below = vec_without(vec_and(changed, plane_layer(floor->open, (y - 1) & 15)),
+                                      plane_layer(floor->clear, (y - 1) & 15));
     if (vec_any(vec_or(vec_or(shaded_beside, unlit), dim_below)))
         return false;
     return !vec_any(vec_without(changed, vec_load(inner))) ||
@@ -149,6 +150,8 @@ static void let_sky_fall(mender *m) {
         if (!p->examined)
             examine(m, p);
         const plane *roofs = p->walls ? &p->walls->barred[WICK_FACE_UP] : &empty_plane;
+        const terrain *below =
+            section > 0 ? m->around->terrain[WINDOW_CENTRE][section - 1] : &solid_terrain;
         vec sky = at_least(y == 16 ? *p->beside[WICK_FACE_UP] : light, y & 15, 15);
         trail changes = {vec_zero(), vec_zero(), vec_zero()};
         bool written = false;
@@ -160,7 +163,8 @@ static void let_sky_fall(mender *m) {
             const bool changed = vec_any(wrong);
             if (changed)
                 relevel(light, y, 15, vec_and(wrong, sky), vec_without(wrong, sky));
-            trail_add(&changes, changed && lies_in_the_open(p, y, wrong, sky) ? vec_zero() : wrong);
+            trail_add(&changes,
+                      changed && lies_in_the_open(p, below, y, wrong, sky) ? vec_zero() : wrong);
             written |= changed;
             goes_on = changed || section * 16 + y > lowest;
         }
