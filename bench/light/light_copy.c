@@ -44,7 +44,7 @@ wick_status light_copy_deliver(void *context, const wick_chunk_light *light) {
         memcpy(light_copy_level(copy, first), light->levels[kind], light->section_count);
         for (uint32_t i = 0; i < light->section_count; i++)
             if (light->arrays[kind][i])
-                memcpy(light_copy_array(copy, first + i), light->arrays[kind][i], WICK_LIGHT_BYTES);
+                light_copy_put(copy, first + i, light->arrays[kind][i]);
     }
     return WICK_OK;
 }

@@ -3,6 +3,8 @@
 #ifndef BENCH_LIGHT_LIGHT_COPY_H
 #define BENCH_LIGHT_LIGHT_COPY_H
 
+#include <string.h>
+
 #include "queue/queue.h"
 
 // One block of memory, so that two results can be compared as bytes: a level for every section of
@@ -26,6 +28,11 @@ static inline uint8_t *light_copy_level(const light_copy *copy, size_t entry) {
 
 static inline uint8_t *light_copy_array(const light_copy *copy, size_t entry) {
     return &copy->memory[copy->bytes - (copy->entry_count - entry) * WICK_LIGHT_BYTES];
+}
+
+// With memcpy, GCC would use a string instruction that is slower than the C library's loop.
+static inline void light_copy_put(const light_copy *copy, size_t entry, const void *array) {
+    memmove(light_copy_array(copy, entry), array, WICK_LIGHT_BYTES);
 }
 
 // The `deliver` of a job whose context is a light_copy. It refuses a chunk that does not fit.

@@ -38,7 +38,7 @@ static bool copy_events(change_bench *self, problem *why) {
             const size_t entry = light_copy_entry(copy, each->detail, each->x, each->y, each->z);
             *light_copy_level(copy, entry) = (uint8_t)each->value;
             if (each->data)
-                memcpy(light_copy_array(copy, entry), each->data, WICK_LIGHT_BYTES);
+                light_copy_put(copy, entry, each->data);
         }
     }
     return true;
