@@ -36,7 +36,7 @@ static wick_status adopt(world *w, wick_world_options *options, wick_supplier *s
 static bool trust_if_storable(store *s, const chunk *at) {
     const light_keeper *keeper = s->live->keeper;
     return !keeper || !chunk_loaded(at) || atlas_trusts(&s->pages, at->x, at->z) ||
-           !keeper->storable(at) || atlas_set_trust(s->kin, &s->pages, at->x, at->z, true);
+           !keeper->storable(s->live, at) || atlas_set_trust(s->kin, &s->pages, at->x, at->z, true);
 }
 
 wick_status live_review_trust(store *s, wick_error *error) {

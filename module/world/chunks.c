@@ -80,7 +80,7 @@ wick_status world_load(world *w, int32_t x, int32_t z, uint32_t flags, uint32_t 
 wick_status world_unload(world *w, int32_t x, int32_t z, bool *storable, wick_error *error) {
     chunk *at;
     TRY(hold_after_notices(w, x, z, &at, error));
-    *storable = at->presence == LOADED && w->keeper && w->keeper->storable(at);
+    *storable = at->presence == LOADED && w->keeper && w->keeper->storable(w, at);
     const wick_status status = w->holder && at->presence == LOADED
                                    ? w->holder->unloading(w, at, *storable, error)
                                    : WICK_OK;

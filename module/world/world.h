@@ -75,7 +75,7 @@ typedef struct light_keeper {
     // Takes a change to a chunk, loaded or not. It may be repeated after a failure.
     wick_status (*changed)(world *w, chunk *at, const change *what, wick_error *error);
     void (*priority_changed)(world *w, chunk *at);
-    bool (*storable)(const chunk *at);
+    bool (*storable)(const world *w, const chunk *at);
     // The number of the oldest change that is still to reach the chunk's light, or UINT64_MAX.
     uint64_t (*oldest_unlit)(const chunk *at);
     event_teller *tell; // for a chunk's news; its context is the world

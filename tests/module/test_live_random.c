@@ -22,6 +22,7 @@ typedef struct story {
     wick_block_change late[LATE_NOTICES]; // made, and not reported yet
     uint32_t late_count;
     wick_block_pos last; // changes cluster, so that they meet
+    bool dim;            // few blocks emit light, so that many changes concern only the sky
     uint64_t updates, borrowed, evictions;
 } story;
 
@@ -47,6 +48,11 @@ static wick_chunk_pos pick_chunk(story *s, int *index) {
     return (wick_chunk_pos){m->first_x + *index % m->width, m->first_z + *index / m->width};
 }
 
+static uint32_t pick_state(story *s) {
+    const uint32_t state = toy_random(&s->d);
+    return s->dim && toy_block(state)->emission && dice_chance(&s->d, 90) ? TOY_AIR : state;
+}
+
 static void report_late(story *s) {
     assert_ok(s->host.api.blocks_changed(ENGINE, s->late, s->late_count, sizeof *s->late, &error));
     s->late_count = 0;
@@ -61,7 +67,7 @@ static void change_block(story *s) {
                                 dice_chance(&s->d, 50) ? WICK_CHANGE_STATES : 0,
                                 m->cells[model_index(m, at.x, at.y, at.z)],
                                 0};
-    change.new_state = toy_random(&s->d);
+    change.new_state = pick_state(s);
     model_set(m, at.x, at.y, at.z, change.new_state);
     if (s->late_count < LATE_NOTICES && dice_chance(&s->d, 10))
         s->late[s->late_count++] = change;
@@ -74,7 +80,7 @@ static void change_block(story *s) {
 static void fill_box(story *s) {
     const wick_block_pos at = pick_cell(s);
     const int width = dice_between(&s->d, 1, 16), height = dice_between(&s->d, 1, 3);
-    const uint32_t state = toy_random(&s->d);
+    const uint32_t state = pick_state(s);
     for (int i = 0; i < width * width * height; i++)
         model_set(&s->host.blocks, (at.x & ~15) + (at.x + i % width + 1600) % 16,
                   at.y + i / width / width, (at.z & ~15) + (at.z + i / width % width + 1600) % 16,
@@ -193,9 +199,9 @@ static void settle_and_check(story *s) {
 
 static void take_step(story *s, int unload_percent) {
     const int choice = dice_below(&s->d, 200);
-    if (choice < 60)
+    if (choice < (s->dim ? 30 : 60))
         change_block(s);
-    else if (choice < 63)
+    else if (choice < (s->dim ? 73 : 63))
         fill_box(s);
     else if (choice < 75)
         work_lamp(s);
@@ -239,6 +245,10 @@ static void tell_story(story *s, int seed) {
     s->host.area_chunks = (uint32_t)dice_below(d, 8);
     model_init(&s->host.blocks);
     model_randomise(&s->host.blocks, d);
+    s->dim = seed % 4 == 1;
+    for (size_t i = 0; s->dim && i < model_cell_count(&s->host.blocks); i++)
+        if (toy_block(s->host.blocks.cells[i])->emission)
+            s->host.blocks.cells[i] = TOY_STONE;
     rig_open(&s->r, s->options);
     live_host_init(&s->host, &s->r);
     if (dice_chance(d, 70))

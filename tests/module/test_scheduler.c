@@ -201,6 +201,77 @@ static void a_chunk_that_changes_in_flight_gets_its_result_and_stays_dirty(void 
     live_rig_close(t);
 }
 
+// Lays 64 blocks, which are too many to mend.
+static void lay_slab(live_rig *t, int32_t y, uint32_t state) {
+    for (int i = 0; i < 64; i++)
+        live_set(&t->host, 16 + i % 8, y, 16 + i / 8, state);
+}
+
+static live_rig *lamplit_rig(uint32_t flags, rig_options options) {
+    live_rig *t = must_allocate(1, sizeof *t);
+    t->host.blocks = (model){.width = 3, .depth = 3, .height = 80, .flags = flags};
+    model_init(&t->host.blocks);
+    model_set(&t->host.blocks, 18, 3, 18, TOY_LAMP);
+    rig_open(&t->r, options);
+    live_host_init(&t->host, &t->r);
+    live_load_all(&t->host);
+    live_settle(&t->host);
+    return t;
+}
+
+static void a_large_change_in_the_dark_leaves_block_light_alone(void **state) {
+    (void)state;
+    for (uint32_t flags = 0; flags <= WICK_WORLD_NO_SKY; flags++) {
+        live_rig *t = lamplit_rig(flags, (rig_options){0});
+        const struct {
+            int32_t y;
+            uint32_t state;
+            bool dark;
+        } slabs[] = {{70, TOY_STONE, true},
+                     {5, TOY_STONE, false},
+                     {70, TOY_LAMP, false},
+                     {70, TOY_AIR, false},
+                     {60, TOY_WATER, true}};
+        for (size_t i = 0; i < COUNT_OF(slabs); i++) {
+            const uint64_t before = live_stats(&t->host).computed_chunks;
+            lay_slab(t, slabs[i].y, slabs[i].state);
+            live_settle(&t->host);
+            live_check(&t->host);
+            assert_int_equal(live_stats(&t->host).computed_chunks - before,
+                             flags && slabs[i].dark ? 0 : 9);
+        }
+        live_rig_close(t);
+    }
+}
+
+static void block_light_that_is_evicted_while_the_sky_is_lit_comes_back(void **state) {
+    (void)state;
+    late_executor executor = {.hold_all = true};
+    live_rig *t = lamplit_rig(
+        0, (rig_options){
+               .workers = 2, .submit = late_submit, .executor = &executor, .kept_bytes = 60000});
+    late_drain(&executor);
+    lay_slab(t, 70, TOY_STONE);
+    assert_int_equal(live_tick(&t->host, 0).running, 9);
+    assert_int_equal(live_stats(&t->host).evictions, 0);
+
+    live_host rival = {.blocks = {.width = 20, .depth = 20, .height = 16}};
+    model_init(&rival.blocks);
+    live_host_init(&rival, &t->r);
+    live_load_all(&rival);
+    live_settle(&rival);
+    assert_int_equal(live_stats(&t->host).kept_chunks, 0);
+
+    live_settle(&t->host);
+    live_check(&t->host);
+    uint32_t level;
+    assert_ok(t->r.light.get_level(ON_WORLD(t), WICK_BLOCK_LIGHT, 18, 4, 18, &level, &error));
+    assert_int_equal(level, 14);
+    late_drain(&executor);
+    live_rig_close(t);
+    live_host_free(&rival);
+}
+
 static void work_for_unloaded_chunks_does_not_pile_up(void **state) {
     (void)state;
     late_executor executor = {.hold_all = true};
@@ -408,6 +479,8 @@ int main(void) {
         cmocka_unit_test(a_late_notice_reaches_every_neighbour),
         cmocka_unit_test(a_flood_keeps_memory_level_and_starves_nobody),
         cmocka_unit_test(a_chunk_that_changes_in_flight_gets_its_result_and_stays_dirty),
+        cmocka_unit_test(a_large_change_in_the_dark_leaves_block_light_alone),
+        cmocka_unit_test(block_light_that_is_evicted_while_the_sky_is_lit_comes_back),
         cmocka_unit_test(work_for_unloaded_chunks_does_not_pile_up),
         cmocka_unit_test(a_slow_supplier_ends_an_area_in_time),
         cmocka_unit_test(higher_priorities_come_first_in_capped_areas),

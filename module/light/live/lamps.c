@@ -27,9 +27,8 @@ static int32_t steps_to(int32_t from, int32_t chunk_coordinate) {
     return from < low ? low - from : from > high ? from - high : 0;
 }
 
-bool lamps_reach(const chunk *at) {
-#pragma GCC unroll 9
-    for (int i = 0; i < NEIGHBOURHOOD; i++)
+bool lamps_reach(const world *w, const chunk *at) {
+    for (int i = 0; i < NEIGHBOURHOOD && live_of(w)->lamp_count > 0; i++)
         for (const lamp *light = at->around[i] ? record_of(at->around[i])->lamps : NULL; light;
              light = light->next)
             if (shines(light) &&
@@ -90,12 +89,14 @@ wick_status lamp_create(world *w, wick_block_pos at, uint32_t level, lamp **out,
     }
     **out = (lamp){.world = w, .at = at, .level = level};
     move_in(*out, home);
+    live_of(w)->lamp_count++;
     return WICK_OK;
 }
 
 void lamp_destroy(lamp *light) {
     wick_engine *engine = light->world->engine;
     handle_drop(&engine->handles, light->handle);
+    live_of(light->world)->lamp_count--;
     move_out(light);
     memory_give(&engine->lent, light, sizeof *light);
 }

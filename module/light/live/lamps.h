@@ -24,7 +24,7 @@ void lamp_destroy(lamp *light);
 bool lamps_to_sparks(world *w, const chunk *at, kept *cache);
 
 // Whether a lamp is near enough to light any cell of the chunk.
-bool lamps_reach(const chunk *at);
+bool lamps_reach(const world *w, const chunk *at);
 
 // The calls of wick.light/1.
 wick_status lamps_add(wick_engine *engine, wick_handle world_handle, int32_t x, int32_t y,

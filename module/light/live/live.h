@@ -48,7 +48,8 @@ typedef struct record {
     change changed;  // reported, and not examined yet
     bool has_change; // that, or lamps_moved
     bool lamps_moved;
-    bool dirty; // it must be lit from its blocks
+    bool dirty;       // it must be lit from its blocks
+    bool block_dirty; // and not only by the sky
     bool lit, complete;
     bool surveyed;     // its blocks have been read since it was loaded
     bool suspect;      // an area that held it has failed, so it is lit alone
@@ -85,6 +86,7 @@ typedef struct live_world {
     uint64_t kept_bytes;
     uint32_t kept_chunks;
 
+    uint32_t lamp_count;
     struct packet_room *packet; // or NULL
     live_counters counters;
 } live_world;
@@ -122,9 +124,8 @@ static inline bool has_terrain(const chunk *at) {
 }
 
 // Whether no pending work can reach the chunk.
-static inline bool chunk_settled(const chunk *at) {
-#pragma GCC unroll 9
-    for (int i = 0; i < NEIGHBOURHOOD; i++)
+static inline bool chunk_settled(const world *w, const chunk *at) {
+    for (int i = 0; i < NEIGHBOURHOOD && live_of(w)->queued > 0; i++)
         if (at->around[i] && record_of(at->around[i])->has_change)
             return false;
     return !record_of(at)->dirty && !record_of(at)->job;

@@ -56,13 +56,13 @@ void news_abandon(world *w, chunk *at) {
     cache_review(w, at);
 }
 
-uint32_t chunk_flags(const chunk *at) {
+uint32_t chunk_flags(const world *w, const chunk *at) {
     if (!chunk_loaded(at))
         return 0;
     const record *r = record_of(at);
-    const bool settled = chunk_settled(at);
+    const bool settled = chunk_settled(w, at);
     const bool storable =
-        r->complete && settled && !list_linked(&at->news.link) && !lamps_reach(at);
+        r->complete && settled && !list_linked(&at->news.link) && !lamps_reach(w, at);
     return WICK_CHUNK_LOADED | (r->lit ? WICK_CHUNK_LIT : 0) |
            (r->complete ? WICK_CHUNK_COMPLETE : 0) | (settled ? WICK_CHUNK_SETTLED : 0) |
            (storable ? WICK_CHUNK_STORABLE : 0);
@@ -113,7 +113,7 @@ bool news_tell(void *context, event_node *marker, event_batch *batch) {
         batch_add(batch, &(wick_event){.kind = WICK_EVENT_CHUNK_LIT,
                                        .x = at->x,
                                        .z = at->z,
-                                       .value = chunk_flags(at)});
+                                       .value = chunk_flags(w, at)});
     r->chunk_untold = false;
     cache_review(w, at);
     world_release_chunk(w, at);

@@ -17,6 +17,6 @@ void news_abandon(world *w, chunk *at);
 event_teller news_tell;
 
 // WICK_CHUNK_* flags of a record or NULL. Notices must have been taken in.
-uint32_t chunk_flags(const chunk *at);
+uint32_t chunk_flags(const world *w, const chunk *at);
 
 #endif

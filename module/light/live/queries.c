@@ -141,7 +141,7 @@ wick_status query_flags(wick_engine *engine, wick_handle handle, int32_t x, int3
     world *w;
     TRY(enter_for(engine, handle, WICK_BLOCK_LIGHT, flags, &w, error));
     const wick_status status = world_take_notices(w, error);
-    *flags = status == WICK_OK ? chunk_flags(world_chunk(w, x, z)) : 0;
+    *flags = status == WICK_OK ? chunk_flags(w, world_chunk(w, x, z)) : 0;
     return world_leave(w, status);
 }
 
@@ -154,7 +154,7 @@ wick_status query_wait(wick_engine *engine, wick_handle handle, int32_t x, int32
         return world_leave(w, fail(error, WICK_ABSENT, "chunk %d, %d is not loaded", x, z));
     const wick_status status = settle_chunk(w, at, false, error);
     if (flags)
-        *flags = chunk_flags(at);
+        *flags = chunk_flags(w, at);
     return world_leave(w, status);
 }
 

@@ -50,7 +50,7 @@ chunk *queue_pick(world *w) {
     return chunk_of(CONTAINER_OF(live->by_age.next, record, by_age));
 }
 
-void mark_dirty(world *w, chunk *at, uint64_t since) {
+void mark_sky_dirty(world *w, chunk *at, uint64_t since) {
     if (!chunk_loaded(at))
         return;
     record *r = record_of(at);
@@ -58,6 +58,12 @@ void mark_dirty(world *w, chunk *at, uint64_t since) {
         r->dirty_since = since;
     r->dirty = true;
     queue_review(w, at);
+}
+
+void mark_dirty(world *w, chunk *at, uint64_t since) {
+    mark_sky_dirty(w, at, since);
+    if (chunk_loaded(at))
+        record_of(at)->block_dirty = true;
 }
 
 void mark_dirty_around(world *w, chunk *at, uint64_t since) {

@@ -17,6 +17,8 @@ chunk *queue_pick(world *w);
 // These take any record or NULL, and pass over chunks that are not loaded. `since` is the number
 // of the change that is the cause.
 void mark_dirty(world *w, chunk *at, uint64_t since);
+// The same for a chunk whose block light is not affected.
+void mark_sky_dirty(world *w, chunk *at, uint64_t since);
 void mark_dirty_around(world *w, chunk *at, uint64_t since);
 
 // Takes note that a loaded chunk has something to examine.

@@ -48,6 +48,7 @@ typedef struct plan {
 // clang-format off
 uint32_t job_chunk_count(const job *work) { return work->member_count; }
 uint32_t job_column_count(const job *work) { return work->column_count; }
+bool job_has_block_light(const job *work) { return work->blocks.kinds[WICK_BLOCK_LIGHT]; }
 bool job_done(job *work) { return task_done(&work->base); }
 job *job_at(list *link) { return CONTAINER_OF(link, job, link); }
 // clang-format on
@@ -152,6 +153,17 @@ static wick_status fetch_plan(world *w, plan *p, surveyor *work, wick_error *err
     return WICK_OK;
 }
 
+// Whether some chunk's kept block light will not do.
+static bool needs_block_light(const world *w, const plan *p) {
+    for (uint32_t m = 0; m < p->count; m++) {
+        const record *r = record_of(p->chunks[m]);
+        if (r->block_dirty || !r->complete || !r->cache->has_light ||
+            !chunk_surrounded(w, p->chunks[m]))
+            return true;
+    }
+    return false;
+}
+
 static job *make_job(world *w, const plan *p) {
     const size_t sections = (size_t)live_of(w)->section_count, places = (size_t)p->width * p->depth;
     size_t columns = 0, sparks = 0;
@@ -183,7 +195,7 @@ static job *make_job(world *w, const plan *p) {
                           .sparks = all_sparks,
                           .shapes = &w->engine->registry->shapes,
                           .entered_face = w->extent.entered_face,
-                          .kinds = {true, w->extent.sky}};
+                          .kinds = {needs_block_light(w, p), w->extent.sky}};
     for (size_t i = 0; i < places; i++) {
         if (!p->columns[i])
             continue;
@@ -205,7 +217,7 @@ static void assign(world *w, const plan *p, job *work) {
         r->job = work;
         r->job_slot = m;
         r->job_since = r->dirty ? r->dirty_since : UINT64_MAX;
-        r->dirty = false;
+        r->dirty = r->block_dirty = false;
         queue_review(w, at);
     }
     live_of(w)->in_flight += p->count;
@@ -269,20 +281,28 @@ void relight_forget(world *w, chunk *at) {
         free_job(w, work);
 }
 
-static bool take_result(world *w, const member *done, result *results) {
+static bool take_result(world *w, const job *work, uint32_t slot) {
+    const member *done = &work->members[slot];
     chunk *at = done->at;
+    record *r = record_of(at);
+    const bool both = job_has_block_light(work);
+    // The block light that was to stay has been evicted meanwhile.
+    if (!both && !(r->cache && r->cache->has_light)) {
+        mark_dirty(w, at, r->job_since);
+        return true;
+    }
     kept *cache = cache_use(w, at);
     if (!cache)
         return false;
     uniform_glows *shared = &live_of_engine(w->engine)->shared;
-    for (int i = 0; i < 2 * live_of(w)->section_count; i++) {
-        result *next = &results[i];
+    const int count = 2 * work->blocks.section_count;
+    for (int i = !both; i < count; i += 1 + !both) {
+        result *next = &work->results[(size_t)slot * count + i];
         cache_put_light(w, cache, i % 2, i / 2,
                         next->light ? next->light : &shared->of[next->digest]);
         next->light = NULL;
         news_of_section(w, at, i % 2, i / 2, next->digest);
     }
-    record *r = record_of(at);
     if (!r->lit || r->complete != done->surrounded)
         news_of_chunk(w, at);
     cache->has_light = r->lit = true;
@@ -298,8 +318,7 @@ wick_status relight_commit(world *w, job *work, wick_error *error) {
         chunk *at = work->members[m].at;
         if (!at)
             continue;
-        fine = fine && take_result(w, &work->members[m],
-                                   work->results + m * 2 * work->blocks.section_count);
+        fine = fine && take_result(w, work, m);
         record_of(at)->job = NULL;
         if (!fine)
             mark_dirty(w, at, record_of(at)->job_since);

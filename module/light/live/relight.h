@@ -18,6 +18,8 @@ void relight_run(world *w, job *planned, bool background);
 
 uint32_t job_chunk_count(const job *work);
 uint32_t job_column_count(const job *work);
+// False if the change was in the dark, and it computes only the sky's light.
+bool job_has_block_light(const job *work);
 bool job_done(job *work);
 job *job_at(list *link);
 

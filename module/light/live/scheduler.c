@@ -59,13 +59,13 @@ static wick_status changed(world *w, chunk *at, const change *what, wick_error *
 }
 
 // The host may not have polled the news that its light is stale, and lamps are never in it.
-static bool may_trust(const chunk *at) {
-    return chunk_settled(at) && !record_of(at)->stale && !lamps_reach(at);
+static bool may_trust(const world *w, const chunk *at) {
+    return chunk_settled(w, at) && !record_of(at)->stale && !lamps_reach(w, at);
 }
 
 static void loaded(world *w, chunk *at, bool trusted) {
     record *r = record_of(at);
-    r->lit = r->complete = trusted && may_trust(at);
+    r->lit = r->complete = trusted && may_trust(w, at);
     for (int i = 0; i < 2 * live_of(w)->section_count; i++)
         r->digests[i] = (uint32_t)i % 2 >= live_of(w)->kinds ? 0
                         : r->lit                             ? DIGEST_TRUSTED
@@ -77,7 +77,7 @@ static void loaded(world *w, chunk *at, bool trusted) {
 // If it leaves before a change has reached the host's copy, what the host stored earlier is stale.
 static void unloaded(world *w, chunk *at) {
     record *r = record_of(at);
-    if (r->lit && (r->chunk_untold || !chunk_settled(at))) {
+    if (r->lit && (r->chunk_untold || !chunk_settled(w, at))) {
         r->stale = true;
         events_mark(&w->events, &at->news);
     }
@@ -237,8 +237,8 @@ wick_status settle_chunk(world *w, chunk *at, bool recompute, wick_error *error)
     return status;
 }
 
-static bool storable(const chunk *at) {
-    return chunk_flags(at) & WICK_CHUNK_STORABLE;
+static bool storable(const world *w, const chunk *at) {
+    return chunk_flags(w, at) & WICK_CHUNK_STORABLE;
 }
 
 static uint64_t oldest_unlit(const chunk *at) {

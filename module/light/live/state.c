@@ -145,7 +145,7 @@ static wick_status restore_record(world *w, chunk *at, reader *in, wick_error *e
     r->lit = flags & LIT;
     r->complete = flags & COMPLETE;
     r->surveyed = flags & SURVEYED;
-    r->dirty = flags & DIRTY;
+    r->dirty = r->block_dirty = flags & DIRTY;
     r->has_change = flags & CHANGED;
     r->lamps_moved = flags & LAMPS_MOVED;
     r->chunk_untold = flags & UNTOLD;

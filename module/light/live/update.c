@@ -7,6 +7,7 @@
 #include "light/live/lamps.h"
 #include "light/live/news.h"
 #include "light/live/queue.h"
+#include "light/live/relight.h"
 
 // Past these, lighting the nine chunks afresh is as cheap, and can go to a worker.
 enum { MOST_TOUCHES = 48, MOST_WHOLE_SECTIONS = 2 };
@@ -15,22 +16,35 @@ typedef struct touches {
     touch list[MOST_TOUCHES];
     uint32_t count; // which may be more than the list holds
     bool passage;   // whether any changes how light passes, not only what emits it
+    section_set sections;
 } touches;
 
+static void begin_touches(touches *found, bool passage) {
+    found->count = 0;
+    found->passage = passage;
+    found->sections = (section_set){0};
+}
+
 static void add_touch(touches *found, touch next) {
+    section_set_add(&found->sections, next.section);
     if (found->count < MOST_TOUCHES)
         found->list[found->count] = next;
     found->count++;
 }
 
+ALWAYS_INLINE bool is_clean(const record *r, bool block_light_alone) {
+    if (block_light_alone)
+        return r->complete && !r->block_dirty && !(r->job && job_has_block_light(r->job));
+    return r->complete && !r->dirty && !r->job;
+}
+
 // Whether the light of the 3x3 is exactly that of its shadow.
-static bool window_is_clean(const world *w, const chunk *centre) {
+ALWAYS_INLINE bool window_is_clean(const world *w, const chunk *centre, bool block_light_alone) {
 #pragma GCC unroll 9
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
         const chunk *at = centre->around[i];
-        if (chunk_loaded(at)
-                ? !record_of(at)->complete || record_of(at)->dirty || record_of(at)->job
-                : !chunk_side_excluded(w, centre, i))
+        if (chunk_loaded(at) ? !is_clean(record_of(at), block_light_alone)
+                             : !chunk_side_excluded(w, centre, i))
             return false;
     }
     return true;
@@ -96,16 +110,19 @@ static void take_mended(world *w, chunk *centre, uint32_t kind, const mended *wr
 // Whether there is no block light in or beside the touched sections, and nothing to emit any.
 static bool stays_dark(const chunk *centre, const touches *found) {
     const kept *cache = record_of(centre)->cache;
-    uint64_t light = cache->spark_count;
-    for (const touch *t = found->list; t < found->list + found->count && !light; t++) {
-        light = cache->terrain[t->section]->emissions;
+    if (cache->spark_count)
+        return false;
+    SECTIONS_EACH (index, &found->sections) {
+        uint64_t light = cache->terrain[index]->emissions;
         for (int step = -1; step <= 1; step++)
-            light |= *digest_of(centre, t->section + step, WICK_BLOCK_LIGHT);
-        for (int i = 1; i < NEIGHBOURHOOD; i += 2)
+            light |= *digest_of(centre, index + step, WICK_BLOCK_LIGHT);
+        for (int i = 1; i < NEIGHBOURHOOD && !light; i += 2)
             if (chunk_loaded(centre->around[i]))
-                light |= *digest_of(centre->around[i], t->section, WICK_BLOCK_LIGHT);
+                light |= *digest_of(centre->around[i], index, WICK_BLOCK_LIGHT);
+        if (light)
+            return false;
     }
-    return !light;
+    return true;
 }
 
 // Half-mended light is of no use. The chunk counts as partial until it has been lit again, so that
@@ -117,7 +134,7 @@ static void forget_light(world *w, chunk *at) {
 
 static wick_status mend_window(world *w, chunk *centre, const touches *found, surveyor *work,
                                wick_error *error) {
-    if (found->count > MOST_TOUCHES || !window_is_clean(w, centre))
+    if (found->count > MOST_TOUCHES || !window_is_clean(w, centre, false))
         return WICK_NOT_READY;
     window around;
     TRY(open_window(w, centre, work, &around, error));
@@ -162,6 +179,7 @@ static wick_status reread_section(world *w, kept *cache, const loan *blocks, int
     if (left == 0)
         return WICK_OK;
     if (found->count + left > MOST_TOUCHES) {
+        section_set_add(&found->sections, index);
         found->count += left;
         left = 0;
     }
@@ -259,22 +277,26 @@ static wick_status update_from_shadow(world *w, chunk *at, surveyor *work, wick_
     const record *r = record_of(at);
     cache_use(w, at);
     touches found;
-    found.count = 0;
-    found.passage = false;
+    begin_touches(&found, false);
     TRY(reread(w, at, work, &found, error));
     if (found.count < r->changed.cells && !r->cache->proven)
         return prove_terrain(w, at, work, error);
     if (r->lamps_moved)
         TRY(respark(w, at, &found, error));
-    return found.count ? mend_window(w, at, &found, work, error) : WICK_OK;
+    const wick_status status = found.count ? mend_window(w, at, &found, work, error) : WICK_OK;
+    if (status != WICK_NOT_READY || r->lamps_moved || !window_is_clean(w, at, true) ||
+        !stays_dark(at, &found))
+        return status;
+    for (int i = 0; i < NEIGHBOURHOOD && w->extent.sky; i++)
+        mark_sky_dirty(w, at->around[i], r->changed_since);
+    return WICK_OK;
 }
 
 // Trusted light is all from before the change, so it can be mended without the old terrain.
 static wick_status update_unread(world *w, chunk *at, surveyor *work, wick_error *error) {
     record *r = record_of(at);
     touches found;
-    found.count = 0;
-    found.passage = true;
+    begin_touches(&found, true);
     SECTIONS_EACH (index, &r->changed.sections)
         add_touch(&found, (touch){(uint16_t)index, WHOLE_SECTION, true});
     if (r->surveyed || r->lamps_moved || found.count > MOST_WHOLE_SECTIONS)
