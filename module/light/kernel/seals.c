@@ -1,69 +1,86 @@
 #include "light/kernel/seals.h"
 
+#include <wick/registry.h>
+
 #include "base/cpu.h"
 
-// Whether a face seals its step together with the shape beyond it, which may be none.
-ALWAYS_INLINE bool sealed(const shape_table *shapes, const shape *own, int face, uint32_t other) {
-    if (!other)
-        return false;
+// Whether a face seals its step together with the shape beyond it.
+ALWAYS_INLINE bool sealed(const shape *own, int face, const shape *other) {
     uint64_t near[4], far[4];
     memcpy(near, own->faces[face], sizeof near);
-    memcpy(far, shape_at(shapes, other)->faces[opposite_face(face)], sizeof far);
+    memcpy(far, other->faces[opposite_face(face)], sizeof far);
     return ((near[0] | far[0]) & (near[1] | far[1]) & (near[2] | far[2]) & (near[3] | far[3])) ==
            UINT64_MAX;
 }
 
-static unsigned bar(seals *out, int face, uint32_t cell) {
-    plane_add(&out->barred[face], cell);
-    return 1U << (cell >> 8);
+typedef struct sealer {
+    const shape_table *shapes;
+    const uint16_t *shape_of; // each cell of the centre
+    seals *out;
+    bool any;
+} sealer;
+
+// `own` lies before `face`, and `cell` of the centre beyond it.
+ALWAYS_INLINE bool seals_with(const sealer *s, const shape *own, int face, uint32_t cell) {
+    return s->shape_of[cell] && sealed(own, face, shape_at(s->shapes, s->shape_of[cell]));
 }
 
-// The steps into the centre that the large faces of one neighbour seal.
-static unsigned seal_border(const vicinity *sections, const shape_table *shapes,
-                            const uint16_t *shape_of, int side, seals *out) {
+ALWAYS_INLINE void bar(sealer *s, int face, uint32_t cell) {
+    plane_add(&s->out->barred[face], cell);
+    s->any = true;
+}
+
+// The steps into the centre from one neighbour's shapes.
+ALWAYS_INLINE void seal_border(sealer *s, const vicinity *sections, int side) {
     const terrain *next = sections->around[side];
     const int inward = opposite_face(side);
-    unsigned layers = 0;
-    for (size_t i = 0; next->shaped_sides >> inward & 1 && i < next->shaped_count; i++) {
-        const shaped_cell at = next->shaped[i];
-        if (!cell_on_side(at.cell, inward))
+    if (!(next->shaped_sides >> inward & 1) && !(sections->centre->shaped_sides >> side & 1))
+        return;
+    // The list is in the order of cells, so the top layer is its end.
+    for (size_t i = 0, count = next->shaped_count; i < count; i++) {
+        const shaped_cell at = next->shaped[inward == WICK_FACE_UP ? count - 1 - i : i];
+        if (!cell_on_side(at.cell, inward)) {
+            if (side <= (int)WICK_FACE_UP)
+                return;
             continue;
-        const shape *own = shape_at(shapes, at.shape);
+        }
+        const shape *own = shape_at(s->shapes, at.shape);
         const uint32_t cell = cell_beyond(at.cell, inward);
-        if (own->full >> inward & 1 || sealed(shapes, own, inward, shape_of[cell]))
-            layers |= bar(out, side, cell);
+        if (own->full >> inward & 1 || seals_with(s, own, inward, cell))
+            bar(s, side, cell);
     }
-    return layers;
 }
 
-layer_mask seals_build(const vicinity *sections, const shape_table *shapes, bool entered_face,
-                       seals *out) {
-    memset(out, 0, sizeof *out);
-    const terrain *centre = sections->centre;
-    uint16_t shape_of[SECTION_CELLS] = {0};
-    for (size_t i = 0; i < centre->shaped_count; i++)
-        shape_of[centre->shaped[i].cell] = centre->shaped[i].shape;
-    unsigned layers = 0;
-    for (size_t i = 0; i < centre->shaped_count; i++) {
-        const shaped_cell at = centre->shaped[i];
-        const shape *own = shape_at(shapes, at.shape);
-        const unsigned faces = entered_face ? own->full : own->large;
+// Two shapes that seal a step between them are found from the lower one.
+ALWAYS_INLINE void seal_cell(sealer *s, shaped_cell at, bool entered_face) {
+    const shape *own = shape_at(s->shapes, at.shape);
 #pragma GCC unroll 6
-        for (int face = 0; face < FACES; face++) {
-            if (!(faces >> face & 1))
-                continue;
-            const bool leaves = cell_on_side(at.cell, face);
-            const uint32_t next = cell_beyond(at.cell, face);
-            if (!(own->full >> face & 1) &&
-                !sealed(shapes, own, face,
-                        leaves ? terrain_shape_at(sections->around[face], next) : shape_of[next]))
-                continue;
-            layers |= bar(out, face, at.cell);
-            if (!leaves && !entered_face)
-                layers |= bar(out, opposite_face(face), next);
-        }
+    for (int face = 0; face < FACES; face++) {
+        const bool inner = !entered_face && !cell_on_side(at.cell, face);
+        const uint32_t next = at.cell + (face & 1 ? 1U : -1U) * (1U << axis_shift(face));
+        if (!(own->full >> face & 1) && !(face & 1 && inner && seals_with(s, own, face, next)))
+            continue;
+        bar(s, face, at.cell);
+        if (inner)
+            bar(s, opposite_face(face), next);
     }
-    for (int side = 0; side < FACES && !entered_face; side++)
-        layers |= seal_border(sections, shapes, shape_of, side, out);
-    return (layer_mask)layers;
+}
+
+bool seals_build(const vicinity *sections, const shape_table *shapes, bool entered_face,
+                 seals *out) {
+    memset(out, 0, sizeof *out);
+    const shaped_cell *list = sections->centre->shaped;
+    const size_t count = sections->centre->shaped_count;
+    uint16_t shape_of[SECTION_CELLS] = {0};
+    for (size_t i = 0; i < count; i++)
+        shape_of[list[i].cell] = list[i].shape;
+    sealer s = {shapes, shape_of, out, false};
+    for (size_t i = 0; i < count; i++)
+        seal_cell(&s, list[i], entered_face);
+    if (entered_face)
+        return s.any;
+#pragma GCC unroll 6
+    for (int side = 0; side < FACES; side++)
+        seal_border(&s, sections, side);
+    return s.any;
 }

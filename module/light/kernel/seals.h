@@ -41,8 +41,8 @@ static inline bool seals_possible(const vicinity *sections) {
     return facing || sections->centre->shaped_count;
 }
 
-// Fills `out`, and returns the layers that have a barred cell.
-layer_mask seals_build(const vicinity *sections, const shape_table *shapes, bool entered_face,
+// Fills `out`, and returns whether any cell is barred.
+bool seals_build(const vicinity *sections, const shape_table *shapes, bool entered_face,
                        seals *out);
 
 #endif

@@ -25,7 +25,15 @@ static uint32_t grades(const terrain *section) {
     return section->emissions | (uint32_t)section->opacities << 16;
 }
 
-uint32_t terrain_compare(const terrain *a, const terrain *b, plane *differing) {
+static uint32_t count_cells(const plane *cells) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < PLANE_WORDS; i++)
+        if (plane_word(cells, i))
+            count += (uint32_t)__builtin_popcountll(plane_word(cells, i));
+    return count;
+}
+
+uint32_t terrain_compare(const terrain *a, const terrain *b, uint32_t enough, plane *differing) {
     *differing = empty_plane;
     add_difference(differing, a->open, b->open);
     if (a->clear != a->open || b->clear != b->open)
@@ -34,6 +42,9 @@ uint32_t terrain_compare(const terrain *a, const terrain *b, plane *differing) {
     for (uint32_t left = grades(a) | grades(b); left; left &= left - 1)
         add_difference(differing, grades(a) & left & -left ? next_a++ : &empty_plane,
                        grades(b) & left & -left ? next_b++ : &empty_plane);
+    const uint32_t count = count_cells(differing);
+    if (count >= enough || a->shaped_count + b->shaped_count == 0)
+        return count;
     for (size_t i = 0, k = 0; i < a->shaped_count || k < b->shaped_count;) {
         const uint32_t in_a = i < a->shaped_count ? a->shaped[i].cell : SECTION_CELLS;
         const uint32_t in_b = k < b->shaped_count ? b->shaped[k].cell : SECTION_CELLS;
@@ -42,11 +53,7 @@ uint32_t terrain_compare(const terrain *a, const terrain *b, plane *differing) {
         i += in_a <= in_b;
         k += in_b <= in_a;
     }
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < PLANE_WORDS; i++)
-        if (plane_word(differing, i))
-            count += (uint32_t)__builtin_popcountll(plane_word(differing, i));
-    return count;
+    return count_cells(differing);
 }
 
 static const void *moved(const void *pointer, const terrain *to, const terrain *from) {

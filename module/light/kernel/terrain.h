@@ -77,7 +77,8 @@ static inline void terrain_add_shaped(terrain *section, shaped_cell *list, shape
 uint32_t terrain_shape_at(const terrain *section, uint32_t cell);
 
 // Marks the cells that light would treat differently in the two, and returns how many there are.
-uint32_t terrain_compare(const terrain *a, const terrain *b, plane *differing);
+// Once it has found `enough`, it may leave out the rest.
+uint32_t terrain_compare(const terrain *a, const terrain *b, uint32_t enough, plane *differing);
 
 // Copies a terrain that is not a constant into `to`, which has room for its `bytes`.
 void terrain_copy(terrain *to, const terrain *from);

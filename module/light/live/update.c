@@ -175,7 +175,9 @@ static wick_status reread_section(world *w, kept *cache, const loan *blocks, int
     const terrain *before = cache->terrain[index], *after;
     TRY(survey_sections(work, blocks, w->extent.min_section - 1 + index, 1, &after, error));
     plane differing;
-    uint32_t left = terrain_compare(before, after, &differing);
+    // Unless the terrain is proven, the count is held against the changes that were reported.
+    const uint32_t enough = cache->proven ? MOST_TOUCHES + 1 : SECTION_CELLS;
+    uint32_t left = terrain_compare(before, after, enough, &differing);
     if (left == 0)
         return WICK_OK;
     if (found->count + left > MOST_TOUCHES) {
