@@ -1,4 +1,4 @@
-// Case `chunk`: a square of packed chunks in, their block and sky light out.
+// Cases `chunk` and `arrays`: a square of chunks in, their block and sky light out.
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,10 +6,11 @@
 #include "harness/bench.h"
 #include "harness/memory.h"
 #include "light/light_copy.h"
-#include "terrain/terrain.h"
+#include "light/plain_arrays.h"
 
 typedef struct chunk_bench {
     const terrain *land;
+    const wick_supplier *supplier;
     session wick;
     wick_chunk_pos *chunks;
     uint32_t chunk_count;
@@ -23,7 +24,7 @@ static bool run_wick(void *context, problem *why) {
                           .flags = self->land->area.flags,
                           .min_y = self->land->area.min_y,
                           .height = self->land->area.height,
-                          .supplier = &self->land->supplier,
+                          .supplier = self->supplier,
                           .context = &self->output,
                           .deliver = light_copy_deliver};
     wick_error error;
@@ -35,17 +36,18 @@ static bool run_wick(void *context, problem *why) {
 
 static bool run_queue(void *context, problem *why) {
     chunk_bench *self = context;
-    return queue_light(self->queue, &self->land->supplier, why) &&
+    return queue_light(self->queue, self->supplier, why) &&
            queue_deliver(self->queue, light_copy_deliver, &self->output, why);
 }
 
-// The row is named after the kernels that the engine chose, which `info` reports.
-static bool time_cpu(bench *run, chunk_bench *self, bool baseline_cpu, wick_engine_info *info,
-                     problem *why) {
+// Without a `label`, the row is named after the kernels that the engine chose, which `info`
+// reports.
+static bool time_cpu(bench *run, chunk_bench *self, const char *label, bool baseline_cpu,
+                     wick_engine_info *info, problem *why) {
     if (!bench_open(run, &self->wick, block_table_registry(self->land->blocks), 0, baseline_cpu,
                     why))
         return false;
-    bench_row row = {.label = info->cpu,
+    bench_row row = {.label = label ? label : info->cpu,
                      .unit = "us/chunk",
                      .items = self->chunk_count,
                      .seconds = 1,
@@ -63,7 +65,30 @@ static bool time_cpu(bench *run, chunk_bench *self, bool baseline_cpu, wick_engi
     return timed;
 }
 
-static bool time_terrain(bench *run, const terrain *land, problem *why) {
+static bool time_cpus(bench *run, chunk_bench *self, problem *why) {
+    wick_engine_info info = {.size = sizeof info};
+    self->supplier = &self->land->supplier;
+    return time_cpu(run, self, NULL, false, &info, why) &&
+           (strcmp(info.cpu, "baseline") == 0 || time_cpu(run, self, NULL, true, &info, why));
+}
+
+static bool time_arrays(bench *run, chunk_bench *self, problem *why) {
+    wick_engine_info info = {.size = sizeof info};
+    bool timed = true;
+    for (uint32_t bits = 16; bits <= 32 && timed; bits *= 2) {
+        plain_arrays arrays;
+        plain_arrays_init(&arrays, self->land, bits);
+        self->supplier = &arrays.supplier;
+        timed = time_cpu(run, self, bits == 16 ? "u16" : "u32", false, &info, why);
+        self->supplier = NULL;
+        plain_arrays_free(&arrays);
+    }
+    return timed;
+}
+
+typedef bool row_timer(bench *run, chunk_bench *self, problem *why);
+
+static bool time_terrain(bench *run, const terrain *land, row_timer *time_rows, problem *why) {
     const queue_area *area = &land->area;
     chunk_bench self = {.land = land, .chunk_count = area->width * area->depth};
     self.queue = queue_create(block_table_registry(land->blocks), area, why);
@@ -74,25 +99,32 @@ static bool time_terrain(bench *run, const terrain *land, problem *why) {
         self.chunks[i] = (wick_chunk_pos){area->x + (int32_t)(i % area->width),
                                           area->z + (int32_t)(i / area->width)};
     light_copy_init(&self.output, area);
-
-    wick_engine_info info = {.size = sizeof info};
-    bool timed = time_cpu(run, &self, false, &info, why) &&
-                 (strcmp(info.cpu, "baseline") == 0 || time_cpu(run, &self, true, &info, why));
+    const bool timed = time_rows(run, &self, why);
     light_copy_free(&self.output);
     free(self.chunks);
     queue_destroy(self.queue);
     return timed;
 }
 
-static bool run_case(bench *run, problem *why) {
+static bool run_rows(bench *run, row_timer *time_rows, problem *why) {
     terrain *land = run->world ? terrain_load(run->world, why) : terrain_generate(why);
     if (land && run->world)
         fprintf(stderr, "wick-bench: using the %u by %u chunks from chunk %d, %d\n",
                 land->area.width, land->area.depth, land->area.x, land->area.z);
-    bool timed = land && time_terrain(run, land, why);
+    bool timed = land && time_terrain(run, land, time_rows, why);
     terrain_destroy(land);
     return timed;
 }
 
+static bool run_chunk(bench *run, problem *why) {
+    return run_rows(run, time_cpus, why);
+}
+
+static bool run_arrays(bench *run, problem *why) {
+    return run_rows(run, time_arrays, why);
+}
+
 const bench_case chunk_case = {"chunk", "block and sky light of a square of chunks, by CPU path",
-                               run_case};
+                               run_chunk};
+const bench_case arrays_case = {"arrays", "the same from plain arrays of states, by their width",
+                                run_arrays};

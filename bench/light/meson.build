@@ -1,2 +1,3 @@
-bench_sources += files('chunk_case.c', 'light_copy.c', 'scenarios.c', 'section_case.c')
-bench_cases += ['section', 'chunk']
+bench_sources += files('chunk_case.c', 'light_copy.c', 'plain_arrays.c', 'scenarios.c',
+  'section_case.c')
+bench_cases += ['section', 'chunk', 'arrays']

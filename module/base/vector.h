@@ -14,6 +14,7 @@
 //   vec_add16, vec_flag16      the latter is 1 in each row that is not 0
 //   vec_merge_rows(a, b, c)    the OR of all rows of each, in the lowest three 16-bit fields
 //   vec_equal8, vec_max8       on bytes
+//   vec_equal16, vec_narrow    the latter gives the rows of two vectors, all below 256, as bytes
 //   vec_top_bits               the top bit of each byte, where a byte is all zeros or all ones
 //   vec_store_zipped           64 bytes, from two vectors in turn
 //   vec_store_woven, vec_load_woven     128 bytes, where byte 4i + k is byte i of vector k

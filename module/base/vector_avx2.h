@@ -32,6 +32,7 @@ ALWAYS_INLINE vec vec_add64(vec a, vec b) { return _mm256_add_epi64(a, b); }
 ALWAYS_INLINE uint16_t vec_first_row(vec v) { return (uint16_t)_mm256_extract_epi16(v, 0); }
 ALWAYS_INLINE uint16_t vec_last_row(vec v) { return (uint16_t)_mm256_extract_epi16(v, 15); }
 ALWAYS_INLINE vec vec_equal8(vec a, vec b) { return _mm256_cmpeq_epi8(a, b); }
+ALWAYS_INLINE vec vec_equal16(vec a, vec b) { return _mm256_cmpeq_epi16(a, b); }
 ALWAYS_INLINE vec vec_max8(vec a, vec b) { return _mm256_max_epu8(a, b); }
 ALWAYS_INLINE uint32_t vec_top_bits(vec v) { return (uint32_t)_mm256_movemask_epi8(v); }
 // clang-format on
@@ -40,6 +41,10 @@ ALWAYS_INLINE void vec_store_zipped(uint8_t *to, vec a, vec b) {
     const vec low = _mm256_unpacklo_epi8(a, b), high = _mm256_unpackhi_epi8(a, b);
     vec_store(to, _mm256_permute2x128_si256(low, high, 0x20));
     vec_store(to + 32, _mm256_permute2x128_si256(low, high, 0x31));
+}
+
+ALWAYS_INLINE vec vec_narrow(vec a, vec b) {
+    return _mm256_permute4x64_epi64(_mm256_packus_epi16(a, b), 0xD8);
 }
 
 ALWAYS_INLINE vec vec_rows_down(vec v, vec before) {

@@ -28,6 +28,7 @@ ON_BOTH_HALVES(without)
 ON_BOTH_HALVES(add16)
 ON_BOTH_HALVES(add64)
 ON_BOTH_HALVES(equal8)
+ON_BOTH_HALVES(equal16)
 ON_BOTH_HALVES(max8)
 
 #define SHIFT_BOTH_HALVES(name)                                                                    \
@@ -60,6 +61,10 @@ ALWAYS_INLINE bool vec_any(vec v) { return half_merge(half_or(v.low, v.high)) !=
 ALWAYS_INLINE uint16_t vec_first_row(vec v) { return half_first_row(v.low); }
 ALWAYS_INLINE uint16_t vec_last_row(vec v) { return half_last_row(v.high); }
 // clang-format on
+
+ALWAYS_INLINE vec vec_narrow(vec a, vec b) {
+    return (vec){half_narrow(a.low, a.high), half_narrow(b.low, b.high)};
+}
 
 ALWAYS_INLINE vec vec_rows_down(vec v, vec before) {
     return (vec){half_rows_down(v.low, before.high), half_rows_down(v.high, v.low)};

@@ -26,6 +26,8 @@ ALWAYS_INLINE half half_add16(half a, half b) { return (half)((uint16x8_t)a + (u
 ALWAYS_INLINE half half_flag16(half h) { return (half)vminq_u16((uint16x8_t)h, vdupq_n_u16(1)); }
 ALWAYS_INLINE half half_add64(half a, half b) { return (half)((uint64x2_t)a + (uint64x2_t)b); }
 ALWAYS_INLINE half half_equal8(half a, half b) { return vceqq_u8(a, b); }
+ALWAYS_INLINE half half_equal16(half a, half b) { return (half)((uint16x8_t)a == (uint16x8_t)b); }
+ALWAYS_INLINE half half_narrow(half a, half b) { return vuzp1q_u8(a, b); }
 ALWAYS_INLINE half half_max8(half a, half b) { return vmaxq_u8(a, b); }
 ALWAYS_INLINE half half_zip_low(half a, half b) { return vzip1q_u8(a, b); }
 ALWAYS_INLINE half half_zip_high(half a, half b) { return vzip2q_u8(a, b); }

@@ -25,6 +25,8 @@ ALWAYS_INLINE half half_shr64(half h, int bits) { return _mm_srli_epi64(h, bits)
 ALWAYS_INLINE half half_add16(half a, half b) { return _mm_add_epi16(a, b); }
 ALWAYS_INLINE half half_add64(half a, half b) { return _mm_add_epi64(a, b); }
 ALWAYS_INLINE half half_equal8(half a, half b) { return _mm_cmpeq_epi8(a, b); }
+ALWAYS_INLINE half half_equal16(half a, half b) { return _mm_cmpeq_epi16(a, b); }
+ALWAYS_INLINE half half_narrow(half a, half b) { return _mm_packus_epi16(a, b); }
 ALWAYS_INLINE half half_max8(half a, half b) { return _mm_max_epu8(a, b); }
 ALWAYS_INLINE half half_zip_low(half a, half b) { return _mm_unpacklo_epi8(a, b); }
 ALWAYS_INLINE half half_zip_high(half a, half b) { return _mm_unpackhi_epi8(a, b); }

@@ -274,18 +274,66 @@ static wick_status read_cells(surveyor *work, const wick_view *view, wick_error 
     return WICK_OK;
 }
 
+// False if a value needs more than 16 bits.
+static bool narrow_words(const char *restrict words, uint16_t *restrict out) {
+    uint32_t all = 0;
+    for (size_t cell = 0; cell < SECTION_CELLS; cell++) {
+        uint32_t value;
+        memcpy(&value, words + cell * sizeof value, sizeof value);
+        all |= value;
+        out[cell] = (uint16_t)value;
+    }
+    return all >> 16 == 0;
+}
+
+// The cells' values in 16 bits each, or NULL if one needs more. Bytes must have been expanded.
+static const void *narrow_values(surveyor *work, const wick_view *view) {
+    if (view->bits == 16)
+        return view->data;
+    if (view->bits == 32)
+        return narrow_words(view->data, work->shapes) ? work->shapes : NULL;
+    if (view->bits > 8) {
+        view_values(view, work->states);
+        return narrow_words((const char *)work->states, work->shapes) ? work->shapes : NULL;
+    }
+    for (uint32_t cell = 0; cell < SECTION_CELLS; cell++)
+        work->shapes[cell] = work->indices.cells[cell];
+    return work->shapes;
+}
+
+// Most sections have few distinct values, which then make a palette of their own.
+static wick_status read_values(surveyor *work, const wick_view *view, wick_error *error) {
+    uint16_t distinct[MOST_DISTINCT];
+    const void *values = narrow_values(work, view);
+    const uint32_t count = values ? work->kernels->enumerate(values, distinct, &work->indices) : 0;
+    if (count == 0)
+        return read_cells(work, view, error);
+    census seen = {0};
+    for (const uint16_t *value = distinct; value < distinct + count; value++) {
+        if (view->palette && *value >= view->palette_count)
+            return refuse_index(view, error);
+        traits entry;
+        TRY(registry_traits(work->registry,
+                            view->palette ? view_palette_entry(view, *value) : *value, &entry,
+                            error));
+        enrol(work, &seen, entry);
+    }
+    work->entries = seen;
+    return WICK_OK;
+}
+
 static wick_status read_view(surveyor *work, const wick_view *view, wick_error *error) {
     work->nibbles = NULL;
     work->shapes_by_cell = false;
     if (view->bits == 0)
         return read_uniform(work, view->state, error);
     if (view->bits > 8)
-        return read_cells(work, view, error);
+        return read_values(work, view, error);
     if (view->palette)
         return read_paletted(work, view, error);
     const uint32_t highest = work->kernels->expand(view, &work->indices);
     return highest < SMALL_STATES ? read_small_states(work, highest + 1, error)
-                                  : read_cells(work, view, error);
+                                  : read_values(work, view, error);
 }
 
 wick_status survey_view(surveyor *work, const wick_view *view, const terrain **out,

@@ -20,8 +20,8 @@ typedef struct surveyor {
     index_bytes indices;
     plane shaped;
     uint32_t states[SECTION_CELLS]; // also the buffer that a supplier may fill
-    uint16_t shapes[SECTION_CELLS];
-    uint8_t codes[256]; // of each palette entry: the low byte of its traits
+    uint16_t shapes[SECTION_CELLS]; // also the cells' values, before any shape is known
+    uint8_t codes[256];             // of each palette entry: the low byte of its traits
     index_codes table;
     traits palette[256];
     census entries;

@@ -164,6 +164,47 @@ static uint32_t expand(const wick_view *view, index_bytes *out) {
     }
 }
 
+enum { GROUP_ROWS = 4, GROUP_CELLS = GROUP_ROWS * 16 };
+
+// Each group of rows is compared with all values so far, and then with those that it adds. A cell's
+// tag is its place in the list plus one.
+static uint32_t enumerate(const void *cells, uint16_t distinct[MOST_DISTINCT], index_bytes *out) {
+    vec wanted[MOST_DISTINCT];
+    uint32_t count = 0;
+    for (size_t first = 0; first < SECTION_CELLS; first += GROUP_CELLS) {
+        const char *group = (const char *)cells + first * sizeof *distinct;
+        uint8_t *places = out->cells + first;
+        vec rows[GROUP_ROWS], tags[GROUP_ROWS], tag = vec_zero();
+#pragma GCC unroll 4
+        for (int i = 0; i < GROUP_ROWS; i++) {
+            rows[i] = vec_load(group + i * sizeof *rows);
+            tags[i] = vec_zero();
+        }
+        for (uint32_t next = 0;; count++) {
+            for (; next < count; next++) {
+                tag = vec_add16(tag, vec_splat16(1));
+#pragma GCC unroll 4
+                for (int i = 0; i < GROUP_ROWS; i++)
+                    tags[i] = vec_or(tags[i], vec_and(vec_equal16(rows[i], wanted[next]), tag));
+            }
+            const uint64_t untagged =
+                vec_top_bits(vec_equal8(vec_narrow(tags[0], tags[1]), vec_zero())) |
+                (uint64_t)vec_top_bits(vec_equal8(vec_narrow(tags[2], tags[3]), vec_zero())) << 32;
+            if (!untagged)
+                break;
+            if (count == MOST_DISTINCT)
+                return 0;
+            memcpy(&distinct[count], group + __builtin_ctzll(untagged) * sizeof *distinct,
+                   sizeof *distinct);
+            wanted[count] = vec_splat16(distinct[count]);
+        }
+        // No byte is 0, so none borrows from the next.
+        vec_store(places, vec_add16(vec_narrow(tags[0], tags[1]), vec_splat16(0xFEFF)));
+        vec_store(places + 32, vec_add16(vec_narrow(tags[2], tags[3]), vec_splat16(0xFEFF)));
+    }
+    return count;
+}
+
 // Fills `out` with `bits_of(cells)` for each 32 cells, and returns from the caller its layers.
 #define MARK_AND_RETURN(bits_of)                                                                   \
     do {                                                                                           \
@@ -341,6 +382,7 @@ static layer_mask select_cells(const index_bytes *indices, const index_set *set,
 const index_kernels PER_CPU(index_kernels) = {
     .all_below = all_below,
     .expand = expand,
+    .enumerate = enumerate,
     .match = match,
     .select = select_cells,
 #ifdef KERNEL_AVX2

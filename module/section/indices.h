@@ -1,4 +1,4 @@
-// Vector kernels over a section's palette indices, for views of 1 to 8 bits.
+// Vector kernels over a section's palette indices.
 
 #ifndef WICK_SECTION_INDICES_H
 #define WICK_SECTION_INDICES_H
@@ -28,11 +28,16 @@ typedef struct code_test {
     uint8_t mask, value;
 } code_test;
 
+enum { MOST_DISTINCT = 64 };
+
 typedef struct index_kernels {
     // Whether every cell's value is below `limit`, without expanding them.
     bool (*all_below)(const wick_view *view, uint32_t limit);
     // Returns the highest value.
     uint32_t (*expand)(const wick_view *view, index_bytes *out);
+    // Lists the distinct values of 16-bit cells, which lie at any alignment, and gives each cell
+    // its place in that list. Returns its length, or 0 if there are too many.
+    uint32_t (*enumerate)(const void *cells, uint16_t distinct[MOST_DISTINCT], index_bytes *out);
     // Marks the cells whose code is `value` in the bits of `mask`, and returns their layers.
     layer_mask (*match)(const index_bytes *indices, const index_codes *table, uint8_t mask,
                         uint8_t value, plane *out);

@@ -67,8 +67,9 @@ wick_status loan_blocks(const loan *lent, int32_t section_y, uint32_t buffer[SEC
     wick_status status = supplier->view_blocks(supplier->context, lent->chunk, section_y, view);
     if (status != WICK_OK)
         status = fail_callback(lent, "view_blocks", status, error);
-    else if (view->bits == 0 && view->data == buffer)
-        status = fail(error, WICK_BAD_VIEW, "the data is the buffer, but bits is 0, not 32");
+    else if (view->data == buffer && view->bits != 32)
+        status = fail(error, WICK_BAD_VIEW, "the data is the buffer, but bits is %u, not 32",
+                      view->bits);
     else
         status = view_check(view, error);
     if (status != WICK_OK)

@@ -182,9 +182,11 @@ static void sections_match_in_every_view_width(void **state) {
             form.unused_entries = form.large_states = false;
             model world = {.width = 1, .depth = 1, .height = 16, .flags = dice_next(&d) % 4};
             model_init(&world);
-            // As many states as the width can hold. The top layer is air, which stands for the sky.
-            const int states = form.bits < 9 ? 1 << form.bits : TOY_STATES,
-                      filled = dice_below(&d, 100);
+            // As many states as the width can hold, or about as many as the module lists by itself.
+            // The top layer is air, which stands for the sky.
+            const int wanted = seed / 99 % 3 ? dice_between(&d, 60, 68) : TOY_STATES;
+            const int states = form.bits < 9 && 1 << form.bits < wanted ? 1 << form.bits : wanted;
+            const int filled = dice_below(&d, 100);
             for (int cell = 0; cell < 15 * 256; cell++)
                 if (dice_chance(&d, filled))
                     world.cells[WICK_SECTION_CELLS + cell] = (uint16_t)dice_below(&d, states);

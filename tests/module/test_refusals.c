@@ -48,9 +48,12 @@ static void malformed_views_are_refused(void **state) {
 static void an_index_past_the_palette_is_found_in_any_cell(void **state) {
     (void)state;
     for (int trial = 0; trial < 2 * 4 * 32; trial++) {
+        const uint32_t bits = (uint32_t)trial / 8 + 1, per_word = 64 / bits;
+        // Wide cells are all checked in one way, whatever the palette holds.
+        if (bits > 8 && trial / 2 % 4 != (int)bits % 4)
+            continue;
         rig r;
         rig_open(&r, (rig_options){.baseline_cpu = trial & 1});
-        const uint32_t bits = (uint32_t)trial / 8 + 1, per_word = 64 / bits;
         // These need no plane, one, two, and only the list of shaped cells.
         static const uint32_t palettes[4][3] = {{TOY_STONE, TOY_ORE, TOY_STONE},
                                                 {TOY_STONE, TOY_AIR, TOY_STONE},
@@ -98,6 +101,12 @@ static wick_status forget_the_bits(void *context, void *chunk, int32_t section_y
     return WICK_OK;
 }
 
+static wick_status narrow_the_buffer(void *context, void *chunk, int32_t section_y,
+                                     wick_view *view) {
+    view->bits = 16;
+    return forget_the_bits(context, chunk, section_y, view);
+}
+
 static void bad_jobs_are_refused(void **state) {
     (void)state;
     model world = {.width = 1, .depth = 1, .height = 32};
@@ -125,6 +134,7 @@ static void bad_jobs_are_refused(void **state) {
     REFUSED(supplier.acquire = fail_to_acquire, 0, WICK_HOST_FAILED, "status 77");
     REFUSED(supplier.view_blocks = give_bad_view, 0, WICK_BAD_VIEW, "chunk 0, 0, section 1: cells");
     REFUSED(supplier.view_blocks = forget_the_bits, 0, WICK_BAD_VIEW, "bits is 0");
+    REFUSED(supplier.view_blocks = narrow_the_buffer, 0, WICK_BAD_VIEW, "bits is 16, not 32");
     REFUSED((supplier.view_blocks = give_bad_view, job.min_y = -16), 0, WICK_HOST_FAILED,
             "section -1");
     REFUSED(job.flags = 0, 1, WICK_ABSENT, "no chunk 1, 0");
