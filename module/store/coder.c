@@ -8,6 +8,10 @@ enum {
     // Less than these does not repay the tables of a frame of its own.
     LEAST_ARRAY_BYTES = 2048,
     LEAST_BODY_BYTES = 256,
+    // A flat or empty chunk has less than these. zstd's tables would take most of its time, and
+    // save a few dozen bytes.
+    SLIGHT_PLAIN_BYTES = 2048,
+    SLIGHT_ARRAY_BYTES = 512,
     // Terrain sifts to less. More is likely to be a building, whose patterns repeat.
     MOST_TERRAIN_BYTES = 12288,
     // The most that one byte of each format can stand for.
@@ -34,6 +38,7 @@ static const effort usual_effort = {1, 11, 7, HUFFMAN};
 static const effort light_effort = {-3, 9, 6, HUFFMAN};
 static const effort kept_effort = {-100, 7, 7, HUFFMAN};
 static const effort mask_effort = {-100, 7, 7, NO_HUFFMAN};
+static const effort directory_effort = {1, 16, 7, HUFFMAN};
 static const effort high_effort = {19, 0, 0, HUFFMAN};
 
 // zstd does not say how much it frees, so the size goes before the memory.
@@ -170,6 +175,12 @@ static bool compress_lz4(coder *with) {
     return room != NULL;
 }
 
+static bool suits_lz4(const coder *with, uint32_t level) {
+    return level == WICK_PACK_FAST ||
+           (level == WICK_PACK_DEFAULT && with->plain.length < SLIGHT_PLAIN_BYTES &&
+            with->masks.length + with->kept.length < SLIGHT_ARRAY_BYTES);
+}
+
 static wick_status take_encoded(void *context, const void *bytes, uint64_t length) {
     writer *out = context;
     write_bytes(out, bytes, length);
@@ -190,27 +201,49 @@ static wick_status compress_by_host(coder *with, const wick_codec *codec, wick_e
     return WICK_OK;
 }
 
-wick_status coder_compress(coder *with, const wick_codec *codec, uint32_t level,
-                           wick_error *error) {
+static wick_status begin_encoding(coder *with, wick_error *error) {
     with->encoded.length = 0;
     if (with->plain.failed)
         return fail_memory(error);
     if (with->plain.length > WICK_MAX_CHUNK_BYTES)
         return fail(error, WICK_LIMIT, "%zu bytes are more than the limit of %u",
                     with->plain.length, WICK_MAX_CHUNK_BYTES);
+    return WICK_OK;
+}
+
+wick_status coder_compress(coder *with, const wick_codec *codec, uint32_t level,
+                           wick_error *error) {
+    TRY(begin_encoding(with, error));
     if (with->plain.length == 0)
         return WICK_OK;
     if (codec)
         return compress_by_host(with, codec, error);
-    const bool done = level == WICK_PACK_FAST ? compress_lz4(with) : compress_zstd(with, level);
+    const bool done = suits_lz4(with, level) ? compress_lz4(with) : compress_zstd(with, level);
     return done ? WICK_OK : fail_memory(error);
+}
+
+wick_status coder_compress_directory(coder *with, uint32_t level, wick_error *error) {
+    TRY(begin_encoding(with, error));
+    return add_frame(with, with->plain.bytes, with->plain.length,
+                     level == WICK_PACK_SMALL ? high_effort : directory_effort)
+               ? WICK_OK
+               : fail_memory(error);
+}
+
+// No LZ4 block starts so: it would copy from before its own start.
+static bool starts_as_zstd(const uint8_t *bytes, size_t length) {
+    return read_u32(&(reader){.next = bytes, .left = length}) == ZSTD_MAGICNUMBER;
+}
+
+static bool is_lz4(uint32_t level, const uint8_t *bytes, size_t length) {
+    return level == WICK_PACK_FAST ||
+           (level == WICK_PACK_DEFAULT && !starts_as_zstd(bytes, length));
 }
 
 // Whether the bytes are frames of today's zstd that state so many plain ones in all.
 static bool frames_hold(const uint8_t *bytes, size_t length, size_t plain_length) {
     for (reader in = {.next = bytes, .left = length}; in.left > 0;) {
-        reader magic = in;
-        if (read_u32(&magic) != ZSTD_MAGICNUMBER)
+        if (!starts_as_zstd(in.next, in.left))
             return false;
         const uint64_t stated = ZSTD_getFrameContentSize(in.next, in.left);
         if (stated > plain_length ||
@@ -228,7 +261,7 @@ bool coder_lengths_agree(const wick_codec *codec, uint32_t level, const uint8_t 
         return false;
     if (codec)
         return true;
-    if (level == WICK_PACK_FAST)
+    if (is_lz4(level, bytes, length))
         return plain_length <= length * LZ4_RATIO;
     return plain_length <= length * ZSTD_RATIO && frames_hold(bytes, length, plain_length);
 }
@@ -254,7 +287,7 @@ wick_status coder_decompress(coder *with, const wick_codec *codec, uint32_t leve
                                         "the codec failed to decode (status %d)", status);
     }
     size_t got;
-    if (level == WICK_PACK_FAST) {
+    if (is_lz4(level, bytes, length)) {
         got =
             LZ4_decompress_safe((const char *)bytes, (char *)room, (int)length, (int)plain_length);
     } else {

@@ -35,8 +35,10 @@ void coder_return(coder_pool *pool, coder *used);
 
 // For the rest, `level` is a WICK_PACK_*, and `codec` is the host's or NULL.
 
-// Fills `encoded` from `plain`.
+// Fills `encoded` from a leaf's streams in `plain`.
 wick_status coder_compress(coder *with, const wick_codec *codec, uint32_t level, wick_error *error);
+// The same for a directory, which is in zstd at every level.
+wick_status coder_compress_directory(coder *with, uint32_t level, wick_error *error);
 
 // Whether so many bytes can hold so many plain ones. It takes no memory.
 bool coder_lengths_agree(const wick_codec *codec, uint32_t level, const uint8_t *bytes,

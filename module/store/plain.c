@@ -17,6 +17,20 @@ static void write_palette(name_table *names, uint32_t kind, const uint32_t *ids,
         write_varint(out, names_number(names, kind, ids[i], &out->failed));
 }
 
+// Most sections have one value throughout, and the same as the last that had one.
+typedef struct sole_value {
+    uint32_t kind, id, number;
+    bool is_known;
+} sole_value;
+
+static void write_sole_value(name_table *names, sole_value *last, uint32_t id, writer *out) {
+    if (!last->is_known || last->id != id)
+        *last =
+            (sole_value){last->kind, id, names_number(names, last->kind, id, &out->failed), true};
+    write_varint(out, 1);
+    write_varint(out, last->number);
+}
+
 // Returns the count, which is 0 after a failure.
 static uint32_t read_palette(frame *cold, uint32_t kind, uint32_t *ids, uint32_t most, reader *in) {
     const uint32_t count = read_varint(in);
@@ -47,10 +61,14 @@ static void write_wide_blocks(name_table *names, workbench *bench, stream_writer
 // Says whether the section is all air. Cells are whole nibbles or bytes, as nothing foretells or
 // repeats those that straddle bytes.
 static bool write_blocks(const mould *form, const field *blocks, name_table *names,
-                         workbench *bench, stream_writer *to) {
+                         sole_value *last, workbench *bench, stream_writer *to) {
+    if (!blocks->mixed) {
+        write_sole_value(names, last, blocks->value, to->body);
+        return blocks->value == form->air;
+    }
     const wick_view view = field_view(blocks);
     // What is listed was tidied, and has not changed since.
-    const bool is_tidy = blocks->mixed && blocks->mixed->listed;
+    const bool is_tidy = blocks->mixed->listed;
     if (is_tidy && view.bits == 4) {
         write_palette(names, WICK_NAME_STATE, view.palette, view.palette_count, to->body);
         streams_write_array(to, view.data, NIBBLE_ARRAY);
@@ -128,9 +146,9 @@ static wick_status read_blocks(mould *form, field *blocks, frame *cold, workbenc
                                                                       : fail_memory(error);
 }
 
-static void write_biomes(const field *biomes, name_table *names, writer *out) {
+static void write_biomes(const field *biomes, name_table *names, sole_value *last, writer *out) {
     if (!biomes->mixed) {
-        write_palette(names, WICK_NAME_BIOME, &biomes->value, 1, out);
+        write_sole_value(names, last, biomes->value, out);
         return;
     }
     uint32_t cubes[WICK_SECTION_BIOMES], palette[WICK_SECTION_BIOMES], count = 0;
@@ -232,11 +250,16 @@ void plain_write_content(const mould *form, const content *all, name_table *name
                          stream_writer *to) {
     writer *out = to->body;
     bool blank = all->carried_bytes == 0;
+    // They come from memory while the sections are written.
+    for (uint32_t kind = 0; kind < WICK_HEIGHTMAP_KINDS; kind++)
+        if (all->heights[kind])
+            prefetch_bytes(all->heights[kind]->bytes, WICK_HEIGHTMAP_COLUMNS * sizeof(uint16_t));
+    sole_value state = {.kind = WICK_NAME_STATE}, biome = {.kind = WICK_NAME_BIOME};
     for (int i = 0; i < form->section_count; i++)
-        blank &= write_blocks(form, &all->sections[i].blocks, names, bench, to);
+        blank &= write_blocks(form, &all->sections[i].blocks, names, &state, bench, to);
     for (int i = 0; i < form->section_count; i++) {
         const field *biomes = &all->sections[i].biomes;
-        write_biomes(biomes, names, out);
+        write_biomes(biomes, names, &biome, out);
         blank &= !biomes->mixed && biomes->value == form->biome;
     }
     write_heightmaps(all, out);

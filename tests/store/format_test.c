@@ -223,11 +223,40 @@ static void two_names_for_one_state_leave_one_entry(void **state) {
     store_rig_close(t);
 }
 
+// Says whether the one part of a pack of one chunk's light, with so many odd cells, is in zstd.
+static bool light_is_in_zstd(store_rig *t, dice *d, int odd_cells) {
+    uint8_t array[WICK_LIGHT_BYTES] = {1};
+    for (int i = 0; i < odd_cells; i++)
+        array[dice_below(d, WICK_LIGHT_BYTES)] = (uint8_t)dice_next(d);
+    const wick_handle store = one_section(t, NULL);
+    assert_ok(STORE(set_light, store, 0, 0, 0, 0, array, WICK_LEVEL_MIXED));
+    const bytes pack = pack_of(t, store, WICK_PACK_DEFAULT);
+    assert_int_equal(digest_of(t, unpack_of(t, pack)), digest_of(t, store));
+    uint32_t directory_length;
+    memcpy(&directory_length, pack.data + 24, sizeof directory_length);
+    const uint8_t *part = pack.data + 48 + directory_length;
+    for (int lengths = 0; lengths < 2;)
+        lengths += *part++ < 0x80;
+    const bool is_zstd = memcmp(part, "\x28\xB5\x2F\xFD", 4) == 0;
+    free(pack.data);
+    return is_zstd;
+}
+
+static void the_default_level_keeps_slight_parts_in_lz4(void **state) {
+    (void)state;
+    store_rig *t = store_rig_open((naming){0}, 0);
+    dice d = {1};
+    assert_false(light_is_in_zstd(t, &d, 10));
+    assert_true(light_is_in_zstd(t, &d, 1000));
+    store_rig_close(t);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arrays_are_sifted_as_specified_on_each_cpu),
         cmocka_unit_test(heightmaps_take_only_the_planes_that_they_need),
         cmocka_unit_test(streams_that_do_not_add_up_are_damage),
+        cmocka_unit_test(the_default_level_keeps_slight_parts_in_lz4),
         cmocka_unit_test(an_unknown_extra_is_passed_over_unless_it_is_needed),
         cmocka_unit_test(two_names_for_one_state_leave_one_entry),
     };

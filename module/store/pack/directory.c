@@ -42,10 +42,6 @@ wick_status data_read(payload **data, const services *lent, reader *in, wick_err
     return *data ? WICK_OK : fail_memory(error);
 }
 
-static uint32_t directory_level(uint32_t level) {
-    return level == WICK_PACK_SMALL ? WICK_PACK_SMALL : WICK_PACK_DEFAULT;
-}
-
 static wick_status compress_directory(const pack_contents *contents, coder *with,
                                       wick_error *error) {
     const family *kin = contents->kin;
@@ -64,7 +60,7 @@ static wick_status compress_directory(const pack_contents *contents, coder *with
         write_u32(out, next->length);
         write_u64(out, next->checksum);
     }
-    return coder_compress(with, NULL, directory_level(contents->level), error);
+    return coder_compress_directory(with, contents->level, error);
 }
 
 wick_status directory_write(const pack_contents *contents, writer *out, wick_error *error) {
@@ -131,7 +127,8 @@ static wick_status open_directory(directory *pack, reader *in, reader *plain, wi
     pack->scratch = coder_borrow(&depot_of(pack->engine)->coders);
     if (!pack->scratch)
         return fail_memory(error);
-    const wick_status status = coder_decompress(pack->scratch, NULL, WICK_PACK_DEFAULT, encoded,
+    // Only the small level is always in zstd, as a directory is.
+    const wick_status status = coder_decompress(pack->scratch, NULL, WICK_PACK_SMALL, encoded,
                                                 encoded_length, plain_length, plain, error);
     if (status != WICK_OK)
         error_prefix(error, "the pack's directory");
