@@ -12,7 +12,7 @@
 typedef enum annex_kind { ANNEX_ENTITIES, ANNEX_POI, ANNEX_KINDS } annex_kind;
 
 typedef struct annex {
-    unsigned kind; // a later version may have more
+    annex_kind kind;
     uint32_t timestamp;
     nbt_span nbt;
 } annex;
@@ -23,7 +23,7 @@ bool annex_folder(const char *regions, annex_kind kind, char folder[PATH_MAX]);
 // Follows the chunk's bridge_import.
 bool annex_attach(bridge *way, int32_t x, int32_t z, const annex *added, problem *why);
 
-// Takes the next from the `annexes` of an export. Returns false after the last.
-bool annex_next(nbt_span *rest, annex *next);
+// Finds the `annexes` of an export, by kind. One that is not there has NULL for its bytes.
+bool annexes_read(nbt_span all, annex found[ANNEX_KINDS], problem *why);
 
 #endif

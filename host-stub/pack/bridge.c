@@ -46,25 +46,24 @@ static const uint8_t *take(nbt_span *data, size_t size) {
     return data->bytes - size;
 }
 
-// Copies the NBT up to the next cut, and reads that.
-static bool read_cut(nbt_span *data, nbt_output *out, cut *next, uint32_t *arguments) {
-    const uint8_t *size = take(data, 4);
-    const uint8_t *kept = size ? take(data, (size_t)load_be32(size) + 1) : NULL;
+// Copies a step's NBT, and reads its cut.
+static bool read_step(nbt_span *step, nbt_output *out, cut *next, uint32_t *arguments) {
+    uint32_t size;
+    const uint8_t *kept = varint_take(step, &size) ? take(step, (size_t)size + 1) : NULL;
     if (!kept)
         return false;
-    nbt_put_bytes(out, kept, load_be32(size));
-    next->kind = kept[load_be32(size)];
-    if (next->kind == CUT_END)
-        return data->size >= sizeof(uint64_t) + sizeof(uint32_t);
-    const uint8_t *head = take(data, 3);
-    if (!head)
+    nbt_put_bytes(out, kept, size);
+    next->kind = kept[size];
+    if (next->kind == CUT_END || next->kind == CUT_NOTHING)
+        return true;
+    const uint8_t *rise = take(step, 1);
+    if (!rise || !varint_take(step, &next->count) || next->count > WICK_SECTION_CELLS)
         return false;
-    next->section_y = ((uint8_t)(next->section_y + head[0]) ^ 128) - 128;
-    next->count = load_be16(head + 1);
-    const uint8_t *numbers = next->count <= WICK_SECTION_CELLS ? take(data, 4 * next->count) : NULL;
-    for (uint32_t i = 0; numbers && i < next->count; i++)
-        arguments[i] = load_be32(numbers + 4 * i);
-    return numbers != NULL;
+    next->section_y = ((uint8_t)(next->section_y + *rise) ^ 128) - 128;
+    for (uint32_t i = 0; i < next->count; i++)
+        if (!varint_take(step, &arguments[i]))
+            return false;
+    return true;
 }
 
 // Leaves `data` at what follows the cuts.
@@ -73,10 +72,17 @@ static bool close_cuts(bridge *way, const wick_stored_chunk *at, nbt_span *data,
     uint32_t arguments[WICK_SECTION_CELLS];
     cut next = {.x = at->x, .z = at->z, .arguments = arguments};
     for (nbt_restart(out);;) {
-        if (!read_cut(data, out, &next, arguments) || out->bytes.size > ANVIL_MAX_CHUNK_BYTES)
+        uint32_t number;
+        nbt_span shared;
+        if (!varint_take(data, &number) ||
+            (number > 0 && !steps_at(&way->spellings.steps, number, &shared)) ||
+            !read_step(number > 0 ? &shared : data, out, &next, arguments) ||
+            out->bytes.size > ANVIL_MAX_CHUNK_BYTES)
             return problem_set(why, "its data is damaged");
         if (next.kind == CUT_END)
             return !out->failed || problem_set(why, "out of memory");
+        if (next.kind == CUT_NOTHING)
+            continue;
         if (hollow)
             cut_leave_hollow(&next, out);
         else if (!cut_mend(way, &next, out, why))
@@ -91,9 +97,11 @@ static bool export_imported(bridge *way, const wick_stored_chunk *at, nbt_span d
     if (!close_cuts(way, at, &end, false, out, why) ||
         !cuts_fingerprint(way, at->x, at->z, nbt_written(out), &fingerprint, why))
         return false;
-    result->kind = fingerprint == load_be64(end.bytes) ? EXPORT_EXACT : EXPORT_CHANGED;
-    result->timestamp = load_be32(end.bytes + sizeof fingerprint);
-    take(&end, sizeof fingerprint + sizeof result->timestamp);
+    const uint8_t *tail = take(&end, sizeof fingerprint + sizeof result->timestamp);
+    if (!tail)
+        return problem_set(why, "its data is damaged");
+    result->kind = fingerprint == load_be64(tail) ? EXPORT_EXACT : EXPORT_CHANGED;
+    result->timestamp = load_be32(tail + sizeof fingerprint);
     result->annexes = end;
     nbt_value original;
     return result->kind == EXPORT_EXACT || (close_cuts(way, at, &data, true, &way->hollow, why) &&
@@ -114,8 +122,9 @@ static bool export_chunk(bridge *way, const wick_stored_chunk *at, nbt_output *o
         return false;
     nbt_span data = {way->data.bytes, way->data.size};
     const uint8_t *mark = take(&data, strlen(CUTS_MARK));
-    *result = (exported){.kind = EXPORT_NEW};
-    return mark && memcmp(mark, CUTS_MARK, strlen(CUTS_MARK)) == 0
+    const bool was_imported = mark && memcmp(mark, CUTS_MARK, strlen(CUTS_MARK)) == 0;
+    *result = (exported){.kind = was_imported ? EXPORT_ORPHANED : EXPORT_NEW};
+    return was_imported && way->spellings.was_read
                ? export_imported(way, at, data, out, result, why)
                : bridge_spell_anew(way, at, (nbt_value){0}, out, why);
 }

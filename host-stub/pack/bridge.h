@@ -1,8 +1,8 @@
 // Carries chunks between the game's NBT and a store, and back to the same bytes.
 //
 // Blocks, biomes, light, heightmaps and block entities go into the store as such. The chunk's data
-// is the rest of its NBT, with a list of the cuts that were made in it. A cut is made only if the
-// store gives the same bytes back, so whatever is unusual stays as it is.
+// is the rest of its NBT, in steps from one cut to the next. A cut is made only if the store
+// gives the same bytes back, so whatever is unusual stays as it is.
 
 #ifndef HOST_PACK_BRIDGE_H
 #define HOST_PACK_BRIDGE_H
@@ -30,13 +30,15 @@ void bridge_close(bridge *way);
 
 // The chunk must have been read with its NBT and its light, and lie within the store's height.
 bool bridge_import(bridge *way, const anvil_chunk *chunk, uint32_t timestamp, problem *why);
-// Follows the last import.
+// Follows the last import. Export them through another bridge.
 bool bridge_finish_import(bridge *way, const char *dimension, problem *why);
 
 typedef enum export_kind {
-    EXPORT_EXACT,   // as it was imported
-    EXPORT_NEW,     // it never was
-    EXPORT_CHANGED, // it has changed since, and is written anew among the other tags of its data
+    EXPORT_EXACT,    // as it was imported
+    EXPORT_NEW,      // it never was
+    EXPORT_CHANGED,  // it has changed since, and is written anew among the other tags of its data
+    EXPORT_ORPHANED, // the store's data, which its own needs, was replaced; it is written as if new
+    EXPORT_KINDS
 } export_kind;
 
 typedef struct exported {

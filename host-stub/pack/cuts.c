@@ -181,6 +181,10 @@ static bool mend_payload(bridge *way, const cut *what, nbt_output *out, problem 
 bool cut_mend(bridge *way, const cut *what, nbt_output *out, problem *why) {
     if (what->kind > CUT_END && what->kind < CUT_LIGHT)
         return mend_section(way, what, out, why);
+    if (what->kind == CUT_SECTION_Y) {
+        nbt_put_number(out, (uint8_t)what->section_y, 1);
+        return true;
+    }
     if (what->kind == CUT_LIGHT && what->count == 1)
         return mend_light(way, what, out, why);
     if (what->kind == CUT_HEIGHTMAP && what->count == 3)
@@ -194,6 +198,8 @@ void cut_leave_hollow(const cut *what, nbt_output *out) {
     const size_t count_bytes = 4;
     if (what->kind == CUT_PALETTE || what->kind == CUT_BIOME_PALETTE)
         nbt_put_number(out, 0, 1 + count_bytes);
+    else if (what->kind == CUT_SECTION_Y)
+        nbt_put_number(out, (uint8_t)what->section_y, 1);
     else if (what->kind != CUT_PAYLOAD && out->bytes.size >= count_bytes)
         memset(out->bytes.bytes + out->bytes.size - count_bytes, 0, count_bytes);
 }

@@ -16,6 +16,8 @@ typedef enum cut_kind {
     CUT_LIGHT,
     CUT_HEIGHTMAP,
     CUT_PAYLOAD,
+    CUT_SECTION_Y,
+    CUT_NOTHING, // only ends a step
     CUT_KINDS
 } cut_kind;
 
@@ -32,7 +34,7 @@ typedef struct cut {
 // Adds the bytes that a cut stands for. A cut that no longer fits the store adds none, or others.
 bool cut_mend(bridge *way, const cut *what, nbt_output *out, problem *why);
 
-// Closes a cut with an empty list or array, or with nothing, so that the rest is sound NBT.
+// Closes a cut with as little as it can, so that the rest is sound NBT.
 void cut_leave_hollow(const cut *what, nbt_output *out);
 
 // A hash of a chunk's NBT, and of all in the store that its cuts might not show.

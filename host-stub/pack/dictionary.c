@@ -21,6 +21,7 @@ static uint32_t count_of(const dictionary *all) {
 
 void dictionary_free(dictionary *all) {
     buffer_free(&all->settings.bytes);
+    steps_free(&all->steps);
     buffer_free(&all->entries);
     buffer_free(&all->bytes);
     buffer_free(&all->first_of_state);
@@ -77,6 +78,7 @@ void dictionary_write(const dictionary *all, const block_table *blocks, nbt_outp
         nbt_put_tag(out, NBT_COMPOUND, "files");
         nbt_put_bytes(out, all->settings.bytes.bytes, all->settings.bytes.size);
     }
+    steps_write(&all->steps, out);
     nbt_put_list(out, "entries", NBT_COMPOUND, count_of(all));
     nbt_value entry;
     for (uint32_t number = 0, state; dictionary_at(all, number, &entry, &state); number++) {
@@ -127,5 +129,6 @@ bool dictionary_read(dictionary *all, block_table *blocks, nbt_span data, proble
     for (size_t left = nbt_enter_list(&reader, &element); left > 0; left--)
         if (!read_entry(all, blocks, nbt_read(&reader, element), why))
             return false;
-    return true;
+    all->was_read = true;
+    return steps_read(&all->steps, root, why);
 }

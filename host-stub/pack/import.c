@@ -9,7 +9,7 @@
 typedef struct importer {
     bridge *way;
     const anvil_chunk *chunk;
-    nbt_output data;
+    nbt_output data, step;
     const uint8_t *copied; // the NBT before this is in `data`, or was cut
     int32_t last_y;        // of the last cut
     bool failed;
@@ -21,10 +21,30 @@ static const char *const heightmap_names[] = {[BLOCK_HEIGHTMAP_WORLD_SURFACE] = 
                                               "MOTION_BLOCKING_NO_LEAVES",
                                               "OCEAN_FLOOR"};
 
-static void copy_up_to(importer *job, const uint8_t *end, cut_kind next) {
-    nbt_put_number(&job->data, (uint64_t)(end - job->copied), 4);
-    nbt_put_bytes(&job->data, job->copied, (size_t)(end - job->copied));
-    nbt_put_number(&job->data, next, 1);
+// Writes the NBT that comes before `bytes`, and the cut that stands for them.
+static void add_step(importer *job, nbt_span bytes, const cut *what) {
+    nbt_output *step = &job->step;
+    nbt_restart(step);
+    varint_put(step, (uint32_t)(bytes.bytes - job->copied));
+    nbt_put_bytes(step, job->copied, (size_t)(bytes.bytes - job->copied));
+    nbt_put_number(step, what->kind, 1);
+    if (what->kind != CUT_END && what->kind != CUT_NOTHING) {
+        nbt_put_number(step, (uint8_t)(what->section_y - job->last_y), 1);
+        job->last_y = what->section_y;
+        varint_put(step, what->count);
+        for (uint32_t i = 0; i < what->count; i++)
+            varint_put(step, what->arguments[i]);
+    }
+    job->data.failed |= step->failed;
+    if (!step->failed)
+        steps_put(&job->way->spellings.steps, nbt_written(step), &job->data);
+    job->copied = bytes.bytes + bytes.size;
+}
+
+// A value that differs from chunk to chunk gets a step of its own, so those around it are shared.
+static void set_apart(importer *job, nbt_span value) {
+    add_step(job, (nbt_span){value.bytes, 0}, &(cut){.kind = CUT_NOTHING});
+    add_step(job, (nbt_span){value.bytes + value.size, 0}, &(cut){.kind = CUT_NOTHING});
 }
 
 static bool try_cut(importer *job, nbt_span bytes, cut what) {
@@ -38,13 +58,7 @@ static bool try_cut(importer *job, nbt_span bytes, cut what) {
     if (job->failed || mended->failed || mended->bytes.size != bytes.size ||
         memcmp(mended->bytes.bytes, bytes.bytes, bytes.size) != 0)
         return false;
-    copy_up_to(job, bytes.bytes, what.kind);
-    nbt_put_number(&job->data, (uint8_t)(what.section_y - job->last_y), 1);
-    job->last_y = what.section_y;
-    nbt_put_number(&job->data, what.count, 2);
-    for (uint32_t i = 0; i < what.count; i++)
-        nbt_put_number(&job->data, what.arguments[i], 4);
-    job->copied = bytes.bytes + bytes.size;
+    add_step(job, bytes, &what);
     return true;
 }
 
@@ -142,6 +156,8 @@ static void walk_section(importer *job, nbt_value section, int32_t y, bool is_in
         nbt_value value = nbt_read(&reader, tag.type);
         if (nbt_span_is(tag.name, "BlockLight") || nbt_span_is(tag.name, "SkyLight"))
             cut_light(job, value, nbt_span_is(tag.name, "SkyLight"), y);
+        else if (nbt_span_is(tag.name, "Y"))
+            try_cut(job, value.payload, (cut){.kind = CUT_SECTION_Y, .section_y = y});
         else if (inside && nbt_span_is(tag.name, palette_name))
             cut_blocks(job, value, value.payload, (cut){.kind = CUT_PALETTE, .section_y = y});
         else if (inside && nbt_span_is(tag.name, is_inner ? "data" : "BlockStates"))
@@ -278,6 +294,8 @@ static void walk_members(importer *job, nbt_value compound) {
                    !has_heightmaps) {
             has_heightmaps = true;
             cut_heightmaps(job, value);
+        } else {
+            set_apart(job, value.payload);
         }
     }
 }
@@ -304,7 +322,7 @@ static bool store_data(importer *job, uint32_t timestamp) {
     uint64_t fingerprint;
     if (!cuts_fingerprint(job->way, chunk->x, chunk->z, chunk->nbt, &fingerprint, job->why))
         return false;
-    copy_up_to(job, chunk->nbt.bytes + chunk->nbt.size, CUT_END);
+    add_step(job, (nbt_span){chunk->nbt.bytes + chunk->nbt.size, 0}, &(cut){.kind = CUT_END});
     nbt_put_number(&job->data, fingerprint, sizeof fingerprint);
     nbt_put_number(&job->data, timestamp, sizeof timestamp);
     return job->data.failed ? problem_set(job->why, "out of memory")
@@ -323,6 +341,7 @@ bool bridge_import(bridge *way, const anvil_chunk *chunk, uint32_t timestamp, pr
         done = !job.failed && store_data(&job, timestamp);
     }
     buffer_free(&job.data.bytes);
+    buffer_free(&job.step.bytes);
     return done || problem_prefix(why, "chunk %d, %d", chunk->x, chunk->z);
 }
 

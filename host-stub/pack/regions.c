@@ -75,10 +75,13 @@ static bool put_chunk(exporter *job, const wick_stored_chunk *at, problem *why) 
         return false;
     job->result->chunks[made.kind]++;
     const bool is_exact = made.kind == EXPORT_EXACT;
+    annex annexes[ANNEX_KINDS];
+    if (!annexes_read(made.annexes, annexes, why))
+        return problem_prefix(why, "chunk %d, %d", at->x, at->z);
     // Points of interest follow from the blocks, and the game finds them again where it has none.
-    for (annex next; annex_next(&made.annexes, &next);)
-        if ((next.kind == ANNEX_ENTITIES || (next.kind == ANNEX_POI && is_exact)) &&
-            !put_annex(job, at, &next, why))
+    for (annex_kind kind = 0; kind < ANNEX_KINDS; kind++)
+        if (annexes[kind].nbt.bytes && (kind != ANNEX_POI || is_exact) &&
+            !put_annex(job, at, &annexes[kind], why))
             return false;
     return put_nbt(job, &job->chunks, at, nbt_written(&job->nbt),
                    is_exact ? made.timestamp : (uint32_t)time(NULL), why);

@@ -12,9 +12,9 @@ typedef enum unpacked_settings {
 } unpacked_settings;
 
 typedef struct unpacked_world {
-    char folder[PATH_MAX];               // of the regions
-    uint64_t chunks[EXPORT_CHANGED + 1]; // by export_kind
-    uint64_t annexes[ANNEX_KINDS];       // the chunks that have each
+    char folder[PATH_MAX];         // of the regions
+    uint64_t chunks[EXPORT_KINDS]; // by export_kind
+    uint64_t annexes[ANNEX_KINDS]; // the chunks that have each
     uint64_t regions;
     unpacked_settings settings;
     anvil_height height;

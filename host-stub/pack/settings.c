@@ -78,8 +78,12 @@ bool settings_exist(const char *world) {
 static bool restore_file(const char *folder, const char *name, nbt_value array, problem *why) {
     const nbt_span contents = nbt_contents(array, NBT_BYTE_ARRAY);
     char path[PATH_MAX];
+    if (!contents.bytes)
+        return problem_set(why, "the pack's %s is missing or damaged", name);
     if (!path_format(path, why, "%s/%s", folder, name) || !folder_make(folder, ACCESSPERMS, why))
         return false;
+    if (access(path, F_OK) == 0)
+        return problem_set(why, "the pack has %s twice", name);
     replacement file;
     bool done = replacement_begin(&file, path, NULL, LIKE_ORIGINAL, why) &&
                 replacement_write(&file, 0, contents.bytes, contents.size, why) &&

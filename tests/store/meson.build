@@ -12,6 +12,10 @@ if not with_host
   subdir_done()
 endif
 
+test('store host data',
+  executable('store_host_data_test', 'host_data_test.c', dependencies: [run_host_dep, support_dep]),
+  env: test_env, depends: test_depends, suite: 'store', timeout: 300)
+
 test('store commands',
   executable('store_commands_test', 'commands_test.c', dependencies: [run_host_dep, support_dep]),
   env: test_env + {'WICK_BENCH': wick_bench.full_path()}, depends: test_depends + [wick_bench],

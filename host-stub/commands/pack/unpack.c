@@ -13,11 +13,16 @@ static int report(const unpacked_world *made, bool as_json) {
         [SETTINGS_OF_WORLD] = "The world keeps its own settings.",
         [SETTINGS_OF_PACK] = "Wrote level.dat too."};
     const uint64_t *count = made->chunks;
-    uint64_t all = count[EXPORT_EXACT] + count[EXPORT_NEW] + count[EXPORT_CHANGED];
+    uint64_t all =
+        count[EXPORT_EXACT] + count[EXPORT_NEW] + count[EXPORT_CHANGED] + count[EXPORT_ORPHANED];
     if (count[EXPORT_CHANGED] > 0)
         cli_warn("%s chunks have changed since they were packed; they keep their other tags, and "
                  "the game will work out their heightmaps",
                  cli_count(count[EXPORT_CHANGED]).text);
+    if (count[EXPORT_ORPHANED] > 0)
+        cli_warn("a program has replaced the store's data, so %s chunks are written as new ones, "
+                 "without their entities and other tags",
+                 cli_count(count[EXPORT_ORPHANED]).text);
     if (as_json)
         return cli_print_json(
             json_pack("{so sI sI sI sI sI sI sb}", "out", cli_json_text(made->folder), "chunks",
