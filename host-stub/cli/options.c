@@ -44,6 +44,10 @@ static bool is_operand(const cli_option *option) {
     return option->name[0] != '-';
 }
 
+static bool is_required(const cli_option *option) {
+    return is_operand(option) ? !option->optional : option->required;
+}
+
 static void add_options(option_table *table, const cli_option *options) {
     for (; options->name; options++) {
         assert(table->count < MAX_OPTIONS);
@@ -78,8 +82,10 @@ static void print_help(const command *self, const option_table *table) {
     for (size_t i = 0; i < table->count; i++) {
         int length = spell(&table->options[i], spelling, sizeof spelling);
         width = length > width ? length : width;
-        if (is_operand(&table->options[i]) || table->options[i].required)
+        if (is_required(&table->options[i]))
             printf(" %s", spelling);
+        else if (is_operand(&table->options[i]))
+            printf(" [%s]", spelling);
     }
     printf(" [OPTIONS]\n\n%c%s.\n\n", toupper((unsigned char)self->summary[0]), self->summary + 1);
     if (self->details)
@@ -135,7 +141,7 @@ static bool take_value(option_table *table, size_t index, const char *text, prob
 
 static bool take_operand(option_table *table, const char *argument, problem *why) {
     for (size_t i = 0; i < table->count; i++)
-        if (is_operand(&table->options[i]) && !table->given[i])
+        if (is_operand(&table->options[i]) && (!table->given[i] || table->options[i].repeated))
             return take_value(table, i, argument, why);
     return problem_set(why, "unexpected argument '%s'", argument);
 }
@@ -178,7 +184,7 @@ static bool take_arguments(option_table *table, int argc, char **argv, problem *
 
 static bool check_required(const option_table *table, problem *why) {
     for (size_t i = 0; i < table->count; i++)
-        if ((is_operand(&table->options[i]) || table->options[i].required) && !table->given[i])
+        if (is_required(&table->options[i]) && !table->given[i])
             return problem_set(why, "%s is missing", table->options[i].name);
     return true;
 }

@@ -33,10 +33,12 @@ typedef struct cli_list {
 // Exactly one of `flag`, `text`, `list`, `number` and `parse` is set. A target keeps the value that
 // the caller gave it unless its option appears.
 typedef struct cli_option {
-    const char *name;  // "--name", or "NAME" for an operand, which is required
+    const char *name;  // "--name", or "NAME" for an operand
     const char *value; // what the help calls an option's value
     const char *help;
     bool required; // for an option
+    bool optional; // for an operand
+    bool repeated; // for the last operand: it takes all that remain
     bool is_size;  // `number` may end in K, M or G, for powers of 1,024
 
     bool *flag;

@@ -23,12 +23,14 @@ static void help_goes_to_standard_output(void **state) {
     assert_mentions(run->out, "Usage: wick-host verify WORLD [OPTIONS]\n");
     assert_mentions(run->out, "\n  --no-sky ");
     assert_mentions(run->out, "\n  --kept-bytes N ");
+    assert_mentions(RUN_HOST("serve", "-h")->out, "Usage: wick-host serve [WORLD] [OPTIONS]\n");
+    assert_mentions(RUN_HOST("run", "-h")->out, "Usage: wick-host run FILE... [OPTIONS]\n");
 }
 
 static void mistakes_are_named(void **state) {
     (void)state;
     static const struct {
-        const char *arguments[5];
+        const char *arguments[6];
         const char *cause;
     } cases[] = {
         {{NULL}, "Usage: wick-host COMMAND"},
@@ -37,6 +39,9 @@ static void mistakes_are_named(void **state) {
         {{"verify"}, "WORLD is missing; see 'wick-host verify --help'"},
         {{"verify", ""}, "WORLD: must not be empty"},
         {{"verify", "a", "b"}, "unexpected argument 'b'"},
+        {{"serve", "a", "b"}, "unexpected argument 'b'"},
+        {{"run", "--threads", "1"}, "FILE... is missing"},
+        {{"run", "a", "--threads", "1", ""}, "FILE...: must not be empty"},
         {{"verify", "--", "--sky"}, "--sky: No such file"},
         {{"verify", "a", "--sk", "--also"}, "unknown option '--sk'"},
         {{"verify", "a", "--sky=1"}, "--sky takes no value"},

@@ -1,14 +1,13 @@
 // wick-host run: plays scenario files, and says how each ended.
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "cli/blocks.h"
 #include "cli/output.h"
 #include "scenario/play.h"
 
 typedef struct run_arguments {
-    const char **files;
+    const char **files; // with room for every argument
     size_t file_count;
     cli_list block_files;
     common_options common;
@@ -57,39 +56,21 @@ static int play_all(const run_arguments *arguments, block_table *blocks) {
     return status;
 }
 
-static bool takes_value(const char *option) {
-    return strncmp(option, "--", 2) == 0 && !strchr(option, '=') && strcmp(option, "--json") != 0 &&
-           strcmp(option, "--help") != 0;
-}
-
-// The parser takes one word for an operand, so this lists the files and leaves only the first of
-// them in `argv`. Returns how many arguments remain.
-static int gather_files(int argc, char **argv, run_arguments *arguments) {
-    int kept = 0;
-    bool only_files = false, is_value = false;
-    for (int i = 0; i < argc; i++) {
-        char *word = argv[i];
-        const bool is_file = !is_value && (only_files || word[0] != '-' || !word[1]);
-        if (is_file)
-            arguments->files[arguments->file_count++] = word;
-        if (!is_file || arguments->file_count == 1)
-            argv[kept++] = word;
-        only_files |= strcmp(word, "--") == 0;
-        is_value = !only_files && takes_value(word);
-    }
-    return kept;
+static bool add_file(void *target, const char *path, problem *why) {
+    run_arguments *arguments = target;
+    arguments->files[arguments->file_count++] = path;
+    return *path || problem_set(why, "must not be empty");
 }
 
 static int parse_and_play(const command *self, int argc, char **argv, run_arguments *arguments) {
-    const char *first_file;
     const cli_option options[] = {
-        {"FILE...", .help = "scenarios, each played on an engine of its own", .text = &first_file},
+        {"FILE...", .help = "scenarios, each played on an engine of its own", .repeated = true,
+         .parse = add_file, .target = arguments},
         cli_blocks_option(&arguments->block_files),
         {0},
     };
     int status;
-    if (!cli_parse(self, options, gather_files(argc, argv, arguments), argv, &arguments->common,
-                   &status))
+    if (!cli_parse(self, options, argc, argv, &arguments->common, &status))
         return status;
     problem why;
     block_table *blocks = cli_load_blocks(&arguments->block_files, UNKNOWN_BLOCKS_UNDECIDED, &why);

@@ -2,7 +2,6 @@
 
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "cli/blocks.h"
 #include "cli/output.h"
@@ -146,21 +145,12 @@ static bool serve(server *self, serve_arguments *given) {
     return !self->failed;
 }
 
-// The parser has no optional operands, so WORLD joins its table only if one is there.
-static bool has_operand(int argc, char **argv) {
-    for (int i = 0; i < argc; i++) {
-        if (argv[i][0] != '-' || strcmp(argv[i], "--") == 0)
-            return true;
-        i += !strchr(argv[i], '=') && strcmp(argv[i], "--json") != 0;
-    }
-    return false;
-}
-
 static int run(const command *self, int argc, char **argv) {
     server state = {.view_distance = DEFAULT_DISTANCE, .timeout_seconds = DEFAULT_TIMEOUT};
     serve_arguments given = {.address = "127.0.0.1", .port = DEFAULT_PORT};
     const cli_option options[] = {
-        {"WORLD", .help = "a saved world, which is only read", .text = &given.world},
+        {"WORLD", .help = "a saved world, which is only read", .optional = true,
+         .text = &given.world},
         {"--bind", "ADDRESS", "listen here, not on 127.0.0.1", .text = &given.address},
         {"--port", "N", "listen on this port, not 25565; 0 picks a free one", .number = &given.port,
          .most = UINT16_MAX},
@@ -174,7 +164,7 @@ static int run(const command *self, int argc, char **argv) {
         {0},
     };
     int status;
-    if (!cli_parse(self, options + !has_operand(argc, argv), argc, argv, &given.common, &status))
+    if (!cli_parse(self, options, argc, argv, &given.common, &status))
         return status;
     return serve(&state, &given) ? STATUS_SUCCESS : cli_fail(&given.common, &state.why);
 }
@@ -183,8 +173,7 @@ const command serve_command = {
     .name = "serve",
     .summary = "serve a saved or generated world to Minecraft " GAME_VERSION " clients",
     .details =
-        "`wick-host serve WORLD` serves a saved world, and never writes to it. Without WORLD\n"
-        "it generates one. Players are not authenticated. SIGHUP swaps the engine.\n"
+        "Without WORLD it generates one. Players are not authenticated. SIGHUP swaps the engine.\n"
         "A block that " GAME_VERSION " lacks is shown as a stand-in.\n",
     .run = run,
 };
