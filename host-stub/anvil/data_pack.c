@@ -6,6 +6,9 @@
 #include "anvil/zip.h"
 #include "support/file.h"
 
+// A parsed value takes up to a hundred times the bytes of its text, which a zip shrinks to nothing.
+#define MAX_JSON_VALUES 1048576
+
 static bool spell_place(const char *registry, nbt_span id, char place[PATH_MAX]) {
     char name[PATH_MAX];
     if (id.size == 0 ||
@@ -32,18 +35,34 @@ static anvil_outcome read_from(const char *pack, const char *place, buffer *text
     return errno == ENOENT ? ANVIL_ABSENT : ANVIL_FAILED;
 }
 
-static json_t *load_from(const char *pack, const char *place, problem *fault) {
+// At least as many as there are.
+static size_t count_values(const buffer *text) {
+    size_t count = 1;
+    for (size_t i = 0; i < text->size; i++)
+        count += text->bytes[i] == ',' || text->bytes[i] == '[' || text->bytes[i] == '{';
+    return count;
+}
+
+// To the game all numbers are of one kind, and of any size.
+static json_t *parse(const buffer *text, problem *why) {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    buffer text = {0};
-    json_t *found = NULL;
-    anvil_outcome outcome = read_from(pack, place, &text, fault);
-    if (outcome == ANVIL_OK) {
-        size_t skipped = text.size >= 3 && memcmp(text.bytes, byte_order_mark, 3) == 0 ? 3 : 0;
-        json_error_t error;
-        found = json_loadb((const char *)text.bytes + skipped, text.size - skipped, 0, &error);
-        if (!found)
-            problem_set(fault, "line %d: %s", error.line, error.text);
+    if (count_values(text) > MAX_JSON_VALUES) {
+        problem_set(why, "it has too many values");
+        return NULL;
     }
+    size_t skipped = text->size >= 3 && memcmp(text->bytes, byte_order_mark, 3) == 0 ? 3 : 0;
+    json_error_t error;
+    json_t *root = json_loadb((const char *)text->bytes + skipped, text->size - skipped,
+                              JSON_DECODE_INT_AS_REAL, &error);
+    if (!root)
+        problem_set(why, "line %d: %s", error.line, error.text);
+    return root;
+}
+
+static json_t *load_from(const char *pack, const char *place, problem *fault) {
+    buffer text = {0};
+    anvil_outcome outcome = read_from(pack, place, &text, fault);
+    json_t *found = outcome == ANVIL_OK ? parse(&text, fault) : NULL;
     if (!found && outcome != ANVIL_ABSENT)
         problem_prefix(fault, "%s: %s", pack, place);
     buffer_free(&text);

@@ -16,7 +16,7 @@ typedef struct data_packs {
 } data_packs;
 
 // `registry` is such as "dimension_type", and `id` such as "minecraft:overworld". Returns a new
-// value, or NULL if no pack defines it.
+// value, or NULL if no pack defines it. Its numbers are all reals.
 json_t *data_packs_find(const data_packs *packs, const char *registry, nbt_span id);
 
 #endif

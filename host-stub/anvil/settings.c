@@ -29,6 +29,15 @@ static anvil_height height_of(int64_t min_y, int64_t height) {
     return (anvil_height){(int32_t)(min_y / 16), (uint32_t)(height / 16)};
 }
 
+static bool get_integer(const json_t *object, const char *key, int64_t *number) {
+    const json_t *member = json_object_get(object, key);
+    const double value = json_number_value(member);
+    if (!json_is_number(member) || value < INT32_MIN || value > INT32_MAX)
+        return false;
+    *number = (int64_t)value;
+    return true;
+}
+
 // Each of the next calls returns whether what it was given is a type.
 
 static bool apply_nbt(anvil_dimension *dimension, nbt_value type) {
@@ -47,8 +56,9 @@ static bool apply_json(anvil_dimension *dimension, const json_t *type) {
     if (!json_is_boolean(has_skylight))
         return false;
     dimension->sky = json_is_true(has_skylight) ? ANVIL_SKY_YES : ANVIL_SKY_NO;
-    dimension->declared_height = height_of(json_integer_value(json_object_get(type, "min_y")),
-                                           json_integer_value(json_object_get(type, "height")));
+    int64_t min_y, height;
+    if (get_integer(type, "min_y", &min_y) && get_integer(type, "height", &height))
+        dimension->declared_height = height_of(min_y, height);
     return true;
 }
 

@@ -130,3 +130,19 @@ void store_chunk_as(const char *folder, const chunk_recipe *recipe, unsigned com
 void store_chunk(const char *folder, const chunk_recipe *recipe) {
     store_chunk_as(folder, recipe, ANVIL_ZLIB);
 }
+
+void enable_data_packs(const char *path, const char *const *packs) {
+    buffer out = {0};
+    size_t count = 0;
+    while (packs[count])
+        count++;
+    put_tag(&out, NBT_COMPOUND, "");
+    put_tag(&out, NBT_COMPOUND, "Data");
+    put_tag(&out, NBT_COMPOUND, "DataPacks");
+    put_list(&out, "Enabled", NBT_STRING, count);
+    for (size_t i = 0; i < count; i++)
+        put_text(&out, packs[i]);
+    put_number(&out, NBT_END, 3);
+    write_file(path, out.bytes, out.size);
+    buffer_free(&out);
+}

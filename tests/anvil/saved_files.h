@@ -27,4 +27,7 @@ void store_stream(const char *folder, int32_t x, int32_t z, unsigned compression
 void store_chunk_as(const char *folder, const chunk_recipe *recipe, unsigned compression);
 void store_chunk(const char *folder, const chunk_recipe *recipe);
 
+// Writes a level.dat that enables these, up to a NULL.
+void enable_data_packs(const char *path, const char *const *packs);
+
 #endif

@@ -18,23 +18,8 @@ static void write_text(const char *path, const char *text) {
     write_file(path, text, strlen(text));
 }
 
-static void enable(const char *const *packs) {
-    buffer out = {0};
-    size_t count = 0;
-    while (packs[count])
-        count++;
-    put_tag(&out, NBT_COMPOUND, "");
-    put_tag(&out, NBT_COMPOUND, "Data");
-    put_tag(&out, NBT_COMPOUND, "DataPacks");
-    put_list(&out, "Enabled", NBT_STRING, count);
-    for (size_t i = 0; i < count; i++)
-        put_text(&out, packs[i]);
-    put_number(&out, NBT_END, 3);
-    write_file("w/level.dat", out.bytes, out.size);
-    buffer_free(&out);
-}
-
-#define ENABLE(...) enable((const char *const[]){"vanilla", __VA_ARGS__, NULL})
+#define ENABLE(...)                                                                                \
+    enable_data_packs("w/level.dat", (const char *const[]){"vanilla", __VA_ARGS__, NULL})
 
 // Its regions are gone.
 static anvil_dimension settings_of(const char *folder) {
@@ -74,6 +59,40 @@ static void the_last_enabled_pack_gives_the_type(void **state) {
     assert_mentions(RUN_HOST("verify", "w")->err, "deep/cave.json: line 2");
 }
 
+static anvil_height height_with(const char *type) {
+    write_text("w/datapacks/a/data/my/dimension_type/deep/cave.json", type);
+    return settings_of(MOON).declared_height;
+}
+
+static void numbers_are_read_as_the_game_reads_them(void **state) {
+    (void)state;
+    make_world();
+    ENABLE("file/a");
+    anvil_height height =
+        height_with("{\"has_skylight\": true, \"min_y\": -64.0, \"height\": 3.84e2,"
+                    " \"fixed_time\": 18446744073709551615}");
+    assert_int_equal(height.first_section, -4);
+    assert_int_equal(height.section_count, 24);
+    height = height_with("{\"has_skylight\": true, \"height\": 384}");
+    assert_int_equal(height.section_count, 0);
+    height = height_with("{\"has_skylight\": true, \"min_y\": 1e300, \"height\": 384}");
+    assert_int_equal(height.section_count, 0);
+}
+
+static void json_that_would_fill_the_memory_is_passed_over(void **state) {
+    (void)state;
+    make_world();
+    ENABLE("file/a");
+    buffer text = {0};
+    put_bytes(&text, "[", 1);
+    for (int i = 0; i < 1 << 19; i++)
+        put_bytes(&text, "{},", 3);
+    put_bytes(&text, "0]", sizeof "0]");
+    height_with((const char *)text.bytes);
+    assert_mentions(settings_of(MOON).settings_fault.message, "cave.json: it has too many values");
+    buffer_free(&text);
+}
+
 static void zip_pack(const char *method) {
     char line[400];
     snprintf(line, sizeof line,
@@ -110,6 +129,8 @@ static void a_zip_is_read_and_a_damaged_one_is_never_misread(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(the_last_enabled_pack_gives_the_type),
+        scratch_test(numbers_are_read_as_the_game_reads_them),
+        scratch_test(json_that_would_fill_the_memory_is_passed_over),
         scratch_test(a_zip_is_read_and_a_damaged_one_is_never_misread),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,8 +21,8 @@ typedef struct fuzz_target {
     bool (*run)(nbt_span input, problem *why);
 } fuzz_target;
 
-#define FUZZ_TARGETS(X)                                                                            \
-    X(nbt) X(region) X(schematic) X(pack) X(state) X(edit) X(scenario) X(scene) X(blocks) X(packets)
+#define FUZZ_SAVED_TARGETS(X) X(nbt) X(region) X(datapack) X(schematic) X(pack) X(state) X(edit)
+#define FUZZ_TARGETS(X) FUZZ_SAVED_TARGETS(X) X(scenario) X(scene) X(blocks) X(packets)
 
 #define FUZZ_DECLARE(name) extern const fuzz_target name##_target;
 FUZZ_TARGETS(FUZZ_DECLARE)

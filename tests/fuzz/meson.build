@@ -9,15 +9,16 @@ guarded_module = shared_module('guarded', 'guard.c',
 
 wrapped_calls = []
 foreach call : [
-  'dlopen', 'dlclose', 'live_tick', 'take_box', 'take_chunk_range', 'take_file', 'server_stop',
-  'uv_accept', 'uv_close', 'uv_read_start', 'uv_read_stop', 'uv_tcp_init', 'uv_tcp_nodelay',
-  'uv_write']
+  'dlopen', 'dlclose', 'libdeflate_crc32', 'live_tick', 'take_box', 'take_chunk_range', 'take_file',
+  'server_stop', 'uv_accept', 'uv_close', 'uv_read_start', 'uv_read_stop', 'uv_tcp_init',
+  'uv_tcp_nodelay', 'uv_write']
   wrapped_calls += '-Wl,--wrap=' + call
 endforeach
 
 fuzz_sources = files('fuzz.c', 'stateless_host.c', 'workshop.c')
 foreach name : [
-  'blocks', 'edit', 'nbt', 'pack', 'packets', 'region', 'scenario', 'scene', 'schematic', 'state']
+  'blocks', 'datapack', 'edit', 'nbt', 'pack', 'packets', 'region', 'scenario', 'scene',
+  'schematic', 'state']
   fuzz_sources += files(name + '_target.c')
 endforeach
 zstd_dep = dependency('libzstd')
