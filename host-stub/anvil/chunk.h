@@ -52,6 +52,7 @@ typedef struct anvil_chunk {
     bool has_unknown_blocks;
     uint8_t compression; // how it was stored
     bool external;       // in a .mcc file
+    size_t stored_size;  // of its stream
     nbt_span nbt;        // with ANVIL_KEEP_NBT, all of it, untouched
     // From the section below the world to the one above it.
     anvil_section sections[];

@@ -1,33 +1,38 @@
 #include "anvil/compressor.h"
 
-#include <stdlib.h>
-
 #include <libdeflate.h>
 #include <lz4.h>
 #include <xxhash.h>
 
 #include "anvil/lz4_stream.h"
+#include "anvil/region.h"
 #include "support/bytes.h"
 
-static bool deflate_all(anvil_compressor *compressor, bool gzip, nbt_span plain) {
-    static const uint8_t zlib_head[] = {0x78, 0x9C};
-    static const uint8_t gzip_head[] = {0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 0xFF};
-    uint8_t tail[8];
-    if (gzip) {
-        store_le32(tail, libdeflate_crc32(0, plain.bytes, plain.size));
-        store_le32(tail + 4, (uint32_t)plain.size);
-    } else {
-        store_be32(tail, libdeflate_adler32(1, plain.bytes, plain.size));
-    }
-    if (!compressor->deflate)
-        compressor->deflate = deflater_create();
+// On terrain, level 5 is within 1% of the size that the game writes, and a sixth faster than its 6.
+// Level 1 is slower than 2 on the long runs that small chunks are made of.
+enum { THOROUGH_LEVEL = 5, QUICK_LEVEL = 2 };
+
+static bool deflate_at(struct libdeflate_compressor **deflater, int level, bool gzip,
+                       nbt_span plain, buffer *output) {
+    if (!*deflater)
+        *deflater = libdeflate_alloc_compressor(level);
+    // gzip has the longer wrapping of the two.
+    if (!*deflater ||
+        !buffer_reserve(output, libdeflate_gzip_compress_bound(*deflater, plain.size)))
+        return false;
+    output->size = (gzip ? libdeflate_gzip_compress : libdeflate_zlib_compress)(
+        *deflater, plain.bytes, plain.size, output->bytes, output->capacity);
+    return output->size > 0;
+}
+
+// A chunk takes a whole sector however small it is.
+static bool deflate_all(anvil_compressor *compressor, bool gzip, nbt_span plain, size_t old_size) {
     buffer *output = &compressor->output;
-    output->size = 0;
-    return compressor->deflate &&
-           buffer_append(output, gzip ? gzip_head : zlib_head,
-                         gzip ? sizeof gzip_head : sizeof zlib_head) &&
-           deflater_run(compressor->deflate, plain.bytes, plain.size, output) &&
-           buffer_append(output, tail, gzip ? 8 : 4);
+    if (old_size <= REGION_SECTOR_BYTES / 2 &&
+        deflate_at(&compressor->quick, QUICK_LEVEL, gzip, plain, output) &&
+        REGION_CHUNK_HEAD_BYTES + output->size <= REGION_SECTOR_BYTES)
+        return true;
+    return deflate_at(&compressor->thorough, THOROUGH_LEVEL, gzip, plain, output);
 }
 
 static bool append_lz4_block(buffer *output, const uint8_t *plain, size_t size) {
@@ -64,18 +69,13 @@ static bool pack_lz4(buffer *output, nbt_span plain) {
     return append_lz4_block(output, plain.bytes, 0);
 }
 
-static bool check_stream(anvil_inflater *checker, unsigned compression, nbt_span plain,
-                         nbt_span stream, problem *why) {
-    nbt_span again;
-    anvil_outcome outcome = anvil_inflate(checker, compression, stream, plain.size, &again, why);
-    return (outcome == ANVIL_OK && nbt_span_equals(again, plain)) ||
-           (outcome != ANVIL_FAILED &&
-            problem_set(why,
-                        "a chunk did not read back as it was compressed, so it is not written"));
-}
-
 bool anvil_compress(anvil_compressor *compressor, unsigned compression, nbt_span plain,
                     nbt_span *stream, problem *why) {
+    return anvil_recompress(compressor, compression, plain, SIZE_MAX, stream, why);
+}
+
+bool anvil_recompress(anvil_compressor *compressor, unsigned compression, nbt_span plain,
+                      size_t old_size, nbt_span *stream, problem *why) {
     bool done;
     switch (compression) {
     case ANVIL_UNCOMPRESSED:
@@ -83,7 +83,7 @@ bool anvil_compress(anvil_compressor *compressor, unsigned compression, nbt_span
         return true;
     case ANVIL_GZIP:
     case ANVIL_ZLIB:
-        done = deflate_all(compressor, compression == ANVIL_GZIP, plain);
+        done = deflate_all(compressor, compression == ANVIL_GZIP, plain, old_size);
         break;
     case ANVIL_LZ4:
         done = pack_lz4(&compressor->output, plain);
@@ -92,13 +92,12 @@ bool anvil_compress(anvil_compressor *compressor, unsigned compression, nbt_span
         return problem_set(why, "compression %u is unknown", compression);
     }
     *stream = (nbt_span){compressor->output.bytes, compressor->output.size};
-    return done ? check_stream(&compressor->checker, compression, plain, *stream, why)
-                : problem_set(why, "out of memory");
+    return done || problem_set(why, "out of memory");
 }
 
 void anvil_compressor_free(anvil_compressor *compressor) {
-    free(compressor->deflate);
-    anvil_inflater_free(&compressor->checker);
+    libdeflate_free_compressor(compressor->thorough);
+    libdeflate_free_compressor(compressor->quick);
     buffer_free(&compressor->output);
-    compressor->deflate = NULL;
+    *compressor = (anvil_compressor){0};
 }

@@ -50,6 +50,7 @@ anvil_outcome anvil_read_chunk(anvil_reader *reader, const region_file *region, 
     if (outcome == ANVIL_OK) {
         (*chunk)->compression = (uint8_t)stored.compression;
         (*chunk)->external = stored.external;
+        (*chunk)->stored_size = stored.bytes.size;
     }
     if (outcome == ANVIL_DAMAGED || outcome == ANVIL_FAILED)
         problem_prefix(why, "%s: chunk %d, %d", region->path, x, z);

@@ -33,10 +33,6 @@ static inline uint32_t load_le32(const uint8_t *bytes) {
     return __builtin_bswap32(load_be32(bytes));
 }
 
-static inline uint64_t load_le64(const uint8_t *bytes) {
-    return __builtin_bswap64(load_be64(bytes));
-}
-
 static inline void store_be32(uint8_t *bytes, uint32_t value) {
     value = htobe32(value);
     memcpy(bytes, &value, sizeof value);

@@ -4,7 +4,7 @@ saved_world_dep = declare_dependency(
     include_directories: test_includes, dependencies: [host_dep, cmocka_dep]),
   include_directories: test_includes, dependencies: [host_dep, cmocka_dep])
 
-foreach name : ['decode', 'nbt', 'region', 'world']
+foreach name : ['decode', 'nbt', 'region', 'rewrite', 'world']
   test('anvil ' + name, executable(name + '_test', name + '_test.c', dependencies: saved_world_dep),
     env: test_env, suite: 'anvil')
 endforeach

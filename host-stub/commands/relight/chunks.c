@@ -72,8 +72,8 @@ static bool can_be_lit(void *context, const anvil_neighbourhood *around) {
 
 static bool store(part_relight *job, const anvil_chunk *chunk, nbt_span nbt, problem *why) {
     stored_chunk stored = {.compression = chunk->compression, .external = chunk->external};
-    if (job->edit &&
-        !anvil_compress(&job->tools->compressor, stored.compression, nbt, &stored.bytes, why))
+    if (job->edit && !anvil_recompress(&job->tools->compressor, stored.compression, nbt,
+                                       chunk->stored_size, &stored.bytes, why))
         return false;
     // We write nothing that we would refuse to read.
     if (nbt.size > ANVIL_MAX_CHUNK_BYTES || stored.bytes.size > ANVIL_MAX_CHUNK_BYTES) {

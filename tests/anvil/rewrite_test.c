@@ -1,0 +1,237 @@
+// The shortcuts in rewriting a chunk and its region, each against the plain way.
+
+#include "bench/checks.h"
+
+#include "anvil/compressor.h"
+#include "anvil/decode.h"
+#include "anvil/region_edit.h"
+#include "anvil/saved_files.h"
+#include "anvil/splice.h"
+#include "support/bytes.h"
+#include "support/check.h"
+#include "support/file.h"
+
+enum { SECTIONS = 12, SLOTS = 80 };
+
+static problem why;
+
+static void assert_same_bytes(nbt_span a, nbt_span b) {
+    assert_int_equal(a.size, b.size);
+    assert_memory_equal(a.bytes, b.bytes, a.size);
+}
+
+// Two of these differ in one byte, in where their Y stands, or by a tag at a compound's end.
+typedef struct section_traits {
+    bool is_lit, y_comes_first, is_longer;
+    uint8_t block, biome, last_byte;
+} section_traits;
+
+static section_traits vary(dice *d, section_traits traits) {
+    const int which = dice_below(d, 10);
+    traits.is_lit ^= which == 0;
+    traits.y_comes_first ^= which == 1;
+    traits.is_longer ^= which == 2;
+    traits.block ^= which == 3;
+    traits.biome ^= which == 4;
+    traits.last_byte ^= which == 5;
+    return traits;
+}
+
+static const char *block_of(section_traits traits) {
+    return traits.block ? "mod:b" : "mod:a";
+}
+
+static void put_light(buffer *out, const char *name, const uint8_t *array) {
+    put_array(out, NBT_BYTE_ARRAY, name, WICK_LIGHT_BYTES);
+    put_bytes(out, array, WICK_LIGHT_BYTES);
+}
+
+static void put_section(buffer *out, section_traits traits, int y, const uint8_t *new_sky) {
+    static const uint8_t stale[WICK_LIGHT_BYTES] = {0x77};
+    if (traits.y_comes_first)
+        put_integer(out, NBT_BYTE, "Y", y);
+    put_tag(out, NBT_COMPOUND, "block_states");
+    put_list(out, "palette", NBT_COMPOUND, 1);
+    put_string(out, "Name", block_of(traits));
+    put_end(out);
+    if (traits.is_longer)
+        put_integer(out, NBT_INT, "more", 0);
+    put_end(out);
+    if (traits.is_lit && !new_sky)
+        put_light(out, "BlockLight", stale);
+    for (int i = 0; i < 2; i++) {
+        put_tag(out, NBT_COMPOUND, i ? "of a mod" : "biomes");
+        put_integer(out, NBT_BYTE, "kind", traits.biome);
+        put_end(out);
+    }
+    if (!traits.y_comes_first)
+        put_integer(out, NBT_BYTE, "Y", y);
+    put_integer(out, NBT_BYTE, "last", traits.last_byte);
+    if (new_sky)
+        put_light(out, "SkyLight", new_sky);
+    put_end(out);
+}
+
+// As it was saved, or with `new_sky` as its only light.
+static buffer write_sections(const section_traits *sections, const uint8_t *new_sky) {
+    buffer out = {0};
+    put_tag(&out, NBT_COMPOUND, "");
+    put_integer(&out, NBT_INT, "DataVersion", GAME_1_20_4);
+    put_string(&out, "Status", "full");
+    put_integer(&out, NBT_INT, "xPos", 0);
+    put_integer(&out, NBT_INT, "zPos", 0);
+    put_integer(&out, NBT_BYTE, "isLightOn", new_sky != NULL);
+    put_list(&out, "sections", NBT_COMPOUND, SECTIONS);
+    for (int i = 0; i < SECTIONS; i++)
+        put_section(&out, sections[i], i - 4, new_sky);
+    put_end(&out);
+    return out;
+}
+
+static void assert_spliced(anvil_decoder *decoder, const section_traits *sections) {
+    static const uint8_t sky[WICK_LIGHT_BYTES] = {1, [WICK_LIGHT_BYTES - 1] = 2};
+    buffer saved = write_sections(sections, NULL), expected = write_sections(sections, sky);
+    anvil_chunk *chunk;
+    assert_done(anvil_decode(decoder, span_of(&saved), 0, 0, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT,
+                             &chunk, &why) == ANVIL_OK,
+                &why);
+    new_light light = {.has_sky = true};
+    for (int i = 0; i < SECTIONS; i++) {
+        const anvil_section *section = anvil_chunk_section(chunk, i - 4);
+        assert_string_equal(block_table_name(decoder->blocks, anvil_section_state(section, 0)),
+                            block_of(sections[i]));
+        assert_int_equal(section->arrays[WICK_BLOCK_LIGHT] != NULL, sections[i].is_lit);
+        light.arrays[WICK_SKY_LIGHT][i - 4 - ANVIL_LOWEST_SECTION] =
+            light_layers_of(WICK_LEVEL_MIXED, sky);
+    }
+    anvil_splicer splicer = {0};
+    nbt_span spliced;
+    assert_done(anvil_splice_light(&splicer, chunk, &light, &spliced, &why), &why);
+    assert_same_bytes(spliced, span_of(&expected));
+    anvil_splicer_free(&splicer);
+    free(chunk);
+    buffer_free(&saved);
+    buffer_free(&expected);
+}
+
+static void sections_that_nearly_repeat_keep_their_own_bytes(void **state) {
+    (void)state;
+    anvil_decoder decoder = {.blocks = block_table_create(NULL)};
+    decoder.palettes = palette_cache_create(decoder.blocks);
+    for (int seed = 0; seed < seed_count(200); seed++) {
+        dice d = {(uint64_t)seed};
+        section_traits sections[SECTIONS] = {{0}};
+        for (int i = 1; i < SECTIONS; i++)
+            sections[i] = vary(&d, sections[i - 1]);
+        assert_spliced(&decoder, sections);
+    }
+    buffer_free(&decoder.outline.entries);
+    free(decoder.palettes);
+    block_table_destroy(decoder.blocks);
+}
+
+static size_t sectors_of(size_t stream_size) {
+    return region_sectors_for(REGION_CHUNK_HEAD_BYTES + stream_size);
+}
+
+// Text of more and more words, so that its streams pass the end of a sector.
+static void a_quick_stream_takes_no_more_sectors(void **state) {
+    (void)state;
+    static const char *const words[] = {"stone ", "stone_slab ", "sandstone ", "sand ", "slab "};
+    anvil_compressor plainly = {0}, quickly = {0};
+    anvil_inflater inflater = {0};
+    buffer text = {0};
+    dice d = {1};
+    unsigned longer = 0;
+    for (nbt_span plain = {0}; plain.size < REGION_SECTOR_BYTES + 200;) {
+        for (int i = 0; i < 100; i++) {
+            const char *word = words[dice_below(&d, COUNT_OF(words))];
+            put_bytes(&text, word, strlen(word));
+        }
+        const unsigned kind = dice_chance(&d, 50) ? ANVIL_GZIP : ANVIL_ZLIB;
+        nbt_span quick, again;
+        assert_true(anvil_compress(&plainly, kind, span_of(&text), &plain, NULL));
+        assert_true(anvil_recompress(&quickly, kind, span_of(&text), 100, &quick, NULL));
+        assert_true(sectors_of(quick.size) <= sectors_of(plain.size));
+        assert_int_equal(anvil_inflate(&inflater, kind, quick, text.size, &again, NULL), ANVIL_OK);
+        assert_same_bytes(again, span_of(&text));
+        longer += quick.size > plain.size;
+    }
+    assert_true(longer > 0);
+    anvil_compressor_free(&plainly);
+    anvil_compressor_free(&quickly);
+    anvil_inflater_free(&inflater);
+    buffer_free(&text);
+}
+
+// What a slot of the region should hold. Without bytes it is empty.
+typedef struct slot_model {
+    buffer stream;
+    uint32_t timestamp;
+} slot_model;
+
+// Its size is often within a byte of filling its sectors.
+static void roll_stream(dice *d, buffer *stream) {
+    const int sectors = dice_chance(d, 5) ? 20 : dice_between(d, 1, 3);
+    const int off = dice_chance(d, 50) ? dice_between(d, -1, 1) : -dice_below(d, 4000);
+    const int size = sectors * REGION_SECTOR_BYTES - REGION_CHUNK_HEAD_BYTES + off;
+    for (stream->size = 0; stream->size < (size_t)size;)
+        put_number(stream, dice_next(d), 1);
+}
+
+static void edit_at_random(dice *d, slot_model *slots, int percent) {
+    region_edit edit = {0};
+    for (int32_t i = 0; i < SLOTS; i++) {
+        if (!dice_chance(d, percent))
+            continue;
+        roll_stream(d, &slots[i].stream);
+        const stored_chunk chunk = {ANVIL_UNCOMPRESSED, .bytes = span_of(&slots[i].stream),
+                                    .timestamp = dice_chance(d, 50) ? dice_next(d) : 0};
+        slots[i].timestamp = chunk.timestamp ? chunk.timestamp : slots[i].timestamp;
+        assert_true(region_edit_put(&edit, i % REGION_SIDE, i / REGION_SIDE, &chunk, NULL));
+    }
+    region_file old;
+    assert_int_not_equal(region_open(&old, ".", (region_pos){0}, NULL), ANVIL_FAILED);
+    assert_done(region_edit_write(&edit, &old, NULL, &why), &why);
+    region_close(&old);
+    region_edit_free(&edit);
+}
+
+static void assert_region_holds(const slot_model *slots) {
+    buffer file = {0};
+    assert_true(file_read_all("r.0.0.mca", SIZE_MAX, &file, NULL));
+    assert_int_equal(file.size % REGION_SECTOR_BYTES, 0);
+    for (size_t i = 0; i < SLOTS; i++) {
+        const size_t size = slots[i].stream.size, location = load_be32(file.bytes + 4 * i);
+        assert_int_equal(load_be32(file.bytes + REGION_SECTOR_BYTES + 4 * i), slots[i].timestamp);
+        assert_int_equal(location & 0xFF, size ? sectors_of(size) : 0);
+        if (size == 0)
+            continue;
+        assert_true(((location >> 8) + (location & 0xFF)) * REGION_SECTOR_BYTES <= file.size);
+        const uint8_t *head = file.bytes + (location >> 8) * REGION_SECTOR_BYTES;
+        assert_same_bytes((nbt_span){head + REGION_CHUNK_HEAD_BYTES, load_be32(head) - 1},
+                          span_of(&slots[i].stream));
+    }
+    buffer_free(&file);
+}
+
+static void sectors_that_are_written_together_spare_those_between(void **state) {
+    (void)state;
+    slot_model slots[SLOTS] = {0};
+    dice d = {1};
+    for (int round = 0; round < seed_count(16); round++) {
+        edit_at_random(&d, slots, round % 8 == 7 ? 100 : dice_between(&d, 5, 80));
+        assert_region_holds(slots);
+    }
+    for (size_t i = 0; i < SLOTS; i++)
+        buffer_free(&slots[i].stream);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sections_that_nearly_repeat_keep_their_own_bytes),
+        cmocka_unit_test(a_quick_stream_takes_no_more_sectors),
+        scratch_test(sectors_that_are_written_together_spare_those_between),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
