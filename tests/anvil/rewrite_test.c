@@ -22,8 +22,8 @@ static void assert_same_bytes(nbt_span a, nbt_span b) {
 
 // Two of these differ in one byte, in where their Y stands, or by a tag at a compound's end.
 typedef struct section_traits {
-    bool is_lit, y_comes_first, is_longer;
-    uint8_t block, biome, last_byte;
+    bool is_lit, y_comes_first, is_longer, is_modded;
+    uint8_t block, biome;
 } section_traits;
 
 static section_traits vary(dice *d, section_traits traits) {
@@ -33,7 +33,7 @@ static section_traits vary(dice *d, section_traits traits) {
     traits.is_longer ^= which == 2;
     traits.block ^= which == 3;
     traits.biome ^= which == 4;
-    traits.last_byte ^= which == 5;
+    traits.is_modded ^= which == 5;
     return traits;
 }
 
@@ -57,18 +57,17 @@ static void put_section(buffer *out, section_traits traits, int y, const uint8_t
     if (traits.is_longer)
         put_integer(out, NBT_INT, "more", 0);
     put_end(out);
-    if (traits.is_lit && !new_sky)
-        put_light(out, "BlockLight", stale);
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i <= traits.is_modded; i++) {
         put_tag(out, NBT_COMPOUND, i ? "of a mod" : "biomes");
         put_integer(out, NBT_BYTE, "kind", traits.biome);
         put_end(out);
     }
     if (!traits.y_comes_first)
         put_integer(out, NBT_BYTE, "Y", y);
-    put_integer(out, NBT_BYTE, "last", traits.last_byte);
     if (new_sky)
         put_light(out, "SkyLight", new_sky);
+    else if (traits.is_lit)
+        put_light(out, "BlockLight", stale);
     put_end(out);
 }
 
