@@ -148,6 +148,11 @@ void cache_drop(world *w, chunk *at) {
     record_of(at)->cache = NULL;
 }
 
+void cache_prefetch(const world *w, const kept *cache) {
+    if (cache)
+        prefetch_bytes(cache, (unsigned)kept_size(live_of(w)));
+}
+
 static bool over_budget(const wick_engine *engine) {
     return atomic_load_explicit(&live_of_engine(engine)->kept_bytes, memory_order_relaxed) >
            engine->kept_budget;

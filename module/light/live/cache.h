@@ -50,6 +50,9 @@ void cache_drop_terrain(world *w, chunk *at);
 void cache_drop_light(world *w, chunk *at);
 void cache_drop(world *w, chunk *at);
 
+// Starts bringing a cache, or NULL, into the CPU's.
+void cache_prefetch(const world *w, const kept *cache);
+
 // Lets a chunk be evicted or not, by whether it has light that waits to be polled.
 void cache_review(world *w, chunk *at);
 

@@ -34,6 +34,9 @@ static void detach(world *w) {
     relight_cancel_all(w);
     LIST_EACH (link, &w->all_chunks) {
         chunk *at = CONTAINER_OF(link, chunk, link);
+        // A swap's pause is mostly this loop.
+        if (link->next != &w->all_chunks)
+            cache_prefetch(w, record_of(CONTAINER_OF(link->next, chunk, link))->cache);
         at->holds++; // so that its last lamp does not take it out of the list
         while (record_of(at)->lamps)
             lamp_destroy(record_of(at)->lamps);
