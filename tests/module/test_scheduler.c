@@ -272,6 +272,21 @@ static void block_light_that_is_evicted_while_the_sky_is_lit_comes_back(void **s
     live_host_free(&rival);
 }
 
+static void a_change_is_not_in_the_dark_while_light_is_on_its_way(void **state) {
+    (void)state;
+    late_executor executor = {.hold_all = true};
+    live_rig *t =
+        lamplit_rig(0, (rig_options){.workers = 2, .submit = late_submit, .executor = &executor});
+    lay_slab(t, 64, TOY_LAMP);
+    assert_int_equal(live_tick(&t->host, 0).running, 9);
+    lay_slab(t, 63, TOY_STONE);
+    live_tick(&t->host, 0);
+    live_settle(&t->host);
+    live_check(&t->host);
+    late_drain(&executor);
+    live_rig_close(t);
+}
+
 static void work_for_unloaded_chunks_does_not_pile_up(void **state) {
     (void)state;
     late_executor executor = {.hold_all = true};
@@ -481,6 +496,7 @@ int main(void) {
         cmocka_unit_test(a_chunk_that_changes_in_flight_gets_its_result_and_stays_dirty),
         cmocka_unit_test(a_large_change_in_the_dark_leaves_block_light_alone),
         cmocka_unit_test(block_light_that_is_evicted_while_the_sky_is_lit_comes_back),
+        cmocka_unit_test(a_change_is_not_in_the_dark_while_light_is_on_its_way),
         cmocka_unit_test(work_for_unloaded_chunks_does_not_pile_up),
         cmocka_unit_test(a_slow_supplier_ends_an_area_in_time),
         cmocka_unit_test(higher_priorities_come_first_in_capped_areas),
