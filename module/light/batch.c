@@ -170,8 +170,8 @@ static void finish_chunk(const tile *t, const site *column) {
     memset(levels, 0, count);
     memset(levels + count, t->lit.sky ? 15 : 0, count);
     for (int kind = 0; kind < 2; kind++) {
-        for (int section = 0, height = t->lit.height; section < height; section++) {
-            const glow *light = lit[lit_count].light = column[section].light[kind];
+        for (int section = 0, top = t->lit.top; section < top; section++) {
+            const glow *light = lit[lit_count].light = column[t->lit.site_of[section]].light[kind];
             lit[lit_count].place = kind * count + section;
             lit_count += (light != &dark_glow) & (light != &bright_glow);
             levels[kind * count + section] = (light == &bright_glow) * 15;
@@ -179,6 +179,11 @@ static void finish_chunk(const tile *t, const site *column) {
     }
     const glow_kernels *kernels = FOR_CPU(t->whole->engine->cpu, glow_kernels);
     for (int i = 0; i < lit_count; i++) {
+        if (i > 0 && lit[i].light == lit[i - 1].light) {
+            levels[lit[i].place] = levels[lit[i - 1].place];
+            arrays[lit[i].place] = arrays[lit[i - 1].place];
+            continue;
+        }
         if (i + 1 < lit_count)
             prefetch_bytes(lit[i + 1].light, sizeof(glow));
         levels[lit[i].place] = (uint8_t)glow_finish(kernels, lit[i].light, room);

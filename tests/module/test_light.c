@@ -146,6 +146,25 @@ static void extreme_worlds_match_the_reference(void **state) {
     }
 }
 
+// Storeys of blocks with one to five of nothing but air between them, which are lit as one.
+static void floating_islands_match_the_reference(void **state) {
+    (void)state;
+    for (int seed = 0; seed < seed_count(10); seed++) {
+        dice d = {(uint64_t)seed};
+        model world = {.width = 2, .depth = 2, .height = 160, .view_seed = (uint64_t)seed};
+        model_init(&world);
+        for (int storey = dice_below(&d, 5); storey < 10; storey += 2 + (seed + storey) % 5) {
+            const int width = dice_between(&d, 8, 32), y = storey * 16 + 15 * dice_below(&d, 2);
+            for (int i = 0; i < width * 28; i++)
+                model_set(&world, i % width, y, i / width,
+                          dice_chance(&d, 97) ? TOY_STONE : toy_random(&d));
+            model_set(&world, 5, storey * 16, 20, TOY_LAMP);
+            model_set(&world, 20, storey * 16 + 15, 5, TOY_LAMP);
+        }
+        check_on_every_cpu(&world, &d);
+    }
+}
+
 static void check_section(rig *r, const model *world, view_form form, dice *d) {
     uint32_t states[WICK_SECTION_CELLS];
     for (size_t cell = 0; cell < WICK_SECTION_CELLS; cell++)
@@ -340,6 +359,7 @@ static void every_allocation_may_fail(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_reference_follows_each_clause),
+        cmocka_unit_test(floating_islands_match_the_reference),
         cmocka_unit_test(sections_match_in_every_view_width),
         cmocka_unit_test(sky_falls_onto_a_lone_section),
         cmocka_unit_test(random_worlds_match_the_reference),

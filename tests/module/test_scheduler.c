@@ -272,6 +272,19 @@ static void block_light_that_is_evicted_while_the_sky_is_lit_comes_back(void **s
     live_host_free(&rival);
 }
 
+static void a_light_in_a_tall_void_is_not_repeated(void **state) {
+    (void)state;
+    live_rig *t = live_rig_open(2, 1, 192, (rig_options){0});
+    wick_handle lamp;
+    assert_ok(t->r.light.add_light(ON_WORLD(t), 15, 100, 8, 15, &lamp, &error));
+    t->host.blocks.extra[model_index(&t->host.blocks, 15, 100, 8)] = 15;
+    model_set(&t->host.blocks, 15, 191, 8, TOY_STONE);
+    live_load_all(&t->host);
+    live_settle(&t->host);
+    live_check(&t->host);
+    live_rig_close(t);
+}
+
 static void a_change_is_not_in_the_dark_while_light_is_on_its_way(void **state) {
     (void)state;
     late_executor executor = {.hold_all = true};
@@ -496,6 +509,7 @@ int main(void) {
         cmocka_unit_test(a_chunk_that_changes_in_flight_gets_its_result_and_stays_dirty),
         cmocka_unit_test(a_large_change_in_the_dark_leaves_block_light_alone),
         cmocka_unit_test(block_light_that_is_evicted_while_the_sky_is_lit_comes_back),
+        cmocka_unit_test(a_light_in_a_tall_void_is_not_repeated),
         cmocka_unit_test(a_change_is_not_in_the_dark_while_light_is_on_its_way),
         cmocka_unit_test(work_for_unloaded_chunks_does_not_pile_up),
         cmocka_unit_test(a_slow_supplier_ends_an_area_in_time),

@@ -4,6 +4,7 @@
 #include "light/kernel/spread.h"
 
 #include "light/kernel/shaft.h"
+#include "world/dimension.h"
 
 // The part of a site that a plain step does not read.
 typedef struct site_details {
@@ -218,8 +219,8 @@ static bool spread_block_light(flood *f) {
     for (size_t i = 0; i < f->blocks->spark_count; i++) {
         const spark *light = &f->blocks->sparks[i];
         plane *cell = arena_take(f->scratch, sizeof *cell);
-        if (!cell ||
-            !sow(f, lit_column(f->grid, light->column) + light->section, light->level, cell))
+        if (!cell || !sow(f, lit_column(f->grid, light->column) + f->grid->site_of[light->section],
+                          light->level, cell))
             return false;
         plane_clear(cell);
         plane_add(cell, light->cell);
@@ -294,7 +295,7 @@ ALWAYS_INLINE unsigned beside_the_sky(const site *at, ptrdiff_t along, ptrdiff_t
 
 // Starts fetching the planes that the sky will fall through first.
 static void fetch_surface(const flood *f, const terrain *const *column) {
-    int top = f->grid->height - 1;
+    int top = f->grid->top - 1;
     while (top > 1 && column[top] == &air_terrain)
         top--;
     for (int y = top; y >= 0 && y >= top - 1; y--) {
@@ -332,22 +333,34 @@ static bool spread_sky(flood *f) {
     return true;
 }
 
-// Sections from the second above the highest block are dark and under open sky.
-static int needed_height(const area *blocks) {
-    int height = 1;
+// Sets `site_of` and `*top`, and returns how many sites a column needs.
+//
+// Sections from the second above the highest block are dark and under open sky. Below a roof or a
+// floating island there may be many storeys of nothing but air. No light from above or below gets
+// past the outermost two, so all between have the same light, and share a site.
+static int assign_sites(const area *blocks, uint16_t *site_of, int *top) {
+    bool storeys[MAX_SECTIONS + 5] = {0}, *occupied = storeys + 2;
     for (int i = 0; i < blocks->width * blocks->depth; i++)
-        for (int y = blocks->section_count - 1; blocks->columns[i] && y + 2 > height; y--)
-            if (blocks->columns[i][y] != &air_terrain)
-                height = y + 2;
+        for (int y = 0; blocks->columns[i] && y < blocks->section_count; y++)
+            occupied[y] |= blocks->columns[i][y] != &air_terrain;
     for (size_t i = 0; i < blocks->spark_count; i++)
-        height = blocks->sparks[i].section + 2 > height ? blocks->sparks[i].section + 2 : height;
-    return height < blocks->section_count ? height : blocks->section_count;
+        occupied[blocks->sparks[i].section] = true;
+    *top = blocks->section_count;
+    while (*top > 1 && !occupied[*top - 1] && !occupied[*top - 2])
+        --*top;
+    int last = site_of[0] = 0;
+    for (int y = 1; y < *top; y++) {
+        last += occupied[y - 2] || occupied[y - 1] || occupied[y] || occupied[y + 1];
+        site_of[y] = (uint16_t)last;
+    }
+    return last + 1;
 }
 
-static void lay_out_column(flood *f, site *at, const terrain *const *column) {
+static void lay_out_column(flood *f, site *first, const terrain *const *column) {
     site **emitting = f->emitting + f->emitting_count;
-    for (const site *end = at + f->grid->height; at < end; at++) {
-        const terrain *section = details_of(f, at)->terrain = *column++;
+    for (int y = 0, top = f->grid->top; y < top; y++) {
+        site *at = first + f->grid->site_of[y];
+        const terrain *section = details_of(f, at)->terrain = column[y];
         at->open = section->open;
         at->hungry = section->enterable;
         *emitting = at;
@@ -363,13 +376,19 @@ static void lay_out_column(flood *f, site *at, const terrain *const *column) {
 }
 
 bool PER_CPU(spread)(const area *blocks, arena *scratch, lit_area *out) {
-    const int height = needed_height(blocks);
+    uint16_t *site_of = arena_take(scratch, (size_t)blocks->section_count * sizeof *site_of);
+    if (!site_of)
+        return false;
+    int top;
+    const int height = assign_sites(blocks, site_of, &top);
     const ptrdiff_t column = height + 1, row = column * (blocks->width + 1);
     const size_t count = (size_t)(row * (blocks->depth + 2));
     *out = (lit_area){.sites = arena_take(scratch, count * sizeof(site)),
                       .toward = {-1, 1, -row, row, -column, column},
                       .width = blocks->width,
                       .height = height,
+                      .top = top,
+                      .site_of = site_of,
                       .sky = blocks->kinds[WICK_SKY_LIGHT]};
     flood f = {.blocks = blocks, .scratch = scratch, .grid = out};
     f.details = arena_take(scratch, count * sizeof *f.details);
@@ -386,7 +405,7 @@ bool PER_CPU(spread)(const area *blocks, arena *scratch, lit_area *out) {
         f.details[i].terrain = &solid_terrain;
     }
     for (int i = 0, columns = blocks->width * blocks->depth; i < columns; i++) {
-        for (int y = 0; y < height && i + 1 < columns && blocks->columns[i + 1]; y++)
+        for (int y = 0; y < top && i + 1 < columns && blocks->columns[i + 1]; y++)
             __builtin_prefetch(blocks->columns[i + 1][y]);
         if (blocks->columns[i])
             lay_out_column(&f, lit_column(out, i), blocks->columns[i]);

@@ -43,7 +43,9 @@ typedef struct lit_area {
     site *sites;
     ptrdiff_t toward[FACES]; // from a site to its neighbour
     int width;
-    int height; // sections from here up are open air, and have no site
+    int height;              // sites in a column
+    int top;                 // sections from here up are open air, and have no site
+    const uint16_t *site_of; // each section below those; several may share one
     bool sky;
 } lit_area;
 
@@ -56,7 +58,7 @@ static inline site *lit_column(const lit_area *lit, int column) {
 // A section's light, which may happen to be uniform; or NULL, with the level of all its cells.
 static inline const glow *lit_section(const lit_area *lit, const site *column, int section,
                                       uint32_t kind, uint32_t *level) {
-    const glow *light = section < lit->height                ? column[section].light[kind]
+    const glow *light = section < lit->top ? column[lit->site_of[section]].light[kind]
                         : kind == WICK_SKY_LIGHT && lit->sky ? &bright_glow
                                                              : &dark_glow;
     *level = light == &bright_glow ? 15 : 0;
