@@ -10,8 +10,8 @@ enum {
     LEAST_BODY_BYTES = 256,
     // A flat or empty chunk has less than these. zstd's tables would take most of its time, and
     // save a few dozen bytes.
-    SLIGHT_PLAIN_BYTES = 2048,
-    SLIGHT_ARRAY_BYTES = 512,
+    SLIGHT_CONTENT_BYTES = 2048,
+    SLIGHT_LIGHT_BYTES = 320,
     // Terrain sifts to less. More is likely to be a building, whose patterns repeat.
     MOST_TERRAIN_BYTES = 12288,
     // The most that one byte of each format can stand for.
@@ -152,12 +152,17 @@ static bool add_frame(coder *with, const uint8_t *bytes, size_t count, effort ho
     return true;
 }
 
+// As light is, and content that has only blocks.
+static bool is_mostly_arrays(const coder *with) {
+    return with->plain.length - with->masks.length - with->kept.length < LEAST_BODY_BYTES;
+}
+
 static bool compress_zstd(coder *with, uint32_t level) {
     const writer *plain = &with->plain, *masks = &with->masks, *kept = &with->kept;
     const size_t arrays = masks->length + kept->length;
     if (level == WICK_PACK_SMALL)
         return add_frame(with, plain->bytes, plain->length, high_effort);
-    if (plain->length - arrays < LEAST_BODY_BYTES)
+    if (is_mostly_arrays(with))
         return add_frame(with, plain->bytes, plain->length, light_effort);
     if (arrays < LEAST_ARRAY_BYTES || arrays > MOST_TERRAIN_BYTES)
         return add_frame(with, plain->bytes, plain->length, usual_effort);
@@ -176,9 +181,8 @@ static bool compress_lz4(coder *with) {
 }
 
 static bool suits_lz4(const coder *with, uint32_t level) {
-    return level == WICK_PACK_FAST ||
-           (level == WICK_PACK_DEFAULT && with->plain.length < SLIGHT_PLAIN_BYTES &&
-            with->masks.length + with->kept.length < SLIGHT_ARRAY_BYTES);
+    const size_t slight = is_mostly_arrays(with) ? SLIGHT_LIGHT_BYTES : SLIGHT_CONTENT_BYTES;
+    return level == WICK_PACK_FAST || (level == WICK_PACK_DEFAULT && with->plain.length < slight);
 }
 
 static wick_status take_encoded(void *context, const void *bytes, uint64_t length) {
