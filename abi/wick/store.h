@@ -108,7 +108,7 @@ typedef struct wick_stored_chunk {
 #define WICK_EVENT_CHUNK_RESET 0x300U
 
 // How hard a pack is compressed.
-#define WICK_PACK_DEFAULT 0U // zstd, as cold chunks are, so those are only copied
+#define WICK_PACK_DEFAULT 0U // mostly zstd, as cold chunks are, so those are only copied
 #define WICK_PACK_FAST 1U    // LZ4
 #define WICK_PACK_SMALL 2U   // zstd at a high level, and only the light that cannot be computed
 

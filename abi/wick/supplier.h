@@ -33,7 +33,7 @@ typedef struct wick_view {
     uint32_t palette_count;       // an index at or past this is WICK_BAD_VIEW; at most 65,536
     uint32_t palette_entry_bytes; // 2 or 4. Default: 4
     // In a view that the module asks for: room for 4,096 states, for a host with another layout.
-    // Fill it, point `data` at it and set `bits` to 32; with `bits` left 0 that is WICK_BAD_VIEW.
+    // Fill it, point `data` at it and set `bits` to 32; any other `bits` is then WICK_BAD_VIEW.
     // The host must not keep it. In other views it is unused.
     uint32_t *buffer;
 } wick_view;

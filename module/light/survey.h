@@ -25,8 +25,8 @@ typedef struct surveyor {
     index_codes table;
     traits palette[256];
     census entries;
-    const uint8_t *nibbles; // the host's indices, two a byte, in place of `indices`; or NULL
     bool shapes_by_cell;    // in `shapes`, not by palette entry
+    const uint8_t *nibbles; // the host's indices, two a byte, in place of `indices`; or NULL
     registry *registry;
     const index_kernels *kernels;
     arena *scratch;
