@@ -197,8 +197,9 @@ static void a_failed_swap_loses_nothing(void **state) {
 static wick_status view_past_palette(void *context, void *chunk, int32_t y, wick_view *view) {
     (void)context, (void)chunk, (void)y;
     static const uint32_t palette[2] = {TOY_AIR, TOY_STONE};
+    static uint8_t nibbles[WICK_SECTION_CELLS / 2];
     *view = (wick_view){.bits = 4,
-                        .data = memset(view->buffer, 0x22, 2048),
+                        .data = memset(nibbles, 0x22, sizeof nibbles),
                         .palette = palette,
                         .palette_count = 2};
     return WICK_OK;
