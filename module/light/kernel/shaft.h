@@ -10,17 +10,26 @@
 enum { LAYERS_UNSEEN = 0, LAYERS_ALIKE = 1, LAYERS_UNLIKE = 2 };
 enum { SHAFT_LAYER = 8 };
 
-static inline bool layers_alike(const glow *light, uint8_t *memo) {
-    if (*memo == LAYERS_UNSEEN) {
-        vec differ = vec_zero();
-        for (int y = 1; y < 16 && !vec_any(differ); y++)
+// Whether the layers from `first` up are as the lowest.
+ALWAYS_INLINE bool alike_from(const glow *light, int first) {
+    vec differ = vec_zero();
 #pragma GCC unroll 4
-            for (int bit = 0; bit < 4; bit++)
-                differ = vec_or(
-                    differ, vec_xor(vec_load(light->bits[y][bit]), vec_load(light->bits[0][bit])));
-        const bool alike = !vec_any(differ);
-        *memo = alike ? LAYERS_ALIKE : LAYERS_UNLIKE;
+    for (int bit = 0; bit < 4; bit++) {
+        const vec lowest = vec_load(light->bits[0][bit]);
+#pragma GCC unroll 15
+        for (int y = first; y < 16; y++)
+            differ = vec_or(differ, vec_xor(vec_load(light->bits[y][bit]), lowest));
     }
+    return !vec_any(differ);
+}
+
+__attribute__((noinline)) static uint8_t find_likeness(const glow *light) {
+    return alike_from(light, 15) && alike_from(light, 1) ? LAYERS_ALIKE : LAYERS_UNLIKE;
+}
+
+ALWAYS_INLINE bool layers_alike(const glow *light, uint8_t *memo) {
+    if (*memo == LAYERS_UNSEEN)
+        *memo = find_likeness(light);
     return *memo == LAYERS_ALIKE;
 }
 
@@ -40,12 +49,15 @@ ALWAYS_INLINE bool is_shaft(const stride *s, int level, uint8_t *memo,
     return !vec_any(vec_without(ends, at_least(s->light, 0, level + 1)));
 }
 
-// Repeats in every layer what a step has done to SHAFT_LAYER.
-ALWAYS_INLINE ripple repeat_shaft_layer(glow *light, ripple change) {
+// Repeats in every layer what a step has done to SHAFT_LAYER, which is nothing above the level's
+// highest bit.
+ALWAYS_INLINE ripple repeat_shaft_layer(glow *light, int level, ripple change) {
     if (!change.layers)
         return change;
 #pragma GCC unroll 4
     for (int bit = 0; bit < 4; bit++) {
+        if (level >> bit == 0)
+            continue;
         const vec bits = vec_load(light->bits[SHAFT_LAYER][bit]);
 #pragma GCC unroll 16
         for (int y = 0; y < 16; y++)
@@ -65,7 +77,7 @@ ALWAYS_INLINE ripple wave_step_or_shaft(stride s, int level, const vec *movable,
     s.layers = shaft ? 1U << SHAFT_LAYER : s.layers;
     const ripple change = wave_step(s, level, movable);
     if (shaft)
-        return repeat_shaft_layer(s.light, change);
+        return repeat_shaft_layer(s.light, level, change);
     *memo |= change.layers ? LAYERS_UNLIKE : 0;
     return change;
 }
