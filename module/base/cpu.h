@@ -32,6 +32,7 @@ ALWAYS_INLINE void prefetch_bytes(const void *memory, unsigned bytes) {
 #pragma GCC unroll 32
     for (unsigned i = 0; i < bytes; i += 64)
         __builtin_prefetch((const char *)memory + i);
+    __asm__ volatile(""); // or gcc drops the calls of a function that does nothing else
 }
 
 #endif

@@ -31,6 +31,7 @@ typedef struct flood {
     const area *blocks;
     arena *scratch;
     const lit_area *grid;
+    ptrdiff_t row_bytes, column_bytes; // as the grid has them, but ready to add
     site_details *details;
     uint8_t *likeness; // of each site's layers
     uint32_t kind;
@@ -48,6 +49,13 @@ enum { BATCH_SECTIONS = 48 };
 
 static site_details *details_of(const flood *f, const site *at) {
     return &f->details[at - f->grid->sites];
+}
+
+ALWAYS_INLINE site *site_beyond(const flood *f, site *at, unsigned face) {
+    const ptrdiff_t bytes = face <= WICK_FACE_UP      ? (ptrdiff_t)sizeof *at
+                            : face <= WICK_FACE_SOUTH ? f->row_bytes
+                                                      : f->column_bytes;
+    return (site *)((char *)at + (face & 1 ? bytes : -bytes));
 }
 
 static bool take_spare(flood *f) {
@@ -86,23 +94,24 @@ static bool examine(flood *f, site *at) {
 }
 
 // Without branches, as whether a site is woken already cannot be predicted.
-ALWAYS_INLINE site **wake(site **next, site *at, int level, unsigned layers) {
+ALWAYS_INLINE size_t wake(site **list, size_t count, site *at, int level, unsigned layers) {
     const unsigned before = at->woken[level & 1], after = before | (layers & at->hungry);
     at->woken[level & 1] = (layer_mask)after;
-    *next = at;
-    return next + ((before == 0) & (after != 0));
+    list[count] = at;
+    return count + (after - 1 < before - 1); // true only from no layer to some
 }
 
 // Wakes for `level` all that a change at the level above has touched.
 ALWAYS_INLINE void wake_around(flood *f, site *at, int level, ripple change) {
     if (level == 0)
         return;
-    site **next = f->woken[level & 1] + f->woken_count[level & 1];
-    next = wake(next, at, level, change.layers | change.layers << 1 | change.layers >> 1);
+    site **list = f->woken[level & 1];
+    size_t count = wake(list, f->woken_count[level & 1], at, level,
+                        change.layers | change.layers << 1 | change.layers >> 1);
 #pragma GCC unroll 6
     for (int face = 0; face < FACES; face++)
-        next = wake(next, at + f->grid->toward[face], level, change.beyond[face]);
-    f->woken_count[level & 1] = (size_t)(next - f->woken[level & 1]);
+        count = wake(list, count, site_beyond(f, at, face), level, change.beyond[face]);
+    f->woken_count[level & 1] = count;
 }
 
 ALWAYS_INLINE bool step(flood *f, site *at, int level, bool hindered) {
@@ -110,7 +119,7 @@ ALWAYS_INLINE bool step(flood *f, site *at, int level, bool hindered) {
     at->woken[level & 1] = 0;
 #pragma GCC unroll 6
     for (int face = 0; face < FACES; face++)
-        s.beside[face] = at[f->grid->toward[face]].light[f->kind];
+        s.beside[face] = site_beyond(f, at, face)->light[f->kind];
     plane murky;
     if (hindered) {
         const site_details *own = details_of(f, at);
@@ -293,36 +302,22 @@ ALWAYS_INLINE unsigned beside_the_sky(const site *at, ptrdiff_t along, ptrdiff_t
              0xFFFFU >> at[across].sunlit & 0xFFFFU >> at[-across].sunlit);
 }
 
-// Starts fetching the planes that the sky will fall through first.
-static void fetch_surface(const flood *f, const terrain *const *column) {
-    int top = f->grid->top - 1;
-    while (top > 1 && column[top] == &air_terrain)
-        top--;
-    for (int y = top; y >= 0 && y >= top - 1; y--) {
-        prefetch_bytes(column[y]->clear, sizeof(plane));
-        prefetch_bytes(column[y]->open, sizeof(plane));
-    }
-}
-
 static bool spread_sky(flood *f) {
     const int columns = f->blocks->width * f->blocks->depth;
     const ptrdiff_t along = f->grid->toward[WICK_FACE_EAST],
                     across = f->grid->toward[WICK_FACE_SOUTH];
     f->kind = WICK_SKY_LIGHT;
-    for (int i = 0; i < columns; i++) {
-        if (i + 1 < columns && f->blocks->columns[i + 1])
-            fetch_surface(f, f->blocks->columns[i + 1]);
+    for (int i = 0; i < columns; i++)
         if (f->blocks->columns[i] && !let_sky_fall(f, lit_column(f->grid, i)))
             return false;
-    }
-    site **next = f->woken[14 & 1];
+    size_t woken = 0;
     for (int i = 0; i < columns; i++) {
         if (!f->blocks->columns[i])
             continue;
         for (site *at = lit_column(f->grid, i), *end = at + f->grid->height; at < end; at++)
-            next = wake(next, at, 14, beside_the_sky(at, along, across));
+            woken = wake(f->woken[14 & 1], woken, at, 14, beside_the_sky(at, along, across));
     }
-    f->woken_count[14 & 1] = (size_t)(next - f->woken[14 & 1]);
+    f->woken_count[14 & 1] = woken;
     if (!settle_from(f, 14))
         return false;
     for (int i = 0; i < columns; i++)
@@ -390,7 +385,11 @@ bool PER_CPU(spread)(const area *blocks, arena *scratch, lit_area *out) {
                       .top = top,
                       .site_of = site_of,
                       .sky = blocks->kinds[WICK_SKY_LIGHT]};
-    flood f = {.blocks = blocks, .scratch = scratch, .grid = out};
+    flood f = {.blocks = blocks,
+               .scratch = scratch,
+               .grid = out,
+               .row_bytes = row * (ptrdiff_t)sizeof(site),
+               .column_bytes = column * (ptrdiff_t)sizeof(site)};
     f.details = arena_take(scratch, count * sizeof *f.details);
     f.emitting = arena_take(scratch, 3 * count * sizeof(site *));
     f.likeness = arena_take(scratch, count);

@@ -33,6 +33,19 @@ ALWAYS_INLINE vec at_least(const glow *light, ptrdiff_t y, int level) {
     return layer_at_least(light->bits[y], level);
 }
 
+// The cells that shine on those of the level below. Where light only rises, all brighter ones have
+// had their turn and may be left out, so the planes of the level's clear bits need not be read.
+ALWAYS_INLINE vec layer_shining(const void *layer, int level, bool only_rises) {
+    if (!only_rises || level > 15)
+        return layer_at_least(layer, level);
+    vec cells = vec_ones();
+#pragma GCC unroll 4
+    for (int bit = 0; bit < 4; bit++)
+        if (level >> bit & 1)
+            cells = vec_and(cells, vec_load((const char *)layer + bit * sizeof cells));
+    return cells;
+}
+
 // One of two layers, without a branch: where a step starts and ends cannot be predicted.
 ALWAYS_INLINE const void *either_layer(bool condition, const void *if_so, const void *if_not) {
     uintptr_t layer =
@@ -127,17 +140,17 @@ ALWAYS_INLINE ripple wave_step(stride s, int level, const vec *movable) {
                                     s.light->bits[(highest + 1) & 15]);
     const void *under = either_layer(lowest == 0, s.beside[WICK_FACE_DOWN]->bits[15],
                                      s.light->bits[(lowest - 1) & 15]);
-    wave w = {.own = layer_at_least(over, level + 1),
-              .below = at_least(s.light, highest, level + 1)};
+    wave w = {.own = layer_shining(over, level + 1, !movable),
+              .below = layer_shining(s.light->bits[highest], level + 1, !movable)};
     trail changes = {vec_zero(), vec_zero(), vec_zero()};
     for (ptrdiff_t y = highest;; y--) {
         w.above = w.own;
         w.own = w.below;
-        w.below = layer_at_least(y == lowest ? under : s.light->bits[y - 1], level + 1);
-        w.north = at_least(s.beside[WICK_FACE_NORTH], y, level + 1);
-        w.south = at_least(s.beside[WICK_FACE_SOUTH], y, level + 1);
-        w.west = at_least(s.beside[WICK_FACE_WEST], y, level + 1);
-        w.east = at_least(s.beside[WICK_FACE_EAST], y, level + 1);
+        w.below = layer_shining(y == lowest ? under : s.light->bits[y - 1], level + 1, !movable);
+        w.north = layer_shining(s.beside[WICK_FACE_NORTH]->bits[y], level + 1, !movable);
+        w.south = layer_shining(s.beside[WICK_FACE_SOUTH]->bits[y], level + 1, !movable);
+        w.west = layer_shining(s.beside[WICK_FACE_WEST]->bits[y], level + 1, !movable);
+        w.east = layer_shining(s.beside[WICK_FACE_EAST]->bits[y], level + 1, !movable);
         vec passes = vec_and(wave_arrivals(w, s.walls, y), plane_layer(s.open, y));
         if (s.seeds)
             passes = vec_or(passes, plane_layer(s.seeds, y));
