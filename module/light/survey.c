@@ -11,7 +11,6 @@ enum {
     SMALL_STATES = 32,
     // The start of a section is enough: the CPU follows a stream by itself once it has seen it.
     FETCH_BYTES = 2048,
-    FETCH_AHEAD = 2, // sections
     MOST_DEFERRED = 32,
 };
 
@@ -22,6 +21,7 @@ surveyor *surveyor_take(const wick_engine *engine, arena *scratch) {
         work->kernels = FOR_CPU(engine->cpu, index_kernels);
         work->scratch = scratch;
         work->table.codes = work->codes;
+        work->upcoming = NULL;
     }
     return work;
 }
@@ -56,9 +56,10 @@ typedef struct carving {
 static bool mark_planes(const surveyor *work, const code_test *tests, int count, plane *out,
                         layer_mask *layers) {
     const index_kernels *kernels = work->kernels;
+    const void *upcoming = work->upcoming ? work->upcoming : work->nibbles;
     for (int i = 0; i < count && work->nibbles; i += 2)
-        if (!kernels->match_nibbles(work->nibbles, &work->table, tests + i, i + 1 < count ? 2 : 1,
-                                    out + i, layers + i))
+        if (!kernels->match_nibbles(work->nibbles, upcoming, &work->table, tests + i,
+                                    i + 1 < count ? 2 : 1, out + i, layers + i))
             return false;
     for (int i = 0; i < count && !work->nibbles; i++)
         layers[i] =
@@ -339,6 +340,8 @@ static wick_status read_view(surveyor *work, const wick_view *view, wick_error *
 wick_status survey_view(surveyor *work, const wick_view *view, const terrain **out,
                         wick_error *error) {
     TRY(read_view(work, view, error));
+    if (work->upcoming && !work->nibbles)
+        prefetch_bytes(work->upcoming, FETCH_BYTES);
     return carve(work, view, out, error);
 }
 
@@ -360,7 +363,7 @@ static bool may_wait(const surveyor *work, const loan *chunk, const wick_view *v
 }
 
 // The host's blocks are rarely in the cache. Where its views last, they are all taken first, so
-// that the next sections can be fetched while one is carved.
+// that the next section can be fetched while one is carved.
 wick_status survey_sections(surveyor *work, const loan *chunk, int32_t first_y, int count,
                             const terrain **out, wick_error *error) {
     const terrain *run = NULL; // of uniform sections, all of `run_state`
@@ -375,7 +378,7 @@ wick_status survey_sections(surveyor *work, const loan *chunk, int32_t first_y, 
         } else if (deferred < MOST_DEFERRED && may_wait(work, chunk, view)) {
             __builtin_prefetch(view->palette);
             __builtin_prefetch(view->data);
-            if (deferred < FETCH_AHEAD)
+            if (deferred == 0)
                 prefetch_bytes(view->data, FETCH_BYTES);
             places[deferred++] = i;
         } else {
@@ -384,12 +387,13 @@ wick_status survey_sections(surveyor *work, const loan *chunk, int32_t first_y, 
             run_state = view->state;
         }
     }
-    for (int i = 0; i < deferred; i++) {
-        if (i + FETCH_AHEAD < deferred)
-            prefetch_bytes(views[i + FETCH_AHEAD].data, FETCH_BYTES);
-        TRY(survey_lent(work, chunk, first_y + places[i], &views[i], &out[places[i]], error));
+    wick_status status = WICK_OK;
+    for (int i = 0; i < deferred && status == WICK_OK; i++) {
+        work->upcoming = i + 1 < deferred ? views[i + 1].data : NULL;
+        status = survey_lent(work, chunk, first_y + places[i], &views[i], &out[places[i]], error);
     }
-    return WICK_OK;
+    work->upcoming = NULL;
+    return status;
 }
 
 wick_status survey_cell(surveyor *work, const loan *chunk, int32_t section_y, uint32_t cell,

@@ -27,6 +27,7 @@ typedef struct surveyor {
     census entries;
     bool shapes_by_cell;    // in `shapes`, not by palette entry
     const uint8_t *nibbles; // the host's indices, two a byte, in place of `indices`; or NULL
+    const void *upcoming;   // the data of the view after this one, to be fetched; or NULL
     registry *registry;
     const index_kernels *kernels;
     arena *scratch;

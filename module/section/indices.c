@@ -294,12 +294,13 @@ ALWAYS_INLINE vec join_fours(vec first, vec second) {
     return _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
 }
 
-ALWAYS_INLINE bool mark_planes(const uint8_t *nibbles, nibble_marks marks, int count, plane *out,
-                               layer_mask *layers) {
+ALWAYS_INLINE bool mark_planes(const uint8_t *nibbles, const char *upcoming, nibble_marks marks,
+                               int count, plane *out, layer_mask *layers) {
     const vec low = vec_splat16(0x0F0F);
     unsigned found[2] = {0, 0};
     vec seen = vec_zero();
     for (int y = 0; y < 16; y++) {
+        prefetch_bytes(upcoming + y * 128, 128);
         const vec first = mark_fours(nibbles + y * 128, marks, &seen);
         const vec second = mark_fours(nibbles + y * 128 + 64, marks, &seen);
 #pragma GCC unroll 2
@@ -316,8 +317,8 @@ ALWAYS_INLINE bool mark_planes(const uint8_t *nibbles, nibble_marks marks, int c
     return !vec_top_bits(seen);
 }
 
-static bool match_nibbles(const uint8_t *nibbles, const index_codes *table, const code_test *tests,
-                          int count, plane *out, layer_mask *layers) {
+static bool match_nibbles(const uint8_t *nibbles, const void *upcoming, const index_codes *table,
+                          const code_test *tests, int count, plane *out, layer_mask *layers) {
     static const uint8_t tops[32] = {[16] = 128, 128, 128, 128, 128, 128, 128, 128,
                                      128,        128, 128, 128, 128, 128, 128, 128};
     const code_test *last = &tests[count - 1];
@@ -326,8 +327,8 @@ static bool match_nibbles(const uint8_t *nibbles, const index_codes *table, cons
         vec_and(chosen_from(table, 0, last->mask, last->value), vec_splat16((count - 1) * 0x1010)));
     const vec past = table_of(tops + 16 - table->count);
     const nibble_marks marks = {vec_or(chosen, past), vec_or(vec_add16(chosen, chosen), past)};
-    return count == 1 ? mark_planes(nibbles, marks, 1, out, layers)
-                      : mark_planes(nibbles, marks, 2, out, layers);
+    return count == 1 ? mark_planes(nibbles, upcoming, marks, 1, out, layers)
+                      : mark_planes(nibbles, upcoming, marks, 2, out, layers);
 }
 
 #else

@@ -47,8 +47,9 @@ typedef struct index_kernels {
 
     // As `match`, for one or two planes at once, straight from the data of a view of 4 bits. False
     // if an index is past the table. NULL where the CPU has no byte shuffle.
-    bool (*match_nibbles)(const uint8_t *nibbles, const index_codes *table, const code_test *tests,
-                          int count, plane *out, layer_mask *layers);
+    // It fetches as many bytes from `upcoming` as it goes, which hides more than a burst does.
+    bool (*match_nibbles)(const uint8_t *nibbles, const void *upcoming, const index_codes *table,
+                          const code_test *tests, int count, plane *out, layer_mask *layers);
 } index_kernels;
 
 extern const index_kernels index_kernels_baseline, index_kernels_avx2;
