@@ -17,7 +17,7 @@ subdir('plane')
 module_includes = include_directories('.')
 kernel_flags = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
-  kernel_flags += {'avx2': ['-DKERNEL_AVX2', '-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']}
+  kernel_flags += {'avx2': ['-DKERNEL_AVX2', '-mavx2', '-mbmi', '-mbmi2', '-mlzcnt', '-mpopcnt']}
 endif
 # Left on, it packs the pointers of a step into vectors and unpacks them again.
 kernel_tuning = cc.get_supported_arguments('-fno-tree-slp-vectorize')
