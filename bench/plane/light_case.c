@@ -111,7 +111,7 @@ static bool time_radius(bench *run, light_bench *self, map_kind kind, problem *w
 
 static bool run_case(bench *run, problem *why) {
     if (!shadowcast)
-        bench_note(run, "baseline", "none: install libtcod-dev and configure again");
+        bench_note(run, "baseline", "none: install libtcod-dev and remove the build folder");
     bool done = true;
     for (map_kind kind = 0; done && kind < MAP_KINDS; kind++) {
         light_bench self = {.canvas.size = sizeof self.canvas};
