@@ -43,6 +43,6 @@ static inline bool seals_possible(const vicinity *sections) {
 
 // Fills `out`, and returns whether any cell is barred.
 bool seals_build(const vicinity *sections, const shape_table *shapes, bool entered_face,
-                       seals *out);
+                 seals *out);
 
 #endif
