@@ -12,8 +12,10 @@
 
 static void find_world(char path[PATH_MAX], const char *name) {
     snprintf(path, PATH_MAX, "%s/worlds/%s", setting("WICK_DATA"), name);
-    if (!path_is_folder(path))
-        skip();
+    if (path_is_folder(path))
+        return;
+    print_message("WICK_DATA has no worlds/%s\n", name);
+    skip();
 }
 
 static void assert_same_chunks(const char *original, const char *copy) {
