@@ -31,7 +31,7 @@ typedef struct anvil_dimension {
     char name[256];              // such as ANVIL_NETHER, or a folder's name where there is no other
     char folder[PATH_MAX];       // holds the region files
     char world_folder[PATH_MAX]; // where level.dat and session.lock belong
-    const char *pack;            // the file that `folder` was unpacked from, or NULL
+    const char *origin;          // the pack or archive that `folder` came out of, or NULL
     size_t place; // where `folder` goes on from the world's path, as "/region" or "_nether/..."
     region_pos *regions; // at least one, by z and then x
     size_t region_count;

@@ -240,7 +240,7 @@ static void verify_names_the_pack_and_not_its_scratch(void **state) {
     store_odd_world();
     assert_shell("\"$WICK_HOST\" pack odd --out w.wickworld >log &&"
                  " { \"$WICK_HOST\" verify w.wickworld; \"$WICK_HOST\" verify w.wickworld --json; }"
-                 " >said; test $(grep -c w.wickworld said) = 2 && ! grep wick-pack- said");
+                 " >said; test $(grep -c w.wickworld said) = 2 && ! grep wick-scratch- said");
 }
 
 static void render_takes_a_pack_and_leaves_no_scratch(void **state) {

@@ -4,6 +4,7 @@
 #define HOST_COMMANDS_PACK_GATHER_H
 
 #include "commands/saved/workspace.h"
+#include "pack/annex.h"
 
 typedef struct gathered {
     uint64_t chunks, unfinished, outdated;

@@ -24,7 +24,7 @@ ranking notes_ranking(size_t limit) {
 
 // As the user knows it.
 static const char *place_of(const anvil_dimension *dimension) {
-    return dimension->pack ? dimension->pack : dimension->folder;
+    return dimension->origin ? dimension->origin : dimension->folder;
 }
 
 void notes_warn_of_outdated(const anvil_world *world, ranking *notes, uint64_t count) {

@@ -2,12 +2,12 @@
 
 #include <assert.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "anvil/compression.h"
 #include "cli/blocks.h"
 #include "cli/output.h"
-#include "support/file.h"
+#include "commands/saved/pack_source.h"
+#include "pack/file.h"
 
 #define MAX_OPTIONS 32
 
@@ -111,42 +111,19 @@ static bool accept_age(const anvil_world *world, problem *why) {
                       problem_set(why, "%s", search.outdated.message));
 }
 
-static bool unpack_to_scratch(workspace *space, problem *why) {
-    const world_options *options = space->options;
-    if (options->writes)
-        return problem_set(why, "%s is a pack: unpack it first", options->path);
-    const char *temporary = getenv("TMPDIR");
-    char folder[PATH_MAX];
-    if (!path_format(folder, why, "%s/wick-pack-XXXXXX",
-                     temporary && *temporary ? temporary : "/tmp"))
-        return false;
-    if (!mkdtemp(folder))
-        return path_fail(folder, why);
-    memcpy(space->scratch, folder, sizeof folder);
-    store_ref store = {.api = &space->stores, .engine = space->wick.loader.engine};
-    if (!session_bind(&space->wick, WICK_STORE_API, &space->stores, sizeof space->stores, why) ||
-        !pack_to_regions(&store, space->blocks, options->path, folder, ANVIL_LZ4, &space->unpacked,
-                         why))
-        return false;
-    if (space->unpacked.regions == 0)
-        return problem_set(why, "%s: the pack has no chunks", options->path);
-    if (!anvil_find_world(&space->world, folder, options->dimension, why))
-        return problem_prefix(why, "%s", options->path);
-    anvil_dimension *only = space->world.dimensions;
-    only->sky = space->unpacked.has_sky ? ANVIL_SKY_YES : ANVIL_SKY_NO;
-    only->pack = options->path;
-    only->sky_source = ANVIL_SKY_FROM_SETTINGS;
-    only->declared_height = space->unpacked.height;
-    return true;
-}
-
 static void release_world(workspace *space) {
     block_table_destroy(space->blocks);
     anvil_world_free(&space->world);
-    if (!space->scratch[0])
-        return;
-    unpacked_world_remove(&space->unpacked, space->scratch);
-    rmdir(space->scratch);
+    scratch_folder_remove(&space->scratch);
+}
+
+static bool open_pack(workspace *space, problem *why) {
+    const world_options *options = space->options;
+    if (options->writes)
+        return problem_set(why, "%s is a pack: unpack it first", options->path);
+    const pack_source source = {&space->wick, space->blocks, options->path, options->dimension};
+    return scratch_folder_create(&space->scratch, why) &&
+           pack_source_open(&source, space->scratch.path, &space->world, why);
 }
 
 bool workspace_open(workspace *space, const world_options *options, problem *why) {
@@ -163,7 +140,7 @@ bool workspace_open(workspace *space, const world_options *options, problem *why
         release_world(space);
         return false;
     }
-    if ((!is_pack || unpack_to_scratch(space, why)) && settle_skies(space, why))
+    if ((!is_pack || open_pack(space, why)) && settle_skies(space, why))
         return true;
     workspace_close(space);
     return false;

@@ -5,8 +5,8 @@
 
 #include "anvil/tour.h"
 #include "cli/progress.h"
-#include "pack/regions.h"
 #include "session/session.h"
+#include "support/scratch.h"
 
 typedef struct world_options {
     const char *path;
@@ -32,9 +32,7 @@ typedef struct workspace {
     block_table *blocks;
     session wick;
     // A pack is read as the region files that it unpacks to, in a scratch folder.
-    char scratch[PATH_MAX]; // empty for a saved world
-    unpacked_world unpacked;
-    wick_store_api stores;
+    scratch_folder scratch;
 } workspace;
 
 // Refuses a world that is too old. After a failure there is nothing to close.

@@ -1,0 +1,20 @@
+// A private folder under TMPDIR, which is removed with all that it holds.
+
+#ifndef HOST_SUPPORT_SCRATCH_H
+#define HOST_SUPPORT_SCRATCH_H
+
+#include <limits.h>
+
+#include "support/problem.h"
+
+// Zeroed, there is none.
+typedef struct scratch_folder {
+    char path[PATH_MAX];
+} scratch_folder;
+
+bool scratch_folder_create(scratch_folder *scratch, problem *why);
+
+// Does nothing if there is none. It follows no link.
+void scratch_folder_remove(scratch_folder *scratch);
+
+#endif
