@@ -3,7 +3,7 @@
 
 #include "edit/house.h"
 #include "edit/trial.h"
-#include "schematic/place.h"
+#include "scenario/paste.h"
 
 enum { SIDE = 256, HEIGHT = 128, SLAB_HEIGHT = 43, SPARSE_ONE_IN = 100 };
 

@@ -1,2 +1,2 @@
 host_sources += files('anew.c', 'annex.c', 'bridge.c', 'cuts.c', 'dictionary.c', 'file.c',
-  'import.c', 'regions.c', 'settings.c', 'steps.c', 'verbs.c')
+  'import.c', 'regions.c', 'settings.c', 'steps.c')

@@ -1,1 +1,1 @@
-host_sources += files('place.c', 'reading.c', 'schematic.c', 'sponge.c', 'structure.c', 'verbs.c')
+host_sources += files('reading.c', 'schematic.c', 'sponge.c', 'structure.c')

@@ -3,7 +3,7 @@
 #include "anvil/saved_files.h"
 #include "edit/schematic_recipe.h"
 #include "fuzz/fuzz.h"
-#include "schematic/place.h"
+#include "scenario/paste.h"
 
 static bool paste(const schematic *plan, block_table *blocks, problem *why) {
     const common_options common = fuzz_options();

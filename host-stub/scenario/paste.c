@@ -1,4 +1,4 @@
-#include "schematic/place.h"
+#include "scenario/paste.h"
 
 typedef struct placing {
     const schematic *plan;

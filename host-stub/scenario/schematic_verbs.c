@@ -3,7 +3,7 @@
 #include "scenario/arguments.h"
 #include "scenario/named_edits.h"
 #include "scenario/named_file.h"
-#include "schematic/place.h"
+#include "scenario/paste.h"
 
 static bool play_paste(scenario *s, words *line, problem *why) {
     const named_edit *edit = take_edit_to_change(s, line, why);

@@ -1,7 +1,7 @@
 // Puts a schematic into an edit buffer.
 
-#ifndef HOST_SCHEMATIC_PLACE_H
-#define HOST_SCHEMATIC_PLACE_H
+#ifndef HOST_SCENARIO_PASTE_H
+#define HOST_SCENARIO_PASTE_H
 
 #include "schematic/schematic.h"
 #include "world/live.h"
