@@ -6,35 +6,37 @@
 #include "harness/memory.h"
 #include "terrain/terrain.h"
 
-static bool open_store(sample *all, wick_handle *handle, bridge *way, problem *why) {
+static bool open_store(sample *all, wick_handle *handle, chunk_converter *converter, problem *why) {
     wick_engine *engine = all->wick.loader.engine;
     wick_error error;
     if (*handle)
         all->api.destroy_store(engine, *handle, NULL);
-    *way = (bridge){0};
+    *converter = (chunk_converter){0};
     return store_ok(all->api.create_store(engine, &all->options, handle, &error), &error, why) &&
-           bridge_open(way, &(store_ref){&all->api, engine, *handle}, all->blocks, why);
+           converter_open(converter, &(store_ref){&all->api, engine, *handle}, all->blocks, why);
 }
 
-static bool copy_terrain(const terrain *land, int32_t x, int32_t z, bridge *way, problem *why) {
-    for (uint32_t i = 0; i < way->height.section_count; i++) {
-        int32_t y = way->height.first_section + (int32_t)i;
+static bool copy_terrain(const terrain *land, int32_t x, int32_t z, chunk_converter *converter,
+                         problem *why) {
+    for (uint32_t i = 0; i < converter->height.section_count; i++) {
+        int32_t y = converter->height.first_section + (int32_t)i;
         const terrain_section *section = terrain_section_at(land, x, y, z);
         const wick_view view = {.size = sizeof view,
                                 .bits = section->bits,
                                 .data = section->words,
                                 .palette = section->palette,
                                 .palette_count = section->palette_count};
-        if (!BRIDGE_CALL(way, why, set_section, x, y, z, &view))
+        if (!CONVERTER_CALL(converter, why, set_section, x, y, z, &view))
             return false;
     }
     return true;
 }
 
-static bool spell_chunk(sample *all, bridge *way, const wick_stored_chunk *at, problem *why) {
+static bool save_chunk(sample *all, chunk_converter *converter, const wick_stored_chunk *at,
+                       problem *why) {
     nbt_output nbt = {0};
     bool done =
-        bridge_export(way, at, &nbt, &(exported){0}, why) &&
+        export_chunk(converter, at, &nbt, &(exported){0}, why) &&
         anvil_decode(&all->decoder, nbt_written(&nbt), at->x, at->z,
                      ANVIL_KEEP_NBT | ANVIL_KEEP_LIGHT, &all->chunks[all->count], why) == ANVIL_OK;
     all->count += done;
@@ -54,18 +56,19 @@ static bool save_terrain(sample *all, const terrain *land, problem *why) {
                                         .max_chunk_x = area->x + width - 1,
                                         .max_chunk_z = area->z + (int32_t)area->depth - 1};
     all->chunks = bench_allocate((size_t)count, sizeof(anvil_chunk *));
-    bridge way;
+    chunk_converter converter;
     wick_handle lit = 0;
-    bool done = open_store(all, &lit, &way, why);
+    bool done = open_store(all, &lit, &converter, why);
     for (int32_t i = 0; done && i < count; i++)
-        done = copy_terrain(land, area->x + i % width, area->z + i / width, &way, why);
-    done = done && store_ok(all->api.relight(way.store.engine, lit, &way.error), &way.error, why);
+        done = copy_terrain(land, area->x + i % width, area->z + i / width, &converter, why);
+    done = done && store_ok(all->api.relight(converter.store.engine, lit, &converter.error),
+                            &converter.error, why);
     for (int32_t i = 0; done && i < count; i++)
-        done = spell_chunk(
-            all, &way,
+        done = save_chunk(
+            all, &converter,
             &(wick_stored_chunk){area->x + i % width, area->z + i / width, WICK_STORED_TRUSTED},
             why);
-    bridge_close(&way);
+    converter_close(&converter);
     all->api.destroy_store(all->wick.loader.engine, lit, NULL);
     return done;
 }
@@ -112,29 +115,29 @@ void sample_close(sample *all) {
 }
 
 bool sample_to_store(sample *all, wick_handle *handle, problem *why) {
-    bridge way;
-    bool done = open_store(all, handle, &way, why);
+    chunk_converter converter;
+    bool done = open_store(all, handle, &converter, why);
     for (size_t i = 0; done && i < all->count; i++)
-        done = bridge_import(&way, all->chunks[i], 0, why);
-    done = done && bridge_finish_import(&way, "", why);
-    bridge_close(&way);
+        done = import_chunk(&converter, all->chunks[i], 0, why);
+    done = done && import_finish(&converter, "", why);
+    converter_close(&converter);
     return done;
 }
 
 bool sample_matches(sample *all, wick_handle handle, problem *why) {
-    bridge way;
+    chunk_converter converter;
     nbt_output nbt = {0};
-    bool done = bridge_open(&way, &(store_ref){&all->api, all->wick.loader.engine, handle},
-                            all->blocks, why);
+    bool done = converter_open(&converter, &(store_ref){&all->api, all->wick.loader.engine, handle},
+                               all->blocks, why);
     for (size_t i = 0; done && i < all->count; i++) {
         const anvil_chunk *saved = all->chunks[i];
-        done = bridge_export(&way, &(wick_stored_chunk){saved->x, saved->z, 0}, &nbt,
-                             &(exported){0}, why) &&
+        done = export_chunk(&converter, &(wick_stored_chunk){saved->x, saved->z, 0}, &nbt,
+                            &(exported){0}, why) &&
                ((nbt.bytes.size == saved->nbt.size &&
                  memcmp(nbt.bytes.bytes, saved->nbt.bytes, saved->nbt.size) == 0) ||
                 problem_set(why, "chunk %d, %d came back changed", saved->x, saved->z));
     }
-    bridge_close(&way);
+    converter_close(&converter);
     buffer_free(&nbt.bytes);
     return done;
 }

@@ -5,7 +5,8 @@
 
 #include "anvil/decode.h"
 #include "harness/bench.h"
-#include "pack/bridge.h"
+#include "pack/convert/export.h"
+#include "pack/convert/import.h"
 
 // It must not move while it is open.
 typedef struct sample {

@@ -3,17 +3,8 @@
 #ifndef HOST_PACK_FILE_H
 #define HOST_PACK_FILE_H
 
-#include <wick/store.h>
-
+#include "pack/store_ref.h"
 #include "support/buffer.h"
-#include "support/problem.h"
-
-// The first two arguments of a call on a store, and the table to make it through.
-typedef struct store_ref {
-    const wick_store_api *api;
-    wick_engine *engine;
-    wick_handle handle;
-} store_ref;
 
 // Refuses a path that holds anything but a pack. Writing asks this too.
 bool pack_file_may_write(const char *path, problem *why);
@@ -31,10 +22,5 @@ bool pack_file_open(store_ref *into, const char *path, problem *why);
 
 // Whether the path is a file that is named as a pack or starts as one.
 bool pack_file_is(const char *path);
-
-// Turns the module's answer into the host's, as in `store_ok(api->call(..., &error), &error, why)`.
-static inline bool store_ok(wick_status status, const wick_error *error, problem *why) {
-    return status == WICK_OK || problem_set(why, "%s", error->message);
-}
 
 #endif

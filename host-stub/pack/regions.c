@@ -12,12 +12,18 @@
 #include "support/file.h"
 #include "support/folder.h"
 
+bool sidecar_folder(const char *regions, sidecar_kind kind, char folder[PATH_MAX]) {
+    const char *name = basename(regions);
+    return strcmp(name, "region") == 0 && path_format(folder, NULL, "%.*s%s", (int)(name - regions),
+                                                      regions, sidecar_folders[kind]);
+}
+
 typedef struct exporter {
-    bridge way;
+    chunk_converter converter;
     unsigned compression;
     anvil_compressor compressor;
     nbt_output nbt;
-    region_edit chunks, annexes[ANNEX_KINDS]; // of the region that is under way
+    region_edit chunks, sidecars[SIDECAR_KINDS]; // of the region that is under converter
     unpacked_world *result;
 } exporter;
 
@@ -29,20 +35,21 @@ static bool is_plain_name(const char *name) {
 }
 
 // A world that has settings of its own decides its layout.
-static bool is_namespaced(const bridge *way, const char *world) {
+static bool is_namespaced(const chunk_converter *converter, const char *world) {
     char path[PATH_MAX];
     if (!settings_exist(world))
-        return way->spellings.is_namespaced;
+        return converter->dictionary.is_namespaced;
     return (path_format(path, NULL, "%s/" SETTINGS_FOLDER, world) && path_is_folder(path)) ||
            (path_format(path, NULL, "%s/dimensions/minecraft/overworld", world) &&
             path_is_folder(path));
 }
 
-static bool choose_folder(const bridge *way, const char *world, char *folder, problem *why) {
-    const char *name = way->spellings.dimension;
+static bool choose_folder(const chunk_converter *converter, const char *world, char *folder,
+                          problem *why) {
+    const char *name = converter->dictionary.dimension;
     if (!is_plain_name(name) && !layout_is_numbered_dimension(name))
-        name = way->has_sky ? ANVIL_OVERWORLD : ANVIL_NETHER;
-    return layout_place(world, name, is_namespaced(way, world), folder, why);
+        name = converter->has_sky ? ANVIL_OVERWORLD : ANVIL_NETHER;
+    return layout_place(world, name, is_namespaced(converter, world), folder, why);
 }
 
 static int compare_by_region(const void *left, const void *right) {
@@ -57,31 +64,32 @@ static bool put_nbt(exporter *job, region_edit *edit, const wick_stored_chunk *a
            region_edit_put(edit, at->x, at->z, &stored, why);
 }
 
-// A folder of annexes is ours from when the first of them is counted.
-static bool put_annex(exporter *job, const wick_stored_chunk *at, const annex *next, problem *why) {
+// A folder of sidecars is ours from when the first of them is counted.
+static bool put_sidecar(exporter *job, const wick_stored_chunk *at, const sidecar *next,
+                        problem *why) {
     char folder[PATH_MAX];
-    uint64_t *count = &job->result->annexes[next->kind];
-    if (!annex_folder(job->result->folder, next->kind, folder))
+    uint64_t *count = &job->result->sidecars[next->kind];
+    if (!sidecar_folder(job->result->folder, next->kind, folder))
         return problem_set(why, "%s: the path is too long", job->result->folder);
     if (*count == 0 && !folder_require_empty(folder, why))
         return false;
     ++*count;
-    return put_nbt(job, &job->annexes[next->kind], at, next->nbt, next->timestamp, why);
+    return put_nbt(job, &job->sidecars[next->kind], at, next->nbt, next->timestamp, why);
 }
 
 static bool put_chunk(exporter *job, const wick_stored_chunk *at, problem *why) {
     exported made;
-    if (!bridge_export(&job->way, at, &job->nbt, &made, why))
+    if (!export_chunk(&job->converter, at, &job->nbt, &made, why))
         return false;
     job->result->chunks[made.kind]++;
     const bool is_exact = made.kind == EXPORT_EXACT;
-    annex annexes[ANNEX_KINDS];
-    if (!annexes_read(made.annexes, annexes, why))
+    sidecar sidecars[SIDECAR_KINDS];
+    if (!sidecars_read(made.sidecars, sidecars, why))
         return problem_prefix(why, "chunk %d, %d", at->x, at->z);
     // Points of interest follow from the blocks, and the game finds them again where it has none.
-    for (annex_kind kind = 0; kind < ANNEX_KINDS; kind++)
-        if (annexes[kind].nbt.bytes && (kind != ANNEX_POI || is_exact) &&
-            !put_annex(job, at, &annexes[kind], why))
+    for (sidecar_kind kind = 0; kind < SIDECAR_KINDS; kind++)
+        if (sidecars[kind].nbt.bytes && (kind != SIDECAR_POI || is_exact) &&
+            !put_sidecar(job, at, &sidecars[kind], why))
             return false;
     return put_nbt(job, &job->chunks, at, nbt_written(&job->nbt),
                    is_exact ? made.timestamp : (uint32_t)time(NULL), why);
@@ -109,11 +117,11 @@ static bool write_region(exporter *job, const wick_stored_chunk *chunks, size_t 
         done = put_chunk(job, &chunks[i], why);
     done = done && write_edit(&job->chunks, job->result->folder, position, why);
     region_edit_free(&job->chunks);
-    for (annex_kind kind = 0; kind < ANNEX_KINDS; kind++) {
+    for (sidecar_kind kind = 0; kind < SIDECAR_KINDS; kind++) {
         char folder[PATH_MAX];
-        if (done && annex_folder(job->result->folder, kind, folder))
-            done = write_edit(&job->annexes[kind], folder, position, why);
-        region_edit_free(&job->annexes[kind]);
+        if (done && sidecar_folder(job->result->folder, kind, folder))
+            done = write_edit(&job->sidecars[kind], folder, position, why);
+        region_edit_free(&job->sidecars[kind]);
     }
     job->result->regions += done;
     return done;
@@ -121,12 +129,13 @@ static bool write_region(exporter *job, const wick_stored_chunk *chunks, size_t 
 
 static bool write_regions(exporter *job, problem *why) {
     uint32_t count;
-    if (!BRIDGE_CALL(&job->way, why, list_chunks, NULL, 0, 0, &count))
+    if (!CONVERTER_CALL(&job->converter, why, list_chunks, NULL, 0, 0, &count))
         return false;
     wick_stored_chunk *chunks = calloc((size_t)count + 1, sizeof *chunks);
     if (!chunks)
         return problem_set(why, "out of memory");
-    bool done = BRIDGE_CALL(&job->way, why, list_chunks, chunks, count, sizeof *chunks, &count);
+    bool done =
+        CONVERTER_CALL(&job->converter, why, list_chunks, chunks, count, sizeof *chunks, &count);
     qsort(chunks, count, sizeof *chunks, compare_by_region);
     for (size_t first = 0, end = 0; done && first < count; first = end) {
         while (end < count && compare_by_region(&chunks[first], &chunks[end]) == 0)
@@ -138,7 +147,7 @@ static bool write_regions(exporter *job, problem *why) {
 }
 
 static bool write_settings(exporter *job, const char *world, problem *why) {
-    const nbt_value files = {NBT_COMPOUND, nbt_written(&job->way.spellings.settings)};
+    const nbt_value files = {NBT_COMPOUND, nbt_written(&job->converter.dictionary.settings)};
     job->result->settings = settings_exist(world) ? SETTINGS_OF_WORLD
                             : files.payload.size  ? SETTINGS_OF_PACK
                                                   : SETTINGS_NOWHERE;
@@ -147,10 +156,10 @@ static bool write_settings(exporter *job, const char *world, problem *why) {
 
 static bool write_world(exporter *job, const char *world, problem *why) {
     unpacked_world *result = job->result;
-    result->height = job->way.height;
-    result->has_sky = job->way.has_sky;
+    result->height = job->converter.height;
+    result->has_sky = job->converter.has_sky;
     anvil_lock lock;
-    if (!choose_folder(&job->way, world, result->folder, why) ||
+    if (!choose_folder(&job->converter, world, result->folder, why) ||
         !folder_require_empty(result->folder, why) ||
         !anvil_lock_if_lockable(&lock, world, LOCK_TO_WRITE_PART, why))
         return false;
@@ -168,9 +177,10 @@ bool pack_to_regions(store_ref *scratch, block_table *blocks, const char *path, 
     if (!pack_file_open(scratch, path, why))
         return false;
     exporter job = {.compression = compression, .result = result};
-    bool done = (bridge_open(&job.way, scratch, blocks, why) || problem_prefix(why, "%s", path)) &&
-                write_world(&job, world, why);
-    bridge_close(&job.way);
+    bool done =
+        (converter_open(&job.converter, scratch, blocks, why) || problem_prefix(why, "%s", path)) &&
+        write_world(&job, world, why);
+    converter_close(&job.converter);
     anvil_compressor_free(&job.compressor);
     buffer_free(&job.nbt.bytes);
     scratch->api->destroy_store(scratch->engine, scratch->handle, NULL);
@@ -203,8 +213,8 @@ void unpacked_world_remove(const unpacked_world *made, const char *world) {
         if (path_format(path, NULL, "%s/" SETTINGS_FOLDER, world))
             remove_folder(path, world);
     }
-    for (annex_kind kind = 0; kind < ANNEX_KINDS; kind++)
-        if (made->annexes[kind] > 0 && annex_folder(made->folder, kind, path))
+    for (sidecar_kind kind = 0; kind < SIDECAR_KINDS; kind++)
+        if (made->sidecars[kind] > 0 && sidecar_folder(made->folder, kind, path))
             remove_folder(path, world);
     if (made->folder[0] && path_format(path, NULL, "%s", made->folder))
         remove_folder(path, world);

@@ -2,7 +2,7 @@
 // exported as the game's chunks, and packed and unpacked again.
 //
 //   1 byte   the level, plus the flags below
-//   1 byte   the count of chunks whose checksums are mended
+//   1 byte   the count of chunks whose checksums are expanded
 //   1 byte   the length of the directory's extras, which follow those chunks' entries
 //   2 bytes  the length of the directory, which comes next, and then the records
 
@@ -15,7 +15,8 @@
 #include "anvil/saved_files.h"
 #include "blocks/text.h"
 #include "fuzz/workshop.h"
-#include "pack/bridge.h"
+#include "pack/convert/export.h"
+#include "pack/convert/import.h"
 #include "support/bytes.h"
 
 enum { LEVEL = 3, DECODE_NOW = 4, ONLY_AN_AREA = 8, BASELINE = 16, REPACK_SHIFT = 5 };
@@ -23,7 +24,7 @@ enum { HEADER_BYTES = 48, DIRECTORY_LENGTH_AT = 24, ENTRY_BYTES = 21, ENTRY_LENG
 enum { CHUNKS = 3, MOST_HEIGHT = 256 };
 
 // The last record gets all that is left, so that one mutation can change its length.
-static void mend_entries(uint8_t *entries, size_t count, nbt_span records) {
+static void expand_entries(uint8_t *entries, size_t count, nbt_span records) {
     for (size_t i = 0; i < count; i++) {
         uint8_t *length = entries + i * ENTRY_BYTES + ENTRY_LENGTH_AT;
         if (i + 1 == count)
@@ -48,7 +49,7 @@ static buffer assemble(uint32_t level, nbt_span input) {
     const size_t count = fuzz_take_number(&input, 1), extras = fuzz_take_number(&input, 1);
     buffer plain = compress_as(0, fuzz_take(&input, fuzz_take_number(&input, 2)));
     if (count > 0 && count * ENTRY_BYTES + extras <= plain.size)
-        mend_entries(plain.bytes + (plain.size - extras - count * ENTRY_BYTES), count, input);
+        expand_entries(plain.bytes + (plain.size - extras - count * ENTRY_BYTES), count, input);
     buffer frame = as_frame(&plain), pack = {0};
     const uint64_t fields[] = {1 | (uint64_t)level << 32, HEADER_BYTES + frame.size + input.size,
                                frame.size | (uint64_t)plain.size << 32,
@@ -72,14 +73,14 @@ static void export_chunks(workshop *shop, wick_handle store, block_table *blocks
     uint32_t count;
     MUST(shop, stores.list_chunks, store, chunks, CHUNKS, sizeof *chunks, &count);
     const store_ref from = ref_of(shop, store);
-    bridge way;
+    chunk_converter converter;
     problem why;
     nbt_output out = {0};
-    const bool opened = bridge_open(&way, &from, blocks, &why);
+    const bool opened = converter_open(&converter, &from, blocks, &why);
     for (uint32_t i = 0; opened && i < count && i < CHUNKS; i++)
-        bridge_export(&way, &chunks[i], &out, &(exported){0}, &why);
+        export_chunk(&converter, &chunks[i], &out, &(exported){0}, &why);
     buffer_free(&out.bytes);
-    bridge_close(&way);
+    converter_close(&converter);
 }
 
 static void use(workshop *shop, wick_handle store, block_table *blocks, unsigned flags,
@@ -162,7 +163,7 @@ static void add_extras(buffer *nbt) {
     put_end(nbt);
 }
 
-static void import_chunk(workshop *shop, wick_handle store, block_table *blocks, int32_t version) {
+static void import_seed(workshop *shop, wick_handle store, block_table *blocks, int32_t version) {
     static const uint16_t cells[WICK_SECTION_CELLS] = {1, 2};
     static const uint8_t light[WICK_LIGHT_BYTES] = {0x21};
     const section_recipe section = {
@@ -176,12 +177,13 @@ static void import_chunk(workshop *shop, wick_handle store, block_table *blocks,
     anvil_decoder decoder = {.blocks = blocks, .palettes = palette_cache_create(blocks)};
     const store_ref into = ref_of(shop, store);
     anvil_chunk *chunk;
-    bridge way;
+    chunk_converter converter;
     fuzz_require(anvil_decode(&decoder, span_of(&nbt), 0, 0, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT,
                               &chunk, NULL) == ANVIL_OK);
-    fuzz_require(bridge_open(&way, &into, blocks, NULL) && bridge_import(&way, chunk, 1, NULL) &&
-                 bridge_finish_import(&way, "minecraft:overworld", NULL));
-    bridge_close(&way);
+    fuzz_require(converter_open(&converter, &into, blocks, NULL) &&
+                 import_chunk(&converter, chunk, 1, NULL) &&
+                 import_finish(&converter, "minecraft:overworld", NULL));
+    converter_close(&converter);
     free(chunk);
     free(decoder.palettes);
     buffer_free(&decoder.outline.entries);
@@ -209,7 +211,7 @@ static void make_seeds(fuzz_sink *sink) {
             .size = sizeof options, .height = old ? 256 : 16, .codec = &stateless_callbacks.codec};
         wick_handle store;
         MUST(&shop, stores.create_store, &options, &store);
-        import_chunk(&shop, store, blocks, old ? GAME_1_14_4 : GAME_1_20_4);
+        import_seed(&shop, store, blocks, old ? GAME_1_14_4 : GAME_1_20_4);
         give_packed(sink, &shop, store, WICK_PACK_DEFAULT);
     }
     workshop_close(&shop);

@@ -4,7 +4,8 @@
 
 #include "anvil/saved_files.h"
 #include "commands/run_host.h"
-#include "pack/bridge.h"
+#include "pack/convert/import.h"
+#include "pack/file.h"
 #include "support/check.h"
 #include "support/rig.h"
 
@@ -16,7 +17,7 @@ enum { CHUNKS = 4, LAST = CHUNKS - 1, PADDING_BYTES = 300 };
 typedef struct server {
     rig r;
     wick_store_api api;
-    bridge way;
+    chunk_converter converter;
     problem why;
 } server;
 
@@ -36,19 +37,19 @@ static void server_open(server *s) {
     assert_ok(wick_bind(&s->r.wick, WICK_STORE_API, &s->api, sizeof s->api, &error));
     store_ref store = {.api = &s->api, .engine = s->r.wick.engine};
     MUST(s, pack_file_open(&store, "w.wickworld", &s->why) &&
-                bridge_open(&s->way, &store, blocks, &s->why));
+                converter_open(&s->converter, &store, blocks, &s->why));
 }
 
 static void server_close(server *s) {
-    bridge_close(&s->way);
+    converter_close(&s->converter);
     rig_close(&s->r);
-    block_table_destroy(s->way.blocks);
+    block_table_destroy(s->converter.blocks);
 }
 
 // Into in/back, so that a test can see what lands beside it.
 static const host_run *save_and_unpack(server *s) {
     assert_shell("rm -rf in && mkdir in");
-    MUST(s, pack_file_write(&s->way.store, WICK_PACK_DEFAULT, "w.wickworld", NULL, &s->why));
+    MUST(s, pack_file_write(&s->converter.store, WICK_PACK_DEFAULT, "w.wickworld", NULL, &s->why));
     return RUN_HOST("unpack", "w.wickworld", "--out", "in/back", "--json");
 }
 
@@ -59,16 +60,16 @@ static void assert_refused_cleanly(const host_run *run, const char *cause) {
 }
 
 static buffer last_data(server *s) {
-    MUST(s, bridge_read_chunk_data(&s->way, LAST * 20, 0, &s->why));
-    return compress_as(0, span_of(&s->way.data));
+    MUST(s, converter_read_chunk_data(&s->converter, LAST * 20, 0, &s->why));
+    return compress_as(0, span_of(&s->converter.data));
 }
 
 // The last chunk is in the second region, so the first has been written by then.
 static const host_run *unpack_with_data(server *s, nbt_span start, nbt_span end) {
     buffer data = compress_as(0, start);
     put_bytes(&data, end.bytes, end.size);
-    MUST(s, BRIDGE_CALL(&s->way, &s->why, set_chunk_data, LAST * 20, 0, data.bytes,
-                        (uint32_t)data.size));
+    MUST(s, CONVERTER_CALL(&s->converter, &s->why, set_chunk_data, LAST * 20, 0, data.bytes,
+                           (uint32_t)data.size));
     buffer_free(&data);
     return save_and_unpack(s);
 }
@@ -85,32 +86,32 @@ static void tags_that_chunks_share_are_kept_once(void **state) {
     server_close(&s);
 }
 
-static void damaged_steps_are_refused(void **state) {
+static void damaged_segments_are_refused(void **state) {
     (void)state;
     server s;
     server_open(&s);
-    const nbt_span steps[] = {BYTES("\xFF\x7F"), BYTES("\xFF\xFF\xFF\xFF\x7F"), BYTES("\0\x09hi"),
-                              BYTES("\0\0\6\0\2\1"), BYTES("\0\0\0no hash")};
-    for (size_t i = 0; i < COUNT_OF(steps); i++)
-        assert_refused_cleanly(unpack_with_data(&s, BYTES("ANV1"), steps[i]),
+    const nbt_span segments[] = {BYTES("\xFF\x7F"), BYTES("\xFF\xFF\xFF\xFF\x7F"),
+                                 BYTES("\0\x09hi"), BYTES("\0\0\6\0\2\1"), BYTES("\0\0\0no hash")};
+    for (size_t i = 0; i < COUNT_OF(segments); i++)
+        assert_refused_cleanly(unpack_with_data(&s, BYTES("ANV1"), segments[i]),
                                "chunk 60, 0: its data is damaged");
     server_close(&s);
 }
 
-#define ANNEX(kind) kind "\0\0\0\0\0\0\0\2hi"
+#define SIDECAR(kind) kind "\0\0\0\0\0\0\0\2hi"
 
-static void damaged_annexes_are_refused(void **state) {
+static void damaged_sidecars_are_refused(void **state) {
     (void)state;
     server s;
     server_open(&s);
     buffer data = last_data(&s);
-    const nbt_span whole = BYTES(ANNEX("\0"));
+    const nbt_span whole = BYTES(SIDECAR("\0"));
     for (size_t size = 1; size < whole.size; size += 3)
         assert_refused_cleanly(unpack_with_data(&s, span_of(&data), (nbt_span){whole.bytes, size}),
                                "chunk 60, 0: its entities or points of interest are cut short");
-    assert_refused_cleanly(unpack_with_data(&s, span_of(&data), BYTES(ANNEX("\1") ANNEX("\1"))),
+    assert_refused_cleanly(unpack_with_data(&s, span_of(&data), BYTES(SIDECAR("\1") SIDECAR("\1"))),
                            "it has its poi twice");
-    const host_run *run = unpack_with_data(&s, span_of(&data), BYTES(ANNEX("\7") ANNEX("\0")));
+    const host_run *run = unpack_with_data(&s, span_of(&data), BYTES(SIDECAR("\7") SIDECAR("\0")));
     assert_int_equal(number_in(run->json, "with_entities"), 1);
     buffer_free(&data);
     server_close(&s);
@@ -118,11 +119,11 @@ static void damaged_annexes_are_refused(void **state) {
 
 // Each file but the last is a byte array.
 static const host_run *unpack_with_files(server *s, const char *const *names, nbt_type last) {
-    nbt_output *files = &s->way.spellings.settings;
+    nbt_output *files = &s->converter.dictionary.settings;
     for (nbt_restart(files); *names; names++)
         nbt_put_array(files, names[1] ? NBT_BYTE_ARRAY : last, *names, 0);
     nbt_put_end(files);
-    MUST(s, bridge_finish_import(&s->way, "minecraft:overworld", &s->why));
+    MUST(s, import_finish(&s->converter, "minecraft:overworld", &s->why));
     return save_and_unpack(s);
 }
 
@@ -152,7 +153,7 @@ static void names_stay_within_the_world(void **state) {
     assert_int_equal(save_and_unpack(&s)->status, 0);
     assert_shell("ls -A . in | xargs >w/before");
     for (size_t i = 0; i < COUNT_OF(dimensions); i++) {
-        MUST(&s, bridge_finish_import(&s.way, dimensions[i], &s.why));
+        MUST(&s, import_finish(&s.converter, dimensions[i], &s.why));
         assert_int_equal(number_in(save_and_unpack(&s)->json, "exact"), CHUNKS);
         assert_shell(only_back);
     }
@@ -166,7 +167,7 @@ static void chunks_outlive_the_stores_data_with_a_warning(void **state) {
     (void)state;
     server s;
     server_open(&s);
-    MUST(&s, BRIDGE_CALL(&s.way, &s.why, set_store_data, "mine", 4));
+    MUST(&s, CONVERTER_CALL(&s.converter, &s.why, set_store_data, "mine", 4));
     const host_run *run = save_and_unpack(&s);
     assert_int_equal(number_in(run->json, "chunks"), CHUNKS);
     assert_int_equal(number_in(run->json, "exact"), 0);
@@ -177,8 +178,8 @@ static void chunks_outlive_the_stores_data_with_a_warning(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(tags_that_chunks_share_are_kept_once),
-        scratch_test(damaged_steps_are_refused),
-        scratch_test(damaged_annexes_are_refused),
+        scratch_test(damaged_segments_are_refused),
+        scratch_test(damaged_sidecars_are_refused),
         scratch_test(damaged_settings_are_refused),
         scratch_test(names_stay_within_the_world),
         scratch_test(chunks_outlive_the_stores_data_with_a_warning),

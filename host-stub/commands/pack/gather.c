@@ -5,6 +5,8 @@
 #include "anvil/compression.h"
 #include "anvil/layout.h"
 #include "anvil/reader.h"
+#include "pack/convert/import.h"
+#include "pack/regions.h"
 #include "pack/settings.h"
 #include "support/file.h"
 
@@ -15,9 +17,9 @@ typedef struct gathering {
     anvil_height height;
     bool has_sky;
     anvil_reader *reader;
-    bridge *way; // NULL in the first walk, which only measures
+    chunk_converter *converter; // NULL in the first walk, which only measures
     progress meter;
-    buffer stored; // of an annex
+    buffer stored; // of a sidecar
     anvil_inflater inflater;
     problem *why;
 } gathering;
@@ -41,20 +43,20 @@ static bool take_chunk(gathering *job, const region_file *region, int32_t x, int
     anvil_chunk *chunk;
     anvil_outcome outcome =
         anvil_read_chunk(job->reader, region, x, z,
-                         job->way ? ANVIL_KEEP_NBT | ANVIL_KEEP_LIGHT : 0, &chunk, job->why);
-    *is_packed = job->way && chunk;
-    if (!job->way)
+                         job->converter ? ANVIL_KEEP_NBT | ANVIL_KEEP_LIGHT : 0, &chunk, job->why);
+    *is_packed = job->converter && chunk;
+    if (!job->converter)
         measure_chunk(job, outcome, chunk);
     progress_advance(&job->meter, *is_packed);
-    bool done =
-        *is_packed ? bridge_import(job->way, chunk, region->timestamps[region_slot(x, z)], job->why)
-                   : is_sound(outcome);
+    bool done = *is_packed ? import_chunk(job->converter, chunk,
+                                          region->timestamps[region_slot(x, z)], job->why)
+                           : is_sound(outcome);
     free(chunk);
     return done;
 }
 
-static bool take_annex(gathering *job, const region_file *region, annex_kind kind, int32_t x,
-                       int32_t z) {
+static bool take_sidecar(gathering *job, const region_file *region, sidecar_kind kind, int32_t x,
+                         int32_t z) {
     stored_chunk stored;
     nbt_span nbt;
     anvil_outcome outcome = region_read(region, x, z, &job->stored, &stored, job->why);
@@ -63,24 +65,25 @@ static bool take_annex(gathering *job, const region_file *region, annex_kind kin
     if (outcome == ANVIL_OK)
         outcome = anvil_inflate(&job->inflater, stored.compression, stored.bytes,
                                 WICK_MAX_DATA_BYTES, &nbt, job->why);
-    job->counts->annexes[kind]++;
+    job->counts->sidecars[kind]++;
     return (outcome == ANVIL_OK &&
-            annex_attach(job->way, x, z, &(annex){kind, stored.timestamp, nbt}, job->why)) ||
+            sidecar_attach(job->converter, x, z, &(sidecar){kind, stored.timestamp, nbt},
+                           job->why)) ||
            problem_prefix(job->why, "%s: chunk %d, %d", region->path, x, z);
 }
 
 // `is_packed` is by slot.
-static bool walk_annexes(gathering *job, region_pos position, annex_kind kind,
-                         const bool *is_packed) {
+static bool walk_sidecars(gathering *job, region_pos position, sidecar_kind kind,
+                          const bool *is_packed) {
     char folder[PATH_MAX];
-    if (!annex_folder(job->dimension->folder, kind, folder))
+    if (!sidecar_folder(job->dimension->folder, kind, folder))
         return true;
     region_file region;
     bool done = is_sound(region_open(&region, folder, position, job->why));
     for (int32_t slot = 0; done && slot < REGION_CHUNKS; slot++)
         done = !is_packed[slot] ||
-               take_annex(job, &region, kind, position.x * REGION_SIDE + slot % REGION_SIDE,
-                          position.z * REGION_SIDE + slot / REGION_SIDE);
+               take_sidecar(job, &region, kind, position.x * REGION_SIDE + slot % REGION_SIDE,
+                            position.z * REGION_SIDE + slot / REGION_SIDE);
     region_close(&region);
     return done;
 }
@@ -98,8 +101,8 @@ static bool walk_region(gathering *job, region_pos position) {
         for (int32_t x = area.min_x; done && x <= area.max_x; x++)
             done = take_chunk(job, &region, x, z, &is_packed[region_slot(x, z)]);
     region_close(&region);
-    for (annex_kind kind = 0; done && job->way && kind < ANNEX_KINDS; kind++)
-        done = walk_annexes(job, position, kind, is_packed);
+    for (sidecar_kind kind = 0; done && job->converter && kind < SIDECAR_KINDS; kind++)
+        done = walk_sidecars(job, position, kind, is_packed);
     return done;
 }
 
@@ -133,16 +136,16 @@ static bool take_settings(const anvil_dimension *dimension, dictionary *kept, pr
 }
 
 static bool fill_store(gathering *job, const store_ref *store) {
-    bridge way;
-    job->way = &way;
+    chunk_converter converter;
+    job->converter = &converter;
     job->meter = progress_start("Packing", "chunks", job->counts->chunks);
-    bool done = bridge_open(&way, store, job->space->blocks, job->why) &&
-                take_settings(job->dimension, &way.spellings, job->why) && walk(job) &&
-                bridge_finish_import(&way, job->dimension->name, job->why);
-    job->counts->has_settings = way.spellings.settings.bytes.size > 0;
+    bool done = converter_open(&converter, store, job->space->blocks, job->why) &&
+                take_settings(job->dimension, &converter.dictionary, job->why) && walk(job) &&
+                import_finish(&converter, job->dimension->name, job->why);
+    job->counts->has_settings = converter.dictionary.settings.bytes.size > 0;
     progress_erase();
-    bridge_close(&way);
-    job->way = NULL;
+    converter_close(&converter);
+    job->converter = NULL;
     return done;
 }
 

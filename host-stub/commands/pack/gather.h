@@ -4,11 +4,11 @@
 #define HOST_COMMANDS_PACK_GATHER_H
 
 #include "commands/saved/workspace.h"
-#include "pack/annex.h"
+#include "pack/convert/sidecar.h"
 
 typedef struct gathered {
     uint64_t chunks, unfinished, outdated;
-    uint64_t annexes[ANNEX_KINDS]; // the chunks that have each
+    uint64_t sidecars[SIDECAR_KINDS]; // the chunks that have each
     bool has_settings;
 } gathered;
 

@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "commands/pack/gather.h"
 #include "commands/pack/levels.h"
+#include "pack/file.h"
 #include "support/clock.h"
 
 typedef struct pack_job {
@@ -27,18 +28,18 @@ static int report(const pack_job *job, const char *out, uint32_t level, double s
                       cli_json_text(world->dimensions->name), "level", level_names[level], "chunks",
                       (json_int_t)counts->chunks, "unfinished", (json_int_t)counts->unfinished,
                       "outdated", (json_int_t)counts->outdated, "with_entities",
-                      (json_int_t)counts->annexes[ANNEX_ENTITIES], "with_poi",
-                      (json_int_t)counts->annexes[ANNEX_POI], "level_dat", counts->has_settings,
+                      (json_int_t)counts->sidecars[SIDECAR_ENTITIES], "with_poi",
+                      (json_int_t)counts->sidecars[SIDECAR_POI], "level_dat", counts->has_settings,
                       "bytes", (json_int_t)job->bytes, "seconds", seconds),
             STATUS_SUCCESS);
     cli_print_line("Packed %s chunks of %s into %s in %s: %s, or %s bytes a chunk.",
                    cli_count(counts->chunks).text, world->dimensions->name, out,
                    cli_duration(seconds).text, cli_bytes(job->bytes).text,
                    cli_count(job->bytes / counts->chunks).text);
-    if (counts->annexes[ANNEX_ENTITIES] + counts->annexes[ANNEX_POI] > 0)
+    if (counts->sidecars[SIDECAR_ENTITIES] + counts->sidecars[SIDECAR_POI] > 0)
         cli_print_line("Chunks with entities: %s. With points of interest: %s.",
-                       cli_count(counts->annexes[ANNEX_ENTITIES]).text,
-                       cli_count(counts->annexes[ANNEX_POI]).text);
+                       cli_count(counts->sidecars[SIDECAR_ENTITIES]).text,
+                       cli_count(counts->sidecars[SIDECAR_POI]).text);
     cli_print_line("%s", counts->has_settings ? "It holds level.dat, and so the world's seed."
                                               : "The world has no level.dat to pack.");
     if (counts->unfinished > 0)

@@ -28,18 +28,18 @@ static int report(const unpacked_world *made, bool as_json) {
             json_pack("{so sI sI sI sI sI sI sb}", "out", cli_json_text(made->folder), "chunks",
                       (json_int_t)all, "exact", (json_int_t)count[EXPORT_EXACT], "changed",
                       (json_int_t)count[EXPORT_CHANGED], "regions", (json_int_t)made->regions,
-                      "with_entities", (json_int_t)made->annexes[ANNEX_ENTITIES], "with_poi",
-                      (json_int_t)made->annexes[ANNEX_POI], "level_dat",
+                      "with_entities", (json_int_t)made->sidecars[SIDECAR_ENTITIES], "with_poi",
+                      (json_int_t)made->sidecars[SIDECAR_POI], "level_dat",
                       made->settings == SETTINGS_OF_PACK),
             STATUS_SUCCESS);
     cli_print_line("Wrote %s chunks into %s.", cli_count(all).text, made->folder);
     if (count[EXPORT_EXACT] > 0)
         cli_print_line("%s of them are byte for byte as the game saved them.",
                        cli_count(count[EXPORT_EXACT]).text);
-    if (made->annexes[ANNEX_ENTITIES] + made->annexes[ANNEX_POI] > 0)
+    if (made->sidecars[SIDECAR_ENTITIES] + made->sidecars[SIDECAR_POI] > 0)
         cli_print_line("Chunks with entities: %s. With points of interest: %s.",
-                       cli_count(made->annexes[ANNEX_ENTITIES]).text,
-                       cli_count(made->annexes[ANNEX_POI]).text);
+                       cli_count(made->sidecars[SIDECAR_ENTITIES]).text,
+                       cli_count(made->sidecars[SIDECAR_POI]).text);
     cli_print_line("%s", of_settings[made->settings]);
     return STATUS_SUCCESS;
 }

@@ -1,4 +1,4 @@
-#include "pack/dictionary.h"
+#include "pack/convert/dictionary.h"
 
 #include <stdio.h>
 
@@ -21,7 +21,7 @@ static uint32_t count_of(const dictionary *all) {
 
 void dictionary_free(dictionary *all) {
     buffer_free(&all->settings.bytes);
-    steps_free(&all->steps);
+    segments_free(&all->segments);
     buffer_free(&all->entries);
     buffer_free(&all->bytes);
     buffer_free(&all->first_of_state);
@@ -78,7 +78,7 @@ void dictionary_write(const dictionary *all, const block_table *blocks, nbt_outp
         nbt_put_tag(out, NBT_COMPOUND, "files");
         nbt_put_bytes(out, all->settings.bytes.bytes, all->settings.bytes.size);
     }
-    steps_write(&all->steps, out);
+    segments_write(&all->segments, out);
     nbt_put_list(out, "entries", NBT_COMPOUND, count_of(all));
     nbt_value entry;
     for (uint32_t number = 0, state; dictionary_at(all, number, &entry, &state); number++) {
@@ -130,5 +130,5 @@ bool dictionary_read(dictionary *all, block_table *blocks, nbt_span data, proble
         if (!read_entry(all, blocks, nbt_read(&reader, element), why))
             return false;
     all->was_read = true;
-    return steps_read(&all->steps, root, why);
+    return segments_read(&all->segments, root, why);
 }

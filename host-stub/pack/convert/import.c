@@ -1,17 +1,19 @@
 // One walk over a chunk's NBT, in the order of its bytes: each part is put into the store, and then
-// cut out if the store gives it back.
+// replaced by a placeholder if the store gives it back.
+
+#include "pack/convert/import.h"
 
 #include <stdio.h>
 
 #include "anvil/versions.h"
-#include "pack/cuts.h"
+#include "pack/convert/placeholder.h"
 
 typedef struct importer {
-    bridge *way;
+    chunk_converter *converter;
     const anvil_chunk *chunk;
-    nbt_output data, step;
-    const uint8_t *copied; // the NBT before this is in `data`, or was cut
-    int32_t last_y;        // of the last cut
+    nbt_output data, segment;
+    const uint8_t *copied; // the NBT before this is in `data`, or has a placeholder
+    int32_t last_y;        // of the last placeholder
     bool failed;
     problem *why;
 } importer;
@@ -21,44 +23,46 @@ static const char *const heightmap_names[] = {[BLOCK_HEIGHTMAP_WORLD_SURFACE] = 
                                               "MOTION_BLOCKING_NO_LEAVES",
                                               "OCEAN_FLOOR"};
 
-// Writes the NBT that comes before `bytes`, and the cut that stands for them.
-static void add_step(importer *job, nbt_span bytes, const cut *what) {
-    nbt_output *step = &job->step;
-    nbt_restart(step);
-    varint_put(step, (uint32_t)(bytes.bytes - job->copied));
-    nbt_put_bytes(step, job->copied, (size_t)(bytes.bytes - job->copied));
-    nbt_put_number(step, what->kind, 1);
-    if (what->kind != CUT_END && what->kind != CUT_NOTHING) {
-        nbt_put_number(step, (uint8_t)(what->section_y - job->last_y), 1);
+// Writes the NBT that comes before `bytes`, and the placeholder that stands for them.
+static void add_segment(importer *job, nbt_span bytes, const placeholder *what) {
+    nbt_output *segment = &job->segment;
+    nbt_restart(segment);
+    varint_put(segment, (uint32_t)(bytes.bytes - job->copied));
+    nbt_put_bytes(segment, job->copied, (size_t)(bytes.bytes - job->copied));
+    nbt_put_number(segment, what->kind, 1);
+    if (what->kind != PLACEHOLDER_END && what->kind != PLACEHOLDER_NONE) {
+        nbt_put_number(segment, (uint8_t)(what->section_y - job->last_y), 1);
         job->last_y = what->section_y;
-        varint_put(step, what->count);
+        varint_put(segment, what->count);
         for (uint32_t i = 0; i < what->count; i++)
-            varint_put(step, what->arguments[i]);
+            varint_put(segment, what->arguments[i]);
     }
-    job->data.failed |= step->failed;
-    if (!step->failed)
-        steps_put(&job->way->spellings.steps, nbt_written(step), &job->data);
+    job->data.failed |= segment->failed;
+    if (!segment->failed)
+        segments_put(&job->converter->dictionary.segments, nbt_written(segment), &job->data);
     job->copied = bytes.bytes + bytes.size;
 }
 
-// A value that differs from chunk to chunk gets a step of its own, so those around it are shared.
-static void set_apart(importer *job, nbt_span value) {
-    add_step(job, (nbt_span){value.bytes, 0}, &(cut){.kind = CUT_NOTHING});
-    add_step(job, (nbt_span){value.bytes + value.size, 0}, &(cut){.kind = CUT_NOTHING});
+// A value that differs from chunk to chunk gets a segment of its own, so those around it are
+// shared.
+static void isolate_value(importer *job, nbt_span value) {
+    add_segment(job, (nbt_span){value.bytes, 0}, &(placeholder){.kind = PLACEHOLDER_NONE});
+    add_segment(job, (nbt_span){value.bytes + value.size, 0},
+                &(placeholder){.kind = PLACEHOLDER_NONE});
 }
 
-static bool try_cut(importer *job, nbt_span bytes, cut what) {
-    nbt_output *mended = &job->way->mended;
+static bool try_placeholder(importer *job, nbt_span bytes, placeholder what) {
+    nbt_output *expanded = &job->converter->expanded;
     if (job->failed || bytes.size == 0)
         return false;
     what.x = job->chunk->x;
     what.z = job->chunk->z;
-    nbt_restart(mended);
-    job->failed = !cut_mend(job->way, &what, mended, job->why);
-    if (job->failed || mended->failed || mended->bytes.size != bytes.size ||
-        memcmp(mended->bytes.bytes, bytes.bytes, bytes.size) != 0)
+    nbt_restart(expanded);
+    job->failed = !placeholder_expand(job->converter, &what, expanded, job->why);
+    if (job->failed || expanded->failed || expanded->bytes.size != bytes.size ||
+        memcmp(expanded->bytes.bytes, bytes.bytes, bytes.size) != 0)
         return false;
-    add_step(job, bytes, &what);
+    add_segment(job, bytes, &what);
     return true;
 }
 
@@ -83,20 +87,20 @@ static uint32_t number_palette(importer *job, nbt_value palette, int32_t y, uint
     if (open_list(palette, &reader, &element) != section->palette_count)
         return 0;
     for (uint32_t i = 0; i < section->palette_count; i++)
-        numbers[i] =
-            dictionary_add(&job->way->spellings, nbt_read(&reader, element), section->palette[i]);
+        numbers[i] = dictionary_add(&job->converter->dictionary, nbt_read(&reader, element),
+                                    section->palette[i]);
     return section->palette_count;
 }
 
 // Most palettes are in the order of first use, and need no list of their entries.
-static void cut_blocks(importer *job, nbt_value palette, nbt_span bytes, cut what) {
+static void import_blocks(importer *job, nbt_value palette, nbt_span bytes, placeholder what) {
     uint32_t numbers[WICK_SECTION_CELLS];
     uint32_t count = number_palette(job, palette, what.section_y, numbers);
-    if (count == 0 || try_cut(job, bytes, what))
+    if (count == 0 || try_placeholder(job, bytes, what))
         return;
     what.count = count;
     what.arguments = numbers;
-    try_cut(job, bytes, what);
+    try_placeholder(job, bytes, what);
 }
 
 static bool straddles(const importer *job) {
@@ -115,7 +119,7 @@ static void store_biomes(importer *job, nbt_value container, int32_t y) {
         return;
     for (size_t i = 0; i < count; i++) {
         nbt_span name = nbt_contents(nbt_read(&reader, element), NBT_STRING);
-        if (!block_table_intern_biome(job->way->blocks,
+        if (!block_table_intern_biome(job->converter->blocks,
                                       (block_text){(const char *)name.bytes, name.size},
                                       &palette[i], NULL))
             return;
@@ -125,61 +129,66 @@ static void store_biomes(importer *job, nbt_value container, int32_t y) {
             return;
         cubes[i] = palette[cubes[i]];
     }
-    job->failed |=
-        !BRIDGE_CALL(job->way, job->why, set_biomes, job->chunk->x, y, job->chunk->z, cubes);
+    job->failed |= !CONVERTER_CALL(job->converter, job->why, set_biomes, job->chunk->x, y,
+                                   job->chunk->z, cubes);
 }
 
-static void cut_biomes(importer *job, nbt_value container, int32_t y) {
+static void import_biomes(importer *job, nbt_value container, int32_t y) {
     store_biomes(job, container, y);
     nbt_reader reader = nbt_reader_over(container.payload);
     for (nbt_tag tag; nbt_next(&reader, &tag);) {
         nbt_value value = nbt_read(&reader, tag.type);
         if (nbt_span_is(tag.name, "palette"))
-            try_cut(job, value.payload, (cut){.kind = CUT_BIOME_PALETTE, .section_y = y});
+            try_placeholder(job, value.payload,
+                            (placeholder){.kind = PLACEHOLDER_BIOME_PALETTE, .section_y = y});
         else if (nbt_span_is(tag.name, "data"))
-            try_cut(job, nbt_contents(value, NBT_LONG_ARRAY),
-                    (cut){.kind = CUT_BIOME_INDICES, .section_y = y});
+            try_placeholder(job, nbt_contents(value, NBT_LONG_ARRAY),
+                            (placeholder){.kind = PLACEHOLDER_BIOME_INDICES, .section_y = y});
     }
 }
 
-static void cut_light(importer *job, nbt_value array, uint32_t kind, int32_t y) {
-    try_cut(job, nbt_contents(array, NBT_BYTE_ARRAY),
-            (cut){.kind = CUT_LIGHT, .section_y = y, .count = 1, .arguments = &kind});
+static void import_light(importer *job, nbt_value array, uint32_t kind, int32_t y) {
+    try_placeholder(
+        job, nbt_contents(array, NBT_BYTE_ARRAY),
+        (placeholder){.kind = PLACEHOLDER_LIGHT, .section_y = y, .count = 1, .arguments = &kind});
 }
 
 // Takes a section, or the compound that holds its blocks from 1.18 on.
 static void walk_section(importer *job, nbt_value section, int32_t y, bool is_inner) {
     const char *palette_name = is_inner ? "palette" : "Palette";
-    const bool inside = holds_section(job->way->height, y, 0);
+    const bool inside = holds_section(job->converter->height, y, 0);
     nbt_reader reader = nbt_reader_over(section.payload);
     for (nbt_tag tag; nbt_next(&reader, &tag);) {
         nbt_value value = nbt_read(&reader, tag.type);
         if (nbt_span_is(tag.name, "BlockLight") || nbt_span_is(tag.name, "SkyLight"))
-            cut_light(job, value, nbt_span_is(tag.name, "SkyLight"), y);
+            import_light(job, value, nbt_span_is(tag.name, "SkyLight"), y);
         else if (nbt_span_is(tag.name, "Y"))
-            try_cut(job, value.payload, (cut){.kind = CUT_SECTION_Y, .section_y = y});
+            try_placeholder(job, value.payload,
+                            (placeholder){.kind = PLACEHOLDER_SECTION_Y, .section_y = y});
         else if (inside && nbt_span_is(tag.name, palette_name))
-            cut_blocks(job, value, value.payload, (cut){.kind = CUT_PALETTE, .section_y = y});
+            import_blocks(job, value, value.payload,
+                          (placeholder){.kind = PLACEHOLDER_PALETTE, .section_y = y});
         else if (inside && nbt_span_is(tag.name, is_inner ? "data" : "BlockStates"))
-            cut_blocks(job, nbt_find(section, palette_name), nbt_contents(value, NBT_LONG_ARRAY),
-                       (cut){.kind = straddles(job) ? CUT_STRADDLING_INDICES : CUT_INDICES,
-                             .section_y = y});
+            import_blocks(job, nbt_find(section, palette_name), nbt_contents(value, NBT_LONG_ARRAY),
+                          (placeholder){.kind = straddles(job) ? PLACEHOLDER_STRADDLING_INDICES
+                                                               : PLACEHOLDER_INDICES,
+                                        .section_y = y});
         else if (!inside || is_inner || tag.type != NBT_COMPOUND)
             continue;
         else if (nbt_span_is(tag.name, "block_states"))
             walk_section(job, value, y, true);
         else if (nbt_span_is(tag.name, "biomes"))
-            cut_biomes(job, value, y);
+            import_biomes(job, value, y);
     }
 }
 
-static void cut_section(importer *job, nbt_value section) {
+static void import_section(importer *job, nbt_value section) {
     int64_t y;
-    if (nbt_integer(nbt_find(section, "Y"), &y) && holds_section(job->way->height, y, 1))
+    if (nbt_integer(nbt_find(section, "Y"), &y) && holds_section(job->converter->height, y, 1))
         walk_section(job, section, (int32_t)y, false);
 }
 
-static void cut_heightmap(importer *job, nbt_span words, uint32_t kind) {
+static void import_heightmap(importer *job, nbt_span words, uint32_t kind) {
     const anvil_chunk *chunk = job->chunk;
     const uint32_t height = chunk->height.section_count * 16;
     const uint32_t form[] = {kind, bits_for(height + 1), straddles(job)};
@@ -191,16 +200,16 @@ static void cut_heightmap(importer *job, nbt_span words, uint32_t kind) {
             return;
         heights[column] += (uint32_t)chunk->height.first_section * 16;
     }
-    job->failed |= !BRIDGE_CALL(job->way, job->why, set_heightmap, kind, chunk->x, chunk->z,
-                                (int32_t *)heights);
-    try_cut(job, words,
-            (cut){.kind = CUT_HEIGHTMAP,
-                  .section_y = chunk->height.first_section,
-                  .count = 3,
-                  .arguments = form});
+    job->failed |= !CONVERTER_CALL(job->converter, job->why, set_heightmap, kind, chunk->x,
+                                   chunk->z, (int32_t *)heights);
+    try_placeholder(job, words,
+                    (placeholder){.kind = PLACEHOLDER_HEIGHTMAP,
+                                  .section_y = chunk->height.first_section,
+                                  .count = 3,
+                                  .arguments = form});
 }
 
-static void cut_heightmaps(importer *job, nbt_value heightmaps) {
+static void import_heightmaps(importer *job, nbt_value heightmaps) {
     nbt_reader reader = nbt_reader_over(heightmaps.payload);
     uint32_t seen = 0;
     for (nbt_tag tag; nbt_next(&reader, &tag);) {
@@ -209,7 +218,7 @@ static void cut_heightmaps(importer *job, nbt_value heightmaps) {
             if (!nbt_span_is(tag.name, heightmap_names[kind]) || seen >> kind & 1)
                 continue;
             seen |= 1U << kind;
-            cut_heightmap(job, words, kind);
+            import_heightmap(job, words, kind);
         }
     }
 }
@@ -235,39 +244,42 @@ static size_t find_runs(nbt_value entity, nbt_span runs[MOST_RUNS]) {
 
 // Says whether the cell was free, and the payload small enough.
 static bool store_payload(importer *job, const int32_t at[3], const nbt_span *runs, size_t count) {
-    bridge *way = job->way;
-    job->failed |= !bridge_read_payload(way, at[0], at[1], at[2], job->why);
-    if (job->failed || way->payload.size > 0)
+    chunk_converter *converter = job->converter;
+    job->failed |= !converter_read_payload(converter, at[0], at[1], at[2], job->why);
+    if (job->failed || converter->payload.size > 0)
         return false;
     for (size_t i = 0; i < count; i++)
-        if (runs[i].size > 0 && !buffer_append(&way->payload, runs[i].bytes, runs[i].size))
+        if (runs[i].size > 0 && !buffer_append(&converter->payload, runs[i].bytes, runs[i].size))
             return false;
-    if (way->payload.size > WICK_MAX_PAYLOAD_BYTES)
+    if (converter->payload.size > WICK_MAX_PAYLOAD_BYTES)
         return false;
-    job->failed = !BRIDGE_CALL(way, job->why, set_payload, at[0], at[1], at[2], way->payload.bytes,
-                               (uint32_t)way->payload.size);
+    job->failed = !CONVERTER_CALL(converter, job->why, set_payload, at[0], at[1], at[2],
+                                  converter->payload.bytes, (uint32_t)converter->payload.size);
     return !job->failed;
 }
 
-static void cut_block_entity(importer *job, nbt_value entity) {
+static void import_block_entity(importer *job, nbt_value entity) {
     int64_t x, y, z;
     if (!nbt_integer(nbt_find(entity, "x"), &x) || !nbt_integer(nbt_find(entity, "y"), &y) ||
         !nbt_integer(nbt_find(entity, "z"), &z) || x >> 4 != job->chunk->x ||
-        z >> 4 != job->chunk->z || !holds_section(job->way->height, y >> 4, 0))
+        z >> 4 != job->chunk->z || !holds_section(job->converter->height, y >> 4, 0))
         return;
     const int32_t at[] = {(int32_t)x, (int32_t)y, (int32_t)z};
     nbt_span runs[MOST_RUNS];
     size_t count = find_runs(entity, runs);
     if (!store_payload(job, at, runs, count))
         return;
-    runs[count - 1].size--; // the compound's end stays, so that the chunk is NBT without its cuts
+    runs[count - 1]
+        .size--; // the compound's end stays, so that the chunk is NBT without its payloads
     uint32_t slice[] = {wick_cell_index(at[0], at[1], at[2]), 0, 0};
     for (size_t i = 0; i < count; i++) {
         slice[1] += slice[2];
         slice[2] = (uint32_t)runs[i].size;
-        try_cut(
-            job, runs[i],
-            (cut){.kind = CUT_PAYLOAD, .section_y = at[1] >> 4, .count = 3, .arguments = slice});
+        try_placeholder(job, runs[i],
+                        (placeholder){.kind = PLACEHOLDER_PAYLOAD,
+                                      .section_y = at[1] >> 4,
+                                      .count = 3,
+                                      .arguments = slice});
     }
 }
 
@@ -279,39 +291,41 @@ static void each_compound(importer *job, nbt_value list, void (*visit)(importer 
         visit(job, nbt_read(&reader, element));
 }
 
-// A name that comes twice is cut only the first time, lest the second change what was cut.
+// A name that comes twice is imported only the first time, or the second would overwrite it.
 static void walk_members(importer *job, nbt_value compound) {
     nbt_reader reader = nbt_reader_over(compound.payload);
     bool has_heightmaps = false;
     for (nbt_tag tag; nbt_next(&reader, &tag);) {
         nbt_value value = nbt_read(&reader, tag.type);
         if (nbt_span_is(tag.name, "sections") || nbt_span_is(tag.name, "Sections")) {
-            each_compound(job, value, cut_section);
+            each_compound(job, value, import_section);
         } else if (nbt_span_is(tag.name, "block_entities") ||
                    nbt_span_is(tag.name, "TileEntities")) {
-            each_compound(job, value, cut_block_entity);
+            each_compound(job, value, import_block_entity);
         } else if (nbt_span_is(tag.name, "Heightmaps") && tag.type == NBT_COMPOUND &&
                    !has_heightmaps) {
             has_heightmaps = true;
-            cut_heightmaps(job, value);
+            import_heightmaps(job, value);
         } else {
-            set_apart(job, value.payload);
+            isolate_value(job, value.payload);
         }
     }
 }
 
-static bool store_blocks_and_light(bridge *way, const anvil_chunk *chunk, problem *why) {
-    for (int32_t y = way->height.first_section - 1; holds_section(way->height, y, 1); y++) {
+static bool store_blocks_and_light(chunk_converter *converter, const anvil_chunk *chunk,
+                                   problem *why) {
+    for (int32_t y = converter->height.first_section - 1; holds_section(converter->height, y, 1);
+         y++) {
         const anvil_section *section = anvil_chunk_section(chunk, y);
         wick_view view = {.size = sizeof view};
         anvil_section_view(section, &view);
-        if (holds_section(way->height, y, 0) &&
-            !BRIDGE_CALL(way, why, set_section, chunk->x, y, chunk->z, &view))
+        if (holds_section(converter->height, y, 0) &&
+            !CONVERTER_CALL(converter, why, set_section, chunk->x, y, chunk->z, &view))
             return false;
         for (uint32_t kind = 0; kind < 2; kind++)
             if (section->levels[kind] != ANVIL_LIGHT_ABSENT &&
-                !BRIDGE_CALL(way, why, set_light, kind, chunk->x, y, chunk->z,
-                             section->arrays[kind], section->levels[kind]))
+                !CONVERTER_CALL(converter, why, set_light, kind, chunk->x, y, chunk->z,
+                                section->arrays[kind], section->levels[kind]))
                 return false;
     }
     return true;
@@ -320,37 +334,41 @@ static bool store_blocks_and_light(bridge *way, const anvil_chunk *chunk, proble
 static bool store_data(importer *job, uint32_t timestamp) {
     const anvil_chunk *chunk = job->chunk;
     uint64_t fingerprint;
-    if (!cuts_fingerprint(job->way, chunk->x, chunk->z, chunk->nbt, &fingerprint, job->why))
+    if (!chunk_fingerprint(job->converter, chunk->x, chunk->z, chunk->nbt, &fingerprint, job->why))
         return false;
-    add_step(job, (nbt_span){chunk->nbt.bytes + chunk->nbt.size, 0}, &(cut){.kind = CUT_END});
+    add_segment(job, (nbt_span){chunk->nbt.bytes + chunk->nbt.size, 0},
+                &(placeholder){.kind = PLACEHOLDER_END});
     nbt_put_number(&job->data, fingerprint, sizeof fingerprint);
     nbt_put_number(&job->data, timestamp, sizeof timestamp);
-    return job->data.failed ? problem_set(job->why, "out of memory")
-                            : BRIDGE_CALL(job->way, job->why, set_chunk_data, chunk->x, chunk->z,
-                                          job->data.bytes.bytes, (uint32_t)job->data.bytes.size);
+    return job->data.failed
+               ? problem_set(job->why, "out of memory")
+               : CONVERTER_CALL(job->converter, job->why, set_chunk_data, chunk->x, chunk->z,
+                                job->data.bytes.bytes, (uint32_t)job->data.bytes.size);
 }
 
-bool bridge_import(bridge *way, const anvil_chunk *chunk, uint32_t timestamp, problem *why) {
-    importer job = {.way = way, .chunk = chunk, .copied = chunk->nbt.bytes, .why = why};
+bool import_chunk(chunk_converter *converter, const anvil_chunk *chunk, uint32_t timestamp,
+                  problem *why) {
+    importer job = {.converter = converter, .chunk = chunk, .copied = chunk->nbt.bytes, .why = why};
     nbt_value root;
-    bool done = nbt_parse(chunk->nbt, &root, why) && store_blocks_and_light(way, chunk, why);
+    bool done = nbt_parse(chunk->nbt, &root, why) && store_blocks_and_light(converter, chunk, why);
     if (done) {
-        nbt_put_bytes(&job.data, CUTS_MARK, strlen(CUTS_MARK));
+        nbt_put_bytes(&job.data, TEMPLATE_MAGIC, strlen(TEMPLATE_MAGIC));
         nbt_value level = nbt_find(root, "Level");
         walk_members(&job, chunk->in_level && level.type == NBT_COMPOUND ? level : root);
         done = !job.failed && store_data(&job, timestamp);
     }
     buffer_free(&job.data.bytes);
-    buffer_free(&job.step.bytes);
+    buffer_free(&job.segment.bytes);
     return done || problem_prefix(why, "chunk %d, %d", chunk->x, chunk->z);
 }
 
-bool bridge_finish_import(bridge *way, const char *dimension, problem *why) {
-    snprintf(way->spellings.dimension, sizeof way->spellings.dimension, "%s", dimension);
-    nbt_output *data = &way->mended;
+bool import_finish(chunk_converter *converter, const char *dimension, problem *why) {
+    snprintf(converter->dictionary.dimension, sizeof converter->dictionary.dimension, "%s",
+             dimension);
+    nbt_output *data = &converter->expanded;
     nbt_restart(data);
-    dictionary_write(&way->spellings, way->blocks, data);
+    dictionary_write(&converter->dictionary, converter->blocks, data);
     return data->failed ? problem_set(why, "out of memory")
-                        : BRIDGE_CALL(way, why, set_store_data, data->bytes.bytes,
-                                      (uint32_t)data->bytes.size);
+                        : CONVERTER_CALL(converter, why, set_store_data, data->bytes.bytes,
+                                         (uint32_t)data->bytes.size);
 }

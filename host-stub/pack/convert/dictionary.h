@@ -1,13 +1,13 @@
 // What the chunks of a saved world share, which is kept as the store's data. Above all that is its
-// palette entries, as the game spelled them. The block table upgrades old names and drops unknown
+// palette entries, as the game wrote them. The block table upgrades old names and drops unknown
 // properties, so a state alone cannot give its entry back.
 
-#ifndef HOST_PACK_DICTIONARY_H
-#define HOST_PACK_DICTIONARY_H
+#ifndef HOST_PACK_CONVERT_DICTIONARY_H
+#define HOST_PACK_CONVERT_DICTIONARY_H
 
 #include "anvil/nbt_output.h"
 #include "blocks/block_table.h"
-#include "pack/steps.h"
+#include "pack/convert/segments.h"
 
 #define DICTIONARY_NONE UINT32_MAX
 
@@ -17,7 +17,7 @@ typedef struct dictionary {
     bool is_namespaced;  // its folder was under `dimensions`
     nbt_output settings; // of their world, as settings.h gathers them, or empty
     bool was_read;       // from a store's data
-    step_table steps;
+    segment_table segments;
     buffer entries, bytes;
     buffer first_of_state;
 } dictionary;

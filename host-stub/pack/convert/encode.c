@@ -1,22 +1,23 @@
-// Spells a chunk from the store: a generated one, or one that has changed since it was imported.
 // The game works out the heightmaps itself, and also the light unless it is trusted.
+
+#include "pack/convert/encode.h"
 
 #include "anvil/indices.h"
 #include "anvil/palette.h"
 #include "anvil/versions.h"
-#include "pack/cuts.h"
+#include "pack/convert/placeholder.h"
 
 #define TODAYS_VERSION 4556     // 1.21.10, whose names the block table gives
 #define VERSION_SHORT_KEYS 5006 // 26.3: a palette entry has `id` and `properties`
 
-typedef struct speller {
-    bridge *way;
+typedef struct encoder {
+    chunk_converter *converter;
     const wick_stored_chunk *chunk;
     int32_t version;
     bool in_level; // as before 1.18
     nbt_output *out;
     problem *why;
-} speller;
+} encoder;
 
 static void put_string(nbt_output *out, const char *name, size_t name_size, const char *text,
                        size_t size) {
@@ -25,12 +26,12 @@ static void put_string(nbt_output *out, const char *name, size_t name_size, cons
     nbt_put_text(out, text, size);
 }
 
-static const char *name_key(const speller *job) {
+static const char *name_key(const encoder *job) {
     return job->version < VERSION_SHORT_KEYS ? "Name" : "id";
 }
 
-// From the table's spelling, `name[key=value,...]`.
-static void put_spelling(const speller *job, const char *spelling) {
+// From the table's name, `name[key=value,...]`.
+static void put_state_name(const encoder *job, const char *spelling) {
     nbt_output *out = job->out;
     const char *at = spelling + strcspn(spelling, "[");
     put_string(out, name_key(job), strlen(name_key(job)), spelling, (size_t)(at - spelling));
@@ -50,23 +51,24 @@ static void put_spelling(const speller *job, const char *spelling) {
 }
 
 // The world's own entry comes first, as the game that saved it may not know today's name.
-static bool put_state(const speller *job, uint32_t state) {
-    const bridge *way = job->way;
+static bool put_state(const encoder *job, uint32_t state) {
+    const chunk_converter *converter = job->converter;
     nbt_value entry;
     uint32_t meant;
-    if (dictionary_at(&way->spellings, dictionary_first(&way->spellings, state), &entry, &meant) &&
+    if (dictionary_at(&converter->dictionary, dictionary_first(&converter->dictionary, state),
+                      &entry, &meant) &&
         nbt_find(entry, name_key(job)).type == NBT_STRING &&
-        palette_intern_entry(way->blocks, entry, job->version, &meant, &(problem){0}) &&
+        palette_intern_entry(converter->blocks, entry, job->version, &meant, &(problem){0}) &&
         meant == state)
         nbt_put_bytes(job->out, entry.payload.bytes, entry.payload.size);
-    else if (state < block_table_state_count(way->blocks))
-        put_spelling(job, block_table_name(way->blocks, state));
+    else if (state < block_table_state_count(converter->blocks))
+        put_state_name(job, block_table_name(converter->blocks, state));
     else
         return problem_set(job->why, "it has a block whose name the game cannot hold");
     return true;
 }
 
-static void put_indices(const speller *job, const char *name, const indexed *section,
+static void put_indices(const encoder *job, const char *name, const paletted *section,
                         unsigned bits) {
     const bool straddling = job->version < VERSION_PADDED_WORDS;
     nbt_put_array(job->out, NBT_LONG_ARRAY, name,
@@ -75,9 +77,10 @@ static void put_indices(const speller *job, const char *name, const indexed *sec
 }
 
 // Before 1.18 a section of air has no blocks, and any other has indices.
-static bool put_blocks(const speller *job, int32_t y) {
-    indexed section;
-    if (!indexed_read(job->way, job->chunk->x, y, job->chunk->z, false, &section, job->why))
+static bool put_blocks(const encoder *job, int32_t y) {
+    paletted section;
+    if (!converter_read_section(job->converter, job->chunk->x, y, job->chunk->z, false, &section,
+                                job->why))
         return false;
     if (job->in_level && section.count == 1 && section.values[0] == BLOCK_AIR)
         return true;
@@ -95,14 +98,15 @@ static bool put_blocks(const speller *job, int32_t y) {
     return true;
 }
 
-static bool put_biomes(const speller *job, int32_t y) {
-    indexed section;
-    if (!indexed_read(job->way, job->chunk->x, y, job->chunk->z, true, &section, job->why))
+static bool put_biomes(const encoder *job, int32_t y) {
+    paletted section;
+    if (!converter_read_section(job->converter, job->chunk->x, y, job->chunk->z, true, &section,
+                                job->why))
         return false;
     nbt_put_tag(job->out, NBT_COMPOUND, "biomes");
     nbt_put_list(job->out, "palette", NBT_STRING, section.count);
     for (uint32_t i = 0; i < section.count; i++) {
-        const char *name = block_table_biome_name(job->way->blocks, section.values[i]);
+        const char *name = block_table_biome_name(job->converter->blocks, section.values[i]);
         if (!name)
             return problem_set(job->why, "it has a biome whose name the game cannot hold");
         nbt_put_text(job->out, name, strlen(name));
@@ -114,12 +118,12 @@ static bool put_biomes(const speller *job, int32_t y) {
 }
 
 // Block light of 0 is left out, as the game does; absent sky light would be ambiguous.
-static bool put_light(const speller *job, int32_t y, uint32_t kind) {
+static bool put_light(const encoder *job, int32_t y, uint32_t kind) {
     static const uint8_t dark[WICK_LIGHT_BYTES];
-    const cut at = {CUT_LIGHT, job->chunk->x, y, job->chunk->z, 1, &kind};
-    nbt_output *out = job->out, *array = &job->way->mended;
+    const placeholder at = {PLACEHOLDER_LIGHT, job->chunk->x, y, job->chunk->z, 1, &kind};
+    nbt_output *out = job->out, *array = &job->converter->expanded;
     nbt_restart(array);
-    if (!cut_mend(job->way, &at, array, job->why))
+    if (!placeholder_expand(job->converter, &at, array, job->why))
         return false;
     out->failed |= array->failed;
     if (array->bytes.size == 0 ||
@@ -131,9 +135,9 @@ static bool put_light(const speller *job, int32_t y, uint32_t kind) {
     return true;
 }
 
-static bool put_sections(const speller *job) {
-    int32_t first = job->way->height.first_section,
-            last = first + (int32_t)job->way->height.section_count - 1;
+static bool put_sections(const encoder *job) {
+    int32_t first = job->converter->height.first_section,
+            last = first + (int32_t)job->converter->height.section_count - 1;
     int32_t lowest = first - (first > ANVIL_LOWEST_SECTION);
     int32_t highest = last + (last < ANVIL_HIGHEST_SECTION);
     nbt_put_list(job->out, job->in_level ? "Sections" : "sections", NBT_COMPOUND,
@@ -169,16 +173,17 @@ static wick_status put_entity(void *taker, uint32_t cell, const void *bytes, uin
     return WICK_OK;
 }
 
-static bool put_entities(const speller *job) {
-    bridge *way = job->way;
+static bool put_entities(const encoder *job) {
+    chunk_converter *converter = job->converter;
     const wick_stored_chunk *at = job->chunk;
     nbt_output *out = job->out;
-    entity_list list = {.out = &way->mended, .x = at->x * 16, .z = at->z * 16};
+    entity_list list = {.out = &converter->expanded, .x = at->x * 16, .z = at->z * 16};
     nbt_restart(list.out);
-    for (uint32_t i = 0; i < way->height.section_count; i++) {
-        int32_t section_y = way->height.first_section + (int32_t)i;
+    for (uint32_t i = 0; i < converter->height.section_count; i++) {
+        int32_t section_y = converter->height.first_section + (int32_t)i;
         list.y = section_y * 16;
-        if (!BRIDGE_CALL(way, job->why, list_payloads, at->x, section_y, at->z, put_entity, &list))
+        if (!CONVERTER_CALL(converter, job->why, list_payloads, at->x, section_y, at->z, put_entity,
+                            &list))
             return false;
     }
     nbt_put_list(out, job->in_level ? "TileEntities" : "block_entities", NBT_COMPOUND, list.count);
@@ -189,7 +194,7 @@ static bool put_entities(const speller *job) {
 }
 
 // Ends the compound that holds the sections.
-static bool put_contents(const speller *job) {
+static bool put_contents(const encoder *job) {
     nbt_put_integer(job->out, NBT_BYTE, "isLightOn",
                     (job->chunk->flags & WICK_STORED_TRUSTED) != 0);
     const bool done = put_sections(job) && put_entities(job);
@@ -215,7 +220,7 @@ static void copy_other_tags(nbt_value compound, nbt_value left_out, nbt_output *
             nbt_put_bytes(out, tag.start, (size_t)(reader.at - tag.start));
 }
 
-static bool spell_changed(speller *job, nbt_value original) {
+static bool encode_changed(encoder *job, nbt_value original) {
     int64_t version;
     if (!nbt_integer(nbt_find(original, "DataVersion"), &version))
         return problem_set(job->why, "its data has no DataVersion");
@@ -232,22 +237,23 @@ static bool spell_changed(speller *job, nbt_value original) {
     return done;
 }
 
-static bool spell_new(const speller *job) {
+static bool encode_new(const encoder *job) {
     nbt_output *out = job->out;
     nbt_put_integer(out, NBT_INT, "DataVersion", job->version);
     nbt_put_integer(out, NBT_INT, "xPos", job->chunk->x);
-    nbt_put_integer(out, NBT_INT, "yPos", job->way->height.first_section);
+    nbt_put_integer(out, NBT_INT, "yPos", job->converter->height.first_section);
     nbt_put_integer(out, NBT_INT, "zPos", job->chunk->z);
     nbt_put_tag(out, NBT_STRING, "Status");
     nbt_put_text(out, "minecraft:full", strlen("minecraft:full"));
     return put_contents(job);
 }
 
-bool bridge_spell_anew(bridge *way, const wick_stored_chunk *at, nbt_value original,
-                       nbt_output *out, problem *why) {
-    speller job = {.way = way, .chunk = at, .version = TODAYS_VERSION, .out = out, .why = why};
+bool encode_chunk(chunk_converter *converter, const wick_stored_chunk *at, nbt_value original,
+                  nbt_output *out, problem *why) {
+    encoder job = {
+        .converter = converter, .chunk = at, .version = TODAYS_VERSION, .out = out, .why = why};
     nbt_restart(out);
     nbt_put_tag(out, NBT_COMPOUND, "");
-    return (original.type == NBT_END ? spell_new(&job) : spell_changed(&job, original)) &&
+    return (original.type == NBT_END ? encode_new(&job) : encode_changed(&job, original)) &&
            (!out->failed || problem_set(why, "out of memory"));
 }

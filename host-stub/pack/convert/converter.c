@@ -1,0 +1,61 @@
+#include "pack/convert/converter.h"
+
+static bool make_room(buffer *room, uint32_t size, problem *why) {
+    if (!buffer_reserve(room, size))
+        return problem_set(why, "out of memory");
+    room->size = size;
+    return true;
+}
+
+bool converter_open(chunk_converter *converter, const store_ref *store, block_table *blocks,
+                    problem *why) {
+    *converter = (chunk_converter){.store = *store, .blocks = blocks};
+    wick_store_info info = {.size = sizeof info};
+    if (!CONVERTER_CALL(converter, why, store_info, &info))
+        return false;
+    converter->height = (anvil_height){info.min_y / 16, info.height / 16};
+    converter->has_sky = !(info.flags & WICK_WORLD_NO_SKY);
+    if (info.min_y / 16 < ANVIL_LOWEST_SECTION ||
+        (info.min_y + (int64_t)info.height) / 16 > ANVIL_HIGHEST_SECTION + 1)
+        return problem_set(why, "it is %u high from y %d, which region files cannot hold",
+                           info.height, info.min_y);
+    uint32_t size;
+    return CONVERTER_CALL(converter, why, get_store_data, NULL, 0, &size) &&
+           make_room(&converter->data, size, why) &&
+           CONVERTER_CALL(converter, why, get_store_data, converter->data.bytes, size, &size) &&
+           dictionary_read(&converter->dictionary, blocks, (nbt_span){converter->data.bytes, size},
+                           why);
+}
+
+void converter_close(chunk_converter *converter) {
+    dictionary_free(&converter->dictionary);
+    buffer_free(&converter->data);
+    buffer_free(&converter->payload);
+    buffer_free(&converter->expanded.bytes);
+    buffer_free(&converter->skeleton.bytes);
+}
+
+bool converter_read_chunk_data(chunk_converter *converter, int32_t x, int32_t z, problem *why) {
+    uint32_t size;
+    return CONVERTER_CALL(converter, why, get_chunk_data, x, z, NULL, 0, &size) &&
+           make_room(&converter->data, size, why) &&
+           CONVERTER_CALL(converter, why, get_chunk_data, x, z, converter->data.bytes, size, &size);
+}
+
+bool converter_read_payload(chunk_converter *converter, int32_t x, int32_t y, int32_t z,
+                            problem *why) {
+    uint32_t size;
+    return CONVERTER_CALL(converter, why, get_payload, x, y, z, NULL, 0, &size) &&
+           make_room(&converter->payload, size, why) &&
+           CONVERTER_CALL(converter, why, get_payload, x, y, z, converter->payload.bytes, size,
+                          &size);
+}
+
+bool converter_read_section(chunk_converter *converter, int32_t x, int32_t section_y, int32_t z,
+                            bool biomes, paletted *out, problem *why) {
+    if (!(biomes ? CONVERTER_CALL(converter, why, get_biomes, x, section_y, z, out->cells)
+                 : CONVERTER_CALL(converter, why, get_section, x, section_y, z, out->cells)))
+        return false;
+    paletted_build(out, biomes ? WICK_SECTION_BIOMES : WICK_SECTION_CELLS);
+    return true;
+}

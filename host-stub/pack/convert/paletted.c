@@ -1,0 +1,69 @@
+#include "pack/convert/paletted.h"
+
+#include "support/bytes.h"
+
+unsigned bits_for(uint32_t count) {
+    return count > 1 ? 32 - (unsigned)__builtin_clz(count - 1) : 0;
+}
+
+size_t longs_needed(size_t count, unsigned bits, bool straddling) {
+    return straddling ? (count * bits + 63) / 64 : (count + 64 / bits - 1) / (64 / bits);
+}
+
+void longs_put(nbt_output *out, const uint32_t *values, size_t count, unsigned bits,
+               bool straddling) {
+    uint64_t word = 0;
+    unsigned used = 0;
+    for (size_t i = 0; i < count; i++) {
+        word |= (uint64_t)values[i] << used;
+        used += bits;
+        if (used + (straddling ? 1 : bits) <= 64)
+            continue;
+        nbt_put_number(out, word, sizeof word);
+        used = straddling ? used - 64 : 0;
+        word = used ? values[i] >> (bits - used) : 0;
+    }
+    if (used)
+        nbt_put_number(out, word, sizeof word);
+}
+
+bool longs_get(nbt_span words, uint32_t *values, size_t count, unsigned bits, bool straddling) {
+    if (words.size != longs_needed(count, bits, straddling) * sizeof(uint64_t))
+        return false;
+    for (size_t i = 0, per_word = 64 / bits; i < count; i++) {
+        size_t at = straddling ? i * bits : i / per_word * 64 + i % per_word * bits;
+        uint64_t word = load_be64(words.bytes + at / 64 * 8) >> at % 64;
+        if (at % 64 + bits > 64)
+            word |= load_be64(words.bytes + at / 64 * 8 + 8) << (64 - at % 64);
+        values[i] = (uint32_t)word & ((1U << bits) - 1);
+    }
+    return true;
+}
+
+uint32_t index_among(const uint32_t *values, uint32_t count, uint32_t value) {
+    uint32_t place = 0;
+    while (place < count && values[place] != value)
+        place++;
+    return place;
+}
+
+void paletted_build(paletted *section, uint32_t cell_count) {
+    section->cell_count = cell_count;
+    section->values[0] = section->cells[0];
+    section->count = 1;
+    if (memcmp(section->cells, section->cells + 1,
+               (section->cell_count - 1) * sizeof *section->cells) == 0) {
+        memset(section->cells, 0, section->cell_count * sizeof *section->cells);
+        return;
+    }
+    uint16_t guesses[1024] = {0}; // of a value's place, by its low bits
+    for (uint32_t *cell = section->cells, *end = cell + section->cell_count; cell < end; cell++) {
+        uint16_t *place = &guesses[*cell % (sizeof guesses / sizeof *guesses)];
+        if (section->values[*place] != *cell) {
+            *place = (uint16_t)index_among(section->values, section->count, *cell);
+            section->values[*place] = *cell;
+            section->count += *place == section->count;
+        }
+        *cell = *place;
+    }
+}

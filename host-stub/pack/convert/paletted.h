@@ -1,0 +1,31 @@
+// A section's blocks or biomes as the game saves them: a palette, and indices packed into longs.
+
+#ifndef HOST_PACK_CONVERT_PALETTED_H
+#define HOST_PACK_CONVERT_PALETTED_H
+
+#include <wick/supplier.h>
+
+#include "anvil/nbt_output.h"
+
+typedef struct paletted {
+    uint32_t cell_count, count;
+    uint32_t values[WICK_SECTION_CELLS]; // the palette, in the order of first use
+    uint32_t cells[WICK_SECTION_CELLS];  // indices into it
+} paletted;
+
+// Takes `cell_count` values in `cells`, and replaces them by indices.
+void paletted_build(paletted *section, uint32_t cell_count);
+
+// Gives `count` if the value is not there.
+uint32_t index_among(const uint32_t *values, uint32_t count, uint32_t value);
+
+// The width that the game gives to so many different values.
+unsigned bits_for(uint32_t count);
+
+// The words of a long array, and the reverse. Getting fails unless there are just enough.
+size_t longs_needed(size_t count, unsigned bits, bool straddling);
+void longs_put(nbt_output *out, const uint32_t *values, size_t count, unsigned bits,
+               bool straddling);
+bool longs_get(nbt_span words, uint32_t *values, size_t count, unsigned bits, bool straddling);
+
+#endif

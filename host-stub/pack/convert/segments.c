@@ -1,0 +1,112 @@
+#include "pack/convert/segments.h"
+
+#include <stdlib.h>
+
+#include <xxhash.h>
+
+// Every pack encodes the table and every reader decodes it, so it stays small. The segments that
+// matter come in the first chunks.
+enum { MOST_SEGMENT_BYTES = 512, MOST_TABLE_BYTES = 64 << 10, HASH_SLOTS = 1 << 16 };
+
+// A segment is shared from the second time that it is seen. If another takes its slot first, it
+// merely stays unshared.
+typedef struct hash_slot {
+    uint32_t hash, number;
+} hash_slot;
+
+void segments_free(segment_table *all) {
+    buffer_free(&all->bytes);
+    buffer_free(&all->ends);
+    free(all->slots);
+    all->slots = NULL;
+}
+
+static uint32_t count_of(const segment_table *all) {
+    return (uint32_t)(all->ends.size / sizeof(size_t));
+}
+
+static bool append(segment_table *all, nbt_span segment) {
+    return buffer_append(&all->bytes, segment.bytes, segment.size) &&
+           buffer_append(&all->ends, &all->bytes.size, sizeof(size_t));
+}
+
+bool segments_at(const segment_table *all, uint32_t number, nbt_span *segment) {
+    if (number == 0 || number > count_of(all))
+        return false;
+    const size_t *ends = (const size_t *)all->ends.bytes, start = number > 1 ? ends[number - 2] : 0;
+    *segment = (nbt_span){all->bytes.bytes + start, ends[number - 1] - start};
+    return true;
+}
+
+// Gives 0 for a segment that is not shared. Fails only without memory.
+static bool find_number(segment_table *all, nbt_span segment, uint32_t *number) {
+    *number = 0;
+    if (segment.size > MOST_SEGMENT_BYTES)
+        return true;
+    if (!all->slots && !(all->slots = calloc(HASH_SLOTS, sizeof(hash_slot))))
+        return false;
+    const uint64_t hash = XXH3_64bits(segment.bytes, segment.size);
+    hash_slot *seen = &all->slots[(hash >> 32) % HASH_SLOTS];
+    nbt_span known;
+    if (segments_at(all, seen->number, &known)) {
+        *number = nbt_span_equals(known, segment) ? seen->number : 0;
+    } else if (seen->hash == (uint32_t)hash && all->bytes.size + segment.size <= MOST_TABLE_BYTES) {
+        if (!append(all, segment))
+            return false;
+        *number = seen->number = count_of(all);
+    }
+    seen->hash = (uint32_t)hash;
+    return true;
+}
+
+void segments_put(segment_table *all, nbt_span segment, nbt_output *data) {
+    uint32_t number;
+    data->failed |= !find_number(all, segment, &number);
+    varint_put(data, number);
+    if (number == 0)
+        nbt_put_bytes(data, segment.bytes, segment.size);
+}
+
+void segments_write(const segment_table *all, nbt_output *out) {
+    nbt_put_list(out, "steps", NBT_BYTE_ARRAY, count_of(all));
+    nbt_span segment;
+    for (uint32_t number = 1; segments_at(all, number, &segment); number++) {
+        nbt_put_number(out, segment.size, 4);
+        nbt_put_bytes(out, segment.bytes, segment.size);
+    }
+}
+
+bool segments_read(segment_table *all, nbt_value compound, problem *why) {
+    const nbt_value list = nbt_find(compound, "steps");
+    if (list.type != NBT_LIST)
+        return problem_set(why, "the list of steps is missing");
+    nbt_reader reader = nbt_reader_over(list.payload);
+    nbt_type element;
+    for (size_t left = nbt_enter_list(&reader, &element); left > 0; left--) {
+        const nbt_span segment = nbt_contents(nbt_read(&reader, element), NBT_BYTE_ARRAY);
+        if (segment.size == 0)
+            return problem_set(why, "the list of steps is damaged");
+        if (!append(all, segment))
+            return problem_set(why, "out of memory");
+    }
+    return true;
+}
+
+void varint_put(nbt_output *out, uint32_t number) {
+    for (; number >= 0x80; number >>= 7)
+        nbt_put_number(out, number | 0x80, 1);
+    nbt_put_number(out, number, 1);
+}
+
+bool varint_take(nbt_span *from, uint32_t *number) {
+    uint64_t sum = 0;
+    for (unsigned shift = 0; shift < 32 && from->size > 0; shift += 7) {
+        const uint8_t group = *from->bytes++;
+        from->size--;
+        sum |= (uint64_t)(group & 0x7F) << shift;
+        *number = (uint32_t)sum;
+        if (group < 0x80)
+            return sum <= UINT32_MAX;
+    }
+    return false;
+}

@@ -1,0 +1,31 @@
+// A chunk's template is a row of segments, each some NBT and then a placeholder. Most of a chunk's
+// tags are those of every other chunk, so the store's data holds each such segment once, and a
+// chunk gives its number.
+
+#ifndef HOST_PACK_CONVERT_SEGMENTS_H
+#define HOST_PACK_CONVERT_SEGMENTS_H
+
+#include "anvil/nbt_output.h"
+
+// Zeroed, it is empty.
+typedef struct segment_table {
+    buffer bytes, ends;
+    struct hash_slot *slots; // by hash; made when the first segment is put
+} segment_table;
+
+void segments_free(segment_table *all);
+
+// Adds the segment's number to a chunk's data, or 0 and the segment itself.
+void segments_put(segment_table *all, nbt_span segment, nbt_output *data);
+// Numbers start at 1. False if there is no such number.
+bool segments_at(const segment_table *all, uint32_t number, nbt_span *segment);
+
+// As the list `steps` of a compound.
+void segments_write(const segment_table *all, nbt_output *out);
+bool segments_read(segment_table *all, nbt_value compound, problem *why);
+
+// Numbers in groups of seven bits, lowest first. A set top bit means that more follow.
+void varint_put(nbt_output *out, uint32_t number);
+bool varint_take(nbt_span *from, uint32_t *number);
+
+#endif

@@ -1,0 +1,28 @@
+// What the game keeps of a chunk in sidecar regions: its entities, from 1.17, and its points of
+// interest. In a store they follow the chunk's template, unparsed.
+
+#ifndef HOST_PACK_CONVERT_SIDECAR_H
+#define HOST_PACK_CONVERT_SIDECAR_H
+
+#include "pack/convert/converter.h"
+
+// The numbers are part of the format.
+typedef enum sidecar_kind { SIDECAR_ENTITIES, SIDECAR_POI, SIDECAR_KINDS } sidecar_kind;
+
+typedef struct sidecar {
+    sidecar_kind kind;
+    uint32_t timestamp;
+    nbt_span nbt;
+} sidecar;
+
+// The folders that lie beside `region`, by kind.
+extern const char *const sidecar_folders[SIDECAR_KINDS];
+
+// Follows the chunk's import_chunk.
+bool sidecar_attach(chunk_converter *converter, int32_t x, int32_t z, const sidecar *added,
+                    problem *why);
+
+// Finds the `sidecars` of an export, by kind. One that is not there has NULL for its bytes.
+bool sidecars_read(nbt_span all, sidecar found[SIDECAR_KINDS], problem *why);
+
+#endif

@@ -1,0 +1,22 @@
+// A store, with all that a call on it needs.
+
+#ifndef HOST_PACK_STORE_REF_H
+#define HOST_PACK_STORE_REF_H
+
+#include <wick/store.h>
+
+#include "support/problem.h"
+
+// The first two arguments of a call on a store, and the table to make it through.
+typedef struct store_ref {
+    const wick_store_api *api;
+    wick_engine *engine;
+    wick_handle handle;
+} store_ref;
+
+// Turns the module's answer into the host's, as in `store_ok(api->call(..., &error), &error, why)`.
+static inline bool store_ok(wick_status status, const wick_error *error, problem *why) {
+    return status == WICK_OK || problem_set(why, "%s", error->message);
+}
+
+#endif
