@@ -14,17 +14,22 @@ struct block_table {
 
     pthread_mutex_t lock; // held to add to the arena or an index
     block_arena arena;
-    name_index states;    // by full spelling; the values are state_facts
+    name_index states;    // by full name; the values are table_states
     name_index sightings; // by sighting; the values are entries of `states`
     name_index unknown_names;
     name_index biomes;
 };
 
+typedef struct table_state {
+    state_facts facts;
+    uint32_t current; // its own number, unless it is a legacy state
+} table_state;
+
 // The words of one request, exactly as they came. A world repeats a few thousand of them millions
 // of times, so each is resolved once and from then on costs a copy and a hash.
 typedef struct sighting {
     size_t length; // past the capacity if the words did not fit, and then it is not remembered
-    char bytes[SPELLING_MAX_BYTES];
+    char bytes[BLOCK_MAX_NAME_BYTES];
 } sighting;
 
 typedef enum request_form { FORM_PALETTE, FORM_SAVED_TEXT, FORM_TYPED_TEXT } request_form;
@@ -64,28 +69,47 @@ static bool list_unknown(block_table *table, const spelling *words, block_text n
     return name_index_add(&table->unknown_names, &table->arena, name, NULL, why) != NULL;
 }
 
-static const name_entry *add_state(block_table *table, const spelling *words, block_text name,
-                                   const state_facts *facts, problem *why) {
-    const name_entry *entry = name_index_find(&table->states, name);
+// `current` is NULL except for a legacy state.
+static const name_entry *add_state(block_table *table, const spelling *words, block_text key,
+                                   const state_facts *facts, const name_entry *current,
+                                   problem *why) {
+    const name_entry *entry = name_index_find(&table->states, key);
     if (entry)
         return entry;
-    state_facts *kept = block_arena_take(&table->arena, sizeof *kept, why);
-    if (!kept || (facts->unknown && !list_unknown(table, words, name, why)))
+    table_state *added = block_arena_take(&table->arena, sizeof *added, why);
+    if (!added || (facts->unknown && !list_unknown(table, words, text_of(key.bytes), why)))
         return NULL;
-    *kept = *facts;
-    return name_index_add(&table->states, &table->arena, name, kept, why);
+    *added = (table_state){*facts, current ? current->number : name_index_count(&table->states)};
+    return name_index_add(&table->states, &table->arena, key, added, why);
+}
+
+// The qualifier follows the name's terminator, so the key is distinct and still reads as the name.
+static const name_entry *add_legacy_state(block_table *table, const spelling *words,
+                                          block_text qualifier, const state_facts *facts,
+                                          const name_entry *current, problem *why) {
+    char key[BLOCK_MAX_NAME_BYTES + SPELLING_MAX_WORD];
+    memcpy(mempcpy(key, current->name, current->length + 1), qualifier.bytes, qualifier.length);
+    return add_state(table, words, (block_text){key, current->length + 1 + qualifier.length}, facts,
+                     current, why);
 }
 
 static bool learn(block_table *table, const sighting *key, spelling *words, int32_t data_version,
                   bool typed, uint32_t *state, problem *why) {
     state_facts facts;
-    spelled_out name;
     history_upgrade(words, data_version);
-    if (!catalogue_resolve(&table->catalogue, words, typed, &facts, why) ||
+    if (!catalogue_resolve(&table->catalogue, words, typed, &facts, why))
+        return false;
+    state_facts today = facts;
+    spelled_out name;
+    const block_text qualifier = history_remove_qualifier(words);
+    if ((qualifier.length > 0 &&
+         !catalogue_resolve(&table->catalogue, words, typed, &today, why)) ||
         !spelling_write(words, &name, why))
         return false;
     pthread_mutex_lock(&table->lock);
-    const name_entry *entry = add_state(table, words, spelled_text(&name), &facts, why);
+    const name_entry *entry = add_state(table, words, spelled_text(&name), &today, NULL, why);
+    if (entry && memcmp(&facts.info, &today.info, sizeof facts.info) != 0)
+        entry = add_legacy_state(table, words, qualifier, &facts, entry, why);
     // If there is no memory to remember the sighting, it is only resolved again.
     if (entry && key->length <= sizeof key->bytes)
         name_index_add(&table->sightings, &table->arena, (block_text){key->bytes, key->length},
@@ -140,8 +164,12 @@ bool block_table_parse(block_table *table, const char *text, uint32_t *state, pr
 
 // Questions about states.
 
-static const state_facts *facts_of(const block_table *table, uint32_t state) {
+static table_state *state_at(const block_table *table, uint32_t state) {
     return name_index_at(&table->states, state)->value;
+}
+
+static const state_facts *facts_of(const block_table *table, uint32_t state) {
+    return &state_at(table, state)->facts;
 }
 
 uint32_t block_table_state_count(const block_table *table) {
@@ -150,6 +178,22 @@ uint32_t block_table_state_count(const block_table *table) {
 
 const char *block_table_name(const block_table *table, uint32_t state) {
     return name_index_at(&table->states, state)->name;
+}
+
+void block_table_name_in_version(const block_table *table, uint32_t state, int32_t data_version,
+                                 char name[BLOCK_MAX_NAME_BYTES]) {
+    const char *today = block_table_name(table, state);
+    spelling words;
+    spelled_out old;
+    const bool parsed = spelling_parse(&words, text_of(today), NULL);
+    if (parsed)
+        history_downgrade(&words, data_version);
+    const char *chosen = parsed && spelling_write(&words, &old, NULL) ? old.bytes : today;
+    memcpy(name, chosen, strlen(chosen) + 1);
+}
+
+uint32_t block_table_current(const block_table *table, uint32_t state) {
+    return state_at(table, state)->current;
 }
 
 bool block_table_is_air(const block_table *table, uint32_t state) {
@@ -225,9 +269,9 @@ static wick_status name_of(void *context, uint32_t kind, uint32_t id, char *name
                                                         : NULL;
     if (!entry)
         return WICK_ABSENT;
-    *length = entry->length;
+    *length = (uint32_t)strlen(entry->name);
     if (capacity > 0)
-        memcpy(name, entry->name, entry->length < capacity ? entry->length : capacity);
+        memcpy(name, entry->name, *length < capacity ? *length : capacity);
     return WICK_OK;
 }
 
@@ -281,8 +325,8 @@ bool block_table_load_file(block_table *table, const char *path, problem *why) {
     // Air has its number already, and the file may have overridden it.
     spelling air = {.name = text_of("air")};
     return state_file_load(&table->catalogue, path, why) &&
-           catalogue_resolve(&table->catalogue, &air, true,
-                             name_index_at(&table->states, BLOCK_AIR)->value, why);
+           catalogue_resolve(&table->catalogue, &air, true, &state_at(table, BLOCK_AIR)->facts,
+                             why);
 }
 
 void block_table_assume(block_table *table, unknown_blocks assumption) {

@@ -40,6 +40,7 @@ typedef struct block_property {
 
 // No state may have more.
 #define BLOCK_MAX_PROPERTIES 32U
+#define BLOCK_MAX_NAME_BYTES 2048U // of its full name, with a terminator
 
 // What light does in a block that is neither vanilla nor described by a file.
 typedef enum unknown_blocks {
@@ -67,6 +68,9 @@ const wick_registry *block_table_registry(block_table *table);
 // today's, omitted properties take their default, and properties that the block lacks are ignored.
 // A block or a value that nobody described gives an unknown state, not a failure. Fails on text
 // that cannot be a name.
+//
+// Where that version's light differed, the result is a legacy state: it has a number of its own and
+// the light of that version, but the same name as the current state.
 bool block_table_intern(block_table *table, block_text name, const block_property *properties,
                         size_t property_count, int32_t data_version, uint32_t *state, problem *why);
 
@@ -81,11 +85,17 @@ bool block_table_parse(block_table *table, const char *text, uint32_t *state, pr
 // Every state given out so far is below this.
 uint32_t block_table_state_count(const block_table *table);
 
-// The next four take a state that this table gave out.
+// The next six take a state that this table gave out.
 
 // The full spelling, with the namespace and all properties in alphabetical order. Interning it
-// with BLOCK_NEWEST_VERSION gives the same state. It lasts as long as the table.
+// with BLOCK_NEWEST_VERSION gives block_table_current's state. It lasts as long as the table.
 const char *block_table_name(const block_table *table, uint32_t state);
+// The same with the names and values of `data_version`, for writing into a chunk of that version.
+// A block that is newer than the version keeps its name.
+void block_table_name_in_version(const block_table *table, uint32_t state, int32_t data_version,
+                                 char name[BLOCK_MAX_NAME_BYTES]);
+// For a legacy state, the state of that name in the newest game. Any other is returned as it is.
+uint32_t block_table_current(const block_table *table, uint32_t state);
 bool block_table_is_air(const block_table *table, uint32_t state);
 bool block_table_is_unknown(const block_table *table, uint32_t state);
 // Fills all of `info` but its size. An unknown state is as assumed, and clear if undecided.

@@ -1,37 +1,71 @@
 #include "blocks/history.h"
 
-#define VERSION_NEW_STONE_SLAB 1901 // the first snapshot of 1.14
-#define VERSION_GLOWING_TABLE 2834  // the first of 1.18
+// The first data version that has each change.
+enum {
+    VERSION_1_14 = 1901,
+    VERSION_1_16 = 2503,
+    VERSION_JIGSAW_ORIENTATION = 2518,
+    VERSION_FILLED_CAULDRONS = 2679,
+    VERSION_DIRT_PATH = 2680,
+    VERSION_1_18 = 2834,
+    VERSION_SHORT_GRASS = 3692,
+    VERSION_1_20_5 = 3800,
+    VERSION_ACTIVE_HEART = 4173,
+    VERSION_HEART_STATE = 4305,
+    VERSION_IRON_CHAIN = 4541,
+};
 
 static const struct {
     const char *old, *now;
+    int32_t since;
 } renames[] = {
-    {"sign", "oak_sign"},           // 1.14
-    {"wall_sign", "oak_wall_sign"}, // 1.14
-    {"grass_path", "dirt_path"},    // 1.17
-    {"grass", "short_grass"},       // 1.20.3
-    {"chain", "iron_chain"},        // 1.21.9
+    {"sign", "oak_sign", VERSION_1_14},
+    {"wall_sign", "oak_wall_sign", VERSION_1_14},
+    {"grass_path", "dirt_path", VERSION_DIRT_PATH},
+    {"grass", "short_grass", VERSION_SHORT_GRASS},
+    {"chain", "iron_chain", VERSION_IRON_CHAIN},
 };
 
-// Properties that another took over. Those that were only added need no entry: they get defaults.
+// Properties that another took over, oldest first. Those that were only added need no entry: they
+// get defaults, and an older game ignores them.
+#define JIGSAW(old, now)                                                                           \
+    { "jigsaw", "facing", old, "orientation", now, VERSION_JIGSAW_ORIENTATION }
+#define HEART(property, old, now, until)                                                           \
+    { "creaking_heart", property, old, "creaking_heart_state", now, until }
 static const struct {
     const char *block, *old_property, *old_value, *property, *value;
+    int32_t until;
 } successions[] = {
-    {"jigsaw", "facing", "down", "orientation", "down_south"},
-    {"jigsaw", "facing", "up", "orientation", "up_north"},
-    {"jigsaw", "facing", "north", "orientation", "north_up"},
-    {"jigsaw", "facing", "south", "orientation", "south_up"},
-    {"jigsaw", "facing", "west", "orientation", "west_up"},
-    {"jigsaw", "facing", "east", "orientation", "east_up"},
-    {"creaking_heart", "creaking", "disabled", "creaking_heart_state", "uprooted"},
-    {"creaking_heart", "creaking", "dormant", "creaking_heart_state", "dormant"},
-    {"creaking_heart", "creaking", "active", "creaking_heart_state", "awake"},
-    {"creaking_heart", "active", "false", "creaking_heart_state", "uprooted"},
-    {"creaking_heart", "active", "true", "creaking_heart_state", "awake"},
+    JIGSAW("down", "down_south"),
+    JIGSAW("up", "up_north"),
+    JIGSAW("north", "north_up"),
+    JIGSAW("south", "south_up"),
+    JIGSAW("west", "west_up"),
+    JIGSAW("east", "east_up"),
+    HEART("creaking", "disabled", "uprooted", VERSION_ACTIVE_HEART),
+    HEART("creaking", "dormant", "dormant", VERSION_ACTIVE_HEART),
+    HEART("creaking", "active", "awake", VERSION_ACTIVE_HEART),
+    HEART("active", "false", "uprooted", VERSION_HEART_STATE),
+    HEART("active", "true", "awake", VERSION_HEART_STATE),
 };
 
+// Each block's family in vanilla_families.c accepts the qualifier, and its rule gives the light.
+static const struct {
+    const char *block, *before;
+    int32_t since;
+} light_changes[] = {
+    {"seagrass", "1.16", VERSION_1_16},    {"tall_seagrass", "1.16", VERSION_1_16},
+    {"sea_pickle", "1.16", VERSION_1_16},  {"enchanting_table", "1.18", VERSION_1_18},
+    {"barrier", "1.20.5", VERSION_1_20_5}, {"light", "1.20.5", VERSION_1_20_5},
+};
+
+static const char *const wall_sides[] = {"north", "south", "west", "east"};
+
 uint8_t history_era(int32_t data_version) {
-    return (data_version >= VERSION_NEW_STONE_SLAB) + (data_version >= VERSION_GLOWING_TABLE);
+    uint8_t era = (data_version >= VERSION_1_14) + (data_version == BLOCK_NEWEST_VERSION);
+    for (size_t i = 0; i < sizeof light_changes / sizeof *light_changes; i++)
+        era += data_version >= light_changes[i].since;
+    return era;
 }
 
 // A value that the state gives itself stands.
@@ -39,11 +73,17 @@ static void supply(spelling *state, const char *property, const char *value) {
     spelling_add(state, (block_property){text_of(property), text_of(value)}, NULL);
 }
 
+static void replace(spelling *state, const char *old_property, const char *property,
+                    const char *value) {
+    spelling_remove(state, text_of(old_property));
+    supply(state, property, value);
+}
+
 static void upgrade_name(spelling *state, int32_t data_version) {
     for (size_t i = 0; i < sizeof renames / sizeof *renames; i++)
         if (text_is(state->name, renames[i].old))
             state->name = text_of(renames[i].now);
-    if (data_version < VERSION_NEW_STONE_SLAB && text_is(state->name, "stone_slab"))
+    if (data_version < VERSION_1_14 && text_is(state->name, "stone_slab"))
         state->name = text_of("smooth_stone_slab");
     // In 1.19.4 the grown flower was still a crop.
     if (text_is(state->name, "torchflower_crop") && spelling_says(state, "age", "2"))
@@ -53,10 +93,9 @@ static void upgrade_name(spelling *state, int32_t data_version) {
 static void upgrade_properties(spelling *state) {
     for (size_t i = 0; i < sizeof successions / sizeof *successions; i++) {
         if (text_is(state->name, successions[i].block) &&
-            spelling_says(state, successions[i].old_property, successions[i].old_value)) {
-            spelling_remove(state, text_of(successions[i].old_property));
-            supply(state, successions[i].property, successions[i].value);
-        }
+            spelling_says(state, successions[i].old_property, successions[i].old_value))
+            replace(state, successions[i].old_property, successions[i].property,
+                    successions[i].value);
     }
 }
 
@@ -77,14 +116,23 @@ static bool is_vanilla_wall(block_text name) {
 
 // Before 1.16 a wall's side was there or not.
 static void upgrade_wall(spelling *state) {
-    static const char *const sides[] = {"north", "south", "west", "east"};
     for (size_t i = 0; i < 4; i++) {
-        bool joined = spelling_says(state, sides[i], "true");
-        if (joined || spelling_says(state, sides[i], "false")) {
-            spelling_remove(state, text_of(sides[i]));
-            supply(state, sides[i], joined ? "low" : "none");
+        bool joined = spelling_says(state, wall_sides[i], "true");
+        if (joined || spelling_says(state, wall_sides[i], "false"))
+            replace(state, wall_sides[i], wall_sides[i], joined ? "low" : "none");
+    }
+}
+
+block_text history_remove_qualifier(spelling *state) {
+    const block_property *qualifier = spelling_find(state, text_of("before"));
+    for (size_t i = 0; qualifier && i < sizeof light_changes / sizeof *light_changes; i++) {
+        if (text_is(state->name, light_changes[i].block)) {
+            const block_property removed = *qualifier;
+            spelling_remove(state, removed.name);
+            return removed.value;
         }
     }
+    return text_of("");
 }
 
 void history_upgrade(spelling *state, int32_t data_version) {
@@ -94,7 +142,31 @@ void history_upgrade(spelling *state, int32_t data_version) {
         upgrade_cauldron(state);
     if (is_vanilla_wall(state->name))
         upgrade_wall(state);
-    // The dark table is a state of its own, and a stored name must lead back to it.
-    if (data_version < VERSION_GLOWING_TABLE && text_is(state->name, "enchanting_table"))
-        supply(state, "before", "1.18");
+    // Where a file states its version, that alone decides the light, as it does in the game.
+    if (data_version != BLOCK_NEWEST_VERSION)
+        history_remove_qualifier(state);
+    for (size_t i = 0; i < sizeof light_changes / sizeof *light_changes; i++)
+        if (data_version < light_changes[i].since && text_is(state->name, light_changes[i].block))
+            supply(state, "before", light_changes[i].before);
+}
+
+static void downgrade_properties(spelling *state, int32_t data_version) {
+    for (size_t i = 0; i < sizeof successions / sizeof *successions; i++)
+        if (data_version < successions[i].until && text_is(state->name, successions[i].block) &&
+            spelling_says(state, successions[i].property, successions[i].value))
+            replace(state, successions[i].property, successions[i].old_property,
+                    successions[i].old_value);
+    if (data_version < VERSION_1_16 && is_vanilla_wall(state->name))
+        for (size_t i = 0; i < 4; i++)
+            replace(state, wall_sides[i], wall_sides[i],
+                    spelling_says(state, wall_sides[i], "none") ? "false" : "true");
+}
+
+void history_downgrade(spelling *state, int32_t data_version) {
+    downgrade_properties(state, data_version);
+    for (size_t i = 0; i < sizeof renames / sizeof *renames; i++)
+        if (data_version < renames[i].since && text_is(state->name, renames[i].now))
+            state->name = text_of(renames[i].old);
+    if (data_version < VERSION_FILLED_CAULDRONS && text_is(state->name, "water_cauldron"))
+        state->name = text_of("cauldron");
 }

@@ -128,6 +128,6 @@ bool spelling_write(const spelling *state, spelled_out *out, problem *why) {
         append(out, "", text_of("]"));
     if (out->length >= sizeof out->bytes)
         return problem_set(why, "a state of %.*s is longer than %u bytes", TEXT_SHOWN(state->name),
-                           SPELLING_MAX_BYTES - 1);
+                           BLOCK_MAX_NAME_BYTES - 1);
     return true;
 }

@@ -5,8 +5,7 @@
 
 #include "blocks/text.h"
 
-#define SPELLING_MAX_WORD 255U   // bytes of a name, a property or a value
-#define SPELLING_MAX_BYTES 2048U // of a whole state, with a terminator
+#define SPELLING_MAX_WORD 255U // bytes of a name, a property or a value
 
 // It points into the text that it was made from.
 typedef struct spelling {
@@ -17,7 +16,7 @@ typedef struct spelling {
 
 typedef struct spelled_out {
     size_t length;
-    char bytes[SPELLING_MAX_BYTES]; // terminated
+    char bytes[BLOCK_MAX_NAME_BYTES]; // terminated
 } spelled_out;
 
 // Starts a spelling with no properties. Fails if `name` cannot be one.

@@ -31,7 +31,7 @@ void vanilla_describe(const vanilla_family *family, const spelling *state, wick_
 
 vanilla_rule rule_candles, rule_cave_vines, rule_enchanting_table, rule_glow_lichen,
     rule_light_block, rule_respawn_anchor, rule_sea_pickle, rule_trial_spawner, rule_vault;
-vanilla_rule rule_grate, rule_veins;
+vanilla_rule rule_formerly_clear, rule_grate, rule_veins;
 vanilla_rule rule_piston, rule_piston_head, rule_portal_frame, rule_shelf, rule_slab, rule_snow,
     rule_stairs;
 

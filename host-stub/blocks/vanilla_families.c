@@ -1,4 +1,4 @@
-// Every block of Minecraft Java 26.2. Earlier names are in history.c.
+// Every block of Minecraft Java 26.3. Earlier names are in history.c.
 //
 // A new wood, dye or stone is usually one more word in the lists at the top.
 
@@ -8,7 +8,8 @@
     "{white,orange,magenta,light_blue,yellow,lime,pink,gray,light_gray,cyan,purple,blue,brown,"    \
     "green,red,black}"
 #define MAYBE_DYED "{," DYE "_}"
-#define SAPLING_TREE "{oak,spruce,birch,jungle,acacia,cherry,dark_oak,pale_oak}"
+#define EARLY_TREE "{oak,spruce,birch,jungle,acacia,cherry,dark_oak,pale_oak}"
+#define SAPLING_TREE "{" EARLY_TREE ",poplar}"
 #define TREE "{" SAPLING_TREE ",mangrove}"
 #define FUNGUS "{crimson,warped}"
 #define WOOD "{" TREE "," FUNGUS ",bamboo}"
@@ -34,7 +35,8 @@
     "{stone,polished_{granite,diorite,andesite},smooth_{{,red_}sandstone,quartz},"                 \
     "dark_prismarine,bamboo_mosaic," PATINA "cut_copper}"
 #define STAIR_MATERIAL                                                                             \
-    "{" WOOD "," WALL_STONE "," BRICK "," STAIR_STONE ",prismarine_brick,quartz,purpur}"
+    "{" WOOD "," WALL_STONE "," BRICK "," STAIR_STONE ",prismarine_brick,quartz,purpur," DYE       \
+    "_{wool,concrete}}"
 
 #define AXIS " axis=y|x|z "
 #define FACING " facing=north|south|west|east "
@@ -128,7 +130,8 @@ const vanilla_family vanilla_families[] = {
 
     // Trees and fungi.
     {"{,stripped_}{" TREE "_{log,wood}," FUNGUS "_{stem,hyphae},bamboo_block}", AXIS, SOLID},
-    {"{" TREE ",{,flowering_}azalea}_leaves", "distance=7|1..7 persistent waterlogged", DIM},
+    {"{" EARLY_TREE ",mangrove,{red,orange,yellow}_poplar,{,flowering_}azalea}_leaves",
+     "distance=7|1..7 persistent waterlogged", DIM},
     {SAPLING_TREE "_sapling", "stage=0..1", CLEAR},
     {"mangrove_propagule", "age=0..4 hanging stage=0..1 waterlogged", CLEAR},
     {"mangrove_roots", "waterlogged", DIM},
@@ -138,13 +141,14 @@ const vanilla_family vanilla_families[] = {
      SIDES_OF("true|false") "up=true|false down=true|false", SOLID},
     {"{nether,warped}_wart_block", "", SOLID},
     {"brown_mushroom", "", CLEAR, .emission = 1},
+    {"shelf_mushroom", "age=0..1" FACING, CLEAR},
     {"chorus_plant", SIDES "up down", DIM},
     {"chorus_flower", "age=0..5", DIM},
 
     // Plants and crops.
     {POTTABLE " short_grass {short,tall}_dry_grass bush cactus_flower lily_pad nether_sprouts "
-     "{weeping,twisting}_vines_plant {,flowering_}azalea bamboo_sapling spore_blossom moss_carpet",
-     "", CLEAR},
+     "{weeping,twisting}_vines_plant {,flowering_}azalea bamboo_sapling spore_blossom moss_carpet "
+     "red_shrub", "", CLEAR},
     {"flower_pot potted_{" POTTABLE "," SAPLING_TREE "_sapling,mangrove_propagule,brown_mushroom,"
      "cactus,bamboo,{,flowering_}azalea_bush}", "", CLEAR},
     {"sunflower lilac rose_bush peony tall_grass large_fern pitcher_plant", TALL, CLEAR},
@@ -175,13 +179,14 @@ const vanilla_family vanilla_families[] = {
     {"carved_pumpkin", FACING, SOLID},
 
     // The sea.
-    {"seagrass kelp_plant", "", DIM},
-    {"tall_seagrass", TALL, DIM},
+    {"seagrass", "?before=1.16", DIM, .rule = rule_formerly_clear},
+    {"tall_seagrass", TALL "?before=1.16", DIM, .rule = rule_formerly_clear},
+    {"kelp_plant", "", DIM},
     {"kelp", "age=0..25", DIM},
     {CORAL "_block", "", SOLID},
     {CORAL "{,_fan}", SUBMERGED, CLEAR},
     {CORAL "_wall_fan", FACING SUBMERGED, CLEAR},
-    {"sea_pickle", "pickles=1..4" SUBMERGED, CLEAR, .rule = rule_sea_pickle},
+    {"sea_pickle", "pickles=1..4" SUBMERGED "?before=1.16", CLEAR, .rule = rule_sea_pickle},
     {"conduit", SUBMERGED, CLEAR, .emission = 15},
 
     // Creatures.
@@ -229,7 +234,7 @@ const vanilla_family vanilla_families[] = {
     {"beacon", "", DIM, .emission = 15},
 
     // Furniture, storage and work.
-    {DYE "_bed", FACING "occupied part=foot|head", CLEAR},
+    {"{" DYE ",straw}_bed", FACING "occupied part=foot|head", CLEAR},
     {DYE "_banner", SIGN_ROTATION, CLEAR},
     {DYE "_wall_banner {,chipped_,damaged_}anvil", FACING, CLEAR},
     {WOOD "_sign", SIGN_ROTATION "waterlogged", CLEAR},
@@ -302,8 +307,8 @@ const vanilla_family vanilla_families[] = {
      .rule = rule_portal_frame},
 
     // Map makers' tools.
-    {"light", "level=15|0..15 waterlogged", CLEAR, .rule = rule_light_block},
-    {"barrier", "waterlogged", CLEAR},
+    {"light", "level=15|0..15 waterlogged ?before=1.20.5", CLEAR, .rule = rule_light_block},
+    {"barrier", "waterlogged ?before=1.20.5", CLEAR, .rule = rule_formerly_clear},
     {"structure_void", "", CLEAR},
     {"structure_block", "mode=load|save|corner|data", SOLID},
     {"jigsaw", ORIENTATION, SOLID},

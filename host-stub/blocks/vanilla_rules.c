@@ -58,6 +58,7 @@ void rule_glow_lichen(const spelling *state, wick_block_info *info) {
 
 void rule_light_block(const spelling *state, wick_block_info *info) {
     info->emission = (uint32_t)spelling_number(state, "level");
+    rule_formerly_clear(state, info);
 }
 
 void rule_respawn_anchor(const spelling *state, wick_block_info *info) {
@@ -67,6 +68,7 @@ void rule_respawn_anchor(const spelling *state, wick_block_info *info) {
 void rule_sea_pickle(const spelling *state, wick_block_info *info) {
     if (is_set(state, "waterlogged"))
         info->emission = 3 + 3 * (uint32_t)spelling_number(state, "pickles");
+    rule_formerly_clear(state, info);
 }
 
 void rule_trial_spawner(const spelling *state, wick_block_info *info) {
@@ -82,6 +84,12 @@ void rule_vault(const spelling *state, wick_block_info *info) {
 }
 
 // Opacity.
+
+// In earlier versions the water in these blocks did not dim light.
+void rule_formerly_clear(const spelling *state, wick_block_info *info) {
+    if (spelling_find(state, text_of("before")))
+        info->opacity = OPACITY_CLEAR;
+}
 
 // A grate is as clear as glass, even when full of water.
 void rule_grate(const spelling *state, wick_block_info *info) {

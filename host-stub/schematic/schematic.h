@@ -37,7 +37,8 @@ static inline size_t schematic_index(const schematic *plan, int32_t x, int32_t y
     return ((size_t)y * (size_t)plan->length + (size_t)z) * (size_t)plan->width + (size_t)x;
 }
 
-// Tells the formats apart by their contents. After a failure there is nothing to free.
+// Tells the formats apart by their contents. The states are today's, whatever version saved them.
+// After a failure there is nothing to free.
 bool schematic_read(const char *path, block_table *blocks, schematic *plan, problem *why);
 void schematic_free(schematic *plan);
 

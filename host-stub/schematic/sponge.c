@@ -49,6 +49,8 @@ static bool read_palette(const paletted *source, buffer *numbers, problem *why) 
                                 : block_table_intern_text(source->blocks, name,
                                                           source->data_version, &number, why)))
             return false;
+        if (!source->is_biomes)
+            number = block_table_current(source->blocks, number);
         if (!enter(numbers, (size_t)index, number))
             return problem_set(why, "no memory for a palette");
     }

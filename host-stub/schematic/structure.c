@@ -16,6 +16,7 @@ static bool read_palette(nbt_value root, block_table *blocks, buffer *states, pr
         uint32_t state;
         if (!palette_intern_entry(blocks, entry, data_version, &state, why))
             return false;
+        state = block_table_current(blocks, state);
         if (!buffer_append(states, &state, sizeof state))
             return problem_set(why, "no memory for a palette");
     }

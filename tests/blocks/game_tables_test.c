@@ -80,8 +80,31 @@ static bool is_in_the_game(void *table, block_text name) {
     return true;
 }
 
+// The dumps end at 26.2.
+static const char new_in_26_3[] =
+    "poplar_{planks,sapling,stairs,slab,fence,fence_gate,door,trapdoor,button,pressure_plate,shelf}"
+    " "
+    "{,stripped_}poplar_{log,wood} poplar_{,wall_}{,hanging_}sign "
+    "{red,orange,yellow}_poplar_leaves "
+    "potted_poplar_sapling red_shrub shelf_mushroom straw_bed "
+    "{white,orange,magenta,light_blue,yellow,lime,pink,gray,light_gray,cyan,purple,blue,brown,"
+    "green,red,black}_{wool,concrete}_{stairs,slab}";
+
+static bool is_known(void *table, block_text name) {
+    uint32_t state;
+    assert_true(block_table_intern(table, name, NULL, 0, BLOCK_NEWEST_VERSION, &state, NULL));
+    if (block_table_is_unknown(table, state))
+        fail_msg("%s is unknown", block_table_name(table, state));
+    return true;
+}
+
+static void the_blocks_of_26_3_are_known(void **fixture) {
+    name_pattern_expand(new_in_26_3, is_known, *fixture);
+}
+
 static void no_pattern_names_a_block_that_the_game_lacks(void **fixture) {
     every_state_of_the_game_is_described_exactly(fixture);
+    the_blocks_of_26_3_are_known(fixture);
     for (size_t i = 0; i < vanilla_family_count; i++)
         name_pattern_expand(vanilla_families[i].names, is_in_the_game, *fixture);
 }
@@ -90,6 +113,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TABLE_TEST(every_state_of_the_game_is_described_exactly),
         TABLE_TEST(the_tables_load_as_blocks_files),
+        TABLE_TEST(the_blocks_of_26_3_are_known),
         TABLE_TEST(no_pattern_names_a_block_that_the_game_lacks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

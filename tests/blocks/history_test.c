@@ -2,7 +2,17 @@
 
 #include "fixture.h"
 
-enum { V1_13_2 = 1631, V1_14_4 = 1976, V1_17_1 = 2730, V1_18 = 2860, V1_21_3 = 4082 };
+enum {
+    V1_13_2 = 1631,
+    V1_14_4 = 1976,
+    V1_15_2 = 2230,
+    V1_16 = 2566,
+    V1_17_1 = 2730,
+    V1_18 = 2860,
+    V1_20_4 = 3700,
+    V1_20_5 = 3837,
+    V1_21_3 = 4082
+};
 
 static void old_spellings_are_todays_states(void **fixture) {
     static const struct {
@@ -37,20 +47,102 @@ static void a_mods_blocks_are_left_as_they_are(void **fixture) {
                             names[i]);
 }
 
-static void the_enchanting_table_glows_from_1_18(void **fixture) {
-    uint32_t dark = saved(*fixture, "enchanting_table", V1_17_1);
-    uint32_t glowing = saved(*fixture, "enchanting_table", V1_18);
-    assert_int_equal(info_of(*fixture, dark).emission, 0);
-    assert_int_equal(info_of(*fixture, glowing).emission, 7);
-    assert_int_equal(saved(*fixture, block_table_name(*fixture, dark), BLOCK_NEWEST_VERSION), dark);
-    assert_int_equal(typed(*fixture, "enchanting_table"), glowing);
+static void expect_name_of(block_table *table, uint32_t state, const char *expected) {
+    const wick_registry *registry = block_table_registry(table);
+    char name[128] = "";
+    uint32_t length, id;
+    assert_int_equal(
+        registry->name_of(registry->context, WICK_NAME_STATE, state, name, sizeof name, &length),
+        WICK_OK);
+    assert_int_equal(length, strlen(expected));
+    assert_string_equal(name, expected);
+    assert_int_equal(registry->id_of(registry->context, WICK_NAME_STATE, name, length, &id),
+                     WICK_OK);
+    assert_int_equal(id, block_table_current(table, state));
+}
+
+static void each_version_has_its_own_light_under_the_games_name(void **fixture) {
+    static const struct {
+        const char *name;
+        int32_t last_old, first_new;
+        uint32_t old_emission, new_emission, new_opacity;
+    } cases[] = {
+        {"minecraft:enchanting_table", V1_17_1, V1_18, 0, 7, 0},
+        {"minecraft:seagrass", V1_15_2, V1_16, 0, 0, 1},
+        {"minecraft:tall_seagrass[half=upper]", V1_15_2, V1_16, 0, 0, 1},
+        {"minecraft:sea_pickle[pickles=2,waterlogged=true]", V1_15_2, V1_16, 9, 9, 1},
+        {"minecraft:barrier[waterlogged=true]", V1_20_4, V1_20_5, 0, 0, 1},
+        {"minecraft:light[level=4,waterlogged=true]", V1_20_4, V1_20_5, 4, 4, 1},
+    };
+    block_table *table = *fixture;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const uint32_t old = saved(table, cases[i].name, cases[i].last_old);
+        const uint32_t now = saved(table, cases[i].name, cases[i].first_new);
+        assert_int_equal(info_of(table, old).emission, cases[i].old_emission);
+        assert_int_equal(info_of(table, old).opacity, 0);
+        expect_light(table, cases[i].name, cases[i].new_emission, cases[i].new_opacity);
+        assert_int_equal(typed(table, cases[i].name), now);
+        assert_int_equal(block_table_current(table, old), now);
+        assert_int_equal(block_table_current(table, now), now);
+        assert_string_equal(block_table_name(table, old), cases[i].name);
+        expect_name_of(table, old, cases[i].name);
+    }
+}
+
+static void a_state_whose_light_never_changed_has_one_number(void **fixture) {
+    static const char *const names[] = {"barrier", "light", "sea_pickle[waterlogged=false]",
+                                        "kelp_plant"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        assert_int_equal(saved(*fixture, names[i], V1_14_4), typed(*fixture, names[i]));
+}
+
+static void the_qualifier_is_read_and_never_written(void **fixture) {
+    static const char qualified[] = "minecraft:enchanting_table[before=1.18]";
+    const uint32_t dark = saved(*fixture, "enchanting_table", V1_17_1);
+    assert_int_equal(typed(*fixture, qualified), dark);
+    assert_int_equal(saved(*fixture, qualified, BLOCK_NEWEST_VERSION), dark);
+    // The game ignores such a property in a chunk.
+    assert_int_equal(saved(*fixture, qualified, V1_18), typed(*fixture, "enchanting_table"));
+    expect_refusal(*fixture, "enchanting_table[before=1.17]", "it takes 1.18");
+    assert_string_equal(block_table_name(*fixture, saved(*fixture, "m:b[before=1.18]", V1_18)),
+                        "m:b[before=1.18]");
+}
+
+static void a_state_is_written_in_the_words_of_its_chunks_version(void **fixture) {
+    static const struct {
+        int32_t version;
+        const char *name;
+    } cases[] = {
+        {V1_14_4, "minecraft:grass_path"},
+        {V1_17_1, "minecraft:dirt_path"},
+        {V1_18, "minecraft:grass"},
+        {V1_20_4, "minecraft:short_grass"},
+        {V1_21_3, "minecraft:chain[axis=x,waterlogged=false]"},
+        {V1_16, "minecraft:cauldron[level=2]"},
+        {V1_17_1, "minecraft:water_cauldron[level=2]"},
+        {V1_15_2, "minecraft:jigsaw[facing=west]"},
+        {V1_15_2, "minecraft:brick_wall[east=true,north=false,south=false,up=true,"
+                  "waterlogged=false,west=false]"},
+        {V1_21_3, "minecraft:creaking_heart[axis=y,creaking=dormant,natural=false]"},
+        {V1_14_4, "minecraft:seagrass"},
+        {V1_14_4, "mod:iron_chain[east=low]"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char name[BLOCK_MAX_NAME_BYTES];
+        const uint32_t state = saved(*fixture, cases[i].name, cases[i].version);
+        block_table_name_in_version(*fixture, state, cases[i].version, name);
+        assert_string_equal(name, cases[i].name);
+    }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         TABLE_TEST(old_spellings_are_todays_states),
         TABLE_TEST(a_mods_blocks_are_left_as_they_are),
-        TABLE_TEST(the_enchanting_table_glows_from_1_18),
+        TABLE_TEST(each_version_has_its_own_light_under_the_games_name),
+        TABLE_TEST(a_state_whose_light_never_changed_has_one_number),
+        TABLE_TEST(the_qualifier_is_read_and_never_written),
+        TABLE_TEST(a_state_is_written_in_the_words_of_its_chunks_version),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 // The vanilla blocks, with no data from outside: one case or more for each rule.
 
 #include "blocks/name_pattern.h"
+#include "blocks/property_list.h"
 #include "blocks/vanilla.h"
 #include "fixture.h"
 
@@ -46,6 +47,13 @@ static void emission_and_opacity_follow_the_properties(void **fixture) {
         {"snow[layers=8]", 0, 15},
         {"piston", 0, 15},
         {"piston[extended=true]", 0, 0},
+        {"poplar_log", 0, 15},
+        {"orange_poplar_leaves", 0, 1},
+        {"lime_wool_slab[type=double]", 0, 15},
+        {"black_concrete_stairs[waterlogged=true]", 0, 1},
+        {"shelf_mushroom[age=1,facing=east]", 0, 0},
+        {"straw_bed[part=head]", 0, 0},
+        {"red_shrub", 0, 0},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_light(*fixture, cases[i].state, cases[i].emission, cases[i].opacity);
@@ -107,9 +115,10 @@ static void omitted_properties_take_their_defaults(void **fixture) {
 }
 
 static void plausible_names_outside_the_game_are_unknown(void **fixture) {
-    static const char *const names[] = {"maple_stairs", "oak_wall",   "quartz_wall", "stone_wall",
-                                        "crimson_log",  "teal_wool",  "mod:stone",   "Stone",
-                                        "waxed_copper", "oak_stairs_"};
+    static const char *const names[] = {"maple_stairs", "oak_wall",      "quartz_wall",
+                                        "stone_wall",   "crimson_log",   "teal_wool",
+                                        "mod:stone",    "Stone",         "waxed_copper",
+                                        "oak_stairs_",  "poplar_leaves", "potted_red_shrub"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (!block_table_is_unknown(*fixture, saved(*fixture, names[i], BLOCK_NEWEST_VERSION)))
             fail_msg("%s is known", names[i]);
@@ -130,6 +139,39 @@ static void every_block_is_in_one_family_and_its_default_is_allowed(void **fixtu
     assert_true(block_table_state_count(*fixture) > 1000);
 }
 
+static uint32_t count_values(const property_rule *rule) {
+    uint32_t count = 0;
+    for (int number = 0; number < 100; number++) {
+        char digits[4];
+        snprintf(digits, sizeof digits, "%d", number);
+        count += property_rule_allows(rule, text_of(digits));
+    }
+    for (block_text values = rule->values; values.length > 0;)
+        count += text_take(&values, '|').bytes[0] > '9';
+    return count;
+}
+
+static bool count_name(void *count, block_text name) {
+    (void)name;
+    ++*(uint32_t *)count;
+    return true;
+}
+
+static void there_are_as_many_states_as_in_26_3(void **fixture) {
+    (void)fixture;
+    uint32_t total = 0;
+    for (size_t i = 0; i < vanilla_family_count; i++) {
+        uint32_t states = 0;
+        name_pattern_expand(vanilla_families[i].names, count_name, &states);
+        property_rule rule;
+        for (block_text list = text_of(vanilla_families[i].properties);
+             property_list_next(&list, &rule);)
+            states *= rule.optional ? 1 : count_values(&rule);
+        total += states;
+    }
+    assert_int_equal(total, 35723);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TABLE_TEST(emission_and_opacity_follow_the_properties),
@@ -137,6 +179,7 @@ int main(void) {
         TABLE_TEST(omitted_properties_take_their_defaults),
         TABLE_TEST(plausible_names_outside_the_game_are_unknown),
         TABLE_TEST(every_block_is_in_one_family_and_its_default_is_allowed),
+        cmocka_unit_test(there_are_as_many_states_as_in_26_3),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,7 +13,7 @@ static void require_round_trip(block_table *table, uint32_t state) {
     uint32_t again;
     fuzz_require(block_table_intern_text(table, text_of(block_table_name(table, state)),
                                          BLOCK_NEWEST_VERSION, &again, NULL));
-    fuzz_require(again == state);
+    fuzz_require(again == block_table_current(table, state));
 }
 
 static void look_up_lines(block_table *table, block_text text) {

@@ -1,4 +1,5 @@
-// Plays each scenario in the folders beside this file, with this program's arguments as options.
+// Plays each scenario in the folders beside this file and in tests/worlds, with this program's
+// arguments as options.
 
 #include <glob.h>
 #include <limits.h>
@@ -27,7 +28,12 @@ int main(int argc, char **argv) {
     char pattern[PATH_MAX];
     snprintf(pattern, sizeof pattern, "%s/scenarios/*/*.wick", setting("WICK_TESTS"));
     glob_t files;
-    if (glob(pattern, 0, NULL, &files) != 0) {
+    bool found = glob(pattern, 0, NULL, &files) == 0;
+    if (found) {
+        snprintf(pattern, sizeof pattern, "%s/worlds/*/*.wick", setting("WICK_TESTS"));
+        found = glob(pattern, GLOB_APPEND, NULL, &files) == 0;
+    }
+    if (!found) {
         print_error("found no %s\n", pattern);
         return 1;
     }

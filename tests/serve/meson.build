@@ -2,3 +2,7 @@ foreach name, script : {'serve': 'serve_test.js', 'serve_clients': 'clients_test
   test(name, find_program('serve_test.sh'), args: script,
     env: test_env, depends: test_depends, suite: 'serve', timeout: 300)
 endforeach
+
+test('serve block ids',
+  executable('block_ids_test', 'block_ids_test.c', dependencies: [host_dep, support_dep]),
+  suite: 'serve')

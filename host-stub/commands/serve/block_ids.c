@@ -9,7 +9,7 @@
 #include "commands/serve/game_order.h"
 
 typedef struct game_block {
-    const char *properties;
+    const vanilla_family *family;
     uint32_t state_count;
     uint32_t first;
     bool in_game;
@@ -61,7 +61,7 @@ static bool add_block(void *context, block_text name) {
 }
 
 static bool add_family(numbering *job, const vanilla_family *family) {
-    job->like = (game_block){.properties = family->properties, .state_count = 1};
+    job->like = (game_block){.family = family, .state_count = 1};
     property_rule rule;
     for (block_text rest = text_of(family->properties); property_list_next(&rest, &rule);)
         job->like.state_count *= wheel_at(rule, text_of("")).count;
@@ -103,12 +103,31 @@ static const game_block *find_block(const block_ids *ids, block_text name) {
     return block && block->in_game ? block : NULL;
 }
 
+static block_text last_word(block_text name) {
+    const char *gap = memrchr(name.bytes, '_', name.length);
+    return gap ? text_from(name, (size_t)(gap + 1 - name.bytes)) : name;
+}
+
+// A vanilla block that is newer than the client is sent as one of the same family and kind, which
+// has the same properties and light: poplar_stairs as oak_stairs. NULL if there is none.
+static const game_block *find_relative(const block_ids *ids, block_text name) {
+    const name_entry *newer = name_index_find(&ids->blocks, name);
+    for (uint32_t i = 0; newer && i < name_index_count(&ids->blocks); i++) {
+        const name_entry *entry = name_index_at(&ids->blocks, i);
+        const game_block *block = entry->value;
+        if (block->in_game && block->family == ((const game_block *)newer->value)->family &&
+            text_equal(last_word(text_of(entry->name)), last_word(name)))
+            return block;
+    }
+    return NULL;
+}
+
 static uint32_t place_in_block(const game_block *block, const spelling *state) {
     uint32_t place = 0, states = 1;
     for (size_t i = 0; i < state->count; i++) {
         const block_property given = state->properties[i];
         property_rule rule;
-        if (!property_list_find(block->properties, given.name, &rule))
+        if (!property_list_find(block->family->properties, given.name, &rule))
             continue;
         const wheel next = wheel_at(rule, given.value);
         // In 1.21.4 it was called `active`, and so came first.
@@ -130,10 +149,11 @@ static const char *stand_in(const block_ids *ids, uint32_t state) {
 
 static uint32_t work_out_id(const block_ids *ids, uint32_t state) {
     spelling words;
-    const game_block *block =
-        spelling_parse(&words, text_of(block_table_name(ids->table, state)), NULL)
-            ? find_block(ids, words.name)
-            : NULL;
+    const game_block *block = NULL;
+    if (spelling_parse(&words, text_of(block_table_name(ids->table, state)), NULL)) {
+        block = find_block(ids, words.name);
+        block = block ? block : find_relative(ids, words.name);
+    }
     return block ? block->first + place_in_block(block, &words)
                  : find_block(ids, text_of(stand_in(ids, state)))->first;
 }

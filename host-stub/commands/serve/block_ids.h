@@ -17,7 +17,7 @@ typedef struct block_ids {
 bool block_ids_init(block_ids *ids, block_table *table, problem *why);
 void block_ids_free(block_ids *ids);
 
-// A block that this version of the game lacks gets the number of one that is much like it to light.
+// A block that this version of the game lacks gets the number of one that is much like it.
 uint32_t block_id(block_ids *ids, uint32_t state);
 
 #endif
