@@ -6,16 +6,23 @@
 #include "blocks/vanilla.h"
 
 typedef struct file_row {
-    struct file_row *older;
-    uint32_t file;
+    struct file_row *older; // in its group
+    uint32_t file, number;  // both rise as rows are added
     wick_block_info info;
     size_t count;
     block_property properties[];
 } file_row;
 
+// The rows of one block that name the same properties. At most one spelling in a group fits a
+// state, so a lookup costs a hash for each group, however many rows there are.
+typedef struct row_group {
+    struct row_group *next;
+    file_row *newest;
+} row_group;
+
 typedef struct known_block {
     const vanilla_family *family; // NULL for a block that only files describe
-    file_row *newest_row;
+    row_group *groups;
 } known_block;
 
 static known_block *find_block(const block_catalogue *catalogue, block_text name) {
@@ -124,72 +131,160 @@ void catalogue_begin_file(block_catalogue *catalogue) {
     catalogue->files++;
 }
 
+typedef struct mention {
+    char bytes[3 * (SPELLING_MAX_WORD + 1)];
+} mention;
+
+static block_text mention_of(block_text block, block_text property, const block_text *value,
+                             mention *key) {
+    char *end = mempcpy(key->bytes, block.bytes, block.length);
+    *end++ = '[';
+    end = mempcpy(end, property.bytes, property.length);
+    if (value) {
+        *end++ = '=';
+        end = mempcpy(end, value->bytes, value->length);
+    }
+    return (block_text){key->bytes, (size_t)(end - key->bytes)};
+}
+
+static bool add_mention(block_catalogue *catalogue, block_text block, block_text property,
+                        const block_text *value, problem *why) {
+    mention key;
+    return name_index_add(&catalogue->mentions, catalogue->arena,
+                          mention_of(block, property, value, &key), NULL, why);
+}
+
+// Whether some row of the block names this property, and with this value if one is given.
+static bool rows_mention(const block_catalogue *catalogue, block_text block, block_text property,
+                         const block_text *value) {
+    mention key;
+    return name_index_find(&catalogue->mentions, mention_of(block, property, value, &key));
+}
+
+// Copies those properties of `state` that the group names. Returns whether it has them all.
+static bool project(const spelling *state, const row_group *group, spelling *part) {
+    part->name = state->name;
+    for (part->count = 0; part->count < group->newest->count; part->count++) {
+        const block_property *given =
+            spelling_find(state, group->newest->properties[part->count].name);
+        if (!given)
+            return false;
+        part->properties[part->count] = *given;
+    }
+    return true;
+}
+
+static row_group *find_or_add_group(block_arena *arena, known_block *block, const spelling *row,
+                                    problem *why) {
+    spelling part;
+    row_group *group = block->groups;
+    while (group && !(group->newest->count == row->count && project(row, group, &part)))
+        group = group->next;
+    if (!group && (group = block_arena_take(arena, sizeof *group, why))) {
+        group->next = block->groups;
+        block->groups = group;
+    }
+    return group;
+}
+
+static file_row *copy_row(block_catalogue *catalogue, const spelling *row,
+                          const wick_block_info *info, problem *why) {
+    file_row *copy =
+        block_arena_take(catalogue->arena, sizeof *copy + row->count * sizeof(block_property), why);
+    if (!copy)
+        return NULL;
+    copy->file = catalogue->files;
+    copy->number = catalogue->row_count++;
+    copy->info = *info;
+    copy->count = row->count;
+    for (size_t i = 0; i < row->count; i++) {
+        block_property *property = &copy->properties[i];
+        *property = row->properties[i];
+        if (!keep_text(catalogue->arena, &property->name, why) ||
+            !keep_text(catalogue->arena, &property->value, why) ||
+            !add_mention(catalogue, row->name, property->name, NULL, why) ||
+            !add_mention(catalogue, row->name, property->name, &property->value, why))
+            return NULL;
+    }
+    return copy;
+}
+
 bool catalogue_add_row(block_catalogue *catalogue, const spelling *row, const wick_block_info *info,
                        problem *why) {
     known_block *block = find_block(catalogue, row->name);
     block = block ? block : add_block(catalogue, row->name, NULL, why);
-    if (!block || (block->family && !check_vanilla_row(block->family, row, why)))
+    spelled_out name;
+    if (!block || (block->family && !check_vanilla_row(block->family, row, why)) ||
+        !spelling_write(row, &name, why))
         return false;
-    file_row *kept =
-        block_arena_take(catalogue->arena, sizeof *kept + row->count * sizeof(block_property), why);
-    if (!kept)
+    file_row *copy = copy_row(catalogue, row, info, why);
+    row_group *group = copy ? find_or_add_group(catalogue->arena, block, row, why) : NULL;
+    if (!group)
         return false;
-    kept->older = block->newest_row;
-    kept->file = catalogue->files;
-    kept->info = *info;
-    kept->count = row->count;
-    for (size_t i = 0; i < row->count; i++) {
-        kept->properties[i] = row->properties[i];
-        if (!keep_text(catalogue->arena, &kept->properties[i].name, why) ||
-            !keep_text(catalogue->arena, &kept->properties[i].value, why))
-            return false;
+    copy->older = group->newest;
+    group->newest = copy;
+    const name_entry *entry =
+        name_index_add(&catalogue->rows, catalogue->arena, spelled_text(&name), copy, why);
+    if (entry)
+        ((name_entry *)entry)->value = copy; // nobody reads the index until all rows are added
+    return entry != NULL;
+}
+
+static bool outranks(const file_row *a, const file_row *b) {
+    return a->file != b->file     ? a->file > b->file
+           : a->count != b->count ? a->count > b->count
+                                  : a->number > b->number;
+}
+
+static const file_row *winning_row(const block_catalogue *catalogue, const known_block *block,
+                                   const spelling *state) {
+    const file_row *best = NULL;
+    for (const row_group *group = block->groups; group; group = group->next) {
+        spelling part;
+        spelled_out name;
+        if (!project(state, group, &part) || !spelling_write(&part, &name, NULL))
+            continue;
+        const name_entry *entry = name_index_find(&catalogue->rows, spelled_text(&name));
+        if (entry && (!best || outranks(entry->value, best)))
+            best = entry->value;
     }
-    block->newest_row = kept;
-    return true;
+    return best;
 }
 
-// Whether some row names this property, and with this value if one is given.
-static bool rows_mention(const known_block *block, block_text name, const block_text *value) {
-    for (const file_row *row = block->newest_row; row; row = row->older)
-        for (size_t i = 0; i < row->count; i++)
-            if (text_equal(row->properties[i].name, name) &&
-                (!value || text_equal(row->properties[i].value, *value)))
-                return true;
-    return false;
-}
-
-static bool row_fits(const file_row *row, const spelling *state, bool may_omit) {
+static bool row_agrees(const file_row *row, const spelling *state) {
     for (size_t i = 0; i < row->count; i++) {
         const block_property *given = spelling_find(state, row->properties[i].name);
-        if (given ? !text_equal(given->value, row->properties[i].value) : !may_omit)
+        if (given && !text_equal(given->value, row->properties[i].value))
             return false;
     }
     return true;
 }
 
-static const file_row *winning_row(const known_block *block, const spelling *state) {
-    const file_row *best = NULL;
-    for (const file_row *row = block->newest_row; row; row = row->older)
-        if ((!best || (row->file == best->file && row->count > best->count)) &&
-            row_fits(row, state, false))
-            best = row;
-    return best;
+// The first row that names more properties than `state` has, and contradicts it in none.
+static const file_row *first_longer_row(const known_block *block, const spelling *state) {
+    const file_row *first = NULL;
+    for (const row_group *group = block->groups; group; group = group->next) {
+        spelling part;
+        if (project(state, group, &part))
+            continue;
+        for (const file_row *row = group->newest; row; row = row->older)
+            if ((!first || row->number < first->number) && row_agrees(row, state))
+                first = row;
+    }
+    return first;
 }
 
 // Resolving.
 
 // A file states no defaults, so they come from the first row that agrees with the rest.
-static bool complete_from_rows(const known_block *block, spelling *state, bool typed,
-                               problem *why) {
+static bool complete_from_rows(const block_catalogue *catalogue, const known_block *block,
+                               spelling *state, bool typed, problem *why) {
     for (size_t i = 0; typed && i < state->count; i++)
-        if (!rows_mention(block, state->properties[i].name, NULL))
+        if (!rows_mention(catalogue, state->name, state->properties[i].name, NULL))
             return refuse_property(state, state->properties[i].name, why);
-    if (winning_row(block, state))
+    if (winning_row(catalogue, block, state))
         return true;
-    const file_row *first = NULL;
-    for (const file_row *row = block->newest_row; row; row = row->older)
-        if (row_fits(row, state, true))
-            first = row;
+    const file_row *first = first_longer_row(block, state);
     for (size_t i = 0; first && i < first->count; i++)
         if (!spelling_find(state, first->properties[i].name) &&
             !spelling_add(state, first->properties[i], why))
@@ -198,19 +293,19 @@ static bool complete_from_rows(const known_block *block, spelling *state, bool t
 }
 
 // Clears `*vanilla` if a value is not the game's, so that only a row can describe the state.
-static bool sift_properties(const known_block *block, spelling *state, bool typed, bool *vanilla,
-                            problem *why) {
+static bool sift_properties(const block_catalogue *catalogue, const known_block *block,
+                            spelling *state, bool typed, bool *vanilla, problem *why) {
     for (size_t i = state->count; i-- > 0;) {
         block_property given = state->properties[i];
         property_rule rule;
         if (!property_list_find(block->family->properties, given.name, &rule)) {
-            if (rows_mention(block, given.name, NULL))
+            if (rows_mention(catalogue, state->name, given.name, NULL))
                 continue;
             if (typed)
                 return refuse_property(state, given.name, why);
             spelling_remove(state, given.name);
         } else if (!property_rule_allows(&rule, given.value)) {
-            if (typed && !rows_mention(block, given.name, &given.value))
+            if (typed && !rows_mention(catalogue, state->name, given.name, &given.value))
                 return refuse_value(state, &rule, given.value, why);
             *vanilla = false;
         }
@@ -227,15 +322,15 @@ static bool add_defaults(const vanilla_family *family, spelling *state, problem 
     return true;
 }
 
-static bool resolve_known(const known_block *block, spelling *state, bool typed, state_facts *facts,
-                          problem *why) {
+static bool resolve_known(const block_catalogue *catalogue, const known_block *block,
+                          spelling *state, bool typed, state_facts *facts, problem *why) {
     bool vanilla = block->family != NULL;
-    bool completed = vanilla ? sift_properties(block, state, typed, &vanilla, why) &&
+    bool completed = vanilla ? sift_properties(catalogue, block, state, typed, &vanilla, why) &&
                                    add_defaults(block->family, state, why)
-                             : complete_from_rows(block, state, typed, why);
+                             : complete_from_rows(catalogue, block, state, typed, why);
     if (!completed)
         return false;
-    const file_row *row = winning_row(block, state);
+    const file_row *row = winning_row(catalogue, block, state);
     if (row)
         facts->info = row->info;
     else if (vanilla)
@@ -252,7 +347,7 @@ bool catalogue_resolve(const block_catalogue *catalogue, spelling *state, bool t
     const known_block *block = find_block(catalogue, state->name);
     if (!block && typed)
         return refuse_block(catalogue, state->name, why);
-    if (block && !resolve_known(block, state, typed, facts, why))
+    if (block && !resolve_known(catalogue, block, state, typed, facts, why))
         return false;
     bool air = block && block->family && block->family->air;
     facts->info.flags = air ? WICK_BLOCK_AIR : WICK_BLOCK_HEIGHTMAP(BLOCK_HEIGHTMAP_WORLD_SURFACE);

@@ -10,7 +10,10 @@
 typedef struct block_catalogue {
     block_arena *arena;
     name_index blocks;
-    uint32_t files; // how many were begun
+    name_index rows;     // by the full spelling of a row; the values are the latest such rows
+    name_index mentions; // "BLOCK[PROPERTY" and "BLOCK[PROPERTY=VALUE" for all that rows name
+    uint32_t files;      // how many were begun
+    uint32_t row_count;
 } block_catalogue;
 
 typedef struct state_facts {

@@ -108,6 +108,12 @@ static bool read_faces(const layout *table, const sheet_row *row, wick_block_inf
 
 // Rows.
 
+static bool is_comment(block_text line) {
+    line = text_trim(line);
+    return line.length == 0 || line.bytes[0] == '#' ||
+           (line.length > 1 && line.bytes[0] == '"' && line.bytes[1] == '#');
+}
+
 static bool check_against_earlier(reader *file, const spelling *state, const wick_block_info *info,
                                   problem *why) {
     spelled_out name;
@@ -137,9 +143,16 @@ static bool check_name(const reader *file, block_text cell, const spelling *stat
                        TEXT_SHOWN(state->name));
 }
 
+// Whether the first cell from `start` on that is not empty begins with '#'.
+static bool ends_in_comment(const sheet_row *row, size_t start) {
+    while (row->cells[start].length == 0)
+        start++;
+    return is_comment(row->cells[start]);
+}
+
 static bool read_row(reader *file, const sheet_row *row, problem *why) {
     const layout *table = &file->table;
-    if (row->count > table->width)
+    if (row->count > table->width && !ends_in_comment(row, table->width))
         return problem_set(why, "the row has %zu cells, but the table has %zu columns", row->count,
                            table->width);
     block_text name = cell_in(table, row, COLUMN_STATE);
@@ -206,12 +219,6 @@ static bool lay_out_from_data(layout *table, const sheet_row *row) {
            whole_number(cell_in(table, row, COLUMN_OPACITY)) >= 0;
 }
 
-static bool is_comment(block_text line) {
-    line = text_trim(line);
-    return line.length == 0 || line.bytes[0] == '#' ||
-           (line.length > 1 && line.bytes[0] == '"' && line.bytes[1] == '#');
-}
-
 // Returns the separator with which `line` is a header, or 0.
 static char split_header(block_text line, sheet_row *row) {
     for (const char *separator = SHEET_SEPARATORS; *separator; separator++)
@@ -258,10 +265,19 @@ static size_t count_titles(const reader *file, block_text text) {
     return 0;
 }
 
+// An editor may have turned the tabs of some lines into spaces.
+static bool split_row(const layout *table, block_text line, sheet_row *row) {
+    return sheet_split(line, text_has(line, table->separator) ? table->separator : (char)' ', row);
+}
+
 static bool read_line(reader *file, block_text line, problem *why) {
     sheet_row row;
+    // This comes first, as a row's remarks may hold the words of a header.
+    if (file->table.separator && split_row(&file->table, line, &row) &&
+        whole_number(cell_in(&file->table, &row, COLUMN_EMISSION)) >= 0)
+        return read_row(file, &row, why);
     // A header may come again, where files were joined.
-    char separator = split_header(line, &row);
+    const char separator = split_header(line, &row);
     if (separator) {
         file->table.separator = separator;
         return read_header(&file->table, &row, why);
@@ -269,9 +285,7 @@ static bool read_line(reader *file, block_text line, problem *why) {
     if (!file->table.separator && !looks_like_data(file, line, &file->table))
         return problem_set(why, "expected a header with the columns state, emission and opacity, "
                                 "or a row of those");
-    // An editor may have turned the tabs of some lines into spaces.
-    separator = text_has(line, file->table.separator) ? file->table.separator : (char)' ';
-    if (!sheet_split(line, separator, &row))
+    if (!split_row(&file->table, line, &row))
         return problem_set(why, "the row has more than %u cells", SHEET_MAX_CELLS);
     return row.count == 0 || read_row(file, &row, why);
 }

@@ -47,6 +47,7 @@ void cli_print_unknown_blocks(block_table *table) {
         cli_print_line("  %s", names[i]);
     if (count > NAMES_IN_TEXT)
         cli_print_line("  and %s more; see --json", cli_count(count - NAMES_IN_TEXT).text);
+    cli_print_line("'wick-host learn' writes such a file from the light that the game saved.");
 }
 
 json_t *cli_json_unknown_blocks(block_table *table) {

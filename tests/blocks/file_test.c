@@ -51,6 +51,9 @@ static void a_table_reads_the_same_however_it_was_saved(void **fixture) {
         "7,\x93" LAMP "\x94,12,3,F,0," MASK ",0,0,0\n",
         "Emission and opacity\nof my mod, 2 3 4\nExported: 1 2\n\n" HEADER "\t\t\n" LAMP_ROW
         "\t\t\n",
+        HEADER LAMP_ROW "\t\t# seen twice\n",
+        "state\temission\topacity\tdown\tup\tnorth\tsouth\twest\teast\tcells\tremark\n# c\n" LAMP
+        "\t12\t3\tF\t0\t" MASK "\t0\t0\t0\t40\tits emission and opacity are certain\n",
         HEADER LAMP_ROW "\n" HEADER LAMP_ROW "\n",
         HEADER "7  " LAMP "   12  3  F 0 " MASK " 0 0 0\n",
         "7,\"" LAMP "\",12,3,F,0," MASK ",0,0,0\n",
@@ -174,6 +177,78 @@ static void a_full_row_can_extend_a_vanilla_block(void **fixture) {
     expect_refusal(*fixture, "snow[layers=10]", "cannot be \"10\"");
 }
 
+static void a_row_overrides_a_block_in_every_version(void **fixture) {
+    load(*fixture, "seagrass 2 3\nbarrier[waterlogged=true] 0 9\n"
+                   "enchanting_table 4 0\nenchanting_table[before=1.18] 1 0\n");
+    expect_light(*fixture, "seagrass", 2, 3);
+    assert_int_equal(saved(*fixture, "seagrass", 1976), typed(*fixture, "seagrass"));
+    assert_int_equal(info_of(*fixture, saved(*fixture, "barrier[waterlogged=true]", 3700)).opacity,
+                     9);
+    assert_int_equal(info_of(*fixture, saved(*fixture, "enchanting_table", 1976)).emission, 1);
+    expect_light(*fixture, "enchanting_table", 4, 0);
+}
+
+// Rows for one block, each naming some of three properties. -1 leaves a property out.
+typedef struct random_row {
+    int values[3];
+    int count, file;
+} random_row;
+
+static void spell_row(const int values[3], char text[64]) {
+    int length = sprintf(text, "m:b[");
+    for (int i = 0; i < 3; i++)
+        if (values[i] >= 0)
+            length += sprintf(text + length, "%s%c=%d", length > 4 ? "," : "", 'a' + i, values[i]);
+    sprintf(text + length, "]");
+}
+
+static int winner_by_scanning(const random_row *rows, int count, const int values[3]) {
+    int best = -1;
+    for (int i = 0; i < count; i++) {
+        bool fits = true;
+        for (int p = 0; p < 3; p++)
+            fits &= rows[i].values[p] < 0 || rows[i].values[p] == values[p];
+        if (fits &&
+            (best < 0 || rows[i].file > rows[best].file || rows[i].count >= rows[best].count))
+            best = i;
+    }
+    return best;
+}
+
+static void the_index_of_rows_agrees_with_a_scan(void **fixture) {
+    (void)fixture;
+    enum { ROWS = 12, PER_FILE = 4 };
+    for (unsigned seed = 0; seed < 100; seed++) {
+        block_table *table = block_table_create(NULL);
+        random_row rows[ROWS];
+        char file[PER_FILE * 80], name[64];
+        for (int i = 0, length = 0, random = (int)seed; i < ROWS; i++) {
+            // A stride through all 64 rows, so that no file has the same row twice.
+            random = (random + 2 * (int)(seed % 32) + 1) % 64;
+            rows[i] = (random_row){.file = i / PER_FILE};
+            for (int p = 0; p < 3; p++) {
+                rows[i].values[p] = (random >> 2 * p & 3) - 1;
+                rows[i].count += rows[i].values[p] >= 0;
+            }
+            spell_row(rows[i].values, name);
+            length += sprintf(file + length, "%s %d 0\n", name, i);
+            if (i % PER_FILE == PER_FILE - 1) {
+                load(table, file);
+                length = 0;
+            }
+        }
+        for (int n = 0; n < 27; n++) {
+            const int values[3] = {n % 3, n / 3 % 3, n / 9};
+            spell_row(values, name);
+            const uint32_t state = saved(table, name, BLOCK_NEWEST_VERSION);
+            assert_int_equal(
+                block_table_is_unknown(table, state) ? -1 : (int)info_of(table, state).emission,
+                winner_by_scanning(rows, ROWS, values));
+        }
+        block_table_destroy(table);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_table_reads_the_same_however_it_was_saved),
@@ -184,6 +259,8 @@ int main(void) {
         TABLE_TEST(the_fuller_row_and_then_the_later_file_win),
         TABLE_TEST(a_mods_block_is_known_where_a_row_fits),
         TABLE_TEST(a_full_row_can_extend_a_vanilla_block),
+        TABLE_TEST(a_row_overrides_a_block_in_every_version),
+        cmocka_unit_test(the_index_of_rows_agrees_with_a_scan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
