@@ -1,4 +1,4 @@
-// A finished chunk, decoded: its blocks as the module takes them, and the light that was saved.
+// A chunk, decoded: its blocks as the module takes them, and the light that was saved.
 
 #ifndef HOST_ANVIL_CHUNK_H
 #define HOST_ANVIL_CHUNK_H
@@ -15,6 +15,18 @@
 // What to keep of a chunk besides its blocks.
 #define ANVIL_KEEP_LIGHT 1U
 #define ANVIL_KEEP_NBT 2U
+// Which chunks to decode besides the finished ones.
+#define ANVIL_KEEP_POPULATED 4U   // their outcome is still ANVIL_UNFINISHED
+#define ANVIL_KEEP_UNPOPULATED 8U // they then count as finished
+
+// How far the game has generated a chunk. The last two are finished.
+typedef enum anvil_status {
+    ANVIL_STATUS_EARLY,       // it has no terrain yet, or only a part
+    ANVIL_STATUS_UNPOPULATED, // terrain and caves, but no trees, ores or structures
+    ANVIL_STATUS_POPULATED,   // the blocks that the game itself lights its neighbours by
+    ANVIL_STATUS_UPGRADED,    // finished before 1.18; the game has yet to extend it below y 0
+    ANVIL_STATUS_FULL,
+} anvil_status;
 
 // In place of a level: the section was saved without an array. saved_light.h knows what that means.
 #define ANVIL_LIGHT_ABSENT 17U
@@ -41,7 +53,9 @@ typedef struct anvil_section {
 // One allocation, which free releases. It never changes, so any number of threads may read it.
 typedef struct anvil_chunk {
     int32_t x, z;
+    wick_chunk_pos stated; // the position that its tags state, or else x and z
     int32_t data_version;
+    anvil_status status;
     anvil_height height;       // the world's, as far as this chunk shows it
     anvil_height filled;       // the least run that holds all that is not air
     bool in_level;             // its tags lie in a Level compound, as before 1.18
@@ -59,7 +73,7 @@ typedef struct anvil_chunk {
 } anvil_chunk;
 
 static inline bool anvil_chunk_is_lit(const anvil_chunk *chunk) {
-    return chunk->light_on || chunk->starlight;
+    return chunk->status == ANVIL_STATUS_FULL && (chunk->light_on || chunk->starlight);
 }
 
 // A section that was not stored.

@@ -35,6 +35,10 @@ static bool plan_indices(const section_outline *stored, bool straddling, anvil_s
     // Where indices straddle, their count of words gives their width, and it may be generous.
     if (straddling && words / 64 > bits && words / 64 <= INDICES_MAX_BITS)
         bits = (unsigned)(words / 64);
+    // The game's indices have at least 4 bits, but Minestom has written them with fewer.
+    for (unsigned fewer = 1; !straddling && fewer < 4; fewer++)
+        if (stored->entry_count <= 1U << fewer && words == indices_word_count(fewer))
+            bits = fewer;
     size_t expected = straddling ? 64 * bits : indices_word_count(bits);
     section->bits = (uint8_t)bits;
     return words == expected ||
@@ -53,6 +57,8 @@ static bool plan_light(const section_outline *stored, unsigned keep, anvil_secti
         if (stored->light[kind].type == NBT_END)
             continue;
         nbt_span array = nbt_contents(stored->light[kind], NBT_BYTE_ARRAY);
+        if (array.bytes && array.size == 0) // as some servers write an absent array
+            continue;
         if (array.size != WICK_LIGHT_BYTES)
             return problem_set(why, "%s is not an array of 2,048 bytes",
                                kind == WICK_SKY_LIGHT ? "SkyLight" : "BlockLight");
@@ -172,28 +178,24 @@ static bool fill_sections(anvil_decoder *decoder, const chunk_plan *plan, anvil_
         if (section.has_blocks)
             chunk->filled = anvil_height_union(chunk->filled, (anvil_height){stored->y, 1});
         chunk->has_sky_light |=
-            stored->light[WICK_SKY_LIGHT].type != NBT_END || section.starlight_sky_dark;
+            nbt_contents(stored->light[WICK_SKY_LIGHT], NBT_BYTE_ARRAY).size > 0 ||
+            section.starlight_sky_dark;
     }
     return true;
 }
 
-// Two entries of a region's header that share sectors show up here.
-static bool check_position(const struct chunk_tags *tags, int32_t x, int32_t z, problem *why) {
+static wick_chunk_pos stated_position(const struct chunk_tags *tags, int32_t x, int32_t z) {
     int64_t stated_x, stated_z;
-    if (!nbt_integer(tags->x, &stated_x) || !nbt_integer(tags->z, &stated_z))
-        return problem_set(why, "it has no xPos and zPos");
-    return (stated_x == x && stated_z == z) ||
-           problem_set(why, "it says that it is chunk %" PRId64 ", %" PRId64, stated_x, stated_z);
+    bool is_stated = nbt_integer(tags->x, &stated_x) && nbt_integer(tags->z, &stated_z);
+    return is_stated ? (wick_chunk_pos){(int32_t)stated_x, (int32_t)stated_z}
+                     : (wick_chunk_pos){x, z};
 }
 
-anvil_outcome anvil_decode(anvil_decoder *decoder, nbt_span nbt, int32_t x, int32_t z,
-                           unsigned keep, anvil_chunk **chunk, problem *why) {
+static anvil_outcome build_chunk(anvil_decoder *decoder, nbt_span nbt, int32_t x, int32_t z,
+                                 unsigned keep, anvil_chunk **chunk, problem *why) {
     const chunk_outline *outline = &decoder->outline;
-    anvil_outcome outcome = outline_chunk(&decoder->outline, nbt, why);
-    if (outcome != ANVIL_OK)
-        return outcome;
     chunk_plan plan;
-    if (!check_position(&outline->tags, x, z, why) || !plan_chunk(outline, keep, &plan, why))
+    if (!plan_chunk(outline, keep, &plan, why))
         return ANVIL_DAMAGED;
 
     anvil_height height = height_of_chunk(outline, decoder->declared_height);
@@ -206,6 +208,8 @@ anvil_outcome anvil_decode(anvil_decoder *decoder, nbt_span nbt, int32_t x, int3
     *made = (anvil_chunk){.x = x,
                           .z = z,
                           .data_version = outline_data_version(outline),
+                          .status = outline->status,
+                          .stated = stated_position(tags, x, z),
                           .height = height,
                           .in_level = tags->in_level,
                           .light_on =
@@ -221,4 +225,18 @@ anvil_outcome anvil_decode(anvil_decoder *decoder, nbt_span nbt, int32_t x, int3
     }
     *chunk = made;
     return ANVIL_OK;
+}
+
+anvil_outcome anvil_decode(anvil_decoder *decoder, nbt_span nbt, int32_t x, int32_t z,
+                           unsigned keep, anvil_chunk **chunk, problem *why) {
+    anvil_outcome outcome = outline_chunk(&decoder->outline, nbt, why);
+    anvil_status status = decoder->outline.status;
+    bool is_unfinished = outcome == ANVIL_UNFINISHED;
+    if (outcome == ANVIL_OK ||
+        (is_unfinished && status == ANVIL_STATUS_UNPOPULATED && keep & ANVIL_KEEP_UNPOPULATED))
+        return build_chunk(decoder, nbt, x, z, keep, chunk, why);
+    if (is_unfinished && status == ANVIL_STATUS_POPULATED && keep & ANVIL_KEEP_POPULATED &&
+        build_chunk(decoder, nbt, x, z, 0, chunk, why) == ANVIL_FAILED)
+        return ANVIL_FAILED;
+    return outcome;
 }

@@ -15,8 +15,9 @@ typedef struct anvil_decoder {
     chunk_outline outline;
 } anvil_decoder;
 
-// Decodes the chunk that is stored for x and z. `keep` is ANVIL_KEEP_*. After ANVIL_OK the caller
-// frees `*chunk`, which does not point into `nbt`.
+// Decodes the chunk that is stored for x and z. `keep` is ANVIL_KEEP_*. It sets `*chunk` after
+// ANVIL_OK, and for a sound chunk that ANVIL_KEEP_POPULATED asks for, which has only its blocks.
+// The caller frees it, and it does not point into `nbt`.
 anvil_outcome anvil_decode(anvil_decoder *decoder, nbt_span nbt, int32_t x, int32_t z,
                            unsigned keep, anvil_chunk **chunk, problem *why);
 

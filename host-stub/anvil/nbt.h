@@ -47,6 +47,13 @@ static inline bool nbt_span_is(nbt_span span, const char *text) {
     return nbt_span_equals(span, (nbt_span){(const uint8_t *)text, strlen(text)});
 }
 
+// The rest of a span after `prefix`, or all of it if it starts otherwise.
+static inline nbt_span nbt_span_without(nbt_span span, const char *prefix) {
+    size_t length = strlen(prefix);
+    bool starts = span.size >= length && !memcmp(span.bytes, prefix, length);
+    return starts ? (nbt_span){span.bytes + length, span.size - length} : span;
+}
+
 // The head of a compound's member. The reader then stands at its payload.
 typedef struct nbt_tag {
     nbt_type type;

@@ -144,8 +144,12 @@ static void outline_sections(chunk_outline *outline, nbt_reader *reader, const n
 
 // Where a tag that needs no more than noting goes, or NULL.
 static nbt_value *place_of(struct chunk_tags *tags, const nbt_tag *tag, bool is_level) {
+    // Minestom's spelling. The game's own wins where a chunk has both.
+    if (is_named(tag, "status") && tag->type == NBT_STRING && tags->status.type == NBT_END)
+        return &tags->status;
     return is_named(tag, "DataVersion")               ? &tags->data_version
            : is_named(tag, "Status")                  ? &tags->status
+           : is_named(tag, "below_zero_retrogen")     ? &tags->retrogen
            : is_named(tag, "xPos")                    ? &tags->x
            : is_named(tag, "zPos")                    ? &tags->z
            : is_named(tag, "yPos")                    ? &tags->lowest_section
@@ -155,9 +159,28 @@ static nbt_value *place_of(struct chunk_tags *tags, const nbt_tag *tag, bool is_
                                                       : NULL;
 }
 
-static bool says_unfinished(nbt_value status) {
-    nbt_span name = nbt_contents(status, NBT_STRING);
-    return name.bytes && !nbt_span_is(name, "minecraft:full") && !nbt_span_is(name, "full");
+// A name that is not listed is an early one, or a mod's.
+static anvil_status status_of(const struct chunk_tags *tags) {
+    static const struct {
+        const char *name;
+        anvil_status status;
+    } known[] = {
+        {"full", ANVIL_STATUS_FULL},
+        {"heightmaps", ANVIL_STATUS_POPULATED},
+        {"spawn", ANVIL_STATUS_POPULATED},
+        {"light", ANVIL_STATUS_POPULATED},
+        {"initialize_light", ANVIL_STATUS_POPULATED},
+        {"features", ANVIL_STATUS_POPULATED},
+        {"liquid_carvers", ANVIL_STATUS_UNPOPULATED},
+        {"carvers", ANVIL_STATUS_UNPOPULATED},
+    };
+    nbt_span name = nbt_span_without(nbt_contents(tags->status, NBT_STRING), "minecraft:");
+    anvil_status status = ANVIL_STATUS_EARLY;
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+        if (nbt_span_is(name, known[i].name))
+            status = known[i].status;
+    bool is_upgraded = status != ANVIL_STATUS_FULL && tags->retrogen.type == NBT_COMPOUND;
+    return is_upgraded ? ANVIL_STATUS_UPGRADED : status;
 }
 
 // Reads the root, or the Level compound that holds nearly everything before 1.18.
@@ -179,9 +202,6 @@ static void outline_members(chunk_outline *outline, nbt_reader *reader, bool is_
         }
         if (place == &tags->status)
             tags->in_level = is_level;
-        // With a Level the version is needed too: before 1.14 a finished chunk had other statuses.
-        if (place == &tags->status && !tags->has_level && says_unfinished(*place))
-            break;
     }
     reader->depth--;
 }
@@ -190,6 +210,27 @@ int32_t outline_data_version(const chunk_outline *outline) {
     int64_t version;
     bool stated = nbt_integer(outline->tags.data_version, &version);
     return stated && version > 0 && version < INT32_MAX ? (int32_t)version : VERSION_UNSTATED;
+}
+
+static anvil_outcome check_form(const chunk_outline *outline, const char *fault, problem *why) {
+    const struct chunk_tags *tags = &outline->tags;
+    if (fault)
+        return anvil_damaged(why, "%s", fault);
+    int32_t version = outline_data_version(outline);
+    // The game has stated a version since 1.9, and a Status only since 1.13.
+    bool is_from_before_1_9 = tags->has_level && tags->status.type == NBT_END;
+    if (version == VERSION_UNSTATED && !is_from_before_1_9)
+        return anvil_damaged(why, "it has no data version (the tag DataVersion), so the meaning "
+                                  "of its blocks is unknown");
+    if (version < VERSION_OLDEST_READ) {
+        version_explain_outdated(version, why);
+        return ANVIL_OUTDATED;
+    }
+    if (tags->status.type != NBT_STRING)
+        return anvil_damaged(why, "it has no Status");
+    if (tags->section_lists[tags->in_level] > 1 || tags->section_lists[!tags->in_level] > 0)
+        return anvil_damaged(why, "its sections are not in one list beside its Status");
+    return ANVIL_OK;
 }
 
 anvil_outcome outline_chunk(chunk_outline *outline, nbt_span nbt, problem *why) {
@@ -201,22 +242,17 @@ anvil_outcome outline_chunk(chunk_outline *outline, nbt_span nbt, problem *why) 
     outline_members(outline, &reader, false);
     if (outline->out_of_memory)
         return anvil_out_of_memory(why);
-    if (reader.fault)
-        return anvil_damaged(why, "%s", reader.fault);
 
-    int32_t version = outline_data_version(outline);
-    if (outline->tags.has_level && version < VERSION_OLDEST_READ) {
-        version_explain_outdated(version, why);
-        return ANVIL_OUTDATED;
-    }
-    if (outline->tags.status.type != NBT_STRING)
-        return anvil_damaged(why, "it has no Status");
-    if (says_unfinished(outline->tags.status))
-        return ANVIL_UNFINISHED;
-    if (version < VERSION_OLDEST_READ)
-        return anvil_damaged(why, "it has no DataVersion of 1.14 or later");
-    const unsigned *lists = outline->tags.section_lists;
-    if (lists[outline->tags.in_level] > 1 || lists[!outline->tags.in_level] > 0)
-        return anvil_damaged(why, "its sections are not in one list beside its Status");
-    return ANVIL_OK;
+    anvil_outcome outcome = check_form(outline, reader.fault, why);
+    outline->status = status_of(&outline->tags);
+    bool is_unfinished =
+        outline->tags.status.type == NBT_STRING && outline->status < ANVIL_STATUS_UPGRADED;
+    // Before 1.14 a finished chunk had other statuses, so a chunk in that form needs its version.
+    bool may_be_older =
+        outline->tags.has_level && outline_data_version(outline) < VERSION_OLDEST_READ;
+    if (!is_unfinished || may_be_older)
+        return outcome;
+    if (outcome != ANVIL_OK)
+        outline->status = ANVIL_STATUS_EARLY;
+    return ANVIL_UNFINISHED;
 }

@@ -24,7 +24,7 @@ typedef struct section_outline {
 // Reused from chunk to chunk. Zeroed, it is ready.
 typedef struct chunk_outline {
     struct chunk_tags {
-        nbt_value data_version, status, x, z, lowest_section, starlight_version, biomes;
+        nbt_value data_version, status, retrogen, x, z, lowest_section, starlight_version, biomes;
         // These two are by where they were found: 0 in the root, 1 in Level.
         nbt_value light_on[2];
         unsigned section_lists[2];
@@ -32,14 +32,16 @@ typedef struct chunk_outline {
         bool in_level; // Status was found there, and the game looks for the rest beside it
         bool has_starlight_states;
     } tags;
+    anvil_status status;
     size_t section_count;
     section_outline sections[ANVIL_MAX_SECTIONS];
     buffer entries; // an nbt_span for each entry of each palette
     bool out_of_memory;
 } chunk_outline;
 
-// Gives ANVIL_OK for a finished chunk of a version that can be read. It checks that the NBT is
-// well-formed, but stops early in an unfinished chunk. The outline points into `nbt`.
+// Gives ANVIL_OK for a finished chunk of a version that can be read, and checks that its NBT is
+// well-formed. A fault in an unfinished chunk is no damage, but makes its status
+// ANVIL_STATUS_EARLY. The outline points into `nbt`.
 anvil_outcome outline_chunk(chunk_outline *outline, nbt_span nbt, problem *why);
 
 // VERSION_UNSTATED if there is none.

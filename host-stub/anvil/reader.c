@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "anvil/area.h"
 #include "anvil/compression.h"
 #include "anvil/decode.h"
 
@@ -36,6 +37,15 @@ void anvil_reader_destroy(anvil_reader *reader) {
     free(reader);
 }
 
+// The game loads a chunk where it lies, whatever position it states, so regions may be renamed. But
+// to be another chunk of the same region means that the header points to the wrong sectors.
+static bool is_another_chunk(const region_file *region, const anvil_chunk *chunk) {
+    wick_chunk_pos stated = chunk->stated;
+    return (stated.x != chunk->x || stated.z != chunk->z) &&
+           area_holds(area_of_region(region->position), stated.x, stated.z) &&
+           region->locations[region_slot(stated.x, stated.z)] != 0;
+}
+
 anvil_outcome anvil_read_chunk(anvil_reader *reader, const region_file *region, int32_t x,
                                int32_t z, unsigned keep, anvil_chunk **chunk, problem *why) {
     *chunk = NULL;
@@ -47,6 +57,13 @@ anvil_outcome anvil_read_chunk(anvil_reader *reader, const region_file *region, 
                                 ANVIL_MAX_CHUNK_BYTES, &nbt, why);
     if (outcome == ANVIL_OK)
         outcome = anvil_decode(&reader->decoder, nbt, x, z, keep, chunk, why);
+    if (*chunk && is_another_chunk(region, *chunk)) {
+        if (outcome == ANVIL_OK)
+            outcome = anvil_damaged(why, "it says that it is chunk %d, %d", (*chunk)->stated.x,
+                                    (*chunk)->stated.z);
+        free(*chunk);
+        *chunk = NULL;
+    }
     if (outcome == ANVIL_OK) {
         (*chunk)->compression = (uint8_t)stored.compression;
         (*chunk)->external = stored.external;
@@ -55,4 +72,8 @@ anvil_outcome anvil_read_chunk(anvil_reader *reader, const region_file *region, 
     if (outcome == ANVIL_DAMAGED || outcome == ANVIL_FAILED)
         problem_prefix(why, "%s: chunk %d, %d", region->path, x, z);
     return outcome;
+}
+
+anvil_status anvil_reader_status(const anvil_reader *reader) {
+    return reader->decoder.outline.status;
 }

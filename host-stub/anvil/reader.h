@@ -15,9 +15,12 @@ anvil_reader *anvil_reader_create(block_table *blocks, anvil_height declared_hei
 // NULL is ignored.
 void anvil_reader_destroy(anvil_reader *reader);
 
-// Reads the chunk at these world coordinates. `keep` is ANVIL_KEEP_*. After ANVIL_OK the caller
-// frees `*chunk`; otherwise it is NULL. Damage and failures name the file and the chunk.
+// Reads the chunk at these world coordinates. `keep` is ANVIL_KEEP_*. `*chunk` is as for
+// anvil_decode, or NULL. Damage and failures name the file and the chunk.
 anvil_outcome anvil_read_chunk(anvil_reader *reader, const region_file *region, int32_t x,
                                int32_t z, unsigned keep, anvil_chunk **chunk, problem *why);
+
+// That of the chunk that was read last, if its outcome was ANVIL_OK or ANVIL_UNFINISHED.
+anvil_status anvil_reader_status(const anvil_reader *reader);
 
 #endif

@@ -11,10 +11,7 @@
 
 // The game's dimensions have the names of their types.
 static anvil_sky sky_of_type(nbt_span type) {
-    static const char prefix[] = "minecraft:";
-    size_t skipped = sizeof prefix - 1;
-    if (type.size > skipped && memcmp(type.bytes, prefix, skipped) == 0)
-        type = (nbt_span){type.bytes + skipped, type.size - skipped};
+    type = nbt_span_without(type, "minecraft:");
     if (nbt_span_is(type, "overworld") || nbt_span_is(type, "overworld_caves"))
         return ANVIL_SKY_YES;
     if (nbt_span_is(type, "the_nether"))

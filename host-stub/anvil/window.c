@@ -115,13 +115,15 @@ static bool read_slot(anvil_window *window, int32_t row, int32_t column, problem
     wick_chunk_pos at = {window->corner.x + column, window->corner.z + row};
     bool is_own = area_holds(window->area, at.x, at.z);
     slot->is_read = true;
-    slot->outcome = read_chunk(window, at, is_own ? window->keep : 0, &slot->chunk, why);
+    unsigned keep = is_own ? window->keep : window->keep & ~ANVIL_KEEP_NBT;
+    slot->outcome = read_chunk(window, at, keep, &slot->chunk, why);
     // On NFS, an open file goes stale when another machine replaces it. The new one has the same
     // blocks.
     if (!is_own && slot->outcome == ANVIL_FAILED)
-        slot->outcome = read_chunk(window, at, 0, &slot->chunk, why);
+        slot->outcome = read_chunk(window, at, keep, &slot->chunk, why);
     if (is_own && slot->outcome != ANVIL_ABSENT && slot->outcome != ANVIL_FAILED)
-        window->sweep->on_stored(window->sweep->context, at, slot->outcome, slot->chunk, why);
+        window->sweep->on_stored(window->sweep->context, at, slot->outcome,
+                                 slot->outcome == ANVIL_OK ? slot->chunk : NULL, why);
     return slot->outcome != ANVIL_FAILED;
 }
 
@@ -158,7 +160,7 @@ static bool visit_band(anvil_window *window, problem *why) {
             if (!read_slot(window, row, column, why))
                 return false;
             const anvil_chunk *chunk = window->slots[row][column].chunk;
-            if (!chunk)
+            if (window->slots[row][column].outcome != ANVIL_OK)
                 continue;
             if (!read_neighbours(window, row, column, why))
                 return false;
@@ -211,4 +213,8 @@ bool anvil_window_sweep(anvil_window *window, const anvil_part *part, const anvi
     slide(window, ROWS);
     close_regions(window);
     return outcome != ANVIL_FAILED || problem_set(why, "%s", cause.message);
+}
+
+anvil_status anvil_window_last_status(const anvil_window *window) {
+    return anvil_reader_status(window->reader);
 }

@@ -54,7 +54,10 @@ void anvil_window_destroy(anvil_window *window);
 bool anvil_window_sweep(anvil_window *window, const anvil_part *part, const anvil_sweep *sweep,
                         problem *why);
 
-// During `on_band`, a chunk of the band and those around it that are finished and sound.
+// During `on_stored`, how far an unfinished chunk has come.
+anvil_status anvil_window_last_status(const anvil_window *window);
+
+// During `on_band`, a chunk of the band and those around it that were decoded.
 anvil_neighbourhood anvil_window_around(const anvil_window *window, int32_t x, int32_t z);
 
 #endif

@@ -113,6 +113,11 @@ buffer write_chunk(const chunk_recipe *recipe) {
     put_bulk(&out, recipe);
     if (*status)
         put_string(&out, "Status", status);
+    if (recipe->is_upgraded) {
+        put_tag(&out, NBT_COMPOUND, "below_zero_retrogen");
+        put_string(&out, "target_status", "minecraft:spawn");
+        put_end(&out);
+    }
     put_integer(&out, NBT_INT, "xPos", recipe->x);
     put_integer(&out, NBT_INT, "zPos", recipe->z);
     put_integer(&out, NBT_BYTE, "isLightOn", !recipe->unlit && !recipe->starlight);

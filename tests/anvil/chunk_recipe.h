@@ -33,6 +33,7 @@ typedef struct chunk_recipe {
     int32_t version;    // default: GAME_1_20_4; negative for none
     const char *status; // default: full; empty for none
     bool unlit, starlight;
+    bool is_upgraded;     // from before 1.18, and not yet extended below y 0
     size_t biome_count;   // of the Biomes tag before 1.18
     size_t padding_bytes; // of a tag that does not compress
     const section_recipe *sections;

@@ -151,6 +151,26 @@ static void status_and_version_decide_what_is_read(void **state) {
     assert_gives((chunk_recipe){.version = 1951}, ANVIL_OUTDATED, "a snapshot of Minecraft 1.14");
     assert_gives((chunk_recipe){.version = 1952}, ANVIL_OK, "");
     assert_gives((chunk_recipe){.version = -1, .status = ""}, ANVIL_OUTDATED, "1.8.9 or older");
+    assert_gives((chunk_recipe){.version = -1}, ANVIL_DAMAGED, "it has no data version");
+    assert_gives((chunk_recipe){.status = "empty", .is_upgraded = true}, ANVIL_OK, "");
+    assert_gives((chunk_recipe){.status = "minecraft:carvers"}, ANVIL_UNFINISHED, "");
+}
+
+static void minestoms_narrow_indices_are_read(void **state) {
+    (void)state;
+    const char *const *five = PALETTE(AIR, STONE, "dirt", "sand", "gravel");
+    for (unsigned bits = 1; bits < 4; bits++) {
+        uint16_t cells[WICK_SECTION_CELLS];
+        unsigned count = (1U << (bits - 1)) + 1;
+        for (unsigned i = 0; i < WICK_SECTION_CELLS; i++)
+            cells[i] = (uint16_t)(i * i / 7 % count);
+        anvil_chunk *chunk =
+            decode((chunk_recipe){SECTIONS({0, five + 5 - count, cells, .bits = bits})});
+        const anvil_section *section = anvil_chunk_section(chunk, 0);
+        for (unsigned i = 0; i < WICK_SECTION_CELLS; i++)
+            assert_int_equal(anvil_section_state(section, i), section->palette[cells[i]]);
+        free(chunk);
+    }
 }
 
 // Overwrites the first `text` in the chunk's NBT, and the bytes after it if `other` is longer.
@@ -183,8 +203,7 @@ static void contradictions_are_damage(void **state) {
         {"Name", "Kind", "a palette entry is of unknown form"},
         {"palette", "pallets", "block_states has no palette"},
         {"\1Y", "\1X", "a section has no Y"},
-        {"xPos", "wPos", "no xPos"},
-        {"DataVersion", "DataVariant", "no DataVersion"},
+        {"DataVersion", "DataVariant", "no data version"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_nbt_gives(altered(sound, cases[i][0], cases[i][1], strlen(cases[i][1])),
@@ -336,6 +355,7 @@ int main(void) {
         cmocka_unit_test(every_form_of_palette_entry_is_read),
         cmocka_unit_test(the_same_entry_is_read_by_its_chunks_version),
         cmocka_unit_test(status_and_version_decide_what_is_read),
+        cmocka_unit_test(minestoms_narrow_indices_are_read),
         cmocka_unit_test(contradictions_are_damage),
         cmocka_unit_test(mutated_chunks_are_sound_or_refused),
         cmocka_unit_test(sections_that_repeat_are_read_as_they_would_be_alone),

@@ -137,6 +137,13 @@ static void shared_sectors_are_noticed(void **state) {
     assert_outcome(ANVIL_DAMAGED, "chunk -1, 2: it says that it is chunk -5, 7");
 }
 
+static void a_renamed_region_is_read_where_it_lies(void **state) {
+    (void)state;
+    store_chunk("region", &(chunk_recipe){.x = 31, .z = 66});
+    assert_int_equal(rename("region/r.0.2.mca", REGION), 0);
+    assert_outcome(ANVIL_OK, "");
+}
+
 static void what_is_not_a_file_is_a_failure(void **state) {
     (void)state;
     assert_int_equal(mkdir("region", 0700) || mkdir(REGION, 0700), 0);
@@ -208,6 +215,7 @@ int main(void) {
         scratch_test(damage_to_a_region_is_named),
         scratch_test(a_cut_header_is_damage),
         scratch_test(shared_sectors_are_noticed),
+        scratch_test(a_renamed_region_is_read_where_it_lies),
         scratch_test(what_is_not_a_file_is_a_failure),
         scratch_test(damage_to_an_lz4_stream_is_named),
         scratch_test(a_chunk_may_not_outgrow_the_limit),

@@ -135,7 +135,7 @@ bool workspace_open(workspace *space, const world_options *options, problem *why
                                     ? UNKNOWN_BLOCKS_TRANSPARENT
                                     : options->unknown;
     space->blocks = cli_load_blocks(&options->block_files, assumption, why);
-    if (!space->blocks || !accept_age(&space->world, why) ||
+    if (!space->blocks || (!options->takes_any_age && !accept_age(&space->world, why)) ||
         !session_open(&space->wick, &options->common, block_table_registry(space->blocks), why)) {
         release_world(space);
         return false;

@@ -13,7 +13,8 @@ typedef struct world_options {
     const char *dimension; // NULL for all
     anvil_selection selection;
     bool sky, no_sky;
-    bool writes; // the command changes the world, which a pack does not allow
+    bool writes;        // the command changes the world, which a pack does not allow
+    bool takes_any_age; // the command has a use for a world with only chunks from before 1.14
     cli_list block_files;
     unknown_blocks unknown; // undecided, they are lit as transparent
     common_options common;
