@@ -7,10 +7,9 @@
 
 #define TEXT_FILE_MAX_MIB 512U
 
-// Returns the text as terminated UTF-8, with '\n' for every kind of line end and no byte-order
-// mark; or NULL. UTF-8, UTF-16 and Latin-1 are read. No-break spaces, minus signs and typographic
-// quotes become plain ones, a code fence around all of it is dropped, and control characters are
-// refused. The caller frees the text. The message does not name the file.
+// Returns the text as text_decode gives it, with '\n' for every kind of line end; or NULL. No-break
+// spaces, minus signs and typographic quotes become plain ones, and control characters are refused.
+// The caller frees the text. The message does not name the file.
 char *text_file_read(const char *path, problem *why);
 
 // Puts ASCII letters in lower case, in place. Returns `text`.

@@ -47,10 +47,12 @@ static void a_table_reads_the_same_however_it_was_saved(void **fixture) {
         LAMP "\t12\t3\tF\t0\t" MASK "\t0\t0\t0",
         "\xef\xbb\xbf" HEADER LAMP_ROW "\r\n\r\n\x1a",
         "# lamps\r" LAMP_ROW "\r",
-        "```tsv\r\n" HEADER LAMP_ROW "\r\n```\r\n",
         "7,\x93" LAMP "\x94,12,3,F,0," MASK ",0,0,0\n",
         "Emission and opacity\nof my mod, 2 3 4\nExported: 1 2\n\n" HEADER "\t\t\n" LAMP_ROW
         "\t\t\n",
+        "\xef\xbb\xbf" HEADER "\xef\xbb\xbf"
+        "7\t" LAMP "\t\xc2\xa0"
+        "12\t3\tF\t0\t" MASK "\t0\t0\t0",
         HEADER LAMP_ROW "\t\t# seen twice\n",
         "state\temission\topacity\tdown\tup\tnorth\tsouth\twest\teast\tcells\tremark\n# c\n" LAMP
         "\t12\t3\tF\t0\t" MASK "\t0\t0\t0\t40\tits emission and opacity are certain\n",
@@ -59,7 +61,7 @@ static void a_table_reads_the_same_however_it_was_saved(void **fixture) {
         "7,\"" LAMP "\",12,3,F,0," MASK ",0,0,0\n",
         "7, " LAMP ", 12.0, 3e+00, f, 0, " UPPER_MASK ", 0, 0, 0\n",
         "sep=;\nState;Opacity;Emission;Note;North;South;West;East;Up;Down\n" LAMP
-        ";3,00;\xc2\xa0 12;\"caf\xe9; new\";" MASK ";0;0;0;0;F\n",
+        ";3,00;\xa0 12;\"caf\xe9; new\";" MASK ";0;0;0;0;F\n",
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         block_table *table = block_table_create(NULL);
@@ -69,7 +71,7 @@ static void a_table_reads_the_same_however_it_was_saved(void **fixture) {
     }
 }
 
-static void utf16_is_read_in_both_orders_with_or_without_a_mark(void **fixture) {
+static void utf16_is_read_in_both_orders_and_needs_its_mark(void **fixture) {
     (void)fixture;
     static const char text[] = HEADER LAMP_ROW "\r\n";
     for (size_t form = 0; form < 4; form++) {
@@ -80,8 +82,13 @@ static void utf16_is_read_in_both_orders_with_or_without_a_mark(void **fixture) 
         for (size_t i = 0; text[i]; i++)
             bytes[2 + 2 * i + low] = (unsigned char)text[i];
         block_table *table = block_table_create(NULL);
-        assert_true(load_bytes(table, bytes + skipped, sizeof bytes - skipped, NULL));
-        expect_lamp(table);
+        problem why;
+        assert_int_equal(load_bytes(table, bytes + skipped, sizeof bytes - skipped, &why),
+                         !skipped);
+        if (skipped)
+            expect_message(&why, "UTF-16 needs a byte-order mark");
+        else
+            expect_lamp(table);
         block_table_destroy(table);
     }
 }
@@ -95,7 +102,9 @@ static void mistakes_name_the_line_and_the_cause(void **fixture) {
         {"state\temission\topacity\tup\n", ":1: the header has no column \"down\""},
         {"state\temission\topacity\tstate\n", ":1: the header has two columns \"state\""},
         {"\r\n# c\r\na:b\t16\t0\r\n", ":3: emission is \"16\", not a whole number from 0 to 15"},
-        {"```\r\n\ra:b\t16\t0\n```", ":3: emission is \"16\""},
+        {"\r\n```\r\na:b\t1\t0\n```", ".tsv: it is in a Markdown code fence"},
+        {"\xef\xbb\xbf# caf\xe9\n", "byte 6 is not valid in UTF-8"},
+        {"# \x81\n", "byte 3 is not valid in WINDOWS-1252"},
         {"a:b\t1\t1\r\n\ra:c\t1\t\0331", "line 3 has the control character 0x1b"},
         {SHORT_HEADER "a:b\t1\t-1\n", ":2: opacity is \"-1\""},
         {SHORT_HEADER "a:b\t1.5\t1\n", ":2: emission is \"1.5\""},
@@ -252,7 +261,7 @@ static void the_index_of_rows_agrees_with_a_scan(void **fixture) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_table_reads_the_same_however_it_was_saved),
-        cmocka_unit_test(utf16_is_read_in_both_orders_with_or_without_a_mark),
+        cmocka_unit_test(utf16_is_read_in_both_orders_and_needs_its_mark),
         cmocka_unit_test(mistakes_name_the_line_and_the_cause),
         TABLE_TEST(what_is_no_text_file_is_refused),
         TABLE_TEST(a_file_cannot_change_states_in_use),

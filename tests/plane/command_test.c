@@ -53,8 +53,6 @@ static void a_scene_reads_the_same_however_it_was_saved(void **state) {
                                  "Door\t0  0 East OPEN\r\n\r\nobject 1 5 2 5 \r\nlight 1 1 9 "
                                  "FF0000 # red\rambient 2 1 0000ff";
     assert_same_picture(&expected, untidy, strlen(untidy));
-    static const char fenced[] = "\n```text\n" SCENE "```\n\n";
-    assert_same_picture(&expected, fenced, strlen(fenced));
     char apart[sizeof SCENE + 16];
     snprintf(apart, sizeof apart, "map 4\naAA\naAe\xcc\x81\nend\n%s", &SCENE[strlen(MAP)]);
     assert_same_picture(&expected, apart, strlen(apart));
@@ -72,6 +70,7 @@ static void a_wrong_scene_gets_its_line_and_the_cause(void **state) {
     static const char *const cases[][2] = {
         {"# nothing\n", "a.scene: it holds no map"},
         {"\r\nlight 1 1 1 ffffff", ":2: a scene must open with its map"},
+        {"\n```text\n" SCENE "```\n", "a.scene: it is in a Markdown code fence"},
         {"\nmap\naa\n", ":2: the map is not closed"},
         {"map\nend", ":2: the map has no rows"},
         {"map\naaa\n\naa\nend", ":4: this row has 2 tiles, but the first has 3"},

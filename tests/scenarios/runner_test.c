@@ -117,9 +117,9 @@ static void a_faulty_module_is_caught(void **state) {
 
 static void text_is_read_however_it_was_typed(void **state) {
     (void)state;
-    assert_passed(play("```\nworld \xe2\x88\x92"
-                       "16 32\npayload 0 -16 0 \x93x y\x94\n"
-                       "expect payload 0 -16 0 \xe2\x80\x9cx y\xe2\x80\x9d\n```"));
+    assert_passed(play("world \u221216 32\npayload 0 -16 0 \u201cx y\u201d\n"
+                       "expect payload 0 -16 0 \"x y\"\n"));
+    assert_passed(play("world 0 32\npayload 0 0 0 \x93x y\x94\nexpect payload 0 0 0 \"x y\"\n"));
     assert_passed(play("\xef\xbb\xbfWORLD\t0  64 # caf\xc3\xa9 [\r\n"
                        "  Fill 3 3 3 +0 0 0 minecraft:Oak_Slab[type=top, waterlogged=true]#x\r"
                        "expect\xc2\xa0state 1 2 3 \"oak_slab[waterlogged=true,type=top]\"\r\n"));
