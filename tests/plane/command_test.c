@@ -65,6 +65,24 @@ static void a_scene_reads_the_same_however_it_was_saved(void **state) {
     picture_free(&expected);
 }
 
+static void a_tile_is_one_character_as_a_reader_sees_it(void **state) {
+    (void)state;
+    static const struct {
+        const char *scene;
+        int width, rooms;
+    } cases[] = {
+        {"map\na\u0302\u0301e\u0302\u0301\nend", 2, 2}, // two letters, accents apart
+        {"map\n\u1ea5a\u0302\u0301\nend\nfloor \u00e2\u0301 ff0000", 2, 1}, // three forms of one
+        {"map\n\U0001f1eb\U0001f1f7\U0001f44d\U0001f3fd.\nend", 3, 3}, // a flag, and a skin tone
+        {"map\n\u1112\u1161\u11ab\ud55c\nend", 2, 1},                  // Hangul, apart and composed
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const json_t *report = draw_bytes(cases[i].scene, strlen(cases[i].scene))->json;
+        assert_int_equal(number_in(report, "width"), cases[i].width);
+        assert_int_equal(number_in(report, "rooms"), cases[i].rooms);
+    }
+}
+
 static void a_wrong_scene_gets_its_line_and_the_cause(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -92,6 +110,8 @@ static void a_wrong_scene_gets_its_line_and_the_cause(void **state) {
         {MAP "object 1 1 2", ":5: Y is missing"},
         {MAP "object 1 1 2 99", ":5: cell (2, 99) is outside"},
         {MAP "viewer 0 8 1", ":5: cell (0, 8) is outside"},
+        {MAP "floor aA ffffff", ":5: 'aA' is not a character of the map"},
+        {MAP "floor \"\" ffffff", ":5: '' is not a character of the map"},
         {MAP "floor b ffffff", ":5: 'b' is not a character of the map"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -121,6 +141,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(the_picture_shows_lights_shadows_and_ambients),
         scratch_test(a_scene_reads_the_same_however_it_was_saved),
+        scratch_test(a_tile_is_one_character_as_a_reader_sees_it),
         scratch_test(a_wrong_scene_gets_its_line_and_the_cause),
         scratch_test(the_manual_shows_the_picture_of_the_example),
     };

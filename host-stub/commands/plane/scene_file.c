@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "blocks/text.h"
 #include "blocks/text_file.h"
 #include "scenario/words.h"
 
@@ -55,12 +56,9 @@ static bool read_map(plane_scene *s, words *line, problem *why) {
 }
 
 static bool read_floor(plane_scene *s, words *line, problem *why) {
-    const char *word = take_word(line);
-    block_text rest = text_of(word);
-    floor_colour floor = {.type = rest.length > 0 ? tile_type_take(&rest) : 0};
-    if (rest.length > 0 || !tile_map_has_type(&s->map, floor.type))
-        return problem_set(why, "'%.40s' is not a character of the map", word);
-    return take_colour(line, &floor.colour, why) && keep(&s->floors, &floor, sizeof floor, why);
+    floor_colour floor;
+    return tile_map_find_type(&s->map, take_word(line), &floor.type, why) &&
+           take_colour(line, &floor.colour, why) && keep(&s->floors, &floor, sizeof floor, why);
 }
 
 static bool read_door(plane_scene *s, words *line, problem *why) {
@@ -221,7 +219,7 @@ bool plane_scene_open(plane_scene *s, const char *path, const common_options *co
 
 void plane_scene_close(plane_scene *s) {
     session_close(&s->wick);
-    buffer_free(&s->map.types);
+    tile_map_free(&s->map);
     buffer_free(&s->floors);
     buffer_free(&s->lights);
     buffer_free(&s->viewers);

@@ -1,23 +1,25 @@
-// A map drawn in characters. Each is one tile, and its bytes are the tile's type.
+// A map drawn in characters. Each grapheme cluster is one tile, and those that are canonically
+// equivalent, such as a letter with its accent composed or apart, are one type of tile.
 
 #ifndef HOST_COMMANDS_PLANE_TILE_MAP_H
 #define HOST_COMMANDS_PLANE_TILE_MAP_H
 
-#include "blocks/text.h"
+#include "blocks/name_index.h"
 #include "support/buffer.h"
 
 // Zeroed, it has no rows.
 typedef struct tile_map {
-    buffer types; // of uint32_t
+    buffer types; // of uint32_t, one for each tile
     uint32_t width, height;
+    block_arena arena;
+    name_index characters; // in NFC; the number of each is its type
 } tile_map;
 
-// Takes one character of UTF-8, with its accents, from text that is not empty.
-uint32_t tile_type_take(block_text *text);
-
 bool tile_map_add_row(tile_map *map, block_text row, problem *why);
+void tile_map_free(tile_map *map);
 
-bool tile_map_has_type(const tile_map *map, uint32_t type);
+// Fails unless `character` is one character that the map has.
+bool tile_map_find_type(const tile_map *map, const char *character, uint32_t *type, problem *why);
 
 static inline uint32_t tile_map_type(const tile_map *map, int x, int y) {
     return ((const uint32_t *)map->types.bytes)[(size_t)y * map->width + x];
