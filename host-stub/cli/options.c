@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <ctype.h>
 #include <errno.h>
+#include <getopt.h>
 #include <inttypes.h>
 #include <sched.h>
 #include <stdio.h>
@@ -146,39 +147,63 @@ static bool take_operand(option_table *table, const char *argument, problem *why
     return problem_set(why, "unexpected argument '%s'", argument);
 }
 
-// Takes the option at `argv[*at]`, and moves `*at` on if its value is the next argument.
-static bool take_option(option_table *table, int argc, char **argv, int *at, problem *why) {
-    const char *argument = strcmp(argv[*at], "-h") == 0 ? "--help" : argv[*at];
-    size_t length = strcspn(argument, "=");
-    const char *attached = argument[length] ? argument + length + 1 : NULL;
-    for (size_t i = 0; i < table->count; i++) {
-        const cli_option *option = &table->options[i];
-        if (strlen(option->name) != length || memcmp(option->name, argument, length) != 0)
-            continue;
-        if (option->flag && attached)
-            return problem_set(why, "%s takes no value", option->name);
-        if (option->flag)
-            return *option->flag = table->given[i] = true;
-        if (!attached && (*at + 1 == argc || strncmp(argv[*at + 1], "--", 2) == 0))
-            return problem_set(why, "%s needs a value: %s", option->name, option->value);
-        return take_value(table, i, attached ? attached : argv[++*at], why);
-    }
-    return problem_set(why, "unknown option '%.*s'", (int)length, argument);
+// What getopt returns for an operand, and for the table's first option.
+enum { CODE_OPERAND = 1, CODE_FIRST_OPTION = 256 };
+
+// `code` is getopt's answer for `word`.
+static bool take_option(option_table *table, int code, const char *word, problem *why) {
+    const bool malformed = code == '?' || code == ':';
+    const int index = (malformed ? optopt : code) - CODE_FIRST_OPTION;
+    const cli_option *option = index >= 0 ? &table->options[index] : NULL;
+    word = strcmp(word, "-h") == 0 ? "--help" : word;
+    const size_t length = strcspn(word, "=");
+    // Another option is no value, so it is handed back.
+    const bool took_option = !malformed && optarg && !word[length] && strncmp(optarg, "--", 2) == 0;
+    optind -= took_option;
+    // getopt accepts abbreviations, whose meaning a new option could change.
+    if (!option || strlen(option->name) != length || memcmp(option->name, word, length) != 0)
+        return problem_set(why, "unknown option '%.*s'", (int)length, word);
+    if (option->flag && malformed)
+        return problem_set(why, "%s takes no value", option->name);
+    if (option->flag)
+        return *option->flag = table->given[index] = true;
+    if (malformed || took_option)
+        return problem_set(why, "%s needs a value: %s", option->name, option->value);
+    return take_value(table, (size_t)index, optarg, why);
 }
 
-// Goes on after a mistake, so that --help and --json count wherever they stand.
-static bool take_arguments(option_table *table, int argc, char **argv, problem *why) {
+// Goes on after a mistake, so that --help and --json count wherever they stand. Without short
+// options, a word such as -threads is one mistake and not a cluster of letters.
+static bool take_words(option_table *table, int count, char **words, problem *why) {
+    struct option known[MAX_OPTIONS + 2] = {
+        {"h", no_argument, NULL, CODE_FIRST_OPTION + (int)table->count - 1}}; // --help is last
+    for (size_t i = 0, next = 1; i < table->count; i++)
+        if (!is_operand(&table->options[i]))
+            known[next++] =
+                (struct option){table->options[i].name + 2,
+                                table->options[i].flag ? no_argument : required_argument, NULL,
+                                CODE_FIRST_OPTION + (int)i};
     bool valid = true;
-    bool only_operands = false;
-    for (int at = 0; at < argc; at++) {
-        problem *first_mistake = valid ? why : NULL;
-        if (only_operands || argv[at][0] != '-' || !argv[at][1])
-            valid &= take_operand(table, argv[at], first_mistake);
-        else if (strcmp(argv[at], "--") == 0)
-            only_operands = true;
-        else
-            valid &= take_option(table, argc, argv, &at, first_mistake);
-    }
+    optind = 0;
+    for (int at = 1, code; (code = getopt_long_only(count, words, "-:", known, NULL)) != -1;
+         at = optind)
+        valid &= code == CODE_OPERAND ? take_operand(table, optarg, valid ? why : NULL)
+                                      : take_option(table, code, words[at], valid ? why : NULL);
+    for (int at = optind; at < count; at++) // after "--"
+        valid &= take_operand(table, words[at], valid ? why : NULL);
+    return valid;
+}
+
+// getopt skips the first word, as the program's name.
+static bool take_arguments(option_table *table, int argc, char **argv, problem *why) {
+    char **words = calloc((size_t)argc + 2, sizeof *words);
+    if (!words)
+        return problem_set(why, "no memory for the arguments");
+    words[0] = program_invocation_name;
+    for (int i = 0; i < argc; i++)
+        words[i + 1] = argv[i];
+    const bool valid = take_words(table, argc + 1, words, why);
+    free(words);
     return valid;
 }
 

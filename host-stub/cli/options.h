@@ -73,6 +73,7 @@ cli_option cli_blocks_option(cli_list *files);
 
 // `options` ends with an entry that has no name. Returns true if the command should go on.
 // Otherwise it has printed the help or an error, and `*status` is the exit status.
+// Threads: one at a time, as getopt's state is global.
 bool cli_parse(const command *self, const cli_option *options, int argc, char **argv,
                common_options *common, int *status);
 

@@ -44,6 +44,14 @@ static void mistakes_are_named(void **state) {
         {{"run", "a", "--threads", "1", ""}, "FILE...: must not be empty"},
         {{"verify", "--", "--sky"}, "--sky: No such file"},
         {{"verify", "a", "--sk", "--also"}, "unknown option '--sk'"},
+        {{"verify", "a", "--thread", "2"}, "unknown option '--thread'"},
+        {{"verify", "a", "-threads", "2"}, "unknown option '-threads'"},
+        {{"verify", "a", "-xh"}, "unknown option '-xh'"},
+        {{"verify", "a", "--h"}, "unknown option '--h'"},
+        {{"verify", "a", "-5"}, "unknown option '-5'"},
+        {{"verify", "-", "b"}, "unexpected argument 'b'"},
+        {{"verify", "a", "--threads", "--"}, "--threads needs a value: N"},
+        {{"verify", "a", "--threads=--1"}, "'--1' is not"},
         {{"verify", "a", "--sky=1"}, "--sky takes no value"},
         {{"verify", "a", "--sky", "--no-sky"}, "--sky contradicts --no-sky"},
         {{"verify", "a", "--module"}, "--module needs a value: PATH"},
@@ -66,6 +74,7 @@ static void with_json_an_error_is_an_object_too(void **state) {
     (void)state;
     assert_mentions(text_in(RUN_HOST("verify", "--bad", "--json")->json, "error"), "'--bad'");
     assert_mentions(text_in(RUN_HOST("verify", "nowhere", "--json")->json, "error"), "nowhere");
+    assert_mentions(text_in(RUN_HOST("verify", "--module", "--json")->json, "error"), "needs a");
     assert_mentions(text_in(RUN_HOST("bad", "--json")->json, "error"), "unknown command");
 }
 
