@@ -11,7 +11,7 @@ typedef struct arena_page {
     alignas(max_align_t) unsigned char bytes[];
 } arena_page;
 
-void *block_arena_take(block_arena *arena, size_t bytes, problem *why) {
+void *block_arena_allocate(block_arena *arena, size_t bytes, problem *why) {
     bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (!arena->newest || bytes > arena->newest->capacity - arena->used) {
         size_t capacity = bytes > PAGE_BYTES ? bytes : PAGE_BYTES;

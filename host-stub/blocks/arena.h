@@ -14,7 +14,7 @@ typedef struct block_arena {
 } block_arena;
 
 // Returns zeroed memory, aligned for any type, or NULL.
-void *block_arena_take(block_arena *arena, size_t bytes, problem *why);
+void *block_arena_allocate(block_arena *arena, size_t bytes, problem *why);
 void block_arena_free(block_arena *arena);
 
 #endif

@@ -3,9 +3,9 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "blocks/blocks_file.h"
 #include "blocks/catalogue.h"
 #include "blocks/history.h"
-#include "blocks/state_file.h"
 
 struct block_table {
     block_catalogue catalogue;
@@ -14,34 +14,34 @@ struct block_table {
 
     pthread_mutex_t lock; // held to add to the arena or an index
     block_arena arena;
-    name_index states;    // by full name; the values are table_states
-    name_index sightings; // by sighting; the values are entries of `states`
+    name_index states; // by full name; the values are table_states
+    name_index cache;  // by cache_key; the values are entries of `states`
     name_index unknown_names;
     name_index biomes;
 };
 
 typedef struct table_state {
-    state_facts facts;
+    state_description description;
     uint32_t current; // its own number, unless it is a legacy state
 } table_state;
 
-// The words of one request, exactly as they came. A world repeats a few thousand of them millions
-// of times, so each is resolved once and from then on costs a copy and a hash.
-typedef struct sighting {
-    size_t length; // past the capacity if the words did not fit, and then it is not remembered
+// The arguments of one lookup, unparsed. A world repeats a few thousand lookups millions of times,
+// so each is resolved once and from then on costs a copy and a hash.
+typedef struct cache_key {
+    size_t length; // past the capacity if they did not fit, and then the lookup is not cached
     char bytes[BLOCK_MAX_NAME_BYTES];
-} sighting;
+} cache_key;
 
 typedef enum request_form { FORM_PALETTE, FORM_SAVED_TEXT, FORM_TYPED_TEXT } request_form;
 
-static void sighting_start(sighting *key, request_form form, int32_t data_version) {
+static void cache_key_init(cache_key *key, request_form form, int32_t data_version) {
     key->bytes[0] = (char)form;
-    key->bytes[1] = (char)history_era(data_version);
+    key->bytes[1] = (char)history_version_range(data_version);
     key->length = 2;
 }
 
 // Each word follows its length, so that no two requests share a key whatever bytes they hold.
-static void sighting_add(sighting *key, block_text word) {
+static void cache_key_add(cache_key *key, block_text word) {
     size_t start = key->length;
     uint16_t length = (uint16_t)word.length;
     key->length += sizeof length + word.length;
@@ -52,67 +52,69 @@ static void sighting_add(sighting *key, block_text word) {
         memcpy(key->bytes + start + sizeof length, word.bytes, length);
 }
 
-static bool recall(const block_table *table, const sighting *key, uint32_t *state) {
+static bool find_in_cache(const block_table *table, const cache_key *key, uint32_t *state) {
     if (key->length > sizeof key->bytes)
         return false;
-    const name_entry *seen =
-        name_index_find(&table->sightings, (block_text){key->bytes, key->length});
+    const name_entry *seen = name_index_find(&table->cache, (block_text){key->bytes, key->length});
     if (seen)
         *state = ((const name_entry *)seen->value)->number;
     return seen != NULL;
 }
 
 // A block that is known in other states is listed with the properties that made this one unknown.
-static bool list_unknown(block_table *table, const spelling *words, block_text name, problem *why) {
+static bool list_unknown(block_table *table, const parsed_state *words, block_text name,
+                         problem *why) {
     if (!catalogue_has_block(&table->catalogue, words->name))
         name = text_take(&name, '[');
     return name_index_add(&table->unknown_names, &table->arena, name, NULL, why) != NULL;
 }
 
 // `current` is NULL except for a legacy state.
-static const name_entry *add_state(block_table *table, const spelling *words, block_text key,
-                                   const state_facts *facts, const name_entry *current,
+static const name_entry *add_state(block_table *table, const parsed_state *words, block_text key,
+                                   const state_description *description, const name_entry *current,
                                    problem *why) {
     const name_entry *entry = name_index_find(&table->states, key);
     if (entry)
         return entry;
-    table_state *added = block_arena_take(&table->arena, sizeof *added, why);
-    if (!added || (facts->unknown && !list_unknown(table, words, text_of(key.bytes), why)))
+    table_state *added = block_arena_allocate(&table->arena, sizeof *added, why);
+    if (!added || (description->unknown && !list_unknown(table, words, text_of(key.bytes), why)))
         return NULL;
-    *added = (table_state){*facts, current ? current->number : name_index_count(&table->states)};
+    *added =
+        (table_state){*description, current ? current->number : name_index_count(&table->states)};
     return name_index_add(&table->states, &table->arena, key, added, why);
 }
 
 // The qualifier follows the name's terminator, so the key is distinct and still reads as the name.
-static const name_entry *add_legacy_state(block_table *table, const spelling *words,
-                                          block_text qualifier, const state_facts *facts,
+static const name_entry *add_legacy_state(block_table *table, const parsed_state *words,
+                                          block_text qualifier,
+                                          const state_description *description,
                                           const name_entry *current, problem *why) {
-    char key[BLOCK_MAX_NAME_BYTES + SPELLING_MAX_WORD];
+    char key[BLOCK_MAX_NAME_BYTES + STATE_MAX_WORD_BYTES];
     memcpy(mempcpy(key, current->name, current->length + 1), qualifier.bytes, qualifier.length);
-    return add_state(table, words, (block_text){key, current->length + 1 + qualifier.length}, facts,
-                     current, why);
+    return add_state(table, words, (block_text){key, current->length + 1 + qualifier.length},
+                     description, current, why);
 }
 
-static bool learn(block_table *table, const sighting *key, spelling *words, int32_t data_version,
-                  bool typed, uint32_t *state, problem *why) {
-    state_facts facts;
+static bool resolve_and_add(block_table *table, const cache_key *key, parsed_state *words,
+                            int32_t data_version, bool typed, uint32_t *state, problem *why) {
+    state_description description;
     history_upgrade(words, data_version);
-    if (!catalogue_resolve(&table->catalogue, words, typed, &facts, why))
+    if (!catalogue_resolve(&table->catalogue, words, typed, &description, why))
         return false;
-    state_facts today = facts;
-    spelled_out name;
+    state_description today = description;
+    state_name name;
     const block_text qualifier = history_remove_qualifier(words);
     if ((qualifier.length > 0 &&
          !catalogue_resolve(&table->catalogue, words, typed, &today, why)) ||
-        !spelling_write(words, &name, why))
+        !parsed_state_format(words, &name, why))
         return false;
     pthread_mutex_lock(&table->lock);
-    const name_entry *entry = add_state(table, words, spelled_text(&name), &today, NULL, why);
-    if (entry && memcmp(&facts.info, &today.info, sizeof facts.info) != 0)
-        entry = add_legacy_state(table, words, qualifier, &facts, entry, why);
-    // If there is no memory to remember the sighting, it is only resolved again.
+    const name_entry *entry = add_state(table, words, state_name_text(&name), &today, NULL, why);
+    if (entry && memcmp(&description.info, &today.info, sizeof description.info) != 0)
+        entry = add_legacy_state(table, words, qualifier, &description, entry, why);
+    // If there is no memory to cache the lookup, it is only resolved again.
     if (entry && key->length <= sizeof key->bytes)
-        name_index_add(&table->sightings, &table->arena, (block_text){key->bytes, key->length},
+        name_index_add(&table->cache, &table->arena, (block_text){key->bytes, key->length},
                        (void *)entry, NULL);
     pthread_mutex_unlock(&table->lock);
     if (entry)
@@ -123,34 +125,34 @@ static bool learn(block_table *table, const sighting *key, spelling *words, int3
 bool block_table_intern(block_table *table, block_text name, const block_property *properties,
                         size_t property_count, int32_t data_version, uint32_t *state,
                         problem *why) {
-    sighting key;
-    sighting_start(&key, FORM_PALETTE, data_version);
-    sighting_add(&key, name);
+    cache_key key;
+    cache_key_init(&key, FORM_PALETTE, data_version);
+    cache_key_add(&key, name);
     for (size_t i = 0; i < property_count; i++) {
-        sighting_add(&key, properties[i].name);
-        sighting_add(&key, properties[i].value);
+        cache_key_add(&key, properties[i].name);
+        cache_key_add(&key, properties[i].value);
     }
-    if (recall(table, &key, state))
+    if (find_in_cache(table, &key, state))
         return true;
-    spelling words;
-    if (!spelling_start(&words, name, why))
+    parsed_state words;
+    if (!parsed_state_init(&words, name, why))
         return false;
     for (size_t i = 0; i < property_count; i++)
-        if (!spelling_add(&words, properties[i], why))
+        if (!parsed_state_add(&words, properties[i], why))
             return problem_prefix(why, "%.*s", TEXT_SHOWN(name));
-    return learn(table, &key, &words, data_version, false, state, why);
+    return resolve_and_add(table, &key, &words, data_version, false, state, why);
 }
 
 static bool intern_text(block_table *table, block_text text, request_form form,
                         int32_t data_version, uint32_t *state, problem *why) {
-    sighting key;
-    sighting_start(&key, form, data_version);
-    sighting_add(&key, text);
-    if (recall(table, &key, state))
+    cache_key key;
+    cache_key_init(&key, form, data_version);
+    cache_key_add(&key, text);
+    if (find_in_cache(table, &key, state))
         return true;
-    spelling words;
-    return spelling_parse(&words, text, why) &&
-           learn(table, &key, &words, data_version, form == FORM_TYPED_TEXT, state, why);
+    parsed_state words;
+    return parsed_state_parse(&words, text, why) &&
+           resolve_and_add(table, &key, &words, data_version, form == FORM_TYPED_TEXT, state, why);
 }
 
 bool block_table_intern_text(block_table *table, block_text text, int32_t data_version,
@@ -168,8 +170,8 @@ static table_state *state_at(const block_table *table, uint32_t state) {
     return name_index_at(&table->states, state)->value;
 }
 
-static const state_facts *facts_of(const block_table *table, uint32_t state) {
-    return &state_at(table, state)->facts;
+static const state_description *description_of(const block_table *table, uint32_t state) {
+    return &state_at(table, state)->description;
 }
 
 uint32_t block_table_state_count(const block_table *table) {
@@ -183,12 +185,12 @@ const char *block_table_name(const block_table *table, uint32_t state) {
 void block_table_name_in_version(const block_table *table, uint32_t state, int32_t data_version,
                                  char name[BLOCK_MAX_NAME_BYTES]) {
     const char *today = block_table_name(table, state);
-    spelling words;
-    spelled_out old;
-    const bool parsed = spelling_parse(&words, text_of(today), NULL);
+    parsed_state words;
+    state_name old;
+    const bool parsed = parsed_state_parse(&words, text_of(today), NULL);
     if (parsed)
         history_downgrade(&words, data_version);
-    const char *chosen = parsed && spelling_write(&words, &old, NULL) ? old.bytes : today;
+    const char *chosen = parsed && parsed_state_format(&words, &old, NULL) ? old.bytes : today;
     memcpy(name, chosen, strlen(chosen) + 1);
 }
 
@@ -197,20 +199,20 @@ uint32_t block_table_current(const block_table *table, uint32_t state) {
 }
 
 bool block_table_is_air(const block_table *table, uint32_t state) {
-    return facts_of(table, state)->info.flags & WICK_BLOCK_AIR;
+    return description_of(table, state)->info.flags & WICK_BLOCK_AIR;
 }
 
 bool block_table_is_unknown(const block_table *table, uint32_t state) {
-    return facts_of(table, state)->unknown;
+    return description_of(table, state)->unknown;
 }
 
 void block_table_describe(const block_table *table, uint32_t state, wick_block_info *info) {
-    const state_facts *facts = facts_of(table, state);
-    bool assumed_opaque = facts->unknown && table->assumption == UNKNOWN_BLOCKS_OPAQUE;
-    info->emission = facts->info.emission;
-    info->opacity = assumed_opaque ? 15 : facts->info.opacity;
-    info->flags = facts->info.flags;
-    memcpy(info->faces, facts->info.faces, sizeof info->faces);
+    const state_description *description = description_of(table, state);
+    bool assumed_opaque = description->unknown && table->assumption == UNKNOWN_BLOCKS_OPAQUE;
+    info->emission = description->info.emission;
+    info->opacity = assumed_opaque ? 15 : description->info.opacity;
+    info->flags = description->info.flags;
+    memcpy(info->faces, description->info.faces, sizeof info->faces);
 }
 
 size_t block_table_unknown_names(block_table *table, const char **names, size_t capacity) {
@@ -232,12 +234,12 @@ size_t block_table_unknown_names(block_table *table, const char **names, size_t 
 bool block_table_intern_biome(block_table *table, block_text name, uint32_t *biome, problem *why) {
     const name_entry *entry = name.length > 0 ? name_index_find(&table->biomes, name) : NULL;
     if (!entry) {
-        spelling words;
-        spelled_out full;
-        if (!spelling_start(&words, name, why) || !spelling_write(&words, &full, why))
+        parsed_state words;
+        state_name full;
+        if (!parsed_state_init(&words, name, why) || !parsed_state_format(&words, &full, why))
             return problem_prefix(why, "biome");
         pthread_mutex_lock(&table->lock);
-        entry = name_index_add(&table->biomes, &table->arena, spelled_text(&full), NULL, why);
+        entry = name_index_add(&table->biomes, &table->arena, state_name_text(&full), NULL, why);
         pthread_mutex_unlock(&table->lock);
     }
     if (entry)
@@ -319,14 +321,14 @@ void block_table_destroy(block_table *table) {
     free(table);
 }
 
-bool block_table_load_file(block_table *table, const char *path, problem *why) {
+bool block_table_load_text(block_table *table, const char *name, block_text text, problem *why) {
     if (block_table_state_count(table) > 1)
-        return problem_set(why, "%s: blocks files must be loaded before any state is used", path);
+        return problem_set(why, "%s: blocks files must be loaded before any state is used", name);
     // Air has its number already, and the file may have overridden it.
-    spelling air = {.name = text_of("air")};
-    return state_file_load(&table->catalogue, path, why) &&
-           catalogue_resolve(&table->catalogue, &air, true, &state_at(table, BLOCK_AIR)->facts,
-                             why);
+    parsed_state air = {.name = text_of("air")};
+    return blocks_file_parse(&table->catalogue, name, text, why) &&
+           catalogue_resolve(&table->catalogue, &air, true,
+                             &state_at(table, BLOCK_AIR)->description, why);
 }
 
 void block_table_assume(block_table *table, unknown_blocks assumption) {

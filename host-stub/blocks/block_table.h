@@ -54,11 +54,13 @@ block_table *block_table_create(problem *why);
 // NULL is ignored.
 void block_table_destroy(block_table *table);
 
-// Set-up. Make these two calls from one thread, before the table is otherwise used.
+// Set-up. Make these three calls from one thread, before the table is otherwise used.
 
 // Adds or overrides states from a tab-separated file (docs/blocks.md). A later file wins.
 // After a failure the table is good only for destroying.
 bool block_table_load_file(block_table *table, const char *path, problem *why);
+// The same for text in memory, in lower case and with '\n' for line ends. Messages call it `name`.
+bool block_table_load_text(block_table *table, const char *name, block_text text, problem *why);
 void block_table_assume(block_table *table, unknown_blocks assumption);
 
 // Callbacks for wick_engine_options, which last as long as the table.
@@ -87,7 +89,7 @@ uint32_t block_table_state_count(const block_table *table);
 
 // The next six take a state that this table gave out.
 
-// The full spelling, with the namespace and all properties in alphabetical order. Interning it
+// The full name, with the namespace and all properties in alphabetical order. Interning it
 // with BLOCK_NEWEST_VERSION gives block_table_current's state. It lasts as long as the table.
 const char *block_table_name(const block_table *table, uint32_t state);
 // The same with the names and values of `data_version`, for writing into a chunk of that version.

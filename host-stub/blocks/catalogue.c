@@ -1,7 +1,7 @@
 #include "blocks/catalogue.h"
 
-#include "blocks/name_pattern.h"
-#include "blocks/property_list.h"
+#include "blocks/brace_expansion.h"
+#include "blocks/property_schema.h"
 #include "blocks/suggestion.h"
 #include "blocks/vanilla.h"
 
@@ -13,8 +13,8 @@ typedef struct file_row {
     block_property properties[];
 } file_row;
 
-// The rows of one block that name the same properties. At most one spelling in a group fits a
-// state, so a lookup costs a hash for each group, however many rows there are.
+// The rows of one block that name the same properties. At most one set of values in a group
+// fits a state, so a lookup costs a hash for each group, however many rows there are.
 typedef struct row_group {
     struct row_group *next;
     file_row *newest;
@@ -36,7 +36,7 @@ bool catalogue_has_block(const block_catalogue *catalogue, block_text name) {
 
 static known_block *add_block(block_catalogue *catalogue, block_text name,
                               const vanilla_family *family, problem *why) {
-    known_block *block = block_arena_take(catalogue->arena, sizeof *block, why);
+    known_block *block = block_arena_allocate(catalogue->arena, sizeof *block, why);
     if (!block)
         return NULL;
     block->family = family;
@@ -58,13 +58,13 @@ bool catalogue_open(block_catalogue *catalogue, block_arena *arena, problem *why
     *catalogue = (block_catalogue){.arena = arena};
     for (size_t i = 0; i < vanilla_family_count; i++) {
         family_job job = {catalogue, &vanilla_families[i], why};
-        if (!name_pattern_expand(job.family->names, add_family_member, &job))
+        if (!brace_expand(job.family->names, add_family_member, &job))
             return false;
     }
     return true;
 }
 
-// Refusals.
+// Error messages.
 
 static bool refuse_block(const block_catalogue *catalogue, block_text name, problem *why) {
     const name_entry *nearest = suggest_name(&catalogue->blocks, name);
@@ -74,54 +74,54 @@ static bool refuse_block(const block_catalogue *catalogue, block_text name, prob
     return problem_set(why, "unknown block \"%.*s\"", TEXT_SHOWN(name));
 }
 
-static bool refuse_property(const spelling *state, block_text property, problem *why) {
+static bool refuse_property(const parsed_state *state, block_text property, problem *why) {
     return problem_set(why, "%.*s has no property \"%.*s\"", TEXT_SHOWN(state->name),
                        TEXT_SHOWN(property));
 }
 
-static bool refuse_value(const spelling *state, const property_rule *rule, block_text value,
-                         problem *why) {
+static bool refuse_value(const parsed_state *state, const property_definition *definition,
+                         block_text value, problem *why) {
     return problem_set(why, "%.*s of %.*s cannot be \"%.*s\": it takes %.*s",
-                       TEXT_SHOWN(rule->name), TEXT_SHOWN(state->name), TEXT_SHOWN(value),
-                       (int)rule->values.length, rule->values.bytes);
+                       TEXT_SHOWN(definition->name), TEXT_SHOWN(state->name), TEXT_SHOWN(value),
+                       (int)definition->values.length, definition->values.bytes);
 }
 
-static bool refuse_state(const spelling *state, problem *why) {
-    spelled_out name;
-    return spelling_write(state, &name, why) &&
+static bool refuse_state(const parsed_state *state, problem *why) {
+    state_name name;
+    return parsed_state_format(state, &name, why) &&
            problem_set(why, "no row of a blocks file describes %s", name.bytes);
 }
 
 // Rows.
 
-static bool gives_every_property(const vanilla_family *family, const spelling *row) {
-    property_rule rule;
-    for (block_text list = text_of(family->properties); property_list_next(&list, &rule);)
-        if (!rule.optional && !spelling_find(row, rule.name))
+static bool gives_every_property(const vanilla_family *family, const parsed_state *row) {
+    property_definition definition;
+    for (block_text list = text_of(family->properties); property_schema_next(&list, &definition);)
+        if (!definition.optional && !parsed_state_find(row, definition.name))
             return false;
     return true;
 }
 
-// A mod or a newer game may give a vanilla block more properties and values. A dump of either
-// spells states in full, so in a shorter row a strange word is taken for a slip.
-static bool check_vanilla_row(const vanilla_family *family, const spelling *row, problem *why) {
+// A mod or a newer game may give a vanilla block more properties and values. A dump of either lists
+// every property, so in a row that omits some, an unknown property or value is taken for a typo.
+static bool check_vanilla_row(const vanilla_family *family, const parsed_state *row, problem *why) {
     bool complete = gives_every_property(family, row);
     for (size_t i = 0; i < row->count; i++) {
         block_property given = row->properties[i];
-        property_rule rule;
-        if (!property_list_find(family->properties, given.name, &rule)) {
+        property_definition definition;
+        if (!property_schema_find(family->properties, given.name, &definition)) {
             if (!complete)
                 return refuse_property(row, given.name, why);
-        } else if (!property_rule_allows(&rule, given.value) &&
-                   (!complete || property_rule_allows(&rule, text_of("true")))) {
-            return refuse_value(row, &rule, given.value, why);
+        } else if (!property_allows(&definition, given.value) &&
+                   (!complete || property_allows(&definition, text_of("true")))) {
+            return refuse_value(row, &definition, given.value, why);
         }
     }
     return true;
 }
 
-static bool keep_text(block_arena *arena, block_text *text, problem *why) {
-    char *copy = block_arena_take(arena, text->length, why);
+static bool copy_text(block_arena *arena, block_text *text, problem *why) {
+    char *copy = block_arena_allocate(arena, text->length, why);
     if (copy)
         text->bytes = memcpy(copy, text->bytes, text->length);
     return copy != NULL;
@@ -132,7 +132,7 @@ void catalogue_begin_file(block_catalogue *catalogue) {
 }
 
 typedef struct mention {
-    char bytes[3 * (SPELLING_MAX_WORD + 1)];
+    char bytes[3 * (STATE_MAX_WORD_BYTES + 1)];
 } mention;
 
 static block_text mention_of(block_text block, block_text property, const block_text *value,
@@ -162,11 +162,11 @@ static bool rows_mention(const block_catalogue *catalogue, block_text block, blo
 }
 
 // Copies those properties of `state` that the group names. Returns whether it has them all.
-static bool project(const spelling *state, const row_group *group, spelling *part) {
+static bool project(const parsed_state *state, const row_group *group, parsed_state *part) {
     part->name = state->name;
     for (part->count = 0; part->count < group->newest->count; part->count++) {
         const block_property *given =
-            spelling_find(state, group->newest->properties[part->count].name);
+            parsed_state_find(state, group->newest->properties[part->count].name);
         if (!given)
             return false;
         part->properties[part->count] = *given;
@@ -174,23 +174,23 @@ static bool project(const spelling *state, const row_group *group, spelling *par
     return true;
 }
 
-static row_group *find_or_add_group(block_arena *arena, known_block *block, const spelling *row,
+static row_group *find_or_add_group(block_arena *arena, known_block *block, const parsed_state *row,
                                     problem *why) {
-    spelling part;
+    parsed_state part;
     row_group *group = block->groups;
     while (group && !(group->newest->count == row->count && project(row, group, &part)))
         group = group->next;
-    if (!group && (group = block_arena_take(arena, sizeof *group, why))) {
+    if (!group && (group = block_arena_allocate(arena, sizeof *group, why))) {
         group->next = block->groups;
         block->groups = group;
     }
     return group;
 }
 
-static file_row *copy_row(block_catalogue *catalogue, const spelling *row,
+static file_row *copy_row(block_catalogue *catalogue, const parsed_state *row,
                           const wick_block_info *info, problem *why) {
-    file_row *copy =
-        block_arena_take(catalogue->arena, sizeof *copy + row->count * sizeof(block_property), why);
+    file_row *copy = block_arena_allocate(catalogue->arena,
+                                          sizeof *copy + row->count * sizeof(block_property), why);
     if (!copy)
         return NULL;
     copy->file = catalogue->files;
@@ -200,8 +200,8 @@ static file_row *copy_row(block_catalogue *catalogue, const spelling *row,
     for (size_t i = 0; i < row->count; i++) {
         block_property *property = &copy->properties[i];
         *property = row->properties[i];
-        if (!keep_text(catalogue->arena, &property->name, why) ||
-            !keep_text(catalogue->arena, &property->value, why) ||
+        if (!copy_text(catalogue->arena, &property->name, why) ||
+            !copy_text(catalogue->arena, &property->value, why) ||
             !add_mention(catalogue, row->name, property->name, NULL, why) ||
             !add_mention(catalogue, row->name, property->name, &property->value, why))
             return NULL;
@@ -209,13 +209,13 @@ static file_row *copy_row(block_catalogue *catalogue, const spelling *row,
     return copy;
 }
 
-bool catalogue_add_row(block_catalogue *catalogue, const spelling *row, const wick_block_info *info,
-                       problem *why) {
+bool catalogue_add_row(block_catalogue *catalogue, const parsed_state *row,
+                       const wick_block_info *info, problem *why) {
     known_block *block = find_block(catalogue, row->name);
     block = block ? block : add_block(catalogue, row->name, NULL, why);
-    spelled_out name;
+    state_name name;
     if (!block || (block->family && !check_vanilla_row(block->family, row, why)) ||
-        !spelling_write(row, &name, why))
+        !parsed_state_format(row, &name, why))
         return false;
     file_row *copy = copy_row(catalogue, row, info, why);
     row_group *group = copy ? find_or_add_group(catalogue->arena, block, row, why) : NULL;
@@ -224,7 +224,7 @@ bool catalogue_add_row(block_catalogue *catalogue, const spelling *row, const wi
     copy->older = group->newest;
     group->newest = copy;
     const name_entry *entry =
-        name_index_add(&catalogue->rows, catalogue->arena, spelled_text(&name), copy, why);
+        name_index_add(&catalogue->rows, catalogue->arena, state_name_text(&name), copy, why);
     if (entry)
         ((name_entry *)entry)->value = copy; // nobody reads the index until all rows are added
     return entry != NULL;
@@ -237,23 +237,23 @@ static bool outranks(const file_row *a, const file_row *b) {
 }
 
 static const file_row *winning_row(const block_catalogue *catalogue, const known_block *block,
-                                   const spelling *state) {
+                                   const parsed_state *state) {
     const file_row *best = NULL;
     for (const row_group *group = block->groups; group; group = group->next) {
-        spelling part;
-        spelled_out name;
-        if (!project(state, group, &part) || !spelling_write(&part, &name, NULL))
+        parsed_state part;
+        state_name name;
+        if (!project(state, group, &part) || !parsed_state_format(&part, &name, NULL))
             continue;
-        const name_entry *entry = name_index_find(&catalogue->rows, spelled_text(&name));
+        const name_entry *entry = name_index_find(&catalogue->rows, state_name_text(&name));
         if (entry && (!best || outranks(entry->value, best)))
             best = entry->value;
     }
     return best;
 }
 
-static bool row_agrees(const file_row *row, const spelling *state) {
+static bool row_agrees(const file_row *row, const parsed_state *state) {
     for (size_t i = 0; i < row->count; i++) {
-        const block_property *given = spelling_find(state, row->properties[i].name);
+        const block_property *given = parsed_state_find(state, row->properties[i].name);
         if (given && !text_equal(given->value, row->properties[i].value))
             return false;
     }
@@ -261,10 +261,10 @@ static bool row_agrees(const file_row *row, const spelling *state) {
 }
 
 // The first row that names more properties than `state` has, and contradicts it in none.
-static const file_row *first_longer_row(const known_block *block, const spelling *state) {
+static const file_row *first_longer_row(const known_block *block, const parsed_state *state) {
     const file_row *first = NULL;
     for (const row_group *group = block->groups; group; group = group->next) {
-        spelling part;
+        parsed_state part;
         if (project(state, group, &part))
             continue;
         for (const file_row *row = group->newest; row; row = row->older)
@@ -278,7 +278,7 @@ static const file_row *first_longer_row(const known_block *block, const spelling
 
 // A file states no defaults, so they come from the first row that agrees with the rest.
 static bool complete_from_rows(const block_catalogue *catalogue, const known_block *block,
-                               spelling *state, bool typed, problem *why) {
+                               parsed_state *state, bool typed, problem *why) {
     for (size_t i = 0; typed && i < state->count; i++)
         if (!rows_mention(catalogue, state->name, state->properties[i].name, NULL))
             return refuse_property(state, state->properties[i].name, why);
@@ -286,70 +286,73 @@ static bool complete_from_rows(const block_catalogue *catalogue, const known_blo
         return true;
     const file_row *first = first_longer_row(block, state);
     for (size_t i = 0; first && i < first->count; i++)
-        if (!spelling_find(state, first->properties[i].name) &&
-            !spelling_add(state, first->properties[i], why))
+        if (!parsed_state_find(state, first->properties[i].name) &&
+            !parsed_state_add(state, first->properties[i], why))
             return false;
     return true;
 }
 
 // Clears `*vanilla` if a value is not the game's, so that only a row can describe the state.
-static bool sift_properties(const block_catalogue *catalogue, const known_block *block,
-                            spelling *state, bool typed, bool *vanilla, problem *why) {
+static bool filter_properties(const block_catalogue *catalogue, const known_block *block,
+                              parsed_state *state, bool typed, bool *vanilla, problem *why) {
     for (size_t i = state->count; i-- > 0;) {
         block_property given = state->properties[i];
-        property_rule rule;
-        if (!property_list_find(block->family->properties, given.name, &rule)) {
+        property_definition definition;
+        if (!property_schema_find(block->family->properties, given.name, &definition)) {
             if (rows_mention(catalogue, state->name, given.name, NULL))
                 continue;
             if (typed)
                 return refuse_property(state, given.name, why);
-            spelling_remove(state, given.name);
-        } else if (!property_rule_allows(&rule, given.value)) {
+            parsed_state_remove(state, given.name);
+        } else if (!property_allows(&definition, given.value)) {
             if (typed && !rows_mention(catalogue, state->name, given.name, &given.value))
-                return refuse_value(state, &rule, given.value, why);
+                return refuse_value(state, &definition, given.value, why);
             *vanilla = false;
         }
     }
     return true;
 }
 
-static bool add_defaults(const vanilla_family *family, spelling *state, problem *why) {
-    property_rule rule;
-    for (block_text list = text_of(family->properties); property_list_next(&list, &rule);)
-        if (!rule.optional && !spelling_find(state, rule.name) &&
-            !spelling_add(state, (block_property){rule.name, property_rule_default(&rule)}, why))
+static bool add_defaults(const vanilla_family *family, parsed_state *state, problem *why) {
+    property_definition definition;
+    for (block_text list = text_of(family->properties); property_schema_next(&list, &definition);)
+        if (!definition.optional && !parsed_state_find(state, definition.name) &&
+            !parsed_state_add(
+                state, (block_property){definition.name, property_default(&definition)}, why))
             return false;
     return true;
 }
 
 static bool resolve_known(const block_catalogue *catalogue, const known_block *block,
-                          spelling *state, bool typed, state_facts *facts, problem *why) {
+                          parsed_state *state, bool typed, state_description *description,
+                          problem *why) {
     bool vanilla = block->family != NULL;
-    bool completed = vanilla ? sift_properties(catalogue, block, state, typed, &vanilla, why) &&
+    bool completed = vanilla ? filter_properties(catalogue, block, state, typed, &vanilla, why) &&
                                    add_defaults(block->family, state, why)
                              : complete_from_rows(catalogue, block, state, typed, why);
     if (!completed)
         return false;
     const file_row *row = winning_row(catalogue, block, state);
     if (row)
-        facts->info = row->info;
+        description->info = row->info;
     else if (vanilla)
-        vanilla_describe(block->family, state, &facts->info);
+        vanilla_describe(block->family, state, &description->info);
     else if (typed)
         return refuse_state(state, why);
-    facts->unknown = !row && !vanilla;
+    description->unknown = !row && !vanilla;
     return true;
 }
 
-bool catalogue_resolve(const block_catalogue *catalogue, spelling *state, bool typed,
-                       state_facts *facts, problem *why) {
-    *facts = (state_facts){.unknown = true};
+bool catalogue_resolve(const block_catalogue *catalogue, parsed_state *state, bool typed,
+                       state_description *description, problem *why) {
+    *description = (state_description){.unknown = true};
     const known_block *block = find_block(catalogue, state->name);
     if (!block && typed)
         return refuse_block(catalogue, state->name, why);
-    if (block && !resolve_known(catalogue, block, state, typed, facts, why))
+    if (block && !resolve_known(catalogue, block, state, typed, description, why))
         return false;
     bool air = block && block->family && block->family->air;
-    facts->info.flags = air ? WICK_BLOCK_AIR : WICK_BLOCK_HEIGHTMAP(BLOCK_HEIGHTMAP_WORLD_SURFACE);
+    description->info.flags =
+        air ? WICK_BLOCK_AIR : WICK_BLOCK_HEIGHTMAP(BLOCK_HEIGHTMAP_WORLD_SURFACE);
     return true;
 }

@@ -26,8 +26,8 @@ static const struct {
     {"chain", "iron_chain", VERSION_IRON_CHAIN},
 };
 
-// Properties that another took over, oldest first. Those that were only added need no entry: they
-// get defaults, and an older game ignores them.
+// Properties that were replaced by another, oldest first. Those that were only added need no entry:
+// they get defaults, and an older game ignores them.
 #define JIGSAW(old, now)                                                                           \
     { "jigsaw", "facing", old, "orientation", now, VERSION_JIGSAW_ORIENTATION }
 #define HEART(property, old, now, until)                                                           \
@@ -35,7 +35,7 @@ static const struct {
 static const struct {
     const char *block, *old_property, *old_value, *property, *value;
     int32_t until;
-} successions[] = {
+} property_renames[] = {
     JIGSAW("down", "down_south"),
     JIGSAW("up", "up_north"),
     JIGSAW("north", "north_up"),
@@ -61,51 +61,51 @@ static const struct {
 
 static const char *const wall_sides[] = {"north", "south", "west", "east"};
 
-uint8_t history_era(int32_t data_version) {
-    uint8_t era = (data_version >= VERSION_1_14) + (data_version == BLOCK_NEWEST_VERSION);
+uint8_t history_version_range(int32_t data_version) {
+    uint8_t range = (data_version >= VERSION_1_14) + (data_version == BLOCK_NEWEST_VERSION);
     for (size_t i = 0; i < sizeof light_changes / sizeof *light_changes; i++)
-        era += data_version >= light_changes[i].since;
-    return era;
+        range += data_version >= light_changes[i].since;
+    return range;
 }
 
-// A value that the state gives itself stands.
-static void supply(spelling *state, const char *property, const char *value) {
-    spelling_add(state, (block_property){text_of(property), text_of(value)}, NULL);
+static void add_if_absent(parsed_state *state, const char *property, const char *value) {
+    parsed_state_add(state, (block_property){text_of(property), text_of(value)}, NULL);
 }
 
-static void replace(spelling *state, const char *old_property, const char *property,
+static void replace(parsed_state *state, const char *old_property, const char *property,
                     const char *value) {
-    spelling_remove(state, text_of(old_property));
-    supply(state, property, value);
+    parsed_state_remove(state, text_of(old_property));
+    add_if_absent(state, property, value);
 }
 
-static void upgrade_name(spelling *state, int32_t data_version) {
+static void upgrade_name(parsed_state *state, int32_t data_version) {
     for (size_t i = 0; i < sizeof renames / sizeof *renames; i++)
         if (text_is(state->name, renames[i].old))
             state->name = text_of(renames[i].now);
     if (data_version < VERSION_1_14 && text_is(state->name, "stone_slab"))
         state->name = text_of("smooth_stone_slab");
     // In 1.19.4 the grown flower was still a crop.
-    if (text_is(state->name, "torchflower_crop") && spelling_says(state, "age", "2"))
-        *state = (spelling){.name = text_of("torchflower")};
+    if (text_is(state->name, "torchflower_crop") && parsed_state_has(state, "age", "2"))
+        *state = (parsed_state){.name = text_of("torchflower")};
 }
 
-static void upgrade_properties(spelling *state) {
-    for (size_t i = 0; i < sizeof successions / sizeof *successions; i++) {
-        if (text_is(state->name, successions[i].block) &&
-            spelling_says(state, successions[i].old_property, successions[i].old_value))
-            replace(state, successions[i].old_property, successions[i].property,
-                    successions[i].value);
+static void upgrade_properties(parsed_state *state) {
+    for (size_t i = 0; i < sizeof property_renames / sizeof *property_renames; i++) {
+        if (text_is(state->name, property_renames[i].block) &&
+            parsed_state_has(state, property_renames[i].old_property,
+                             property_renames[i].old_value))
+            replace(state, property_renames[i].old_property, property_renames[i].property,
+                    property_renames[i].value);
     }
 }
 
 // Before 1.17 one block stood for the empty cauldron and the one with water.
-static void upgrade_cauldron(spelling *state) {
-    int level = spelling_number(state, "level");
+static void upgrade_cauldron(parsed_state *state) {
+    int level = parsed_state_number(state, "level");
     if (level > 0)
         state->name = text_of("water_cauldron");
     else if (level == 0)
-        spelling_remove(state, text_of("level"));
+        parsed_state_remove(state, text_of("level"));
 }
 
 static bool is_vanilla_wall(block_text name) {
@@ -115,27 +115,27 @@ static bool is_vanilla_wall(block_text name) {
 }
 
 // Before 1.16 a wall's side was there or not.
-static void upgrade_wall(spelling *state) {
+static void upgrade_wall(parsed_state *state) {
     for (size_t i = 0; i < 4; i++) {
-        bool joined = spelling_says(state, wall_sides[i], "true");
-        if (joined || spelling_says(state, wall_sides[i], "false"))
+        bool joined = parsed_state_has(state, wall_sides[i], "true");
+        if (joined || parsed_state_has(state, wall_sides[i], "false"))
             replace(state, wall_sides[i], wall_sides[i], joined ? "low" : "none");
     }
 }
 
-block_text history_remove_qualifier(spelling *state) {
-    const block_property *qualifier = spelling_find(state, text_of("before"));
+block_text history_remove_qualifier(parsed_state *state) {
+    const block_property *qualifier = parsed_state_find(state, text_of("before"));
     for (size_t i = 0; qualifier && i < sizeof light_changes / sizeof *light_changes; i++) {
         if (text_is(state->name, light_changes[i].block)) {
             const block_property removed = *qualifier;
-            spelling_remove(state, removed.name);
+            parsed_state_remove(state, removed.name);
             return removed.value;
         }
     }
     return text_of("");
 }
 
-void history_upgrade(spelling *state, int32_t data_version) {
+void history_upgrade(parsed_state *state, int32_t data_version) {
     upgrade_name(state, data_version);
     upgrade_properties(state);
     if (text_is(state->name, "cauldron"))
@@ -147,22 +147,23 @@ void history_upgrade(spelling *state, int32_t data_version) {
         history_remove_qualifier(state);
     for (size_t i = 0; i < sizeof light_changes / sizeof *light_changes; i++)
         if (data_version < light_changes[i].since && text_is(state->name, light_changes[i].block))
-            supply(state, "before", light_changes[i].before);
+            add_if_absent(state, "before", light_changes[i].before);
 }
 
-static void downgrade_properties(spelling *state, int32_t data_version) {
-    for (size_t i = 0; i < sizeof successions / sizeof *successions; i++)
-        if (data_version < successions[i].until && text_is(state->name, successions[i].block) &&
-            spelling_says(state, successions[i].property, successions[i].value))
-            replace(state, successions[i].property, successions[i].old_property,
-                    successions[i].old_value);
+static void downgrade_properties(parsed_state *state, int32_t data_version) {
+    for (size_t i = 0; i < sizeof property_renames / sizeof *property_renames; i++)
+        if (data_version < property_renames[i].until &&
+            text_is(state->name, property_renames[i].block) &&
+            parsed_state_has(state, property_renames[i].property, property_renames[i].value))
+            replace(state, property_renames[i].property, property_renames[i].old_property,
+                    property_renames[i].old_value);
     if (data_version < VERSION_1_16 && is_vanilla_wall(state->name))
         for (size_t i = 0; i < 4; i++)
             replace(state, wall_sides[i], wall_sides[i],
-                    spelling_says(state, wall_sides[i], "none") ? "false" : "true");
+                    parsed_state_has(state, wall_sides[i], "none") ? "false" : "true");
 }
 
-void history_downgrade(spelling *state, int32_t data_version) {
+void history_downgrade(parsed_state *state, int32_t data_version) {
     downgrade_properties(state, data_version);
     for (size_t i = 0; i < sizeof renames / sizeof *renames; i++)
         if (data_version < renames[i].since && text_is(state->name, renames[i].now))

@@ -7,20 +7,20 @@
 #ifndef HOST_BLOCKS_HISTORY_H
 #define HOST_BLOCKS_HISTORY_H
 
-#include "blocks/spelling.h"
+#include "blocks/parsed_state.h"
 
-// Data versions of one era mean the same state by the same words.
-uint8_t history_era(int32_t data_version);
+// Numbers the ranges of data versions within which history_upgrade gives the same results.
+uint8_t history_version_range(int32_t data_version);
 
-// Respells a state of `data_version` as the newest game would, with a qualifier if its light has
-// changed since. Words that the game never used again are replaced whatever the version, since
+// Converts a state of `data_version` to the names of the newest game, with a qualifier if its light
+// has changed since. Words that the game never used again are replaced whatever the version, since
 // converters and people go on writing them.
-void history_upgrade(spelling *state, int32_t data_version);
+void history_upgrade(parsed_state *state, int32_t data_version);
 
-// Respells a complete state of today as the game of `data_version` did.
-void history_downgrade(spelling *state, int32_t data_version);
+// Converts a complete state of the newest game to the names of `data_version`.
+void history_downgrade(parsed_state *state, int32_t data_version);
 
 // Returns its value, which is empty if there was none.
-block_text history_remove_qualifier(spelling *state);
+block_text history_remove_qualifier(parsed_state *state);
 
 #endif

@@ -54,8 +54,8 @@ static name_arrays *make_room(name_index *index, block_arena *arena, problem *wh
         return old;
     size_t capacity = old ? 2 * old->capacity : FIRST_CAPACITY;
     name_arrays *grown =
-        block_arena_take(arena, sizeof *grown + 2 * capacity * sizeof(name_slot), why);
-    const name_entry **by_number = block_arena_take(arena, capacity * sizeof *by_number, why);
+        block_arena_allocate(arena, sizeof *grown + 2 * capacity * sizeof(name_slot), why);
+    const name_entry **by_number = block_arena_allocate(arena, capacity * sizeof *by_number, why);
     if (!grown || !by_number)
         return NULL;
     grown->capacity = capacity;
@@ -74,7 +74,7 @@ const name_entry *name_index_add(name_index *index, block_arena *arena, block_te
     if (existing)
         return existing;
     name_arrays *arrays = make_room(index, arena, why);
-    name_entry *entry = block_arena_take(arena, sizeof *entry + name.length + 1, why);
+    name_entry *entry = block_arena_allocate(arena, sizeof *entry + name.length + 1, why);
     if (!arrays || !entry)
         return NULL;
     entry->hash = XXH3_64bits(name.bytes, name.length);

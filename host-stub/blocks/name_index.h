@@ -1,7 +1,8 @@
-// A growing set of names, each with a dense number and a value.
+// A hash table that interns names, each with a dense number and a value.
 //
 // Threads: one may add while any number read, with no lock. That is safe because nothing is ever
-// removed, changed or freed: a reader of an outgrown array only misses the newest names.
+// removed, changed or freed: a reader that still holds the arrays from before a resize only misses
+// the newest names.
 
 #ifndef HOST_BLOCKS_NAME_INDEX_H
 #define HOST_BLOCKS_NAME_INDEX_H

@@ -8,7 +8,7 @@ enum { X, Y, Z };
 static const struct {
     int from;
     bool reversed;
-} turns[6][3] = {
+} rotations[6][3] = {
     [WICK_FACE_DOWN] = {{X, false}, {Z, false}, {Y, true}},
     [WICK_FACE_UP] = {{X, false}, {Z, true}, {Y, false}},
     [WICK_FACE_NORTH] = {{X, false}, {Y, false}, {Z, false}},
@@ -20,19 +20,19 @@ static const struct {
 // Faces come in pairs, the low one first.
 static const struct { int normal, u, v; } face_pairs[3] = {{Y, X, Z}, {Z, X, Y}, {X, Z, Y}};
 
-static shape_box turn(shape_box box, uint32_t facing) {
-    shape_box turned;
+static shape_box rotate(shape_box box, uint32_t facing) {
+    shape_box rotated;
     for (int axis = X; axis <= Z; axis++) {
-        int from = turns[facing][axis].from;
-        bool reversed = turns[facing][axis].reversed;
-        turned.low[axis] = reversed ? 16 - box.high[from] : box.low[from];
-        turned.high[axis] = reversed ? 16 - box.low[from] : box.high[from];
+        int from = rotations[facing][axis].from;
+        bool reversed = rotations[facing][axis].reversed;
+        rotated.low[axis] = reversed ? 16 - box.high[from] : box.low[from];
+        rotated.high[axis] = reversed ? 16 - box.low[from] : box.high[from];
     }
-    return turned;
+    return rotated;
 }
 
 void shape_add(wick_block_info *info, shape_box box, uint32_t facing) {
-    box = turn(box, facing);
+    box = rotate(box, facing);
     for (int face = 0; face < 6; face++) {
         int normal = face_pairs[face / 2].normal;
         int u = face_pairs[face / 2].u, v = face_pairs[face / 2].v;

@@ -10,7 +10,7 @@ typedef struct shape_box {
     int low[3], high[3];
 } shape_box;
 
-// Takes a box of a block that faces north, turns it so that the block faces the WICK_FACE_*
+// Takes a box of a block that faces north, rotates it so that the block faces the WICK_FACE_*
 // `facing`, and marks what it covers of each face that it touches.
 void shape_add(wick_block_info *info, shape_box box, uint32_t facing);
 

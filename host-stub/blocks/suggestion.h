@@ -5,7 +5,8 @@
 
 #include "blocks/name_index.h"
 
-// Returns the nearest of `names`, ignoring case, or NULL if none is within a slip or two.
+// Returns the nearest of `names` by edit distance, ignoring case, or NULL if none is within two
+// edits (one, for a short name).
 const name_entry *suggest_name(const name_index *names, block_text typed);
 
 #endif

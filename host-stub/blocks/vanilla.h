@@ -3,7 +3,7 @@
 #ifndef HOST_BLOCKS_VANILLA_H
 #define HOST_BLOCKS_VANILLA_H
 
-#include "blocks/spelling.h"
+#include "blocks/parsed_state.h"
 
 // The game's three opacities.
 #define OPACITY_CLEAR 0U
@@ -11,11 +11,11 @@
 #define OPACITY_SOLID 15U
 
 // Corrects `info` where a state's properties matter in a way of the family's own.
-typedef void vanilla_rule(const spelling *state, wick_block_info *info);
+typedef void vanilla_rule(const parsed_state *state, wick_block_info *info);
 
 typedef struct vanilla_family {
-    const char *names;      // in the notation of name_pattern.h
-    const char *properties; // in that of property_list.h
+    const char *names;      // in the notation of brace_expansion.h
+    const char *properties; // in that of property_schema.h
     uint8_t opacity;        // a clear block is dim while waterlogged
     uint8_t emission;       // none while lit=false
     uint8_t height;         // if not 0, light sees a box of this many sixteenths on the floor
@@ -27,7 +27,8 @@ extern const vanilla_family vanilla_families[];
 extern const size_t vanilla_family_count;
 
 // `state` has all of the family's properties, with values that it allows. `info` arrives zeroed.
-void vanilla_describe(const vanilla_family *family, const spelling *state, wick_block_info *info);
+void vanilla_describe(const vanilla_family *family, const parsed_state *state,
+                      wick_block_info *info);
 
 vanilla_rule rule_candles, rule_cave_vines, rule_enchanting_table, rule_glow_lichen,
     rule_light_block, rule_respawn_anchor, rule_sea_pickle, rule_trial_spawner, rule_vault;

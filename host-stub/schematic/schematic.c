@@ -2,42 +2,37 @@
 
 #include <stdlib.h>
 
-#include "anvil/compression.h"
-#include "schematic/reading.h"
+#include "schematic/common_fields.h"
 
 static bool has(nbt_value root, const char *name) {
     return nbt_find(root, name).type != NBT_END;
 }
 
-static bool read_root(nbt_value root, block_table *blocks, schematic *plan, problem *why) {
+static bool read_root(nbt_value root, block_table *blocks, schematic *parsed, problem *why) {
     if (nbt_find(root, "Schematic").type == NBT_COMPOUND)
         root = nbt_find(root, "Schematic");
     if (nbt_find(root, "Blocks").type == NBT_BYTE_ARRAY)
         return problem_set(why, "it is an MCEdit schematic, with the numeric ids of before 1.13");
     if (has(root, "Width"))
-        return read_sponge(root, blocks, plan, why);
+        return read_sponge(root, blocks, parsed, why);
     if (has(root, "size"))
-        return read_structure(root, blocks, plan, why);
+        return read_structure(root, blocks, parsed, why);
     return problem_set(why, "it is neither a Sponge schematic nor a structure file");
 }
 
-bool schematic_read(const char *path, block_table *blocks, schematic *plan, problem *why) {
-    *plan = (schematic){0};
-    buffer contents = {0};
-    nbt_value root;
-    const bool read = nbt_load_file(path, SCHEMATIC_MAX_BYTES, &contents, &root, why) &&
-                      (read_root(root, blocks, plan, why) || problem_prefix(why, "%s", path));
-    buffer_free(&contents);
+bool schematic_parse(nbt_value root, block_table *blocks, schematic *parsed, problem *why) {
+    *parsed = (schematic){0};
+    const bool read = read_root(root, blocks, parsed, why);
     if (!read)
-        schematic_free(plan);
+        schematic_free(parsed);
     return read;
 }
 
-void schematic_free(schematic *plan) {
-    free(plan->states);
-    free(plan->biomes);
-    buffer_free(&plan->listed);
-    buffer_free(&plan->payloads);
-    buffer_free(&plan->payload_bytes);
-    *plan = (schematic){0};
+void schematic_free(schematic *parsed) {
+    free(parsed->states);
+    free(parsed->biomes);
+    buffer_free(&parsed->listed);
+    buffer_free(&parsed->payloads);
+    buffer_free(&parsed->payload_bytes);
+    *parsed = (schematic){0};
 }

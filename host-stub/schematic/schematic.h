@@ -3,6 +3,7 @@
 #ifndef HOST_SCHEMATIC_SCHEMATIC_H
 #define HOST_SCHEMATIC_SCHEMATIC_H
 
+#include "anvil/nbt.h"
 #include "blocks/block_table.h"
 #include "support/buffer.h"
 
@@ -25,7 +26,7 @@ typedef struct schematic_block {
 // holds, never with a size that the file only states.
 typedef struct schematic {
     int32_t width, height, length; // along x, y and z
-    // Each is NULL, or has a number plus one for every cell, by schematic_index.
+    // Each is NULL, or has for every cell its state or biome plus one, by schematic_index.
     uint32_t *states, *biomes;
     bool flat_biomes; // they have one layer, which holds for every y
     buffer listed;    // of schematic_block: a structure file's, which leaves other cells alone
@@ -33,13 +34,15 @@ typedef struct schematic {
     buffer payload_bytes;
 } schematic;
 
-static inline size_t schematic_index(const schematic *plan, int32_t x, int32_t y, int32_t z) {
-    return ((size_t)y * (size_t)plan->length + (size_t)z) * (size_t)plan->width + (size_t)x;
+static inline size_t schematic_index(const schematic *parsed, int32_t x, int32_t y, int32_t z) {
+    return ((size_t)y * (size_t)parsed->length + (size_t)z) * (size_t)parsed->width + (size_t)x;
 }
 
 // Tells the formats apart by their contents. The states are today's, whatever version saved them.
 // After a failure there is nothing to free.
-bool schematic_read(const char *path, block_table *blocks, schematic *plan, problem *why);
-void schematic_free(schematic *plan);
+bool schematic_parse(nbt_value root, block_table *blocks, schematic *parsed, problem *why);
+// The same for a file, compressed or not.
+bool schematic_read(const char *path, block_table *blocks, schematic *parsed, problem *why);
+void schematic_free(schematic *parsed);
 
 #endif

@@ -2,27 +2,27 @@
 
 #include <stdlib.h>
 
-#include "schematic/reading.h"
+#include "schematic/common_fields.h"
 
 #define NEWEST_VERSION 3
 #define MAX_PALETTE_INDEX 0xFFFFF
 
 // The blocks or the biomes of a schematic.
-typedef struct paletted {
+typedef struct paletted_container {
     const char *what;
     bool is_biomes;
     nbt_value palette, data;
     int32_t layers;
     int32_t data_version;
     block_table *blocks;
-} paletted;
+} paletted_container;
 
-// What an index stands for, as in the schematic's cells: 0 if the palette lacks it.
-static uint32_t look_up(const buffer *numbers, uint64_t index) {
+// The state or biome at an index, plus one; or 0 if the palette lacks the index.
+static uint32_t palette_get(const buffer *numbers, uint64_t index) {
     return index < numbers->size / sizeof(uint32_t) ? ((const uint32_t *)numbers->bytes)[index] : 0;
 }
 
-static bool enter(buffer *numbers, size_t index, uint32_t number) {
+static bool palette_set(buffer *numbers, size_t index, uint32_t number) {
     while (numbers->size <= index * sizeof number)
         if (!buffer_append(numbers, &(uint32_t){0}, sizeof number))
             return false;
@@ -30,7 +30,7 @@ static bool enter(buffer *numbers, size_t index, uint32_t number) {
     return true;
 }
 
-static bool read_palette(const paletted *source, buffer *numbers, problem *why) {
+static bool read_palette(const paletted_container *source, buffer *numbers, problem *why) {
     if (source->palette.type != NBT_COMPOUND)
         return problem_set(why, "its %s have no palette", source->what);
     nbt_reader reader = nbt_reader_over(source->palette.payload);
@@ -40,7 +40,7 @@ static bool read_palette(const paletted *source, buffer *numbers, problem *why) 
             index > MAX_PALETTE_INDEX)
             return problem_set(why, "the palette of its %s has an index that is not 0 to %d",
                                source->what, MAX_PALETTE_INDEX);
-        if (look_up(numbers, (uint64_t)index))
+        if (palette_get(numbers, (uint64_t)index))
             return problem_set(why, "the palette of its %s has the index %d twice", source->what,
                                (int)index);
         const block_text name = {(const char *)tag.name.bytes, tag.name.size};
@@ -51,7 +51,7 @@ static bool read_palette(const paletted *source, buffer *numbers, problem *why) 
             return false;
         if (!source->is_biomes)
             number = block_table_current(source->blocks, number);
-        if (!enter(numbers, (size_t)index, number))
+        if (!palette_set(numbers, (size_t)index, number))
             return problem_set(why, "no memory for a palette");
     }
     return true;
@@ -77,7 +77,7 @@ static bool read_indices(const char *what, nbt_span data, const buffer *numbers,
         if (!take_varint(&data, &index))
             return problem_set(why, "the data of its %s breaks off at cell %zu of %zu", what, i,
                                count);
-        cells[i] = look_up(numbers, index);
+        cells[i] = palette_get(numbers, index);
         if (!cells[i])
             return problem_set(why, "its %s use the index %llu, which their palette lacks", what,
                                (unsigned long long)index);
@@ -86,10 +86,10 @@ static bool read_indices(const char *what, nbt_span data, const buffer *numbers,
            problem_set(why, "the data of its %s goes on past its %zu cells", what, count);
 }
 
-static bool read_paletted(const paletted *source, const schematic *plan, uint32_t **cells,
-                          problem *why) {
+static bool read_paletted(const paletted_container *source, const schematic *parsed,
+                          uint32_t **cells, problem *why) {
     const nbt_span data = nbt_contents(source->data, NBT_BYTE_ARRAY);
-    const size_t count = schematic_index(plan, 0, source->layers, 0);
+    const size_t count = schematic_index(parsed, 0, source->layers, 0);
     if (!data.bytes || data.size < count)
         return problem_set(why, "the data of its %s has %zu bytes for %zu cells", source->what,
                            data.size, count);
@@ -103,8 +103,8 @@ static bool read_paletted(const paletted *source, const schematic *plan, uint32_
     return read;
 }
 
-static bool read_entities(nbt_value list, bool nested, schematic *plan, problem *why) {
-    elements entities;
+static bool read_entities(nbt_value list, bool nested, schematic *parsed, problem *why) {
+    list_iterator entities;
     if (!open_list(list, "its list of block entities", &entities, why))
         return false;
     for (nbt_value entity; next_element(&entities, &entity);) {
@@ -114,15 +114,15 @@ static bool read_entities(nbt_value list, bool nested, schematic *plan, problem 
             return false;
         // Some tools leave entities outside the blocks, and some write version 3 without `Data`.
         const nbt_value data = nbt_find(entity, "Data");
-        if (position_within(plan, given, at) &&
-            !add_payload(plan, at, nbt_find(entity, "Id"),
+        if (position_within(parsed, given, at) &&
+            !add_payload(parsed, at, nbt_find(entity, "Id"),
                          nested && data.type == NBT_COMPOUND ? data : entity, why))
             return false;
     }
     return true;
 }
 
-static bool read_size(nbt_value root, schematic *plan, problem *why) {
+static bool read_size(nbt_value root, schematic *parsed, problem *why) {
     static const char *const names[3] = {"Width", "Height", "Length"};
     int64_t size[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -132,46 +132,46 @@ static bool read_size(nbt_value root, schematic *plan, problem *why) {
         // The format means its shorts to be unsigned.
         size[axis] = side.type == NBT_SHORT ? (uint16_t)size[axis] : size[axis];
     }
-    return set_size(plan, size, why);
+    return set_size(parsed, size, why);
 }
 
 // Version 3 moved the blocks and the biomes into compounds of their own, and both may be absent.
-static bool read_blocks(nbt_value root, bool nested, paletted source, schematic *plan,
+static bool read_blocks(nbt_value root, bool nested, paletted_container source, schematic *parsed,
                         problem *why) {
-    const nbt_value holder = nested ? nbt_find(root, "Blocks") : root;
-    if (holder.type == NBT_END)
+    const nbt_value parent = nested ? nbt_find(root, "Blocks") : root;
+    if (parent.type == NBT_END)
         return true;
     source.what = "blocks";
-    source.layers = plan->height;
-    source.palette = nbt_find(holder, "Palette");
-    source.data = nbt_find(holder, nested ? "Data" : "BlockData");
-    const nbt_value entities = nbt_find(holder, "BlockEntities");
-    return read_paletted(&source, plan, &plan->states, why) &&
-           read_entities(entities.type == NBT_END ? nbt_find(holder, "TileEntities") : entities,
-                         nested, plan, why);
+    source.layers = parsed->height;
+    source.palette = nbt_find(parent, "Palette");
+    source.data = nbt_find(parent, nested ? "Data" : "BlockData");
+    const nbt_value entities = nbt_find(parent, "BlockEntities");
+    return read_paletted(&source, parsed, &parsed->states, why) &&
+           read_entities(entities.type == NBT_END ? nbt_find(parent, "TileEntities") : entities,
+                         nested, parsed, why);
 }
 
-static bool read_biomes(nbt_value root, bool nested, paletted source, schematic *plan,
+static bool read_biomes(nbt_value root, bool nested, paletted_container source, schematic *parsed,
                         problem *why) {
-    const nbt_value holder = nested ? nbt_find(root, "Biomes") : root;
+    const nbt_value parent = nested ? nbt_find(root, "Biomes") : root;
     source.what = "biomes";
     source.is_biomes = true;
-    source.layers = nested ? plan->height : 1;
-    source.palette = nbt_find(holder, nested ? "Palette" : "BiomePalette");
-    source.data = nbt_find(holder, nested ? "Data" : "BiomeData");
-    plan->flat_biomes = !nested;
-    return (nested ? holder : source.data).type == NBT_END ||
-           read_paletted(&source, plan, &plan->biomes, why);
+    source.layers = nested ? parsed->height : 1;
+    source.palette = nbt_find(parent, nested ? "Palette" : "BiomePalette");
+    source.data = nbt_find(parent, nested ? "Data" : "BiomeData");
+    parsed->flat_biomes = !nested;
+    return (nested ? parent : source.data).type == NBT_END ||
+           read_paletted(&source, parsed, &parsed->biomes, why);
 }
 
-bool read_sponge(nbt_value root, block_table *blocks, schematic *plan, problem *why) {
+bool read_sponge(nbt_value root, block_table *blocks, schematic *parsed, problem *why) {
     int64_t version;
     if (!nbt_integer(nbt_find(root, "Version"), &version))
         version = 1;
     if (version < 1 || version > NEWEST_VERSION)
         return problem_set(why, "it is a Sponge schematic of version %lld, not 1 to %d",
                            (long long)version, NEWEST_VERSION);
-    const paletted source = {.data_version = data_version_of(root), .blocks = blocks};
-    return read_size(root, plan, why) && read_blocks(root, version >= 3, source, plan, why) &&
-           read_biomes(root, version >= 3, source, plan, why);
+    const paletted_container source = {.data_version = data_version_of(root), .blocks = blocks};
+    return read_size(root, parsed, why) && read_blocks(root, version >= 3, source, parsed, why) &&
+           read_biomes(root, version >= 3, source, parsed, why);
 }

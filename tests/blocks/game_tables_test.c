@@ -3,7 +3,7 @@
 #include <glob.h>
 #include <unistd.h>
 
-#include "blocks/name_pattern.h"
+#include "blocks/brace_expansion.h"
 #include "blocks/vanilla.h"
 #include "fixture.h"
 
@@ -99,14 +99,14 @@ static bool is_known(void *table, block_text name) {
 }
 
 static void the_blocks_of_26_3_are_known(void **fixture) {
-    name_pattern_expand(new_in_26_3, is_known, *fixture);
+    brace_expand(new_in_26_3, is_known, *fixture);
 }
 
 static void no_pattern_names_a_block_that_the_game_lacks(void **fixture) {
     every_state_of_the_game_is_described_exactly(fixture);
     the_blocks_of_26_3_are_known(fixture);
     for (size_t i = 0; i < vanilla_family_count; i++)
-        name_pattern_expand(vanilla_families[i].names, is_in_the_game, *fixture);
+        brace_expand(vanilla_families[i].names, is_in_the_game, *fixture);
 }
 
 int main(void) {

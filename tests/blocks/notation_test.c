@@ -1,7 +1,7 @@
 // The two notations in which the vanilla families are written.
 
-#include "blocks/name_pattern.h"
-#include "blocks/property_list.h"
+#include "blocks/brace_expansion.h"
+#include "blocks/property_schema.h"
 #include "fixture.h"
 
 #define LIST_BYTES 128
@@ -22,7 +22,7 @@ static void patterns_expand_in_order(void **fixture) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char list[LIST_BYTES] = "";
-        bool finished = name_pattern_expand(cases[i][0], list_name, list);
+        bool finished = brace_expand(cases[i][0], list_name, list);
         assert_string_equal(list, cases[i][1]);
         assert_int_equal(finished, strstr(list, "stop") == NULL);
     }
@@ -31,20 +31,20 @@ static void patterns_expand_in_order(void **fixture) {
 static void a_rule_allows_its_words_and_ranges_alone(void **fixture) {
     (void)fixture;
     const char *list = " open  age=7|2..10|old ?era=1.18 ";
-    property_rule rule;
-    assert_false(property_list_find(list, text_of("ag"), &rule));
-    assert_true(property_list_find(list, text_of("open"), &rule));
-    assert_true(text_is(property_rule_default(&rule), "false"));
-    assert_true(property_list_find(list, text_of("era"), &rule));
-    assert_true(rule.optional);
-    assert_true(property_list_find(list, text_of("age"), &rule));
-    assert_true(text_is(property_rule_default(&rule), "7"));
+    property_definition definition;
+    assert_false(property_schema_find(list, text_of("ag"), &definition));
+    assert_true(property_schema_find(list, text_of("open"), &definition));
+    assert_true(text_is(property_default(&definition), "false"));
+    assert_true(property_schema_find(list, text_of("era"), &definition));
+    assert_true(definition.optional);
+    assert_true(property_schema_find(list, text_of("age"), &definition));
+    assert_true(text_is(property_default(&definition), "7"));
     static const char *const allowed[] = {"2", "10", "old"};
     static const char *const refused[] = {"1", "11", "07", "-3", "2..10", "ol", "99999999999"};
     for (size_t i = 0; i < COUNT_OF(allowed); i++)
-        assert_true(property_rule_allows(&rule, text_of(allowed[i])));
+        assert_true(property_allows(&definition, text_of(allowed[i])));
     for (size_t i = 0; i < COUNT_OF(refused); i++)
-        assert_false(property_rule_allows(&rule, text_of(refused[i])));
+        assert_false(property_allows(&definition, text_of(refused[i])));
 }
 
 int main(void) {

@@ -1,7 +1,7 @@
 // The vanilla blocks, with no data from outside: one case or more for each rule.
 
-#include "blocks/name_pattern.h"
-#include "blocks/property_list.h"
+#include "blocks/brace_expansion.h"
+#include "blocks/property_schema.h"
 #include "blocks/vanilla.h"
 #include "fixture.h"
 
@@ -135,18 +135,18 @@ static bool expect_new_known_block(void *table, block_text name) {
 
 static void every_block_is_in_one_family_and_its_default_is_allowed(void **fixture) {
     for (size_t i = 0; i < vanilla_family_count; i++)
-        name_pattern_expand(vanilla_families[i].names, expect_new_known_block, *fixture);
+        brace_expand(vanilla_families[i].names, expect_new_known_block, *fixture);
     assert_true(block_table_state_count(*fixture) > 1000);
 }
 
-static uint32_t count_values(const property_rule *rule) {
+static uint32_t count_values(const property_definition *definition) {
     uint32_t count = 0;
     for (int number = 0; number < 100; number++) {
         char digits[4];
         snprintf(digits, sizeof digits, "%d", number);
-        count += property_rule_allows(rule, text_of(digits));
+        count += property_allows(definition, text_of(digits));
     }
-    for (block_text values = rule->values; values.length > 0;)
+    for (block_text values = definition->values; values.length > 0;)
         count += text_take(&values, '|').bytes[0] > '9';
     return count;
 }
@@ -162,11 +162,11 @@ static void there_are_as_many_states_as_in_26_3(void **fixture) {
     uint32_t total = 0;
     for (size_t i = 0; i < vanilla_family_count; i++) {
         uint32_t states = 0;
-        name_pattern_expand(vanilla_families[i].names, count_name, &states);
-        property_rule rule;
+        brace_expand(vanilla_families[i].names, count_name, &states);
+        property_definition definition;
         for (block_text list = text_of(vanilla_families[i].properties);
-             property_list_next(&list, &rule);)
-            states *= rule.optional ? 1 : count_values(&rule);
+             property_schema_next(&list, &definition);)
+            states *= definition.optional ? 1 : count_values(&definition);
         total += states;
     }
     assert_int_equal(total, 35723);

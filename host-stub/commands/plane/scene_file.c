@@ -9,7 +9,7 @@
 
 enum { DEFAULT_CELLS_PER_TILE = 6 };
 
-// Far below the module's limit, so that a slip of the finger cannot use up the memory.
+// Far below the module's limit, so that a typo cannot use up the memory.
 #define MAX_SCENE_CELLS (1U << 22)
 
 typedef struct choice {

@@ -3,8 +3,8 @@
 
 #include "commands/serve/block_ids.h"
 
-#include "blocks/name_pattern.h"
-#include "blocks/property_list.h"
+#include "blocks/brace_expansion.h"
+#include "blocks/property_schema.h"
 #include "blocks/vanilla.h"
 #include "commands/serve/game_order.h"
 
@@ -17,7 +17,7 @@ typedef struct game_block {
 
 // One wheel of the odometer.
 typedef struct wheel {
-    property_rule rule;
+    property_definition definition;
     block_text value;
     uint32_t count, place; // a value that the game lacks has the last place
     bool placed;
@@ -25,7 +25,7 @@ typedef struct wheel {
 
 static bool count_value(void *context, block_text value) {
     wheel *turning = context;
-    if (!property_rule_allows(&turning->rule, value))
+    if (!property_allows(&turning->definition, value))
         return true;
     if (!turning->placed)
         turning->place = turning->count;
@@ -34,11 +34,11 @@ static bool count_value(void *context, block_text value) {
     return true;
 }
 
-static wheel wheel_at(property_rule rule, block_text value) {
-    wheel best = {.rule = rule, .count = 1};
+static wheel wheel_at(property_definition definition, block_text value) {
+    wheel best = {.definition = definition, .count = 1};
     for (const char *const *values = game_values; *values; values++) {
-        wheel next = {.rule = rule, .value = value};
-        name_pattern_expand(*values, count_value, &next);
+        wheel next = {.definition = definition, .value = value};
+        brace_expand(*values, count_value, &next);
         if (next.count > best.count)
             best = next;
     }
@@ -54,7 +54,7 @@ typedef struct numbering {
 
 static bool add_block(void *context, block_text name) {
     numbering *job = context;
-    game_block *added = block_arena_take(&job->ids->arena, sizeof *added, job->why);
+    game_block *added = block_arena_allocate(&job->ids->arena, sizeof *added, job->why);
     if (added)
         *added = job->like;
     return added && name_index_add(&job->ids->blocks, &job->ids->arena, name, added, job->why);
@@ -62,10 +62,10 @@ static bool add_block(void *context, block_text name) {
 
 static bool add_family(numbering *job, const vanilla_family *family) {
     job->like = (game_block){.family = family, .state_count = 1};
-    property_rule rule;
-    for (block_text rest = text_of(family->properties); property_list_next(&rest, &rule);)
-        job->like.state_count *= wheel_at(rule, text_of("")).count;
-    return name_pattern_expand(family->names, add_block, job);
+    property_definition definition;
+    for (block_text rest = text_of(family->properties); property_schema_next(&rest, &definition);)
+        job->like.state_count *= wheel_at(definition, text_of("")).count;
+    return brace_expand(family->names, add_block, job);
 }
 
 static bool number_block(void *context, block_text name) {
@@ -87,7 +87,7 @@ bool block_ids_init(block_ids *ids, block_table *table, problem *why) {
         if (!add_family(&job, &vanilla_families[i]))
             return false;
     for (const char *const *names = game_blocks; *names; names++)
-        if (!name_pattern_expand(*names, number_block, &job))
+        if (!brace_expand(*names, number_block, &job))
             return false;
     return true;
 }
@@ -122,14 +122,14 @@ static const game_block *find_relative(const block_ids *ids, block_text name) {
     return NULL;
 }
 
-static uint32_t place_in_block(const game_block *block, const spelling *state) {
+static uint32_t place_in_block(const game_block *block, const parsed_state *state) {
     uint32_t place = 0, states = 1;
     for (size_t i = 0; i < state->count; i++) {
         const block_property given = state->properties[i];
-        property_rule rule;
-        if (!property_list_find(block->family->properties, given.name, &rule))
+        property_definition definition;
+        if (!property_schema_find(block->family->properties, given.name, &definition))
             continue;
-        const wheel next = wheel_at(rule, given.value);
+        const wheel next = wheel_at(definition, given.value);
         // In 1.21.4 it was called `active`, and so came first.
         place = text_is(given.name, "creaking_heart_state") ? next.place * states + place
                                                             : place * next.count + next.place;
@@ -148,9 +148,9 @@ static const char *stand_in(const block_ids *ids, uint32_t state) {
 }
 
 static uint32_t work_out_id(const block_ids *ids, uint32_t state) {
-    spelling words;
+    parsed_state words;
     const game_block *block = NULL;
-    if (spelling_parse(&words, text_of(block_table_name(ids->table, state)), NULL)) {
+    if (parsed_state_parse(&words, text_of(block_table_name(ids->table, state)), NULL)) {
         block = find_block(ids, words.name);
         block = block ? block : find_relative(ids, words.name);
     }

@@ -1,5 +1,5 @@
 // The order in which Minecraft Java 1.21.4 counts its block states. Both lists hold patterns of
-// blocks/name_pattern.h, and end with NULL.
+// blocks/brace_expansion.h, and end with NULL.
 
 #ifndef HOST_SERVE_GAME_ORDER_H
 #define HOST_SERVE_GAME_ORDER_H

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "blocks/name_pattern.h"
+#include "blocks/brace_expansion.h"
 #include "commands/serve/server.h"
 
 static void put_string(wire_out *out, const char *name, const char *text) {
@@ -126,11 +126,10 @@ static void put_fluid_tags(wire_out *out) {
 void put_registries(wire_out *out, const server *self) {
     for (size_t i = 0; i < sizeof registries / sizeof *registries; i++) {
         int count = 0;
-        name_pattern_expand(registries[i].entries, count_entry, &count);
+        brace_expand(registries[i].entries, count_entry, &count);
         const size_t packet = begin_packet(out, OUT_REGISTRY);
         put_fields(out, "sv", registries[i].name, count);
-        name_pattern_expand(registries[i].entries, put_entry,
-                            &(listing){out, self, &registries[i]});
+        brace_expand(registries[i].entries, put_entry, &(listing){out, self, &registries[i]});
         end_sized(out, packet);
     }
     put_fluid_tags(out);

@@ -1,10 +1,10 @@
-#include "schematic/reading.h"
+#include "schematic/common_fields.h"
 
 #include "support/bytes.h"
 
 #define VERSION_1_13_2 1631
 
-bool set_size(schematic *plan, const int64_t size[3], problem *why) {
+bool set_size(schematic *parsed, const int64_t size[3], problem *why) {
     uint64_t cells = 1;
     for (int axis = 0; axis < 3; axis++) {
         if (size[axis] < 1)
@@ -16,9 +16,9 @@ bool set_size(schematic *plan, const int64_t size[3], problem *why) {
                                SCHEMATIC_MAX_CELLS);
         cells *= (uint64_t)size[axis];
     }
-    plan->width = (int32_t)size[0];
-    plan->height = (int32_t)size[1];
-    plan->length = (int32_t)size[2];
+    parsed->width = (int32_t)size[0];
+    parsed->height = (int32_t)size[1];
+    parsed->length = (int32_t)size[2];
     return true;
 }
 
@@ -28,8 +28,8 @@ int32_t data_version_of(nbt_value root) {
     return given && version > 0 && version <= INT32_MAX ? (int32_t)version : VERSION_1_13_2;
 }
 
-bool open_list(nbt_value list, const char *name, elements *items, problem *why) {
-    *items = (elements){0};
+bool open_list(nbt_value list, const char *name, list_iterator *items, problem *why) {
+    *items = (list_iterator){0};
     if (list.type != NBT_LIST)
         return list.type == NBT_END || problem_set(why, "%s is not a list", name);
     items->reader = nbt_reader_over(list.payload);
@@ -37,7 +37,7 @@ bool open_list(nbt_value list, const char *name, elements *items, problem *why) 
     return true;
 }
 
-bool next_element(elements *items, nbt_value *item) {
+bool next_element(list_iterator *items, nbt_value *item) {
     if (items->left == 0)
         return false;
     items->left--;
@@ -47,21 +47,21 @@ bool next_element(elements *items, nbt_value *item) {
 
 bool read_triple(nbt_value value, const char *name, int64_t numbers[3], problem *why) {
     const nbt_span array = nbt_contents(value, NBT_INT_ARRAY);
-    elements items;
-    bool sound = array.bytes ? array.size == 3 * sizeof(int32_t)
+    list_iterator items;
+    bool valid = array.bytes ? array.size == 3 * sizeof(int32_t)
                              : open_list(value, name, &items, NULL) && items.left == 3;
-    for (int i = 0; i < 3 && sound; i++) {
+    for (int i = 0; i < 3 && valid; i++) {
         nbt_value item;
         if (array.bytes)
             numbers[i] = (int32_t)load_be32(array.bytes + i * sizeof(int32_t));
         else
-            sound = next_element(&items, &item) && nbt_integer(item, &numbers[i]);
+            valid = next_element(&items, &item) && nbt_integer(item, &numbers[i]);
     }
-    return sound || problem_set(why, "%s is not three integers", name);
+    return valid || problem_set(why, "%s is not three integers", name);
 }
 
-bool position_within(const schematic *plan, const int64_t given[3], int32_t at[3]) {
-    const int32_t size[3] = {plan->width, plan->height, plan->length};
+bool position_within(const schematic *parsed, const int64_t given[3], int32_t at[3]) {
+    const int32_t size[3] = {parsed->width, parsed->height, parsed->length};
     for (int axis = 0; axis < 3; axis++) {
         if (given[axis] < 0 || given[axis] >= size[axis])
             return false;
@@ -70,8 +70,7 @@ bool position_within(const schematic *plan, const int64_t given[3], int32_t at[3
     return true;
 }
 
-// Whether a member says what the entity is, or where.
-static bool is_envelope(nbt_span name) {
+static bool is_id_or_position(nbt_span name) {
     static const char *const names[] = {"id", "Id", "Pos", "x", "y", "z", "ContentVersion"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         if (nbt_span_is(name, names[i]))
@@ -87,18 +86,18 @@ static bool append_entity(buffer *out, nbt_value id, nbt_value members) {
         nbt_reader reader = nbt_reader_over(members.payload);
         for (nbt_tag tag; fits && nbt_next(&reader, &tag);) {
             nbt_skip(&reader, tag.type);
-            fits = is_envelope(tag.name) ||
+            fits = is_id_or_position(tag.name) ||
                    buffer_append(out, tag.start, (size_t)(reader.at - tag.start));
         }
     }
     return fits && buffer_append(out, &end, sizeof end);
 }
 
-bool add_payload(schematic *plan, const int32_t at[3], nbt_value id, nbt_value members,
+bool add_payload(schematic *parsed, const int32_t at[3], nbt_value id, nbt_value members,
                  problem *why) {
-    schematic_payload added = {at[0], at[1], at[2], .offset = plan->payload_bytes.size};
-    const bool fits = append_entity(&plan->payload_bytes, id, members);
-    added.length = plan->payload_bytes.size - added.offset;
-    return (fits && buffer_append(&plan->payloads, &added, sizeof added)) ||
+    schematic_payload added = {at[0], at[1], at[2], .offset = parsed->payload_bytes.size};
+    const bool fits = append_entity(&parsed->payload_bytes, id, members);
+    added.length = parsed->payload_bytes.size - added.offset;
+    return (fits && buffer_append(&parsed->payloads, &added, sizeof added)) ||
            problem_set(why, "no memory for its block entities");
 }

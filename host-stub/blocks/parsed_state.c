@@ -1,4 +1,4 @@
-#include "blocks/spelling.h"
+#include "blocks/parsed_state.h"
 
 #define VANILLA_NAMESPACE "minecraft:"
 
@@ -6,8 +6,8 @@
 static bool check_word(block_text word, const char *role, problem *why) {
     if (word.length == 0)
         return problem_set(why, "a %s is empty", role);
-    if (word.length > SPELLING_MAX_WORD)
-        return problem_set(why, "a %s is longer than %u bytes", role, SPELLING_MAX_WORD);
+    if (word.length > STATE_MAX_WORD_BYTES)
+        return problem_set(why, "a %s is longer than %u bytes", role, STATE_MAX_WORD_BYTES);
     for (size_t i = 0; i < word.length; i++) {
         unsigned char byte = (unsigned char)word.bytes[i];
         block_text before = {word.bytes, i};
@@ -20,7 +20,7 @@ static bool check_word(block_text word, const char *role, problem *why) {
     return true;
 }
 
-bool spelling_start(spelling *state, block_text name, problem *why) {
+bool parsed_state_init(parsed_state *state, block_text name, problem *why) {
     state->name = name;
     state->count = 0;
     size_t prefix = strlen(VANILLA_NAMESPACE);
@@ -40,12 +40,12 @@ static bool comes_before(block_text a, block_text b) {
     return order != 0 ? order < 0 : a.length < b.length;
 }
 
-bool spelling_add(spelling *state, block_property property, problem *why) {
+bool parsed_state_add(parsed_state *state, block_property property, problem *why) {
     if (!check_word(property.name, "property", why))
         return false;
     if (!check_word(property.value, "value", why))
         return problem_prefix(why, "property \"%.*s\"", TEXT_SHOWN(property.name));
-    if (spelling_find(state, property.name))
+    if (parsed_state_find(state, property.name))
         return problem_set(why, "property \"%.*s\" is given twice", TEXT_SHOWN(property.name));
     if (state->count == BLOCK_MAX_PROPERTIES)
         return problem_set(why, "more than %u properties", BLOCK_MAX_PROPERTIES);
@@ -56,7 +56,7 @@ bool spelling_add(spelling *state, block_property property, problem *why) {
     return true;
 }
 
-static bool parse_properties(spelling *state, block_text rest, problem *why) {
+static bool parse_properties(parsed_state *state, block_text rest, problem *why) {
     if (!text_has(rest, ']'))
         return problem_set(why, "the ']' after the properties is missing");
     block_text list = text_trim(text_take(&rest, ']'));
@@ -65,39 +65,39 @@ static bool parse_properties(spelling *state, block_text rest, problem *why) {
     while (list.length > 0) {
         block_text value = text_take(&list, ',');
         block_text name = text_trim(text_take(&value, '='));
-        if (!spelling_add(state, (block_property){name, text_trim(value)}, why))
+        if (!parsed_state_add(state, (block_property){name, text_trim(value)}, why))
             return false;
     }
     return true;
 }
 
-bool spelling_parse(spelling *state, block_text text, problem *why) {
+bool parsed_state_parse(parsed_state *state, block_text text, problem *why) {
     block_text rest = text_trim(text);
-    if (!spelling_start(state, text_trim(text_take(&rest, '[')), why))
+    if (!parsed_state_init(state, text_trim(text_take(&rest, '[')), why))
         return false;
     if (text_has(text, '[') && !parse_properties(state, rest, why))
         return problem_prefix(why, "%.*s", TEXT_SHOWN(state->name));
     return true;
 }
 
-const block_property *spelling_find(const spelling *state, block_text property) {
+const block_property *parsed_state_find(const parsed_state *state, block_text property) {
     for (size_t i = 0; i < state->count; i++)
         if (text_equal(state->properties[i].name, property))
             return &state->properties[i];
     return NULL;
 }
 
-bool spelling_says(const spelling *state, const char *property, const char *value) {
-    const block_property *found = spelling_find(state, text_of(property));
+bool parsed_state_has(const parsed_state *state, const char *property, const char *value) {
+    const block_property *found = parsed_state_find(state, text_of(property));
     return found && text_is(found->value, value);
 }
 
-int spelling_number(const spelling *state, const char *property) {
-    const block_property *found = spelling_find(state, text_of(property));
+int parsed_state_number(const parsed_state *state, const char *property) {
+    const block_property *found = parsed_state_find(state, text_of(property));
     return found ? text_number(found->value) : -1;
 }
 
-void spelling_remove(spelling *state, block_text property) {
+void parsed_state_remove(parsed_state *state, block_text property) {
     size_t kept = 0;
     for (size_t i = 0; i < state->count; i++)
         if (!text_equal(state->properties[i].name, property))
@@ -106,7 +106,7 @@ void spelling_remove(spelling *state, block_text property) {
 }
 
 // Goes on counting once the room is used up, so that one check at the end will do.
-static void append(spelled_out *out, const char *lead, block_text word) {
+static void append(state_name *out, const char *lead, block_text word) {
     size_t start = out->length;
     size_t lead_length = strlen(lead);
     out->length += lead_length + word.length;
@@ -117,7 +117,7 @@ static void append(spelled_out *out, const char *lead, block_text word) {
     out->bytes[out->length] = '\0';
 }
 
-bool spelling_write(const spelling *state, spelled_out *out, problem *why) {
+bool parsed_state_format(const parsed_state *state, state_name *out, problem *why) {
     out->length = 0;
     append(out, text_has(state->name, ':') ? "" : VANILLA_NAMESPACE, state->name);
     for (size_t i = 0; i < state->count; i++) {

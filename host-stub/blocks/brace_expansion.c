@@ -1,4 +1,4 @@
-#include "blocks/name_pattern.h"
+#include "blocks/brace_expansion.h"
 
 #include <assert.h>
 #include <string.h>
@@ -36,7 +36,7 @@ static bool expand_word(expansion *job, const char *at, size_t length) {
     return true;
 }
 
-bool name_pattern_expand(const char *pattern, name_visitor *visit, void *context) {
+bool brace_expand(const char *pattern, name_visitor *visit, void *context) {
     expansion job = {.visit = visit, .context = context};
     for (const char *word = pattern; *word; word += strspn(word, " ")) {
         if (!expand_word(&job, word, 0))

@@ -1,4 +1,4 @@
-#include "blocks/sheet.h"
+#include "blocks/csv.h"
 
 static size_t cell_length(block_text line, char separator) {
     bool quoted = false, bracketed = false;
@@ -22,7 +22,7 @@ static block_text unquote(block_text cell) {
     return cell;
 }
 
-bool sheet_split(block_text line, char separator, sheet_row *row) {
+bool csv_split(block_text line, char separator, csv_row *row) {
     row->count = 0;
     for (size_t column = 0; line.length > 0; column++) {
         if (separator == ' ')
@@ -30,7 +30,7 @@ bool sheet_split(block_text line, char separator, sheet_row *row) {
         size_t length = cell_length(line, separator);
         block_text cell = unquote((block_text){line.bytes, length});
         line = text_from(line, length + (length < line.length));
-        if (column < SHEET_MAX_CELLS)
+        if (column < CSV_MAX_CELLS)
             row->cells[column] = cell;
         else if (cell.length > 0)
             return false;

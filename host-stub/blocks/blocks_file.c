@@ -1,11 +1,10 @@
-#include "blocks/state_file.h"
+#include "blocks/blocks_file.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
+#include "blocks/csv.h"
 #include "blocks/history.h"
-#include "blocks/sheet.h"
-#include "blocks/text_file.h"
 
 enum { COLUMN_STATE, COLUMN_EMISSION, COLUMN_OPACITY, COLUMN_FIRST_FACE, COLUMN_COUNT = 9 };
 
@@ -84,13 +83,13 @@ static bool read_face(block_text cell, size_t column, uint16_t rows[16], problem
     return true;
 }
 
-static block_text cell_in(const layout *table, const sheet_row *row, size_t column) {
+static block_text cell_in(const layout *table, const csv_row *row, size_t column) {
     size_t cell = table->cell_of[column];
     return cell < row->count ? row->cells[cell] : text_of("");
 }
 
 // All six faces or none: a row that was cut short must not pass for a block with open sides.
-static bool read_faces(const layout *table, const sheet_row *row, wick_block_info *info,
+static bool read_faces(const layout *table, const csv_row *row, wick_block_info *info,
                        problem *why) {
     bool any = false;
     for (size_t column = COLUMN_FIRST_FACE; column < COLUMN_COUNT; column++)
@@ -114,15 +113,15 @@ static bool is_comment(block_text line) {
            (line.length > 1 && line.bytes[0] == '"' && line.bytes[1] == '#');
 }
 
-static bool check_against_earlier(reader *file, const spelling *state, const wick_block_info *info,
-                                  problem *why) {
-    spelled_out name;
-    earlier_row *row = block_arena_take(&file->scratch, sizeof *row, why);
-    if (!row || !spelling_write(state, &name, why))
+static bool check_against_earlier(reader *file, const parsed_state *state,
+                                  const wick_block_info *info, problem *why) {
+    state_name name;
+    earlier_row *row = block_arena_allocate(&file->scratch, sizeof *row, why);
+    if (!row || !parsed_state_format(state, &name, why))
         return false;
     *row = (earlier_row){file->line, *info};
     const name_entry *entry =
-        name_index_add(&file->rows, &file->scratch, spelled_text(&name), row, why);
+        name_index_add(&file->rows, &file->scratch, state_name_text(&name), row, why);
     if (!entry)
         return false;
     const earlier_row *first = entry->value;
@@ -131,8 +130,9 @@ static bool check_against_earlier(reader *file, const spelling *state, const wic
     return true;
 }
 
-// A slip in a vanilla name would otherwise describe a new block and override nothing.
-static bool check_name(const reader *file, block_text cell, const spelling *state, problem *why) {
+// A typo in a vanilla name would otherwise describe a new block and override nothing.
+static bool check_name(const reader *file, block_text cell, const parsed_state *state,
+                       problem *why) {
     for (size_t i = 0; i < state->name.length; i++)
         if (!strchr("abcdefghijklmnopqrstuvwxyz0123456789_-./:", state->name.bytes[i]))
             return problem_set(why, "\"%.*s\" has '%c', which no block's name has",
@@ -144,13 +144,13 @@ static bool check_name(const reader *file, block_text cell, const spelling *stat
 }
 
 // Whether the first cell from `start` on that is not empty begins with '#'.
-static bool ends_in_comment(const sheet_row *row, size_t start) {
+static bool ends_in_comment(const csv_row *row, size_t start) {
     while (row->cells[start].length == 0)
         start++;
     return is_comment(row->cells[start]);
 }
 
-static bool read_row(reader *file, const sheet_row *row, problem *why) {
+static bool read_row(reader *file, const csv_row *row, problem *why) {
     const layout *table = &file->table;
     if (row->count > table->width && !ends_in_comment(row, table->width))
         return problem_set(why, "the row has %zu cells, but the table has %zu columns", row->count,
@@ -158,9 +158,9 @@ static bool read_row(reader *file, const sheet_row *row, problem *why) {
     block_text name = cell_in(table, row, COLUMN_STATE);
     if (name.length == 0)
         return problem_set(why, "state is missing");
-    spelling state;
+    parsed_state state;
     wick_block_info info = {0};
-    if (!spelling_parse(&state, name, why))
+    if (!parsed_state_parse(&state, name, why))
         return false;
     history_upgrade(&state, BLOCK_NEWEST_VERSION);
     return check_name(file, name, &state, why) &&
@@ -179,15 +179,16 @@ static size_t column_named(block_text cell) {
     return column;
 }
 
-// Two of the three names will do, so that a slip in the third is reported as such.
-static bool is_header(const sheet_row *row) {
+// Two of "state", "emission" and "opacity" make a header, so that a typo in the third is reported
+// as such.
+static bool is_header(const csv_row *row) {
     size_t named = 0;
     for (size_t i = 0; i < row->count; i++)
         named += column_named(row->cells[i]) < COLUMN_FIRST_FACE;
     return named >= 2;
 }
 
-static bool read_header(layout *table, const sheet_row *row, problem *why) {
+static bool read_header(layout *table, const csv_row *row, problem *why) {
     bool any_face = false;
     table->width = row->count;
     for (size_t column = 0; column < COLUMN_COUNT; column++)
@@ -208,7 +209,7 @@ static bool read_header(layout *table, const sheet_row *row, problem *why) {
 }
 
 // Without a header the columns are in their usual order, with or without the leading id.
-static bool lay_out_from_data(layout *table, const sheet_row *row) {
+static bool infer_layout(layout *table, const csv_row *row) {
     if (row->count < COLUMN_FIRST_FACE)
         return false;
     size_t first = row->cells[0].length == 0 || whole_number(row->cells[0]) >= 0;
@@ -220,18 +221,18 @@ static bool lay_out_from_data(layout *table, const sheet_row *row) {
 }
 
 // Returns the separator with which `line` is a header, or 0.
-static char split_header(block_text line, sheet_row *row) {
-    for (const char *separator = SHEET_SEPARATORS; *separator; separator++)
-        if (sheet_split(line, *separator, row) && is_header(row))
+static char split_header(block_text line, csv_row *row) {
+    for (const char *separator = CSV_SEPARATORS; *separator; separator++)
+        if (csv_split(line, *separator, row) && is_header(row))
             return *separator;
     return 0;
 }
 
 // Whether a line is a row rather than a title. If so, `table` is the layout that it shows.
 static bool looks_like_data(const reader *file, block_text line, layout *table) {
-    for (const char *separator = SHEET_SEPARATORS; *separator; separator++) {
-        sheet_row row;
-        if (!sheet_split(line, *separator, &row) || !lay_out_from_data(table, &row))
+    for (const char *separator = CSV_SEPARATORS; *separator; separator++) {
+        csv_row row;
+        if (!csv_split(line, *separator, &row) || !infer_layout(table, &row))
             continue;
         block_text name = cell_in(table, &row, COLUMN_STATE);
         name = text_take(&name, '[');
@@ -246,8 +247,8 @@ static bool looks_like_data(const reader *file, block_text line, layout *table) 
 
 // Lines.
 
-static bool is_sound_header(block_text line) {
-    sheet_row row;
+static bool is_valid_header(block_text line) {
+    csv_row row;
     layout table;
     return !is_comment(line) && split_header(line, &row) && read_header(&table, &row, NULL);
 }
@@ -257,7 +258,7 @@ static size_t count_titles(const reader *file, block_text text) {
     for (size_t titles = 0; text.length > 0; titles++) {
         block_text line = text_take(&text, '\n');
         layout table;
-        if (is_sound_header(line))
+        if (is_valid_header(line))
             return titles;
         if (!is_comment(line) && looks_like_data(file, line, &table))
             break;
@@ -266,12 +267,12 @@ static size_t count_titles(const reader *file, block_text text) {
 }
 
 // An editor may have turned the tabs of some lines into spaces.
-static bool split_row(const layout *table, block_text line, sheet_row *row) {
-    return sheet_split(line, text_has(line, table->separator) ? table->separator : (char)' ', row);
+static bool split_row(const layout *table, block_text line, csv_row *row) {
+    return csv_split(line, text_has(line, table->separator) ? table->separator : (char)' ', row);
 }
 
 static bool read_line(reader *file, block_text line, problem *why) {
-    sheet_row row;
+    csv_row row;
     // This comes first, as a row's remarks may hold the words of a header.
     if (file->table.separator && split_row(&file->table, line, &row) &&
         whole_number(cell_in(&file->table, &row, COLUMN_EMISSION)) >= 0)
@@ -286,30 +287,27 @@ static bool read_line(reader *file, block_text line, problem *why) {
         return problem_set(why, "expected a header with the columns state, emission and opacity, "
                                 "or a row of those");
     if (!split_row(&file->table, line, &row))
-        return problem_set(why, "the row has more than %u cells", SHEET_MAX_CELLS);
+        return problem_set(why, "the row has more than %u cells", CSV_MAX_CELLS);
     return row.count == 0 || read_row(file, &row, why);
 }
 
-static bool read_lines(reader *file, block_text text, const char *path, problem *why) {
+static bool read_lines(reader *file, block_text text, const char *name, problem *why) {
     size_t titles = count_titles(file, text);
     while (text.length > 0) {
         block_text line = text_take(&text, '\n');
         file->line++;
         if (file->line > titles && !is_comment(line) && !read_line(file, line, why))
-            return problem_prefix(why, "%s:%zu", path, file->line);
+            return problem_prefix(why, "%s:%zu", name, file->line);
     }
     return file->table.separator ||
-           problem_set(why, "%s: the file has no header and no rows", path);
+           problem_set(why, "%s: the file has no header and no rows", name);
 }
 
-bool state_file_load(block_catalogue *catalogue, const char *path, problem *why) {
-    char *text = text_file_read(path, why);
-    if (!text)
-        return problem_prefix(why, "%s", path);
+bool blocks_file_parse(block_catalogue *catalogue, const char *name, block_text text,
+                       problem *why) {
     catalogue_begin_file(catalogue);
     reader file = {.catalogue = catalogue};
-    bool done = read_lines(&file, text_of(text_lower(text)), path, why);
+    bool done = read_lines(&file, text, name, why);
     block_arena_free(&file.scratch);
-    free(text);
     return done;
 }

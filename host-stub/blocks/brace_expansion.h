@@ -1,9 +1,9 @@
-// Lists of names in the manner of a shell: "{,polished_}{granite,diorite} stone" is five names.
+// A shell's brace expansion: "{,polished_}{granite,diorite} stone" is five names.
 //
 // A pattern spells out every name that it stands for, so no misspelt or modded name can match it.
 
-#ifndef HOST_BLOCKS_NAME_PATTERN_H
-#define HOST_BLOCKS_NAME_PATTERN_H
+#ifndef HOST_BLOCKS_BRACE_EXPANSION_H
+#define HOST_BLOCKS_BRACE_EXPANSION_H
 
 #include "blocks/block_table.h"
 
@@ -12,6 +12,6 @@ typedef bool name_visitor(void *context, block_text name);
 
 // Visits each name in order, and returns whether all visits succeeded. Braces may nest. Patterns
 // are part of the program, so a malformed one is an assertion.
-bool name_pattern_expand(const char *pattern, name_visitor *visit, void *context);
+bool brace_expand(const char *pattern, name_visitor *visit, void *context);
 
 #endif
