@@ -51,7 +51,8 @@ static void trim(arena *scratch, size_t keep) {
 }
 
 void arena_pool_init(arena_pool *pool, const services *lent) {
-    *pool = (arena_pool){.lock = PTHREAD_MUTEX_INITIALIZER, .lent = lent};
+    *pool = (arena_pool){.lent = lent};
+    mutex_init(&pool->lock);
 }
 
 void arena_pool_free(arena_pool *pool) {
@@ -61,15 +62,15 @@ void arena_pool_free(arena_pool *pool) {
         trim(scratch, 0);
         memory_give(pool->lent, scratch, sizeof *scratch);
     }
-    pthread_mutex_destroy(&pool->lock);
+    mutex_destroy(&pool->lock);
 }
 
 arena *arena_borrow(arena_pool *pool) {
-    pthread_mutex_lock(&pool->lock);
+    mutex_lock(&pool->lock);
     arena *scratch = pool->idle;
     if (scratch)
         pool->idle = scratch->next_idle;
-    pthread_mutex_unlock(&pool->lock);
+    mutex_unlock(&pool->lock);
     if (scratch)
         return scratch;
     scratch = memory_take(pool->lent, sizeof *scratch);
@@ -87,8 +88,8 @@ void arena_return(arena_pool *pool, arena *scratch) {
         trim(scratch, IDLE_BYTES);
     else
         arena_reset(scratch);
-    pthread_mutex_lock(&pool->lock);
+    mutex_lock(&pool->lock);
     scratch->next_idle = pool->idle;
     pool->idle = scratch;
-    pthread_mutex_unlock(&pool->lock);
+    mutex_unlock(&pool->lock);
 }

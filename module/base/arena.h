@@ -3,8 +3,6 @@
 #ifndef WICK_BASE_ARENA_H
 #define WICK_BASE_ARENA_H
 
-#include <pthread.h>
-
 #include "base/services.h"
 
 typedef struct arena_block arena_block;
@@ -38,7 +36,7 @@ void arena_reset(arena *scratch);
 
 // Idle arenas, so that work does not pay for fresh pages each time. Any thread may use it.
 typedef struct arena_pool {
-    pthread_mutex_t lock;
+    mutex lock;
     const services *lent;
     arena *idle;
 } arena_pool;

@@ -2,13 +2,13 @@
 
 wick_status callback_marks_init(callback_marks *marks, wick_error *error) {
     *marks = (callback_marks){0};
-    if (pthread_key_create(&marks->key, NULL) != 0)
+    if (!thread_key_create(&marks->key))
         return fail(error, WICK_SYSTEM, "the process has no thread key left for another engine");
     return WICK_OK;
 }
 
 void callback_marks_free(callback_marks *marks) {
-    pthread_key_delete(marks->key);
+    thread_key_delete(marks->key);
 }
 
 void callback_blame(callback_kind inside, wick_error *error) {

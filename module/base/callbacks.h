@@ -8,11 +8,11 @@
 #ifndef WICK_BASE_CALLBACKS_H
 #define WICK_BASE_CALLBACKS_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/platform.h"
 
 typedef enum callback_kind {
     NO_CALLBACK,
@@ -41,7 +41,7 @@ typedef struct callback_seat {
 
 typedef struct callback_marks {
     callback_seat seats[1 << SEAT_BITS];
-    pthread_key_t key; // for a thread whose seat is taken; it is slower, and has no destructor
+    thread_key key; // for a thread whose seat is taken; it is slower
 } callback_marks;
 
 wick_status callback_marks_init(callback_marks *marks, wick_error *error);
@@ -49,7 +49,7 @@ void callback_marks_free(callback_marks *marks);
 
 // This thread's, or NULL if it must use the key.
 static inline callback_seat *callback_seat_of(callback_marks *marks) {
-    const uintptr_t self = (uintptr_t)pthread_self();
+    const uintptr_t self = thread_id();
     callback_seat *seat = &marks->seats[self * UINT64_C(0x9E3779B97F4A7C15) >> (64 - SEAT_BITS)];
     uintptr_t holder = atomic_load_explicit(&seat->thread, memory_order_relaxed);
     if (__builtin_expect(holder == self, 1))
@@ -61,7 +61,7 @@ static inline callback_seat *callback_seat_of(callback_marks *marks) {
 // One thread's innermost callback, and where that is noted.
 typedef struct callback_mark {
     callback_seat *seat;
-    pthread_key_t key;
+    thread_key key;
     callback_kind inside;
 } callback_mark;
 
@@ -69,7 +69,7 @@ static inline callback_mark callback_current(callback_marks *marks) {
     callback_mark now = {.key = marks->key};
     now.seat = callback_seat_of(marks);
     now.inside = now.seat ? atomic_load_explicit(&now.seat->inside, memory_order_relaxed)
-                          : (callback_kind)(uintptr_t)pthread_getspecific(now.key);
+                          : (callback_kind)(uintptr_t)thread_key_get(now.key);
     return now;
 }
 
@@ -78,7 +78,7 @@ static inline void callback_end(callback_mark outer) {
     if (outer.seat)
         atomic_store_explicit(&outer.seat->inside, outer.inside, memory_order_relaxed);
     else
-        pthread_setspecific(outer.key, (void *)(uintptr_t)outer.inside);
+        thread_key_set(outer.key, (void *)(uintptr_t)outer.inside);
 }
 
 // Returns the mark that it replaces.

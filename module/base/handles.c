@@ -12,13 +12,13 @@ typedef struct handle_slot {
 
 void handles_init(handle_table *table, const services *lent) {
     table->lent = lent;
-    pthread_mutex_init(&table->lock, NULL);
+    mutex_init(&table->lock);
 }
 
 void handles_free(handle_table *table) {
     for (size_t i = 0; i < HANDLE_PAGES && table->pages[i]; i++)
         memory_give(table->lent, table->pages[i], HANDLE_PAGE * sizeof(handle_slot));
-    pthread_mutex_destroy(&table->lock);
+    mutex_destroy(&table->lock);
 }
 
 static handle_slot *slot_of(handle_table *table, wick_handle handle) {
@@ -50,7 +50,7 @@ static void release_slot(handle_table *table, handle_slot *slot) {
 
 wick_status handle_make(handle_table *table, handle_kind kind, void *object, wick_handle *out,
                         wick_error *error) {
-    pthread_mutex_lock(&table->lock);
+    mutex_lock(&table->lock);
     handle_slot *slot = table->first_free ? slot_of(table, table->first_free - 1) : NULL;
     wick_status status = WICK_OK;
     if (slot)
@@ -62,19 +62,19 @@ wick_status handle_make(handle_table *table, handle_kind kind, void *object, wic
         *out = (slot->handle + WICK_MAX_HANDLES) | (uint64_t)kind << KIND_SHIFT;
         slot->handle = *out;
     }
-    pthread_mutex_unlock(&table->lock);
+    mutex_unlock(&table->lock);
     return status;
 }
 
 void handle_drop(handle_table *table, wick_handle handle) {
-    pthread_mutex_lock(&table->lock);
+    mutex_lock(&table->lock);
     handle_slot *slot = slot_of(table, handle);
     if (handle && slot && slot->handle == handle) {
         slot->handle = handle & ((UINT64_C(1) << KIND_SHIFT) - 1);
         slot->object = NULL;
         release_slot(table, slot);
     }
-    pthread_mutex_unlock(&table->lock);
+    mutex_unlock(&table->lock);
 }
 
 void *handle_peek(handle_table *table, wick_handle handle, handle_kind kind) {

@@ -4,7 +4,6 @@
 #ifndef WICK_BASE_HANDLES_H
 #define WICK_BASE_HANDLES_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "base/bytes.h"
@@ -29,7 +28,7 @@ enum { HANDLE_PAGE = 4096, HANDLE_PAGES = WICK_MAX_HANDLES / HANDLE_PAGE };
 typedef struct handle_table {
     struct handle_slot *_Atomic pages[HANDLE_PAGES];
     const services *lent;
-    pthread_mutex_t lock;
+    mutex lock;
     uint32_t used;       // slots that have ever been taken
     uint32_t first_free; // a slot's index and one, or 0
 } handle_table;

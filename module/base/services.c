@@ -2,8 +2,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
 
 #include "base/error.h"
 #include "base/sized.h"
@@ -28,10 +26,8 @@ void *memory_take(const services *lent, size_t bytes) {
     if (lent->host.allocate)
         CALL_HOST(lent->marks, CALLBACK_ALLOCATOR,
                   memory = lent->host.allocate(lent->host.context, size, alignment));
-    else if (alignment <= _Alignof(max_align_t))
-        memory = malloc(size);
-    else if (posix_memalign(&memory, alignment, size) != 0)
-        memory = NULL;
+    else
+        memory = system_alloc(size, alignment);
     return memory;
 }
 
@@ -48,7 +44,7 @@ void memory_give(const services *lent, void *memory, size_t bytes) {
                   lent->host.deallocate(lent->host.context, memory, bytes ? bytes : 1,
                                         alignment_for(bytes)));
     else
-        free(memory);
+        system_free(memory);
 }
 
 bool memory_reserve(const services *lent, void *items, size_t *capacity, size_t needed,
@@ -86,12 +82,9 @@ void log_line(const services *lent, uint32_t level, const char *format, ...) {
 }
 
 uint64_t clock_now(const services *lent) {
-    if (lent->host.now) {
-        uint64_t theirs;
-        CALL_HOST(lent->marks, CALLBACK_CLOCK, theirs = lent->host.now(lent->host.context));
-        return theirs;
-    }
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+    if (!lent->host.now)
+        return monotonic_nanoseconds();
+    uint64_t now;
+    CALL_HOST(lent->marks, CALLBACK_CLOCK, now = lent->host.now(lent->host.context));
+    return now;
 }

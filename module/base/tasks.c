@@ -1,27 +1,24 @@
 #include "base/tasks.h"
 
-#include <signal.h>
-
 void tasks_init(task_pool *pool, const services *lent, uint32_t workers) {
-    *pool = (task_pool){.lent = lent,
-                        .workers = workers,
-                        .lock = PTHREAD_MUTEX_INITIALIZER,
-                        .work_arrived = PTHREAD_COND_INITIALIZER,
-                        .work_ended = PTHREAD_COND_INITIALIZER};
+    *pool = (task_pool){.lent = lent, .workers = workers};
+    mutex_init(&pool->lock);
+    condvar_init(&pool->work_arrived);
+    condvar_init(&pool->work_ended);
 }
 
 void tasks_free(task_pool *pool) {
-    pthread_mutex_lock(&pool->lock);
+    mutex_lock(&pool->lock);
     pool->stopping = true;
-    pthread_cond_broadcast(&pool->work_arrived);
+    condvar_broadcast(&pool->work_arrived);
     while (pool->tickets > 0)
-        pthread_cond_wait(&pool->work_ended, &pool->lock);
-    pthread_mutex_unlock(&pool->lock);
+        condvar_wait(&pool->work_ended, &pool->lock);
+    mutex_unlock(&pool->lock);
     for (uint32_t i = 0; i < pool->thread_count; i++)
-        pthread_join(pool->threads[i], NULL);
-    pthread_cond_destroy(&pool->work_arrived);
-    pthread_cond_destroy(&pool->work_ended);
-    pthread_mutex_destroy(&pool->lock);
+        thread_join(pool->threads[i]);
+    condvar_destroy(&pool->work_arrived);
+    condvar_destroy(&pool->work_ended);
+    mutex_destroy(&pool->lock);
 }
 
 static bool unqueue(task_pool *pool, task *work) {
@@ -44,23 +41,23 @@ static void drain(task_pool *pool) {
     while (pool->first) {
         task *work = pool->first;
         unqueue(pool, work);
-        pthread_mutex_unlock(&pool->lock);
+        mutex_unlock(&pool->lock);
         work->run(work);
-        pthread_mutex_lock(&pool->lock);
+        mutex_lock(&pool->lock);
         atomic_store_explicit(&work->done, true, memory_order_release);
-        pthread_cond_broadcast(&pool->work_ended);
+        condvar_broadcast(&pool->work_ended);
     }
 }
 
 static void *run_worker(void *context) {
     task_pool *pool = context;
-    pthread_mutex_lock(&pool->lock);
+    mutex_lock(&pool->lock);
     for (drain(pool); !pool->stopping; drain(pool)) {
         pool->idle_threads++;
-        pthread_cond_wait(&pool->work_arrived, &pool->lock);
+        condvar_wait(&pool->work_arrived, &pool->lock);
         pool->idle_threads--;
     }
-    pthread_mutex_unlock(&pool->lock);
+    mutex_unlock(&pool->lock);
     return NULL;
 }
 
@@ -69,29 +66,23 @@ static void *run_worker(void *context) {
 static void run_ticket(void *context) {
     task_pool *pool = context;
     const callback_kind inside = callback_current(pool->lent->marks).inside;
-    pthread_mutex_lock(&pool->lock);
+    mutex_lock(&pool->lock);
     if (inside == NO_CALLBACK || inside == CALLBACK_EXECUTOR)
         drain(pool);
     else
         pool->ticket_wasted = true;
     pool->tickets--;
-    pthread_cond_broadcast(&pool->work_ended);
-    pthread_mutex_unlock(&pool->lock);
+    condvar_broadcast(&pool->work_ended);
+    mutex_unlock(&pool->lock);
 }
 
 // These two are called with the lock, and say whether anybody will come for the queue.
 
 static bool wake_worker(task_pool *pool) {
-    if (pool->queued > pool->idle_threads && pool->thread_count < pool->workers) {
-        // The host's signals belong on the host's threads.
-        sigset_t all, before;
-        sigfillset(&all);
-        pthread_sigmask(SIG_SETMASK, &all, &before);
-        if (pthread_create(&pool->threads[pool->thread_count], NULL, run_worker, pool) == 0)
-            pool->thread_count++;
-        pthread_sigmask(SIG_SETMASK, &before, NULL);
-    }
-    pthread_cond_signal(&pool->work_arrived);
+    if (pool->queued > pool->idle_threads && pool->thread_count < pool->workers &&
+        thread_start(&pool->threads[pool->thread_count], run_worker, pool))
+        pool->thread_count++;
+    condvar_signal(&pool->work_arrived);
     return pool->thread_count > 0;
 }
 
@@ -99,12 +90,12 @@ static bool issue_ticket(task_pool *pool) {
     if (pool->tickets >= pool->workers)
         return true;
     pool->tickets++;
-    pthread_mutex_unlock(&pool->lock);
+    mutex_unlock(&pool->lock);
     const services *lent = pool->lent;
     bool accepted;
     CALL_HOST(lent->marks, CALLBACK_EXECUTOR,
               accepted = lent->host.submit(lent->host.executor, run_ticket, pool) == WICK_OK);
-    pthread_mutex_lock(&pool->lock);
+    mutex_lock(&pool->lock);
     // Another thread may have queued a task meanwhile, counting on the ticket that was refused.
     if (!accepted && --pool->tickets == 0)
         drain(pool);
@@ -114,11 +105,11 @@ static bool issue_ticket(task_pool *pool) {
 void tasks_replace_ticket(task_pool *pool) {
     if (!atomic_load_explicit(&pool->ticket_wasted, memory_order_relaxed))
         return;
-    pthread_mutex_lock(&pool->lock);
+    mutex_lock(&pool->lock);
     pool->ticket_wasted = false;
     if (pool->first)
         issue_ticket(pool);
-    pthread_mutex_unlock(&pool->lock);
+    mutex_unlock(&pool->lock);
 }
 
 void task_run_here(task *work) {
@@ -131,22 +122,22 @@ void tasks_start(task_pool *pool, task *work) {
     atomic_store_explicit(&work->done, false, memory_order_relaxed);
     bool ours = pool->workers == 0;
     if (!ours) {
-        pthread_mutex_lock(&pool->lock);
+        mutex_lock(&pool->lock);
         *(pool->last ? &pool->last->next : &pool->first) = work;
         pool->last = work;
         pool->queued++;
         bool taken = pool->lent->host.submit ? issue_ticket(pool) : wake_worker(pool);
         ours = !taken && unqueue(pool, work);
-        pthread_mutex_unlock(&pool->lock);
+        mutex_unlock(&pool->lock);
     }
     if (ours)
         task_run_here(work);
 }
 
 bool tasks_reclaim(task_pool *pool, task *work) {
-    pthread_mutex_lock(&pool->lock);
+    mutex_lock(&pool->lock);
     bool reclaimed = unqueue(pool, work);
-    pthread_mutex_unlock(&pool->lock);
+    mutex_unlock(&pool->lock);
     return reclaimed;
 }
 
@@ -157,10 +148,10 @@ void tasks_finish(task_pool *pool, task *work) {
         task_run_here(work);
         return;
     }
-    pthread_mutex_lock(&pool->lock);
+    mutex_lock(&pool->lock);
     while (!task_done(work))
-        pthread_cond_wait(&pool->work_ended, &pool->lock);
-    pthread_mutex_unlock(&pool->lock);
+        condvar_wait(&pool->work_ended, &pool->lock);
+    mutex_unlock(&pool->lock);
 }
 
 typedef struct fan {
@@ -211,9 +202,16 @@ wick_status tasks_fan_out(task_pool *pool, size_t count,
     return shared.status;
 }
 
+bool tasks_queued(task_pool *pool) {
+    mutex_lock(&pool->lock);
+    const bool any = pool->queued > 0;
+    mutex_unlock(&pool->lock);
+    return any;
+}
+
 bool tasks_held_by_executor(task_pool *pool) {
-    pthread_mutex_lock(&pool->lock);
+    mutex_lock(&pool->lock);
     bool held = pool->tickets > 0;
-    pthread_mutex_unlock(&pool->lock);
+    mutex_unlock(&pool->lock);
     return held;
 }

@@ -7,7 +7,6 @@
 #ifndef WICK_BASE_TASKS_H
 #define WICK_BASE_TASKS_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "base/services.h"
@@ -22,14 +21,14 @@ typedef struct task {
 typedef struct task_pool {
     const services *lent;
     uint32_t workers;
-    pthread_mutex_t lock;
-    pthread_cond_t work_arrived, work_ended;
+    mutex lock;
+    condvar work_arrived, work_ended;
     task *first, *last;
     uint32_t queued, idle_threads, thread_count;
     uint32_t tickets; // held by the executor, or running
     atomic_bool ticket_wasted;
     bool stopping;
-    pthread_t threads[WICK_MAX_WORKERS];
+    thread_handle threads[WICK_MAX_WORKERS];
 } task_pool;
 
 void tasks_init(task_pool *pool, const services *lent, uint32_t workers);
@@ -61,6 +60,8 @@ wick_status tasks_fan_out(task_pool *pool, size_t count,
                           wick_status (*body)(void *context, size_t index, wick_error *error),
                           void *context, wick_error *error);
 
+// Whether any task waits for a worker.
+bool tasks_queued(task_pool *pool);
 // Whether the host's executor has tickets that it has not finished.
 bool tasks_held_by_executor(task_pool *pool);
 

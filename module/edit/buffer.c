@@ -4,7 +4,8 @@ wick_status buffers_create(wick_engine *engine, wick_error *error) {
     buffer_list *buffers = memory_take(&engine->lent, sizeof *buffers);
     if (!buffers)
         return fail_memory(error);
-    *buffers = (buffer_list){.lock = PTHREAD_MUTEX_INITIALIZER};
+    *buffers = (buffer_list){0};
+    mutex_init(&buffers->lock);
     list_init(&buffers->all);
     engine->state[FEATURE_EDIT] = buffers;
     return WICK_OK;
@@ -16,7 +17,7 @@ void buffers_destroy(wick_engine *engine) {
         return;
     for (list *link; (link = list_take(&buffers->all));)
         buffer_destroy(engine, CONTAINER_OF(link, buffer, link));
-    pthread_mutex_destroy(&buffers->lock);
+    mutex_destroy(&buffers->lock);
     memory_give(&engine->lent, buffers, sizeof *buffers);
 }
 
@@ -29,11 +30,11 @@ wick_status buffer_create(wick_engine *engine, uint32_t tracking, const wick_box
         return fail_memory(error);
     *made = (buffer){.kind = BUFFER_OBJECT,
                      .contents = {.lent = &engine->lent, .tracking = tracking, .bounds = *bounds}};
-    pthread_mutex_init(&made->lock, NULL);
+    mutex_init(&made->lock);
     buffer_list *buffers = engine_buffers(engine);
-    pthread_mutex_lock(&buffers->lock);
+    mutex_lock(&buffers->lock);
     list_append(&buffers->all, &made->link);
-    pthread_mutex_unlock(&buffers->lock);
+    mutex_unlock(&buffers->lock);
     *out = made;
     return WICK_OK;
 }
@@ -52,11 +53,11 @@ wick_status buffer_publish(wick_engine *engine, buffer *made, wick_status status
 void buffer_destroy(wick_engine *engine, buffer *held) {
     handle_drop(&engine->handles, held->handle);
     buffer_list *buffers = engine_buffers(engine);
-    pthread_mutex_lock(&buffers->lock);
+    mutex_lock(&buffers->lock);
     list_remove(&held->link);
-    pthread_mutex_unlock(&buffers->lock);
+    mutex_unlock(&buffers->lock);
     sketch_clear(&held->contents);
-    pthread_mutex_destroy(&held->lock);
+    mutex_destroy(&held->lock);
     memory_give(&engine->lent, held, sizeof *held);
 }
 
@@ -65,12 +66,12 @@ wick_status buffer_lock(wick_engine *engine, wick_handle handle, buffer **out, w
     *out = object_peek(engine, handle, BUFFER_OBJECT);
     if (!*out)
         return handle_refuse(handle, "buffer", error);
-    pthread_mutex_lock(&(*out)->lock);
+    mutex_lock(&(*out)->lock);
     return WICK_OK;
 }
 
 wick_status buffer_unlock(buffer *held, wick_status status) {
-    pthread_mutex_unlock(&held->lock);
+    mutex_unlock(&held->lock);
     return status;
 }
 

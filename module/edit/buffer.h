@@ -19,13 +19,13 @@ typedef struct buffer {
     edit_object kind;
     wick_handle handle;
     list link; // among the engine's, under their lock
-    pthread_mutex_t lock;
+    mutex lock;
     sketch contents;
 } buffer;
 
 // The state of FEATURE_EDIT.
 typedef struct buffer_list {
-    pthread_mutex_t lock;
+    mutex lock;
     list all;
 } buffer_list;
 

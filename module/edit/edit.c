@@ -6,7 +6,8 @@ wick_status desk_attach(world *w, wick_error *error) {
     desk *table = memory_take(&w->engine->lent, sizeof *table);
     if (!table)
         return fail_memory(error);
-    *table = (desk){.lock = PTHREAD_MUTEX_INITIALIZER};
+    *table = (desk){0};
+    mutex_init(&table->lock);
     list *const lists[] = {&table->all, &table->requests, &table->sweeping, &table->writing,
                            &table->ending};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
@@ -24,7 +25,7 @@ void desk_detach(world *w) {
     }
     for (int i = 0; i < LANE_MAPS; i++)
         map_free(&table->lanes[i], &w->engine->lent);
-    pthread_mutex_destroy(&table->lock);
+    mutex_destroy(&table->lock);
     memory_give(&w->engine->lent, table, sizeof *table);
 }
 
@@ -135,41 +136,41 @@ wick_status edit_publish(edit *job, wick_status status, const request *first, wi
     if (handle)
         *handle = job->handle;
     desk *table = world_desk(job->w);
-    pthread_mutex_lock(&table->lock);
+    mutex_lock(&table->lock);
     job->released = !handle;
     show(job);
     list_append(&table->all, &job->link);
     if (first)
         leave_request(table, job, first);
-    pthread_mutex_unlock(&table->lock);
+    mutex_unlock(&table->lock);
     return WICK_OK;
 }
 
 void edit_request(edit *job, const request *next) {
     desk *table = world_desk(job->w);
-    pthread_mutex_lock(&table->lock);
+    mutex_lock(&table->lock);
     if (!next->starts && list_linked(&job->asked.link))
         job->asked.stops = true;
     else if (next->starts || job->shown.phase == WICK_PHASE_WRITING)
         leave_request(table, job, next);
-    pthread_mutex_unlock(&table->lock);
+    mutex_unlock(&table->lock);
 }
 
 wick_edit_info edit_describe(edit *job) {
     desk *table = world_desk(job->w);
-    pthread_mutex_lock(&table->lock);
+    mutex_lock(&table->lock);
     wick_edit_info info = job->asked.starts ? (wick_edit_info){.run = job->asked.run} : job->shown;
     info.chunks = job->count;
     info.chunks_done = job->shown_done[info.run];
-    pthread_mutex_unlock(&table->lock);
+    mutex_unlock(&table->lock);
     return info;
 }
 
 void edit_show(edit *job) {
     desk *table = world_desk(job->w);
-    pthread_mutex_lock(&table->lock);
+    mutex_lock(&table->lock);
     show(job);
-    pthread_mutex_unlock(&table->lock);
+    mutex_unlock(&table->lock);
 }
 
 // Ends the locked section of whichever lets go, and frees the edit if that was the last.
@@ -177,7 +178,7 @@ static void let_go(desk *table, edit *job) {
     const bool unused = is_abandoned(job) && !job->active;
     if (unused)
         list_remove(&job->link);
-    pthread_mutex_unlock(&table->lock);
+    mutex_unlock(&table->lock);
     if (unused)
         edit_free(job);
 }
@@ -185,14 +186,14 @@ static void let_go(desk *table, edit *job) {
 void edit_release(edit *job) {
     desk *table = world_desk(job->w);
     handle_drop(&job->w->engine->handles, job->handle);
-    pthread_mutex_lock(&table->lock);
+    mutex_lock(&table->lock);
     job->released = true;
     let_go(table, job);
 }
 
 void edit_retire(edit *job) {
     desk *table = world_desk(job->w);
-    pthread_mutex_lock(&table->lock);
+    mutex_lock(&table->lock);
     show(job);
     job->active = false;
     // A cancel that came too late has nothing left to stop.
@@ -203,8 +204,8 @@ void edit_retire(edit *job) {
 
 bool edit_is_abandoned(edit *job) {
     desk *table = world_desk(job->w);
-    pthread_mutex_lock(&table->lock);
+    mutex_lock(&table->lock);
     const bool abandoned = is_abandoned(job);
-    pthread_mutex_unlock(&table->lock);
+    mutex_unlock(&table->lock);
     return abandoned;
 }

@@ -93,7 +93,7 @@ enum { LANE_MAP_BITS = 5, LANE_MAPS = 1 << LANE_MAP_BITS };
 
 // The entry of `world->parts`.
 typedef struct desk {
-    pthread_mutex_t lock;
+    mutex lock;
     list all, requests;
     atomic_bool has_requests;
 

@@ -45,7 +45,7 @@ static void fail_edit(const piece *part, const wick_error *cause) {
 static void take_requests(desk *table) {
     if (!table->has_requests)
         return;
-    pthread_mutex_lock(&table->lock);
+    mutex_lock(&table->lock);
     for (list *link; (link = list_take(&table->requests));) {
         edit *job = CONTAINER_OF(link, edit, asked.link);
         const request asked = job->asked;
@@ -62,7 +62,7 @@ static void take_requests(desk *table) {
             start_sweep(job, WICK_PHASE_CANCELLED);
     }
     table->has_requests = false;
-    pthread_mutex_unlock(&table->lock);
+    mutex_unlock(&table->lock);
 }
 
 static const char *missing_callback(const wick_supplier *supplier, uint32_t needs) {

@@ -1,7 +1,5 @@
 #include "entry/engine.h"
 
-#include <unistd.h>
-
 #include "base/sized.h"
 #include "world/registry.h"
 #include "world/world.h"
@@ -43,8 +41,8 @@ wick_status engine_destroy(wick_engine *engine, wick_error *error) {
 static uint32_t worker_count(uint32_t asked) {
     if (asked != 0)
         return asked == WICK_NO_WORKERS ? 0 : asked;
-    long spare = sysconf(_SC_NPROCESSORS_ONLN) - 1;
-    return spare < 1 ? 1 : spare > 8 ? 8 : (uint32_t)spare;
+    const uint32_t spare = cpu_count() - 1;
+    return spare < 1 ? 1 : spare > 8 ? 8 : spare;
 }
 
 static wick_status create_features(wick_engine *engine, const wick_registry *lent,

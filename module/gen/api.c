@@ -20,13 +20,13 @@ static wick_status enter_world(wick_engine *engine, wick_handle handle, pipeline
 static wick_status enter(wick_engine *engine, wick_handle handle, pipeline **out,
                          wick_error *error) {
     TRY(enter_world(engine, handle, out, error));
-    pthread_mutex_lock(&(*out)->lock);
+    mutex_lock(&(*out)->lock);
     return WICK_OK;
 }
 
 static wick_status leave(pipeline *p, wick_status status) {
     kept_trim(p);
-    pthread_mutex_unlock(&p->lock);
+    mutex_unlock(&p->lock);
     return world_leave(p->w, status);
 }
 

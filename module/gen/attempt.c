@@ -356,7 +356,7 @@ static void succeed(pipeline *p, const attempt *work, job *taken) {
     // A request that is far down the queue would be a cache miss.
     request *wanted = p->meeting_steps >> was.step & 1 ? place_peek(was.at).request : NULL;
     if (wanted && wanted->phase == ACTIVE && request_check_made(p, wanted))
-        pthread_cond_signal(&p->host_needed);
+        condvar_signal(&p->host_needed);
 }
 
 // The draft goes too, as the stage may have changed some of it.
@@ -372,16 +372,16 @@ static void give_up(pipeline *p, attempt *work, job *taken) {
                      work->of->name, work->task.x, work->task.y, work->task.z);
     if (work->short_of_memory || !pipeline_add_failure(p, was.at, was.step, &work->cause))
         p->short_of_memory = true;
-    pthread_cond_signal(&p->host_needed);
+    condvar_signal(&p->host_needed);
 }
 
 void attempt_job(pipeline *p, job *taken, scratch *room) {
     attempt work;
     begin(&work, p, taken, room);
     p->running++;
-    pthread_mutex_unlock(&p->lock);
+    mutex_unlock(&p->lock);
     perform(&work, taken->step);
-    pthread_mutex_lock(&p->lock);
+    mutex_lock(&p->lock);
     p->running--;
     if (taken->onto && !taken->onto->contents)
         draft_adopt(p, taken->onto, work.contents);
@@ -391,5 +391,5 @@ void attempt_job(pipeline *p, job *taken, scratch *room) {
         give_up(p, &work, taken);
     kept_trim(p);
     if (p->runners_stalled > 0)
-        pthread_cond_broadcast(&p->job_ended);
+        condvar_broadcast(&p->job_ended);
 }

@@ -21,13 +21,9 @@ void pipeline_set_budgets(pipeline *p, uint64_t cube_budget, uint64_t slab_budge
 }
 
 static void init_locks(pipeline *p) {
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&p->host_needed, &monotonic);
-    pthread_condattr_destroy(&monotonic);
-    pthread_cond_init(&p->job_ended, NULL);
-    pthread_mutex_init(&p->lock, NULL);
+    condvar_init(&p->host_needed);
+    condvar_init(&p->job_ended);
+    mutex_init(&p->lock);
 }
 
 static void init_parts(pipeline *p) {
@@ -85,9 +81,9 @@ void pipeline_destroy(world *w) {
     for (uint32_t i = 0; i < p->runner_count; i++)
         scratch_free(&p->runners[i].room, p->lent);
     memory_give(p->lent, p->runners, p->runner_count * sizeof(runner));
-    pthread_cond_destroy(&p->host_needed);
-    pthread_cond_destroy(&p->job_ended);
-    pthread_mutex_destroy(&p->lock);
+    condvar_destroy(&p->host_needed);
+    condvar_destroy(&p->job_ended);
+    mutex_destroy(&p->lock);
     w->parts[FEATURE_GEN] = NULL;
     memory_give(p->lent, p, sizeof *p);
 }

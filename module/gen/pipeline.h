@@ -105,7 +105,7 @@ typedef struct pipeline {
     wick_handle handle;
     recipe how;
 
-    pthread_mutex_t lock;
+    mutex lock;
     grid cubes;
     shelf half_made, slabs;
     uint64_t drafts_in_use;
@@ -123,11 +123,11 @@ typedef struct pipeline {
     uint32_t running;
     bool short_of_memory; // a job was, and no tick has said so yet
 
-    pthread_cond_t job_ended, host_needed;
+    condvar job_ended, host_needed;
     runner *runners;
     uint32_t runner_count, runners_awake, runners_stalled;
     bool starting, ran_inline; // while `starter` hands a runner to the pool
-    pthread_t starter;
+    uintptr_t starter;
     scratch host_room;
 
     uint64_t finished_cubes, peak_bytes;

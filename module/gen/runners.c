@@ -6,25 +6,18 @@
 // After this long a runner gives its worker to tasks that wait, such as light's.
 #define TURN_NANOSECONDS 20000000U
 
-static bool others_wait(task_pool *pool) {
-    pthread_mutex_lock(&pool->lock);
-    const bool waiting = pool->queued > 0;
-    pthread_mutex_unlock(&pool->lock);
-    return waiting;
-}
-
 static void run_jobs(pipeline *p, scratch *room) {
     const uint64_t turn_ends = clock_now(p->lent) + TURN_NANOSECONDS;
     while (p->job_count > 0) {
         job *next = plan_take_job(p);
         if (!next) {
             p->runners_stalled++;
-            pthread_cond_wait(&p->job_ended, &p->lock);
+            condvar_wait(&p->job_ended, &p->lock);
             p->runners_stalled--;
             continue;
         }
         attempt_job(p, next, room);
-        if (clock_now(p->lent) > turn_ends && others_wait(&p->w->engine->tasks))
+        if (clock_now(p->lent) > turn_ends && tasks_queued(&p->w->engine->tasks))
             return;
     }
 }
@@ -32,32 +25,32 @@ static void run_jobs(pipeline *p, scratch *room) {
 static void run(task *self) {
     runner *mine = (runner *)self;
     pipeline *p = mine->of;
-    pthread_mutex_lock(&p->lock);
-    if (p->starting && pthread_equal(p->starter, pthread_self())) {
+    mutex_lock(&p->lock);
+    if (p->starting && p->starter == thread_id()) {
         p->ran_inline = true;
     } else {
         p->runners_awake++;
         run_jobs(p, &mine->room);
         p->runners_awake--;
-        pthread_cond_signal(&p->host_needed);
+        condvar_signal(&p->host_needed);
     }
-    pthread_mutex_unlock(&p->lock);
+    mutex_unlock(&p->lock);
 }
 
 static void start(pipeline *p, runner *idle) {
     idle->base.run = run;
     idle->out = true;
-    p->starter = pthread_self();
+    p->starter = thread_id();
     p->starting = true;
-    pthread_mutex_unlock(&p->lock);
+    mutex_unlock(&p->lock);
     tasks_start(&p->w->engine->tasks, &idle->base);
-    pthread_mutex_lock(&p->lock);
+    mutex_lock(&p->lock);
     p->starting = false;
 }
 
 bool runners_start(pipeline *p) {
     if (p->runners_stalled > 0)
-        pthread_cond_broadcast(&p->job_ended);
+        condvar_broadcast(&p->job_ended);
     p->ran_inline = false;
     for (uint32_t i = 0; i < p->runner_count && i < p->job_count + p->running && !p->ran_inline;
          i++)
@@ -67,9 +60,9 @@ bool runners_start(pipeline *p) {
 }
 
 void runners_stop(pipeline *p) {
-    pthread_mutex_lock(&p->lock);
+    mutex_lock(&p->lock);
     plan_drop(p);
-    pthread_mutex_unlock(&p->lock);
+    mutex_unlock(&p->lock);
     for (uint32_t i = 0; i < p->runner_count; i++) {
         if (p->runners[i].out)
             tasks_finish(&p->w->engine->tasks, &p->runners[i].base);

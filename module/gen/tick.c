@@ -1,8 +1,6 @@
 // A pipeline's part of its world's tick: it plans requests, sees that jobs run, and hands over the
 // cubes that are made. Only this thread posts events or calls the supplier.
 
-#include <time.h>
-
 #include "gen/attempt.h"
 #include "gen/deliver.h"
 #include "gen/kept.h"
@@ -117,13 +115,13 @@ static wick_status finish_cube(pipeline *p, request *wanted, wick_error *error) 
     posted_event *news = prepare_event(p, wanted, WICK_EVENT_CUBE_READY, told);
     if (!news)
         return fail_memory(error);
-    pthread_mutex_unlock(&p->lock);
+    mutex_unlock(&p->lock);
     if (told)
         memcpy(news->bytes, complete->contents, told);
     wick_error cause;
     const wick_status status =
         deliver_cube(p, &area, complete->contents, &wanted->chunks_written, &cause);
-    pthread_mutex_lock(&p->lock);
+    mutex_lock(&p->lock);
     if (status != WICK_OK) {
         events_discard(&p->w->events, news);
         return put_off(p, wanted, &cause, error);
@@ -149,12 +147,8 @@ static wick_status hand_over(pipeline *p, request *wanted, wick_error *error) {
 
 static void wait_for_workers(pipeline *p, const budget *allowed) {
     const uint64_t left = budget_time_left(allowed);
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_nsec += (long)(left < LONGEST_WAIT_NANOSECONDS ? left : LONGEST_WAIT_NANOSECONDS);
-    until.tv_sec += until.tv_nsec / 1000000000;
-    until.tv_nsec %= 1000000000;
-    pthread_cond_timedwait(&p->host_needed, &p->lock, &until);
+    condvar_wait_for(&p->host_needed, &p->lock,
+                     left < LONGEST_WAIT_NANOSECONDS ? left : LONGEST_WAIT_NANOSECONDS);
 }
 
 // Sees that the plan moves on, and says whether this tick has more to do. A tick that waits stands
@@ -200,29 +194,29 @@ static wick_status work(pipeline *p, budget *allowed, wick_error *error) {
 
 static wick_status tick(world *w, budget *allowed, wick_error *error) {
     pipeline *p = world_pipeline(w);
-    pthread_mutex_lock(&p->lock);
+    mutex_lock(&p->lock);
     const wick_status status = work(p, allowed, error);
     kept_trim(p);
     runners_start(p);
-    pthread_mutex_unlock(&p->lock);
+    mutex_unlock(&p->lock);
     return status;
 }
 
 static void count_work(world *w, workload *total) {
     pipeline *p = world_pipeline(w);
-    pthread_mutex_lock(&p->lock);
+    mutex_lock(&p->lock);
     total->pending += p->requests[QUEUED] + p->requests[ACTIVE] + p->requests[MADE];
     total->running += p->runner_count ? p->requests[ACTIVE] : 0;
     total->waiting += p->requests[PARKED];
-    pthread_mutex_unlock(&p->lock);
+    mutex_unlock(&p->lock);
 }
 
 static void presence_changed(world *w, chunk *at, presence before, uint32_t flags) {
     (void)before, (void)flags;
     pipeline *p = world_pipeline(w);
-    pthread_mutex_lock(&p->lock);
+    mutex_lock(&p->lock);
     requests_unpark(p, at->x, at->z);
-    pthread_mutex_unlock(&p->lock);
+    mutex_unlock(&p->lock);
 }
 
 const world_part gen_in_worlds = {.detach = pipeline_destroy,

@@ -202,7 +202,7 @@ static wick_status create_feature(wick_engine *engine, wick_error *error) {
     audiences *known = engine->state[FEATURE_LAYERS] = memory_take(&engine->lent, sizeof *known);
     if (!known)
         return fail_memory(error);
-    pthread_mutex_init(&known->lock, NULL);
+    mutex_init(&known->lock);
     list_init(&known->all);
     return WICK_OK;
 }
@@ -213,7 +213,7 @@ static void destroy_feature(wick_engine *engine) {
         return;
     while (!list_empty(&known->all))
         audience_destroy(CONTAINER_OF(known->all.next, audience, link));
-    pthread_mutex_destroy(&known->lock);
+    mutex_destroy(&known->lock);
     memory_give(&engine->lent, known, sizeof *known);
 }
 

@@ -23,18 +23,18 @@ wick_status audience_create(wick_engine *engine, uint32_t tick_bytes, audience *
     list_init(&crowd->movers);
     view_shapes_init(&crowd->shapes);
     audiences *known = engine->state[FEATURE_LAYERS];
-    pthread_mutex_lock(&known->lock);
+    mutex_lock(&known->lock);
     list_append(&known->all, &crowd->link);
-    pthread_mutex_unlock(&known->lock);
+    mutex_unlock(&known->lock);
     *out = crowd;
     return WICK_OK;
 }
 
 void audience_destroy(audience *crowd) {
     audiences *known = crowd->engine->state[FEATURE_LAYERS];
-    pthread_mutex_lock(&known->lock);
+    mutex_lock(&known->lock);
     list_remove(&crowd->link);
-    pthread_mutex_unlock(&known->lock);
+    mutex_unlock(&known->lock);
     handle_drop(&crowd->engine->handles, crowd->handle);
     tick_free(crowd);
     outbox_free(&crowd->outbox);

@@ -152,7 +152,7 @@ struct audience {
 
 // All audiences of an engine.
 typedef struct audiences {
-    pthread_mutex_t lock;
+    mutex lock;
     list all;
 } audiences;
 

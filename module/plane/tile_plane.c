@@ -7,7 +7,7 @@ wick_status plane_commons_create(wick_engine *engine, wick_error *error) {
     plane_commons *commons = memory_take_zeroed(&engine->lent, sizeof *commons);
     if (!commons)
         return fail_memory(error);
-    pthread_mutex_init(&commons->lock, NULL);
+    mutex_init(&commons->lock);
     list_init(&commons->planes);
     engine->state[FEATURE_PLANE] = commons;
     return WICK_OK;
@@ -22,26 +22,26 @@ void plane_commons_destroy(wick_engine *engine) {
     for (unsigned radius = 0; radius < RADII; radius++)
         memory_give(&engine->lent, commons->falloffs[radius], falloff_bytes(radius));
     memory_give(&engine->lent, commons->rays, sizeof *commons->rays);
-    pthread_mutex_destroy(&commons->lock);
+    mutex_destroy(&commons->lock);
     memory_give(&engine->lent, commons, sizeof *commons);
 }
 
 const uint8_t *plane_commons_falloff(wick_engine *engine, unsigned radius) {
     plane_commons *commons = commons_of(engine);
-    pthread_mutex_lock(&commons->lock);
+    mutex_lock(&commons->lock);
     uint8_t *alphas = commons->falloffs[radius];
     if (!alphas) {
         alphas = commons->falloffs[radius] = memory_take(&engine->lent, falloff_bytes(radius));
         if (alphas)
             falloff_fill(alphas, radius);
     }
-    pthread_mutex_unlock(&commons->lock);
+    mutex_unlock(&commons->lock);
     return alphas;
 }
 
 static bool join_commons(tile_plane *p) {
     plane_commons *commons = commons_of(p->engine);
-    pthread_mutex_lock(&commons->lock);
+    mutex_lock(&commons->lock);
     if (!commons->rays) {
         commons->rays = memory_take(&p->engine->lent, sizeof *commons->rays);
         if (commons->rays)
@@ -49,7 +49,7 @@ static bool join_commons(tile_plane *p) {
     }
     p->rays = commons->rays;
     list_append(&commons->planes, &p->link);
-    pthread_mutex_unlock(&commons->lock);
+    mutex_unlock(&commons->lock);
     return p->rays != NULL;
 }
 
@@ -97,9 +97,9 @@ void tile_plane_destroy(tile_plane *p) {
     const services *lent = &p->engine->lent;
     plane_commons *commons = commons_of(p->engine);
     handle_drop(&p->engine->handles, p->handle);
-    pthread_mutex_lock(&commons->lock);
+    mutex_lock(&commons->lock);
     list_remove(&p->link);
-    pthread_mutex_unlock(&commons->lock);
+    mutex_unlock(&commons->lock);
     for (size_t i = 0; p->districts && i < district_count(p); i++)
         for (list *link; (link = list_take(&p->districts[i]));)
             plane_light_remove(CONTAINER_OF(link, plane_light, base.link));

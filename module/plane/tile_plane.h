@@ -10,7 +10,7 @@
 
 // Each table is made when it is first needed, and then stays as it is until the engine ends.
 typedef struct plane_commons {
-    pthread_mutex_t lock;
+    mutex lock;
     list planes;
     ray_table *rays;
     uint8_t *falloffs[RADII];

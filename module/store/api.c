@@ -172,7 +172,7 @@ static wick_status create_depot(wick_engine *engine, wick_error *error) {
     depot *all = memory_take(&engine->lent, sizeof *all);
     if (!all)
         return fail_memory(error);
-    pthread_mutex_init(&all->lock, NULL);
+    mutex_init(&all->lock);
     list_init(&all->families);
     coders_init(&all->coders, &engine->lent);
     stand_ins_init(&all->unknown, &engine->lent);
@@ -194,7 +194,7 @@ static void destroy_depot(wick_engine *engine) {
     }
     stand_ins_free(&all->unknown);
     coders_free(&all->coders);
-    pthread_mutex_destroy(&all->lock);
+    mutex_destroy(&all->lock);
     memory_give(&engine->lent, all, sizeof *all);
 }
 

@@ -61,7 +61,7 @@ static ZSTD_customMem zstd_memory(const coder *with) {
 
 void coders_init(coder_pool *pool, const services *lent) {
     *pool = (coder_pool){.lent = lent};
-    pthread_mutex_init(&pool->lock, NULL);
+    mutex_init(&pool->lock);
 }
 
 void coders_free(coder_pool *pool) {
@@ -78,15 +78,15 @@ void coders_free(coder_pool *pool) {
             piece_discard(pool->lent, next->spares[i]);
         memory_give(pool->lent, next, sizeof *next);
     }
-    pthread_mutex_destroy(&pool->lock);
+    mutex_destroy(&pool->lock);
 }
 
 coder *coder_borrow(coder_pool *pool) {
-    pthread_mutex_lock(&pool->lock);
+    mutex_lock(&pool->lock);
     coder *found = pool->idle;
     if (found)
         pool->idle = found->next_idle;
-    pthread_mutex_unlock(&pool->lock);
+    mutex_unlock(&pool->lock);
     if (!found && (found = memory_take_zeroed(pool->lent, sizeof *found)))
         found->lent = found->plain.lent = found->encoded.lent = found->masks.lent =
             found->kept.lent = found->names.lent = pool->lent;
@@ -125,10 +125,10 @@ void coder_return(coder_pool *pool, coder *used) {
     empty_names(&used->names);
     if (ZSTD_sizeof_CCtx(used->compressor) > KEPT_BYTES)
         drop_compressor(used);
-    pthread_mutex_lock(&pool->lock);
+    mutex_lock(&pool->lock);
     used->next_idle = pool->idle;
     pool->idle = used;
-    pthread_mutex_unlock(&pool->lock);
+    mutex_unlock(&pool->lock);
 }
 
 // With room for the worst case, only memory can fail it.

@@ -21,7 +21,7 @@ typedef struct coder {
 
 // Making zstd's contexts costs more than compressing a chunk, so they are kept.
 typedef struct coder_pool {
-    pthread_mutex_t lock;
+    mutex lock;
     const services *lent;
     coder *idle;
 } coder_pool;

@@ -54,11 +54,7 @@ wick_status family_create(wick_engine *engine, const wick_store_options *options
                  .options = *options,
                  .form.pieces = {.lent = &engine->lent, .hash = FOR_CPU(engine->cpu, hash_bytes)}};
     // Recursive, so that a callback which calls the module is refused rather than left waiting.
-    pthread_mutexattr_t recursive;
-    pthread_mutexattr_init(&recursive);
-    pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
-    pthread_mutex_init(&kin->lock, &recursive);
-    pthread_mutexattr_destroy(&recursive);
+    mutex_init_recursive(&kin->lock);
     list_init(&kin->stores);
     list_init(&kin->idle);
     const wick_status status = settle_options(kin, error);
@@ -67,22 +63,22 @@ wick_status family_create(wick_engine *engine, const wick_store_options *options
         return status;
     }
     depot *all = depot_of(engine);
-    pthread_mutex_lock(&all->lock);
+    mutex_lock(&all->lock);
     list_append(&all->families, &kin->link);
-    pthread_mutex_unlock(&all->lock);
+    mutex_unlock(&all->lock);
     *out = kin;
     return WICK_OK;
 }
 
 void family_destroy(family *kin) {
     depot *all = depot_of(kin->engine);
-    pthread_mutex_lock(&all->lock);
+    mutex_lock(&all->lock);
     list_remove(&kin->link);
-    pthread_mutex_unlock(&all->lock);
+    mutex_unlock(&all->lock);
     for (part holds = 0; holds < PARTS; holds++)
         decoded_free(&kin->form, &kin->blank[holds]);
     map_free(&kin->form.pieces.by_hash, &kin->engine->lent);
-    pthread_mutex_destroy(&kin->lock);
+    mutex_destroy(&kin->lock);
     memory_give(&kin->engine->lent, kin, sizeof *kin);
 }
 
@@ -302,7 +298,7 @@ static void trim(family *kin) {
 }
 
 void family_lock(family *kin) {
-    pthread_mutex_lock(&kin->lock);
+    mutex_lock(&kin->lock);
     kin->lock_depth++;
 }
 
@@ -310,6 +306,6 @@ wick_status family_leave(family *kin, wick_status status) {
     if (kin->lock_depth == 1)
         trim(kin);
     kin->lock_depth--;
-    pthread_mutex_unlock(&kin->lock);
+    mutex_unlock(&kin->lock);
     return status;
 }

@@ -12,7 +12,7 @@
 
 // The engine's entry for FEATURE_STORE.
 typedef struct depot {
-    pthread_mutex_t lock;
+    mutex lock;
     list families; // oldest first
     coder_pool coders;
     stand_ins unknown;
@@ -31,7 +31,7 @@ typedef struct family {
     leaf blank[PARTS]; // what is read where nothing was written
 
     list link; // among the depot's
-    pthread_mutex_t lock;
+    mutex lock;
     uint32_t lock_depth;
     mould form;
     list stores;

@@ -7,7 +7,7 @@ store *store_join(family *kin) {
     if (!made)
         return NULL;
     made->kin = kin;
-    pthread_mutex_init(&made->turn, NULL);
+    mutex_init(&made->turn);
     list_append(&kin->stores, &made->link);
     kin->store_count++;
     return made;
@@ -41,7 +41,7 @@ void store_destroy(store *ended) {
     list_remove(&ended->link);
     const bool last = --kin->store_count == 0;
     family_leave(kin, WICK_OK);
-    pthread_mutex_destroy(&ended->turn);
+    mutex_destroy(&ended->turn);
     memory_give(lent, ended, sizeof *ended);
     if (last)
         family_destroy(kin);
@@ -66,7 +66,7 @@ wick_status store_find(wick_engine *engine, wick_handle handle, store **out, wic
 static wick_status end_turn(store *entered, wick_status status) {
     if (entered->live)
         return world_leave(entered->live, status);
-    pthread_mutex_unlock(&entered->turn);
+    mutex_unlock(&entered->turn);
     return status;
 }
 
@@ -77,7 +77,7 @@ wick_status store_enter(wick_engine *engine, wick_handle handle, store **out, wi
     if (s->live)
         TRY(world_enter(engine, s->live->handle, &w, error));
     else
-        pthread_mutex_lock(&s->turn);
+        mutex_lock(&s->turn);
     family_lock(s->kin);
     return WICK_OK;
 }

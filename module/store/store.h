@@ -17,9 +17,9 @@ typedef struct pin {
 
 typedef struct store {
     family *kin;
-    wick_handle handle;   // 0 for a snapshot, which the host never sees
-    world *live;          // or NULL
-    pthread_mutex_t turn; // what entering takes while there is no world
+    wick_handle handle; // 0 for a snapshot, which the host never sees
+    world *live;        // or NULL
+    mutex turn;         // what entering takes while there is no world
 
     // The rest are under the family's lock, and only a call that has entered changes the contents.
     list link;

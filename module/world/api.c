@@ -22,7 +22,7 @@ static wick_status create_world(wick_engine *engine, const wick_world_options *t
 static wick_status destroy_world(wick_engine *engine, wick_handle handle, wick_error *error) {
     world *w;
     TRY(world_enter(engine, handle, &w, error));
-    pthread_mutex_unlock(&w->lock);
+    mutex_unlock(&w->lock);
     world_destroy(w);
     return WICK_OK;
 }
@@ -261,7 +261,7 @@ static wick_status create_list(wick_engine *engine, wick_error *error) {
     world_list *worlds = memory_take(&engine->lent, sizeof *worlds);
     if (!worlds)
         return fail_memory(error);
-    pthread_mutex_init(&worlds->lock, NULL);
+    mutex_init(&worlds->lock);
     list_init(&worlds->all);
     engine->state[FEATURE_WORLD] = worlds;
     return WICK_OK;
@@ -270,7 +270,7 @@ static wick_status create_list(wick_engine *engine, wick_error *error) {
 static void destroy_list(wick_engine *engine) {
     world_list *worlds = engine_worlds(engine);
     if (worlds)
-        pthread_mutex_destroy(&worlds->lock);
+        mutex_destroy(&worlds->lock);
     memory_give(&engine->lent, worlds, sizeof *worlds);
 }
 

@@ -13,7 +13,8 @@ change change_restore(reader *in, const dimension *extent) {
 }
 
 void inbox_init(inbox *box, const services *lent) {
-    *box = (inbox){.lock = PTHREAD_MUTEX_INITIALIZER, .lent = lent};
+    *box = (inbox){.lent = lent};
+    mutex_init(&box->lock);
     list_init(&box->in_order);
 }
 
@@ -22,7 +23,7 @@ void inbox_free(inbox *box) {
         memory_give(box->lent, CONTAINER_OF(link, notice, link), sizeof(notice));
     memory_give(box->lent, box->spare, sizeof(notice));
     map_free(&box->by_chunk, box->lent);
-    pthread_mutex_destroy(&box->lock);
+    mutex_destroy(&box->lock);
 }
 
 static notice *notice_for(inbox *box, int32_t x, int32_t z) {
@@ -42,11 +43,11 @@ static notice *notice_for(inbox *box, int32_t x, int32_t z) {
 }
 
 bool inbox_add(inbox *box, int32_t x, int32_t z, const change *what) {
-    pthread_mutex_lock(&box->lock);
+    mutex_lock(&box->lock);
     notice *entry = notice_for(box, x, z);
     if (entry)
         change_merge(&entry->what, what);
-    pthread_mutex_unlock(&box->lock);
+    mutex_unlock(&box->lock);
     return entry != NULL;
 }
 
@@ -56,7 +57,7 @@ wick_status inbox_drain(inbox *box,
     if (box->count == 0)
         return WICK_OK;
     wick_status status = WICK_OK;
-    pthread_mutex_lock(&box->lock);
+    mutex_lock(&box->lock);
     while (!list_empty(&box->in_order)) {
         notice *next = CONTAINER_OF(box->in_order.next, notice, link);
         status = take(context, next, error);
@@ -68,6 +69,6 @@ wick_status inbox_drain(inbox *box,
         box->spare = next;
     }
     atomic_store_explicit(&box->count, box->by_chunk.count, memory_order_relaxed);
-    pthread_mutex_unlock(&box->lock);
+    mutex_unlock(&box->lock);
     return status;
 }

@@ -3,7 +3,6 @@
 #ifndef WICK_WORLD_NOTICES_H
 #define WICK_WORLD_NOTICES_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "base/list.h"
@@ -48,7 +47,7 @@ typedef struct notice {
 } notice;
 
 typedef struct inbox {
-    pthread_mutex_t lock;
+    mutex lock;
     const services *lent;
     map by_chunk;
     list in_order;

@@ -67,7 +67,7 @@ wick_status registry_create(const services *lent, const wick_registry *host, reg
         return fail_memory(error);
     states->host = callbacks;
     states->lent = lent;
-    pthread_mutex_init(&states->lock, NULL);
+    mutex_init(&states->lock);
     *out = states;
     return WICK_OK;
 }
@@ -87,7 +87,7 @@ void registry_destroy(registry *states) {
         return;
     registry_forget(states);
     shapes_free(&states->shapes, states->lent);
-    pthread_mutex_destroy(&states->lock);
+    mutex_destroy(&states->lock);
     memory_give(states->lent, states, sizeof *states);
 }
 
@@ -127,10 +127,10 @@ wick_status registry_find(registry *states, uint32_t state, traits *out, wick_er
     *out = cached(states, state);
     if (*out)
         return WICK_OK;
-    pthread_mutex_lock(&states->lock);
+    mutex_lock(&states->lock);
     *out = cached(states, state);
     wick_status status = *out ? WICK_OK : ask_host(states, state, out, error);
-    pthread_mutex_unlock(&states->lock);
+    mutex_unlock(&states->lock);
     return status;
 }
 
@@ -144,12 +144,12 @@ wick_status registry_name_of(registry *states, uint32_t kind, uint32_t id, char 
                              uint32_t capacity, uint32_t *length, wick_error *error) {
     if (!states->host.name_of)
         return fail(error, WICK_INVALID, "wick_registry has no name_of callback");
-    pthread_mutex_lock(&states->lock);
+    mutex_lock(&states->lock);
     wick_status status;
     CALL_HOST(states->lent->marks, CALLBACK_REGISTRY,
               status =
                   states->host.name_of(states->host.context, kind, id, name, capacity, length));
-    pthread_mutex_unlock(&states->lock);
+    mutex_unlock(&states->lock);
     return naming_result(status, "name_of", error);
 }
 
@@ -157,10 +157,10 @@ wick_status registry_id_of(registry *states, uint32_t kind, const char *name, ui
                            uint32_t *id, wick_error *error) {
     if (!states->host.id_of)
         return fail(error, WICK_INVALID, "wick_registry has no id_of callback");
-    pthread_mutex_lock(&states->lock);
+    mutex_lock(&states->lock);
     wick_status status;
     CALL_HOST(states->lent->marks, CALLBACK_REGISTRY,
               status = states->host.id_of(states->host.context, kind, name, length, id));
-    pthread_mutex_unlock(&states->lock);
+    mutex_unlock(&states->lock);
     return naming_result(status, "id_of", error);
 }

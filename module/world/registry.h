@@ -30,7 +30,7 @@ typedef struct registry {
     shape_table shapes;
     wick_registry host;
     const services *lent;
-    pthread_mutex_t lock; // held around every call to the host
+    mutex lock; // held around every call to the host
 } registry;
 
 wick_status registry_create(const services *lent, const wick_registry *host, registry **out,

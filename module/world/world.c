@@ -77,7 +77,7 @@ wick_status world_create(wick_engine *engine, const wick_world_options *options,
     if (!w)
         return fail_memory(error);
     w->engine = engine;
-    pthread_mutex_init(&w->lock, NULL);
+    mutex_init(&w->lock);
     list_init(&w->all_chunks);
     inbox_init(&w->notices, &engine->lent);
     events_init(&w->events, &engine->lent, &engine->arenas);
@@ -90,9 +90,9 @@ wick_status world_create(wick_engine *engine, const wick_world_options *options,
         return status;
     }
     world_list *worlds = engine_worlds(engine);
-    pthread_mutex_lock(&worlds->lock);
+    mutex_lock(&worlds->lock);
     list_append(&worlds->all, &w->link);
-    pthread_mutex_unlock(&worlds->lock);
+    mutex_unlock(&worlds->lock);
     *out = w;
     return WICK_OK;
 }
@@ -101,9 +101,9 @@ void world_destroy(world *w) {
     wick_engine *engine = w->engine;
     // Another world evicts from this one only while it holds the list's lock.
     world_list *worlds = engine_worlds(engine);
-    pthread_mutex_lock(&worlds->lock);
+    mutex_lock(&worlds->lock);
     list_remove(&w->link);
-    pthread_mutex_unlock(&worlds->lock);
+    mutex_unlock(&worlds->lock);
     handle_drop(&engine->handles, w->handle);
     for (int id = FEATURE_COUNT - 1; id >= 0; id--) {
         const world_part *part = world_part_of(w, id);
@@ -115,7 +115,7 @@ void world_destroy(world *w) {
         memory_give(&engine->lent, CONTAINER_OF(link, chunk, link), w->chunk_bytes);
     map_free(&w->chunks, &engine->lent);
     inbox_free(&w->notices);
-    pthread_mutex_destroy(&w->lock);
+    mutex_destroy(&w->lock);
     memory_give(&engine->lent, w, sizeof *w);
 }
 
@@ -149,14 +149,14 @@ wick_status world_enter(wick_engine *engine, wick_handle handle, world **out, wi
     TRY(world_find(engine, handle, out, error));
     if (atomic_exchange_explicit(&(*out)->entered, true, memory_order_acquire))
         return fail(error, WICK_BUSY, "another call is using this world");
-    pthread_mutex_lock(&(*out)->lock);
+    mutex_lock(&(*out)->lock);
     return WICK_OK;
 }
 
 wick_status world_leave(world *w, wick_status status) {
     if (w->keeper)
         w->keeper->tidy(w);
-    pthread_mutex_unlock(&w->lock);
+    mutex_unlock(&w->lock);
     atomic_store_explicit(&w->entered, false, memory_order_release);
     return status;
 }

@@ -94,9 +94,9 @@ struct world {
     const light_keeper *keeper; // NULL in an unlit world
     size_t chunk_bytes;
 
-    atomic_bool entered;  // by a call of the host's
-    pthread_mutex_t lock; // held by that call, or by another world's that evicts from this one
-    list link;            // among the engine's worlds, under their lock
+    atomic_bool entered; // by a call of the host's
+    mutex lock;          // held by that call, or by another world's that evicts from this one
+    list link;           // among the engine's worlds, under their lock
     inbox notices;
 
     wick_supplier supplier;
@@ -112,7 +112,7 @@ struct world {
 
 // The state of FEATURE_WORLD.
 typedef struct world_list {
-    pthread_mutex_t lock;
+    mutex lock;
     list all; // oldest first
 } world_list;
 

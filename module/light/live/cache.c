@@ -196,10 +196,10 @@ static bool evict_from_oldest(world *own) {
             runner_up = used;
         }
     }
-    if (!best || best == own || pthread_mutex_trylock(&best->lock) != 0)
+    if (!best || best == own || !mutex_try_lock(&best->lock))
         return evict_up_to(own, best == own ? runner_up : UINT64_MAX);
     const bool evicted = evict_up_to(best, runner_up);
-    pthread_mutex_unlock(&best->lock);
+    mutex_unlock(&best->lock);
     return evicted;
 }
 
@@ -208,8 +208,8 @@ void cache_trim(world *w) {
     if (!over_budget(w->engine))
         return;
     world_list *worlds = engine_worlds(w->engine);
-    pthread_mutex_lock(&worlds->lock);
+    mutex_lock(&worlds->lock);
     while (over_budget(w->engine) && evict_from_oldest(w))
         continue;
-    pthread_mutex_unlock(&worlds->lock);
+    mutex_unlock(&worlds->lock);
 }

@@ -6,7 +6,7 @@ enum { FACE_BYTES = sizeof((wick_block_info *)0)->faces };
 
 void stand_ins_init(stand_ins *unknown, const services *lent) {
     *unknown = (stand_ins){.lent = lent};
-    pthread_mutex_init(&unknown->lock, NULL);
+    mutex_init(&unknown->lock);
 }
 
 void stand_ins_free(stand_ins *unknown) {
@@ -14,7 +14,7 @@ void stand_ins_free(stand_ins *unknown) {
         payload_drop(unknown->lent, unknown->names[i]);
     memory_give(unknown->lent, unknown->names, unknown->capacity * sizeof(payload *));
     map_free(&unknown->by_hash, unknown->lent);
-    pthread_mutex_destroy(&unknown->lock);
+    mutex_destroy(&unknown->lock);
 }
 
 static wick_status find_or_add(stand_ins *unknown, const void *text, uint32_t length, uint32_t *id,
@@ -45,10 +45,10 @@ static wick_status find_or_add(stand_ins *unknown, const void *text, uint32_t le
 static const payload *stood_in_for(stand_ins *unknown, uint32_t id) {
     if (id < WICK_FIRST_STAND_IN)
         return NULL;
-    pthread_mutex_lock(&unknown->lock);
+    mutex_lock(&unknown->lock);
     const size_t index = id - WICK_FIRST_STAND_IN;
     const payload *name = index < unknown->count ? unknown->names[index] : NULL;
-    pthread_mutex_unlock(&unknown->lock);
+    mutex_unlock(&unknown->lock);
     return name;
 }
 
@@ -143,9 +143,9 @@ void pack_names_free(pack_names *names, const services *lent) {
 
 static wick_status stand_in(pack_name *name, uint32_t kind, stand_ins *unknown,
                             const wick_unpack_options *options, wick_error *error) {
-    pthread_mutex_lock(&unknown->lock);
+    mutex_lock(&unknown->lock);
     const wick_status status = find_or_add(unknown, name->text, name->length, &name->id, error);
-    pthread_mutex_unlock(&unknown->lock);
+    mutex_unlock(&unknown->lock);
     TRY(status);
     if (options->missing)
         CALL_HOST(unknown->lent->marks, CALLBACK_MISSING,

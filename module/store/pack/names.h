@@ -11,7 +11,7 @@
 // The names that an engine's registry has lacked. They are the engine's, so that a stand-in keeps
 // its meaning when an edit copies it from one store to another. Any thread may use them.
 typedef struct stand_ins {
-    pthread_mutex_t lock;
+    mutex lock;
     const services *lent;
     payload **names; // by stand-in, from the first
     size_t count, capacity;
