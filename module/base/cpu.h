@@ -1,7 +1,8 @@
-// Which build of the kernels an engine runs.
+// CPU levels, and the table of kernels that an engine fills once for its CPU.
 //
-// A kernel source is compiled once for each level. It names what it exports through PER_CPU, and
-// the rest of the module reaches it through a table chosen when the engine is made.
+// A kernel source is compiled once for each level, and names what it exports through PER_CPU. Each
+// family of kernels is a struct of function pointers, `NAME_kernels`, which one of its sources
+// defines as PER_CPU(NAME_kernels). All other code calls them through `engine->kernels.NAME`.
 
 #ifndef WICK_BASE_CPU_H
 #define WICK_BASE_CPU_H
@@ -19,11 +20,12 @@ const char *cpu_name(cpu_level level);
 #define PER_CPU(name) name##_baseline
 #endif
 
-#ifdef __x86_64__
-#define FOR_CPU(level, name) ((level) == CPU_AVX2 ? &name##_avx2 : &name##_baseline)
-#else
-#define FOR_CPU(level, name) ((void)(level), &name##_baseline)
-#endif
+#define KERNEL_FAMILIES(X) X(index) X(paint) X(light) X(store) X(layers) X(plane)
+
+typedef struct kernel_table {
+#define KERNEL_FIELD(name) const struct name##_kernels *name;
+    KERNEL_FAMILIES(KERNEL_FIELD)
+} kernel_table;
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 

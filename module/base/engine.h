@@ -48,6 +48,7 @@ struct wick_engine {
     callback_marks marks;
     services lent;
     cpu_level cpu;
+    kernel_table kernels;
     uint64_t kept_budget;
     arena_pool arenas;
     task_pool tasks;

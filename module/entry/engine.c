@@ -11,6 +11,18 @@ WICK_FEATURES
 #define FEATURE(name) &name##_feature,
 static const feature *const built_features[] = {WICK_FEATURES NULL};
 
+#define DECLARE_KERNELS(name)                                                                      \
+    extern const struct name##_kernels name##_kernels_baseline, name##_kernels_avx2;
+#define BASELINE_KERNELS(name) &name##_kernels_baseline,
+#define AVX2_KERNELS(name) &name##_kernels_avx2,
+KERNEL_FAMILIES(DECLARE_KERNELS)
+static const kernel_table kernels_by_cpu[] = {
+    [CPU_BASELINE] = {KERNEL_FAMILIES(BASELINE_KERNELS)},
+#ifdef __x86_64__
+    [CPU_AVX2] = {KERNEL_FAMILIES(AVX2_KERNELS)},
+#endif
+};
+
 const feature *feature_named(const char *name, size_t length) {
     for (const feature *const *next = built_features; *next; next++)
         if (strlen((*next)->name) == length && memcmp((*next)->name, name, length) == 0)
@@ -81,6 +93,7 @@ wick_status engine_create(const wick_engine_options *theirs, wick_engine **out, 
     engine->marks.key = marks.key;
     engine->lent = (services){lent.host, &engine->marks};
     engine->cpu = cpu_detect();
+    engine->kernels = kernels_by_cpu[engine->cpu];
     engine->kept_budget = options.kept_bytes == WICK_NO_CACHE ? 0
                           : options.kept_bytes                ? options.kept_bytes
                                                               : 256 << 20;

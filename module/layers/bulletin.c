@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include "layers/outbox.h"
+#include "layers/serving.h"
 #include "layers/sort.h"
 
 // The first message with the same key as this one, which is to a radius. NULL without memory.
@@ -52,8 +53,8 @@ static bool post_spheres(audience *crowd, bulletin *out, grid_item *items, size_
         const message *sent = &box->messages[grouped[i].index];
         items[i] = (grid_item){layer_sheet(sent->layer, SHEET_RADIUS), 1, sent->spot};
     }
-    const uint32_t *places =
-        grid_build(&crowd->sphere_grid, items, count, crowd->engine->cpu, crowd->scratch);
+    const uint32_t *places = crowd->engine->kernels.layers->grid_build(&crowd->sphere_grid, items,
+                                                                       count, crowd->scratch);
     if (!places)
         return false;
     for (size_t i = 0; i < count; i++) {
@@ -110,8 +111,8 @@ bool bulletin_build(audience *crowd, bulletin *out) {
     const size_t spheres = list_messages(box, items);
     if (spheres > 0 && !post_spheres(crowd, out, items + count, spheres))
         return false;
-    uint32_t *offsets = grid_build(&crowd->message_grid, items, count + spheres, crowd->engine->cpu,
-                                   crowd->scratch);
+    uint32_t *offsets = crowd->engine->kernels.layers->grid_build(&crowd->message_grid, items,
+                                                                  count + spheres, crowd->scratch);
     if (!offsets)
         return false;
     for (size_t i = 0; i < spheres; i++)

@@ -1,6 +1,7 @@
 #include "layers/entities.h"
 
 #include "base/sized.h"
+#include "layers/serving.h"
 
 static bool placement_equal(placement a, placement b) {
     return a.layer == b.layer && (!a.layer || spot_equal(a.spot, b.spot));
@@ -143,8 +144,8 @@ entity **entities_index(audience *crowd) {
             items[item_count++] = (grid_item){layer_sheet(at.layer, when), 1, at.spot};
         }
     }
-    const uint32_t *places =
-        grid_build(&crowd->mover_grid, items, item_count, crowd->engine->cpu, crowd->scratch);
+    const uint32_t *places = crowd->engine->kernels.layers->grid_build(&crowd->mover_grid, items,
+                                                                       item_count, crowd->scratch);
     if (!places)
         return NULL;
     for (size_t i = 0; i < item_count; i++)

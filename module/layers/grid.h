@@ -52,7 +52,7 @@ typedef struct grid grid;
 typedef grid_found grid_search(const grid *index, uint32_t sheet, const chunk_view *view,
                                grid_run runs[GRID_MAX_RUNS]);
 
-grid_search grid_search_baseline, grid_search_avx2;
+grid_search PER_CPU(grid_search);
 
 enum { SHORTCUT_BITS = 8 };
 
@@ -81,11 +81,6 @@ static inline grid_tile *grid_find_tile(const grid *index, uint64_t key) {
 // Replaces what the grid held, and returns where each item starts, or GRID_NOWHERE. Items of one
 // cell keep their order. All but `tiles` lives in `scratch`. NULL when memory is refused.
 typedef uint32_t *grid_builder(grid *index, const grid_item *items, size_t count, arena *scratch);
-grid_builder grid_build_baseline, grid_build_avx2;
-
-static inline uint32_t *grid_build(grid *index, const grid_item *items, size_t count, cpu_level cpu,
-                                   arena *scratch) {
-    return FOR_CPU(cpu, grid_build)(index, items, count, scratch);
-}
+grid_builder PER_CPU(grid_build);
 
 #endif

@@ -66,3 +66,5 @@ void PER_CPU(serve_route)(serving *work, const route_stop *route, size_t count) 
     if (into->events.capacity + into->spans.capacity != room)
         point_anew(into, crowd->deliveries, route, count);
 }
+
+const layers_kernels PER_CPU(layers_kernels) = {PER_CPU(grid_build), PER_CPU(serve_route)};

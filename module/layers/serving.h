@@ -33,7 +33,12 @@ typedef struct serving {
 
 // Fills the deliveries of `count` viewers of the route, and the lane that they point into.
 typedef void lane_server(serving *work, const route_stop *route, size_t count);
-lane_server serve_route_baseline, serve_route_avx2;
+lane_server PER_CPU(serve_route);
+
+typedef struct layers_kernels {
+    grid_builder *grid_build;
+    lane_server *serve_route;
+} layers_kernels;
 
 // Appends the viewer's events to the lane's, and the messages of what spawns to its holes.
 void serve_changes(const serving *work, const viewer *who);

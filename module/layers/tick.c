@@ -36,7 +36,7 @@ static wick_status serve_lane(void *context, size_t index, wick_error *error) {
     const size_t first = crowd->viewer_count * index / tick->lane_count;
     const size_t end = crowd->viewer_count * (index + 1) / tick->lane_count;
     if (first < end)
-        FOR_CPU(crowd->engine->cpu, serve_route)(&work, crowd->route + first, end - first);
+        crowd->engine->kernels.layers->serve_route(&work, crowd->route + first, end - first);
     crowd->lanes[index] = own;
     for (int i = 0; i < LANE_WRITERS; i++)
         if (lane_writer(&own, i)->failed)

@@ -32,7 +32,7 @@ static wick_status create(wick_engine *engine, wick_error *error) {
     live_engine *common = memory_take_zeroed(&engine->lent, sizeof *common);
     if (!common)
         return fail_memory(error);
-    common->glows = FOR_CPU(engine->cpu, glow_kernels);
+    common->glows = engine->kernels.light->glows;
     for (uint32_t level = 0; level < 16; level++)
         common->glows->fill(&common->shared.of[level], level);
     engine->state[FEATURE_LIGHT] = common;

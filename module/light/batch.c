@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "base/sized.h"
-#include "light/kernel/lone.h"
+#include "light/kernel/kernels.h"
 #include "light/kernel/spread.h"
 #include "light/survey.h"
 #include "world/dimension.h"
@@ -49,8 +49,8 @@ static wick_status light_alone(wick_engine *engine, arena *scratch, const wick_v
     TRY(survey_view(work, view, &sections[0], error));
     if (kind == WICK_BLOCK_LIGHT && lone_can_light(sections[0])) {
         glow light;
-        FOR_CPU(engine->cpu, light_lone)(sections[0], &light);
-        *level = glow_finish(FOR_CPU(engine->cpu, glow_kernels), &light, array);
+        engine->kernels.light->light_lone(sections[0], &light);
+        *level = glow_finish(engine->kernels.light->glows, &light, array);
         return WICK_OK;
     }
     const terrain *const *column = sections;
@@ -62,11 +62,11 @@ static wick_status light_alone(wick_engine *engine, arena *scratch, const wick_v
                    .entered_face = rules->entered_face};
     blocks.kinds[kind] = kind == WICK_BLOCK_LIGHT || rules->sky;
     lit_area lit;
-    if (!FOR_CPU(engine->cpu, spread)(&blocks, scratch, &lit))
+    if (!engine->kernels.light->spread(&blocks, scratch, &lit))
         return fail_memory(error);
     const glow *light = lit_section(&lit, lit_column(&lit, 0), 0, kind, level);
     if (light)
-        *level = glow_finish(FOR_CPU(engine->cpu, glow_kernels), light, array);
+        *level = glow_finish(engine->kernels.light->glows, light, array);
     return WICK_OK;
 }
 
@@ -177,7 +177,7 @@ static void finish_chunk(const tile *t, const site *column) {
             levels[kind * count + section] = (light == &bright_glow) * 15;
         }
     }
-    const glow_kernels *kernels = FOR_CPU(t->whole->engine->cpu, glow_kernels);
+    const glow_kernels *kernels = t->whole->engine->kernels.light->glows;
     for (int i = 0; i < lit_count; i++) {
         if (i > 0 && lit[i].light == lit[i - 1].light) {
             levels[lit[i].place] = levels[lit[i - 1].place];
@@ -230,7 +230,7 @@ static wick_status spread_tile(tile *t, wick_error *error) {
     t->blocks.take_row = deliver_row;
     t->blocks.context = t;
     if (t->levels && t->arrays && t->room &&
-        FOR_CPU(t->whole->engine->cpu, spread)(&t->blocks, t->scratch, &t->lit))
+        t->whole->engine->kernels.light->spread(&t->blocks, t->scratch, &t->lit))
         return WICK_OK;
     return t->status != WICK_OK ? t->status : fail_memory(error);
 }

@@ -18,7 +18,7 @@ surveyor *surveyor_take(const wick_engine *engine, arena *scratch) {
     surveyor *work = arena_take(scratch, sizeof *work);
     if (work) {
         work->registry = engine->registry;
-        work->kernels = FOR_CPU(engine->cpu, index_kernels);
+        work->kernels = engine->kernels.index;
         work->scratch = scratch;
         work->table.codes = work->codes;
         work->upcoming = NULL;

@@ -102,7 +102,7 @@ void plane_light_refresh(plane_light *light) {
     tile_plane *p = light->base.plane;
     const box seen = tile_plane_sweep(p, light->x, light->y, light->canvas.radius);
     const box both = box_around(seen, light->seen);
-    light->untold |= FOR_CPU(p->engine->cpu, plane_paint)(
+    light->untold |= p->engine->kernels.plane->paint(
         &light->canvas, p->scratch, pixel_of(light->colour), both.top, both.bottom);
     light->seen = seen;
     light->stale = false;

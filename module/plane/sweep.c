@@ -156,3 +156,5 @@ box PER_CPU(plane_sweep)(const cell_grid *grid, const ray_table *rays, int x, in
     flip(scratch + radius * mask_row_words(radius), radius);
     return seen;
 }
+
+const plane_kernels PER_CPU(plane_kernels) = {PER_CPU(plane_sweep), PER_CPU(plane_paint)};

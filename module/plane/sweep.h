@@ -44,7 +44,12 @@ typedef struct light_canvas {
 typedef bool paint_kernel(light_canvas *canvas, const uint64_t *mask, uint32_t colour, int top,
                           int bottom);
 
-sweep_kernel plane_sweep_baseline, plane_sweep_avx2;
-paint_kernel plane_paint_baseline, plane_paint_avx2;
+sweep_kernel PER_CPU(plane_sweep);
+paint_kernel PER_CPU(plane_paint);
+
+typedef struct plane_kernels {
+    sweep_kernel *sweep;
+    paint_kernel *paint;
+} plane_kernels;
 
 #endif

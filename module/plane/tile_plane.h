@@ -115,7 +115,7 @@ wick_status tile_plane_reserve(tile_plane *p, unsigned radius, wick_error *error
 
 // The mask is left in `scratch`; see sweep_kernel.
 static inline box tile_plane_sweep(tile_plane *p, int x, int y, unsigned radius) {
-    return FOR_CPU(p->engine->cpu, plane_sweep)(&p->grid, p->rays, x, y, radius, p->scratch);
+    return p->engine->kernels.plane->sweep(&p->grid, p->rays, x, y, radius, p->scratch);
 }
 
 // Gives an object the handle `*handle` from before a swap, or a new one if that is 0.

@@ -10,8 +10,8 @@ workbench *workbench_borrow(wick_engine *engine) {
         return NULL;
     }
     bench->memory = memory;
-    bench->front.reading = bench->back.reading = FOR_CPU(engine->cpu, index_kernels);
-    bench->front.painting = bench->back.painting = FOR_CPU(engine->cpu, paint_kernels);
+    bench->front.reading = bench->back.reading = engine->kernels.index;
+    bench->front.painting = bench->back.painting = engine->kernels.paint;
     return bench;
 }
 

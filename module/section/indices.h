@@ -52,6 +52,4 @@ typedef struct index_kernels {
                           const code_test *tests, int count, plane *out, layer_mask *layers);
 } index_kernels;
 
-extern const index_kernels index_kernels_baseline, index_kernels_avx2;
-
 #endif

@@ -33,6 +33,4 @@ typedef struct paint_kernels {
     bool (*move)(plane *moved, const plane *cells, const int by[3]);
 } paint_kernels;
 
-extern const paint_kernels paint_kernels_baseline, paint_kernels_avx2;
-
 #endif

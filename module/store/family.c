@@ -49,10 +49,9 @@ wick_status family_create(wick_engine *engine, const wick_store_options *options
     family *kin = memory_take(&engine->lent, sizeof *kin);
     if (!kin)
         return fail_memory(error);
-    *kin =
-        (family){.engine = engine,
-                 .options = *options,
-                 .form.pieces = {.lent = &engine->lent, .hash = FOR_CPU(engine->cpu, hash_bytes)}};
+    *kin = (family){.engine = engine,
+                    .options = *options,
+                    .form.pieces = {.lent = &engine->lent, .hash = engine->kernels.store->hash}};
     // Recursive, so that a callback which calls the module is refused rather than left waiting.
     mutex_init_recursive(&kin->lock);
     list_init(&kin->stores);
@@ -104,7 +103,7 @@ static wick_status make_frame(const coder *with, uint32_t level, frame **out, wi
 // At its high level zstd finds more in whole arrays.
 static void write_leaf(const family *kin, const leaf *from, uint32_t level,
                        const wick_chunk_light *computed, workbench *bench, coder *with) {
-    stream_writer out = streams_begin(with, kin->engine->cpu,
+    stream_writer out = streams_begin(with, kin->engine->kernels.store,
                                       level == WICK_PACK_SMALL ? ARRAYS_WHOLE : ARRAYS_SIFTED);
     if (from->holds == CONTENT)
         plain_write_content(&kin->form, from->content, &with->names, bench, &out);
@@ -136,7 +135,7 @@ static wick_status read_frame(family *kin, leaf *into, const wick_chunk_light *c
     reader plain;
     TRY(coder_decompress(with, kin->options.codec, cold->level, frame_bytes(cold), cold->length,
                          cold->plain_length, &plain, error));
-    stream_reader in = streams_open(plain, kin->engine->cpu);
+    stream_reader in = streams_open(plain, kin->engine->kernels.store);
     return into->holds == CONTENT
                ? plain_read_content(&kin->form, into->content, cold, bench, &in, error)
                : plain_read_light(&kin->form, into->light, computed, &in, error);

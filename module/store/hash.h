@@ -10,6 +10,6 @@
 
 typedef uint64_t hash_function(const void *bytes, size_t count);
 
-hash_function hash_bytes_baseline, hash_bytes_avx2;
+hash_function PER_CPU(hash_bytes);
 
 #endif

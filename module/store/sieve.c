@@ -225,4 +225,5 @@ static bool mend(uint8_t *array, array_kind kind, reader *masks, reader *kept) {
     return true;
 }
 
-const sieve_kernels PER_CPU(sieve_kernels) = {.sift = sift, .mend = mend};
+const store_kernels PER_CPU(store_kernels) = {
+    .sift = sift, .mend = mend, .hash = PER_CPU(hash_bytes)};

@@ -5,7 +5,7 @@
 #define WICK_STORE_SIEVE_H
 
 #include "base/bytes.h"
-#include "base/cpu.h"
+#include "store/hash.h"
 
 // Mending may read so far past the end of either reader.
 enum { SIEVE_SLACK = 8 };
@@ -17,12 +17,11 @@ static inline size_t array_bytes(array_kind kind) {
     return kind == BYTE_ARRAY ? 4096 : 2048;
 }
 
-typedef struct sieve_kernels {
+typedef struct store_kernels {
     void (*sift)(const uint8_t *array, array_kind kind, writer *masks, writer *kept);
     // False if either reader runs out.
     bool (*mend)(uint8_t *array, array_kind kind, reader *masks, reader *kept);
-} sieve_kernels;
-
-extern const sieve_kernels sieve_kernels_baseline, sieve_kernels_avx2;
+    hash_function *hash;
+} store_kernels;
 
 #endif

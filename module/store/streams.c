@@ -2,11 +2,10 @@
 
 _Static_assert((int)SIEVE_SLACK <= (int)PLAIN_SLACK, "mending stays within the coder's memory");
 
-stream_writer streams_begin(coder *with, cpu_level cpu, array_form form) {
+stream_writer streams_begin(coder *with, const store_kernels *kernels, array_form form) {
     write_u8(&with->plain, (uint8_t)form);
     write_room(&with->plain, 2 * sizeof(uint32_t));
-    return (stream_writer){with, &with->plain,
-                           form == ARRAYS_SIFTED ? FOR_CPU(cpu, sieve_kernels) : NULL};
+    return (stream_writer){with, &with->plain, form == ARRAYS_SIFTED ? kernels : NULL};
 }
 
 void streams_write_array(stream_writer *out, const void *array, array_kind kind) {
@@ -33,11 +32,11 @@ static reader split_off_end(reader *whole, uint32_t length) {
     return (reader){.next = whole->next + whole->left, .left = length};
 }
 
-stream_reader streams_open(reader plain, cpu_level cpu) {
+stream_reader streams_open(reader plain, const store_kernels *kernels) {
     const uint8_t form = read_u8(&plain);
     const uint32_t mask_bytes = read_u32(&plain), kept_bytes = read_u32(&plain);
     read_expect(&plain, form <= ARRAYS_SIFTED);
-    stream_reader in = {.sieve = form == ARRAYS_SIFTED ? FOR_CPU(cpu, sieve_kernels) : NULL};
+    stream_reader in = {.sieve = form == ARRAYS_SIFTED ? kernels : NULL};
     in.kept = split_off_end(&plain, kept_bytes);
     in.masks = split_off_end(&plain, mask_bytes);
     in.body = plain;

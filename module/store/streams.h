@@ -13,21 +13,21 @@ typedef enum array_form { ARRAYS_WHOLE, ARRAYS_SIFTED } array_form;
 typedef struct stream_writer {
     coder *with;
     writer *body;
-    const sieve_kernels *sieve; // NULL for whole arrays
+    const store_kernels *sieve; // NULL for whole arrays
 } stream_writer;
 
-stream_writer streams_begin(coder *with, cpu_level cpu, array_form form);
+stream_writer streams_begin(coder *with, const store_kernels *kernels, array_form form);
 void streams_write_array(stream_writer *out, const void *array, array_kind kind);
 // Joins the streams in the coder's `plain`. A failure stays there.
 void streams_end(stream_writer *out);
 
 typedef struct stream_reader {
     reader body, masks, kept; // any failure shows in the body
-    const sieve_kernels *sieve;
+    const store_kernels *sieve;
 } stream_reader;
 
 // Takes what coder_decompress gave.
-stream_reader streams_open(reader plain, cpu_level cpu);
+stream_reader streams_open(reader plain, const store_kernels *kernels);
 // Returns the next array, in `room` or in place, or NULL.
 const uint8_t *streams_read_array(stream_reader *in, void *room, array_kind kind);
 // Fails unless every array has been read.

@@ -46,7 +46,7 @@ typedef struct glow_kernels {
     void (*unpack)(const uint8_t *array, glow *light);
 } glow_kernels;
 
-extern const glow_kernels glow_kernels_baseline, glow_kernels_avx2;
+extern const glow_kernels PER_CPU(glow_kernels);
 
 // Returns the level of all cells, or WICK_LEVEL_MIXED; only then is `array` written.
 static inline uint32_t glow_finish(const glow_kernels *kernels, const glow *light, uint8_t *array) {

@@ -2,7 +2,7 @@
 // The cells that hold a level or more only grow, level by level. Going from L - 1 to L flips one
 // bit of a Gray code, so each level's cells are XORed into one plane, and decoded at the end.
 
-#include "light/kernel/lone.h"
+#include "light/kernel/kernels.h"
 
 #include "section/plane_ops.h"
 
@@ -42,3 +42,6 @@ void PER_CPU(light_lone)(const terrain *section, glow *out) {
             vec_store(out->bits[y][bit], bits = vec_xor(bits, vec_load(out->bits[y][bit])));
     }
 }
+
+const light_kernels PER_CPU(light_kernels) = {&PER_CPU(glow_kernels), PER_CPU(light_lone),
+                                              PER_CPU(spread), PER_CPU(mend)};

@@ -11,6 +11,6 @@ static inline bool lone_can_light(const terrain *section) {
 }
 
 typedef void lone_kernel(const terrain *section, glow *out);
-lone_kernel light_lone_baseline, light_lone_avx2;
+lone_kernel PER_CPU(light_lone);
 
 #endif

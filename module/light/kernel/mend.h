@@ -46,6 +46,6 @@ typedef struct mended {
 // Lists in `*out` the sections written, in the arena. False when memory is refused: the list is
 // then whole, but the light is half mended.
 typedef bool mend_kernel(const window *around, arena *scratch, mended **out);
-mend_kernel mend_baseline, mend_avx2;
+mend_kernel PER_CPU(mend);
 
 #endif

@@ -67,6 +67,6 @@ static inline const glow *lit_section(const lit_area *lit, const site *column, i
 
 // All memory comes from the arena, the result's too. False when it is refused, or by take_row.
 typedef bool spread_kernel(const area *blocks, arena *scratch, lit_area *out);
-spread_kernel spread_baseline, spread_avx2;
+spread_kernel PER_CPU(spread);
 
 #endif

@@ -7,8 +7,7 @@
 #ifndef WICK_LIGHT_LIVE_LIVE_H
 #define WICK_LIGHT_LIVE_LIVE_H
 
-#include "light/kernel/glow.h"
-#include "light/kernel/terrain.h"
+#include "light/kernel/kernels.h"
 #include "world/world.h"
 
 // A digest stands for a section's light, kept or not: a level, a hash, or one of these.

@@ -70,7 +70,7 @@ static void run_job(task *self) {
     job *work = (job *)self;
     arena *scratch = arena_borrow(&work->engine->arenas);
     lit_area lit;
-    bool fine = scratch && FOR_CPU(work->engine->cpu, spread)(&work->blocks, scratch, &lit);
+    bool fine = scratch && work->engine->kernels.light->spread(&work->blocks, scratch, &lit);
     result *next = work->results;
     for (uint32_t m = 0; m < work->member_count && fine; m++) {
         const site *column = lit_column(&lit, work->members[m].column);

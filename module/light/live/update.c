@@ -151,7 +151,7 @@ static wick_status mend_window(world *w, chunk *centre, const touches *found, su
             around.light[i] =
                 around.terrain[i] ? record_of(centre->around[i])->cache->light[kind] : NULL;
         mended *written;
-        const bool whole = FOR_CPU(w->engine->cpu, mend)(&around, work->scratch, &written);
+        const bool whole = w->engine->kernels.light->mend(&around, work->scratch, &written);
         take_mended(w, centre, kind, written);
         if (whole)
             continue;

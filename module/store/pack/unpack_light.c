@@ -39,7 +39,7 @@ static wick_status light_as_packed(const unpacker *job, store *numbered, const c
     if (!engine)
         return fail_memory(error);
     engine->lent = real->lent;
-    engine->cpu = real->cpu;
+    engine->kernels = real->kernels;
     arena_pool_init(&engine->arenas, &engine->lent);
     const wick_registry states = {
         .size = sizeof states, .context = (void *)&job->pack.names, .describe = describe};
