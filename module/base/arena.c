@@ -20,7 +20,7 @@ bool arena_advance(arena *scratch, size_t bytes) {
     arena_block **link = scratch->current ? &scratch->current->next : &scratch->first;
     if (!*link || (*link)->bytes < needed) {
         size_t size = needed > BLOCK_BYTES ? needed : BLOCK_BYTES;
-        arena_block *block = memory_take(scratch->lent, size);
+        arena_block *block = mem_alloc(scratch->services, size);
         if (!block)
             return false;
         *block = (arena_block){.next = *link, .bytes = size};
@@ -44,14 +44,14 @@ static void trim(arena *scratch, size_t keep) {
     while (*link) {
         arena_block *block = *link;
         *link = block->next;
-        memory_give(scratch->lent, block, block->bytes);
+        mem_free(scratch->services, block, block->bytes);
     }
-    *scratch = (arena){.lent = scratch->lent, .first = scratch->first};
+    *scratch = (arena){.services = scratch->services, .first = scratch->first};
     arena_reset(scratch);
 }
 
-void arena_pool_init(arena_pool *pool, const services *lent) {
-    *pool = (arena_pool){.lent = lent};
+void arena_pool_init(arena_pool *pool, const host_services *services) {
+    *pool = (arena_pool){.services = services};
     mutex_init(&pool->lock);
 }
 
@@ -60,7 +60,7 @@ void arena_pool_free(arena_pool *pool) {
         arena *scratch = pool->idle;
         pool->idle = scratch->next_idle;
         trim(scratch, 0);
-        memory_give(pool->lent, scratch, sizeof *scratch);
+        mem_free(pool->services, scratch, sizeof *scratch);
     }
     mutex_destroy(&pool->lock);
 }
@@ -73,9 +73,9 @@ arena *arena_borrow(arena_pool *pool) {
     mutex_unlock(&pool->lock);
     if (scratch)
         return scratch;
-    scratch = memory_take(pool->lent, sizeof *scratch);
+    scratch = mem_alloc(pool->services, sizeof *scratch);
     if (scratch)
-        *scratch = (arena){.lent = pool->lent};
+        *scratch = (arena){.services = pool->services};
     return scratch;
 }
 

@@ -10,7 +10,7 @@ typedef struct arena_block arena_block;
 typedef struct arena {
     char *cursor, *end;
     arena_block *first, *current;
-    const services *lent;
+    const host_services *services;
     struct arena *next_idle;
 } arena;
 
@@ -24,7 +24,7 @@ static inline void *arena_peek(arena *scratch, size_t bytes) {
     return scratch->cursor;
 }
 
-static inline void *arena_take(arena *scratch, size_t bytes) {
+static inline void *arena_alloc(arena *scratch, size_t bytes) {
     void *memory = arena_peek(scratch, bytes);
     if (memory)
         scratch->cursor += (bytes + 63) & ~(size_t)63;
@@ -37,11 +37,11 @@ void arena_reset(arena *scratch);
 // Idle arenas, so that work does not pay for fresh pages each time. Any thread may use it.
 typedef struct arena_pool {
     mutex lock;
-    const services *lent;
+    const host_services *services;
     arena *idle;
 } arena_pool;
 
-void arena_pool_init(arena_pool *pool, const services *lent);
+void arena_pool_init(arena_pool *pool, const host_services *services);
 void arena_pool_free(arena_pool *pool);
 // NULL when memory is refused.
 arena *arena_borrow(arena_pool *pool);

@@ -10,14 +10,15 @@
 #define UNLIMITED UINT64_MAX
 
 typedef struct budget {
-    const services *lent;
+    const host_services *services;
     uint64_t deadline, units; // each may be UNLIMITED
     uint64_t spent;           // units
     bool wait;                // for background tasks
 } budget;
 
-static inline budget budget_of_tick(const services *lent, const wick_tick *tick, uint64_t now) {
-    budget all = {.lent = lent,
+static inline budget budget_of_tick(const host_services *services, const wick_tick *tick,
+                                    uint64_t now) {
+    budget all = {.services = services,
                   .deadline = tick->deadline ? tick->deadline : UNLIMITED,
                   .units = tick->units ? tick->units : UNLIMITED,
                   .wait = tick->flags & WICK_TICK_WAIT};
@@ -33,7 +34,7 @@ static inline uint64_t budget_units_left(const budget *allowed) {
 static inline uint64_t budget_time_left(const budget *allowed) {
     if (allowed->deadline == UNLIMITED)
         return UNLIMITED;
-    const uint64_t now = clock_now(allowed->lent);
+    const uint64_t now = clock_now(allowed->services);
     return allowed->deadline > now ? allowed->deadline - now : 0;
 }
 
@@ -43,7 +44,7 @@ static inline bool budget_allows(const budget *allowed) {
 }
 
 // One of `ways` equal parts of what is left, with nothing spent.
-static inline budget budget_share(const budget *allowed, unsigned ways) {
+static inline budget budget_split(const budget *allowed, unsigned ways) {
     budget share = *allowed;
     share.spent = 0;
     if (allowed->units != UNLIMITED)

@@ -13,17 +13,17 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied as
 
 // Starts as {.lent = services}.
 typedef struct writer {
-    const services *lent;
+    const host_services *services;
     uint8_t *bytes;
     size_t length, capacity;
     bool failed; // memory was refused
 } writer;
 
 // Adds `count` bytes for the caller to fill, or returns NULL.
-static inline uint8_t *write_room(writer *out, size_t count) {
+static inline uint8_t *write_span(writer *out, size_t count) {
     if (out->failed ||
         (count >= out->capacity - out->length &&
-         !memory_reserve(out->lent, &out->bytes, &out->capacity, out->length + count + 1, 1))) {
+         !mem_reserve(out->services, &out->bytes, &out->capacity, out->length + count + 1, 1))) {
         out->failed = true;
         return NULL;
     }
@@ -32,14 +32,14 @@ static inline uint8_t *write_room(writer *out, size_t count) {
 }
 
 static inline void write_bytes(writer *out, const void *bytes, size_t count) {
-    uint8_t *room = count ? write_room(out, count) : NULL;
+    uint8_t *room = count ? write_span(out, count) : NULL;
     if (room)
         memcpy(room, bytes, count);
 }
 
 static inline void writer_free(writer *out) {
-    memory_give(out->lent, out->bytes, out->capacity);
-    *out = (writer){.lent = out->lent};
+    mem_free(out->services, out->bytes, out->capacity);
+    *out = (writer){.services = out->services};
 }
 
 typedef struct reader {
@@ -49,7 +49,7 @@ typedef struct reader {
 } reader;
 
 // Returns the next `count` bytes in place, or NULL.
-static inline const uint8_t *read_room(reader *in, size_t count) {
+static inline const uint8_t *read_span(reader *in, size_t count) {
     if (in->failed || count > in->left) {
         in->failed = true;
         return NULL;
@@ -61,7 +61,7 @@ static inline const uint8_t *read_room(reader *in, size_t count) {
 
 // Gives zeros after a failure.
 static inline void read_bytes(reader *in, void *bytes, size_t count) {
-    const uint8_t *room = read_room(in, count);
+    const uint8_t *room = read_span(in, count);
     if (room)
         memcpy(bytes, room, count);
     else

@@ -1,17 +1,17 @@
 #include "base/callbacks.h"
 
-wick_status callback_marks_init(callback_marks *marks, wick_error *error) {
-    *marks = (callback_marks){0};
-    if (!thread_key_create(&marks->key))
+wick_status callback_tracker_init(callback_tracker *tracker, wick_error *error) {
+    *tracker = (callback_tracker){0};
+    if (!thread_key_create(&tracker->key))
         return fail(error, WICK_SYSTEM, "the process has no thread key left for another engine");
     return WICK_OK;
 }
 
-void callback_marks_free(callback_marks *marks) {
-    thread_key_delete(marks->key);
+void callback_tracker_free(callback_tracker *tracker) {
+    thread_key_delete(tracker->key);
 }
 
-void callback_blame(callback_kind inside, wick_error *error) {
+void callback_reentry_error(callback_kind inside, wick_error *error) {
     static const char *const names[] = {
         [CALLBACK_ALLOCATOR] = "the allocator",
         [CALLBACK_LOG] = "the log",

@@ -30,73 +30,73 @@ typedef enum callback_kind {
     CALLBACK_STAGE,
 } callback_kind;
 
-enum { SEAT_BITS = 6 };
+enum { THREAD_SLOT_BITS = 6 };
 
 // The first thread to come keeps a seat for good. It is a cache line long, so that no two threads
 // write to the same.
-typedef struct callback_seat {
+typedef struct thread_slot {
     _Alignas(64) _Atomic uintptr_t thread;
     _Atomic callback_kind inside; // atomic, as a later thread may have the same id
-} callback_seat;
+} thread_slot;
 
-typedef struct callback_marks {
-    callback_seat seats[1 << SEAT_BITS];
+typedef struct callback_tracker {
+    thread_slot slots[1 << THREAD_SLOT_BITS];
     thread_key key; // for a thread whose seat is taken; it is slower
-} callback_marks;
+} callback_tracker;
 
-wick_status callback_marks_init(callback_marks *marks, wick_error *error);
-void callback_marks_free(callback_marks *marks);
+wick_status callback_tracker_init(callback_tracker *tracker, wick_error *error);
+void callback_tracker_free(callback_tracker *tracker);
 
 // This thread's, or NULL if it must use the key.
-static inline callback_seat *callback_seat_of(callback_marks *marks) {
+static inline thread_slot *thread_slot_of(callback_tracker *tracker) {
     const uintptr_t self = thread_id();
-    callback_seat *seat = &marks->seats[self * UINT64_C(0x9E3779B97F4A7C15) >> (64 - SEAT_BITS)];
-    uintptr_t holder = atomic_load_explicit(&seat->thread, memory_order_relaxed);
-    if (__builtin_expect(holder == self, 1))
-        return seat;
-    return holder == 0 && atomic_compare_exchange_strong(&seat->thread, &holder, self) ? seat
-                                                                                       : NULL;
+    thread_slot *slot =
+        &tracker->slots[self * UINT64_C(0x9E3779B97F4A7C15) >> (64 - THREAD_SLOT_BITS)];
+    uintptr_t owner = atomic_load_explicit(&slot->thread, memory_order_relaxed);
+    if (__builtin_expect(owner == self, 1))
+        return slot;
+    return owner == 0 && atomic_compare_exchange_strong(&slot->thread, &owner, self) ? slot : NULL;
 }
 
 // One thread's innermost callback, and where that is noted.
-typedef struct callback_mark {
-    callback_seat *seat;
+typedef struct callback_frame {
+    thread_slot *slot;
     thread_key key;
     callback_kind inside;
-} callback_mark;
+} callback_frame;
 
-static inline callback_mark callback_current(callback_marks *marks) {
-    callback_mark now = {.key = marks->key};
-    now.seat = callback_seat_of(marks);
-    now.inside = now.seat ? atomic_load_explicit(&now.seat->inside, memory_order_relaxed)
+static inline callback_frame callback_current(callback_tracker *tracker) {
+    callback_frame now = {.key = tracker->key};
+    now.slot = thread_slot_of(tracker);
+    now.inside = now.slot ? atomic_load_explicit(&now.slot->inside, memory_order_relaxed)
                           : (callback_kind)(uintptr_t)thread_key_get(now.key);
     return now;
 }
 
 // Puts a mark back.
-static inline void callback_end(callback_mark outer) {
-    if (outer.seat)
-        atomic_store_explicit(&outer.seat->inside, outer.inside, memory_order_relaxed);
+static inline void callback_end(callback_frame outer) {
+    if (outer.slot)
+        atomic_store_explicit(&outer.slot->inside, outer.inside, memory_order_relaxed);
     else
         thread_key_set(outer.key, (void *)(uintptr_t)outer.inside);
 }
 
 // Returns the mark that it replaces.
-static inline callback_mark callback_begin(callback_marks *marks, callback_kind inner) {
-    const callback_mark outer = callback_current(marks);
-    callback_end((callback_mark){outer.seat, outer.key, inner});
+static inline callback_frame callback_begin(callback_tracker *tracker, callback_kind inner) {
+    const callback_frame outer = callback_current(tracker);
+    callback_end((callback_frame){outer.slot, outer.key, inner});
     return outer;
 }
 
 // Runs a statement that calls the host.
-#define CALL_HOST(marks, which, ...)                                                               \
+#define CALL_HOST(tracker, which, ...)                                                             \
     do {                                                                                           \
-        const callback_mark outer_ = callback_begin(marks, which);                                 \
+        const callback_frame outer_ = callback_begin(tracker, which);                              \
         __VA_ARGS__;                                                                               \
         callback_end(outer_);                                                                      \
     } while (0)
 
 // Says in `error` that a call from this callback is refused with WICK_BUSY.
-void callback_blame(callback_kind inside, wick_error *error) __attribute__((cold));
+void callback_reentry_error(callback_kind inside, wick_error *error) __attribute__((cold));
 
 #endif

@@ -41,15 +41,15 @@ typedef struct feature {
     wick_status (*save)(wick_engine *engine, writer *out, wick_error *error);
     wick_status (*restore)(wick_engine *engine, reader *in, uint32_t version, wick_error *error);
 
-    const struct world_part *in_worlds; // what it does in each world, or NULL
+    const struct world_hooks *hooks; // what it does in each world, or NULL
 } feature;
 
 struct wick_engine {
-    callback_marks marks;
-    services lent;
+    callback_tracker tracker;
+    host_services services;
     cpu_level cpu;
     kernel_table kernels;
-    uint64_t kept_budget;
+    uint64_t cache_budget;
     arena_pool arenas;
     task_pool tasks;
     handle_table handles;
@@ -60,20 +60,20 @@ struct wick_engine {
 };
 
 // Lets a call through if it comes from no callback, or from the one that is `allowed`.
-static inline wick_status engine_admit(const wick_engine *engine, callback_kind allowed,
-                                       wick_error *error) {
+static inline wick_status engine_check_allowing(const wick_engine *engine, callback_kind allowed,
+                                                wick_error *error) {
     if (!engine)
         return fail(error, WICK_INVALID, "the engine is NULL");
-    const callback_kind inside = callback_current(engine->lent.marks).inside;
+    const callback_kind inside = callback_current(engine->services.tracker).inside;
     if (inside == NO_CALLBACK || inside == allowed)
         return WICK_OK;
-    callback_blame(inside, error);
+    callback_reentry_error(inside, error);
     return WICK_BUSY;
 }
 
 // Every call of a table but a notice passes this before it touches the engine.
 static inline wick_status engine_check(const wick_engine *engine, wick_error *error) {
-    return engine_admit(engine, NO_CALLBACK, error);
+    return engine_check_allowing(engine, NO_CALLBACK, error);
 }
 
 #endif

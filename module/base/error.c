@@ -18,7 +18,7 @@ static int printable_length(const unsigned char *text) {
     return code >= least[length] && code != 0x7F && !surrogate && code <= 0x10FFFF ? length : 0;
 }
 
-void message_tidy(char *message) {
+void message_sanitize(char *message) {
     while (*message) {
         const int length = printable_length((const unsigned char *)message);
         if (length == 0)
@@ -35,7 +35,7 @@ void error_set(wick_error *error, wick_status status, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
-    message_tidy(error->message);
+    message_sanitize(error->message);
 }
 
 void error_prefix(wick_error *error, const char *format, ...) {

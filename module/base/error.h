@@ -7,7 +7,7 @@
 
 // Makes it the one line of UTF-8 that the ABI promises, whatever names it quotes or wherever it was
 // cut: each other byte becomes a question mark.
-void message_tidy(char *message);
+void message_sanitize(char *message);
 
 // Both take a NULL error.
 void error_set(wick_error *error, wick_status status, const char *format, ...)

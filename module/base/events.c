@@ -1,13 +1,13 @@
 #include "base/events.h"
 
-void events_init(event_queue *queue, const services *lent, arena_pool *arenas) {
-    *queue = (event_queue){.lent = lent, .arenas = arenas};
+void events_init(event_queue *queue, const host_services *services, arena_pool *arenas) {
+    *queue = (event_queue){.services = services, .arenas = arenas};
     list_init(&queue->waiting);
     list_init(&queue->polled);
 }
 
 static void discard_all(event_queue *queue, list *nodes) {
-    for (list *link; (link = list_take(nodes));)
+    for (list *link; (link = list_pop(nodes));)
         if (CONTAINER_OF(link, event_node, link)->posted)
             events_discard(queue, CONTAINER_OF(link, posted_event, node.link));
 }
@@ -20,7 +20,7 @@ void events_free(event_queue *queue) {
 }
 
 posted_event *events_prepare(const event_queue *queue, uint32_t kind, uint32_t data_bytes) {
-    posted_event *made = memory_take(queue->lent, sizeof *made + data_bytes);
+    posted_event *made = mem_alloc(queue->services, sizeof *made + data_bytes);
     if (made)
         *made = (posted_event){.node.posted = true,
                                .event = {.kind = kind,
@@ -35,17 +35,17 @@ void events_post(event_queue *queue, posted_event *prepared) {
 
 void events_discard(const event_queue *queue, posted_event *prepared) {
     if (prepared)
-        memory_give(queue->lent, prepared, sizeof *prepared + prepared->event.data_bytes);
+        mem_free(queue->services, prepared, sizeof *prepared + prepared->event.data_bytes);
 }
 
-void *batch_room(event_batch *batch, size_t bytes) {
+void *batch_alloc(event_batch *batch, size_t bytes) {
     event_queue *queue = batch->queue;
     if (!queue->scratch)
         queue->scratch = arena_borrow(queue->arenas);
-    return queue->scratch ? arena_take(queue->scratch, bytes) : NULL;
+    return queue->scratch ? arena_alloc(queue->scratch, bytes) : NULL;
 }
 
-wick_status events_poll(event_queue *queue, event_teller *tell, void *context, wick_event *events,
+wick_status events_poll(event_queue *queue, event_emitter *emit, void *context, wick_event *events,
                         uint32_t capacity, uint32_t stride, uint32_t *count, wick_error *error) {
     TRY(strided_check(events, capacity, stride, FIELD_END(wick_event, total), "the array of events",
                       error));
@@ -60,9 +60,9 @@ wick_status events_poll(event_queue *queue, event_teller *tell, void *context, w
         event_node *node = CONTAINER_OF(queue->waiting.next, event_node, link);
         if (node->posted) {
             batch_add(&batch, &CONTAINER_OF(node, posted_event, node)->event);
-            list_append(&queue->polled, list_take(&queue->waiting));
+            list_append(&queue->polled, list_pop(&queue->waiting));
         } else {
-            refused = !tell(context, node, &batch);
+            refused = !emit(context, node, &batch);
         }
     }
     *count = batch.count;

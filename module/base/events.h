@@ -26,7 +26,7 @@ typedef struct posted_event {
 } posted_event;
 
 typedef struct event_queue {
-    const services *lent;
+    const host_services *services;
     arena_pool *arenas;
     list waiting;
     list polled;    // posted events whose data the host may still be reading
@@ -42,9 +42,9 @@ typedef struct event_batch {
 
 // Adds a marker's events to the batch, and unmarks it once all are there. It stops only when the
 // batch is full, or with false when memory is refused.
-typedef bool event_teller(void *context, event_node *marker, event_batch *batch);
+typedef bool event_emitter(void *context, event_node *marker, event_batch *batch);
 
-void events_init(event_queue *queue, const services *lent, arena_pool *arenas);
+void events_init(event_queue *queue, const host_services *services, arena_pool *arenas);
 // Markers need not be unmarked first, but their memory must still be there.
 void events_free(event_queue *queue);
 
@@ -61,8 +61,8 @@ static inline void events_mark(event_queue *queue, event_node *marker) {
         list_append(&queue->waiting, &marker->link);
 }
 
-// `tell` may be NULL for a queue without markers.
-wick_status events_poll(event_queue *queue, event_teller *tell, void *context, wick_event *events,
+// `emit` may be NULL for a queue without markers.
+wick_status events_poll(event_queue *queue, event_emitter *emit, void *context, wick_event *events,
                         uint32_t capacity, uint32_t stride, uint32_t *count, wick_error *error);
 
 static inline bool batch_full(const event_batch *batch) {
@@ -75,7 +75,7 @@ static inline void batch_add(event_batch *batch, const wick_event *event) {
 }
 
 // Room for an event's data until the next poll, or NULL.
-void *batch_room(event_batch *batch, size_t bytes);
+void *batch_alloc(event_batch *batch, size_t bytes);
 
 // One posted event in a swap's state.
 void event_save(const posted_event *posted, writer *out);

@@ -10,14 +10,14 @@ typedef struct handle_slot {
 #define KIND_SHIFT 56
 #define GENERATION ((UINT64_C(1) << KIND_SHIFT) - WICK_MAX_HANDLES)
 
-void handles_init(handle_table *table, const services *lent) {
-    table->lent = lent;
+void handles_init(handle_table *table, const host_services *services) {
+    table->services = services;
     mutex_init(&table->lock);
 }
 
 void handles_free(handle_table *table) {
     for (size_t i = 0; i < HANDLE_PAGES && table->pages[i]; i++)
-        memory_give(table->lent, table->pages[i], HANDLE_PAGE * sizeof(handle_slot));
+        mem_free(table->services, table->pages[i], HANDLE_PAGE * sizeof(handle_slot));
     mutex_destroy(&table->lock);
 }
 
@@ -32,7 +32,7 @@ static wick_status add_slot(handle_table *table, handle_slot **out, wick_error *
         return fail(error, WICK_LIMIT, "the engine has %u handles already", WICK_MAX_HANDLES);
     if (!slot_of(table, table->used))
         table->pages[table->used / HANDLE_PAGE] =
-            memory_take_zeroed(table->lent, HANDLE_PAGE * sizeof(handle_slot));
+            mem_alloc_zeroed(table->services, HANDLE_PAGE * sizeof(handle_slot));
     *out = slot_of(table, table->used);
     if (!*out)
         return fail_memory(error);

@@ -27,13 +27,13 @@ enum { HANDLE_PAGE = 4096, HANDLE_PAGES = WICK_MAX_HANDLES / HANDLE_PAGE };
 
 typedef struct handle_table {
     struct handle_slot *_Atomic pages[HANDLE_PAGES];
-    const services *lent;
+    const host_services *services;
     mutex lock;
     uint32_t used;       // slots that have ever been taken
     uint32_t first_free; // a slot's index and one, or 0
 } handle_table;
 
-void handles_init(handle_table *table, const services *lent);
+void handles_init(handle_table *table, const host_services *services);
 void handles_free(handle_table *table);
 
 wick_status handle_make(handle_table *table, handle_kind kind, void *object, wick_handle *out,
@@ -45,7 +45,8 @@ void handle_drop(handle_table *table, wick_handle handle);
 void *handle_peek(handle_table *table, wick_handle handle, handle_kind kind);
 
 // `noun` names the kind in the message.
-static inline wick_status handle_refuse(wick_handle handle, const char *noun, wick_error *error) {
+static inline wick_status fail_stale_handle(wick_handle handle, const char *noun,
+                                            wick_error *error) {
     return fail(error, WICK_STALE_HANDLE, "0x%llx is not the handle of a living %s",
                 (unsigned long long)handle, noun);
 }

@@ -45,7 +45,7 @@ static inline void list_remove(list *member) {
 }
 
 // Removes and returns the first member, or NULL.
-static inline list *list_take(list *head) {
+static inline list *list_pop(list *head) {
     list *first = head->next;
     if (first == head)
         return NULL;

@@ -19,21 +19,21 @@ void *map_get(const map *table, uint64_t key) {
     return table->count ? find(table, key)->value : NULL;
 }
 
-static bool grow(map *table, const services *lent) {
+static bool grow(map *table, const host_services *services) {
     map larger = {.capacity = table->capacity ? table->capacity * 2 : 16, .count = table->count};
-    larger.slots = memory_take_zeroed(lent, larger.capacity * sizeof(map_slot));
+    larger.slots = mem_alloc_zeroed(services, larger.capacity * sizeof(map_slot));
     if (!larger.slots)
         return false;
     for (size_t i = 0; i < table->capacity; i++)
         if (table->slots[i].value)
             *find(&larger, table->slots[i].key) = table->slots[i];
-    map_free(table, lent);
+    map_free(table, services);
     *table = larger;
     return true;
 }
 
-bool map_put(map *table, const services *lent, uint64_t key, void *value) {
-    if (table->count * 2 >= table->capacity && !grow(table, lent))
+bool map_put(map *table, const host_services *services, uint64_t key, void *value) {
+    if (table->count * 2 >= table->capacity && !grow(table, services))
         return false;
     map_slot *slot = find(table, key);
     table->count += !slot->value;
@@ -60,7 +60,7 @@ void *map_remove(map *table, uint64_t key) {
     return value;
 }
 
-void map_free(map *table, const services *lent) {
-    memory_give(lent, table->slots, table->capacity * sizeof(map_slot));
+void map_free(map *table, const host_services *services) {
+    mem_free(services, table->slots, table->capacity * sizeof(map_slot));
     *table = (map){0};
 }

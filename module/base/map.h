@@ -22,10 +22,10 @@ static inline uint64_t map_key(int32_t x, int32_t z) {
 
 void *map_get(const map *table, uint64_t key);
 // Adds or replaces. False when memory is refused, and the map is then unchanged.
-bool map_put(map *table, const services *lent, uint64_t key, void *value);
+bool map_put(map *table, const host_services *services, uint64_t key, void *value);
 // Returns what the key had, or NULL.
 void *map_remove(map *table, uint64_t key);
 // Leaves an empty map. The values are the caller's.
-void map_free(map *table, const services *lent);
+void map_free(map *table, const host_services *services);
 
 #endif

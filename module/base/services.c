@@ -6,11 +6,12 @@
 #include "base/error.h"
 #include "base/sized.h"
 
-wick_status services_init(services *lent, const wick_services *theirs, wick_error *error) {
-    *lent = (services){0};
+wick_status services_init(host_services *services, const wick_services *theirs, wick_error *error) {
+    *services = (host_services){0};
     if (theirs)
-        TRY(sized_read_callbacks(&lent->host, sizeof lent->host, theirs, "wick_services", error));
-    if (!lent->host.allocate != !lent->host.deallocate)
+        TRY(sized_read_callbacks(&services->host, sizeof services->host, theirs, "wick_services",
+                                 error));
+    if (!services->host.allocate != !services->host.deallocate)
         return fail(error, WICK_INVALID,
                     "wick_services needs both allocate and deallocate, or neither");
     return WICK_OK;
@@ -20,35 +21,35 @@ static size_t alignment_for(size_t bytes) {
     return bytes >= 512 ? 64 : 16;
 }
 
-void *memory_take(const services *lent, size_t bytes) {
+void *mem_alloc(const host_services *services, size_t bytes) {
     const size_t size = bytes ? bytes : 1, alignment = alignment_for(bytes);
     void *memory;
-    if (lent->host.allocate)
-        CALL_HOST(lent->marks, CALLBACK_ALLOCATOR,
-                  memory = lent->host.allocate(lent->host.context, size, alignment));
+    if (services->host.allocate)
+        CALL_HOST(services->tracker, CALLBACK_ALLOCATOR,
+                  memory = services->host.allocate(services->host.context, size, alignment));
     else
         memory = system_alloc(size, alignment);
     return memory;
 }
 
-void *memory_take_zeroed(const services *lent, size_t bytes) {
-    void *memory = memory_take(lent, bytes);
+void *mem_alloc_zeroed(const host_services *services, size_t bytes) {
+    void *memory = mem_alloc(services, bytes);
     return memory ? memset(memory, 0, bytes) : NULL;
 }
 
-void memory_give(const services *lent, void *memory, size_t bytes) {
+void mem_free(const host_services *services, void *memory, size_t bytes) {
     if (!memory)
         return;
-    if (lent->host.deallocate)
-        CALL_HOST(lent->marks, CALLBACK_ALLOCATOR,
-                  lent->host.deallocate(lent->host.context, memory, bytes ? bytes : 1,
-                                        alignment_for(bytes)));
+    if (services->host.deallocate)
+        CALL_HOST(services->tracker, CALLBACK_ALLOCATOR,
+                  services->host.deallocate(services->host.context, memory, bytes ? bytes : 1,
+                                            alignment_for(bytes)));
     else
         system_free(memory);
 }
 
-bool memory_reserve(const services *lent, void *items, size_t *capacity, size_t needed,
-                    size_t element_bytes) {
+bool mem_reserve(const host_services *services, void *items, size_t *capacity, size_t needed,
+                 size_t element_bytes) {
     if (needed <= *capacity)
         return true;
     if (needed > SIZE_MAX / 4 / element_bytes)
@@ -56,35 +57,36 @@ bool memory_reserve(const services *lent, void *items, size_t *capacity, size_t 
     size_t grown = *capacity ? *capacity : 8;
     while (grown < needed)
         grown *= 2;
-    void *larger = memory_take(lent, grown * element_bytes);
+    void *larger = mem_alloc(services, grown * element_bytes);
     if (!larger)
         return false;
     void *old;
     memcpy(&old, items, sizeof old);
     if (old)
         memcpy(larger, old, *capacity * element_bytes);
-    memory_give(lent, old, *capacity * element_bytes);
+    mem_free(services, old, *capacity * element_bytes);
     memcpy(items, &larger, sizeof larger);
     *capacity = grown;
     return true;
 }
 
-void log_line(const services *lent, uint32_t level, const char *format, ...) {
-    if (!lent->host.log)
+void log_line(const host_services *services, uint32_t level, const char *format, ...) {
+    if (!services->host.log)
         return;
     char line[600];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    message_tidy(line);
-    CALL_HOST(lent->marks, CALLBACK_LOG, lent->host.log(lent->host.context, level, line));
+    message_sanitize(line);
+    CALL_HOST(services->tracker, CALLBACK_LOG,
+              services->host.log(services->host.context, level, line));
 }
 
-uint64_t clock_now(const services *lent) {
-    if (!lent->host.now)
+uint64_t clock_now(const host_services *services) {
+    if (!services->host.now)
         return monotonic_nanoseconds();
     uint64_t now;
-    CALL_HOST(lent->marks, CALLBACK_CLOCK, now = lent->host.now(lent->host.context));
+    CALL_HOST(services->tracker, CALLBACK_CLOCK, now = services->host.now(services->host.context));
     return now;
 }

@@ -10,28 +10,28 @@
 
 #include "base/callbacks.h"
 
-typedef struct services {
+typedef struct host_services {
     wick_services host;
-    callback_marks *marks;
-} services;
+    callback_tracker *tracker;
+} host_services;
 
-// Checks what the host lends, which may be NULL. The caller sets `marks`.
-wick_status services_init(services *lent, const wick_services *theirs, wick_error *error);
+// Checks what the host lends, which may be NULL. The caller sets `tracker`.
+wick_status services_init(host_services *services, const wick_services *theirs, wick_error *error);
 
 // NULL when memory is refused. Aligned to 16 bytes, and to a cache line from 512 bytes up.
-void *memory_take(const services *lent, size_t bytes);
-void *memory_take_zeroed(const services *lent, size_t bytes);
+void *mem_alloc(const host_services *services, size_t bytes);
+void *mem_alloc_zeroed(const host_services *services, size_t bytes);
 // `bytes` must be what was taken. NULL is ignored.
-void memory_give(const services *lent, void *memory, size_t bytes);
+void mem_free(const host_services *services, void *memory, size_t bytes);
 
 // Makes room for `needed` elements in the growing array at `*(T **)items`, keeping what it holds.
 // Give it back with `*capacity * element_bytes`. On failure the array is unchanged.
-bool memory_reserve(const services *lent, void *items, size_t *capacity, size_t needed,
-                    size_t element_bytes);
+bool mem_reserve(const host_services *services, void *items, size_t *capacity, size_t needed,
+                 size_t element_bytes);
 
-void log_line(const services *lent, uint32_t level, const char *format, ...)
+void log_line(const host_services *services, uint32_t level, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-uint64_t clock_now(const services *lent);
+uint64_t clock_now(const host_services *services);
 
 #endif

@@ -1,7 +1,7 @@
 #include "base/tasks.h"
 
-void tasks_init(task_pool *pool, const services *lent, uint32_t workers) {
-    *pool = (task_pool){.lent = lent, .workers = workers};
+void tasks_init(task_pool *pool, const host_services *services, uint32_t workers) {
+    *pool = (task_pool){.services = services, .workers = workers};
     mutex_init(&pool->lock);
     condvar_init(&pool->work_arrived);
     condvar_init(&pool->work_ended);
@@ -65,7 +65,7 @@ static void *run_worker(void *context) {
 // wait for what lies beneath it on the stack, so the ticket is handed back.
 static void run_ticket(void *context) {
     task_pool *pool = context;
-    const callback_kind inside = callback_current(pool->lent->marks).inside;
+    const callback_kind inside = callback_current(pool->services->tracker).inside;
     mutex_lock(&pool->lock);
     if (inside == NO_CALLBACK || inside == CALLBACK_EXECUTOR)
         drain(pool);
@@ -91,10 +91,11 @@ static bool issue_ticket(task_pool *pool) {
         return true;
     pool->tickets++;
     mutex_unlock(&pool->lock);
-    const services *lent = pool->lent;
+    const host_services *services = pool->services;
     bool accepted;
-    CALL_HOST(lent->marks, CALLBACK_EXECUTOR,
-              accepted = lent->host.submit(lent->host.executor, run_ticket, pool) == WICK_OK);
+    CALL_HOST(services->tracker, CALLBACK_EXECUTOR,
+              accepted =
+                  services->host.submit(services->host.executor, run_ticket, pool) == WICK_OK);
     mutex_lock(&pool->lock);
     // Another thread may have queued a task meanwhile, counting on the ticket that was refused.
     if (!accepted && --pool->tickets == 0)
@@ -117,7 +118,7 @@ void task_run_here(task *work) {
     atomic_store_explicit(&work->done, true, memory_order_release);
 }
 
-void tasks_start(task_pool *pool, task *work) {
+void tasks_submit(task_pool *pool, task *work) {
     work->next = NULL;
     atomic_store_explicit(&work->done, false, memory_order_relaxed);
     bool ours = pool->workers == 0;
@@ -126,7 +127,7 @@ void tasks_start(task_pool *pool, task *work) {
         *(pool->last ? &pool->last->next : &pool->first) = work;
         pool->last = work;
         pool->queued++;
-        bool taken = pool->lent->host.submit ? issue_ticket(pool) : wake_worker(pool);
+        bool taken = pool->services->host.submit ? issue_ticket(pool) : wake_worker(pool);
         ours = !taken && unqueue(pool, work);
         mutex_unlock(&pool->lock);
     }
@@ -134,17 +135,17 @@ void tasks_start(task_pool *pool, task *work) {
         task_run_here(work);
 }
 
-bool tasks_reclaim(task_pool *pool, task *work) {
+bool tasks_cancel(task_pool *pool, task *work) {
     mutex_lock(&pool->lock);
     bool reclaimed = unqueue(pool, work);
     mutex_unlock(&pool->lock);
     return reclaimed;
 }
 
-void tasks_finish(task_pool *pool, task *work) {
+void tasks_join(task_pool *pool, task *work) {
     if (task_done(work))
         return;
-    if (tasks_reclaim(pool, work)) {
+    if (tasks_cancel(pool, work)) {
         task_run_here(work);
         return;
     }
@@ -186,19 +187,19 @@ static void run_fan_task(task *self) {
     take_indices(((fan_task *)self)->shared);
 }
 
-wick_status tasks_fan_out(task_pool *pool, size_t count,
-                          wick_status (*body)(void *context, size_t index, wick_error *error),
-                          void *context, wick_error *error) {
+wick_status tasks_parallel_for(task_pool *pool, size_t count,
+                               wick_status (*body)(void *context, size_t index, wick_error *error),
+                               void *context, wick_error *error) {
     fan shared = {.count = count, .body = body, .context = context, .error = error};
     fan_task helpers[WICK_MAX_WORKERS];
     size_t started = 0;
     for (; started < pool->workers && started + 1 < count; started++) {
         helpers[started] = (fan_task){.base.run = run_fan_task, .shared = &shared};
-        tasks_start(pool, &helpers[started].base);
+        tasks_submit(pool, &helpers[started].base);
     }
     take_indices(&shared);
     for (size_t i = 0; i < started; i++)
-        tasks_finish(pool, &helpers[i].base);
+        tasks_join(pool, &helpers[i].base);
     return shared.status;
 }
 

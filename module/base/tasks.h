@@ -19,7 +19,7 @@ typedef struct task {
 } task;
 
 typedef struct task_pool {
-    const services *lent;
+    const host_services *services;
     uint32_t workers;
     mutex lock;
     condvar work_arrived, work_ended;
@@ -31,12 +31,12 @@ typedef struct task_pool {
     thread_handle threads[WICK_MAX_WORKERS];
 } task_pool;
 
-void tasks_init(task_pool *pool, const services *lent, uint32_t workers);
+void tasks_init(task_pool *pool, const host_services *services, uint32_t workers);
 // Joins the threads and waits for the executor's tickets. No task may be left.
 void tasks_free(task_pool *pool);
 
 // Runs the task in the background, or at once if there is nobody to take it.
-void tasks_start(task_pool *pool, task *work);
+void tasks_submit(task_pool *pool, task *work);
 
 // Asks the executor again if it ran a ticket where no task could run. Each tick does this.
 void tasks_replace_ticket(task_pool *pool);
@@ -49,16 +49,16 @@ static inline bool task_done(task *work) {
 }
 
 // Takes back a task that has not started, and says whether it could.
-bool tasks_reclaim(task_pool *pool, task *work);
+bool tasks_cancel(task_pool *pool, task *work);
 
 // Returns once the task is done, running it here if nobody has started it.
-void tasks_finish(task_pool *pool, task *work);
+void tasks_join(task_pool *pool, task *work);
 
 // Calls `body` for each index below `count`, on this thread and on idle workers, and joins them.
 // After a failure no more indices start, and the failure is returned.
-wick_status tasks_fan_out(task_pool *pool, size_t count,
-                          wick_status (*body)(void *context, size_t index, wick_error *error),
-                          void *context, wick_error *error);
+wick_status tasks_parallel_for(task_pool *pool, size_t count,
+                               wick_status (*body)(void *context, size_t index, wick_error *error),
+                               void *context, wick_error *error);
 
 // Whether any task waits for a worker.
 bool tasks_queued(task_pool *pool);

@@ -4,7 +4,7 @@
 //
 //   vec_load, vec_store        at any alignment
 //   vec_zero, vec_ones, vec_splat16, vec_splat64
-//   vec_and, vec_or, vec_xor, vec_without(a, b) = a & ~b
+//   vec_and, vec_or, vec_xor, vec_and_not(a, b) = a & ~b
 //   vec_any                    whether any bit is set
 //   vec_shl16, vec_shr16, vec_shl64, vec_shr64, vec_add64       within lanes of that width
 //   vec_rows_down(v, before)   row i takes row i - 1, and row 0 the last row of `before`
@@ -16,8 +16,9 @@
 //   vec_equal8, vec_max8       on bytes
 //   vec_equal16, vec_narrow    the latter gives the rows of two vectors, all below 256, as bytes
 //   vec_top_bits               the top bit of each byte, where a byte is all zeros or all ones
-//   vec_store_zipped           64 bytes, from two vectors in turn
-//   vec_store_woven, vec_load_woven     128 bytes, where byte 4i + k is byte i of vector k
+//   vec_store_interleaved2           64 bytes, from two vectors in turn
+//   vec_store_interleaved4, vec_load_interleaved4     128 bytes, where byte 4i + k is byte i of
+//   vector k
 
 #ifndef WICK_BASE_VECTOR_H
 #define WICK_BASE_VECTOR_H

@@ -21,7 +21,7 @@ ALWAYS_INLINE vec vec_splat64(uint64_t value) { return _mm256_set1_epi64x((long 
 ALWAYS_INLINE vec vec_and(vec a, vec b) { return _mm256_and_si256(a, b); }
 ALWAYS_INLINE vec vec_or(vec a, vec b) { return _mm256_or_si256(a, b); }
 ALWAYS_INLINE vec vec_xor(vec a, vec b) { return _mm256_xor_si256(a, b); }
-ALWAYS_INLINE vec vec_without(vec a, vec b) { return _mm256_andnot_si256(b, a); }
+ALWAYS_INLINE vec vec_and_not(vec a, vec b) { return _mm256_andnot_si256(b, a); }
 ALWAYS_INLINE bool vec_any(vec v) { return !_mm256_testz_si256(v, v); }
 ALWAYS_INLINE vec vec_shl16(vec v, int bits) { return _mm256_slli_epi16(v, bits); }
 ALWAYS_INLINE vec vec_shr16(vec v, int bits) { return _mm256_srli_epi16(v, bits); }
@@ -37,7 +37,7 @@ ALWAYS_INLINE vec vec_max8(vec a, vec b) { return _mm256_max_epu8(a, b); }
 ALWAYS_INLINE uint32_t vec_top_bits(vec v) { return (uint32_t)_mm256_movemask_epi8(v); }
 // clang-format on
 
-ALWAYS_INLINE void vec_store_zipped(uint8_t *to, vec a, vec b) {
+ALWAYS_INLINE void vec_store_interleaved2(uint8_t *to, vec a, vec b) {
     const vec low = _mm256_unpacklo_epi8(a, b), high = _mm256_unpackhi_epi8(a, b);
     vec_store(to, _mm256_permute2x128_si256(low, high, 0x20));
     vec_store(to + 32, _mm256_permute2x128_si256(low, high, 0x31));
@@ -74,7 +74,7 @@ ALWAYS_INLINE uint64_t vec_merge_rows(vec a, vec b, vec c) {
     return (uint64_t)_mm_cvtsi128_si64(_mm_or_si128(half, _mm_srli_si128(half, 8)));
 }
 
-ALWAYS_INLINE void vec_store_woven(uint8_t *to, vec a, vec b, vec c, vec d) {
+ALWAYS_INLINE void vec_store_interleaved4(uint8_t *to, vec a, vec b, vec c, vec d) {
     vec ab_low = _mm256_unpacklo_epi8(a, b), ab_high = _mm256_unpackhi_epi8(a, b);
     vec cd_low = _mm256_unpacklo_epi8(c, d), cd_high = _mm256_unpackhi_epi8(c, d);
     vec w0 = _mm256_unpacklo_epi16(ab_low, cd_low), w1 = _mm256_unpackhi_epi16(ab_low, cd_low);
@@ -85,7 +85,7 @@ ALWAYS_INLINE void vec_store_woven(uint8_t *to, vec a, vec b, vec c, vec d) {
     vec_store(to + 96, _mm256_permute2x128_si256(w2, w3, 0x31));
 }
 
-ALWAYS_INLINE void vec_load_woven(const uint8_t *from, vec *a, vec *b, vec *c, vec *d) {
+ALWAYS_INLINE void vec_load_interleaved4(const uint8_t *from, vec *a, vec *b, vec *c, vec *d) {
     const vec group = _mm256_broadcastsi128_si256(
         _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15));
     vec w[4];

@@ -24,7 +24,7 @@ typedef struct vec {
 ON_BOTH_HALVES(and)
 ON_BOTH_HALVES(or)
 ON_BOTH_HALVES(xor)
-ON_BOTH_HALVES(without)
+ON_BOTH_HALVES(and_not)
 ON_BOTH_HALVES(add16)
 ON_BOTH_HALVES(add64)
 ON_BOTH_HALVES(equal8)
@@ -96,7 +96,7 @@ ALWAYS_INLINE uint32_t vec_top_bits(vec v) {
     return half_top_bits(v.low) | half_top_bits(v.high) << 16;
 }
 
-ALWAYS_INLINE void vec_store_zipped(uint8_t *to, vec a, vec b) {
+ALWAYS_INLINE void vec_store_interleaved2(uint8_t *to, vec a, vec b) {
     vec_store(to, (vec){half_zip_low(a.low, b.low), half_zip_high(a.low, b.low)});
     vec_store(to + 32, (vec){half_zip_low(a.high, b.high), half_zip_high(a.high, b.high)});
 }
@@ -113,7 +113,7 @@ ALWAYS_INLINE void halves_shuffle(half *a, half *b, half *c, half *d, int times)
     }
 }
 
-ALWAYS_INLINE void vec_store_woven(uint8_t *to, vec a, vec b, vec c, vec d) {
+ALWAYS_INLINE void vec_store_interleaved4(uint8_t *to, vec a, vec b, vec c, vec d) {
     halves_shuffle(&a.low, &b.low, &c.low, &d.low, 2);
     vec_store(to, (vec){a.low, b.low});
     vec_store(to + 32, (vec){c.low, d.low});
@@ -122,7 +122,7 @@ ALWAYS_INLINE void vec_store_woven(uint8_t *to, vec a, vec b, vec c, vec d) {
     vec_store(to + 96, (vec){c.high, d.high});
 }
 
-ALWAYS_INLINE void vec_load_woven(const uint8_t *from, vec *a, vec *b, vec *c, vec *d) {
+ALWAYS_INLINE void vec_load_interleaved4(const uint8_t *from, vec *a, vec *b, vec *c, vec *d) {
     *a = (vec){half_load(from), half_load(from + 64)};
     *b = (vec){half_load(from + 16), half_load(from + 80)};
     *c = (vec){half_load(from + 32), half_load(from + 96)};

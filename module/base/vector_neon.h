@@ -17,7 +17,7 @@ ALWAYS_INLINE half half_splat64(uint64_t value) { return (half)vdupq_n_u64(value
 ALWAYS_INLINE half half_and(half a, half b) { return vandq_u8(a, b); }
 ALWAYS_INLINE half half_or(half a, half b) { return vorrq_u8(a, b); }
 ALWAYS_INLINE half half_xor(half a, half b) { return veorq_u8(a, b); }
-ALWAYS_INLINE half half_without(half a, half b) { return vbicq_u8(a, b); }
+ALWAYS_INLINE half half_and_not(half a, half b) { return vbicq_u8(a, b); }
 ALWAYS_INLINE half half_shl16(half h, int bits) { return (half)((uint16x8_t)h << bits); }
 ALWAYS_INLINE half half_shr16(half h, int bits) { return (half)((uint16x8_t)h >> bits); }
 ALWAYS_INLINE half half_shl64(half h, int bits) { return (half)((uint64x2_t)h << bits); }

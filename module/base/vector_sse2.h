@@ -17,7 +17,7 @@ ALWAYS_INLINE half half_splat64(uint64_t value) { return _mm_set1_epi64x((long l
 ALWAYS_INLINE half half_and(half a, half b) { return _mm_and_si128(a, b); }
 ALWAYS_INLINE half half_or(half a, half b) { return _mm_or_si128(a, b); }
 ALWAYS_INLINE half half_xor(half a, half b) { return _mm_xor_si128(a, b); }
-ALWAYS_INLINE half half_without(half a, half b) { return _mm_andnot_si128(b, a); }
+ALWAYS_INLINE half half_and_not(half a, half b) { return _mm_andnot_si128(b, a); }
 ALWAYS_INLINE half half_shl16(half h, int bits) { return _mm_slli_epi16(h, bits); }
 ALWAYS_INLINE half half_shr16(half h, int bits) { return _mm_srli_epi16(h, bits); }
 ALWAYS_INLINE half half_shl64(half h, int bits) { return _mm_slli_epi64(h, bits); }

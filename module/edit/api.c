@@ -100,9 +100,9 @@ static wick_status bulk_begin(bulk *call, wick_engine *engine, wick_handle handl
         TRY(world_enter(engine, *world_handle, &call->w, error));
     wick_status status = buffer_lock(engine, handle, &call->held, error);
     if (status == WICK_OK) {
-        workbench *bench = workbench_borrow(engine);
-        call->work = draft_begin(&call->held->contents, bench);
-        status = bench ? WICK_OK : buffer_unlock(call->held, fail_memory(error));
+        workspace *space = workspace_borrow(engine);
+        call->work = draft_begin(&call->held->contents, space);
+        status = space ? WICK_OK : buffer_unlock(call->held, fail_memory(error));
     }
     if (status != WICK_OK && call->w)
         world_leave(call->w, status);
@@ -110,7 +110,7 @@ static wick_status bulk_begin(bulk *call, wick_engine *engine, wick_handle handl
 }
 
 static wick_status bulk_end(bulk *call, wick_status status, wick_error *error) {
-    workbench_return(call->engine, call->work.tools.bench);
+    workspace_return(call->engine, call->work.tools.space);
     status = buffer_unlock(call->held, draft_end(&call->work, status, error));
     return call->w ? world_leave(call->w, status) : status;
 }
@@ -339,5 +339,5 @@ const feature edit_feature = {
     .state_version = 1,
     .save = edits_save,
     .restore = edits_restore,
-    .in_worlds = &edit_in_worlds,
+    .hooks = &edit_in_worlds,
 };

@@ -5,7 +5,7 @@
 // The part of a box that lies in one section, in that section's x, y and z.
 typedef struct box_part {
     int low[3], high[3];
-    plane cells;
+    bit_plane cells;
 } box_part;
 
 typedef struct box_job box_job;
@@ -17,7 +17,7 @@ struct box_job {
     uint32_t from, to, flags;
     registry *states;
     const toolkit *tools;
-    loan host; // the world's chunk
+    chunk_lease host; // the world's chunk
 };
 
 wick_box world_bounds(const world *w) {
@@ -78,12 +78,12 @@ static wick_status apply_to_column(const box_job *job, column **sections, const 
         if (job->only_existing && !column_find(*sections, y))
             continue;
         clip(&part, 1, y, box->min_y, box->max_y);
-        cells_of_box(&part.cells, part.low, part.high);
+        bit_plane_from_box(&part.cells, part.low, part.high);
         slot *section;
-        TRY(column_open(sections, job->tools->lent, y, &section, error));
+        TRY(column_open(sections, job->tools->services, y, &section, error));
         TRY(job->apply(job, section, &part, error));
     }
-    column_prune(sections, job->tools->lent);
+    column_prune(sections, job->tools->services);
     return WICK_OK;
 }
 
@@ -91,9 +91,9 @@ static wick_status apply_with_world(box_job *job, column **sections, const wick_
                                     int32_t z, wick_error *error) {
     if (!chunk_loaded(world_chunk(job->w, x, z)))
         return fail(error, WICK_ABSENT, "chunk %d, %d is not loaded", x, z);
-    TRY(world_borrow(job->w, x, z, WICK_ACCESS_READ, &job->host, error));
+    TRY(world_lease_chunk(job->w, x, z, WICK_ACCESS_READ, &job->host, error));
     const wick_status status = apply_to_column(job, sections, box, x, z, error);
-    loan_end(&job->host);
+    lease_end(&job->host);
     return status;
 }
 
@@ -117,8 +117,8 @@ static wick_status apply_to_chunk(draft *work, box_job *job, const wick_box *box
     if (job->w)
         return apply_with_world(job, sections, box, x, z, error);
     if (last->known && last->before == *sections) {
-        column_drop(job->tools->lent, *sections);
-        *sections = share_add(last->after);
+        column_drop(job->tools->services, *sections);
+        *sections = ref_retain(last->after);
         return WICK_OK;
     }
     column *before = *sections;
@@ -161,7 +161,7 @@ static uint64_t cubes_of(const box_part *part, int margin) {
 
 static wick_status fill_part(const box_job *job, slot *section, const box_part *part,
                              wick_error *error) {
-    canvas_fill(&job->tools->bench->front, job->to);
+    unpacked_fill(&job->tools->space->front, job->to);
     return slot_cover(section, job->tools, &part->cells, error);
 }
 
@@ -174,7 +174,7 @@ static wick_status fill_biome_part(const box_job *job, slot *section, const box_
     uint32_t biomes[WICK_SECTION_BIOMES];
     for (uint32_t i = 0; i < WICK_SECTION_BIOMES; i++)
         biomes[i] = job->to;
-    return biomes_cover(&section->biomes, job->tools->lent, cubes_of(part, 0), biomes)
+    return biomes_cover(&section->biomes, job->tools->services, cubes_of(part, 0), biomes)
                ? WICK_OK
                : fail_memory(error);
 }
@@ -185,10 +185,10 @@ wick_status box_fill_biome(draft *work, const wick_box *box, uint32_t biome, wic
 
 static wick_status unset_part(const box_job *job, slot *section, const box_part *part,
                               wick_error *error) {
-    const services *lent = job->tools->lent;
+    const host_services *services = job->tools->services;
     return patch_unset(&section->blocks, job->tools, &part->cells) &&
-                   payloads_remove(&section->payloads, lent, &part->cells) &&
-                   biomes_unset(&section->biomes, lent, cubes_of(part, 3))
+                   payloads_remove(&section->payloads, services, &part->cells) &&
+                   biomes_unset(&section->biomes, services, cubes_of(part, 3))
                ? WICK_OK
                : fail_memory(error);
 }
@@ -205,22 +205,22 @@ static wick_status is_state(void *context, uint32_t state, bool *passes, wick_er
 
 static wick_status replace_part(const box_job *job, slot *section, const box_part *part,
                                 wick_error *error) {
-    workbench *bench = job->tools->bench;
-    box_part matching = {.cells = empty_plane};
+    workspace *space = job->tools->space;
+    box_part matching = {.cells = no_cells};
     if (job->w) {
-        TRY(loan_load(&job->host, section->y, bench->buffer, &bench->front, error));
-        TRY(canvas_select(&bench->front, is_state, (void *)job, &matching.cells, error));
-        cells_remove(&matching.cells, patch_cells(section->blocks));
+        TRY(lease_unpack(&job->host, section->y, space->buffer, &space->front, error));
+        TRY(unpacked_select(&space->front, is_state, (void *)job, &matching.cells, error));
+        bit_plane_and_not(&matching.cells, patch_cells(section->blocks));
     }
     if (section->blocks) {
-        plane own;
-        patch_load(section->blocks, &bench->front);
-        TRY(canvas_select(&bench->front, is_state, (void *)job, &own, error));
-        cells_keep(&own, patch_cells(section->blocks));
-        cells_add(&matching.cells, &own);
+        bit_plane own;
+        patch_load(section->blocks, &space->front);
+        TRY(unpacked_select(&space->front, is_state, (void *)job, &own, error));
+        bit_plane_and(&own, patch_cells(section->blocks));
+        bit_plane_or(&matching.cells, &own);
     }
-    cells_keep(&matching.cells, &part->cells);
-    return cells_empty(&matching.cells) ? WICK_OK : fill_part(job, section, &matching, error);
+    bit_plane_and(&matching.cells, &part->cells);
+    return bit_plane_empty(&matching.cells) ? WICK_OK : fill_part(job, section, &matching, error);
 }
 
 wick_status box_replace(draft *work, world *w, const wick_box *box, uint32_t from, uint32_t to,
@@ -231,24 +231,25 @@ wick_status box_replace(draft *work, world *w, const wick_box *box, uint32_t fro
 
 static wick_status copy_part(const box_job *job, slot *section, const box_part *part,
                              wick_error *error) {
-    workbench *bench = job->tools->bench;
-    const services *lent = job->tools->lent;
-    plane cells = part->cells;
-    TRY(loan_load(&job->host, section->y, bench->buffer, &bench->front, error));
+    workspace *space = job->tools->space;
+    const host_services *services = job->tools->services;
+    bit_plane cells = part->cells;
+    TRY(lease_unpack(&job->host, section->y, space->buffer, &space->front, error));
     if (job->flags & WICK_WITHOUT_AIR) {
-        plane air;
-        TRY(select_flagged(&bench->front, job->states, WICK_BLOCK_AIR, &air, error));
-        cells_remove(&cells, &air);
+        bit_plane air;
+        TRY(select_flagged(&space->front, job->states, WICK_BLOCK_AIR, &air, error));
+        bit_plane_and_not(&cells, &air);
     }
     TRY(slot_cover(section, job->tools, &cells, error));
     if (!(job->flags & WICK_WITHOUT_PAYLOADS))
-        TRY(loan_read_payloads(&job->host, section->y, &cells, lent, &section->payloads, error));
+        TRY(lease_read_payloads(&job->host, section->y, &cells, services, &section->payloads,
+                                error));
     if (job->flags & WICK_WITHOUT_BIOMES)
         return WICK_OK;
     uint32_t biomes[WICK_SECTION_BIOMES];
-    TRY(loan_read_biomes(&job->host, section->y, biomes, error));
-    return biomes_cover(&section->biomes, lent, cubes_of(part, 0), biomes) ? WICK_OK
-                                                                           : fail_memory(error);
+    TRY(lease_read_biomes(&job->host, section->y, biomes, error));
+    return biomes_cover(&section->biomes, services, cubes_of(part, 0), biomes) ? WICK_OK
+                                                                               : fail_memory(error);
 }
 
 wick_status box_copy(draft *work, world *w, const wick_box *box, uint32_t flags,

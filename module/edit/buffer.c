@@ -1,7 +1,7 @@
 #include "edit/buffer.h"
 
 wick_status buffers_create(wick_engine *engine, wick_error *error) {
-    buffer_list *buffers = memory_take(&engine->lent, sizeof *buffers);
+    buffer_list *buffers = mem_alloc(&engine->services, sizeof *buffers);
     if (!buffers)
         return fail_memory(error);
     *buffers = (buffer_list){0};
@@ -15,21 +15,22 @@ void buffers_destroy(wick_engine *engine) {
     buffer_list *buffers = engine_buffers(engine);
     if (!buffers)
         return;
-    for (list *link; (link = list_take(&buffers->all));)
+    for (list *link; (link = list_pop(&buffers->all));)
         buffer_destroy(engine, CONTAINER_OF(link, buffer, link));
     mutex_destroy(&buffers->lock);
-    memory_give(&engine->lent, buffers, sizeof *buffers);
+    mem_free(&engine->services, buffers, sizeof *buffers);
 }
 
 wick_status buffer_create(wick_engine *engine, uint32_t tracking, const wick_box *bounds,
                           buffer **out, wick_error *error) {
     if (tracking > WICK_TRACK_NONE)
         return fail(error, WICK_UNSUPPORTED, "this module does not know the tracking %u", tracking);
-    buffer *made = memory_take(&engine->lent, sizeof *made);
+    buffer *made = mem_alloc(&engine->services, sizeof *made);
     if (!made)
         return fail_memory(error);
-    *made = (buffer){.kind = BUFFER_OBJECT,
-                     .contents = {.lent = &engine->lent, .tracking = tracking, .bounds = *bounds}};
+    *made = (buffer){
+        .kind = BUFFER_OBJECT,
+        .contents = {.services = &engine->services, .tracking = tracking, .bounds = *bounds}};
     mutex_init(&made->lock);
     buffer_list *buffers = engine_buffers(engine);
     mutex_lock(&buffers->lock);
@@ -58,14 +59,14 @@ void buffer_destroy(wick_engine *engine, buffer *held) {
     mutex_unlock(&buffers->lock);
     sketch_clear(&held->contents);
     mutex_destroy(&held->lock);
-    memory_give(&engine->lent, held, sizeof *held);
+    mem_free(&engine->services, held, sizeof *held);
 }
 
 wick_status buffer_lock(wick_engine *engine, wick_handle handle, buffer **out, wick_error *error) {
     TRY(engine_check(engine, error));
     *out = object_peek(engine, handle, BUFFER_OBJECT);
     if (!*out)
-        return handle_refuse(handle, "buffer", error);
+        return fail_stale_handle(handle, "buffer", error);
     mutex_lock(&(*out)->lock);
     return WICK_OK;
 }

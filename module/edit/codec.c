@@ -12,24 +12,25 @@ enum {
 };
 
 wick_status codec_init(codec *coder, wick_engine *engine, bool by_name, wick_error *error) {
-    *coder = (codec){.engine = engine,
-                     .names = {.lent = &engine->lent, .states = by_name ? engine->registry : NULL},
-                     .bench = workbench_borrow(engine)};
-    return coder->bench ? WICK_OK : fail_memory(error);
+    *coder = (codec){
+        .engine = engine,
+        .names = {.services = &engine->services, .registry = by_name ? engine->registry : NULL},
+        .space = workspace_borrow(engine)};
+    return coder->space ? WICK_OK : fail_memory(error);
 }
 
 void codec_free(codec *coder) {
-    const services *lent = &coder->engine->lent;
+    const host_services *services = &coder->engine->services;
     for (size_t i = 0; i < coder->met[SHARED_COLUMN].count; i++)
-        column_drop(lent, coder->met[SHARED_COLUMN].objects[i]);
+        column_drop(services, coder->met[SHARED_COLUMN].objects[i]);
     for (size_t i = 0; i < coder->met[SHARED_PATCH].count; i++)
-        patch_drop(lent, coder->met[SHARED_PATCH].objects[i]);
+        patch_drop(services, coder->met[SHARED_PATCH].objects[i]);
     for (int kind = 0; kind < SHARED_KINDS; kind++) {
-        map_free(&coder->met[kind].numbers, lent);
-        memory_give(lent, coder->met[kind].objects, coder->met[kind].capacity * sizeof(void *));
+        map_free(&coder->met[kind].numbers, services);
+        mem_free(services, coder->met[kind].objects, coder->met[kind].capacity * sizeof(void *));
     }
     names_free(&coder->names);
-    workbench_return(coder->engine, coder->bench);
+    workspace_return(coder->engine, coder->space);
 }
 
 // Writes a reference, and says whether the object must follow.
@@ -39,8 +40,8 @@ static bool encode_reference(codec *coder, shared_kind kind, const void *object,
     write_u32(out, !object ? NOTHING : known ? (uint32_t)known - 1 + FIRST_NUMBER : FOLLOWS);
     if (!object || known)
         return false;
-    out->failed |=
-        !map_put(numbers, &coder->engine->lent, (uintptr_t)object, (void *)(numbers->count + 1));
+    out->failed |= !map_put(numbers, &coder->engine->services, (uintptr_t)object,
+                            (void *)(numbers->count + 1));
     return !out->failed;
 }
 
@@ -56,8 +57,8 @@ static wick_status decode_reference(codec *coder, shared_kind kind, reader *in, 
         *known = coder->met[kind].objects[reference - FIRST_NUMBER];
     if (reference != FOLLOWS)
         return WICK_OK;
-    if (!memory_reserve(&coder->engine->lent, &coder->met[kind].objects, &coder->met[kind].capacity,
-                        count + 1, sizeof(void *)))
+    if (!mem_reserve(&coder->engine->services, &coder->met[kind].objects,
+                     &coder->met[kind].capacity, count + 1, sizeof(void *)))
         return fail_memory(error);
     *home = &coder->met[kind].objects[coder->met[kind].count++];
     **home = NULL;
@@ -72,10 +73,10 @@ static void encode_patch(codec *coder, const patch *blocks, writer *out) {
     else if (blocks->cells)
         write_bytes(out, blocks->cells, sizeof *blocks->cells);
     if (blocks->count > MOST_LISTED_STATES) {
-        patch_load(blocks, &coder->bench->front);
+        patch_load(blocks, &coder->space->front);
         if (blocks->cells)
-            isolate_cells(coder->bench, blocks->cells);
-        encode_section(&coder->names, coder->bench, out);
+            isolate_cells(coder->space, blocks->cells);
+        encode_section(&coder->names, coder->space, out);
         return;
     }
     uint16_t room[SECTION_CELLS];
@@ -86,42 +87,44 @@ static void encode_patch(codec *coder, const patch *blocks, writer *out) {
 }
 
 static void decode_cells(reader *in, uint32_t tracking, uint32_t count, uint16_t *order,
-                         plane *cells) {
-    *cells = tracking == WICK_TRACK_NONE ? full_plane : empty_plane;
+                         bit_plane *cells) {
+    *cells = tracking == WICK_TRACK_NONE ? all_cells : no_cells;
     if (tracking == WICK_TRACK_BITMAP)
         read_bytes(in, cells, sizeof *cells);
     for (uint32_t i = 0; i < count && tracking == WICK_TRACK_LINKED; i++) {
         order[i] = read_u16(in);
         if (read_expect(in, order[i] < SECTION_CELLS))
-            plane_add(cells, order[i]);
+            bit_plane_set(cells, order[i]);
     }
 }
 
 static wick_status decode_patch(codec *coder, reader *in, patch **out, wick_error *error) {
-    const services *lent = &coder->engine->lent;
-    workbench *bench = coder->bench;
+    const host_services *services = &coder->engine->services;
+    workspace *space = coder->space;
     const uint32_t tracking = read_u8(in), count = read_u16(in);
     if (!read_expect(in, count > 0 && count <= SECTION_CELLS))
         return WICK_OK;
     uint16_t order[SECTION_CELLS];
-    plane cells;
+    bit_plane cells;
     decode_cells(in, tracking, count, order, &cells);
-    if (!read_expect(in, bench->front.painting->count(&cells) == count))
+    if (!read_expect(in, space->front.blit->count(&cells) == count))
         return WICK_OK;
     patch *made = *out =
-        patch_make(lent, &cells, count, tracking == WICK_TRACK_LINKED ? order : NULL);
+        patch_make(services, &cells, count, tracking == WICK_TRACK_LINKED ? order : NULL);
     if (!made)
         return fail_memory(error);
     if (count > MOST_LISTED_STATES) {
-        decode_section(&coder->names, bench, in);
-        return in->failed || packed_take_canvas(&made->states, lent, &bench->front, &bench->packed)
+        decode_section(&coder->names, space, in);
+        return in->failed ||
+                       packed_from_unpacked(&made->states, services, &space->front, &space->packed)
                    ? WICK_OK
                    : fail_memory(error);
     }
     uint32_t states[MOST_LISTED_STATES];
     for (uint32_t i = 0; i < count; i++)
         states[i] = decode_id(&coder->names, WICK_NAME_STATE, in);
-    return patch_assign(made, lent, patch_list(made, order), states) ? WICK_OK : fail_memory(error);
+    return patch_assign(made, services, patch_list(made, order), states) ? WICK_OK
+                                                                         : fail_memory(error);
 }
 
 static void encode_slot(codec *coder, const slot *section, writer *out) {
@@ -137,7 +140,7 @@ static void encode_slot(codec *coder, const slot *section, writer *out) {
 }
 
 static wick_status decode_slot(codec *coder, reader *in, slot *section, wick_error *error) {
-    const services *lent = &coder->engine->lent;
+    const host_services *services = &coder->engine->services;
     section->y = read_i32(in);
     void *known, **home;
     TRY(decode_reference(coder, SHARED_PATCH, in, &known, &home, error));
@@ -147,16 +150,17 @@ static wick_status decode_slot(codec *coder, reader *in, slot *section, wick_err
         known = *home = made;
         TRY(status);
     }
-    section->blocks = share_add(known);
+    section->blocks = ref_retain(known);
     const uint64_t cubes = read_u64(in);
     uint32_t biomes[WICK_SECTION_BIOMES];
     for (uint64_t left = cubes; left; left &= left - 1)
         biomes[__builtin_ctzll(left)] = decode_id(&coder->names, WICK_NAME_BIOME, in);
-    if (cubes && !biomes_cover(&section->biomes, lent, cubes, biomes))
+    if (cubes && !biomes_cover(&section->biomes, services, cubes, biomes))
         return fail_memory(error);
-    TRY(payloads_read(&section->payloads, lent, in, error));
+    TRY(payloads_read(&section->payloads, services, in, error));
     for (uint32_t i = 0; i < payload_count(section->payloads); i++)
-        read_expect(in, plane_has(patch_cells(section->blocks), section->payloads->items[i].cell));
+        read_expect(in,
+                    bit_plane_test(patch_cells(section->blocks), section->payloads->items[i].cell));
     read_expect(in, (section->blocks || section->biomes) && section->y >= INT32_MIN / 16 &&
                         section->y <= INT32_MAX / 16);
     return WICK_OK;
@@ -178,7 +182,7 @@ static wick_status decode_column(codec *coder, reader *in, column **out, wick_er
     const uint32_t count = home ? read_u16(in) : 0;
     if (!home || !read_expect(in, count > 0 && count <= WICK_MAX_BUFFER_SECTIONS))
         return WICK_OK;
-    if (!column_own(out, &coder->engine->lent, count))
+    if (!column_own(out, &coder->engine->services, count))
         return fail_memory(error);
     column *made = *home = *out;
     while (made->count < count && !in->failed) {
@@ -212,7 +216,7 @@ static wick_status decode_entries(codec *coder, reader *in, draft *work, wick_er
                                  chunk_position_check(x, z, NULL) == WICK_OK))
             break;
         TRY(draft_column(work, x, z, &home, error));
-        *home = share_add(sections);
+        *home = ref_retain(sections);
     }
     return WICK_OK;
 }
@@ -245,7 +249,8 @@ static bool mirrors(const column *found, const column *wanted) {
         return false;
     for (uint32_t i = 0; i < column_count(found); i++) {
         const slot *a = &found->slots[i], *b = &wanted->slots[i];
-        if (a->y != b->y || memcmp(patch_cells(a->blocks), patch_cells(b->blocks), sizeof(plane)) ||
+        if (a->y != b->y ||
+            memcmp(patch_cells(a->blocks), patch_cells(b->blocks), sizeof(bit_plane)) ||
             (a->biomes ? a->biomes->cubes : 0) != (b->biomes ? b->biomes->cubes : 0))
             return false;
     }

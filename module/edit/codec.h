@@ -13,7 +13,7 @@ typedef enum shared_kind { SHARED_COLUMN, SHARED_PATCH, SHARED_KINDS } shared_ki
 typedef struct codec {
     wick_engine *engine;
     name_table names;
-    workbench *bench;
+    workspace *space;
     struct {
         map numbers;    // while writing: by address, the number plus one
         void **objects; // while reading: a share of each, by number

@@ -8,15 +8,16 @@
 
 // The biomes that are set in one section. Shared as a patch is.
 typedef struct biome_patch {
-    shares owners;
+    refcount refs;
     uint64_t cubes; // a bit for each that is set
     uint32_t biomes[WICK_SECTION_BIOMES];
 } biome_patch;
 
 // These two fail only without memory, and then leave the patch as it was.
 // Sets `cubes` to what `biomes` has for them.
-bool biomes_cover(biome_patch **set, const services *lent, uint64_t cubes, const uint32_t *biomes);
-bool biomes_unset(biome_patch **set, const services *lent, uint64_t cubes);
+bool biomes_cover(biome_patch **set, const host_services *services, uint64_t cubes,
+                  const uint32_t *biomes);
+bool biomes_unset(biome_patch **set, const host_services *services, uint64_t cubes);
 
 // What is set in one section. Only cells that have a block have payloads.
 typedef struct slot {
@@ -26,14 +27,15 @@ typedef struct slot {
     payload_list *payloads;
 } slot;
 
-void slot_clear(slot *section, const services *lent);
+void slot_clear(slot *section, const host_services *services);
 
 // As patch_cover, and removes those cells' payloads. A failure may leave it half done.
-wick_status slot_cover(slot *section, const toolkit *tools, const plane *cells, wick_error *error);
+wick_status slot_cover(slot *section, const toolkit *tools, const bit_plane *cells,
+                       wick_error *error);
 
 // Shared, and copied when it is changed. NULL is the empty column.
 typedef struct column {
-    shares owners;
+    refcount refs;
     uint32_t count, capacity;
     slot slots[]; // from the bottom up
 } column;
@@ -42,19 +44,19 @@ static inline uint32_t column_count(const column *sections) {
     return sections ? sections->count : 0;
 }
 
-void column_drop(const services *lent, column *sections);
+void column_drop(const host_services *services, column *sections);
 
 // NULL if there is none.
 slot *column_find(const column *sections, int32_t y);
 
 // Makes the column the caller's alone, with room for `needed` slots. False without memory.
-bool column_own(column **sections, const services *lent, uint32_t needed);
+bool column_own(column **sections, const host_services *services, uint32_t needed);
 
 // Finds or adds a slot that the caller may change, until the column next changes.
-wick_status column_open(column **sections, const services *lent, int32_t y, slot **out,
+wick_status column_open(column **sections, const host_services *services, int32_t y, slot **out,
                         wick_error *error);
 
 // Removes the slots that have become empty.
-void column_prune(column **sections, const services *lent);
+void column_prune(column **sections, const host_services *services);
 
 #endif

@@ -3,7 +3,7 @@
 #include "edit/boxes.h"
 
 wick_status desk_attach(world *w, wick_error *error) {
-    desk *table = memory_take(&w->engine->lent, sizeof *table);
+    desk *table = mem_alloc(&w->engine->services, sizeof *table);
     if (!table)
         return fail_memory(error);
     *table = (desk){0};
@@ -12,21 +12,21 @@ wick_status desk_attach(world *w, wick_error *error) {
                            &table->ending};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         list_init(lists[i]);
-    w->parts[FEATURE_EDIT] = table;
+    w->state[FEATURE_EDIT] = table;
     return WICK_OK;
 }
 
 void desk_detach(world *w) {
     desk *table = world_desk(w);
-    for (list *link; (link = list_take(&table->all));) {
+    for (list *link; (link = list_pop(&table->all));) {
         edit *job = CONTAINER_OF(link, edit, link);
         handle_drop(&w->engine->handles, job->handle);
         edit_free(job);
     }
     for (int i = 0; i < LANE_MAPS; i++)
-        map_free(&table->lanes[i], &w->engine->lent);
+        map_free(&table->lanes[i], &w->engine->services);
     mutex_destroy(&table->lock);
-    memory_give(&w->engine->lent, table, sizeof *table);
+    mem_free(&w->engine->services, table, sizeof *table);
 }
 
 static size_t edit_bytes(uint32_t capacity) {
@@ -34,7 +34,7 @@ static size_t edit_bytes(uint32_t capacity) {
 }
 
 edit *edit_make(world *w, uint32_t capacity, bool keeps_undo) {
-    edit *job = memory_take(&w->engine->lent, edit_bytes(capacity));
+    edit *job = mem_alloc(&w->engine->services, edit_bytes(capacity));
     if (job) {
         *job = (edit){.kind = EDIT_OBJECT, .w = w, .keeps_undo = keeps_undo, .capacity = capacity};
         list_init(&job->ready);
@@ -59,7 +59,7 @@ static wick_status check_slot(const wick_box *bounds, const piece *part, const s
                   z = (int64_t)part->z * 16;
     if (box_contains(bounds, x, y, z))
         return WICK_OK;
-    const uint32_t cell = section->blocks ? cells_next(patch_cells(section->blocks), 0) : 0;
+    const uint32_t cell = section->blocks ? bit_plane_next(patch_cells(section->blocks), 0) : 0;
     return refuse_outside(bounds, x + (cell & 15), y + (cell >> 8), z + (cell >> 4 & 15), error);
 }
 
@@ -75,8 +75,8 @@ wick_status edit_add_piece(edit *job, const piece *model, wick_error *error) {
     job->pieces[job->count++] = (piece){.owner = job,
                                         .x = model->x,
                                         .z = model->z,
-                                        .wanted = share_add(model->wanted),
-                                        .found = share_add(model->found),
+                                        .wanted = ref_retain(model->wanted),
+                                        .found = ref_retain(model->found),
                                         .run = model->run,
                                         .complete = model->complete,
                                         .cursor = model->cursor};
@@ -86,18 +86,18 @@ wick_status edit_add_piece(edit *job, const piece *model, wick_error *error) {
 void edit_free(edit *job) {
     if (!job)
         return;
-    const services *lent = &job->w->engine->lent;
+    const host_services *services = &job->w->engine->services;
     for (uint32_t i = 0; i < job->count; i++) {
-        column_drop(lent, job->pieces[i].wanted);
-        column_drop(lent, job->pieces[i].found);
+        column_drop(services, job->pieces[i].wanted);
+        column_drop(services, job->pieces[i].found);
     }
-    memory_give(lent, job, edit_bytes(job->capacity));
+    mem_free(services, job, edit_bytes(job->capacity));
 }
 
 wick_status edit_find(wick_engine *engine, wick_handle handle, edit **out, wick_error *error) {
     TRY(engine_check(engine, error));
     *out = object_peek(engine, handle, EDIT_OBJECT);
-    return *out ? WICK_OK : handle_refuse(handle, "edit", error);
+    return *out ? WICK_OK : fail_stale_handle(handle, "edit", error);
 }
 
 // The next three need the desk's lock.

@@ -106,7 +106,7 @@ typedef struct desk {
 } desk;
 
 static inline desk *world_desk(const world *w) {
-    return w->parts[FEATURE_EDIT];
+    return w->state[FEATURE_EDIT];
 }
 
 wick_status desk_attach(world *w, wick_error *error);

@@ -10,8 +10,8 @@
 typedef struct landing_site {
     landing *result;
     const edit *owner;
-    const services *memory;
-    loan lent;
+    const host_services *memory;
+    chunk_lease lease;
     layout form;
     uint8_t *written; // a bit for each of the world's sections
     bool blocks_written;
@@ -21,14 +21,14 @@ typedef struct landing_site {
     const slot *expected; // cells that hold neither this nor the target are skipped; or NULL
     slot *record;         // takes what is there now; or NULL
     struct section_plan {
-        const plane *cells; // the blocks to write
+        const bit_plane *cells; // the blocks to write
         uint32_t count;
         bool biomes_change, wrote;
         payload_list *payloads; // that the host has at the target's cells
-        const plane *skipped_cells;
+        const bit_plane *skipped_cells;
         uint64_t skipped_cubes;
     } plan;
-    plane cell_room, skipped_room;
+    bit_plane cell_room, skipped_room;
     uint32_t biomes[WICK_SECTION_BIOMES];
 } landing_site;
 
@@ -47,7 +47,7 @@ posted_event *edit_event(const edit *job, uint32_t kind, int32_t x, int32_t z,
 static wick_status plan_biomes(landing_site *site, wick_error *error) {
     const biome_patch *target = site->target->biomes;
     uint32_t *biomes = site->biomes;
-    TRY(loan_read_biomes(site->host.lent, site->host.y, biomes, error));
+    TRY(lease_read_biomes(site->host.lease, site->host.y, biomes, error));
     if (site->record && !biomes_cover(&site->record->biomes, site->memory, target->cubes, biomes))
         return fail_memory(error);
     for (uint64_t left = target->cubes; left; left &= left - 1) {
@@ -66,30 +66,30 @@ static wick_status plan_biomes(landing_site *site, wick_error *error) {
 
 // Of the cells that have one of `candidates`, adds those whose payload someone else has changed.
 static void find_changed_payloads(const landing_site *site, const payload_list *candidates,
-                                  plane *changed) {
+                                  bit_plane *changed) {
     for (uint32_t i = 0; i < payload_count(candidates); i++) {
         const uint32_t cell = candidates->items[i].cell;
         const payload *now = payload_at(site->plan.payloads, cell);
         if (!payloads_equal(now, payload_at(site->expected->payloads, cell)) &&
             !payloads_equal(now, payload_at(site->target->payloads, cell)))
-            plane_add(changed, cell);
+            bit_plane_set(changed, cell);
     }
 }
 
 // Leaves only the cells that differ from the target, and that nobody else has changed.
 static wick_status narrow_cells(landing_site *site, wick_error *error) {
-    plane *cells = &site->cell_room, *skipped = &site->skipped_room;
+    bit_plane *cells = &site->cell_room, *skipped = &site->skipped_room;
     TRY(section_compare(&site->host, site->target->blocks, cells, error));
     if (site->expected) {
         TRY(section_compare(&site->host, site->expected->blocks, skipped, error));
-        cells_keep(skipped, cells);
+        bit_plane_and(skipped, cells);
         find_changed_payloads(site, site->plan.payloads, skipped);
         find_changed_payloads(site, site->expected->payloads, skipped);
-        cells_remove(cells, skipped);
-        site->plan.skipped_cells = cells_empty(skipped) ? NULL : skipped;
+        bit_plane_and_not(cells, skipped);
+        site->plan.skipped_cells = bit_plane_empty(skipped) ? NULL : skipped;
     }
     site->plan.cells = cells;
-    site->plan.count = site->host.bench->front.painting->count(cells);
+    site->plan.count = site->host.space->front.blit->count(cells);
     return WICK_OK;
 }
 
@@ -97,16 +97,16 @@ static wick_status plan_blocks(landing_site *site, wick_error *error) {
     const patch *target = site->target->blocks;
     site->plan.cells = patch_cells(target);
     site->plan.count = target->count;
-    TRY(loan_read_payloads(site->host.lent, site->host.y, site->plan.cells, site->memory,
-                           &site->plan.payloads, error));
+    TRY(lease_read_payloads(site->host.lease, site->host.y, site->plan.cells, site->memory,
+                            &site->plan.payloads, error));
     if (site->record) {
-        site->record->payloads = share_add(site->plan.payloads);
+        site->record->payloads = ref_retain(site->plan.payloads);
         TRY(section_record(&site->host, target, site->memory, &site->record->blocks, error));
     }
     if (site->expected)
         return narrow_cells(site, error);
     // Light is spared the cells that stay as they are, unless so many change that it gains nothing.
-    bool write_all = !site->owner->w->keeper;
+    bool write_all = !site->owner->w->light;
     if (!write_all && target->count > FEW_CELLS)
         TRY(section_sample(&site->host, target, &write_all, error));
     return write_all ? WICK_OK : narrow_cells(site, error);
@@ -115,15 +115,15 @@ static wick_status plan_blocks(landing_site *site, wick_error *error) {
 static wick_status write_blocks(landing_site *site, wick_error *error) {
     // The notice comes first, so that no write can go untold. Nothing takes it in meanwhile.
     world *w = site->owner->w;
-    if (w->keeper) {
+    if (w->light) {
         change what = {.cells = site->plan.count};
         section_set_add(&what.sections, world_section_index(w, site->host.y));
-        TRY(world_notice(w, site->host.lent->x, site->host.lent->z, &what, error));
+        TRY(world_notice(w, site->host.lease->x, site->host.lease->z, &what, error));
     }
     // A whole section goes as it is packed, even if the host has some of its cells already.
     const patch *blocks = site->target->blocks;
-    const bool whole = patch_cells(blocks) == &full_plane && !site->plan.skipped_cells &&
-                       w->supplier.write_section;
+    const bool whole =
+        patch_cells(blocks) == &all_cells && !site->plan.skipped_cells && w->supplier.write_section;
     const wick_status status =
         whole ? section_replace(&site->host, blocks, error)
               : section_overwrite(&site->host, blocks, site->plan.cells, site->plan.count, error);
@@ -136,20 +136,20 @@ static wick_status write_payload(landing_site *site, uint32_t cell, wick_error *
     const payload *old = payload_at(site->plan.payloads, cell);
     const payload *fresh = payload_at(site->target->payloads, cell);
     if (payloads_equal(old, fresh) ||
-        (site->plan.skipped_cells && plane_has(site->plan.skipped_cells, cell)))
+        (site->plan.skipped_cells && bit_plane_test(site->plan.skipped_cells, cell)))
         return WICK_OK;
-    const loan *lent = site->host.lent;
+    const chunk_lease *lease = site->host.lease;
     posted_event *dropped = NULL;
     if (old) {
         dropped =
-            edit_event(site->owner, WICK_EVENT_PAYLOAD_DROPPED, lent->x * 16 + (int)(cell & 15),
-                       lent->z * 16 + (int)(cell >> 4 & 15), old->length);
+            edit_event(site->owner, WICK_EVENT_PAYLOAD_DROPPED, lease->x * 16 + (int)(cell & 15),
+                       lease->z * 16 + (int)(cell >> 4 & 15), old->length);
         if (!dropped)
             return fail_memory(error);
         dropped->event.y = site->host.y * 16 + (int)(cell >> 8);
         memcpy(dropped->bytes, old->bytes, old->length);
     }
-    const wick_status status = loan_write_payload(lent, site->host.y, cell, fresh, error);
+    const wick_status status = lease_write_payload(lease, site->host.y, cell, fresh, error);
     site->plan.wrote |= status == WICK_OK;
     if (status == WICK_OK && dropped)
         list_append(&site->result->events, &dropped->node.link);
@@ -170,8 +170,9 @@ static wick_status write_payloads(landing_site *site, wick_error *error) {
 
 static posted_event *skipped_event(const landing_site *site, uint32_t kind, const void *bits,
                                    uint32_t bytes, uint32_t count) {
-    const loan *lent = site->host.lent;
-    posted_event *made = edit_event(site->owner, WICK_EVENT_EDIT_SKIPPED, lent->x, lent->z, bytes);
+    const chunk_lease *lease = site->host.lease;
+    posted_event *made =
+        edit_event(site->owner, WICK_EVENT_EDIT_SKIPPED, lease->x, lease->z, bytes);
     if (made) {
         made->event.detail = kind;
         made->event.y = site->host.y;
@@ -186,8 +187,8 @@ static wick_status report_skipped(const landing_site *site, wick_error *error) {
     posted_event *events[2] = {NULL, NULL};
     if (site->plan.skipped_cells)
         events[0] =
-            skipped_event(site, WICK_LIST_BLOCKS, site->plan.skipped_cells, sizeof(plane),
-                          site->host.bench->front.painting->count(site->plan.skipped_cells));
+            skipped_event(site, WICK_LIST_BLOCKS, site->plan.skipped_cells, sizeof(bit_plane),
+                          site->host.space->front.blit->count(site->plan.skipped_cells));
     if (site->plan.skipped_cubes)
         events[1] =
             skipped_event(site, WICK_LIST_BIOMES, &site->plan.skipped_cubes, sizeof(uint64_t),
@@ -216,7 +217,7 @@ static wick_status plan_and_write(landing_site *site, wick_error *error) {
     if (site->plan.payloads || site->target->payloads)
         TRY(write_payloads(site, error));
     if (site->plan.biomes_change) {
-        TRY(loan_write_biomes(site->host.lent, site->host.y, site->biomes, error));
+        TRY(lease_write_biomes(site->host.lease, site->host.y, site->biomes, error));
         site->plan.wrote = true;
     }
     return site->plan.skipped_cells || site->plan.skipped_cubes ? report_skipped(site, error)
@@ -252,7 +253,7 @@ static wick_status land_section(landing_site *site, wick_error *error) {
     aim(site, part);
     const wick_status status = plan_and_write(site, error);
     if (site->plan.payloads)
-        payload_list_drop(site->memory, site->plan.payloads);
+        payload_list_release(site->memory, site->plan.payloads);
     if (site->record && (status == WICK_OK || site->plan.wrote))
         part->found->count++;
     else if (site->record)
@@ -271,7 +272,7 @@ static wick_status report_heightmaps(landing_site *site, wick_error *error) {
     for (uint32_t kind = 0; kind < WICK_HEIGHTMAP_KINDS && status == WICK_OK; kind++) {
         if (!(w->supplier.heightmaps & WICK_BLOCK_HEIGHTMAP(kind)))
             continue;
-        events[kind] = edit_event(owner, WICK_EVENT_HEIGHTMAP, site->lent.x, site->lent.z,
+        events[kind] = edit_event(owner, WICK_EVENT_HEIGHTMAP, site->lease.x, site->lease.z,
                                   CHUNK_COLUMNS * sizeof(int32_t));
         if (events[kind]) {
             events[kind]->event.detail = kind;
@@ -281,7 +282,7 @@ static wick_status report_heightmaps(landing_site *site, wick_error *error) {
         }
     }
     if (status == WICK_OK)
-        status = heightmaps_measure(&site->lent, &w->extent, w->engine->registry, site->host.bench,
+        status = heightmaps_measure(&site->lease, &w->extent, w->engine->registry, site->host.space,
                                     heights, error);
     for (uint32_t kind = 0; kind < WICK_HEIGHTMAP_KINDS; kind++) {
         if (status == WICK_OK && events[kind])
@@ -304,7 +305,7 @@ static wick_status land_sections(landing_site *site, wick_error *error) {
     const column *targets = piece_targets(part);
     const uint32_t end = column_count(targets);
     if (forward && owner->keeps_undo && column_count(part->found) < end &&
-        !column_own(&part->found, &owner->w->engine->lent, end))
+        !column_own(&part->found, &owner->w->engine->services, end))
         return fail_memory(error);
     // The host has not heard of what a try that failed has written.
     for (uint32_t i = 0; !part->complete && i < end; i++)
@@ -324,7 +325,7 @@ static wick_status land_sections(landing_site *site, wick_error *error) {
     return WICK_OK;
 }
 
-void land(landing *job, workbench *bench) {
+void land(landing *job, workspace *space) {
     const piece *part = job->part;
     world *w = part->owner->w;
     prefetch_slot(piece_targets(part), 0);
@@ -343,17 +344,18 @@ void land(landing *job, workbench *bench) {
     landing_site site;
     site.result = job;
     site.owner = part->owner;
-    site.memory = &w->engine->lent;
+    site.memory = &w->engine->services;
     site.written = memset(progress->bytes, 0, mask_bytes);
     site.blocks_written = false;
-    site.host.lent = &site.lent;
+    site.host.lease = &site.lease;
     site.host.form = &site.form;
-    site.host.bench = bench;
+    site.host.space = space;
     layout_of_supplier(&site.form, &w->supplier, NULL);
-    job->status = world_borrow(w, part->x, part->z, WICK_ACCESS_WRITE, &site.lent, &job->error);
+    job->status =
+        world_lease_chunk(w, part->x, part->z, WICK_ACCESS_WRITE, &site.lease, &job->error);
     if (job->status == WICK_OK) {
         job->status = land_sections(&site, &job->error);
-        loan_end(&site.lent);
+        lease_end(&site.lease);
     }
     if (job->status == WICK_OK)
         list_append(&job->events, &progress->node.link);

@@ -20,7 +20,7 @@ typedef struct landing {
 
 // Changes nothing of the world's but its inbox, and nothing of the edit's but the piece. After a
 // failure the piece remembers how far it got.
-void land(landing *job, workbench *bench);
+void land(landing *job, workspace *space);
 
 // Prepares an event about a chunk, with the edit as its subject and its run as the detail.
 posted_event *edit_event(const edit *job, uint32_t kind, int32_t x, int32_t z, uint32_t data_bytes);

@@ -16,7 +16,7 @@ static bool find_value(const slot *section, uint32_t kind, wick_cell *at, const 
             *content = found;
         return found != NULL;
     }
-    const bool is_set = section->blocks && plane_has(patch_cells(section->blocks), cell);
+    const bool is_set = section->blocks && bit_plane_test(patch_cells(section->blocks), cell);
     at->value = is_set ? patch_get(section->blocks, cell) : 0;
     return is_set;
 }
@@ -51,7 +51,7 @@ static uint32_t next_cell(const slot *section, uint32_t kind, uint32_t *position
     const patch *blocks = section->blocks;
     if (blocks && blocks->order)
         return *position < blocks->count ? blocks->order[*position] : SECTION_CELLS;
-    return *position = cells_next(patch_cells(blocks), *position);
+    return *position = bit_plane_next(patch_cells(blocks), *position);
 }
 
 wick_status sketch_list(const sketch *contents, uint32_t kind, uint64_t *cursor, wick_cell *cells,

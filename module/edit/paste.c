@@ -37,33 +37,33 @@ static patch *source_of(const pasting *job, place target, int corner) {
     return section ? section->blocks : NULL;
 }
 
-// Paints what falls into this corner onto the front canvas, and adds it to `covered`.
-static wick_status paint_corner(const pasting *job, const patch *blocks, int corner, plane *covered,
-                                wick_error *error) {
-    workbench *bench = job->work->tools.bench;
+// Copies what falls into this corner to the workspace's front, and adds it to `covered`.
+static wick_status paint_corner(const pasting *job, const patch *blocks, int corner,
+                                bit_plane *covered, wick_error *error) {
+    workspace *space = job->work->tools.space;
     int by[3];
     for (int axis = 0; axis < 3; axis++)
         by[axis] = (job->offset[axis] & 15) - (corner >> axis & 1) * 16;
-    plane moved;
-    if (!bench->front.painting->move(&moved, patch_cells(blocks), by))
+    bit_plane moved;
+    if (!space->front.blit->move(&moved, patch_cells(blocks), by))
         return WICK_OK;
-    patch_load(blocks, &bench->back);
+    patch_load(blocks, &space->back);
     if (job->flags & WICK_WITHOUT_AIR) {
-        plane air, moved_air;
-        TRY(select_flagged(&bench->back, job->states, WICK_BLOCK_AIR, &air, error));
-        bench->front.painting->move(&moved_air, &air, by);
-        cells_remove(&moved, &moved_air);
+        bit_plane air, moved_air;
+        TRY(select_flagged(&space->back, job->states, WICK_BLOCK_AIR, &air, error));
+        space->front.blit->move(&moved_air, &air, by);
+        bit_plane_and_not(&moved, &moved_air);
     }
-    if (cells_empty(covered))
-        canvas_fill(&bench->front, canvas_get(&bench->back, 0));
-    canvas_paint(&bench->front, &bench->back, &moved, by[0] + by[2] * 16 + by[1] * 256);
-    cells_add(covered, &moved);
+    if (bit_plane_empty(covered))
+        unpacked_fill(&space->front, unpacked_get(&space->back, 0));
+    unpacked_blit(&space->front, &space->back, &moved, by[0] + by[2] * 16 + by[1] * 256);
+    bit_plane_or(covered, &moved);
     return WICK_OK;
 }
 
 // Pastes into a section from all its sources at once, when the first of them comes up.
 static wick_status paste_into(const pasting *job, place target, int by_corner, wick_error *error) {
-    plane covered = empty_plane;
+    bit_plane covered = no_cells;
     for (int corner = 0; corner < CORNERS; corner++) {
         const patch *blocks = source_of(job, target, corner);
         if (blocks && corner < by_corner)
@@ -71,7 +71,7 @@ static wick_status paste_into(const pasting *job, place target, int by_corner, w
         if (blocks)
             TRY(paint_corner(job, blocks, corner, &covered, error));
     }
-    const uint32_t first = cells_next(&covered, 0);
+    const uint32_t first = bit_plane_next(&covered, 0);
     if (first == SECTION_CELLS)
         return WICK_OK;
     slot *section;
@@ -98,10 +98,10 @@ static wick_status paste_blocks(const pasting *job, place from, const slot *sour
     if (!job->off_grid && !(job->flags & WICK_WITHOUT_AIR) &&
         job->source->tracking == job->work->tools.tracking) {
         slot *section;
-        TRY(open_target(job, from, &(uint32_t){cells_next(patch_cells(source->blocks), 0)},
+        TRY(open_target(job, from, &(uint32_t){bit_plane_next(patch_cells(source->blocks), 0)},
                         &section, error));
         if (!section->blocks) {
-            section->blocks = share_add(source->blocks);
+            section->blocks = ref_retain(source->blocks);
             return WICK_OK;
         }
     }
@@ -122,8 +122,8 @@ static wick_status paste_payloads(const pasting *job, place from, const slot *so
             continue;
         slot *section;
         TRY(open_target(job, from, &cell, &section, error));
-        if (!payload_put(&section->payloads, job->work->tools.lent, cell,
-                         share_add(source->payloads->items[i].content)))
+        if (!payload_put(&section->payloads, job->work->tools.services, cell,
+                         ref_retain(source->payloads->items[i].content)))
             return fail_memory(error);
     }
     return WICK_OK;
@@ -144,7 +144,8 @@ static wick_status paste_biomes(const pasting *job, place from, const slot *sour
         TRY(draft_slot(job->work, x, y, z, &section, error));
         const uint32_t index = wick_biome_index((int32_t)x, (int32_t)y, (int32_t)z);
         biomes[index] = source->biomes->biomes[cube];
-        if (!biomes_cover(&section->biomes, job->work->tools.lent, UINT64_C(1) << index, biomes))
+        if (!biomes_cover(&section->biomes, job->work->tools.services, UINT64_C(1) << index,
+                          biomes))
             return fail_memory(error);
     }
     return WICK_OK;

@@ -1,7 +1,7 @@
 #include "edit/patch.h"
 
 // Up to here a list takes no more than the bitmap does, and is quicker to walk.
-enum { MOST_LINKED_BY_CHOICE = sizeof(plane) / sizeof(uint16_t) };
+enum { MOST_LINKED_BY_CHOICE = sizeof(bit_plane) / sizeof(uint16_t) };
 
 enum { LISTED_BYTES = FEW_CELLS * sizeof(uint32_t), LEAST_ORDER = 32 };
 
@@ -24,42 +24,43 @@ uint32_t patch_get(const patch *blocks, uint32_t cell) {
     return blocks->listed ? *listed_state(blocks, cell) : packed_get(&blocks->states, cell);
 }
 
-void patch_load(const patch *blocks, canvas *sheet) {
+void patch_load(const patch *blocks, unpacked_section *unpacked) {
     if (blocks->listed)
-        canvas_load_list(sheet, blocks->order, blocks->listed, blocks->count);
+        unpacked_load_list(unpacked, blocks->order, blocks->listed, blocks->count);
     else
-        canvas_load_packed(sheet, &blocks->states);
+        unpacked_load_packed(unpacked, &blocks->states);
 }
 
-static void drop_order(const services *lent, patch *blocks) {
-    memory_give(lent, blocks->order, blocks->order_capacity * sizeof *blocks->order);
+static void drop_order(const host_services *services, patch *blocks) {
+    mem_free(services, blocks->order, blocks->order_capacity * sizeof *blocks->order);
     blocks->order = NULL;
     blocks->order_capacity = 0;
 }
 
-void patch_drop(const services *lent, patch *blocks) {
-    if (!share_drop(blocks))
+void patch_drop(const host_services *services, patch *blocks) {
+    if (!ref_release(blocks))
         return;
-    packed_fill(&blocks->states, lent, 0);
-    memory_give(lent, blocks->cells, sizeof *blocks->cells);
-    memory_give(lent, blocks->listed, LISTED_BYTES);
-    drop_order(lent, blocks);
-    memory_give(lent, blocks, sizeof *blocks);
+    packed_fill(&blocks->states, services, 0);
+    mem_free(services, blocks->cells, sizeof *blocks->cells);
+    mem_free(services, blocks->listed, LISTED_BYTES);
+    drop_order(services, blocks);
+    mem_free(services, blocks, sizeof *blocks);
 }
 
-static bool reserve_order(patch *blocks, const services *lent, size_t count) {
-    return memory_reserve(lent, &blocks->order, &blocks->order_capacity,
-                          count > LEAST_ORDER ? count : LEAST_ORDER, sizeof *blocks->order);
+static bool reserve_order(patch *blocks, const host_services *services, size_t count) {
+    return mem_reserve(services, &blocks->order, &blocks->order_capacity,
+                       count > LEAST_ORDER ? count : LEAST_ORDER, sizeof *blocks->order);
 }
 
-patch *patch_make(const services *lent, const plane *cells, uint32_t count, const uint16_t *order) {
-    patch *made = memory_take(lent, sizeof *made);
+patch *patch_make(const host_services *services, const bit_plane *cells, uint32_t count,
+                  const uint16_t *order) {
+    patch *made = mem_alloc(services, sizeof *made);
     if (!made)
         return NULL;
     const bool whole = count == SECTION_CELLS;
-    *made = (patch){.count = count, .cells = whole ? NULL : memory_take(lent, sizeof *cells)};
-    if ((!whole && !made->cells) || (order && !reserve_order(made, lent, count))) {
-        patch_drop(lent, made);
+    *made = (patch){.count = count, .cells = whole ? NULL : mem_alloc(services, sizeof *cells)};
+    if ((!whole && !made->cells) || (order && !reserve_order(made, services, count))) {
+        patch_drop(services, made);
         return NULL;
     }
     if (!whole)
@@ -69,67 +70,67 @@ patch *patch_make(const services *lent, const plane *cells, uint32_t count, cons
     return made;
 }
 
-static bool pack_list(patch *blocks, const services *lent, const uint16_t *cells,
+static bool pack_list(patch *blocks, const host_services *services, const uint16_t *cells,
                       const uint32_t *states) {
-    packed_fill(&blocks->states, lent, states[0]);
+    packed_fill(&blocks->states, services, states[0]);
     for (uint32_t i = 1; i < blocks->count; i++)
-        if (!packed_set(&blocks->states, lent, cells[i], states[i]))
+        if (!packed_set(&blocks->states, services, cells[i], states[i]))
             return false;
     return true;
 }
 
-bool patch_assign(patch *blocks, const services *lent, const uint16_t *cells,
+bool patch_assign(patch *blocks, const host_services *services, const uint16_t *cells,
                   const uint32_t *states) {
     if (!blocks->order || blocks->count > FEW_CELLS)
-        return pack_list(blocks, lent, cells, states);
-    blocks->listed = memory_take(lent, LISTED_BYTES);
+        return pack_list(blocks, services, cells, states);
+    blocks->listed = mem_alloc(services, LISTED_BYTES);
     if (blocks->listed)
         memcpy(blocks->listed, states, blocks->count * sizeof *states);
     return blocks->listed != NULL;
 }
 
 // Puts `made` in the patch's place if it is `sound`, and else frees it.
-static bool install(patch **blocks, const services *lent, patch *made, bool sound) {
-    patch_drop(lent, sound ? *blocks : made);
+static bool install(patch **blocks, const host_services *services, patch *made, bool sound) {
+    patch_drop(services, sound ? *blocks : made);
     if (sound)
         *blocks = made;
     return sound;
 }
 
-static bool own_patch(patch **blocks, const services *lent) {
+static bool own_patch(patch **blocks, const host_services *services) {
     const patch *old = *blocks;
-    if (!is_shared(old))
+    if (!ref_is_shared(old))
         return true;
-    patch *copy = patch_make(lent, patch_cells(old), old->count, old->order);
-    return install(blocks, lent, copy,
+    patch *copy = patch_make(services, patch_cells(old), old->count, old->order);
+    return install(blocks, services, copy,
                    copy && (old->order && old->listed
-                                ? patch_assign(copy, lent, old->order, old->listed)
-                                : packed_copy(&copy->states, lent, &old->states)));
+                                ? patch_assign(copy, services, old->order, old->listed)
+                                : packed_copy(&copy->states, services, &old->states)));
 }
 
 static bool start_patch(patch **blocks, const toolkit *tools, uint32_t cell, uint32_t state) {
-    plane only = empty_plane;
-    plane_add(&only, cell);
+    bit_plane only = no_cells;
+    bit_plane_set(&only, cell);
     const uint16_t order = (uint16_t)cell;
     patch *made =
-        patch_make(tools->lent, &only, 1, tools->tracking == WICK_TRACK_BITMAP ? NULL : &order);
-    return install(blocks, tools->lent, made,
-                   made && patch_assign(made, tools->lent, &order, &state));
+        patch_make(tools->services, &only, 1, tools->tracking == WICK_TRACK_BITMAP ? NULL : &order);
+    return install(blocks, tools->services, made,
+                   made && patch_assign(made, tools->services, &order, &state));
 }
 
 // Stores the state of a cell that is about to be added.
-static bool store_new(patch *blocks, const services *lent, uint32_t cell, uint32_t state) {
+static bool store_new(patch *blocks, const host_services *services, uint32_t cell, uint32_t state) {
     if (blocks->listed && blocks->count < FEW_CELLS) {
         blocks->listed[blocks->count] = state;
         return true;
     }
     if (blocks->listed) {
-        if (!blocks->order || !pack_list(blocks, lent, blocks->order, blocks->listed))
+        if (!blocks->order || !pack_list(blocks, services, blocks->order, blocks->listed))
             return false;
-        memory_give(lent, blocks->listed, LISTED_BYTES);
+        mem_free(services, blocks->listed, LISTED_BYTES);
         blocks->listed = NULL;
     }
-    return packed_set(&blocks->states, lent, cell, state);
+    return packed_set(&blocks->states, services, cell, state);
 }
 
 static bool stays_linked(const patch *old, const toolkit *tools, uint32_t count) {
@@ -140,86 +141,86 @@ static bool stays_linked(const patch *old, const toolkit *tools, uint32_t count)
 bool patch_set(patch **blocks, const toolkit *tools, uint32_t cell, uint32_t state) {
     if (!*blocks)
         return start_patch(blocks, tools, cell, state);
-    if (!own_patch(blocks, tools->lent))
+    if (!own_patch(blocks, tools->services))
         return false;
     patch *ours = *blocks;
-    if (!ours->cells || plane_has(ours->cells, cell)) {
+    if (!ours->cells || bit_plane_test(ours->cells, cell)) {
         if (!ours->listed)
-            return packed_set(&ours->states, tools->lent, cell, state);
+            return packed_set(&ours->states, tools->services, cell, state);
         *listed_state(ours, cell) = state;
         return true;
     }
     const bool linked = ours->order && stays_linked(ours, tools, ours->count + 1);
-    if ((linked && !reserve_order(ours, tools->lent, ours->count + 1)) ||
-        !store_new(ours, tools->lent, cell, state))
+    if ((linked && !reserve_order(ours, tools->services, ours->count + 1)) ||
+        !store_new(ours, tools->services, cell, state))
         return false;
     if (linked)
         ours->order[ours->count] = (uint16_t)cell;
     else if (ours->order)
-        drop_order(tools->lent, ours);
-    plane_add(ours->cells, cell);
+        drop_order(tools->services, ours);
+    bit_plane_set(ours->cells, cell);
     if (++ours->count == SECTION_CELLS) {
-        memory_give(tools->lent, ours->cells, sizeof *ours->cells);
+        mem_free(tools->services, ours->cells, sizeof *ours->cells);
         ours->cells = NULL;
     }
     return true;
 }
 
-void isolate_cells(workbench *bench, const plane *cells) {
-    if (bench->front.count == 1)
+void isolate_cells(workspace *space, const bit_plane *cells) {
+    if (space->front.count == 1)
         return;
-    plane others = full_plane;
-    cells_remove(&others, cells);
-    canvas_fill(&bench->back, canvas_get(&bench->front, cells_next(cells, 0)));
-    canvas_paint(&bench->front, &bench->back, &others, 0);
+    bit_plane others = all_cells;
+    bit_plane_and_not(&others, cells);
+    unpacked_fill(&space->back, unpacked_get(&space->front, bit_plane_next(cells, 0)));
+    unpacked_blit(&space->front, &space->back, &others, 0);
 }
 
 // Those that the old patch had keep their order, and the rest follow.
-static void list_in_order(const patch *old, const plane *cells, uint16_t *order) {
-    plane rest = *cells;
+static void list_in_order(const patch *old, const bit_plane *cells, uint16_t *order) {
+    bit_plane rest = *cells;
     if (old && old->order) {
         for (uint32_t i = 0; i < old->count; i++)
-            if (plane_has(cells, old->order[i]))
+            if (bit_plane_test(cells, old->order[i]))
                 *order++ = old->order[i];
-        cells_remove(&rest, patch_cells(old));
+        bit_plane_and_not(&rest, patch_cells(old));
     }
-    cells_list(&rest, order);
+    bit_plane_list(&rest, order);
 }
 
-// Replaces the patch by these cells of the front canvas.
-static bool remake(patch **blocks, const toolkit *tools, const plane *cells) {
-    workbench *bench = tools->bench;
-    const uint32_t count = bench->front.painting->count(cells);
+// Replaces the patch by these cells of the workspace's front.
+static bool remake(patch **blocks, const toolkit *tools, const bit_plane *cells) {
+    workspace *space = tools->space;
+    const uint32_t count = space->front.blit->count(cells);
     if (count == 0)
-        return install(blocks, tools->lent, NULL, true);
+        return install(blocks, tools->services, NULL, true);
     uint16_t order[SECTION_CELLS];
     const bool linked = stays_linked(*blocks, tools, count);
     if (linked)
         list_in_order(*blocks, cells, order);
     if (count < SECTION_CELLS)
-        isolate_cells(bench, cells);
-    patch *made = patch_make(tools->lent, cells, count, linked ? order : NULL);
-    return install(
-        blocks, tools->lent, made,
-        made && packed_take_canvas(&made->states, tools->lent, &bench->front, &bench->packed));
+        isolate_cells(space, cells);
+    patch *made = patch_make(tools->services, cells, count, linked ? order : NULL);
+    return install(blocks, tools->services, made,
+                   made && packed_from_unpacked(&made->states, tools->services, &space->front,
+                                                &space->packed));
 }
 
-bool patch_cover(patch **blocks, const toolkit *tools, const plane *cells) {
-    plane kept = *patch_cells(*blocks);
-    cells_remove(&kept, cells);
-    if (*blocks && !cells_empty(&kept)) {
-        patch_load(*blocks, &tools->bench->back);
-        canvas_paint(&tools->bench->front, &tools->bench->back, &kept, 0);
+bool patch_cover(patch **blocks, const toolkit *tools, const bit_plane *cells) {
+    bit_plane kept = *patch_cells(*blocks);
+    bit_plane_and_not(&kept, cells);
+    if (*blocks && !bit_plane_empty(&kept)) {
+        patch_load(*blocks, &tools->space->back);
+        unpacked_blit(&tools->space->front, &tools->space->back, &kept, 0);
     }
-    cells_add(&kept, cells);
+    bit_plane_or(&kept, cells);
     return remake(blocks, tools, &kept);
 }
 
-bool patch_unset(patch **blocks, const toolkit *tools, const plane *cells) {
+bool patch_unset(patch **blocks, const toolkit *tools, const bit_plane *cells) {
     if (!*blocks)
         return true;
-    plane kept = *patch_cells(*blocks);
-    cells_remove(&kept, cells);
-    patch_load(*blocks, &tools->bench->front);
+    bit_plane kept = *patch_cells(*blocks);
+    bit_plane_and_not(&kept, cells);
+    patch_load(*blocks, &tools->space->front);
     return remake(blocks, tools, &kept);
 }

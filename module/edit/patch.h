@@ -5,9 +5,8 @@
 
 #include <wick/edit.h>
 
-#include "section/cells.h"
+#include "base/refcount.h"
 #include "section/packed.h"
-#include "section/shares.h"
 
 // Up to this many cells, a list of states is smaller than packed ones, and visiting each cell is
 // quicker than unpacking a section.
@@ -15,18 +14,18 @@ enum { FEW_CELLS = 128 };
 
 // Shared, and copied when it is changed. NULL is the empty patch, and no other patch is empty.
 typedef struct patch {
-    shares owners;
+    refcount refs;
     uint32_t count;
     packed_section states; // those of the other cells mean nothing
-    plane *cells;          // NULL if all are set
+    bit_plane *cells;      // NULL if all are set
     uint16_t *order;       // the cells as they were first set, if the patch is linked
     size_t order_capacity;
     uint32_t
         *listed; // in place of `states`, while a few were set one by one: the states of `order`
 } patch;
 
-static inline const plane *patch_cells(const patch *blocks) {
-    return !blocks ? &empty_plane : blocks->cells ? blocks->cells : &full_plane;
+static inline const bit_plane *patch_cells(const patch *blocks) {
+    return !blocks ? &no_cells : blocks->cells ? blocks->cells : &all_cells;
 }
 
 // The WICK_TRACK_* in use, which is never the automatic one.
@@ -38,7 +37,7 @@ static inline uint32_t patch_tracking(const patch *blocks) {
 static inline const uint16_t *patch_list(const patch *blocks, uint16_t room[SECTION_CELLS]) {
     if (blocks->order)
         return blocks->order;
-    cells_list(patch_cells(blocks), room);
+    bit_plane_list(patch_cells(blocks), room);
     return room;
 }
 
@@ -62,32 +61,33 @@ ALWAYS_INLINE void patch_prefetch(const patch *blocks) {
 
 // The cell must be set.
 uint32_t patch_get(const patch *blocks, uint32_t cell);
-void patch_load(const patch *blocks, canvas *sheet);
+void patch_load(const patch *blocks, unpacked_section *unpacked);
 
 // A patch of `count` cells, linked if given an order, whose states are still to be given: packed,
 // or by patch_assign. NULL without memory.
-patch *patch_make(const services *lent, const plane *cells, uint32_t count, const uint16_t *order);
-void patch_drop(const services *lent, patch *blocks);
+patch *patch_make(const host_services *services, const bit_plane *cells, uint32_t count,
+                  const uint16_t *order);
+void patch_drop(const host_services *services, patch *blocks);
 
 // Gives a new patch the states of its patch_list. False without memory.
-bool patch_assign(patch *blocks, const services *lent, const uint16_t *cells,
+bool patch_assign(patch *blocks, const host_services *services, const uint16_t *cells,
                   const uint32_t *states);
 
 // What changes to a buffer's patches need.
 typedef struct toolkit {
-    const services *lent;
+    const host_services *services;
     uint32_t tracking; // WICK_TRACK_*
-    workbench *bench;  // not for patch_set
+    workspace *space;  // not for patch_set
 } toolkit;
 
 // These three fail only without memory, and then leave the patch as it was.
 
 bool patch_set(patch **blocks, const toolkit *tools, uint32_t cell, uint32_t state);
-// Sets `cells` to what the bench's front canvas has there.
-bool patch_cover(patch **blocks, const toolkit *tools, const plane *cells);
-bool patch_unset(patch **blocks, const toolkit *tools, const plane *cells);
+// Sets `cells` to what the workspace's front has there.
+bool patch_cover(patch **blocks, const toolkit *tools, const bit_plane *cells);
+bool patch_unset(patch **blocks, const toolkit *tools, const bit_plane *cells);
 
-// Paints over all of the front canvas but `cells`, so that it holds only their states.
-void isolate_cells(workbench *bench, const plane *cells);
+// Overwrites all of the workspace's front but `cells`, so that it holds only their states.
+void isolate_cells(workspace *space, const bit_plane *cells);
 
 #endif

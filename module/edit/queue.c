@@ -9,7 +9,7 @@ bool piece_enqueue(piece *part) {
     piece *first = map_get(lanes, map_key(part->x, part->z));
     if (first)
         list_append(&first->lane, &part->lane);
-    else if (map_put(lanes, &w->engine->lent, map_key(part->x, part->z), part))
+    else if (map_put(lanes, &w->engine->services, map_key(part->x, part->z), part))
         list_init(&part->lane);
     else
         return false;
@@ -26,12 +26,12 @@ void piece_dequeue(piece *part) {
         // Putting a key back never grows the map.
         map_remove(lanes, map_key(part->x, part->z));
         if (next != part)
-            map_put(lanes, &w->engine->lent, map_key(part->x, part->z), next);
+            map_put(lanes, &w->engine->services, map_key(part->x, part->z), next);
     }
     list_remove(&part->lane);
     part->owner->queued--;
     if (lanes->count == 0 && lanes->capacity > MOST_IDLE_LANES)
-        map_free(lanes, &w->engine->lent);
+        map_free(lanes, &w->engine->services);
 }
 
 void piece_take(piece *part) {

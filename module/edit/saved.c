@@ -29,7 +29,7 @@ static wick_status save(wick_engine *engine, const sketch *contents, const edit 
     if (!write)
         return fail(error, WICK_INVALID, "saving needs a function to write with");
     codec coder;
-    writer body = {.lent = &engine->lent}, out = body;
+    writer body = {.services = &engine->services}, out = body;
     wick_status status = codec_init(&coder, engine, true, error);
     if (status == WICK_OK) {
         if (contents)
@@ -42,7 +42,7 @@ static wick_status save(wick_engine *engine, const sketch *contents, const edit 
     writer_free(&body);
     wick_status written = WICK_OK;
     if (status == WICK_OK)
-        CALL_HOST(engine->lent.marks, CALLBACK_WRITE,
+        CALL_HOST(engine->services.tracker, CALLBACK_WRITE,
                   written = write(context, out.bytes, out.length));
     writer_free(&out);
     if (written != WICK_OK)
@@ -89,7 +89,7 @@ static wick_status unseal(wick_engine *engine, reader *in, edit_object wanted,
     TRY(registry_check(engine, error));
     if (!in->next || !handle)
         return fail(error, WICK_INVALID, "loading needs bytes, and somewhere to put the handle");
-    const uint8_t *start = read_room(in, sizeof magic);
+    const uint8_t *start = read_span(in, sizeof magic);
     if (!start || memcmp(start, magic, sizeof magic) != 0)
         return fail(error, WICK_DAMAGED, "these bytes are not a saved buffer or edit");
     const uint32_t version = read_u32(in), kind = read_u32(in);

@@ -46,7 +46,7 @@ static void take_requests(desk *table) {
     if (!table->has_requests)
         return;
     mutex_lock(&table->lock);
-    for (list *link; (link = list_take(&table->requests));) {
+    for (list *link; (link = list_pop(&table->requests));) {
         edit *job = CONTAINER_OF(link, edit, asked.link);
         const request asked = job->asked;
         job->asked = (request){0};
@@ -195,11 +195,11 @@ static wick_status choose(batch *work, edit *only, wick_error *error) {
 }
 
 // The first piece is always written, and the rest while there is time.
-static void land_some(batch *work, workbench *bench) {
+static void land_some(batch *work, workspace *space) {
     for (size_t index; (index = work->next++) < work->count;) {
         if (index > 0 && (work->failed || budget_time_left(work->allowed) == 0))
             return;
-        land(&work->landings[index], bench);
+        land(&work->landings[index], space);
         if (work->landings[index].status != WICK_OK)
             work->failed = true;
     }
@@ -208,11 +208,11 @@ static void land_some(batch *work, workbench *bench) {
 static wick_status help_to_land(void *context, size_t thread, wick_error *error) {
     (void)thread;
     batch *work = context;
-    workbench *bench = workbench_borrow(work->w->engine);
-    if (!bench)
+    workspace *space = workspace_borrow(work->w->engine);
+    if (!space)
         return fail_memory(error);
-    land_some(work, bench);
-    workbench_return(work->w->engine, bench);
+    land_some(work, space);
+    workspace_return(work->w->engine, space);
     return WICK_OK;
 }
 
@@ -227,7 +227,7 @@ static void finish_piece(piece *part, posted_event *progress) {
     progress->event.total = job->count;
     piece_dequeue(part);
     if (!job->keeps_undo) {
-        column_drop(&job->w->engine->lent, part->wanted);
+        column_drop(&job->w->engine->services, part->wanted);
         part->wanted = NULL;
     }
 }
@@ -242,7 +242,7 @@ static wick_status commit(landing *result, wick_error *error) {
         finish_piece(part, CONTAINER_OF(result->events.previous, posted_event, node.link));
     else
         piece_make_ready(part, false);
-    for (list *link; (link = list_take(&result->events));)
+    for (list *link; (link = list_pop(&result->events));)
         events_post(&job->w->events, CONTAINER_OF(link, posted_event, node.link));
     const bool lasting = is_lasting(result->status);
     if (lasting)
@@ -269,7 +269,7 @@ static wick_status commit_all(batch *work, budget *allowed, wick_status status, 
         const wick_status next = commit(&work->landings[i], status == WICK_OK ? error : NULL);
         status = status == WICK_OK ? next : status;
     }
-    return status == WICK_OK ? world_take_notices(work->w, error) : status;
+    return status == WICK_OK ? world_drain_notices(work->w, error) : status;
 }
 
 static size_t batch_size(const world *w, const edit *only, const budget *allowed) {
@@ -281,22 +281,22 @@ static size_t batch_size(const world *w, const edit *only, const budget *allowed
     return size < LEAST_BATCH ? 1 : size < MOST_BATCH ? size : MOST_BATCH;
 }
 
-static wick_status write_batch(world *w, edit *only, workbench *bench, budget *allowed,
+static wick_status write_batch(world *w, edit *only, workspace *space, budget *allowed,
                                wick_error *error) {
     wick_engine *engine = w->engine;
     landing alone;
     batch work = {.w = w, .allowed = allowed, .capacity = batch_size(w, only, allowed)};
     work.landings = work.capacity == 1
                         ? &alone
-                        : arena_peek(bench->memory, work.capacity * sizeof *work.landings);
+                        : arena_peek(space->memory, work.capacity * sizeof *work.landings);
     if (!work.landings)
         return fail_memory(error);
     wick_status status = choose(&work, only, error);
     if (status == WICK_OK && work.count > 1)
-        status =
-            tasks_fan_out(&engine->tasks, engine->tasks.workers + 1, help_to_land, &work, error);
+        status = tasks_parallel_for(&engine->tasks, engine->tasks.workers + 1, help_to_land, &work,
+                                    error);
     else if (status == WICK_OK && work.count == 1)
-        land(work.landings, bench);
+        land(work.landings, space);
     // Asking for chunks is work too.
     allowed->spent += work.count == 0;
     return commit_all(&work, allowed, status, error);
@@ -304,7 +304,7 @@ static wick_status write_batch(world *w, edit *only, workbench *bench, budget *a
 
 static wick_status write_pieces(world *w, edit *only, budget *allowed, wick_error *error) {
     desk *table = world_desk(w);
-    workbench *bench = NULL;
+    workspace *space = NULL;
     wick_status status;
     do {
         take_requests(table);
@@ -312,10 +312,10 @@ static wick_status write_pieces(world *w, edit *only, budget *allowed, wick_erro
         if (status != WICK_OK || !list_empty(&table->sweeping) ||
             list_empty(only ? &only->ready : &table->writing))
             break;
-        bench = bench ? bench : workbench_borrow(w->engine);
-        status = bench ? write_batch(w, only, bench, allowed, error) : fail_memory(error);
+        space = space ? space : workspace_borrow(w->engine);
+        status = space ? write_batch(w, only, space, allowed, error) : fail_memory(error);
     } while (status == WICK_OK && budget_allows(allowed));
-    workbench_return(w->engine, bench);
+    workspace_return(w->engine, space);
     return status;
 }
 
@@ -323,7 +323,7 @@ static wick_status tell_ending(edit *job, wick_error *error) {
     static const uint32_t kinds[] = {[WICK_PHASE_WRITTEN] = WICK_EVENT_EDIT_WRITTEN,
                                      [WICK_PHASE_CANCELLED] = WICK_EVENT_EDIT_CANCELLED,
                                      [WICK_PHASE_FAILED] = WICK_EVENT_EDIT_FAILED};
-    TRY(world_take_notices(job->w, error));
+    TRY(world_drain_notices(job->w, error));
     const bool failed = job->outcome == WICK_PHASE_FAILED;
     const uint32_t length = failed ? (uint32_t)strlen(job->fault.message) + 1 : 0;
     posted_event *ending = edit_event(job, kinds[job->outcome], failed ? job->fault_x : 0,
@@ -351,10 +351,10 @@ static bool pass_lit_pieces(edit *job, budget *allowed, uint32_t *steps) {
     const bool abandoned = edit_is_abandoned(job);
     while (job->cursor < job->count) {
         piece *part = &job->pieces[job->cursor];
-        const bool lit = !w->keeper || world_is_lit(w, part->x, part->z, job->change_number);
+        const bool lit = !w->light || world_is_lit(w, part->x, part->z, job->change_number);
         if (lit && abandoned) {
-            column_drop(&w->engine->lent, part->wanted);
-            column_drop(&w->engine->lent, part->found);
+            column_drop(&w->engine->services, part->wanted);
+            column_drop(&w->engine->services, part->found);
             part->wanted = part->found = NULL;
         }
         job->cursor += lit;
@@ -389,7 +389,7 @@ static wick_status follow_endings(desk *table, budget *allowed, wick_error *erro
         if (job->cursor == job->count)
             TRY(come_to_rest(job, error));
         else
-            list_append(&table->ending, list_take(&table->ending));
+            list_append(&table->ending, list_pop(&table->ending));
     }
     return WICK_OK;
 }
@@ -403,7 +403,7 @@ static wick_status tick(world *w, budget *allowed, wick_error *error) {
 }
 
 wick_status edit_sync(edit *job, wick_error *error) {
-    budget unlimited = budget_of_tick(&job->w->engine->lent, &(wick_tick){0}, 0);
+    budget unlimited = budget_of_tick(&job->w->engine->services, &(wick_tick){0}, 0);
     TRY(write_pieces(job->w, job, &unlimited, error));
     if (job->stage == ENDING)
         TRY(tell_ending(job, error));
@@ -433,7 +433,7 @@ static void presence_changed(world *w, chunk *at, presence before, uint32_t flag
         lane_wake(world_desk(w), at->x, at->z);
 }
 
-const world_part edit_in_worlds = {
+const world_hooks edit_in_worlds = {
     .attach = desk_attach,
     .detach = desk_detach,
     .count_work = count_work,

@@ -5,7 +5,7 @@
 
 #include "edit/edit.h"
 
-extern const world_part edit_in_worlds;
+extern const world_hooks edit_in_worlds;
 
 // As the call `sync`. The caller must have entered the world.
 wick_status edit_sync(edit *job, wick_error *error);

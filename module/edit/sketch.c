@@ -8,12 +8,13 @@ const wick_box widest_bounds = {-FARTHEST,     INT32_MIN, -FARTHEST,
                                 FARTHEST + 15, INT32_MAX, FARTHEST + 15};
 
 void sketch_clear(sketch *contents) {
-    const services *lent = contents->lent;
+    const host_services *services = contents->services;
     for (size_t i = 0; i < contents->count; i++)
-        column_drop(lent, contents->entries[i].sections);
-    memory_give(lent, contents->entries, contents->capacity * sizeof *contents->entries);
-    map_free(&contents->places, lent);
-    *contents = (sketch){.lent = lent, .tracking = contents->tracking, .bounds = contents->bounds};
+        column_drop(services, contents->entries[i].sections);
+    mem_free(services, contents->entries, contents->capacity * sizeof *contents->entries);
+    map_free(&contents->places, services);
+    *contents =
+        (sketch){.services = services, .tracking = contents->tracking, .bounds = contents->bounds};
 }
 
 static sketch_entry *find_entry(const sketch *contents, int32_t x, int32_t z) {
@@ -22,13 +23,13 @@ static sketch_entry *find_entry(const sketch *contents, int32_t x, int32_t z) {
 }
 
 static bool enter_place(sketch *contents, int32_t x, int32_t z, size_t index) {
-    return map_put(&contents->places, contents->lent, map_key(x, z), (void *)(index + 1));
+    return map_put(&contents->places, contents->services, map_key(x, z), (void *)(index + 1));
 }
 
 static wick_status add_entry(sketch *contents, int32_t x, int32_t z, sketch_entry **out,
                              wick_error *error) {
-    if (!memory_reserve(contents->lent, &contents->entries, &contents->capacity,
-                        contents->count + 1, sizeof *contents->entries) ||
+    if (!mem_reserve(contents->services, &contents->entries, &contents->capacity,
+                     contents->count + 1, sizeof *contents->entries) ||
         !enter_place(contents, x, z, contents->count))
         return fail_memory(error);
     *out = &contents->entries[contents->count++];
@@ -38,14 +39,14 @@ static wick_status add_entry(sketch *contents, int32_t x, int32_t z, sketch_entr
 
 wick_status sketch_copy(sketch *copy, const sketch *contents, wick_error *error) {
     *copy = (sketch){
-        .lent = contents->lent, .tracking = contents->tracking, .bounds = contents->bounds};
+        .services = contents->services, .tracking = contents->tracking, .bounds = contents->bounds};
     for (size_t i = 0; i < contents->count; i++) {
         const sketch_entry *from = &contents->entries[i];
         if (!from->sections)
             continue;
         sketch_entry *entry;
         TRY(add_entry(copy, from->x, from->z, &entry, error));
-        entry->sections = share_add(from->sections);
+        entry->sections = ref_retain(from->sections);
     }
     return WICK_OK;
 }
@@ -67,10 +68,10 @@ wick_status refuse_outside(const wick_box *bounds, int64_t x, int64_t y, int64_t
                 bounds->min_z, bounds->max_x, bounds->max_y, bounds->max_z);
 }
 
-draft draft_begin(sketch *contents, workbench *bench) {
+draft draft_begin(sketch *contents, workspace *space) {
     return (draft){
         .contents = contents,
-        .tools = {.lent = contents->lent, .tracking = contents->tracking, .bench = bench},
+        .tools = {.services = contents->services, .tracking = contents->tracking, .space = space},
         .count_before = contents->count};
 }
 
@@ -86,7 +87,7 @@ wick_status draft_column(draft *work, int32_t x, int32_t z, column ***out, wick_
         contents->emptied -= !entry->sections;
     if (!entry->touched) {
         entry->touched = true;
-        entry->before = share_add(entry->sections);
+        entry->before = ref_retain(entry->sections);
         entry->touched_before = work->last_touched;
         work->last_touched = (uint32_t)(entry - contents->entries) + 1;
     }
@@ -99,7 +100,7 @@ wick_status draft_slot(draft *work, int64_t x, int64_t y, int64_t z, slot **out,
     TRY(bounds_check(&work->contents->bounds, x, y, z, error));
     column **sections;
     TRY(draft_column(work, (int32_t)(x >> 4), (int32_t)(z >> 4), &sections, error));
-    return column_open(sections, work->tools.lent, (int32_t)(y >> 4), out, error);
+    return column_open(sections, work->tools.services, (int32_t)(y >> 4), out, error);
 }
 
 static wick_status check_whole(const draft *work, wick_error *error) {
@@ -146,8 +147,8 @@ wick_status draft_end(draft *work, wick_status status, wick_error *error) {
         sketch_entry *entry = &contents->entries[place - 1];
         place = entry->touched_before;
         column *kept = status == WICK_OK ? entry->sections : entry->before;
-        column_drop(contents->lent, status == WICK_OK ? entry->before : entry->sections);
-        column_prune(&kept, contents->lent);
+        column_drop(contents->services, status == WICK_OK ? entry->before : entry->sections);
+        column_prune(&kept, contents->services);
         *entry = (sketch_entry){.x = entry->x, .z = entry->z, .sections = kept};
         contents->emptied += !kept;
     }
@@ -159,7 +160,8 @@ static wick_status set_in_slot(slot *section, const toolkit *tools, const wick_c
                                wick_error *error) {
     const uint32_t cell = wick_cell_index(block->x, block->y, block->z);
     return patch_set(&section->blocks, tools, cell, block->value) &&
-                   (!section->payloads || payload_put(&section->payloads, tools->lent, cell, NULL))
+                   (!section->payloads ||
+                    payload_put(&section->payloads, tools->services, cell, NULL))
                ? WICK_OK
                : fail_memory(error);
 }
@@ -187,11 +189,13 @@ wick_status sketch_set_blocks(sketch *contents, const wick_cell *blocks, uint32_
 wick_status sketch_set_block(sketch *contents, const wick_cell *block, wick_error *error) {
     // One step that is whole in itself needs no draft, and so no copy of the section.
     const column *sections = sketch_column(contents, block->x >> 4, block->z >> 4);
-    slot *section = sections && !is_shared(sections) ? column_find(sections, block->y >> 4) : NULL;
+    slot *section =
+        sections && !ref_is_shared(sections) ? column_find(sections, block->y >> 4) : NULL;
     if (!section || !section->blocks ||
         payload_at(section->payloads, wick_cell_index(block->x, block->y, block->z)))
         return sketch_set_blocks(contents, block, 1, sizeof *block, error);
-    return set_in_slot(section, &(toolkit){.lent = contents->lent, .tracking = contents->tracking},
+    return set_in_slot(section,
+                       &(toolkit){.services = contents->services, .tracking = contents->tracking},
                        block, error);
 }
 
@@ -205,12 +209,13 @@ wick_status sketch_set_payload(sketch *contents, int32_t x, int32_t y, int32_t z
     sketch_entry *entry = find_entry(contents, x >> 4, z >> 4);
     slot *section = entry ? column_find(entry->sections, y >> 4) : NULL;
     const uint32_t cell = wick_cell_index(x, y, z);
-    if (!section || !plane_has(patch_cells(section->blocks), cell))
+    if (!section || !bit_plane_test(patch_cells(section->blocks), cell))
         return fail(error, WICK_ABSENT, "the buffer has no block at %d, %d, %d to take a payload",
                     x, y, z);
-    TRY(column_open(&entry->sections, contents->lent, y >> 4, &section, error));
-    payload *content = length ? payload_make(contents->lent, bytes, length) : NULL;
-    return (content || !length) && payload_put(&section->payloads, contents->lent, cell, content)
+    TRY(column_open(&entry->sections, contents->services, y >> 4, &section, error));
+    payload *content = length ? payload_make(contents->services, bytes, length) : NULL;
+    return (content || !length) &&
+                   payload_put(&section->payloads, contents->services, cell, content)
                ? WICK_OK
                : fail_memory(error);
 }

@@ -17,7 +17,7 @@ typedef struct sketch_entry {
 
 // Empty when all but the first three fields are zero.
 typedef struct sketch {
-    const services *lent;
+    const host_services *services;
     uint32_t tracking;     // WICK_TRACK_*
     wick_box bounds;       // of whole sections
     sketch_entry *entries; // in the order in which they were first touched
@@ -59,8 +59,8 @@ typedef struct draft {
     uint32_t last_touched; // as in sketch_entry
 } draft;
 
-// `bench` may be NULL for work on single cells.
-draft draft_begin(sketch *contents, workbench *bench);
+// `space` may be NULL for work on single cells.
+draft draft_begin(sketch *contents, workspace *space);
 // Keeps the changes if `status` is WICK_OK and the tracking allows them. Returns how it ended.
 wick_status draft_end(draft *work, wick_status status, wick_error *error);
 

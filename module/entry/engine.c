@@ -43,10 +43,10 @@ wick_status engine_destroy(wick_engine *engine, wick_error *error) {
     registry_destroy(engine->registry);
     arena_pool_free(&engine->arenas);
     // The engine's own marks refuse calls to the last, but go with it.
-    callback_begin(&engine->marks, CALLBACK_ALLOCATOR);
-    callback_marks marks = {.key = engine->marks.key};
-    memory_give(&(services){engine->lent.host, &marks}, engine, sizeof *engine);
-    callback_marks_free(&marks);
+    callback_begin(&engine->tracker, CALLBACK_ALLOCATOR);
+    callback_tracker tracker = {.key = engine->tracker.key};
+    mem_free(&(host_services){engine->services.host, &tracker}, engine, sizeof *engine);
+    callback_tracker_free(&tracker);
     return WICK_OK;
 }
 
@@ -57,10 +57,10 @@ static uint32_t worker_count(uint32_t asked) {
     return spare < 1 ? 1 : spare > 8 ? 8 : spare;
 }
 
-static wick_status create_features(wick_engine *engine, const wick_registry *lent,
+static wick_status create_features(wick_engine *engine, const wick_registry *blocks,
                                    wick_error *error) {
-    if (lent)
-        TRY(registry_create(&engine->lent, lent, &engine->registry, error));
+    if (blocks)
+        TRY(registry_create(&engine->services, blocks, &engine->registry, error));
     for (int id = 0; id < FEATURE_COUNT; id++) {
         for (const feature *const *next = built_features; *next; next++)
             if ((int)(*next)->id == id)
@@ -80,26 +80,26 @@ wick_status engine_create(const wick_engine_options *theirs, wick_engine **out, 
     if (worker_count(options.workers) > WICK_MAX_WORKERS)
         return fail(error, WICK_LIMIT, "%u workers are more than the limit of %u", options.workers,
                     WICK_MAX_WORKERS);
-    services lent;
-    TRY(services_init(&lent, options.services, error));
-    callback_marks marks;
-    TRY(callback_marks_init(&marks, error));
-    lent.marks = &marks;
-    wick_engine *engine = memory_take_zeroed(&lent, sizeof *engine);
+    host_services services;
+    TRY(services_init(&services, options.services, error));
+    callback_tracker tracker;
+    TRY(callback_tracker_init(&tracker, error));
+    services.tracker = &tracker;
+    wick_engine *engine = mem_alloc_zeroed(&services, sizeof *engine);
     if (!engine) {
-        callback_marks_free(&marks);
+        callback_tracker_free(&tracker);
         return fail_memory(error);
     }
-    engine->marks.key = marks.key;
-    engine->lent = (services){lent.host, &engine->marks};
+    engine->tracker.key = tracker.key;
+    engine->services = (host_services){services.host, &engine->tracker};
     engine->cpu = cpu_detect();
     engine->kernels = kernels_by_cpu[engine->cpu];
-    engine->kept_budget = options.kept_bytes == WICK_NO_CACHE ? 0
-                          : options.kept_bytes                ? options.kept_bytes
-                                                              : 256 << 20;
-    arena_pool_init(&engine->arenas, &engine->lent);
-    tasks_init(&engine->tasks, &engine->lent, worker_count(options.workers));
-    handles_init(&engine->handles, &engine->lent);
+    engine->cache_budget = options.kept_bytes == WICK_NO_CACHE ? 0
+                           : options.kept_bytes                ? options.kept_bytes
+                                                               : 256 << 20;
+    arena_pool_init(&engine->arenas, &engine->services);
+    tasks_init(&engine->tasks, &engine->services, worker_count(options.workers));
+    handles_init(&engine->handles, &engine->services);
     wick_status status = create_features(engine, options.registry, error);
     if (status == WICK_OK)
         *out = engine;

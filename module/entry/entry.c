@@ -13,7 +13,7 @@ static const void *find_table(const char *name) {
 static wick_status engine_info(wick_engine *engine, wick_engine_info *theirs, wick_error *error) {
     TRY(engine_check(engine, error));
     wick_engine_info info = {.workers = engine->tasks.workers,
-                             .kept_bytes = engine->kept_budget,
+                             .kept_bytes = engine->cache_budget,
                              .version = WICK_VERSION};
     memcpy(info.cpu, cpu_name(engine->cpu), strlen(cpu_name(engine->cpu)) + 1);
     return sized_write(theirs, &info, sizeof info, "wick_engine_info", error);

@@ -42,11 +42,11 @@ wick_status engine_export(wick_engine *engine, wick_write_fn write, void *contex
         return fail(error, WICK_INVALID, "export_engine needs a function to write with");
     if (tasks_held_by_executor(&engine->tasks))
         return fail(error, WICK_BUSY, "the executor still holds tasks");
-    writer out = {.lent = &engine->lent};
+    writer out = {.services = &engine->services};
     wick_status status = save_engine(engine, &out, error);
     if (status == WICK_OK) {
         wick_status written;
-        CALL_HOST(engine->lent.marks, CALLBACK_WRITE,
+        CALL_HOST(engine->services.tracker, CALLBACK_WRITE,
                   written = write(context, out.bytes, out.length));
         if (written != WICK_OK)
             status = fail(error, WICK_HOST_FAILED, "writing the state failed (status %d)", written);
@@ -58,7 +58,7 @@ wick_status engine_export(wick_engine *engine, wick_write_fn write, void *contex
 // Leaves `in` at the handles, and without the checksum.
 static wick_status check_envelope(reader *in, wick_error *error) {
     const reader whole = *in;
-    const uint8_t *start = read_room(in, sizeof magic);
+    const uint8_t *start = read_span(in, sizeof magic);
     if (!start || memcmp(start, magic, sizeof magic) != 0)
         return fail(error, WICK_DAMAGED, "these bytes are not an engine's state");
     const uint32_t version = read_u32(in);
@@ -79,10 +79,10 @@ static wick_status restore_parts(wick_engine *engine, reader *in, wick_error *er
     TRY(handles_restore(&engine->handles, in, error));
     for (int previous = -1; in->left > 0;) {
         const uint8_t name_length = read_u8(in);
-        const char *name = (const char *)read_room(in, name_length);
+        const char *name = (const char *)read_span(in, name_length);
         const uint32_t version = read_u32(in);
         reader body = {.left = read_u64(in)};
-        body.next = read_room(in, body.left);
+        body.next = read_span(in, body.left);
         if (!name || !body.next)
             return fail(error, WICK_DAMAGED, "the state's list of parts is damaged");
         const feature *part = feature_named(name, name_length);

@@ -12,7 +12,7 @@ static wick_status enter_world(wick_engine *engine, wick_handle handle, pipeline
     TRY(engine_check(engine, error));
     *out = handle_peek(&engine->handles, handle, HANDLE_PIPELINE);
     if (!*out)
-        return handle_refuse(handle, "pipeline", error);
+        return fail_stale_handle(handle, "pipeline", error);
     world *w;
     return world_enter(engine, (*out)->w->handle, &w, error);
 }
@@ -214,5 +214,5 @@ const feature gen_feature = {
     .state_version = 1,
     .save = pipelines_save,
     .restore = pipelines_restore,
-    .in_worlds = &gen_in_worlds,
+    .hooks = &gen_in_worlds,
 };

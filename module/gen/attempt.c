@@ -21,12 +21,12 @@ typedef struct attempt {
     wick_error cause;
 } attempt;
 
-void scratch_init(scratch *room, const services *lent) {
-    *room = (scratch){.writes.lent = lent, .note.lent = lent};
+void scratch_init(scratch *room, const host_services *services) {
+    *room = (scratch){.writes.services = services, .note.services = services};
 }
 
-void scratch_free(scratch *room, const services *lent) {
-    memory_give(lent, room->inputs, room->input_capacity * sizeof *room->inputs);
+void scratch_free(scratch *room, const host_services *services) {
+    mem_free(services, room->inputs, room->input_capacity * sizeof *room->inputs);
     writer_free(&room->writes);
     writer_free(&room->note);
 }
@@ -55,7 +55,7 @@ static wick_status remember(attempt *work, wick_status status) {
 
 static uint32_t *contents_of(attempt *work) {
     if (!work->contents)
-        work->contents = memory_take_zeroed(work->p->lent, contents_bytes(&work->p->how));
+        work->contents = mem_alloc_zeroed(work->p->services, contents_bytes(&work->p->how));
     if (!work->contents)
         run_short(work);
     return work->contents;
@@ -169,8 +169,8 @@ static void add_input(attempt *work, uint32_t need_index, const product *held) {
     if (!input.note && !input.slab)
         return;
     scratch *room = work->room;
-    if (!memory_reserve(work->p->lent, &room->inputs, &room->input_capacity,
-                        work->task.input_count + 1, sizeof input)) {
+    if (!mem_reserve(work->p->services, &room->inputs, &room->input_capacity,
+                     work->task.input_count + 1, sizeof input)) {
         run_short(work);
         return;
     }
@@ -278,7 +278,7 @@ static void call_stage(attempt *work) {
     theirs.message[0] = '\0';
     const wick_stage *given = &work->of->given;
     wick_status answer;
-    CALL_HOST(work->p->lent->marks, CALLBACK_STAGE,
+    CALL_HOST(work->p->services->tracker, CALLBACK_STAGE,
               answer = given->run(given->context, &work->task, &theirs));
     if (answer == WICK_OK)
         return;

@@ -9,7 +9,7 @@
 // the plan, so that the next one goes around it.
 void attempt_job(pipeline *p, job *taken, scratch *room);
 
-void scratch_init(scratch *room, const services *lent);
-void scratch_free(scratch *room, const services *lent);
+void scratch_init(scratch *room, const host_services *services);
+void scratch_free(scratch *room, const host_services *services);
 
 #endif

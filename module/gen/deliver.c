@@ -1,6 +1,6 @@
 #include "gen/deliver.h"
 
-#include "section/canvas.h"
+#include "section/unpacked.h"
 
 wick_status deliver_check_supplier(const world *w, uint32_t flags, wick_error *error) {
     if (flags & WICK_PIPELINE_NO_WRITE)
@@ -42,8 +42,8 @@ typedef struct delivery {
     const pipeline *p;
     const footprint *area;
     const uint32_t *contents;
-    workbench *bench;
-    loan lent;
+    workspace *space;
+    chunk_lease lease;
 } delivery;
 
 // Copies one section's values out of a cube's, where a section has `width` of them on each axis.
@@ -55,8 +55,8 @@ static void cut_section(const delivery *work, int32_t section_y, size_t start, s
     }
     const size_t side = work->p->how.side / 16 * width;
     const spot corner = work->area->corner;
-    const size_t x = (size_t)(work->lent.x - corner.x), y = (size_t)(section_y - corner.y),
-                 z = (size_t)(work->lent.z - corner.z);
+    const size_t x = (size_t)(work->lease.x - corner.x), y = (size_t)(section_y - corner.y),
+                 z = (size_t)(work->lease.z - corner.z);
     const uint32_t *first = work->contents + start + ((y * side + z) * side + x) * width;
     for (size_t layer = 0; layer < width; layer++)
         for (size_t row = 0; row < width; row++, out += width)
@@ -64,20 +64,21 @@ static void cut_section(const delivery *work, int32_t section_y, size_t start, s
 }
 
 static wick_status write_blocks(const delivery *work, int32_t section_y, wick_error *error) {
-    canvas *sheet = &work->bench->front;
-    sheet->count = 0;
-    cut_section(work, section_y, 0, 16, sheet->states);
-    if (!work->lent.supplier->write_section) {
+    unpacked_section *unpacked = &work->space->front;
+    unpacked->count = 0;
+    cut_section(work, section_y, 0, 16, unpacked->states);
+    if (!work->lease.supplier->write_section) {
         uint16_t cells[SECTION_CELLS];
         for (uint32_t cell = 0; cell < SECTION_CELLS; cell++)
             cells[cell] = (uint16_t)cell;
-        return loan_write_cells(&work->lent, section_y, cells, sheet->states, SECTION_CELLS, error);
+        return lease_write_cells(&work->lease, section_y, cells, unpacked->states, SECTION_CELLS,
+                                 error);
     }
     layout form;
     wick_view view;
-    TRY(layout_of_supplier(&form, work->lent.supplier, error));
-    TRY(canvas_pack(sheet, &form, &work->bench->packed, &view, error));
-    return loan_write_section(&work->lent, section_y, &view, error);
+    TRY(layout_of_supplier(&form, work->lease.supplier, error));
+    TRY(unpacked_pack(unpacked, &form, &work->space->packed, &view, error));
+    return lease_write_section(&work->lease, section_y, &view, error);
 }
 
 static wick_status write_sections(const delivery *work, wick_error *error) {
@@ -87,7 +88,7 @@ static wick_status write_sections(const delivery *work, wick_error *error) {
             continue;
         uint32_t biomes[WICK_SECTION_BIOMES];
         cut_section(work, y, cube_cells(&work->p->how), 4, biomes);
-        TRY(loan_write_biomes(&work->lent, y, biomes, error));
+        TRY(lease_write_biomes(&work->lease, y, biomes, error));
     }
     return WICK_OK;
 }
@@ -98,10 +99,10 @@ static wick_status write_chunk(delivery *work, int32_t x, int32_t z, wick_error 
     for (int32_t y = work->area->first_section; y < work->area->end_section; y++)
         section_set_add(&what.sections, world_section_index(w, y));
     // Light reads the blocks only later. Told first, it cannot miss a write, whatever fails.
-    TRY(world_take_change(w, world_chunk(w, x, z), &what, error));
-    TRY(world_borrow(w, x, z, WICK_ACCESS_WRITE, &work->lent, error));
+    TRY(world_apply_change(w, world_chunk(w, x, z), &what, error));
+    TRY(world_lease_chunk(w, x, z, WICK_ACCESS_WRITE, &work->lease, error));
     const wick_status status = write_sections(work, error);
-    loan_end(&work->lent);
+    lease_end(&work->lease);
     return status;
 }
 
@@ -110,8 +111,8 @@ wick_status deliver_cube(const pipeline *p, const footprint *area, const uint32_
     if (area->chunk_count == 0)
         return WICK_OK;
     delivery work = {
-        .p = p, .area = area, .contents = contents, .bench = workbench_borrow(p->w->engine)};
-    wick_status status = work.bench ? WICK_OK : fail_memory(error);
+        .p = p, .area = area, .contents = contents, .space = workspace_borrow(p->w->engine)};
+    wick_status status = work.space ? WICK_OK : fail_memory(error);
     for (uint32_t i = 0; status == WICK_OK && i < area->chunk_count; i++) {
         const struct footprint_chunk *next = &area->chunks[i];
         if (next->use != CHUNK_WRITABLE || *done >> i & 1)
@@ -119,6 +120,6 @@ wick_status deliver_cube(const pipeline *p, const footprint *area, const uint32_
         status = write_chunk(&work, next->x, next->z, error);
         *done |= (uint16_t)((status == WICK_OK) << i);
     }
-    workbench_return(p->w->engine, work.bench);
+    workspace_return(p->w->engine, work.space);
     return status;
 }

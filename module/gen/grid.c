@@ -1,18 +1,18 @@
 #include "gen/grid.h"
 
-void grid_init(grid *g, const services *lent, uint32_t steps) {
-    *g = (grid){.lent = lent,
+void grid_init(grid *g, const host_services *services, uint32_t steps) {
+    *g = (grid){.services = services,
                 .brick_bytes = sizeof(brick) + steps * sizeof(uint64_t[MARKS][BRICK_WORDS])};
     list_init(&g->bricks);
 }
 
 void grid_free(grid *g) {
-    for (list *link; (link = list_take(&g->bricks));) {
+    for (list *link; (link = list_pop(&g->bricks));) {
         brick *next = CONTAINER_OF(link, brick, link);
-        memory_give(g->lent, next->cubes, BRICK_CUBES * sizeof(cube));
-        memory_give(g->lent, next, g->brick_bytes);
+        mem_free(g->services, next->cubes, BRICK_CUBES * sizeof(cube));
+        mem_free(g->services, next, g->brick_bytes);
     }
-    map_free(&g->by_origin, g->lent);
+    map_free(&g->by_origin, g->services);
 }
 
 // The limits on coordinates and margins leave 20 bits enough for x and z, and 24 for y.
@@ -33,9 +33,9 @@ place grid_make(grid *g, spot at) {
     if (found.in)
         return found;
     const spot origin = {at.x & ~15, at.y, at.z & ~15};
-    brick *made = memory_take_zeroed(g->lent, g->brick_bytes);
-    if (!made || !map_put(&g->by_origin, g->lent, key_of(origin), made)) {
-        memory_give(g->lent, made, g->brick_bytes);
+    brick *made = mem_alloc_zeroed(g->services, g->brick_bytes);
+    if (!made || !map_put(&g->by_origin, g->services, key_of(origin), made)) {
+        mem_free(g->services, made, g->brick_bytes);
         return found;
     }
     made->origin = origin;
@@ -45,7 +45,7 @@ place grid_make(grid *g, spot at) {
 
 cube *grid_occupy(grid *g, place at) {
     if (!at.in->cubes)
-        at.in->cubes = memory_take_zeroed(g->lent, BRICK_CUBES * sizeof(cube));
+        at.in->cubes = mem_alloc_zeroed(g->services, BRICK_CUBES * sizeof(cube));
     if (!at.in->cubes)
         return NULL;
     at.in->tenants++;
@@ -55,6 +55,6 @@ cube *grid_occupy(grid *g, place at) {
 void grid_vacate(grid *g, place at) {
     if (--at.in->tenants > 0)
         return;
-    memory_give(g->lent, at.in->cubes, BRICK_CUBES * sizeof(cube));
+    mem_free(g->services, at.in->cubes, BRICK_CUBES * sizeof(cube));
     at.in->cubes = NULL;
 }

@@ -52,7 +52,7 @@ typedef struct brick {
 } brick;
 
 typedef struct grid {
-    const services *lent;
+    const host_services *services;
     size_t brick_bytes;
     map by_origin;
     list bricks; // oldest first
@@ -65,7 +65,7 @@ typedef struct place {
     uint32_t index;
 } place;
 
-void grid_init(grid *g, const services *lent, uint32_t steps);
+void grid_init(grid *g, const host_services *services, uint32_t steps);
 // The tenants are the caller's.
 void grid_free(grid *g);
 

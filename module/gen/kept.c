@@ -11,10 +11,10 @@ static void unshelve(shelf *from, kept *item) {
 }
 
 draft *draft_create(pipeline *p, place at, uint32_t level) {
-    draft *d = memory_take(p->lent, sizeof *d);
+    draft *d = mem_alloc(p->services, sizeof *d);
     cube *home = d ? grid_occupy(&p->cubes, at) : NULL;
     if (!home) {
-        memory_give(p->lent, d, sizeof *d);
+        mem_free(p->services, d, sizeof *d);
         return NULL;
     }
     *d = (draft){
@@ -34,8 +34,8 @@ void draft_destroy(pipeline *p, draft *d) {
     grid_vacate(&p->cubes, d->item.at);
     p->drafts_in_use--;
     p->half_made.bytes -= sizeof *d + (d->contents ? contents_bytes(&p->how) : 0);
-    memory_give(p->lent, d->contents, contents_bytes(&p->how));
-    memory_give(p->lent, d, sizeof *d);
+    mem_free(p->services, d->contents, contents_bytes(&p->how));
+    mem_free(p->services, d, sizeof *d);
 }
 
 void draft_adopt(pipeline *p, draft *d, uint32_t *contents) {
@@ -78,12 +78,12 @@ draft *draft_complete(const pipeline *p, place at) {
 }
 
 draft *supplied_create(pipeline *p, place at, uint32_t level) {
-    draft *d = memory_take(p->lent, sizeof *d);
-    uint32_t *contents = d ? memory_take_zeroed(p->lent, contents_bytes(&p->how)) : NULL;
+    draft *d = mem_alloc(p->services, sizeof *d);
+    uint32_t *contents = d ? mem_alloc_zeroed(p->services, contents_bytes(&p->how)) : NULL;
     cube *home = contents ? grid_occupy(&p->cubes, at) : NULL;
     if (!home) {
-        memory_give(p->lent, contents, contents_bytes(&p->how));
-        memory_give(p->lent, d, sizeof *d);
+        mem_free(p->services, contents, contents_bytes(&p->how));
+        mem_free(p->services, d, sizeof *d);
         return NULL;
     }
     *d = (draft){.item.at = at, .level = level, .contents = contents};
@@ -96,8 +96,8 @@ void supplied_destroy(pipeline *p, place at) {
         return;
     place_cube(at)->supplied = NULL;
     grid_vacate(&p->cubes, at);
-    memory_give(p->lent, d->contents, contents_bytes(&p->how));
-    memory_give(p->lent, d, sizeof *d);
+    mem_free(p->services, d->contents, contents_bytes(&p->how));
+    mem_free(p->services, d, sizeof *d);
 }
 
 static size_t product_bytes(const product *made) {
@@ -105,7 +105,7 @@ static size_t product_bytes(const product *made) {
 }
 
 product *product_create(const pipeline *p, size_t body_bytes, size_t note_bytes) {
-    product *made = memory_take(p->lent, sizeof *made + body_bytes + note_bytes);
+    product *made = mem_alloc(p->services, sizeof *made + body_bytes + note_bytes);
     if (made)
         *made = (product){.body_bytes = (uint32_t)body_bytes, .note_bytes = (uint32_t)note_bytes};
     return made;
@@ -113,7 +113,7 @@ product *product_create(const pipeline *p, size_t body_bytes, size_t note_bytes)
 
 void product_destroy(const pipeline *p, product *made) {
     if (made)
-        memory_give(p->lent, made, product_bytes(made));
+        mem_free(p->services, made, product_bytes(made));
 }
 
 product *product_find(place at, uint32_t step_index) {
@@ -233,7 +233,7 @@ static void trim(pipeline *p, shelf *from) {
         } else if (!product_in_use(p, (product *)oldest)) {
             product_drop(p, (product *)oldest);
         } else {
-            list_append(&from->items, list_take(&from->items));
+            list_append(&from->items, list_pop(&from->items));
             continue;
         }
         from->evictions++;

@@ -28,7 +28,7 @@ static void init_locks(pipeline *p) {
 
 static void init_parts(pipeline *p) {
     init_locks(p);
-    grid_init(&p->cubes, p->lent, p->how.step_count);
+    grid_init(&p->cubes, p->services, p->how.step_count);
     list *const lists[] = {&p->half_made.items, &p->slabs.items, &p->failures,
                            &p->active,          &p->made,        &p->set_aside,
                            &p->parkings,        &p->jobs,        &p->spare_jobs};
@@ -36,34 +36,34 @@ static void init_parts(pipeline *p) {
         list_init(lists[i]);
     for (uint32_t priority = 0; priority <= WICK_MAX_PRIORITY; priority++)
         list_init(&p->queued[priority]);
-    scratch_init(&p->host_room, p->lent);
+    scratch_init(&p->host_room, p->services);
     for (uint32_t i = 0; i < p->runner_count; i++) {
         p->runners[i].of = p;
-        scratch_init(&p->runners[i].room, p->lent);
+        scratch_init(&p->runners[i].room, p->services);
     }
 }
 
 wick_status pipeline_create(world *w, const wick_pipeline_options *options, wick_error *error) {
     if (world_pipeline(w))
         return fail(error, WICK_LIMIT, "the world has a pipeline already");
-    const services *lent = &w->engine->lent;
-    pipeline *p = memory_take_zeroed(lent, sizeof *p);
+    const host_services *services = &w->engine->services;
+    pipeline *p = mem_alloc_zeroed(services, sizeof *p);
     if (!p)
         return fail_memory(error);
     p->w = w;
-    p->lent = lent;
+    p->services = services;
     p->runner_count = w->engine->tasks.workers;
     wick_status status = recipe_read(&p->how, options, &w->extent, error);
     if (status == WICK_OK &&
-        !(p->runners = memory_take_zeroed(lent, p->runner_count * sizeof(runner))))
+        !(p->runners = mem_alloc_zeroed(services, p->runner_count * sizeof(runner))))
         status = fail_memory(error);
     if (status != WICK_OK) {
-        memory_give(lent, p, sizeof *p);
+        mem_free(services, p, sizeof *p);
         return status;
     }
     init_parts(p);
     pipeline_set_budgets(p, options->cube_bytes, options->slab_bytes);
-    w->parts[FEATURE_GEN] = p;
+    w->state[FEATURE_GEN] = p;
     return WICK_OK;
 }
 
@@ -75,21 +75,21 @@ void pipeline_destroy(world *w) {
     pipeline_forget_failures(p);
     kept_free_all(p);
     grid_free(&p->cubes);
-    for (list *link; (link = list_take(&p->spare_jobs));)
-        memory_give(p->lent, CONTAINER_OF(link, job, link), sizeof(job));
-    scratch_free(&p->host_room, p->lent);
+    for (list *link; (link = list_pop(&p->spare_jobs));)
+        mem_free(p->services, CONTAINER_OF(link, job, link), sizeof(job));
+    scratch_free(&p->host_room, p->services);
     for (uint32_t i = 0; i < p->runner_count; i++)
-        scratch_free(&p->runners[i].room, p->lent);
-    memory_give(p->lent, p->runners, p->runner_count * sizeof(runner));
+        scratch_free(&p->runners[i].room, p->services);
+    mem_free(p->services, p->runners, p->runner_count * sizeof(runner));
     condvar_destroy(&p->host_needed);
     condvar_destroy(&p->job_ended);
     mutex_destroy(&p->lock);
-    w->parts[FEATURE_GEN] = NULL;
-    memory_give(p->lent, p, sizeof *p);
+    w->state[FEATURE_GEN] = NULL;
+    mem_free(p->services, p, sizeof *p);
 }
 
 bool pipeline_add_failure(pipeline *p, place at, uint32_t step_index, const wick_error *cause) {
-    failure *added = memory_take(p->lent, sizeof *added);
+    failure *added = mem_alloc(p->services, sizeof *added);
     if (!added)
         return false;
     *added = (failure){.at = at, .step = step_index, .cause = *cause};
@@ -99,10 +99,10 @@ bool pipeline_add_failure(pipeline *p, place at, uint32_t step_index, const wick
 }
 
 void pipeline_forget_failures(pipeline *p) {
-    for (list *link; (link = list_take(&p->failures));) {
+    for (list *link; (link = list_pop(&p->failures));) {
         failure *next = CONTAINER_OF(link, failure, link);
         place_put(next->at, next->step, FAILED, false);
-        memory_give(p->lent, next, sizeof *next);
+        mem_free(p->services, next, sizeof *next);
     }
 }
 

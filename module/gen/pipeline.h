@@ -101,7 +101,7 @@ typedef struct runner {
 
 typedef struct pipeline {
     world *w;
-    const services *lent;
+    const host_services *services;
     wick_handle handle;
     recipe how;
 
@@ -135,7 +135,7 @@ typedef struct pipeline {
 } pipeline;
 
 static inline pipeline *world_pipeline(const world *w) {
-    return w->parts[FEATURE_GEN];
+    return w->state[FEATURE_GEN];
 }
 
 static inline bool request_finishes(const pipeline *p, const request *wanted) {
@@ -157,7 +157,7 @@ wick_status pipeline_supply(pipeline *p, spot where, uint32_t stage_index, const
 bool pipeline_add_failure(pipeline *p, place at, uint32_t step_index, const wick_error *cause);
 void pipeline_forget_failures(pipeline *p);
 
-extern const world_part gen_in_worlds;
+extern const world_hooks gen_in_worlds;
 
 wick_status pipelines_save(wick_engine *engine, writer *out, wick_error *error);
 wick_status pipelines_restore(wick_engine *engine, reader *in, uint32_t version, wick_error *error);

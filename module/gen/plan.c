@@ -54,11 +54,11 @@ static bool plan_job(planner *work, place at, uint32_t step_index, draft *onto) 
     for (uint32_t i = 0; i < planned->need_count; i++)
         if (!plan_need(work, place_spot(at), &planned->needs[i]))
             return false;
-    list *spare = list_take(&p->spare_jobs);
-    job *added = spare ? CONTAINER_OF(spare, job, link) : memory_take(p->lent, sizeof *added);
+    list *spare = list_pop(&p->spare_jobs);
+    job *added = spare ? CONTAINER_OF(spare, job, link) : mem_alloc(p->services, sizeof *added);
     // As a tenant it makes sure of room for its product.
     if (!added || !grid_occupy(&p->cubes, at)) {
-        memory_give(p->lent, added, sizeof *added);
+        mem_free(p->services, added, sizeof *added);
         return false;
     }
     *added = (job){.at = at, .step = step_index, .onto = onto};
@@ -70,10 +70,10 @@ static bool plan_job(planner *work, place at, uint32_t step_index, draft *onto) 
 
 static draft *copy_supplied(pipeline *p, const draft *supplied) {
     const size_t bytes = contents_bytes(&p->how);
-    uint32_t *contents = memory_take(p->lent, bytes);
+    uint32_t *contents = mem_alloc(p->services, bytes);
     draft *copy = contents ? draft_create(p, supplied->item.at, supplied->level) : NULL;
     if (!copy) {
-        memory_give(p->lent, contents, bytes);
+        mem_free(p->services, contents, bytes);
         return NULL;
     }
     copy->from_supplied = true;

@@ -26,10 +26,10 @@ static void withdraw(pipeline *p, request *wanted) {
 }
 
 request *request_create(pipeline *p, place at) {
-    request *wanted = memory_take(p->lent, sizeof *wanted);
+    request *wanted = mem_alloc(p->services, sizeof *wanted);
     cube *home = wanted ? grid_occupy(&p->cubes, at) : NULL;
     if (!home) {
-        memory_give(p->lent, wanted, sizeof *wanted);
+        mem_free(p->services, wanted, sizeof *wanted);
         return NULL;
     }
     *wanted = (request){.at = at, .phase = QUEUED};
@@ -46,7 +46,7 @@ void request_destroy(pipeline *p, request *wanted) {
     grid_vacate(&p->cubes, wanted->at);
     if (wanted->remakes)
         kept_finish_cube(p, wanted->at);
-    memory_give(p->lent, wanted, sizeof *wanted);
+    mem_free(p->services, wanted, sizeof *wanted);
 }
 
 void request_queue(pipeline *p, request *wanted) {
@@ -111,9 +111,9 @@ void requests_retry(pipeline *p) {
 static parking *open_parking(pipeline *p, int32_t x, int32_t z, bool tell) {
     event_queue *events = &p->w->events;
     posted_event *news = events_prepare(events, WICK_EVENT_CUBE_WANTS_CHUNK, 0);
-    parking *lot = news ? memory_take(p->lent, sizeof *lot) : NULL;
-    if (!lot || !map_put(&p->parkings_by_chunk, p->lent, map_key(x, z), lot)) {
-        memory_give(p->lent, lot, sizeof *lot);
+    parking *lot = news ? mem_alloc(p->services, sizeof *lot) : NULL;
+    if (!lot || !map_put(&p->parkings_by_chunk, p->services, map_key(x, z), lot)) {
+        mem_free(p->services, lot, sizeof *lot);
         events_discard(events, news);
         return NULL;
     }
@@ -144,7 +144,7 @@ void requests_unpark(pipeline *p, int32_t x, int32_t z) {
         return;
     queue_all(p, &lot->requests);
     list_remove(&lot->link);
-    memory_give(p->lent, lot, sizeof *lot);
+    mem_free(p->services, lot, sizeof *lot);
 }
 
 void requests_unask(pipeline *p, int32_t x, int32_t z) {
@@ -158,7 +158,7 @@ void requests_free_all(pipeline *p) {
         const parking *lot = CONTAINER_OF(p->parkings.next, parking, link);
         requests_unpark(p, lot->x, lot->z);
     }
-    map_free(&p->parkings_by_chunk, p->lent);
+    map_free(&p->parkings_by_chunk, p->services);
     queue_all(p, &p->set_aside);
     queue_all(p, &p->made);
     for (request *next; (next = requests_next(p));)

@@ -7,7 +7,7 @@
 #define TURN_NANOSECONDS 20000000U
 
 static void run_jobs(pipeline *p, scratch *room) {
-    const uint64_t turn_ends = clock_now(p->lent) + TURN_NANOSECONDS;
+    const uint64_t turn_ends = clock_now(p->services) + TURN_NANOSECONDS;
     while (p->job_count > 0) {
         job *next = plan_take_job(p);
         if (!next) {
@@ -17,7 +17,7 @@ static void run_jobs(pipeline *p, scratch *room) {
             continue;
         }
         attempt_job(p, next, room);
-        if (clock_now(p->lent) > turn_ends && tasks_queued(&p->w->engine->tasks))
+        if (clock_now(p->services) > turn_ends && tasks_queued(&p->w->engine->tasks))
             return;
     }
 }
@@ -43,7 +43,7 @@ static void start(pipeline *p, runner *idle) {
     p->starter = thread_id();
     p->starting = true;
     mutex_unlock(&p->lock);
-    tasks_start(&p->w->engine->tasks, &idle->base);
+    tasks_submit(&p->w->engine->tasks, &idle->base);
     mutex_lock(&p->lock);
     p->starting = false;
 }
@@ -65,7 +65,7 @@ void runners_stop(pipeline *p) {
     mutex_unlock(&p->lock);
     for (uint32_t i = 0; i < p->runner_count; i++) {
         if (p->runners[i].out)
-            tasks_finish(&p->w->engine->tasks, &p->runners[i].base);
+            tasks_join(&p->w->engine->tasks, &p->runners[i].base);
         p->runners[i].out = false;
     }
 }

@@ -27,7 +27,7 @@ static void save_stage(const stage *next, writer *out) {
 
 // The stage points into the reader's bytes.
 static void restore_stage(wick_stage *given, reader *in) {
-    *given = (wick_stage){.name = (const char *)read_room(in, STAGE_NAME_BYTES)};
+    *given = (wick_stage){.name = (const char *)read_span(in, STAGE_NAME_BYTES)};
     read_expect(in, given->name && given->name[STAGE_NAME_BYTES - 1] == '\0');
     read_bytes(in, &given->run, sizeof given->run);
     read_bytes(in, &given->context, sizeof given->context);
@@ -39,7 +39,7 @@ static void restore_stage(wick_stage *given, reader *in) {
     given->reach_down = read_u32(in);
     given->reach_up = read_u32(in);
     given->need_stride = read_u32(in);
-    given->needs = (const void *)read_room(in, (size_t)given->need_count * given->need_stride);
+    given->needs = (const void *)read_span(in, (size_t)given->need_count * given->need_stride);
 }
 
 static void save_options(const pipeline *p, writer *out) {
@@ -150,14 +150,14 @@ static void save_draft(const pipeline *p, const draft *d, writer *out) {
 static bool restore_draft(pipeline *p, reader *in, place at, uint32_t level) {
     const bool from_supplied = read_u8(in);
     const size_t bytes = read_u8(in) ? contents_bytes(&p->how) : 0;
-    const uint8_t *saved = read_room(in, bytes);
+    const uint8_t *saved = read_span(in, bytes);
     if (!read_expect(in, level <= p->how.step_count) || !saved)
         return true;
     draft *d = draft_create(p, at, level);
     if (!d)
         return false;
     d->from_supplied = from_supplied;
-    draft_adopt(p, d, bytes ? memory_take(p->lent, bytes) : NULL);
+    draft_adopt(p, d, bytes ? mem_alloc(p->services, bytes) : NULL);
     const bool whole = d->contents || bytes == 0;
     if (d->contents)
         memcpy(d->contents, saved, bytes);
@@ -193,7 +193,7 @@ static void save_product(const product *held, writer *out) {
 
 static bool restore_product(pipeline *p, reader *in, place at, uint32_t step_index) {
     const size_t body = read_u32(in), note = read_u32(in);
-    const uint8_t *saved = read_room(in, body + note);
+    const uint8_t *saved = read_span(in, body + note);
     if (!read_expect(in, step_index < p->how.step_count) || !saved)
         return true;
     const size_t slab = slab_bytes(&p->how, step_index);

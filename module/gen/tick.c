@@ -219,7 +219,7 @@ static void presence_changed(world *w, chunk *at, presence before, uint32_t flag
     mutex_unlock(&p->lock);
 }
 
-const world_part gen_in_worlds = {.detach = pipeline_destroy,
-                                  .count_work = count_work,
-                                  .tick = tick,
-                                  .presence_changed = presence_changed};
+const world_hooks gen_in_worlds = {.detach = pipeline_destroy,
+                                   .count_work = count_work,
+                                   .tick = tick,
+                                   .presence_changed = presence_changed};

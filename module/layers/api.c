@@ -14,7 +14,7 @@ static wick_status enter(wick_engine *engine, wick_handle handle, tenure wanted,
     TRY(engine_check(engine, error));
     *out = handle_peek(&engine->handles, handle, HANDLE_AUDIENCE);
     if (!*out)
-        return handle_refuse(handle, "audience", error);
+        return fail_stale_handle(handle, "audience", error);
     int callers = 0;
     while (!atomic_compare_exchange_strong(&(*out)->callers, &callers,
                                            wanted == ALONE ? -1 : callers + 1))
@@ -199,7 +199,7 @@ static wick_status chunk_viewers(wick_engine *engine, wick_handle handle, wick_h
 }
 
 static wick_status create_feature(wick_engine *engine, wick_error *error) {
-    audiences *known = engine->state[FEATURE_LAYERS] = memory_take(&engine->lent, sizeof *known);
+    audiences *known = engine->state[FEATURE_LAYERS] = mem_alloc(&engine->services, sizeof *known);
     if (!known)
         return fail_memory(error);
     mutex_init(&known->lock);
@@ -214,7 +214,7 @@ static void destroy_feature(wick_engine *engine) {
     while (!list_empty(&known->all))
         audience_destroy(CONTAINER_OF(known->all.next, audience, link));
     mutex_destroy(&known->lock);
-    memory_give(&engine->lent, known, sizeof *known);
+    mem_free(&engine->services, known, sizeof *known);
 }
 
 static const wick_layers_api table = {

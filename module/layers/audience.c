@@ -12,12 +12,12 @@ wick_status audience_create(wick_engine *engine, uint32_t tick_bytes, audience *
     if (tick_bytes > WICK_MAX_TICK_BYTES)
         return fail(error, WICK_LIMIT, "tick_bytes is %u, above the limit of %u", tick_bytes,
                     WICK_MAX_TICK_BYTES);
-    audience *crowd = memory_take_zeroed(&engine->lent, sizeof *crowd);
+    audience *crowd = mem_alloc_zeroed(&engine->services, sizeof *crowd);
     if (!crowd)
         return fail_memory(error);
     crowd->engine = engine;
     crowd->tick_bytes = tick_bytes ? tick_bytes : DEFAULT_TICK_BYTES;
-    crowd->outbox = (outbox){.bytes.lent = &engine->lent, .edition = 1};
+    crowd->outbox = (outbox){.bytes.services = &engine->services, .edition = 1};
     list_init(&crowd->layers[0]);
     list_init(&crowd->layers[1]);
     list_init(&crowd->movers);
@@ -44,7 +44,7 @@ void audience_destroy(audience *crowd) {
         next = layer_after(crowd, at);
         layer_free(at);
     }
-    memory_give(audience_memory(crowd), crowd, sizeof *crowd);
+    mem_free(audience_memory(crowd), crowd, sizeof *crowd);
 }
 
 wick_status layer_create(audience *crowd, uint32_t kind, layer **out, wick_error *error) {
@@ -52,7 +52,7 @@ wick_status layer_create(audience *crowd, uint32_t kind, layer **out, wick_error
         return fail(error, WICK_UNSUPPORTED, "%u is not a kind of layer", kind);
     if (crowd->layer_count == WICK_MAX_LAYERS)
         return fail(error, WICK_LIMIT, "the audience has %u layers already", WICK_MAX_LAYERS);
-    layer *made = memory_take(audience_memory(crowd), sizeof *made);
+    layer *made = mem_alloc(audience_memory(crowd), sizeof *made);
     if (!made)
         return fail_memory(error);
     const bool of_entities = kind == WICK_LAYER_ENTITIES;
@@ -78,14 +78,14 @@ void layer_free(layer *gone) {
     list_remove(&gone->link);
     crowd->layer_count--;
     map_free(&gone->residents, audience_memory(crowd));
-    memory_give(audience_memory(crowd), gone, sizeof *gone);
+    mem_free(audience_memory(crowd), gone, sizeof *gone);
 }
 
 wick_status layer_find(audience *crowd, wick_handle handle, uint32_t kind, layer **out,
                        wick_error *error) {
     *out = handle_peek(&crowd->engine->handles, handle, HANDLE_LAYER);
     if (!*out || (*out)->owner != crowd)
-        return handle_refuse(handle, "layer of this audience", error);
+        return fail_stale_handle(handle, "layer of this audience", error);
     if (kind && (*out)->kind != kind)
         return fail(error, WICK_INVALID, "0x%llx is not %s layer", (unsigned long long)handle,
                     kind == WICK_LAYER_CHUNKS ? "a chunk" : "an entity");

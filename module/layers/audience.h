@@ -160,8 +160,8 @@ typedef struct audiences {
 #define LAYERS_EACH(at, crowd)                                                                     \
     for (layer * (at) = layer_after(crowd, NULL); (at); (at) = layer_after(crowd, at))
 
-static inline const services *audience_memory(const audience *crowd) {
-    return &crowd->engine->lent;
+static inline const host_services *audience_memory(const audience *crowd) {
+    return &crowd->engine->services;
 }
 
 static inline uint32_t layer_sheet(const layer *of, uint32_t which) {

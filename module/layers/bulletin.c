@@ -13,7 +13,7 @@ static const message *first_of_key(const outbox *box, message *sent, map *firsts
     for (uint64_t hash = XXH3_64bits_withSeed(&own, sizeof own, sent->layer->order);; hash++) {
         const message *first = map_get(firsts, hash);
         if (!first)
-            return map_put(firsts, box->bytes.lent, hash, sent) ? sent : NULL;
+            return map_put(firsts, box->bytes.services, hash, sent) ? sent : NULL;
         const sphere other = message_sphere(box, first);
         if (first->layer == sent->layer && other.x == own.x && other.y == own.y &&
             other.z == own.z && other.radius == own.radius)
@@ -24,7 +24,7 @@ static const message *first_of_key(const outbox *box, message *sent, map *firsts
 // The numbers of the `count` messages to a radius, with equal keys together. NULL without memory.
 static const keyed *group_spheres(audience *crowd, size_t count) {
     const outbox *box = &crowd->outbox;
-    keyed *keys = arena_take(crowd->scratch, 2 * count * sizeof *keys);
+    keyed *keys = arena_alloc(crowd->scratch, 2 * count * sizeof *keys);
     if (!keys)
         return NULL;
     map firsts = {0};
@@ -38,7 +38,7 @@ static const keyed *group_spheres(audience *crowd, size_t count) {
             break;
         keys[listed++] = (keyed){.key = (uint64_t)(first - box->messages), .index = i};
     }
-    map_free(&firsts, box->bytes.lent);
+    map_free(&firsts, box->bytes.services);
     return listed == count ? sort_keyed(keys, keys + count, count) : NULL;
 }
 
@@ -46,7 +46,7 @@ static const keyed *group_spheres(audience *crowd, size_t count) {
 static bool post_spheres(audience *crowd, bulletin *out, grid_item *items, size_t count) {
     const outbox *box = &crowd->outbox;
     const keyed *grouped = group_spheres(crowd, count);
-    out->spheres = arena_take(crowd->scratch, count * sizeof *out->spheres);
+    out->spheres = arena_alloc(crowd->scratch, count * sizeof *out->spheres);
     if (!grouped || !out->spheres)
         return false;
     for (size_t i = 0; i < count; i++) {
@@ -104,8 +104,8 @@ static void find_messages_to_all(audience *crowd) {
 bool bulletin_build(audience *crowd, bulletin *out) {
     const outbox *box = &crowd->outbox;
     const size_t count = box->count;
-    out->bytes = arena_take(crowd->scratch, box->sent_bytes + BULLETIN_SPARE_BYTES);
-    grid_item *items = arena_take(crowd->scratch, 2 * count * sizeof *items);
+    out->bytes = arena_alloc(crowd->scratch, box->sent_bytes + BULLETIN_SPARE_BYTES);
+    grid_item *items = arena_alloc(crowd->scratch, 2 * count * sizeof *items);
     if (!out->bytes || !items)
         return false;
     const size_t spheres = list_messages(box, items);

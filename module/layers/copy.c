@@ -113,5 +113,5 @@ wick_status deliveries_copy(audience *crowd, uint32_t first, const wick_destinat
     }
     work.streams = bytes >= BYTES_WORTH_STREAMING;
     work.shares = share_count(crowd, bytes, BYTES_WORTH_A_SHARE);
-    return tasks_fan_out(&crowd->engine->tasks, work.shares, copy_share, &work, error);
+    return tasks_parallel_for(&crowd->engine->tasks, work.shares, copy_share, &work, error);
 }

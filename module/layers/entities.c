@@ -17,9 +17,9 @@ static void leave_home(audience *crowd, entity *leaver) {
     const bool last = leaver->resident.next == leaver->resident.previous;
     list_remove(&leaver->resident);
     if (last)
-        memory_give(audience_memory(crowd),
-                    map_remove(&leaver->home.layer->residents, resident_key(leaver->home)),
-                    sizeof(list));
+        mem_free(audience_memory(crowd),
+                 map_remove(&leaver->home.layer->residents, resident_key(leaver->home)),
+                 sizeof(list));
     leaver->home.layer = NULL;
 }
 
@@ -32,10 +32,10 @@ static bool move_home(audience *crowd, entity *mover) {
         return true;
     list *residents = map_get(&to.layer->residents, resident_key(to));
     if (!residents) {
-        const services *lent = audience_memory(crowd);
-        residents = memory_take(lent, sizeof *residents);
-        if (!residents || !map_put(&to.layer->residents, lent, resident_key(to), residents)) {
-            memory_give(lent, residents, sizeof *residents);
+        const host_services *services = audience_memory(crowd);
+        residents = mem_alloc(services, sizeof *residents);
+        if (!residents || !map_put(&to.layer->residents, services, resident_key(to), residents)) {
+            mem_free(services, residents, sizeof *residents);
             return false;
         }
         list_init(residents);
@@ -49,9 +49,9 @@ entity *entity_obtain(audience *crowd, uint64_t id) {
     entity *found = map_get(&crowd->entities, id);
     if (found)
         return found;
-    entity *made = memory_take(audience_memory(crowd), sizeof *made);
+    entity *made = mem_alloc(audience_memory(crowd), sizeof *made);
     if (!made || !map_put(&crowd->entities, audience_memory(crowd), id, made)) {
-        memory_give(audience_memory(crowd), made, sizeof *made);
+        mem_free(audience_memory(crowd), made, sizeof *made);
         return NULL;
     }
     *made = (entity){.id = id};
@@ -64,7 +64,7 @@ void entities_free(audience *crowd) {
         entity *next = crowd->entities.slots[i].value;
         if (next)
             leave_home(crowd, next);
-        memory_give(audience_memory(crowd), next, sizeof *next);
+        mem_free(audience_memory(crowd), next, sizeof *next);
     }
     map_free(&crowd->entities, audience_memory(crowd));
 }
@@ -126,9 +126,9 @@ entity **entities_index(audience *crowd) {
     size_t count = 0, item_count = 0;
     LIST_EACH (link, &crowd->movers)
         count++;
-    entity **listed = arena_take(crowd->scratch, 2 * count * sizeof *listed);
-    entity **movers = arena_take(crowd->scratch, 2 * count * sizeof *movers);
-    grid_item *items = arena_take(crowd->scratch, 2 * count * sizeof *items);
+    entity **listed = arena_alloc(crowd->scratch, 2 * count * sizeof *listed);
+    entity **movers = arena_alloc(crowd->scratch, 2 * count * sizeof *movers);
+    grid_item *items = arena_alloc(crowd->scratch, 2 * count * sizeof *items);
     if (!listed || !movers || !items)
         return NULL;
     LIST_EACH (link, &crowd->movers) {
@@ -154,12 +154,12 @@ entity **entities_index(audience *crowd) {
 }
 
 void entities_settle(audience *crowd) {
-    for (list *link; (link = list_take(&crowd->movers));) {
+    for (list *link; (link = list_pop(&crowd->movers));) {
         entity *mover = CONTAINER_OF(link, entity, mover);
         mover->at[WAS] = mover->at[NOW];
         mover->replaced = false;
         if (!mover->at[NOW].layer)
-            memory_give(audience_memory(crowd), map_remove(&crowd->entities, mover->id),
-                        sizeof *mover);
+            mem_free(audience_memory(crowd), map_remove(&crowd->entities, mover->id),
+                     sizeof *mover);
     }
 }

@@ -8,17 +8,17 @@ static grid_tile *tile_for(grid *index, uint64_t key, arena *scratch) {
     grid_tile *tile = grid_find_tile(index, key);
     if (tile)
         return tile;
-    tile = arena_take(scratch, sizeof *tile);
-    if (!tile || !map_put(&index->tiles, scratch->lent, key, tile))
+    tile = arena_alloc(scratch, sizeof *tile);
+    if (!tile || !map_put(&index->tiles, scratch->services, key, tile))
         return NULL;
     index->shortcuts[tile_shortcut(key)] = (map_slot){key, tile};
     return memset(tile, 0, sizeof *tile);
 }
 
 // The slots are kept for the next tick, unless they are far too many.
-static void forget_tiles(map *tiles, const services *lent) {
+static void forget_tiles(map *tiles, const host_services *services) {
     if (tiles->count * 16 < tiles->capacity)
-        map_free(tiles, lent);
+        map_free(tiles, services);
     if (tiles->count > 0)
         memset(tiles->slots, 0, tiles->capacity * sizeof *tiles->slots);
     tiles->count = 0;
@@ -67,7 +67,7 @@ static uint32_t number_band(const keyed *tiles, size_t count, uint32_t cells) {
 }
 
 static bool number_cells(grid *index, arena *scratch) {
-    keyed *tiles = arena_take(scratch, 2 * index->tiles.count * sizeof *tiles);
+    keyed *tiles = arena_alloc(scratch, 2 * index->tiles.count * sizeof *tiles);
     if (!tiles)
         return false;
     size_t count = 0;
@@ -96,14 +96,14 @@ static uint32_t cell_of(const grid_tile *tile, chunk_spot spot) {
 }
 
 uint32_t *PER_CPU(grid_build)(grid *index, const grid_item *items, size_t count, arena *scratch) {
-    forget_tiles(&index->tiles, scratch->lent);
+    forget_tiles(&index->tiles, scratch->services);
     memset(index->shortcuts, 0, sizeof index->shortcuts);
     index->search = PER_CPU(grid_search);
-    const grid_tile **homes = arena_take(scratch, count * sizeof *homes);
+    const grid_tile **homes = arena_alloc(scratch, count * sizeof *homes);
     if (!homes || !mark_cells(index, items, count, homes, scratch) || !number_cells(index, scratch))
         return NULL;
     const size_t cells = index->cell_count;
-    uint32_t *places = arena_take(scratch, (count + cells + 1) * sizeof *places);
+    uint32_t *places = arena_alloc(scratch, (count + cells + 1) * sizeof *places);
     if (!places)
         return NULL;
 

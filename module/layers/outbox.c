@@ -93,8 +93,8 @@ wick_status outbox_send(audience *crowd, const wick_message *messages, uint32_t 
     if (count > WICK_MAX_TICK_MESSAGES - box->count)
         return fail(error, WICK_LIMIT, "%u more messages would take the tick past its limit of %u",
                     count, WICK_MAX_TICK_MESSAGES);
-    if (!memory_reserve(box->bytes.lent, &box->messages, &box->capacity, box->count + count,
-                        sizeof *box->messages))
+    if (!mem_reserve(box->bytes.services, &box->messages, &box->capacity, box->count + count,
+                     sizeof *box->messages))
         return fail_memory(error);
     const outbox before = *box;
     layer *recent = NULL;
@@ -121,6 +121,6 @@ void outbox_clear(outbox *box) {
 }
 
 void outbox_free(outbox *box) {
-    memory_give(box->bytes.lent, box->messages, box->capacity * sizeof *box->messages);
+    mem_free(box->bytes.services, box->messages, box->capacity * sizeof *box->messages);
     writer_free(&box->bytes);
 }

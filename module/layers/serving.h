@@ -62,7 +62,7 @@ static inline void add_holes_of_entity(const serving *work, const entity *what) 
 // Sorts what add_keyed has gathered, and empties the writer. The result lasts until its next use.
 static inline const keyed *take_sorted(writer *items, size_t *count) {
     *count = items->length / sizeof(keyed);
-    if (*count > 1 && !write_room(items, items->length))
+    if (*count > 1 && !write_span(items, items->length))
         *count = 0;
     items->length = 0;
     keyed *gathered = (keyed *)items->bytes;

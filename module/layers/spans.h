@@ -81,7 +81,7 @@ static inline void settle_spans(writer *spans, const wick_span *end) {
 NEVER_INLINE cutter make_room(cutter cut, writer *spans, size_t count) {
     const size_t own = cut.next ? (size_t)(cut.next - cut.first) : 0;
     settle_spans(spans, cut.next);
-    wick_span *room = (wick_span *)write_room(spans, count * sizeof *room);
+    wick_span *room = (wick_span *)write_span(spans, count * sizeof *room);
     if (room) {
         cut.first = room - own;
         cut.next = room;

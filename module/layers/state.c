@@ -191,7 +191,7 @@ static wick_status restore_message(const restoring *from, wick_error *error) {
         sent.radius = read_double(in);
     }
     sent.length = read_u32(in);
-    sent.bytes = read_room(in, sent.length);
+    sent.bytes = read_span(in, sent.length);
     TRY(reader_status(in, SUBJECT, error));
     return outbox_send(from->crowd, &sent, 1, sizeof sent, error);
 }
@@ -240,9 +240,9 @@ static wick_status restore_audience(wick_engine *engine, reader *in, wick_error 
     if (read_expect(in, handle_claim(&engine->handles, handle, HANDLE_AUDIENCE, from.crowd)))
         from.crowd->handle = handle;
     from.layer_count = read_count(in, sizeof(wick_handle));
-    from.layers = memory_take(&engine->lent, from.layer_count * sizeof *from.layers);
+    from.layers = mem_alloc(&engine->services, from.layer_count * sizeof *from.layers);
     const wick_status status = from.layers ? restore_members(&from, error) : fail_memory(error);
-    memory_give(&engine->lent, from.layers, from.layer_count * sizeof *from.layers);
+    mem_free(&engine->services, from.layers, from.layer_count * sizeof *from.layers);
     return status;
 }
 

@@ -28,7 +28,7 @@ static wick_status serve_lane(void *context, size_t index, wick_error *error) {
     audience *crowd = tick->crowd;
     lane own = crowd->lanes[index]; // a copy shares no cache line with another thread's
     for (int i = 0; i < LANE_WRITERS; i++) {
-        lane_writer(&own, i)->lent = audience_memory(crowd);
+        lane_writer(&own, i)->services = audience_memory(crowd);
         writer_recycle(lane_writer(&own, i));
     }
     own.byte_count = 0;
@@ -58,7 +58,7 @@ static bool prepare(tick_work *tick) {
         at->widest_radius = 0;
         at->has_movers = false;
     }
-    crowd->deliveries = arena_take(crowd->scratch, crowd->viewer_count * sizeof(wick_delivery));
+    crowd->deliveries = arena_alloc(crowd->scratch, crowd->viewer_count * sizeof(wick_delivery));
     tick->movers = entities_index(crowd);
     return crowd->deliveries && tick->movers && viewers_plan_route(crowd) &&
            bulletin_build(crowd, &tick->news);
@@ -83,7 +83,7 @@ wick_status tick_run(audience *crowd, wick_deliveries *theirs, wick_error *error
                       .lane_count = share_count(crowd, crowd->viewer_count, VIEWERS_WORTH_A_LANE)};
     if (!prepare(&tick))
         return fail_memory(error);
-    TRY(tasks_fan_out(&crowd->engine->tasks, tick.lane_count, serve_lane, &tick, error));
+    TRY(tasks_parallel_for(&crowd->engine->tasks, tick.lane_count, serve_lane, &tick, error));
     settle(crowd);
     ours.count = crowd->delivery_count;
     ours.items = crowd->deliveries;

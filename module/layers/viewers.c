@@ -4,11 +4,11 @@
 #include "layers/sort.h"
 
 wick_status viewer_create(audience *crowd, uint64_t tag, viewer **out, wick_error *error) {
-    const services *lent = audience_memory(crowd);
-    if (!memory_reserve(lent, &crowd->viewers, &crowd->viewer_capacity, crowd->viewer_count + 1,
-                        sizeof *crowd->viewers))
+    const host_services *services = audience_memory(crowd);
+    if (!mem_reserve(services, &crowd->viewers, &crowd->viewer_capacity, crowd->viewer_count + 1,
+                     sizeof *crowd->viewers))
         return fail_memory(error);
-    viewer *made = memory_take(lent, sizeof *made);
+    viewer *made = mem_alloc(services, sizeof *made);
     if (!made)
         return fail_memory(error);
     const sight blind = {.view = view_around(&crowd->shapes, (chunk_spot){0}, WICK_SIGHT_DISC, 0)};
@@ -27,23 +27,23 @@ void viewer_destroy(viewer *gone) {
             (crowd->viewer_count - place) * sizeof *crowd->viewers);
     handle_drop(&crowd->engine->handles, gone->handle);
     for (moment when = WAS; when <= NOW; when++)
-        memory_give(audience_memory(crowd), gone->sights[when].layers,
-                    gone->sights[when].layer_capacity * sizeof(layer *));
-    memory_give(audience_memory(crowd), gone, sizeof *gone);
+        mem_free(audience_memory(crowd), gone->sights[when].layers,
+                 gone->sights[when].layer_capacity * sizeof(layer *));
+    mem_free(audience_memory(crowd), gone, sizeof *gone);
 }
 
 void viewers_free(audience *crowd) {
     for (size_t left = crowd->viewer_count; left > 0; left--)
         viewer_destroy(crowd->viewers[left - 1]);
-    memory_give(audience_memory(crowd), crowd->viewers,
-                crowd->viewer_capacity * sizeof *crowd->viewers);
-    memory_give(audience_memory(crowd), crowd->route, crowd->route_capacity * sizeof *crowd->route);
+    mem_free(audience_memory(crowd), crowd->viewers,
+             crowd->viewer_capacity * sizeof *crowd->viewers);
+    mem_free(audience_memory(crowd), crowd->route, crowd->route_capacity * sizeof *crowd->route);
 }
 
 bool viewer_reserve(viewer *who, size_t count) {
     for (moment when = WAS; when <= NOW; when++)
-        if (!memory_reserve(audience_memory(who->owner), &who->sights[when].layers,
-                            &who->sights[when].layer_capacity, count, sizeof(layer *)))
+        if (!mem_reserve(audience_memory(who->owner), &who->sights[when].layers,
+                         &who->sights[when].layer_capacity, count, sizeof(layer *)))
             return false;
     return true;
 }
@@ -101,9 +101,9 @@ wick_status viewer_set_sight(viewer *who, const wick_sight *theirs, wick_error *
     TRY(check_sight(&wanted, error));
     TRY(spot_of_position(wanted.x, wanted.y, wanted.z, &spot, error));
     const size_t bytes = 2 * ((size_t)wanted.entity_layer_count + 1) * sizeof(keyed);
-    keyed *found = memory_take(audience_memory(who->owner), bytes);
+    keyed *found = mem_alloc(audience_memory(who->owner), bytes);
     const wick_status status = found ? set_layers(who, &wanted, found, error) : fail_memory(error);
-    memory_give(audience_memory(who->owner), found, bytes);
+    mem_free(audience_memory(who->owner), found, bytes);
     TRY(status);
     sight *seen = &who->sights[NOW];
     seen->view = view_around(&who->owner->shapes, spot, wanted.shape, wanted.distance);
@@ -165,9 +165,9 @@ bool viewers_plan_route(audience *crowd) {
     const size_t count = crowd->viewer_count;
     if (crowd->route_length == count && crowd->changes_since_route <= count / 16)
         return true;
-    keyed *keys = arena_take(crowd->scratch, 2 * count * sizeof *keys);
-    if (!keys || !memory_reserve(audience_memory(crowd), &crowd->route, &crowd->route_capacity,
-                                 count, sizeof *crowd->route))
+    keyed *keys = arena_alloc(crowd->scratch, 2 * count * sizeof *keys);
+    if (!keys || !mem_reserve(audience_memory(crowd), &crowd->route, &crowd->route_capacity, count,
+                              sizeof *crowd->route))
         return false;
     for (size_t i = 0; i < count; i++)
         keys[i] = (keyed){.key = route_key(crowd->viewers[i]->sights[NOW].view.middle), .index = i};

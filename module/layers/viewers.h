@@ -14,7 +14,7 @@ static inline wick_status viewer_find(audience *crowd, wick_handle handle, viewe
                                       wick_error *error) {
     *out = handle_peek(&crowd->engine->handles, handle, HANDLE_VIEWER);
     if (!*out || (*out)->owner != crowd)
-        return handle_refuse(handle, "viewer of this audience", error);
+        return fail_stale_handle(handle, "viewer of this audience", error);
     return WICK_OK;
 }
 

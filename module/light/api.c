@@ -29,7 +29,7 @@ static const wick_light_api table = {
 static wick_status create(wick_engine *engine, wick_error *error) {
     if (!engine->registry)
         return WICK_OK;
-    live_engine *common = memory_take_zeroed(&engine->lent, sizeof *common);
+    live_engine *common = mem_alloc_zeroed(&engine->services, sizeof *common);
     if (!common)
         return fail_memory(error);
     common->glows = engine->kernels.light->glows;
@@ -40,7 +40,7 @@ static wick_status create(wick_engine *engine, wick_error *error) {
 }
 
 static void destroy(wick_engine *engine) {
-    memory_give(&engine->lent, live_of_engine(engine), sizeof(live_engine));
+    mem_free(&engine->services, live_of_engine(engine), sizeof(live_engine));
 }
 
 const feature light_feature = {
@@ -52,5 +52,5 @@ const feature light_feature = {
     .state_version = 1,
     .save = live_save,
     .restore = live_restore,
-    .in_worlds = &light_in_worlds,
+    .hooks = &light_world_hooks,
 };

@@ -116,18 +116,19 @@ static void measure_tile(tile *t) {
 static wick_status survey_chunk(const batch *whole, surveyor *work, int32_t x, int32_t z,
                                 const terrain *const **out, wick_error *error) {
     const int count = whole->extent.section_count;
-    loan chunk = {&whole->supplier, .x = x, .z = z};
-    wick_status status = loan_begin(&chunk, whole->engine->lent.marks, WICK_ACCESS_READ, error);
+    chunk_lease chunk = {&whole->supplier, .x = x, .z = z};
+    wick_status status =
+        lease_begin(&chunk, whole->engine->services.tracker, WICK_ACCESS_READ, error);
     if (status != WICK_OK)
         return status == WICK_ABSENT ? WICK_OK : status;
-    const terrain **column = arena_take(work->scratch, (count + 2) * sizeof *column);
+    const terrain **column = arena_alloc(work->scratch, (count + 2) * sizeof *column);
     if (column) {
         column[0] = column[count + 1] = &air_terrain;
         status = survey_sections(work, &chunk, whole->extent.min_section, count, column + 1, error);
     } else {
         status = fail_memory(error);
     }
-    loan_end(&chunk);
+    lease_end(&chunk);
     *out = column;
     return status;
 }
@@ -135,8 +136,8 @@ static wick_status survey_chunk(const batch *whole, surveyor *work, int32_t x, i
 static wick_status survey_tile(tile *t, wick_error *error) {
     const int width = t->blocks.width, count = width * t->blocks.depth;
     surveyor *work = surveyor_take(t->whole->engine, t->scratch);
-    const terrain *const **columns = arena_take(t->scratch, count * sizeof *columns);
-    bool *needed = arena_take(t->scratch, count * sizeof *needed);
+    const terrain *const **columns = arena_alloc(t->scratch, count * sizeof *columns);
+    bool *needed = arena_alloc(t->scratch, count * sizeof *needed);
     if (!work || !columns || !needed)
         return fail_memory(error);
     memset(needed, 0, count * sizeof *needed);
@@ -209,7 +210,7 @@ static bool deliver_row(void *context, int row) {
                                         .levels = {t->levels, t->levels + count},
                                         .arrays = {t->arrays, t->arrays + count}};
         wick_status status;
-        CALL_HOST(whole->engine->lent.marks, CALLBACK_DELIVER,
+        CALL_HOST(whole->engine->services.tracker, CALLBACK_DELIVER,
                   status = whole->job.deliver(whole->job.context, &light));
         if (status != WICK_OK) {
             t->status =
@@ -223,9 +224,9 @@ static bool deliver_row(void *context, int row) {
 
 static wick_status spread_tile(tile *t, wick_error *error) {
     const size_t count = 2 * (size_t)t->blocks.section_count;
-    t->levels = arena_take(t->scratch, count * sizeof *t->levels);
-    t->arrays = arena_take(t->scratch, count * sizeof *t->arrays);
-    t->room = arena_take(t->scratch, count * WICK_LIGHT_BYTES);
+    t->levels = arena_alloc(t->scratch, count * sizeof *t->levels);
+    t->arrays = arena_alloc(t->scratch, count * sizeof *t->arrays);
+    t->room = arena_alloc(t->scratch, count * WICK_LIGHT_BYTES);
     t->error = error;
     t->blocks.take_row = deliver_row;
     t->blocks.context = t;
@@ -293,7 +294,7 @@ static wick_status light_members(batch *whole, const wick_chunk_pos *chunks, uin
     }
     const size_t tiles = cut_tiles(whole, count);
     if (whole->supplier.flags & WICK_SUPPLIER_CONCURRENT)
-        return tasks_fan_out(&whole->engine->tasks, tiles, light_tile, whole, error);
+        return tasks_parallel_for(&whole->engine->tasks, tiles, light_tile, whole, error);
     for (size_t i = 0; i < tiles; i++)
         TRY(light_tile(whole, i, error));
     return WICK_OK;
@@ -313,12 +314,12 @@ wick_status batch_light_chunks(wick_engine *engine, const wick_light_job *job,
     if (count == 0)
         return WICK_OK;
     const size_t bytes = count * sizeof(member) + ((size_t)count + 1) * sizeof(size_t);
-    whole.members = memory_take(&engine->lent, bytes);
+    whole.members = mem_alloc(&engine->services, bytes);
     if (!whole.members)
         return fail_memory(error);
     whole.tiles = (size_t *)(whole.members + count);
     wick_status status = light_members(&whole, chunks, count, stride, error);
-    memory_give(&engine->lent, whole.members, bytes);
+    mem_free(&engine->services, whole.members, bytes);
     return status;
 }
 

@@ -15,7 +15,7 @@ enum {
 };
 
 surveyor *surveyor_take(const wick_engine *engine, arena *scratch) {
-    surveyor *work = arena_take(scratch, sizeof *work);
+    surveyor *work = arena_alloc(scratch, sizeof *work);
     if (work) {
         work->registry = engine->registry;
         work->kernels = engine->kernels.index;
@@ -49,11 +49,11 @@ typedef struct carving {
     code_test tests[MOST_PLANES];
     layer_mask layers[MOST_PLANES];
     int count, taken;
-    plane *planes, *next; // the latter follows those that were kept
+    bit_plane *planes, *next; // the latter follows those that were kept
 } carving;
 
 // False if an index is past the palette.
-static bool mark_planes(const surveyor *work, const code_test *tests, int count, plane *out,
+static bool mark_planes(const surveyor *work, const code_test *tests, int count, bit_plane *out,
                         layer_mask *layers) {
     const index_kernels *kernels = work->kernels;
     const void *upcoming = work->upcoming ? work->upcoming : work->nibbles;
@@ -75,7 +75,7 @@ ALWAYS_INLINE void plan_graded(carving *c, int shift, unsigned values) {
 
 // Keeps the next plane unless it is empty, and returns its layers.
 ALWAYS_INLINE layer_mask take_plane(carving *c) {
-    const plane *marked = &c->planes[c->taken];
+    const bit_plane *marked = &c->planes[c->taken];
     const layer_mask layers = c->layers[c->taken++];
     if (layers && c->next != marked)
         *c->next = *marked;
@@ -95,7 +95,7 @@ ALWAYS_INLINE uint16_t take_graded(carving *c, unsigned values, layer_mask *laye
 }
 
 // Returns the end of the planes, or NULL if an index is past the palette.
-static plane *carve_planes(surveyor *work, const census *seen, terrain *section) {
+static bit_plane *carve_planes(surveyor *work, const census *seen, terrain *section) {
     const unsigned present = seen->grades & 0xFFFF, emissions = seen->grades >> 16 & ~1U;
     const bool all_open = !(present & ~(CLEAR | DIMS));
     const bool marks_open = !all_open && present & (CLEAR | DIMS);
@@ -103,7 +103,7 @@ static plane *carve_planes(surveyor *work, const census *seen, terrain *section)
     carving c;
     c.count = c.taken = 0;
     memset(c.layers, 0, sizeof c.layers);
-    c.planes = c.next = (plane *)((char *)section + TERRAIN_HEADER_BYTES);
+    c.planes = c.next = (bit_plane *)((char *)section + TERRAIN_HEADER_BYTES);
     if (marks_open)
         c.tests[c.count++] = (code_test){14, 0};
     if (marks_clear)
@@ -115,7 +115,7 @@ static plane *carve_planes(surveyor *work, const census *seen, terrain *section)
 
     section->enterable = marks_open ? take_plane(&c) : all_open ? ALL_LAYERS : 0;
     if (section->enterable)
-        section->open = all_open ? &full_plane : c.next - 1;
+        section->open = all_open ? &all_cells : c.next - 1;
     if (!(present & DIMS))
         section->clear = section->open;
     else if (marks_clear && take_plane(&c))
@@ -141,8 +141,8 @@ static bool list_shaped_entries(surveyor *work, const census *seen, terrain *sec
     layer_mask unused;
     if (!mark_planes(work, &(code_test){1, 1}, 1, &work->shaped, &unused))
         return false;
-    for (uint32_t word = 0; word < PLANE_WORDS; word++) {
-        for (uint64_t bits = plane_word(&work->shaped, word); bits; bits &= bits - 1) {
+    for (uint32_t word = 0; word < BIT_PLANE_WORDS; word++) {
+        for (uint64_t bits = bit_plane_word(&work->shaped, word); bits; bits &= bits - 1) {
             uint32_t cell = word * 64 + (uint32_t)__builtin_ctzll(bits);
             const uint32_t index =
                 work->nibbles ? wick_nibble(work->nibbles, cell) : work->indices.cells[cell];
@@ -153,7 +153,7 @@ static bool list_shaped_entries(surveyor *work, const census *seen, terrain *sec
 }
 
 static wick_status refuse_index(const wick_view *view, wick_error *error) {
-    view_blame_index(view, error);
+    view_index_error(view, error);
     return WICK_BAD_VIEW;
 }
 
@@ -179,7 +179,7 @@ static wick_status carve(surveyor *work, const wick_view *view, const terrain **
             add_shaped(work, section, list, cell, cell_shapes[cell]);
     section->shaped = list;
     section->bytes = (uint32_t)((char *)(list + section->shaped_count) - (char *)section);
-    *out = arena_take(work->scratch, section->bytes);
+    *out = arena_alloc(work->scratch, section->bytes);
     return WICK_OK;
 }
 
@@ -304,7 +304,7 @@ static const void *narrow_values(surveyor *work, const wick_view *view) {
 
 // Most sections have few distinct values, which then make a palette of their own.
 static wick_status read_values(surveyor *work, const wick_view *view, wick_error *error) {
-    uint16_t distinct[MOST_DISTINCT];
+    uint16_t distinct[MAX_DISTINCT];
     const void *values = narrow_values(work, view);
     const uint32_t count = values ? work->kernels->enumerate(values, distinct, &work->indices) : 0;
     if (count == 0)
@@ -345,11 +345,11 @@ wick_status survey_view(surveyor *work, const wick_view *view, const terrain **o
     return carve(work, view, out, error);
 }
 
-static wick_status survey_lent(surveyor *work, const loan *chunk, int32_t section_y,
+static wick_status survey_lent(surveyor *work, const chunk_lease *chunk, int32_t section_y,
                                const wick_view *view, const terrain **out, wick_error *error) {
     const wick_status status = survey_view(work, view, out, error);
     if (status != WICK_OK)
-        loan_blame(chunk, section_y, error);
+        lease_prefix_error(chunk, section_y, error);
     return status;
 }
 
@@ -357,14 +357,14 @@ static bool lies_in_buffer(const surveyor *work, const void *memory) {
     return (uintptr_t)memory - (uintptr_t)work->states < sizeof work->states;
 }
 
-static bool may_wait(const surveyor *work, const loan *chunk, const wick_view *view) {
+static bool may_wait(const surveyor *work, const chunk_lease *chunk, const wick_view *view) {
     return view->bits >= 4 && chunk->supplier->flags & WICK_SUPPLIER_LASTING_VIEWS &&
            !lies_in_buffer(work, view->data) && !lies_in_buffer(work, view->palette);
 }
 
 // The host's blocks are rarely in the cache. Where its views last, they are all taken first, so
 // that the next section can be fetched while one is carved.
-wick_status survey_sections(surveyor *work, const loan *chunk, int32_t first_y, int count,
+wick_status survey_sections(surveyor *work, const chunk_lease *chunk, int32_t first_y, int count,
                             const terrain **out, wick_error *error) {
     const terrain *run = NULL; // of uniform sections, all of `run_state`
     uint32_t run_state = 0;
@@ -372,7 +372,7 @@ wick_status survey_sections(surveyor *work, const loan *chunk, int32_t first_y, 
     int places[MOST_DEFERRED], deferred = 0;
     for (int i = 0; i < count; i++) {
         wick_view *view = &views[deferred];
-        TRY(loan_blocks(chunk, first_y + i, work->states, view, error));
+        TRY(lease_view(chunk, first_y + i, work->states, view, error));
         if (view->bits == 0 && run && view->state == run_state) {
             out[i] = run;
         } else if (deferred < MOST_DEFERRED && may_wait(work, chunk, view)) {
@@ -396,13 +396,13 @@ wick_status survey_sections(surveyor *work, const loan *chunk, int32_t first_y, 
     return status;
 }
 
-wick_status survey_cell(surveyor *work, const loan *chunk, int32_t section_y, uint32_t cell,
+wick_status survey_cell(surveyor *work, const chunk_lease *chunk, int32_t section_y, uint32_t cell,
                         traits *out, wick_error *error) {
     wick_view view;
-    TRY(loan_blocks(chunk, section_y, work->states, &view, error));
+    TRY(lease_view(chunk, section_y, work->states, &view, error));
     uint32_t state;
     if (view_state_at(&view, cell, &state, error) != WICK_OK) {
-        loan_blame(chunk, section_y, error);
+        lease_prefix_error(chunk, section_y, error);
         return WICK_BAD_VIEW;
     }
     TRY(registry_traits(work->registry, state, out, error));

@@ -18,7 +18,7 @@ typedef struct census {
 // Working memory for one thread.
 typedef struct surveyor {
     index_bytes indices;
-    plane shaped;
+    bit_plane shaped;
     uint32_t states[SECTION_CELLS]; // also the buffer that a supplier may fill
     uint16_t shapes[SECTION_CELLS]; // also the cells' values, before any shape is known
     uint8_t codes[256];             // of each palette entry: the low byte of its traits
@@ -41,11 +41,11 @@ wick_status survey_view(surveyor *work, const wick_view *view, const terrain **o
                         wick_error *error);
 
 // The same for `count` sections of a chunk, from `first_y` up.
-wick_status survey_sections(surveyor *work, const loan *chunk, int32_t first_y, int count,
+wick_status survey_sections(surveyor *work, const chunk_lease *chunk, int32_t first_y, int count,
                             const terrain **out, wick_error *error);
 
 // The traits of one cell, as far as they matter to light.
-wick_status survey_cell(surveyor *work, const loan *chunk, int32_t section_y, uint32_t cell,
+wick_status survey_cell(surveyor *work, const chunk_lease *chunk, int32_t section_y, uint32_t cell,
                         traits *out, wick_error *error);
 
 #endif

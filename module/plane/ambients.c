@@ -16,12 +16,12 @@ static void place(ambient *a, const wick_ambient_options *options) {
 wick_status ambient_add(tile_plane *p, const wick_ambient_options *options, wick_handle *handle,
                         wick_error *error) {
     TRY(check_options(p, options, error));
-    ambient *a = memory_take(&p->engine->lent, sizeof *a);
+    ambient *a = mem_alloc(&p->engine->services, sizeof *a);
     if (!a)
         return fail_memory(error);
     const wick_status status = plane_name(p->engine, HANDLE_AMBIENT, a, handle, error);
     if (status != WICK_OK) {
-        memory_give(&p->engine->lent, a, sizeof *a);
+        mem_free(&p->engine->services, a, sizeof *a);
         return status;
     }
     *a = (ambient){.base = {.plane = p, .handle = *handle}};
@@ -44,7 +44,7 @@ void ambient_remove(ambient *a) {
     list_remove(&a->base.news.link);
     list_remove(&a->base.link);
     p->ambient_count--;
-    memory_give(&p->engine->lent, a, sizeof *a);
+    mem_free(&p->engine->services, a, sizeof *a);
 }
 
 void ambients_room_changed(tile_plane *p, uint32_t tile) {

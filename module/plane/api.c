@@ -12,7 +12,7 @@ enum { DEFAULT_TILES = 30, DEFAULT_CELLS_PER_TILE = 6 };
                             wick_error *error) {                                                   \
         TRY(engine_check(engine, error));                                                          \
         *out = handle_peek(&engine->handles, handle, kind);                                        \
-        return *out ? WICK_OK : handle_refuse(handle, noun, error);                                \
+        return *out ? WICK_OK : fail_stale_handle(handle, noun, error);                            \
     }
 FINDER(find_plane, tile_plane, HANDLE_PLANE, "plane")
 FINDER(find_light, plane_light, HANDLE_PLANE_LIGHT, "light of a plane")

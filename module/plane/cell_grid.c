@@ -30,11 +30,11 @@ static void set_flag(cell_grid *grid, box cells, unsigned flag, bool present) {
         }
 }
 
-bool cell_grid_init(cell_grid *grid, const services *lent, int width, int height) {
+bool cell_grid_init(cell_grid *grid, const host_services *services, int width, int height) {
     const size_t count = (size_t)width * height;
     *grid = (cell_grid){.width = width, .height = height, .octant_bytes = count / 4 + 9};
-    grid->cells = memory_take_zeroed(lent, count);
-    grid->barriers = memory_take_zeroed(lent, OCTANTS * grid->octant_bytes);
+    grid->cells = mem_alloc_zeroed(services, count);
+    grid->barriers = mem_alloc_zeroed(services, OCTANTS * grid->octant_bytes);
     if (!grid->cells || !grid->barriers)
         return false;
     const box border[SIDES] = {[WICK_SIDE_EAST] = {width - 1, 0, width, height},
@@ -48,9 +48,9 @@ bool cell_grid_init(cell_grid *grid, const services *lent, int width, int height
     return true;
 }
 
-void cell_grid_free(cell_grid *grid, const services *lent) {
-    memory_give(lent, grid->cells, (size_t)grid->width * grid->height);
-    memory_give(lent, grid->barriers, OCTANTS * grid->octant_bytes);
+void cell_grid_free(cell_grid *grid, const host_services *services) {
+    mem_free(services, grid->cells, (size_t)grid->width * grid->height);
+    mem_free(services, grid->barriers, OCTANTS * grid->octant_bytes);
 }
 
 void cell_grid_set_object(cell_grid *grid, int x, int y, bool present) {

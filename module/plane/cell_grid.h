@@ -24,8 +24,8 @@ typedef struct cell_grid {
 } cell_grid;
 
 // Makes a grid with nothing in it but its border. Free it after a failure too.
-bool cell_grid_init(cell_grid *grid, const services *lent, int width, int height);
-void cell_grid_free(cell_grid *grid, const services *lent);
+bool cell_grid_init(cell_grid *grid, const host_services *services, int width, int height);
+void cell_grid_free(cell_grid *grid, const host_services *services);
 
 static inline box cell_grid_box(const cell_grid *grid) {
     return (box){0, 0, grid->width, grid->height};

@@ -10,8 +10,8 @@ static size_t canvas_bytes(unsigned radius) {
 }
 
 static void free_canvas(plane_light *light) {
-    memory_give(&light->base.plane->engine->lent, light->canvas.mask,
-                canvas_bytes(light->canvas.radius));
+    mem_free(&light->base.plane->engine->services, light->canvas.mask,
+             canvas_bytes(light->canvas.radius));
 }
 
 // Gives the light a dark canvas in place of any that it has.
@@ -19,7 +19,7 @@ static wick_status resize(plane_light *light, unsigned radius, wick_error *error
     tile_plane *p = light->base.plane;
     TRY(tile_plane_reserve(p, radius, error));
     const uint8_t *falloff = plane_commons_falloff(p->engine, radius);
-    uint64_t *mask = falloff ? memory_take_zeroed(&p->engine->lent, canvas_bytes(radius)) : NULL;
+    uint64_t *mask = falloff ? mem_alloc_zeroed(&p->engine->services, canvas_bytes(radius)) : NULL;
     if (!mask)
         return fail_memory(error);
     free_canvas(light);
@@ -58,7 +58,7 @@ static void place(plane_light *light, const wick_plane_light_options *options) {
 wick_status plane_light_add(tile_plane *p, const wick_plane_light_options *options,
                             wick_handle *handle, wick_error *error) {
     TRY(check_options(p, options, error));
-    plane_light *light = memory_take(&p->engine->lent, sizeof *light);
+    plane_light *light = mem_alloc(&p->engine->services, sizeof *light);
     if (!light)
         return fail_memory(error);
     *light = (plane_light){.base = {.plane = p, .is_light = true}};
@@ -93,7 +93,7 @@ void plane_light_remove(plane_light *light) {
     list_remove(&light->base.link);
     p->light_count--;
     free_canvas(light);
-    memory_give(&p->engine->lent, light, sizeof *light);
+    mem_free(&p->engine->services, light, sizeof *light);
 }
 
 void plane_light_refresh(plane_light *light) {

@@ -9,9 +9,9 @@ static size_t block_bytes(const partition *p) {
     return p->tiles * (3 * sizeof(uint32_t) + 1);
 }
 
-bool partition_init(partition *p, const services *lent, uint32_t width, uint32_t height) {
+bool partition_init(partition *p, const host_services *services, uint32_t width, uint32_t height) {
     *p = (partition){.width = width, .tiles = width * height};
-    p->part_of = memory_take_zeroed(lent, block_bytes(p));
+    p->part_of = mem_alloc_zeroed(services, block_bytes(p));
     if (!p->part_of)
         return false;
     p->sizes = p->part_of + p->tiles;
@@ -20,8 +20,8 @@ bool partition_init(partition *p, const services *lent, uint32_t width, uint32_t
     return true;
 }
 
-void partition_free(partition *p, const services *lent) {
-    memory_give(lent, p->part_of, block_bytes(p));
+void partition_free(partition *p, const host_services *services) {
+    mem_free(services, p->part_of, block_bytes(p));
 }
 
 static uint32_t take_number(partition *p) {

@@ -20,10 +20,10 @@ typedef struct partition {
 } partition;
 
 // The caller then fills `links`, alike from both ends, and calls partition_number.
-bool partition_init(partition *p, const services *lent, uint32_t width, uint32_t height);
+bool partition_init(partition *p, const host_services *services, uint32_t width, uint32_t height);
 void partition_number(partition *p);
 // All zeros is ignored.
-void partition_free(partition *p, const services *lent);
+void partition_free(partition *p, const host_services *services);
 
 static inline uint32_t tile_beyond(const partition *p, uint32_t tile, unsigned side) {
     return tile + side_dx(side) + side_dy(side) * p->width;

@@ -15,7 +15,7 @@ static size_t cell_count(const tile_plane *p) {
 
 static void save_objects(const tile_plane *p, writer *out) {
     const size_t cells = cell_count(p);
-    uint8_t *bits = write_room(out, (cells + 7) / 8);
+    uint8_t *bits = write_span(out, (cells + 7) / 8);
     if (!bits)
         return;
     memset(bits, 0, (cells + 7) / 8);
@@ -97,7 +97,7 @@ static wick_status restore_map(tile_plane *p, reader *in, wick_error *error) {
         for (int x = 0; x < p->width; x++)
             read_expect(in, doors_are_sound(p, x, y));
     const size_t cells = cell_count(p), width = (size_t)p->grid.width;
-    const uint8_t *bits = read_room(in, (cells + 7) / 8);
+    const uint8_t *bits = read_span(in, (cells + 7) / 8);
     if (!bits)
         return reader_status(in, PART, error);
     tile_plane_build(p);
@@ -140,7 +140,7 @@ static wick_status restore_ambient(tile_plane *p, reader *in, wick_error *error)
 }
 
 static void restore_news(tile_plane *p, reader *in) {
-    while (list_take(&p->events.waiting))
+    while (list_pop(&p->events.waiting))
         continue;
     for (wick_handle handle; (handle = read_u64(in));) {
         plane_light *light = handle_peek(&p->engine->handles, handle, HANDLE_PLANE_LIGHT);

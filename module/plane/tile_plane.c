@@ -4,7 +4,7 @@
 #include "plane/lights.h"
 
 wick_status plane_commons_create(wick_engine *engine, wick_error *error) {
-    plane_commons *commons = memory_take_zeroed(&engine->lent, sizeof *commons);
+    plane_commons *commons = mem_alloc_zeroed(&engine->services, sizeof *commons);
     if (!commons)
         return fail_memory(error);
     mutex_init(&commons->lock);
@@ -17,13 +17,13 @@ void plane_commons_destroy(wick_engine *engine) {
     plane_commons *commons = commons_of(engine);
     if (!commons)
         return;
-    for (list *link; (link = list_take(&commons->planes));)
+    for (list *link; (link = list_pop(&commons->planes));)
         tile_plane_destroy(CONTAINER_OF(link, tile_plane, link));
     for (unsigned radius = 0; radius < RADII; radius++)
-        memory_give(&engine->lent, commons->falloffs[radius], falloff_bytes(radius));
-    memory_give(&engine->lent, commons->rays, sizeof *commons->rays);
+        mem_free(&engine->services, commons->falloffs[radius], falloff_bytes(radius));
+    mem_free(&engine->services, commons->rays, sizeof *commons->rays);
     mutex_destroy(&commons->lock);
-    memory_give(&engine->lent, commons, sizeof *commons);
+    mem_free(&engine->services, commons, sizeof *commons);
 }
 
 const uint8_t *plane_commons_falloff(wick_engine *engine, unsigned radius) {
@@ -31,7 +31,7 @@ const uint8_t *plane_commons_falloff(wick_engine *engine, unsigned radius) {
     mutex_lock(&commons->lock);
     uint8_t *alphas = commons->falloffs[radius];
     if (!alphas) {
-        alphas = commons->falloffs[radius] = memory_take(&engine->lent, falloff_bytes(radius));
+        alphas = commons->falloffs[radius] = mem_alloc(&engine->services, falloff_bytes(radius));
         if (alphas)
             falloff_fill(alphas, radius);
     }
@@ -43,7 +43,7 @@ static bool join_commons(tile_plane *p) {
     plane_commons *commons = commons_of(p->engine);
     mutex_lock(&commons->lock);
     if (!commons->rays) {
-        commons->rays = memory_take(&p->engine->lent, sizeof *commons->rays);
+        commons->rays = mem_alloc(&p->engine->services, sizeof *commons->rays);
         if (commons->rays)
             ray_table_fill(commons->rays);
     }
@@ -54,19 +54,19 @@ static bool join_commons(tile_plane *p) {
 }
 
 static bool take_arrays(tile_plane *p) {
-    const services *lent = &p->engine->lent;
-    if (!cell_grid_init(&p->grid, lent, p->width * p->cells_per_tile,
+    const host_services *services = &p->engine->services;
+    if (!cell_grid_init(&p->grid, services, p->width * p->cells_per_tile,
                         p->height * p->cells_per_tile))
         return false;
-    p->districts = memory_take(lent, district_count(p) * sizeof *p->districts);
+    p->districts = mem_alloc(services, district_count(p) * sizeof *p->districts);
     for (size_t i = 0; p->districts && i < district_count(p); i++)
         list_init(&p->districts[i]);
-    p->types = memory_take_zeroed(lent, tile_count(p) * sizeof *p->types);
-    p->doors = memory_take_zeroed(lent, tile_count(p));
-    p->room_changed_in = memory_take_zeroed(lent, tile_count(p) * sizeof *p->room_changed_in);
+    p->types = mem_alloc_zeroed(services, tile_count(p) * sizeof *p->types);
+    p->doors = mem_alloc_zeroed(services, tile_count(p));
+    p->room_changed_in = mem_alloc_zeroed(services, tile_count(p) * sizeof *p->room_changed_in);
     return p->districts && p->types && p->doors && p->room_changed_in &&
-           partition_init(&p->rooms, lent, p->width, p->height) &&
-           partition_init(&p->zones, lent, p->width, p->height);
+           partition_init(&p->rooms, services, p->width, p->height) &&
+           partition_init(&p->zones, services, p->width, p->height);
 }
 
 wick_status tile_plane_create(wick_engine *engine, uint32_t width, uint32_t height,
@@ -75,7 +75,7 @@ wick_status tile_plane_create(wick_engine *engine, uint32_t width, uint32_t heig
         return fail(error, WICK_LIMIT,
                     "%u by %u tiles of %u by %u cells are more than the limit of %u cells", width,
                     height, cells_per_tile, cells_per_tile, WICK_MAX_PLANE_CELLS);
-    tile_plane *p = memory_take(&engine->lent, sizeof *p);
+    tile_plane *p = mem_alloc(&engine->services, sizeof *p);
     if (!p)
         return fail_memory(error);
     *p = (tile_plane){.engine = engine,
@@ -84,7 +84,7 @@ wick_status tile_plane_create(wick_engine *engine, uint32_t width, uint32_t heig
                       .cells_per_tile = (int)cells_per_tile,
                       .round = 1};
     list_init(&p->ambients);
-    events_init(&p->events, &engine->lent, &engine->arenas);
+    events_init(&p->events, &engine->services, &engine->arenas);
     if (!join_commons(p) || !take_arrays(p)) {
         tile_plane_destroy(p);
         return fail_memory(error);
@@ -94,27 +94,27 @@ wick_status tile_plane_create(wick_engine *engine, uint32_t width, uint32_t heig
 }
 
 void tile_plane_destroy(tile_plane *p) {
-    const services *lent = &p->engine->lent;
+    const host_services *services = &p->engine->services;
     plane_commons *commons = commons_of(p->engine);
     handle_drop(&p->engine->handles, p->handle);
     mutex_lock(&commons->lock);
     list_remove(&p->link);
     mutex_unlock(&commons->lock);
     for (size_t i = 0; p->districts && i < district_count(p); i++)
-        for (list *link; (link = list_take(&p->districts[i]));)
+        for (list *link; (link = list_pop(&p->districts[i]));)
             plane_light_remove(CONTAINER_OF(link, plane_light, base.link));
-    for (list *link; (link = list_take(&p->ambients));)
+    for (list *link; (link = list_pop(&p->ambients));)
         ambient_remove(CONTAINER_OF(link, ambient, base.link));
     events_free(&p->events);
-    memory_give(lent, p->scratch, p->scratch_words * sizeof *p->scratch);
-    memory_give(lent, p->districts, district_count(p) * sizeof *p->districts);
-    memory_give(lent, p->types, tile_count(p) * sizeof *p->types);
-    memory_give(lent, p->doors, tile_count(p));
-    memory_give(lent, p->room_changed_in, tile_count(p) * sizeof *p->room_changed_in);
-    partition_free(&p->rooms, lent);
-    partition_free(&p->zones, lent);
-    cell_grid_free(&p->grid, lent);
-    memory_give(lent, p, sizeof *p);
+    mem_free(services, p->scratch, p->scratch_words * sizeof *p->scratch);
+    mem_free(services, p->districts, district_count(p) * sizeof *p->districts);
+    mem_free(services, p->types, tile_count(p) * sizeof *p->types);
+    mem_free(services, p->doors, tile_count(p));
+    mem_free(services, p->room_changed_in, tile_count(p) * sizeof *p->room_changed_in);
+    partition_free(&p->rooms, services);
+    partition_free(&p->zones, services);
+    cell_grid_free(&p->grid, services);
+    mem_free(services, p, sizeof *p);
 }
 
 wick_status tile_plane_check_tile(const tile_plane *p, int x, int y, wick_error *error) {
@@ -146,8 +146,8 @@ wick_status plane_check_colour(uint32_t colour, wick_error *error) {
 
 wick_status tile_plane_reserve(tile_plane *p, unsigned radius, wick_error *error) {
     const size_t words = sweep_scratch_words(radius);
-    if (words <= p->scratch_words ||
-        memory_reserve(&p->engine->lent, &p->scratch, &p->scratch_words, words, sizeof *p->scratch))
+    if (words <= p->scratch_words || mem_reserve(&p->engine->services, &p->scratch,
+                                                 &p->scratch_words, words, sizeof *p->scratch))
         return WICK_OK;
     return fail_memory(error);
 }

@@ -1,6 +1,6 @@
 #include "section/indices.h"
 
-#include "section/plane_ops.h"
+#include "section/bit_plane_ops.h"
 
 static uint32_t highest_byte(vec bytes) {
     uint8_t lanes[32], result = 0;
@@ -46,7 +46,7 @@ static bool all_below(const wick_view *view, uint32_t limit) {
         sums = vec_or(sums, vec_or(vec_add64(vec_and(words, even), bias),
                                    vec_add64(vec_and(vec_shr64(words, bits), odd), bias)));
     }
-    bool below = !vec_any(vec_without(sums, even));
+    bool below = !vec_any(vec_and_not(sums, even));
     for (size_t cell = vectors * 4 * per_word, index = vectors * 4; cell < SECTION_CELLS; index++) {
         uint64_t word = view_word(view, index);
         for (int i = 0; i < per_word && cell < SECTION_CELLS; i++, cell++, word >>= bits)
@@ -61,7 +61,7 @@ static uint32_t expand_nibbles(const uint8_t *data, uint8_t *out) {
     for (int i = 0; i < SECTION_CELLS / 64; i++) {
         const vec pairs = vec_load(data + i * 32), mask = vec_splat16(0x0F0F);
         const vec evens = vec_and(pairs, mask), odds = vec_and(vec_shr16(pairs, 4), mask);
-        vec_store_zipped(out + i * 64, evens, odds);
+        vec_store_interleaved2(out + i * 64, evens, odds);
         most = vec_max8(most, vec_max8(evens, odds));
     }
     return highest_byte(most);
@@ -168,8 +168,8 @@ enum { GROUP_ROWS = 4, GROUP_CELLS = GROUP_ROWS * 16 };
 
 // Each group of rows is compared with all values so far, and then with those that it adds. A cell's
 // tag is its place in the list plus one.
-static uint32_t enumerate(const void *cells, uint16_t distinct[MOST_DISTINCT], index_bytes *out) {
-    vec wanted[MOST_DISTINCT];
+static uint32_t enumerate(const void *cells, uint16_t distinct[MAX_DISTINCT], index_bytes *out) {
+    vec wanted[MAX_DISTINCT];
     uint32_t count = 0;
     for (size_t first = 0; first < SECTION_CELLS; first += GROUP_CELLS) {
         const char *group = (const char *)cells + first * sizeof *distinct;
@@ -192,7 +192,7 @@ static uint32_t enumerate(const void *cells, uint16_t distinct[MOST_DISTINCT], i
                 (uint64_t)vec_top_bits(vec_equal8(vec_narrow(tags[2], tags[3]), vec_zero())) << 32;
             if (!untagged)
                 break;
-            if (count == MOST_DISTINCT)
+            if (count == MAX_DISTINCT)
                 return 0;
             memcpy(&distinct[count], group + __builtin_ctzll(untagged) * sizeof *distinct,
                    sizeof *distinct);
@@ -252,7 +252,7 @@ ALWAYS_INLINE uint32_t in_two_tables(vec index, vec first, vec second) {
 
 // A byte shuffle is a 16-entry table that gives 0 for an index with its top bit set.
 static layer_mask match(const index_bytes *indices, const index_codes *table, uint8_t mask,
-                        uint8_t value, plane *out) {
+                        uint8_t value, bit_plane *out) {
     const vec first = chosen_from(table, 0, mask, value);
     if (table->count <= 16)
         MARK_AND_RETURN(vec_top_bits(_mm256_shuffle_epi8(first, vec_load(cells))));
@@ -295,7 +295,7 @@ ALWAYS_INLINE vec join_fours(vec first, vec second) {
 }
 
 ALWAYS_INLINE bool mark_planes(const uint8_t *nibbles, const char *upcoming, nibble_marks marks,
-                               int count, plane *out, layer_mask *layers) {
+                               int count, bit_plane *out, layer_mask *layers) {
     const vec low = vec_splat16(0x0F0F);
     unsigned found[2] = {0, 0};
     vec seen = vec_zero();
@@ -318,7 +318,7 @@ ALWAYS_INLINE bool mark_planes(const uint8_t *nibbles, const char *upcoming, nib
 }
 
 static bool match_nibbles(const uint8_t *nibbles, const void *upcoming, const index_codes *table,
-                          const code_test *tests, int count, plane *out, layer_mask *layers) {
+                          const code_test *tests, int count, bit_plane *out, layer_mask *layers) {
     static const uint8_t tops[32] = {[16] = 128, 128, 128, 128, 128, 128, 128, 128,
                                      128,        128, 128, 128, 128, 128, 128, 128};
     const code_test *last = &tests[count - 1];
@@ -352,7 +352,7 @@ ALWAYS_INLINE uint32_t in_list(vec index, const vec *wanted, int count) {
 
 // Without a byte shuffle, compare with each index on the smaller side of the choice.
 static layer_mask match(const index_bytes *indices, const index_codes *table, uint8_t mask,
-                        uint8_t value, plane *out) {
+                        uint8_t value, bit_plane *out) {
     uint8_t chosen[256];
     uint32_t total = 0;
     for (uint32_t i = 0; i < table->count; i++)
@@ -376,7 +376,7 @@ static layer_mask match(const index_bytes *indices, const index_codes *table, ui
 #endif
 
 static layer_mask select_cells(const index_bytes *indices, const index_set *set, uint32_t count,
-                               plane *out) {
+                               bit_plane *out) {
     return match(indices, &(index_codes){set->chosen, count}, 1, 1, out);
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 
-const layout own_layout = {.least_bits = 4, .most_bits = 8, .entry_bytes = 4};
+const layout native_layout = {.least_bits = 4, .most_bits = 8, .entry_bytes = 4};
 
 // clang-format off
 #define HOLDING(cells) {cells, (1U << 20) / (cells) + 1, (SECTION_CELLS + (cells) - 1) / (cells) * 8}
@@ -14,19 +14,19 @@ const struct word_capacity word_capacities[33] = {
 // clang-format on
 
 wick_status layout_of_supplier(layout *out, const wick_supplier *supplier, wick_error *error) {
-    const uint32_t least = supplier->least_bits ? supplier->least_bits : own_layout.least_bits;
-    const uint32_t usual_most = least > own_layout.most_bits ? least : own_layout.most_bits;
+    const uint32_t least = supplier->least_bits ? supplier->least_bits : native_layout.least_bits;
+    const uint32_t usual_most = least > native_layout.most_bits ? least : native_layout.most_bits;
     const uint32_t most = supplier->most_bits ? supplier->most_bits : usual_most;
     *out =
         (layout){.least_bits = least,
                  .most_bits = most == WICK_NO_PALETTE ? 0 : most,
                  .direct_bits = supplier->direct_bits ? supplier->direct_bits : 32,
                  .entry_bytes = supplier->palette_entry_bytes ? supplier->palette_entry_bytes : 4};
-    if (least > most || least > MOST_PALETTE_BITS || out->most_bits > MOST_PALETTE_BITS)
+    if (least > most || least > MAX_PALETTE_BITS || out->most_bits > MAX_PALETTE_BITS)
         return fail(
             error, WICK_INVALID,
             "wick_supplier wants palettes of %u to %u bits, which is no range within 1 to %d",
-            least, most, MOST_PALETTE_BITS);
+            least, most, MAX_PALETTE_BITS);
     if (out->direct_bits > 32)
         return fail(error, WICK_INVALID, "wick_supplier has direct_bits %u, not 1 to 32",
                     out->direct_bits);
@@ -52,7 +52,7 @@ wick_status view_gather(const wick_view *view, const uint16_t *cells, uint32_t c
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t value = fixed.bits ? view_value_at(&fixed, cells[i]) : fixed.state;
         if (fixed.palette && value >= fixed.palette_count) {
-            view_blame_index(view, error);
+            view_index_error(view, error);
             return WICK_BAD_VIEW;
         }
         states[i] = fixed.palette ? view_palette_entry(&fixed, value) : value;

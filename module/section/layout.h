@@ -7,7 +7,7 @@
 
 #include "section/view.h"
 
-enum { MOST_PALETTE_BITS = 12 };
+enum { MAX_PALETTE_BITS = 12 };
 
 // As in wick_supplier, with the defaults settled.
 typedef struct layout {
@@ -18,7 +18,7 @@ typedef struct layout {
 } layout;
 
 // How the module keeps sections.
-extern const layout own_layout;
+extern const layout native_layout;
 
 wick_status layout_of_supplier(layout *out, const wick_supplier *supplier, wick_error *error);
 

@@ -1,3 +1,3 @@
-module_sources += files('canvas.c', 'layout.c', 'packed.c', 'payloads.c', 'plane.c', 'stamp.c',
+module_sources += files('unpacked.c', 'layout.c', 'packed.c', 'payloads.c', 'bit_plane.c', 'fill.c',
   'view.c')
-kernel_sources += files('indices.c', 'paint.c')
+kernel_sources += files('indices.c', 'blit.c')

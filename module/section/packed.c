@@ -1,20 +1,20 @@
 #include "section/packed.h"
 
 static size_t memory_bytes(uint32_t bits) {
-    return layout_bytes(bits) + (bits <= own_layout.most_bits ? sizeof(uint32_t) << bits : 0);
+    return layout_bytes(bits) + (bits <= native_layout.most_bits ? sizeof(uint32_t) << bits : 0);
 }
 
-void packed_fill(packed_section *section, const services *lent, uint32_t state) {
+void packed_fill(packed_section *section, const host_services *services, uint32_t state) {
     if (section->bits)
-        memory_give(lent, section->words, memory_bytes(section->bits));
+        mem_free(services, section->words, memory_bytes(section->bits));
     *section = (packed_section){.state = state};
 }
 
 // The words are not cleared, and the palette is empty.
-static bool allocate(packed_section *section, const services *lent, uint32_t bits) {
+static bool allocate(packed_section *section, const host_services *services, uint32_t bits) {
     *section =
-        (packed_section){.bits = (uint16_t)bits, .words = memory_take(lent, memory_bytes(bits))};
-    if (section->words && bits <= own_layout.most_bits)
+        (packed_section){.bits = (uint16_t)bits, .words = mem_alloc(services, memory_bytes(bits))};
+    if (section->words && bits <= native_layout.most_bits)
         section->palette = (uint32_t *)(section->words + view_word_count(bits));
     return section->words != NULL;
 }
@@ -26,51 +26,55 @@ static void take_palette(packed_section *section, const void *palette, uint32_t 
     section->palette_count = (uint16_t)count;
 }
 
-static void replace(packed_section *section, const services *lent, const packed_section *by) {
-    packed_fill(section, lent, 0);
+static void replace(packed_section *section, const host_services *services,
+                    const packed_section *by) {
+    packed_fill(section, services, 0);
     *section = *by;
 }
 
 // The view must be in our own layout.
-static bool take_as_packed(packed_section *section, const services *lent, const wick_view *view) {
+static bool take_as_packed(packed_section *section, const host_services *services,
+                           const wick_view *view) {
     packed_section copy = {.state = view->state};
     if (view->bits) {
-        if (!allocate(&copy, lent, view->bits))
+        if (!allocate(&copy, services, view->bits))
             return false;
         memcpy(copy.words, view->data, layout_bytes(view->bits));
         take_palette(&copy, view->palette, view->palette_count);
     }
-    replace(section, lent, &copy);
+    replace(section, services, &copy);
     return true;
 }
 
-bool packed_copy(packed_section *section, const services *lent, const packed_section *from) {
+bool packed_copy(packed_section *section, const host_services *services,
+                 const packed_section *from) {
     const wick_view view = packed_view(from);
-    return take_as_packed(section, lent, &view);
+    return take_as_packed(section, services, &view);
 }
 
-bool packed_take_canvas(packed_section *section, const services *lent, canvas *sheet,
-                        packing *room) {
+bool packed_from_unpacked(packed_section *section, const host_services *services,
+                          unpacked_section *unpacked, pack_buffer *room) {
     wick_view view;
-    canvas_tidy(sheet);
-    canvas_pack(sheet, &own_layout, room, &view, NULL);
-    return take_as_packed(section, lent, &view);
+    unpacked_compact(unpacked);
+    unpacked_pack(unpacked, &native_layout, room, &view, NULL);
+    return take_as_packed(section, services, &view);
 }
 
-wick_status packed_take_view(packed_section *section, const services *lent, const wick_view *view,
-                             workbench *bench, wick_error *error) {
-    if (layout_fits(&own_layout, view) &&
-        (view->bits == 0 || bench->front.reading->all_below(view, view->palette_count)))
-        return take_as_packed(section, lent, view) ? WICK_OK : fail_memory(error);
-    TRY(canvas_load(&bench->front, view, error));
-    return packed_take_canvas(section, lent, &bench->front, &bench->packed) ? WICK_OK
-                                                                            : fail_memory(error);
+wick_status packed_from_view(packed_section *section, const host_services *services,
+                             const wick_view *view, workspace *space, wick_error *error) {
+    if (layout_fits(&native_layout, view) &&
+        (view->bits == 0 || space->front.index->all_below(view, view->palette_count)))
+        return take_as_packed(section, services, view) ? WICK_OK : fail_memory(error);
+    TRY(unpacked_load(&space->front, view, error));
+    return packed_from_unpacked(section, services, &space->front, &space->packed)
+               ? WICK_OK
+               : fail_memory(error);
 }
 
 // Gives a section of one state a palette that opens with it, so that zeroed cells are right.
-static bool open_palette(packed_section *section, const services *lent) {
+static bool open_palette(packed_section *section, const host_services *services) {
     packed_section opened;
-    if (!allocate(&opened, lent, own_layout.least_bits))
+    if (!allocate(&opened, services, native_layout.least_bits))
         return false;
     memset(opened.words, 0, layout_bytes(opened.bits));
     take_palette(&opened, &section->state, 1);
@@ -79,12 +83,12 @@ static bool open_palette(packed_section *section, const services *lent) {
 }
 
 // Repacks the section so that it can hold one more state.
-static bool grow(packed_section *section, const services *lent, uint32_t state) {
+static bool grow(packed_section *section, const host_services *services, uint32_t state) {
     if (section->bits == 0)
-        return open_palette(section, lent);
+        return open_palette(section, services);
     const wick_view view = packed_view(section);
     uint32_t values[SECTION_CELLS], bits = section->bits + 1U;
-    if (bits <= own_layout.most_bits) {
+    if (bits <= native_layout.most_bits) {
         view_values(&view, values);
     } else {
         view_states(&view, values, NULL);
@@ -93,11 +97,11 @@ static bool grow(packed_section *section, const services *lent, uint32_t state) 
         bits = state > UINT16_MAX ? 32 : 16;
     }
     packed_section wider;
-    if (!allocate(&wider, lent, bits))
+    if (!allocate(&wider, services, bits))
         return false;
     pack_values(values, bits, wider.words);
     take_palette(&wider, section->palette, section->palette_count);
-    replace(section, lent, &wider);
+    replace(section, services, &wider);
     return true;
 }
 
@@ -118,12 +122,13 @@ static bool encode(packed_section *section, uint32_t state, uint32_t *value) {
     return true;
 }
 
-bool packed_set(packed_section *section, const services *lent, uint32_t cell, uint32_t state) {
+bool packed_set(packed_section *section, const host_services *services, uint32_t cell,
+                uint32_t state) {
     if (section->bits == 0 && state == section->state)
         return true;
     uint32_t value, shift;
     while (!encode(section, state, &value))
-        if (!grow(section, lent, state))
+        if (!grow(section, services, state))
             return false;
     uint64_t *word = &section->words[layout_locate(section->bits, cell, &shift)];
     const uint64_t field = (UINT64_C(1) << section->bits) - 1;

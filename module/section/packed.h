@@ -4,7 +4,7 @@
 #ifndef WICK_SECTION_PACKED_H
 #define WICK_SECTION_PACKED_H
 
-#include "section/canvas.h"
+#include "section/unpacked.h"
 
 // All state 0 when zeroed. The calls that change it fail only without memory, unless they say
 // otherwise, and then leave it as it was.
@@ -17,7 +17,7 @@ typedef struct packed_section {
 } packed_section;
 
 // Makes every cell one state, and frees the section's memory.
-void packed_fill(packed_section *section, const services *lent, uint32_t state);
+void packed_fill(packed_section *section, const host_services *services, uint32_t state);
 
 // A checked view, which lasts until the section changes.
 static inline wick_view packed_view(const packed_section *section) {
@@ -39,22 +39,24 @@ static inline uint32_t packed_get(const packed_section *section, uint32_t cell) 
     return section->palette ? section->palette[value] : value;
 }
 
-bool packed_set(packed_section *section, const services *lent, uint32_t cell, uint32_t state);
+bool packed_set(packed_section *section, const host_services *services, uint32_t cell,
+                uint32_t state);
 
-bool packed_copy(packed_section *section, const services *lent, const packed_section *from);
+bool packed_copy(packed_section *section, const host_services *services,
+                 const packed_section *from);
 
 // Takes a canvas's states in as few bits as will do.
-bool packed_take_canvas(packed_section *section, const services *lent, canvas *sheet,
-                        packing *room);
+bool packed_from_unpacked(packed_section *section, const host_services *services,
+                          unpacked_section *unpacked, pack_buffer *room);
 
 // Takes a checked view's states, as they are packed if that will do. It uses the bench's front
 // canvas, and also fails on an index past the palette.
-wick_status packed_take_view(packed_section *section, const services *lent, const wick_view *view,
-                             workbench *bench, wick_error *error);
+wick_status packed_from_view(packed_section *section, const host_services *services,
+                             const wick_view *view, workspace *space, wick_error *error);
 
-static inline void canvas_load_packed(canvas *sheet, const packed_section *section) {
+static inline void unpacked_load_packed(unpacked_section *unpacked, const packed_section *section) {
     const wick_view view = packed_view(section);
-    canvas_load_own(sheet, &view);
+    unpacked_load_native(unpacked, &view);
 }
 
 #endif

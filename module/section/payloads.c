@@ -2,8 +2,8 @@
 
 #include <wick/supplier.h>
 
-payload *payload_make(const services *lent, const void *bytes, uint32_t length) {
-    payload *made = memory_take(lent, sizeof *made + length);
+payload *payload_make(const host_services *services, const void *bytes, uint32_t length) {
+    payload *made = mem_alloc(services, sizeof *made + length);
     if (made) {
         *made = (payload){.length = length};
         memcpy(made->bytes, bytes, length);
@@ -11,9 +11,9 @@ payload *payload_make(const services *lent, const void *bytes, uint32_t length) 
     return made;
 }
 
-void payload_drop(const services *lent, payload *content) {
-    if (share_drop(content))
-        memory_give(lent, content, sizeof *content + content->length);
+void payload_release(const host_services *services, payload *content) {
+    if (ref_release(content))
+        mem_free(services, content, sizeof *content + content->length);
 }
 
 bool payloads_equal(const payload *a, const payload *b) {
@@ -21,15 +21,15 @@ bool payloads_equal(const payload *a, const payload *b) {
 }
 
 static size_t list_bytes(uint32_t capacity) {
-    return sizeof(payload_list) + capacity * sizeof(placed_payload);
+    return sizeof(payload_list) + capacity * sizeof(cell_payload);
 }
 
-void payload_list_drop(const services *lent, payload_list *all) {
-    if (!share_drop(all))
+void payload_list_release(const host_services *services, payload_list *all) {
+    if (!ref_release(all))
         return;
     for (uint32_t i = 0; i < all->count; i++)
-        payload_drop(lent, all->items[i].content);
-    memory_give(lent, all, list_bytes(all->capacity));
+        payload_release(services, all->items[i].content);
+    mem_free(services, all, list_bytes(all->capacity));
 }
 
 // Where the cell's payload is, or belongs.
@@ -52,39 +52,39 @@ payload *payload_at(const payload_list *all, uint32_t cell) {
 }
 
 // Makes the list the caller's alone, with room for `needed`.
-static bool own_list(payload_list **all, const services *lent, uint32_t needed) {
+static bool own_list(payload_list **all, const host_services *services, uint32_t needed) {
     payload_list *old = *all;
-    if (old && !is_shared(old) && needed <= old->capacity)
+    if (old && !ref_is_shared(old) && needed <= old->capacity)
         return true;
     const uint32_t capacity = needed + needed / 2;
-    payload_list *copy = memory_take(lent, list_bytes(capacity));
+    payload_list *copy = mem_alloc(services, list_bytes(capacity));
     if (!copy)
         return false;
     *copy = (payload_list){.count = payload_count(old), .capacity = capacity};
     for (uint32_t i = 0; old && i < old->count; i++)
-        copy->items[i] = (placed_payload){old->items[i].cell, share_add(old->items[i].content)};
-    payload_list_drop(lent, old);
+        copy->items[i] = (cell_payload){old->items[i].cell, ref_retain(old->items[i].content)};
+    payload_list_release(services, old);
     *all = copy;
     return true;
 }
 
-bool payloads_remove(payload_list **all, const services *lent, const plane *cells) {
+bool payloads_remove(payload_list **all, const host_services *services, const bit_plane *cells) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < payload_count(*all); i++)
-        kept += !plane_has(cells, (*all)->items[i].cell);
+        kept += !bit_plane_test(cells, (*all)->items[i].cell);
     if (kept == 0) {
-        payload_list_drop(lent, *all);
+        payload_list_release(services, *all);
         *all = NULL;
     }
     if (!*all || kept == (*all)->count)
         return true;
-    if (!own_list(all, lent, (*all)->count))
+    if (!own_list(all, services, (*all)->count))
         return false;
     payload_list *ours = *all;
-    placed_payload *next = ours->items;
+    cell_payload *next = ours->items;
     for (uint32_t i = 0; i < ours->count; i++) {
-        if (plane_has(cells, ours->items[i].cell))
-            payload_drop(lent, ours->items[i].content);
+        if (bit_plane_test(cells, ours->items[i].cell))
+            payload_release(services, ours->items[i].content);
         else
             *next++ = ours->items[i];
     }
@@ -92,28 +92,29 @@ bool payloads_remove(payload_list **all, const services *lent, const plane *cell
     return true;
 }
 
-static bool remove_one(payload_list **all, const services *lent, uint32_t cell) {
-    plane only = empty_plane;
-    plane_add(&only, cell);
-    return payloads_remove(all, lent, &only);
+static bool remove_one(payload_list **all, const host_services *services, uint32_t cell) {
+    bit_plane only = no_cells;
+    bit_plane_set(&only, cell);
+    return payloads_remove(all, services, &only);
 }
 
-bool payload_put(payload_list **all, const services *lent, uint32_t cell, payload *content) {
+bool payload_put(payload_list **all, const host_services *services, uint32_t cell,
+                 payload *content) {
     const bool replaces = payload_at(*all, cell) != NULL;
     if (!content)
-        return !replaces || remove_one(all, lent, cell);
-    if (!own_list(all, lent, payload_count(*all) + !replaces)) {
-        payload_drop(lent, content);
+        return !replaces || remove_one(all, services, cell);
+    if (!own_list(all, services, payload_count(*all) + !replaces)) {
+        payload_release(services, content);
         return false;
     }
     payload_list *ours = *all;
     const uint32_t place = place_of(ours, cell);
     if (replaces)
-        payload_drop(lent, ours->items[place].content);
+        payload_release(services, ours->items[place].content);
     else
         memmove(&ours->items[place + 1], &ours->items[place],
                 (ours->count++ - place) * sizeof *ours->items);
-    ours->items[place] = (placed_payload){cell, content};
+    ours->items[place] = (cell_payload){cell, content};
     return true;
 }
 
@@ -127,15 +128,16 @@ void payloads_write(const payload_list *all, writer *out) {
     }
 }
 
-wick_status payloads_read(payload_list **all, const services *lent, reader *in, wick_error *error) {
+wick_status payloads_read(payload_list **all, const host_services *services, reader *in,
+                          wick_error *error) {
     for (uint32_t left = read_u16(in), least = 0; left > 0; left--) {
         const uint32_t cell = read_u16(in), length = read_u32(in);
-        const uint8_t *bytes = read_room(in, length);
+        const uint8_t *bytes = read_span(in, length);
         if (!read_expect(in, cell >= least && cell < WICK_SECTION_CELLS && length > 0 &&
                                  length <= WICK_MAX_PAYLOAD_BYTES))
             break;
-        payload *content = payload_make(lent, bytes, length);
-        if (!content || !payload_put(all, lent, cell, content))
+        payload *content = payload_make(services, bytes, length);
+        if (!content || !payload_put(all, services, cell, content))
             return fail_memory(error);
         least = cell + 1;
     }

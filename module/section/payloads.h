@@ -4,40 +4,40 @@
 #define WICK_SECTION_PAYLOADS_H
 
 #include "base/bytes.h"
-#include "section/plane.h"
-#include "section/shares.h"
+#include "base/refcount.h"
+#include "section/bit_plane.h"
 
 // It never changes once it is made.
 typedef struct payload {
-    shares owners;
+    refcount refs;
     uint32_t length;
     uint8_t bytes[];
 } payload;
 
 // NULL when memory is refused.
-payload *payload_make(const services *lent, const void *bytes, uint32_t length);
+payload *payload_make(const host_services *services, const void *bytes, uint32_t length);
 // NULL is ignored.
-void payload_drop(const services *lent, payload *content);
+void payload_release(const host_services *services, payload *content);
 // Either may be NULL, for none.
 bool payloads_equal(const payload *a, const payload *b);
 
-typedef struct placed_payload {
+typedef struct cell_payload {
     uint32_t cell;
     payload *content;
-} placed_payload;
+} cell_payload;
 
 // Shared, and copied when it is changed. NULL is the empty list, and no other list is empty.
 typedef struct payload_list {
-    shares owners;
+    refcount refs;
     uint32_t count, capacity;
-    placed_payload items[]; // by cell
+    cell_payload items[]; // by cell
 } payload_list;
 
 static inline uint32_t payload_count(const payload_list *all) {
     return all ? all->count : 0;
 }
 
-void payload_list_drop(const services *lent, payload_list *all);
+void payload_list_release(const host_services *services, payload_list *all);
 
 // A cell's payload, or NULL.
 payload *payload_at(const payload_list *all, uint32_t cell);
@@ -45,12 +45,14 @@ payload *payload_at(const payload_list *all, uint32_t cell);
 // These two fail only without memory, and then leave the list as it was.
 
 // Takes over the caller's share of `content`, even if it fails. NULL removes the cell's payload.
-bool payload_put(payload_list **all, const services *lent, uint32_t cell, payload *content);
-bool payloads_remove(payload_list **all, const services *lent, const plane *cells);
+bool payload_put(payload_list **all, const host_services *services, uint32_t cell,
+                 payload *content);
+bool payloads_remove(payload_list **all, const host_services *services, const bit_plane *cells);
 
 // A count, and then each payload's cell, length and bytes. Reading adds to an empty list, and
 // leaves damage in the reader.
 void payloads_write(const payload_list *all, writer *out);
-wick_status payloads_read(payload_list **all, const services *lent, reader *in, wick_error *error);
+wick_status payloads_read(payload_list **all, const host_services *services, reader *in,
+                          wick_error *error);
 
 #endif

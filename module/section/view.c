@@ -101,7 +101,7 @@ wick_status view_state_at(const wick_view *view, uint32_t cell, uint32_t *state,
     return WICK_OK;
 }
 
-void view_blame_index(const wick_view *view, wick_error *error) {
+void view_index_error(const wick_view *view, wick_error *error) {
     uint32_t cell = 0;
     while (cell + 1 < SECTION_CELLS && value_at(view, cell) < view->palette_count)
         cell++;

@@ -47,6 +47,6 @@ wick_status view_state_at(const wick_view *view, uint32_t cell, uint32_t *state,
 wick_status view_states(const wick_view *view, uint32_t states[SECTION_CELLS], wick_error *error);
 
 // Fills `error` for a view that has an index past its palette, naming the first such cell.
-void view_blame_index(const wick_view *view, wick_error *error);
+void view_index_error(const wick_view *view, wick_error *error);
 
 #endif

@@ -40,11 +40,11 @@ static wick_status enter_listing(wick_engine *engine, wick_handle handle, store 
                                  chunk_list *all, wick_error *error) {
     TRY(store_enter(engine, handle, out, error));
     wick_status status = live_review_trust(*out, error);
-    if (status == WICK_OK && !atlas_list(&(*out)->pages, &engine->lent, all))
+    if (status == WICK_OK && !atlas_list(&(*out)->pages, &engine->services, all))
         status = fail_memory(error);
     if (status == WICK_OK)
         return WICK_OK;
-    chunk_list_free(all, &engine->lent);
+    chunk_list_free(all, &engine->services);
     return store_leave(*out, status);
 }
 
@@ -83,7 +83,7 @@ static wick_status store_info(wick_engine *engine, wick_handle handle, wick_stor
     chunk_list all = {0};
     TRY(enter_listing(engine, handle, &s, &all, error));
     const wick_store_info info = describe(s, &all);
-    chunk_list_free(&all, &engine->lent);
+    chunk_list_free(&all, &engine->services);
     return store_leave(s, sized_write(theirs, &info, sizeof info, "wick_store_info", error));
 }
 
@@ -100,7 +100,7 @@ static wick_status list_chunks(wick_engine *engine, wick_handle handle, wick_sto
     for (size_t i = 0; i < all.count && i < capacity; i++)
         sized_put((char *)chunks + i * stride, stride, &all.items[i], sizeof *all.items);
     *count = (uint32_t)all.count;
-    chunk_list_free(&all, &engine->lent);
+    chunk_list_free(&all, &engine->services);
     return store_leave(s, WICK_OK);
 }
 
@@ -169,13 +169,13 @@ static const wick_store_api table = {
 };
 
 static wick_status create_depot(wick_engine *engine, wick_error *error) {
-    depot *all = memory_take(&engine->lent, sizeof *all);
+    depot *all = mem_alloc(&engine->services, sizeof *all);
     if (!all)
         return fail_memory(error);
     mutex_init(&all->lock);
     list_init(&all->families);
-    coders_init(&all->coders, &engine->lent);
-    stand_ins_init(&all->unknown, &engine->lent);
+    coders_init(&all->coders, &engine->services);
+    stand_ins_init(&all->unknown, &engine->services);
     engine->state[FEATURE_STORE] = all;
     return WICK_OK;
 }
@@ -195,7 +195,7 @@ static void destroy_depot(wick_engine *engine) {
     stand_ins_free(&all->unknown);
     coders_free(&all->coders);
     mutex_destroy(&all->lock);
-    memory_give(&engine->lent, all, sizeof *all);
+    mem_free(&engine->services, all, sizeof *all);
 }
 
 const feature store_feature = {
@@ -207,5 +207,5 @@ const feature store_feature = {
     .state_version = 1,
     .save = stores_save,
     .restore = stores_restore,
-    .in_worlds = &store_in_worlds,
+    .hooks = &store_world_hooks,
 };

@@ -18,7 +18,7 @@ uint32_t atlas_flags(const atlas *pages, int32_t x, int32_t z) {
 bool atlas_copy(family *kin, atlas *to, const atlas *from) {
     if (from->count == 0)
         return true;
-    map_slot *slots = memory_take(&kin->engine->lent, from->capacity * sizeof *slots);
+    map_slot *slots = mem_alloc(&kin->engine->services, from->capacity * sizeof *slots);
     if (!slots)
         return false;
     *to = *from;
@@ -35,24 +35,24 @@ void page_drop(family *kin, page *held) {
     for (uint32_t place = 0; place < PAGE_CHUNKS; place++)
         for (part holds = 0; holds < PARTS; holds++)
             leaf_drop(kin, held->leaves[place][holds]);
-    memory_give(&kin->engine->lent, held, sizeof *held);
+    mem_free(&kin->engine->services, held, sizeof *held);
 }
 
 void atlas_free(family *kin, atlas *pages) {
     ATLAS_EACH(slot, pages) {
         page_drop(kin, pages->slots[slot].value);
     }
-    map_free(pages, &kin->engine->lent);
+    map_free(pages, &kin->engine->services);
 }
 
 page *atlas_own_page(family *kin, atlas *pages, int32_t x, int32_t z) {
     page *shared = atlas_page(pages, x, z);
     if (shared && shared->owners == 1)
         return shared;
-    const services *lent = &kin->engine->lent;
-    page *own = memory_take(lent, sizeof *own);
-    if (!own || !map_put(pages, lent, map_key(x >> 3, z >> 3), own)) {
-        memory_give(lent, own, sizeof *own);
+    const host_services *services = &kin->engine->services;
+    page *own = mem_alloc(services, sizeof *own);
+    if (!own || !map_put(pages, services, map_key(x >> 3, z >> 3), own)) {
+        mem_free(services, own, sizeof *own);
         return NULL;
     }
     *own = shared ? *shared : (page){.x = x >> 3, .z = z >> 3};
@@ -105,15 +105,15 @@ void atlas_distrust(atlas *pages, int32_t x, int32_t z) {
     }
 }
 
-bool chunk_list_add(chunk_list *all, const services *lent, wick_stored_chunk item) {
-    if (!memory_reserve(lent, &all->items, &all->capacity, all->count + 1, sizeof item))
+bool chunk_list_add(chunk_list *all, const host_services *services, wick_stored_chunk item) {
+    if (!mem_reserve(services, &all->items, &all->capacity, all->count + 1, sizeof item))
         return false;
     all->items[all->count++] = item;
     return true;
 }
 
-void chunk_list_free(chunk_list *all, const services *lent) {
-    memory_give(lent, all->items, all->capacity * sizeof *all->items);
+void chunk_list_free(chunk_list *all, const host_services *services) {
+    mem_free(services, all->items, all->capacity * sizeof *all->items);
     *all = (chunk_list){0};
 }
 
@@ -122,14 +122,14 @@ int compare_positions(const void *left, const void *right) {
     return a[1] != b[1] ? a[1] - b[1] : a[0] - b[0];
 }
 
-bool atlas_list(const atlas *pages, const services *lent, chunk_list *all) {
+bool atlas_list(const atlas *pages, const host_services *services, chunk_list *all) {
     ATLAS_EACH(slot, pages) {
         const page *next = pages->slots[slot].value;
         for (int32_t place = 0; place < PAGE_CHUNKS; place++) {
             const wick_stored_chunk item = {next->x * PAGE_SIDE + place % PAGE_SIDE,
                                             next->z * PAGE_SIDE + place / PAGE_SIDE,
                                             page_flags(next, place)};
-            if (item.flags && !chunk_list_add(all, lent, item))
+            if (item.flags && !chunk_list_add(all, services, item))
                 return false;
         }
     }

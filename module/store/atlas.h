@@ -68,10 +68,10 @@ typedef struct chunk_list {
 } chunk_list;
 
 // These two fail only without memory.
-bool chunk_list_add(chunk_list *all, const services *lent, wick_stored_chunk item);
+bool chunk_list_add(chunk_list *all, const host_services *services, wick_stored_chunk item);
 // Adds each chunk that has content or light, and sorts the list.
-bool atlas_list(const atlas *pages, const services *lent, chunk_list *all);
-void chunk_list_free(chunk_list *all, const services *lent);
+bool atlas_list(const atlas *pages, const host_services *services, chunk_list *all);
+void chunk_list_free(chunk_list *all, const host_services *services);
 
 // By z and then x, for qsort and bsearch. Each points to an x that is followed by a z.
 int compare_positions(const void *left, const void *right);

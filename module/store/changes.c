@@ -17,7 +17,7 @@ static wick_status announce(store *s, site at, int sections, uint32_t cells, boo
 // Takes over `fresh`, which may be NULL.
 static void replace_carried(const store *s, content *all, payload **slot, payload *fresh) {
     all->carried_bytes += carried_by(fresh) - carried_by(*slot);
-    payload_drop(&s->kin->engine->lent, *slot);
+    payload_release(&s->kin->engine->services, *slot);
     *slot = fresh;
 }
 
@@ -93,19 +93,19 @@ static wick_status put_blocks(store *s, site at, field *fresh, bool report, wick
     return WICK_OK;
 }
 
-// Always through a canvas, which packs equal sections alike.
+// Always through an unpacked_section, which packs equal sections alike.
 static wick_status pack_blocks(family *kin, const wick_view *blocks, field *out,
                                wick_error *error) {
-    workbench *bench = workbench_borrow(kin->engine);
-    if (!bench)
+    workspace *space = workspace_borrow(kin->engine);
+    if (!space)
         return fail_memory(error);
     packed_section cells = {0};
-    wick_status status = canvas_load(&bench->front, blocks, error);
+    wick_status status = unpacked_load(&space->front, blocks, error);
     if (status == WICK_OK &&
-        !(packed_take_canvas(&cells, &kin->engine->lent, &bench->front, &bench->packed) &&
+        !(packed_from_unpacked(&cells, &kin->engine->services, &space->front, &space->packed) &&
           field_of_blocks(&kin->form, &cells, out)))
         status = fail_memory(error);
-    workbench_return(kin->engine, bench);
+    workspace_return(kin->engine, space);
     return status;
 }
 
@@ -154,7 +154,7 @@ wick_status change_light(store *s, site at, const uint8_t *array, uint32_t level
 
 static wick_status make_payload(const store *s, const void *bytes, uint32_t length, payload **out,
                                 wick_error *error) {
-    *out = length ? payload_make(&s->kin->engine->lent, bytes, length) : NULL;
+    *out = length ? payload_make(&s->kin->engine->services, bytes, length) : NULL;
     return *out || !length ? WICK_OK : fail_memory(error);
 }
 
@@ -166,7 +166,7 @@ wick_status change_payload(store *s, site at, uint32_t cell, const void *bytes, 
     TRY(make_payload(s, bytes, length, &fresh, error));
     payload_list **all = &own->content->sections[at.index].payloads;
     const size_t before = carried_by(payload_at(*all, cell)), after = carried_by(fresh);
-    if (!payload_put(all, &s->kin->engine->lent, cell, fresh))
+    if (!payload_put(all, &s->kin->engine->services, cell, fresh))
         return fail_memory(error);
     own->content->carried_bytes += after - before;
     if (before || after)

@@ -42,25 +42,25 @@ static const effort directory_effort = {1, 16, 7, HUFFMAN};
 static const effort high_effort = {19, 0, 0, HUFFMAN};
 
 // zstd does not say how much it frees, so the size goes before the memory.
-static void *take_for_zstd(void *lent, size_t bytes) {
-    char *memory = memory_take(lent, bytes += SIZE_PREFIX);
+static void *take_for_zstd(void *services, size_t bytes) {
+    char *memory = mem_alloc(services, bytes += SIZE_PREFIX);
     return memory ? (char *)memcpy(memory, &bytes, sizeof bytes) + SIZE_PREFIX : NULL;
 }
 
-static void give_for_zstd(void *lent, void *memory) {
+static void give_for_zstd(void *services, void *memory) {
     if (!memory)
         return;
     size_t bytes;
     memcpy(&bytes, (char *)memory - SIZE_PREFIX, sizeof bytes);
-    memory_give(lent, (char *)memory - SIZE_PREFIX, bytes);
+    mem_free(services, (char *)memory - SIZE_PREFIX, bytes);
 }
 
 static ZSTD_customMem zstd_memory(const coder *with) {
-    return (ZSTD_customMem){take_for_zstd, give_for_zstd, (void *)with->lent};
+    return (ZSTD_customMem){take_for_zstd, give_for_zstd, (void *)with->services};
 }
 
-void coders_init(coder_pool *pool, const services *lent) {
-    *pool = (coder_pool){.lent = lent};
+void coders_init(coder_pool *pool, const host_services *services) {
+    *pool = (coder_pool){.services = services};
     mutex_init(&pool->lock);
 }
 
@@ -75,8 +75,8 @@ void coders_free(coder_pool *pool) {
         writer_free(&next->kept);
         names_free(&next->names);
         for (size_t i = 0; i < sizeof next->spares / sizeof(piece *); i++)
-            piece_discard(pool->lent, next->spares[i]);
-        memory_give(pool->lent, next, sizeof *next);
+            piece_discard(pool->services, next->spares[i]);
+        mem_free(pool->services, next, sizeof *next);
     }
     mutex_destroy(&pool->lock);
 }
@@ -87,9 +87,9 @@ coder *coder_borrow(coder_pool *pool) {
     if (found)
         pool->idle = found->next_idle;
     mutex_unlock(&pool->lock);
-    if (!found && (found = memory_take_zeroed(pool->lent, sizeof *found)))
-        found->lent = found->plain.lent = found->encoded.lent = found->masks.lent =
-            found->kept.lent = found->names.lent = pool->lent;
+    if (!found && (found = mem_alloc_zeroed(pool->services, sizeof *found)))
+        found->services = found->plain.services = found->encoded.services = found->masks.services =
+            found->kept.services = found->names.services = pool->services;
     return found;
 }
 
@@ -103,7 +103,7 @@ static void empty_names(name_table *names) {
     for (uint32_t kind = 0; kind < NAME_KINDS; kind++) {
         map *numbers = &names->kinds[kind].numbers;
         if (numbers->capacity > KEPT_SLOTS)
-            map_free(numbers, names->lent);
+            map_free(numbers, names->services);
         else if (numbers->count > 0)
             memset(numbers->slots, 0, numbers->capacity * sizeof *numbers->slots);
         numbers->count = names->kinds[kind].count = 0;
@@ -134,7 +134,7 @@ void coder_return(coder_pool *pool, coder *used) {
 // With room for the worst case, only memory can fail it.
 static bool add_frame(coder *with, const uint8_t *bytes, size_t count, effort how) {
     const size_t bound = ZSTD_compressBound(count);
-    uint8_t *room = write_room(&with->encoded, bound);
+    uint8_t *room = write_span(&with->encoded, bound);
     if (!with->compressor)
         with->compressor = ZSTD_createCCtx_advanced(zstd_memory(with));
     if (!room || !with->compressor)
@@ -173,7 +173,7 @@ static bool compress_zstd(coder *with, uint32_t level) {
 
 static bool compress_lz4(coder *with) {
     const int length = (int)with->plain.length, bound = LZ4_compressBound(length);
-    char *room = (char *)write_room(&with->encoded, bound);
+    char *room = (char *)write_span(&with->encoded, bound);
     if (room)
         with->encoded.length =
             LZ4_compress_default((const char *)with->plain.bytes, room, length, bound);
@@ -193,7 +193,7 @@ static wick_status take_encoded(void *context, const void *bytes, uint64_t lengt
 
 static wick_status compress_by_host(coder *with, const wick_codec *codec, wick_error *error) {
     wick_status status;
-    CALL_HOST(with->lent->marks, CALLBACK_CODEC,
+    CALL_HOST(with->services->tracker, CALLBACK_CODEC,
               status = codec->encode(codec->context, with->plain.bytes, with->plain.length,
                                      take_encoded, &with->encoded));
     if (with->encoded.failed)
@@ -251,7 +251,7 @@ static bool frames_hold(const uint8_t *bytes, size_t length, size_t plain_length
             return false;
         const uint64_t stated = ZSTD_getFrameContentSize(in.next, in.left);
         if (stated > plain_length ||
-            !read_room(&in, ZSTD_findFrameCompressedSize(in.next, in.left)))
+            !read_span(&in, ZSTD_findFrameCompressedSize(in.next, in.left)))
             return false;
         plain_length -= stated;
     }
@@ -277,14 +277,14 @@ wick_status coder_decompress(coder *with, const wick_codec *codec, uint32_t leve
         return fail(error, WICK_DAMAGED, "%zu compressed bytes cannot hold the %zu that they claim",
                     length, plain_length);
     with->plain.length = 0;
-    uint8_t *room = write_room(&with->plain, plain_length + PLAIN_SLACK);
+    uint8_t *room = write_span(&with->plain, plain_length + PLAIN_SLACK);
     if (!room)
         return fail_memory(error);
     memset(room + plain_length, 0, PLAIN_SLACK);
     *out = (reader){.next = room, .left = plain_length};
     if (codec) {
         wick_status status;
-        CALL_HOST(with->lent->marks, CALLBACK_CODEC,
+        CALL_HOST(with->services->tracker, CALLBACK_CODEC,
                   status = codec->decode(codec->context, bytes, length, room, plain_length));
         return status == WICK_OK ? WICK_OK
                                  : fail(error, WICK_HOST_FAILED,

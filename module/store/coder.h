@@ -10,7 +10,7 @@ enum { PLAIN_SLACK = 8 };
 
 typedef struct coder {
     struct coder *next_idle;
-    const services *lent;
+    const host_services *services;
     struct ZSTD_CCtx_s *compressor; // both are made when they are first needed
     struct ZSTD_DCtx_s *decompressor;
     writer plain, encoded;                 // empty when it is borrowed
@@ -22,11 +22,11 @@ typedef struct coder {
 // Making zstd's contexts costs more than compressing a chunk, so they are kept.
 typedef struct coder_pool {
     mutex lock;
-    const services *lent;
+    const host_services *services;
     coder *idle;
 } coder_pool;
 
-void coders_init(coder_pool *pool, const services *lent);
+void coders_init(coder_pool *pool, const host_services *services);
 void coders_free(coder_pool *pool);
 // NULL when memory is refused.
 coder *coder_borrow(coder_pool *pool);

@@ -46,12 +46,13 @@ static wick_status settle_options(family *kin, wick_error *error) {
 
 wick_status family_create(wick_engine *engine, const wick_store_options *options, family **out,
                           wick_error *error) {
-    family *kin = memory_take(&engine->lent, sizeof *kin);
+    family *kin = mem_alloc(&engine->services, sizeof *kin);
     if (!kin)
         return fail_memory(error);
-    *kin = (family){.engine = engine,
-                    .options = *options,
-                    .form.pieces = {.lent = &engine->lent, .hash = engine->kernels.store->hash}};
+    *kin = (family){
+        .engine = engine,
+        .options = *options,
+        .form.pieces = {.services = &engine->services, .hash = engine->kernels.store->hash}};
     // Recursive, so that a callback which calls the module is refused rather than left waiting.
     mutex_init_recursive(&kin->lock);
     list_init(&kin->stores);
@@ -76,9 +77,9 @@ void family_destroy(family *kin) {
     mutex_unlock(&all->lock);
     for (part holds = 0; holds < PARTS; holds++)
         decoded_free(&kin->form, &kin->blank[holds]);
-    map_free(&kin->form.pieces.by_hash, &kin->engine->lent);
+    map_free(&kin->form.pieces.by_hash, &kin->engine->services);
     mutex_destroy(&kin->lock);
-    memory_give(&kin->engine->lent, kin, sizeof *kin);
+    mem_free(&kin->engine->services, kin, sizeof *kin);
 }
 
 static wick_status make_frame(const coder *with, uint32_t level, frame **out, wick_error *error) {
@@ -89,7 +90,7 @@ static wick_status make_frame(const coder *with, uint32_t level, frame **out, wi
                   .length = (uint32_t)with->encoded.length};
     for (uint32_t kind = 0; kind < NAME_KINDS; kind++)
         head.id_counts[kind] = (uint32_t)names->kinds[kind].count;
-    frame *made = *out = frame_make(with->lent, &head);
+    frame *made = *out = frame_make(with->services, &head);
     if (!made)
         return fail_memory(error);
     for (uint32_t kind = 0; kind < NAME_KINDS; kind++)
@@ -102,11 +103,11 @@ static wick_status make_frame(const coder *with, uint32_t level, frame **out, wi
 
 // At its high level zstd finds more in whole arrays.
 static void write_leaf(const family *kin, const leaf *from, uint32_t level,
-                       const wick_chunk_light *computed, workbench *bench, coder *with) {
+                       const wick_chunk_light *computed, workspace *space, coder *with) {
     stream_writer out = streams_begin(with, kin->engine->kernels.store,
                                       level == WICK_PACK_SMALL ? ARRAYS_WHOLE : ARRAYS_SIFTED);
     if (from->holds == CONTENT)
-        plain_write_content(&kin->form, from->content, &with->names, bench, &out);
+        plain_write_content(&kin->form, from->content, &with->names, space, &out);
     else
         plain_write_light(&kin->form, from->light, computed, &out);
 }
@@ -115,20 +116,20 @@ wick_status leaf_encode(family *kin, const leaf *from, uint32_t level,
                         const wick_chunk_light *computed, frame **out, wick_error *error) {
     coder_pool *coders = &depot_of(kin->engine)->coders;
     coder *with = coder_borrow(coders);
-    workbench *bench = with ? workbench_borrow(kin->engine) : NULL;
-    if (bench)
-        write_leaf(kin, from, level, computed, bench, with);
+    workspace *space = with ? workspace_borrow(kin->engine) : NULL;
+    if (space)
+        write_leaf(kin, from, level, computed, space, with);
     wick_status status =
-        bench ? coder_compress(with, kin->options.codec, level, error) : fail_memory(error);
+        space ? coder_compress(with, kin->options.codec, level, error) : fail_memory(error);
     if (status == WICK_OK)
         status = make_frame(with, level, out, error);
-    workbench_return(kin->engine, bench);
+    workspace_return(kin->engine, space);
     coder_return(coders, with);
     return status;
 }
 
 static wick_status read_frame(family *kin, leaf *into, const wick_chunk_light *computed,
-                              coder *with, workbench *bench, wick_error *error) {
+                              coder *with, workspace *space, wick_error *error) {
     frame *cold = into->cold;
     if (cold->plain_length == 0)
         return WICK_OK;
@@ -137,7 +138,7 @@ static wick_status read_frame(family *kin, leaf *into, const wick_chunk_light *c
                          cold->plain_length, &plain, error));
     stream_reader in = streams_open(plain, kin->engine->kernels.store);
     return into->holds == CONTENT
-               ? plain_read_content(&kin->form, into->content, cold, bench, &in, error)
+               ? plain_read_content(&kin->form, into->content, cold, space, &in, error)
                : plain_read_light(&kin->form, into->light, computed, &in, error);
 }
 
@@ -145,14 +146,14 @@ static wick_status decode(family *kin, leaf *into, const wick_chunk_light *compu
                           wick_error *error) {
     coder_pool *coders = &depot_of(kin->engine)->coders;
     coder *with = coder_borrow(coders);
-    workbench *bench = with ? workbench_borrow(kin->engine) : NULL;
-    const wick_status status = bench && decoded_make(&kin->form, into, NULL)
-                                   ? read_frame(kin, into, computed, with, bench, error)
+    workspace *space = with ? workspace_borrow(kin->engine) : NULL;
+    const wick_status status = space && decoded_make(&kin->form, into, NULL)
+                                   ? read_frame(kin, into, computed, with, space, error)
                                    : fail_memory(error);
     if (status != WICK_OK)
         decoded_free(&kin->form, into);
     kin->decodes += status == WICK_OK;
-    workbench_return(kin->engine, bench);
+    workspace_return(kin->engine, space);
     coder_return(coders, with);
     return status;
 }
@@ -179,7 +180,7 @@ static void reweigh(family *kin, leaf *resized) {
 
 void leaf_keep_frame(family *kin, leaf *encoded, frame *cold) {
     kin->cold_bytes += frame_size(cold) - frame_size(encoded->cold);
-    frame_drop(&kin->engine->lent, encoded->cold);
+    frame_drop(&kin->engine->services, encoded->cold);
     encoded->cold = cold;
 }
 
@@ -194,22 +195,22 @@ wick_status leaf_ensure_frame(family *kin, leaf *encoded, wick_error *error) {
 }
 
 leaf *leaf_copy(family *kin, const leaf *from) {
-    leaf *made = memory_take(&kin->engine->lent, sizeof *made);
+    leaf *made = mem_alloc(&kin->engine->services, sizeof *made);
     if (made)
         *made = (leaf){.owners = 1, .holds = from->holds, .written = from->written};
     if (!made || !decoded_make(&kin->form, made, from)) {
-        memory_give(&kin->engine->lent, made, sizeof *made);
+        mem_free(&kin->engine->services, made, sizeof *made);
         return NULL;
     }
-    leaf_keep_frame(kin, made, share_add(from->cold));
+    leaf_keep_frame(kin, made, ref_retain(from->cold));
     reweigh(kin, made);
     return made;
 }
 
 leaf *leaf_of_frame(family *kin, part holds, frame *cold) {
-    leaf *made = cold ? memory_take(&kin->engine->lent, sizeof *made) : NULL;
+    leaf *made = cold ? mem_alloc(&kin->engine->services, sizeof *made) : NULL;
     if (!made) {
-        frame_drop(&kin->engine->lent, cold);
+        frame_drop(&kin->engine->services, cold);
         return NULL;
     }
     *made = (leaf){.owners = 1, .holds = holds, .written = true};
@@ -227,7 +228,7 @@ void leaf_drop(family *kin, leaf *held) {
         return;
     forget_decoded(kin, held);
     leaf_keep_frame(kin, held, NULL);
-    memory_give(&kin->engine->lent, held, sizeof *held);
+    mem_free(&kin->engine->services, held, sizeof *held);
 }
 
 wick_status leaf_use(family *kin, leaf *used, wick_error *error) {

@@ -7,16 +7,16 @@ size_t frame_size(const frame *cold) {
     return sizeof *cold + ids * sizeof *cold->ids + cold->length;
 }
 
-frame *frame_make(const services *lent, const frame *head) {
-    frame *made = memory_take(lent, frame_size(head));
+frame *frame_make(const host_services *services, const frame *head) {
+    frame *made = mem_alloc(services, frame_size(head));
     if (made)
         memcpy(made, head, sizeof *made);
     return made;
 }
 
-void frame_drop(const services *lent, frame *cold) {
-    if (share_drop(cold))
-        memory_give(lent, cold, frame_size(cold));
+void frame_drop(const host_services *services, frame *cold) {
+    if (ref_release(cold))
+        mem_free(services, cold, frame_size(cold));
 }
 
 void field_biomes(const field *biomes, uint32_t out[WICK_SECTION_BIOMES]) {
@@ -31,9 +31,9 @@ bool field_of_blocks(mould *form, packed_section *blocks, field *out) {
     *out = (field){.value = blocks->bits ? 0 : blocks->state};
     if (blocks->bits == 0)
         return true;
-    piece *fresh = piece_make(form->pieces.lent, 0);
+    piece *fresh = piece_make(form->pieces.services, 0);
     if (!fresh) {
-        packed_fill(blocks, form->pieces.lent, 0);
+        packed_fill(blocks, form->pieces.services, 0);
         return false;
     }
     fresh->blocks = *blocks;
@@ -42,7 +42,7 @@ bool field_of_blocks(mould *form, packed_section *blocks, field *out) {
 }
 
 static bool take_bytes(mould *form, const void *bytes, uint16_t length, piece *spare, field *out) {
-    piece *fresh = spare ? spare : piece_make(form->pieces.lent, length);
+    piece *fresh = spare ? spare : piece_make(form->pieces.services, length);
     if (!fresh)
         return false;
     memcpy(fresh->bytes, bytes, length);
@@ -94,19 +94,19 @@ static void hold_all(const mould *form, leaf *copy) {
         return;
     }
     content *all = copy->content;
-    share_add(all->data);
+    ref_retain(all->data);
     for (uint32_t kind = 0; kind < WICK_HEIGHTMAP_KINDS; kind++)
-        share_add(all->heights[kind]);
+        ref_retain(all->heights[kind]);
     for (int i = 0; i < form->section_count; i++) {
         piece_hold(all->sections[i].blocks.mixed);
         piece_hold(all->sections[i].biomes.mixed);
-        share_add(all->sections[i].payloads);
+        ref_retain(all->sections[i].payloads);
     }
 }
 
 bool decoded_make(mould *form, leaf *to, const leaf *from) {
     const size_t size = decoded_size(form, to->holds);
-    to->decoded = memory_take(form->pieces.lent, size);
+    to->decoded = mem_alloc(form->pieces.services, size);
     if (!to->decoded)
         return false;
     if (from) {
@@ -119,14 +119,14 @@ bool decoded_make(mould *form, leaf *to, const leaf *from) {
 }
 
 static void drop_content(mould *form, content *all) {
-    const services *lent = form->pieces.lent;
-    payload_drop(lent, all->data);
+    const host_services *services = form->pieces.services;
+    payload_release(services, all->data);
     for (uint32_t kind = 0; kind < WICK_HEIGHTMAP_KINDS; kind++)
-        payload_drop(lent, all->heights[kind]);
+        payload_release(services, all->heights[kind]);
     for (int i = 0; i < form->section_count; i++) {
         piece_drop(&form->pieces, all->sections[i].blocks.mixed);
         piece_drop(&form->pieces, all->sections[i].biomes.mixed);
-        payload_list_drop(lent, all->sections[i].payloads);
+        payload_list_release(services, all->sections[i].payloads);
     }
 }
 
@@ -138,7 +138,7 @@ void decoded_free(mould *form, leaf *from) {
     else
         for (int i = 0; i < light_fields(form); i++)
             piece_drop(&form->pieces, from->light[i].mixed);
-    memory_give(form->pieces.lent, from->decoded, decoded_size(form, from->holds));
+    mem_free(form->pieces.services, from->decoded, decoded_size(form, from->holds));
     from->decoded = NULL;
 }
 

@@ -21,7 +21,7 @@ enum { LEVEL_NONE = 0xFF };
 // A leaf's compressed bytes. They number states and biomes in the order of first use, and `ids`
 // gives the host's, so they are the same in every pack. It never changes once it is filled.
 typedef struct frame {
-    shares owners;
+    refcount refs;
     uint8_t level;         // the WICK_PACK_* that says how to decompress it
     uint8_t repeats;       // the one whose packs may copy it, or LEVEL_NONE
     uint32_t plain_length; // 0 for a leaf that is as if it had never been written
@@ -31,9 +31,9 @@ typedef struct frame {
 } frame;
 
 // Takes a frame's head. NULL when memory is refused.
-frame *frame_make(const services *lent, const frame *head);
+frame *frame_make(const host_services *services, const frame *head);
 // These two ignore NULL.
-void frame_drop(const services *lent, frame *cold);
+void frame_drop(const host_services *services, frame *cold);
 size_t frame_size(const frame *cold);
 
 static inline uint32_t *frame_ids(frame *cold, uint32_t kind) {

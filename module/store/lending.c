@@ -5,23 +5,23 @@
 // A supplier can only give a status, so the cause goes to the log.
 static wick_status leave_logging(store *s, wick_status status, const wick_error *cause) {
     if (status != WICK_OK)
-        log_line(&s->kin->engine->lent, WICK_LOG_ERROR, "a store failed its world: %s",
+        log_line(&s->kin->engine->services, WICK_LOG_ERROR, "a store failed its world: %s",
                  cause->message);
     return family_leave(s->kin, status);
 }
 
-static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access, void **lent) {
+static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access, void **acquired) {
     (void)access;
     store *s = context;
     wick_error cause;
     family_lock(s->kin);
-    return leave_logging(s, store_pin(s, x, z, PIN_BY_LOAN, (pin **)lent, &cause), &cause);
+    return leave_logging(s, store_pin(s, x, z, PIN_BY_LEASE, (pin **)acquired, &cause), &cause);
 }
 
-static void release(void *context, void *lent) {
+static void release(void *context, void *acquired) {
     store *s = context;
     family_lock(s->kin);
-    store_unpin(s, lent, PIN_BY_LOAN);
+    store_unpin(s, acquired, PIN_BY_LEASE);
     family_leave(s->kin, WICK_OK);
 }
 
@@ -31,16 +31,16 @@ static const stored_section *section_of(const store *s, const pin *held, int32_t
     return &found->content->sections[section_index(s, section_y)];
 }
 
-static wick_status view_blocks(void *context, void *lent, int32_t section_y, wick_view *view) {
+static wick_status view_blocks(void *context, void *acquired, int32_t section_y, wick_view *view) {
     uint32_t *buffer = view->buffer;
-    *view = field_view(&section_of(context, lent, section_y)->blocks);
+    *view = field_view(&section_of(context, acquired, section_y)->blocks);
     view->buffer = buffer;
     return WICK_OK;
 }
 
-static wick_status view_light(void *context, void *lent, uint32_t kind, int32_t section_y,
+static wick_status view_light(void *context, void *acquired, uint32_t kind, int32_t section_y,
                               const uint8_t **array, uint32_t *level) {
-    const leaf *found = ((const pin *)lent)->leaves[LIGHT];
+    const leaf *found = ((const pin *)acquired)->leaves[LIGHT];
     const field *light = found ? &found->light[light_index(context, kind, section_y)] : NULL;
     if (!light || light->value == WICK_LEVEL_ABSENT)
         return WICK_ABSENT;
@@ -49,8 +49,8 @@ static wick_status view_light(void *context, void *lent, uint32_t kind, int32_t 
     return WICK_OK;
 }
 
-static wick_status read_biomes(void *context, void *lent, int32_t section_y, uint32_t *biomes) {
-    field_biomes(&section_of(context, lent, section_y)->biomes, biomes);
+static wick_status read_biomes(void *context, void *acquired, int32_t section_y, uint32_t *biomes) {
+    field_biomes(&section_of(context, acquired, section_y)->biomes, biomes);
     return WICK_OK;
 }
 
@@ -61,9 +61,9 @@ wick_status payloads_offer(const payload_list *all, wick_payload_fn take, void *
     return WICK_OK;
 }
 
-static wick_status list_payloads(void *context, void *lent, int32_t section_y, wick_payload_fn take,
-                                 void *taker) {
-    return payloads_offer(section_of(context, lent, section_y)->payloads, take, taker);
+static wick_status list_payloads(void *context, void *acquired, int32_t section_y,
+                                 wick_payload_fn take, void *taker) {
+    return payloads_offer(section_of(context, acquired, section_y)->payloads, take, taker);
 }
 
 static site lock_site(store *s, const pin *held, int32_t section_y) {
@@ -71,26 +71,26 @@ static site lock_site(store *s, const pin *held, int32_t section_y) {
     return (site){held->x, held->z, section_index(s, section_y)};
 }
 
-static wick_status write_section(void *context, void *lent, int32_t section_y,
+static wick_status write_section(void *context, void *acquired, int32_t section_y,
                                  const wick_view *blocks) {
     wick_view view = *blocks;
     TRY(view_check(&view, NULL));
     wick_error cause;
-    const site at = lock_site(context, lent, section_y);
+    const site at = lock_site(context, acquired, section_y);
     return leave_logging(context, change_blocks(context, at, &view, false, &cause), &cause);
 }
 
-static wick_status write_biomes(void *context, void *lent, int32_t section_y,
+static wick_status write_biomes(void *context, void *acquired, int32_t section_y,
                                 const uint32_t *biomes) {
     wick_error cause;
-    const site at = lock_site(context, lent, section_y);
+    const site at = lock_site(context, acquired, section_y);
     return leave_logging(context, change_biomes(context, at, biomes, &cause), &cause);
 }
 
-static wick_status write_payload(void *context, void *lent, int32_t section_y, uint32_t cell,
+static wick_status write_payload(void *context, void *acquired, int32_t section_y, uint32_t cell,
                                  const void *bytes, uint32_t length) {
     wick_error cause;
-    const site at = lock_site(context, lent, section_y);
+    const site at = lock_site(context, acquired, section_y);
     return leave_logging(context, change_payload(context, at, cell, bytes, length, &cause), &cause);
 }
 
@@ -118,23 +118,24 @@ typedef struct light_run {
 } light_run;
 
 static wick_status acquire_for_light(void *context, int32_t x, int32_t z, uint32_t access,
-                                     void **lent) {
+                                     void **acquired) {
     (void)access;
     light_run *run = context;
     store *s = run->job->blocks;
     family_lock(s->kin);
     if (!store_holds(s, x, z) || (run->job->only_written && !atlas_flags(&s->pages, x, z)))
         return family_leave(s->kin, WICK_ABSENT);
-    run->status = store_pin(s, x, z, PIN_BY_LOAN, (pin **)lent, &run->cause);
+    run->status = store_pin(s, x, z, PIN_BY_LEASE, (pin **)acquired, &run->cause);
     return family_leave(s->kin, run->status);
 }
 
-static void release_for_light(void *context, void *lent) {
-    release(((light_run *)context)->job->blocks, lent);
+static void release_for_light(void *context, void *acquired) {
+    release(((light_run *)context)->job->blocks, acquired);
 }
 
-static wick_status view_for_light(void *context, void *lent, int32_t section_y, wick_view *view) {
-    return view_blocks(((light_run *)context)->job->blocks, lent, section_y, view);
+static wick_status view_for_light(void *context, void *acquired, int32_t section_y,
+                                  wick_view *view) {
+    return view_blocks(((light_run *)context)->job->blocks, acquired, section_y, view);
 }
 
 static wick_status deliver(void *context, const wick_chunk_light *light) {
@@ -161,13 +162,13 @@ wick_status lending_light(const lighting *job, const chunk_list *chunks, wick_er
                                   .context = &run,
                                   .deliver = deliver};
     const size_t bytes = chunks->count * sizeof(wick_chunk_pos);
-    wick_chunk_pos *positions = memory_take(&kin->engine->lent, bytes);
+    wick_chunk_pos *positions = mem_alloc(&kin->engine->services, bytes);
     if (!positions)
         return fail_memory(error);
     for (size_t i = 0; i < chunks->count; i++)
         positions[i] = (wick_chunk_pos){.x = chunks->items[i].x, .z = chunks->items[i].z};
     const wick_status status = light->light_chunks(
         job->engine, &whole, positions, (uint32_t)chunks->count, sizeof *positions, error);
-    memory_give(&kin->engine->lent, positions, bytes);
+    mem_free(&kin->engine->services, positions, bytes);
     return run.status == WICK_OK ? status : fail(error, run.status, "%s", run.cause.message);
 }

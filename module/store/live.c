@@ -4,13 +4,13 @@
 #include "store/lending.h"
 
 static store *store_of(const world *w) {
-    return w->parts[FEATURE_STORE];
+    return w->state[FEATURE_STORE];
 }
 
 void live_bind(store *s, world *w) {
     s->live = w;
-    w->parts[FEATURE_STORE] = s;
-    w->holder = store_in_worlds.holder;
+    w->state[FEATURE_STORE] = s;
+    w->store = store_world_hooks.store;
 }
 
 static wick_status adopt(world *w, wick_world_options *options, wick_supplier *supplier,
@@ -34,15 +34,15 @@ static wick_status adopt(world *w, wick_world_options *options, wick_supplier *s
 }
 
 static bool trust_if_storable(store *s, const chunk *at) {
-    const light_keeper *keeper = s->live->keeper;
-    return !keeper || !chunk_loaded(at) || atlas_trusts(&s->pages, at->x, at->z) ||
-           !keeper->storable(s->live, at) || atlas_set_trust(s->kin, &s->pages, at->x, at->z, true);
+    const light_hooks *light = s->live->light;
+    return !light || !chunk_loaded(at) || atlas_trusts(&s->pages, at->x, at->z) ||
+           !light->storable(s->live, at) || atlas_set_trust(s->kin, &s->pages, at->x, at->z, true);
 }
 
 wick_status live_review_trust(store *s, wick_error *error) {
     if (!s->live)
         return WICK_OK;
-    TRY(world_take_notices(s->live, error));
+    TRY(world_drain_notices(s->live, error));
     LIST_EACH (link, &s->live->all_chunks)
         if (!trust_if_storable(s, CONTAINER_OF(link, chunk, link)))
             return fail_memory(error);
@@ -83,7 +83,7 @@ static wick_status unloading(world *w, const chunk *at, bool storable, wick_erro
 static bool prepare_for_light(store *s, const chunk *at, coder *scratch) {
     for (int i = 0; i < light_fields(&s->kin->form); i++)
         if (!scratch->spares[i] &&
-            !(scratch->spares[i] = piece_make(scratch->lent, WICK_LIGHT_BYTES)))
+            !(scratch->spares[i] = piece_make(scratch->services, WICK_LIGHT_BYTES)))
             return false;
     leaf *own;
     return store_own(s, at->x, at->z, LIGHT, &own, NULL) == WICK_OK;
@@ -100,11 +100,11 @@ static void keep_events(store *s, const event_batch *batch, uint32_t first, code
     }
 }
 
-static bool tell(void *context, event_node *marker, event_batch *batch) {
+static bool emit(void *context, event_node *marker, event_batch *batch) {
     world *w = context;
-    const chunk *at = CONTAINER_OF(marker, chunk, news);
+    const chunk *at = CONTAINER_OF(marker, chunk, pending_events);
     if (!chunk_loaded(at))
-        return w->keeper->tell(w, marker, batch);
+        return w->light->emit(w, marker, batch);
     store *s = store_of(w);
     coder_pool *coders = &depot_of(w->engine)->coders;
     family_lock(s->kin);
@@ -112,7 +112,7 @@ static bool tell(void *context, event_node *marker, event_batch *batch) {
     bool told = scratch && prepare_for_light(s, at, scratch);
     if (told) {
         const uint32_t first = batch->count;
-        told = w->keeper->tell(w, marker, batch);
+        told = w->light->emit(w, marker, batch);
         keep_events(s, batch, first, scratch);
     }
     coder_return(coders, scratch);
@@ -133,12 +133,12 @@ static void distrust_all(wick_engine *engine) {
     }
 }
 
-static const chunk_holder holder = {
+static const store_hooks hooks = {
     .adopt = adopt,
     .loading = loading,
     .unloading = unloading,
-    .tell = tell,
+    .emit = emit,
     .registry_changed = distrust_all,
 };
 
-const world_part store_in_worlds = {.detach = detach, .holder = &holder};
+const world_hooks store_world_hooks = {.detach = detach, .store = &hooks};

@@ -1,4 +1,4 @@
-// A store as the holder of a world's chunks.
+// A store as the home of a world's chunks.
 //
 // The store ends the trust in light itself, whenever blocks or light change. So a trusted chunk's
 // light is right at all times, and the world has only to say when light has become right again.
@@ -8,7 +8,7 @@
 
 #include "store/store.h"
 
-extern const world_part store_in_worlds;
+extern const world_hooks store_world_hooks;
 
 // Ties the two together, all but the world's supplier.
 void live_bind(store *s, world *w);

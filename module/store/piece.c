@@ -1,17 +1,17 @@
 #include "store/piece.h"
 
-piece *piece_make(const services *lent, uint16_t length) {
-    piece *made = memory_take(lent, sizeof *made + length);
+piece *piece_make(const host_services *services, uint16_t length) {
+    piece *made = mem_alloc(services, sizeof *made + length);
     if (made)
         *made = (piece){.owners = 1, .length = length};
     return made;
 }
 
-void piece_discard(const services *lent, piece *fresh) {
+void piece_discard(const host_services *services, piece *fresh) {
     if (!fresh)
         return;
-    packed_fill(&fresh->blocks, lent, 0);
-    memory_give(lent, fresh, sizeof *fresh + fresh->length);
+    packed_fill(&fresh->blocks, services, 0);
+    mem_free(services, fresh, sizeof *fresh + fresh->length);
 }
 
 size_t piece_bytes(const piece *held) {
@@ -53,10 +53,10 @@ piece *piece_share(piece_pool *pool, piece *fresh) {
     fresh->hash = hash_of(pool, fresh);
     piece *known = map_get(&pool->by_hash, fresh->hash);
     if (known && pieces_equal(known, fresh)) {
-        piece_discard(pool->lent, fresh);
+        piece_discard(pool->services, fresh);
         return piece_hold(known);
     }
-    fresh->listed = !known && map_put(&pool->by_hash, pool->lent, fresh->hash, fresh);
+    fresh->listed = !known && map_put(&pool->by_hash, pool->services, fresh->hash, fresh);
     count_in(pool, fresh);
     return fresh;
 }
@@ -73,16 +73,16 @@ void piece_drop(piece_pool *pool, piece *held) {
     unlist(pool, held);
     pool->count--;
     pool->bytes -= piece_bytes(held);
-    piece_discard(pool->lent, held);
+    piece_discard(pool->services, held);
 }
 
 static bool set_in_copy(piece_pool *pool, piece **held, uint32_t uniform, uint32_t cell,
                         uint32_t state) {
-    piece *copy = piece_make(pool->lent, 0);
+    piece *copy = piece_make(pool->services, 0);
     const packed_section before = *held ? (*held)->blocks : (packed_section){.state = uniform};
-    if (!copy || !packed_copy(&copy->blocks, pool->lent, &before) ||
-        !packed_set(&copy->blocks, pool->lent, cell, state)) {
-        piece_discard(pool->lent, copy);
+    if (!copy || !packed_copy(&copy->blocks, pool->services, &before) ||
+        !packed_set(&copy->blocks, pool->services, cell, state)) {
+        piece_discard(pool->services, copy);
         return false;
     }
     count_in(pool, copy);
@@ -98,7 +98,7 @@ bool piece_set_block(piece_pool *pool, piece **held, uint32_t uniform, uint32_t 
         return set_in_copy(pool, held, uniform, cell, state);
     unlist(pool, own);
     pool->bytes -= piece_bytes(own);
-    const bool set = packed_set(&own->blocks, pool->lent, cell, state);
+    const bool set = packed_set(&own->blocks, pool->services, cell, state);
     pool->bytes += piece_bytes(own);
     return set;
 }

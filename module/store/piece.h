@@ -18,16 +18,16 @@ typedef struct piece {
 } piece;
 
 typedef struct piece_pool {
-    const services *lent;
+    const host_services *services;
     hash_function *hash;
     map by_hash;
     uint64_t count, bytes;
 } piece_pool;
 
 // Room for `length` bytes, or for blocks, that is in no pool yet. It needs no lock.
-piece *piece_make(const services *lent, uint16_t length);
+piece *piece_make(const host_services *services, uint16_t length);
 // For one that is in no pool. NULL is ignored.
-void piece_discard(const services *lent, piece *fresh);
+void piece_discard(const host_services *services, piece *fresh);
 
 // Takes over a filled piece, and returns it or an equal one that the pool had.
 piece *piece_share(piece_pool *pool, piece *fresh);

@@ -43,12 +43,12 @@ static uint32_t read_palette(frame *cold, uint32_t kind, uint32_t *ids, uint32_t
     return in->failed ? 0 : count;
 }
 
-static void write_wide_blocks(name_table *names, workbench *bench, stream_writer *to) {
-    const layout any_palette = {.least_bits = 4, .most_bits = MOST_PALETTE_BITS, .entry_bytes = 4};
+static void write_wide_blocks(name_table *names, workspace *space, stream_writer *to) {
+    const layout any_palette = {.least_bits = 4, .most_bits = MAX_PALETTE_BITS, .entry_bytes = 4};
     wick_view view;
-    canvas_pack(&bench->front, &any_palette, &bench->packed, &view, NULL);
+    unpacked_pack(&space->front, &any_palette, &space->packed, &view, NULL);
     write_palette(names, WICK_NAME_STATE, view.palette, view.palette_count, to->body);
-    uint8_t *low = (uint8_t *)bench->buffer, *high = low + SECTION_CELLS;
+    uint8_t *low = (uint8_t *)space->buffer, *high = low + SECTION_CELLS;
     for (uint32_t cell = 0; cell < SECTION_CELLS; cell++) {
         const uint32_t index = view_value_at(&view, cell);
         low[cell] = (uint8_t)index;
@@ -61,7 +61,7 @@ static void write_wide_blocks(name_table *names, workbench *bench, stream_writer
 // Says whether the section is all air. Cells are whole nibbles or bytes, as nothing foretells or
 // repeats those that straddle bytes.
 static bool write_blocks(const mould *form, const field *blocks, name_table *names,
-                         sole_value *last, workbench *bench, stream_writer *to) {
+                         sole_value *last, workspace *space, stream_writer *to) {
     if (!blocks->mixed) {
         write_sole_value(names, last, blocks->value, to->body);
         return blocks->value == form->air;
@@ -74,27 +74,27 @@ static bool write_blocks(const mould *form, const field *blocks, name_table *nam
         streams_write_array(to, view.data, NIBBLE_ARRAY);
         return false;
     }
-    canvas *sheet = &bench->front;
-    canvas_load_own(sheet, &view);
+    unpacked_section *unpacked = &space->front;
+    unpacked_load_native(unpacked, &view);
     if (!is_tidy)
-        canvas_tidy(sheet);
-    if (sheet->count == 0) {
-        write_wide_blocks(names, bench, to);
+        unpacked_compact(unpacked);
+    if (unpacked->count == 0) {
+        write_wide_blocks(names, space, to);
         return false;
     }
-    write_palette(names, WICK_NAME_STATE, sheet->palette, sheet->count, to->body);
-    if (sheet->count > NIBBLE_INDICES) {
-        streams_write_array(to, sheet->padded.indices.cells, BYTE_ARRAY);
-    } else if (sheet->count > 1) {
-        sheet->painting->pack(&sheet->padded.indices, 4, bench->packed.words);
-        streams_write_array(to, bench->packed.words, NIBBLE_ARRAY);
+    write_palette(names, WICK_NAME_STATE, unpacked->palette, unpacked->count, to->body);
+    if (unpacked->count > NIBBLE_INDICES) {
+        streams_write_array(to, unpacked->padded.indices.cells, BYTE_ARRAY);
+    } else if (unpacked->count > 1) {
+        unpacked->blit->pack(&unpacked->padded.indices, 4, space->packed.words);
+        streams_write_array(to, space->packed.words, NIBBLE_ARRAY);
     }
-    return sheet->count == 1 && sheet->palette[0] == form->air;
+    return unpacked->count == 1 && unpacked->palette[0] == form->air;
 }
 
-// Completes a view that has its palette. Its cells lie in place or in the bench's back canvas.
-static bool read_cells(wick_view *view, workbench *bench, stream_reader *from) {
-    uint8_t *room = (uint8_t *)bench->back.states;
+// Completes a view that has its palette. Its cells lie in place or in the workspace's back.
+static bool read_cells(wick_view *view, workspace *space, stream_reader *from) {
+    uint8_t *room = (uint8_t *)space->back.states;
     view->bits = view->palette_count <= NIBBLE_INDICES ? 4 : 8;
     view->data = streams_read_array(from, room, view->bits == 4 ? NIBBLE_ARRAY : BYTE_ARRAY);
     if (view->palette_count <= BYTE_INDICES)
@@ -115,31 +115,31 @@ static bool read_cells(wick_view *view, workbench *bench, stream_reader *from) {
 
 // A writer's palette is tidy, so its indices have only to be checked and narrowed, unless the
 // registry has since made one state of two.
-static wick_status take_cells(packed_section *cells, const services *lent, wick_view *view,
-                              bool merged, workbench *bench) {
+static wick_status take_cells(packed_section *cells, const host_services *services, wick_view *view,
+                              bool merged, workspace *space) {
     if (view->bits == 8 || merged) {
-        TRY(canvas_load(&bench->front, view, NULL));
+        TRY(unpacked_load(&space->front, view, NULL));
         if (merged)
-            canvas_tidy(&bench->front);
-        canvas_pack(&bench->front, &own_layout, &bench->packed, view, NULL);
+            unpacked_compact(&space->front);
+        unpacked_pack(&space->front, &native_layout, &space->packed, view, NULL);
     }
-    return packed_take_view(cells, lent, view, bench, NULL);
+    return packed_from_view(cells, services, view, space, NULL);
 }
 
-static wick_status read_blocks(mould *form, field *blocks, frame *cold, workbench *bench,
+static wick_status read_blocks(mould *form, field *blocks, frame *cold, workspace *space,
                                stream_reader *from, wick_error *error) {
     const uint32_t count =
-        read_palette(cold, WICK_NAME_STATE, bench->buffer, SECTION_CELLS, &from->body);
+        read_palette(cold, WICK_NAME_STATE, space->buffer, SECTION_CELLS, &from->body);
     if (count == 1)
-        blocks->value = bench->buffer[0];
-    wick_view view = {.palette = bench->buffer,
+        blocks->value = space->buffer[0];
+    wick_view view = {.palette = space->buffer,
                       .palette_count = count,
-                      .palette_entry_bytes = sizeof *bench->buffer};
-    if (count <= 1 || !read_cells(&view, bench, from))
+                      .palette_entry_bytes = sizeof *space->buffer};
+    if (count <= 1 || !read_cells(&view, space, from))
         return WICK_OK;
     packed_section cells = {0};
     const wick_status status =
-        take_cells(&cells, form->pieces.lent, &view, cold->repeats == LEVEL_NONE, bench);
+        take_cells(&cells, form->pieces.services, &view, cold->repeats == LEVEL_NONE, space);
     if (!read_expect(&from->body, status != WICK_BAD_VIEW))
         return WICK_OK;
     return status == WICK_OK && field_of_blocks(form, &cells, blocks) ? WICK_OK
@@ -169,7 +169,7 @@ static bool read_biomes(mould *form, field *biomes, frame *cold, reader *in) {
     const uint32_t count = read_palette(cold, WICK_NAME_BIOME, palette, WICK_SECTION_BIOMES, in);
     if (count == 1)
         biomes->value = palette[0];
-    const uint8_t *indices = count > 1 ? read_room(in, WICK_SECTION_BIOMES) : NULL;
+    const uint8_t *indices = count > 1 ? read_span(in, WICK_SECTION_BIOMES) : NULL;
     if (!indices)
         return true;
     for (uint32_t i = 0; i < WICK_SECTION_BIOMES; i++) {
@@ -232,12 +232,12 @@ static bool read_heightmaps(const mould *form, content *all, reader *in) {
     uint16_t heights[WICK_HEIGHTMAP_COLUMNS] = {0};
     for (uint32_t every = read_u8(in), kinds = every; kinds; kinds &= kinds - 1) {
         const uint8_t count = read_u8(in),
-                      *room = read_room(in, (size_t)count * WICK_HEIGHTMAP_COLUMNS);
+                      *room = read_span(in, (size_t)count * WICK_HEIGHTMAP_COLUMNS);
         const uint16_t most = (uint16_t)(form->section_count * 16);
         if (!room ||
             !read_expect(in, count <= 2 && add_steps(heights, room, count, kinds == every, most)))
             return true;
-        payload *made = payload_make(form->pieces.lent, heights, sizeof heights);
+        payload *made = payload_make(form->pieces.services, heights, sizeof heights);
         if (!made)
             return false;
         all->heights[__builtin_ctz(kinds)] = made;
@@ -246,7 +246,7 @@ static bool read_heightmaps(const mould *form, content *all, reader *in) {
     return true;
 }
 
-void plain_write_content(const mould *form, const content *all, name_table *names, workbench *bench,
+void plain_write_content(const mould *form, const content *all, name_table *names, workspace *space,
                          stream_writer *to) {
     writer *out = to->body;
     bool blank = all->carried_bytes == 0;
@@ -256,7 +256,7 @@ void plain_write_content(const mould *form, const content *all, name_table *name
             prefetch_bytes(all->heights[kind]->bytes, WICK_HEIGHTMAP_COLUMNS * sizeof(uint16_t));
     sole_value state = {.kind = WICK_NAME_STATE}, biome = {.kind = WICK_NAME_BIOME};
     for (int i = 0; i < form->section_count; i++)
-        blank &= write_blocks(form, &all->sections[i].blocks, names, &state, bench, to);
+        blank &= write_blocks(form, &all->sections[i].blocks, names, &state, space, to);
     for (int i = 0; i < form->section_count; i++) {
         const field *biomes = &all->sections[i].biomes;
         write_biomes(biomes, names, &biome, out);
@@ -275,22 +275,22 @@ void plain_write_content(const mould *form, const content *all, name_table *name
 static wick_status read_carried(const mould *form, content *all, reader *in, wick_error *error) {
     for (int i = 0; i < form->section_count; i++) {
         payload_list **payloads = &all->sections[i].payloads;
-        TRY(payloads_read(payloads, form->pieces.lent, in, error));
+        TRY(payloads_read(payloads, form->pieces.services, in, error));
         for (uint32_t item = 0; item < payload_count(*payloads); item++)
             all->carried_bytes += carried_by((*payloads)->items[item].content);
     }
     if (!read_expect(in, in->left <= WICK_MAX_DATA_BYTES) || in->left == 0)
         return WICK_OK;
-    all->data = payload_make(form->pieces.lent, in->next, (uint32_t)in->left);
+    all->data = payload_make(form->pieces.services, in->next, (uint32_t)in->left);
     all->carried_bytes += carried_by(all->data);
     return all->data ? WICK_OK : fail_memory(error);
 }
 
-wick_status plain_read_content(mould *form, content *all, frame *cold, workbench *bench,
+wick_status plain_read_content(mould *form, content *all, frame *cold, workspace *space,
                                stream_reader *from, wick_error *error) {
     reader *in = &from->body;
     for (int i = 0; i < form->section_count; i++)
-        TRY(read_blocks(form, &all->sections[i].blocks, cold, bench, from, error));
+        TRY(read_blocks(form, &all->sections[i].blocks, cold, space, from, error));
     for (int i = 0; i < form->section_count; i++)
         if (!read_biomes(form, &all->sections[i].biomes, cold, in))
             return fail_memory(error);
@@ -377,7 +377,7 @@ static bool read_light_field(mould *form, field *light, uint32_t code,
 wick_status plain_read_light(mould *form, field *light, const wick_chunk_light *computed,
                              stream_reader *from, wick_error *error) {
     reader *in = &from->body;
-    const uint8_t *codes = read_room(in, light_fields(form));
+    const uint8_t *codes = read_span(in, light_fields(form));
     for (int i = 0; codes && i < light_fields(form); i++)
         if (!read_light_field(form, light, codes[i], computed, i, from))
             return fail_memory(error);

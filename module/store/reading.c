@@ -79,7 +79,7 @@ wick_status store_list_payloads(wick_engine *engine, wick_handle handle, int32_t
     open_section at;
     TRY(open_at(engine, handle, x, section_y, z, take, &at, error));
     wick_status status;
-    CALL_HOST(engine->lent.marks, CALLBACK_TAKE,
+    CALL_HOST(engine->services.tracker, CALLBACK_TAKE,
               status = payloads_offer(at.found->payloads, take, taker));
     return family_leave(at.s->kin, status == WICK_OK
                                        ? WICK_OK
@@ -143,16 +143,16 @@ wick_status store_get_light(wick_engine *engine, wick_handle handle, uint32_t ki
 static wick_status measure(store *s, uint32_t kind, pin *held, int32_t *heights,
                            wick_error *error) {
     wick_engine *engine = s->kin->engine;
-    workbench *bench = workbench_borrow(engine);
-    if (!bench)
+    workspace *space = workspace_borrow(engine);
+    if (!space)
         return fail_memory(error);
     const wick_supplier supplier = lending_supplier(s);
     int32_t *wanted[WICK_HEIGHTMAP_KINDS] = {0};
     wanted[kind] = heights;
     const wick_status status =
-        heightmaps_measure(&(loan){&supplier, held, .x = held->x, .z = held->z}, &s->kin->extent,
-                           engine->registry, bench, wanted, error);
-    workbench_return(engine, bench);
+        heightmaps_measure(&(chunk_lease){&supplier, held, .x = held->x, .z = held->z},
+                           &s->kin->extent, engine->registry, space, wanted, error);
+    workspace_return(engine, space);
     return status;
 }
 

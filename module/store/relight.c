@@ -13,7 +13,7 @@ static bool add_unlit(const store *s, const wick_stored_chunk *centre, chunk_lis
                 (x != centre->x || z != centre->z) && atlas_flags(&s->pages, x, z);
             if (!own_turn && store_holds(s, x, z) && !atlas_trusts(&s->pages, x, z) &&
                 !store_chunk_loaded(s, x, z) &&
-                !chunk_list_add(unlit, &s->kin->engine->lent, (wick_stored_chunk){x, z, 0}))
+                !chunk_list_add(unlit, &s->kin->engine->services, (wick_stored_chunk){x, z, 0}))
                 return false;
         }
     }
@@ -21,12 +21,12 @@ static bool add_unlit(const store *s, const wick_stored_chunk *centre, chunk_lis
 }
 
 static bool list_unlit(const store *s, chunk_list *unlit) {
-    const services *lent = &s->kin->engine->lent;
+    const host_services *services = &s->kin->engine->services;
     chunk_list written = {0};
-    bool listed = atlas_list(&s->pages, lent, &written);
+    bool listed = atlas_list(&s->pages, services, &written);
     for (size_t i = 0; listed && i < written.count; i++)
         listed = add_unlit(s, &written.items[i], unlit);
-    chunk_list_free(&written, lent);
+    chunk_list_free(&written, services);
     return listed;
 }
 
@@ -56,7 +56,7 @@ wick_status store_relight(wick_engine *engine, wick_handle handle, wick_error *e
     const lighting job = {.blocks = s, .engine = engine, .deliver = keep_light, .context = s};
     if (status == WICK_OK)
         status = lending_light(&job, &unlit, error);
-    chunk_list_free(&unlit, &engine->lent);
+    chunk_list_free(&unlit, &engine->services);
     family_lock(s->kin);
     return store_leave(s, status);
 }

@@ -30,7 +30,7 @@ static wick_status decode_pinned(const store *s, store *model, wick_error *error
 // Lists an event for each loaded chunk that must be loaded again.
 static wick_status prepare_events(const store *s, const store *model, list *events,
                                   wick_error *error) {
-    TRY(world_take_notices(s->live, error));
+    TRY(world_drain_notices(s->live, error));
     LIST_EACH (link, &s->live->all_chunks) {
         const chunk *at = CONTAINER_OF(link, chunk, link);
         if (!chunk_loaded(at) || !needs_reloading(s, model, at))
@@ -66,13 +66,13 @@ static void reload(store *s, list *events) {
     world *w = s->live;
     LIST_EACH (link, events) {
         const wick_event *news = &event_at(link)->event;
-        world_set_presence(w, world_hold_chunk(w, news->x, news->z), UNLOADED, 0);
+        world_set_presence(w, world_pin_chunk(w, news->x, news->z), UNLOADED, 0);
     }
-    for (list *link; (link = list_take(events));) {
+    for (list *link; (link = list_pop(events));) {
         chunk *at = world_chunk(w, event_at(link)->event.x, event_at(link)->event.z);
         world_set_presence(w, at, LOADED,
                            atlas_trusts(&s->pages, at->x, at->z) ? WICK_LOAD_TRUSTED : 0);
-        world_release_chunk(w, at);
+        world_unpin_chunk(w, at);
         events_post(&w->events, event_at(link));
     }
 }
@@ -87,7 +87,7 @@ static wick_status reset_to(store *s, store *model, wick_error *error) {
         exchange_contents(s, model);
         reload(s, &events);
     }
-    for (list *link; (link = list_take(&events));)
+    for (list *link; (link = list_pop(&events));)
         events_discard(&s->live->events, event_at(link));
     return status;
 }

@@ -185,8 +185,8 @@ ALWAYS_INLINE void mend_rows(array_kind kind, uint8_t *layer, const uint8_t *mas
 static void sift(const uint8_t *array, array_kind kind, writer *masks, writer *kept) {
     const size_t count = array_bytes(kind) / GROUP;
     prefetch_bytes(array, (unsigned)array_bytes(NIBBLE_ARRAY));
-    uint8_t *room = write_room(kept, count * GROUP);
-    uint8_t *marks = write_room(masks, count / GROUP + count);
+    uint8_t *room = write_span(kept, count * GROUP);
+    uint8_t *marks = write_span(masks, count / GROUP + count);
     if (!room || !marks)
         return;
     uint8_t all[MOST_MASKS];
@@ -204,15 +204,15 @@ static void sift(const uint8_t *array, array_kind kind, writer *masks, writer *k
 
 static bool mend(uint8_t *array, array_kind kind, reader *masks, reader *kept) {
     const size_t count = array_bytes(kind) / GROUP;
-    const uint8_t *marks = read_room(masks, count / GROUP);
-    const uint8_t *next = marks ? read_room(masks, count_bits(marks, count / GROUP)) : NULL;
+    const uint8_t *marks = read_span(masks, count / GROUP);
+    const uint8_t *next = marks ? read_span(masks, count_bits(marks, count / GROUP)) : NULL;
     if (!next)
         return false;
     uint8_t all[MOST_MASKS];
     place_all(next, marks, count / GROUP, all);
     for (size_t i = 0; i < count / GROUP; i++)
         group_store(all + i * GROUP, take_group(all + i * GROUP, marks[i], &next));
-    next = read_room(kept, count_bits(all, count));
+    next = read_span(kept, count_bits(all, count));
     if (!next)
         return false;
     place_all(next, all, count, array);

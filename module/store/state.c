@@ -14,8 +14,8 @@ typedef struct sharing {
 } sharing;
 
 static void sharing_free(sharing *met) {
-    map_free(&met->pages, &met->kin->engine->lent);
-    map_free(&met->leaves, &met->kin->engine->lent);
+    map_free(&met->pages, &met->kin->engine->services);
+    map_free(&met->leaves, &met->kin->engine->services);
 }
 
 // Writes the object's number, 0 for NULL, and says whether the object must follow.
@@ -24,7 +24,7 @@ static bool save_number(map *numbers, const void *object, writer *out) {
     const bool first = object && !known;
     if (first)
         out->failed |=
-            !map_put(numbers, out->lent, (uintptr_t)object, (void *)(numbers->count + 1));
+            !map_put(numbers, out->services, (uintptr_t)object, (void *)(numbers->count + 1));
     write_u64(out, first ? numbers->count : known);
     return first && !out->failed;
 }
@@ -59,15 +59,15 @@ static wick_status restore_leaf(sharing *met, part holds, leaf **slot, reader *i
     head.plain_length = read_u32(in);
     head.length = read_u32(in);
     read_bytes(in, head.id_counts, sizeof head.id_counts);
-    const uint8_t *rest = read_room(in, frame_size(&head) - sizeof head);
+    const uint8_t *rest = read_span(in, frame_size(&head) - sizeof head);
     if (!rest)
         return WICK_OK;
-    const services *lent = &met->kin->engine->lent;
-    frame *cold = frame_make(lent, &head);
+    const host_services *services = &met->kin->engine->services;
+    frame *cold = frame_make(services, &head);
     if (cold)
         memcpy(cold->ids, rest, frame_size(cold) - sizeof *cold);
     *slot = leaf_of_frame(met->kin, holds, cold);
-    return *slot && map_put(&met->leaves, lent, number, *slot) ? WICK_OK : fail_memory(error);
+    return *slot && map_put(&met->leaves, services, number, *slot) ? WICK_OK : fail_memory(error);
 }
 
 static wick_status save_page(sharing *met, const page *saved, writer *out, wick_error *error) {
@@ -83,7 +83,7 @@ static wick_status save_page(sharing *met, const page *saved, writer *out, wick_
 }
 
 static wick_status restore_page(sharing *met, store *s, reader *in, wick_error *error) {
-    const services *lent = &met->kin->engine->lent;
+    const host_services *services = &met->kin->engine->services;
     const uint64_t number = read_u64(in);
     page *known = map_get(&met->pages, number);
     const int32_t x = known ? known->x : read_i32(in), z = known ? known->z : read_i32(in);
@@ -92,13 +92,13 @@ static wick_status restore_page(sharing *met, store *s, reader *in, wick_error *
                              !map_get(&s->pages, map_key(x, z))))
         return WICK_OK;
     if (known) {
-        if (!map_put(&s->pages, lent, map_key(x, z), known))
+        if (!map_put(&s->pages, services, map_key(x, z), known))
             return fail_memory(error);
         known->owners++;
         return WICK_OK;
     }
     page *made = atlas_own_page(met->kin, &s->pages, x * PAGE_SIDE, z * PAGE_SIDE);
-    if (!made || !map_put(&met->pages, lent, number, made))
+    if (!made || !map_put(&met->pages, services, number, made))
         return fail_memory(error);
     made->trusted = read_u64(in);
     for (uint32_t place = 0; place < PAGE_CHUNKS; place++)
@@ -143,7 +143,7 @@ static wick_status restore_pins(store *s, reader *in, wick_error *error) {
 static wick_status restore_world(store *s, wick_handle handle, reader *in, wick_error *error) {
     const family *kin = s->kin;
     world *w = handle_peek(&kin->engine->handles, handle, HANDLE_WORLD);
-    if (!read_expect(in, w && !w->holder && w->extent.min_section == kin->extent.min_section &&
+    if (!read_expect(in, w && !w->store && w->extent.min_section == kin->extent.min_section &&
                              w->extent.section_count == kin->extent.section_count))
         return WICK_OK;
     live_bind(s, w);
@@ -165,7 +165,7 @@ static wick_status restore_store(sharing *met, reader *in, wick_error *error) {
     if (!read_expect(in, handle_claim(&engine->handles, handle, HANDLE_STORE, s)))
         return WICK_OK;
     s->handle = handle;
-    TRY(data_read(&s->data, &engine->lent, in, error));
+    TRY(data_read(&s->data, &engine->services, in, error));
     for (uint32_t left = read_count(in, sizeof(uint64_t)); left > 0; left--)
         TRY(restore_page(met, s, in, error));
     TRY(restore_pins(s, in, error));
@@ -203,7 +203,7 @@ static wick_status restore_family(wick_engine *engine, reader *in, wick_error *e
     const uint32_t codec_bytes = read_count(in, 1);
     wick_codec codec;
     if (codec_bytes > 0) {
-        sized_copy(&codec, sizeof codec, read_room(in, codec_bytes), codec_bytes);
+        sized_copy(&codec, sizeof codec, read_span(in, codec_bytes), codec_bytes);
         codec.size = sizeof codec;
         options.codec = &codec;
     }

@@ -3,7 +3,7 @@
 #include "store/live.h"
 
 store *store_join(family *kin) {
-    store *made = memory_take_zeroed(&kin->engine->lent, sizeof *made);
+    store *made = mem_alloc_zeroed(&kin->engine->services, sizeof *made);
     if (!made)
         return NULL;
     made->kin = kin;
@@ -28,21 +28,21 @@ void store_destroy(store *ended) {
     if (!ended)
         return;
     family *kin = ended->kin;
-    const services *lent = &kin->engine->lent;
+    const host_services *services = &kin->engine->services;
     handle_drop(&kin->engine->handles, ended->handle);
     family_lock(kin);
     ATLAS_EACH(slot, &ended->pins) {
         pin_follow(kin, ended->pins.slots[slot].value, &(atlas){0});
-        memory_give(lent, ended->pins.slots[slot].value, sizeof(pin));
+        mem_free(services, ended->pins.slots[slot].value, sizeof(pin));
     }
-    map_free(&ended->pins, lent);
+    map_free(&ended->pins, services);
     atlas_free(kin, &ended->pages);
-    payload_drop(lent, ended->data);
+    payload_release(services, ended->data);
     list_remove(&ended->link);
     const bool last = --kin->store_count == 0;
     family_leave(kin, WICK_OK);
     mutex_destroy(&ended->turn);
-    memory_give(lent, ended, sizeof *ended);
+    mem_free(services, ended, sizeof *ended);
     if (last)
         family_destroy(kin);
 }
@@ -60,7 +60,7 @@ wick_status store_publish(store *made, wick_status status, wick_handle *handle, 
 wick_status store_find(wick_engine *engine, wick_handle handle, store **out, wick_error *error) {
     TRY(engine_check(engine, error));
     *out = handle_peek(&engine->handles, handle, HANDLE_STORE);
-    return *out ? WICK_OK : handle_refuse(handle, "store", error);
+    return *out ? WICK_OK : fail_stale_handle(handle, "store", error);
 }
 
 static wick_status end_turn(store *entered, wick_status status) {
@@ -94,7 +94,7 @@ wick_status store_snapshot(wick_engine *engine, wick_handle handle, store **out,
     if (status == WICK_OK)
         copy = store_join(s->kin);
     if (copy && atlas_copy(s->kin, &copy->pages, &s->pages)) {
-        copy->data = share_add(s->data);
+        copy->data = ref_retain(s->data);
         *out = copy;
         return store_leave(s, WICK_OK);
     }
@@ -154,7 +154,7 @@ wick_status store_read(store *s, int32_t x, int32_t z, part holds, const leaf **
 
 static bool pin_needs(const pin *held, part holds) {
     return held->counts[PIN_BY_HOST] || held->counts[PIN_BY_WORLD] ||
-           (holds == CONTENT && held->counts[PIN_BY_LOAN]);
+           (holds == CONTENT && held->counts[PIN_BY_LEASE]);
 }
 
 void pin_follow(family *kin, pin *held, const atlas *pages) {
@@ -195,14 +195,14 @@ wick_status store_pin(store *s, int32_t x, int32_t z, pin_cause cause, pin **out
                       wick_error *error) {
     const leaf *decoded;
     TRY(store_read(s, x, z, CONTENT, &decoded, error));
-    if (cause != PIN_BY_LOAN)
+    if (cause != PIN_BY_LEASE)
         TRY(store_read(s, x, z, LIGHT, &decoded, error));
     pin *held = store_pin_at(s, x, z);
     if (!held) {
-        const services *lent = &s->kin->engine->lent;
-        held = memory_take(lent, sizeof *held);
-        if (!held || !map_put(&s->pins, lent, map_key(x, z), held)) {
-            memory_give(lent, held, sizeof *held);
+        const host_services *services = &s->kin->engine->services;
+        held = mem_alloc(services, sizeof *held);
+        if (!held || !map_put(&s->pins, services, map_key(x, z), held)) {
+            mem_free(services, held, sizeof *held);
             return fail_memory(error);
         }
         *held = (pin){.x = x, .z = z};
@@ -222,5 +222,5 @@ void store_unpin(store *s, pin *held, pin_cause cause) {
     if (pin_needs(held, CONTENT))
         return;
     map_remove(&s->pins, map_key(held->x, held->z));
-    memory_give(&s->kin->engine->lent, held, sizeof *held);
+    mem_free(&s->kin->engine->services, held, sizeof *held);
 }

@@ -6,8 +6,8 @@
 #include "store/atlas.h"
 #include "world/world.h"
 
-// Why a chunk is pinned. A loan needs only its content decoded.
-typedef enum pin_cause { PIN_BY_HOST, PIN_BY_WORLD, PIN_BY_LOAN, PIN_CAUSES } pin_cause;
+// Why a chunk is pinned. A lease needs only its content decoded.
+typedef enum pin_cause { PIN_BY_HOST, PIN_BY_WORLD, PIN_BY_LEASE, PIN_CAUSES } pin_cause;
 
 typedef struct pin {
     int32_t x, z;

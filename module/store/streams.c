@@ -4,7 +4,7 @@ _Static_assert((int)SIEVE_SLACK <= (int)PLAIN_SLACK, "mending stays within the c
 
 stream_writer streams_begin(coder *with, const store_kernels *kernels, array_form form) {
     write_u8(&with->plain, (uint8_t)form);
-    write_room(&with->plain, 2 * sizeof(uint32_t));
+    write_span(&with->plain, 2 * sizeof(uint32_t));
     return (stream_writer){with, &with->plain, form == ARRAYS_SIFTED ? kernels : NULL};
 }
 
@@ -46,7 +46,7 @@ stream_reader streams_open(reader plain, const store_kernels *kernels) {
 const uint8_t *streams_read_array(stream_reader *in, void *room, array_kind kind) {
     const uint8_t *array = room;
     if (!in->sieve)
-        array = read_room(&in->kept, array_bytes(kind));
+        array = read_span(&in->kept, array_bytes(kind));
     else if (!in->sieve->mend(room, kind, &in->masks, &in->kept))
         array = NULL;
     return read_expect(&in->body, array != NULL) ? array : NULL;

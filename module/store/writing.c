@@ -90,10 +90,10 @@ wick_status store_set_store_data(wick_engine *engine, wick_handle handle, const 
     TRY(check_bytes(bytes, length, WICK_MAX_DATA_BYTES, error));
     store *s;
     TRY(store_enter(engine, handle, &s, error));
-    payload *fresh = length ? payload_make(&engine->lent, bytes, length) : NULL;
+    payload *fresh = length ? payload_make(&engine->services, bytes, length) : NULL;
     if (length && !fresh)
         return store_leave(s, fail_memory(error));
-    payload_drop(&engine->lent, s->data);
+    payload_release(&engine->services, s->data);
     s->data = fresh;
     return store_leave(s, WICK_OK);
 }

@@ -33,7 +33,7 @@ static wick_status set_supplier(wick_engine *engine, wick_handle handle,
     TRY(supplier_read(&supplier, theirs, error));
     world *w;
     TRY(world_enter(engine, handle, &w, error));
-    if (w->holder)
+    if (w->store)
         return world_leave(w, fail(error, WICK_INVALID, "the world's supplier is a store"));
     w->supplier = supplier;
     return world_leave(w, WICK_OK);
@@ -85,8 +85,8 @@ static wick_status set_priority(wick_engine *engine, wick_handle handle, int32_t
         return world_leave(w, fail(error, WICK_ABSENT, "chunk %d, %d is not loaded", x, z));
     if (at->priority != priority) {
         at->priority = priority;
-        if (w->keeper)
-            w->keeper->priority_changed(w, at);
+        if (w->light)
+            w->light->priority_changed(w, at);
     }
     return world_leave(w, WICK_OK);
 }
@@ -122,9 +122,9 @@ ALWAYS_INLINE wick_status weigh_change(const world *w, const wick_block_change *
 // A supplier's callbacks run with no lock that a notice needs.
 static wick_status find_for_notice(wick_engine *engine, wick_handle handle, world **out,
                                    wick_error *error) {
-    TRY(engine_admit(engine, CALLBACK_SUPPLIER, error));
+    TRY(engine_check_allowing(engine, CALLBACK_SUPPLIER, error));
     *out = handle_peek(&engine->handles, handle, HANDLE_WORLD);
-    return *out ? WICK_OK : handle_refuse(handle, "world", error);
+    return *out ? WICK_OK : fail_stale_handle(handle, "world", error);
 }
 
 static wick_status blocks_changed(wick_engine *engine, wick_handle handle,
@@ -216,10 +216,10 @@ static wick_status poll_events(wick_engine *engine, wick_handle handle, wick_eve
     world *w;
     TRY(world_enter(engine, handle, &w, error));
     // So that a host which only polls before it stops has heard of every stale chunk.
-    wick_status status = world_take_notices(w, error);
-    event_teller *tell = !w->keeper ? NULL : w->holder ? w->holder->tell : w->keeper->tell;
+    wick_status status = world_drain_notices(w, error);
+    event_emitter *emit = !w->light ? NULL : w->store ? w->store->emit : w->light->emit;
     if (status == WICK_OK)
-        status = events_poll(&w->events, tell, w, events, capacity, stride, count, error);
+        status = events_poll(&w->events, emit, w, events, capacity, stride, count, error);
     return world_leave(w, status);
 }
 
@@ -258,7 +258,7 @@ static const wick_world_api table = {
 };
 
 static wick_status create_list(wick_engine *engine, wick_error *error) {
-    world_list *worlds = memory_take(&engine->lent, sizeof *worlds);
+    world_list *worlds = mem_alloc(&engine->services, sizeof *worlds);
     if (!worlds)
         return fail_memory(error);
     mutex_init(&worlds->lock);
@@ -271,7 +271,7 @@ static void destroy_list(wick_engine *engine) {
     world_list *worlds = engine_worlds(engine);
     if (worlds)
         mutex_destroy(&worlds->lock);
-    memory_give(&engine->lent, worlds, sizeof *worlds);
+    mem_free(&engine->services, worlds, sizeof *worlds);
 }
 
 const feature world_feature = {

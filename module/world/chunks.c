@@ -2,39 +2,39 @@
 
 #include "world/world.h"
 
-chunk *world_hold_chunk(world *w, int32_t x, int32_t z) {
+chunk *world_pin_chunk(world *w, int32_t x, int32_t z) {
     chunk *at = world_chunk(w, x, z);
     if (at) {
-        at->holds++;
+        at->pins++;
         return at;
     }
-    const services *lent = &w->engine->lent;
-    at = memory_take_zeroed(lent, w->chunk_bytes);
-    if (!at || !map_put(&w->chunks, lent, map_key(x, z), at)) {
-        memory_give(lent, at, w->chunk_bytes);
+    const host_services *services = &w->engine->services;
+    at = mem_alloc_zeroed(services, w->chunk_bytes);
+    if (!at || !map_put(&w->chunks, services, map_key(x, z), at)) {
+        mem_free(services, at, w->chunk_bytes);
         return NULL;
     }
     at->x = x;
     at->z = z;
-    at->holds = 1;
+    at->pins = 1;
     list_append(&w->all_chunks, &at->link);
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
-        at->around[i] = world_chunk(w, x + i % 3 - 1, z + i / 3 - 1);
-        if (at->around[i])
-            at->around[i]->around[NEIGHBOURHOOD - 1 - i] = at;
+        at->neighbours[i] = world_chunk(w, x + i % 3 - 1, z + i / 3 - 1);
+        if (at->neighbours[i])
+            at->neighbours[i]->neighbours[NEIGHBOURHOOD - 1 - i] = at;
     }
     return at;
 }
 
-void world_release_chunk(world *w, chunk *at) {
-    if (--at->holds > 0 || at->presence != UNLOADED || list_linked(&at->news.link))
+void world_unpin_chunk(world *w, chunk *at) {
+    if (--at->pins > 0 || at->presence != UNLOADED || list_linked(&at->pending_events.link))
         return;
     for (int i = 0; i < NEIGHBOURHOOD; i++)
-        if (at->around[i])
-            at->around[i]->around[NEIGHBOURHOOD - 1 - i] = NULL;
+        if (at->neighbours[i])
+            at->neighbours[i]->neighbours[NEIGHBOURHOOD - 1 - i] = NULL;
     list_remove(&at->link);
     map_remove(&w->chunks, map_key(at->x, at->z));
-    memory_give(&w->engine->lent, at, w->chunk_bytes);
+    mem_free(&w->engine->services, at, w->chunk_bytes);
 }
 
 void world_set_presence(world *w, chunk *at, presence now, uint32_t flags) {
@@ -45,7 +45,7 @@ void world_set_presence(world *w, chunk *at, presence now, uint32_t flags) {
     w->loaded_count += (now == LOADED) - (before == LOADED);
     w->change_number++;
     for (int id = 0; id < FEATURE_COUNT; id++) {
-        const world_part *part = world_part_of(w, id);
+        const world_hooks *part = world_hooks_of(w, id);
         if (part && part->presence_changed)
             part->presence_changed(w, at, before, flags);
     }
@@ -55,8 +55,8 @@ void world_set_presence(world *w, chunk *at, presence now, uint32_t flags) {
 static wick_status hold_after_notices(world *w, int32_t x, int32_t z, chunk **out,
                                       wick_error *error) {
     TRY(world_check_chunk(w, x, z, error));
-    TRY(world_take_notices(w, error));
-    *out = world_hold_chunk(w, x, z);
+    TRY(world_drain_notices(w, error));
+    *out = world_pin_chunk(w, x, z);
     return *out ? WICK_OK : fail_memory(error);
 }
 
@@ -66,28 +66,27 @@ wick_status world_load(world *w, int32_t x, int32_t z, uint32_t flags, uint32_t 
     TRY(hold_after_notices(w, x, z, &at, error));
     wick_status status = WICK_OK;
     if (at->presence == EXCLUDED)
-        status = world_take_change(w, at, &(change){.cells = UNKNOWN_CELLS}, error);
-    if (w->holder && at->presence == UNLOADED)
-        status = w->holder->loading(w, at, &flags, error);
+        status = world_apply_change(w, at, &(change){.cells = UNKNOWN_CELLS}, error);
+    if (w->store && at->presence == UNLOADED)
+        status = w->store->loading(w, at, &flags, error);
     if (status == WICK_OK && at->presence != LOADED) {
         at->priority = priority;
         world_set_presence(w, at, LOADED, flags);
     }
-    world_release_chunk(w, at);
+    world_unpin_chunk(w, at);
     return status;
 }
 
 wick_status world_unload(world *w, int32_t x, int32_t z, bool *storable, wick_error *error) {
     chunk *at;
     TRY(hold_after_notices(w, x, z, &at, error));
-    *storable = at->presence == LOADED && w->keeper && w->keeper->storable(w, at);
-    const wick_status status = w->holder && at->presence == LOADED
-                                   ? w->holder->unloading(w, at, *storable, error)
-                                   : WICK_OK;
+    *storable = at->presence == LOADED && w->light && w->light->storable(w, at);
+    const wick_status status =
+        w->store && at->presence == LOADED ? w->store->unloading(w, at, *storable, error) : WICK_OK;
     // An exclusion stays, or loading the chunk later would not count as a change.
     if (status == WICK_OK && at->presence == LOADED)
         world_set_presence(w, at, UNLOADED, 0);
-    world_release_chunk(w, at);
+    world_unpin_chunk(w, at);
     return status;
 }
 
@@ -96,20 +95,20 @@ wick_status world_exclude(world *w, int32_t x, int32_t z, wick_error *error) {
         return fail(error, WICK_INVALID, "chunk %d, %d is loaded, so it cannot be excluded", x, z);
     if (!world_in_bounds(w, x, z))
         return WICK_OK;
-    if (w->holder)
+    if (w->store)
         return fail(error, WICK_INVALID,
                     "chunk %d, %d cannot be excluded: all within a store's bounds exist", x, z);
     chunk *at;
     TRY(hold_after_notices(w, x, z, &at, error));
     world_set_presence(w, at, EXCLUDED, 0);
-    world_release_chunk(w, at);
+    world_unpin_chunk(w, at);
     return WICK_OK;
 }
 
-wick_status world_borrow(world *w, int32_t x, int32_t z, uint32_t access, loan *out,
-                         wick_error *error) {
-    *out = (loan){&w->supplier, .x = x, .z = z, .from_store = w->holder};
-    wick_status status = loan_begin(out, w->engine->lent.marks, access, error);
+wick_status world_lease_chunk(world *w, int32_t x, int32_t z, uint32_t access, chunk_lease *out,
+                              wick_error *error) {
+    *out = (chunk_lease){&w->supplier, .x = x, .z = z, .from_store = w->store};
+    wick_status status = lease_begin(out, w->engine->services.tracker, access, error);
     if (status == WICK_ABSENT)
         return fail(error, WICK_HOST_FAILED, "chunk %d, %d is loaded, but the supplier lacks it", x,
                     z);
@@ -117,33 +116,34 @@ wick_status world_borrow(world *w, int32_t x, int32_t z, uint32_t access, loan *
 }
 
 wick_status world_notice(world *w, int32_t x, int32_t z, const change *what, wick_error *error) {
-    return !w->keeper || inbox_add(&w->notices, x, z, what) ? WICK_OK : fail_memory(error);
+    return !w->light || inbox_add(&w->notices, x, z, what) ? WICK_OK : fail_memory(error);
 }
 
-wick_status world_take_change(world *w, chunk *at, const change *what, wick_error *error) {
+wick_status world_apply_change(world *w, chunk *at, const change *what, wick_error *error) {
     w->change_number++;
-    return w->keeper ? w->keeper->changed(w, at, what, error) : WICK_OK;
+    return w->light ? w->light->changed(w, at, what, error) : WICK_OK;
 }
 
 static wick_status take_notice(void *context, const notice *next, wick_error *error) {
     world *w = context;
-    chunk *at = world_hold_chunk(w, next->x, next->z);
+    chunk *at = world_pin_chunk(w, next->x, next->z);
     if (!at)
         return fail_memory(error);
-    wick_status status = world_take_change(w, at, &next->what, error);
-    world_release_chunk(w, at);
+    wick_status status = world_apply_change(w, at, &next->what, error);
+    world_unpin_chunk(w, at);
     return status;
 }
 
-wick_status world_take_notices(world *w, wick_error *error) {
+wick_status world_drain_notices(world *w, wick_error *error) {
     return inbox_drain(&w->notices, take_notice, w, error);
 }
 
 bool world_is_lit(const world *w, int32_t x, int32_t z, uint64_t change_number) {
     const chunk *centre = world_chunk(w, x, z);
-    for (int i = 0; i < NEIGHBOURHOOD && w->keeper; i++) {
-        const chunk *at = centre ? centre->around[i] : world_chunk(w, x + i % 3 - 1, z + i / 3 - 1);
-        if (chunk_loaded(at) && w->keeper->oldest_unlit(at) <= change_number)
+    for (int i = 0; i < NEIGHBOURHOOD && w->light; i++) {
+        const chunk *at =
+            centre ? centre->neighbours[i] : world_chunk(w, x + i % 3 - 1, z + i / 3 - 1);
+        if (chunk_loaded(at) && w->light->oldest_unlit(at) <= change_number)
             return false;
     }
     return true;

@@ -1,22 +1,22 @@
 #include "world/encoding.h"
 
 static const layout saved_layout = {
-    .least_bits = 4, .most_bits = MOST_PALETTE_BITS, .entry_bytes = 4};
+    .least_bits = 4, .most_bits = MAX_PALETTE_BITS, .entry_bytes = 4};
 
 static const char *const nouns[NAME_KINDS] = {
     [WICK_NAME_STATE] = "state", [WICK_NAME_BIOME] = "biome"};
 
 void names_free(name_table *names) {
     for (int kind = 0; kind < NAME_KINDS; kind++) {
-        memory_give(names->lent, names->kinds[kind].ids,
-                    names->kinds[kind].capacity * sizeof(uint32_t));
-        map_free(&names->kinds[kind].numbers, names->lent);
+        mem_free(names->services, names->kinds[kind].ids,
+                 names->kinds[kind].capacity * sizeof(uint32_t));
+        map_free(&names->kinds[kind].numbers, names->services);
     }
 }
 
 static bool add_id(name_table *names, uint32_t kind, uint32_t id) {
-    if (!memory_reserve(names->lent, &names->kinds[kind].ids, &names->kinds[kind].capacity,
-                        names->kinds[kind].count + 1, sizeof id))
+    if (!mem_reserve(names->services, &names->kinds[kind].ids, &names->kinds[kind].capacity,
+                     names->kinds[kind].count + 1, sizeof id))
         return false;
     names->kinds[kind].ids[names->kinds[kind].count++] = id;
     return true;
@@ -33,7 +33,7 @@ wick_status name_write(registry *states, uint32_t kind, uint32_t id, writer *out
                     MAX_NAME_BYTES);
     if (status == WICK_OK) {
         write_u16(out, (uint16_t)length);
-        char *name = (char *)write_room(out, length);
+        char *name = (char *)write_span(out, length);
         status = name ? registry_name_of(states, kind, id, name, length, &again, error)
                       : fail_memory(error);
     }
@@ -46,13 +46,13 @@ wick_status names_write(const name_table *names, writer *out, wick_error *error)
     for (uint32_t kind = 0; kind < NAME_KINDS; kind++) {
         write_u32(out, (uint32_t)names->kinds[kind].count);
         for (size_t i = 0; i < names->kinds[kind].count; i++)
-            TRY(name_write(names->states, kind, names->kinds[kind].ids[i], out, error));
+            TRY(name_write(names->registry, kind, names->kinds[kind].ids[i], out, error));
     }
     return WICK_OK;
 }
 
-shown_name name_shown(const char *name, size_t length) {
-    shown_name shown = {0};
+printable_name name_printable(const char *name, size_t length) {
+    printable_name shown = {0};
     for (size_t i = 0; i < length && i + 1 < sizeof shown.text; i++)
         shown.text[i] = (char)(name[i] >= ' ' && name[i] <= '~' ? name[i] : '?');
     return shown;
@@ -61,19 +61,19 @@ shown_name name_shown(const char *name, size_t length) {
 static wick_status refuse_name(uint32_t kind, const char *name, uint32_t length,
                                wick_error *error) {
     return fail(error, WICK_ABSENT, "the registry has no %s called %s", nouns[kind],
-                name_shown(name, length).text);
+                name_printable(name, length).text);
 }
 
 wick_status names_read(name_table *names, reader *in, wick_error *error) {
     for (uint32_t kind = 0; kind < NAME_KINDS; kind++) {
         for (uint32_t left = read_count(in, sizeof(uint16_t)); left > 0; left--) {
             const uint32_t length = read_u16(in);
-            const char *name = (const char *)read_room(in, length);
+            const char *name = (const char *)read_span(in, length);
             if (!name)
                 break;
             uint32_t id = 0;
             const wick_status status =
-                registry_id_of(names->states, kind, name, length, &id, error);
+                registry_id_of(names->registry, kind, name, length, &id, error);
             TRY(status == WICK_ABSENT ? refuse_name(kind, name, length, error) : status);
             if (!add_id(names, kind, id))
                 return fail_memory(error);
@@ -87,26 +87,27 @@ uint32_t names_number(name_table *names, uint32_t kind, uint32_t id, bool *refus
     uintptr_t known = (uintptr_t)map_get(numbers, id);
     if (!known) {
         known = names->kinds[kind].count + 1;
-        *refused |= !add_id(names, kind, id) || !map_put(numbers, names->lent, id, (void *)known);
+        *refused |=
+            !add_id(names, kind, id) || !map_put(numbers, names->services, id, (void *)known);
     }
     return (uint32_t)known - 1;
 }
 
 void encode_id(name_table *names, uint32_t kind, uint32_t id, writer *out) {
-    write_u32(out, names->states ? names_number(names, kind, id, &out->failed) : id);
+    write_u32(out, names->registry ? names_number(names, kind, id, &out->failed) : id);
 }
 
 uint32_t decode_id(const name_table *names, uint32_t kind, reader *in) {
     const uint32_t number = read_u32(in);
-    if (!names->states)
+    if (!names->registry)
         return number;
     return read_expect(in, number < names->kinds[kind].count) ? names->kinds[kind].ids[number] : 0;
 }
 
-void encode_section(name_table *names, workbench *bench, writer *out) {
+void encode_section(name_table *names, workspace *space, writer *out) {
     wick_view view;
-    canvas_tidy(&bench->front);
-    canvas_pack(&bench->front, &saved_layout, &bench->packed, &view, NULL);
+    unpacked_compact(&space->front);
+    unpacked_pack(&space->front, &saved_layout, &space->packed, &view, NULL);
     const uint32_t count = view.bits ? view.palette_count : 1;
     write_u16(out, (uint16_t)count);
     for (uint32_t i = 0; i < count; i++)
@@ -115,10 +116,10 @@ void encode_section(name_table *names, workbench *bench, writer *out) {
     write_bytes(out, view.data, view.data_bytes);
 }
 
-void decode_section(const name_table *names, workbench *bench, reader *in) {
+void decode_section(const name_table *names, workspace *space, reader *in) {
     const uint32_t count = read_u16(in);
-    uint32_t *palette = bench->packed.palette;
-    canvas_fill(&bench->front, 0);
+    uint32_t *palette = space->packed.palette;
+    unpacked_fill(&space->front, 0);
     if (!read_expect(in, count > 0 && count <= SECTION_CELLS))
         return;
     for (uint32_t i = 0; i < count; i++)
@@ -129,8 +130,8 @@ void decode_section(const name_table *names, workbench *bench, reader *in) {
                            .palette = palette,
                            .palette_count = count,
                            .palette_entry_bytes = sizeof *palette};
-        view.data = read_room(in, layout_bytes(view.bits));
+        view.data = read_span(in, layout_bytes(view.bits));
     }
     if (!in->failed)
-        read_expect(in, canvas_load(&bench->front, &view, NULL) == WICK_OK);
+        read_expect(in, unpacked_load(&space->front, &view, NULL) == WICK_OK);
 }

@@ -7,15 +7,15 @@
 #define WICK_WORLD_ENCODING_H
 
 #include "base/map.h"
-#include "section/canvas.h"
+#include "section/unpacked.h"
 #include "world/registry.h"
 
 enum { NAME_KINDS = 2, MAX_NAME_BYTES = UINT16_MAX };
 
 // Starts as {.lent = services, .states = registry or NULL}. A `kind` is a WICK_NAME_*.
 typedef struct name_table {
-    const services *lent;
-    registry *states;
+    const host_services *services;
+    registry *registry;
     struct {
         uint32_t *ids; // the host's, by our number
         size_t count, capacity;
@@ -29,11 +29,11 @@ void names_free(name_table *names);
 uint32_t names_number(name_table *names, uint32_t kind, uint32_t id, bool *refused);
 
 // A name as a message may show it: ASCII, on one line.
-typedef struct shown_name {
+typedef struct printable_name {
     char text[256];
-} shown_name;
+} printable_name;
 
-shown_name name_shown(const char *name, size_t length);
+printable_name name_printable(const char *name, size_t length);
 
 // One name, after its length. WICK_ABSENT for an id without one.
 wick_status name_write(registry *states, uint32_t kind, uint32_t id, writer *out,
@@ -50,7 +50,7 @@ uint32_t decode_id(const name_table *names, uint32_t kind, reader *in);
 
 // The states of the bench's front canvas: a palette, then the game's words. Equal sections give
 // equal bytes.
-void encode_section(name_table *names, workbench *bench, writer *out);
-void decode_section(const name_table *names, workbench *bench, reader *in);
+void encode_section(name_table *names, workspace *space, writer *out);
+void decode_section(const name_table *names, workspace *space, reader *in);
 
 #endif

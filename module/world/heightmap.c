@@ -1,7 +1,5 @@
 #include "world/heightmap.h"
 
-#include "section/cells.h"
-
 enum { LAYER_WORDS = CHUNK_COLUMNS / 64 };
 
 typedef struct flag_test {
@@ -17,18 +15,18 @@ static wick_status has_flags(void *context, uint32_t state, bool *passes, wick_e
     return WICK_OK;
 }
 
-wick_status select_flagged(const canvas *sheet, registry *states, uint32_t flags, plane *out,
-                           wick_error *error) {
-    return canvas_select(sheet, has_flags, &(flag_test){states, flags}, out, error);
+wick_status select_flagged(const unpacked_section *unpacked, registry *states, uint32_t flags,
+                           bit_plane *out, wick_error *error) {
+    return unpacked_select(unpacked, has_flags, &(flag_test){states, flags}, out, error);
 }
 
 // Gives a height to the `open` columns that meet one of `cells`, and says whether any stay open.
-static bool land(const plane *cells, int32_t lowest_y, uint64_t open[LAYER_WORDS],
+static bool land(const bit_plane *cells, int32_t lowest_y, uint64_t open[LAYER_WORDS],
                  int32_t *heights) {
     uint64_t left = 0;
     for (uint32_t word = 0; word < LAYER_WORDS; word++) {
         for (int y = 15; y >= 0 && open[word]; y--) {
-            uint64_t met = open[word] & cells_word(cells, (uint32_t)y * LAYER_WORDS + word);
+            uint64_t met = open[word] & bit_plane_word(cells, (uint32_t)y * LAYER_WORDS + word);
             for (open[word] &= ~met; met; met &= met - 1)
                 heights[word * 64 + (uint32_t)__builtin_ctzll(met)] = lowest_y + y + 1;
         }
@@ -37,8 +35,8 @@ static bool land(const plane *cells, int32_t lowest_y, uint64_t open[LAYER_WORDS
     return left != 0;
 }
 
-wick_status heightmaps_measure(const loan *lent, const dimension *extent, registry *states,
-                               workbench *bench, int32_t *const heights[WICK_HEIGHTMAP_KINDS],
+wick_status heightmaps_measure(const chunk_lease *lease, const dimension *extent, registry *states,
+                               workspace *space, int32_t *const heights[WICK_HEIGHTMAP_KINDS],
                                wick_error *error) {
     uint64_t open[WICK_HEIGHTMAP_KINDS][LAYER_WORDS];
     memset(open, 0xFF, sizeof open);
@@ -50,12 +48,13 @@ wick_status heightmaps_measure(const loan *lent, const dimension *extent, regist
     }
     for (int32_t above = extent->section_count; above > 0 && kinds; above--) {
         const int32_t section_y = extent->min_section + above - 1;
-        TRY(loan_load(lent, section_y, bench->buffer, &bench->front, error));
+        TRY(lease_unpack(lease, section_y, space->buffer, &space->front, error));
         for (uint32_t left = kinds; left; left &= left - 1) {
             const int kind = __builtin_ctz(left);
-            plane cells;
-            TRY(select_flagged(&bench->front, states, WICK_BLOCK_HEIGHTMAP(kind), &cells, error));
-            if (!cells_empty(&cells) && !land(&cells, section_y * 16, open[kind], heights[kind]))
+            bit_plane cells;
+            TRY(select_flagged(&space->front, states, WICK_BLOCK_HEIGHTMAP(kind), &cells, error));
+            if (!bit_plane_empty(&cells) &&
+                !land(&cells, section_y * 16, open[kind], heights[kind]))
                 kinds &= ~WICK_BLOCK_HEIGHTMAP(kind);
         }
     }

@@ -12,17 +12,17 @@ change change_restore(reader *in, const dimension *extent) {
     return what;
 }
 
-void inbox_init(inbox *box, const services *lent) {
-    *box = (inbox){.lent = lent};
+void inbox_init(inbox *box, const host_services *services) {
+    *box = (inbox){.services = services};
     mutex_init(&box->lock);
     list_init(&box->in_order);
 }
 
 void inbox_free(inbox *box) {
-    for (list *link; (link = list_take(&box->in_order));)
-        memory_give(box->lent, CONTAINER_OF(link, notice, link), sizeof(notice));
-    memory_give(box->lent, box->spare, sizeof(notice));
-    map_free(&box->by_chunk, box->lent);
+    for (list *link; (link = list_pop(&box->in_order));)
+        mem_free(box->services, CONTAINER_OF(link, notice, link), sizeof(notice));
+    mem_free(box->services, box->spare, sizeof(notice));
+    map_free(&box->by_chunk, box->services);
     mutex_destroy(&box->lock);
 }
 
@@ -31,9 +31,9 @@ static notice *notice_for(inbox *box, int32_t x, int32_t z) {
     if (found)
         return found;
     if (!box->spare)
-        box->spare = memory_take(box->lent, sizeof(notice));
+        box->spare = mem_alloc(box->services, sizeof(notice));
     found = box->spare;
-    if (!found || !map_put(&box->by_chunk, box->lent, map_key(x, z), found))
+    if (!found || !map_put(&box->by_chunk, box->services, map_key(x, z), found))
         return NULL;
     box->spare = NULL;
     *found = (notice){.x = x, .z = z};
@@ -63,9 +63,9 @@ wick_status inbox_drain(inbox *box,
         status = take(context, next, error);
         if (status != WICK_OK)
             break;
-        list_take(&box->in_order);
+        list_pop(&box->in_order);
         map_remove(&box->by_chunk, map_key(next->x, next->z));
-        memory_give(box->lent, box->spare, sizeof(notice));
+        mem_free(box->services, box->spare, sizeof(notice));
         box->spare = next;
     }
     atomic_store_explicit(&box->count, box->by_chunk.count, memory_order_relaxed);

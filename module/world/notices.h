@@ -11,20 +11,20 @@
 
 #define UNKNOWN_CELLS UINT32_MAX
 
-enum { MOST_LISTED_CELLS = 4 };
+enum { MAX_LISTED_CELLS = 4 };
 
 // What has changed in a chunk.
 typedef struct change {
     section_set sections;
     uint32_t cells; // how many changes of one cell were reported, or UNKNOWN_CELLS
     // Some of those, each as its section's index times 4,096, plus its own.
-    uint32_t listed_count, listed[MOST_LISTED_CELLS];
+    uint32_t listed_count, listed[MAX_LISTED_CELLS];
 } change;
 
 static inline void change_add_cell(change *into, int section, uint32_t cell) {
     section_set_add(&into->sections, section);
     into->cells += into->cells != UNKNOWN_CELLS;
-    if (into->listed_count < MOST_LISTED_CELLS)
+    if (into->listed_count < MAX_LISTED_CELLS)
         into->listed[into->listed_count++] = (uint32_t)section * WICK_SECTION_CELLS + cell;
 }
 
@@ -32,7 +32,7 @@ static inline void change_merge(change *into, const change *more) {
     section_set_merge(&into->sections, &more->sections);
     into->cells =
         more->cells < UNKNOWN_CELLS - into->cells ? into->cells + more->cells : UNKNOWN_CELLS;
-    for (uint32_t i = 0; i < more->listed_count && into->listed_count < MOST_LISTED_CELLS; i++)
+    for (uint32_t i = 0; i < more->listed_count && into->listed_count < MAX_LISTED_CELLS; i++)
         into->listed[into->listed_count++] = more->listed[i];
 }
 
@@ -48,14 +48,14 @@ typedef struct notice {
 
 typedef struct inbox {
     mutex lock;
-    const services *lent;
+    const host_services *services;
     map by_chunk;
     list in_order;
     notice *spare;
     atomic_size_t count;
 } inbox;
 
-void inbox_init(inbox *box, const services *lent);
+void inbox_init(inbox *box, const host_services *services);
 void inbox_free(inbox *box);
 
 // False when memory is refused.

@@ -35,7 +35,7 @@ static bool sparse_reserve(registry *states) {
     if (old && old->count * 2 < old->capacity)
         return true;
     size_t capacity = old ? old->capacity * 4 : 1024;
-    sparse_states *table = memory_take_zeroed(states->lent, sparse_bytes(capacity));
+    sparse_states *table = mem_alloc_zeroed(states->services, sparse_bytes(capacity));
     if (!table)
         return false;
     table->outgrown = old;
@@ -56,17 +56,17 @@ static traits cached(registry *states, uint32_t state) {
     return (traits)entry;
 }
 
-wick_status registry_create(const services *lent, const wick_registry *host, registry **out,
-                            wick_error *error) {
+wick_status registry_create(const host_services *services, const wick_registry *host,
+                            registry **out, wick_error *error) {
     wick_registry callbacks;
     TRY(sized_read_callbacks(&callbacks, sizeof callbacks, host, "wick_registry", error));
     if (!callbacks.describe)
         return fail(error, WICK_INVALID, "wick_registry has no describe callback");
-    registry *states = memory_take_zeroed(lent, sizeof *states);
+    registry *states = mem_alloc_zeroed(services, sizeof *states);
     if (!states)
         return fail_memory(error);
     states->host = callbacks;
-    states->lent = lent;
+    states->services = services;
     mutex_init(&states->lock);
     *out = states;
     return WICK_OK;
@@ -78,7 +78,7 @@ void registry_forget(registry *states) {
     while (states->sparse) {
         sparse_states *table = states->sparse;
         states->sparse = table->outgrown;
-        memory_give(states->lent, table, sparse_bytes(table->capacity));
+        mem_free(states->services, table, sparse_bytes(table->capacity));
     }
 }
 
@@ -86,9 +86,9 @@ void registry_destroy(registry *states) {
     if (!states)
         return;
     registry_forget(states);
-    shapes_free(&states->shapes, states->lent);
+    shapes_free(&states->shapes, states->services);
     mutex_destroy(&states->lock);
-    memory_give(states->lent, states, sizeof *states);
+    mem_free(states->services, states, sizeof *states);
 }
 
 static wick_status ask_host(registry *states, uint32_t state, traits *out, wick_error *error) {
@@ -96,11 +96,11 @@ static wick_status ask_host(registry *states, uint32_t state, traits *out, wick_
         return fail_memory(error);
     wick_block_info info = {.size = sizeof info};
     wick_status status;
-    CALL_HOST(states->lent->marks, CALLBACK_REGISTRY,
+    CALL_HOST(states->services->tracker, CALLBACK_REGISTRY,
               status = states->host.describe(states->host.context, state, &info));
     if (status == WICK_ABSENT) {
-        log_line(states->lent, WICK_LOG_WARNING, "state %u is unknown, and counts as transparent",
-                 state);
+        log_line(states->services, WICK_LOG_WARNING,
+                 "state %u is unknown, and counts as transparent", state);
         info = (wick_block_info){0};
     } else if (status != WICK_OK) {
         return fail(error, WICK_HOST_FAILED, "the registry failed to describe state %u (status %d)",
@@ -114,7 +114,7 @@ static wick_status ask_host(registry *states, uint32_t state, traits *out, wick_
         return fail(error, WICK_UNSUPPORTED, "this module does not know the flags 0x%x of state %u",
                     info.flags, state);
     uint32_t shape_id;
-    TRY(shapes_intern(&states->shapes, states->lent, &info, &shape_id, error));
+    TRY(shapes_intern(&states->shapes, states->services, &info, &shape_id, error));
     *out = info.opacity | info.emission << 4 | shape_id << 8 | info.flags << 22 | 1U << 31;
     if (state < DIRECT_STATES)
         atomic_store_explicit(&states->direct[state], *out, memory_order_release);
@@ -146,7 +146,7 @@ wick_status registry_name_of(registry *states, uint32_t kind, uint32_t id, char 
         return fail(error, WICK_INVALID, "wick_registry has no name_of callback");
     mutex_lock(&states->lock);
     wick_status status;
-    CALL_HOST(states->lent->marks, CALLBACK_REGISTRY,
+    CALL_HOST(states->services->tracker, CALLBACK_REGISTRY,
               status =
                   states->host.name_of(states->host.context, kind, id, name, capacity, length));
     mutex_unlock(&states->lock);
@@ -159,7 +159,7 @@ wick_status registry_id_of(registry *states, uint32_t kind, const char *name, ui
         return fail(error, WICK_INVALID, "wick_registry has no id_of callback");
     mutex_lock(&states->lock);
     wick_status status;
-    CALL_HOST(states->lent->marks, CALLBACK_REGISTRY,
+    CALL_HOST(states->services->tracker, CALLBACK_REGISTRY,
               status = states->host.id_of(states->host.context, kind, name, length, id));
     mutex_unlock(&states->lock);
     return naming_result(status, "id_of", error);

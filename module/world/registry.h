@@ -29,12 +29,12 @@ typedef struct registry {
     struct sparse_states *_Atomic sparse; // the states above those
     shape_table shapes;
     wick_registry host;
-    const services *lent;
+    const host_services *services;
     mutex lock; // held around every call to the host
 } registry;
 
-wick_status registry_create(const services *lent, const wick_registry *host, registry **out,
-                            wick_error *error);
+wick_status registry_create(const host_services *services, const wick_registry *host,
+                            registry **out, wick_error *error);
 void registry_destroy(registry *states);
 
 // Forgets every description. No other thread may be using the registry.

@@ -6,8 +6,8 @@
 
 #include "base/error.h"
 
-wick_status shapes_intern(shape_table *table, const services *lent, const wick_block_info *info,
-                          uint32_t *id, wick_error *error) {
+wick_status shapes_intern(shape_table *table, const host_services *services,
+                          const wick_block_info *info, uint32_t *id, wick_error *error) {
     shape found = {0};
     memcpy(found.faces, info->faces, sizeof found.faces);
     int all_covered = 0;
@@ -32,16 +32,16 @@ wick_status shapes_intern(shape_table *table, const services *lent, const wick_b
                     WICK_MAX_SHAPES);
     shape **page = &table->pages[*id / SHAPE_PAGE];
     if (!*page)
-        *page = memory_take(lent, SHAPE_PAGE * sizeof **page);
-    if (!*page || !map_put(&table->by_hash, lent, key, (void *)(uintptr_t)*id))
+        *page = mem_alloc(services, SHAPE_PAGE * sizeof **page);
+    if (!*page || !map_put(&table->by_hash, services, key, (void *)(uintptr_t)*id))
         return fail_memory(error);
     (*page)[*id % SHAPE_PAGE] = found;
     table->count = *id;
     return WICK_OK;
 }
 
-void shapes_free(shape_table *table, const services *lent) {
-    map_free(&table->by_hash, lent);
+void shapes_free(shape_table *table, const host_services *services) {
+    map_free(&table->by_hash, services);
     for (size_t i = 0; i < sizeof table->pages / sizeof *table->pages; i++)
-        memory_give(lent, table->pages[i], SHAPE_PAGE * sizeof(shape));
+        mem_free(services, table->pages[i], SHAPE_PAGE * sizeof(shape));
 }

@@ -32,8 +32,8 @@ static inline const shape *shape_at(const shape_table *table, uint32_t id) {
 }
 
 // One thread at a time.
-wick_status shapes_intern(shape_table *table, const services *lent, const wick_block_info *info,
-                          uint32_t *id, wick_error *error);
-void shapes_free(shape_table *table, const services *lent);
+wick_status shapes_intern(shape_table *table, const host_services *services,
+                          const wick_block_info *info, uint32_t *id, wick_error *error);
+void shapes_free(shape_table *table, const host_services *services);
 
 #endif

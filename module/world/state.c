@@ -13,19 +13,19 @@ static void save_options(const world *w, writer *out) {
     write_u32(out, w->area_chunks);
     // The supplier is a struct of the ABI, so its layout is as fixed as this format. A store's
     // holds addresses of this module, so it is left out, and the store's part sets it again.
-    const uint32_t supplier_bytes = w->holder ? 0 : sizeof w->supplier;
+    const uint32_t supplier_bytes = w->store ? 0 : sizeof w->supplier;
     write_u32(out, supplier_bytes);
     write_bytes(out, &w->supplier, supplier_bytes);
 }
 
 static wick_status acquire_nothing(void *context, int32_t x, int32_t z, uint32_t access,
-                                   void **lent) {
-    (void)context, (void)x, (void)z, (void)access, (void)lent;
+                                   void **acquired) {
+    (void)context, (void)x, (void)z, (void)access, (void)acquired;
     return WICK_ABSENT;
 }
 
-static wick_status view_nothing(void *context, void *lent, int32_t section_y, wick_view *view) {
-    (void)context, (void)lent, (void)section_y, (void)view;
+static wick_status view_nothing(void *context, void *acquired, int32_t section_y, wick_view *view) {
+    (void)context, (void)acquired, (void)section_y, (void)view;
     return WICK_ABSENT;
 }
 
@@ -42,7 +42,7 @@ static wick_status restore_options(wick_engine *engine, reader *in, world **out,
     options.max_chunk_z = read_i32(in);
     options.area_chunks = read_u32(in);
     const uint32_t supplier_bytes = read_count(in, 1);
-    const uint8_t *saved = read_room(in, supplier_bytes);
+    const uint8_t *saved = read_span(in, supplier_bytes);
     if (!saved)
         return fail(error, WICK_DAMAGED, "a world's options are damaged");
     if (supplier_bytes > 0)
@@ -87,7 +87,7 @@ static void save_world(world *w, writer *out) {
         if (node->posted)
             event_save(CONTAINER_OF(node, posted_event, node), out);
         else
-            save_position(CONTAINER_OF(node, chunk, news), out);
+            save_position(CONTAINER_OF(node, chunk, pending_events), out);
     }
     write_u8(out, 0);
 }
@@ -106,7 +106,7 @@ wick_status world_restore_chunk(world *w, reader *in, chunk **out, wick_error *e
     const int32_t x = read_i32(in), z = read_i32(in);
     if (!read_expect(in, world_in_bounds(w, x, z)))
         return fail(error, WICK_DAMAGED, "a chunk's position is damaged");
-    *out = world_hold_chunk(w, x, z);
+    *out = world_pin_chunk(w, x, z);
     return *out ? WICK_OK : fail_memory(error);
 }
 
@@ -121,7 +121,7 @@ static wick_status restore_chunks(world *w, reader *in, wick_error *error) {
             at->priority = priority;
             w->loaded_count += saved == LOADED;
         }
-        world_release_chunk(w, at);
+        world_unpin_chunk(w, at);
     }
     return WICK_OK;
 }
@@ -140,11 +140,11 @@ static wick_status restore_events(world *w, reader *in, wick_error *error) {
     for (uint8_t form; (form = read_u8(in)) != 0;) {
         if (form == 1) {
             TRY(event_restore(&w->events, in, error));
-        } else if (read_expect(in, form == 2 && w->keeper)) {
+        } else if (read_expect(in, form == 2 && w->light)) {
             chunk *at;
             TRY(world_restore_chunk(w, in, &at, error));
-            events_mark(&w->events, &at->news);
-            world_release_chunk(w, at);
+            events_mark(&w->events, &at->pending_events);
+            world_unpin_chunk(w, at);
         }
     }
     return WICK_OK;

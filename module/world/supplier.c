@@ -1,8 +1,8 @@
 #include "world/supplier.h"
 
 #include "base/sized.h"
-#include "section/canvas.h"
 #include "section/payloads.h"
+#include "section/unpacked.h"
 
 wick_status heightmap_kinds_check(uint32_t kinds, wick_error *error) {
     if (kinds >> WICK_HEIGHTMAP_KINDS)
@@ -30,9 +30,9 @@ wick_status supplier_read(wick_supplier *ours, const wick_supplier *theirs, wick
     return layout_of_supplier(&form, ours, error);
 }
 
-static wick_status fail_callback(const loan *lent, const char *name, wick_status answer,
+static wick_status fail_callback(const chunk_lease *lease, const char *name, wick_status answer,
                                  wick_error *error) {
-    if (!lent->from_store)
+    if (!lease->from_store)
         return fail(error, WICK_HOST_FAILED, "the supplier's %s failed (status %d)", name, answer);
     if (answer == WICK_NO_MEMORY)
         return fail_memory(error);
@@ -40,101 +40,103 @@ static wick_status fail_callback(const loan *lent, const char *name, wick_status
                 answer);
 }
 
-wick_status loan_begin(loan *lent, callback_marks *marks, uint32_t access, wick_error *error) {
-    const wick_supplier *host = lent->supplier;
-    lent->outer = callback_begin(marks, CALLBACK_SUPPLIER);
-    wick_status status = host->acquire(host->context, lent->x, lent->z, access, &lent->chunk);
+wick_status lease_begin(chunk_lease *lease, callback_tracker *tracker, uint32_t access,
+                        wick_error *error) {
+    const wick_supplier *host = lease->supplier;
+    lease->outer = callback_begin(tracker, CALLBACK_SUPPLIER);
+    wick_status status = host->acquire(host->context, lease->x, lease->z, access, &lease->chunk);
     if (status == WICK_OK)
         return WICK_OK;
-    callback_end(lent->outer);
+    callback_end(lease->outer);
     if (status != WICK_ABSENT) {
-        status = fail_callback(lent, "acquire", status, error);
-        error_prefix(error, "chunk %d, %d", lent->x, lent->z);
+        status = fail_callback(lease, "acquire", status, error);
+        error_prefix(error, "chunk %d, %d", lease->x, lease->z);
     }
     return status;
 }
 
-void loan_end(const loan *lent) {
-    if (lent->supplier->release)
-        lent->supplier->release(lent->supplier->context, lent->chunk);
-    callback_end(lent->outer);
+void lease_end(const chunk_lease *lease) {
+    if (lease->supplier->release)
+        lease->supplier->release(lease->supplier->context, lease->chunk);
+    callback_end(lease->outer);
 }
 
-wick_status loan_blocks(const loan *lent, int32_t section_y, uint32_t buffer[SECTION_CELLS],
-                        wick_view *view, wick_error *error) {
-    const wick_supplier *supplier = lent->supplier;
+wick_status lease_view(const chunk_lease *lease, int32_t section_y, uint32_t buffer[SECTION_CELLS],
+                       wick_view *view, wick_error *error) {
+    const wick_supplier *supplier = lease->supplier;
     *view = (wick_view){.size = sizeof *view, .buffer = buffer};
-    wick_status status = supplier->view_blocks(supplier->context, lent->chunk, section_y, view);
+    wick_status status = supplier->view_blocks(supplier->context, lease->chunk, section_y, view);
     if (status != WICK_OK)
-        status = fail_callback(lent, "view_blocks", status, error);
+        status = fail_callback(lease, "view_blocks", status, error);
     else if (view->data == buffer && view->bits != 32)
         status = fail(error, WICK_BAD_VIEW, "the data is the buffer, but bits is %u, not 32",
                       view->bits);
     else
         status = view_check(view, error);
     if (status != WICK_OK)
-        loan_blame(lent, section_y, error);
+        lease_prefix_error(lease, section_y, error);
     return status;
 }
 
-wick_status loan_load(const loan *lent, int32_t section_y, uint32_t buffer[SECTION_CELLS],
-                      canvas *sheet, wick_error *error) {
+wick_status lease_unpack(const chunk_lease *lease, int32_t section_y,
+                         uint32_t buffer[SECTION_CELLS], unpacked_section *unpacked,
+                         wick_error *error) {
     wick_view view;
-    TRY(loan_blocks(lent, section_y, buffer, &view, error));
-    const wick_status status = canvas_load(sheet, &view, error);
+    TRY(lease_view(lease, section_y, buffer, &view, error));
+    const wick_status status = unpacked_load(unpacked, &view, error);
     if (status != WICK_OK)
-        loan_blame(lent, section_y, error);
+        lease_prefix_error(lease, section_y, error);
     return status;
 }
 
-static wick_status blame_callback(const loan *lent, int32_t section_y, const char *name,
+static wick_status blame_callback(const chunk_lease *lease, int32_t section_y, const char *name,
                                   bool exists, wick_status answer, wick_error *error) {
     const wick_status status = exists
-                                   ? fail_callback(lent, name, answer, error)
+                                   ? fail_callback(lease, name, answer, error)
                                    : fail(error, WICK_UNSUPPORTED, "the supplier has no %s", name);
-    loan_blame(lent, section_y, error);
+    lease_prefix_error(lease, section_y, error);
     return status;
 }
 
 // Returns from the caller with what comes of an optional callback on a section.
 #define RETURN_CALLBACK(name, ...)                                                                 \
-    const wick_supplier *host = lent->supplier;                                                    \
+    const wick_supplier *host = lease->supplier;                                                   \
     const wick_status answer =                                                                     \
-        host->name ? host->name(host->context, lent->chunk, section_y, __VA_ARGS__)                \
+        host->name ? host->name(host->context, lease->chunk, section_y, __VA_ARGS__)               \
                    : WICK_UNSUPPORTED;                                                             \
     return answer == WICK_OK                                                                       \
                ? WICK_OK                                                                           \
-               : blame_callback(lent, section_y, #name, host->name != NULL, answer, error)
+               : blame_callback(lease, section_y, #name, host->name != NULL, answer, error)
 
-wick_status loan_write_section(const loan *lent, int32_t section_y, const wick_view *blocks,
-                               wick_error *error) {
+wick_status lease_write_section(const chunk_lease *lease, int32_t section_y,
+                                const wick_view *blocks, wick_error *error) {
     RETURN_CALLBACK(write_section, blocks);
 }
 
-wick_status loan_write_cells(const loan *lent, int32_t section_y, const uint16_t *cells,
-                             const uint32_t *states, uint32_t count, wick_error *error) {
+wick_status lease_write_cells(const chunk_lease *lease, int32_t section_y, const uint16_t *cells,
+                              const uint32_t *states, uint32_t count, wick_error *error) {
     RETURN_CALLBACK(write_cells, cells, states, count);
 }
 
-wick_status loan_read_biomes(const loan *lent, int32_t section_y,
-                             uint32_t biomes[WICK_SECTION_BIOMES], wick_error *error) {
+wick_status lease_read_biomes(const chunk_lease *lease, int32_t section_y,
+                              uint32_t biomes[WICK_SECTION_BIOMES], wick_error *error) {
     RETURN_CALLBACK(read_biomes, biomes);
 }
 
-wick_status loan_write_biomes(const loan *lent, int32_t section_y,
-                              const uint32_t biomes[WICK_SECTION_BIOMES], wick_error *error) {
+wick_status lease_write_biomes(const chunk_lease *lease, int32_t section_y,
+                               const uint32_t biomes[WICK_SECTION_BIOMES], wick_error *error) {
     RETURN_CALLBACK(write_biomes, biomes);
 }
 
-wick_status loan_write_payload(const loan *lent, int32_t section_y, uint32_t cell,
-                               const payload *content, wick_error *error) {
+wick_status lease_write_payload(const chunk_lease *lease, int32_t section_y, uint32_t cell,
+                                const payload *content, wick_error *error) {
     RETURN_CALLBACK(write_payload, cell, content ? content->bytes : NULL,
                     content ? content->length : 0);
 }
 
 typedef struct payload_taker {
-    const plane *cells;
-    const services *memory;
+    const bit_plane *cells;
+    const host_services *memory;
     payload_list **found;
     wick_status status; // kept here, as a host may fail to pass it on
     wick_error *error;
@@ -150,7 +152,7 @@ static wick_status keep_payload(const payload_taker *taker, uint32_t cell, const
         return fail(taker->error, WICK_HOST_FAILED,
                     "the supplier lists an impossible payload, of %u bytes at cell %u", length,
                     cell);
-    if (!plane_has(taker->cells, cell))
+    if (!bit_plane_test(taker->cells, cell))
         return WICK_OK;
     payload *copy = payload_make(taker->memory, bytes, length);
     return copy && payload_put(taker->found, taker->memory, cell, copy) ? WICK_OK
@@ -164,21 +166,22 @@ static wick_status take_payload(void *context, uint32_t cell, const void *bytes,
     return taker->status;
 }
 
-wick_status loan_read_payloads(const loan *lent, int32_t section_y, const plane *cells,
-                               const services *memory, payload_list **found, wick_error *error) {
-    const wick_supplier *host = lent->supplier;
+wick_status lease_read_payloads(const chunk_lease *lease, int32_t section_y, const bit_plane *cells,
+                                const host_services *memory, payload_list **found,
+                                wick_error *error) {
+    const wick_supplier *host = lease->supplier;
     if (!host->list_payloads)
         return WICK_OK;
     payload_taker taker = {.cells = cells, .memory = memory, .found = found, .error = error};
     const wick_status answer =
-        host->list_payloads(host->context, lent->chunk, section_y, take_payload, &taker);
+        host->list_payloads(host->context, lease->chunk, section_y, take_payload, &taker);
     if (taker.status != WICK_OK)
-        loan_blame(lent, section_y, error);
+        lease_prefix_error(lease, section_y, error);
     else if (answer != WICK_OK)
-        return blame_callback(lent, section_y, "list_payloads", true, answer, error);
+        return blame_callback(lease, section_y, "list_payloads", true, answer, error);
     return taker.status;
 }
 
-void loan_blame(const loan *lent, int32_t section_y, wick_error *error) {
-    error_prefix(error, "chunk %d, %d, section %d", lent->x, lent->z, section_y);
+void lease_prefix_error(const chunk_lease *lease, int32_t section_y, wick_error *error) {
+    error_prefix(error, "chunk %d, %d, section %d", lease->x, lease->z, section_y);
 }

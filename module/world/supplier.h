@@ -5,10 +5,10 @@
 
 #include "base/error.h"
 #include "base/services.h"
-#include "section/plane.h"
+#include "section/bit_plane.h"
 #include "section/view.h"
 
-struct canvas;
+struct unpacked_section;
 struct payload;
 struct payload_list;
 
@@ -18,50 +18,52 @@ wick_status supplier_read(wick_supplier *ours, const wick_supplier *theirs, wick
 
 // A chunk between acquire and release. Its thread counts as being in the supplier all that time,
 // which spares a mark for each section.
-typedef struct loan {
+typedef struct chunk_lease {
     const wick_supplier *supplier;
     void *chunk;
     int32_t x, z;
-    callback_mark outer;
+    callback_frame outer;
     bool from_store; // the supplier is the module's own, so its failures keep their status
-} loan;
+} chunk_lease;
 
 // Takes a loan that has its supplier, position and `from_store`. WICK_ABSENT leaves `error`
 // alone, as it is often no failure.
-wick_status loan_begin(loan *lent, callback_marks *marks, uint32_t access, wick_error *error);
-void loan_end(const loan *lent);
+wick_status lease_begin(chunk_lease *lease, callback_tracker *tracker, uint32_t access,
+                        wick_error *error);
+void lease_end(const chunk_lease *lease);
 
 // Gives a checked view, which lasts until the next call on the loan. The host may fill `buffer`.
-wick_status loan_blocks(const loan *lent, int32_t section_y, uint32_t buffer[SECTION_CELLS],
-                        wick_view *view, wick_error *error);
+wick_status lease_view(const chunk_lease *lease, int32_t section_y, uint32_t buffer[SECTION_CELLS],
+                       wick_view *view, wick_error *error);
 
 // The same, onto a canvas.
-wick_status loan_load(const loan *lent, int32_t section_y, uint32_t buffer[SECTION_CELLS],
-                      struct canvas *sheet, wick_error *error);
+wick_status lease_unpack(const chunk_lease *lease, int32_t section_y,
+                         uint32_t buffer[SECTION_CELLS], struct unpacked_section *unpacked,
+                         wick_error *error);
 
 // Without the callback, each of the rest fails with WICK_UNSUPPORTED, unless it says otherwise.
 
 // `blocks` must be in the supplier's layout.
-wick_status loan_write_section(const loan *lent, int32_t section_y, const wick_view *blocks,
-                               wick_error *error);
-wick_status loan_write_cells(const loan *lent, int32_t section_y, const uint16_t *cells,
-                             const uint32_t *states, uint32_t count, wick_error *error);
+wick_status lease_write_section(const chunk_lease *lease, int32_t section_y,
+                                const wick_view *blocks, wick_error *error);
+wick_status lease_write_cells(const chunk_lease *lease, int32_t section_y, const uint16_t *cells,
+                              const uint32_t *states, uint32_t count, wick_error *error);
 
-wick_status loan_read_biomes(const loan *lent, int32_t section_y,
-                             uint32_t biomes[WICK_SECTION_BIOMES], wick_error *error);
-wick_status loan_write_biomes(const loan *lent, int32_t section_y,
-                              const uint32_t biomes[WICK_SECTION_BIOMES], wick_error *error);
+wick_status lease_read_biomes(const chunk_lease *lease, int32_t section_y,
+                              uint32_t biomes[WICK_SECTION_BIOMES], wick_error *error);
+wick_status lease_write_biomes(const chunk_lease *lease, int32_t section_y,
+                               const uint32_t biomes[WICK_SECTION_BIOMES], wick_error *error);
 
 // Adds copies of the payloads of `cells` to a list, which the caller drops even after a failure.
 // A supplier without the callback has none.
-wick_status loan_read_payloads(const loan *lent, int32_t section_y, const plane *cells,
-                               const services *memory, struct payload_list **found,
-                               wick_error *error);
+wick_status lease_read_payloads(const chunk_lease *lease, int32_t section_y, const bit_plane *cells,
+                                const host_services *memory, struct payload_list **found,
+                                wick_error *error);
 // NULL removes the cell's payload.
-wick_status loan_write_payload(const loan *lent, int32_t section_y, uint32_t cell,
-                               const struct payload *content, wick_error *error);
+wick_status lease_write_payload(const chunk_lease *lease, int32_t section_y, uint32_t cell,
+                                const struct payload *content, wick_error *error);
 
 // Names the section in the message of a failure.
-void loan_blame(const loan *lent, int32_t section_y, wick_error *error);
+void lease_prefix_error(const chunk_lease *lease, int32_t section_y, wick_error *error);
 
 #endif

@@ -8,7 +8,7 @@ static unsigned count_work(world *w, workload *total) {
     *total = (workload){.pending = w->notices.count};
 #pragma GCC unroll 16
     for (int id = 0; id < FEATURE_COUNT; id++) {
-        const world_part *part = world_part_of(w, id);
+        const world_hooks *part = world_hooks_of(w, id);
         if (!part || !part->count_work)
             continue;
         const uint64_t before = total->pending;
@@ -29,16 +29,16 @@ workload world_workload(world *w) {
 // failure does not hold up the others.
 static wick_status run_round(world *w, unsigned busy, budget *all, bool first, wick_error *error) {
     wick_status result = WICK_OK;
-    busy |= (unsigned)(w->parts[FEATURE_LIGHT] != NULL) << FEATURE_LIGHT;
+    busy |= (unsigned)(w->state[FEATURE_LIGHT] != NULL) << FEATURE_LIGHT;
     while (busy && (first || budget_allows(all))) {
         const int id = 31 - __builtin_clz(busy);
         unsigned ways = 1;
         busy ^= 1U << id;
         for (unsigned later = busy; later; later &= later - 1)
             ways++;
-        budget share = budget_share(all, ways);
+        budget share = budget_split(all, ways);
         wick_status status =
-            world_part_of(w, id)->tick(w, &share, result == WICK_OK ? error : NULL);
+            world_hooks_of(w, id)->tick(w, &share, result == WICK_OK ? error : NULL);
         result = result == WICK_OK ? status : result;
         all->spent += share.spent;
     }
@@ -47,7 +47,7 @@ static wick_status run_round(world *w, unsigned busy, budget *all, bool first, w
 
 static wick_status run_rounds(world *w, budget *all, workload *left, wick_error *error) {
     tasks_replace_ticket(&w->engine->tasks);
-    wick_status status = world_take_notices(w, error);
+    wick_status status = world_drain_notices(w, error);
     unsigned busy = count_work(w, left);
     for (bool first = true; busy && status == WICK_OK; first = false) {
         const uint64_t before = all->spent;
@@ -67,12 +67,12 @@ wick_status world_tick(world *w, const wick_tick *tick, wick_tick_report *report
     if (report->repeated) {
         count_work(w, &left);
     } else {
-        const services *lent = &w->engine->lent;
-        const uint64_t start = clock_now(lent);
-        budget all = budget_of_tick(lent, tick, start);
+        const host_services *services = &w->engine->services;
+        const uint64_t start = clock_now(services);
+        budget all = budget_of_tick(services, tick, start);
         status = run_rounds(w, &all, &left, error);
         report->units = all.spent;
-        report->nanoseconds = w->last_tick_time = clock_now(lent) - start;
+        report->nanoseconds = w->last_tick_time = clock_now(services) - start;
         w->tick_number = tick->number;
         w->ticks++;
         w->total_tick_time += w->last_tick_time;

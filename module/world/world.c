@@ -37,9 +37,9 @@ static wick_status read_options(world *w, const wick_world_options *options, wic
     return chunk_bounds_check(w->min_x, w->min_z, w->max_x, w->max_z, error);
 }
 
-static const chunk_holder *engine_holder(const wick_engine *engine) {
+static const store_hooks *engine_holder(const wick_engine *engine) {
     const feature *stores = engine->features[FEATURE_STORE];
-    return stores ? stores->in_worlds->holder : NULL;
+    return stores ? stores->hooks->store : NULL;
 }
 
 static wick_status read_store_options(world *w, wick_world_options options, wick_error *error) {
@@ -48,11 +48,11 @@ static wick_status read_store_options(world *w, wick_world_options options, wick
     if (options.flags & ~(LIVE_FLAGS | WICK_WORLD_NO_SKY | WICK_WORLD_ENTERED_FACE))
         return fail(error, WICK_UNSUPPORTED, "this module does not know the world flags 0x%x",
                     options.flags);
-    w->holder = engine_holder(w->engine);
-    if (!w->holder)
+    w->store = engine_holder(w->engine);
+    if (!w->store)
         return fail(error, WICK_UNSUPPORTED, "this module has no stores");
     wick_supplier supplier;
-    TRY(w->holder->adopt(w, &options, &supplier, error));
+    TRY(w->store->adopt(w, &options, &supplier, error));
     options.supplier = &supplier;
     return read_options(w, &options, error);
 }
@@ -60,27 +60,27 @@ static wick_status read_store_options(world *w, wick_world_options options, wick
 static wick_status attach_parts(world *w, wick_error *error) {
     for (int id = 0; id < FEATURE_COUNT; id++) {
         const feature *next = w->engine->features[id];
-        const world_part *part = next ? next->in_worlds : NULL;
+        const world_hooks *part = next ? next->hooks : NULL;
         if (part && part->attach)
             TRY(part->attach(w, error));
-        if (part && part->keeper && w->parts[id])
-            w->keeper = part->keeper;
+        if (part && part->light && w->state[id])
+            w->light = part->light;
     }
-    w->chunk_bytes = sizeof(chunk) + (w->keeper ? w->keeper->record_bytes(&w->extent) : 0);
+    w->chunk_bytes = sizeof(chunk) + (w->light ? w->light->record_bytes(&w->extent) : 0);
     return WICK_OK;
 }
 
 wick_status world_create(wick_engine *engine, const wick_world_options *options, world **out,
                          wick_error *error) {
     TRY(registry_check(engine, error));
-    world *w = memory_take_zeroed(&engine->lent, sizeof *w);
+    world *w = mem_alloc_zeroed(&engine->services, sizeof *w);
     if (!w)
         return fail_memory(error);
     w->engine = engine;
     mutex_init(&w->lock);
     list_init(&w->all_chunks);
-    inbox_init(&w->notices, &engine->lent);
-    events_init(&w->events, &engine->lent, &engine->arenas);
+    inbox_init(&w->notices, &engine->services);
+    events_init(&w->events, &engine->services, &engine->arenas);
     wick_status status =
         options->store ? read_store_options(w, *options, error) : read_options(w, options, error);
     if (status == WICK_OK)
@@ -106,22 +106,22 @@ void world_destroy(world *w) {
     mutex_unlock(&worlds->lock);
     handle_drop(&engine->handles, w->handle);
     for (int id = FEATURE_COUNT - 1; id >= 0; id--) {
-        const world_part *part = world_part_of(w, id);
+        const world_hooks *part = world_hooks_of(w, id);
         if (part && part->detach)
             part->detach(w);
     }
     events_free(&w->events);
-    for (list *link; (link = list_take(&w->all_chunks));)
-        memory_give(&engine->lent, CONTAINER_OF(link, chunk, link), w->chunk_bytes);
-    map_free(&w->chunks, &engine->lent);
+    for (list *link; (link = list_pop(&w->all_chunks));)
+        mem_free(&engine->services, CONTAINER_OF(link, chunk, link), w->chunk_bytes);
+    map_free(&w->chunks, &engine->services);
     inbox_free(&w->notices);
     mutex_destroy(&w->lock);
-    memory_give(&engine->lent, w, sizeof *w);
+    mem_free(&engine->services, w, sizeof *w);
 }
 
 void worlds_destroy_all(wick_engine *engine) {
     world_list *worlds = engine_worlds(engine);
-    for (list *link; worlds && (link = list_take(&worlds->all));)
+    for (list *link; worlds && (link = list_pop(&worlds->all));)
         world_destroy(CONTAINER_OF(link, world, link));
 }
 
@@ -132,7 +132,7 @@ void worlds_registry_changed(wick_engine *engine) {
         world *w = CONTAINER_OF(link, world, link);
         w->change_number++;
         for (int id = 0; id < FEATURE_COUNT; id++) {
-            const world_part *part = world_part_of(w, id);
+            const world_hooks *part = world_hooks_of(w, id);
             if (part && part->registry_changed)
                 part->registry_changed(w);
         }
@@ -142,7 +142,7 @@ void worlds_registry_changed(wick_engine *engine) {
 wick_status world_find(wick_engine *engine, wick_handle handle, world **out, wick_error *error) {
     TRY(engine_check(engine, error));
     *out = handle_peek(&engine->handles, handle, HANDLE_WORLD);
-    return *out ? WICK_OK : handle_refuse(handle, "world", error);
+    return *out ? WICK_OK : fail_stale_handle(handle, "world", error);
 }
 
 wick_status world_enter(wick_engine *engine, wick_handle handle, world **out, wick_error *error) {
@@ -154,8 +154,8 @@ wick_status world_enter(wick_engine *engine, wick_handle handle, world **out, wi
 }
 
 wick_status world_leave(world *w, wick_status status) {
-    if (w->keeper)
-        w->keeper->tidy(w);
+    if (w->light)
+        w->light->on_leave(w);
     mutex_unlock(&w->lock);
     atomic_store_explicit(&w->entered, false, memory_order_release);
     return status;

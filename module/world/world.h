@@ -22,10 +22,10 @@ typedef struct chunk {
     int32_t x, z;
     presence presence;
     uint32_t priority;
-    uint32_t holds;
-    struct chunk *around[NEIGHBOURHOOD]; // the records that exist, its own at CENTRE
-    list link;                           // among the world's, oldest first
-    event_node news;
+    uint32_t pins;
+    struct chunk *neighbours[NEIGHBOURHOOD]; // the records that exist, its own at CENTRE
+    list link;                               // among the world's, oldest first
+    event_node pending_events;
     _Alignas(16) char light[]; // the keeper's record, zeroed at first
 } chunk;
 
@@ -36,7 +36,7 @@ typedef struct workload {
 typedef struct world world;
 
 // What a feature does in each world. All the functions are optional.
-typedef struct world_part {
+typedef struct world_hooks {
     // Makes and frees its entry of `world->parts`. A part that leaves the entry NULL is not called
     // for that world. It may also set the entry later, once it is used, with the world entered.
     wick_status (*attach)(world *w, wick_error *error);
@@ -52,12 +52,12 @@ typedef struct world_part {
     void (*registry_changed)(world *w);
 
     // Only in the part that keeps the world's light.
-    const struct light_keeper *keeper;
+    const struct light_hooks *light;
     // Only in the part that can hold a world's chunks in place of the host.
-    const struct chunk_holder *holder;
-} world_part;
+    const struct store_hooks *store;
+} world_hooks;
 
-typedef struct chunk_holder {
+typedef struct store_hooks {
     // Makes a new world the store's, and fills in the options and supplier that follow from that.
     wick_status (*adopt)(world *w, wick_world_options *options, wick_supplier *supplier,
                          wick_error *error);
@@ -65,12 +65,12 @@ typedef struct chunk_holder {
     wick_status (*loading)(world *w, const chunk *at, uint32_t *flags, wick_error *error);
     // Undoes that. A failure changes nothing.
     wick_status (*unloading)(world *w, const chunk *at, bool storable, wick_error *error);
-    event_teller *tell; // stands in for the keeper's, and calls it
+    event_emitter *emit; // stands in for the keeper's, and calls it
     // For all that it holds, in a world or not.
     void (*registry_changed)(wick_engine *engine);
-} chunk_holder;
+} store_hooks;
 
-typedef struct light_keeper {
+typedef struct light_hooks {
     size_t (*record_bytes)(const dimension *extent);
     // Takes a change to a chunk, loaded or not. It may be repeated after a failure.
     wick_status (*changed)(world *w, chunk *at, const change *what, wick_error *error);
@@ -78,10 +78,10 @@ typedef struct light_keeper {
     bool (*storable)(const world *w, const chunk *at);
     // The number of the oldest change that is still to reach the chunk's light, or UINT64_MAX.
     uint64_t (*oldest_unlit)(const chunk *at);
-    event_teller *tell; // for a chunk's news; its context is the world
+    event_emitter *emit; // for a chunk's news; its context is the world
     // Runs at the end of each call that entered the world.
-    void (*tidy)(world *w);
-} light_keeper;
+    void (*on_leave)(world *w);
+} light_hooks;
 
 struct world {
     // These do not change, and any thread may read them.
@@ -91,7 +91,7 @@ struct world {
     uint32_t flags; // WICK_WORLD_*
     int32_t min_x, min_z, max_x, max_z;
     uint32_t area_chunks;
-    const light_keeper *keeper; // NULL in an unlit world
+    const light_hooks *light; // NULL in an unlit world
     size_t chunk_bytes;
 
     atomic_bool entered; // by a call of the host's
@@ -100,14 +100,14 @@ struct world {
     inbox notices;
 
     wick_supplier supplier;
-    const chunk_holder *holder; // NULL if the supplier is the host's
+    const store_hooks *store; // NULL if the supplier is the host's
     map chunks;
     list all_chunks;
     uint32_t loaded_count;
     event_queue events;
     uint64_t change_number; // of the latest change or load that the world has taken in
     uint64_t tick_number, ticks, last_tick_time, longest_tick_time, total_tick_time;
-    void *parts[FEATURE_COUNT];
+    void *state[FEATURE_COUNT];
 };
 
 // The state of FEATURE_WORLD.
@@ -121,8 +121,8 @@ static inline world_list *engine_worlds(const wick_engine *engine) {
 }
 
 // A feature's part if it is at work in this world, or NULL.
-static inline const world_part *world_part_of(const world *w, int id) {
-    return w->parts[id] ? w->engine->features[id]->in_worlds : NULL;
+static inline const world_hooks *world_hooks_of(const world *w, int id) {
+    return w->state[id] ? w->engine->features[id]->hooks : NULL;
 }
 
 // Checks a rectangle of chunks, both corners included. Any thread.
@@ -168,14 +168,15 @@ static inline bool chunk_loaded(const chunk *at) {
 
 // Whether neighbour `index` of a chunk is known never to exist.
 static inline bool chunk_side_excluded(const world *w, const chunk *at, int index) {
-    return at->around[index] ? at->around[index]->presence == EXCLUDED
-                             : !world_in_bounds(w, at->x + index % 3 - 1, at->z + index / 3 - 1);
+    return at->neighbours[index]
+               ? at->neighbours[index]->presence == EXCLUDED
+               : !world_in_bounds(w, at->x + index % 3 - 1, at->z + index / 3 - 1);
 }
 
 // Finds or makes a record, within the bounds, and holds it. NULL when memory is refused.
-chunk *world_hold_chunk(world *w, int32_t x, int32_t z);
+chunk *world_pin_chunk(world *w, int32_t x, int32_t z);
 // Ends a hold, and frees the record if nothing else needs it.
-void world_release_chunk(world *w, chunk *at);
+void world_unpin_chunk(world *w, chunk *at);
 
 wick_status world_load(world *w, int32_t x, int32_t z, uint32_t flags, uint32_t priority,
                        wick_error *error);
@@ -185,15 +186,15 @@ wick_status world_exclude(world *w, int32_t x, int32_t z, wick_error *error);
 void world_set_presence(world *w, chunk *at, presence now, uint32_t flags);
 
 // Borrows a loaded chunk from the supplier, whose lacking it is the host's failure.
-wick_status world_borrow(world *w, int32_t x, int32_t z, uint32_t access, loan *out,
-                         wick_error *error);
+wick_status world_lease_chunk(world *w, int32_t x, int32_t z, uint32_t access, chunk_lease *out,
+                              wick_error *error);
 
 // Reports a change from any thread, with no entering. It is numbered when it is taken in.
 wick_status world_notice(world *w, int32_t x, int32_t z, const change *what, wick_error *error);
 // Takes in all notices. Afterwards none has a number above `w->change_number`.
-wick_status world_take_notices(world *w, wick_error *error);
+wick_status world_drain_notices(world *w, wick_error *error);
 // Takes in a change that a feature has just made to a loaded chunk. After a failure, repeat it.
-wick_status world_take_change(world *w, chunk *at, const change *what, wick_error *error);
+wick_status world_apply_change(world *w, chunk *at, const change *what, wick_error *error);
 // Whether the changes to a chunk up to that number have reached the light of every loaded chunk.
 // Their light events are then in the queue.
 bool world_is_lit(const world *w, int32_t x, int32_t z, uint64_t change_number);

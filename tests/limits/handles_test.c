@@ -13,7 +13,7 @@
 
 static void a_full_table_refuses_until_a_handle_is_dropped(void **state) {
     static handle_table table;
-    services lent;
+    host_services lent;
     wick_error error;
     wick_handle last, more;
     assert_int_equal(services_init(&lent, NULL, &error), WICK_OK);

@@ -101,7 +101,7 @@ ALWAYS_INLINE void ready_layer(flare *f, int layer) {
 
 ALWAYS_INLINE void ready_cells(flare *f, const stack *s, int layer) {
     const int y = f->floor + layer;
-    f->open[layer].of[s->slot] = plane_layer(s->sections[y >> 4]->open, y & 15);
+    f->open[layer].of[s->slot] = bit_plane_layer(s->sections[y >> 4]->open, y & 15);
     f->gray[0][layer].of[s->slot] = f->gray[1][layer].of[s->slot] = f->gray[2][layer].of[s->slot] =
         vec_zero();
 }
@@ -273,11 +273,11 @@ ALWAYS_INLINE void raise_part(mender *m, const flare *f, const stack *s, span pa
 #pragma GCC unroll 4
         for (int bit = 0; bit < 4; bit++) {
             differ[bit] = vec_xor(bits[bit], vec_load(kept[bit]));
-            higher = vec_or(vec_without(higher, differ[bit]), vec_and(bits[bit], differ[bit]));
+            higher = vec_or(vec_and_not(higher, differ[bit]), vec_and(bits[bit], differ[bit]));
         }
 #pragma GCC unroll 4
         for (int bit = 0; bit < 4; bit++)
-            vec_store(kept[bit], vec_xor(bits[bit], vec_without(differ[bit], higher)));
+            vec_store(kept[bit], vec_xor(bits[bit], vec_and_not(differ[bit], higher)));
         raised = vec_or(raised, higher);
     }
     if (vec_any(raised))
@@ -296,9 +296,9 @@ static void reseed_part(mender *m, const flare *f, const stack *s, span part, pa
     unsigned levels = m->around->spark_count ? p->seed_levels : 0, layers = 0;
     for (int layer = part.first; layer <= part.last; layer++) {
         const int y = (f->floor + layer) & 15;
-        const plane *emitters = blocks->graded;
+        const bit_plane *emitters = blocks->graded;
         for (unsigned left = blocks->emissions; left; left &= left - 1)
-            if (vec_any(vec_and(plane_layer(emitters++, y), f->reached[0][layer].of[s->slot])))
+            if (vec_any(vec_and(bit_plane_layer(emitters++, y), f->reached[0][layer].of[s->slot])))
                 levels |= left & -left;
         layers |= 1U << y;
     }
@@ -319,10 +319,10 @@ ALWAYS_INLINE void darken_part(mender *m, flare *f, const stack *s, span part) {
         flare_bits(f, s->slot, layer, bits);
 #pragma GCC unroll 4
         for (int bit = 0; bit < 4; bit++)
-            same = vec_without(same, vec_xor(bits[bit], vec_load(kept[bit])));
+            same = vec_and_not(same, vec_xor(bits[bit], vec_load(kept[bit])));
 #pragma GCC unroll 4
         for (int bit = 0; bit < 4; bit++)
-            vec_store(kept[bit], vec_without(vec_load(kept[bit]), same));
+            vec_store(kept[bit], vec_and_not(vec_load(kept[bit]), same));
         f->reached[0][layer].of[s->slot] = same;
         darkened = vec_or(darkened, same);
     }
@@ -377,7 +377,7 @@ static int level_at(const window *around, const touch *t) {
 // what it emitted.
 static bool is_outshone(const window *around, const touch *t, int level) {
     const glow *light = around->light[WINDOW_CENTRE][t->section];
-    if (level == 15 || !plane_has(around->terrain[WINDOW_CENTRE][t->section]->open, t->cell))
+    if (level == 15 || !bit_plane_test(around->terrain[WINDOW_CENTRE][t->section]->open, t->cell))
         return false;
     bool outshone = false;
 #pragma GCC unroll 6
@@ -414,7 +414,7 @@ bool PER_CPU(flare_touches)(mender *m) {
     for (const touch *t = around->touches; t < end; t++)
         if (!is_plain_around(around, t, max(level_at(around, t), emission_at(around, t))))
             return false;
-    flare *f = arena_take(m->scratch, sizeof *f);
+    flare *f = arena_alloc(m->scratch, sizeof *f);
     if (!f)
         return false;
     for (const touch *t = around->touches; t < end && !m->refused; t++)

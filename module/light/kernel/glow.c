@@ -3,7 +3,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "section/plane_ops.h"
+#include "section/bit_plane_ops.h"
 
 #ifndef KERNEL_AVX2
 #define FOUR(x) x, x, x, x
@@ -70,21 +70,21 @@ static void pack(const glow *light, uint8_t *array) {
         vec c = vec_load(light->bits[y][2]), d = vec_load(light->bits[y][3]);
         // All 0 or all 15.
         if (!vec_any(vec_or(vec_or(a, b), vec_or(c, d))) ||
-            !vec_any(vec_without(vec_ones(), vec_and(vec_and(a, b), vec_and(c, d))))) {
+            !vec_any(vec_and_not(vec_ones(), vec_and(vec_and(a, b), vec_and(c, d))))) {
             fill_vectors(array + y * 128, 4, a);
             continue;
         }
         vec_exchange(&a, &b, 1, 0x5555), vec_exchange(&c, &d, 1, 0x5555);
         vec_exchange(&a, &c, 2, 0x3333), vec_exchange(&b, &d, 2, 0x3333);
         vec_exchange(&a, &b, 4, 0x0F0F), vec_exchange(&c, &d, 4, 0x0F0F);
-        vec_store_woven(array + y * 128, a, c, b, d);
+        vec_store_interleaved4(array + y * 128, a, c, b, d);
     }
 }
 
 static void unpack(const uint8_t *array, glow *light) {
     for (int y = 0; y < 16; y++) {
         vec a, b, c, d;
-        vec_load_woven(array + y * 128, &a, &c, &b, &d);
+        vec_load_interleaved4(array + y * 128, &a, &c, &b, &d);
         vec_exchange(&a, &b, 4, 0x0F0F), vec_exchange(&c, &d, 4, 0x0F0F);
         vec_exchange(&a, &c, 2, 0x3333), vec_exchange(&b, &d, 2, 0x3333);
         vec_exchange(&a, &b, 1, 0x5555), vec_exchange(&c, &d, 1, 0x5555);

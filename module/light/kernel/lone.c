@@ -4,19 +4,19 @@
 
 #include "light/kernel/kernels.h"
 
-#include "section/plane_ops.h"
+#include "section/bit_plane_ops.h"
 
-ALWAYS_INLINE void grow(plane *reached, const plane *open, const plane *emitters, glow *gray,
-                        int bit) {
-    vec below = vec_zero(), own = plane_layer(reached, 0);
+ALWAYS_INLINE void grow(bit_plane *reached, const bit_plane *open, const bit_plane *emitters,
+                        glow *gray, int bit) {
+    vec below = vec_zero(), own = bit_plane_layer(reached, 0);
 #pragma GCC unroll 16
     for (int y = 0; y < 16; y++) {
-        const vec above = y < 15 ? plane_layer(reached, y + 1) : vec_zero();
+        const vec above = y < 15 ? bit_plane_layer(reached, y + 1) : vec_zero();
         const vec beside = cells_beside(own);
         vec cells =
-            vec_or(own, vec_and(vec_or(beside, vec_or(below, above)), plane_layer(open, y)));
+            vec_or(own, vec_and(vec_or(beside, vec_or(below, above)), bit_plane_layer(open, y)));
         if (emitters)
-            cells = vec_or(cells, plane_layer(emitters, y));
+            cells = vec_or(cells, bit_plane_layer(emitters, y));
         vec_store(reached->rows[y], cells);
         vec_store(gray->bits[y][bit], vec_xor(vec_load(gray->bits[y][bit]), cells));
         below = own;
@@ -25,8 +25,8 @@ ALWAYS_INLINE void grow(plane *reached, const plane *open, const plane *emitters
 }
 
 void PER_CPU(light_lone)(const terrain *section, glow *out) {
-    plane reached;
-    plane_clear(&reached);
+    bit_plane reached;
+    bit_plane_clear(&reached);
     fill_vectors(out, sizeof *out / sizeof(vec), vec_zero());
     for (int level = 31 - __builtin_clz(section->emissions | 1); level >= 1; level--) {
         if (section->emissions >> level & 1)

@@ -9,21 +9,21 @@
 #include "light/kernel/shaft.h"
 
 // Returns the cells that emit `level` or get it as murky cells, which it may put in `room`.
-static const plane *gather_seeds(const mender *m, const patch *p, stride s, int level,
-                                 plane *room) {
+static const bit_plane *gather_seeds(const mender *m, const patch *p, stride s, int level,
+                                     bit_plane *room) {
     const window *around = m->around;
     const terrain *blocks = p->terrain;
     if (!(p->seed_levels >> level & 1) && !blocks->opacities)
         return NULL;
     const bool emits = around->kind == WICK_BLOCK_LIGHT && blocks->emissions >> level & 1;
-    const plane *emitters = emits ? terrain_emitters(blocks, level) : &empty_plane;
+    const bit_plane *emitters = emits ? terrain_emitters(blocks, level) : &no_cells;
     if (around->spark_count == 0 && !blocks->opacities)
         return emitters;
     *room = *emitters;
     for (const spark *at = around->sparks; at < around->sparks + around->spark_count; at++)
         if (at->level == level && at->column == p->record.column &&
             at->section == p->record.section)
-            plane_add(room, at->cell);
+            bit_plane_set(room, at->cell);
     add_murky_seeds(s, blocks, level, room);
     return room;
 }
@@ -62,7 +62,7 @@ ALWAYS_INLINE void step(mender *m, patch *p, int level, bool careful) {
 #pragma GCC unroll 6
     for (int face = 0; face < FACES; face++)
         s.beside[face] = *p->beside[face];
-    plane room;
+    bit_plane room;
     if (careful) {
         s.walls = p->walls;
         s.seeds = gather_seeds(m, p, s, level, &room);
@@ -100,10 +100,10 @@ __attribute__((noinline)) static void wake_for_any_level(mender *m, patch *p, in
 // The cells of a layer that touch a cell of another section that lacks the sky.
 ALWAYS_INLINE vec beside_foreign_shade(const patch *p, int y) {
     const wave shade = {
-        .north = vec_without(vec_ones(), at_least(*p->beside[WICK_FACE_NORTH], y, 15)),
-        .south = vec_without(vec_ones(), at_least(*p->beside[WICK_FACE_SOUTH], y, 15)),
-        .west = vec_without(vec_ones(), at_least(*p->beside[WICK_FACE_WEST], y, 15)),
-        .east = vec_without(vec_ones(), at_least(*p->beside[WICK_FACE_EAST], y, 15))};
+        .north = vec_and_not(vec_ones(), at_least(*p->beside[WICK_FACE_NORTH], y, 15)),
+        .south = vec_and_not(vec_ones(), at_least(*p->beside[WICK_FACE_SOUTH], y, 15)),
+        .west = vec_and_not(vec_ones(), at_least(*p->beside[WICK_FACE_WEST], y, 15)),
+        .east = vec_and_not(vec_ones(), at_least(*p->beside[WICK_FACE_EAST], y, 15))};
     return wave_arrivals(shade, NULL, y);
 }
 
@@ -117,14 +117,14 @@ ALWAYS_INLINE bool lies_in_the_open(const patch *p, const terrain *below, int y,
     const terrain *floor = y > 0 ? p->terrain : below;
     if (p->careful_levels || floor->opacities)
         return false;
-    const vec beside = cells_beside(changed), open_cells = plane_layer(p->terrain->open, y);
-    const vec shaded_beside = vec_without(vec_and(beside, open_cells), sky);
-    const vec unlit = vec_without(changed, vec_or(sky, vec_and(cells_beside(sky), open_cells)));
-    const vec dim_below = vec_without(vec_and(changed, plane_layer(floor->open, (y - 1) & 15)),
-                                      plane_layer(floor->clear, (y - 1) & 15));
+    const vec beside = cells_beside(changed), open_cells = bit_plane_layer(p->terrain->open, y);
+    const vec shaded_beside = vec_and_not(vec_and(beside, open_cells), sky);
+    const vec unlit = vec_and_not(changed, vec_or(sky, vec_and(cells_beside(sky), open_cells)));
+    const vec dim_below = vec_and_not(vec_and(changed, bit_plane_layer(floor->open, (y - 1) & 15)),
+                                      bit_plane_layer(floor->clear, (y - 1) & 15));
     if (vec_any(vec_or(vec_or(shaded_beside, unlit), dim_below)))
         return false;
-    return !vec_any(vec_without(changed, vec_load(inner))) ||
+    return !vec_any(vec_and_not(changed, vec_load(inner))) ||
            !vec_any(vec_and(changed, beside_foreign_shade(p, y)));
 }
 
@@ -149,7 +149,7 @@ static void let_sky_fall(mender *m) {
             return;
         if (!p->examined)
             examine(m, p);
-        const plane *roofs = p->walls ? &p->walls->barred[WICK_FACE_UP] : &empty_plane;
+        const bit_plane *roofs = p->walls ? &p->walls->barred[WICK_FACE_UP] : &no_cells;
         const terrain *below =
             section > 0 ? m->around->terrain[WINDOW_CENTRE][section - 1] : &solid_terrain;
         vec sky = at_least(y == 16 ? *p->beside[WICK_FACE_UP] : light, y & 15, 15);
@@ -157,12 +157,12 @@ static void let_sky_fall(mender *m) {
         bool written = false;
         while (y > 0 && goes_on) {
             y--;
-            sky =
-                vec_without(vec_and(sky, plane_layer(p->terrain->clear, y)), plane_layer(roofs, y));
+            sky = vec_and_not(vec_and(sky, bit_plane_layer(p->terrain->clear, y)),
+                              bit_plane_layer(roofs, y));
             const vec wrong = vec_xor(sky, at_least(light, y, 15));
             const bool changed = vec_any(wrong);
             if (changed)
-                relevel(light, y, 15, vec_and(wrong, sky), vec_without(wrong, sky));
+                relevel(light, y, 15, vec_and(wrong, sky), vec_and_not(wrong, sky));
             trail_add(&changes,
                       changed && lies_in_the_open(p, below, y, wrong, sky) ? vec_zero() : wrong);
             written |= changed;
@@ -199,7 +199,7 @@ static void open_sore(mender *m, sore *s, const touch *t) {
                      ? 0xFFFF
                      : (levels & ((own - 1) | 1U << 15)) | p->seed_levels;
     s->reach.layers |= 1U << (t->cell >> 8);
-    if (levels >= 4 && plane_has(p->terrain->open, t->cell))
+    if (levels >= 4 && bit_plane_test(p->terrain->open, t->cell))
         m->sores[m->sore_count++] = (sore){p,
                                            (uint16_t)((1U << (31 - __builtin_clz(levels))) - 1),
                                            t->cell,
@@ -281,9 +281,9 @@ bool PER_CPU(mend)(const window *around, arena *scratch, mended **out) {
                 .absent = &absent};
     *out = NULL;
     const size_t zeroed = count * sizeof *m.index + 5 * 5 * (size_t)column;
-    m.index = arena_take(scratch, zeroed);
-    m.patches = arena_take(scratch, (3 * count + 2) * sizeof(patch *));
-    m.sores = arena_take(scratch, (2 * around->touch_count + FLARE_SORES) * sizeof(sore));
+    m.index = arena_alloc(scratch, zeroed);
+    m.patches = arena_alloc(scratch, (3 * count + 2) * sizeof(patch *));
+    m.sores = arena_alloc(scratch, (2 * around->touch_count + FLARE_SORES) * sizeof(sore));
     if (!m.index || !m.patches || !m.sores)
         return false;
     memset(m.index, 0, zeroed);
@@ -294,7 +294,7 @@ bool PER_CPU(mend)(const window *around, arena *scratch, mended **out) {
         open_sores(&m);
     if (m.sore_count > 0)
         settle_levels(&m);
-    memory_give(around->lent, m.spare, sizeof(glow));
+    mem_free(around->services, m.spare, sizeof(glow));
     *out = m.written;
     return !m.refused;
 }

@@ -22,7 +22,7 @@ typedef struct window {
     // Each chunk's sections, with the changes; NULL for a chunk that never exists.
     const terrain *const *terrain[WINDOW_COLUMNS];
     // Their light of one kind, which was right before. A shared glow that must change is replaced
-    // by a new one from `lent`, which the caller then owns.
+    // by a new one from `services`, which the caller then owns.
     glow **light[WINDOW_COLUMNS];
     uint32_t kind;
     const spark *sparks;
@@ -33,7 +33,7 @@ typedef struct window {
     const shape_table *shapes;
     bool entered_face;
     uniform_glows *shared;
-    const services *lent;
+    const host_services *services;
 } window;
 
 // A section that the mend has written to. Its light may be the same as before all the same.

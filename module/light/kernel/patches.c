@@ -17,7 +17,7 @@ patch *patch_at(mender *m, int column, int section) {
     uint16_t *place = &m->index[column * around->section_count + section];
     if (*place)
         return m->patches[*place - 1];
-    patch *p = arena_take(m->scratch, sizeof *p);
+    patch *p = arena_alloc(m->scratch, sizeof *p);
     if (!p) {
         m->refused = true;
         return NULL;
@@ -87,14 +87,14 @@ void examine(mender *m, patch *p) {
         seals *walls = arena_peek(m->scratch, sizeof *walls);
         m->refused |= !walls;
         if (walls && seals_build(&sections, around->shapes, around->entered_face, walls))
-            p->walls = arena_take(m->scratch, sizeof *walls);
+            p->walls = arena_alloc(m->scratch, sizeof *walls);
     }
     p->careful_levels = p->walls || p->terrain->opacities ? 0xFFFF : p->seed_levels;
 }
 
 glow *copy_shared(mender *m, const patch *p) {
     if (!m->spare) {
-        m->spare = memory_take(m->around->lent, sizeof(glow));
+        m->spare = mem_alloc(m->around->services, sizeof(glow));
         m->spare_of = NULL;
         m->refused |= !m->spare;
     }

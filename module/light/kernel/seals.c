@@ -26,7 +26,7 @@ ALWAYS_INLINE bool seals_with(const sealer *s, const shape *own, int face, uint3
 }
 
 ALWAYS_INLINE void bar(sealer *s, int face, uint32_t cell) {
-    plane_add(&s->out->barred[face], cell);
+    bit_plane_set(&s->out->barred[face], cell);
     s->any = true;
 }
 

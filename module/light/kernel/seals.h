@@ -24,7 +24,7 @@ static inline uint32_t cell_beyond(uint32_t cell, int face) {
 // barred[f] holds the cells that light cannot enter through their face f. Six planes, not one for
 // each axis, because the entered-face rule seals a step in one direction only.
 typedef struct seals {
-    plane barred[FACES];
+    bit_plane barred[FACES];
 } seals;
 
 // A section and the six that touch it, by face. A missing one is solid_terrain.

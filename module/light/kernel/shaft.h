@@ -37,7 +37,7 @@ ALWAYS_INLINE bool layers_alike(const glow *light, uint8_t *memo) {
 // section's memo to its neighbours'.
 ALWAYS_INLINE bool is_shaft(const stride *s, int level, uint8_t *memo,
                             const ptrdiff_t toward[FACES]) {
-    if (s->layers != ALL_LAYERS || s->open != &full_plane || !layers_alike(s->light, memo))
+    if (s->layers != ALL_LAYERS || s->open != &all_cells || !layers_alike(s->light, memo))
         return false;
 #pragma GCC unroll 4
     for (int face = WICK_FACE_NORTH; face < FACES; face++)
@@ -46,7 +46,7 @@ ALWAYS_INLINE bool is_shaft(const stride *s, int level, uint8_t *memo,
     // Light from above or below adds nothing where the section is as bright itself.
     const vec ends = vec_or(at_least(s->beside[WICK_FACE_DOWN], 15, level + 1),
                             at_least(s->beside[WICK_FACE_UP], 0, level + 1));
-    return !vec_any(vec_without(ends, at_least(s->light, 0, level + 1)));
+    return !vec_any(vec_and_not(ends, at_least(s->light, 0, level + 1)));
 }
 
 // Repeats in every layer what a step has done to SHAFT_LAYER, which is nothing above the level's

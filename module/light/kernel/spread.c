@@ -19,7 +19,7 @@ enum { PLAIN, UNEXAMINED, HINDERED };
 typedef struct seed {
     struct seed *next;
     site *site;
-    const plane *cells;
+    const bit_plane *cells;
 } seed;
 
 // A glow whose light has been handed over.
@@ -59,7 +59,7 @@ ALWAYS_INLINE site *site_beyond(const flood *f, site *at, unsigned face) {
 }
 
 static bool take_spare(flood *f) {
-    f->spare = f->reusable ? (void *)f->reusable : arena_take(f->scratch, sizeof(glow));
+    f->spare = f->reusable ? (void *)f->reusable : arena_alloc(f->scratch, sizeof(glow));
     if (!f->spare)
         return false;
     if (f->reusable)
@@ -88,7 +88,7 @@ static bool examine(flood *f, site *at) {
     if (!walls)
         return false;
     const bool barred = seals_build(&sections, f->blocks->shapes, f->blocks->entered_face, walls);
-    own->walls = barred ? arena_take(f->scratch, sizeof *walls) : NULL;
+    own->walls = barred ? arena_alloc(f->scratch, sizeof *walls) : NULL;
     at->state = barred || own->terrain->opacities ? HINDERED : PLAIN;
     return true;
 }
@@ -120,12 +120,12 @@ ALWAYS_INLINE bool step(flood *f, site *at, int level, bool hindered) {
 #pragma GCC unroll 6
     for (int face = 0; face < FACES; face++)
         s.beside[face] = site_beyond(f, at, face)->light[f->kind];
-    plane murky;
+    bit_plane murky;
     if (hindered) {
         const site_details *own = details_of(f, at);
         s.walls = own->walls;
         if (own->terrain->opacities) {
-            plane_clear(&murky);
+            bit_plane_clear(&murky);
             add_murky_seeds(s, own->terrain, level, &murky);
             s.seeds = &murky;
             wake_around(f, at, level - 1, (ripple){.layers = s.layers});
@@ -146,11 +146,12 @@ __attribute__((noinline)) static bool step_with_care(flood *f, site *at, int lev
 
 ALWAYS_INLINE bool plant(flood *f, const seed *planted, int level) {
     glow *light = writable(f, planted->site);
-    const unsigned layers = plane_layers(planted->cells);
+    const unsigned layers = bit_plane_layers(planted->cells);
     const int lowest = __builtin_ctz(layers);
     trail changes = {vec_zero(), vec_zero(), vec_zero()};
     for (int y = 31 - __builtin_clz(layers); y >= lowest; y--) {
-        const vec cells = vec_without(plane_layer(planted->cells, y), at_least(light, y, level));
+        const vec cells =
+            vec_and_not(bit_plane_layer(planted->cells, y), at_least(light, y, level));
         relevel(light, y, level, cells, vec_zero());
         trail_add(&changes, cells);
     }
@@ -192,8 +193,8 @@ static bool settle_from(flood *f, int level) {
     return fine;
 }
 
-static bool sow(flood *f, site *at, int level, const plane *cells) {
-    seed *added = arena_take(f->scratch, sizeof *added);
+static bool sow(flood *f, site *at, int level, const bit_plane *cells) {
+    seed *added = arena_alloc(f->scratch, sizeof *added);
     if (!added)
         return false;
     *added = (seed){.next = f->seeds[level], .site = at, .cells = cells};
@@ -227,17 +228,17 @@ static bool spread_block_light(flood *f) {
     f->kind = WICK_BLOCK_LIGHT;
     for (size_t i = 0; i < f->blocks->spark_count; i++) {
         const spark *light = &f->blocks->sparks[i];
-        plane *cell = arena_take(f->scratch, sizeof *cell);
+        bit_plane *cell = arena_alloc(f->scratch, sizeof *cell);
         if (!cell || !sow(f, lit_column(f->grid, light->column) + f->grid->site_of[light->section],
                           light->level, cell))
             return false;
-        plane_clear(cell);
-        plane_add(cell, light->cell);
+        bit_plane_clear(cell);
+        bit_plane_set(cell, light->cell);
     }
     for (size_t i = 0; i < f->emitting_count; i++) {
         const terrain *section = details_of(f, f->emitting[i])->terrain;
         for (unsigned left = section->emissions; left; left &= left - 1) {
-            const plane *cells = terrain_emitters(section, __builtin_ctz(left));
+            const bit_plane *cells = terrain_emitters(section, __builtin_ctz(left));
             prefetch_bytes(cells, sizeof *cells);
             if (!sow(f, f->emitting[i], __builtin_ctz(left), cells))
                 return false;
@@ -258,21 +259,23 @@ static bool fall_through(flood *f, site *at, vec *sky) {
         return false;
     const site_details *own = details_of(f, at);
     const seals *walls = at->state == HINDERED ? own->walls : NULL;
-    const plane *roofs = walls ? &walls->barred[WICK_FACE_UP] : &empty_plane;
-    const plane *clear = own->terrain->clear, *open = at->open;
-    vec falling = *sky = vec_without(vec_and(*sky, plane_layer(clear, 15)), plane_layer(roofs, 15));
+    const bit_plane *roofs = walls ? &walls->barred[WICK_FACE_UP] : &no_cells;
+    const bit_plane *clear = own->terrain->clear, *open = at->open;
+    vec falling = *sky =
+        vec_and_not(vec_and(*sky, bit_plane_layer(clear, 15)), bit_plane_layer(roofs, 15));
     if (!vec_any(falling))
         return true;
-    glow *light = arena_take(f->scratch, sizeof *light);
+    glow *light = arena_alloc(f->scratch, sizeof *light);
     if (!light)
         return false;
     prefetch_bytes(light + 1, sizeof *light);
     unsigned sunlit = 0, hungry = 0;
     for (int y = 15; y >= 0; y--) {
-        falling = vec_without(vec_and(falling, plane_layer(clear, y)), plane_layer(roofs, y));
+        falling =
+            vec_and_not(vec_and(falling, bit_plane_layer(clear, y)), bit_plane_layer(roofs, y));
         fill_vectors(light->bits[y], 4, falling);
         sunlit += vec_any(falling);
-        hungry = hungry * 2 + vec_any(vec_without(plane_layer(open, y), falling));
+        hungry = hungry * 2 + vec_any(vec_and_not(bit_plane_layer(open, y), falling));
     }
     *sky = falling;
     at->light[WICK_SKY_LIGHT] = light;
@@ -371,14 +374,14 @@ static void lay_out_column(flood *f, site *first, const terrain *const *column) 
 }
 
 bool PER_CPU(spread)(const area *blocks, arena *scratch, lit_area *out) {
-    uint16_t *site_of = arena_take(scratch, (size_t)blocks->section_count * sizeof *site_of);
+    uint16_t *site_of = arena_alloc(scratch, (size_t)blocks->section_count * sizeof *site_of);
     if (!site_of)
         return false;
     int top;
     const int height = assign_sites(blocks, site_of, &top);
     const ptrdiff_t column = height + 1, row = column * (blocks->width + 1);
     const size_t count = (size_t)(row * (blocks->depth + 2));
-    *out = (lit_area){.sites = arena_take(scratch, count * sizeof(site)),
+    *out = (lit_area){.sites = arena_alloc(scratch, count * sizeof(site)),
                       .toward = {-1, 1, -row, row, -column, column},
                       .width = blocks->width,
                       .height = height,
@@ -390,9 +393,9 @@ bool PER_CPU(spread)(const area *blocks, arena *scratch, lit_area *out) {
                .grid = out,
                .row_bytes = row * (ptrdiff_t)sizeof(site),
                .column_bytes = column * (ptrdiff_t)sizeof(site)};
-    f.details = arena_take(scratch, count * sizeof *f.details);
-    f.emitting = arena_take(scratch, 3 * count * sizeof(site *));
-    f.likeness = arena_take(scratch, count);
+    f.details = arena_alloc(scratch, count * sizeof *f.details);
+    f.emitting = arena_alloc(scratch, 3 * count * sizeof(site *));
+    f.likeness = arena_alloc(scratch, count);
     if (!out->sites || !f.details || !f.likeness || !f.emitting || !take_spare(&f))
         return false;
     f.woken[0] = f.emitting + count;

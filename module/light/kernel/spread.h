@@ -28,7 +28,7 @@ typedef struct area {
 // A section of an area. Only `light` means anything once the spread is done.
 typedef struct site {
     const glow *light[2]; // by kind: its own, dark_glow or bright_glow
-    const plane *open;
+    const bit_plane *open;
     layer_mask hungry;   // layers with cells that a step may still light
     layer_mask woken[2]; // layers that a step must visit, by the parity of its level
     uint8_t state;

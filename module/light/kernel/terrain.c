@@ -1,8 +1,8 @@
 #include "light/kernel/terrain.h"
 
-const terrain air_terrain = {.open = &full_plane, .clear = &full_plane, .enterable = ALL_LAYERS};
-const terrain water_terrain = {.open = &full_plane, .clear = &empty_plane, .enterable = ALL_LAYERS};
-const terrain solid_terrain = {.open = &empty_plane, .clear = &empty_plane};
+const terrain air_terrain = {.open = &all_cells, .clear = &all_cells, .enterable = ALL_LAYERS};
+const terrain water_terrain = {.open = &all_cells, .clear = &no_cells, .enterable = ALL_LAYERS};
+const terrain solid_terrain = {.open = &no_cells, .clear = &no_cells};
 
 uint32_t terrain_shape_at(const terrain *section, uint32_t cell) {
     if (section->shaped_count == 0)
@@ -13,8 +13,8 @@ uint32_t terrain_shape_at(const terrain *section, uint32_t cell) {
     return at->cell == cell ? at->shape : 0;
 }
 
-static void add_difference(plane *restrict differing, const plane *restrict a,
-                           const plane *restrict b) {
+static void add_difference(bit_plane *restrict differing, const bit_plane *restrict a,
+                           const bit_plane *restrict b) {
     for (int y = 0; y < 16 && a != b; y++)
         for (int z = 0; z < 16; z++)
             differing->rows[y][z] |= a->rows[y][z] ^ b->rows[y][z];
@@ -25,23 +25,24 @@ static uint32_t grades(const terrain *section) {
     return section->emissions | (uint32_t)section->opacities << 16;
 }
 
-static uint32_t count_cells(const plane *cells) {
+static uint32_t count_cells(const bit_plane *cells) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < PLANE_WORDS; i++)
-        if (plane_word(cells, i))
-            count += (uint32_t)__builtin_popcountll(plane_word(cells, i));
+    for (uint32_t i = 0; i < BIT_PLANE_WORDS; i++)
+        if (bit_plane_word(cells, i))
+            count += (uint32_t)__builtin_popcountll(bit_plane_word(cells, i));
     return count;
 }
 
-uint32_t terrain_compare(const terrain *a, const terrain *b, uint32_t enough, plane *differing) {
-    *differing = empty_plane;
+uint32_t terrain_compare(const terrain *a, const terrain *b, uint32_t enough,
+                         bit_plane *differing) {
+    *differing = no_cells;
     add_difference(differing, a->open, b->open);
     if (a->clear != a->open || b->clear != b->open)
         add_difference(differing, a->clear, b->clear);
-    const plane *next_a = a->graded, *next_b = b->graded;
+    const bit_plane *next_a = a->graded, *next_b = b->graded;
     for (uint32_t left = grades(a) | grades(b); left; left &= left - 1)
-        add_difference(differing, grades(a) & left & -left ? next_a++ : &empty_plane,
-                       grades(b) & left & -left ? next_b++ : &empty_plane);
+        add_difference(differing, grades(a) & left & -left ? next_a++ : &no_cells,
+                       grades(b) & left & -left ? next_b++ : &no_cells);
     const uint32_t count = count_cells(differing);
     if (count >= enough || a->shaped_count + b->shaped_count == 0)
         return count;
@@ -49,7 +50,7 @@ uint32_t terrain_compare(const terrain *a, const terrain *b, uint32_t enough, pl
         const uint32_t in_a = i < a->shaped_count ? a->shaped[i].cell : SECTION_CELLS;
         const uint32_t in_b = k < b->shaped_count ? b->shaped[k].cell : SECTION_CELLS;
         if (in_a != in_b || a->shaped[i].shape != b->shaped[k].shape)
-            plane_add(differing, in_a < in_b ? in_a : in_b);
+            bit_plane_set(differing, in_a < in_b ? in_a : in_b);
         i += in_a <= in_b;
         k += in_b <= in_a;
     }
@@ -58,7 +59,7 @@ uint32_t terrain_compare(const terrain *a, const terrain *b, uint32_t enough, pl
 
 static const void *moved(const void *pointer, const terrain *to, const terrain *from) {
     uintptr_t offset = (uintptr_t)pointer - (uintptr_t)from;
-    return offset <= from->bytes && pointer != &empty_plane && pointer != &full_plane
+    return offset <= from->bytes && pointer != &no_cells && pointer != &all_cells
                ? (const char *)to + offset
                : pointer;
 }

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "section/plane.h"
+#include "section/bit_plane.h"
 #include "section/view.h"
 #include "world/shapes.h"
 
@@ -15,10 +15,10 @@ typedef struct shaped_cell {
 
 // Its planes and then its shaped cells follow it in one block of `bytes`.
 typedef struct terrain {
-    const plane *open;  // opacity 0 or 1: a step into it costs 1
-    const plane *clear; // opacity 0: the sky falls through it
+    const bit_plane *open;  // opacity 0 or 1: a step into it costs 1
+    const bit_plane *clear; // opacity 0: the sky falls through it
     // A plane for each bit of `emissions`, then for each bit of `opacities`, lowest first.
-    const plane *graded;
+    const bit_plane *graded;
     const shaped_cell *shaped; // in the order of their cells
     uint32_t bytes;            // 0 for the constants below
     uint32_t owners;           // of a kept terrain; the one field that changes
@@ -33,7 +33,7 @@ enum {
     TERRAIN_HEADER_BYTES = 64, // so that the planes lie on cache lines
     MOST_PLANES = 2 + 15 + 13,
     TERRAIN_MAX_BYTES =
-        TERRAIN_HEADER_BYTES + MOST_PLANES * sizeof(plane) + SECTION_CELLS * sizeof(shaped_cell)
+        TERRAIN_HEADER_BYTES + MOST_PLANES * sizeof(bit_plane) + SECTION_CELLS * sizeof(shaped_cell)
 };
 
 _Static_assert(sizeof(terrain) <= TERRAIN_HEADER_BYTES, "the planes would overlap the header");
@@ -46,19 +46,19 @@ typedef struct spark {
 // Sections of opacity 0, 1 and 15 throughout, with no emitter and no shape.
 extern const terrain air_terrain, water_terrain, solid_terrain;
 
-static inline const plane *terrain_emitters(const terrain *section, int level) {
+static inline const bit_plane *terrain_emitters(const terrain *section, int level) {
     return section->graded + __builtin_popcount(section->emissions & ((1U << level) - 1));
 }
 
 static inline int terrain_emission_at(const terrain *section, uint32_t cell) {
-    const plane *next = section->graded;
+    const bit_plane *next = section->graded;
     int emission = 0;
     for (unsigned left = section->emissions; left; left &= left - 1)
-        emission = plane_has(next++, cell) ? __builtin_ctz(left) : emission;
+        emission = bit_plane_test(next++, cell) ? __builtin_ctz(left) : emission;
     return emission;
 }
 
-static inline const plane *terrain_murky(const terrain *section, int opacity) {
+static inline const bit_plane *terrain_murky(const terrain *section, int opacity) {
     return terrain_emitters(section, 16) +
            __builtin_popcount(section->opacities & ((1U << opacity) - 1));
 }
@@ -78,7 +78,7 @@ uint32_t terrain_shape_at(const terrain *section, uint32_t cell);
 
 // Marks the cells that light would treat differently in the two, and returns how many there are.
 // Once it has found `enough`, it may leave out the rest.
-uint32_t terrain_compare(const terrain *a, const terrain *b, uint32_t enough, plane *differing);
+uint32_t terrain_compare(const terrain *a, const terrain *b, uint32_t enough, bit_plane *differing);
 
 // Copies a terrain that is not a constant into `to`, which has room for its `bytes`.
 void terrain_copy(terrain *to, const terrain *from);

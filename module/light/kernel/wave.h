@@ -12,7 +12,7 @@
 
 #include "light/kernel/glow.h"
 #include "light/kernel/seals.h"
-#include "section/plane_ops.h"
+#include "section/bit_plane_ops.h"
 
 // The cells of a layer that hold `level` or more, by comparing from the lowest bit that counts.
 ALWAYS_INLINE vec layer_at_least(const void *layer, int level) {
@@ -62,7 +62,7 @@ ALWAYS_INLINE void relevel(glow *light, ptrdiff_t y, int level, vec gained, vec 
         if (level >> bit == 0)
             continue;
         vec bits = vec_load(light->bits[y][bit]);
-        bits = level >> bit & 1 ? vec_or(bits, gained) : vec_without(bits, gained);
+        bits = level >> bit & 1 ? vec_or(bits, gained) : vec_and_not(bits, gained);
         if ((level ^ (level - 1)) >> bit & 1)
             bits = vec_xor(bits, lost);
         vec_store(light->bits[y][bit], bits);
@@ -87,7 +87,7 @@ ALWAYS_INLINE vec wave_arrivals(wave from, const seals *walls, ptrdiff_t y) {
     if (walls) {
 #pragma GCC unroll 6
         for (int face = 0; face < FACES; face++)
-            through[face] = vec_without(through[face], plane_layer(&walls->barred[face], y));
+            through[face] = vec_and_not(through[face], bit_plane_layer(&walls->barred[face], y));
     }
     return vec_or(vec_or(vec_or(through[0], through[1]), vec_or(through[2], through[3])),
                   vec_or(through[4], through[5]));
@@ -126,10 +126,10 @@ ALWAYS_INLINE ripple trail_end(trail t, int lowest_layer) {
 typedef struct stride {
     glow *light;
     const glow *beside[FACES];
-    const plane *open;
-    const seals *walls; // or NULL
-    const plane *seeds; // or NULL: cells that pass without a step from the level above
-    unsigned layers;    // to visit, with all that lie between them
+    const bit_plane *open;
+    const seals *walls;     // or NULL
+    const bit_plane *seeds; // or NULL: cells that pass without a step from the level above
+    unsigned layers;        // to visit, with all that lie between them
 } stride;
 
 // Raises to `level` the cells that pass and lack it. Given the `movable` cells, it also lowers by
@@ -151,14 +151,14 @@ ALWAYS_INLINE ripple wave_step(stride s, int level, const vec *movable) {
         w.south = layer_shining(s.beside[WICK_FACE_SOUTH]->bits[y], level + 1, !movable);
         w.west = layer_shining(s.beside[WICK_FACE_WEST]->bits[y], level + 1, !movable);
         w.east = layer_shining(s.beside[WICK_FACE_EAST]->bits[y], level + 1, !movable);
-        vec passes = vec_and(wave_arrivals(w, s.walls, y), plane_layer(s.open, y));
+        vec passes = vec_and(wave_arrivals(w, s.walls, y), bit_plane_layer(s.open, y));
         if (s.seeds)
-            passes = vec_or(passes, plane_layer(s.seeds, y));
+            passes = vec_or(passes, bit_plane_layer(s.seeds, y));
         const vec holds = at_least(s.light, y, level);
         const vec wrong = movable ? vec_and(vec_xor(vec_or(passes, w.own), holds), *movable)
-                                  : vec_without(passes, holds);
+                                  : vec_and_not(passes, holds);
         if (movable)
-            relevel(s.light, y, level, vec_and(wrong, passes), vec_without(wrong, passes));
+            relevel(s.light, y, level, vec_and(wrong, passes), vec_and_not(wrong, passes));
         else
             relevel(s.light, y, level, wrong, vec_zero());
         trail_add(&changes, wrong);
@@ -169,12 +169,12 @@ ALWAYS_INLINE ripple wave_step(stride s, int level, const vec *movable) {
 
 // Adds to `seeds` the murky cells that get `level`: those of opacity c that a step reaches from c
 // levels higher. Their layers must be visited at every level after a change comes near.
-static inline void add_murky_seeds(stride s, const terrain *blocks, int level, plane *seeds) {
+static inline void add_murky_seeds(stride s, const terrain *blocks, int level, bit_plane *seeds) {
     for (unsigned left = blocks->opacities & ((1U << (16 - level)) - 1); left; left &= left - 1) {
         const int from = level + __builtin_ctz(left);
-        const plane *murky = terrain_murky(blocks, __builtin_ctz(left));
+        const bit_plane *murky = terrain_murky(blocks, __builtin_ctz(left));
         for (int y = __builtin_ctz(s.layers); s.layers >> y; y++) {
-            if (!vec_any(plane_layer(murky, y)))
+            if (!vec_any(bit_plane_layer(murky, y)))
                 continue;
             const wave w = {
                 .own = at_least(s.light, y, from),
@@ -184,8 +184,8 @@ static inline void add_murky_seeds(stride s, const terrain *blocks, int level, p
                 .south = at_least(s.beside[WICK_FACE_SOUTH], y, from),
                 .west = at_least(s.beside[WICK_FACE_WEST], y, from),
                 .east = at_least(s.beside[WICK_FACE_EAST], y, from)};
-            const vec reached = vec_and(wave_arrivals(w, s.walls, y), plane_layer(murky, y));
-            vec_store(seeds->rows[y], vec_or(plane_layer(seeds, y), reached));
+            const vec reached = vec_and(wave_arrivals(w, s.walls, y), bit_plane_layer(murky, y));
+            vec_store(seeds->rows[y], vec_or(bit_plane_layer(seeds, y), reached));
         }
     }
 }

@@ -14,7 +14,7 @@ void cache_account(world *w, int64_t bytes) {
 
 static kept *make_cache(world *w, chunk *at) {
     live_world *live = live_of(w);
-    kept *cache = memory_take(&w->engine->lent, kept_size(live));
+    kept *cache = mem_alloc(&w->engine->services, kept_size(live));
     if (!cache)
         return NULL;
     const int count = live->section_count;
@@ -53,14 +53,14 @@ void cache_review(world *w, chunk *at) {
     }
 }
 
-void terrain_release(const services *lent, const terrain *section) {
+void terrain_release(const host_services *services, const terrain *section) {
     terrain *owned = (terrain *)section;
     if (section->bytes && --owned->owners == 0)
-        memory_give(lent, owned, section->bytes);
+        mem_free(services, owned, section->bytes);
 }
 
 bool cache_put_terrain(world *w, kept *cache, int index, const terrain *section) {
-    const services *lent = &w->engine->lent;
+    const host_services *services = &w->engine->services;
     terrain *old = (terrain *)cache->terrain[index];
     if (section->bytes && section->bytes == old->bytes && old->owners == 1) {
         terrain_copy(old, section);
@@ -68,7 +68,7 @@ bool cache_put_terrain(world *w, kept *cache, int index, const terrain *section)
         return true;
     }
     if (section->bytes) {
-        terrain *copy = memory_take(lent, section->bytes);
+        terrain *copy = mem_alloc(services, section->bytes);
         if (!copy)
             return false;
         terrain_copy(copy, section);
@@ -76,7 +76,7 @@ bool cache_put_terrain(world *w, kept *cache, int index, const terrain *section)
         section = copy;
     }
     cache_account(w, (int64_t)section->bytes - old->bytes);
-    terrain_release(lent, old);
+    terrain_release(services, old);
     cache->terrain[index] = section;
     return true;
 }
@@ -87,17 +87,17 @@ void cache_put_light(world *w, kept *cache, uint32_t kind, int index, glow *ligh
     cache_account(w, (glow_is_shared(shared, old) - glow_is_shared(shared, light)) *
                          (int64_t)sizeof(glow));
     if (!glow_is_shared(shared, old))
-        memory_give(&w->engine->lent, old, sizeof *old);
+        mem_free(&w->engine->services, old, sizeof *old);
     cache->light[kind][index] = light;
 }
 
 bool cache_resize_sparks(world *w, kept *cache, uint32_t count) {
     if (count == cache->spark_count)
         return true;
-    spark *sparks = count ? memory_take(&w->engine->lent, count * sizeof *sparks) : NULL;
+    spark *sparks = count ? mem_alloc(&w->engine->services, count * sizeof *sparks) : NULL;
     if (count && !sparks)
         return false;
-    memory_give(&w->engine->lent, cache->sparks, cache->spark_count * sizeof *sparks);
+    mem_free(&w->engine->services, cache->sparks, cache->spark_count * sizeof *sparks);
     cache_account(w, ((int64_t)count - cache->spark_count) * (int64_t)sizeof *sparks);
     cache->sparks = sparks;
     cache->spark_count = count;
@@ -114,7 +114,7 @@ void cache_drop_terrain(world *w, chunk *at) {
     int64_t bytes = 0;
     for (int i = 0; i < live_of(w)->section_count; i++) {
         bytes += cache->terrain[i]->bytes;
-        terrain_release(&w->engine->lent, cache->terrain[i]);
+        terrain_release(&w->engine->services, cache->terrain[i]);
         cache->terrain[i] = &air_terrain;
     }
     cache_account(w, -bytes);
@@ -144,7 +144,7 @@ void cache_drop(world *w, chunk *at) {
     list_remove(&cache->recency);
     live->kept_chunks--;
     cache_account(w, -(int64_t)kept_size(live));
-    memory_give(&w->engine->lent, cache, kept_size(live));
+    mem_free(&w->engine->services, cache, kept_size(live));
     record_of(at)->cache = NULL;
 }
 
@@ -155,7 +155,7 @@ void cache_prefetch(const world *w, const kept *cache) {
 
 static bool over_budget(const wick_engine *engine) {
     return atomic_load_explicit(&live_of_engine(engine)->kept_bytes, memory_order_relaxed) >
-           engine->kept_budget;
+           engine->cache_budget;
 }
 
 static uint64_t publish_oldest(live_world *live) {

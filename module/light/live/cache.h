@@ -27,11 +27,11 @@ static inline const terrain *terrain_share(const terrain *section) {
         ((terrain *)section)->owners++;
     return section;
 }
-void terrain_release(const services *lent, const terrain *section);
+void terrain_release(const host_services *services, const terrain *section);
 
 // Puts a copy of `section` in the place of a kept terrain. False when memory is refused.
 bool cache_put_terrain(world *w, kept *cache, int index, const terrain *section);
-// Gives the cache a glow: a shared one, or one from memory_take that it then owns.
+// Gives the cache a glow: a shared one, or one from mem_alloc that it then owns.
 void cache_put_light(world *w, kept *cache, uint32_t kind, int index, glow *light);
 // Replaces the sparks by room for `count`. False when memory is refused.
 bool cache_resize_sparks(world *w, kept *cache, uint32_t count);

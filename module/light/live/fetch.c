@@ -6,13 +6,13 @@
 
 static wick_status read_terrain(world *w, chunk *at, kept *cache, surveyor *work,
                                 wick_error *error) {
-    loan blocks;
-    TRY(world_borrow(w, at->x, at->z, WICK_ACCESS_READ, &blocks, error));
+    chunk_lease blocks;
+    TRY(world_lease_chunk(w, at->x, at->z, WICK_ACCESS_READ, &blocks, error));
     const terrain *sections[MAX_SECTIONS];
     const int count = w->extent.section_count;
     const wick_status status =
         survey_sections(work, &blocks, w->extent.min_section, count, sections, error);
-    loan_end(&blocks);
+    lease_end(&blocks);
     TRY(status);
     for (int i = 0; i < count; i++)
         if (!cache_put_terrain(w, cache, i + 1, sections[i]))
@@ -36,20 +36,20 @@ wick_status fetch_terrain(world *w, chunk *at, surveyor *work, wick_error *error
 }
 
 // Keeps the host's light of one section if it is what the digest says, or the digest says trusted.
-static wick_status borrow_section(world *w, chunk *at, const loan *lent, uint32_t kind, int index,
-                                  wick_error *error) {
+static wick_status borrow_section(world *w, chunk *at, const chunk_lease *lease, uint32_t kind,
+                                  int index, wick_error *error) {
     live_engine *common = live_of_engine(w->engine);
     const int32_t section_y = w->extent.min_section - 1 + index;
     const uint8_t *array = NULL;
     uint32_t level = 0;
     const wick_status status =
-        w->supplier.view_light(w->supplier.context, lent->chunk, kind, section_y, &array, &level);
+        w->supplier.view_light(w->supplier.context, lease->chunk, kind, section_y, &array, &level);
     if (status == WICK_ABSENT)
         return WICK_NOT_READY;
     if (status != WICK_OK || (!array && level > 15)) {
         error_set(error, WICK_HOST_FAILED, "the supplier's view_light gave status %d and level %u",
                   status, level);
-        loan_blame(lent, section_y, error);
+        lease_prefix_error(lease, section_y, error);
         return WICK_HOST_FAILED;
     }
     glow unpacked;
@@ -60,7 +60,7 @@ static wick_status borrow_section(world *w, chunk *at, const loan *lent, uint32_
     if (*digest != found && *digest != DIGEST_TRUSTED)
         return WICK_NOT_READY;
     glow *light = digest_is_level(found) ? &common->shared.of[found]
-                                         : memory_take(&w->engine->lent, sizeof *light);
+                                         : mem_alloc(&w->engine->services, sizeof *light);
     if (!light)
         return fail_memory(error);
     if (!digest_is_level(found))
@@ -73,13 +73,13 @@ static wick_status borrow_section(world *w, chunk *at, const loan *lent, uint32_
 static wick_status borrow_light(world *w, chunk *at, wick_error *error) {
     if (!w->supplier.view_light)
         return WICK_NOT_READY;
-    loan lent;
-    TRY(world_borrow(w, at->x, at->z, WICK_ACCESS_READ, &lent, error));
+    chunk_lease lease;
+    TRY(world_lease_chunk(w, at->x, at->z, WICK_ACCESS_READ, &lease, error));
     wick_status status = WICK_OK;
     for (int i = 0; i < 2 * live_of(w)->section_count && status == WICK_OK; i++)
         if (!digest_is_level(*digest_of(at, i / 2, i % 2)))
-            status = borrow_section(w, at, &lent, i % 2, i / 2, error);
-    loan_end(&lent);
+            status = borrow_section(w, at, &lease, i % 2, i / 2, error);
+    lease_end(&lease);
     live_of(w)->counters.borrowed += status == WICK_OK;
     return status;
 }

@@ -29,8 +29,8 @@ static int32_t steps_to(int32_t from, int32_t chunk_coordinate) {
 
 bool lamps_reach(const world *w, const chunk *at) {
     for (int i = 0; i < NEIGHBOURHOOD && live_of(w)->lamp_count > 0; i++)
-        for (const lamp *light = at->around[i] ? record_of(at->around[i])->lamps : NULL; light;
-             light = light->next)
+        for (const lamp *light = at->neighbours[i] ? record_of(at->neighbours[i])->lamps : NULL;
+             light; light = light->next)
             if (shines(light) &&
                 steps_to(light->at.x, at->x) + steps_to(light->at.z, at->z) < (int32_t)light->level)
                 return true;
@@ -50,7 +50,7 @@ static void move_out(lamp *light) {
     *light->link = light->next;
     if (light->next)
         light->next->link = light->link;
-    world_release_chunk(light->world, light->home);
+    world_unpin_chunk(light->world, light->home);
 }
 
 // Trusted light never holds a lamp's, so unloaded neighbours do not go stale.
@@ -73,7 +73,7 @@ static wick_status check_level(uint32_t level, wick_error *error) {
 
 static wick_status hold_home(world *w, wick_block_pos at, chunk **home, wick_error *error) {
     TRY(world_check_chunk(w, at.x >> 4, at.z >> 4, error));
-    *home = world_hold_chunk(w, at.x >> 4, at.z >> 4);
+    *home = world_pin_chunk(w, at.x >> 4, at.z >> 4);
     return *home ? WICK_OK : fail_memory(error);
 }
 
@@ -82,9 +82,9 @@ wick_status lamp_create(world *w, wick_block_pos at, uint32_t level, lamp **out,
     TRY(check_level(level, error));
     chunk *home;
     TRY(hold_home(w, at, &home, error));
-    *out = memory_take(&w->engine->lent, sizeof **out);
+    *out = mem_alloc(&w->engine->services, sizeof **out);
     if (!*out) {
-        world_release_chunk(w, home);
+        world_unpin_chunk(w, home);
         return fail_memory(error);
     }
     **out = (lamp){.world = w, .at = at, .level = level};
@@ -98,7 +98,7 @@ void lamp_destroy(lamp *light) {
     handle_drop(&engine->handles, light->handle);
     live_of(light->world)->lamp_count--;
     move_out(light);
-    memory_give(&engine->lent, light, sizeof *light);
+    mem_free(&engine->services, light, sizeof *light);
 }
 
 wick_status lamps_add(wick_engine *engine, wick_handle world_handle, int32_t x, int32_t y,
@@ -127,7 +127,7 @@ static wick_status enter_lamp(wick_engine *engine, wick_handle handle, lamp **ou
     TRY(engine_check(engine, error));
     *out = handle_peek(&engine->handles, handle, HANDLE_LIGHT);
     if (!*out)
-        return handle_refuse(handle, "light", error);
+        return fail_stale_handle(handle, "light", error);
     world *w;
     return world_enter(engine, (*out)->world->handle, &w, error);
 }

@@ -103,7 +103,7 @@ static inline live_engine *live_of_engine(const wick_engine *engine) {
 }
 
 static inline live_world *live_of(const world *w) {
-    return w->parts[FEATURE_LIGHT];
+    return w->state[FEATURE_LIGHT];
 }
 
 static inline record *record_of(const chunk *at) {
@@ -125,7 +125,7 @@ static inline bool has_terrain(const chunk *at) {
 // Whether no pending work can reach the chunk.
 static inline bool chunk_settled(const world *w, const chunk *at) {
     for (int i = 0; i < NEIGHBOURHOOD && live_of(w)->queued > 0; i++)
-        if (at->around[i] && record_of(at->around[i])->has_change)
+        if (at->neighbours[i] && record_of(at->neighbours[i])->has_change)
             return false;
     return !record_of(at)->dirty && !record_of(at)->job;
 }
@@ -133,7 +133,7 @@ static inline bool chunk_settled(const world *w, const chunk *at) {
 // Whether each neighbour is loaded or never exists.
 static inline bool chunk_surrounded(const world *w, const chunk *at) {
     for (int i = 0; i < NEIGHBOURHOOD; i++)
-        if (!chunk_loaded(at->around[i]) && !chunk_side_excluded(w, at, i))
+        if (!chunk_loaded(at->neighbours[i]) && !chunk_side_excluded(w, at, i))
             return false;
     return true;
 }

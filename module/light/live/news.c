@@ -7,7 +7,7 @@ void news_of_chunk(world *w, chunk *at) {
     if (record_of(at)->chunk_untold)
         return;
     record_of(at)->chunk_untold = true;
-    events_mark(&w->events, &at->news);
+    events_mark(&w->events, &at->pending_events);
     cache_review(w, at);
 }
 
@@ -30,14 +30,14 @@ void news_of_section(world *w, chunk *at, uint32_t kind, int index, uint64_t dig
 wick_status news_of_stale_around(world *w, chunk *at, wick_error *error) {
 #pragma GCC unroll 9
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
-        if (chunk_loaded(at->around[i]) || chunk_side_excluded(w, at, i))
+        if (chunk_loaded(at->neighbours[i]) || chunk_side_excluded(w, at, i))
             continue;
-        chunk *next = world_hold_chunk(w, at->x + i % 3 - 1, at->z + i / 3 - 1);
+        chunk *next = world_pin_chunk(w, at->x + i % 3 - 1, at->z + i / 3 - 1);
         if (!next)
             return fail_memory(error);
         record_of(next)->stale = true;
-        events_mark(&w->events, &next->news);
-        world_release_chunk(w, next);
+        events_mark(&w->events, &next->pending_events);
+        world_unpin_chunk(w, next);
     }
     return WICK_OK;
 }
@@ -51,7 +51,7 @@ void news_abandon(world *w, chunk *at) {
     }
     r->chunk_untold = false;
     if (!r->stale)
-        list_remove(&at->news.link);
+        list_remove(&at->pending_events.link);
     cache_drop_light(w, at);
     cache_review(w, at);
 }
@@ -62,7 +62,7 @@ uint32_t chunk_flags(const world *w, const chunk *at) {
     const record *r = record_of(at);
     const bool settled = chunk_settled(w, at);
     const bool storable =
-        r->complete && settled && !list_linked(&at->news.link) && !lamps_reach(w, at);
+        r->complete && settled && !list_linked(&at->pending_events.link) && !lamps_reach(w, at);
     return WICK_CHUNK_LOADED | (r->lit ? WICK_CHUNK_LIT : 0) |
            (r->complete ? WICK_CHUNK_COMPLETE : 0) | (settled ? WICK_CHUNK_SETTLED : 0) |
            (storable ? WICK_CHUNK_STORABLE : 0);
@@ -76,7 +76,7 @@ static bool tell_section(world *w, chunk *at, uint32_t kind, int index, event_ba
                         .z = at->z,
                         .value = *digest_of(at, index, kind)};
     if (!digest_is_level(event.value)) {
-        uint8_t *array = batch_room(batch, WICK_LIGHT_BYTES);
+        uint8_t *array = batch_alloc(batch, WICK_LIGHT_BYTES);
         if (!array)
             return false;
         live_of_engine(w->engine)->glows->pack(record_of(at)->cache->light[kind][index], array);
@@ -92,7 +92,7 @@ static bool tell_section(world *w, chunk *at, uint32_t kind, int index, event_ba
 
 bool news_tell(void *context, event_node *marker, event_batch *batch) {
     world *w = context;
-    chunk *at = CONTAINER_OF(marker, chunk, news);
+    chunk *at = CONTAINER_OF(marker, chunk, pending_events);
     record *r = record_of(at);
     if (r->stale)
         batch_add(batch, &(wick_event){.kind = WICK_EVENT_LIGHT_STALE, .x = at->x, .z = at->z});
@@ -107,7 +107,7 @@ bool news_tell(void *context, event_node *marker, event_batch *batch) {
     }
     if (r->chunk_untold && batch_full(batch))
         return true;
-    at->holds++;
+    at->pins++;
     list_remove(&marker->link);
     if (r->chunk_untold)
         batch_add(batch, &(wick_event){.kind = WICK_EVENT_CHUNK_LIT,
@@ -116,6 +116,6 @@ bool news_tell(void *context, event_node *marker, event_batch *batch) {
                                        .value = chunk_flags(w, at)});
     r->chunk_untold = false;
     cache_review(w, at);
-    world_release_chunk(w, at);
+    world_unpin_chunk(w, at);
     return true;
 }

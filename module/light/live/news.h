@@ -14,7 +14,7 @@ wick_status news_of_stale_around(world *w, chunk *at, wick_error *error);
 // Drops the light and the events that carry it. The digests go back to what the host has.
 void news_abandon(world *w, chunk *at);
 
-event_teller news_tell;
+event_emitter news_tell;
 
 // WICK_CHUNK_* flags of a record or NULL. Notices must have been taken in.
 uint32_t chunk_flags(const world *w, const chunk *at);

@@ -13,14 +13,14 @@ static size_t room_bytes(const live_world *live) {
 }
 
 void packet_free(world *w) {
-    memory_give(&w->engine->lent, live_of(w)->packet, room_bytes(live_of(w)));
+    mem_free(&w->engine->services, live_of(w)->packet, room_bytes(live_of(w)));
 }
 
 static wick_status fill_packet(world *w, int32_t x, int32_t z, bool changes,
                                wick_light_packet *packet, wick_error *error) {
     live_world *live = live_of(w);
     if (!live->packet)
-        live->packet = memory_take(&w->engine->lent, room_bytes(live));
+        live->packet = mem_alloc(&w->engine->services, room_bytes(live));
     struct packet_room *room = live->packet;
     if (!room)
         return fail_memory(error);

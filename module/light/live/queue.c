@@ -68,7 +68,7 @@ void mark_dirty(world *w, chunk *at, uint64_t since) {
 
 void mark_dirty_around(world *w, chunk *at, uint64_t since) {
     for (int i = 0; i < NEIGHBOURHOOD; i++)
-        mark_dirty(w, at->around[i], since);
+        mark_dirty(w, at->neighbours[i], since);
 }
 
 void mark_changed(world *w, chunk *at) {

@@ -60,7 +60,7 @@ static bool keep_result(job *work, const lit_area *lit, const site *column, int 
     out->digest = light ? live_of_engine(work->engine)->glows->digest(light) : level;
     if (!light || digest_is_level(out->digest))
         return true;
-    out->light = memory_take(&work->engine->lent, sizeof *light);
+    out->light = mem_alloc(&work->engine->services, sizeof *light);
     if (out->light)
         *out->light = *light;
     return out->light != NULL;
@@ -109,7 +109,7 @@ static wick_status grow_plan(world *w, plan *p, uint32_t most, const budget *all
                 record_of(p->chunks[--p->count])->planned = false;
             break;
         }
-        chunk *const *around = p->chunks[next]->around;
+        chunk *const *around = p->chunks[next]->neighbours;
         for (int i = 0; i < NEIGHBOURHOOD; i++)
             TRY(update_chunk(w, around[i], work, error));
         for (int i = 0; i < NEIGHBOURHOOD; i++)
@@ -132,13 +132,13 @@ static wick_status fetch_plan(world *w, plan *p, surveyor *work, wick_error *err
     p->width = p->high.x - p->low.x + 3;
     p->depth = p->high.z - p->low.z + 3;
     const size_t bytes = (size_t)p->width * p->depth * sizeof *p->columns;
-    p->columns = arena_take(work->scratch, bytes);
+    p->columns = arena_alloc(work->scratch, bytes);
     if (!p->columns)
         return fail_memory(error);
     memset(p->columns, 0, bytes);
     for (uint32_t m = 0; m < p->count; m++) {
         for (int i = 0; i < NEIGHBOURHOOD; i++) {
-            chunk *at = p->chunks[m]->around[i];
+            chunk *at = p->chunks[m]->neighbours[i];
             if (!chunk_loaded(at) || p->columns[column_of(p, at)])
                 continue;
             p->columns[column_of(p, at)] = at;
@@ -173,7 +173,7 @@ static job *make_job(world *w, const plan *p) {
     }
     const size_t bytes = sizeof(job) + p->count * (sizeof(member) + 2 * sections * sizeof(result)) +
                          (columns * sections + places) * sizeof(void *) + sparks * sizeof(spark);
-    job *work = memory_take_zeroed(&w->engine->lent, bytes);
+    job *work = mem_alloc_zeroed(&w->engine->services, bytes);
     if (!work)
         return NULL;
     *work = (job){.base.run = run_job,
@@ -226,7 +226,7 @@ static void assign(world *w, const plan *p, job *work) {
 
 wick_status relight_plan(world *w, chunk *first, uint32_t most, const budget *allowed,
                          surveyor *work, job **out, wick_error *error) {
-    plan p = {.chunks = arena_take(work->scratch, most * sizeof *p.chunks),
+    plan p = {.chunks = arena_alloc(work->scratch, most * sizeof *p.chunks),
               .low = {first->x, first->z},
               .high = {first->x, first->z}};
     if (!p.chunks)
@@ -249,7 +249,7 @@ wick_status relight_plan(world *w, chunk *first, uint32_t most, const budget *al
 
 void relight_run(world *w, job *planned, bool background) {
     if (background)
-        tasks_start(&w->engine->tasks, &planned->base);
+        tasks_submit(&w->engine->tasks, &planned->base);
     else
         task_run_here(&planned->base);
 }
@@ -257,14 +257,14 @@ void relight_run(world *w, job *planned, bool background) {
 static void free_job(world *w, job *work) {
     live_of(w)->in_flight -= work->member_count;
     list_remove(&work->link);
-    const services *lent = &work->engine->lent;
+    const host_services *services = &work->engine->services;
     const size_t sections = (size_t)work->blocks.section_count;
     for (size_t i = 0; i < work->member_count * 2 * sections; i++)
         if (work->results[i].light)
-            memory_give(lent, work->results[i].light, sizeof(glow));
+            mem_free(services, work->results[i].light, sizeof(glow));
     for (size_t i = 0; i < work->column_count * sections; i++)
-        terrain_release(lent, work->terrains[i]);
-    memory_give(lent, work, work->bytes);
+        terrain_release(services, work->terrains[i]);
+    mem_free(services, work, work->bytes);
 }
 
 // A job counts as in flight until it is freed, so that those with nothing left to do cannot pile
@@ -277,7 +277,7 @@ void relight_forget(world *w, chunk *at) {
     work->members[r->job_slot].at = NULL;
     r->job = NULL;
     if (--work->loaded_count == 0 &&
-        (job_done(work) || tasks_reclaim(&w->engine->tasks, &work->base)))
+        (job_done(work) || tasks_cancel(&w->engine->tasks, &work->base)))
         free_job(w, work);
 }
 
@@ -312,7 +312,7 @@ static bool take_result(world *w, const job *work, uint32_t slot) {
 }
 
 wick_status relight_commit(world *w, job *work, wick_error *error) {
-    tasks_finish(&w->engine->tasks, &work->base);
+    tasks_join(&w->engine->tasks, &work->base);
     bool fine = !work->refused;
     for (uint32_t m = 0; m < work->member_count; m++) {
         chunk *at = work->members[m].at;
@@ -329,10 +329,10 @@ wick_status relight_commit(world *w, job *work, wick_error *error) {
 }
 
 void relight_cancel_all(world *w) {
-    for (list *link; (link = list_take(&live_of(w)->jobs));) {
+    for (list *link; (link = list_pop(&live_of(w)->jobs));) {
         job *work = job_at(link);
-        if (!tasks_reclaim(&w->engine->tasks, &work->base))
-            tasks_finish(&w->engine->tasks, &work->base);
+        if (!tasks_cancel(&w->engine->tasks, &work->base))
+            tasks_join(&w->engine->tasks, &work->base);
         free_job(w, work);
     }
 }

@@ -14,7 +14,7 @@ enum { CHUNKS_IN_FLIGHT_PER_WORKER = 1024, FIRST_GUESS_NANOSECONDS_PER_SECTION =
 static wick_status attach(world *w, wick_error *error) {
     if (w->flags & WICK_WORLD_UNLIT)
         return WICK_OK;
-    live_world *live = memory_take_zeroed(&w->engine->lent, sizeof *live);
+    live_world *live = mem_alloc_zeroed(&w->engine->services, sizeof *live);
     if (!live)
         return fail_memory(error);
     live->section_count = w->extent.section_count + 2;
@@ -26,7 +26,7 @@ static wick_status attach(world *w, wick_error *error) {
     list_init(&live->by_age);
     list_init(&live->jobs);
     list_init(&live->by_recency);
-    w->parts[FEATURE_LIGHT] = live;
+    w->state[FEATURE_LIGHT] = live;
     return WICK_OK;
 }
 
@@ -37,13 +37,13 @@ static void detach(world *w) {
         // A swap's pause is mostly this loop.
         if (link->next != &w->all_chunks)
             cache_prefetch(w, record_of(CONTAINER_OF(link->next, chunk, link))->cache);
-        at->holds++; // so that its last lamp does not take it out of the list
+        at->pins++; // so that its last lamp does not take it out of the list
         while (record_of(at)->lamps)
             lamp_destroy(record_of(at)->lamps);
         cache_drop(w, at);
     }
     packet_free(w);
-    memory_give(&w->engine->lent, live_of(w), sizeof(live_world));
+    mem_free(&w->engine->services, live_of(w), sizeof(live_world));
 }
 
 static size_t record_bytes(const dimension *extent) {
@@ -82,7 +82,7 @@ static void unloaded(world *w, chunk *at) {
     record *r = record_of(at);
     if (r->lit && (r->chunk_untold || !chunk_settled(w, at))) {
         r->stale = true;
-        events_mark(&w->events, &at->news);
+        events_mark(&w->events, &at->pending_events);
     }
     if (r->has_change)
         clear_changed(w, at, true);
@@ -93,8 +93,8 @@ static void unloaded(world *w, chunk *at) {
     queue_review(w, at);
     *r = (record){.lamps = r->lamps, .stale = r->stale};
     for (int i = 0; i < NEIGHBOURHOOD; i++)
-        if (chunk_loaded(at->around[i]))
-            record_of(at->around[i])->departed |= 1U << (NEIGHBOURHOOD - 1 - i);
+        if (chunk_loaded(at->neighbours[i]))
+            record_of(at->neighbours[i])->departed |= 1U << (NEIGHBOURHOOD - 1 - i);
 }
 
 // An arrival lights the partial neighbours again. It is no change to the complete ones, unless they
@@ -107,7 +107,7 @@ static void presence_changed(world *w, chunk *at, presence before, uint32_t flag
     if (at->presence == LOADED)
         loaded(w, at, flags & WICK_LOAD_TRUSTED && before != EXCLUDED);
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
-        chunk *next = at->around[i];
+        chunk *next = at->neighbours[i];
         if (i == CENTRE || !chunk_loaded(next))
             continue;
         const record *r = record_of(next);
@@ -144,7 +144,7 @@ static uint32_t area_limit(const world *w, const budget *allowed) {
 
 static wick_status start_area(world *w, chunk *first, surveyor *work, budget *allowed,
                               wick_error *error) {
-    const uint64_t start = clock_now(&w->engine->lent);
+    const uint64_t start = clock_now(&w->engine->services);
     job *planned;
     TRY(relight_plan(w, first, area_limit(w, allowed), allowed, work, &planned, error));
     allowed->spent += job_chunk_count(planned) - 1;
@@ -153,7 +153,7 @@ static wick_status start_area(world *w, chunk *first, surveyor *work, budget *al
     const wick_status status = job_done(planned) ? relight_commit(w, planned, error) : WICK_OK;
     // Cheap and dear areas alternate, so the guess follows a dear one at once and forgets it
     // slowly.
-    const uint64_t took = (clock_now(&w->engine->lent) - start) / columns;
+    const uint64_t took = (clock_now(&w->engine->services) - start) / columns;
     uint64_t *guess = &live_of(w)->column_time;
     *guess = took > *guess ? took : (*guess * 15 + took) / 16;
     return status;
@@ -221,7 +221,7 @@ static wick_status settle_with(world *w, chunk *at, bool recompute, surveyor *wo
     if (r->job)
         TRY(relight_commit(w, r->job, error));
     for (int i = 0; i < NEIGHBOURHOOD; i++)
-        TRY(update_chunk(w, at->around[i], work, error));
+        TRY(update_chunk(w, at->neighbours[i], work, error));
     if (!r->dirty && !(recompute && !(r->cache && r->cache->has_light)))
         return WICK_OK;
     job *planned;
@@ -231,7 +231,7 @@ static wick_status settle_with(world *w, chunk *at, bool recompute, surveyor *wo
 }
 
 wick_status settle_chunk(world *w, chunk *at, bool recompute, wick_error *error) {
-    TRY(world_take_notices(w, error));
+    TRY(world_drain_notices(w, error));
     arena *scratch = arena_borrow(&w->engine->arenas);
     surveyor *work = scratch ? surveyor_take(w->engine, scratch) : NULL;
     const wick_status status =
@@ -251,22 +251,22 @@ static uint64_t oldest_unlit(const chunk *at) {
     return r->has_change && r->changed_since < oldest ? r->changed_since : oldest;
 }
 
-static const light_keeper keeper = {
+static const light_hooks light = {
     .record_bytes = record_bytes,
     .changed = changed,
     .priority_changed = queue_priority_changed,
     .storable = storable,
     .oldest_unlit = oldest_unlit,
-    .tell = news_tell,
-    .tidy = cache_trim,
+    .emit = news_tell,
+    .on_leave = cache_trim,
 };
 
-const world_part light_in_worlds = {
+const world_hooks light_world_hooks = {
     .attach = attach,
     .detach = detach,
     .count_work = count_work,
     .tick = tick,
     .presence_changed = presence_changed,
     .registry_changed = registry_changed,
-    .keeper = &keeper,
+    .light = &light,
 };

@@ -5,7 +5,7 @@
 
 #include "light/live/live.h"
 
-extern const world_part light_in_worlds;
+extern const world_hooks light_world_hooks;
 
 // Does, here and now, all pending work that can reach a loaded chunk. If `recompute`, it also makes
 // sure that the chunk's light is at hand.

@@ -19,7 +19,7 @@ enum {
 
 static void save_digests(const live_world *live, const record *r, writer *out) {
     const size_t most = 2 * (size_t)live->section_count * (1 + sizeof *r->digests);
-    uint8_t *next = write_room(out, most);
+    uint8_t *next = write_span(out, most);
     if (!next)
         return;
     for (int i = 0; i < 2 * live->section_count; i++) {
@@ -43,7 +43,7 @@ static void save_record(const world *w, const chunk *at, writer *out) {
         return;
     write_u16(out, r->departed);
     if (r->dirty || r->job || r->has_change)
-        write_u64(out, w->keeper->oldest_unlit(at));
+        write_u64(out, w->light->oldest_unlit(at));
     if (r->has_change)
         change_save(&r->changed, &w->extent, out);
     save_digests(live, r, out);
@@ -56,7 +56,7 @@ static void save_record(const world *w, const chunk *at, writer *out) {
             write_u64(out, r->cache->told[index * 2 + kind]);
         for (int i = 0; i < live->section_count; i++) {
             uint8_t *array =
-                digest_is_level(*digest_of(at, i, kind)) ? NULL : write_room(out, WICK_LIGHT_BYTES);
+                digest_is_level(*digest_of(at, i, kind)) ? NULL : write_span(out, WICK_LIGHT_BYTES);
             if (array)
                 live_of_engine(w->engine)->glows->pack(r->cache->light[kind][i], array);
         }
@@ -121,10 +121,10 @@ static wick_status restore_light(world *w, chunk *at, uint32_t kind, reader *in,
             cache_put_light(w, cache, kind, i, &common->shared.of[digest]);
             continue;
         }
-        const uint8_t *array = read_room(in, WICK_LIGHT_BYTES);
+        const uint8_t *array = read_span(in, WICK_LIGHT_BYTES);
         if (!array)
             break;
-        glow *light = memory_take(&w->engine->lent, sizeof *light);
+        glow *light = mem_alloc(&w->engine->services, sizeof *light);
         if (!light)
             return fail_memory(error);
         common->glows->unpack(array, light);
@@ -194,7 +194,7 @@ static wick_status restore_world(world *w, reader *in, wick_error *error) {
         wick_status status = restore_record(w, at, in, error);
         if (status == WICK_OK)
             status = restore_lamps(w, in, error);
-        world_release_chunk(w, at);
+        world_unpin_chunk(w, at);
         TRY(status);
     }
     return WICK_OK;

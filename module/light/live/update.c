@@ -42,7 +42,7 @@ ALWAYS_INLINE bool is_clean(const record *r, bool block_light_alone) {
 ALWAYS_INLINE bool window_is_clean(const world *w, const chunk *centre, bool block_light_alone) {
 #pragma GCC unroll 9
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
-        const chunk *at = centre->around[i];
+        const chunk *at = centre->neighbours[i];
         if (chunk_loaded(at) ? !is_clean(record_of(at), block_light_alone)
                              : !chunk_side_excluded(w, centre, i))
             return false;
@@ -57,10 +57,10 @@ static wick_status open_window(world *w, chunk *centre, surveyor *work, window *
                        .shapes = &w->engine->registry->shapes,
                        .entered_face = w->extent.entered_face,
                        .shared = &live_of_engine(w->engine)->shared,
-                       .lent = &w->engine->lent};
+                       .services = &w->engine->services};
     size_t spark_count = 0;
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
-        chunk *at = centre->around[i];
+        chunk *at = centre->neighbours[i];
         if (!chunk_loaded(at))
             continue;
         kept *cache = record_of(at)->cache;
@@ -79,14 +79,14 @@ static wick_status open_window(world *w, chunk *centre, surveyor *work, window *
     // Reading a neighbour's terrain may have dirtied it.
     if (record_of(centre)->dirty)
         return WICK_NOT_READY;
-    spark *sparks = arena_take(work->scratch, spark_count * sizeof *sparks);
+    spark *sparks = arena_alloc(work->scratch, spark_count * sizeof *sparks);
     if (!sparks)
         return fail_memory(error);
     around->sparks = sparks;
     for (int i = 0; i < NEIGHBOURHOOD && spark_count > 0; i++)
         if (around->terrain[i])
-            around->spark_count +=
-                copy_sparks(record_of(centre->around[i])->cache, i, sparks + around->spark_count);
+            around->spark_count += copy_sparks(record_of(centre->neighbours[i])->cache, i,
+                                               sparks + around->spark_count);
     return WICK_OK;
 }
 
@@ -94,12 +94,12 @@ static void take_mended(world *w, chunk *centre, uint32_t kind, const mended *wr
     live_engine *common = live_of_engine(w->engine);
     int64_t added = 0;
     for (; written; written = written->next) {
-        chunk *at = centre->around[written->column];
+        chunk *at = centre->neighbours[written->column];
         glow **light = &record_of(at)->cache->light[kind][written->section];
         const uint64_t digest = common->glows->digest(*light);
         added += written->was_shared - digest_is_level(digest);
         if (digest_is_level(digest)) {
-            memory_give(&w->engine->lent, *light, sizeof(glow));
+            mem_free(&w->engine->services, *light, sizeof(glow));
             *light = &common->shared.of[digest];
         }
         news_of_section(w, at, kind, written->section, digest);
@@ -117,8 +117,8 @@ static bool stays_dark(const chunk *centre, const touches *found) {
         for (int step = -1; step <= 1; step++)
             light |= *digest_of(centre, index + step, WICK_BLOCK_LIGHT);
         for (int i = 1; i < NEIGHBOURHOOD && !light; i += 2)
-            if (chunk_loaded(centre->around[i]))
-                light |= *digest_of(centre->around[i], index, WICK_BLOCK_LIGHT);
+            if (chunk_loaded(centre->neighbours[i]))
+                light |= *digest_of(centre->neighbours[i], index, WICK_BLOCK_LIGHT);
         if (light)
             return false;
     }
@@ -149,7 +149,7 @@ static wick_status mend_window(world *w, chunk *centre, const touches *found, su
 #pragma GCC unroll 9
         for (int i = 0; i < NEIGHBOURHOOD; i++)
             around.light[i] =
-                around.terrain[i] ? record_of(centre->around[i])->cache->light[kind] : NULL;
+                around.terrain[i] ? record_of(centre->neighbours[i])->cache->light[kind] : NULL;
         mended *written;
         const bool whole = w->engine->kernels.light->mend(&around, work->scratch, &written);
         take_mended(w, centre, kind, written);
@@ -157,7 +157,7 @@ static wick_status mend_window(world *w, chunk *centre, const touches *found, su
             continue;
         for (int i = 0; i < NEIGHBOURHOOD; i++)
             if (around.terrain[i])
-                forget_light(w, centre->around[i]);
+                forget_light(w, centre->neighbours[i]);
         return fail_memory(error);
     }
     live_of(w)->counters.updates++;
@@ -170,11 +170,11 @@ static void touch_block(touches *found, int index, uint32_t cell, traits before,
     found->passage |= traits_shape(before ^ after) || traits_opacity(before ^ after);
 }
 
-static wick_status reread_section(world *w, kept *cache, const loan *blocks, int index,
+static wick_status reread_section(world *w, kept *cache, const chunk_lease *blocks, int index,
                                   surveyor *work, touches *found, wick_error *error) {
     const terrain *before = cache->terrain[index], *after;
     TRY(survey_sections(work, blocks, w->extent.min_section - 1 + index, 1, &after, error));
-    plane differing;
+    bit_plane differing;
     // Unless the terrain is proven, the count is held against the changes that were reported.
     const uint32_t enough = cache->proven ? MOST_TOUCHES + 1 : SECTION_CELLS;
     uint32_t left = terrain_compare(before, after, enough, &differing);
@@ -186,7 +186,7 @@ static wick_status reread_section(world *w, kept *cache, const loan *blocks, int
         left = 0;
     }
     for (uint32_t word = 0; left > 0; word++) {
-        for (uint64_t bits = plane_word(&differing, word); bits; bits &= bits - 1, left--) {
+        for (uint64_t bits = bit_plane_word(&differing, word); bits; bits &= bits - 1, left--) {
             const uint32_t cell = word * 64 + (uint32_t)__builtin_ctzll(bits);
             touch_block(found, index, cell, terrain_traits_at(before, cell),
                         terrain_traits_at(after, cell));
@@ -195,7 +195,7 @@ static wick_status reread_section(world *w, kept *cache, const loan *blocks, int
     return cache_put_terrain(w, cache, index, after) ? WICK_OK : fail_memory(error);
 }
 
-static wick_status reread_cell(world *w, kept *cache, const loan *blocks, uint32_t listed,
+static wick_status reread_cell(world *w, kept *cache, const chunk_lease *blocks, uint32_t listed,
                                surveyor *work, touches *found, wick_error *error) {
     const int index = (int)(listed / SECTION_CELLS);
     const uint32_t cell = listed % SECTION_CELLS;
@@ -220,8 +220,8 @@ static wick_status reread(world *w, chunk *at, surveyor *work, touches *found, w
     const change *what = &record_of(at)->changed;
     if (section_set_empty(&what->sections))
         return WICK_OK;
-    loan blocks;
-    TRY(world_borrow(w, at->x, at->z, WICK_ACCESS_READ, &blocks, error));
+    chunk_lease blocks;
+    TRY(world_lease_chunk(w, at->x, at->z, WICK_ACCESS_READ, &blocks, error));
     wick_status status = WICK_OK;
     if (what->listed_count > 0 && what->listed_count == what->cells) {
         for (uint32_t i = 0; i < what->listed_count && status == WICK_OK; i++)
@@ -231,7 +231,7 @@ static wick_status reread(world *w, chunk *at, surveyor *work, touches *found, w
             if (status == WICK_OK)
                 status = reread_section(w, cache, &blocks, index, work, found, error);
     }
-    loan_end(&blocks);
+    lease_end(&blocks);
     return status;
 }
 
@@ -290,7 +290,7 @@ static wick_status update_from_shadow(world *w, chunk *at, surveyor *work, wick_
         !stays_dark(at, &found))
         return status;
     for (int i = 0; i < NEIGHBOURHOOD && w->extent.sky; i++)
-        mark_sky_dirty(w, at->around[i], r->changed_since);
+        mark_sky_dirty(w, at->neighbours[i], r->changed_since);
     return WICK_OK;
 }
 

@@ -34,11 +34,12 @@ void data_write(const payload *data, writer *out) {
         write_bytes(out, data->bytes, data->length);
 }
 
-wick_status data_read(payload **data, const services *lent, reader *in, wick_error *error) {
+wick_status data_read(payload **data, const host_services *services, reader *in,
+                      wick_error *error) {
     const uint32_t length = read_count(in, 1);
     if (length == 0 || !read_expect(in, length <= WICK_MAX_DATA_BYTES))
         return WICK_OK;
-    *data = payload_make(lent, read_room(in, length), length);
+    *data = payload_make(services, read_span(in, length), length);
     return *data ? WICK_OK : fail_memory(error);
 }
 
@@ -87,7 +88,7 @@ wick_status directory_write(const pack_contents *contents, writer *out, wick_err
 // The version comes before any checksum, as a newer format may lay out the rest otherwise.
 static wick_status check_header(reader *in, wick_error *error) {
     const reader whole = *in;
-    const uint8_t *start = read_room(in, sizeof magic);
+    const uint8_t *start = read_span(in, sizeof magic);
     if (!start || memcmp(start, magic, sizeof magic) != 0)
         return fail(error, WICK_DAMAGED, "these bytes are not a pack: they do not start with %.*s",
                     (int)sizeof magic, magic);
@@ -121,7 +122,7 @@ static wick_status open_directory(directory *pack, reader *in, reader *plain, wi
     if (pack->level > WICK_PACK_SMALL)
         return fail(error, WICK_UNSUPPORTED, "the pack has level %u, which this module cannot read",
                     pack->level);
-    const uint8_t *encoded = read_room(in, encoded_length);
+    const uint8_t *encoded = read_span(in, encoded_length);
     if (!encoded || checksum != XXH3_64bits(encoded, encoded_length))
         return fail(error, WICK_DAMAGED, "the pack's directory fails its checksum");
     pack->scratch = coder_borrow(&depot_of(pack->engine)->coders);
@@ -157,7 +158,7 @@ static wick_status read_entries(directory *pack, reader *in, reader *records, wi
     const uint32_t count = read_count(in, ENTRY_BYTES);
     if (count == 0 || !read_expect(in, count <= records->left))
         return WICK_OK;
-    pack->entries = memory_take(&pack->engine->lent, count * sizeof(entry));
+    pack->entries = mem_alloc(&pack->engine->services, count * sizeof(entry));
     if (!pack->entries)
         return fail_memory(error);
     pack->count = count;
@@ -167,7 +168,7 @@ static wick_status read_entries(directory *pack, reader *in, reader *records, wi
         next->flags = read_u8(in);
         next->length = read_u32(in);
         next->checksum = read_u64(in);
-        next->record = read_room(records, next->length);
+        next->record = read_span(records, next->length);
         read_expect(in, entry_sound(pack, next));
     }
     return WICK_OK;
@@ -177,7 +178,7 @@ static wick_status read_entries(directory *pack, reader *in, reader *records, wi
 static wick_status skip_extras(reader *in, wick_error *error) {
     while (in->left > 0 && !in->failed) {
         const uint32_t tag = read_u32(in);
-        if (read_room(in, read_u32(in)) && tag & 1)
+        if (read_span(in, read_u32(in)) && tag & 1)
             return fail(error, WICK_UNSUPPORTED,
                         "the pack needs extra %u of its format, which this module does not know",
                         tag);
@@ -196,8 +197,8 @@ wick_status directory_open(directory *pack, wick_engine *engine, const void *byt
     const uint8_t codec_length = read_u8(&in);
     if (read_expect(&in, extent_sound(&pack->options) && codec_length < sizeof pack->codec))
         read_bytes(&in, pack->codec, codec_length);
-    TRY(data_read(&pack->data, &engine->lent, &in, error));
-    TRY(pack_names_read(&pack->names, &engine->lent, &in, error));
+    TRY(data_read(&pack->data, &engine->services, &in, error));
+    TRY(pack_names_read(&pack->names, &engine->services, &in, error));
     TRY(read_entries(pack, &in, &records, error));
     TRY(skip_extras(&in, error));
     read_expect(&in, records.left == 0);
@@ -205,10 +206,10 @@ wick_status directory_open(directory *pack, wick_engine *engine, const void *byt
 }
 
 void directory_close(directory *pack) {
-    const services *lent = &pack->engine->lent;
-    memory_give(lent, pack->entries, pack->count * sizeof(entry));
-    pack_names_free(&pack->names, lent);
-    payload_drop(lent, pack->data);
+    const host_services *services = &pack->engine->services;
+    mem_free(services, pack->entries, pack->count * sizeof(entry));
+    pack_names_free(&pack->names, services);
+    payload_release(services, pack->data);
     coder_return(&depot_of(pack->engine)->coders, pack->scratch);
 }
 

@@ -20,7 +20,7 @@ typedef struct entry {
 void extent_write(const wick_store_options *options, writer *out);
 wick_store_options extent_read(reader *in);
 void data_write(const payload *data, writer *out);
-wick_status data_read(payload **data, const services *lent, reader *in, wick_error *error);
+wick_status data_read(payload **data, const host_services *services, reader *in, wick_error *error);
 
 typedef struct pack_contents {
     const family *kin;

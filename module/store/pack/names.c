@@ -4,16 +4,16 @@
 
 enum { FACE_BYTES = sizeof((wick_block_info *)0)->faces };
 
-void stand_ins_init(stand_ins *unknown, const services *lent) {
-    *unknown = (stand_ins){.lent = lent};
+void stand_ins_init(stand_ins *unknown, const host_services *services) {
+    *unknown = (stand_ins){.services = services};
     mutex_init(&unknown->lock);
 }
 
 void stand_ins_free(stand_ins *unknown) {
     for (size_t i = 0; i < unknown->count; i++)
-        payload_drop(unknown->lent, unknown->names[i]);
-    memory_give(unknown->lent, unknown->names, unknown->capacity * sizeof(payload *));
-    map_free(&unknown->by_hash, unknown->lent);
+        payload_release(unknown->services, unknown->names[i]);
+    mem_free(unknown->services, unknown->names, unknown->capacity * sizeof(payload *));
+    map_free(&unknown->by_hash, unknown->services);
     mutex_destroy(&unknown->lock);
 }
 
@@ -28,12 +28,12 @@ static wick_status find_or_add(stand_ins *unknown, const void *text, uint32_t le
     }
     if (unknown->count > UINT32_MAX - WICK_FIRST_STAND_IN)
         return fail(error, WICK_LIMIT, "the registry lacks more than %zu names", unknown->count);
-    payload *name = payload_make(unknown->lent, text, length);
+    payload *name = payload_make(unknown->services, text, length);
     if (!name ||
-        !memory_reserve(unknown->lent, &unknown->names, &unknown->capacity, unknown->count + 1,
-                        sizeof(payload *)) ||
-        !map_put(&unknown->by_hash, unknown->lent, key, (void *)(unknown->count + 1))) {
-        payload_drop(unknown->lent, name);
+        !mem_reserve(unknown->services, &unknown->names, &unknown->capacity, unknown->count + 1,
+                     sizeof(payload *)) ||
+        !map_put(&unknown->by_hash, unknown->services, key, (void *)(unknown->count + 1))) {
+        payload_release(unknown->services, name);
         return fail_memory(error);
     }
     *id = WICK_FIRST_STAND_IN + (uint32_t)unknown->count;
@@ -66,7 +66,7 @@ void stand_ins_save(const stand_ins *unknown, writer *out) {
 wick_status stand_ins_restore(stand_ins *unknown, reader *in, wick_error *error) {
     for (uint32_t left = read_count(in, sizeof(uint16_t)), id; left > 0; left--) {
         const uint16_t length = read_u16(in);
-        const uint8_t *text = read_room(in, length);
+        const uint8_t *text = read_span(in, length);
         if (text)
             TRY(find_or_add(unknown, text, length, &id, error));
     }
@@ -100,9 +100,9 @@ wick_status pack_names_write(const name_table *names, stand_ins *unknown, writer
             if (kept)
                 write_text(kept, out);
             else
-                TRY(name_write(names->states, kind, id, out, error));
+                TRY(name_write(names->registry, kind, id, out, error));
             if (kind == WICK_NAME_STATE)
-                TRY(write_description(names->states, id, out, error));
+                TRY(write_description(names->registry, id, out, error));
         }
     }
     return WICK_OK;
@@ -110,23 +110,23 @@ wick_status pack_names_write(const name_table *names, stand_ins *unknown, writer
 
 static void read_name(pack_name *name, uint32_t kind, reader *in) {
     name->length = read_u16(in);
-    name->text = (const char *)read_room(in, name->length);
+    name->text = (const char *)read_span(in, name->length);
     if (kind != WICK_NAME_STATE)
         return;
     const uint8_t light = read_u8(in), shaped = read_u8(in);
     name->emission = light >> 4;
     name->opacity = light & 15;
     if (read_expect(in, shaped <= 1) && shaped)
-        name->faces = read_room(in, FACE_BYTES);
+        name->faces = read_span(in, FACE_BYTES);
 }
 
-wick_status pack_names_read(pack_names *names, const services *lent, reader *in,
+wick_status pack_names_read(pack_names *names, const host_services *services, reader *in,
                             wick_error *error) {
     for (uint32_t kind = 0; kind < NAME_KINDS; kind++) {
         const uint32_t count = read_count(in, sizeof(uint16_t));
         if (!read_expect(in, count > 0))
             return WICK_OK;
-        names->kinds[kind] = memory_take_zeroed(lent, count * sizeof(pack_name));
+        names->kinds[kind] = mem_alloc_zeroed(services, count * sizeof(pack_name));
         if (!names->kinds[kind])
             return fail_memory(error);
         names->counts[kind] = count;
@@ -136,9 +136,9 @@ wick_status pack_names_read(pack_names *names, const services *lent, reader *in,
     return WICK_OK;
 }
 
-void pack_names_free(pack_names *names, const services *lent) {
+void pack_names_free(pack_names *names, const host_services *services) {
     for (uint32_t kind = 0; kind < NAME_KINDS; kind++)
-        memory_give(lent, names->kinds[kind], names->counts[kind] * sizeof(pack_name));
+        mem_free(services, names->kinds[kind], names->counts[kind] * sizeof(pack_name));
 }
 
 static wick_status stand_in(pack_name *name, uint32_t kind, stand_ins *unknown,
@@ -148,13 +148,13 @@ static wick_status stand_in(pack_name *name, uint32_t kind, stand_ins *unknown,
     mutex_unlock(&unknown->lock);
     TRY(status);
     if (options->missing)
-        CALL_HOST(unknown->lent->marks, CALLBACK_MISSING,
+        CALL_HOST(unknown->services->tracker, CALLBACK_MISSING,
                   options->missing(options->context, kind, name->text, name->length, name->id));
     else
-        log_line(unknown->lent, WICK_LOG_WARNING,
+        log_line(unknown->services, WICK_LOG_WARNING,
                  "the registry lacks the %s %s; %u stands in for it",
                  kind == WICK_NAME_STATE ? "state" : "biome",
-                 name_shown(name->text, name->length).text, name->id);
+                 name_printable(name->text, name->length).text, name->id);
     return WICK_OK;
 }
 
@@ -181,7 +181,7 @@ static wick_status resolve(pack_name *name, uint32_t kind, registry *states, sta
 
 wick_status pack_names_resolve(pack_names *names, registry *states, stand_ins *unknown,
                                const wick_unpack_options *options, wick_error *error) {
-    name_table seen = {.lent = unknown->lent, .states = states};
+    name_table seen = {.services = unknown->services, .registry = states};
     wick_status status = WICK_OK;
     bool refused = false;
     for (uint32_t kind = 0; kind < NAME_KINDS; kind++) {

@@ -12,13 +12,13 @@
 // its meaning when an edit copies it from one store to another. Any thread may use them.
 typedef struct stand_ins {
     mutex lock;
-    const services *lent;
+    const host_services *services;
     payload **names; // by stand-in, from the first
     size_t count, capacity;
     map by_hash; // an index plus one, under the name's hash or the next free key
 } stand_ins;
 
-void stand_ins_init(stand_ins *unknown, const services *lent);
+void stand_ins_init(stand_ins *unknown, const host_services *services);
 void stand_ins_free(stand_ins *unknown);
 void stand_ins_save(const stand_ins *unknown, writer *out);
 wick_status stand_ins_restore(stand_ins *unknown, reader *in, wick_error *error);
@@ -44,8 +44,9 @@ typedef struct pack_names {
 } pack_names;
 
 // Leaves damage in the reader. Free the names in any case.
-wick_status pack_names_read(pack_names *names, const services *lent, reader *in, wick_error *error);
-void pack_names_free(pack_names *names, const services *lent);
+wick_status pack_names_read(pack_names *names, const host_services *services, reader *in,
+                            wick_error *error);
+void pack_names_free(pack_names *names, const host_services *services);
 
 // Gives each name the registry's id or a stand-in, and reports those.
 wick_status pack_names_resolve(pack_names *names, registry *states, stand_ins *unknown,

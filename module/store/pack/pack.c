@@ -45,7 +45,7 @@ static wick_status take_frame(packer *job, size_t index, part holds, wick_error 
         TRY(encode_unlocked(kin, from, level, NULL, &fresh, error));
         leaf_keep_frame(kin, from, fresh);
     }
-    job->frames[index][holds] = from->cold->plain_length ? share_add(from->cold) : NULL;
+    job->frames[index][holds] = from->cold->plain_length ? ref_retain(from->cold) : NULL;
     return WICK_OK;
 }
 
@@ -68,7 +68,7 @@ static wick_status take_difference(void *context, const wick_chunk_light *comput
         bsearch(&(wick_stored_chunk){computed->x, computed->z, 0}, job->chunks.items,
                 job->chunks.count, sizeof *at, compare_positions);
     frame **slot = &job->frames[at - job->chunks.items][LIGHT];
-    frame_drop(&kin->engine->lent, *slot);
+    frame_drop(&kin->engine->services, *slot);
     *slot = NULL;
     family_lock(kin);
     leaf *from = atlas_leaf(&job->snapshot->pages, at->x, at->z, LIGHT);
@@ -81,7 +81,7 @@ static wick_status list_lit(packer *job, chunk_list *lit, wick_error *error) {
     store *s = job->snapshot;
     for (size_t i = 0; i < job->chunks.count; i++) {
         const wick_stored_chunk *at = &job->chunks.items[i];
-        if (job->frames[i][LIGHT] && !chunk_list_add(lit, &s->kin->engine->lent, *at))
+        if (job->frames[i][LIGHT] && !chunk_list_add(lit, &s->kin->engine->services, *at))
             return fail_memory(error);
         if (!job->frames[i][LIGHT] && !job->frames[i][CONTENT])
             TRY(change_remove(s, at->x, at->z, error));
@@ -101,7 +101,7 @@ static wick_status leave_out_light(packer *job, wick_error *error) {
                             .context = job};
     if (status == WICK_OK)
         status = lending_light(&light, &lit, error);
-    chunk_list_free(&lit, &kin->engine->lent);
+    chunk_list_free(&lit, &kin->engine->services);
     return status;
 }
 
@@ -110,7 +110,7 @@ static void reserve_records(packer *job) {
     size_t bytes = 0;
     for (size_t i = 0; i < job->chunks.count; i++)
         bytes += frame_size(job->frames[i][CONTENT]) + frame_size(job->frames[i][LIGHT]);
-    write_room(&job->records, bytes);
+    write_span(&job->records, bytes);
     job->records.length = 0;
 }
 
@@ -141,7 +141,7 @@ static size_t write_records(packer *job) {
 
 static wick_status encode_all(packer *job, wick_error *error) {
     const family *kin = job->snapshot->kin;
-    TRY(tasks_fan_out(&kin->engine->tasks, job->chunks.count, take_frames, job, error));
+    TRY(tasks_parallel_for(&kin->engine->tasks, job->chunks.count, take_frames, job, error));
     if (job->level == WICK_PACK_SMALL)
         TRY(leave_out_light(job, error));
     names_number(&job->names, WICK_NAME_STATE, kin->options.air, &job->records.failed);
@@ -162,21 +162,21 @@ static wick_status encode_all(packer *job, wick_error *error) {
 
 static wick_status encode_snapshot(packer *job, wick_error *error) {
     family *kin = job->snapshot->kin;
-    const services *lent = &kin->engine->lent;
+    const host_services *services = &kin->engine->services;
     family_lock(kin);
-    const bool listed = atlas_list(&job->snapshot->pages, lent, &job->chunks);
+    const bool listed = atlas_list(&job->snapshot->pages, services, &job->chunks);
     family_leave(kin, WICK_OK);
     const size_t room = job->chunks.count + 1;
-    job->frames = memory_take_zeroed(lent, room * sizeof *job->frames);
-    job->entries = memory_take(lent, room * sizeof *job->entries);
+    job->frames = mem_alloc_zeroed(services, room * sizeof *job->frames);
+    job->entries = mem_alloc(services, room * sizeof *job->entries);
     const wick_status status =
         listed && job->frames && job->entries ? encode_all(job, error) : fail_memory(error);
     for (size_t i = 0; job->frames && i < job->chunks.count; i++)
         for (part holds = 0; holds < PARTS; holds++)
-            frame_drop(lent, job->frames[i][holds]);
-    memory_give(lent, job->frames, room * sizeof *job->frames);
-    memory_give(lent, job->entries, room * sizeof *job->entries);
-    chunk_list_free(&job->chunks, lent);
+            frame_drop(services, job->frames[i][holds]);
+    mem_free(services, job->frames, room * sizeof *job->frames);
+    mem_free(services, job->entries, room * sizeof *job->entries);
+    chunk_list_free(&job->chunks, services);
     return status;
 }
 
@@ -184,7 +184,7 @@ static wick_status hand_over(const writer *bytes, wick_write_fn write, void *con
                              wick_error *error) {
     wick_status status = WICK_OK;
     if (bytes->length)
-        CALL_HOST(bytes->lent->marks, CALLBACK_WRITE,
+        CALL_HOST(bytes->services->tracker, CALLBACK_WRITE,
                   status = write(context, bytes->bytes, bytes->length));
     return status == WICK_OK
                ? WICK_OK
@@ -201,9 +201,9 @@ wick_status store_pack(wick_engine *engine, wick_handle handle, uint32_t level, 
     TRY(store_snapshot(engine, handle, &snapshot, error));
     packer job = {.snapshot = snapshot,
                   .level = level,
-                  .names = {.lent = &engine->lent, .states = engine->registry},
-                  .head.lent = &engine->lent,
-                  .records.lent = &engine->lent};
+                  .names = {.services = &engine->services, .registry = engine->registry},
+                  .head.services = &engine->services,
+                  .records.services = &engine->services};
     wick_status status = encode_snapshot(&job, error);
     store_destroy(snapshot);
     if (status == WICK_OK)

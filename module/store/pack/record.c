@@ -30,7 +30,7 @@ static found_frame next_frame(const directory *pack, part holds, reader *in) {
     }
     found.plain_length = read_varint(in);
     found.length = read_varint(in);
-    found.bytes = read_room(in, found.length);
+    found.bytes = read_span(in, found.length);
     return found;
 }
 
@@ -52,7 +52,7 @@ wick_status record_read(const directory *pack, const wick_codec *codec, const en
                         .plain_length = found->plain_length,
                         .length = found->length,
                         .id_counts = {found->counts[0], found->counts[1]}};
-    frame *made = *out = frame_make(&pack->engine->lent, &head);
+    frame *made = *out = frame_make(&pack->engine->services, &head);
     if (!made)
         return fail_memory(error);
     for (uint32_t kind = 0; kind < NAME_KINDS; kind++)

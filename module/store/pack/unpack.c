@@ -25,7 +25,7 @@ static wick_status check_codec(const unpacker *job, wick_error *error) {
     if (!job->pack.codec[0] || strcmp(job->pack.codec, job->codec.name) == 0)
         return WICK_OK;
     return fail(error, WICK_UNSUPPORTED, "the pack needs the host's codec %s",
-                name_shown(job->pack.codec, strlen(job->pack.codec)).text);
+                name_printable(job->pack.codec, strlen(job->pack.codec)).text);
 }
 
 wick_status unpack_leaf(const unpacker *job, store *into, const entry *at, part holds, leaf **out,
@@ -75,7 +75,7 @@ static wick_status place_chunk(const unpacker *job, const entry *at, chunk_list 
     const bool trusted = wanted && at->flags & WICK_STORED_TRUSTED &&
                          !job->pack.names.kinds[WICK_NAME_STATE][0].differs;
     if (!atlas_set_trust(s->kin, &s->pages, at->x, at->z, trusted) ||
-        (differs && !chunk_list_add(changed, &s->kin->engine->lent,
+        (differs && !chunk_list_add(changed, &s->kin->engine->services,
                                     (wick_stored_chunk){at->x, at->z, at->flags})))
         return fail_memory(error);
     return WICK_OK;
@@ -93,7 +93,7 @@ static wick_status place_chunks(const unpacker *job, wick_error *error) {
     }
     for (size_t i = 0; i < changed.count; i++)
         atlas_distrust(&job->made->pages, changed.items[i].x, changed.items[i].z);
-    chunk_list_free(&changed, &kin->engine->lent);
+    chunk_list_free(&changed, &kin->engine->services);
     return status;
 }
 
@@ -115,7 +115,7 @@ static wick_status make_store(unpacker *job, wick_error *error) {
     options.codec = job->options.codec;
     options.heightmaps = job->options.heightmaps;
     TRY(store_create(engine, &options, &job->made, error));
-    job->made->data = share_add(pack->data);
+    job->made->data = ref_retain(pack->data);
     TRY(place_chunks(job, error));
     return pack->level == WICK_PACK_SMALL ? unpack_computed_light(job, error) : WICK_OK;
 }

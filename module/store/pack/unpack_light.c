@@ -35,12 +35,12 @@ static wick_status deliver(void *context, const wick_chunk_light *computed, wick
 static wick_status light_as_packed(const unpacker *job, store *numbered, const chunk_list *lit,
                                    wick_error *error) {
     const wick_engine *real = job->pack.engine;
-    wick_engine *engine = memory_take_zeroed(&real->lent, sizeof *engine);
+    wick_engine *engine = mem_alloc_zeroed(&real->services, sizeof *engine);
     if (!engine)
         return fail_memory(error);
-    engine->lent = real->lent;
+    engine->services = real->services;
     engine->kernels = real->kernels;
-    arena_pool_init(&engine->arenas, &engine->lent);
+    arena_pool_init(&engine->arenas, &engine->services);
     const wick_registry states = {
         .size = sizeof states, .context = (void *)&job->pack.names, .describe = describe};
     const lighting light = {.blocks = numbered,
@@ -48,12 +48,12 @@ static wick_status light_as_packed(const unpacker *job, store *numbered, const c
                             .only_written = true,
                             .deliver = deliver,
                             .context = (void *)job};
-    wick_status status = registry_create(&engine->lent, &states, &engine->registry, error);
+    wick_status status = registry_create(&engine->services, &states, &engine->registry, error);
     if (status == WICK_OK)
         status = lending_light(&light, lit, error);
     registry_destroy(engine->registry);
     arena_pool_free(&engine->arenas);
-    memory_give(&real->lent, engine, sizeof *engine);
+    mem_free(&real->services, engine, sizeof *engine);
     return status;
 }
 
@@ -76,7 +76,7 @@ static wick_status gather(const unpacker *job, store *numbered, chunk_list *lit,
         if (unpack_wants(job, at, 1))
             TRY(place_blocks(job, numbered, at, error));
         if (unpack_wants(job, at, 0) && at->flags & WICK_STORED_LIGHT &&
-            !chunk_list_add(lit, &job->pack.engine->lent, (wick_stored_chunk){at->x, at->z, 0}))
+            !chunk_list_add(lit, &job->pack.engine->services, (wick_stored_chunk){at->x, at->z, 0}))
             return fail_memory(error);
     }
     return WICK_OK;
@@ -92,7 +92,7 @@ wick_status unpack_computed_light(const unpacker *job, wick_error *error) {
     wick_status status = gather(job, numbered, &lit, error);
     if (status == WICK_OK)
         status = light_as_packed(job, numbered, &lit, error);
-    chunk_list_free(&lit, &job->pack.engine->lent);
+    chunk_list_free(&lit, &job->pack.engine->services);
     store_destroy(numbered);
     return status;
 }

@@ -1,22 +1,22 @@
 // Whole-plane operations, for kernel sources alone.
 
-#ifndef WICK_SECTION_PLANE_OPS_H
-#define WICK_SECTION_PLANE_OPS_H
+#ifndef WICK_SECTION_BIT_PLANE_OPS_H
+#define WICK_SECTION_BIT_PLANE_OPS_H
 
 #include <stddef.h>
 
 #include "base/vector.h"
-#include "section/plane.h"
+#include "section/bit_plane.h"
 
-ALWAYS_INLINE vec plane_layer(const plane *cells, ptrdiff_t y) {
+ALWAYS_INLINE vec bit_plane_layer(const bit_plane *cells, ptrdiff_t y) {
     return vec_load(cells->rows[y]);
 }
 
-ALWAYS_INLINE layer_mask plane_layers(const plane *cells) {
+ALWAYS_INLINE layer_mask bit_plane_layers(const bit_plane *cells) {
     unsigned layers = 0;
 #pragma GCC unroll 16
     for (int y = 0; y < 16; y++)
-        layers |= (unsigned)vec_any(plane_layer(cells, y)) << y;
+        layers |= (unsigned)vec_any(bit_plane_layer(cells, y)) << y;
     return (layer_mask)layers;
 }
 
@@ -32,7 +32,7 @@ ALWAYS_INLINE void fill_vectors(void *to, int count, vec value) {
         vec_store((char *)to + i * sizeof value, value);
 }
 
-ALWAYS_INLINE void plane_clear(plane *cells) {
+ALWAYS_INLINE void bit_plane_clear(bit_plane *cells) {
     fill_vectors(cells, 16, vec_zero());
 }
 

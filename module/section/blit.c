@@ -1,11 +1,10 @@
-#include "section/paint.h"
+#include "section/blit.h"
 
-#include "section/cells.h"
-#include "section/plane_ops.h"
+#include "section/bit_plane_ops.h"
 
 enum { GROUP = sizeof(vec), LAYER_CELLS = 256 };
 
-ALWAYS_INLINE uint32_t group_bits(const plane *cells, int first) {
+ALWAYS_INLINE uint32_t group_bits(const bit_plane *cells, int first) {
     uint32_t bits;
     memcpy(&bits, (const char *)cells + first / 8, sizeof bits);
     return bits;
@@ -32,14 +31,14 @@ ALWAYS_INLINE void pack_words(const uint8_t *cells, int bits, uint64_t *words) {
 }
 
 static uint32_t search_for_used(const index_bytes *indices, uint32_t count, uint8_t *used) {
-    plane first_uses = empty_plane;
+    bit_plane first_uses = no_cells;
     for (uint32_t i = 0; i < count; i++) {
         const uint8_t *first = memchr(indices->cells, (int)i, SECTION_CELLS);
         if (first)
-            plane_add(&first_uses, (uint32_t)(first - indices->cells));
+            bit_plane_set(&first_uses, (uint32_t)(first - indices->cells));
     }
     uint16_t cells[BYTE_INDICES];
-    const uint32_t found = cells_list(&first_uses, cells);
+    const uint32_t found = bit_plane_list(&first_uses, cells);
     for (uint32_t i = 0; i < found; i++)
         used[i] = indices->cells[cells[i]];
     return found;
@@ -115,10 +114,11 @@ ALWAYS_INLINE vec bytes_of_bits(uint32_t bits) {
 
 // `parts` is the number of 16 entries in the table, or 0 if it has only one entry.
 ALWAYS_INLINE void blend_layers(uint8_t *onto, const uint8_t *from,
-                                const index_table *restrict table, const plane *cells, int parts) {
+                                const index_table *restrict table, const bit_plane *cells,
+                                int parts) {
     const vec only = _mm256_set1_epi8((char)table->to[0]);
     for (int y = 0; y < 16; y++) {
-        const vec layer = plane_layer(cells, y);
+        const vec layer = bit_plane_layer(cells, y);
         if (!vec_any(layer))
             continue;
         const bool full = !vec_any(vec_xor(layer, vec_ones()));
@@ -135,7 +135,7 @@ ALWAYS_INLINE void blend_layers(uint8_t *onto, const uint8_t *from,
 }
 
 static void blend(index_bytes *onto, const uint8_t *from, const index_table *table,
-                  const plane *cells) {
+                  const bit_plane *cells) {
     if (table->count == 1)
         blend_layers(onto->cells, from, table, cells, 0);
     else if (table->count <= 16)
@@ -194,7 +194,7 @@ static uint32_t list_used(const index_bytes *indices, uint32_t count, uint8_t *u
 }
 
 static void blend(index_bytes *onto, const uint8_t *from, const index_table *table,
-                  const plane *cells) {
+                  const bit_plane *cells) {
     for (int first = 0; first < SECTION_CELLS; first += GROUP) {
         uint32_t bits = group_bits(cells, first);
         if (bits == UINT32_MAX && table->count == 1) {
@@ -219,7 +219,7 @@ ALWAYS_INLINE void pack_fields(const uint8_t *cells, int bits, uint64_t *words) 
 
 #endif
 
-static void differ(const index_bytes *a, const index_bytes *b, plane *out) {
+static void differ(const index_bytes *a, const index_bytes *b, bit_plane *out) {
 #pragma GCC unroll 4
     for (int first = 0; first < SECTION_CELLS; first += GROUP) {
         const uint32_t bits =
@@ -251,10 +251,10 @@ static void pack(index_bytes *indices, uint32_t bits, uint64_t *words) {
     }
 }
 
-static uint32_t count_cells(const plane *cells) {
+static uint32_t count_cells(const bit_plane *cells) {
     uint32_t count = 0;
     for (uint32_t index = 0; index < SECTION_CELLS / 64; index++)
-        count += (uint32_t)__builtin_popcountll(cells_word(cells, index));
+        count += (uint32_t)__builtin_popcountll(bit_plane_word(cells, index));
     return count;
 }
 
@@ -267,7 +267,7 @@ static uint64_t ones_every(uint32_t period) {
 }
 
 // Each word's cells are moved apart, in halves and then quarters, until each lies in its field.
-static void stamp(uint64_t *words, uint32_t bits, const plane *cells, uint32_t index) {
+static void fill(uint64_t *words, uint32_t bits, const bit_plane *cells, uint32_t index) {
     typedef uint64_t four_words __attribute__((vector_size(4 * sizeof(uint64_t))));
     const uint64_t per_word = 64 / bits, all = UINT64_MAX >> (64 - 4 * per_word);
     const uint64_t field_ones = ones_every(bits) & UINT64_MAX >> 64 % bits;
@@ -297,7 +297,7 @@ static void stamp(uint64_t *words, uint32_t bits, const plane *cells, uint32_t i
 }
 
 // A layer's rows move by being loaded from beside it, and `kept` drops what comes from another.
-static bool move_cells(plane *moved, const plane *cells, const int by[3]) {
+static bool move_cells(bit_plane *moved, const bit_plane *cells, const int by[3]) {
     static const uint16_t window[48] = {[16] = 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF,
                                         0xFFFF,        0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF, 0xFFFF,
                                         0xFFFF,        0xFFFF, 0xFFFF, 0xFFFF};
@@ -308,7 +308,7 @@ static bool move_cells(plane *moved, const plane *cells, const int by[3]) {
     const vec kept = vec_load(window + 16 - by[2]);
     const int up = by[0] > 0 ? by[0] : 0, down = by[0] < 0 ? -by[0] : 0;
     vec any = vec_zero();
-    plane_clear(moved);
+    bit_plane_clear(moved);
     for (int y = by[1] > 0 ? by[1] : 0; y < 16 && y - by[1] < 16; y++) {
         const vec rows = vec_and(vec_load(padded + 16 + (y - by[1]) * 16 - by[2]), kept);
         const vec layer = vec_shr16(vec_shl16(rows, up), down);
@@ -318,11 +318,11 @@ static bool move_cells(plane *moved, const plane *cells, const int by[3]) {
     return vec_any(any);
 }
 
-const paint_kernels PER_CPU(paint_kernels) = {.find = find,
-                                              .blend = blend,
-                                              .differ = differ,
-                                              .pack = pack,
-                                              .stamp = stamp,
-                                              .list_used = list_used,
-                                              .count = count_cells,
-                                              .move = move_cells};
+const blit_kernels PER_CPU(blit_kernels) = {.find = find,
+                                            .blend = blend,
+                                            .differ = differ,
+                                            .pack = pack,
+                                            .fill = fill,
+                                            .list_used = list_used,
+                                            .count = count_cells,
+                                            .move = move_cells};

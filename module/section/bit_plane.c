@@ -1,8 +1,9 @@
-#include "section/plane.h"
+#include "section/bit_plane.h"
 
 #define FOUR(x) x, x, x, x
 #define FULL_LAYER                                                                                 \
     { FOUR(0xFFFF), FOUR(0xFFFF), FOUR(0xFFFF), FOUR(0xFFFF) }
 
-const plane empty_plane = {{{0}}};
-const plane full_plane = {{FOUR(FULL_LAYER), FOUR(FULL_LAYER), FOUR(FULL_LAYER), FOUR(FULL_LAYER)}};
+const bit_plane no_cells = {{{0}}};
+const bit_plane all_cells = {
+    {FOUR(FULL_LAYER), FOUR(FULL_LAYER), FOUR(FULL_LAYER), FOUR(FULL_LAYER)}};
