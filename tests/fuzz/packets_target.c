@@ -6,7 +6,10 @@
 #include <unistd.h>
 
 #include "anvil/saved_files.h"
+#include "commands/serve/client.h"
+#include "commands/serve/connection.h"
 #include "commands/serve/server.h"
+#include "commands/serve/tick.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/stateless_host.h"
 
@@ -161,8 +164,8 @@ static void make_seeds(fuzz_sink *sink) {
 
     put_login(&walking, 0, "Ann");
     put_login(&walking, SECOND_CLIENT | THEN_TICK, "Bob");
-    put_packet(&sent, IN_HOLD, "h", 1);
-    put_packet(&sent, IN_MOVE_AND_TURN, "dddffb", 17.0, 2.0, 3.0, 90.0, 0.0, 1);
+    put_packet(&sent, IN_SET_HELD_ITEM, "h", 1);
+    put_packet(&sent, IN_MOVE_AND_ROTATE, "dddffb", 17.0, 2.0, 3.0, 90.0, 0.0, 1);
     put_packet(&sent, IN_KEEP_ALIVE, "l", (uint64_t)1);
     put_read(&walking, THEN_TICK, &sent);
     put_packet(&sent, IN_COMMAND, "s", "spectate");

@@ -1,5 +1,6 @@
-// The game numbers its blocks' states in a row, counting through each block's properties in
-// alphabetical order like an odometer. So the numbers follow from the order of blocks and values.
+// The game numbers states block by block. Within a block, a state is a mixed-radix number with a
+// digit for each property, in alphabetical order. So ids follow from the order of blocks and
+// values.
 
 #include "commands/serve/block_ids.h"
 
@@ -15,29 +16,29 @@ typedef struct game_block {
     bool in_game;
 } game_block;
 
-// One wheel of the odometer.
-typedef struct wheel {
+// One property's digit: `count` is the radix, and `place` the digit's value.
+typedef struct digit {
     property_definition definition;
     block_text value;
     uint32_t count, place; // a value that the game lacks has the last place
     bool placed;
-} wheel;
+} digit;
 
 static bool count_value(void *context, block_text value) {
-    wheel *turning = context;
-    if (!property_allows(&turning->definition, value))
+    digit *counted = context;
+    if (!property_allows(&counted->definition, value))
         return true;
-    if (!turning->placed)
-        turning->place = turning->count;
-    turning->placed |= text_equal(value, turning->value);
-    turning->count++;
+    if (!counted->placed)
+        counted->place = counted->count;
+    counted->placed |= text_equal(value, counted->value);
+    counted->count++;
     return true;
 }
 
-static wheel wheel_at(property_definition definition, block_text value) {
-    wheel best = {.definition = definition, .count = 1};
+static digit digit_for(property_definition definition, block_text value) {
+    digit best = {.definition = definition, .count = 1};
     for (const char *const *values = game_values; *values; values++) {
-        wheel next = {.definition = definition, .value = value};
+        digit next = {.definition = definition, .value = value};
         brace_expand(*values, count_value, &next);
         if (next.count > best.count)
             best = next;
@@ -64,7 +65,7 @@ static bool add_family(numbering *job, const vanilla_family *family) {
     job->like = (game_block){.family = family, .state_count = 1};
     property_definition definition;
     for (block_text rest = text_of(family->properties); property_schema_next(&rest, &definition);)
-        job->like.state_count *= wheel_at(definition, text_of("")).count;
+        job->like.state_count *= digit_for(definition, text_of("")).count;
     return brace_expand(family->names, add_block, job);
 }
 
@@ -129,7 +130,7 @@ static uint32_t place_in_block(const game_block *block, const parsed_state *stat
         property_definition definition;
         if (!property_schema_find(block->family->properties, given.name, &definition))
             continue;
-        const wheel next = wheel_at(definition, given.value);
+        const digit next = digit_for(definition, given.value);
         // In 1.21.4 it was called `active`, and so came first.
         place = text_is(given.name, "creaking_heart_state") ? next.place * states + place
                                                             : place * next.count + next.place;
@@ -138,7 +139,7 @@ static uint32_t place_in_block(const game_block *block, const parsed_state *stat
     return place;
 }
 
-static const char *stand_in(const block_ids *ids, uint32_t state) {
+static const char *fallback_block(const block_ids *ids, uint32_t state) {
     static const wick_block_info plain = {0};
     wick_block_info info = {.size = sizeof info};
     block_table_describe(ids->table, state, &info);
@@ -147,7 +148,7 @@ static const char *stand_in(const block_ids *ids, uint32_t state) {
     return info.emission ? "torch" : info.opacity ? "water" : "air";
 }
 
-static uint32_t work_out_id(const block_ids *ids, uint32_t state) {
+static uint32_t compute_id(const block_ids *ids, uint32_t state) {
     parsed_state words;
     const game_block *block = NULL;
     if (parsed_state_parse(&words, text_of(block_table_name(ids->table, state)), NULL)) {
@@ -155,15 +156,15 @@ static uint32_t work_out_id(const block_ids *ids, uint32_t state) {
         block = block ? block : find_relative(ids, words.name);
     }
     return block ? block->first + place_in_block(block, &words)
-                 : find_block(ids, text_of(stand_in(ids, state)))->first;
+                 : find_block(ids, text_of(fallback_block(ids, state)))->first;
 }
 
 uint32_t block_id(block_ids *ids, uint32_t state) {
     while (ids->found.size <= state * sizeof(uint16_t))
         if (!buffer_append(&ids->found, &(uint16_t){0}, sizeof(uint16_t)))
-            return work_out_id(ids, state);
+            return compute_id(ids, state);
     uint16_t *found = (uint16_t *)ids->found.bytes + state;
     if (*found == 0)
-        *found = (uint16_t)(work_out_id(ids, state) + 1);
+        *found = (uint16_t)(compute_id(ids, state) + 1);
     return *found - 1U;
 }

@@ -1,10 +1,8 @@
-// /fill, /undo and /spectate. Whatever goes wrong with one is told to its player.
+#include "commands/serve/commands.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "commands/serve/server.h"
 
 #define FILL_USAGE "usage: /fill X Y Z X2 Y2 Z2 STATE"
 enum { MAX_FILL_CELLS = 1 << 22 };
@@ -23,7 +21,7 @@ void put_commands(wire_out *out) {
 }
 
 // Messages may quote a client, and only ASCII is sure to be valid in NBT.
-static void tell(client *who, const char *message) {
+static void send_chat(client *who, const char *message) {
     problem plain;
     problem_set(&plain, "%s", message);
     for (char *letter = plain.message; *letter; letter++)
@@ -62,7 +60,7 @@ static bool parse_box(const client *who, char **words, wick_box *box, problem *w
            problem_set(why, "a fill has at most %d blocks", MAX_FILL_CELLS);
 }
 
-static bool remember(client *who, wick_handle edit, problem *why) {
+static bool push_undo(client *who, wick_handle edit, problem *why) {
     const wick_handle forgotten = who->edit_count == UNDO_DEPTH ? who->edits[0] : 0;
     if (forgotten)
         memmove(who->edits, who->edits + 1, --who->edit_count * sizeof *who->edits);
@@ -79,10 +77,10 @@ static bool fill(client *who, char **words, problem *why) {
     const char *block = strtok_r(NULL, " ", words);
     if (!block || strtok_r(NULL, " ", words))
         return problem_set(why, FILL_USAGE);
-    // A chunk that is not shown yet may still be written by the generator.
+    // A chunk that is not yet visible may still be written by the generator.
     for (int32_t z = box.min_z >> 4; z <= box.max_z >> 4; z++)
         for (int32_t x = box.min_x >> 4; x <= box.max_x >> 4; x++)
-            if (!chunk_map_find(&who->server->shown, x, z))
+            if (!chunk_map_find(&who->server->visible, x, z))
                 return problem_set(why, "chunk %d, %d is not loaded", x, z);
     const wick_buffer_options options = {.size = sizeof options, .world = live->handle};
     uint32_t state;
@@ -93,7 +91,7 @@ static bool fill(client *who, char **words, problem *why) {
     const bool begun =
         EDIT_CALL(live, why, fill, blocks, &box, state) &&
         EDIT_CALL(live, why, flush, live->handle, blocks, WICK_EDIT_FAIL_IF_UNLOADED, &edit) &&
-        remember(who, edit, why);
+        push_undo(who, edit, why);
     return EDIT_CALL(live, why, destroy_buffer, blocks) && begun;
 }
 
@@ -125,22 +123,22 @@ static bool dispatch(client *who, char *line, problem *why) {
 void command_run(client *who, char *line) {
     problem why;
     if (!dispatch(who, line, &why))
-        tell(who, why.message);
+        send_chat(who, why.message);
 }
 
-bool command_hear(server *self, const wick_event *event) {
+bool command_on_edit_event(server *self, const wick_event *event) {
     for (size_t i = 0; i < self->client_count; i++) {
         client *who = self->clients[i];
         if (!who->editing || who->edits[who->edit_count - 1] != event->subject)
             continue;
         if (event->kind == WICK_EVENT_EDIT_FAILED) {
-            tell(who, event->data);
+            send_chat(who, event->data);
             who->edit_failed = true;
             return true;
         }
         const bool undone = event->detail == WICK_RUN_BACKWARD && !who->edit_failed;
         if (!who->edit_failed)
-            tell(who, undone ? "undone" : "filled");
+            send_chat(who, undone ? "undone" : "filled");
         who->editing = who->edit_failed = false;
         return !undone ||
                SERVER_CALL(self, self->live.edits.release_edit, who->edits[--who->edit_count]);

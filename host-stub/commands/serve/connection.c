@@ -1,68 +1,20 @@
-// Sockets: cutting the input into packets, and writing the output.
+#include "commands/serve/connection.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/output.h"
+#include "commands/serve/client.h"
+#include "commands/serve/login.h"
+#include "commands/serve/play.h"
 #include "commands/serve/server.h"
 
-enum { MAX_PACKETS_IN_A_TICK = 2000, MAX_BACKLOG_BYTES = 128 << 20, MAX_LENGTH_BYTES = 3 };
-
-typedef struct pending_write {
-    uv_write_t request;
-    buffer bytes;
-} pending_write;
-
-void client_drop(client *who, const char *reason) {
-    if (reason && !who->dropped)
-        cli_warn("dropped %s: %s", who->name[0] ? who->name : "a client", reason);
-    who->dropped = true;
-    uv_read_stop((uv_stream_t *)&who->socket);
-}
-
-static void on_written(uv_write_t *request, int status) {
-    pending_write *done = (pending_write *)request;
-    if (status < 0)
-        client_drop(request->handle->data, NULL);
-    buffer_free(&done->bytes);
-    free(done);
-}
-
-void client_flush(client *who) {
-    uv_stream_t *stream = (uv_stream_t *)&who->socket;
-    buffer *bytes = &who->output.bytes;
-    if (bytes->size == 0 && !who->output.failed)
-        return;
-    if (uv_stream_get_write_queue_size(stream) + bytes->size > MAX_BACKLOG_BYTES) {
-        client_drop(who, "it reads too slowly");
-        return;
-    }
-    pending_write *next = who->output.failed ? NULL : malloc(sizeof *next);
-    const uv_buf_t span = uv_buf_init((char *)bytes->bytes, (unsigned)bytes->size);
-    if (!next || uv_write(&next->request, stream, &span, 1, on_written) < 0) {
-        client_drop(who, "it cannot be written to");
-        free(next);
-        return;
-    }
-    next->bytes = *bytes;
-    *bytes = (buffer){0};
-}
-
-static void on_closed(uv_handle_t *socket) {
-    client *who = socket->data;
-    buffer_free(&who->output.bytes);
-    free(who);
-}
-
-void client_close(client *who) {
-    uv_close((uv_handle_t *)&who->socket, on_closed);
-}
+enum { MAX_PACKETS_PER_TICK = 2000, MAX_LENGTH_BYTES = 3 };
 
 static bool handle_packet(client *who, wire_in packet) {
     const uint32_t id = get_varint(&packet);
-    if (++who->packets_this_tick > MAX_PACKETS_IN_A_TICK)
+    if (++who->packets_this_tick > MAX_PACKETS_PER_TICK)
         client_drop(who, "it sends too many packets");
-    else if (!packet.failed && !(who->stage == PLAY ? play_packet : login_packet)(who, id, &packet))
+    else if (!packet.failed && !(who->state == PLAY ? play_packet : login_packet)(who, id, &packet))
         return false;
     if (packet.failed)
         client_drop(who, "it sent a malformed packet");
@@ -86,7 +38,7 @@ static bool handle_input(client *who) {
     return true;
 }
 
-static void lend_room(uv_handle_t *socket, size_t suggested, uv_buf_t *room) {
+static void on_allocate(uv_handle_t *socket, size_t suggested, uv_buf_t *room) {
     (void)suggested;
     client *who = socket->data;
     *room = uv_buf_init((char *)who->input + who->input_size,
@@ -103,7 +55,7 @@ static void on_read(uv_stream_t *socket, ssize_t count, const uv_buf_t *room) {
     who->input_size += (size_t)count;
     if (!handle_input(who))
         server_stop(who->server, true);
-    else if (who->stage != PLAY) // a player's output waits for the tick's messages
+    else if (who->state != PLAY) // a player's output waits for the tick's messages
         client_flush(who);
 }
 
@@ -122,7 +74,7 @@ void server_accept(uv_stream_t *listener, int status) {
     who->server = self;
     uv_stream_t *stream = (uv_stream_t *)&who->socket;
     if (uv_accept(listener, stream) < 0 || self->client_count == MAX_CLIENTS ||
-        uv_read_start(stream, lend_room, on_read) < 0) {
+        uv_read_start(stream, on_allocate, on_read) < 0) {
         client_close(who);
         return;
     }

@@ -1,9 +1,11 @@
-// From the handshake to the start of play, in offline mode.
+#include "commands/serve/login.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#include "commands/serve/server.h"
+#include "commands/serve/client.h"
+#include "commands/serve/players.h"
+#include "commands/serve/registries.h"
 
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
@@ -14,22 +16,22 @@ static void refuse(client *who, const char *reason) {
     client_drop(who, reason);
 }
 
-static void shake_hands(client *who, wire_in *in) {
+static void handle_handshake(client *who, wire_in *in) {
     char address[1024];
     const uint32_t version = get_varint(in);
     get_string(in, address, sizeof address);
     get_number(in, 2); // the port
     const uint32_t intent = get_varint(in);
     in->failed |= intent != INTENT_STATUS && intent != INTENT_LOGIN;
-    who->stage = intent == INTENT_STATUS ? STATUS : LOGIN;
+    who->state = intent == INTENT_STATUS ? STATUS : LOGIN;
     if (!in->failed && intent == INTENT_LOGIN && version != PROTOCOL_VERSION)
         refuse(who, "this server speaks only " GAME_VERSION);
 }
 
-static void tell_status(client *who) {
+static void send_status(client *who) {
     int players = 0;
     for (size_t i = 0; i < who->server->client_count; i++)
-        players += who->server->clients[i]->stage == PLAY;
+        players += who->server->clients[i]->state == PLAY;
     char json[256];
     snprintf(json, sizeof json,
              "{\"version\":{\"name\":\"" GAME_VERSION "\",\"protocol\":%d},"
@@ -55,34 +57,34 @@ static void log_in(client *who, wire_in *in) {
     } else {
         memcpy(who->name, name, strlen(name) + 1);
         who->id = who->server->last_id = who->server->last_id % INT32_MAX + 1;
-        who->stage = ACCEPTED;
+        who->state = ACCEPTED;
         put_packet(&who->output, OUT_LOGIN_ACCEPTED, "usv", who->id, name, 0);
     }
 }
 
 bool login_packet(client *who, uint32_t id, wire_in *in) {
-    if (who->stage == HANDSHAKE && id == IN_HANDSHAKE) {
-        shake_hands(who, in);
-    } else if (who->stage == STATUS && id == IN_STATUS) {
-        tell_status(who);
-        who->stage = PING;
-    } else if ((who->stage == STATUS || who->stage == PING) && id == IN_PING) {
+    if (who->state == HANDSHAKE && id == IN_HANDSHAKE) {
+        handle_handshake(who, in);
+    } else if (who->state == STATUS && id == IN_STATUS) {
+        send_status(who);
+        who->state = PING;
+    } else if ((who->state == STATUS || who->state == PING) && id == IN_PING) {
         put_packet(&who->output, OUT_PONG, "l", get_number(in, 8));
         client_drop(who, NULL);
-    } else if (who->stage == LOGIN && id == IN_LOGIN) {
+    } else if (who->state == LOGIN && id == IN_LOGIN) {
         log_in(who, in);
-    } else if (who->stage == ACCEPTED && id == IN_LOGIN_DONE) {
+    } else if (who->state == ACCEPTED && id == IN_LOGIN_DONE) {
         put_packet(&who->output, OUT_KNOWN_PACKS, "v", 0);
-        who->stage = PACKS;
-    } else if (who->stage == PACKS && id == IN_KNOWN_PACKS) {
-        put_registries(&who->output, who->server);
+        who->state = PACKS;
+    } else if (who->state == PACKS && id == IN_KNOWN_PACKS) {
+        put_registries(&who->output, &who->server->source.options);
         put_packet(&who->output, OUT_CONFIGURED, "");
-        who->stage = CONFIGURED;
-    } else if (who->stage == CONFIGURED && id == IN_CONFIGURED) {
+        who->state = CONFIGURED;
+    } else if (who->state == CONFIGURED && id == IN_CONFIGURED) {
         return player_join(who);
     } else {
         // While it is configured, a client also tells of its settings and its brand.
-        in->failed |= who->stage < PACKS;
+        in->failed |= who->state < PACKS;
     }
     return true;
 }

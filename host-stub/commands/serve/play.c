@@ -1,8 +1,10 @@
-// What a player sends. Each packet is read whole before anything is done about it.
+#include "commands/serve/play.h"
 
 #include <math.h>
 
-#include "commands/serve/server.h"
+#include "commands/serve/chunks.h"
+#include "commands/serve/commands.h"
+#include "commands/serve/players.h"
 
 // In blocks: the furthest that a player moves in a tick, and reaches.
 enum { LONGEST_STEP = 100, REACH = 16 };
@@ -47,7 +49,7 @@ static bool change_block(client *who, wick_block_pos at, uint32_t state, uint32_
     if (sequence > who->block_sequence)
         who->block_sequence = sequence;
     return who->spectating || !is_near((position){at.x, at.y, at.z}, who->at, REACH) ||
-           land_set(who->server, at, state);
+           chunks_set_block(who->server, at, state);
 }
 
 static bool dig(client *who, wire_in *in) {
@@ -80,14 +82,14 @@ static bool place(client *who, wire_in *in) {
            change_block(who, at, state, sequence);
 }
 
-static void hold(client *who, wire_in *in) {
+static void set_held_item(client *who, wire_in *in) {
     const uint64_t slot = get_number(in, 2);
     in->failed |= slot >= HOTBAR_SLOTS;
     who->held_slot = in->failed ? 0 : (unsigned)slot;
     who->changed = true;
 }
 
-static void obey(client *who, wire_in *in) {
+static void run_command(client *who, wire_in *in) {
     char line[1024];
     get_string(in, line, sizeof line);
     if (!in->failed)
@@ -99,16 +101,16 @@ bool play_packet(client *who, uint32_t id, wire_in *in) {
         return dig(who, in);
     if (id == IN_USE_ON_BLOCK)
         return place(who, in);
-    if (id == IN_MOVE || id == IN_MOVE_AND_TURN || id == IN_TURN)
-        move(who, id != IN_TURN, id != IN_MOVE, in);
-    if (id == IN_HOLD)
-        hold(who, in);
+    if (id == IN_MOVE || id == IN_MOVE_AND_ROTATE || id == IN_ROTATE)
+        move(who, id != IN_ROTATE, id != IN_MOVE, in);
+    if (id == IN_SET_HELD_ITEM)
+        set_held_item(who, in);
     if (id == IN_COMMAND || id == IN_SIGNED_COMMAND)
-        obey(who, in);
+        run_command(who, in);
     if (id == IN_CONFIRM_TELEPORT && get_varint(in) == (uint32_t)who->teleport)
         who->teleport = 0;
-    if (id == IN_KEEP_ALIVE && who->challenge && get_number(in, 8) == who->challenge) {
-        who->challenge = 0;
+    if (id == IN_KEEP_ALIVE && who->keep_alive_id && get_number(in, 8) == who->keep_alive_id) {
+        who->keep_alive_id = 0;
         who->silent_ticks = 0;
     }
     return true;

@@ -1,9 +1,10 @@
-// A player in the module's terms: an entity, two viewers, and perhaps a light.
+#include "commands/serve/players.h"
 
 #include <math.h>
 
 #include "cli/output.h"
-#include "commands/serve/server.h"
+#include "commands/serve/broadcast.h"
+#include "commands/serve/commands.h"
 
 // Light is exact only in a chunk whose eight neighbours are loaded.
 enum { LOADED_BEYOND_VIEW = 2 };
@@ -32,7 +33,7 @@ static void put_player_info(wire_out *out, const client *who) {
                mode_of(who), true);
 }
 
-static void put_looks(wire_out *out, const client *who) {
+static void put_appearance(wire_out *out, const client *who) {
     put_player_info(out, who);
     put_packet(out, OUT_EQUIPMENT, "vbvvvv", who->id, 0, 1, hotbar[who->held_slot].item, 0, 0);
 }
@@ -42,7 +43,7 @@ void put_spawn(wire_out *out, const client *who) {
     put_packet(out, OUT_SPAWN, "vuvdddbbbvhhh", who->id, who->id, ENTITY_PLAYER, who->at.x,
                who->at.y, who->at.z, angle_byte(who->pitch), angle_byte(who->yaw),
                angle_byte(who->yaw), 0, 0, 0, 0);
-    put_looks(out, who);
+    put_appearance(out, who);
 }
 
 void player_teleport(client *who, position to) {
@@ -52,8 +53,8 @@ void player_teleport(client *who, position to) {
                0.0, who->yaw, who->pitch, 0);
 }
 
-static void put_view_middle(client *who) {
-    put_packet(&who->output, OUT_VIEW_MIDDLE, "vv", block_of(who->at.x) >> 4,
+static void put_center_chunk(client *who) {
+    put_packet(&who->output, OUT_CENTER_CHUNK, "vv", block_of(who->at.x) >> 4,
                block_of(who->at.z) >> 4);
 }
 
@@ -90,16 +91,16 @@ bool player_join(client *who) {
         put_packet(out, OUT_SLOT, "vvhvvvv", 0, 0, FIRST_HOTBAR_SLOT + slot, 1, hotbar[slot].item,
                    0, 0);
     player_teleport(who, who->ticked_at = self->spawn);
-    put_view_middle(who);
+    put_center_chunk(who);
     put_packet(out, OUT_GAME_EVENT, "bf", GAME_EVENT_CHUNKS_FOLLOW, 0.0);
     put_packet(out, OUT_HEALTH, "fvf", 20.0, 20, 5.0);
-    who->stage = PLAY;
+    who->state = PLAY;
     who->changed = true;
     who->silent_ticks = 0;
     cli_warn("%s joined", who->name);
-    const wick_sight blind = sight_of(who, 0, 0);
-    return LAYERS_CALL(self, create_viewer, &blind, (uintptr_t)who, &who->viewer) &&
-           LAYERS_CALL(self, create_viewer, &blind, (uintptr_t)who, &who->loader);
+    const wick_sight no_sight = sight_of(who, 0, 0);
+    return LAYERS_CALL(self, create_viewer, &no_sight, (uintptr_t)who, &who->viewer) &&
+           LAYERS_CALL(self, create_viewer, &no_sight, (uintptr_t)who, &who->loader);
 }
 
 static bool carry_light(client *who, uint32_t level) {
@@ -122,7 +123,7 @@ static bool place_in_layers(client *who) {
     const wick_handle layers[] = {self->player_layer, self->spectator_layer};
     const wick_entity body = {who->id, layers[who->spectating], who->at.x, who->at.z};
     const wick_sight loaded = sight_of(who, self->loader_layer, LOADED_BEYOND_VIEW);
-    wick_sight seen = sight_of(who, self->land_layer, 0);
+    wick_sight seen = sight_of(who, self->chunk_layer, 0);
     seen.entity_layers = layers;
     seen.entity_layer_count = 1 + who->spectating;
     seen.own_entity = body.id;
@@ -134,27 +135,27 @@ static bool place_in_layers(client *who) {
 bool player_update(client *who) {
     if (!who->moved && !who->changed)
         return true;
-    wire_out *draft = &who->server->draft;
+    wire_out *message = &who->server->message;
     if (block_of(who->at.x) >> 4 != block_of(who->ticked_at.x) >> 4 ||
         block_of(who->at.z) >> 4 != block_of(who->ticked_at.z) >> 4)
-        put_view_middle(who);
+        put_center_chunk(who);
     if (who->moved) {
-        put_packet(draft, OUT_ENTITY_POSITION, "vddddddffb", who->id, who->at.x, who->at.y,
+        put_packet(message, OUT_ENTITY_POSITION, "vddddddffb", who->id, who->at.x, who->at.y,
                    who->at.z, 0.0, 0.0, 0.0, who->yaw, who->pitch, who->on_ground);
-        put_packet(draft, OUT_HEAD_TURN, "vb", who->id, angle_byte(who->yaw));
+        put_packet(message, OUT_HEAD_ROTATION, "vb", who->id, angle_byte(who->yaw));
     }
     if (who->changed) {
-        put_looks(draft, who);
+        put_appearance(message, who);
         put_player_info(&who->output, who);
     }
     who->ticked_at = who->at;
     who->moved = who->changed = false;
     return place_in_layers(who) &&
            carry_light(who, who->spectating ? 0 : hotbar[who->held_slot].carried_light) &&
-           server_send(who->server, (wick_message){.to = WICK_TO_ENTITY, .entity = who->id});
+           server_broadcast(who->server, (wick_message){.to = WICK_TO_ENTITY, .entity = who->id});
 }
 
-// The loader lasts one more tick, to tell which chunks it leaves.
+// The loader lasts one more tick, so that its events release the player's chunks.
 bool player_leave(client *who) {
     server *self = who->server;
     cli_warn("%s left", who->name);
@@ -162,10 +163,10 @@ bool player_leave(client *who) {
         if (!SERVER_CALL(self, self->live.edits.release_edit, who->edits[--who->edit_count]))
             return false;
     who->editing = false;
-    const wick_sight blind = sight_of(who, 0, 0);
+    const wick_sight no_sight = sight_of(who, 0, 0);
     return carry_light(who, 0) &&
            LAYERS_CALL(self, place_entities, &(wick_entity){.id = who->id}, 1,
                        sizeof(wick_entity)) &&
            LAYERS_CALL(self, destroy_viewer, who->viewer) &&
-           LAYERS_CALL(self, set_sight, who->loader, &blind);
+           LAYERS_CALL(self, set_sight, who->loader, &no_sight);
 }

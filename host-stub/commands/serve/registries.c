@@ -1,10 +1,9 @@
-// The least that a client must be told before it plays. Every entry has its NBT, so it does not
-// matter which packs the client knows.
+#include "commands/serve/registries.h"
 
 #include <string.h>
 
 #include "blocks/brace_expansion.h"
-#include "commands/serve/server.h"
+#include "commands/serve/protocol.h"
 
 static void put_string(wire_out *out, const char *name, const char *text) {
     nbt_put_tag(out, NBT_STRING, name);
@@ -16,7 +15,7 @@ static void put_float(wire_out *out, const char *name, double value) {
     put_fields(out, "f", value);
 }
 
-static void put_dimension(wire_out *out, const server *self) {
+static void put_dimension(wire_out *out, const wick_world_options *world) {
     static const char *const zeros[] = {"has_ceiling",
                                         "ultrawarm",
                                         "piglin_safe",
@@ -26,7 +25,6 @@ static void put_dimension(wire_out *out, const server *self) {
                                         "has_raids",
                                         "monster_spawn_light_level",
                                         "monster_spawn_block_light_limit"};
-    const wick_world_options *world = &self->source.options;
     for (size_t i = 0; i < sizeof zeros / sizeof *zeros; i++)
         nbt_put_integer(out, NBT_BYTE, zeros[i], 0);
     nbt_put_integer(out, NBT_BYTE, "has_skylight", !(world->flags & WICK_WORLD_NO_SKY));
@@ -39,8 +37,8 @@ static void put_dimension(wire_out *out, const server *self) {
     put_string(out, "effects", DIMENSION);
 }
 
-static void put_biome(wire_out *out, const server *self) {
-    (void)self;
+static void put_biome(wire_out *out, const wick_world_options *world) {
+    (void)world;
     nbt_put_integer(out, NBT_BYTE, "has_precipitation", 0);
     put_float(out, "temperature", 0.7);
     put_float(out, "downfall", 0.5);
@@ -52,23 +50,23 @@ static void put_biome(wire_out *out, const server *self) {
     nbt_put_end(out);
 }
 
-static void put_damage(wire_out *out, const server *self) {
-    (void)self;
+static void put_damage(wire_out *out, const wick_world_options *world) {
+    (void)world;
     put_string(out, "message_id", "generic");
     put_string(out, "scaling", "never");
     put_float(out, "exhaustion", 0);
 }
 
-static void put_wolf(wire_out *out, const server *self) {
-    (void)self;
+static void put_wolf(wire_out *out, const wick_world_options *world) {
+    (void)world;
     put_string(out, "wild_texture", "entity/wolf/wolf");
     put_string(out, "tame_texture", "entity/wolf/wolf");
     put_string(out, "angry_texture", "entity/wolf/wolf");
     put_string(out, "biomes", "minecraft:plains");
 }
 
-static void put_painting(wire_out *out, const server *self) {
-    (void)self;
+static void put_painting(wire_out *out, const wick_world_options *world) {
+    (void)world;
     put_string(out, "asset_id", "minecraft:plant");
     nbt_put_integer(out, NBT_INT, "width", 1);
     nbt_put_integer(out, NBT_INT, "height", 1);
@@ -77,7 +75,7 @@ static void put_painting(wire_out *out, const server *self) {
 typedef struct registry {
     const char *name;
     const char *entries; // a pattern of names
-    void (*put_entry)(wire_out *out, const server *self);
+    void (*put_entry)(wire_out *out, const wick_world_options *world);
 } registry;
 
 // The game's client looks these up by name as it enters a world, or refuses an empty registry.
@@ -95,7 +93,7 @@ static const registry registries[] = {
 
 typedef struct listing {
     wire_out *out;
-    const server *server;
+    const wick_world_options *world;
     const registry *of;
 } listing;
 
@@ -109,7 +107,7 @@ static bool put_entry(void *context, block_text name) {
     put_varint(list->out, name.length);
     nbt_put_bytes(list->out, name.bytes, name.length);
     put_fields(list->out, "bb", true, NBT_COMPOUND);
-    list->of->put_entry(list->out, list->server);
+    list->of->put_entry(list->out, list->world);
     nbt_put_end(list->out);
     return true;
 }
@@ -123,13 +121,13 @@ static void put_fluid_tags(wire_out *out) {
     end_sized(out, packet);
 }
 
-void put_registries(wire_out *out, const server *self) {
+void put_registries(wire_out *out, const wick_world_options *world) {
     for (size_t i = 0; i < sizeof registries / sizeof *registries; i++) {
         int count = 0;
         brace_expand(registries[i].entries, count_entry, &count);
         const size_t packet = begin_packet(out, OUT_REGISTRY);
         put_fields(out, "sv", registries[i].name, count);
-        brace_expand(registries[i].entries, put_entry, &(listing){out, self, &registries[i]});
+        brace_expand(registries[i].entries, put_entry, &(listing){out, world, &registries[i]});
         end_sized(out, packet);
     }
     put_fluid_tags(out);

@@ -5,7 +5,9 @@
 
 #include "cli/blocks.h"
 #include "cli/output.h"
+#include "commands/serve/connection.h"
 #include "commands/serve/server.h"
+#include "commands/serve/tick.h"
 
 enum { DEFAULT_PORT = 25565, DEFAULT_DISTANCE = 6, DEFAULT_TIMEOUT = 30 };
 
@@ -15,19 +17,6 @@ typedef struct serve_arguments {
     int64_t port, seed;
     cli_list block_files;
 } serve_arguments;
-
-static void close_handle(uv_handle_t *handle, void *context) {
-    (void)context;
-    if (!uv_is_closing(handle))
-        uv_close(handle, NULL);
-}
-
-void server_stop(server *self, bool failed) {
-    self->failed |= failed;
-    while (self->client_count > 0)
-        client_close(self->clients[--self->client_count]);
-    uv_walk(&self->loop, close_handle, NULL);
-}
 
 static void on_tick(uv_timer_t *ticker) {
     if (!server_tick(ticker->data))
@@ -43,41 +32,6 @@ static void on_signal(uv_signal_t *watcher, int number) {
         cli_warn("swapped the engine");
     else
         cli_warn("%s; the old engine goes on", why.message);
-}
-
-static bool open_layers(server *self) {
-    const wick_audience_options options = {.size = sizeof options,
-                                           .tick_bytes = WICK_MAX_TICK_BYTES};
-    return session_bind(&self->live.wick, WICK_LAYERS_API, &self->layers, sizeof self->layers,
-                        &self->why) &&
-           SERVER_CALL(self, self->layers.create_audience, &options, &self->audience) &&
-           LAYERS_CALL(self, create_layer, WICK_LAYER_CHUNKS, &self->land_layer) &&
-           LAYERS_CALL(self, create_layer, WICK_LAYER_CHUNKS, &self->loader_layer) &&
-           LAYERS_CALL(self, create_layer, WICK_LAYER_ENTITIES, &self->player_layer) &&
-           LAYERS_CALL(self, create_layer, WICK_LAYER_ENTITIES, &self->spectator_layer);
-}
-
-bool server_open_game(server *self, const char *world, uint64_t seed,
-                      const common_options *common) {
-    problem *why = &self->why;
-    if (!block_ids_init(&self->ids, self->blocks, why) ||
-        !source_open(&self->source, world, seed, self->blocks, why))
-        return false;
-    const wick_world_options *options = &self->source.options;
-    self->world = host_world_empty(options->min_y, options->height);
-    return live_open(&self->live, common, block_table_registry(self->blocks), options, &self->world,
-                     why) &&
-           live_bind_edits(&self->live, why) && open_layers(self) && land_open(self);
-}
-
-void server_close_game(server *self) {
-    live_close(&self->live);
-    chunk_map_free(&self->shown);
-    host_world_free(&self->world);
-    source_close(&self->source);
-    buffer_free(&self->awaited);
-    buffer_free(&self->draft.bytes);
-    block_ids_free(&self->ids);
 }
 
 static bool listen_at(server *self, const char *address, int64_t *port) {
@@ -113,7 +67,7 @@ static void start(server *self, const serve_arguments *given) {
     }
     uv_timer_init(&self->loop, &self->ticker);
     self->ticker.data = self;
-    uv_timer_start(&self->ticker, on_tick, 0, 1000 / TICKS_IN_A_SECOND);
+    uv_timer_start(&self->ticker, on_tick, 0, 1000 / TICKS_PER_SECOND);
     if (given->common.json)
         cli_print_json(json_pack("{s:o, s:i, s:s}", "address", cli_json_text(given->address),
                                  "port", (int)given->port, "version", GAME_VERSION),

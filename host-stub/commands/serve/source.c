@@ -33,18 +33,18 @@ static bool has_ground(const anvil_chunk *chunk, const block_table *blocks) {
     return false;
 }
 
-// For the first chunk in which a player can stand, or failing that for any.
+// The search for the first chunk in which a player can stand, or failing that for any chunk.
 typedef struct search {
     const block_table *blocks;
     anvil_chunk *found;
-    problem lack; // why there may be none
+    problem none_found; // why there may be none
 } search;
 
-static bool look_further(void *context, anvil_outcome outcome, anvil_chunk *chunk,
-                         const problem *why) {
+static bool consider_chunk(void *context, anvil_outcome outcome, anvil_chunk *chunk,
+                           const problem *why) {
     search *job = context;
     if (outcome == ANVIL_OUTDATED || outcome == ANVIL_DAMAGED)
-        job->lack = *why;
+        job->none_found = *why;
     if (!chunk)
         return true;
     free(job->found);
@@ -57,16 +57,16 @@ static bool open_saved(chunk_source *source, const char *path, block_table *bloc
         return false;
     anvil_dimension *dimension = source->saved.dimensions;
     source->reader = anvil_reader_create(blocks, dimension->declared_height, why);
-    search job = {.blocks = blocks, .lack = {"there is no finished chunk to serve"}};
+    search job = {.blocks = blocks, .none_found = {"there is no finished chunk to serve"}};
     if (!source->reader || !anvil_infer_sky(dimension, blocks, why) ||
         !read_saved(source, 0, 0, &job.found, why))
         return false;
     const bool searched = (job.found && has_ground(job.found, blocks)) ||
-                          anvil_walk(dimension, blocks, 0, look_further, &job, why);
+                          anvil_walk(dimension, blocks, 0, consider_chunk, &job, why);
     anvil_chunk *sample = job.found;
     if (!searched || !sample) {
         free(sample);
-        return searched && problem_set(why, "%s: %s", path, job.lack.message);
+        return searched && problem_set(why, "%s: %s", path, job.none_found.message);
     }
     source->middle = (wick_chunk_pos){sample->x, sample->z};
     source->options.min_y = sample->height.first_section * 16;
@@ -81,11 +81,11 @@ bool source_open(chunk_source *source, const char *path, uint64_t seed, block_ta
     source->options = (wick_world_options){
         .size = sizeof source->options, .min_y = GENERATOR_MIN_Y, .height = GENERATOR_HEIGHT};
     return path ? open_saved(source, path, blocks, why)
-                : generator_init(&source->maker, seed, blocks, why);
+                : generator_init(&source->terrain, seed, blocks, why);
 }
 
 bool source_attach(chunk_source *source, live_world *live, problem *why) {
-    const wick_pipeline_options options = generator_options(&source->maker);
+    const wick_pipeline_options options = generator_options(&source->terrain);
     return source->reader ||
            (session_bind(&live->wick, WICK_GEN_API, &source->gen, sizeof source->gen, why) &&
             LIVE_CALL(live, why, source->gen.create_pipeline, live->handle, &options,

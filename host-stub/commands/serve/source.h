@@ -19,7 +19,7 @@ typedef struct chunk_source {
     anvil_world saved;
     anvil_reader *reader; // NULL for a generated world
 
-    generator maker;
+    generator terrain;
     wick_gen_api gen;
     wick_handle pipeline;
 } chunk_source;

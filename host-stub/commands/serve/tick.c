@@ -1,30 +1,23 @@
-// One tick: the players' moves go in, the world works, and each player's delivery comes out.
+#include "commands/serve/tick.h"
 
-#include "commands/serve/server.h"
+#include "commands/serve/chunk_packets.h"
+#include "commands/serve/chunks.h"
+#include "commands/serve/client.h"
+#include "commands/serve/players.h"
 
-bool server_send(server *self, wick_message key) {
-    if (self->draft.failed)
-        return problem_set(&self->why, "out of memory");
-    key.bytes = self->draft.bytes.bytes;
-    key.length = (uint32_t)self->draft.bytes.size;
-    const bool sent = key.length == 0 || LAYERS_CALL(self, send, &key, 1, sizeof key);
-    nbt_restart(&self->draft);
-    return sent;
-}
-
-// Only one that reads all that it is sent can answer a keep-alive. Time is counted in ticks, so
-// that a stall of the server is held against nobody.
+// A client can answer a keep-alive only after reading all that came before it. Time is counted in
+// ticks, so that a stall of the server is held against nobody.
 static void check_alive(client *who) {
     // Clients hang up if they have no keep-alive for 30 seconds.
-    enum { LONGEST_PAUSE = 10 * TICKS_IN_A_SECOND };
-    const int64_t patience = who->server->timeout_seconds * TICKS_IN_A_SECOND;
-    const int64_t pause = patience / 3 < LONGEST_PAUSE ? patience / 3 : LONGEST_PAUSE;
+    enum { LONGEST_PAUSE = 10 * TICKS_PER_SECOND };
+    const int64_t timeout = who->server->timeout_seconds * TICKS_PER_SECOND;
+    const int64_t pause = timeout / 3 < LONGEST_PAUSE ? timeout / 3 : LONGEST_PAUSE;
     who->packets_this_tick = 0;
-    if (++who->silent_ticks > patience) {
+    if (++who->silent_ticks > timeout) {
         client_drop(who, "it timed out");
-    } else if (who->stage == PLAY && !who->challenge && who->silent_ticks > pause) {
-        who->challenge = uv_hrtime();
-        put_packet(&who->output, OUT_KEEP_ALIVE, "l", who->challenge);
+    } else if (who->state == PLAY && !who->keep_alive_id && who->silent_ticks > pause) {
+        who->keep_alive_id = uv_hrtime();
+        put_packet(&who->output, OUT_KEEP_ALIVE, "l", who->keep_alive_id);
     }
 }
 
@@ -33,15 +26,15 @@ static bool update_clients(server *self) {
         client *who = self->clients[i];
         check_alive(who);
         who->gone = who->dropped;
-        if (who->stage == PLAY && !(who->gone ? player_leave(who) : player_update(who)))
+        if (who->state == PLAY && !(who->gone ? player_leave(who) : player_update(who)))
             return false;
     }
     return true;
 }
 
-static bool tell_viewer(client *who, const wick_event *event) {
+static bool on_viewer_event(client *who, const wick_event *event) {
     server *self = who->server;
-    const host_chunk *chunk = chunk_map_find(&self->shown, event->x, event->z);
+    const host_chunk *chunk = chunk_map_find(&self->visible, event->x, event->z);
     const int32_t id = (int32_t)event->value;
     if (event->kind == WICK_EVENT_CHUNK_ENTERED && chunk)
         return put_chunk(&who->output, self, chunk);
@@ -49,7 +42,7 @@ static bool tell_viewer(client *who, const wick_event *event) {
         put_packet(&who->output, OUT_UNLOAD_CHUNK, "ii", event->z, event->x);
     if (event->kind == WICK_EVENT_DESPAWN) {
         put_packet(&who->output, OUT_DESPAWN, "vv", 1, id);
-        put_packet(&who->output, OUT_FORGET_PLAYER, "vu", 1, id);
+        put_packet(&who->output, OUT_PLAYER_INFO_REMOVE, "vu", 1, id);
     }
     for (size_t i = 0; event->kind == WICK_EVENT_SPAWN && i < self->client_count; i++)
         if (self->clients[i]->id == id)
@@ -57,17 +50,17 @@ static bool tell_viewer(client *who, const wick_event *event) {
     return true;
 }
 
-static bool tell_loader(client *who, const wick_event *event) {
+static bool on_loader_event(client *who, const wick_event *event) {
     if (event->kind == WICK_EVENT_CHUNK_ENTERED)
-        return land_want(who->server, event->x, event->z);
-    return event->kind != WICK_EVENT_CHUNK_LEFT || land_release(who->server, event->x, event->z);
+        return chunks_request(who->server, event->x, event->z);
+    return event->kind != WICK_EVENT_CHUNK_LEFT || chunks_release(who->server, event->x, event->z);
 }
 
 static bool deliver(const wick_delivery *share, uint32_t event_stride) {
     client *who = (client *)(uintptr_t)share->tag;
     for (size_t i = 0; i < share->event_count; i++) {
         const wick_event *event = (const void *)((const char *)share->events + i * event_stride);
-        if (!(share->viewer == who->loader ? tell_loader : tell_viewer)(who, event))
+        if (!(share->viewer == who->loader ? on_loader_event : on_viewer_event)(who, event))
             return false;
     }
     for (uint32_t i = 0; i < share->span_count; i++)
@@ -103,9 +96,9 @@ static bool finish_clients(server *self) {
     return true;
 }
 
-// Chunks are shown in a round of their own, after the views have moved, so that none goes to a
-// viewer both for entering the view and for becoming ready.
+// Pending chunks are sent in a round of their own, after the views have moved, so that none goes to
+// a viewer both for entering the view and for becoming ready.
 bool server_tick(server *self) {
-    return update_clients(self) && land_tick(self) && deliver_all(self) && land_show(self) &&
-           deliver_all(self) && finish_clients(self);
+    return update_clients(self) && chunks_tick(self) && deliver_all(self) &&
+           chunks_send_pending(self) && deliver_all(self) && finish_clients(self);
 }

@@ -1,36 +1,37 @@
-// The chunks around the players. One is loaded, awaited until it has blocks and light, and then
-// shown. A viewer has exactly the shown chunks of its view, and only those have messages.
+#include "commands/serve/chunks.h"
 
-#include "commands/serve/server.h"
+#include "commands/serve/broadcast.h"
+#include "commands/serve/chunk_packets.h"
+#include "commands/serve/commands.h"
 
-enum { TICK_NANOSECONDS = 25 * 1000 * 1000, SHOWN_IN_A_TICK = 64 };
+enum { TICK_NANOSECONDS = 25 * 1000 * 1000, CHUNKS_SENT_PER_TICK = 64 };
 
 static bool send_to_chunk(server *self, int32_t x, int32_t z) {
-    return server_send(
-        self,
-        (wick_message){.to = WICK_TO_CHUNK, .layer = self->land_layer, .chunk_x = x, .chunk_z = z});
+    return server_broadcast(
+        self, (wick_message){
+                  .to = WICK_TO_CHUNK, .layer = self->chunk_layer, .chunk_x = x, .chunk_z = z});
 }
 
-static bool hear(void *context, const wick_event *event, problem *why) {
+static bool on_event(void *context, const wick_event *event, problem *why) {
     server *self = context;
     if (event->kind == WICK_EVENT_CUBE_WANTS_CHUNK)
         return live_load(&self->live, event->x, event->z, why);
     if (event->kind == WICK_EVENT_CUBE_FAILED)
         return problem_set(why, "%s", (const char *)event->data);
     if (event->kind == WICK_EVENT_EDIT_FAILED || event->kind == WICK_EVENT_EDIT_LIT)
-        return command_hear(self, event);
-    const host_chunk *chunk = chunk_map_find(&self->shown, event->x, event->z);
+        return command_on_edit_event(self, event);
+    const host_chunk *chunk = chunk_map_find(&self->visible, event->x, event->z);
     if (chunk && event->kind == WICK_EVENT_CHUNK_LIT &&
-        !put_light_changes(&self->draft, self, event->x, event->z))
+        !put_light_changes(&self->message, self, event->x, event->z))
         return false;
     for (uint32_t i = 0;
          chunk && event->kind == WICK_EVENT_EDIT_PROGRESS && i < chunk->section_count; i++)
         if (((const uint8_t *)event->data)[i / 8] >> i % 8 & 1)
-            put_section_blocks(&self->draft, self, chunk, i);
+            put_section_blocks(&self->message, self, chunk, i);
     return send_to_chunk(self, event->x, event->z);
 }
 
-bool land_tick(server *self) {
+bool chunks_tick(server *self) {
     const wick_tick limits = {
         .size = sizeof limits, .flags = WICK_TICK_WAIT, .nanoseconds = TICK_NANOSECONDS};
     wick_tick_report report;
@@ -44,7 +45,7 @@ static bool find_spawn(server *self) {
     if (!source_load(&self->source, &self->live, at.x, at.z, &self->why))
         return false;
     while (!done)
-        if (!land_tick(self) ||
+        if (!chunks_tick(self) ||
             !source_is_done(&self->source, &self->live, at.x, at.z, &done, &self->why))
             return false;
     const int32_t x = at.x * 16 + SPAWN_COLUMN, z = at.z * 16 + SPAWN_COLUMN;
@@ -57,27 +58,27 @@ static bool find_spawn(server *self) {
     return true;
 }
 
-bool land_open(server *self) {
-    self->live.listen = hear;
+bool chunks_open(server *self) {
+    self->live.listen = on_event;
     self->live.listener = self;
     return source_attach(&self->source, &self->live, &self->why) && find_spawn(self);
 }
 
-bool land_want(server *self, int32_t x, int32_t z) {
-    if (chunk_map_find(&self->shown, x, z))
+bool chunks_request(server *self, int32_t x, int32_t z) {
+    if (chunk_map_find(&self->visible, x, z))
         return true;
     return source_load(&self->source, &self->live, x, z, &self->why) &&
-           (buffer_append(&self->awaited, &(wick_chunk_pos){x, z}, sizeof(wick_chunk_pos)) ||
+           (buffer_append(&self->pending, &(wick_chunk_pos){x, z}, sizeof(wick_chunk_pos)) ||
             problem_set(&self->why, "out of memory"));
 }
 
-bool land_release(server *self, int32_t x, int32_t z) {
+bool chunks_release(server *self, int32_t x, int32_t z) {
     uint32_t loaders;
     if (!LAYERS_CALL(self, chunk_viewers, self->loader_layer, x, z, NULL, 0, &loaders))
         return false;
-    const host_chunk *chunk = chunk_map_find(&self->shown, x, z);
+    const host_chunk *chunk = chunk_map_find(&self->visible, x, z);
     if (loaders == 0 && chunk)
-        chunk_map_remove(&self->shown, chunk);
+        chunk_map_remove(&self->visible, chunk);
     return loaders > 0 || live_unload(&self->live, x, z, &self->why);
 }
 
@@ -91,42 +92,42 @@ static bool is_ready(server *self, wick_chunk_pos at, bool *ready) {
             source_is_done(&self->source, &self->live, at.x, at.z, ready, &self->why));
 }
 
-static bool show(server *self, host_chunk *chunk) {
+static bool send_chunk(server *self, host_chunk *chunk) {
     // The chunk's own packet has all the light that has changed so far.
-    if (!put_light_changes(&self->draft, self, chunk->x, chunk->z))
+    if (!put_light_changes(&self->message, self, chunk->x, chunk->z))
         return false;
-    nbt_restart(&self->draft);
-    return (chunk_map_add(&self->shown, chunk) || problem_set(&self->why, "out of memory")) &&
-           put_chunk(&self->draft, self, chunk) && send_to_chunk(self, chunk->x, chunk->z);
+    nbt_restart(&self->message);
+    return (chunk_map_add(&self->visible, chunk) || problem_set(&self->why, "out of memory")) &&
+           put_chunk(&self->message, self, chunk) && send_to_chunk(self, chunk->x, chunk->z);
 }
 
-bool land_show(server *self) {
-    wick_chunk_pos *awaited = (wick_chunk_pos *)self->awaited.bytes;
-    size_t kept = 0, shown = 0;
-    for (size_t i = 0; i < self->awaited.size / sizeof *awaited; i++) {
-        host_chunk *chunk = host_world_find(&self->world, awaited[i].x, awaited[i].z);
-        if (!chunk->loaded || chunk_map_find(&self->shown, chunk->x, chunk->z))
+bool chunks_send_pending(server *self) {
+    wick_chunk_pos *pending = (wick_chunk_pos *)self->pending.bytes;
+    size_t kept = 0, sent = 0;
+    for (size_t i = 0; i < self->pending.size / sizeof *pending; i++) {
+        host_chunk *chunk = host_world_find(&self->world, pending[i].x, pending[i].z);
+        if (!chunk->loaded || chunk_map_find(&self->visible, chunk->x, chunk->z))
             continue;
         bool ready = false;
-        if ((shown < SHOWN_IN_A_TICK && !is_ready(self, awaited[i], &ready)) ||
-            (ready && !show(self, chunk)))
+        if ((sent < CHUNKS_SENT_PER_TICK && !is_ready(self, pending[i], &ready)) ||
+            (ready && !send_chunk(self, chunk)))
             return false;
-        shown += ready;
+        sent += ready;
         if (!ready)
-            awaited[kept++] = awaited[i];
+            pending[kept++] = pending[i];
     }
-    self->awaited.size = kept * sizeof *awaited;
+    self->pending.size = kept * sizeof *pending;
     return true;
 }
 
-bool land_set(server *self, wick_block_pos at, uint32_t state) {
+bool chunks_set_block(server *self, wick_block_pos at, uint32_t state) {
     const wick_world_options *extent = &self->source.options;
     if (at.y < extent->min_y || at.y >= extent->min_y + (int32_t)extent->height ||
-        !chunk_map_find(&self->shown, at.x >> 4, at.z >> 4))
+        !chunk_map_find(&self->visible, at.x >> 4, at.z >> 4))
         return true;
     const uint64_t packed =
         (uint64_t)at.x << 38 | (uint64_t)(at.z & 0x3FFFFFF) << 12 | (at.y & 0xFFF);
-    put_packet(&self->draft, OUT_BLOCK, "lv", packed, block_id(&self->ids, state));
+    put_packet(&self->message, OUT_BLOCK, "lv", packed, block_id(&self->ids, state));
     return live_set(&self->live, at.x, at.y, at.z, state, &self->why) &&
            send_to_chunk(self, at.x >> 4, at.z >> 4);
 }

@@ -1,0 +1,13 @@
+// Packets about a chunk, from the host's blocks and the module's light.
+
+#ifndef HOST_SERVE_CHUNK_PACKETS_H
+#define HOST_SERVE_CHUNK_PACKETS_H
+
+#include "commands/serve/state.h"
+
+bool put_chunk(wire_out *out, server *self, const host_chunk *chunk);
+// Puts nothing if no light has changed.
+bool put_light_changes(wire_out *out, server *self, int32_t x, int32_t z);
+void put_section_blocks(wire_out *out, server *self, const host_chunk *chunk, uint32_t index);
+
+#endif
