@@ -6,6 +6,9 @@
 #ifndef HOST_CLI_COMMAND_H
 #define HOST_CLI_COMMAND_H
 
+#include <stdbool.h>
+#include <stdint.h>
+
 // Exit statuses.
 enum {
     STATUS_SUCCESS = 0,
@@ -20,5 +23,20 @@ typedef struct command {
     // Gets the arguments that follow the command's name, and returns an exit status.
     int (*run)(const struct command *self, int argc, char **argv);
 } command;
+
+#define CLI_NOT_GIVEN (-1)
+
+// What every command takes.
+typedef struct common_options {
+    const char *module; // NULL: the one that came with this program
+    int64_t threads;    // or CLI_NOT_GIVEN
+    int64_t kept_bytes; // or CLI_NOT_GIVEN
+    bool json;
+} common_options;
+
+// The values of the common options when none is given.
+static inline common_options cli_defaults(void) {
+    return (common_options){.threads = CLI_NOT_GIVEN, .kept_bytes = CLI_NOT_GIVEN};
+}
 
 #endif

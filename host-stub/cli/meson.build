@@ -1,1 +1,2 @@
-host_sources += files('blocks.c', 'options.c', 'output.c', 'progress.c')
+# Each of these uses only those before it.
+host_sources += files('format.c', 'progress.c', 'output.c', 'options.c', 'blocks.c')

@@ -23,10 +23,6 @@ typedef struct option_table {
     size_t count;
 } option_table;
 
-common_options cli_defaults(void) {
-    return (common_options){.threads = CLI_NOT_GIVEN, .kept_bytes = CLI_NOT_GIVEN};
-}
-
 unsigned cli_thread_count(const common_options *common) {
     if (common->threads != CLI_NOT_GIVEN)
         return common->threads ? (unsigned)common->threads : 1;

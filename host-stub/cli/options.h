@@ -52,19 +52,6 @@ typedef struct cli_option {
     void *target;
 } cli_option;
 
-#define CLI_NOT_GIVEN (-1)
-
-// What every command takes.
-typedef struct common_options {
-    const char *module; // NULL: the one that came with this program
-    int64_t threads;    // or CLI_NOT_GIVEN
-    int64_t kept_bytes; // or CLI_NOT_GIVEN
-    bool json;
-} common_options;
-
-// The values of the common options when none is given.
-common_options cli_defaults(void);
-
 // The threads on which a command runs its own work, the calling one included.
 unsigned cli_thread_count(const common_options *common);
 

@@ -1,13 +1,12 @@
-// What commands print: errors, warnings, figures and JSON. Text from outside is made safe here.
+// What commands print: errors, warnings and JSON. Text from outside is made safe here.
 
 #ifndef HOST_CLI_OUTPUT_H
 #define HOST_CLI_OUTPUT_H
 
-#include <stdint.h>
-
 #include <jansson.h>
 
-#include "cli/options.h"
+#include "cli/command.h"
+#include "cli/format.h"
 #include "support/problem.h"
 
 // Prints the problem on standard error, and with --json also as {"error": ...} on standard output.
@@ -31,14 +30,5 @@ json_t *cli_json_merge(json_t *object, json_t *more);
 // Prints the object on one line and frees it. Returns `status`, or STATUS_BAD_INPUT if `object` is
 // NULL, which is how jansson says that memory ran out.
 int cli_print_json(json_t *object, int status);
-
-// Returned by value, so that `cli_count(n).text` can be an argument of printf.
-typedef struct cli_figure {
-    char text[32];
-} cli_figure;
-
-cli_figure cli_count(uint64_t count);    // 1,234,567
-cli_figure cli_bytes(uint64_t bytes);    // 512 B, 1.5 MiB
-cli_figure cli_duration(double seconds); // 28 µs, 3.1 ms, 12 s, 4 min 05 s
 
 #endif

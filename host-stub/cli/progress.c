@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "cli/output.h"
+#include "cli/format.h"
 #include "support/clock.h"
 
 #define SECONDS_BETWEEN_DRAWS 0.2

@@ -1,4 +1,4 @@
-// The memory that the host lends one engine, and the account that it keeps of it.
+// One engine's allocator, with statistics of its use.
 
 #ifndef HOST_SESSION_ARENA_H
 #define HOST_SESSION_ARENA_H

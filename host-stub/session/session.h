@@ -1,4 +1,4 @@
-// The host's session with the module: the loaded library, its engine, and what that was lent.
+// The host's session with the module: the loaded library, its engine, and the services given to it.
 
 #ifndef HOST_SESSION_SESSION_H
 #define HOST_SESSION_SESSION_H

@@ -1,5 +1,6 @@
 // wick-host plane: reads a top-down scene, lights it through the module and draws it.
 
+#include "cli/options.h"
 #include "cli/output.h"
 #include "commands/plane/drawing.h"
 #include "picture/png_file.h"
