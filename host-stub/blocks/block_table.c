@@ -182,16 +182,19 @@ const char *block_table_name(const block_table *table, uint32_t state) {
     return name_index_at(&table->states, state)->name;
 }
 
-void block_table_name_in_version(const block_table *table, uint32_t state, int32_t data_version,
+bool block_table_name_in_version(const block_table *table, uint32_t state, int32_t data_version,
                                  char name[BLOCK_MAX_NAME_BYTES]) {
     const char *today = block_table_name(table, state);
+    memcpy(name, today, strlen(today) + 1);
     parsed_state words;
+    if (!parsed_state_parse(&words, text_of(today), NULL) ||
+        !history_has_block(words.name, data_version))
+        return false;
+    history_downgrade(&words, data_version);
     state_name old;
-    const bool parsed = parsed_state_parse(&words, text_of(today), NULL);
-    if (parsed)
-        history_downgrade(&words, data_version);
-    const char *chosen = parsed && parsed_state_format(&words, &old, NULL) ? old.bytes : today;
-    memcpy(name, chosen, strlen(chosen) + 1);
+    if (parsed_state_format(&words, &old, NULL))
+        memcpy(name, old.bytes, old.length + 1);
+    return true;
 }
 
 uint32_t block_table_current(const block_table *table, uint32_t state) {

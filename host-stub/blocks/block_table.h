@@ -93,8 +93,8 @@ uint32_t block_table_state_count(const block_table *table);
 // with BLOCK_NEWEST_VERSION gives block_table_current's state. It lasts as long as the table.
 const char *block_table_name(const block_table *table, uint32_t state);
 // The same with the names and values of `data_version`, for writing into a chunk of that version.
-// A block that is newer than the version keeps its name.
-void block_table_name_in_version(const block_table *table, uint32_t state, int32_t data_version,
+// Returns false, with today's name, for a block that the version lacks and would load as air.
+bool block_table_name_in_version(const block_table *table, uint32_t state, int32_t data_version,
                                  char name[BLOCK_MAX_NAME_BYTES]);
 // For a legacy state, the state of that name in the newest game. Any other is returned as it is.
 uint32_t block_table_current(const block_table *table, uint32_t state);

@@ -1,5 +1,10 @@
 #include "blocks/history.h"
 
+#include <fnmatch.h>
+#include <stdio.h>
+
+#include "blocks/brace_expansion.h"
+
 // The first data version that has each change.
 enum {
     VERSION_1_14 = 1901,
@@ -57,6 +62,44 @@ static const struct {
     {"seagrass", "1.16", VERSION_1_16},    {"tall_seagrass", "1.16", VERSION_1_16},
     {"sea_pickle", "1.16", VERSION_1_16},  {"enchanting_table", "1.18", VERSION_1_18},
     {"barrier", "1.20.5", VERSION_1_20_5}, {"light", "1.20.5", VERSION_1_20_5},
+};
+
+// The blocks that came after each release, by today's names and with a shell's wildcards, newest
+// first. A block counts from when an experimental feature first had it.
+static const struct {
+    int32_t after;
+    const char *names;
+} additions[] = {
+    {4903, "*poplar* *_{wool,concrete}_{stairs,slab} red_shrub shelf_mushroom straw_bed"}, // 26.2
+    {4790, "*{cinnabar,sulfur}*"},                                                         // 26.1
+    {4671, "*golden_dandelion"}, // 1.21.11
+    {4440,
+     "*_shelf *copper_{*torch,bars,chain,lantern,chest,golem_statue} *_lightning_rod"}, // 1.21.8
+    {4325, "dried_ghast"},                                                              // 1.21.5
+    {4189, "{,firefly_}bush *_dry_grass cactus_flower test_* wildflowers leaf_litter"}, // 1.21.4
+    {4082, "*resin* *eyeblossom"},                                                      // 1.21.3
+    {3955, "*pale_* creaking_heart"},                                                   // 1.21.1
+    {3700, "vault heavy_core"},                                                         // 1.20.4
+    {3578,
+     "*_tuff *tuff_* *chiseled_copper *copper_{*door,grate,bulb} crafter trial_spawner"}, // 1.20.2
+    {3337, "suspicious_gravel pitcher_* sniffer_egg calibrated_sculk_sensor"},            // 1.19.4
+    {3218, "*cherry* suspicious_sand *torchflower* pink_petals decorated_pot"},           // 1.19.3
+    {3120,
+     "*_hanging_sign chiseled_bookshelf piglin_* *bamboo_block "
+     "bamboo_{planks,mosaic*,*sign,pressure_plate,*door,button,stairs,slab,fence*}"}, // 1.19.2
+    {2975,
+     "*mangrove* *mud* sculk{,_vein,_catalyst,_shrieker} *frog* reinforced_deepslate"}, // 1.18.2
+    {2586, "*{azalea,amethyst,candle,copper,deepslate,dripleaf,dripstone,powder_snow}* cave_vines* "
+           "glow_lichen lava_cauldron light tuff calcite tinted_glass sculk_sensor lightning_rod "
+           "spore_blossom moss_* hanging_roots rooted_dirt smooth_basalt raw_*"}, // 1.16.5
+    {
+        2230, "*{crimson,warped,blackstone,basalt}* soul_{fire,soil,*torch,lantern,campfire} "
+              "*ing_vines* "
+              "nether_{gold_ore,sprouts} {chiseled,cracked}_nether_bricks iron_chain shroomlight "
+              "target "
+              "netherite_block ancient_debris crying_obsidian respawn_anchor lodestone "
+              "quartz_bricks"},       // 1.15.2
+    {1976, "bee{_nest,hive} honey*"}, // 1.14.4
 };
 
 static const char *const wall_sides[] = {"north", "south", "west", "east"};
@@ -170,4 +213,22 @@ void history_downgrade(parsed_state *state, int32_t data_version) {
             state->name = text_of(renames[i].old);
     if (data_version < VERSION_FILLED_CAULDRONS && text_is(state->name, "water_cauldron"))
         state->name = text_of("cauldron");
+}
+
+static bool differs_from(void *name, block_text wildcard) {
+    char pattern[STATE_MAX_WORD_BYTES];
+    snprintf(pattern, sizeof pattern, "%.*s", TEXT_SHOWN(wildcard));
+    return fnmatch(pattern, name, 0) != 0;
+}
+
+bool history_has_block(block_text name, int32_t data_version) {
+    if (text_has(name, ':'))
+        return true;
+    char terminated[STATE_MAX_WORD_BYTES];
+    snprintf(terminated, sizeof terminated, "%.*s", TEXT_SHOWN(name));
+    for (size_t i = 0;
+         i < sizeof additions / sizeof *additions && data_version <= additions[i].after; i++)
+        if (!brace_expand(additions[i].names, differs_from, terminated))
+            return false;
+    return true;
 }

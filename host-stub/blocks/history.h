@@ -20,7 +20,10 @@ void history_upgrade(parsed_state *state, int32_t data_version);
 // Converts a complete state of the newest game to the names of `data_version`.
 void history_downgrade(parsed_state *state, int32_t data_version);
 
-// Returns its value, which is empty if there was none.
+// False for a vanilla block, by today's name, that came after `data_version`.
+bool history_has_block(block_text name, int32_t data_version);
+
+// Removes the qualifier and returns its value, which is empty if there was none.
 block_text history_remove_qualifier(parsed_state *state);
 
 #endif

@@ -130,9 +130,30 @@ static void a_state_is_written_in_the_words_of_its_chunks_version(void **fixture
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char name[BLOCK_MAX_NAME_BYTES];
         const uint32_t state = saved(*fixture, cases[i].name, cases[i].version);
-        block_table_name_in_version(*fixture, state, cases[i].version, name);
+        assert_true(block_table_name_in_version(*fixture, state, cases[i].version, name));
         assert_string_equal(name, cases[i].name);
     }
+}
+
+static void a_block_is_missing_from_the_versions_before_it(void **fixture) {
+    static const struct {
+        const char *name;
+        int32_t without, with;
+    } cases[] = {
+        {"poplar_shelf", 4903, 5023},        {"oak_shelf", V1_21_3, 4554},
+        {"cherry_hanging_sign", 3218, 3337}, {"copper_door", 3578, V1_20_4},
+        {"copper_block", V1_16, V1_17_1},    {"iron_chain", V1_15_2, V1_16},
+        {"beehive", V1_14_4, V1_15_2},
+    };
+    char name[BLOCK_MAX_NAME_BYTES];
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const uint32_t state = typed(*fixture, cases[i].name);
+        assert_true(block_table_name_in_version(*fixture, state, cases[i].with, name));
+        assert_false(block_table_name_in_version(*fixture, state, cases[i].without, name));
+        assert_string_equal(name, block_table_name(*fixture, state));
+    }
+    assert_true(block_table_name_in_version(*fixture, saved(*fixture, "mod:copper_pipe", V1_14_4),
+                                            V1_14_4, name));
 }
 
 int main(void) {
@@ -143,6 +164,7 @@ int main(void) {
         TABLE_TEST(a_state_whose_light_never_changed_has_one_number),
         TABLE_TEST(the_qualifier_is_read_and_never_written),
         TABLE_TEST(a_state_is_written_in_the_words_of_its_chunks_version),
+        TABLE_TEST(a_block_is_missing_from_the_versions_before_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
