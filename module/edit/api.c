@@ -1,11 +1,11 @@
 // The table wick.edit/1.
 
 #include "edit/boxes.h"
+#include "edit/codec.h"
 #include "edit/listing.h"
 #include "edit/paste.h"
+#include "edit/queue.h"
 #include "edit/saved.h"
-#include "edit/schedule.h"
-#include "edit/state.h"
 
 enum {
     WITHOUT_FLAGS = WICK_WITHOUT_AIR | WICK_WITHOUT_BIOMES | WICK_WITHOUT_PAYLOADS,
@@ -29,146 +29,146 @@ static wick_status create_buffer(wick_engine *engine, const wick_buffer_options 
     wick_buffer_options options = {0};
     if (theirs)
         TRY(sized_read(&options, sizeof options, theirs, "wick_buffer_options", error));
-    wick_box bounds = widest_bounds;
+    wick_box bounds = max_bounds;
     if (options.world) {
         world *w;
         TRY(world_find(engine, options.world, &w, error));
         bounds = world_bounds(w);
     }
-    buffer *made;
+    edit_buffer *made;
     TRY(buffer_create(engine, options.tracking, &bounds, &made, error));
     return buffer_publish(engine, made, WICK_OK, handle, error);
 }
 
 static wick_status destroy_buffer(wick_engine *engine, wick_handle handle, wick_error *error) {
-    buffer *held;
-    TRY(buffer_lock(engine, handle, &held, error));
-    buffer_unlock(held, WICK_OK);
-    buffer_destroy(engine, held);
+    edit_buffer *buf;
+    TRY(buffer_lock(engine, handle, &buf, error));
+    buffer_unlock(buf, WICK_OK);
+    buffer_destroy(engine, buf);
     return WICK_OK;
 }
 
 static wick_status clear_buffer(wick_engine *engine, wick_handle handle, wick_error *error) {
-    buffer *held;
-    TRY(buffer_lock(engine, handle, &held, error));
-    sketch_clear(&held->contents);
-    return buffer_unlock(held, WICK_OK);
+    edit_buffer *buf;
+    TRY(buffer_lock(engine, handle, &buf, error));
+    patch_map_clear(&buf->contents);
+    return buffer_unlock(buf, WICK_OK);
 }
 
 static wick_status buffer_info(wick_engine *engine, wick_handle handle, wick_buffer_info *theirs,
                                wick_error *error) {
-    buffer *held;
-    TRY(buffer_lock(engine, handle, &held, error));
-    const wick_buffer_info info = sketch_info(&held->contents);
-    return buffer_unlock(held, sized_write(theirs, &info, sizeof info, "wick_buffer_info", error));
+    edit_buffer *buf;
+    TRY(buffer_lock(engine, handle, &buf, error));
+    const wick_buffer_info info = patch_map_info(&buf->contents);
+    return buffer_unlock(buf, sized_write(theirs, &info, sizeof info, "wick_buffer_info", error));
 }
 
 static wick_status set_block(wick_engine *engine, wick_handle handle, int32_t x, int32_t y,
                              int32_t z, uint32_t state, wick_error *error) {
-    buffer *held;
-    TRY(buffer_lock(engine, handle, &held, error));
-    return buffer_unlock(held,
-                         sketch_set_block(&held->contents, &(wick_cell){x, y, z, state}, error));
+    edit_buffer *buf;
+    TRY(buffer_lock(engine, handle, &buf, error));
+    return buffer_unlock(buf,
+                         patch_map_set_block(&buf->contents, &(wick_cell){x, y, z, state}, error));
 }
 
 static wick_status set_blocks(wick_engine *engine, wick_handle handle, const wick_cell *cells,
                               uint32_t count, uint32_t stride, wick_error *error) {
-    buffer *held;
-    TRY(buffer_lock(engine, handle, &held, error));
-    return buffer_unlock(held, sketch_set_blocks(&held->contents, cells, count, stride, error));
+    edit_buffer *buf;
+    TRY(buffer_lock(engine, handle, &buf, error));
+    return buffer_unlock(buf, patch_map_set_blocks(&buf->contents, cells, count, stride, error));
 }
 
 static wick_status set_payload(wick_engine *engine, wick_handle handle, int32_t x, int32_t y,
                                int32_t z, const void *bytes, uint32_t length, wick_error *error) {
-    buffer *held;
-    TRY(buffer_lock(engine, handle, &held, error));
-    return buffer_unlock(held, sketch_set_payload(&held->contents, x, y, z, bytes, length, error));
+    edit_buffer *buf;
+    TRY(buffer_lock(engine, handle, &buf, error));
+    return buffer_unlock(buf, patch_map_set_payload(&buf->contents, x, y, z, bytes, length, error));
 }
 
 // A call that changes many cells of a buffer, and may read a world.
-typedef struct bulk {
+typedef struct bulk_call {
     wick_engine *engine;
-    buffer *held;
+    edit_buffer *buf;
     world *w;
-    draft work;
-} bulk;
+    transaction txn;
+} bulk_call;
 
-static wick_status bulk_begin(bulk *call, wick_engine *engine, wick_handle handle,
+static wick_status bulk_begin(bulk_call *call, wick_engine *engine, wick_handle handle,
                               const wick_handle *world_handle, wick_error *error) {
-    *call = (bulk){.engine = engine};
+    *call = (bulk_call){.engine = engine};
     if (world_handle)
         TRY(world_enter(engine, *world_handle, &call->w, error));
-    wick_status status = buffer_lock(engine, handle, &call->held, error);
+    wick_status status = buffer_lock(engine, handle, &call->buf, error);
     if (status == WICK_OK) {
         workspace *space = workspace_borrow(engine);
-        call->work = draft_begin(&call->held->contents, space);
-        status = space ? WICK_OK : buffer_unlock(call->held, fail_memory(error));
+        call->txn = transaction_begin(&call->buf->contents, space);
+        status = space ? WICK_OK : buffer_unlock(call->buf, fail_memory(error));
     }
     if (status != WICK_OK && call->w)
         world_leave(call->w, status);
     return status;
 }
 
-static wick_status bulk_end(bulk *call, wick_status status, wick_error *error) {
-    workspace_return(call->engine, call->work.tools.space);
-    status = buffer_unlock(call->held, draft_end(&call->work, status, error));
+static wick_status bulk_end(bulk_call *call, wick_status status, wick_error *error) {
+    workspace_return(call->engine, call->txn.ctx.space);
+    status = buffer_unlock(call->buf, transaction_end(&call->txn, status, error));
     return call->w ? world_leave(call->w, status) : status;
 }
 
 static wick_status fill(wick_engine *engine, wick_handle handle, const wick_box *box,
                         uint32_t state, wick_error *error) {
-    bulk call;
+    bulk_call call;
     TRY(bulk_begin(&call, engine, handle, NULL, error));
-    return bulk_end(&call, box_fill(&call.work, box, state, error), error);
+    return bulk_end(&call, box_fill(&call.txn, box, state, error), error);
 }
 
 static wick_status replace(wick_engine *engine, wick_handle handle, wick_handle world_handle,
                            const wick_box *box, uint32_t from, uint32_t to, wick_error *error) {
-    bulk call;
+    bulk_call call;
     TRY(bulk_begin(&call, engine, handle, world_handle ? &world_handle : NULL, error));
-    return bulk_end(&call, box_replace(&call.work, call.w, box, from, to, error), error);
+    return bulk_end(&call, box_replace(&call.txn, call.w, box, from, to, error), error);
 }
 
 static wick_status unset(wick_engine *engine, wick_handle handle, const wick_box *box,
                          wick_error *error) {
-    bulk call;
+    bulk_call call;
     TRY(bulk_begin(&call, engine, handle, NULL, error));
-    return bulk_end(&call, box_unset(&call.work, box, error), error);
+    return bulk_end(&call, box_unset(&call.txn, box, error), error);
 }
 
 static wick_status fill_biome(wick_engine *engine, wick_handle handle, const wick_box *box,
                               uint32_t biome, wick_error *error) {
-    bulk call;
+    bulk_call call;
     TRY(bulk_begin(&call, engine, handle, NULL, error));
-    return bulk_end(&call, box_fill_biome(&call.work, box, biome, error), error);
+    return bulk_end(&call, box_fill_biome(&call.txn, box, biome, error), error);
 }
 
 static wick_status copy(wick_engine *engine, wick_handle handle, wick_handle world_handle,
                         const wick_box *box, uint32_t flags, wick_error *error) {
     TRY(check_flags(flags, WITHOUT_FLAGS, "copy", error));
-    bulk call;
+    bulk_call call;
     TRY(bulk_begin(&call, engine, handle, &world_handle, error));
-    return bulk_end(&call, box_copy(&call.work, call.w, box, flags, error), error);
+    return bulk_end(&call, box_copy(&call.txn, call.w, box, flags, error), error);
 }
 
-static wick_status paste_copy(wick_engine *engine, wick_handle handle, const sketch *source,
+static wick_status paste_copy(wick_engine *engine, wick_handle handle, const patch_map *source,
                               const int32_t offset[3], uint32_t flags, wick_error *error) {
     if (flags & WICK_WITHOUT_AIR)
         TRY(registry_check(engine, error));
-    bulk call;
+    bulk_call call;
     TRY(bulk_begin(&call, engine, handle, NULL, error));
-    return bulk_end(&call, paste_sketch(&call.work, source, offset, flags, engine->registry, error),
+    return bulk_end(&call, paste_patches(&call.txn, source, offset, flags, engine->registry, error),
                     error);
 }
 
 static wick_status paste(wick_engine *engine, wick_handle handle, wick_handle source_handle,
                          int32_t x, int32_t y, int32_t z, uint32_t flags, wick_error *error) {
     TRY(check_flags(flags, WITHOUT_FLAGS, "paste", error));
-    sketch source;
+    patch_map source;
     wick_status status = buffer_snapshot(engine, source_handle, &source, error);
     if (status == WICK_OK)
         status = paste_copy(engine, handle, &source, (int32_t[]){x, y, z}, flags, error);
-    sketch_clear(&source);
+    patch_map_clear(&source);
     return status;
 }
 
@@ -177,15 +177,15 @@ static wick_status get(wick_engine *engine, wick_handle handle, uint32_t kind, w
                        uint32_t *value, void *bytes, uint32_t capacity, wick_error *error) {
     if (!value || (capacity > 0 && !bytes))
         return fail(error, WICK_INVALID, "getting needs somewhere to put the answer");
-    buffer *held;
-    TRY(buffer_lock(engine, handle, &held, error));
+    edit_buffer *buf;
+    TRY(buffer_lock(engine, handle, &buf, error));
     const payload *content = NULL;
-    const wick_status status = sketch_get(&held->contents, kind, &cell, &content, error);
+    const wick_status status = patch_map_get(&buf->contents, kind, &cell, &content, error);
     if (status == WICK_OK)
         *value = cell.value;
     if (content && capacity > 0)
         memcpy(bytes, content->bytes, capacity < content->length ? capacity : content->length);
-    return buffer_unlock(held, status);
+    return buffer_unlock(buf, status);
 }
 
 static wick_status get_block(wick_engine *engine, wick_handle handle, int32_t x, int32_t y,
@@ -208,27 +208,27 @@ static wick_status get_payload(wick_engine *engine, wick_handle handle, int32_t 
 static wick_status list_cells(wick_engine *engine, wick_handle handle, uint32_t kind,
                               uint64_t *cursor, wick_cell *cells, uint32_t capacity,
                               uint32_t stride, uint32_t *count, wick_error *error) {
-    buffer *held;
-    TRY(buffer_lock(engine, handle, &held, error));
+    edit_buffer *buf;
+    TRY(buffer_lock(engine, handle, &buf, error));
     return buffer_unlock(
-        held, sketch_list(&held->contents, kind, cursor, cells, capacity, stride, count, error));
+        buf, patch_map_list(&buf->contents, kind, cursor, cells, capacity, stride, count, error));
 }
 
 // The caller frees the edit, even after a failure.
-static wick_status edit_of_sketch(world *w, const sketch *contents, bool keeps_undo, edit **out,
-                                  wick_error *error) {
-    *out = edit_make(w, (uint32_t)(contents->count - contents->emptied), keeps_undo);
+static wick_status edit_of_patches(world *w, const patch_map *contents, bool keeps_undo, edit **out,
+                                   wick_error *error) {
+    *out = edit_create(w, (uint32_t)(contents->count - contents->emptied), keeps_undo);
     if (!*out)
         return fail_memory(error);
     for (size_t i = 0; i < contents->count; i++) {
-        const sketch_entry *entry = &contents->entries[i];
-        const piece untouched = {.x = entry->x,
-                                 .z = entry->z,
-                                 .wanted = entry->sections,
-                                 .run = WICK_RUN_BACKWARD,
-                                 .complete = true};
+        const patch_entry *entry = &contents->entries[i];
+        const chunk_edit untouched = {.x = entry->x,
+                                      .z = entry->z,
+                                      .after = entry->sections,
+                                      .run = WICK_RUN_BACKWARD,
+                                      .complete = true};
         if (entry->sections)
-            TRY(edit_add_piece(*out, &untouched, error));
+            TRY(edit_add_chunk(*out, &untouched, error));
     }
     return WICK_OK;
 }
@@ -238,63 +238,65 @@ static wick_status flush(wick_engine *engine, wick_handle world_handle, wick_han
     TRY(check_flags(flags, FLUSH_FLAGS, "flush", error));
     world *w;
     TRY(world_find(engine, world_handle, &w, error));
-    buffer *held;
-    TRY(buffer_lock(engine, buffer_handle, &held, error));
-    edit *job;
+    edit_buffer *buf;
+    TRY(buffer_lock(engine, buffer_handle, &buf, error));
+    edit *e;
     const bool keeps_undo = handle && !(flags & WICK_EDIT_NO_UNDO);
-    const wick_status status = edit_of_sketch(w, &held->contents, keeps_undo, &job, error);
-    // Still under the lock, so that two flushes of one buffer land in the order of its contents.
-    const request first = {.starts = true, .run = WICK_RUN_FORWARD, .flags = flags};
-    return buffer_unlock(held, edit_publish(job, status, &first, handle, error));
+    const wick_status status = edit_of_patches(w, &buf->contents, keeps_undo, &e, error);
+    // Published under the buffer's lock, so that two flushes of one buffer are written in the order
+    // in which they read it.
+    const edit_request first = {.starts = true, .run = WICK_RUN_FORWARD, .flags = flags};
+    return buffer_unlock(buf, edit_publish(e, status, &first, handle, error));
 }
 
 static wick_status sync_edit(wick_engine *engine, wick_handle handle, wick_error *error) {
-    edit *job;
+    edit *e;
     world *w;
-    TRY(edit_find(engine, handle, &job, error));
-    TRY(world_enter(engine, job->w->handle, &w, error));
-    return world_leave(w, edit_sync(job, error));
+    TRY(edit_find(engine, handle, &e, error));
+    TRY(world_enter(engine, e->w->handle, &w, error));
+    return world_leave(w, edit_sync(e, error));
 }
 
-static wick_status ask(wick_engine *engine, wick_handle handle, request next, wick_error *error) {
-    edit *job;
-    TRY(edit_find(engine, handle, &job, error));
-    if (next.run == WICK_RUN_BACKWARD && !job->keeps_undo)
+static wick_status submit(wick_engine *engine, wick_handle handle, edit_request next,
+                          wick_error *error) {
+    edit *e;
+    TRY(edit_find(engine, handle, &e, error));
+    if (next.run == WICK_RUN_BACKWARD && !e->keeps_undo)
         return fail(error, WICK_INVALID, "the edit was flushed with WICK_EDIT_NO_UNDO");
-    edit_request(job, &next);
+    edit_submit(e, &next);
     return WICK_OK;
 }
 
 static wick_status cancel(wick_engine *engine, wick_handle handle, wick_error *error) {
-    return ask(engine, handle, (request){.stops = true}, error);
+    return submit(engine, handle, (edit_request){.stops = true}, error);
 }
 
 static wick_status undo(wick_engine *engine, wick_handle handle, uint32_t flags,
                         wick_error *error) {
     TRY(check_flags(flags, UNDO_FLAGS, "undo", error));
-    return ask(engine, handle, (request){.starts = true, .run = WICK_RUN_BACKWARD, .flags = flags},
-               error);
+    return submit(engine, handle,
+                  (edit_request){.starts = true, .run = WICK_RUN_BACKWARD, .flags = flags}, error);
 }
 
 static wick_status redo(wick_engine *engine, wick_handle handle, uint32_t flags,
                         wick_error *error) {
     TRY(check_flags(flags, UNDO_FLAGS, "redo", error));
-    return ask(engine, handle, (request){.starts = true, .run = WICK_RUN_FORWARD, .flags = flags},
-               error);
+    return submit(engine, handle,
+                  (edit_request){.starts = true, .run = WICK_RUN_FORWARD, .flags = flags}, error);
 }
 
 static wick_status edit_info(wick_engine *engine, wick_handle handle, wick_edit_info *theirs,
                              wick_error *error) {
-    edit *job;
-    TRY(edit_find(engine, handle, &job, error));
-    const wick_edit_info info = edit_describe(job);
+    edit *e;
+    TRY(edit_find(engine, handle, &e, error));
+    const wick_edit_info info = edit_describe(e);
     return sized_write(theirs, &info, sizeof info, "wick_edit_info", error);
 }
 
 static wick_status release_edit(wick_engine *engine, wick_handle handle, wick_error *error) {
-    edit *job;
-    TRY(edit_find(engine, handle, &job, error));
-    edit_release(job);
+    edit *e;
+    TRY(edit_find(engine, handle, &e, error));
+    edit_release(e);
     return WICK_OK;
 }
 
@@ -339,5 +341,5 @@ const feature edit_feature = {
     .state_version = 1,
     .save = edits_save,
     .restore = edits_restore,
-    .hooks = &edit_in_worlds,
+    .hooks = &edit_world_hooks,
 };

@@ -1,3 +1,5 @@
+// Creating, locking and destroying buffers.
+
 #include "edit/buffer.h"
 
 wick_status buffers_create(wick_engine *engine, wick_error *error) {
@@ -16,19 +18,19 @@ void buffers_destroy(wick_engine *engine) {
     if (!buffers)
         return;
     for (list *link; (link = list_pop(&buffers->all));)
-        buffer_destroy(engine, CONTAINER_OF(link, buffer, link));
+        buffer_destroy(engine, CONTAINER_OF(link, edit_buffer, link));
     mutex_destroy(&buffers->lock);
     mem_free(&engine->services, buffers, sizeof *buffers);
 }
 
 wick_status buffer_create(wick_engine *engine, uint32_t tracking, const wick_box *bounds,
-                          buffer **out, wick_error *error) {
+                          edit_buffer **out, wick_error *error) {
     if (tracking > WICK_TRACK_NONE)
         return fail(error, WICK_UNSUPPORTED, "this module does not know the tracking %u", tracking);
-    buffer *made = mem_alloc(&engine->services, sizeof *made);
+    edit_buffer *made = mem_alloc(&engine->services, sizeof *made);
     if (!made)
         return fail_memory(error);
-    *made = (buffer){
+    *made = (edit_buffer){
         .kind = BUFFER_OBJECT,
         .contents = {.services = &engine->services, .tracking = tracking, .bounds = *bounds}};
     mutex_init(&made->lock);
@@ -40,7 +42,7 @@ wick_status buffer_create(wick_engine *engine, uint32_t tracking, const wick_box
     return WICK_OK;
 }
 
-wick_status buffer_publish(wick_engine *engine, buffer *made, wick_status status,
+wick_status buffer_publish(wick_engine *engine, edit_buffer *made, wick_status status,
                            wick_handle *handle, wick_error *error) {
     if (status == WICK_OK)
         status = handle_make(&engine->handles, HANDLE_EDIT, made, &made->handle, error);
@@ -51,18 +53,19 @@ wick_status buffer_publish(wick_engine *engine, buffer *made, wick_status status
     return status;
 }
 
-void buffer_destroy(wick_engine *engine, buffer *held) {
-    handle_drop(&engine->handles, held->handle);
+void buffer_destroy(wick_engine *engine, edit_buffer *buf) {
+    handle_drop(&engine->handles, buf->handle);
     buffer_list *buffers = engine_buffers(engine);
     mutex_lock(&buffers->lock);
-    list_remove(&held->link);
+    list_remove(&buf->link);
     mutex_unlock(&buffers->lock);
-    sketch_clear(&held->contents);
-    mutex_destroy(&held->lock);
-    mem_free(&engine->services, held, sizeof *held);
+    patch_map_clear(&buf->contents);
+    mutex_destroy(&buf->lock);
+    mem_free(&engine->services, buf, sizeof *buf);
 }
 
-wick_status buffer_lock(wick_engine *engine, wick_handle handle, buffer **out, wick_error *error) {
+wick_status buffer_lock(wick_engine *engine, wick_handle handle, edit_buffer **out,
+                        wick_error *error) {
     TRY(engine_check(engine, error));
     *out = object_peek(engine, handle, BUFFER_OBJECT);
     if (!*out)
@@ -71,15 +74,15 @@ wick_status buffer_lock(wick_engine *engine, wick_handle handle, buffer **out, w
     return WICK_OK;
 }
 
-wick_status buffer_unlock(buffer *held, wick_status status) {
-    mutex_unlock(&held->lock);
+wick_status buffer_unlock(edit_buffer *buf, wick_status status) {
+    mutex_unlock(&buf->lock);
     return status;
 }
 
-wick_status buffer_snapshot(wick_engine *engine, wick_handle handle, sketch *copy,
+wick_status buffer_snapshot(wick_engine *engine, wick_handle handle, patch_map *copy,
                             wick_error *error) {
-    *copy = (sketch){0};
-    buffer *held;
-    TRY(buffer_lock(engine, handle, &held, error));
-    return buffer_unlock(held, sketch_copy(copy, &held->contents, error));
+    *copy = (patch_map){0};
+    edit_buffer *buf;
+    TRY(buffer_lock(engine, handle, &buf, error));
+    return buffer_unlock(buf, patch_map_copy(copy, &buf->contents, error));
 }

@@ -4,9 +4,9 @@
 #define WICK_EDIT_BUFFER_H
 
 #include "base/list.h"
-#include "edit/sketch.h"
+#include "edit/patch_map.h"
 
-// Buffers and edits have one kind of handle, and each opens with what it is.
+// Buffers and edits share a kind of handle, so both structs begin with this tag.
 typedef enum edit_object { BUFFER_OBJECT, EDIT_OBJECT } edit_object;
 
 // The object, or NULL.
@@ -15,13 +15,13 @@ static inline void *object_peek(wick_engine *engine, wick_handle handle, edit_ob
     return found && *found == wanted ? found : NULL;
 }
 
-typedef struct buffer {
+typedef struct edit_buffer {
     edit_object kind;
     wick_handle handle;
     list link; // among the engine's, under their lock
     mutex lock;
-    sketch contents;
-} buffer;
+    patch_map contents;
+} edit_buffer;
 
 // The state of FEATURE_EDIT.
 typedef struct buffer_list {
@@ -36,21 +36,22 @@ static inline buffer_list *engine_buffers(const wick_engine *engine) {
 wick_status buffers_create(wick_engine *engine, wick_error *error);
 void buffers_destroy(wick_engine *engine);
 
-// Makes an empty buffer that has no handle yet, and enters it among the engine's.
+// Makes an empty buffer that has no handle yet, and adds it to the engine's list.
 wick_status buffer_create(wick_engine *engine, uint32_t tracking, const wick_box *bounds,
-                          buffer **out, wick_error *error);
+                          edit_buffer **out, wick_error *error);
 // Gives a new buffer its handle if `status` is WICK_OK, and destroys it after any failure.
-wick_status buffer_publish(wick_engine *engine, buffer *made, wick_status status,
+wick_status buffer_publish(wick_engine *engine, edit_buffer *made, wick_status status,
                            wick_handle *handle, wick_error *error);
 // The caller must not hold its lock.
-void buffer_destroy(wick_engine *engine, buffer *held);
+void buffer_destroy(wick_engine *engine, edit_buffer *buf);
 
-wick_status buffer_lock(wick_engine *engine, wick_handle handle, buffer **out, wick_error *error);
+wick_status buffer_lock(wick_engine *engine, wick_handle handle, edit_buffer **out,
+                        wick_error *error);
 // Returns `status`, so that a call can end in one statement.
-wick_status buffer_unlock(buffer *held, wick_status status);
+wick_status buffer_unlock(edit_buffer *buf, wick_status status);
 
-// As sketch_copy, so that the contents can be read with no lock held.
-wick_status buffer_snapshot(wick_engine *engine, wick_handle handle, sketch *copy,
+// As patch_map_copy, so that the contents can be read with no lock held.
+wick_status buffer_snapshot(wick_engine *engine, wick_handle handle, patch_map *copy,
                             wick_error *error);
 
 #endif

@@ -1,7 +1,8 @@
-// An edit, the desk that holds a world's edits, and the requests that any thread may leave there.
+// An edit, and the edit queue that holds a world's edits.
 //
-// An edit has a piece for each chunk. A call such as undo only leaves a request under the desk's
-// lock; all else belongs to whoever has entered the world, who takes the requests in order.
+// An edit has a chunk edit for each chunk that it changes. A run is one pass over them: forward for
+// flush and redo, backward for undo. Any thread may queue a request to start or cancel a run, under
+// the queue's lock. All else belongs to the thread that has entered the world.
 
 #ifndef WICK_EDIT_EDIT_H
 #define WICK_EDIT_EDIT_H
@@ -11,41 +12,41 @@
 
 enum { RUNS = 2 };
 
-typedef struct piece {
+typedef struct chunk_edit {
     struct edit *owner;
     int32_t x, z;
-    column *wanted; // NULL once it can never be written again
-    // What was there, for each slot of `wanted` that has ever been written. It is kept from the
-    // first time, so it is both what undo writes and what redo expects.
-    column *found;
+    chunk_patch *after; // what to write; NULL once it can never be written again
+    // What the world held in each section of `after` when that was first written. Undo writes it,
+    // and redo expects to find it.
+    chunk_patch *before;
 
-    uint8_t run;     // the WICK_RUN_* that last came here; an untouched piece counts as undone
-    bool complete;   // or else a failure stopped that run
-    uint16_t cursor; // at this slot
+    uint8_t run;     // the last WICK_RUN_* to write it; backward if none has
+    bool complete;   // false if a failure interrupted that run
+    uint16_t cursor; // the section at which that run resumes
 
-    list lane;   // while it is queued: a ring of those for the same chunk
-    list turn;   // among its edit's that are ready
-    bool parked; // queued, and waiting for its chunk
-} piece;
+    list same_chunk; // while queued: the ring of chunk edits for the same chunk
+    list work_link;  // in its edit's `ready` list
+    bool parked;     // queued, and waiting for its chunk
+} chunk_edit;
 
-static inline bool piece_done(const piece *part, uint32_t run) {
+static inline bool chunk_edit_done(const chunk_edit *part, uint32_t run) {
     return part->complete && part->run == run;
 }
 
 // The numbers are part of a swap's state.
-typedef enum stage {
-    AT_REST,
-    SWEEPING, // going over its pieces, to queue those that the run needs and no others
+typedef enum edit_stage {
+    IDLE,
+    SCANNING, // queueing the chunks that the run needs, and dequeueing the rest
     WRITING,
     ENDING,   // the event that ends the run is still to be posted
-    LIGHTING, // going over its pieces, as their light is done
-} stage;
+    LIGHTING, // waiting for each chunk's light in turn
+} edit_stage;
 
-typedef struct request {
+typedef struct edit_request {
     list link;
-    bool starts, stops; // a new run, and then a cancel
+    bool starts, stops; // start a run; cancel, after the start if both are set
     uint32_t run, flags;
-} request;
+} edit_request;
 
 // The supplier's callbacks that an edit needs.
 enum { NEEDS_BLOCKS = 1, NEEDS_BIOMES = 2, NEEDS_PAYLOADS = 4 };
@@ -54,89 +55,89 @@ typedef struct edit {
     // These do not change.
     edit_object kind;
     world *w;
-    wick_handle handle; // that its events name, even once it is released
+    wick_handle handle; // the subject of its events, even once it is released
     bool keeps_undo;
     uint32_t needs;
     uint32_t count, capacity;
 
-    // Under the desk's lock.
-    list link; // among the desk's, in the order of their latest requests
-    request asked;
+    // Under the edit queue's lock.
+    list link; // in the queue's `all`, ordered by latest request
+    edit_request request;
     bool released;
-    bool active; // the world has taken a request, and not yet come to rest
-    wick_edit_info shown;
-    uint32_t shown_done[RUNS];
+    bool active; // the world has taken a request, and the run has not finished
+    wick_edit_info status;
+    uint32_t status_done[RUNS];
 
-    // The world's.
-    stage stage;
-    list turn; // in the desk's list for its stage
+    // Owned by the thread that has entered the world.
+    edit_stage stage;
+    list work_link; // in the queue's list for its stage
     uint32_t run, flags;
-    uint32_t outcome; // WICK_PHASE_WRITING until the run is bound to end
-    uint32_t cursor;  // the next piece to sweep, or to see lit
+    uint32_t outcome; // WICK_PHASE_WRITING until it is known how the run ends
+    uint32_t cursor;  // the next chunk to scan, or whose light is awaited
     uint32_t done[RUNS], queued, parked;
     list ready;
     uint64_t skipped;
-    uint64_t change_number; // that its light must reach
-    int32_t fault_x, fault_z;
-    wick_error fault;
+    uint64_t change_number; // light must catch up with this change of the world
+    int32_t failure_x, failure_z;
+    wick_error failure;
 
-    piece pieces[];
+    chunk_edit chunks[];
 } edit;
 
-// What the edit's run is to write to the piece's chunk.
-static inline const column *piece_targets(const piece *part) {
-    return part->owner->run == WICK_RUN_FORWARD ? part->wanted : part->found;
+// What the edit's run is to write to the chunk edit's chunk.
+static inline const chunk_patch *chunk_edit_targets(const chunk_edit *part) {
+    return part->owner->run == WICK_RUN_FORWARD ? part->after : part->before;
 }
 
-// A map grows in one step, so lanes are spread over several, lest that step overrun a tick.
-enum { LANE_MAP_BITS = 5, LANE_MAPS = 1 << LANE_MAP_BITS };
+// The chunk queues are spread over several maps, as rehashing one large map could overrun a tick.
+enum { QUEUE_MAP_BITS = 5, QUEUE_MAPS = 1 << QUEUE_MAP_BITS };
 
-// The entry of `world->parts`.
-typedef struct desk {
+// A world's state for FEATURE_EDIT.
+typedef struct edit_queue {
     mutex lock;
     list all, requests;
     atomic_bool has_requests;
 
-    list sweeping;        // in the order of their requests
-    list writing;         // those with a ready piece, which take turns
-    list ending;          // and lighting
-    map lanes[LANE_MAPS]; // by chunk, its first queued piece
+    list scanning;            // in the order of their requests
+    list writing;             // edits with a ready chunk, served round-robin
+    list ending;              // edits in ENDING or LIGHTING
+    map by_chunk[QUEUE_MAPS]; // the head of each chunk's queue
     uint64_t ready, parked;
-    uint32_t chores; // small steps, many of which make a unit of work
-} desk;
+    uint32_t steps; // of scanning and waiting, which are charged to the budget in bulk
+} edit_queue;
 
-static inline desk *world_desk(const world *w) {
+static inline edit_queue *queue_of(const world *w) {
     return w->state[FEATURE_EDIT];
 }
 
-wick_status desk_attach(world *w, wick_error *error);
-void desk_detach(world *w);
+wick_status edit_queue_attach(world *w, wick_error *error);
+void edit_queue_detach(world *w);
 
 // Any thread may call the rest.
 
-// An edit at rest with room for so many pieces, that is on no desk and has no handle; or NULL.
-edit *edit_make(world *w, uint32_t capacity, bool keeps_undo);
-// Adds a copy of the fields above `lane`, with shares of its columns, if it lies within the world.
-wick_status edit_add_piece(edit *job, const piece *model, wick_error *error);
-// It must be on no desk. NULL is ignored.
-void edit_free(edit *job);
+// An idle edit with room for `capacity` chunks, in no queue and with no handle; or NULL.
+edit *edit_create(world *w, uint32_t capacity, bool keeps_undo);
+// Checks that `model` lies within the world, and adds a copy that shares its patches.
+wick_status edit_add_chunk(edit *e, const chunk_edit *model, wick_error *error);
+// It must be in no queue. NULL is ignored.
+void edit_free(edit *e);
 
 wick_status edit_find(wick_engine *engine, wick_handle handle, edit **out, wick_error *error);
 
-// Puts a new edit on its desk, with a handle unless `handle` is NULL, and with a `first` request
-// unless that is NULL. It does so only if `status` is WICK_OK, and frees it after any failure.
-wick_status edit_publish(edit *job, wick_status status, const request *first, wick_handle *handle,
-                         wick_error *error);
+// Adds a new edit to its world's queue, with a handle unless `handle` is NULL, and with a `first`
+// request unless that is NULL. After any failure, or if `status` is one, it frees the edit.
+wick_status edit_publish(edit *e, wick_status status, const edit_request *first,
+                         wick_handle *handle, wick_error *error);
 
-void edit_request(edit *job, const request *next);
-void edit_release(edit *job);
-wick_edit_info edit_describe(edit *job);
+void edit_submit(edit *e, const edit_request *next);
+void edit_release(edit *e);
+wick_edit_info edit_describe(edit *e);
 
-// For the world's thread: lets the others see how the edit stands.
-void edit_show(edit *job);
-// Likewise when it has come to rest, which frees it if it is released.
-void edit_retire(edit *job);
+// For the world's thread: updates the status that edit_describe gives to other threads.
+void edit_update_status(edit *e);
+// Does the same for a finished run, and frees the edit if the host has released it.
+void edit_retire(edit *e);
 // Whether nobody can start another run.
-bool edit_is_abandoned(edit *job);
+bool edit_is_abandoned(edit *e);
 
 #endif

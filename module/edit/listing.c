@@ -1,8 +1,11 @@
+// Looking up, listing and counting the cells of a patch map.
+
 #include "edit/listing.h"
 
 #include "base/sized.h"
 
-static bool find_value(const slot *section, uint32_t kind, wick_cell *at, const payload **content) {
+static bool find_value(const section_patch *section, uint32_t kind, wick_cell *at,
+                       const payload **content) {
     const uint32_t cell = wick_cell_index(at->x, at->y, at->z);
     if (kind == WICK_LIST_BIOMES) {
         const uint32_t cube = wick_biome_index(at->x, at->y, at->z);
@@ -16,17 +19,18 @@ static bool find_value(const slot *section, uint32_t kind, wick_cell *at, const 
             *content = found;
         return found != NULL;
     }
-    const bool is_set = section->blocks && bit_plane_test(patch_cells(section->blocks), cell);
-    at->value = is_set ? patch_get(section->blocks, cell) : 0;
+    const bool is_set = section->blocks && bit_plane_test(block_patch_cells(section->blocks), cell);
+    at->value = is_set ? block_patch_get(section->blocks, cell) : 0;
     return is_set;
 }
 
-wick_status sketch_get(const sketch *contents, uint32_t kind, wick_cell *cell,
-                       const payload **content, wick_error *error) {
+wick_status patch_map_get(const patch_map *contents, uint32_t kind, wick_cell *cell,
+                          const payload **content, wick_error *error) {
     static const char *const nouns[] = {[WICK_LIST_BLOCKS] = "block",
                                         [WICK_LIST_BIOMES] = "biome",
                                         [WICK_LIST_PAYLOADS] = "payload"};
-    const slot *section = sketch_slot(contents, cell->x >> 4, cell->y >> 4, cell->z >> 4);
+    const section_patch *section =
+        patch_map_section(contents, cell->x >> 4, cell->y >> 4, cell->z >> 4);
     if (section && find_value(section, kind, cell, content))
         return WICK_OK;
     return fail(error, WICK_ABSENT, "the buffer has no %s at %d, %d, %d", nouns[kind], cell->x,
@@ -34,7 +38,7 @@ wick_status sketch_get(const sketch *contents, uint32_t kind, wick_cell *cell,
 }
 
 // The cell that a section lists at `*position` or next after it, or SECTION_CELLS at its end.
-static uint32_t next_cell(const slot *section, uint32_t kind, uint32_t *position) {
+static uint32_t next_cell(const section_patch *section, uint32_t kind, uint32_t *position) {
     if (kind == WICK_LIST_PAYLOADS)
         return *position < payload_count(section->payloads)
                    ? section->payloads->items[*position].cell
@@ -48,14 +52,15 @@ static uint32_t next_cell(const slot *section, uint32_t kind, uint32_t *position
         const int cube = (int)(*position += (uint32_t)__builtin_ctzll(left));
         return wick_cell_index((cube & 3) * 4, (cube >> 4) * 4, (cube >> 2 & 3) * 4);
     }
-    const patch *blocks = section->blocks;
+    const block_patch *blocks = section->blocks;
     if (blocks && blocks->order)
         return *position < blocks->count ? blocks->order[*position] : SECTION_CELLS;
-    return *position = bit_plane_next(patch_cells(blocks), *position);
+    return *position = bit_plane_next(block_patch_cells(blocks), *position);
 }
 
-wick_status sketch_list(const sketch *contents, uint32_t kind, uint64_t *cursor, wick_cell *cells,
-                        uint32_t capacity, uint32_t stride, uint32_t *count, wick_error *error) {
+wick_status patch_map_list(const patch_map *contents, uint32_t kind, uint64_t *cursor,
+                           wick_cell *cells, uint32_t capacity, uint32_t stride, uint32_t *count,
+                           wick_error *error) {
     if (kind > WICK_LIST_PAYLOADS)
         return fail(error, WICK_UNSUPPORTED, "this module does not know the list %u", kind);
     if (!cursor || !count)
@@ -64,12 +69,12 @@ wick_status sketch_list(const sketch *contents, uint32_t kind, uint64_t *cursor,
     TRY(strided_check(cells, capacity, stride, FIELD_END(wick_cell, value), "the cells", error));
     uint32_t chunk = *cursor >> 32, index = *cursor >> 16 & 0xFFFF, position = *cursor & 0xFFFF;
     for (*count = 0; *count < capacity && chunk < contents->count;) {
-        const sketch_entry *entry = &contents->entries[chunk];
-        if (index >= column_count(entry->sections)) {
+        const patch_entry *entry = &contents->entries[chunk];
+        if (index >= patch_count(entry->sections)) {
             chunk++, index = position = 0;
             continue;
         }
-        const slot *section = &entry->sections->slots[index];
+        const section_patch *section = &entry->sections->patches[index];
         const uint32_t cell = next_cell(section, kind, &position);
         if (cell == SECTION_CELLS) {
             index++, position = 0;
@@ -86,24 +91,24 @@ wick_status sketch_list(const sketch *contents, uint32_t kind, uint64_t *cursor,
     return WICK_OK;
 }
 
-static void count_section(const slot *section, wick_buffer_info *info) {
+static void count_section(const section_patch *section, wick_buffer_info *info) {
     info->biomes += section->biomes ? (uint64_t)__builtin_popcountll(section->biomes->cubes) : 0;
     info->payloads += payload_count(section->payloads);
     if (!section->blocks)
         return;
-    const uint32_t tracking = patch_tracking(section->blocks);
+    const uint32_t tracking = block_patch_tracking(section->blocks);
     info->blocks += section->blocks->count;
     info->linked_sections += tracking == WICK_TRACK_LINKED;
     info->bitmap_sections += tracking == WICK_TRACK_BITMAP;
     info->whole_sections += tracking == WICK_TRACK_NONE;
 }
 
-wick_buffer_info sketch_info(const sketch *contents) {
+wick_buffer_info patch_map_info(const patch_map *contents) {
     wick_buffer_info info = {.chunks = (uint32_t)(contents->count - contents->emptied)};
     for (size_t i = 0; i < contents->count; i++) {
-        const column *sections = contents->entries[i].sections;
-        for (uint32_t k = 0; k < column_count(sections); k++)
-            count_section(&sections->slots[k], &info);
+        const chunk_patch *sections = contents->entries[i].sections;
+        for (uint32_t k = 0; k < patch_count(sections); k++)
+            count_section(&sections->patches[k], &info);
     }
     return info;
 }

@@ -1,93 +1,95 @@
+// The queue of each chunk, and the lists of edits by stage.
+
 #include "edit/queue.h"
 
-// A larger map of lanes is freed when it empties.
-enum { MOST_IDLE_LANES = 128 };
+// A larger map of chunk queues is freed when it empties.
+enum { MAX_IDLE_CAPACITY = 128 };
 
-bool piece_enqueue(piece *part) {
+bool chunk_edit_enqueue(chunk_edit *part) {
     world *w = part->owner->w;
-    map *lanes = lane_map(world_desk(w), part->x, part->z);
-    piece *first = map_get(lanes, map_key(part->x, part->z));
+    map *by_chunk = chunk_queue_map(queue_of(w), part->x, part->z);
+    chunk_edit *first = map_get(by_chunk, map_key(part->x, part->z));
     if (first)
-        list_append(&first->lane, &part->lane);
-    else if (map_put(lanes, &w->engine->services, map_key(part->x, part->z), part))
-        list_init(&part->lane);
+        list_append(&first->same_chunk, &part->same_chunk);
+    else if (map_put(by_chunk, &w->engine->services, map_key(part->x, part->z), part))
+        list_init(&part->same_chunk);
     else
         return false;
     part->owner->queued++;
     return true;
 }
 
-void piece_dequeue(piece *part) {
+void chunk_edit_dequeue(chunk_edit *part) {
     world *w = part->owner->w;
-    map *lanes = lane_map(world_desk(w), part->x, part->z);
-    piece_take(part);
-    piece *next = CONTAINER_OF(part->lane.next, piece, lane);
-    if (next == part || map_get(lanes, map_key(part->x, part->z)) == part) {
+    map *by_chunk = chunk_queue_map(queue_of(w), part->x, part->z);
+    chunk_edit_take(part);
+    chunk_edit *next = CONTAINER_OF(part->same_chunk.next, chunk_edit, same_chunk);
+    if (next == part || map_get(by_chunk, map_key(part->x, part->z)) == part) {
         // Putting a key back never grows the map.
-        map_remove(lanes, map_key(part->x, part->z));
+        map_remove(by_chunk, map_key(part->x, part->z));
         if (next != part)
-            map_put(lanes, &w->engine->services, map_key(part->x, part->z), next);
+            map_put(by_chunk, &w->engine->services, map_key(part->x, part->z), next);
     }
-    list_remove(&part->lane);
+    list_remove(&part->same_chunk);
     part->owner->queued--;
-    if (lanes->count == 0 && lanes->capacity > MOST_IDLE_LANES)
-        map_free(lanes, &w->engine->services);
+    if (by_chunk->count == 0 && by_chunk->capacity > MAX_IDLE_CAPACITY)
+        map_free(by_chunk, &w->engine->services);
 }
 
-void piece_take(piece *part) {
-    desk *table = world_desk(part->owner->w);
-    table->ready -= list_linked(&part->turn);
-    list_remove(&part->turn);
-    table->parked -= part->parked;
+void chunk_edit_take(chunk_edit *part) {
+    edit_queue *queue = queue_of(part->owner->w);
+    queue->ready -= list_linked(&part->work_link);
+    list_remove(&part->work_link);
+    queue->parked -= part->parked;
     part->owner->parked -= part->parked;
     part->parked = false;
 }
 
-void piece_make_ready(piece *part, bool first) {
-    piece_take(part);
+void chunk_edit_make_ready(chunk_edit *part, bool first) {
+    chunk_edit_take(part);
     list *ready = &part->owner->ready;
-    list_append(first ? ready->next : ready, &part->turn);
-    world_desk(part->owner->w)->ready++;
+    list_append(first ? ready->next : ready, &part->work_link);
+    queue_of(part->owner->w)->ready++;
 }
 
-void piece_park(piece *part) {
-    piece_take(part);
+void chunk_edit_park(chunk_edit *part) {
+    chunk_edit_take(part);
     part->parked = true;
     part->owner->parked++;
-    world_desk(part->owner->w)->parked++;
+    queue_of(part->owner->w)->parked++;
 }
 
-void lane_wake(desk *table, int32_t x, int32_t z) {
-    piece *first = lane_first(table, x, z);
-    for (piece *part = first; part;) {
+void chunk_queue_wake(edit_queue *queue, int32_t x, int32_t z) {
+    chunk_edit *first = chunk_queue_first(queue, x, z);
+    for (chunk_edit *part = first; part;) {
         if (part->parked) {
-            piece_make_ready(part, false);
-            edit_review(part->owner);
-            edit_show(part->owner);
+            chunk_edit_make_ready(part, false);
+            edit_reschedule(part->owner);
+            edit_update_status(part->owner);
         }
-        part = CONTAINER_OF(part->lane.next, piece, lane);
+        part = CONTAINER_OF(part->same_chunk.next, chunk_edit, same_chunk);
         part = part == first ? NULL : part;
     }
 }
 
-void edit_review(edit *job) {
-    desk *table = world_desk(job->w);
-    if (job->stage == WRITING && job->queued == 0) {
-        job->outcome = job->outcome == WICK_PHASE_WRITING ? WICK_PHASE_WRITTEN : job->outcome;
-        job->stage = ENDING;
-        list_remove(&job->turn);
+void edit_reschedule(edit *e) {
+    edit_queue *queue = queue_of(e->w);
+    if (e->stage == WRITING && e->queued == 0) {
+        e->outcome = e->outcome == WICK_PHASE_WRITING ? WICK_PHASE_WRITTEN : e->outcome;
+        e->stage = ENDING;
+        list_remove(&e->work_link);
     }
-    if (job->stage == AT_REST || (job->stage == WRITING && list_empty(&job->ready)))
-        list_remove(&job->turn);
-    else if (!list_linked(&job->turn))
-        list_append(job->stage == SWEEPING  ? &table->sweeping
-                    : job->stage == WRITING ? &table->writing
-                                            : &table->ending,
-                    &job->turn);
+    if (e->stage == IDLE || (e->stage == WRITING && list_empty(&e->ready)))
+        list_remove(&e->work_link);
+    else if (!list_linked(&e->work_link))
+        list_append(e->stage == SCANNING  ? &queue->scanning
+                    : e->stage == WRITING ? &queue->writing
+                                          : &queue->ending,
+                    &e->work_link);
 }
 
-void edit_set_stage(edit *job, stage next) {
-    list_remove(&job->turn);
-    job->stage = next;
-    edit_review(job);
+void edit_set_stage(edit *e, edit_stage next) {
+    list_remove(&e->work_link);
+    e->stage = next;
+    edit_reschedule(e);
 }

@@ -1,41 +1,45 @@
-// The order of a world's pending pieces. The caller must have entered the world.
+// The order in which a world's chunk edits are written. The caller must have entered the world.
 //
-// Each chunk has a lane of pieces, oldest run first, and only the first may be written. A queued
-// piece is ready, or parked until its chunk is loaded, or neither while it is being written.
+// Each chunk has a queue, oldest run first, and only its head may be written. A queued chunk edit
+// is ready, or parked until its chunk is loaded, or neither while it is being written.
 
 #ifndef WICK_EDIT_QUEUE_H
 #define WICK_EDIT_QUEUE_H
 
 #include "edit/edit.h"
 
-static inline bool piece_queued(const piece *part) {
-    return list_linked(&part->lane);
+static inline bool chunk_edit_queued(const chunk_edit *part) {
+    return list_linked(&part->same_chunk);
 }
 
-static inline map *lane_map(desk *table, int32_t x, int32_t z) {
+static inline map *chunk_queue_map(edit_queue *queue, int32_t x, int32_t z) {
     const uint32_t mixed = (uint32_t)x * 0x9E3779B1U ^ (uint32_t)z * 0x85EBCA6BU;
-    return &table->lanes[mixed >> (32 - LANE_MAP_BITS)];
+    return &queue->by_chunk[mixed >> (32 - QUEUE_MAP_BITS)];
 }
 
-static inline piece *lane_first(desk *table, int32_t x, int32_t z) {
-    return map_get(lane_map(table, x, z), map_key(x, z));
+static inline chunk_edit *chunk_queue_first(edit_queue *queue, int32_t x, int32_t z) {
+    return map_get(chunk_queue_map(queue, x, z), map_key(x, z));
 }
 
-// Puts a piece at the end of its lane, neither ready nor parked. False without memory.
-bool piece_enqueue(piece *part);
-void piece_dequeue(piece *part);
+// Appends to its chunk's queue, neither ready nor parked. False without memory.
+bool chunk_edit_enqueue(chunk_edit *part);
+void chunk_edit_dequeue(chunk_edit *part);
 
-// These three change a queued piece's condition, whatever it was.
-void piece_take(piece *part);
-void piece_make_ready(piece *part, bool first);
-void piece_park(piece *part);
+// These make a queued chunk edit neither ready nor parked; ready; and parked.
+void chunk_edit_take(chunk_edit *part);
+void chunk_edit_make_ready(chunk_edit *part, bool first);
+void chunk_edit_park(chunk_edit *part);
 
-// Makes the lane's parked pieces ready.
-void lane_wake(desk *table, int32_t x, int32_t z);
+// Makes the chunk queue's parked chunk edits ready.
+void chunk_queue_wake(edit_queue *queue, int32_t x, int32_t z);
 
-// Moves an edit on from writing if it has nothing left, and puts it in the list for its stage.
-void edit_review(edit *job);
-// Sends it to the back of that list.
-void edit_set_stage(edit *job, stage next);
+// Ends an edit's WRITING stage if nothing is queued, and puts it in the list for its stage.
+void edit_reschedule(edit *e);
+// Sets the stage, and moves the edit to the back of that stage's list.
+void edit_set_stage(edit *e, edit_stage next);
+
+// From schedule.c, which empties the queues in ticks or, for the ABI's `sync`, at once.
+extern const world_hooks edit_world_hooks;
+wick_status edit_sync(edit *e, wick_error *error);
 
 #endif

@@ -1,3 +1,5 @@
+// The container of a saved buffer or edit: magic, version, names, body and checksum.
+
 #include "edit/saved.h"
 
 #include <xxhash.h>
@@ -9,36 +11,36 @@ static const char *const nouns[] = {[BUFFER_OBJECT] = "a buffer", [EDIT_OBJECT] 
 enum { FORMAT_VERSION = 1 };
 
 // The names come first in the bytes, but are known only once the body is encoded.
-static wick_status seal(const codec *coder, edit_object kind, const writer *body, writer *out,
-                        wick_error *error) {
+static wick_status write_container(const codec *c, edit_object kind, const writer *body,
+                                   writer *out, wick_error *error) {
     if (body->failed)
         return fail_memory(error);
     write_bytes(out, magic, sizeof magic);
     write_u32(out, FORMAT_VERSION);
     write_u32(out, kind);
-    TRY(names_write(&coder->names, out, error));
+    TRY(names_write(&c->names, out, error));
     write_bytes(out, body->bytes, body->length);
     write_u64(out, XXH3_64bits(out->bytes, out->length));
     return out->failed ? fail_memory(error) : WICK_OK;
 }
 
 // Saves the contents of a buffer, or else the edit.
-static wick_status save(wick_engine *engine, const sketch *contents, const edit *job,
+static wick_status save(wick_engine *engine, const patch_map *contents, const edit *e,
                         wick_write_fn write, void *context, wick_error *error) {
     TRY(registry_check(engine, error));
     if (!write)
         return fail(error, WICK_INVALID, "saving needs a function to write with");
-    codec coder;
+    codec c;
     writer body = {.services = &engine->services}, out = body;
-    wick_status status = codec_init(&coder, engine, true, error);
+    wick_status status = codec_init(&c, engine, true, error);
     if (status == WICK_OK) {
         if (contents)
-            encode_sketch(&coder, contents, &body);
+            encode_patches(&c, contents, &body);
         else
-            encode_edit(&coder, job, &body);
-        status = seal(&coder, contents ? BUFFER_OBJECT : EDIT_OBJECT, &body, &out, error);
+            encode_edit(&c, e, &body);
+        status = write_container(&c, contents ? BUFFER_OBJECT : EDIT_OBJECT, &body, &out, error);
     }
-    codec_free(&coder);
+    codec_free(&c);
     writer_free(&body);
     wick_status written = WICK_OK;
     if (status == WICK_OK)
@@ -52,40 +54,40 @@ static wick_status save(wick_engine *engine, const sketch *contents, const edit 
 
 wick_status save_buffer(wick_engine *engine, wick_handle handle, wick_write_fn write, void *context,
                         wick_error *error) {
-    sketch copy;
+    patch_map copy;
     wick_status status = buffer_snapshot(engine, handle, &copy, error);
     if (status == WICK_OK)
         status = save(engine, &copy, NULL, write, context, error);
-    sketch_clear(&copy);
+    patch_map_clear(&copy);
     return status;
 }
 
-static wick_status copy_edit(const edit *job, edit **copy, wick_error *error) {
-    *copy = edit_make(job->w, job->count, job->keeps_undo);
+static wick_status copy_edit(const edit *e, edit **copy, wick_error *error) {
+    *copy = edit_create(e->w, e->count, e->keeps_undo);
     if (!*copy)
         return fail_memory(error);
-    (*copy)->run = job->run;
-    for (uint32_t i = 0; i < job->count; i++)
-        TRY(edit_add_piece(*copy, &job->pieces[i], error));
+    (*copy)->run = e->run;
+    for (uint32_t i = 0; i < e->count; i++)
+        TRY(edit_add_chunk(*copy, &e->chunks[i], error));
     return WICK_OK;
 }
 
 wick_status save_edit(wick_engine *engine, wick_handle handle, wick_write_fn write, void *context,
                       wick_error *error) {
-    edit *job, *copy;
+    edit *e, *copy;
     world *w;
-    TRY(edit_find(engine, handle, &job, error));
-    TRY(world_enter(engine, job->w->handle, &w, error));
-    wick_status status = world_leave(w, copy_edit(job, &copy, error));
+    TRY(edit_find(engine, handle, &e, error));
+    TRY(world_enter(engine, e->w->handle, &w, error));
+    wick_status status = world_leave(w, copy_edit(e, &copy, error));
     if (status == WICK_OK)
         status = save(engine, NULL, copy, write, context, error);
     edit_free(copy);
     return status;
 }
 
-// Leaves `in` at the names, and without the checksum.
-static wick_status unseal(wick_engine *engine, reader *in, edit_object wanted,
-                          const wick_handle *handle, wick_error *error) {
+// Checks the header and checksum. Leaves `in` at the names, with the checksum cut off its end.
+static wick_status open_container(wick_engine *engine, reader *in, edit_object wanted,
+                                  const wick_handle *handle, wick_error *error) {
     TRY(registry_check(engine, error));
     if (!in->next || !handle)
         return fail(error, WICK_INVALID, "loading needs bytes, and somewhere to put the handle");
@@ -112,16 +114,16 @@ static wick_status unseal(wick_engine *engine, reader *in, edit_object wanted,
 }
 
 // Loads into the contents of a buffer, or else makes an edit of the world.
-static wick_status load(wick_engine *engine, reader *in, sketch *contents, world *w, edit **job,
+static wick_status load(wick_engine *engine, reader *in, patch_map *contents, world *w, edit **e,
                         wick_error *error) {
-    codec coder;
-    wick_status status = codec_init(&coder, engine, true, error);
+    codec c;
+    wick_status status = codec_init(&c, engine, true, error);
     if (status == WICK_OK)
-        status = names_read(&coder.names, in, error);
+        status = names_read(&c.names, in, error);
     if (status == WICK_OK)
-        status = contents ? decode_sketch(&coder, in, contents, error)
-                          : decode_edit(&coder, in, w, job, error);
-    codec_free(&coder);
+        status =
+            contents ? decode_patches(&c, in, contents, error) : decode_edit(&c, in, w, e, error);
+    codec_free(&c);
     if (status != WICK_OK && !in->failed)
         return status;
     read_expect(in, in->left == 0);
@@ -131,9 +133,9 @@ static wick_status load(wick_engine *engine, reader *in, sketch *contents, world
 wick_status load_buffer(wick_engine *engine, const void *bytes, uint64_t length,
                         wick_handle *handle, wick_error *error) {
     reader in = {.next = bytes, .left = length};
-    TRY(unseal(engine, &in, BUFFER_OBJECT, handle, error));
-    buffer *made;
-    TRY(buffer_create(engine, WICK_TRACK_AUTO, &widest_bounds, &made, error));
+    TRY(open_container(engine, &in, BUFFER_OBJECT, handle, error));
+    edit_buffer *made;
+    TRY(buffer_create(engine, WICK_TRACK_AUTO, &max_bounds, &made, error));
     return buffer_publish(engine, made, load(engine, &in, &made->contents, NULL, NULL, error),
                           handle, error);
 }
@@ -143,8 +145,8 @@ wick_status load_edit(wick_engine *engine, wick_handle world_handle, const void 
     world *w;
     TRY(world_find(engine, world_handle, &w, error));
     reader in = {.next = bytes, .left = length};
-    TRY(unseal(engine, &in, EDIT_OBJECT, handle, error));
-    edit *job = NULL;
-    const wick_status status = load(engine, &in, NULL, w, &job, error);
-    return edit_publish(job, status, NULL, handle, error);
+    TRY(open_container(engine, &in, EDIT_OBJECT, handle, error));
+    edit *e = NULL;
+    const wick_status status = load(engine, &in, NULL, w, &e, error);
+    return edit_publish(e, status, NULL, handle, error);
 }

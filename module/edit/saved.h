@@ -1,4 +1,4 @@
-// Buffers and edits as bytes that outlast a restart: the calls of the same names.
+// The ABI's calls that save and load buffers and edits, as bytes that outlast a restart.
 
 #ifndef WICK_EDIT_SAVED_H
 #define WICK_EDIT_SAVED_H

@@ -1,144 +1,144 @@
-#include "edit/state.h"
+// Saving and restoring buffers and edits across a swap.
 
 #include "edit/codec.h"
 #include "edit/queue.h"
 
-// The numbers are part of the state.
-typedef enum condition { UNQUEUED, READY, PARKED } condition;
+// The numbers are part of the format.
+typedef enum saved_position { UNQUEUED, READY, PARKED } saved_position;
 
-static void save_buffer(codec *coder, const buffer *held, writer *out) {
+static void save_buffer(codec *c, const edit_buffer *buf, writer *out) {
     write_u8(out, BUFFER_OBJECT);
-    write_u64(out, held->handle);
-    write_bytes(out, &held->contents.bounds, sizeof held->contents.bounds);
-    encode_sketch(coder, &held->contents, out);
+    write_u64(out, buf->handle);
+    write_bytes(out, &buf->contents.bounds, sizeof buf->contents.bounds);
+    encode_patches(c, &buf->contents, out);
 }
 
-static wick_status restore_buffer(codec *coder, reader *in, wick_error *error) {
-    wick_engine *engine = coder->engine;
+static wick_status restore_buffer(codec *c, reader *in, wick_error *error) {
+    wick_engine *engine = c->engine;
     const wick_handle handle = read_u64(in);
     wick_box bounds;
     read_bytes(in, &bounds, sizeof bounds);
-    buffer *made;
+    edit_buffer *made;
     TRY(buffer_create(engine, WICK_TRACK_AUTO, &bounds, &made, error));
     if (read_expect(in, handle_claim(&engine->handles, handle, HANDLE_EDIT, made)))
         made->handle = handle;
-    return decode_sketch(coder, in, &made->contents, error);
+    return decode_patches(c, in, &made->contents, error);
 }
 
-static void save_edit(codec *coder, const edit *job, writer *out) {
+static void save_edit(codec *c, const edit *e, writer *out) {
     write_u8(out, EDIT_OBJECT);
-    write_u64(out, job->w->handle);
-    encode_edit(coder, job, out);
-    write_u64(out, job->handle);
+    write_u64(out, e->w->handle);
+    encode_edit(c, e, out);
+    write_u64(out, e->handle);
     const uint8_t small[] = {
-        job->released,  job->asked.starts, job->asked.stops && list_linked(&job->asked.link),
-        job->asked.run, job->stage,        job->outcome};
+        e->released,    e->request.starts, e->request.stops && list_linked(&e->request.link),
+        e->request.run, e->stage,          e->outcome};
     write_bytes(out, small, sizeof small);
-    write_u32(out, job->asked.flags);
-    write_u32(out, job->flags);
-    write_u32(out, job->cursor);
-    write_u64(out, job->skipped);
-    write_u64(out, job->change_number);
-    if (job->outcome == WICK_PHASE_FAILED) {
-        write_i32(out, job->fault_x);
-        write_i32(out, job->fault_z);
-        write_i32(out, job->fault.status);
-        write_u16(out, (uint16_t)strlen(job->fault.message));
-        write_bytes(out, job->fault.message, strlen(job->fault.message));
+    write_u32(out, e->request.flags);
+    write_u32(out, e->flags);
+    write_u32(out, e->cursor);
+    write_u64(out, e->skipped);
+    write_u64(out, e->change_number);
+    if (e->outcome == WICK_PHASE_FAILED) {
+        write_i32(out, e->failure_x);
+        write_i32(out, e->failure_z);
+        write_i32(out, e->failure.status);
+        write_u16(out, (uint16_t)strlen(e->failure.message));
+        write_bytes(out, e->failure.message, strlen(e->failure.message));
     }
-    for (const piece *part = job->pieces; part < job->pieces + job->count; part++)
-        write_u8(out, part->parked ? PARKED : piece_queued(part) ? READY : UNQUEUED);
+    for (const chunk_edit *part = e->chunks; part < e->chunks + e->count; part++)
+        write_u8(out, part->parked ? PARKED : chunk_edit_queued(part) ? READY : UNQUEUED);
 }
 
-static void restore_run(edit *job, reader *in, request *asked) {
-    job->released = read_u8(in);
-    asked->starts = read_u8(in);
-    asked->stops = read_u8(in);
-    asked->run = read_u8(in);
+static void restore_run(edit *e, reader *in, edit_request *request) {
+    e->released = read_u8(in);
+    request->starts = read_u8(in);
+    request->stops = read_u8(in);
+    request->run = read_u8(in);
     const uint32_t saved_stage = read_u8(in);
-    job->outcome = read_u8(in);
-    asked->flags = read_u32(in);
-    job->flags = read_u32(in);
-    job->cursor = read_u32(in);
-    job->skipped = read_u64(in);
-    job->change_number = read_u64(in);
-    if (job->outcome == WICK_PHASE_FAILED) {
-        job->fault_x = read_i32(in);
-        job->fault_z = read_i32(in);
-        job->fault.status = read_i32(in);
+    e->outcome = read_u8(in);
+    request->flags = read_u32(in);
+    e->flags = read_u32(in);
+    e->cursor = read_u32(in);
+    e->skipped = read_u64(in);
+    e->change_number = read_u64(in);
+    if (e->outcome == WICK_PHASE_FAILED) {
+        e->failure_x = read_i32(in);
+        e->failure_z = read_i32(in);
+        e->failure.status = read_i32(in);
         const uint16_t length = read_u16(in);
-        if (read_expect(in, length < sizeof job->fault.message))
-            read_bytes(in, job->fault.message, length);
+        if (read_expect(in, length < sizeof e->failure.message))
+            read_bytes(in, e->failure.message, length);
     }
-    if (read_expect(in, asked->run < RUNS && saved_stage <= LIGHTING && job->cursor <= job->count &&
-                            job->outcome <= WICK_PHASE_FAILED &&
-                            (saved_stage < ENDING || job->outcome != WICK_PHASE_WRITING)))
-        job->stage = saved_stage;
+    if (read_expect(in, request->run < RUNS && saved_stage <= LIGHTING && e->cursor <= e->count &&
+                            e->outcome <= WICK_PHASE_FAILED &&
+                            (saved_stage < ENDING || e->outcome != WICK_PHASE_WRITING)))
+        e->stage = saved_stage;
 }
 
-// Edits come in the order of their latest requests, which is that of the lanes.
-static wick_status restore_queues(edit *job, reader *in, wick_error *error) {
-    const bool may_be_queued = job->stage == SWEEPING || job->stage == WRITING;
-    for (piece *part = job->pieces; part < job->pieces + job->count; part++) {
+// Edits come in the order of their latest requests, which is that of the chunk queues.
+static wick_status restore_queues(edit *e, reader *in, wick_error *error) {
+    const bool may_be_queued = e->stage == SCANNING || e->stage == WRITING;
+    for (chunk_edit *part = e->chunks; part < e->chunks + e->count; part++) {
         const uint8_t saved = read_u8(in);
-        if (saved == UNQUEUED || !read_expect(in, saved <= PARKED && may_be_queued && part->wanted))
+        if (saved == UNQUEUED || !read_expect(in, saved <= PARKED && may_be_queued && part->after))
             continue;
-        if (!piece_enqueue(part))
+        if (!chunk_edit_enqueue(part))
             return fail_memory(error);
         if (saved == PARKED)
-            piece_park(part);
+            chunk_edit_park(part);
         else
-            piece_make_ready(part, false);
+            chunk_edit_make_ready(part, false);
     }
-    job->active = job->stage != AT_REST;
-    edit_review(job);
-    edit_show(job);
+    e->active = e->stage != IDLE;
+    edit_reschedule(e);
+    edit_update_status(e);
     return WICK_OK;
 }
 
-static wick_status restore_edit(codec *coder, reader *in, wick_error *error) {
-    handle_table *handles = &coder->engine->handles;
+static wick_status restore_edit(codec *c, reader *in, wick_error *error) {
+    handle_table *handles = &c->engine->handles;
     world *w = handle_peek(handles, read_u64(in), HANDLE_WORLD);
     if (!read_expect(in, w != NULL) || !w)
         return WICK_OK;
-    edit *job;
-    const wick_status status = decode_edit(coder, in, w, &job, error);
-    TRY(edit_publish(job, status, NULL, NULL, error));
+    edit *e;
+    const wick_status status = decode_edit(c, in, w, &e, error);
+    TRY(edit_publish(e, status, NULL, NULL, error));
     const wick_handle handle = read_u64(in);
-    request asked = {0};
-    restore_run(job, in, &asked);
-    if (read_expect(in, job->released || handle_claim(handles, handle, HANDLE_EDIT, job)))
-        job->handle = handle;
-    TRY(restore_queues(job, in, error));
-    if (!in->failed && (asked.starts || asked.stops))
-        edit_request(job, &asked);
+    edit_request request = {0};
+    restore_run(e, in, &request);
+    if (read_expect(in, e->released || handle_claim(handles, handle, HANDLE_EDIT, e)))
+        e->handle = handle;
+    TRY(restore_queues(e, in, error));
+    if (!in->failed && (request.starts || request.stops))
+        edit_submit(e, &request);
     return WICK_OK;
 }
 
 wick_status edits_save(wick_engine *engine, writer *out, wick_error *error) {
-    codec coder;
-    const wick_status status = codec_init(&coder, engine, false, error);
+    codec c;
+    const wick_status status = codec_init(&c, engine, false, error);
     if (status == WICK_OK) {
         LIST_EACH (link, &engine_buffers(engine)->all)
-            save_buffer(&coder, CONTAINER_OF(link, buffer, link), out);
+            save_buffer(&c, CONTAINER_OF(link, edit_buffer, link), out);
         LIST_EACH (place, &engine_worlds(engine)->all)
-            LIST_EACH (link, &world_desk(CONTAINER_OF(place, world, link))->all)
-                save_edit(&coder, CONTAINER_OF(link, edit, link), out);
+            LIST_EACH (link, &queue_of(CONTAINER_OF(place, world, link))->all)
+                save_edit(&c, CONTAINER_OF(link, edit, link), out);
     }
-    codec_free(&coder);
+    codec_free(&c);
     return status;
 }
 
 wick_status edits_restore(wick_engine *engine, reader *in, uint32_t version, wick_error *error) {
     (void)version;
-    codec coder;
-    wick_status status = codec_init(&coder, engine, false, error);
+    codec c;
+    wick_status status = codec_init(&c, engine, false, error);
     while (status == WICK_OK && in->left > 0 && !in->failed) {
         const uint8_t kind = read_u8(in);
         if (read_expect(in, kind <= EDIT_OBJECT))
-            status = kind == BUFFER_OBJECT ? restore_buffer(&coder, in, error)
-                                           : restore_edit(&coder, in, error);
+            status =
+                kind == BUFFER_OBJECT ? restore_buffer(&c, in, error) : restore_edit(&c, in, error);
     }
-    codec_free(&coder);
+    codec_free(&c);
     return status;
 }
