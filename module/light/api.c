@@ -1,8 +1,7 @@
-// The table wick.light/1.
+// The light feature: its table of calls, wick.light/1, and its state in the engine.
 
 #include "light/batch.h"
-#include "light/live/lamps.h"
-#include "light/live/packet.h"
+#include "light/live/dynamic_lights.h"
 #include "light/live/queries.h"
 #include "light/live/scheduler.h"
 #include "light/live/state.h"
@@ -16,13 +15,13 @@ static const wick_light_api table = {
     .get_levels = query_levels,
     .get_light = query_section,
     .get_sky_height = query_sky_height,
-    .get_packet = packet_query,
+    .get_packet = query_packet,
     .get_chunk_flags = query_flags,
     .wait_for_chunk = query_wait,
-    .add_light = lamps_add,
-    .move_light = lamps_move,
-    .set_light_level = lamps_set_level,
-    .remove_light = lamps_remove,
+    .add_light = dynamic_light_add,
+    .move_light = dynamic_light_move,
+    .set_light_level = dynamic_light_set_level,
+    .remove_light = dynamic_light_remove,
     .light_stats = query_stats,
 };
 
@@ -32,9 +31,9 @@ static wick_status create(wick_engine *engine, wick_error *error) {
     live_engine *common = mem_alloc_zeroed(&engine->services, sizeof *common);
     if (!common)
         return fail_memory(error);
-    common->glows = engine->kernels.light->glows;
+    common->planes = engine->kernels.light->planes;
     for (uint32_t level = 0; level < 16; level++)
-        common->glows->fill(&common->shared.of[level], level);
+        common->planes->fill(&common->shared.of[level], level);
     engine->state[FEATURE_LIGHT] = common;
     return WICK_OK;
 }

@@ -1,4 +1,4 @@
-// The calls of wick.light/1 that keep nothing.
+// Batch lighting: the calls of wick.light/1 that need no live world.
 
 #ifndef WICK_LIGHT_BATCH_H
 #define WICK_LIGHT_BATCH_H

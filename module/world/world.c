@@ -66,7 +66,7 @@ static wick_status attach_parts(world *w, wick_error *error) {
         if (part && part->light && w->state[id])
             w->light = part->light;
     }
-    w->chunk_bytes = sizeof(chunk) + (w->light ? w->light->record_bytes(&w->extent) : 0);
+    w->chunk_bytes = sizeof(chunk) + (w->light ? w->light->chunk_state_bytes(&w->extent) : 0);
     return WICK_OK;
 }
 

@@ -71,7 +71,7 @@ typedef struct store_hooks {
 } store_hooks;
 
 typedef struct light_hooks {
-    size_t (*record_bytes)(const dimension *extent);
+    size_t (*chunk_state_bytes)(const dimension *extent);
     // Takes a change to a chunk, loaded or not. It may be repeated after a failure.
     wick_status (*changed)(world *w, chunk *at, const change *what, wick_error *error);
     void (*priority_changed)(world *w, chunk *at);

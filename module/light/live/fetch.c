@@ -1,41 +1,43 @@
+// Cache misses: builds masks from the host's blocks, and borrows light back through view_light.
+
 #include "light/live/fetch.h"
 
 #include "light/live/cache.h"
-#include "light/live/lamps.h"
+#include "light/live/dynamic_lights.h"
 #include "light/live/queue.h"
 
-static wick_status read_terrain(world *w, chunk *at, kept *cache, surveyor *work,
-                                wick_error *error) {
-    chunk_lease blocks;
-    TRY(world_lease_chunk(w, at->x, at->z, WICK_ACCESS_READ, &blocks, error));
-    const terrain *sections[MAX_SECTIONS];
+static wick_status read_masks(world *w, chunk *at, cache_entry *cache, mask_builder *builder,
+                              wick_error *error) {
+    chunk_lease lease;
+    TRY(world_lease_chunk(w, at->x, at->z, WICK_ACCESS_READ, &lease, error));
+    const block_masks *sections[MAX_SECTIONS];
     const int count = w->extent.section_count;
     const wick_status status =
-        survey_sections(work, &blocks, w->extent.min_section, count, sections, error);
-    lease_end(&blocks);
+        build_section_masks(builder, &lease, w->extent.min_section, count, sections, error);
+    lease_end(&lease);
     TRY(status);
     for (int i = 0; i < count; i++)
-        if (!cache_put_terrain(w, cache, i + 1, sections[i]))
+        if (!cache_put_masks(w, cache, i + 1, sections[i]))
             return fail_memory(error);
-    return lamps_to_sparks(w, at, cache) ? WICK_OK : fail_memory(error);
+    return dynamic_lights_snapshot(w, at, cache) ? WICK_OK : fail_memory(error);
 }
 
-wick_status fetch_terrain(world *w, chunk *at, surveyor *work, wick_error *error) {
-    kept *cache = cache_use(w, at);
+wick_status fetch_masks(world *w, chunk *at, mask_builder *builder, wick_error *error) {
+    cache_entry *cache = cache_get(w, at);
     if (!cache)
         return fail_memory(error);
     live_counters *counters = &live_of(w)->counters;
-    ++*(cache->has_terrain ? &counters->hits : &counters->misses);
-    if (cache->has_terrain)
+    ++*(cache->has_masks ? &counters->hits : &counters->misses);
+    if (cache->has_masks)
         return WICK_OK;
-    TRY(read_terrain(w, at, cache, work, error));
-    cache->has_terrain = record_of(at)->surveyed = true;
-    if (record_of(at)->has_change)
+    TRY(read_masks(w, at, cache, builder, error));
+    cache->has_masks = light_of(at)->blocks_read = true;
+    if (light_of(at)->has_change)
         clear_changed(w, at, true);
     return WICK_OK;
 }
 
-// Keeps the host's light of one section if it is what the digest says, or the digest says trusted.
+// Caches the host's light of one section if it matches the digest, or that is DIGEST_TRUSTED.
 static wick_status borrow_section(world *w, chunk *at, const chunk_lease *lease, uint32_t kind,
                                   int index, wick_error *error) {
     live_engine *common = live_of_engine(w->engine);
@@ -52,20 +54,20 @@ static wick_status borrow_section(world *w, chunk *at, const chunk_lease *lease,
         lease_prefix_error(lease, section_y, error);
         return WICK_HOST_FAILED;
     }
-    glow unpacked;
+    light_planes unpacked;
     if (array)
-        common->glows->unpack(array, &unpacked);
-    const uint64_t found = array ? common->glows->digest(&unpacked) : level;
+        common->planes->unpack(array, &unpacked);
+    const uint64_t found = array ? common->planes->digest(&unpacked) : level;
     uint64_t *digest = digest_of(at, index, kind);
     if (*digest != found && *digest != DIGEST_TRUSTED)
         return WICK_NOT_READY;
-    glow *light = digest_is_level(found) ? &common->shared.of[found]
-                                         : mem_alloc(&w->engine->services, sizeof *light);
+    light_planes *light = digest_is_level(found) ? &common->shared.of[found]
+                                                 : mem_alloc(&w->engine->services, sizeof *light);
     if (!light)
         return fail_memory(error);
     if (!digest_is_level(found))
         *light = unpacked;
-    cache_put_light(w, record_of(at)->cache, kind, index, light);
+    cache_put_light(w, light_of(at)->cache, kind, index, light);
     *digest = found;
     return WICK_OK;
 }
@@ -85,9 +87,9 @@ static wick_status borrow_light(world *w, chunk *at, wick_error *error) {
 }
 
 wick_status fetch_light(world *w, chunk *at, wick_error *error) {
-    if (!record_of(at)->lit)
+    if (!light_of(at)->lit)
         return WICK_NOT_READY;
-    kept *cache = cache_use(w, at);
+    cache_entry *cache = cache_get(w, at);
     if (!cache)
         return fail_memory(error);
     live_counters *counters = &live_of(w)->counters;

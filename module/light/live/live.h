@@ -1,8 +1,8 @@
-// What light knows of a live world and of each of its chunks.
+// The state of live light: for each chunk, each world and the engine.
 //
-// A chunk's kept terrain is a shadow of the host's blocks: it moves on only when a reported change
-// is examined, and at that moment the light around is either mended or marked dirty. So the light
-// of every clean, complete chunk is exactly that of the shadow.
+// A chunk's cached masks are a snapshot of the host's blocks. The snapshot moves on only when a
+// reported change is applied, and at that moment the light around is either updated incrementally
+// or marked dirty. So the light of every clean, complete chunk is exactly that of the snapshot.
 
 #ifndef WICK_LIGHT_LIVE_LIVE_H
 #define WICK_LIGHT_LIVE_LIVE_H
@@ -10,7 +10,7 @@
 #include "light/kernel/kernels.h"
 #include "world/world.h"
 
-// A digest stands for a section's light, kept or not: a level, a hash, or one of these.
+// A digest identifies a section's light, cached or not: a uniform level, a hash, or one of these.
 enum {
     DIGEST_TRUSTED = 16, // whatever the host loaded
     DIGEST_UNKNOWN = 17, // the host's copy cannot be relied on
@@ -20,82 +20,83 @@ static inline bool digest_is_level(uint64_t digest) {
     return digest < 16;
 }
 
-// The cache of one chunk. Its arrays have an entry for each section, the outer two included.
-typedef struct kept {
-    list recency; // not linked while light waits to be polled, as that must not be evicted
+// What is cached for one chunk. Its arrays cover each section, and one more below and above.
+typedef struct cache_entry {
+    list lru_link; // not linked while light waits to be polled, which must not be evicted
     chunk *owner;
-    uint64_t used; // the engine's clock at its last use
-    bool has_terrain, has_light;
-    // Every neighbour has been lit again since this terrain was read. Otherwise it may hold a
-    // change that was not reported yet, and that the neighbours' light lacks.
-    bool proven;
-    uint32_t spark_count;
-    spark *sparks;           // the shadow of the chunk's lights without a block
-    const terrain **terrain; // if has_terrain
-    uint64_t *told;  // by section, then kind: for an untold section, the digest that the host has
-    glow **light[2]; // if has_light
-} kept;
+    uint64_t last_used; // the engine's tick_count at its last use
+    bool has_masks, has_light;
+    // All neighbours have been relit since the masks were built. Otherwise the masks may include a
+    // change that the host had not reported yet, and that the neighbours' light lacks.
+    bool verified;
+    uint32_t dynamic_count;
+    dynamic_source *dynamic;   // the snapshot of the chunk's dynamic lights
+    const block_masks **masks; // if has_masks
+    uint64_t *host_digests;    // by section, then kind: what the host has, where unpolled
+    light_planes **light[2];   // if has_light
+} cache_entry;
 
-// Lives in a chunk's record. What it says of an unloaded chunk is only `stale` and `lamps`.
-typedef struct record {
+// A chunk's light state, which lives in its record and is never evicted. For an unloaded chunk only
+// `stale` and `dynamic_lights` mean anything.
+typedef struct chunk_light {
     list by_priority, by_age; // in the work queue
-    kept *cache;
-    struct job *job; // that is computing it
+    cache_entry *cache;
+    struct relight_job *job; // that is computing it
     uint32_t job_slot;
-    struct lamp *lamps;
+    struct dynamic_light *dynamic_lights;
 
-    change changed;  // reported, and not examined yet
-    bool has_change; // that, or lamps_moved
-    bool lamps_moved;
-    bool dirty;       // it must be lit from its blocks
-    bool block_dirty; // and not only by the sky
-    bool lit, complete;
-    bool surveyed;     // its blocks have been read since it was loaded
-    bool suspect;      // an area that held it has failed, so it is lit alone
-    bool planned;      // it is in the area that is being formed
-    uint16_t departed; // the neighbours that were unloaded while it was loaded
-    // The numbers of the oldest changes behind `changed`, `dirty` and `job`.
+    change changed;  // reported, and not applied yet
+    bool has_change; // that, or dynamic_changed
+    bool dynamic_changed;
+    bool dirty;                   // it needs full propagation
+    bool block_dirty;             // of its block light too, not only its sky light
+    bool lit, complete;           // it has light; that was computed with all its neighbours
+    bool blocks_read;             // its blocks have been read since it was loaded
+    bool isolated;                // an area that held it has failed, so it is relit alone
+    bool planned;                 // it is in the area that is being formed
+    uint16_t unloaded_neighbours; // a bit for each that was unloaded while it was loaded
+    // The world's change_number at the oldest cause of `changed`, `dirty` and `job`.
     uint64_t changed_since, dirty_since, job_since;
 
-    uint64_t failed_at; // the engine's clock when work on it last failed
+    uint64_t failed_at; // the engine's tick_count when work on it last failed
 
-    bool stale, chunk_untold; // events that wait to be polled, with `untold`
-    section_set untold[2];
-    section_set unsent[2]; // changed since the last packet of changes
-    uint64_t digests[];    // by section, then kind
-} record;
+    bool stale, lit_pending;       // WICK_EVENT_LIGHT_STALE and _CHUNK_LIT are pending
+    section_set unpolled[2];       // by kind: sections with a WICK_EVENT_LIGHT pending
+    section_set packet_changes[2]; // by kind: changed since the last WICK_PACKET_CHANGES
+    uint64_t digests[];            // by section, then kind
+} chunk_light;
 
 typedef struct live_counters {
-    uint64_t computed, updates, hits, misses, evictions, borrowed, told;
+    uint64_t computed, updates, hits, misses, evictions, borrowed, emitted;
 } live_counters;
 
 // A world's entry for FEATURE_LIGHT.
 typedef struct live_world {
-    int section_count; // with the outer two
+    int section_count; // with one below the world and one above
     uint32_t kinds;    // 1 without a sky, else 2
 
     list by_priority[WICK_MAX_PRIORITY + 1], by_age;
     uint64_t queued, picks;
     list jobs;
-    uint64_t in_flight;   // chunks
-    uint64_t column_time; // nanoseconds of the tick that a chunk of an area may take
+    uint64_t in_flight;         // chunks
+    uint64_t chunk_nanoseconds; // estimate of the tick's time for a chunk of an area
 
-    list by_recency;         // least recently used first
+    list lru;                // least recently used first
     _Atomic uint64_t oldest; // when the first of those was used, for other worlds to see
-    uint64_t kept_bytes;
-    uint32_t kept_chunks;
+    uint64_t cache_bytes;
+    uint32_t cached_chunks;
 
-    uint32_t lamp_count;
-    struct packet_room *packet; // or NULL
+    uint32_t dynamic_light_count;
+    struct packet_buffer *packet; // or NULL
     live_counters counters;
 } live_world;
 
 // The engine's entry for FEATURE_LIGHT.
 typedef struct live_engine {
-    uniform_glows shared;
-    const glow_kernels *glows;
-    _Atomic uint64_t kept_bytes;
-    _Atomic uint64_t clock; // counts ticks of all worlds
+    uniform_planes shared;
+    const light_planes_kernels *planes;
+    _Atomic uint64_t cache_bytes;
+    _Atomic uint64_t tick_count; // counts ticks of all worlds
 } live_engine;
 
 static inline live_engine *live_of_engine(const wick_engine *engine) {
@@ -106,28 +107,28 @@ static inline live_world *live_of(const world *w) {
     return w->state[FEATURE_LIGHT];
 }
 
-static inline record *record_of(const chunk *at) {
-    return (record *)at->light;
+static inline chunk_light *light_of(const chunk *at) {
+    return (chunk_light *)at->light;
 }
 
-static inline chunk *chunk_of(const record *r) {
-    return CONTAINER_OF(r, chunk, light);
+static inline chunk *chunk_of(const chunk_light *state) {
+    return CONTAINER_OF(state, chunk, light);
 }
 
 static inline uint64_t *digest_of(const chunk *at, int section, uint32_t kind) {
-    return &record_of(at)->digests[section * 2 + kind];
+    return &light_of(at)->digests[section * 2 + kind];
 }
 
-static inline bool has_terrain(const chunk *at) {
-    return record_of(at)->cache && record_of(at)->cache->has_terrain;
+static inline bool has_masks(const chunk *at) {
+    return light_of(at)->cache && light_of(at)->cache->has_masks;
 }
 
 // Whether no pending work can reach the chunk.
 static inline bool chunk_settled(const world *w, const chunk *at) {
     for (int i = 0; i < NEIGHBOURHOOD && live_of(w)->queued > 0; i++)
-        if (at->neighbours[i] && record_of(at->neighbours[i])->has_change)
+        if (at->neighbours[i] && light_of(at->neighbours[i])->has_change)
             return false;
-    return !record_of(at)->dirty && !record_of(at)->job;
+    return !light_of(at)->dirty && !light_of(at)->job;
 }
 
 // Whether each neighbour is loaded or never exists.

@@ -1,26 +1,28 @@
+// Queries of a live world: levels, sections, sky height, chunk flags and statistics.
+
 #include "light/live/queries.h"
 
 #include "light/live/cache.h"
 #include "light/live/fetch.h"
-#include "light/live/news.h"
+#include "light/live/pending_events.h"
 #include "light/live/scheduler.h"
 
 static wick_status find_lit(const world *w, int32_t x, int32_t z, chunk **out, wick_error *error) {
     *out = world_chunk(w, x, z);
     if (!chunk_loaded(*out))
         return fail(error, WICK_NOT_READY, "chunk %d, %d is not loaded", x, z);
-    if (!record_of(*out)->lit)
+    if (!light_of(*out)->lit)
         return fail(error, WICK_NOT_READY, "chunk %d, %d has not been lit yet", x, z);
     return WICK_OK;
 }
 
-static wick_status put_at_hand(world *w, chunk *at, wick_error *error) {
+static wick_status ensure_cached(world *w, chunk *at, wick_error *error) {
     const wick_status status = fetch_light(w, at, error);
     if (status != WICK_NOT_READY)
         return status;
-    // Asking must not turn complete light into partial.
-    const record *r = record_of(at);
-    if (r->complete && !r->dirty && !r->job && !chunk_surrounded(w, at))
+    // Recomputing without all neighbours would turn complete light into partial.
+    const chunk_light *state = light_of(at);
+    if (state->complete && !state->dirty && !state->job && !chunk_surrounded(w, at))
         return fail(
             error, WICK_NOT_READY,
             "the light of chunk %d, %d is neither kept nor lent, and a neighbour is not loaded",
@@ -30,23 +32,23 @@ static wick_status put_at_hand(world *w, chunk *at, wick_error *error) {
 
 wick_status query_chunk(world *w, int32_t x, int32_t z, chunk **out, wick_error *error) {
     TRY(find_lit(w, x, z, out, error));
-    return put_at_hand(w, *out, error);
+    return ensure_cached(w, *out, error);
 }
 
 // A section's light, which lasts until the cache is next trimmed.
 static wick_status find_light(world *w, uint32_t kind, int32_t x, int32_t section_y, int32_t z,
-                              const glow **out, wick_error *error) {
+                              const light_planes **out, wick_error *error) {
     chunk *at;
     TRY(find_lit(w, x, z, &at, error));
-    const uniform_glows *shared = &live_of_engine(w->engine)->shared;
+    const uniform_planes *shared = &live_of_engine(w->engine)->shared;
     const int64_t index = (int64_t)section_y - w->extent.min_section + 1;
     if (index < 0 || index >= live_of(w)->section_count) {
         *out = &shared->of[index > 0 && kind == WICK_SKY_LIGHT && w->extent.sky ? 15 : 0];
     } else if (digest_is_level(*digest_of(at, (int)index, kind))) {
         *out = &shared->of[*digest_of(at, (int)index, kind)];
     } else {
-        TRY(put_at_hand(w, at, error));
-        *out = record_of(at)->cache->light[kind][index];
+        TRY(ensure_cached(w, at, error));
+        *out = light_of(at)->cache->light[kind][index];
     }
     return WICK_OK;
 }
@@ -63,9 +65,10 @@ wick_status query_level(wick_engine *engine, wick_handle handle, uint32_t kind, 
                         int32_t y, int32_t z, uint32_t *level, wick_error *error) {
     world *w;
     TRY(enter_for(engine, handle, kind, level, &w, error));
-    const glow *light;
+    const light_planes *light;
     const wick_status status = find_light(w, kind, x >> 4, y >> 4, z >> 4, &light, error);
-    *level = status == WICK_OK ? glow_at(light, wick_cell_index(x, y, z)) : WICK_LEVEL_NOT_READY;
+    *level =
+        status == WICK_OK ? light_level_at(light, wick_cell_index(x, y, z)) : WICK_LEVEL_NOT_READY;
     return world_leave(w, status);
 }
 
@@ -75,7 +78,7 @@ wick_status query_levels(wick_engine *engine, wick_handle handle, uint32_t kind,
     TRY(STRIDED_CHECK_INPUT(positions, count, stride, z, "the positions", error));
     world *w;
     TRY(enter_for(engine, handle, kind, levels || count == 0, &w, error));
-    const glow *light = NULL;
+    const light_planes *light = NULL;
     wick_block_pos section = {INT32_MAX, 0, 0};
     for (uint32_t i = 0; i < count; i++) {
         wick_block_pos at;
@@ -92,7 +95,7 @@ wick_status query_levels(wick_engine *engine, wick_handle handle, uint32_t kind,
             if (status != WICK_OK && status != WICK_NOT_READY)
                 return world_leave(w, fail(error, status, "%s", cause.message));
         }
-        levels[i] = (uint8_t)(light ? glow_at(light, wick_cell_index(at.x, at.y, at.z))
+        levels[i] = (uint8_t)(light ? light_level_at(light, wick_cell_index(at.x, at.y, at.z))
                                     : WICK_LEVEL_NOT_READY);
     }
     return world_leave(w, WICK_OK);
@@ -103,20 +106,20 @@ wick_status query_section(wick_engine *engine, wick_handle handle, uint32_t kind
                           wick_error *error) {
     world *w;
     TRY(enter_for(engine, handle, kind, array && level, &w, error));
-    const glow *light;
+    const light_planes *light;
     const wick_status status = find_light(w, kind, x, section_y, z, &light, error);
-    *level = status == WICK_OK ? glow_finish(live_of_engine(engine)->glows, light, array)
+    *level = status == WICK_OK ? level_or_array(live_of_engine(engine)->planes, light, array)
                                : WICK_LEVEL_NOT_READY;
     return world_leave(w, status);
 }
 
-// Level 15 is held by the sky's sources and by nothing else.
-static int32_t sky_height(const world *w, const kept *cache, int32_t x, int32_t z) {
-    const glow *open_sky = &live_of_engine(w->engine)->shared.of[15];
+// Only direct sky light has level 15.
+static int32_t sky_height(const world *w, const cache_entry *cache, int32_t x, int32_t z) {
+    const light_planes *open_sky = &live_of_engine(w->engine)->shared.of[15];
     int32_t cells = live_of(w)->section_count * 16;
     while (cells > 0) {
-        const glow *light = cache->light[WICK_SKY_LIGHT][(cells - 1) / 16];
-        if (glow_at(light, wick_cell_index(x, cells - 1, z)) < 15)
+        const light_planes *light = cache->light[WICK_SKY_LIGHT][(cells - 1) / 16];
+        if (light_level_at(light, wick_cell_index(x, cells - 1, z)) < 15)
             break;
         cells -= light == open_sky ? 16 : 1;
     }
@@ -132,7 +135,7 @@ wick_status query_sky_height(wick_engine *engine, wick_handle handle, int32_t x,
     chunk *at;
     const wick_status status = query_chunk(w, x >> 4, z >> 4, &at, error);
     if (status == WICK_OK)
-        *y = sky_height(w, record_of(at)->cache, x, z);
+        *y = sky_height(w, light_of(at)->cache, x, z);
     return world_leave(w, status);
 }
 
@@ -163,9 +166,9 @@ wick_status query_stats(wick_engine *engine, wick_handle handle, wick_light_stat
     world *w;
     TRY(live_enter(engine, handle, &w, error));
     const live_world *live = live_of(w);
-    const wick_light_stats stats = {.kept_chunks = live->kept_chunks,
-                                    .kept_bytes = live->kept_bytes,
-                                    .engine_kept_bytes = live_of_engine(engine)->kept_bytes,
+    const wick_light_stats stats = {.kept_chunks = live->cached_chunks,
+                                    .kept_bytes = live->cache_bytes,
+                                    .engine_kept_bytes = live_of_engine(engine)->cache_bytes,
                                     .pending_chunks =
                                         live->queued + live->in_flight + w->notices.count,
                                     .computed_chunks = live->counters.computed,
@@ -174,6 +177,6 @@ wick_status query_stats(wick_engine *engine, wick_handle handle, wick_light_stat
                                     .cache_misses = live->counters.misses,
                                     .evictions = live->counters.evictions,
                                     .borrowed_chunks = live->counters.borrowed,
-                                    .sections_told = live->counters.told};
+                                    .sections_told = live->counters.emitted};
     return world_leave(w, sized_write(theirs, &stats, sizeof stats, "wick_light_stats", error));
 }

@@ -5,7 +5,8 @@
 
 #include "light/live/live.h"
 
-// Finds a chunk and puts its light at hand, by whatever means, or fails with WICK_NOT_READY.
+// Finds a chunk and gets its light into the cache, borrowed or recomputed if need be, or fails with
+// WICK_NOT_READY.
 wick_status query_chunk(world *w, int32_t x, int32_t z, chunk **out, wick_error *error);
 
 wick_status query_level(wick_engine *engine, wick_handle handle, uint32_t kind, int32_t x,
@@ -24,5 +25,10 @@ wick_status query_wait(wick_engine *engine, wick_handle handle, int32_t x, int32
                        uint32_t *flags, wick_error *error);
 wick_status query_stats(wick_engine *engine, wick_handle handle, wick_light_stats *theirs,
                         wick_error *error);
+
+wick_status query_packet(wick_engine *engine, wick_handle handle, int32_t x, int32_t z,
+                         uint32_t flags, wick_light_packet *theirs, wick_error *error);
+
+void packet_free(world *w);
 
 #endif

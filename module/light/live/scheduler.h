@@ -7,8 +7,8 @@
 
 extern const world_hooks light_world_hooks;
 
-// Does, here and now, all pending work that can reach a loaded chunk. If `recompute`, it also makes
-// sure that the chunk's light is at hand.
+// Does, on this thread, all pending work that can reach a loaded chunk. If `recompute`, it also
+// makes sure that the chunk's light is cached.
 wick_status settle_chunk(world *w, chunk *at, bool recompute, wick_error *error);
 
 #endif

@@ -1,4 +1,5 @@
-// Light's part of a swap's state: all but the cache, and of that only what waits to be polled.
+// Light's part of a swap's state: every chunk's light state and dynamic lights, and of the cache
+// only the light that waits to be polled.
 
 #ifndef WICK_LIGHT_LIVE_STATE_H
 #define WICK_LIGHT_LIVE_STATE_H

@@ -1,17 +1,17 @@
-// One step of light into one section, which the spread and the mend share. For kernel sources
-// alone.
+// The propagation step, which full and incremental propagation share. In place of a queue of cells,
+// it moves a whole wavefront: all cells of one level in one section. For kernel sources alone.
 //
 // A cell has level L or more if it emits that much, or if a step from a cell of level L + 1 or more
 // reaches it. A step for L reads only which cells are above L, and never changes that. So sections
 // can be stepped in place and in any order, provided that levels are taken from 15 down.
 
-#ifndef WICK_LIGHT_KERNEL_WAVE_H
-#define WICK_LIGHT_KERNEL_WAVE_H
+#ifndef WICK_LIGHT_KERNEL_STEP_H
+#define WICK_LIGHT_KERNEL_STEP_H
 
 #include <wick/registry.h>
 
-#include "light/kernel/glow.h"
-#include "light/kernel/seals.h"
+#include "light/kernel/light_planes.h"
+#include "light/kernel/occlusion.h"
 #include "section/bit_plane_ops.h"
 
 // The cells of a layer that hold `level` or more, by comparing from the lowest bit that counts.
@@ -29,13 +29,14 @@ ALWAYS_INLINE vec layer_at_least(const void *layer, int level) {
     return cells;
 }
 
-ALWAYS_INLINE vec at_least(const glow *light, ptrdiff_t y, int level) {
+ALWAYS_INLINE vec at_least(const light_planes *light, ptrdiff_t y, int level) {
     return layer_at_least(light->bits[y], level);
 }
 
-// The cells that shine on those of the level below. Where light only rises, all brighter ones have
-// had their turn and may be left out, so the planes of the level's clear bits need not be read.
-ALWAYS_INLINE vec layer_shining(const void *layer, int level, bool only_rises) {
+// The cells that pass light to the level below: those of `level` or more. Where light only rises,
+// brighter cells have been propagated already and may be left out, so the planes of the level's
+// zero bits need not be read.
+ALWAYS_INLINE vec layer_frontier(const void *layer, int level, bool only_rises) {
     if (!only_rises || level > 15)
         return layer_at_least(layer, level);
     vec cells = vec_ones();
@@ -55,7 +56,8 @@ ALWAYS_INLINE const void *either_layer(bool condition, const void *if_so, const 
 }
 
 // Raises `gained` to `level`, and lowers `lost` from it by one.
-ALWAYS_INLINE void relevel(glow *light, ptrdiff_t y, int level, vec gained, vec lost) {
+ALWAYS_INLINE void update_levels(light_planes *light, ptrdiff_t y, int level, vec gained,
+                                 vec lost) {
 #pragma GCC unroll 4
     for (int bit = 0; bit < 4; bit++) {
         // A gained cell was below the level, so its bits above the level's highest are clear.
@@ -70,12 +72,12 @@ ALWAYS_INLINE void relevel(glow *light, ptrdiff_t y, int level, vec gained, vec 
 }
 
 // The cells that hold some level or more, in a layer and in the six layers that touch it.
-typedef struct wave {
+typedef struct wavefront {
     vec own, below, above, north, south, west, east;
-} wave;
+} wavefront;
 
-// The cells that the wave reaches in one step. `walls` may be NULL.
-ALWAYS_INLINE vec wave_arrivals(wave from, const seals *walls, ptrdiff_t y) {
+// The cells that the wavefront reaches in one step. `occlusion` may be NULL.
+ALWAYS_INLINE vec wavefront_reach(wavefront from, const face_occlusion *occlusion, ptrdiff_t y) {
     vec through[FACES] = {
         [WICK_FACE_DOWN] = from.below,
         [WICK_FACE_UP] = from.above,
@@ -84,10 +86,11 @@ ALWAYS_INLINE vec wave_arrivals(wave from, const seals *walls, ptrdiff_t y) {
         [WICK_FACE_WEST] = vec_or(vec_shl16(from.own, 1), vec_shr16(from.west, 15)),
         [WICK_FACE_EAST] = vec_or(vec_shr16(from.own, 1), vec_shl16(from.east, 15)),
     };
-    if (walls) {
+    if (occlusion) {
 #pragma GCC unroll 6
         for (int face = 0; face < FACES; face++)
-            through[face] = vec_and_not(through[face], bit_plane_layer(&walls->barred[face], y));
+            through[face] =
+                vec_and_not(through[face], bit_plane_layer(&occlusion->blocked[face], y));
     }
     return vec_or(vec_or(vec_or(through[0], through[1]), vec_or(through[2], through[3])),
                   vec_or(through[4], through[5]));
@@ -95,88 +98,93 @@ ALWAYS_INLINE vec wave_arrivals(wave from, const seals *walls, ptrdiff_t y) {
 
 // Gathers which layers have changed, and on which sides. Each 16-bit lane has a bit for each layer,
 // so layers must be added from the top down, with none left out. It starts as all zeros.
-typedef struct trail {
+typedef struct change_tracker {
     vec rows, west, east;
-} trail;
+} change_tracker;
 
-ALWAYS_INLINE void trail_add(trail *t, vec cells) {
+ALWAYS_INLINE void tracker_add(change_tracker *t, vec cells) {
     t->rows = vec_or(vec_add16(t->rows, t->rows), vec_flag16(cells));
     t->west = vec_or(vec_add16(t->west, t->west), vec_and(cells, vec_splat16(1)));
     t->east = vec_or(vec_add16(t->east, t->east), vec_shr16(cells, 15));
 }
 
 // The layers that have changed in a section, and those that they touch in each neighbour.
-typedef struct ripple {
+typedef struct layer_changes {
     unsigned layers, beyond[FACES];
-} ripple;
+} layer_changes;
 
-ALWAYS_INLINE ripple trail_end(trail t, int lowest_layer) {
+ALWAYS_INLINE layer_changes tracker_finish(change_tracker t, int lowest_layer) {
     const uint64_t merged = vec_merge_rows(t.rows, t.west, t.east);
     const unsigned layers = (unsigned)(merged & 0xFFFF) << lowest_layer;
-    return (ripple){layers,
-                    {[WICK_FACE_DOWN] = (layers & 1) << 15,
-                     [WICK_FACE_UP] = layers >> 15,
-                     [WICK_FACE_NORTH] = (unsigned)vec_first_row(t.rows) << lowest_layer,
-                     [WICK_FACE_SOUTH] = (unsigned)vec_last_row(t.rows) << lowest_layer,
-                     [WICK_FACE_WEST] = (unsigned)(merged >> 16 & 0xFFFF) << lowest_layer,
-                     [WICK_FACE_EAST] = (unsigned)(merged >> 32 & 0xFFFF) << lowest_layer}};
+    return (layer_changes){layers,
+                           {[WICK_FACE_DOWN] = (layers & 1) << 15,
+                            [WICK_FACE_UP] = layers >> 15,
+                            [WICK_FACE_NORTH] = (unsigned)vec_first_row(t.rows) << lowest_layer,
+                            [WICK_FACE_SOUTH] = (unsigned)vec_last_row(t.rows) << lowest_layer,
+                            [WICK_FACE_WEST] = (unsigned)(merged >> 16 & 0xFFFF) << lowest_layer,
+                            [WICK_FACE_EAST] = (unsigned)(merged >> 32 & 0xFFFF) << lowest_layer}};
 }
 
 // A section and its neighbours, as a step sees them.
-typedef struct stride {
-    glow *light;
-    const glow *beside[FACES];
-    const bit_plane *open;
-    const seals *walls;     // or NULL
-    const bit_plane *seeds; // or NULL: cells that pass without a step from the level above
-    unsigned layers;        // to visit, with all that lie between them
-} stride;
+typedef struct step_input {
+    light_planes *light;
+    const light_planes *beside[FACES];
+    const bit_plane *passable;
+    const face_occlusion *occlusion; // or NULL
+    const bit_plane *seeds;          // or NULL: cells that get the level as sources
+    unsigned layers;                 // to visit, with all that lie between them
+} step_input;
 
-// Raises to `level` the cells that pass and lack it. Given the `movable` cells, it also lowers by
-// one those that hold it and no longer pass, and changes no other cell.
-ALWAYS_INLINE ripple wave_step(stride s, int level, const vec *movable) {
+// Raises to `level` the cells that a step or a seed reaches, and returns what changed. Incremental
+// propagation passes `mutable_cells`: then the step also lowers by one the cells that hold the
+// level and are no longer reached, and changes no cell outside that mask.
+ALWAYS_INLINE layer_changes step_section(step_input s, int level, const vec *mutable_cells) {
     const ptrdiff_t lowest = __builtin_ctz(s.layers), highest = 31 - __builtin_clz(s.layers);
     const void *over = either_layer(highest == 15, s.beside[WICK_FACE_UP]->bits[0],
                                     s.light->bits[(highest + 1) & 15]);
     const void *under = either_layer(lowest == 0, s.beside[WICK_FACE_DOWN]->bits[15],
                                      s.light->bits[(lowest - 1) & 15]);
-    wave w = {.own = layer_shining(over, level + 1, !movable),
-              .below = layer_shining(s.light->bits[highest], level + 1, !movable)};
-    trail changes = {vec_zero(), vec_zero(), vec_zero()};
+    wavefront w = {.own = layer_frontier(over, level + 1, !mutable_cells),
+                   .below = layer_frontier(s.light->bits[highest], level + 1, !mutable_cells)};
+    change_tracker changes = {vec_zero(), vec_zero(), vec_zero()};
     for (ptrdiff_t y = highest;; y--) {
         w.above = w.own;
         w.own = w.below;
-        w.below = layer_shining(y == lowest ? under : s.light->bits[y - 1], level + 1, !movable);
-        w.north = layer_shining(s.beside[WICK_FACE_NORTH]->bits[y], level + 1, !movable);
-        w.south = layer_shining(s.beside[WICK_FACE_SOUTH]->bits[y], level + 1, !movable);
-        w.west = layer_shining(s.beside[WICK_FACE_WEST]->bits[y], level + 1, !movable);
-        w.east = layer_shining(s.beside[WICK_FACE_EAST]->bits[y], level + 1, !movable);
-        vec passes = vec_and(wave_arrivals(w, s.walls, y), bit_plane_layer(s.open, y));
+        w.below =
+            layer_frontier(y == lowest ? under : s.light->bits[y - 1], level + 1, !mutable_cells);
+        w.north = layer_frontier(s.beside[WICK_FACE_NORTH]->bits[y], level + 1, !mutable_cells);
+        w.south = layer_frontier(s.beside[WICK_FACE_SOUTH]->bits[y], level + 1, !mutable_cells);
+        w.west = layer_frontier(s.beside[WICK_FACE_WEST]->bits[y], level + 1, !mutable_cells);
+        w.east = layer_frontier(s.beside[WICK_FACE_EAST]->bits[y], level + 1, !mutable_cells);
+        vec reached = vec_and(wavefront_reach(w, s.occlusion, y), bit_plane_layer(s.passable, y));
         if (s.seeds)
-            passes = vec_or(passes, bit_plane_layer(s.seeds, y));
+            reached = vec_or(reached, bit_plane_layer(s.seeds, y));
         const vec holds = at_least(s.light, y, level);
-        const vec wrong = movable ? vec_and(vec_xor(vec_or(passes, w.own), holds), *movable)
-                                  : vec_and_not(passes, holds);
-        if (movable)
-            relevel(s.light, y, level, vec_and(wrong, passes), vec_and_not(wrong, passes));
+        const vec wrong = mutable_cells
+                              ? vec_and(vec_xor(vec_or(reached, w.own), holds), *mutable_cells)
+                              : vec_and_not(reached, holds);
+        if (mutable_cells)
+            update_levels(s.light, y, level, vec_and(wrong, reached), vec_and_not(wrong, reached));
         else
-            relevel(s.light, y, level, wrong, vec_zero());
-        trail_add(&changes, wrong);
+            update_levels(s.light, y, level, wrong, vec_zero());
+        tracker_add(&changes, wrong);
         if (y == lowest)
-            return trail_end(changes, (int)lowest);
+            return tracker_finish(changes, (int)lowest);
     }
 }
 
-// Adds to `seeds` the murky cells that get `level`: those of opacity c that a step reaches from c
-// levels higher. Their layers must be visited at every level after a change comes near.
-static inline void add_murky_seeds(stride s, const terrain *blocks, int level, bit_plane *seeds) {
-    for (unsigned left = blocks->opacities & ((1U << (16 - level)) - 1); left; left &= left - 1) {
+// Adds to `seeds` the partly opaque cells that get `level`: those of opacity c that a step reaches
+// from c levels higher. Their layers must be visited at every level after a change comes near.
+static inline void add_partial_seeds(step_input s, const block_masks *masks, int level,
+                                     bit_plane *seeds) {
+    for (unsigned left = masks->partial_opacities & ((1U << (16 - level)) - 1); left;
+         left &= left - 1) {
         const int from = level + __builtin_ctz(left);
-        const bit_plane *murky = terrain_murky(blocks, __builtin_ctz(left));
+        const bit_plane *partial = masks_partial(masks, __builtin_ctz(left));
         for (int y = __builtin_ctz(s.layers); s.layers >> y; y++) {
-            if (!vec_any(bit_plane_layer(murky, y)))
+            if (!vec_any(bit_plane_layer(partial, y)))
                 continue;
-            const wave w = {
+            const wavefront w = {
                 .own = at_least(s.light, y, from),
                 .below = at_least(y == 0 ? s.beside[WICK_FACE_DOWN] : s.light, (y - 1) & 15, from),
                 .above = at_least(y == 15 ? s.beside[WICK_FACE_UP] : s.light, (y + 1) & 15, from),
@@ -184,7 +192,8 @@ static inline void add_murky_seeds(stride s, const terrain *blocks, int level, b
                 .south = at_least(s.beside[WICK_FACE_SOUTH], y, from),
                 .west = at_least(s.beside[WICK_FACE_WEST], y, from),
                 .east = at_least(s.beside[WICK_FACE_EAST], y, from)};
-            const vec reached = vec_and(wave_arrivals(w, s.walls, y), bit_plane_layer(murky, y));
+            const vec reached =
+                vec_and(wavefront_reach(w, s.occlusion, y), bit_plane_layer(partial, y));
             vec_store(seeds->rows[y], vec_or(bit_plane_layer(seeds, y), reached));
         }
     }

@@ -1,4 +1,6 @@
-#include "light/kernel/glow.h"
+// Kernels over light planes: fill, digest, and conversion to and from the game's nibble arrays.
+
+#include "light/kernel/light_planes.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -12,15 +14,15 @@
 #define LAYER                                                                                      \
     { ROWS, ROWS, ROWS, ROWS }
 #define LAYERS LAYER, LAYER, LAYER, LAYER
-const glow dark_glow = {{{{0}}}};
-const glow bright_glow = {{LAYERS, LAYERS, LAYERS, LAYERS}};
+const light_planes all_dark = {{{{0}}}};
+const light_planes all_bright = {{LAYERS, LAYERS, LAYERS, LAYERS}};
 #endif
 
 ALWAYS_INLINE vec level_bit(uint32_t level, int bit) {
     return vec_splat16(level >> bit & 1 ? 0xFFFF : 0);
 }
 
-ALWAYS_INLINE bool layer_is(const glow *light, int y, uint32_t level) {
+ALWAYS_INLINE bool layer_is(const light_planes *light, int y, uint32_t level) {
     vec differ = vec_zero();
 #pragma GCC unroll 4
     for (int bit = 0; bit < 4; bit++)
@@ -28,22 +30,23 @@ ALWAYS_INLINE bool layer_is(const glow *light, int y, uint32_t level) {
     return !vec_any(differ);
 }
 
-static uint32_t uniform_level(const glow *light) {
-    const uint32_t level = glow_at(light, 0);
+static uint32_t uniform_level(const light_planes *light) {
+    const uint32_t level = light_level_at(light, 0);
     for (int y = 0; y < 16; y++)
         if (!layer_is(light, y, level))
             return WICK_LEVEL_MIXED;
     return level;
 }
 
-// Dark layers at the bottom and even ones at the top are only counted, as most sections have some.
-static uint64_t digest(const glow *light) {
+// Dark layers at the bottom and uniform ones at the top are counted, not hashed, as most sections
+// have some.
+static uint64_t digest(const light_planes *light) {
     int first = 0, end = 16;
     while (first < 16 && layer_is(light, first, 0))
         first++;
     if (first == 16)
         return 0;
-    const uint32_t top = glow_at(light, WICK_SECTION_CELLS - 1);
+    const uint32_t top = light_level_at(light, WICK_SECTION_CELLS - 1);
     while (end > first && layer_is(light, end - 1, top))
         end--;
     if (end == 0)
@@ -52,7 +55,7 @@ static uint64_t digest(const glow *light) {
     return (hash + (first * 16 + top) * UINT64_C(0x9E3779B97F4A7C15)) | UINT64_C(1) << 63;
 }
 
-static void fill(glow *light, uint32_t level) {
+static void fill(light_planes *light, uint32_t level) {
 #pragma GCC unroll 4
     for (int bit = 0; bit < 4; bit++) {
         const vec value = level_bit(level, bit);
@@ -64,7 +67,7 @@ static void fill(glow *light, uint32_t level) {
 
 // A byte of each plane holds eight cells. Three rounds of exchanges turn those four bytes into
 // the four that hold two cells each, which end up in the order a, c, b, d.
-static void pack(const glow *light, uint8_t *array) {
+static void pack(const light_planes *light, uint8_t *array) {
     for (int y = 0; y < 16; y++) {
         vec a = vec_load(light->bits[y][0]), b = vec_load(light->bits[y][1]);
         vec c = vec_load(light->bits[y][2]), d = vec_load(light->bits[y][3]);
@@ -81,7 +84,7 @@ static void pack(const glow *light, uint8_t *array) {
     }
 }
 
-static void unpack(const uint8_t *array, glow *light) {
+static void unpack(const uint8_t *array, light_planes *light) {
     for (int y = 0; y < 16; y++) {
         vec a, b, c, d;
         vec_load_interleaved4(array + y * 128, &a, &c, &b, &d);
@@ -93,5 +96,5 @@ static void unpack(const uint8_t *array, glow *light) {
     }
 }
 
-const glow_kernels PER_CPU(glow_kernels) = {
+const light_planes_kernels PER_CPU(light_planes_kernels) = {
     .level = uniform_level, .digest = digest, .fill = fill, .pack = pack, .unpack = unpack};

@@ -1,0 +1,438 @@
+// Full propagation: from darkness and the light sources, level by level from 15 down. A section is
+// stepped only in its active layers: those that touch a change at the level above, whichever
+// section or chunk that was in.
+
+#include "light/kernel/full.h"
+
+#include "light/kernel/identical_layers.h"
+#include "world/dimension.h"
+
+// The part of an area_section that the fast path does not read.
+typedef struct section_details {
+    const block_masks *masks;
+    const face_occlusion *occlusion; // once it is OBSTRUCTED; NULL if only by partial opacity
+} section_details;
+
+// A section's `state`. OBSTRUCTED means face occlusion or partial opacity, and takes the slow path.
+enum { PLAIN, UNPREPARED, OBSTRUCTED };
+
+// Cells that emit one level.
+typedef struct seed {
+    struct seed *next;
+    area_section *section;
+    const bit_plane *cells;
+} seed;
+
+// Light planes that take_row has finished with, in a free list.
+typedef struct free_planes {
+    struct free_planes *next;
+} free_planes;
+
+typedef struct full_pass {
+    const area_input *area;
+    arena *scratch;
+    const area_light *grid;
+    ptrdiff_t row_bytes, column_bytes; // as the grid has them, but ready to add
+    section_details *details;
+    uint8_t *layer_memo; // a LAYERS_* for each section
+    uint32_t kind;
+    area_section **active[2]; // by the parity of the level that they are active at
+    size_t active_count[2];
+    area_section **emitting;
+    size_t emitting_count;
+    seed *seeds[16];
+    light_planes *spare; // zeroed, for a section that may turn out to stay dark
+    free_planes *reusable;
+    int rows_taken;
+} full_pass;
+
+enum { BATCH_SECTIONS = 48 };
+
+static section_details *details_of(const full_pass *pass, const area_section *at) {
+    return &pass->details[at - pass->grid->sections];
+}
+
+ALWAYS_INLINE area_section *section_beyond(const full_pass *pass, area_section *at, unsigned face) {
+    const ptrdiff_t bytes = face <= WICK_FACE_UP      ? (ptrdiff_t)sizeof *at
+                            : face <= WICK_FACE_SOUTH ? pass->row_bytes
+                                                      : pass->column_bytes;
+    return (area_section *)((char *)at + (face & 1 ? bytes : -bytes));
+}
+
+static bool take_spare(full_pass *pass) {
+    pass->spare =
+        pass->reusable ? (void *)pass->reusable : arena_alloc(pass->scratch, sizeof(light_planes));
+    if (!pass->spare)
+        return false;
+    if (pass->reusable)
+        memcpy(&pass->reusable, (const void *)pass->spare, sizeof(free_planes));
+    fill_vectors(pass->spare, sizeof(light_planes) / sizeof(vec), vec_zero());
+    prefetch_bytes(pass->reusable ? pass->reusable : (void *)pass->scratch->cursor,
+                   sizeof(light_planes));
+    return true;
+}
+
+// The planes that a step may write to. If they are the spare and get light, call keep_spare.
+ALWAYS_INLINE light_planes *writable(const full_pass *pass, const area_section *at) {
+    return at->light[pass->kind] == &all_dark ? pass->spare : (light_planes *)at->light[pass->kind];
+}
+
+static bool keep_spare(full_pass *pass, area_section *at) {
+    at->light[pass->kind] = pass->spare;
+    return take_spare(pass);
+}
+
+static bool prepare_section(full_pass *pass, area_section *at) {
+    section_details *own = details_of(pass, at);
+    adjacent_masks sections = {.centre = own->masks};
+    for (int face = 0; face < FACES; face++)
+        sections.beside[face] = own[pass->grid->offsets[face]].masks;
+    face_occlusion *occlusion = arena_peek(pass->scratch, sizeof *occlusion);
+    if (!occlusion)
+        return false;
+    const bool blocked =
+        occlusion_build(&sections, pass->area->shapes, pass->area->entered_face, occlusion);
+    own->occlusion = blocked ? arena_alloc(pass->scratch, sizeof *occlusion) : NULL;
+    at->state = blocked || own->masks->partial_opacities ? OBSTRUCTED : PLAIN;
+    return true;
+}
+
+// Without branches, as whether a section is active already cannot be predicted.
+ALWAYS_INLINE size_t activate(area_section **list, size_t count, area_section *at, int level,
+                              unsigned layers) {
+    const unsigned before = at->active[level & 1], after = before | (layers & at->lightable);
+    at->active[level & 1] = (layer_mask)after;
+    list[count] = at;
+    return count + (after - 1 < before - 1); // true only from no layer to some
+}
+
+// Activates for `level` the layers that touch a change at the level above.
+ALWAYS_INLINE void activate_around(full_pass *pass, area_section *at, int level,
+                                   layer_changes change) {
+    if (level == 0)
+        return;
+    area_section **list = pass->active[level & 1];
+    size_t count = activate(list, pass->active_count[level & 1], at, level,
+                            change.layers | change.layers << 1 | change.layers >> 1);
+#pragma GCC unroll 6
+    for (int face = 0; face < FACES; face++)
+        count = activate(list, count, section_beyond(pass, at, face), level, change.beyond[face]);
+    pass->active_count[level & 1] = count;
+}
+
+ALWAYS_INLINE bool step(full_pass *pass, area_section *at, int level, bool obstructed) {
+    step_input s = {
+        .light = writable(pass, at), .passable = at->passable, .layers = at->active[level & 1]};
+    at->active[level & 1] = 0;
+#pragma GCC unroll 6
+    for (int face = 0; face < FACES; face++)
+        s.beside[face] = section_beyond(pass, at, face)->light[pass->kind];
+    bit_plane partial;
+    if (obstructed) {
+        const section_details *own = details_of(pass, at);
+        s.occlusion = own->occlusion;
+        if (own->masks->partial_opacities) {
+            bit_plane_clear(&partial);
+            add_partial_seeds(s, own->masks, level, &partial);
+            s.seeds = &partial;
+            activate_around(pass, at, level - 1, (layer_changes){.layers = s.layers});
+        }
+    }
+    const layer_changes change = step_with_shortcut(
+        s, level, NULL, &pass->layer_memo[at - pass->grid->sections], pass->grid->offsets);
+    activate_around(pass, at, level - 1, change);
+    return s.light != pass->spare || !change.layers || keep_spare(pass, at);
+}
+
+__attribute__((noinline)) static bool step_slowly(full_pass *pass, area_section *at, int level) {
+    bool ok = at->state != UNPREPARED || prepare_section(pass, at);
+#define STEP(constant) ok = ok && step(pass, at, constant, at->state == OBSTRUCTED)
+    WITH_CONSTANT_LEVEL(level, STEP)
+    return ok;
+}
+
+ALWAYS_INLINE bool apply_seed(full_pass *pass, const seed *from, int level) {
+    light_planes *light = writable(pass, from->section);
+    const unsigned layers = bit_plane_layers(from->cells);
+    const int lowest = __builtin_ctz(layers);
+    change_tracker changes = {vec_zero(), vec_zero(), vec_zero()};
+    for (int y = 31 - __builtin_clz(layers); y >= lowest; y--) {
+        const vec cells = vec_and_not(bit_plane_layer(from->cells, y), at_least(light, y, level));
+        update_levels(light, y, level, cells, vec_zero());
+        tracker_add(&changes, cells);
+    }
+    activate_around(pass, from->section, level - 1, tracker_finish(changes, lowest));
+    return light != pass->spare || keep_spare(pass, from->section);
+}
+
+// An area outgrows the CPU's cache, and a step is too short for the hardware prefetcher.
+ALWAYS_INLINE void prefetch_step(const full_pass *pass, const area_section *at, int level) {
+    const int highest = 31 - __builtin_clz(at->active[level & 1]);
+    const int lowest = __builtin_ctz(at->active[level & 1]);
+    __builtin_prefetch(at->passable->rows[highest]);
+    __builtin_prefetch(at->passable->rows[(highest + lowest) / 2]);
+    __builtin_prefetch(at->passable->rows[lowest]);
+    prefetch_bytes(at->light[pass->kind]->bits[highest], 128);
+}
+
+ALWAYS_INLINE bool propagate_level(full_pass *pass, int level) {
+    area_section *const *active = pass->active[level & 1];
+    for (area_section *const *end = active + pass->active_count[level & 1]; active < end;
+         active++) {
+        prefetch_step(pass, active[active + 1 < end], level);
+        if (!((*active)->state == PLAIN ? step(pass, *active, level, false)
+                                        : step_slowly(pass, *active, level)))
+            return false;
+    }
+    pass->active_count[level & 1] = 0;
+    for (; pass->seeds[level]; pass->seeds[level] = pass->seeds[level]->next)
+        if (!apply_seed(pass, pass->seeds[level], level))
+            return false;
+    return true;
+}
+
+static bool propagate_from(full_pass *pass, int level) {
+    bool ok = true;
+    for (; level >= 1 && ok; level--) {
+#define PROPAGATE(constant) ok = propagate_level(pass, constant)
+        WITH_CONSTANT_LEVEL(level, PROPAGATE)
+    }
+    return ok;
+}
+
+static bool add_seed(full_pass *pass, area_section *at, int level, const bit_plane *cells) {
+    seed *added = arena_alloc(pass->scratch, sizeof *added);
+    if (!added)
+        return false;
+    *added = (seed){.next = pass->seeds[level], .section = at, .cells = cells};
+    pass->seeds[level] = added;
+    return true;
+}
+
+static void recycle_planes(full_pass *pass, const light_planes **light) {
+    if (*light == &all_dark || *light == &all_bright)
+        return;
+    pass->reusable = memcpy((void *)*light, &(free_planes){pass->reusable}, sizeof(free_planes));
+    *light = &all_dark;
+}
+
+// Gives take_row the rows before `end`, which no remaining source can reach.
+static bool finish_rows(full_pass *pass, int end) {
+    const area_input *area = pass->area;
+    for (; area->take_row && pass->rows_taken < end; pass->rows_taken++) {
+        if (!area->take_row(area->context, pass->rows_taken))
+            return false;
+        area_section *at = area_column(pass->grid, pass->rows_taken * area->width);
+        for (const area_section *last = at + pass->grid->offsets[WICK_FACE_SOUTH]; at < last; at++)
+            recycle_planes(pass, &at->light[WICK_BLOCK_LIGHT]);
+    }
+    return true;
+}
+
+// A cell's light is the brightest that any source gives it, so sources can go in batches, each
+// raising what the last ones left. A batch of nearby sections stays in the CPU's cache through all
+// its levels.
+static bool propagate_block_light(full_pass *pass) {
+    pass->kind = WICK_BLOCK_LIGHT;
+    for (size_t i = 0; i < pass->area->dynamic_count; i++) {
+        const dynamic_source *light = &pass->area->dynamic[i];
+        bit_plane *cell = arena_alloc(pass->scratch, sizeof *cell);
+        if (!cell ||
+            !add_seed(pass,
+                      area_column(pass->grid, light->column) + pass->grid->slot_of[light->section],
+                      light->level, cell))
+            return false;
+        bit_plane_clear(cell);
+        bit_plane_set(cell, light->cell);
+    }
+    for (size_t i = 0; i < pass->emitting_count; i++) {
+        const block_masks *section = details_of(pass, pass->emitting[i])->masks;
+        for (unsigned left = section->emissions; left; left &= left - 1) {
+            const bit_plane *cells = masks_emitters(section, __builtin_ctz(left));
+            prefetch_bytes(cells, sizeof *cells);
+            if (!add_seed(pass, pass->emitting[i], __builtin_ctz(left), cells))
+                return false;
+        }
+        if (i % BATCH_SECTIONS < BATCH_SECTIONS - 1)
+            continue;
+        const ptrdiff_t row =
+            (pass->emitting[i] - pass->grid->sections) / pass->grid->offsets[WICK_FACE_SOUTH] - 1;
+        if (!propagate_from(pass, 15) || !finish_rows(pass, (int)row - 1))
+            return false;
+    }
+    return propagate_from(pass, 15);
+}
+
+// Carries direct sky light (level 15) down through one section, and leaves in `*sky` what comes out
+// below.
+static bool cast_sky_through(full_pass *pass, area_section *at, vec *sky) {
+    if (at->state == UNPREPARED && !prepare_section(pass, at))
+        return false;
+    const section_details *own = details_of(pass, at);
+    const face_occlusion *occlusion = at->state == OBSTRUCTED ? own->occlusion : NULL;
+    const bit_plane *roofs = occlusion ? &occlusion->blocked[WICK_FACE_UP] : &no_cells;
+    const bit_plane *transparent = own->masks->transparent, *passable = at->passable;
+    vec falling = *sky =
+        vec_and_not(vec_and(*sky, bit_plane_layer(transparent, 15)), bit_plane_layer(roofs, 15));
+    if (!vec_any(falling))
+        return true;
+    light_planes *light = arena_alloc(pass->scratch, sizeof *light);
+    if (!light)
+        return false;
+    prefetch_bytes(light + 1, sizeof *light);
+    unsigned sky_layers = 0, lightable = 0;
+    for (int y = 15; y >= 0; y--) {
+        falling = vec_and_not(vec_and(falling, bit_plane_layer(transparent, y)),
+                              bit_plane_layer(roofs, y));
+        fill_vectors(light->bits[y], 4, falling);
+        sky_layers += vec_any(falling);
+        lightable = lightable * 2 + vec_any(vec_and_not(bit_plane_layer(passable, y), falling));
+    }
+    *sky = falling;
+    at->light[WICK_SKY_LIGHT] = light;
+    at->sky_layers = (uint8_t)sky_layers;
+    at->lightable = own->masks->partial_opacities ? own->masks->enterable : (layer_mask)lightable;
+    return true;
+}
+
+static bool cast_direct_sky(full_pass *pass, area_section *column) {
+    area_section *at = column + pass->grid->height;
+    // Plain air at the top of a column has no shape to block the sky.
+    for (; at > column && details_of(pass, at - 1)->masks == &air_masks; at--) {
+        at[-1].light[WICK_SKY_LIGHT] = &all_bright;
+        at[-1].sky_layers = 16;
+        at[-1].lightable = 0;
+    }
+    for (vec sky = vec_ones(); at > column && vec_any(sky); at--)
+        if (!cast_sky_through(pass, at - 1, &sky))
+            return false;
+    return true;
+}
+
+// The layers of a section that touch direct sky light.
+ALWAYS_INLINE unsigned layers_beside_sky(const area_section *at, ptrdiff_t along,
+                                         ptrdiff_t across) {
+    const unsigned below_own = at->sky_layers + (at[1].sky_layers == 16);
+    return ~(0xFFFFU >> below_own & 0xFFFFU >> at[along].sky_layers &
+             0xFFFFU >> at[-along].sky_layers & 0xFFFFU >> at[across].sky_layers &
+             0xFFFFU >> at[-across].sky_layers);
+}
+
+static bool propagate_sky_light(full_pass *pass) {
+    const int columns = pass->area->width * pass->area->depth;
+    const ptrdiff_t along = pass->grid->offsets[WICK_FACE_EAST],
+                    across = pass->grid->offsets[WICK_FACE_SOUTH];
+    pass->kind = WICK_SKY_LIGHT;
+    for (int i = 0; i < columns; i++)
+        if (pass->area->columns[i] && !cast_direct_sky(pass, area_column(pass->grid, i)))
+            return false;
+    size_t active = 0;
+    for (int i = 0; i < columns; i++) {
+        if (!pass->area->columns[i])
+            continue;
+        for (area_section *at = area_column(pass->grid, i), *end = at + pass->grid->height;
+             at < end; at++)
+            active = activate(pass->active[14 & 1], active, at, 14,
+                              layers_beside_sky(at, along, across));
+    }
+    pass->active_count[14 & 1] = active;
+    if (!propagate_from(pass, 14))
+        return false;
+    for (int i = 0; i < columns; i++)
+        if (pass->area->columns[i])
+            for (area_section *column = area_column(pass->grid, i),
+                              *at = column + pass->grid->height - 1;
+                 at >= column && at->sky_layers; at--)
+                at->lightable = details_of(pass, at)->masks->enterable;
+    return true;
+}
+
+// Sets `slot_of` and `*top`, and returns how many slots a column needs.
+//
+// Sections from the second above the highest block have full sky light and no block light. Below a
+// roof or a floating island, many heights may have nothing but air across the whole area. No light
+// from above or below gets past the outermost two, so all between have the same light, and share a
+// slot.
+static int assign_slots(const area_input *area, uint16_t *slot_of, int *top) {
+    bool padded[MAX_SECTIONS + 5] = {0}, *occupied = padded + 2;
+    for (int i = 0; i < area->width * area->depth; i++)
+        for (int y = 0; area->columns[i] && y < area->section_count; y++)
+            occupied[y] |= area->columns[i][y] != &air_masks;
+    for (size_t i = 0; i < area->dynamic_count; i++)
+        occupied[area->dynamic[i].section] = true;
+    *top = area->section_count;
+    while (*top > 1 && !occupied[*top - 1] && !occupied[*top - 2])
+        --*top;
+    int last = slot_of[0] = 0;
+    for (int y = 1; y < *top; y++) {
+        last += occupied[y - 2] || occupied[y - 1] || occupied[y] || occupied[y + 1];
+        slot_of[y] = (uint16_t)last;
+    }
+    return last + 1;
+}
+
+static void lay_out_column(full_pass *pass, area_section *first, const block_masks *const *column) {
+    area_section **emitting = pass->emitting + pass->emitting_count;
+    for (int y = 0, top = pass->grid->top; y < top; y++) {
+        area_section *at = first + pass->grid->slot_of[y];
+        const block_masks *section = details_of(pass, at)->masks = column[y];
+        at->passable = section->passable;
+        at->lightable = section->enterable;
+        *emitting = at;
+        emitting += section->emissions != 0;
+        if (!(section->shaped_count | section->partial_opacities))
+            continue;
+        // A shape on a section's side may block steps into its neighbour.
+        at->state = UNPREPARED;
+        for (unsigned left = section->shaped_sides; left; left &= left - 1)
+            at[pass->grid->offsets[__builtin_ctz(left)]].state = UNPREPARED;
+    }
+    pass->emitting_count = (size_t)(emitting - pass->emitting);
+}
+
+bool PER_CPU(propagate_full)(const area_input *area, arena *scratch, area_light *out) {
+    uint16_t *slot_of = arena_alloc(scratch, (size_t)area->section_count * sizeof *slot_of);
+    if (!slot_of)
+        return false;
+    int top;
+    const int height = assign_slots(area, slot_of, &top);
+    const ptrdiff_t column = height + 1, row = column * (area->width + 1);
+    const size_t count = (size_t)(row * (area->depth + 2));
+    *out = (area_light){.sections = arena_alloc(scratch, count * sizeof(area_section)),
+                        .offsets = {-1, 1, -row, row, -column, column},
+                        .width = area->width,
+                        .height = height,
+                        .top = top,
+                        .slot_of = slot_of,
+                        .sky = area->kinds[WICK_SKY_LIGHT]};
+    full_pass pass = {.area = area,
+                      .scratch = scratch,
+                      .grid = out,
+                      .row_bytes = row * (ptrdiff_t)sizeof(area_section),
+                      .column_bytes = column * (ptrdiff_t)sizeof(area_section)};
+    pass.details = arena_alloc(scratch, count * sizeof *pass.details);
+    pass.emitting = arena_alloc(scratch, 3 * count * sizeof(area_section *));
+    pass.layer_memo = arena_alloc(scratch, count);
+    if (!out->sections || !pass.details || !pass.layer_memo || !pass.emitting || !take_spare(&pass))
+        return false;
+    pass.active[0] = pass.emitting + count;
+    pass.active[1] = pass.active[0] + count;
+    const area_section solid = {.light = {&all_dark, &all_dark}};
+    const vec solid_bytes = vec_load(&solid);
+    for (size_t i = 0; i < count; i++) {
+        vec_store(&out->sections[i], solid_bytes);
+        pass.details[i].masks = &solid_masks;
+    }
+    for (int i = 0, columns = area->width * area->depth; i < columns; i++) {
+        for (int y = 0; y < top && i + 1 < columns && area->columns[i + 1]; y++)
+            __builtin_prefetch(area->columns[i + 1][y]);
+        if (area->columns[i])
+            lay_out_column(&pass, area_column(out, i), area->columns[i]);
+    }
+    memset(pass.layer_memo, LAYERS_UNKNOWN, count);
+    if (area->kinds[WICK_SKY_LIGHT] && !propagate_sky_light(&pass))
+        return false;
+    memset(pass.layer_memo, LAYERS_DIFFERENT, count);
+    return (!area->kinds[WICK_BLOCK_LIGHT] || propagate_block_light(&pass)) &&
+           finish_rows(&pass, area->depth);
+}
