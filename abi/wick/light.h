@@ -2,8 +2,8 @@
 //
 // 1. A cell holds at least its emission, even if it is opaque.
 // 2. A step into a cell costs that cell's opacity, and at least 1.
-// 3. A step is sealed when the two face masks that touch cover the square between them.
-// 4. Sky level 15 falls until a cell has any opacity or a step is sealed, and spreads from there.
+// 3. A step is blocked when the two face masks that touch cover the square between them.
+// 4. Sky level 15 falls until a cell has any opacity or a step is blocked, and spreads from there.
 // 5. One section of air below the world and one above it hold light too.
 // 6. No light enters or leaves a chunk that is missing.
 

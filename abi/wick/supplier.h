@@ -57,8 +57,9 @@ typedef wick_status (*wick_payload_fn)(void *taker, uint32_t cell, const void *b
 
 // Flags of a world, for light jobs and live worlds alike.
 #define WICK_WORLD_NO_SKY 1U // no sky light, as in the Nether
-// A step is sealed only when the face that it enters is wholly covered, as in Minestom. By default
-// it is sealed when the two faces that touch cover the square between them, as in the game.
+// A step of light is blocked only when the face that it enters is wholly covered, as in the Falco
+// light engine. By default it is blocked when the two faces that touch cover the square between
+// them, as in the game and in Minestom.
 #define WICK_WORLD_ENTERED_FACE 2U
 
 // Why a chunk is acquired, so that the host can take the right lock.
