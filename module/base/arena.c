@@ -1,3 +1,5 @@
+// Arenas, and the pool that keeps their memory from one piece of work to the next.
+
 #include "base/arena.h"
 
 enum { BLOCK_BYTES = 256 << 10, IDLE_BYTES = 16 << 20 };

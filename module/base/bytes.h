@@ -11,7 +11,7 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied as they are");
 
-// Starts as {.lent = services}.
+// Starts as {.services = services}.
 typedef struct writer {
     const host_services *services;
     uint8_t *bytes;

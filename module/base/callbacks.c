@@ -1,3 +1,5 @@
+// Sets up the callback tracker, and words the error for a call made from a callback.
+
 #include "base/callbacks.h"
 
 wick_status callback_tracker_init(callback_tracker *tracker, wick_error *error) {

@@ -2,8 +2,8 @@
 //
 // The module holds locks and half-done work around its callbacks. So every call of the host's code
 // lies between callback_begin and callback_end, and every call of a table starts with engine_check.
-// The marks are the engine's: unlike a thread-local variable, they leave nothing in the host's
-// threads, and cannot abort for want of memory.
+// The tracker belongs to the engine: unlike a thread-local variable, it leaves nothing in the
+// host's threads, and cannot abort for want of memory.
 
 #ifndef WICK_BASE_CALLBACKS_H
 #define WICK_BASE_CALLBACKS_H
@@ -32,8 +32,7 @@ typedef enum callback_kind {
 
 enum { THREAD_SLOT_BITS = 6 };
 
-// The first thread to come keeps a seat for good. It is a cache line long, so that no two threads
-// write to the same.
+// The first thread that hashes to a slot keeps it. Each fills a cache line, against false sharing.
 typedef struct thread_slot {
     _Alignas(64) _Atomic uintptr_t thread;
     _Atomic callback_kind inside; // atomic, as a later thread may have the same id
@@ -41,13 +40,13 @@ typedef struct thread_slot {
 
 typedef struct callback_tracker {
     thread_slot slots[1 << THREAD_SLOT_BITS];
-    thread_key key; // for a thread whose seat is taken; it is slower
+    thread_key key; // for a thread whose slot is taken; it is slower
 } callback_tracker;
 
 wick_status callback_tracker_init(callback_tracker *tracker, wick_error *error);
 void callback_tracker_free(callback_tracker *tracker);
 
-// This thread's, or NULL if it must use the key.
+// This thread's slot, or NULL if another thread has it.
 static inline thread_slot *thread_slot_of(callback_tracker *tracker) {
     const uintptr_t self = thread_id();
     thread_slot *slot =
@@ -73,7 +72,7 @@ static inline callback_frame callback_current(callback_tracker *tracker) {
     return now;
 }
 
-// Puts a mark back.
+// Restores the frame that callback_begin returned.
 static inline void callback_end(callback_frame outer) {
     if (outer.slot)
         atomic_store_explicit(&outer.slot->inside, outer.inside, memory_order_relaxed);
@@ -81,7 +80,7 @@ static inline void callback_end(callback_frame outer) {
         thread_key_set(outer.key, (void *)(uintptr_t)outer.inside);
 }
 
-// Returns the mark that it replaces.
+// Notes that this thread enters a callback, and returns the frame that it was in.
 static inline callback_frame callback_begin(callback_tracker *tracker, callback_kind inner) {
     const callback_frame outer = callback_current(tracker);
     callback_end((callback_frame){outer.slot, outer.key, inner});

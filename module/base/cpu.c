@@ -1,3 +1,5 @@
+// Detects which CPU level the kernels may use.
+
 #include "base/cpu.h"
 
 #include <stdbool.h>

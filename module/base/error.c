@@ -1,3 +1,5 @@
+// Formats error messages, and keeps them printable.
+
 #include "base/error.h"
 
 #include <stdarg.h>

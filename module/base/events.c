@@ -1,3 +1,5 @@
+// Posting, polling and saving events.
+
 #include "base/events.h"
 
 void events_init(event_queue *queue, const host_services *services, arena_pool *arenas) {

@@ -1,7 +1,7 @@
 // An ordered queue of events for the host. One thread at a time.
 //
-// It holds finished events and markers. A marker keeps a place for news that goes on changing, and
-// is turned into events only when the host polls: so that news merges, and takes no memory.
+// It holds finished events and markers. A marker keeps a place for an object's pending events,
+// which are made only when the host polls: so repeated changes merge, and take no memory.
 
 #ifndef WICK_BASE_EVENTS_H
 #define WICK_BASE_EVENTS_H
@@ -13,7 +13,7 @@
 #include "base/list.h"
 #include "base/sized.h"
 
-// Lives in whatever has the news. All zeros is a marker that is not queued.
+// Lives in the object that has pending events. All zeros is a marker that is not queued.
 typedef struct event_node {
     list link;
     bool posted; // it is a posted_event, not a marker

@@ -1,3 +1,5 @@
+// The handle table: slots with generations, and their part of a swap's state.
+
 #include "base/handles.h"
 
 typedef struct handle_slot {

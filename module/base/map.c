@@ -1,3 +1,5 @@
+// The hash map, by open addressing.
+
 #include "base/map.h"
 
 #define XXH_INLINE_ALL

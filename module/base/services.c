@@ -1,3 +1,5 @@
+// Calls to the host's allocator, log and clock, and their defaults.
+
 #include "base/services.h"
 
 #include <stdarg.h>

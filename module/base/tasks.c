@@ -1,3 +1,5 @@
+// The task pool: its queue, its worker threads, and its tickets for the host's executor.
+
 #include "base/tasks.h"
 
 void tasks_init(task_pool *pool, const host_services *services, uint32_t workers) {

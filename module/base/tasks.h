@@ -11,7 +11,7 @@
 
 #include "base/services.h"
 
-// Owned by whoever submits it, who must not free it until it is done or reclaimed.
+// Owned by whoever submits it, who must not free it until it is done or cancelled.
 typedef struct task {
     void (*run)(struct task *self);
     struct task *next;

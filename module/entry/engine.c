@@ -1,3 +1,5 @@
+// Creates and destroys an engine with its features.
+
 #include "entry/engine.h"
 
 #include "base/sized.h"
@@ -42,7 +44,7 @@ wick_status engine_destroy(wick_engine *engine, wick_error *error) {
     handles_free(&engine->handles);
     registry_destroy(engine->registry);
     arena_pool_free(&engine->arenas);
-    // The engine's own marks refuse calls to the last, but go with it.
+    // This frees the tracker too, so it is first set to refuse calls from the allocator.
     callback_begin(&engine->tracker, CALLBACK_ALLOCATOR);
     callback_tracker tracker = {.key = engine->tracker.key};
     mem_free(&(host_services){engine->services.host, &tracker}, engine, sizeof *engine);

@@ -1,3 +1,5 @@
+// The two constant bit planes.
+
 #include "section/bit_plane.h"
 
 #define FOUR(x) x, x, x, x

@@ -1,3 +1,5 @@
+// The blit kernels, built once for each CPU level.
+
 #include "section/blit.h"
 
 #include "section/bit_plane_ops.h"

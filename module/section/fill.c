@@ -1,3 +1,5 @@
+// Sets some cells of a packed section to one state, without unpacking it.
+
 #include "section/fill.h"
 
 enum { LEAST_BITS = 4, MOST_BITS = 8 };

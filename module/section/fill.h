@@ -5,8 +5,8 @@
 
 #include "section/unpacked.h"
 
-// Gives the changed section in the layout, as a view into the bench's packing. False if this is no
-// such case, or the view is at fault, and a canvas must do it.
+// Gives the changed section in the layout, as a view into `space->packed`. False if the shortcut
+// does not apply or the view is faulty: the caller must then unpack the section.
 bool view_fill_cells(const wick_view *view, const bit_plane *cells, uint32_t state,
                      const layout *form, workspace *space, wick_view *out);
 

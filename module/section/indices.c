@@ -1,3 +1,5 @@
+// The kernels that expand and match palette indices, built once for each CPU level.
+
 #include "section/indices.h"
 
 #include "section/bit_plane_ops.h"

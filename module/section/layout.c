@@ -1,3 +1,5 @@
+// Section layouts: bit widths, and packing and gathering values one at a time.
+
 #include "section/layout.h"
 
 #include "base/error.h"

@@ -1,3 +1,5 @@
+// Packed sections: making, copying and growing them, and setting one cell.
+
 #include "section/packed.h"
 
 static size_t memory_bytes(uint32_t bits) {

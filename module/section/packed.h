@@ -45,12 +45,12 @@ bool packed_set(packed_section *section, const host_services *services, uint32_t
 bool packed_copy(packed_section *section, const host_services *services,
                  const packed_section *from);
 
-// Takes a canvas's states in as few bits as will do.
+// Takes an unpacked section's states in as few bits as will do.
 bool packed_from_unpacked(packed_section *section, const host_services *services,
                           unpacked_section *unpacked, pack_buffer *room);
 
-// Takes a checked view's states, as they are packed if that will do. It uses the bench's front
-// canvas, and also fails on an index past the palette.
+// Takes a checked view's states, as they are packed if that will do. It uses `space->front`,
+// and also fails on an index past the palette.
 wick_status packed_from_view(packed_section *section, const host_services *services,
                              const wick_view *view, workspace *space, wick_error *error);
 

@@ -1,3 +1,5 @@
+// Payloads, and the copy-on-write list of a section's payloads.
+
 #include "section/payloads.h"
 
 #include <wick/supplier.h>

@@ -1,3 +1,5 @@
+// Unpacked sections: loading, blitting, comparing and packing them.
+
 #include "section/unpacked.h"
 
 workspace *workspace_borrow(wick_engine *engine) {

@@ -1,4 +1,4 @@
-// A section unpacked for work: load it, paint other sections onto it, and pack it again.
+// A section unpacked for work: load it, blit other sections onto it, and pack it again.
 //
 // Up to 256 states it is a palette and a byte for each cell, which the vector kernels handle.
 // Beyond that it is wide, a plain array of states, and every operation is the obvious loop.
@@ -14,10 +14,10 @@ typedef struct unpacked_section {
     const index_kernels *index;
     const blit_kernels *blit;
     // Of the palette, whose entries may repeat or be unused. With 1, `indices` is not filled in.
-    // With 0 the canvas is wide.
+    // With 0 the section is wide.
     uint32_t count;
     uint32_t palette[BYTE_INDICES];
-    // Painting with an offset reads up to a layer before and after the indices, and ignores it.
+    // A blit with an offset reads up to a layer before and after the indices, and ignores it.
     struct {
         _Alignas(64) uint8_t before[256];
         index_bytes indices;

@@ -1,3 +1,5 @@
+// Checks a host's view of a section, and decodes its cells.
+
 #include "section/view.h"
 
 #include "base/error.h"

@@ -1,3 +1,5 @@
+// Checks a world's height and a chunk's position against the limits.
+
 #include "world/dimension.h"
 
 #include "base/error.h"

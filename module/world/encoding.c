@@ -1,3 +1,5 @@
+// Encodes and decodes name tables and sections.
+
 #include "world/encoding.h"
 
 static const layout saved_layout = {

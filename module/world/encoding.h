@@ -12,7 +12,7 @@
 
 enum { NAME_KINDS = 2, MAX_NAME_BYTES = UINT16_MAX };
 
-// Starts as {.lent = services, .states = registry or NULL}. A `kind` is a WICK_NAME_*.
+// Starts as {.services = services, .registry = it or NULL}. A `kind` is a WICK_NAME_*.
 typedef struct name_table {
     const host_services *services;
     registry *registry;
@@ -48,8 +48,7 @@ wick_status names_read(name_table *names, reader *in, wick_error *error);
 void encode_id(name_table *names, uint32_t kind, uint32_t id, writer *out);
 uint32_t decode_id(const name_table *names, uint32_t kind, reader *in);
 
-// The states of the bench's front canvas: a palette, then the game's words. Equal sections give
-// equal bytes.
+// The states of `space->front`: a palette, then the game's words. Equal sections give equal bytes.
 void encode_section(name_table *names, workspace *space, writer *out);
 void decode_section(const name_table *names, workspace *space, reader *in);
 

@@ -1,3 +1,5 @@
+// Measures heightmaps, from a chunk's top section down.
+
 #include "world/heightmap.h"
 
 enum { LAYER_WORDS = CHUNK_COLUMNS / 64 };

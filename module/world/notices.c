@@ -1,3 +1,5 @@
+// Merges reported changes into a world's inbox, and drains it.
+
 #include "world/notices.h"
 
 void change_save(const change *what, const dimension *extent, writer *out) {

@@ -1,3 +1,5 @@
+// Asks the host about block states, and caches its answers as traits.
+
 #include "world/registry.h"
 
 #include "base/sized.h"

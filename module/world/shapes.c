@@ -1,3 +1,5 @@
+// Interns block shapes, so that equal ones have one id.
+
 #include "world/shapes.h"
 
 #include <string.h>

@@ -16,7 +16,7 @@ static inline int opposite_face(int face) {
 typedef struct shape {
     uint16_t faces[FACES][16];
     uint8_t full; // bit f: face f is covered
-    // Bit f: face f covers at least half. Of two faces that seal a step, one must.
+    // Bit f: face f is at least half covered. Of two faces that block light together, one must be.
     uint8_t large;
 } shape;
 

@@ -1,3 +1,5 @@
+// Chunk leases: reads and writes the host's chunks through its supplier.
+
 #include "world/supplier.h"
 
 #include "base/sized.h"

@@ -17,7 +17,7 @@ wick_status heightmap_kinds_check(uint32_t kinds, wick_error *error);
 wick_status supplier_read(wick_supplier *ours, const wick_supplier *theirs, wick_error *error);
 
 // A chunk between acquire and release. Its thread counts as being in the supplier all that time,
-// which spares a mark for each section.
+// which spares a callback_begin for each section.
 typedef struct chunk_lease {
     const wick_supplier *supplier;
     void *chunk;
@@ -26,17 +26,17 @@ typedef struct chunk_lease {
     bool from_store; // the supplier is the module's own, so its failures keep their status
 } chunk_lease;
 
-// Takes a loan that has its supplier, position and `from_store`. WICK_ABSENT leaves `error`
-// alone, as it is often no failure.
+// Acquires the chunk. The caller has set the lease's supplier, position and `from_store`.
+// WICK_ABSENT leaves `error` alone, as it is often no failure.
 wick_status lease_begin(chunk_lease *lease, callback_tracker *tracker, uint32_t access,
                         wick_error *error);
 void lease_end(const chunk_lease *lease);
 
-// Gives a checked view, which lasts until the next call on the loan. The host may fill `buffer`.
+// Gives a checked view, which lasts until the next call on the lease. The host may fill `buffer`.
 wick_status lease_view(const chunk_lease *lease, int32_t section_y, uint32_t buffer[SECTION_CELLS],
                        wick_view *view, wick_error *error);
 
-// The same, onto a canvas.
+// The same, unpacked.
 wick_status lease_unpack(const chunk_lease *lease, int32_t section_y,
                          uint32_t buffer[SECTION_CELLS], struct unpacked_section *unpacked,
                          wick_error *error);

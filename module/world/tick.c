@@ -2,7 +2,7 @@
 
 #include "world/world.h"
 
-// Sets `*total`, and returns a bit for each part that has pending work.
+// Sets `*total`, and returns a bit for each feature that has pending work.
 static unsigned count_work(world *w, workload *total) {
     unsigned busy = 0;
     *total = (workload){.pending = w->notices.count};
@@ -24,8 +24,8 @@ workload world_workload(world *w) {
     return total;
 }
 
-// Gives each busy part an equal share of what is left. Light comes last, busy or not, as the others
-// make work for it. In the first round each does something, however little is left. One part's
+// Gives each busy feature an equal share of what is left. Light comes last, busy or not, as the
+// others make work for it. In the first round each does something, however little is left. One's
 // failure does not hold up the others.
 static wick_status run_round(world *w, unsigned busy, budget *all, bool first, wick_error *error) {
     wick_status result = WICK_OK;

@@ -17,7 +17,7 @@ typedef enum presence { UNLOADED, LOADED, EXCLUDED } presence;
 enum { NEIGHBOURHOOD = 9, CENTRE = 4 };
 
 // What the world knows of a chunk. The record lasts while the chunk is loaded or excluded, has
-// news in the event queue, or is held.
+// pending events, or is pinned.
 typedef struct chunk {
     int32_t x, z;
     presence presence;
@@ -26,7 +26,7 @@ typedef struct chunk {
     struct chunk *neighbours[NEIGHBOURHOOD]; // the records that exist, its own at CENTRE
     list link;                               // among the world's, oldest first
     event_node pending_events;
-    _Alignas(16) char light[]; // the keeper's record, zeroed at first
+    _Alignas(16) char light[]; // the light feature's state, zeroed at first
 } chunk;
 
 typedef struct workload {
@@ -37,8 +37,8 @@ typedef struct world world;
 
 // What a feature does in each world. All the functions are optional.
 typedef struct world_hooks {
-    // Makes and frees its entry of `world->parts`. A part that leaves the entry NULL is not called
-    // for that world. It may also set the entry later, once it is used, with the world entered.
+    // Makes and frees its entry of `world->state`. A feature that leaves the entry NULL is not
+    // called for that world. It may set the entry later, on first use, with the world entered.
     wick_status (*attach)(world *w, wick_error *error);
     void (*detach)(world *w);
 
@@ -51,9 +51,9 @@ typedef struct world_hooks {
     void (*presence_changed)(world *w, chunk *at, presence before, uint32_t flags);
     void (*registry_changed)(world *w);
 
-    // Only in the part that keeps the world's light.
+    // Only in the light feature.
     const struct light_hooks *light;
-    // Only in the part that can hold a world's chunks in place of the host.
+    // Only in the feature that can hold a world's chunks in place of the host.
     const struct store_hooks *store;
 } world_hooks;
 
@@ -65,7 +65,7 @@ typedef struct store_hooks {
     wick_status (*loading)(world *w, const chunk *at, uint32_t *flags, wick_error *error);
     // Undoes that. A failure changes nothing.
     wick_status (*unloading)(world *w, const chunk *at, bool storable, wick_error *error);
-    event_emitter *emit; // stands in for the keeper's, and calls it
+    event_emitter *emit; // replaces that of light_hooks, and calls it
     // For all that it holds, in a world or not.
     void (*registry_changed)(wick_engine *engine);
 } store_hooks;
@@ -78,7 +78,7 @@ typedef struct light_hooks {
     bool (*storable)(const world *w, const chunk *at);
     // The number of the oldest change that is still to reach the chunk's light, or UINT64_MAX.
     uint64_t (*oldest_unlit)(const chunk *at);
-    event_emitter *emit; // for a chunk's news; its context is the world
+    event_emitter *emit; // for a chunk's pending events; its context is the world
     // Runs at the end of each call that entered the world.
     void (*on_leave)(world *w);
 } light_hooks;
@@ -105,7 +105,7 @@ struct world {
     list all_chunks;
     uint32_t loaded_count;
     event_queue events;
-    uint64_t change_number; // of the latest change or load that the world has taken in
+    uint64_t change_number; // of the latest change or load that the world has applied
     uint64_t tick_number, ticks, last_tick_time, longest_tick_time, total_tick_time;
     void *state[FEATURE_COUNT];
 };
@@ -120,7 +120,7 @@ static inline world_list *engine_worlds(const wick_engine *engine) {
     return engine->state[FEATURE_WORLD];
 }
 
-// A feature's part if it is at work in this world, or NULL.
+// A feature's hooks if it is at work in this world, or NULL.
 static inline const world_hooks *world_hooks_of(const world *w, int id) {
     return w->state[id] ? w->engine->features[id]->hooks : NULL;
 }
@@ -129,7 +129,7 @@ static inline const world_hooks *world_hooks_of(const world *w, int id) {
 wick_status chunk_bounds_check(int32_t min_x, int32_t min_z, int32_t max_x, int32_t max_z,
                                wick_error *error);
 
-// Makes a world that has no handle yet, and enters it among the engine's.
+// Makes a world that has no handle yet, and adds it to the engine's list.
 wick_status world_create(wick_engine *engine, const wick_world_options *options, world **out,
                          wick_error *error);
 // The caller must not have entered it, and nobody else may.
@@ -173,27 +173,27 @@ static inline bool chunk_side_excluded(const world *w, const chunk *at, int inde
                : !world_in_bounds(w, at->x + index % 3 - 1, at->z + index / 3 - 1);
 }
 
-// Finds or makes a record, within the bounds, and holds it. NULL when memory is refused.
+// Finds or makes a record, within the bounds, and pins it. NULL when memory is refused.
 chunk *world_pin_chunk(world *w, int32_t x, int32_t z);
-// Ends a hold, and frees the record if nothing else needs it.
+// Removes a pin, and frees the record if nothing else needs it.
 void world_unpin_chunk(world *w, chunk *at);
 
 wick_status world_load(world *w, int32_t x, int32_t z, uint32_t flags, uint32_t priority,
                        wick_error *error);
 wick_status world_unload(world *w, int32_t x, int32_t z, bool *storable, wick_error *error);
 wick_status world_exclude(world *w, int32_t x, int32_t z, wick_error *error);
-// The step of those three that cannot fail. The record must be held, and all notices taken in.
+// The step of those three that cannot fail. The record must be pinned, and the notices drained.
 void world_set_presence(world *w, chunk *at, presence now, uint32_t flags);
 
-// Borrows a loaded chunk from the supplier, whose lacking it is the host's failure.
+// Acquires a loaded chunk from the supplier. If that does not have it, the host has failed.
 wick_status world_lease_chunk(world *w, int32_t x, int32_t z, uint32_t access, chunk_lease *out,
                               wick_error *error);
 
-// Reports a change from any thread, with no entering. It is numbered when it is taken in.
+// Reports a change from any thread, with no entering. It is numbered when it is drained.
 wick_status world_notice(world *w, int32_t x, int32_t z, const change *what, wick_error *error);
-// Takes in all notices. Afterwards none has a number above `w->change_number`.
+// Passes all notices to the light feature. Afterwards none has a number above `w->change_number`.
 wick_status world_drain_notices(world *w, wick_error *error);
-// Takes in a change that a feature has just made to a loaded chunk. After a failure, repeat it.
+// Does so for a change that a feature has just made to a loaded chunk. After a failure, repeat it.
 wick_status world_apply_change(world *w, chunk *at, const change *what, wick_error *error);
 // Whether the changes to a chunk up to that number have reached the light of every loaded chunk.
 // Their light events are then in the queue.
@@ -206,7 +206,7 @@ wick_status world_tick(world *w, const wick_tick *tick, wick_tick_report *report
 // The worlds' part of a swap's state.
 wick_status worlds_save(wick_engine *engine, writer *out, wick_error *error);
 wick_status worlds_restore(wick_engine *engine, reader *in, uint32_t version, wick_error *error);
-// Reads a chunk's x and z from a swap's state, and holds its record.
+// Reads a chunk's x and z from a swap's state, and pins its record.
 wick_status world_restore_chunk(world *w, reader *in, chunk **out, wick_error *error);
 
 #endif

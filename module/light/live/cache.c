@@ -50,9 +50,8 @@ void cache_update_lru(world *w, chunk *at) {
     if (state->lit_pending) {
         list_remove(&state->cache->lru_link);
     } else if (!list_linked(&state->cache->lru_link)) {
+        cache_touch(w, state->cache);
         list_append(&live_of(w)->lru, &state->cache->lru_link);
-        state->cache->last_used =
-            atomic_load_explicit(&live_of_engine(w->engine)->tick_count, memory_order_relaxed);
     }
 }
 
