@@ -1,5 +1,5 @@
 // Cases `edit-paste`, `edit-fill`, `edit-fill-offgrid` and `edit-sparse`. Each baseline goes
-// through the world a section at a time, and finds each section once.
+// through the world a section at a time, and writes it in the quickest way that the host has.
 
 #include "edit/house.h"
 #include "edit/trial.h"
@@ -16,7 +16,7 @@ static block_box place_box(const terrain *land, int32_t height, bool on_grid) {
     return (block_box){{x, low, z}, {x + SIDE - 1, low + height - 1, z + SIDE - 1}};
 }
 
-static host_section *section_at(host_world *world, int32_t x, int32_t y, int32_t z) {
+static host_section *section_at(const host_world *world, int32_t x, int32_t y, int32_t z) {
     return &host_world_find(world, x >> 4, z >> 4)->sections[(y >> 4) - world->min_section];
 }
 
@@ -29,31 +29,62 @@ static bool build_fill(const edit_shape *shape, live_world *live, wick_handle ta
 typedef struct walk {
     const edit_shape *shape;
     host_world *world;
+    const host_world *prepared;
 } walk;
 
-static bool set_fill_part(void *context, const block_box *part, problem *why) {
+static bool is_whole_section(const block_box *part) {
+    return block_box_cells(part) == WICK_SECTION_CELLS;
+}
+
+// Gives the cells from `first` up to `end` a palette index, a word at a time. `repeated` has that
+// index in every cell of a word.
+static void fill_run(host_section *section, uint32_t first, uint32_t end, uint64_t repeated) {
+    uint32_t low, high;
+    uint64_t *word = host_cell_word(section, first, &low);
+    uint64_t *last = host_cell_word(section, end - 1, &high);
+    uint64_t mask = UINT64_MAX << low;
+    for (; word < last; word++, mask = UINT64_MAX)
+        *word = (*word & ~mask) | (repeated & mask);
+    mask &= UINT64_MAX >> (64 - high - section->bits);
+    *word = (*word & ~mask) | (repeated & mask);
+}
+
+static bool fill_part(void *context, const block_box *part, problem *why) {
     (void)why;
     const walk *job = context;
-    host_section *section = section_at(job->world, part->min.x, part->min.y, part->min.z);
+    const wick_block_pos min = part->min, max = part->max;
+    host_section *section = section_at(job->world, min.x, min.y, min.z);
     const uint32_t state = *(const uint32_t *)job->shape->context;
-    const block_box box = *part;
-    uint32_t old_state;
-    for (int32_t y = box.min.y; y <= box.max.y; y++)
-        for (int32_t z = box.min.z; z <= box.max.z; z++)
-            for (uint32_t cell = wick_cell_index(box.min.x, y, z);
-                 cell <= wick_cell_index(box.max.x, y, z); cell++)
-                if (!host_section_set(section, cell, state, &old_state))
-                    return false;
+    if (is_whole_section(part) || (section->bits == 0 && section->state == state)) {
+        host_section_fill(section, state);
+        return true;
+    }
+    // Setting one cell puts the state in the palette.
+    const uint32_t corner = wick_cell_index(min.x, min.y, min.z);
+    uint32_t old_state, shift;
+    if (!host_section_set(section, corner, state, &old_state))
+        return false;
+    const uint64_t *word = host_cell_word(section, corner, &shift);
+    uint64_t repeated = 0;
+    for (uint32_t i = 0; i < section->cells_per_word; i++)
+        repeated = repeated << section->bits | (*word >> shift & host_cell_mask(section));
+    // Whole rows join into one run, and so do whole layers.
+    const int32_t rows = max.x - min.x == 15 ? max.z - min.z + 1 : 1;
+    const int32_t layers = rows == 16 ? max.y - min.y + 1 : 1;
+    for (int32_t y = min.y; y <= max.y; y += layers)
+        for (int32_t z = min.z; z <= max.z; z += rows)
+            fill_run(section, wick_cell_index(min.x, y, z),
+                     wick_cell_index(max.x, y + layers - 1, z + rows - 1) + 1, repeated);
     return true;
 }
 
-static bool set_fill(const edit_shape *shape, host_world *world) {
-    return block_box_split(&shape->box, set_fill_part, &(walk){shape, world}, NULL);
+static bool host_fill(const edit_shape *shape, host_world *world, const host_world *prepared) {
+    return block_box_split(&shape->box, fill_part, &(walk){shape, world, prepared}, NULL);
 }
 
 static bool time_fill(bench *run, const terrain *land, block_box box, problem *why) {
     uint32_t state;
-    const edit_shape shape = {box, block_box_cells(&box), &state, build_fill, set_fill};
+    const edit_shape shape = {box, block_box_cells(&box), &state, build_fill, host_fill};
     return block_table_parse(land->blocks, "sandstone", &state, why) &&
            trial_run(run, land, &shape, why);
 }
@@ -109,42 +140,48 @@ static bool build_paste(const edit_shape *shape, live_world *live, wick_handle t
            EDIT_CALL(live, why, destroy_buffer, tile);
 }
 
-static bool set_paste_part(void *context, const block_box *part, problem *why) {
+static bool paste_part(void *context, const block_box *part, problem *why) {
     (void)why;
     const walk *job = context;
     const schematic *house = job->shape->context;
     const wick_block_pos origin = job->shape->box.min;
     host_section *section = section_at(job->world, part->min.x, part->min.y, part->min.z);
+    const bool whole = is_whole_section(part);
+    if (whole && job->prepared)
+        return host_section_copy(section,
+                                 section_at(job->prepared, part->min.x, part->min.y, part->min.z));
     const int32_t width = part->max.x - part->min.x + 1;
     int32_t house_x[16], house_z[16];
     for (int32_t i = 0; i < 16; i++) {
         house_x[i] = (part->min.x + i - origin.x) % house->width;
         house_z[i] = (part->min.z + i - origin.z) % house->length;
     }
-    uint32_t old_state;
+    uint32_t states[WICK_SECTION_CELLS], count = 0;
+    uint16_t cells[WICK_SECTION_CELLS];
     for (int32_t y = part->min.y; y <= part->max.y; y++) {
         const int32_t house_y = (y - origin.y) % house->height;
         for (int32_t z = part->min.z; z <= part->max.z; z++) {
             const uint32_t *row =
                 &house->states[schematic_index(house, 0, house_y, house_z[z - part->min.z])];
             const uint32_t first = wick_cell_index(part->min.x, y, z);
-            for (int32_t i = 0; i < width; i++)
-                if (!host_section_set(section, first + (uint32_t)i, row[house_x[i]] - 1,
-                                      &old_state))
-                    return false;
+            for (int32_t i = 0; i < width; i++, count++) {
+                cells[count] = (uint16_t)(first + (uint32_t)i);
+                states[count] = row[house_x[i]] - 1;
+            }
         }
     }
-    return true;
+    return whole ? host_section_pack(section, states)
+                 : host_section_set_cells(section, cells, states, count);
 }
 
-static bool set_paste(const edit_shape *shape, host_world *world) {
-    return block_box_split(&shape->box, set_paste_part, &(walk){shape, world}, NULL);
+static bool host_paste(const edit_shape *shape, host_world *world, const host_world *prepared) {
+    return block_box_split(&shape->box, paste_part, &(walk){shape, world, prepared}, NULL);
 }
 
 static bool play_paste(bench *run, const terrain *land, problem *why) {
     schematic house = {0};
     const block_box box = place_box(land, HEIGHT, false);
-    const edit_shape shape = {box, block_box_cells(&box), &house, build_paste, set_paste};
+    const edit_shape shape = {box, block_box_cells(&box), &house, build_paste, host_paste};
     const bool timed = house_load(land->blocks, &house, why) && trial_run(run, land, &shape, why);
     schematic_free(&house);
     return timed;
@@ -176,14 +213,23 @@ static bool build_sparse(const edit_shape *shape, live_world *live, wick_handle 
                      sizeof(wick_cell));
 }
 
-static bool set_sparse(const edit_shape *shape, host_world *world) {
-    const wick_cell *first = shape->context, *end = first + shape->blocks;
-    host_section *section = NULL;
-    uint32_t old_state;
-    for (const wick_cell *at = first; at < end; at++) {
-        if (at == first || ((at->x ^ at[-1].x) | (at->y ^ at[-1].y) | (at->z ^ at[-1].z)) >> 4)
-            section = section_at(world, at->x, at->y, at->z);
-        if (!host_section_set(section, wick_cell_index(at->x, at->y, at->z), at->value, &old_state))
+static bool in_one_section(const wick_cell *a, const wick_cell *b) {
+    return ((a->x ^ b->x) | (a->y ^ b->y) | (a->z ^ b->z)) >> 4 == 0;
+}
+
+static bool host_scatter(const edit_shape *shape, host_world *world, const host_world *prepared) {
+    (void)prepared;
+    uint32_t states[WICK_SECTION_CELLS];
+    uint16_t cells[WICK_SECTION_CELLS];
+    for (const wick_cell *at = shape->context, *end = at + shape->blocks; at < end;) {
+        const wick_cell *first = at;
+        uint32_t count = 0;
+        for (; at < end && in_one_section(at, first); at++, count++) {
+            cells[count] = (uint16_t)wick_cell_index(at->x, at->y, at->z);
+            states[count] = at->value;
+        }
+        if (!host_section_set_cells(section_at(world, first->x, first->y, first->z), cells, states,
+                                    count))
             return false;
     }
     return true;
@@ -198,7 +244,7 @@ static bool play_sparse(bench *run, const terrain *land, problem *why) {
         timed = block_table_parse(land->blocks, names[i], &job.states[i], why);
     timed = timed && block_box_split(&box, scatter_in_part, &job, why);
     const edit_shape shape = {box, job.cells.size / sizeof(wick_cell), job.cells.bytes,
-                              build_sparse, set_sparse};
+                              build_sparse, host_scatter};
     timed = timed && trial_run(run, land, &shape, why);
     buffer_free(&job.cells);
     return timed;

@@ -15,7 +15,7 @@ static const variant variants[] = {
     {"write-back", .compared = true},
     {"on two threads", .workers = 1},
     {"with heightmaps", .heightmaps = true},
-    {"with building", .builds = true},
+    {"with building", .compared = true, .builds = true},
     {"with undo kept", .keeps_undo = true},
     {"undoing", .keeps_undo = true, .undoes = true},
     {"with light", .lit = true},
@@ -27,7 +27,8 @@ typedef struct trial {
     const variant *how;
     terrain land; // with the flags of this row's world
     stage live;
-    host_world before, plain; // the terrain, and what the baseline makes of it
+    host_world before, after; // the terrain, without the edit and with it
+    host_world plain;         // what the baseline writes to
     wick_handle contents, edit;
 } trial;
 
@@ -108,20 +109,21 @@ static bool prepare_baseline(void *context, problem *why) {
 
 static bool run_baseline(void *context, problem *why) {
     trial *t = context;
-    return t->shape->set_each(t->shape, &t->plain) || problem_set(why, "no memory for a section");
+    return t->shape->apply(t->shape, &t->plain, t->how->builds ? NULL : &t->after) ||
+           problem_set(why, "no memory for a section");
 }
 
 static bool check(void *context, problem *why) {
     trial *t = context;
-    return prepare_baseline(t, why) && (t->how->undoes || run_baseline(t, why)) &&
-           same_blocks(&t->live.world, &t->plain, why) &&
+    return same_blocks(&t->live.world, t->how->undoes ? &t->before : &t->after, why) &&
+           (!t->how->compared || same_blocks(&t->live.world, &t->plain, why)) &&
            (!t->how->lit || stage_verify(&t->live, why));
 }
 
 static bool open_trial(trial *t, const bench *run, problem *why) {
     live_world *live = &t->live.live;
     t->land.area.flags |= t->how->lit ? 0 : WICK_WORLD_UNLIT;
-    t->before = t->plain = host_world_empty(t->land.area.min_y, t->land.area.height);
+    t->before = t->after = t->plain = host_world_empty(t->land.area.min_y, t->land.area.height);
     if (!stage_open(&t->live, run, &t->land, TRIAL_SIDE, t->how->workers, why))
         return false;
     if (t->how->heightmaps)
@@ -130,6 +132,9 @@ static bool open_trial(trial *t, const bench *run, problem *why) {
     return LIVE_CALL(live, why, live->api.set_supplier, live->handle, &supplier) &&
            stage_load_all(&t->live, why) &&
            copy_world(&t->before, &t->live.world, &t->shape->box, why) &&
+           copy_world(&t->after, &t->before, &t->shape->box, why) &&
+           (t->shape->apply(t->shape, &t->after, NULL) ||
+            problem_set(why, "no memory for a section")) &&
            live_bind_edits(live, why) && EDIT_CALL(live, why, create_buffer, NULL, &t->contents) &&
            build(t, why);
 }
@@ -163,6 +168,7 @@ bool trial_run(bench *run, const terrain *land, const edit_shape *shape, problem
         timed = open_trial(&t, run, why) && time_trial(&t, run, why);
         stage_close(&t.live);
         host_world_free(&t.before);
+        host_world_free(&t.after);
         host_world_free(&t.plain);
     }
     return timed;

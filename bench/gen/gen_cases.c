@@ -85,7 +85,7 @@ static bool generate(void *context, problem *why) {
 
 // gen-overhead.
 
-enum { EMPTY_STAGES = 8, STARTS_MARGIN = 8, BASELINE_PAIRS = 50 };
+enum { EMPTY_STAGES = 8, STARTS_MARGIN = 8 };
 
 static wick_status do_nothing(void *context, const wick_gen_task *task, wick_error *error) {
     (void)context, (void)task, (void)error;
@@ -115,17 +115,7 @@ static uint64_t tasks_of(uint32_t stage, int across) {
 typedef struct overhead {
     trial test; // first, so that both share a context
     int across;
-    uint64_t tasks;
 } overhead;
-
-static bool allocate_and_free(void *context, problem *why) {
-    (void)why;
-    for (uint64_t left = ((const overhead *)context)->tasks * BASELINE_PAIRS; left > 0; left--) {
-        void *volatile memory = malloc(64);
-        free(memory);
-    }
-    return true;
-}
 
 static bool check_tasks(void *context, problem *why) {
     overhead *row = context;
@@ -150,15 +140,15 @@ static bool time_overhead(bench *run, block_table *blocks, int across, const cha
                                       .stages = stages,
                                       .stage_count = EMPTY_STAGES,
                                       .stage_stride = sizeof *stages}};
+    uint64_t tasks = 0;
     for (uint32_t i = 0; i < EMPTY_STAGES; i++)
-        work.tasks += tasks_of(i, across);
+        tasks += tasks_of(i, across);
     const bench_row row = {.label = label,
                            .unit = "ns/task",
-                           .items = (double)work.tasks,
+                           .items = (double)tasks,
                            .seconds = 2,
                            .context = &work,
                            .wick.run = generate,
-                           .baseline.run = allocate_and_free,
                            .check = check_tasks};
     const bool timed =
         trial_open(&work.test, run, blocks, 0, across, 1, why) && bench_time(run, &row, NULL, why);
@@ -174,9 +164,7 @@ static bool run_overhead(bench *run, problem *why) {
     return timed;
 }
 
-const bench_case gen_overhead_case = {
-    "gen-overhead", "schedule empty stages, against 50 pairs of malloc and free a task",
-    run_overhead};
+const bench_case gen_overhead_case = {"gen-overhead", "schedule empty stages", run_overhead};
 
 // gen-workers. The context is two trials: with two workers, and with one.
 

@@ -31,7 +31,7 @@ static bool run_copy(void *context, problem *why) {
     return run_spans(context, why) && copy_out(context, why);
 }
 
-// The least that any design could do: one call for each viewer, from a source that is in cache.
+// Only the copying, with no routing: one call for each viewer, from a source that is in cache.
 static bool run_memcpy(void *context, problem *why) {
     (void)why;
     layers_bench *self = context;
@@ -113,8 +113,9 @@ static bool copy_case(bench *run, problem *why) {
     return time_both_keys(run, crowded, run_copy, run_memcpy, why);
 }
 
+// No baseline: one that copies does other work, and the hash table is a poor design for a crowd.
 static bool spans_case(bench *run, problem *why) {
-    return time_both_keys(run, crowded, run_spans, run_memcpy, why);
+    return time_both_keys(run, crowded, run_spans, NULL, why);
 }
 
 static bool sparse_case(bench *run, problem *why) {

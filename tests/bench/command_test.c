@@ -37,6 +37,18 @@ static void both_engines_agree_in_the_live_cases(void **state) {
                   "{\"case\": \"torch\", \"row\": \"cave\", \"note\": \"same output\"}");
 }
 
+static void the_host_alone_makes_the_same_fills(void **state) {
+    (void)state;
+    assert_prints("--check edit-fill edit-fill-offgrid --row building --json", 0,
+                  "\"edit-fill-offgrid\", \"row\": \"with building\", \"note\": \"same output\"");
+}
+
+static void cases_without_a_baseline_pass_their_checks(void **state) {
+    (void)state;
+    assert_prints("--check gen-overhead --row 1,024 --json", 0, "\"note\": \"ran\"");
+    assert_prints("--check layers-spans --row plain --json", 0, "\"note\": \"ran\"");
+}
+
 static void help_lists_the_cases(void **state) {
     (void)state;
     assert_prints("--help", 0, "\n  section ");
@@ -60,6 +72,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_engines_agree_in_the_light_cases),
         cmocka_unit_test(both_engines_agree_in_the_live_cases),
+        cmocka_unit_test(the_host_alone_makes_the_same_fills),
+        cmocka_unit_test(cases_without_a_baseline_pass_their_checks),
         cmocka_unit_test(help_lists_the_cases),
         cmocka_unit_test(mistakes_are_named),
     };
