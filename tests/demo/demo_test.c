@@ -2,22 +2,21 @@
 
 #include <sys/wait.h>
 
-#include "commands/demo/generated.h"
 #include "commands/demo/landscape.h"
 #include "png_reader.h"
 #include "support/rig.h"
 
-static scene *light_landscape(void) {
-    scene *world = must_allocate(1, sizeof *world);
-    landscape_build(world);
+static landscape *light_landscape(void) {
+    landscape *world = must_allocate(1, sizeof *world);
     problem why;
     block_table *blocks = block_table_create(&why);
     common_options common = cli_defaults();
     common.module = rig_path("WICK_MODULE");
     session wick;
     double seconds;
+    assert_true(landscape_generate(world, DEMO_SEED, blocks, &common, &seconds, &why));
     assert_true(session_open(&wick, &common, block_table_registry(blocks), &why));
-    assert_true(scene_light(world, blocks, &wick, &seconds, &why));
+    assert_true(landscape_light(world, &wick, &seconds, &why));
     session_close(&wick);
     block_table_destroy(blocks);
     return world;
@@ -25,45 +24,26 @@ static scene *light_landscape(void) {
 
 static void every_material_is_used_and_holds_the_light_that_it_should(void **unused) {
     (void)unused;
-    scene *world = light_landscape();
+    landscape *world = light_landscape();
     int counts[MATERIAL_COUNT] = {0}, lamplit_cave = 0;
-    for (int i = 0; i < SCENE_HEIGHT * SCENE_SIDE * SCENE_SIDE; i++) {
-        int x = i % SCENE_SIDE, z = i / SCENE_SIDE % SCENE_SIDE, y = i / SCENE_SIDE / SCENE_SIDE;
-        material block = scene_get(world, x, y, z);
-        uint32_t sky = scene_level(world, WICK_SKY_LIGHT, x, y, z);
-        uint32_t lamps = scene_level(world, WICK_BLOCK_LIGHT, x, y, z);
+    for (int i = 0; i < LANDSCAPE_HEIGHT * LANDSCAPE_SIDE * LANDSCAPE_SIDE; i++) {
+        int x = i % LANDSCAPE_SIDE, z = i / LANDSCAPE_SIDE % LANDSCAPE_SIDE,
+            y = i / LANDSCAPE_SIDE / LANDSCAPE_SIDE;
+        material block = landscape_get(world, x, y, z);
+        uint32_t sky = landscape_level(world, WICK_SKY_LIGHT, x, y, z);
+        uint32_t lamps = landscape_level(world, WICK_BLOCK_LIGHT, x, y, z);
         counts[block]++;
         lamplit_cave += block == AIR && sky == 0 && lamps > 0;
         if (block == STONE)
             assert_int_equal(sky + lamps, 0);
         if (block == LANTERN || block == LAVA)
             assert_int_equal(lamps, 15);
-        if (y == SCENE_HEIGHT - 1)
+        if (y == LANDSCAPE_HEIGHT - 1)
             assert_int_equal(sky, 15);
     }
     assert_true(lamplit_cave > 100);
     for (int block = 0; block < MATERIAL_COUNT; block++)
         require(counts[block] > 0, "no %s", material_looks[block].state);
-    free(world);
-}
-
-static void the_generated_landscape_has_all_that_the_demo_promises(void **unused) {
-    (void)unused;
-    scene *world = must_allocate(1, sizeof *world);
-    problem why;
-    block_table *blocks = block_table_create(&why);
-    common_options common = cli_defaults();
-    common.module = rig_path("WICK_MODULE");
-    double seconds;
-    assert_true(scene_generate(world, DEMO_SEED, blocks, &common, &seconds, &why));
-    int counts[MATERIAL_COUNT] = {0};
-    for (int i = 0; i < SCENE_HEIGHT * SCENE_SIDE * SCENE_SIDE; i++)
-        counts[scene_get(world, i % SCENE_SIDE, i / SCENE_SIDE / SCENE_SIDE,
-                         i / SCENE_SIDE % SCENE_SIDE)]++;
-    static const material promised[] = {WATER, LAVA, GLOW_BERRIES, OAK_LEAVES, ROOF, LANTERN};
-    for (size_t i = 0; i < COUNT_OF(promised); i++)
-        require(counts[promised[i]] > 0, "no %s", material_looks[promised[i]].state);
-    block_table_destroy(blocks);
     free(world);
 }
 
@@ -133,7 +113,6 @@ static void failures_name_their_cause(void **unused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_material_is_used_and_holds_the_light_that_it_should),
-        cmocka_unit_test(the_generated_landscape_has_all_that_the_demo_promises),
         cmocka_unit_test(the_picture_is_shaded_by_the_computed_light),
         cmocka_unit_test(failures_name_their_cause),
     };

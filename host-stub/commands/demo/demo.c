@@ -1,15 +1,13 @@
-// wick-host demo: generates one landscape and builds another, lights them and draws them.
+// wick-host demo: generates a landscape, lights it and draws it.
 
 #include <stdlib.h>
 
 #include "cli/output.h"
-#include "commands/demo/generated.h"
 #include "commands/demo/landscape.h"
 #include "commands/demo/poster.h"
 #include "picture/png_file.h"
 
-#define CHUNKS (SCENES * SCENE_CHUNKS)
-#define BLOCKS (SCENES * SCENE_SIDE * SCENE_SIDE * SCENE_HEIGHT)
+#define BLOCKS (LANDSCAPE_SIDE * LANDSCAPE_SIDE * LANDSCAPE_HEIGHT)
 
 typedef struct demo {
     common_options common;
@@ -17,7 +15,7 @@ typedef struct demo {
     cli_list block_files;
     block_table *blocks;
     int64_t seed;
-    scene *worlds; // SCENES of them
+    landscape *world;
     double generating_seconds;
 } demo;
 
@@ -28,35 +26,34 @@ static bool prepare(demo *job, problem *why) {
     for (size_t i = 0; i < job->block_files.count; i++)
         if (!block_table_load_file(job->blocks, job->block_files.items[i], why))
             return false;
-    job->worlds = calloc(SCENES, sizeof *job->worlds);
-    if (!job->worlds)
+    job->world = calloc(1, sizeof *job->world);
+    if (!job->world)
         return problem_set(why, "no memory for the landscape");
-    landscape_build(&job->worlds[BUILT]);
-    return scene_generate(&job->worlds[GENERATED], (uint64_t)job->seed, job->blocks, &job->common,
-                          &job->generating_seconds, why);
+    return landscape_generate(job->world, (uint64_t)job->seed, job->blocks, &job->common,
+                              &job->generating_seconds, why);
 }
 
 static bool write_picture(const demo *job, problem *why) {
     picture poster;
     bool written =
-        poster_draw(&poster, job->worlds, why) && picture_write_png(&poster, job->out, why);
+        poster_draw(&poster, job->world, why) && picture_write_png(&poster, job->out, why);
     picture_free(&poster);
     return written;
 }
 
 static int report(const demo *job, const session *wick, double seconds) {
     if (job->common.json)
-        return cli_print_json(json_pack("{si si sf sf so so}", "chunks", CHUNKS, "blocks", BLOCKS,
-                                        "seconds", seconds, "generating_seconds",
+        return cli_print_json(json_pack("{si si sf sf so so}", "chunks", LANDSCAPE_CHUNKS, "blocks",
+                                        BLOCKS, "seconds", seconds, "generating_seconds",
                                         job->generating_seconds, "picture", cli_json_text(job->out),
                                         "engine", session_json_report(wick)),
                               STATUS_SUCCESS);
     cli_print_line("Generated a landscape from seed %lld in %s", (long long)job->seed,
                    cli_duration(job->generating_seconds).text);
     cli_print_line("Lit %d chunks (%s blocks), sky and block light, in %s from a cold start",
-                   CHUNKS, cli_count(BLOCKS).text, cli_duration(seconds).text);
+                   LANDSCAPE_CHUNKS, cli_count(BLOCKS).text, cli_duration(seconds).text);
     session_print_report(wick);
-    cli_print_line("Wrote %s: it and a built landscape, by day and by night", job->out);
+    cli_print_line("Wrote %s: the landscape by day and by night", job->out);
     return STATUS_SUCCESS;
 }
 
@@ -65,13 +62,10 @@ static int light_and_draw(const demo *job) {
     session wick;
     if (!session_open(&wick, &job->common, block_table_registry(job->blocks), &why))
         return cli_fail(&job->common, &why);
-    double seconds[SCENES];
-    bool done = true;
-    for (int i = 0; i < SCENES && done; i++)
-        done = scene_light(&job->worlds[i], job->blocks, &wick, &seconds[i], &why);
-    done = done && write_picture(job, &why);
-    int status = done ? report(job, &wick, seconds[GENERATED] + seconds[BUILT])
-                      : cli_fail(&job->common, &why);
+    double seconds;
+    const bool done =
+        landscape_light(job->world, &wick, &seconds, &why) && write_picture(job, &why);
+    int status = done ? report(job, &wick, seconds) : cli_fail(&job->common, &why);
     session_close(&wick);
     return status;
 }
@@ -90,14 +84,14 @@ static int run(const command *self, int argc, char **argv) {
         return status;
     problem why;
     status = prepare(&job, &why) ? light_and_draw(&job) : cli_fail(&job.common, &why);
-    free(job.worlds);
+    free(job.world);
     block_table_destroy(job.blocks);
     return status;
 }
 
 const command demo_command = {
     .name = "demo",
-    .summary = "generate and light small landscapes, and draw them by day and by night",
+    .summary = "generate and light a small landscape, and draw it by day and by night",
     .details = "Needs no files. The times are those of a newly loaded module.\n",
     .run = run,
 };

@@ -1,4 +1,4 @@
-// Cells are painted from the back to the front, so nothing needs a depth test.
+// The painter's algorithm: cells go from the back to the front, so nothing needs a depth test.
 
 #include "commands/demo/isometric.h"
 
@@ -13,7 +13,7 @@ enum { X, Y, Z };
 typedef struct painter {
     picture *image;
     float origin[2];
-    const scene *world;
+    const landscape *world;
     const time_of_day *hour;
 } painter;
 
@@ -23,7 +23,7 @@ typedef struct face {
     int normal, u, v; // axes
     const material_look *look;
     const material_part *part;
-    float grain;          // a factor that sets this block off from the next
+    float variation;      // of brightness, so that like blocks can be told apart
     float tints[2][2][3]; // at the corners of the cell, by v and u
 } face;
 
@@ -34,8 +34,8 @@ static const float steps[3][2] = {[X] = {ISOMETRIC_ACROSS, ISOMETRIC_DOWN},
 // Light has no direction, so this alone tells the sides of a block apart.
 static const float side_shades[3] = {[X] = 0.70F, [Y] = 1, [Z] = 0.85F};
 
-static const material_look *look_at(const scene *world, const int cell[3]) {
-    return &material_looks[scene_get(world, cell[X], cell[Y], cell[Z])];
+static const material_look *look_at(const landscape *world, const int cell[3]) {
+    return &material_looks[landscape_get(world, cell[X], cell[Y], cell[Z])];
 }
 
 // Shading.
@@ -45,15 +45,15 @@ static float brightness(float level) {
     return share * (0.45F + 0.55F * share);
 }
 
-// Averages the light of the four cells of `layer` that meet at one corner. Filled cells hold no
-// light to speak of, and darken the corner instead.
+// Smooth lighting: averages the light of the four cells of `layer` that meet at one corner. Filled
+// cells darken the corner instead, which is ambient occlusion.
 static void light_corner(const painter *job, face *side, const int layer[3], int u, int v) {
     float levels[2] = {0, 0}, open = 0, filled = 0;
     for (int i = 0; i < 4; i++) {
         int cell[3] = {layer[X], layer[Y], layer[Z]};
         cell[side->u] += u - (i & 1);
         cell[side->v] += v - (i >> 1);
-        if (!scene_contains(cell[X], cell[Y], cell[Z]))
+        if (!landscape_contains(cell[X], cell[Y], cell[Z]))
             continue;
         if (look_at(job->world, cell)->fills_cell) {
             filled++;
@@ -61,13 +61,13 @@ static void light_corner(const painter *job, face *side, const int layer[3], int
         }
         open++;
         for (uint32_t kind = WICK_BLOCK_LIGHT; kind <= WICK_SKY_LIGHT; kind++)
-            levels[kind] += (float)scene_level(job->world, kind, cell[X], cell[Y], cell[Z]);
+            levels[kind] += (float)landscape_level(job->world, kind, cell[X], cell[Y], cell[Z]);
     }
     float sky = brightness(levels[WICK_SKY_LIGHT] / fmaxf(open, 1));
     float lamps = brightness(levels[WICK_BLOCK_LIGHT] / fmaxf(open, 1));
     float shade = side_shades[side->normal] * (1 - 0.11F * filled);
     const time_of_day *hour = job->hour;
-    // Lamps show as far as the sky leaves room for them.
+    // Block light adds only the brightness that sky light has left, so it hardly shows by day.
     float room = 1 - sky * hour->sky[1] * 1.04F;
     for (int c = 0; c < 3; c++)
         side->tints[v][u][c] =
@@ -75,20 +75,20 @@ static void light_corner(const painter *job, face *side, const int layer[3], int
 }
 
 static void light_face(const painter *job, face *side, bool at_cell_edge) {
-    // What can be seen through shows the light within it; any other side, the light before it.
+    // A transparent block is shaded by its own cell's light, and any other by its neighbour's.
     int layer[3] = {side->cell[X], side->cell[Y], side->cell[Z]};
-    layer[side->normal] += at_cell_edge && side->look->clarity == 0;
-    bool cut = !scene_contains(layer[X], layer[Y], layer[Z]);
+    layer[side->normal] += at_cell_edge && side->look->transparency == 0;
+    bool cut = !landscape_contains(layer[X], layer[Y], layer[Z]);
     float shade = side_shades[side->normal];
     for (int corner = 0; corner < 4; corner++) {
         int u = corner & 1, v = corner >> 1;
-        if (!side->part->glows && !cut) {
+        if (!side->part->emissive && !cut) {
             light_corner(job, side, layer, u, v);
             continue;
         }
         for (int c = 0; c < 3; c++)
             side->tints[v][u][c] =
-                side->part->glows ? 0.8F + 0.4F * shade : shade * job->hour->cut[c];
+                side->part->emissive ? 0.8F + 0.4F * shade : shade * job->hour->cut[c];
     }
 }
 
@@ -96,7 +96,7 @@ static void light_face(const painter *job, face *side, bool at_cell_edge) {
 static uint8_t shade_channel(const face *side, int c, uint8_t base, float u, float v) {
     float near = side->tints[0][0][c] + u * (side->tints[0][1][c] - side->tints[0][0][c]);
     float far = side->tints[1][0][c] + u * (side->tints[1][1][c] - side->tints[1][0][c]);
-    float value = (float)base * side->grain * (near + v * (far - near));
+    float value = (float)base * side->variation * (near + v * (far - near));
     // Highlights ease into white, where clipping would flatten them.
     float excess = fmaxf(0, value - HIGHLIGHT);
     return (uint8_t)(value - excess * excess / (excess + 255 - HIGHLIGHT));
@@ -140,7 +140,7 @@ static void paint_face(const painter *job, const face *side) {
             if (!within_part(side->part, side->u, u) || !within_part(side->part, side->v, v))
                 continue;
             rgb *pixel = picture_at(job->image, column, row);
-            *pixel = rgb_mix(shade_point(side, u, v), *pixel, side->look->clarity);
+            *pixel = rgb_mix(shade_point(side, u, v), *pixel, side->look->transparency);
         }
     }
 }
@@ -153,7 +153,7 @@ static void paint_part(const painter *job, const int cell[3], const material_par
         const material_look *neighbour = look_at(job->world, next);
         bool at_cell_edge = part->high[normal] == 16;
         bool hidden = at_cell_edge
-                          ? neighbour->fills_cell || (neighbour == look && look->clarity > 0)
+                          ? neighbour->fills_cell || (neighbour == look && look->transparency > 0)
                           : look->fills_cell;
         if (hidden)
             continue;
@@ -163,17 +163,29 @@ static void paint_part(const painter *job, const int cell[3], const material_par
                      .v = (normal + 2) % 3,
                      .look = look,
                      .part = part,
-                     .grain = 1 + look->grain * noise_at(cell[X], cell[Y], cell[Z])};
+                     .variation = 1 + look->variation * noise_at(cell[X], cell[Y], cell[Z])};
         light_face(job, &side, at_cell_edge);
         paint_face(job, &side);
     }
 }
 
-void isometric_draw(picture *image, int x, int y, const scene *world, const time_of_day *hour) {
+int isometric_rise(const landscape *world) {
+    int highest = 0;
+    for (int y = 0; y < LANDSCAPE_HEIGHT; y++)
+        for (int z = 0; z < LANDSCAPE_SIDE; z++)
+            for (int x = 0; x < LANDSCAPE_SIDE; x++) {
+                const int rise = (y + 1) * ISOMETRIC_UP - (x + z) * ISOMETRIC_DOWN;
+                if (rise > highest && landscape_get(world, x, y, z) != AIR)
+                    highest = rise;
+            }
+    return highest;
+}
+
+void isometric_draw(picture *image, int x, int y, const landscape *world, const time_of_day *hour) {
     const painter job = {image, {(float)x, (float)y}, world, hour};
-    for (int i = 0; i < SCENE_HEIGHT * SCENE_SIDE * SCENE_SIDE; i++) {
-        const int cell[3] = {i % SCENE_SIDE, i / (SCENE_SIDE * SCENE_SIDE),
-                             i / SCENE_SIDE % SCENE_SIDE};
+    for (int i = 0; i < LANDSCAPE_HEIGHT * LANDSCAPE_SIDE * LANDSCAPE_SIDE; i++) {
+        const int cell[3] = {i % LANDSCAPE_SIDE, i / (LANDSCAPE_SIDE * LANDSCAPE_SIDE),
+                             i / LANDSCAPE_SIDE % LANDSCAPE_SIDE};
         const material_part *parts = look_at(world, cell)->parts;
         for (int part = 0; part < MATERIAL_PARTS && parts[part].colour; part++)
             paint_part(&job, cell, &parts[part]);

@@ -1,24 +1,55 @@
-// Builds the demo's world, the same every time. It is seen from the south-east, so the caves and
-// the lake lie where its south and east sides cut through them.
+// A few chunks of the example generator's world, and the light that the module gives them.
 
 #ifndef HOST_COMMANDS_DEMO_LANDSCAPE_H
 #define HOST_COMMANDS_DEMO_LANDSCAPE_H
 
-#include "commands/demo/scene.h"
+#include "blocks/block_table.h"
+#include "commands/demo/materials.h"
+#include "session/session.h"
+
+// Its landscape has sea, caves, lava and a cabin.
+#define DEMO_SEED 4089
 
 enum {
-    LAKE_LEVEL = 21,   // the y of the highest water
-    MEADOW_LEVEL = 23, // and of the ground on which the village stands
+    LANDSCAPE_CHUNKS_A_SIDE = 4,
+    LANDSCAPE_CHUNKS = LANDSCAPE_CHUNKS_A_SIDE * LANDSCAPE_CHUNKS_A_SIDE,
+    LANDSCAPE_SIDE = 16 * LANDSCAPE_CHUNKS_A_SIDE,
+    LANDSCAPE_SECTIONS = 4,
+    LANDSCAPE_HEIGHT = 16 * LANDSCAPE_SECTIONS,
 };
 
-// `world` is all air.
-void landscape_build(scene *world);
+typedef struct landscape_section {
+    uint8_t materials[WICK_SECTION_CELLS];
+    uint8_t light[2][WICK_LIGHT_BYTES]; // by kind
+} landscape_section;
 
-// Its steps after the terrain.
-void landscape_dig_caves(scene *world);
-void landscape_build_village(scene *world);
+typedef struct landscape_chunk {
+    landscape_section sections[LANDSCAPE_SECTIONS];
+    bool lit;
+} landscape_chunk;
 
-// The y of the highest block that is neither air nor water.
-int landscape_ground(const scene *world, int x, int z);
+// All air when zeroed. It starts at 0, 0, 0.
+typedef struct landscape {
+    landscape_chunk chunks[LANDSCAPE_CHUNKS];
+    uint32_t states[MATERIAL_COUNT]; // every section's palette
+} landscape;
+
+bool landscape_contains(int x, int y, int z);
+
+// Outside the landscape all is air, and nothing can be set.
+material landscape_get(const landscape *world, int x, int y, int z);
+void landscape_set(landscape *world, int x, int y, int z, material block);
+
+// Fills an empty landscape through a pipeline of the module, and sets `*seconds` to the time it
+// took.
+bool landscape_generate(landscape *world, uint64_t seed, block_table *blocks,
+                        const common_options *common, double *seconds, problem *why);
+
+// Lends the blocks to the module and keeps the light that it delivers. Sets `*seconds` to the time
+// of that one call.
+bool landscape_light(landscape *world, session *wick, double *seconds, problem *why);
+
+// The position must lie within the landscape.
+uint32_t landscape_level(const landscape *world, uint32_t kind, int x, int y, int z);
 
 #endif

@@ -1,4 +1,3 @@
 host_sources += files(
-  'caves.c', 'demo.c', 'generated.c', 'isometric.c', 'landscape.c', 'materials.c', 'noise.c',
-  'poster.c', 'scene.c', 'village.c')
+  'demo.c', 'generate.c', 'isometric.c', 'landscape.c', 'materials.c', 'poster.c')
 host_commands += 'demo'

@@ -5,18 +5,16 @@
 #include "picture/font.h"
 
 // A panel is drawn this many times too large and then shrunk, which smooths its edges.
-#define OVERSIZE 2
+#define SUPERSAMPLING 2
 
 enum {
     MARGIN = 32,
-    HEADROOM = 41, // blocks above the scene's far corner
-    PANEL_WIDTH = 2 * SCENE_SIDE * ISOMETRIC_ACROSS / OVERSIZE + 2 * MARGIN,
-    PANEL_HEIGHT = (HEADROOM * ISOMETRIC_UP + 2 * SCENE_SIDE * ISOMETRIC_DOWN) / OVERSIZE + MARGIN,
+    PANEL_WIDTH = 2 * LANDSCAPE_SIDE * ISOMETRIC_ACROSS / SUPERSAMPLING + 2 * MARGIN,
 };
 
 typedef struct panel {
     const char *title;
-    uint32_t zenith, horizon, ink;
+    uint32_t zenith, horizon, text;
     int stars;
     time_of_day hour;
 } panel;
@@ -25,7 +23,7 @@ static const panel panels[2] = {
     {.title = "Day",
      .zenith = 0x8cc4f0,
      .horizon = 0xeaf4fb,
-     .ink = 0x1c3550,
+     .text = 0x1c3550,
      .hour = {.sky = {0.93F, 0.92F, 0.87F},
               .lamps = {1.90F, 1.25F, 0.62F},
               .dark = {0.09F, 0.10F, 0.14F},
@@ -33,7 +31,7 @@ static const panel panels[2] = {
     {.title = "Night",
      .zenith = 0x070b1c,
      .horizon = 0x2c3a70,
-     .ink = 0xd5defa,
+     .text = 0xd5defa,
      .stars = 160,
      .hour = {.sky = {0.13F, 0.18F, 0.36F},
               .lamps = {1.85F, 1.24F, 0.60F},
@@ -49,40 +47,38 @@ static void draw_sky(picture *canvas, const panel *style) {
     for (int star = 0; star < style->stars; star++) {
         int x = (int)((noise_at(star, 1, 0) + 1) / 2 * (float)canvas->width);
         int y = (int)((noise_at(star, 2, 0) + 1) / 4 * (float)canvas->height);
-        rgb colour =
-            rgb_mix(rgb_of(style->horizon), rgb_of(style->ink), 0.5F + 0.4F * noise_at(star, 3, 0));
+        rgb colour = rgb_mix(rgb_of(style->horizon), rgb_of(style->text),
+                             0.5F + 0.4F * noise_at(star, 3, 0));
         picture_fill(canvas, x, y, 3, 3, colour);
     }
 }
 
 // Six bits a channel look the same and make a much smaller file. The sky, whose colour each row
 // starts with, is spared because it would show bands.
-static void coarsen(picture *poster, int left, int top) {
-    for (int y = 0; y < PANEL_HEIGHT; y++) {
-        rgb *row = picture_at(poster, left, top + y);
+static void quantize(picture *poster, int left) {
+    for (int y = 0; y < poster->height; y++) {
+        rgb *row = picture_at(poster, left, y);
         for (int x = 1; x < PANEL_WIDTH; x++)
             if (memcmp(&row[x], &row[0], sizeof *row) != 0)
                 row[x] = (rgb){row[x].red | 3, row[x].green | 3, row[x].blue | 3};
     }
 }
 
-bool poster_draw(picture *poster, const scene worlds[SCENES], problem *why) {
+bool poster_draw(picture *poster, const landscape *world, problem *why) {
+    const int far_corner = SUPERSAMPLING * MARGIN + isometric_rise(world);
+    const int height = (far_corner + 2 * LANDSCAPE_SIDE * ISOMETRIC_DOWN) / SUPERSAMPLING + MARGIN;
     picture canvas;
-    if (!picture_create(poster, 2 * PANEL_WIDTH, SCENES * PANEL_HEIGHT, why) ||
-        !picture_create(&canvas, OVERSIZE * PANEL_WIDTH, OVERSIZE * PANEL_HEIGHT, why))
+    if (!picture_create(poster, 2 * PANEL_WIDTH, height, why) ||
+        !picture_create(&canvas, SUPERSAMPLING * PANEL_WIDTH, SUPERSAMPLING * height, why))
         return false;
-    for (int i = 0; i < 2 * SCENES; i++) {
-        const panel *style = &panels[i % 2];
-        const int row = i / 2, left = i % 2 * PANEL_WIDTH, top = row * PANEL_HEIGHT;
+    for (int i = 0; i < 2; i++) {
+        const panel *style = &panels[i];
+        const int left = i * PANEL_WIDTH;
         draw_sky(&canvas, style);
-        isometric_draw(&canvas, canvas.width / 2, HEADROOM * ISOMETRIC_UP, &worlds[row],
-                       &style->hour);
-        picture_paste(poster, left, top, &canvas, OVERSIZE);
-        coarsen(poster, left, top);
-        font_draw(poster, left + MARGIN, top + MARGIN, 3, rgb_of(style->ink),
-                  row == GENERATED ? "Generated" : "Built");
-        font_draw(poster, left + MARGIN, top + PANEL_HEIGHT - MARGIN - 3 * FONT_CAP_HEIGHT, 3,
-                  rgb_of(style->ink), style->title);
+        isometric_draw(&canvas, canvas.width / 2, far_corner, world, &style->hour);
+        picture_paste(poster, left, 0, &canvas, SUPERSAMPLING);
+        quantize(poster, left);
+        font_draw(poster, left + MARGIN, MARGIN, 4, rgb_of(style->text), style->title);
     }
     picture_free(&canvas);
     return true;

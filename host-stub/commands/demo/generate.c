@@ -1,4 +1,4 @@
-#include "commands/demo/generated.h"
+#include "commands/demo/landscape.h"
 
 #include "generator/generator.h"
 #include "support/clock.h"
@@ -6,12 +6,19 @@
 
 enum {
     SIDE = GENERATOR_SIDE,
-    CUBES_ACROSS = (SCENE_SIDE + SIDE - 1) / SIDE,
-    CUBES = CUBES_ACROSS * CUBES_ACROSS * (SCENE_HEIGHT / SIDE),
+    CUBES_ACROSS = (LANDSCAPE_SIDE + SIDE - 1) / SIDE,
+    CUBES = CUBES_ACROSS * CUBES_ACROSS * (LANDSCAPE_HEIGHT / SIDE),
 };
 
+static bool find_states(landscape *world, block_table *blocks, problem *why) {
+    for (int i = 0; i < MATERIAL_COUNT; i++)
+        if (!block_table_parse(blocks, material_looks[i].state, &world->states[i], why))
+            return false;
+    return true;
+}
+
 // Cave air is drawn as air.
-static material material_of(const scene *world, uint32_t state) {
+static material material_of(const landscape *world, uint32_t state) {
     for (int i = 0; i < MATERIAL_COUNT; i++)
         if (world->states[i] == state)
             return (material)i;
@@ -23,18 +30,18 @@ static bool take_cube(void *context, const wick_event *event, problem *why) {
         return problem_set(why, "%s", (const char *)event->data);
     const uint32_t *states = event->kind == WICK_EVENT_CUBE_READY ? event->data : NULL;
     for (int i = 0; states && i < SIDE * SIDE * SIDE; i++)
-        scene_set(context, event->x * SIDE + i % SIDE, event->y * SIDE + i / (SIDE * SIDE),
-                  event->z * SIDE + i / SIDE % SIDE, material_of(context, states[i]));
+        landscape_set(context, event->x * SIDE + i % SIDE, event->y * SIDE + i / (SIDE * SIDE),
+                      event->z * SIDE + i / SIDE % SIDE, material_of(context, states[i]));
     return true;
 }
 
-static bool run_pipeline(live_world *live, wick_gen_api *gen, const generator *maker,
+static bool run_pipeline(live_world *live, wick_gen_api *gen, const generator *source,
                          problem *why) {
     wick_cube_request cubes[CUBES];
     for (int i = 0; i < CUBES; i++)
         cubes[i] = (wick_cube_request){i % CUBES_ACROSS, i / (CUBES_ACROSS * CUBES_ACROSS),
                                        i / CUBES_ACROSS % CUBES_ACROSS, .stage = WICK_LAST_STAGE};
-    wick_pipeline_options options = generator_options(maker);
+    wick_pipeline_options options = generator_options(source);
     options.flags = WICK_PIPELINE_NO_WRITE;
     const wick_tick until_settled = {.size = sizeof until_settled, .flags = WICK_TICK_WAIT};
     wick_handle pipeline;
@@ -44,22 +51,22 @@ static bool run_pipeline(live_world *live, wick_gen_api *gen, const generator *m
            live_tick(live, &until_settled, &report, why);
 }
 
-bool scene_generate(scene *world, uint64_t seed, block_table *blocks, const common_options *common,
-                    double *seconds, problem *why) {
+bool landscape_generate(landscape *world, uint64_t seed, block_table *blocks,
+                        const common_options *common, double *seconds, problem *why) {
     const wick_world_options extent = {
-        .size = sizeof extent, .flags = WICK_WORLD_UNLIT, .height = SCENE_HEIGHT};
-    host_world no_chunks = host_world_empty(0, SCENE_HEIGHT);
-    generator maker;
+        .size = sizeof extent, .flags = WICK_WORLD_UNLIT, .height = LANDSCAPE_HEIGHT};
+    host_world no_chunks = host_world_empty(0, LANDSCAPE_HEIGHT);
+    generator source;
     live_world live;
     wick_gen_api gen;
-    if (!scene_find_states(world, blocks, why) || !generator_init(&maker, seed, blocks, why) ||
+    if (!find_states(world, blocks, why) || !generator_init(&source, seed, blocks, why) ||
         !live_open(&live, common, block_table_registry(blocks), &extent, &no_chunks, why))
         return false;
     live.listen = take_cube;
     live.listener = world;
     const double start = clock_seconds();
     const bool made = session_bind(&live.wick, WICK_GEN_API, &gen, sizeof gen, why) &&
-                      run_pipeline(&live, &gen, &maker, why);
+                      run_pipeline(&live, &gen, &source, why);
     *seconds = clock_seconds() - start;
     live_close(&live);
     host_world_free(&no_chunks);
