@@ -8,7 +8,7 @@
 #include "harness/bench.h"
 #include "world/live.h"
 
-typedef struct trial {
+typedef struct gen_bench {
     live_world live;
     wick_gen_api gen;
     host_world no_chunks;
@@ -18,60 +18,61 @@ typedef struct trial {
     uint32_t cube_count, cubes_ready;
     bool hashing;
     uint64_t hash;
-} trial;
+} gen_bench;
 
 static bool take_event(void *context, const wick_event *event, problem *why) {
-    trial *test = context;
-    test->cubes_ready += event->kind == WICK_EVENT_CUBE_READY;
-    if (test->hashing)
-        test->hash += XXH3_64bits_withSeed(event->data, event->data_bytes,
+    gen_bench *self = context;
+    self->cubes_ready += event->kind == WICK_EVENT_CUBE_READY;
+    if (self->hashing)
+        self->hash += XXH3_64bits_withSeed(event->data, event->data_bytes,
                                            XXH3_64bits(&event->x, sizeof(int32_t[3])));
     return event->kind != WICK_EVENT_CUBE_FAILED ||
            problem_set(why, "%s", (const char *)event->data);
 }
 
-// Takes a trial with its options set, for a square of cubes so many high. Close it in any case.
-static bool trial_open(trial *test, const bench *run, block_table *blocks, unsigned workers,
-                       int across, int high, problem *why) {
-    test->options.flags = WICK_PIPELINE_NO_WRITE;
-    test->no_chunks = host_world_empty(0, 16);
-    test->cube_count = (uint32_t)(across * across * high);
-    test->cubes = calloc(test->cube_count, sizeof *test->cubes);
-    if (!test->cubes)
+// Requests `across` by `across` cubes, `high` deep. Set the options first, and close it in any
+// case.
+static bool gen_bench_open(gen_bench *self, const bench *run, block_table *blocks, unsigned workers,
+                           int across, int high, problem *why) {
+    self->options.flags = WICK_PIPELINE_NO_WRITE;
+    self->no_chunks = host_world_empty(0, 16);
+    self->cube_count = (uint32_t)(across * across * high);
+    self->cubes = calloc(self->cube_count, sizeof *self->cubes);
+    if (!self->cubes)
         return problem_set(why, "no memory for the requests");
-    for (int i = 0; i < (int)test->cube_count; i++)
-        test->cubes[i] = (wick_cube_request){i / high % across, i % high, i / high / across,
+    for (int i = 0; i < (int)self->cube_count; i++)
+        self->cubes[i] = (wick_cube_request){i / high % across, i % high, i / high / across,
                                              .stage = WICK_LAST_STAGE};
     common_options common = cli_defaults();
     common.module = run->module;
     common.threads = workers;
     const wick_world_options extent = {
         .size = sizeof extent, .flags = WICK_WORLD_UNLIT, .height = 16};
-    if (!live_open(&test->live, &common, block_table_registry(blocks), &extent, &test->no_chunks,
+    if (!live_open(&self->live, &common, block_table_registry(blocks), &extent, &self->no_chunks,
                    why))
         return false;
-    test->live.listen = take_event;
-    test->live.listener = test;
-    return session_bind(&test->live.wick, WICK_GEN_API, &test->gen, sizeof test->gen, why);
+    self->live.listen = take_event;
+    self->live.listener = self;
+    return session_bind(&self->live.wick, WICK_GEN_API, &self->gen, sizeof self->gen, why);
 }
 
-static void trial_close(trial *test) {
-    live_close(&test->live);
-    host_world_free(&test->no_chunks);
-    free(test->cubes);
+static void gen_bench_close(gen_bench *self) {
+    live_close(&self->live);
+    host_world_free(&self->no_chunks);
+    free(self->cubes);
 }
 
 // From a new pipeline to the last event.
 static bool generate(void *context, problem *why) {
     enum { TICK_NANOSECONDS = 10000000 };
-    trial *test = context;
-    live_world *live = &test->live;
-    test->cubes_ready = 0;
-    if ((test->pipeline && !LIVE_CALL(live, why, test->gen.destroy_pipeline, test->pipeline)) ||
-        !LIVE_CALL(live, why, test->gen.create_pipeline, live->handle, &test->options,
-                   &test->pipeline) ||
-        !LIVE_CALL(live, why, test->gen.request, test->pipeline, test->cubes, test->cube_count,
-                   sizeof *test->cubes))
+    gen_bench *self = context;
+    live_world *live = &self->live;
+    self->cubes_ready = 0;
+    if ((self->pipeline && !LIVE_CALL(live, why, self->gen.destroy_pipeline, self->pipeline)) ||
+        !LIVE_CALL(live, why, self->gen.create_pipeline, live->handle, &self->options,
+                   &self->pipeline) ||
+        !LIVE_CALL(live, why, self->gen.request, self->pipeline, self->cubes, self->cube_count,
+                   sizeof *self->cubes))
         return false;
     const wick_tick tick = {
         .size = sizeof tick,
@@ -80,7 +81,7 @@ static bool generate(void *context, problem *why) {
     for (wick_tick_report report = {.pending = 1}; report.pending > 0;)
         if (!live_tick(live, &tick, &report, why))
             return false;
-    return test->cubes_ready == test->cube_count || problem_set(why, "some cubes never came");
+    return self->cubes_ready == self->cube_count || problem_set(why, "some cubes never came");
 }
 
 // gen-overhead.
@@ -113,7 +114,7 @@ static uint64_t tasks_of(uint32_t stage, int across) {
 }
 
 typedef struct overhead {
-    trial test; // first, so that both share a context
+    gen_bench self; // first, so that both share a context
     int across;
 } overhead;
 
@@ -121,7 +122,7 @@ static bool check_tasks(void *context, problem *why) {
     overhead *row = context;
     for (uint32_t i = 0; i < EMPTY_STAGES; i++) {
         wick_stage_stats stats = {.size = sizeof stats};
-        if (!LIVE_CALL(&row->test.live, why, row->test.gen.stage_stats, row->test.pipeline, i,
+        if (!LIVE_CALL(&row->self.live, why, row->self.gen.stage_stats, row->self.pipeline, i,
                        &stats))
             return false;
         if (stats.runs != tasks_of(i, row->across))
@@ -136,7 +137,7 @@ static bool time_overhead(bench *run, block_table *blocks, int across, const cha
     wick_stage_need needs[EMPTY_STAGES][2];
     declare_empty_stages(stages, needs);
     overhead work = {.across = across,
-                     .test.options = {.size = sizeof(wick_pipeline_options),
+                     .self.options = {.size = sizeof(wick_pipeline_options),
                                       .stages = stages,
                                       .stage_count = EMPTY_STAGES,
                                       .stage_stride = sizeof *stages}};
@@ -150,9 +151,9 @@ static bool time_overhead(bench *run, block_table *blocks, int across, const cha
                            .context = &work,
                            .wick.run = generate,
                            .check = check_tasks};
-    const bool timed =
-        trial_open(&work.test, run, blocks, 0, across, 1, why) && bench_time(run, &row, NULL, why);
-    trial_close(&work.test);
+    const bool timed = gen_bench_open(&work.self, run, blocks, 0, across, 1, why) &&
+                       bench_time(run, &row, NULL, why);
+    gen_bench_close(&work.self);
     return timed;
 }
 
@@ -166,14 +167,14 @@ static bool run_overhead(bench *run, problem *why) {
 
 const bench_case gen_overhead_case = {"gen-overhead", "schedule empty stages", run_overhead};
 
-// gen-workers. The context is two trials: with two workers, and with one.
+// gen-workers. The context is two gen_benches: with two workers, and with one.
 
 static bool generate_alone(void *context, problem *why) {
-    return generate((trial *)context + 1, why);
+    return generate((gen_bench *)context + 1, why);
 }
 
 static bool check_same_cubes(void *context, problem *why) {
-    trial *both = context;
+    gen_bench *both = context;
     both[0].hashing = both[1].hashing = false;
     return both[0].hash == both[1].hash || problem_set(why, "the workers changed the world");
 }
@@ -181,12 +182,12 @@ static bool check_same_cubes(void *context, problem *why) {
 static bool run_workers(bench *run, problem *why) {
     enum { ACROSS = 10, HIGH = GENERATOR_HEIGHT / GENERATOR_SIDE };
     block_table *blocks = block_table_create(why);
-    generator maker;
-    trial both[2] = {{.hashing = true}, {.hashing = true}};
-    bool timed = blocks && generator_init(&maker, 1, blocks, why);
+    generator example;
+    gen_bench both[2] = {{.hashing = true}, {.hashing = true}};
+    bool timed = blocks && generator_init(&example, 1, blocks, why);
     for (unsigned i = 0; i < 2 && timed; i++) {
-        both[i].options = generator_options(&maker);
-        timed = trial_open(&both[i], run, blocks, 2 - i, ACROSS, HIGH, why);
+        both[i].options = generator_options(&example);
+        timed = gen_bench_open(&both[i], run, blocks, 2 - i, ACROSS, HIGH, why);
     }
     const bench_row row = {.label = "two workers against one",
                            .unit = "us/cube",
@@ -198,8 +199,8 @@ static bool run_workers(bench *run, problem *why) {
                            .baseline.run = generate_alone,
                            .check = check_same_cubes};
     timed = timed && bench_time(run, &row, NULL, why);
-    trial_close(&both[0]);
-    trial_close(&both[1]);
+    gen_bench_close(&both[0]);
+    gen_bench_close(&both[1]);
     block_table_destroy(blocks);
     return timed;
 }

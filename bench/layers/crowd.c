@@ -1,6 +1,6 @@
 #include "layers/crowd.h"
 
-#include "light/scenarios.h"
+#include "light/falco_sections.h"
 
 static uint32_t next_random(uint64_t *state) {
     *state = *state * 6364136223846793005U + 1442695040888963407U;
@@ -48,7 +48,7 @@ static bool gather(crowd *self, problem *why) {
 
 bool crowd_open(crowd *self, const bench *run, crowd_plan plan, problem *why) {
     self->plan = plan;
-    if (!bench_open(run, &self->wick, &scenario_registry, 0, false, why))
+    if (!bench_open(run, &self->wick, &falco_registry, 0, false, why))
         return false;
     if (session_bind(&self->wick, WICK_LAYERS_API, &self->layers, sizeof self->layers, why) &&
         gather(self, why) && crowd_tick(self, why))

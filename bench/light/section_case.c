@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "harness/bench.h"
-#include "light/scenarios.h"
+#include "light/falco_sections.h"
 #include "queue/queue.h"
 
 #define UNIT "us/section"
@@ -22,7 +22,7 @@ static bool run_wick(void *context, problem *why) {
     section_bench *self = context;
     wick_error error;
     return self->wick.light.light_section(self->wick.loader.engine, &self->view, WICK_BLOCK_LIGHT,
-                                          SCENARIO_FLAGS, self->output.array, &self->output.level,
+                                          FALCO_FLAGS, self->output.array, &self->output.level,
                                           &error) == WICK_OK ||
            problem_set(why, "%s", error.message);
 }
@@ -33,12 +33,12 @@ static bool run_queue(void *context, problem *why) {
                                &self->output.level, why);
 }
 
-static bool time_scenarios(bench *run, section_bench *self, problem *why) {
+static bool time_sections(bench *run, section_bench *self, problem *why) {
     bench_result mean = {1, 1};
-    for (unsigned i = 0; i < SCENARIO_COUNT; i++) {
-        scenario section;
-        scenario_build(&section, i);
-        self->view = scenario_view(&section);
+    for (unsigned i = 0; i < FALCO_SECTIONS; i++) {
+        falco_section section;
+        falco_section_build(&section, i);
+        self->view = falco_section_view(&section);
         bench_row row = {.label = section.name,
                          .unit = UNIT,
                          .seconds = 0.15,
@@ -50,8 +50,8 @@ static bool time_scenarios(bench *run, section_bench *self, problem *why) {
         bench_result result;
         if (!bench_time(run, &row, &result, why))
             return false;
-        mean.wick *= pow(result.wick, 1.0 / SCENARIO_COUNT);
-        mean.baseline *= pow(result.baseline, 1.0 / SCENARIO_COUNT);
+        mean.wick *= pow(result.wick, 1.0 / FALCO_SECTIONS);
+        mean.baseline *= pow(result.baseline, 1.0 / FALCO_SECTIONS);
     }
     // It is 0 unless all twelve were timed.
     if (mean.wick > 0)
@@ -61,14 +61,14 @@ static bool time_scenarios(bench *run, section_bench *self, problem *why) {
 
 static bool run_case(bench *run, problem *why) {
     section_bench self = {0};
-    if (!bench_open(run, &self.wick, &scenario_registry, 0, false, why))
+    if (!bench_open(run, &self.wick, &falco_registry, 0, false, why))
         return false;
-    self.queue = queue_create_section(&scenario_registry, SCENARIO_FLAGS, why);
-    bool timed = self.queue && time_scenarios(run, &self, why);
+    self.queue = queue_create_section(&falco_registry, FALCO_FLAGS, why);
+    bool timed = self.queue && time_sections(run, &self, why);
     queue_destroy(self.queue);
     session_close(&self.wick);
     return timed;
 }
 
-const bench_case section_case = {"section", "block light of one section, in twelve scenarios",
-                                 run_case};
+const bench_case section_case = {
+    "section", "block light of one section, in Falco's twelve scenarios", run_case};

@@ -9,7 +9,7 @@
 #define EVENTS_AT_ONCE 16U
 
 typedef struct change_bench {
-    stage wick;
+    fixture wick;
     queue_world *queue;
     light_copy wick_light, queue_light;
     size_t sections_changed; // by the queue's last batch
@@ -139,8 +139,8 @@ static void plan_batches(change_bench *self, const terrain *land, const change_r
 }
 
 static bool light_both(change_bench *self, const bench *run, const terrain *land, problem *why) {
-    if (!stage_open(&self->wick, run, land, STAGE_TERRAIN, 0, why) ||
-        !stage_load_all(&self->wick, why) || !settle_wick(self, why))
+    if (!fixture_open(&self->wick, run, land, FIXTURE_TERRAIN, 0, why) ||
+        !fixture_load_all(&self->wick, why) || !settle_wick(self, why))
         return false;
     self->queue = queue_create(block_table_registry(land->blocks), &land->area, why);
     return self->queue && queue_light(self->queue, &land->supplier, why) &&
@@ -169,7 +169,7 @@ bool time_change(bench *run, const terrain *land, const change_row *row, problem
                              .baseline.run = run_queue,
                              .check = check_every_step};
     const bool done = light_both(&self, run, land, why) && bench_time(run, &timed, NULL, why);
-    stage_close(&self.wick);
+    fixture_close(&self.wick);
     queue_destroy(self.queue);
     light_copy_free(&self.wick_light);
     light_copy_free(&self.queue_light);

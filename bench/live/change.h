@@ -3,7 +3,7 @@
 #ifndef BENCH_LIVE_CHANGE_H
 #define BENCH_LIVE_CHANGE_H
 
-#include "live/stage.h"
+#include "live/fixture.h"
 
 // At each place in turn, a square of blocks is set in one batch and lit, then restored and lit.
 typedef struct change_row {

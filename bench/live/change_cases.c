@@ -48,7 +48,7 @@ static bool time_platforms(bench *run, const terrain *land, problem *why) {
 }
 
 // Fills the layers from `low` to `high`, which lie in one section, across the terrain.
-static void lay(terrain *land, int32_t low, int32_t high, uint32_t state) {
+static void fill_layers(terrain *land, int32_t low, int32_t high, uint32_t state) {
     uint32_t states[WICK_SECTION_CELLS] = {BLOCK_AIR};
     for (uint32_t cell = wick_cell_index(0, low, 0); cell <= wick_cell_index(15, high, 15); cell++)
         states[cell] = state;
@@ -73,8 +73,8 @@ static bool run_roof_hole(bench *run, problem *why) {
     uint32_t stone;
     bool timed = block_table_parse(blocks, "stone", &stone, why);
     if (timed) {
-        lay(land, area.min_y, area.min_y + FLAT_GROUND_LAYERS - 1, stone);
-        lay(land, ROOF_Y, ROOF_Y, stone);
+        fill_layers(land, area.min_y, area.min_y + FLAT_GROUND_LAYERS - 1, stone);
+        fill_layers(land, ROOF_Y, ROOF_Y, stone);
         timed = time_block(run, land, "flat-world", "air",
                            find_places(land, in_the_roof, ROOF_HOLES), why);
     }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "live/stage.h"
+#include "live/fixture.h"
 #include "support/clock.h"
 
 #define PLAYERS 100
@@ -12,7 +12,7 @@
 #define TICKS 500
 #define TICK_SECONDS 0.01 // five times the game's rate, which leaves a worker less time
 
-// A check needs no scale.
+// With --check, a small world will do.
 #define CHECK_PLAYERS 4
 #define CHECK_TICKS 30
 
@@ -30,40 +30,40 @@ static const flight_setting settings[] = {{"inline-2ms", 0, 0.002},
 
 typedef struct flight {
     const flight_setting *setting;
-    stage world;
+    fixture world;
     int32_t players, ticks;
     double tick_seconds[TICKS], with_events_seconds[TICKS];
     uint64_t most_pending;
 } flight;
 
-// Each player has a lane of its own, so that every chunk is new. They fly east.
-static int32_t lane_of(int32_t player) {
+// Each player has a path of its own, so that every chunk is new. They fly east.
+static int32_t path_z(int32_t player) {
     return player * (2 * VIEW_RADIUS + 3);
 }
 
-// A chunk's priority falls with its distance from the lane.
-static bool load_row(stage *s, int32_t player, int32_t x, problem *why) {
+// A chunk's priority falls with its distance from the path.
+static bool load_row(fixture *f, int32_t player, int32_t x, problem *why) {
     for (int32_t offset = -VIEW_RADIUS; offset <= VIEW_RADIUS; offset++)
-        if (!stage_load(s, x, lane_of(player) + offset, VIEW_RADIUS - abs(offset), why))
+        if (!fixture_load(f, x, path_z(player) + offset, VIEW_RADIUS - abs(offset), why))
             return false;
     return true;
 }
 
-static bool forget_row(stage *s, int32_t player, int32_t x, problem *why) {
-    for (int32_t z = lane_of(player) - VIEW_RADIUS; z <= lane_of(player) + VIEW_RADIUS; z++) {
-        if (!live_unload(&s->live, x, z, why))
+static bool forget_row(fixture *f, int32_t player, int32_t x, problem *why) {
+    for (int32_t z = path_z(player) - VIEW_RADIUS; z <= path_z(player) + VIEW_RADIUS; z++) {
+        if (!live_unload(&f->live, x, z, why))
             return false;
-        host_world_forget(&s->world, host_world_find(&s->world, x, z));
+        host_world_forget(&f->world, host_world_find(&f->world, x, z));
     }
     return true;
 }
 
-static bool take_off(flight *f, problem *why) {
+static bool load_first_views(flight *f, problem *why) {
     for (int32_t player = 0; player < f->players; player++)
         for (int32_t x = -VIEW_RADIUS; x <= VIEW_RADIUS; x++)
             if (!load_row(&f->world, player, x, why))
                 return false;
-    return stage_settle(&f->world, why);
+    return fixture_settle(&f->world, why);
 }
 
 // The players cross chunk borders in turn, a tenth of them in each tick.
@@ -102,7 +102,7 @@ static bool fly(flight *f, problem *why) {
         if (rest > 0)
             usleep((useconds_t)(rest * 1e6));
     }
-    return stage_settle(&f->world, why);
+    return fixture_settle(&f->world, why);
 }
 
 static int compare_seconds(const void *left, const void *right) {
@@ -143,10 +143,10 @@ static bool time_flight(bench *run, const terrain *land, const flight_setting *s
     flight f = {.setting = setting,
                 .players = run->check_only ? CHECK_PLAYERS : PLAYERS,
                 .ticks = run->check_only ? CHECK_TICKS : TICKS};
-    const bool flown = stage_open(&f.world, run, land, STAGE_ENDLESS, setting->workers, why) &&
-                       take_off(&f, why) && fly(&f, why);
-    run->outputs_differed = flown && !stage_verify(&f.world, why);
-    stage_close(&f.world);
+    const bool flown = fixture_open(&f.world, run, land, FIXTURE_ENDLESS, setting->workers, why) &&
+                       load_first_views(&f, why) && fly(&f, why);
+    run->outputs_differed = flown && !fixture_verify(&f.world, why);
+    fixture_close(&f.world);
     if (!flown || run->outputs_differed)
         return problem_prefix(why, "row %s", setting->label);
     report_flight(run, &f);

@@ -7,7 +7,7 @@
 
 #include <xxhash.h>
 
-#include "live/stage.h"
+#include "live/fixture.h"
 #include "world/supplier.h"
 
 enum { CHANGES = 2000, CHECKED_CHUNKS = 16, EVENTS_AT_ONCE = 128, TICK_NANOSECONDS = 5000000 };
@@ -24,7 +24,7 @@ typedef struct extent {
 
 typedef struct tiling {
     bench *run;
-    stage *source;
+    fixture *source;
     wick_supplier tile, repeated;
     extent size;
     live_world live;
@@ -44,7 +44,7 @@ static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access,
     const bool has_lamp = t->has_lamp && t->lamp_chunk.x == x && t->lamp_chunk.z == z;
     const queue_area *area = &t->source->area;
     *chunk =
-        host_world_find(has_lamp ? &t->source->world : &t->source->pattern,
+        host_world_find(has_lamp ? &t->source->world : &t->source->original,
                         area->x + x % (int32_t)area->width, area->z + z % (int32_t)area->depth);
     return WICK_OK;
 }
@@ -56,7 +56,7 @@ static wick_status view_blocks(void *context, void *chunk, int32_t section_y, wi
 
 static bool open_tiling(tiling *t, int64_t kept_bytes, problem *why) {
     const queue_area *area = &t->source->area;
-    t->tile = host_world_supplier(&t->source->pattern);
+    t->tile = host_world_supplier(&t->source->original);
     t->repeated = (wick_supplier){
         .size = sizeof t->repeated, .context = t, .acquire = acquire, .view_blocks = view_blocks};
     const wick_world_options options = {.size = sizeof options,
@@ -67,7 +67,7 @@ static bool open_tiling(tiling *t, int64_t kept_bytes, problem *why) {
                                         .max_chunk_z = t->size.depth - 1};
     const common_options common = {.module = t->run->module, .kept_bytes = kept_bytes};
     return live_open(&t->live, &common, block_table_registry(t->source->land->blocks), &options,
-                     &t->source->pattern, why) &&
+                     &t->source->original, why) &&
            CALL(t, why, set_supplier, &t->repeated);
 }
 
@@ -119,16 +119,16 @@ static bool swap(tiling *t, problem *why) {
     return live_swap(&t->live, t->live.wick.module_path, why);
 }
 
-static wick_block_pos lamp_in(const stage *source, int32_t x, int32_t z) {
+static wick_block_pos lamp_in(const fixture *source, int32_t x, int32_t z) {
     return (wick_block_pos){16 * x + 8, source->area.min_y + (int32_t)source->area.height / 3,
                             16 * z + 8};
 }
 
-// Gives the stage's own world the terrain with a lamp in each chunk.
-static bool place_lamps(stage *source, problem *why) {
+// Gives the fixture's own world the terrain with a lamp in each chunk.
+static bool place_lamps(fixture *source, problem *why) {
     uint32_t lamp, old;
     if (!block_table_parse(source->land->blocks, "glowstone", &lamp, why) ||
-        !stage_load_all(source, why))
+        !fixture_load_all(source, why))
         return false;
     size_t cursor = 0;
     for (const host_chunk *chunk; (chunk = chunk_map_next(&source->world.chunks, &cursor));) {
@@ -225,8 +225,8 @@ static bool time_step(tiling *t, bool (*step)(tiling *, problem *), int32_t item
     return done;
 }
 
-// By the host's own account. The engine's fixed memory is in it too.
-static bool weigh(tiling *t, double figures[FIGURES], problem *why) {
+// As the host's allocator counts it. The engine's fixed memory is in it too.
+static bool measure_memory(tiling *t, double figures[FIGURES], problem *why) {
     wick_light_stats stats = {.size = sizeof stats};
     if (!LIVE_CALL(&t->live, why, t->live.wick.light.light_stats, t->live.handle, &stats))
         return false;
@@ -241,9 +241,10 @@ static bool run_pass(tiling *t, int64_t kept_bytes, double figures[FIGURES], pro
     const int32_t chunks = chunk_count(t);
     const bool ran =
         open_tiling(t, kept_bytes, why) && time_step(t, load_all, chunks, &figures[LOAD], why) &&
-        weigh(t, figures, why) && time_step(t, change_many, CHANGES, &figures[CHANGE], why) &&
-        check_some(t, why) && time_step(t, unload_all, chunks, &figures[UNLOAD], why) &&
-        load_all(t, why) && time_step(t, swap, chunks, &figures[SWAP], why) && check_some(t, why);
+        measure_memory(t, figures, why) &&
+        time_step(t, change_many, CHANGES, &figures[CHANGE], why) && check_some(t, why) &&
+        time_step(t, unload_all, chunks, &figures[UNLOAD], why) && load_all(t, why) &&
+        time_step(t, swap, chunks, &figures[SWAP], why) && check_some(t, why);
     live_close(&t->live);
     return ran;
 }
@@ -279,14 +280,14 @@ static bool measure_sizes(bench *run, const terrain *land, problem *why) {
     static const extent timed[] = {{40, 25, 5}, {100, 100, 2}, {400, 250, 2}, {0}};
     static const extent checked[] = {{10, 10, 1}, {0}};
     const extent *sizes = run->check_only ? checked : timed;
-    stage s;
-    tiling t = {.run = run, .source = &s};
-    bool measured = stage_open(&s, run, land, STAGE_TERRAIN, 0, why) && place_lamps(&s, why);
+    fixture f;
+    tiling t = {.run = run, .source = &f};
+    bool measured = fixture_open(&f, run, land, FIXTURE_TERRAIN, 0, why) && place_lamps(&f, why);
     for (const extent *size = sizes; measured && size->passes; size++) {
         t.size = *size;
         measured = measure(&t, "all", INT64_MAX, why) && measure(&t, "default", CLI_NOT_GIVEN, why);
     }
-    stage_close(&s);
+    fixture_close(&f);
     return measured;
 }
 

@@ -16,14 +16,14 @@ typedef struct light_bench {
     wick_plane_canvas canvas;
 } light_bench;
 
-static bool shine(light_bench *self, int place, problem *why) {
+static bool move_light(light_bench *self, int place, problem *why) {
     return MAP_CALL(&self->map, why, set_light, self->light, &self->places[place]) &&
            MAP_CALL(&self->map, why, light_canvas, self->light, &self->canvas);
 }
 
 static bool run_wick(void *context, problem *why) {
     for (int i = 0; i < PLACES; i++)
-        if (!shine(context, i, why))
+        if (!move_light(context, i, why))
             return false;
     return true;
 }
@@ -66,7 +66,7 @@ static bool check_place(light_bench *self, int place, agreement *tally, problem 
 static bool check(void *context, problem *why) {
     agreement tally = {0};
     for (int i = 0; i < PLACES; i++)
-        if (!shine(context, i, why) || !check_place(context, i, &tally, why))
+        if (!move_light(context, i, why) || !check_place(context, i, &tally, why))
             return false;
     return (double)tally.both >= LEAST_AGREEMENT * (double)tally.either ||
            problem_set(why, "libtcod and Wick agree on only %ld of %ld lit cells", tally.both,

@@ -5,7 +5,7 @@
 #include <xxhash.h>
 
 #include "harness/memory.h"
-#include "light/scenarios.h"
+#include "light/falco_sections.h"
 
 const char *map_name(map_kind kind) {
     return (const char *[]){"open", "roomed", "objects"}[kind];
@@ -73,7 +73,7 @@ static bool furnish(bench_map *map, map_kind kind, int tiles, problem *why) {
 
 bool map_open(bench_map *map, const bench *run, map_kind kind, int tiles, problem *why) {
     *map = (bench_map){.side = tiles * MAP_CELLS_PER_TILE};
-    if (!bench_open(run, &map->wick, &scenario_registry, 0, false, why))
+    if (!bench_open(run, &map->wick, &falco_registry, 0, false, why))
         return false;
     if (session_bind(&map->wick, WICK_PLANE_API, &map->api, sizeof map->api, why) &&
         make_plane(map, kind, tiles, why) && furnish(map, kind, tiles, why))

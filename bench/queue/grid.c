@@ -32,9 +32,9 @@ static void pool_free(array_pool *pool) {
     free(pool->spare);
 }
 
-void place_list_grow(place_list *list) {
+void node_queue_grow(node_queue *list) {
     list->capacity = list->capacity ? list->capacity * 2 : 1024;
-    list->places = bench_resize(list->places, list->capacity, sizeof *list->places);
+    list->nodes = bench_resize(list->nodes, list->capacity, sizeof *list->nodes);
 }
 
 static bool check_area(const queue_area *area, problem *why) {
@@ -54,17 +54,17 @@ static queue_world *create(const wick_registry *registry, const queue_area *area
     queue_world *world = bench_allocate(1, sizeof *world);
     world->area = *area;
     world->margin = margin;
-    world->stack_height = area->height / 16 + 2 * margin + 2;
-    world->stack_count = (area->width + 2) * (area->depth + 2);
-    world->section_count = world->stack_count * world->stack_height;
-    int32_t east = (int32_t)world->stack_height, south = east * (int32_t)(area->width + 2);
+    world->chunk_height = area->height / 16 + 2 * margin + 2;
+    world->chunk_count = (area->width + 2) * (area->depth + 2);
+    world->section_count = world->chunk_count * world->chunk_height;
+    int32_t east = (int32_t)world->chunk_height, south = east * (int32_t)(area->width + 2);
     memcpy(world->section_step, (int32_t[6]){-1, 1, -south, south, -east, east},
            sizeof world->section_step);
     world->sections = bench_allocate(world->section_count, sizeof *world->sections);
-    world->stacks = bench_allocate(world->stack_count, sizeof *world->stacks);
+    world->chunks = bench_allocate(world->chunk_count, sizeof *world->chunks);
     world->written = bench_allocate(2 * world->section_count, sizeof *world->written);
     world->changes = bench_allocate(2 * world->section_count, sizeof *world->changes);
-    world->packed = bench_allocate(2 * world->stack_height, WICK_LIGHT_BYTES);
+    world->packed = bench_allocate(2 * world->chunk_height, WICK_LIGHT_BYTES);
     world->trait_arrays.bytes = WICK_SECTION_CELLS * sizeof(uint16_t);
     world->level_arrays.bytes = WICK_SECTION_CELLS;
     memset(world->bright, MAX_LEVEL, sizeof world->bright);
@@ -87,14 +87,14 @@ void queue_destroy(queue_world *world) {
         return;
     for (int kind = 0; kind < 2; kind++)
         for (int level = 0; level <= MAX_LEVEL; level++) {
-            free(world->to_spread[kind][level].places);
-            free(world->to_retract[kind][level].places);
+            free(world->to_increase[kind][level].nodes);
+            free(world->to_decrease[kind][level].nodes);
         }
     pool_free(&world->trait_arrays);
     pool_free(&world->level_arrays);
     traits_free(&world->traits);
     free(world->sections);
-    free(world->stacks);
+    free(world->chunks);
     free(world->written);
     free(world->changes);
     free(world->packed);
@@ -112,11 +112,11 @@ void grid_clear(queue_world *world) {
         world->sections[i] = (queue_section){.levels = {world->dark, world->dark}};
         grid_make_uniform(&world->sections[i], TRAIT_OPACITY);
     }
-    for (uint32_t i = 0; i < world->stack_count; i++)
-        world->stacks[i].present = false;
+    for (uint32_t i = 0; i < world->chunk_count; i++)
+        world->chunks[i].present = false;
     for (int kind = 0; kind < 2; kind++)
         for (int level = 0; level <= MAX_LEVEL; level++)
-            world->to_spread[kind][level].count = world->to_retract[kind][level].count = 0;
+            world->to_increase[kind][level].count = world->to_decrease[kind][level].count = 0;
     world->written_count = 0;
     pool_take_all_back(&world->trait_arrays);
     pool_take_all_back(&world->level_arrays);
@@ -129,7 +129,7 @@ void grid_make_writable(queue_world *world, uint32_t section, uint32_t kind) {
     world->sections[section].writable[kind] = true;
 }
 
-void grid_settle(queue_world *world) {
+void grid_commit(queue_world *world) {
     for (size_t i = 0; i < world->written_count; i++) {
         const written_section *written = &world->written[i];
         world->sections[written->section].writable[written->kind] = false;

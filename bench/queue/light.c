@@ -22,12 +22,12 @@ static bool read_section(queue_world *world, queue_section *section, const wick_
     return true;
 }
 
-static bool read_stack(queue_world *world, uint32_t stack, const wick_supplier *supplier,
-                       void *chunk, problem *why) {
-    queue_section *sections = &world->sections[stack * world->stack_height];
+static bool read_sections(queue_world *world, uint32_t chunk_index, const wick_supplier *supplier,
+                          void *chunk, problem *why) {
+    queue_section *sections = &world->sections[chunk_index * world->chunk_height];
     grid_make_uniform(&sections[1], 0);
-    grid_make_uniform(&sections[world->stack_height - 2], 0);
-    for (uint32_t i = 2; i < world->stack_height - 2; i++) {
+    grid_make_uniform(&sections[world->chunk_height - 2], 0);
+    for (uint32_t i = 2; i < world->chunk_height - 2; i++) {
         int32_t section_y = grid_bottom(world) + (int32_t)i;
         wick_view view = {.size = sizeof view, .buffer = world->view_buffer};
         if (supplier->view_blocks(supplier->context, chunk, section_y, &view) != WICK_OK)
@@ -35,7 +35,7 @@ static bool read_stack(queue_world *world, uint32_t stack, const wick_supplier *
         if (!read_section(world, &sections[i], &view, why))
             return problem_prefix(why, "section %d", section_y);
     }
-    world->stacks[stack].present = true;
+    world->chunks[chunk_index].present = true;
     return true;
 }
 
@@ -47,12 +47,12 @@ static bool read_chunk(queue_world *world, const wick_supplier *supplier, int32_
         return true;
     if (status != WICK_OK)
         return problem_set(why, "the supplier failed to lend it, with status %d", status);
-    uint32_t stack = grid_stack_at(world, x, z);
-    bool read = read_stack(world, stack, supplier, chunk, why);
+    uint32_t chunk_index = grid_chunk_at(world, x, z);
+    bool read = read_sections(world, chunk_index, supplier, chunk, why);
     if (supplier->release)
         supplier->release(supplier->context, chunk);
     if (read && !(world->area.flags & WICK_WORLD_NO_SKY))
-        sky_fill(world, stack);
+        sky_fill(world, chunk_index);
     return read;
 }
 
@@ -72,11 +72,11 @@ static void seed_emitters(queue_world *world, uint32_t index) {
         if (!four_cells_emit(section, first))
             continue;
         for (uint32_t cell = first; cell < first + 4; cell++) {
-            uint32_t place = index << CELL_BITS | cell;
-            int emission = trait_emission(grid_trait(world, place));
-            if (emission > grid_level(world, WICK_BLOCK_LIGHT, place)) {
-                grid_set_level(world, WICK_BLOCK_LIGHT, place, emission);
-                search_from(world, WICK_BLOCK_LIGHT, place, emission);
+            uint32_t node = index << CELL_BITS | cell;
+            int emission = trait_emission(grid_trait(world, node));
+            if (emission > grid_level(world, WICK_BLOCK_LIGHT, node)) {
+                grid_set_level(world, WICK_BLOCK_LIGHT, node, emission);
+                search_from(world, WICK_BLOCK_LIGHT, node, emission);
             }
         }
     }
@@ -84,14 +84,14 @@ static void seed_emitters(queue_world *world, uint32_t index) {
 
 // Searching from one chunk at a time keeps the work in cache. Levels only rise, so the order of
 // the chunks does not change the result.
-static void light_stack(queue_world *world, uint32_t stack) {
-    for (uint32_t i = 0; i < world->stack_height; i++)
-        seed_emitters(world, stack * world->stack_height + i);
-    search_spread(world, WICK_BLOCK_LIGHT);
+static void light_chunk(queue_world *world, uint32_t chunk_index) {
+    for (uint32_t i = 0; i < world->chunk_height; i++)
+        seed_emitters(world, chunk_index * world->chunk_height + i);
+    search_increase(world, WICK_BLOCK_LIGHT);
     if (world->area.flags & WICK_WORLD_NO_SKY)
         return;
-    sky_seed(world, stack);
-    search_spread(world, WICK_SKY_LIGHT);
+    sky_seed(world, chunk_index);
+    search_increase(world, WICK_SKY_LIGHT);
 }
 
 bool queue_light(queue_world *world, const wick_supplier *supplier, problem *why) {
@@ -101,36 +101,37 @@ bool queue_light(queue_world *world, const wick_supplier *supplier, problem *why
         for (int32_t x = area->x; x < area->x + (int32_t)area->width; x++)
             if (!read_chunk(world, supplier, x, z, why))
                 return problem_prefix(why, "chunk %d, %d", x, z);
-    for (uint32_t stack = 0; stack < world->stack_count; stack++)
-        if (world->stacks[stack].present)
-            light_stack(world, stack);
-    grid_settle(world);
+    for (uint32_t chunk_index = 0; chunk_index < world->chunk_count; chunk_index++)
+        if (world->chunks[chunk_index].present)
+            light_chunk(world, chunk_index);
+    grid_commit(world);
     return true;
 }
 
 bool queue_light_section(queue_world *world, const wick_view *blocks, uint32_t kind, uint8_t *array,
                          uint32_t *level, problem *why) {
-    uint32_t stack = grid_stack_at(world, 0, 0), index = stack * world->stack_height + 1;
+    uint32_t chunk_index = grid_chunk_at(world, 0, 0),
+             index = chunk_index * world->chunk_height + 1;
     grid_clear(world);
     if (!read_section(world, &world->sections[index], blocks, why))
         return false;
     if (kind == WICK_BLOCK_LIGHT) {
         seed_emitters(world, index);
     } else if (!(world->area.flags & WICK_WORLD_NO_SKY)) {
-        // The wall above stands for the open sky, which also shines into what it cannot fall into.
+        // The padding above stands for the open sky, which also lights blocks that dim it.
         world->sections[index + 1].levels[kind] = world->bright;
-        world->stacks[stack].present = true;
-        sky_fill(world, stack);
-        sky_seed(world, stack);
+        world->chunks[chunk_index].present = true;
+        sky_fill(world, chunk_index);
+        sky_seed(world, chunk_index);
     }
-    search_spread(world, kind);
+    search_increase(world, kind);
     *level = grid_pack(world, world->sections[index].levels[kind], array);
     return true;
 }
 
 uint32_t queue_read_light(const queue_world *world, uint32_t kind, int32_t x, int32_t section_y,
                           int32_t z, uint8_t *array) {
-    uint32_t index = grid_stack_at(world, x, z) * world->stack_height +
+    uint32_t index = grid_chunk_at(world, x, z) * world->chunk_height +
                      (uint32_t)(section_y - grid_bottom(world));
     return grid_pack(world, world->sections[index].levels[kind], array);
 }
@@ -144,7 +145,7 @@ static wick_status deliver_chunk(queue_world *world, int32_t x, int32_t z,
                               .x = x,
                               .z = z,
                               .first_section = grid_bottom(world) + 1,
-                              .section_count = world->stack_height - 2,
+                              .section_count = world->chunk_height - 2,
                               .levels = {levels[0], levels[1]},
                               .arrays = {arrays[0], arrays[1]}};
     uint8_t *array = world->packed;
@@ -164,7 +165,7 @@ bool queue_deliver(queue_world *world, wick_status (*deliver)(void *, const wick
     const queue_area *area = &world->area;
     for (int32_t z = area->z; z < area->z + (int32_t)area->depth; z++)
         for (int32_t x = area->x; x < area->x + (int32_t)area->width; x++)
-            if (world->stacks[grid_stack_at(world, x, z)].present &&
+            if (world->chunks[grid_chunk_at(world, x, z)].present &&
                 deliver_chunk(world, x, z, deliver, context) != WICK_OK)
                 return problem_set(why, "the light of chunk %d, %d was refused", x, z);
     return true;

@@ -58,7 +58,7 @@ typedef struct queue_change {
     int32_t x, section_y, z;
 } queue_change;
 
-// Retracts the light that lost its origin, then spreads what is left. Lists exactly the sections
+// Clears the light that lost its origin, then propagates what is left. Lists exactly the sections
 // whose light differs from before the batch; the list lasts until the next call on this world.
 size_t queue_update(queue_world *world, const queue_change **changes);
 

@@ -3,48 +3,48 @@
 // With the face and the kind as constants, each step comes down to a few instructions.
 #define SPECIALISED static inline __attribute__((always_inline))
 
-SPECIALISED void spread_step(queue_world *world, uint32_t kind, uint32_t from, unsigned from_trait,
-                             int level, unsigned face) {
+SPECIALISED void increase_step(queue_world *world, uint32_t kind, uint32_t from,
+                               unsigned from_trait, int level, unsigned face) {
     uint32_t to = grid_step(world, from, face);
     int held = grid_level(world, kind, to);
     if (held >= level - 1)
         return;
     unsigned trait = grid_trait(world, to);
     int arriving = level - trait_cost(trait);
-    if (arriving <= held || traits_seal(&world->traits, from_trait, trait, face))
+    if (arriving <= held || traits_occlude(&world->traits, from_trait, trait, face))
         return;
     grid_set_level(world, kind, to, arriving);
     search_from(world, kind, to, arriving);
 }
 
-SPECIALISED void spread_level(queue_world *world, uint32_t kind, int level) {
+SPECIALISED void increase_level(queue_world *world, uint32_t kind, int level) {
     // A step always dims, so this list does not grow while it is read.
-    place_list list = world->to_spread[kind][level];
+    node_queue list = world->to_increase[kind][level];
     for (size_t i = 0; i < list.count; i++) {
-        uint32_t place = list.places[i];
-        if (grid_level(world, kind, place) != level)
-            continue; // raised or retracted since it was listed
-        unsigned trait = grid_trait(world, place);
+        uint32_t node = list.nodes[i];
+        if (grid_level(world, kind, node) != level)
+            continue; // raised or cleared since it was listed
+        unsigned trait = grid_trait(world, node);
 #pragma GCC unroll 6
         for (unsigned face = 0; face < 6; face++)
-            spread_step(world, kind, place, trait, level, face);
+            increase_step(world, kind, node, trait, level, face);
     }
-    world->to_spread[kind][level].count = 0;
+    world->to_increase[kind][level].count = 0;
 }
 
-void search_spread(queue_world *world, uint32_t kind) {
+void search_increase(queue_world *world, uint32_t kind) {
     for (int level = MAX_LEVEL; level > 1; level--) {
         if (kind == WICK_BLOCK_LIGHT)
-            spread_level(world, WICK_BLOCK_LIGHT, level);
+            increase_level(world, WICK_BLOCK_LIGHT, level);
         else
-            spread_level(world, WICK_SKY_LIGHT, level);
+            increase_level(world, WICK_SKY_LIGHT, level);
     }
 }
 
 // Shapes are ignored: those that the light passed may be gone, and clearing too much is harmless.
 // A source of sky light holds 15, which no step yields, so it is never cleared.
-SPECIALISED void retract_step(queue_world *world, uint32_t kind, uint32_t from, int level,
-                              unsigned face) {
+SPECIALISED void decrease_step(queue_world *world, uint32_t kind, uint32_t from, int level,
+                               unsigned face) {
     uint32_t to = grid_step(world, from, face);
     int held = grid_level(world, kind, to);
     if (held == 0)
@@ -53,28 +53,28 @@ SPECIALISED void retract_step(queue_world *world, uint32_t kind, uint32_t from, 
     int own = kind == WICK_BLOCK_LIGHT ? trait_emission(trait) : 0;
     if (held > own && held <= level - trait_cost(trait)) {
         grid_set_level(world, kind, to, own);
-        place_list_add(&world->to_retract[kind][held], to);
+        node_queue_add(&world->to_decrease[kind][held], to);
         held = own;
     }
     search_from(world, kind, to, held);
 }
 
-SPECIALISED void retract_level(queue_world *world, uint32_t kind, int level) {
-    place_list list = world->to_retract[kind][level];
+SPECIALISED void decrease_level(queue_world *world, uint32_t kind, int level) {
+    node_queue list = world->to_decrease[kind][level];
     for (size_t i = 0; i < list.count; i++) {
-        uint32_t place = list.places[i];
+        uint32_t node = list.nodes[i];
 #pragma GCC unroll 6
         for (unsigned face = 0; face < 6; face++)
-            retract_step(world, kind, place, level, face);
+            decrease_step(world, kind, node, level, face);
     }
-    world->to_retract[kind][level].count = 0;
+    world->to_decrease[kind][level].count = 0;
 }
 
-void search_retract(queue_world *world, uint32_t kind) {
+void search_decrease(queue_world *world, uint32_t kind) {
     for (int level = MAX_LEVEL; level >= 0; level--) {
         if (kind == WICK_BLOCK_LIGHT)
-            retract_level(world, WICK_BLOCK_LIGHT, level);
+            decrease_level(world, WICK_BLOCK_LIGHT, level);
         else
-            retract_level(world, WICK_SKY_LIGHT, level);
+            decrease_level(world, WICK_SKY_LIGHT, level);
     }
 }

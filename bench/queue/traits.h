@@ -59,8 +59,8 @@ bool traits_of_view(trait_table *table, const wick_view *view, uint16_t *cells,
                     trait_summary *summary, problem *why);
 
 // Whether shapes stop a step that leaves the block `from` through its face `face`.
-static inline bool traits_seal(const trait_table *table, unsigned from, unsigned to,
-                               unsigned face) {
+static inline bool traits_occlude(const trait_table *table, unsigned from, unsigned to,
+                                  unsigned face) {
     if (((from | to) & TRAIT_SHAPE) == 0)
         return false;
     const uint64_t *left = table->faces[table->entered_face_only ? 0 : trait_shape(from)][face];

@@ -1,34 +1,34 @@
 #include "generator/stages.h"
 
-static bool find_blocks(struct generator_blocks *own, block_table *table, problem *why) {
+static bool find_blocks(struct generator_blocks *states, block_table *table, problem *why) {
     const struct {
         uint32_t *state;
         const char *name;
     } wanted[] = {
-        {&own->air, "air"},
-        {&own->cave_air, "cave_air"},
-        {&own->stone, "stone"},
-        {&own->deepslate, "deepslate"},
-        {&own->ore, "coal_ore"},
-        {&own->dirt, "dirt"},
-        {&own->grass, "grass_block"},
-        {&own->sand, "sand"},
-        {&own->water, "water"},
-        {&own->lava, "lava"},
-        {&own->log, "oak_log"},
-        {&own->leaves[0], "oak_leaves[persistent=true]"},
-        {&own->leaves[1], "spruce_leaves[persistent=true]"},
-        {&own->leaves[2], "cherry_leaves[persistent=true]"},
-        {&own->flowers[0], "poppy"},
-        {&own->flowers[1], "dandelion"},
-        {&own->berries, "cave_vines[berries=true]"},
-        {&own->post, "oak_fence"},
-        {&own->lantern, "lantern"},
-        {&own->footing, "cobblestone"},
-        {&own->wall, "white_concrete"},
-        {&own->window, "yellow_stained_glass"},
-        {&own->roof, "bricks"},
-        {&own->glowstone, "glowstone"},
+        {&states->air, "air"},
+        {&states->cave_air, "cave_air"},
+        {&states->stone, "stone"},
+        {&states->deepslate, "deepslate"},
+        {&states->ore, "coal_ore"},
+        {&states->dirt, "dirt"},
+        {&states->grass, "grass_block"},
+        {&states->sand, "sand"},
+        {&states->water, "water"},
+        {&states->lava, "lava"},
+        {&states->log, "oak_log"},
+        {&states->leaves[0], "oak_leaves[persistent=true]"},
+        {&states->leaves[1], "spruce_leaves[persistent=true]"},
+        {&states->leaves[2], "cherry_leaves[persistent=true]"},
+        {&states->flowers[0], "poppy"},
+        {&states->flowers[1], "dandelion"},
+        {&states->berries, "cave_vines[berries=true]"},
+        {&states->post, "oak_fence"},
+        {&states->lantern, "lantern"},
+        {&states->footing, "cobblestone"},
+        {&states->wall, "white_concrete"},
+        {&states->window, "yellow_stained_glass"},
+        {&states->roof, "bricks"},
+        {&states->glowstone, "glowstone"},
     };
     for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++)
         if (!block_table_parse(table, wanted[i].name, wanted[i].state, why))
@@ -36,35 +36,35 @@ static bool find_blocks(struct generator_blocks *own, block_table *table, proble
     return true;
 }
 
-bool generator_init(generator *maker, uint64_t seed, block_table *table, problem *why) {
+bool generator_init(generator *self, uint64_t seed, block_table *table, problem *why) {
     static const wick_stage_need terrain_above = {
         .stage = GENERATOR_TERRAIN, .min_y = 1, .max_y = 1};
-    *maker = (generator){.seed = seed,
-                         .stages = {{.name = "terrain",
-                                     .run = make_terrain,
-                                     .context = maker,
-                                     .flags = WICK_STAGE_LAYERED,
-                                     .slab_layers = SLAB_LAYERS},
-                                    {.name = "carvers",
-                                     .run = carve_ground,
-                                     .context = maker,
-                                     .needs = &terrain_above,
-                                     .need_count = 1,
-                                     .need_stride = sizeof terrain_above},
-                                    {.name = "features",
-                                     .run = place_features,
-                                     .context = maker,
-                                     .reach_x = FEATURE_REACH,
-                                     .reach_z = FEATURE_REACH,
-                                     .reach_down = FEATURE_REACH_DOWN,
-                                     .reach_up = FEATURE_REACH_UP}}};
-    return find_blocks(&maker->blocks, table, why);
+    *self = (generator){.seed = seed,
+                        .stages = {{.name = "terrain",
+                                    .run = make_terrain,
+                                    .context = self,
+                                    .flags = WICK_STAGE_LAYERED,
+                                    .slab_layers = SLAB_LAYERS},
+                                   {.name = "carvers",
+                                    .run = carve_ground,
+                                    .context = self,
+                                    .needs = &terrain_above,
+                                    .need_count = 1,
+                                    .need_stride = sizeof terrain_above},
+                                   {.name = "features",
+                                    .run = place_features,
+                                    .context = self,
+                                    .reach_x = FEATURE_REACH,
+                                    .reach_z = FEATURE_REACH,
+                                    .reach_down = FEATURE_REACH_DOWN,
+                                    .reach_up = FEATURE_REACH_UP}}};
+    return find_blocks(&self->blocks, table, why);
 }
 
-wick_pipeline_options generator_options(const generator *maker) {
+wick_pipeline_options generator_options(const generator *self) {
     return (wick_pipeline_options){.size = sizeof(wick_pipeline_options),
                                    .side = GENERATOR_SIDE,
-                                   .stages = maker->stages,
+                                   .stages = self->stages,
                                    .stage_count = GENERATOR_STAGES,
-                                   .stage_stride = sizeof *maker->stages};
+                                   .stage_stride = sizeof *self->stages};
 }

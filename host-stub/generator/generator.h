@@ -23,12 +23,12 @@ typedef struct generator {
     wick_stage stages[GENERATOR_STAGES];
 } generator;
 
-bool generator_init(generator *maker, uint64_t seed, block_table *table, problem *why);
+bool generator_init(generator *self, uint64_t seed, block_table *table, problem *why);
 
 // For create_pipeline, with the default flags and budgets.
-wick_pipeline_options generator_options(const generator *maker);
+wick_pipeline_options generator_options(const generator *self);
 
 // The y of the ground in a column, before caves and features.
-int32_t generator_ground(const generator *maker, int32_t x, int32_t z);
+int32_t generator_ground(const generator *self, int32_t x, int32_t z);
 
 #endif

@@ -5,51 +5,53 @@
 
 #include "generator/stages.h"
 
+// Salts.
 enum { HILLS, KNOLLS, BUMPS, TUNNELS_ONE, TUNNELS_TWO, ORES, DEPTHS, CAVE_HEIGHTS };
 enum { TUNNEL_WIDTH = 130, TUNNEL_SCALE = 4, SEA_FLOOR = 5, SOIL = 3, LAVA_LEVEL = 3 };
 
-int32_t generator_ground(const generator *maker, int32_t x, int32_t z) {
-    const int32_t hills = sheet_noise(maker, HILLS, x, 0, z, 6);
-    const int32_t sum = 13 * hills + 6 * sheet_noise(maker, KNOLLS, x + 11, 0, z + 7, 5) +
-                        sheet_noise(maker, BUMPS, x, 0, z, 3);
+int32_t generator_ground(const generator *self, int32_t x, int32_t z) {
+    const int32_t hills = value_noise(self, HILLS, x, 0, z, 6);
+    const int32_t sum = 13 * hills + 6 * value_noise(self, KNOLLS, x + 11, 0, z + 7, 5) +
+                        value_noise(self, BUMPS, x, 0, z, 3);
     return GENERATOR_SEA_LEVEL + 3 + (sum >> 10);
 }
 
-// A noise of three dimensions, read up one column.
-typedef struct shaft {
-    uint32_t use;
+// Value noise in three dimensions, for one column. It caches the two slices around the last y.
+typedef struct column_noise {
+    uint32_t salt;
     int32_t x, z;
-    int32_t sheet, below, above;
-} shaft;
+    int32_t slice, below, above;
+} column_noise;
 
-static int32_t shaft_noise(const generator *maker, shaft *line, int32_t y) {
-    const int32_t sheet = y >> TUNNEL_SCALE;
-    if (sheet != line->sheet) {
-        line->sheet = sheet;
-        line->below = sheet_noise(maker, line->use, line->x, sheet, line->z, TUNNEL_SCALE + 1);
-        line->above = sheet_noise(maker, line->use, line->x, sheet + 1, line->z, TUNNEL_SCALE + 1);
+static int32_t column_noise_at(const generator *self, column_noise *noise, int32_t y) {
+    const int32_t slice = y >> TUNNEL_SCALE;
+    if (slice != noise->slice) {
+        noise->slice = slice;
+        noise->below = value_noise(self, noise->salt, noise->x, slice, noise->z, TUNNEL_SCALE + 1);
+        noise->above =
+            value_noise(self, noise->salt, noise->x, slice + 1, noise->z, TUNNEL_SCALE + 1);
     }
-    return ease(line->below, line->above, y, TUNNEL_SCALE);
+    return smoothstep(noise->below, noise->above, y, TUNNEL_SCALE);
 }
 
-static void raise_column(const generator *maker, const wick_gen_task *task, int32_t x, int32_t z,
-                         uint32_t *cell) {
-    const struct generator_blocks *own = &maker->blocks;
-    const int32_t ground = generator_ground(maker, x, z);
+static void fill_column(const generator *self, const wick_gen_task *task, int32_t x, int32_t z,
+                        uint32_t *cell) {
+    const struct generator_blocks *states = &self->blocks;
+    const int32_t ground = generator_ground(self, x, z);
     const int32_t roof = ground <= GENERATOR_SEA_LEVEL + 2 ? ground - SEA_FLOOR : ground;
-    const int32_t deep = 9 + sheet_noise(maker, DEPTHS, x, 0, z, 3) / 300;
-    shaft one = {TUNNELS_ONE, x, z, .sheet = INT32_MAX};
-    shaft two = {TUNNELS_TWO, x + 13, z + 19, .sheet = INT32_MAX};
+    const int32_t deep = 9 + value_noise(self, DEPTHS, x, 0, z, 3) / 300;
+    column_noise one = {TUNNELS_ONE, x, z, .slice = INT32_MAX};
+    column_noise two = {TUNNELS_TWO, x + 13, z + 19, .slice = INT32_MAX};
     for (int32_t y = task->min_y; y < task->min_y + (int32_t)task->layers; y++) {
         if (y > ground)
-            *cell = y <= GENERATOR_SEA_LEVEL ? own->water : own->air;
-        else if (y <= roof && abs(shaft_noise(maker, &one, y)) < TUNNEL_WIDTH &&
-                 abs(shaft_noise(maker, &two, y + 8)) < TUNNEL_WIDTH)
-            *cell = own->cave_air;
-        else if (chance_at(maker, ORES, x >> 1, y >> 1, z >> 1) % 40 == 0)
-            *cell = own->ore;
+            *cell = y <= GENERATOR_SEA_LEVEL ? states->water : states->air;
+        else if (y <= roof && abs(column_noise_at(self, &one, y)) < TUNNEL_WIDTH &&
+                 abs(column_noise_at(self, &two, y + 8)) < TUNNEL_WIDTH)
+            *cell = states->cave_air;
+        else if (hash_at(self, ORES, x >> 1, y >> 1, z >> 1) % 40 == 0)
+            *cell = states->ore;
         else
-            *cell = y < deep ? own->deepslate : own->stone;
+            *cell = y < deep ? states->deepslate : states->stone;
         cell += task->side * task->side;
     }
 }
@@ -58,53 +60,53 @@ wick_status make_terrain(void *context, const wick_gen_task *task, wick_error *e
     (void)error;
     uint32_t *blocks = task->blocks(task);
     for (uint32_t i = 0; blocks && i < task->side * task->side; i++)
-        raise_column(context, task, task->min_x + (int32_t)(i % task->side),
-                     task->min_z + (int32_t)(i / task->side), &blocks[i]);
+        fill_column(context, task, task->min_x + (int32_t)(i % task->side),
+                    task->min_z + (int32_t)(i / task->side), &blocks[i]);
     return blocks ? WICK_OK : WICK_NO_MEMORY;
 }
 
-// What the carver remembers on its way down a column of terrain.
-typedef struct descent {
-    int32_t cave_height; // that a tunnel opens under it, at most SLAB_LAYERS
+// The state of carving one column, from the top down.
+typedef struct carver {
+    int32_t cave_height; // of the cave that is carved under a tunnel, at most SLAB_LAYERS
     int32_t to_carve, soil_left;
-} descent;
+} carver;
 
-static uint32_t carve_cell(const struct generator_blocks *own, descent *down, int32_t y,
+static uint32_t carve_cell(const struct generator_blocks *states, carver *carving, int32_t y,
                            uint32_t terrain) {
-    if (terrain == own->air || terrain == own->water) {
-        down->soil_left = SOIL;
+    if (terrain == states->air || terrain == states->water) {
+        carving->soil_left = SOIL;
         return terrain;
     }
-    const int32_t soil = down->soil_left--;
-    const bool hollow = terrain == own->cave_air || down->to_carve > 0;
-    down->to_carve = terrain == own->cave_air ? down->cave_height : down->to_carve - 1;
+    const int32_t soil = carving->soil_left--;
+    const bool hollow = terrain == states->cave_air || carving->to_carve > 0;
+    carving->to_carve = terrain == states->cave_air ? carving->cave_height : carving->to_carve - 1;
     if (hollow && y > GENERATOR_MIN_Y)
-        return y <= LAVA_LEVEL ? own->lava : own->cave_air;
+        return y <= LAVA_LEVEL ? states->lava : states->cave_air;
     if (soil <= 0)
-        return hollow ? own->deepslate : terrain;
+        return hollow ? states->deepslate : terrain;
     if (y + SOIL - soil <= GENERATOR_SEA_LEVEL)
-        return own->sand;
-    return soil == SOIL ? own->grass : own->dirt;
+        return states->sand;
+    return soil == SOIL ? states->grass : states->dirt;
 }
 
 // Each column starts in the slab of the cube above, so that soil and caves go on across the border.
 wick_status carve_ground(void *context, const wick_gen_task *task, wick_error *error) {
     (void)error;
-    const generator *maker = context;
+    const generator *self = context;
     const wick_gen_input *above = task->inputs;
     const uint32_t area = task->side * task->side;
     uint32_t *blocks = task->blocks(task);
     for (uint32_t i = 0; blocks && i < area; i++) {
         const int32_t height =
-            sheet_noise(maker, CAVE_HEIGHTS, task->min_x + (int32_t)(i % task->side), 0,
+            value_noise(self, CAVE_HEIGHTS, task->min_x + (int32_t)(i % task->side), 0,
                         task->min_z + (int32_t)(i / task->side), 4);
-        descent down = {.cave_height = (height + 1024) * (SLAB_LAYERS + 1) / 2048};
+        carver carving = {.cave_height = (height + 1024) * (SLAB_LAYERS + 1) / 2048};
         for (uint32_t layer = above->layers; layer-- > 0;)
-            carve_cell(&maker->blocks, &down, above->min_y + (int32_t)layer,
+            carve_cell(&self->blocks, &carving, above->min_y + (int32_t)layer,
                        above->slab[layer * area + i]);
         for (uint32_t layer = task->layers; layer-- > 0;)
             blocks[layer * area + i] = carve_cell(
-                &maker->blocks, &down, task->min_y + (int32_t)layer, blocks[layer * area + i]);
+                &self->blocks, &carving, task->min_y + (int32_t)layer, blocks[layer * area + i]);
     }
     return blocks ? WICK_OK : WICK_NO_MEMORY;
 }

@@ -1,4 +1,4 @@
-foreach name : ['command', 'harness', 'queue', 'scenarios', 'terrain']
+foreach name : ['command', 'falco', 'harness', 'queue', 'terrain']
   test('bench ' + name,
     executable(name + '_test', name + '_test.c', dependencies: [bench_dep, cmocka_dep]),
     env: test_env + {'WICK_BENCH': wick_bench.full_path()}, depends: test_depends + [wick_bench],

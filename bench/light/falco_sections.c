@@ -1,4 +1,4 @@
-#include "light/scenarios.h"
+#include "light/falco_sections.h"
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -18,7 +18,7 @@ static wick_status describe(void *context, uint32_t state, wick_block_info *info
     return WICK_OK;
 }
 
-const wick_registry scenario_registry = {.size = sizeof scenario_registry, .describe = describe};
+const wick_registry falco_registry = {.size = sizeof falco_registry, .describe = describe};
 
 // The generator of java.util.Random, whose sequence is part of Java's specification.
 #define JAVA_MULTIPLIER 0x5DEECE66DULL
@@ -37,7 +37,7 @@ static uint32_t java_next_int(uint64_t *state, uint32_t bound) {
     return bits % bound;
 }
 
-void scenario_build(scenario *section, unsigned index) {
+void falco_section_build(falco_section *section, unsigned index) {
     static const unsigned source_counts[] = {1, 8, 64};
     unsigned sources = source_counts[index % 3], percent_solid = index / 3 % 2 * 30;
     bool mixed = index >= 6;

@@ -2,7 +2,7 @@
 // through the world a section at a time, and writes it in the quickest way that the host has.
 
 #include "edit/house.h"
-#include "edit/trial.h"
+#include "edit/rows.h"
 #include "scenario/paste.h"
 
 enum { SIDE = 256, HEIGHT = 128, SLAB_HEIGHT = 43, SPARSE_ONE_IN = 100 };
@@ -20,17 +20,17 @@ static host_section *section_at(const host_world *world, int32_t x, int32_t y, i
     return &host_world_find(world, x >> 4, z >> 4)->sections[(y >> 4) - world->min_section];
 }
 
-static bool build_fill(const edit_shape *shape, live_world *live, wick_handle target,
+static bool build_fill(const edit_workload *workload, live_world *live, wick_handle target,
                        problem *why) {
-    const wick_box box = box_for_module(&shape->box);
-    return EDIT_CALL(live, why, fill, target, &box, *(const uint32_t *)shape->context);
+    const wick_box box = box_for_module(&workload->box);
+    return EDIT_CALL(live, why, fill, target, &box, *(const uint32_t *)workload->context);
 }
 
-typedef struct walk {
-    const edit_shape *shape;
+typedef struct host_edit {
+    const edit_workload *workload;
     host_world *world;
     const host_world *prepared;
-} walk;
+} host_edit;
 
 static bool is_whole_section(const block_box *part) {
     return block_box_cells(part) == WICK_SECTION_CELLS;
@@ -51,10 +51,10 @@ static void fill_run(host_section *section, uint32_t first, uint32_t end, uint64
 
 static bool fill_part(void *context, const block_box *part, problem *why) {
     (void)why;
-    const walk *job = context;
+    const host_edit *job = context;
     const wick_block_pos min = part->min, max = part->max;
     host_section *section = section_at(job->world, min.x, min.y, min.z);
-    const uint32_t state = *(const uint32_t *)job->shape->context;
+    const uint32_t state = *(const uint32_t *)job->workload->context;
     if (is_whole_section(part) || (section->bits == 0 && section->state == state)) {
         host_section_fill(section, state);
         return true;
@@ -78,36 +78,38 @@ static bool fill_part(void *context, const block_box *part, problem *why) {
     return true;
 }
 
-static bool host_fill(const edit_shape *shape, host_world *world, const host_world *prepared) {
-    return block_box_split(&shape->box, fill_part, &(walk){shape, world, prepared}, NULL);
+static bool host_fill(const edit_workload *workload, host_world *world,
+                      const host_world *prepared) {
+    return block_box_split(&workload->box, fill_part, &(host_edit){workload, world, prepared},
+                           NULL);
 }
 
-static bool time_fill(bench *run, const terrain *land, block_box box, problem *why) {
+static bool time_box(bench *run, const terrain *land, block_box box, problem *why) {
     uint32_t state;
-    const edit_shape shape = {box, block_box_cells(&box), &state, build_fill, host_fill};
+    const edit_workload workload = {box, block_box_cells(&box), &state, build_fill, host_fill};
     return block_table_parse(land->blocks, "sandstone", &state, why) &&
-           trial_run(run, land, &shape, why);
+           time_edit(run, land, &workload, why);
 }
 
-static bool play_fill(bench *run, const terrain *land, problem *why) {
-    return time_fill(run, land, place_box(land, HEIGHT, true), why);
+static bool time_fill(bench *run, const terrain *land, problem *why) {
+    return time_box(run, land, place_box(land, HEIGHT, true), why);
 }
 
-static bool play_fill_offgrid(bench *run, const terrain *land, problem *why) {
-    return time_fill(run, land, place_box(land, SLAB_HEIGHT, false), why);
+static bool time_fill_offgrid(bench *run, const terrain *land, problem *why) {
+    return time_box(run, land, place_box(land, SLAB_HEIGHT, false), why);
 }
 
 // One house is placed at the bottom of the box's first chunk, and pasted from there.
-static wick_block_pos tile_corner(const edit_shape *shape, const live_world *live) {
-    return (wick_block_pos){shape->box.min.x & ~15, live->world->min_section * 16,
-                            shape->box.min.z & ~15};
+static wick_block_pos tile_corner(const edit_workload *workload, const live_world *live) {
+    return (wick_block_pos){workload->box.min.x & ~15, live->world->min_section * 16,
+                            workload->box.min.z & ~15};
 }
 
-static bool paste_tiles(const edit_shape *shape, live_world *live, wick_handle target,
+static bool paste_tiles(const edit_workload *workload, live_world *live, wick_handle target,
                         wick_handle tile, problem *why) {
-    const schematic *house = shape->context;
-    const wick_box box = box_for_module(&shape->box);
-    const wick_block_pos from = tile_corner(shape, live);
+    const schematic *house = workload->context;
+    const wick_box box = box_for_module(&workload->box);
+    const wick_block_pos from = tile_corner(workload, live);
     for (int32_t z = box.min_z; z <= box.max_z; z += house->length)
         for (int32_t x = box.min_x; x <= box.max_x; x += house->width)
             for (int32_t y = box.min_y; y <= box.max_y; y += house->height)
@@ -131,20 +133,20 @@ static bool paste_tiles(const edit_shape *shape, live_world *live, wick_handle t
     return true;
 }
 
-static bool build_paste(const edit_shape *shape, live_world *live, wick_handle target,
+static bool build_paste(const edit_workload *workload, live_world *live, wick_handle target,
                         problem *why) {
     wick_handle tile;
     return EDIT_CALL(live, why, create_buffer, NULL, &tile) &&
-           schematic_place(shape->context, live, tile, tile_corner(shape, live), 0, why) &&
-           paste_tiles(shape, live, target, tile, why) &&
+           schematic_place(workload->context, live, tile, tile_corner(workload, live), 0, why) &&
+           paste_tiles(workload, live, target, tile, why) &&
            EDIT_CALL(live, why, destroy_buffer, tile);
 }
 
 static bool paste_part(void *context, const block_box *part, problem *why) {
     (void)why;
-    const walk *job = context;
-    const schematic *house = job->shape->context;
-    const wick_block_pos origin = job->shape->box.min;
+    const host_edit *job = context;
+    const schematic *house = job->workload->context;
+    const wick_block_pos origin = job->workload->box.min;
     host_section *section = section_at(job->world, part->min.x, part->min.y, part->min.z);
     const bool whole = is_whole_section(part);
     if (whole && job->prepared)
@@ -174,15 +176,18 @@ static bool paste_part(void *context, const block_box *part, problem *why) {
                  : host_section_set_cells(section, cells, states, count);
 }
 
-static bool host_paste(const edit_shape *shape, host_world *world, const host_world *prepared) {
-    return block_box_split(&shape->box, paste_part, &(walk){shape, world, prepared}, NULL);
+static bool host_paste(const edit_workload *workload, host_world *world,
+                       const host_world *prepared) {
+    return block_box_split(&workload->box, paste_part, &(host_edit){workload, world, prepared},
+                           NULL);
 }
 
-static bool play_paste(bench *run, const terrain *land, problem *why) {
+static bool time_paste(bench *run, const terrain *land, problem *why) {
     schematic house = {0};
     const block_box box = place_box(land, HEIGHT, false);
-    const edit_shape shape = {box, block_box_cells(&box), &house, build_paste, host_paste};
-    const bool timed = house_load(land->blocks, &house, why) && trial_run(run, land, &shape, why);
+    const edit_workload workload = {box, block_box_cells(&box), &house, build_paste, host_paste};
+    const bool timed =
+        house_load(land->blocks, &house, why) && time_edit(run, land, &workload, why);
     schematic_free(&house);
     return timed;
 }
@@ -207,9 +212,9 @@ static bool scatter_in_part(void *context, const block_box *part, problem *why) 
     return true;
 }
 
-static bool build_sparse(const edit_shape *shape, live_world *live, wick_handle target,
+static bool build_sparse(const edit_workload *workload, live_world *live, wick_handle target,
                          problem *why) {
-    return EDIT_CALL(live, why, set_blocks, target, shape->context, (uint32_t)shape->blocks,
+    return EDIT_CALL(live, why, set_blocks, target, workload->context, (uint32_t)workload->blocks,
                      sizeof(wick_cell));
 }
 
@@ -217,11 +222,12 @@ static bool in_one_section(const wick_cell *a, const wick_cell *b) {
     return ((a->x ^ b->x) | (a->y ^ b->y) | (a->z ^ b->z)) >> 4 == 0;
 }
 
-static bool host_scatter(const edit_shape *shape, host_world *world, const host_world *prepared) {
+static bool host_scatter(const edit_workload *workload, host_world *world,
+                         const host_world *prepared) {
     (void)prepared;
     uint32_t states[WICK_SECTION_CELLS];
     uint16_t cells[WICK_SECTION_CELLS];
-    for (const wick_cell *at = shape->context, *end = at + shape->blocks; at < end;) {
+    for (const wick_cell *at = workload->context, *end = at + workload->blocks; at < end;) {
         const wick_cell *first = at;
         uint32_t count = 0;
         for (; at < end && in_one_section(at, first); at++, count++) {
@@ -235,7 +241,7 @@ static bool host_scatter(const edit_shape *shape, host_world *world, const host_
     return true;
 }
 
-static bool play_sparse(bench *run, const terrain *land, problem *why) {
+static bool time_sparse(bench *run, const terrain *land, problem *why) {
     static const char *const names[] = {"mossy_cobblestone", "cobweb", "gold_ore", "air"};
     const block_box box = place_box(land, HEIGHT, true);
     scattering job = {0};
@@ -243,16 +249,16 @@ static bool play_sparse(bench *run, const terrain *land, problem *why) {
     for (size_t i = 0; i < sizeof names / sizeof *names && timed; i++)
         timed = block_table_parse(land->blocks, names[i], &job.states[i], why);
     timed = timed && block_box_split(&box, scatter_in_part, &job, why);
-    const edit_shape shape = {box, job.cells.size / sizeof(wick_cell), job.cells.bytes,
-                              build_sparse, host_scatter};
-    timed = timed && trial_run(run, land, &shape, why);
+    const edit_workload workload = {box, job.cells.size / sizeof(wick_cell), job.cells.bytes,
+                                    build_sparse, host_scatter};
+    timed = timed && time_edit(run, land, &workload, why);
     buffer_free(&job.cells);
     return timed;
 }
 
 #define EDIT_CASE(name, title, summary)                                                            \
     static bool run_##name(bench *run, problem *why) {                                             \
-        return with_terrain(run, play_##name, why);                                                \
+        return with_terrain(run, time_##name, why);                                                \
     }                                                                                              \
     const bench_case edit_##name##_case = {title, summary, run_##name}
 

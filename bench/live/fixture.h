@@ -1,49 +1,49 @@
 // A live world for a benchmark: the host's world, made from a terrain, and an engine to light it.
 
-#ifndef BENCH_LIVE_STAGE_H
-#define BENCH_LIVE_STAGE_H
+#ifndef BENCH_LIVE_FIXTURE_H
+#define BENCH_LIVE_FIXTURE_H
 
 #include "harness/bench.h"
 #include "terrain/terrain.h"
 #include "world/live.h"
 
 // It must not move while it is open.
-typedef struct stage {
+typedef struct fixture {
     const terrain *land;
-    host_world pattern; // the terrain's chunks, which repeat without end
-    queue_area area;    // the bounds, or no width if there are none
+    host_world original; // the terrain's chunks, which repeat without end
+    queue_area area;     // the bounds, or no width if there are none
     host_world world;
     live_world live;
-} stage;
+} fixture;
 
 // In place of a side: the terrain's own chunks, or a world without bounds.
-#define STAGE_TERRAIN 0U
-#define STAGE_ENDLESS UINT32_MAX
+#define FIXTURE_TERRAIN 0U
+#define FIXTURE_ENDLESS UINT32_MAX
 
 // Runs a case on the terrain that the options ask for.
-bool with_terrain(bench *run, bool (*play)(bench *run, const terrain *land, problem *why),
+bool with_terrain(bench *run, bool (*measure)(bench *run, const terrain *land, problem *why),
                   problem *why);
 
 bool row_is_wanted(const bench *run, const char *label);
 
 // Opens a world of `side` by `side` chunks, none of them loaded. It must be closed even after a
 // failure.
-bool stage_open(stage *s, const bench *run, const terrain *land, uint32_t side, unsigned workers,
-                problem *why);
-void stage_close(stage *s);
+bool fixture_open(fixture *f, const bench *run, const terrain *land, uint32_t side,
+                  unsigned workers, problem *why);
+void fixture_close(fixture *f);
 
 // Loads a chunk, which gets the terrain's blocks if it is new.
-bool stage_load(stage *s, int32_t x, int32_t z, uint8_t priority, problem *why);
+bool fixture_load(fixture *f, int32_t x, int32_t z, uint8_t priority, problem *why);
 
 // Both act on every chunk within the bounds. Unloading drops the light, trusted or not.
-bool stage_load_all(stage *s, problem *why);
-bool stage_unload_all(stage *s, problem *why);
+bool fixture_load_all(fixture *f, problem *why);
+bool fixture_unload_all(fixture *f, problem *why);
 
 // Ticks with no budget, and applies the events, until nothing is pending.
-bool stage_settle(stage *s, problem *why);
+bool fixture_settle(fixture *f, problem *why);
 
 // Compares the host's light with the module's stateless light, in every loaded chunk that has all
 // its neighbours. The world must be settled.
-bool stage_verify(stage *s, problem *why);
+bool fixture_verify(fixture *f, problem *why);
 
 #endif

@@ -1,4 +1,4 @@
-#include "edit/trial.h"
+#include "edit/rows.h"
 
 #include <string.h>
 
@@ -22,15 +22,15 @@ static const variant variants[] = {
     {"with all", .builds = true, .keeps_undo = true, .lit = true, .heightmaps = true},
 };
 
-typedef struct trial {
-    const edit_shape *shape;
+typedef struct edit_bench {
+    const edit_workload *workload;
     const variant *how;
     terrain land; // with the flags of this row's world
-    stage live;
+    fixture live;
     host_world before, after; // the terrain, without the edit and with it
     host_world plain;         // what the baseline writes to
     wick_handle contents, edit;
-} trial;
+} edit_bench;
 
 // Copies the sections that the edit can touch, or all of a chunk that is new.
 static bool copy_world(host_world *to, const host_world *from, const block_box *box, problem *why) {
@@ -66,80 +66,80 @@ static bool same_blocks(const host_world *found, const host_world *expected, pro
     return true;
 }
 
-static bool build(trial *t, problem *why) {
-    return t->shape->build(t->shape, &t->live.live, t->contents, why);
+static bool build(edit_bench *t, problem *why) {
+    return t->workload->build(t->workload, &t->live.live, t->contents, why);
 }
 
-static bool flush(trial *t, problem *why) {
+static bool flush(edit_bench *t, problem *why) {
     live_world *live = &t->live.live;
     return EDIT_CALL(live, why, flush, live->handle, t->contents,
                      t->how->keeps_undo ? 0 : WICK_EDIT_NO_UNDO, &t->edit) &&
-           stage_settle(&t->live, why);
+           fixture_settle(&t->live, why);
 }
 
-static bool relight(trial *t, problem *why) {
+static bool relight(edit_bench *t, problem *why) {
     live_world *live = &t->live.live;
     size_t cursor = 0;
     for (const host_chunk *chunk; (chunk = chunk_map_next(&t->before.chunks, &cursor));)
         if (!LIVE_CALL(live, why, live->api.chunk_changed, live->handle, chunk->x, chunk->z))
             return false;
-    return stage_settle(&t->live, why);
+    return fixture_settle(&t->live, why);
 }
 
 static bool prepare_wick(void *context, problem *why) {
-    trial *t = context;
+    edit_bench *t = context;
     live_world *live = &t->live.live;
     return (!t->edit || EDIT_CALL(live, why, release_edit, t->edit)) &&
            (!t->how->builds || EDIT_CALL(live, why, clear_buffer, t->contents)) &&
-           copy_world(&t->live.world, &t->before, &t->shape->box, why) &&
+           copy_world(&t->live.world, &t->before, &t->workload->box, why) &&
            (!t->how->lit || relight(t, why)) && (!t->how->undoes || flush(t, why));
 }
 
 static bool run_wick(void *context, problem *why) {
-    trial *t = context;
+    edit_bench *t = context;
     if (t->how->undoes)
-        return EDIT_CALL(&t->live.live, why, undo, t->edit, 0) && stage_settle(&t->live, why);
+        return EDIT_CALL(&t->live.live, why, undo, t->edit, 0) && fixture_settle(&t->live, why);
     return (!t->how->builds || build(t, why)) && flush(t, why);
 }
 
 static bool prepare_baseline(void *context, problem *why) {
-    trial *t = context;
-    return copy_world(&t->plain, &t->before, &t->shape->box, why);
+    edit_bench *t = context;
+    return copy_world(&t->plain, &t->before, &t->workload->box, why);
 }
 
 static bool run_baseline(void *context, problem *why) {
-    trial *t = context;
-    return t->shape->apply(t->shape, &t->plain, t->how->builds ? NULL : &t->after) ||
+    edit_bench *t = context;
+    return t->workload->apply(t->workload, &t->plain, t->how->builds ? NULL : &t->after) ||
            problem_set(why, "no memory for a section");
 }
 
 static bool check(void *context, problem *why) {
-    trial *t = context;
+    edit_bench *t = context;
     return same_blocks(&t->live.world, t->how->undoes ? &t->before : &t->after, why) &&
            (!t->how->compared || same_blocks(&t->live.world, &t->plain, why)) &&
-           (!t->how->lit || stage_verify(&t->live, why));
+           (!t->how->lit || fixture_verify(&t->live, why));
 }
 
-static bool open_trial(trial *t, const bench *run, problem *why) {
+static bool open_row(edit_bench *t, const bench *run, problem *why) {
     live_world *live = &t->live.live;
     t->land.area.flags |= t->how->lit ? 0 : WICK_WORLD_UNLIT;
     t->before = t->after = t->plain = host_world_empty(t->land.area.min_y, t->land.area.height);
-    if (!stage_open(&t->live, run, &t->land, TRIAL_SIDE, t->how->workers, why))
+    if (!fixture_open(&t->live, run, &t->land, EDIT_WORLD_SIDE, t->how->workers, why))
         return false;
     if (t->how->heightmaps)
         t->live.world.heightmaps = WICK_BLOCK_HEIGHTMAP(BLOCK_HEIGHTMAP_WORLD_SURFACE);
     const wick_supplier supplier = host_world_supplier(&t->live.world);
     return LIVE_CALL(live, why, live->api.set_supplier, live->handle, &supplier) &&
-           stage_load_all(&t->live, why) &&
-           copy_world(&t->before, &t->live.world, &t->shape->box, why) &&
-           copy_world(&t->after, &t->before, &t->shape->box, why) &&
-           (t->shape->apply(t->shape, &t->after, NULL) ||
+           fixture_load_all(&t->live, why) &&
+           copy_world(&t->before, &t->live.world, &t->workload->box, why) &&
+           copy_world(&t->after, &t->before, &t->workload->box, why) &&
+           (t->workload->apply(t->workload, &t->after, NULL) ||
             problem_set(why, "no memory for a section")) &&
            live_bind_edits(live, why) && EDIT_CALL(live, why, create_buffer, NULL, &t->contents) &&
            build(t, why);
 }
 
-static bool time_trial(trial *t, bench *run, problem *why) {
+static bool time_row(edit_bench *t, bench *run, problem *why) {
     const bench_row row = {.label = t->how->label,
                            .unit = "ms",
                            .seconds = t->how->compared ? 1 : 0.3,
@@ -155,18 +155,18 @@ static bool time_trial(trial *t, bench *run, problem *why) {
     snprintf(label, sizeof label, "%s, rate", t->how->label);
     if (time.wick > 0)
         bench_report(run, label, "M blocks/s",
-                     (bench_result){.wick = (double)t->shape->blocks / time.wick / 1000});
+                     (bench_result){.wick = (double)t->workload->blocks / time.wick / 1000});
     return true;
 }
 
-bool trial_run(bench *run, const terrain *land, const edit_shape *shape, problem *why) {
+bool time_edit(bench *run, const terrain *land, const edit_workload *workload, problem *why) {
     bool timed = true;
     for (size_t i = 0; i < sizeof variants / sizeof *variants && timed; i++) {
         if (!row_is_wanted(run, variants[i].label))
             continue;
-        trial t = {.shape = shape, .how = &variants[i], .land = *land};
-        timed = open_trial(&t, run, why) && time_trial(&t, run, why);
-        stage_close(&t.live);
+        edit_bench t = {.workload = workload, .how = &variants[i], .land = *land};
+        timed = open_row(&t, run, why) && time_row(&t, run, why);
+        fixture_close(&t.live);
         host_world_free(&t.before);
         host_world_free(&t.after);
         host_world_free(&t.plain);

@@ -1,40 +1,40 @@
-// The rebuilt scenarios, and both engines' light, against the sections that Falco itself lit.
+// The rebuilt sections, and both engines' light, against the sections that Falco itself lit.
 
 #include "checks.h"
 
 #include "harness/bench.h"
-#include "light/scenarios.h"
+#include "light/falco_sections.h"
 #include "queue/queue.h"
 
 typedef struct recording {
-    scenario rebuilt;
+    falco_section rebuilt;
     struct {
         uint8_t states[WICK_SECTION_CELLS], light[WICK_LIGHT_BYTES];
     } falco;
 } recording;
 
-static recording recordings[SCENARIO_COUNT];
+static recording recordings[FALCO_SECTIONS];
 
 static void read_recordings(void) {
     char folder[PATH_MAX], path[2 * PATH_MAX];
     find_data(folder, sizeof folder, "falco-sections");
-    for (unsigned i = 0; i < SCENARIO_COUNT; i++) {
-        scenario_build(&recordings[i].rebuilt, i);
+    for (unsigned i = 0; i < FALCO_SECTIONS; i++) {
+        falco_section_build(&recordings[i].rebuilt, i);
         snprintf(path, sizeof path, "%s/%.31s.bin", folder, recordings[i].rebuilt.name);
         FILE *file = fopen(path, "rb");
-        assert_done(file != NULL, &(problem){"a scenario has no file of its name"});
+        assert_done(file != NULL, &(problem){"a section has no file of its name"});
         assert_int_equal(fread(&recordings[i].falco, sizeof recordings[i].falco, 1, file), 1);
         fclose(file);
     }
 }
 
-static void the_scenarios_have_distinct_names(void **state) {
+static void the_sections_have_distinct_names(void **state) {
     (void)state;
-    scenario first, second;
-    for (unsigned i = 0; i < SCENARIO_COUNT; i++)
+    falco_section first, second;
+    for (unsigned i = 0; i < FALCO_SECTIONS; i++)
         for (unsigned k = 0; k < i; k++) {
-            scenario_build(&first, i);
-            scenario_build(&second, k);
+            falco_section_build(&first, i);
+            falco_section_build(&second, k);
             assert_string_not_equal(first.name, second.name);
         }
 }
@@ -42,7 +42,7 @@ static void the_scenarios_have_distinct_names(void **state) {
 static void rebuilt_blocks_are_falcos(void **state) {
     (void)state;
     read_recordings();
-    for (const recording *each = recordings; each < recordings + SCENARIO_COUNT; each++)
+    for (const recording *each = recordings; each < recordings + FALCO_SECTIONS; each++)
         assert_memory_equal(each->rebuilt.states, each->falco.states, WICK_SECTION_CELLS);
 }
 
@@ -50,9 +50,9 @@ static void the_queues_light_is_falcos(void **state) {
     (void)state;
     read_recordings();
     problem why;
-    queue_world *queue = queue_create_section(&scenario_registry, SCENARIO_FLAGS, &why);
-    for (const recording *each = recordings; each < recordings + SCENARIO_COUNT; each++) {
-        wick_view view = scenario_view(&each->rebuilt);
+    queue_world *queue = queue_create_section(&falco_registry, FALCO_FLAGS, &why);
+    for (const recording *each = recordings; each < recordings + FALCO_SECTIONS; each++) {
+        wick_view view = falco_section_view(&each->rebuilt);
         uint8_t light[WICK_LIGHT_BYTES] = {0};
         uint32_t level;
         assert_done(queue_light_section(queue, &view, WICK_BLOCK_LIGHT, light, &level, &why), &why);
@@ -65,13 +65,13 @@ static void assert_modules_light(bool baseline_cpu) {
     session wick;
     problem why;
     bench run = {.module = getenv("WICK_MODULE")};
-    assert_done(bench_open(&run, &wick, &scenario_registry, 0, baseline_cpu, &why), &why);
-    for (const recording *each = recordings; each < recordings + SCENARIO_COUNT; each++) {
-        wick_view view = scenario_view(&each->rebuilt);
+    assert_done(bench_open(&run, &wick, &falco_registry, 0, baseline_cpu, &why), &why);
+    for (const recording *each = recordings; each < recordings + FALCO_SECTIONS; each++) {
+        wick_view view = falco_section_view(&each->rebuilt);
         uint8_t light[WICK_LIGHT_BYTES] = {0};
         uint32_t level;
         assert_int_equal(wick.light.light_section(wick.loader.engine, &view, WICK_BLOCK_LIGHT,
-                                                  SCENARIO_FLAGS, light, &level, NULL),
+                                                  FALCO_FLAGS, light, &level, NULL),
                          WICK_OK);
         assert_memory_equal(light, each->falco.light, sizeof light);
     }
@@ -87,7 +87,7 @@ static void the_modules_light_is_falcos_on_each_cpu_path(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_scenarios_have_distinct_names),
+        cmocka_unit_test(the_sections_have_distinct_names),
         cmocka_unit_test(rebuilt_blocks_are_falcos),
         cmocka_unit_test(the_queues_light_is_falcos),
         cmocka_unit_test(the_modules_light_is_falcos_on_each_cpu_path),

@@ -1,26 +1,27 @@
 // Times one edit of a terrain: against the host making it alone, and with each of its other costs.
 
-#ifndef BENCH_EDIT_TRIAL_H
-#define BENCH_EDIT_TRIAL_H
+#ifndef BENCH_EDIT_ROWS_H
+#define BENCH_EDIT_ROWS_H
 
-#include "live/stage.h"
+#include "live/fixture.h"
 
-// The world that a trial edits is this many chunks wide and deep.
-#define TRIAL_SIDE 18
+// The world that is edited is this many chunks wide and deep.
+#define EDIT_WORLD_SIDE 18
 
-typedef struct edit_shape {
+typedef struct edit_workload {
     block_box box; // that holds all of it
     uint64_t blocks;
     void *context;
     // Makes it in an empty buffer.
-    bool (*build)(const struct edit_shape *shape, live_world *live, wick_handle target,
+    bool (*build)(const struct edit_workload *workload, live_world *live, wick_handle target,
                   problem *why);
     // The baseline: the host makes the edit itself. Where Wick's buffer is built before the timing,
     // `prepared` is the world after the edit, from which the host may copy the sections that the
     // edit replaces whole; else it is NULL. Fails only without memory.
-    bool (*apply)(const struct edit_shape *shape, host_world *world, const host_world *prepared);
-} edit_shape;
+    bool (*apply)(const struct edit_workload *workload, host_world *world,
+                  const host_world *prepared);
+} edit_workload;
 
-bool trial_run(bench *run, const terrain *land, const edit_shape *shape, problem *why);
+bool time_edit(bench *run, const terrain *land, const edit_workload *workload, problem *why);
 
 #endif

@@ -1,4 +1,4 @@
-#include "live/stage.h"
+#include "live/fixture.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,12 +6,12 @@
 #include "harness/memory.h"
 #include "world/supplier.h"
 
-bool with_terrain(bench *run, bool (*play)(bench *run, const terrain *land, problem *why),
+bool with_terrain(bench *run, bool (*measure)(bench *run, const terrain *land, problem *why),
                   problem *why) {
     terrain *land = run->world ? terrain_load(run->world, why) : terrain_generate(why);
-    const bool played = land && play(run, land, why);
+    const bool measured = land && measure(run, land, why);
     terrain_destroy(land);
-    return played;
+    return measured;
 }
 
 bool row_is_wanted(const bench *run, const char *label) {
@@ -32,27 +32,27 @@ static bool pack_section(host_section *section, const terrain *land, int32_t x, 
     return host_section_pack(section, states);
 }
 
-static bool pack_pattern(stage *s, problem *why) {
-    const queue_area *area = &s->land->area;
+static bool pack_tile(fixture *f, problem *why) {
+    const queue_area *area = &f->land->area;
     for (int32_t z = area->z; z < area->z + (int32_t)area->depth; z++)
         for (int32_t x = area->x; x < area->x + (int32_t)area->width; x++) {
-            host_chunk *chunk = host_world_hold(&s->pattern, x, z, why);
+            host_chunk *chunk = host_world_hold(&f->original, x, z, why);
             if (!chunk)
                 return false;
             for (int32_t i = 0; i < (int32_t)chunk->section_count; i++)
-                if (!pack_section(&chunk->sections[i], s->land, x, s->pattern.min_section + i, z))
+                if (!pack_section(&chunk->sections[i], f->land, x, f->original.min_section + i, z))
                     return problem_set(why, "no memory for the terrain");
         }
     return true;
 }
 
-bool stage_open(stage *s, const bench *run, const terrain *land, uint32_t side, unsigned workers,
-                problem *why) {
+bool fixture_open(fixture *f, const bench *run, const terrain *land, uint32_t side,
+                  unsigned workers, problem *why) {
     const host_world empty = host_world_empty(land->area.min_y, land->area.height);
-    *s = (stage){.land = land, .pattern = empty, .area = land->area, .world = empty};
-    queue_area *area = &s->area;
-    if (side != STAGE_TERRAIN)
-        area->width = area->depth = side == STAGE_ENDLESS ? 0 : side;
+    *f = (fixture){.land = land, .original = empty, .area = land->area, .world = empty};
+    queue_area *area = &f->area;
+    if (side != FIXTURE_TERRAIN)
+        area->width = area->depth = side == FIXTURE_ENDLESS ? 0 : side;
     const wick_world_options options = {.size = sizeof options,
                                         .flags =
                                             area->flags | (area->width ? WICK_WORLD_BOUNDED : 0),
@@ -65,14 +65,14 @@ bool stage_open(stage *s, const bench *run, const terrain *land, uint32_t side, 
     common_options common = cli_defaults();
     common.module = run->module;
     common.threads = workers;
-    return pack_pattern(s, why) && live_open(&s->live, &common, block_table_registry(land->blocks),
-                                             &options, &s->world, why);
+    return pack_tile(f, why) && live_open(&f->live, &common, block_table_registry(land->blocks),
+                                          &options, &f->world, why);
 }
 
-void stage_close(stage *s) {
-    live_close(&s->live);
-    host_world_free(&s->world);
-    host_world_free(&s->pattern);
+void fixture_close(fixture *f) {
+    live_close(&f->live);
+    host_world_free(&f->world);
+    host_world_free(&f->original);
 }
 
 static int32_t wrap(int32_t coordinate, int32_t first, uint32_t count) {
@@ -80,11 +80,11 @@ static int32_t wrap(int32_t coordinate, int32_t first, uint32_t count) {
     return first + offset + (offset < 0 ? (int32_t)count : 0);
 }
 
-static host_chunk *make_chunk(stage *s, int32_t x, int32_t z, problem *why) {
-    const queue_area *tile = &s->land->area;
+static host_chunk *make_chunk(fixture *f, int32_t x, int32_t z, problem *why) {
+    const queue_area *tile = &f->land->area;
     const host_chunk *source =
-        host_world_find(&s->pattern, wrap(x, tile->x, tile->width), wrap(z, tile->z, tile->depth));
-    host_chunk *chunk = host_world_hold(&s->world, x, z, why);
+        host_world_find(&f->original, wrap(x, tile->x, tile->width), wrap(z, tile->z, tile->depth));
+    host_chunk *chunk = host_world_hold(&f->world, x, z, why);
     for (uint32_t i = 0; chunk && i < chunk->section_count; i++)
         if (!host_section_copy(&chunk->sections[i], &source->sections[i])) {
             problem_set(why, "no memory for another chunk");
@@ -93,47 +93,47 @@ static host_chunk *make_chunk(stage *s, int32_t x, int32_t z, problem *why) {
     return chunk;
 }
 
-bool stage_load(stage *s, int32_t x, int32_t z, uint8_t priority, problem *why) {
-    host_chunk *chunk = host_world_find(&s->world, x, z);
+bool fixture_load(fixture *f, int32_t x, int32_t z, uint8_t priority, problem *why) {
+    host_chunk *chunk = host_world_find(&f->world, x, z);
     if (!chunk)
-        chunk = make_chunk(s, x, z, why);
+        chunk = make_chunk(f, x, z, why);
     if (!chunk)
         return false;
     chunk->priority = priority;
-    return live_load(&s->live, x, z, why);
+    return live_load(&f->live, x, z, why);
 }
 
-bool stage_load_all(stage *s, problem *why) {
-    for (int32_t z = 0; z < (int32_t)s->area.depth; z++)
-        for (int32_t x = 0; x < (int32_t)s->area.width; x++)
-            if (!stage_load(s, s->area.x + x, s->area.z + z, 0, why))
+bool fixture_load_all(fixture *f, problem *why) {
+    for (int32_t z = 0; z < (int32_t)f->area.depth; z++)
+        for (int32_t x = 0; x < (int32_t)f->area.width; x++)
+            if (!fixture_load(f, f->area.x + x, f->area.z + z, 0, why))
                 return false;
     return true;
 }
 
-bool stage_unload_all(stage *s, problem *why) {
+bool fixture_unload_all(fixture *f, problem *why) {
     size_t cursor = 0;
-    for (host_chunk *chunk; (chunk = chunk_map_next(&s->world.chunks, &cursor));) {
-        if (!live_unload(&s->live, chunk->x, chunk->z, why))
+    for (host_chunk *chunk; (chunk = chunk_map_next(&f->world.chunks, &cursor));) {
+        if (!live_unload(&f->live, chunk->x, chunk->z, why))
             return false;
         host_chunk_drop_light(chunk);
     }
-    return stage_settle(s, why);
+    return fixture_settle(f, why);
 }
 
-bool stage_settle(stage *s, problem *why) {
+bool fixture_settle(fixture *f, problem *why) {
     const wick_tick limits = {.size = sizeof limits, .flags = WICK_TICK_WAIT};
     wick_tick_report report;
-    return live_tick(&s->live, &limits, &report, why) &&
+    return live_tick(&f->live, &limits, &report, why) &&
            (report.pending == 0 || problem_set(why, "a tick with no budget left work pending"));
 }
 
-static bool has_neighbours(const stage *s, const host_chunk *chunk) {
+static bool has_neighbours(const fixture *f, const host_chunk *chunk) {
     for (int i = 0; i < 9; i++) {
         const int32_t x = chunk->x + i % 3 - 1, z = chunk->z + i / 3 - 1;
-        const host_chunk *other = host_world_find(&s->world, x, z);
-        const bool exists = !s->area.width || ((uint32_t)(x - s->area.x) < s->area.width &&
-                                               (uint32_t)(z - s->area.z) < s->area.depth);
+        const host_chunk *other = host_world_find(&f->world, x, z);
+        const bool exists = !f->area.width || ((uint32_t)(x - f->area.x) < f->area.width &&
+                                               (uint32_t)(z - f->area.z) < f->area.depth);
         if (exists && !(other && other->loaded))
             return false;
     }
@@ -157,24 +157,24 @@ static wick_status compare_chunk(void *context, const wick_chunk_light *light) {
     return WICK_OK;
 }
 
-bool stage_verify(stage *s, problem *why) {
-    wick_chunk_pos *chunks = bench_allocate(s->world.chunks.count, sizeof *chunks);
+bool fixture_verify(fixture *f, problem *why) {
+    wick_chunk_pos *chunks = bench_allocate(f->world.chunks.count, sizeof *chunks);
     uint32_t count = 0;
     size_t cursor = 0;
-    for (const host_chunk *chunk; (chunk = chunk_map_next(&s->world.chunks, &cursor));)
-        if (has_neighbours(s, chunk))
+    for (const host_chunk *chunk; (chunk = chunk_map_next(&f->world.chunks, &cursor));)
+        if (has_neighbours(f, chunk))
             chunks[count++] = (wick_chunk_pos){chunk->x, chunk->z};
-    verification check = {&s->world, s->area.flags & WICK_WORLD_NO_SKY ? 1 : 2, NULL};
-    wick_supplier supplier = host_world_supplier(&s->world);
+    verification check = {&f->world, f->area.flags & WICK_WORLD_NO_SKY ? 1 : 2, NULL};
+    wick_supplier supplier = host_world_supplier(&f->world);
     supplier.flags = 0;
     const wick_light_job job = {.size = sizeof job,
-                                .flags = s->area.flags,
-                                .min_y = s->area.min_y,
-                                .height = s->area.height,
+                                .flags = f->area.flags,
+                                .min_y = f->area.min_y,
+                                .height = f->area.height,
                                 .supplier = &supplier,
                                 .context = &check,
                                 .deliver = compare_chunk};
-    const bool lit = LIVE_CALL(&s->live, why, s->live.wick.light.light_chunks, &job, chunks, count,
+    const bool lit = LIVE_CALL(&f->live, why, f->live.wick.light.light_chunks, &job, chunks, count,
                                sizeof *chunks);
     free(chunks);
     if (lit && check.wrong)
