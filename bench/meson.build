@@ -15,11 +15,12 @@ subdir('gen')
 subdir('layers')
 subdir('plane')
 
-# The baselines get all that the compiler can do for them.
+# The baselines get all that the compiler can do for them, in a build that is fit for timing.
+fit_for_timing = get_option('optimization') != '0' and get_option('b_sanitize') == 'none'
 bench_includes = include_directories('.')
 bench_library = static_library('wickbench', bench_sources,
   include_directories: bench_includes, dependencies: bench_libraries,
-  override_options: ['optimization=3'])
+  override_options: fit_for_timing ? ['optimization=3'] : [])
 
 # For the tests.
 bench_dep = declare_dependency(

@@ -1,3 +1,8 @@
+# Beside that of its folder, a test may be in these suites:
+#   threaded   it runs code on more than one thread. ThreadSanitizer runs no others
+#   once       no compiler, processor or sanitizer changes its result, so only plain `./dev test`
+#              runs it
+
 cmocka_dep = dependency('cmocka')
 test_includes = include_directories('.')
 
@@ -26,25 +31,10 @@ if get_option('b_sanitize') != 'none'
   host_compiler += '-fsanitize=' + get_option('b_sanitize')
 endif
 
-subdir('module')
-subdir('frozen')
-subdir('examples')
-subdir('blocks')
-subdir('anvil')
-subdir('commands')
-subdir('learn')
-subdir('pack')
-subdir('demo')
-subdir('install')
-subdir('limits')
-subdir('bench')
-subdir('scenarios')
-subdir('edit')
-subdir('store')
-subdir('gen')
-subdir('layers')
-subdir('plane')
-subdir('serve')
-subdir('faults')
-subdir('fuzz')
-subdir('docs')
+# Tests start in this order. Slow ones come early, so that no core is idle at the end.
+foreach folder : [
+  'module', 'faults', 'anvil', 'commands', 'store', 'serve', 'docs', 'frozen', 'learn', 'pack',
+  'layers', 'plane', 'edit', 'gen', 'demo', 'limits', 'bench', 'scenarios', 'blocks', 'install',
+  'fuzz', 'examples']
+  subdir(folder)
+endforeach

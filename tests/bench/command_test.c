@@ -33,7 +33,7 @@ static void both_engines_agree_in_the_light_cases(void **state) {
 
 static void both_engines_agree_in_the_live_cases(void **state) {
     (void)state;
-    assert_prints("--check torch stone platform kept idle swap scale --json", 0,
+    assert_prints("--check torch stone platform kept idle scale --json", 0,
                   "{\"case\": \"torch\", \"row\": \"cave\", \"note\": \"same output\"}");
 }
 

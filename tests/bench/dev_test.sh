@@ -40,6 +40,8 @@ stand_in pkg-config 'case "$*" in *jansson) exit 1 ;; esac'
 
 expect 2 "unknown command 'tset'" dev tset
 expect 2 "takes address or thread, not 'memory'" dev test --sanitize memory
+expect 2 '--clang and --aarch64 exclude each other' dev test --clang --aarch64
+expect 2 '--aarch64 and --sanitize exclude' dev test --sanitize thread --aarch64
 expect 2 'absent.c: no such file' dev lint absent.c
 expect 2 'with their headers: meson jansson' dev demo
 
@@ -48,13 +50,13 @@ stand_in sudo 'exec "$@"'
 stand_in apt-get 'echo "apt-get $*"; case "$*" in install*) exit 100 ;; esac'
 expect 2 $'apt-get: meson libjansson-dev\napt-get update' dev test
 expect 2 $'recommends meson libjansson-dev\ndev: could not install' dev host --help
-WICK_REQUIRE_ALL=true expect 2 $'apt-get: meson libjansson-dev g++ rustc mandoc\n' dev test
+WICK_REQUIRE_ALL=true expect 2 $'apt-get: meson libjansson-dev g++ rustc mandoc git\n' dev test
 
 # Rust's linters are skipped if they are missing, unless all is required. Either can fail the lint.
 for program in mktemp rm sort; do
     ln -s "$(command -v "$program")" "$scratch/bin"
 done
-for program in c++ clang-format clang-tidy mandoc meson pkg-config rustc shellcheck; do
+for program in c++ clang-format clang-tidy git mandoc meson pkg-config rustc shellcheck; do
     stand_in "$program" 'exit 0'
 done
 rust=$root/host-stub/examples/rust/wick.rs

@@ -5,11 +5,15 @@ foreach name : ['command', 'falco', 'harness', 'queue', 'terrain']
     suite: 'bench')
 endforeach
 
-test('dev script', find_program('dev_test.sh'), env: test_env, suite: 'bench')
+test('bench with workers', wick_bench, args: ['--check', 'swap', 'workers'],
+  env: test_env, depends: wick_module, suite: ['bench', 'threaded'])
+
+test('dev script', find_program('dev_test.sh'), env: test_env, suite: ['bench', 'once'])
 
 sanitizer_canary = executable('sanitizer_canary', 'sanitizer_canary.c', dependencies: threads_dep)
 foreach sanitizer, fault : {'address': 'overrun', 'undefined': 'overflow', 'thread': 'race'}
   if get_option('b_sanitize').contains(sanitizer)
-    test('sanitizer catches ' + fault, sanitizer_canary, args: fault, should_fail: true)
+    test('sanitizer catches ' + fault, sanitizer_canary, args: fault, should_fail: true,
+      suite: 'threaded')
   endif
 endforeach

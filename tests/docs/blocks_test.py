@@ -52,8 +52,8 @@ def squeezed(code: str) -> str:
 
 @functools.cache
 def sources(pattern: str) -> list[str]:
-    folders = ["abi", "module", "host-stub", "bench", "tests"]
-    paths = [path for folder in folders for path in (ROOT / folder).rglob(pattern)]
+    folders = [path for path in ROOT.glob("[!.]*") if not path.name.startswith("build")]
+    paths = [path for folder in folders for path in folder.rglob(pattern)]
     return [squeezed(path.read_text("utf-8")) for path in paths if "node_modules" not in path.parts]
 
 

@@ -7,40 +7,32 @@ test('one symbol', find_program('exports_test.sh'),
   env: test_env, depends: wick_module, suite: 'frozen')
 test('breaks are found', python,
   args: ['-B', files('compare_test.py'), meson.current_source_dir() / '1.0' / 'wick', cc.cmd_array()],
-  suite: 'frozen', timeout: 300)
+  suite: ['frozen', 'once'], timeout: 300)
 
 # The headers of a made-up next minor, and the whole module built from them.
-grown_header = custom_target(output: 'grown.h', depfile: 'grown.d',
-  command: [python, '-B', files('grow.py'), todays_headers, '@OUTPUT@', '@DEPFILE@'],
-  depend_files: 'headers.py')
-grown_dep = declare_dependency(sources: grown_header, dependencies: wick_dep,
-  compile_args: ['-include', grown_header.full_path(), '-Wno-missing-field-initializers'])
-
-# Sources are compiled as copies, as clang-tidy misreads a source that the build lists twice.
-kernel_copies = []
-foreach source : kernel_sources
-  kernel_copies += fs.copyfile(source, '@0@'.format(source).underscorify() + '.c')
-endforeach
-grown_settings = {
-  'include_directories': module_includes,
-  'dependencies': [grown_dep, module_libraries],
-  'override_options': ['optimization=0', 'debug=false'],
-  'gnu_symbol_visibility': 'hidden',
-}
-grown_kernels = []
-foreach level, flags : kernel_flags
-  grown_kernels += static_library('grown-kernels-' + level, kernel_copies, c_args: flags, pic: true,
-    kwargs: grown_settings)
-endforeach
-grown_module = shared_module('grown', other_sources, link_with: grown_kernels,
-  c_args: ['-DWICK_VERSION="grown"', '-DWICK_FEATURES=' + feature_list], kwargs: grown_settings)
+if get_option('grown_module')
+  grown_header = custom_target(output: 'grown.h', depfile: 'grown.d',
+    command: [python, '-B', files('grow.py'), todays_headers, '@OUTPUT@', '@DEPFILE@'],
+    depend_files: 'headers.py')
+  grown_dep = declare_dependency(sources: grown_header, dependencies: wick_dep,
+    compile_args: ['-include', grown_header.full_path(), '-Wno-missing-field-initializers'])
+  grown_settings = {
+    'include_directories': module_includes,
+    'dependencies': [grown_dep, module_libraries],
+    'override_options': ['optimization=0'],
+    'gnu_symbol_visibility': 'hidden',
+  }
+  grown_kernels = []
+  foreach level, flags : kernel_flags
+    grown_kernels += static_library('grown-kernels-' + level, kernel_sources, c_args: flags,
+      pic: true, kwargs: grown_settings)
+  endforeach
+  grown_module = shared_module('grown', module_sources, link_with: grown_kernels,
+    c_args: ['-DWICK_VERSION="grown"', '-DWICK_FEATURES=' + feature_list], kwargs: grown_settings)
+endif
 
 frozen_sources = ['fixtures.c', 'host.c', 'layers_scene.c', 'plane_scene.c', 'store_scene.c',
   'world_scene.c']
-host_copies = []
-foreach source : frozen_sources + ['frozen_test.c']
-  host_copies += fs.copyfile(source, 'copy_' + source)
-endforeach
 frozen_dep = declare_dependency(include_directories: test_includes,
   dependencies: [cmocka_dep, xxhash_dep, cc.find_library('dl', required: false)])
 
@@ -54,17 +46,28 @@ foreach release : releases
     old_host = executable('host-' + release, 'frozen_test.c', link_with: scenes,
       dependencies: release_dep)
   else
-    old_host = executable('host-' + release, host_copies, dependencies: release_dep)
+    # It compiles copies, as clang-tidy misreads a source that the build lists twice.
+    copies = []
+    foreach source : frozen_sources + ['frozen_test.c']
+      copies += fs.copyfile(source, release + '_' + source)
+    endforeach
+    old_host = executable('host-' + release, copies, dependencies: release_dep)
   endif
   test('headers of ' + release, python,
     args: ['-B', files('compare.py'), folder / 'wick', todays_headers, cc.cmd_array()],
     suite: 'frozen', timeout: 120)
   test('host of ' + release, old_host,
-    args: [folder, wick_module, grown_module, 'neither'], suite: 'frozen', timeout: 120)
-  test('host of @0@ with a grown module'.format(release), old_host,
-    args: [folder, grown_module, wick_module, 'module'], suite: 'frozen', timeout: 120)
+    args: [folder, wick_module, get_variable('grown_module', wick_module), 'neither'],
+    suite: 'frozen', timeout: 120)
+  if get_option('grown_module')
+    test('host of @0@ with a grown module'.format(release), old_host,
+      args: [folder, grown_module, wick_module, 'module'], suite: 'frozen', timeout: 120)
+  endif
 endforeach
 
-test('grown host', executable('host-grown', host_copies, dependencies: [grown_dep, frozen_dep]),
-  args: [meson.current_source_dir() / releases[-1], wick_module, grown_module, 'host'],
-  suite: 'frozen', timeout: 120)
+if get_option('grown_module')
+  test('grown host',
+    executable('host-grown', frozen_sources, 'frozen_test.c', dependencies: [grown_dep, frozen_dep]),
+    args: [meson.current_source_dir() / releases[-1], wick_module, grown_module, 'host'],
+    suite: 'frozen', timeout: 120)
+endif

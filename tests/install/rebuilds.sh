@@ -1,10 +1,13 @@
 #!/usr/bin/env bash
-# Builds Wick outside the checkout, in each of the ways that others get it. That takes minutes,
+# Builds Wick outside the checkout, in each of the ways that others get it. That takes a minute,
 # so .ci/run calls it and the suite does not.
 set -euo pipefail
 root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd)
 # shellcheck source=tests/install/checks.sh
 source "$root/tests/install/checks.sh"
+
+# What is checked here is which files and libraries a build needs, so the code may be slow.
+export CFLAGS='-O0 -g0 -Dalways_inline=unused'
 
 # Shows a command's output only if it fails.
 quietly() {
@@ -39,7 +42,7 @@ make_server() {
 }
 
 archive_runs_the_demo() {
-    quietly meson setup origin/build origin
+    quietly meson setup origin/build origin -Dhost=disabled
     quietly meson dist -C origin/build --no-tests --formats gztar
     mkdir archive
     tar -xf origin/build/meson-dist/wick-*.tar.gz -C archive --strip-components 1
@@ -69,7 +72,7 @@ clone_builds_the_module_alone() {
         echo "the host's libraries were not hidden"
         return 1
     fi
-    without_host_libraries quietly meson setup clone/build clone -Dhost=disabled -Doptimization=0 \
+    without_host_libraries quietly meson setup clone/build clone -Dhost=disabled \
         --prefix "$scratch/alone" --libdir lib
     quietly meson install -C clone/build
     [[ ! -e alone/bin ]]
