@@ -5,7 +5,6 @@
 
 #include <libdeflate.h>
 
-#include "anvil/region.h"
 #include "harness/memory.h"
 #include "store/sample.h"
 
@@ -124,18 +123,13 @@ static bench_row row_for(store_bench *self, const char *label) {
         .label = label, .unit = "us/chunk", .items = (double)self->all.count, .context = self};
 }
 
+// Every level is held against the same bytes: Anvil's streams, without their padding to sectors.
 static void report_size(bench *run, const store_bench *self) {
-    bool in_sectors = self->level == WICK_PACK_SMALL;
     double count = (double)self->all.count, anvil = 0;
-    for (size_t i = 0; i < self->all.count; i++) {
-        uint64_t size = self->streams[i].size;
-        anvil += (double)(in_sectors ? region_sectors_for(size + REGION_CHUNK_HEAD_BYTES) *
-                                           REGION_SECTOR_BYTES
-                                     : size);
-    }
+    for (size_t i = 0; i < self->all.count; i++)
+        anvil += (double)self->streams[i].size;
     char label[64];
-    snprintf(label, sizeof label, "%s, against Anvil's %s", level_labels[self->level],
-             in_sectors ? "sectors" : "streams");
+    snprintf(label, sizeof label, "%s, against Anvil's streams", level_labels[self->level]);
     bench_report(run, label, "B/chunk",
                  (bench_result){(double)self->pack.size / count, anvil / count});
 }
