@@ -37,7 +37,7 @@ static bool copy_world(host_world *to, const host_world *from, const block_box *
     size_t cursor = 0;
     for (const host_chunk *source; (source = chunk_map_next(&from->chunks, &cursor));) {
         const bool is_new = !host_world_find(to, source->x, source->z);
-        host_chunk *chunk = host_world_hold(to, source->x, source->z, why);
+        host_chunk *chunk = host_world_ensure(to, source->x, source->z, why);
         for (int32_t i = 0; i < (int32_t)from->section_count; i++) {
             const int32_t y = from->min_section + i;
             if ((is_new || (y >= box->min.y >> 4 && y <= box->max.y >> 4)) &&

@@ -36,7 +36,7 @@ static bool pack_tile(fixture *f, problem *why) {
     const queue_area *area = &f->land->area;
     for (int32_t z = area->z; z < area->z + (int32_t)area->depth; z++)
         for (int32_t x = area->x; x < area->x + (int32_t)area->width; x++) {
-            host_chunk *chunk = host_world_hold(&f->original, x, z, why);
+            host_chunk *chunk = host_world_ensure(&f->original, x, z, why);
             if (!chunk)
                 return false;
             for (int32_t i = 0; i < (int32_t)chunk->section_count; i++)
@@ -84,7 +84,7 @@ static host_chunk *make_chunk(fixture *f, int32_t x, int32_t z, problem *why) {
     const queue_area *tile = &f->land->area;
     const host_chunk *source =
         host_world_find(&f->original, wrap(x, tile->x, tile->width), wrap(z, tile->z, tile->depth));
-    host_chunk *chunk = host_world_hold(&f->world, x, z, why);
+    host_chunk *chunk = host_world_ensure(&f->world, x, z, why);
     for (uint32_t i = 0; chunk && i < chunk->section_count; i++)
         if (!host_section_copy(&chunk->sections[i], &source->sections[i])) {
             problem_set(why, "no memory for another chunk");

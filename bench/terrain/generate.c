@@ -8,7 +8,7 @@
 
 #define WORLD_HEIGHT 384U
 
-static void pack_section(terrain *land, const landscape *shape, const uint32_t *states, int x,
+static void pack_section(terrain *land, const terrain_grid *shape, const uint32_t *states, int x,
                          int layer, int z) {
     uint32_t cells[WICK_SECTION_CELLS];
     for (int cell = 0; cell < (int)WICK_SECTION_CELLS; cell++)
@@ -18,7 +18,7 @@ static void pack_section(terrain *land, const landscape *shape, const uint32_t *
 }
 
 static void pack_landscape(terrain *land, const uint32_t *states) {
-    landscape *shape = bench_allocate(1, sizeof *shape);
+    terrain_grid *shape = bench_allocate(1, sizeof *shape);
     landscape_build(shape);
     for (int z = 0; z < LANDSCAPE_CHUNKS; z++)
         for (int x = 0; x < LANDSCAPE_CHUNKS; x++)

@@ -53,11 +53,11 @@ static uint32_t scramble(uint64_t value) {
 }
 
 // Never twice in one expression: C leaves their order to the compiler.
-static int pick(landscape *land, int least, int most) {
+static int pick(terrain_grid *land, int least, int most) {
     return least + (int)(scramble(++land->random) % (uint32_t)(most - least + 1));
 }
 
-static point pick_point(landscape *land, int lowest, int highest) {
+static point pick_point(terrain_grid *land, int lowest, int highest) {
     point at;
     at.x = pick(land, 0, LANDSCAPE_SIDE - 1);
     at.y = pick(land, lowest, highest);
@@ -70,11 +70,11 @@ static bool is_inside(int x, int y, int z) {
            (unsigned)(y - LANDSCAPE_MIN_Y) < LANDSCAPE_LAYERS;
 }
 
-static int get(const landscape *land, int x, int y, int z) {
+static int get(const terrain_grid *land, int x, int y, int z) {
     return is_inside(x, y, z) ? land->cells[y - LANDSCAPE_MIN_Y][z][x] : BEDROCK;
 }
 
-static void set(landscape *land, int x, int y, int z, int block) {
+static void set(terrain_grid *land, int x, int y, int z, int block) {
     if (is_inside(x, y, z))
         land->cells[y - LANDSCAPE_MIN_Y][z][x] = (uint8_t)block;
 }
@@ -97,7 +97,7 @@ static int ground_height(int x, int z) {
     return 44 + (noise(x, z, 64) * 34 + noise(x, z, 24) * 10 + noise(x, z, 7) * 3) / 256;
 }
 
-static int ground_block(landscape *land, int y, int top) {
+static int ground_block(terrain_grid *land, int y, int top) {
     if (y > top)
         return WATER;
     if (y > top - 4)
@@ -107,7 +107,7 @@ static int ground_block(landscape *land, int y, int top) {
     return y < 0 || (y < 8 && y < pick(land, 0, 8)) ? DEEPSLATE : STONE;
 }
 
-static void lay_ground(landscape *land) {
+static void lay_ground(terrain_grid *land) {
     for (int z = 0; z < LANDSCAPE_SIDE; z++)
         for (int x = 0; x < LANDSCAPE_SIDE; x++) {
             int top = ground_height(x, z);
@@ -117,7 +117,7 @@ static void lay_ground(landscape *land) {
 }
 
 // What a ball of `block` makes of a cell. AIR carves, and leaves the sea its bed.
-static int replaced(const landscape *land, int x, int y, int z, int block) {
+static int replaced(const terrain_grid *land, int x, int y, int z, int block) {
     int old = get(land, x, y, z);
     if (block != AIR)
         return old == STONE || old == DEEPSLATE ? block : old;
@@ -126,7 +126,7 @@ static int replaced(const landscape *land, int x, int y, int z, int block) {
     return y <= LAVA_LEVEL ? LAVA : AIR;
 }
 
-static void place_ball(landscape *land, point at, int radius, int block) {
+static void place_ball(terrain_grid *land, point at, int radius, int block) {
     for (int dy = -radius; dy <= radius; dy++)
         for (int dz = -radius; dz <= radius; dz++)
             for (int dx = -radius; dx <= radius; dx++)
@@ -135,7 +135,7 @@ static void place_ball(landscape *land, point at, int radius, int block) {
                         replaced(land, at.x + dx, at.y + dy, at.z + dz, block));
 }
 
-static void place_minerals(landscape *land) {
+static void place_minerals(terrain_grid *land) {
     for (int i = 0; i < 14 * CHUNK_COUNT; i++) {
         point at = pick_point(land, LANDSCAPE_MIN_Y, 70);
         int rock = at.y < 0 ? pick(land, GRAVEL, TUFF) : pick(land, GRANITE, GRAVEL);
@@ -152,7 +152,7 @@ static int clamp(int value, int limit) {
 }
 
 // A tunnel wanders in sixteenths of a block.
-static void dig_tunnel(landscape *land) {
+static void dig_tunnel(terrain_grid *land) {
     point start = pick_point(land, -58, 60), way = {0, 0, 0};
     point fine = {start.x * 16, start.y * 16, start.z * 16};
     int radius = pick(land, 2, 3);
@@ -165,7 +165,7 @@ static void dig_tunnel(landscape *land) {
     }
 }
 
-static void dig_caves(landscape *land) {
+static void dig_caves(terrain_grid *land) {
     for (int i = 0; i < CHUNK_COUNT * 3 / 4; i++)
         dig_tunnel(land);
     for (int i = 0; i < CHUNK_COUNT / 4; i++) {
@@ -174,7 +174,7 @@ static void dig_caves(landscape *land) {
     }
 }
 
-static void light_caves(landscape *land) {
+static void light_caves(terrain_grid *land) {
     for (int i = 0; i < 56 * CHUNK_COUNT; i++) {
         point at = pick_point(land, LAVA_LEVEL, 45);
         if (get(land, at.x, at.y, at.z) != AIR)
@@ -187,7 +187,7 @@ static void light_caves(landscape *land) {
     }
 }
 
-static void grow_tree(landscape *land, int x, int y, int z) {
+static void grow_tree(terrain_grid *land, int x, int y, int z) {
     int species = pick(land, 0, 1), top = y + pick(land, 4, 6);
     for (int dy = -3; dy <= 0; dy++) {
         int reach = dy < -1 ? 2 : 1;
@@ -202,7 +202,7 @@ static void grow_tree(landscape *land, int x, int y, int z) {
         set(land, x, y, z, LOGS + species);
 }
 
-static void cover_column(landscape *land, int x, int z) {
+static void cover_column(terrain_grid *land, int x, int z) {
     int y = ground_height(x, z) + 1, roll = pick(land, 0, 999);
     int below = get(land, x, y - 1, z), here = get(land, x, y, z);
     if (here == WATER && roll < 150)
@@ -218,7 +218,7 @@ static void cover_column(landscape *land, int x, int z) {
 }
 
 // The offsets are from the middle of the floor.
-static int hut_block(landscape *land, int dx, int dy, int dz) {
+static int hut_block(terrain_grid *land, int dx, int dy, int dz) {
     int ring = abs(dx) > abs(dz) ? abs(dx) : abs(dz);
     if (dy + ring == 8)
         return abs(dx) > abs(dz) ? STAIRS + (dx > 0) : STAIRS + 2 + (dz > 0);
@@ -229,7 +229,7 @@ static int hut_block(landscape *land, int dx, int dy, int dz) {
     return AIR;
 }
 
-static void build_hut(landscape *land) {
+static void build_hut(terrain_grid *land) {
     point at = pick_point(land, 0, 0);
     at.y = ground_height(at.x, at.z) > SEA_LEVEL ? ground_height(at.x, at.z) : SEA_LEVEL;
     for (int dy = 0; dy <= 8; dy++)
@@ -238,7 +238,7 @@ static void build_hut(landscape *land) {
                 set(land, at.x + dx, at.y + dy, at.z + dz, hut_block(land, dx, dy, dz));
 }
 
-void landscape_build(landscape *land) {
+void landscape_build(terrain_grid *land) {
     lay_ground(land);
     place_minerals(land);
     dig_caves(land);

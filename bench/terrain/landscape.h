@@ -11,15 +11,15 @@
 #define LANDSCAPE_LAYERS 192 // all above them is air
 
 // Indices into landscape_states, by y above LANDSCAPE_MIN_Y, z and x.
-typedef struct landscape {
+typedef struct terrain_grid {
     uint8_t cells[LANDSCAPE_LAYERS][LANDSCAPE_SIDE][LANDSCAPE_SIDE];
     uint64_t random;
-} landscape;
+} terrain_grid;
 
 // As a person would type them. The list ends with NULL.
 extern const char *const landscape_states[];
 
 // `land` must be zeroed.
-void landscape_build(landscape *land);
+void landscape_build(terrain_grid *land);
 
 #endif

@@ -19,7 +19,7 @@ typedef struct region_job {
     const region_file *old;
     const char *folder;
     const char *model; // for the permissions of new files
-    likeness how;
+    metadata_mode how;
     replacement *files; // the .mcc files, and last the region
     size_t file_count;
     bool is_replaced[REGION_CHUNKS]; // its sectors, that is
@@ -73,7 +73,7 @@ static bool draft_external(region_job *job, unsigned slot, problem *why) {
         return false;
     replacement *file = begin_file(job, path, why);
     return file && replacement_write(file, 0, chunk->bytes + REGION_CHUNK_HEAD_BYTES, size, why) &&
-           replacement_seal(file, size, why);
+           replacement_sync(file, size, why);
 }
 
 static bool copy_kept_sectors(const region_file *old, const sector_map *map, replacement *file,
@@ -165,7 +165,7 @@ static bool draft_region(region_job *job, problem *why) {
     replacement *file = begin_file(job, path, why);
     bool done = file && copy_kept_sectors(job->old, &map, file, why) &&
                 place_chunks(job, &map, file, why) &&
-                replacement_seal(file, (uint64_t)map.end * REGION_SECTOR_BYTES, why);
+                replacement_sync(file, (uint64_t)map.end * REGION_SECTOR_BYTES, why);
     sector_map_free(&map);
     return done;
 }
@@ -196,7 +196,7 @@ bool region_edit_write(const region_edit *edit, const region_file *old, const ch
                       .old = old,
                       .folder = copy_folder ? copy_folder : old->folder,
                       .model = old->descriptor >= 0 ? old->path : NULL,
-                      .how = copy_folder ? LIKE_COPY : LIKE_ORIGINAL,
+                      .how = copy_folder ? METADATA_OF_COPY : METADATA_OF_ORIGINAL,
                       .files = malloc(most_files * sizeof *job.files)};
     if (!job.files)
         return problem_set(why, "out of memory");

@@ -26,7 +26,7 @@ static wick_status write_piece(void *context, const void *bytes, uint64_t length
 static bool write_draft(const store_ref *from, uint32_t level, const char *path, pack_writer *out) {
     wick_error error;
     if (from->api->pack(from->engine, from->handle, level, write_piece, out, &error) == WICK_OK)
-        return replacement_seal(&out->file, out->size, out->why);
+        return replacement_sync(&out->file, out->size, out->why);
     return !out->failed && problem_set(out->why, "%s: %s", path, error.message);
 }
 
@@ -44,7 +44,7 @@ bool pack_file_write(const store_ref *from, uint32_t level, const char *path, ui
     if (!pack_file_may_write(path, why))
         return false;
     pack_writer out = {.why = why};
-    bool done = replacement_begin(&out.file, path, NULL, LIKE_ORIGINAL, why) &&
+    bool done = replacement_begin(&out.file, path, NULL, METADATA_OF_ORIGINAL, why) &&
                 write_draft(from, level, path, &out) && replacement_publish(&out.file, why) &&
                 folder_sync_parent(out.file.path, why);
     replacement_end(&out.file);

@@ -85,9 +85,9 @@ static bool restore_file(const char *folder, const char *name, nbt_value array, 
     if (access(path, F_OK) == 0)
         return problem_set(why, "the pack has %s twice", name);
     replacement file;
-    bool done = replacement_begin(&file, path, NULL, LIKE_ORIGINAL, why) &&
+    bool done = replacement_begin(&file, path, NULL, METADATA_OF_ORIGINAL, why) &&
                 replacement_write(&file, 0, contents.bytes, contents.size, why) &&
-                replacement_seal(&file, contents.size, why) && replacement_publish(&file, why) &&
+                replacement_sync(&file, contents.size, why) && replacement_publish(&file, why) &&
                 folder_sync(folder, why);
     replacement_end(&file);
     return done;

@@ -7,12 +7,12 @@
 // Up to this many blocks of a section are reported one by one.
 #define FEW_CELLS 64U
 
-typedef struct filling {
+typedef struct fill_job {
     scenario *s;
     uint32_t state;
-} filling;
+} fill_job;
 
-static bool set_block(const filling *job, int32_t x, int32_t y, int32_t z, problem *why) {
+static bool set_block(const fill_job *job, int32_t x, int32_t y, int32_t z, problem *why) {
     scenario *s = job->s;
     if (s->notices == NOTICE_FITTING)
         return live_set(&s->live, x, y, z, job->state, why);
@@ -21,7 +21,7 @@ static bool set_block(const filling *job, int32_t x, int32_t y, int32_t z, probl
            WORLD_CALL(s, why, block_changed, x, y, z);
 }
 
-static bool set_each(const filling *job, const block_box *part, problem *why) {
+static bool set_each(const fill_job *job, const block_box *part, problem *why) {
     for (int32_t y = part->min.y; y <= part->max.y; y++)
         for (int32_t z = part->min.z; z <= part->max.z; z++)
             for (int32_t x = part->min.x; x <= part->max.x; x++)
@@ -31,7 +31,7 @@ static bool set_each(const filling *job, const block_box *part, problem *why) {
 }
 
 static bool fill_part(void *context, const block_box *part, problem *why) {
-    const filling *job = context;
+    const fill_job *job = context;
     scenario *s = job->s;
     if (s->notices == NOTICE_BLOCKS ||
         (s->notices == NOTICE_FITTING && block_box_cells(part) <= FEW_CELLS))
@@ -45,7 +45,7 @@ static bool fill_part(void *context, const block_box *part, problem *why) {
 }
 
 static bool fill_with_state(scenario *s, const block_box *box, words *line, problem *why) {
-    filling job = {.s = s};
+    fill_job job = {.s = s};
     if (!take_state(s, line, &job.state, why))
         return false;
     host_world_drop_payloads(&s->world, box);
@@ -68,9 +68,9 @@ static bool play_payload(scenario *s, words *line, problem *why) {
     if (!take_position(s, line, 0, &at, why))
         return false;
     const char *text = take_word(line);
-    host_chunk *chunk = host_world_hold(&s->world, at.x >> 4, at.z >> 4, why);
+    host_chunk *chunk = host_world_ensure(&s->world, at.x >> 4, at.z >> 4, why);
     host_extras *extras =
-        chunk ? host_chunk_hold_extras(chunk, (uint32_t)((at.y >> 4) - s->world.min_section))
+        chunk ? host_chunk_ensure_extras(chunk, (uint32_t)((at.y >> 4) - s->world.min_section))
               : NULL;
     return (extras && host_extras_set_payload(extras, wick_cell_index(at.x, at.y, at.z), text,
                                               (uint32_t)strlen(text))) ||

@@ -11,7 +11,7 @@ static bool for_range(scenario *s, words *line, chunk_action *act, int32_t value
         return false;
     for (int32_t z = range.min.z; z <= range.max.z; z++)
         for (int32_t x = range.min.x; x <= range.max.x; x++) {
-            host_chunk *chunk = host_world_hold(&s->world, x, z, why);
+            host_chunk *chunk = host_world_ensure(&s->world, x, z, why);
             if (!chunk || !live_poll(&s->live, why) || !act(s, chunk, value, why))
                 return false;
         }
@@ -28,7 +28,7 @@ static bool unload(scenario *s, host_chunk *chunk, int32_t value, problem *why) 
     return live_unload(&s->live, chunk->x, chunk->z, why);
 }
 
-// A chunk that has been loaded took part in its neighbours' light, so its end is a change.
+// A chunk that has been loaded took part in its neighbours' light, so excluding it is a change.
 static bool exclude(scenario *s, host_chunk *chunk, int32_t value, problem *why) {
     (void)value;
     if (chunk->excluded)

@@ -1,4 +1,4 @@
-// The lines that check edits, and what only edits change.
+// The lines that check edits, and the biomes, payloads and heightmaps that they change.
 
 #include <inttypes.h>
 #include <string.h>
@@ -53,13 +53,13 @@ static bool expect_surface(scenario *s, words *line, problem *why) {
         !take_int32(line, "Y", INT32_MIN, INT32_MAX, &expected, why))
         return false;
     const host_chunk *chunk = host_world_find(&s->world, x >> 4, z >> 4);
-    if (!chunk || !chunk->surface)
+    if (!chunk || !chunk->heightmap)
         return scenario_miss(
             s, why,
             "expected the surface %d at %d %d, found none: no edit has changed the "
             "chunk's blocks",
             expected, x, z);
-    const int32_t found = chunk->surface[wick_cell_index(x, 0, z)];
+    const int32_t found = chunk->heightmap[wick_cell_index(x, 0, z)];
     return found == expected || scenario_miss(s, why, "expected the surface %d at %d %d, found %d",
                                               expected, x, z, found);
 }
@@ -68,7 +68,7 @@ static bool expect_surface(scenario *s, words *line, problem *why) {
 static const named_edit *take_info(scenario *s, words *line, wick_edit_info *info, problem *why) {
     const named_edit *edit = take_flushed_edit(s, line, why);
     size_t count = 0;
-    const kept_handle *flushes = edit ? edit_flushes(edit, &count) : NULL;
+    const saved_handle *flushes = edit ? edit_flushes(edit, &count) : NULL;
     *info = (wick_edit_info){.size = sizeof *info};
     for (size_t i = 0; i < count; i++) {
         const uint64_t skipped = info->skipped_cells;

@@ -84,7 +84,7 @@ static bool play_stamp(scenario *s, words *line, problem *why) {
 }
 
 static bool flush(scenario *s, named_edit *edit, uint32_t flags, problem *why) {
-    kept_handle made = {0};
+    saved_handle made = {0};
     edit->changed = false;
     return EDIT_CALL(&s->live, why, flush, s->live.handle, edit->contents.handle, flags,
                      &made.handle) &&
@@ -130,7 +130,7 @@ static bool play_sync(scenario *s, words *line, problem *why) {
     if (!edit || !take_option(line, "nowait", WICK_EDIT_FAIL_IF_UNLOADED, &flags, why))
         return false;
     size_t count;
-    const kept_handle *flushes = edit_flushes(edit, &count);
+    const saved_handle *flushes = edit_flushes(edit, &count);
     bool written = false;
     // Newest first, as finishing an older one may finish a newer one that is being undone.
     for (size_t i = count; i-- > 0;) {
@@ -149,7 +149,7 @@ static bool play_sync(scenario *s, words *line, problem *why) {
 static bool play_cancel(scenario *s, words *line, problem *why) {
     const named_edit *edit = take_edit(s, line, why);
     size_t count = 0;
-    const kept_handle *flushes = edit ? edit_flushes(edit, &count) : NULL;
+    const saved_handle *flushes = edit ? edit_flushes(edit, &count) : NULL;
     for (size_t i = 0; i < count; i++)
         if (!EDIT_CALL(&s->live, why, cancel, flushes[i].handle))
             return false;
@@ -162,7 +162,7 @@ static bool run_again(scenario *s, words *line, bool forward, problem *why) {
     if (!edit || !take_option(line, "force", WICK_EDIT_FORCE, &flags, why))
         return false;
     size_t count;
-    const kept_handle *flushes = edit_flushes(edit, &count);
+    const saved_handle *flushes = edit_flushes(edit, &count);
     for (size_t i = 0; i < count; i++)
         if (!(forward ? EDIT_CALL(&s->live, why, redo, flushes[i].handle, flags)
                       : EDIT_CALL(&s->live, why, undo, flushes[count - 1 - i].handle, flags)))

@@ -6,7 +6,8 @@
 
 typedef struct checker {
     scenario *s;
-    bool stored; // it checks the light of chunks that are not loaded, which no carried light is in
+    bool stored;   // it checks the light of chunks that are not loaded, which has no dynamic lights
+                   // in it
     buffer chunks; // of wick_chunk_pos
     bool differs;
     problem difference;
@@ -25,16 +26,16 @@ static bool is_out_of_bounds(const wick_world_options *options, int32_t x, int32
 }
 
 // Complete light is that of the whole world, so this lends chunks that are not loaded too.
-static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access, void **lent) {
+static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access, void **acquired) {
     (void)access;
     const scenario *s = ((const checker *)context)->s;
     host_chunk *chunk = host_world_find(&s->world, x, z);
-    *lent = chunk;
+    *acquired = chunk;
     return is_out_of_bounds(&s->options, x, z) || (chunk && chunk->excluded) ? WICK_ABSENT
                                                                              : WICK_OK;
 }
 
-// A light without a block becomes a block that is as before, but glows.
+// A light without a block becomes a block that is as before, but emits light.
 static void add_lights(const scenario *s, const host_chunk *chunk, int32_t section_y,
                        const host_section *section, wick_view *view) {
     size_t count;
@@ -48,13 +49,13 @@ static void add_lights(const scenario *s, const host_chunk *chunk, int32_t secti
         view->data = view->buffer;
         view->bits = 32;
         uint32_t *cell = &view->buffer[wick_cell_index(at.x, at.y, at.z)];
-        *cell = scenario_glowing_state(*cell, lights[i].level);
+        *cell = scenario_emissive_state(*cell, lights[i].level);
     }
 }
 
-static wick_status view_blocks(void *context, void *lent, int32_t section_y, wick_view *view) {
+static wick_status view_blocks(void *context, void *acquired, int32_t section_y, wick_view *view) {
     const checker *check = context;
-    const host_chunk *chunk = lent;
+    const host_chunk *chunk = acquired;
     if (!chunk)
         return WICK_OK;
     const host_section *section = &chunk->sections[section_y - check->s->world.min_section];
@@ -81,7 +82,7 @@ static bool compare(section_light expected, section_light found, uint32_t kind,
         const int32_t x = section.x * 16 + (int32_t)(cell & 15);
         const int32_t y = section.y * 16 + (int32_t)(cell >> 8);
         const int32_t z = section.z * 16 + (int32_t)(cell >> 4 & 15);
-        if (found.level == HOST_LIGHT_UNTOLD)
+        if (found.level == HOST_LIGHT_UNKNOWN)
             return problem_set(why, "expected %s light %u at %d %d %d, found none %s",
                                light_kind_name(kind), level_in(expected, cell), x, y, z, source);
         return problem_set(why, "expected %s light %u at %d %d %d, found %u %s",

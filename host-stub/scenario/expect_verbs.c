@@ -27,7 +27,7 @@ static bool require_sky(const scenario *s, problem *why) {
 
 static bool expect_light(scenario *s, uint32_t kind, words *line, problem *why) {
     wick_block_pos at;
-    uint32_t expected = HOST_LIGHT_UNTOLD;
+    uint32_t expected = HOST_LIGHT_UNKNOWN;
     if (!take_position(s, line, 16, &at, why) ||
         !(take_keyword(line, "untold") || take_level(line, &expected, why)))
         return false;
@@ -35,10 +35,10 @@ static bool expect_light(scenario *s, uint32_t kind, words *line, problem *why) 
     if (found == expected)
         return true;
     const char *name = light_kind_name(kind);
-    if (expected == HOST_LIGHT_UNTOLD)
+    if (expected == HOST_LIGHT_UNKNOWN)
         return scenario_miss(s, why, "expected untold %s light at %d %d %d, found %u", name, at.x,
                              at.y, at.z, found);
-    if (found != HOST_LIGHT_UNTOLD)
+    if (found != HOST_LIGHT_UNKNOWN)
         return scenario_miss(s, why, "expected %s light %u at %d %d %d, found %u", name, expected,
                              at.x, at.y, at.z, found);
     const host_chunk *chunk = host_world_find(&s->world, at.x >> 4, at.z >> 4);

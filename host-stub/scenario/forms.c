@@ -9,15 +9,15 @@ static const verb *const tables[] = {pack_verbs,   engine_verbs, chunk_verbs,   
                                      tick_verbs,   light_verbs,  edit_verbs,      schematic_verbs,
                                      expect_verbs, edit_checks,  statistic_verbs, NULL};
 
-typedef struct fit {
+typedef struct form_match {
     size_t keywords;    // that the line has, before the first that it lacks
     bool has_keywords;  // it lacks none
     size_t least, most; // words that the form allows
     words arguments;
-} fit;
+} form_match;
 
-static fit fit_form(const char *form, const words *line) {
-    fit found = {.has_keywords = true};
+static form_match match_form(const char *form, const words *line) {
+    form_match found = {.has_keywords = true};
     bool optional = false;
     for (block_text rest = text_of(form); rest.length > 0; found.most++) {
         const block_text part = text_take(&rest, ' ');
@@ -44,7 +44,7 @@ static bool refuse_unknown(const words *line, problem *why) {
         for (const verb *each = *table; each->form; each++) {
             const block_text name = {each->form, strcspn(each->form, " ")};
             size_t used = strlen(forms);
-            if (fit_form(each->form, line).keywords > 0)
+            if (match_form(each->form, line).keywords > 0)
                 snprintf(forms + used, sizeof forms - used, "%s%s", used ? "; " : "", each->form);
             used = strlen(names);
             if (!text_equal(name, last))
@@ -60,7 +60,7 @@ static bool refuse_unknown(const words *line, problem *why) {
 const verb *find_verb(words *line, problem *why) {
     for (const verb *const *table = tables; *table; table++)
         for (const verb *each = *table; each->form; each++) {
-            const fit found = fit_form(each->form, line);
+            const form_match found = match_form(each->form, line);
             if (!found.has_keywords)
                 continue;
             if (line->count < found.least || line->count > found.most) {

@@ -1,4 +1,4 @@
-// The lines for lights without a block, which a scenario knows by name.
+// The lines for dynamic lights, which a scenario knows by name.
 
 #include <string.h>
 

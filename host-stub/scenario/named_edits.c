@@ -54,7 +54,7 @@ static named_edit *edit_with_flush(const scenario *s, wick_handle handle) {
     size_t count, flush_count;
     named_edit *edits = all_edits(s, &count);
     for (size_t i = 0; i < count; i++) {
-        const kept_handle *flushes = edit_flushes(&edits[i], &flush_count);
+        const saved_handle *flushes = edit_flushes(&edits[i], &flush_count);
         for (size_t k = 0; k < flush_count; k++)
             if (flushes[k].handle == handle)
                 return &edits[i];
@@ -94,13 +94,13 @@ static wick_status append(void *saved, const void *bytes, uint64_t length) {
     return buffer_append(saved, bytes, length) ? WICK_OK : WICK_NO_MEMORY;
 }
 
-static bool save_one(scenario *s, kept_handle *kept, bool is_buffer, problem *why) {
+static bool save_one(scenario *s, saved_handle *kept, bool is_buffer, problem *why) {
     kept->saved.size = 0;
     return is_buffer ? EDIT_CALL(&s->live, why, save_buffer, kept->handle, append, &kept->saved)
                      : EDIT_CALL(&s->live, why, save_edit, kept->handle, append, &kept->saved);
 }
 
-static bool load_one(scenario *s, kept_handle *kept, bool is_buffer, problem *why) {
+static bool load_one(scenario *s, saved_handle *kept, bool is_buffer, problem *why) {
     const buffer *saved = &kept->saved;
     if (!live_bind_edits(&s->live, why))
         return false;
@@ -111,12 +111,12 @@ static bool load_one(scenario *s, kept_handle *kept, bool is_buffer, problem *wh
 }
 
 static bool each_handle(scenario *s,
-                        bool (*act)(scenario *s, kept_handle *kept, bool is_buffer, problem *why),
+                        bool (*act)(scenario *s, saved_handle *kept, bool is_buffer, problem *why),
                         problem *why) {
     size_t count, flush_count;
     named_edit *edits = all_edits(s, &count);
     for (size_t i = 0; i < count; i++) {
-        kept_handle *flushes = edit_flushes(&edits[i], &flush_count);
+        saved_handle *flushes = edit_flushes(&edits[i], &flush_count);
         for (size_t k = 0; k <= flush_count; k++)
             if (!act(s, k < flush_count ? &flushes[k] : &edits[i].contents, k == flush_count, why))
                 return problem_prefix(why, "the edit '%.40s'", edits[i].name);
@@ -137,7 +137,7 @@ void edits_free(scenario *s) {
     size_t count, flush_count;
     named_edit *edits = all_edits(s, &count);
     for (size_t i = 0; i < count; i++) {
-        kept_handle *flushes = edit_flushes(&edits[i], &flush_count);
+        saved_handle *flushes = edit_flushes(&edits[i], &flush_count);
         for (size_t k = 0; k < flush_count; k++)
             buffer_free(&flushes[k].saved);
         buffer_free(&edits[i].flushes);

@@ -6,22 +6,22 @@
 #include "scenario/scenario.h"
 
 // A buffer or an edit of the module's.
-typedef struct kept_handle {
+typedef struct saved_handle {
     wick_handle handle;
     buffer saved; // across a restart
-} kept_handle;
+} saved_handle;
 
 typedef struct named_edit {
     const char *name; // in the scenario's text
-    kept_handle contents;
+    saved_handle contents;
     bool changed;     // since its last flush
-    buffer flushes;   // of kept_handle, oldest first
+    buffer flushes;   // of saved_handle, oldest first
     uint64_t dropped; // payloads, as the events have told
 } named_edit;
 
-static inline kept_handle *edit_flushes(const named_edit *edit, size_t *count) {
-    *count = edit->flushes.size / sizeof(kept_handle);
-    return (kept_handle *)edit->flushes.bytes;
+static inline saved_handle *edit_flushes(const named_edit *edit, size_t *count) {
+    *count = edit->flushes.size / sizeof(saved_handle);
+    return (saved_handle *)edit->flushes.bytes;
 }
 
 // Each takes NAME, and gives what lasts until the next edit is made, or NULL.

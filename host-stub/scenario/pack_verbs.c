@@ -5,11 +5,11 @@
 #include "pack/file.h"
 #include "scenario/named_file.h"
 
-typedef struct opener {
+typedef struct pack_import {
     scenario *s;
     store_ref store;
     wick_error error;
-} opener;
+} pack_import;
 
 #define STORE_CALL(job, why, call, ...)                                                            \
     store_ok((job)->store.api->call((job)->store.engine, (job)->store.handle, __VA_ARGS__,         \
@@ -20,19 +20,19 @@ static wick_status keep_payload(void *extras, uint32_t cell, const void *bytes, 
     return host_extras_set_payload(extras, cell, bytes, length) ? WICK_OK : WICK_NO_MEMORY;
 }
 
-static bool copy_section(opener *job, host_chunk *chunk, uint32_t index, problem *why) {
+static bool copy_section(pack_import *job, host_chunk *chunk, uint32_t index, problem *why) {
     const int32_t y = job->s->world.min_section + (int32_t)index;
     uint32_t states[WICK_SECTION_CELLS];
     if (!STORE_CALL(job, why, get_section, chunk->x, y, chunk->z, states))
         return false;
-    host_extras *extras = host_chunk_hold_extras(chunk, index);
+    host_extras *extras = host_chunk_ensure_extras(chunk, index);
     if (!extras || !host_section_pack(&chunk->sections[index], states))
         return problem_set(why, "out of memory");
     return STORE_CALL(job, why, get_biomes, chunk->x, y, chunk->z, extras->biomes) &&
            STORE_CALL(job, why, list_payloads, chunk->x, y, chunk->z, keep_payload, extras);
 }
 
-static bool copy_trusted_light(opener *job, host_chunk *chunk, problem *why) {
+static bool copy_trusted_light(pack_import *job, host_chunk *chunk, problem *why) {
     uint8_t array[WICK_LIGHT_BYTES];
     for (uint32_t i = 0, level; i < 2 * (chunk->section_count + 2); i++) {
         const int32_t y = job->s->world.min_section - 1 + (int32_t)(i / 2);
@@ -46,15 +46,15 @@ static bool copy_trusted_light(opener *job, host_chunk *chunk, problem *why) {
     return true;
 }
 
-static bool copy_chunk(opener *job, const wick_stored_chunk *at, problem *why) {
-    host_chunk *chunk = host_world_hold(&job->s->world, at->x, at->z, why);
+static bool copy_chunk(pack_import *job, const wick_stored_chunk *at, problem *why) {
+    host_chunk *chunk = host_world_ensure(&job->s->world, at->x, at->z, why);
     for (uint32_t i = 0; chunk && i < chunk->section_count; i++)
         if (!copy_section(job, chunk, i, why))
             return false;
     return chunk && (!(at->flags & WICK_STORED_TRUSTED) || copy_trusted_light(job, chunk, why));
 }
 
-static bool copy_store(opener *job, problem *why) {
+static bool copy_store(pack_import *job, problem *why) {
     wick_store_info info = {.size = sizeof info};
     if (!STORE_CALL(job, why, store_info, &info))
         return false;
@@ -88,7 +88,7 @@ static bool play_world_pack(scenario *s, words *line, problem *why) {
         !session_open(&reading, &s->common, block_table_registry(s->blocks), why))
         return false;
     wick_store_api api;
-    opener job = {.s = s, .store = {.api = &api, .engine = reading.loader.engine}};
+    pack_import job = {.s = s, .store = {.api = &api, .engine = reading.loader.engine}};
     const bool copied = session_bind(&reading, WICK_STORE_API, &api, sizeof api, why) &&
                         pack_file_open(&job.store, path, why) && copy_store(&job, why);
     memcpy(s->module_path, reading.module_path, sizeof s->module_path);

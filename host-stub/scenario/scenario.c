@@ -3,20 +3,21 @@
 #include "scenario/named_edits.h"
 
 // The block table numbers its states from 0, which leaves the highest bits free.
-#define GLOW_SHIFT 28
+#define EMISSION_SHIFT 28
 
-uint32_t scenario_glowing_state(uint32_t state, uint32_t level) {
-    const uint32_t glow = state >> GLOW_SHIFT;
-    return level > glow ? state + ((level - glow) << GLOW_SHIFT) : state;
+uint32_t scenario_emissive_state(uint32_t state, uint32_t level) {
+    const uint32_t emission = state >> EMISSION_SHIFT;
+    return level > emission ? state + ((level - emission) << EMISSION_SHIFT) : state;
 }
 
 // The context of the table's registry is the table.
 static wick_status describe(void *blocks, uint32_t state, wick_block_info *info) {
     const wick_registry *plain = block_table_registry(blocks);
-    const uint32_t glow = state >> GLOW_SHIFT;
-    const wick_status status = plain->describe(plain->context, state - (glow << GLOW_SHIFT), info);
-    if (glow > info->emission)
-        info->emission = glow;
+    const uint32_t emission = state >> EMISSION_SHIFT;
+    const wick_status status =
+        plain->describe(plain->context, state - (emission << EMISSION_SHIFT), info);
+    if (emission > info->emission)
+        info->emission = emission;
     return status;
 }
 

@@ -78,7 +78,7 @@ extern const verb pack_verbs[], engine_verbs[], chunk_verbs[], block_verbs[], ti
 bool scenario_start_engine(scenario *s, problem *why);
 
 // A state that is like `state` but emits at least `level`. Only the engine's registry knows it.
-uint32_t scenario_glowing_state(uint32_t state, uint32_t level);
+uint32_t scenario_emissive_state(uint32_t state, uint32_t level);
 
 static inline named_light *scenario_lights(const scenario *s, size_t *count) {
     *count = s->lights.size / sizeof(named_light);

@@ -14,7 +14,7 @@ void interruption_catch(void) {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     struct sigaction action = {.sa_handler = note, .sa_flags = SA_RESETHAND | SA_RESTART};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        // What nohup has turned off stays off.
+        // A signal that is ignored, as SIGHUP is under nohup, stays ignored.
         struct sigaction before;
         if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
             sigaction(numbers[i], &action, NULL);

@@ -35,7 +35,7 @@ static void *work(void *argument) {
 bool parallel_run(size_t count, unsigned threads, parallel_job *job, void *context, problem *why) {
     job_queue queue = {job, context, PTHREAD_MUTEX_INITIALIZER, .end = count, .why = why};
     size_t wanted = threads < count ? threads : count;
-    // Threads that cannot be had only make the run slower.
+    // If a thread cannot be created, the others do its share.
     pthread_t *helpers = wanted > 1 ? calloc(wanted - 1, sizeof *helpers) : NULL;
     size_t started = 0;
     while (helpers && started + 1 < wanted &&

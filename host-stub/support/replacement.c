@@ -25,7 +25,7 @@ static bool lock_draft(int descriptor, bool wait) {
     return fcntl(descriptor, wait ? F_OFD_SETLKW : F_OFD_SETLK, &whole) == 0;
 }
 
-// Only who holds a draft's lock may rename or remove it, and that may have happened meanwhile.
+// The previous holder of a draft's lock may have renamed or removed it while we waited.
 static bool is_still_at(int descriptor, const char *path) {
     struct stat held, named;
     return fstat(descriptor, &held) == 0 && lstat(path, &named) == 0 && file_is_same(&held, &named);
@@ -69,7 +69,7 @@ static bool create_draft(replacement *file, mode_t mode, problem *why) {
     return true;
 }
 
-// Labels that only the system may set are its business, but an access list must come along.
+// Failing to copy a label that only the system may set is no error, but losing an ACL is.
 static bool copy_attributes(int draft, const char *model) {
     fremovexattr(draft, ACCESS_LIST); // the folder's default
     if (listxattr(model, NULL, 0) <= 0)
@@ -86,12 +86,12 @@ static bool copy_attributes(int draft, const char *model) {
 }
 
 // Each is set only if it differs, since some file systems refuse these calls outright.
-static bool imitate(replacement *file, const char *model, likeness how, problem *why) {
+static bool copy_metadata(replacement *file, const char *model, metadata_mode how, problem *why) {
     struct stat wanted, own;
     if (stat(model, &wanted) != 0 || fstat(file->descriptor, &own) != 0)
         return cannot("read its permissions", model, why);
     mode_t mode = wanted.st_mode & ALLPERMS;
-    if (how == LIKE_COPY) {
+    if (how == METADATA_OF_COPY) {
         fchmod(file->descriptor, (mode & ACCESSPERMS) | S_IRUSR | S_IWUSR);
         return true;
     }
@@ -103,7 +103,7 @@ static bool imitate(replacement *file, const char *model, likeness how, problem 
            cannot("keep its permissions", file->path, why);
 }
 
-bool replacement_begin(replacement *file, const char *path, const char *model, likeness how,
+bool replacement_begin(replacement *file, const char *path, const char *model, metadata_mode how,
                        problem *why) {
     file->descriptor = -1;
     if (realpath(path, file->path)) {
@@ -117,7 +117,7 @@ bool replacement_begin(replacement *file, const char *path, const char *model, l
     }
     return path_format(file->draft, why, "%s" DRAFT_SUFFIX, file->path) &&
            create_draft(file, model ? S_IRUSR | S_IWUSR : DEFFILEMODE, why) &&
-           (!model || imitate(file, model, how, why));
+           (!model || copy_metadata(file, model, how, why));
 }
 
 bool replacement_write(replacement *file, uint64_t offset, const void *bytes, size_t size,
@@ -133,19 +133,19 @@ bool replacement_write(replacement *file, uint64_t offset, const void *bytes, si
 }
 
 bool replacement_copy(replacement *file, int source, uint64_t offset, uint64_t size, problem *why) {
-    buffer piece = {0};
+    buffer block = {0};
     bool done = true;
     for (uint64_t at = 0; done && at < size; at += COPY_STEP) {
         size_t step = size - at < COPY_STEP ? (size_t)(size - at) : COPY_STEP;
-        done = file_read_at(source, offset + at, step, &piece, why)
-                   ? replacement_write(file, offset + at, piece.bytes, step, why)
+        done = file_read_at(source, offset + at, step, &block, why)
+                   ? replacement_write(file, offset + at, block.bytes, step, why)
                    : problem_prefix(why, "%s: cannot read the original", file->path);
     }
-    buffer_free(&piece);
+    buffer_free(&block);
     return done;
 }
 
-bool replacement_seal(replacement *file, uint64_t size, problem *why) {
+bool replacement_sync(replacement *file, uint64_t size, problem *why) {
     if (ftruncate(file->descriptor, (off_t)size) != 0)
         return cannot("write", file->path, why);
     return fsync(file->descriptor) == 0 || cannot("sync", file->path, why);

@@ -19,17 +19,17 @@ typedef struct replacement {
     int descriptor; // of the draft, or -1
 } replacement;
 
-// What a draft takes from its model.
-typedef enum likeness {
-    LIKE_ORIGINAL, // owner, group, mode and extended attributes, or it fails
-    LIKE_COPY,     // the mode, with reading and writing for the owner added
-} likeness;
+// The metadata that a draft copies from the file that is its model.
+typedef enum metadata_mode {
+    METADATA_OF_ORIGINAL, // owner, group, mode and extended attributes, or it fails
+    METADATA_OF_COPY,     // the mode, with reading and writing for the owner added
+} metadata_mode;
 
 // Every failure names the file. Whatever happens, replacement_end must follow replacement_begin.
 
 // The model is the file at `path`, or else the one at `model`, or else the umask decides. `model`
 // may be NULL. A file that may not be written is not replaced either.
-bool replacement_begin(replacement *file, const char *path, const char *model, likeness how,
+bool replacement_begin(replacement *file, const char *path, const char *model, metadata_mode how,
                        problem *why);
 
 bool replacement_write(replacement *file, uint64_t offset, const void *bytes, size_t size,
@@ -39,7 +39,7 @@ bool replacement_write(replacement *file, uint64_t offset, const void *bytes, si
 bool replacement_copy(replacement *file, int source, uint64_t offset, uint64_t size, problem *why);
 
 // Sets the draft's length and syncs it. No step after this needs room for its contents.
-bool replacement_seal(replacement *file, uint64_t size, problem *why);
+bool replacement_sync(replacement *file, uint64_t size, problem *why);
 
 // Puts the draft in place. That is durable once its folder is synced.
 bool replacement_publish(replacement *file, problem *why);

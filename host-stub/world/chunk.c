@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Both kinds lie end to end, so the rows of the first kind reach all of them.
+// The two kinds of light are adjacent in memory, so one loop from the first covers both.
 static size_t light_entries(uint32_t section_count) {
     return 2 * ((size_t)section_count + 2);
 }
@@ -21,7 +21,7 @@ host_chunk *host_chunk_create(int32_t x, int32_t z, uint32_t section_count) {
     chunk->arrays[1] = chunk->arrays[0] + entries / 2;
     chunk->levels[0] = (uint8_t *)(chunk->arrays[0] + entries);
     chunk->levels[1] = chunk->levels[0] + entries / 2;
-    memset(chunk->levels[0], HOST_LIGHT_UNTOLD, entries);
+    memset(chunk->levels[0], HOST_LIGHT_UNKNOWN, entries);
     return chunk;
 }
 
@@ -35,11 +35,11 @@ void host_chunk_destroy(host_chunk *chunk) {
             host_extras_free(&chunk->extras[i]);
     }
     free(chunk->extras);
-    free(chunk->surface);
+    free(chunk->heightmap);
     free(chunk);
 }
 
-host_extras *host_chunk_hold_extras(host_chunk *chunk, uint32_t index) {
+host_extras *host_chunk_ensure_extras(host_chunk *chunk, uint32_t index) {
     if (!chunk->extras)
         chunk->extras = calloc(chunk->section_count, sizeof *chunk->extras);
     return chunk->extras ? &chunk->extras[index] : NULL;
@@ -73,7 +73,7 @@ void host_chunk_drop_light(host_chunk *chunk) {
     for (size_t i = 0; i < light_entries(chunk->section_count); i++) {
         free(chunk->arrays[0][i]);
         chunk->arrays[0][i] = NULL;
-        chunk->levels[0][i] = HOST_LIGHT_UNTOLD;
+        chunk->levels[0][i] = HOST_LIGHT_UNKNOWN;
     }
     chunk->trusted = false;
 }

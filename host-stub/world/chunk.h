@@ -1,4 +1,4 @@
-// One chunk of the host's world: its blocks, and its copy of the light that the module has told.
+// One chunk of the host's world: its blocks, and its copy of the light that the module reported.
 
 #ifndef HOST_WORLD_CHUNK_H
 #define HOST_WORLD_CHUNK_H
@@ -8,8 +8,8 @@
 #include "world/extras.h"
 #include "world/section.h"
 
-// In place of a level: no event has told the section's light.
-#define HOST_LIGHT_UNTOLD WICK_LEVEL_NOT_READY
+// In place of a level: no event has reported the section's light yet.
+#define HOST_LIGHT_UNKNOWN WICK_LEVEL_NOT_READY
 
 typedef struct host_chunk {
     int32_t x, z;
@@ -23,7 +23,7 @@ typedef struct host_chunk {
     uint8_t *levels[2];
     uint8_t **arrays[2];
     host_extras *extras;     // for each section, or NULL while none has any
-    int32_t *surface;        // the heightmap that the module last told, or NULL
+    int32_t *heightmap;      // as the module last reported it, or NULL
     host_section sections[]; // from the bottom of the world
 } host_chunk;
 
@@ -32,7 +32,7 @@ host_chunk *host_chunk_create(int32_t x, int32_t z, uint32_t section_count);
 void host_chunk_destroy(host_chunk *chunk);
 
 // A section's extras, to be changed. NULL without memory.
-host_extras *host_chunk_hold_extras(host_chunk *chunk, uint32_t index);
+host_extras *host_chunk_ensure_extras(host_chunk *chunk, uint32_t index);
 
 static inline const host_extras *host_chunk_extras(const host_chunk *chunk, uint32_t index) {
     return chunk && chunk->extras ? &chunk->extras[index] : &no_extras;

@@ -43,7 +43,7 @@ bool live_swap(live_world *live, const char *path, problem *why) {
 }
 
 bool live_load(live_world *live, int32_t x, int32_t z, problem *why) {
-    host_chunk *chunk = host_world_hold(live->world, x, z, why);
+    host_chunk *chunk = host_world_ensure(live->world, x, z, why);
     if (!chunk || chunk->loaded)
         return chunk;
     chunk->loaded = true;

@@ -51,7 +51,7 @@ static inline wick_box box_for_module(const block_box *box) {
 bool live_swap(live_world *live, const char *path, problem *why);
 
 // Loads a chunk at its priority, as trusted if its light was kept. Poll first, to hear whether that
-// light has gone stale. Each does nothing to a chunk that is so already.
+// light has gone stale. Loading or unloading a chunk twice does nothing.
 bool live_load(live_world *live, int32_t x, int32_t z, problem *why);
 bool live_unload(live_world *live, int32_t x, int32_t z, problem *why);
 

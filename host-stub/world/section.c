@@ -17,7 +17,7 @@ static uint32_t word_count(const host_section *section) {
     return (WICK_SECTION_CELLS + section->cells_per_word - 1) / section->cells_per_word;
 }
 
-// A hash table follows the room for the palette. It is at most half full, and holds indices plus 1.
+// A hash table lies after the palette in memory. It is at most half full, and holds indices plus 1.
 static size_t memory_bytes(const host_section *section) {
     const size_t entries = section->bits <= MOST_PALETTE_BITS ? 1U << section->bits : 0;
     return word_count(section) * sizeof(uint64_t) +
@@ -260,8 +260,8 @@ static uint32_t sample_place(uint32_t state) {
     return state * 0x9E3779B1U >> (32 - SAMPLE_BITS);
 }
 
-// Knowing all the cells beforehand, it waits for their memory at once, and looks up only one sample
-// of each state. From a state whose sample another has displaced, it sets cell by cell.
+// Prefetches the words of all the cells, and looks each distinct state up in the palette once,
+// through a small direct-mapped cache. From the first state that misses it, cells are set singly.
 bool host_section_set_cells(host_section *section, const uint16_t *cells, const uint32_t *states,
                             uint32_t count) {
     uint32_t samples[1 << SAMPLE_BITS], values[1 << SAMPLE_BITS], old_state, shift;

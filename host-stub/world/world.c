@@ -20,7 +20,7 @@ void host_world_free(host_world *world) {
     chunk_map_free(&world->chunks);
 }
 
-host_chunk *host_world_hold(host_world *world, int32_t x, int32_t z, problem *why) {
+host_chunk *host_world_ensure(host_world *world, int32_t x, int32_t z, problem *why) {
     host_chunk *chunk = host_world_find(world, x, z);
     if (chunk)
         return chunk;
@@ -39,7 +39,7 @@ void host_world_forget(host_world *world, host_chunk *chunk) {
 
 static host_section *hold_section(host_world *world, int32_t x, int32_t y, int32_t z,
                                   problem *why) {
-    host_chunk *chunk = host_world_hold(world, x >> 4, z >> 4, why);
+    host_chunk *chunk = host_world_ensure(world, x >> 4, z >> 4, why);
     return chunk ? &chunk->sections[(y >> 4) - world->min_section] : NULL;
 }
 
@@ -83,13 +83,13 @@ bool block_box_split(const block_box *box,
     return true;
 }
 
-typedef struct filling {
+typedef struct box_fill {
     host_world *world;
     uint32_t state;
-} filling;
+} box_fill;
 
 static bool fill_part(void *context, const block_box *part, problem *why) {
-    const filling *job = context;
+    const box_fill *job = context;
     host_section *section = hold_section(job->world, part->min.x, part->min.y, part->min.z, why);
     if (!section)
         return false;
@@ -107,7 +107,7 @@ static bool fill_part(void *context, const block_box *part, problem *why) {
 }
 
 bool host_world_fill(host_world *world, const block_box *box, uint32_t state, problem *why) {
-    return block_box_split(box, fill_part, &(filling){world, state}, why);
+    return block_box_split(box, fill_part, &(box_fill){world, state}, why);
 }
 
 static bool drop_payloads_in(void *context, const block_box *part, problem *why) {
@@ -134,11 +134,11 @@ static bool apply_heightmap(host_world *world, const wick_event *event, problem 
     if (!chunk || !event->data || event->data_bytes != bytes)
         return problem_set(why, "the module sent a malformed heightmap for chunk %d, %d", event->x,
                            event->z);
-    if (!chunk->surface)
-        chunk->surface = malloc(bytes);
-    if (!chunk->surface)
+    if (!chunk->heightmap)
+        chunk->heightmap = malloc(bytes);
+    if (!chunk->heightmap)
         return no_memory(why);
-    memcpy(chunk->surface, event->data, bytes);
+    memcpy(chunk->heightmap, event->data, bytes);
     return true;
 }
 
@@ -175,7 +175,7 @@ bool host_world_apply(host_world *world, const wick_event *event, problem *why) 
 uint32_t host_world_light(const host_world *world, uint32_t kind, int32_t x, int32_t y, int32_t z) {
     const host_chunk *chunk = host_world_find(world, x >> 4, z >> 4);
     if (!chunk)
-        return HOST_LIGHT_UNTOLD;
+        return HOST_LIGHT_UNKNOWN;
     const int32_t index = (y >> 4) - world->min_section + 1;
     const uint8_t *array = chunk->arrays[kind][index];
     return array ? wick_nibble(array, wick_cell_index(x, y, z)) : chunk->levels[kind][index];

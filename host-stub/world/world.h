@@ -16,7 +16,7 @@ typedef struct host_world {
     int32_t min_section;
     uint32_t section_count;
     chunk_map chunks;
-    uint32_t heightmaps; // that its supplier asks for: none, or one kind to keep as `surface`
+    uint32_t heightmaps; // that its supplier asks for: none, or one kind to keep in each chunk
 } host_world;
 
 // The cells from `min` to `max`, both included.
@@ -34,7 +34,7 @@ static inline host_chunk *host_world_find(const host_world *world, int32_t x, in
 }
 
 // Finds the chunk or makes it. NULL without memory.
-host_chunk *host_world_hold(host_world *world, int32_t x, int32_t z, problem *why);
+host_chunk *host_world_ensure(host_world *world, int32_t x, int32_t z, problem *why);
 
 // Frees one of the world's chunks, blocks and all.
 void host_world_forget(host_world *world, host_chunk *chunk);
@@ -59,7 +59,7 @@ uint64_t block_box_cells(const block_box *box);
 // world's light. Fails without memory, and on an event that no module should send.
 bool host_world_apply(host_world *world, const wick_event *event, problem *why);
 
-// A level or HOST_LIGHT_UNTOLD. `y` may also be in the section below or above the world.
+// A level or HOST_LIGHT_UNKNOWN. `y` may also be in the section below or above the world.
 uint32_t host_world_light(const host_world *world, uint32_t kind, int32_t x, int32_t y, int32_t z);
 
 #endif

@@ -121,7 +121,7 @@ static void chunks_are_found_among_comings_and_goings(void **state) {
         assert_ptr_equal(host_world_find(&world, x, z), model[i]);
         if (model[i])
             host_world_forget(&world, model[i]);
-        model[i] = model[i] ? NULL : host_world_hold(&world, x, z, NULL);
+        model[i] = model[i] ? NULL : host_world_ensure(&world, x, z, NULL);
     }
     host_world_free(&world);
 }
@@ -130,7 +130,7 @@ static void light_is_lent_only_once_told_and_while_trusted(void **state) {
     (void)state;
     host_world world = host_world_empty(0, 16);
     const wick_supplier supplier = host_world_supplier(&world);
-    host_chunk *chunk = host_world_hold(&world, 0, 0, NULL);
+    host_chunk *chunk = host_world_ensure(&world, 0, 0, NULL);
     require(chunk, "no chunk");
     const uint8_t array[WICK_LIGHT_BYTES] = {0x21}, *lent = NULL;
     const wick_event told = {
@@ -150,7 +150,7 @@ static void light_is_lent_only_once_told_and_while_trusted(void **state) {
     host_chunk_unload(chunk, true);
     assert_int_equal(host_world_light(&world, WICK_SKY_LIGHT, 1, -16, 0), 2);
     assert_true(host_world_apply(&world, &(wick_event){.kind = WICK_EVENT_LIGHT_STALE}, NULL));
-    assert_int_equal(host_world_light(&world, WICK_SKY_LIGHT, 1, -16, 0), HOST_LIGHT_UNTOLD);
+    assert_int_equal(host_world_light(&world, WICK_SKY_LIGHT, 1, -16, 0), HOST_LIGHT_UNKNOWN);
     assert_false(chunk->trusted);
     host_world_free(&world);
 }

@@ -42,9 +42,9 @@ static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access,
 
 static wick_status view_blocks(void *context, void *chunk, int32_t section_y, wick_view *view) {
     const landscape *world = context;
-    const landscape_chunk *lent = chunk;
+    const landscape_chunk *acquired = chunk;
     view->bits = 8;
-    view->data = lent->sections[section_y].materials;
+    view->data = acquired->sections[section_y].materials;
     view->data_bytes = WICK_SECTION_CELLS;
     view->palette = world->states;
     view->palette_count = MATERIAL_COUNT;

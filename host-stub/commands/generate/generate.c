@@ -5,7 +5,7 @@
 
 #include "cli/blocks.h"
 #include "cli/output.h"
-#include "commands/generate/growth.h"
+#include "commands/generate/pipeline.h"
 #include "support/clock.h"
 
 // The whole world stays loaded until it is packed.
@@ -17,7 +17,7 @@ typedef struct generation {
     int64_t seed, radius, cube_bytes, slab_bytes;
     bool on_demand;
     cli_list block_files;
-    growth work;
+    pipeline_job work;
 
     double seconds;
     uint64_t hash, file_bytes;
@@ -40,23 +40,23 @@ static uint64_t budget_of(int64_t given) {
 }
 
 static bool generate(generation *job, problem *why) {
-    growth *work = &job->work;
+    pipeline_job *work = &job->work;
     work->radius = (int32_t)job->radius;
-    work->pipeline_options = generator_options(&work->maker);
+    work->pipeline_options = generator_options(&work->generator);
     work->pipeline_options.flags = job->on_demand ? WICK_PIPELINE_ON_DEMAND : 0;
     work->pipeline_options.cube_bytes = budget_of(job->cube_bytes);
     work->pipeline_options.slab_bytes = budget_of(job->slab_bytes);
     const double start = clock_seconds();
-    if (!growth_run(work, why))
+    if (!pipeline_generate(work, why))
         return false;
     job->seconds = clock_seconds() - start;
     job->stats.size = sizeof job->stats;
     job->terrain.size = sizeof job->terrain;
     const store_ref made = {&work->stores, work->wick.loader.engine, work->store};
-    return GROWTH_CALL(work, why, gen.pipeline_stats, work->pipeline, &job->stats) &&
-           GROWTH_CALL(work, why, gen.stage_stats, work->pipeline, GENERATOR_TERRAIN,
-                       &job->terrain) &&
-           growth_hash(work, &job->hash, why) &&
+    return PIPELINE_CALL(work, why, gen.pipeline_stats, work->pipeline, &job->stats) &&
+           PIPELINE_CALL(work, why, gen.stage_stats, work->pipeline, GENERATOR_TERRAIN,
+                         &job->terrain) &&
+           pipeline_hash(work, &job->hash, why) &&
            pack_file_write(&made, WICK_PACK_DEFAULT, job->out, &job->file_bytes, why);
 }
 
@@ -91,7 +91,7 @@ static int report(const generation *job) {
 
 static int generate_with(generation *job, block_table *blocks) {
     problem why;
-    if (!generator_init(&job->work.maker, (uint64_t)job->seed, blocks, &why) ||
+    if (!generator_init(&job->work.generator, (uint64_t)job->seed, blocks, &why) ||
         !session_open(&job->work.wick, &job->common, block_table_registry(blocks), &why))
         return cli_fail(&job->common, &why);
     const int status = generate(job, &why) ? report(job) : cli_fail(&job->common, &why);

@@ -1,2 +1,2 @@
-host_sources += files('generate.c', 'growth.c')
+host_sources += files('generate.c', 'pipeline.c')
 host_commands += 'generate'

@@ -19,25 +19,25 @@ enum {
 // What an unlit cell keeps of its colour, so that the map can be read in the dark.
 #define GLOOM 0.09F
 
-typedef struct panel {
+typedef struct map_panel {
     plane_scene *scene;
     picture *image;
     int left, top, scale;
     int width, height;   // in cells
     const uint8_t *lit;  // four bytes a cell
     const uint8_t *seen; // likewise, or NULL to show every cell
-} panel;
+} map_panel;
 
-static size_t pixel_index(const panel *p, int x, int y) {
+static size_t pixel_index(const map_panel *p, int x, int y) {
     return 4 * ((size_t)y * p->width + x);
 }
 
-static bool is_shown(const panel *p, int x, int y) {
+static bool is_shown(const map_panel *p, int x, int y) {
     return !p->seen || p->seen[pixel_index(p, x, y)];
 }
 
 // The position is in pixels from the corner of a cell.
-static void fill(const panel *p, int x, int y, int left, int top, int width, int height,
+static void fill(const map_panel *p, int x, int y, int left, int top, int width, int height,
                  uint32_t colour) {
     picture_fill(p->image, p->left + x * p->scale + left, p->top + y * p->scale + top, width,
                  height, rgb_of(colour));
@@ -62,7 +62,7 @@ static uint32_t shaded(uint32_t colour, const uint8_t *light, float gloom) {
     return result;
 }
 
-static bool draw_cell(const panel *p, int x, int y, problem *why) {
+static bool draw_cell(const map_panel *p, int x, int y, problem *why) {
     uint32_t object;
     if (!SCENE_CALL(p->scene, why, get_object, p->scene->plane, x, y, &object))
         return false;
@@ -74,7 +74,7 @@ static bool draw_cell(const panel *p, int x, int y, problem *why) {
 }
 
 // Draws what lies on one side of a cell that is at that side of its tile.
-static void draw_edge(const panel *p, int x, int y, uint32_t side, const wick_tile_info *tile) {
+static void draw_edge(const map_panel *p, int x, int y, uint32_t side, const wick_tile_info *tile) {
     const int n = p->scene->cells_per_tile;
     const bool upright = side == WICK_SIDE_EAST || side == WICK_SIDE_WEST;
     const int step = side == WICK_SIDE_EAST || side == WICK_SIDE_SOUTH ? 1 : -1;
@@ -97,7 +97,7 @@ static void draw_edge(const panel *p, int x, int y, uint32_t side, const wick_ti
         fill(p, x, y, along, across, length, 2 * half, colour);
 }
 
-static bool draw_edges(const panel *p, int x, int y, problem *why) {
+static bool draw_edges(const map_panel *p, int x, int y, problem *why) {
     const int n = p->scene->cells_per_tile;
     const bool at_side[] = {[WICK_SIDE_EAST] = x % n == n - 1,
                             [WICK_SIDE_SOUTH] = y % n == n - 1,
@@ -112,7 +112,7 @@ static bool draw_edges(const panel *p, int x, int y, problem *why) {
     return true;
 }
 
-static bool draw_shown(const panel *p, bool (*draw)(const panel *, int, int, problem *),
+static bool draw_shown(const map_panel *p, bool (*draw)(const map_panel *, int, int, problem *),
                        problem *why) {
     for (int y = 0; y < p->height; y++)
         for (int x = 0; x < p->width; x++)
@@ -121,13 +121,13 @@ static bool draw_shown(const panel *p, bool (*draw)(const panel *, int, int, pro
     return true;
 }
 
-static void draw_marker(const panel *p, int x, int y, int size, uint32_t colour) {
+static void draw_marker(const map_panel *p, int x, int y, int size, uint32_t colour) {
     const int inset = (p->scale - size) / 2;
     fill(p, x, y, inset - 1, inset - 1, size + 2, size + 2, BACKGROUND);
     fill(p, x, y, inset, inset, size, size, colour);
 }
 
-static void draw_markers(const panel *p) {
+static void draw_markers(const map_panel *p) {
     const plane_scene *s = p->scene;
     const wick_plane_light_options *lights = (const wick_plane_light_options *)s->lights.bytes;
     for (size_t i = 0; i < s->lights.size / sizeof *lights; i++)
@@ -138,7 +138,7 @@ static void draw_markers(const panel *p) {
         draw_marker(p, viewers[i].x, viewers[i].y, 2 * p->scale, VIEWER);
 }
 
-static bool draw_panel(const panel *p, const char *caption, problem *why) {
+static bool draw_panel(const map_panel *p, const char *caption, problem *why) {
     if (font_width(caption, CAPTION_SCALE) <= p->width * p->scale)
         font_draw(p->image, p->left, MARGIN, CAPTION_SCALE, rgb_of(INK), caption);
     if (!draw_shown(p, draw_cell, why) || !draw_shown(p, draw_edges, why))
@@ -148,7 +148,8 @@ static bool draw_panel(const panel *p, const char *caption, problem *why) {
 }
 
 // `pixels` has room for two pictures of `bytes`.
-static bool draw_panels(panel p, uint8_t *pixels, size_t bytes, plane_drawing *out, problem *why) {
+static bool draw_panels(map_panel p, uint8_t *pixels, size_t bytes, plane_drawing *out,
+                        problem *why) {
     plane_scene *s = p.scene;
     const wick_plane_viewer *viewers = (const wick_plane_viewer *)s->viewers.bytes;
     const uint32_t count = (uint32_t)(s->viewers.size / sizeof *viewers);
@@ -172,13 +173,13 @@ static bool draw_panels(panel p, uint8_t *pixels, size_t bytes, plane_drawing *o
 
 bool plane_scene_draw(plane_scene *s, int scale, plane_drawing *out, problem *why) {
     *out = (plane_drawing){0};
-    const panel p = {.scene = s,
-                     .image = &out->image,
-                     .left = MARGIN,
-                     .top = MARGIN + CAPTION,
-                     .scale = scale,
-                     .width = (int)s->map.width * s->cells_per_tile,
-                     .height = (int)s->map.height * s->cells_per_tile};
+    const map_panel p = {.scene = s,
+                         .image = &out->image,
+                         .left = MARGIN,
+                         .top = MARGIN + CAPTION,
+                         .scale = scale,
+                         .width = (int)s->map.width * s->cells_per_tile,
+                         .height = (int)s->map.height * s->cells_per_tile};
     const int panels = s->viewers.size > 0 ? 2 : 1;
     if (!picture_create(&out->image, panels * ((int64_t)p.width * scale + 2 * MARGIN),
                         (int64_t)p.height * scale + p.top + MARGIN, why))

@@ -114,7 +114,7 @@ static bool read_ambient(plane_scene *s, words *line, problem *why) {
 static bool read_viewer(plane_scene *s, words *line, problem *why) {
     wick_plane_viewer viewer;
     uint32_t unwanted;
-    // Asking about its cell finds a viewer outside the plane while its line is known.
+    // This query fails for a viewer outside the plane, while the error can still name its line.
     return take_place(line, &viewer.x, &viewer.y, why) && take_radius(line, &viewer.radius, why) &&
            SCENE_CALL(s, why, get_object, s->plane, viewer.x, viewer.y, &unwanted) &&
            keep(&s->viewers, &viewer, sizeof viewer, why);

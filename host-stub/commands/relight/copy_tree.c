@@ -76,8 +76,8 @@ static bool write_copy(const char *from, const struct stat *facts, const char *t
     if (source < 0)
         return problem_prefix(why, "%s", from);
     replacement file;
-    bool done = replacement_begin(&file, to, from, LIKE_COPY, why) &&
-                replacement_copy(&file, source, 0, size, why) && replacement_seal(&file, size, why);
+    bool done = replacement_begin(&file, to, from, METADATA_OF_COPY, why) &&
+                replacement_copy(&file, source, 0, size, why) && replacement_sync(&file, size, why);
     // The time is a courtesy that some file systems refuse.
     if (done)
         futimens(file.descriptor, (struct timespec[]){facts->st_atim, facts->st_mtim});

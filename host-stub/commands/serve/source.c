@@ -115,7 +115,7 @@ static bool fill_from_saved(chunk_source *source, host_world *world, host_chunk 
 
 bool source_load(chunk_source *source, live_world *live, int32_t x, int32_t z, problem *why) {
     if (source->reader) {
-        host_chunk *chunk = host_world_hold(live->world, x, z, why);
+        host_chunk *chunk = host_world_ensure(live->world, x, z, why);
         return chunk && (chunk->ever_loaded || fill_from_saved(source, live->world, chunk, why)) &&
                live_load(live, x, z, why);
     }

@@ -1,7 +1,7 @@
 // Generates a square of chunks into a store, and lights it.
 
-#ifndef HOST_COMMANDS_GENERATE_GROWTH_H
-#define HOST_COMMANDS_GENERATE_GROWTH_H
+#ifndef HOST_COMMANDS_GENERATE_PIPELINE_H
+#define HOST_COMMANDS_GENERATE_PIPELINE_H
 
 #include "generator/generator.h"
 #include "pack/file.h"
@@ -10,9 +10,9 @@
 typedef enum request_order { ORDER_FORWARD, ORDER_REVERSE, ORDER_SHUFFLED } request_order;
 
 // It must not move while its session is open.
-typedef struct growth {
+typedef struct pipeline_job {
     // Set by the caller.
-    generator maker;
+    generator generator;
     int32_t radius; // in chunks, around chunk 0, 0
     request_order order;
     wick_pipeline_options pipeline_options;
@@ -26,16 +26,16 @@ typedef struct growth {
     wick_error error;
 
     uint64_t cubes, cubes_done;
-} growth;
+} pipeline_job;
 
-// Takes a growth whose session is open.
-bool growth_run(growth *work, problem *why);
+// The session must be open.
+bool pipeline_generate(pipeline_job *work, problem *why);
 
 // Of every chunk's blocks and light.
-bool growth_hash(growth *work, uint64_t *hash, problem *why);
+bool pipeline_hash(pipeline_job *work, uint64_t *hash, problem *why);
 
 // Makes a call of the module that takes an engine first and an error last.
-#define GROWTH_CALL(work, why, function, ...)                                                      \
+#define PIPELINE_CALL(work, why, function, ...)                                                    \
     store_ok((work)->function((work)->wick.loader.engine, __VA_ARGS__, &(work)->error),            \
              &(work)->error, why)
 

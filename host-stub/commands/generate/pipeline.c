@@ -1,4 +1,4 @@
-#include "commands/generate/growth.h"
+#include "commands/generate/pipeline.h"
 
 #include <stdlib.h>
 
@@ -9,7 +9,7 @@
 enum { EVENTS_AT_ONCE = 128, TICK_NANOSECONDS = 50000000, UNITS_BEFORE_SWAP = 16 };
 enum { FIRST_SECTION = GENERATOR_MIN_Y / 16, END_SECTION = FIRST_SECTION + GENERATOR_HEIGHT / 16 };
 
-static bool create_world(growth *work, problem *why) {
+static bool create_world(pipeline_job *work, problem *why) {
     const wick_store_options extent = {.size = sizeof extent,
                                        .flags = WICK_WORLD_BOUNDED,
                                        .min_y = GENERATOR_MIN_Y,
@@ -18,17 +18,17 @@ static bool create_world(growth *work, problem *why) {
                                        .min_chunk_z = -work->radius,
                                        .max_chunk_x = work->radius,
                                        .max_chunk_z = work->radius,
-                                       .air = work->maker.blocks.air};
+                                       .air = work->generator.blocks.air};
     session *wick = &work->wick;
     if (!session_bind(wick, WICK_WORLD_API, &work->worlds, sizeof work->worlds, why) ||
         !session_bind(wick, WICK_STORE_API, &work->stores, sizeof work->stores, why) ||
         !session_bind(wick, WICK_GEN_API, &work->gen, sizeof work->gen, why) ||
-        !GROWTH_CALL(work, why, stores.create_store, &extent, &work->store))
+        !PIPELINE_CALL(work, why, stores.create_store, &extent, &work->store))
         return false;
     const wick_world_options live = {.size = sizeof live, .store = work->store};
-    return GROWTH_CALL(work, why, worlds.create_world, &live, &work->world) &&
-           GROWTH_CALL(work, why, gen.create_pipeline, work->world, &work->pipeline_options,
-                       &work->pipeline);
+    return PIPELINE_CALL(work, why, worlds.create_world, &live, &work->world) &&
+           PIPELINE_CALL(work, why, gen.create_pipeline, work->world, &work->pipeline_options,
+                         &work->pipeline);
 }
 
 static void shuffle(wick_cube_request *cubes, uint64_t count, uint64_t seed) {
@@ -40,7 +40,7 @@ static void shuffle(wick_cube_request *cubes, uint64_t count, uint64_t seed) {
     }
 }
 
-static bool request_cubes(growth *work, problem *why) {
+static bool request_cubes(pipeline_job *work, problem *why) {
     enum { CHUNKS = GENERATOR_SIDE / 16, HIGH = GENERATOR_HEIGHT / GENERATOR_SIDE };
     const int32_t first = -((work->radius + CHUNKS - 1) / CHUNKS);
     const int32_t across = work->radius / CHUNKS - first + 1, count = across * across * HIGH;
@@ -53,18 +53,18 @@ static bool request_cubes(growth *work, problem *why) {
             first + i / HIGH / across, .stage = WICK_LAST_STAGE};
     work->cubes = (uint64_t)count;
     if (work->order == ORDER_SHUFFLED)
-        shuffle(cubes, work->cubes, work->maker.seed);
-    const bool taken =
-        GROWTH_CALL(work, why, gen.request, work->pipeline, cubes, (uint32_t)count, sizeof *cubes);
+        shuffle(cubes, work->cubes, work->generator.seed);
+    const bool taken = PIPELINE_CALL(work, why, gen.request, work->pipeline, cubes, (uint32_t)count,
+                                     sizeof *cubes);
     free(cubes);
     return taken;
 }
 
-static bool take_event(growth *work, const wick_event *event, progress *meter, problem *why) {
+static bool take_event(pipeline_job *work, const wick_event *event, progress *meter, problem *why) {
     if (event->kind == WICK_EVENT_CUBE_FAILED)
         return problem_set(why, "%s", (const char *)event->data);
     if (event->kind == WICK_EVENT_CUBE_WANTS_CHUNK)
-        return GROWTH_CALL(work, why, worlds.load_chunk, work->world, event->x, event->z, 0, 0);
+        return PIPELINE_CALL(work, why, worlds.load_chunk, work->world, event->x, event->z, 0, 0);
     if (event->kind == WICK_EVENT_CUBE_READY) {
         work->cubes_done++;
         progress_advance(meter, 1);
@@ -73,11 +73,11 @@ static bool take_event(growth *work, const wick_event *event, progress *meter, p
 }
 
 // Polling also writes the light to the store.
-static bool poll(growth *work, progress *meter, problem *why) {
+static bool poll(pipeline_job *work, progress *meter, problem *why) {
     wick_event events[EVENTS_AT_ONCE];
     for (uint32_t count = 1; count > 0;) {
-        if (!GROWTH_CALL(work, why, worlds.poll_events, work->world, events, EVENTS_AT_ONCE,
-                         sizeof *events, &count))
+        if (!PIPELINE_CALL(work, why, worlds.poll_events, work->world, events, EVENTS_AT_ONCE,
+                           sizeof *events, &count))
             return false;
         for (uint32_t i = 0; i < count; i++)
             if (!take_event(work, &events[i], meter, why))
@@ -86,7 +86,7 @@ static bool poll(growth *work, progress *meter, problem *why) {
     return true;
 }
 
-static bool tick_until_settled(growth *work, progress *meter, problem *why) {
+static bool tick_until_settled(pipeline_job *work, progress *meter, problem *why) {
     bool swap_due = work->swap;
     wick_tick_report report = {.size = sizeof report};
     while (report.pending > 0 || work->cubes_done < work->cubes) {
@@ -95,7 +95,7 @@ static bool tick_until_settled(growth *work, progress *meter, problem *why) {
                                 .flags = WICK_TICK_WAIT,
                                 .nanoseconds = TICK_NANOSECONDS,
                                 .units = swap_due ? UNITS_BEFORE_SWAP : 0};
-        if (!GROWTH_CALL(work, why, worlds.tick, work->world, &tick, &report) ||
+        if (!PIPELINE_CALL(work, why, worlds.tick, work->world, &tick, &report) ||
             !poll(work, meter, why))
             return false;
         if (swap_due && 2 * work->cubes_done >= work->cubes) {
@@ -107,7 +107,7 @@ static bool tick_until_settled(growth *work, progress *meter, problem *why) {
     return true;
 }
 
-bool growth_run(growth *work, problem *why) {
+bool pipeline_generate(pipeline_job *work, problem *why) {
     if (!create_world(work, why) || !request_cubes(work, why))
         return false;
     progress meter = progress_start("Generating", "cubes", work->cubes);
@@ -116,10 +116,10 @@ bool growth_run(growth *work, problem *why) {
     return settled;
 }
 
-static bool hash_chunk(growth *work, int32_t x, int32_t z, uint64_t *hash, problem *why) {
+static bool hash_chunk(pipeline_job *work, int32_t x, int32_t z, uint64_t *hash, problem *why) {
     for (int32_t y = FIRST_SECTION; y < END_SECTION; y++) {
         uint32_t states[WICK_SECTION_CELLS];
-        if (!GROWTH_CALL(work, why, stores.get_section, work->store, x, y, z, states))
+        if (!PIPELINE_CALL(work, why, stores.get_section, work->store, x, y, z, states))
             return false;
         *hash = XXH3_64bits_withSeed(states, sizeof states, *hash);
     }
@@ -127,8 +127,8 @@ static bool hash_chunk(growth *work, int32_t x, int32_t z, uint64_t *hash, probl
         for (uint32_t kind = WICK_BLOCK_LIGHT; kind <= WICK_SKY_LIGHT; kind++) {
             uint8_t array[WICK_LIGHT_BYTES];
             uint32_t level;
-            if (!GROWTH_CALL(work, why, stores.get_light, work->store, kind, x, y, z, array,
-                             &level))
+            if (!PIPELINE_CALL(work, why, stores.get_light, work->store, kind, x, y, z, array,
+                               &level))
                 return false;
             *hash = XXH3_64bits_withSeed(&level, sizeof level, *hash);
             if (level == WICK_LEVEL_MIXED)
@@ -137,7 +137,7 @@ static bool hash_chunk(growth *work, int32_t x, int32_t z, uint64_t *hash, probl
     return true;
 }
 
-bool growth_hash(growth *work, uint64_t *hash, problem *why) {
+bool pipeline_hash(pipeline_job *work, uint64_t *hash, problem *why) {
     *hash = 0;
     for (int32_t z = -work->radius; z <= work->radius; z++)
         for (int32_t x = -work->radius; x <= work->radius; x++)
