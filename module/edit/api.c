@@ -2,7 +2,6 @@
 
 #include "edit/boxes.h"
 #include "edit/codec.h"
-#include "edit/listing.h"
 #include "edit/paste.h"
 #include "edit/queue.h"
 #include "edit/saved.h"

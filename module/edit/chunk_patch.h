@@ -1,5 +1,4 @@
-// A chunk patch: what is set in one chunk, by section. It has no position, so equal chunks share
-// one.
+// A chunk patch: what is set in one chunk, by section. It has no position, so chunks can share one.
 
 #ifndef WICK_EDIT_CHUNK_PATCH_H
 #define WICK_EDIT_CHUNK_PATCH_H

@@ -1,6 +1,5 @@
 // Each section is first read and planned, which changes nothing, and then written. Writing a
-// section twice does no harm, so a chunk edit that fails goes on from the section that it failed
-// in.
+// section twice does no harm, so a write that fails resumes at the section where it failed.
 
 #include "edit/chunk_write.h"
 

@@ -1,6 +1,6 @@
 // Looking up, listing and counting the cells of a patch map.
 
-#include "edit/listing.h"
+#include "edit/patch_map.h"
 
 #include "base/sized.h"
 

@@ -78,4 +78,14 @@ wick_status patch_map_set_blocks(patch_map *contents, const wick_cell *blocks, u
 wick_status patch_map_set_payload(patch_map *contents, int32_t x, int32_t y, int32_t z,
                                   const void *bytes, uint32_t length, wick_error *error);
 
+// Reading (listing.c). `kind` is a WICK_LIST_*. `content`, if given, gets a payload.
+wick_status patch_map_get(const patch_map *contents, uint32_t kind, wick_cell *cell,
+                          const payload **content, wick_error *error);
+
+wick_status patch_map_list(const patch_map *contents, uint32_t kind, uint64_t *cursor,
+                           wick_cell *cells, uint32_t capacity, uint32_t stride, uint32_t *count,
+                           wick_error *error);
+
+wick_buffer_info patch_map_info(const patch_map *contents);
+
 #endif
