@@ -1,12 +1,12 @@
 // wick.gen/1: the table, and the checks on what the host passes to it.
 
 #include "base/sized.h"
+#include "gen/cache.h"
 #include "gen/deliver.h"
-#include "gen/kept.h"
 #include "gen/requests.h"
 #include "gen/runners.h"
 
-// Enters the pipeline's world.
+// Finds a pipeline and enters its world, without taking the pipeline's lock.
 static wick_status enter_world(wick_engine *engine, wick_handle handle, pipeline **out,
                                wick_error *error) {
     TRY(engine_check(engine, error));
@@ -25,7 +25,7 @@ static wick_status enter(wick_engine *engine, wick_handle handle, pipeline **out
 }
 
 static wick_status leave(pipeline *p, wick_status status) {
-    kept_trim(p);
+    cache_evict(p);
     mutex_unlock(&p->lock);
     return world_leave(p->w, status);
 }
@@ -66,12 +66,12 @@ static wick_status destroy_pipeline(wick_engine *engine, wick_handle handle, wic
 
 static wick_status repoint_stage(pipeline *p, uint32_t index, wick_stage_fn run, void *context,
                                  wick_error *error) {
-    TRY(recipe_check_stage(&p->how, &index, error));
+    TRY(graph_check_stage(&p->graph, &index, error));
     if (!run)
         return fail(error, WICK_INVALID, "set_stage needs a function to run");
     runners_stop(p);
-    p->how.stages[index].given.run = run;
-    p->how.stages[index].given.context = context;
+    p->graph.stages[index].given.run = run;
+    p->graph.stages[index].given.context = context;
     return WICK_OK;
 }
 
@@ -90,17 +90,17 @@ static wick_status request_cubes(wick_engine *engine, wick_handle handle,
     return leave(p, requests_add(p, requests, count, stride, error));
 }
 
-static wick_status cancel_at(pipeline *p, spot at, wick_error *error) {
-    TRY(recipe_check_cube(&p->how, at, error));
-    request *wanted = place_peek(grid_find(&p->cubes, at)).request;
-    if (!wanted)
+static wick_status cancel_at(pipeline *p, cube_pos at, wick_error *error) {
+    TRY(graph_check_cube(&p->graph, at, error));
+    gen_request *req = cube_peek(cube_map_find(&p->cubes, at)).request;
+    if (!req)
         return fail(error, WICK_ABSENT, "cube %d, %d, %d has no request", at.x, at.y, at.z);
-    request_destroy(p, wanted);
+    request_destroy(p, req);
     // The host may now give up loading its chunks, so a later request must ask for them again.
     footprint area;
-    deliver_survey(p, at, &area);
+    deliver_footprint(p, at, &area);
     for (uint32_t i = 0; i < area.chunk_count; i++)
-        requests_unask(p, area.chunks[i].x, area.chunks[i].z);
+        requests_forget_chunk(p, area.chunks[i].x, area.chunks[i].z);
     return WICK_OK;
 }
 
@@ -108,7 +108,7 @@ static wick_status cancel(wick_engine *engine, wick_handle handle, int32_t x, in
                           wick_error *error) {
     pipeline *p;
     TRY(enter(engine, handle, &p, error));
-    return leave(p, cancel_at(p, (spot){x, y, z}, error));
+    return leave(p, cancel_at(p, (cube_pos){x, y, z}, error));
 }
 
 static wick_status retry(wick_engine *engine, wick_handle handle, wick_error *error) {
@@ -124,10 +124,10 @@ static wick_status supply(wick_engine *engine, wick_handle handle, int32_t x, in
                           wick_error *error) {
     pipeline *p;
     TRY(enter(engine, handle, &p, error));
-    const spot at = {x, y, z};
-    wick_status status = recipe_check_cube(&p->how, at, error);
+    const cube_pos at = {x, y, z};
+    wick_status status = graph_check_cube(&p->graph, at, error);
     if (status == WICK_OK)
-        status = recipe_check_stage(&p->how, &stage_index, error);
+        status = graph_check_stage(&p->graph, &stage_index, error);
     if (status == WICK_OK)
         status = pipeline_supply(p, at, stage_index, blocks, biomes, error);
     return leave(p, status);
@@ -141,18 +141,18 @@ static wick_status set_budgets(wick_engine *engine, wick_handle handle, uint64_t
     return leave(p, WICK_OK);
 }
 
-static wick_status describe_cube(pipeline *p, spot where, wick_cube_info *theirs,
+static wick_status describe_cube(pipeline *p, cube_pos where, wick_cube_info *theirs,
                                  wick_error *error) {
-    TRY(recipe_check_cube(&p->how, where, error));
-    const place at = grid_find(&p->cubes, where);
-    wick_cube_info info = {.requested = place_peek(at).request != NULL,
-                           .finished = at.in && place_finished(at)};
-    for (uint32_t i = 0; at.in && i < p->how.stage_count; i++) {
-        const stage *next = &p->how.stages[i];
-        info.stages_run |= (uint32_t)place_has(at, next->last_step, RAN) << i;
-        info.stages_failed |= (uint32_t)place_has(at, next->first_step, FAILED) << i;
+    TRY(graph_check_cube(&p->graph, where, error));
+    const cube_ref at = cube_map_find(&p->cubes, where);
+    wick_cube_info info = {.requested = cube_peek(at).request != NULL,
+                           .finished = at.in && cube_finished(at)};
+    for (uint32_t i = 0; at.in && i < p->graph.stage_count; i++) {
+        const gen_stage *next = &p->graph.stages[i];
+        info.stages_run |= (uint32_t)cube_has(at, next->last_step, RAN) << i;
+        info.stages_failed |= (uint32_t)cube_has(at, next->first_step, FAILED) << i;
         if (next->given.slab_layers)
-            info.slabs_held |= (uint32_t)place_has(at, next->first_step, HELD) << i;
+            info.slabs_held |= (uint32_t)cube_has(at, next->first_step, HELD) << i;
     }
     return sized_write(theirs, &info, sizeof info, "wick_cube_info", error);
 }
@@ -161,7 +161,7 @@ static wick_status cube_info(wick_engine *engine, wick_handle handle, int32_t x,
                              int32_t z, wick_cube_info *info, wick_error *error) {
     pipeline *p;
     TRY(enter(engine, handle, &p, error));
-    return leave(p, describe_cube(p, (spot){x, y, z}, info, error));
+    return leave(p, describe_cube(p, (cube_pos){x, y, z}, info, error));
 }
 
 static wick_status pipeline_stats(wick_engine *engine, wick_handle handle,
@@ -169,11 +169,11 @@ static wick_status pipeline_stats(wick_engine *engine, wick_handle handle,
     pipeline *p;
     TRY(enter(engine, handle, &p, error));
     wick_pipeline_stats stats = {.running_tasks = p->running,
-                                 .failed_requests = p->requests[SET_ASIDE],
+                                 .failed_requests = p->requests[BLOCKED],
                                  .finished_cubes = p->finished_cubes,
-                                 .cube_bytes = p->half_made.bytes,
+                                 .cube_bytes = p->cube_cache.bytes,
                                  .peak_cube_bytes = p->peak_bytes,
-                                 .cube_evictions = p->half_made.evictions,
+                                 .cube_evictions = p->cube_cache.evictions,
                                  .slabs = p->slabs.count,
                                  .slab_bytes = p->slabs.bytes,
                                  .slab_evictions = p->slabs.evictions};
@@ -186,7 +186,7 @@ static wick_status stage_stats(wick_engine *engine, wick_handle handle, uint32_t
                                wick_stage_stats *theirs, wick_error *error) {
     pipeline *p;
     TRY(enter(engine, handle, &p, error));
-    wick_status status = recipe_check_stage(&p->how, &index, error);
+    wick_status status = graph_check_stage(&p->graph, &index, error);
     if (status == WICK_OK)
         status = sized_write(theirs, &p->totals[index], sizeof *theirs, "wick_stage_stats", error);
     return leave(p, status);
@@ -214,5 +214,5 @@ const feature gen_feature = {
     .state_version = 1,
     .save = pipelines_save,
     .restore = pipelines_restore,
-    .hooks = &gen_in_worlds,
+    .hooks = &gen_world_hooks,
 };

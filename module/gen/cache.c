@@ -1,103 +1,105 @@
-#include "gen/kept.h"
+// The lifetimes of proto-cubes and products. A product is freed once all its readers have run.
 
-static void shelve(shelf *onto, kept *item) {
-    list_append(&onto->items, &item->link);
-    onto->count++;
+#include "gen/cache.h"
+
+static void lru_add(lru *cache, cache_item *entry) {
+    list_append(&cache->items, &entry->link);
+    cache->count++;
 }
 
-static void unshelve(shelf *from, kept *item) {
-    list_remove(&item->link);
+static void lru_remove(lru *from, cache_item *entry) {
+    list_remove(&entry->link);
     from->count--;
 }
 
-draft *draft_create(pipeline *p, place at, uint32_t level) {
-    draft *d = mem_alloc(p->services, sizeof *d);
-    cube *home = d ? grid_occupy(&p->cubes, at) : NULL;
+proto_cube *proto_create(pipeline *p, cube_ref at, uint32_t level) {
+    proto_cube *pc = mem_alloc(p->services, sizeof *pc);
+    cube *home = pc ? cube_retain(&p->cubes, at) : NULL;
     if (!home) {
-        mem_free(p->services, d, sizeof *d);
+        mem_free(p->services, pc, sizeof *pc);
         return NULL;
     }
-    *d = (draft){
-        .item = {.at = at, .is_draft = true}, .next = home->drafts, .level = level, .goal = level};
-    home->drafts = d;
-    p->half_made.bytes += sizeof *d;
-    p->drafts_in_use++;
-    return d;
+    *pc = (proto_cube){
+        .entry = {.at = at, .is_proto = true}, .next = home->protos, .level = level, .goal = level};
+    home->protos = pc;
+    p->cube_cache.bytes += sizeof *pc;
+    p->protos_in_use++;
+    return pc;
 }
 
-void draft_destroy(pipeline *p, draft *d) {
-    draft_use(p, d);
-    draft **link = &place_cube(d->item.at)->drafts;
-    while (*link != d)
+void proto_destroy(pipeline *p, proto_cube *pc) {
+    proto_pin(p, pc);
+    proto_cube **link = &cube_data(pc->entry.at)->protos;
+    while (*link != pc)
         link = &(*link)->next;
-    *link = d->next;
-    grid_vacate(&p->cubes, d->item.at);
-    p->drafts_in_use--;
-    p->half_made.bytes -= sizeof *d + (d->contents ? contents_bytes(&p->how) : 0);
-    mem_free(p->services, d->contents, contents_bytes(&p->how));
-    mem_free(p->services, d, sizeof *d);
+    *link = pc->next;
+    cube_release(&p->cubes, pc->entry.at);
+    p->protos_in_use--;
+    p->cube_cache.bytes -= sizeof *pc + (pc->contents ? contents_bytes(&p->graph) : 0);
+    mem_free(p->services, pc->contents, contents_bytes(&p->graph));
+    mem_free(p->services, pc, sizeof *pc);
 }
 
-void draft_adopt(pipeline *p, draft *d, uint32_t *contents) {
-    d->contents = contents;
-    p->half_made.bytes += contents ? contents_bytes(&p->how) : 0;
+void proto_adopt(pipeline *p, proto_cube *pc, uint32_t *contents) {
+    pc->contents = contents;
+    p->cube_cache.bytes += contents ? contents_bytes(&p->graph) : 0;
 }
 
-void draft_use(pipeline *p, draft *d) {
-    if (!list_linked(&d->item.link))
+void proto_pin(pipeline *p, proto_cube *pc) {
+    if (!list_linked(&pc->entry.link))
         return;
-    unshelve(&p->half_made, &d->item);
-    p->drafts_in_use++;
+    lru_remove(&p->cube_cache, &pc->entry);
+    p->protos_in_use++;
 }
 
-static bool leads_nowhere(const draft *d) {
-    const cube *home = place_cube(d->item.at);
-    if (d->level == 0 || place_finished(d->item.at) || (home->supplied && !d->from_supplied))
+static bool is_redundant(const proto_cube *pc) {
+    const cube *home = cube_data(pc->entry.at);
+    if (pc->level == 0 || cube_finished(pc->entry.at) || (home->supplied && !pc->from_supplied))
         return true;
-    for (const draft *other = home->drafts; other; other = other->next)
-        if (other != d && other->from_supplied == d->from_supplied && other->level >= d->level)
+    for (const proto_cube *other = home->protos; other; other = other->next)
+        if (other != pc && other->from_supplied == pc->from_supplied && other->level >= pc->level)
             return true;
     return false;
 }
 
-void draft_rest(pipeline *p, draft *d) {
-    if (leads_nowhere(d)) {
-        draft_destroy(p, d);
+void proto_unpin(pipeline *p, proto_cube *pc) {
+    if (is_redundant(pc)) {
+        proto_destroy(p, pc);
         return;
     }
-    shelve(&p->half_made, &d->item);
-    p->drafts_in_use--;
+    lru_add(&p->cube_cache, &pc->entry);
+    p->protos_in_use--;
 }
 
-draft *draft_complete(const pipeline *p, place at) {
-    const cube home = place_peek(at);
-    for (draft *d = home.drafts; d; d = d->next)
-        if (d->level == p->how.step_count && d->from_supplied == (home.supplied != NULL))
-            return d;
+proto_cube *proto_complete(const pipeline *p, cube_ref at) {
+    const cube home = cube_peek(at);
+    for (proto_cube *pc = home.protos; pc; pc = pc->next)
+        if (pc->level == p->graph.step_count && pc->from_supplied == (home.supplied != NULL))
+            return pc;
     return NULL;
 }
 
-draft *supplied_create(pipeline *p, place at, uint32_t level) {
-    draft *d = mem_alloc(p->services, sizeof *d);
-    uint32_t *contents = d ? mem_alloc_zeroed(p->services, contents_bytes(&p->how)) : NULL;
-    cube *home = contents ? grid_occupy(&p->cubes, at) : NULL;
+proto_cube *supplied_create(pipeline *p, cube_ref at, uint32_t level) {
+    proto_cube *pc = mem_alloc(p->services, sizeof *pc);
+    uint32_t *contents = pc ? mem_alloc_zeroed(p->services, contents_bytes(&p->graph)) : NULL;
+    cube *home = contents ? cube_retain(&p->cubes, at) : NULL;
     if (!home) {
-        mem_free(p->services, contents, contents_bytes(&p->how));
-        mem_free(p->services, d, sizeof *d);
+        mem_free(p->services, contents, contents_bytes(&p->graph));
+        mem_free(p->services, pc, sizeof *pc);
         return NULL;
     }
-    *d = (draft){.item.at = at, .level = level, .contents = contents};
-    return home->supplied = d;
+    *pc = (proto_cube){.entry.at = at, .level = level, .contents = contents};
+    return home->supplied = pc;
 }
 
-void supplied_destroy(pipeline *p, place at) {
-    draft *d = place_peek(at).supplied;
-    if (!d)
+void supplied_destroy(pipeline *p, cube_ref at) {
+    proto_cube *pc = cube_peek(at).supplied;
+    if (!pc)
         return;
-    place_cube(at)->supplied = NULL;
-    grid_vacate(&p->cubes, at);
-    mem_free(p->services, d->contents, contents_bytes(&p->how));
-    mem_free(p->services, d, sizeof *d);
+    cube_data(at)->supplied = NULL;
+    cube_release(&p->cubes, at);
+    mem_free(p->services, pc->contents, contents_bytes(&p->graph));
+    mem_free(p->services, pc, sizeof *pc);
 }
 
 static size_t product_bytes(const product *made) {
@@ -116,120 +118,122 @@ void product_destroy(const pipeline *p, product *made) {
         mem_free(p->services, made, product_bytes(made));
 }
 
-product *product_find(place at, uint32_t step_index) {
-    product *found = place_peek(at).products;
+product *product_find(cube_ref at, uint32_t step_index) {
+    product *found = cube_peek(at).products;
     while (found && found->step != step_index)
         found = found->next;
     return found;
 }
 
-static shelf *shelf_of(pipeline *p, const product *held) {
-    return p->how.steps[held->step].slab_layers ? &p->slabs : &p->half_made;
+static lru *lru_of(pipeline *p, const product *held) {
+    return p->graph.steps[held->step].slab_layers ? &p->slabs : &p->cube_cache;
 }
 
 static void product_drop(pipeline *p, product *held) {
-    const place at = held->item.at;
-    product **link = &place_cube(at)->products;
+    const cube_ref at = held->entry.at;
+    product **link = &cube_data(at)->products;
     while (*link != held)
         link = &(*link)->next;
     *link = held->next;
-    place_put(at, held->step, READY, false);
-    place_put(at, held->step, HELD, false);
-    grid_vacate(&p->cubes, at);
+    cube_set(at, held->step, READY, false);
+    cube_set(at, held->step, HELD, false);
+    cube_release(&p->cubes, at);
     p->held[held->step]--;
-    unshelve(shelf_of(p, held), &held->item);
-    shelf_of(p, held)->bytes -= product_bytes(held);
+    lru_remove(lru_of(p, held), &held->entry);
+    lru_of(p, held)->bytes -= product_bytes(held);
     product_destroy(p, held);
 }
 
 // Whether a job reads it, or will build on it.
 static bool product_in_use(pipeline *p, const product *held) {
-    const step *maker = &p->how.steps[held->step];
-    if (maker->slab_alone && maker->freezes && place_has(held->item.at, held->step, PLANNED))
+    const step *producer = &p->graph.steps[held->step];
+    if (producer->slab_only && producer->keeps_product &&
+        cube_has(held->entry.at, held->step, PLANNED))
         return true;
-    for (const need *by = maker->read_by; by; by = by->next_of_maker)
-        for (span s = span_before(region_around(place_spot(held->item.at), &by->readers));
-             span_next(&p->cubes, &s);)
-            if (span_marked(&s, by->reader, PLANNED) | span_marked(&s, by->reader, SLAB_PLANNED))
+    for (const need *by = producer->read_by; by; by = by->next_of_producer)
+        for (word_iter s = word_iter_begin(box_at(cube_position(held->entry.at), &by->readers));
+             word_iter_next(&p->cubes, &s);)
+            if (word_flagged(&s, by->reader, PLANNED) | word_flagged(&s, by->reader, SLAB_PLANNED))
                 return true;
     return false;
 }
 
-static void drop_if_spent(pipeline *p, product *held) {
-    if ((held->awaited == 0 || !p->how.steps[held->step].freezes) && !product_in_use(p, held))
+static void drop_if_unused(pipeline *p, product *held) {
+    if ((held->pending == 0 || !p->graph.steps[held->step].keeps_product) &&
+        !product_in_use(p, held))
         product_drop(p, held);
 }
 
-static uint32_t count_awaited(pipeline *p, place at, uint32_t step_index) {
-    uint32_t count = !place_has(at, step_index, RAN);
-    for (const need *by = p->how.steps[step_index].read_by; by; by = by->next_of_maker)
-        for (span s = span_before(region_around(place_spot(at), &by->readers));
-             span_next(&p->cubes, &s);)
-            count += (uint32_t)__builtin_popcountll(s.mask & ~span_marked(&s, by->reader, RAN));
+static uint32_t count_pending(pipeline *p, cube_ref at, uint32_t step_index) {
+    uint32_t count = !cube_has(at, step_index, RAN);
+    for (const need *by = p->graph.steps[step_index].read_by; by; by = by->next_of_producer)
+        for (word_iter s = word_iter_begin(box_at(cube_position(at), &by->readers));
+             word_iter_next(&p->cubes, &s);)
+            count += (uint32_t)__builtin_popcountll(s.mask & ~word_flagged(&s, by->reader, RAN));
     return count;
 }
 
-void product_keep(pipeline *p, place at, uint32_t step_index, product *made) {
-    const bool had = place_has(at, step_index, READY);
-    place_put(at, step_index, READY, true);
+void product_keep(pipeline *p, cube_ref at, uint32_t step_index, product *made) {
+    const bool had = cube_has(at, step_index, READY);
+    cube_set(at, step_index, READY, true);
     if (had || !made) {
         product_destroy(p, made);
         return;
     }
-    cube *home = grid_occupy(&p->cubes, at);
-    made->item.at = at;
+    cube *home = cube_retain(&p->cubes, at);
+    made->entry.at = at;
     made->step = step_index;
-    made->awaited = count_awaited(p, at, step_index);
+    made->pending = count_pending(p, at, step_index);
     made->next = home->products;
     home->products = made;
-    place_put(at, step_index, HELD, true);
+    cube_set(at, step_index, HELD, true);
     p->held[step_index]++;
-    shelve(shelf_of(p, made), &made->item);
-    shelf_of(p, made)->bytes += product_bytes(made);
-    drop_if_spent(p, made);
+    lru_add(lru_of(p, made), &made->entry);
+    lru_of(p, made)->bytes += product_bytes(made);
+    drop_if_unused(p, made);
 }
 
-static void release(pipeline *p, place at, uint32_t step_index, bool first_run) {
+static void release(pipeline *p, cube_ref at, uint32_t step_index, bool first_run) {
     product *held = product_find(at, step_index);
-    held->awaited -= first_run;
-    drop_if_spent(p, held);
+    held->pending -= first_run;
+    drop_if_unused(p, held);
 }
 
-void kept_step_ended(pipeline *p, place at, uint32_t step_index, bool ran) {
-    const step *ended = &p->how.steps[step_index];
-    const bool first_run = ran && !place_has(at, step_index, RAN);
+void cache_step_ended(pipeline *p, cube_ref at, uint32_t step_index, bool ran) {
+    const step *ended = &p->graph.steps[step_index];
+    const bool first_run = ran && !cube_has(at, step_index, RAN);
     if (first_run)
-        place_put(at, step_index, RAN, true);
-    if (place_has(at, step_index, HELD))
+        cube_set(at, step_index, RAN, true);
+    if (cube_has(at, step_index, HELD))
         release(p, at, step_index, first_run);
     for (const need *of = ended->needs; of < ended->needs + ended->need_count; of++) {
-        if (p->held[of->maker] == 0)
+        if (p->held[of->producer] == 0)
             continue;
-        for (span s = span_before(region_around(place_spot(at), &of->makers));
-             span_next(&p->cubes, &s);)
-            for (uint64_t left = span_marked(&s, of->maker, HELD); left; left &= left - 1)
-                release(p, span_place(&s, left), of->maker, first_run);
+        for (word_iter s = word_iter_begin(box_at(cube_position(at), &of->producers));
+             word_iter_next(&p->cubes, &s);)
+            for (uint64_t left = word_flagged(&s, of->producer, HELD); left; left &= left - 1)
+                release(p, word_cube(&s, left), of->producer, first_run);
     }
 }
 
-void kept_finish_cube(pipeline *p, place at) {
+void cache_finish_cube(pipeline *p, cube_ref at) {
     put_bit(at.in->finished, at.index, true);
-    for (draft *d = place_peek(at).drafts, *next; d; d = next) {
-        next = d->next;
-        if (list_linked(&d->item.link))
-            draft_destroy(p, d);
+    for (proto_cube *pc = cube_peek(at).protos, *next; pc; pc = next) {
+        next = pc->next;
+        if (list_linked(&pc->entry.link))
+            proto_destroy(p, pc);
     }
-    // An earlier one stays, as what the later stages froze may have to be made again from it.
-    const draft *supplied = place_peek(at).supplied;
-    if (supplied && supplied->level == p->how.step_count)
+    // A cube supplied at an earlier stage stays, as evicted products are made again from it.
+    const proto_cube *supplied = cube_peek(at).supplied;
+    if (supplied && supplied->level == p->graph.step_count)
         supplied_destroy(p, at);
 }
 
-static void trim(pipeline *p, shelf *from) {
+static void evict(pipeline *p, lru *from) {
     for (uint64_t left = from->count; left > 0 && from->bytes > from->budget; left--) {
-        kept *oldest = CONTAINER_OF(from->items.next, kept, link);
-        if (oldest->is_draft) {
-            draft_destroy(p, (draft *)oldest);
+        cache_item *oldest = CONTAINER_OF(from->items.next, cache_item, link);
+        if (oldest->is_proto) {
+            proto_destroy(p, (proto_cube *)oldest);
         } else if (!product_in_use(p, (product *)oldest)) {
             product_drop(p, (product *)oldest);
         } else {
@@ -240,18 +244,18 @@ static void trim(pipeline *p, shelf *from) {
     }
 }
 
-void kept_trim(pipeline *p) {
-    trim(p, &p->half_made);
-    trim(p, &p->slabs);
-    if (p->half_made.bytes > p->peak_bytes)
-        p->peak_bytes = p->half_made.bytes;
+void cache_evict(pipeline *p) {
+    evict(p, &p->cube_cache);
+    evict(p, &p->slabs);
+    if (p->cube_cache.bytes > p->peak_bytes)
+        p->peak_bytes = p->cube_cache.bytes;
 }
 
-void kept_free_all(pipeline *p) {
-    p->half_made.budget = p->slabs.budget = 0;
-    kept_trim(p);
+void cache_free_all(pipeline *p) {
+    p->cube_cache.budget = p->slabs.budget = 0;
+    cache_evict(p);
     LIST_EACH (link, &p->cubes.bricks)
-        for (place at = {CONTAINER_OF(link, brick, link), 0};
+        for (cube_ref at = {CONTAINER_OF(link, brick, link), 0};
              at.in->cubes && at.index < BRICK_CUBES; at.index++)
             supplied_destroy(p, at);
 }

@@ -1,46 +1,46 @@
-// Drafts and products: how long they are kept, and their eviction.
+// The LRU caches of proto-cubes and products. A proto-cube is pinned while a job or a request needs
+// it, and is otherwise in the cache, where it can be evicted.
 
-#ifndef WICK_GEN_KEPT_H
-#define WICK_GEN_KEPT_H
+#ifndef WICK_GEN_CACHE_H
+#define WICK_GEN_CACHE_H
 
 #include "gen/pipeline.h"
 
-// Makes an empty draft that is in use. NULL when memory is refused.
-draft *draft_create(pipeline *p, place at, uint32_t level);
-void draft_destroy(pipeline *p, draft *d);
-// Gives a draft that has no contents some, or NULL. It owns them from now on.
-void draft_adopt(pipeline *p, draft *d, uint32_t *contents);
-// Takes a draft off its shelf, if it is there.
-void draft_use(pipeline *p, draft *d);
-// For a draft in use that has no jobs: shelves it, or destroys it if it can lead to nothing.
-void draft_rest(pipeline *p, draft *d);
-// The cube's draft that has been through every step, or NULL.
-draft *draft_complete(const pipeline *p, place at);
+// Makes an empty, pinned proto-cube. NULL when memory is refused.
+proto_cube *proto_create(pipeline *p, cube_ref at, uint32_t level);
+void proto_destroy(pipeline *p, proto_cube *pc);
+// Hands `contents`, which may be NULL, to a proto-cube that has none.
+void proto_adopt(pipeline *p, proto_cube *pc, uint32_t *contents);
+// Does nothing if it is pinned already.
+void proto_pin(pipeline *p, proto_cube *pc);
+// For a pinned proto-cube without jobs: caches it, or destroys it if no plan could use it.
+void proto_unpin(pipeline *p, proto_cube *pc);
+// The cube's proto-cube that has been through every step, or NULL.
+proto_cube *proto_complete(const pipeline *p, cube_ref at);
 
-// Gives a cube a supplied draft whose contents are all 0. NULL when memory is refused.
-draft *supplied_create(pipeline *p, place at, uint32_t level);
+// Gives a cube a supplied proto-cube whose contents are all 0. NULL when memory is refused.
+proto_cube *supplied_create(pipeline *p, cube_ref at, uint32_t level);
 // A cube without one is ignored.
-void supplied_destroy(pipeline *p, place at);
+void supplied_destroy(pipeline *p, cube_ref at);
 
 // These two need no lock. The bytes are not filled in, and NULL is ignored.
 product *product_create(const pipeline *p, size_t body_bytes, size_t note_bytes);
 void product_destroy(const pipeline *p, product *made);
 
-// Takes what a step froze, or NULL for nothing, and keeps it if it will be read. The cube must have
-// a tenant.
-void product_keep(pipeline *p, place at, uint32_t step_index, product *made);
-product *product_find(place at, uint32_t step_index);
+// Takes over a retained cube's product, or NULL for none, and keeps it if it will be read.
+void product_keep(pipeline *p, cube_ref at, uint32_t step_index, product *made);
+product *product_find(cube_ref at, uint32_t step_index);
 
 // After a step's job: records that the step has run, if `ran`, and frees the products that nothing
 // awaits any more.
-void kept_step_ended(pipeline *p, place at, uint32_t step_index, bool ran);
+void cache_step_ended(pipeline *p, cube_ref at, uint32_t step_index, bool ran);
 
-// Records that a cube is finished, and frees its drafts that are at rest.
-void kept_finish_cube(pipeline *p, place at);
+// Records that a cube is finished, and frees its proto-cubes that are not pinned.
+void cache_finish_cube(pipeline *p, cube_ref at);
 
 // Evicts what no job needs, down to the budgets.
-void kept_trim(pipeline *p);
+void cache_evict(pipeline *p);
 // No job may be left.
-void kept_free_all(pipeline *p);
+void cache_free_all(pipeline *p);
 
 #endif

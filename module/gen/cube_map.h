@@ -1,114 +1,114 @@
-// What is known of each cube, as bits in bricks of 16x16 cubes. A margin of 8 is then tested in ten
-// words, not in 289 look-ups. Bricks last as long as the grid.
+// The state of every cube. Flags are bitmaps in bricks of 16x16 cubes, so that a margin of 8 is
+// tested in ten words and not in 289 look-ups. Bricks last as long as the map.
 
-#ifndef WICK_GEN_GRID_H
-#define WICK_GEN_GRID_H
+#ifndef WICK_GEN_CUBE_MAP_H
+#define WICK_GEN_CUBE_MAP_H
 
 #include "base/cpu.h"
 #include "base/list.h"
 #include "base/map.h"
 
-typedef struct spot {
+typedef struct cube_pos {
     int32_t x, y, z;
-} spot;
+} cube_pos;
 
 // The cubes from `low` to `high`, both included, or offsets likewise.
-typedef struct region {
-    spot low, high;
-} region;
+typedef struct cube_box {
+    cube_pos low, high;
+} cube_box;
 
-static inline region region_around(spot at, const region *offsets) {
-    return (region){{at.x + offsets->low.x, at.y + offsets->low.y, at.z + offsets->low.z},
-                    {at.x + offsets->high.x, at.y + offsets->high.y, at.z + offsets->high.z}};
+static inline cube_box box_at(cube_pos at, const cube_box *offsets) {
+    return (cube_box){{at.x + offsets->low.x, at.y + offsets->low.y, at.z + offsets->low.z},
+                      {at.x + offsets->high.x, at.y + offsets->high.y, at.z + offsets->high.z}};
 }
 
-// A cube has each of these for each step.
-typedef enum mark {
-    RAN,          // at some time
+// A cube has each of these flags for each step.
+typedef enum step_flag {
+    RAN,          // the step has run at least once
     PLANNED,      // a job for the step is queued or running
     SLAB_PLANNED, // likewise for its slab alone
-    READY,        // what the step froze is at hand, if only because that was nothing
-    HELD,         // it is a product
+    READY,        // the step's product is available, or it had none
+    HELD,         // the product is not empty, and is in the cache
     FAILED,
-    MARKS
-} mark;
+    STEP_FLAGS
+} step_flag;
 
 enum { BRICK_CUBES = 256, BRICK_WORDS = BRICK_CUBES / 64, RECENT_BRICKS = 64 };
 
 typedef struct cube {
-    struct draft *drafts;
+    struct proto_cube *protos;
     struct product *products;
-    struct request *request;
-    struct draft *supplied; // never changed: drafts start as copies of it
+    struct gen_request *request;
+    struct proto_cube *supplied; // never changed: proto-cubes start as copies of it
 } cube;
 
 typedef struct brick {
-    spot origin;
-    uint32_t tenants; // the things that `cubes` points to
-    cube *cubes;      // NULL without tenants, so a finished area takes only its bits
+    cube_pos origin;
+    uint32_t refs; // the objects and jobs that need `cubes`
+    cube *cubes;   // NULL without references, so a finished area takes only its bits
     list link;
     uint64_t finished[BRICK_WORDS];
-    uint64_t marks[][MARKS][BRICK_WORDS];
+    uint64_t flags[][STEP_FLAGS][BRICK_WORDS];
 } brick;
 
-typedef struct grid {
+typedef struct cube_map {
     const host_services *services;
     size_t brick_bytes;
     map by_origin;
     list bricks; // oldest first
     brick *recent[RECENT_BRICKS];
-} grid;
+} cube_map;
 
 // A cube in its brick.
-typedef struct place {
+typedef struct cube_ref {
     brick *in;
     uint32_t index;
-} place;
+} cube_ref;
 
-void grid_init(grid *g, const host_services *services, uint32_t steps);
-// The tenants are the caller's.
-void grid_free(grid *g);
+void cube_map_init(cube_map *g, const host_services *services, uint32_t steps);
+// Does not free the objects that the cubes point to.
+void cube_map_free(cube_map *g);
 
-brick *grid_look_up(grid *g, spot origin);
+brick *cube_map_look_up(cube_map *g, cube_pos origin);
 
-static inline brick **grid_recent(grid *g, spot origin) {
+static inline brick **cube_map_recent(cube_map *g, cube_pos origin) {
     return &g->recent[(origin.x >> 4 & 3) | (origin.z >> 2 & 12) | (origin.y & 3) << 4];
 }
 
 // The brick is NULL if nothing is known of its cubes.
-static inline place grid_find(grid *g, spot at) {
-    const spot origin = {at.x & ~15, at.y, at.z & ~15};
-    brick *in = *grid_recent(g, origin);
+static inline cube_ref cube_map_find(cube_map *g, cube_pos at) {
+    const cube_pos origin = {at.x & ~15, at.y, at.z & ~15};
+    brick *in = *cube_map_recent(g, origin);
     if (!in || in->origin.x != origin.x || in->origin.y != origin.y || in->origin.z != origin.z)
-        in = grid_look_up(g, origin);
-    return (place){in, (uint32_t)((at.z & 15) << 4 | (at.x & 15))};
+        in = cube_map_look_up(g, origin);
+    return (cube_ref){in, (uint32_t)((at.z & 15) << 4 | (at.x & 15))};
 }
 
 // The brick is NULL when memory is refused.
-place grid_make(grid *g, spot at);
+cube_ref cube_map_ensure(cube_map *g, cube_pos at);
 
-// Counts one more tenant of a cube. NULL when memory is refused.
-cube *grid_occupy(grid *g, place at);
-void grid_vacate(grid *g, place at);
+// Adds a reference to a cube's record, allocating its brick's records. NULL without memory.
+cube *cube_retain(cube_map *g, cube_ref at);
+void cube_release(cube_map *g, cube_ref at);
 
-// A cube's record, which is empty if it has no tenants.
-static inline cube place_peek(place at) {
+// A copy of a cube's record, or an empty one if it has none.
+static inline cube cube_peek(cube_ref at) {
     return at.in && at.in->cubes ? at.in->cubes[at.index] : (cube){0};
 }
 
-// The record of a cube that has a tenant.
-static inline cube *place_cube(place at) {
+// The record of a cube that has been retained.
+static inline cube *cube_data(cube_ref at) {
     return &at.in->cubes[at.index];
 }
 
-static inline spot place_spot(place at) {
-    const spot origin = at.in->origin;
-    return (spot){origin.x + (int32_t)(at.index & 15), origin.y,
-                  origin.z + (int32_t)(at.index >> 4)};
+static inline cube_pos cube_position(cube_ref at) {
+    const cube_pos origin = at.in->origin;
+    return (cube_pos){origin.x + (int32_t)(at.index & 15), origin.y,
+                      origin.z + (int32_t)(at.index >> 4)};
 }
 
-static inline bool place_has(place at, uint32_t step, mark kind) {
-    return at.in->marks[step][kind][at.index / 64] >> at.index % 64 & 1;
+static inline bool cube_has(cube_ref at, uint32_t step, step_flag kind) {
+    return at.in->flags[step][kind][at.index / 64] >> at.index % 64 & 1;
 }
 
 static inline void put_bit(uint64_t *words, uint32_t index, bool value) {
@@ -116,26 +116,26 @@ static inline void put_bit(uint64_t *words, uint32_t index, bool value) {
     words[index / 64] |= (uint64_t)value << index % 64;
 }
 
-static inline void place_put(place at, uint32_t step, mark kind, bool value) {
-    put_bit(at.in->marks[step][kind], at.index, value);
+static inline void cube_set(cube_ref at, uint32_t step, step_flag kind, bool value) {
+    put_bit(at.in->flags[step][kind], at.index, value);
 }
 
-static inline bool place_finished(place at) {
+static inline bool cube_finished(cube_ref at) {
     return at.in->finished[at.index / 64] >> at.index % 64 & 1;
 }
 
-// The part of a region that lies in one word of a brick: up to four rows of 16 cubes.
-typedef struct span {
-    region whole;
-    spot first; // the word's first cube
-    place at;   // likewise; its brick may be NULL
+// Iterates over a box by bitmap words, each of which holds four rows of 16 cubes.
+typedef struct word_iter {
+    cube_box whole;
+    cube_pos first; // the word's first cube
+    cube_ref at;    // likewise; its brick may be NULL
     uint64_t mask;
-} span;
+} word_iter;
 
-// Starts a walk, in which span_next gives each span of the region in turn.
-static inline span span_before(region whole) {
-    return (span){.whole = whole,
-                  .first = {(whole.low.x & ~15) - 16, whole.low.y, whole.low.z & ~3}};
+// The position before the first word: call word_iter_next to reach it.
+static inline word_iter word_iter_begin(cube_box whole) {
+    return (word_iter){.whole = whole,
+                       .first = {(whole.low.x & ~15) - 16, whole.low.y, whole.low.z & ~3}};
 }
 
 // The bits from `low` to `high`, each clipped to the `count` groups of `width` bits that there are.
@@ -144,8 +144,8 @@ static inline uint64_t clipped_bits(int32_t low, int32_t high, int32_t count, in
     return UINT64_MAX << first * width & UINT64_MAX >> (64 - (last + 1) * width);
 }
 
-ALWAYS_INLINE bool span_next(grid *g, span *s) {
-    const spot low = s->whole.low, high = s->whole.high;
+ALWAYS_INLINE bool word_iter_next(cube_map *g, word_iter *s) {
+    const cube_pos low = s->whole.low, high = s->whole.high;
     if ((s->first.x += 16) > high.x) {
         s->first.x = low.x & ~15;
         if ((s->first.z += 4) > high.z) {
@@ -154,20 +154,20 @@ ALWAYS_INLINE bool span_next(grid *g, span *s) {
                 return false;
         }
     }
-    s->at = grid_find(g, s->first);
+    s->at = cube_map_find(g, s->first);
     s->mask = clipped_bits(low.x - s->first.x, high.x - s->first.x, 16, 1) * 0x0001000100010001U &
               clipped_bits(low.z - s->first.z, high.z - s->first.z, 4, 16);
     return true;
 }
 
-// The span's cubes that have a mark.
-static inline uint64_t span_marked(const span *s, uint32_t step, mark kind) {
-    return s->at.in ? s->at.in->marks[step][kind][s->at.index / 64] & s->mask : 0;
+// The word's cubes that are in the box and have a flag.
+static inline uint64_t word_flagged(const word_iter *s, uint32_t step, step_flag kind) {
+    return s->at.in ? s->at.in->flags[step][kind][s->at.index / 64] & s->mask : 0;
 }
 
-// The place of the lowest of some of the span's cubes.
-static inline place span_place(const span *s, uint64_t cubes) {
-    return (place){s->at.in, s->at.index + (uint32_t)__builtin_ctzll(cubes)};
+// The cube at the lowest set bit of `cubes`.
+static inline cube_ref word_cube(const word_iter *s, uint64_t cubes) {
+    return (cube_ref){s->at.in, s->at.index + (uint32_t)__builtin_ctzll(cubes)};
 }
 
 #endif

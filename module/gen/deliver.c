@@ -1,3 +1,5 @@
+// Finds the chunks that a cube covers, and writes its sections through the supplier.
+
 #include "gen/deliver.h"
 
 #include "section/unpacked.h"
@@ -13,17 +15,17 @@ wick_status deliver_check_supplier(const world *w, uint32_t flags, wick_error *e
     return WICK_OK;
 }
 
-void deliver_survey(const pipeline *p, spot at, footprint *out) {
+void deliver_footprint(const pipeline *p, cube_pos at, footprint *out) {
     const world *w = p->w;
-    const spot corner = cube_corner(&p->how, at);
-    out->corner = (spot){corner.x / 16, corner.y / 16, corner.z / 16};
-    const int32_t across = (int32_t)p->how.side / 16, low = out->corner.y,
-                  high = low + (int32_t)p->how.height / 16, bottom = w->extent.min_section,
+    const cube_pos corner = cube_corner(&p->graph, at);
+    out->corner = (cube_pos){corner.x / 16, corner.y / 16, corner.z / 16};
+    const int32_t across = (int32_t)p->graph.side / 16, low = out->corner.y,
+                  high = low + (int32_t)p->graph.height / 16, bottom = w->extent.min_section,
                   top = bottom + w->extent.section_count;
     out->first_section = low > bottom ? low : bottom;
     out->end_section = high < top ? high : top;
     const bool written =
-        !(p->how.flags & WICK_PIPELINE_NO_WRITE) && out->first_section < out->end_section;
+        !(p->graph.flags & WICK_PIPELINE_NO_WRITE) && out->first_section < out->end_section;
     out->chunk_count = written ? (uint32_t)(across * across) : 0;
     out->whole = written && low >= bottom && high <= top;
     for (int32_t i = 0; i < (int32_t)out->chunk_count; i++) {
@@ -47,14 +49,14 @@ typedef struct delivery {
 } delivery;
 
 // Copies one section's values out of a cube's, where a section has `width` of them on each axis.
-static void cut_section(const delivery *work, int32_t section_y, size_t start, size_t width,
-                        uint32_t *out) {
+static void copy_section(const delivery *work, int32_t section_y, size_t start, size_t width,
+                         uint32_t *out) {
     if (!work->contents) {
         memset(out, 0, width * width * width * sizeof *out);
         return;
     }
-    const size_t side = work->p->how.side / 16 * width;
-    const spot corner = work->area->corner;
+    const size_t side = work->p->graph.side / 16 * width;
+    const cube_pos corner = work->area->corner;
     const size_t x = (size_t)(work->lease.x - corner.x), y = (size_t)(section_y - corner.y),
                  z = (size_t)(work->lease.z - corner.z);
     const uint32_t *first = work->contents + start + ((y * side + z) * side + x) * width;
@@ -66,7 +68,7 @@ static void cut_section(const delivery *work, int32_t section_y, size_t start, s
 static wick_status write_blocks(const delivery *work, int32_t section_y, wick_error *error) {
     unpacked_section *unpacked = &work->space->front;
     unpacked->count = 0;
-    cut_section(work, section_y, 0, 16, unpacked->states);
+    copy_section(work, section_y, 0, 16, unpacked->states);
     if (!work->lease.supplier->write_section) {
         uint16_t cells[SECTION_CELLS];
         for (uint32_t cell = 0; cell < SECTION_CELLS; cell++)
@@ -74,20 +76,20 @@ static wick_status write_blocks(const delivery *work, int32_t section_y, wick_er
         return lease_write_cells(&work->lease, section_y, cells, unpacked->states, SECTION_CELLS,
                                  error);
     }
-    layout form;
+    layout host_layout;
     wick_view view;
-    TRY(layout_of_supplier(&form, work->lease.supplier, error));
-    TRY(unpacked_pack(unpacked, &form, &work->space->packed, &view, error));
+    TRY(layout_of_supplier(&host_layout, work->lease.supplier, error));
+    TRY(unpacked_pack(unpacked, &host_layout, &work->space->packed, &view, error));
     return lease_write_section(&work->lease, section_y, &view, error);
 }
 
 static wick_status write_sections(const delivery *work, wick_error *error) {
     for (int32_t y = work->area->first_section; y < work->area->end_section; y++) {
         TRY(write_blocks(work, y, error));
-        if (!(work->p->how.flags & WICK_PIPELINE_BIOMES))
+        if (!(work->p->graph.flags & WICK_PIPELINE_BIOMES))
             continue;
         uint32_t biomes[WICK_SECTION_BIOMES];
-        cut_section(work, y, cube_cells(&work->p->how), 4, biomes);
+        copy_section(work, y, cube_cells(&work->p->graph), 4, biomes);
         TRY(lease_write_biomes(&work->lease, y, biomes, error));
     }
     return WICK_OK;
@@ -98,7 +100,7 @@ static wick_status write_chunk(delivery *work, int32_t x, int32_t z, wick_error 
     change what = {.cells = UNKNOWN_CELLS};
     for (int32_t y = work->area->first_section; y < work->area->end_section; y++)
         section_set_add(&what.sections, world_section_index(w, y));
-    // Light reads the blocks only later. Told first, it cannot miss a write, whatever fails.
+    // Light is notified first, so that a failure cannot hide a write. It reads the blocks later.
     TRY(world_apply_change(w, world_chunk(w, x, z), &what, error));
     TRY(world_lease_chunk(w, x, z, WICK_ACCESS_WRITE, &work->lease, error));
     const wick_status status = write_sections(work, error);

@@ -1,15 +1,15 @@
-// Running one job: what a stage is given, and what is kept of its work.
+// Runs one job: prepares the stage's task, calls the stage, and keeps what it produced.
 
-#ifndef WICK_GEN_ATTEMPT_H
-#define WICK_GEN_ATTEMPT_H
+#ifndef WICK_GEN_EXECUTE_H
+#define WICK_GEN_EXECUTE_H
 
 #include "gen/pipeline.h"
 
-// Runs a job that was taken off the plan, without the lock meanwhile, and ends it. A failure drops
-// the plan, so that the next one goes around it.
-void attempt_job(pipeline *p, job *taken, scratch *room);
+// Runs and ends a job that was taken off the plan, releasing the lock meanwhile. A failure drops
+// the plan, so that the next plan avoids the failed step.
+void execute_job(pipeline *p, gen_job *taken, job_scratch *scratch);
 
-void scratch_init(scratch *room, const host_services *services);
-void scratch_free(scratch *room, const host_services *services);
+void scratch_init(job_scratch *scratch, const host_services *services);
+void scratch_free(job_scratch *scratch, const host_services *services);
 
 #endif

@@ -1,4 +1,6 @@
-#include "gen/recipe.h"
+// Checks the host's stages and turns them into steps.
+
+#include "gen/graph.h"
 
 #include <stdio.h>
 
@@ -15,19 +17,20 @@ static bool within(int32_t value, int32_t limit) {
     return value >= -limit && value <= limit;
 }
 
-static region offsets_of(const wick_stage_need *wanted) {
-    return (region){{wanted->min_x, wanted->min_y, wanted->min_z},
-                    {wanted->max_x, wanted->max_y, wanted->max_z}};
+static cube_box offsets_of(const wick_stage_need *wanted) {
+    return (cube_box){{wanted->min_x, wanted->min_y, wanted->min_z},
+                      {wanted->max_x, wanted->max_y, wanted->max_z}};
 }
 
-static bool within_margin(spot offset) {
+static bool within_margin(cube_pos offset) {
     return within(offset.x, WICK_MAX_MARGIN) && within(offset.y, WICK_MAX_MARGIN) &&
            within(offset.z, WICK_MAX_MARGIN);
 }
 
-static wick_status check_need(const recipe *how, const wick_stage_need *wanted, wick_error *error) {
-    const region box = offsets_of(wanted);
-    if (wanted->stage >= how->stage_count)
+static wick_status check_need(const step_graph *graph, const wick_stage_need *wanted,
+                              wick_error *error) {
+    const cube_box box = offsets_of(wanted);
+    if (wanted->stage >= graph->stage_count)
         return fail(error, WICK_INVALID, "it needs stage %u, which does not come before it",
                     wanted->stage);
     if (box.low.x > box.high.x || box.low.y > box.high.y || box.low.z > box.high.z)
@@ -36,7 +39,7 @@ static wick_status check_need(const recipe *how, const wick_stage_need *wanted, 
     if (!within_margin(box.low) || !within_margin(box.high))
         return fail(error, WICK_LIMIT, "its need of stage %u passes the limit of %d cubes",
                     wanted->stage, WICK_MAX_MARGIN);
-    if (how->flags & WICK_PIPELINE_COLUMNS && (box.low.y || box.high.y))
+    if (graph->flags & WICK_PIPELINE_COLUMNS && (box.low.y || box.high.y))
         return fail(error, WICK_INVALID, "it needs cubes above or below, but columns have none");
     return WICK_OK;
 }
@@ -45,15 +48,16 @@ static bool has_reach(const wick_stage *given) {
     return given->reach_x || given->reach_z || given->reach_down || given->reach_up;
 }
 
-static wick_status check_stage(const recipe *how, const wick_stage *given, wick_error *error) {
-    const uint32_t most = WICK_MAX_MARGIN * how->side;
+static wick_status check_stage(const step_graph *graph, const wick_stage *given,
+                               wick_error *error) {
+    const uint32_t most = WICK_MAX_MARGIN * graph->side;
     if (!given->run)
         return fail(error, WICK_INVALID, "it has no function to run");
     if (given->flags & ~STAGE_FLAGS)
         return fail(error, WICK_UNSUPPORTED, "it has the unknown flags 0x%x", given->flags);
-    if (given->slab_layers > how->height)
+    if (given->slab_layers > graph->height)
         return fail(error, WICK_INVALID, "its slab has %u layers, but a cube has %u",
-                    given->slab_layers, how->height);
+                    given->slab_layers, graph->height);
     if (has_reach(given) && (given->slab_layers || given->flags & WICK_STAGE_LAYERED))
         return fail(error, WICK_INVALID,
                     "it writes across borders, so it cannot have a slab or be layered");
@@ -67,64 +71,65 @@ static wick_status check_stage(const recipe *how, const wick_stage *given, wick_
                                "its array of needs", error);
 }
 
-static step *add_step(recipe *how) {
-    step *added = &how->steps[how->step_count++];
-    *added =
-        (step){.stage = how->stage_count, .needs = &how->needs[how->need_count], .freezes = true};
+static step *add_step(step_graph *graph) {
+    step *added = &graph->steps[graph->step_count++];
+    *added = (step){.stage = graph->stage_count,
+                    .needs = &graph->needs[graph->need_count],
+                    .keeps_product = true};
     return added;
 }
 
 // Gives the latest step a need.
-static void add_need(recipe *how, uint32_t maker, region makers) {
-    const spot low = makers.low, high = makers.high;
-    need *added = &how->needs[how->need_count++];
-    *added = (need){.maker = maker,
-                    .reader = how->step_count - 1,
-                    .makers = makers,
+static void add_need(step_graph *graph, uint32_t producer, cube_box producers) {
+    const cube_pos low = producers.low, high = producers.high;
+    need *added = &graph->needs[graph->need_count++];
+    *added = (need){.producer = producer,
+                    .reader = graph->step_count - 1,
+                    .producers = producers,
                     .readers = {{-high.x, -high.y, -high.z}, {-low.x, -low.y, -low.z}},
-                    .next_of_maker = how->steps[maker].read_by};
-    how->steps[maker].read_by = added;
-    how->steps[added->reader].need_count++;
+                    .next_of_producer = graph->steps[producer].read_by};
+    graph->steps[producer].read_by = added;
+    graph->steps[added->reader].need_count++;
 }
 
-static int32_t cubes_for(const recipe *how, uint32_t blocks) {
-    return (int32_t)((blocks + how->side - 1) / how->side);
+static int32_t cubes_for(const step_graph *graph, uint32_t blocks) {
+    return (int32_t)((blocks + graph->side - 1) / graph->side);
 }
 
-static void add_taking_step(recipe *how, const wick_stage *given) {
-    const int32_t x = cubes_for(how, given->reach_x), z = cubes_for(how, given->reach_z);
-    region writers = {{-x, 0, -z}, {x, 0, z}};
-    if (!(how->flags & WICK_PIPELINE_COLUMNS)) {
-        writers.low.y = -cubes_for(how, given->reach_up);
-        writers.high.y = cubes_for(how, given->reach_down);
+static void add_apply_step(step_graph *graph, const wick_stage *given) {
+    const int32_t x = cubes_for(graph, given->reach_x), z = cubes_for(graph, given->reach_z);
+    cube_box writers = {{-x, 0, -z}, {x, 0, z}};
+    if (!(graph->flags & WICK_PIPELINE_COLUMNS)) {
+        writers.low.y = -cubes_for(graph, given->reach_up);
+        writers.high.y = cubes_for(graph, given->reach_down);
     }
-    add_step(how)->takes_writes = true;
-    add_need(how, how->step_count - 2, writers);
+    add_step(graph)->applies_writes = true;
+    add_need(graph, graph->step_count - 2, writers);
 }
 
-static wick_status add_stage(recipe *how, stage *next, wick_error *error) {
+static wick_status add_stage(step_graph *graph, gen_stage *next, wick_error *error) {
     wick_stage *given = &next->given;
-    TRY(check_stage(how, given, error));
-    next->first_step = how->step_count;
-    step *first = add_step(how);
+    TRY(check_stage(graph, given, error));
+    next->first_step = graph->step_count;
+    step *first = add_step(graph);
     first->layered = given->flags & WICK_STAGE_LAYERED;
     first->slab_layers = given->slab_layers;
-    first->slab_first = given->flags & WICK_STAGE_TOP_SLAB ? how->height - given->slab_layers : 0;
-    first->slab_alone = first->layered && given->slab_layers > 0;
-    first->freezes = !(first->slab_alone && how->flags & WICK_PIPELINE_ON_DEMAND);
+    first->slab_first = given->flags & WICK_STAGE_TOP_SLAB ? graph->height - given->slab_layers : 0;
+    first->slab_only = first->layered && given->slab_layers > 0;
+    first->keeps_product = !(first->slab_only && graph->flags & WICK_PIPELINE_ON_DEMAND);
     for (uint32_t i = 0; i < given->need_count; i++) {
         wick_stage_need *wanted = &next->needs[i];
         strided_read(wanted, sizeof *wanted, given->needs, i, given->need_stride);
-        TRY(check_need(how, wanted, error));
-        add_need(how, how->stages[wanted->stage].first_step, offsets_of(wanted));
+        TRY(check_need(graph, wanted, error));
+        add_need(graph, graph->stages[wanted->stage].first_step, offsets_of(wanted));
     }
     if (has_reach(given))
-        add_taking_step(how, given);
-    next->last_step = how->step_count - 1;
+        add_apply_step(graph, given);
+    next->last_step = graph->step_count - 1;
     given->name = next->name;
     given->needs = next->needs;
     given->need_stride = sizeof *next->needs;
-    how->stage_count++;
+    graph->stage_count++;
     return WICK_OK;
 }
 
@@ -133,29 +138,29 @@ static void stretch(int32_t *low, int32_t *high, int32_t to_low, int32_t to_high
     *high = to_high > *high ? to_high : *high;
 }
 
-static void cover(region *box, const region *from, const region *offsets) {
-    const spot low = region_around(from->low, offsets).low;
-    const spot high = region_around(from->high, offsets).high;
+static void cover(cube_box *box, const cube_box *from, const cube_box *offsets) {
+    const cube_pos low = box_at(from->low, offsets).low;
+    const cube_pos high = box_at(from->high, offsets).high;
     stretch(&box->low.x, &box->high.x, low.x, high.x);
     stretch(&box->low.y, &box->high.y, low.y, high.y);
     stretch(&box->low.z, &box->high.z, low.z, high.z);
 }
 
-// The box in which finishing one cube can run the first step.
-static uint64_t count_drawn_cubes(const recipe *how) {
-    region boxes[MAX_STEPS] = {0};
-    for (uint32_t index = how->step_count - 1; index > 0; index--) {
-        const step *later = &how->steps[index];
-        cover(&boxes[index - 1], &boxes[index], &(region){0});
+// The number of cubes in which finishing one cube may have to run the first step.
+static uint64_t count_drawn_cubes(const step_graph *graph) {
+    cube_box boxes[MAX_STEPS] = {0};
+    for (uint32_t index = graph->step_count - 1; index > 0; index--) {
+        const step *later = &graph->steps[index];
+        cover(&boxes[index - 1], &boxes[index], &(cube_box){0});
         for (uint32_t i = 0; i < later->need_count; i++)
-            cover(&boxes[later->needs[i].maker], &boxes[index], &later->needs[i].makers);
+            cover(&boxes[later->needs[i].producer], &boxes[index], &later->needs[i].producers);
     }
-    const spot low = boxes[0].low, high = boxes[0].high;
+    const cube_pos low = boxes[0].low, high = boxes[0].high;
     return (uint64_t)(high.x - low.x + 1) * (uint64_t)(high.y - low.y + 1) *
            (uint64_t)(high.z - low.z + 1);
 }
 
-static wick_status read_shape(recipe *out, const wick_pipeline_options *options,
+static wick_status read_shape(step_graph *out, const wick_pipeline_options *options,
                               const dimension *extent, wick_error *error) {
     out->flags = options->flags;
     out->side = out->height = options->side ? options->side : DEFAULT_SIDE;
@@ -176,11 +181,11 @@ static wick_status read_shape(recipe *out, const wick_pipeline_options *options,
                                reach_up, "the array of stages", error);
 }
 
-wick_status recipe_read(recipe *out, const wick_pipeline_options *options, const dimension *extent,
-                        wick_error *error) {
+wick_status graph_read(step_graph *out, const wick_pipeline_options *options,
+                       const dimension *extent, wick_error *error) {
     TRY(read_shape(out, options, extent, error));
     for (uint32_t i = 0; i < options->stage_count; i++) {
-        stage *next = &out->stages[i];
+        gen_stage *next = &out->stages[i];
         strided_read(&next->given, sizeof next->given, options->stages, i, options->stage_stride);
         snprintf(next->name, sizeof next->name, "%s",
                  next->given.name ? next->given.name : "unnamed");
@@ -198,9 +203,9 @@ wick_status recipe_read(recipe *out, const wick_pipeline_options *options, const
     return WICK_OK;
 }
 
-wick_status recipe_check_cube(const recipe *how, spot at, wick_error *error) {
-    const int32_t across = WICK_MAX_CHUNK_COORDINATE / (int32_t)(how->side / 16);
-    const int32_t up = how->flags & WICK_PIPELINE_COLUMNS ? 0 : WICK_MAX_CUBE_Y;
+wick_status graph_check_cube(const step_graph *graph, cube_pos at, wick_error *error) {
+    const int32_t across = WICK_MAX_CHUNK_COORDINATE / (int32_t)(graph->side / 16);
+    const int32_t up = graph->flags & WICK_PIPELINE_COLUMNS ? 0 : WICK_MAX_CUBE_Y;
     if (!within(at.x, across) || !within(at.z, across) || !within(at.y, up))
         return fail(error, WICK_INVALID,
                     "cube %d, %d, %d is out of range: x and z lie within %d of 0, and y within %d",
@@ -208,11 +213,11 @@ wick_status recipe_check_cube(const recipe *how, spot at, wick_error *error) {
     return WICK_OK;
 }
 
-wick_status recipe_check_stage(const recipe *how, uint32_t *index, wick_error *error) {
+wick_status graph_check_stage(const step_graph *graph, uint32_t *index, wick_error *error) {
     if (*index == WICK_LAST_STAGE)
-        *index = how->stage_count - 1;
-    if (*index >= how->stage_count)
+        *index = graph->stage_count - 1;
+    if (*index >= graph->stage_count)
         return fail(error, WICK_INVALID, "there is no stage %u: the last is %u", *index,
-                    how->stage_count - 1);
+                    graph->stage_count - 1);
     return WICK_OK;
 }

@@ -1,3 +1,3 @@
 module_features += 'gen'
-module_sources += files('api.c', 'attempt.c', 'deliver.c', 'grid.c', 'kept.c', 'pipeline.c',
-  'plan.c', 'recipe.c', 'requests.c', 'runners.c', 'state.c', 'tick.c')
+module_sources += files('api.c', 'cache.c', 'cube_map.c', 'deliver.c', 'execute.c', 'graph.c',
+  'pipeline.c', 'plan.c', 'requests.c', 'runners.c', 'state.c', 'tick.c')

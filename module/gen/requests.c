@@ -1,102 +1,104 @@
+// The lists of requests by phase and priority.
+
 #include "gen/requests.h"
 
 #include "base/sized.h"
-#include "gen/kept.h"
+#include "gen/cache.h"
 #include "gen/plan.h"
 
-static request *request_of(list *link) {
-    return CONTAINER_OF(link, request, link);
+static gen_request *request_of(list *link) {
+    return CONTAINER_OF(link, gen_request, link);
 }
 
 // Puts it before `next`, which may be a list's head.
-static void move(pipeline *p, request *wanted, request_phase phase, list *next) {
-    p->requests[wanted->phase]--;
-    p->requests[wanted->phase = phase]++;
-    list_remove(&wanted->link);
-    list_append(next, &wanted->link);
+static void move(pipeline *p, gen_request *req, request_phase phase, list *next) {
+    p->requests[req->phase]--;
+    p->requests[req->phase = phase]++;
+    list_remove(&req->link);
+    list_append(next, &req->link);
 }
 
-// Lets go of the jobs or the draft that a request holds.
-static void withdraw(pipeline *p, request *wanted) {
-    if (wanted->phase == ACTIVE)
+// Lets go of the jobs or the proto-cube that a request holds.
+static void withdraw(pipeline *p, gen_request *req) {
+    if (req->phase == ACTIVE)
         plan_drop(p);
-    draft *complete = wanted->phase == MADE ? draft_complete(p, wanted->at) : NULL;
-    if (complete && !list_linked(&complete->item.link))
-        draft_rest(p, complete);
+    proto_cube *complete = req->phase == MADE ? proto_complete(p, req->at) : NULL;
+    if (complete && !list_linked(&complete->entry.link))
+        proto_unpin(p, complete);
 }
 
-request *request_create(pipeline *p, place at) {
-    request *wanted = mem_alloc(p->services, sizeof *wanted);
-    cube *home = wanted ? grid_occupy(&p->cubes, at) : NULL;
+gen_request *request_create(pipeline *p, cube_ref at) {
+    gen_request *req = mem_alloc(p->services, sizeof *req);
+    cube *home = req ? cube_retain(&p->cubes, at) : NULL;
     if (!home) {
-        mem_free(p->services, wanted, sizeof *wanted);
+        mem_free(p->services, req, sizeof *req);
         return NULL;
     }
-    *wanted = (request){.at = at, .phase = QUEUED};
-    list_append(&p->queued[0], &wanted->link);
+    *req = (gen_request){.at = at, .phase = QUEUED};
+    list_append(&p->queued[0], &req->link);
     p->requests[QUEUED]++;
-    return home->request = wanted;
+    return home->request = req;
 }
 
-void request_destroy(pipeline *p, request *wanted) {
-    withdraw(p, wanted);
-    p->requests[wanted->phase]--;
-    list_remove(&wanted->link);
-    place_cube(wanted->at)->request = NULL;
-    grid_vacate(&p->cubes, wanted->at);
-    if (wanted->remakes)
-        kept_finish_cube(p, wanted->at);
-    mem_free(p->services, wanted, sizeof *wanted);
+void request_destroy(pipeline *p, gen_request *req) {
+    withdraw(p, req);
+    p->requests[req->phase]--;
+    list_remove(&req->link);
+    cube_data(req->at)->request = NULL;
+    cube_release(&p->cubes, req->at);
+    if (req->regenerates)
+        cache_finish_cube(p, req->at);
+    mem_free(p->services, req, sizeof *req);
 }
 
-void request_queue(pipeline *p, request *wanted) {
-    withdraw(p, wanted);
-    if (!list_empty(&p->active) && request_of(p->active.previous)->priority < wanted->priority)
+void request_queue(pipeline *p, gen_request *req) {
+    withdraw(p, req);
+    if (!list_empty(&p->active) && request_of(p->active.previous)->priority < req->priority)
         plan_drop(p);
-    move(p, wanted, QUEUED, &p->queued[wanted->priority]);
+    move(p, req, QUEUED, &p->queued[req->priority]);
 }
 
-void request_put_off(pipeline *p, request *wanted) {
-    withdraw(p, wanted);
-    move(p, wanted, QUEUED, &p->queued[0]);
+void request_defer(pipeline *p, gen_request *req) {
+    withdraw(p, req);
+    move(p, req, QUEUED, &p->queued[0]);
 }
 
-request *requests_next(const pipeline *p) {
+gen_request *requests_next(const pipeline *p) {
     for (int priority = WICK_MAX_PRIORITY; priority >= 0; priority--)
         if (!list_empty(&p->queued[priority]))
             return request_of(p->queued[priority].next);
     return NULL;
 }
 
-void request_activate(pipeline *p, request *wanted) {
-    p->meeting_steps |= UINT64_C(1) << p->how.stages[wanted->stage].last_step;
-    move(p, wanted, ACTIVE, &p->active);
+void request_activate(pipeline *p, gen_request *req) {
+    p->final_steps |= UINT64_C(1) << p->graph.stages[req->stage].last_step;
+    move(p, req, ACTIVE, &p->active);
 }
 
 void requests_deactivate(pipeline *p) {
     while (!list_empty(&p->active)) {
-        request *last = request_of(p->active.previous);
+        gen_request *last = request_of(p->active.previous);
         move(p, last, QUEUED, p->queued[last->priority].next);
     }
 }
 
-bool request_check_made(pipeline *p, request *wanted) {
-    const place at = wanted->at;
-    if (request_finishes(p, wanted) && !place_finished(at)) {
-        draft *complete = draft_complete(p, at);
+bool request_check_made(pipeline *p, gen_request *req) {
+    const cube_ref at = req->at;
+    if (request_finishes(p, req) && !cube_finished(at)) {
+        proto_cube *complete = proto_complete(p, at);
         if (!complete)
             return false;
-        draft_use(p, complete);
-    } else if (!place_finished(at) && !place_has(at, p->how.stages[wanted->stage].last_step, RAN)) {
+        proto_pin(p, complete);
+    } else if (!cube_finished(at) && !cube_has(at, p->graph.stages[req->stage].last_step, RAN)) {
         return false;
     }
-    move(p, wanted, MADE, &p->made);
+    move(p, req, MADE, &p->made);
     return true;
 }
 
-void request_set_aside(pipeline *p, request *wanted) {
-    withdraw(p, wanted);
-    move(p, wanted, SET_ASIDE, &p->set_aside);
+void request_block(pipeline *p, gen_request *req) {
+    withdraw(p, req);
+    move(p, req, BLOCKED, &p->blocked);
 }
 
 static void queue_all(pipeline *p, list *from) {
@@ -105,63 +107,63 @@ static void queue_all(pipeline *p, list *from) {
 }
 
 void requests_retry(pipeline *p) {
-    queue_all(p, &p->set_aside);
+    queue_all(p, &p->blocked);
 }
 
-static parking *open_parking(pipeline *p, int32_t x, int32_t z, bool tell) {
+static chunk_wait *create_wait(pipeline *p, int32_t x, int32_t z, bool post) {
     event_queue *events = &p->w->events;
-    posted_event *news = events_prepare(events, WICK_EVENT_CUBE_WANTS_CHUNK, 0);
-    parking *lot = news ? mem_alloc(p->services, sizeof *lot) : NULL;
-    if (!lot || !map_put(&p->parkings_by_chunk, p->services, map_key(x, z), lot)) {
-        mem_free(p->services, lot, sizeof *lot);
-        events_discard(events, news);
+    posted_event *event = events_prepare(events, WICK_EVENT_CUBE_WANTS_CHUNK, 0);
+    chunk_wait *wait = event ? mem_alloc(p->services, sizeof *wait) : NULL;
+    if (!wait || !map_put(&p->waits_by_chunk, p->services, map_key(x, z), wait)) {
+        mem_free(p->services, wait, sizeof *wait);
+        events_discard(events, event);
         return NULL;
     }
-    news->event.subject = p->handle;
-    news->event.x = lot->x = x;
-    news->event.z = lot->z = z;
-    list_init(&lot->requests);
-    list_append(&p->parkings, &lot->link);
-    if (tell)
-        events_post(events, news);
+    event->event.subject = p->handle;
+    event->event.x = wait->x = x;
+    event->event.z = wait->z = z;
+    list_init(&wait->requests);
+    list_append(&p->waits, &wait->link);
+    if (post)
+        events_post(events, event);
     else
-        events_discard(events, news);
-    return lot;
+        events_discard(events, event);
+    return wait;
 }
 
-bool request_park(pipeline *p, request *wanted, int32_t x, int32_t z, bool tell) {
-    parking *lot = map_get(&p->parkings_by_chunk, map_key(x, z));
-    if (!lot && !(lot = open_parking(p, x, z, tell)))
+bool request_park(pipeline *p, gen_request *req, int32_t x, int32_t z, bool post) {
+    chunk_wait *wait = map_get(&p->waits_by_chunk, map_key(x, z));
+    if (!wait && !(wait = create_wait(p, x, z, post)))
         return false;
-    withdraw(p, wanted);
-    move(p, wanted, PARKED, &lot->requests);
+    withdraw(p, req);
+    move(p, req, PARKED, &wait->requests);
     return true;
 }
 
 void requests_unpark(pipeline *p, int32_t x, int32_t z) {
-    parking *lot = map_remove(&p->parkings_by_chunk, map_key(x, z));
-    if (!lot)
+    chunk_wait *wait = map_remove(&p->waits_by_chunk, map_key(x, z));
+    if (!wait)
         return;
-    queue_all(p, &lot->requests);
-    list_remove(&lot->link);
-    mem_free(p->services, lot, sizeof *lot);
+    queue_all(p, &wait->requests);
+    list_remove(&wait->link);
+    mem_free(p->services, wait, sizeof *wait);
 }
 
-void requests_unask(pipeline *p, int32_t x, int32_t z) {
-    const parking *lot = map_get(&p->parkings_by_chunk, map_key(x, z));
-    if (lot && list_empty(&lot->requests))
+void requests_forget_chunk(pipeline *p, int32_t x, int32_t z) {
+    const chunk_wait *wait = map_get(&p->waits_by_chunk, map_key(x, z));
+    if (wait && list_empty(&wait->requests))
         requests_unpark(p, x, z);
 }
 
 void requests_free_all(pipeline *p) {
-    while (!list_empty(&p->parkings)) {
-        const parking *lot = CONTAINER_OF(p->parkings.next, parking, link);
-        requests_unpark(p, lot->x, lot->z);
+    while (!list_empty(&p->waits)) {
+        const chunk_wait *wait = CONTAINER_OF(p->waits.next, chunk_wait, link);
+        requests_unpark(p, wait->x, wait->z);
     }
-    map_free(&p->parkings_by_chunk, p->services);
-    queue_all(p, &p->set_aside);
+    map_free(&p->waits_by_chunk, p->services);
+    queue_all(p, &p->blocked);
     queue_all(p, &p->made);
-    for (request *next; (next = requests_next(p));)
+    for (gen_request *next; (next = requests_next(p));)
         request_destroy(p, next);
 }
 
@@ -169,8 +171,8 @@ void requests_free_all(pipeline *p) {
 #define NO_STAGE UINT32_MAX
 
 static wick_status check_request(const pipeline *p, wick_cube_request *asked, wick_error *error) {
-    TRY(recipe_check_cube(&p->how, (spot){asked->x, asked->y, asked->z}, error));
-    TRY(recipe_check_stage(&p->how, &asked->stage, error));
+    TRY(graph_check_cube(&p->graph, (cube_pos){asked->x, asked->y, asked->z}, error));
+    TRY(graph_check_stage(&p->graph, &asked->stage, error));
     if (asked->priority > WICK_MAX_PRIORITY)
         return fail(error, WICK_INVALID, "priority %u is above the highest, %u", asked->priority,
                     WICK_MAX_PRIORITY);
@@ -181,13 +183,13 @@ static wick_status check_request(const pipeline *p, wick_cube_request *asked, wi
 
 static wick_status reserve(pipeline *p, wick_cube_request *asked, wick_error *error) {
     TRY(check_request(p, asked, error));
-    const place at = grid_make(&p->cubes, (spot){asked->x, asked->y, asked->z});
-    if (place_peek(at).request)
+    const cube_ref at = cube_map_ensure(&p->cubes, (cube_pos){asked->x, asked->y, asked->z});
+    if (cube_peek(at).request)
         return WICK_OK;
-    request *wanted = at.in ? request_create(p, at) : NULL;
-    if (!wanted)
+    gen_request *req = at.in ? request_create(p, at) : NULL;
+    if (!req)
         return fail_memory(error);
-    wanted->stage = NO_STAGE;
+    req->stage = NO_STAGE;
     return WICK_OK;
 }
 
@@ -198,21 +200,22 @@ static void unreserve_all(pipeline *p) {
 }
 
 static void fill_in(pipeline *p, const wick_cube_request *asked) {
-    const place at = grid_find(&p->cubes, (spot){asked->x, asked->y, asked->z});
-    request *wanted = place_cube(at)->request;
-    const uint32_t index = asked->stage == WICK_LAST_STAGE ? p->how.stage_count - 1 : asked->stage;
-    const bool again = asked->flags & WICK_REQUEST_AGAIN && place_finished(at);
-    wanted->remakes |= again;
+    const cube_ref at = cube_map_find(&p->cubes, (cube_pos){asked->x, asked->y, asked->z});
+    gen_request *req = cube_data(at)->request;
+    const uint32_t index =
+        asked->stage == WICK_LAST_STAGE ? p->graph.stage_count - 1 : asked->stage;
+    const bool again = asked->flags & WICK_REQUEST_AGAIN && cube_finished(at);
+    req->regenerates |= again;
     if (again)
         put_bit(at.in->finished, at.index, false);
-    if (!again && wanted->stage == index && wanted->priority == asked->priority)
+    if (!again && req->stage == index && req->priority == asked->priority)
         return;
     // The plan is dropped first, so that the request goes back under its old priority.
-    if (wanted->phase == ACTIVE)
+    if (req->phase == ACTIVE)
         plan_drop(p);
-    wanted->stage = index;
-    wanted->priority = asked->priority;
-    request_queue(p, wanted);
+    req->stage = index;
+    req->priority = asked->priority;
+    request_queue(p, req);
 }
 
 wick_status requests_add(pipeline *p, const wick_cube_request *theirs, uint32_t count,

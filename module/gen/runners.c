@@ -1,22 +1,24 @@
+// A runner's loop, and starting and joining runners.
+
 #include "gen/runners.h"
 
-#include "gen/attempt.h"
+#include "gen/execute.h"
 #include "gen/plan.h"
 
 // After this long a runner gives its worker to tasks that wait, such as light's.
 #define TURN_NANOSECONDS 20000000U
 
-static void run_jobs(pipeline *p, scratch *room) {
+static void run_jobs(pipeline *p, job_scratch *scratch) {
     const uint64_t turn_ends = clock_now(p->services) + TURN_NANOSECONDS;
     while (p->job_count > 0) {
-        job *next = plan_take_job(p);
+        gen_job *next = plan_take_job(p);
         if (!next) {
             p->runners_stalled++;
             condvar_wait(&p->job_ended, &p->lock);
             p->runners_stalled--;
             continue;
         }
-        attempt_job(p, next, room);
+        execute_job(p, next, scratch);
         if (clock_now(p->services) > turn_ends && tasks_queued(&p->w->engine->tasks))
             return;
     }
@@ -30,7 +32,7 @@ static void run(task *self) {
         p->ran_inline = true;
     } else {
         p->runners_awake++;
-        run_jobs(p, &mine->room);
+        run_jobs(p, &mine->scratch);
         p->runners_awake--;
         condvar_signal(&p->host_needed);
     }

@@ -5,8 +5,8 @@
 
 #include "gen/pipeline.h"
 
-// Starts as many as the plan can use, without the lock meanwhile. False if there is nobody to run
-// them but this thread, which must then run jobs within its own budget.
+// Starts as many as the plan can use, releasing the lock meanwhile. False if no worker can run
+// them, and this thread must then run jobs within its own budget.
 bool runners_start(pipeline *p);
 
 // Drops the plan, and waits for the jobs that are running. It is called without the lock.

@@ -1,17 +1,17 @@
 // The pipelines' part of a swap's state. The plan is left out, as the next tick draws it up again;
 // all that has been made is carried over, so that no stage runs twice. Each list ends with a zero.
 
-#include "gen/kept.h"
+#include "gen/cache.h"
 #include "gen/requests.h"
 #include "gen/runners.h"
 
 // The numbers are part of the format.
-enum { END, A_DRAFT, A_SUPPLIED_CUBE, A_PRODUCT, A_FAILURE, A_REQUEST };
-enum { REMAKES = 0x80 }; // beside a request's phase
+enum { END, A_PROTO_CUBE, A_SUPPLIED_CUBE, A_PRODUCT, A_FAILURE, A_REQUEST };
+enum { REGENERATES = 0x80 }; // beside a request's phase
 
 // Stages.
 
-static void save_stage(const stage *next, writer *out) {
+static void save_stage(const gen_stage *next, writer *out) {
     const wick_stage *given = &next->given;
     write_bytes(out, next->name, sizeof next->name);
     write_bytes(out, &given->run, sizeof given->run);
@@ -43,13 +43,13 @@ static void restore_stage(wick_stage *given, reader *in) {
 }
 
 static void save_options(const pipeline *p, writer *out) {
-    write_u32(out, p->how.flags);
-    write_u32(out, p->how.side);
-    write_u64(out, p->half_made.budget ? p->half_made.budget : WICK_NO_CACHE);
+    write_u32(out, p->graph.flags);
+    write_u32(out, p->graph.side);
+    write_u64(out, p->cube_cache.budget ? p->cube_cache.budget : WICK_NO_CACHE);
     write_u64(out, p->slabs.budget ? p->slabs.budget : WICK_NO_CACHE);
-    write_u32(out, p->how.stage_count);
-    for (uint32_t i = 0; i < p->how.stage_count; i++)
-        save_stage(&p->how.stages[i], out);
+    write_u32(out, p->graph.stage_count);
+    for (uint32_t i = 0; i < p->graph.stage_count; i++)
+        save_stage(&p->graph.stages[i], out);
 }
 
 static wick_status restore_options(world *w, reader *in, wick_error *error) {
@@ -74,11 +74,11 @@ enum { OWN_COUNTERS = 4, STAGE_COUNTERS = 5 };
 // Gives each in the order of the format, and then NULL.
 static uint64_t *counter(pipeline *p, uint32_t index) {
     uint64_t *const own[OWN_COUNTERS] = {&p->finished_cubes, &p->peak_bytes,
-                                         &p->half_made.evictions, &p->slabs.evictions};
+                                         &p->cube_cache.evictions, &p->slabs.evictions};
     if (index < OWN_COUNTERS)
         return own[index];
     index -= OWN_COUNTERS;
-    if (index / STAGE_COUNTERS >= p->how.stage_count)
+    if (index / STAGE_COUNTERS >= p->graph.stage_count)
         return NULL;
     wick_stage_stats *of = &p->totals[index / STAGE_COUNTERS];
     return (uint64_t *[STAGE_COUNTERS]){&of->runs, &of->repeats, &of->slab_runs, &of->slabs_reused,
@@ -87,13 +87,13 @@ static uint64_t *counter(pipeline *p, uint32_t index) {
 
 // Bricks.
 
-static void save_spot(spot at, writer *out) {
+static void save_position(cube_pos at, writer *out) {
     write_i32(out, at.x);
     write_i32(out, at.y);
     write_i32(out, at.z);
 }
 
-static wick_status restore_place(pipeline *p, reader *in, place *out, wick_error *error) {
+static wick_status restore_cube(pipeline *p, reader *in, cube_ref *out, wick_error *error) {
     // Cubes lie a little beyond the limit of requests, where margins draw them in.
     const int32_t limit = 2 * WICK_MAX_CHUNK_COORDINATE;
     int32_t axes[3];
@@ -102,30 +102,30 @@ static wick_status restore_place(pipeline *p, reader *in, place *out, wick_error
         read_expect(in, axes[i] >= -limit && axes[i] <= limit);
     }
     TRY(reader_status(in, "a cube's position", error));
-    *out = grid_make(&p->cubes, (spot){axes[0], axes[1], axes[2]});
+    *out = cube_map_ensure(&p->cubes, (cube_pos){axes[0], axes[1], axes[2]});
     return out->in ? WICK_OK : fail_memory(error);
 }
 
 static void save_brick(const pipeline *p, const brick *next, writer *out) {
     write_u8(out, 1);
-    save_spot(next->origin, out);
+    save_position(next->origin, out);
     write_bytes(out, next->finished, sizeof next->finished);
-    for (uint32_t index = 0; index < p->how.step_count; index++)
+    for (uint32_t index = 0; index < p->graph.step_count; index++)
         for (int word = 0; word < BRICK_WORDS; word++) {
-            write_u64(out, next->marks[index][RAN][word]);
-            write_u64(out, next->marks[index][READY][word] & ~next->marks[index][HELD][word]);
+            write_u64(out, next->flags[index][RAN][word]);
+            write_u64(out, next->flags[index][READY][word] & ~next->flags[index][HELD][word]);
         }
 }
 
 static wick_status restore_bricks(pipeline *p, reader *in, wick_error *error) {
     while (read_u8(in)) {
-        place at;
-        TRY(restore_place(p, in, &at, error));
+        cube_ref at;
+        TRY(restore_cube(p, in, &at, error));
         read_bytes(in, at.in->finished, sizeof at.in->finished);
-        for (uint32_t index = 0; index < p->how.step_count; index++)
+        for (uint32_t index = 0; index < p->graph.step_count; index++)
             for (int word = 0; word < BRICK_WORDS; word++) {
-                at.in->marks[index][RAN][word] = read_u64(in);
-                at.in->marks[index][READY][word] = read_u64(in);
+                at.in->flags[index][RAN][word] = read_u64(in);
+                at.in->flags[index][READY][word] = read_u64(in);
             }
     }
     return WICK_OK;
@@ -133,175 +133,175 @@ static wick_status restore_bricks(pipeline *p, reader *in, wick_error *error) {
 
 // What belongs to a cube. Each record opens with its kind, its cube, and a level, step or stage.
 
-static void open_record(uint8_t kind, place at, uint32_t number, writer *out) {
+static void open_record(uint8_t kind, cube_ref at, uint32_t number, writer *out) {
     write_u8(out, kind);
-    save_spot(place_spot(at), out);
+    save_position(cube_position(at), out);
     write_u32(out, number);
 }
 
-static void save_draft(const pipeline *p, const draft *d, writer *out) {
-    open_record(A_DRAFT, d->item.at, d->level, out);
-    write_u8(out, d->from_supplied);
-    write_u8(out, d->contents != NULL);
-    if (d->contents)
-        write_bytes(out, d->contents, contents_bytes(&p->how));
+static void save_proto(const pipeline *p, const proto_cube *pc, writer *out) {
+    open_record(A_PROTO_CUBE, pc->entry.at, pc->level, out);
+    write_u8(out, pc->from_supplied);
+    write_u8(out, pc->contents != NULL);
+    if (pc->contents)
+        write_bytes(out, pc->contents, contents_bytes(&p->graph));
 }
 
-static bool restore_draft(pipeline *p, reader *in, place at, uint32_t level) {
+static bool restore_proto(pipeline *p, reader *in, cube_ref at, uint32_t level) {
     const bool from_supplied = read_u8(in);
-    const size_t bytes = read_u8(in) ? contents_bytes(&p->how) : 0;
+    const size_t bytes = read_u8(in) ? contents_bytes(&p->graph) : 0;
     const uint8_t *saved = read_span(in, bytes);
-    if (!read_expect(in, level <= p->how.step_count) || !saved)
+    if (!read_expect(in, level <= p->graph.step_count) || !saved)
         return true;
-    draft *d = draft_create(p, at, level);
-    if (!d)
+    proto_cube *pc = proto_create(p, at, level);
+    if (!pc)
         return false;
-    d->from_supplied = from_supplied;
-    draft_adopt(p, d, bytes ? mem_alloc(p->services, bytes) : NULL);
-    const bool whole = d->contents || bytes == 0;
-    if (d->contents)
-        memcpy(d->contents, saved, bytes);
-    draft_rest(p, d);
+    pc->from_supplied = from_supplied;
+    proto_adopt(p, pc, bytes ? mem_alloc(p->services, bytes) : NULL);
+    const bool whole = pc->contents || bytes == 0;
+    if (pc->contents)
+        memcpy(pc->contents, saved, bytes);
+    proto_unpin(p, pc);
     return whole;
 }
 
 static void save_supplied_cubes(const pipeline *p, brick *in, writer *out) {
     for (uint32_t index = 0; in->cubes && index < BRICK_CUBES; index++) {
-        const draft *supplied = in->cubes[index].supplied;
+        const proto_cube *supplied = in->cubes[index].supplied;
         if (!supplied)
             continue;
-        open_record(A_SUPPLIED_CUBE, supplied->item.at, supplied->level, out);
-        write_bytes(out, supplied->contents, contents_bytes(&p->how));
+        open_record(A_SUPPLIED_CUBE, supplied->entry.at, supplied->level, out);
+        write_bytes(out, supplied->contents, contents_bytes(&p->graph));
     }
 }
 
-static bool restore_supplied(pipeline *p, reader *in, place at, uint32_t level) {
-    if (!read_expect(in, level > 0 && level <= p->how.step_count && !place_peek(at).supplied))
+static bool restore_supplied(pipeline *p, reader *in, cube_ref at, uint32_t level) {
+    if (!read_expect(in, level > 0 && level <= p->graph.step_count && !cube_peek(at).supplied))
         return true;
-    draft *supplied = supplied_create(p, at, level);
+    proto_cube *supplied = supplied_create(p, at, level);
     if (supplied)
-        read_bytes(in, supplied->contents, contents_bytes(&p->how));
+        read_bytes(in, supplied->contents, contents_bytes(&p->graph));
     return supplied;
 }
 
 static void save_product(const product *held, writer *out) {
-    open_record(A_PRODUCT, held->item.at, held->step, out);
+    open_record(A_PRODUCT, held->entry.at, held->step, out);
     write_u32(out, held->body_bytes);
     write_u32(out, held->note_bytes);
     write_bytes(out, held->bytes, (size_t)held->body_bytes + held->note_bytes);
 }
 
-static bool restore_product(pipeline *p, reader *in, place at, uint32_t step_index) {
+static bool restore_product(pipeline *p, reader *in, cube_ref at, uint32_t step_index) {
     const size_t body = read_u32(in), note = read_u32(in);
     const uint8_t *saved = read_span(in, body + note);
-    if (!read_expect(in, step_index < p->how.step_count) || !saved)
+    if (!read_expect(in, step_index < p->graph.step_count) || !saved)
         return true;
-    const size_t slab = slab_bytes(&p->how, step_index);
-    if (!read_expect(in, slab ? body == slab : body % sizeof(frozen_write) == 0))
+    const size_t slab = slab_bytes(&p->graph, step_index);
+    if (!read_expect(in, slab ? body == slab : body % sizeof(deferred_write) == 0))
         return true;
     product *made = product_create(p, body, note);
-    if (!made || !grid_occupy(&p->cubes, at)) {
+    if (!made || !cube_retain(&p->cubes, at)) {
         product_destroy(p, made);
         return false;
     }
     memcpy(made->bytes, saved, body + note);
     product_keep(p, at, step_index, made);
-    grid_vacate(&p->cubes, at);
+    cube_release(&p->cubes, at);
     return true;
 }
 
-static void save_shelf(const pipeline *p, const shelf *from, writer *out) {
+static void save_lru(const pipeline *p, const lru *from, writer *out) {
     LIST_EACH (link, &from->items) {
-        const kept *item = CONTAINER_OF(link, kept, link);
-        if (item->is_draft)
-            save_draft(p, (const draft *)item, out);
+        const cache_item *entry = CONTAINER_OF(link, cache_item, link);
+        if (entry->is_proto)
+            save_proto(p, (const proto_cube *)entry, out);
         else
-            save_product((const product *)item, out);
+            save_product((const product *)entry, out);
     }
 }
 
-static void save_failure(const failure *next, writer *out) {
+static void save_failure(const step_failure *next, writer *out) {
     open_record(A_FAILURE, next->at, next->step, out);
     write_i32(out, next->cause.status);
     write_u32(out, (uint32_t)strlen(next->cause.message));
     write_bytes(out, next->cause.message, strlen(next->cause.message));
 }
 
-static bool restore_failure(pipeline *p, reader *in, place at, uint32_t step_index) {
+static bool restore_failure(pipeline *p, reader *in, cube_ref at, uint32_t step_index) {
     wick_error cause = {.status = read_i32(in)};
     const uint32_t length = read_u32(in);
-    if (!read_expect(in, step_index < p->how.step_count && length < sizeof cause.message))
+    if (!read_expect(in, step_index < p->graph.step_count && length < sizeof cause.message))
         return true;
     read_bytes(in, cause.message, length);
     return pipeline_add_failure(p, at, step_index, &cause);
 }
 
-// `lot` is where they are parked, or NULL.
-static void save_requests(const pipeline *p, const list *all, const parking *lot, writer *out) {
+// `wait` is where they are parked, or NULL.
+static void save_requests(const pipeline *p, const list *all, const chunk_wait *wait, writer *out) {
     LIST_EACH (link, all) {
-        const request *wanted = CONTAINER_OF(link, request, link);
-        const draft *complete = draft_complete(p, wanted->at);
-        if (complete && !list_linked(&complete->item.link))
-            save_draft(p, complete, out);
-        open_record(A_REQUEST, wanted->at, wanted->stage, out);
-        write_u8(out, (uint8_t)(wanted->phase | (wanted->remakes ? REMAKES : 0)));
-        write_u8(out, (uint8_t)wanted->priority);
-        write_u16(out, wanted->chunks_written);
-        write_i32(out, lot ? lot->x : 0);
-        write_i32(out, lot ? lot->z : 0);
+        const gen_request *req = CONTAINER_OF(link, gen_request, link);
+        const proto_cube *complete = proto_complete(p, req->at);
+        if (complete && !list_linked(&complete->entry.link))
+            save_proto(p, complete, out);
+        open_record(A_REQUEST, req->at, req->stage, out);
+        write_u8(out, (uint8_t)(req->phase | (req->regenerates ? REGENERATES : 0)));
+        write_u8(out, (uint8_t)req->priority);
+        write_u16(out, req->chunks_written);
+        write_i32(out, wait ? wait->x : 0);
+        write_i32(out, wait ? wait->z : 0);
     }
 }
 
-static bool restore_request(pipeline *p, reader *in, place at, uint32_t stage_index) {
-    const uint8_t marked = read_u8(in), phase = marked & ~REMAKES, priority = read_u8(in);
+static bool restore_request(pipeline *p, reader *in, cube_ref at, uint32_t stage_index) {
+    const uint8_t marked = read_u8(in), phase = marked & ~REGENERATES, priority = read_u8(in);
     const uint16_t written = read_u16(in);
     const int32_t x = read_i32(in), z = read_i32(in);
-    if (!read_expect(in, stage_index < p->how.stage_count && phase < PHASES &&
-                             priority <= WICK_MAX_PRIORITY && !place_peek(at).request))
+    if (!read_expect(in, stage_index < p->graph.stage_count && phase < PHASES &&
+                             priority <= WICK_MAX_PRIORITY && !cube_peek(at).request))
         return true;
-    request *wanted = request_create(p, at);
-    if (!wanted)
+    gen_request *req = request_create(p, at);
+    if (!req)
         return false;
-    wanted->stage = stage_index;
-    wanted->priority = priority;
-    wanted->chunks_written = written;
-    wanted->remakes = marked & REMAKES;
-    request_queue(p, wanted);
+    req->stage = stage_index;
+    req->priority = priority;
+    req->chunks_written = written;
+    req->regenerates = marked & REGENERATES;
+    request_queue(p, req);
     if (phase == MADE)
-        request_check_made(p, wanted);
-    if (phase == SET_ASIDE)
-        request_set_aside(p, wanted);
-    return phase != PARKED || request_park(p, wanted, x, z, false);
+        request_check_made(p, req);
+    if (phase == BLOCKED)
+        request_block(p, req);
+    return phase != PARKED || request_park(p, req, x, z, false);
 }
 
 static void save_records(pipeline *p, writer *out) {
     LIST_EACH (link, &p->cubes.bricks)
         save_supplied_cubes(p, CONTAINER_OF(link, brick, link), out);
-    save_shelf(p, &p->half_made, out);
-    save_shelf(p, &p->slabs, out);
+    save_lru(p, &p->cube_cache, out);
+    save_lru(p, &p->slabs, out);
     LIST_EACH (link, &p->failures)
-        save_failure(CONTAINER_OF(link, failure, link), out);
+        save_failure(CONTAINER_OF(link, step_failure, link), out);
     save_requests(p, &p->made, NULL, out);
     for (uint32_t priority = 0; priority <= WICK_MAX_PRIORITY; priority++)
         save_requests(p, &p->queued[priority], NULL, out);
-    save_requests(p, &p->set_aside, NULL, out);
-    LIST_EACH (link, &p->parkings) {
-        const parking *lot = CONTAINER_OF(link, parking, link);
-        save_requests(p, &lot->requests, lot, out);
+    save_requests(p, &p->blocked, NULL, out);
+    LIST_EACH (link, &p->waits) {
+        const chunk_wait *wait = CONTAINER_OF(link, chunk_wait, link);
+        save_requests(p, &wait->requests, wait, out);
     }
     write_u8(out, END);
 }
 
 static wick_status restore_records(pipeline *p, reader *in, wick_error *error) {
     // Each leaves damage in the reader, and returns false when memory is refused.
-    static bool (*const restorers[])(pipeline *, reader *, place, uint32_t) = {
-        [A_DRAFT] = restore_draft,     [A_SUPPLIED_CUBE] = restore_supplied,
-        [A_PRODUCT] = restore_product, [A_FAILURE] = restore_failure,
+    static bool (*const restorers[])(pipeline *, reader *, cube_ref, uint32_t) = {
+        [A_PROTO_CUBE] = restore_proto, [A_SUPPLIED_CUBE] = restore_supplied,
+        [A_PRODUCT] = restore_product,  [A_FAILURE] = restore_failure,
         [A_REQUEST] = restore_request,
     };
     for (uint8_t kind; (kind = read_u8(in)) != END && read_expect(in, kind <= A_REQUEST);) {
-        place at;
-        TRY(restore_place(p, in, &at, error));
+        cube_ref at;
+        TRY(restore_cube(p, in, &at, error));
         if (!restorers[kind](p, in, at, read_u32(in)))
             return fail_memory(error);
     }
