@@ -3,13 +3,12 @@
 #include "base/sized.h"
 #include "layers/entities.h"
 #include "layers/outbox.h"
-#include "layers/state.h"
 #include "layers/tick.h"
 #include "layers/viewers.h"
 
-typedef enum tenure { ALONE, SHARED } tenure;
+typedef enum lock_mode { EXCLUSIVE, SHARED } lock_mode;
 
-static wick_status enter(wick_engine *engine, wick_handle handle, tenure wanted, audience **out,
+static wick_status enter(wick_engine *engine, wick_handle handle, lock_mode wanted, audience **out,
                          wick_error *error) {
     TRY(engine_check(engine, error));
     *out = handle_peek(&engine->handles, handle, HANDLE_AUDIENCE);
@@ -17,14 +16,14 @@ static wick_status enter(wick_engine *engine, wick_handle handle, tenure wanted,
         return fail_stale_handle(handle, "audience", error);
     int callers = 0;
     while (!atomic_compare_exchange_strong(&(*out)->callers, &callers,
-                                           wanted == ALONE ? -1 : callers + 1))
-        if (wanted == ALONE || callers < 0)
+                                           wanted == EXCLUSIVE ? -1 : callers + 1))
+        if (wanted == EXCLUSIVE || callers < 0)
             return fail(error, WICK_BUSY, "another call on this audience is running");
     return WICK_OK;
 }
 
-static wick_status leave(audience *crowd, tenure held, wick_status status) {
-    atomic_fetch_add(&crowd->callers, held == ALONE ? 1 : -1);
+static wick_status leave(audience *a, lock_mode held, wick_status status) {
+    atomic_fetch_add(&a->callers, held == EXCLUSIVE ? 1 : -1);
     return status;
 }
 
@@ -39,30 +38,29 @@ static wick_status create_audience(wick_engine *engine, const wick_audience_opti
     wick_audience_options options = {0};
     if (theirs)
         TRY(sized_read(&options, sizeof options, theirs, "wick_audience_options", error));
-    audience *crowd;
-    TRY(audience_create(engine, options.tick_bytes, &crowd, error));
-    const wick_status status =
-        handle_make(&engine->handles, HANDLE_AUDIENCE, crowd, &crowd->handle, error);
+    audience *a;
+    TRY(audience_create(engine, options.tick_bytes, &a, error));
+    const wick_status status = handle_make(&engine->handles, HANDLE_AUDIENCE, a, &a->handle, error);
     if (status == WICK_OK)
-        *handle = crowd->handle;
+        *handle = a->handle;
     else
-        audience_destroy(crowd);
+        audience_destroy(a);
     return status;
 }
 
 static wick_status destroy_audience(wick_engine *engine, wick_handle handle, wick_error *error) {
-    audience *crowd;
-    TRY(enter(engine, handle, ALONE, &crowd, error));
-    audience_destroy(crowd);
+    audience *a;
+    TRY(enter(engine, handle, EXCLUSIVE, &a, error));
+    audience_destroy(a);
     return WICK_OK;
 }
 
-static wick_status add_layer(audience *crowd, uint32_t kind, wick_handle *out, wick_error *error) {
+static wick_status add_layer(audience *a, uint32_t kind, wick_handle *out, wick_error *error) {
     TRY(check_out(out, "layer", error));
     layer *made;
-    TRY(layer_create(crowd, kind, &made, error));
+    TRY(layer_create(a, kind, &made, error));
     const wick_status status =
-        handle_make(&crowd->engine->handles, HANDLE_LAYER, made, &made->handle, error);
+        handle_make(&a->engine->handles, HANDLE_LAYER, made, &made->handle, error);
     if (status == WICK_OK)
         *out = made->handle;
     else
@@ -72,34 +70,34 @@ static wick_status add_layer(audience *crowd, uint32_t kind, wick_handle *out, w
 
 static wick_status create_layer(wick_engine *engine, wick_handle handle, uint32_t kind,
                                 wick_handle *out, wick_error *error) {
-    audience *crowd;
-    TRY(enter(engine, handle, ALONE, &crowd, error));
-    return leave(crowd, ALONE, add_layer(crowd, kind, out, error));
+    audience *a;
+    TRY(enter(engine, handle, EXCLUSIVE, &a, error));
+    return leave(a, EXCLUSIVE, add_layer(a, kind, out, error));
 }
 
 static wick_status destroy_layer(wick_engine *engine, wick_handle handle, wick_handle which,
                                  wick_error *error) {
-    audience *crowd;
+    audience *a;
     layer *lost;
-    TRY(enter(engine, handle, ALONE, &crowd, error));
-    const wick_status status = layer_find(crowd, which, 0, &lost, error);
+    TRY(enter(engine, handle, EXCLUSIVE, &a, error));
+    const wick_status status = layer_find(a, which, 0, &lost, error);
     if (status == WICK_OK) {
         handle_drop(&engine->handles, which);
         lost->destroyed = true;
-        viewers_lose_layer(crowd, lost);
-        entities_lose_layer(crowd, lost);
+        viewers_drop_layer(a, lost);
+        entities_drop_layer(a, lost);
     }
-    return leave(crowd, ALONE, status);
+    return leave(a, EXCLUSIVE, status);
 }
 
-static wick_status add_viewer(audience *crowd, const wick_sight *seen, uint64_t tag,
-                              wick_handle *out, wick_error *error) {
+static wick_status add_viewer(audience *a, const wick_sight *seen, uint64_t tag, wick_handle *out,
+                              wick_error *error) {
     TRY(check_out(out, "viewer", error));
     viewer *made;
-    TRY(viewer_create(crowd, tag, &made, error));
+    TRY(viewer_create(a, tag, &made, error));
     wick_status status = viewer_set_sight(made, seen, error);
     if (status == WICK_OK)
-        status = handle_make(&crowd->engine->handles, HANDLE_VIEWER, made, &made->handle, error);
+        status = handle_make(&a->engine->handles, HANDLE_VIEWER, made, &made->handle, error);
     if (status == WICK_OK)
         *out = made->handle;
     else
@@ -109,93 +107,92 @@ static wick_status add_viewer(audience *crowd, const wick_sight *seen, uint64_t 
 
 static wick_status create_viewer(wick_engine *engine, wick_handle handle, const wick_sight *seen,
                                  uint64_t tag, wick_handle *out, wick_error *error) {
-    audience *crowd;
-    TRY(enter(engine, handle, ALONE, &crowd, error));
-    return leave(crowd, ALONE, add_viewer(crowd, seen, tag, out, error));
+    audience *a;
+    TRY(enter(engine, handle, EXCLUSIVE, &a, error));
+    return leave(a, EXCLUSIVE, add_viewer(a, seen, tag, out, error));
 }
 
 static wick_status destroy_viewer(wick_engine *engine, wick_handle handle, wick_handle which,
                                   wick_error *error) {
-    audience *crowd;
+    audience *a;
     viewer *who;
-    TRY(enter(engine, handle, ALONE, &crowd, error));
-    const wick_status status = viewer_find(crowd, which, &who, error);
+    TRY(enter(engine, handle, EXCLUSIVE, &a, error));
+    const wick_status status = viewer_find(a, which, &who, error);
     if (status == WICK_OK)
         viewer_destroy(who);
-    return leave(crowd, ALONE, status);
+    return leave(a, EXCLUSIVE, status);
 }
 
 static wick_status set_sight(wick_engine *engine, wick_handle handle, wick_handle which,
                              const wick_sight *seen, wick_error *error) {
-    audience *crowd;
+    audience *a;
     viewer *who;
-    TRY(enter(engine, handle, ALONE, &crowd, error));
-    const wick_status status = viewer_find(crowd, which, &who, error);
-    return leave(crowd, ALONE, status == WICK_OK ? viewer_set_sight(who, seen, error) : status);
+    TRY(enter(engine, handle, EXCLUSIVE, &a, error));
+    const wick_status status = viewer_find(a, which, &who, error);
+    return leave(a, EXCLUSIVE, status == WICK_OK ? viewer_set_sight(who, seen, error) : status);
 }
 
 static wick_status move_viewers(wick_engine *engine, wick_handle handle,
                                 const wick_viewer_move *moves, uint32_t count, uint32_t stride,
                                 wick_error *error) {
-    audience *crowd;
-    TRY(enter(engine, handle, ALONE, &crowd, error));
-    return leave(crowd, ALONE, viewers_move(crowd, moves, count, stride, error));
+    audience *a;
+    TRY(enter(engine, handle, EXCLUSIVE, &a, error));
+    return leave(a, EXCLUSIVE, viewers_move(a, moves, count, stride, error));
 }
 
 static wick_status place_entities(wick_engine *engine, wick_handle handle,
                                   const wick_entity *entities, uint32_t count, uint32_t stride,
                                   wick_error *error) {
-    audience *crowd;
-    TRY(enter(engine, handle, ALONE, &crowd, error));
-    return leave(crowd, ALONE, entities_place(crowd, entities, count, stride, error));
+    audience *a;
+    TRY(enter(engine, handle, EXCLUSIVE, &a, error));
+    return leave(a, EXCLUSIVE, entities_place(a, entities, count, stride, error));
 }
 
 static wick_status send_messages(wick_engine *engine, wick_handle handle,
                                  const wick_message *messages, uint32_t count, uint32_t stride,
                                  wick_error *error) {
-    audience *crowd;
-    TRY(enter(engine, handle, ALONE, &crowd, error));
-    return leave(crowd, ALONE, outbox_send(crowd, messages, count, stride, error));
+    audience *a;
+    TRY(enter(engine, handle, EXCLUSIVE, &a, error));
+    return leave(a, EXCLUSIVE, outbox_send(a, messages, count, stride, error));
 }
 
 static wick_status tick(wick_engine *engine, wick_handle handle, wick_deliveries *deliveries,
                         wick_error *error) {
-    audience *crowd;
-    TRY(enter(engine, handle, ALONE, &crowd, error));
-    return leave(crowd, ALONE, tick_run(crowd, deliveries, error));
+    audience *a;
+    TRY(enter(engine, handle, EXCLUSIVE, &a, error));
+    return leave(a, EXCLUSIVE, tick_run(a, deliveries, error));
 }
 
 static wick_status copy(wick_engine *engine, wick_handle handle, uint32_t first,
                         const wick_destination *buffers, uint32_t count, uint32_t stride,
                         wick_error *error) {
-    audience *crowd;
-    TRY(enter(engine, handle, SHARED, &crowd, error));
-    return leave(crowd, SHARED, deliveries_copy(crowd, first, buffers, count, stride, error));
+    audience *a;
+    TRY(enter(engine, handle, SHARED, &a, error));
+    return leave(a, SHARED, deliveries_copy(a, first, buffers, count, stride, error));
 }
 
-static wick_status list_viewers(audience *crowd, wick_handle which, chunk_spot spot,
-                                wick_handle *viewers, uint32_t capacity, uint32_t *count,
-                                wick_error *error) {
-    placement at = {.spot = spot};
+static wick_status list_viewers(audience *a, wick_handle which, chunk_xz pos, wick_handle *viewers,
+                                uint32_t capacity, uint32_t *count, wick_error *error) {
+    placement at = {.pos = pos};
     TRY(check_out(count, "count", error));
     if (capacity > 0)
         TRY(check_out(viewers, "viewers", error));
-    TRY(spot_check(spot, error));
-    TRY(layer_find(crowd, which, 0, &at.layer, error));
+    TRY(chunk_xz_check(pos, error));
+    TRY(layer_find(a, which, 0, &at.layer, error));
     *count = 0;
-    for (size_t i = 0; i < crowd->viewer_count; i++)
-        if (sight_holds(&crowd->viewers[i]->sights[NOW], at) && (*count)++ < capacity)
-            viewers[*count - 1] = crowd->viewers[i]->handle;
+    for (size_t i = 0; i < a->viewer_count; i++)
+        if (sight_holds(&a->viewers[i]->sights[NOW], at) && (*count)++ < capacity)
+            viewers[*count - 1] = a->viewers[i]->handle;
     return WICK_OK;
 }
 
 static wick_status chunk_viewers(wick_engine *engine, wick_handle handle, wick_handle which,
                                  int32_t x, int32_t z, wick_handle *viewers, uint32_t capacity,
                                  uint32_t *count, wick_error *error) {
-    audience *crowd;
-    TRY(enter(engine, handle, SHARED, &crowd, error));
-    return leave(crowd, SHARED,
-                 list_viewers(crowd, which, (chunk_spot){x, z}, viewers, capacity, count, error));
+    audience *a;
+    TRY(enter(engine, handle, SHARED, &a, error));
+    return leave(a, SHARED,
+                 list_viewers(a, which, (chunk_xz){x, z}, viewers, capacity, count, error));
 }
 
 static wick_status create_feature(wick_engine *engine, wick_error *error) {

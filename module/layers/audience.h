@@ -10,14 +10,14 @@
 #include "base/list.h"
 #include "layers/grid.h"
 
-typedef enum moment { WAS, NOW } moment;
+typedef enum epoch { PREV, NOW } epoch;
 
-// Each layer has this many sheets in a grid: one for each of these, or for each moment.
+// A grid has this many buckets for each layer: one for each of these, or one for each epoch.
 enum {
-    SHEET_ALL = WICK_TO_ALL,
-    SHEET_CHUNK = WICK_TO_CHUNK,
-    SHEET_RADIUS = WICK_TO_RADIUS,
-    SHEETS
+    BUCKET_ALL = WICK_TO_ALL,
+    BUCKET_CHUNK = WICK_TO_CHUNK,
+    BUCKET_RADIUS = WICK_TO_RADIUS,
+    BUCKETS
 };
 
 typedef struct audience audience;
@@ -27,37 +27,37 @@ typedef struct layer {
     audience *owner;
     wick_handle handle;
     uint32_t kind;
-    bool destroyed; // it stays until the next tick has told of its loss
+    bool destroyed; // it stays until the next tick has reported its loss
     uint64_t order; // chunk layers first, then by age
-    map residents;  // from a chunk to the list of its entities
+    map by_chunk;   // a spatial hash: the list of each chunk's entities
 
     // Set anew by each tick.
     uint32_t number; // rises with `order`
-    grid_run to_all; // in the bulletin
+    grid_run to_all; // in the message buffer
     double widest_radius;
-    bool has_messages[SHEETS], has_movers;
+    bool has_messages[BUCKETS], has_movers;
 } layer;
 
-typedef struct sight {
+typedef struct viewer_sight {
     layer **layers; // by order, so the chunk layer is first
     size_t layer_count, layer_capacity;
     chunk_view view;
     uint32_t shape;
     uint64_t own_entity;
-} sight;
+} viewer_sight;
 
 #define CHAIN_END UINT32_MAX
 
-// Some messages of the outbox, from the latest back.
+// A linked list of messages in the outbox, latest first.
 typedef struct chain {
-    uint64_t edition; // unless it is the outbox's, the chain is empty
+    uint64_t generation; // the chain is empty unless this equals the outbox's
     uint32_t latest;
 } chain;
 
 // What every tick reads comes last, so that it takes few cache lines.
 typedef struct viewer {
     double x, y, z;
-    sight sights[2]; // the older always has room for the newer's layers
+    viewer_sight sights[2]; // by epoch; PREV always has room for NOW's layers
     audience *owner;
     wick_handle handle;
     uint64_t tag;
@@ -65,23 +65,23 @@ typedef struct viewer {
     bool changed; // the two sights may differ
 } viewer;
 
-typedef struct route_stop {
+typedef struct viewer_ref {
     const viewer *who;
-    size_t number; // among the viewers, and so of its delivery
-} route_stop;
+    size_t number; // its index in `viewers` and `deliveries`
+} viewer_ref;
 
 typedef struct placement {
     layer *layer; // NULL: the entity does not exist
-    chunk_spot spot;
+    chunk_xz pos;
 } placement;
 
 typedef struct entity {
     uint64_t id;
     placement at[2];
     bool replaced; // it was removed since the last tick, so whatever has its id now is another
-    list mover;    // linked unless both placements are equal to `home`
-    list resident;
-    placement home; // where it is among the residents
+    list mover;    // in `movers`, unless both of `at` equal `indexed_at`
+    list chunk_link;
+    placement indexed_at; // its key in its layer's `by_chunk`
     chain messages;
 } entity;
 
@@ -96,7 +96,7 @@ typedef struct message {
     };
     wick_handle except;
     union {
-        chunk_spot spot;
+        chunk_xz pos;
         uint32_t earlier_of_entity; // for WICK_TO_ENTITY
     };
     uint32_t earlier_excepted; // of the same viewer
@@ -108,18 +108,18 @@ typedef struct outbox {
     message *messages;
     size_t count, capacity;
     writer bytes;
-    size_t sent_bytes; // without the spheres
-    uint64_t edition;  // from 1; it rises whenever the outbox is emptied
+    size_t sent_bytes;   // without the spheres
+    uint64_t generation; // from 1; it rises whenever the outbox is emptied
 } outbox;
 
-// The viewers are served in this many shares at most, each with its own memory.
-enum { MAX_LANES = 32 };
+// Viewers are divided among shards, which run in parallel and each have their own output.
+enum { MAX_SHARDS = 32 };
 
-typedef struct lane {
+typedef struct shard {
     writer events, spans;
-    writer spots, sorting, holes; // scratch for one viewer
+    writer chunks, sorting, holes; // scratch for one viewer
     uint64_t byte_count;
-} lane;
+} shard;
 
 struct audience {
     list link;
@@ -133,17 +133,17 @@ struct audience {
     uint64_t layers_made;
     viewer **viewers; // from the oldest
     size_t viewer_count, viewer_capacity;
-    // The order of serving, with neighbours together. Moves only make it less quick.
-    route_stop *route;
-    size_t route_length, route_capacity, changes_since_route;
+    // The viewers sorted by position. A stale order is only slower, never wrong.
+    viewer_ref *order;
+    size_t order_length, order_capacity, changes_since_sort;
     map entities;
     list movers;
     outbox outbox;
 
-    // The last tick's.
+    // Built by the last tick, and valid until the next.
     arena *scratch;
-    grid message_grid, sphere_grid, mover_grid;
-    lane lanes[MAX_LANES];
+    spatial_grid message_grid, sphere_grid, mover_grid;
+    shard shards[MAX_SHARDS];
     wick_delivery *deliveries;
     uint32_t delivery_count;
 
@@ -157,29 +157,33 @@ typedef struct audiences {
 } audiences;
 
 // The body must not remove `at`.
-#define LAYERS_EACH(at, crowd)                                                                     \
-    for (layer * (at) = layer_after(crowd, NULL); (at); (at) = layer_after(crowd, at))
+#define LAYERS_EACH(at, a)                                                                         \
+    for (layer * (at) = layer_after(a, NULL); (at); (at) = layer_after(a, at))
 
-static inline const host_services *audience_memory(const audience *crowd) {
-    return &crowd->engine->services;
+static inline const host_services *audience_services(const audience *a) {
+    return &a->engine->services;
 }
 
-static inline uint32_t layer_sheet(const layer *of, uint32_t which) {
-    return of->number * SHEETS + which;
+static inline uint32_t layer_bucket(const layer *of, uint32_t which) {
+    return of->number * BUCKETS + which;
 }
 
 // These make objects without handles, which the caller then makes or claims.
 wick_status audience_create(wick_engine *engine, uint32_t tick_bytes, audience **out,
                             wick_error *error);
-wick_status layer_create(audience *crowd, uint32_t kind, layer **out, wick_error *error);
+wick_status layer_create(audience *a, uint32_t kind, layer **out, wick_error *error);
 
-void audience_destroy(audience *crowd);
-// By order, from NULL to NULL.
-layer *layer_after(const audience *crowd, const layer *at);
+void audience_destroy(audience *a);
+// Iterates in `order`. NULL gives the first layer, and follows the last.
+layer *layer_after(const audience *a, const layer *at);
 // No sight, entity or message may name it.
 void layer_free(layer *gone);
 // A `kind` of 0 accepts both.
-wick_status layer_find(audience *crowd, wick_handle handle, uint32_t kind, layer **out,
+wick_status layer_find(audience *a, wick_handle handle, uint32_t kind, layer **out,
                        wick_error *error);
+
+// The swap state (state.c).
+wick_status audiences_save(wick_engine *engine, writer *out, wick_error *error);
+wick_status audiences_restore(wick_engine *engine, reader *in, uint32_t version, wick_error *error);
 
 #endif

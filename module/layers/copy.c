@@ -5,19 +5,19 @@
 #endif
 
 #include "base/sized.h"
-#include "layers/bulletin.h"
+#include "layers/message_buffer.h"
 #include "layers/tick.h"
 
-enum { BYTES_WORTH_A_SHARE = 256 << 10, LINE = 64 };
-// A call that copies so much would not stay in the cache anyway. Its short deliveries do not gain.
-enum { BYTES_WORTH_STREAMING = 16 << 20, LEAST_STREAMED = 16 * LINE };
-_Static_assert((int)LINE <= BULLETIN_SPARE_BYTES, "a whole line can be read from any span");
+enum { BYTES_PER_SHARD = 256 << 10, LINE = 64 };
+// Non-temporal stores are for calls too large to stay in the cache, but not for short deliveries.
+enum { MIN_STREAMED_CALL = 16 << 20, MIN_STREAMED_DELIVERY = 16 * LINE };
+_Static_assert((int)LINE <= MESSAGE_PADDING, "a whole line can be read from any span");
 
 typedef struct copy_work {
     const wick_delivery *deliveries;
     const wick_destination *buffers;
     uint32_t count, stride;
-    size_t shares;
+    size_t shards;
     bool streams;
 } copy_work;
 
@@ -34,7 +34,7 @@ static void gather(uint8_t *to, const wick_delivery *from) {
     }
 }
 
-// Writes past the cache, which saves reading the line first.
+// A non-temporal store, which saves reading the line first.
 static void stream_line(uint8_t *to, const uint8_t *from) {
 #ifdef __SSE2__
 #pragma GCC unroll 4
@@ -77,13 +77,13 @@ static void gather_streaming(uint8_t *to, const wick_delivery *from) {
     memcpy(to, line + skipped, filled - skipped);
 }
 
-static wick_status copy_share(void *context, size_t share, wick_error *error) {
+static wick_status copy_shard(void *context, size_t index, wick_error *error) {
     (void)error;
     const copy_work *work = context;
-    const size_t end = work->count * (share + 1) / work->shares;
-    for (size_t i = work->count * share / work->shares; i < end; i++) {
+    const size_t end = work->count * (index + 1) / work->shards;
+    for (size_t i = work->count * index / work->shards; i < end; i++) {
         uint8_t *to = buffer_at(work, i).bytes;
-        if (to && work->streams && work->deliveries[i].byte_count >= LEAST_STREAMED)
+        if (to && work->streams && work->deliveries[i].byte_count >= MIN_STREAMED_DELIVERY)
             gather_streaming(to, &work->deliveries[i]);
         else if (to)
             gather(to, &work->deliveries[i]);
@@ -92,15 +92,15 @@ static wick_status copy_share(void *context, size_t share, wick_error *error) {
     return WICK_OK;
 }
 
-wick_status deliveries_copy(audience *crowd, uint32_t first, const wick_destination *buffers,
+wick_status deliveries_copy(audience *a, uint32_t first, const wick_destination *buffers,
                             uint32_t count, uint32_t stride, wick_error *error) {
     TRY(STRIDED_CHECK_INPUT(buffers, count, stride, capacity, "buffers", error));
-    if ((uint64_t)first + count > crowd->delivery_count)
+    if ((uint64_t)first + count > a->delivery_count)
         return fail(error, WICK_INVALID, "%u deliveries from number %u are asked for, of %u", count,
-                    first, crowd->delivery_count);
+                    first, a->delivery_count);
     if (count == 0)
         return WICK_OK;
-    copy_work work = {crowd->deliveries + first, buffers, count, stride, 1, false};
+    copy_work work = {a->deliveries + first, buffers, count, stride, 1, false};
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < count; i++) {
         const wick_destination buffer = buffer_at(&work, i);
@@ -111,7 +111,7 @@ wick_status deliveries_copy(audience *crowd, uint32_t first, const wick_destinat
                         (unsigned long long)needed, (unsigned long long)buffer.capacity);
         bytes += needed;
     }
-    work.streams = bytes >= BYTES_WORTH_STREAMING;
-    work.shares = share_count(crowd, bytes, BYTES_WORTH_A_SHARE);
-    return tasks_parallel_for(&crowd->engine->tasks, work.shares, copy_share, &work, error);
+    work.streams = bytes >= MIN_STREAMED_CALL;
+    work.shards = count_shards(a, bytes, BYTES_PER_SHARD);
+    return tasks_parallel_for(&a->engine->tasks, work.shards, copy_shard, &work, error);
 }

@@ -1,151 +1,153 @@
+// Placing entities, and keeping their indexes up to date.
+
 #include "layers/entities.h"
 
 #include "base/sized.h"
-#include "layers/serving.h"
+#include "layers/shard.h"
 
 static bool placement_equal(placement a, placement b) {
-    return a.layer == b.layer && (!a.layer || spot_equal(a.spot, b.spot));
+    return a.layer == b.layer && (!a.layer || chunk_xz_equal(a.pos, b.pos));
 }
 
-static uint64_t resident_key(placement at) {
-    return map_key(at.spot.x, at.spot.z);
+static uint64_t chunk_key(placement at) {
+    return map_key(at.pos.x, at.pos.z);
 }
 
-static void leave_home(audience *crowd, entity *leaver) {
-    if (!leaver->home.layer)
+static void unindex(audience *a, entity *e) {
+    if (!e->indexed_at.layer)
         return;
-    const bool last = leaver->resident.next == leaver->resident.previous;
-    list_remove(&leaver->resident);
+    const bool last = e->chunk_link.next == e->chunk_link.previous;
+    list_remove(&e->chunk_link);
     if (last)
-        mem_free(audience_memory(crowd),
-                 map_remove(&leaver->home.layer->residents, resident_key(leaver->home)),
+        mem_free(audience_services(a),
+                 map_remove(&e->indexed_at.layer->by_chunk, chunk_key(e->indexed_at)),
                  sizeof(list));
-    leaver->home.layer = NULL;
+    e->indexed_at.layer = NULL;
 }
 
-static bool move_home(audience *crowd, entity *mover) {
+static bool reindex(audience *a, entity *mover) {
     const placement to = mover->at[NOW];
-    if (placement_equal(mover->home, to))
+    if (placement_equal(mover->indexed_at, to))
         return true;
-    leave_home(crowd, mover);
+    unindex(a, mover);
     if (!to.layer)
         return true;
-    list *residents = map_get(&to.layer->residents, resident_key(to));
-    if (!residents) {
-        const host_services *services = audience_memory(crowd);
-        residents = mem_alloc(services, sizeof *residents);
-        if (!residents || !map_put(&to.layer->residents, services, resident_key(to), residents)) {
-            mem_free(services, residents, sizeof *residents);
+    list *by_chunk = map_get(&to.layer->by_chunk, chunk_key(to));
+    if (!by_chunk) {
+        const host_services *services = audience_services(a);
+        by_chunk = mem_alloc(services, sizeof *by_chunk);
+        if (!by_chunk || !map_put(&to.layer->by_chunk, services, chunk_key(to), by_chunk)) {
+            mem_free(services, by_chunk, sizeof *by_chunk);
             return false;
         }
-        list_init(residents);
+        list_init(by_chunk);
     }
-    list_append(residents, &mover->resident);
-    mover->home = to;
+    list_append(by_chunk, &mover->chunk_link);
+    mover->indexed_at = to;
     return true;
 }
 
-entity *entity_obtain(audience *crowd, uint64_t id) {
-    entity *found = map_get(&crowd->entities, id);
+entity *entity_obtain(audience *a, uint64_t id) {
+    entity *found = map_get(&a->entities, id);
     if (found)
         return found;
-    entity *made = mem_alloc(audience_memory(crowd), sizeof *made);
-    if (!made || !map_put(&crowd->entities, audience_memory(crowd), id, made)) {
-        mem_free(audience_memory(crowd), made, sizeof *made);
+    entity *made = mem_alloc(audience_services(a), sizeof *made);
+    if (!made || !map_put(&a->entities, audience_services(a), id, made)) {
+        mem_free(audience_services(a), made, sizeof *made);
         return NULL;
     }
     *made = (entity){.id = id};
-    list_append(&crowd->movers, &made->mover);
+    list_append(&a->movers, &made->mover);
     return made;
 }
 
-void entities_free(audience *crowd) {
-    for (size_t i = 0; i < crowd->entities.capacity; i++) {
-        entity *next = crowd->entities.slots[i].value;
+void entities_free(audience *a) {
+    for (size_t i = 0; i < a->entities.capacity; i++) {
+        entity *next = a->entities.slots[i].value;
         if (next)
-            leave_home(crowd, next);
-        mem_free(audience_memory(crowd), next, sizeof *next);
+            unindex(a, next);
+        mem_free(audience_services(a), next, sizeof *next);
     }
-    map_free(&crowd->entities, audience_memory(crowd));
+    map_free(&a->entities, audience_services(a));
 }
 
-static void place(audience *crowd, entity *mover, placement to) {
+static void set_placement(audience *a, entity *mover, placement to) {
     if (placement_equal(mover->at[NOW], to))
         return;
     mover->at[NOW] = to;
     mover->replaced |= !to.layer;
     if (!list_linked(&mover->mover))
-        list_append(&crowd->movers, &mover->mover);
+        list_append(&a->movers, &mover->mover);
 }
 
-static wick_status read_placement(audience *crowd, const wick_entity *wanted, placement *to,
+static wick_status read_placement(audience *a, const wick_entity *wanted, placement *to,
                                   wick_error *error) {
     *to = (placement){0};
     if (wanted->id == 0)
         return fail(error, WICK_INVALID, "an entity's id must not be 0");
     if (!wanted->layer)
         return WICK_OK;
-    TRY(layer_find(crowd, wanted->layer, WICK_LAYER_ENTITIES, &to->layer, error));
-    return spot_of_position(wanted->x, 0, wanted->z, &to->spot, error);
+    TRY(layer_find(a, wanted->layer, WICK_LAYER_ENTITIES, &to->layer, error));
+    return chunk_of_position(wanted->x, 0, wanted->z, &to->pos, error);
 }
 
-wick_status entities_place(audience *crowd, const wick_entity *entities, uint32_t count,
+wick_status entities_place(audience *a, const wick_entity *entities, uint32_t count,
                            uint32_t stride, wick_error *error) {
     TRY(STRIDED_CHECK_INPUT(entities, count, stride, z, "entities", error));
-    // The first round checks and allocates. What a refusal leaves exists at neither moment.
+    // The first round checks and allocates. An entity that a failure leaves has no placement.
     for (int round = 0; round < 2; round++) {
         for (uint32_t i = 0; i < count; i++) {
             wick_entity wanted;
             placement to;
             strided_read(&wanted, sizeof wanted, entities, i, stride);
-            const wick_status status = read_placement(crowd, &wanted, &to, error);
+            const wick_status status = read_placement(a, &wanted, &to, error);
             if (status != WICK_OK) {
                 error_prefix(error, "entity %llu", (unsigned long long)wanted.id);
                 return status;
             }
             entity *mover =
-                to.layer ? entity_obtain(crowd, wanted.id) : map_get(&crowd->entities, wanted.id);
+                to.layer ? entity_obtain(a, wanted.id) : map_get(&a->entities, wanted.id);
             if (to.layer && !mover)
                 return fail_memory(error);
             if (round == 1 && mover)
-                place(crowd, mover, to);
+                set_placement(a, mover, to);
         }
     }
     return WICK_OK;
 }
 
-void entities_lose_layer(audience *crowd, const layer *lost) {
-    for (size_t i = 0; i < crowd->entities.capacity; i++) {
-        entity *next = crowd->entities.slots[i].value;
+void entities_drop_layer(audience *a, const layer *lost) {
+    for (size_t i = 0; i < a->entities.capacity; i++) {
+        entity *next = a->entities.slots[i].value;
         if (next && next->at[NOW].layer == lost)
-            place(crowd, next, (placement){0});
+            set_placement(a, next, (placement){0});
     }
 }
 
-entity **entities_index(audience *crowd) {
+entity **entities_index(audience *a) {
     size_t count = 0, item_count = 0;
-    LIST_EACH (link, &crowd->movers)
+    LIST_EACH (link, &a->movers)
         count++;
-    entity **listed = arena_alloc(crowd->scratch, 2 * count * sizeof *listed);
-    entity **movers = arena_alloc(crowd->scratch, 2 * count * sizeof *movers);
-    grid_item *items = arena_alloc(crowd->scratch, 2 * count * sizeof *items);
+    entity **listed = arena_alloc(a->scratch, 2 * count * sizeof *listed);
+    entity **movers = arena_alloc(a->scratch, 2 * count * sizeof *movers);
+    grid_item *items = arena_alloc(a->scratch, 2 * count * sizeof *items);
     if (!listed || !movers || !items)
         return NULL;
-    LIST_EACH (link, &crowd->movers) {
+    LIST_EACH (link, &a->movers) {
         entity *mover = CONTAINER_OF(link, entity, mover);
-        if (!move_home(crowd, mover))
+        if (!reindex(a, mover))
             return NULL;
-        for (moment when = WAS; when <= NOW; when++) {
+        for (epoch when = PREV; when <= NOW; when++) {
             const placement at = mover->at[when];
             if (!at.layer)
                 continue;
             at.layer->has_movers = true;
             listed[item_count] = mover;
-            items[item_count++] = (grid_item){layer_sheet(at.layer, when), 1, at.spot};
+            items[item_count++] = (grid_item){layer_bucket(at.layer, when), 1, at.pos};
         }
     }
-    const uint32_t *places = crowd->engine->kernels.layers->grid_build(&crowd->mover_grid, items,
-                                                                       item_count, crowd->scratch);
+    const uint32_t *places =
+        a->engine->kernels.layers->grid_build(&a->mover_grid, items, item_count, a->scratch);
     if (!places)
         return NULL;
     for (size_t i = 0; i < item_count; i++)
@@ -153,13 +155,12 @@ entity **entities_index(audience *crowd) {
     return movers;
 }
 
-void entities_settle(audience *crowd) {
-    for (list *link; (link = list_pop(&crowd->movers));) {
+void entities_commit(audience *a) {
+    for (list *link; (link = list_pop(&a->movers));) {
         entity *mover = CONTAINER_OF(link, entity, mover);
-        mover->at[WAS] = mover->at[NOW];
+        mover->at[PREV] = mover->at[NOW];
         mover->replaced = false;
         if (!mover->at[NOW].layer)
-            mem_free(audience_memory(crowd), map_remove(&crowd->entities, mover->id),
-                     sizeof *mover);
+            mem_free(audience_services(a), map_remove(&a->entities, mover->id), sizeof *mover);
     }
 }

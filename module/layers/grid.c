@@ -1,10 +1,10 @@
-// Building a grid. A kernel, for the instruction that counts bits.
+// Building a grid. It is compiled for each CPU level, to use the popcount instruction.
 
 #include "layers/grid.h"
 
 #include "layers/sort.h"
 
-static grid_tile *tile_for(grid *index, uint64_t key, arena *scratch) {
+static grid_tile *tile_for(spatial_grid *index, uint64_t key, arena *scratch) {
     grid_tile *tile = grid_find_tile(index, key);
     if (tile)
         return tile;
@@ -24,21 +24,21 @@ static void forget_tiles(map *tiles, const host_services *services) {
     tiles->count = 0;
 }
 
-// Notes each item's tile in `homes`.
-static bool mark_cells(grid *index, const grid_item *items, size_t count, const grid_tile **homes,
-                       arena *scratch) {
+// Notes each item's tile in `item_tiles`.
+static bool mark_cells(spatial_grid *index, const grid_item *items, size_t count,
+                       const grid_tile **item_tiles, arena *scratch) {
     for (size_t i = 0; i < count; i++) {
         if (!items[i].length)
             continue;
-        const uint32_t x = items[i].spot.x + SPOT_BIAS, z = items[i].spot.z + SPOT_BIAS;
+        const uint32_t x = items[i].pos.x + COORD_BIAS, z = items[i].pos.z + COORD_BIAS;
         grid_tile *tile =
-            tile_for(index, tile_key(items[i].sheet, x / TILE_SIDE, z / TILE_SIDE), scratch);
+            tile_for(index, tile_key(items[i].bucket, x / TILE_SIDE, z / TILE_SIDE), scratch);
         if (!tile)
             return false;
         tile->filled[z % TILE_SIDE] |= UINT64_C(1) << x % TILE_SIDE;
         const uint32_t strip = x % TILE_SIDE / STRIP_WIDTH;
         tile->rows_between[strip][strip] |= UINT64_C(1) << z % TILE_SIDE;
-        homes[i] = tile;
+        item_tiles[i] = tile;
     }
     return true;
 }
@@ -50,7 +50,7 @@ static void join_strips(grid_tile *tile) {
                 tile->rows_between[first][last - 1] | tile->rows_between[last][last];
 }
 
-// A row runs through all the tiles of a band before the next begins.
+// Numbers a band's cells row by row, each row running through all of its tiles.
 static uint32_t number_band(const keyed *tiles, size_t count, uint32_t cells) {
     uint64_t rows = 0;
     for (size_t i = 0; i < count; i++)
@@ -66,7 +66,7 @@ static uint32_t number_band(const keyed *tiles, size_t count, uint32_t cells) {
     return cells;
 }
 
-static bool number_cells(grid *index, arena *scratch) {
+static bool number_cells(spatial_grid *index, arena *scratch) {
     keyed *tiles = arena_alloc(scratch, 2 * index->tiles.count * sizeof *tiles);
     if (!tiles)
         return false;
@@ -81,26 +81,28 @@ static bool number_cells(grid *index, arena *scratch) {
     tiles = sort_keyed(tiles, tiles + count, count);
     index->cell_count = 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && tiles[end].key >> SPOT_BITS == tiles[first].key >> SPOT_BITS)
+        while (end < count && tiles[end].key >> COORD_BITS == tiles[first].key >> COORD_BITS)
             end++;
         index->cell_count = number_band(tiles + first, end - first, index->cell_count);
     }
     return true;
 }
 
-static uint32_t cell_of(const grid_tile *tile, chunk_spot spot) {
-    const uint32_t column = (uint32_t)(spot.x + SPOT_BIAS) % TILE_SIDE;
-    const uint32_t row = (uint32_t)(spot.z + SPOT_BIAS) % TILE_SIDE;
+static uint32_t cell_of(const grid_tile *tile, chunk_xz pos) {
+    const uint32_t column = (uint32_t)(pos.x + COORD_BIAS) % TILE_SIDE;
+    const uint32_t row = (uint32_t)(pos.z + COORD_BIAS) % TILE_SIDE;
     return tile->first_cell[row] +
            __builtin_popcountll(tile->filled[row] & ((UINT64_C(1) << column) - 1));
 }
 
-uint32_t *PER_CPU(grid_build)(grid *index, const grid_item *items, size_t count, arena *scratch) {
+uint32_t *PER_CPU(grid_build)(spatial_grid *index, const grid_item *items, size_t count,
+                              arena *scratch) {
     forget_tiles(&index->tiles, scratch->services);
     memset(index->shortcuts, 0, sizeof index->shortcuts);
     index->search = PER_CPU(grid_search);
-    const grid_tile **homes = arena_alloc(scratch, count * sizeof *homes);
-    if (!homes || !mark_cells(index, items, count, homes, scratch) || !number_cells(index, scratch))
+    const grid_tile **item_tiles = arena_alloc(scratch, count * sizeof *item_tiles);
+    if (!item_tiles || !mark_cells(index, items, count, item_tiles, scratch) ||
+        !number_cells(index, scratch))
         return NULL;
     const size_t cells = index->cell_count;
     uint32_t *places = arena_alloc(scratch, (count + cells + 1) * sizeof *places);
@@ -112,7 +114,7 @@ uint32_t *PER_CPU(grid_build)(grid *index, const grid_item *items, size_t count,
     for (size_t i = 0; i < count; i++) {
         if (!items[i].length)
             continue;
-        places[i] = cell_of(homes[i], items[i].spot);
+        places[i] = cell_of(item_tiles[i], items[i].pos);
         starts[places[i]] += items[i].length;
     }
     for (uint32_t cell = 0, end = 0; cell <= cells; cell++)

@@ -1,6 +1,7 @@
-// A spatial index, built once a tick. Items lie end to end by sheet, z and x, so that those in one
-// row of a view are neighbours. Bitmaps of the chunks that have items give each chunk's place in
-// that order, so building it needs no sort, and finding a row needs no search.
+// A spatial index, built once a tick. Items lie end to end by bucket, z and x, so that those in one
+// row of a view are contiguous. Each tile of 64x64 chunks has a bitmap of the chunks with items,
+// and a population count gives a chunk's rank. So building needs no comparison sort, and finding a
+// row needs no search. A band is a row of tiles, and a strip is eight columns of one.
 
 #ifndef WICK_LAYERS_GRID_H
 #define WICK_LAYERS_GRID_H
@@ -16,9 +17,9 @@ enum {
     TILE_SIDE = 64,
     STRIP_WIDTH = 8,
     STRIPS = TILE_SIDE / STRIP_WIDTH,
-    SPOT_BITS = 22,
-    // Makes coordinates positive, and puts the origin, where crowds gather, in a tile's middle.
-    SPOT_BIAS = (1 << (SPOT_BITS - 1)) + TILE_SIDE / 2,
+    COORD_BITS = 22,
+    // Makes coordinates positive, and puts the origin, where crowds gather, in a tile's centre.
+    COORD_BIAS = (1 << (COORD_BITS - 1)) + TILE_SIDE / 2,
     // A view has at most this many runs, and a search needs room for one more.
     GRID_MAX_RUNS = 2 * WICK_MAX_VIEW_DISTANCE + 2,
 };
@@ -26,15 +27,15 @@ enum {
 #define GRID_NOWHERE UINT32_MAX
 
 typedef struct grid_item {
-    uint32_t sheet;  // below 2^20; sheets are searched apart
+    uint32_t bucket; // below 2^20; buckets are searched apart
     uint32_t length; // in any unit; with 0 it is left out
-    chunk_spot spot;
+    chunk_xz pos;
 } grid_item;
 
-// A cell is a chunk of one sheet that has items. Cells are numbered in the order of the items.
+// A cell is a chunk of one bucket that has items. Cells are numbered in the order of the items.
 typedef struct grid_tile {
     uint64_t filled[TILE_SIDE];     // for each row, a bit for each cell
-    uint32_t first_cell[TILE_SIDE]; // or the next, in each row that the band has cells in
+    uint32_t first_cell[TILE_SIDE]; // the rank at each row's start, if the band has cells there
     // The rows that have cells from one strip of columns to another.
     uint64_t rows_between[STRIPS][STRIPS];
 } grid_tile;
@@ -47,25 +48,25 @@ typedef struct grid_found {
     uint32_t count, length; // of all the runs
 } grid_found;
 
-typedef struct grid grid;
+typedef struct spatial_grid spatial_grid;
 // Fills `runs` with the items in the view, in order. No run is empty, and no two touch.
-typedef grid_found grid_search(const grid *index, uint32_t sheet, const chunk_view *view,
+typedef grid_found grid_search(const spatial_grid *index, uint32_t bucket, const chunk_view *view,
                                grid_run runs[GRID_MAX_RUNS]);
 
 grid_search PER_CPU(grid_search);
 
 enum { SHORTCUT_BITS = 8 };
 
-struct grid {
+struct spatial_grid {
     grid_search *search;
     map tiles;
-    map_slot shortcuts[1 << SHORTCUT_BITS]; // to some of the tiles; a hit saves a call and a probe
+    map_slot shortcuts[1 << SHORTCUT_BITS]; // a direct-mapped cache of `tiles`
     const uint32_t *starts;                 // of each cell, and then the end
     uint32_t cell_count;
 };
 
-static inline uint64_t tile_key(uint32_t sheet, uint32_t tile_x, uint32_t tile_z) {
-    return ((uint64_t)sheet << SPOT_BITS | tile_z) << SPOT_BITS | tile_x;
+static inline uint64_t tile_key(uint32_t bucket, uint32_t tile_x, uint32_t tile_z) {
+    return ((uint64_t)bucket << COORD_BITS | tile_z) << COORD_BITS | tile_x;
 }
 
 static inline size_t tile_shortcut(uint64_t key) {
@@ -73,14 +74,15 @@ static inline size_t tile_shortcut(uint64_t key) {
 }
 
 // NULL if it has no cells.
-static inline grid_tile *grid_find_tile(const grid *index, uint64_t key) {
+static inline grid_tile *grid_find_tile(const spatial_grid *index, uint64_t key) {
     const map_slot *slot = &index->shortcuts[tile_shortcut(key)];
     return slot->key == key || !slot->value ? slot->value : map_get(&index->tiles, key);
 }
 
 // Replaces what the grid held, and returns where each item starts, or GRID_NOWHERE. Items of one
 // cell keep their order. All but `tiles` lives in `scratch`. NULL when memory is refused.
-typedef uint32_t *grid_builder(grid *index, const grid_item *items, size_t count, arena *scratch);
+typedef uint32_t *grid_builder(spatial_grid *index, const grid_item *items, size_t count,
+                               arena *scratch);
 grid_builder PER_CPU(grid_build);
 
 #endif

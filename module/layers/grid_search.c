@@ -1,4 +1,4 @@
-// Finding the cells of a view. A kernel, for the instruction that counts bits.
+// Finding the cells of a view. It is compiled for each CPU level, to use the popcount instruction.
 
 #include "layers/grid.h"
 
@@ -22,41 +22,41 @@ enum { COLUMNS = MARGIN + TILE_SIDE + MARGIN };
 static const uint64_t bits_below[COLUMNS] = {[MARGIN] = TIMES_64(SOME_BITS), ALL_IN_MARGIN};
 static const uint64_t bits_below_backwards[COLUMNS] = {ALL_IN_MARGIN, TIMES_64(FEWER_BITS)};
 
-typedef struct touched {
+typedef struct tile_masks {
     const grid_tile *tile;
-    const uint64_t *west, *through; // by a row's reach: the bits west of it, and those with its own
-} touched;
+    const uint64_t *west, *through; // by a row's reach: the bits west of it, and up to its east end
+} tile_masks;
 
-ALWAYS_INLINE touched touch(const grid_tile *tile, ptrdiff_t middle_column) {
-    return (touched){tile, &bits_below_backwards[MARGIN + TILE_SIDE - middle_column],
-                     &bits_below[MARGIN + middle_column + 1]};
+ALWAYS_INLINE tile_masks masks_of(const grid_tile *tile, ptrdiff_t centre_column) {
+    return (tile_masks){tile, &bits_below_backwards[MARGIN + TILE_SIDE - centre_column],
+                        &bits_below[MARGIN + centre_column + 1]};
 }
 
 // A superset of the rows that have cells within `reach`, which must touch the tile.
-ALWAYS_INLINE uint64_t rows_near(touched in, ptrdiff_t reach) {
+ALWAYS_INLINE uint64_t rows_near(tile_masks in, ptrdiff_t reach) {
     const uint64_t columns = in.through[reach] & ~in.west[reach];
     return in.tile->rows_between[(unsigned)__builtin_ctzll(columns) / STRIP_WIDTH]
                                 [(unsigned)(63 ^ __builtin_clzll(columns)) / STRIP_WIDTH];
 }
 
-typedef struct findings {
+typedef struct run_list {
     grid_run *next;
     uint64_t last_end; // of the last row, even if it was empty
     uint64_t length;
-} findings;
+} run_list;
 
 // One search, as it goes from band to band.
-typedef struct searching {
+typedef struct grid_query {
     const uint32_t *starts;
     const uint8_t *reach;
     ptrdiff_t distance;
-    ptrdiff_t column, row; // of the view's middle, in the band's first tile
+    ptrdiff_t column, row; // of the view's centre, in the band's first tile
     const grid_run *runs;
-    findings found;
-} searching;
+    run_list found;
+} grid_query;
 
 // Whether a row has cells is a coin toss in a sparse world, so no branch depends on it.
-ALWAYS_INLINE void add_run(findings *so_far, const grid_run *runs, uint64_t first, uint64_t end) {
+ALWAYS_INLINE void add_run(run_list *so_far, const grid_run *runs, uint64_t first, uint64_t end) {
     const uint64_t length = end - first;
     grid_run *next = so_far->next;
     if (__builtin_expect(first == so_far->last_end, false) && next > runs &&
@@ -71,13 +71,13 @@ ALWAYS_INLINE void add_run(findings *so_far, const grid_run *runs, uint64_t firs
 }
 
 // Searches tiles side by side.
-ALWAYS_INLINE void search_band(searching *job, const touched *tiles, size_t tile_count) {
+ALWAYS_INLINE void search_band(grid_query *job, const tile_masks *tiles, size_t tile_count) {
     uint64_t rows = 0;
     for (size_t i = 0; i < tile_count; i++)
         rows |= rows_near(tiles[i], job->distance);
     rows &= bits_below[MARGIN + job->row + job->distance + 1] &
             ~bits_below[MARGIN + job->row - job->distance];
-    findings found = job->found;
+    run_list found = job->found;
     for (; rows; rows &= rows - 1) {
         const ptrdiff_t row = (unsigned)__builtin_ctzll(rows), reach = job->reach[row - job->row];
         size_t first = tiles[0].tile->first_cell[row], end = first;
@@ -93,31 +93,32 @@ ALWAYS_INLINE void search_band(searching *job, const touched *tiles, size_t tile
 }
 
 // The usual cases get loops of their own. Inlined, they would run out of registers.
-NEVER_INLINE void search_one_tile(searching *job, const grid_tile *tile, ptrdiff_t column) {
-    const touched only = touch(tile, column);
+NEVER_INLINE void search_one_tile(grid_query *job, const grid_tile *tile, ptrdiff_t column) {
+    const tile_masks only = masks_of(tile, column);
     search_band(job, &only, 1);
 }
 
-NEVER_INLINE void search_two_tiles(searching *job, const grid_tile *first,
+NEVER_INLINE void search_two_tiles(grid_query *job, const grid_tile *first,
                                    const grid_tile *second) {
-    const touched both[] = {touch(first, job->column), touch(second, job->column - TILE_SIDE)};
+    const tile_masks both[] = {masks_of(first, job->column),
+                               masks_of(second, job->column - TILE_SIDE)};
     search_band(job, both, 2);
 }
 
-NEVER_INLINE void search_many_tiles(searching *job, const grid *index, uint64_t key) {
-    touched tiles[MAX_TILES_ACROSS];
+NEVER_INLINE void search_many_tiles(grid_query *job, const spatial_grid *index, uint64_t key) {
+    tile_masks tiles[MAX_TILES_ACROSS];
     size_t count = 0;
     for (ptrdiff_t column = job->column; column + job->distance >= 0; column -= TILE_SIDE) {
         const grid_tile *tile = grid_find_tile(index, key++);
         if (tile)
-            tiles[count++] = touch(tile, column);
+            tiles[count++] = masks_of(tile, column);
     }
     if (count > 0)
         search_band(job, tiles, count);
 }
 
 // `key` is that of the band's first tile.
-ALWAYS_INLINE void search_tiles(searching *job, const grid *index, uint64_t key) {
+ALWAYS_INLINE void search_tiles(grid_query *job, const spatial_grid *index, uint64_t key) {
     const ptrdiff_t last_column = job->column + job->distance;
     if (last_column >= 2 * TILE_SIDE) {
         search_many_tiles(job, index, key);
@@ -133,18 +134,18 @@ ALWAYS_INLINE void search_tiles(searching *job, const grid *index, uint64_t key)
         search_one_tile(job, second, job->column - TILE_SIDE);
 }
 
-grid_found PER_CPU(grid_search)(const grid *index, uint32_t sheet, const chunk_view *view,
+grid_found PER_CPU(grid_search)(const spatial_grid *index, uint32_t bucket, const chunk_view *view,
                                 grid_run runs[GRID_MAX_RUNS]) {
-    const uint32_t west = view->middle.x + SPOT_BIAS - view->distance;
-    const uint32_t north = view->middle.z + SPOT_BIAS - view->distance;
-    searching job = {.starts = index->starts,
-                     .reach = view->reach,
-                     .distance = view->distance,
-                     .column = west % TILE_SIDE + view->distance,
-                     .row = north % TILE_SIDE + view->distance,
-                     .runs = runs,
-                     .found = {.next = runs, .last_end = GRID_NOWHERE}};
-    uint64_t key = tile_key(sheet, west / TILE_SIDE, north / TILE_SIDE);
+    const uint32_t west = view->centre.x + COORD_BIAS - view->distance;
+    const uint32_t north = view->centre.z + COORD_BIAS - view->distance;
+    grid_query job = {.starts = index->starts,
+                      .reach = view->reach,
+                      .distance = view->distance,
+                      .column = west % TILE_SIDE + view->distance,
+                      .row = north % TILE_SIDE + view->distance,
+                      .runs = runs,
+                      .found = {.next = runs, .last_end = GRID_NOWHERE}};
+    uint64_t key = tile_key(bucket, west / TILE_SIDE, north / TILE_SIDE);
     for (; job.row + job.distance >= 0; job.row -= TILE_SIDE, key += tile_key(0, 0, 1))
         search_tiles(&job, index, key);
     return (grid_found){(uint32_t)(job.found.next - runs), (uint32_t)job.found.length};

@@ -1,28 +1,28 @@
 // One tick's messages, laid end to end in the order in which every viewer gets them. A viewer's
-// bytes are runs of the bulletin, less the holes: single messages that are not for this viewer.
+// bytes are runs of this buffer, less its holes: single messages that are not for that viewer.
 
-#ifndef WICK_LAYERS_BULLETIN_H
-#define WICK_LAYERS_BULLETIN_H
+#ifndef WICK_LAYERS_MESSAGE_BUFFER_H
+#define WICK_LAYERS_MESSAGE_BUFFER_H
 
 #include "layers/audience.h"
 
-// So many may be read past the last message.
-enum { BULLETIN_SPARE_BYTES = 64 };
+// Bytes that may be read past the last message.
+enum { MESSAGE_PADDING = 64 };
 
 // A message to a radius.
-typedef struct posted_sphere {
+typedef struct radius_message {
     sphere around;
     uint32_t message; // its number in the outbox
-} posted_sphere;
+} radius_message;
 
-// The audience's `message_grid` measures in these bytes, and its `sphere_grid` in these spheres.
-typedef struct bulletin {
+// The runs of the audience's `message_grid` index `bytes`, and those of `sphere_grid` `spheres`.
+typedef struct message_buffer {
     uint8_t *bytes;
     const uint32_t *offsets; // of each message of the outbox, or GRID_NOWHERE
-    posted_sphere *spheres;
-} bulletin;
+    radius_message *spheres;
+} message_buffer;
 
 // It lives in the audience's scratch. False when memory is refused.
-bool bulletin_build(audience *crowd, bulletin *out);
+bool message_buffer_build(audience *a, message_buffer *out);
 
 #endif

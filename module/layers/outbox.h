@@ -5,20 +5,20 @@
 
 #include "layers/audience.h"
 
-wick_status outbox_send(audience *crowd, const wick_message *messages, uint32_t count,
-                        uint32_t stride, wick_error *error);
+wick_status outbox_send(audience *a, const wick_message *messages, uint32_t count, uint32_t stride,
+                        wick_error *error);
 void outbox_clear(outbox *box);
 void outbox_free(outbox *box);
 
 static inline uint32_t chain_latest(const outbox *box, chain messages) {
-    return messages.edition == box->edition ? messages.latest : CHAIN_END;
+    return messages.generation == box->generation ? messages.latest : CHAIN_END;
 }
 
 // Where a message goes as things stand; it has no layer if it can reach nobody.
 static inline placement message_place(const message *sent) {
     if (sent->to == WICK_TO_ENTITY)
         return sent->entity->at[NOW];
-    return (placement){sent->layer->destroyed ? NULL : sent->layer, sent->spot};
+    return (placement){sent->layer->destroyed ? NULL : sent->layer, sent->pos};
 }
 
 static inline sphere message_sphere(const outbox *box, const message *sent) {

@@ -1,36 +1,36 @@
-// Serving a stretch of the route. A kernel, for widening runs to spans.
+// Serves one shard's viewers. It is compiled for each CPU level, to make spans with SIMD.
 
 #include "layers/spans.h"
 
 enum { AHEAD = 6 };
 
-NEVER_INLINE void serve_events(const serving *work, const viewer *who, wick_delivery *out) {
-    const writer *events = &work->lane->events;
+NEVER_INLINE void serve_events(const shard_task *work, const viewer *who, wick_delivery *out) {
+    const writer *events = &work->shard->events;
     const size_t before = events->length;
     serve_changes(work, who);
     out->event_count = (uint32_t)((events->length - before) / sizeof(wick_event));
     out->events = out->event_count ? (const wick_event *)(events->bytes + before) : NULL;
 }
 
-ALWAYS_INLINE void serve(cutter *cut, serving *work, const viewer *who, wick_delivery *out) {
+ALWAYS_INLINE void serve(span_builder *sb, shard_task *work, const viewer *who,
+                         wick_delivery *out) {
     out->viewer = who->handle;
     out->tag = who->tag;
     out->events = NULL;
     out->event_count = 0;
-    if (who->changed || work->crowd->mover_grid.cell_count > 0)
+    if (who->changed || work->a->mover_grid.cell_count > 0)
         serve_events(work, who, out);
-    serve_spans(cut, work, who);
-    out->spans = cut->first;
-    out->span_count =
-        (uint32_t)(((uintptr_t)cut->next - (uintptr_t)cut->first) / sizeof(wick_span));
-    out->byte_count = cut->byte_count;
+    serve_spans(sb, work, who);
+    out->spans = sb->first;
+    out->span_count = (uint32_t)(((uintptr_t)sb->next - (uintptr_t)sb->first) / sizeof(wick_span));
+    out->byte_count = sb->byte_count;
 }
 
-// For when the lane's arrays have grown, and so moved.
-static void point_anew(const lane *filled, wick_delivery *deliveries, const route_stop *route,
-                       size_t count) {
+// Points the deliveries at the shard's arrays again, after those were reallocated.
+static void repoint(const shard *filled, wick_delivery *deliveries, const viewer_ref *order,
+                    size_t count) {
     for (size_t i = 0, events = 0, spans = 0; i < count; i++) {
-        wick_delivery *next = &deliveries[route[i].number];
+        wick_delivery *next = &deliveries[order[i].number];
         next->events = next->event_count ? (const wick_event *)filled->events.bytes + events : NULL;
         next->spans = next->span_count ? (const wick_span *)filled->spans.bytes + spans : NULL;
         events += next->event_count;
@@ -38,33 +38,33 @@ static void point_anew(const lane *filled, wick_delivery *deliveries, const rout
     }
 }
 
-// The route jumps about in memory. A viewer is fetched first, and later what it points to.
-ALWAYS_INLINE void prefetch_ahead(const audience *crowd, const route_stop *route) {
-    const viewer *far = route[2 * AHEAD].who, *near = route[AHEAD].who;
+// Viewers in spatial order are scattered in memory. Prefetches one, and later what it points to.
+ALWAYS_INLINE void prefetch_ahead(const audience *a, const viewer_ref *order) {
+    const viewer *far = order[2 * AHEAD].who, *near = order[AHEAD].who;
     __builtin_prefetch(&far->sights[NOW]);
     __builtin_prefetch(&far->sights[NOW].own_entity);
     __builtin_prefetch(&far->changed);
     __builtin_prefetch(near->sights[NOW].layers);
-    __builtin_prefetch(&crowd->deliveries[route[AHEAD].number], 1);
-    const uint32_t excepted = chain_latest(&crowd->outbox, near->excepted);
+    __builtin_prefetch(&a->deliveries[order[AHEAD].number], 1);
+    const uint32_t excepted = chain_latest(&a->outbox, near->excepted);
     if (excepted != CHAIN_END)
-        __builtin_prefetch(&crowd->outbox.messages[excepted].length);
+        __builtin_prefetch(&a->outbox.messages[excepted].length);
 }
 
-void PER_CPU(serve_route)(serving *work, const route_stop *route, size_t count) {
-    const audience *crowd = work->crowd;
-    lane *into = work->lane;
+void PER_CPU(serve_viewers)(shard_task *work, const viewer_ref *order, size_t count) {
+    const audience *a = work->a;
+    shard *into = work->shard;
     const size_t room = into->events.capacity + into->spans.capacity;
-    cutter cut = {.bytes = work->news->bytes};
-    for (const route_stop *stop = route, *end = route + count; stop < end; stop++) {
-        if (end - stop > 2 * AHEAD)
-            prefetch_ahead(crowd, stop);
-        serve(&cut, work, stop->who, &crowd->deliveries[stop->number]);
-        into->byte_count += cut.byte_count;
+    span_builder sb = {.bytes = work->buffer->bytes};
+    for (const viewer_ref *ref = order, *end = order + count; ref < end; ref++) {
+        if (end - ref > 2 * AHEAD)
+            prefetch_ahead(a, ref);
+        serve(&sb, work, ref->who, &a->deliveries[ref->number]);
+        into->byte_count += sb.byte_count;
     }
-    settle_spans(&into->spans, cut.next);
+    set_span_length(&into->spans, sb.next);
     if (into->events.capacity + into->spans.capacity != room)
-        point_anew(into, crowd->deliveries, route, count);
+        repoint(into, a->deliveries, order, count);
 }
 
-const layers_kernels PER_CPU(layers_kernels) = {PER_CPU(grid_build), PER_CPU(serve_route)};
+const layers_kernels PER_CPU(layers_kernels) = {PER_CPU(grid_build), PER_CPU(serve_viewers)};

@@ -1,3 +1,5 @@
+// Insertion sort for a few items, and LSD radix sort for more.
+
 #include "layers/sort.h"
 
 enum { FEW = 64, DIGIT_BITS = 10, DIGITS = 1 << DIGIT_BITS };

@@ -1,23 +1,23 @@
-// A viewer's bytes: the runs of the bulletin that reach it, joined where they touch and cut around
-// its holes. Both come in rising order, so one pass does it. For kernel sources alone.
+// A viewer's bytes: the runs of the message buffer that reach it, joined where they touch and cut
+// around its holes. Both come in rising order, so one pass does it. For kernel sources alone.
 
 #ifndef WICK_LAYERS_SPANS_H
 #define WICK_LAYERS_SPANS_H
 
 #include "base/vector.h"
-#include "layers/serving.h"
+#include "layers/shard.h"
 
-// While it lasts, it stands in for the length of the lane's `spans`. What is not inlined takes it
-// by value, which leaves it in registers.
-typedef struct cutter {
-    const uint8_t *bytes; // the bulletin's
+// A cursor into the shard's `spans`, whose length is stale until set_span_length. Functions that
+// are not inlined take it by value, so that it stays in registers.
+typedef struct span_builder {
+    const uint8_t *bytes; // the message buffer's
     wick_span *next, *limit;
-    // The viewer's.
+    // For the current viewer.
     wick_span *first;
     const keyed *hole; // each is an offset and a length
     size_t hole_count;
     uint64_t byte_count;
-} cutter;
+} span_builder;
 
 typedef uint32_t run_pair __attribute__((vector_size(2 * sizeof(grid_run))));
 typedef uint64_t span_pair __attribute__((vector_size(2 * sizeof(wick_span))));
@@ -53,84 +53,85 @@ ALWAYS_INLINE size_t widen_up_to(wick_span *to, const grid_run *runs, uint32_t o
     return count;
 }
 
-// The padding starts after every offset.
+// Appends a block of sentinel runs that start after every offset.
 ALWAYS_INLINE void pad_runs(grid_run *end) {
     for (size_t i = 0; i < RUN_BLOCK; i += sizeof(vec) / sizeof *end)
         vec_store(end + i, vec_ones());
 }
 
 // Cuts the hole out of the span before `next`, if it lies there.
-ALWAYS_INLINE wick_span *cut_last(cutter *cut, wick_span *next, keyed hole) {
+ALWAYS_INLINE wick_span *cut_last(span_builder *sb, wick_span *next, keyed hole) {
     const wick_span last = next[-1];
-    const uint64_t before = (uint64_t)(cut->bytes + hole.key - (const uint8_t *)last.bytes);
+    const uint64_t before = (uint64_t)(sb->bytes + hole.key - (const uint8_t *)last.bytes);
     if (before >= last.length)
         return next;
     const uint64_t after = last.length - before - hole.index;
-    cut->byte_count -= hole.index;
+    sb->byte_count -= hole.index;
     next[-1].length = before;
     next -= before == 0;
-    *next = (wick_span){cut->bytes + hole.key + hole.index, after};
+    *next = (wick_span){sb->bytes + hole.key + hole.index, after};
     return next + (after != 0);
 }
 
-static inline void settle_spans(writer *spans, const wick_span *end) {
+static inline void set_span_length(writer *spans, const wick_span *end) {
     spans->length = end ? (size_t)((const uint8_t *)end - spans->bytes) : 0;
 }
 
-// Without memory the room stays as it was.
-NEVER_INLINE cutter make_room(cutter cut, writer *spans, size_t count) {
-    const size_t own = cut.next ? (size_t)(cut.next - cut.first) : 0;
-    settle_spans(spans, cut.next);
+// Grows `spans` by `count`. Without memory, the builder has no more room than before.
+NEVER_INLINE span_builder make_room(span_builder sb, writer *spans, size_t count) {
+    const size_t own = sb.next ? (size_t)(sb.next - sb.first) : 0;
+    set_span_length(spans, sb.next);
     wick_span *room = (wick_span *)write_span(spans, count * sizeof *room);
     if (room) {
-        cut.first = room - own;
-        cut.next = room;
-        cut.limit = (wick_span *)spans->bytes + spans->capacity / sizeof *room;
+        sb.first = room - own;
+        sb.next = room;
+        sb.limit = (wick_span *)spans->bytes + spans->capacity / sizeof *room;
     }
-    return cut;
+    return sb;
 }
 
-ALWAYS_INLINE bool has_room(const cutter *cut, size_t count) {
-    return cut->next && (size_t)(cut->limit - cut->next) >= count;
+ALWAYS_INLINE bool has_room(const span_builder *sb, size_t count) {
+    return sb->next && (size_t)(sb->limit - sb->next) >= count;
 }
 
 // No two of the runs touch, and they are padded.
-ALWAYS_INLINE void add_runs(cutter *cut, writer *spans, const grid_run *runs, grid_found found) {
+ALWAYS_INLINE void add_runs(span_builder *sb, writer *spans, const grid_run *runs,
+                            grid_found found) {
     if (found.count == 0)
         return;
-    const size_t most = found.count + cut->hole_count + RUN_BLOCK;
-    if (__builtin_expect(!has_room(cut, most), false)) {
-        *cut = make_room(*cut, spans, most);
-        if (!has_room(cut, most))
+    const size_t most = found.count + sb->hole_count + RUN_BLOCK;
+    if (__builtin_expect(!has_room(sb, most), false)) {
+        *sb = make_room(*sb, spans, most);
+        if (!has_room(sb, most))
             return;
     }
-    wick_span *next = cut->next;
+    wick_span *next = sb->next;
     const grid_run *end = runs + found.count;
     const uint32_t end_byte = end[-1].first + end[-1].length;
-    cut->byte_count += found.length;
-    if (next > cut->first &&
-        (const uint8_t *)next[-1].bytes + next[-1].length == cut->bytes + runs->first)
+    sb->byte_count += found.length;
+    if (next > sb->first &&
+        (const uint8_t *)next[-1].bytes + next[-1].length == sb->bytes + runs->first)
         next[-1].length += runs++->length;
-    for (; cut->hole_count > 0 && cut->hole->key < end_byte; cut->hole++, cut->hole_count--) {
-        const size_t count = widen_up_to(next, runs, (uint32_t)cut->hole->key, cut->bytes);
+    for (; sb->hole_count > 0 && sb->hole->key < end_byte; sb->hole++, sb->hole_count--) {
+        const size_t count = widen_up_to(next, runs, (uint32_t)sb->hole->key, sb->bytes);
         next += count;
         runs += count;
-        if (next > cut->first)
-            next = cut_last(cut, next, *cut->hole);
+        if (next > sb->first)
+            next = cut_last(sb, next, *sb->hole);
     }
-    cut->next = next + (end - runs);
+    sb->next = next + (end - runs);
     do {
-        widen_block(next, runs, cut->bytes);
+        widen_block(next, runs, sb->bytes);
         next += RUN_BLOCK;
         runs += RUN_BLOCK;
     } while (runs < end);
 }
 
-NEVER_INLINE cutter add_run(cutter cut, writer *spans, grid_run run) {
+NEVER_INLINE span_builder add_run(span_builder sb, writer *spans, grid_run run) {
     grid_run padded[1 + RUN_BLOCK] = {run};
     pad_runs(padded + 1);
-    add_runs(&cut, spans, padded, (grid_found){1, run.length});
-    return cut;
+    add_runs(&sb, spans, padded, (grid_found){1, run.length});
+    return sb;
 }
 
 static inline bool within(const viewer *who, sphere around) {
@@ -138,82 +139,85 @@ static inline bool within(const viewer *who, sphere around) {
     return dx * dx + dy * dy + dz * dz <= around.radius * around.radius;
 }
 
-NEVER_INLINE cutter add_spheres(cutter cut, const serving *work, const viewer *who,
-                                const layer *of) {
-    const audience *crowd = work->crowd;
-    const chunk_view near = view_around(&crowd->shapes, who->sights[NOW].view.middle,
-                                        WICK_SIGHT_SQUARE, (uint32_t)of->widest_radius / 16 + 1);
-    const grid *index = &crowd->sphere_grid;
+NEVER_INLINE span_builder add_spheres(span_builder sb, const shard_task *work, const viewer *who,
+                                      const layer *of) {
+    const audience *a = work->a;
+    const chunk_view near = view_around(&a->shapes, who->sights[NOW].view.centre, WICK_SIGHT_SQUARE,
+                                        (uint32_t)of->widest_radius / 16 + 1);
+    const spatial_grid *index = &a->sphere_grid;
     grid_run runs[GRID_MAX_RUNS];
-    const grid_found found = index->search(index, layer_sheet(of, SHEET_RADIUS), &near, runs);
+    const grid_found found = index->search(index, layer_bucket(of, BUCKET_RADIUS), &near, runs);
     for (const grid_run *run = runs; run < runs + found.count; run++) {
-        const posted_sphere *first = work->news->spheres + run->first;
-        for (const posted_sphere *posted = first; posted < first + run->length; posted++)
-            if (within(who, posted->around))
-                cut = add_run(cut, &work->lane->spans,
-                              (grid_run){work->news->offsets[posted->message],
-                                         crowd->outbox.messages[posted->message].length});
+        const radius_message *first = work->buffer->spheres + run->first;
+        for (const radius_message *msg = first; msg < first + run->length; msg++)
+            if (within(who, msg->around))
+                sb = add_run(sb, &work->shard->spans,
+                             (grid_run){work->buffer->offsets[msg->message],
+                                        a->outbox.messages[msg->message].length});
     }
-    return cut;
+    return sb;
 }
 
-ALWAYS_INLINE void add_chunks(cutter *cut, serving *work, const chunk_view *view, const layer *of) {
+ALWAYS_INLINE void add_chunks(span_builder *sb, shard_task *work, const chunk_view *view,
+                              const layer *of) {
     recent_search *last = &work->recent[of->number % RECENT_SEARCHES];
     // Views with the same `reach` have one shape and distance.
-    if (!spot_equal(last->middle, view->middle) || last->of != of || last->reach != view->reach) {
+    if (!chunk_xz_equal(last->centre, view->centre) || last->of != of ||
+        last->reach != view->reach) {
         last->of = of;
-        last->middle = view->middle;
+        last->centre = view->centre;
         last->reach = view->reach;
-        last->found = PER_CPU(grid_search)(&work->crowd->message_grid, layer_sheet(of, SHEET_CHUNK),
+        last->found = PER_CPU(grid_search)(&work->a->message_grid, layer_bucket(of, BUCKET_CHUNK),
                                            view, last->runs);
         pad_runs(last->runs + last->found.count);
     }
-    add_runs(cut, &work->lane->spans, last->runs, last->found);
+    add_runs(sb, &work->shard->spans, last->runs, last->found);
 }
 
-// Adds those of the viewer's exceptions and of its own entity to the lane's, and takes them all.
-NEVER_INLINE const keyed *take_holes(const serving *work, const viewer *who, size_t *count) {
-    const outbox *box = &work->crowd->outbox;
+// Adds the holes for messages that except the viewer or concern its own entity, and sorts them all.
+NEVER_INLINE const keyed *take_holes(const shard_task *work, const viewer *who, size_t *count) {
+    const outbox *box = &work->a->outbox;
     for (uint32_t i = chain_latest(box, who->excepted); i != CHAIN_END;
          i = box->messages[i].earlier_excepted)
-        add_keyed(&work->lane->holes, hole_of(work, i));
+        add_keyed(&work->shard->holes, hole_of(work, i));
     const uint64_t id = who->sights[NOW].own_entity;
-    const entity *own = id ? map_get(&work->crowd->entities, id) : NULL;
+    const entity *own = id ? map_get(&work->a->entities, id) : NULL;
     if (own)
         add_holes_of_entity(work, own);
-    return take_sorted(&work->lane->holes, count);
+    return take_sorted(&work->shard->holes, count);
 }
 
 // A viewer who has a hole at all mostly has just one, which goes into `only`.
-ALWAYS_INLINE void find_holes(cutter *cut, const serving *work, const viewer *who, keyed *only) {
-    const outbox *box = &work->crowd->outbox;
+ALWAYS_INLINE void find_holes(span_builder *sb, const shard_task *work, const viewer *who,
+                              keyed *only) {
+    const outbox *box = &work->a->outbox;
     const uint32_t latest = chain_latest(box, who->excepted);
-    cut->hole = only;
-    cut->hole_count = latest != CHAIN_END;
-    if (work->lane->holes.length > 0 || who->sights[NOW].own_entity ||
+    sb->hole = only;
+    sb->hole_count = latest != CHAIN_END;
+    if (work->shard->holes.length > 0 || who->sights[NOW].own_entity ||
         (latest != CHAIN_END && box->messages[latest].earlier_excepted != CHAIN_END)) {
         size_t count;
-        cut->hole = take_holes(work, who, &count);
-        cut->hole_count = count;
+        sb->hole = take_holes(work, who, &count);
+        sb->hole_count = count;
     } else if (latest != CHAIN_END) {
         *only = hole_of(work, latest);
     }
 }
 
-// Writes the viewer's spans after those of the last, and uses up the lane's holes.
-ALWAYS_INLINE void serve_spans(cutter *cut, serving *work, const viewer *who) {
-    const sight *seen = &who->sights[NOW];
-    find_holes(cut, work, who, &work->only_hole);
-    cut->first = cut->next;
-    cut->byte_count = 0;
+// Writes the viewer's spans after those of the last, and uses up the shard's holes.
+ALWAYS_INLINE void serve_spans(span_builder *sb, shard_task *work, const viewer *who) {
+    const viewer_sight *seen = &who->sights[NOW];
+    find_holes(sb, work, who, &work->only_hole);
+    sb->first = sb->next;
+    sb->byte_count = 0;
     for (size_t i = 0; i < seen->layer_count; i++) {
         const layer *of = seen->layers[i];
-        if (of->has_messages[SHEET_ALL])
-            *cut = add_run(*cut, &work->lane->spans, of->to_all);
-        if (of->has_messages[SHEET_CHUNK])
-            add_chunks(cut, work, &seen->view, of);
-        if (of->has_messages[SHEET_RADIUS])
-            *cut = add_spheres(*cut, work, who, of);
+        if (of->has_messages[BUCKET_ALL])
+            *sb = add_run(*sb, &work->shard->spans, of->to_all);
+        if (of->has_messages[BUCKET_CHUNK])
+            add_chunks(sb, work, &seen->view, of);
+        if (of->has_messages[BUCKET_RADIUS])
+            *sb = add_spheres(*sb, work, who, of);
     }
 }
 

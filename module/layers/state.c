@@ -1,7 +1,5 @@
-// Both moments of every viewer and entity are saved, so a swap may come anywhere between two ticks.
-// A layer is named by its place in the order, counted from 1.
-
-#include "layers/state.h"
+// Saves and restores audiences for a swap. Both epochs are saved, so a swap may come at any time
+// between two ticks. A layer is written as its index in `order`, counted from 1.
 
 #include "layers/entities.h"
 #include "layers/outbox.h"
@@ -9,53 +7,45 @@
 
 #define SUBJECT "an audience"
 
-typedef struct restoring {
-    audience *crowd;
+typedef struct restorer {
+    audience *a;
     reader *in;
     layer **layers;
     uint32_t layer_count;
-} restoring;
+} restorer;
 
-static void write_double(writer *out, double value) {
-    write_bytes(out, &value, sizeof value);
+NUMBER_FORMAT(double, double)
+
+static void write_chunk(writer *out, chunk_xz pos) {
+    write_i32(out, pos.x);
+    write_i32(out, pos.z);
 }
 
-static double read_double(reader *in) {
-    double value;
-    read_bytes(in, &value, sizeof value);
-    return value;
-}
-
-static void write_spot(writer *out, chunk_spot spot) {
-    write_i32(out, spot.x);
-    write_i32(out, spot.z);
-}
-
-static chunk_spot read_spot(reader *in) {
-    chunk_spot spot;
-    spot.x = read_i32(in);
-    spot.z = read_i32(in);
-    read_expect(in, spot_check(spot, NULL) == WICK_OK);
-    return spot;
+static chunk_xz read_chunk(reader *in) {
+    chunk_xz pos;
+    pos.x = read_i32(in);
+    pos.z = read_i32(in);
+    read_expect(in, chunk_xz_check(pos, NULL) == WICK_OK);
+    return pos;
 }
 
 static void write_layer(writer *out, const layer *named) {
     write_u32(out, named ? named->number + 1 : 0);
 }
 
-// Nothing of the present may name a layer that is destroyed.
-static layer *read_layer(const restoring *from, moment when) {
-    const uint32_t place = read_u32(from->in);
-    if (!read_expect(from->in, place <= from->layer_count) || place == 0)
+// Only the previous epoch may name a destroyed layer.
+static layer *read_layer(const restorer *from, epoch when) {
+    const uint32_t number = read_u32(from->in);
+    if (!read_expect(from->in, number <= from->layer_count) || number == 0)
         return NULL;
-    read_expect(from->in, when == WAS || !from->layers[place - 1]->destroyed);
-    return from->layers[place - 1];
+    read_expect(from->in, when == PREV || !from->layers[number - 1]->destroyed);
+    return from->layers[number - 1];
 }
 
-static void save_layers(audience *crowd, writer *out) {
+static void save_layers(audience *a, writer *out) {
     uint32_t number = 0;
-    write_u32(out, crowd->layer_count);
-    LAYERS_EACH(at, crowd) {
+    write_u32(out, a->layer_count);
+    LAYERS_EACH(at, a) {
         at->number = number++;
         write_u64(out, at->handle);
         write_u8(out, (uint8_t)at->kind);
@@ -63,14 +53,14 @@ static void save_layers(audience *crowd, writer *out) {
     }
 }
 
-static wick_status restore_layers(restoring *from, wick_error *error) {
+static wick_status restore_layers(restorer *from, wick_error *error) {
     for (uint32_t i = 0; i < from->layer_count; i++) {
         const wick_handle handle = read_u64(from->in);
-        TRY(layer_create(from->crowd, read_u8(from->in), &from->layers[i], error));
+        TRY(layer_create(from->a, read_u8(from->in), &from->layers[i], error));
         layer *made = from->layers[i];
         made->handle = handle;
         made->destroyed = read_u8(from->in);
-        read_expect(from->in, made->destroyed || handle_claim(&from->crowd->engine->handles, handle,
+        read_expect(from->in, made->destroyed || handle_claim(&from->a->engine->handles, handle,
                                                               HANDLE_LAYER, made));
     }
     return reader_status(from->in, SUBJECT, error);
@@ -82,8 +72,8 @@ static void save_viewer(const viewer *who, writer *out) {
     write_double(out, who->x);
     write_double(out, who->y);
     write_double(out, who->z);
-    for (const sight *seen = who->sights; seen <= &who->sights[NOW]; seen++) {
-        write_spot(out, seen->view.middle);
+    for (const viewer_sight *seen = who->sights; seen <= &who->sights[NOW]; seen++) {
+        write_chunk(out, seen->view.centre);
         write_u8(out, (uint8_t)seen->shape);
         write_u8(out, (uint8_t)seen->view.distance);
         write_u64(out, seen->own_entity);
@@ -93,16 +83,15 @@ static void save_viewer(const viewer *who, writer *out) {
     }
 }
 
-static wick_status restore_sight(const restoring *from, viewer *who, moment when,
-                                 wick_error *error) {
+static wick_status restore_sight(const restorer *from, viewer *who, epoch when, wick_error *error) {
     reader *in = from->in;
-    sight *seen = &who->sights[when];
-    const chunk_spot middle = read_spot(in);
+    viewer_sight *seen = &who->sights[when];
+    const chunk_xz centre = read_chunk(in);
     seen->shape = read_u8(in);
     const uint8_t distance = read_u8(in);
     seen->own_entity = read_u64(in);
     if (read_expect(in, seen->shape <= WICK_SIGHT_SQUARE && distance <= WICK_MAX_VIEW_DISTANCE))
-        seen->view = view_around(&from->crowd->shapes, middle, seen->shape, distance);
+        seen->view = view_around(&from->a->shapes, centre, seen->shape, distance);
     const uint32_t count = read_count(in, sizeof(uint32_t));
     if (!viewer_reserve(who, count))
         return fail_memory(error);
@@ -115,67 +104,66 @@ static wick_status restore_sight(const restoring *from, viewer *who, moment when
     return reader_status(in, SUBJECT, error);
 }
 
-static wick_status restore_viewer(const restoring *from, wick_error *error) {
+static wick_status restore_viewer(const restorer *from, wick_error *error) {
     const wick_handle handle = read_u64(from->in);
     viewer *who;
-    TRY(viewer_create(from->crowd, read_u64(from->in), &who, error));
-    if (read_expect(from->in,
-                    handle_claim(&from->crowd->engine->handles, handle, HANDLE_VIEWER, who)))
+    TRY(viewer_create(from->a, read_u64(from->in), &who, error));
+    if (read_expect(from->in, handle_claim(&from->a->engine->handles, handle, HANDLE_VIEWER, who)))
         who->handle = handle;
     who->x = read_double(from->in);
     who->y = read_double(from->in);
     who->z = read_double(from->in);
-    chunk_spot spot;
-    TRY(spot_of_position(who->x, who->y, who->z, &spot, error));
-    TRY(restore_sight(from, who, WAS, error));
+    chunk_xz pos;
+    TRY(chunk_of_position(who->x, who->y, who->z, &pos, error));
+    TRY(restore_sight(from, who, PREV, error));
     TRY(restore_sight(from, who, NOW, error));
-    read_expect(from->in, spot_equal(spot, who->sights[NOW].view.middle));
+    read_expect(from->in, chunk_xz_equal(pos, who->sights[NOW].view.centre));
     return reader_status(from->in, SUBJECT, error);
 }
 
 static void save_entity(const entity *what, writer *out) {
     write_u64(out, what->id);
     write_u8(out, what->replaced);
-    for (moment when = WAS; when <= NOW; when++) {
+    for (epoch when = PREV; when <= NOW; when++) {
         write_layer(out, what->at[when].layer);
-        write_spot(out, what->at[when].spot);
+        write_chunk(out, what->at[when].pos);
     }
 }
 
-// It comes back as a mover, so the next tick finds it a home.
-static wick_status restore_entity(const restoring *from, wick_error *error) {
+// It is restored as a mover, so the next tick indexes it.
+static wick_status restore_entity(const restorer *from, wick_error *error) {
     const uint64_t id = read_u64(from->in);
-    read_expect(from->in, id != 0 && !map_get(&from->crowd->entities, id));
-    entity *what = entity_obtain(from->crowd, id);
+    read_expect(from->in, id != 0 && !map_get(&from->a->entities, id));
+    entity *what = entity_obtain(from->a, id);
     if (!what)
         return fail_memory(error);
     what->replaced = read_u8(from->in);
-    for (moment when = WAS; when <= NOW; when++) {
+    for (epoch when = PREV; when <= NOW; when++) {
         layer *in = what->at[when].layer = read_layer(from, when);
         read_expect(from->in, !in || in->kind == WICK_LAYER_ENTITIES);
-        what->at[when].spot = read_spot(from->in);
+        what->at[when].pos = read_chunk(from->in);
     }
     return reader_status(from->in, SUBJECT, error);
 }
 
-static void save_message(audience *crowd, const message *sent, writer *out) {
-    const bool excepts = handle_peek(&crowd->engine->handles, sent->except, HANDLE_VIEWER);
+static void save_message(audience *a, const message *sent, writer *out) {
+    const bool excepts = handle_peek(&a->engine->handles, sent->except, HANDLE_VIEWER);
     write_u8(out, (uint8_t)sent->to);
     write_u64(out, sent->to == WICK_TO_ENTITY ? sent->entity->id : sent->layer->handle);
     write_u64(out, excepts ? sent->except : 0);
     if (sent->to == WICK_TO_CHUNK)
-        write_spot(out, sent->spot);
+        write_chunk(out, sent->pos);
     if (sent->to == WICK_TO_RADIUS) {
-        const sphere around = message_sphere(&crowd->outbox, sent);
+        const sphere around = message_sphere(&a->outbox, sent);
         const double numbers[] = {around.x, around.y, around.z, around.radius};
         write_bytes(out, numbers, sizeof numbers);
     }
     write_u32(out, sent->length);
-    write_bytes(out, crowd->outbox.bytes.bytes + sent->offset, sent->length);
+    write_bytes(out, a->outbox.bytes.bytes + sent->offset, sent->length);
 }
 
-// It is sent again, with all the checks of that.
-static wick_status restore_message(const restoring *from, wick_error *error) {
+// Restored by sending it again, which checks it.
+static wick_status restore_message(const restorer *from, wick_error *error) {
     reader *in = from->in;
     wick_message sent = {.to = read_u8(in)};
     sent.layer = sent.entity = read_u64(in);
@@ -193,36 +181,36 @@ static wick_status restore_message(const restoring *from, wick_error *error) {
     sent.length = read_u32(in);
     sent.bytes = read_span(in, sent.length);
     TRY(reader_status(in, SUBJECT, error));
-    return outbox_send(from->crowd, &sent, 1, sizeof sent, error);
+    return outbox_send(from->a, &sent, 1, sizeof sent, error);
 }
 
 // Each list has a 1 before every member, and ends with a 0.
-static void save_audience(audience *crowd, writer *out) {
-    write_u64(out, crowd->handle);
-    write_u32(out, crowd->tick_bytes);
-    save_layers(crowd, out);
-    for (size_t i = 0; i < crowd->viewer_count; i++) {
+static void save_audience(audience *a, writer *out) {
+    write_u64(out, a->handle);
+    write_u32(out, a->tick_bytes);
+    save_layers(a, out);
+    for (size_t i = 0; i < a->viewer_count; i++) {
         write_u8(out, 1);
-        save_viewer(crowd->viewers[i], out);
+        save_viewer(a->viewers[i], out);
     }
     write_u8(out, 0);
-    for (size_t i = 0; i < crowd->entities.capacity; i++) {
-        if (!crowd->entities.slots[i].value)
+    for (size_t i = 0; i < a->entities.capacity; i++) {
+        if (!a->entities.slots[i].value)
             continue;
         write_u8(out, 1);
-        save_entity(crowd->entities.slots[i].value, out);
+        save_entity(a->entities.slots[i].value, out);
     }
     write_u8(out, 0);
-    for (size_t i = 0; i < crowd->outbox.count; i++) {
-        if (!message_place(&crowd->outbox.messages[i]).layer)
+    for (size_t i = 0; i < a->outbox.count; i++) {
+        if (!message_place(&a->outbox.messages[i]).layer)
             continue;
         write_u8(out, 1);
-        save_message(crowd, &crowd->outbox.messages[i], out);
+        save_message(a, &a->outbox.messages[i], out);
     }
     write_u8(out, 0);
 }
 
-static wick_status restore_members(restoring *from, wick_error *error) {
+static wick_status restore_members(restorer *from, wick_error *error) {
     TRY(restore_layers(from, error));
     while (read_u8(from->in))
         TRY(restore_viewer(from, error));
@@ -235,10 +223,10 @@ static wick_status restore_members(restoring *from, wick_error *error) {
 
 static wick_status restore_audience(wick_engine *engine, reader *in, wick_error *error) {
     const wick_handle handle = read_u64(in);
-    restoring from = {.in = in};
-    TRY(audience_create(engine, read_u32(in), &from.crowd, error));
-    if (read_expect(in, handle_claim(&engine->handles, handle, HANDLE_AUDIENCE, from.crowd)))
-        from.crowd->handle = handle;
+    restorer from = {.in = in};
+    TRY(audience_create(engine, read_u32(in), &from.a, error));
+    if (read_expect(in, handle_claim(&engine->handles, handle, HANDLE_AUDIENCE, from.a)))
+        from.a->handle = handle;
     from.layer_count = read_count(in, sizeof(wick_handle));
     from.layers = mem_alloc(&engine->services, from.layer_count * sizeof *from.layers);
     const wick_status status = from.layers ? restore_members(&from, error) : fail_memory(error);
