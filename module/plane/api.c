@@ -3,7 +3,6 @@
 #include "plane/edits.h"
 #include "plane/lights.h"
 #include "plane/pictures.h"
-#include "plane/state.h"
 
 enum { DEFAULT_TILES = 30, DEFAULT_CELLS_PER_TILE = 6 };
 
@@ -18,8 +17,8 @@ FINDER(find_plane, tile_plane, HANDLE_PLANE, "plane")
 FINDER(find_light, plane_light, HANDLE_PLANE_LIGHT, "light of a plane")
 FINDER(find_ambient, ambient, HANDLE_AMBIENT, "ambient")
 
-static wick_status check_place(const void *place, const char *what, wick_error *error) {
-    return place ? WICK_OK : fail(error, WICK_INVALID, "there is nowhere to put %s", what);
+static wick_status check_out(const void *out, const char *what, wick_error *error) {
+    return out ? WICK_OK : fail(error, WICK_INVALID, "there is nowhere to put %s", what);
 }
 
 // Says which element of a batch a failure is about.
@@ -54,7 +53,7 @@ static wick_status read_area(const tile_plane *p, const wick_plane_area *theirs,
 static wick_status create_plane(wick_engine *engine, const wick_plane_options *theirs,
                                 wick_handle *plane, wick_error *error) {
     TRY(engine_check(engine, error));
-    TRY(check_place(plane, "the plane's handle", error));
+    TRY(check_out(plane, "the plane's handle", error));
     wick_plane_options options = {0};
     if (theirs)
         TRY(sized_read(&options, sizeof options, theirs, "wick_plane_options", error));
@@ -66,7 +65,7 @@ static wick_status create_plane(wick_engine *engine, const wick_plane_options *t
     if (options.tile_types)
         memcpy(p->types, options.tile_types, tile_count(p) * sizeof *p->types);
     tile_plane_build(p);
-    const wick_status status = plane_name(engine, HANDLE_PLANE, p, &p->handle, error);
+    const wick_status status = plane_assign_handle(engine, HANDLE_PLANE, p, &p->handle, error);
     if (status == WICK_OK)
         *plane = p->handle;
     else
@@ -88,7 +87,7 @@ static wick_status plane_info(wick_engine *engine, wick_handle plane, wick_plane
     const wick_plane_info ours = {.width = p->width,
                                   .height = p->height,
                                   .cells_per_tile = p->cells_per_tile,
-                                  .rooms = p->rooms.parts,
+                                  .rooms = p->rooms.count,
                                   .lights = p->light_count,
                                   .ambients = p->ambient_count,
                                   .lights_computed = p->lights_computed,
@@ -133,7 +132,7 @@ static wick_status set_door(wick_engine *engine, wick_handle plane, int32_t x, i
         return fail(error, WICK_UNSUPPORTED, "side %u is none of WICK_SIDE_*", side);
     if (door > WICK_DOOR_OPEN)
         return fail(error, WICK_UNSUPPORTED, "door %u is none of WICK_DOOR_*", door);
-    if (!has_tile(p, x + side_dx(side), y + side_dy(side)))
+    if (!has_neighbour(p, x, y, side))
         return fail(error, WICK_INVALID,
                     "a door on that side of tile (%d, %d) would lead outside the plane", x, y);
     tile_plane_set_door(p, x, y, side, door);
@@ -182,7 +181,7 @@ static wick_status get_tile(wick_engine *engine, wick_handle plane, int32_t x, i
     tile_plane *p;
     TRY(find_plane(engine, plane, &p, error));
     TRY(tile_plane_check_tile(p, x, y, error));
-    const uint32_t tile = tile_at(p, x, y), room = p->rooms.part_of[tile];
+    const uint32_t tile = tile_at(p, x, y), room = p->rooms.label_of[tile];
     wick_tile_info ours = {
         .tile_type = p->types[tile], .room = room, .room_tiles = p->rooms.sizes[room]};
     for (unsigned side = 0; side < SIDES; side++)
@@ -195,7 +194,7 @@ static wick_status get_object(wick_engine *engine, wick_handle plane, int32_t x,
     tile_plane *p;
     TRY(find_plane(engine, plane, &p, error));
     TRY(tile_plane_check_cell(p, x, y, error));
-    TRY(check_place(present, "the answer", error));
+    TRY(check_out(present, "the answer", error));
     *present = (*cell_at(&p->grid, x, y) & CELL_OBJECT) != 0;
     return WICK_OK;
 }
@@ -210,7 +209,7 @@ static wick_status add_light(wick_engine *engine, wick_handle plane,
     wick_handle made = 0;
     TRY(find_plane(engine, plane, &p, error));
     TRY(sized_read(&options, sizeof options, theirs, "wick_plane_light_options", error));
-    TRY(check_place(light, "the light's handle", error));
+    TRY(check_out(light, "the light's handle", error));
     TRY(plane_light_add(p, &options, &made, error));
     *light = made;
     return WICK_OK;
@@ -265,7 +264,7 @@ static wick_status add_ambient(wick_engine *engine, wick_handle plane,
     wick_handle made = 0;
     TRY(find_plane(engine, plane, &p, error));
     TRY(sized_read(&options, sizeof options, theirs, "wick_ambient_options", error));
-    TRY(check_place(handle, "the ambient's handle", error));
+    TRY(check_out(handle, "the ambient's handle", error));
     TRY(ambient_add(p, &options, &made, error));
     *handle = made;
     return WICK_OK;
@@ -290,10 +289,10 @@ static wick_status remove_ambient(wick_engine *engine, wick_handle handle, wick_
 // Pictures and sight.
 
 // Completes a picture that has its `bytes` and `is_mask`.
-static wick_status frame(plane_picture *out, const tile_plane *p, const wick_plane_area *area,
-                         uint64_t room, wick_error *error) {
+static wick_status init_picture(plane_picture *out, const tile_plane *p,
+                                const wick_plane_area *area, uint64_t room, wick_error *error) {
     TRY(read_area(p, area, &out->area, error));
-    TRY(check_place(out->bytes, "the picture", error));
+    TRY(check_out(out->bytes, "the picture", error));
     if (room < picture_bytes(out))
         return fail(error, WICK_INVALID, "the picture takes %zu bytes, but there is room for %llu",
                     picture_bytes(out), (unsigned long long)room);
@@ -306,7 +305,7 @@ static wick_status ambient_canvas(wick_engine *engine, wick_handle handle,
     ambient *a;
     plane_picture out = {.bytes = pixels};
     TRY(find_ambient(engine, handle, &a, error));
-    TRY(frame(&out, a->base.plane, area, bytes, error));
+    TRY(init_picture(&out, a->base.plane, area, bytes, error));
     picture_draw_ambient(&out, a);
     return WICK_OK;
 }
@@ -316,15 +315,19 @@ static wick_status compose(wick_engine *engine, wick_handle plane, const wick_pl
     tile_plane *p;
     plane_picture out = {.bytes = pixels};
     TRY(find_plane(engine, plane, &p, error));
-    TRY(frame(&out, p, area, bytes, error));
+    TRY(init_picture(&out, p, area, bytes, error));
     picture_compose(&out, p);
     return WICK_OK;
 }
 
-static wick_status draw_view(const plane_picture *out, tile_plane *p,
+static wick_status draw_view(wick_engine *engine, wick_handle plane,
                              const wick_plane_viewer *viewers, uint32_t count, uint32_t stride,
+                             const wick_plane_area *area, plane_picture out, uint64_t bytes,
                              wick_error *error) {
+    tile_plane *p;
     wick_plane_viewer viewer;
+    TRY(find_plane(engine, plane, &p, error));
+    TRY(init_picture(&out, p, area, bytes, error));
     TRY(STRIDED_CHECK_INPUT(viewers, count, stride, radius, "the array of viewers", error));
     for (uint32_t i = 0; i < count; i++) {
         strided_read(&viewer, sizeof viewer, viewers, i, stride);
@@ -332,10 +335,10 @@ static wick_status draw_view(const plane_picture *out, tile_plane *p,
         TRY(of_element(plane_check_radius(viewer.radius, error), "viewer", i, error));
         TRY(tile_plane_reserve(p, viewer.radius, error));
     }
-    memset(out->bytes, 0, picture_bytes(out));
+    memset(out.bytes, 0, picture_bytes(&out));
     for (uint32_t i = 0; i < count; i++) {
         strided_read(&viewer, sizeof viewer, viewers, i, stride);
-        picture_add_view(out, p, &viewer);
+        picture_add_view(&out, p, &viewer);
     }
     return WICK_OK;
 }
@@ -344,22 +347,16 @@ static wick_status view_canvas(wick_engine *engine, wick_handle plane,
                                const wick_plane_viewer *viewers, uint32_t count, uint32_t stride,
                                const wick_plane_area *area, uint8_t *pixels, uint64_t bytes,
                                wick_error *error) {
-    tile_plane *p;
-    plane_picture out = {.bytes = pixels};
-    TRY(find_plane(engine, plane, &p, error));
-    TRY(frame(&out, p, area, bytes, error));
-    return draw_view(&out, p, viewers, count, stride, error);
+    const plane_picture out = {.bytes = pixels};
+    return draw_view(engine, plane, viewers, count, stride, area, out, bytes, error);
 }
 
 static wick_status view_mask(wick_engine *engine, wick_handle plane,
                              const wick_plane_viewer *viewers, uint32_t count, uint32_t stride,
                              const wick_plane_area *area, uint8_t *mask, uint64_t bytes,
                              wick_error *error) {
-    tile_plane *p;
-    plane_picture out = {.bytes = mask, .is_mask = true};
-    TRY(find_plane(engine, plane, &p, error));
-    TRY(frame(&out, p, area, bytes, error));
-    return draw_view(&out, p, viewers, count, stride, error);
+    const plane_picture out = {.bytes = mask, .is_mask = true};
+    return draw_view(engine, plane, viewers, count, stride, area, out, bytes, error);
 }
 
 static wick_status line_of_sight(wick_engine *engine, wick_handle plane, int32_t from_x,
@@ -369,7 +366,7 @@ static wick_status line_of_sight(wick_engine *engine, wick_handle plane, int32_t
     TRY(find_plane(engine, plane, &p, error));
     TRY(tile_plane_check_cell(p, from_x, from_y, error));
     TRY(tile_plane_check_cell(p, to_x, to_y, error));
-    TRY(check_place(reached, "the answer", error));
+    TRY(check_out(reached, "the answer", error));
     const bool joined = zone_of_cell(p, from_x, from_y) == zone_of_cell(p, to_x, to_y);
     p->lines_walked += joined;
     *reached = joined && cell_grid_walk(&p->grid, from_x, from_y, to_x, to_y);
@@ -378,13 +375,13 @@ static wick_status line_of_sight(wick_engine *engine, wick_handle plane, int32_t
 
 // Events.
 
-static bool tell(void *context, event_node *marker, event_batch *batch) {
+static bool emit(void *context, event_node *marker, event_batch *batch) {
     (void)context;
-    emitter *e = CONTAINER_OF(marker, emitter, news);
+    emitter *e = CONTAINER_OF(marker, emitter, pending);
     if (e->is_light)
-        plane_light_tell((plane_light *)e, batch);
+        plane_light_emit((plane_light *)e, batch);
     else
-        ambient_tell((ambient *)e, batch);
+        ambient_emit((ambient *)e, batch);
     return true;
 }
 
@@ -395,8 +392,8 @@ static wick_status poll_events(wick_engine *engine, wick_handle plane, wick_even
         *count = 0;
     tile_plane *p;
     TRY(find_plane(engine, plane, &p, error));
-    ambients_gather_news(p);
-    return events_poll(&p->events, tell, NULL, events, capacity, stride, count, error);
+    ambients_queue_events(p);
+    return events_poll(&p->events, emit, NULL, events, capacity, stride, count, error);
 }
 
 static const wick_plane_api plane_api = {
@@ -432,9 +429,9 @@ const feature plane_feature = {
     .id = FEATURE_PLANE,
     .name = WICK_PLANE_API,
     .table = &plane_api,
-    .create = plane_commons_create,
-    .destroy = plane_commons_destroy,
-    .state_version = PLANE_STATE_VERSION,
+    .create = plane_shared_create,
+    .destroy = plane_shared_destroy,
+    .state_version = 1,
     .save = planes_save,
     .restore = planes_restore,
 };

@@ -12,11 +12,11 @@ typedef struct box {
     int left, top, right, bottom;
 } box;
 
-static inline int lesser(int a, int b) {
+static inline int min_int(int a, int b) {
     return a < b ? a : b;
 }
 
-static inline int greater(int a, int b) {
+static inline int max_int(int a, int b) {
     return a > b ? a : b;
 }
 
@@ -32,21 +32,21 @@ static inline box box_moved(box b, int dx, int dy) {
     return (box){b.left + dx, b.top + dy, b.right + dx, b.bottom + dy};
 }
 
-static inline box box_common(box a, box b) {
-    return (box){greater(a.left, b.left), greater(a.top, b.top), lesser(a.right, b.right),
-                 lesser(a.bottom, b.bottom)};
+static inline box box_clip(box a, box b) {
+    return (box){max_int(a.left, b.left), max_int(a.top, b.top), min_int(a.right, b.right),
+                 min_int(a.bottom, b.bottom)};
 }
 
-static inline box box_around(box a, box b) {
-    return (box){lesser(a.left, b.left), lesser(a.top, b.top), greater(a.right, b.right),
-                 greater(a.bottom, b.bottom)};
+static inline box box_union(box a, box b) {
+    return (box){min_int(a.left, b.left), min_int(a.top, b.top), max_int(a.right, b.right),
+                 max_int(a.bottom, b.bottom)};
 }
 
 static inline bool box_empty(box b) {
     return b.left >= b.right || b.top >= b.bottom;
 }
 
-static inline bool box_holds(box b, int x, int y) {
+static inline bool box_has_cell(box b, int x, int y) {
     return x >= b.left && x < b.right && y >= b.top && y < b.bottom;
 }
 

@@ -1,3 +1,5 @@
+// Keeps each octant's barrier bits in step with the walls and objects.
+
 #include "plane/cell_grid.h"
 
 #include <stdlib.h>
@@ -15,10 +17,10 @@ static void derive_cell(cell_grid *grid, int x, int y) {
 
 // A step depends on the cell that it leaves and on that cell's four neighbours.
 static void derive_around(cell_grid *grid, box changed) {
-    const box near = box_common(box_grown(changed, 1), cell_grid_box(grid));
+    const box near = box_clip(box_grown(changed, 1), cell_grid_box(grid));
     for (int y = near.top; y < near.bottom; y++)
         for (int x = near.left; x < near.right; x++)
-            if (box_holds(changed, x, changed.top) || box_holds(changed, changed.left, y))
+            if (box_has_cell(changed, x, changed.top) || box_has_cell(changed, changed.left, y))
                 derive_cell(grid, x, y);
 }
 
@@ -62,19 +64,19 @@ void cell_grid_set_wall(cell_grid *grid, box line, unsigned side, bool present) 
     const box beyond = box_moved(line, side_dx(side), side_dy(side));
     set_flag(grid, line, 1U << side, present);
     set_flag(grid, beyond, 1U << side_opposite(side), present);
-    derive_around(grid, box_around(line, beyond));
+    derive_around(grid, box_union(line, beyond));
 }
 
 bool cell_grid_walk(const cell_grid *grid, int x, int y, int to_x, int to_y) {
     const int64_t wide = abs(to_x - x), tall = abs(to_y - y);
     const int x_sign = to_x < x ? -1 : 1, y_sign = to_y < y ? -1 : 1;
     const uint8_t *start = cell_at(grid, x, y), *end = cell_at(grid, to_x, to_y);
-    int64_t drift = wide - tall;
+    int64_t error_term = wide - tall;
     for (const uint8_t *cell = start; cell != end;) {
-        const int dx = 2 * drift > -tall ? x_sign : 0, dy = 2 * drift < wide ? y_sign : 0;
+        const int dx = 2 * error_term > -tall ? x_sign : 0, dy = 2 * error_term < wide ? y_sign : 0;
         if ((cell != start && *cell & CELL_OBJECT) || step_blocked(grid, cell, dx, dy))
             return false;
-        drift += (dy ? wide : 0) - (dx ? tall : 0);
+        error_term += (dy ? wide : 0) - (dx ? tall : 0);
         cell += dy * grid->width + dx;
     }
     return true;

@@ -9,14 +9,14 @@
 // A cell has bit `1 << side` for a wall or closed door on that side, and this one.
 enum { CELL_OBJECT = 1 << SIDES };
 
-// An octant is a sum of these. Without them its depth runs south and its across runs east.
+// An octant is a combination of these bits. With none, depth runs south and across runs east.
 enum { OCTANT_ACROSS_BACK = 1, OCTANT_DEPTH_BACK = 2, OCTANT_DEPTH_IS_X = 4, OCTANTS = 8 };
 
 typedef struct cell_grid {
     int width, height;
     uint8_t *cells;
     // For each octant, the grid as that octant sees it, with two bits a cell: whether a ray that
-    // came into the cell is barred from its straight step, and from its diagonal one. So the steps
+    // came into the cell is blocked from its straight step, and from its diagonal one. So the steps
     // from one depth are a run of bits in the order of rays.h. The border is walled, so no ray
     // leaves the grid.
     uint8_t *barriers;
@@ -39,7 +39,7 @@ void cell_grid_set_object(cell_grid *grid, int x, int y, bool present);
 // Raises or removes the wall on one side of a line of cells, which is not the border.
 void cell_grid_set_wall(cell_grid *grid, box line, unsigned side, bool present);
 
-// Whether the ray from the first cell reaches the second, found by walking it.
+// Whether Bresenham's line from the first cell reaches the second.
 bool cell_grid_walk(const cell_grid *grid, int x, int y, int to_x, int to_y);
 
 // Whether walls, or objects beside it, block a step from a cell to one of its eight neighbours.
@@ -52,7 +52,7 @@ static inline bool step_blocked(const cell_grid *grid, const uint8_t *cell, int 
            (*cell & y_wall || cell[dy * grid->width] & (CELL_OBJECT | x_wall));
 }
 
-// The two bits of `barriers` for a ray that starts in the cell, which no object there stops.
+// The two bits of `barriers` for a ray that starts in the cell, where an object does not stop it.
 static inline unsigned octant_exits_blocked(const cell_grid *grid, unsigned octant,
                                             const uint8_t *cell) {
     const int depth = octant & OCTANT_DEPTH_BACK ? -1 : 1;
@@ -62,7 +62,7 @@ static inline unsigned octant_exits_blocked(const cell_grid *grid, unsigned octa
     return step_blocked(grid, cell, 0, depth) | step_blocked(grid, cell, across, depth) << 1;
 }
 
-// From one depth to the next.
+// The stride of `barriers` from one depth to the next.
 static inline size_t barrier_row_bits(const cell_grid *grid, unsigned octant) {
     return 2 * (size_t)(octant & OCTANT_DEPTH_IS_X ? grid->height : grid->width);
 }

@@ -1,3 +1,5 @@
+// Turns changes to tiles and doors into changes to walls, rooms, zones and lights.
+
 #include "plane/edits.h"
 
 #include "plane/ambients.h"
@@ -15,15 +17,11 @@ static edge edge_at(const tile_plane *p, uint32_t tile, unsigned side) {
     return (edge){.same_room = bare, .lets_rays_through = bare || door == WICK_DOOR_OPEN};
 }
 
-static bool has_neighbour(const tile_plane *p, int x, int y, unsigned side) {
-    return has_tile(p, x + side_dx(side), y + side_dy(side));
-}
-
 // The cells of a tile that lie along one side.
 static box cells_along(const tile_plane *p, int x, int y, unsigned side) {
     const int n = p->cells_per_tile;
     const box cells = {x * n, y * n, (x + 1) * n, (y + 1) * n};
-    return box_common(cells, box_moved(cells, side_dx(side) * (n - 1), side_dy(side) * (n - 1)));
+    return box_clip(cells, box_moved(cells, side_dx(side) * (n - 1), side_dy(side) * (n - 1)));
 }
 
 static void build_tile(tile_plane *p, int x, int y) {
@@ -43,23 +41,23 @@ void tile_plane_build(tile_plane *p) {
     for (int y = 0; y < p->height; y++)
         for (int x = 0; x < p->width; x++)
             build_tile(p, x, y);
-    partition_number(&p->rooms);
-    partition_number(&p->zones);
+    components_label(&p->rooms);
+    components_label(&p->zones);
 }
 
 static void update_edge(tile_plane *p, int x, int y, unsigned side) {
     const uint32_t tile = tile_at(p, x, y), other = tile_beyond(&p->rooms, tile, side);
     const edge e = edge_at(p, tile, side);
-    if (partition_set_link(&p->rooms, tile, side, e.same_room)) {
+    if (components_set_link(&p->rooms, tile, side, e.same_room)) {
         ambients_room_changed(p, tile);
         ambients_room_changed(p, other);
     }
-    if (partition_linked(&p->zones, tile, side) == e.lets_rays_through)
+    if (components_linked(&p->zones, tile, side) == e.lets_rays_through)
         return;
     const box line = cells_along(p, x, y, side);
-    const box both = box_around(line, box_moved(line, side_dx(side), side_dy(side)));
-    plane_lights_disturb(p, both, p->zones.part_of[tile], p->zones.part_of[other]);
-    partition_set_link(&p->zones, tile, side, e.lets_rays_through);
+    const box both = box_union(line, box_moved(line, side_dx(side), side_dy(side)));
+    plane_lights_invalidate(p, both, p->zones.label_of[tile], p->zones.label_of[other]);
+    components_set_link(&p->zones, tile, side, e.lets_rays_through);
     cell_grid_set_wall(&p->grid, line, side, !e.lets_rays_through);
 }
 
@@ -68,7 +66,7 @@ void tile_plane_set_tile(tile_plane *p, int x, int y, uint32_t type) {
     if (p->types[tile] == type)
         return;
     p->types[tile] = type;
-    // Leaving first, or the tile would for a moment join its old room to its new one.
+    // Unlinks before it links, or the tile would briefly join its old room to its new one.
     for (int joining = 0; joining < 2; joining++)
         for (unsigned side = 0; side < SIDES; side++)
             if (has_neighbour(p, x, y, side) && edge_at(p, tile, side).same_room == joining)
@@ -90,7 +88,7 @@ void tile_plane_set_object(tile_plane *p, int x, int y, bool present) {
     if ((bool)(*cell_at(&p->grid, x, y) & CELL_OBJECT) == present)
         return;
     const uint32_t zone = zone_of_cell(p, x, y);
-    plane_lights_disturb(p, box_of_cell(x, y), zone, zone);
+    plane_lights_invalidate(p, box_of_cell(x, y), zone, zone);
     cell_grid_set_object(&p->grid, x, y, present);
 }
 

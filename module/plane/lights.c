@@ -1,7 +1,9 @@
+// A plane's lights, their spatial bins, and their lazy repainting.
+
 #include "plane/lights.h"
 
-static list *district_at(const tile_plane *p, int column, int row) {
-    return &p->districts[(size_t)row * districts_along(p->grid.width) + column];
+static list *bin_at(const tile_plane *p, int column, int row) {
+    return &p->bins[(size_t)row * bins_along(p->grid.width) + column];
 }
 
 static size_t canvas_bytes(unsigned radius) {
@@ -18,7 +20,7 @@ static void free_canvas(plane_light *light) {
 static wick_status resize(plane_light *light, unsigned radius, wick_error *error) {
     tile_plane *p = light->base.plane;
     TRY(tile_plane_reserve(p, radius, error));
-    const uint8_t *falloff = plane_commons_falloff(p->engine, radius);
+    const uint8_t *falloff = plane_shared_falloff(p->engine, radius);
     uint64_t *mask = falloff ? mem_alloc_zeroed(&p->engine->services, canvas_bytes(radius)) : NULL;
     if (!mask)
         return fail_memory(error);
@@ -28,13 +30,13 @@ static wick_status resize(plane_light *light, unsigned radius, wick_error *error
                                    .mask = mask,
                                    .pixels = (uint32_t *)(mask + mask_words(radius))};
     light->seen = (box){0};
-    p->widest = radius > p->widest ? radius : p->widest;
+    p->max_radius = radius > p->max_radius ? radius : p->max_radius;
     return WICK_OK;
 }
 
 static void make_stale(plane_light *light) {
     light->stale = true;
-    events_mark(&light->base.plane->events, &light->base.news);
+    events_mark(&light->base.plane->events, &light->base.pending);
 }
 
 static wick_status check_options(const tile_plane *p, const wick_plane_light_options *options,
@@ -44,14 +46,14 @@ static wick_status check_options(const tile_plane *p, const wick_plane_light_opt
     return plane_check_colour(options->colour, error);
 }
 
-static void place(plane_light *light, const wick_plane_light_options *options) {
+static void apply_options(plane_light *light, const wick_plane_light_options *options) {
     light->x = options->x;
     light->y = options->y;
     light->colour = options->colour;
     list_remove(&light->base.link);
-    list_append(district_at(light->base.plane, light->x / DISTRICT, light->y / DISTRICT),
+    list_append(bin_at(light->base.plane, light->x / BIN_SIDE, light->y / BIN_SIDE),
                 &light->base.link);
-    light->untold = true;
+    light->unreported = true;
     make_stale(light);
 }
 
@@ -65,13 +67,13 @@ wick_status plane_light_add(tile_plane *p, const wick_plane_light_options *optio
     p->light_count++;
     wick_status status = resize(light, options->radius, error);
     if (status == WICK_OK)
-        status = plane_name(p->engine, HANDLE_PLANE_LIGHT, light, handle, error);
+        status = plane_assign_handle(p->engine, HANDLE_PLANE_LIGHT, light, handle, error);
     if (status != WICK_OK) {
         plane_light_remove(light);
         return status;
     }
     light->base.handle = *handle;
-    place(light, options);
+    apply_options(light, options);
     return WICK_OK;
 }
 
@@ -82,14 +84,14 @@ wick_status plane_light_set(plane_light *light, const wick_plane_light_options *
         TRY(resize(light, options->radius, error));
     else if (options->x == light->x && options->y == light->y && options->colour == light->colour)
         return WICK_OK;
-    place(light, options);
+    apply_options(light, options);
     return WICK_OK;
 }
 
 void plane_light_remove(plane_light *light) {
     tile_plane *p = light->base.plane;
     handle_drop(&p->engine->handles, light->base.handle);
-    list_remove(&light->base.news.link);
+    list_remove(&light->base.pending.link);
     list_remove(&light->base.link);
     p->light_count--;
     free_canvas(light);
@@ -101,69 +103,69 @@ void plane_light_refresh(plane_light *light) {
         return;
     tile_plane *p = light->base.plane;
     const box seen = tile_plane_sweep(p, light->x, light->y, light->canvas.radius);
-    const box both = box_around(seen, light->seen);
-    light->untold |= p->engine->kernels.plane->paint(
+    const box both = box_union(seen, light->seen);
+    light->unreported |= p->engine->kernels.plane->paint(
         &light->canvas, p->scratch, pixel_of(light->colour), both.top, both.bottom);
     light->seen = seen;
     light->stale = false;
     p->lights_computed++;
 }
 
-bool plane_light_has_news(const plane_light *light) {
-    if (light->untold || !light->stale)
-        return light->untold;
+bool plane_light_has_event(const plane_light *light) {
+    if (light->unreported || !light->stale)
+        return light->unreported;
     tile_plane *p = light->base.plane;
     tile_plane_sweep(p, light->x, light->y, light->canvas.radius);
     return memcmp(p->scratch, light->canvas.mask,
                   mask_words(light->canvas.radius) * sizeof *p->scratch) != 0;
 }
 
-void plane_light_tell(plane_light *light, event_batch *batch) {
+void plane_light_emit(plane_light *light, event_batch *batch) {
     plane_light_refresh(light);
-    if (light->untold)
+    if (light->unreported)
         batch_add(batch, &(wick_event){.kind = WICK_EVENT_PLANE_LIGHT,
                                        .detail = light->canvas.radius,
                                        .x = light->x,
                                        .y = light->y,
                                        .subject = light->base.handle});
-    light->untold = false;
-    list_remove(&light->base.news.link);
+    light->unreported = false;
+    list_remove(&light->base.pending.link);
 }
 
-static bool takes_in(const plane_light *light, box cells) {
-    const int64_t dx = greater(0, greater(cells.left - light->x, light->x - cells.right + 1));
-    const int64_t dy = greater(0, greater(cells.top - light->y, light->y - cells.bottom + 1));
+static bool in_radius(const plane_light *light, box cells) {
+    const int64_t dx = max_int(0, max_int(cells.left - light->x, light->x - cells.right + 1));
+    const int64_t dy = max_int(0, max_int(cells.top - light->y, light->y - cells.bottom + 1));
     return dx * dx + dy * dy <= light->canvas.radius * light->canvas.radius;
 }
 
 void plane_lights_near(tile_plane *p, box cells, light_visitor *visit, void *context) {
-    const box near = box_common(box_grown(cells, (int)p->widest), cell_grid_box(&p->grid));
-    for (int row = near.top / DISTRICT; row < districts_along(near.bottom); row++)
-        for (int column = near.left / DISTRICT; column < districts_along(near.right); column++) {
-            const list *district = district_at(p, column, row);
-            LIST_EACH (at, district) {
+    const box near = box_clip(box_grown(cells, (int)p->max_radius), cell_grid_box(&p->grid));
+    for (int row = near.top / BIN_SIDE; row < bins_along(near.bottom); row++)
+        for (int column = near.left / BIN_SIDE; column < bins_along(near.right); column++) {
+            const list *bin = bin_at(p, column, row);
+            LIST_EACH (at, bin) {
                 plane_light *light = CONTAINER_OF(at, plane_light, base.link);
-                if (takes_in(light, cells))
+                if (in_radius(light, cells))
                     visit(light, context);
             }
         }
 }
 
-typedef struct disturbance {
+typedef struct changed_area {
     box cells;
     uint32_t zones[2];
-} disturbance;
+} changed_area;
 
-static void disturb(plane_light *light, void *context) {
-    const disturbance *change = context;
+static void invalidate(plane_light *light, void *context) {
+    const changed_area *change = context;
     if (light->stale ||
-        box_empty(box_common(change->cells, box_moved(light->seen, light->x, light->y))))
+        box_empty(box_clip(change->cells, box_moved(light->seen, light->x, light->y))))
         return;
     const uint32_t zone = zone_of_cell(light->base.plane, light->x, light->y);
     if (zone == change->zones[0] || zone == change->zones[1])
         make_stale(light);
 }
 
-void plane_lights_disturb(tile_plane *p, box cells, uint32_t zone, uint32_t other_zone) {
-    plane_lights_near(p, cells, disturb, &(disturbance){cells, {zone, other_zone}});
+void plane_lights_invalidate(tile_plane *p, box cells, uint32_t zone, uint32_t other_zone) {
+    plane_lights_near(p, cells, invalidate, &(changed_area){cells, {zone, other_zone}});
 }

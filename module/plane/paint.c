@@ -29,10 +29,10 @@ ALWAYS_INLINE void paint_group(uint32_t *restrict pixels, const uint8_t *restric
 #endif
 }
 
-// Paints at least the pixels in `due`, and none from `room` on.
-ALWAYS_INLINE void paint_word(uint32_t *pixels, const uint8_t *alphas, uint64_t lit, uint64_t due,
+// Paints at least the pixels in `dirty`, and none from `room` on, where the row ends.
+ALWAYS_INLINE void paint_word(uint32_t *pixels, const uint8_t *alphas, uint64_t lit, uint64_t dirty,
                               uint32_t colour, unsigned room) {
-    const unsigned first = __builtin_ctzll(due), end = 64 - __builtin_clzll(due);
+    const unsigned first = __builtin_ctzll(dirty), end = 64 - __builtin_clzll(dirty);
     if (room < GROUP) {
         paint_singly(pixels, alphas, lit, colour, room);
         return;
@@ -53,12 +53,12 @@ bool PER_CPU(plane_paint)(light_canvas *canvas, const uint64_t *mask, uint32_t c
         const size_t row = old.radius + dy;
         for (size_t x = 0, at = row * words; x < side; x += 64, at++) {
             const uint64_t different = mask[at] ^ old.mask[at];
-            const uint64_t due = different | (mask[at] & recoloured);
+            const uint64_t dirty = different | (mask[at] & recoloured);
             differences |= different;
             old.mask[at] = mask[at];
-            if (due)
+            if (dirty)
                 paint_word(old.pixels + row * side + x, old.falloff + abs(dy) * side + x, mask[at],
-                           due, colour, (unsigned)(side - x));
+                           dirty, colour, (unsigned)(side - x));
         }
     }
     canvas->colour = colour;

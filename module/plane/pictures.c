@@ -1,3 +1,5 @@
+// Draws rooms, lights and fields of view.
+
 #include "plane/pictures.h"
 
 #include "plane/lights.h"
@@ -27,7 +29,7 @@ static uint32_t *room_pixels(const tile_plane *p, box area, uint32_t pixel) {
     const int n = p->cells_per_tile;
     for (int y = area.top / n; y * n < area.bottom; y++)
         for (int x = area.left / n; x * n < area.right; x++)
-            p->rooms.scratch[p->rooms.part_of[tile_at(p, x, y)]] = pixel;
+            p->rooms.scratch[p->rooms.label_of[tile_at(p, x, y)]] = pixel;
     return p->rooms.scratch;
 }
 
@@ -39,7 +41,7 @@ static void draw_rooms(const plane_picture *out, const tile_plane *p, const uint
             continue;
         }
         for (int x = out->area.left; x < out->area.right; x++)
-            memcpy(pixel_at(out, x, y), &by_room[p->rooms.part_of[tile_at(p, x / n, y / n)]],
+            memcpy(pixel_at(out, x, y), &by_room[p->rooms.label_of[tile_at(p, x / n, y / n)]],
                    sizeof *by_room);
     }
 }
@@ -54,7 +56,7 @@ static void add_light(plane_light *light, void *context) {
     const plane_picture out = *(const plane_picture *)context;
     plane_light_refresh(light);
     const int radius = (int)light->canvas.radius;
-    const box part = box_common(out.area, box_moved(light->seen, light->x, light->y));
+    const box part = box_clip(out.area, box_moved(light->seen, light->x, light->y));
     for (int y = part.top; y < part.bottom; y++) {
         const uint32_t *middle =
             light->canvas.pixels + (y - light->y + radius) * square_side(radius) + radius;
@@ -91,15 +93,15 @@ static void show_cells(const plane_picture *out, int x, int y, uint64_t seen) {
 
 void picture_add_view(const plane_picture *out, tile_plane *p, const wick_plane_viewer *viewer) {
     const box square = box_grown(box_of_cell(viewer->x, viewer->y), (int)viewer->radius);
-    if (box_empty(box_common(square, out->area)))
+    if (box_empty(box_clip(square, out->area)))
         return;
     const box seen = tile_plane_sweep(p, viewer->x, viewer->y, viewer->radius);
-    const box part = box_common(out->area, box_moved(seen, viewer->x, viewer->y));
+    const box part = box_clip(out->area, box_moved(seen, viewer->x, viewer->y));
     for (int y = part.top; y < part.bottom; y++) {
         const uint64_t *row = p->scratch + (y - square.top) * mask_row_words(viewer->radius);
         for (int x = part.left, count; x < part.right; x += count) {
             const int bit = x - square.left;
-            count = lesser(64 - bit % 64, part.right - x);
+            count = min_int(64 - bit % 64, part.right - x);
             show_cells(out, x, y, row[bit / 64] >> bit % 64 & UINT64_MAX >> (64 - count));
         }
     }

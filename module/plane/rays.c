@@ -1,3 +1,5 @@
+// Fills the tables of slopes, discs and falloff.
+
 #include "plane/rays.h"
 
 // The least slope that has passed the middle between the cells `across` and `across + 1`.
@@ -22,7 +24,7 @@ static void fill_disc(uint8_t *widths, unsigned radius) {
 
 void ray_table_fill(ray_table *table) {
     for (unsigned depth = 0; depth < WICK_MAX_PLANE_RADIUS; depth++)
-        fill_slopes(table->least_slopes + depth * (depth + 1), depth);
+        fill_slopes(table->min_slopes + depth * (depth + 1), depth);
     for (unsigned radius = 0; radius < RADII; radius++)
         fill_disc(table->disc_widths[radius], radius);
 }

@@ -1,7 +1,7 @@
 // The tables that all planes of an engine share.
 //
 // Within an octant a ray goes one cell deeper at each step, and either straight or one cell across.
-// Which cells it takes depends on its slope alone: at depth d it is round(slope * d) across. So the
+// Which cells it takes depends on its slope alone: at depth d it is epoch(slope * d) across. So the
 // rays that take any one step are a range of slopes, and a table of those ranges holds every ray.
 //
 // The steps from one depth to the next are numbered in the order of their slopes: 2j goes straight
@@ -20,15 +20,15 @@ enum { SLOPE_BITS = 20, SLOPE_ONE = 1 << SLOPE_BITS, RADII = WICK_MAX_PLANE_RADI
 _Static_assert(2 * RADII * RADII < SLOPE_ONE && SLOPE_ONE < INT32_MAX / (2 * RADII), "");
 
 typedef struct ray_table {
-    uint32_t least_slopes[RADII * RADII];
+    uint32_t min_slopes[RADII * RADII];
     uint8_t disc_widths[RADII][RADII]; // by radius and depth: the furthest across that is within it
 } ray_table;
 
 void ray_table_fill(ray_table *table);
 
 // The least slope of the rays that take `step` from `depth`.
-static inline uint32_t ray_least_slope(const ray_table *table, unsigned depth, unsigned step) {
-    return table->least_slopes[depth * (depth + 1) + step];
+static inline uint32_t ray_min_slope(const ray_table *table, unsigned depth, unsigned step) {
+    return table->min_slopes[depth * (depth + 1) + step];
 }
 
 // The step that a ray takes from `depth`.

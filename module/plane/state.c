@@ -1,7 +1,5 @@
-// Only what the host has set is saved, with the events that it is owed. Walls, rooms and canvases
-// are derived again.
-
-#include "plane/state.h"
+// Saves and restores planes for a swap. Only what the host has set is saved, with the pending
+// events. Walls, rooms and canvases are derived again.
 
 #include "plane/ambients.h"
 #include "plane/edits.h"
@@ -33,8 +31,8 @@ static void save_emitter(const emitter *e, int x, int y, uint32_t colour, writer
 
 static void save_emitters(const tile_plane *p, writer *out) {
     write_u32(out, p->light_count);
-    for (size_t i = 0; i < district_count(p); i++)
-        LIST_EACH (at, &p->districts[i]) {
+    for (size_t i = 0; i < bin_count(p); i++)
+        LIST_EACH (at, &p->bins[i]) {
             const plane_light *light = CONTAINER_OF(at, plane_light, base.link);
             save_emitter(&light->base, light->x, light->y, light->colour, out);
             write_u32(out, light->canvas.radius);
@@ -48,10 +46,10 @@ static void save_emitters(const tile_plane *p, writer *out) {
 }
 
 // The handles in their order, and then 0.
-static void save_news(const tile_plane *p, writer *out) {
+static void save_pending(const tile_plane *p, writer *out) {
     LIST_EACH (at, &p->events.waiting) {
-        const emitter *e = CONTAINER_OF(at, emitter, news.link);
-        if (!e->is_light || plane_light_has_news((const plane_light *)e))
+        const emitter *e = CONTAINER_OF(at, emitter, pending.link);
+        if (!e->is_light || plane_light_has_event((const plane_light *)e))
             write_u64(out, e->handle);
     }
     write_u64(out, 0);
@@ -59,7 +57,7 @@ static void save_news(const tile_plane *p, writer *out) {
 
 wick_status planes_save(wick_engine *engine, writer *out, wick_error *error) {
     (void)error;
-    LIST_EACH (at, &commons_of(engine)->planes) {
+    LIST_EACH (at, &shared_of(engine)->planes) {
         const tile_plane *p = CONTAINER_OF(at, tile_plane, link);
         write_u64(out, p->handle);
         write_u32(out, p->width);
@@ -69,14 +67,14 @@ wick_status planes_save(wick_engine *engine, writer *out, wick_error *error) {
         write_bytes(out, p->doors, tile_count(p));
         save_objects(p, out);
         save_emitters(p, out);
-        save_news(p, out);
+        save_pending(p, out);
         write_u64(out, p->lights_computed);
         write_u64(out, p->lines_walked);
     }
     return WICK_OK;
 }
 
-static bool doors_are_sound(const tile_plane *p, int x, int y) {
+static bool doors_are_valid(const tile_plane *p, int x, int y) {
     for (unsigned side = 0; side < SIDES; side++) {
         const int other_x = x + side_dx(side), other_y = y + side_dy(side);
         const unsigned door = door_at(p, tile_at(p, x, y), side);
@@ -95,7 +93,7 @@ static wick_status restore_map(tile_plane *p, reader *in, wick_error *error) {
     read_bytes(in, p->doors, tile_count(p));
     for (int y = 0; y < p->height; y++)
         for (int x = 0; x < p->width; x++)
-            read_expect(in, doors_are_sound(p, x, y));
+            read_expect(in, doors_are_valid(p, x, y));
     const size_t cells = cell_count(p), width = (size_t)p->grid.width;
     const uint8_t *bits = read_span(in, (cells + 7) / 8);
     if (!bits)
@@ -123,7 +121,7 @@ static wick_status restore_light(tile_plane *p, reader *in, wick_error *error) {
     TRY(plane_light_add(p, &options, &handle, error));
     plane_light *light = handle_peek(&p->engine->handles, handle, HANDLE_PLANE_LIGHT);
     plane_light_refresh(light);
-    light->untold = false;
+    light->unreported = false;
     return WICK_OK;
 }
 
@@ -139,7 +137,7 @@ static wick_status restore_ambient(tile_plane *p, reader *in, wick_error *error)
     return WICK_OK;
 }
 
-static void restore_news(tile_plane *p, reader *in) {
+static void restore_pending(tile_plane *p, reader *in) {
     while (list_pop(&p->events.waiting))
         continue;
     for (wick_handle handle; (handle = read_u64(in));) {
@@ -149,8 +147,8 @@ static void restore_news(tile_plane *p, reader *in) {
         if (!read_expect(in, e && e->plane == p) || !e)
             return;
         if (light)
-            light->untold = true;
-        events_mark(&p->events, &e->news);
+            light->unreported = true;
+        events_mark(&p->events, &e->pending);
     }
 }
 
@@ -164,14 +162,14 @@ static wick_status restore_plane(wick_engine *engine, reader *in, wick_error *er
     TRY(reader_status(in, PART, error));
     tile_plane *p;
     TRY(tile_plane_create(engine, width, height, cells_per_tile, &p, error));
-    TRY(plane_name(engine, HANDLE_PLANE, p, &handle, error));
+    TRY(plane_assign_handle(engine, HANDLE_PLANE, p, &handle, error));
     p->handle = handle;
     TRY(restore_map(p, in, error));
     for (uint32_t left = read_count(in, sizeof handle); left > 0; left--)
         TRY(restore_light(p, in, error));
     for (uint32_t left = read_count(in, sizeof handle); left > 0; left--)
         TRY(restore_ambient(p, in, error));
-    restore_news(p, in);
+    restore_pending(p, in);
     p->lights_computed = read_u64(in);
     p->lines_walked = read_u64(in);
     return reader_status(in, PART, error);

@@ -1,9 +1,9 @@
-// Follows beams, not rays. A beam is a range of slopes whose rays have all come through so far. At
-// each depth it tests all its steps with one load, and splits where some are barred. So the work
-// goes with the outline of what is seen, and nothing behind a wall is looked at.
+// Shadowcasting. A beam is a range of slopes whose rays are all unblocked so far. At each depth it
+// tests all its steps with one load, and splits where some are blocked. So the cost follows the
+// outline of what is seen, and nothing behind a wall is read.
 //
 // The cells that a beam reaches at one depth are a run, along a row or a column. Only the two ends
-// of each run are flipped in a bitmap, and a running XOR at the end fills all runs at once.
+// of each run are flipped in a bitmap, and a prefix XOR at the end fills all runs at once.
 
 #include "plane/sweep.h"
 
@@ -48,7 +48,7 @@ ALWAYS_INLINE void flip(uint64_t *bits, unsigned at) {
 }
 
 // Takes the beam one deeper and records its run there. False once it has no more to reach.
-ALWAYS_INLINE bool arrive(const octant_view *view, beam *b) {
+ALWAYS_INLINE bool advance_beam(const octant_view *view, beam *b) {
     const unsigned depth = ++b->depth, limit = view->disc[depth] + 1U;
     const unsigned first = ray_first_cell(b->low, depth), end = ray_first_cell(b->high, depth);
     if (first >= limit)
@@ -59,44 +59,44 @@ ALWAYS_INLINE bool arrive(const octant_view *view, beam *b) {
     return depth < view->radius;
 }
 
-// True if all the beam's steps are open. Otherwise it puts aside what lies on each side of the
-// first barred stretch. Whether anything does is hard to predict, so it takes no branch.
-ALWAYS_INLINE bool pass(octant_view *view, beam b, beam **aside) {
+// True if all the beam's steps are open. Otherwise pushes the beams on each side of the first
+// blocked stretch, without branching on whether they are empty, which is hard to predict.
+ALWAYS_INLINE bool test_beam(octant_view *view, beam b, beam **stack_top) {
     const unsigned depth = b.depth, end = ray_step(b.high - 1, depth) + 1;
     const unsigned first = ray_step(b.low, depth);
     view->last_step = end - 1 > view->last_step ? end - 1 : view->last_step;
-    const unsigned barred = skip_steps(view, depth, first, end, 0);
-    if (barred >= end)
+    const unsigned blocked = skip_steps(view, depth, first, end, 0);
+    if (blocked >= end)
         return true;
-    const unsigned open = skip_steps(view, depth, barred, end, UINT64_MAX);
-    **aside =
-        (beam){ray_least_slope(view->rays, depth, open < end ? open : end - 1), b.high, depth};
-    *aside += open < end;
-    **aside = (beam){b.low, ray_least_slope(view->rays, depth, barred), depth};
-    *aside += barred > first;
+    const unsigned open = skip_steps(view, depth, blocked, end, UINT64_MAX);
+    **stack_top =
+        (beam){ray_min_slope(view->rays, depth, open < end ? open : end - 1), b.high, depth};
+    *stack_top += open < end;
+    **stack_top = (beam){b.low, ray_min_slope(view->rays, depth, blocked), depth};
+    *stack_top += blocked > first;
     return false;
 }
 
-// The first step is apart, as an object in the first cell does not bar it.
-ALWAYS_INLINE void sweep_octant(octant_view *view, unsigned exits_blocked, uint32_t least_slope) {
-    const uint32_t diagonal = ray_least_slope(view->rays, 0, 1);
-    beam b = {exits_blocked & 1 ? diagonal : least_slope,
+// The first step is a special case, as an object in the starting cell does not block it.
+ALWAYS_INLINE void sweep_octant(octant_view *view, unsigned exits_blocked, uint32_t min_slope) {
+    const uint32_t diagonal = ray_min_slope(view->rays, 0, 1);
+    beam b = {exits_blocked & 1 ? diagonal : min_slope,
               exits_blocked & 2 ? diagonal : SLOPE_ONE + 1, 0};
-    if (b.low == b.high || !arrive(view, &b))
+    if (b.low == b.high || !advance_beam(view, &b))
         return;
-    beam waiting[RADII + 1], *aside = waiting; // one for each depth, and the next to go on
-    for (;; b = *--aside) {
-        while (pass(view, b, &aside) && arrive(view, &b))
+    beam waiting[RADII + 1],
+        *stack_top = waiting; // a stack: one for each depth, and the next to run
+    for (;; b = *--stack_top) {
+        while (test_beam(view, b, &stack_top) && advance_beam(view, &b))
             continue;
         view->deepest = b.depth > view->deepest ? b.depth : view->deepest;
-        if (aside == waiting)
+        if (stack_top == waiting)
             return;
     }
 }
 
-// Runs along rows have their ends in the first bitmap of `scratch`, and runs along columns in the
-// second.
-ALWAYS_INLINE void aim(octant_view *view, unsigned octant, uint64_t *scratch) {
+// The first bitmap of `scratch` gets the ends of runs along rows, and the second along columns.
+ALWAYS_INLINE void orient(octant_view *view, unsigned octant, uint64_t *scratch) {
     const bool turned = octant & OCTANT_DEPTH_IS_X;
     const unsigned row_bits = (unsigned)mask_row_words(view->radius) * 64;
     const unsigned depth_bits = turned ? 1 : row_bits, across_bits = turned ? row_bits : 1;
@@ -144,14 +144,14 @@ box PER_CPU(plane_sweep)(const cell_grid *grid, const ray_table *rays, int x, in
                             .origin = barrier_bit(grid, octant, x, y),
                             .row_bits = barrier_row_bits(grid, octant),
                             .radius = radius};
-        aim(&view, octant, scratch);
+        orient(&view, octant, scratch);
         // Two octants share each axis, and only one may flip its cells.
         if (radius > 0)
             sweep_octant(&view, octant_exits_blocked(grid, octant, cell_at(grid, x, y)),
                          octant & OCTANT_ACROSS_BACK);
-        seen = box_around(seen, far_corner(&view, octant));
+        seen = box_union(seen, far_corner(&view, octant));
     }
-    seen = box_common(seen, box_grown(box_of_cell(0, 0), (int)radius));
+    seen = box_clip(seen, box_grown(box_of_cell(0, 0), (int)radius));
     fill_runs(scratch, radius, seen);
     flip(scratch + radius * mask_row_words(radius), radius);
     return seen;

@@ -39,8 +39,8 @@ typedef struct light_canvas {
     uint32_t colour; // of those pixels, as one with an alpha of 0
 } light_canvas;
 
-// Makes the canvas show `mask` in `colour`, and says whether the mask is another. The two masks are
-// empty but for the rows from `top` to before `bottom`, counted from the middle one.
+// Makes the canvas show `mask` in `colour`, and says whether the mask changed. Both the old and the
+// new mask are empty outside the rows from `top` to before `bottom`, counted from the centre.
 typedef bool paint_kernel(light_canvas *canvas, const uint64_t *mask, uint32_t colour, int top,
                           int bottom);
 

@@ -1,72 +1,74 @@
+// Creating and destroying planes and their shared tables, and checking arguments.
+
 #include "plane/tile_plane.h"
 
 #include "plane/ambients.h"
 #include "plane/lights.h"
 
-wick_status plane_commons_create(wick_engine *engine, wick_error *error) {
-    plane_commons *commons = mem_alloc_zeroed(&engine->services, sizeof *commons);
-    if (!commons)
+wick_status plane_shared_create(wick_engine *engine, wick_error *error) {
+    plane_shared *shared = mem_alloc_zeroed(&engine->services, sizeof *shared);
+    if (!shared)
         return fail_memory(error);
-    mutex_init(&commons->lock);
-    list_init(&commons->planes);
-    engine->state[FEATURE_PLANE] = commons;
+    mutex_init(&shared->lock);
+    list_init(&shared->planes);
+    engine->state[FEATURE_PLANE] = shared;
     return WICK_OK;
 }
 
-void plane_commons_destroy(wick_engine *engine) {
-    plane_commons *commons = commons_of(engine);
-    if (!commons)
+void plane_shared_destroy(wick_engine *engine) {
+    plane_shared *shared = shared_of(engine);
+    if (!shared)
         return;
-    for (list *link; (link = list_pop(&commons->planes));)
+    for (list *link; (link = list_pop(&shared->planes));)
         tile_plane_destroy(CONTAINER_OF(link, tile_plane, link));
     for (unsigned radius = 0; radius < RADII; radius++)
-        mem_free(&engine->services, commons->falloffs[radius], falloff_bytes(radius));
-    mem_free(&engine->services, commons->rays, sizeof *commons->rays);
-    mutex_destroy(&commons->lock);
-    mem_free(&engine->services, commons, sizeof *commons);
+        mem_free(&engine->services, shared->falloffs[radius], falloff_bytes(radius));
+    mem_free(&engine->services, shared->rays, sizeof *shared->rays);
+    mutex_destroy(&shared->lock);
+    mem_free(&engine->services, shared, sizeof *shared);
 }
 
-const uint8_t *plane_commons_falloff(wick_engine *engine, unsigned radius) {
-    plane_commons *commons = commons_of(engine);
-    mutex_lock(&commons->lock);
-    uint8_t *alphas = commons->falloffs[radius];
+const uint8_t *plane_shared_falloff(wick_engine *engine, unsigned radius) {
+    plane_shared *shared = shared_of(engine);
+    mutex_lock(&shared->lock);
+    uint8_t *alphas = shared->falloffs[radius];
     if (!alphas) {
-        alphas = commons->falloffs[radius] = mem_alloc(&engine->services, falloff_bytes(radius));
+        alphas = shared->falloffs[radius] = mem_alloc(&engine->services, falloff_bytes(radius));
         if (alphas)
             falloff_fill(alphas, radius);
     }
-    mutex_unlock(&commons->lock);
+    mutex_unlock(&shared->lock);
     return alphas;
 }
 
-static bool join_commons(tile_plane *p) {
-    plane_commons *commons = commons_of(p->engine);
-    mutex_lock(&commons->lock);
-    if (!commons->rays) {
-        commons->rays = mem_alloc(&p->engine->services, sizeof *commons->rays);
-        if (commons->rays)
-            ray_table_fill(commons->rays);
+static bool register_plane(tile_plane *p) {
+    plane_shared *shared = shared_of(p->engine);
+    mutex_lock(&shared->lock);
+    if (!shared->rays) {
+        shared->rays = mem_alloc(&p->engine->services, sizeof *shared->rays);
+        if (shared->rays)
+            ray_table_fill(shared->rays);
     }
-    p->rays = commons->rays;
-    list_append(&commons->planes, &p->link);
-    mutex_unlock(&commons->lock);
+    p->rays = shared->rays;
+    list_append(&shared->planes, &p->link);
+    mutex_unlock(&shared->lock);
     return p->rays != NULL;
 }
 
-static bool take_arrays(tile_plane *p) {
+static bool alloc_arrays(tile_plane *p) {
     const host_services *services = &p->engine->services;
     if (!cell_grid_init(&p->grid, services, p->width * p->cells_per_tile,
                         p->height * p->cells_per_tile))
         return false;
-    p->districts = mem_alloc(services, district_count(p) * sizeof *p->districts);
-    for (size_t i = 0; p->districts && i < district_count(p); i++)
-        list_init(&p->districts[i]);
+    p->bins = mem_alloc(services, bin_count(p) * sizeof *p->bins);
+    for (size_t i = 0; p->bins && i < bin_count(p); i++)
+        list_init(&p->bins[i]);
     p->types = mem_alloc_zeroed(services, tile_count(p) * sizeof *p->types);
     p->doors = mem_alloc_zeroed(services, tile_count(p));
     p->room_changed_in = mem_alloc_zeroed(services, tile_count(p) * sizeof *p->room_changed_in);
-    return p->districts && p->types && p->doors && p->room_changed_in &&
-           partition_init(&p->rooms, services, p->width, p->height) &&
-           partition_init(&p->zones, services, p->width, p->height);
+    return p->bins && p->types && p->doors && p->room_changed_in &&
+           components_init(&p->rooms, services, p->width, p->height) &&
+           components_init(&p->zones, services, p->width, p->height);
 }
 
 wick_status tile_plane_create(wick_engine *engine, uint32_t width, uint32_t height,
@@ -82,10 +84,10 @@ wick_status tile_plane_create(wick_engine *engine, uint32_t width, uint32_t heig
                       .width = (int)width,
                       .height = (int)height,
                       .cells_per_tile = (int)cells_per_tile,
-                      .round = 1};
+                      .epoch = 1};
     list_init(&p->ambients);
     events_init(&p->events, &engine->services, &engine->arenas);
-    if (!join_commons(p) || !take_arrays(p)) {
+    if (!register_plane(p) || !alloc_arrays(p)) {
         tile_plane_destroy(p);
         return fail_memory(error);
     }
@@ -95,24 +97,24 @@ wick_status tile_plane_create(wick_engine *engine, uint32_t width, uint32_t heig
 
 void tile_plane_destroy(tile_plane *p) {
     const host_services *services = &p->engine->services;
-    plane_commons *commons = commons_of(p->engine);
+    plane_shared *shared = shared_of(p->engine);
     handle_drop(&p->engine->handles, p->handle);
-    mutex_lock(&commons->lock);
+    mutex_lock(&shared->lock);
     list_remove(&p->link);
-    mutex_unlock(&commons->lock);
-    for (size_t i = 0; p->districts && i < district_count(p); i++)
-        for (list *link; (link = list_pop(&p->districts[i]));)
+    mutex_unlock(&shared->lock);
+    for (size_t i = 0; p->bins && i < bin_count(p); i++)
+        for (list *link; (link = list_pop(&p->bins[i]));)
             plane_light_remove(CONTAINER_OF(link, plane_light, base.link));
     for (list *link; (link = list_pop(&p->ambients));)
         ambient_remove(CONTAINER_OF(link, ambient, base.link));
     events_free(&p->events);
     mem_free(services, p->scratch, p->scratch_words * sizeof *p->scratch);
-    mem_free(services, p->districts, district_count(p) * sizeof *p->districts);
+    mem_free(services, p->bins, bin_count(p) * sizeof *p->bins);
     mem_free(services, p->types, tile_count(p) * sizeof *p->types);
     mem_free(services, p->doors, tile_count(p));
     mem_free(services, p->room_changed_in, tile_count(p) * sizeof *p->room_changed_in);
-    partition_free(&p->rooms, services);
-    partition_free(&p->zones, services);
+    components_free(&p->rooms, services);
+    components_free(&p->zones, services);
     cell_grid_free(&p->grid, services);
     mem_free(services, p, sizeof *p);
 }
@@ -125,7 +127,7 @@ wick_status tile_plane_check_tile(const tile_plane *p, int x, int y, wick_error 
 }
 
 wick_status tile_plane_check_cell(const tile_plane *p, int x, int y, wick_error *error) {
-    if (box_holds(cell_grid_box(&p->grid), x, y))
+    if (box_has_cell(cell_grid_box(&p->grid), x, y))
         return WICK_OK;
     return fail(error, WICK_INVALID, "cell (%d, %d) is outside the plane of %d by %d cells", x, y,
                 p->grid.width, p->grid.height);
@@ -152,8 +154,8 @@ wick_status tile_plane_reserve(tile_plane *p, unsigned radius, wick_error *error
     return fail_memory(error);
 }
 
-wick_status plane_name(wick_engine *engine, handle_kind kind, void *object, wick_handle *handle,
-                       wick_error *error) {
+wick_status plane_assign_handle(wick_engine *engine, handle_kind kind, void *object,
+                                wick_handle *handle, wick_error *error) {
     if (*handle == 0)
         return handle_make(&engine->handles, kind, object, handle, error);
     if (handle_claim(&engine->handles, *handle, kind, object))

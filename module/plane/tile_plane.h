@@ -5,16 +5,16 @@
 
 #include "base/engine.h"
 #include "base/events.h"
-#include "plane/partition.h"
+#include "plane/components.h"
 #include "plane/sweep.h"
 
 // Each table is made when it is first needed, and then stays as it is until the engine ends.
-typedef struct plane_commons {
+typedef struct plane_shared {
     mutex lock;
     list planes;
     ray_table *rays;
     uint8_t *falloffs[RADII];
-} plane_commons;
+} plane_shared;
 
 typedef struct tile_plane {
     wick_engine *engine;
@@ -24,20 +24,20 @@ typedef struct tile_plane {
 
     int width, height, cells_per_tile;
     uint32_t *types;
-    uint8_t *doors;  // by tile: two bits for each side
-    partition rooms; // walls and all doors part them
-    partition zones; // rooms that open doors join: no ray leaves its zone
+    uint8_t *doors;   // by tile: two bits for each side
+    components rooms; // separated by walls and by all doors
+    components zones; // rooms that open doors join: no ray leaves its zone
     cell_grid grid;
 
-    list *districts; // the lights in each square of DISTRICT cells, row after row
-    unsigned widest; // no light has a larger radius
+    list *bins;          // the lights in each square of BIN_SIDE cells, row after row
+    unsigned max_radius; // no light has a larger radius
     list ambients;
     uint32_t light_count, ambient_count;
 
     // Ambients learn of changed rooms at the next poll, so that an edit need not look for them.
-    uint32_t *room_changed_in; // by room: the round of its last change
-    uint32_t round;
-    bool rooms_changed; // in this round
+    uint32_t *room_changed_in; // by room: the epoch of its last change
+    uint32_t epoch;
+    bool rooms_changed; // in this epoch
 
     event_queue events;
     uint64_t *scratch; // for sweeps, with room for every light
@@ -45,37 +45,37 @@ typedef struct tile_plane {
     uint64_t lights_computed, lines_walked;
 } tile_plane;
 
-// What lights and ambients both open with.
+// The first member of a light and of an ambient.
 typedef struct emitter {
-    event_node news;
+    event_node pending;
     list link;
     tile_plane *plane;
     wick_handle handle;
     bool is_light;
 } emitter;
 
-enum { DISTRICT = 64 };
+enum { BIN_SIDE = 64 };
 
-static inline int districts_along(int cells) {
-    return (cells + DISTRICT - 1) / DISTRICT;
+static inline int bins_along(int cells) {
+    return (cells + BIN_SIDE - 1) / BIN_SIDE;
 }
 
-static inline size_t district_count(const tile_plane *p) {
-    return (size_t)districts_along(p->grid.width) * districts_along(p->grid.height);
+static inline size_t bin_count(const tile_plane *p) {
+    return (size_t)bins_along(p->grid.width) * bins_along(p->grid.height);
 }
 
-static inline plane_commons *commons_of(const wick_engine *engine) {
+static inline plane_shared *shared_of(const wick_engine *engine) {
     return engine->state[FEATURE_PLANE];
 }
 
-wick_status plane_commons_create(wick_engine *engine, wick_error *error);
+wick_status plane_shared_create(wick_engine *engine, wick_error *error);
 // Destroys the planes too.
-void plane_commons_destroy(wick_engine *engine);
+void plane_shared_destroy(wick_engine *engine);
 // NULL when memory is refused.
-const uint8_t *plane_commons_falloff(wick_engine *engine, unsigned radius);
+const uint8_t *plane_shared_falloff(wick_engine *engine, unsigned radius);
 
-// Makes a plane of a size that has no defaults left in it, with no handle. The caller fills `types`
-// and `doors`, and then calls tile_plane_build.
+// Makes a plane with no handle. The caller has applied the default sizes, then fills `types` and
+// `doors`, and calls tile_plane_build.
 wick_status tile_plane_create(wick_engine *engine, uint32_t width, uint32_t height,
                               uint32_t cells_per_tile, tile_plane **out, wick_error *error);
 void tile_plane_destroy(tile_plane *p);
@@ -89,11 +89,15 @@ static inline uint32_t tile_at(const tile_plane *p, int x, int y) {
 }
 
 static inline uint32_t zone_of_cell(const tile_plane *p, int x, int y) {
-    return p->zones.part_of[tile_at(p, x / p->cells_per_tile, y / p->cells_per_tile)];
+    return p->zones.label_of[tile_at(p, x / p->cells_per_tile, y / p->cells_per_tile)];
 }
 
 static inline bool has_tile(const tile_plane *p, int x, int y) {
-    return box_holds((box){0, 0, p->width, p->height}, x, y);
+    return box_has_cell((box){0, 0, p->width, p->height}, x, y);
+}
+
+static inline bool has_neighbour(const tile_plane *p, int x, int y, unsigned side) {
+    return has_tile(p, x + side_dx(side), y + side_dy(side));
 }
 
 static inline unsigned door_at(const tile_plane *p, uint32_t tile, unsigned side) {
@@ -119,7 +123,11 @@ static inline box tile_plane_sweep(tile_plane *p, int x, int y, unsigned radius)
 }
 
 // Gives an object the handle `*handle` from before a swap, or a new one if that is 0.
-wick_status plane_name(wick_engine *engine, handle_kind kind, void *object, wick_handle *handle,
-                       wick_error *error);
+wick_status plane_assign_handle(wick_engine *engine, handle_kind kind, void *object,
+                                wick_handle *handle, wick_error *error);
+
+// The swap state (state.c).
+wick_status planes_save(wick_engine *engine, writer *out, wick_error *error);
+wick_status planes_restore(wick_engine *engine, reader *in, uint32_t version, wick_error *error);
 
 #endif
