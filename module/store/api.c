@@ -2,7 +2,6 @@
 
 #include "store/calls.h"
 #include "store/live.h"
-#include "store/state.h"
 
 static wick_status create_store(wick_engine *engine, const wick_store_options *theirs,
                                 wick_handle *handle, wick_error *error) {
@@ -40,7 +39,7 @@ static wick_status enter_listing(wick_engine *engine, wick_handle handle, store 
                                  chunk_list *all, wick_error *error) {
     TRY(store_enter(engine, handle, out, error));
     wick_status status = live_review_trust(*out, error);
-    if (status == WICK_OK && !atlas_list(&(*out)->pages, &engine->services, all))
+    if (status == WICK_OK && !pages_list(&(*out)->pages, &engine->services, all))
         status = fail_memory(error);
     if (status == WICK_OK)
         return WICK_OK;
@@ -49,8 +48,8 @@ static wick_status enter_listing(wick_engine *engine, wick_handle handle, store 
 }
 
 static wick_store_info describe(const store *s, const chunk_list *all) {
-    const family *kin = s->kin;
-    const wick_store_options *options = &kin->options;
+    const clone_group *group = s->group;
+    const wick_store_options *options = &group->options;
     wick_store_info info = {.flags = options->flags,
                             .min_y = options->min_y,
                             .height = options->height,
@@ -63,14 +62,14 @@ static wick_store_info describe(const store *s, const chunk_list *all) {
                             .world = s->live ? s->live->handle : 0,
                             .chunks = all->count,
                             .pinned_chunks = s->pins.count,
-                            .stores = kin->store_count,
-                            .sections = kin->form.pieces.count,
-                            .decoded_bytes = kin->leaf_bytes + kin->form.pieces.bytes,
-                            .cold_bytes = kin->cold_bytes,
-                            .encodes = kin->encodes,
-                            .decodes = kin->decodes};
+                            .stores = group->store_count,
+                            .sections = group->schema.interned.count,
+                            .decoded_bytes = group->part_bytes + group->schema.interned.bytes,
+                            .cold_bytes = group->cold_bytes,
+                            .encodes = group->encodes,
+                            .decodes = group->decodes};
     for (size_t i = 0; i < all->count; i++) {
-        const leaf *blocks = atlas_leaf(&s->pages, all->items[i].x, all->items[i].z, CONTENT);
+        const chunk_part *blocks = pages_part(&s->pages, all->items[i].x, all->items[i].z, CONTENT);
         info.decoded_chunks += blocks && blocks->decoded;
         info.trusted_chunks += (all->items[i].flags & WICK_STORED_TRUSTED) != 0;
     }
@@ -127,8 +126,8 @@ static wick_status unpin_chunk(wick_engine *engine, wick_handle handle, int32_t 
 static wick_status compact(wick_engine *engine, wick_handle handle, wick_error *error) {
     store *s;
     TRY(store_find(engine, handle, &s, error));
-    family_lock(s->kin);
-    return family_leave(s->kin, family_compact(s->kin, error));
+    group_lock(s->group);
+    return group_unlock(s->group, group_compact(s->group, error));
 }
 
 static const wick_store_api table = {
@@ -168,29 +167,29 @@ static const wick_store_api table = {
     .pack_info = store_pack_info,
 };
 
-static wick_status create_depot(wick_engine *engine, wick_error *error) {
-    depot *all = mem_alloc(&engine->services, sizeof *all);
+static wick_status create_shared(wick_engine *engine, wick_error *error) {
+    store_shared *all = mem_alloc(&engine->services, sizeof *all);
     if (!all)
         return fail_memory(error);
     mutex_init(&all->lock);
-    list_init(&all->families);
+    list_init(&all->groups);
     coders_init(&all->coders, &engine->services);
     stand_ins_init(&all->unknown, &engine->services);
     engine->state[FEATURE_STORE] = all;
     return WICK_OK;
 }
 
-static void destroy_depot(wick_engine *engine) {
-    depot *all = depot_of(engine);
+static void destroy_shared(wick_engine *engine) {
+    store_shared *all = store_shared_of(engine);
     if (!all)
         return;
-    while (!list_empty(&all->families)) {
-        family *kin = CONTAINER_OF(all->families.next, family, link);
-        kin->options.decoded_bytes = WICK_NO_CACHE - 1; // nothing is worth encoding now
-        if (list_empty(&kin->stores))
-            family_destroy(kin);
+    while (!list_empty(&all->groups)) {
+        clone_group *group = CONTAINER_OF(all->groups.next, clone_group, link);
+        group->options.decoded_bytes = WICK_NO_CACHE - 1; // nothing is worth encoding now
+        if (list_empty(&group->stores))
+            group_destroy(group);
         else
-            store_destroy(CONTAINER_OF(kin->stores.next, store, link));
+            store_destroy(CONTAINER_OF(group->stores.next, store, link));
     }
     stand_ins_free(&all->unknown);
     coders_free(&all->coders);
@@ -202,8 +201,8 @@ const feature store_feature = {
     .id = FEATURE_STORE,
     .name = WICK_STORE_API,
     .table = &table,
-    .create = create_depot,
-    .destroy = destroy_depot,
+    .create = create_shared,
+    .destroy = destroy_shared,
     .state_version = 1,
     .save = stores_save,
     .restore = stores_restore,

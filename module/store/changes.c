@@ -1,10 +1,12 @@
+// Each change unshares what it touches, and ends the trust in the light that it affects.
+
 #include "store/changes.h"
 
-// The part of a change to light that can fail. The world cannot act on the notice before the change
-// is made, as it is entered; and if the change then fails, the notice only costs a look.
-static wick_status announce(store *s, site at, int sections, uint32_t cells, bool report,
-                            wick_error *error) {
-    if (!atlas_prepare_distrust(s->kin, &s->pages, at.x, at.z))
+// Does what can fail about invalidating light, before the blocks change. The world is entered, so
+// it cannot act on the notice yet; if the change then fails, it only relights needlessly.
+static wick_status prepare_light_change(store *s, section_ref at, int sections, uint32_t cells,
+                                        bool report, wick_error *error) {
+    if (!pages_prepare_distrust(s->group, &s->pages, at.x, at.z))
         return fail_memory(error);
     if (!report || !s->live)
         return WICK_OK;
@@ -15,193 +17,197 @@ static wick_status announce(store *s, site at, int sections, uint32_t cells, boo
 }
 
 // Takes over `fresh`, which may be NULL.
-static void replace_carried(const store *s, content *all, payload **slot, payload *fresh) {
-    all->carried_bytes += carried_by(fresh) - carried_by(*slot);
-    payload_release(&s->kin->engine->services, *slot);
+static void replace_payload(const store *s, content *all, payload **slot, payload *fresh) {
+    all->payload_bytes += payload_size(fresh) - payload_size(*slot);
+    payload_release(&s->group->engine->services, *slot);
     *slot = fresh;
 }
 
 // Says whether there were any.
 static bool forget_heightmaps(const store *s, content *all) {
-    const size_t before = all->carried_bytes;
+    const size_t before = all->payload_bytes;
     for (uint32_t kind = 0; kind < WICK_HEIGHTMAP_KINDS; kind++)
         if (all->heights[kind])
-            replace_carried(s, all, &all->heights[kind], NULL);
-    return all->carried_bytes != before;
+            replace_payload(s, all, &all->heights[kind], NULL);
+    return all->payload_bytes != before;
 }
 
-static wick_status light_sees(const store *s, uint32_t before, uint32_t after, bool *sees,
-                              wick_error *error) {
+static wick_status affects_light(const store *s, uint32_t before, uint32_t after, bool *sees,
+                                 wick_error *error) {
     traits old, new;
-    TRY(registry_traits(s->kin->engine->registry, before, &old, error));
-    TRY(registry_traits(s->kin->engine->registry, after, &new, error));
+    TRY(registry_traits(s->group->engine->registry, before, &old, error));
+    TRY(registry_traits(s->group->engine->registry, after, &new, error));
     *sees = traits_for_light(old) != traits_for_light(new);
     return WICK_OK;
 }
 
-wick_status change_block(store *s, site at, uint32_t cell, uint32_t state, wick_error *error) {
-    const leaf *now;
+wick_status change_block(store *s, section_ref at, uint32_t cell, uint32_t state,
+                         wick_error *error) {
+    const chunk_part *now;
     TRY(store_read(s, at.x, at.z, CONTENT, &now, error));
     const uint32_t before = field_block(&now->content->sections[at.index].blocks, cell);
     if (before == state)
         return WICK_OK;
     bool seen;
-    TRY(light_sees(s, before, state, &seen, error));
-    leaf *own;
-    TRY(store_own(s, at.x, at.z, CONTENT, &own, error));
+    TRY(affects_light(s, before, state, &seen, error));
+    chunk_part *own;
+    TRY(store_unshare(s, at.x, at.z, CONTENT, &own, error));
     if (seen)
-        TRY(announce(s, at, 1, 1, true, error));
-    field *blocks = &own->content->sections[at.index].blocks;
-    const size_t bytes = piece_bytes(blocks->mixed);
-    if (!piece_set_block(&s->kin->form.pieces, &blocks->mixed, blocks->value, cell, state))
+        TRY(prepare_light_change(s, at, 1, 1, true, error));
+    section_field *blocks = &own->content->sections[at.index].blocks;
+    const size_t bytes = interned_bytes(blocks->mixed);
+    if (!interned_set_block(&s->group->schema.interned, &blocks->mixed, blocks->value, cell, state))
         return fail_memory(error);
     if (seen)
-        atlas_distrust(&s->pages, at.x, at.z);
-    leaf_changed(s->kin, own,
-                 forget_heightmaps(s, own->content) || piece_bytes(blocks->mixed) != bytes);
+        pages_distrust(&s->pages, at.x, at.z);
+    part_changed(s->group, own,
+                 forget_heightmaps(s, own->content) || interned_bytes(blocks->mixed) != bytes);
     return WICK_OK;
 }
 
-static bool fields_same(const field *a, const field *b) {
+static bool fields_same(const section_field *a, const section_field *b) {
     return a->mixed == b->mixed && (a->mixed || a->value == b->value);
 }
 
-// Afterwards `fresh` is what the leaf had, which the caller drops.
-static void exchange(field *held, field *fresh) {
-    const field old = *held;
+// Afterwards `fresh` is what the part had, which the caller drops.
+static void exchange(section_field *held, section_field *fresh) {
+    const section_field old = *held;
     *held = *fresh;
     *fresh = old;
 }
 
-static wick_status drop_field(const store *s, field *unused, wick_status status) {
-    piece_drop(&s->kin->form.pieces, unused->mixed);
+static wick_status drop_field(const store *s, section_field *unused, wick_status status) {
+    interned_release(&s->group->schema.interned, unused->mixed);
     return status;
 }
 
-static wick_status put_blocks(store *s, site at, field *fresh, bool report, wick_error *error) {
-    const leaf *now;
+static wick_status put_blocks(store *s, section_ref at, section_field *fresh, bool report,
+                              wick_error *error) {
+    const chunk_part *now;
     TRY(store_read(s, at.x, at.z, CONTENT, &now, error));
     if (fields_same(&now->content->sections[at.index].blocks, fresh))
         return WICK_OK;
-    leaf *own;
-    TRY(store_own(s, at.x, at.z, CONTENT, &own, error));
-    TRY(announce(s, at, 1, UNKNOWN_CELLS, report, error));
+    chunk_part *own;
+    TRY(store_unshare(s, at.x, at.z, CONTENT, &own, error));
+    TRY(prepare_light_change(s, at, 1, UNKNOWN_CELLS, report, error));
     exchange(&own->content->sections[at.index].blocks, fresh);
-    atlas_distrust(&s->pages, at.x, at.z);
+    pages_distrust(&s->pages, at.x, at.z);
     forget_heightmaps(s, own->content);
-    leaf_changed(s->kin, own, true);
+    part_changed(s->group, own, true);
     return WICK_OK;
 }
 
 // Always through an unpacked_section, which packs equal sections alike.
-static wick_status pack_blocks(family *kin, const wick_view *blocks, field *out,
+static wick_status pack_blocks(clone_group *group, const wick_view *blocks, section_field *out,
                                wick_error *error) {
-    workspace *space = workspace_borrow(kin->engine);
+    workspace *space = workspace_borrow(group->engine);
     if (!space)
         return fail_memory(error);
     packed_section cells = {0};
     wick_status status = unpacked_load(&space->front, blocks, error);
     if (status == WICK_OK &&
-        !(packed_from_unpacked(&cells, &kin->engine->services, &space->front, &space->packed) &&
-          field_of_blocks(&kin->form, &cells, out)))
+        !(packed_from_unpacked(&cells, &group->engine->services, &space->front, &space->packed) &&
+          field_of_blocks(&group->schema, &cells, out)))
         status = fail_memory(error);
-    workspace_return(kin->engine, space);
+    workspace_return(group->engine, space);
     return status;
 }
 
-wick_status change_blocks(store *s, site at, const wick_view *blocks, bool report,
+wick_status change_blocks(store *s, section_ref at, const wick_view *blocks, bool report,
                           wick_error *error) {
-    field fresh = {.value = blocks->state};
+    section_field fresh = {.value = blocks->state};
     if (blocks->bits > 0)
-        TRY(pack_blocks(s->kin, blocks, &fresh, error));
+        TRY(pack_blocks(s->group, blocks, &fresh, error));
     return drop_field(s, &fresh, put_blocks(s, at, &fresh, report, error));
 }
 
-static field *field_at(const leaf *in, int index) {
-    return in->holds == LIGHT ? &in->light[index] : &in->content->sections[index].biomes;
+static section_field *field_at(const chunk_part *in, int index) {
+    return in->which == LIGHT ? &in->light[index] : &in->content->sections[index].biomes;
 }
 
 // For biomes, and for light.
-static wick_status put_field(store *s, site at, part holds, field *fresh, wick_error *error) {
-    const leaf *now;
-    TRY(store_read(s, at.x, at.z, holds, &now, error));
+static wick_status put_field(store *s, section_ref at, part_kind which, section_field *fresh,
+                             wick_error *error) {
+    const chunk_part *now;
+    TRY(store_read(s, at.x, at.z, which, &now, error));
     if (fields_same(field_at(now, at.index), fresh))
         return WICK_OK;
-    leaf *own;
-    TRY(store_own(s, at.x, at.z, holds, &own, error));
-    field *held = field_at(own, at.index);
+    chunk_part *own;
+    TRY(store_unshare(s, at.x, at.z, which, &own, error));
+    section_field *held = field_at(own, at.index);
     exchange(held, fresh);
-    if (holds == LIGHT)
-        atlas_set_trust(s->kin, &s->pages, at.x, at.z, false);
-    leaf_changed(s->kin, own, !held->mixed != !fresh->mixed);
+    if (which == LIGHT)
+        pages_set_trust(s->group, &s->pages, at.x, at.z, false);
+    part_changed(s->group, own, !held->mixed != !fresh->mixed);
     return WICK_OK;
 }
 
-wick_status change_biomes(store *s, site at, const uint32_t *biomes, wick_error *error) {
-    field fresh;
-    if (!field_of_biomes(&s->kin->form, biomes, &fresh))
+wick_status change_biomes(store *s, section_ref at, const uint32_t *biomes, wick_error *error) {
+    section_field fresh;
+    if (!field_of_biomes(&s->group->schema, biomes, &fresh))
         return fail_memory(error);
     return drop_field(s, &fresh, put_field(s, at, CONTENT, &fresh, error));
 }
 
-wick_status change_light(store *s, site at, const uint8_t *array, uint32_t level, piece **spare,
-                         wick_error *error) {
-    field fresh;
-    if (!field_of_light(&s->kin->form, array, level, spare, &fresh))
+wick_status change_light(store *s, section_ref at, const uint8_t *array, uint32_t level,
+                         interned_section **spare, wick_error *error) {
+    section_field fresh;
+    if (!field_of_light(&s->group->schema, array, level, spare, &fresh))
         return fail_memory(error);
     return drop_field(s, &fresh, put_field(s, at, LIGHT, &fresh, error));
 }
 
 static wick_status make_payload(const store *s, const void *bytes, uint32_t length, payload **out,
                                 wick_error *error) {
-    *out = length ? payload_make(&s->kin->engine->services, bytes, length) : NULL;
+    *out = length ? payload_make(&s->group->engine->services, bytes, length) : NULL;
     return *out || !length ? WICK_OK : fail_memory(error);
 }
 
-wick_status change_payload(store *s, site at, uint32_t cell, const void *bytes, uint32_t length,
-                           wick_error *error) {
-    leaf *own;
-    TRY(store_own(s, at.x, at.z, CONTENT, &own, error));
+wick_status change_payload(store *s, section_ref at, uint32_t cell, const void *bytes,
+                           uint32_t length, wick_error *error) {
+    chunk_part *own;
+    TRY(store_unshare(s, at.x, at.z, CONTENT, &own, error));
     payload *fresh;
     TRY(make_payload(s, bytes, length, &fresh, error));
     payload_list **all = &own->content->sections[at.index].payloads;
-    const size_t before = carried_by(payload_at(*all, cell)), after = carried_by(fresh);
-    if (!payload_put(all, &s->kin->engine->services, cell, fresh))
+    const size_t before = payload_size(payload_at(*all, cell)), after = payload_size(fresh);
+    if (!payload_put(all, &s->group->engine->services, cell, fresh))
         return fail_memory(error);
-    own->content->carried_bytes += after - before;
+    own->content->payload_bytes += after - before;
     if (before || after)
-        leaf_changed(s->kin, own, true);
+        part_changed(s->group, own, true);
     return WICK_OK;
 }
 
-wick_status change_carried(store *s, int32_t x, int32_t z, uint32_t which, const void *bytes,
-                           uint32_t length, wick_error *error) {
-    leaf *own;
-    TRY(store_own(s, x, z, CONTENT, &own, error));
+wick_status change_chunk_bytes(store *s, int32_t x, int32_t z, uint32_t which, const void *bytes,
+                               uint32_t length, wick_error *error) {
+    chunk_part *own;
+    TRY(store_unshare(s, x, z, CONTENT, &own, error));
     payload *fresh;
     TRY(make_payload(s, bytes, length, &fresh, error));
     content *all = own->content;
-    payload **slot = which == CARRIED_DATA ? &all->data : &all->heights[which];
+    payload **slot = which == CHUNK_DATA ? &all->data : &all->heights[which];
     const bool same = payloads_equal(*slot, fresh);
-    replace_carried(s, all, slot, fresh);
+    replace_payload(s, all, slot, fresh);
     if (!same)
-        leaf_changed(s->kin, own, true);
+        part_changed(s->group, own, true);
     return WICK_OK;
 }
 
 wick_status change_remove(store *s, int32_t x, int32_t z, wick_error *error) {
-    const uint32_t flags = atlas_flags(&s->pages, x, z);
+    const uint32_t flags = pages_flags(&s->pages, x, z);
     if (!flags)
         return WICK_OK;
-    page *own = atlas_own_page(s->kin, &s->pages, x, z);
+    page *own = pages_unshare(s->group, &s->pages, x, z);
     if (!own)
         return fail_memory(error);
     if (flags & WICK_STORED_CONTENT) {
-        TRY(announce(s, (site){x, z, 0}, s->kin->form.section_count, UNKNOWN_CELLS, true, error));
-        atlas_distrust(&s->pages, x, z);
+        TRY(prepare_light_change(s, (section_ref){x, z, 0}, s->group->schema.section_count,
+                                 UNKNOWN_CELLS, true, error));
+        pages_distrust(&s->pages, x, z);
     }
-    atlas_set_trust(s->kin, &s->pages, x, z, false);
-    for (part holds = 0; holds < PARTS; holds++)
-        store_place(s, own, x, z, holds, NULL);
+    pages_set_trust(s->group, &s->pages, x, z, false);
+    for (part_kind which = 0; which < PARTS; which++)
+        store_place(s, own, x, z, which, NULL);
     return WICK_OK;
 }

@@ -1,7 +1,9 @@
-#include "store/family.h"
+// Clone groups, and moving their chunk parts between decoded and cold.
+
+#include "store/clone_group.h"
 
 #include "base/sized.h"
-#include "store/plain.h"
+#include "store/serialise.h"
 
 enum { DEFAULT_DECODED_BYTES = 64 << 20 };
 
@@ -19,12 +21,12 @@ wick_status codec_read(wick_codec *copy, const wick_codec **codec, wick_error *e
     return WICK_OK;
 }
 
-static wick_status settle_options(family *kin, wick_error *error) {
-    wick_store_options *ours = &kin->options;
-    TRY(dimension_init(&kin->extent, ours->min_y, ours->height, ours->flags & ~WICK_WORLD_BOUNDED,
+static wick_status settle_options(clone_group *group, wick_error *error) {
+    wick_store_options *ours = &group->options;
+    TRY(dimension_init(&group->extent, ours->min_y, ours->height, ours->flags & ~WICK_WORLD_BOUNDED,
                        error));
     TRY(heightmap_kinds_check(ours->heightmaps, error));
-    TRY(codec_read(&kin->codec, &ours->codec, error));
+    TRY(codec_read(&group->codec, &ours->codec, error));
     if (!(ours->flags & WICK_WORLD_BOUNDED)) {
         ours->min_chunk_x = ours->min_chunk_z = -WICK_MAX_CHUNK_COORDINATE;
         ours->max_chunk_x = ours->max_chunk_z = WICK_MAX_CHUNK_COORDINATE;
@@ -33,64 +35,65 @@ static wick_status settle_options(family *kin, wick_error *error) {
                            ours->max_chunk_z, error));
     if (ours->decoded_bytes == 0)
         ours->decoded_bytes = DEFAULT_DECODED_BYTES;
-    kin->form.section_count = kin->extent.section_count;
-    kin->form.air = ours->air;
-    kin->form.biome = ours->biome;
-    for (part holds = 0; holds < PARTS; holds++) {
-        kin->blank[holds].holds = holds;
-        if (!decoded_make(&kin->form, &kin->blank[holds], NULL))
+    group->schema.section_count = group->extent.section_count;
+    group->schema.air = ours->air;
+    group->schema.biome = ours->biome;
+    for (part_kind which = 0; which < PARTS; which++) {
+        group->blank[which].which = which;
+        if (!decoded_make(&group->schema, &group->blank[which], NULL))
             return fail_memory(error);
     }
     return WICK_OK;
 }
 
-wick_status family_create(wick_engine *engine, const wick_store_options *options, family **out,
-                          wick_error *error) {
-    family *kin = mem_alloc(&engine->services, sizeof *kin);
-    if (!kin)
+wick_status group_create(wick_engine *engine, const wick_store_options *options, clone_group **out,
+                         wick_error *error) {
+    clone_group *group = mem_alloc(&engine->services, sizeof *group);
+    if (!group)
         return fail_memory(error);
-    *kin = (family){
+    *group = (clone_group){
         .engine = engine,
         .options = *options,
-        .form.pieces = {.services = &engine->services, .hash = engine->kernels.store->hash}};
+        .schema.interned = {.services = &engine->services, .hash = engine->kernels.store->hash}};
     // Recursive, so that a callback which calls the module is refused rather than left waiting.
-    mutex_init_recursive(&kin->lock);
-    list_init(&kin->stores);
-    list_init(&kin->idle);
-    const wick_status status = settle_options(kin, error);
+    mutex_init_recursive(&group->lock);
+    list_init(&group->stores);
+    list_init(&group->idle);
+    const wick_status status = settle_options(group, error);
     if (status != WICK_OK) {
-        family_destroy(kin);
+        group_destroy(group);
         return status;
     }
-    depot *all = depot_of(engine);
+    store_shared *all = store_shared_of(engine);
     mutex_lock(&all->lock);
-    list_append(&all->families, &kin->link);
+    list_append(&all->groups, &group->link);
     mutex_unlock(&all->lock);
-    *out = kin;
+    *out = group;
     return WICK_OK;
 }
 
-void family_destroy(family *kin) {
-    depot *all = depot_of(kin->engine);
+void group_destroy(clone_group *group) {
+    store_shared *all = store_shared_of(group->engine);
     mutex_lock(&all->lock);
-    list_remove(&kin->link);
+    list_remove(&group->link);
     mutex_unlock(&all->lock);
-    for (part holds = 0; holds < PARTS; holds++)
-        decoded_free(&kin->form, &kin->blank[holds]);
-    map_free(&kin->form.pieces.by_hash, &kin->engine->services);
-    mutex_destroy(&kin->lock);
-    mem_free(&kin->engine->services, kin, sizeof *kin);
+    for (part_kind which = 0; which < PARTS; which++)
+        decoded_free(&group->schema, &group->blank[which]);
+    map_free(&group->schema.interned.by_hash, &group->engine->services);
+    mutex_destroy(&group->lock);
+    mem_free(&group->engine->services, group, sizeof *group);
 }
 
-static wick_status make_frame(const coder *with, uint32_t level, frame **out, wick_error *error) {
+static wick_status make_frame(const coder *with, uint32_t level, cold_frame **out,
+                              wick_error *error) {
     const name_table *names = &with->names;
-    frame head = {.level = (uint8_t)level,
-                  .repeats = (uint8_t)level,
-                  .plain_length = (uint32_t)with->plain.length,
-                  .length = (uint32_t)with->encoded.length};
+    cold_frame head = {.level = (uint8_t)level,
+                       .repeats = (uint8_t)level,
+                       .plain_length = (uint32_t)with->plain.length,
+                       .length = (uint32_t)with->encoded.length};
     for (uint32_t kind = 0; kind < NAME_KINDS; kind++)
         head.id_counts[kind] = (uint32_t)names->kinds[kind].count;
-    frame *made = *out = frame_make(with->services, &head);
+    cold_frame *made = *out = frame_make(with->services, &head);
     if (!made)
         return fail_memory(error);
     for (uint32_t kind = 0; kind < NAME_KINDS; kind++)
@@ -102,210 +105,212 @@ static wick_status make_frame(const coder *with, uint32_t level, frame **out, wi
 }
 
 // At its high level zstd finds more in whole arrays.
-static void write_leaf(const family *kin, const leaf *from, uint32_t level,
+static void write_part(const clone_group *group, const chunk_part *from, uint32_t level,
                        const wick_chunk_light *computed, workspace *space, coder *with) {
-    stream_writer out = streams_begin(with, kin->engine->kernels.store,
-                                      level == WICK_PACK_SMALL ? ARRAYS_WHOLE : ARRAYS_SIFTED);
-    if (from->holds == CONTENT)
-        plain_write_content(&kin->form, from->content, &with->names, space, &out);
+    stream_writer out = streams_begin(with, group->engine->kernels.store,
+                                      level == WICK_PACK_SMALL ? ARRAYS_WHOLE : ARRAYS_PREDICTED);
+    if (from->which == CONTENT)
+        plain_write_content(&group->schema, from->content, &with->names, space, &out);
     else
-        plain_write_light(&kin->form, from->light, computed, &out);
+        plain_write_light(&group->schema, from->light, computed, &out);
 }
 
-wick_status leaf_encode(family *kin, const leaf *from, uint32_t level,
-                        const wick_chunk_light *computed, frame **out, wick_error *error) {
-    coder_pool *coders = &depot_of(kin->engine)->coders;
+wick_status part_encode(clone_group *group, const chunk_part *from, uint32_t level,
+                        const wick_chunk_light *computed, cold_frame **out, wick_error *error) {
+    coder_pool *coders = &store_shared_of(group->engine)->coders;
     coder *with = coder_borrow(coders);
-    workspace *space = with ? workspace_borrow(kin->engine) : NULL;
+    workspace *space = with ? workspace_borrow(group->engine) : NULL;
     if (space)
-        write_leaf(kin, from, level, computed, space, with);
+        write_part(group, from, level, computed, space, with);
     wick_status status =
-        space ? coder_compress(with, kin->options.codec, level, error) : fail_memory(error);
+        space ? coder_compress(with, group->options.codec, level, error) : fail_memory(error);
     if (status == WICK_OK)
         status = make_frame(with, level, out, error);
-    workspace_return(kin->engine, space);
+    workspace_return(group->engine, space);
     coder_return(coders, with);
     return status;
 }
 
-static wick_status read_frame(family *kin, leaf *into, const wick_chunk_light *computed,
-                              coder *with, workspace *space, wick_error *error) {
-    frame *cold = into->cold;
+static wick_status read_frame(clone_group *group, chunk_part *into,
+                              const wick_chunk_light *computed, coder *with, workspace *space,
+                              wick_error *error) {
+    cold_frame *cold = into->cold;
     if (cold->plain_length == 0)
         return WICK_OK;
     reader plain;
-    TRY(coder_decompress(with, kin->options.codec, cold->level, frame_bytes(cold), cold->length,
+    TRY(coder_decompress(with, group->options.codec, cold->level, frame_bytes(cold), cold->length,
                          cold->plain_length, &plain, error));
-    stream_reader in = streams_open(plain, kin->engine->kernels.store);
-    return into->holds == CONTENT
-               ? plain_read_content(&kin->form, into->content, cold, space, &in, error)
-               : plain_read_light(&kin->form, into->light, computed, &in, error);
+    stream_reader in = streams_open(plain, group->engine->kernels.store);
+    return into->which == CONTENT
+               ? plain_read_content(&group->schema, into->content, cold, space, &in, error)
+               : plain_read_light(&group->schema, into->light, computed, &in, error);
 }
 
-static wick_status decode(family *kin, leaf *into, const wick_chunk_light *computed,
+static wick_status decode(clone_group *group, chunk_part *into, const wick_chunk_light *computed,
                           wick_error *error) {
-    coder_pool *coders = &depot_of(kin->engine)->coders;
+    coder_pool *coders = &store_shared_of(group->engine)->coders;
     coder *with = coder_borrow(coders);
-    workspace *space = with ? workspace_borrow(kin->engine) : NULL;
-    const wick_status status = space && decoded_make(&kin->form, into, NULL)
-                                   ? read_frame(kin, into, computed, with, space, error)
+    workspace *space = with ? workspace_borrow(group->engine) : NULL;
+    const wick_status status = space && decoded_make(&group->schema, into, NULL)
+                                   ? read_frame(group, into, computed, with, space, error)
                                    : fail_memory(error);
     if (status != WICK_OK)
-        decoded_free(&kin->form, into);
-    kin->decodes += status == WICK_OK;
-    workspace_return(kin->engine, space);
+        decoded_free(&group->schema, into);
+    group->decodes += status == WICK_OK;
+    workspace_return(group->engine, space);
     coder_return(coders, with);
     return status;
 }
 
-static void leave_idle(family *kin, leaf *busy) {
-    kin->idle_bytes -= list_linked(&busy->idle) ? busy->weight : 0;
+static void lru_remove(clone_group *group, chunk_part *busy) {
+    group->idle_bytes -= list_linked(&busy->idle) ? busy->weight : 0;
     list_remove(&busy->idle);
 }
 
-static void join_idle(family *kin, leaf *used) {
+static void lru_add(clone_group *group, chunk_part *used) {
     if (used->pins > 0 || !used->decoded)
         return;
-    list_append(&kin->idle, &used->idle);
-    kin->idle_bytes += used->weight;
+    list_append(&group->idle, &used->idle);
+    group->idle_bytes += used->weight;
 }
 
-static void reweigh(family *kin, leaf *resized) {
-    leave_idle(kin, resized);
-    kin->leaf_bytes -= resized->own_bytes;
-    decoded_weigh(&kin->form, resized);
-    kin->leaf_bytes += resized->own_bytes;
-    join_idle(kin, resized);
+static void remeasure(clone_group *group, chunk_part *resized) {
+    lru_remove(group, resized);
+    group->part_bytes -= resized->own_bytes;
+    decoded_measure(&group->schema, resized);
+    group->part_bytes += resized->own_bytes;
+    lru_add(group, resized);
 }
 
-void leaf_keep_frame(family *kin, leaf *encoded, frame *cold) {
-    kin->cold_bytes += frame_size(cold) - frame_size(encoded->cold);
-    frame_drop(&kin->engine->services, encoded->cold);
+void part_set_frame(clone_group *group, chunk_part *encoded, cold_frame *cold) {
+    group->cold_bytes += frame_size(cold) - frame_size(encoded->cold);
+    frame_drop(&group->engine->services, encoded->cold);
     encoded->cold = cold;
 }
 
-wick_status leaf_ensure_frame(family *kin, leaf *encoded, wick_error *error) {
+wick_status part_ensure_frame(clone_group *group, chunk_part *encoded, wick_error *error) {
     if (encoded->cold)
         return WICK_OK;
-    frame *cold;
-    TRY(leaf_encode(kin, encoded, WICK_PACK_DEFAULT, NULL, &cold, error));
-    kin->encodes++;
-    leaf_keep_frame(kin, encoded, cold);
+    cold_frame *cold;
+    TRY(part_encode(group, encoded, WICK_PACK_DEFAULT, NULL, &cold, error));
+    group->encodes++;
+    part_set_frame(group, encoded, cold);
     return WICK_OK;
 }
 
-leaf *leaf_copy(family *kin, const leaf *from) {
-    leaf *made = mem_alloc(&kin->engine->services, sizeof *made);
+chunk_part *part_copy(clone_group *group, const chunk_part *from) {
+    chunk_part *made = mem_alloc(&group->engine->services, sizeof *made);
     if (made)
-        *made = (leaf){.owners = 1, .holds = from->holds, .written = from->written};
-    if (!made || !decoded_make(&kin->form, made, from)) {
-        mem_free(&kin->engine->services, made, sizeof *made);
+        *made = (chunk_part){.owners = 1, .which = from->which, .written = from->written};
+    if (!made || !decoded_make(&group->schema, made, from)) {
+        mem_free(&group->engine->services, made, sizeof *made);
         return NULL;
     }
-    leaf_keep_frame(kin, made, ref_retain(from->cold));
-    reweigh(kin, made);
+    part_set_frame(group, made, ref_retain(from->cold));
+    remeasure(group, made);
     return made;
 }
 
-leaf *leaf_of_frame(family *kin, part holds, frame *cold) {
-    leaf *made = cold ? mem_alloc(&kin->engine->services, sizeof *made) : NULL;
+chunk_part *part_of_frame(clone_group *group, part_kind which, cold_frame *cold) {
+    chunk_part *made = cold ? mem_alloc(&group->engine->services, sizeof *made) : NULL;
     if (!made) {
-        frame_drop(&kin->engine->services, cold);
+        frame_drop(&group->engine->services, cold);
         return NULL;
     }
-    *made = (leaf){.owners = 1, .holds = holds, .written = true};
-    leaf_keep_frame(kin, made, cold);
+    *made = (chunk_part){.owners = 1, .which = which, .written = true};
+    part_set_frame(group, made, cold);
     return made;
 }
 
-static void forget_decoded(family *kin, leaf *cooled) {
-    decoded_free(&kin->form, cooled);
-    reweigh(kin, cooled);
+static void forget_decoded(clone_group *group, chunk_part *evicted) {
+    decoded_free(&group->schema, evicted);
+    remeasure(group, evicted);
 }
 
-void leaf_drop(family *kin, leaf *held) {
+void part_release(clone_group *group, chunk_part *held) {
     if (!held || --held->owners > 0)
         return;
-    forget_decoded(kin, held);
-    leaf_keep_frame(kin, held, NULL);
-    mem_free(&kin->engine->services, held, sizeof *held);
+    forget_decoded(group, held);
+    part_set_frame(group, held, NULL);
+    mem_free(&group->engine->services, held, sizeof *held);
 }
 
-wick_status leaf_use(family *kin, leaf *used, wick_error *error) {
+wick_status part_decode(clone_group *group, chunk_part *used, wick_error *error) {
     if (!used->decoded) {
-        TRY(decode(kin, used, NULL, error));
-        reweigh(kin, used);
-    } else if (used->pins == 0 && kin->idle.previous != &used->idle) {
-        leave_idle(kin, used);
-        join_idle(kin, used);
+        TRY(decode(group, used, NULL, error));
+        remeasure(group, used);
+    } else if (used->pins == 0 && group->idle.previous != &used->idle) {
+        lru_remove(group, used);
+        lru_add(group, used);
     }
     return WICK_OK;
 }
 
-wick_status leaf_use_computed(family *kin, leaf *used, const wick_chunk_light *computed,
-                              wick_error *error) {
-    TRY(decode(kin, used, computed, error));
-    leaf_changed(kin, used, true);
+wick_status part_decode_computed(clone_group *group, chunk_part *used,
+                                 const wick_chunk_light *computed, wick_error *error) {
+    TRY(decode(group, used, computed, error));
+    part_changed(group, used, true);
     return WICK_OK;
 }
 
-void leaf_pin(family *kin, leaf *pinned) {
+void part_pin(clone_group *group, chunk_part *pinned) {
     if (pinned && pinned->pins++ == 0)
-        leave_idle(kin, pinned);
+        lru_remove(group, pinned);
 }
 
-void leaf_unpin(family *kin, leaf *pinned) {
+void part_unpin(clone_group *group, chunk_part *pinned) {
     if (pinned && --pinned->pins == 0)
-        join_idle(kin, pinned);
+        lru_add(group, pinned);
 }
 
-void leaf_changed(family *kin, leaf *changed, bool resized) {
+void part_changed(clone_group *group, chunk_part *changed, bool resized) {
     changed->written = true;
     if (changed->cold)
-        leaf_keep_frame(kin, changed, NULL);
+        part_set_frame(group, changed, NULL);
     if (resized)
-        reweigh(kin, changed);
+        remeasure(group, changed);
 }
 
-static wick_status cool(family *kin, leaf *unused, wick_error *error) {
-    TRY(leaf_ensure_frame(kin, unused, error));
-    forget_decoded(kin, unused);
+static wick_status evict(clone_group *group, chunk_part *unused, wick_error *error) {
+    TRY(part_ensure_frame(group, unused, error));
+    forget_decoded(group, unused);
     return WICK_OK;
 }
 
-static leaf *oldest_idle(const family *kin) {
-    return CONTAINER_OF(kin->idle.next, leaf, idle);
+static chunk_part *lru_oldest(const clone_group *group) {
+    return CONTAINER_OF(group->idle.next, chunk_part, idle);
 }
 
-wick_status family_compact(family *kin, wick_error *error) {
-    while (!list_empty(&kin->idle))
-        TRY(cool(kin, oldest_idle(kin), error));
+wick_status group_compact(clone_group *group, wick_error *error) {
+    while (!list_empty(&group->idle))
+        TRY(evict(group, lru_oldest(group), error));
     return WICK_OK;
 }
 
-// The last two leaves stay, as they may be one chunk's. One that cannot be encoded goes to the
-// back, so that it does not hold up the rest for ever.
-static void trim(family *kin) {
-    const uint64_t most = kin->options.decoded_bytes;
-    while (kin->idle_bytes > (most == WICK_NO_CACHE ? 0 : most) &&
-           kin->idle.next->next != kin->idle.previous && kin->idle.next != kin->idle.previous) {
-        leaf *oldest = oldest_idle(kin);
-        if (cool(kin, oldest, NULL) != WICK_OK) {
-            leaf_use(kin, oldest, NULL);
+// Evicts all but the two most recent parts, which may be one chunk's. One that cannot be encoded
+// goes to the back, so that it does not block the rest for ever.
+static void trim(clone_group *group) {
+    const uint64_t most = group->options.decoded_bytes;
+    while (group->idle_bytes > (most == WICK_NO_CACHE ? 0 : most) &&
+           group->idle.next->next != group->idle.previous &&
+           group->idle.next != group->idle.previous) {
+        chunk_part *oldest = lru_oldest(group);
+        if (evict(group, oldest, NULL) != WICK_OK) {
+            part_decode(group, oldest, NULL);
             return;
         }
     }
 }
 
-void family_lock(family *kin) {
-    mutex_lock(&kin->lock);
-    kin->lock_depth++;
+void group_lock(clone_group *group) {
+    mutex_lock(&group->lock);
+    group->lock_depth++;
 }
 
-wick_status family_leave(family *kin, wick_status status) {
-    if (kin->lock_depth == 1)
-        trim(kin);
-    kin->lock_depth--;
-    mutex_unlock(&kin->lock);
+wick_status group_unlock(clone_group *group, wick_status status) {
+    if (group->lock_depth == 1)
+        trim(group);
+    group->lock_depth--;
+    mutex_unlock(&group->lock);
     return status;
 }

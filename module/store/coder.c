@@ -1,3 +1,5 @@
+// Chooses LZ4, zstd or the host's codec for a chunk part, and zstd's parameters for each stream.
+
 #include "store/coder.h"
 
 #include <lz4.h>
@@ -5,21 +7,21 @@
 #include <zstd.h>
 
 enum {
-    // Less than these does not repay the tables of a frame of its own.
-    LEAST_ARRAY_BYTES = 2048,
-    LEAST_BODY_BYTES = 256,
+    // Smaller streams than these do not repay the tables of a zstd frame of their own.
+    MIN_ARRAY_BYTES = 2048,
+    MIN_BODY_BYTES = 256,
     // A flat or empty chunk has less than these. zstd's tables would take most of its time, and
     // save a few dozen bytes.
-    SLIGHT_CONTENT_BYTES = 2048,
-    SLIGHT_LIGHT_BYTES = 320,
-    // Terrain sifts to less. More is likely to be a building, whose patterns repeat.
-    MOST_TERRAIN_BYTES = 12288,
-    // The most that one byte of each format can stand for.
+    LZ4_CONTENT_BYTES = 2048,
+    LZ4_LIGHT_BYTES = 320,
+    // Terrain is smaller after prediction. More is likely a building, whose patterns repeat.
+    MAX_TERRAIN_BYTES = 12288,
+    // The highest compression ratio that each format can reach.
     ZSTD_RATIO = 32768,
     LZ4_RATIO = 255,
     // An idle coder keeps no buffer or context that a huge chunk has made larger than this.
-    KEPT_BYTES = 4 << 20,
-    KEPT_SLOTS = 512,
+    MAX_IDLE_BYTES = 4 << 20,
+    MAX_IDLE_SLOTS = 512,
     SIZE_PREFIX = 64,
 };
 
@@ -27,27 +29,27 @@ enum {
 enum { HUFFMAN = 1, NO_HUFFMAN = 2 };
 
 typedef struct effort {
-    int level, hash_bits, least_match; // 0 leaves the last two to zstd
-    int literals;
+    int level, hash_bits, min_match; // 0 parts the last two to zstd
+    int huffman_mode;
 } effort;
 
-// The small tables leave the chunk room in the first-level cache. Sifted light has few repeats left
-// and sifted blocks hardly any, so longer ones are looked for, in longer strides. Huffman codes
-// would save only an eighth of the masks.
+// Small hash tables leave the chunk room in the L1 cache. After prediction light has few repeats
+// and blocks hardly any, so only long matches are sought, in long strides. Huffman codes would save
+// only an eighth of the masks.
 static const effort usual_effort = {1, 11, 7, HUFFMAN};
 static const effort light_effort = {-3, 9, 6, HUFFMAN};
-static const effort kept_effort = {-100, 7, 7, HUFFMAN};
+static const effort literal_effort = {-100, 7, 7, HUFFMAN};
 static const effort mask_effort = {-100, 7, 7, NO_HUFFMAN};
 static const effort directory_effort = {1, 16, 7, HUFFMAN};
 static const effort high_effort = {19, 0, 0, HUFFMAN};
 
 // zstd does not say how much it frees, so the size goes before the memory.
-static void *take_for_zstd(void *services, size_t bytes) {
+static void *zstd_alloc(void *services, size_t bytes) {
     char *memory = mem_alloc(services, bytes += SIZE_PREFIX);
     return memory ? (char *)memcpy(memory, &bytes, sizeof bytes) + SIZE_PREFIX : NULL;
 }
 
-static void give_for_zstd(void *services, void *memory) {
+static void zstd_free(void *services, void *memory) {
     if (!memory)
         return;
     size_t bytes;
@@ -56,7 +58,7 @@ static void give_for_zstd(void *services, void *memory) {
 }
 
 static ZSTD_customMem zstd_memory(const coder *with) {
-    return (ZSTD_customMem){take_for_zstd, give_for_zstd, (void *)with->services};
+    return (ZSTD_customMem){zstd_alloc, zstd_free, (void *)with->services};
 }
 
 void coders_init(coder_pool *pool, const host_services *services) {
@@ -72,10 +74,10 @@ void coders_free(coder_pool *pool) {
         writer_free(&next->plain);
         writer_free(&next->encoded);
         writer_free(&next->masks);
-        writer_free(&next->kept);
+        writer_free(&next->literals);
         names_free(&next->names);
-        for (size_t i = 0; i < sizeof next->spares / sizeof(piece *); i++)
-            piece_discard(pool->services, next->spares[i]);
+        for (size_t i = 0; i < sizeof next->spares / sizeof(interned_section *); i++)
+            interned_discard(pool->services, next->spares[i]);
         mem_free(pool->services, next, sizeof *next);
     }
     mutex_destroy(&pool->lock);
@@ -89,12 +91,12 @@ coder *coder_borrow(coder_pool *pool) {
     mutex_unlock(&pool->lock);
     if (!found && (found = mem_alloc_zeroed(pool->services, sizeof *found)))
         found->services = found->plain.services = found->encoded.services = found->masks.services =
-            found->kept.services = found->names.services = pool->services;
+            found->literals.services = found->names.services = pool->services;
     return found;
 }
 
 static void empty(writer *buffer) {
-    if (buffer->failed || buffer->capacity > KEPT_BYTES)
+    if (buffer->failed || buffer->capacity > MAX_IDLE_BYTES)
         writer_free(buffer);
     buffer->length = 0;
 }
@@ -102,7 +104,7 @@ static void empty(writer *buffer) {
 static void empty_names(name_table *names) {
     for (uint32_t kind = 0; kind < NAME_KINDS; kind++) {
         map *numbers = &names->kinds[kind].numbers;
-        if (numbers->capacity > KEPT_SLOTS)
+        if (numbers->capacity > MAX_IDLE_SLOTS)
             map_free(numbers, names->services);
         else if (numbers->count > 0)
             memset(numbers->slots, 0, numbers->capacity * sizeof *numbers->slots);
@@ -121,9 +123,9 @@ void coder_return(coder_pool *pool, coder *used) {
     empty(&used->plain);
     empty(&used->encoded);
     empty(&used->masks);
-    empty(&used->kept);
+    empty(&used->literals);
     empty_names(&used->names);
-    if (ZSTD_sizeof_CCtx(used->compressor) > KEPT_BYTES)
+    if (ZSTD_sizeof_CCtx(used->compressor) > MAX_IDLE_BYTES)
         drop_compressor(used);
     mutex_lock(&pool->lock);
     used->next_idle = pool->idle;
@@ -141,8 +143,8 @@ static bool add_frame(coder *with, const uint8_t *bytes, size_t count, effort ho
         return false;
     ZSTD_CCtx_setParameter(with->compressor, ZSTD_c_compressionLevel, how.level);
     ZSTD_CCtx_setParameter(with->compressor, ZSTD_c_hashLog, how.hash_bits);
-    ZSTD_CCtx_setParameter(with->compressor, ZSTD_c_minMatch, how.least_match);
-    ZSTD_CCtx_setParameter(with->compressor, ZSTD_c_literalCompressionMode, how.literals);
+    ZSTD_CCtx_setParameter(with->compressor, ZSTD_c_minMatch, how.min_match);
+    ZSTD_CCtx_setParameter(with->compressor, ZSTD_c_literalCompressionMode, how.huffman_mode);
     const size_t length = ZSTD_compress2(with->compressor, room, bound, bytes, count);
     if (ZSTD_isError(length)) {
         drop_compressor(with);
@@ -152,23 +154,23 @@ static bool add_frame(coder *with, const uint8_t *bytes, size_t count, effort ho
     return true;
 }
 
-// As light is, and content that has only blocks.
+// True for light, and for content that has only blocks.
 static bool is_mostly_arrays(const coder *with) {
-    return with->plain.length - with->masks.length - with->kept.length < LEAST_BODY_BYTES;
+    return with->plain.length - with->masks.length - with->literals.length < MIN_BODY_BYTES;
 }
 
 static bool compress_zstd(coder *with, uint32_t level) {
-    const writer *plain = &with->plain, *masks = &with->masks, *kept = &with->kept;
-    const size_t arrays = masks->length + kept->length;
+    const writer *plain = &with->plain, *masks = &with->masks, *literals = &with->literals;
+    const size_t arrays = masks->length + literals->length;
     if (level == WICK_PACK_SMALL)
         return add_frame(with, plain->bytes, plain->length, high_effort);
     if (is_mostly_arrays(with))
         return add_frame(with, plain->bytes, plain->length, light_effort);
-    if (arrays < LEAST_ARRAY_BYTES || arrays > MOST_TERRAIN_BYTES)
+    if (arrays < MIN_ARRAY_BYTES || arrays > MAX_TERRAIN_BYTES)
         return add_frame(with, plain->bytes, plain->length, usual_effort);
     return add_frame(with, plain->bytes, plain->length - arrays, usual_effort) &&
            add_frame(with, masks->bytes, masks->length, mask_effort) &&
-           add_frame(with, kept->bytes, kept->length, kept_effort);
+           add_frame(with, literals->bytes, literals->length, literal_effort);
 }
 
 static bool compress_lz4(coder *with) {
@@ -181,8 +183,8 @@ static bool compress_lz4(coder *with) {
 }
 
 static bool suits_lz4(const coder *with, uint32_t level) {
-    const size_t slight = is_mostly_arrays(with) ? SLIGHT_LIGHT_BYTES : SLIGHT_CONTENT_BYTES;
-    return level == WICK_PACK_FAST || (level == WICK_PACK_DEFAULT && with->plain.length < slight);
+    const size_t limit = is_mostly_arrays(with) ? LZ4_LIGHT_BYTES : LZ4_CONTENT_BYTES;
+    return level == WICK_PACK_FAST || (level == WICK_PACK_DEFAULT && with->plain.length < limit);
 }
 
 static wick_status take_encoded(void *context, const void *bytes, uint64_t length) {
@@ -244,7 +246,7 @@ static bool is_lz4(uint32_t level, const uint8_t *bytes, size_t length) {
            (level == WICK_PACK_DEFAULT && !starts_as_zstd(bytes, length));
 }
 
-// Whether the bytes are frames of today's zstd that state so many plain ones in all.
+// Whether the bytes are zstd frames, not legacy ones, whose stated sizes sum to `plain_length`.
 static bool frames_hold(const uint8_t *bytes, size_t length, size_t plain_length) {
     for (reader in = {.next = bytes, .left = length}; in.left > 0;) {
         if (!starts_as_zstd(in.next, in.left))

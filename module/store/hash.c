@@ -1,4 +1,6 @@
-#include "store/hash.h"
+// XXH3 with the widest vectors of each CPU level. The system's library is built for the baseline.
+
+#include "store/predictor.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

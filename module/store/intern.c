@@ -1,20 +1,22 @@
-#include "store/piece.h"
+// The pool of interned sections, keyed by a hash of their bytes.
 
-piece *piece_make(const host_services *services, uint16_t length) {
-    piece *made = mem_alloc(services, sizeof *made + length);
+#include "store/intern.h"
+
+interned_section *interned_make(const host_services *services, uint16_t length) {
+    interned_section *made = mem_alloc(services, sizeof *made + length);
     if (made)
-        *made = (piece){.owners = 1, .length = length};
+        *made = (interned_section){.owners = 1, .length = length};
     return made;
 }
 
-void piece_discard(const host_services *services, piece *fresh) {
+void interned_discard(const host_services *services, interned_section *fresh) {
     if (!fresh)
         return;
     packed_fill(&fresh->blocks, services, 0);
     mem_free(services, fresh, sizeof *fresh + fresh->length);
 }
 
-size_t piece_bytes(const piece *held) {
+size_t interned_bytes(const interned_section *held) {
     if (!held)
         return 0;
     const packed_section *blocks = &held->blocks;
@@ -26,7 +28,7 @@ static size_t palette_bytes(const packed_section *blocks) {
     return blocks->palette_count * sizeof *blocks->palette;
 }
 
-static uint64_t hash_of(const piece_pool *pool, const piece *filled) {
+static uint64_t hash_of(const intern_pool *pool, const interned_section *filled) {
     if (filled->length)
         return pool->hash(filled->bytes, filled->length);
     const packed_section *blocks = &filled->blocks;
@@ -34,7 +36,7 @@ static uint64_t hash_of(const piece_pool *pool, const piece *filled) {
            pool->hash(blocks->palette, palette_bytes(blocks));
 }
 
-static bool pieces_equal(const piece *a, const piece *b) {
+static bool sections_equal(const interned_section *a, const interned_section *b) {
     if (a->length || b->length)
         return a->length == b->length && !memcmp(a->bytes, b->bytes, a->length);
     const packed_section *left = &a->blocks, *right = &b->blocks;
@@ -43,62 +45,62 @@ static bool pieces_equal(const piece *a, const piece *b) {
            (!left->palette || !memcmp(left->palette, right->palette, palette_bytes(left)));
 }
 
-static void count_in(piece_pool *pool, const piece *fresh) {
+static void count_in(intern_pool *pool, const interned_section *fresh) {
     pool->count++;
-    pool->bytes += piece_bytes(fresh);
+    pool->bytes += interned_bytes(fresh);
 }
 
-// A piece whose hash is taken, or that the map has no room for, is only not shared.
-piece *piece_share(piece_pool *pool, piece *fresh) {
+// After a hash collision, or without memory for the map, the section is simply not shared.
+interned_section *intern(intern_pool *pool, interned_section *fresh) {
     fresh->hash = hash_of(pool, fresh);
-    piece *known = map_get(&pool->by_hash, fresh->hash);
-    if (known && pieces_equal(known, fresh)) {
-        piece_discard(pool->services, fresh);
-        return piece_hold(known);
+    interned_section *known = map_get(&pool->by_hash, fresh->hash);
+    if (known && sections_equal(known, fresh)) {
+        interned_discard(pool->services, fresh);
+        return interned_retain(known);
     }
     fresh->listed = !known && map_put(&pool->by_hash, pool->services, fresh->hash, fresh);
     count_in(pool, fresh);
     return fresh;
 }
 
-static void unlist(piece_pool *pool, piece *held) {
+static void unlist(intern_pool *pool, interned_section *held) {
     if (held->listed)
         map_remove(&pool->by_hash, held->hash);
     held->listed = false;
 }
 
-void piece_drop(piece_pool *pool, piece *held) {
+void interned_release(intern_pool *pool, interned_section *held) {
     if (!held || --held->owners > 0)
         return;
     unlist(pool, held);
     pool->count--;
-    pool->bytes -= piece_bytes(held);
-    piece_discard(pool->services, held);
+    pool->bytes -= interned_bytes(held);
+    interned_discard(pool->services, held);
 }
 
-static bool set_in_copy(piece_pool *pool, piece **held, uint32_t uniform, uint32_t cell,
+static bool set_in_copy(intern_pool *pool, interned_section **held, uint32_t uniform, uint32_t cell,
                         uint32_t state) {
-    piece *copy = piece_make(pool->services, 0);
+    interned_section *copy = interned_make(pool->services, 0);
     const packed_section before = *held ? (*held)->blocks : (packed_section){.state = uniform};
     if (!copy || !packed_copy(&copy->blocks, pool->services, &before) ||
         !packed_set(&copy->blocks, pool->services, cell, state)) {
-        piece_discard(pool->services, copy);
+        interned_discard(pool->services, copy);
         return false;
     }
     count_in(pool, copy);
-    piece_drop(pool, *held);
+    interned_release(pool, *held);
     *held = copy;
     return true;
 }
 
-bool piece_set_block(piece_pool *pool, piece **held, uint32_t uniform, uint32_t cell,
-                     uint32_t state) {
-    piece *own = *held;
+bool interned_set_block(intern_pool *pool, interned_section **held, uint32_t uniform, uint32_t cell,
+                        uint32_t state) {
+    interned_section *own = *held;
     if (!own || own->owners > 1)
         return set_in_copy(pool, held, uniform, cell, state);
     unlist(pool, own);
-    pool->bytes -= piece_bytes(own);
+    pool->bytes -= interned_bytes(own);
     const bool set = packed_set(&own->blocks, pool->services, cell, state);
-    pool->bytes += piece_bytes(own);
+    pool->bytes += interned_bytes(own);
     return set;
 }

@@ -1,49 +1,49 @@
-// One section's blocks, biomes or light, shared by all the chunks of a family that have the same.
-// Every call needs the family's lock.
+// Interned sections: one section's blocks, biomes or light, held once for all the chunks of a clone
+// group that have the same. Every call needs the group's lock.
 
-#ifndef WICK_STORE_PIECE_H
-#define WICK_STORE_PIECE_H
+#ifndef WICK_STORE_INTERN_H
+#define WICK_STORE_INTERN_H
 
 #include "base/map.h"
 #include "section/packed.h"
-#include "store/hash.h"
+#include "store/predictor.h"
 
-typedef struct piece {
+typedef struct interned_section {
     uint32_t owners;
     uint16_t length; // of `bytes`; 0 for blocks
     bool listed;     // under `hash` in the pool, so it must not change
     uint64_t hash;
     packed_section blocks;
     _Alignas(8) uint8_t bytes[];
-} piece;
+} interned_section;
 
-typedef struct piece_pool {
+typedef struct intern_pool {
     const host_services *services;
     hash_function *hash;
     map by_hash;
     uint64_t count, bytes;
-} piece_pool;
+} intern_pool;
 
 // Room for `length` bytes, or for blocks, that is in no pool yet. It needs no lock.
-piece *piece_make(const host_services *services, uint16_t length);
+interned_section *interned_make(const host_services *services, uint16_t length);
 // For one that is in no pool. NULL is ignored.
-void piece_discard(const host_services *services, piece *fresh);
+void interned_discard(const host_services *services, interned_section *fresh);
 
-// Takes over a filled piece, and returns it or an equal one that the pool had.
-piece *piece_share(piece_pool *pool, piece *fresh);
+// Takes over a filled section, and returns it or an equal one that the pool had.
+interned_section *intern(intern_pool *pool, interned_section *fresh);
 
 // These three ignore NULL.
-static inline piece *piece_hold(piece *held) {
+static inline interned_section *interned_retain(interned_section *held) {
     if (held)
         held->owners++;
     return held;
 }
-void piece_drop(piece_pool *pool, piece *held);
-size_t piece_bytes(const piece *held);
+void interned_release(intern_pool *pool, interned_section *held);
+size_t interned_bytes(const interned_section *held);
 
-// Changes a cell of `*held`, or of a section of `uniform` if that is NULL, in a piece that the
-// caller then has to itself. False without memory, and the cells are then as they were.
-bool piece_set_block(piece_pool *pool, piece **held, uint32_t uniform, uint32_t cell,
-                     uint32_t state);
+// Sets a cell of `*held`, copying it first if it is shared. NULL stands for a section full of
+// `uniform`. False without memory, and the cells are then as they were.
+bool interned_set_block(intern_pool *pool, interned_section **held, uint32_t uniform, uint32_t cell,
+                        uint32_t state);
 
 #endif

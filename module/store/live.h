@@ -1,7 +1,7 @@
-// A store as the home of a world's chunks.
+// Connects a store to the live world that it supplies.
 //
-// The store ends the trust in light itself, whenever blocks or light change. So a trusted chunk's
-// light is right at all times, and the world has only to say when light has become right again.
+// The store itself ends the trust in light whenever blocks or light change. So a trusted chunk's
+// light is always right, and the world has only to say when light has become right again.
 
 #ifndef WICK_STORE_LIVE_H
 #define WICK_STORE_LIVE_H
@@ -10,7 +10,7 @@
 
 extern const world_hooks store_world_hooks;
 
-// Ties the two together, all but the world's supplier.
+// Links the store and the world. The caller sets the world's supplier.
 void live_bind(store *s, world *w);
 
 // Trusts each loaded chunk whose light the world calls storable. It needs the store entered.

@@ -1,55 +1,57 @@
-#include "store/atlas.h"
+// Copy-on-write pages, their bits for trusted light, and listing their chunks.
+
+#include "store/page_table.h"
 
 #include <stdlib.h>
 
-static uint32_t page_flags(const page *found, uint32_t place) {
-    uint32_t flags = found->trusted >> place & 1 ? WICK_STORED_TRUSTED : 0;
-    for (part holds = 0; holds < PARTS; holds++)
-        flags |= (uint32_t)(found->leaves[place][holds] && found->leaves[place][holds]->written)
-                 << holds;
+static uint32_t page_flags(const page *found, uint32_t index) {
+    uint32_t flags = found->trusted >> index & 1 ? WICK_STORED_TRUSTED : 0;
+    for (part_kind which = 0; which < PARTS; which++)
+        flags |= (uint32_t)(found->parts[index][which] && found->parts[index][which]->written)
+                 << which;
     return flags;
 }
 
-uint32_t atlas_flags(const atlas *pages, int32_t x, int32_t z) {
-    const page *found = atlas_page(pages, x, z);
-    return found ? page_flags(found, page_place(x, z)) : 0;
+uint32_t pages_flags(const page_table *pages, int32_t x, int32_t z) {
+    const page *found = pages_find(pages, x, z);
+    return found ? page_flags(found, page_index(x, z)) : 0;
 }
 
-bool atlas_copy(family *kin, atlas *to, const atlas *from) {
+bool pages_copy(clone_group *group, page_table *to, const page_table *from) {
     if (from->count == 0)
         return true;
-    map_slot *slots = mem_alloc(&kin->engine->services, from->capacity * sizeof *slots);
+    map_slot *slots = mem_alloc(&group->engine->services, from->capacity * sizeof *slots);
     if (!slots)
         return false;
     *to = *from;
     to->slots = memcpy(slots, from->slots, from->capacity * sizeof *slots);
-    ATLAS_EACH(slot, to) {
+    MAP_EACH_SLOT(slot, to) {
         ((page *)slots[slot].value)->owners++;
     }
     return true;
 }
 
-void page_drop(family *kin, page *held) {
+void page_release(clone_group *group, page *held) {
     if (!held || --held->owners > 0)
         return;
-    for (uint32_t place = 0; place < PAGE_CHUNKS; place++)
-        for (part holds = 0; holds < PARTS; holds++)
-            leaf_drop(kin, held->leaves[place][holds]);
-    mem_free(&kin->engine->services, held, sizeof *held);
+    for (uint32_t index = 0; index < PAGE_CHUNKS; index++)
+        for (part_kind which = 0; which < PARTS; which++)
+            part_release(group, held->parts[index][which]);
+    mem_free(&group->engine->services, held, sizeof *held);
 }
 
-void atlas_free(family *kin, atlas *pages) {
-    ATLAS_EACH(slot, pages) {
-        page_drop(kin, pages->slots[slot].value);
+void pages_free(clone_group *group, page_table *pages) {
+    MAP_EACH_SLOT(slot, pages) {
+        page_release(group, pages->slots[slot].value);
     }
-    map_free(pages, &kin->engine->services);
+    map_free(pages, &group->engine->services);
 }
 
-page *atlas_own_page(family *kin, atlas *pages, int32_t x, int32_t z) {
-    page *shared = atlas_page(pages, x, z);
+page *pages_unshare(clone_group *group, page_table *pages, int32_t x, int32_t z) {
+    page *shared = pages_find(pages, x, z);
     if (shared && shared->owners == 1)
         return shared;
-    const host_services *services = &kin->engine->services;
+    const host_services *services = &group->engine->services;
     page *own = mem_alloc(services, sizeof *own);
     if (!own || !map_put(pages, services, map_key(x >> 3, z >> 3), own)) {
         mem_free(services, own, sizeof *own);
@@ -57,20 +59,20 @@ page *atlas_own_page(family *kin, atlas *pages, int32_t x, int32_t z) {
     }
     *own = shared ? *shared : (page){.x = x >> 3, .z = z >> 3};
     own->owners = 1;
-    for (uint32_t place = 0; place < PAGE_CHUNKS; place++)
-        for (part holds = 0; holds < PARTS; holds++)
-            if (own->leaves[place][holds])
-                own->leaves[place][holds]->owners++;
-    page_drop(kin, shared);
+    for (uint32_t index = 0; index < PAGE_CHUNKS; index++)
+        for (part_kind which = 0; which < PARTS; which++)
+            if (own->parts[index][which])
+                own->parts[index][which]->owners++;
+    page_release(group, shared);
     return own;
 }
 
-bool atlas_set_trust(family *kin, atlas *pages, int32_t x, int32_t z, bool trusted) {
-    if (atlas_trusts(pages, x, z) == trusted)
+bool pages_set_trust(clone_group *group, page_table *pages, int32_t x, int32_t z, bool trusted) {
+    if (pages_trusts(pages, x, z) == trusted)
         return true;
-    page *own = atlas_own_page(kin, pages, x, z);
+    page *own = pages_unshare(group, pages, x, z);
     if (own)
-        own->trusted ^= UINT64_C(1) << page_place(x, z);
+        own->trusted ^= UINT64_C(1) << page_index(x, z);
     return own != NULL;
 }
 
@@ -83,19 +85,19 @@ static uint64_t reach_in(const page *near, int32_t x, int32_t z) {
     return bits;
 }
 
-bool atlas_prepare_distrust(family *kin, atlas *pages, int32_t x, int32_t z) {
+bool pages_prepare_distrust(clone_group *group, page_table *pages, int32_t x, int32_t z) {
     for (int32_t page_z = (z - 1) >> 3; page_z <= (z + 1) >> 3; page_z++) {
         for (int32_t page_x = (x - 1) >> 3; page_x <= (x + 1) >> 3; page_x++) {
             const page *near = map_get(pages, map_key(page_x, page_z));
             if (near && near->owners > 1 && near->trusted & reach_in(near, x, z) &&
-                !atlas_own_page(kin, pages, page_x * PAGE_SIDE, page_z * PAGE_SIDE))
+                !pages_unshare(group, pages, page_x * PAGE_SIDE, page_z * PAGE_SIDE))
                 return false;
         }
     }
     return true;
 }
 
-void atlas_distrust(atlas *pages, int32_t x, int32_t z) {
+void pages_distrust(page_table *pages, int32_t x, int32_t z) {
     for (int32_t page_z = (z - 1) >> 3; page_z <= (z + 1) >> 3; page_z++) {
         for (int32_t page_x = (x - 1) >> 3; page_x <= (x + 1) >> 3; page_x++) {
             page *near = map_get(pages, map_key(page_x, page_z));
@@ -122,13 +124,13 @@ int compare_positions(const void *left, const void *right) {
     return a[1] != b[1] ? a[1] - b[1] : a[0] - b[0];
 }
 
-bool atlas_list(const atlas *pages, const host_services *services, chunk_list *all) {
-    ATLAS_EACH(slot, pages) {
+bool pages_list(const page_table *pages, const host_services *services, chunk_list *all) {
+    MAP_EACH_SLOT(slot, pages) {
         const page *next = pages->slots[slot].value;
-        for (int32_t place = 0; place < PAGE_CHUNKS; place++) {
-            const wick_stored_chunk item = {next->x * PAGE_SIDE + place % PAGE_SIDE,
-                                            next->z * PAGE_SIDE + place / PAGE_SIDE,
-                                            page_flags(next, place)};
+        for (int32_t index = 0; index < PAGE_CHUNKS; index++) {
+            const wick_stored_chunk item = {next->x * PAGE_SIDE + index % PAGE_SIDE,
+                                            next->z * PAGE_SIDE + index / PAGE_SIDE,
+                                            page_flags(next, index)};
             if (item.flags && !chunk_list_add(all, services, item))
                 return false;
         }

@@ -1,8 +1,8 @@
-// The calls that read a store. They take the family's lock, and do not enter.
+// The calls that read a store. They take the group's lock, but need not enter the store.
 
 #include "base/sized.h"
 #include "store/calls.h"
-#include "store/lending.h"
+#include "store/supplier.h"
 #include "world/heightmap.h"
 
 static wick_status find_chunk(wick_engine *engine, wick_handle handle, int32_t x, int32_t z,
@@ -14,11 +14,11 @@ static wick_status find_chunk(wick_engine *engine, wick_handle handle, int32_t x
 }
 
 // After WICK_OK the caller has the lock.
-static wick_status open_leaf(store *s, int32_t x, int32_t z, part holds, const leaf **out,
-                             wick_error *error) {
-    family_lock(s->kin);
-    const wick_status status = store_read(s, x, z, holds, out, error);
-    return status == WICK_OK ? WICK_OK : family_leave(s->kin, status);
+static wick_status open_part(store *s, int32_t x, int32_t z, part_kind which,
+                             const chunk_part **out, wick_error *error) {
+    group_lock(s->group);
+    const wick_status status = store_read(s, x, z, which, out, error);
+    return status == WICK_OK ? WICK_OK : group_unlock(s->group, status);
 }
 
 typedef struct open_section {
@@ -26,13 +26,13 @@ typedef struct open_section {
     const stored_section *found;
 } open_section;
 
-// Likewise.
+// After WICK_OK the caller has the lock.
 static wick_status open_at(wick_engine *engine, wick_handle handle, int32_t x, int32_t section_y,
                            int32_t z, bool can_answer, open_section *out, wick_error *error) {
     TRY(find_chunk(engine, handle, x, z, can_answer, &out->s, error));
     TRY(store_check_section(out->s, section_y, 0, error));
-    const leaf *found;
-    TRY(open_leaf(out->s, x, z, CONTENT, &found, error));
+    const chunk_part *found;
+    TRY(open_part(out->s, x, z, CONTENT, &found, error));
     out->found = &found->content->sections[section_index(out->s, section_y)];
     return WICK_OK;
 }
@@ -42,7 +42,7 @@ wick_status store_get_block(wick_engine *engine, wick_handle handle, int32_t x, 
     open_section at;
     TRY(open_at(engine, handle, x >> 4, y >> 4, z >> 4, state, &at, error));
     *state = field_block(&at.found->blocks, wick_cell_index(x, y, z));
-    return family_leave(at.s->kin, WICK_OK);
+    return group_unlock(at.s->group, WICK_OK);
 }
 
 wick_status store_get_section(wick_engine *engine, wick_handle handle, int32_t x, int32_t section_y,
@@ -50,7 +50,7 @@ wick_status store_get_section(wick_engine *engine, wick_handle handle, int32_t x
     open_section at;
     TRY(open_at(engine, handle, x, section_y, z, states, &at, error));
     const wick_view view = field_view(&at.found->blocks);
-    return family_leave(at.s->kin, view_states(&view, states, error));
+    return group_unlock(at.s->group, view_states(&view, states, error));
 }
 
 wick_status store_view_blocks(wick_engine *engine, wick_handle handle, int32_t x, int32_t section_y,
@@ -59,10 +59,11 @@ wick_status store_view_blocks(wick_engine *engine, wick_handle handle, int32_t x
     TRY(open_at(engine, handle, x, section_y, z, true, &at, error));
     const pin *held = store_pin_at(at.s, x, z);
     const wick_view view = field_view(&at.found->blocks);
-    return family_leave(at.s->kin, held && (held->counts[PIN_BY_HOST] || held->counts[PIN_BY_WORLD])
-                                       ? sized_write(theirs, &view, sizeof view, "wick_view", error)
-                                       : fail(error, WICK_INVALID,
-                                              "chunk %d, %d is neither pinned nor loaded", x, z));
+    return group_unlock(
+        at.s->group,
+        held && (held->counts[PIN_BY_HOST] || held->counts[PIN_BY_WORLD])
+            ? sized_write(theirs, &view, sizeof view, "wick_view", error)
+            : fail(error, WICK_INVALID, "chunk %d, %d is neither pinned nor loaded", x, z));
 }
 
 wick_status store_get_biomes(wick_engine *engine, wick_handle handle, int32_t x, int32_t section_y,
@@ -70,7 +71,7 @@ wick_status store_get_biomes(wick_engine *engine, wick_handle handle, int32_t x,
     open_section at;
     TRY(open_at(engine, handle, x, section_y, z, biomes, &at, error));
     field_biomes(&at.found->biomes, biomes);
-    return family_leave(at.s->kin, WICK_OK);
+    return group_unlock(at.s->group, WICK_OK);
 }
 
 wick_status store_list_payloads(wick_engine *engine, wick_handle handle, int32_t x,
@@ -81,18 +82,18 @@ wick_status store_list_payloads(wick_engine *engine, wick_handle handle, int32_t
     wick_status status;
     CALL_HOST(engine->services.tracker, CALLBACK_TAKE,
               status = payloads_offer(at.found->payloads, take, taker));
-    return family_leave(at.s->kin, status == WICK_OK
-                                       ? WICK_OK
-                                       : fail(error, WICK_HOST_FAILED,
-                                              "taking a payload failed (status %d)", status));
+    return group_unlock(at.s->group, status == WICK_OK
+                                         ? WICK_OK
+                                         : fail(error, WICK_HOST_FAILED,
+                                                "taking a payload failed (status %d)", status));
 }
 
-static wick_status copy_out(family *kin, const payload *found, void *bytes, uint32_t capacity,
-                            uint32_t *length) {
+static wick_status copy_out(clone_group *group, const payload *found, void *bytes,
+                            uint32_t capacity, uint32_t *length) {
     *length = found ? found->length : 0;
     if (found && capacity > 0)
         memcpy(bytes, found->bytes, found->length < capacity ? found->length : capacity);
-    return family_leave(kin, WICK_OK);
+    return group_unlock(group, WICK_OK);
 }
 
 wick_status store_get_payload(wick_engine *engine, wick_handle handle, int32_t x, int32_t y,
@@ -101,7 +102,7 @@ wick_status store_get_payload(wick_engine *engine, wick_handle handle, int32_t x
     open_section at;
     TRY(open_at(engine, handle, x >> 4, y >> 4, z >> 4, length && (bytes || !capacity), &at,
                 error));
-    return copy_out(at.s->kin, payload_at(at.found->payloads, wick_cell_index(x, y, z)), bytes,
+    return copy_out(at.s->group, payload_at(at.found->payloads, wick_cell_index(x, y, z)), bytes,
                     capacity, length);
 }
 
@@ -110,9 +111,9 @@ wick_status store_get_chunk_data(wick_engine *engine, wick_handle handle, int32_
                                  wick_error *error) {
     store *s;
     TRY(find_chunk(engine, handle, x, z, length && (bytes || !capacity), &s, error));
-    const leaf *found;
-    TRY(open_leaf(s, x, z, CONTENT, &found, error));
-    return copy_out(s->kin, found->content->data, bytes, capacity, length);
+    const chunk_part *found;
+    TRY(open_part(s, x, z, CONTENT, &found, error));
+    return copy_out(s->group, found->content->data, bytes, capacity, length);
 }
 
 wick_status store_get_store_data(wick_engine *engine, wick_handle handle, void *bytes,
@@ -121,8 +122,8 @@ wick_status store_get_store_data(wick_engine *engine, wick_handle handle, void *
     TRY(store_find(engine, handle, &s, error));
     if (!length || (!bytes && capacity))
         return fail(error, WICK_INVALID, "get_store_data needs somewhere to put the data");
-    family_lock(s->kin);
-    return copy_out(s->kin, s->data, bytes, capacity, length);
+    group_lock(s->group);
+    return copy_out(s->group, s->data, bytes, capacity, length);
 }
 
 wick_status store_get_light(wick_engine *engine, wick_handle handle, uint32_t kind, int32_t x,
@@ -131,27 +132,27 @@ wick_status store_get_light(wick_engine *engine, wick_handle handle, uint32_t ki
     store *s;
     TRY(find_chunk(engine, handle, x, z, array && level, &s, error));
     TRY(light_check_place(s, kind, section_y, error));
-    const leaf *found;
-    TRY(open_leaf(s, x, z, LIGHT, &found, error));
-    const field *light = &found->light[light_index(s, kind, section_y)];
+    const chunk_part *found;
+    TRY(open_part(s, x, z, LIGHT, &found, error));
+    const section_field *light = &found->light[light_index(s, kind, section_y)];
     *level = light->value;
     if (light->mixed)
         memcpy(array, light->mixed->bytes, WICK_LIGHT_BYTES);
-    return family_leave(s->kin, WICK_OK);
+    return group_unlock(s->group, WICK_OK);
 }
 
 static wick_status measure(store *s, uint32_t kind, pin *held, int32_t *heights,
                            wick_error *error) {
-    wick_engine *engine = s->kin->engine;
+    wick_engine *engine = s->group->engine;
     workspace *space = workspace_borrow(engine);
     if (!space)
         return fail_memory(error);
-    const wick_supplier supplier = lending_supplier(s);
+    const wick_supplier supplier = store_supplier(s);
     int32_t *wanted[WICK_HEIGHTMAP_KINDS] = {0};
     wanted[kind] = heights;
     const wick_status status =
         heightmaps_measure(&(chunk_lease){&supplier, held, .x = held->x, .z = held->z},
-                           &s->kin->extent, engine->registry, space, wanted, error);
+                           &s->group->extent, engine->registry, space, wanted, error);
     workspace_return(engine, space);
     return status;
 }
@@ -161,15 +162,15 @@ wick_status store_get_heightmap(wick_engine *engine, wick_handle handle, uint32_
     store *s;
     TRY(find_chunk(engine, handle, x, z, heights, &s, error));
     TRY(heightmap_check_kind(kind, error));
-    const leaf *found;
-    TRY(open_leaf(s, x, z, CONTENT, &found, error));
+    const chunk_part *found;
+    TRY(open_part(s, x, z, CONTENT, &found, error));
     const payload *set = found->content->heights[kind];
     if (!set) {
-        pin held = {.x = x, .z = z, .leaves[CONTENT] = (leaf *)found};
-        return family_leave(s->kin, measure(s, kind, &held, heights, error));
+        pin held = {.x = x, .z = z, .parts[CONTENT] = (chunk_part *)found};
+        return group_unlock(s->group, measure(s, kind, &held, heights, error));
     }
     const uint16_t *above_lowest = (const void *)set->bytes;
     for (uint32_t column = 0; column < WICK_HEIGHTMAP_COLUMNS; column++)
-        heights[column] = s->kin->options.min_y + above_lowest[column];
-    return family_leave(s->kin, WICK_OK);
+        heights[column] = s->group->options.min_y + above_lowest[column];
+    return group_unlock(s->group, WICK_OK);
 }

@@ -2,18 +2,18 @@
 
 #include "store/calls.h"
 #include "store/changes.h"
-#include "store/lending.h"
+#include "store/supplier.h"
 
-// The light drops the chunks that this lists twice.
+// This may list a chunk twice; the light engine ignores duplicates.
 static bool add_unlit(const store *s, const wick_stored_chunk *centre, chunk_list *unlit) {
     const int reach = centre->flags & WICK_STORED_CONTENT ? 1 : 0;
     for (int32_t z = centre->z - reach; z <= centre->z + reach; z++) {
         for (int32_t x = centre->x - reach; x <= centre->x + reach; x++) {
             const bool own_turn =
-                (x != centre->x || z != centre->z) && atlas_flags(&s->pages, x, z);
-            if (!own_turn && store_holds(s, x, z) && !atlas_trusts(&s->pages, x, z) &&
+                (x != centre->x || z != centre->z) && pages_flags(&s->pages, x, z);
+            if (!own_turn && store_holds(s, x, z) && !pages_trusts(&s->pages, x, z) &&
                 !store_chunk_loaded(s, x, z) &&
-                !chunk_list_add(unlit, &s->kin->engine->services, (wick_stored_chunk){x, z, 0}))
+                !chunk_list_add(unlit, &s->group->engine->services, (wick_stored_chunk){x, z, 0}))
                 return false;
         }
     }
@@ -21,9 +21,9 @@ static bool add_unlit(const store *s, const wick_stored_chunk *centre, chunk_lis
 }
 
 static bool list_unlit(const store *s, chunk_list *unlit) {
-    const host_services *services = &s->kin->engine->services;
+    const host_services *services = &s->group->engine->services;
     chunk_list written = {0};
-    bool listed = atlas_list(&s->pages, services, &written);
+    bool listed = pages_list(&s->pages, services, &written);
     for (size_t i = 0; listed && i < written.count; i++)
         listed = add_unlit(s, &written.items[i], unlit);
     chunk_list_free(&written, services);
@@ -31,19 +31,20 @@ static bool list_unlit(const store *s, chunk_list *unlit) {
 }
 
 static wick_status write_light(store *s, const wick_chunk_light *light, wick_error *error) {
-    for (uint32_t kind = 0; kind < (s->kin->extent.sky ? 2U : 1U); kind++)
+    for (uint32_t kind = 0; kind < (s->group->extent.sky ? 2U : 1U); kind++)
         for (uint32_t i = 0; i < light->section_count; i++)
-            TRY(change_light(s, (site){light->x, light->z, (int)(kind * light->section_count + i)},
-                             light->arrays[kind][i], light->levels[kind][i], &(piece *){NULL},
-                             error));
-    return atlas_set_trust(s->kin, &s->pages, light->x, light->z, true) ? WICK_OK
-                                                                        : fail_memory(error);
+            TRY(change_light(
+                s, (section_ref){light->x, light->z, (int)(kind * light->section_count + i)},
+                light->arrays[kind][i], light->levels[kind][i], &(interned_section *){NULL},
+                error));
+    return pages_set_trust(s->group, &s->pages, light->x, light->z, true) ? WICK_OK
+                                                                          : fail_memory(error);
 }
 
 static wick_status keep_light(void *context, const wick_chunk_light *light, wick_error *error) {
     store *s = context;
-    family_lock(s->kin);
-    return family_leave(s->kin, write_light(s, light, error));
+    group_lock(s->group);
+    return group_unlock(s->group, write_light(s, light, error));
 }
 
 wick_status store_relight(wick_engine *engine, wick_handle handle, wick_error *error) {
@@ -52,11 +53,12 @@ wick_status store_relight(wick_engine *engine, wick_handle handle, wick_error *e
     chunk_list unlit = {0};
     wick_status status = list_unlit(s, &unlit) ? WICK_OK : fail_memory(error);
     // The store stays entered, and its clones go on meanwhile.
-    family_leave(s->kin, WICK_OK);
-    const lighting job = {.blocks = s, .engine = engine, .deliver = keep_light, .context = s};
+    group_unlock(s->group, WICK_OK);
+    const store_light_job job = {
+        .blocks = s, .engine = engine, .deliver = keep_light, .context = s};
     if (status == WICK_OK)
-        status = lending_light(&job, &unlit, error);
+        status = store_light(&job, &unlit, error);
     chunk_list_free(&unlit, &engine->services);
-    family_lock(s->kin);
+    group_lock(s->group);
     return store_leave(s, status);
 }

@@ -1,4 +1,4 @@
-// Resetting a store to another of its family, under its pins and its world.
+// Resetting a store to another of its clone group, under its pins and its world.
 //
 // The world unloads the chunks that differ and loads them again, which takes the model's trusted
 // light as it is. All that can fail comes before any of that.
@@ -6,23 +6,24 @@
 #include "store/calls.h"
 #include "store/store.h"
 
-static bool leaves_differ(const store *s, const store *model, int32_t x, int32_t z, part holds) {
-    return atlas_leaf(&s->pages, x, z, holds) != atlas_leaf(&model->pages, x, z, holds);
+static bool parts_differ(const store *s, const store *model, int32_t x, int32_t z,
+                         part_kind which) {
+    return pages_part(&s->pages, x, z, which) != pages_part(&model->pages, x, z, which);
 }
 
 static bool needs_reloading(const store *s, const store *model, const chunk *at) {
     for (int i = 0; i < NEIGHBOURHOOD; i++)
-        if (leaves_differ(s, model, at->x + i % 3 - 1, at->z + i / 3 - 1, CONTENT))
+        if (parts_differ(s, model, at->x + i % 3 - 1, at->z + i / 3 - 1, CONTENT))
             return true;
-    return leaves_differ(s, model, at->x, at->z, LIGHT);
+    return parts_differ(s, model, at->x, at->z, LIGHT);
 }
 
 static wick_status decode_pinned(const store *s, store *model, wick_error *error) {
-    ATLAS_EACH(slot, &s->pins) {
+    MAP_EACH_SLOT(slot, &s->pins) {
         const pin *held = s->pins.slots[slot].value;
-        const leaf *decoded;
-        for (part holds = 0; holds < PARTS; holds++)
-            TRY(store_read(model, held->x, held->z, holds, &decoded, error));
+        const chunk_part *decoded;
+        for (part_kind which = 0; which < PARTS; which++)
+            TRY(store_read(model, held->x, held->z, which, &decoded, error));
     }
     return WICK_OK;
 }
@@ -35,12 +36,12 @@ static wick_status prepare_events(const store *s, const store *model, list *even
         const chunk *at = CONTAINER_OF(link, chunk, link);
         if (!chunk_loaded(at) || !needs_reloading(s, model, at))
             continue;
-        posted_event *news = events_prepare(&s->live->events, WICK_EVENT_CHUNK_RESET, 0);
-        if (!news)
+        posted_event *reset = events_prepare(&s->live->events, WICK_EVENT_CHUNK_RESET, 0);
+        if (!reset)
             return fail_memory(error);
-        news->event.x = at->x;
-        news->event.z = at->z;
-        list_append(events, &news->node.link);
+        reset->event.x = at->x;
+        reset->event.z = at->z;
+        list_append(events, &reset->node.link);
     }
     return WICK_OK;
 }
@@ -50,28 +51,28 @@ static posted_event *event_at(list *link) {
 }
 
 static void exchange_contents(store *s, store *model) {
-    const atlas pages = s->pages;
+    const page_table pages = s->pages;
     payload *data = s->data;
     s->pages = model->pages;
     s->data = model->data;
     model->pages = pages;
     model->data = data;
-    ATLAS_EACH(slot, &s->pins) {
-        pin_follow(s->kin, s->pins.slots[slot].value, &s->pages);
+    MAP_EACH_SLOT(slot, &s->pins) {
+        pin_follow(s->group, s->pins.slots[slot].value, &s->pages);
     }
 }
 
-// All go before any returns, as a chunk is not trusted beside one whose change is pending.
+// Unloads all before loading any, as a chunk is not trusted beside one whose change is pending.
 static void reload(store *s, list *events) {
     world *w = s->live;
     LIST_EACH (link, events) {
-        const wick_event *news = &event_at(link)->event;
-        world_set_presence(w, world_pin_chunk(w, news->x, news->z), UNLOADED, 0);
+        const wick_event *reset = &event_at(link)->event;
+        world_set_presence(w, world_pin_chunk(w, reset->x, reset->z), UNLOADED, 0);
     }
     for (list *link; (link = list_pop(events));) {
         chunk *at = world_chunk(w, event_at(link)->event.x, event_at(link)->event.z);
         world_set_presence(w, at, LOADED,
-                           atlas_trusts(&s->pages, at->x, at->z) ? WICK_LOAD_TRUSTED : 0);
+                           pages_trusts(&s->pages, at->x, at->z) ? WICK_LOAD_TRUSTED : 0);
         world_unpin_chunk(w, at);
         events_post(&w->events, event_at(link));
     }
@@ -97,7 +98,7 @@ wick_status store_reset_store(wick_engine *engine, wick_handle handle, wick_hand
     store *s, *model;
     TRY(store_find(engine, handle, &s, error));
     TRY(store_find(engine, model_handle, &model, error));
-    if (s->kin != model->kin)
+    if (s->group != model->group)
         return fail(
             error, WICK_INVALID,
             "a store can only be reset to one of its family, such as the one it is a clone of");

@@ -1,11 +1,13 @@
-#include "store/plain.h"
+// Writes and reads a chunk part's blocks, biomes, heightmaps, payloads and light.
+
+#include "store/serialise.h"
 
 #include <xxhash.h>
 
 #include "store/varint.h"
 
 enum {
-    STEP_BIAS = 128,
+    DELTA_BIAS = 128,
     NIBBLE_INDICES = 16,
     LIGHT_AS_COMPUTED = 18, // in place of WICK_LEVEL_MIXED, with no array
 };
@@ -18,21 +20,22 @@ static void write_palette(name_table *names, uint32_t kind, const uint32_t *ids,
 }
 
 // Most sections have one value throughout, and the same as the last that had one.
-typedef struct sole_value {
+typedef struct uniform_cache {
     uint32_t kind, id, number;
     bool is_known;
-} sole_value;
+} uniform_cache;
 
-static void write_sole_value(name_table *names, sole_value *last, uint32_t id, writer *out) {
+static void write_uniform(name_table *names, uniform_cache *last, uint32_t id, writer *out) {
     if (!last->is_known || last->id != id)
-        *last =
-            (sole_value){last->kind, id, names_number(names, last->kind, id, &out->failed), true};
+        *last = (uniform_cache){last->kind, id, names_number(names, last->kind, id, &out->failed),
+                                true};
     write_varint(out, 1);
     write_varint(out, last->number);
 }
 
 // Returns the count, which is 0 after a failure.
-static uint32_t read_palette(frame *cold, uint32_t kind, uint32_t *ids, uint32_t most, reader *in) {
+static uint32_t read_palette(cold_frame *cold, uint32_t kind, uint32_t *ids, uint32_t most,
+                             reader *in) {
     const uint32_t count = read_varint(in);
     read_expect(in, count > 0 && count <= most);
     for (uint32_t i = 0; i < count && !in->failed; i++) {
@@ -58,25 +61,25 @@ static void write_wide_blocks(name_table *names, workspace *space, stream_writer
     streams_write_array(to, high, BYTE_ARRAY);
 }
 
-// Says whether the section is all air. Cells are whole nibbles or bytes, as nothing foretells or
-// repeats those that straddle bytes.
-static bool write_blocks(const mould *form, const field *blocks, name_table *names,
-                         sole_value *last, workspace *space, stream_writer *to) {
+// Says whether the section is all air. Indices are whole nibbles or bytes, as those that straddle
+// bytes defeat both the predictor and the compressor.
+static bool write_blocks(const part_schema *schema, const section_field *blocks, name_table *names,
+                         uniform_cache *last, workspace *space, stream_writer *to) {
     if (!blocks->mixed) {
-        write_sole_value(names, last, blocks->value, to->body);
-        return blocks->value == form->air;
+        write_uniform(names, last, blocks->value, to->body);
+        return blocks->value == schema->air;
     }
     const wick_view view = field_view(blocks);
-    // What is listed was tidied, and has not changed since.
-    const bool is_tidy = blocks->mixed->listed;
-    if (is_tidy && view.bits == 4) {
+    // A section that is listed in the pool was compacted, and has not changed since.
+    const bool is_canonical = blocks->mixed->listed;
+    if (is_canonical && view.bits == 4) {
         write_palette(names, WICK_NAME_STATE, view.palette, view.palette_count, to->body);
         streams_write_array(to, view.data, NIBBLE_ARRAY);
         return false;
     }
     unpacked_section *unpacked = &space->front;
     unpacked_load_native(unpacked, &view);
-    if (!is_tidy)
+    if (!is_canonical)
         unpacked_compact(unpacked);
     if (unpacked->count == 0) {
         write_wide_blocks(names, space, to);
@@ -89,7 +92,7 @@ static bool write_blocks(const mould *form, const field *blocks, name_table *nam
         unpacked->blit->pack(&unpacked->padded.indices, 4, space->packed.words);
         streams_write_array(to, space->packed.words, NIBBLE_ARRAY);
     }
-    return unpacked->count == 1 && unpacked->palette[0] == form->air;
+    return unpacked->count == 1 && unpacked->palette[0] == schema->air;
 }
 
 // Completes a view that has its palette. Its cells lie in place or in the workspace's back.
@@ -113,8 +116,8 @@ static bool read_cells(wick_view *view, workspace *space, stream_reader *from) {
     return true;
 }
 
-// A writer's palette is tidy, so its indices have only to be checked and narrowed, unless the
-// registry has since made one state of two.
+// A written palette has no unused or repeated entries, so its indices need only be checked and
+// narrowed, unless the registry has since merged two of its states.
 static wick_status take_cells(packed_section *cells, const host_services *services, wick_view *view,
                               bool merged, workspace *space) {
     if (view->bits == 8 || merged) {
@@ -126,8 +129,8 @@ static wick_status take_cells(packed_section *cells, const host_services *servic
     return packed_from_view(cells, services, view, space, NULL);
 }
 
-static wick_status read_blocks(mould *form, field *blocks, frame *cold, workspace *space,
-                               stream_reader *from, wick_error *error) {
+static wick_status read_blocks(part_schema *schema, section_field *blocks, cold_frame *cold,
+                               workspace *space, stream_reader *from, wick_error *error) {
     const uint32_t count =
         read_palette(cold, WICK_NAME_STATE, space->buffer, SECTION_CELLS, &from->body);
     if (count == 1)
@@ -139,16 +142,17 @@ static wick_status read_blocks(mould *form, field *blocks, frame *cold, workspac
         return WICK_OK;
     packed_section cells = {0};
     const wick_status status =
-        take_cells(&cells, form->pieces.services, &view, cold->repeats == LEVEL_NONE, space);
+        take_cells(&cells, schema->interned.services, &view, cold->repeats == LEVEL_NONE, space);
     if (!read_expect(&from->body, status != WICK_BAD_VIEW))
         return WICK_OK;
-    return status == WICK_OK && field_of_blocks(form, &cells, blocks) ? WICK_OK
-                                                                      : fail_memory(error);
+    return status == WICK_OK && field_of_blocks(schema, &cells, blocks) ? WICK_OK
+                                                                        : fail_memory(error);
 }
 
-static void write_biomes(const field *biomes, name_table *names, sole_value *last, writer *out) {
+static void write_biomes(const section_field *biomes, name_table *names, uniform_cache *last,
+                         writer *out) {
     if (!biomes->mixed) {
-        write_sole_value(names, last, biomes->value, out);
+        write_uniform(names, last, biomes->value, out);
         return;
     }
     uint32_t cubes[WICK_SECTION_BIOMES], palette[WICK_SECTION_BIOMES], count = 0;
@@ -164,7 +168,7 @@ static void write_biomes(const field *biomes, name_table *names, sole_value *las
     write_bytes(out, indices, sizeof indices);
 }
 
-static bool read_biomes(mould *form, field *biomes, frame *cold, reader *in) {
+static bool read_biomes(part_schema *schema, section_field *biomes, cold_frame *cold, reader *in) {
     uint32_t cubes[WICK_SECTION_BIOMES], palette[WICK_SECTION_BIOMES];
     const uint32_t count = read_palette(cold, WICK_NAME_BIOME, palette, WICK_SECTION_BIOMES, in);
     if (count == 1)
@@ -177,29 +181,29 @@ static bool read_biomes(mould *form, field *biomes, frame *cold, reader *in) {
             return true;
         cubes[i] = palette[indices[i]];
     }
-    return field_of_biomes(form, cubes, biomes);
+    return field_of_biomes(schema, cubes, biomes);
 }
 
 // A height is written as its difference from the kind before, or in the first from the column
 // before: a plane of low bytes, and one of high bytes. Returns how many of the two are needed.
-static uint8_t split_steps(const uint16_t *restrict heights, const uint16_t *restrict expected,
-                           uint8_t *restrict planes) {
+static uint8_t delta_encode(const uint16_t *restrict heights, const uint16_t *restrict expected,
+                            uint8_t *restrict planes) {
     uint16_t differences = 0, steps = 0;
     for (size_t column = 0; column < WICK_HEIGHTMAP_COLUMNS; column++) {
-        const uint16_t step = heights[column] - expected[column] + STEP_BIAS;
+        const uint16_t step = heights[column] - expected[column] + DELTA_BIAS;
         planes[column] = (uint8_t)step;
         planes[WICK_HEIGHTMAP_COLUMNS + column] = (uint8_t)(step >> 8);
-        differences |= step ^ STEP_BIAS;
+        differences |= step ^ DELTA_BIAS;
         steps |= step;
     }
     return (differences != 0) + (steps > UINT8_MAX);
 }
 
 // Takes the heights of the kind before, or zeros for the first. Says whether none passes `most`.
-static bool add_steps(uint16_t *restrict heights, const uint8_t *restrict planes, uint8_t count,
-                      bool first, uint16_t most) {
+static bool delta_decode(uint16_t *restrict heights, const uint8_t *restrict planes, uint8_t count,
+                         bool first, uint16_t most) {
     for (size_t column = 0; count > 0 && column < WICK_HEIGHTMAP_COLUMNS; column++)
-        heights[column] += planes[column] - STEP_BIAS;
+        heights[column] += planes[column] - DELTA_BIAS;
     for (size_t column = 0; count > 1 && column < WICK_HEIGHTMAP_COLUMNS; column++)
         heights[column] += planes[WICK_HEIGHTMAP_COLUMNS + column] << 8;
     uint16_t sum = 0, excess = 0;
@@ -221,49 +225,49 @@ static void write_heightmaps(const content *all, writer *out) {
         if (expected == shifted)
             memcpy(shifted + 1, heights, sizeof shifted - sizeof *shifted);
         uint8_t planes[2 * WICK_HEIGHTMAP_COLUMNS];
-        const uint8_t count = split_steps(heights, expected, planes);
+        const uint8_t count = delta_encode(heights, expected, planes);
         write_u8(out, count);
         write_bytes(out, planes, (size_t)count * WICK_HEIGHTMAP_COLUMNS);
         expected = heights;
     }
 }
 
-static bool read_heightmaps(const mould *form, content *all, reader *in) {
+static bool read_heightmaps(const part_schema *schema, content *all, reader *in) {
     uint16_t heights[WICK_HEIGHTMAP_COLUMNS] = {0};
     for (uint32_t every = read_u8(in), kinds = every; kinds; kinds &= kinds - 1) {
         const uint8_t count = read_u8(in),
                       *room = read_span(in, (size_t)count * WICK_HEIGHTMAP_COLUMNS);
-        const uint16_t most = (uint16_t)(form->section_count * 16);
-        if (!room ||
-            !read_expect(in, count <= 2 && add_steps(heights, room, count, kinds == every, most)))
+        const uint16_t most = (uint16_t)(schema->section_count * 16);
+        if (!room || !read_expect(in, count <= 2 &&
+                                          delta_decode(heights, room, count, kinds == every, most)))
             return true;
-        payload *made = payload_make(form->pieces.services, heights, sizeof heights);
+        payload *made = payload_make(schema->interned.services, heights, sizeof heights);
         if (!made)
             return false;
         all->heights[__builtin_ctz(kinds)] = made;
-        all->carried_bytes += carried_by(made);
+        all->payload_bytes += payload_size(made);
     }
     return true;
 }
 
-void plain_write_content(const mould *form, const content *all, name_table *names, workspace *space,
-                         stream_writer *to) {
+void plain_write_content(const part_schema *schema, const content *all, name_table *names,
+                         workspace *space, stream_writer *to) {
     writer *out = to->body;
-    bool blank = all->carried_bytes == 0;
-    // They come from memory while the sections are written.
+    bool blank = all->payload_bytes == 0;
+    // The heightmaps load while the sections are written.
     for (uint32_t kind = 0; kind < WICK_HEIGHTMAP_KINDS; kind++)
         if (all->heights[kind])
             prefetch_bytes(all->heights[kind]->bytes, WICK_HEIGHTMAP_COLUMNS * sizeof(uint16_t));
-    sole_value state = {.kind = WICK_NAME_STATE}, biome = {.kind = WICK_NAME_BIOME};
-    for (int i = 0; i < form->section_count; i++)
-        blank &= write_blocks(form, &all->sections[i].blocks, names, &state, space, to);
-    for (int i = 0; i < form->section_count; i++) {
-        const field *biomes = &all->sections[i].biomes;
+    uniform_cache state = {.kind = WICK_NAME_STATE}, biome = {.kind = WICK_NAME_BIOME};
+    for (int i = 0; i < schema->section_count; i++)
+        blank &= write_blocks(schema, &all->sections[i].blocks, names, &state, space, to);
+    for (int i = 0; i < schema->section_count; i++) {
+        const section_field *biomes = &all->sections[i].biomes;
         write_biomes(biomes, names, &biome, out);
-        blank &= !biomes->mixed && biomes->value == form->biome;
+        blank &= !biomes->mixed && biomes->value == schema->biome;
     }
     write_heightmaps(all, out);
-    for (int i = 0; i < form->section_count; i++)
+    for (int i = 0; i < schema->section_count; i++)
         payloads_write(all->sections[i].payloads, out);
     if (all->data)
         write_bytes(out, all->data->bytes, all->data->length);
@@ -272,31 +276,32 @@ void plain_write_content(const mould *form, const content *all, name_table *name
         out->length = 0;
 }
 
-static wick_status read_carried(const mould *form, content *all, reader *in, wick_error *error) {
-    for (int i = 0; i < form->section_count; i++) {
+static wick_status read_payloads(const part_schema *schema, content *all, reader *in,
+                                 wick_error *error) {
+    for (int i = 0; i < schema->section_count; i++) {
         payload_list **payloads = &all->sections[i].payloads;
-        TRY(payloads_read(payloads, form->pieces.services, in, error));
+        TRY(payloads_read(payloads, schema->interned.services, in, error));
         for (uint32_t item = 0; item < payload_count(*payloads); item++)
-            all->carried_bytes += carried_by((*payloads)->items[item].content);
+            all->payload_bytes += payload_size((*payloads)->items[item].content);
     }
     if (!read_expect(in, in->left <= WICK_MAX_DATA_BYTES) || in->left == 0)
         return WICK_OK;
-    all->data = payload_make(form->pieces.services, in->next, (uint32_t)in->left);
-    all->carried_bytes += carried_by(all->data);
+    all->data = payload_make(schema->interned.services, in->next, (uint32_t)in->left);
+    all->payload_bytes += payload_size(all->data);
     return all->data ? WICK_OK : fail_memory(error);
 }
 
-wick_status plain_read_content(mould *form, content *all, frame *cold, workspace *space,
-                               stream_reader *from, wick_error *error) {
+wick_status plain_read_content(part_schema *schema, content *all, cold_frame *cold,
+                               workspace *space, stream_reader *from, wick_error *error) {
     reader *in = &from->body;
-    for (int i = 0; i < form->section_count; i++)
-        TRY(read_blocks(form, &all->sections[i].blocks, cold, space, from, error));
-    for (int i = 0; i < form->section_count; i++)
-        if (!read_biomes(form, &all->sections[i].biomes, cold, in))
+    for (int i = 0; i < schema->section_count; i++)
+        TRY(read_blocks(schema, &all->sections[i].blocks, cold, space, from, error));
+    for (int i = 0; i < schema->section_count; i++)
+        if (!read_biomes(schema, &all->sections[i].biomes, cold, in))
             return fail_memory(error);
-    if (!read_heightmaps(form, all, in))
+    if (!read_heightmaps(schema, all, in))
         return fail_memory(error);
-    TRY(read_carried(form, all, in, error));
+    TRY(read_payloads(schema, all, in, error));
     return streams_close(from, "its content", error);
 }
 
@@ -320,7 +325,7 @@ static const uint8_t *computed_array(const wick_chunk_light *computed, int index
                : NULL;
 }
 
-static uint8_t light_code(const field *light, const wick_chunk_light *computed, int index) {
+static uint8_t light_code(const section_field *light, const wick_chunk_light *computed, int index) {
     const uint8_t *array = computed_array(computed, index);
     return light[index].mixed && array &&
                    !memcmp(array, light[index].mixed->bytes, WICK_LIGHT_BYTES)
@@ -329,24 +334,24 @@ static uint8_t light_code(const field *light, const wick_chunk_light *computed, 
 }
 
 // Guards against a reader that computes other light than the writer did.
-static uint32_t light_check(const mould *form, const field *light) {
+static uint32_t light_check(const part_schema *schema, const section_field *light) {
     uint64_t check = 0;
-    for (int i = 0; i < light_fields(form); i++)
+    for (int i = 0; i < light_fields(schema); i++)
         if (light[i].mixed)
             check = XXH3_64bits_withSeed(light[i].mixed->bytes, WICK_LIGHT_BYTES, check);
     return (uint32_t)check;
 }
 
-void plain_write_light(const mould *form, const field *light, const wick_chunk_light *computed,
-                       stream_writer *to) {
+void plain_write_light(const part_schema *schema, const section_field *light,
+                       const wick_chunk_light *computed, stream_writer *to) {
     uint8_t codes[2 * (MAX_SECTIONS + 2)], difference[WICK_LIGHT_BYTES];
     bool blank = true;
-    for (int i = 0; i < light_fields(form); i++) {
+    for (int i = 0; i < light_fields(schema); i++) {
         codes[i] = light_code(light, computed, i);
         blank &= codes[i] == WICK_LEVEL_ABSENT;
     }
-    write_bytes(to->body, codes, light_fields(form));
-    for (int i = 0; i < light_fields(form); i++) {
+    write_bytes(to->body, codes, light_fields(schema));
+    for (int i = 0; i < light_fields(schema); i++) {
         if (!light[i].mixed || codes[i] != WICK_LEVEL_MIXED)
             continue;
         const uint8_t *array = light[i].mixed->bytes;
@@ -354,13 +359,13 @@ void plain_write_light(const mould *form, const field *light, const wick_chunk_l
                             LIGHT_ARRAY);
     }
     if (computed)
-        write_u32(to->body, light_check(form, light));
+        write_u32(to->body, light_check(schema, light));
     streams_end(to);
     if (blank)
         to->body->length = 0;
 }
 
-static bool read_light_field(mould *form, field *light, uint32_t code,
+static bool read_light_field(part_schema *schema, section_field *light, uint32_t code,
                              const wick_chunk_light *computed, int index, stream_reader *from) {
     uint8_t room[WICK_LIGHT_BYTES], restored[WICK_LIGHT_BYTES];
     const uint8_t *array = code == WICK_LEVEL_MIXED    ? streams_read_array(from, room, LIGHT_ARRAY)
@@ -370,19 +375,20 @@ static bool read_light_field(mould *form, field *light, uint32_t code,
         return true;
     if (array && computed && code == WICK_LEVEL_MIXED)
         array = apply_computed(computed, index, array, restored);
-    return field_of_light(form, array, array ? WICK_LEVEL_MIXED : code, &(piece *){NULL},
-                          &light[index]);
+    return field_of_light(schema, array, array ? WICK_LEVEL_MIXED : code,
+                          &(interned_section *){NULL}, &light[index]);
 }
 
-wick_status plain_read_light(mould *form, field *light, const wick_chunk_light *computed,
-                             stream_reader *from, wick_error *error) {
+wick_status plain_read_light(part_schema *schema, section_field *light,
+                             const wick_chunk_light *computed, stream_reader *from,
+                             wick_error *error) {
     reader *in = &from->body;
-    const uint8_t *codes = read_span(in, light_fields(form));
-    for (int i = 0; codes && i < light_fields(form); i++)
-        if (!read_light_field(form, light, codes[i], computed, i, from))
+    const uint8_t *codes = read_span(in, light_fields(schema));
+    for (int i = 0; codes && i < light_fields(schema); i++)
+        if (!read_light_field(schema, light, codes[i], computed, i, from))
             return fail_memory(error);
     if (computed)
-        read_expect(in, read_u32(in) == light_check(form, light));
+        read_expect(in, read_u32(in) == light_check(schema, light));
     read_expect(in, in->left == 0);
     return streams_close(from, "its light", error);
 }

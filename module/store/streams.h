@@ -1,19 +1,19 @@
-// A leaf's plain bytes are three streams, each of which compresses best alone: the masks and the
-// kept bytes of its arrays, and the body, which is all the rest.
+// A chunk part's uncompressed bytes are three streams, each of which compresses best alone: the
+// predictor's masks, its literals, and the body, which is all the rest.
 
 #ifndef WICK_STORE_STREAMS_H
 #define WICK_STORE_STREAMS_H
 
 #include "store/coder.h"
-#include "store/sieve.h"
+#include "store/predictor.h"
 
 // How arrays are written. The numbers are part of the format.
-typedef enum array_form { ARRAYS_WHOLE, ARRAYS_SIFTED } array_form;
+typedef enum array_form { ARRAYS_WHOLE, ARRAYS_PREDICTED } array_form;
 
 typedef struct stream_writer {
     coder *with;
     writer *body;
-    const store_kernels *sieve; // NULL for whole arrays
+    const store_kernels *predictor; // NULL for whole arrays
 } stream_writer;
 
 stream_writer streams_begin(coder *with, const store_kernels *kernels, array_form form);
@@ -22,8 +22,8 @@ void streams_write_array(stream_writer *out, const void *array, array_kind kind)
 void streams_end(stream_writer *out);
 
 typedef struct stream_reader {
-    reader body, masks, kept; // any failure shows in the body
-    const store_kernels *sieve;
+    reader body, masks, literals; // any failure shows in the body
+    const store_kernels *predictor;
 } stream_reader;
 
 // Takes what coder_decompress gave.

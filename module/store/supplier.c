@@ -1,33 +1,36 @@
-#include "store/lending.h"
+// The supplier's callbacks, and running the stateless light over a store.
+
+#include "store/supplier.h"
 
 #include "store/changes.h"
 
 // A supplier can only give a status, so the cause goes to the log.
 static wick_status leave_logging(store *s, wick_status status, const wick_error *cause) {
     if (status != WICK_OK)
-        log_line(&s->kin->engine->services, WICK_LOG_ERROR, "a store failed its world: %s",
+        log_line(&s->group->engine->services, WICK_LOG_ERROR, "a store failed its world: %s",
                  cause->message);
-    return family_leave(s->kin, status);
+    return group_unlock(s->group, status);
 }
 
 static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access, void **acquired) {
     (void)access;
     store *s = context;
     wick_error cause;
-    family_lock(s->kin);
+    group_lock(s->group);
     return leave_logging(s, store_pin(s, x, z, PIN_BY_LEASE, (pin **)acquired, &cause), &cause);
 }
 
 static void release(void *context, void *acquired) {
     store *s = context;
-    family_lock(s->kin);
+    group_lock(s->group);
     store_unpin(s, acquired, PIN_BY_LEASE);
-    family_leave(s->kin, WICK_OK);
+    group_unlock(s->group, WICK_OK);
 }
 
-// Reading needs no lock: a pinned leaf changes only in a call that has entered this store.
+// Reading needs no lock: a pinned part changes only in a call that has entered this store.
 static const stored_section *section_of(const store *s, const pin *held, int32_t section_y) {
-    const leaf *found = held->leaves[CONTENT] ? held->leaves[CONTENT] : &s->kin->blank[CONTENT];
+    const chunk_part *found =
+        held->parts[CONTENT] ? held->parts[CONTENT] : &s->group->blank[CONTENT];
     return &found->content->sections[section_index(s, section_y)];
 }
 
@@ -40,8 +43,9 @@ static wick_status view_blocks(void *context, void *acquired, int32_t section_y,
 
 static wick_status view_light(void *context, void *acquired, uint32_t kind, int32_t section_y,
                               const uint8_t **array, uint32_t *level) {
-    const leaf *found = ((const pin *)acquired)->leaves[LIGHT];
-    const field *light = found ? &found->light[light_index(context, kind, section_y)] : NULL;
+    const chunk_part *found = ((const pin *)acquired)->parts[LIGHT];
+    const section_field *light =
+        found ? &found->light[light_index(context, kind, section_y)] : NULL;
     if (!light || light->value == WICK_LEVEL_ABSENT)
         return WICK_ABSENT;
     *array = light->mixed ? light->mixed->bytes : NULL;
@@ -66,9 +70,9 @@ static wick_status list_payloads(void *context, void *acquired, int32_t section_
     return payloads_offer(section_of(context, acquired, section_y)->payloads, take, taker);
 }
 
-static site lock_site(store *s, const pin *held, int32_t section_y) {
-    family_lock(s->kin);
-    return (site){held->x, held->z, section_index(s, section_y)};
+static section_ref lock_section(store *s, const pin *held, int32_t section_y) {
+    group_lock(s->group);
+    return (section_ref){held->x, held->z, section_index(s, section_y)};
 }
 
 static wick_status write_section(void *context, void *acquired, int32_t section_y,
@@ -76,25 +80,25 @@ static wick_status write_section(void *context, void *acquired, int32_t section_
     wick_view view = *blocks;
     TRY(view_check(&view, NULL));
     wick_error cause;
-    const site at = lock_site(context, acquired, section_y);
+    const section_ref at = lock_section(context, acquired, section_y);
     return leave_logging(context, change_blocks(context, at, &view, false, &cause), &cause);
 }
 
 static wick_status write_biomes(void *context, void *acquired, int32_t section_y,
                                 const uint32_t *biomes) {
     wick_error cause;
-    const site at = lock_site(context, acquired, section_y);
+    const section_ref at = lock_section(context, acquired, section_y);
     return leave_logging(context, change_biomes(context, at, biomes, &cause), &cause);
 }
 
 static wick_status write_payload(void *context, void *acquired, int32_t section_y, uint32_t cell,
                                  const void *bytes, uint32_t length) {
     wick_error cause;
-    const site at = lock_site(context, acquired, section_y);
+    const section_ref at = lock_section(context, acquired, section_y);
     return leave_logging(context, change_payload(context, at, cell, bytes, length, &cause), &cause);
 }
 
-wick_supplier lending_supplier(store *s) {
+wick_supplier store_supplier(store *s) {
     return (wick_supplier){.size = sizeof(wick_supplier),
                            .flags = WICK_SUPPLIER_LASTING_VIEWS,
                            .context = s,
@@ -107,12 +111,12 @@ wick_supplier lending_supplier(store *s) {
                            .write_biomes = write_biomes,
                            .list_payloads = list_payloads,
                            .write_payload = write_payload,
-                           .heightmaps = s->kin->options.heightmaps};
+                           .heightmaps = s->group->options.heightmaps};
 }
 
-// The light takes any failure of its callbacks for the host's, so the true one is kept here.
+// The light engine reports any failed callback as WICK_HOST_FAILED, so the real cause is kept here.
 typedef struct light_run {
-    const lighting *job;
+    const store_light_job *job;
     wick_status status;
     wick_error cause;
 } light_run;
@@ -122,11 +126,11 @@ static wick_status acquire_for_light(void *context, int32_t x, int32_t z, uint32
     (void)access;
     light_run *run = context;
     store *s = run->job->blocks;
-    family_lock(s->kin);
-    if (!store_holds(s, x, z) || (run->job->only_written && !atlas_flags(&s->pages, x, z)))
-        return family_leave(s->kin, WICK_ABSENT);
+    group_lock(s->group);
+    if (!store_holds(s, x, z) || (run->job->only_written && !pages_flags(&s->pages, x, z)))
+        return group_unlock(s->group, WICK_ABSENT);
     run->status = store_pin(s, x, z, PIN_BY_LEASE, (pin **)acquired, &run->cause);
-    return family_leave(s->kin, run->status);
+    return group_unlock(s->group, run->status);
 }
 
 static void release_for_light(void *context, void *acquired) {
@@ -144,9 +148,9 @@ static wick_status deliver(void *context, const wick_chunk_light *light) {
     return run->status;
 }
 
-wick_status lending_light(const lighting *job, const chunk_list *chunks, wick_error *error) {
-    const family *kin = job->blocks->kin;
-    const wick_light_api *light = kin->engine->features[FEATURE_LIGHT]->table;
+wick_status store_light(const store_light_job *job, const chunk_list *chunks, wick_error *error) {
+    const clone_group *group = job->blocks->group;
+    const wick_light_api *light = group->engine->features[FEATURE_LIGHT]->table;
     light_run run = {.job = job};
     const wick_supplier supplier = {.size = sizeof supplier,
                                     .flags = WICK_SUPPLIER_LASTING_VIEWS,
@@ -155,20 +159,20 @@ wick_status lending_light(const lighting *job, const chunk_list *chunks, wick_er
                                     .release = release_for_light,
                                     .view_blocks = view_for_light};
     const wick_light_job whole = {.size = sizeof whole,
-                                  .flags = kin->options.flags & ~WICK_WORLD_BOUNDED,
-                                  .min_y = kin->options.min_y,
-                                  .height = kin->options.height,
+                                  .flags = group->options.flags & ~WICK_WORLD_BOUNDED,
+                                  .min_y = group->options.min_y,
+                                  .height = group->options.height,
                                   .supplier = &supplier,
                                   .context = &run,
                                   .deliver = deliver};
     const size_t bytes = chunks->count * sizeof(wick_chunk_pos);
-    wick_chunk_pos *positions = mem_alloc(&kin->engine->services, bytes);
+    wick_chunk_pos *positions = mem_alloc(&group->engine->services, bytes);
     if (!positions)
         return fail_memory(error);
     for (size_t i = 0; i < chunks->count; i++)
         positions[i] = (wick_chunk_pos){.x = chunks->items[i].x, .z = chunks->items[i].z};
     const wick_status status = light->light_chunks(
         job->engine, &whole, positions, (uint32_t)chunks->count, sizeof *positions, error);
-    mem_free(&kin->engine->services, positions, bytes);
+    mem_free(&group->engine->services, positions, bytes);
     return run.status == WICK_OK ? status : fail(error, run.status, "%s", run.cause.message);
 }

@@ -12,13 +12,13 @@ static wick_status enter_chunk(wick_engine *engine, wick_handle handle, int32_t 
 }
 
 static wick_status enter_section(wick_engine *engine, wick_handle handle, int32_t x,
-                                 int32_t section_y, int32_t z, store **out, site *at,
+                                 int32_t section_y, int32_t z, store **out, section_ref *at,
                                  wick_error *error) {
     TRY(enter_chunk(engine, handle, x, z, out, error));
     const wick_status status = store_check_section(*out, section_y, 0, error);
     if (status != WICK_OK)
         return store_leave(*out, status);
-    *at = (site){x, z, section_index(*out, section_y)};
+    *at = (section_ref){x, z, section_index(*out, section_y)};
     return WICK_OK;
 }
 
@@ -42,7 +42,7 @@ static wick_status check_bytes(const void *bytes, uint32_t length, uint32_t most
 wick_status store_set_block(wick_engine *engine, wick_handle handle, int32_t x, int32_t y,
                             int32_t z, uint32_t state, wick_error *error) {
     store *s;
-    site at = {0};
+    section_ref at = {0};
     TRY(enter_section(engine, handle, x >> 4, y >> 4, z >> 4, &s, &at, error));
     return store_leave(s, change_block(s, at, wick_cell_index(x, y, z), state, error));
 }
@@ -53,7 +53,7 @@ wick_status store_set_section(wick_engine *engine, wick_handle handle, int32_t x
     TRY(sized_read(&view, sizeof view, theirs, "wick_view", error));
     TRY(view_check(&view, error));
     store *s;
-    site at = {0};
+    section_ref at = {0};
     TRY(enter_section(engine, handle, x, section_y, z, &s, &at, error));
     return store_leave(s, change_blocks(s, at, &view, true, error));
 }
@@ -63,7 +63,7 @@ wick_status store_set_biomes(wick_engine *engine, wick_handle handle, int32_t x,
     if (!biomes)
         return fail(error, WICK_INVALID, "the biomes are NULL");
     store *s;
-    site at = {0};
+    section_ref at = {0};
     TRY(enter_section(engine, handle, x, section_y, z, &s, &at, error));
     return store_leave(s, change_biomes(s, at, biomes, error));
 }
@@ -72,7 +72,7 @@ wick_status store_set_payload(wick_engine *engine, wick_handle handle, int32_t x
                               int32_t z, const void *bytes, uint32_t length, wick_error *error) {
     TRY(check_bytes(bytes, length, WICK_MAX_PAYLOAD_BYTES, error));
     store *s;
-    site at = {0};
+    section_ref at = {0};
     TRY(enter_section(engine, handle, x >> 4, y >> 4, z >> 4, &s, &at, error));
     return store_leave(s, change_payload(s, at, wick_cell_index(x, y, z), bytes, length, error));
 }
@@ -82,7 +82,7 @@ wick_status store_set_chunk_data(wick_engine *engine, wick_handle handle, int32_
     TRY(check_bytes(bytes, length, WICK_MAX_DATA_BYTES, error));
     store *s;
     TRY(enter_chunk(engine, handle, x, z, &s, error));
-    return store_leave(s, change_carried(s, x, z, CARRIED_DATA, bytes, length, error));
+    return store_leave(s, change_chunk_bytes(s, x, z, CHUNK_DATA, bytes, length, error));
 }
 
 wick_status store_set_store_data(wick_engine *engine, wick_handle handle, const void *bytes,
@@ -101,15 +101,16 @@ wick_status store_set_store_data(wick_engine *engine, wick_handle handle, const 
 static wick_status set_heights(store *s, uint32_t kind, int32_t x, int32_t z,
                                const int32_t *heights, wick_error *error) {
     uint16_t above_lowest[WICK_HEIGHTMAP_COLUMNS];
-    const int32_t lowest = s->kin->options.min_y, top = lowest + (int32_t)s->kin->options.height;
+    const int32_t lowest = s->group->options.min_y,
+                  top = lowest + (int32_t)s->group->options.height;
     for (uint32_t column = 0; heights && column < WICK_HEIGHTMAP_COLUMNS; column++) {
         if (heights[column] < lowest || heights[column] > top)
             return fail(error, WICK_INVALID, "the height of column %u is %d, not %d to %d", column,
                         heights[column], lowest, top);
         above_lowest[column] = (uint16_t)(heights[column] - lowest);
     }
-    return change_carried(s, x, z, kind, heights ? above_lowest : NULL,
-                          heights ? sizeof above_lowest : 0, error);
+    return change_chunk_bytes(s, x, z, kind, heights ? above_lowest : NULL,
+                              heights ? sizeof above_lowest : 0, error);
 }
 
 wick_status store_set_heightmap(wick_engine *engine, wick_handle handle, uint32_t kind, int32_t x,
@@ -131,21 +132,21 @@ wick_status store_set_light(wick_engine *engine, wick_handle handle, uint32_t ki
     TRY(enter_unloaded(engine, handle, x, z, &s, error));
     wick_status status = light_check_place(s, kind, section_y, error);
     if (status == WICK_OK)
-        status = change_light(s, (site){x, z, light_index(s, kind, section_y)}, array, level,
-                              &(piece *){NULL}, error);
+        status = change_light(s, (section_ref){x, z, light_index(s, kind, section_y)}, array, level,
+                              &(interned_section *){NULL}, error);
     return store_leave(s, status);
 }
 
 static wick_status trust(store *s, int32_t x, int32_t z, wick_error *error) {
-    const leaf *found;
+    const chunk_part *found;
     TRY(store_read(s, x, z, LIGHT, &found, error));
-    const int sections = light_fields(&s->kin->form) / 2;
-    for (int i = 0; i < (s->kin->extent.sky ? 2 * sections : sections); i++)
+    const int sections = light_fields(&s->group->schema) / 2;
+    for (int i = 0; i < (s->group->extent.sky ? 2 * sections : sections); i++)
         if (found->light[i].value == WICK_LEVEL_ABSENT)
             return fail(error, WICK_INVALID, "chunk %d, %d has no %s light in section %d", x, z,
                         i < sections ? "block" : "sky",
-                        s->kin->extent.min_section - 1 + i % sections);
-    return atlas_set_trust(s->kin, &s->pages, x, z, true) ? WICK_OK : fail_memory(error);
+                        s->group->extent.min_section - 1 + i % sections);
+    return pages_set_trust(s->group, &s->pages, x, z, true) ? WICK_OK : fail_memory(error);
 }
 
 wick_status store_trust_light(wick_engine *engine, wick_handle handle, int32_t x, int32_t z,

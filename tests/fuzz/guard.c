@@ -4,8 +4,8 @@
 #include "fuzz/callbacks.h"
 #include "fuzz/wrap.h"
 #include "gen/pipeline.h"
+#include "store/clone_group.h"
 #include "store/coder.h"
-#include "store/family.h"
 #include "world/supplier.h"
 
 __attribute__((visibility("default"))) const fuzz_callbacks *fuzz_forced_callbacks;
@@ -45,9 +45,9 @@ wick_status wrap_pipeline_create(world *w, const wick_pipeline_options *options,
     return real_pipeline_create(w, &forced, error);
 }
 
-FUZZ_WRAP(family_create);
-wick_status wrap_family_create(wick_engine *engine, const wick_store_options *options, family **out,
-                               wick_error *error) {
+FUZZ_WRAP(group_create);
+wick_status wrap_group_create(wick_engine *engine, const wick_store_options *options,
+                              clone_group **out, wick_error *error) {
     wick_store_options forced = *options;
     wick_codec codec;
     if (fuzz_forced_callbacks && options->codec) {
@@ -56,7 +56,7 @@ wick_status wrap_family_create(wick_engine *engine, const wick_store_options *op
         FORCE(codec, codec, decode);
         forced.codec = &codec;
     }
-    return real_family_create(engine, &forced, out, error);
+    return real_group_create(engine, &forced, out, error);
 }
 
 // A host's codec may have any ratio, so the module must take the memory that such a chunk claims.

@@ -1,5 +1,5 @@
 guarded_calls = []
-foreach call : ['coder_decompress', 'family_create', 'pipeline_create', 'supplier_read']
+foreach call : ['coder_decompress', 'group_create', 'pipeline_create', 'supplier_read']
   guarded_calls += '-Wl,--wrap=' + call
 endforeach
 guarded_module = shared_module('guarded', 'guard.c',

@@ -2,7 +2,7 @@
 
 #include <xxhash.h>
 
-#include "store/atlas.h"
+#include "store/page_table.h"
 
 static const char magic[8] = {'W', 'I', 'C', 'K', 'P', 'A', 'C', 'K'};
 enum { HEADER_BYTES = 48, ENTRY_BYTES = 21 };
@@ -45,13 +45,13 @@ wick_status data_read(payload **data, const host_services *services, reader *in,
 
 static wick_status compress_directory(const pack_contents *contents, coder *with,
                                       wick_error *error) {
-    const family *kin = contents->kin;
+    const clone_group *group = contents->group;
     writer *out = &with->plain;
-    extent_write(&kin->options, out);
-    write_u8(out, (uint8_t)strlen(kin->codec.name));
-    write_bytes(out, kin->codec.name, strlen(kin->codec.name));
+    extent_write(&group->options, out);
+    write_u8(out, (uint8_t)strlen(group->codec.name));
+    write_bytes(out, group->codec.name, strlen(group->codec.name));
     data_write(contents->data, out);
-    TRY(pack_names_write(contents->names, &depot_of(kin->engine)->unknown, out, error));
+    TRY(pack_names_write(contents->names, &store_shared_of(group->engine)->unknown, out, error));
     write_u32(out, (uint32_t)contents->count);
     for (const entry *next = contents->entries; next < contents->entries + contents->count;
          next++) {
@@ -65,7 +65,7 @@ static wick_status compress_directory(const pack_contents *contents, coder *with
 }
 
 wick_status directory_write(const pack_contents *contents, writer *out, wick_error *error) {
-    coder_pool *coders = &depot_of(contents->kin->engine)->coders;
+    coder_pool *coders = &store_shared_of(contents->group->engine)->coders;
     coder *with = coder_borrow(coders);
     const wick_status status =
         with ? compress_directory(contents, with, error) : fail_memory(error);
@@ -106,7 +106,7 @@ static wick_status check_header(reader *in, wick_error *error) {
     return WICK_OK;
 }
 
-// Leaves `in` at the first record.
+// Parts `in` at the first record.
 static wick_status open_directory(directory *pack, reader *in, reader *plain, wick_error *error) {
     const uint64_t length = in->left;
     TRY(check_header(in, error));
@@ -125,7 +125,7 @@ static wick_status open_directory(directory *pack, reader *in, reader *plain, wi
     const uint8_t *encoded = read_span(in, encoded_length);
     if (!encoded || checksum != XXH3_64bits(encoded, encoded_length))
         return fail(error, WICK_DAMAGED, "the pack's directory fails its checksum");
-    pack->scratch = coder_borrow(&depot_of(pack->engine)->coders);
+    pack->scratch = coder_borrow(&store_shared_of(pack->engine)->coders);
     if (!pack->scratch)
         return fail_memory(error);
     // Only the small level is always in zstd, as a directory is.
@@ -210,7 +210,7 @@ void directory_close(directory *pack) {
     mem_free(services, pack->entries, pack->count * sizeof(entry));
     pack_names_free(&pack->names, services);
     payload_release(services, pack->data);
-    coder_return(&depot_of(pack->engine)->coders, pack->scratch);
+    coder_return(&store_shared_of(pack->engine)->coders, pack->scratch);
 }
 
 wick_status entry_check(const entry *at, wick_error *error) {

@@ -3,7 +3,7 @@
 #ifndef WICK_STORE_PACK_DIRECTORY_H
 #define WICK_STORE_PACK_DIRECTORY_H
 
-#include "store/family.h"
+#include "store/clone_group.h"
 
 enum { PACK_VERSION = 1 };
 
@@ -23,7 +23,7 @@ void data_write(const payload *data, writer *out);
 wick_status data_read(payload **data, const host_services *services, reader *in, wick_error *error);
 
 typedef struct pack_contents {
-    const family *kin;
+    const clone_group *group;
     uint32_t level;
     const payload *data;
     const name_table *names;

@@ -2,8 +2,8 @@
 
 #include "store/varint.h"
 
-void record_write(frame *cold, part holds, name_table *names, writer *out) {
-    for (uint32_t kind = 0; kind < NAME_KINDS && holds == CONTENT; kind++) {
+void record_write(cold_frame *cold, part_kind which, name_table *names, writer *out) {
+    for (uint32_t kind = 0; kind < NAME_KINDS && which == CONTENT; kind++) {
         write_varint(out, cold->id_counts[kind]);
         for (uint32_t i = 0; i < cold->id_counts[kind]; i++)
             write_varint(out, names_number(names, kind, frame_ids(cold, kind)[i], &out->failed));
@@ -20,9 +20,9 @@ typedef struct found_frame {
     const uint8_t *bytes;
 } found_frame;
 
-static found_frame next_frame(const directory *pack, part holds, reader *in) {
+static found_frame next_frame(const directory *pack, part_kind which, reader *in) {
     found_frame found = {0};
-    for (uint32_t kind = 0; kind < NAME_KINDS && holds == CONTENT; kind++) {
+    for (uint32_t kind = 0; kind < NAME_KINDS && which == CONTENT; kind++) {
         found.counts[kind] = read_varint(in);
         found.numbers[kind] = *in;
         for (uint32_t i = 0; i < found.counts[kind] && !in->failed; i++)
@@ -34,25 +34,25 @@ static found_frame next_frame(const directory *pack, part holds, reader *in) {
     return found;
 }
 
-wick_status record_read(const directory *pack, const wick_codec *codec, const entry *at, part holds,
-                        frame **out, wick_error *error) {
+wick_status record_read(const directory *pack, const wick_codec *codec, const entry *at,
+                        part_kind which, cold_frame **out, wick_error *error) {
     reader in = {.next = at->record, .left = at->length};
     found_frame frames[PARTS] = {0};
-    for (part next = 0; next < PARTS; next++)
+    for (part_kind next = 0; next < PARTS; next++)
         if (at->flags >> next & 1)
             frames[next] = next_frame(pack, next, &in);
-    found_frame *found = &frames[holds];
+    found_frame *found = &frames[which];
     if (in.failed || in.left > 0 || !found->bytes ||
         !coder_lengths_agree(codec, pack->level, found->bytes, found->length, found->plain_length))
         return fail(error, WICK_DAMAGED, "chunk %d, %d of the pack has impossible sizes or numbers",
                     at->x, at->z);
     const uint8_t level = codec ? WICK_PACK_DEFAULT : (uint8_t)pack->level;
-    const frame head = {.level = level,
-                        .repeats = pack->names.merged ? LEVEL_NONE : level,
-                        .plain_length = found->plain_length,
-                        .length = found->length,
-                        .id_counts = {found->counts[0], found->counts[1]}};
-    frame *made = *out = frame_make(&pack->engine->services, &head);
+    const cold_frame head = {.level = level,
+                             .repeats = pack->names.merged ? LEVEL_NONE : level,
+                             .plain_length = found->plain_length,
+                             .length = found->length,
+                             .id_counts = {found->counts[0], found->counts[1]}};
+    cold_frame *made = *out = frame_make(&pack->engine->services, &head);
     if (!made)
         return fail_memory(error);
     for (uint32_t kind = 0; kind < NAME_KINDS; kind++)

@@ -28,22 +28,22 @@ static wick_status check_codec(const unpacker *job, wick_error *error) {
                 name_printable(job->pack.codec, strlen(job->pack.codec)).text);
 }
 
-wick_status unpack_leaf(const unpacker *job, store *into, const entry *at, part holds, leaf **out,
-                        wick_error *error) {
-    page *own = atlas_own_page(into->kin, &into->pages, at->x, at->z);
+wick_status unpack_part(const unpacker *job, store *into, const entry *at, part_kind which,
+                        chunk_part **out, wick_error *error) {
+    page *own = pages_unshare(into->group, &into->pages, at->x, at->z);
     if (!own)
         return fail_memory(error);
-    frame *cold;
-    TRY(record_read(&job->pack, job->options.codec, at, holds, &cold, error));
-    *out = leaf_of_frame(into->kin, holds, cold);
+    cold_frame *cold;
+    TRY(record_read(&job->pack, job->options.codec, at, which, &cold, error));
+    *out = part_of_frame(into->group, which, cold);
     if (!*out)
         return fail_memory(error);
-    store_place(into, own, at->x, at->z, holds, *out);
+    store_place(into, own, at->x, at->z, which, *out);
     return WICK_OK;
 }
 
 // Says whether the registry describes any of the frame's states otherwise than the pack.
-static bool give_host_ids(const pack_names *names, frame *cold) {
+static bool give_host_ids(const pack_names *names, cold_frame *cold) {
     bool differs = false;
     for (uint32_t kind = 0; kind < NAME_KINDS; kind++) {
         uint32_t *ids = frame_ids(cold, kind);
@@ -62,38 +62,38 @@ static wick_status place_chunk(const unpacker *job, const entry *at, chunk_list 
     store *s = job->made;
     const bool wanted = unpack_wants(job, at, 0);
     bool differs = !wanted && at->flags & WICK_STORED_CONTENT;
-    const part end = job->pack.level == WICK_PACK_SMALL ? LIGHT : PARTS;
-    for (part holds = 0; wanted && holds < end; holds++) {
-        if (!(at->flags >> holds & 1))
+    const part_kind end = job->pack.level == WICK_PACK_SMALL ? LIGHT : PARTS;
+    for (part_kind which = 0; wanted && which < end; which++) {
+        if (!(at->flags >> which & 1))
             continue;
-        leaf *placed;
-        TRY(unpack_leaf(job, s, at, holds, &placed, error));
+        chunk_part *placed;
+        TRY(unpack_part(job, s, at, which, &placed, error));
         differs |= give_host_ids(&job->pack.names, placed->cold);
         if (job->options.flags & WICK_UNPACK_DECODE)
-            TRY(blame_chunk(leaf_use(s->kin, placed, error), at->x, at->z, error));
+            TRY(blame_chunk(part_decode(s->group, placed, error), at->x, at->z, error));
     }
     const bool trusted = wanted && at->flags & WICK_STORED_TRUSTED &&
                          !job->pack.names.kinds[WICK_NAME_STATE][0].differs;
-    if (!atlas_set_trust(s->kin, &s->pages, at->x, at->z, trusted) ||
-        (differs && !chunk_list_add(changed, &s->kin->engine->services,
+    if (!pages_set_trust(s->group, &s->pages, at->x, at->z, trusted) ||
+        (differs && !chunk_list_add(changed, &s->group->engine->services,
                                     (wick_stored_chunk){at->x, at->z, at->flags})))
         return fail_memory(error);
     return WICK_OK;
 }
 
 static wick_status place_chunks(const unpacker *job, wick_error *error) {
-    family *kin = job->made->kin;
+    clone_group *group = job->made->group;
     chunk_list changed = {0};
     wick_status status = WICK_OK;
     for (uint32_t i = 0; i < job->pack.count && status == WICK_OK; i++) {
         if (!unpack_wants(job, &job->pack.entries[i], 1))
             continue;
-        family_lock(kin);
-        status = family_leave(kin, place_chunk(job, &job->pack.entries[i], &changed, error));
+        group_lock(group);
+        status = group_unlock(group, place_chunk(job, &job->pack.entries[i], &changed, error));
     }
     for (size_t i = 0; i < changed.count; i++)
-        atlas_distrust(&job->made->pages, changed.items[i].x, changed.items[i].z);
-    chunk_list_free(&changed, &kin->engine->services);
+        pages_distrust(&job->made->pages, changed.items[i].x, changed.items[i].z);
+    chunk_list_free(&changed, &group->engine->services);
     return status;
 }
 
@@ -106,7 +106,7 @@ static wick_status make_store(unpacker *job, wick_error *error) {
     for (uint32_t i = 0; i < pack->count; i++)
         if (unpack_wants(job, &pack->entries[i], pack->level == WICK_PACK_SMALL))
             TRY(entry_check(&pack->entries[i], error));
-    TRY(pack_names_resolve(&pack->names, engine->registry, &depot_of(engine)->unknown,
+    TRY(pack_names_resolve(&pack->names, engine->registry, &store_shared_of(engine)->unknown,
                            &job->options, error));
     wick_store_options options = pack->options;
     options.air = pack->names.kinds[WICK_NAME_STATE][0].id;

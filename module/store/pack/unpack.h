@@ -21,8 +21,8 @@ static inline bool unpack_wants(const unpacker *job, const entry *at, int32_t ma
 }
 
 // Gives a store one part of a chunk, cold and with the pack's numbers. It needs the lock.
-wick_status unpack_leaf(const unpacker *job, store *into, const entry *at, part holds, leaf **out,
-                        wick_error *error);
+wick_status unpack_part(const unpacker *job, store *into, const entry *at, part_kind which,
+                        chunk_part **out, wick_error *error);
 
 // Gives the new store the light of a pack that holds only what cannot be computed.
 wick_status unpack_computed_light(const unpacker *job, wick_error *error);

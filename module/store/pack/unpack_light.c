@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-#include "store/lending.h"
 #include "store/pack/unpack.h"
+#include "store/supplier.h"
 
 static wick_status describe(void *context, uint32_t state, wick_block_info *info) {
     const pack_name *name = &((const pack_names *)context)->kinds[WICK_NAME_STATE][state];
@@ -20,16 +20,16 @@ static wick_status restore_light(const unpacker *job, const wick_chunk_light *co
                                  wick_error *error) {
     const entry *at = bsearch(&(entry){.x = computed->x, .z = computed->z}, job->pack.entries,
                               job->pack.count, sizeof *at, compare_positions);
-    leaf *placed;
-    TRY(unpack_leaf(job, job->made, at, LIGHT, &placed, error));
-    return blame_chunk(leaf_use_computed(job->made->kin, placed, computed, error), at->x, at->z,
-                       error);
+    chunk_part *placed;
+    TRY(unpack_part(job, job->made, at, LIGHT, &placed, error));
+    return blame_chunk(part_decode_computed(job->made->group, placed, computed, error), at->x,
+                       at->z, error);
 }
 
 static wick_status deliver(void *context, const wick_chunk_light *computed, wick_error *error) {
     const unpacker *job = context;
-    family_lock(job->made->kin);
-    return family_leave(job->made->kin, restore_light(job, computed, error));
+    group_lock(job->made->group);
+    return group_unlock(job->made->group, restore_light(job, computed, error));
 }
 
 static wick_status light_as_packed(const unpacker *job, store *numbered, const chunk_list *lit,
@@ -43,14 +43,14 @@ static wick_status light_as_packed(const unpacker *job, store *numbered, const c
     arena_pool_init(&engine->arenas, &engine->services);
     const wick_registry states = {
         .size = sizeof states, .context = (void *)&job->pack.names, .describe = describe};
-    const lighting light = {.blocks = numbered,
-                            .engine = engine,
-                            .only_written = true,
-                            .deliver = deliver,
-                            .context = (void *)job};
+    const store_light_job light = {.blocks = numbered,
+                                   .engine = engine,
+                                   .only_written = true,
+                                   .deliver = deliver,
+                                   .context = (void *)job};
     wick_status status = registry_create(&engine->services, &states, &engine->registry, error);
     if (status == WICK_OK)
-        status = lending_light(&light, lit, error);
+        status = store_light(&light, lit, error);
     registry_destroy(engine->registry);
     arena_pool_free(&engine->arenas);
     mem_free(&real->services, engine, sizeof *engine);
@@ -61,11 +61,11 @@ static wick_status light_as_packed(const unpacker *job, store *numbered, const c
 // missing.
 static wick_status place_blocks(const unpacker *job, store *numbered, const entry *at,
                                 wick_error *error) {
-    leaf *placed;
+    chunk_part *placed;
     if (at->flags & WICK_STORED_CONTENT)
-        return unpack_leaf(job, numbered, at, CONTENT, &placed, error);
-    TRY(store_own(numbered, at->x, at->z, CONTENT, &placed, error));
-    leaf_changed(numbered->kin, placed, false);
+        return unpack_part(job, numbered, at, CONTENT, &placed, error);
+    TRY(store_unshare(numbered, at->x, at->z, CONTENT, &placed, error));
+    part_changed(numbered->group, placed, false);
     return WICK_OK;
 }
 
