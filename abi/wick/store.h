@@ -3,7 +3,7 @@
 // A store holds blocks, biomes, payloads, light, heightmaps and the host's own data. Every chunk
 // within its bounds exists, and is air until it is written. A chunk is decoded while it is pinned
 // or was used lately, and otherwise cold: encoded and compressed. A store and its clones are a
-// family, which shares chunks, equal sections, one budget and one codec.
+// clone group, which shares chunks, equal sections, one budget and one codec.
 //
 // To make it live, give its handle as `store` in wick_world_options. The store is then that world's
 // supplier. Loading a chunk pins it and trusts its light if that is right, every change made here
@@ -43,7 +43,7 @@ extern "C" {
 #define WICK_HEIGHTMAP_COLUMNS 256U
 
 // The host's own compression of chunks, whose plain bytes docs/pack-format.md describes.
-// Threads: any, and several at once. Lifetime: the functions and `context` must outlive the family,
+// Threads: any, and several at once. Lifetime: the functions and `context` must outlive the group,
 // across swaps. The bytes that they get are valid during the call.
 typedef struct wick_codec {
     uint32_t size;
@@ -66,7 +66,7 @@ typedef struct wick_store_options {
     // With WICK_WORLD_BOUNDED, the first and last chunk on each axis.
     int32_t min_chunk_x, min_chunk_z, max_chunk_x, max_chunk_z;
     uint32_t air, biome; // of all that was never written
-    // The family's budget for decoded chunks that are not pinned, or WICK_NO_CACHE. The chunk that
+    // The group's budget for decoded chunks that are not pinned, or WICK_NO_CACHE. The chunk that
     // was used last stays decoded in any case. Default: 64 MiB.
     uint64_t decoded_bytes;
     const wick_codec *codec; // optional; for cold chunks, and for packs at every level
@@ -85,7 +85,7 @@ typedef struct wick_store_info {
     wick_handle world;                              // or 0
     uint64_t chunks, trusted_chunks, pinned_chunks; // `chunks` are those that list_chunks gives
     uint64_t decoded_chunks;                        // those of `chunks` whose blocks are decoded
-    // The rest are the family's, and count what is shared once.
+    // The rest are the clone group's, and count what is shared once.
     uint64_t stores;
     uint64_t sections;                  // decoded arrays of blocks, biomes or light
     uint64_t decoded_bytes, cold_bytes; // a chunk that is unchanged since decoding is in both
@@ -166,7 +166,7 @@ typedef struct wick_store_api {
     wick_status (*clone_store)(wick_engine *engine, wick_handle store, wick_handle *clone,
                                wick_error *error);
 
-    // Enters both. Gives `store` the contents of `model`, which must be of its family. Its chunks
+    // Enters both. Gives `store` the contents of `model`, which must be in its group. Its chunks
     // stay pinned and loaded. Edits that are still to be written go on, so cancel them first.
     wick_status (*reset_store)(wick_engine *engine, wick_handle store, wick_handle model,
                                wick_error *error);
@@ -186,7 +186,7 @@ typedef struct wick_store_api {
     wick_status (*unpin_chunk)(wick_engine *engine, wick_handle store, int32_t chunk_x,
                                int32_t chunk_z, wick_error *error);
 
-    // Makes each of the family's chunks cold, unless it is pinned.
+    // Makes each of the clone group's chunks cold, unless it is pinned.
     wick_status (*compact)(wick_engine *engine, wick_handle store, wick_error *error);
 
     // Reading, into the host's memory.
@@ -295,7 +295,7 @@ typedef struct wick_store_api {
     wick_status (*pack)(wick_engine *engine, wick_handle store, uint32_t level, wick_write_fn write,
                         void *context, wick_error *error);
 
-    // Makes a store of a new family. The bytes stay the host's, and `options` may be NULL. Light
+    // Makes a store in a new group. The bytes stay the host's, and `options` may be NULL. Light
     // near a state that the registry now describes otherwise is kept, but not trusted. Fails with
     // WICK_DAMAGED, or with WICK_UNSUPPORTED for a newer format or another codec.
     wick_status (*unpack)(wick_engine *engine, const void *bytes, uint64_t length,
