@@ -9,20 +9,20 @@
 enum { SPOTS = 100, CABINS, WOODS, VINES };
 enum { CABIN_RADIUS = 3, CABIN_WALL = 4, CABIN_PLOT = 64, CABIN_CLEARING = 8 };
 
-typedef struct placement {
+typedef struct feature_origin {
     const generator *self;
     const wick_gen_task *task;
     int32_t x, y, z; // of the ground
-} placement;
+} feature_origin;
 
 // A failed write fails the whole task, so its result needs no check here.
-static void put(const placement *at, int dx, int dy, int dz, uint32_t state, uint32_t flags) {
+static void put(const feature_origin *at, int dx, int dy, int dz, uint32_t state, uint32_t flags) {
     const wick_gen_write one = {at->x + dx, at->y + dy, at->z + dz,
                                 state,      flags,      at->self->blocks.air};
     at->task->write(at->task, &one, 1, sizeof one);
 }
 
-static void grow_tree(const placement *at, uint32_t hash) {
+static void grow_tree(const feature_origin *at, uint32_t hash) {
     static const int round[] = {5, 10, 8, 2, -1}, pointed[] = {5, 2, 4, 1, 1, 0, 0, -1};
     const struct generator_blocks *states = &at->self->blocks;
     const bool spruce = at->y > GENERATOR_SEA_LEVEL + 7;
@@ -37,7 +37,7 @@ static void grow_tree(const placement *at, uint32_t hash) {
                     put(at, dx, crown + layer, dz, leaves, WICK_WRITE_ONLY_OVER);
 }
 
-static void place_lamp(const placement *at, int dx, int dz) {
+static void place_lamp(const feature_origin *at, int dx, int dz) {
     for (int dy = 1; dy <= 3; dy++)
         put(at, dx, dy, dz, dy < 3 ? at->self->blocks.post : at->self->blocks.lantern, 0);
 }
@@ -57,7 +57,7 @@ static uint32_t cabin_block(const struct generator_blocks *states, int dx, int d
     return across == CABIN_RADIUS && along <= 1 && dy / 2 == 1 ? states->window : states->wall;
 }
 
-static void build_cabin(const placement *at) {
+static void build_cabin(const feature_origin *at) {
     const int eaves = CABIN_RADIUS + 1;
     for (int dy = -FEATURE_REACH_DOWN; dy <= CABIN_WALL + eaves; dy++)
         for (int dz = -eaves; dz <= eaves; dz++)
@@ -67,7 +67,7 @@ static void build_cabin(const placement *at) {
 }
 
 // Each square of CABIN_PLOT blocks has one column for a cabin, which is built if grass grows there.
-static int32_t distance_to_cabin(const placement *at) {
+static int32_t distance_to_cabin(const feature_origin *at) {
     const int32_t x = at->x & -CABIN_PLOT, z = at->z & -CABIN_PLOT;
     const uint32_t hash = hash_at(at->self, CABINS, x, 0, z);
     const uint32_t room = CABIN_PLOT - 2 * CABIN_CLEARING;
@@ -76,7 +76,7 @@ static int32_t distance_to_cabin(const placement *at) {
     return dx > dz ? dx : dz;
 }
 
-static void decorate_grass(const placement *at) {
+static void decorate_grass(const feature_origin *at) {
     const int32_t cabin = distance_to_cabin(at);
     if (cabin == 0)
         build_cabin(at);
@@ -104,9 +104,9 @@ wick_status place_features(void *context, const wick_gen_task *task, wick_error 
             (blocks[i + area] == states->stone || blocks[i + area] == states->deepslate);
         if (blocks[i] != states->grass && !ceiling)
             continue;
-        const placement at = {self, task, task->min_x + (int32_t)(i % side),
-                              task->min_y + (int32_t)(i / area),
-                              task->min_z + (int32_t)(i / side % side)};
+        const feature_origin at = {self, task, task->min_x + (int32_t)(i % side),
+                                   task->min_y + (int32_t)(i / area),
+                                   task->min_z + (int32_t)(i / side % side)};
         if (!ceiling)
             decorate_grass(&at);
         else if (hash_at(self, VINES, at.x, at.y, at.z) % 48 == 0)

@@ -1,17 +1,17 @@
 #include "scenario/paste.h"
 
-typedef struct paste_job {
+typedef struct paste_args {
     const schematic *plan;
     live_world *live;
     wick_handle clipboard;
     wick_block_pos corner;
-} paste_job;
+} paste_args;
 
-static size_t index_at(const paste_job *job, int32_t x, int32_t y, int32_t z) {
+static size_t index_at(const paste_args *job, int32_t x, int32_t y, int32_t z) {
     return schematic_index(job->plan, x - job->corner.x, y - job->corner.y, z - job->corner.z);
 }
 
-static bool place_blocks(const paste_job *job, const block_box *part, problem *why) {
+static bool place_blocks(const paste_args *job, const block_box *part, problem *why) {
     wick_cell cells[WICK_SECTION_CELLS];
     uint32_t count = 0;
     for (int32_t y = part->min.y; y <= part->max.y; y++)
@@ -23,7 +23,7 @@ static bool place_blocks(const paste_job *job, const block_box *part, problem *w
 }
 
 // Each cube of the world takes the biome of the first cell that the schematic has in it.
-static bool place_biomes(const paste_job *job, const block_box *part, problem *why) {
+static bool place_biomes(const paste_args *job, const block_box *part, problem *why) {
     const schematic *plan = job->plan;
     for (int32_t y = part->min.y; y <= part->max.y; y = (y | 3) + 1)
         for (int32_t z = part->min.z; z <= part->max.z; z = (z | 3) + 1)
@@ -38,12 +38,12 @@ static bool place_biomes(const paste_job *job, const block_box *part, problem *w
 }
 
 static bool place_part(void *context, const block_box *part, problem *why) {
-    const paste_job *job = context;
+    const paste_args *job = context;
     return (!job->plan->states || place_blocks(job, part, why)) &&
            (!job->plan->biomes || place_biomes(job, part, why));
 }
 
-static bool place_listed(const paste_job *job, problem *why) {
+static bool place_listed(const paste_args *job, problem *why) {
     const schematic_block *all = (const schematic_block *)job->plan->listed.bytes;
     for (size_t i = 0; i < job->plan->listed.size / sizeof *all; i++)
         if (!EDIT_CALL(job->live, why, set_block, job->clipboard, job->corner.x + all[i].x,
@@ -52,7 +52,7 @@ static bool place_listed(const paste_job *job, problem *why) {
     return true;
 }
 
-static bool place_payloads(const paste_job *job, problem *why) {
+static bool place_payloads(const paste_args *job, problem *why) {
     const schematic *plan = job->plan;
     const schematic_payload *all = (const schematic_payload *)plan->payloads.bytes;
     for (size_t i = 0; i < plan->payloads.size / sizeof *all; i++)
@@ -69,7 +69,7 @@ bool schematic_place(const schematic *plan, live_world *live, wick_handle target
         corner,
         {corner.x + plan->width - 1, corner.y + plan->height - 1, corner.z + plan->length - 1}};
     // It is built apart, so that a failure leaves the target as it was.
-    paste_job job = {.plan = plan, .live = live, .corner = corner};
+    paste_args job = {.plan = plan, .live = live, .corner = corner};
     const wick_buffer_options options = {.size = sizeof options, .world = live->handle};
     if (!EDIT_CALL(live, why, create_buffer, &options, &job.clipboard))
         return false;
