@@ -68,7 +68,7 @@ static const wick_chunk_pos corner = {0, 0};
 static void paths_that_lead_nowhere(void **state) {
     (void)state;
     static const char *const readers[] = {"verify", "relight", "info", "run", "plane"};
-    static const char *const writers[] = {"render", "pack", "unpack"};
+    static const char *const writers[] = {"render", "learn", "pack", "unpack"};
     for (size_t i = 0; i < COUNT_OF(readers); i++)
         SHOWS(2, SHOWN, readers[i], NASTY);
     for (size_t i = 0; i < COUNT_OF(writers); i++)
