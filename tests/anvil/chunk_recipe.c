@@ -4,7 +4,7 @@
 
 #include <wick/light.h>
 
-#include "support/dice.h"
+#include "support/random.h"
 
 // These repeat what the reader knows, on purpose: a wrong number there must not pass here.
 #define FIRST_PADDED 2529
@@ -94,9 +94,9 @@ static void put_bulk(buffer *out, const chunk_recipe *recipe) {
     for (size_t i = 0; i < recipe->biome_count; i++)
         put_number(out, 1, 4);
     put_array(out, NBT_BYTE_ARRAY, "padding", recipe->padding_bytes);
-    dice chance = {1};
+    prng rng = {1};
     for (size_t i = 0; i < recipe->padding_bytes; i++)
-        put_number(out, dice_next(&chance), 1);
+        put_number(out, rng_next(&rng), 1);
 }
 
 buffer write_chunk(const chunk_recipe *recipe) {

@@ -4,7 +4,7 @@
 #define TESTS_ANVIL_CHUNK_RECIPE_H
 
 #include "anvil/nbt_writer.h"
-#include "support/dice.h"
+#include "support/random.h"
 
 // Data versions.
 enum {

@@ -6,7 +6,7 @@
 #include "anvil/decode.h"
 #include "anvil/saved_light.h"
 #include "support/check.h"
-#include "support/dice.h"
+#include "support/random.h"
 
 #define AIR "minecraft:air"
 #define STONE "minecraft:stone"
@@ -74,11 +74,11 @@ static const char *name_at(const anvil_chunk *chunk, int32_t section_y, uint32_t
 static void check_indices(int32_t version, size_t count, unsigned bits) {
     static const char *palette[MANY_NAMES + 1];
     uint16_t cells[WICK_SECTION_CELLS];
-    dice chance = {(uint32_t)count};
+    prng rng = {(uint32_t)count};
     for (size_t i = 0; i <= count; i++)
         palette[i] = i < count ? names[i] : NULL;
     for (size_t cell = 0; cell < WICK_SECTION_CELLS; cell++)
-        cells[cell] = (uint16_t)(cell % 7 == 0 ? count - 1 : dice_next(&chance) % count);
+        cells[cell] = (uint16_t)(cell % 7 == 0 ? count - 1 : rng_next(&rng) % count);
     chunk_recipe recipe = {.version = version, SECTIONS({3, palette, cells, .bits = bits})};
     anvil_chunk *chunk = decode(recipe);
     for (uint32_t cell = 0; cell < WICK_SECTION_CELLS; cell++)
@@ -221,15 +221,15 @@ static void mutated_chunks_are_sound_or_refused(void **state) {
     (void)state;
     static const uint16_t cells[WICK_SECTION_CELLS] = {1, 2};
     const char *const *palette = PALETTE(AIR, STONE, "minecraft:oak_slab[type=top]");
-    dice chance = {7};
+    prng rng = {7};
     unsigned outcomes[ANVIL_FAILED + 1] = {0};
     for (int round = 0; round < 3000; round++) {
         buffer nbt = write_chunk(&(chunk_recipe){
             .version = round % 2 ? GAME_1_14_4 : GAME_26_3,
             SECTIONS({0, .palette = palette, .cells = cells}, {1, .palette = PALETTE(STONE)})});
-        size_t from_either_end = dice_next(&chance) % 200;
+        size_t from_either_end = rng_next(&rng) % 200;
         nbt.bytes[round / 2 % 2 ? from_either_end : nbt.size - 1 - from_either_end] ^=
-            1U << dice_next(&chance) % 8;
+            1U << rng_next(&rng) % 8;
         anvil_chunk *chunk;
         outcomes[decode_nbt(nbt, &chunk)]++;
         for (uint32_t i = 0; chunk && i < chunk->height.section_count + 2; i++)
@@ -328,10 +328,11 @@ static void sections_that_repeat_are_read_as_they_would_be_alone(void **state) {
                                  {0, PALETTE(AIR, STONE), .cells = cells[0]},
                                  {0, PALETTE(AIR, STONE), cells[1], .light = {NULL, light[1]}}};
     for (int seed = 0; seed < seed_count(40); seed++) {
-        dice d = {(uint64_t)seed};
+        prng rng = {(uint64_t)seed};
         section_recipe *sections = calloc(12, sizeof *sections);
         for (int i = 0; i < 12; i++) {
-            sections[i] = i > 0 && dice_chance(&d, 60) ? sections[i - 1] : kinds[dice_below(&d, 5)];
+            sections[i] =
+                i > 0 && rng_chance(&rng, 60) ? sections[i - 1] : kinds[rng_below(&rng, 5)];
             sections[i].y = i - 6;
         }
         chunk_recipe recipe = {.version = seed % 2 ? GAME_1_17_1 : GAME_26_3,

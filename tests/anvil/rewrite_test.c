@@ -26,8 +26,8 @@ typedef struct section_traits {
     uint8_t block, biome;
 } section_traits;
 
-static section_traits vary(dice *d, section_traits traits) {
-    const int which = dice_below(d, 10);
+static section_traits vary(prng *rng, section_traits traits) {
+    const int which = rng_below(rng, 10);
     traits.is_lit ^= which == 0;
     traits.y_comes_first ^= which == 1;
     traits.is_longer ^= which == 2;
@@ -118,10 +118,10 @@ static void sections_that_nearly_repeat_keep_their_own_bytes(void **state) {
     anvil_decoder decoder = {.blocks = block_table_create(NULL)};
     decoder.palettes = palette_cache_create(decoder.blocks);
     for (int seed = 0; seed < seed_count(200); seed++) {
-        dice d = {(uint64_t)seed};
+        prng rng = {(uint64_t)seed};
         section_traits sections[SECTIONS] = {{0}};
         for (int i = 1; i < SECTIONS; i++)
-            sections[i] = vary(&d, sections[i - 1]);
+            sections[i] = vary(&rng, sections[i - 1]);
         assert_spliced(&decoder, sections);
     }
     buffer_free(&decoder.outline.entries);
@@ -140,14 +140,14 @@ static void a_quick_stream_takes_no_more_sectors(void **state) {
     anvil_compressor plainly = {0}, quickly = {0};
     anvil_inflater inflater = {0};
     buffer text = {0};
-    dice d = {1};
+    prng rng = {1};
     unsigned longer = 0;
     for (nbt_span plain = {0}; plain.size < REGION_SECTOR_BYTES + 200;) {
         for (int i = 0; i < 100; i++) {
-            const char *word = words[dice_below(&d, COUNT_OF(words))];
+            const char *word = words[rng_below(&rng, COUNT_OF(words))];
             put_bytes(&text, word, strlen(word));
         }
-        const unsigned kind = dice_chance(&d, 50) ? ANVIL_GZIP : ANVIL_ZLIB;
+        const unsigned kind = rng_chance(&rng, 50) ? ANVIL_GZIP : ANVIL_ZLIB;
         nbt_span quick, again;
         assert_true(anvil_compress(&plainly, kind, span_of(&text), &plain, NULL));
         assert_true(anvil_recompress(&quickly, kind, span_of(&text), 100, &quick, NULL));
@@ -170,22 +170,22 @@ typedef struct slot_model {
 } slot_model;
 
 // Its size is often within a byte of filling its sectors.
-static void roll_stream(dice *d, buffer *stream) {
-    const int sectors = dice_chance(d, 5) ? 20 : dice_between(d, 1, 3);
-    const int off = dice_chance(d, 50) ? dice_between(d, -1, 1) : -dice_below(d, 4000);
+static void random_stream(prng *rng, buffer *stream) {
+    const int sectors = rng_chance(rng, 5) ? 20 : rng_between(rng, 1, 3);
+    const int off = rng_chance(rng, 50) ? rng_between(rng, -1, 1) : -rng_below(rng, 4000);
     const int size = sectors * REGION_SECTOR_BYTES - REGION_CHUNK_HEAD_BYTES + off;
     for (stream->size = 0; stream->size < (size_t)size;)
-        put_number(stream, dice_next(d), 1);
+        put_number(stream, rng_next(rng), 1);
 }
 
-static void edit_at_random(dice *d, slot_model *slots, int percent) {
+static void edit_at_random(prng *rng, slot_model *slots, int percent) {
     region_edit edit = {0};
     for (int32_t i = 0; i < SLOTS; i++) {
-        if (!dice_chance(d, percent))
+        if (!rng_chance(rng, percent))
             continue;
-        roll_stream(d, &slots[i].stream);
+        random_stream(rng, &slots[i].stream);
         const stored_chunk chunk = {ANVIL_UNCOMPRESSED, .bytes = span_of(&slots[i].stream),
-                                    .timestamp = dice_chance(d, 50) ? dice_next(d) : 0};
+                                    .timestamp = rng_chance(rng, 50) ? rng_next(rng) : 0};
         slots[i].timestamp = chunk.timestamp ? chunk.timestamp : slots[i].timestamp;
         assert_true(region_edit_put(&edit, i % REGION_SIDE, i / REGION_SIDE, &chunk, NULL));
     }
@@ -217,9 +217,9 @@ static void assert_region_holds(const slot_model *slots) {
 static void sectors_that_are_written_together_spare_those_between(void **state) {
     (void)state;
     slot_model slots[SLOTS] = {0};
-    dice d = {1};
+    prng rng = {1};
     for (int round = 0; round < seed_count(16); round++) {
-        edit_at_random(&d, slots, round % 8 == 7 ? 100 : dice_between(&d, 5, 80));
+        edit_at_random(&rng, slots, round % 8 == 7 ? 100 : rng_between(&rng, 5, 80));
         assert_region_holds(slots);
     }
     for (size_t i = 0; i < SLOTS; i++)

@@ -4,7 +4,7 @@
 
 #include "commands/lit_world.h"
 #include "commands/run_host.h"
-#include "support/dice.h"
+#include "support/random.h"
 
 static const wick_chunk_pos corner = {-2, -2}; // so that five by five chunks span four regions
 
@@ -23,11 +23,11 @@ static const json_t *item_in(const host_run *run, const char *list, size_t index
 static unsigned vary_storage(lit_chunk *chunk) {
     static const int32_t versions[] = {GAME_1_14_4, GAME_1_16_5, GAME_1_17_1, GAME_1_20_4,
                                        GAME_26_3};
-    dice chance = {(uint32_t)chunk->recipe.x * 977 + (uint32_t)chunk->recipe.z * 7919};
-    chunk->recipe.version = versions[dice_next(&chance) % 5];
-    chunk->recipe.starlight = dice_next(&chance) % 3 == 0;
+    prng rng = {(uint32_t)chunk->recipe.x * 977 + (uint32_t)chunk->recipe.z * 7919};
+    chunk->recipe.version = versions[rng_next(&rng) % 5];
+    chunk->recipe.starlight = rng_next(&rng) % 3 == 0;
     chunk->sections[0].starlight_sky_state = chunk->recipe.starlight;
-    return (1 + dice_next(&chance) % 4) | (dice_next(&chance) % 7 == 0 ? REGION_EXTERNAL : 0);
+    return (1 + rng_next(&rng) % 4) | (rng_next(&rng) % 7 == 0 ? REGION_EXTERNAL : 0);
 }
 
 static void light_crosses_regions_versions_and_compressions(void **state) {

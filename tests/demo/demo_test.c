@@ -4,14 +4,13 @@
 
 #include "commands/demo/landscape.h"
 #include "png_reader.h"
-#include "support/rig.h"
 
 static landscape *light_landscape(void) {
     landscape *world = must_allocate(1, sizeof *world);
     problem why;
     block_table *blocks = block_table_create(&why);
     common_options common = cli_defaults();
-    common.module = rig_path("WICK_MODULE");
+    common.module = required_env("WICK_MODULE");
     session wick;
     double seconds;
     assert_true(landscape_generate(world, DEMO_SEED, blocks, &common, &seconds, &why));

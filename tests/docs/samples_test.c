@@ -1,12 +1,12 @@
 // Runs the C samples of the docs, which blocks_test.py finds here word for word. They ignore
 // statuses for brevity, but any failure stays in `error`.
 
-#include "store/store_rig.h"
+#include "store/fixture.h"
 #include "support/toy_blocks.h"
 
 static const uint32_t stone = TOY_STONE, torch = TOY_TORCH;
 
-static store_rig *t;
+static test_host *host;
 static wick_engine *engine;
 static wick_edit_api edits;
 static wick_store_api stores;
@@ -14,17 +14,17 @@ static wick_world_api worlds;
 
 static int open_engine(void **state) {
     (void)state;
-    t = store_rig_open((naming){0}, 0);
-    engine = t->r.wick.engine;
-    edits = t->edits;
-    stores = t->stores;
-    worlds = t->worlds;
+    host = host_open((host_options){0});
+    engine = host->loader.engine;
+    edits = host->edits;
+    stores = host->stores;
+    worlds = host->worlds;
     return 0;
 }
 
 static int close_engine(void **state) {
     (void)state;
-    store_rig_close(t);
+    host_close(host);
     return 0;
 }
 
@@ -35,13 +35,13 @@ static wick_handle empty_store(int32_t last_chunk) {
                                         .max_chunk_x = last_chunk,
                                         .max_chunk_z = last_chunk};
     wick_handle store;
-    assert_ok(STORE(create_store, &options, &store));
+    assert_ok(CALL(host, stores.create_store, &options, &store));
     return store;
 }
 
 static uint32_t block_at(wick_handle store, int32_t x, int32_t y, int32_t z) {
     uint32_t state;
-    assert_ok(STORE(get_block, store, x, y, z, &state));
+    assert_ok(CALL(host, stores.get_block, store, x, y, z, &state));
     return state;
 }
 
@@ -51,9 +51,9 @@ static void assert_no_failure(const wick_error *error) {
 
 static void an_edit_and_its_undo(void **state) {
     (void)state;
-    const wick_handle store = empty_store(15), world = world_of(t, store);
+    const wick_handle store = empty_store(15), world = world_of(host, store);
     for (int32_t i = 0; i < 256; i++)
-        assert_ok(WORLD(load_chunk, world, i % 16, i / 16, 0, 0));
+        assert_ok(CALL(host, worlds.load_chunk, world, i % 16, i / 16, 0, 0));
     wick_error error = {0};
 
     wick_handle buffer, edit;
@@ -62,14 +62,14 @@ static void an_edit_and_its_undo(void **state) {
     edits.flush(engine, world, buffer, 0, &edit, &error); // any thread; returns at once
     edits.destroy_buffer(engine, buffer, &error);
 
-    assert_int_equal(settle(t, world, WICK_EVENT_EDIT_LIT), 1);
+    assert_int_equal(settle(host, world, WICK_EVENT_EDIT_LIT), 1);
     assert_int_equal(block_at(store, 255, 70, 255), stone);
 
     edits.undo(engine, edit, 0, &error);
     edits.release_edit(engine, edit, &error); // the undo still runs
 
     assert_no_failure(&error);
-    settle(t, world, WICK_EVENT_EDIT_LIT);
+    settle(host, world, WICK_EVENT_EDIT_LIT);
     assert_int_equal(block_at(store, 255, 70, 255), TOY_AIR);
 }
 
@@ -100,10 +100,10 @@ static void play_in_arena(const void *pack, size_t length) {
 static void an_arena_from_a_template(void **state) {
     (void)state;
     const wick_handle store = empty_store(0);
-    assert_ok(STORE(set_block, store, 8, 64, 8, stone));
-    const bytes pack = pack_of(t, store, WICK_PACK_FAST);
-    play_in_arena(pack.data, pack.length);
-    free(pack.data);
+    assert_ok(CALL(host, stores.set_block, store, 8, 64, 8, stone));
+    const byte_buffer pack = pack_of(host, store, WICK_PACK_FAST);
+    play_in_arena(pack.bytes, pack.length);
+    free(pack.bytes);
 }
 
 int main(void) {

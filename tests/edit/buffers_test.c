@@ -1,32 +1,33 @@
 // Buffers, against plain arrays.
 
-#include "edit/editor.h"
+#include "edit/fixture.h"
 
 // Within each section, a linked buffer lists its cells in the order in which they were first set.
-static void assert_in_order(editor *e, wick_handle contents, const sheet *plain) {
+static void assert_in_order(test_world *w, wick_handle contents, const block_array *array) {
     wick_cell *cells = must_allocate(CELLS, sizeof *cells);
     uint64_t cursor = 0;
     uint32_t count = 0;
-    assert_ok(EDITS(e, list_cells, contents, WICK_LIST_BLOCKS, &cursor, cells, CELLS, sizeof *cells,
+    assert_ok(EDITS(w, list_cells, contents, WICK_LIST_BLOCKS, &cursor, cells, CELLS, sizeof *cells,
                     &count));
     for (const wick_cell *at = cells + 1; at < cells + count; at++)
         if (((at->x ^ at[-1].x) | (at->y ^ at[-1].y) | (at->z ^ at[-1].z)) >> 4 == 0)
-            assert_true(plain->first_set[cell_at(at[-1].x, at[-1].y, at[-1].z)] <
-                        plain->first_set[cell_at(at->x, at->y, at->z)]);
+            assert_true(array->first_set[cell_at(at[-1].x, at[-1].y, at[-1].z)] <
+                        array->first_set[cell_at(at->x, at->y, at->z)]);
     free(cells);
 }
 
-static void assert_gets_agree(editor *e, wick_handle contents, const sheet *plain, dice *d) {
+static void assert_gets_agree(test_world *w, wick_handle contents, const block_array *array,
+                              prng *rng) {
     for (int i = 0; i < 50; i++) {
-        const int32_t x = dice_between(d, LOW, HIGH), y = dice_between(d, LOW, HIGH),
-                      z = dice_between(d, LOW, HIGH);
+        const int32_t x = rng_between(rng, LOW, HIGH), y = rng_between(rng, LOW, HIGH),
+                      z = rng_between(rng, LOW, HIGH);
         uint32_t state = UNSET, biome = UNSET;
         wick_error error;
-        assert_int_equal(EDITS(e, get_block, contents, x, y, z, &state) == WICK_ABSENT,
-                         plain->states[cell_at(x, y, z)] == UNSET);
-        EDITS(e, get_biome, contents, x, y, z, &biome);
-        assert_int_equal(state, plain->states[cell_at(x, y, z)]);
-        assert_int_equal(biome, plain->biomes[cube_at(x, y, z)]);
+        assert_int_equal(EDITS(w, get_block, contents, x, y, z, &state) == WICK_ABSENT,
+                         array->states[cell_at(x, y, z)] == UNSET);
+        EDITS(w, get_biome, contents, x, y, z, &biome);
+        assert_int_equal(state, array->states[cell_at(x, y, z)]);
+        assert_int_equal(biome, array->biomes[cube_at(x, y, z)]);
     }
 }
 
@@ -34,113 +35,112 @@ static void assert_gets_agree(editor *e, wick_handle contents, const sheet *plai
 static void random_changes_agree_with_arrays(void **state) {
     (void)state;
     for (int seed = 0; seed < seed_count(12); seed++) {
-        dice d = {(uint64_t)seed};
-        editor *e = editor_open((rig_options){.baseline_cpu = seed % 2});
-        e->view_seed = (uint64_t)seed * 100;
-        editor_scramble(e, &d);
+        prng rng = {(uint64_t)seed};
+        test_world *w = open_editable((host_options){.baseline_cpu = seed % 2});
+        w->blocks.view_seed = (uint64_t)seed * 100;
+        randomise_world(w, &rng);
         const uint32_t tracking = (uint32_t)seed % 3;
-        const wick_handle contents = make_buffer(e, tracking);
-        sheet *plain = sheet_make();
+        const wick_handle contents = make_buffer(w, tracking);
+        block_array *array = array_new();
         for (int step = 0; step < 40; step++) {
-            ledger_fail(&e->r.book, dice_chance(&d, 25) ? 1 + dice_below(&d, 1 << step % 7) : 0,
-                        false);
-            const wick_status status = change_at_random(e, contents, plain, &d, NULL);
-            assert_int_equal(status, e->r.book.refusals ? WICK_NO_MEMORY : WICK_OK);
-            ledger_fail(&e->r.book, 0, false);
-            if (dice_chance(&d, 5))
-                editor_swap(e);
-            assert_buffer_is(e, contents, plain);
-            assert_gets_agree(e, contents, plain, &d);
+            fail_allocation(rng_chance(&rng, 25) ? 1 + rng_below(&rng, 1 << step % 7) : 0, false);
+            const wick_status status = change_at_random(w, contents, array, &rng, NULL);
+            assert_int_equal(status, faults.injected ? WICK_NO_MEMORY : WICK_OK);
+            stop_faults();
+            if (rng_chance(&rng, 5))
+                host_swap(w->host);
+            assert_buffer_is(w, contents, array);
+            assert_gets_agree(w, contents, array, &rng);
         }
         if (tracking == WICK_TRACK_LINKED)
-            assert_in_order(e, contents, plain);
-        free(plain);
-        editor_close(e);
+            assert_in_order(w, contents, array);
+        free(array);
+        world_close(w);
     }
 }
 
-static wick_buffer_info describe(editor *e, wick_handle contents) {
+static wick_buffer_info describe(test_world *w, wick_handle contents) {
     wick_buffer_info info = {.size = sizeof info};
-    assert_ok(EDITS(e, buffer_info, contents, &info));
+    assert_ok(EDITS(w, buffer_info, contents, &info));
     return info;
 }
 
 static void tracking_follows_density(void **state) {
     (void)state;
-    editor *e = editor_open((rig_options){0});
-    const wick_handle chosen = make_buffer(e, WICK_TRACK_AUTO);
-    const wick_handle bitmap = make_buffer(e, WICK_TRACK_BITMAP);
-    sheet *plain = sheet_make();
+    test_world *w = open_editable((host_options){0});
+    const wick_handle chosen = make_buffer(w, WICK_TRACK_AUTO);
+    const wick_handle bitmap = make_buffer(w, WICK_TRACK_BITMAP);
+    block_array *array = array_new();
     // From the last cell back, with states that outgrow every palette, and then 16 bits.
     for (int32_t i = 0; i < 4096; i++) {
         const int32_t x = 15 - i % 16, y = 15 - i / 256, z = 15 - i / 16 % 16;
-        assert_ok(EDITS(e, set_block, chosen, x, y, z, (uint32_t)i * 20));
-        assert_ok(EDITS(e, set_block, bitmap, x, y, z, (uint32_t)i * 20));
-        sheet_set(plain, cell_at(x, y, z), (uint32_t)i * 20, 0);
-        assert_int_equal(describe(e, chosen).linked_sections, i < 256);
-        assert_int_equal(describe(e, chosen).whole_sections, i == 4095);
-        assert_int_equal(describe(e, bitmap).bitmap_sections, i < 4095);
+        assert_ok(EDITS(w, set_block, chosen, x, y, z, (uint32_t)i * 20));
+        assert_ok(EDITS(w, set_block, bitmap, x, y, z, (uint32_t)i * 20));
+        array_set(array, cell_at(x, y, z), (uint32_t)i * 20, 0);
+        assert_int_equal(describe(w, chosen).linked_sections, i < 256);
+        assert_int_equal(describe(w, chosen).whole_sections, i == 4095);
+        assert_int_equal(describe(w, bitmap).bitmap_sections, i < 4095);
         if (i == 200)
-            assert_in_order(e, chosen, plain);
+            assert_in_order(w, chosen, array);
     }
-    assert_buffer_is(e, chosen, plain);
-    assert_buffer_is(e, bitmap, plain);
-    free(plain);
-    editor_close(e);
+    assert_buffer_is(w, chosen, array);
+    assert_buffer_is(w, bitmap, array);
+    free(array);
+    world_close(w);
 }
 
 static void without_tracking_sections_stay_whole(void **state) {
     (void)state;
-    editor *e = editor_open((rig_options){0});
-    const wick_handle whole = make_buffer(e, WICK_TRACK_NONE);
+    test_world *w = open_editable((host_options){0});
+    const wick_handle whole = make_buffer(w, WICK_TRACK_NONE);
     const wick_box section = {0, 0, 0, 15, 15, 15}, part = {0, 0, 0, 16, 15, 15};
-    assert_refused(EDITS(e, set_block, whole, 1, 1, 1, TOY_ORE), WICK_INVALID, "partly set");
-    assert_refused(EDITS(e, fill, whole, &part, TOY_ORE), WICK_INVALID, "section 1, 0, 0");
-    assert_int_equal(describe(e, whole).chunks, 0);
-    assert_ok(EDITS(e, fill, whole, &section, TOY_ORE));
-    assert_ok(EDITS(e, set_block, whole, 1, 1, 1, TOY_LAMP));
-    assert_refused(EDITS(e, unset, whole, &((wick_box){1, 1, 1, 1, 1, 1})), WICK_INVALID, "partly");
-    assert_int_equal(describe(e, whole).whole_sections, 1);
-    assert_ok(EDITS(e, unset, whole, &section));
-    assert_int_equal(describe(e, whole).chunks, 0);
-    editor_close(e);
+    assert_refused(EDITS(w, set_block, whole, 1, 1, 1, TOY_ORE), WICK_INVALID, "partly set");
+    assert_refused(EDITS(w, fill, whole, &part, TOY_ORE), WICK_INVALID, "section 1, 0, 0");
+    assert_int_equal(describe(w, whole).chunks, 0);
+    assert_ok(EDITS(w, fill, whole, &section, TOY_ORE));
+    assert_ok(EDITS(w, set_block, whole, 1, 1, 1, TOY_LAMP));
+    assert_refused(EDITS(w, unset, whole, &((wick_box){1, 1, 1, 1, 1, 1})), WICK_INVALID, "partly");
+    assert_int_equal(describe(w, whole).whole_sections, 1);
+    assert_ok(EDITS(w, unset, whole, &section));
+    assert_int_equal(describe(w, whole).chunks, 0);
+    world_close(w);
 }
 
 static void memory_follows_sections(void **state) {
     (void)state;
-    editor *e = editor_open((rig_options){0});
+    test_world *w = open_editable((host_options){0});
     wick_handle contents;
-    const long long before = e->r.book.bytes;
-    assert_ok(EDITS(e, create_buffer, NULL, &contents));
-    assert_ok(EDITS(e, fill, contents, &((wick_box){5, 11, 9, 1284, 53, 1288}), TOY_STONE));
-    assert_int_equal(describe(e, contents).blocks, 1280 * 43 * 1280);
-    assert_in_range(e->r.book.bytes - before, 0, 2 << 20);
-    editor_swap(e);
-    assert_in_range(e->r.book.bytes - before, 0, 2 << 20);
+    const long long before = w->host->live_bytes;
+    assert_ok(EDITS(w, create_buffer, NULL, &contents));
+    assert_ok(EDITS(w, fill, contents, &((wick_box){5, 11, 9, 1284, 53, 1288}), TOY_STONE));
+    assert_int_equal(describe(w, contents).blocks, 1280 * 43 * 1280);
+    assert_in_range(w->host->live_bytes - before, 0, 2 << 20);
+    host_swap(w->host);
+    assert_in_range(w->host->live_bytes - before, 0, 2 << 20);
 
     // Sixteen states in whole sections take little more than 4 bits a block.
-    assert_ok(EDITS(e, clear_buffer, contents));
-    const long long cleared = e->r.book.bytes;
+    assert_ok(EDITS(w, clear_buffer, contents));
+    const long long cleared = w->host->live_bytes;
     EACH_CELL(EVERYWHERE) {
-        assert_ok(EDITS(e, set_block, contents, x, y, z, (uint32_t)(x + y + z) % 16));
+        assert_ok(EDITS(w, set_block, contents, x, y, z, (uint32_t)(x + y + z) % 16));
     }
-    assert_in_range(e->r.book.bytes - cleared, CELLS / 2, CELLS * 6 / 10);
-    editor_close(e);
+    assert_in_range(w->host->live_bytes - cleared, CELLS / 2, CELLS * 6 / 10);
+    world_close(w);
 }
 
 static void a_buffer_pastes_onto_itself(void **state) {
     (void)state;
-    editor *e = editor_open((rig_options){0});
-    const wick_handle contents = make_buffer(e, WICK_TRACK_AUTO);
-    sheet *plain = sheet_make();
-    assert_ok(EDITS(e, set_block, contents, 14, 0, 0, TOY_ORE));
-    assert_ok(EDITS(e, set_block, contents, 15, 0, 0, TOY_LAMP));
-    assert_ok(EDITS(e, paste, contents, contents, 1, 0, 0, 0));
-    sheet_fill(plain, (wick_box){14, 0, 0, 15, 0, 0}, TOY_ORE);
-    sheet_set(plain, cell_at(16, 0, 0), TOY_LAMP, 0);
-    assert_buffer_is(e, contents, plain);
-    free(plain);
-    editor_close(e);
+    test_world *w = open_editable((host_options){0});
+    const wick_handle contents = make_buffer(w, WICK_TRACK_AUTO);
+    block_array *array = array_new();
+    assert_ok(EDITS(w, set_block, contents, 14, 0, 0, TOY_ORE));
+    assert_ok(EDITS(w, set_block, contents, 15, 0, 0, TOY_LAMP));
+    assert_ok(EDITS(w, paste, contents, contents, 1, 0, 0, 0));
+    array_fill(array, (wick_box){14, 0, 0, 15, 0, 0}, TOY_ORE);
+    array_set(array, cell_at(16, 0, 0), TOY_LAMP, 0);
+    assert_buffer_is(w, contents, array);
+    free(array);
+    world_close(w);
 }
 
 static void bad_boxes_are_named_and_change_nothing(void **state) {
@@ -159,54 +159,53 @@ static void bad_boxes_are_named_and_change_nothing(void **state) {
         {{0, 0, 0, 8191, 0, 8191}, WICK_LIMIT, "at most 262144 chunks"},
         {{-16, 16, 0, -16, 8207, 0}, WICK_LIMIT, "at most 512 sections"},
     };
-    editor *e = editor_open((rig_options){0});
+    test_world *w = open_editable((host_options){0});
     wick_handle contents;
-    sheet *plain = sheet_make();
-    assert_ok(EDITS(e, create_buffer, NULL, &contents));
-    assert_ok(EDITS(e, set_block, contents, -1, 2, 3, TOY_ORE));
-    sheet_set(plain, cell_at(-1, 2, 3), TOY_ORE, 0);
+    block_array *array = array_new();
+    assert_ok(EDITS(w, create_buffer, NULL, &contents));
+    assert_ok(EDITS(w, set_block, contents, -1, 2, 3, TOY_ORE));
+    array_set(array, cell_at(-1, 2, 3), TOY_ORE, 0);
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_refused(EDITS(e, fill, contents, &cases[i].box, 1), cases[i].status, cases[i].cause);
-    assert_refused(EDITS(e, fill, contents, NULL, 1), WICK_INVALID, "the box is NULL");
-    assert_refused(EDITS(e, paste, contents, contents, INT32_MIN, 0, 0, 0), WICK_INVALID,
+        assert_refused(EDITS(w, fill, contents, &cases[i].box, 1), cases[i].status, cases[i].cause);
+    assert_refused(EDITS(w, fill, contents, NULL, 1), WICK_INVALID, "the box is NULL");
+    assert_refused(EDITS(w, paste, contents, contents, INT32_MIN, 0, 0, 0), WICK_INVALID,
                    "outside");
-    assert_refused(EDITS(e, copy, contents, e->host.world, &((wick_box){0, 0, 0, 32, 0, 0}), 0),
+    assert_refused(EDITS(w, copy, contents, w->handle, &((wick_box){0, 0, 0, 32, 0, 0}), 0),
                    WICK_INVALID, "32, 0, 0 lies outside the world");
-    live_unload(&e->host, 1, 1);
-    assert_refused(EDITS(e, copy, contents, e->host.world, &EVERYWHERE, 0), WICK_ABSENT,
+    world_unload(w, 1, 1);
+    assert_refused(EDITS(w, copy, contents, w->handle, &EVERYWHERE, 0), WICK_ABSENT,
                    "chunk 1, 1 is not loaded");
-    assert_buffer_is(e, contents, plain);
-    free(plain);
-    editor_close(e);
+    assert_buffer_is(w, contents, array);
+    free(array);
+    world_close(w);
 }
 
 static void bad_calls_are_named(void **state) {
     (void)state;
-    editor *e = editor_open((rig_options){0});
-    const wick_handle contents = make_buffer(e, WICK_TRACK_AUTO);
+    test_world *w = open_editable((host_options){0});
+    const wick_handle contents = make_buffer(w, WICK_TRACK_AUTO);
     const wick_cell cells[] = {{0, 0, 0, 1}, {0, HIGH + 1, 0, 1}};
     wick_handle other;
     uint32_t value;
-    assert_refused(EDITS(e, set_blocks, contents, cells, 2, sizeof *cells), WICK_INVALID,
+    assert_refused(EDITS(w, set_blocks, contents, cells, 2, sizeof *cells), WICK_INVALID,
                    "0, 32, 0 lies outside the world, which is -16, -16, -16 to 31, 31, 31");
-    assert_refused(EDITS(e, get_block, contents, 0, 0, 0, &value), WICK_ABSENT, "no block at 0, 0");
-    assert_refused(EDITS(e, set_blocks, contents, cells, 2, 12), WICK_INVALID, "stride");
-    assert_refused(EDITS(e, set_payload, contents, 0, 0, 0, "a", 1), WICK_ABSENT, "no block");
-    assert_refused(EDITS(e, set_payload, contents, 0, 0, 0, "a", UINT32_MAX), WICK_LIMIT, "limit");
-    assert_refused(EDITS(e, get_block, contents, 0, 0, 0, NULL), WICK_INVALID, "somewhere");
-    assert_refused(EDITS(e, paste, contents, contents, 0, 0, 0, 8), WICK_UNSUPPORTED, "flags 0x8");
-    assert_refused(EDITS(e, create_buffer, &((wick_buffer_options){16, 4, 0}), &other),
+    assert_refused(EDITS(w, get_block, contents, 0, 0, 0, &value), WICK_ABSENT, "no block at 0, 0");
+    assert_refused(EDITS(w, set_blocks, contents, cells, 2, 12), WICK_INVALID, "stride");
+    assert_refused(EDITS(w, set_payload, contents, 0, 0, 0, "a", 1), WICK_ABSENT, "no block");
+    assert_refused(EDITS(w, set_payload, contents, 0, 0, 0, "a", UINT32_MAX), WICK_LIMIT, "limit");
+    assert_refused(EDITS(w, get_block, contents, 0, 0, 0, NULL), WICK_INVALID, "somewhere");
+    assert_refused(EDITS(w, paste, contents, contents, 0, 0, 0, 8), WICK_UNSUPPORTED, "flags 0x8");
+    assert_refused(EDITS(w, create_buffer, &((wick_buffer_options){16, 4, 0}), &other),
                    WICK_UNSUPPORTED, "tracking 4");
-    assert_refused(EDITS(e, create_buffer, &((wick_buffer_options){16, 0, contents}), &other),
+    assert_refused(EDITS(w, create_buffer, &((wick_buffer_options){16, 0, contents}), &other),
                    WICK_STALE_HANDLE, "living world");
-    assert_refused(EDITS(e, undo, contents, 0), WICK_STALE_HANDLE, "living edit");
-    assert_refused(EDITS(e, clear_buffer, flush_buffer(e, contents, 0)), WICK_STALE_HANDLE,
+    assert_refused(EDITS(w, undo, contents, 0), WICK_STALE_HANDLE, "living edit");
+    assert_refused(EDITS(w, clear_buffer, flush_buffer(w, contents, 0)), WICK_STALE_HANDLE,
                    "living buffer");
-    assert_ok(EDITS(e, destroy_buffer, contents));
-    assert_refused(EDITS(e, set_block, contents, 0, 0, 0, 1), WICK_STALE_HANDLE, "living buffer");
-    assert_refused(EDITS(e, flush, e->host.world, contents, 0, &other), WICK_STALE_HANDLE,
-                   "buffer");
-    editor_close(e);
+    assert_ok(EDITS(w, destroy_buffer, contents));
+    assert_refused(EDITS(w, set_block, contents, 0, 0, 0, 1), WICK_STALE_HANDLE, "living buffer");
+    assert_refused(EDITS(w, flush, w->handle, contents, 0, &other), WICK_STALE_HANDLE, "buffer");
+    world_close(w);
 }
 
 int main(void) {

@@ -1,48 +1,41 @@
 // Buffers and edits as bytes.
 
-#include <xxhash.h>
+#include "edit/fixture.h"
 
-#include "edit/editor.h"
-
-static saved_bytes save_buffer(editor *e, wick_handle contents) {
-    saved_bytes saved = {0};
-    assert_ok(EDITS(e, save_buffer, contents, keep_bytes, &saved));
+static byte_buffer save_buffer(test_world *w, wick_handle contents) {
+    byte_buffer saved = {0};
+    assert_ok(EDITS(w, save_buffer, contents, append_bytes, &saved));
     return saved;
-}
-
-static void reseal(saved_bytes saved) {
-    const uint64_t checksum = XXH3_64bits(saved.bytes, saved.length - sizeof checksum);
-    memcpy(saved.bytes + saved.length - sizeof checksum, &checksum, sizeof checksum);
 }
 
 static void a_buffer_opens_under_other_numbers(void **state) {
     (void)state;
     for (int seed = 0; seed < seed_count(9); seed++) {
-        dice d = {(uint64_t)seed};
-        editor *e = editor_open((rig_options){.baseline_cpu = seed % 2});
-        editor_scramble(e, &d);
-        wick_handle contents = make_buffer(e, (uint32_t)seed % 3);
-        sheet *plain = sheet_make();
+        prng rng = {(uint64_t)seed};
+        test_world *w = open_editable((host_options){.baseline_cpu = seed % 2});
+        randomise_world(w, &rng);
+        wick_handle contents = make_buffer(w, (uint32_t)seed % 3);
+        block_array *array = array_new();
         for (int i = 0; i < 15; i++)
-            assert_ok(change_at_random(e, contents, plain, &d, &error));
-        const saved_bytes saved = save_buffer(e, contents);
-        editor_close(e);
+            assert_ok(change_at_random(w, contents, array, &rng, &error));
+        const byte_buffer saved = save_buffer(w, contents);
+        world_close(w);
 
-        e = editor_open((rig_options){0});
-        e->renumbering = 5;
+        w = open_editable((host_options){0});
+        w->host->quirks.renumbering = 5;
         for (size_t i = 0; i < CELLS; i++) {
-            plain->states[i] ^= plain->states[i] == UNSET ? 0 : e->renumbering;
-            plain->biomes[i] ^= plain->biomes[i] == UNSET ? 0 : e->renumbering;
+            array->states[i] ^= array->states[i] == UNSET ? 0 : w->host->quirks.renumbering;
+            array->biomes[i] ^= array->biomes[i] == UNSET ? 0 : w->host->quirks.renumbering;
         }
-        assert_ok(EDITS(e, load_buffer, saved.bytes, saved.length, &contents));
-        assert_buffer_is(e, contents, plain);
-        const saved_bytes again = save_buffer(e, contents);
+        assert_ok(EDITS(w, load_buffer, saved.bytes, saved.length, &contents));
+        assert_buffer_is(w, contents, array);
+        const byte_buffer again = save_buffer(w, contents);
         assert_int_equal(again.length, saved.length);
         assert_memory_equal(again.bytes, saved.bytes, saved.length);
         free(again.bytes);
         free(saved.bytes);
-        free(plain);
-        editor_close(e);
+        free(array);
+        world_close(w);
     }
 }
 
@@ -63,100 +56,95 @@ static void the_format_is_as_documented(void **state) {
         1, 0, 0x3F, 0x02, 2, 0, 0, 0, 'h', 'i', // one payload
         0, 0, 0, 0, 0, 0, 0, 0};
     // clang-format on
-    reseal((saved_bytes){bytes, sizeof bytes});
-    editor *e = editor_open((rig_options){0});
-    const wick_handle contents = make_buffer(e, WICK_TRACK_AUTO);
-    assert_ok(EDITS(e, set_block, contents, -1, 18, 19, 5));
-    assert_ok(EDITS(e, set_payload, contents, -1, 18, 19, "hi", 2));
-    assert_ok(EDITS(e, fill_biome, contents, &((wick_box){-1, 18, 19, -1, 18, 19}), 7));
-    const saved_bytes saved = save_buffer(e, contents);
+    fix_checksum((byte_buffer){bytes, sizeof bytes});
+    test_world *w = open_editable((host_options){0});
+    const wick_handle contents = make_buffer(w, WICK_TRACK_AUTO);
+    assert_ok(EDITS(w, set_block, contents, -1, 18, 19, 5));
+    assert_ok(EDITS(w, set_payload, contents, -1, 18, 19, "hi", 2));
+    assert_ok(EDITS(w, fill_biome, contents, &((wick_box){-1, 18, 19, -1, 18, 19}), 7));
+    const byte_buffer saved = save_buffer(w, contents);
     assert_int_equal(saved.length, sizeof bytes);
     assert_memory_equal(saved.bytes, bytes, sizeof bytes);
     free(saved.bytes);
-    editor_close(e);
+    world_close(w);
 }
 
 // Every form of patch, in two chunks of which one is written.
-static saved_bytes save_half_an_edit(editor *e) {
-    const wick_handle contents = make_buffer(e, WICK_TRACK_AUTO);
-    editor_set(e, 1, 1, 1, TOY_ORE, 2);
-    assert_ok(EDITS(e, fill, contents, &((wick_box){0, 0, 0, 15, 17, 15}), TOY_GLASS));
-    assert_ok(EDITS(e, set_block, contents, 2, 17, 2, TOY_LAMP));
-    assert_ok(EDITS(e, set_payload, contents, 2, 17, 2, "\1\1", 2));
-    assert_ok(EDITS(e, set_block, contents, 20, 0, 0, TOY_TORCH));
-    assert_ok(EDITS(e, fill_biome, contents, &((wick_box){0, 0, 0, 20, 0, 0}), 3));
-    const wick_handle edit = flush_buffer(e, contents, 0);
-    live_tick(&e->host, 1);
-    saved_bytes saved = {0};
-    assert_ok(EDITS(e, save_edit, edit, keep_bytes, &saved));
-    assert_ok(EDITS(e, cancel, edit));
+static byte_buffer save_half_an_edit(test_world *w) {
+    const wick_handle contents = make_buffer(w, WICK_TRACK_AUTO);
+    set_directly(w, 1, 1, 1, TOY_ORE, 2);
+    assert_ok(EDITS(w, fill, contents, &((wick_box){0, 0, 0, 15, 17, 15}), TOY_GLASS));
+    assert_ok(EDITS(w, set_block, contents, 2, 17, 2, TOY_LAMP));
+    assert_ok(EDITS(w, set_payload, contents, 2, 17, 2, "\1\1", 2));
+    assert_ok(EDITS(w, set_block, contents, 20, 0, 0, TOY_TORCH));
+    assert_ok(EDITS(w, fill_biome, contents, &((wick_box){0, 0, 0, 20, 0, 0}), 3));
+    const wick_handle edit = flush_buffer(w, contents, 0);
+    world_tick(w, 1);
+    byte_buffer saved = {0};
+    assert_ok(EDITS(w, save_edit, edit, append_bytes, &saved));
+    assert_ok(EDITS(w, cancel, edit));
     return saved;
 }
 
 static void an_edit_goes_on_after_a_restart(void **state) {
     (void)state;
-    editor *e = editor_open((rig_options){0});
-    sheet *before = sheet_make(), *kept = sheet_make();
-    *before = *e->world;
-    sheet_set(before, cell_at(1, 1, 1), TOY_ORE, 2);
-    const saved_bytes saved = save_half_an_edit(e);
-    *kept = *e->world;
-    editor_close(e);
+    test_world *w = open_editable((host_options){0});
+    block_array *before = array_new(), *kept = array_new();
+    *before = *world_contents(w);
+    array_set(before, cell_at(1, 1, 1), TOY_ORE, 2);
+    const byte_buffer saved = save_half_an_edit(w);
+    *kept = *world_contents(w);
+    world_close(w);
 
-    e = editor_open((rig_options){0});
-    *e->world = *kept;
+    w = open_editable((host_options){0});
+    set_world_contents(w, kept);
     wick_handle edit;
-    assert_ok(EDITS(e, load_edit, e->host.world, saved.bytes, saved.length, &edit));
-    assert_true(info_of(e, edit).phase == WICK_PHASE_CANCELLED &&
-                info_of(e, edit).chunks_done == 1);
-    assert_ok(EDITS(e, redo, edit, 0));
-    assert_ok(EDITS(e, sync, edit));
-    assert_int_equal(editor_state(e, 20, 0, 0), TOY_TORCH);
-    editor_set(e, 5, 5, 5, TOY_WATER, 0);
-    sheet_set(before, cell_at(5, 5, 5), TOY_WATER, 0);
-    assert_ok(EDITS(e, undo, edit, 0));
-    assert_ok(EDITS(e, sync, edit));
-    assert_same_sheets(e->world, before);
+    assert_ok(EDITS(w, load_edit, w->handle, saved.bytes, saved.length, &edit));
+    assert_true(info_of(w, edit).phase == WICK_PHASE_CANCELLED &&
+                info_of(w, edit).chunks_done == 1);
+    assert_ok(EDITS(w, redo, edit, 0));
+    assert_ok(EDITS(w, sync, edit));
+    assert_int_equal(model_get(&w->blocks, 20, 0, 0), TOY_TORCH);
+    set_directly(w, 5, 5, 5, TOY_WATER, 0);
+    array_set(before, cell_at(5, 5, 5), TOY_WATER, 0);
+    assert_ok(EDITS(w, undo, edit, 0));
+    assert_ok(EDITS(w, sync, edit));
+    assert_same_arrays(world_contents(w), before);
     free(saved.bytes);
     free(before);
     free(kept);
-    editor_close(e);
-}
-
-static wick_status refuse_bytes(void *context, const void *bytes, uint64_t length) {
-    (void)context, (void)bytes, (void)length;
-    return WICK_SYSTEM;
+    world_close(w);
 }
 
 static void damage_is_named(void **state) {
     (void)state;
-    editor *e = editor_open((rig_options){0});
-    const saved_bytes saved = save_half_an_edit(e);
-    const wick_handle world = e->host.world, contents = make_buffer(e, WICK_TRACK_AUTO);
+    test_world *w = open_editable((host_options){0});
+    const byte_buffer saved = save_half_an_edit(w);
+    const wick_handle world = w->handle, contents = make_buffer(w, WICK_TRACK_AUTO);
     wick_handle made;
     for (uint64_t i = 0; i < saved.length; i++) {
-        assert_refused(EDITS(e, load_edit, world, saved.bytes, i, &made), WICK_DAMAGED, "");
+        assert_refused(EDITS(w, load_edit, world, saved.bytes, i, &made), WICK_DAMAGED, "");
         saved.bytes[i] ^= 1U << i % 8;
-        assert_refused(EDITS(e, load_edit, world, saved.bytes, saved.length, &made), WICK_DAMAGED,
+        assert_refused(EDITS(w, load_edit, world, saved.bytes, saved.length, &made), WICK_DAMAGED,
                        "");
         saved.bytes[i] ^= 1U << i % 8;
     }
-    assert_refused(EDITS(e, load_buffer, saved.bytes, saved.length, &made), WICK_INVALID,
+    assert_refused(EDITS(w, load_buffer, saved.bytes, saved.length, &made), WICK_INVALID,
                    "hold an edit, not a buffer");
-    e->renumbering = 128;
-    assert_refused(EDITS(e, load_edit, world, saved.bytes, saved.length, &made), WICK_ABSENT,
+    w->host->quirks.no_biomes = true;
+    assert_refused(EDITS(w, load_edit, world, saved.bytes, saved.length, &made), WICK_ABSENT,
                    "no biome called b3");
-    assert_refused(EDITS(e, save_buffer, contents, refuse_bytes, NULL), WICK_HOST_FAILED,
+    assert_refused(EDITS(w, save_buffer, contents, refuse_bytes, NULL), WICK_HOST_FAILED,
                    "writing");
-    assert_ok(EDITS(e, fill_biome, contents, &EVERYWHERE, 1));
-    assert_refused(EDITS(e, save_buffer, contents, refuse_bytes, NULL), WICK_ABSENT,
+    assert_ok(EDITS(w, fill_biome, contents, &EVERYWHERE, 1));
+    assert_refused(EDITS(w, save_buffer, contents, refuse_bytes, NULL), WICK_ABSENT,
                    "no name for biome 1");
     saved.bytes[8] = 2;
-    reseal(saved);
-    assert_refused(EDITS(e, load_edit, world, saved.bytes, saved.length, &made), WICK_UNSUPPORTED,
+    fix_checksum(saved);
+    assert_refused(EDITS(w, load_edit, world, saved.bytes, saved.length, &made), WICK_UNSUPPORTED,
                    "format 2");
     free(saved.bytes);
-    editor_close(e);
+    world_close(w);
 }
 
 static wick_status accept_payload(void *context, void *chunk, int32_t section_y, uint32_t cell,
@@ -165,42 +153,41 @@ static wick_status accept_payload(void *context, void *chunk, int32_t section_y,
     return cell < WICK_SECTION_CELLS ? WICK_OK : WICK_INVALID;
 }
 
-// Bytes that are wrong but sealed are refused, or give an edit that can be used like any other.
-static void no_sealed_bytes_do_harm(void **state) {
+// Wrong bytes with a right checksum are refused, or give an edit that can be used like any other.
+static void damage_with_a_right_checksum_is_harmless(void **state) {
     (void)state;
-    editor *e = editor_open((rig_options){0});
-    const saved_bytes saved = save_half_an_edit(e);
-    e->supplier.write_payload = accept_payload;
-    editor_resupply(e);
-    const saved_bytes changed = {must_allocate(1, saved.length), saved.length};
-    dice d = {0};
+    test_world *w = open_editable((host_options){0});
+    const byte_buffer saved = save_half_an_edit(w);
+    w->supplier.write_payload = accept_payload;
+    world_update_supplier(w);
+    const byte_buffer changed = {must_allocate(1, saved.length), saved.length};
+    prng rng = {0};
     int loaded = 0, refused = 0;
     for (int round = 0; round < seed_count(1500); round++) {
         // Most of the bytes are cells, so the aim is near those that are not zero.
-        int at = dice_below(&d, (int)saved.length - 4);
+        int at = rng_below(&rng, (int)saved.length - 4);
         while (saved.bytes[at] == 0 || saved.bytes[at] == 0xFF)
-            at = dice_below(&d, (int)saved.length - 4);
+            at = rng_below(&rng, (int)saved.length - 4);
         memcpy(changed.bytes, saved.bytes, saved.length);
-        changed.bytes[at + dice_below(&d, 4)] = (uint8_t)dice_below(&d, round % 2 ? 4 : 256);
-        reseal(changed);
+        changed.bytes[at + rng_below(&rng, 4)] = (uint8_t)rng_below(&rng, round % 2 ? 4 : 256);
+        fix_checksum(changed);
         wick_handle edit;
-        wick_engine *engine = e->r.wick.engine;
-        if (e->edits.load_edit(engine, e->host.world, changed.bytes, changed.length, &edit, NULL) !=
-            WICK_OK) {
+        if (w->host->edits.load_edit(w->host->loader.engine, w->handle, changed.bytes,
+                                     changed.length, &edit, NULL) != WICK_OK) {
             refused++;
             continue;
         }
         loaded++;
-        assert_ok(EDITS(e, redo, edit, 0));
-        assert_ok(EDITS(e, sync, edit));
-        if (e->edits.undo(engine, edit, 0, NULL) == WICK_OK)
-            assert_ok(EDITS(e, sync, edit));
-        assert_ok(EDITS(e, release_edit, edit));
+        assert_ok(EDITS(w, redo, edit, 0));
+        assert_ok(EDITS(w, sync, edit));
+        if (w->host->edits.undo(w->host->loader.engine, edit, 0, NULL) == WICK_OK)
+            assert_ok(EDITS(w, sync, edit));
+        assert_ok(EDITS(w, release_edit, edit));
     }
     assert_true(loaded > 0 && refused > 0);
     free(changed.bytes);
     free(saved.bytes);
-    editor_close(e);
+    world_close(w);
 }
 
 int main(void) {
@@ -209,7 +196,7 @@ int main(void) {
         cmocka_unit_test(the_format_is_as_documented),
         cmocka_unit_test(an_edit_goes_on_after_a_restart),
         cmocka_unit_test(damage_is_named),
-        cmocka_unit_test(no_sealed_bytes_do_harm),
+        cmocka_unit_test(damage_with_a_right_checksum_is_harmless),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

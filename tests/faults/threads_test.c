@@ -4,34 +4,32 @@
 #include <sys/mman.h>
 
 #include "callbacks.h"
-#include "plays.h"
-#include "support/late_executor.h"
-#include "support/rig.h"
+#include "workloads.h"
 
-// What base.h promises, less some room for paths that no play takes.
-enum { MOST_STACK_BYTES = 80 << 10, STACK_BYTES = 1 << 20, PAINT = 0x5A };
+// What base.h promises, less some room for paths that no workload takes.
+enum { MAX_STACK_BYTES = 80 << 10, STACK_BYTES = 1 << 20, PAINT = 0x5A };
 
-static host the_host;
+static driver the_driver;
 
 static wick_status do_nothing(void *context, const wick_gen_task *task, wick_error *error) {
     (void)context, (void)task, (void)error;
     return WICK_OK;
 }
 
-static void request_one_cube(host *h, const wick_stage *stages, uint32_t count) {
-    const wick_supplier supplier = trapped_supplier(h);
-    DO(worlds, create_world, SIZED(wick_world_options, .height = HEIGHT, .supplier = &supplier),
-       &h->the.world);
-    DO(gen, create_pipeline, h->the.world,
+static void request_one_cube(driver *d, const wick_stage *stages, uint32_t count) {
+    DO(worlds, create_world,
+       SIZED(wick_world_options, .height = HEIGHT, .supplier = &d->world->supplier),
+       &d->latest.world);
+    DO(gen, create_pipeline, d->latest.world,
        SIZED(wick_pipeline_options, WICK_PIPELINE_NO_WRITE, 16, count, sizeof *stages,
              .stages = stages),
-       &h->the.pipeline);
+       &d->latest.pipeline);
     const wick_cube_request cube = {.stage = WICK_LAST_STAGE};
-    DO(gen, request, h->the.pipeline, &cube, 1, sizeof cube);
+    DO(gen, request, d->latest.pipeline, &cube, 1, sizeof cube);
 }
 
 // Planning recurses once for each step of a pipeline.
-static void longest_pipeline(host *h) {
+static void longest_pipeline(driver *d) {
     static wick_stage stages[WICK_MAX_STAGES];
     static wick_stage_need needs[WICK_MAX_STAGES];
     for (uint32_t i = 0; i < WICK_MAX_STAGES; i++) {
@@ -39,18 +37,18 @@ static void longest_pipeline(host *h) {
         stages[i] =
             (wick_stage){.run = do_nothing, .needs = &needs[i], i > 0, sizeof *needs, .reach_x = 1};
     }
-    host_open(h, 0);
-    request_one_cube(h, stages, WICK_MAX_STAGES);
-    host_settle(h);
+    driver_open(d, 0);
+    request_one_cube(d, stages, WICK_MAX_STAGES);
+    driver_settle(d);
 }
 
-static void *perform(void *what) {
-    host_perform(&the_host, what, NO_WORKERS, false);
+static void *run_workload(void *what) {
+    driver_run(&the_driver, what, NO_WORKERS, false);
     return NULL;
 }
 
 // With no workers, the host's thread does all that any thread would.
-static size_t stack_used_by(const play *what) {
+static size_t stack_used_by(const workload *what) {
     uint8_t *stack =
         mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     require(stack != MAP_FAILED, "no room for a stack");
@@ -59,7 +57,7 @@ static size_t stack_used_by(const play *what) {
     pthread_t thread;
     pthread_attr_init(&attributes);
     pthread_attr_setstack(&attributes, stack, STACK_BYTES);
-    assert_int_equal(pthread_create(&thread, &attributes, perform, (void *)what), 0);
+    assert_int_equal(pthread_create(&thread, &attributes, run_workload, (void *)what), 0);
     pthread_join(thread, NULL);
     pthread_attr_destroy(&attributes);
     size_t untouched = 0;
@@ -75,12 +73,12 @@ static void a_modest_stack_is_enough(void **state) {
         print_message("skipped: a sanitizer makes frames larger\n");
         skip();
     }
-    const play longest = {"longest_pipeline", longest_pipeline};
-    for (int i = 0; i <= PLAYS; i++) {
-        const play *what = i < PLAYS ? &plays[i] : &longest;
+    const workload longest = {"longest_pipeline", longest_pipeline};
+    for (int i = 0; i <= WORKLOADS; i++) {
+        const workload *what = i < WORKLOADS ? &workloads[i] : &longest;
         const size_t used = stack_used_by(what);
         print_message("%s takes %zu bytes of stack\n", what->name, used);
-        assert_in_range(used, 1, MOST_STACK_BYTES);
+        assert_in_range(used, 1, MAX_STACK_BYTES);
     }
 }
 
@@ -91,11 +89,11 @@ static void an_engine_takes_one_thread_key_and_gives_it_back(void **state) {
     while (count < PTHREAD_KEYS_MAX && pthread_key_create(&keys[count], NULL) == 0)
         count++;
     wick_loader wick;
-    assert_refused(wick_open(&wick, rig_path("WICK_MODULE"), NULL, &error), WICK_SYSTEM,
+    assert_refused(wick_open(&wick, required_env("WICK_MODULE"), NULL, &error), WICK_SYSTEM,
                    "no thread key");
     pthread_key_delete(keys[--count]);
     for (int round = 0; round < 2; round++) {
-        assert_ok(wick_open(&wick, rig_path("WICK_MODULE"), NULL, &error));
+        assert_ok(wick_open(&wick, required_env("WICK_MODULE"), NULL, &error));
         wick_close(&wick);
     }
     while (count > 0)
@@ -104,50 +102,51 @@ static void an_engine_takes_one_thread_key_and_gives_it_back(void **state) {
 
 // A pool that steals work runs the tasks that it holds from within a callback that waits.
 
-static late_executor thief = {.hold_all = true};
-static trap steals_at;
+static deferred_executor pool = {.hold_all = true};
+static callback steals_at;
 
 static void run_held_tasks(void) {
-    while (thief.held_count > 0) {
-        const held_task next = thief.held[--thief.held_count];
+    while (pool.held_count > 0) {
+        const held_task next = pool.held[--pool.held_count];
         next.run(next.task);
     }
 }
 
-static void steal(trap at) {
+static void steal(callback at) {
     if (at == steals_at)
         run_held_tasks();
 }
 
-static void generate_among_thieves(host *h) {
-    h->holds_tasks = &thief;
-    host_open(h, 0);
-    request_one_cube(h, trapped_stages, STAGES);
+static void generate_with_work_stealing(driver *d) {
+    d->holds_tasks = &pool;
+    driver_open(d, 0);
+    request_one_cube(d, test_stages, STAGES);
     // The clock is asked as the tick ends, so it takes every task.
     steals_at = AT_CLOCK;
-    host_tick(h, 0);
-    assert_int_equal(trap_count(AT_STAGE), 0);
+    driver_tick(d, 0);
+    assert_int_equal(faults.calls[AT_STAGE], 0);
     // A stage would take a task that waits for that stage.
     steals_at = AT_STAGE;
     for (int tick = 0; tick < 3; tick++) {
-        host_tick(h, 0);
+        driver_tick(d, 0);
         run_held_tasks();
     }
     wick_cube_info info = {.size = sizeof info};
-    DO(gen, cube_info, h->the.pipeline, 0, 0, 0, &info);
+    DO(gen, cube_info, d->latest.pipeline, 0, 0, 0, &info);
     assert_true(info.finished);
 }
 
 static void a_task_that_a_callback_runs_is_put_off_and_not_lost(void **state) {
     (void)state;
-    traps_arm(0, 0, false);
-    traps_set_hook(steal);
-    host_perform(&the_host, &(play){"thieves", generate_among_thieves}, HOST_EXECUTOR, false);
-    traps_set_hook(NULL);
+    driver_inject(0, 0, false);
+    faults.hook = steal;
+    driver_run(&the_driver, &(workload){"work stealing", generate_with_work_stealing},
+               HOST_EXECUTOR, false);
+    faults.hook = NULL;
 }
 
 int main(void) {
-    traps_start_watchdog();
+    start_watchdog();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_modest_stack_is_enough),
         cmocka_unit_test(an_engine_takes_one_thread_key_and_gives_it_back),

@@ -36,7 +36,7 @@ void oracle_destroy_layer(oracle *model, int of_entities, int index) {
     const wick_handle lost = layers[index];
     memmove(&layers[index], &layers[index + 1],
             (--model->layer_count[of_entities] - index) * sizeof *layers);
-    for (uint64_t id = 1; id < MOST_ENTITIES; id++)
+    for (uint64_t id = 1; id < MAX_ENTITIES; id++)
         if (model->entities[id].now.layer == lost)
             oracle_place(model, (wick_entity){.id = id});
     for (int i = 0; i < model->viewer_count; i++)
@@ -105,12 +105,12 @@ static void expect_chunks(wick_delivery *left, uint32_t kind, const wick_sight *
 }
 
 static void expect_events(const oracle *model, const oracle_viewer *who, wick_delivery left) {
-    for (uint64_t id = 1; id < MOST_ENTITIES; id++)
+    for (uint64_t id = 1; id < MAX_ENTITIES; id++)
         if (who->spawned[id].now.layer && !stays(model, who, id))
             expect_entity(&left, WICK_EVENT_DESPAWN, &who->spawned[id].now);
-    expect_chunks(&left, WICK_EVENT_CHUNK_LEFT, &who->told, &who->sight);
-    expect_chunks(&left, WICK_EVENT_CHUNK_ENTERED, &who->sight, &who->told);
-    for (uint64_t id = 1; id < MOST_ENTITIES; id++)
+    expect_chunks(&left, WICK_EVENT_CHUNK_LEFT, &who->previous, &who->sight);
+    expect_chunks(&left, WICK_EVENT_CHUNK_ENTERED, &who->sight, &who->previous);
+    for (uint64_t id = 1; id < MAX_ENTITIES; id++)
         if (visible(who, &model->entities[id].now) && !stays(model, who, id))
             expect_entity(&left, WICK_EVENT_SPAWN, &model->entities[id].now);
     assert_int_equal(left.event_count, 0);
@@ -134,7 +134,7 @@ static int layer_rank(const oracle *model, wick_handle layer) {
     for (int kind = 0; kind < 2; kind++)
         for (int i = 0; i < model->layer_count[kind]; i++)
             if (model->layers[kind][i] == layer)
-                return kind * MOST_LAYERS + i;
+                return kind * MAX_LAYERS + i;
     return -1;
 }
 
@@ -159,7 +159,7 @@ static ranked rank_message(const oracle *model, int number) {
 
 static void expect_bytes(const oracle *model, const oracle_viewer *who, const ranked *in_order,
                          const wick_delivery *got) {
-    uint8_t wanted[MOST_MESSAGES * LONGEST_MESSAGE];
+    uint8_t wanted[MAX_MESSAGES * LONGEST_MESSAGE];
     size_t length = 0, checked = 0;
     for (const ranked *next = in_order; next < in_order + model->message_count; next++) {
         if (next->ranks[0] >= 0 && receives(model, who, next->message)) {
@@ -180,7 +180,7 @@ static void expect_bytes(const oracle *model, const oracle_viewer *who, const ra
 }
 
 void oracle_tick(oracle *model, const wick_deliveries *got) {
-    ranked in_order[MOST_MESSAGES];
+    ranked in_order[MAX_MESSAGES];
     for (int i = 0; i < model->message_count; i++)
         in_order[i] = rank_message(model, i);
     qsort(in_order, model->message_count, sizeof *in_order, compare_ranks);
@@ -193,8 +193,8 @@ void oracle_tick(oracle *model, const wick_deliveries *got) {
         expect_events(model, who, got->items[i]);
         expect_bytes(model, who, in_order, &got->items[i]);
         total += got->items[i].byte_count;
-        who->told = who->sight;
-        for (int id = 1; id < MOST_ENTITIES; id++)
+        who->previous = who->sight;
+        for (int id = 1; id < MAX_ENTITIES; id++)
             who->spawned[id] =
                 visible(who, &model->entities[id].now) ? model->entities[id] : (oracle_entity){0};
     }

@@ -8,7 +8,7 @@
 
 #include "support/check.h"
 
-enum { MOST_LAYERS = 6, MOST_VIEWERS = 160, MOST_ENTITIES = 60, MOST_MESSAGES = 400 };
+enum { MAX_LAYERS = 6, MAX_VIEWERS = 160, MAX_ENTITIES = 60, MAX_MESSAGES = 400 };
 enum { LONGEST_MESSAGE = 12 };
 
 typedef struct oracle_entity {
@@ -19,19 +19,19 @@ typedef struct oracle_entity {
 typedef struct oracle_viewer {
     wick_handle handle;
     uint64_t tag;
-    wick_sight sight, told; // neither has a pointer to the layers
-    wick_handle entity_layers[MOST_LAYERS];
-    oracle_entity spawned[MOST_ENTITIES]; // without a layer if it is not
+    wick_sight sight, previous; // neither has a pointer to the layers
+    wick_handle entity_layers[MAX_LAYERS];
+    oracle_entity spawned[MAX_ENTITIES]; // without a layer if it is not
 } oracle_viewer;
 
 typedef struct oracle {
-    wick_handle layers[2][MOST_LAYERS]; // of chunks and of entities, from the oldest
+    wick_handle layers[2][MAX_LAYERS]; // of chunks and of entities, from the oldest
     int layer_count[2];
-    oracle_viewer viewers[MOST_VIEWERS];
+    oracle_viewer viewers[MAX_VIEWERS];
     int viewer_count;
-    oracle_entity entities[MOST_ENTITIES];
-    wick_message messages[MOST_MESSAGES];
-    uint8_t payloads[MOST_MESSAGES][LONGEST_MESSAGE];
+    oracle_entity entities[MAX_ENTITIES];
+    wick_message messages[MAX_MESSAGES];
+    uint8_t payloads[MAX_MESSAGES][LONGEST_MESSAGE];
     int message_count;
 } oracle;
 

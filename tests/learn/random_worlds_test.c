@@ -31,17 +31,17 @@ static const char *const blocks[] = {
 #define BLOCK_COUNT ((int)COUNT_OF(blocks) - 1)
 
 // The lower layers are dense and dark. Each block has its own frequency, so some are very rare.
-static void store_random_world(dice *d) {
+static void store_random_world(prng *rng) {
     int chances[BLOCK_COUNT];
     for (int i = 0; i < BLOCK_COUNT; i++)
-        chances[i] = (i < FIRST_SOURCE ? 4096 : 256) >> dice_below(d, 10);
+        chances[i] = (i < FIRST_SOURCE ? 4096 : 256) >> rng_below(rng, 10);
     for (int32_t z = WORLD.min_z; z <= WORLD.max_z; z++) {
         for (int32_t x = WORLD.min_x; x <= WORLD.max_x; x++) {
             uint16_t cells[WICK_SECTION_CELLS];
             for (int i = 0; i < (int)WICK_SECTION_CELLS; i++) {
-                int block = dice_below(d, BLOCK_COUNT);
-                bool is_rock = dice_chance(d, 60 - 5 * (i / 256));
-                cells[i] = is_rock ? 1 : dice_below(d, 4096) < chances[block] ? block : 0;
+                int block = rng_below(rng, BLOCK_COUNT);
+                bool is_rock = rng_chance(rng, 60 - 5 * (i / 256));
+                cells[i] = is_rock ? 1 : rng_below(rng, 4096) < chances[block] ? block : 0;
             }
             // Every block occurs somewhere, as one that is only in a palette would stay unknown.
             for (int block = 0; x == 0 && z == 0 && block < BLOCK_COUNT; block++)
@@ -58,7 +58,7 @@ static void store_random_world(dice *d) {
 
 typedef struct spoiling {
     renaming names;
-    dice *dice;
+    prng *rng;
 } spoiling;
 
 // Gives a few cells of each array of light any level.
@@ -69,7 +69,7 @@ static void rename_and_spoil(void *context, uint8_t *nbt, size_t size) {
     for (uint8_t *at = nbt; (at = memmem(at, size - (size_t)(at - nbt), tag, sizeof tag - 1));) {
         at += sizeof tag - 1;
         for (int i = 0; i < 2; i++)
-            at[dice_below(how->dice, WICK_LIGHT_BYTES)] ^= (uint8_t)dice_between(how->dice, 1, 15);
+            at[rng_below(how->rng, WICK_LIGHT_BYTES)] ^= (uint8_t)rng_between(how->rng, 1, 15);
     }
 }
 
@@ -89,8 +89,8 @@ static void right_light_is_explained_exactly(void **state) {
     (void)state;
     json_int_t all_states = 0, all_certain = 0;
     for (int seed = 0; seed < seed_count(4); seed++) {
-        dice d = {(uint64_t)seed};
-        store_random_world(&d);
+        prng rng = {(uint64_t)seed};
+        store_random_world(&rng);
         renaming names = {seed % 2 ? 50 : 100, (uint64_t)seed};
         int32_t version = copy_chunks("vanilla", "modded", INNER, rename_blocks, &names);
         const host_run *run =
@@ -117,9 +117,9 @@ static void right_light_is_explained_exactly(void **state) {
 static void stale_cells_mislead_no_row(void **state) {
     (void)state;
     for (int seed = 0; seed < seed_count(4); seed++) {
-        dice d = {(uint64_t)seed + 1000};
-        store_random_world(&d);
-        spoiling how = {{100, 0}, &d};
+        prng rng = {(uint64_t)seed + 1000};
+        store_random_world(&rng);
+        spoiling how = {{100, 0}, &rng};
         int32_t version = copy_chunks("vanilla", "modded", INNER, rename_and_spoil, &how);
         const host_run *run = RUN_HOST("learn", "modded", "--sky", "--out", "out", "--json");
         assert_learned_truly(run->json, version);

@@ -1,28 +1,13 @@
 // One past each of the module's limits is refused before any memory is taken for it.
 
-#include <wick/edit.h>
-#include <wick/gen.h>
-#include <wick/layers.h>
-#include <wick/plane.h>
-#include <wick/store.h>
-#include <wick/world.h>
+#include "support/allocator.h"
+#include "support/host.h"
 
-#include "support/check.h"
-#include "support/rig.h"
-
-static rig r;
-static wick_world_api worlds;
-static wick_edit_api edits;
-static wick_store_api stores;
-static wick_gen_api gen;
-static wick_layers_api layers;
-static wick_plane_api planes;
+static test_host *host;
 static wick_handle store, world, made;
 
 // Calls that pass a limit of length get this, and must not read past it.
 static const uint64_t few_bytes[1];
-
-#define CALL(function, ...) function(r.wick.engine, __VA_ARGS__, &error)
 
 // page_test.py compares the first two arguments of these with docs/limits.md. The message must
 // give the limit.
@@ -31,9 +16,9 @@ static const uint64_t few_bytes[1];
     do {                                                                                           \
         char digits[24];                                                                           \
         snprintf(digits, sizeof digits, "%llu", (unsigned long long)(limit));                      \
-        const long long calls_before = r.book.calls;                                               \
+        const long long calls_before = faults.calls[AT_ALLOCATE];                                  \
         assert_refused(call, status, digits);                                                      \
-        assert_true(r.book.calls - calls_before <= (allocations));                                 \
+        assert_true(faults.calls[AT_ALLOCATE] - calls_before <= (allocations));                    \
     } while (0)
 
 // Each state below 65,536 has a shape of its own, and 0 has none.
@@ -55,129 +40,123 @@ static int open_engine(void **state) {
     (void)state;
     static const wick_registry registry = {
         .size = sizeof registry, .describe = describe, .name_of = name_of};
-    rig_open(&r, (rig_options){.registry = &registry});
-    assert_ok(wick_bind(&r.wick, WICK_WORLD_API, &worlds, sizeof worlds, &error));
-    assert_ok(wick_bind(&r.wick, WICK_EDIT_API, &edits, sizeof edits, &error));
-    assert_ok(wick_bind(&r.wick, WICK_STORE_API, &stores, sizeof stores, &error));
-    assert_ok(wick_bind(&r.wick, WICK_GEN_API, &gen, sizeof gen, &error));
-    assert_ok(wick_bind(&r.wick, WICK_LAYERS_API, &layers, sizeof layers, &error));
-    assert_ok(wick_bind(&r.wick, WICK_PLANE_API, &planes, sizeof planes, &error));
+    host = host_open((host_options){.registry = &registry});
     const wick_store_options shape = {.size = sizeof shape, .height = 16};
-    assert_ok(CALL(stores.create_store, &shape, &store));
+    assert_ok(CALL(host, stores.create_store, &shape, &store));
     const wick_world_options options = {.size = sizeof options, .store = store};
-    assert_ok(CALL(worlds.create_world, &options, &world));
+    assert_ok(CALL(host, worlds.create_world, &options, &world));
     return 0;
 }
 
 static int close_engine(void **state) {
     (void)state;
-    rig_close(&r);
+    host_close(host);
     return 0;
 }
 
 static void limits_of_an_engine(void **state) {
     (void)state;
-    const wick_services lent = ledger_services(&r.book);
+    const wick_services services = counting_services(&host->live_bytes);
     const wick_engine_options options = {
-        .size = sizeof options, .workers = WICK_MAX_WORKERS + 1, .services = &lent};
+        .size = sizeof options, .workers = WICK_MAX_WORKERS + 1, .services = &services};
     wick_engine *other;
-    REFUSED(WICK_MAX_WORKERS, WICK_LIMIT, r.wick.core.create_engine(&options, &other, &error));
+    REFUSED(WICK_MAX_WORKERS, WICK_LIMIT,
+            host->loader.core.create_engine(&options, &other, &error));
 
     uint8_t array[WICK_LIGHT_BYTES];
     uint32_t level;
     wick_view view = {.size = sizeof view};
     for (view.state = 1; view.state <= WICK_MAX_SHAPES; view.state++)
-        assert_ok(CALL(r.light.light_section, &view, WICK_BLOCK_LIGHT, 0, array, &level));
+        assert_ok(CALL(host, light.light_section, &view, WICK_BLOCK_LIGHT, 0, array, &level));
     REFUSED(WICK_MAX_SHAPES, WICK_LIMIT,
-            CALL(r.light.light_section, &view, WICK_BLOCK_LIGHT, 0, array, &level));
+            CALL(host, light.light_section, &view, WICK_BLOCK_LIGHT, 0, array, &level));
     view.state = 0x10001; // with the shape of state 1
-    assert_ok(CALL(r.light.light_section, &view, WICK_BLOCK_LIGHT, 0, array, &level));
+    assert_ok(CALL(host, light.light_section, &view, WICK_BLOCK_LIGHT, 0, array, &level));
 }
 
 static void the_limit_of_a_loader(void **state) {
     (void)state;
     static wick_light_api tables[WICK_LOADER_TABLES];
-    for (uint32_t i = r.wick.binding_count; i < WICK_LOADER_TABLES; i++)
-        assert_ok(wick_bind(&r.wick, WICK_LIGHT_API, &tables[i], sizeof *tables, &error));
-    assert_refused(wick_bind(&r.wick, WICK_LIGHT_API, tables, sizeof *tables, &error), WICK_LIMIT,
-                   "no room");
+    for (uint32_t i = host->loader.binding_count; i < WICK_LOADER_TABLES; i++)
+        assert_ok(wick_bind(&host->loader, WICK_LIGHT_API, &tables[i], sizeof *tables, &error));
+    assert_refused(wick_bind(&host->loader, WICK_LIGHT_API, tables, sizeof *tables, &error),
+                   WICK_LIMIT, "no room");
 }
 
 // Options are read into the store's or the world's record, which has a fixed size.
 static void limits_of_a_world(void **state) {
     (void)state;
-    assert_ok(CALL(worlds.load_chunk, world, WICK_MAX_CHUNK_COORDINATE, 0, 0, WICK_MAX_PRIORITY));
+    assert_ok(
+        CALL(host, worlds.load_chunk, world, WICK_MAX_CHUNK_COORDINATE, 0, 0, WICK_MAX_PRIORITY));
     REFUSED(WICK_MAX_CHUNK_COORDINATE, WICK_INVALID,
-            CALL(worlds.load_chunk, world, 0, -WICK_MAX_CHUNK_COORDINATE - 1, 0, 0));
+            CALL(host, worlds.load_chunk, world, 0, -WICK_MAX_CHUNK_COORDINATE - 1, 0, 0));
     REFUSED(WICK_MAX_PRIORITY, WICK_INVALID,
-            CALL(worlds.load_chunk, world, 0, 0, 0, WICK_MAX_PRIORITY + 1));
+            CALL(host, worlds.load_chunk, world, 0, 0, 0, WICK_MAX_PRIORITY + 1));
 
     wick_store_options shape = {.size = sizeof shape, .height = WICK_MAX_HEIGHT + 16};
-    REFUSED_AFTER(WICK_MAX_HEIGHT, WICK_LIMIT, 1, CALL(stores.create_store, &shape, &made));
+    REFUSED_AFTER(WICK_MAX_HEIGHT, WICK_LIMIT, 1, CALL(host, stores.create_store, &shape, &made));
     shape.height = WICK_MAX_HEIGHT;
-    assert_ok(CALL(stores.create_store, &shape, &made));
+    assert_ok(CALL(host, stores.create_store, &shape, &made));
     wick_world_options options = {
         .size = sizeof options, .store = made, .area_chunks = WICK_MAX_AREA_CHUNKS + 1};
-    REFUSED_AFTER(WICK_MAX_AREA_CHUNKS, WICK_LIMIT, 1, CALL(worlds.create_world, &options, &made));
+    REFUSED_AFTER(WICK_MAX_AREA_CHUNKS, WICK_LIMIT, 1,
+                  CALL(host, worlds.create_world, &options, &made));
     options.area_chunks--;
-    assert_ok(CALL(worlds.create_world, &options, &made));
+    assert_ok(CALL(host, worlds.create_world, &options, &made));
 }
 
 static void limits_of_a_buffer(void **state) {
     (void)state;
     wick_handle buffer;
-    assert_ok(CALL(edits.create_buffer, NULL, &buffer));
-    assert_ok(CALL(edits.fill, buffer, &(wick_box){0}, 1)); // takes the engine's scratch memory
+    assert_ok(CALL(host, edits.create_buffer, NULL, &buffer));
+    assert_ok(
+        CALL(host, edits.fill, buffer, &(wick_box){0}, 1)); // takes the engine's scratch memory
     const wick_box thick = {0, 0, 0, 4095, WICK_MAX_BOX_CELLS / 4096 / 4096, 4095};
     const wick_box wide = {0, 0, 0, WICK_MAX_BUFFER_CHUNKS * 16, 0, 0};
     const wick_box tall = {0, 0, 0, 0, WICK_MAX_BUFFER_SECTIONS * 16, 0};
-    REFUSED(WICK_MAX_BOX_CELLS, WICK_LIMIT, CALL(edits.fill, buffer, &thick, 1));
-    REFUSED(WICK_MAX_BUFFER_CHUNKS, WICK_LIMIT, CALL(edits.fill, buffer, &wide, 1));
-    REFUSED(WICK_MAX_BUFFER_SECTIONS, WICK_LIMIT, CALL(edits.fill, buffer, &tall, 1));
+    REFUSED(WICK_MAX_BOX_CELLS, WICK_LIMIT, CALL(host, edits.fill, buffer, &thick, 1));
+    REFUSED(WICK_MAX_BUFFER_CHUNKS, WICK_LIMIT, CALL(host, edits.fill, buffer, &wide, 1));
+    REFUSED(WICK_MAX_BUFFER_SECTIONS, WICK_LIMIT, CALL(host, edits.fill, buffer, &tall, 1));
     REFUSED(WICK_MAX_PAYLOAD_BYTES, WICK_LIMIT,
-            CALL(edits.set_payload, buffer, 0, 0, 0, few_bytes, WICK_MAX_PAYLOAD_BYTES + 1));
-}
-
-static wick_status discard(void *context, const void *bytes, uint64_t length) {
-    (void)context, (void)bytes, (void)length;
-    return WICK_OK;
+            CALL(host, edits.set_payload, buffer, 0, 0, 0, few_bytes, WICK_MAX_PAYLOAD_BYTES + 1));
 }
 
 static void limits_of_a_store(void **state) {
     (void)state;
     REFUSED(WICK_MAX_PAYLOAD_BYTES, WICK_LIMIT,
-            CALL(stores.set_payload, store, 0, 0, 0, few_bytes, WICK_MAX_PAYLOAD_BYTES + 1));
+            CALL(host, stores.set_payload, store, 0, 0, 0, few_bytes, WICK_MAX_PAYLOAD_BYTES + 1));
     REFUSED(WICK_MAX_DATA_BYTES, WICK_LIMIT,
-            CALL(stores.set_chunk_data, store, 0, 0, few_bytes, WICK_MAX_DATA_BYTES + 1));
+            CALL(host, stores.set_chunk_data, store, 0, 0, few_bytes, WICK_MAX_DATA_BYTES + 1));
     REFUSED(WICK_MAX_DATA_BYTES, WICK_LIMIT,
-            CALL(stores.set_store_data, store, few_bytes, WICK_MAX_DATA_BYTES + 1));
+            CALL(host, stores.set_store_data, store, few_bytes, WICK_MAX_DATA_BYTES + 1));
 
     // A state's name is one byte longer than its number.
-    assert_ok(CALL(stores.set_block, store, 0, 0, 0, UINT16_MAX));
-    assert_refused(CALL(stores.pack, store, WICK_PACK_FAST, discard, NULL), WICK_LIMIT, "65535");
-    assert_ok(CALL(stores.set_block, store, 0, 0, 0, UINT16_MAX - 1));
-    assert_ok(CALL(stores.pack, store, WICK_PACK_FAST, discard, NULL));
+    assert_ok(CALL(host, stores.set_block, store, 0, 0, 0, UINT16_MAX));
+    assert_refused(CALL(host, stores.pack, store, WICK_PACK_FAST, discard_bytes, NULL), WICK_LIMIT,
+                   "65535");
+    assert_ok(CALL(host, stores.set_block, store, 0, 0, 0, UINT16_MAX - 1));
+    assert_ok(CALL(host, stores.pack, store, WICK_PACK_FAST, discard_bytes, NULL));
 
     // A chunk's size is known only once it has been laid out.
     void *largest = must_allocate(WICK_MAX_PAYLOAD_BYTES, 1);
-    assert_ok(CALL(stores.pin_chunk, store, 0, 0));
+    assert_ok(CALL(host, stores.pin_chunk, store, 0, 0));
     for (int32_t x = 0; x < (int32_t)(WICK_MAX_CHUNK_BYTES / WICK_MAX_PAYLOAD_BYTES); x++)
-        assert_ok(CALL(stores.set_payload, store, x, 0, 0, largest, WICK_MAX_PAYLOAD_BYTES));
+        assert_ok(CALL(host, stores.set_payload, store, x, 0, 0, largest, WICK_MAX_PAYLOAD_BYTES));
     free(largest);
     REFUSED_AFTER(WICK_MAX_CHUNK_BYTES, WICK_LIMIT, 32,
-                  CALL(stores.pack, store, WICK_PACK_FAST, discard, NULL));
-    assert_ok(CALL(stores.remove_chunk, store, 0, 0));
-    assert_ok(CALL(stores.pack, store, WICK_PACK_FAST, discard, NULL));
+                  CALL(host, stores.pack, store, WICK_PACK_FAST, discard_bytes, NULL));
+    assert_ok(CALL(host, stores.remove_chunk, store, 0, 0));
+    assert_ok(CALL(host, stores.pack, store, WICK_PACK_FAST, discard_bytes, NULL));
 }
 
 static wick_status pass_a_limit(void *context, const wick_gen_task *task, wick_error *error) {
     (void)error;
-    const long long calls_before = r.book.calls;
+    const long long calls_before = faults.calls[AT_ALLOCATE];
     const wick_status status = *(const bool *)context
                                    ? task->publish(task, few_bytes, WICK_MAX_NOTE_BYTES + 1)
                                    : task->write(task, (const wick_gen_write *)few_bytes,
                                                  WICK_MAX_TASK_WRITES + 1, sizeof(wick_gen_write));
-    assert_int_equal(r.book.calls, calls_before);
+    assert_int_equal(faults.calls[AT_ALLOCATE], calls_before);
     return status;
 }
 
@@ -187,7 +166,7 @@ static wick_status create_pipeline(const wick_stage *stages, uint32_t count, wic
                                            .stages = stages,
                                            .stage_count = count,
                                            .stage_stride = sizeof *stages};
-    return gen.create_pipeline(r.wick.engine, world, &options, &made, error);
+    return host->gen.create_pipeline(host->loader.engine, world, &options, &made, error);
 }
 
 // The stages are read into the pipeline's record, which has a fixed size.
@@ -208,23 +187,23 @@ static void limits_of_a_pipeline(void **state) {
 
     assert_ok(create_pipeline(stages, 1, &error));
     const wick_cube_request high = {.y = WICK_MAX_CUBE_Y + 1};
-    REFUSED(WICK_MAX_CUBE_Y, WICK_INVALID, CALL(gen.request, made, &high, 1, sizeof high));
+    REFUSED(WICK_MAX_CUBE_Y, WICK_INVALID, CALL(host, gen.request, made, &high, 1, sizeof high));
 }
 
 // Runs a stage that passes a limit, and gives the failure that the host is told of.
-static wick_status failure_of_stage(bool publishes, wick_error *told) {
+static wick_status failure_of_stage(bool publishes, wick_error *failure) {
     const wick_stage stage = {.run = pass_a_limit, .context = &publishes, .reach_x = 1};
     const wick_cube_request cube = {.stage = WICK_LAST_STAGE};
     assert_ok(create_pipeline(&stage, 1, &error));
-    assert_ok(CALL(gen.request, made, &cube, 1, sizeof cube));
-    assert_ok(CALL(worlds.tick, world, NULL, NULL));
+    assert_ok(CALL(host, gen.request, made, &cube, 1, sizeof cube));
+    assert_ok(CALL(host, worlds.tick, world, NULL, NULL));
     wick_event event;
     uint32_t count;
-    assert_ok(CALL(worlds.poll_events, world, &event, 1, sizeof event, &count));
+    assert_ok(CALL(host, worlds.poll_events, world, &event, 1, sizeof event, &count));
     require(count == 1 && event.kind == WICK_EVENT_CUBE_FAILED, "the cube did not fail");
-    snprintf(told->message, sizeof told->message, "%s", (const char *)event.data);
-    assert_ok(CALL(gen.destroy_pipeline, made));
-    return told->status = (wick_status)event.value;
+    snprintf(failure->message, sizeof failure->message, "%s", (const char *)event.data);
+    assert_ok(CALL(host, gen.destroy_pipeline, made));
+    return failure->status = (wick_status)event.value;
 }
 
 // The stage itself checks that the refusal takes no memory.
@@ -238,29 +217,30 @@ static void limits_of_an_audience(void **state) {
     (void)state;
     wick_handle crowd, layer = 0;
     wick_audience_options options = {.size = sizeof options, .tick_bytes = WICK_MAX_TICK_BYTES + 1};
-    REFUSED(WICK_MAX_TICK_BYTES, WICK_LIMIT, CALL(layers.create_audience, &options, &crowd));
+    REFUSED(WICK_MAX_TICK_BYTES, WICK_LIMIT, CALL(host, layers.create_audience, &options, &crowd));
     options.tick_bytes--;
-    assert_ok(CALL(layers.create_audience, &options, &crowd));
+    assert_ok(CALL(host, layers.create_audience, &options, &crowd));
     for (uint32_t i = 0; i < WICK_MAX_LAYERS; i++)
-        assert_ok(CALL(layers.create_layer, crowd, WICK_LAYER_CHUNKS, &layer));
+        assert_ok(CALL(host, layers.create_layer, crowd, WICK_LAYER_CHUNKS, &layer));
     REFUSED(WICK_MAX_LAYERS, WICK_LIMIT,
-            CALL(layers.create_layer, crowd, WICK_LAYER_CHUNKS, &made));
+            CALL(host, layers.create_layer, crowd, WICK_LAYER_CHUNKS, &made));
 
     wick_sight sight = {.size = sizeof sight, .distance = WICK_MAX_VIEW_DISTANCE};
-    assert_ok(CALL(layers.create_viewer, crowd, &sight, 0, &made));
+    assert_ok(CALL(host, layers.create_viewer, crowd, &sight, 0, &made));
     sight.distance++;
-    REFUSED(WICK_MAX_VIEW_DISTANCE, WICK_LIMIT, CALL(layers.set_sight, crowd, made, &sight));
+    REFUSED(WICK_MAX_VIEW_DISTANCE, WICK_LIMIT, CALL(host, layers.set_sight, crowd, made, &sight));
 
     wick_message shout = {.to = WICK_TO_RADIUS,
                           .length = 1,
                           .bytes = few_bytes,
                           .layer = layer,
                           .radius = WICK_MAX_MESSAGE_RADIUS};
-    assert_ok(CALL(layers.send, crowd, &shout, 1, sizeof shout));
+    assert_ok(CALL(host, layers.send, crowd, &shout, 1, sizeof shout));
     REFUSED(WICK_MAX_TICK_MESSAGES, WICK_LIMIT,
-            CALL(layers.send, crowd, &shout, WICK_MAX_TICK_MESSAGES, sizeof shout));
+            CALL(host, layers.send, crowd, &shout, WICK_MAX_TICK_MESSAGES, sizeof shout));
     shout.radius++;
-    REFUSED(WICK_MAX_MESSAGE_RADIUS, WICK_LIMIT, CALL(layers.send, crowd, &shout, 1, sizeof shout));
+    REFUSED(WICK_MAX_MESSAGE_RADIUS, WICK_LIMIT,
+            CALL(host, layers.send, crowd, &shout, 1, sizeof shout));
 }
 
 static void limits_of_a_plane(void **state) {
@@ -270,13 +250,13 @@ static void limits_of_a_plane(void **state) {
                                   .width = 32768,
                                   .height = WICK_MAX_PLANE_CELLS / 32768 + 1,
                                   .cells_per_tile = 1};
-    REFUSED(WICK_MAX_PLANE_CELLS, WICK_LIMIT, CALL(planes.create_plane, &options, &plane));
+    REFUSED(WICK_MAX_PLANE_CELLS, WICK_LIMIT, CALL(host, planes.create_plane, &options, &plane));
     options.width = options.height = 1;
-    assert_ok(CALL(planes.create_plane, &options, &plane));
+    assert_ok(CALL(host, planes.create_plane, &options, &plane));
     wick_plane_light_options lamp = {.size = sizeof lamp, .radius = WICK_MAX_PLANE_RADIUS + 1};
-    REFUSED(WICK_MAX_PLANE_RADIUS, WICK_LIMIT, CALL(planes.add_light, plane, &lamp, &made));
+    REFUSED(WICK_MAX_PLANE_RADIUS, WICK_LIMIT, CALL(host, planes.add_light, plane, &lamp, &made));
     lamp.radius--;
-    assert_ok(CALL(planes.add_light, plane, &lamp, &made));
+    assert_ok(CALL(host, planes.add_light, plane, &lamp, &made));
 }
 
 #define engine_test(test) cmocka_unit_test_setup_teardown(test, open_engine, close_engine)

@@ -25,8 +25,10 @@ if with_host
   module_depends += [minimal_host, live_example]
 endif
 
-foreach name : ['light', 'live_faults', 'live_queries', 'live_random', 'loader', 'refusals',
-                'mends', 'scheduler', 'swap', 'conventions', 'library']
-  test(name, executable('test_' + name, 'test_@0@.c'.format(name), dependencies: [support_dep, xxhash_dep]),
-    env: module_env, depends: module_depends, suite: 'module', timeout: 900)
+threaded = ['light', 'live_random', 'loader', 'scheduler', 'swap']
+foreach name : threaded + ['conventions', 'incremental', 'library', 'live_faults', 'live_queries',
+                           'refusals']
+  test(name, executable(name + '_test', name + '_test.c', dependencies: support_dep),
+    env: module_env, depends: module_depends, timeout: 900,
+    suite: ['module'] + (name in threaded ? ['threaded'] : []))
 endforeach

@@ -1,9 +1,6 @@
 // Memory that is refused, and swap state that is damaged.
 
-#include <xxhash.h>
-
-#include "plane/twin.h"
-#include "support/gathered.h"
+#include "plane/fixture.h"
 
 enum { TILES = 4, CELLS = 3 * TILES, PICTURE_BYTES = 4 * CELLS * CELLS };
 
@@ -12,77 +9,63 @@ typedef struct outcome {
     uint32_t lights, ambients, events;
 } outcome;
 
-// A call may be refused for memory once, and must then work.
-#define assert_recovers(t, call)                                                                   \
-    do {                                                                                           \
-        wick_error error = {0};                                                                    \
-        for (int tries = 0; (call) != WICK_OK; tries++) {                                          \
-            require(tries == 0 && error.status == WICK_NO_MEMORY, "%s", error.message);            \
-            (t)->rig->base.book.fail_at = 0;                                                       \
-        }                                                                                          \
-    } while (0)
-
-static void furnish(twin *t) {
+static void populate(test_plane *t) {
     const wick_plane_options options = {sizeof options, TILES, TILES, 3, NULL};
     wick_plane_light_options light = {sizeof light, 2, 2, 4, 0x804020};
     const wick_ambient_options ambient = {sizeof ambient, 1, 1, 0x102030};
     wick_handle handle;
-    assert_recovers(t, CALL(t, create_plane, &options, &t->plane));
-    assert_recovers(t, PLANE_CALL(t, add_ambient, &ambient, &handle));
-    assert_recovers(t, PLANE_CALL(t, add_light, &light, &handle));
+    assert_recovers(CALL(t->host, planes.create_plane, &options, &t->plane));
+    assert_recovers(PLANE_CALL(t, add_ambient, &ambient, &handle));
+    assert_recovers(PLANE_CALL(t, add_light, &light, &handle));
     assert_ok(PLANE_CALL(t, set_tile, 1, 1, 1));
     assert_ok(PLANE_CALL(t, set_door, 1, 1, WICK_SIDE_NORTH, WICK_DOOR_OPEN));
     assert_ok(PLANE_CALL(t, set_object, 1, 4, 1));
     light.radius = 20;
-    assert_recovers(t, CALL(t, set_light, handle, &light));
+    assert_recovers(CALL(t->host, planes.set_light, handle, &light));
 }
 
-static void play(twin *t, outcome *out) {
+static void exercise(test_plane *t, outcome *out) {
     const wick_plane_viewer viewer = {10, 10, 70};
     wick_event events[4];
-    furnish(t);
-    assert_recovers(t, wick_swap(&t->rig->base.wick, rig_path("WICK_MODULE"), &error));
+    populate(t);
+    assert_recovers(host_try_swap(t->host, &error));
     assert_recovers(
-        t, PLANE_CALL(t, view_canvas, &viewer, 1, sizeof viewer, NULL, out->view, PICTURE_BYTES));
+        PLANE_CALL(t, view_canvas, &viewer, 1, sizeof viewer, NULL, out->view, PICTURE_BYTES));
     assert_ok(PLANE_CALL(t, compose, NULL, out->composed, PICTURE_BYTES));
-    out->events = twin_poll(t, events, COUNT_OF(events));
-    out->lights = twin_info(t).lights;
-    out->ambients = twin_info(t).ambients;
+    out->events = plane_poll(t, events, COUNT_OF(events));
+    out->lights = plane_info(t).lights;
+    out->ambients = plane_info(t).ambients;
 }
 
 // Says whether any memory was refused.
-static bool play_failing(long long nth, bool lasting, outcome *out) {
-    plane_rig r;
-    plane_rig_open(&r, false);
-    ledger_fail(&r.base.book, nth, lasting);
-    play(&(twin){.rig = &r}, out);
-    rig_close(&r.base);
-    return r.base.book.refusals > 0;
+static bool exercise_failing(long nth, bool lasting, outcome *out) {
+    test_host *host = host_open((host_options){0});
+    fail_allocation(nth, lasting);
+    exercise(&(test_plane){.host = host}, out);
+    host_close(host);
+    return faults.injected > 0;
 }
 
 static void every_allocation_may_fail(void **state) {
     (void)state;
     outcome expected, found;
-    play_failing(0, false, &expected);
+    exercise_failing(0, false, &expected);
     assert_int_equal(expected.events, 2);
     for (int lasting = 0; lasting < 2; lasting++) {
-        long long nth = 1;
-        for (; play_failing(nth, lasting, &found); nth++)
+        long nth = 1;
+        for (; exercise_failing(nth, lasting, &found); nth++)
             assert_memory_equal(&found, &expected, sizeof found);
         assert_true(nth > 30);
     }
 }
 
-// Each byte of the plane's part in turn, with the checksum mended so that the reader sees it.
+// Each byte of the plane's part in turn, with the checksum fixed so that the reader sees it.
 static void damaged_state_is_refused_or_harmless(void **state) {
     (void)state;
-    plane_rig r;
-    plane_rig_open(&r, false);
-    twin t = {.rig = &r};
-    furnish(&t);
-    wick_loader *wick = &r.base.wick;
-    gathered saved = {0};
-    assert_ok(wick->core.export_engine(wick->engine, gather_bytes, &saved, &error));
+    test_host *host = host_open((host_options){0});
+    test_plane t = {.host = host};
+    populate(&t);
+    const byte_buffer saved = host_export(host);
     const size_t body = saved.length - sizeof(uint64_t);
     uint8_t *part = memmem(saved.bytes, body, WICK_PLANE_API, strlen(WICK_PLANE_API));
     require(part, "the state has no part for planes");
@@ -91,20 +74,20 @@ static void damaged_state_is_refused_or_harmless(void **state) {
     for (uint8_t *byte = part; byte < saved.bytes + body; byte++)
         for (int flip = 1; flip < 256; flip <<= 7) {
             *byte ^= flip;
-            memcpy(saved.bytes + body, &(uint64_t){XXH3_64bits(saved.bytes, body)}, 8);
-            wick_engine *engine = NULL;
-            wick_status status =
-                wick->core.import_engine(&wick->options, saved.bytes, saved.length, &engine, NULL);
+            fix_checksum(saved);
+            wick_engine *engine;
+            const wick_status status = host_import(host, saved, &engine, NULL);
             refused += status == WICK_DAMAGED;
             uint8_t pixels[PICTURE_BYTES];
             if (status != WICK_DAMAGED)
-                assert_ok(r.api.compose(engine, t.plane, NULL, pixels, sizeof pixels, &error));
-            wick->core.destroy_engine(engine, NULL);
+                assert_ok(
+                    host->planes.compose(engine, t.plane, NULL, pixels, sizeof pixels, &error));
+            host->loader.core.destroy_engine(engine, NULL);
             *byte ^= flip;
         }
     assert_true(refused > 150);
     free(saved.bytes);
-    rig_close(&r.base);
+    host_close(host);
 }
 
 int main(void) {

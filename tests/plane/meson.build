@@ -1,11 +1,12 @@
 plane_test_dep = declare_dependency(
-  link_with: static_library('planesupport', 'flat_model.c', 'twin.c', dependencies: support_dep),
-  dependencies: [support_dep, xxhash_dep, cc.find_library('m', required: false)])
+  link_with: static_library('fixture', 'fixture.c', 'plane_model.c', dependencies: support_dep),
+  dependencies: [support_dep, cc.find_library('m', required: false)])
 
 foreach name : ['faults', 'random', 'rules']
   test('plane ' + name,
     executable('plane_@0@_test'.format(name), name + '_test.c', dependencies: plane_test_dep),
-    env: test_env, depends: wick_module, suite: 'plane', timeout: 300)
+    env: test_env, depends: wick_module, timeout: 300,
+    suite: ['plane'] + (name == 'rules' ? ['threaded'] : []))
 endforeach
 
 if not with_host

@@ -3,7 +3,7 @@
 #include "bench/checks.h"
 
 #include "support/check.h"
-#include "support/dice.h"
+#include "support/random.h"
 #include "world/supplier.h"
 
 // Reads a cell as supplier.h defines the view, with none of the section's own code.
@@ -58,15 +58,15 @@ static void a_section_widens_as_the_games_does(void **state) {
 static void lists_and_packed_sections_agree_with_an_array(void **state) {
     (void)state;
     for (int seed = 0; seed < 20; seed++) {
-        dice d = {(uint64_t)seed};
+        prng rng = {(uint64_t)seed};
         uint32_t model[WICK_SECTION_CELLS] = {0}, states[128];
         uint16_t cells[128];
         host_section section = {0};
         for (int round = 0; round < 30; round++) {
-            const uint32_t count = (uint32_t)dice_below(&d, 128), first = dice_next(&d);
+            const uint32_t count = (uint32_t)rng_below(&rng, 128), first = rng_next(&rng);
             for (uint32_t i = 0; i < count; i++) {
                 cells[i] = (first + i * 31) % WICK_SECTION_CELLS;
-                model[cells[i]] = states[i] = (uint32_t)dice_below(&d, 2 + seed * round) * 400;
+                model[cells[i]] = states[i] = (uint32_t)rng_below(&rng, 2 + seed * round) * 400;
             }
             assert_true(host_section_set_cells(&section, cells, states, count));
             assert_holds(&section, model, section.bits);
@@ -88,13 +88,13 @@ static void random_fills_agree_with_an_array(void **state) {
     (void)state;
     static uint32_t model[SIDE][SIDE][SIDE];
     host_world world = host_world_empty(LOW, SIDE);
-    dice d = {1};
+    prng rng = {1};
     problem why;
     for (uint32_t round = 0; round < 400; round++) {
         int32_t low[3], high[3];
         for (int axis = 0; axis < 3; axis++) {
-            low[axis] = dice_below(&d, SIDE);
-            high[axis] = dice_between(&d, low[axis], SIDE - 1);
+            low[axis] = rng_below(&rng, SIDE);
+            high[axis] = rng_between(&rng, low[axis], SIDE - 1);
         }
         const block_box box = {{low[0] + LOW, low[1] + LOW, low[2] + LOW},
                                {high[0] + LOW, high[1] + LOW, high[2] + LOW}};
@@ -115,9 +115,9 @@ static void chunks_are_found_among_comings_and_goings(void **state) {
     (void)state;
     static host_chunk *model[SIDE * SIDE];
     host_world world = host_world_empty(0, 16);
-    dice d = {2};
+    prng rng = {2};
     for (int round = 0; round < 50000; round++) {
-        const int i = dice_below(&d, SIDE * SIDE), x = i % SIDE + LOW, z = i / SIDE + LOW;
+        const int i = rng_below(&rng, SIDE * SIDE), x = i % SIDE + LOW, z = i / SIDE + LOW;
         assert_ptr_equal(host_world_find(&world, x, z), model[i]);
         if (model[i])
             host_world_forget(&world, model[i]);

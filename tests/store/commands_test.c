@@ -6,9 +6,8 @@
 #include "anvil/saved_files.h"
 #include "commands/run_host.h"
 #include "pack/file.h"
-#include "support/check.h"
 #include "support/file.h"
-#include "support/rig.h"
+#include "support/host.h"
 
 static void find_world(char path[PATH_MAX], const char *name) {
     snprintf(path, PATH_MAX, "%s/worlds/%s", setting("WICK_DATA"), name);
@@ -83,22 +82,19 @@ static void odd_chunks_come_back_byte_for_byte(void **state) {
 
 // As a server would: sets the first cell of each chunk's section 1, and packs again.
 static uint32_t change_every_chunk(block_table *blocks, const anvil_loaded *world) {
-    rig r;
     problem why;
-    wick_store_api api;
     uint32_t gold;
-    rig_open(&r, (rig_options){.registry = block_table_registry(blocks)});
-    assert_ok(wick_bind(&r.wick, WICK_STORE_API, &api, sizeof api, &error));
-    store_ref store = {.api = &api, .engine = r.wick.engine};
+    test_host *host = host_open((host_options){.registry = block_table_registry(blocks)});
+    store_ref store = {.api = &host->stores, .engine = host->loader.engine};
     require(block_table_intern_text(blocks, (block_text){"gold_block", 10}, BLOCK_NEWEST_VERSION,
                                     &gold, &why) &&
                 pack_file_open(&store, "w.wickworld", &why),
             "%s", why.message);
     for (size_t i = 0; i < world->chunk_count; i++)
-        assert_ok(api.set_block(store.engine, store.handle, world->chunks[i]->x * 16, 16,
-                                world->chunks[i]->z * 16, gold, &error));
+        assert_ok(CALL(host, stores.set_block, store.handle, world->chunks[i]->x * 16, 16,
+                       world->chunks[i]->z * 16, gold));
     require(pack_file_write(&store, WICK_PACK_FAST, "w.wickworld", NULL, &why), "%s", why.message);
-    rig_close(&r);
+    host_close(host);
     return gold;
 }
 

@@ -6,8 +6,7 @@
 #include "commands/run_host.h"
 #include "pack/convert/import.h"
 #include "pack/file.h"
-#include "support/check.h"
-#include "support/rig.h"
+#include "support/host.h"
 
 enum { CHUNKS = 4, LAST = CHUNKS - 1, PADDING_BYTES = 300 };
 
@@ -15,8 +14,7 @@ enum { CHUNKS = 4, LAST = CHUNKS - 1, PADDING_BYTES = 300 };
 
 // A pack of a small world, open as a server would have it.
 typedef struct server {
-    rig r;
-    wick_store_api api;
+    test_host *host;
     chunk_converter converter;
     problem why;
 } server;
@@ -33,16 +31,15 @@ static void server_open(server *s) {
                                                 .section_count = 1});
     assert_int_equal(RUN_HOST("pack", "w", "--out", "w.wickworld")->status, 0);
     block_table *blocks = block_table_create(&s->why);
-    rig_open(&s->r, (rig_options){.registry = block_table_registry(blocks)});
-    assert_ok(wick_bind(&s->r.wick, WICK_STORE_API, &s->api, sizeof s->api, &error));
-    store_ref store = {.api = &s->api, .engine = s->r.wick.engine};
+    s->host = host_open((host_options){.registry = block_table_registry(blocks)});
+    store_ref store = {.api = &s->host->stores, .engine = s->host->loader.engine};
     MUST(s, pack_file_open(&store, "w.wickworld", &s->why) &&
                 converter_open(&s->converter, &store, blocks, &s->why));
 }
 
 static void server_close(server *s) {
     converter_close(&s->converter);
-    rig_close(&s->r);
+    host_close(s->host);
     block_table_destroy(s->converter.blocks);
 }
 

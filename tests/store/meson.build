@@ -1,6 +1,6 @@
 store_test_dep = declare_dependency(
-  link_with: static_library('store_rig', 'store_rig.c', dependencies: support_dep),
-  dependencies: [support_dep, xxhash_dep])
+  link_with: static_library('fixture', 'fixture.c', dependencies: support_dep),
+  dependencies: support_dep)
 
 foreach name : ['faults', 'format', 'live', 'packs']
   test('store ' + name,

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +18,9 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
+// A pointer to a struct of the ABI, with its size set.
+#define SIZED(type, ...) (&(type){.size = sizeof(type), __VA_ARGS__})
+
 // cmocka leaves a failed test by longjmp but does not say so; abort tells the analyser.
 #define require(condition, ...)                                                                    \
     do {                                                                                           \
@@ -25,6 +29,10 @@
             abort();                                                                               \
         }                                                                                          \
     } while (0)
+
+// cmocka cannot fail a test from another thread, or from within the module.
+#define require_in_callback(condition)                                                             \
+    ((condition) ? (void)0 : (fprintf(stderr, "in a callback: not %s\n", #condition), abort()))
 
 // Both take a call whose last argument is `&error`, which they declare.
 #define assert_ok(call)                                                                            \
@@ -42,6 +50,13 @@
                 "expected status %d with \"%s\", got %d with \"%s\"", expected, words, got_,       \
                 error.message);                                                                    \
     } while (0)
+
+// The value of an environment variable that the build sets, such as WICK_MODULE.
+static inline const char *required_env(const char *variable) {
+    const char *value = getenv(variable);
+    require(value, "%s is not set: run this through meson test", variable);
+    return value;
+}
 
 // calloc that never returns NULL.
 static inline void *must_allocate(size_t count, size_t size) {

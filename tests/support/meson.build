@@ -1,6 +1,7 @@
+support_libraries = [wick_dep, cmocka_dep, threads_dep, xxhash_dep]
 support_library = static_library('testsupport',
-  'late_executor.c', 'ledger.c', 'live_host.c', 'model.c', 'reference.c', 'rig.c', 'toy_blocks.c',
-  'views.c',
-  include_directories: test_includes, dependencies: [wick_dep, cmocka_dep, threads_dep])
+  'allocator.c', 'deferred_executor.c', 'faults.c', 'host.c', 'model.c', 'reference.c',
+  'registry.c', 'supplier.c', 'toy_blocks.c', 'views.c', 'world.c',
+  include_directories: test_includes, dependencies: support_libraries)
 support_dep = declare_dependency(link_with: support_library, include_directories: test_includes,
-  dependencies: [wick_dep, cmocka_dep, threads_dep])
+  dependencies: support_libraries)

@@ -25,9 +25,9 @@ static bool exists(const grid *g, int x, int y, int z) {
            g->world->present[z / 16 * g->world->width + x / 16];
 }
 
-// Whether a step is sealed that leaves `from` through `face` and enters `to`.
-static bool sealed(const grid *g, const wick_block_info *from, int face,
-                   const wick_block_info *to) {
+// Whether faces block the light that leaves `from` through `face` and enters `to`.
+static bool occluded(const grid *g, const wick_block_info *from, int face,
+                     const wick_block_info *to) {
     for (int row = 0; row < 16; row++) {
         uint16_t covered = to->faces[face ^ 1][row];
         if (!(g->world->flags & WICK_WORLD_ENTERED_FACE))
@@ -44,17 +44,17 @@ static void light_sources(const grid *g, uint32_t kind, int x, int z) {
     for (int y = g->high - 1; exists(g, x, y, z); y--) {
         const size_t cell = index_of(g, x, y, z);
         const wick_block_info *block = toy_block(g->world->cells[cell]);
-        const uint8_t extra = g->world->extra[cell];
-        sky = sky && block->opacity == 0 && !sealed(g, above, WICK_FACE_DOWN, block);
+        const uint8_t dynamic = g->world->dynamic_light[cell];
+        sky = sky && block->opacity == 0 && !occluded(g, above, WICK_FACE_DOWN, block);
         above = block;
         if (kind == WICK_SKY_LIGHT)
             g->levels[cell] = sky ? 15 : 0;
         else
-            g->levels[cell] = block->emission > extra ? (uint8_t)block->emission : extra;
+            g->levels[cell] = block->emission > dynamic ? (uint8_t)block->emission : dynamic;
     }
 }
 
-static void shine(const grid *g, size_t cell) {
+static void propagate(const grid *g, size_t cell) {
     const int x = (int)(cell % g->size[0]), z = (int)(cell / g->size[0] % g->size[2]);
     const int y = (int)(cell / g->size[0] / g->size[2]);
     for (int face = 0; face < 6; face++) {
@@ -66,7 +66,8 @@ static void shine(const grid *g, size_t cell) {
             continue;
         const wick_block_info *entered = toy_block(g->world->cells[next]);
         const int level = g->levels[cell] - (entered->opacity > 1 ? (int)entered->opacity : 1);
-        if (level > g->levels[next] && !sealed(g, toy_block(g->world->cells[cell]), face, entered))
+        if (level > g->levels[next] &&
+            !occluded(g, toy_block(g->world->cells[cell]), face, entered))
             g->levels[next] = (uint8_t)level;
     }
 }
@@ -79,10 +80,10 @@ static uint8_t *light_layers(const model *world, uint32_t kind, int low, int hig
     for (int z = 0; z < g.size[2]; z++)
         for (int x = 0; x < g.size[0]; x++)
             light_sources(&g, kind, x, z);
-    // Every step loses a level, so the cells of one level are final once all above it have shone.
+    // Every step loses a level, so a level is final once all higher ones have been propagated.
     for (int level = 15; level > 1; level--)
         for (uint8_t *at = levels; (at = memchr(at, level, count - (at - levels))); at++)
-            shine(&g, (size_t)(at - levels));
+            propagate(&g, (size_t)(at - levels));
     return levels;
 }
 

@@ -26,14 +26,14 @@ static void make_blocks(void) {
         draw_face(blocks[TOY_LOW_SLAB].faces[face], 3, false);
         draw_face(blocks[TOY_HIGH_SLAB].faces[face], 12, false);
     }
-    dice d = {7};
+    prng rng = {7};
     for (int state = TOY_FIRST_SHAPED; state < TOY_FIRST_PLAIN; state++) {
         for (int face = 0; face < 6; face++) {
-            unsigned quarters = dice_chance(&d, 20) ? 15 : (unsigned)dice_below(&d, 16);
-            draw_face(blocks[state].faces[face], quarters, dice_chance(&d, 15));
+            unsigned quarters = rng_chance(&rng, 20) ? 15 : (unsigned)rng_below(&rng, 16);
+            draw_face(blocks[state].faces[face], quarters, rng_chance(&rng, 15));
         }
-        blocks[state].opacity = dice_chance(&d, 30) ? (uint32_t)dice_below(&d, 16) : 0;
-        blocks[state].emission = dice_chance(&d, 15) ? (uint32_t)dice_below(&d, 16) : 0;
+        blocks[state].opacity = rng_chance(&rng, 30) ? (uint32_t)rng_below(&rng, 16) : 0;
+        blocks[state].emission = rng_chance(&rng, 15) ? (uint32_t)rng_below(&rng, 16) : 0;
     }
     for (uint32_t i = 0; i < 256; i++)
         blocks[TOY_FIRST_PLAIN + i] = (wick_block_info){.emission = i / 16, .opacity = i % 16};
@@ -49,18 +49,18 @@ const wick_block_info *toy_block(uint32_t state) {
     return &blocks[state % TOY_STATES];
 }
 
-uint32_t toy_random(dice *d) {
-    switch (dice_below(d, 6)) {
+uint32_t toy_random(prng *rng) {
+    switch (rng_below(rng, 6)) {
     case 0:
-        return (uint32_t)dice_between(d, TOY_LOW_SLAB, TOY_FIRST_PLAIN - 1);
+        return (uint32_t)rng_between(rng, TOY_LOW_SLAB, TOY_FIRST_PLAIN - 1);
     case 1:
-        return toy_plain(0, dice_below(d, 16));
+        return toy_plain(0, rng_below(rng, 16));
     case 2:
-        return (uint32_t)dice_below(d, TOY_STATES);
+        return (uint32_t)rng_below(rng, TOY_STATES);
     case 3:
-        return (uint32_t)dice_below(d, 2);
+        return (uint32_t)rng_below(rng, 2);
     default:
-        return (uint32_t)dice_below(d, TOY_FIRST_SHAPED);
+        return (uint32_t)rng_below(rng, TOY_FIRST_SHAPED);
     }
 }
 

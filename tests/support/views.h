@@ -5,7 +5,7 @@
 
 #include <wick/supplier.h>
 
-#include "support/dice.h"
+#include "support/random.h"
 
 typedef struct view_form {
     uint32_t bits;          // raised if the section needs more
@@ -21,10 +21,10 @@ typedef struct encoded_view {
     uint8_t *data, *palette;
 } encoded_view;
 
-view_form random_view_form(dice *d);
+view_form random_view_form(prng *rng);
 
 // Fills `view`, except for its size and buffer. Bits that no cell uses are random.
-void encode_view(const uint32_t states[WICK_SECTION_CELLS], view_form form, dice *d,
+void encode_view(const uint16_t states[WICK_SECTION_CELLS], view_form form, prng *rng,
                  encoded_view *memory, wick_view *view);
 void encoded_view_free(encoded_view *memory);
 
