@@ -25,5 +25,5 @@ foreach name : [
       'WICK_OTHER_LIBRARY': other_library.full_path(),
     },
     depends: test_depends + [faulty_host, wrong_module, other_library],
-    suite: 'commands', timeout: 120)
+    suite: ['commands'] + (name == 'usage' ? [] : ['threaded']), timeout: 120)
 endforeach

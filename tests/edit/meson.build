@@ -14,5 +14,5 @@ endif
 foreach name : ['commands', 'schematics']
   test('edit ' + name, executable(name + '_test', name + '_test.c', dependencies: run_host_dep),
     env: test_env + {'WICK_BENCH': wick_bench.full_path()}, depends: test_depends + [wick_bench],
-    suite: ['edit', 'threaded'], timeout: 120)
+    suite: 'edit', timeout: 120)
 endforeach

@@ -12,5 +12,6 @@ foreach name, more : {'reentry': ['every_call.c'], 'sweep': [], 'threads': []}
   test('faults ' + name,
     executable(name + '_test', name + '_test.c', more, link_whole: fault_driver,
       export_dynamic: true, dependencies: support_dep),
-    env: faults_env, depends: [proxy_module, wick_module], suite: ['faults', 'threaded'], timeout: 600)
+    env: faults_env, depends: [proxy_module, wick_module], timeout: 600,
+    suite: ['faults', 'threaded'])
 endforeach

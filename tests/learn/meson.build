@@ -5,5 +5,5 @@ learn_test_dep = declare_dependency(
 foreach name : ['command', 'game_worlds', 'random_worlds']
   test('learn ' + name.replace('_', ' '),
     executable('learn_' + name + '_test', name + '_test.c', dependencies: learn_test_dep),
-    env: test_env, depends: test_depends, suite: 'learn', timeout: 600)
+    env: test_env, depends: test_depends, suite: ['learn', 'threaded'], timeout: 600)
 endforeach
