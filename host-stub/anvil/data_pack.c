@@ -1,9 +1,11 @@
 #include "anvil/data_pack.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-#include "anvil/zip.h"
+#include "anvil/archive.h"
+#include "blocks/text_encoding.h"
 #include "support/file.h"
 
 // A parsed value takes up to a hundred times the bytes of its text, which a zip shrinks to nothing.
@@ -27,12 +29,12 @@ static anvil_outcome read_from(const char *pack, const char *place, buffer *text
     if (access(pack, F_OK) != 0)
         return ANVIL_ABSENT;
     if (!path_is_folder(pack))
-        return zip_read(pack, place, MAX_SETTINGS_BYTES, text, why);
+        return archive_read(pack, place, MAX_SETTINGS_BYTES, text, why);
     if (!path_format(path, why, "%s/%s", pack, place))
         return ANVIL_FAILED;
-    if (file_read_all(path, MAX_SETTINGS_BYTES, text, why))
-        return ANVIL_OK;
-    return errno == ENOENT ? ANVIL_ABSENT : ANVIL_FAILED;
+    if (access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR))
+        return ANVIL_ABSENT;
+    return file_read_all(path, MAX_SETTINGS_BYTES, text, why) ? ANVIL_OK : ANVIL_FAILED;
 }
 
 // At least as many as there are.
@@ -45,15 +47,17 @@ static size_t count_values(const buffer *text) {
 
 // To the game all numbers are of one kind, and of any size.
 static json_t *parse(const buffer *text, problem *why) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     if (count_values(text) > MAX_JSON_VALUES) {
         problem_set(why, "it has too many values");
         return NULL;
     }
-    size_t skipped = text->size >= 3 && memcmp(text->bytes, byte_order_mark, 3) == 0 ? 3 : 0;
+    size_t length;
+    char *decoded = text_decode(text->bytes, text->size, &length, why);
+    if (!decoded)
+        return NULL;
     json_error_t error;
-    json_t *root = json_loadb((const char *)text->bytes + skipped, text->size - skipped,
-                              JSON_DECODE_INT_AS_REAL, &error);
+    json_t *root = json_loadb(decoded, length, JSON_DECODE_INT_AS_REAL, &error);
+    free(decoded);
     if (!root)
         problem_set(why, "line %d: %s", error.line, error.text);
     return root;

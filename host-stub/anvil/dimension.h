@@ -44,6 +44,17 @@ typedef struct anvil_dimension {
 // Sets the sky and the declared height from the world's settings, or else from the name.
 void anvil_read_settings(anvil_dimension *dimension);
 
+// The dimension's place, as the user knows it.
+static inline const char *anvil_dimension_place(const anvil_dimension *dimension) {
+    return dimension->origin ? dimension->origin : dimension->folder;
+}
+
+// Makes a problem that names one of the dimension's files name it as the user knows it.
+static inline void anvil_name_origin(const anvil_dimension *dimension, problem *why) {
+    if (dimension->origin)
+        problem_replace(why, dimension->world_folder, dimension->origin);
+}
+
 // Settles an unknown sky by whether the lit chunks store any sky light.
 bool anvil_infer_sky(anvil_dimension *dimension, block_table *blocks, problem *why);
 

@@ -6,11 +6,18 @@
 
 #include "support/file.h"
 
+const anvil_sibling anvil_siblings[ANVIL_SIBLINGS] = {{"_nether", "DIM-1"}, {"_the_end", "DIM1"}};
+
 bool layout_is_numbered_dimension(const char *name) {
     if (strncmp(name, "DIM", 3) != 0)
         return false;
     const char *digits = name + 3 + (name[3] == '-');
     return *digits && strspn(digits, "0123456789") == strlen(digits);
+}
+
+bool layout_is_part_of_world(const char *name) {
+    return !strcmp(name, "region") || !strcmp(name, "entities") || !strcmp(name, "poi") ||
+           !strcmp(name, "dimensions") || layout_is_numbered_dimension(name);
 }
 
 // Takes the last part off a path, and returns it. The root becomes empty.

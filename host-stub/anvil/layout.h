@@ -5,8 +5,19 @@
 
 #include "anvil/dimension.h"
 
+// Bukkit keeps the Nether and the End of `world` in `world_nether` and `world_the_end`.
+typedef struct anvil_sibling {
+    const char *suffix, *dimension;
+} anvil_sibling;
+
+#define ANVIL_SIBLINGS 2
+extern const anvil_sibling anvil_siblings[ANVIL_SIBLINGS];
+
 // DIM-1, DIM1, or a mod's DIM and number.
 bool layout_is_numbered_dimension(const char *name);
+
+// Whether a folder of this name holds regions or dimensions for the world that it lies in.
+bool layout_is_part_of_world(const char *name);
 
 // Sets `name` and `world_folder` from `folder`.
 void layout_identify(anvil_dimension *dimension);

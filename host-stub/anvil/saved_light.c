@@ -30,36 +30,16 @@ bool light_layers_equal(light_layers a, light_layers b) {
     return true;
 }
 
-bool anvil_is_interior(const anvil_neighbourhood *around) {
-    for (int i = 0; i < 9; i++) {
-        const anvil_chunk *chunk = around->chunks[i / 3][i % 3];
-        if (!chunk || !anvil_chunk_is_lit(chunk))
-            return false;
-    }
-    return true;
-}
-
-// The game keeps light for a section while it or one of the 26 around it holds a block.
-static bool game_keeps_light(const anvil_neighbourhood *around, int32_t section_y) {
-    for (int i = 0; i < 9; i++) {
-        const anvil_chunk *chunk = around->chunks[i / 3][i % 3];
-        if (!chunk || section_y + 1 < chunk->filled.first_section)
-            continue;
-        for (int32_t y = section_y - 1; y <= section_y + 1; y++)
-            if (anvil_chunk_section(chunk, y)->has_blocks)
+bool light_layers_exceed(light_layers a, light_layers b) {
+    if (light_layers_equal(a, b))
+        return false;
+    for (size_t y = 0; y < 16; y++) {
+        const uint8_t *left = a.bytes + y * a.stride, *right = b.bytes + y * b.stride;
+        for (size_t i = 0; i < LIGHT_LAYER_BYTES; i++)
+            if ((left[i] & 15) > (right[i] & 15) || left[i] >> 4 > right[i] >> 4)
                 return true;
     }
     return false;
-}
-
-// The game omits arrays of zeros, and also the sections that it keeps no light for. Those take the
-// bottom layer of the section above. Starlight says which of the two it means.
-static bool absent_sky_is_dark(const anvil_neighbourhood *around, int32_t section_y,
-                               bool below_an_array) {
-    const anvil_chunk *chunk = around->chunks[1][1];
-    if (chunk->starlight)
-        return anvil_chunk_section(chunk, section_y)->starlight_sky_dark;
-    return below_an_array && game_keeps_light(around, section_y);
 }
 
 void anvil_saved_light(const anvil_neighbourhood *around, uint32_t kind, light_layers *sections) {
@@ -68,20 +48,36 @@ void anvil_saved_light(const anvil_neighbourhood *around, uint32_t kind, light_l
 
 void anvil_saved_light_over(const anvil_neighbourhood *around, uint32_t kind, anvil_height height,
                             light_layers *sections) {
+    anvil_saved_light_like(around, kind, height, NULL, sections);
+}
+
+// The game omits arrays of zeros, and also the sections that it keeps no light for. Those take the
+// bottom layer of the array above. The blocks nearly always tell which is meant, but the game may
+// have kept more sections than they show. Starlight says which of the two it means.
+void anvil_saved_light_like(const anvil_neighbourhood *around, uint32_t kind, anvil_height height,
+                            const wick_chunk_light *expected, light_layers *sections) {
     const anvil_chunk *chunk = around->chunks[1][1];
+    const light_layers dark = light_layers_of(0, NULL);
     light_layers above = light_layers_of(15, NULL);
-    bool below_an_array = false;
+    const uint8_t *array_above = NULL;
     for (int32_t i = (int32_t)height.section_count + 1; i >= 0; i--) {
-        int32_t section_y = height.first_section - 1 + i;
-        const anvil_section *section = anvil_chunk_section(chunk, section_y);
+        int32_t y = height.first_section - 1 + i;
+        const anvil_section *section = anvil_chunk_section(chunk, y);
+        sections[i] = (light_layers){above.bytes, 0};
         if (section->levels[kind] != ANVIL_LIGHT_ABSENT) {
             sections[i] = light_layers_of(section->levels[kind], section->arrays[kind]);
-            below_an_array = true;
-        } else if (kind == WICK_BLOCK_LIGHT ||
-                   absent_sky_is_dark(around, section_y, below_an_array)) {
-            sections[i] = light_layers_of(0, NULL);
-        } else {
-            sections[i] = (light_layers){above.bytes, 0};
+            array_above = sections[i].bytes;
+        } else if (kind == WICK_BLOCK_LIGHT || (chunk->starlight && section->starlight_sky_dark)) {
+            sections[i] = dark;
+        } else if (!chunk->starlight && array_above) {
+            const light_layers repeated = {array_above, 0};
+            if (expected && light_layers_equal(dark, light_layers_computed(expected, kind, y)))
+                sections[i] = dark;
+            else if (expected &&
+                     light_layers_equal(repeated, light_layers_computed(expected, kind, y)))
+                sections[i] = repeated;
+            else if (anvil_game_keeps_light(around, y))
+                sections[i] = dark;
         }
         above = sections[i];
     }

@@ -3,7 +3,7 @@
 #ifndef HOST_ANVIL_SAVED_LIGHT_H
 #define HOST_ANVIL_SAVED_LIGHT_H
 
-#include "anvil/chunk.h"
+#include "anvil/neighbourhood.h"
 
 #define LIGHT_LAYER_BYTES (WICK_LIGHT_BYTES / 16)
 
@@ -21,19 +21,14 @@ light_layers light_layers_computed(const wick_chunk_light *light, uint32_t kind,
 
 bool light_layers_equal(light_layers a, light_layers b);
 
+// Whether any cell of `a` is brighter than that of `b`.
+bool light_layers_exceed(light_layers a, light_layers b);
+
 // The level at a position, in world or local coordinates.
 static inline uint32_t light_layers_at(light_layers layers, int32_t x, int32_t y, int32_t z) {
     return wick_nibble(layers.bytes + ((uint32_t)y & 15U) * layers.stride,
                        wick_cell_index(x, 0, z));
 }
-
-// A chunk amid its neighbours, by z and then x. One that is missing is NULL.
-typedef struct anvil_neighbourhood {
-    const anvil_chunk *chunks[3][3];
-} anvil_neighbourhood;
-
-// Whether all nine are there and lit. Only then can the saved light be held against the blocks.
-bool anvil_is_interior(const anvil_neighbourhood *around);
 
 // Fills one entry for each of the middle chunk's `sections`, which must have been read with
 // ANVIL_KEEP_LIGHT. They last as long as that chunk.
@@ -42,5 +37,10 @@ void anvil_saved_light(const anvil_neighbourhood *around, uint32_t kind, light_l
 // The same from the section below `height` to the one above it. That must hold the chunk's own.
 void anvil_saved_light_over(const anvil_neighbourhood *around, uint32_t kind, anvil_height height,
                             light_layers *sections);
+
+// The same, but where an absent array can be read in two ways, and one gives `expected`, that one.
+// `expected` may be NULL.
+void anvil_saved_light_like(const anvil_neighbourhood *around, uint32_t kind, anvil_height height,
+                            const wick_chunk_light *expected, light_layers *sections);
 
 #endif

@@ -121,6 +121,7 @@ static void put_flag(splice *job) {
 // Copies the root, or its Level. The flag and the sections belong in one of the two.
 static void splice_members(splice *job, bool is_level) {
     bool is_home = is_level == job->chunk->in_level;
+    bool takes_flag = is_home && job->light->is_marked;
     bool has_flag = false, has_sections = false, has_level = is_level;
     stored_sections stored = {0};
     for (nbt_tag tag; nbt_next(&job->reader, &tag);) {
@@ -133,7 +134,7 @@ static void splice_members(splice *job, bool is_level) {
             has_level = true;
             copy_since(job->out, tag.start, &job->reader);
             splice_members(job, true);
-        } else if (is_home && nbt_span_is(tag.name, "isLightOn")) {
+        } else if (takes_flag && nbt_span_is(tag.name, "isLightOn")) {
             has_flag = true;
             nbt_skip(&job->reader, tag.type);
             put_flag(job);
@@ -147,7 +148,7 @@ static void splice_members(splice *job, bool is_level) {
         nbt_put_tag(job->out, NBT_LIST, is_level ? "Sections" : "sections");
         put_sections(job, &stored);
     }
-    if (is_home && !has_flag)
+    if (takes_flag && !has_flag)
         put_flag(job);
     nbt_put_end(job->out);
 }

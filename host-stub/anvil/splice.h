@@ -1,5 +1,5 @@
-// Puts new light into a chunk's NBT: sets isLightOn, drops Starlight's tags, and copies every other
-// tag byte for byte and in its order.
+// Puts new light into a chunk's NBT: sets isLightOn if it is to be marked, drops Starlight's tags,
+// and copies every other tag byte for byte and in its order.
 
 #ifndef HOST_ANVIL_SPLICE_H
 #define HOST_ANVIL_SPLICE_H

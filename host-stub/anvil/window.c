@@ -121,6 +121,8 @@ static bool read_slot(anvil_window *window, int32_t row, int32_t column, problem
     // blocks.
     if (!is_own && slot->outcome == ANVIL_FAILED)
         slot->outcome = read_chunk(window, at, keep, &slot->chunk, why);
+    if (slot->outcome == ANVIL_DAMAGED)
+        anvil_name_origin(window->dimension, why);
     if (is_own && slot->outcome != ANVIL_ABSENT && slot->outcome != ANVIL_FAILED)
         window->sweep->on_stored(window->sweep->context, at, slot->outcome,
                                  slot->outcome == ANVIL_OK ? slot->chunk : NULL, why);
@@ -204,8 +206,10 @@ bool anvil_window_sweep(anvil_window *window, const anvil_part *part, const anvi
 
     problem cause;
     anvil_outcome outcome = open_nearby(window, 0, 0, &cause)->outcome;
-    if (outcome == ANVIL_DAMAGED && part->index == 0)
+    if (outcome == ANVIL_DAMAGED && part->index == 0) {
+        anvil_name_origin(window->dimension, &cause);
         sweep->on_stored(sweep->context, first, outcome, NULL, &cause);
+    }
     while (outcome == ANVIL_OK && window->corner.z < part->area.max_z) {
         outcome = visit_band(window, &cause) ? ANVIL_OK : ANVIL_FAILED;
         slide(window, ANVIL_BAND_ROWS);

@@ -5,11 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "anvil/layout.h"
+#include "anvil/archive.h"
+#include "anvil/other_formats.h"
 #include "support/file.h"
 #include "support/folder.h"
-
-const anvil_sibling anvil_siblings[ANVIL_SIBLINGS] = {{"_nether", "DIM-1"}, {"_the_end", "DIM1"}};
 
 typedef struct world_search {
     buffer dimensions; // of anvil_dimension
@@ -38,7 +37,8 @@ static bool each_entry(world_search *search, const char *folder, entry_visitor *
 }
 
 static bool note_region(world_search *search, const char *folder, const char *name) {
-    (void)folder;
+    if (!refuse_other_region(folder, name, search->why))
+        return false;
     const char *extension = strrchr(name, '.');
     search->saw_mcregion |= extension && strcmp(extension, ".mcr") == 0;
     region_pos position;
@@ -135,15 +135,12 @@ static bool refuse_inner_world(world_search *search, const char *folder, const c
 }
 
 static bool explain_no_regions(world_search *search, const char *path) {
-    char database[PATH_MAX];
     if (search->saw_mcregion)
         return problem_set(search->why,
                            "%s: saved by Minecraft 1.1 or older (.mcr files), and Wick reads 1.14 "
                            "and later",
                            path);
-    if (path_format(database, NULL, "%s/db", path) && path_is_folder(database))
-        return problem_set(search->why, "%s: a Bedrock world, and Wick reads Java Edition's", path);
-    return each_entry(search, path, refuse_inner_world) &&
+    return each_entry(search, path, refuse_inner_world) && refuse_other_world(path, search->why) &&
            problem_set(search->why,
                        "%s: found no region files (r.X.Z.mca) in it, nor in region, DIM-1, DIM1 or "
                        "dimensions",
@@ -207,11 +204,11 @@ static bool check_folder(const char *given, char path[PATH_MAX], problem *why) {
     if (stat(path, &facts) != 0 || (is_dots && !realpath(given, path)))
         return path_fail(path, why);
     return S_ISDIR(facts.st_mode) ||
-           problem_set(why, "%s: not a folder; name a world or its region folder", path);
+           (refuse_other_world(path, why) &&
+            problem_set(why, "%s: not a folder; name a world or its region folder", path));
 }
 
-bool anvil_find_world(anvil_world *world, const char *path, const char *only, problem *why) {
-    *world = (anvil_world){0};
+static bool find_in_folder(anvil_world *world, const char *path, const char *only, problem *why) {
     char *root = world->path;
     world_search search = {.why = why};
     bool found = check_folder(path, root, why) && search_world(&search, root) &&
@@ -223,13 +220,44 @@ bool anvil_find_world(anvil_world *world, const char *path, const char *only, pr
     if (found)
         qsort(world->dimensions, world->dimension_count, sizeof *world->dimensions,
               compare_dimensions);
-    if (!found || (only && !keep_only(world, root, only, why))) {
-        anvil_world_free(world);
+    if (!found || (only && !keep_only(world, root, only, why)))
         return false;
-    }
     for (size_t i = 0; i < world->dimension_count; i++)
         anvil_read_settings(&world->dimensions[i]);
     return true;
+}
+
+static bool find_in_archive(anvil_world *world, const char *path, const char *archive,
+                            const char *only, problem *why) {
+    // A folder of its own, as a world at the top of the archive has siblings beside that.
+    char top[PATH_MAX], place[PATH_MAX], folder[PATH_MAX];
+    const char *rest = path + strlen(archive);
+    int length = (int)strlen(rest);
+    while (length > 0 && rest[length - 1] == '/')
+        length--;
+    if (!scratch_folder_create(&world->extracted, why) ||
+        !path_format(top, why, "%s/world", world->extracted.path) ||
+        !path_format(place, why, "%.*s", length, rest) ||
+        !archive_extract_world(archive, place, top, why) ||
+        !path_format(folder, why, "%s%s", top, place))
+        return false;
+    if (!find_in_folder(world, folder, only, why))
+        return problem_replace(why, top, archive);
+    for (size_t i = 0; i < world->dimension_count; i++) {
+        world->dimensions[i].origin = path;
+        problem_replace(&world->dimensions[i].settings_fault, top, archive);
+    }
+    return true;
+}
+
+bool anvil_find_world(anvil_world *world, const char *path, const char *only, problem *why) {
+    *world = (anvil_world){0};
+    char archive[PATH_MAX];
+    if (archive_find(path, archive) ? find_in_archive(world, path, archive, only, why)
+                                    : find_in_folder(world, path, only, why))
+        return true;
+    anvil_world_free(world);
+    return false;
 }
 
 void anvil_world_keep_first(anvil_world *world) {
@@ -241,5 +269,6 @@ void anvil_world_free(anvil_world *world) {
     for (size_t i = 0; i < world->dimension_count; i++)
         free(world->dimensions[i].regions);
     free(world->dimensions);
+    scratch_folder_remove(&world->extracted);
     *world = (anvil_world){0};
 }

@@ -88,3 +88,15 @@ bool file_read_all(const char *path, size_t limit, buffer *contents, problem *wh
     close_keeping_errno(file);
     return done;
 }
+
+bool file_starts_with(const char *path, const char *magic) {
+    char head[16];
+    uint64_t size;
+    size_t length = strnlen(magic, sizeof head);
+    int file = file_open(path, &size, NULL);
+    if (file < 0)
+        return false;
+    bool starts = read(file, head, length) == (ssize_t)length && memcmp(head, magic, length) == 0;
+    close(file);
+    return starts;
+}

@@ -26,6 +26,9 @@ static inline bool file_is_same(const struct stat *a, const struct stat *b) {
 // Whether both exist and lead to one file or folder.
 bool path_is_same(const char *a, const char *b);
 
+// Whether it is a regular file whose first bytes are `magic`, which has up to 16.
+bool file_starts_with(const char *path, const char *magic);
+
 // The calls below name no file in their problems, and leave the cause in errno too.
 
 // Opens a regular file for reading. Returns its descriptor, or -1.

@@ -15,4 +15,7 @@ bool problem_set(problem *why, const char *format, ...) __attribute__((format(pr
 // Puts a subject and a colon before the message, such as the file that it is about.
 bool problem_prefix(problem *why, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+// Replaces `text` wherever it stands in the message.
+bool problem_replace(problem *why, const char *text, const char *replacement);
+
 #endif

@@ -1,25 +1,17 @@
 #include "support/scratch.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "support/file.h"
 
 #define OPEN_FOLDERS 16
-
-bool scratch_folder_create(scratch_folder *scratch, problem *why) {
-    const char *temporary = getenv("TMPDIR");
-    char path[PATH_MAX];
-    if (!path_format(path, why, "%s/wick-scratch-XXXXXX",
-                     temporary && *temporary ? temporary : "/tmp"))
-        return false;
-    if (!mkdtemp(path))
-        return path_fail(path, why);
-    memcpy(scratch->path, path, sizeof path);
-    return true;
-}
 
 static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {
     (void)facts, (void)kind, (void)place;
@@ -27,8 +19,49 @@ static int remove_entry(const char *path, const struct stat *facts, int kind, st
     return 0;
 }
 
+// The folder may hold gigabytes, and a signal's handler may not walk it. So a process of its own
+// waits for this one to close the pipe or to die, whichever way.
+static _Noreturn void clean_up_later(const char *path, int pipe) {
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, NULL);
+    dup2(pipe, STDIN_FILENO);
+    closefrom(STDIN_FILENO + 1);
+    for (char byte; read(STDIN_FILENO, &byte, 1) > 0;)
+        continue;
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    _exit(0);
+}
+
+bool scratch_folder_create(scratch_folder *scratch, problem *why) {
+    const char *temporary = getenv("TMPDIR");
+    scratch_folder made;
+    int ends[2] = {-1, -1};
+    if (!path_format(made.path, why, "%s/wick-scratch-XXXXXX",
+                     temporary && *temporary ? temporary : "/tmp"))
+        return false;
+    if (!mkdtemp(made.path))
+        return path_fail(made.path, why);
+    made.cleaner = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    if (made.cleaner == 0)
+        clean_up_later(made.path, ends[0]);
+    made.pipe = ends[1];
+    if (made.cleaner > 0) {
+        *scratch = made;
+    } else {
+        path_fail(made.path, why);
+        close(made.pipe);
+        rmdir(made.path);
+    }
+    close(ends[0]);
+    return made.cleaner > 0;
+}
+
 void scratch_folder_remove(scratch_folder *scratch) {
-    if (scratch->path[0])
-        nftw(scratch->path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-    scratch->path[0] = '\0';
+    if (!scratch->cleaner)
+        return;
+    close(scratch->pipe);
+    while (waitpid(scratch->cleaner, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    *scratch = (scratch_folder){.cleaner = 0};
 }

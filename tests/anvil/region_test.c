@@ -141,7 +141,9 @@ static void a_renamed_region_is_read_where_it_lies(void **state) {
     (void)state;
     store_chunk("region", &(chunk_recipe){.x = 31, .z = 66});
     assert_int_equal(rename("region/r.0.2.mca", REGION), 0);
-    assert_outcome(ANVIL_OK, "");
+    anvil_chunk *chunk;
+    assert_int_equal(read_back(&chunk), ANVIL_OK);
+    free(chunk);
 }
 
 static void what_is_not_a_file_is_a_failure(void **state) {

@@ -94,7 +94,7 @@ static void assert_spliced(anvil_decoder *decoder, const section_traits *section
     assert_done(anvil_decode(decoder, span_of(&saved), 0, 0, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT,
                              &chunk, &why) == ANVIL_OK,
                 &why);
-    new_light light = {.has_sky = true};
+    new_light light = {.has_sky = true, .is_marked = true};
     for (int i = 0; i < SECTIONS; i++) {
         const anvil_section *section = anvil_chunk_section(chunk, i - 4);
         assert_string_equal(block_table_name(decoder->blocks, anvil_section_state(section, 0)),

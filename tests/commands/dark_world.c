@@ -88,6 +88,26 @@ anvil_chunk *load_chunk(const char *folder, int32_t x, int32_t z) {
     return chunk;
 }
 
+anvil_neighbourhood chunks_around(const anvil_loaded *world, int32_t x, int32_t z) {
+    anvil_neighbourhood around;
+    for (int32_t i = 0; i < 9; i++)
+        around.chunks[i / 3][i % 3] = anvil_loaded_chunk(world, x - 1 + i % 3, z - 1 + i / 3);
+    return around;
+}
+
+uint32_t saved_level(const char *folder, uint32_t kind, int32_t x, int32_t y, int32_t z) {
+    anvil_chunk *chunk = load_chunk(folder, x >> 4, z >> 4);
+    const anvil_section *section = anvil_chunk_section(chunk, y >> 4);
+    assert_true(kind == WICK_BLOCK_LIGHT || section->levels[kind] != ANVIL_LIGHT_ABSENT);
+    uint32_t level =
+        section->levels[kind] == ANVIL_LIGHT_ABSENT
+            ? 0
+            : light_layers_at(light_layers_of(section->levels[kind], section->arrays[kind]), x, y,
+                              z);
+    free(chunk);
+    return level;
+}
+
 void assert_relit(const host_run *run, int status, int rewritten, int already_right) {
     if (!json_object_get(run->json, "rewritten"))
         fail_msg("no report: %s", run->err);
@@ -96,8 +116,10 @@ void assert_relit(const host_run *run, int status, int rewritten, int already_ri
     assert_int_equal(run->status, status);
 }
 
-void assert_exact(const char *world, int interior) {
+void assert_exact(const char *world, int checked) {
     const host_run *run = RUN_HOST("verify", world, "--json");
-    assert_int_equal(number_in(run->json, "interior"), interior);
-    assert_int_equal(number_in(run->json, "exact"), interior);
+    assert_int_equal(number_in(run->json, "interior") + number_in(run->json, "beside_unlit"),
+                     checked);
+    assert_int_equal(number_in(run->json, "unchecked"), 0);
+    assert_int_equal(run->status, 0);
 }

@@ -3,7 +3,8 @@
 #ifndef TESTS_COMMANDS_DARK_WORLD_H
 #define TESTS_COMMANDS_DARK_WORLD_H
 
-#include "anvil/chunk.h"
+#include "anvil/loaded.h"
+#include "anvil/saved_light.h"
 #include "commands/lit_world.h"
 #include "commands/run_host.h"
 
@@ -19,10 +20,16 @@ void assert_same_but_for_light(nbt_span a, nbt_span b);
 // A finished chunk with its light and NBT, which the caller frees. Its states mean nothing.
 anvil_chunk *load_chunk(const char *folder, int32_t x, int32_t z);
 
+// A chunk of a loaded world, amid its neighbours.
+anvil_neighbourhood chunks_around(const anvil_loaded *world, int32_t x, int32_t z);
+
+// The level that the world in `folder` has saved for a cell. `kind` is WICK_*_LIGHT.
+uint32_t saved_level(const char *folder, uint32_t kind, int32_t x, int32_t y, int32_t z);
+
 // Of a run with --json.
 void assert_relit(const host_run *run, int status, int rewritten, int already_right);
 
-// The world has this many interior chunks, and verify finds them exact.
-void assert_exact(const char *world, int interior);
+// verify checks this many chunks of the world, and finds nothing wrong.
+void assert_exact(const char *world, int checked);
 
 #endif

@@ -122,7 +122,7 @@ static void a_zip_is_read_and_a_damaged_one_is_never_misread(void **state) {
         patch_file("w/datapacks/a.zip", at, zip.bytes[at], 1);
     }
     write_file("w/datapacks/a.zip", zip.bytes, zip.size / 2);
-    assert_mentions(settings_of(MOON).settings_fault.message, "directory cannot be read");
+    assert_mentions(settings_of(MOON).settings_fault.message, "zip archive cannot be read");
     buffer_free(&zip);
 }
 

@@ -15,8 +15,8 @@ faulty_host = executable('faulty-host', host_main, 'faults.c',
   c_args: host_main_args, link_args: faulty_calls, dependencies: host_dep)
 
 foreach name : [
-  'data_pack', 'names', 'pack', 'relight', 'relight_copy', 'relight_faults', 'render',
-  'saved_worlds', 'session', 'usage', 'verify']
+  'data_pack', 'names', 'pack', 'relight', 'relight_copy', 'relight_edges', 'relight_faults',
+  'render', 'saved_worlds', 'session', 'tool_worlds', 'usage', 'verify']
   test('commands ' + name.replace('_', ' '),
     executable(name + '_test', name + '_test.c', dependencies: run_host_dep),
     env: test_env + {

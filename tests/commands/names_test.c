@@ -108,7 +108,7 @@ static unsigned rename_torches(lit_chunk *chunk) {
 static void blocks_of_a_world(void **state) {
     (void)state;
     store_lit_world("odd/region", corner, 3, 3, rename_torches);
-    SHOWS(1, ODD_BLOCK, "verify", "odd");
+    SHOWS(0, ODD_BLOCK, "verify", "odd");
     SHOWS(2, ODD_BLOCK, "relight", "odd", "--dry-run");
     SHOWS(0, ODD_BLOCK, "render", "odd", "--out", "out.png");
     store_lit_world("bad/region", (wick_chunk_pos){2, 0}, 2, 1, rename_torches);

@@ -26,10 +26,10 @@ static void the_copy_is_full_and_the_source_untouched(void **state) {
     (void)state;
     make_servers();
     assert_shell("touch -d 2001-02-03 a/w/.hidden && chmod 440 a/w/.hidden");
-    assert_relit(RUN_HOST("relight", "a/w", "--out", "b/w", "--json", "--dry-run"), 0, 43, 0);
+    assert_relit(RUN_HOST("relight", "a/w", "--out", "b/w", "--json", "--dry-run"), 0, 40, 3);
     assert_shell("test ! -e b");
     const host_run *run = RUN_HOST("relight", "a/w/", "--out", "b/w/", "--json");
-    assert_relit(run, 0, 43, 0);
+    assert_relit(run, 0, 40, 3);
     assert_true(json_is_true(json_object_get(run->json, "copy_complete")));
     assert_shell("diff -r a before && diff -r b relit");
     assert_shell("test $(stat -c %a:%Y b/w/.hidden) = 640:$(stat -c %Y a/w/.hidden)");
@@ -39,7 +39,7 @@ static void what_is_not_selected_is_copied_as_it_is(void **state) {
     (void)state;
     make_servers();
     assert_relit(RUN_HOST("relight", "a/w", "--out", "b/w", "--json", "--dimension", "nether"), 0,
-                 9, 0);
+                 6, 3);
     assert_shell("diff -r b/w before/w && diff -r b/w_nether relit/w_nether");
     assert_relit(RUN_HOST("relight", "a/w/region", "--out", "c", "--json"), 0, 25, 0);
     assert_shell("diff -r c relit/w/region");
@@ -93,7 +93,7 @@ static void the_copy_shares_nothing_with_its_source(void **state) {
     assert_shell("mv a/w/region disk && ln -s \"$PWD/disk\" a/w/region && ln -s nowhere a/w/lost &&"
                  "ln -s ../w_nether/DIM-1 a/w/DIM-1");
     const host_run *run = RUN_HOST("relight", "a/w", "--out", "b/w", "--json");
-    assert_relit(run, 0, 43, 0);
+    assert_relit(run, 0, 40, 3);
     assert_mentions(run->err, "a/w/lost: a link that leads nowhere");
     assert_shell(
         "diff -r disk before/w/region && diff -r a/w_nether before/w_nether &&"

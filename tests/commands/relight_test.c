@@ -4,6 +4,7 @@
 
 #include <sys/stat.h>
 #include <sys/xattr.h>
+#include <time.h>
 
 #include "commands/dark_world.h"
 #include "support/bytes.h"
@@ -40,9 +41,10 @@ static void every_version_and_storage_is_relit_and_kept(void **state) {
         assert_same_but_for_light(before->nbt, after->nbt);
         assert_int_equal(after->compression, before->compression);
         assert_int_equal(after->external, before->external);
-        assert_true(after->light_on);
+        bool is_inner = i % 6 % 5 != 0 && i / 6 % 5 != 0;
+        assert_int_equal(after->light_on, is_inner || anvil_chunk_is_lit(before));
         assert_null(memmem(after->nbt.bytes, after->nbt.size, "starlight", 9));
-        // From below the world to above the torches, zeros too.
+        // From below the world to above the torches, zeros too. Every chunk is beside a torch.
         for (int32_t y = -2; y <= 3; y++)
             assert_int_equal(anvil_chunk_section(after, y)->levels[WICK_SKY_LIGHT],
                              y < -1 || y > 2 ? ANVIL_LIGHT_ABSENT
@@ -84,9 +86,10 @@ static void threads_and_shards_write_the_same_files(void **state) {
     store_lit_world("w/region", (wick_chunk_pos){-2, -2}, 4, 37, darken);
     store_lit_world("w/DIM-1/region", corner, 3, 3, darken);
     assert_shell("for w in threads from0 from1; do cp -r w $w; done");
-    assert_relit(RUN_HOST("relight", "w", "--json", "--threads", "0"), 0, 4 * 37 + 9, 0);
+    // Three unmarked chunks of the Nether lie out of every torch's reach, and have nothing to gain.
+    assert_relit(RUN_HOST("relight", "w", "--json", "--threads", "0"), 0, 4 * 37 + 6, 3);
     assert_exact("w", 2 * 35 + 1);
-    assert_relit(RUN_HOST("relight", "threads", "--json", "--threads", "40"), 0, 4 * 37 + 9, 0);
+    assert_relit(RUN_HOST("relight", "threads", "--json", "--threads", "40"), 0, 4 * 37 + 6, 3);
     assert_shell("for i in 0 1 2; do \"$WICK_HOST\" relight from0 --shard $i/3 & done; wait");
     static const char *const shards[] = {"1/3", "2/3", "3/3"};
     json_int_t chunks = 0;
@@ -101,7 +104,7 @@ static void a_dimension_is_lit_by_its_own_sky(void **state) {
     (void)state;
     store_lit_world("w/region", corner, 3, 3, darken);
     store_lit_world("w_nether/DIM-1/region", corner, 2, 2, darken);
-    assert_relit(RUN_HOST("relight", "w", "--json", "--dimension", "nether"), 0, 4, 0);
+    assert_relit(RUN_HOST("relight", "w", "--json", "--dimension", "nether"), 0, 3, 1);
     anvil_chunk *chunk = load_chunk("w_nether/DIM-1/region", -1, -1);
     assert_false(chunk->has_sky_light);
     free(chunk);
@@ -137,7 +140,12 @@ static void a_bare_chunk_gains_its_tags_and_keeps_its_tail(void **state) {
     put_integer(&nbt, NBT_INT, "DataVersion", GAME_1_16_5);
     put_bytes(&nbt, "\0tail", 5);
     store_stream("w/region", 0, 0, ANVIL_UNCOMPRESSED, span_of(&nbt));
-    assert_relit(RUN_HOST("relight", "w", "--json"), 0, 1, 0);
+    const section_recipe floor = {0, .palette = PALETTE("minecraft:stone")};
+    for (int32_t i = 0; i < 9; i++)
+        if (i != 4)
+            store_chunk("w/region", &(chunk_recipe){i % 3 - 1, i / 3 - 1, GAME_1_16_5,
+                                                    .sections = &floor, .section_count = 1});
+    assert_relit(RUN_HOST("relight", "w", "--json", "--chunks", "0,0,0,0"), 0, 1, 0);
     anvil_chunk *chunk = load_chunk("w/region", 0, 0);
     size_t rest = nbt.size - level_end;
     assert_true(chunk->light_on && chunk->has_sky_light);
@@ -213,7 +221,10 @@ static void an_unknown_block_keeps_the_chunks_around_it(void **state) {
     const host_run *run = RUN_HOST("relight", "w", "--json");
     assert_relit(run, 2, 16, 0);
     assert_int_equal(number_in(run->json, "near_unknown_blocks"), 9);
-    assert_mentions(run->err, "chunk -1, -1: it is within reach of the unknown block mod:torch");
+    assert_string_equal(run->err, "wick-host: chunks that are kept as they are, within reach of an "
+                                  "unknown block: 9\n");
+    assert_mentions(text_in(json_array_get(json_object_get(run->json, "kept"), 0), "message"),
+                    "chunk -1, -1: it is within reach of the unknown block mod:torch");
     assert_mentions(RUN_HOST("relight", "w")->out, "--unknown-blocks opaque or transparent");
     assert_relit(RUN_HOST("relight", "w", "--json", "--unknown-blocks", "transparent"), 0, 9, 16);
     assert_relit(RUN_HOST("relight", "w", "--json", "--unknown-blocks", "opaque"), 0, 1, 24);
@@ -235,6 +246,65 @@ static void files_keep_their_permissions_and_links(void **state) {
                  "test -L w/region/r.0.0.mca && test -z \"$(find . -name '*draft')\" &&"
                  "test $(stat -c %a:%u:%g w/session.lock) = 640:$(stat -c %u:%g w)");
     assert_int_equal(getxattr("disk/r.0.0.mca", "user.note", NULL, 0), has_attributes ? 4 : -1);
+}
+
+static unsigned light_the_high_air(lit_chunk *chunk) {
+    chunk->sections[2].y = 4;
+    chunk->sections[2].light[WICK_SKY_LIGHT] = chunk->light[WICK_SKY_LIGHT];
+    return ANVIL_ZLIB;
+}
+
+// At an edge, a block of the missing neighbour may be what keeps that section.
+static void a_sky_array_that_the_game_would_not_keep_is_removed(void **state) {
+    (void)state;
+    store_lit_world("w/region", (wick_chunk_pos){0, 0}, 3, 3, light_the_high_air);
+    assert_relit(RUN_HOST("relight", "w", "--json"), 0, 1, 8);
+    anvil_chunk *chunk = load_chunk("w/region", 1, 1);
+    assert_int_equal(anvil_chunk_section(chunk, 4)->levels[WICK_SKY_LIGHT], ANVIL_LIGHT_ABSENT);
+    free(chunk);
+}
+
+static void timestamps_change_on_request(void **state) {
+    (void)state;
+    store_lit_world("w/region", (wick_chunk_pos){0, 0}, 3, 1, NULL);
+    store_lit_world("w/region", (wick_chunk_pos){0, 1}, 3, 1, darken);
+    for (size_t slot = 0; slot < 64; slot++)
+        patch_file("w/region/r.0.0.mca", REGION_SECTOR_BYTES + 4 * slot,
+                   slot == 33 ? 0xF0000000 : 1000, 4);
+    assert_shell("cp -r w plain");
+    const time_t started = time(NULL);
+    assert_relit(RUN_HOST("relight", "w", "--json", "--update-timestamps"), 0, 3, 3);
+    assert_relit(RUN_HOST("relight", "plain", "--json"), 0, 3, 3);
+    region_file updated, plain;
+    assert_int_equal(region_open(&updated, "w/region", (region_pos){0, 0}, NULL), ANVIL_OK);
+    assert_int_equal(region_open(&plain, "plain/region", (region_pos){0, 0}, NULL), ANVIL_OK);
+    assert_int_equal(plain.timestamps[32], 1000);
+    assert_int_equal(updated.timestamps[0], 1000);
+    assert_in_range(updated.timestamps[32], started, time(NULL));
+    assert_int_equal(updated.timestamps[33], 0xF0000001); // written by a clock that was ahead
+    region_close(&updated);
+    region_close(&plain);
+}
+
+// It fills the 255 sectors that a chunk may have, and light would not fit.
+static void a_chunk_of_1_14_never_moves_to_a_file_of_its_own(void **state) {
+    (void)state;
+    static const char *const folders[] = {"old/region", "new/region"};
+    for (size_t i = 0; i < 2; i++) {
+        lit_chunk chunk;
+        make_lit_chunk(&chunk, 0, 0);
+        darken(&chunk);
+        chunk.recipe.version = i ? GAME_1_16_5 : GAME_1_14_4;
+        chunk.recipe.padding_bytes = (REGION_MAX_SECTORS - 2) * REGION_SECTOR_BYTES;
+        store_chunk_as(folders[i], &chunk.recipe, ANVIL_UNCOMPRESSED);
+    }
+    assert_shell("cp -r old before");
+    assert_relit(RUN_HOST("relight", "old", "--json", "--dry-run"), 2, 0, 0);
+    const host_run *run = RUN_HOST("relight", "old", "--json");
+    assert_relit(run, 2, 0, 0);
+    assert_mentions(run->err, "which 1.14 does not read");
+    assert_relit(RUN_HOST("relight", "new", "--json"), 0, 1, 0);
+    assert_shell("diff -r old/region before/region && test -f new/region/c.0.0.mcc");
 }
 
 static void mistakes_are_named(void **state) {
@@ -286,6 +356,9 @@ int main(void) {
         scratch_test(sectors_are_used_again),
         scratch_test(an_unknown_block_keeps_the_chunks_around_it),
         scratch_test(files_keep_their_permissions_and_links),
+        scratch_test(a_sky_array_that_the_game_would_not_keep_is_removed),
+        scratch_test(timestamps_change_on_request),
+        scratch_test(a_chunk_of_1_14_never_moves_to_a_file_of_its_own),
         scratch_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,8 +5,6 @@
 
 #include <glob.h>
 
-#include "anvil/loaded.h"
-#include "anvil/saved_light.h"
 #include "commands/dark_world.h"
 #include "commands/run_host.h"
 #include "support/check.h"
@@ -32,6 +30,8 @@ static void check_against_table(const char *world, const char *table_path) {
     for (char *at; (at = fgets(line, sizeof line, table)); interior++) {
         long x = strtol(at, &at, 10), z = strtol(at, &at, 10);
         long block = strtol(at, &at, 10), sky = strtol(at, &at, 10);
+        // That table took seagrass to dim light, as it does in later versions.
+        sky = strstr(world, "ocean-1.14.4") ? 0 : sky;
         const json_t *entry = find_listed(json_object_get(run->json, "worst"), x, z);
         long found_block = entry ? (long)number_in(entry, "block_wrong") : 0;
         long found_sky = entry ? (long)number_in(entry, "sky_wrong") : 0;
@@ -52,16 +52,9 @@ static void check_against_table(const char *world, const char *table_path) {
     assert_int_equal(run->status, exact != interior);
 }
 
-static anvil_neighbourhood around(const anvil_loaded *world, int32_t x, int32_t z) {
-    anvil_neighbourhood result;
-    for (int32_t i = 0; i < 9; i++)
-        result.chunks[i / 3][i % 3] = anvil_loaded_chunk(world, x - 1 + i % 3, z - 1 + i / 3);
-    return result;
-}
-
 static void assert_same_light(const anvil_loaded *game, const anvil_loaded *ours, int32_t x,
                               int32_t z) {
-    anvil_neighbourhood theirs = around(game, x, z), mine = around(ours, x, z);
+    anvil_neighbourhood theirs = chunks_around(game, x, z), mine = chunks_around(ours, x, z);
     anvil_height height = anvil_height_union(game->height, ours->height);
     for (uint32_t kind = 0; kind < (game->has_sky ? 2U : 1U); kind++) {
         light_layers expected[ANVIL_MAX_SECTIONS + 2], found[ANVIL_MAX_SECTIONS + 2];
@@ -151,12 +144,55 @@ static void numeric_ids_are_refused_by_name(void **state) {
     assert_shell("test ! -e copy");
 }
 
+// Copies a world of WICK_DATA/hard-worlds to "w".
+static void copy_hard_world(const char *name) {
+    char worlds[PATH_MAX], line[2 * PATH_MAX];
+    find_data(worlds, sizeof worlds, "hard-worlds");
+    snprintf(line, sizeof line, "cp -r '%s/%s' w && chmod -R u+w w", worlds, name);
+    assert_shell(line);
+}
+
+static void light_from_unfinished_chunks_stays(void **state) {
+    (void)state;
+    copy_hard_world("edge-1.18");
+    assert_int_equal(RUN_HOST("relight", "w")->status, 0);
+    assert_int_equal(saved_level("w/region", WICK_BLOCK_LIGHT, 308, 11, 1087), 5);
+    assert_relit(RUN_HOST("relight", "w", "--json"), 0, 0, 73);
+}
+
+static void a_mods_lamps_are_neither_wrong_nor_put_out(void **state) {
+    (void)state;
+    copy_hard_world("modded-1.16.5");
+    const host_run *run = RUN_HOST("verify", "w", "--json");
+    assert_int_equal(run->status, 0);
+    assert_int_equal(number_in(run->json, "unchecked"), 157);
+    assert_int_equal(number_in(run->json, "wrong"), 0);
+    static const char *const assumptions[] = {"transparent", "opaque"};
+    for (size_t i = 0; i < 2; i++) {
+        assert_int_equal(RUN_HOST("relight", "w", "--unknown-blocks", assumptions[i])->status, 0);
+        assert_int_equal(saved_level("w/region", WICK_BLOCK_LIGHT, -268, 41, -107), 15);
+        assert_relit(RUN_HOST("relight", "w", "--json", "--unknown-blocks", assumptions[i]), 0, 0,
+                     221);
+    }
+}
+
+static void absent_arrays_under_islands_are_not_wrong(void **state) {
+    (void)state;
+    copy_hard_world("end-islands");
+    const host_run *run = RUN_HOST("verify", "w", "--json");
+    assert_int_equal(number_in(run->json, "sky_wrong"), 12);
+    assert_int_equal(number_in(run->json, "block_wrong"), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_chunk_has_the_listed_differences),
         scratch_test(stripped_worlds_get_the_games_light_again),
         scratch_test(the_games_lz4_is_read),
         scratch_test(numeric_ids_are_refused_by_name),
+        scratch_test(light_from_unfinished_chunks_stays),
+        scratch_test(a_mods_lamps_are_neither_wrong_nor_put_out),
+        scratch_test(absent_arrays_under_islands_are_not_wrong),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

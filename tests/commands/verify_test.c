@@ -178,8 +178,9 @@ static void unknown_blocks_are_named_and_can_be_described(void **state) {
     (void)state;
     store_lit_world("w/region", corner, 5, 5, use_modded_torches);
     const host_run *run = RUN_HOST("verify", "w", "--json");
-    assert_figures(run, 1, 9, 0);
-    assert_int_equal(number_in(run->json, "sky_wrong"), 0);
+    assert_figures(run, 0, 9, 0);
+    assert_int_equal(number_in(run->json, "unchecked"), 9);
+    assert_int_equal(number_in(run->json, "wrong"), 0);
     assert_int_equal(number_in(json_object_get(run->json, "unknown_blocks"), "count"), 1);
     assert_mentions(RUN_HOST("verify", "w")->out, "Unknown blocks: 1. Describe them with --blocks "
                                                   "FILE.\n  mod:torch\n");

@@ -1,6 +1,8 @@
 #include "commands/relight/chunks.h"
 
+#include "anvil/versions.h"
 #include "cli/output.h"
+#include "commands/saved/expected_light.h"
 #include "support/interruption.h"
 
 static const anvil_dimension *dimension_of(const part_relight *job) {
@@ -19,7 +21,7 @@ static void keep(part_relight *job, relight_counter counter, wick_chunk_pos posi
     relight_outcome_note(
         job->outcome, counter == RELIGHT_OUTDATED ? &job->outcome->outdated : &job->outcome->kept,
         &note);
-    if (counter != RELIGHT_OUTDATED)
+    if (counter == RELIGHT_DAMAGED)
         cli_warn("%s; kept as it is", why->message);
     count_chunk(job, counter);
 }
@@ -30,13 +32,19 @@ static void keep_finished(part_relight *job, relight_counter counter, const anvi
     keep(job, counter, (wick_chunk_pos){chunk->x, chunk->z}, why);
 }
 
+static void count_unfinished(part_relight *job) {
+    job->counts.of[RELIGHT_UNPOPULATED] +=
+        anvil_window_last_status(job->window) == ANVIL_STATUS_UNPOPULATED;
+    count_chunk(job, RELIGHT_UNFINISHED);
+}
+
 static void note_stored(void *context, wick_chunk_pos position, anvil_outcome outcome,
                         const anvil_chunk *chunk, const problem *why) {
     part_relight *job = context;
     if (outcome == ANVIL_OK)
         job->counts.of[RELIGHT_WITH_SKY] += anvil_has_sky(dimension_of(job), chunk->data_version);
     else if (outcome == ANVIL_UNFINISHED)
-        count_chunk(job, RELIGHT_UNFINISHED);
+        count_unfinished(job);
     else
         keep(job, outcome == ANVIL_OUTDATED ? RELIGHT_OUTDATED : RELIGHT_DAMAGED, position, why);
 }
@@ -53,10 +61,9 @@ static const char *unknown_block_in(const block_table *blocks, const anvil_chunk
     return NULL;
 }
 
-// Light travels less than a chunk's width, so only the nine chunks matter.
 static bool can_be_lit(void *context, const anvil_neighbourhood *around) {
     part_relight *job = context;
-    if (job->space->options->unknown != UNKNOWN_BLOCKS_UNDECIDED)
+    if (!expected_light_is_unknown(job->space, around))
         return true;
     for (int i = 0; i < 9; i++) {
         const char *name = unknown_block_in(job->space->blocks, around->chunks[i / 3][i % 3]);
@@ -70,38 +77,61 @@ static bool can_be_lit(void *context, const anvil_neighbourhood *around) {
     return true;
 }
 
-static bool store(part_relight *job, const anvil_chunk *chunk, nbt_span nbt, problem *why) {
-    stored_chunk stored = {.compression = chunk->compression, .external = chunk->external};
-    if (job->edit && !anvil_recompress(&job->tools->compressor, stored.compression, nbt,
-                                       chunk->stored_size, &stored.bytes, why))
+// Says why the game, or we, could not read the chunk back.
+static bool is_too_large(const anvil_chunk *chunk, nbt_span nbt, nbt_span stream, problem *why) {
+    if (nbt.size > ANVIL_MAX_CHUNK_BYTES || stream.size > ANVIL_MAX_CHUNK_BYTES)
+        return !problem_set(why, "with light it would outgrow the limit of %zu MiB",
+                            ANVIL_MAX_CHUNK_BYTES >> 20);
+    if (chunk->data_version < VERSION_EXTERNAL_CHUNKS && !chunk->external &&
+        region_sectors_for(REGION_CHUNK_HEAD_BYTES + stream.size) > REGION_MAX_SECTORS)
+        return !problem_set(why, "with light it would need a .mcc file, which 1.14 does not read");
+    return false;
+}
+
+// Later than the old one in any case, which a clock that was ahead may have written.
+static uint32_t new_timestamp(const part_relight *job, const anvil_chunk *chunk) {
+    uint32_t old = job->region->timestamps[region_slot(chunk->x, chunk->z)];
+    return !job->timestamp || job->timestamp > old ? job->timestamp : old + 1;
+}
+
+static bool store(part_relight *job, const anvil_chunk *chunk, nbt_span nbt, bool is_marked,
+                  problem *why) {
+    stored_chunk stored = {.compression = chunk->compression,
+                           .external = chunk->external,
+                           .timestamp = new_timestamp(job, chunk)};
+    // A dry run must foresee what would not fit, and only a chunk of half a megabyte may not.
+    bool may_not_fit = nbt.size > REGION_MAX_SECTORS * REGION_SECTOR_BYTES / 2;
+    if ((job->edit || may_not_fit) &&
+        !anvil_recompress(&job->tools->compressor, stored.compression, nbt, chunk->stored_size,
+                          &stored.bytes, why))
         return false;
-    // We write nothing that we would refuse to read.
-    if (nbt.size > ANVIL_MAX_CHUNK_BYTES || stored.bytes.size > ANVIL_MAX_CHUNK_BYTES) {
-        problem_set(why, "with light it would outgrow the limit of %zu MiB",
-                    ANVIL_MAX_CHUNK_BYTES >> 20);
+    if (is_too_large(chunk, nbt, stored.bytes, why)) {
         keep_finished(job, RELIGHT_DAMAGED, chunk, why);
         return true;
     }
     count_chunk(job, RELIGHT_REWRITTEN);
+    job->counts.of[RELIGHT_UNMARKED] += !is_marked;
     return !job->edit || region_edit_put(job->edit, chunk->x, chunk->z, &stored, why);
 }
 
 static bool take_light(void *context, const anvil_neighbourhood *around,
-                       const wick_chunk_light *computed, problem *why) {
+                       const wick_chunk_light *expected, problem *why) {
     part_relight *job = context;
     const anvil_chunk *chunk = around->chunks[1][1];
     bool has_sky = anvil_has_sky(dimension_of(job), chunk->data_version);
     if (!interruption_check(why))
         return false;
-    if (!new_light_is_saved(around, computed, has_sky)) {
+    if (!new_light_is_saved(around, expected, has_sky)) {
         new_light planned;
         nbt_span nbt;
-        new_light_plan(&planned, around, computed, has_sky);
+        new_light_plan(&planned, around, expected, has_sky);
         if (!anvil_splice_light(&job->tools->splicer, chunk, &planned, &nbt, why))
             return false;
-        // Light beyond the height that the world declares is written, but not read back.
+        // So it is with a chunk that an earlier run left unmarked, and with light beyond the height
+        // that the world declares, which is written but not read back.
         if (!nbt_span_equals(nbt, chunk->nbt))
-            return store(job, chunk, nbt, why);
+            return store(job, chunk, nbt, planned.is_marked, why);
+        job->counts.of[RELIGHT_UNMARKED] += !planned.is_marked;
     }
     count_chunk(job, RELIGHT_ALREADY_RIGHT);
     return true;
@@ -109,11 +139,11 @@ static bool take_light(void *context, const anvil_neighbourhood *around,
 
 static bool light_band(void *context, const anvil_band *band, problem *why) {
     part_relight *job = context;
-    return workspace_light_band(job->space, band, &(band_lighting){job, can_be_lit, take_light},
-                                why);
+    return expected_light_of_band(job->space, band, &(band_lighting){job, can_be_lit, take_light},
+                                  why);
 }
 
-bool relight_part(part_relight *job, anvil_window *window, problem *why) {
+bool relight_part(part_relight *job, problem *why) {
     anvil_sweep sweep = {.context = job, .on_stored = note_stored, .on_band = light_band};
-    return interruption_check(why) && anvil_window_sweep(window, job->part, &sweep, why);
+    return interruption_check(why) && anvil_window_sweep(job->window, job->part, &sweep, why);
 }

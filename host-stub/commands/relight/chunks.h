@@ -17,16 +17,18 @@ typedef struct relight_tools {
 
 typedef struct part_relight {
     const workspace *space;
+    anvil_window *window;
     const anvil_part *part;
     const region_file *region;
-    region_edit *edit; // NULL in a dry run
+    region_edit *edit;  // NULL in a dry run
+    uint32_t timestamp; // for rewritten chunks, or 0 to keep theirs
     relight_tools *tools;
     relight_outcome *outcome;
     progress *meter;
     relight_tally counts; // what the call adds up
 } part_relight;
 
-// Names each chunk that it has to keep on standard error.
-bool relight_part(part_relight *job, anvil_window *window, problem *why);
+// Names each damaged chunk on standard error.
+bool relight_part(part_relight *job, problem *why);
 
 #endif

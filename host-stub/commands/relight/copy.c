@@ -17,8 +17,9 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
 // Only a run that would write the same files may carry a copy on.
 static uint64_t fingerprint(const char *source, const world_options *options, uint32_t shards) {
     chunk_area area = options->selection.area;
-    const int64_t numbers[] = {shards,     area.min_x,   area.min_z,      area.max_x,
-                               area.max_z, options->sky, options->no_sky, options->unknown};
+    const int64_t numbers[] = {shards,          area.min_x,       area.min_z,
+                               area.max_x,      area.max_z,       options->sky,
+                               options->no_sky, options->unknown, options->unpopulated};
     uint64_t hash = hash_text(XXH64(numbers, sizeof numbers, 0), source);
     for (size_t i = 0; i < options->block_files.count; i++)
         hash = hash_text(hash, options->block_files.items[i]);

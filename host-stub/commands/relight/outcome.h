@@ -15,6 +15,8 @@ typedef enum relight_counter {
     RELIGHT_OUTDATED,
     RELIGHT_DAMAGED,
     RELIGHT_NEAR_UNKNOWN,
+    RELIGHT_UNMARKED, // of those that are rewritten or right: the game is left to mark them as lit
+    RELIGHT_UNPOPULATED, // of the unfinished ones
     RELIGHT_REGIONS_WRITTEN,
     RELIGHT_REGIONS_RESUMED, // an earlier run had put them in the copy
     RELIGHT_WITH_SKY,        // finished chunks that are taken to have a sky

@@ -1,6 +1,7 @@
 #include "commands/relight/regions.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 #include "anvil/lock.h"
 #include "commands/relight/chunks.h"
@@ -21,6 +22,7 @@ typedef struct open_region {
 typedef struct world_relight {
     const workspace *space;
     bool dry_run;
+    uint32_t timestamp;
     const world_copy *copy; // or NULL
     relight_outcome *outcome;
     progress meter;
@@ -102,28 +104,32 @@ static bool visit_part(void *context, unsigned worker, anvil_window *window, con
         return false;
     // A region that is in the copy is lit all the same, so that the report and the status cover it.
     part_relight job = {.space = run->space,
+                        .window = window,
                         .part = part,
                         .region = &region->file,
                         .edit = run->dry_run || region->is_in_copy ? NULL : &region->edit,
+                        .timestamp = run->timestamp,
                         .tools = &run->tools[worker],
                         .outcome = run->outcome,
                         .meter = &run->meter};
-    bool done = relight_part(&job, window, why) &&
+    bool done = relight_part(&job, why) &&
                 (!leave_region(run, region) || finish_region(run, region, &job.counts, why));
     relight_outcome_add(run->outcome, part->dimension, &job.counts);
     return done;
 }
 
-static bool relight_regions(const workspace *space, bool dry_run, const world_copy *copy,
-                            relight_outcome *outcome, problem *why) {
+static bool relight_regions(const workspace *space, const relight_target *target,
+                            const world_copy *copy, relight_outcome *outcome, problem *why) {
     world_relight run = {.space = space,
-                         .dry_run = dry_run,
+                         .dry_run = target->dry_run,
+                         .timestamp = target->update_timestamps ? (uint32_t)time(NULL) : 0,
                          .copy = copy,
                          .outcome = outcome,
                          .meter = workspace_progress(space, "Relighting"),
                          .lock = PTHREAD_MUTEX_INITIALIZER};
-    outcome->began = !dry_run;
-    bool done = workspace_tour(space, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT, visit_part, &run, why);
+    outcome->began = !target->dry_run;
+    bool done = workspace_tour(space, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT | ANVIL_KEEP_POPULATED,
+                               visit_part, &run, why);
     for (open_region *next; run.regions; run.regions = next) {
         next = run.regions->next;
         close_region(run.regions);
@@ -136,12 +142,12 @@ static bool relight_regions(const workspace *space, bool dry_run, const world_co
     return done && (!outcome->out_of_memory || problem_set(why, "out of memory"));
 }
 
-static bool relight_in_place(const workspace *space, bool dry_run, relight_outcome *outcome,
-                             problem *why) {
-    for (size_t i = 0; !dry_run && i < space->world.dimension_count; i++)
+static bool relight_in_place(const workspace *space, const relight_target *target,
+                             relight_outcome *outcome, problem *why) {
+    for (size_t i = 0; !target->dry_run && i < space->world.dimension_count; i++)
         if (!replacement_sweep(space->world.dimensions[i].folder, why))
             return false;
-    return relight_regions(space, dry_run, NULL, outcome, why);
+    return relight_regions(space, target, NULL, outcome, why);
 }
 
 static bool relight_into_copy(const workspace *space, const relight_target *target,
@@ -150,8 +156,8 @@ static bool relight_into_copy(const workspace *space, const relight_target *targ
     if (!world_copy_plan(&copy, space, target->out, why))
         return false;
     if (target->dry_run)
-        return relight_regions(space, true, NULL, outcome, why);
-    return world_copy_begin(&copy, why) && relight_regions(space, false, &copy, outcome, why) &&
+        return relight_regions(space, target, NULL, outcome, why);
+    return world_copy_begin(&copy, why) && relight_regions(space, target, &copy, outcome, why) &&
            world_copy_finish(&copy, &outcome->copy_is_complete, why);
 }
 
@@ -164,7 +170,7 @@ bool relight_world(const workspace *space, const relight_target *target, relight
     if (!anvil_lock_world(&lock, &space->world, purpose, why))
         return false;
     bool done = target->out ? relight_into_copy(space, target, outcome, why)
-                            : relight_in_place(space, target->dry_run, outcome, why);
+                            : relight_in_place(space, target, outcome, why);
     anvil_unlock(&lock);
     return done;
 }

@@ -9,6 +9,7 @@
 typedef struct relight_target {
     const char *out; // the folder of a copy, or NULL to work in place
     bool dry_run;
+    bool update_timestamps;
 } relight_target;
 
 bool relight_world(const workspace *space, const relight_target *target, relight_outcome *outcome,

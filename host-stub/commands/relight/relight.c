@@ -27,6 +27,9 @@ static int print_report(const relight_report *report) {
     relight_outcome *outcome = report->outcome;
     const uint64_t *count = outcome->total.of;
     notes_warn_of_outdated(&report->space->world, &outcome->outdated, count[RELIGHT_OUTDATED]);
+    if (count[RELIGHT_NEAR_UNKNOWN] > 0)
+        cli_warn("chunks that are kept as they are, within reach of an unknown block: %s",
+                 cli_count(count[RELIGHT_NEAR_UNKNOWN]).text);
     int status = count[RELIGHT_DAMAGED] + count[RELIGHT_NEAR_UNKNOWN] > 0 ? STATUS_BAD_INPUT
                                                                           : STATUS_SUCCESS;
     if (report->space->options->common.json)
@@ -64,12 +67,15 @@ static int run(const command *self, int argc, char **argv) {
          .flag = &target.dry_run},
         {"--shard", "I/N", "only the Ith of N shares of the regions; count from 0 or from 1",
          .parse = parse_shard, .target = &options.selection},
+        world_options_unpopulated(&options),
+        {"--update-timestamps", .help = "give rewritten chunks the present time, for map renderers",
+         .flag = &target.update_timestamps},
         {0},
     };
     int status;
     if (!world_options_parse(self, own, argc, argv, &options, &status))
         return status;
-    options.writes = true;
+    options.writes = !target.dry_run || target.out;
     problem why;
     workspace space;
     if (!workspace_open(&space, &options, &why))
@@ -88,8 +94,10 @@ const command relight_command = {
         "Lights every finished chunk from its blocks, and rewrites those whose light or flag\n"
         "is wrong. Stop the game first. Regions are replaced atomically, so after any\n"
         "interruption the same command finishes the job.\n"
+        "At the edge of what is generated, a lit chunk keeps the light that may have come from\n"
+        "beyond, and an unlit one gets light but is left for the game to mark.\n"
         "A chunk that is damaged, or near an unknown block without --unknown-blocks, is kept\n"
-        "as it is and named.\n"
+        "as it is.\n"
         "Exit status: 0 done, 2 bad usage, a failure, or some chunk had to be kept.\n",
     .run = run,
 };

@@ -17,12 +17,13 @@ static void print_dimension(const relight_report *report, size_t index) {
     notes_print_count(report->target->dry_run ? "to rewrite" : "rewritten",
                       count[RELIGHT_REWRITTEN], "");
     notes_print_count("already right", count[RELIGHT_ALREADY_RIGHT], "");
+    notes_print_count_if_any("of these, unmarked", count[RELIGHT_UNMARKED],
+                             "at an edge or unfinished: the game will mark them as lit");
     notes_print_count_if_any("unfinished", count[RELIGHT_UNFINISHED], "left to the game");
     notes_print_count_if_any("outdated", count[RELIGHT_OUTDATED], "saved before 1.14, and kept");
     notes_print_count_if_any("damaged", count[RELIGHT_DAMAGED],
                              "kept, and named on standard error");
-    notes_print_count_if_any("near unknown block", count[RELIGHT_NEAR_UNKNOWN],
-                             "kept, and named on standard error");
+    notes_print_count_if_any("near unknown block", count[RELIGHT_NEAR_UNKNOWN], "kept");
     notes_print_count_if_any("regions resumed", count[RELIGHT_REGIONS_RESUMED],
                              "an earlier run had put them in the copy");
     putchar('\n');
@@ -35,6 +36,11 @@ static void print_verdict(const relight_report *report) {
     cli_figure lit = cli_count(count[RELIGHT_REWRITTEN] + count[RELIGHT_ALREADY_RIGHT]);
     if (count[RELIGHT_NEAR_UNKNOWN] > 0)
         puts("Or say what to assume, with --unknown-blocks opaque or transparent.");
+    // The game leaves a thin ring of such chunks around any world, which is not worth a word.
+    if (count[RELIGHT_UNPOPULATED] > count[RELIGHT_REWRITTEN] + count[RELIGHT_ALREADY_RIGHT])
+        printf("Unpopulated chunks, as WorldPainter writes them: %s. The game lights them once it\n"
+               "has added trees and ores. To light them as they are now, pass --unpopulated.\n",
+               cli_count(count[RELIGHT_UNPOPULATED]).text);
     if (count[RELIGHT_REWRITTEN] + count[RELIGHT_ALREADY_RIGHT] == 0)
         printf("Found no chunk to light.");
     else if (report->target->dry_run)
@@ -68,6 +74,8 @@ static json_t *json_of_tally(const relight_tally *counts) {
         [RELIGHT_OUTDATED] = "outdated",
         [RELIGHT_DAMAGED] = "damaged",
         [RELIGHT_NEAR_UNKNOWN] = "near_unknown_blocks",
+        [RELIGHT_UNMARKED] = "unmarked",
+        [RELIGHT_UNPOPULATED] = "unpopulated",
         [RELIGHT_REGIONS_WRITTEN] = "regions_written",
         [RELIGHT_REGIONS_RESUMED] = "regions_resumed",
     };

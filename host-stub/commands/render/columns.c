@@ -8,6 +8,7 @@ enum { RANK_BACKGROUND = 1, RANK_PLAIN, RANK_DAMAGED = 255 };
 typedef struct chunk_scene {
     column_painter *painter;
     const map_view *view;
+    const anvil_neighbourhood *around;
     const anvil_chunk *chunk;
     bool has_sky;
     const wick_chunk_light *computed;
@@ -162,15 +163,17 @@ static dot paint_slice(const chunk_scene *scene, int x, int z) {
 }
 
 // Each column shows its cell that is furthest off.
-static uint32_t mark_wrong_layer(light_layers saved, light_layers computed, uint32_t kind,
-                                 int32_t y, dot columns[256]) {
+static uint32_t mark_wrong_layer(const chunk_scene *scene, light_layers saved,
+                                 light_layers computed, uint32_t kind, int32_t y,
+                                 dot columns[256]) {
     uint32_t wrong = 0;
     for (int i = 0; i < 256; i++) {
         uint32_t has = light_layers_at(saved, i % 16, y, i / 16);
         uint32_t needs = light_layers_at(computed, i % 16, y, i / 16);
         uint32_t rank = RANK_PLAIN + (has > needs ? has - needs : needs - has);
-        wrong += has != needs;
-        if (has != needs && rank > columns[i].rank)
+        bool is_wrong = anvil_level_is_wrong(scene->around, i % 16, i / 16, has, needs);
+        wrong += is_wrong;
+        if (is_wrong && rank > columns[i].rank)
             columns[i] =
                 (dot){(uint8_t)rank, false, columns[i].y, colour_of_fault(kind, has > needs)};
     }
@@ -186,7 +189,7 @@ static uint32_t mark_wrong_cells(const chunk_scene *scene, uint32_t kind, dot co
             continue;
         for (int32_t y = floor; y < floor + 16; y++)
             if (!scene->view->is_slice || y == scene->view->y)
-                wrong += mark_wrong_layer(saved, computed, kind, y, columns);
+                wrong += mark_wrong_layer(scene, saved, computed, kind, y, columns);
     }
     return wrong;
 }
@@ -219,11 +222,16 @@ uint32_t columns_paint(column_painter *painter, const anvil_neighbourhood *aroun
                        const wick_chunk_light *computed, dot columns[256]) {
     const anvil_chunk *chunk = around->chunks[1][1];
     const map_view *view = painter->view;
-    chunk_scene scene = {painter, view,     chunk,
-                         has_sky, computed, .bottom = (chunk->height.first_section - 1) * 16};
+    chunk_scene scene = {painter,
+                         view,
+                         around,
+                         chunk,
+                         has_sky,
+                         computed,
+                         .bottom = (chunk->height.first_section - 1) * 16};
     scene.top = scene.bottom + ((int32_t)chunk->height.section_count + 2) * 16 - 1;
     for (uint32_t kind = 0; kind < 2; kind++)
-        anvil_saved_light(around, kind, scene.saved[kind]);
+        anvil_saved_light_like(around, kind, chunk->height, computed, scene.saved[kind]);
     bool has_light = view->computed || anvil_chunk_is_lit(chunk);
     if (has_light && view->light == VIEW_WRONG)
         return paint_wrong(&scene, columns);

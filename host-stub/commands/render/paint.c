@@ -2,6 +2,7 @@
 
 #include "cli/output.h"
 #include "commands/render/columns.h"
+#include "commands/saved/expected_light.h"
 
 typedef struct world_paint {
     const workspace *space;
@@ -48,8 +49,11 @@ static bool paint_chunk(void *context, const anvil_neighbourhood *around,
 
 // A chunk that needs no computed light is painted at once.
 static bool paint_or_ask_for_light(void *context, const anvil_neighbourhood *around) {
-    const map_view *view = ((part_paint *)context)->shared->view;
-    if (view->computed || (view->light == VIEW_WRONG && anvil_is_interior(around)))
+    const world_paint *shared = ((part_paint *)context)->shared;
+    if (shared->view->computed ||
+        (shared->view->light == VIEW_WRONG && anvil_is_all_generated(around) &&
+         anvil_chunk_is_lit(around->chunks[1][1]) &&
+         !expected_light_is_unknown(shared->space, around)))
         return true;
     paint_chunk(context, around, NULL, NULL);
     return false;
@@ -57,8 +61,10 @@ static bool paint_or_ask_for_light(void *context, const anvil_neighbourhood *aro
 
 static bool paint_band(void *context, const anvil_band *band, problem *why) {
     part_paint *part = context;
-    return workspace_light_band(part->shared->space, band,
-                                &(band_lighting){part, paint_or_ask_for_light, paint_chunk}, why);
+    const band_lighting lighting = {part, paint_or_ask_for_light, paint_chunk};
+    return part->shared->view->computed
+               ? workspace_light_band(part->shared->space, band, &lighting, why)
+               : expected_light_of_band(part->shared->space, band, &lighting, why);
 }
 
 static bool paint_part(void *context, unsigned worker, anvil_window *window, const anvil_part *part,
@@ -73,5 +79,5 @@ static bool paint_part(void *context, unsigned worker, anvil_window *window, con
 bool paint_world(const workspace *space, const map_view *view, canvas *sheet, paint_counts *counts,
                  problem *why) {
     world_paint shared = {space, view, sheet, counts, workspace_progress(space, "Rendering")};
-    return workspace_tour(space, ANVIL_KEEP_LIGHT, paint_part, &shared, why);
+    return workspace_tour(space, ANVIL_KEEP_LIGHT | ANVIL_KEEP_POPULATED, paint_part, &shared, why);
 }

@@ -75,8 +75,11 @@ static void write_headings(rendering *job) {
 
 static bool nothing_to_draw(const workspace *space, problem *why) {
     bool everywhere = area_holds(space->options->selection.area, INT32_MIN, INT32_MIN);
-    return problem_set(why, "%s: found no finished chunk to draw%s",
-                       space->world.dimensions->folder, everywhere ? "" : " within --chunks");
+    return problem_set(why,
+                       "%s: found no finished chunk to draw%s; for a world that WorldPainter "
+                       "wrote, try --unpopulated --computed",
+                       anvil_dimension_place(space->world.dimensions),
+                       everywhere ? "" : " within --chunks");
 }
 
 static bool draw_map(rendering *job, problem *why) {
@@ -164,6 +167,7 @@ static int render(rendering *job, const world_options *options) {
 static int run(const command *self, int argc, char **argv) {
     rendering job = {.view.light = VIEW_DAY};
     int64_t y = FROM_ABOVE;
+    world_options options;
     const cli_option own[] = {
         {"--out", "FILE.png", "the picture to write", .required = true, .parse = parse_out,
          .target = &job.out},
@@ -175,9 +179,9 @@ static int run(const command *self, int argc, char **argv) {
          .flag = &job.view.computed},
         {"--scale", "N", "pixels for each block (default: to fill a screen)", .number = &job.scale,
          .least = 1, .most = MAX_SCALE},
+        world_options_unpopulated(&options),
         {0},
     };
-    world_options options;
     int status;
     if (!world_options_parse(self, own, argc, argv, &options, &status))
         return status;

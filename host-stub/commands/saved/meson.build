@@ -1,1 +1,1 @@
-host_sources += files('notes.c', 'pack_source.c', 'workspace.c')
+host_sources += files('expected_light.c', 'notes.c', 'pack_source.c', 'workspace.c')

@@ -22,18 +22,14 @@ ranking notes_ranking(size_t limit) {
     return (ranking){sizeof(chunk_note), limit, compare_notes, {0}};
 }
 
-// As the user knows it.
-static const char *place_of(const anvil_dimension *dimension) {
-    return dimension->origin ? dimension->origin : dimension->folder;
-}
-
 void notes_warn_of_outdated(const anvil_world *world, ranking *notes, uint64_t count) {
     size_t listed;
     const chunk_note *first = ranking_finish(notes, &listed);
     if (listed > 0)
         cli_warn("%s: chunk %d, %d is one of %s that were skipped: %s",
-                 place_of(&world->dimensions[first->place.dimension]), first->place.position.x,
-                 first->place.position.z, cli_count(count).text, first->why.message);
+                 anvil_dimension_place(&world->dimensions[first->place.dimension]),
+                 first->place.position.x, first->place.position.z, cli_count(count).text,
+                 first->why.message);
 }
 
 static const char *describe_sky(const anvil_dimension *dimension, bool has_sky) {
@@ -48,7 +44,7 @@ static const char *describe_sky(const anvil_dimension *dimension, bool has_sky) 
 }
 
 void notes_print_dimension(const anvil_dimension *dimension, bool has_sky) {
-    cli_print_line("%s in %s (%s)", dimension->name, place_of(dimension),
+    cli_print_line("%s in %s (%s)", dimension->name, anvil_dimension_place(dimension),
                    describe_sky(dimension, has_sky));
 }
 
@@ -86,7 +82,7 @@ json_t *notes_json_of_dimension(const anvil_dimension *dimension, bool has_sky) 
         [ANVIL_SKY_FROM_USER] = "option",
     };
     return json_pack("{so so sb ss}", "name", cli_json_text(dimension->name), "folder",
-                     cli_json_text(place_of(dimension)), "sky", has_sky, "sky_from",
+                     cli_json_text(anvil_dimension_place(dimension)), "sky", has_sky, "sky_from",
                      sky_sources[dimension->sky_source]);
 }
 

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "anvil/compression.h"
+#include "anvil/archive.h"
 #include "cli/blocks.h"
 #include "cli/output.h"
 #include "commands/saved/pack_source.h"
@@ -31,6 +31,12 @@ static bool parse_area(void *target, const char *text, problem *why) {
     return true;
 }
 
+cli_option world_options_unpopulated(world_options *options) {
+    return (cli_option){"--unpopulated", .flag = &options->unpopulated,
+                        .help =
+                            "also the chunks that the game has yet to populate, as WorldPainter's"};
+}
+
 bool world_options_parse(const command *self, const cli_option *own, int argc, char **argv,
                          world_options *options, int *status) {
     *options = world_options_default();
@@ -47,7 +53,7 @@ bool world_options_parse(const command *self, const cli_option *own, int argc, c
         {0},
     };
     cli_option all[MAX_OPTIONS] = {
-        {"WORLD", .help = "a world, one of its dimensions, a folder of regions, or a pack",
+        {"WORLD", .help = "a world, one of its dimensions, a folder of regions, a zip, or a pack",
          .text = &options->path}};
     size_t count = 1;
     for (; own->name; own++) {
@@ -103,7 +109,7 @@ static bool accept_age(const anvil_world *world, problem *why) {
     block_table *blocks = block_table_create(why);
     bool walked = blocks != NULL;
     for (size_t i = 0; walked && i < world->dimension_count && !search.found_finished; i++) {
-        search.folder = world->dimensions[i].folder;
+        search.folder = anvil_dimension_place(&world->dimensions[i]);
         walked = anvil_walk(&world->dimensions[i], blocks, 0, look_for_finished, &search, why);
     }
     block_table_destroy(blocks);
@@ -126,16 +132,28 @@ static bool open_pack(workspace *space, problem *why) {
            pack_source_open(&source, space->scratch.path, &space->world, why);
 }
 
+// A blocks file may override any vanilla block, so none of those will do.
+static bool add_brightest_block(workspace *space, problem *why) {
+    static const char row[] = "state\temission\topacity\nwick:brightest\t15\t0\n";
+    return block_table_load_text(space->blocks, "wick-host", (block_text){row, sizeof row - 1},
+                                 why) &&
+           block_table_parse(space->blocks, "wick:brightest", &space->brightest, why);
+}
+
 bool workspace_open(workspace *space, const world_options *options, problem *why) {
     *space = (workspace){.options = options};
     bool is_pack = pack_file_is(options->path);
+    char archive[PATH_MAX];
+    if (options->writes && archive_find(options->path, archive))
+        return problem_set(why, "%s is a zip archive: unzip it first", archive);
     if (!is_pack && !anvil_find_world(&space->world, options->path, options->dimension, why))
         return false;
     unknown_blocks assumption = options->unknown == UNKNOWN_BLOCKS_UNDECIDED
                                     ? UNKNOWN_BLOCKS_TRANSPARENT
                                     : options->unknown;
     space->blocks = cli_load_blocks(&options->block_files, assumption, why);
-    if (!space->blocks || (!options->takes_any_age && !accept_age(&space->world, why)) ||
+    if (!space->blocks || !add_brightest_block(space, why) ||
+        (!options->takes_any_age && !accept_age(&space->world, why)) ||
         !session_open(&space->wick, &options->common, block_table_registry(space->blocks), why)) {
         release_world(space);
         return false;
@@ -156,7 +174,7 @@ bool workspace_tour(const workspace *space, unsigned keep, anvil_part_visitor *v
     anvil_tour tour = {.world = &space->world,
                        .selection = space->options->selection,
                        .blocks = space->blocks,
-                       .keep = keep,
+                       .keep = keep | (space->options->unpopulated ? ANVIL_KEEP_UNPOPULATED : 0),
                        .threads = cli_thread_count(&space->options->common),
                        .visit = visit,
                        .context = context};

@@ -14,6 +14,7 @@ typedef struct world_options {
     anvil_selection selection;
     bool sky, no_sky;
     bool writes;        // the command changes the world, which a pack does not allow
+    bool unpopulated;   // chunks that the game has yet to populate count as finished
     bool takes_any_age; // the command has a use for a world with only chunks from before 1.14
     cli_list block_files;
     unknown_blocks unknown; // undecided, they are lit as transparent
@@ -21,6 +22,9 @@ typedef struct world_options {
 } world_options;
 
 world_options world_options_default(void);
+
+// --unpopulated, for the commands that can work on such chunks.
+cli_option world_options_unpopulated(world_options *options);
 
 // As cli_parse, with the operand WORLD and the options above besides the command's own.
 bool world_options_parse(const command *self, const cli_option *own, int argc, char **argv,
@@ -31,6 +35,7 @@ typedef struct workspace {
     const world_options *options;
     anvil_world world; // with its skies settled
     block_table *blocks;
+    uint32_t brightest;
     session wick;
     // A pack is read as the region files that it unpacks to, in a scratch folder.
     scratch_folder scratch;

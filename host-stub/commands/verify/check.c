@@ -1,6 +1,7 @@
 #include "commands/verify/check.h"
 
 #include "cli/output.h"
+#include "commands/saved/expected_light.h"
 
 typedef struct world_check {
     const workspace *space;
@@ -38,9 +39,21 @@ static void count_stored(void *context, wick_chunk_pos position, anvil_outcome o
     }
 }
 
-static bool is_interior(void *context, const anvil_neighbourhood *around) {
-    (void)context;
-    return anvil_is_interior(around);
+static bool count_and_select(void *context, const anvil_neighbourhood *around) {
+    part_check *check = context;
+    uint64_t *count = check->counts.of;
+    const anvil_chunk *chunk = around->chunks[1][1];
+    if (!anvil_is_all_generated(around))
+        return false;
+    if (!anvil_chunk_is_lit(chunk)) {
+        count[COUNT_MISSING_LIGHT]++;
+        findings_add_unlit(check->shared->found, (chunk_place){check->index, {chunk->x, chunk->z}});
+        return false;
+    }
+    count[anvil_is_interior(around) ? COUNT_INTERIOR : COUNT_BESIDE_UNLIT]++;
+    bool is_unknown = expected_light_is_unknown(check->shared->space, around);
+    count[COUNT_NEAR_UNKNOWN] += is_unknown;
+    return !is_unknown;
 }
 
 static bool compare_chunk(void *context, const anvil_neighbourhood *around,
@@ -50,20 +63,20 @@ static bool compare_chunk(void *context, const anvil_neighbourhood *around,
     bool has_sky = anvil_has_sky(check->dimension, around->chunks[1][1]->data_version);
     wrong_chunk result = {check->index, compare_light(around, light, has_sky)};
     const uint32_t *wrong = result.difference.wrong;
-    check->counts.of[COUNT_INTERIOR]++;
     check->counts.of[COUNT_BLOCK_WRONG] += wrong[WICK_BLOCK_LIGHT];
     check->counts.of[COUNT_SKY_WRONG] += wrong[WICK_SKY_LIGHT];
-    if (wrong[WICK_BLOCK_LIGHT] || wrong[WICK_SKY_LIGHT])
+    bool is_wrong = wrong[WICK_BLOCK_LIGHT] || wrong[WICK_SKY_LIGHT];
+    check->counts.of[COUNT_WRONG] += is_wrong;
+    check->counts.of[COUNT_EXACT] += !is_wrong && anvil_is_interior(around);
+    if (is_wrong)
         findings_add_wrong(check->shared->found, &result);
-    else
-        check->counts.of[COUNT_EXACT]++;
     return true;
 }
 
 static bool check_band(void *context, const anvil_band *band, problem *why) {
     part_check *check = context;
-    return workspace_light_band(check->shared->space, band,
-                                &(band_lighting){check, is_interior, compare_chunk}, why);
+    return expected_light_of_band(check->shared->space, band,
+                                  &(band_lighting){check, count_and_select, compare_chunk}, why);
 }
 
 static bool check_part(void *context, unsigned worker, anvil_window *window, const anvil_part *part,

@@ -1,4 +1,4 @@
-// Lights every interior chunk of a world and notes how the saved light differs.
+// Lights every lit chunk that has eight finished neighbours, and notes how the saved light differs.
 
 #ifndef HOST_COMMANDS_VERIFY_CHECK_H
 #define HOST_COMMANDS_VERIFY_CHECK_H

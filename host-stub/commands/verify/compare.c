@@ -6,13 +6,16 @@ static uint32_t distance(uint32_t a, uint32_t b) {
     return a > b ? a - b : b - a;
 }
 
-static void compare_row(chunk_difference *difference, uint32_t kind, int32_t y, int32_t z,
-                        const uint8_t *saved_row, const uint8_t *computed_row) {
+static void compare_row(chunk_difference *difference, const anvil_neighbourhood *around,
+                        uint32_t kind, int32_t y, int32_t z, const uint8_t *saved_row,
+                        const uint8_t *computed_row) {
     wrong_cell *worst = &difference->worst;
     for (uint32_t x = 0; x < 16; x++) {
         uint32_t saved = wick_nibble(saved_row, x);
         uint32_t computed = wick_nibble(computed_row, x);
-        difference->wrong[kind] += saved != computed;
+        if (!anvil_level_is_wrong(around, (int32_t)x, z, saved, computed))
+            continue;
+        difference->wrong[kind]++;
         if (distance(saved, computed) > distance(worst->saved, worst->computed))
             *worst = (wrong_cell){.x = difference->position.x * 16 + (int32_t)x,
                                   .y = y,
@@ -23,8 +26,9 @@ static void compare_row(chunk_difference *difference, uint32_t kind, int32_t y, 
     }
 }
 
-static void compare_section(chunk_difference *difference, uint32_t kind, int32_t section_y,
-                            light_layers saved, light_layers computed) {
+static void compare_section(chunk_difference *difference, const anvil_neighbourhood *around,
+                            uint32_t kind, int32_t section_y, light_layers saved,
+                            light_layers computed) {
     // Nearly every section is right, and one comparison shows it.
     if (light_layers_equal(saved, computed))
         return;
@@ -33,7 +37,8 @@ static void compare_section(chunk_difference *difference, uint32_t kind, int32_t
             const uint8_t *saved_row = saved.bytes + y * saved.stride + z * ROW_BYTES;
             const uint8_t *computed_row = computed.bytes + y * computed.stride + z * ROW_BYTES;
             if (memcmp(saved_row, computed_row, ROW_BYTES) != 0)
-                compare_row(difference, kind, section_y * 16 + y, z, saved_row, computed_row);
+                compare_row(difference, around, kind, section_y * 16 + y, z, saved_row,
+                            computed_row);
         }
     }
 }
@@ -42,10 +47,10 @@ static void compare_kind(chunk_difference *difference, const anvil_neighbourhood
                          const wick_chunk_light *computed, uint32_t kind) {
     anvil_height height = around->chunks[1][1]->height;
     light_layers saved[ANVIL_MAX_SECTIONS + 2];
-    anvil_saved_light(around, kind, saved);
+    anvil_saved_light_like(around, kind, height, computed, saved);
     for (int32_t i = 0; i < (int32_t)height.section_count + 2; i++) {
         int32_t section_y = height.first_section - 1 + i;
-        compare_section(difference, kind, section_y, saved[i],
+        compare_section(difference, around, kind, section_y, saved[i],
                         light_layers_computed(computed, kind, section_y));
     }
 }

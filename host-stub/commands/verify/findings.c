@@ -19,6 +19,7 @@ bool findings_open(findings *found, const anvil_world *world, size_t worst_limit
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .tallies = calloc(world->dimension_count, sizeof(tally)),
                         .worst = {sizeof(wrong_chunk), worst_limit, compare_wrong, {0}},
+                        .unlit = notes_ranking(1),
                         .damaged = notes_ranking(NOTES_LISTED),
                         .outdated = notes_ranking(1)};
     return found->tallies || problem_set(why, "out of memory");
@@ -28,6 +29,7 @@ void findings_close(findings *found) {
     pthread_mutex_destroy(&found->lock);
     free(found->tallies);
     buffer_free(&found->worst.items);
+    buffer_free(&found->unlit.items);
     buffer_free(&found->damaged.items);
     buffer_free(&found->outdated.items);
 }
@@ -54,6 +56,10 @@ static void add_item(findings *found, ranking *list, const void *item) {
 
 void findings_add_wrong(findings *found, const wrong_chunk *chunk) {
     add_item(found, &found->worst, chunk);
+}
+
+void findings_add_unlit(findings *found, chunk_place place) {
+    add_item(found, &found->unlit, &(chunk_note){.place = place});
 }
 
 void findings_add_unread(findings *found, anvil_outcome outcome, const chunk_note *chunk) {

@@ -17,8 +17,12 @@ typedef enum counter {
     COUNT_DAMAGED, // a region whose header is damaged counts as one
     COUNT_LIT,
     COUNT_INTERIOR,
-    COUNT_EXACT,
-    COUNT_BLOCK_WRONG, // cells
+    COUNT_EXACT,         // of the interior ones
+    COUNT_BESIDE_UNLIT,  // lit, among finished neighbours of which some are not
+    COUNT_NEAR_UNKNOWN,  // of the interior ones and those, the ones that are left unchecked
+    COUNT_WRONG,         // likewise, the ones with wrong cells
+    COUNT_MISSING_LIGHT, // unlit among finished neighbours
+    COUNT_BLOCK_WRONG,   // cells
     COUNT_SKY_WRONG,
     COUNT_WITH_SKY,       // finished chunks that are taken to have a sky
     COUNT_WITH_SAVED_SKY, // lit chunks that were saved with sky light
@@ -41,6 +45,7 @@ typedef struct findings {
     tally total;
     tally *tallies;   // by dimension
     ranking worst;    // of wrong_chunk, most wrong cells first
+    ranking unlit;    // of chunk_note, by position: the first that miss their light
     ranking damaged;  // of chunk_note, by position
     ranking outdated; // likewise, the first only
     bool out_of_memory;
@@ -55,6 +60,7 @@ bool findings_has_sky(const findings *found, size_t dimension);
 // Threads: any number at once.
 void findings_add_tally(findings *found, size_t dimension, const tally *counts);
 void findings_add_wrong(findings *found, const wrong_chunk *chunk);
+void findings_add_unlit(findings *found, chunk_place place);
 void findings_add_unread(findings *found, anvil_outcome outcome, const chunk_note *chunk);
 
 #endif

@@ -12,11 +12,17 @@ static void print_dimension(const findings *found, size_t index) {
     notes_print_count("chunks", count[COUNT_CHUNKS], "");
     notes_print_count_if_any("unfinished", count[COUNT_UNFINISHED], "");
     notes_print_count_if_any("unlit", count[COUNT_FINISHED] - count[COUNT_LIT], "");
+    notes_print_count_if_any("missing light", count[COUNT_MISSING_LIGHT],
+                             "unlit, with eight finished neighbours");
     notes_print_count_if_any("outdated", count[COUNT_OUTDATED], "saved before 1.14, and not read");
     notes_print_count_if_any("damaged", count[COUNT_DAMAGED], "named on standard error");
     notes_print_count_if_any("with unknown block", count[COUNT_WITH_UNKNOWN], "");
     notes_print_count("interior", count[COUNT_INTERIOR], "lit, with eight lit neighbours");
     notes_print_count("exact", count[COUNT_EXACT], "");
+    notes_print_count_if_any("beside unlit", count[COUNT_BESIDE_UNLIT],
+                             "lit, and checked but for light yet to come from there");
+    notes_print_count_if_any("unchecked", count[COUNT_NEAR_UNKNOWN],
+                             "within reach of an unknown block");
     notes_print_count_if_any("block light wrong", count[COUNT_BLOCK_WRONG], "cells");
     notes_print_count_if_any("sky light wrong", count[COUNT_SKY_WRONG], "cells");
     if (count[COUNT_SKY_WRONG] > 0 && count[COUNT_WITH_SAVED_SKY] == 0)
@@ -52,17 +58,31 @@ static void print_worst(const verify_report *report) {
     putchar('\n');
 }
 
-static void print_verdict(const tally *total, double seconds) {
-    const uint64_t *count = total->of;
-    cli_figure interior = cli_count(count[COUNT_INTERIOR]);
-    if (count[COUNT_INTERIOR] == 0)
-        printf("Nothing to compare: no chunk is lit and has eight lit neighbours.");
-    else if (count[COUNT_EXACT] == count[COUNT_INTERIOR])
-        printf("The saved light is exact in %s of %s interior chunks.", interior.text,
-               interior.text);
+static void print_verdict(findings *found, double seconds) {
+    const uint64_t *count = found->total.of;
+    uint64_t checked =
+        count[COUNT_INTERIOR] + count[COUNT_BESIDE_UNLIT] - count[COUNT_NEAR_UNKNOWN];
+    const char *which =
+        count[COUNT_BESIDE_UNLIT] + count[COUNT_NEAR_UNKNOWN] ? "checked" : "interior";
+    size_t listed;
+    const chunk_note *unlit = ranking_finish(&found->unlit, &listed);
+    if (listed > 0)
+        cli_print_line("Chunks that miss their light: %s, such as %d, %d of %s. relight gives it.",
+                       cli_count(count[COUNT_MISSING_LIGHT]).text, unlit->place.position.x,
+                       unlit->place.position.z,
+                       found->world->dimensions[unlit->place.dimension].name);
+    if (checked == 0)
+        printf("Nothing to compare%s.",
+               count[COUNT_NEAR_UNKNOWN] ? ""
+                                         : ": no chunk is lit and has eight finished neighbours");
     else
-        printf("The saved light differs in %s of %s interior chunks.",
-               cli_count(count[COUNT_INTERIOR] - count[COUNT_EXACT]).text, interior.text);
+        printf("The saved light %s in %s of %s %s chunks.",
+               count[COUNT_WRONG] ? "differs" : "is exact",
+               cli_count(count[COUNT_WRONG] ? count[COUNT_WRONG] : checked).text,
+               cli_count(checked).text, which);
+    if (count[COUNT_NEAR_UNKNOWN] > 0)
+        printf(" Near unknown blocks and not checked: %s.",
+               cli_count(count[COUNT_NEAR_UNKNOWN]).text);
     if (count[COUNT_DAMAGED] > 0)
         printf(" Damaged and not checked: %s.", cli_count(count[COUNT_DAMAGED]).text);
     printf(" Took %s.\n", cli_duration(seconds).text);
@@ -74,6 +94,6 @@ void verify_print_text(const verify_report *report) {
         print_dimension(found, i);
     print_worst(report);
     cli_print_unknown_blocks(report->blocks);
-    print_verdict(&found->total, report->seconds);
+    print_verdict(report->found, report->seconds);
     session_print_report(report->wick);
 }

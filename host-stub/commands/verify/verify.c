@@ -7,9 +7,9 @@
 
 static int print_report(const verify_report *report, bool as_json) {
     const uint64_t *count = report->found->total.of;
-    int status = count[COUNT_DAMAGED] > 0                      ? STATUS_BAD_INPUT
-                 : count[COUNT_EXACT] != count[COUNT_INTERIOR] ? STATUS_CHECK_FAILED
-                                                               : STATUS_SUCCESS;
+    int status = count[COUNT_DAMAGED] > 0                              ? STATUS_BAD_INPUT
+                 : count[COUNT_WRONG] + count[COUNT_MISSING_LIGHT] > 0 ? STATUS_CHECK_FAILED
+                                                                       : STATUS_SUCCESS;
     if (as_json)
         return cli_print_json(verify_json(report), status);
     verify_print_text(report);
@@ -54,9 +54,10 @@ static int run(const command *self, int argc, char **argv) {
 const command verify_command = {
     .name = "verify",
     .summary = "compare a saved world's light with what its blocks give",
-    .details = "Checks the interior chunks, those that are lit and have eight lit neighbours, and\n"
-               "changes no file. Unknown blocks are named, and are transparent by default.\n"
-               "Exit status: 0 all are exact, 1 some light differs, 2 bad usage, or a world that\n"
-               "is damaged or too old.\n",
+    .details =
+        "Checks the chunks that have eight finished neighbours, and changes no file. A chunk\n"
+        "within reach of an unknown block is left unchecked, unless --unknown-blocks is given.\n"
+        "Exit status: 0 nothing is wrong, 1 some light differs or is missing, 2 bad usage, or a\n"
+        "world that is damaged or too old.\n",
     .run = run,
 };

@@ -1,0 +1,14 @@
+// Names the formats of worlds that Wick does not read. Each call fails if it finds one.
+
+#ifndef HOST_ANVIL_OTHER_FORMATS_H
+#define HOST_ANVIL_OTHER_FORMATS_H
+
+#include "support/problem.h"
+
+// For an entry of a folder of regions, whose terrain would otherwise go unnoticed.
+bool refuse_other_region(const char *folder, const char *name, problem *why);
+
+// For a file or folder that was named as a world, and has no Anvil regions.
+bool refuse_other_world(const char *path, problem *why);
+
+#endif
