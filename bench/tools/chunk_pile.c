@@ -46,13 +46,25 @@ bool pile_add_terrain(chunk_pile *pile, const terrain *land, problem *why) {
     return done;
 }
 
+// At the world's edge, relight leaves an unmarked chunk alone whose arrays are right. A stray tag
+// of Starlight's, which it must remove, makes it rewrite those too.
+static void copy_with_stray_tag(nbt_output *out, const uint8_t *start, nbt_span sections) {
+    const uint8_t *first = sections.bytes + 1 + 4; // past the list's type and count
+    nbt_put_bytes(out, start, (size_t)(first - start));
+    if (sections.size > 1 + 4)
+        nbt_put_integer(out, NBT_INT, "starlight.skylight_state", 0);
+    nbt_put_bytes(out, first, sections.size - (1 + 4));
+}
+
 static void copy_without_marks(nbt_output *out, nbt_reader *reader) {
     for (nbt_tag tag; nbt_next(reader, &tag);) {
         bool is_level = tag.type == NBT_COMPOUND && nbt_span_is(tag.name, "Level");
-        if (!is_level)
-            nbt_skip(reader, tag.type);
-        if (!nbt_span_is(tag.name, "isLightOn") &&
-            !nbt_span_is(tag.name, "starlight.light_version"))
+        nbt_span payload = is_level ? (nbt_span){0} : nbt_skip(reader, tag.type);
+        if (tag.type == NBT_LIST &&
+            (nbt_span_is(tag.name, "sections") || nbt_span_is(tag.name, "Sections")))
+            copy_with_stray_tag(out, tag.start, payload);
+        else if (!nbt_span_is(tag.name, "isLightOn") &&
+                 !nbt_span_is(tag.name, "starlight.light_version"))
             nbt_put_bytes(out, tag.start, (size_t)(reader->at - tag.start));
         if (is_level)
             copy_without_marks(out, reader);

@@ -1,5 +1,8 @@
 #include "anvil/compressor.h"
 
+#include <stdlib.h>
+
+#include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 #include <lz4.h>
 #include <xxhash.h>
@@ -9,30 +12,58 @@
 #include "support/bytes.h"
 
 // On terrain, level 5 is within 1% of the size that the game writes, and a sixth faster than its 6.
-// Level 1 is slower than 2 on the long runs that small chunks are made of.
-enum { THOROUGH_LEVEL = 5, QUICK_LEVEL = 2 };
+enum { THOROUGH_LEVEL = 5 };
 
-static bool deflate_at(struct libdeflate_compressor **deflater, int level, bool gzip,
-                       nbt_span plain, buffer *output) {
-    if (!*deflater)
-        *deflater = libdeflate_alloc_compressor(level);
+struct quick_deflater {
+    struct isal_zstream stream;
+    uint8_t work[ISAL_DEF_LVL1_DEFAULT];
+};
+
+static bool deflate_thoroughly(anvil_compressor *compressor, bool gzip, nbt_span plain) {
+    buffer *output = &compressor->output;
+    if (!compressor->thorough)
+        compressor->thorough = libdeflate_alloc_compressor(THOROUGH_LEVEL);
     // gzip has the longer wrapping of the two.
-    if (!*deflater ||
-        !buffer_reserve(output, libdeflate_gzip_compress_bound(*deflater, plain.size)))
+    if (!compressor->thorough ||
+        !buffer_reserve(output, libdeflate_gzip_compress_bound(compressor->thorough, plain.size)))
         return false;
     output->size = (gzip ? libdeflate_gzip_compress : libdeflate_zlib_compress)(
-        *deflater, plain.bytes, plain.size, output->bytes, output->capacity);
+        compressor->thorough, plain.bytes, plain.size, output->bytes, output->capacity);
     return output->size > 0;
 }
 
-// A chunk takes a whole sector however small it is.
+// ISA-L takes a quarter of the time and gives a sixth more bytes. Fails if they exceed `room`.
+static bool deflate_quickly(anvil_compressor *compressor, bool gzip, nbt_span plain, size_t room) {
+    if (!compressor->quick)
+        compressor->quick = calloc(1, sizeof *compressor->quick);
+    if (!compressor->quick || plain.size > UINT32_MAX || !buffer_reserve(&compressor->output, room))
+        return false;
+    struct isal_zstream *stream = &compressor->quick->stream;
+    isal_deflate_stateless_init(stream);
+    stream->level = 1;
+    stream->level_buf = compressor->quick->work;
+    stream->level_buf_size = sizeof compressor->quick->work;
+    stream->gzip_flag = gzip ? IGZIP_GZIP : IGZIP_ZLIB;
+    stream->end_of_stream = 1;
+    stream->next_in = (uint8_t *)plain.bytes;
+    stream->avail_in = (uint32_t)plain.size;
+    stream->next_out = compressor->output.bytes;
+    stream->avail_out = (uint32_t)room;
+    if (isal_deflate_stateless(stream) != COMP_OK)
+        return false;
+    compressor->output.size = stream->total_out;
+    return true;
+}
+
+// A chunk takes whole sectors, so more bytes cost nothing while they fit in those that it had.
+// Where the old stream left less than a tenth to spare, they will not.
 static bool deflate_all(anvil_compressor *compressor, bool gzip, nbt_span plain, size_t old_size) {
-    buffer *output = &compressor->output;
-    if (old_size <= REGION_SECTOR_BYTES / 2 &&
-        deflate_at(&compressor->quick, QUICK_LEVEL, gzip, plain, output) &&
-        REGION_CHUNK_HEAD_BYTES + output->size <= REGION_SECTOR_BYTES)
-        return true;
-    return deflate_at(&compressor->thorough, THOROUGH_LEVEL, gzip, plain, output);
+    size_t sectors = region_sectors_for(REGION_CHUNK_HEAD_BYTES + old_size);
+    size_t room = sectors * REGION_SECTOR_BYTES - REGION_CHUNK_HEAD_BYTES;
+    bool may_fit =
+        old_size > 0 && sectors <= REGION_MAX_SECTORS && old_size + old_size / 10 <= room;
+    return (may_fit && deflate_quickly(compressor, gzip, plain, room)) ||
+           deflate_thoroughly(compressor, gzip, plain);
 }
 
 static bool append_lz4_block(buffer *output, const uint8_t *plain, size_t size) {
@@ -71,7 +102,7 @@ static bool pack_lz4(buffer *output, nbt_span plain) {
 
 bool anvil_compress(anvil_compressor *compressor, unsigned compression, nbt_span plain,
                     nbt_span *stream, problem *why) {
-    return anvil_recompress(compressor, compression, plain, SIZE_MAX, stream, why);
+    return anvil_recompress(compressor, compression, plain, 0, stream, why);
 }
 
 bool anvil_recompress(anvil_compressor *compressor, unsigned compression, nbt_span plain,
@@ -97,7 +128,7 @@ bool anvil_recompress(anvil_compressor *compressor, unsigned compression, nbt_sp
 
 void anvil_compressor_free(anvil_compressor *compressor) {
     libdeflate_free_compressor(compressor->thorough);
-    libdeflate_free_compressor(compressor->quick);
+    free(compressor->quick);
     buffer_free(&compressor->output);
     *compressor = (anvil_compressor){0};
 }

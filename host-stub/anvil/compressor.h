@@ -7,7 +7,8 @@
 
 // For one thread at a time. Zeroed, it is ready.
 typedef struct anvil_compressor {
-    struct libdeflate_compressor *thorough, *quick;
+    struct libdeflate_compressor *thorough;
+    struct quick_deflater *quick;
     buffer output;
 } anvil_compressor;
 
@@ -16,7 +17,7 @@ bool anvil_compress(anvil_compressor *compressor, unsigned compression, nbt_span
                     nbt_span *stream, problem *why);
 
 // The same for a chunk whose stream had `old_size` bytes. It may be quicker and give more bytes,
-// but never more sectors.
+// but only within the sectors that those took.
 bool anvil_recompress(anvil_compressor *compressor, unsigned compression, nbt_span plain,
                       size_t old_size, nbt_span *stream, problem *why);
 
