@@ -10,7 +10,7 @@ typedef struct terrain {
     model *blocks;
     wick_block_pos places[PLACES]; // where the changes happen
     int odd_percent;               // of the blocks placed: shaped, partly opaque or dim
-    wick_handle lamp;
+    wick_handle dynamic;
 } terrain;
 
 static int32_t clamp(int32_t value, int extent) {
@@ -90,9 +90,9 @@ static void change_emission(terrain *land, wick_block_pos at) {
 
 static void move_dynamic_light(terrain *land, wick_block_pos at) {
     const uint32_t level = (uint32_t)rng_below(&land->rng, 16);
-    if (land->lamp)
-        assert_ok(CALL(land->w->host, light.remove_light, land->lamp));
-    assert_ok(WORLD_CALL(land->w, light.add_light, at.x, at.y, at.z, level, &land->lamp));
+    if (land->dynamic)
+        assert_ok(CALL(land->w->host, light.remove_light, land->dynamic));
+    assert_ok(WORLD_CALL(land->w, light.add_light, at.x, at.y, at.z, level, &land->dynamic));
     memset(land->blocks->dynamic_light, 0, model_cell_count(land->blocks));
     land->blocks->dynamic_light[model_index(land->blocks, at.x, at.y, at.z)] = (uint8_t)level;
 }

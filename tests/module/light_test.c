@@ -210,7 +210,7 @@ static void sections_match_in_every_view_width(void **state) {
     }
 }
 
-static void sky_falls_onto_a_lone_section(void **state) {
+static void sky_falls_onto_a_single_section(void **state) {
     (void)state;
     test_host *host = host_open((host_options){0});
     const wick_view view = {.size = sizeof view, .state = TOY_WATER};
@@ -351,7 +351,7 @@ int main(void) {
         cmocka_unit_test(the_reference_follows_each_clause),
         cmocka_unit_test(floating_islands_match_the_reference),
         cmocka_unit_test(sections_match_in_every_view_width),
-        cmocka_unit_test(sky_falls_onto_a_lone_section),
+        cmocka_unit_test(sky_falls_onto_a_single_section),
         cmocka_unit_test(random_worlds_match_the_reference),
         cmocka_unit_test(extreme_worlds_match_the_reference),
         cmocka_unit_test(threads_may_call_at_once),

@@ -4,7 +4,7 @@
 
 // Between them, these calls allocate in every part of a live world.
 static void exercise(test_world *w) {
-    wick_handle lamp;
+    wick_handle dynamic;
     wick_light_packet packet = {.size = sizeof packet};
     model_set(&w->blocks, 15, 9, 8, TOY_LOW_SLAB);
     assert_recovers(WORLD_CALL(w, worlds.block_changed, 15, 9, 8));
@@ -15,7 +15,7 @@ static void exercise(test_world *w) {
     assert_recovers(world_try_settle(w, &error));
     model_set(&w->blocks, 16, 14, 8, TOY_LAMP);
     assert_recovers(WORLD_CALL(w, worlds.block_changed, 16, 14, 8));
-    assert_recovers(WORLD_CALL(w, light.add_light, 2, 9, 2, 9, &lamp));
+    assert_recovers(WORLD_CALL(w, light.add_light, 2, 9, 2, 9, &dynamic));
     w->blocks.dynamic_light[model_index(&w->blocks, 2, 9, 2)] = 9;
     assert_recovers(WORLD_CALL(w, worlds.tick, NULL, NULL));
     model_set(&w->blocks, 3, 7, 3, toy_plain(3, 4));

@@ -1,13 +1,13 @@
-// Reading a live world's light, whether it is kept, borrowed or computed on the spot.
+// Reading a live world's light, whether it is cached, borrowed or computed on the spot.
 
 #include "support/reference.h"
 #include "support/world.h"
 
-enum { KEPT, BORROWED, COMPUTED, SOURCES };
+enum { CACHED, BORROWED, COMPUTED, SOURCES };
 
 static test_world *open_random_world(int source) {
     test_world *w =
-        world_open(3, 2, 48, (host_options){.kept_bytes = source == KEPT ? 0 : WICK_NO_CACHE});
+        world_open(3, 2, 48, (host_options){.kept_bytes = source == CACHED ? 0 : WICK_NO_CACHE});
     prng rng = {21};
     model_randomise(&w->blocks, &rng);
     if (source == COMPUTED)
@@ -104,7 +104,7 @@ static void every_query_agrees_with_the_reference(void **state) {
         const wick_light_stats stats = world_light_stats(w);
         assert_int_equal(stats.borrowed_chunks > 0, source == BORROWED);
         assert_int_equal(stats.computed_chunks > 6, source == COMPUTED);
-        assert_int_equal(stats.evictions > 0, source != KEPT);
+        assert_int_equal(stats.evictions > 0, source != CACHED);
         assert_int_equal(world_poll(w, 8), 0);
         world_close(w);
     }
@@ -165,30 +165,30 @@ static void a_packet_of_changes_holds_only_those(void **state) {
 static void dynamic_lights_follow_their_handles(void **state) {
     (void)state;
     test_world *w = world_open(3, 1, 32, (host_options){0});
-    wick_handle lamp;
-    assert_ok(WORLD_CALL(w, light.add_light, 15, 7, 8, 14, &lamp));
+    wick_handle dynamic;
+    assert_ok(WORLD_CALL(w, light.add_light, 15, 7, 8, 14, &dynamic));
     world_load_all(w);
     world_settle(w);
     assert_int_equal(world_level(w, WICK_BLOCK_LIGHT, 15, 7, 8), 14); // inside the stone
     assert_int_equal(world_level(w, WICK_BLOCK_LIGHT, 16, 8, 8), 12);
-    assert_ok(CALL(w->host, light.move_light, lamp, 40, 20, 8));
+    assert_ok(CALL(w->host, light.move_light, dynamic, 40, 20, 8));
     host_swap(w->host);
-    assert_ok(CALL(w->host, light.set_light_level, lamp, 4));
+    assert_ok(CALL(w->host, light.set_light_level, dynamic, 4));
     world_settle(w);
     assert_int_equal(world_level(w, WICK_BLOCK_LIGHT, 16, 8, 8), 0);
     assert_int_equal(world_level(w, WICK_BLOCK_LIGHT, 41, 20, 8), 3);
-    assert_ok(CALL(w->host, light.move_light, lamp, 40, 32, 8));
+    assert_ok(CALL(w->host, light.move_light, dynamic, 40, 32, 8));
     world_settle(w);
     world_check_light(w);
 
-    assert_refused(CALL(w->host, light.move_light, lamp, 48, 0, 0), WICK_INVALID,
+    assert_refused(CALL(w->host, light.move_light, dynamic, 48, 0, 0), WICK_INVALID,
                    "outside the world");
-    assert_refused(CALL(w->host, light.set_light_level, lamp, 16), WICK_INVALID, "level is 16");
+    assert_refused(CALL(w->host, light.set_light_level, dynamic, 16), WICK_INVALID, "level is 16");
     assert_refused(WORLD_CALL(w, light.remove_light), WICK_STALE_HANDLE, "living light");
-    assert_ok(CALL(w->host, light.remove_light, lamp));
+    assert_ok(CALL(w->host, light.remove_light, dynamic));
     wick_handle next;
     assert_ok(WORLD_CALL(w, light.add_light, 0, 0, 0, 1, &next));
-    assert_refused(CALL(w->host, light.remove_light, lamp), WICK_STALE_HANDLE, "living light");
+    assert_refused(CALL(w->host, light.remove_light, dynamic), WICK_STALE_HANDLE, "living light");
     assert_ok(WORLD_CALL(w, worlds.destroy_world));
     assert_refused(CALL(w->host, light.remove_light, next), WICK_STALE_HANDLE, "living light");
     assert_refused(WORLD_CALL(w, worlds.tick, NULL, NULL), WICK_STALE_HANDLE, "living world");

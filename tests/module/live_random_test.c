@@ -3,20 +3,20 @@
 #include "support/deferred_executor.h"
 #include "support/world.h"
 
-enum { LAMPS = 4, LATE_NOTICES = 8 };
+enum { DYNAMIC_LIGHTS = 4, LATE_NOTICES = 8 };
 
-typedef struct lamp {
+typedef struct dynamic_light {
     wick_handle handle;
     wick_block_pos at;
     uint32_t level;
-} lamp;
+} dynamic_light;
 
 typedef struct simulation {
     prng rng;
     test_world *w;
     host_options options;
     deferred_executor executor;
-    lamp lamps[LAMPS];
+    dynamic_light lights[DYNAMIC_LIGHTS];
     wick_block_change late[LATE_NOTICES]; // made, and not reported yet
     uint32_t late_count;
     wick_block_pos last; // changes cluster, so that they meet
@@ -79,8 +79,8 @@ static void fill_box(simulation *s) {
     assert_ok(WORLD_CALL(s->w, worlds.chunk_changed, at.x >> 4, at.z >> 4));
 }
 
-static void change_lamp(simulation *s) {
-    lamp *l = &s->lamps[rng_below(&s->rng, LAMPS)];
+static void change_dynamic_light(simulation *s) {
+    dynamic_light *l = &s->lights[rng_below(&s->rng, DYNAMIC_LIGHTS)];
     const int choice = rng_below(&s->rng, 5);
     if (!l->handle) {
         l->at = pick_cell(s);
@@ -134,7 +134,7 @@ static void restart(simulation *s) {
     deferred_drain(&s->executor);
     host_close(s->w->host);
     world_attach(s->w, host_open(s->options));
-    memset(s->lamps, 0, sizeof s->lamps);
+    memset(s->lights, 0, sizeof s->lights);
     for (int i = 0; i < count; i++) {
         const wick_chunk_pos at = model_chunk_pos(m, i);
         if (s->w->chunks[i].excluded)
@@ -177,7 +177,7 @@ static void settle_and_check(simulation *s) {
     world_settle(s->w);
     model *m = &s->w->blocks;
     memset(m->dynamic_light, 0, model_cell_count(m));
-    for (const lamp *l = s->lamps; l < s->lamps + LAMPS; l++) {
+    for (const dynamic_light *l = s->lights; l < s->lights + DYNAMIC_LIGHTS; l++) {
         uint8_t *cell =
             l->handle ? &m->dynamic_light[model_index(m, l->at.x, l->at.y, l->at.z)] : NULL;
         if (cell && *cell < l->level)
@@ -193,7 +193,7 @@ static void take_step(simulation *s, int unload_percent) {
     else if (choice < (s->dim ? 73 : 63))
         fill_box(s);
     else if (choice < 75)
-        change_lamp(s);
+        change_dynamic_light(s);
     else if (choice < 95)
         load_or_unload(s, unload_percent);
     else if (choice < 135)
@@ -290,7 +290,7 @@ static void every_incremental_update_matches_the_reference(void **state) {
         for (int round = 0; round < 150; round++) {
             const wick_block_pos at = pick_cell(s);
             if (rng_chance(&s->rng, 15))
-                change_lamp(s);
+                change_dynamic_light(s);
             else
                 world_set(s->w, at.x, at.y, at.z, toy_random(&s->rng));
             world_settle(s->w);

@@ -79,12 +79,12 @@ static void a_change_that_light_cannot_see_costs_nothing(void **state) {
 static void unloading_says_whether_light_may_be_stored(void **state) {
     (void)state;
     test_world *w = open_settled(9, 1, (host_options){0});
-    wick_handle lamp;
-    assert_ok(WORLD_CALL(w, light.add_light, 7 * 16 + 2, 9, 8, 5, &lamp));
+    wick_handle dynamic;
+    assert_ok(WORLD_CALL(w, light.add_light, 7 * 16 + 2, 9, 8, 5, &dynamic));
     world_settle(w);
     world_unload(w, 8, 0);
     world_unload(w, 6, 0);
-    assert_true(w->chunks[8].trusted);  // beyond the lamp's reach
+    assert_true(w->chunks[8].trusted);  // beyond the dynamic light's reach
     assert_false(w->chunks[6].trusted); // within it
 
     world_unload(w, 0, 0);
@@ -267,8 +267,8 @@ static void block_light_that_is_evicted_while_the_sky_is_lit_comes_back(void **s
 static void a_light_in_a_tall_void_is_not_repeated(void **state) {
     (void)state;
     test_world *w = world_open(2, 1, 192, (host_options){0});
-    wick_handle lamp;
-    assert_ok(WORLD_CALL(w, light.add_light, 15, 100, 8, 15, &lamp));
+    wick_handle dynamic;
+    assert_ok(WORLD_CALL(w, light.add_light, 15, 100, 8, 15, &dynamic));
     w->blocks.dynamic_light[model_index(&w->blocks, 15, 100, 8)] = 15;
     model_set(&w->blocks, 15, 191, 8, TOY_STONE);
     world_load_all(w);

@@ -4,14 +4,14 @@
 
 #include "support/world.h"
 
-// A world with something of everything pending: events, work in flight, notices and a lamp.
+// A world with some of everything pending: events, work in flight, notices, a dynamic light.
 static test_world *open_busy_world(uint32_t workers) {
     test_world *w = world_open(4, 2, 16, (host_options){.light_only = true, .workers = workers});
     for (int i = 0; i < 7; i++)
         world_load(w, i % 4, i / 4, 0);
     world_tick(w, 2);
-    wick_handle lamp;
-    assert_ok(WORLD_CALL(w, light.add_light, 2, 9, 2, 9, &lamp));
+    wick_handle dynamic;
+    assert_ok(WORLD_CALL(w, light.add_light, 2, 9, 2, 9, &dynamic));
     w->blocks.dynamic_light[model_index(&w->blocks, 2, 9, 2)] = 9;
     world_set(w, 47, 9, 15, TOY_LAMP);
     world_tick(w, 1);
