@@ -1,3 +1,5 @@
+// The edit calls, done cell by cell on plain arrays.
+
 #include "edit/block_array.h"
 
 block_array *array_new(void) {

@@ -25,14 +25,14 @@ static test_world *make_unlit(test_world *w) {
     return w;
 }
 
-static const wick_box slab = {2, -3, 2, 12, 4, 12}, spot = {17, 1, 1, 17, 1, 1};
+static const wick_box slab = {2, -3, 2, 12, 4, 12}, one_cell = {17, 1, 1, 17, 1, 1};
 
 static void prepare_world(test_world *w, block_array *before, block_array *after) {
     w->blocks.payloads[model_index(&w->blocks, 3, 1, 3)] = 1;
     w->blocks.payloads[model_index(&w->blocks, 4, 1, 3)] = 2;
     *before = *after = *world_contents(w);
     array_fill(after, slab, TOY_GLASS);
-    array_fill(after, spot, TOY_LAMP);
+    array_fill(after, one_cell, TOY_LAMP);
     array_fill_biome(after, slab, 7);
     after->payloads[cell_at(4, 1, 3)] = after->payloads[cell_at(5, 1, 3)] = 3;
 }
@@ -44,7 +44,7 @@ static wick_handle build(test_world *w) {
     assert_recovers(EDITS(w, copy, contents, w->handle, &slab, 0));
     assert_recovers(EDITS(w, fill, contents, &slab, TOY_GLASS));
     assert_recovers(EDITS(w, fill_biome, contents, &slab, 7));
-    assert_recovers(EDITS(w, set_block, contents, spot.min_x, 1, 1, TOY_LAMP));
+    assert_recovers(EDITS(w, set_block, contents, one_cell.min_x, 1, 1, TOY_LAMP));
     for (int32_t x = 4; x <= 5; x++)
         assert_recovers(EDITS(w, set_payload, contents, x, 1, 3, bytes, payload_bytes(3, bytes)));
     byte_buffer saved = {0};

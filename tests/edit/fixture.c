@@ -1,3 +1,5 @@
+// Building, changing and comparing the world that the tests of edits use.
+
 #include "edit/fixture.h"
 
 // A model has the cells of a block_array in the same order, after a section of air.

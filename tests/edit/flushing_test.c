@@ -1,4 +1,4 @@
-// How edits land: budgets, order, missing chunks, events and threads.
+// How edits are written: budgets, order, missing chunks, events and threads.
 
 #include <pthread.h>
 
@@ -68,8 +68,7 @@ static void a_flush_keeps_to_its_time(void **state) {
     }
 }
 
-// Even in a chunk that the large edit has not reached: that chunk of the large one is written
-// first.
+// Even in a chunk that the large edit has not reached, whose share of it is written first.
 static void a_small_edit_does_not_wait(void **state) {
     test_world *w = *state;
     const wick_handle large = flush_fill(w, FLOOR, TOY_ORE, 0);
@@ -169,7 +168,7 @@ static void an_edit_fails_at_a_missing_chunk(void **state) {
                 TALLY(w, WICK_EVENT_EDIT_WRITTEN).count == 0);
     assert_int_equal(info_of(w, edit).chunks_done, CHUNKS - 1);
 
-    // One that would wait fails once the chunk is known never to come.
+    // An edit that is waiting for a chunk fails once the chunk is excluded.
     w->context = (char[]){"chunk 1, 1 is excluded"};
     assert_ok(EDITS(w, redo, edit, 0));
     world_settle(w);
@@ -222,7 +221,7 @@ static void light_is_exact_when_an_edit_is_lit(void **state) {
     }
 }
 
-static void a_released_edit_lands_and_is_freed(void **state) {
+static void a_released_edit_is_written_and_freed(void **state) {
     test_world *w = *state;
     const wick_handle contents = make_buffer(w, WICK_TRACK_AUTO);
     long long held = 0;
@@ -368,7 +367,7 @@ int main(void) {
         WITH_WORLD(an_edit_fails_at_a_missing_chunk),
         WITH_WORLD(what_the_host_cannot_take_is_named),
         cmocka_unit_test(light_is_exact_when_an_edit_is_lit),
-        WITH_WORLD(a_released_edit_lands_and_is_freed),
+        WITH_WORLD(a_released_edit_is_written_and_freed),
         WITH_WORLD(a_world_takes_its_edits_with_it),
         cmocka_unit_test(plugins_flush_while_the_world_ticks),
     };

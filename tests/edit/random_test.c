@@ -1,5 +1,5 @@
 // Overlapping edits, direct changes, unloads, cancels, undos and swaps, against plain arrays. The
-// model writes a chunk when the module says that it has, and checks that this was the chunk's turn.
+// model writes a chunk when the module says that it has, and checks the order of the chunk's queue.
 
 #include "edit/fixture.h"
 

@@ -49,8 +49,8 @@ static void the_format_is_as_documented(void **state) {
         1, 0, 0, 0, 2, 0, 'b', '7',             // the biomes
         WICK_TRACK_AUTO, 1, 0, 0, 0,            // one chunk
         0xFF, 0xFF, 0xFF, 0xFF, 1, 0, 0, 0,     // at -1, 1
-        1, 0, 0, 0, 1, 0, 1, 0, 0, 0,           // a column follows: one section, at y 1
-        1, 0, 0, 0, WICK_TRACK_LINKED, 1, 0,    // a patch follows: one cell
+        1, 0, 0, 0, 1, 0, 1, 0, 0, 0,           // a chunk patch: one section, at y 1
+        1, 0, 0, 0, WICK_TRACK_LINKED, 1, 0,    // a block patch: one cell
         0x3F, 0x02, 0, 0, 0, 0,                 // its index, and its state
         8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,     // the fourth cube, and its biome
         1, 0, 0x3F, 0x02, 2, 0, 0, 0, 'h', 'i', // one payload
@@ -69,7 +69,7 @@ static void the_format_is_as_documented(void **state) {
     world_close(w);
 }
 
-// Every form of patch, in two chunks of which one is written.
+// Every form of block patch, in two chunks of which one is written.
 static byte_buffer save_half_an_edit(test_world *w) {
     const wick_handle contents = make_buffer(w, WICK_TRACK_AUTO);
     set_directly(w, 1, 1, 1, TOY_ORE, 2);
@@ -164,7 +164,7 @@ static void damage_with_a_right_checksum_is_harmless(void **state) {
     prng rng = {0};
     int loaded = 0, refused = 0;
     for (int round = 0; round < seed_count(1500); round++) {
-        // Most of the bytes are cells, so the aim is near those that are not zero.
+        // Most of the bytes are cells, so the damage goes near those that are not zero.
         int at = rng_below(&rng, (int)saved.length - 4);
         while (saved.bytes[at] == 0 || saved.bytes[at] == 0xFF)
             at = rng_below(&rng, (int)saved.length - 4);

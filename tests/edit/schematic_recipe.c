@@ -1,3 +1,5 @@
+// The NBT of the test schematics.
+
 #include "edit/schematic_recipe.h"
 
 static void put_palette(buffer *out, const char *name, const char *first, const char *second,

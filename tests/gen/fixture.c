@@ -1,3 +1,5 @@
+// Drives a pipeline's world, and records its events.
+
 #include "gen/fixture.h"
 
 static void record_event(test_world *w, const wick_event *event) {

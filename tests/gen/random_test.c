@@ -62,7 +62,7 @@ static wick_status hash_stage(void *context, const wick_gen_task *task, wick_err
     for (int i = 0; i < 64; i++)
         blocks[rng_next(&rng) % REFERENCE_CELLS] += 1;
     biomes[rng_next(&rng) % 64] += 1;
-    for (int pieces = rng_below(&rng, 3); pieces > 0; pieces--)
+    for (int parts = rng_below(&rng, 3); parts > 0; parts--)
         task->publish(task, &rng, sizeof rng);
     if (own->reach_x)
         scatter_writes(own, task, &rng);

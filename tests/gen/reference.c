@@ -1,3 +1,5 @@
+// Runs stages by memoised recursion.
+
 #include "gen/reference.h"
 
 #include "support/check.h"

@@ -1,5 +1,4 @@
-// What the random test does not reach: refusals, limits, merging, callers at once and damaged
-// state.
+// What the random test misses: refusals, limits, merging, concurrent callers and damaged state.
 
 #include <math.h>
 #include <pthread.h>
@@ -186,7 +185,7 @@ static void a_tick_is_limited_and_copied_from_many_threads(void **state) {
     assert_refused(AUDIENCE(copy, 0, buffers, 1, sizeof *buffers), WICK_INVALID, "of 0");
 }
 
-// A copy of this size takes another path, which works by cache lines.
+// A copy of this size uses non-temporal stores, a cache line at a time.
 static void a_large_copy_is_exact_at_every_alignment(void **state) {
     (void)state;
     enum { VIEWERS = 64, MESSAGES = 6000, LONGEST = 150, ROOM = TICK_BYTES / 2 + 128 };

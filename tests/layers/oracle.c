@@ -1,3 +1,5 @@
+// Works out each viewer's events and bytes, and compares them with a delivery.
+
 #include "oracle.h"
 
 #include <math.h>

@@ -1,3 +1,5 @@
+// Applies each edit to the plane and to its model.
+
 #include "plane/fixture.h"
 
 test_plane plane_create(test_host *host, plane_model model) {

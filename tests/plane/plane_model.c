@@ -1,3 +1,5 @@
+// Bresenham's lines and flood fill, cell by cell.
+
 #include "plane/plane_model.h"
 
 #include <math.h>

@@ -28,8 +28,8 @@ bool plane_model_sees(const plane_model *m, int x, int y, int radius, int to_x, 
 uint32_t plane_model_light_pixel(const plane_model *m, const wick_plane_light_options *light, int x,
                                  int y);
 
-// Gives each tile the first tile of its room, or with `through_doors`, of the rooms that open doors
-// join. The caller frees the result.
+// Gives each tile the first tile of its room, or with `through_doors` of its zone. The caller frees
+// it.
 int *plane_model_rooms(const plane_model *m, bool through_doors);
 
 #endif

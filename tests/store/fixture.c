@@ -1,3 +1,5 @@
+// The sample stores, and the packing and hashing that the tests of stores share.
+
 #include "store/fixture.h"
 
 #include "support/reference.h"

@@ -225,7 +225,7 @@ static void two_names_for_one_state_leave_one_entry(void **state) {
     host_close(host);
 }
 
-// Says whether the one part of a pack of one chunk's light, with so many odd cells, is in zstd.
+// Says whether a pack of one chunk's light, with this many random bytes, is in zstd.
 static bool light_is_in_zstd(test_host *host, prng *rng, int odd_cells) {
     uint8_t array[WICK_LIGHT_BYTES] = {1};
     for (int i = 0; i < odd_cells; i++)

@@ -41,7 +41,7 @@ static void fill_by_edit(arena_game *game, wick_box box, uint32_t state) {
             model_set(&game->blocks, x, y, box.min_z, state);
 }
 
-// What a pack holds at any moment is every block, and no wrong light that it trusts.
+// A pack made at any time has every block, and trusts no light that is wrong.
 static void check_by_packing(arena_game *game) {
     test_host *host = game->host;
     const byte_buffer pack = pack_of(host, game->arena, (uint32_t)rng_below(&game->rng, 2));

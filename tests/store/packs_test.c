@@ -191,7 +191,7 @@ static void a_thousand_cycles_change_nothing_and_take_no_more(void **state) {
     const byte_buffer first = pack_of(host, store, WICK_PACK_DEFAULT);
     long long taken = 0;
     for (uint32_t cycle = 0; cycle < 1000; cycle++) {
-        // Each level makes the other encode every chunk again.
+        // Alternating the level makes each pack encode every chunk again.
         const byte_buffer pack = pack_of(host, store, cycle % 2);
         assert_ok(CALL(host, stores.destroy_store, store));
         store = unpack_of(host, pack);
