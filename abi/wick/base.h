@@ -43,7 +43,7 @@ extern "C" {
 
 // A host and a module work together when their majors are equal. The minor counts additions.
 #define WICK_ABI_MAJOR 1U
-#define WICK_ABI_MINOR 0U
+#define WICK_ABI_MINOR 1U
 
 // WICK_OK or the reason for a failure. A host treats a status that it does not know as a failure.
 typedef int32_t wick_status;

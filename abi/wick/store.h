@@ -135,6 +135,9 @@ typedef struct wick_unpack_options {
     void (*missing)(void *context, uint32_t kind, const char *name, uint32_t length,
                     uint32_t stand_in);
     void *context;
+    // From 1.1. The name of a dimension among the pack's members, NUL-terminated. Default: the
+    // first.
+    const char *dimension;
 } wick_unpack_options;
 
 // Allocated by the host, which sets `size`.
@@ -150,6 +153,19 @@ typedef struct wick_pack_info {
     char codec[28]; // the name of the host's, or empty
     uint32_t reserved;
 } wick_pack_info;
+
+// From 1.1. A pack of a whole world has members: a store for each dimension, and other data.
+#define WICK_MEMBER_DIMENSION 0U // the bytes that `pack` gives for one store
+#define WICK_MEMBER_DATA 1U      // the host's own, such as a file of the world
+
+// An element of an array.
+typedef struct wick_pack_member {
+    const char *name; // NUL-terminated, such as "minecraft:the_nether"
+    const void *bytes;
+    uint64_t length;
+    uint32_t kind; // WICK_MEMBER_*; skip a kind that you do not know
+    uint32_t reserved;
+} wick_pack_member;
 
 typedef struct wick_store_api {
     uint32_t size;
@@ -297,14 +313,32 @@ typedef struct wick_store_api {
 
     // Makes a store in a new group. The bytes stay the host's, and `options` may be NULL. Light
     // near a state that the registry now describes otherwise is kept, but not trusted. Fails with
-    // WICK_DAMAGED, or with WICK_UNSUPPORTED for a newer format or another codec.
+    // WICK_DAMAGED, or with WICK_UNSUPPORTED for a newer format or another codec. A pack with
+    // members gives one dimension, and the others' bytes are not touched; WICK_ABSENT if none has
+    // the name.
     wick_status (*unpack)(wick_engine *engine, const void *bytes, uint64_t length,
                           const wick_unpack_options *options, wick_handle *store,
                           wick_error *error);
 
-    // Checks every byte against its checksum and fills `info`. It needs no registry or codec.
+    // Checks every byte against its checksum and fills `info`. It needs no registry or codec. Of a
+    // pack with members, `info` describes the first dimension, but for `version`.
     wick_status (*pack_info)(wick_engine *engine, const void *bytes, uint64_t length,
                              wick_pack_info *info, wick_error *error);
+
+    // From 1.1. These two need no registry and touch no store.
+
+    // Sets `*total` to the number of a pack's members, and writes as many as fit into the host's
+    // array. Their pointers lead into `bytes`, and last as long. The pack of a single store has one
+    // member: itself, with an empty name. Only the list is checked, and not the members' bytes.
+    wick_status (*list_members)(wick_engine *engine, const void *bytes, uint64_t length,
+                                wick_pack_member *members, uint32_t capacity, uint32_t stride,
+                                uint32_t *total, wick_error *error);
+
+    // Gives `write` a pack of these members, in this order. They stay the host's. WICK_INVALID
+    // without a dimension, and WICK_DAMAGED for one that is not the pack of a single store.
+    wick_status (*join_members)(wick_engine *engine, const wick_pack_member *members,
+                                uint32_t count, uint32_t stride, wick_write_fn write, void *context,
+                                wick_error *error);
 } wick_store_api;
 
 #ifdef __cplusplus

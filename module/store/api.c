@@ -165,6 +165,8 @@ static const wick_store_api table = {
     .pack = store_pack,
     .unpack = store_unpack,
     .pack_info = store_pack_info,
+    .list_members = store_list_members,
+    .join_members = store_join_members,
 };
 
 static wick_status create_shared(wick_engine *engine, wick_error *error) {

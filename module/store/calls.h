@@ -39,5 +39,7 @@ STORE_CALL(reset_store); // reset.c
 STORE_CALL(pack);
 STORE_CALL(unpack);
 STORE_CALL(pack_info);
+STORE_CALL(list_members);
+STORE_CALL(join_members);
 
 #endif

@@ -161,6 +161,8 @@ static void call_stores(caller *c) {
     TRY(stores, pack, c->latest.store, 0, append_bytes, &c->d->saved);
     TRY(stores, unpack, "bytes", 5, NULL, &c->made);
     TRY(stores, pack_info, "bytes", 5, ROOM(wick_pack_info));
+    TRY(stores, list_members, "bytes", 5, NULL, 0, 0, &c->number);
+    TRY(stores, join_members, ONE(wick_pack_member, .name = ""), append_bytes, &c->d->saved);
     TRY(stores, destroy_store, c->latest.store);
     expect_all(c, c->d->host->stores.size, 0, "stores");
 }

@@ -169,6 +169,17 @@ static void pack(driver *d, uint32_t level) {
     record_saved(d);
 }
 
+static void join_saved(driver *d) {
+    static uint8_t copy[1 << 20];
+    wick_pack_member member;
+    uint32_t total;
+    require(d->saved.length <= sizeof copy, "the pack is too long");
+    memcpy(copy, d->saved.bytes, d->saved.length);
+    DO(stores, list_members, copy, d->saved.length, &member, 1, sizeof member, &total);
+    DO(stores, join_members, &member, total, sizeof member, append_bytes, start_saving(d));
+    record_saved(d);
+}
+
 static void write_to_store(driver *d) {
     static const uint32_t biomes[WICK_SECTION_BIOMES] = {3, 4};
     static const int32_t heights[WICK_HEIGHTMAP_COLUMNS] = {5};
@@ -213,6 +224,7 @@ static void stores(driver *d, const wick_codec *codec) {
              .context = d),
        &d->latest.store);
     pack(d, WICK_PACK_DEFAULT);
+    join_saved(d);
 }
 
 static void stores_with_our_codecs(driver *d) {

@@ -142,9 +142,9 @@ static void any_flipped_or_missing_byte_is_reported(void **state) {
             host->stores.unpack(host->loader.engine, shorter, pack.length - 1, NULL, &store, NULL),
             WICK_OK);
     }
-    pack.bytes[8] = 2;
+    pack.bytes[8] = 3;
     assert_refused(CALL(host, stores.unpack, pack.bytes, pack.length, NULL, &store),
-                   WICK_UNSUPPORTED, "format version 2");
+                   WICK_UNSUPPORTED, "format version 3");
     free(shorter);
     free(pack.bytes);
     host_close(host);

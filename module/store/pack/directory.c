@@ -2,10 +2,10 @@
 
 #include <xxhash.h>
 
+#include "store/pack/header.h"
 #include "store/page_table.h"
 
-static const char magic[8] = {'W', 'I', 'C', 'K', 'P', 'A', 'C', 'K'};
-enum { HEADER_BYTES = 48, ENTRY_BYTES = 21 };
+enum { ENTRY_BYTES = 21 };
 
 void extent_write(const wick_store_options *options, writer *out) {
     const int32_t bounds[] = {options->min_chunk_x, options->min_chunk_z, options->max_chunk_x,
@@ -71,66 +71,34 @@ wick_status directory_write(const pack_contents *contents, writer *out, wick_err
         with ? compress_directory(contents, with, error) : fail_memory(error);
     if (status == WICK_OK) {
         const writer *encoded = &with->encoded;
-        write_bytes(out, magic, sizeof magic);
-        write_u32(out, PACK_VERSION);
-        write_u32(out, contents->level);
-        write_u64(out, HEADER_BYTES + encoded->length + contents->record_bytes);
-        write_u32(out, (uint32_t)encoded->length);
-        write_u32(out, (uint32_t)with->plain.length);
-        write_u64(out, XXH3_64bits(encoded->bytes, encoded->length));
-        write_u64(out, XXH3_64bits(out->bytes, out->length));
+        const pack_header header = {.version = PACK_OF_STORE,
+                                    .level = contents->level,
+                                    .length = PACK_HEADER_BYTES + encoded->length +
+                                              contents->record_bytes,
+                                    .stored_length = (uint32_t)encoded->length,
+                                    .plain_length = (uint32_t)with->plain.length,
+                                    .checksum = XXH3_64bits(encoded->bytes, encoded->length)};
+        header_write(&header, out);
         write_bytes(out, encoded->bytes, encoded->length);
     }
     coder_return(coders, with);
     return status == WICK_OK && out->failed ? fail_memory(error) : status;
 }
 
-// The version comes before any checksum, as a newer format may lay out the rest otherwise.
-static wick_status check_header(reader *in, wick_error *error) {
-    const reader whole = *in;
-    const uint8_t *start = read_span(in, sizeof magic);
-    if (!start || memcmp(start, magic, sizeof magic) != 0)
-        return fail(error, WICK_DAMAGED, "these bytes are not a pack: they do not start with %.*s",
-                    (int)sizeof magic, magic);
-    const uint32_t version = read_u32(in);
-    if (version > PACK_VERSION)
-        return fail(error, WICK_UNSUPPORTED,
-                    "the pack has format version %u, and this module reads up to version %d",
-                    version, PACK_VERSION);
-    if (whole.left < HEADER_BYTES)
-        return fail(error, WICK_DAMAGED, "the pack is cut short within its header");
-    uint64_t checksum;
-    memcpy(&checksum, start + HEADER_BYTES - sizeof checksum, sizeof checksum);
-    if (version == 0 || checksum != XXH3_64bits(start, HEADER_BYTES - sizeof checksum))
-        return fail(error, WICK_DAMAGED, "the pack's header fails its checksum");
-    return WICK_OK;
-}
-
-// Parts `in` at the first record.
+// Leaves `in` at the first record.
 static wick_status open_directory(directory *pack, reader *in, reader *plain, wick_error *error) {
-    const uint64_t length = in->left;
-    TRY(check_header(in, error));
-    pack->level = read_u32(in);
-    const uint64_t stated = read_u64(in);
-    const uint32_t encoded_length = read_u32(in), plain_length = read_u32(in);
-    const uint64_t checksum = read_u64(in);
-    read_u64(in);
-    if (stated != length)
-        return fail(error, WICK_DAMAGED, "the pack is %s: it has %llu bytes, and should have %llu",
-                    length < stated ? "cut short" : "too long", (unsigned long long)length,
-                    (unsigned long long)stated);
-    if (pack->level > WICK_PACK_SMALL)
-        return fail(error, WICK_UNSUPPORTED, "the pack has level %u, which this module cannot read",
-                    pack->level);
-    const uint8_t *encoded = read_span(in, encoded_length);
-    if (!encoded || checksum != XXH3_64bits(encoded, encoded_length))
-        return fail(error, WICK_DAMAGED, "the pack's directory fails its checksum");
+    pack_header header;
+    reader encoded;
+    TRY(header_read(&header, in, &encoded, error));
+    if (header.version != PACK_OF_STORE)
+        return fail(error, WICK_DAMAGED, "a dimension of the pack has members of its own");
+    pack->level = header.level;
     pack->scratch = coder_borrow(&store_shared_of(pack->engine)->coders);
     if (!pack->scratch)
         return fail_memory(error);
     // Only the small level is always in zstd, as a directory is.
-    const wick_status status = coder_decompress(pack->scratch, NULL, WICK_PACK_SMALL, encoded,
-                                                encoded_length, plain_length, plain, error);
+    const wick_status status = coder_decompress(pack->scratch, NULL, WICK_PACK_SMALL, encoded.next,
+                                                encoded.left, header.plain_length, plain, error);
     if (status != WICK_OK)
         error_prefix(error, "the pack's directory");
     return status;
@@ -189,8 +157,6 @@ static wick_status skip_extras(reader *in, wick_error *error) {
 wick_status directory_open(directory *pack, wick_engine *engine, const void *bytes, uint64_t length,
                            wick_error *error) {
     *pack = (directory){.engine = engine};
-    if (!bytes && length > 0)
-        return fail(error, WICK_INVALID, "the pack's bytes are NULL");
     reader records = {.next = bytes, .left = length}, in;
     TRY(open_directory(pack, &records, &in, error));
     pack->options = extent_read(&in);

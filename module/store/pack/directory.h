@@ -1,11 +1,9 @@
-// A pack's header and directory, as docs/pack-format.md gives them.
+// The directory of one store's pack, as docs/pack-format.md gives it.
 
 #ifndef WICK_STORE_PACK_DIRECTORY_H
 #define WICK_STORE_PACK_DIRECTORY_H
 
 #include "store/clone_group.h"
-
-enum { PACK_VERSION = 1 };
 
 // Where a chunk's record is.
 typedef struct entry {

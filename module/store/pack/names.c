@@ -108,11 +108,21 @@ wick_status pack_names_write(const name_table *names, stand_ins *unknown, writer
     return WICK_OK;
 }
 
+// Packs by wick-host 1.0 may end a state's name with this, which is part of no game's name.
+static void drop_version_marker(pack_name *name) {
+    static const char marker[] = "[before=1.18]";
+    const size_t length = sizeof marker - 1;
+    if (name->text && name->length > length &&
+        memcmp(name->text + name->length - length, marker, length) == 0)
+        name->length -= length;
+}
+
 static void read_name(pack_name *name, uint32_t kind, reader *in) {
     name->length = read_u16(in);
     name->text = (const char *)read_span(in, name->length);
     if (kind != WICK_NAME_STATE)
         return;
+    drop_version_marker(name);
     const uint8_t light = read_u8(in), shaped = read_u8(in);
     name->emission = light >> 4;
     name->opacity = light & 15;

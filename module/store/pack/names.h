@@ -43,7 +43,7 @@ typedef struct pack_names {
     bool merged; // two have the same id, so chunks would now be encoded otherwise
 } pack_names;
 
-// Parts damage in the reader. Free the names in any case.
+// Leaves damage in the reader. Free the names in any case.
 wick_status pack_names_read(pack_names *names, const host_services *services, reader *in,
                             wick_error *error);
 void pack_names_free(pack_names *names, const host_services *services);

@@ -6,6 +6,7 @@
 
 #include "store/calls.h"
 #include "store/changes.h"
+#include "store/pack/header.h"
 #include "store/pack/record.h"
 #include "store/supplier.h"
 
@@ -180,17 +181,6 @@ static wick_status encode_snapshot(packer *job, wick_error *error) {
     return status;
 }
 
-static wick_status hand_over(const writer *bytes, wick_write_fn write, void *context,
-                             wick_error *error) {
-    wick_status status = WICK_OK;
-    if (bytes->length)
-        CALL_HOST(bytes->services->tracker, CALLBACK_WRITE,
-                  status = write(context, bytes->bytes, bytes->length));
-    return status == WICK_OK
-               ? WICK_OK
-               : fail(error, WICK_HOST_FAILED, "writing the pack failed (status %d)", status);
-}
-
 wick_status store_pack(wick_engine *engine, wick_handle handle, uint32_t level, wick_write_fn write,
                        void *context, wick_error *error) {
     if (!write)
@@ -207,9 +197,11 @@ wick_status store_pack(wick_engine *engine, wick_handle handle, uint32_t level, 
     wick_status status = encode_snapshot(&job, error);
     store_destroy(snapshot);
     if (status == WICK_OK)
-        status = hand_over(&job.head, write, context, error);
+        status =
+            pack_output(&engine->services, job.head.bytes, job.head.length, write, context, error);
     if (status == WICK_OK)
-        status = hand_over(&job.records, write, context, error);
+        status = pack_output(&engine->services, job.records.bytes, job.records.length, write,
+                             context, error);
     names_free(&job.names);
     writer_free(&job.head);
     writer_free(&job.records);

@@ -3,6 +3,7 @@
 #include "store/pack/unpack.h"
 
 #include "store/calls.h"
+#include "store/pack/members.h"
 
 static wick_status read_options(unpacker *job, const wick_unpack_options *theirs,
                                 wick_error *error) {
@@ -128,15 +129,20 @@ wick_status store_unpack(wick_engine *engine, const void *bytes, uint64_t length
         return fail(error, WICK_INVALID, "unpack needs somewhere to put the handle");
     unpacker job = {0};
     TRY(read_options(&job, options, error));
-    wick_status status = directory_open(&job.pack, engine, bytes, length, error);
+    member_list members;
+    wick_pack_member chosen;
+    TRY(members_open(&members, bytes, length, error));
+    TRY(members_find_dimension(members, job.options.dimension, &chosen, error));
+    wick_status status = directory_open(&job.pack, engine, chosen.bytes, chosen.length, error);
     if (status == WICK_OK)
         status = make_store(&job, error);
     directory_close(&job.pack);
     return store_publish(job.made, status, handle, error);
 }
 
-static wick_status describe(const directory *pack, wick_pack_info *theirs, wick_error *error) {
-    wick_pack_info info = {.version = PACK_VERSION,
+static wick_status describe(const directory *pack, uint32_t version, wick_pack_info *theirs,
+                            wick_error *error) {
+    wick_pack_info info = {.version = version,
                            .level = pack->level,
                            .states = pack->names.counts[WICK_NAME_STATE],
                            .biomes = pack->names.counts[WICK_NAME_BIOME],
@@ -159,10 +165,15 @@ static wick_status describe(const directory *pack, wick_pack_info *theirs, wick_
 wick_status store_pack_info(wick_engine *engine, const void *bytes, uint64_t length,
                             wick_pack_info *info, wick_error *error) {
     TRY(engine_check(engine, error));
+    member_list members;
+    wick_pack_member first;
+    TRY(members_open(&members, bytes, length, error));
+    TRY(members_check(members, error));
+    TRY(members_find_dimension(members, NULL, &first, error));
     directory pack;
-    wick_status status = directory_open(&pack, engine, bytes, length, error);
+    wick_status status = directory_open(&pack, engine, first.bytes, first.length, error);
     if (status == WICK_OK)
-        status = describe(&pack, info, error);
+        status = describe(&pack, members.version, info, error);
     directory_close(&pack);
     return status;
 }
