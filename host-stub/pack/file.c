@@ -1,13 +1,16 @@
 #include "pack/file.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
+#include "pack/member.h"
 #include "support/file.h"
 #include "support/folder.h"
 #include "support/replacement.h"
 
-static const char magic[] = "WICKPACK", extension[] = ".wickworld";
+#define PACK_MAGIC "WICKPACK"
 
 typedef struct pack_writer {
     replacement file;
@@ -23,13 +26,6 @@ static wick_status write_piece(void *context, const void *bytes, uint64_t length
     return out->failed ? WICK_SYSTEM : WICK_OK;
 }
 
-static bool write_draft(const store_ref *from, uint32_t level, const char *path, pack_writer *out) {
-    wick_error error;
-    if (from->api->pack(from->engine, from->handle, level, write_piece, out, &error) == WICK_OK)
-        return replacement_sync(&out->file, out->size, out->why);
-    return !out->failed && problem_set(out->why, "%s: %s", path, error.message);
-}
-
 bool pack_file_may_write(const char *path, problem *why) {
     struct stat found;
     if (path_is_folder(path))
@@ -39,57 +35,154 @@ bool pack_file_may_write(const char *path, problem *why) {
            problem_set(why, "%s exists and is not a pack, so it is not replaced", path);
 }
 
+static bool begin_writing(pack_writer *out, const char *path) {
+    out->file.descriptor = -1;
+    return pack_file_may_write(path, out->why) &&
+           replacement_begin(&out->file, path, NULL, METADATA_OF_ORIGINAL, out->why);
+}
+
+// `error` is the module's, or NULL if it did not fail.
+static bool end_writing(pack_writer *out, const wick_error *error, uint64_t *size) {
+    const bool done =
+        error ? !out->failed && problem_set(out->why, "%s: %s", out->file.path, error->message)
+              : replacement_sync(&out->file, out->size, out->why) &&
+                    replacement_publish(&out->file, out->why) &&
+                    folder_sync_parent(out->file.path, out->why);
+    if (size)
+        *size = out->size;
+    return done;
+}
+
 bool pack_file_write(const store_ref *from, uint32_t level, const char *path, uint64_t *size,
                      problem *why) {
-    if (!pack_file_may_write(path, why))
-        return false;
     pack_writer out = {.why = why};
-    bool done = replacement_begin(&out.file, path, NULL, METADATA_OF_ORIGINAL, why) &&
-                write_draft(from, level, path, &out) && replacement_publish(&out.file, why) &&
-                folder_sync_parent(out.file.path, why);
+    wick_error error;
+    const bool done = begin_writing(&out, path) &&
+                      end_writing(&out,
+                                  from->api->pack(from->engine, from->handle, level, write_piece,
+                                                  &out, &error) == WICK_OK
+                                      ? NULL
+                                      : &error,
+                                  size);
     replacement_end(&out.file);
-    if (size)
-        *size = out.size;
     return done;
 }
 
-// Of a file that is no pack, only the start is read.
-static bool read_pack(const char *path, bool whole, buffer *bytes, problem *why) {
+bool pack_file_join(const store_ref *module, const wick_pack_member *members, size_t count,
+                    const char *path, uint64_t *size, problem *why) {
+    pack_writer out = {.why = why};
+    wick_error error;
+    if (!module->api->join_members)
+        return problem_set(why, "the module is too old to pack a whole world, which needs ABI 1.1");
+    const bool done =
+        begin_writing(&out, path) &&
+        end_writing(&out,
+                    module->api->join_members(module->engine, members, (uint32_t)count,
+                                              sizeof *members, write_piece, &out, &error) == WICK_OK
+                        ? NULL
+                        : &error,
+                    size);
+    replacement_end(&out.file);
+    return done;
+}
+
+static bool map_bytes(pack_file *pack, problem *why) {
     uint64_t size;
-    int file = file_open(path, &size, why);
+    const int file = file_open(pack->path, &size, why);
     if (file < 0)
         return false;
-    const size_t start = sizeof magic - 1;
-    bool done = (size >= start || problem_set(why, "it is too short to be a pack")) &&
-                file_read_at(file, 0, start, bytes, why) &&
-                (memcmp(bytes->bytes, magic, start) == 0 ||
-                 problem_set(why, "it is not a pack: it does not start with %s", magic)) &&
-                (!whole || file_read_at(file, 0, size, bytes, why));
+    void *bytes = MAP_FAILED;
+    if (size < strlen(PACK_MAGIC))
+        problem_set(why, "it is too short to be a pack");
+    else if (!file_starts_with(pack->path, PACK_MAGIC))
+        problem_set(why, "it is not a pack: it does not start with " PACK_MAGIC);
+    else if ((bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0)) == MAP_FAILED)
+        path_fail("cannot map it", why);
     close(file);
-    return done;
+    pack->bytes = bytes == MAP_FAILED ? NULL : bytes;
+    pack->size = size;
+    return pack->bytes != NULL;
 }
 
-bool pack_file_read(const char *path, buffer *bytes, problem *why) {
-    return read_pack(path, true, bytes, why) || problem_prefix(why, "%s", path);
+// The first call counts them. To a module of ABI 1.0 every pack is that of a single store.
+static bool list_members(pack_file *pack, const store_ref *module, problem *why) {
+    if (!module->api->list_members) {
+        if (pack->members)
+            *pack->members =
+                (wick_pack_member){.name = "", .bytes = pack->bytes, .length = pack->size};
+        pack->member_count = 1;
+        return true;
+    }
+    wick_error error;
+    return store_ok(module->api->list_members(module->engine, pack->bytes, pack->size,
+                                              pack->members, pack->member_count,
+                                              sizeof *pack->members, &pack->member_count, &error),
+                    &error, why);
+}
+
+bool pack_file_map(pack_file *pack, const store_ref *module, const char *path, problem *why) {
+    *pack = (pack_file){.path = path};
+    if (!map_bytes(pack, why) || !list_members(pack, module, why))
+        return problem_prefix(why, "%s", path);
+    pack->members = calloc(pack->member_count, sizeof *pack->members);
+    return pack->members ? list_members(pack, module, why) : problem_set(why, "out of memory");
+}
+
+void pack_file_close(pack_file *pack) {
+    if (pack->bytes)
+        munmap(pack->bytes, pack->size);
+    free(pack->members);
+    *pack = (pack_file){0};
+}
+
+bool pack_file_check(const pack_file *pack, const store_ref *module, wick_pack_info *info,
+                     problem *why) {
+    wick_error error;
+    *info = (wick_pack_info){.size = sizeof *info};
+    return module->api->pack_info(module->engine, pack->bytes, pack->size, info, &error) ==
+               WICK_OK ||
+           problem_set(why, "%s: %s", pack->path, error.message);
+}
+
+const wick_pack_member *pack_file_find(const pack_file *pack, const char *name, problem *why) {
+    problem others = {""};
+    for (const wick_pack_member *member = pack->members;
+         member < pack->members + pack->member_count; member++) {
+        if (member->kind != WICK_MEMBER_DIMENSION)
+            continue;
+        if (member_is_called(member, name))
+            return member;
+        const problem before = others;
+        problem_set(&others, "%s%s%s", before.message, *before.message ? ", " : "", member->name);
+    }
+    problem_set(why, "%s: has no dimension '%s', only %s", pack->path, name, others.message);
+    return NULL;
+}
+
+bool pack_file_unpack(const pack_file *pack, const wick_pack_member *dimension, store_ref *into,
+                      problem *why) {
+    wick_error error;
+    return into->api->unpack(into->engine, dimension->bytes, dimension->length, NULL, &into->handle,
+                             &error) == WICK_OK ||
+           problem_set(why, "%s: %s%s%s", pack->path, dimension->name, *dimension->name ? ": " : "",
+                       error.message);
 }
 
 bool pack_file_open(store_ref *into, const char *path, problem *why) {
-    buffer bytes = {0};
-    wick_error error;
-    bool done = pack_file_read(path, &bytes, why) &&
-                (into->api->unpack(into->engine, bytes.bytes, bytes.size, NULL, &into->handle,
-                                   &error) == WICK_OK ||
-                 problem_set(why, "%s: %s", path, error.message));
-    buffer_free(&bytes);
+    pack_file pack;
+    const wick_pack_member *found =
+        pack_file_map(&pack, into, path, why) ? pack_file_find(&pack, NULL, why) : NULL;
+    const bool done = found && pack_file_unpack(&pack, found, into, why);
+    pack_file_close(&pack);
     return done;
 }
 
-bool pack_file_is(const char *path) {
+bool file_has_format(const char *path, const char *extension, const char *magic) {
     const char *dot = strrchr(path, '.');
-    buffer start = {0};
-    problem ignored;
-    bool is = !path_is_folder(path) &&
-              ((dot && strcmp(dot, extension) == 0) || read_pack(path, false, &start, &ignored));
-    buffer_free(&start);
-    return is;
+    return dot && strcmp(dot, extension) == 0 ? !path_is_folder(path)
+                                              : file_starts_with(path, magic);
+}
+
+bool pack_file_is(const char *path) {
+    return file_has_format(path, ".wickworld", PACK_MAGIC);
 }

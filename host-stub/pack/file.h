@@ -3,8 +3,9 @@
 #ifndef HOST_PACK_FILE_H
 #define HOST_PACK_FILE_H
 
+#include <stddef.h>
+
 #include "pack/store_ref.h"
-#include "support/buffer.h"
 
 // Refuses a path that holds anything but a pack. Writing asks this too.
 bool pack_file_may_write(const char *path, problem *why);
@@ -14,11 +15,39 @@ bool pack_file_may_write(const char *path, problem *why);
 bool pack_file_write(const store_ref *from, uint32_t level, const char *path, uint64_t *size,
                      problem *why);
 
-// Replaces the buffer's contents with a pack's bytes, after a look at how they start.
-bool pack_file_read(const char *path, buffer *bytes, problem *why);
+// The same for a pack of these members.
+bool pack_file_join(const store_ref *module, const wick_pack_member *members, size_t count,
+                    const char *path, uint64_t *size, problem *why);
 
-// Unpacks a file, and sets the handle of `into`. The store is the caller's.
+// A pack's bytes, mapped into memory. Zeroed, it is closed.
+typedef struct pack_file {
+    const char *path;
+    void *bytes;
+    size_t size;
+    wick_pack_member *members;
+    uint32_t member_count;
+} pack_file;
+
+// Maps a pack and lists its members. `path` must outlive it. Close it in any case.
+bool pack_file_map(pack_file *pack, const store_ref *module, const char *path, problem *why);
+void pack_file_close(pack_file *pack);
+
+// Checks every checksum.
+bool pack_file_check(const pack_file *pack, const store_ref *module, wick_pack_info *info,
+                     problem *why);
+
+// Finds the first dimension that member_is_called `name`.
+const wick_pack_member *pack_file_find(const pack_file *pack, const char *name, problem *why);
+
+// Unpacks a dimension, and sets the handle of `into`. The store is the caller's.
+bool pack_file_unpack(const pack_file *pack, const wick_pack_member *dimension, store_ref *into,
+                      problem *why);
+
+// All of that in one, for the first dimension.
 bool pack_file_open(store_ref *into, const char *path, problem *why);
+
+// Whether the path is a file that has this extension, with its dot, or starts with `magic`.
+bool file_has_format(const char *path, const char *extension, const char *magic);
 
 // Whether the path is a file that is named as a pack or starts as one.
 bool pack_file_is(const char *path);

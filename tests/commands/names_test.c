@@ -116,7 +116,7 @@ static void blocks_of_a_world(void **state) {
     SHOWS(2, cause, "verify", "bad");
     SHOWS(2, cause, "relight", "bad", "--dry-run");
     SHOWS(2, cause, "render", "bad", "--out", "out.png");
-    SHOWS(2, cause, "pack", "bad", "--out", "out");
+    SHOWS(0, cause, "pack", "bad", "--out", "out");
 }
 
 static void blocks_of_a_schematic(void **state) {

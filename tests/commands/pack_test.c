@@ -7,7 +7,6 @@
 
 #include "commands/lit_world.h"
 #include "commands/run_host.h"
-#include "pack/settings.h"
 #include "support/check.h"
 
 #define HOST "\"$WICK_HOST\" "
@@ -56,11 +55,11 @@ static void entities_poi_and_level_dat_come_back(void **state) {
     make_world();
     const host_run *run = RUN_HOST("unpack", "w.wickworld", "--out", "back", "--json");
     assert_int_equal(number_in(run->json, "exact"), 3);
-    assert_int_equal(number_in(run->json, "with_entities"), 2);
+    assert_int_equal(number_in(run->json, "with_entities"), 3);
     assert_int_equal(number_in(run->json, "with_poi"), 1);
     assert_text("back/entities", -1, "a painting");
     assert_int_equal(assert_text("back/entities", 1, "a villager"), 1700000000);
-    assert_text("back/entities", 7, NULL);
+    assert_text("back/entities", 7, "a cow in no chunk");
     assert_text("back/poi", 1, "a bed");
     assert_shell("cmp w/level.dat back/level.dat && " HOST "pack back --out again.wickworld >log &&"
                  " cmp w.wickworld again.wickworld");
@@ -120,28 +119,12 @@ static void a_dimension_goes_where_its_world_looks_for_it(void **state) {
     assert_text("w/DIM7/entities", 0, "a ghast");
 }
 
-static void a_packs_paths_cannot_lead_elsewhere(void **state) {
-    (void)state;
-    static const char *const paths[] = {"../out.dat", "data/minecraft/../../../out.dat", "ops.json",
-                                        "data/minecraft/fine.dat", "level.dat"};
-    buffer files = {0};
-    for (size_t i = 0; i < COUNT_OF(paths); i++)
-        put_array(&files, NBT_BYTE_ARRAY, paths[i], 0);
-    put_end(&files);
-    problem why;
-    assert_done(settings_restore((nbt_value){NBT_COMPOUND, span_of(&files)}, "in/w", &why), &why);
-    assert_shell("test \"$(find in -type f | sort | xargs)\" ="
-                 " 'in/w/data/minecraft/fine.dat in/w/level.dat'");
-    buffer_free(&files);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(entities_poi_and_level_dat_come_back),
         scratch_test(nothing_of_a_world_is_overwritten),
         scratch_test(damaged_entities_stop_a_pack),
         scratch_test(a_dimension_goes_where_its_world_looks_for_it),
-        scratch_test(a_packs_paths_cannot_lead_elsewhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,2 +1,3 @@
-host_sources += files('gather.c', 'info.c', 'pack.c', 'unpack.c')
+host_sources += files('info.c', 'pack.c', 'pack_chunks.c', 'pack_files.c', 'packing.c', 'repack.c',
+  'report.c', 'unpack.c')
 host_commands += ['pack', 'unpack', 'info']

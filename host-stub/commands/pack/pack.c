@@ -1,89 +1,140 @@
-// wick-host pack: one dimension of a saved world, through a store, into one file.
+// wick-host pack: a saved world into one file.
 
 #include "anvil/lock.h"
-#include "cli/blocks.h"
 #include "cli/output.h"
-#include "commands/pack/gather.h"
 #include "commands/pack/levels.h"
+#include "commands/pack/pack_chunks.h"
+#include "commands/pack/pack_files.h"
+#include "commands/pack/repack.h"
+#include "commands/pack/report.h"
 #include "pack/file.h"
+#include "pack/polar_file.h"
 #include "support/clock.h"
+#include "support/file.h"
 
-typedef struct pack_job {
-    const workspace *space;
-    gathered counts;
-    uint64_t bytes;
-} pack_job;
+typedef struct pack_request {
+    world_options options;
+    const char *out;
+    uint32_t level;
+    bool with_players;
+    polar_tally polar; // zero for any other source
+    double started;
+} pack_request;
 
-static int report(const pack_job *job, const char *out, uint32_t level, double seconds) {
+static json_t *describe(const packing *job, const pack_request *request, uint64_t bytes,
+                        double seconds) {
     const anvil_world *world = &job->space->world;
-    const gathered *counts = &job->counts;
-    if (world->dimension_count > 1)
-        cli_warn("a pack holds one dimension, and this is %s; --dimension chooses another",
-                 world->dimensions->name);
-    if (counts->outdated > 0)
-        cli_warn("%s chunks from before 1.14 were left out", cli_count(counts->outdated).text);
-    if (job->space->options->common.json)
-        return cli_print_json(
-            json_pack("{so so ss sI sI sI sI sI sb sI sf}", "out", cli_json_text(out), "dimension",
-                      cli_json_text(world->dimensions->name), "level", level_names[level], "chunks",
-                      (json_int_t)counts->chunks, "unfinished", (json_int_t)counts->unfinished,
-                      "outdated", (json_int_t)counts->outdated, "with_entities",
-                      (json_int_t)counts->sidecars[SIDECAR_ENTITIES], "with_poi",
-                      (json_int_t)counts->sidecars[SIDECAR_POI], "level_dat", counts->has_settings,
-                      "bytes", (json_int_t)job->bytes, "seconds", seconds),
-            STATUS_SUCCESS);
-    cli_print_line("Packed %s chunks of %s into %s in %s: %s, or %s bytes a chunk.",
-                   cli_count(counts->chunks).text, world->dimensions->name, out,
-                   cli_duration(seconds).text, cli_bytes(job->bytes).text,
-                   cli_count(job->bytes / counts->chunks).text);
-    if (counts->sidecars[SIDECAR_ENTITIES] + counts->sidecars[SIDECAR_POI] > 0)
-        cli_print_line("Chunks with entities: %s. With points of interest: %s.",
-                       cli_count(counts->sidecars[SIDECAR_ENTITIES]).text,
-                       cli_count(counts->sidecars[SIDECAR_POI]).text);
-    cli_print_line("%s", counts->has_settings ? "It holds level.dat, and so the world's seed."
-                                              : "The world has no level.dat to pack.");
-    if (counts->unfinished > 0)
-        cli_print_line("Left out %s unfinished chunks.", cli_count(counts->unfinished).text);
-    cli_print_line("It is no backup: keep the world for its players, maps and data packs.");
+    const packed_counts *counts = &job->counts;
+    json_t *dimensions = json_array();
+    for (size_t i = 0; i < world->dimension_count; i++)
+        dimensions = cli_json_append(
+            dimensions, json_pack("{so sI}", "name", cli_json_text(job->dimensions[i].name),
+                                  "chunks", (json_int_t)job->dimensions[i].chunks));
+    return json_pack(
+        "{so so so ss sI sI sI sI sI sI sI sb so sI sf}", "out", cli_json_text(request->out),
+        "dimension", cli_json_text(world->dimensions->name), "dimensions", dimensions, "level",
+        level_names[request->level], "chunks", (json_int_t)counts->chunks, "unfinished",
+        (json_int_t)counts->unfinished, "outdated", (json_int_t)counts->outdated, "unreadable",
+        (json_int_t)counts->unreadable, "with_entities",
+        (json_int_t)counts->sidecars[SIDECAR_ENTITIES], "with_poi",
+        (json_int_t)counts->sidecars[SIDECAR_POI], "files", (json_int_t)counts->files, "level_dat",
+        job->has_level_dat, "left_out", report_omissions_json(&job->left_out), "bytes",
+        (json_int_t)bytes, "seconds", seconds);
+}
+
+static int report(const packing *job, const pack_request *request, uint64_t bytes) {
+    const packed_counts *counts = &job->counts;
+    const double seconds = clock_seconds() - request->started;
+    if (counts->unreadable > 0)
+        cli_warn("%s; it is one of %s chunks that are packed as they are, and that no store holds",
+                 job->first_unreadable.message, cli_count(counts->unreadable).text);
+    if (job->newest_version > job->level_version)
+        cli_warn("the world has chunks of data version %d, and a level.dat of only %d; unpack will "
+                 "need --allow-newer",
+                 job->newest_version, job->level_version);
+    if (request->polar.user_data + request->polar.entities > 0)
+        cli_warn("the server's own data is kept in the chunks' tags polar:user_data and "
+                 "polar:entities, which the game ignores");
+    if (request->polar.nameless_block_entities > 0)
+        cli_warn("%s block entities have no id, and the game will drop them",
+                 cli_count(request->polar.nameless_block_entities).text);
+    if (request->options.common.json)
+        return cli_print_json(describe(job, request, bytes, seconds), STATUS_SUCCESS);
+    cli_print_line("Packed %s chunks and %s other files into %s in %s: %s.",
+                   cli_count(counts->chunks).text, cli_count(counts->files).text, request->out,
+                   cli_duration(seconds).text, cli_bytes(bytes).text);
+    for (size_t i = 0; i < job->space->world.dimension_count; i++)
+        cli_print_line("  %s: %s chunks", job->dimensions[i].name,
+                       cli_count(job->dimensions[i].chunks).text);
+    if (counts->unfinished + counts->outdated > 0)
+        cli_print_line(
+            "Kept as they are, outside the stores: %s unfinished chunks, and %s from before 1.14.",
+            cli_count(counts->unfinished).text, cli_count(counts->outdated).text);
+    report_sidecars(counts->sidecars);
+    cli_print_line("%s", job->has_level_dat ? "It holds level.dat, and so the world's seed."
+                                            : "The world has no level.dat to pack.");
+    report_omissions(&job->left_out);
     return STATUS_SUCCESS;
 }
 
-static bool takes_a_whole_pack(const world_options *options) {
-    const chunk_area all = world_options_default().selection.area;
-    return pack_file_is(options->path) && !options->dimension && !options->sky &&
-           !options->no_sky && memcmp(&options->selection.area, &all, sizeof all) == 0;
+static bool name_polar_omissions(packing *job, const polar_tally *polar) {
+    return (polar->heightmaps == 0 ||
+            omissions_add(&job->left_out, "heightmaps", "the game works them out from the blocks",
+                          job->why)) &&
+           (polar->sky_arrays == 0 || omissions_add(&job->left_out, "sky light far from any block",
+                                                    "the game keeps none there", job->why));
 }
 
-// Straight from store to pack, as region files would lose its bounds, its trust and a server's
-// data.
-static int pack_again(const world_options *options, const char *out, uint32_t level) {
+static bool write_pack(packing *job, uint64_t *bytes) {
+    nbt_output settings = {0};
+    const bool done = pack_files_settings(job, &settings) &&
+                      pack_chunks(job, nbt_written(&settings)) && pack_files(job);
+    buffer_free(&settings.bytes);
+    return done ? spool_finish(&job->out, &job->module, bytes, job->why)
+                : problem_prefix(job->why, "nothing was packed");
+}
+
+static int pack_world(const pack_request *request) {
     problem why;
-    session wick;
+    workspace space;
+    if (!workspace_open(&space, &request->options, &why))
+        return cli_fail(&request->options.common, &why);
+    packing job = {.space = &space, .with_players = request->with_players, .why = &why};
     wick_store_api api;
+    const store_ref module = {.api = &api, .engine = space.wick.loader.engine};
+    anvil_lock lock = {0};
     uint64_t bytes = 0;
-    block_table *blocks =
-        cli_load_blocks(&options->block_files,
-                        options->unknown == UNKNOWN_BLOCKS_UNDECIDED ? UNKNOWN_BLOCKS_TRANSPARENT
-                                                                     : options->unknown,
-                        &why);
-    bool opened =
-        blocks && session_open(&wick, &options->common, block_table_registry(blocks), &why);
-    store_ref store = {.api = &api, .engine = opened ? wick.loader.engine : NULL};
-    bool done = opened && session_bind(&wick, WICK_STORE_API, &api, sizeof api, &why) &&
-                pack_file_open(&store, options->path, &why) &&
-                pack_file_write(&store, level, out, &bytes, &why);
-    if (opened)
-        session_close(&wick);
-    block_table_destroy(blocks);
-    if (!done)
-        return cli_fail(&options->common, &why);
-    if (options->common.json)
-        return cli_print_json(json_pack("{so ss sI}", "out", cli_json_text(out), "level",
-                                        level_names[level], "bytes", (json_int_t)bytes),
-                              STATUS_SUCCESS);
-    cli_print_line("Packed %s again at level %s into %s: %s.", options->path, level_names[level],
-                   out, cli_bytes(bytes).text);
-    return STATUS_SUCCESS;
+    const bool done = session_bind(&space.wick, WICK_STORE_API, &api, sizeof api, &why) &&
+                      anvil_lock_world(&lock, &space.world, LOCK_TO_READ, &why) &&
+                      packing_open(&job, &module, request->out, request->level) &&
+                      name_polar_omissions(&job, &request->polar) && write_pack(&job, &bytes);
+    anvil_unlock(&lock);
+    const anvil_dimension *first = space.world.dimensions;
+    if (first->origin) // the user knows no scratch folder
+        problem_replace(done ? &job.first_unreadable : &why, space.world.path, first->origin);
+    const int status =
+        done ? report(&job, request, bytes) : cli_fail(&request->options.common, &why);
+    packing_close(&job);
+    workspace_close(&space);
+    return status;
+}
+
+static int pack_polar(pack_request request) {
+    problem why;
+    scratch_folder scratch = {0};
+    char world[PATH_MAX];
+    const bool extracted = scratch_folder_create(&scratch, &why) &&
+                           path_format(world, &why, "%s/world", scratch.path) &&
+                           polar_file_extract(request.options.path, world, &request.polar, &why);
+    request.options.path = world;
+    const int status = extracted ? pack_world(&request) : cli_fail(&request.options.common, &why);
+    scratch_folder_remove(&scratch);
+    return status;
+}
+
+static bool only_changes_the_level(const world_options *options) {
+    return pack_file_is(options->path) && !options->dimension && !options->sky &&
+           !options->no_sky && !selects_chunks(options);
 }
 
 static bool parse_level(void *target, const char *text, problem *why) {
@@ -97,49 +148,35 @@ static bool parse_level(void *target, const char *text, problem *why) {
 }
 
 static int run(const command *self, int argc, char **argv) {
-    const char *out = NULL;
-    uint32_t level = WICK_PACK_DEFAULT;
+    pack_request request = {.level = WICK_PACK_DEFAULT, .started = clock_seconds()};
     const cli_option own[] = {
-        {"--out", "FILE", "the pack to write, such as arena.wickworld", .text = &out,
+        {"--out", "FILE", "the pack to write, such as arena.wickworld", .text = &request.out,
          .required = true},
         {"--level", "LEVEL", "fast, default, or small, which takes far longer",
-         .parse = parse_level, .target = &level},
+         .parse = parse_level, .target = &request.level},
+        {"--players", .help = "also the players' inventories, statistics and advancements",
+         .flag = &request.with_players},
         {0},
     };
-    world_options options;
+    world_options *options = &request.options;
     int status;
-    if (!world_options_parse(self, own, argc, argv, &options, &status))
+    if (!world_options_parse(self, own, argc, argv, options, &status))
         return status;
+    options->takes_any_age = options->takes_files = true;
     problem why;
-    if (!pack_file_may_write(out, &why))
-        return cli_fail(&options.common, &why);
-    if (takes_a_whole_pack(&options))
-        return pack_again(&options, out, level);
-    workspace space;
-    double started = clock_seconds();
-    if (!workspace_open(&space, &options, &why))
-        return cli_fail(&options.common, &why);
-    pack_job job = {.space = &space};
-    wick_store_api api;
-    store_ref store = {.api = &api, .engine = space.wick.loader.engine};
-    anvil_lock lock = {0};
-    bool done = session_bind(&space.wick, WICK_STORE_API, &api, sizeof api, &why) &&
-                anvil_lock_world(&lock, &space.world, LOCK_TO_READ, &why) &&
-                gather_world(&space, &store, &job.counts, &why) &&
-                pack_file_write(&store, level, out, &job.bytes, &why);
-    anvil_unlock(&lock);
-    status = done ? report(&job, out, level, clock_seconds() - started)
-                  : cli_fail(&options.common, &why);
-    workspace_close(&space);
-    return status;
+    if (!pack_file_may_write(request.out, &why))
+        return cli_fail(&options->common, &why);
+    return only_changes_the_level(options) ? repack(options, request.out, request.level)
+           : polar_file_is(options->path)  ? pack_polar(request)
+                                           : pack_world(&request);
 }
 
 const command pack_command = {
     .name = "pack",
     .summary = "pack a saved world into one .wickworld file",
     .details =
-        "Packs the finished chunks of one dimension, with all their tags, their entities and\n"
-        "points of interest, and level.dat. Players, maps and data packs stay out. A damaged\n"
-        "chunk stops it.\n",
+        "Packs every dimension, every chunk and every other file, but for the players' private\n"
+        "ones, and names all that it leaves out. WORLD may also be a .polar file. A chunk\n"
+        "whose bytes are damaged stops it.\n",
     .run = run,
 };

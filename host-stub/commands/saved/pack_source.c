@@ -1,24 +1,45 @@
 #include "commands/saved/pack_source.h"
 
-#include "anvil/compression.h"
-#include "pack/regions.h"
+#include "pack/extract.h"
+#include "support/file.h"
+
+// A store knows its sky and height, which the files alone may not tell.
+static void describe(anvil_dimension *found, const extracted_world *unpacked) {
+    size_t count;
+    const extracted_dimension *written = extracted_dimensions(unpacked, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (!path_is_same(written[i].folder, found->folder))
+            continue;
+        found->sky = written[i].has_sky ? ANVIL_SKY_YES : ANVIL_SKY_NO;
+        found->sky_source = ANVIL_SKY_FROM_SETTINGS;
+        found->declared_height = written[i].height;
+    }
+}
 
 bool pack_source_open(const pack_source *source, const char *folder, anvil_world *world,
                       problem *why) {
+    char path[PATH_MAX];
     wick_store_api api;
-    unpacked_world unpacked;
-    store_ref store = {.api = &api, .engine = source->wick->loader.engine};
-    if (!session_bind(source->wick, WICK_STORE_API, &api, sizeof api, why) ||
-        !pack_to_regions(&store, source->blocks, source->path, folder, ANVIL_LZ4, &unpacked, why))
-        return false;
-    if (unpacked.regions == 0)
-        return problem_set(why, "%s: the pack has no chunks", source->path);
-    if (!anvil_find_world(world, folder, source->dimension, why))
-        return problem_prefix(why, "%s", source->path);
-    anvil_dimension *only = world->dimensions;
-    only->sky = unpacked.has_sky ? ANVIL_SKY_YES : ANVIL_SKY_NO;
-    only->origin = source->path;
-    only->sky_source = ANVIL_SKY_FROM_SETTINGS;
-    only->declared_height = unpacked.height;
-    return true;
+    extracted_world unpacked = {0};
+    const store_ref module = {.api = &api, .engine = source->wick->loader.engine};
+    const extract_options options = {.path = source->path,
+                                     .world = path,
+                                     .dimension = source->is_whole ? NULL : source->dimension,
+                                     .is_scratch = true,
+                                     .only_terrain = !source->is_whole,
+                                     .writes_siblings = true,
+                                     .allows_newer = true};
+    const bool done =
+        path_format(path, why, "%s/world", folder) &&
+        session_bind(source->wick, WICK_STORE_API, &api, sizeof api, why) &&
+        extract_world(&module, source->blocks, &options, &unpacked, why) &&
+        (unpacked.regions > 0 || problem_set(why, "%s: the pack has no chunks", source->path)) &&
+        (anvil_find_world(world, path, source->dimension, why) ||
+         problem_prefix(why, "%s", source->path));
+    for (size_t i = 0; done && i < world->dimension_count; i++) {
+        world->dimensions[i].origin = source->path;
+        describe(&world->dimensions[i], &unpacked);
+    }
+    extracted_world_free(&unpacked);
+    return done;
 }

@@ -11,6 +11,7 @@ typedef struct pack_source {
     block_table *blocks;
     const char *path;
     const char *dimension; // NULL for all
+    bool is_whole;         // with entities and every other file, and not only the terrain
 } pack_source;
 
 // Unpacks into `folder`, which is empty and the caller's to remove, and finds the world there.

@@ -127,7 +127,8 @@ static bool open_pack(workspace *space, problem *why) {
     const world_options *options = space->options;
     if (options->writes)
         return problem_set(why, "%s is a pack: unpack it first", options->path);
-    const pack_source source = {&space->wick, space->blocks, options->path, options->dimension};
+    const pack_source source = {&space->wick, space->blocks, options->path, options->dimension,
+                                options->takes_files};
     return scratch_folder_create(&space->scratch, why) &&
            pack_source_open(&source, space->scratch.path, &space->world, why);
 }

@@ -16,6 +16,7 @@ typedef struct world_options {
     bool writes;        // the command changes the world, which a pack does not allow
     bool unpopulated;   // chunks that the game has yet to populate count as finished
     bool takes_any_age; // the command has a use for a world with only chunks from before 1.14
+    bool takes_files;   // the command needs a pack's other files, and not only its terrain
     cli_list block_files;
     unknown_blocks unknown; // undecided, they are lit as transparent
     common_options common;

@@ -57,5 +57,8 @@ bool converter_read_section(chunk_converter *converter, int32_t x, int32_t secti
                  : CONVERTER_CALL(converter, why, get_section, x, section_y, z, out->cells)))
         return false;
     paletted_build(out, biomes ? WICK_SECTION_BIOMES : WICK_SECTION_CELLS);
+    for (uint32_t i = 0; !biomes && i < out->count; i++)
+        if (out->values[i] < WICK_FIRST_STAND_IN)
+            out->values[i] = block_table_current(converter->blocks, out->values[i]);
     return true;
 }

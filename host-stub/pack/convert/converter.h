@@ -35,6 +35,7 @@ bool converter_read_chunk_data(chunk_converter *converter, int32_t x, int32_t z,
 bool converter_read_payload(chunk_converter *converter, int32_t x, int32_t y, int32_t z,
                             problem *why);
 
+// Gives current states for legacy ones, as a pack does, which holds only their names.
 bool converter_read_section(chunk_converter *converter, int32_t x, int32_t section_y, int32_t z,
                             bool biomes, paletted *out, problem *why);
 

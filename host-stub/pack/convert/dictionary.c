@@ -8,6 +8,7 @@ typedef struct known_entry {
     nbt_type type;
     size_t offset, size;
     uint32_t state;
+    bool is_legacy;
     uint32_t next; // of the same state
 } known_entry;
 
@@ -27,18 +28,26 @@ void dictionary_free(dictionary *all) {
     buffer_free(&all->first_of_state);
 }
 
-uint32_t dictionary_first(const dictionary *all, uint32_t state) {
+static uint32_t chain_of(const dictionary *all, uint32_t state) {
     return state < all->first_of_state.size / sizeof state
                ? ((const uint32_t *)all->first_of_state.bytes)[state]
                : DICTIONARY_NONE;
 }
 
-static uint32_t append(dictionary *all, nbt_value entry, uint32_t state) {
+uint32_t dictionary_first(const dictionary *all, uint32_t state) {
+    for (uint32_t number = chain_of(all, state); number != DICTIONARY_NONE;
+         number = entries_of(all)[number].next)
+        if (entries_of(all)[number].is_legacy == all->prefers_legacy)
+            return number;
+    return chain_of(all, state);
+}
+
+static uint32_t append(dictionary *all, nbt_value entry, uint32_t state, bool is_legacy) {
     const uint32_t none = DICTIONARY_NONE, number = count_of(all);
     while (all->first_of_state.size / sizeof state <= state)
         if (!buffer_append(&all->first_of_state, &none, sizeof none))
             return none;
-    known_entry added = {entry.type, all->bytes.size, entry.payload.size, state, none};
+    known_entry added = {entry.type, all->bytes.size, entry.payload.size, state, is_legacy, none};
     if (!buffer_append(&all->bytes, entry.payload.bytes, entry.payload.size) ||
         !buffer_append(&all->entries, &added, sizeof added))
         return none;
@@ -49,14 +58,14 @@ static uint32_t append(dictionary *all, nbt_value entry, uint32_t state) {
 }
 
 uint32_t dictionary_add(dictionary *all, nbt_value entry, uint32_t state) {
-    for (uint32_t number = dictionary_first(all, state); number != DICTIONARY_NONE;) {
+    for (uint32_t number = chain_of(all, state); number != DICTIONARY_NONE;) {
         const known_entry *known = &entries_of(all)[number];
         if (known->type == entry.type && known->size == entry.payload.size &&
             memcmp(all->bytes.bytes + known->offset, entry.payload.bytes, known->size) == 0)
             return number;
         number = known->next;
     }
-    return append(all, entry, state);
+    return append(all, entry, state, false);
 }
 
 bool dictionary_at(const dictionary *all, uint32_t number, nbt_value *entry, uint32_t *state) {
@@ -74,6 +83,8 @@ void dictionary_write(const dictionary *all, const block_table *blocks, nbt_outp
     nbt_put_text(out, all->dimension, strlen(all->dimension));
     if (all->is_namespaced)
         nbt_put_integer(out, NBT_BYTE, "namespaced", 1);
+    if (all->data_version > 0)
+        nbt_put_integer(out, NBT_INT, "version", all->data_version);
     if (all->settings.bytes.size > 0) {
         nbt_put_tag(out, NBT_COMPOUND, "files");
         nbt_put_bytes(out, all->settings.bytes.bytes, all->settings.bytes.size);
@@ -98,9 +109,13 @@ static bool read_entry(dictionary *all, block_table *blocks, nbt_value pair, pro
     uint32_t state;
     if (!name.bytes || entry.type == NBT_END)
         return problem_set(why, "the list of palette entries is damaged");
-    return block_table_intern_text(blocks, (block_text){(const char *)name.bytes, name.size},
-                                   BLOCK_NEWEST_VERSION, &state, why) &&
-           (append(all, entry, state) != DICTIONARY_NONE || problem_set(why, "out of memory"));
+    if (!block_table_intern_text(blocks, (block_text){(const char *)name.bytes, name.size},
+                                 BLOCK_NEWEST_VERSION, &state, why))
+        return false;
+    const uint32_t current = block_table_current(blocks, state);
+    all->has_legacy_entries |= current != state;
+    return append(all, entry, current, current != state) != DICTIONARY_NONE ||
+           problem_set(why, "out of memory");
 }
 
 bool dictionary_read(dictionary *all, block_table *blocks, nbt_span data, problem *why) {
@@ -117,7 +132,9 @@ bool dictionary_read(dictionary *all, block_table *blocks, nbt_span data, proble
     if (!dimension.bytes || entries.type != NBT_LIST)
         return problem_set(why, "the list of palette entries is damaged");
     snprintf(all->dimension, sizeof all->dimension, "%.*s", (int)dimension.size, dimension.bytes);
-    int64_t namespaced;
+    int64_t namespaced, version;
+    if (nbt_integer(nbt_find(root, "version"), &version))
+        all->data_version = (int32_t)version;
     all->is_namespaced = nbt_integer(nbt_find(root, "namespaced"), &namespaced) && namespaced;
     nbt_value files = nbt_find(root, "files");
     if (files.type == NBT_COMPOUND)

@@ -13,10 +13,14 @@
 
 // Zeroed, it is empty.
 typedef struct dictionary {
-    char dimension[256]; // that the chunks came from, or empty
-    bool is_namespaced;  // its folder was under `dimensions`
-    nbt_output settings; // of their world, as settings.h gathers them, or empty
-    bool was_read;       // from a store's data
+    char dimension[256];  // that the chunks came from, or empty
+    bool is_namespaced;   // its folder was under `dimensions`
+    nbt_output settings;  // of their world, as a compound of files, or empty
+    int32_t data_version; // the newest among the chunks, or 0
+    bool was_read;        // from a store's data
+    // Packs of 1.0 keep a state apart where its light differed in old versions, so it has two
+    // "first" entries. The second flag says which of them dictionary_first gives.
+    bool has_legacy_entries, prefers_legacy;
     segment_table segments;
     buffer entries, bytes;
     buffer first_of_state;
@@ -24,7 +28,7 @@ typedef struct dictionary {
 
 void dictionary_free(dictionary *all);
 
-// Gives the entry's number, which is DICTIONARY_NONE without memory.
+// `state` is a current one. Gives the entry's number, which is DICTIONARY_NONE without memory.
 uint32_t dictionary_add(dictionary *all, nbt_value entry, uint32_t state);
 // The number of the first entry that was added for a state, or DICTIONARY_NONE.
 uint32_t dictionary_first(const dictionary *all, uint32_t state);

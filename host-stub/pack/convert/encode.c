@@ -5,75 +5,60 @@
 #include "anvil/indices.h"
 #include "anvil/palette.h"
 #include "anvil/versions.h"
+#include "pack/convert/palette_entry.h"
 #include "pack/convert/placeholder.h"
 
-#define TODAYS_VERSION 4556     // 1.21.10, whose names the block table gives
-#define VERSION_SHORT_KEYS 5006 // 26.3: a palette entry has `id` and `properties`
+#define VERSION_NAMESPACED_STATUS 3463 // 1.20
 
 typedef struct encoder {
     chunk_converter *converter;
     const wick_stored_chunk *chunk;
+    const encode_options *options;
+    nbt_value original; // its body
     int32_t version;
     bool in_level; // as before 1.18
     nbt_output *out;
     problem *why;
 } encoder;
 
-static void put_string(nbt_output *out, const char *name, size_t name_size, const char *text,
-                       size_t size) {
-    nbt_put_number(out, NBT_STRING, 1);
-    nbt_put_text(out, name, name_size);
-    nbt_put_text(out, text, size);
+// Minestom writes the tag's name in lower case.
+static nbt_value status_of(nbt_value compound) {
+    const nbt_value status = nbt_find(compound, "Status");
+    return status.type != NBT_END ? status : nbt_find(compound, "status");
 }
 
-static const char *name_key(const encoder *job) {
-    return job->version < VERSION_SHORT_KEYS ? "Name" : "id";
+nbt_value chunk_body(nbt_value root) {
+    const nbt_value level = nbt_find(root, "Level");
+    return status_of(level).type != NBT_END ? level : root;
 }
 
-// From the table's name, `name[key=value,...]`.
-static void put_state_name(const encoder *job, const char *spelling) {
-    nbt_output *out = job->out;
-    const char *at = spelling + strcspn(spelling, "[");
-    put_string(out, name_key(job), strlen(name_key(job)), spelling, (size_t)(at - spelling));
-    if (*at) {
-        nbt_put_tag(out, NBT_COMPOUND,
-                    job->version < VERSION_SHORT_KEYS ? "Properties" : "properties");
-        while (*at && *at != ']') {
-            const char *key = at + 1, *value = key + strcspn(key, "=");
-            size_t key_size = (size_t)(value - key);
-            value += *value == '=';
-            at = value + strcspn(value, ",]");
-            put_string(out, key, key_size, value, (size_t)(at - value));
-        }
-        nbt_put_end(out);
-    }
-    nbt_put_end(out);
+bool chunk_is_full(nbt_value root) {
+    const nbt_span status = nbt_contents(status_of(chunk_body(root)), NBT_STRING);
+    return nbt_span_is(status, "full") || nbt_span_is(status, "minecraft:full");
 }
 
-// The world's own entry comes first, as the game that saved it may not know today's name.
+// The world's own entry comes first, as it has just the properties that its game knew.
 static bool put_state(const encoder *job, uint32_t state) {
-    const chunk_converter *converter = job->converter;
+    const dictionary *known = &job->converter->dictionary;
+    block_table *blocks = job->converter->blocks;
+    char name[BLOCK_MAX_NAME_BYTES];
+    if (state >= block_table_state_count(blocks))
+        return problem_set(job->why, "it has a block whose name the game cannot hold");
+    block_table_name_in_version(blocks, state, job->version, name);
     nbt_value entry;
     uint32_t meant;
-    if (dictionary_at(&converter->dictionary, dictionary_first(&converter->dictionary, state),
-                      &entry, &meant) &&
-        nbt_find(entry, name_key(job)).type == NBT_STRING &&
-        palette_intern_entry(converter->blocks, entry, job->version, &meant, &(problem){0}) &&
-        meant == state)
+    const bool is_reused =
+        dictionary_at(known, dictionary_first(known, state), &entry, &meant) &&
+        nbt_span_equals(
+            nbt_contents(nbt_find(entry, palette_entry_name_tag(job->version)), NBT_STRING),
+            (nbt_span){(const uint8_t *)name, strcspn(name, "[")}) &&
+        palette_intern_entry(blocks, entry, job->version, &meant, &(problem){0}) &&
+        block_table_current(blocks, meant) == state;
+    if (is_reused)
         nbt_put_bytes(job->out, entry.payload.bytes, entry.payload.size);
-    else if (state < block_table_state_count(converter->blocks))
-        put_state_name(job, block_table_name(converter->blocks, state));
     else
-        return problem_set(job->why, "it has a block whose name the game cannot hold");
+        palette_entry_put(job->out, name, job->version);
     return true;
-}
-
-static void put_indices(const encoder *job, const char *name, const paletted *section,
-                        unsigned bits) {
-    const bool straddling = job->version < VERSION_PADDED_WORDS;
-    nbt_put_array(job->out, NBT_LONG_ARRAY, name,
-                  longs_needed(section->cell_count, bits, straddling));
-    longs_put(job->out, section->cells, section->cell_count, bits, straddling);
 }
 
 // Before 1.18 a section of air has no blocks, and any other has indices.
@@ -84,6 +69,10 @@ static bool put_blocks(const encoder *job, int32_t y) {
         return false;
     if (job->in_level && section.count == 1 && section.values[0] == BLOCK_AIR)
         return true;
+    if (job->version < VERSION_CUSTOM_HEIGHT && job->original.type == NBT_END && (y < 0 || y > 15))
+        return problem_set(
+            job->why,
+            "it has blocks outside y 0 to 255, which a world from before 1.17 cannot hold");
     if (!job->in_level)
         nbt_put_tag(job->out, NBT_COMPOUND, "block_states");
     nbt_put_list(job->out, job->in_level ? "Palette" : "palette", NBT_COMPOUND, section.count);
@@ -91,8 +80,9 @@ static bool put_blocks(const encoder *job, int32_t y) {
         if (!put_state(job, section.values[i]))
             return false;
     if (job->in_level || section.count > 1)
-        put_indices(job, job->in_level ? "BlockStates" : "data", &section,
-                    indices_width(section.count > 1 ? section.count : 2));
+        paletted_put_indices(job->out, job->in_level ? "BlockStates" : "data", &section,
+                             indices_width(section.count > 1 ? section.count : 2),
+                             job->version < VERSION_PADDED_WORDS);
     if (!job->in_level)
         nbt_put_end(job->out);
     return true;
@@ -112,14 +102,18 @@ static bool put_biomes(const encoder *job, int32_t y) {
         nbt_put_text(job->out, name, strlen(name));
     }
     if (section.count > 1)
-        put_indices(job, "data", &section, bits_for(section.count));
+        paletted_put_indices(job->out, "data", &section, bits_for(section.count), false);
     nbt_put_end(job->out);
     return true;
 }
 
-// Block light of 0 is left out, as the game does; absent sky light would be ambiguous.
+// Block light of 0 is left out, as the game does; sky light of 0 is not, as that would be
+// ambiguous.
 static bool put_light(const encoder *job, int32_t y, uint32_t kind) {
     static const uint8_t dark[WICK_LIGHT_BYTES];
+    const section_set *sky = job->options->sky_sections;
+    if (!job->options->with_light || (kind == WICK_SKY_LIGHT && sky && !section_set_has(sky, y)))
+        return true;
     const placeholder at = {PLACEHOLDER_LIGHT, job->chunk->x, y, job->chunk->z, 1, &kind};
     nbt_output *out = job->out, *array = &job->converter->expanded;
     nbt_restart(array);
@@ -173,12 +167,30 @@ static wick_status put_entity(void *taker, uint32_t cell, const void *bytes, uin
     return WICK_OK;
 }
 
+// A template keeps the block entities that the store could not take, such as those of a chunk that
+// was moved without its coordinates. Of the others it has only x, y and z.
+static void copy_unstored_entities(nbt_value all, entity_list *list) {
+    if (all.type != NBT_LIST)
+        return;
+    nbt_reader reader = nbt_reader_over(all.payload);
+    nbt_type element;
+    for (size_t left = nbt_enter_list(&reader, &element); left > 0; left--) {
+        const nbt_value entity = nbt_read(&reader, element);
+        if (nbt_find(entity, "id").type == NBT_END)
+            continue;
+        nbt_put_bytes(list->out, entity.payload.bytes, entity.payload.size);
+        list->count++;
+    }
+}
+
 static bool put_entities(const encoder *job) {
     chunk_converter *converter = job->converter;
     const wick_stored_chunk *at = job->chunk;
     nbt_output *out = job->out;
     entity_list list = {.out = &converter->expanded, .x = at->x * 16, .z = at->z * 16};
+    const char *name = job->in_level ? "TileEntities" : "block_entities";
     nbt_restart(list.out);
+    copy_unstored_entities(nbt_find(job->original, name), &list);
     for (uint32_t i = 0; i < converter->height.section_count; i++) {
         int32_t section_y = converter->height.first_section + (int32_t)i;
         list.y = section_y * 16;
@@ -186,7 +198,7 @@ static bool put_entities(const encoder *job) {
                             &list))
             return false;
     }
-    nbt_put_list(out, job->in_level ? "TileEntities" : "block_entities", NBT_COMPOUND, list.count);
+    nbt_put_list(out, name, NBT_COMPOUND, list.count);
     if (list.count > 0)
         nbt_put_bytes(out, list.out->bytes.bytes, list.out->bytes.size);
     out->failed |= list.out->failed;
@@ -195,8 +207,7 @@ static bool put_entities(const encoder *job) {
 
 // Ends the compound that holds the sections.
 static bool put_contents(const encoder *job) {
-    nbt_put_integer(job->out, NBT_BYTE, "isLightOn",
-                    (job->chunk->flags & WICK_STORED_TRUSTED) != 0);
+    nbt_put_integer(job->out, NBT_BYTE, "isLightOn", job->options->is_lit);
     const bool done = put_sections(job) && put_entities(job);
     nbt_put_end(job->out);
     return done;
@@ -220,40 +231,48 @@ static void copy_other_tags(nbt_value compound, nbt_value left_out, nbt_output *
             nbt_put_bytes(out, tag.start, (size_t)(reader.at - tag.start));
 }
 
-static bool encode_changed(encoder *job, nbt_value original) {
+static bool encode_changed(encoder *job, nbt_value root) {
     int64_t version;
-    if (!nbt_integer(nbt_find(original, "DataVersion"), &version))
+    if (!nbt_integer(nbt_find(root, "DataVersion"), &version))
         return problem_set(job->why, "its data has no DataVersion");
-    const nbt_value level = nbt_find(original, "Level");
     job->version = (int32_t)version;
-    job->in_level = nbt_find(level, "Status").type != NBT_END;
-    copy_other_tags(original, job->in_level ? level : (nbt_value){0}, job->out);
-    if (!job->in_level)
-        return put_contents(job);
-    nbt_put_tag(job->out, NBT_COMPOUND, "Level");
-    copy_other_tags(level, (nbt_value){0}, job->out);
-    const bool done = put_contents(job);
-    nbt_put_end(job->out);
-    return done;
+    job->original = chunk_body(root);
+    job->in_level = job->original.payload.bytes != root.payload.bytes;
+    if (job->in_level) {
+        copy_other_tags(root, job->original, job->out);
+        nbt_put_tag(job->out, NBT_COMPOUND, "Level");
+    }
+    copy_other_tags(job->original, (nbt_value){0}, job->out);
+    return put_contents(job);
 }
 
-static bool encode_new(const encoder *job) {
+static bool encode_new(encoder *job) {
     nbt_output *out = job->out;
+    job->version = job->options->data_version;
+    if (job->version < VERSION_OLDEST_READ)
+        return problem_set(job->why, "it cannot be written for a world from before 1.14");
+    job->in_level = job->version < VERSION_ALL_SECTIONS;
+    const char *status = job->version < VERSION_NAMESPACED_STATUS ? "full" : "minecraft:full";
     nbt_put_integer(out, NBT_INT, "DataVersion", job->version);
+    if (job->in_level)
+        nbt_put_tag(out, NBT_COMPOUND, "Level");
     nbt_put_integer(out, NBT_INT, "xPos", job->chunk->x);
-    nbt_put_integer(out, NBT_INT, "yPos", job->converter->height.first_section);
+    if (!job->in_level)
+        nbt_put_integer(out, NBT_INT, "yPos", job->converter->height.first_section);
     nbt_put_integer(out, NBT_INT, "zPos", job->chunk->z);
     nbt_put_tag(out, NBT_STRING, "Status");
-    nbt_put_text(out, "minecraft:full", strlen("minecraft:full"));
+    nbt_put_text(out, status, strlen(status));
     return put_contents(job);
 }
 
 bool encode_chunk(chunk_converter *converter, const wick_stored_chunk *at, nbt_value original,
-                  nbt_output *out, problem *why) {
-    encoder job = {
-        .converter = converter, .chunk = at, .version = TODAYS_VERSION, .out = out, .why = why};
+                  const encode_options *options, nbt_output *out, problem *why) {
+    encoder job = {.converter = converter, .chunk = at, .options = options, .out = out, .why = why};
     nbt_restart(out);
     nbt_put_tag(out, NBT_COMPOUND, "");
-    return (original.type == NBT_END ? encode_new(&job) : encode_changed(&job, original)) &&
-           (!out->failed || problem_set(why, "out of memory"));
+    if (!(original.type == NBT_END ? encode_new(&job) : encode_changed(&job, original)))
+        return false;
+    if (job.in_level)
+        nbt_put_end(out);
+    return !out->failed || problem_set(why, "out of memory");
 }

@@ -1,7 +1,6 @@
 #include "pack/convert/export.h"
 
 #include "anvil/compression.h"
-#include "pack/convert/encode.h"
 #include "pack/convert/placeholder.h"
 #include "support/bytes.h"
 
@@ -59,41 +58,98 @@ static bool expand_template(chunk_converter *converter, const wick_stored_chunk 
     }
 }
 
-static bool export_imported(chunk_converter *converter, const wick_stored_chunk *at, nbt_span data,
-                            nbt_output *out, exported *result, problem *why) {
-    nbt_span end = data;
+// `data` gets what follows the magic if the chunk has a template that can be read, which is then
+// taken for EXPORT_CHANGED.
+static bool read_template(chunk_converter *converter, const wick_stored_chunk *at, nbt_span *data,
+                          export_kind *kind, problem *why) {
+    if (!converter_read_chunk_data(converter, at->x, at->z, why))
+        return false;
+    *data = (nbt_span){converter->data.bytes, converter->data.size};
+    const uint8_t *magic = take(data, strlen(TEMPLATE_MAGIC));
+    *kind = !magic || memcmp(magic, TEMPLATE_MAGIC, strlen(TEMPLATE_MAGIC)) != 0 ? EXPORT_NEW
+            : converter->dictionary.was_read                                     ? EXPORT_CHANGED
+                                                                                 : EXPORT_ORPHANED;
+    return true;
+}
+
+static bool try_original(chunk_converter *converter, const wick_stored_chunk *at, nbt_span data,
+                         nbt_output *out, exported *result, problem *why) {
     uint64_t fingerprint;
-    if (!expand_template(converter, at, &end, false, out, why) ||
+    if (!expand_template(converter, at, &data, false, out, why) ||
         !chunk_fingerprint(converter, at->x, at->z, nbt_written(out), &fingerprint, why))
         return false;
-    const uint8_t *tail = take(&end, sizeof fingerprint + sizeof result->timestamp);
+    const uint8_t *tail = take(&data, sizeof fingerprint + sizeof result->timestamp);
     if (!tail)
         return problem_set(why, "its data is damaged");
     result->kind = fingerprint == load_be64(tail) ? EXPORT_EXACT : EXPORT_CHANGED;
     result->timestamp = load_be32(tail + sizeof fingerprint);
-    result->sidecars = end;
-    nbt_value original;
-    return result->kind == EXPORT_EXACT ||
-           (expand_template(converter, at, &data, true, &converter->skeleton, why) &&
-            nbt_parse(nbt_written(&converter->skeleton), &original, why) &&
-            encode_chunk(converter, at, original, out, why));
+    result->sidecars = data;
+    return true;
 }
 
-static bool export_any(chunk_converter *converter, const wick_stored_chunk *at, nbt_output *out,
-                       exported *result, problem *why) {
-    if (!converter_read_chunk_data(converter, at->x, at->z, why))
-        return false;
-    nbt_span data = {converter->data.bytes, converter->data.size};
-    const uint8_t *mark = take(&data, strlen(TEMPLATE_MAGIC));
-    const bool was_imported = mark && memcmp(mark, TEMPLATE_MAGIC, strlen(TEMPLATE_MAGIC)) == 0;
-    *result = (exported){.kind = was_imported ? EXPORT_ORPHANED : EXPORT_NEW};
-    return was_imported && converter->dictionary.was_read
-               ? export_imported(converter, at, data, out, result, why)
-               : encode_chunk(converter, at, (nbt_value){0}, out, why);
+static bool blame(const wick_stored_chunk *at, problem *why) {
+    return problem_prefix(why, "chunk %d, %d", at->x, at->z);
+}
+
+bool export_original(chunk_converter *converter, const wick_stored_chunk *at, nbt_output *out,
+                     exported *result, problem *why) {
+    dictionary *known = &converter->dictionary;
+    nbt_span data;
+    *result = (exported){0};
+    bool done = read_template(converter, at, &data, &result->kind, why);
+    for (int pass = 0; done && result->kind == EXPORT_CHANGED && pass <= known->has_legacy_entries;
+         pass++) {
+        known->prefers_legacy = pass == 1;
+        done = try_original(converter, at, data, out, result, why);
+    }
+    known->prefers_legacy = false;
+    return done || blame(at, why);
+}
+
+// The template with every placeholder empty. `root` is not there if the chunk has none.
+static bool read_skeleton(chunk_converter *converter, const wick_stored_chunk *at, nbt_value *root,
+                          problem *why) {
+    nbt_span data;
+    export_kind kind;
+    *root = (nbt_value){0};
+    return read_template(converter, at, &data, &kind, why) &&
+           (kind != EXPORT_CHANGED ||
+            (expand_template(converter, at, &data, true, &converter->skeleton, why) &&
+             nbt_parse(nbt_written(&converter->skeleton), root, why)));
+}
+
+bool export_fresh(chunk_converter *converter, const wick_stored_chunk *at,
+                  const encode_options *options, nbt_output *out, problem *why) {
+    nbt_value root;
+    return (read_skeleton(converter, at, &root, why) &&
+            encode_chunk(converter, at, root, options, out, why)) ||
+           blame(at, why);
 }
 
 bool export_chunk(chunk_converter *converter, const wick_stored_chunk *at, nbt_output *out,
                   exported *result, problem *why) {
-    return export_any(converter, at, out, result, why) ||
-           problem_prefix(why, "chunk %d, %d", at->x, at->z);
+    const encode_options options = {.data_version = ENCODE_DEFAULT_VERSION,
+                                    .with_light = true,
+                                    .is_lit = at->flags & WICK_STORED_TRUSTED};
+    return export_original(converter, at, out, result, why) &&
+           (result->kind == EXPORT_EXACT || export_fresh(converter, at, &options, out, why));
+}
+
+bool export_summary(chunk_converter *converter, const wick_stored_chunk *at, chunk_summary *summary,
+                    problem *why) {
+    nbt_value root;
+    if (!read_skeleton(converter, at, &root, why))
+        return blame(at, why);
+    *summary = (chunk_summary){.is_full = root.type == NBT_END || chunk_is_full(root)};
+    for (uint32_t i = 0; i < converter->height.section_count; i++) {
+        const int32_t y = converter->height.first_section + (int32_t)i;
+        paletted section;
+        if (!converter_read_section(converter, at->x, y, at->z, false, &section, why))
+            return blame(at, why);
+        for (const uint32_t *state = section.values; state < section.values + section.count;
+             state++)
+            if (*state >= WICK_FIRST_STAND_IN || !block_table_is_air(converter->blocks, *state))
+                section_set_add_around(&summary->near_blocks, y);
+    }
+    return true;
 }

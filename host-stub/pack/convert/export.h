@@ -3,7 +3,7 @@
 #ifndef HOST_PACK_CONVERT_EXPORT_H
 #define HOST_PACK_CONVERT_EXPORT_H
 
-#include "pack/convert/converter.h"
+#include "pack/convert/encode.h"
 
 typedef enum export_kind {
     EXPORT_EXACT,    // as it was imported
@@ -19,8 +19,27 @@ typedef struct exported {
     nbt_span sidecars;  // for sidecar.h; they last until the converter's next use
 } exported;
 
-// Replaces what `out` holds.
+// Each replaces what `out` holds.
+
+// Tells what kind of chunk it is. `out` is its NBT only if that is EXPORT_EXACT.
+bool export_original(chunk_converter *converter, const wick_stored_chunk *at, nbt_output *out,
+                     exported *result, problem *why);
+
+// For a chunk of any other kind.
+bool export_fresh(chunk_converter *converter, const wick_stored_chunk *at,
+                  const encode_options *options, nbt_output *out, problem *why);
+
+// Both in one. A fresh chunk has all of the store's light, and is marked as lit if that is trusted.
 bool export_chunk(chunk_converter *converter, const wick_stored_chunk *at, nbt_output *out,
                   exported *result, problem *why);
+
+// What the light of a fresh chunk must know of that chunk and of each neighbour.
+typedef struct chunk_summary {
+    bool is_full;            // the game has nothing more to generate in it
+    section_set near_blocks; // the sections that hold a block, or touch one that does
+} chunk_summary;
+
+bool export_summary(chunk_converter *converter, const wick_stored_chunk *at, chunk_summary *summary,
+                    problem *why);
 
 #endif

@@ -87,8 +87,9 @@ static uint32_t number_palette(importer *job, nbt_value palette, int32_t y, uint
     if (open_list(palette, &reader, &element) != section->palette_count)
         return 0;
     for (uint32_t i = 0; i < section->palette_count; i++)
-        numbers[i] = dictionary_add(&job->converter->dictionary, nbt_read(&reader, element),
-                                    section->palette[i]);
+        numbers[i] =
+            dictionary_add(&job->converter->dictionary, nbt_read(&reader, element),
+                           block_table_current(job->converter->blocks, section->palette[i]));
     return section->palette_count;
 }
 
@@ -357,6 +358,8 @@ bool import_chunk(chunk_converter *converter, const anvil_chunk *chunk, uint32_t
         walk_members(&job, chunk->in_level && level.type == NBT_COMPOUND ? level : root);
         done = !job.failed && store_data(&job, timestamp);
     }
+    if (chunk->data_version > converter->dictionary.data_version)
+        converter->dictionary.data_version = chunk->data_version;
     buffer_free(&job.data.bytes);
     buffer_free(&job.segment.bytes);
     return done || problem_prefix(why, "chunk %d, %d", chunk->x, chunk->z);

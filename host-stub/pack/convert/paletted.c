@@ -67,3 +67,9 @@ void paletted_build(paletted *section, uint32_t cell_count) {
         *cell = *place;
     }
 }
+
+void paletted_put_indices(nbt_output *out, const char *name, const paletted *section, unsigned bits,
+                          bool straddling) {
+    nbt_put_array(out, NBT_LONG_ARRAY, name, longs_needed(section->cell_count, bits, straddling));
+    longs_put(out, section->cells, section->cell_count, bits, straddling);
+}

@@ -19,6 +19,10 @@ void paletted_build(paletted *section, uint32_t cell_count);
 // Gives `count` if the value is not there.
 uint32_t index_among(const uint32_t *values, uint32_t count, uint32_t value);
 
+// Writes the indices as a whole tag.
+void paletted_put_indices(nbt_output *out, const char *name, const paletted *section, unsigned bits,
+                          bool straddling);
+
 // The width that the game gives to so many different values.
 unsigned bits_for(uint32_t count);
 

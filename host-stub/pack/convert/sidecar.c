@@ -4,7 +4,7 @@
 
 enum { KIND_AT, TIMESTAMP_AT, LENGTH_AT = TIMESTAMP_AT + 4, HEAD_BYTES = LENGTH_AT + 4 };
 
-const char *const sidecar_folders[SIDECAR_KINDS] = {"entities", "poi"};
+const char *const chunk_folder_names[CHUNK_FOLDERS] = {"entities", "poi", "region"};
 
 bool sidecar_attach(chunk_converter *converter, int32_t x, int32_t z, const sidecar *added,
                     problem *why) {
@@ -32,7 +32,7 @@ bool sidecars_read(nbt_span all, sidecar found[SIDECAR_KINDS], problem *why) {
         if (kind >= SIDECAR_KINDS) // of a later version
             continue;
         if (found[kind].nbt.bytes)
-            return problem_set(why, "it has its %s twice", sidecar_folders[kind]);
+            return problem_set(why, "it has its %s twice", chunk_folder_names[kind]);
         found[kind] = (sidecar){kind, load_be32(head + TIMESTAMP_AT), nbt};
     }
     return true;

@@ -15,8 +15,9 @@ typedef struct sidecar {
     nbt_span nbt;
 } sidecar;
 
-// The folders that lie beside `region`, by kind.
-extern const char *const sidecar_folders[SIDECAR_KINDS];
+// A dimension's folders of regions: those of the sidecars by kind, and then that of the terrain.
+enum { TERRAIN_FOLDER = SIDECAR_KINDS, CHUNK_FOLDERS };
+extern const char *const chunk_folder_names[CHUNK_FOLDERS];
 
 // Follows the chunk's import_chunk.
 bool sidecar_attach(chunk_converter *converter, int32_t x, int32_t z, const sidecar *added,

@@ -1,0 +1,79 @@
+#include "pack/member.h"
+
+#include <zstd.h>
+
+#include "anvil/compression.h"
+#include "anvil/region.h"
+#include "support/bytes.h"
+
+enum { SLOT_AT = 0, TIMESTAMP_AT = 4, LENGTH_AT = 8 };
+
+const char *const member_prefixes[MEMBER_FOREIGN] = {"",
+                                                     "location:", "chunks:", "file:", "folder:"};
+
+member_role member_role_of(const wick_pack_member *member, const char **subject) {
+    member_role role = member->kind == WICK_MEMBER_DIMENSION ? MEMBER_DIMENSION
+                       : member->kind == WICK_MEMBER_DATA    ? MEMBER_LOCATION
+                                                             : MEMBER_FOREIGN;
+    while (role < MEMBER_FOREIGN &&
+           strncmp(member->name, member_prefixes[role], strlen(member_prefixes[role])) != 0)
+        role++;
+    if (subject)
+        *subject = member->name + (role < MEMBER_FOREIGN ? strlen(member_prefixes[role]) : 0);
+    return role;
+}
+
+bool member_is_called(const wick_pack_member *dimension, const char *name) {
+    if (!name || !*dimension->name || strcmp(dimension->name, name) == 0)
+        return true;
+    const nbt_span full = {(const uint8_t *)dimension->name,
+                           strcspn(dimension->name, MEMBER_COPY_MARK)};
+    return nbt_span_is(full, name) || nbt_span_is(nbt_span_without(full, "minecraft:"), name) ||
+           nbt_span_is(nbt_span_without(full, "minecraft:the_"), name);
+}
+
+bool member_read(member_reader *reader, size_t size, buffer *bytes, problem *why) {
+    if ((!reader->zstd && !(reader->zstd = ZSTD_createDCtx())) || !buffer_reserve(bytes, size))
+        return problem_set(why, "out of memory");
+    ZSTD_inBuffer in = {reader->stored.bytes, reader->stored.size, 0};
+    ZSTD_outBuffer out = {bytes->bytes, size, 0};
+    while (out.pos < size && !reader->has_ended) {
+        const size_t wanted = ZSTD_decompressStream(reader->zstd, &out, &in);
+        reader->has_ended = wanted == 0 && in.pos == in.size;
+        if (ZSTD_isError(wanted) || (wanted > 0 && in.pos == in.size && out.pos < size))
+            return problem_set(why, "its zstd stream is damaged or cut short");
+    }
+    reader->stored = (nbt_span){reader->stored.bytes + in.pos, in.size - in.pos};
+    bytes->size = out.pos;
+    return true;
+}
+
+void member_reader_free(member_reader *reader) {
+    ZSTD_freeDCtx(reader->zstd);
+    reader->zstd = NULL;
+}
+
+void verbatim_chunk_head(const verbatim_chunk *chunk, uint8_t head[VERBATIM_HEAD_BYTES]) {
+    store_be32(head + SLOT_AT, chunk->slot);
+    store_be32(head + TIMESTAMP_AT, chunk->timestamp);
+    store_be32(head + LENGTH_AT, (uint32_t)chunk->nbt.size);
+}
+
+bool member_read_chunk(member_reader *reader, buffer *storage, verbatim_chunk *chunk,
+                       problem *why) {
+    static const char damaged[] = "its list of chunks is damaged";
+    *chunk = (verbatim_chunk){0};
+    if (!member_read(reader, VERBATIM_HEAD_BYTES, storage, why))
+        return false;
+    if (storage->size < VERBATIM_HEAD_BYTES)
+        return storage->size == 0 || problem_set(why, damaged);
+    chunk->slot = load_be32(storage->bytes + SLOT_AT);
+    chunk->timestamp = load_be32(storage->bytes + TIMESTAMP_AT);
+    const size_t length = load_be32(storage->bytes + LENGTH_AT);
+    if (chunk->slot >= REGION_CHUNKS || length > ANVIL_MAX_CHUNK_BYTES)
+        return problem_set(why, damaged);
+    if (!member_read(reader, length, storage, why))
+        return false;
+    chunk->nbt = (nbt_span){storage->bytes, storage->size};
+    return storage->size == length || problem_set(why, damaged);
+}
