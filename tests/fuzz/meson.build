@@ -15,10 +15,10 @@ foreach call : [
   wrapped_calls += '-Wl,--wrap=' + call
 endforeach
 
-fuzz_sources = files('fuzz.c', 'stateless_host.c', 'workshop.c')
+fuzz_sources = files('fuzz.c', 'stateless_host.c', 'workshop.c', '../pack/polar_sample.c')
 foreach name : [
-  'blocks', 'datapack', 'edit', 'nbt', 'pack', 'packets', 'region', 'scenario', 'scene',
-  'schematic', 'state']
+  'blocks', 'datapack', 'edit', 'members', 'nbt', 'pack', 'packets', 'polar', 'region',
+  'scenario', 'scene', 'schematic', 'state']
   fuzz_sources += files(name + '_target.c')
 endforeach
 zstd_dep = dependency('libzstd')
