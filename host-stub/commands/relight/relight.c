@@ -7,7 +7,7 @@
 #include "support/clock.h"
 #include "support/interruption.h"
 
-#define MAX_SHARDS 1000000
+#define MAX_SHARD_COUNT 1000000
 
 // Batch systems count from 0 or from 1. With shard N the same as shard 0, either covers the world.
 static bool parse_shard(void *target, const char *text, problem *why) {
@@ -15,9 +15,9 @@ static bool parse_shard(void *target, const char *text, problem *why) {
     char *slash, *end = NULL;
     long shard = strtol(text, &slash, 10);
     long count = slash > text && *slash == '/' ? strtol(slash + 1, &end, 10) : 0;
-    if (!end || *end || count < 1 || count > MAX_SHARDS || shard < 0 || shard > count)
+    if (!end || *end || count < 1 || count > MAX_SHARD_COUNT || shard < 0 || shard > count)
         return problem_set(why, "'%s' is not I/N, with N from 1 to %d and I from 0 to N", text,
-                           MAX_SHARDS);
+                           MAX_SHARD_COUNT);
     selection->shard = (uint32_t)(shard % count);
     selection->shard_count = (uint32_t)count;
     return true;

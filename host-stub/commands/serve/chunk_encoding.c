@@ -2,12 +2,12 @@
 
 #include "commands/serve/protocol.h"
 
-enum { MIN_BITS = 4, MAX_PALETTE = 256 };
+enum { MIN_BITS = 4, LONGEST_PALETTE = 256 };
 
-// Returns the palette's size, which is above MAX_PALETTE if the cells do not fit one.
+// Returns the palette's size, which is above LONGEST_PALETTE if the cells do not fit one.
 static uint32_t index_cells(const uint32_t *cells, uint32_t *palette, uint32_t *indices) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < WICK_SECTION_CELLS && count <= MAX_PALETTE; i++) {
+    for (uint32_t i = 0; i < WICK_SECTION_CELLS && count <= LONGEST_PALETTE; i++) {
         uint32_t index = i > 0 && cells[i] == cells[i - 1] ? indices[i - 1] : 0;
         while (index < count && palette[index] != cells[i])
             index++;
@@ -30,7 +30,7 @@ static void put_words(wire_out *out, const uint32_t *values, uint32_t bits) {
 }
 
 void put_section(wire_out *out, const uint32_t cells[WICK_SECTION_CELLS]) {
-    uint32_t indices[WICK_SECTION_CELLS], palette[MAX_PALETTE + 1];
+    uint32_t indices[WICK_SECTION_CELLS], palette[LONGEST_PALETTE + 1];
     int not_air = 0;
     for (uint32_t i = 0; i < WICK_SECTION_CELLS; i++)
         not_air += cells[i] != 0;
@@ -40,7 +40,7 @@ void put_section(wire_out *out, const uint32_t cells[WICK_SECTION_CELLS]) {
         bits++;
     if (count == 1) {
         put_fields(out, "hbvv", not_air, 0, cells[0], 0);
-    } else if (count > MAX_PALETTE) {
+    } else if (count > LONGEST_PALETTE) {
         put_fields(out, "hb", not_air, DIRECT_STATE_BITS);
         put_words(out, cells, DIRECT_STATE_BITS);
     } else {
