@@ -32,10 +32,12 @@ typedef struct pack_entries {
     nbt_output settings;
 } pack_entries;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `each` is being declared
 #define EACH_ENTRY(all, each)                                                                      \
     for (pack_entry *each = (pack_entry *)(all)->list.bytes,                                       \
                     *end_ = (each) ? (each) + (all)->list.size / sizeof(pack_entry) : NULL;        \
          (each) != end_; (each)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 bool entries_list(pack_entries *all, problem *why);
 void entries_free(pack_entries *all);
