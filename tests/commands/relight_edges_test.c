@@ -6,6 +6,7 @@
 #include "anvil/reader.h"
 #include "commands/dark_world.h"
 #include "support/check.h"
+#include "support/random.h"
 
 enum { SIDE = 7, SECTIONS = 4 };
 
@@ -13,7 +14,7 @@ static problem why;
 
 // Boxes of rock, water and slabs hang in the air, with lamps all over, so that both kinds of light
 // cross every border. A section may be empty, so that absent sky arrays occur.
-static void store_random_chunk(dice *d, int32_t x, int32_t z) {
+static void store_random_chunk(prng *rng, int32_t x, int32_t z) {
     static uint16_t cells[SECTIONS][WICK_SECTION_CELLS];
     const char *const *palette = PALETTE(
         "minecraft:air", "minecraft:stone", "minecraft:stone", "minecraft:water[level=0]",
@@ -22,12 +23,12 @@ static void store_random_chunk(dice *d, int32_t x, int32_t z) {
     memset(cells, 0, sizeof cells);
     for (int i = 0; i < SECTIONS; i++) {
         sections[i] = (section_recipe){i == SECTIONS - 1 ? 7 : i, palette, .cells = cells[i]};
-        for (int boxes = dice_between(d, -2, 4); boxes > 0; boxes--) {
-            int low = dice_below(d, 16), high = low + dice_below(d, 4), gap = dice_below(d, 40);
-            uint16_t block = (uint16_t)dice_between(d, 1, 4);
+        for (int boxes = rng_between(rng, -2, 4); boxes > 0; boxes--) {
+            int low = rng_below(rng, 16), high = low + rng_below(rng, 4), gap = rng_below(rng, 40);
+            uint16_t block = (uint16_t)rng_between(rng, 1, 4);
             for (int cell = low * 256; cell < (high < 16 ? high + 1 : 16) * 256; cell++)
                 cells[i][cell] = cell % 16 == gap ? 0 : block;
-            cells[i][dice_below(d, WICK_SECTION_CELLS)] = (uint16_t)dice_between(d, 5, 6);
+            cells[i][rng_below(rng, WICK_SECTION_CELLS)] = (uint16_t)rng_between(rng, 5, 6);
         }
     }
     store_chunk("whole/region",
@@ -52,19 +53,19 @@ static buffer with_status(nbt_span nbt, const char *status) {
 }
 
 // Gives random levels to a few cells of one array.
-static void spoil_light(dice *d, buffer *nbt) {
-    const char *name = dice_chance(d, 50) ? "\x08SkyLight"
-                                          : "\x0a"
-                                            "BlockLight";
-    size_t from = (size_t)dice_below(d, (int)nbt->size);
+static void spoil_light(prng *rng, buffer *nbt) {
+    const char *name = rng_chance(rng, 50) ? "\x08SkyLight"
+                                           : "\x0a"
+                                             "BlockLight";
+    size_t from = (size_t)rng_below(rng, (int)nbt->size);
     uint8_t *tag = memmem(nbt->bytes + from, nbt->size - from, name, strlen(name));
     for (int i = 0; tag && i < 20; i++)
-        tag[strlen(name) + 4 + (size_t)dice_below(d, WICK_LIGHT_BYTES)] = (uint8_t)dice_next(d);
+        tag[strlen(name) + 4 + (size_t)rng_below(rng, WICK_LIGHT_BYTES)] = (uint8_t)rng_next(rng);
 }
 
-static void store_mistreated(dice *d, const anvil_chunk *chunk) {
+static void store_mistreated(prng *rng, const anvil_chunk *chunk) {
     enum { ABSENT, DAMAGED, EARLY, POPULATED, STRIPPED, SPOILED, SPOILED_TOO, FATES = 20 };
-    const int fate = dice_below(d, FATES);
+    const int fate = rng_below(rng, FATES);
     if (fate == ABSENT)
         return;
     buffer nbt = fate == STRIPPED ? without_light(chunk->nbt)
@@ -74,7 +75,7 @@ static void store_mistreated(dice *d, const anvil_chunk *chunk) {
     if (fate == DAMAGED)
         nbt.size /= 2;
     if (fate == SPOILED || fate == SPOILED_TOO)
-        spoil_light(d, &nbt);
+        spoil_light(rng, &nbt);
     store_stream("cut/region", chunk->x, chunk->z, ANVIL_UNCOMPRESSED, span_of(&nbt));
     buffer_free(&nbt);
 }
@@ -134,17 +135,17 @@ static void assert_no_worse(const anvil_loaded *whole, const anvil_chunk *before
     }
 }
 
-static void cut_and_relight(dice *d, const anvil_loaded *whole, block_table *blocks) {
-    const anvil_chunk *middle = whole->chunks[dice_below(d, (int)whole->chunk_count)];
-    const int32_t west = middle->x - dice_between(d, 1, 4),
-                  east = middle->x + dice_between(d, 1, 4);
-    const int32_t north = middle->z - dice_between(d, 1, 4),
-                  south = middle->z + dice_between(d, 1, 4);
+static void cut_and_relight(prng *rng, const anvil_loaded *whole, block_table *blocks) {
+    const anvil_chunk *middle = whole->chunks[rng_below(rng, (int)whole->chunk_count)];
+    const int32_t west = middle->x - rng_between(rng, 1, 4),
+                  east = middle->x + rng_between(rng, 1, 4);
+    const int32_t north = middle->z - rng_between(rng, 1, 4),
+                  south = middle->z + rng_between(rng, 1, 4);
     assert_shell("rm -rf cut before sharded");
     for (size_t i = 0; i < whole->chunk_count; i++) {
         const anvil_chunk *chunk = whole->chunks[i];
         if (chunk->x >= west && chunk->x <= east && chunk->z >= north && chunk->z <= south)
-            store_mistreated(d, chunk);
+            store_mistreated(rng, chunk);
     }
     assert_shell("cp -r cut before && cp -r cut sharded");
     const host_run *run = RUN_HOST("relight", "cut", "--json", "--threads", "0");
@@ -172,25 +173,25 @@ static void cut_and_relight(dice *d, const anvil_loaded *whole, block_table *blo
 }
 
 // The world in "whole" is the truth once it is relit.
-static void cut_many_ways(dice *d, int rounds) {
+static void cut_many_ways(prng *rng, int rounds) {
     assert_int_equal(RUN_HOST("relight", "whole")->status, 0);
     block_table *blocks = block_table_create(&why);
     anvil_loaded whole;
     assert_done(anvil_load(&whole, "whole", blocks, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT, &why), &why);
     for (int i = 0; i < rounds; i++)
-        cut_and_relight(d, &whole, blocks);
+        cut_and_relight(rng, &whole, blocks);
     anvil_loaded_free(&whole);
     block_table_destroy(blocks);
 }
 
 static void generated_worlds_get_no_worse(void **state) {
     (void)state;
-    dice d = {1};
+    prng rng = {1};
     for (int world = 0; world < 3; world++) {
         assert_shell("rm -rf whole");
         for (int32_t i = 0; i < SIDE * SIDE; i++)
-            store_random_chunk(&d, i % SIDE - 3, i / SIDE - 3);
-        cut_many_ways(&d, 4);
+            store_random_chunk(&rng, i % SIDE - 3, i / SIDE - 3);
+        cut_many_ways(&rng, 4);
     }
 }
 
@@ -199,12 +200,12 @@ static void the_games_worlds_get_no_worse(void **state) {
     static const char *const names[] = {"build-1.21.10", "overworld-1.20.1"};
     char worlds[PATH_MAX], line[2 * PATH_MAX];
     find_data(worlds, sizeof worlds, "worlds");
-    dice d = {2};
+    prng rng = {2};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         snprintf(line, sizeof line, "rm -rf whole && cp -r '%s/%s' whole && chmod -R u+w whole",
                  worlds, names[i]);
         assert_shell(line);
-        cut_many_ways(&d, 4);
+        cut_many_ways(&rng, 4);
     }
 }
 
