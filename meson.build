@@ -24,6 +24,7 @@ module_folder = get_option('libdir') / 'wick'
 with_host = get_option('host').disable_auto_if(meson.is_subproject()).allowed()
 with_tests = get_option('tests').disable_auto_if(meson.is_subproject() or not with_host).allowed()
 
+subdir('minecraft')
 subdir('module')
 
 install_subdir('abi/wick', install_dir: get_option('includedir'))

@@ -1,7 +1,7 @@
 # Each folder adds its sources and libraries to these lists, and a command adds its name. A folder
 # may include only those before it.
 host_sources = []
-host_libraries = [wick_dep, threads_dep, xxhash_dep, cc.find_library('m', required: false)]
+host_libraries = [minecraft_dep, threads_dep, xxhash_dep, cc.find_library('m', required: false)]
 host_commands = []
 
 subdir('support')

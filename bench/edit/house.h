@@ -3,7 +3,7 @@
 #ifndef BENCH_EDIT_HOUSE_H
 #define BENCH_EDIT_HOUSE_H
 
-#include "schematic/schematic.h"
+#include "schematic/file.h"
 
 // Reads the file that WICK_SCHEMATIC names, or else builds a cottage of 17 by 12 by 12. Every cell
 // has a state. The caller frees it, even after a failure.

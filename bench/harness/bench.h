@@ -10,8 +10,8 @@
 #include <stddef.h>
 #include <stdio.h>
 
+#include "minecraft/base/error.h"
 #include "session/session.h"
-#include "support/problem.h"
 
 typedef struct bench {
     const char *world;      // a world's folder, or NULL for the generated terrain

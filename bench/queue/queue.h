@@ -12,7 +12,7 @@
 #include <wick/light.h>
 #include <wick/registry.h>
 
-#include "support/problem.h"
+#include "minecraft/base/error.h"
 
 typedef struct queue_world queue_world;
 

@@ -8,7 +8,7 @@
 #include <wick/registry.h>
 #include <wick/supplier.h>
 
-#include "support/problem.h"
+#include "minecraft/base/error.h"
 
 // Opacity, emission, and the number of a shape, of which 0 covers nothing.
 #define TRAIT_OPACITY 0x000FU

@@ -3,8 +3,8 @@
 #ifndef BENCH_STORE_SAMPLE_H
 #define BENCH_STORE_SAMPLE_H
 
-#include "anvil/decode.h"
 #include "harness/bench.h"
+#include "minecraft/chunk/decode.h"
 #include "pack/convert/export.h"
 #include "pack/convert/import.h"
 

@@ -3,7 +3,7 @@
 #ifndef BENCH_TERRAIN_TERRAIN_H
 #define BENCH_TERRAIN_TERRAIN_H
 
-#include "blocks/block_table.h"
+#include "blocks/table.h"
 #include "queue/queue.h"
 
 typedef struct terrain_section {

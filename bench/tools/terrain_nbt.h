@@ -3,7 +3,7 @@
 #ifndef BENCH_TOOLS_TERRAIN_NBT_H
 #define BENCH_TOOLS_TERRAIN_NBT_H
 
-#include "anvil/nbt_output.h"
+#include "minecraft/nbt/writer.h"
 #include "terrain/terrain.h"
 
 void terrain_put_chunk(nbt_output *out, const terrain *land, int32_t x, int32_t z);

@@ -5,8 +5,8 @@
 
 #include <limits.h>
 
-#include "anvil/outcome.h"
-#include "support/buffer.h"
+#include "minecraft/base/buffer.h"
+#include "minecraft/chunk/outcome.h"
 
 // Replaces the buffer's contents with one file of up to `limit` bytes, or gives ANVIL_ABSENT.
 anvil_outcome archive_read(const char *archive, const char *name, size_t limit, buffer *contents,

@@ -5,7 +5,7 @@
 #include <xxhash.h>
 
 #include "anvil/lz4_stream.h"
-#include "support/bytes.h"
+#include "minecraft/base/bytes.h"
 #include "support/file.h"
 
 #define FIRST_CAPACITY ((size_t)256 << 10)

@@ -3,9 +3,9 @@
 #ifndef HOST_ANVIL_COMPRESSION_H
 #define HOST_ANVIL_COMPRESSION_H
 
-#include "anvil/nbt.h"
-#include "anvil/outcome.h"
-#include "support/buffer.h"
+#include "minecraft/base/buffer.h"
+#include "minecraft/chunk/outcome.h"
+#include "minecraft/nbt/reader.h"
 
 // As a region file numbers them.
 enum { ANVIL_GZIP = 1, ANVIL_ZLIB = 2, ANVIL_UNCOMPRESSED = 3, ANVIL_LZ4 = 4 };

@@ -9,7 +9,7 @@
 
 #include "anvil/lz4_stream.h"
 #include "anvil/region.h"
-#include "support/bytes.h"
+#include "minecraft/base/bytes.h"
 
 // On terrain, level 5 is within 1% of the size that the game writes, and a sixth faster than its 6.
 enum { THOROUGH_LEVEL = 5 };

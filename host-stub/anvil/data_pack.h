@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "anvil/nbt.h"
+#include "minecraft/nbt/reader.h"
 
 #define MAX_SETTINGS_BYTES ((size_t)64 << 20)
 

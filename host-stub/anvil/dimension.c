@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "anvil/reader.h"
-#include "anvil/versions.h"
+#include "minecraft/chunk/versions.h"
 
 // The game stores sky light over any block, so a few chunks without it are proof enough.
 #define CHUNKS_TO_RULE_OUT_SKY 64

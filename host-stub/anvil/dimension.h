@@ -3,9 +3,9 @@
 #ifndef HOST_ANVIL_DIMENSION_H
 #define HOST_ANVIL_DIMENSION_H
 
-#include "anvil/chunk.h"
 #include "anvil/region.h"
-#include "blocks/block_table.h"
+#include "blocks/table.h"
+#include "minecraft/chunk/chunk.h"
 
 #define ANVIL_OVERWORLD "minecraft:overworld"
 #define ANVIL_NETHER "minecraft:the_nether"

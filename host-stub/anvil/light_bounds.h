@@ -7,7 +7,7 @@
 #ifndef HOST_ANVIL_LIGHT_BOUNDS_H
 #define HOST_ANVIL_LIGHT_BOUNDS_H
 
-#include "anvil/saved_light.h"
+#include "minecraft/chunk/saved_light.h"
 
 // One kind of light in a run of one chunk's sections: a level for each cell, lowest section first.
 typedef struct light_bounds {

@@ -3,7 +3,7 @@
 #ifndef HOST_ANVIL_OTHER_FORMATS_H
 #define HOST_ANVIL_OTHER_FORMATS_H
 
-#include "support/problem.h"
+#include "minecraft/base/error.h"
 
 // For an entry of a folder of regions, whose terrain would otherwise go unnoticed.
 bool refuse_other_region(const char *folder, const char *name, problem *why);

@@ -4,7 +4,7 @@
 
 #include "anvil/area.h"
 #include "anvil/compression.h"
-#include "anvil/decode.h"
+#include "minecraft/chunk/decode.h"
 
 struct anvil_reader {
     buffer stored;

@@ -3,9 +3,9 @@
 #ifndef HOST_ANVIL_READER_H
 #define HOST_ANVIL_READER_H
 
-#include "anvil/chunk.h"
 #include "anvil/region.h"
-#include "blocks/block_table.h"
+#include "blocks/table.h"
+#include "minecraft/chunk/chunk.h"
 
 // Holds the buffers and caches of one thread.
 typedef struct anvil_reader anvil_reader;

@@ -8,7 +8,7 @@
 #include <wick/base.h>
 
 #include "anvil/compression.h"
-#include "support/bytes.h"
+#include "minecraft/base/bytes.h"
 #include "support/file.h"
 
 #define HEADER_BYTES (REGION_HEADER_SECTORS * REGION_SECTOR_BYTES)

@@ -6,9 +6,9 @@
 #include <limits.h>
 #include <sys/stat.h>
 
-#include "anvil/nbt.h"
-#include "anvil/outcome.h"
-#include "support/buffer.h"
+#include "minecraft/base/buffer.h"
+#include "minecraft/chunk/outcome.h"
+#include "minecraft/nbt/reader.h"
 
 #define REGION_SIDE 32
 #define REGION_CHUNKS (REGION_SIDE * REGION_SIDE)

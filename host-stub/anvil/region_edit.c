@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "anvil/sector_map.h"
-#include "support/bytes.h"
+#include "minecraft/base/bytes.h"
 #include "support/file.h"
 #include "support/folder.h"
 #include "support/replacement.h"

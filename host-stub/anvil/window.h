@@ -10,7 +10,7 @@
 
 #include "anvil/area.h"
 #include "anvil/dimension.h"
-#include "anvil/saved_light.h"
+#include "minecraft/chunk/saved_light.h"
 
 #define ANVIL_BAND_ROWS 8
 #define ANVIL_BAND_CHUNKS (ANVIL_BAND_ROWS * REGION_SIDE)

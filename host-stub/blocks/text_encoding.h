@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "support/problem.h"
+#include "minecraft/base/error.h"
 
 // A byte-order mark selects UTF-8 or UTF-16, and is dropped. Bytes without one are UTF-8 if they
 // are valid as such, and otherwise Windows-1252. Returns terminated text that the caller frees,

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "blocks/text_encoding.h"
-#include "support/buffer.h"
+#include "minecraft/base/buffer.h"
 
 // No replacement is longer than what it replaces.
 static const struct {

@@ -3,7 +3,7 @@
 #ifndef HOST_BLOCKS_TEXT_FILE_H
 #define HOST_BLOCKS_TEXT_FILE_H
 
-#include "support/problem.h"
+#include "minecraft/base/error.h"
 
 #define TEXT_FILE_MAX_MIB 512U
 

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "blocks/block_table.h"
+#include "blocks/table.h"
 #include "cli/options.h"
 
 // --unknown-blocks opaque|transparent.

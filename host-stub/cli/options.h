@@ -20,7 +20,7 @@
 #include <stdint.h>
 
 #include "cli/command.h"
-#include "support/problem.h"
+#include "minecraft/base/error.h"
 
 #define CLI_LIST_CAPACITY 32
 

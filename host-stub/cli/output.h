@@ -7,7 +7,7 @@
 
 #include "cli/command.h"
 #include "cli/format.h"
-#include "support/problem.h"
+#include "minecraft/base/error.h"
 
 // Prints the problem on standard error, and with --json also as {"error": ...} on standard output.
 // Returns STATUS_BAD_INPUT.

@@ -5,7 +5,7 @@
 
 #include <wick/gen.h>
 
-#include "blocks/block_table.h"
+#include "blocks/table.h"
 
 // The world that it is made for. Below is rock and above is air, so any other will do too.
 enum { GENERATOR_MIN_Y = 0, GENERATOR_HEIGHT = 96, GENERATOR_SEA_LEVEL = 26, GENERATOR_SIDE = 32 };

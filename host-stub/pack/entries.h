@@ -6,7 +6,7 @@
 
 #include <limits.h>
 
-#include "anvil/nbt_output.h"
+#include "minecraft/nbt/writer.h"
 #include "pack/file.h"
 #include "pack/member.h"
 

@@ -4,7 +4,7 @@
 
 #include "anvil/compression.h"
 #include "anvil/region.h"
-#include "support/bytes.h"
+#include "minecraft/base/bytes.h"
 
 enum { SLOT_AT = 0, TIMESTAMP_AT = 4, LENGTH_AT = 8 };
 

@@ -5,8 +5,8 @@
 
 #include <wick/store.h>
 
-#include "anvil/nbt.h"
-#include "support/buffer.h"
+#include "minecraft/base/buffer.h"
+#include "minecraft/nbt/reader.h"
 
 // But for a dimension's, a member's name is the prefix of its role and then a subject.
 typedef enum member_role {

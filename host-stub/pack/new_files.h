@@ -5,8 +5,8 @@
 
 #include <stdio.h>
 
-#include "support/buffer.h"
-#include "support/problem.h"
+#include "minecraft/base/buffer.h"
+#include "minecraft/base/error.h"
 
 // Zeroed, it is empty.
 typedef struct new_files {

@@ -3,8 +3,8 @@
 #ifndef HOST_PACK_OMISSIONS_H
 #define HOST_PACK_OMISSIONS_H
 
-#include "support/buffer.h"
-#include "support/problem.h"
+#include "minecraft/base/buffer.h"
+#include "minecraft/base/error.h"
 
 typedef struct omission {
     char *what;

@@ -1,6 +1,6 @@
 #include "pack/region_writer.h"
 
-#include "anvil/versions.h"
+#include "minecraft/chunk/versions.h"
 #include "support/folder.h"
 
 int32_t chunk_data_version(nbt_span nbt) {

@@ -5,7 +5,7 @@
 
 #include <wick/store.h>
 
-#include "support/problem.h"
+#include "minecraft/base/error.h"
 
 // The first two arguments of a call on a store, and the table to make it through.
 typedef struct store_ref {

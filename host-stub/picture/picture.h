@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "support/problem.h"
+#include "minecraft/base/error.h"
 
 // In sRGB.
 typedef struct rgb {

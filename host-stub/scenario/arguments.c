@@ -1,7 +1,7 @@
 #include "scenario/arguments.h"
 
-#include "blocks/text.h"
 #include "cli/output.h"
+#include "minecraft/base/text.h"
 
 static void put_in_order(int32_t *low, int32_t *high) {
     const int32_t first = *low;

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <stdio.h>
 
-#include "blocks/text.h"
+#include "minecraft/base/text.h"
 
 static const verb *const tables[] = {pack_verbs,   engine_verbs, chunk_verbs,     block_verbs,
                                      tick_verbs,   light_verbs,  edit_verbs,      schematic_verbs,

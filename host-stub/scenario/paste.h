@@ -3,7 +3,7 @@
 #ifndef HOST_SCENARIO_PASTE_H
 #define HOST_SCENARIO_PASTE_H
 
-#include "schematic/schematic.h"
+#include "schematic/file.h"
 #include "world/live.h"
 
 // Sets all of it or nothing, with its lowest corner at `corner`. `flags` are WICK_WITHOUT_*. The

@@ -3,7 +3,7 @@
 #ifndef HOST_SCENARIO_PLAY_H
 #define HOST_SCENARIO_PLAY_H
 
-#include "blocks/block_table.h"
+#include "blocks/table.h"
 #include "cli/options.h"
 
 typedef struct scenario_outcome {

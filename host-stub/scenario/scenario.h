@@ -5,9 +5,9 @@
 #ifndef HOST_SCENARIO_SCENARIO_H
 #define HOST_SCENARIO_SCENARIO_H
 
-#include "blocks/block_table.h"
+#include "blocks/table.h"
+#include "minecraft/base/buffer.h"
 #include "scenario/words.h"
-#include "support/buffer.h"
 #include "world/live.h"
 
 // How much the host says when it reports a change.

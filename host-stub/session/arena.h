@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-#include "support/problem.h"
+#include "minecraft/base/error.h"
 
 // jemalloc's numbers for an arena and for its one cache, which one thread at a time may use.
 typedef struct heap {

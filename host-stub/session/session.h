@@ -11,8 +11,8 @@
 #include <wick/loader.h>
 
 #include "cli/options.h"
+#include "minecraft/base/error.h"
 #include "session/arena.h"
-#include "support/problem.h"
 
 // The loader and the engine point into it, so it must not move while it is open.
 typedef struct session {

@@ -7,8 +7,8 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-#include "support/buffer.h"
-#include "support/problem.h"
+#include "minecraft/base/buffer.h"
+#include "minecraft/base/error.h"
 
 // Fails if the path would not fit.
 bool path_format(char path[PATH_MAX], problem *why, const char *format, ...)

@@ -6,7 +6,7 @@
 #include <limits.h>
 #include <sys/types.h>
 
-#include "support/problem.h"
+#include "minecraft/base/error.h"
 
 typedef bool folder_visitor(void *context, const char *folder, const char *name, problem *why);
 

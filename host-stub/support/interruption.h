@@ -3,7 +3,7 @@
 #ifndef HOST_SUPPORT_INTERRUPTION_H
 #define HOST_SUPPORT_INTERRUPTION_H
 
-#include "support/problem.h"
+#include "minecraft/base/error.h"
 
 // From now on the first such signal is only noted, and a second of its kind ends the process.
 void interruption_catch(void);

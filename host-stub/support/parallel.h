@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "support/problem.h"
+#include "minecraft/base/error.h"
 
 // `worker` is below the number of threads, and no two jobs with the same one run at once.
 typedef bool parallel_job(void *context, unsigned worker, size_t index, problem *why);

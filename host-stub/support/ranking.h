@@ -3,7 +3,7 @@
 #ifndef HOST_SUPPORT_RANKING_H
 #define HOST_SUPPORT_RANKING_H
 
-#include "support/buffer.h"
+#include "minecraft/base/buffer.h"
 
 // Set the first three fields, and zero the rest.
 typedef struct ranking {

@@ -11,7 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "support/problem.h"
+#include "minecraft/base/error.h"
 
 typedef struct replacement {
     char path[PATH_MAX]; // with links resolved, so that a link stays one

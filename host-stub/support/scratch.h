@@ -7,7 +7,7 @@
 #include <limits.h>
 #include <sys/types.h>
 
-#include "support/problem.h"
+#include "minecraft/base/error.h"
 
 // Zeroed, there is none.
 typedef struct scratch_folder {

@@ -5,7 +5,7 @@
 
 #include <wick/supplier.h>
 
-#include "support/buffer.h"
+#include "minecraft/base/buffer.h"
 
 typedef struct host_payload {
     uint32_t cell, length;

@@ -8,7 +8,7 @@
 
 #include <wick/event.h>
 
-#include "support/problem.h"
+#include "minecraft/base/error.h"
 #include "world/chunk_map.h"
 
 // A chunk that it does not hold is all state 0, and not loaded.

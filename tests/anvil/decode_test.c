@@ -3,8 +3,9 @@
 #include "bench/checks.h"
 
 #include "anvil/chunk_recipe.h"
-#include "anvil/decode.h"
-#include "anvil/saved_light.h"
+#include "blocks/table.h"
+#include "minecraft/chunk/decode.h"
+#include "minecraft/chunk/saved_light.h"
 #include "support/check.h"
 #include "support/random.h"
 

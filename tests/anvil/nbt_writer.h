@@ -3,8 +3,8 @@
 #ifndef TESTS_ANVIL_NBT_WRITER_H
 #define TESTS_ANVIL_NBT_WRITER_H
 
-#include "anvil/nbt.h"
-#include "support/buffer.h"
+#include "minecraft/base/buffer.h"
+#include "minecraft/nbt/reader.h"
 
 void put_bytes(buffer *out, const void *bytes, size_t size);
 // The low `size` bytes of a number, big-endian.

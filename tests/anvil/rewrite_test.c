@@ -3,11 +3,12 @@
 #include "bench/checks.h"
 
 #include "anvil/compressor.h"
-#include "anvil/decode.h"
 #include "anvil/region_edit.h"
 #include "anvil/saved_files.h"
-#include "anvil/splice.h"
-#include "support/bytes.h"
+#include "blocks/table.h"
+#include "minecraft/base/bytes.h"
+#include "minecraft/chunk/decode.h"
+#include "minecraft/chunk/splice.h"
 #include "support/check.h"
 #include "support/file.h"
 

@@ -14,7 +14,7 @@
 
 #include <cmocka.h>
 
-#include "support/problem.h"
+#include "minecraft/base/error.h"
 
 // cmocka does not tell the analyser that a failure never returns.
 static inline void assert_done(bool done, const problem *why) {

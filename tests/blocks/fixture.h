@@ -5,8 +5,8 @@
 
 #include <stdio.h>
 
-#include "blocks/block_table.h"
-#include "blocks/text.h"
+#include "blocks/table.h"
+#include "minecraft/base/text.h"
 #include "support/check.h"
 
 static inline int open_table(void **fixture) {

@@ -3,9 +3,9 @@
 #include <glob.h>
 #include <unistd.h>
 
-#include "blocks/brace_expansion.h"
-#include "blocks/vanilla.h"
 #include "fixture.h"
+#include "minecraft/base/brace_expansion.h"
+#include "minecraft/blocks/vanilla.h"
 
 static glob_t find_tables(void) {
     const char *data = getenv("WICK_DATA");

@@ -1,9 +1,9 @@
 // The vanilla blocks, with no data from outside: one case or more for each rule.
 
-#include "blocks/brace_expansion.h"
-#include "blocks/property_schema.h"
-#include "blocks/vanilla.h"
 #include "fixture.h"
+#include "minecraft/base/brace_expansion.h"
+#include "minecraft/blocks/property_schema.h"
+#include "minecraft/blocks/vanilla.h"
 
 static void emission_and_opacity_follow_the_properties(void **fixture) {
     static const struct {

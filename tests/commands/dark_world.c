@@ -2,7 +2,7 @@
 
 #include "anvil/reader.h"
 #include "bench/checks.h"
-#include "support/bytes.h"
+#include "minecraft/base/bytes.h"
 
 unsigned darken(lit_chunk *chunk) {
     chunk->sections[1].light[WICK_BLOCK_LIGHT] = chunk->sections[1].light[WICK_SKY_LIGHT] = NULL;

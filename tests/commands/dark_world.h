@@ -4,9 +4,9 @@
 #define TESTS_COMMANDS_DARK_WORLD_H
 
 #include "anvil/loaded.h"
-#include "anvil/saved_light.h"
 #include "commands/lit_world.h"
 #include "commands/run_host.h"
+#include "minecraft/chunk/saved_light.h"
 
 // For store_lit_world: takes the light and the flag away.
 unsigned darken(lit_chunk *chunk);

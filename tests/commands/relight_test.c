@@ -7,7 +7,7 @@
 #include <time.h>
 
 #include "commands/dark_world.h"
-#include "support/bytes.h"
+#include "minecraft/base/bytes.h"
 #include "support/file.h"
 
 static const wick_chunk_pos corner = {-2, -2}; // so that five by five chunks span four regions

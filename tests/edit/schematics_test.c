@@ -3,8 +3,9 @@
 #include "bench/checks.h"
 
 #include "anvil/saved_files.h"
+#include "blocks/table.h"
 #include "edit/schematic_recipe.h"
-#include "schematic/schematic.h"
+#include "schematic/file.h"
 #include "support/check.h"
 
 static block_table *blocks;

@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 #include "anvil/saved_files.h"
-#include "blocks/text.h"
 #include "fuzz/fuzz.h"
+#include "minecraft/base/text.h"
 
 static void require_round_trip(block_table *table, uint32_t state) {
     wick_block_info info = {.size = sizeof info};

@@ -5,11 +5,11 @@
 #ifndef TESTS_FUZZ_FUZZ_H
 #define TESTS_FUZZ_FUZZ_H
 
-#include "anvil/nbt.h"
-#include "blocks/block_table.h"
+#include "blocks/table.h"
 #include "cli/options.h"
 #include "fuzz/wrap.h"
-#include "support/buffer.h"
+#include "minecraft/base/buffer.h"
+#include "minecraft/nbt/reader.h"
 
 typedef void fuzz_sink(nbt_span seed);
 

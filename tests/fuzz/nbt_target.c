@@ -3,11 +3,11 @@
 
 #include <stdlib.h>
 
-#include "anvil/decode.h"
 #include "anvil/dimension.h"
 #include "anvil/saved_files.h"
-#include "anvil/splice.h"
 #include "fuzz/fuzz.h"
+#include "minecraft/chunk/decode.h"
+#include "minecraft/chunk/splice.h"
 #include "session/session.h"
 
 typedef struct relighting {

@@ -11,13 +11,13 @@
 #include <xxhash.h>
 #include <zstd.h>
 
-#include "anvil/decode.h"
 #include "anvil/saved_files.h"
-#include "blocks/text.h"
 #include "fuzz/workshop.h"
+#include "minecraft/base/bytes.h"
+#include "minecraft/base/text.h"
+#include "minecraft/chunk/decode.h"
 #include "pack/convert/export.h"
 #include "pack/convert/import.h"
-#include "support/bytes.h"
 
 enum { LEVEL = 3, DECODE_NOW = 4, ONLY_AN_AREA = 8, BASELINE = 16, REPACK_SHIFT = 5 };
 enum { HEADER_BYTES = 48, DIRECTORY_LENGTH_AT = 24, ENTRY_BYTES = 21, ENTRY_LENGTH_AT = 9 };

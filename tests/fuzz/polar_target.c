@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "anvil/decode.h"
 #include "fuzz/fuzz.h"
+#include "minecraft/chunk/decode.h"
 #include "pack/convert/polar.h"
 #include "pack/polar_sample.h"
 

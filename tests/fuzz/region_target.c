@@ -15,7 +15,7 @@
 #include "anvil/region_edit.h"
 #include "anvil/saved_files.h"
 #include "fuzz/fuzz.h"
-#include "support/bytes.h"
+#include "minecraft/base/bytes.h"
 #include "support/file.h"
 
 #define FOLDER "region"

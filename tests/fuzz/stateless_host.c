@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "blocks/text.h"
 #include "fuzz/fuzz.h"
+#include "minecraft/base/text.h"
 #include "support/toy_blocks.h"
 
 // A sanitizer checks a copy as a whole, which is far quicker than byte by byte.

@@ -5,7 +5,7 @@
 #include <xxhash.h>
 
 #include "anvil/world.h"
-#include "blocks/text.h"
+#include "minecraft/base/text.h"
 #include "support/check.h"
 
 #define NAMESPACE_BYTES (sizeof MOD_NAMESPACE - 1)

@@ -43,7 +43,7 @@ def stated(cell: str, name: str) -> int | None:
 
 class Code:
     def __init__(self) -> None:
-        self.host = sources("host-stub")
+        self.host = sources("host-stub", "minecraft")
         abi = sources("abi")
         self.defined = definitions(abi + self.host + sources("module"))
         self.known = dict(self.defined)

@@ -5,9 +5,9 @@
 #include <zstd.h>
 
 #include "anvil/saved_files.h"
+#include "minecraft/base/bytes.h"
 #include "pack/open_pack.h"
 #include "pack/same_world.h"
-#include "support/bytes.h"
 #include "support/check.h"
 
 static void store_block(const char *folder, int32_t version, const char *name) {

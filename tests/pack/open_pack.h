@@ -3,7 +3,7 @@
 #ifndef TESTS_PACK_OPEN_PACK_H
 #define TESTS_PACK_OPEN_PACK_H
 
-#include "blocks/block_table.h"
+#include "blocks/table.h"
 #include "pack/file.h"
 #include "session/session.h"
 

@@ -3,7 +3,7 @@
 #ifndef TESTS_PACK_POLAR_SAMPLE_H
 #define TESTS_PACK_POLAR_SAMPLE_H
 
-#include "support/buffer.h"
+#include "minecraft/base/buffer.h"
 
 #define POLAR_SAMPLE_VERSIONS 8
 

@@ -1,7 +1,7 @@
 // The numbers that `serve` sends for states that its version of the game lacks.
 
 #include "blocks/fixture.h"
-#include "commands/serve/block_ids.h"
+#include "minecraft/protocol/block_ids.h"
 
 static void a_newer_block_is_sent_as_one_of_its_kind(void **fixture) {
     static const char *const cases[][2] = {

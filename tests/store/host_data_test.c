@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "anvil/saved_files.h"
+#include "blocks/table.h"
 #include "commands/run_host.h"
 #include "pack/convert/import.h"
 #include "pack/file.h"

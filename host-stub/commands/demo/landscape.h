@@ -3,7 +3,7 @@
 #ifndef HOST_COMMANDS_DEMO_LANDSCAPE_H
 #define HOST_COMMANDS_DEMO_LANDSCAPE_H
 
-#include "blocks/block_table.h"
+#include "blocks/table.h"
 #include "commands/demo/materials.h"
 #include "session/session.h"
 

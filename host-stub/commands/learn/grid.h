@@ -3,8 +3,8 @@
 #ifndef HOST_COMMANDS_LEARN_GRID_H
 #define HOST_COMMANDS_LEARN_GRID_H
 
-#include "anvil/saved_light.h"
 #include "commands/learn/states.h"
+#include "minecraft/chunk/saved_light.h"
 
 // To test what a cell passes to a neighbour takes that neighbour's neighbours.
 #define GRID_MARGIN 2

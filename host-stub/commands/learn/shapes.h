@@ -3,8 +3,9 @@
 #ifndef HOST_COMMANDS_LEARN_SHAPES_H
 #define HOST_COMMANDS_LEARN_SHAPES_H
 
-#include "blocks/parsed_state.h"
+#include "blocks/table.h"
 #include "commands/learn/rule.h"
+#include "minecraft/blocks/parsed_state.h"
 
 // Where several fit equally well, the first is taken.
 enum {

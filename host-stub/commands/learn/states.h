@@ -6,7 +6,7 @@
 #include <pthread.h>
 
 #include "commands/learn/evidence.h"
-#include "support/buffer.h"
+#include "minecraft/base/buffer.h"
 
 // Why a state's row can be trusted.
 typedef enum basis {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "blocks/block_table.h"
+#include "blocks/table.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "commands/pack/levels.h"

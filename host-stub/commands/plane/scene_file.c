@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "blocks/text.h"
 #include "blocks/text_file.h"
+#include "minecraft/base/text.h"
 #include "scenario/words.h"
 
 enum { DEFAULT_CELLS_PER_TILE = 6 };

@@ -4,7 +4,7 @@
 
 #include <utf8proc.h>
 
-#include "blocks/text.h"
+#include "minecraft/base/text.h"
 
 #define CLUSTER_START '\xff'
 

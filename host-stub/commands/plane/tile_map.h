@@ -4,8 +4,8 @@
 #ifndef HOST_COMMANDS_PLANE_TILE_MAP_H
 #define HOST_COMMANDS_PLANE_TILE_MAP_H
 
-#include "blocks/name_index.h"
-#include "support/buffer.h"
+#include "minecraft/base/buffer.h"
+#include "minecraft/base/name_index.h"
 
 // Zeroed, it has no rows.
 typedef struct tile_map {

@@ -1,8 +1,8 @@
 #include "commands/relight/chunks.h"
 
-#include "anvil/versions.h"
 #include "cli/output.h"
 #include "commands/saved/expected_light.h"
+#include "minecraft/chunk/versions.h"
 #include "support/interruption.h"
 
 static const anvil_dimension *dimension_of(const part_relight *job) {

@@ -5,9 +5,9 @@
 
 #include "anvil/compressor.h"
 #include "anvil/region_edit.h"
-#include "anvil/splice.h"
 #include "commands/relight/outcome.h"
 #include "commands/saved/workspace.h"
+#include "minecraft/chunk/splice.h"
 
 // One thread's. Zeroed, it is ready.
 typedef struct relight_tools {

@@ -3,10 +3,10 @@
 #ifndef HOST_COMMANDS_RENDER_COLUMNS_H
 #define HOST_COMMANDS_RENDER_COLUMNS_H
 
-#include "anvil/saved_light.h"
-#include "blocks/block_table.h"
+#include "blocks/table.h"
 #include "commands/render/canvas.h"
 #include "commands/render/view.h"
+#include "minecraft/chunk/saved_light.h"
 
 #define LOOKS_REMEMBERED 1024
 

@@ -1,6 +1,6 @@
 #include "commands/serve/chunk_packets.h"
 
-#include "commands/serve/chunk_encoding.h"
+#include "minecraft/protocol/chunk_encoding.h"
 
 // Gives the protocol's state id of each cell.
 static void to_protocol_ids(server *self, const host_section *section,

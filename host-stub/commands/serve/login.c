@@ -5,7 +5,7 @@
 
 #include "commands/serve/client.h"
 #include "commands/serve/players.h"
-#include "commands/serve/registries.h"
+#include "minecraft/protocol/registries.h"
 
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 

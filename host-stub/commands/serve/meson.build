@@ -1,6 +1,4 @@
-# The protocol's bytes. These know no socket and no engine.
-host_sources += files('block_ids.c', 'chunk_encoding.c', 'game_order.c', 'registries.c', 'wire.c')
-# The server. Each of these uses only those before it.
+# Each of these uses only those before it.
 host_sources += files(
   'source.c', 'client.c', 'broadcast.c', 'chunk_packets.c', 'commands.c', 'chunks.c', 'players.c',
   'login.c', 'play.c', 'tick.c', 'server.c', 'connection.c', 'serve.c')

@@ -10,10 +10,10 @@
 
 #include <wick/layers.h>
 
-#include "commands/serve/block_ids.h"
-#include "commands/serve/protocol.h"
 #include "commands/serve/source.h"
-#include "commands/serve/wire.h"
+#include "minecraft/protocol/block_ids.h"
+#include "minecraft/protocol/protocol.h"
+#include "minecraft/protocol/wire.h"
 
 enum { MAX_CLIENTS = 256, MAX_PACKET_BYTES = 1 << 16, UNDO_DEPTH = 16, WORLD_BORDER = 30000000 };
 enum { TICKS_PER_SECOND = 20 };

@@ -3,7 +3,7 @@
 #ifndef HOST_COMMANDS_VERIFY_COMPARE_H
 #define HOST_COMMANDS_VERIFY_COMPARE_H
 
-#include "anvil/saved_light.h"
+#include "minecraft/chunk/saved_light.h"
 
 typedef struct wrong_cell {
     int32_t x, y, z;

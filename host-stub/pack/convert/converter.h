@@ -8,7 +8,7 @@
 #ifndef HOST_PACK_CONVERT_CONVERTER_H
 #define HOST_PACK_CONVERT_CONVERTER_H
 
-#include "anvil/chunk.h"
+#include "minecraft/chunk/chunk.h"
 #include "pack/convert/dictionary.h"
 #include "pack/convert/paletted.h"
 #include "pack/store_ref.h"

@@ -5,8 +5,8 @@
 #ifndef HOST_PACK_CONVERT_DICTIONARY_H
 #define HOST_PACK_CONVERT_DICTIONARY_H
 
-#include "anvil/nbt_output.h"
-#include "blocks/block_table.h"
+#include "blocks/table.h"
+#include "minecraft/nbt/writer.h"
 #include "pack/convert/segments.h"
 
 #define DICTIONARY_NONE UINT32_MAX

@@ -2,9 +2,9 @@
 
 #include "pack/convert/encode.h"
 
-#include "anvil/indices.h"
-#include "anvil/palette.h"
-#include "anvil/versions.h"
+#include "minecraft/chunk/indices.h"
+#include "minecraft/chunk/palette.h"
+#include "minecraft/chunk/versions.h"
 #include "pack/convert/palette_entry.h"
 #include "pack/convert/placeholder.h"
 

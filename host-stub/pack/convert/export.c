@@ -1,8 +1,8 @@
 #include "pack/convert/export.h"
 
 #include "anvil/compression.h"
+#include "minecraft/base/bytes.h"
 #include "pack/convert/placeholder.h"
-#include "support/bytes.h"
 
 // The next bytes, or NULL.
 static const uint8_t *take(nbt_span *data, size_t size) {

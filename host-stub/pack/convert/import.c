@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "anvil/versions.h"
+#include "minecraft/chunk/versions.h"
 #include "pack/convert/placeholder.h"
 
 typedef struct importer {

@@ -1,9 +1,9 @@
 #include "pack/convert/level_dat.h"
 
 #include "anvil/compressor.h"
-#include "anvil/nbt_output.h"
-#include "anvil/versions.h"
-#include "support/bytes.h"
+#include "minecraft/base/bytes.h"
+#include "minecraft/chunk/versions.h"
+#include "minecraft/nbt/writer.h"
 
 // `plain` and `data`, the compound that holds nearly all, last as long as the inflater and the
 // file.

@@ -3,8 +3,8 @@
 #ifndef HOST_PACK_CONVERT_LEVEL_DAT_H
 #define HOST_PACK_CONVERT_LEVEL_DAT_H
 
-#include "anvil/nbt.h"
-#include "support/buffer.h"
+#include "minecraft/base/buffer.h"
+#include "minecraft/nbt/reader.h"
 
 #define LEVEL_DAT "level.dat"
 #define LEVEL_DAT_NO_VERSION INT32_MAX

@@ -3,7 +3,7 @@
 #ifndef HOST_PACK_CONVERT_PALETTE_ENTRY_H
 #define HOST_PACK_CONVERT_PALETTE_ENTRY_H
 
-#include "anvil/nbt_output.h"
+#include "minecraft/nbt/writer.h"
 
 // The tag of an entry that has the block's name.
 const char *palette_entry_name_tag(int32_t data_version);

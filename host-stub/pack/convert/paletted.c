@@ -1,6 +1,6 @@
 #include "pack/convert/paletted.h"
 
-#include "support/bytes.h"
+#include "minecraft/base/bytes.h"
 
 unsigned bits_for(uint32_t count) {
     return count > 1 ? 32 - (unsigned)__builtin_clz(count - 1) : 0;

@@ -5,7 +5,7 @@
 
 #include <wick/supplier.h>
 
-#include "anvil/nbt_output.h"
+#include "minecraft/nbt/writer.h"
 
 typedef struct paletted {
     uint32_t cell_count, count;

@@ -2,7 +2,7 @@
 
 #include <xxhash.h>
 
-#include "anvil/indices.h"
+#include "minecraft/chunk/indices.h"
 
 // Without arguments, each state has its first entry, in the order of first use.
 static void expand_palette(const chunk_converter *converter, const placeholder *what,

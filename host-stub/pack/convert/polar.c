@@ -9,9 +9,9 @@
 #include <zstd.h>
 
 #include "anvil/compression.h"
-#include "anvil/indices.h"
-#include "anvil/versions.h"
-#include "blocks/block_table.h"
+#include "blocks/table.h"
+#include "minecraft/chunk/indices.h"
+#include "minecraft/chunk/versions.h"
 #include "pack/convert/chunk_order.h"
 #include "pack/convert/palette_entry.h"
 #include "pack/convert/paletted.h"

@@ -5,7 +5,7 @@
 #ifndef HOST_PACK_CONVERT_POLAR_H
 #define HOST_PACK_CONVERT_POLAR_H
 
-#include "anvil/nbt_output.h"
+#include "minecraft/nbt/writer.h"
 #include "pack/convert/section_set.h"
 
 #define POLAR_MAGIC "Polr"

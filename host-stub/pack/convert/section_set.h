@@ -3,7 +3,7 @@
 #ifndef HOST_PACK_CONVERT_SECTION_SET_H
 #define HOST_PACK_CONVERT_SECTION_SET_H
 
-#include "anvil/chunk.h"
+#include "minecraft/chunk/chunk.h"
 
 // Zeroed, it is empty.
 typedef struct section_set {

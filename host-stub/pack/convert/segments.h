@@ -5,7 +5,7 @@
 #ifndef HOST_PACK_CONVERT_SEGMENTS_H
 #define HOST_PACK_CONVERT_SEGMENTS_H
 
-#include "anvil/nbt_output.h"
+#include "minecraft/nbt/writer.h"
 
 // Zeroed, it is empty.
 typedef struct segment_table {

@@ -1,6 +1,6 @@
 #include "pack/convert/sidecar.h"
 
-#include "support/bytes.h"
+#include "minecraft/base/bytes.h"
 
 enum { KIND_AT, TIMESTAMP_AT, LENGTH_AT = TIMESTAMP_AT + 4, HEAD_BYTES = LENGTH_AT + 4 };
 

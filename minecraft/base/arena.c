@@ -1,0 +1,38 @@
+#include "minecraft/base/arena.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+
+#define PAGE_BYTES 65536U
+
+typedef struct arena_page {
+    struct arena_page *older;
+    size_t capacity;
+    alignas(max_align_t) unsigned char bytes[];
+} arena_page;
+
+void *block_arena_allocate(block_arena *arena, size_t bytes, problem *why) {
+    bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (!arena->newest || bytes > arena->newest->capacity - arena->used) {
+        size_t capacity = bytes > PAGE_BYTES ? bytes : PAGE_BYTES;
+        arena_page *page = calloc(1, sizeof *page + capacity);
+        if (!page) {
+            problem_set(why, "no memory for the block table");
+            return NULL;
+        }
+        page->older = arena->newest;
+        page->capacity = capacity;
+        *arena = (block_arena){.newest = page};
+    }
+    void *memory = arena->newest->bytes + arena->used;
+    arena->used += bytes;
+    return memory;
+}
+
+void block_arena_free(block_arena *arena) {
+    while (arena->newest) {
+        arena_page *page = arena->newest;
+        arena->newest = page->older;
+        free(page);
+    }
+}

@@ -1,0 +1,21 @@
+// How the host's functions fail: they return false and say why in a caller-owned problem.
+
+#ifndef MC_BASE_ERROR_H
+#define MC_BASE_ERROR_H
+
+#include <stdbool.h>
+
+typedef struct problem {
+    char message[1024]; // one line, lower case first, no full stop
+} problem;
+
+// Both return false, so that a failure is one statement. `why` may be NULL.
+bool problem_set(problem *why, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// Puts a subject and a colon before the message, such as the file that it is about.
+bool problem_prefix(problem *why, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// Replaces `text` wherever it stands in the message.
+bool problem_replace(problem *why, const char *text, const char *replacement);
+
+#endif

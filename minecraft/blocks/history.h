@@ -1,0 +1,29 @@
+// How earlier versions of the game named and lit their blocks.
+//
+// A block whose light has changed takes a qualifier, such as `before=1.18`, that selects its
+// earlier light. It has the form of a property, so that rules and the rows of blocks files match it
+// like any other, but the game has no such property and no name that is given out contains it.
+
+#ifndef MC_BLOCKS_HISTORY_H
+#define MC_BLOCKS_HISTORY_H
+
+#include "minecraft/blocks/parsed_state.h"
+
+// Numbers the ranges of data versions within which history_upgrade gives the same results.
+uint8_t history_version_range(int32_t data_version);
+
+// Converts a state of `data_version` to the names of the newest game, with a qualifier if its light
+// has changed since. Words that the game never used again are replaced whatever the version, since
+// converters and people go on writing them.
+void history_upgrade(parsed_state *state, int32_t data_version);
+
+// Converts a complete state of the newest game to the names of `data_version`.
+void history_downgrade(parsed_state *state, int32_t data_version);
+
+// False for a vanilla block, by today's name, that came after `data_version`.
+bool history_has_block(block_text name, int32_t data_version);
+
+// Removes the qualifier and returns its value, which is empty if there was none.
+block_text history_remove_qualifier(parsed_state *state);
+
+#endif

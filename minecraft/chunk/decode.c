@@ -1,0 +1,242 @@
+#include "minecraft/chunk/decode.h"
+
+#include <endian.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "minecraft/chunk/height.h"
+#include "minecraft/chunk/indices.h"
+#include "minecraft/chunk/versions.h"
+
+// A chunk is measured first, so that it can be one allocation of just the right size.
+typedef struct chunk_plan {
+    anvil_section sections[ANVIL_MAX_SECTIONS]; // as in the outline but for repeats; not copied yet
+    size_t bytes;                               // what they will point to
+} chunk_plan;
+
+static size_t aligned(size_t bytes) {
+    return (bytes + sizeof(uint64_t) - 1) & ~(sizeof(uint64_t) - 1);
+}
+
+static void *take(uint8_t **room, size_t bytes) {
+    void *taken = *room;
+    *room += aligned(bytes);
+    return taken;
+}
+
+static bool plan_indices(const section_outline *stored, bool straddling, anvil_section *section,
+                         problem *why) {
+    if (stored->entry_count == 0 && stored->indices.type != NBT_END)
+        return problem_set(why, "it has block indices but no palette");
+    if (stored->entry_count <= 1)
+        return true;
+    size_t words = nbt_contents(stored->indices, NBT_LONG_ARRAY).size / sizeof(uint64_t);
+    unsigned bits = indices_width(stored->entry_count);
+    // Where indices straddle, their count of words gives their width, and it may be generous.
+    if (straddling && words / 64 > bits && words / 64 <= INDICES_MAX_BITS)
+        bits = (unsigned)(words / 64);
+    // The game's indices have at least 4 bits, but Minestom has written them with fewer.
+    for (unsigned fewer = 1; !straddling && fewer < 4; fewer++)
+        if (stored->entry_count <= 1U << fewer && words == indices_word_count(fewer))
+            bits = fewer;
+    size_t expected = straddling ? 64 * bits : indices_word_count(bits);
+    section->bits = (uint8_t)bits;
+    return words == expected ||
+           problem_set(why,
+                       "a palette of %zu entries needs %zu words of indices, but there are %zu",
+                       stored->entry_count, expected, words);
+}
+
+static bool is_uniform(const uint8_t *array) {
+    return array[0] >> 4 == (array[0] & 15) && memcmp(array, array + 1, WICK_LIGHT_BYTES - 1) == 0;
+}
+
+static bool plan_light(const section_outline *stored, unsigned keep, anvil_section *section,
+                       problem *why) {
+    for (unsigned kind = 0; kind < 2; kind++) {
+        if (stored->light[kind].type == NBT_END)
+            continue;
+        nbt_span array = nbt_contents(stored->light[kind], NBT_BYTE_ARRAY);
+        if (array.bytes && array.size == 0) // as some servers write an absent array
+            continue;
+        if (array.size != WICK_LIGHT_BYTES)
+            return problem_set(why, "%s is not an array of 2,048 bytes",
+                               kind == WICK_SKY_LIGHT ? "SkyLight" : "BlockLight");
+        if (!(keep & ANVIL_KEEP_LIGHT))
+            continue;
+        bool uniform = is_uniform(array.bytes);
+        section->levels[kind] = uniform ? array.bytes[0] & 15 : WICK_LEVEL_MIXED;
+        section->arrays[kind] = uniform ? NULL : array.bytes;
+    }
+    int64_t state;
+    section->starlight_sky_dark = nbt_integer(stored->starlight_sky_state, &state) && state != 0;
+    return true;
+}
+
+static bool plan_chunk(const chunk_outline *outline, unsigned keep, chunk_plan *plan,
+                       problem *why) {
+    bool straddling = outline_data_version(outline) < VERSION_PADDED_WORDS;
+    bool seen[ANVIL_MAX_SECTIONS] = {false};
+    plan->bytes = 0;
+    for (size_t i = 0; i < outline->section_count; i++) {
+        const section_outline *stored = &outline->sections[i];
+        anvil_section *section = &plan->sections[i];
+        if (seen[stored->y - ANVIL_LOWEST_SECTION])
+            return problem_set(why, "section %d is stored twice", stored->y);
+        seen[stored->y - ANVIL_LOWEST_SECTION] = true;
+        if (stored->is_repeat)
+            continue;
+        *section = anvil_empty_section;
+        if (!plan_indices(stored, straddling, section, why) ||
+            !plan_light(stored, keep, section, why))
+            return problem_prefix(why, "section %d", stored->y);
+        plan->bytes += aligned(stored->entry_count * sizeof *section->palette);
+        plan->bytes += section->bits ? indices_word_count(section->bits) * sizeof(uint64_t) : 0;
+        for (unsigned kind = 0; kind < 2; kind++)
+            plan->bytes += section->arrays[kind] ? WICK_LIGHT_BYTES : 0;
+    }
+    return true;
+}
+
+// A palette may list blocks that no cell holds any more.
+static bool any_cell_is_a_block(const block_table *blocks, const anvil_section *section) {
+    const uint64_t *words = section->words;
+    uint32_t per_word = 64U / section->bits;
+    uint64_t mask = (1U << section->bits) - 1;
+    uint64_t known_air = UINT64_MAX; // an index
+    for (uint32_t i = 0, cell = 0; cell < WICK_SECTION_CELLS; i++, cell += per_word) {
+        // Air comes in long runs, and a word that repeats holds nothing new.
+        if (i > 0 && words[i] == words[i - 1])
+            continue;
+        uint64_t word = le64toh(words[i]);
+        for (uint32_t at = cell; at < cell + per_word && at < WICK_SECTION_CELLS; at++) {
+            uint64_t index = word & mask;
+            if (index != known_air && !block_table_is_air(blocks, section->palette[index]))
+                return true;
+            known_air = index;
+            word >>= section->bits;
+        }
+    }
+    return false;
+}
+
+static bool fill_blocks(anvil_decoder *decoder, const section_outline *stored, anvil_chunk *chunk,
+                        anvil_section *section, uint8_t **room, problem *why) {
+    const nbt_span *entries = (nbt_span *)decoder->outline.entries.bytes + stored->first_entry;
+    uint32_t *palette = take(room, stored->entry_count * sizeof *palette);
+    unsigned holds;
+    if (!palette_resolve(decoder->palettes, stored->entry_type, entries, stored->entry_count,
+                         chunk->data_version, palette, &holds, why))
+        return false;
+    section->palette = palette;
+    section->palette_count = (uint32_t)stored->entry_count;
+    section->has_blocks = holds & PALETTE_BLOCKS;
+    chunk->has_unknown_blocks |= (holds & PALETTE_UNKNOWN) != 0;
+    if (section->bits == 0)
+        return true;
+
+    uint64_t *words = take(room, indices_word_count(section->bits) * sizeof *words);
+    const uint8_t *indices = nbt_contents(stored->indices, NBT_LONG_ARRAY).bytes;
+    bool straddling = chunk->data_version < VERSION_PADDED_WORDS;
+    if (!(straddling ? indices_from_straddling : indices_from_padded)(indices, section->bits,
+                                                                      stored->entry_count, words))
+        return problem_set(why, "an index lies past its palette of %zu", stored->entry_count);
+    section->words = words;
+    if (section->has_blocks && holds & PALETTE_AIR)
+        section->has_blocks = any_cell_is_a_block(decoder->blocks, section);
+    return true;
+}
+
+static bool fill_section(anvil_decoder *decoder, const section_outline *stored, anvil_chunk *chunk,
+                         anvil_section *section, uint8_t **room, problem *why) {
+    for (unsigned kind = 0; kind < 2; kind++)
+        if (section->arrays[kind])
+            section->arrays[kind] =
+                memcpy(take(room, WICK_LIGHT_BYTES), section->arrays[kind], WICK_LIGHT_BYTES);
+    return stored->entry_count == 0 || fill_blocks(decoder, stored, chunk, section, room, why) ||
+           problem_prefix(why, "section %d", stored->y);
+}
+
+static bool fill_sections(anvil_decoder *decoder, const chunk_plan *plan, anvil_chunk *chunk,
+                          uint8_t *room, problem *why) {
+    int32_t count = (int32_t)chunk->height.section_count + 2;
+    for (int32_t i = 0; i < count; i++)
+        chunk->sections[i] = anvil_empty_section;
+    anvil_section section = anvil_empty_section;
+    for (size_t i = 0; i < decoder->outline.section_count; i++) {
+        const section_outline *stored = &decoder->outline.sections[i];
+        if (!stored->is_repeat) {
+            section = plan->sections[i];
+            if (!fill_section(decoder, stored, chunk, &section, &room, why))
+                return false;
+        }
+        int32_t index = stored->y - chunk->height.first_section + 1;
+        // Only light can lie this far out, and the game does not read it.
+        if (index < 0 || index >= count)
+            continue;
+        chunk->sections[index] = section;
+        if (section.has_blocks)
+            chunk->filled = anvil_height_union(chunk->filled, (anvil_height){stored->y, 1});
+        chunk->has_sky_light |=
+            nbt_contents(stored->light[WICK_SKY_LIGHT], NBT_BYTE_ARRAY).size > 0 ||
+            section.starlight_sky_dark;
+    }
+    return true;
+}
+
+static wick_chunk_pos stated_position(const struct chunk_tags *tags, int32_t x, int32_t z) {
+    int64_t stated_x, stated_z;
+    bool is_stated = nbt_integer(tags->x, &stated_x) && nbt_integer(tags->z, &stated_z);
+    return is_stated ? (wick_chunk_pos){(int32_t)stated_x, (int32_t)stated_z}
+                     : (wick_chunk_pos){x, z};
+}
+
+static anvil_outcome build_chunk(anvil_decoder *decoder, nbt_span nbt, int32_t x, int32_t z,
+                                 unsigned keep, anvil_chunk **chunk, problem *why) {
+    const chunk_outline *outline = &decoder->outline;
+    chunk_plan plan;
+    if (!plan_chunk(outline, keep, &plan, why))
+        return ANVIL_DAMAGED;
+
+    anvil_height height = height_of_chunk(outline, decoder->declared_height);
+    size_t head_bytes = sizeof(anvil_chunk) + (height.section_count + 2) * sizeof(anvil_section);
+    anvil_chunk *made = malloc(head_bytes + plan.bytes + (keep & ANVIL_KEEP_NBT ? nbt.size : 0));
+    if (!made)
+        return anvil_out_of_memory(why);
+    const struct chunk_tags *tags = &outline->tags;
+    int64_t light_on;
+    *made = (anvil_chunk){.x = x,
+                          .z = z,
+                          .data_version = outline_data_version(outline),
+                          .status = outline->status,
+                          .stated = stated_position(tags, x, z),
+                          .height = height,
+                          .in_level = tags->in_level,
+                          .light_on =
+                              nbt_integer(tags->light_on[tags->in_level], &light_on) && light_on,
+                          .starlight = tags->starlight_version.type != NBT_END,
+                          .has_starlight_states = tags->has_starlight_states};
+    uint8_t *room = (uint8_t *)made + head_bytes;
+    if (keep & ANVIL_KEEP_NBT)
+        made->nbt = (nbt_span){memcpy(room + plan.bytes, nbt.bytes, nbt.size), nbt.size};
+    if (!fill_sections(decoder, &plan, made, room, why)) {
+        free(made);
+        return ANVIL_DAMAGED;
+    }
+    *chunk = made;
+    return ANVIL_OK;
+}
+
+anvil_outcome anvil_decode(anvil_decoder *decoder, nbt_span nbt, int32_t x, int32_t z,
+                           unsigned keep, anvil_chunk **chunk, problem *why) {
+    anvil_outcome outcome = outline_chunk(&decoder->outline, nbt, why);
+    anvil_status status = decoder->outline.status;
+    bool is_unfinished = outcome == ANVIL_UNFINISHED;
+    if (outcome == ANVIL_OK ||
+        (is_unfinished && status == ANVIL_STATUS_UNPOPULATED && keep & ANVIL_KEEP_UNPOPULATED))
+        return build_chunk(decoder, nbt, x, z, keep, chunk, why);
+    if (is_unfinished && status == ANVIL_STATUS_POPULATED && keep & ANVIL_KEEP_POPULATED &&
+        build_chunk(decoder, nbt, x, z, 0, chunk, why) == ANVIL_FAILED)
+        return ANVIL_FAILED;
+    return outcome;
+}

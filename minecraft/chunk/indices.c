@@ -1,0 +1,80 @@
+#include "minecraft/chunk/indices.h"
+
+#include "minecraft/base/bytes.h"
+
+unsigned indices_width(size_t palette_count) {
+    unsigned bits = 4;
+    while ((size_t)1 << bits < palette_count)
+        bits++;
+    return bits;
+}
+
+// Checks all the indices of a word at once. With its top bit taken off, an index has room for a
+// bias that carries into that bit just when the rest of the index is too large.
+typedef struct range_check {
+    uint64_t tops, rests, bias;
+    bool top_allowed; // the palette reaches into the upper half of what an index can say
+} range_check;
+
+static range_check prepare_check(unsigned bits, size_t palette_count) {
+    uint64_t ones = 0;
+    for (unsigned shift = 0; shift + bits <= 64; shift += bits)
+        ones |= UINT64_C(1) << shift;
+    uint64_t half = UINT64_C(1) << (bits - 1);
+    bool top_allowed = palette_count > half;
+    uint64_t bias = (top_allowed ? 2 * half : half) - palette_count;
+    return (range_check){ones * half, ones * (half - 1), ones * bias, top_allowed};
+}
+
+// The top bit of each index in the result says whether that index is past the palette.
+static inline uint64_t find_excess(const range_check *check, uint64_t word) {
+    uint64_t carried = (word & check->rests) + check->bias;
+    return check->top_allowed ? carried & word : carried | word;
+}
+
+static uint64_t low_bits(size_t count) {
+    return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
+}
+
+// The bits of the last word that hold indices.
+static uint64_t last_word_mask(unsigned bits) {
+    return low_bits((WICK_SECTION_CELLS - (indices_word_count(bits) - 1) * (64 / bits)) * bits);
+}
+
+bool indices_from_padded(const uint8_t *stored, unsigned bits, size_t palette_count,
+                         uint64_t *words) {
+    const range_check check = prepare_check(bits, palette_count);
+    size_t last = indices_word_count(bits) - 1;
+    uint64_t excess = 0;
+    for (size_t i = 0; i < last; i++) {
+        uint64_t word = load_be64(stored + 8 * i);
+        excess |= find_excess(&check, word);
+        words[i] = htole64(word);
+    }
+    uint64_t word = load_be64(stored + 8 * last) & last_word_mask(bits);
+    words[last] = htole64(word);
+    return ((excess | find_excess(&check, word)) & check.tops) == 0;
+}
+
+// Straddling indices are one long run of bits, so each new word is a slice of it.
+bool indices_from_straddling(const uint8_t *stored, unsigned bits, size_t palette_count,
+                             uint64_t *words) {
+    if (64 % bits == 0)
+        return indices_from_padded(stored, bits, palette_count, words);
+    const range_check check = prepare_check(bits, palette_count);
+    size_t slice_bits = (size_t)(64 / bits) * bits;
+    size_t stored_words = (size_t)64 * bits;
+    size_t word_count = indices_word_count(bits);
+    uint64_t excess = 0;
+    for (size_t i = 0; i < word_count; i++) {
+        size_t source = i * slice_bits / 64;
+        size_t shift = i * slice_bits % 64;
+        uint64_t word = load_be64(stored + 8 * source) >> shift;
+        if (shift > 0 && source + 1 < stored_words)
+            word |= load_be64(stored + 8 * (source + 1)) << (64 - shift);
+        word &= low_bits(slice_bits);
+        excess |= find_excess(&check, word);
+        words[i] = htole64(word);
+    }
+    return (excess & check.tops) == 0;
+}

@@ -1,0 +1,65 @@
+#include "minecraft/chunk/new_light.h"
+
+// An array for any other section would lie parked in the game, which never updates it, and adopts
+// it when someone builds there. But a missing neighbour may hold the block that keeps a section.
+static bool takes_sky_array(const anvil_neighbourhood *around, int32_t section_y) {
+    const anvil_chunk *chunk = around->chunks[1][1];
+    return anvil_game_keeps_light(around, section_y) ||
+           (anvil_chunk_section(chunk, section_y)->levels[WICK_SKY_LIGHT] != ANVIL_LIGHT_ABSENT &&
+            anvil_chunk_is_lit(chunk) && anvil_lacks_neighbour(around));
+}
+
+// Sky arrays of zeros are written too, so that no reader must guess.
+void new_light_plan(new_light *planned, const anvil_neighbourhood *around,
+                    const wick_chunk_light *computed, bool has_sky) {
+    memset(planned, 0, sizeof *planned);
+    planned->has_sky = has_sky;
+    // The game never again spreads light out of a marked chunk, so a neighbour that it generates
+    // later would stay dark along the border.
+    planned->is_marked = anvil_chunk_is_lit(around->chunks[1][1]) || anvil_is_all_generated(around);
+    anvil_height height = anvil_height_to_light(around);
+    int32_t top = height.first_section + (int32_t)height.section_count;
+    for (int32_t y = height.first_section - 1; y <= top; y++) {
+        if (y < ANVIL_LOWEST_SECTION || y > ANVIL_HIGHEST_SECTION)
+            continue;
+        light_layers block = light_layers_computed(computed, WICK_BLOCK_LIGHT, y);
+        if (block.bytes != light_layers_of(0, NULL).bytes)
+            planned->arrays[WICK_BLOCK_LIGHT][y - ANVIL_LOWEST_SECTION] = block;
+        if (has_sky && takes_sky_array(around, y))
+            planned->arrays[WICK_SKY_LIGHT][y - ANVIL_LOWEST_SECTION] =
+                light_layers_computed(computed, WICK_SKY_LIGHT, y);
+    }
+}
+
+static bool kind_is_saved(const anvil_neighbourhood *around, const wick_chunk_light *computed,
+                          uint32_t kind) {
+    anvil_height height = anvil_height_to_light(around);
+    light_layers saved[ANVIL_MAX_SECTIONS + 2];
+    anvil_saved_light_like(around, kind, height, computed, saved);
+    for (int32_t i = 0; i < (int32_t)height.section_count + 2; i++)
+        if (!light_layers_equal(
+                saved[i], light_layers_computed(computed, kind, height.first_section - 1 + i)))
+            return false;
+    return true;
+}
+
+// Starlight keeps sections by rules of its own.
+static bool has_stray_sky_array(const anvil_neighbourhood *around) {
+    const anvil_chunk *chunk = around->chunks[1][1];
+    for (int32_t i = 0; !chunk->starlight && i < (int32_t)chunk->height.section_count + 2; i++)
+        if (chunk->sections[i].levels[WICK_SKY_LIGHT] != ANVIL_LIGHT_ABSENT &&
+            !takes_sky_array(around, chunk->height.first_section - 1 + i))
+            return true;
+    return false;
+}
+
+bool new_light_is_saved(const anvil_neighbourhood *around, const wick_chunk_light *computed,
+                        bool has_sky) {
+    // The game and Starlight read absent arrays differently, so a chunk may speak for only one.
+    const anvil_chunk *chunk = around->chunks[1][1];
+    bool is_ambiguous = chunk->starlight ? chunk->light_on : chunk->has_starlight_states;
+    return anvil_chunk_is_lit(chunk) && !is_ambiguous &&
+           kind_is_saved(around, computed, WICK_BLOCK_LIGHT) &&
+           (!has_sky ||
+            (kind_is_saved(around, computed, WICK_SKY_LIGHT) && !has_stray_sky_array(around)));
+}

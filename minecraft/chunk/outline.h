@@ -1,0 +1,50 @@
+// Finds the parts of a chunk in one pass over its NBT.
+//
+// Tags come in any order, and the data version that gives them their meaning is often the last. So
+// this pass only notes where things are, and tells the game's layouts apart by their shape.
+
+#ifndef MC_CHUNK_OUTLINE_H
+#define MC_CHUNK_OUTLINE_H
+
+#include "minecraft/base/buffer.h"
+#include "minecraft/chunk/chunk.h"
+#include "minecraft/chunk/outcome.h"
+
+typedef struct section_outline {
+    int32_t y;
+    nbt_type entry_type; // of the palette: NBT_COMPOUND or NBT_STRING
+    size_t first_entry;  // in the chunk's `entries`
+    size_t entry_count;  // 0 if the section stores no blocks
+    nbt_value indices;
+    nbt_value light[2];
+    nbt_value starlight_sky_state;
+    bool is_repeat; // it has the bytes of the section before it but for its y, and points to those
+} section_outline;
+
+// Reused from chunk to chunk. Zeroed, it is ready.
+typedef struct chunk_outline {
+    struct chunk_tags {
+        nbt_value data_version, status, retrogen, x, z, lowest_section, starlight_version, biomes;
+        // These two are by where they were found: 0 in the root, 1 in Level.
+        nbt_value light_on[2];
+        unsigned section_lists[2];
+        bool has_level;
+        bool in_level; // Status was found there, and the game looks for the rest beside it
+        bool has_starlight_states;
+    } tags;
+    anvil_status status;
+    size_t section_count;
+    section_outline sections[ANVIL_MAX_SECTIONS];
+    buffer entries; // an nbt_span for each entry of each palette
+    bool out_of_memory;
+} chunk_outline;
+
+// Gives ANVIL_OK for a finished chunk of a version that can be read, and checks that its NBT is
+// well-formed. A fault in an unfinished chunk is no damage, but makes its status
+// ANVIL_STATUS_EARLY. The outline points into `nbt`.
+anvil_outcome outline_chunk(chunk_outline *outline, nbt_span nbt, problem *why);
+
+// VERSION_UNSTATED if there is none.
+int32_t outline_data_version(const chunk_outline *outline);
+
+#endif

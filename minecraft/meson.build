@@ -1,0 +1,20 @@
+# A folder may include only those before it.
+minecraft_sources = files(
+  'base/arena.c', 'base/brace_expansion.c', 'base/buffer.c', 'base/error.c', 'base/name_index.c',
+  'nbt/reader.c', 'nbt/writer.c',
+  'blocks/block_table.c', 'blocks/blocks_file.c', 'blocks/catalogue.c', 'blocks/csv.c',
+  'blocks/history.c', 'blocks/parsed_state.c', 'blocks/property_schema.c', 'blocks/shape.c',
+  'blocks/suggestion.c', 'blocks/vanilla_families.c', 'blocks/vanilla_rules.c',
+  'chunk/chunk.c', 'chunk/decode.c', 'chunk/height.c', 'chunk/indices.c', 'chunk/neighbourhood.c',
+  'chunk/new_light.c', 'chunk/outline.c', 'chunk/palette.c', 'chunk/saved_light.c',
+  'chunk/splice.c', 'chunk/versions.c',
+  'schematic/common_fields.c', 'schematic/parse.c', 'schematic/sponge.c', 'schematic/structure.c',
+  'protocol/block_ids.c', 'protocol/chunk_encoding.c', 'protocol/game_order.c',
+  'protocol/registries.c', 'protocol/wire.c')
+
+minecraft_includes = include_directories('..')
+minecraft_library = static_library('wickminecraft', minecraft_sources,
+  include_directories: minecraft_includes, dependencies: [wick_dep, xxhash_dep],
+  gnu_symbol_visibility: 'hidden', pic: true)
+minecraft_dep = declare_dependency(
+  link_with: minecraft_library, include_directories: minecraft_includes, dependencies: wick_dep)

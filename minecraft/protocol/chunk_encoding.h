@@ -1,0 +1,17 @@
+// Blocks and light as the protocol carries them. `cells` hold the protocol's state ids.
+
+#ifndef MC_PROTOCOL_CHUNK_ENCODING_H
+#define MC_PROTOCOL_CHUNK_ENCODING_H
+
+#include <wick/light.h>
+
+#include "minecraft/protocol/wire.h"
+
+// A section of a chunk's packet: paletted containers of blocks and of one biome.
+void put_section(wire_out *out, const uint32_t cells[WICK_SECTION_CELLS]);
+void put_light(wire_out *out, const wick_light_packet *light);
+// A whole packet that replaces every block of the section at x, y, z.
+void put_section_update(wire_out *out, int32_t x, int32_t y, int32_t z,
+                        const uint32_t cells[WICK_SECTION_CELLS]);
+
+#endif

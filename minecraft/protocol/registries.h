@@ -1,0 +1,13 @@
+// The least that a client must be told before it plays. Every entry has its NBT, so it does not
+// matter which packs the client knows.
+
+#ifndef MC_PROTOCOL_REGISTRIES_H
+#define MC_PROTOCOL_REGISTRIES_H
+
+#include <wick/world.h>
+
+#include "minecraft/protocol/wire.h"
+
+void put_registries(wire_out *out, const wick_world_options *world);
+
+#endif

@@ -1,0 +1,149 @@
+#include "minecraft/protocol/wire.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+// A varint may be padded, so a length always takes the three bytes that the longest needs.
+enum { LENGTH_BYTES = 3 };
+
+// Version 3, as those of offline players are.
+#define UUID_HIGH UINT64_C(0x7769636B00003000)
+#define UUID_LOW UINT64_C(0x8000000000000000)
+
+size_t begin_sized(wire_out *out) {
+    nbt_put_number(out, 0, LENGTH_BYTES);
+    return out->bytes.size;
+}
+
+size_t begin_packet(wire_out *out, uint32_t id) {
+    const size_t begun = begin_sized(out);
+    put_varint(out, id);
+    return begun;
+}
+
+void end_sized(wire_out *out, size_t begun) {
+    const size_t length = out->bytes.size - begun;
+    out->failed |= length >> 7 * LENGTH_BYTES != 0;
+    for (size_t i = 0; i < LENGTH_BYTES && !out->failed; i++)
+        out->bytes.bytes[begun - LENGTH_BYTES + i] =
+            (length >> 7 * i & 0x7F) | (i + 1 < LENGTH_BYTES ? 0x80 : 0);
+}
+
+void put_varint(wire_out *out, uint64_t number) {
+    for (; number > 0x7F; number >>= 7)
+        nbt_put_number(out, number | 0x80, 1);
+    nbt_put_number(out, number, 1);
+}
+
+static void put_real(wire_out *out, char letter, double value) {
+    const union {
+        float value;
+        uint32_t bits;
+    } narrow = {(float)value};
+    const union {
+        double value;
+        uint64_t bits;
+    } wide = {value};
+    nbt_put_number(out, letter == 'f' ? narrow.bits : wide.bits, letter == 'f' ? 4 : 8);
+}
+
+static void put_text(wire_out *out, char letter, const char *text) {
+    if (letter == 't') {
+        nbt_put_number(out, NBT_STRING, 1);
+        nbt_put_text(out, text, strlen(text));
+    } else {
+        put_varint(out, strlen(text));
+        nbt_put_bytes(out, text, strlen(text));
+    }
+}
+
+static void put_integer(wire_out *out, char letter, uint32_t number) {
+    if (letter == 'v') {
+        put_varint(out, number);
+    } else if (letter == 'u') {
+        nbt_put_number(out, UUID_HIGH, 8);
+        nbt_put_number(out, UUID_LOW | number, 8);
+    } else {
+        nbt_put_number(out, number, letter == 'b' ? 1 : letter == 'h' ? 2 : 4);
+    }
+}
+
+static void put_listed(wire_out *out, const char *layout, va_list values) {
+    for (; *layout; layout++) {
+        if (*layout == 'f' || *layout == 'd')
+            put_real(out, *layout, va_arg(values, double));
+        else if (*layout == 's' || *layout == 't')
+            put_text(out, *layout, va_arg(values, const char *));
+        else if (*layout == 'l')
+            nbt_put_number(out, va_arg(values, uint64_t), 8);
+        else
+            put_integer(out, *layout, (uint32_t)va_arg(values, int));
+    }
+}
+
+void put_fields(wire_out *out, const char *layout, ...) {
+    va_list values;
+    va_start(values, layout);
+    put_listed(out, layout, values);
+    va_end(values);
+}
+
+void put_packet(wire_out *out, uint32_t id, const char *layout, ...) {
+    const size_t begun = begin_packet(out, id);
+    va_list values;
+    va_start(values, layout);
+    put_listed(out, layout, values);
+    va_end(values);
+    end_sized(out, begun);
+}
+
+uint64_t get_number(wire_in *in, size_t bytes) {
+    uint64_t number = 0;
+    in->failed |= bytes > in->left;
+    for (; bytes > 0 && !in->failed; bytes--, in->left--)
+        number = number << 8 | *in->next++;
+    return number;
+}
+
+uint32_t get_varint(wire_in *in) {
+    uint32_t number = 0;
+    for (int shift = 0; shift < 32; shift += 7) {
+        const uint32_t byte = (uint32_t)get_number(in, 1);
+        number |= (byte & 0x7F) << shift;
+        if (byte < 0x80)
+            return number;
+    }
+    in->failed = true;
+    return 0;
+}
+
+static double only_finite(wire_in *in, double value) {
+    in->failed |= !isfinite(value);
+    return in->failed ? 0 : value;
+}
+
+double get_float(wire_in *in) {
+    const union {
+        uint32_t bits;
+        float value;
+    } read = {(uint32_t)get_number(in, 4)};
+    return only_finite(in, read.value);
+}
+
+double get_double(wire_in *in) {
+    const union {
+        uint64_t bits;
+        double value;
+    } read = {get_number(in, 8)};
+    return only_finite(in, read.value);
+}
+
+void get_string(wire_in *in, char *text, size_t capacity) {
+    const uint32_t length = get_varint(in);
+    in->failed |= length >= capacity;
+    size_t taken = 0;
+    for (; taken < length && !in->failed; taken++)
+        text[taken] = (char)get_number(in, 1);
+    text[taken] = '\0';
+}

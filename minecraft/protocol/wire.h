@@ -1,0 +1,39 @@
+// Reading and writing packets, without compression. On both sides a failure sticks, so a caller
+// looks once, at the end.
+
+#ifndef MC_PROTOCOL_WIRE_H
+#define MC_PROTOCOL_WIRE_H
+
+#include "minecraft/nbt/writer.h"
+
+typedef nbt_output wire_out;
+
+// What is put between these two is preceded by its length. A packet begins with its id.
+size_t begin_sized(wire_out *out);
+size_t begin_packet(wire_out *out, uint32_t id);
+void end_sized(wire_out *out, size_t begun);
+
+// Puts the fields that `layout` spells, one letter for each:
+//   b, h, i  an int, in 1, 2 or 4 bytes       v  an int, as a varint     l  a uint64_t
+//   f, d     a double, in 4 or 8 bytes        s  a string                t  a string, as NBT
+//   u        an int: a player's id, as its UUID
+void put_fields(wire_out *out, const char *layout, ...);
+// A whole packet of such fields.
+void put_packet(wire_out *out, uint32_t id, const char *layout, ...);
+void put_varint(wire_out *out, uint64_t number);
+
+typedef struct wire_in {
+    const uint8_t *next;
+    size_t left;
+    bool failed;
+} wire_in;
+
+uint64_t get_number(wire_in *in, size_t bytes);
+uint32_t get_varint(wire_in *in);
+// Both fail on what is not finite.
+double get_float(wire_in *in);
+double get_double(wire_in *in);
+// Fails if it does not fit, with its terminator.
+void get_string(wire_in *in, char *text, size_t capacity);
+
+#endif
