@@ -1,7 +1,7 @@
 # A folder may include only those before it.
 minecraft_sources = files(
-  'base/arena.c', 'base/brace_expansion.c', 'base/buffer.c', 'base/error.c', 'base/name_index.c',
-  'nbt/reader.c', 'nbt/writer.c',
+  'base/arena.c', 'base/brace_expansion.c', 'base/buffer.c', 'base/error.c', 'base/memory.c',
+  'base/name_index.c', 'nbt/reader.c', 'nbt/writer.c',
   'blocks/block_table.c', 'blocks/blocks_file.c', 'blocks/catalogue.c', 'blocks/csv.c',
   'blocks/history.c', 'blocks/parsed_state.c', 'blocks/property_schema.c', 'blocks/shape.c',
   'blocks/suggestion.c', 'blocks/vanilla_families.c', 'blocks/vanilla_rules.c',
@@ -13,7 +13,8 @@ minecraft_sources = files(
   'protocol/registries.c', 'protocol/wire.c')
 
 minecraft_includes = include_directories('..')
-minecraft_library = static_library('wickminecraft', minecraft_sources,
+# Without the GNU extensions, so that it stays portable.
+minecraft_library = static_library('wickminecraft', minecraft_sources, c_args: '-U_GNU_SOURCE',
   include_directories: minecraft_includes, dependencies: [wick_dep, xxhash_dep],
   gnu_symbol_visibility: 'hidden', pic: true)
 minecraft_dep = declare_dependency(

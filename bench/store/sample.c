@@ -91,8 +91,7 @@ bool sample_open(sample *all, const bench *run, problem *why) {
     terrain *land = run->world ? NULL : terrain_generate(why);
     all->blocks = run->world ? block_table_create(why) : land ? land->blocks : NULL;
     all->decoder.blocks = all->blocks;
-    all->decoder.palettes = palette_cache_create(all->blocks);
-    bool done = all->blocks && (all->decoder.palettes || problem_set(why, "out of memory")) &&
+    bool done = all->blocks &&
                 bench_open(run, &all->wick, block_table_registry(all->blocks), 0, false, why) &&
                 session_bind(&all->wick, WICK_STORE_API, &all->api, sizeof all->api, why) &&
                 (land ? save_terrain(all, land, why) : load_world(all, run->world, why));
@@ -107,8 +106,7 @@ void sample_close(sample *all) {
     for (size_t i = 0; i < all->count; i++)
         free(all->chunks[i]);
     free(all->chunks);
-    free(all->decoder.palettes);
-    buffer_free(&all->decoder.outline.entries);
+    mc_decoder_free(&all->decoder);
     if (all->wick.loader.engine)
         session_close(&all->wick);
     block_table_destroy(all->blocks);

@@ -14,16 +14,12 @@ struct anvil_reader {
 
 anvil_reader *anvil_reader_create(block_table *blocks, anvil_height declared_height, problem *why) {
     anvil_reader *reader = calloc(1, sizeof *reader);
-    palette_cache *palettes = palette_cache_create(blocks);
-    if (!reader || !palettes) {
-        free(reader);
-        free(palettes);
+    if (!reader) {
         anvil_out_of_memory(why);
         return NULL;
     }
     reader->decoder.blocks = blocks;
     reader->decoder.declared_height = declared_height;
-    reader->decoder.palettes = palettes;
     return reader;
 }
 
@@ -32,8 +28,7 @@ void anvil_reader_destroy(anvil_reader *reader) {
         return;
     buffer_free(&reader->stored);
     anvil_inflater_free(&reader->inflater);
-    buffer_free(&reader->decoder.outline.entries);
-    free(reader->decoder.palettes);
+    mc_decoder_free(&reader->decoder);
     free(reader);
 }
 

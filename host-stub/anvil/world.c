@@ -174,7 +174,7 @@ static bool is_called(const anvil_dimension *dimension, const char *wanted) {
 }
 
 static bool keep_only(anvil_world *world, const char *path, const char *wanted, problem *why) {
-    problem others = {""};
+    problem others = {0};
     size_t kept = 0;
     for (size_t i = 0; i < world->dimension_count; i++) {
         anvil_dimension *dimension = &world->dimensions[i];

@@ -145,7 +145,7 @@ bool pack_file_check(const pack_file *pack, const store_ref *module, wick_pack_i
 }
 
 const wick_pack_member *pack_file_find(const pack_file *pack, const char *name, problem *why) {
-    problem others = {""};
+    problem others = {0};
     for (const wick_pack_member *member = pack->members;
          member < pack->members + pack->member_count; member++) {
         if (member->kind != WICK_MEMBER_DIMENSION)

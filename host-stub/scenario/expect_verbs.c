@@ -85,7 +85,7 @@ static bool expect_height(scenario *s, words *line, problem *why) {
 
 // Names the flags of `mask`, with "not-" before those that `flags` lacks.
 static problem spell_flags(uint32_t mask, uint32_t flags) {
-    problem text = {""};
+    problem text = {0};
     for (const struct flag_name *each = flag_names; each->name; each++) {
         const size_t used = strlen(text.message);
         if (mask & each->flag)

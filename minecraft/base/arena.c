@@ -1,7 +1,6 @@
 #include "minecraft/base/arena.h"
 
 #include <stdalign.h>
-#include <stdlib.h>
 
 #define PAGE_BYTES 65536U
 
@@ -15,14 +14,14 @@ void *block_arena_allocate(block_arena *arena, size_t bytes, problem *why) {
     bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (!arena->newest || bytes > arena->newest->capacity - arena->used) {
         size_t capacity = bytes > PAGE_BYTES ? bytes : PAGE_BYTES;
-        arena_page *page = calloc(1, sizeof *page + capacity);
+        arena_page *page = mc_alloc_zeroed(arena->allocator, sizeof *page + capacity);
         if (!page) {
-            problem_set(why, "no memory for the block table");
+            mc_fail_memory(why, "no memory for the block table");
             return NULL;
         }
         page->older = arena->newest;
         page->capacity = capacity;
-        *arena = (block_arena){.newest = page};
+        *arena = (block_arena){arena->allocator, page, 0};
     }
     void *memory = arena->newest->bytes + arena->used;
     arena->used += bytes;
@@ -33,6 +32,6 @@ void block_arena_free(block_arena *arena) {
     while (arena->newest) {
         arena_page *page = arena->newest;
         arena->newest = page->older;
-        free(page);
+        mc_free(arena->allocator, page, sizeof *page + page->capacity);
     }
 }

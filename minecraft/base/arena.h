@@ -3,12 +3,12 @@
 #ifndef MC_BASE_ARENA_H
 #define MC_BASE_ARENA_H
 
-#include <stddef.h>
-
 #include "minecraft/base/error.h"
+#include "minecraft/base/memory.h"
 
 // Empty when zeroed. Threads: one at a time.
 typedef struct block_arena {
+    const mc_allocator *allocator;
     struct arena_page *newest;
     size_t used; // of the newest page
 } block_arena;

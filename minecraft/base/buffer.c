@@ -1,6 +1,5 @@
 #include "minecraft/base/buffer.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 bool buffer_reserve(buffer *target, size_t capacity) {
@@ -9,7 +8,7 @@ bool buffer_reserve(buffer *target, size_t capacity) {
     // Doubling keeps a series of appends linear.
     size_t least = target->capacity ? target->capacity * 2 : 64;
     capacity = capacity > least ? capacity : least;
-    uint8_t *bytes = realloc(target->bytes, capacity);
+    uint8_t *bytes = mc_grow(target->allocator, target->bytes, target->capacity, capacity);
     if (!bytes)
         return false;
     target->bytes = bytes;
@@ -28,6 +27,6 @@ bool buffer_append(buffer *target, const void *bytes, size_t size) {
 }
 
 void buffer_free(buffer *target) {
-    free(target->bytes);
-    *target = (buffer){0};
+    mc_free(target->allocator, target->bytes, target->capacity);
+    *target = (buffer){.allocator = target->allocator};
 }

@@ -4,12 +4,14 @@
 #define MC_BASE_BUFFER_H
 
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
+
+#include "minecraft/base/memory.h"
 
 typedef struct buffer {
     uint8_t *bytes;
     size_t size, capacity;
+    const mc_allocator *allocator;
 } buffer;
 
 // Makes room for `capacity` bytes in all. Both calls may move the bytes, and fail only when memory

@@ -3,30 +3,30 @@
 #ifndef MC_BASE_BYTES_H
 #define MC_BASE_BYTES_H
 
-#include <endian.h>
 #include <stdint.h>
 #include <string.h>
 
+// Each converts from the machine's byte order, or to it.
+static inline uint64_t mc_le64(uint64_t value) {
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? value : __builtin_bswap64(value);
+}
+
+static inline uint64_t mc_be64(uint64_t value) {
+    return __builtin_bswap64(mc_le64(value));
+}
+
 static inline uint16_t load_be16(const uint8_t *bytes) {
-    uint16_t value;
-    memcpy(&value, bytes, sizeof value);
-    return be16toh(value);
+    return (uint16_t)(bytes[0] << 8 | bytes[1]);
 }
 
 static inline uint32_t load_be32(const uint8_t *bytes) {
-    uint32_t value;
-    memcpy(&value, bytes, sizeof value);
-    return be32toh(value);
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
 }
 
 static inline uint64_t load_be64(const uint8_t *bytes) {
     uint64_t value;
     memcpy(&value, bytes, sizeof value);
-    return be64toh(value);
-}
-
-static inline uint16_t load_le16(const uint8_t *bytes) {
-    return __builtin_bswap16(load_be16(bytes));
+    return mc_be64(value);
 }
 
 static inline uint32_t load_le32(const uint8_t *bytes) {
@@ -34,8 +34,7 @@ static inline uint32_t load_le32(const uint8_t *bytes) {
 }
 
 static inline void store_be32(uint8_t *bytes, uint32_t value) {
-    value = htobe32(value);
-    memcpy(bytes, &value, sizeof value);
+    memcpy(bytes, &(uint64_t){mc_be64((uint64_t)value << 32)}, sizeof value);
 }
 
 static inline void store_le32(uint8_t *bytes, uint32_t value) {

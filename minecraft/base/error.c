@@ -11,6 +11,14 @@ bool problem_set(problem *why, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(why->message, sizeof why->message, format, arguments);
     va_end(arguments);
+    why->out_of_memory = false;
+    return false;
+}
+
+bool mc_fail_memory(problem *why, const char *message) {
+    problem_set(why, "%s", message);
+    if (why)
+        why->out_of_memory = true;
     return false;
 }
 
@@ -23,7 +31,9 @@ bool problem_prefix(problem *why, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(subject.message, sizeof subject.message, format, arguments);
     va_end(arguments);
-    return problem_set(why, "%s: %s", subject.message, cause.message);
+    problem_set(why, "%s: %s", subject.message, cause.message);
+    why->out_of_memory = cause.out_of_memory;
+    return false;
 }
 
 bool problem_replace(problem *why, const char *text, const char *replacement) {
@@ -32,7 +42,8 @@ bool problem_replace(problem *why, const char *text, const char *replacement) {
         const int before = (int)(at - why->message);
         problem_set(why, "%.*s%s%s", before, old.message, replacement,
                     old.message + before + strlen(text));
-        at += strnlen(at, strlen(replacement));
+        why->out_of_memory = old.out_of_memory;
+        at += strlen(at) < strlen(replacement) ? strlen(at) : strlen(replacement);
     }
     return false;
 }

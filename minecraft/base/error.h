@@ -1,4 +1,4 @@
-// How the host's functions fail: they return false and say why in a caller-owned problem.
+// Errors as values: a function that fails returns false, and says why in an error of the caller's.
 
 #ifndef MC_BASE_ERROR_H
 #define MC_BASE_ERROR_H
@@ -7,10 +7,12 @@
 
 typedef struct problem {
     char message[1024]; // one line, lower case first, no full stop
+    bool out_of_memory; // and so nothing is known to be wrong with the input
 } problem;
 
-// Both return false, so that a failure is one statement. `why` may be NULL.
+// All return false, so that a failure is one statement. `why` may be NULL.
 bool problem_set(problem *why, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool mc_fail_memory(problem *why, const char *message);
 
 // Puts a subject and a colon before the message, such as the file that it is about.
 bool problem_prefix(problem *why, const char *format, ...) __attribute__((format(printf, 2, 3)));

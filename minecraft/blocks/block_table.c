@@ -1,8 +1,5 @@
 #include "minecraft/blocks/block_table.h"
 
-#include <pthread.h>
-#include <stdlib.h>
-
 #include "minecraft/blocks/blocks_file.h"
 #include "minecraft/blocks/history.h"
 
@@ -11,7 +8,8 @@ struct block_table {
     unknown_blocks assumption;
     wick_registry registry;
 
-    pthread_mutex_t lock; // held to add to the arena or an index
+    mc_lock *lock;
+    void *mutex; // held to add to the arena or an index
     block_arena arena;
     name_index states; // by full name; the values are table_states
     name_index cache;  // by cache_key; the values are entries of `states`
@@ -89,7 +87,8 @@ static const name_entry *add_legacy_state(block_table *table, const parsed_state
                                           const state_description *description,
                                           const name_entry *current, problem *why) {
     char key[BLOCK_MAX_NAME_BYTES + STATE_MAX_WORD_BYTES];
-    memcpy(mempcpy(key, current->name, current->length + 1), qualifier.bytes, qualifier.length);
+    memcpy(key, current->name, current->length + 1);
+    memcpy(key + current->length + 1, qualifier.bytes, qualifier.length);
     return add_state(table, words, (block_text){key, current->length + 1 + qualifier.length},
                      description, current, why);
 }
@@ -107,7 +106,7 @@ static bool resolve_and_add(block_table *table, const cache_key *key, parsed_sta
          !catalogue_resolve(&table->catalogue, words, typed, &today, why)) ||
         !parsed_state_format(words, &name, why))
         return false;
-    pthread_mutex_lock(&table->lock);
+    table->lock(table->mutex, true);
     const name_entry *entry = add_state(table, words, state_name_text(&name), &today, NULL, why);
     if (entry && memcmp(&description.info, &today.info, sizeof description.info) != 0)
         entry = add_legacy_state(table, words, qualifier, &description, entry, why);
@@ -115,7 +114,7 @@ static bool resolve_and_add(block_table *table, const cache_key *key, parsed_sta
     if (entry && key->length <= sizeof key->bytes)
         name_index_add(&table->cache, &table->arena, (block_text){key->bytes, key->length},
                        (void *)entry, NULL);
-    pthread_mutex_unlock(&table->lock);
+    table->lock(table->mutex, false);
     if (entry)
         *state = entry->number;
     return entry != NULL;
@@ -240,9 +239,9 @@ bool block_table_intern_biome(block_table *table, block_text name, uint32_t *bio
         state_name full;
         if (!parsed_state_init(&words, name, why) || !parsed_state_format(&words, &full, why))
             return problem_prefix(why, "biome");
-        pthread_mutex_lock(&table->lock);
+        table->lock(table->mutex, true);
         entry = name_index_add(&table->biomes, &table->arena, state_name_text(&full), NULL, why);
-        pthread_mutex_unlock(&table->lock);
+        table->lock(table->mutex, false);
     }
     if (entry)
         *biome = entry->number;
@@ -294,13 +293,19 @@ const wick_registry *block_table_registry(block_table *table) {
 
 // Set-up.
 
-block_table *block_table_create(problem *why) {
-    block_table *table = calloc(1, sizeof *table);
-    if (!table || pthread_mutex_init(&table->lock, NULL) != 0) {
-        free(table);
-        problem_set(why, "no memory for the block table");
+static void no_lock(void *mutex, bool take) {
+    (void)mutex, (void)take;
+}
+
+block_table *mc_blocks_create(const mc_allocator *allocator, mc_lock *lock, void *mutex,
+                              problem *why) {
+    block_table *table = mc_grow(allocator, NULL, 0, sizeof *table);
+    if (!table) {
+        mc_fail_memory(why, "no memory for the block table");
         return NULL;
     }
+    *table = (block_table){
+        .lock = lock ? lock : no_lock, .mutex = mutex, .arena = {.allocator = allocator}};
     table->registry = (wick_registry){.size = sizeof table->registry,
                                       .context = table,
                                       .describe = describe,
@@ -318,9 +323,12 @@ block_table *block_table_create(problem *why) {
 void block_table_destroy(block_table *table) {
     if (!table)
         return;
-    pthread_mutex_destroy(&table->lock);
     block_arena_free(&table->arena);
-    free(table);
+    mc_free(table->arena.allocator, table, sizeof *table);
+}
+
+const mc_allocator *mc_blocks_allocator(const block_table *table) {
+    return table->arena.allocator;
 }
 
 bool block_table_load_text(block_table *table, const char *name, block_text text, problem *why) {

@@ -1,4 +1,4 @@
-// The host's block states and biomes: names in, dense numbers out, and the facts that light needs.
+// Interns block states and biomes: gives each name a dense number, and each state its light.
 //
 // A number is given out when its state is first asked for, and never changes. Numbers therefore
 // differ from run to run: store names.
@@ -23,8 +23,13 @@ typedef enum unknown_blocks {
     UNKNOWN_BLOCKS_OPAQUE,
 } unknown_blocks;
 
-// Returns a table that knows the vanilla blocks, or NULL.
-block_table *block_table_create(problem *why);
+// Takes or releases the caller's mutex, which is held while a state or biome is added.
+typedef void mc_lock(void *mutex, bool take);
+
+// Returns a table that knows the vanilla blocks, or NULL. With no `lock`, it is for one thread.
+block_table *mc_blocks_create(const mc_allocator *allocator, mc_lock *lock, void *mutex,
+                              problem *why);
+const mc_allocator *mc_blocks_allocator(const block_table *table);
 // NULL is ignored.
 void block_table_destroy(block_table *table);
 

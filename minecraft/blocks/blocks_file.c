@@ -306,7 +306,7 @@ static bool read_lines(reader *file, block_text text, const char *name, problem 
 bool blocks_file_parse(block_catalogue *catalogue, const char *name, block_text text,
                        problem *why) {
     catalogue_begin_file(catalogue);
-    reader file = {.catalogue = catalogue};
+    reader file = {.catalogue = catalogue, .scratch = {.allocator = catalogue->arena->allocator}};
     bool done = read_lines(&file, text, name, why);
     block_arena_free(&file.scratch);
     return done;

@@ -135,15 +135,15 @@ typedef struct mention {
     char bytes[3 * (STATE_MAX_WORD_BYTES + 1)];
 } mention;
 
+static char *append(char *end, block_text text) {
+    return (char *)memcpy(end, text.bytes, text.length) + text.length;
+}
+
 static block_text mention_of(block_text block, block_text property, const block_text *value,
                              mention *key) {
-    char *end = mempcpy(key->bytes, block.bytes, block.length);
-    *end++ = '[';
-    end = mempcpy(end, property.bytes, property.length);
-    if (value) {
-        *end++ = '=';
-        end = mempcpy(end, value->bytes, value->length);
-    }
+    char *end = append(append(append(key->bytes, block), text_of("[")), property);
+    if (value)
+        end = append(append(end, text_of("=")), *value);
     return (block_text){key->bytes, (size_t)(end - key->bytes)};
 }
 

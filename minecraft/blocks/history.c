@@ -1,8 +1,5 @@
 #include "minecraft/blocks/history.h"
 
-#include <fnmatch.h>
-#include <stdio.h>
-
 #include "minecraft/base/brace_expansion.h"
 
 // The first data version that has each change.
@@ -92,11 +89,9 @@ static const struct {
     {2586, "*{azalea,amethyst,candle,copper,deepslate,dripleaf,dripstone,powder_snow}* cave_vines* "
            "glow_lichen lava_cauldron light tuff calcite tinted_glass sculk_sensor lightning_rod "
            "spore_blossom moss_* hanging_roots rooted_dirt smooth_basalt raw_*"}, // 1.16.5
-    {2230, "*{crimson,warped,blackstone,basalt}* soul_{fire,soil,*torch,lantern,campfire} "
-           "*ing_vines* "
-           "nether_{gold_ore,sprouts} {chiseled,cracked}_nether_bricks iron_chain shroomlight "
-           "target "
-           "netherite_block ancient_debris crying_obsidian respawn_anchor lodestone "
+    {2230, "*{crimson,warped,blackstone,basalt}* soul_{fire,soil,*torch,lantern,campfire} target "
+           "*ing_vines* nether_{gold_ore,sprouts} {chiseled,cracked}_nether_bricks iron_chain "
+           "shroomlight netherite_block ancient_debris crying_obsidian respawn_anchor lodestone "
            "quartz_bricks"},          // 1.15.2
     {1976, "bee{_nest,hive} honey*"}, // 1.14.4
 };
@@ -214,20 +209,26 @@ void history_downgrade(parsed_state *state, int32_t data_version) {
         state->name = text_of("cauldron");
 }
 
-static bool differs_from(void *name, block_text wildcard) {
-    char pattern[STATE_MAX_WORD_BYTES];
-    snprintf(pattern, sizeof pattern, "%.*s", TEXT_SHOWN(wildcard));
-    return fnmatch(pattern, name, 0) != 0;
+// A '*' in the pattern stands for any run of characters.
+static bool matches(block_text pattern, block_text name) {
+    if (pattern.length == 0)
+        return name.length == 0;
+    const bool is_star = pattern.bytes[0] == '*';
+    return (is_star && matches(text_from(pattern, 1), name)) ||
+           (name.length > 0 && (is_star || pattern.bytes[0] == name.bytes[0]) &&
+            matches(text_from(pattern, !is_star), text_from(name, 1)));
+}
+
+static bool differs_from(void *name, block_text pattern) {
+    return !matches(pattern, *(const block_text *)name);
 }
 
 bool history_has_block(block_text name, int32_t data_version) {
     if (text_has(name, ':'))
         return true;
-    char terminated[STATE_MAX_WORD_BYTES];
-    snprintf(terminated, sizeof terminated, "%.*s", TEXT_SHOWN(name));
     for (size_t i = 0;
          i < sizeof additions / sizeof *additions && data_version <= additions[i].after; i++)
-        if (!brace_expand(additions[i].names, differs_from, terminated))
+        if (!brace_expand(additions[i].names, differs_from, &name))
             return false;
     return true;
 }

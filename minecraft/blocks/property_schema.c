@@ -21,9 +21,9 @@ bool property_schema_find(const char *list, block_text name, property_definition
 
 // Splits "low..high". Any other choice is both of its ends.
 static bool split_range(block_text choice, block_text *low, block_text *high) {
-    const char *dots = memmem(choice.bytes, choice.length, "..", 2);
+    const char *dots = memchr(choice.bytes, '.', choice.length);
     *low = *high = choice;
-    if (!dots)
+    if (!dots || dots[1] != '.')
         return false;
     low->length = (size_t)(dots - choice.bytes);
     *high = text_from(choice, low->length + 2);

@@ -1,7 +1,6 @@
 #include "minecraft/chunk/chunk.h"
 
-#include <endian.h>
-
+#include "minecraft/base/bytes.h"
 #include "minecraft/blocks/block_table.h"
 #include "minecraft/chunk/indices.h"
 
@@ -25,7 +24,7 @@ uint32_t anvil_section_state(const anvil_section *section, uint32_t cell) {
     if (!section->words)
         return section->palette[0];
     uint32_t per_word = 64U / section->bits;
-    uint64_t word = le64toh(section->words[cell / per_word]);
+    uint64_t word = mc_le64(section->words[cell / per_word]);
     return section->palette[word >> cell % per_word * section->bits & ((1U << section->bits) - 1)];
 }
 

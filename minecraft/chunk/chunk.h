@@ -50,8 +50,10 @@ typedef struct anvil_section {
     const uint8_t *arrays[2];
 } anvil_section;
 
-// One allocation, which free releases. It never changes, so any number of threads may read it.
+// One allocation of `bytes`, from the block table's allocator. It never changes, so any number of
+// threads may read it.
 typedef struct anvil_chunk {
+    size_t bytes;
     int32_t x, z;
     wick_chunk_pos stated; // the position that its tags state, or else x and z
     int32_t data_version;

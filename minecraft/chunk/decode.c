@@ -1,9 +1,6 @@
 #include "minecraft/chunk/decode.h"
 
-#include <endian.h>
-#include <inttypes.h>
-#include <stdlib.h>
-
+#include "minecraft/base/bytes.h"
 #include "minecraft/chunk/height.h"
 #include "minecraft/chunk/indices.h"
 #include "minecraft/chunk/versions.h"
@@ -108,7 +105,7 @@ static bool any_cell_is_a_block(const block_table *blocks, const anvil_section *
         // Air comes in long runs, and a word that repeats holds nothing new.
         if (i > 0 && words[i] == words[i - 1])
             continue;
-        uint64_t word = le64toh(words[i]);
+        uint64_t word = mc_le64(words[i]);
         for (uint32_t at = cell; at < cell + per_word && at < WICK_SECTION_CELLS; at++) {
             uint64_t index = word & mask;
             if (index != known_air && !block_table_is_air(blocks, section->palette[index]))
@@ -200,13 +197,16 @@ static anvil_outcome build_chunk(anvil_decoder *decoder, nbt_span nbt, int32_t x
 
     anvil_height height = height_of_chunk(outline, decoder->declared_height);
     size_t head_bytes = sizeof(anvil_chunk) + (height.section_count + 2) * sizeof(anvil_section);
-    anvil_chunk *made = malloc(head_bytes + plan.bytes + (keep & ANVIL_KEEP_NBT ? nbt.size : 0));
+    size_t bytes = head_bytes + plan.bytes + (keep & ANVIL_KEEP_NBT ? nbt.size : 0);
+    const mc_allocator *allocator = mc_blocks_allocator(decoder->blocks);
+    anvil_chunk *made = mc_grow(allocator, NULL, 0, bytes);
     if (!made)
         return anvil_out_of_memory(why);
     const struct chunk_tags *tags = &outline->tags;
     int64_t light_on;
     *made = (anvil_chunk){.x = x,
                           .z = z,
+                          .bytes = bytes,
                           .data_version = outline_data_version(outline),
                           .status = outline->status,
                           .stated = stated_position(tags, x, z),
@@ -220,7 +220,7 @@ static anvil_outcome build_chunk(anvil_decoder *decoder, nbt_span nbt, int32_t x
     if (keep & ANVIL_KEEP_NBT)
         made->nbt = (nbt_span){memcpy(room + plan.bytes, nbt.bytes, nbt.size), nbt.size};
     if (!fill_sections(decoder, &plan, made, room, why)) {
-        free(made);
+        mc_free(allocator, made, bytes);
         return ANVIL_DAMAGED;
     }
     *chunk = made;
@@ -229,6 +229,9 @@ static anvil_outcome build_chunk(anvil_decoder *decoder, nbt_span nbt, int32_t x
 
 anvil_outcome anvil_decode(anvil_decoder *decoder, nbt_span nbt, int32_t x, int32_t z,
                            unsigned keep, anvil_chunk **chunk, problem *why) {
+    if (!decoder->palettes && !(decoder->palettes = palette_cache_create(decoder->blocks)))
+        return anvil_out_of_memory(why);
+    decoder->outline.entries.allocator = mc_blocks_allocator(decoder->blocks);
     anvil_outcome outcome = outline_chunk(&decoder->outline, nbt, why);
     anvil_status status = decoder->outline.status;
     bool is_unfinished = outcome == ANVIL_UNFINISHED;
@@ -239,4 +242,10 @@ anvil_outcome anvil_decode(anvil_decoder *decoder, nbt_span nbt, int32_t x, int3
         build_chunk(decoder, nbt, x, z, 0, chunk, why) == ANVIL_FAILED)
         return ANVIL_FAILED;
     return outcome;
+}
+
+void mc_decoder_free(anvil_decoder *decoder) {
+    buffer_free(&decoder->outline.entries);
+    mc_palette_cache_free(decoder->palettes);
+    decoder->palettes = NULL;
 }

@@ -7,7 +7,7 @@
 #include "minecraft/chunk/outline.h"
 #include "minecraft/chunk/palette.h"
 
-// For one thread at a time.
+// For one thread at a time. Set `blocks`, and the height if the world declares one; zero the rest.
 typedef struct anvil_decoder {
     block_table *blocks;
     anvil_height declared_height;
@@ -20,5 +20,7 @@ typedef struct anvil_decoder {
 // The caller frees it, and it does not point into `nbt`.
 anvil_outcome anvil_decode(anvil_decoder *decoder, nbt_span nbt, int32_t x, int32_t z,
                            unsigned keep, anvil_chunk **chunk, problem *why);
+
+void mc_decoder_free(anvil_decoder *decoder);
 
 #endif

@@ -49,10 +49,10 @@ bool indices_from_padded(const uint8_t *stored, unsigned bits, size_t palette_co
     for (size_t i = 0; i < last; i++) {
         uint64_t word = load_be64(stored + 8 * i);
         excess |= find_excess(&check, word);
-        words[i] = htole64(word);
+        words[i] = mc_le64(word);
     }
     uint64_t word = load_be64(stored + 8 * last) & last_word_mask(bits);
-    words[last] = htole64(word);
+    words[last] = mc_le64(word);
     return ((excess | find_excess(&check, word)) & check.tops) == 0;
 }
 
@@ -74,7 +74,7 @@ bool indices_from_straddling(const uint8_t *stored, unsigned bits, size_t palett
             word |= load_be64(stored + 8 * (source + 1)) << (64 - shift);
         word &= low_bits(slice_bits);
         excess |= find_excess(&check, word);
-        words[i] = htole64(word);
+        words[i] = mc_le64(word);
     }
     return (excess & check.tops) == 0;
 }

@@ -18,7 +18,7 @@ typedef enum anvil_outcome {
 #define anvil_damaged(why, ...) (problem_set(why, __VA_ARGS__), ANVIL_DAMAGED)
 
 static inline anvil_outcome anvil_out_of_memory(problem *why) {
-    problem_set(why, "out of memory");
+    mc_fail_memory(why, "out of memory");
     return ANVIL_FAILED;
 }
 

@@ -1,7 +1,5 @@
 #include "minecraft/chunk/palette.h"
 
-#include <stdlib.h>
-
 #include <xxhash.h>
 
 // The cache starts afresh when half of its slots or all of its key bytes are taken.
@@ -26,10 +24,15 @@ struct palette_cache {
 };
 
 palette_cache *palette_cache_create(block_table *blocks) {
-    palette_cache *cache = calloc(1, sizeof *cache);
+    palette_cache *cache = mc_alloc_zeroed(mc_blocks_allocator(blocks), sizeof *cache);
     if (cache)
         cache->blocks = blocks;
     return cache;
+}
+
+void mc_palette_cache_free(palette_cache *cache) {
+    if (cache)
+        mc_free(mc_blocks_allocator(cache->blocks), cache, sizeof *cache);
 }
 
 static block_text as_text(nbt_span span) {

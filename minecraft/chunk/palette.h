@@ -16,8 +16,9 @@ typedef struct palette_cache palette_cache;
 #define PALETTE_BLOCKS 2U
 #define PALETTE_UNKNOWN 4U
 
-// Returns NULL without memory. free releases it.
+// Returns NULL without memory. Freeing ignores NULL.
 palette_cache *palette_cache_create(block_table *blocks);
+void mc_palette_cache_free(palette_cache *cache);
 
 // `entries` are checked payloads of one type. Fills `states`, and sets `*holds` to PALETTE_*.
 bool palette_resolve(palette_cache *cache, nbt_type type, const nbt_span *entries, size_t count,

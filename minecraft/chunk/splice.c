@@ -167,7 +167,7 @@ bool anvil_splice_light(anvil_splicer *splicer, const anvil_chunk *chunk, const 
     *spliced = nbt_written(job.out);
     if (job.reader.fault)
         return problem_set(why, "%s", job.reader.fault);
-    return !(job.out->failed || job.kept->failed) || problem_set(why, "out of memory");
+    return !(job.out->failed || job.kept->failed) || mc_fail_memory(why, "out of memory");
 }
 
 void anvil_splicer_free(anvil_splicer *splicer) {

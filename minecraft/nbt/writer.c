@@ -1,6 +1,6 @@
 #include "minecraft/nbt/writer.h"
 
-#include <endian.h>
+#include "minecraft/base/bytes.h"
 
 void nbt_restart(nbt_output *out) {
     out->bytes.size = 0;
@@ -24,7 +24,7 @@ void nbt_put_bytes(nbt_output *out, const void *bytes, size_t size) {
 }
 
 void nbt_put_number(nbt_output *out, uint64_t number, size_t size) {
-    uint64_t big = htobe64(number);
+    uint64_t big = mc_be64(number);
     nbt_put_bytes(out, (const uint8_t *)&big + sizeof big - size, size);
 }
 

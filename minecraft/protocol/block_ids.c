@@ -83,6 +83,7 @@ static bool number_block(void *context, block_text name) {
 
 bool block_ids_init(block_ids *ids, block_table *table, problem *why) {
     *ids = (block_ids){.table = table};
+    ids->arena.allocator = ids->found.allocator = mc_blocks_allocator(table);
     numbering job = {.ids = ids, .why = why};
     for (size_t i = 0; i < vanilla_family_count; i++)
         if (!add_family(&job, &vanilla_families[i]))
@@ -105,8 +106,9 @@ static const game_block *find_block(const block_ids *ids, block_text name) {
 }
 
 static block_text last_word(block_text name) {
-    const char *gap = memrchr(name.bytes, '_', name.length);
-    return gap ? text_from(name, (size_t)(gap + 1 - name.bytes)) : name;
+    while (text_has(name, '_'))
+        text_take(&name, '_');
+    return name;
 }
 
 // A vanilla block that is newer than the client is sent as one of the same family and kind, which

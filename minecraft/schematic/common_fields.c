@@ -99,5 +99,5 @@ bool add_payload(schematic *parsed, const int32_t at[3], nbt_value id, nbt_value
     const bool fits = append_entity(&parsed->payload_bytes, id, members);
     added.length = parsed->payload_bytes.size - added.offset;
     return (fits && buffer_append(&parsed->payloads, &added, sizeof added)) ||
-           problem_set(why, "no memory for its block entities");
+           mc_fail_memory(why, "no memory for its block entities");
 }

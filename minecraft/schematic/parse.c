@@ -1,7 +1,5 @@
 #include "minecraft/schematic/schematic.h"
 
-#include <stdlib.h>
-
 #include "minecraft/schematic/common_fields.h"
 
 static bool has(nbt_value root, const char *name) {
@@ -21,7 +19,8 @@ static bool read_root(nbt_value root, block_table *blocks, schematic *parsed, pr
 }
 
 bool schematic_parse(nbt_value root, block_table *blocks, schematic *parsed, problem *why) {
-    *parsed = (schematic){0};
+    const buffer empty = {.allocator = mc_blocks_allocator(blocks)};
+    *parsed = (schematic){.listed = empty, .payloads = empty, .payload_bytes = empty};
     const bool read = read_root(root, blocks, parsed, why);
     if (!read)
         schematic_free(parsed);
@@ -29,8 +28,10 @@ bool schematic_parse(nbt_value root, block_table *blocks, schematic *parsed, pro
 }
 
 void schematic_free(schematic *parsed) {
-    free(parsed->states);
-    free(parsed->biomes);
+    const size_t layer = schematic_index(parsed, 0, 1, 0) * sizeof(uint32_t);
+    mc_free(parsed->listed.allocator, parsed->states, layer * parsed->height);
+    mc_free(parsed->listed.allocator, parsed->biomes,
+            layer * (parsed->flat_biomes ? 1 : parsed->height));
     buffer_free(&parsed->listed);
     buffer_free(&parsed->payloads);
     buffer_free(&parsed->payload_bytes);

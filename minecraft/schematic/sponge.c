@@ -1,7 +1,5 @@
 // Sponge schematics: palettes of names, and a varint for each cell.
 
-#include <stdlib.h>
-
 #include "minecraft/schematic/common_fields.h"
 
 #define NEWEST_VERSION 3
@@ -52,7 +50,7 @@ static bool read_palette(const paletted_container *source, buffer *numbers, prob
         if (!source->is_biomes)
             number = block_table_current(source->blocks, number);
         if (!palette_set(numbers, (size_t)index, number))
-            return problem_set(why, "no memory for a palette");
+            return mc_fail_memory(why, "no memory for a palette");
     }
     return true;
 }
@@ -93,10 +91,10 @@ static bool read_paletted(const paletted_container *source, const schematic *par
     if (!data.bytes || data.size < count)
         return problem_set(why, "the data of its %s has %zu bytes for %zu cells", source->what,
                            data.size, count);
-    *cells = calloc(count, sizeof **cells);
+    buffer numbers = {.allocator = mc_blocks_allocator(source->blocks)};
+    *cells = mc_alloc_zeroed(numbers.allocator, count * sizeof **cells);
     if (!*cells)
-        return problem_set(why, "no memory for its cells");
-    buffer numbers = {0};
+        return mc_fail_memory(why, "no memory for its cells");
     const bool read = read_palette(source, &numbers, why) &&
                       read_indices(source->what, data, &numbers, count, *cells, why);
     buffer_free(&numbers);

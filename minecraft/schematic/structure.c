@@ -18,7 +18,7 @@ static bool read_palette(nbt_value root, block_table *blocks, buffer *states, pr
             return false;
         state = block_table_current(blocks, state);
         if (!buffer_append(states, &state, sizeof state))
-            return problem_set(why, "no memory for a palette");
+            return mc_fail_memory(why, "no memory for a palette");
     }
     return true;
 }
@@ -38,7 +38,7 @@ static bool read_block(nbt_value block, const buffer *states, schematic *parsed,
                            at[1], at[2], count);
     const schematic_block listed = {at[0], at[1], at[2], ((const uint32_t *)states->bytes)[index]};
     if (!buffer_append(&parsed->listed, &listed, sizeof listed))
-        return problem_set(why, "no memory for its blocks");
+        return mc_fail_memory(why, "no memory for its blocks");
     const nbt_value entity = nbt_find(block, "nbt");
     return entity.type != NBT_COMPOUND ||
            add_payload(parsed, at, nbt_find(entity, "id"), entity, why);
@@ -58,7 +58,7 @@ static bool read_blocks(nbt_value list, const buffer *states, schematic *parsed,
 
 bool read_structure(nbt_value root, block_table *blocks, schematic *parsed, problem *why) {
     int64_t size[3];
-    buffer states = {0};
+    buffer states = {.allocator = mc_blocks_allocator(blocks)};
     const bool read = read_triple(nbt_find(root, "size"), "its size", size, why) &&
                       set_size(parsed, size, why) && read_palette(root, blocks, &states, why) &&
                       read_blocks(nbt_find(root, "blocks"), &states, parsed, why);

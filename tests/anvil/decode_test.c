@@ -27,14 +27,12 @@ static int create_decoder(void **state) {
     for (int i = 0; i < MANY_NAMES; i++)
         snprintf(names[i], sizeof names[i], "mod:b%d", i);
     decoder.blocks = block_table_create(NULL);
-    decoder.palettes = palette_cache_create(decoder.blocks);
-    return !decoder.blocks || !decoder.palettes;
+    return !decoder.blocks;
 }
 
 static int destroy_decoder(void **state) {
     (void)state;
-    buffer_free(&decoder.outline.entries);
-    free(decoder.palettes);
+    mc_decoder_free(&decoder);
     block_table_destroy(decoder.blocks);
     return 0;
 }

@@ -93,7 +93,7 @@ static void every_truncation_is_refused(void **state) {
     buffer document = every_type();
     for (size_t size = 1; size < document.size; size++) {
         // A block of just this size, so that a sanitizer sees any read past it.
-        buffer cut = {malloc(size), size, size};
+        buffer cut = {.bytes = malloc(size), .size = size};
         require(cut.bytes != NULL, "out of memory");
         memcpy(cut.bytes, document.bytes, size);
         assert_malformed(&cut, "cut short");

@@ -184,7 +184,7 @@ static void damage_to_an_lz4_stream_is_named(void **state) {
 static void a_chunk_may_not_outgrow_the_limit(void **state) {
     (void)state;
     size_t size = ANVIL_MAX_CHUNK_BYTES + 1;
-    buffer zeros = {calloc(size, 1), size, size};
+    buffer zeros = {.bytes = calloc(size, 1), .size = size};
     for (unsigned compression = ANVIL_ZLIB; compression <= ANVIL_LZ4; compression += 2) {
         buffer stream = compress_as(compression, span_of(&zeros));
         store_stream("region", -1, 2, compression, span_of(&stream));

@@ -117,7 +117,6 @@ static void assert_spliced(anvil_decoder *decoder, const section_traits *section
 static void sections_that_nearly_repeat_keep_their_own_bytes(void **state) {
     (void)state;
     anvil_decoder decoder = {.blocks = block_table_create(NULL)};
-    decoder.palettes = palette_cache_create(decoder.blocks);
     for (int seed = 0; seed < seed_count(200); seed++) {
         prng rng = {(uint64_t)seed};
         section_traits sections[SECTIONS] = {{0}};
@@ -125,8 +124,7 @@ static void sections_that_nearly_repeat_keep_their_own_bytes(void **state) {
             sections[i] = vary(&rng, sections[i - 1]);
         assert_spliced(&decoder, sections);
     }
-    buffer_free(&decoder.outline.entries);
-    free(decoder.palettes);
+    mc_decoder_free(&decoder);
     block_table_destroy(decoder.blocks);
 }
 

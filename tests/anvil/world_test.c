@@ -27,7 +27,7 @@ static void assert_finds(const char *path, const char *only, const char *expecte
                                         [ANVIL_SKY_NO] = "dark",
                                         [ANVIL_SKY_BY_VERSION] = "end"};
     anvil_world world = find(path, only);
-    problem spelled = {""};
+    problem spelled = {0};
     for (size_t i = 0; i < world.dimension_count; i++) {
         const anvil_dimension *dimension = &world.dimensions[i];
         problem before = spelled;

@@ -22,7 +22,7 @@ static void read_recordings(void) {
         falco_section_build(&recordings[i].rebuilt, i);
         snprintf(path, sizeof path, "%s/%.31s.bin", folder, recordings[i].rebuilt.name);
         FILE *file = fopen(path, "rb");
-        assert_done(file != NULL, &(problem){"a section has no file of its name"});
+        assert_done(file != NULL, &(problem){.message = "a section has no file of its name"});
         assert_int_equal(fread(&recordings[i].falco, sizeof recordings[i].falco, 1, file), 1);
         fclose(file);
     }

@@ -125,7 +125,7 @@ static void mistakes_name_the_line_and_the_cause(void **fixture) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         block_table *table = block_table_create(NULL);
-        problem why = {""};
+        problem why = {0};
         if (load_bytes(table, cases[i][0], strlen(cases[i][0]), &why))
             fail_msg("accepted:\n%s", cases[i][0]);
         expect_message(&why, cases[i][1]);

@@ -58,7 +58,7 @@ static inline void expect_message(const problem *why, const char *part) {
 
 static inline void expect_refusal(block_table *table, const char *text, const char *cause) {
     uint32_t state, count = block_table_state_count(table);
-    problem why = {""};
+    problem why = {0};
     if (block_table_parse(table, text, &state, &why))
         fail_msg("%s was accepted", text);
     expect_message(&why, cause);

@@ -74,7 +74,7 @@ void assert_same_but_for_light(nbt_span a, nbt_span b) {
 }
 
 anvil_chunk *load_chunk(const char *folder, int32_t x, int32_t z) {
-    problem why = {"the chunk is absent or unfinished"};
+    problem why = {.message = "the chunk is absent or unfinished"};
     block_table *blocks = block_table_create(&why);
     anvil_reader *reader = anvil_reader_create(blocks, (anvil_height){0}, &why);
     region_file region;

@@ -41,7 +41,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    problem why = {""};
+    problem why = {0};
     fuzz_require(chosen->run((nbt_span){bytes, size}, &why) || why.message[0]);
     return 0;
 }

@@ -72,10 +72,7 @@ static bool run(nbt_span input, problem *why) {
     anvil_read_settings(&dimension);
 
     block_table *blocks = fuzz_blocks();
-    relighting job = {.decoder = {.blocks = blocks,
-                                  .declared_height = dimension.declared_height,
-                                  .palettes = palette_cache_create(blocks)}};
-    fuzz_require(job.decoder.palettes);
+    relighting job = {.decoder = {.blocks = blocks, .declared_height = dimension.declared_height}};
     const anvil_outcome outcome =
         anvil_decode(&job.decoder, input, 0, 0, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT, &job.chunk, why);
     if (outcome == ANVIL_OK)
@@ -83,8 +80,7 @@ static bool run(nbt_span input, problem *why) {
     else if (outcome == ANVIL_UNFINISHED)
         problem_set(why, "the chunk is unfinished");
     free(job.chunk);
-    free(job.decoder.palettes);
-    buffer_free(&job.decoder.outline.entries);
+    mc_decoder_free(&job.decoder);
     return outcome == ANVIL_OK || dimension.sky_source == ANVIL_SKY_FROM_SETTINGS;
 }
 

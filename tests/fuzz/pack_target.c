@@ -174,7 +174,7 @@ static void import_seed(workshop *shop, wick_handle store, block_table *blocks, 
         write_chunk(&(chunk_recipe){.version = version, .sections = &section, .section_count = 1});
     if (version == GAME_1_20_4)
         add_extras(&nbt);
-    anvil_decoder decoder = {.blocks = blocks, .palettes = palette_cache_create(blocks)};
+    anvil_decoder decoder = {.blocks = blocks};
     const store_ref into = ref_of(shop, store);
     anvil_chunk *chunk;
     chunk_converter converter;
@@ -185,8 +185,7 @@ static void import_seed(workshop *shop, wick_handle store, block_table *blocks, 
                  import_finish(&converter, "minecraft:overworld", NULL));
     converter_close(&converter);
     free(chunk);
-    free(decoder.palettes);
-    buffer_free(&decoder.outline.entries);
+    mc_decoder_free(&decoder);
     buffer_free(&nbt);
 }
 

@@ -22,12 +22,12 @@ static bool run_copy(nbt_span input, problem *why) {
 }
 
 static void replay_any(nbt_span input) {
-    problem why = {""};
+    problem why = {0};
     assert_true(run_copy(input, &why) || why.message[0]);
 }
 
 static void replay_seed(nbt_span seed) {
-    problem why = {""};
+    problem why = {0};
     assert_done(run_copy(seed, &why) || problem_prefix(&why, "seed %u", seeds), &why);
     seeds++;
     for (size_t cut = 0; cut < CUTS; cut++)
