@@ -37,7 +37,7 @@ static void cache_key_init(cache_key *key, request_form form, int32_t data_versi
     key->length = 2;
 }
 
-// Each word follows its length, so that no two requests share a key whatever bytes they hold.
+// Each word has a length prefix, so that no two requests share a key whatever bytes they hold.
 static void cache_key_add(cache_key *key, block_text word) {
     size_t start = key->length;
     uint16_t length = (uint16_t)word.length;
@@ -81,7 +81,8 @@ static const name_entry *add_state(block_table *table, const parsed_state *words
     return name_index_add(&table->states, &table->arena, key, added, why);
 }
 
-// The qualifier follows the name's terminator, so the key is distinct and still reads as the name.
+// The key is the name, a NUL and the qualifier: distinct from the current state's key, but the same
+// when read as a C string.
 static const name_entry *add_legacy_state(block_table *table, const parsed_state *words,
                                           block_text qualifier,
                                           const state_description *description,
@@ -110,7 +111,7 @@ static bool resolve_and_add(block_table *table, const cache_key *key, parsed_sta
     const name_entry *entry = add_state(table, words, state_name_text(&name), &today, NULL, why);
     if (entry && memcmp(&description.info, &today.info, sizeof description.info) != 0)
         entry = add_legacy_state(table, words, qualifier, &description, entry, why);
-    // If there is no memory to cache the lookup, it is only resolved again.
+    // A failure to cache the lookup is harmless: it is resolved again next time.
     if (entry && key->length <= sizeof key->bytes)
         name_index_add(&table->cache, &table->arena, (block_text){key->bytes, key->length},
                        (void *)entry, NULL);
@@ -162,7 +163,7 @@ bool block_table_parse(block_table *table, const char *text, uint32_t *state, pr
     return intern_text(table, text_of(text), FORM_TYPED_TEXT, BLOCK_NEWEST_VERSION, state, why);
 }
 
-// Questions about states.
+// Queries.
 
 static table_state *state_at(const block_table *table, uint32_t state) {
     return name_index_at(&table->states, state)->value;

@@ -61,7 +61,7 @@ static const struct {
     {"barrier", "1.20.5", VERSION_1_20_5}, {"light", "1.20.5", VERSION_1_20_5},
 };
 
-// The blocks that came after each release, by today's names and with a shell's wildcards, newest
+// The blocks that came after each release, by today's names and with '*' as a wildcard, newest
 // first. A block counts from when an experimental feature first had it.
 static const struct {
     int32_t after;
@@ -151,7 +151,7 @@ static bool is_vanilla_wall(block_text name) {
            !text_has(name, ':');
 }
 
-// Before 1.16 a wall's side was there or not.
+// Before 1.16 a wall's sides were booleans, not none, low or tall.
 static void upgrade_wall(parsed_state *state) {
     for (size_t i = 0; i < 4; i++) {
         bool joined = parsed_state_has(state, wall_sides[i], "true");

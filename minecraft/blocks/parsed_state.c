@@ -2,7 +2,7 @@
 
 #define VANILLA_NAMESPACE "minecraft:"
 
-// Wider than the game's alphabet, for the sake of mods: only what would break the syntax is out.
+// Wider than the game's alphabet, for the sake of mods: only what breaks the syntax is refused.
 static bool check_word(block_text word, const char *role, problem *why) {
     if (word.length == 0)
         return problem_set(why, "a %s is empty", role);
@@ -105,7 +105,7 @@ void parsed_state_remove(parsed_state *state, block_text property) {
     state->count = kept;
 }
 
-// Goes on counting once the room is used up, so that one check at the end will do.
+// The length keeps growing after an overflow, so that the caller checks it once, at the end.
 static void append(state_name *out, const char *lead, block_text word) {
     size_t start = out->length;
     size_t lead_length = strlen(lead);

@@ -23,7 +23,7 @@
 typedef enum anvil_status {
     ANVIL_STATUS_EARLY,       // it has no terrain yet, or only a part
     ANVIL_STATUS_UNPOPULATED, // terrain and caves, but no trees, ores or structures
-    ANVIL_STATUS_POPULATED,   // the blocks that the game itself lights its neighbours by
+    ANVIL_STATUS_POPULATED,   // all its blocks, which the game uses to light its neighbours
     ANVIL_STATUS_UPGRADED,    // finished before 1.18; the game has yet to extend it below y 0
     ANVIL_STATUS_FULL,
 } anvil_status;
@@ -31,7 +31,7 @@ typedef enum anvil_status {
 // In place of a level: the section was saved without an array. saved_light.h knows what that means.
 #define ANVIL_LIGHT_ABSENT 17U
 
-// A run of sections. With a count of 0 it is not known.
+// A vertical range of sections. A count of 0 means empty or unknown.
 typedef struct anvil_height {
     int32_t first_section;
     uint32_t section_count;
@@ -59,7 +59,7 @@ typedef struct anvil_chunk {
     int32_t data_version;
     anvil_status status;
     anvil_height height;       // the world's, as far as this chunk shows it
-    anvil_height filled;       // the least run that holds all that is not air
+    anvil_height filled;       // the smallest range that holds every block but air
     bool in_level;             // its tags lie in a Level compound, as before 1.18
     bool light_on;             // the game's isLightOn
     bool starlight;            // lit by Starlight, as Paper does
@@ -81,7 +81,7 @@ static inline bool anvil_chunk_is_lit(const anvil_chunk *chunk) {
 // A section that was not stored.
 extern const anvil_section anvil_empty_section;
 
-// Any y will do: beyond what the chunk holds is air with no saved light.
+// Any y is valid: a section beyond the chunk's range is air with no saved light.
 static inline const anvil_section *anvil_chunk_section(const anvil_chunk *chunk,
                                                        int32_t section_y) {
     int64_t index = (int64_t)section_y - chunk->height.first_section + 1;
@@ -95,7 +95,7 @@ void anvil_section_view(const anvil_section *section, wick_view *view);
 // The state of one cell, by wick_cell_index.
 uint32_t anvil_section_state(const anvil_section *section, uint32_t cell);
 
-// The least run that holds both.
+// The smallest range that holds both.
 static inline anvil_height anvil_height_union(anvil_height a, anvil_height b) {
     if (a.section_count == 0 || b.section_count == 0)
         return a.section_count ? a : b;

@@ -7,8 +7,8 @@
 
 // A chunk is measured first, so that it can be one allocation of just the right size.
 typedef struct chunk_plan {
-    anvil_section sections[ANVIL_MAX_SECTIONS]; // as in the outline but for repeats; not copied yet
-    size_t bytes;                               // what they will point to
+    anvil_section sections[ANVIL_MAX_SECTIONS]; // by outline index; they still point into the NBT
+    size_t bytes;                               // for their palettes, indices and light
 } chunk_plan;
 
 static size_t aligned(size_t bytes) {
@@ -29,7 +29,7 @@ static bool plan_indices(const section_outline *stored, bool straddling, anvil_s
         return true;
     size_t words = nbt_contents(stored->indices, NBT_LONG_ARRAY).size / sizeof(uint64_t);
     unsigned bits = indices_width(stored->entry_count);
-    // Where indices straddle, their count of words gives their width, and it may be generous.
+    // Where indices straddle, the count of words gives their width, which may be more than needed.
     if (straddling && words / 64 > bits && words / 64 <= INDICES_MAX_BITS)
         bits = (unsigned)(words / 64);
     // The game's indices have at least 4 bits, but Minestom has written them with fewer.
@@ -56,7 +56,7 @@ static bool plan_light(const section_outline *stored, unsigned keep, anvil_secti
         nbt_span array = nbt_contents(stored->light[kind], NBT_BYTE_ARRAY);
         if (array.bytes && array.size == 0) // as some servers write an absent array
             continue;
-        if (array.size != WICK_LIGHT_BYTES)
+        if (!array.bytes || array.size != WICK_LIGHT_BYTES)
             return problem_set(why, "%s is not an array of 2,048 bytes",
                                kind == WICK_SKY_LIGHT ? "SkyLight" : "BlockLight");
         if (!(keep & ANVIL_KEEP_LIGHT))

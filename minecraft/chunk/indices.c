@@ -9,11 +9,11 @@ unsigned indices_width(size_t palette_count) {
     return bits;
 }
 
-// Checks all the indices of a word at once. With its top bit taken off, an index has room for a
-// bias that carries into that bit just when the rest of the index is too large.
+// Bounds-checks all the indices of a word at once (SWAR). Each index is split into its top bit and
+// the rest. Adding `bias` to the rest carries into the top bit exactly when the rest is too large.
 typedef struct range_check {
     uint64_t tops, rests, bias;
-    bool top_allowed; // the palette reaches into the upper half of what an index can say
+    bool top_allowed; // some valid indices have their top bit set
 } range_check;
 
 static range_check prepare_check(unsigned bits, size_t palette_count) {

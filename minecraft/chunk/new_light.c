@@ -1,7 +1,8 @@
 #include "minecraft/chunk/new_light.h"
 
-// An array for any other section would lie parked in the game, which never updates it, and adopts
-// it when someone builds there. But a missing neighbour may hold the block that keeps a section.
+// Sky light is written only for sections that the game keeps light for. It would load any other
+// array, never update it, and use the stale values once a block is placed there. The exception is a
+// saved array beside a missing neighbour, whose blocks may be why the game keeps it.
 static bool takes_sky_array(const anvil_neighbourhood *around, int32_t section_y) {
     const anvil_chunk *chunk = around->chunks[1][1];
     return anvil_game_keeps_light(around, section_y) ||
@@ -55,7 +56,7 @@ static bool has_stray_sky_array(const anvil_neighbourhood *around) {
 
 bool new_light_is_saved(const anvil_neighbourhood *around, const wick_chunk_light *computed,
                         bool has_sky) {
-    // The game and Starlight read absent arrays differently, so a chunk may speak for only one.
+    // The game and Starlight read absent arrays differently, so a chunk must be marked by just one.
     const anvil_chunk *chunk = around->chunks[1][1];
     bool is_ambiguous = chunk->starlight ? chunk->light_on : chunk->has_starlight_states;
     return anvil_chunk_is_lit(chunk) && !is_ambiguous &&

@@ -6,8 +6,8 @@
 #include "minecraft/chunk/saved_light.h"
 
 typedef struct new_light {
-    bool has_sky;   // without one, any saved sky light is none of our business
-    bool is_marked; // as lit. Otherwise the mark stays as it is, and the game lights the chunk
+    bool has_sky;   // without one, saved sky light is left untouched
+    bool is_marked; // set isLightOn. Otherwise it is unchanged, and the game lights the chunk
     // By kind, then by y less ANVIL_LOWEST_SECTION. Where `bytes` is NULL no array is written.
     light_layers arrays[2][ANVIL_MAX_SECTIONS];
 } new_light;

@@ -1,11 +1,11 @@
-// What reading a chunk, or any step of it, comes to.
+// The result of reading a chunk, or of one step of that.
 
 #ifndef MC_CHUNK_OUTCOME_H
 #define MC_CHUNK_OUTCOME_H
 
 #include "minecraft/base/error.h"
 
-// The last three come with a problem.
+// The last three set the error.
 typedef enum anvil_outcome {
     ANVIL_OK,
     ANVIL_ABSENT,

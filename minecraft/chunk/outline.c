@@ -103,18 +103,19 @@ static nbt_value outline_section(const section_walk *walk) {
     return y;
 }
 
-// Most sections are air or stone like the one before, and one comparison reads them. `model` is a
-// section's bytes, with a Y of one byte at `y_at`.
-static bool take_repeat(nbt_reader *reader, nbt_span model, size_t y_at, section_outline *section) {
+// Most sections are all air or all stone, and differ from the previous one only in Y, so a memcmp
+// replaces parsing them. `previous` is that section's bytes, with its one-byte Y at `y_at`.
+static bool skip_if_repeat(nbt_reader *reader, nbt_span previous, size_t y_at,
+                           section_outline *section) {
     const uint8_t *at = reader->at;
-    if (model.size == 0 || model.size > (size_t)(reader->end - at) ||
-        memcmp(at, model.bytes, y_at) != 0 ||
-        memcmp(at + y_at + 1, model.bytes + y_at + 1, model.size - y_at - 1) != 0)
+    if (previous.size == 0 || previous.size > (size_t)(reader->end - at) ||
+        memcmp(at, previous.bytes, y_at) != 0 ||
+        memcmp(at + y_at + 1, previous.bytes + y_at + 1, previous.size - y_at - 1) != 0)
         return false;
     *section = section[-1];
     section->y = (at[y_at] ^ 128) - 128;
     section->is_repeat = true;
-    reader->at += model.size;
+    reader->at += previous.size;
     return true;
 }
 
@@ -129,21 +130,21 @@ static void outline_sections(chunk_outline *outline, nbt_reader *reader, const n
     if (count > ANVIL_MAX_SECTIONS - outline->section_count)
         nbt_fail(reader, "it has more than 256 sections");
     reader->depth += 2;
-    nbt_span model = {0};
+    nbt_span previous = {0};
     for (size_t y_at = 0; count > 0 && !reader->fault; count--) {
         section_outline *section = &outline->sections[outline->section_count++];
         const uint8_t *start = reader->at;
-        if (take_repeat(reader, model, y_at, section))
+        if (skip_if_repeat(reader, previous, y_at, section))
             continue;
         nbt_value y = outline_section(&(section_walk){outline, reader, section});
-        model = (nbt_span){start, y.type == NBT_BYTE ? (size_t)(reader->at - start) : 0};
-        y_at = model.size ? (size_t)(y.payload.bytes - start) : 0;
+        previous = (nbt_span){start, y.type == NBT_BYTE ? (size_t)(reader->at - start) : 0};
+        y_at = previous.size ? (size_t)(y.payload.bytes - start) : 0;
     }
     reader->depth -= 2;
 }
 
-// Where a tag that needs no more than noting goes, or NULL.
-static nbt_value *place_of(struct chunk_tags *tags, const nbt_tag *tag, bool is_level) {
+// The field of `tags` that records this tag, or NULL.
+static nbt_value *field_for(struct chunk_tags *tags, const nbt_tag *tag, bool is_level) {
     // Minestom's spelling. The game's own wins where a chunk has both.
     if (is_named(tag, "status") && tag->type == NBT_STRING && tags->status.type == NBT_END)
         return &tags->status;
@@ -159,7 +160,7 @@ static nbt_value *place_of(struct chunk_tags *tags, const nbt_tag *tag, bool is_
                                                       : NULL;
 }
 
-// A name that is not listed is an early one, or a mod's.
+// A status that is not listed is an early stage of generation, or a mod's.
 static anvil_status status_of(const struct chunk_tags *tags) {
     static const struct {
         const char *name;
@@ -188,9 +189,9 @@ static void outline_members(chunk_outline *outline, nbt_reader *reader, bool is_
     struct chunk_tags *tags = &outline->tags;
     reader->depth++;
     for (nbt_tag tag; nbt_next(reader, &tag);) {
-        nbt_value *place = place_of(tags, &tag, is_level);
-        if (place) {
-            *place = nbt_read(reader, tag.type);
+        nbt_value *field = field_for(tags, &tag, is_level);
+        if (field) {
+            *field = nbt_read(reader, tag.type);
         } else if (is_named(&tag, "sections") || is_named(&tag, "Sections")) {
             tags->section_lists[is_level]++;
             outline_sections(outline, reader, &tag);
@@ -200,7 +201,7 @@ static void outline_members(chunk_outline *outline, nbt_reader *reader, bool is_
         } else {
             nbt_skip(reader, tag.type);
         }
-        if (place == &tags->status)
+        if (field == &tags->status)
             tags->in_level = is_level;
     }
     reader->depth--;

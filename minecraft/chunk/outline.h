@@ -1,4 +1,4 @@
-// Finds the parts of a chunk in one pass over its NBT.
+// The first pass of decoding: an outline is an index of where a chunk's tags lie in its NBT.
 //
 // Tags come in any order, and the data version that gives them their meaning is often the last. So
 // this pass only notes where things are, and tells the game's layouts apart by their shape.
@@ -18,7 +18,7 @@ typedef struct section_outline {
     nbt_value indices;
     nbt_value light[2];
     nbt_value starlight_sky_state;
-    bool is_repeat; // it has the bytes of the section before it but for its y, and points to those
+    bool is_repeat; // it equals the previous section except for y, and shares that one's spans
 } section_outline;
 
 // Reused from chunk to chunk. Zeroed, it is ready.

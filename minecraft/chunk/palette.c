@@ -2,7 +2,7 @@
 
 #include <xxhash.h>
 
-// The cache starts afresh when half of its slots or all of its key bytes are taken.
+// The cache is cleared when half of its slots or all of its key bytes are taken.
 #define SLOT_COUNT 16384U
 #define KEY_BYTES ((size_t)1 << 20)
 #define LONGEST_KEY 4096U
@@ -92,7 +92,7 @@ static cache_slot *find_slot(palette_cache *cache, nbt_value entry, int32_t data
     }
 }
 
-static void remember(palette_cache *cache, nbt_value entry, cache_slot answer) {
+static void cache_insert(palette_cache *cache, nbt_value entry, cache_slot answer) {
     nbt_span key = entry.payload;
     if (key.size > LONGEST_KEY)
         return;
@@ -108,15 +108,15 @@ static void remember(palette_cache *cache, nbt_value entry, cache_slot answer) {
     cache->slots_taken++;
 }
 
-static bool learn(palette_cache *cache, nbt_value entry, int32_t data_version, cache_slot *answer,
-                  problem *why) {
+static bool intern_and_cache(palette_cache *cache, nbt_value entry, int32_t data_version,
+                             cache_slot *answer, problem *why) {
     *answer = (cache_slot){.type = (uint8_t)entry.type, .data_version = data_version};
     if (!palette_intern_entry(cache->blocks, entry, data_version, &answer->state, why))
         return false;
     answer->holds = block_table_is_air(cache->blocks, answer->state) ? PALETTE_AIR : PALETTE_BLOCKS;
     if (block_table_is_unknown(cache->blocks, answer->state))
         answer->holds |= PALETTE_UNKNOWN;
-    remember(cache, entry, *answer);
+    cache_insert(cache, entry, *answer);
     return true;
 }
 
@@ -126,7 +126,7 @@ bool palette_resolve(palette_cache *cache, nbt_type type, const nbt_span *entrie
     for (size_t i = 0; i < count; i++) {
         nbt_value entry = {type, entries[i]};
         cache_slot answer = *find_slot(cache, entry, data_version);
-        if (answer.key_size == 0 && !learn(cache, entry, data_version, &answer, why))
+        if (answer.key_size == 0 && !intern_and_cache(cache, entry, data_version, &answer, why))
             return false;
         states[i] = answer.state;
         *holds |= answer.holds;

@@ -1,7 +1,7 @@
 // Turns the entries of a palette into states of the block table.
 //
-// A world repeats a few thousand entries millions of times, so they are remembered by their bytes,
-// in a cache of fixed size for each thread.
+// A world repeats a few thousand entries millions of times, so they are cached by their bytes,
+// in a hash table of fixed size for each thread.
 
 #ifndef MC_CHUNK_PALETTE_H
 #define MC_CHUNK_PALETTE_H

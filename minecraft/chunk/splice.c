@@ -31,8 +31,8 @@ static bool is_old_light(const splice *job, nbt_span name) {
            nbt_span_is(name, "starlight.skylight_state");
 }
 
-// Most compounds have the bytes of their like in the section before, and need no second walk.
-static void skip_compound_like(nbt_reader *reader, nbt_span *last) {
+// Most block_states and biomes compounds equal the previous section's, so a memcmp skips them.
+static void skip_compound_cached(nbt_reader *reader, nbt_span *last) {
     if (last->size > 0 && last->size <= (size_t)(reader->end - reader->at) &&
         memcmp(reader->at, last->bytes, last->size) == 0)
         reader->at += last->size;
@@ -49,8 +49,8 @@ static int keep_section(splice *job) {
         else if (tag.type != NBT_COMPOUND)
             nbt_skip(&job->reader, tag.type);
         else
-            skip_compound_like(&job->reader, nbt_span_is(tag.name, "biomes") ? &job->last_biomes
-                                                                             : &job->last_blocks);
+            skip_compound_cached(&job->reader, nbt_span_is(tag.name, "biomes") ? &job->last_biomes
+                                                                               : &job->last_blocks);
         if (!is_old_light(job, tag.name))
             copy_since(job->kept, tag.start, &job->reader);
     }
@@ -114,18 +114,19 @@ static void put_sections(splice *job, const stored_sections *stored) {
     add_sections(job, stored, &next, ANVIL_MAX_SECTIONS);
 }
 
-static void put_flag(splice *job) {
+static void put_light_on(splice *job) {
     nbt_put_integer(job->out, NBT_BYTE, "isLightOn", 1);
 }
 
-// Copies the root, or its Level. The flag and the sections belong in one of the two.
+// Copies the root, or its Level. isLightOn and the sections belong in one of the two.
 static void splice_members(splice *job, bool is_level) {
-    bool is_home = is_level == job->chunk->in_level;
-    bool takes_flag = is_home && job->light->is_marked;
-    bool has_flag = false, has_sections = false, has_level = is_level;
+    bool holds_sections = is_level == job->chunk->in_level;
+    bool sets_light_on = holds_sections && job->light->is_marked;
+    bool has_light_on = false, has_sections = false, has_level = is_level;
     stored_sections stored = {0};
     for (nbt_tag tag; nbt_next(&job->reader, &tag);) {
-        if (is_home && (nbt_span_is(tag.name, "sections") || nbt_span_is(tag.name, "Sections"))) {
+        if (holds_sections &&
+            (nbt_span_is(tag.name, "sections") || nbt_span_is(tag.name, "Sections"))) {
             has_sections = true;
             copy_since(job->out, tag.start, &job->reader);
             keep_sections(job, &stored);
@@ -134,22 +135,22 @@ static void splice_members(splice *job, bool is_level) {
             has_level = true;
             copy_since(job->out, tag.start, &job->reader);
             splice_members(job, true);
-        } else if (takes_flag && nbt_span_is(tag.name, "isLightOn")) {
-            has_flag = true;
+        } else if (sets_light_on && nbt_span_is(tag.name, "isLightOn")) {
+            has_light_on = true;
             nbt_skip(&job->reader, tag.type);
-            put_flag(job);
+            put_light_on(job);
         } else {
             nbt_skip(&job->reader, tag.type);
             if (!nbt_span_is(tag.name, "starlight.light_version"))
                 copy_since(job->out, tag.start, &job->reader);
         }
     }
-    if (is_home && !has_sections) {
+    if (holds_sections && !has_sections) {
         nbt_put_tag(job->out, NBT_LIST, is_level ? "Sections" : "sections");
         put_sections(job, &stored);
     }
-    if (takes_flag && !has_flag)
-        put_flag(job);
+    if (sets_light_on && !has_light_on)
+        put_light_on(job);
     nbt_put_end(job->out);
 }
 
@@ -162,7 +163,7 @@ bool anvil_splice_light(anvil_splicer *splicer, const anvil_chunk *chunk, const 
     nbt_enter_root(&job.reader);
     copy_since(job.out, chunk->nbt.bytes, &job.reader);
     splice_members(&job, false);
-    // Whatever follows the root is not ours to drop.
+    // Bytes after the root compound are preserved.
     nbt_put_bytes(job.out, job.reader.at, (size_t)(job.reader.end - job.reader.at));
     *spliced = nbt_written(job.out);
     if (job.reader.fault)

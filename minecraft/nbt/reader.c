@@ -35,7 +35,7 @@ static inline const uint8_t *skip_string(nbt_reader *reader, const uint8_t *at) 
     return skip_bytes(reader, at, reader->end - at >= 2 ? 2 + load_be16(at) : 2);
 }
 
-// Read as unsigned, a negative count is merely too large.
+// The count is read as unsigned, so a negative one fails as too large.
 static const uint8_t *skip_array(nbt_reader *reader, const uint8_t *at, uint64_t width) {
     return skip_bytes(reader, at, reader->end - at >= 4 ? 4 + load_be32(at) * width : 4);
 }

@@ -1,8 +1,7 @@
-// Reads NBT in place: nothing is allocated or copied, and no length is believed unchecked.
+// Reads NBT in place: nothing is allocated or copied, and every length is checked.
 //
-// A reader walks the bytes once. Its first fault sticks: from then on it yields nothing, so a
-// caller looks at `fault` once, at the end. Where speed does not matter, nbt_parse and nbt_find are
-// easier.
+// A reader walks the bytes once. After its first fault it yields nothing, so a caller checks
+// `fault` once, at the end. nbt_parse and nbt_find are easier, but slower.
 
 #ifndef MC_NBT_READER_H
 #define MC_NBT_READER_H
@@ -54,7 +53,7 @@ static inline nbt_span nbt_span_without(nbt_span span, const char *prefix) {
     return starts ? (nbt_span){span.bytes + length, span.size - length} : span;
 }
 
-// The head of a compound's member. The reader then stands at its payload.
+// The type and name of a compound's member. Its payload comes next in the reader.
 typedef struct nbt_tag {
     nbt_type type;
     nbt_span name;
@@ -63,7 +62,7 @@ typedef struct nbt_tag {
 
 typedef struct nbt_reader {
     const uint8_t *at, *end;
-    const char *fault; // NULL while all is well
+    const char *fault; // the first error, or NULL
     unsigned depth;    // the lists and compounds that the caller has entered, if it counts them
 } nbt_reader;
 
@@ -71,7 +70,7 @@ static inline nbt_reader nbt_reader_over(nbt_span span) {
     return (nbt_reader){.at = span.bytes, .end = span.bytes + span.size};
 }
 
-// Sets the fault, a string that lasts, unless there is one already.
+// Records a fault, unless there is one already. The string must outlive the reader.
 void nbt_fail(nbt_reader *reader, const char *fault);
 
 // Reads the head of the root, which must be a compound. Returns its name.
@@ -87,13 +86,13 @@ size_t nbt_enter_list(nbt_reader *reader, nbt_type *element);
 // Passes over a payload, checking all of it, and returns its bytes.
 nbt_span nbt_skip(nbt_reader *reader, nbt_type type);
 
-// A payload that has been checked. Of type NBT_END, it stands for a value that is not there.
+// A validated payload. The type NBT_END means that the value is absent.
 typedef struct nbt_value {
     nbt_type type;
     nbt_span payload;
 } nbt_value;
 
-// The same as nbt_skip, but gives a value, which is not there after a fault.
+// The same as nbt_skip, but returns a value, which is absent after a fault.
 nbt_value nbt_read(nbt_reader *reader, nbt_type type);
 
 // Checks a whole document and gives its root compound.

@@ -1,6 +1,5 @@
 // The game numbers states block by block. Within a block, a state is a mixed-radix number with a
-// digit for each property, in alphabetical order. So ids follow from the order of blocks and
-// values.
+// digit for each property, in alphabetical order. So the order of blocks and values gives ids.
 
 #include "minecraft/protocol/block_ids.h"
 
@@ -113,7 +112,7 @@ static block_text last_word(block_text name) {
 
 // A vanilla block that is newer than the client is sent as one of the same family and kind, which
 // has the same properties and light: poplar_stairs as oak_stairs. NULL if there is none.
-static const game_block *find_relative(const block_ids *ids, block_text name) {
+static const game_block *find_substitute(const block_ids *ids, block_text name) {
     const name_entry *newer = name_index_find(&ids->blocks, name);
     for (uint32_t i = 0; newer && i < name_index_count(&ids->blocks); i++) {
         const name_entry *entry = name_index_at(&ids->blocks, i);
@@ -125,7 +124,7 @@ static const game_block *find_relative(const block_ids *ids, block_text name) {
     return NULL;
 }
 
-static uint32_t place_in_block(const game_block *block, const parsed_state *state) {
+static uint32_t offset_in_block(const game_block *block, const parsed_state *state) {
     uint32_t place = 0, states = 1;
     for (size_t i = 0; i < state->count; i++) {
         const block_property given = state->properties[i];
@@ -155,9 +154,9 @@ static uint32_t compute_id(const block_ids *ids, uint32_t state) {
     const game_block *block = NULL;
     if (parsed_state_parse(&words, text_of(block_table_name(ids->table, state)), NULL)) {
         block = find_block(ids, words.name);
-        block = block ? block : find_relative(ids, words.name);
+        block = block ? block : find_substitute(ids, words.name);
     }
-    return block ? block->first + place_in_block(block, &words)
+    return block ? block->first + offset_in_block(block, &words)
                  : find_block(ids, text_of(fallback_block(ids, state)))->first;
 }
 

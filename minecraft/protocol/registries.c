@@ -112,7 +112,7 @@ static bool put_entry(void *context, block_text name) {
     return true;
 }
 
-// By these alone the game's client tells lava from water, and swims.
+// Without these tags the game's client treats no fluid as water or lava, and cannot swim.
 static void put_fluid_tags(wire_out *out) {
     const size_t packet = begin_packet(out, OUT_TAGS);
     put_fields(out, "vsv", 1, "minecraft:fluid", 2);

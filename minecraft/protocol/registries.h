@@ -1,4 +1,4 @@
-// The least that a client must be told before it plays. Every entry has its NBT, so it does not
+// The registries that a client needs before it plays. Every entry has its NBT, so it does not
 // matter which packs the client knows.
 
 #ifndef MC_PROTOCOL_REGISTRIES_H

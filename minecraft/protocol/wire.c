@@ -7,7 +7,7 @@
 // A varint may be padded, so a length always takes the three bytes that the longest needs.
 enum { LENGTH_BYTES = 3 };
 
-// Version 3, as those of offline players are.
+// A version 3 UUID, as an offline player's is.
 #define UUID_HIGH UINT64_C(0x7769636B00003000)
 #define UUID_LOW UINT64_C(0x8000000000000000)
 

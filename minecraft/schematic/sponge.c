@@ -127,7 +127,7 @@ static bool read_size(nbt_value root, schematic *parsed, problem *why) {
         const nbt_value side = nbt_find(root, names[axis]);
         if (!nbt_integer(side, &size[axis]))
             return problem_set(why, "it has no %s", names[axis]);
-        // The format means its shorts to be unsigned.
+        // The format's shorts are unsigned.
         size[axis] = side.type == NBT_SHORT ? (uint16_t)size[axis] : size[axis];
     }
     return set_size(parsed, size, why);
