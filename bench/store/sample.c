@@ -34,13 +34,13 @@ static bool copy_terrain(const terrain *land, int32_t x, int32_t z, chunk_conver
 
 static bool save_chunk(sample *all, chunk_converter *converter, const wick_stored_chunk *at,
                        problem *why) {
-    nbt_output nbt = {0};
+    buffer nbt = {0};
     bool done =
         export_chunk(converter, at, &nbt, &(exported){0}, why) &&
         anvil_decode(&all->decoder, nbt_written(&nbt), at->x, at->z,
                      ANVIL_KEEP_NBT | ANVIL_KEEP_LIGHT, &all->chunks[all->count], why) == ANVIL_OK;
     all->count += done;
-    buffer_free(&nbt.bytes);
+    buffer_free(&nbt);
     return done;
 }
 
@@ -124,18 +124,18 @@ bool sample_to_store(sample *all, wick_handle *handle, problem *why) {
 
 bool sample_matches(sample *all, wick_handle handle, problem *why) {
     chunk_converter converter;
-    nbt_output nbt = {0};
+    buffer nbt = {0};
     bool done = converter_open(&converter, &(store_ref){&all->api, all->wick.loader.engine, handle},
                                all->blocks, why);
     for (size_t i = 0; done && i < all->count; i++) {
         const anvil_chunk *saved = all->chunks[i];
         done = export_chunk(&converter, &(wick_stored_chunk){saved->x, saved->z, 0}, &nbt,
                             &(exported){0}, why) &&
-               ((nbt.bytes.size == saved->nbt.size &&
-                 memcmp(nbt.bytes.bytes, saved->nbt.bytes, saved->nbt.size) == 0) ||
+               ((nbt.size == saved->nbt.size &&
+                 memcmp(nbt.bytes, saved->nbt.bytes, saved->nbt.size) == 0) ||
                 problem_set(why, "chunk %d, %d came back changed", saved->x, saved->z));
     }
     converter_close(&converter);
-    buffer_free(&nbt.bytes);
+    buffer_free(&nbt);
     return done;
 }

@@ -14,7 +14,7 @@
 #include "tools/terrain_nbt.h"
 
 // With libdeflate, so that the baseline's input does not depend on Wick.
-static bool add_chunk(chunk_pile *pile, int32_t x, int32_t z, const nbt_output *nbt, problem *why) {
+static bool add_chunk(chunk_pile *pile, int32_t x, int32_t z, const buffer *nbt, problem *why) {
     const nbt_span plain = nbt_written(nbt);
     pile->chunks = bench_resize(pile->chunks, pile->count + 1, sizeof *pile->chunks);
     piled_chunk *added = &pile->chunks[pile->count++];
@@ -33,7 +33,7 @@ static bool add_chunk(chunk_pile *pile, int32_t x, int32_t z, const nbt_output *
 
 bool pile_add_terrain(chunk_pile *pile, const terrain *land, problem *why) {
     const queue_area *area = &land->area;
-    nbt_output nbt = {0};
+    buffer nbt = {0};
     bool done = true;
     for (uint32_t i = 0; done && i < area->width * area->depth; i++) {
         int32_t x = area->x + (int32_t)(i % area->width), z = area->z + (int32_t)(i / area->width);
@@ -41,22 +41,22 @@ bool pile_add_terrain(chunk_pile *pile, const terrain *land, problem *why) {
         terrain_put_chunk(&nbt, land, x, z);
         done = add_chunk(pile, x, z, &nbt, why);
     }
-    buffer_free(&nbt.bytes);
+    buffer_free(&nbt);
     pile->has_sky = !(area->flags & WICK_WORLD_NO_SKY);
     return done;
 }
 
 // At the world's edge, relight leaves an unmarked chunk alone whose arrays are right. A stray tag
 // of Starlight's, which it must remove, makes it rewrite those too.
-static void copy_with_stray_tag(nbt_output *out, const uint8_t *start, nbt_span sections) {
+static void copy_with_stray_tag(buffer *out, const uint8_t *start, nbt_span sections) {
     const uint8_t *first = sections.bytes + 1 + 4; // past the list's type and count
-    nbt_put_bytes(out, start, (size_t)(first - start));
+    buffer_append(out, start, (size_t)(first - start));
     if (sections.size > 1 + 4)
         nbt_put_integer(out, NBT_INT, "starlight.skylight_state", 0);
-    nbt_put_bytes(out, first, sections.size - (1 + 4));
+    buffer_append(out, first, sections.size - (1 + 4));
 }
 
-static void copy_without_marks(nbt_output *out, nbt_reader *reader) {
+static void copy_without_marks(buffer *out, nbt_reader *reader) {
     for (nbt_tag tag; nbt_next(reader, &tag);) {
         bool is_level = tag.type == NBT_COMPOUND && nbt_span_is(tag.name, "Level");
         nbt_span payload = is_level ? (nbt_span){0} : nbt_skip(reader, tag.type);
@@ -65,7 +65,7 @@ static void copy_without_marks(nbt_output *out, nbt_reader *reader) {
             copy_with_stray_tag(out, tag.start, payload);
         else if (!nbt_span_is(tag.name, "isLightOn") &&
                  !nbt_span_is(tag.name, "starlight.light_version"))
-            nbt_put_bytes(out, tag.start, (size_t)(reader->at - tag.start));
+            buffer_append(out, tag.start, (size_t)(reader->at - tag.start));
         if (is_level)
             copy_without_marks(out, reader);
     }
@@ -75,21 +75,21 @@ static void copy_without_marks(nbt_output *out, nbt_reader *reader) {
 bool pile_add_world(chunk_pile *pile, const char *world, bool unlit, problem *why) {
     block_table *blocks = block_table_create(why);
     anvil_loaded loaded = {0};
-    nbt_output nbt = {0};
+    buffer nbt = {0};
     bool done = blocks && anvil_load(&loaded, world, blocks, ANVIL_KEEP_NBT, why);
     for (size_t i = 0; done && i < loaded.chunk_count; i++) {
         const anvil_chunk *chunk = loaded.chunks[i];
         nbt_reader reader = nbt_reader_over(chunk->nbt);
         nbt_enter_root(&reader);
         nbt_restart(&nbt);
-        nbt_put_bytes(&nbt, chunk->nbt.bytes,
+        buffer_append(&nbt, chunk->nbt.bytes,
                       unlit ? (size_t)(reader.at - chunk->nbt.bytes) : chunk->nbt.size);
         if (unlit)
             copy_without_marks(&nbt, &reader);
         done = add_chunk(pile, chunk->x, chunk->z, &nbt, why);
     }
     pile->has_sky = loaded.has_sky;
-    buffer_free(&nbt.bytes);
+    buffer_free(&nbt);
     anvil_loaded_free(&loaded);
     block_table_destroy(blocks);
     return done;

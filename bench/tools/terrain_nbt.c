@@ -4,12 +4,12 @@
 
 #define DATA_VERSION 4082 // 1.21.3
 
-static void put_string(nbt_output *out, const char *name, const char *text, size_t length) {
+static void put_string(buffer *out, const char *name, const char *text, size_t length) {
     nbt_put_tag(out, NBT_STRING, name);
     nbt_put_text(out, text, length);
 }
 
-static void put_state(nbt_output *out, const char *state) {
+static void put_state(buffer *out, const char *state) {
     const char *at = state + strcspn(state, "[");
     put_string(out, "Name", state, (size_t)(at - state));
     if (*at) {
@@ -27,7 +27,7 @@ static void put_state(nbt_output *out, const char *state) {
     nbt_put_end(out);
 }
 
-static void put_blocks(nbt_output *out, const block_table *blocks, const terrain_section *section) {
+static void put_blocks(buffer *out, const block_table *blocks, const terrain_section *section) {
     nbt_put_tag(out, NBT_COMPOUND, "block_states");
     if (section->bits) {
         size_t count = terrain_word_count(section->bits);
@@ -41,7 +41,7 @@ static void put_blocks(nbt_output *out, const block_table *blocks, const terrain
     nbt_put_end(out);
 }
 
-static void put_biomes(nbt_output *out, const block_table *blocks) {
+static void put_biomes(buffer *out, const block_table *blocks) {
     const char *name = block_table_biome_name(blocks, BIOME_PLAINS);
     nbt_put_tag(out, NBT_COMPOUND, "biomes");
     nbt_put_list(out, "palette", NBT_STRING, 1);
@@ -49,7 +49,7 @@ static void put_biomes(nbt_output *out, const block_table *blocks) {
     nbt_put_end(out);
 }
 
-void terrain_put_chunk(nbt_output *out, const terrain *land, int32_t x, int32_t z) {
+void terrain_put_chunk(buffer *out, const terrain *land, int32_t x, int32_t z) {
     static const char status[] = "minecraft:full";
     int32_t first = land->area.min_y / 16, count = (int32_t)land->area.height / 16;
     nbt_put_tag(out, NBT_COMPOUND, "");

@@ -69,14 +69,14 @@ void entries_free(pack_entries *all) {
     EACH_ENTRY(all, each)
     free(each->path);
     buffer_free(&all->list);
-    buffer_free(&all->settings.bytes);
+    buffer_free(&all->settings);
 }
 
-bool entries_add_settings(pack_entries *all, nbt_output *settings, problem *why) {
-    if (settings->bytes.size == 0 || all->settings.bytes.size > 0)
+bool entries_add_settings(pack_entries *all, buffer *settings, problem *why) {
+    if (settings->size == 0 || all->settings.size > 0)
         return true;
     all->settings = *settings;
-    *settings = (nbt_output){0};
+    *settings = (buffer){0};
     nbt_reader reader = nbt_reader_over(nbt_written(&all->settings));
     for (nbt_tag tag; nbt_next(&reader, &tag);) {
         const nbt_span bytes = nbt_contents(nbt_read(&reader, tag.type), NBT_BYTE_ARRAY);

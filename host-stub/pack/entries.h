@@ -29,7 +29,7 @@ typedef struct pack_entries {
     bool keeps_siblings; // or else what was in Bukkit's folders moves into the world's own
     bool has_moved;      // something did
     buffer list;
-    nbt_output settings;
+    buffer settings;
 } pack_entries;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `each` is being declared
@@ -43,7 +43,7 @@ bool entries_list(pack_entries *all, problem *why);
 void entries_free(pack_entries *all);
 
 // The pack of a single store has the world's settings in the store's data. Takes them over.
-bool entries_add_settings(pack_entries *all, nbt_output *settings, problem *why);
+bool entries_add_settings(pack_entries *all, buffer *settings, problem *why);
 
 pack_entry *entries_find_file(const pack_entries *all, const char *path);
 

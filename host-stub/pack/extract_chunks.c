@@ -40,7 +40,7 @@ typedef struct exporter {
     bool only_terrain;
     listed_chunk *chunks;
     size_t count;
-    nbt_output nbt;
+    buffer nbt;
     extracted_chunks *counts;
 } exporter;
 
@@ -157,6 +157,6 @@ bool extract_stored_chunks(chunk_converter *converter, region_writer writers[CHU
     for (size_t i = 0; done && i < CHUNK_FOLDERS; i++)
         done = region_writer_flush(&writers[i], why);
     free(job.chunks);
-    buffer_free(&job.nbt.bytes);
+    buffer_free(&job.nbt);
     return done;
 }

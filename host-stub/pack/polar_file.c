@@ -11,7 +11,7 @@ bool polar_file_is(const char *path) {
 // Polar has no timestamps, so the chunks get none, and a file always packs to the same bytes.
 static bool write_chunks(const polar_world *polar, region_writer *writer, polar_tally *tally,
                          problem *why) {
-    nbt_output nbt = {0};
+    buffer nbt = {0};
     bool done = polar->chunk_count > 0 || problem_set(why, "it has no chunks");
     for (size_t i = 0; done && i < polar->chunk_count; i++) {
         const polar_chunk *chunk = &polar->chunks[i];
@@ -20,7 +20,7 @@ static bool write_chunks(const polar_world *polar, region_writer *writer, polar_
                    writer,
                    &(outgoing_chunk){.x = chunk->x, .z = chunk->z, .nbt = nbt_written(&nbt)}, why);
     }
-    buffer_free(&nbt.bytes);
+    buffer_free(&nbt);
     return done && region_writer_flush(writer, why);
 }
 

@@ -1,6 +1,6 @@
 #include "minecraft/base/buffer.h"
 
-#include <string.h>
+#include "minecraft/base/bytes.h"
 
 bool buffer_reserve(buffer *target, size_t capacity) {
     if (target->bytes && capacity <= target->capacity)
@@ -9,6 +9,7 @@ bool buffer_reserve(buffer *target, size_t capacity) {
     size_t least = target->capacity ? target->capacity * 2 : 64;
     capacity = capacity > least ? capacity : least;
     uint8_t *bytes = mc_grow(target->allocator, target->bytes, target->capacity, capacity);
+    target->failed |= !bytes;
     if (!bytes)
         return false;
     target->bytes = bytes;
@@ -16,14 +17,34 @@ bool buffer_reserve(buffer *target, size_t capacity) {
     return true;
 }
 
-bool buffer_append(buffer *target, const void *bytes, size_t size) {
-    if (size == 0)
-        return true;
-    if (!buffer_reserve(target, target->size + size))
-        return false;
-    memcpy(target->bytes + target->size, bytes, size);
+uint8_t *nbt_put_room(buffer *target, size_t size) {
+    if (size >= target->capacity - target->size && !buffer_reserve(target, target->size + size))
+        return NULL;
     target->size += size;
-    return true;
+    return target->bytes + target->size - size;
+}
+
+bool buffer_append(buffer *target, const void *bytes, size_t size) {
+    uint8_t *room = size > 0 ? nbt_put_room(target, size) : NULL;
+    if (room)
+        memcpy(room, bytes, size);
+    return room || size == 0;
+}
+
+void nbt_put_number(buffer *target, uint64_t number, size_t size) {
+    const uint64_t big = mc_be64(number);
+    buffer_append(target, (const uint8_t *)&big + sizeof big - size, size);
+}
+
+void mc_put_varint(buffer *target, uint64_t number) {
+    for (; number > 0x7F; number >>= 7)
+        nbt_put_number(target, number | 0x80, 1);
+    nbt_put_number(target, number, 1);
+}
+
+void nbt_restart(buffer *target) {
+    target->size = 0;
+    target->failed = false;
 }
 
 void buffer_free(buffer *target) {

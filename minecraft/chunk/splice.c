@@ -7,8 +7,8 @@ typedef struct splice {
     const anvil_chunk *chunk;
     const new_light *light;
     nbt_reader reader;
-    nbt_output *out;
-    nbt_output *kept; // the tags that stay, of one stored section after another
+    buffer *out;
+    buffer *kept; // the tags that stay, of one stored section after another
     nbt_span last_blocks, last_biomes;
 } splice;
 
@@ -20,8 +20,8 @@ typedef struct stored_sections {
     bool is_stored[ANVIL_MAX_SECTIONS];    // by y
 } stored_sections;
 
-static void copy_since(nbt_output *out, const uint8_t *start, const nbt_reader *reader) {
-    nbt_put_bytes(out, start, (size_t)(reader->at - start));
+static void copy_since(buffer *out, const uint8_t *start, const nbt_reader *reader) {
+    buffer_append(out, start, (size_t)(reader->at - start));
 }
 
 static bool is_old_light(const splice *job, nbt_span name) {
@@ -64,7 +64,7 @@ static void keep_sections(splice *job, stored_sections *stored) {
     for (size_t i = 0; i < stored->count; i++) {
         stored->ys[i] = keep_section(job);
         stored->is_stored[stored->ys[i]] = true;
-        stored->starts[i + 1] = job->kept->bytes.size;
+        stored->starts[i + 1] = job->kept->size;
     }
 }
 
@@ -107,7 +107,7 @@ static void put_sections(splice *job, const stored_sections *stored) {
     int next = 0;
     for (size_t i = 0; i < stored->count && !job->kept->failed; i++) {
         add_sections(job, stored, &next, stored->ys[i]);
-        nbt_put_bytes(job->out, job->kept->bytes.bytes + stored->starts[i],
+        buffer_append(job->out, job->kept->bytes + stored->starts[i],
                       stored->starts[i + 1] - stored->starts[i]);
         finish_section(job, stored->ys[i]);
     }
@@ -164,7 +164,7 @@ bool anvil_splice_light(anvil_splicer *splicer, const anvil_chunk *chunk, const 
     copy_since(job.out, chunk->nbt.bytes, &job.reader);
     splice_members(&job, false);
     // Bytes after the root compound are preserved.
-    nbt_put_bytes(job.out, job.reader.at, (size_t)(job.reader.end - job.reader.at));
+    buffer_append(job.out, job.reader.at, (size_t)(job.reader.end - job.reader.at));
     *spliced = nbt_written(job.out);
     if (job.reader.fault)
         return problem_set(why, "%s", job.reader.fault);
@@ -172,6 +172,6 @@ bool anvil_splice_light(anvil_splicer *splicer, const anvil_chunk *chunk, const 
 }
 
 void anvil_splicer_free(anvil_splicer *splicer) {
-    buffer_free(&splicer->chunk.bytes);
-    buffer_free(&splicer->sections.bytes);
+    buffer_free(&splicer->chunk);
+    buffer_free(&splicer->sections);
 }

@@ -9,7 +9,7 @@
 
 // For one thread at a time. Zeroed, it is ready.
 typedef struct anvil_splicer {
-    nbt_output chunk, sections;
+    buffer chunk, sections;
 } anvil_splicer;
 
 // `chunk` was read with ANVIL_KEEP_NBT. `*spliced` lasts until the splicer's next use.

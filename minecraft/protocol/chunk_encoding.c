@@ -18,9 +18,9 @@ static uint32_t index_cells(const uint32_t *cells, uint32_t *palette, uint32_t *
     return count;
 }
 
-static void put_words(wire_out *out, const uint32_t *values, uint32_t bits) {
+static void put_words(buffer *out, const uint32_t *values, uint32_t bits) {
     const uint32_t per_word = 64 / bits;
-    put_varint(out, (WICK_SECTION_CELLS + per_word - 1) / per_word);
+    mc_put_varint(out, (WICK_SECTION_CELLS + per_word - 1) / per_word);
     for (uint32_t first = 0; first < WICK_SECTION_CELLS; first += per_word) {
         uint64_t word = 0;
         for (uint32_t i = 0; i < per_word && first + i < WICK_SECTION_CELLS; i++)
@@ -29,7 +29,7 @@ static void put_words(wire_out *out, const uint32_t *values, uint32_t bits) {
     }
 }
 
-void put_section(wire_out *out, const uint32_t cells[WICK_SECTION_CELLS]) {
+void put_section(buffer *out, const uint32_t cells[WICK_SECTION_CELLS]) {
     uint32_t indices[WICK_SECTION_CELLS], palette[LONGEST_PALETTE + 1];
     int not_air = 0;
     for (uint32_t i = 0; i < WICK_SECTION_CELLS; i++)
@@ -46,37 +46,37 @@ void put_section(wire_out *out, const uint32_t cells[WICK_SECTION_CELLS]) {
     } else {
         put_fields(out, "hbv", not_air, bits, count);
         for (uint32_t i = 0; i < count; i++)
-            put_varint(out, palette[i]);
+            mc_put_varint(out, palette[i]);
         put_words(out, indices, bits);
     }
     put_fields(out, "bvv", 0, 0, 0); // the one biome
 }
 
-void put_light(wire_out *out, const wick_light_packet *light) {
+void put_light(buffer *out, const wick_light_packet *light) {
     static const uint32_t kinds[] = {WICK_SKY_LIGHT, WICK_BLOCK_LIGHT};
     for (int i = 0; i < 4; i++) {
         const uint64_t *mask = (i < 2 ? light->masks : light->empty_masks)[kinds[i % 2]];
-        put_varint(out, light->mask_words);
+        mc_put_varint(out, light->mask_words);
         for (uint32_t word = 0; word < light->mask_words; word++)
             nbt_put_number(out, mask[word], sizeof *mask);
     }
     for (int i = 0; i < 2; i++) {
-        put_varint(out, light->array_counts[kinds[i]]);
+        mc_put_varint(out, light->array_counts[kinds[i]]);
         for (size_t array = 0; array < light->array_counts[kinds[i]]; array++) {
-            put_varint(out, WICK_LIGHT_BYTES);
-            nbt_put_bytes(out, light->arrays[kinds[i]] + array * WICK_LIGHT_BYTES,
+            mc_put_varint(out, WICK_LIGHT_BYTES);
+            buffer_append(out, light->arrays[kinds[i]] + array * WICK_LIGHT_BYTES,
                           WICK_LIGHT_BYTES);
         }
     }
 }
 
-void put_section_update(wire_out *out, int32_t x, int32_t y, int32_t z,
+void put_section_update(buffer *out, int32_t x, int32_t y, int32_t z,
                         const uint32_t cells[WICK_SECTION_CELLS]) {
     const uint64_t packed = (uint64_t)x << 42 | (uint64_t)(z & 0x3FFFFF) << 20 | (y & 0xFFFFF);
     const size_t packet = begin_packet(out, OUT_SECTION_BLOCKS);
     put_fields(out, "lv", packed, WICK_SECTION_CELLS);
     // Our cells go by y, z, x, and these by x, z, y.
     for (uint32_t i = 0; i < WICK_SECTION_CELLS; i++)
-        put_varint(out, cells[i] << 12 | (i & 0xF) << 8 | (i & 0xF0) | i >> 8);
+        mc_put_varint(out, cells[i] << 12 | (i & 0xF) << 8 | (i & 0xF0) | i >> 8);
     end_sized(out, packet);
 }

@@ -5,17 +5,12 @@
 #include "minecraft/base/brace_expansion.h"
 #include "minecraft/protocol/protocol.h"
 
-static void put_string(wire_out *out, const char *name, const char *text) {
-    nbt_put_tag(out, NBT_STRING, name);
-    nbt_put_text(out, text, strlen(text));
-}
-
-static void put_float(wire_out *out, const char *name, double value) {
+static void put_float(buffer *out, const char *name, double value) {
     nbt_put_tag(out, NBT_FLOAT, name);
     put_fields(out, "f", value);
 }
 
-static void put_dimension(wire_out *out, const wick_world_options *world) {
+static void put_dimension(buffer *out, const wick_world_options *world) {
     static const char *const zeros[] = {"has_ceiling",
                                         "ultrawarm",
                                         "piglin_safe",
@@ -33,11 +28,11 @@ static void put_dimension(wire_out *out, const wick_world_options *world) {
     nbt_put_integer(out, NBT_INT, "logical_height", world->height);
     put_float(out, "coordinate_scale", 1);
     put_float(out, "ambient_light", 0);
-    put_string(out, "infiniburn", "#minecraft:infiniburn_overworld");
-    put_string(out, "effects", DIMENSION);
+    nbt_put_string(out, "infiniburn", "#minecraft:infiniburn_overworld");
+    nbt_put_string(out, "effects", DIMENSION);
 }
 
-static void put_biome(wire_out *out, const wick_world_options *world) {
+static void put_biome(buffer *out, const wick_world_options *world) {
     (void)world;
     nbt_put_integer(out, NBT_BYTE, "has_precipitation", 0);
     put_float(out, "temperature", 0.7);
@@ -50,24 +45,24 @@ static void put_biome(wire_out *out, const wick_world_options *world) {
     nbt_put_end(out);
 }
 
-static void put_damage(wire_out *out, const wick_world_options *world) {
+static void put_damage(buffer *out, const wick_world_options *world) {
     (void)world;
-    put_string(out, "message_id", "generic");
-    put_string(out, "scaling", "never");
+    nbt_put_string(out, "message_id", "generic");
+    nbt_put_string(out, "scaling", "never");
     put_float(out, "exhaustion", 0);
 }
 
-static void put_wolf(wire_out *out, const wick_world_options *world) {
+static void put_wolf(buffer *out, const wick_world_options *world) {
     (void)world;
-    put_string(out, "wild_texture", "entity/wolf/wolf");
-    put_string(out, "tame_texture", "entity/wolf/wolf");
-    put_string(out, "angry_texture", "entity/wolf/wolf");
-    put_string(out, "biomes", "minecraft:plains");
+    nbt_put_string(out, "wild_texture", "entity/wolf/wolf");
+    nbt_put_string(out, "tame_texture", "entity/wolf/wolf");
+    nbt_put_string(out, "angry_texture", "entity/wolf/wolf");
+    nbt_put_string(out, "biomes", "minecraft:plains");
 }
 
-static void put_painting(wire_out *out, const wick_world_options *world) {
+static void put_painting(buffer *out, const wick_world_options *world) {
     (void)world;
-    put_string(out, "asset_id", "minecraft:plant");
+    nbt_put_string(out, "asset_id", "minecraft:plant");
     nbt_put_integer(out, NBT_INT, "width", 1);
     nbt_put_integer(out, NBT_INT, "height", 1);
 }
@@ -75,7 +70,7 @@ static void put_painting(wire_out *out, const wick_world_options *world) {
 typedef struct registry {
     const char *name;
     const char *entries; // a pattern of names
-    void (*put_entry)(wire_out *out, const wick_world_options *world);
+    void (*put_entry)(buffer *out, const wick_world_options *world);
 } registry;
 
 // The game's client looks these up by name as it enters a world, or refuses an empty registry.
@@ -92,7 +87,7 @@ static const registry registries[] = {
 };
 
 typedef struct listing {
-    wire_out *out;
+    buffer *out;
     const wick_world_options *world;
     const registry *of;
 } listing;
@@ -104,8 +99,8 @@ static bool count_entry(void *count, block_text name) {
 
 static bool put_entry(void *context, block_text name) {
     const listing *list = context;
-    put_varint(list->out, name.length);
-    nbt_put_bytes(list->out, name.bytes, name.length);
+    mc_put_varint(list->out, name.length);
+    buffer_append(list->out, name.bytes, name.length);
     put_fields(list->out, "bb", true, NBT_COMPOUND);
     list->of->put_entry(list->out, list->world);
     nbt_put_end(list->out);
@@ -113,7 +108,7 @@ static bool put_entry(void *context, block_text name) {
 }
 
 // Without these tags the game's client treats no fluid as water or lava, and cannot swim.
-static void put_fluid_tags(wire_out *out) {
+static void put_fluid_tags(buffer *out) {
     const size_t packet = begin_packet(out, OUT_TAGS);
     put_fields(out, "vsv", 1, "minecraft:fluid", 2);
     put_fields(out, "svvv", "minecraft:water", 2, FLUID_WATER, FLUID_FLOWING_WATER);
@@ -121,7 +116,7 @@ static void put_fluid_tags(wire_out *out) {
     end_sized(out, packet);
 }
 
-void put_registries(wire_out *out, const wick_world_options *world) {
+void put_registries(buffer *out, const wick_world_options *world) {
     for (size_t i = 0; i < sizeof registries / sizeof *registries; i++) {
         int count = 0;
         brace_expand(registries[i].entries, count_entry, &count);

@@ -11,32 +11,26 @@ enum { LENGTH_BYTES = 3 };
 #define UUID_HIGH UINT64_C(0x7769636B00003000)
 #define UUID_LOW UINT64_C(0x8000000000000000)
 
-size_t begin_sized(wire_out *out) {
+size_t begin_sized(buffer *out) {
     nbt_put_number(out, 0, LENGTH_BYTES);
-    return out->bytes.size;
+    return out->size;
 }
 
-size_t begin_packet(wire_out *out, uint32_t id) {
+size_t begin_packet(buffer *out, uint32_t id) {
     const size_t begun = begin_sized(out);
-    put_varint(out, id);
+    mc_put_varint(out, id);
     return begun;
 }
 
-void end_sized(wire_out *out, size_t begun) {
-    const size_t length = out->bytes.size - begun;
+void end_sized(buffer *out, size_t begun) {
+    const size_t length = out->size - begun;
     out->failed |= length >> 7 * LENGTH_BYTES != 0;
     for (size_t i = 0; i < LENGTH_BYTES && !out->failed; i++)
-        out->bytes.bytes[begun - LENGTH_BYTES + i] =
+        out->bytes[begun - LENGTH_BYTES + i] =
             (length >> 7 * i & 0x7F) | (i + 1 < LENGTH_BYTES ? 0x80 : 0);
 }
 
-void put_varint(wire_out *out, uint64_t number) {
-    for (; number > 0x7F; number >>= 7)
-        nbt_put_number(out, number | 0x80, 1);
-    nbt_put_number(out, number, 1);
-}
-
-static void put_real(wire_out *out, char letter, double value) {
+static void put_real(buffer *out, char letter, double value) {
     const union {
         float value;
         uint32_t bits;
@@ -48,19 +42,19 @@ static void put_real(wire_out *out, char letter, double value) {
     nbt_put_number(out, letter == 'f' ? narrow.bits : wide.bits, letter == 'f' ? 4 : 8);
 }
 
-static void put_text(wire_out *out, char letter, const char *text) {
+static void put_text(buffer *out, char letter, const char *text) {
     if (letter == 't') {
         nbt_put_number(out, NBT_STRING, 1);
         nbt_put_text(out, text, strlen(text));
     } else {
-        put_varint(out, strlen(text));
-        nbt_put_bytes(out, text, strlen(text));
+        mc_put_varint(out, strlen(text));
+        buffer_append(out, text, strlen(text));
     }
 }
 
-static void put_integer(wire_out *out, char letter, uint32_t number) {
+static void put_integer(buffer *out, char letter, uint32_t number) {
     if (letter == 'v') {
-        put_varint(out, number);
+        mc_put_varint(out, number);
     } else if (letter == 'u') {
         nbt_put_number(out, UUID_HIGH, 8);
         nbt_put_number(out, UUID_LOW | number, 8);
@@ -69,7 +63,7 @@ static void put_integer(wire_out *out, char letter, uint32_t number) {
     }
 }
 
-static void put_listed(wire_out *out, const char *layout, va_list values) {
+static void put_listed(buffer *out, const char *layout, va_list values) {
     for (; *layout; layout++) {
         if (*layout == 'f' || *layout == 'd')
             put_real(out, *layout, va_arg(values, double));
@@ -82,14 +76,14 @@ static void put_listed(wire_out *out, const char *layout, va_list values) {
     }
 }
 
-void put_fields(wire_out *out, const char *layout, ...) {
+void put_fields(buffer *out, const char *layout, ...) {
     va_list values;
     va_start(values, layout);
     put_listed(out, layout, values);
     va_end(values);
 }
 
-void put_packet(wire_out *out, uint32_t id, const char *layout, ...) {
+void put_packet(buffer *out, uint32_t id, const char *layout, ...) {
     const size_t begun = begin_packet(out, id);
     va_list values;
     va_start(values, layout);

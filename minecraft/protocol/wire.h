@@ -6,21 +6,18 @@
 
 #include "minecraft/nbt/writer.h"
 
-typedef nbt_output wire_out;
-
 // What is put between these two is preceded by its length. A packet begins with its id.
-size_t begin_sized(wire_out *out);
-size_t begin_packet(wire_out *out, uint32_t id);
-void end_sized(wire_out *out, size_t begun);
+size_t begin_sized(buffer *out);
+size_t begin_packet(buffer *out, uint32_t id);
+void end_sized(buffer *out, size_t begun);
 
 // Puts the fields that `layout` spells, one letter for each:
 //   b, h, i  an int, in 1, 2 or 4 bytes       v  an int, as a varint     l  a uint64_t
 //   f, d     a double, in 4 or 8 bytes        s  a string                t  a string, as NBT
 //   u        an int: a player's id, as its UUID
-void put_fields(wire_out *out, const char *layout, ...);
+void put_fields(buffer *out, const char *layout, ...);
 // A whole packet of such fields.
-void put_packet(wire_out *out, uint32_t id, const char *layout, ...);
-void put_varint(wire_out *out, uint64_t number);
+void put_packet(buffer *out, uint32_t id, const char *layout, ...);
 
 typedef struct wire_in {
     const uint8_t *next;

@@ -1,6 +1,7 @@
 #include "minecraft/schematic/common_fields.h"
 
 #include "minecraft/base/bytes.h"
+#include "minecraft/nbt/writer.h"
 
 #define VERSION_1_13_2 1631
 
@@ -78,26 +79,28 @@ static bool is_id_or_position(nbt_span name) {
     return false;
 }
 
-static bool append_entity(buffer *out, nbt_value id, nbt_value members) {
-    static const uint8_t id_head[] = {NBT_STRING, 0, 2, 'i', 'd'}, end = NBT_END;
-    bool fits = id.type != NBT_STRING || (buffer_append(out, id_head, sizeof id_head) &&
-                                          buffer_append(out, id.payload.bytes, id.payload.size));
+static void append_entity(buffer *out, nbt_value id, nbt_value members) {
+    if (id.type == NBT_STRING) {
+        nbt_put_tag(out, NBT_STRING, "id");
+        buffer_append(out, id.payload.bytes, id.payload.size);
+    }
     if (members.type == NBT_COMPOUND) {
         nbt_reader reader = nbt_reader_over(members.payload);
-        for (nbt_tag tag; fits && nbt_next(&reader, &tag);) {
+        for (nbt_tag tag; nbt_next(&reader, &tag);) {
             nbt_skip(&reader, tag.type);
-            fits = is_id_or_position(tag.name) ||
-                   buffer_append(out, tag.start, (size_t)(reader.at - tag.start));
+            if (!is_id_or_position(tag.name))
+                buffer_append(out, tag.start, (size_t)(reader.at - tag.start));
         }
     }
-    return fits && buffer_append(out, &end, sizeof end);
+    nbt_put_end(out);
 }
 
 bool add_payload(schematic *parsed, const int32_t at[3], nbt_value id, nbt_value members,
                  problem *why) {
     schematic_payload added = {at[0], at[1], at[2], .offset = parsed->payload_bytes.size};
-    const bool fits = append_entity(&parsed->payload_bytes, id, members);
+    append_entity(&parsed->payload_bytes, id, members);
     added.length = parsed->payload_bytes.size - added.offset;
-    return (fits && buffer_append(&parsed->payloads, &added, sizeof added)) ||
+    return (!parsed->payload_bytes.failed &&
+            buffer_append(&parsed->payloads, &added, sizeof added)) ||
            mc_fail_memory(why, "no memory for its block entities");
 }

@@ -16,14 +16,14 @@ static void put_entry(buffer *out, const char *state, int32_t version) {
     char *rest;
     const char *name = strtok_r(text, "[", &rest);
     bool has_properties = strchr(state, '[') != NULL;
-    put_string(out, version < GAME_26_3 ? "Name" : has_properties ? "id" : "", name);
+    nbt_put_string(out, version < GAME_26_3 ? "Name" : has_properties ? "id" : "", name);
     if (has_properties) {
-        put_tag(out, NBT_COMPOUND, version < GAME_26_3 ? "Properties" : "properties");
+        nbt_put_tag(out, NBT_COMPOUND, version < GAME_26_3 ? "Properties" : "properties");
         for (const char *key; (key = strtok_r(NULL, "=", &rest));)
-            put_string(out, key, strtok_r(NULL, ",]", &rest));
-        put_end(out);
+            nbt_put_string(out, key, strtok_r(NULL, ",]", &rest));
+        nbt_put_end(out);
     }
-    put_end(out);
+    nbt_put_end(out);
 }
 
 static size_t put_palette(buffer *out, const char *name, const char *const *palette,
@@ -32,10 +32,10 @@ static size_t put_palette(buffer *out, const char *name, const char *const *pale
     bool bare = version >= GAME_26_3;
     for (; palette[count]; count++)
         bare &= !strchr(palette[count], '[');
-    put_list(out, name, bare ? NBT_STRING : NBT_COMPOUND, count);
+    nbt_put_list(out, name, bare ? NBT_STRING : NBT_COMPOUND, count);
     for (size_t i = 0; i < count; i++) {
         if (bare)
-            put_text(out, palette[i]);
+            nbt_put_text(out, palette[i], strlen(palette[i]));
         else
             put_entry(out, palette[i], version);
     }
@@ -52,15 +52,15 @@ static void put_indices(buffer *out, const char *name, const uint16_t *cells, un
         for (unsigned bit = 0; bit < bits; bit++, position++)
             words[position / 64] |= (uint64_t)(cells[cell] >> bit & 1) << position % 64;
     }
-    put_array(out, NBT_LONG_ARRAY, name, (position + 63) / 64);
+    nbt_put_array(out, NBT_LONG_ARRAY, name, (position + 63) / 64);
     for (size_t i = 0; i < (position + 63) / 64; i++)
-        put_number(out, words[i], 8);
+        nbt_put_number(out, words[i], 8);
 }
 
 static void put_blocks(buffer *out, const section_recipe *section, int32_t version) {
     bool nested = version >= FIRST_WITHOUT_LEVEL;
     if (nested)
-        put_tag(out, NBT_COMPOUND, "block_states");
+        nbt_put_tag(out, NBT_COMPOUND, "block_states");
     size_t count = put_palette(out, nested ? "palette" : "Palette", section->palette, version);
     unsigned bits = 4;
     while ((size_t)1 << bits < count)
@@ -69,7 +69,7 @@ static void put_blocks(buffer *out, const section_recipe *section, int32_t versi
         put_indices(out, nested ? "data" : "BlockStates", section->cells,
                     section->bits ? section->bits : bits, version < FIRST_PADDED);
     if (nested)
-        put_end(out);
+        nbt_put_end(out);
 }
 
 static void put_section(buffer *out, const section_recipe *section, int32_t version) {
@@ -78,25 +78,25 @@ static void put_section(buffer *out, const section_recipe *section, int32_t vers
     for (unsigned kind = 0; kind < 2; kind++) {
         if (!section->light[kind])
             continue;
-        put_array(out, NBT_BYTE_ARRAY, kind == WICK_SKY_LIGHT ? "SkyLight" : "BlockLight",
-                  WICK_LIGHT_BYTES);
-        put_bytes(out, section->light[kind], WICK_LIGHT_BYTES);
+        nbt_put_array(out, NBT_BYTE_ARRAY, kind == WICK_SKY_LIGHT ? "SkyLight" : "BlockLight",
+                      WICK_LIGHT_BYTES);
+        buffer_append(out, section->light[kind], WICK_LIGHT_BYTES);
     }
     if (section->starlight_sky_state)
-        put_integer(out, NBT_INT, "starlight.skylight_state", section->starlight_sky_state);
-    put_integer(out, NBT_BYTE, "Y", section->y);
-    put_end(out);
+        nbt_put_integer(out, NBT_INT, "starlight.skylight_state", section->starlight_sky_state);
+    nbt_put_integer(out, NBT_BYTE, "Y", section->y);
+    nbt_put_end(out);
 }
 
 static void put_bulk(buffer *out, const chunk_recipe *recipe) {
     if (recipe->biome_count)
-        put_array(out, NBT_INT_ARRAY, "Biomes", recipe->biome_count);
+        nbt_put_array(out, NBT_INT_ARRAY, "Biomes", recipe->biome_count);
     for (size_t i = 0; i < recipe->biome_count; i++)
-        put_number(out, 1, 4);
-    put_array(out, NBT_BYTE_ARRAY, "padding", recipe->padding_bytes);
+        nbt_put_number(out, 1, 4);
+    nbt_put_array(out, NBT_BYTE_ARRAY, "padding", recipe->padding_bytes);
     prng rng = {1};
     for (size_t i = 0; i < recipe->padding_bytes; i++)
-        put_number(out, rng_next(&rng), 1);
+        nbt_put_number(out, rng_next(&rng), 1);
 }
 
 buffer write_chunk(const chunk_recipe *recipe) {
@@ -104,29 +104,29 @@ buffer write_chunk(const chunk_recipe *recipe) {
     bool has_level = version < FIRST_WITHOUT_LEVEL;
     const char *status = recipe->status ? recipe->status : has_level ? "full" : "minecraft:full";
     buffer out = {0};
-    put_tag(&out, NBT_COMPOUND, "");
+    nbt_put_tag(&out, NBT_COMPOUND, "");
     if (has_level)
-        put_tag(&out, NBT_COMPOUND, "Level");
-    put_list(&out, has_level ? "Sections" : "sections", NBT_COMPOUND, recipe->section_count);
+        nbt_put_tag(&out, NBT_COMPOUND, "Level");
+    nbt_put_list(&out, has_level ? "Sections" : "sections", NBT_COMPOUND, recipe->section_count);
     for (size_t i = 0; i < recipe->section_count; i++)
         put_section(&out, &recipe->sections[i], version);
     put_bulk(&out, recipe);
     if (*status)
-        put_string(&out, "Status", status);
+        nbt_put_string(&out, "Status", status);
     if (recipe->is_upgraded) {
-        put_tag(&out, NBT_COMPOUND, "below_zero_retrogen");
-        put_string(&out, "target_status", "minecraft:spawn");
-        put_end(&out);
+        nbt_put_tag(&out, NBT_COMPOUND, "below_zero_retrogen");
+        nbt_put_string(&out, "target_status", "minecraft:spawn");
+        nbt_put_end(&out);
     }
-    put_integer(&out, NBT_INT, "xPos", recipe->x);
-    put_integer(&out, NBT_INT, "zPos", recipe->z);
-    put_integer(&out, NBT_BYTE, "isLightOn", !recipe->unlit && !recipe->starlight);
+    nbt_put_integer(&out, NBT_INT, "xPos", recipe->x);
+    nbt_put_integer(&out, NBT_INT, "zPos", recipe->z);
+    nbt_put_integer(&out, NBT_BYTE, "isLightOn", !recipe->unlit && !recipe->starlight);
     if (recipe->starlight)
-        put_integer(&out, NBT_INT, "starlight.light_version", 9);
+        nbt_put_integer(&out, NBT_INT, "starlight.light_version", 9);
     if (has_level)
-        put_end(&out);
+        nbt_put_end(&out);
     if (version > 0)
-        put_integer(&out, NBT_INT, "DataVersion", version);
-    put_end(&out);
+        nbt_put_integer(&out, NBT_INT, "DataVersion", version);
+    nbt_put_end(&out);
     return out;
 }

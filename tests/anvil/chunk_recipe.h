@@ -3,7 +3,7 @@
 #ifndef TESTS_ANVIL_CHUNK_RECIPE_H
 #define TESTS_ANVIL_CHUNK_RECIPE_H
 
-#include "anvil/nbt_writer.h"
+#include "minecraft/nbt/writer.h"
 #include "support/random.h"
 
 // Data versions.

@@ -42,7 +42,7 @@ static anvil_outcome decode_nbt(buffer nbt, anvil_chunk **chunk) {
     *chunk = NULL;
     why.message[0] = '\0';
     anvil_outcome outcome =
-        anvil_decode(&decoder, span_of(&nbt), 0, 0, ANVIL_KEEP_LIGHT, chunk, &why);
+        anvil_decode(&decoder, nbt_written(&nbt), 0, 0, ANVIL_KEEP_LIGHT, chunk, &why);
     buffer_free(&nbt);
     return outcome;
 }

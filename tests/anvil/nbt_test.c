@@ -7,29 +7,29 @@
 
 static buffer every_type(void) {
     buffer out = {0};
-    put_tag(&out, NBT_COMPOUND, "root");
-    put_integer(&out, NBT_BYTE, "byte", -128);
-    put_integer(&out, NBT_SHORT, "short", -300);
-    put_tag(&out, NBT_FLOAT, "float");
-    put_number(&out, 0, 4);
-    put_list(&out, "doubles", NBT_DOUBLE, 2);
-    put_bytes(&out, "0123456789abcdef", 16);
-    put_list(&out, "nothing", NBT_END, 0);
-    put_array(&out, NBT_BYTE_ARRAY, "bytes", 3);
-    put_bytes(&out, "abc", 3);
-    put_array(&out, NBT_INT_ARRAY, "ints", 2);
-    put_number(&out, 7, 8);
-    put_array(&out, NBT_LONG_ARRAY, "longs", 1);
-    put_number(&out, 7, 8);
-    put_list(&out, "names", NBT_STRING, 2);
-    put_text(&out, "");
-    put_text(&out, "second");
-    put_tag(&out, NBT_COMPOUND, "inner");
-    put_string(&out, "text", "hello");
-    put_integer(&out, NBT_LONG, "long", INT64_MIN);
-    put_end(&out);
-    put_integer(&out, NBT_INT, "int", INT32_MAX);
-    put_end(&out);
+    nbt_put_tag(&out, NBT_COMPOUND, "root");
+    nbt_put_integer(&out, NBT_BYTE, "byte", -128);
+    nbt_put_integer(&out, NBT_SHORT, "short", -300);
+    nbt_put_tag(&out, NBT_FLOAT, "float");
+    nbt_put_number(&out, 0, 4);
+    nbt_put_list(&out, "doubles", NBT_DOUBLE, 2);
+    buffer_append(&out, "0123456789abcdef", 16);
+    nbt_put_list(&out, "nothing", NBT_END, 0);
+    nbt_put_array(&out, NBT_BYTE_ARRAY, "bytes", 3);
+    buffer_append(&out, "abc", 3);
+    nbt_put_array(&out, NBT_INT_ARRAY, "ints", 2);
+    nbt_put_number(&out, 7, 8);
+    nbt_put_array(&out, NBT_LONG_ARRAY, "longs", 1);
+    nbt_put_number(&out, 7, 8);
+    nbt_put_list(&out, "names", NBT_STRING, 2);
+    nbt_put_text(&out, "", strlen(""));
+    nbt_put_text(&out, "second", strlen("second"));
+    nbt_put_tag(&out, NBT_COMPOUND, "inner");
+    nbt_put_string(&out, "text", "hello");
+    nbt_put_integer(&out, NBT_LONG, "long", INT64_MIN);
+    nbt_put_end(&out);
+    nbt_put_integer(&out, NBT_INT, "int", INT32_MAX);
+    nbt_put_end(&out);
     return out;
 }
 
@@ -43,7 +43,7 @@ static void assert_integer(nbt_value value, int64_t expected) {
 static void assert_malformed(buffer *document, const char *cause) {
     nbt_value root;
     problem why;
-    assert_false(nbt_parse(span_of(document), &root, &why));
+    assert_false(nbt_parse(nbt_written(document), &root, &why));
     assert_mentions(why.message, cause);
     assert_int_equal(root.type, NBT_END);
     buffer_free(document);
@@ -54,7 +54,7 @@ static void values_are_found_past_every_type(void **state) {
     buffer document = every_type();
     nbt_value root;
     problem why;
-    assert_done(nbt_parse(span_of(&document), &root, &why), &why);
+    assert_done(nbt_parse(nbt_written(&document), &root, &why), &why);
     assert_integer(nbt_find(root, "byte"), -128);
     assert_integer(nbt_find(root, "short"), -300);
     assert_integer(nbt_find(root, "int"), INT32_MAX);
@@ -72,15 +72,15 @@ static void values_are_found_past_every_type(void **state) {
 static void tags_are_spans_that_rebuild_the_document(void **state) {
     (void)state;
     buffer document = every_type();
-    nbt_reader reader = nbt_reader_over(span_of(&document));
+    nbt_reader reader = nbt_reader_over(nbt_written(&document));
     assert_true(nbt_span_is(nbt_enter_root(&reader), "root"));
     buffer copy = {0};
-    put_tag(&copy, NBT_COMPOUND, "root");
+    nbt_put_tag(&copy, NBT_COMPOUND, "root");
     for (nbt_tag tag; nbt_next(&reader, &tag);) {
         nbt_skip(&reader, tag.type);
-        put_bytes(&copy, tag.start, (size_t)(reader.at - tag.start));
+        buffer_append(&copy, tag.start, (size_t)(reader.at - tag.start));
     }
-    put_end(&copy);
+    nbt_put_end(&copy);
     assert_null(reader.fault);
     assert_int_equal(copy.size, document.size);
     assert_memory_equal(copy.bytes, document.bytes, document.size);
@@ -107,31 +107,31 @@ static void false_lengths_are_refused(void **state) {
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         for (nbt_type type = NBT_END; type <= NBT_LONG_ARRAY; type++) {
             buffer list = {0};
-            put_tag(&list, NBT_COMPOUND, "");
-            put_list(&list, "list", type, counts[i]);
-            put_number(&list, 0, 8);
+            nbt_put_tag(&list, NBT_COMPOUND, "");
+            nbt_put_list(&list, "list", type, counts[i]);
+            nbt_put_number(&list, 0, 8);
             assert_malformed(&list, "lies about a length");
         }
         buffer array = {0};
-        put_tag(&array, NBT_COMPOUND, "");
-        put_array(&array, NBT_LONG_ARRAY, "array", counts[i]);
-        put_number(&array, 0, 8);
+        nbt_put_tag(&array, NBT_COMPOUND, "");
+        nbt_put_array(&array, NBT_LONG_ARRAY, "array", counts[i]);
+        nbt_put_number(&array, 0, 8);
         assert_malformed(&array, "lies about a length");
     }
 }
 
 static buffer nested(nbt_type type, size_t depth) {
     buffer out = {0};
-    put_tag(&out, NBT_COMPOUND, "");
-    put_tag(&out, type, "");
+    nbt_put_tag(&out, NBT_COMPOUND, "");
+    nbt_put_tag(&out, type, "");
     for (size_t level = 2; level < depth; level++) {
         if (type == NBT_LIST)
-            put_number(&out, (uint64_t)NBT_LIST << 32 | 1, 5);
+            nbt_put_number(&out, (uint64_t)NBT_LIST << 32 | 1, 5);
         else
-            put_tag(&out, NBT_COMPOUND, "");
+            nbt_put_tag(&out, NBT_COMPOUND, "");
     }
     for (size_t i = 0; i < depth + 5; i++)
-        put_end(&out);
+        nbt_put_end(&out);
     return out;
 }
 
@@ -140,7 +140,7 @@ static void nesting_stops_at_the_limit(void **state) {
     for (nbt_type type = NBT_LIST; type <= NBT_COMPOUND; type++) {
         buffer document = nested(type, 512);
         problem why;
-        assert_done(nbt_parse(span_of(&document), &(nbt_value){0}, &why), &why);
+        assert_done(nbt_parse(nbt_written(&document), &(nbt_value){0}, &why), &why);
         buffer_free(&document);
         document = nested(type, 513);
         assert_malformed(&document, "nests more than 512 deep");
@@ -152,11 +152,11 @@ static void nesting_stops_at_the_limit(void **state) {
 static void what_is_not_nbt_is_refused(void **state) {
     (void)state;
     buffer document = {0};
-    put_string(&document, "", "a string for a root");
+    nbt_put_string(&document, "", "a string for a root");
     assert_malformed(&document, "does not start with a compound");
-    put_tag(&document, NBT_COMPOUND, "");
-    put_tag(&document, NBT_LONG_ARRAY + 1, "future");
-    put_end(&document);
+    nbt_put_tag(&document, NBT_COMPOUND, "");
+    nbt_put_tag(&document, NBT_LONG_ARRAY + 1, "future");
+    nbt_put_end(&document);
     assert_malformed(&document, "unknown type");
 }
 
@@ -165,7 +165,7 @@ static void files_may_be_gzipped_or_plain(void **state) {
     buffer document = every_type();
     buffer contents = {0};
     for (unsigned compression = ANVIL_GZIP; compression <= ANVIL_UNCOMPRESSED; compression += 2) {
-        buffer stored = compress_as(compression, span_of(&document));
+        buffer stored = compress_as(compression, nbt_written(&document));
         write_file("level.dat", stored.bytes, stored.size);
         buffer_free(&stored);
         nbt_value root;

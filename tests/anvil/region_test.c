@@ -166,15 +166,15 @@ static void damage_to_an_lz4_stream_is_named(void **state) {
         {17, 0x01, "fails its checksum"},      {16, 0x03, "too short for its contents"},
     };
     buffer nbt = write_chunk(&plain_chunk);
-    buffer stream = compress_as(ANVIL_LZ4, span_of(&nbt));
+    buffer stream = compress_as(ANVIL_LZ4, nbt_written(&nbt));
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         stream.bytes[cases[i].offset] ^= cases[i].flip;
-        store_stream("region", -1, 2, ANVIL_LZ4, span_of(&stream));
+        store_stream("region", -1, 2, ANVIL_LZ4, nbt_written(&stream));
         assert_outcome(ANVIL_DAMAGED, cases[i].cause);
         stream.bytes[cases[i].offset] ^= cases[i].flip;
     }
     while (stream.size-- > 0) {
-        store_stream("region", -1, 2, ANVIL_LZ4, span_of(&stream));
+        store_stream("region", -1, 2, ANVIL_LZ4, nbt_written(&stream));
         assert_outcome(ANVIL_DAMAGED, "the LZ4 stream is cut short");
     }
     buffer_free(&stream);
@@ -186,8 +186,8 @@ static void a_chunk_may_not_outgrow_the_limit(void **state) {
     size_t size = ANVIL_MAX_CHUNK_BYTES + 1;
     buffer zeros = {.bytes = calloc(size, 1), .size = size};
     for (unsigned compression = ANVIL_ZLIB; compression <= ANVIL_LZ4; compression += 2) {
-        buffer stream = compress_as(compression, span_of(&zeros));
-        store_stream("region", -1, 2, compression, span_of(&stream));
+        buffer stream = compress_as(compression, nbt_written(&zeros));
+        store_stream("region", -1, 2, compression, nbt_written(&stream));
         assert_outcome(ANVIL_DAMAGED, "it inflates past the limit of 64 MiB");
         buffer_free(&stream);
     }

@@ -43,48 +43,48 @@ static const char *block_of(section_traits traits) {
 }
 
 static void put_light(buffer *out, const char *name, const uint8_t *array) {
-    put_array(out, NBT_BYTE_ARRAY, name, WICK_LIGHT_BYTES);
-    put_bytes(out, array, WICK_LIGHT_BYTES);
+    nbt_put_array(out, NBT_BYTE_ARRAY, name, WICK_LIGHT_BYTES);
+    buffer_append(out, array, WICK_LIGHT_BYTES);
 }
 
 static void put_section(buffer *out, section_traits traits, int y, const uint8_t *new_sky) {
     static const uint8_t stale[WICK_LIGHT_BYTES] = {0x77};
     if (traits.y_comes_first)
-        put_integer(out, NBT_BYTE, "Y", y);
-    put_tag(out, NBT_COMPOUND, "block_states");
-    put_list(out, "palette", NBT_COMPOUND, 1);
-    put_string(out, "Name", block_of(traits));
-    put_end(out);
+        nbt_put_integer(out, NBT_BYTE, "Y", y);
+    nbt_put_tag(out, NBT_COMPOUND, "block_states");
+    nbt_put_list(out, "palette", NBT_COMPOUND, 1);
+    nbt_put_string(out, "Name", block_of(traits));
+    nbt_put_end(out);
     if (traits.is_longer)
-        put_integer(out, NBT_INT, "more", 0);
-    put_end(out);
+        nbt_put_integer(out, NBT_INT, "more", 0);
+    nbt_put_end(out);
     for (int i = 0; i <= traits.is_modded; i++) {
-        put_tag(out, NBT_COMPOUND, i ? "of a mod" : "biomes");
-        put_integer(out, NBT_BYTE, "kind", traits.biome);
-        put_end(out);
+        nbt_put_tag(out, NBT_COMPOUND, i ? "of a mod" : "biomes");
+        nbt_put_integer(out, NBT_BYTE, "kind", traits.biome);
+        nbt_put_end(out);
     }
     if (!traits.y_comes_first)
-        put_integer(out, NBT_BYTE, "Y", y);
+        nbt_put_integer(out, NBT_BYTE, "Y", y);
     if (new_sky)
         put_light(out, "SkyLight", new_sky);
     else if (traits.is_lit)
         put_light(out, "BlockLight", stale);
-    put_end(out);
+    nbt_put_end(out);
 }
 
 // As it was saved, or with `new_sky` as its only light.
 static buffer write_sections(const section_traits *sections, const uint8_t *new_sky) {
     buffer out = {0};
-    put_tag(&out, NBT_COMPOUND, "");
-    put_integer(&out, NBT_INT, "DataVersion", GAME_1_20_4);
-    put_string(&out, "Status", "full");
-    put_integer(&out, NBT_INT, "xPos", 0);
-    put_integer(&out, NBT_INT, "zPos", 0);
-    put_integer(&out, NBT_BYTE, "isLightOn", new_sky != NULL);
-    put_list(&out, "sections", NBT_COMPOUND, SECTIONS);
+    nbt_put_tag(&out, NBT_COMPOUND, "");
+    nbt_put_integer(&out, NBT_INT, "DataVersion", GAME_1_20_4);
+    nbt_put_string(&out, "Status", "full");
+    nbt_put_integer(&out, NBT_INT, "xPos", 0);
+    nbt_put_integer(&out, NBT_INT, "zPos", 0);
+    nbt_put_integer(&out, NBT_BYTE, "isLightOn", new_sky != NULL);
+    nbt_put_list(&out, "sections", NBT_COMPOUND, SECTIONS);
     for (int i = 0; i < SECTIONS; i++)
         put_section(&out, sections[i], i - 4, new_sky);
-    put_end(&out);
+    nbt_put_end(&out);
     return out;
 }
 
@@ -92,7 +92,7 @@ static void assert_spliced(anvil_decoder *decoder, const section_traits *section
     static const uint8_t sky[WICK_LIGHT_BYTES] = {1, [WICK_LIGHT_BYTES - 1] = 2};
     buffer saved = write_sections(sections, NULL), expected = write_sections(sections, sky);
     anvil_chunk *chunk;
-    assert_done(anvil_decode(decoder, span_of(&saved), 0, 0, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT,
+    assert_done(anvil_decode(decoder, nbt_written(&saved), 0, 0, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT,
                              &chunk, &why) == ANVIL_OK,
                 &why);
     new_light light = {.has_sky = true, .is_marked = true};
@@ -107,7 +107,7 @@ static void assert_spliced(anvil_decoder *decoder, const section_traits *section
     anvil_splicer splicer = {0};
     nbt_span spliced;
     assert_done(anvil_splice_light(&splicer, chunk, &light, &spliced, &why), &why);
-    assert_same_bytes(spliced, span_of(&expected));
+    assert_same_bytes(spliced, nbt_written(&expected));
     anvil_splicer_free(&splicer);
     free(chunk);
     buffer_free(&saved);
@@ -144,15 +144,15 @@ static void a_quick_stream_takes_no_more_sectors(void **state) {
     for (nbt_span plain = {0}; plain.size < REGION_SECTOR_BYTES + 200;) {
         for (int i = 0; i < 100; i++) {
             const char *word = words[rng_below(&rng, COUNT_OF(words))];
-            put_bytes(&text, word, strlen(word));
+            buffer_append(&text, word, strlen(word));
         }
         const unsigned kind = rng_chance(&rng, 50) ? ANVIL_GZIP : ANVIL_ZLIB;
         nbt_span quick, again;
-        assert_true(anvil_compress(&plainly, kind, span_of(&text), &plain, NULL));
-        assert_true(anvil_recompress(&quickly, kind, span_of(&text), 100, &quick, NULL));
+        assert_true(anvil_compress(&plainly, kind, nbt_written(&text), &plain, NULL));
+        assert_true(anvil_recompress(&quickly, kind, nbt_written(&text), 100, &quick, NULL));
         assert_true(sectors_of(quick.size) <= sectors_of(plain.size));
         assert_int_equal(anvil_inflate(&inflater, kind, quick, text.size, &again, NULL), ANVIL_OK);
-        assert_same_bytes(again, span_of(&text));
+        assert_same_bytes(again, nbt_written(&text));
         longer += quick.size > plain.size;
     }
     assert_true(longer > 0);
@@ -174,7 +174,7 @@ static void random_stream(prng *rng, buffer *stream) {
     const int off = rng_chance(rng, 50) ? rng_between(rng, -1, 1) : -rng_below(rng, 4000);
     const int size = sectors * REGION_SECTOR_BYTES - REGION_CHUNK_HEAD_BYTES + off;
     for (stream->size = 0; stream->size < (size_t)size;)
-        put_number(stream, rng_next(rng), 1);
+        nbt_put_number(stream, rng_next(rng), 1);
 }
 
 static void edit_at_random(prng *rng, slot_model *slots, int percent) {
@@ -183,7 +183,7 @@ static void edit_at_random(prng *rng, slot_model *slots, int percent) {
         if (!rng_chance(rng, percent))
             continue;
         random_stream(rng, &slots[i].stream);
-        const stored_chunk chunk = {ANVIL_UNCOMPRESSED, .bytes = span_of(&slots[i].stream),
+        const stored_chunk chunk = {ANVIL_UNCOMPRESSED, .bytes = nbt_written(&slots[i].stream),
                                     .timestamp = rng_chance(rng, 50) ? rng_next(rng) : 0};
         slots[i].timestamp = chunk.timestamp ? chunk.timestamp : slots[i].timestamp;
         assert_true(region_edit_put(&edit, i % REGION_SIDE, i / REGION_SIDE, &chunk, NULL));
@@ -208,7 +208,7 @@ static void assert_region_holds(const slot_model *slots) {
         assert_true(((location >> 8) + (location & 0xFF)) * REGION_SECTOR_BYTES <= file.size);
         const uint8_t *head = file.bytes + (location >> 8) * REGION_SECTOR_BYTES;
         assert_same_bytes((nbt_span){head + REGION_CHUNK_HEAD_BYTES, load_be32(head) - 1},
-                          span_of(&slots[i].stream));
+                          nbt_written(&slots[i].stream));
     }
     buffer_free(&file);
 }

@@ -56,7 +56,7 @@ void write_file(const char *path, const void *bytes, size_t size) {
 
 void patch_file(const char *path, size_t offset, uint64_t number, size_t size) {
     buffer bytes = {0};
-    put_number(&bytes, number, size);
+    nbt_put_number(&bytes, number, size);
     write_at(path, 0, offset, bytes.bytes, size);
     buffer_free(&bytes);
 }
@@ -66,12 +66,13 @@ static void put_lz4_block(buffer *out, const uint8_t *plain, size_t size) {
     size_t packed_size =
         LZ4_compress_default((const char *)plain, packed, (int)size, sizeof packed);
     bool raw = packed_size >= size;
-    put_bytes(out, "LZ4Block", 8);
-    put_number(out, raw ? 0x16 : 0x26, 1);
-    put_number(out, __builtin_bswap32(raw ? size : packed_size), 4);
-    put_number(out, __builtin_bswap32(size), 4);
-    put_number(out, size ? __builtin_bswap32(XXH32(plain, size, 0x9747b28c) & 0xFFFFFFF) : 0, 4);
-    put_bytes(out, raw ? (const void *)plain : packed, raw ? size : packed_size);
+    buffer_append(out, "LZ4Block", 8);
+    nbt_put_number(out, raw ? 0x16 : 0x26, 1);
+    nbt_put_number(out, __builtin_bswap32(raw ? size : packed_size), 4);
+    nbt_put_number(out, __builtin_bswap32(size), 4);
+    nbt_put_number(out, size ? __builtin_bswap32(XXH32(plain, size, 0x9747b28c) & 0xFFFFFFF) : 0,
+                   4);
+    buffer_append(out, raw ? (const void *)plain : packed, raw ? size : packed_size);
 }
 
 static void put_deflated(buffer *out, bool gzip, nbt_span plain) {
@@ -92,7 +93,7 @@ buffer compress_as(unsigned compression, nbt_span plain) {
     } else if (compression == ANVIL_GZIP || compression == ANVIL_ZLIB) {
         put_deflated(&out, compression == ANVIL_GZIP, plain);
     } else {
-        put_bytes(&out, plain.bytes, plain.size);
+        buffer_append(&out, plain.bytes, plain.size);
     }
     return out;
 }
@@ -110,9 +111,9 @@ void store_stream(const char *folder, int32_t x, int32_t z, unsigned compression
     size_t first_sector = stat(path, &facts) == 0 ? ((size_t)facts.st_size + 4095) / 4096 : 2;
     size_t sectors = (stream.size + 5 + 4095) / 4096;
     buffer stored = {0};
-    put_number(&stored, stream.size + 1, 4);
-    put_number(&stored, compression, 1);
-    put_bytes(&stored, stream.bytes, stream.size);
+    nbt_put_number(&stored, stream.size + 1, 4);
+    nbt_put_number(&stored, compression, 1);
+    buffer_append(&stored, stream.bytes, stream.size);
     write_at(path, 0, first_sector * 4096, stored.bytes, stored.size);
     buffer_free(&stored);
     patch_file(path, 4 * ((z & 31) * 32 + (x & 31)),
@@ -121,8 +122,8 @@ void store_stream(const char *folder, int32_t x, int32_t z, unsigned compression
 
 void store_chunk_as(const char *folder, const chunk_recipe *recipe, unsigned compression) {
     buffer nbt = write_chunk(recipe);
-    buffer stream = compress_as(compression & ~REGION_EXTERNAL, span_of(&nbt));
-    store_stream(folder, recipe->x, recipe->z, compression, span_of(&stream));
+    buffer stream = compress_as(compression & ~REGION_EXTERNAL, nbt_written(&nbt));
+    store_stream(folder, recipe->x, recipe->z, compression, nbt_written(&stream));
     buffer_free(&nbt);
     buffer_free(&stream);
 }
@@ -136,13 +137,13 @@ void enable_data_packs(const char *path, const char *const *packs) {
     size_t count = 0;
     while (packs[count])
         count++;
-    put_tag(&out, NBT_COMPOUND, "");
-    put_tag(&out, NBT_COMPOUND, "Data");
-    put_tag(&out, NBT_COMPOUND, "DataPacks");
-    put_list(&out, "Enabled", NBT_STRING, count);
+    nbt_put_tag(&out, NBT_COMPOUND, "");
+    nbt_put_tag(&out, NBT_COMPOUND, "Data");
+    nbt_put_tag(&out, NBT_COMPOUND, "DataPacks");
+    nbt_put_list(&out, "Enabled", NBT_STRING, count);
     for (size_t i = 0; i < count; i++)
-        put_text(&out, packs[i]);
-    put_number(&out, NBT_END, 3);
+        nbt_put_text(&out, packs[i], strlen(packs[i]));
+    nbt_put_number(&out, NBT_END, 3);
     write_file(path, out.bytes, out.size);
     buffer_free(&out);
 }

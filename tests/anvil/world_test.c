@@ -112,26 +112,26 @@ static void finding_nothing_is_explained(void **state) {
 }
 
 static void put_named_type(buffer *out, const char *dimension, const char *type) {
-    put_tag(out, NBT_COMPOUND, dimension);
-    put_string(out, "type", type);
-    put_end(out);
+    nbt_put_tag(out, NBT_COMPOUND, dimension);
+    nbt_put_string(out, "type", type);
+    nbt_put_end(out);
 }
 
 static void write_settings(const char *path, const char *const *nesting) {
     buffer out = {0};
     size_t depth = 0;
     for (; nesting[depth]; depth++)
-        put_tag(&out, NBT_COMPOUND, nesting[depth]);
+        nbt_put_tag(&out, NBT_COMPOUND, nesting[depth]);
     put_named_type(&out, "mod:like_nether", ANVIL_NETHER);
     put_named_type(&out, "mod:packed", "mod:type");
-    put_tag(&out, NBT_COMPOUND, ANVIL_OVERWORLD);
-    put_tag(&out, NBT_COMPOUND, "type");
-    put_integer(&out, NBT_BYTE, "has_skylight", 0);
-    put_integer(&out, NBT_INT, "min_y", -128);
-    put_integer(&out, NBT_INT, "height", 512);
+    nbt_put_tag(&out, NBT_COMPOUND, ANVIL_OVERWORLD);
+    nbt_put_tag(&out, NBT_COMPOUND, "type");
+    nbt_put_integer(&out, NBT_BYTE, "has_skylight", 0);
+    nbt_put_integer(&out, NBT_INT, "min_y", -128);
+    nbt_put_integer(&out, NBT_INT, "height", 512);
     for (size_t i = 0; i < depth + 2; i++)
-        put_end(&out);
-    buffer stored = compress_as(ANVIL_GZIP, span_of(&out));
+        nbt_put_end(&out);
+    buffer stored = compress_as(ANVIL_GZIP, nbt_written(&out));
     write_file(path, stored.bytes, stored.size);
     buffer_free(&stored);
     buffer_free(&out);

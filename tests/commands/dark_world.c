@@ -21,7 +21,7 @@ static void strip_sections(buffer *out, nbt_reader *reader) {
     nbt_type element;
     size_t head = out->size;
     uint32_t kept = 0;
-    put_number(out, 0, 5);
+    nbt_put_number(out, 0, 5);
     for (size_t count = nbt_enter_list(reader, &element); count > 0; count--) {
         size_t start = out->size;
         if (strip_compound(out, reader) > 1)
@@ -43,14 +43,14 @@ static size_t strip_compound(buffer *out, nbt_reader *reader) {
             nbt_skip(reader, tag.type);
         if (is_light(tag.name))
             continue;
-        put_bytes(out, tag.start, (size_t)(reader->at - tag.start));
+        buffer_append(out, tag.start, (size_t)(reader->at - tag.start));
         kept++;
         if (is_sections)
             strip_sections(out, reader);
         if (is_level)
             strip_compound(out, reader);
     }
-    put_end(out);
+    nbt_put_end(out);
     return kept;
 }
 
@@ -58,10 +58,10 @@ buffer without_light(nbt_span nbt) {
     buffer out = {0};
     nbt_reader reader = nbt_reader_over(nbt);
     nbt_enter_root(&reader);
-    put_bytes(&out, nbt.bytes, (size_t)(reader.at - nbt.bytes));
+    buffer_append(&out, nbt.bytes, (size_t)(reader.at - nbt.bytes));
     strip_compound(&out, &reader);
     assert_null(reader.fault);
-    put_bytes(&out, reader.at, (size_t)(reader.end - reader.at));
+    buffer_append(&out, reader.at, (size_t)(reader.end - reader.at));
     return out;
 }
 

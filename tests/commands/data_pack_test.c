@@ -84,10 +84,10 @@ static void json_that_would_fill_the_memory_is_passed_over(void **state) {
     make_world();
     ENABLE("file/a");
     buffer text = {0};
-    put_bytes(&text, "[", 1);
+    buffer_append(&text, "[", 1);
     for (int i = 0; i < 1 << 19; i++)
-        put_bytes(&text, "{},", 3);
-    put_bytes(&text, "0]", sizeof "0]");
+        buffer_append(&text, "{},", 3);
+    buffer_append(&text, "0]", sizeof "0]");
     height_with((const char *)text.bytes);
     assert_mentions(settings_of(MOON).settings_fault.message, "cave.json: it has too many values");
     buffer_free(&text);

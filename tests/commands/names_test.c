@@ -122,16 +122,16 @@ static void blocks_of_a_world(void **state) {
 static void blocks_of_a_schematic(void **state) {
     (void)state;
     buffer out = {0};
-    put_tag(&out, NBT_COMPOUND, "");
-    put_integer(&out, NBT_SHORT, "Width", 1);
-    put_integer(&out, NBT_SHORT, "Height", 1);
-    put_integer(&out, NBT_SHORT, "Length", 1);
-    put_array(&out, NBT_BYTE_ARRAY, "BlockData", 1);
-    put_number(&out, 0, 1);
-    put_tag(&out, NBT_COMPOUND, "Palette");
-    put_integer(&out, NBT_INT, "a:b[" NASTY "]", 0);
-    put_end(&out);
-    put_end(&out);
+    nbt_put_tag(&out, NBT_COMPOUND, "");
+    nbt_put_integer(&out, NBT_SHORT, "Width", 1);
+    nbt_put_integer(&out, NBT_SHORT, "Height", 1);
+    nbt_put_integer(&out, NBT_SHORT, "Length", 1);
+    nbt_put_array(&out, NBT_BYTE_ARRAY, "BlockData", 1);
+    nbt_put_number(&out, 0, 1);
+    nbt_put_tag(&out, NBT_COMPOUND, "Palette");
+    nbt_put_integer(&out, NBT_INT, "a:b[" NASTY "]", 0);
+    nbt_put_end(&out);
+    nbt_put_end(&out);
     write_file("%n\x7f\xc2\x9b", out.bytes, out.size);
     buffer_free(&out);
     static const char scenario[] = "world 0 16\nedit a paste %n\x7f\xc2\x9b 0 0 0";

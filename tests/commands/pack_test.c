@@ -15,7 +15,7 @@
 static void store_text(const char *folder, int32_t x, unsigned compression, const char *text) {
     buffer stream = compress_as(compression & ~REGION_EXTERNAL,
                                 (nbt_span){(const uint8_t *)text, strlen(text)});
-    store_stream(folder, x, 0, compression, span_of(&stream));
+    store_stream(folder, x, 0, compression, nbt_written(&stream));
     buffer_free(&stream);
 }
 

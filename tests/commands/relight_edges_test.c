@@ -40,15 +40,15 @@ static buffer with_status(nbt_span nbt, const char *status) {
     buffer out = {0};
     nbt_reader reader = nbt_reader_over(nbt);
     nbt_enter_root(&reader);
-    put_bytes(&out, nbt.bytes, (size_t)(reader.at - nbt.bytes));
+    buffer_append(&out, nbt.bytes, (size_t)(reader.at - nbt.bytes));
     for (nbt_tag tag; nbt_next(&reader, &tag);) {
         nbt_skip(&reader, tag.type);
         if (nbt_span_is(tag.name, "Status"))
-            put_string(&out, "Status", status);
+            nbt_put_string(&out, "Status", status);
         else
-            put_bytes(&out, tag.start, (size_t)(reader.at - tag.start));
+            buffer_append(&out, tag.start, (size_t)(reader.at - tag.start));
     }
-    put_end(&out);
+    nbt_put_end(&out);
     return out;
 }
 
@@ -76,7 +76,7 @@ static void store_mistreated(prng *rng, const anvil_chunk *chunk) {
         nbt.size /= 2;
     if (fate == SPOILED || fate == SPOILED_TOO)
         spoil_light(rng, &nbt);
-    store_stream("cut/region", chunk->x, chunk->z, ANVIL_UNCOMPRESSED, span_of(&nbt));
+    store_stream("cut/region", chunk->x, chunk->z, ANVIL_UNCOMPRESSED, nbt_written(&nbt));
     buffer_free(&nbt);
 }
 

@@ -129,17 +129,17 @@ static void light_reaches_sections_that_were_left_out(void **state) {
 static void a_bare_chunk_gains_its_tags_and_keeps_its_tail(void **state) {
     (void)state;
     buffer nbt = {0};
-    put_tag(&nbt, NBT_COMPOUND, "named");
-    put_integer(&nbt, NBT_BYTE, "isLightOn", 1); // where the game does not look
-    put_tag(&nbt, NBT_COMPOUND, "Level");
-    put_string(&nbt, "Status", "full");
-    put_integer(&nbt, NBT_INT, "xPos", 0);
-    put_integer(&nbt, NBT_INT, "zPos", 0);
+    nbt_put_tag(&nbt, NBT_COMPOUND, "named");
+    nbt_put_integer(&nbt, NBT_BYTE, "isLightOn", 1); // where the game does not look
+    nbt_put_tag(&nbt, NBT_COMPOUND, "Level");
+    nbt_put_string(&nbt, "Status", "full");
+    nbt_put_integer(&nbt, NBT_INT, "xPos", 0);
+    nbt_put_integer(&nbt, NBT_INT, "zPos", 0);
     size_t level_end = nbt.size;
-    put_end(&nbt);
-    put_integer(&nbt, NBT_INT, "DataVersion", GAME_1_16_5);
-    put_bytes(&nbt, "\0tail", 5);
-    store_stream("w/region", 0, 0, ANVIL_UNCOMPRESSED, span_of(&nbt));
+    nbt_put_end(&nbt);
+    nbt_put_integer(&nbt, NBT_INT, "DataVersion", GAME_1_16_5);
+    buffer_append(&nbt, "\0tail", 5);
+    store_stream("w/region", 0, 0, ANVIL_UNCOMPRESSED, nbt_written(&nbt));
     const section_recipe floor = {0, .palette = PALETTE("minecraft:stone")};
     for (int32_t i = 0; i < 9; i++)
         if (i != 4)
@@ -164,7 +164,7 @@ static void store_odd_chunks(const char *folder) {
         5, 0, .section_count = 1, .sections = &(section_recipe){0, .palette = PALETTE("stone")}});
     uint8_t *name = memmem(nbt.bytes, nbt.size, "Name", 4);
     name[0] = 'G';
-    store_stream(folder, 5, 0, ANVIL_UNCOMPRESSED, span_of(&nbt));
+    store_stream(folder, 5, 0, ANVIL_UNCOMPRESSED, nbt_written(&nbt));
     buffer_free(&nbt);
     store_stream(folder, 6, 0, ANVIL_ZLIB, (nbt_span){(const uint8_t *)"unlisted", 8});
 }

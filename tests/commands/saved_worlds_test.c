@@ -75,7 +75,7 @@ static void strip_and_relight(const char *world, const char *table_path) {
     for (size_t i = 0; i < game.chunk_count; i++) {
         buffer dark = without_light(game.chunks[i]->nbt);
         store_stream(game.has_sky ? "w/region" : "w/DIM-1/region", game.chunks[i]->x,
-                     game.chunks[i]->z, ANVIL_UNCOMPRESSED, span_of(&dark));
+                     game.chunks[i]->z, ANVIL_UNCOMPRESSED, nbt_written(&dark));
         buffer_free(&dark);
     }
     assert_relit(RUN_HOST("relight", "w", "--json"), 0, (int)game.chunk_count, 0);

@@ -2,9 +2,9 @@
 
 #include "bench/checks.h"
 
-#include "anvil/nbt_writer.h"
 #include "anvil/saved_files.h"
 #include "commands/run_host.h"
+#include "minecraft/nbt/writer.h"
 #include "support/check.h"
 
 #define WORLD "world 0 64\nload -1 -1 1 1\n"
@@ -22,29 +22,29 @@ static const host_run *run_lines(const char *lines) {
 // A Sponge schematic of 6 by 1 by 1 in the desert: air, a lamp with a payload, and stone.
 static void write_schematic(const char *path, size_t missing_bytes) {
     buffer out = {0};
-    put_tag(&out, NBT_COMPOUND, "Schematic");
-    put_integer(&out, NBT_INT, "Version", 2);
-    put_integer(&out, NBT_SHORT, "Width", 6);
-    put_integer(&out, NBT_SHORT, "Height", 1);
-    put_integer(&out, NBT_SHORT, "Length", 1);
-    put_tag(&out, NBT_COMPOUND, "Palette");
-    put_integer(&out, NBT_INT, "minecraft:air", 0);
-    put_integer(&out, NBT_INT, "minecraft:beacon", 1);
-    put_integer(&out, NBT_INT, "minecraft:stone", 2);
-    put_end(&out);
-    put_array(&out, NBT_BYTE_ARRAY, "BlockData", 6);
-    put_bytes(&out, "\0\1\2\2\2\2", 6);
-    put_tag(&out, NBT_COMPOUND, "BiomePalette");
-    put_integer(&out, NBT_INT, "minecraft:desert", 0);
-    put_end(&out);
-    put_array(&out, NBT_BYTE_ARRAY, "BiomeData", 6);
-    put_number(&out, 0, 6);
-    put_list(&out, "BlockEntities", NBT_COMPOUND, 1);
-    put_array(&out, NBT_INT_ARRAY, "Pos", 3);
-    put_bytes(&out, "\0\0\0\1\0\0\0\0\0\0\0\0", 12);
-    put_string(&out, "Id", "minecraft:beacon");
-    put_end(&out);
-    put_end(&out);
+    nbt_put_tag(&out, NBT_COMPOUND, "Schematic");
+    nbt_put_integer(&out, NBT_INT, "Version", 2);
+    nbt_put_integer(&out, NBT_SHORT, "Width", 6);
+    nbt_put_integer(&out, NBT_SHORT, "Height", 1);
+    nbt_put_integer(&out, NBT_SHORT, "Length", 1);
+    nbt_put_tag(&out, NBT_COMPOUND, "Palette");
+    nbt_put_integer(&out, NBT_INT, "minecraft:air", 0);
+    nbt_put_integer(&out, NBT_INT, "minecraft:beacon", 1);
+    nbt_put_integer(&out, NBT_INT, "minecraft:stone", 2);
+    nbt_put_end(&out);
+    nbt_put_array(&out, NBT_BYTE_ARRAY, "BlockData", 6);
+    buffer_append(&out, "\0\1\2\2\2\2", 6);
+    nbt_put_tag(&out, NBT_COMPOUND, "BiomePalette");
+    nbt_put_integer(&out, NBT_INT, "minecraft:desert", 0);
+    nbt_put_end(&out);
+    nbt_put_array(&out, NBT_BYTE_ARRAY, "BiomeData", 6);
+    nbt_put_number(&out, 0, 6);
+    nbt_put_list(&out, "BlockEntities", NBT_COMPOUND, 1);
+    nbt_put_array(&out, NBT_INT_ARRAY, "Pos", 3);
+    buffer_append(&out, "\0\0\0\1\0\0\0\0\0\0\0\0", 12);
+    nbt_put_string(&out, "Id", "minecraft:beacon");
+    nbt_put_end(&out);
+    nbt_put_end(&out);
     write_file(path, out.bytes, out.size - missing_bytes);
     buffer_free(&out);
 }

@@ -3,7 +3,7 @@
 #ifndef TESTS_EDIT_SCHEMATIC_RECIPE_H
 #define TESTS_EDIT_SCHEMATIC_RECIPE_H
 
-#include "anvil/nbt_writer.h"
+#include "minecraft/nbt/writer.h"
 
 // A Sponge schematic of 2 by 1 by 2. Zeroed fields are sound.
 typedef struct sponge_recipe {

@@ -11,7 +11,7 @@
 static block_table *blocks;
 
 static bool read_bytes(buffer bytes, schematic *plan, problem *why) {
-    buffer zipped = compress_as(ANVIL_GZIP, span_of(&bytes));
+    buffer zipped = compress_as(ANVIL_GZIP, nbt_written(&bytes));
     write_file("a.schem", zipped.bytes, zipped.size);
     buffer_free(&zipped);
     buffer_free(&bytes);
@@ -85,12 +85,12 @@ static void a_structure_leaves_other_cells_alone(void **state) {
 static void a_size_alone_takes_no_memory(void **state) {
     (void)state;
     buffer empty = {0};
-    put_tag(&empty, NBT_COMPOUND, "");
-    put_integer(&empty, NBT_INT, "Version", 3);
-    put_integer(&empty, NBT_SHORT, "Width", 512);
-    put_integer(&empty, NBT_SHORT, "Height", 512);
-    put_integer(&empty, NBT_SHORT, "Length", 512);
-    put_end(&empty);
+    nbt_put_tag(&empty, NBT_COMPOUND, "");
+    nbt_put_integer(&empty, NBT_INT, "Version", 3);
+    nbt_put_integer(&empty, NBT_SHORT, "Width", 512);
+    nbt_put_integer(&empty, NBT_SHORT, "Height", 512);
+    nbt_put_integer(&empty, NBT_SHORT, "Length", 512);
+    nbt_put_end(&empty);
     schematic plan;
     problem why;
     assert_done(read_bytes(empty, &plan, &why), &why);
@@ -130,9 +130,9 @@ static void damage_is_named(void **state) {
     assert_damaged(make_structure(INT32_MAX, 0, false), "the limit is 134217728 blocks");
     for (int legacy = 0; legacy < 2; legacy++) {
         buffer other = {0};
-        put_tag(&other, NBT_COMPOUND, "Schematic");
-        put_array(&other, NBT_BYTE_ARRAY, legacy ? "Blocks" : "Notes", 0);
-        put_end(&other);
+        nbt_put_tag(&other, NBT_COMPOUND, "Schematic");
+        nbt_put_array(&other, NBT_BYTE_ARRAY, legacy ? "Blocks" : "Notes", 0);
+        nbt_put_end(&other);
         assert_damaged(other, legacy ? "MCEdit" : "neither a Sponge schematic nor a structure");
     }
 }

@@ -70,7 +70,7 @@ block_table *fuzz_blocks(void) {
 }
 
 void fuzz_give(fuzz_sink *sink, buffer seed) {
-    sink(span_of(&seed));
+    sink(nbt_written(&seed));
     buffer_free(&seed);
 }
 

@@ -18,11 +18,11 @@ static buffer assemble(nbt_span input) {
                                directory.size | (uint64_t)directory.size << 32,
                                XXH3_64bits(directory.bytes, directory.size)};
     buffer pack = {0};
-    put_bytes(&pack, "WICKPACK", 8);
-    put_bytes(&pack, fields, sizeof fields);
-    put_bytes(&pack, &(uint64_t){XXH3_64bits(pack.bytes, pack.size)}, sizeof(uint64_t));
-    put_bytes(&pack, directory.bytes, directory.size);
-    put_bytes(&pack, input.bytes, input.size);
+    buffer_append(&pack, "WICKPACK", 8);
+    buffer_append(&pack, fields, sizeof fields);
+    buffer_append(&pack, &(uint64_t){XXH3_64bits(pack.bytes, pack.size)}, sizeof(uint64_t));
+    buffer_append(&pack, directory.bytes, directory.size);
+    buffer_append(&pack, input.bytes, input.size);
     return pack;
 }
 
@@ -100,14 +100,14 @@ static void make_seeds(fuzz_sink *sink) {
         {.name = "file:/data/a.dat", .bytes = frame, .length = size, .kind = WICK_MEMBER_DATA}};
     buffer directory = {0}, seed = {0};
     for (size_t i = 0; i < sizeof members / sizeof *members; i++) {
-        put_bytes(&directory, &members[i].kind, sizeof(uint32_t));
-        put_bytes(&directory, (const uint64_t[]){members[i].length, 0}, 2 * sizeof(uint64_t));
-        put_bytes(&directory, members[i].name, strlen(members[i].name) + 1);
+        buffer_append(&directory, &members[i].kind, sizeof(uint32_t));
+        buffer_append(&directory, (const uint64_t[]){members[i].length, 0}, 2 * sizeof(uint64_t));
+        buffer_append(&directory, members[i].name, strlen(members[i].name) + 1);
     }
-    put_number(&seed, directory.size, 2);
-    put_bytes(&seed, directory.bytes, directory.size);
+    nbt_put_number(&seed, directory.size, 2);
+    buffer_append(&seed, directory.bytes, directory.size);
     for (size_t i = 0; i < sizeof members / sizeof *members; i++)
-        put_bytes(&seed, members[i].bytes, members[i].length);
+        buffer_append(&seed, members[i].bytes, members[i].length);
     buffer_free(&directory);
     fuzz_give(sink, seed);
 }

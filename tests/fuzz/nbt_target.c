@@ -89,12 +89,12 @@ static buffer make_settings(void) {
                                        "dimensions", ANVIL_OVERWORLD, "type"};
     buffer out = {0};
     for (size_t i = 0; i < sizeof path / sizeof *path; i++)
-        put_tag(&out, NBT_COMPOUND, path[i]);
-    put_integer(&out, NBT_BYTE, "has_skylight", 1);
-    put_integer(&out, NBT_INT, "min_y", -16);
-    put_integer(&out, NBT_INT, "height", 48);
+        nbt_put_tag(&out, NBT_COMPOUND, path[i]);
+    nbt_put_integer(&out, NBT_BYTE, "has_skylight", 1);
+    nbt_put_integer(&out, NBT_INT, "min_y", -16);
+    nbt_put_integer(&out, NBT_INT, "height", 48);
     for (size_t i = 0; i < sizeof path / sizeof *path; i++)
-        put_end(&out);
+        nbt_put_end(&out);
     return out;
 }
 

@@ -38,10 +38,10 @@ static void expand_entries(uint8_t *entries, size_t count, nbt_span records) {
 // A directory in one raw block, as a zstd frame that states its size in four bytes.
 static buffer as_frame(const buffer *plain) {
     buffer frame = {0};
-    put_number(&frame, 0x28B52FFDA0, 5);
-    put_number(&frame, __builtin_bswap32((uint32_t)plain->size), 4);
-    put_number(&frame, __builtin_bswap32((uint32_t)plain->size << 3 | 1) >> 8, 3);
-    put_bytes(&frame, plain->bytes, plain->size);
+    nbt_put_number(&frame, 0x28B52FFDA0, 5);
+    nbt_put_number(&frame, __builtin_bswap32((uint32_t)plain->size), 4);
+    nbt_put_number(&frame, __builtin_bswap32((uint32_t)plain->size << 3 | 1) >> 8, 3);
+    buffer_append(&frame, plain->bytes, plain->size);
     return frame;
 }
 
@@ -54,11 +54,11 @@ static buffer assemble(uint32_t level, nbt_span input) {
     const uint64_t fields[] = {1 | (uint64_t)level << 32, HEADER_BYTES + frame.size + input.size,
                                frame.size | (uint64_t)plain.size << 32,
                                XXH3_64bits(frame.bytes, frame.size)};
-    put_bytes(&pack, "WICKPACK", 8);
-    put_bytes(&pack, fields, sizeof fields);
-    put_bytes(&pack, &(uint64_t){XXH3_64bits(pack.bytes, pack.size)}, sizeof(uint64_t));
-    put_bytes(&pack, frame.bytes, frame.size);
-    put_bytes(&pack, input.bytes, input.size);
+    buffer_append(&pack, "WICKPACK", 8);
+    buffer_append(&pack, fields, sizeof fields);
+    buffer_append(&pack, &(uint64_t){XXH3_64bits(pack.bytes, pack.size)}, sizeof(uint64_t));
+    buffer_append(&pack, frame.bytes, frame.size);
+    buffer_append(&pack, input.bytes, input.size);
     buffer_free(&frame);
     buffer_free(&plain);
     return pack;
@@ -75,11 +75,11 @@ static void export_chunks(workshop *shop, wick_handle store, block_table *blocks
     const store_ref from = ref_of(shop, store);
     chunk_converter converter;
     problem why;
-    nbt_output out = {0};
+    buffer out = {0};
     const bool opened = converter_open(&converter, &from, blocks, &why);
     for (uint32_t i = 0; opened && i < count && i < CHUNKS; i++)
         export_chunk(&converter, &chunks[i], &out, &(exported){0}, &why);
-    buffer_free(&out.bytes);
+    buffer_free(&out);
     converter_close(&converter);
 }
 
@@ -135,12 +135,12 @@ static void give_packed(fuzz_sink *sink, workshop *shop, wick_handle store, uint
     static uint8_t plain[UINT16_MAX];
     const size_t length = ZSTD_decompress(plain, sizeof plain, stored.bytes, stored.size);
     fuzz_require(!ZSTD_isError(length));
-    put_number(&seed, level | level << REPACK_SHIFT, 1);
-    put_number(&seed, info.chunks, 1);
-    put_number(&seed, 0, 1);
-    put_number(&seed, length, 2);
-    put_bytes(&seed, plain, length);
-    put_bytes(&seed, rest.bytes, rest.size);
+    nbt_put_number(&seed, level | level << REPACK_SHIFT, 1);
+    nbt_put_number(&seed, info.chunks, 1);
+    nbt_put_number(&seed, 0, 1);
+    nbt_put_number(&seed, length, 2);
+    buffer_append(&seed, plain, length);
+    buffer_append(&seed, rest.bytes, rest.size);
     buffer_free(&pack);
     fuzz_give(sink, seed);
 }
@@ -149,18 +149,18 @@ static void give_packed(fuzz_sink *sink, workshop *shop, wick_handle store, uint
 static void add_extras(buffer *nbt) {
     enum { HEIGHTMAP_WORDS = 22 };
     nbt->size--;
-    put_tag(nbt, NBT_COMPOUND, "Heightmaps");
-    put_array(nbt, NBT_LONG_ARRAY, "WORLD_SURFACE", HEIGHTMAP_WORDS);
+    nbt_put_tag(nbt, NBT_COMPOUND, "Heightmaps");
+    nbt_put_array(nbt, NBT_LONG_ARRAY, "WORLD_SURFACE", HEIGHTMAP_WORDS);
     for (int i = 0; i < HEIGHTMAP_WORDS; i++)
-        put_number(nbt, 1, 8);
-    put_end(nbt);
-    put_list(nbt, "block_entities", NBT_COMPOUND, 1);
-    put_string(nbt, "id", "chest");
-    put_integer(nbt, NBT_INT, "x", 1);
-    put_integer(nbt, NBT_INT, "y", 0);
-    put_integer(nbt, NBT_INT, "z", 0);
-    put_end(nbt);
-    put_end(nbt);
+        nbt_put_number(nbt, 1, 8);
+    nbt_put_end(nbt);
+    nbt_put_list(nbt, "block_entities", NBT_COMPOUND, 1);
+    nbt_put_string(nbt, "id", "chest");
+    nbt_put_integer(nbt, NBT_INT, "x", 1);
+    nbt_put_integer(nbt, NBT_INT, "y", 0);
+    nbt_put_integer(nbt, NBT_INT, "z", 0);
+    nbt_put_end(nbt);
+    nbt_put_end(nbt);
 }
 
 static void import_seed(workshop *shop, wick_handle store, block_table *blocks, int32_t version) {
@@ -178,7 +178,7 @@ static void import_seed(workshop *shop, wick_handle store, block_table *blocks, 
     const store_ref into = ref_of(shop, store);
     anvil_chunk *chunk;
     chunk_converter converter;
-    fuzz_require(anvil_decode(&decoder, span_of(&nbt), 0, 0, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT,
+    fuzz_require(anvil_decode(&decoder, nbt_written(&nbt), 0, 0, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT,
                               &chunk, NULL) == ANVIL_OK);
     fuzz_require(converter_open(&converter, &into, blocks, NULL) &&
                  import_chunk(&converter, chunk, 1, NULL) &&

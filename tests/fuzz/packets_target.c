@@ -61,7 +61,7 @@ int wrap_uv_write(uv_write_t *request, uv_stream_t *stream, const uv_buf_t spans
         stateless_read(spans[i].base, spans[i].len);
     request->handle = stream;
     request->cb = done;
-    put_bytes(&writes, &request, sizeof request);
+    buffer_append(&writes, &request, sizeof request);
     return 0;
 }
 
@@ -126,15 +126,15 @@ static bool run(nbt_span input, problem *why) {
 }
 
 // Empties `sent` into the seed, as one read.
-static void put_read(buffer *seed, unsigned flags, wire_out *sent) {
-    put_number(seed, flags, 1);
-    put_number(seed, sent->bytes.size, 1);
-    put_bytes(seed, sent->bytes.bytes, sent->bytes.size);
-    buffer_free(&sent->bytes);
+static void put_read(buffer *seed, unsigned flags, buffer *sent) {
+    nbt_put_number(seed, flags, 1);
+    nbt_put_number(seed, sent->size, 1);
+    buffer_append(seed, sent->bytes, sent->size);
+    buffer_free(sent);
 }
 
 static void put_login(buffer *seed, unsigned flags, const char *name) {
-    wire_out sent = {0};
+    buffer sent = {0};
     put_packet(&sent, IN_HANDSHAKE, "vshv", PROTOCOL_VERSION, "", 0, INTENT_LOGIN);
     put_packet(&sent, IN_LOGIN, "s", name);
     put_packet(&sent, IN_LOGIN_DONE, "");
@@ -146,7 +146,7 @@ static void put_login(buffer *seed, unsigned flags, const char *name) {
 
 static void make_seeds(fuzz_sink *sink) {
     buffer status = {0}, building = {0}, walking = {0};
-    wire_out sent = {0};
+    buffer sent = {0};
     put_packet(&sent, IN_HANDSHAKE, "vshv", PROTOCOL_VERSION, "here", 1, INTENT_STATUS);
     put_packet(&sent, IN_STATUS, "");
     put_read(&status, 0, &sent);

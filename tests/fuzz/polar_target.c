@@ -13,7 +13,7 @@ static void convert_chunks(const polar_world *world) {
     block_table *blocks = fuzz_blocks();
     anvil_decoder decoder = {.blocks = blocks, .palettes = palette_cache_create(blocks)};
     fuzz_require(decoder.palettes);
-    nbt_output nbt = {0};
+    buffer nbt = {0};
     for (size_t i = 0; i < world->chunk_count && i < MOST_CHUNKS; i++) {
         const polar_chunk *next = &world->chunks[i];
         anvil_chunk *chunk = NULL;
@@ -22,7 +22,7 @@ static void convert_chunks(const polar_world *world) {
         anvil_decode(&decoder, nbt_written(&nbt), next->x, next->z, ANVIL_KEEP_LIGHT, &chunk, &why);
         free(chunk);
     }
-    buffer_free(&nbt.bytes);
+    buffer_free(&nbt);
     free(decoder.palettes);
     buffer_free(&decoder.outline.entries);
 }

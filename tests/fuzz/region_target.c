@@ -23,7 +23,7 @@ enum { CHUNKS = 4 };
 
 static void add_chunk(buffer *file, int32_t x, nbt_span *input) {
     static const uint8_t zeros[REGION_HEADER_SECTORS * REGION_SECTOR_BYTES];
-    put_bytes(file, zeros, file->size ? -file->size % REGION_SECTOR_BYTES : sizeof zeros);
+    buffer_append(file, zeros, file->size ? -file->size % REGION_SECTOR_BYTES : sizeof zeros);
     const unsigned stated = fuzz_take_number(input, 1), applied = fuzz_take_number(input, 1);
     const uint32_t location = fuzz_take_number(input, 4), length = fuzz_take_number(input, 4);
     buffer stream = compress_as(applied, fuzz_take(input, fuzz_take_number(input, 2)));
@@ -36,9 +36,9 @@ static void add_chunk(buffer *file, int32_t x, nbt_span *input) {
     store_be32(file->bytes + 4 * region_slot(x, 0),
                location ^ (file->size / REGION_SECTOR_BYTES << 8 |
                            region_sectors_for(stream.size + REGION_CHUNK_HEAD_BYTES)));
-    put_number(file, length ^ (stream.size + 1), 4);
-    put_number(file, stated, 1);
-    put_bytes(file, stream.bytes, stream.size);
+    nbt_put_number(file, length ^ (stream.size + 1), 4);
+    nbt_put_number(file, stated, 1);
+    buffer_append(file, stream.bytes, stream.size);
     buffer_free(&stream);
 }
 
@@ -116,12 +116,12 @@ static void put_chunk(buffer *out, int32_t x, unsigned stated, bool compressed_a
     const section_recipe section = {.palette = PALETTE("minecraft:stone")};
     const unsigned compression = stated & ~REGION_EXTERNAL;
     buffer nbt = write_chunk(&(chunk_recipe){.x = x, .sections = &section, .section_count = 1});
-    buffer stream = compress_as(compressed_already ? compression : 0, span_of(&nbt));
-    put_number(out, stated, 1);
-    put_number(out, compressed_already ? 0 : compression, 1);
-    put_number(out, 0, 8);
-    put_number(out, stream.size, 2);
-    put_bytes(out, stream.bytes, stream.size);
+    buffer stream = compress_as(compressed_already ? compression : 0, nbt_written(&nbt));
+    nbt_put_number(out, stated, 1);
+    nbt_put_number(out, compressed_already ? 0 : compression, 1);
+    nbt_put_number(out, 0, 8);
+    nbt_put_number(out, stream.size, 2);
+    buffer_append(out, stream.bytes, stream.size);
     buffer_free(&stream);
     buffer_free(&nbt);
 }
@@ -129,7 +129,7 @@ static void put_chunk(buffer *out, int32_t x, unsigned stated, bool compressed_a
 static void make_seeds(fuzz_sink *sink) {
     for (unsigned compression = ANVIL_GZIP; compression <= ANVIL_LZ4; compression++) {
         buffer out = {0};
-        put_number(&out, 0, 2);
+        nbt_put_number(&out, 0, 2);
         put_chunk(&out, 0, compression, true);
         put_chunk(&out, 1, compression, false);
         put_chunk(&out, 2, compression | REGION_EXTERNAL, false);

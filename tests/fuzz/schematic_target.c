@@ -37,7 +37,7 @@ static void make_seeds(fuzz_sink *sink) {
         fuzz_give(sink, make_sponge((sponge_recipe){.version = version}));
     fuzz_give(sink, make_structure(2, 0, true));
     buffer plain = make_structure(2, 0, false);
-    fuzz_give(sink, compress_as(ANVIL_GZIP, span_of(&plain)));
+    fuzz_give(sink, compress_as(ANVIL_GZIP, nbt_written(&plain)));
     fuzz_give(sink, plain);
 }
 

@@ -3,8 +3,8 @@
 
 #include <dlfcn.h>
 
-#include "anvil/nbt_writer.h"
 #include "fuzz/workshop.h"
+#include "minecraft/nbt/writer.h"
 
 // The table of handles follows the magic number and the version.
 enum { HANDLE_COUNT_AT = 12, LEAST_PART_BYTES = 32, MOST_HANDLES = 32, EVENTS = 16 };
@@ -88,8 +88,8 @@ static bool import(workshop *shop, const buffer *state) {
 // The last part gets all that is left, so that one mutation can change its length.
 static buffer mended(nbt_span input) {
     buffer copy = {0};
-    put_bytes(&copy, input.bytes, input.size);
-    nbt_span rest = span_of(&copy);
+    buffer_append(&copy, input.bytes, input.size);
+    nbt_span rest = nbt_written(&copy);
     fuzz_take(&rest, HANDLE_COUNT_AT);
     fuzz_take(&rest, sizeof(wick_handle) * __builtin_bswap32(fuzz_take_number(&rest, 4)));
     while (rest.size > 0) {
@@ -103,7 +103,7 @@ static buffer mended(nbt_span input) {
         memcpy(field, &length, sizeof length);
         fuzz_take(&rest, length);
     }
-    buffer sealed = with_checksum(span_of(&copy));
+    buffer sealed = with_checksum(nbt_written(&copy));
     buffer_free(&copy);
     return sealed;
 }

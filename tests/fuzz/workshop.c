@@ -2,7 +2,7 @@
 
 #include <xxhash.h>
 
-#include "anvil/nbt_writer.h"
+#include "minecraft/nbt/writer.h"
 #include "support/toy_blocks.h"
 
 // How much of a large thing is used.
@@ -34,8 +34,8 @@ wick_status append_to_buffer(void *target, const void *bytes, uint64_t length) {
 buffer with_checksum(nbt_span input) {
     const uint64_t checksum = XXH3_64bits(input.bytes, input.size);
     buffer sealed = {0};
-    put_bytes(&sealed, input.bytes, input.size);
-    put_bytes(&sealed, &checksum, sizeof checksum);
+    buffer_append(&sealed, input.bytes, input.size);
+    buffer_append(&sealed, &checksum, sizeof checksum);
     return sealed;
 }
 

@@ -26,8 +26,8 @@ static bool copy_chunk(void *context, anvil_outcome outcome, anvil_chunk *chunk,
         buffer nbt = {0};
         assert_true(buffer_append(&nbt, chunk->nbt.bytes, chunk->nbt.size));
         copy->edit(copy->context, nbt.bytes, nbt.size);
-        buffer stream = compress_as(ANVIL_ZLIB, span_of(&nbt));
-        store_stream(copy->folder, chunk->x, chunk->z, ANVIL_ZLIB, span_of(&stream));
+        buffer stream = compress_as(ANVIL_ZLIB, nbt_written(&nbt));
+        store_stream(copy->folder, chunk->x, chunk->z, ANVIL_ZLIB, nbt_written(&stream));
         buffer_free(&stream);
         buffer_free(&nbt);
         if (chunk->data_version > copy->data_version)

@@ -60,7 +60,7 @@ static void damage_and_limits_are_named(void **state) {
         for (size_t size = strlen(POLAR_MAGIC); size < file.size; size++)
             assert_not_opened((nbt_span){file.bytes, size}, POLAR_MAX_BYTES, "cut short");
         if (compressed)
-            assert_not_opened(span_of(&file), 100, "inflates past the limit");
+            assert_not_opened(nbt_written(&file), 100, "inflates past the limit");
         file.bytes[5] = 9;
         write_file("new.polar", file.bytes, file.size);
         buffer_free(&file);

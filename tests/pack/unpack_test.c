@@ -72,11 +72,11 @@ static void no_member_leads_out_of_the_folder(void **state) {
 
 static void write_level_dat(const char *path, int32_t version) {
     buffer nbt = {0};
-    put_tag(&nbt, NBT_COMPOUND, "");
-    put_tag(&nbt, NBT_COMPOUND, "Data");
-    put_integer(&nbt, NBT_INT, "DataVersion", version);
-    put_end(&nbt);
-    put_end(&nbt);
+    nbt_put_tag(&nbt, NBT_COMPOUND, "");
+    nbt_put_tag(&nbt, NBT_COMPOUND, "Data");
+    nbt_put_integer(&nbt, NBT_INT, "DataVersion", version);
+    nbt_put_end(&nbt);
+    nbt_put_end(&nbt);
     write_file(path, nbt.bytes, nbt.size);
     buffer_free(&nbt);
 }

@@ -33,24 +33,24 @@ static void the_small_worlds_come_back_whole(void **state) {
 
 static void store_text(const char *folder, int32_t x, const char *text) {
     buffer stream = compress_as(ANVIL_ZLIB, (nbt_span){(const uint8_t *)text, strlen(text)});
-    store_stream(folder, x, 0, ANVIL_ZLIB, span_of(&stream));
+    store_stream(folder, x, 0, ANVIL_ZLIB, nbt_written(&stream));
     buffer_free(&stream);
 }
 
 static void write_level_dat(const char *path, bool with_player) {
     buffer nbt = {0};
-    put_tag(&nbt, NBT_COMPOUND, "");
-    put_tag(&nbt, NBT_COMPOUND, "Data");
-    put_integer(&nbt, NBT_INT, "DataVersion", GAME_1_20_4);
+    nbt_put_tag(&nbt, NBT_COMPOUND, "");
+    nbt_put_tag(&nbt, NBT_COMPOUND, "Data");
+    nbt_put_integer(&nbt, NBT_INT, "DataVersion", GAME_1_20_4);
     if (with_player) {
-        put_tag(&nbt, NBT_COMPOUND, "Player");
-        put_string(&nbt, "diary", "secret");
-        put_end(&nbt);
+        nbt_put_tag(&nbt, NBT_COMPOUND, "Player");
+        nbt_put_string(&nbt, "diary", "secret");
+        nbt_put_end(&nbt);
     }
-    put_string(&nbt, "LevelName", "Harbour");
-    put_end(&nbt);
-    put_end(&nbt);
-    buffer file = compress_as(ANVIL_GZIP, span_of(&nbt));
+    nbt_put_string(&nbt, "LevelName", "Harbour");
+    nbt_put_end(&nbt);
+    nbt_put_end(&nbt);
+    buffer file = compress_as(ANVIL_GZIP, nbt_written(&nbt));
     write_file(path, file.bytes, file.size);
     buffer_free(&file);
     buffer_free(&nbt);

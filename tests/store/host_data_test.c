@@ -59,13 +59,13 @@ static void assert_refused_cleanly(const host_run *run, const char *cause) {
 
 static buffer last_data(server *s) {
     MUST(s, converter_read_chunk_data(&s->converter, LAST * 20, 0, &s->why));
-    return compress_as(0, span_of(&s->converter.data));
+    return compress_as(0, nbt_written(&s->converter.data));
 }
 
 // The last chunk is in the second region, so the first has been written by then.
 static const host_run *unpack_with_data(server *s, nbt_span start, nbt_span end) {
     buffer data = compress_as(0, start);
-    put_bytes(&data, end.bytes, end.size);
+    buffer_append(&data, end.bytes, end.size);
     MUST(s, CONVERTER_CALL(&s->converter, &s->why, set_chunk_data, LAST * 20, 0, data.bytes,
                            (uint32_t)data.size));
     buffer_free(&data);
@@ -105,11 +105,14 @@ static void damaged_sidecars_are_refused(void **state) {
     buffer data = last_data(&s);
     const nbt_span whole = BYTES(SIDECAR("\0"));
     for (size_t size = 1; size < whole.size; size += 3)
-        assert_refused_cleanly(unpack_with_data(&s, span_of(&data), (nbt_span){whole.bytes, size}),
-                               "chunk 60, 0: its entities or points of interest are cut short");
-    assert_refused_cleanly(unpack_with_data(&s, span_of(&data), BYTES(SIDECAR("\1") SIDECAR("\1"))),
-                           "it has its poi twice");
-    const host_run *run = unpack_with_data(&s, span_of(&data), BYTES(SIDECAR("\7") SIDECAR("\0")));
+        assert_refused_cleanly(
+            unpack_with_data(&s, nbt_written(&data), (nbt_span){whole.bytes, size}),
+            "chunk 60, 0: its entities or points of interest are cut short");
+    assert_refused_cleanly(
+        unpack_with_data(&s, nbt_written(&data), BYTES(SIDECAR("\1") SIDECAR("\1"))),
+        "it has its poi twice");
+    const host_run *run =
+        unpack_with_data(&s, nbt_written(&data), BYTES(SIDECAR("\7") SIDECAR("\0")));
     assert_int_equal(number_in(run->json, "with_entities"), 1);
     buffer_free(&data);
     server_close(&s);
@@ -117,7 +120,7 @@ static void damaged_sidecars_are_refused(void **state) {
 
 // Each file but the last is a byte array.
 static const host_run *unpack_with_files(server *s, const char *const *names, nbt_type last) {
-    nbt_output *files = &s->converter.dictionary.settings;
+    buffer *files = &s->converter.dictionary.settings;
     for (nbt_restart(files); *names; names++)
         nbt_put_array(files, names[1] ? NBT_BYTE_ARRAY : last, *names, 0);
     nbt_put_end(files);

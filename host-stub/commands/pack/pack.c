@@ -86,10 +86,10 @@ static bool name_polar_omissions(packing *job, const polar_tally *polar) {
 }
 
 static bool write_pack(packing *job, uint64_t *bytes) {
-    nbt_output settings = {0};
+    buffer settings = {0};
     const bool done = pack_files_settings(job, &settings) &&
                       pack_chunks(job, nbt_written(&settings)) && pack_files(job);
-    buffer_free(&settings.bytes);
+    buffer_free(&settings);
     return done ? spool_finish(&job->out, &job->module, bytes, job->why)
                 : problem_prefix(job->why, "nothing was packed");
 }

@@ -260,7 +260,7 @@ static bool fill_store(dimension_walk *walk, const store_ref *store, nbt_span se
     bool done = converter_open(&walk->converter, store, walk->job->space->blocks, walk->why);
     known->is_namespaced = world_path_within(walk->packed->location, "/dimensions") != NULL;
     if (settings.size > 0)
-        nbt_put_bytes(&known->settings, settings.bytes, settings.size);
+        buffer_append(&known->settings, settings.bytes, settings.size);
     done = done && (!known->settings.failed || problem_set(walk->why, "out of memory")) &&
            put_regions(walk) && import_finish(&walk->converter, walk->dimension->name, walk->why);
     note_version(walk->job, known->data_version);

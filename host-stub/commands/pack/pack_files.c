@@ -247,9 +247,9 @@ bool pack_files(packing *job) {
 
 // `folder` is NULL for level.dat, which comes first, and without which the others are of no use.
 static bool store_setting(packing *job, walk_node *folder, walk_node *node, void *context) {
-    nbt_output *settings = context;
-    if (!is_settings_file(node) || (folder && settings->bytes.size == 0) ||
-        settings->bytes.size + (uint64_t)node->facts.st_size > STORED_SETTINGS_BYTES)
+    buffer *settings = context;
+    if (!is_settings_file(node) || (folder && settings->size == 0) ||
+        settings->size + (uint64_t)node->facts.st_size > STORED_SETTINGS_BYTES)
         return true;
     buffer contents = {0};
     bool had_player = false;
@@ -260,15 +260,15 @@ static bool store_setting(packing *job, walk_node *folder, walk_node *node, void
         level_dat_version((nbt_span){contents.bytes, contents.size}, &job->level_version,
                           &(problem){0});
     nbt_put_array(settings, NBT_BYTE_ARRAY, node->path + 1, contents.size);
-    nbt_put_bytes(settings, contents.bytes, contents.size);
+    buffer_append(settings, contents.bytes, contents.size);
     buffer_free(&contents);
     return done;
 }
 
-bool pack_files_settings(packing *job, nbt_output *settings) {
+bool pack_files_settings(packing *job, buffer *settings) {
     if (!each_setting(job, store_setting, settings))
         return false;
-    if (settings->bytes.size > 0)
+    if (settings->size > 0)
         nbt_put_end(settings);
     return !settings->failed || problem_set(job->why, "out of memory");
 }

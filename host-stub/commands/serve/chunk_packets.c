@@ -20,7 +20,7 @@ static bool get_light(server *self, int32_t x, int32_t z, uint32_t flags,
                        light);
 }
 
-bool put_chunk(wire_out *out, server *self, const host_chunk *chunk) {
+bool put_chunk(buffer *out, server *self, const host_chunk *chunk) {
     wick_light_packet light;
     if (!get_light(self, chunk->x, chunk->z, 0, &light))
         return false;
@@ -33,13 +33,13 @@ bool put_chunk(wire_out *out, server *self, const host_chunk *chunk) {
         put_section(out, cells);
     }
     end_sized(out, sections);
-    put_varint(out, 0); // block entities
+    mc_put_varint(out, 0); // block entities
     put_light(out, &light);
     end_sized(out, packet);
     return true;
 }
 
-bool put_light_changes(wire_out *out, server *self, int32_t x, int32_t z) {
+bool put_light_changes(buffer *out, server *self, int32_t x, int32_t z) {
     wick_light_packet light;
     if (!get_light(self, x, z, WICK_PACKET_CHANGES, &light))
         return false;
@@ -55,7 +55,7 @@ bool put_light_changes(wire_out *out, server *self, int32_t x, int32_t z) {
     return true;
 }
 
-void put_section_blocks(wire_out *out, server *self, const host_chunk *chunk, uint32_t index) {
+void put_section_blocks(buffer *out, server *self, const host_chunk *chunk, uint32_t index) {
     uint32_t cells[WICK_SECTION_CELLS];
     to_protocol_ids(self, &chunk->sections[index], cells);
     const int32_t y = self->world.min_section + (int32_t)index;

@@ -28,7 +28,7 @@ static void on_written(uv_write_t *request, int status) {
 
 void client_flush(client *who) {
     uv_stream_t *stream = (uv_stream_t *)&who->socket;
-    buffer *bytes = &who->output.bytes;
+    buffer *bytes = &who->output;
     if (bytes->size == 0 && !who->output.failed)
         return;
     if (uv_stream_get_write_queue_size(stream) + bytes->size > MAX_BACKLOG_BYTES) {
@@ -48,7 +48,7 @@ void client_flush(client *who) {
 
 static void on_closed(uv_handle_t *socket) {
     client *who = socket->data;
-    buffer_free(&who->output.bytes);
+    buffer_free(&who->output);
     free(who);
 }
 

@@ -7,7 +7,7 @@
 #define FILL_USAGE "usage: /fill X Y Z X2 Y2 Z2 STATE"
 enum { MAX_FILL_CELLS = 1 << 22 };
 
-void put_commands(wire_out *out) {
+void put_commands(buffer *out) {
     enum { ROOT = 0, LITERAL = 1, ARGUMENT = 2, RUNS = 4, STRING_PARSER = 5, TO_THE_END = 2 };
     const size_t packet = begin_packet(out, OUT_COMMANDS);
     // Five nodes, each with its kind, its children and its name; then which is the root.
@@ -16,7 +16,7 @@ void put_commands(wire_out *out) {
     put_fields(out, "bvs", LITERAL | RUNS, 0, "spectate");
     put_fields(out, "bvvs", LITERAL, 1, 4, "fill");
     put_fields(out, "bvsvv", ARGUMENT | RUNS, 0, "x y z x2 y2 z2 state", STRING_PARSER, TO_THE_END);
-    put_varint(out, 0);
+    mc_put_varint(out, 0);
     end_sized(out, packet);
 }
 

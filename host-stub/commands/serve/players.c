@@ -27,18 +27,18 @@ static int angle_byte(double degrees) {
     return (int)(degrees * 256 / 360);
 }
 
-static void put_player_info(wire_out *out, const client *who) {
+static void put_player_info(buffer *out, const client *who) {
     enum { ADD = 1, MODE = 4, LISTED = 8 };
     put_packet(out, OUT_PLAYER_INFO, "bvusvvb", ADD | MODE | LISTED, 1, who->id, who->name, 0,
                mode_of(who), true);
 }
 
-static void put_appearance(wire_out *out, const client *who) {
+static void put_appearance(buffer *out, const client *who) {
     put_player_info(out, who);
     put_packet(out, OUT_EQUIPMENT, "vbvvvv", who->id, 0, 1, hotbar[who->held_slot].item, 0, 0);
 }
 
-void put_spawn(wire_out *out, const client *who) {
+void put_spawn(buffer *out, const client *who) {
     put_player_info(out, who);
     put_packet(out, OUT_SPAWN, "vuvdddbbbvhhh", who->id, who->id, ENTITY_PLAYER, who->at.x,
                who->at.y, who->at.z, angle_byte(who->pitch), angle_byte(who->yaw),
@@ -68,7 +68,7 @@ static wick_sight sight_of(const client *who, wick_handle chunks, uint32_t wider
 }
 
 static void put_join(client *who) {
-    wire_out *out = &who->output;
+    buffer *out = &who->output;
     const int distance = (int)who->server->view_distance;
     const size_t packet = begin_packet(out, OUT_JOIN);
     // The entity, not hardcore, one dimension, the limits, and three game rules.
@@ -83,7 +83,7 @@ static void put_join(client *who) {
 
 bool player_join(client *who) {
     server *self = who->server;
-    wire_out *out = &who->output;
+    buffer *out = &who->output;
     put_join(who);
     put_commands(out);
     put_player_info(out, who);
@@ -135,7 +135,7 @@ static bool place_in_layers(client *who) {
 bool player_update(client *who) {
     if (!who->moved && !who->changed)
         return true;
-    wire_out *message = &who->server->message;
+    buffer *message = &who->server->message;
     if (block_of(who->at.x) >> 4 != block_of(who->ticked_at.x) >> 4 ||
         block_of(who->at.z) >> 4 != block_of(who->ticked_at.z) >> 4)
         put_center_chunk(who);

@@ -17,6 +17,6 @@ bool player_join(client *who);
 bool player_update(client *who);
 bool player_leave(client *who);
 void player_teleport(client *who, position to);
-void put_spawn(wire_out *out, const client *who);
+void put_spawn(buffer *out, const client *who);
 
 #endif

@@ -34,7 +34,7 @@ void server_close_game(server *self) {
     host_world_free(&self->world);
     source_close(&self->source);
     buffer_free(&self->pending);
-    buffer_free(&self->message.bytes);
+    buffer_free(&self->message);
     block_ids_free(&self->ids);
 }
 

@@ -42,7 +42,7 @@ typedef struct client {
     bool dropped, gone; // `dropped` is set at any time, `gone` by the tick that removes it
     uint8_t input[MAX_PACKET_BYTES];
     size_t input_size;
-    wire_out output;
+    buffer output;
     unsigned packets_this_tick;
     int64_t silent_ticks;   // since it connected, joined or last answered
     uint64_t keep_alive_id; // of the one that it has yet to answer, or 0
@@ -85,7 +85,7 @@ struct server {
 
     wick_layers_api layers;
     wick_handle audience, chunk_layer, loader_layer, player_layer, spectator_layer;
-    wire_out message; // the bytes of the next broadcast
+    buffer message; // the bytes of the next broadcast
 
     client *clients[MAX_CLIENTS];
     size_t client_count;

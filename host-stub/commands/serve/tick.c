@@ -64,7 +64,7 @@ static bool deliver(const wick_delivery *share, uint32_t event_stride) {
             return false;
     }
     for (uint32_t i = 0; i < share->span_count; i++)
-        nbt_put_bytes(&who->output, share->spans[i].bytes, share->spans[i].length);
+        buffer_append(&who->output, share->spans[i].bytes, share->spans[i].length);
     return true;
 }
 

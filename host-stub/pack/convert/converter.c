@@ -31,8 +31,8 @@ void converter_close(chunk_converter *converter) {
     dictionary_free(&converter->dictionary);
     buffer_free(&converter->data);
     buffer_free(&converter->payload);
-    buffer_free(&converter->expanded.bytes);
-    buffer_free(&converter->skeleton.bytes);
+    buffer_free(&converter->expanded);
+    buffer_free(&converter->skeleton);
 }
 
 bool converter_read_chunk_data(chunk_converter *converter, int32_t x, int32_t z, problem *why) {

@@ -21,7 +21,7 @@ typedef struct chunk_converter {
     bool has_sky;
     dictionary dictionary;
     buffer data, payload; // scratch
-    nbt_output expanded, skeleton;
+    buffer expanded, skeleton;
     wick_error error;
 } chunk_converter;
 

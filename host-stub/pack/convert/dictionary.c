@@ -21,7 +21,7 @@ static uint32_t count_of(const dictionary *all) {
 }
 
 void dictionary_free(dictionary *all) {
-    buffer_free(&all->settings.bytes);
+    buffer_free(&all->settings);
     segments_free(&all->segments);
     buffer_free(&all->entries);
     buffer_free(&all->bytes);
@@ -77,27 +77,25 @@ bool dictionary_at(const dictionary *all, uint32_t number, nbt_value *entry, uin
     return true;
 }
 
-void dictionary_write(const dictionary *all, const block_table *blocks, nbt_output *out) {
+void dictionary_write(const dictionary *all, const block_table *blocks, buffer *out) {
     nbt_put_tag(out, NBT_COMPOUND, root_name);
-    nbt_put_tag(out, NBT_STRING, "dimension");
-    nbt_put_text(out, all->dimension, strlen(all->dimension));
+    nbt_put_string(out, "dimension", all->dimension);
     if (all->is_namespaced)
         nbt_put_integer(out, NBT_BYTE, "namespaced", 1);
     if (all->data_version > 0)
         nbt_put_integer(out, NBT_INT, "version", all->data_version);
-    if (all->settings.bytes.size > 0) {
+    if (all->settings.size > 0) {
         nbt_put_tag(out, NBT_COMPOUND, "files");
-        nbt_put_bytes(out, all->settings.bytes.bytes, all->settings.bytes.size);
+        buffer_append(out, all->settings.bytes, all->settings.size);
     }
     segments_write(&all->segments, out);
     nbt_put_list(out, "entries", NBT_COMPOUND, count_of(all));
     nbt_value entry;
     for (uint32_t number = 0, state; dictionary_at(all, number, &entry, &state); number++) {
         const char *name = block_table_name(blocks, state);
-        nbt_put_tag(out, NBT_STRING, "state");
-        nbt_put_text(out, name, strlen(name));
+        nbt_put_string(out, "state", name);
         nbt_put_tag(out, entry.type, "entry");
-        nbt_put_bytes(out, entry.payload.bytes, entry.payload.size);
+        buffer_append(out, entry.payload.bytes, entry.payload.size);
         nbt_put_end(out);
     }
     nbt_put_end(out);
@@ -138,7 +136,7 @@ bool dictionary_read(dictionary *all, block_table *blocks, nbt_span data, proble
     all->is_namespaced = nbt_integer(nbt_find(root, "namespaced"), &namespaced) && namespaced;
     nbt_value files = nbt_find(root, "files");
     if (files.type == NBT_COMPOUND)
-        nbt_put_bytes(&all->settings, files.payload.bytes, files.payload.size);
+        buffer_append(&all->settings, files.payload.bytes, files.payload.size);
     if (all->settings.failed)
         return problem_set(why, "out of memory");
     reader = nbt_reader_over(entries.payload);

@@ -15,7 +15,7 @@
 typedef struct dictionary {
     char dimension[256];  // that the chunks came from, or empty
     bool is_namespaced;   // its folder was under `dimensions`
-    nbt_output settings;  // of their world, as a compound of files, or empty
+    buffer settings;      // of their world, as a compound of files, or empty
     int32_t data_version; // the newest among the chunks, or 0
     bool was_read;        // from a store's data
     // Packs of 1.0 keep a state apart where its light differed in old versions, so it has two
@@ -36,7 +36,7 @@ uint32_t dictionary_first(const dictionary *all, uint32_t state);
 bool dictionary_at(const dictionary *all, uint32_t number, nbt_value *entry, uint32_t *state);
 
 // As a store's data. Data of another program reads as an empty dictionary.
-void dictionary_write(const dictionary *all, const block_table *blocks, nbt_output *out);
+void dictionary_write(const dictionary *all, const block_table *blocks, buffer *out);
 bool dictionary_read(dictionary *all, block_table *blocks, nbt_span data, problem *why);
 
 #endif

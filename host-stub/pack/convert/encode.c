@@ -17,7 +17,7 @@ typedef struct encoder {
     nbt_value original; // its body
     int32_t version;
     bool in_level; // as before 1.18
-    nbt_output *out;
+    buffer *out;
     problem *why;
 } encoder;
 
@@ -55,7 +55,7 @@ static bool put_state(const encoder *job, uint32_t state) {
         palette_intern_entry(blocks, entry, job->version, &meant, &(problem){0}) &&
         block_table_current(blocks, meant) == state;
     if (is_reused)
-        nbt_put_bytes(job->out, entry.payload.bytes, entry.payload.size);
+        buffer_append(job->out, entry.payload.bytes, entry.payload.size);
     else
         palette_entry_put(job->out, name, job->version);
     return true;
@@ -115,17 +115,17 @@ static bool put_light(const encoder *job, int32_t y, uint32_t kind) {
     if (!job->options->with_light || (kind == WICK_SKY_LIGHT && sky && !section_set_has(sky, y)))
         return true;
     const placeholder at = {PLACEHOLDER_LIGHT, job->chunk->x, y, job->chunk->z, 1, &kind};
-    nbt_output *out = job->out, *array = &job->converter->expanded;
+    buffer *out = job->out, *array = &job->converter->expanded;
     nbt_restart(array);
     if (!placeholder_expand(job->converter, &at, array, job->why))
         return false;
     out->failed |= array->failed;
-    if (array->bytes.size == 0 ||
-        (kind == WICK_BLOCK_LIGHT && memcmp(array->bytes.bytes, dark, sizeof dark) == 0))
+    if (array->size == 0 ||
+        (kind == WICK_BLOCK_LIGHT && memcmp(array->bytes, dark, sizeof dark) == 0))
         return true;
     nbt_put_array(out, NBT_BYTE_ARRAY, kind == WICK_SKY_LIGHT ? "SkyLight" : "BlockLight",
                   WICK_LIGHT_BYTES);
-    nbt_put_bytes(out, array->bytes.bytes, WICK_LIGHT_BYTES);
+    buffer_append(out, array->bytes, WICK_LIGHT_BYTES);
     return true;
 }
 
@@ -148,7 +148,7 @@ static bool put_sections(const encoder *job) {
 }
 
 typedef struct entity_list {
-    nbt_output *out;
+    buffer *out;
     int32_t x, y, z; // the section's corner
     size_t count;
     bool is_foreign;
@@ -162,7 +162,7 @@ static wick_status put_entity(void *taker, uint32_t cell, const void *bytes, uin
     nbt_put_integer(list->out, NBT_INT, "x", list->x + (int32_t)cell % 16);
     nbt_put_integer(list->out, NBT_INT, "y", list->y + (int32_t)cell / 256);
     nbt_put_integer(list->out, NBT_INT, "z", list->z + (int32_t)cell / 16 % 16);
-    nbt_put_bytes(list->out, bytes, length);
+    buffer_append(list->out, bytes, length);
     list->count++;
     return WICK_OK;
 }
@@ -178,7 +178,7 @@ static void copy_unstored_entities(nbt_value all, entity_list *list) {
         const nbt_value entity = nbt_read(&reader, element);
         if (nbt_find(entity, "id").type == NBT_END)
             continue;
-        nbt_put_bytes(list->out, entity.payload.bytes, entity.payload.size);
+        buffer_append(list->out, entity.payload.bytes, entity.payload.size);
         list->count++;
     }
 }
@@ -186,7 +186,7 @@ static void copy_unstored_entities(nbt_value all, entity_list *list) {
 static bool put_entities(const encoder *job) {
     chunk_converter *converter = job->converter;
     const wick_stored_chunk *at = job->chunk;
-    nbt_output *out = job->out;
+    buffer *out = job->out;
     entity_list list = {.out = &converter->expanded, .x = at->x * 16, .z = at->z * 16};
     const char *name = job->in_level ? "TileEntities" : "block_entities";
     nbt_restart(list.out);
@@ -200,7 +200,7 @@ static bool put_entities(const encoder *job) {
     }
     nbt_put_list(out, name, NBT_COMPOUND, list.count);
     if (list.count > 0)
-        nbt_put_bytes(out, list.out->bytes.bytes, list.out->bytes.size);
+        buffer_append(out, list.out->bytes, list.out->size);
     out->failed |= list.out->failed;
     return !list.is_foreign || problem_set(job->why, "it has a payload that is not NBT");
 }
@@ -224,11 +224,11 @@ static bool is_outdated(nbt_span name) {
     return false;
 }
 
-static void copy_other_tags(nbt_value compound, nbt_value left_out, nbt_output *out) {
+static void copy_other_tags(nbt_value compound, nbt_value left_out, buffer *out) {
     nbt_reader reader = nbt_reader_over(compound.payload);
     for (nbt_tag tag; nbt_next(&reader, &tag);)
         if (nbt_skip(&reader, tag.type).bytes != left_out.payload.bytes && !is_outdated(tag.name))
-            nbt_put_bytes(out, tag.start, (size_t)(reader.at - tag.start));
+            buffer_append(out, tag.start, (size_t)(reader.at - tag.start));
 }
 
 static bool encode_changed(encoder *job, nbt_value root) {
@@ -247,7 +247,7 @@ static bool encode_changed(encoder *job, nbt_value root) {
 }
 
 static bool encode_new(encoder *job) {
-    nbt_output *out = job->out;
+    buffer *out = job->out;
     job->version = job->options->data_version;
     if (job->version < VERSION_OLDEST_READ)
         return problem_set(job->why, "it cannot be written for a world from before 1.14");
@@ -260,13 +260,12 @@ static bool encode_new(encoder *job) {
     if (!job->in_level)
         nbt_put_integer(out, NBT_INT, "yPos", job->converter->height.first_section);
     nbt_put_integer(out, NBT_INT, "zPos", job->chunk->z);
-    nbt_put_tag(out, NBT_STRING, "Status");
-    nbt_put_text(out, status, strlen(status));
+    nbt_put_string(out, "Status", status);
     return put_contents(job);
 }
 
 bool encode_chunk(chunk_converter *converter, const wick_stored_chunk *at, nbt_value original,
-                  const encode_options *options, nbt_output *out, problem *why) {
+                  const encode_options *options, buffer *out, problem *why) {
     encoder job = {.converter = converter, .chunk = at, .options = options, .out = out, .why = why};
     nbt_restart(out);
     nbt_put_tag(out, NBT_COMPOUND, "");

@@ -24,6 +24,6 @@ bool chunk_is_full(nbt_value root);
 // `original` is the root of its template with every placeholder empty, which gives the chunk's
 // version and other tags. If that is not there, the chunk is written as a finished one.
 bool encode_chunk(chunk_converter *converter, const wick_stored_chunk *at, nbt_value original,
-                  const encode_options *options, nbt_output *out, problem *why);
+                  const encode_options *options, buffer *out, problem *why);
 
 #endif

@@ -14,13 +14,12 @@ static const uint8_t *take(nbt_span *data, size_t size) {
 }
 
 // Copies a segment's NBT, and reads its placeholder.
-static bool read_segment(nbt_span *segment, nbt_output *out, placeholder *next,
-                         uint32_t *arguments) {
+static bool read_segment(nbt_span *segment, buffer *out, placeholder *next, uint32_t *arguments) {
     uint32_t size;
     const uint8_t *kept = varint_take(segment, &size) ? take(segment, (size_t)size + 1) : NULL;
     if (!kept)
         return false;
-    nbt_put_bytes(out, kept, size);
+    buffer_append(out, kept, size);
     next->kind = kept[size];
     if (next->kind == PLACEHOLDER_END || next->kind == PLACEHOLDER_NONE)
         return true;
@@ -36,7 +35,7 @@ static bool read_segment(nbt_span *segment, nbt_output *out, placeholder *next,
 
 // Leaves `data` at what follows the template.
 static bool expand_template(chunk_converter *converter, const wick_stored_chunk *at, nbt_span *data,
-                            bool skeleton, nbt_output *out, problem *why) {
+                            bool skeleton, buffer *out, problem *why) {
     uint32_t arguments[WICK_SECTION_CELLS];
     placeholder next = {.x = at->x, .z = at->z, .arguments = arguments};
     for (nbt_restart(out);;) {
@@ -45,7 +44,7 @@ static bool expand_template(chunk_converter *converter, const wick_stored_chunk 
         if (!varint_take(data, &number) ||
             (number > 0 && !segments_at(&converter->dictionary.segments, number, &shared)) ||
             !read_segment(number > 0 ? &shared : data, out, &next, arguments) ||
-            out->bytes.size > ANVIL_MAX_CHUNK_BYTES)
+            out->size > ANVIL_MAX_CHUNK_BYTES)
             return problem_set(why, "its data is damaged");
         if (next.kind == PLACEHOLDER_END)
             return !out->failed || problem_set(why, "out of memory");
@@ -73,7 +72,7 @@ static bool read_template(chunk_converter *converter, const wick_stored_chunk *a
 }
 
 static bool try_original(chunk_converter *converter, const wick_stored_chunk *at, nbt_span data,
-                         nbt_output *out, exported *result, problem *why) {
+                         buffer *out, exported *result, problem *why) {
     uint64_t fingerprint;
     if (!expand_template(converter, at, &data, false, out, why) ||
         !chunk_fingerprint(converter, at->x, at->z, nbt_written(out), &fingerprint, why))
@@ -91,7 +90,7 @@ static bool blame(const wick_stored_chunk *at, problem *why) {
     return problem_prefix(why, "chunk %d, %d", at->x, at->z);
 }
 
-bool export_original(chunk_converter *converter, const wick_stored_chunk *at, nbt_output *out,
+bool export_original(chunk_converter *converter, const wick_stored_chunk *at, buffer *out,
                      exported *result, problem *why) {
     dictionary *known = &converter->dictionary;
     nbt_span data;
@@ -119,14 +118,14 @@ static bool read_skeleton(chunk_converter *converter, const wick_stored_chunk *a
 }
 
 bool export_fresh(chunk_converter *converter, const wick_stored_chunk *at,
-                  const encode_options *options, nbt_output *out, problem *why) {
+                  const encode_options *options, buffer *out, problem *why) {
     nbt_value root;
     return (read_skeleton(converter, at, &root, why) &&
             encode_chunk(converter, at, root, options, out, why)) ||
            blame(at, why);
 }
 
-bool export_chunk(chunk_converter *converter, const wick_stored_chunk *at, nbt_output *out,
+bool export_chunk(chunk_converter *converter, const wick_stored_chunk *at, buffer *out,
                   exported *result, problem *why) {
     const encode_options options = {.data_version = ENCODE_DEFAULT_VERSION,
                                     .with_light = true,

@@ -22,15 +22,15 @@ typedef struct exported {
 // Each replaces what `out` holds.
 
 // Tells what kind of chunk it is. `out` is its NBT only if that is EXPORT_EXACT.
-bool export_original(chunk_converter *converter, const wick_stored_chunk *at, nbt_output *out,
+bool export_original(chunk_converter *converter, const wick_stored_chunk *at, buffer *out,
                      exported *result, problem *why);
 
 // For a chunk of any other kind.
 bool export_fresh(chunk_converter *converter, const wick_stored_chunk *at,
-                  const encode_options *options, nbt_output *out, problem *why);
+                  const encode_options *options, buffer *out, problem *why);
 
 // Both in one. A fresh chunk has all of the store's light, and is marked as lit if that is trusted.
-bool export_chunk(chunk_converter *converter, const wick_stored_chunk *at, nbt_output *out,
+bool export_chunk(chunk_converter *converter, const wick_stored_chunk *at, buffer *out,
                   exported *result, problem *why);
 
 // What the light of a fresh chunk must know of that chunk and of each neighbour.

@@ -11,7 +11,7 @@
 typedef struct importer {
     chunk_converter *converter;
     const anvil_chunk *chunk;
-    nbt_output data, segment;
+    buffer data, segment;
     const uint8_t *copied; // the NBT before this is in `data`, or has a placeholder
     int32_t last_y;        // of the last placeholder
     bool failed;
@@ -25,17 +25,17 @@ static const char *const heightmap_names[] = {[BLOCK_HEIGHTMAP_WORLD_SURFACE] = 
 
 // Writes the NBT that comes before `bytes`, and the placeholder that stands for them.
 static void add_segment(importer *job, nbt_span bytes, const placeholder *what) {
-    nbt_output *segment = &job->segment;
+    buffer *segment = &job->segment;
     nbt_restart(segment);
-    varint_put(segment, (uint32_t)(bytes.bytes - job->copied));
-    nbt_put_bytes(segment, job->copied, (size_t)(bytes.bytes - job->copied));
+    mc_put_varint(segment, (uint32_t)(bytes.bytes - job->copied));
+    buffer_append(segment, job->copied, (size_t)(bytes.bytes - job->copied));
     nbt_put_number(segment, what->kind, 1);
     if (what->kind != PLACEHOLDER_END && what->kind != PLACEHOLDER_NONE) {
         nbt_put_number(segment, (uint8_t)(what->section_y - job->last_y), 1);
         job->last_y = what->section_y;
-        varint_put(segment, what->count);
+        mc_put_varint(segment, what->count);
         for (uint32_t i = 0; i < what->count; i++)
-            varint_put(segment, what->arguments[i]);
+            mc_put_varint(segment, what->arguments[i]);
     }
     job->data.failed |= segment->failed;
     if (!segment->failed)
@@ -52,15 +52,15 @@ static void isolate_value(importer *job, nbt_span value) {
 }
 
 static bool try_placeholder(importer *job, nbt_span bytes, placeholder what) {
-    nbt_output *expanded = &job->converter->expanded;
+    buffer *expanded = &job->converter->expanded;
     if (job->failed || bytes.size == 0)
         return false;
     what.x = job->chunk->x;
     what.z = job->chunk->z;
     nbt_restart(expanded);
     job->failed = !placeholder_expand(job->converter, &what, expanded, job->why);
-    if (job->failed || expanded->failed || expanded->bytes.size != bytes.size ||
-        memcmp(expanded->bytes.bytes, bytes.bytes, bytes.size) != 0)
+    if (job->failed || expanded->failed || expanded->size != bytes.size ||
+        memcmp(expanded->bytes, bytes.bytes, bytes.size) != 0)
         return false;
     add_segment(job, bytes, &what);
     return true;
@@ -341,10 +341,9 @@ static bool store_data(importer *job, uint32_t timestamp) {
                 &(placeholder){.kind = PLACEHOLDER_END});
     nbt_put_number(&job->data, fingerprint, sizeof fingerprint);
     nbt_put_number(&job->data, timestamp, sizeof timestamp);
-    return job->data.failed
-               ? problem_set(job->why, "out of memory")
-               : CONVERTER_CALL(job->converter, job->why, set_chunk_data, chunk->x, chunk->z,
-                                job->data.bytes.bytes, (uint32_t)job->data.bytes.size);
+    return job->data.failed ? problem_set(job->why, "out of memory")
+                            : CONVERTER_CALL(job->converter, job->why, set_chunk_data, chunk->x,
+                                             chunk->z, job->data.bytes, (uint32_t)job->data.size);
 }
 
 bool import_chunk(chunk_converter *converter, const anvil_chunk *chunk, uint32_t timestamp,
@@ -353,25 +352,25 @@ bool import_chunk(chunk_converter *converter, const anvil_chunk *chunk, uint32_t
     nbt_value root;
     bool done = nbt_parse(chunk->nbt, &root, why) && store_blocks_and_light(converter, chunk, why);
     if (done) {
-        nbt_put_bytes(&job.data, TEMPLATE_MAGIC, strlen(TEMPLATE_MAGIC));
+        buffer_append(&job.data, TEMPLATE_MAGIC, strlen(TEMPLATE_MAGIC));
         nbt_value level = nbt_find(root, "Level");
         walk_members(&job, chunk->in_level && level.type == NBT_COMPOUND ? level : root);
         done = !job.failed && store_data(&job, timestamp);
     }
     if (chunk->data_version > converter->dictionary.data_version)
         converter->dictionary.data_version = chunk->data_version;
-    buffer_free(&job.data.bytes);
-    buffer_free(&job.segment.bytes);
+    buffer_free(&job.data);
+    buffer_free(&job.segment);
     return done || problem_prefix(why, "chunk %d, %d", chunk->x, chunk->z);
 }
 
 bool import_finish(chunk_converter *converter, const char *dimension, problem *why) {
     snprintf(converter->dictionary.dimension, sizeof converter->dictionary.dimension, "%s",
              dimension);
-    nbt_output *data = &converter->expanded;
+    buffer *data = &converter->expanded;
     nbt_restart(data);
     dictionary_write(&converter->dictionary, converter->blocks, data);
-    return data->failed ? problem_set(why, "out of memory")
-                        : CONVERTER_CALL(converter, why, set_store_data, data->bytes.bytes,
-                                         (uint32_t)data->bytes.size);
+    return data->failed
+               ? problem_set(why, "out of memory")
+               : CONVERTER_CALL(converter, why, set_store_data, data->bytes, (uint32_t)data->size);
 }

@@ -35,30 +35,30 @@ bool level_dat_version(nbt_span file, int32_t *version, problem *why) {
 }
 
 // From 26.1 the player has a file of its own, and level.dat only says who it is.
-static void copy_without_player(nbt_span plain, nbt_value data, nbt_output *out) {
+static void copy_without_player(nbt_span plain, nbt_value data, buffer *out) {
     const uint8_t *copied = plain.bytes;
     nbt_reader reader = nbt_reader_over(data.payload);
     for (nbt_tag tag; nbt_next(&reader, &tag);) {
         nbt_skip(&reader, tag.type);
         if (nbt_span_is(tag.name, "Player") || nbt_span_is(tag.name, "singleplayer_uuid")) {
-            nbt_put_bytes(out, copied, (size_t)(tag.start - copied));
+            buffer_append(out, copied, (size_t)(tag.start - copied));
             copied = reader.at;
         }
     }
-    nbt_put_bytes(out, copied, (size_t)(plain.bytes + plain.size - copied));
+    buffer_append(out, copied, (size_t)(plain.bytes + plain.size - copied));
 }
 
 bool level_dat_remove_player(buffer *file, bool *had_player, problem *why) {
     anvil_inflater inflater = {0};
     anvil_compressor compressor = {0};
-    nbt_output rest = {0};
+    buffer rest = {0};
     nbt_span plain, stream;
     nbt_value data;
     bool done = parse(&inflater, (nbt_span){file->bytes, file->size}, &plain, &data, why);
     *had_player = false;
     if (done && data.type == NBT_COMPOUND) {
         copy_without_player(plain, data, &rest);
-        *had_player = rest.bytes.size < plain.size;
+        *had_player = rest.size < plain.size;
         done = !rest.failed || problem_set(why, "out of memory");
     }
     if (done && *had_player) {
@@ -67,7 +67,7 @@ bool level_dat_remove_player(buffer *file, bool *had_player, problem *why) {
             anvil_compress(&compressor, ANVIL_GZIP, nbt_written(&rest), &stream, why) &&
             (buffer_append(file, stream.bytes, stream.size) || problem_set(why, "out of memory"));
     }
-    buffer_free(&rest.bytes);
+    buffer_free(&rest);
     anvil_compressor_free(&compressor);
     anvil_inflater_free(&inflater);
     return done;

@@ -6,7 +6,7 @@ const char *palette_entry_name_tag(int32_t data_version) {
     return data_version < VERSION_SHORT_KEYS ? "Name" : "id";
 }
 
-void palette_entry_put(nbt_output *out, const char *state, int32_t data_version) {
+void palette_entry_put(buffer *out, const char *state, int32_t data_version) {
     const char *at = state + strcspn(state, "[");
     nbt_put_tag(out, NBT_STRING, palette_entry_name_tag(data_version));
     nbt_put_text(out, state, (size_t)(at - state));

@@ -9,6 +9,6 @@
 const char *palette_entry_name_tag(int32_t data_version);
 
 // Writes the payload of the compound for `name[key=value,...]`, which has under 65,536 bytes.
-void palette_entry_put(nbt_output *out, const char *state, int32_t data_version);
+void palette_entry_put(buffer *out, const char *state, int32_t data_version);
 
 #endif

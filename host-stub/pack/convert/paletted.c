@@ -10,8 +10,7 @@ size_t longs_needed(size_t count, unsigned bits, bool straddling) {
     return straddling ? (count * bits + 63) / 64 : (count + 64 / bits - 1) / (64 / bits);
 }
 
-void longs_put(nbt_output *out, const uint32_t *values, size_t count, unsigned bits,
-               bool straddling) {
+void longs_put(buffer *out, const uint32_t *values, size_t count, unsigned bits, bool straddling) {
     uint64_t word = 0;
     unsigned used = 0;
     for (size_t i = 0; i < count; i++) {
@@ -68,7 +67,7 @@ void paletted_build(paletted *section, uint32_t cell_count) {
     }
 }
 
-void paletted_put_indices(nbt_output *out, const char *name, const paletted *section, unsigned bits,
+void paletted_put_indices(buffer *out, const char *name, const paletted *section, unsigned bits,
                           bool straddling) {
     nbt_put_array(out, NBT_LONG_ARRAY, name, longs_needed(section->cell_count, bits, straddling));
     longs_put(out, section->cells, section->cell_count, bits, straddling);

@@ -20,7 +20,7 @@ void paletted_build(paletted *section, uint32_t cell_count);
 uint32_t index_among(const uint32_t *values, uint32_t count, uint32_t value);
 
 // Writes the indices as a whole tag.
-void paletted_put_indices(nbt_output *out, const char *name, const paletted *section, unsigned bits,
+void paletted_put_indices(buffer *out, const char *name, const paletted *section, unsigned bits,
                           bool straddling);
 
 // The width that the game gives to so many different values.
@@ -28,8 +28,7 @@ unsigned bits_for(uint32_t count);
 
 // The words of a long array, and the reverse. Getting fails unless there are just enough.
 size_t longs_needed(size_t count, unsigned bits, bool straddling);
-void longs_put(nbt_output *out, const uint32_t *values, size_t count, unsigned bits,
-               bool straddling);
+void longs_put(buffer *out, const uint32_t *values, size_t count, unsigned bits, bool straddling);
 bool longs_get(nbt_span words, uint32_t *values, size_t count, unsigned bits, bool straddling);
 
 #endif

@@ -6,7 +6,7 @@
 
 // Without arguments, each state has its first entry, in the order of first use.
 static void expand_palette(const chunk_converter *converter, const placeholder *what,
-                           const paletted *section, nbt_output *out) {
+                           const paletted *section, buffer *out) {
     uint32_t count = what->count ? what->count : section->count, state;
     for (uint32_t i = 0; i < count; i++) {
         nbt_value entry;
@@ -19,12 +19,12 @@ static void expand_palette(const chunk_converter *converter, const placeholder *
             nbt_put_number(out, entry.type, 1);
             nbt_put_number(out, count, 4);
         }
-        nbt_put_bytes(out, entry.payload.bytes, entry.payload.size);
+        buffer_append(out, entry.payload.bytes, entry.payload.size);
     }
 }
 
 static void expand_indices(const chunk_converter *converter, const placeholder *what,
-                           paletted *section, nbt_output *out) {
+                           paletted *section, buffer *out) {
     uint32_t states[WICK_SECTION_CELLS];
     for (uint32_t i = 0; i < what->count; i++)
         if (!dictionary_at(&converter->dictionary, what->arguments[i], &(nbt_value){0}, &states[i]))
@@ -39,7 +39,7 @@ static void expand_indices(const chunk_converter *converter, const placeholder *
 }
 
 static void expand_biome_palette(const chunk_converter *converter, const paletted *section,
-                                 nbt_output *out) {
+                                 buffer *out) {
     nbt_put_number(out, NBT_STRING, 1);
     nbt_put_number(out, section->count, 4);
     for (uint32_t i = 0; i < section->count; i++) {
@@ -48,7 +48,7 @@ static void expand_biome_palette(const chunk_converter *converter, const palette
     }
 }
 
-static bool expand_section(chunk_converter *converter, const placeholder *what, nbt_output *out,
+static bool expand_section(chunk_converter *converter, const placeholder *what, buffer *out,
                            problem *why) {
     paletted section;
     if (!converter_read_section(converter, what->x, what->section_y, what->z,
@@ -65,7 +65,7 @@ static bool expand_section(chunk_converter *converter, const placeholder *what, 
     return true;
 }
 
-static bool expand_light(chunk_converter *converter, const placeholder *what, nbt_output *out,
+static bool expand_light(chunk_converter *converter, const placeholder *what, buffer *out,
                          problem *why) {
     uint8_t array[WICK_LIGHT_BYTES];
     uint32_t level;
@@ -75,11 +75,11 @@ static bool expand_light(chunk_converter *converter, const placeholder *what, nb
     if (level < WICK_LEVEL_MIXED)
         memset(array, (int)level * 17, sizeof array);
     if (level != WICK_LEVEL_ABSENT)
-        nbt_put_bytes(out, array, sizeof array);
+        buffer_append(out, array, sizeof array);
     return true;
 }
 
-static bool expand_heightmap(chunk_converter *converter, const placeholder *what, nbt_output *out,
+static bool expand_heightmap(chunk_converter *converter, const placeholder *what, buffer *out,
                              problem *why) {
     int32_t heights[WICK_HEIGHTMAP_COLUMNS];
     if (!CONVERTER_CALL(converter, why, get_heightmap, what->arguments[0], what->x, what->z,
@@ -93,7 +93,7 @@ static bool expand_heightmap(chunk_converter *converter, const placeholder *what
     return true;
 }
 
-static bool expand_payload(chunk_converter *converter, const placeholder *what, nbt_output *out,
+static bool expand_payload(chunk_converter *converter, const placeholder *what, buffer *out,
                            problem *why) {
     int32_t cell = (int32_t)(what->arguments[0] % WICK_SECTION_CELLS);
     size_t offset = what->arguments[1], size = what->arguments[2];
@@ -102,11 +102,11 @@ static bool expand_payload(chunk_converter *converter, const placeholder *what, 
                                 why))
         return false;
     if (size > 0 && offset + size <= converter->payload.size)
-        nbt_put_bytes(out, converter->payload.bytes + offset, size);
+        buffer_append(out, converter->payload.bytes + offset, size);
     return true;
 }
 
-bool placeholder_expand(chunk_converter *converter, const placeholder *what, nbt_output *out,
+bool placeholder_expand(chunk_converter *converter, const placeholder *what, buffer *out,
                         problem *why) {
     if (what->kind > PLACEHOLDER_END && what->kind < PLACEHOLDER_LIGHT)
         return expand_section(converter, what, out, why);
@@ -123,14 +123,14 @@ bool placeholder_expand(chunk_converter *converter, const placeholder *what, nbt
     return problem_set(why, "its data has a placeholder of unknown form");
 }
 
-void placeholder_expand_empty(const placeholder *what, nbt_output *out) {
+void placeholder_expand_empty(const placeholder *what, buffer *out) {
     const size_t count_bytes = 4;
     if (what->kind == PLACEHOLDER_PALETTE || what->kind == PLACEHOLDER_BIOME_PALETTE)
         nbt_put_number(out, 0, 1 + count_bytes);
     else if (what->kind == PLACEHOLDER_SECTION_Y)
         nbt_put_number(out, (uint8_t)what->section_y, 1);
-    else if (what->kind != PLACEHOLDER_PAYLOAD && out->bytes.size >= count_bytes)
-        memset(out->bytes.bytes + out->bytes.size - count_bytes, 0, count_bytes);
+    else if (what->kind != PLACEHOLDER_PAYLOAD && out->size >= count_bytes)
+        memset(out->bytes + out->size - count_bytes, 0, count_bytes);
 }
 
 static wick_status hash_payload(void *taker, uint32_t cell, const void *bytes, uint32_t length) {

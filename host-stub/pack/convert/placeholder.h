@@ -32,11 +32,11 @@ typedef struct placeholder {
 #define TEMPLATE_MAGIC "ANV1"
 
 // Adds the bytes that it stands for. If the chunk has changed, those may be others or none.
-bool placeholder_expand(chunk_converter *converter, const placeholder *what, nbt_output *out,
+bool placeholder_expand(chunk_converter *converter, const placeholder *what, buffer *out,
                         problem *why);
 
 // Adds an empty list or array in its place, so that the template alone is valid NBT.
-void placeholder_expand_empty(const placeholder *what, nbt_output *out);
+void placeholder_expand_empty(const placeholder *what, buffer *out);
 
 // A hash of a chunk's NBT, and of all in the store that its placeholders might not show.
 bool chunk_fingerprint(chunk_converter *converter, int32_t x, int32_t z, nbt_span nbt,

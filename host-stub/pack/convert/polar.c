@@ -38,7 +38,7 @@ typedef struct chunk_walk {
     polar_chunk chunk;
     section_set sky_sections;
     nbt_reader in; // only its place and its sticking fault, outside block entities
-    nbt_output *out;
+    buffer *out;
     polar_tally *tally;
 } chunk_walk;
 
@@ -164,7 +164,7 @@ static void convert_light(chunk_walk *walk, int32_t y) {
         memset(uniform, form == LIGHT_BRIGHT ? 0xFF : 0, sizeof uniform);
         nbt_put_array(walk->out, NBT_BYTE_ARRAY, kind == WICK_SKY_LIGHT ? "SkyLight" : "BlockLight",
                       WICK_LIGHT_BYTES);
-        nbt_put_bytes(walk->out, form == LIGHT_ARRAY ? array.bytes : uniform, WICK_LIGHT_BYTES);
+        buffer_append(walk->out, form == LIGHT_ARRAY ? array.bytes : uniform, WICK_LIGHT_BYTES);
     }
 }
 
@@ -200,7 +200,7 @@ static bool copy_entity_tags(chunk_walk *walk, bool has_id) {
         found_id |= is_id;
         if (!in->fault && !(is_id && has_id) && !nbt_span_is(tag.name, "x") &&
             !nbt_span_is(tag.name, "y") && !nbt_span_is(tag.name, "z"))
-            nbt_put_bytes(walk->out, tag.start, (size_t)(in->at - tag.start));
+            buffer_append(walk->out, tag.start, (size_t)(in->at - tag.start));
     }
     return found_id;
 }
@@ -217,8 +217,7 @@ static void convert_block_entity(chunk_walk *walk) {
     if (has_id) {
         char id[BLOCK_MAX_NAME_BYTES];
         spell_name(in, take_array(in, 1), id);
-        nbt_put_tag(walk->out, NBT_STRING, "id");
-        nbt_put_text(walk->out, id, strlen(id));
+        nbt_put_string(walk->out, "id", id);
     }
     if (walk->world->version < POLAR_CHUNK_USER_DATA || take_number(in, 1))
         has_id |= copy_entity_tags(walk, has_id);
@@ -230,7 +229,7 @@ static void keep_bytes(chunk_walk *walk, const char *name, nbt_span bytes, uint6
     if (bytes.size == 0)
         return;
     nbt_put_array(walk->out, NBT_BYTE_ARRAY, name, bytes.size);
-    nbt_put_bytes(walk->out, bytes.bytes, bytes.size);
+    buffer_append(walk->out, bytes.bytes, bytes.size);
     ++*count;
 }
 
@@ -251,22 +250,20 @@ static void keep_entities(chunk_walk *walk) {
 static bool convert_chunk(chunk_walk *walk, problem *why) {
     const polar_world *world = walk->world;
     nbt_reader *in = &walk->in;
-    nbt_output *out = walk->out;
+    buffer *out = walk->out;
     nbt_restart(out);
     nbt_put_tag(out, NBT_COMPOUND, "");
     nbt_put_integer(out, NBT_INT, "DataVersion", world->data_version);
     nbt_put_integer(out, NBT_INT, "xPos", walk->chunk.x);
     nbt_put_integer(out, NBT_INT, "yPos", world->height.first_section);
     nbt_put_integer(out, NBT_INT, "zPos", walk->chunk.z);
-    nbt_put_tag(out, NBT_STRING, "Status");
-    nbt_put_text(out, "minecraft:full", strlen("minecraft:full"));
+    nbt_put_string(out, "Status", "minecraft:full");
     convert_sections(walk);
     const uint32_t entities = take_varint(in);
     nbt_put_list(out, "block_entities", NBT_COMPOUND, entities);
-    for (uint32_t i = 0; i < entities && !in->fault && out->bytes.size <= ANVIL_MAX_CHUNK_BYTES;
-         i++)
+    for (uint32_t i = 0; i < entities && !in->fault && out->size <= ANVIL_MAX_CHUNK_BYTES; i++)
         convert_block_entity(walk);
-    if (out->bytes.size > ANVIL_MAX_CHUNK_BYTES)
+    if (out->size > ANVIL_MAX_CHUNK_BYTES)
         nbt_fail(in, "it is larger than the game's chunks may be");
     if (world->version >= POLAR_ENTITIES)
         keep_entities(walk);
@@ -306,7 +303,7 @@ static void sort_chunks(polar_world *world) {
 }
 
 static bool list_chunks(polar_world *world, nbt_reader in, problem *why) {
-    nbt_output scratch = {0};
+    buffer scratch = {0};
     chunk_walk walk = {.world = world, .in = in, .out = &scratch, .tally = &(polar_tally){0}};
     uint32_t left = take_varint(&walk.in);
     bool done = left <= POLAR_MAX_CHUNKS ||
@@ -321,7 +318,7 @@ static bool list_chunks(polar_world *world, nbt_reader in, problem *why) {
         done = convert_chunk(&walk, why) && (buffer_append(&world->list, chunk, sizeof *chunk) ||
                                              problem_set(why, "out of memory"));
     }
-    buffer_free(&scratch.bytes);
+    buffer_free(&scratch);
     sort_chunks(world);
     if (done && walk.in.at != walk.in.end)
         nbt_fail(&walk.in, "it goes on after its last chunk");
@@ -374,7 +371,7 @@ void polar_close(polar_world *world) {
     buffer_free(&world->list);
 }
 
-bool polar_chunk_to_nbt(const polar_world *world, const polar_chunk *chunk, nbt_output *out,
+bool polar_chunk_to_nbt(const polar_world *world, const polar_chunk *chunk, buffer *out,
                         polar_tally *tally, problem *why) {
     chunk_walk walk = {.world = world,
                        .chunk = *chunk,

@@ -43,7 +43,7 @@ bool polar_open(polar_world *world, nbt_span file, size_t limit, problem *why);
 void polar_close(polar_world *world);
 
 // Replaces what `out` holds. The chunk is finished and not marked as lit.
-bool polar_chunk_to_nbt(const polar_world *world, const polar_chunk *chunk, nbt_output *out,
+bool polar_chunk_to_nbt(const polar_world *world, const polar_chunk *chunk, buffer *out,
                         polar_tally *tally, problem *why);
 
 #endif

@@ -59,20 +59,20 @@ static bool find_number(segment_table *all, nbt_span segment, uint32_t *number) 
     return true;
 }
 
-void segments_put(segment_table *all, nbt_span segment, nbt_output *data) {
+void segments_put(segment_table *all, nbt_span segment, buffer *data) {
     uint32_t number;
     data->failed |= !find_number(all, segment, &number);
-    varint_put(data, number);
+    mc_put_varint(data, number);
     if (number == 0)
-        nbt_put_bytes(data, segment.bytes, segment.size);
+        buffer_append(data, segment.bytes, segment.size);
 }
 
-void segments_write(const segment_table *all, nbt_output *out) {
+void segments_write(const segment_table *all, buffer *out) {
     nbt_put_list(out, "steps", NBT_BYTE_ARRAY, count_of(all));
     nbt_span segment;
     for (uint32_t number = 1; segments_at(all, number, &segment); number++) {
         nbt_put_number(out, segment.size, 4);
-        nbt_put_bytes(out, segment.bytes, segment.size);
+        buffer_append(out, segment.bytes, segment.size);
     }
 }
 
@@ -90,12 +90,6 @@ bool segments_read(segment_table *all, nbt_value compound, problem *why) {
             return problem_set(why, "out of memory");
     }
     return true;
-}
-
-void varint_put(nbt_output *out, uint32_t number) {
-    for (; number >= 0x80; number >>= 7)
-        nbt_put_number(out, number | 0x80, 1);
-    nbt_put_number(out, number, 1);
 }
 
 bool varint_take(nbt_span *from, uint32_t *number) {

@@ -16,16 +16,15 @@ typedef struct segment_table {
 void segments_free(segment_table *all);
 
 // Adds the segment's number to a chunk's data, or 0 and the segment itself.
-void segments_put(segment_table *all, nbt_span segment, nbt_output *data);
+void segments_put(segment_table *all, nbt_span segment, buffer *data);
 // Numbers start at 1. False if there is no such number.
 bool segments_at(const segment_table *all, uint32_t number, nbt_span *segment);
 
 // As the list `steps` of a compound.
-void segments_write(const segment_table *all, nbt_output *out);
+void segments_write(const segment_table *all, buffer *out);
 bool segments_read(segment_table *all, nbt_value compound, problem *why);
 
 // Numbers in groups of seven bits, lowest first. A set top bit means that more follow.
-void varint_put(nbt_output *out, uint32_t number);
 bool varint_take(nbt_span *from, uint32_t *number);
 
 #endif
