@@ -19,6 +19,42 @@ void nbt_fail(nbt_reader *reader, const char *fault) {
     reader->at = reader->end;
 }
 
+nbt_span mc_read_bytes(nbt_reader *reader, uint64_t size) {
+    if (reader->fault || size > (uint64_t)(reader->end - reader->at)) {
+        nbt_fail(reader, "it is cut short");
+        return (nbt_span){0};
+    }
+    reader->at += size;
+    return (nbt_span){reader->at - size, (size_t)size};
+}
+
+uint64_t mc_read_number(nbt_reader *reader, size_t size) {
+    const nbt_span bytes = mc_read_bytes(reader, size);
+    uint64_t number = 0;
+    for (size_t i = 0; i < bytes.size; i++)
+        number = number << 8 | bytes.bytes[i];
+    return number;
+}
+
+uint64_t mc_read_varint(nbt_reader *reader) {
+    uint64_t number = 0;
+    for (unsigned shift = 0; shift < 35 && reader->at < reader->end; shift += 7) {
+        const uint8_t byte = *reader->at++;
+        number |= (uint64_t)(byte & 0x7F) << shift;
+        if (byte < 0x80)
+            return number;
+    }
+    nbt_fail(reader, reader->at < reader->end ? "a number is too long" : "it is cut short");
+    return 0;
+}
+
+uint32_t mc_read_varint32(nbt_reader *reader) {
+    const uint64_t number = mc_read_varint(reader);
+    if (number > UINT32_MAX)
+        nbt_fail(reader, "a number is too long");
+    return reader->fault ? 0 : (uint32_t)number;
+}
+
 // The functions that skip take a position and return the next, or NULL after a fault. That keeps
 // the position in a register, and they are most of the cost of reading a chunk.
 

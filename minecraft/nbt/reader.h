@@ -1,4 +1,4 @@
-// Reads NBT in place: nothing is allocated or copied, and every length is checked.
+// Reads NBT and raw numbers in place: nothing is allocated or copied, and every length is checked.
 //
 // A reader walks the bytes once. After its first fault it yields nothing, so a caller checks
 // `fault` once, at the end. nbt_parse and nbt_find are easier, but slower.
@@ -72,6 +72,14 @@ static inline nbt_reader nbt_reader_over(nbt_span span) {
 
 // Records a fault, unless there is one already. The string must outlive the reader.
 void nbt_fail(nbt_reader *reader, const char *fault);
+
+// Raw fields, as packets and other formats have around their NBT. After a fault each gives 0, or an
+// empty span whose `bytes` is NULL.
+nbt_span mc_read_bytes(nbt_reader *reader, uint64_t size);
+uint64_t mc_read_number(nbt_reader *reader, size_t size); // big-endian
+// A varint has up to five bytes, so 35 bits. The second call faults on more than 32.
+uint64_t mc_read_varint(nbt_reader *reader);
+uint32_t mc_read_varint32(nbt_reader *reader);
 
 // Reads the head of the root, which must be a compound. Returns its name.
 nbt_span nbt_enter_root(nbt_reader *reader);

@@ -11,6 +11,13 @@ enum { LENGTH_BYTES = 3 };
 #define UUID_HIGH UINT64_C(0x7769636B00003000)
 #define UUID_LOW UINT64_C(0x8000000000000000)
 
+typedef union real {
+    float f32;
+    uint32_t u32;
+    double f64;
+    uint64_t u64;
+} real;
+
 size_t begin_sized(buffer *out) {
     nbt_put_number(out, 0, LENGTH_BYTES);
     return out->size;
@@ -31,15 +38,8 @@ void end_sized(buffer *out, size_t begun) {
 }
 
 static void put_real(buffer *out, char letter, double value) {
-    const union {
-        float value;
-        uint32_t bits;
-    } narrow = {(float)value};
-    const union {
-        double value;
-        uint64_t bits;
-    } wide = {value};
-    nbt_put_number(out, letter == 'f' ? narrow.bits : wide.bits, letter == 'f' ? 4 : 8);
+    const real number = letter == 'f' ? (real){.f32 = (float)value} : (real){.f64 = value};
+    nbt_put_number(out, letter == 'f' ? number.u32 : number.u64, letter == 'f' ? 4 : 8);
 }
 
 static void put_text(buffer *out, char letter, const char *text) {
@@ -92,52 +92,25 @@ void put_packet(buffer *out, uint32_t id, const char *layout, ...) {
     end_sized(out, begun);
 }
 
-uint64_t get_number(wire_in *in, size_t bytes) {
-    uint64_t number = 0;
-    in->failed |= bytes > in->left;
-    for (; bytes > 0 && !in->failed; bytes--, in->left--)
-        number = number << 8 | *in->next++;
-    return number;
+static double only_finite(nbt_reader *in, double value) {
+    if (!isfinite(value))
+        nbt_fail(in, "a number is not finite");
+    return in->fault ? 0 : value;
 }
 
-uint32_t get_varint(wire_in *in) {
-    uint32_t number = 0;
-    for (int shift = 0; shift < 32; shift += 7) {
-        const uint32_t byte = (uint32_t)get_number(in, 1);
-        number |= (byte & 0x7F) << shift;
-        if (byte < 0x80)
-            return number;
-    }
-    in->failed = true;
-    return 0;
+double get_float(nbt_reader *in) {
+    return only_finite(in, (real){.u32 = (uint32_t)mc_read_number(in, 4)}.f32);
 }
 
-static double only_finite(wire_in *in, double value) {
-    in->failed |= !isfinite(value);
-    return in->failed ? 0 : value;
+double get_double(nbt_reader *in) {
+    return only_finite(in, (real){.u64 = mc_read_number(in, 8)}.f64);
 }
 
-double get_float(wire_in *in) {
-    const union {
-        uint32_t bits;
-        float value;
-    } read = {(uint32_t)get_number(in, 4)};
-    return only_finite(in, read.value);
-}
-
-double get_double(wire_in *in) {
-    const union {
-        uint64_t bits;
-        double value;
-    } read = {get_number(in, 8)};
-    return only_finite(in, read.value);
-}
-
-void get_string(wire_in *in, char *text, size_t capacity) {
-    const uint32_t length = get_varint(in);
-    in->failed |= length >= capacity;
-    size_t taken = 0;
-    for (; taken < length && !in->failed; taken++)
-        text[taken] = (char)get_number(in, 1);
-    text[taken] = '\0';
+void get_string(nbt_reader *in, char *text, size_t capacity) {
+    const uint32_t length = mc_read_varint(in);
+    if (length >= capacity)
+        nbt_fail(in, "a string is too long");
+    const nbt_span bytes = mc_read_bytes(in, length);
+    memcpy(text, bytes.bytes ? bytes.bytes : (const void *)"", bytes.size);
+    text[bytes.size] = '\0';
 }

@@ -19,18 +19,10 @@ void put_fields(buffer *out, const char *layout, ...);
 // A whole packet of such fields.
 void put_packet(buffer *out, uint32_t id, const char *layout, ...);
 
-typedef struct wire_in {
-    const uint8_t *next;
-    size_t left;
-    bool failed;
-} wire_in;
-
-uint64_t get_number(wire_in *in, size_t bytes);
-uint32_t get_varint(wire_in *in);
 // Both fail on what is not finite.
-double get_float(wire_in *in);
-double get_double(wire_in *in);
+double get_float(nbt_reader *in);
+double get_double(nbt_reader *in);
 // Fails if it does not fit, with its terminator.
-void get_string(wire_in *in, char *text, size_t capacity);
+void get_string(nbt_reader *in, char *text, size_t capacity);
 
 #endif

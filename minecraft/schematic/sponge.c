@@ -55,24 +55,12 @@ static bool read_palette(const paletted_container *source, buffer *numbers, prob
     return true;
 }
 
-// Seven bits a byte, lowest first, in at most five bytes.
-static bool take_varint(nbt_span *data, uint64_t *value) {
-    *value = 0;
-    for (int shift = 0; data->size > 0 && shift < 35; shift += 7) {
-        const uint8_t byte = *data->bytes++;
-        data->size--;
-        *value |= (uint64_t)(byte & 0x7F) << shift;
-        if (byte < 0x80)
-            return true;
-    }
-    return false;
-}
-
 static bool read_indices(const char *what, nbt_span data, const buffer *numbers, size_t count,
                          uint32_t *cells, problem *why) {
+    nbt_reader reader = nbt_reader_over(data);
     for (size_t i = 0; i < count; i++) {
-        uint64_t index;
-        if (!take_varint(&data, &index))
+        const uint64_t index = mc_read_varint(&reader);
+        if (reader.fault)
             return problem_set(why, "the data of its %s breaks off at cell %zu of %zu", what, i,
                                count);
         cells[i] = palette_get(numbers, index);
@@ -80,7 +68,7 @@ static bool read_indices(const char *what, nbt_span data, const buffer *numbers,
             return problem_set(why, "its %s use the index %llu, which their palette lacks", what,
                                (unsigned long long)index);
     }
-    return data.size == 0 ||
+    return reader.at == reader.end ||
            problem_set(why, "the data of its %s goes on past its %zu cells", what, count);
 }
 

@@ -10,13 +10,13 @@
 
 enum { MAX_PACKETS_PER_TICK = 2000, MAX_LENGTH_BYTES = 3 };
 
-static bool handle_packet(client *who, wire_in packet) {
-    const uint32_t id = get_varint(&packet);
+static bool handle_packet(client *who, nbt_reader packet) {
+    const uint32_t id = mc_read_varint(&packet);
     if (++who->packets_this_tick > MAX_PACKETS_PER_TICK)
         client_drop(who, "it sends too many packets");
-    else if (!packet.failed && !(who->state == PLAY ? play_packet : login_packet)(who, id, &packet))
+    else if (!packet.fault && !(who->state == PLAY ? play_packet : login_packet)(who, id, &packet))
         return false;
-    if (packet.failed)
+    if (packet.fault)
         client_drop(who, "it sent a malformed packet");
     return true;
 }
@@ -24,15 +24,16 @@ static bool handle_packet(client *who, wire_in packet) {
 static bool handle_input(client *who) {
     size_t used = 0;
     while (!who->dropped) {
-        wire_in rest = {who->input + used, who->input_size - used, false};
-        const uint32_t length = get_varint(&rest);
-        if (rest.failed ? who->input_size - used > MAX_LENGTH_BYTES : length > MAX_PACKET_BYTES - 8)
+        nbt_reader rest = {.at = who->input + used, .end = who->input + who->input_size};
+        const uint32_t length = mc_read_varint(&rest);
+        if (rest.fault ? who->input_size - used > MAX_LENGTH_BYTES : length > MAX_PACKET_BYTES - 8)
             client_drop(who, "it sent an oversized packet");
-        if (who->dropped || rest.failed || length > rest.left)
+        const nbt_span packet = mc_read_bytes(&rest, length);
+        if (who->dropped || rest.fault)
             break;
-        if (!handle_packet(who, (wire_in){rest.next, length, false}))
+        if (!handle_packet(who, nbt_reader_over(packet)))
             return false;
-        used = (size_t)(rest.next - who->input) + length;
+        used = (size_t)(rest.at - who->input);
     }
     memmove(who->input, who->input + used, who->input_size -= used);
     return true;

@@ -16,15 +16,16 @@ static void refuse(client *who, const char *reason) {
     client_drop(who, reason);
 }
 
-static void handle_handshake(client *who, wire_in *in) {
+static void handle_handshake(client *who, nbt_reader *in) {
     char address[1024];
-    const uint32_t version = get_varint(in);
+    const uint32_t version = mc_read_varint(in);
     get_string(in, address, sizeof address);
-    get_number(in, 2); // the port
-    const uint32_t intent = get_varint(in);
-    in->failed |= intent != INTENT_STATUS && intent != INTENT_LOGIN;
+    mc_read_number(in, 2); // the port
+    const uint32_t intent = mc_read_varint(in);
+    if (intent != INTENT_STATUS && intent != INTENT_LOGIN)
+        nbt_fail(in, "no such intent");
     who->state = intent == INTENT_STATUS ? STATUS : LOGIN;
-    if (!in->failed && intent == INTENT_LOGIN && version != PROTOCOL_VERSION)
+    if (!in->fault && intent == INTENT_LOGIN && version != PROTOCOL_VERSION)
         refuse(who, "this server speaks only " GAME_VERSION);
 }
 
@@ -47,10 +48,10 @@ static bool is_taken(const server *self, const char *name) {
     return false;
 }
 
-static void log_in(client *who, wire_in *in) {
+static void log_in(client *who, nbt_reader *in) {
     char name[sizeof who->name];
     get_string(in, name, sizeof name);
-    if (in->failed || !name[0] || name[strspn(name, NAME_LETTERS)]) {
+    if (in->fault || !name[0] || name[strspn(name, NAME_LETTERS)]) {
         refuse(who, "a name has 1 to 16 letters, digits and underscores");
     } else if (is_taken(who->server, name)) {
         refuse(who, "that name is in use");
@@ -62,14 +63,14 @@ static void log_in(client *who, wire_in *in) {
     }
 }
 
-bool login_packet(client *who, uint32_t id, wire_in *in) {
+bool login_packet(client *who, uint32_t id, nbt_reader *in) {
     if (who->state == HANDSHAKE && id == IN_HANDSHAKE) {
         handle_handshake(who, in);
     } else if (who->state == STATUS && id == IN_STATUS) {
         send_status(who);
         who->state = PING;
     } else if ((who->state == STATUS || who->state == PING) && id == IN_PING) {
-        put_packet(&who->output, OUT_PONG, "l", get_number(in, 8));
+        put_packet(&who->output, OUT_PONG, "l", mc_read_number(in, 8));
         client_drop(who, NULL);
     } else if (who->state == LOGIN && id == IN_LOGIN) {
         log_in(who, in);
@@ -84,7 +85,8 @@ bool login_packet(client *who, uint32_t id, wire_in *in) {
         return player_join(who);
     } else {
         // While it is configured, a client also tells of its settings and its brand.
-        in->failed |= who->state < PACKS;
+        if (who->state < PACKS)
+            nbt_fail(in, "no such packet");
     }
     return true;
 }

@@ -14,7 +14,7 @@ static bool is_near(position a, position b, double distance) {
            fabs(a.z - b.z) <= distance;
 }
 
-static void move(client *who, bool steps, bool turns, wire_in *in) {
+static void move(client *who, bool steps, bool turns, nbt_reader *in) {
     position to = who->at;
     if (steps) {
         to.x = get_double(in);
@@ -22,8 +22,8 @@ static void move(client *who, bool steps, bool turns, wire_in *in) {
         to.z = get_double(in);
     }
     const double yaw = turns ? get_float(in) : who->yaw, pitch = turns ? get_float(in) : who->pitch;
-    const bool on_ground = get_number(in, 1) & 1;
-    if (in->failed || who->teleport)
+    const bool on_ground = mc_read_number(in, 1) & 1;
+    if (in->fault || who->teleport)
         return;
     if (!is_near(to, who->ticked_at, LONGEST_STEP) || !is_near(to, (position){0}, WORLD_BORDER)) {
         player_teleport(who, who->at);
@@ -36,8 +36,8 @@ static void move(client *who, bool steps, bool turns, wire_in *in) {
     who->moved = true;
 }
 
-static wick_block_pos get_block_position(wire_in *in) {
-    const uint64_t packed = get_number(in, 8);
+static wick_block_pos get_block_position(nbt_reader *in) {
+    const uint64_t packed = mc_read_number(in, 8);
     return (wick_block_pos){(int32_t)((int64_t)packed >> 38),
                             (int32_t)((int64_t)(packed << 52) >> 52),
                             (int32_t)((int64_t)(packed << 26) >> 38)};
@@ -52,26 +52,27 @@ static bool change_block(client *who, wick_block_pos at, uint32_t state, uint32_
            chunks_set_block(who->server, at, state);
 }
 
-static bool dig(client *who, wire_in *in) {
-    const uint32_t action = get_varint(in);
+static bool dig(client *who, nbt_reader *in) {
+    const uint32_t action = mc_read_varint(in);
     const wick_block_pos at = get_block_position(in);
-    get_number(in, 1); // the face
-    const uint32_t sequence = get_varint(in);
-    return in->failed || action != ACTION_START_DIGGING ||
+    mc_read_number(in, 1); // the face
+    const uint32_t sequence = mc_read_varint(in);
+    return in->fault || action != ACTION_START_DIGGING ||
            change_block(who, at, BLOCK_AIR, sequence);
 }
 
-static bool place(client *who, wire_in *in) {
+static bool place(client *who, nbt_reader *in) {
     enum { DOWN, UP, NORTH, SOUTH, WEST, EAST };
-    const uint32_t hand = get_varint(in);
+    const uint32_t hand = mc_read_varint(in);
     wick_block_pos at = get_block_position(in);
-    const uint32_t face = get_varint(in);
+    const uint32_t face = mc_read_varint(in);
     for (int axis = 0; axis < 3; axis++)
-        get_float(in); // where on the face
-    get_number(in, 2); // two flags
-    const uint32_t sequence = get_varint(in);
-    in->failed |= face > EAST;
-    if (in->failed || hand != 0)
+        get_float(in);     // where on the face
+    mc_read_number(in, 2); // two flags
+    const uint32_t sequence = mc_read_varint(in);
+    if (face > EAST)
+        nbt_fail(in, "no such face");
+    if (in->fault || hand != 0)
         return true;
     at.x += (face == EAST) - (face == WEST);
     at.y += (face == UP) - (face == DOWN);
@@ -82,21 +83,22 @@ static bool place(client *who, wire_in *in) {
            change_block(who, at, state, sequence);
 }
 
-static void set_held_item(client *who, wire_in *in) {
-    const uint64_t slot = get_number(in, 2);
-    in->failed |= slot >= HOTBAR_SLOTS;
-    who->held_slot = in->failed ? 0 : (unsigned)slot;
+static void set_held_item(client *who, nbt_reader *in) {
+    const uint64_t slot = mc_read_number(in, 2);
+    if (slot >= HOTBAR_SLOTS)
+        nbt_fail(in, "no such slot");
+    who->held_slot = in->fault ? 0 : (unsigned)slot;
     who->changed = true;
 }
 
-static void run_command(client *who, wire_in *in) {
+static void run_command(client *who, nbt_reader *in) {
     char line[1024];
     get_string(in, line, sizeof line);
-    if (!in->failed)
+    if (!in->fault)
         command_run(who, line);
 }
 
-bool play_packet(client *who, uint32_t id, wire_in *in) {
+bool play_packet(client *who, uint32_t id, nbt_reader *in) {
     if (id == IN_ACTION)
         return dig(who, in);
     if (id == IN_USE_ON_BLOCK)
@@ -107,9 +109,9 @@ bool play_packet(client *who, uint32_t id, wire_in *in) {
         set_held_item(who, in);
     if (id == IN_COMMAND || id == IN_SIGNED_COMMAND)
         run_command(who, in);
-    if (id == IN_CONFIRM_TELEPORT && get_varint(in) == (uint32_t)who->teleport)
+    if (id == IN_CONFIRM_TELEPORT && (uint32_t)mc_read_varint(in) == (uint32_t)who->teleport)
         who->teleport = 0;
-    if (id == IN_KEEP_ALIVE && who->keep_alive_id && get_number(in, 8) == who->keep_alive_id) {
+    if (id == IN_KEEP_ALIVE && who->keep_alive_id && mc_read_number(in, 8) == who->keep_alive_id) {
         who->keep_alive_id = 0;
         who->silent_ticks = 0;
     }

@@ -4,46 +4,31 @@
 #include "minecraft/base/bytes.h"
 #include "pack/convert/placeholder.h"
 
-// The next bytes, or NULL.
-static const uint8_t *take(nbt_span *data, size_t size) {
-    if (size > data->size)
-        return NULL;
-    data->bytes += size;
-    data->size -= size;
-    return data->bytes - size;
-}
-
 // Copies a segment's NBT, and reads its placeholder.
-static bool read_segment(nbt_span *segment, buffer *out, placeholder *next, uint32_t *arguments) {
-    uint32_t size;
-    const uint8_t *kept = varint_take(segment, &size) ? take(segment, (size_t)size + 1) : NULL;
-    if (!kept)
-        return false;
-    buffer_append(out, kept, size);
-    next->kind = kept[size];
+static bool read_segment(nbt_reader *segment, buffer *out, placeholder *next, uint32_t *arguments) {
+    const nbt_span nbt = mc_read_bytes(segment, mc_read_varint32(segment));
+    buffer_append(out, nbt.bytes, nbt.size);
+    next->kind = (placeholder_kind)mc_read_number(segment, 1);
     if (next->kind == PLACEHOLDER_END || next->kind == PLACEHOLDER_NONE)
-        return true;
-    const uint8_t *rise = take(segment, 1);
-    if (!rise || !varint_take(segment, &next->count) || next->count > WICK_SECTION_CELLS)
-        return false;
-    next->section_y = ((uint8_t)(next->section_y + *rise) ^ 128) - 128;
-    for (uint32_t i = 0; i < next->count; i++)
-        if (!varint_take(segment, &arguments[i]))
-            return false;
-    return true;
+        return !segment->fault;
+    next->section_y = ((uint8_t)(next->section_y + mc_read_number(segment, 1)) ^ 128) - 128;
+    next->count = mc_read_varint32(segment);
+    for (uint32_t i = 0; i < next->count && i < WICK_SECTION_CELLS; i++)
+        arguments[i] = mc_read_varint32(segment);
+    return !segment->fault && next->count <= WICK_SECTION_CELLS;
 }
 
 // Leaves `data` at what follows the template.
-static bool expand_template(chunk_converter *converter, const wick_stored_chunk *at, nbt_span *data,
-                            bool skeleton, buffer *out, problem *why) {
+static bool expand_template(chunk_converter *converter, const wick_stored_chunk *at,
+                            nbt_reader *data, bool skeleton, buffer *out, problem *why) {
     uint32_t arguments[WICK_SECTION_CELLS];
     placeholder next = {.x = at->x, .z = at->z, .arguments = arguments};
     for (nbt_restart(out);;) {
-        uint32_t number;
-        nbt_span shared;
-        if (!varint_take(data, &number) ||
-            (number > 0 && !segments_at(&converter->dictionary.segments, number, &shared)) ||
-            !read_segment(number > 0 ? &shared : data, out, &next, arguments) ||
+        const uint32_t number = mc_read_varint32(data);
+        nbt_span bytes = {data->at, 0}; // a number that the table lacks then reads as cut short
+        segments_at(&converter->dictionary.segments, number, &bytes);
+        nbt_reader shared = nbt_reader_over(bytes);
+        if (!read_segment(number > 0 ? &shared : data, out, &next, arguments) ||
             out->size > ANVIL_MAX_CHUNK_BYTES)
             return problem_set(why, "its data is damaged");
         if (next.kind == PLACEHOLDER_END)
@@ -59,30 +44,30 @@ static bool expand_template(chunk_converter *converter, const wick_stored_chunk 
 
 // `data` gets what follows the magic if the chunk has a template that can be read, which is then
 // taken for EXPORT_CHANGED.
-static bool read_template(chunk_converter *converter, const wick_stored_chunk *at, nbt_span *data,
+static bool read_template(chunk_converter *converter, const wick_stored_chunk *at, nbt_reader *data,
                           export_kind *kind, problem *why) {
     if (!converter_read_chunk_data(converter, at->x, at->z, why))
         return false;
-    *data = (nbt_span){converter->data.bytes, converter->data.size};
-    const uint8_t *magic = take(data, strlen(TEMPLATE_MAGIC));
+    *data = nbt_reader_over(nbt_written(&converter->data));
+    const uint8_t *magic = mc_read_bytes(data, strlen(TEMPLATE_MAGIC)).bytes;
     *kind = !magic || memcmp(magic, TEMPLATE_MAGIC, strlen(TEMPLATE_MAGIC)) != 0 ? EXPORT_NEW
             : converter->dictionary.was_read                                     ? EXPORT_CHANGED
                                                                                  : EXPORT_ORPHANED;
     return true;
 }
 
-static bool try_original(chunk_converter *converter, const wick_stored_chunk *at, nbt_span data,
+static bool try_original(chunk_converter *converter, const wick_stored_chunk *at, nbt_reader data,
                          buffer *out, exported *result, problem *why) {
     uint64_t fingerprint;
     if (!expand_template(converter, at, &data, false, out, why) ||
         !chunk_fingerprint(converter, at->x, at->z, nbt_written(out), &fingerprint, why))
         return false;
-    const uint8_t *tail = take(&data, sizeof fingerprint + sizeof result->timestamp);
+    const uint8_t *tail = mc_read_bytes(&data, sizeof fingerprint + sizeof result->timestamp).bytes;
     if (!tail)
         return problem_set(why, "its data is damaged");
     result->kind = fingerprint == load_be64(tail) ? EXPORT_EXACT : EXPORT_CHANGED;
     result->timestamp = load_be32(tail + sizeof fingerprint);
-    result->sidecars = data;
+    result->sidecars = (nbt_span){data.at, (size_t)(data.end - data.at)};
     return true;
 }
 
@@ -93,7 +78,7 @@ static bool blame(const wick_stored_chunk *at, problem *why) {
 bool export_original(chunk_converter *converter, const wick_stored_chunk *at, buffer *out,
                      exported *result, problem *why) {
     dictionary *known = &converter->dictionary;
-    nbt_span data;
+    nbt_reader data;
     *result = (exported){0};
     bool done = read_template(converter, at, &data, &result->kind, why);
     for (int pass = 0; done && result->kind == EXPORT_CHANGED && pass <= known->has_legacy_entries;
@@ -108,7 +93,7 @@ bool export_original(chunk_converter *converter, const wick_stored_chunk *at, bu
 // The template with every placeholder empty. `root` is not there if the chunk has none.
 static bool read_skeleton(chunk_converter *converter, const wick_stored_chunk *at, nbt_value *root,
                           problem *why) {
-    nbt_span data;
+    nbt_reader data;
     export_kind kind;
     *root = (nbt_value){0};
     return read_template(converter, at, &data, &kind, why) &&

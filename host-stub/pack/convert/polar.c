@@ -15,7 +15,6 @@
 #include "pack/convert/chunk_order.h"
 #include "pack/convert/palette_entry.h"
 #include "pack/convert/paletted.h"
-#include "pack/convert/segments.h"
 
 // The first version with each.
 enum {
@@ -42,38 +41,8 @@ typedef struct chunk_walk {
     polar_tally *tally;
 } chunk_walk;
 
-// Each of the next four gives nothing, or 0, after a fault.
-
-static nbt_span take(nbt_reader *in, uint64_t size) {
-    if (in->fault || size > (uint64_t)(in->end - in->at)) {
-        nbt_fail(in, "it is cut short");
-        return (nbt_span){0};
-    }
-    in->at += size;
-    return (nbt_span){in->at - size, size};
-}
-
-static uint32_t take_number(nbt_reader *in, size_t size) {
-    const nbt_span bytes = take(in, size);
-    uint32_t number = 0;
-    for (size_t i = 0; i < bytes.size; i++)
-        number = number << 8 | bytes.bytes[i];
-    return number;
-}
-
-static uint32_t take_varint(nbt_reader *in) {
-    nbt_span rest = {in->at, (size_t)(in->end - in->at)};
-    uint32_t number;
-    if (in->fault || !varint_take(&rest, &number)) {
-        nbt_fail(in, rest.size ? "a number is too long" : "it is cut short");
-        return 0;
-    }
-    in->at = rest.bytes;
-    return number;
-}
-
 static nbt_span take_array(nbt_reader *in, size_t element_bytes) {
-    return take(in, (uint64_t)take_varint(in) * element_bytes);
+    return mc_read_bytes(in, (uint64_t)mc_read_varint32(in) * element_bytes);
 }
 
 // Gives a name its namespace.
@@ -115,7 +84,7 @@ static void convert_palette(chunk_walk *walk, int32_t y, bool biomes, bool is_em
     const char *filler = biomes ? "plains" : "air";
     nbt_span names[WICK_SECTION_CELLS];
     names[0] = (nbt_span){(const uint8_t *)filler, strlen(filler)};
-    const uint32_t count = is_empty ? 1 : take_varint(in);
+    const uint32_t count = is_empty ? 1 : mc_read_varint32(in);
     if (count == 0 || count > WICK_SECTION_CELLS) {
         nbt_fail(in, "a palette has no entries, or more than 4,096");
         return;
@@ -147,12 +116,12 @@ static void convert_light(chunk_walk *walk, int32_t y) {
     const unsigned version = walk->world->version;
     for (uint32_t kind = WICK_BLOCK_LIGHT, form = LIGHT_MISSING; kind <= WICK_SKY_LIGHT; kind++) {
         if (version >= POLAR_UNIFORM_LIGHT)
-            form = take_number(&walk->in, 1);
+            form = mc_read_number(&walk->in, 1);
         else if (version >= POLAR_SEPARATE_LIGHT || kind == WICK_BLOCK_LIGHT)
-            form = take_number(&walk->in, 1) ? LIGHT_ARRAY : LIGHT_MISSING;
+            form = mc_read_number(&walk->in, 1) ? LIGHT_ARRAY : LIGHT_MISSING;
         if (form > LIGHT_ARRAY)
             nbt_fail(&walk->in, "a section's light is of unknown form");
-        const nbt_span array = take(&walk->in, form == LIGHT_ARRAY ? WICK_LIGHT_BYTES : 0);
+        const nbt_span array = mc_read_bytes(&walk->in, form == LIGHT_ARRAY ? WICK_LIGHT_BYTES : 0);
         if (walk->in.fault || form == LIGHT_MISSING ||
             (kind == WICK_BLOCK_LIGHT && form == LIGHT_DARK))
             continue;
@@ -173,7 +142,7 @@ static void convert_sections(chunk_walk *walk) {
     nbt_put_list(walk->out, "sections", NBT_COMPOUND, height.section_count);
     for (uint32_t i = 0; i < height.section_count && !walk->in.fault; i++) {
         const int32_t y = height.first_section + (int32_t)i;
-        const bool is_empty = take_number(&walk->in, 1);
+        const bool is_empty = mc_read_number(&walk->in, 1);
         nbt_put_integer(walk->out, NBT_BYTE, "Y", y);
         convert_palette(walk, y, false, is_empty);
         convert_palette(walk, y, true, is_empty);
@@ -186,13 +155,13 @@ static void convert_sections(chunk_walk *walk) {
 // Copies the tags that Polar does not hold apart. Returns whether one of them was the id.
 static bool copy_entity_tags(chunk_walk *walk, bool has_id) {
     nbt_reader *in = &walk->in;
-    const uint32_t type = take_number(in, 1);
+    const uint32_t type = mc_read_number(in, 1);
     if (type == NBT_END)
         return false;
     if (type != NBT_COMPOUND)
         nbt_fail(in, "a block entity is not a compound");
     if (walk->world->version < POLAR_UNNAMED_NBT)
-        take(in, take_number(in, 2));
+        mc_read_bytes(in, mc_read_number(in, 2));
     bool found_id = false;
     for (nbt_tag tag; nbt_next(in, &tag);) {
         nbt_skip(in, tag.type);
@@ -208,18 +177,18 @@ static bool copy_entity_tags(chunk_walk *walk, bool has_id) {
 // From the lowest bit, its position has 4 bits of x, 23 of y, the sign of y and 4 of z.
 static void convert_block_entity(chunk_walk *walk) {
     nbt_reader *in = &walk->in;
-    const uint32_t position = take_number(in, 4);
+    const uint32_t position = mc_read_number(in, 4);
     const int32_t y = (int32_t)(position >> 4 & 0x7FFFFF);
     nbt_put_integer(walk->out, NBT_INT, "x", (int64_t)walk->chunk.x * 16 + (position & 15));
     nbt_put_integer(walk->out, NBT_INT, "y", position >> 27 & 1 ? -y : y);
     nbt_put_integer(walk->out, NBT_INT, "z", (int64_t)walk->chunk.z * 16 + (position >> 28));
-    bool has_id = take_number(in, 1);
+    bool has_id = mc_read_number(in, 1);
     if (has_id) {
         char id[BLOCK_MAX_NAME_BYTES];
         spell_name(in, take_array(in, 1), id);
         nbt_put_string(walk->out, "id", id);
     }
-    if (walk->world->version < POLAR_CHUNK_USER_DATA || take_number(in, 1))
+    if (walk->world->version < POLAR_CHUNK_USER_DATA || mc_read_number(in, 1))
         has_id |= copy_entity_tags(walk, has_id);
     walk->tally->nameless_block_entities += !has_id;
     nbt_put_end(walk->out);
@@ -237,9 +206,9 @@ static void keep_bytes(chunk_walk *walk, const char *name, nbt_span bytes, uint6
 static void keep_entities(chunk_walk *walk) {
     nbt_reader *in = &walk->in;
     const uint8_t *start = in->at;
-    const uint32_t count = take_varint(in);
+    const uint32_t count = mc_read_varint32(in);
     for (uint32_t i = 0; i < count && !in->fault; i++) {
-        take(in, 3 * sizeof(double) + 2 * sizeof(float));
+        mc_read_bytes(in, 3 * sizeof(double) + 2 * sizeof(float));
         take_array(in, 1);
     }
     if (count > 0 && !in->fault)
@@ -259,7 +228,7 @@ static bool convert_chunk(chunk_walk *walk, problem *why) {
     nbt_put_integer(out, NBT_INT, "zPos", walk->chunk.z);
     nbt_put_string(out, "Status", "minecraft:full");
     convert_sections(walk);
-    const uint32_t entities = take_varint(in);
+    const uint32_t entities = mc_read_varint32(in);
     nbt_put_list(out, "block_entities", NBT_COMPOUND, entities);
     for (uint32_t i = 0; i < entities && !in->fault && out->size <= ANVIL_MAX_CHUNK_BYTES; i++)
         convert_block_entity(walk);
@@ -267,7 +236,7 @@ static bool convert_chunk(chunk_walk *walk, problem *why) {
         nbt_fail(in, "it is larger than the game's chunks may be");
     if (world->version >= POLAR_ENTITIES)
         keep_entities(walk);
-    const uint32_t heightmaps = take_number(in, 4);
+    const uint32_t heightmaps = mc_read_number(in, 4);
     for (int left = __builtin_popcount(heightmaps); left > 0; left--)
         take_array(in, sizeof(uint64_t));
     walk->tally->heightmaps += heightmaps != 0;
@@ -305,13 +274,13 @@ static void sort_chunks(polar_world *world) {
 static bool list_chunks(polar_world *world, nbt_reader in, problem *why) {
     buffer scratch = {0};
     chunk_walk walk = {.world = world, .in = in, .out = &scratch, .tally = &(polar_tally){0}};
-    uint32_t left = take_varint(&walk.in);
+    uint32_t left = mc_read_varint32(&walk.in);
     bool done = left <= POLAR_MAX_CHUNKS ||
                 problem_set(why, "it has more chunks than the limit of %u", POLAR_MAX_CHUNKS);
     for (; done && left > 0; left--) {
         polar_chunk *chunk = &walk.chunk;
-        *chunk = (polar_chunk){.x = (int32_t)take_varint(&walk.in)};
-        chunk->z = (int32_t)take_varint(&walk.in);
+        *chunk = (polar_chunk){.x = (int32_t)mc_read_varint32(&walk.in)};
+        chunk->z = (int32_t)mc_read_varint32(&walk.in);
         chunk->bytes = (nbt_span){walk.in.at, (size_t)(walk.in.end - walk.in.at)};
         if (!chunk_fits_a_region(chunk->x) || !chunk_fits_a_region(chunk->z))
             nbt_fail(&walk.in, "it lies beyond the world border");
@@ -327,16 +296,16 @@ static bool list_chunks(polar_world *world, nbt_reader in, problem *why) {
 
 // Leaves `in` over the contents.
 static bool read_header(polar_world *world, nbt_reader *in, size_t limit, problem *why) {
-    if (!nbt_span_is(take(in, strlen(POLAR_MAGIC)), POLAR_MAGIC))
+    if (!nbt_span_is(mc_read_bytes(in, strlen(POLAR_MAGIC)), POLAR_MAGIC))
         return problem_set(why, "it is not a Polar world: it does not start with " POLAR_MAGIC);
-    world->version = take_number(in, 2);
+    world->version = mc_read_number(in, 2);
     if (!in->fault && (world->version == 0 || world->version > POLAR_ENTITIES))
         return problem_set(why, "it has Polar version %u, and Wick reads 1 to %d", world->version,
                            POLAR_ENTITIES);
-    world->data_version = world->version >= POLAR_DATA_VERSION ? (int32_t)take_varint(in) : 0;
+    world->data_version = world->version >= POLAR_DATA_VERSION ? (int32_t)mc_read_varint32(in) : 0;
     if (world->data_version < VERSION_ALL_SECTIONS)
         world->data_version = world->version < POLAR_UNNAMED_NBT ? GAME_1_20_1 : GAME_1_20_2;
-    const uint32_t compression = take_number(in, 1), size = take_varint(in);
+    const uint32_t compression = mc_read_number(in, 1), size = mc_read_varint32(in);
     if (in->fault || compression == 0)
         return !in->fault || problem_set(why, "%s", in->fault);
     if (compression != 1)
@@ -356,8 +325,8 @@ bool polar_open(polar_world *world, nbt_span file, size_t limit, problem *why) {
     nbt_reader in = nbt_reader_over(file);
     if (!read_header(world, &in, limit, why))
         return false;
-    const int32_t lowest = (int32_t)(take_number(&in, 1) ^ 128) - 128;
-    const int32_t highest = (int32_t)(take_number(&in, 1) ^ 128) - 128;
+    const int32_t lowest = (int32_t)(mc_read_number(&in, 1) ^ 128) - 128;
+    const int32_t highest = (int32_t)(mc_read_number(&in, 1) ^ 128) - 128;
     if (highest < lowest)
         return problem_set(why, "its highest section, %d, is below its lowest", highest);
     world->height = (anvil_height){lowest, (uint32_t)(highest - lowest + 1)};

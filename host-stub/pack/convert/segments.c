@@ -91,16 +91,3 @@ bool segments_read(segment_table *all, nbt_value compound, problem *why) {
     }
     return true;
 }
-
-bool varint_take(nbt_span *from, uint32_t *number) {
-    uint64_t sum = 0;
-    for (unsigned shift = 0; shift < 32 && from->size > 0; shift += 7) {
-        const uint8_t group = *from->bytes++;
-        from->size--;
-        sum |= (uint64_t)(group & 0x7F) << shift;
-        *number = (uint32_t)sum;
-        if (group < 0x80)
-            return sum <= UINT32_MAX;
-    }
-    return false;
-}

@@ -24,7 +24,4 @@ bool segments_at(const segment_table *all, uint32_t number, nbt_span *segment);
 void segments_write(const segment_table *all, buffer *out);
 bool segments_read(segment_table *all, nbt_value compound, problem *why);
 
-// Numbers in groups of seven bits, lowest first. A set top bit means that more follow.
-bool varint_take(nbt_span *from, uint32_t *number);
-
 #endif
