@@ -6,7 +6,7 @@ minecraft_sources = files(
   'blocks/history.c', 'blocks/parsed_state.c', 'blocks/property_schema.c', 'blocks/shape.c',
   'blocks/suggestion.c', 'blocks/vanilla_families.c', 'blocks/vanilla_rules.c',
   'chunk/chunk.c', 'chunk/decode.c', 'chunk/height.c', 'chunk/indices.c', 'chunk/neighbourhood.c',
-  'chunk/new_light.c', 'chunk/outline.c', 'chunk/palette.c', 'chunk/saved_light.c',
+  'chunk/new_light.c', 'chunk/outline.c', 'chunk/palette.c', 'chunk/paletted.c', 'chunk/saved_light.c',
   'chunk/splice.c', 'chunk/versions.c',
   'schematic/common_fields.c', 'schematic/parse.c', 'schematic/sponge.c', 'schematic/structure.c',
   'protocol/block_ids.c', 'protocol/chunk_encoding.c', 'protocol/game_order.c',

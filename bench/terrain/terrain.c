@@ -5,15 +5,15 @@
 #include <string.h>
 
 #include "harness/memory.h"
-
-#define LEAST_BITS 4U
+#include "minecraft/chunk/indices.h"
+#include "minecraft/chunk/paletted.h"
 
 static size_t section_count(const terrain *land) {
     return (size_t)land->area.width * land->area.depth * (land->area.height / 16);
 }
 
 size_t terrain_word_count(uint32_t bits) {
-    return bits ? (WICK_SECTION_CELLS + 64 / bits - 1) / (64 / bits) : 0;
+    return bits ? indices_word_count(bits) : 0;
 }
 
 terrain_section *terrain_section_at(const terrain *land, int32_t x, int32_t section_y, int32_t z) {
@@ -31,37 +31,19 @@ uint32_t terrain_state_at(const terrain *land, int32_t x, int32_t y, int32_t z) 
     return section->palette[word >> cell % per_word * section->bits & ((1U << section->bits) - 1)];
 }
 
-static uint32_t build_palette(const uint32_t *states, uint32_t *palette, uint16_t *indices) {
-    uint32_t count = 0, index = 0;
-    for (uint32_t cell = 0; cell < WICK_SECTION_CELLS; cell++) {
-        if (cell == 0 || states[cell] != states[cell - 1]) {
-            palette[count] = states[cell];
-            for (index = 0; palette[index] != states[cell];)
-                index++;
-            count += index == count;
-        }
-        indices[cell] = (uint16_t)index;
-    }
-    return count;
-}
-
 void terrain_pack(terrain_section *section, const uint32_t *states) {
-    uint32_t palette[WICK_SECTION_CELLS];
-    uint16_t indices[WICK_SECTION_CELLS];
-    uint32_t count = build_palette(states, palette, indices), bits = count > 1 ? LEAST_BITS : 0;
-    while (1U << bits < count)
-        bits++;
+    paletted built;
+    memcpy(built.cells, states, sizeof built.cells);
+    paletted_build(&built, WICK_SECTION_CELLS);
+    const uint32_t *palette = built.values, count = built.count;
+    const uint32_t bits = count > 1 ? indices_width(count) : 0;
     section->bits = bits;
     section->palette_count = count;
     section->palette = bench_resize(section->palette, count, sizeof *palette);
     memcpy(section->palette, palette, count * sizeof *palette);
     section->words = bench_resize(section->words, terrain_word_count(bits), sizeof(uint64_t));
-    for (uint32_t i = 0, cell = 0; i < terrain_word_count(bits); i++) {
-        uint64_t word = 0;
-        for (uint32_t shift = 0; shift + bits <= 64 && cell < WICK_SECTION_CELLS; shift += bits)
-            word |= (uint64_t)indices[cell++] << shift;
-        section->words[i] = htole64(word);
-    }
+    if (bits)
+        mc_pack_longs(section->words, built.cells, WICK_SECTION_CELLS, bits, false);
 }
 
 static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access, void **chunk) {

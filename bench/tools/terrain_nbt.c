@@ -2,30 +2,9 @@
 
 #include <endian.h>
 
+#include "minecraft/chunk/palette.h"
+
 #define DATA_VERSION 4082 // 1.21.3
-
-static void put_string(buffer *out, const char *name, const char *text, size_t length) {
-    nbt_put_tag(out, NBT_STRING, name);
-    nbt_put_text(out, text, length);
-}
-
-static void put_state(buffer *out, const char *state) {
-    const char *at = state + strcspn(state, "[");
-    put_string(out, "Name", state, (size_t)(at - state));
-    if (*at) {
-        nbt_put_tag(out, NBT_COMPOUND, "Properties");
-        // A tag's name is written as a string is, so a key and its value are two strings.
-        for (bool is_key = true; *at++ != ']'; is_key = !is_key) {
-            size_t length = strcspn(at, "=,]");
-            if (is_key)
-                nbt_put_number(out, NBT_STRING, 1);
-            nbt_put_text(out, at, length);
-            at += length;
-        }
-        nbt_put_end(out);
-    }
-    nbt_put_end(out);
-}
 
 static void put_blocks(buffer *out, const block_table *blocks, const terrain_section *section) {
     nbt_put_tag(out, NBT_COMPOUND, "block_states");
@@ -37,7 +16,7 @@ static void put_blocks(buffer *out, const block_table *blocks, const terrain_sec
     }
     nbt_put_list(out, "palette", NBT_COMPOUND, section->palette_count);
     for (uint32_t i = 0; i < section->palette_count; i++)
-        put_state(out, block_table_name(blocks, section->palette[i]));
+        palette_entry_put(out, block_table_name(blocks, section->palette[i]), DATA_VERSION);
     nbt_put_end(out);
 }
 
@@ -50,10 +29,9 @@ static void put_biomes(buffer *out, const block_table *blocks) {
 }
 
 void terrain_put_chunk(buffer *out, const terrain *land, int32_t x, int32_t z) {
-    static const char status[] = "minecraft:full";
     int32_t first = land->area.min_y / 16, count = (int32_t)land->area.height / 16;
     nbt_put_tag(out, NBT_COMPOUND, "");
-    put_string(out, "Status", status, sizeof status - 1);
+    nbt_put_string(out, "Status", "minecraft:full");
     nbt_put_integer(out, NBT_INT, "xPos", x);
     nbt_put_integer(out, NBT_INT, "yPos", first);
     nbt_put_integer(out, NBT_INT, "zPos", z);

@@ -1,53 +1,28 @@
 #include "minecraft/protocol/chunk_encoding.h"
 
+#include "minecraft/chunk/indices.h"
+#include "minecraft/chunk/paletted.h"
 #include "minecraft/protocol/protocol.h"
 
-enum { MIN_BITS = 4, LONGEST_PALETTE = 256 };
-
-// Returns the palette's size, which is above LONGEST_PALETTE if the cells do not fit one.
-static uint32_t index_cells(const uint32_t *cells, uint32_t *palette, uint32_t *indices) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < WICK_SECTION_CELLS && count <= LONGEST_PALETTE; i++) {
-        uint32_t index = i > 0 && cells[i] == cells[i - 1] ? indices[i - 1] : 0;
-        while (index < count && palette[index] != cells[i])
-            index++;
-        if (index == count)
-            palette[count++] = cells[i];
-        indices[i] = index;
-    }
-    return count;
-}
-
-static void put_words(buffer *out, const uint32_t *values, uint32_t bits) {
-    const uint32_t per_word = 64 / bits;
-    mc_put_varint(out, (WICK_SECTION_CELLS + per_word - 1) / per_word);
-    for (uint32_t first = 0; first < WICK_SECTION_CELLS; first += per_word) {
-        uint64_t word = 0;
-        for (uint32_t i = 0; i < per_word && first + i < WICK_SECTION_CELLS; i++)
-            word |= (uint64_t)values[first + i] << i * bits;
-        nbt_put_number(out, word, sizeof word);
-    }
-}
+enum { LONGEST_PALETTE = 256 };
 
 void put_section(buffer *out, const uint32_t cells[WICK_SECTION_CELLS]) {
-    uint32_t indices[WICK_SECTION_CELLS], palette[LONGEST_PALETTE + 1];
     int not_air = 0;
     for (uint32_t i = 0; i < WICK_SECTION_CELLS; i++)
         not_air += cells[i] != 0;
-    const uint32_t count = index_cells(cells, palette, indices);
-    uint32_t bits = MIN_BITS;
-    while (count > 1U << bits)
-        bits++;
-    if (count == 1) {
+    paletted section;
+    memcpy(section.cells, cells, sizeof section.cells);
+    paletted_build(&section, WICK_SECTION_CELLS);
+    const bool direct = section.count > LONGEST_PALETTE;
+    const unsigned bits = direct ? DIRECT_STATE_BITS : indices_width(section.count);
+    if (section.count == 1) {
         put_fields(out, "hbvv", not_air, 0, cells[0], 0);
-    } else if (count > LONGEST_PALETTE) {
-        put_fields(out, "hb", not_air, DIRECT_STATE_BITS);
-        put_words(out, cells, DIRECT_STATE_BITS);
     } else {
-        put_fields(out, "hbv", not_air, bits, count);
-        for (uint32_t i = 0; i < count; i++)
-            mc_put_varint(out, palette[i]);
-        put_words(out, indices, bits);
+        put_fields(out, direct ? "hb" : "hbv", not_air, bits, section.count);
+        for (uint32_t i = 0; !direct && i < section.count; i++)
+            mc_put_varint(out, section.values[i]);
+        mc_put_varint(out, indices_word_count(bits));
+        longs_put(out, direct ? cells : section.cells, WICK_SECTION_CELLS, bits, false);
     }
     put_fields(out, "bvv", 0, 0, 0); // the one biome
 }

@@ -9,8 +9,8 @@
 #define HOST_PACK_CONVERT_CONVERTER_H
 
 #include "minecraft/chunk/chunk.h"
+#include "minecraft/chunk/paletted.h"
 #include "pack/convert/dictionary.h"
-#include "pack/convert/paletted.h"
 #include "pack/store_ref.h"
 
 // For one thread at a time.

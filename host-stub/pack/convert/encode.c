@@ -5,7 +5,6 @@
 #include "minecraft/chunk/indices.h"
 #include "minecraft/chunk/palette.h"
 #include "minecraft/chunk/versions.h"
-#include "pack/convert/palette_entry.h"
 #include "pack/convert/placeholder.h"
 
 #define VERSION_NAMESPACED_STATUS 3463 // 1.20

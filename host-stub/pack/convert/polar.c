@@ -11,10 +11,10 @@
 #include "anvil/compression.h"
 #include "blocks/table.h"
 #include "minecraft/chunk/indices.h"
+#include "minecraft/chunk/palette.h"
+#include "minecraft/chunk/paletted.h"
 #include "minecraft/chunk/versions.h"
 #include "pack/convert/chunk_order.h"
-#include "pack/convert/palette_entry.h"
-#include "pack/convert/paletted.h"
 
 // The first version with each.
 enum {

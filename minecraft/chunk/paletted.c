@@ -1,4 +1,4 @@
-#include "pack/convert/paletted.h"
+#include "minecraft/chunk/paletted.h"
 
 #include "minecraft/base/bytes.h"
 
@@ -10,7 +10,8 @@ size_t longs_needed(size_t count, unsigned bits, bool straddling) {
     return straddling ? (count * bits + 63) / 64 : (count + 64 / bits - 1) / (64 / bits);
 }
 
-void longs_put(buffer *out, const uint32_t *values, size_t count, unsigned bits, bool straddling) {
+void mc_pack_longs(void *longs, const uint32_t *values, size_t count, unsigned bits,
+                   bool straddling) {
     uint64_t word = 0;
     unsigned used = 0;
     for (size_t i = 0; i < count; i++) {
@@ -18,12 +19,21 @@ void longs_put(buffer *out, const uint32_t *values, size_t count, unsigned bits,
         used += bits;
         if (used + (straddling ? 1 : bits) <= 64)
             continue;
-        nbt_put_number(out, word, sizeof word);
+        longs = (uint8_t *)memcpy(longs, &(uint64_t){mc_le64(word)}, sizeof word) + sizeof word;
         used = straddling ? used - 64 : 0;
         word = used ? values[i] >> (bits - used) : 0;
     }
     if (used)
-        nbt_put_number(out, word, sizeof word);
+        memcpy(longs, &(uint64_t){mc_le64(word)}, sizeof word);
+}
+
+void longs_put(buffer *out, const uint32_t *values, size_t count, unsigned bits, bool straddling) {
+    const size_t size = longs_needed(count, bits, straddling) * sizeof(uint64_t);
+    uint8_t *longs = nbt_put_room(out, size);
+    if (longs)
+        mc_pack_longs(longs, values, count, bits, straddling);
+    for (size_t at = 0; longs && at < size; at += sizeof(uint64_t))
+        memcpy(longs + at, &(uint64_t){mc_le64(load_be64(longs + at))}, sizeof(uint64_t));
 }
 
 bool longs_get(nbt_span words, uint32_t *values, size_t count, unsigned bits, bool straddling) {
@@ -40,10 +50,10 @@ bool longs_get(nbt_span words, uint32_t *values, size_t count, unsigned bits, bo
 }
 
 uint32_t index_among(const uint32_t *values, uint32_t count, uint32_t value) {
-    uint32_t place = 0;
-    while (place < count && values[place] != value)
-        place++;
-    return place;
+    uint32_t index = 0;
+    while (index < count && values[index] != value)
+        index++;
+    return index;
 }
 
 void paletted_build(paletted *section, uint32_t cell_count) {
@@ -55,15 +65,15 @@ void paletted_build(paletted *section, uint32_t cell_count) {
         memset(section->cells, 0, section->cell_count * sizeof *section->cells);
         return;
     }
-    uint16_t guesses[1024] = {0}; // of a value's place, by its low bits
+    uint16_t cache[1024] = {0}; // a direct-mapped cache of palette indices, by a value's low bits
     for (uint32_t *cell = section->cells, *end = cell + section->cell_count; cell < end; cell++) {
-        uint16_t *place = &guesses[*cell % (sizeof guesses / sizeof *guesses)];
-        if (section->values[*place] != *cell) {
-            *place = (uint16_t)index_among(section->values, section->count, *cell);
-            section->values[*place] = *cell;
-            section->count += *place == section->count;
+        uint16_t *index = &cache[*cell % (sizeof cache / sizeof *cache)];
+        if (section->values[*index] != *cell) {
+            *index = (uint16_t)index_among(section->values, section->count, *cell);
+            section->values[*index] = *cell;
+            section->count += *index == section->count;
         }
-        *cell = *place;
+        *cell = *index;
     }
 }
 

@@ -1,7 +1,7 @@
-// A section's blocks or biomes as the game saves them: a palette, and indices packed into longs.
+// A paletted container: a section's blocks or biomes as a palette, and indices packed into longs.
 
-#ifndef HOST_PACK_CONVERT_PALETTED_H
-#define HOST_PACK_CONVERT_PALETTED_H
+#ifndef MC_CHUNK_PALETTED_H
+#define MC_CHUNK_PALETTED_H
 
 #include <wick/supplier.h>
 
@@ -26,8 +26,12 @@ void paletted_put_indices(buffer *out, const char *name, const paletted *section
 // The width that the game gives to so many different values.
 unsigned bits_for(uint32_t count);
 
-// The words of a long array, and the reverse. Getting fails unless there are just enough.
+// The longs that `count` values of `bits` take. Before 1.16 a value may straddle two of them.
 size_t longs_needed(size_t count, unsigned bits, bool straddling);
+// Packs them as a wick_view has them: little-endian, at any alignment.
+void mc_pack_longs(void *longs, const uint32_t *values, size_t count, unsigned bits,
+                   bool straddling);
+// The same big-endian, and the reverse, which fails unless there are just enough longs.
 void longs_put(buffer *out, const uint32_t *values, size_t count, unsigned bits, bool straddling);
 bool longs_get(nbt_span words, uint32_t *values, size_t count, unsigned bits, bool straddling);
 
