@@ -8,6 +8,7 @@ minecraft_sources = files(
   'chunk/chunk.c', 'chunk/decode.c', 'chunk/height.c', 'chunk/indices.c', 'chunk/neighbourhood.c',
   'chunk/new_light.c', 'chunk/outline.c', 'chunk/palette.c', 'chunk/paletted.c', 'chunk/saved_light.c',
   'chunk/splice.c', 'chunk/versions.c',
+  'template/dictionary.c', 'template/segments.c',
   'schematic/common_fields.c', 'schematic/parse.c', 'schematic/sponge.c', 'schematic/structure.c',
   'protocol/block_ids.c', 'protocol/chunk_encoding.c', 'protocol/game_order.c',
   'protocol/registries.c', 'protocol/wire.c')

@@ -201,6 +201,23 @@ nbt_value nbt_find(nbt_value compound, const char *name) {
     return (nbt_value){.type = NBT_END};
 }
 
+bool open_list(nbt_value list, const char *name, list_iterator *items, problem *why) {
+    *items = (list_iterator){0};
+    if (list.type != NBT_LIST)
+        return list.type == NBT_END || problem_set(why, "%s is not a list", name);
+    items->reader = nbt_reader_over(list.payload);
+    items->left = nbt_enter_list(&items->reader, &items->type);
+    return true;
+}
+
+bool next_element(list_iterator *items, nbt_value *item) {
+    if (items->left == 0)
+        return false;
+    items->left--;
+    *item = nbt_read(&items->reader, items->type);
+    return true;
+}
+
 bool nbt_integer(nbt_value value, int64_t *number) {
     if (value.type < NBT_BYTE || value.type > NBT_LONG)
         return false;

@@ -29,23 +29,6 @@ int32_t data_version_of(nbt_value root) {
     return given && version > 0 && version <= INT32_MAX ? (int32_t)version : VERSION_1_13_2;
 }
 
-bool open_list(nbt_value list, const char *name, list_iterator *items, problem *why) {
-    *items = (list_iterator){0};
-    if (list.type != NBT_LIST)
-        return list.type == NBT_END || problem_set(why, "%s is not a list", name);
-    items->reader = nbt_reader_over(list.payload);
-    items->left = nbt_enter_list(&items->reader, &items->type);
-    return true;
-}
-
-bool next_element(list_iterator *items, nbt_value *item) {
-    if (items->left == 0)
-        return false;
-    items->left--;
-    *item = nbt_read(&items->reader, items->type);
-    return true;
-}
-
 bool read_triple(nbt_value value, const char *name, int64_t numbers[3], problem *why) {
     const nbt_span array = nbt_contents(value, NBT_INT_ARRAY);
     list_iterator items;

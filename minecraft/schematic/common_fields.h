@@ -20,16 +20,6 @@ bool read_triple(nbt_value value, const char *name, int64_t numbers[3], problem 
 // Whether a position lies within the schematic, and if so what it is in 32 bits.
 bool position_within(const schematic *parsed, const int64_t given[3], int32_t at[3]);
 
-// The elements of a list. An absent list has none.
-typedef struct list_iterator {
-    nbt_reader reader;
-    nbt_type type;
-    size_t left;
-} list_iterator;
-
-bool open_list(nbt_value list, const char *name, list_iterator *items, problem *why);
-bool next_element(list_iterator *items, nbt_value *item);
-
 // `id` is a string and `members` a compound, and either may be absent.
 bool add_payload(schematic *parsed, const int32_t at[3], nbt_value id, nbt_value members,
                  problem *why);

@@ -10,7 +10,7 @@
 
 #include "minecraft/chunk/chunk.h"
 #include "minecraft/chunk/paletted.h"
-#include "pack/convert/dictionary.h"
+#include "minecraft/template/dictionary.h"
 #include "pack/store_ref.h"
 
 // For one thread at a time.

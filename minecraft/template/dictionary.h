@@ -2,16 +2,16 @@
 // palette entries, as the game wrote them. The block table upgrades old names and drops unknown
 // properties, so a state alone cannot give its entry back.
 
-#ifndef HOST_PACK_CONVERT_DICTIONARY_H
-#define HOST_PACK_CONVERT_DICTIONARY_H
+#ifndef MC_TEMPLATE_DICTIONARY_H
+#define MC_TEMPLATE_DICTIONARY_H
 
-#include "blocks/table.h"
+#include "minecraft/blocks/block_table.h"
 #include "minecraft/nbt/writer.h"
-#include "pack/convert/segments.h"
+#include "minecraft/template/segments.h"
 
 #define DICTIONARY_NONE UINT32_MAX
 
-// Zeroed, it is empty.
+// Zero it, and begin with dictionary_read, which gives it the block table's allocator.
 typedef struct dictionary {
     char dimension[256];  // that the chunks came from, or empty
     bool is_namespaced;   // its folder was under `dimensions`

@@ -1,12 +1,10 @@
-#include "pack/convert/segments.h"
-
-#include <stdlib.h>
+#include "minecraft/template/segments.h"
 
 #include <xxhash.h>
 
 // Every pack encodes the table and every reader decodes it, so it stays small. The segments that
 // matter come in the first chunks.
-enum { MOST_SEGMENT_BYTES = 512, MOST_TABLE_BYTES = 64 << 10, HASH_SLOTS = 1 << 16 };
+enum { LONGEST_SEGMENT = 512, TABLE_BYTES = 64 << 10, HASH_SLOTS = 1 << 16 };
 
 // A segment is shared from the second time that it is seen. If another takes its slot first, it
 // merely stays unshared.
@@ -17,7 +15,7 @@ typedef struct hash_slot {
 void segments_free(segment_table *all) {
     buffer_free(&all->bytes);
     buffer_free(&all->ends);
-    free(all->slots);
+    mc_free(all->bytes.allocator, all->slots, HASH_SLOTS * sizeof(hash_slot));
     all->slots = NULL;
 }
 
@@ -41,16 +39,17 @@ bool segments_at(const segment_table *all, uint32_t number, nbt_span *segment) {
 // Gives 0 for a segment that is not shared. Fails only without memory.
 static bool find_number(segment_table *all, nbt_span segment, uint32_t *number) {
     *number = 0;
-    if (segment.size > MOST_SEGMENT_BYTES)
+    if (segment.size > LONGEST_SEGMENT)
         return true;
-    if (!all->slots && !(all->slots = calloc(HASH_SLOTS, sizeof(hash_slot))))
+    if (!all->slots &&
+        !(all->slots = mc_alloc_zeroed(all->bytes.allocator, HASH_SLOTS * sizeof(hash_slot))))
         return false;
     const uint64_t hash = XXH3_64bits(segment.bytes, segment.size);
     hash_slot *seen = &all->slots[(hash >> 32) % HASH_SLOTS];
     nbt_span known;
     if (segments_at(all, seen->number, &known)) {
         *number = nbt_span_equals(known, segment) ? seen->number : 0;
-    } else if (seen->hash == (uint32_t)hash && all->bytes.size + segment.size <= MOST_TABLE_BYTES) {
+    } else if (seen->hash == (uint32_t)hash && all->bytes.size + segment.size <= TABLE_BYTES) {
         if (!append(all, segment))
             return false;
         *number = seen->number = count_of(all);
@@ -87,7 +86,7 @@ bool segments_read(segment_table *all, nbt_value compound, problem *why) {
         if (segment.size == 0)
             return problem_set(why, "the list of steps is damaged");
         if (!append(all, segment))
-            return problem_set(why, "out of memory");
+            return mc_fail_memory(why, "out of memory");
     }
     return true;
 }

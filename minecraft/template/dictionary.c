@@ -1,4 +1,4 @@
-#include "pack/convert/dictionary.h"
+#include "minecraft/template/dictionary.h"
 
 #include <stdio.h>
 
@@ -113,10 +113,13 @@ static bool read_entry(dictionary *all, block_table *blocks, nbt_value pair, pro
     const uint32_t current = block_table_current(blocks, state);
     all->has_legacy_entries |= current != state;
     return append(all, entry, current, current != state) != DICTIONARY_NONE ||
-           problem_set(why, "out of memory");
+           mc_fail_memory(why, "out of memory");
 }
 
 bool dictionary_read(dictionary *all, block_table *blocks, nbt_span data, problem *why) {
+    const buffer empty = {.allocator = mc_blocks_allocator(blocks)};
+    all->settings = all->entries = all->bytes = all->first_of_state = empty;
+    all->segments.bytes = all->segments.ends = empty;
     if (data.size == 0)
         return true;
     nbt_reader reader = nbt_reader_over(data);
@@ -138,7 +141,7 @@ bool dictionary_read(dictionary *all, block_table *blocks, nbt_span data, proble
     if (files.type == NBT_COMPOUND)
         buffer_append(&all->settings, files.payload.bytes, files.payload.size);
     if (all->settings.failed)
-        return problem_set(why, "out of memory");
+        return mc_fail_memory(why, "out of memory");
     reader = nbt_reader_over(entries.payload);
     nbt_type element;
     for (size_t left = nbt_enter_list(&reader, &element); left > 0; left--)

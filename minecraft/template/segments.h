@@ -2,8 +2,8 @@
 // tags are those of every other chunk, so the store's data holds each such segment once, and a
 // chunk gives its number.
 
-#ifndef HOST_PACK_CONVERT_SEGMENTS_H
-#define HOST_PACK_CONVERT_SEGMENTS_H
+#ifndef MC_TEMPLATE_SEGMENTS_H
+#define MC_TEMPLATE_SEGMENTS_H
 
 #include "minecraft/nbt/writer.h"
 
