@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "harness/memory.h"
-#include "minecraft/chunk/indices.h"
 #include "minecraft/chunk/paletted.h"
 
 static size_t section_count(const terrain *land) {

@@ -6,7 +6,7 @@
 #include <limits.h>
 
 #include "minecraft/base/buffer.h"
-#include "minecraft/chunk/outcome.h"
+#include "minecraft/chunk/chunk.h"
 
 // Replaces the buffer's contents with one file of up to `limit` bytes, or gives ANVIL_ABSENT.
 anvil_outcome archive_read(const char *archive, const char *name, size_t limit, buffer *contents,

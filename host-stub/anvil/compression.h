@@ -4,8 +4,7 @@
 #define HOST_ANVIL_COMPRESSION_H
 
 #include "minecraft/base/buffer.h"
-#include "minecraft/chunk/outcome.h"
-#include "minecraft/nbt/reader.h"
+#include "minecraft/chunk/chunk.h"
 
 // As a region file numbers them.
 enum { ANVIL_GZIP = 1, ANVIL_ZLIB = 2, ANVIL_UNCOMPRESSED = 3, ANVIL_LZ4 = 4 };

@@ -79,11 +79,10 @@ json_t *data_packs_find(const data_packs *packs, const char *registry, nbt_span 
     char place[PATH_MAX], pack[PATH_MAX];
     if (packs->enabled.type != NBT_LIST || !spell_place(registry, id, place))
         return NULL;
-    nbt_reader reader = nbt_reader_over(packs->enabled.payload);
-    nbt_type element;
     json_t *latest = NULL;
-    for (size_t left = nbt_enter_list(&reader, &element); left > 0; left--) {
-        nbt_span name = nbt_contents(nbt_read(&reader, element), NBT_STRING);
+    nbt_value item;
+    for (nbt_list items = nbt_items(packs->enabled); nbt_next_item(&items, &item);) {
+        nbt_span name = nbt_contents(item, NBT_STRING);
         if (name.size <= skipped || memcmp(name.bytes, prefix, skipped) != 0 ||
             !path_format(pack, NULL, "%s/datapacks/%.*s", packs->world, (int)(name.size - skipped),
                          name.bytes + skipped))

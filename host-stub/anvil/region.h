@@ -7,8 +7,7 @@
 #include <sys/stat.h>
 
 #include "minecraft/base/buffer.h"
-#include "minecraft/chunk/outcome.h"
-#include "minecraft/nbt/reader.h"
+#include "minecraft/chunk/chunk.h"
 
 #define REGION_SIDE 32
 #define REGION_CHUNKS (REGION_SIDE * REGION_SIDE)

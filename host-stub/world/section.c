@@ -8,11 +8,6 @@
 #define LEAST_DIRECT_BITS 15U
 #define SAMPLE_BITS 6
 
-static uint32_t bits_for(uint32_t highest, uint32_t least) {
-    const uint32_t needed = 32 - (uint32_t)__builtin_clz(highest | 1);
-    return needed > least ? needed : least;
-}
-
 static uint32_t word_count(const host_section *section) {
     return (WICK_SECTION_CELLS + section->cells_per_word - 1) / section->cells_per_word;
 }
@@ -95,7 +90,7 @@ static uint32_t direct_bits(const uint32_t *states) {
     uint32_t all = 0;
     for (uint32_t cell = 0; cell < WICK_SECTION_CELLS; cell++)
         all |= states[cell];
-    return bits_for(all, LEAST_DIRECT_BITS);
+    return 32 - (uint32_t)__builtin_clz(all | 1U << (LEAST_DIRECT_BITS - 1));
 }
 
 static bool pack_from(host_section *section, const uint32_t *states, uint32_t least_bits) {

@@ -1,7 +1,6 @@
 #include "minecraft/base/brace_expansion.h"
 
 #include <assert.h>
-#include <string.h>
 
 typedef struct expansion {
     name_visitor *visit;

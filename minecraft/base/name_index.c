@@ -1,7 +1,5 @@
 #include "minecraft/base/name_index.h"
 
-#include <string.h>
-
 #include <xxhash.h>
 
 #define FIRST_CAPACITY 64U

@@ -2,8 +2,6 @@
 
 #include <ctype.h>
 
-#include "minecraft/base/text.h"
-
 static bool same_letter(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }

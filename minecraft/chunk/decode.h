@@ -3,7 +3,6 @@
 #ifndef MC_CHUNK_DECODE_H
 #define MC_CHUNK_DECODE_H
 
-#include "minecraft/chunk/chunk.h"
 #include "minecraft/chunk/outline.h"
 #include "minecraft/chunk/palette.h"
 

@@ -2,13 +2,6 @@
 
 #include "minecraft/base/bytes.h"
 
-unsigned indices_width(size_t palette_count) {
-    unsigned bits = 4;
-    while ((size_t)1 << bits < palette_count)
-        bits++;
-    return bits;
-}
-
 // Bounds-checks all the indices of a word at once (SWAR). Each index is split into its top bit and
 // the rest. Adding `bias` to the rest carries into the top bit exactly when the rest is too large.
 typedef struct range_check {

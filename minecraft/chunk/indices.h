@@ -11,13 +11,23 @@
 
 #define INDICES_MAX_BITS 16U
 
-// The width that the game gives to the indices of a palette with two entries or more.
-unsigned indices_width(size_t palette_count);
+// The bits that tell `count` values apart.
+static inline unsigned bits_for(size_t count) {
+    return count > 1 ? 64 - (unsigned)__builtin_clzll(count - 1) : 0;
+}
 
-// The words that a section takes when no index straddles two.
+// The width that the game gives to the indices of a palette of two or more blocks.
+static inline unsigned indices_width(size_t count) {
+    return count > 16 ? bits_for(count) : 4;
+}
+
+// The longs that `count` values of `bits` take. Before 1.16 a value may straddle two of them.
+static inline size_t longs_needed(size_t count, unsigned bits, bool straddling) {
+    return straddling ? (count * bits + 63) / 64 : (count + 64 / bits - 1) / (64 / bits);
+}
+
 static inline size_t indices_word_count(unsigned bits) {
-    size_t per_word = 64 / bits;
-    return (WICK_SECTION_CELLS + per_word - 1) / per_word;
+    return longs_needed(WICK_SECTION_CELLS, bits, false);
 }
 
 // Both fill indices_word_count(bits) words, and return false if an index is past the palette.

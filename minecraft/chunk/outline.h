@@ -8,7 +8,6 @@
 
 #include "minecraft/base/buffer.h"
 #include "minecraft/chunk/chunk.h"
-#include "minecraft/chunk/outcome.h"
 
 typedef struct section_outline {
     int32_t y;

@@ -2,14 +2,6 @@
 
 #include "minecraft/base/bytes.h"
 
-unsigned bits_for(uint32_t count) {
-    return count > 1 ? 32 - (unsigned)__builtin_clz(count - 1) : 0;
-}
-
-size_t longs_needed(size_t count, unsigned bits, bool straddling) {
-    return straddling ? (count * bits + 63) / 64 : (count + 64 / bits - 1) / (64 / bits);
-}
-
 void mc_pack_longs(void *longs, const uint32_t *values, size_t count, unsigned bits,
                    bool straddling) {
     uint64_t word = 0;

@@ -3,8 +3,7 @@
 #ifndef MC_CHUNK_PALETTED_H
 #define MC_CHUNK_PALETTED_H
 
-#include <wick/supplier.h>
-
+#include "minecraft/chunk/indices.h"
 #include "minecraft/nbt/writer.h"
 
 typedef struct paletted {
@@ -23,12 +22,7 @@ uint32_t index_among(const uint32_t *values, uint32_t count, uint32_t value);
 void paletted_put_indices(buffer *out, const char *name, const paletted *section, unsigned bits,
                           bool straddling);
 
-// The width that the game gives to so many different values.
-unsigned bits_for(uint32_t count);
-
-// The longs that `count` values of `bits` take. Before 1.16 a value may straddle two of them.
-size_t longs_needed(size_t count, unsigned bits, bool straddling);
-// Packs them as a wick_view has them: little-endian, at any alignment.
+// Packs values as a wick_view has them: little-endian, at any alignment.
 void mc_pack_longs(void *longs, const uint32_t *values, size_t count, unsigned bits,
                    bool straddling);
 // The same big-endian, and the reverse, which fails unless there are just enough longs.

@@ -1,6 +1,5 @@
 #include "minecraft/chunk/versions.h"
 
-#include <stddef.h>
 #include <stdio.h>
 
 static const struct {

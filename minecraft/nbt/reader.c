@@ -201,16 +201,16 @@ nbt_value nbt_find(nbt_value compound, const char *name) {
     return (nbt_value){.type = NBT_END};
 }
 
-bool open_list(nbt_value list, const char *name, list_iterator *items, problem *why) {
-    *items = (list_iterator){0};
-    if (list.type != NBT_LIST)
-        return list.type == NBT_END || problem_set(why, "%s is not a list", name);
-    items->reader = nbt_reader_over(list.payload);
-    items->left = nbt_enter_list(&items->reader, &items->type);
-    return true;
+nbt_list nbt_items(nbt_value list) {
+    nbt_list items = {0};
+    if (list.type == NBT_LIST) {
+        items.reader = nbt_reader_over(list.payload);
+        items.left = nbt_enter_list(&items.reader, &items.type);
+    }
+    return items;
 }
 
-bool next_element(list_iterator *items, nbt_value *item) {
+bool nbt_next_item(nbt_list *items, nbt_value *item) {
     if (items->left == 0)
         return false;
     items->left--;

@@ -6,8 +6,6 @@
 #ifndef MC_NBT_READER_H
 #define MC_NBT_READER_H
 
-#include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -109,15 +107,15 @@ bool nbt_parse(nbt_span document, nbt_value *root, problem *why);
 // A compound's member. Anything but a compound has none, so calls can be nested.
 nbt_value nbt_find(nbt_value compound, const char *name);
 
-// The elements of a list. An absent list has none; any other type of value fails as `name`.
-typedef struct list_iterator {
+// Iterates over the elements of a list. Any other value has none.
+typedef struct nbt_list {
     nbt_reader reader;
     nbt_type type;
     size_t left;
-} list_iterator;
+} nbt_list;
 
-bool open_list(nbt_value list, const char *name, list_iterator *items, problem *why);
-bool next_element(list_iterator *items, nbt_value *item);
+nbt_list nbt_items(nbt_value list);
+bool nbt_next_item(nbt_list *items, nbt_value *item);
 
 // Returns false unless the value is a byte, short, int or long.
 bool nbt_integer(nbt_value value, int64_t *number);

@@ -4,7 +4,6 @@
 #define MC_PROTOCOL_BLOCK_IDS_H
 
 #include "minecraft/base/buffer.h"
-#include "minecraft/base/name_index.h"
 #include "minecraft/blocks/block_table.h"
 
 typedef struct block_ids {

@@ -1,6 +1,5 @@
 #include "minecraft/protocol/chunk_encoding.h"
 
-#include "minecraft/chunk/indices.h"
 #include "minecraft/chunk/paletted.h"
 #include "minecraft/protocol/protocol.h"
 

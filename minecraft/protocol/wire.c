@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdarg.h>
-#include <string.h>
 
 // A varint may be padded, so a length always takes the three bytes that the longest needs.
 enum { LENGTH_BYTES = 3 };

@@ -31,15 +31,14 @@ int32_t data_version_of(nbt_value root) {
 
 bool read_triple(nbt_value value, const char *name, int64_t numbers[3], problem *why) {
     const nbt_span array = nbt_contents(value, NBT_INT_ARRAY);
-    list_iterator items;
-    bool valid = array.bytes ? array.size == 3 * sizeof(int32_t)
-                             : open_list(value, name, &items, NULL) && items.left == 3;
+    nbt_list items = nbt_items(value);
+    bool valid = array.bytes ? array.size == 3 * sizeof(int32_t) : items.left == 3;
     for (int i = 0; i < 3 && valid; i++) {
         nbt_value item;
         if (array.bytes)
             numbers[i] = (int32_t)load_be32(array.bytes + i * sizeof(int32_t));
         else
-            valid = next_element(&items, &item) && nbt_integer(item, &numbers[i]);
+            valid = nbt_next_item(&items, &item) && nbt_integer(item, &numbers[i]);
     }
     return valid || problem_set(why, "%s is not three integers", name);
 }

@@ -3,7 +3,6 @@
 #ifndef MC_SCHEMATIC_COMMON_FIELDS_H
 #define MC_SCHEMATIC_COMMON_FIELDS_H
 
-#include "minecraft/nbt/reader.h"
 #include "minecraft/schematic/schematic.h"
 
 bool read_sponge(nbt_value root, block_table *blocks, schematic *parsed, problem *why);

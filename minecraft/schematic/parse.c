@@ -1,4 +1,3 @@
-#include "minecraft/schematic/schematic.h"
 
 #include "minecraft/schematic/common_fields.h"
 

@@ -90,10 +90,10 @@ static bool read_paletted(const paletted_container *source, const schematic *par
 }
 
 static bool read_entities(nbt_value list, bool nested, schematic *parsed, problem *why) {
-    list_iterator entities;
-    if (!open_list(list, "its list of block entities", &entities, why))
-        return false;
-    for (nbt_value entity; next_element(&entities, &entity);) {
+    nbt_list entities = nbt_items(list);
+    if (list.type != NBT_LIST && list.type != NBT_END)
+        return problem_set(why, "its list of block entities is not a list");
+    for (nbt_value entity; nbt_next_item(&entities, &entity);) {
         int64_t given[3];
         int32_t at[3];
         if (!read_triple(nbt_find(entity, "Pos"), "a block entity's position", given, why))

@@ -6,13 +6,14 @@
 // Of several palettes, such as a shipwreck's kinds of wood, the first is used.
 static bool read_palette(nbt_value root, block_table *blocks, buffer *states, problem *why) {
     nbt_value list = nbt_find(root, "palette");
-    list_iterator entries;
-    if (list.type == NBT_END && open_list(nbt_find(root, "palettes"), "palettes", &entries, NULL))
-        next_element(&entries, &list);
-    if (!open_list(list, "its palette", &entries, why))
-        return false;
+    nbt_list entries = nbt_items(nbt_find(root, "palettes"));
+    if (list.type == NBT_END)
+        nbt_next_item(&entries, &list);
+    if (list.type != NBT_LIST && list.type != NBT_END)
+        return problem_set(why, "its palette is not a list");
+    entries = nbt_items(list);
     const int32_t data_version = data_version_of(root);
-    for (nbt_value entry; next_element(&entries, &entry);) {
+    for (nbt_value entry; nbt_next_item(&entries, &entry);) {
         uint32_t state;
         if (!palette_intern_entry(blocks, entry, data_version, &state, why))
             return false;
@@ -45,12 +46,12 @@ static bool read_block(nbt_value block, const buffer *states, schematic *parsed,
 }
 
 static bool read_blocks(nbt_value list, const buffer *states, schematic *parsed, problem *why) {
-    list_iterator blocks;
+    nbt_list blocks = nbt_items(list);
     if (list.type == NBT_END)
         return problem_set(why, "it has no list of blocks");
-    if (!open_list(list, "its list of blocks", &blocks, why))
-        return false;
-    for (nbt_value block; next_element(&blocks, &block);)
+    if (list.type != NBT_LIST)
+        return problem_set(why, "its list of blocks is not a list");
+    for (nbt_value block; nbt_next_item(&blocks, &block);)
         if (!read_block(block, states, parsed, why))
             return false;
     return true;

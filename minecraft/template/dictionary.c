@@ -142,10 +142,9 @@ bool dictionary_read(dictionary *all, block_table *blocks, nbt_span data, proble
         buffer_append(&all->settings, files.payload.bytes, files.payload.size);
     if (all->settings.failed)
         return mc_fail_memory(why, "out of memory");
-    reader = nbt_reader_over(entries.payload);
-    nbt_type element;
-    for (size_t left = nbt_enter_list(&reader, &element); left > 0; left--)
-        if (!read_entry(all, blocks, nbt_read(&reader, element), why))
+    nbt_value item;
+    for (nbt_list items = nbt_items(entries); nbt_next_item(&items, &item);)
+        if (!read_entry(all, blocks, item, why))
             return false;
     all->was_read = true;
     return segments_read(&all->segments, root, why);

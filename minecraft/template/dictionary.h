@@ -6,7 +6,6 @@
 #define MC_TEMPLATE_DICTIONARY_H
 
 #include "minecraft/blocks/block_table.h"
-#include "minecraft/nbt/writer.h"
 #include "minecraft/template/segments.h"
 
 #define DICTIONARY_NONE UINT32_MAX

@@ -79,10 +79,9 @@ bool segments_read(segment_table *all, nbt_value compound, problem *why) {
     const nbt_value list = nbt_find(compound, "steps");
     if (list.type != NBT_LIST)
         return problem_set(why, "the list of steps is missing");
-    nbt_reader reader = nbt_reader_over(list.payload);
-    nbt_type element;
-    for (size_t left = nbt_enter_list(&reader, &element); left > 0; left--) {
-        const nbt_span segment = nbt_contents(nbt_read(&reader, element), NBT_BYTE_ARRAY);
+    nbt_value item;
+    for (nbt_list items = nbt_items(list); nbt_next_item(&items, &item);) {
+        const nbt_span segment = nbt_contents(item, NBT_BYTE_ARRAY);
         if (segment.size == 0)
             return problem_set(why, "the list of steps is damaged");
         if (!append(all, segment))

@@ -6,7 +6,6 @@
 #include <stdio.h>
 
 #include "blocks/table.h"
-#include "minecraft/base/text.h"
 #include "support/check.h"
 
 static inline int open_table(void **fixture) {

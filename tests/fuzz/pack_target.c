@@ -14,7 +14,6 @@
 #include "anvil/saved_files.h"
 #include "fuzz/workshop.h"
 #include "minecraft/base/bytes.h"
-#include "minecraft/base/text.h"
 #include "minecraft/chunk/decode.h"
 #include "pack/convert/export.h"
 #include "pack/convert/import.h"

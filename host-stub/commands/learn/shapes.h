@@ -5,7 +5,6 @@
 
 #include "blocks/table.h"
 #include "commands/learn/rule.h"
-#include "minecraft/blocks/parsed_state.h"
 
 // Where several fit equally well, the first is taken.
 enum {

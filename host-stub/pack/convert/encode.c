@@ -169,12 +169,8 @@ static wick_status put_entity(void *taker, uint32_t cell, const void *bytes, uin
 // A template keeps the block entities that the store could not take, such as those of a chunk that
 // was moved without its coordinates. Of the others it has only x, y and z.
 static void copy_unstored_entities(nbt_value all, entity_list *list) {
-    if (all.type != NBT_LIST)
-        return;
-    nbt_reader reader = nbt_reader_over(all.payload);
-    nbt_type element;
-    for (size_t left = nbt_enter_list(&reader, &element); left > 0; left--) {
-        const nbt_value entity = nbt_read(&reader, element);
+    nbt_value entity;
+    for (nbt_list items = nbt_items(all); nbt_next_item(&items, &entity);) {
         if (nbt_find(entity, "id").type == NBT_END)
             continue;
         buffer_append(list->out, entity.payload.bytes, entity.payload.size);

@@ -71,24 +71,15 @@ static bool holds_section(anvil_height height, int64_t y, int32_t margin) {
            y < height.first_section + (int64_t)height.section_count + margin;
 }
 
-// The count of a list's elements, at the first of which the reader then stands; 0 for no list.
-static size_t open_list(nbt_value list, nbt_reader *reader, nbt_type *element) {
-    if (list.type != NBT_LIST)
-        return 0;
-    *reader = nbt_reader_over(list.payload);
-    return nbt_enter_list(reader, element);
-}
-
 // Enters the palette in the dictionary, and returns the count of its numbers, or 0.
 static uint32_t number_palette(importer *job, nbt_value palette, int32_t y, uint32_t *numbers) {
     const anvil_section *section = anvil_chunk_section(job->chunk, y);
-    nbt_reader reader;
-    nbt_type element;
-    if (open_list(palette, &reader, &element) != section->palette_count)
+    nbt_list items = nbt_items(palette);
+    if (items.left != section->palette_count)
         return 0;
     for (uint32_t i = 0; i < section->palette_count; i++)
         numbers[i] =
-            dictionary_add(&job->converter->dictionary, nbt_read(&reader, element),
+            dictionary_add(&job->converter->dictionary, nbt_read(&items.reader, items.type),
                            block_table_current(job->converter->blocks, section->palette[i]));
     return section->palette_count;
 }
@@ -111,15 +102,14 @@ static bool straddles(const importer *job) {
 // Biomes that make no sense stay in the chunk's data.
 static void store_biomes(importer *job, nbt_value container, int32_t y) {
     uint32_t palette[WICK_SECTION_BIOMES], cubes[WICK_SECTION_BIOMES] = {0};
-    nbt_reader reader;
-    nbt_type element;
-    size_t count = open_list(nbt_find(container, "palette"), &reader, &element);
+    nbt_list items = nbt_items(nbt_find(container, "palette"));
+    const size_t count = items.left;
     nbt_span words = nbt_contents(nbt_find(container, "data"), NBT_LONG_ARRAY);
-    if (count == 0 || count > WICK_SECTION_BIOMES || element != NBT_STRING ||
+    if (count == 0 || count > WICK_SECTION_BIOMES || items.type != NBT_STRING ||
         (count > 1 && !longs_get(words, cubes, WICK_SECTION_BIOMES, bits_for(count), false)))
         return;
     for (size_t i = 0; i < count; i++) {
-        nbt_span name = nbt_contents(nbt_read(&reader, element), NBT_STRING);
+        nbt_span name = nbt_contents(nbt_read(&items.reader, items.type), NBT_STRING);
         if (!block_table_intern_biome(job->converter->blocks,
                                       (block_text){(const char *)name.bytes, name.size},
                                       &palette[i], NULL))
@@ -285,11 +275,9 @@ static void import_block_entity(importer *job, nbt_value entity) {
 }
 
 static void each_compound(importer *job, nbt_value list, void (*visit)(importer *, nbt_value)) {
-    nbt_reader reader;
-    nbt_type element;
-    for (size_t left = open_list(list, &reader, &element); left > 0 && element == NBT_COMPOUND;
-         left--)
-        visit(job, nbt_read(&reader, element));
+    nbt_list items = nbt_items(list);
+    for (nbt_value item; items.type == NBT_COMPOUND && nbt_next_item(&items, &item);)
+        visit(job, item);
 }
 
 // A name that comes twice is imported only the first time, or the second would overwrite it.
