@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-#include "pack/store_ref.h"
+#include "pack/convert/store_ref.h"
 
 // Refuses a path that holds anything but a pack. Writing asks this too.
 bool pack_file_may_write(const char *path, problem *why);

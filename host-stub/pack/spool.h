@@ -5,8 +5,8 @@
 
 #include <stdio.h>
 
+#include "pack/convert/store_ref.h"
 #include "pack/member.h"
-#include "pack/store_ref.h"
 
 typedef struct spool {
     const char *path; // of the pack

@@ -11,7 +11,7 @@
 #include "minecraft/chunk/chunk.h"
 #include "minecraft/chunk/paletted.h"
 #include "minecraft/template/dictionary.h"
-#include "pack/store_ref.h"
+#include "pack/convert/store_ref.h"
 
 // For one thread at a time.
 typedef struct chunk_converter {

@@ -1,7 +1,7 @@
 // A store, with all that a call on it needs.
 
-#ifndef HOST_PACK_STORE_REF_H
-#define HOST_PACK_STORE_REF_H
+#ifndef HOST_PACK_CONVERT_STORE_REF_H
+#define HOST_PACK_CONVERT_STORE_REF_H
 
 #include <wick/store.h>
 
