@@ -32,18 +32,18 @@ static void print_help(void) {
         printf("  %-18s %s\n", cases[i]->name, cases[i]->summary);
 }
 
-static bool parse_profile(bench *run, const char *text, problem *why) {
+static bool parse_profile(bench *run, const char *text, mc_error *why) {
     char *end;
     run->profile_seconds = strtod(text, &end);
     if (*end || !(run->profile_seconds > 0 && run->profile_seconds <= MAX_PROFILE_SECONDS))
-        return problem_set(why, "--profile takes seconds above 0 and up to %d, not '%s'",
-                           MAX_PROFILE_SECONDS, text);
+        return mc_fail(why, "--profile takes seconds above 0 and up to %d, not '%s'",
+                       MAX_PROFILE_SECONDS, text);
     setenv("WICK_OPEN_IN_PLACE", "1", 1);
     return true;
 }
 
 // Leaves the names of cases in argv from optind on.
-static bool parse_options(bench *run, bool *help, int argc, char **argv, problem *why) {
+static bool parse_options(bench *run, bool *help, int argc, char **argv, mc_error *why) {
     static const struct option options[] = {
         {"world", required_argument, NULL, 'w'},   {"json", no_argument, NULL, 'j'},
         {"row", required_argument, NULL, 'r'},     {"check", no_argument, NULL, 'c'},
@@ -51,12 +51,11 @@ static bool parse_options(bench *run, bool *help, int argc, char **argv, problem
         {"help", no_argument, NULL, 'h'},          {NULL, 0, NULL, 0}};
     for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
         if (option == ':')
-            return problem_set(why, "%s needs a value", argv[optind - 1]);
+            return mc_fail(why, "%s needs a value", argv[optind - 1]);
         if (option == '?' && optopt && strncmp(argv[optind - 1], "--", 2) != 0)
-            return problem_set(why, "unknown option '-%c'; --help lists the options", optopt);
+            return mc_fail(why, "unknown option '-%c'; --help lists the options", optopt);
         if (option == '?')
-            return problem_set(why, "unknown option '%s'; --help lists the options",
-                               argv[optind - 1]);
+            return mc_fail(why, "unknown option '%s'; --help lists the options", argv[optind - 1]);
         if (option == 'p' && !parse_profile(run, optarg, why))
             return false;
         run->world = option == 'w' ? optarg : run->world;
@@ -67,7 +66,7 @@ static bool parse_options(bench *run, bool *help, int argc, char **argv, problem
         *help |= option == 'h';
     }
     if (run->check_only && run->profile_seconds > 0)
-        return problem_set(why, "--check and --profile exclude each other");
+        return mc_fail(why, "--check and --profile exclude each other");
     return true;
 }
 
@@ -78,27 +77,27 @@ static const bench_case *find_case(const char *name) {
     return cases[i];
 }
 
-static bool run_case(bench *run, const bench_case *chosen, problem *why) {
+static bool run_case(bench *run, const bench_case *chosen, mc_error *why) {
     run->case_name = chosen->name;
-    return chosen->run(run, why) || problem_prefix(why, "case %s", chosen->name);
+    return chosen->run(run, why) || mc_error_prefix(why, "case %s", chosen->name);
 }
 
-static bool run_cases(bench *run, char **names, int count, problem *why) {
+static bool run_cases(bench *run, char **names, int count, mc_error *why) {
     for (int i = 0; i < count; i++)
         if (!find_case(names[i]))
-            return problem_set(why, "unknown case '%s'; --help lists the cases", names[i]);
+            return mc_fail(why, "unknown case '%s'; --help lists the cases", names[i]);
     for (int i = 0; count > 0 ? i < count : cases[i] != NULL; i++)
         if (!run_case(run, count > 0 ? find_case(names[i]) : cases[i], why))
             return false;
     if (run->rows_run == 0 && run->row_filter)
-        return problem_set(why, "no row has '%s' in its label", run->row_filter);
+        return mc_fail(why, "no row has '%s' in its label", run->row_filter);
     return true;
 }
 
 int main(int argc, char **argv) {
     bench run = {.out = stdout};
     bool help = false;
-    problem why;
+    mc_error why;
     if (parse_options(&run, &help, argc, argv, &why)) {
         if (help)
             print_help();

@@ -36,9 +36,9 @@ static int run_command(int argc, char **argv) {
     common_options common = cli_defaults();
     for (int i = 0; i < argc; i++)
         common.json |= strcmp(argv[i], "--json") == 0;
-    problem why;
-    problem_set(&why, "%s '%s'; see 'wick-host --help'",
-                argv[0][0] == '-' ? "expected a command before" : "unknown command", argv[0]);
+    mc_error why;
+    mc_fail(&why, "%s '%s'; see 'wick-host --help'",
+            argv[0][0] == '-' ? "expected a command before" : "unknown command", argv[0]);
     return cli_fail(&common, &why);
 }
 

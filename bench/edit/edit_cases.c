@@ -21,7 +21,7 @@ static host_section *section_at(const host_world *world, int32_t x, int32_t y, i
 }
 
 static bool build_fill(const edit_workload *workload, live_world *live, wick_handle target,
-                       problem *why) {
+                       mc_error *why) {
     const wick_box box = box_for_module(&workload->box);
     return EDIT_CALL(live, why, fill, target, &box, *(const uint32_t *)workload->context);
 }
@@ -49,7 +49,7 @@ static void fill_run(host_section *section, uint32_t first, uint32_t end, uint64
     *word = (*word & ~mask) | (repeated & mask);
 }
 
-static bool fill_part(void *context, const block_box *part, problem *why) {
+static bool fill_part(void *context, const block_box *part, mc_error *why) {
     (void)why;
     const host_edit *job = context;
     const wick_block_pos min = part->min, max = part->max;
@@ -84,18 +84,18 @@ static bool host_fill(const edit_workload *workload, host_world *world,
                            NULL);
 }
 
-static bool time_box(bench *run, const terrain *land, block_box box, problem *why) {
+static bool time_box(bench *run, const terrain *land, block_box box, mc_error *why) {
     uint32_t state;
     const edit_workload workload = {box, block_box_cells(&box), &state, build_fill, host_fill};
-    return block_table_parse(land->blocks, "sandstone", &state, why) &&
+    return mc_blocks_parse(land->blocks, "sandstone", &state, why) &&
            time_edit(run, land, &workload, why);
 }
 
-static bool time_fill(bench *run, const terrain *land, problem *why) {
+static bool time_fill(bench *run, const terrain *land, mc_error *why) {
     return time_box(run, land, place_box(land, HEIGHT, true), why);
 }
 
-static bool time_fill_offgrid(bench *run, const terrain *land, problem *why) {
+static bool time_fill_offgrid(bench *run, const terrain *land, mc_error *why) {
     return time_box(run, land, place_box(land, SLAB_HEIGHT, false), why);
 }
 
@@ -106,8 +106,8 @@ static wick_block_pos tile_corner(const edit_workload *workload, const live_worl
 }
 
 static bool paste_tiles(const edit_workload *workload, live_world *live, wick_handle target,
-                        wick_handle tile, problem *why) {
-    const schematic *house = workload->context;
+                        wick_handle tile, mc_error *why) {
+    const mc_schematic *house = workload->context;
     const wick_box box = box_for_module(&workload->box);
     const wick_block_pos from = tile_corner(workload, live);
     for (int32_t z = box.min_z; z <= box.max_z; z += house->length)
@@ -134,7 +134,7 @@ static bool paste_tiles(const edit_workload *workload, live_world *live, wick_ha
 }
 
 static bool build_paste(const edit_workload *workload, live_world *live, wick_handle target,
-                        problem *why) {
+                        mc_error *why) {
     wick_handle tile;
     return EDIT_CALL(live, why, create_buffer, NULL, &tile) &&
            schematic_place(workload->context, live, tile, tile_corner(workload, live), 0, why) &&
@@ -142,10 +142,10 @@ static bool build_paste(const edit_workload *workload, live_world *live, wick_ha
            EDIT_CALL(live, why, destroy_buffer, tile);
 }
 
-static bool paste_part(void *context, const block_box *part, problem *why) {
+static bool paste_part(void *context, const block_box *part, mc_error *why) {
     (void)why;
     const host_edit *job = context;
-    const schematic *house = job->workload->context;
+    const mc_schematic *house = job->workload->context;
     const wick_block_pos origin = job->workload->box.min;
     host_section *section = section_at(job->world, part->min.x, part->min.y, part->min.z);
     const bool whole = is_whole_section(part);
@@ -164,7 +164,7 @@ static bool paste_part(void *context, const block_box *part, problem *why) {
         const int32_t house_y = (y - origin.y) % house->height;
         for (int32_t z = part->min.z; z <= part->max.z; z++) {
             const uint32_t *row =
-                &house->states[schematic_index(house, 0, house_y, house_z[z - part->min.z])];
+                &house->states[mc_schematic_index(house, 0, house_y, house_z[z - part->min.z])];
             const uint32_t first = wick_cell_index(part->min.x, y, z);
             for (int32_t i = 0; i < width; i++, count++) {
                 cells[count] = (uint16_t)(first + (uint32_t)i);
@@ -182,23 +182,23 @@ static bool host_paste(const edit_workload *workload, host_world *world,
                            NULL);
 }
 
-static bool time_paste(bench *run, const terrain *land, problem *why) {
-    schematic house = {0};
+static bool time_paste(bench *run, const terrain *land, mc_error *why) {
+    mc_schematic house = {0};
     const block_box box = place_box(land, HEIGHT, false);
     const edit_workload workload = {box, block_box_cells(&box), &house, build_paste, host_paste};
     const bool timed =
         house_load(land->blocks, &house, why) && time_edit(run, land, &workload, why);
-    schematic_free(&house);
+    mc_schematic_free(&house);
     return timed;
 }
 
 typedef struct scattering {
     uint32_t states[4];
     uint64_t seed;
-    buffer cells; // of wick_cell, a section at a time
+    mc_buffer cells; // of wick_cell, a section at a time
 } scattering;
 
-static bool scatter_in_part(void *context, const block_box *part, problem *why) {
+static bool scatter_in_part(void *context, const block_box *part, mc_error *why) {
     scattering *job = context;
     for (int32_t y = part->min.y; y <= part->max.y; y++)
         for (int32_t z = part->min.z; z <= part->max.z; z++)
@@ -206,14 +206,14 @@ static bool scatter_in_part(void *context, const block_box *part, problem *why) 
                 job->seed = job->seed * 6364136223846793005U + 1442695040888963407U;
                 const wick_cell cell = {x, y, z, job->states[job->seed >> 62]};
                 if ((uint32_t)(job->seed >> 30) % SPARSE_ONE_IN == 0 &&
-                    !buffer_append(&job->cells, &cell, sizeof cell))
-                    return problem_set(why, "no memory for the cells");
+                    !mc_put_bytes(&job->cells, &cell, sizeof cell))
+                    return mc_fail(why, "no memory for the cells");
             }
     return true;
 }
 
 static bool build_sparse(const edit_workload *workload, live_world *live, wick_handle target,
-                         problem *why) {
+                         mc_error *why) {
     return EDIT_CALL(live, why, set_blocks, target, workload->context, (uint32_t)workload->blocks,
                      sizeof(wick_cell));
 }
@@ -241,23 +241,23 @@ static bool host_scatter(const edit_workload *workload, host_world *world,
     return true;
 }
 
-static bool time_sparse(bench *run, const terrain *land, problem *why) {
+static bool time_sparse(bench *run, const terrain *land, mc_error *why) {
     static const char *const names[] = {"mossy_cobblestone", "cobweb", "gold_ore", "air"};
     const block_box box = place_box(land, HEIGHT, true);
     scattering job = {0};
     bool timed = true;
     for (size_t i = 0; i < sizeof names / sizeof *names && timed; i++)
-        timed = block_table_parse(land->blocks, names[i], &job.states[i], why);
+        timed = mc_blocks_parse(land->blocks, names[i], &job.states[i], why);
     timed = timed && block_box_split(&box, scatter_in_part, &job, why);
     const edit_workload workload = {box, job.cells.size / sizeof(wick_cell), job.cells.bytes,
                                     build_sparse, host_scatter};
     timed = timed && time_edit(run, land, &workload, why);
-    buffer_free(&job.cells);
+    mc_buffer_free(&job.cells);
     return timed;
 }
 
 #define EDIT_CASE(name, title, summary)                                                            \
-    static bool run_##name(bench *run, problem *why) {                                             \
+    static bool run_##name(bench *run, mc_error *why) {                                            \
         return with_terrain(run, time_##name, why);                                                \
     }                                                                                              \
     const bench_case edit_##name##_case = {title, summary, run_##name}

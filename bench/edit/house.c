@@ -43,18 +43,18 @@ static const part parts[] = {
     {{14, 1, 6}, {15, 11, 6}, "bricks"},
 };
 
-static bool put(schematic *house, block_table *blocks, const part *box, problem *why) {
+static bool put(mc_schematic *house, mc_blocks *blocks, const part *box, mc_error *why) {
     uint32_t state;
-    if (!block_table_parse(blocks, box->state, &state, why))
+    if (!mc_blocks_parse(blocks, box->state, &state, why))
         return false;
     for (int y = box->low[1]; y <= box->high[1]; y++)
         for (int z = box->low[2]; z <= box->high[2]; z++)
             for (int x = box->low[0]; x <= box->high[0]; x++)
-                house->states[schematic_index(house, x, y, z)] = state + 1;
+                house->states[mc_schematic_index(house, x, y, z)] = state + 1;
     return true;
 }
 
-static bool put_roof(schematic *house, block_table *blocks, problem *why) {
+static bool put_roof(mc_schematic *house, mc_blocks *blocks, mc_error *why) {
     for (int z = 0; z < LENGTH / 2; z++) {
         const int y = EAVES + z, far = LENGTH - 1 - z;
         const part layer[] = {
@@ -72,8 +72,8 @@ static bool put_roof(schematic *house, block_table *blocks, problem *why) {
     return true;
 }
 
-static bool build_cottage(block_table *blocks, schematic *house, problem *why) {
-    *house = (schematic){.width = WIDTH, .height = HEIGHT, .length = LENGTH};
+static bool build_cottage(mc_blocks *blocks, mc_schematic *house, mc_error *why) {
+    *house = (mc_schematic){.width = WIDTH, .height = HEIGHT, .length = LENGTH};
     house->states = bench_allocate((size_t)WIDTH * HEIGHT * LENGTH, sizeof *house->states);
     bool built = put_roof(house, blocks, why);
     for (size_t i = 0; i < sizeof parts / sizeof *parts && built; i++)
@@ -81,21 +81,21 @@ static bool build_cottage(block_table *blocks, schematic *house, problem *why) {
     return built;
 }
 
-bool house_load(block_table *blocks, schematic *house, problem *why) {
+bool house_load(mc_blocks *blocks, mc_schematic *house, mc_error *why) {
     const char *path = getenv("WICK_SCHEMATIC");
     if (!(path && *path ? schematic_read(path, blocks, house, why)
                         : build_cottage(blocks, house, why)))
         return false;
-    const size_t cells = schematic_index(house, 0, house->height, 0);
+    const size_t cells = mc_schematic_index(house, 0, house->height, 0);
     if (!house->states)
         house->states = calloc(cells, sizeof *house->states);
     if (!house->states)
-        return problem_set(why, "no memory for the schematic");
-    const schematic_block *listed = (const schematic_block *)house->listed.bytes;
+        return mc_fail(why, "no memory for the schematic");
+    const mc_schematic_block *listed = (const mc_schematic_block *)house->listed.bytes;
     for (size_t i = 0; i < house->listed.size / sizeof *listed; i++)
-        house->states[schematic_index(house, listed[i].x, listed[i].y, listed[i].z)] =
+        house->states[mc_schematic_index(house, listed[i].x, listed[i].y, listed[i].z)] =
             listed[i].state + 1;
     for (size_t i = 0; i < cells; i++)
-        house->states[i] = house->states[i] ? house->states[i] : BLOCK_AIR + 1;
+        house->states[i] = house->states[i] ? house->states[i] : MC_AIR + 1;
     return true;
 }

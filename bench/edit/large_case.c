@@ -15,28 +15,28 @@ static int compare_times(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static bool tick_until_lit(fixture *f, buffer *times, problem *why) {
+static bool tick_until_lit(fixture *f, mc_buffer *times, mc_error *why) {
     const wick_tick limits = {.size = sizeof limits, .nanoseconds = BUDGET_NANOSECONDS};
     wick_tick_report report;
     do {
         if (!live_tick(&f->live, &limits, &report, why))
             return false;
-        if (!buffer_append(times, &report.nanoseconds, sizeof report.nanoseconds))
-            return problem_set(why, "no memory for the times");
+        if (!mc_put_bytes(times, &report.nanoseconds, sizeof report.nanoseconds))
+            return mc_fail(why, "no memory for the times");
     } while (report.pending > 0);
     return true;
 }
 
-static bool check_fill(fixture *f, const block_box *box, uint32_t state, problem *why) {
+static bool check_fill(fixture *f, const block_box *box, uint32_t state, mc_error *why) {
     for (int32_t z = box->min.z; z <= box->max.z; z += 15)
         for (int32_t x = box->min.x; x <= box->max.x; x += 15)
             for (int32_t y = box->min.y; y <= box->max.y; y++)
                 if (host_world_get(&f->world, x, y, z) != state)
-                    return problem_set(why, "the block at %d %d %d was not filled", x, y, z);
+                    return mc_fail(why, "the block at %d %d %d was not filled", x, y, z);
     return fixture_verify(f, why);
 }
 
-static void report_ticks(bench *run, const buffer *times) {
+static void report_ticks(bench *run, const mc_buffer *times) {
     uint64_t *each = (uint64_t *)times->bytes;
     const size_t count = times->size / sizeof *each, percentile = count * 99 / 100;
     qsort(each, count, sizeof *each, compare_times);
@@ -47,7 +47,7 @@ static void report_ticks(bench *run, const buffer *times) {
     bench_report(run, "longest tick", "ms", (bench_result){.wick = (double)each[count - 1] / 1e6});
 }
 
-static bool measure(fixture *f, bench *run, buffer *times, problem *why) {
+static bool measure(fixture *f, bench *run, mc_buffer *times, mc_error *why) {
     live_world *live = &f->live;
     const wick_block_pos low = {
         f->area.x * 16 + 5, f->area.min_y + (int32_t)f->area.height / 3 - 21, f->area.z * 16 + 9};
@@ -55,8 +55,8 @@ static bool measure(fixture *f, bench *run, buffer *times, problem *why) {
     const wick_box cells = box_for_module(&box);
     uint32_t state;
     wick_handle contents, edit;
-    if (!block_table_parse(f->land->blocks, "sandstone", &state, why) ||
-        !fixture_load_all(f, why) || !fixture_settle(f, why) || !live_bind_edits(live, why))
+    if (!mc_blocks_parse(f->land->blocks, "sandstone", &state, why) || !fixture_load_all(f, why) ||
+        !fixture_settle(f, why) || !live_bind_edits(live, why))
         return false;
     const double idle = engine_bytes(f);
     if (!EDIT_CALL(live, why, create_buffer, NULL, &contents) ||
@@ -81,17 +81,17 @@ static bool measure(fixture *f, bench *run, buffer *times, problem *why) {
     return true;
 }
 
-static bool time_large(bench *run, const terrain *land, problem *why) {
+static bool time_large(bench *run, const terrain *land, mc_error *why) {
     fixture f;
-    buffer times = {0};
+    mc_buffer times = {0};
     const bool measured =
         fixture_open(&f, run, land, WORLD_SIDE, 0, why) && measure(&f, run, &times, why);
     fixture_close(&f);
-    buffer_free(&times);
+    mc_buffer_free(&times);
     return measured;
 }
 
-static bool run_large(bench *run, problem *why) {
+static bool run_large(bench *run, mc_error *why) {
     return with_terrain(run, time_large, why);
 }
 

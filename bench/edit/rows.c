@@ -33,7 +33,8 @@ typedef struct edit_bench {
 } edit_bench;
 
 // Copies the sections that the edit can touch, or all of a chunk that is new.
-static bool copy_world(host_world *to, const host_world *from, const block_box *box, problem *why) {
+static bool copy_world(host_world *to, const host_world *from, const block_box *box,
+                       mc_error *why) {
     size_t cursor = 0;
     for (const host_chunk *source; (source = chunk_map_next(&from->chunks, &cursor));) {
         const bool is_new = !host_world_find(to, source->x, source->z);
@@ -42,13 +43,13 @@ static bool copy_world(host_world *to, const host_world *from, const block_box *
             const int32_t y = from->min_section + i;
             if ((is_new || (y >= box->min.y >> 4 && y <= box->max.y >> 4)) &&
                 !(chunk && host_section_copy(&chunk->sections[i], &source->sections[i])))
-                return problem_set(why, "no memory to copy the terrain");
+                return mc_fail(why, "no memory to copy the terrain");
         }
     }
     return true;
 }
 
-static bool same_blocks(const host_world *found, const host_world *expected, problem *why) {
+static bool same_blocks(const host_world *found, const host_world *expected, mc_error *why) {
     uint32_t ours[WICK_SECTION_CELLS], theirs[WICK_SECTION_CELLS];
     size_t cursor = 0;
     for (const host_chunk *chunk; (chunk = chunk_map_next(&expected->chunks, &cursor));)
@@ -60,24 +61,24 @@ static bool same_blocks(const host_world *found, const host_world *expected, pro
             host_section_unpack(a, ours);
             host_section_unpack(b, theirs);
             if (memcmp(ours, theirs, sizeof ours) != 0)
-                return problem_set(why, "the blocks of section %d, %d, %d differ", chunk->x,
-                                   expected->min_section + (int32_t)i, chunk->z);
+                return mc_fail(why, "the blocks of section %d, %d, %d differ", chunk->x,
+                               expected->min_section + (int32_t)i, chunk->z);
         }
     return true;
 }
 
-static bool build(edit_bench *t, problem *why) {
+static bool build(edit_bench *t, mc_error *why) {
     return t->workload->build(t->workload, &t->live.live, t->contents, why);
 }
 
-static bool flush(edit_bench *t, problem *why) {
+static bool flush(edit_bench *t, mc_error *why) {
     live_world *live = &t->live.live;
     return EDIT_CALL(live, why, flush, live->handle, t->contents,
                      t->how->keeps_undo ? 0 : WICK_EDIT_NO_UNDO, &t->edit) &&
            fixture_settle(&t->live, why);
 }
 
-static bool relight(edit_bench *t, problem *why) {
+static bool relight(edit_bench *t, mc_error *why) {
     live_world *live = &t->live.live;
     size_t cursor = 0;
     for (const host_chunk *chunk; (chunk = chunk_map_next(&t->before.chunks, &cursor));)
@@ -86,7 +87,7 @@ static bool relight(edit_bench *t, problem *why) {
     return fixture_settle(&t->live, why);
 }
 
-static bool prepare_wick(void *context, problem *why) {
+static bool prepare_wick(void *context, mc_error *why) {
     edit_bench *t = context;
     live_world *live = &t->live.live;
     return (!t->edit || EDIT_CALL(live, why, release_edit, t->edit)) &&
@@ -95,51 +96,51 @@ static bool prepare_wick(void *context, problem *why) {
            (!t->how->lit || relight(t, why)) && (!t->how->undoes || flush(t, why));
 }
 
-static bool run_wick(void *context, problem *why) {
+static bool run_wick(void *context, mc_error *why) {
     edit_bench *t = context;
     if (t->how->undoes)
         return EDIT_CALL(&t->live.live, why, undo, t->edit, 0) && fixture_settle(&t->live, why);
     return (!t->how->builds || build(t, why)) && flush(t, why);
 }
 
-static bool prepare_baseline(void *context, problem *why) {
+static bool prepare_baseline(void *context, mc_error *why) {
     edit_bench *t = context;
     return copy_world(&t->plain, &t->before, &t->workload->box, why);
 }
 
-static bool run_baseline(void *context, problem *why) {
+static bool run_baseline(void *context, mc_error *why) {
     edit_bench *t = context;
     return t->workload->apply(t->workload, &t->plain, t->how->builds ? NULL : &t->after) ||
-           problem_set(why, "no memory for a section");
+           mc_fail(why, "no memory for a section");
 }
 
-static bool check(void *context, problem *why) {
+static bool check(void *context, mc_error *why) {
     edit_bench *t = context;
     return same_blocks(&t->live.world, t->how->undoes ? &t->before : &t->after, why) &&
            (!t->how->compared || same_blocks(&t->live.world, &t->plain, why)) &&
            (!t->how->lit || fixture_verify(&t->live, why));
 }
 
-static bool open_row(edit_bench *t, const bench *run, problem *why) {
+static bool open_row(edit_bench *t, const bench *run, mc_error *why) {
     live_world *live = &t->live.live;
     t->land.area.flags |= t->how->lit ? 0 : WICK_WORLD_UNLIT;
     t->before = t->after = t->plain = host_world_empty(t->land.area.min_y, t->land.area.height);
     if (!fixture_open(&t->live, run, &t->land, EDIT_WORLD_SIDE, t->how->workers, why))
         return false;
     if (t->how->heightmaps)
-        t->live.world.heightmaps = WICK_BLOCK_HEIGHTMAP(BLOCK_HEIGHTMAP_WORLD_SURFACE);
+        t->live.world.heightmaps = WICK_BLOCK_HEIGHTMAP(MC_HEIGHTMAP_WORLD_SURFACE);
     const wick_supplier supplier = host_world_supplier(&t->live.world);
     return LIVE_CALL(live, why, live->api.set_supplier, live->handle, &supplier) &&
            fixture_load_all(&t->live, why) &&
            copy_world(&t->before, &t->live.world, &t->workload->box, why) &&
            copy_world(&t->after, &t->before, &t->workload->box, why) &&
            (t->workload->apply(t->workload, &t->after, NULL) ||
-            problem_set(why, "no memory for a section")) &&
+            mc_fail(why, "no memory for a section")) &&
            live_bind_edits(live, why) && EDIT_CALL(live, why, create_buffer, NULL, &t->contents) &&
            build(t, why);
 }
 
-static bool time_row(edit_bench *t, bench *run, problem *why) {
+static bool time_row(edit_bench *t, bench *run, mc_error *why) {
     const bench_row row = {.label = t->how->label,
                            .unit = "ms",
                            .seconds = t->how->compared ? 1 : 0.3,
@@ -159,7 +160,7 @@ static bool time_row(edit_bench *t, bench *run, problem *why) {
     return true;
 }
 
-bool time_edit(bench *run, const terrain *land, const edit_workload *workload, problem *why) {
+bool time_edit(bench *run, const terrain *land, const edit_workload *workload, mc_error *why) {
     bool timed = true;
     for (size_t i = 0; i < sizeof variants / sizeof *variants && timed; i++) {
         if (!row_is_wanted(run, variants[i].label))

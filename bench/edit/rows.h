@@ -14,7 +14,7 @@ typedef struct edit_workload {
     void *context;
     // Makes it in an empty buffer.
     bool (*build)(const struct edit_workload *workload, live_world *live, wick_handle target,
-                  problem *why);
+                  mc_error *why);
     // The baseline: the host makes the edit itself. Where Wick's buffer is built before the timing,
     // `prepared` is the world after the edit, from which the host may copy the sections that the
     // edit replaces whole; else it is NULL. Fails only without memory.
@@ -22,6 +22,6 @@ typedef struct edit_workload {
                   const host_world *prepared);
 } edit_workload;
 
-bool time_edit(bench *run, const terrain *land, const edit_workload *workload, problem *why);
+bool time_edit(bench *run, const terrain *land, const edit_workload *workload, mc_error *why);
 
 #endif

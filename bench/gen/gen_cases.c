@@ -20,26 +20,25 @@ typedef struct gen_bench {
     uint64_t hash;
 } gen_bench;
 
-static bool take_event(void *context, const wick_event *event, problem *why) {
+static bool take_event(void *context, const wick_event *event, mc_error *why) {
     gen_bench *self = context;
     self->cubes_ready += event->kind == WICK_EVENT_CUBE_READY;
     if (self->hashing)
         self->hash += XXH3_64bits_withSeed(event->data, event->data_bytes,
                                            XXH3_64bits(&event->x, sizeof(int32_t[3])));
-    return event->kind != WICK_EVENT_CUBE_FAILED ||
-           problem_set(why, "%s", (const char *)event->data);
+    return event->kind != WICK_EVENT_CUBE_FAILED || mc_fail(why, "%s", (const char *)event->data);
 }
 
 // Requests `across` by `across` cubes, `high` deep. Set the options first, and close it in any
 // case.
-static bool gen_bench_open(gen_bench *self, const bench *run, block_table *blocks, unsigned workers,
-                           int across, int high, problem *why) {
+static bool gen_bench_open(gen_bench *self, const bench *run, mc_blocks *blocks, unsigned workers,
+                           int across, int high, mc_error *why) {
     self->options.flags = WICK_PIPELINE_NO_WRITE;
     self->no_chunks = host_world_empty(0, 16);
     self->cube_count = (uint32_t)(across * across * high);
     self->cubes = calloc(self->cube_count, sizeof *self->cubes);
     if (!self->cubes)
-        return problem_set(why, "no memory for the requests");
+        return mc_fail(why, "no memory for the requests");
     for (int i = 0; i < (int)self->cube_count; i++)
         self->cubes[i] = (wick_cube_request){i / high % across, i % high, i / high / across,
                                              .stage = WICK_LAST_STAGE};
@@ -48,7 +47,7 @@ static bool gen_bench_open(gen_bench *self, const bench *run, block_table *block
     common.threads = workers;
     const wick_world_options extent = {
         .size = sizeof extent, .flags = WICK_WORLD_UNLIT, .height = 16};
-    if (!live_open(&self->live, &common, block_table_registry(blocks), &extent, &self->no_chunks,
+    if (!live_open(&self->live, &common, mc_blocks_registry(blocks), &extent, &self->no_chunks,
                    why))
         return false;
     self->live.listen = take_event;
@@ -63,7 +62,7 @@ static void gen_bench_close(gen_bench *self) {
 }
 
 // From a new pipeline to the last event.
-static bool generate(void *context, problem *why) {
+static bool generate(void *context, mc_error *why) {
     enum { TICK_NANOSECONDS = 10000000 };
     gen_bench *self = context;
     live_world *live = &self->live;
@@ -81,7 +80,7 @@ static bool generate(void *context, problem *why) {
     for (wick_tick_report report = {.pending = 1}; report.pending > 0;)
         if (!live_tick(live, &tick, &report, why))
             return false;
-    return self->cubes_ready == self->cube_count || problem_set(why, "some cubes never came");
+    return self->cubes_ready == self->cube_count || mc_fail(why, "some cubes never came");
 }
 
 // gen-overhead.
@@ -118,7 +117,7 @@ typedef struct overhead {
     int across;
 } overhead;
 
-static bool check_tasks(void *context, problem *why) {
+static bool check_tasks(void *context, mc_error *why) {
     overhead *row = context;
     for (uint32_t i = 0; i < EMPTY_STAGES; i++) {
         wick_stage_stats stats = {.size = sizeof stats};
@@ -126,13 +125,13 @@ static bool check_tasks(void *context, problem *why) {
                        &stats))
             return false;
         if (stats.runs != tasks_of(i, row->across))
-            return problem_set(why, "stage %u ran %llu times", i, (unsigned long long)stats.runs);
+            return mc_fail(why, "stage %u ran %llu times", i, (unsigned long long)stats.runs);
     }
     return true;
 }
 
-static bool time_overhead(bench *run, block_table *blocks, int across, const char *label,
-                          problem *why) {
+static bool time_overhead(bench *run, mc_blocks *blocks, int across, const char *label,
+                          mc_error *why) {
     wick_stage stages[EMPTY_STAGES];
     wick_stage_need needs[EMPTY_STAGES][2];
     declare_empty_stages(stages, needs);
@@ -157,11 +156,11 @@ static bool time_overhead(bench *run, block_table *blocks, int across, const cha
     return timed;
 }
 
-static bool run_overhead(bench *run, problem *why) {
-    block_table *blocks = block_table_create(why);
+static bool run_overhead(bench *run, mc_error *why) {
+    mc_blocks *blocks = block_table_create(why);
     const bool timed = blocks && time_overhead(run, blocks, 32, "1,024 cubes", why) &&
                        time_overhead(run, blocks, 317, "100,489 cubes", why);
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
     return timed;
 }
 
@@ -169,19 +168,19 @@ const bench_case gen_overhead_case = {"gen-overhead", "schedule empty stages", r
 
 // gen-workers. The context is two gen_benches: with two workers, and with one.
 
-static bool generate_alone(void *context, problem *why) {
+static bool generate_alone(void *context, mc_error *why) {
     return generate((gen_bench *)context + 1, why);
 }
 
-static bool check_same_cubes(void *context, problem *why) {
+static bool check_same_cubes(void *context, mc_error *why) {
     gen_bench *both = context;
     both[0].hashing = both[1].hashing = false;
-    return both[0].hash == both[1].hash || problem_set(why, "the workers changed the world");
+    return both[0].hash == both[1].hash || mc_fail(why, "the workers changed the world");
 }
 
-static bool run_workers(bench *run, problem *why) {
+static bool run_workers(bench *run, mc_error *why) {
     enum { ACROSS = 10, HIGH = GENERATOR_HEIGHT / GENERATOR_SIDE };
-    block_table *blocks = block_table_create(why);
+    mc_blocks *blocks = block_table_create(why);
     generator example;
     gen_bench both[2] = {{.hashing = true}, {.hashing = true}};
     bool timed = blocks && generator_init(&example, 1, blocks, why);
@@ -201,7 +200,7 @@ static bool run_workers(bench *run, problem *why) {
     timed = timed && bench_time(run, &row, NULL, why);
     gen_bench_close(&both[0]);
     gen_bench_close(&both[1]);
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
     return timed;
 }
 

@@ -30,10 +30,10 @@ typedef struct bench {
 typedef struct bench_case {
     const char *name;
     const char *summary; // one line for --help
-    bool (*run)(bench *run, problem *why);
+    bool (*run)(bench *run, mc_error *why);
 } bench_case;
 
-typedef bool (*bench_step)(void *context, problem *why);
+typedef bool (*bench_step)(void *context, mc_error *why);
 
 typedef struct bench_side {
     bench_step run;     // the work that is timed, which must be repeatable
@@ -64,7 +64,7 @@ typedef struct bench_result {
 
 // Checks the row, times its sides in alternating rounds, and reports the fastest round of each.
 // `result` may be NULL.
-bool bench_time(bench *run, const bench_row *row, bench_result *result, problem *why);
+bool bench_time(bench *run, const bench_row *row, bench_result *result, mc_error *why);
 
 // Reports a figure that a case derived or measured itself, in any unit. A `baseline` of 0 is none.
 void bench_report(bench *run, const char *label, const char *unit, bench_result result);
@@ -74,6 +74,6 @@ void bench_note(bench *run, const char *label, const char *note);
 
 // Opens the module with `workers` threads of its own. `baseline_cpu` is as WICK_CPU=baseline.
 bool bench_open(const bench *run, session *wick, const wick_registry *registry, unsigned workers,
-                bool baseline_cpu, problem *why);
+                bool baseline_cpu, mc_error *why);
 
 #endif

@@ -6,7 +6,7 @@
 #define CPU_VARIABLE "WICK_CPU"
 
 bool bench_open(const bench *run, session *wick, const wick_registry *registry, unsigned workers,
-                bool baseline_cpu, problem *why) {
+                bool baseline_cpu, mc_error *why) {
     common_options options = cli_defaults();
     options.module = run->module;
     options.threads = workers;

@@ -34,7 +34,7 @@ static double units_per_second(const char *unit) {
 
 // Sets `*seconds` to the time of one run. A side that must be prepared cannot be repeated.
 static bool time_round(const bench_row *row, const bench_side *side, long repeats, double *seconds,
-                       problem *why) {
+                       mc_error *why) {
     if (side->prepare && !side->prepare(row->context, why))
         return false;
     double start = read_clock(row);
@@ -45,29 +45,29 @@ static bool time_round(const bench_row *row, const bench_side *side, long repeat
     return true;
 }
 
-static bool run_once(const bench_row *row, const bench_side *side, problem *why) {
+static bool run_once(const bench_row *row, const bench_side *side, mc_error *why) {
     double seconds;
     return time_round(row, side, 1, &seconds, why);
 }
 
-static bool fill_output(const bench_row *row, const bench_side *side, problem *why) {
+static bool fill_output(const bench_row *row, const bench_side *side, mc_error *why) {
     memset(row->output, UNWRITTEN, row->output_bytes);
     return run_once(row, side, why);
 }
 
-static bool same_bytes(const bench_row *row, const unsigned char *expected, problem *why) {
+static bool same_bytes(const bench_row *row, const unsigned char *expected, mc_error *why) {
     const unsigned char *found = row->output;
     bool written = false;
     for (size_t i = 0; i < row->output_bytes; i++) {
         if (found[i] != expected[i])
-            return problem_set(why, "the outputs differ at byte %zu: Wick %02x, baseline %02x", i,
-                               found[i], expected[i]);
+            return mc_fail(why, "the outputs differ at byte %zu: Wick %02x, baseline %02x", i,
+                           found[i], expected[i]);
         written |= found[i] != UNWRITTEN;
     }
-    return written || problem_set(why, "neither side wrote any output");
+    return written || mc_fail(why, "neither side wrote any output");
 }
 
-static bool compare_outputs(bench *run, const bench_row *row, problem *why) {
+static bool compare_outputs(bench *run, const bench_row *row, mc_error *why) {
     if (!fill_output(row, &row->baseline, why))
         return false;
     unsigned char *expected =
@@ -78,11 +78,11 @@ static bool compare_outputs(bench *run, const bench_row *row, problem *why) {
     return ran && !run->outputs_differed;
 }
 
-static bool check_row(bench *run, const bench_row *row, problem *why) {
+static bool check_row(bench *run, const bench_row *row, mc_error *why) {
     if (row->baseline.run && row->output)
         return compare_outputs(run, row, why);
     if (row->baseline.run && !row->check)
-        return problem_set(why, "the row has a baseline but no way to compare the outputs");
+        return mc_fail(why, "the row has a baseline but no way to compare the outputs");
     if ((row->baseline.run && !run_once(row, &row->baseline, why)) ||
         !run_once(row, &row->wick, why))
         return false;
@@ -97,7 +97,7 @@ typedef struct timed_side {
 } timed_side;
 
 // Rounds that are too short to trust only lengthen the next.
-static bool next_round(const bench_row *row, timed_side *timed, problem *why) {
+static bool next_round(const bench_row *row, timed_side *timed, mc_error *why) {
     for (;; timed->repeats *= 2) {
         double seconds;
         if (!time_round(row, timed->side, timed->repeats, &seconds, why))
@@ -111,7 +111,7 @@ static bool next_round(const bench_row *row, timed_side *timed, problem *why) {
 
 // Alternating means that a slow spell of the machine falls on both sides alike.
 static bool time_sides(const bench_row *row, bool with_baseline, double seconds,
-                       bench_result *result, problem *why) {
+                       bench_result *result, mc_error *why) {
     timed_side wick = {&row->wick, 1, INFINITY}, baseline = {&row->baseline, 1, INFINITY};
     double end = clock_seconds() + seconds;
     for (int round = 0; round < LEAST_ROUNDS || clock_seconds() < end; round++)
@@ -122,9 +122,9 @@ static bool time_sides(const bench_row *row, bool with_baseline, double seconds,
     return true;
 }
 
-static bool run_row(bench *run, const bench_row *row, bench_result *result, problem *why) {
+static bool run_row(bench *run, const bench_row *row, bench_result *result, mc_error *why) {
     if (units_per_second(row->unit) == 0)
-        return problem_set(why, "the unit '%s' does not start with ns, us, ms or s", row->unit);
+        return mc_fail(why, "the unit '%s' does not start with ns, us, ms or s", row->unit);
     bool profiling = run->profile_seconds > 0;
     if (!profiling && !check_row(run, row, why))
         return false;
@@ -140,11 +140,11 @@ static bool run_row(bench *run, const bench_row *row, bench_result *result, prob
     return true;
 }
 
-bool bench_time(bench *run, const bench_row *row, bench_result *result, problem *why) {
+bool bench_time(bench *run, const bench_row *row, bench_result *result, mc_error *why) {
     bench_result unwanted;
     result = result ? result : &unwanted;
     *result = (bench_result){0};
     if (run->row_filter && !strstr(row->label, run->row_filter))
         return true;
-    return run_row(run, row, result, why) || problem_prefix(why, "row %s", row->label);
+    return run_row(run, row, result, why) || mc_error_prefix(why, "row %s", row->label);
 }

@@ -32,7 +32,7 @@ static wick_status add_viewer(crowd *self, wick_handle layer, size_t number, uin
     return status;
 }
 
-static bool gather(crowd *self, problem *why) {
+static bool gather(crowd *self, mc_error *why) {
     wick_engine *engine = self->wick.loader.engine;
     wick_error error;
     wick_handle layer;
@@ -43,10 +43,10 @@ static bool gather(crowd *self, problem *why) {
     uint64_t random = 1;
     for (size_t i = 0; i < CROWD_VIEWERS && status == WICK_OK; i++)
         status = add_viewer(self, layer, i, &random, &error);
-    return status == WICK_OK || problem_set(why, "%s", error.message);
+    return status == WICK_OK || mc_fail(why, "%s", error.message);
 }
 
-bool crowd_open(crowd *self, const bench *run, crowd_plan plan, problem *why) {
+bool crowd_open(crowd *self, const bench *run, crowd_plan plan, mc_error *why) {
     self->plan = plan;
     if (!bench_open(run, &self->wick, &falco_registry, 0, false, why))
         return false;
@@ -61,12 +61,12 @@ void crowd_close(crowd *self) {
     session_close(&self->wick);
 }
 
-bool crowd_tick(crowd *self, problem *why) {
+bool crowd_tick(crowd *self, mc_error *why) {
     wick_engine *engine = self->wick.loader.engine;
     wick_error error;
     self->delivered.size = sizeof self->delivered;
     return (self->layers.send(engine, self->audience, self->messages, CROWD_VIEWERS,
                               sizeof *self->messages, &error) == WICK_OK &&
             self->layers.tick(engine, self->audience, &self->delivered, &error) == WICK_OK) ||
-           problem_set(why, "%s", error.message);
+           mc_fail(why, "%s", error.message);
 }

@@ -25,10 +25,10 @@ typedef struct crowd {
 } crowd;
 
 // After a failure there is nothing to close.
-bool crowd_open(crowd *self, const bench *run, crowd_plan plan, problem *why);
+bool crowd_open(crowd *self, const bench *run, crowd_plan plan, mc_error *why);
 void crowd_close(crowd *self);
 
 // Sends every message, and ticks.
-bool crowd_tick(crowd *self, problem *why);
+bool crowd_tick(crowd *self, mc_error *why);
 
 #endif

@@ -15,24 +15,24 @@ typedef struct layers_bench {
     bool copies;                    // Wick's side fills the buffers
 } layers_bench;
 
-static bool run_spans(void *context, problem *why) {
+static bool run_spans(void *context, mc_error *why) {
     return crowd_tick(&((layers_bench *)context)->crowd, why);
 }
 
-static bool copy_out(layers_bench *self, problem *why) {
+static bool copy_out(layers_bench *self, mc_error *why) {
     wick_error error;
     return self->crowd.layers.copy(self->crowd.wick.loader.engine, self->crowd.audience, 0,
                                    self->buffers, CROWD_VIEWERS, sizeof *self->buffers,
                                    &error) == WICK_OK ||
-           problem_set(why, "%s", error.message);
+           mc_fail(why, "%s", error.message);
 }
 
-static bool run_copy(void *context, problem *why) {
+static bool run_copy(void *context, mc_error *why) {
     return run_spans(context, why) && copy_out(context, why);
 }
 
 // Only the copying, with no routing: one call for each viewer, from a source that is in cache.
-static bool run_memcpy(void *context, problem *why) {
+static bool run_memcpy(void *context, mc_error *why) {
     (void)why;
     layers_bench *self = context;
     for (size_t i = 0; i < CROWD_VIEWERS; i++)
@@ -40,7 +40,7 @@ static bool run_memcpy(void *context, problem *why) {
     return true;
 }
 
-static bool run_lookup(void *context, problem *why) {
+static bool run_lookup(void *context, mc_error *why) {
     (void)why;
     layers_bench *self = context;
     lookup_fill(&self->table, &self->crowd);
@@ -59,7 +59,7 @@ static bool spans_hold(const wick_span *spans, size_t count, wick_destination bu
 }
 
 // Wick's spans, its copy and the hash table must all give the same bytes.
-static bool check_bytes(void *context, problem *why) {
+static bool check_bytes(void *context, mc_error *why) {
     layers_bench *self = context;
     if (!self->copies && !copy_out(self, why))
         return false;
@@ -69,13 +69,13 @@ static bool check_bytes(void *context, problem *why) {
         const size_t count = lookup_serve(&self->table, &self->crowd, i, self->spans);
         if (!spans_hold(self->spans, count, self->buffers[i]) ||
             !spans_hold(got->spans, got->span_count, self->buffers[i]))
-            return problem_set(why, "the bytes of viewer %zu differ", i);
+            return mc_fail(why, "the bytes of viewer %zu differ", i);
     }
     return true;
 }
 
 static bool time_row(bench *run, crowd_plan plan, bench_step wick, bench_step baseline,
-                     problem *why) {
+                     mc_error *why) {
     layers_bench *self = bench_allocate(1, sizeof *self);
     bool timed = crowd_open(&self->crowd, run, plan, why);
     if (timed) {
@@ -100,7 +100,7 @@ static bool time_row(bench *run, crowd_plan plan, bench_step wick, bench_step ba
 }
 
 static bool time_both_keys(bench *run, crowd_plan plan, bench_step wick, bench_step baseline,
-                           problem *why) {
+                           mc_error *why) {
     const crowd_plan excepting = {plan.side, plan.distance, true};
     return time_row(run, plan, wick, baseline, why) &&
            time_row(run, excepting, wick, baseline, why);
@@ -109,16 +109,16 @@ static bool time_both_keys(bench *run, crowd_plan plan, bench_step wick, bench_s
 static const crowd_plan crowded = {.side = 32, .distance = 18};
 static const crowd_plan sparse = {.side = 400, .distance = 10};
 
-static bool copy_case(bench *run, problem *why) {
+static bool copy_case(bench *run, mc_error *why) {
     return time_both_keys(run, crowded, run_copy, run_memcpy, why);
 }
 
 // No baseline: one that copies does other work, and the hash table is a poor design for a crowd.
-static bool spans_case(bench *run, problem *why) {
+static bool spans_case(bench *run, mc_error *why) {
     return time_both_keys(run, crowded, run_spans, NULL, why);
 }
 
-static bool sparse_case(bench *run, problem *why) {
+static bool sparse_case(bench *run, mc_error *why) {
     return time_both_keys(run, sparse, run_spans, run_lookup, why);
 }
 

@@ -18,7 +18,7 @@ typedef struct chunk_bench {
     light_copy output;
 } chunk_bench;
 
-static bool run_wick(void *context, problem *why) {
+static bool run_wick(void *context, mc_error *why) {
     chunk_bench *self = context;
     wick_light_job job = {.size = sizeof job,
                           .flags = self->land->area.flags,
@@ -31,10 +31,10 @@ static bool run_wick(void *context, problem *why) {
     return self->wick.light.light_chunks(self->wick.loader.engine, &job, self->chunks,
                                          self->chunk_count, sizeof *self->chunks,
                                          &error) == WICK_OK ||
-           problem_set(why, "%s", error.message);
+           mc_fail(why, "%s", error.message);
 }
 
-static bool run_queue(void *context, problem *why) {
+static bool run_queue(void *context, mc_error *why) {
     chunk_bench *self = context;
     return queue_light(self->queue, self->supplier, why) &&
            queue_deliver(self->queue, light_copy_deliver, &self->output, why);
@@ -43,9 +43,8 @@ static bool run_queue(void *context, problem *why) {
 // Without a `label`, the row is named after the kernels that the engine chose, which `info`
 // reports.
 static bool time_cpu(bench *run, chunk_bench *self, const char *label, bool baseline_cpu,
-                     wick_engine_info *info, problem *why) {
-    if (!bench_open(run, &self->wick, block_table_registry(self->land->blocks), 0, baseline_cpu,
-                    why))
+                     wick_engine_info *info, mc_error *why) {
+    if (!bench_open(run, &self->wick, mc_blocks_registry(self->land->blocks), 0, baseline_cpu, why))
         return false;
     bench_row row = {.label = label ? label : info->cpu,
                      .unit = "us/chunk",
@@ -60,19 +59,19 @@ static bool time_cpu(bench *run, chunk_bench *self, const char *label, bool base
     bool timed =
         self->wick.loader.core.engine_info(self->wick.loader.engine, info, &error) == WICK_OK
             ? bench_time(run, &row, NULL, why)
-            : problem_set(why, "%s", error.message);
+            : mc_fail(why, "%s", error.message);
     session_close(&self->wick);
     return timed;
 }
 
-static bool time_cpus(bench *run, chunk_bench *self, problem *why) {
+static bool time_cpus(bench *run, chunk_bench *self, mc_error *why) {
     wick_engine_info info = {.size = sizeof info};
     self->supplier = &self->land->supplier;
     return time_cpu(run, self, NULL, false, &info, why) &&
            (strcmp(info.cpu, "baseline") == 0 || time_cpu(run, self, NULL, true, &info, why));
 }
 
-static bool time_arrays(bench *run, chunk_bench *self, problem *why) {
+static bool time_arrays(bench *run, chunk_bench *self, mc_error *why) {
     wick_engine_info info = {.size = sizeof info};
     bool timed = true;
     for (uint32_t bits = 16; bits <= 32 && timed; bits *= 2) {
@@ -86,12 +85,12 @@ static bool time_arrays(bench *run, chunk_bench *self, problem *why) {
     return timed;
 }
 
-typedef bool row_timer(bench *run, chunk_bench *self, problem *why);
+typedef bool row_timer(bench *run, chunk_bench *self, mc_error *why);
 
-static bool time_terrain(bench *run, const terrain *land, row_timer *time_rows, problem *why) {
+static bool time_terrain(bench *run, const terrain *land, row_timer *time_rows, mc_error *why) {
     const queue_area *area = &land->area;
     chunk_bench self = {.land = land, .chunk_count = area->width * area->depth};
-    self.queue = queue_create(block_table_registry(land->blocks), area, why);
+    self.queue = queue_create(mc_blocks_registry(land->blocks), area, why);
     if (!self.queue)
         return false;
     self.chunks = bench_allocate(self.chunk_count, sizeof *self.chunks);
@@ -106,7 +105,7 @@ static bool time_terrain(bench *run, const terrain *land, row_timer *time_rows, 
     return timed;
 }
 
-static bool run_rows(bench *run, row_timer *time_rows, problem *why) {
+static bool run_rows(bench *run, row_timer *time_rows, mc_error *why) {
     terrain *land = run->world ? terrain_load(run->world, why) : terrain_generate(why);
     if (land && run->world)
         fprintf(stderr, "wick-bench: using the %u by %u chunks from chunk %d, %d\n",
@@ -116,11 +115,11 @@ static bool run_rows(bench *run, row_timer *time_rows, problem *why) {
     return timed;
 }
 
-static bool run_chunk(bench *run, problem *why) {
+static bool run_chunk(bench *run, mc_error *why) {
     return run_rows(run, time_cpus, why);
 }
 
-static bool run_arrays(bench *run, problem *why) {
+static bool run_arrays(bench *run, mc_error *why) {
     return run_rows(run, time_arrays, why);
 }
 

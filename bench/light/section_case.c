@@ -18,22 +18,22 @@ typedef struct section_bench {
     } output;
 } section_bench;
 
-static bool run_wick(void *context, problem *why) {
+static bool run_wick(void *context, mc_error *why) {
     section_bench *self = context;
     wick_error error;
     return self->wick.light.light_section(self->wick.loader.engine, &self->view, WICK_BLOCK_LIGHT,
                                           FALCO_FLAGS, self->output.array, &self->output.level,
                                           &error) == WICK_OK ||
-           problem_set(why, "%s", error.message);
+           mc_fail(why, "%s", error.message);
 }
 
-static bool run_queue(void *context, problem *why) {
+static bool run_queue(void *context, mc_error *why) {
     section_bench *self = context;
     return queue_light_section(self->queue, &self->view, WICK_BLOCK_LIGHT, self->output.array,
                                &self->output.level, why);
 }
 
-static bool time_sections(bench *run, section_bench *self, problem *why) {
+static bool time_sections(bench *run, section_bench *self, mc_error *why) {
     bench_result mean = {1, 1};
     for (unsigned i = 0; i < FALCO_SECTIONS; i++) {
         falco_section section;
@@ -59,7 +59,7 @@ static bool time_sections(bench *run, section_bench *self, problem *why) {
     return true;
 }
 
-static bool run_case(bench *run, problem *why) {
+static bool run_case(bench *run, mc_error *why) {
     section_bench self = {0};
     if (!bench_open(run, &self.wick, &falco_registry, 0, false, why))
         return false;

@@ -24,7 +24,7 @@ static const wick_block_change *batch_at(const change_bench *self, size_t index)
     return &self->blocks[index * self->batch_size];
 }
 
-static bool copy_events(change_bench *self, problem *why) {
+static bool copy_events(change_bench *self, mc_error *why) {
     live_world *live = &self->wick.live;
     const light_copy *copy = &self->wick_light;
     wick_event events[EVENTS_AT_ONCE];
@@ -44,12 +44,12 @@ static bool copy_events(change_bench *self, problem *why) {
     return true;
 }
 
-static bool settle_wick(change_bench *self, problem *why) {
+static bool settle_wick(change_bench *self, mc_error *why) {
     live_world *live = &self->wick.live;
     return LIVE_CALL(live, why, live->api.tick, live->handle, NULL, NULL) && copy_events(self, why);
 }
 
-static bool step_wick(change_bench *self, const wick_block_change *batch, problem *why) {
+static bool step_wick(change_bench *self, const wick_block_change *batch, mc_error *why) {
     live_world *live = &self->wick.live;
     uint32_t old_state;
     for (const wick_block_change *each = batch; each < batch + self->batch_size; each++)
@@ -62,7 +62,7 @@ static bool step_wick(change_bench *self, const wick_block_change *batch, proble
 }
 
 // The queue is spared the host's paletted blocks, and packs its light straight into the copy.
-static bool step_queue(change_bench *self, const wick_block_change *batch, problem *why) {
+static bool step_queue(change_bench *self, const wick_block_change *batch, mc_error *why) {
     for (const wick_block_change *each = batch; each < batch + self->batch_size; each++)
         if (!queue_set_block(self->queue, each->x, each->y, each->z, each->new_state, why))
             return false;
@@ -78,7 +78,7 @@ static bool step_queue(change_bench *self, const wick_block_change *batch, probl
     return true;
 }
 
-static bool run_wick(void *context, problem *why) {
+static bool run_wick(void *context, mc_error *why) {
     change_bench *self = context;
     for (size_t i = 0; i < self->batch_count; i++)
         if (!step_wick(self, batch_at(self, i), why))
@@ -86,7 +86,7 @@ static bool run_wick(void *context, problem *why) {
     return true;
 }
 
-static bool run_queue(void *context, problem *why) {
+static bool run_queue(void *context, mc_error *why) {
     change_bench *self = context;
     for (size_t i = 0; i < self->batch_count; i++)
         if (!step_queue(self, batch_at(self, i), why))
@@ -94,7 +94,7 @@ static bool run_queue(void *context, problem *why) {
     return true;
 }
 
-static bool same_light(const change_bench *self, problem *why) {
+static bool same_light(const change_bench *self, mc_error *why) {
     const light_copy *ours = &self->wick_light, *theirs = &self->queue_light;
     for (size_t entry = 0; entry < ours->entry_count; entry++) {
         const uint8_t level = *light_copy_level(ours, entry);
@@ -102,22 +102,22 @@ static bool same_light(const change_bench *self, problem *why) {
             (level == WICK_LEVEL_MIXED &&
              memcmp(light_copy_array(ours, entry), light_copy_array(theirs, entry),
                     WICK_LIGHT_BYTES) != 0))
-            return problem_set(why, "the light of a section differs");
+            return mc_fail(why, "the light of a section differs");
     }
     return true;
 }
 
-static bool check_every_step(void *context, problem *why) {
+static bool check_every_step(void *context, mc_error *why) {
     change_bench *self = context;
     size_t sections_changed = 0;
     for (size_t i = 0; i < self->batch_count; i++) {
         const wick_block_change *batch = batch_at(self, i);
         if (!step_wick(self, batch, why) || !step_queue(self, batch, why) || !same_light(self, why))
-            return problem_prefix(why, "after the %s at %d, %d, %d", i % 2 ? "reversal" : "change",
-                                  batch->x, batch->y, batch->z);
+            return mc_error_prefix(why, "after the %s at %d, %d, %d", i % 2 ? "reversal" : "change",
+                                   batch->x, batch->y, batch->z);
         sections_changed += self->sections_changed;
     }
-    return sections_changed > 0 || problem_set(why, "no light changed");
+    return sections_changed > 0 || mc_fail(why, "no light changed");
 }
 
 static void plan_batches(change_bench *self, const terrain *land, const change_row *row,
@@ -138,16 +138,16 @@ static void plan_batches(change_bench *self, const terrain *land, const change_r
     }
 }
 
-static bool light_both(change_bench *self, const bench *run, const terrain *land, problem *why) {
+static bool light_both(change_bench *self, const bench *run, const terrain *land, mc_error *why) {
     if (!fixture_open(&self->wick, run, land, FIXTURE_TERRAIN, 0, why) ||
         !fixture_load_all(&self->wick, why) || !settle_wick(self, why))
         return false;
-    self->queue = queue_create(block_table_registry(land->blocks), &land->area, why);
+    self->queue = queue_create(mc_blocks_registry(land->blocks), &land->area, why);
     return self->queue && queue_light(self->queue, &land->supplier, why) &&
            queue_deliver(self->queue, light_copy_deliver, &self->queue_light, why);
 }
 
-bool time_change(bench *run, const terrain *land, const change_row *row, problem *why) {
+bool time_change(bench *run, const terrain *land, const change_row *row, mc_error *why) {
     if (!row_is_wanted(run, row->label))
         return true;
     if (row->place_count == 0) {
@@ -155,7 +155,7 @@ bool time_change(bench *run, const terrain *land, const change_row *row, problem
         return true;
     }
     uint32_t state;
-    if (!block_table_parse(land->blocks, row->state, &state, why))
+    if (!mc_blocks_parse(land->blocks, row->state, &state, why))
         return false;
     change_bench self = {0};
     plan_batches(&self, land, row, state);

@@ -16,6 +16,6 @@ typedef struct change_row {
 
 // Reports the time of one change and its reversal, for Wick and the queue. Before that their light
 // is compared after every change and every reversal.
-bool time_change(bench *run, const terrain *land, const change_row *row, problem *why);
+bool time_change(bench *run, const terrain *land, const change_row *row, mc_error *why);
 
 #endif

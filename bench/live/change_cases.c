@@ -13,18 +13,18 @@ static bool has_sky(const terrain *land) {
 }
 
 static bool time_block(bench *run, const terrain *land, const char *label, const char *state,
-                       places chosen, problem *why) {
+                       places chosen, mc_error *why) {
     return time_change(run, land, &(change_row){label, state, chosen.at, chosen.count, 1}, why);
 }
 
-static bool time_torches(bench *run, const terrain *land, problem *why) {
+static bool time_torches(bench *run, const terrain *land, mc_error *why) {
     return time_block(run, land, "surface", "torch", find_places(land, on_the_ground, MAX_PLACES),
                       why) &&
            time_block(run, land, "cave", "torch", find_places(land, on_a_cave_floor, MAX_PLACES),
                       why);
 }
 
-static bool time_stones(bench *run, const terrain *land, problem *why) {
+static bool time_stones(bench *run, const terrain *land, mc_error *why) {
     const size_t wanted = has_sky(land) ? MAX_PLACES : 0;
     return time_block(run, land, "ten-above", "stone",
                       find_places(land, ten_above_the_surface, wanted), why) &&
@@ -33,7 +33,7 @@ static bool time_stones(bench *run, const terrain *land, problem *why) {
 
 // The platform lies in the middle of the terrain, `offset` blocks off the grid of chunks.
 static bool time_platform(bench *run, const terrain *land, const char *label, int32_t offset,
-                          problem *why) {
+                          mc_error *why) {
     const queue_area *area = &land->area;
     const int32_t spare = (int32_t)area->width - PLATFORM_SIDE / 16;
     wick_block_pos corner = {.x = 16 * (area->x + spare / 2) + offset,
@@ -42,14 +42,14 @@ static bool time_platform(bench *run, const terrain *land, const char *label, in
     return time_change(run, land, &(change_row){label, "stone", &corner, fits, PLATFORM_SIDE}, why);
 }
 
-static bool time_platforms(bench *run, const terrain *land, problem *why) {
+static bool time_platforms(bench *run, const terrain *land, mc_error *why) {
     return time_platform(run, land, "on-grid", 0, why) &&
            time_platform(run, land, "off-grid", 8, why);
 }
 
 // Fills the layers from `low` to `high`, which lie in one section, across the terrain.
 static void fill_layers(terrain *land, int32_t low, int32_t high, uint32_t state) {
-    uint32_t states[WICK_SECTION_CELLS] = {BLOCK_AIR};
+    uint32_t states[WICK_SECTION_CELLS] = {MC_AIR};
     for (uint32_t cell = wick_cell_index(0, low, 0); cell <= wick_cell_index(15, high, 15); cell++)
         states[cell] = state;
     for (int32_t z = 0; z < (int32_t)land->area.depth; z++)
@@ -64,14 +64,14 @@ static bool in_the_roof(const terrain *land, wick_block_pos *at) {
 }
 
 // The game's flat world, under a roof.
-static bool run_roof_hole(bench *run, problem *why) {
-    block_table *blocks = block_table_create(why);
+static bool run_roof_hole(bench *run, mc_error *why) {
+    mc_blocks *blocks = block_table_create(why);
     if (!blocks)
         return false;
     const queue_area area = {.width = 7, .depth = 7, .min_y = -64, .height = 384};
     terrain *land = terrain_create(blocks, &area);
     uint32_t stone;
-    bool timed = block_table_parse(blocks, "stone", &stone, why);
+    bool timed = mc_blocks_parse(blocks, "stone", &stone, why);
     if (timed) {
         fill_layers(land, area.min_y, area.min_y + FLAT_GROUND_LAYERS - 1, stone);
         fill_layers(land, ROOF_Y, ROOF_Y, stone);
@@ -82,15 +82,15 @@ static bool run_roof_hole(bench *run, problem *why) {
     return timed;
 }
 
-static bool run_torch(bench *run, problem *why) {
+static bool run_torch(bench *run, mc_error *why) {
     return with_terrain(run, time_torches, why);
 }
 
-static bool run_stone(bench *run, problem *why) {
+static bool run_stone(bench *run, mc_error *why) {
     return with_terrain(run, time_stones, why);
 }
 
-static bool run_platform(bench *run, problem *why) {
+static bool run_platform(bench *run, mc_error *why) {
     return with_terrain(run, time_platforms, why);
 }
 

@@ -6,8 +6,8 @@
 #include "harness/memory.h"
 #include "world/supplier.h"
 
-bool with_terrain(bench *run, bool (*measure)(bench *run, const terrain *land, problem *why),
-                  problem *why) {
+bool with_terrain(bench *run, bool (*measure)(bench *run, const terrain *land, mc_error *why),
+                  mc_error *why) {
     terrain *land = run->world ? terrain_load(run->world, why) : terrain_generate(why);
     const bool measured = land && measure(run, land, why);
     terrain_destroy(land);
@@ -32,7 +32,7 @@ static bool pack_section(host_section *section, const terrain *land, int32_t x, 
     return host_section_pack(section, states);
 }
 
-static bool pack_tile(fixture *f, problem *why) {
+static bool pack_tile(fixture *f, mc_error *why) {
     const queue_area *area = &f->land->area;
     for (int32_t z = area->z; z < area->z + (int32_t)area->depth; z++)
         for (int32_t x = area->x; x < area->x + (int32_t)area->width; x++) {
@@ -41,13 +41,13 @@ static bool pack_tile(fixture *f, problem *why) {
                 return false;
             for (int32_t i = 0; i < (int32_t)chunk->section_count; i++)
                 if (!pack_section(&chunk->sections[i], f->land, x, f->original.min_section + i, z))
-                    return problem_set(why, "no memory for the terrain");
+                    return mc_fail(why, "no memory for the terrain");
         }
     return true;
 }
 
 bool fixture_open(fixture *f, const bench *run, const terrain *land, uint32_t side,
-                  unsigned workers, problem *why) {
+                  unsigned workers, mc_error *why) {
     const host_world empty = host_world_empty(land->area.min_y, land->area.height);
     *f = (fixture){.land = land, .original = empty, .area = land->area, .world = empty};
     queue_area *area = &f->area;
@@ -65,8 +65,8 @@ bool fixture_open(fixture *f, const bench *run, const terrain *land, uint32_t si
     common_options common = cli_defaults();
     common.module = run->module;
     common.threads = workers;
-    return pack_tile(f, why) && live_open(&f->live, &common, block_table_registry(land->blocks),
-                                          &options, &f->world, why);
+    return pack_tile(f, why) &&
+           live_open(&f->live, &common, mc_blocks_registry(land->blocks), &options, &f->world, why);
 }
 
 void fixture_close(fixture *f) {
@@ -80,20 +80,20 @@ static int32_t wrap(int32_t coordinate, int32_t first, uint32_t count) {
     return first + offset + (offset < 0 ? (int32_t)count : 0);
 }
 
-static host_chunk *make_chunk(fixture *f, int32_t x, int32_t z, problem *why) {
+static host_chunk *make_chunk(fixture *f, int32_t x, int32_t z, mc_error *why) {
     const queue_area *tile = &f->land->area;
     const host_chunk *source =
         host_world_find(&f->original, wrap(x, tile->x, tile->width), wrap(z, tile->z, tile->depth));
     host_chunk *chunk = host_world_ensure(&f->world, x, z, why);
     for (uint32_t i = 0; chunk && i < chunk->section_count; i++)
         if (!host_section_copy(&chunk->sections[i], &source->sections[i])) {
-            problem_set(why, "no memory for another chunk");
+            mc_fail(why, "no memory for another chunk");
             return NULL;
         }
     return chunk;
 }
 
-bool fixture_load(fixture *f, int32_t x, int32_t z, uint8_t priority, problem *why) {
+bool fixture_load(fixture *f, int32_t x, int32_t z, uint8_t priority, mc_error *why) {
     host_chunk *chunk = host_world_find(&f->world, x, z);
     if (!chunk)
         chunk = make_chunk(f, x, z, why);
@@ -103,7 +103,7 @@ bool fixture_load(fixture *f, int32_t x, int32_t z, uint8_t priority, problem *w
     return live_load(&f->live, x, z, why);
 }
 
-bool fixture_load_all(fixture *f, problem *why) {
+bool fixture_load_all(fixture *f, mc_error *why) {
     for (int32_t z = 0; z < (int32_t)f->area.depth; z++)
         for (int32_t x = 0; x < (int32_t)f->area.width; x++)
             if (!fixture_load(f, f->area.x + x, f->area.z + z, 0, why))
@@ -111,7 +111,7 @@ bool fixture_load_all(fixture *f, problem *why) {
     return true;
 }
 
-bool fixture_unload_all(fixture *f, problem *why) {
+bool fixture_unload_all(fixture *f, mc_error *why) {
     size_t cursor = 0;
     for (host_chunk *chunk; (chunk = chunk_map_next(&f->world.chunks, &cursor));) {
         if (!live_unload(&f->live, chunk->x, chunk->z, why))
@@ -121,11 +121,11 @@ bool fixture_unload_all(fixture *f, problem *why) {
     return fixture_settle(f, why);
 }
 
-bool fixture_settle(fixture *f, problem *why) {
+bool fixture_settle(fixture *f, mc_error *why) {
     const wick_tick limits = {.size = sizeof limits, .flags = WICK_TICK_WAIT};
     wick_tick_report report;
     return live_tick(&f->live, &limits, &report, why) &&
-           (report.pending == 0 || problem_set(why, "a tick with no budget left work pending"));
+           (report.pending == 0 || mc_fail(why, "a tick with no budget left work pending"));
 }
 
 static bool has_neighbours(const fixture *f, const host_chunk *chunk) {
@@ -157,7 +157,7 @@ static wick_status compare_chunk(void *context, const wick_chunk_light *light) {
     return WICK_OK;
 }
 
-bool fixture_verify(fixture *f, problem *why) {
+bool fixture_verify(fixture *f, mc_error *why) {
     wick_chunk_pos *chunks = bench_allocate(f->world.chunks.count, sizeof *chunks);
     uint32_t count = 0;
     size_t cursor = 0;
@@ -178,7 +178,7 @@ bool fixture_verify(fixture *f, problem *why) {
                                sizeof *chunks);
     free(chunks);
     if (lit && check.wrong)
-        return problem_set(why, "the live light of chunk %d, %d is not what its blocks give",
-                           check.wrong->x, check.wrong->z);
-    return lit && (count > 0 || problem_set(why, "no chunk has all its neighbours"));
+        return mc_fail(why, "the live light of chunk %d, %d is not what its blocks give",
+                       check.wrong->x, check.wrong->z);
+    return lit && (count > 0 || mc_fail(why, "no chunk has all its neighbours"));
 }

@@ -21,29 +21,29 @@ typedef struct fixture {
 #define FIXTURE_ENDLESS UINT32_MAX
 
 // Runs a case on the terrain that the options ask for.
-bool with_terrain(bench *run, bool (*measure)(bench *run, const terrain *land, problem *why),
-                  problem *why);
+bool with_terrain(bench *run, bool (*measure)(bench *run, const terrain *land, mc_error *why),
+                  mc_error *why);
 
 bool row_is_wanted(const bench *run, const char *label);
 
 // Opens a world of `side` by `side` chunks, none of them loaded. It must be closed even after a
 // failure.
 bool fixture_open(fixture *f, const bench *run, const terrain *land, uint32_t side,
-                  unsigned workers, problem *why);
+                  unsigned workers, mc_error *why);
 void fixture_close(fixture *f);
 
 // Loads a chunk, which gets the terrain's blocks if it is new.
-bool fixture_load(fixture *f, int32_t x, int32_t z, uint8_t priority, problem *why);
+bool fixture_load(fixture *f, int32_t x, int32_t z, uint8_t priority, mc_error *why);
 
 // Both act on every chunk within the bounds. Unloading drops the light, trusted or not.
-bool fixture_load_all(fixture *f, problem *why);
-bool fixture_unload_all(fixture *f, problem *why);
+bool fixture_load_all(fixture *f, mc_error *why);
+bool fixture_unload_all(fixture *f, mc_error *why);
 
 // Ticks with no budget, and applies the events, until nothing is pending.
-bool fixture_settle(fixture *f, problem *why);
+bool fixture_settle(fixture *f, mc_error *why);
 
 // Compares the host's light with the module's stateless light, in every loaded chunk that has all
 // its neighbours. The world must be settled.
-bool fixture_verify(fixture *f, problem *why);
+bool fixture_verify(fixture *f, mc_error *why);
 
 #endif

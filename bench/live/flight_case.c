@@ -42,14 +42,14 @@ static int32_t path_z(int32_t player) {
 }
 
 // A chunk's priority falls with its distance from the path.
-static bool load_row(fixture *f, int32_t player, int32_t x, problem *why) {
+static bool load_row(fixture *f, int32_t player, int32_t x, mc_error *why) {
     for (int32_t offset = -VIEW_RADIUS; offset <= VIEW_RADIUS; offset++)
         if (!fixture_load(f, x, path_z(player) + offset, VIEW_RADIUS - abs(offset), why))
             return false;
     return true;
 }
 
-static bool forget_row(fixture *f, int32_t player, int32_t x, problem *why) {
+static bool forget_row(fixture *f, int32_t player, int32_t x, mc_error *why) {
     for (int32_t z = path_z(player) - VIEW_RADIUS; z <= path_z(player) + VIEW_RADIUS; z++) {
         if (!live_unload(&f->live, x, z, why))
             return false;
@@ -58,7 +58,7 @@ static bool forget_row(fixture *f, int32_t player, int32_t x, problem *why) {
     return true;
 }
 
-static bool load_first_views(flight *f, problem *why) {
+static bool load_first_views(flight *f, mc_error *why) {
     for (int32_t player = 0; player < f->players; player++)
         for (int32_t x = -VIEW_RADIUS; x <= VIEW_RADIUS; x++)
             if (!load_row(&f->world, player, x, why))
@@ -67,7 +67,7 @@ static bool load_first_views(flight *f, problem *why) {
 }
 
 // The players cross chunk borders in turn, a tenth of them in each tick.
-static bool move_players(flight *f, int32_t tick, problem *why) {
+static bool move_players(flight *f, int32_t tick, mc_error *why) {
     const int32_t from = tick / TICKS_PER_CHUNK;
     for (int32_t player = tick % TICKS_PER_CHUNK; player < f->players; player += TICKS_PER_CHUNK)
         if (!forget_row(&f->world, player, from - VIEW_RADIUS, why) ||
@@ -76,7 +76,7 @@ static bool move_players(flight *f, int32_t tick, problem *why) {
     return true;
 }
 
-static bool time_tick(flight *f, int32_t tick, problem *why) {
+static bool time_tick(flight *f, int32_t tick, mc_error *why) {
     live_world *live = &f->world.live;
     const wick_tick limits = {.size = sizeof limits,
                               .nanoseconds = (uint64_t)(f->setting->budget_seconds * 1e9)};
@@ -93,7 +93,7 @@ static bool time_tick(flight *f, int32_t tick, problem *why) {
     return true;
 }
 
-static bool fly(flight *f, problem *why) {
+static bool fly(flight *f, mc_error *why) {
     for (int32_t tick = 0; tick < f->ticks; tick++) {
         const double next = clock_seconds() + TICK_SECONDS;
         if (!move_players(f, tick, why) || !time_tick(f, tick, why))
@@ -137,7 +137,7 @@ static void report_flight(bench *run, flight *f) {
 }
 
 static bool time_flight(bench *run, const terrain *land, const flight_setting *setting,
-                        problem *why) {
+                        mc_error *why) {
     if (!row_is_wanted(run, setting->label))
         return true;
     flight f = {.setting = setting,
@@ -148,19 +148,19 @@ static bool time_flight(bench *run, const terrain *land, const flight_setting *s
     run->outputs_differed = flown && !fixture_verify(&f.world, why);
     fixture_close(&f.world);
     if (!flown || run->outputs_differed)
-        return problem_prefix(why, "row %s", setting->label);
+        return mc_error_prefix(why, "row %s", setting->label);
     report_flight(run, &f);
     return true;
 }
 
-static bool time_flights(bench *run, const terrain *land, problem *why) {
+static bool time_flights(bench *run, const terrain *land, mc_error *why) {
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
         if (!time_flight(run, land, &settings[i], why))
             return false;
     return true;
 }
 
-static bool run_case(bench *run, problem *why) {
+static bool run_case(bench *run, mc_error *why) {
     return with_terrain(run, time_flights, why);
 }
 

@@ -9,12 +9,12 @@ static int32_t top_of(const terrain *land) {
 
 static bool is_air(const terrain *land, const wick_block_pos *column, int32_t y) {
     return y <= top_of(land) &&
-           block_table_is_air(land->blocks, terrain_state_at(land, column->x, y, column->z));
+           mc_blocks_is_air(land->blocks, terrain_state_at(land, column->x, y, column->z));
 }
 
 static bool is_opaque(const terrain *land, const wick_block_pos *column, int32_t y) {
     wick_block_info info = {.size = sizeof info};
-    block_table_describe(land->blocks, terrain_state_at(land, column->x, y, column->z), &info);
+    mc_blocks_describe(land->blocks, terrain_state_at(land, column->x, y, column->z), &info);
     return info.opacity == 15;
 }
 

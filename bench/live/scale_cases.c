@@ -15,7 +15,7 @@ static uint32_t side_for(const bench *run, uint32_t side) {
 }
 
 static bool open_lit(fixture *f, const bench *run, const terrain *land, uint32_t side,
-                     unsigned workers, problem *why) {
+                     unsigned workers, mc_error *why) {
     return fixture_open(f, run, land, side, workers, why) && fixture_load_all(f, why) &&
            fixture_settle(f, why);
 }
@@ -30,7 +30,7 @@ static void report_bytes(bench *run, const fixture *f, const char *label, uint64
                      (bench_result){.wick = (double)bytes / 1000 / (double)f->world.chunks.count});
 }
 
-static bool report_kept(bench *run, fixture *f, const char *label, problem *why) {
+static bool report_kept(bench *run, fixture *f, const char *label, mc_error *why) {
     wick_light_stats stats = {.size = sizeof stats};
     if (!LIVE_CALL(&f->live, why, f->live.wick.light.light_stats, f->live.handle, &stats))
         return false;
@@ -39,9 +39,9 @@ static bool report_kept(bench *run, fixture *f, const char *label, problem *why)
 }
 
 // Makes the module build, for every chunk, the state that it builds only for a change.
-static bool change_every_chunk(fixture *f, problem *why) {
+static bool change_every_chunk(fixture *f, mc_error *why) {
     uint32_t lamp;
-    if (!block_table_parse(f->land->blocks, "glowstone", &lamp, why))
+    if (!mc_blocks_parse(f->land->blocks, "glowstone", &lamp, why))
         return false;
     size_t cursor = 0;
     for (const host_chunk *chunk; (chunk = chunk_map_next(&f->world.chunks, &cursor));) {
@@ -55,7 +55,7 @@ static bool change_every_chunk(fixture *f, problem *why) {
     return true;
 }
 
-static bool measure_cache(bench *run, const terrain *land, problem *why) {
+static bool measure_cache(bench *run, const terrain *land, mc_error *why) {
     fixture f;
     const bool measured = open_lit(&f, run, land, FIXTURE_TERRAIN, 0, why) &&
                           report_kept(run, &f, "after-loading", why) &&
@@ -66,7 +66,7 @@ static bool measure_cache(bench *run, const terrain *land, problem *why) {
 }
 
 // As the host's allocator counts it, which includes what the module does not count as kept.
-static bool measure_engine(bench *run, const terrain *land, const char *label, problem *why) {
+static bool measure_engine(bench *run, const terrain *land, const char *label, mc_error *why) {
     if (!row_is_wanted(run, label))
         return true;
     fixture f;
@@ -77,17 +77,17 @@ static bool measure_engine(bench *run, const terrain *land, const char *label, p
     return lit;
 }
 
-static bool measure_kept(bench *run, const terrain *land, problem *why) {
+static bool measure_kept(bench *run, const terrain *land, mc_error *why) {
     return measure_cache(run, land, why) && measure_engine(run, land, "whole-engine", why);
 }
 
-static bool verify(void *f, problem *why) {
+static bool verify(void *f, mc_error *why) {
     return fixture_settle(f, why) && fixture_verify(f, why);
 }
 
 // Times a row whose context is a lit fixture.
 static bool time_on_fixture(bench *run, const terrain *land, uint32_t side, unsigned workers,
-                            bench_row row, problem *why) {
+                            bench_row row, mc_error *why) {
     if (!row_is_wanted(run, row.label))
         return true;
     fixture f;
@@ -99,29 +99,29 @@ static bool time_on_fixture(bench *run, const terrain *land, uint32_t side, unsi
     return timed;
 }
 
-static bool tick_once(void *context, problem *why) {
+static bool tick_once(void *context, mc_error *why) {
     wick_tick_report report;
     return live_tick(&((fixture *)context)->live, NULL, &report, why);
 }
 
-static bool time_idle(bench *run, const terrain *land, problem *why) {
+static bool time_idle(bench *run, const terrain *land, mc_error *why) {
     const bench_row few = {"100-loaded", "ns/tick", .wick.run = tick_once};
     const bench_row many = {"10000-loaded", "ns/tick", .wick.run = tick_once};
     return time_on_fixture(run, land, FEW_SIDE, 0, few, why) &&
            time_on_fixture(run, land, MANY_SIDE, 0, many, why);
 }
 
-static bool swap_engine(void *context, problem *why) {
+static bool swap_engine(void *context, mc_error *why) {
     live_world *live = &((fixture *)context)->live;
     return live_swap(live, live->wick.module_path, why);
 }
 
 // A swap drops the cache, and giving back its memory is part of the pause, so each needs it full.
-static bool light_again(void *f, problem *why) {
+static bool light_again(void *f, mc_error *why) {
     return fixture_unload_all(f, why) && fixture_load_all(f, why) && fixture_settle(f, why);
 }
 
-static bool change_everything(void *context, problem *why) {
+static bool change_everything(void *context, mc_error *why) {
     fixture *f = context;
     if (!light_again(f, why))
         return false;
@@ -135,7 +135,7 @@ static bool change_everything(void *context, problem *why) {
     return live_tick(&f->live, &limits, &report, why);
 }
 
-static bool time_swaps(bench *run, const terrain *land, problem *why) {
+static bool time_swaps(bench *run, const terrain *land, mc_error *why) {
     const bench_row settled = {"10000-settled", "ms", .wall_clock = true,
                                .wick = {swap_engine, light_again}};
     const bench_row busy = {"10000-pending", "ms", .wall_clock = true,
@@ -145,7 +145,7 @@ static bool time_swaps(bench *run, const terrain *land, problem *why) {
 }
 
 // The ticking thread sleeps while tasks run, where WICK_TICK_WAIT would make it one more worker.
-static bool load_and_light(fixture *f, problem *why) {
+static bool load_and_light(fixture *f, mc_error *why) {
     if (!fixture_load_all(f, why))
         return false;
     wick_tick_report report;
@@ -162,30 +162,30 @@ typedef struct fixture_pair {
     fixture more, fewer;
 } fixture_pair;
 
-static bool run_more(void *pair, problem *why) {
+static bool run_more(void *pair, mc_error *why) {
     return load_and_light(&((fixture_pair *)pair)->more, why);
 }
 
-static bool run_fewer(void *pair, problem *why) {
+static bool run_fewer(void *pair, mc_error *why) {
     return load_and_light(&((fixture_pair *)pair)->fewer, why);
 }
 
-static bool clear_more(void *pair, problem *why) {
+static bool clear_more(void *pair, mc_error *why) {
     return fixture_unload_all(&((fixture_pair *)pair)->more, why);
 }
 
-static bool clear_fewer(void *pair, problem *why) {
+static bool clear_fewer(void *pair, mc_error *why) {
     return fixture_unload_all(&((fixture_pair *)pair)->fewer, why);
 }
 
-static bool verify_both(void *context, problem *why) {
+static bool verify_both(void *context, mc_error *why) {
     fixture_pair *pair = context;
     return fixture_verify(&pair->more, why) && fixture_verify(&pair->fewer, why);
 }
 
 // The baseline has one worker fewer.
 static bool time_worker_count(bench *run, const terrain *land, const char *label, unsigned workers,
-                              problem *why) {
+                              mc_error *why) {
     if (!row_is_wanted(run, label))
         return true;
     const uint32_t side = side_for(run, WORKERS_SIDE);
@@ -207,24 +207,24 @@ static bool time_worker_count(bench *run, const terrain *land, const char *label
     return timed;
 }
 
-static bool time_workers(bench *run, const terrain *land, problem *why) {
+static bool time_workers(bench *run, const terrain *land, mc_error *why) {
     return time_worker_count(run, land, "one-against-none", 1, why) &&
            time_worker_count(run, land, "two-against-one", 2, why);
 }
 
-static bool run_kept(bench *run, problem *why) {
+static bool run_kept(bench *run, mc_error *why) {
     return with_terrain(run, measure_kept, why);
 }
 
-static bool run_idle(bench *run, problem *why) {
+static bool run_idle(bench *run, mc_error *why) {
     return with_terrain(run, time_idle, why);
 }
 
-static bool run_swap(bench *run, problem *why) {
+static bool run_swap(bench *run, mc_error *why) {
     return with_terrain(run, time_swaps, why);
 }
 
-static bool run_workers(bench *run, problem *why) {
+static bool run_workers(bench *run, mc_error *why) {
     return with_terrain(run, time_workers, why);
 }
 

@@ -54,7 +54,7 @@ static wick_status view_blocks(void *context, void *chunk, int32_t section_y, wi
     return t->tile.view_blocks(t->tile.context, chunk, section_y, view);
 }
 
-static bool open_tiling(tiling *t, int64_t kept_bytes, problem *why) {
+static bool open_tiling(tiling *t, int64_t kept_bytes, mc_error *why) {
     const queue_area *area = &t->source->area;
     t->tile = host_world_supplier(&t->source->original);
     t->repeated = (wick_supplier){
@@ -66,13 +66,13 @@ static bool open_tiling(tiling *t, int64_t kept_bytes, problem *why) {
                                         .max_chunk_x = t->size.width - 1,
                                         .max_chunk_z = t->size.depth - 1};
     const common_options common = {.module = t->run->module, .kept_bytes = kept_bytes};
-    return live_open(&t->live, &common, block_table_registry(t->source->land->blocks), &options,
+    return live_open(&t->live, &common, mc_blocks_registry(t->source->land->blocks), &options,
                      &t->source->original, why) &&
            CALL(t, why, set_supplier, &t->repeated);
 }
 
 // In ticks with a budget, as a server would, so that any cost of a tick counts too.
-static bool settle(tiling *t, problem *why) {
+static bool settle(tiling *t, mc_error *why) {
     const wick_tick limits = {.size = sizeof limits, .nanoseconds = TICK_NANOSECONDS};
     wick_tick_report report = {.size = sizeof report};
     do {
@@ -99,23 +99,23 @@ static wick_chunk_pos scattered(const tiling *t, int32_t step) {
     return (wick_chunk_pos){index % t->size.width, index / t->size.width};
 }
 
-static bool load_all(tiling *t, problem *why) {
+static bool load_all(tiling *t, mc_error *why) {
     t->lit_events = 0;
     for (int32_t i = 0; i < chunk_count(t); i++)
         if (!CALL(t, why, load_chunk, i % t->size.width, i / t->size.width, 0, 0))
             return false;
     return settle(t, why) && (t->lit_events >= (uint64_t)chunk_count(t) ||
-                              problem_set(why, "some chunks were never lit"));
+                              mc_fail(why, "some chunks were never lit"));
 }
 
-static bool unload_all(tiling *t, problem *why) {
+static bool unload_all(tiling *t, mc_error *why) {
     for (int32_t i = 0; i < chunk_count(t); i++)
         if (!CALL(t, why, unload_chunk, i % t->size.width, i / t->size.width, NULL))
             return false;
     return settle(t, why);
 }
 
-static bool swap(tiling *t, problem *why) {
+static bool swap(tiling *t, mc_error *why) {
     return live_swap(&t->live, t->live.wick.module_path, why);
 }
 
@@ -125,9 +125,9 @@ static wick_block_pos lamp_in(const fixture *source, int32_t x, int32_t z) {
 }
 
 // Gives the fixture's own world the terrain with a lamp in each chunk.
-static bool place_lamps(fixture *source, problem *why) {
+static bool place_lamps(fixture *source, mc_error *why) {
     uint32_t lamp, old;
-    if (!block_table_parse(source->land->blocks, "glowstone", &lamp, why) ||
+    if (!mc_blocks_parse(source->land->blocks, "glowstone", &lamp, why) ||
         !fixture_load_all(source, why))
         return false;
     size_t cursor = 0;
@@ -139,14 +139,14 @@ static bool place_lamps(fixture *source, problem *why) {
     return true;
 }
 
-static bool set_lamp(tiling *t, wick_chunk_pos chunk, bool present, problem *why) {
+static bool set_lamp(tiling *t, wick_chunk_pos chunk, bool present, mc_error *why) {
     t->lamp_chunk = chunk;
     t->has_lamp = present;
     const wick_block_pos at = lamp_in(t->source, chunk.x, chunk.z);
     return CALL(t, why, block_changed, at.x, at.y, at.z) && settle(t, why);
 }
 
-static bool change_many(tiling *t, problem *why) {
+static bool change_many(tiling *t, mc_error *why) {
     for (int32_t i = 0; i < CHANGES / 2; i++)
         if (!set_lamp(t, scattered(t, i), true, why) || !set_lamp(t, scattered(t, i), false, why))
             return false;
@@ -173,7 +173,7 @@ static wick_status hash_chunk(void *context, const wick_chunk_light *light) {
 }
 
 // Compares a chunk's live light with what its blocks give.
-static bool check_chunk(tiling *t, wick_chunk_pos at, problem *why) {
+static bool check_chunk(tiling *t, wick_chunk_pos at, mc_error *why) {
     const queue_area *area = &t->source->area;
     const wick_light_api *light = &t->live.wick.light;
     const wick_light_job job = {.size = sizeof job,
@@ -197,11 +197,10 @@ static bool check_chunk(tiling *t, wick_chunk_pos at, problem *why) {
         }
     t->run->outputs_differed = hash != t->right_hash;
     return hash == t->right_hash ||
-           problem_set(why, "the live light of chunk %d, %d is not what its blocks give", at.x,
-                       at.z);
+           mc_fail(why, "the live light of chunk %d, %d is not what its blocks give", at.x, at.z);
 }
 
-static bool check_some(tiling *t, problem *why) {
+static bool check_some(tiling *t, mc_error *why) {
     for (int32_t i = 0; i < CHECKED_CHUNKS; i++) {
         const wick_chunk_pos at = scattered(t, i);
         if (!check_chunk(t, at, why) || !set_lamp(t, at, true, why) || !check_chunk(t, at, why) ||
@@ -217,8 +216,8 @@ static double thread_microseconds(void) {
     return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
 }
 
-static bool time_step(tiling *t, bool (*step)(tiling *, problem *), int32_t items, double *figure,
-                      problem *why) {
+static bool time_step(tiling *t, bool (*step)(tiling *, mc_error *), int32_t items, double *figure,
+                      mc_error *why) {
     const double start = thread_microseconds();
     const bool done = step(t, why);
     *figure = (thread_microseconds() - start) / items;
@@ -226,7 +225,7 @@ static bool time_step(tiling *t, bool (*step)(tiling *, problem *), int32_t item
 }
 
 // As the host's allocator counts it. The engine's fixed memory is in it too.
-static bool measure_memory(tiling *t, double figures[FIGURES], problem *why) {
+static bool measure_memory(tiling *t, double figures[FIGURES], mc_error *why) {
     wick_light_stats stats = {.size = sizeof stats};
     if (!LIVE_CALL(&t->live, why, t->live.wick.light.light_stats, t->live.handle, &stats))
         return false;
@@ -237,7 +236,7 @@ static bool measure_memory(tiling *t, double figures[FIGURES], problem *why) {
 }
 
 // Unloading and a swap both give back the cache, so each needs it full.
-static bool run_pass(tiling *t, int64_t kept_bytes, double figures[FIGURES], problem *why) {
+static bool run_pass(tiling *t, int64_t kept_bytes, double figures[FIGURES], mc_error *why) {
     const int32_t chunks = chunk_count(t);
     const bool ran =
         open_tiling(t, kept_bytes, why) && time_step(t, load_all, chunks, &figures[LOAD], why) &&
@@ -249,7 +248,7 @@ static bool run_pass(tiling *t, int64_t kept_bytes, double figures[FIGURES], pro
     return ran;
 }
 
-static bool measure(tiling *t, const char *cache, int64_t kept_bytes, problem *why) {
+static bool measure(tiling *t, const char *cache, int64_t kept_bytes, mc_error *why) {
     char labels[FIGURES][48];
     bool wanted = false;
     for (int i = 0; i < FIGURES; i++) {
@@ -276,7 +275,7 @@ static bool measure(tiling *t, const char *cache, int64_t kept_bytes, problem *w
     return true;
 }
 
-static bool measure_sizes(bench *run, const terrain *land, problem *why) {
+static bool measure_sizes(bench *run, const terrain *land, mc_error *why) {
     static const extent timed[] = {{40, 25, 5}, {100, 100, 2}, {400, 250, 2}, {0}};
     static const extent checked[] = {{10, 10, 1}, {0}};
     const extent *sizes = run->check_only ? checked : timed;
@@ -291,7 +290,7 @@ static bool measure_sizes(bench *run, const terrain *land, problem *why) {
     return measured;
 }
 
-static bool run_scale(bench *run, problem *why) {
+static bool run_scale(bench *run, mc_error *why) {
     return with_terrain(run, measure_sizes, why);
 }
 

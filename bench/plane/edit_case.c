@@ -8,19 +8,19 @@ enum { CELL_X = TILE_X * MAP_CELLS_PER_TILE + 3, CELL_Y = TILE_Y * MAP_CELLS_PER
 
 enum { ROOM_CELLS = MAP_ROOM_TILES * MAP_CELLS_PER_TILE };
 
-static bool toggle_object(void *context, problem *why) {
+static bool toggle_object(void *context, mc_error *why) {
     bench_map *map = context;
     return MAP_CALL(map, why, set_object, map->plane, CELL_X, CELL_Y, 1) &&
            MAP_CALL(map, why, set_object, map->plane, CELL_X, CELL_Y, 0);
 }
 
-static bool toggle_tile(void *context, problem *why) {
+static bool toggle_tile(void *context, mc_error *why) {
     bench_map *map = context;
     return MAP_CALL(map, why, set_tile, map->plane, TILE_X + 2, TILE_Y, 2) &&
            MAP_CALL(map, why, set_tile, map->plane, TILE_X + 2, TILE_Y, 0);
 }
 
-static bool toggle_door(void *context, problem *why) {
+static bool toggle_door(void *context, mc_error *why) {
     bench_map *map = context;
     return MAP_CALL(map, why, set_door, map->plane, TILE_X, TILE_Y, WICK_SIDE_WEST,
                     WICK_DOOR_OPEN) &&
@@ -28,7 +28,7 @@ static bool toggle_door(void *context, problem *why) {
                     WICK_DOOR_CLOSED);
 }
 
-static bool light_each_room(bench_map *map, problem *why) {
+static bool light_each_room(bench_map *map, mc_error *why) {
     wick_plane_light_options light = {.size = sizeof light, .radius = 20, .colour = 0xFFFFFF};
     wick_handle handle;
     for (light.y = ROOM_CELLS / 2; light.y < map->side; light.y += ROOM_CELLS)
@@ -38,7 +38,7 @@ static bool light_each_room(bench_map *map, problem *why) {
     return true;
 }
 
-static bool time_plane(bench *run, int tiles, problem *why) {
+static bool time_plane(bench *run, int tiles, mc_error *why) {
     static const struct {
         const char *name;
         bench_step run;
@@ -62,7 +62,7 @@ static bool time_plane(bench *run, int tiles, problem *why) {
     return done;
 }
 
-static bool run_case(bench *run, problem *why) {
+static bool run_case(bench *run, mc_error *why) {
     return time_plane(run, 30, why) && time_plane(run, 300, why);
 }
 

@@ -16,23 +16,23 @@ typedef struct light_bench {
     wick_plane_canvas canvas;
 } light_bench;
 
-static bool move_light(light_bench *self, int place, problem *why) {
+static bool move_light(light_bench *self, int place, mc_error *why) {
     return MAP_CALL(&self->map, why, set_light, self->light, &self->places[place]) &&
            MAP_CALL(&self->map, why, light_canvas, self->light, &self->canvas);
 }
 
-static bool run_wick(void *context, problem *why) {
+static bool run_wick(void *context, mc_error *why) {
     for (int i = 0; i < PLACES; i++)
         if (!move_light(context, i, why))
             return false;
     return true;
 }
 
-static bool run_shadowcast(void *context, problem *why) {
+static bool run_shadowcast(void *context, mc_error *why) {
     light_bench *self = context;
     for (int i = 0; i < PLACES; i++)
         if (!shadowcast->cast(self->cropped[i], self->radius))
-            return problem_set(why, "libtcod failed");
+            return mc_fail(why, "libtcod failed");
     return true;
 }
 
@@ -41,7 +41,7 @@ typedef struct agreement {
 } agreement;
 
 // Each pixel must be as the walk of its own ray says.
-static bool check_place(light_bench *self, int place, agreement *tally, problem *why) {
+static bool check_place(light_bench *self, int place, agreement *tally, mc_error *why) {
     const wick_plane_light_options *at = &self->places[place];
     const int radius = self->radius, side = 2 * radius + 1;
     for (int i = 0; i < side * side; i++) {
@@ -53,8 +53,8 @@ static bool check_place(light_bench *self, int place, agreement *tally, problem 
             return false;
         const uint8_t *pixel = self->canvas.pixels + 4 * i;
         if ((pixel[3] > 0) != lit || pixel[2] != (lit ? at->colour & 255 : 0))
-            return problem_set(why, "the light at (%d, %d) is wrong at (%d, %d)", at->x, at->y,
-                               at->x + dx, at->y + dy);
+            return mc_fail(why, "the light at (%d, %d) is wrong at (%d, %d)", at->x, at->y,
+                           at->x + dx, at->y + dy);
         const bool seen =
             shadowcast ? shadowcast->is_seen(self->cropped[place], i % side, i / side) : lit;
         tally->either += lit || seen;
@@ -63,14 +63,14 @@ static bool check_place(light_bench *self, int place, agreement *tally, problem 
     return true;
 }
 
-static bool check(void *context, problem *why) {
+static bool check(void *context, mc_error *why) {
     agreement tally = {0};
     for (int i = 0; i < PLACES; i++)
         if (!move_light(context, i, why) || !check_place(context, i, &tally, why))
             return false;
     return (double)tally.both >= LEAST_AGREEMENT * (double)tally.either ||
-           problem_set(why, "libtcod and Wick agree on only %ld of %ld lit cells", tally.both,
-                       tally.either);
+           mc_fail(why, "libtcod and Wick agree on only %ld of %ld lit cells", tally.both,
+                   tally.either);
 }
 
 // Each place has another colour, so that no pixel can be kept from the last.
@@ -85,13 +85,13 @@ static void choose_places(light_bench *self, map_kind kind) {
     }
 }
 
-static bool time_radius(bench *run, light_bench *self, map_kind kind, problem *why) {
+static bool time_radius(bench *run, light_bench *self, map_kind kind, mc_error *why) {
     choose_places(self, kind);
     bool done = MAP_CALL(&self->map, why, add_light, self->map.plane, self->places, &self->light);
     for (int i = 0; shadowcast && i < PLACES; i++) {
         self->cropped[i] =
             shadowcast->crop(kind, self->places[i].x, self->places[i].y, self->radius);
-        done = done && (self->cropped[i] || problem_set(why, "no memory for libtcod's maps"));
+        done = done && (self->cropped[i] || mc_fail(why, "no memory for libtcod's maps"));
     }
     char label[32];
     snprintf(label, sizeof label, "%s-%d", map_name(kind), self->radius);
@@ -109,7 +109,7 @@ static bool time_radius(bench *run, light_bench *self, map_kind kind, problem *w
     return done;
 }
 
-static bool run_case(bench *run, problem *why) {
+static bool run_case(bench *run, mc_error *why) {
     if (!shadowcast)
         bench_note(run, "baseline", "none: install libtcod-dev and remove the build folder");
     bool done = true;

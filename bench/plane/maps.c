@@ -47,7 +47,7 @@ bool map_is_opaque(map_kind kind, int x, int y) {
            (y % n == 0 && is_shut(kind, x / n, y / n, WICK_SIDE_NORTH));
 }
 
-static bool make_plane(bench_map *map, map_kind kind, int tiles, problem *why) {
+static bool make_plane(bench_map *map, map_kind kind, int tiles, mc_error *why) {
     uint32_t *types = bench_allocate((size_t)tiles * tiles, sizeof *types);
     for (int i = 0; i < tiles * tiles; i++)
         types[i] = type_at(kind, i % tiles, i / tiles);
@@ -57,7 +57,7 @@ static bool make_plane(bench_map *map, map_kind kind, int tiles, problem *why) {
     return made;
 }
 
-static bool furnish(bench_map *map, map_kind kind, int tiles, problem *why) {
+static bool furnish(bench_map *map, map_kind kind, int tiles, mc_error *why) {
     for (int i = 0; i < tiles * tiles; i++)
         for (uint32_t side = WICK_SIDE_WEST; side <= WICK_SIDE_NORTH; side++) {
             const uint32_t door = door_at(kind, i % tiles, i / tiles, side);
@@ -71,7 +71,7 @@ static bool furnish(bench_map *map, map_kind kind, int tiles, problem *why) {
     return true;
 }
 
-bool map_open(bench_map *map, const bench *run, map_kind kind, int tiles, problem *why) {
+bool map_open(bench_map *map, const bench *run, map_kind kind, int tiles, mc_error *why) {
     *map = (bench_map){.side = tiles * MAP_CELLS_PER_TILE};
     if (!bench_open(run, &map->wick, &falco_registry, 0, false, why))
         return false;

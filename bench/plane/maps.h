@@ -27,7 +27,7 @@ typedef struct bench_map {
 // True if the call works, and otherwise sets `why`.
 #define MAP_CALL(map, why, name, ...)                                                              \
     ((map)->api.name((map)->wick.loader.engine, __VA_ARGS__, &(map)->error) == WICK_OK ||          \
-     problem_set(why, "%s", (map)->error.message))
+     mc_fail(why, "%s", (map)->error.message))
 
 const char *map_name(map_kind kind);
 
@@ -40,7 +40,7 @@ bool map_has_object(map_kind kind, int x, int y);
 bool map_is_opaque(map_kind kind, int x, int y);
 
 // Makes an engine with one square plane. After a failure there is nothing to close.
-bool map_open(bench_map *map, const bench *run, map_kind kind, int tiles, problem *why);
+bool map_open(bench_map *map, const bench *run, map_kind kind, int tiles, mc_error *why);
 void map_close(bench_map *map);
 
 #endif

@@ -37,18 +37,18 @@ void node_queue_grow(node_queue *list) {
     list->nodes = bench_resize(list->nodes, list->capacity, sizeof *list->nodes);
 }
 
-static bool check_area(const queue_area *area, problem *why) {
+static bool check_area(const queue_area *area, mc_error *why) {
     if (area->min_y % 16 || area->height % 16 || !area->height || area->height > WICK_MAX_HEIGHT)
-        return problem_set(why, "a world cannot start at y %d and be %u high", area->min_y,
-                           area->height);
+        return mc_fail(why, "a world cannot start at y %d and be %u high", area->min_y,
+                       area->height);
     if ((area->width + 2.0) * (area->depth + 2.0) * (area->height / 16.0 + 4) > MAX_SECTIONS)
-        return problem_set(why, "%u by %u chunks are more than the queue engine's %u sections",
-                           area->width, area->depth, MAX_SECTIONS);
+        return mc_fail(why, "%u by %u chunks are more than the queue engine's %u sections",
+                       area->width, area->depth, MAX_SECTIONS);
     return true;
 }
 
 static queue_world *create(const wick_registry *registry, const queue_area *area, uint32_t margin,
-                           problem *why) {
+                           mc_error *why) {
     if (!check_area(area, why))
         return NULL;
     queue_world *world = bench_allocate(1, sizeof *world);
@@ -73,11 +73,11 @@ static queue_world *create(const wick_registry *registry, const queue_area *area
     return world;
 }
 
-queue_world *queue_create(const wick_registry *registry, const queue_area *area, problem *why) {
+queue_world *queue_create(const wick_registry *registry, const queue_area *area, mc_error *why) {
     return create(registry, area, 1, why);
 }
 
-queue_world *queue_create_section(const wick_registry *registry, uint32_t flags, problem *why) {
+queue_world *queue_create_section(const wick_registry *registry, uint32_t flags, mc_error *why) {
     queue_area area = {.width = 1, .depth = 1, .height = 16, .flags = flags};
     return create(registry, &area, 0, why);
 }

@@ -6,7 +6,7 @@
 #include "queue/sky.h"
 
 static bool read_section(queue_world *world, queue_section *section, const wick_view *view,
-                         problem *why) {
+                         mc_error *why) {
     uint16_t *cells = pool_take(&world->trait_arrays);
     trait_summary summary;
     if (!traits_of_view(&world->traits, view, cells, &summary, why))
@@ -23,7 +23,7 @@ static bool read_section(queue_world *world, queue_section *section, const wick_
 }
 
 static bool read_sections(queue_world *world, uint32_t chunk_index, const wick_supplier *supplier,
-                          void *chunk, problem *why) {
+                          void *chunk, mc_error *why) {
     queue_section *sections = &world->sections[chunk_index * world->chunk_height];
     grid_make_uniform(&sections[1], 0);
     grid_make_uniform(&sections[world->chunk_height - 2], 0);
@@ -31,22 +31,22 @@ static bool read_sections(queue_world *world, uint32_t chunk_index, const wick_s
         int32_t section_y = grid_bottom(world) + (int32_t)i;
         wick_view view = {.size = sizeof view, .buffer = world->view_buffer};
         if (supplier->view_blocks(supplier->context, chunk, section_y, &view) != WICK_OK)
-            return problem_set(why, "the supplier gave no view of section %d", section_y);
+            return mc_fail(why, "the supplier gave no view of section %d", section_y);
         if (!read_section(world, &sections[i], &view, why))
-            return problem_prefix(why, "section %d", section_y);
+            return mc_error_prefix(why, "section %d", section_y);
     }
     world->chunks[chunk_index].present = true;
     return true;
 }
 
 static bool read_chunk(queue_world *world, const wick_supplier *supplier, int32_t x, int32_t z,
-                       problem *why) {
+                       mc_error *why) {
     void *chunk = NULL;
     wick_status status = supplier->acquire(supplier->context, x, z, WICK_ACCESS_READ, &chunk);
     if (status == WICK_ABSENT)
         return true;
     if (status != WICK_OK)
-        return problem_set(why, "the supplier failed to lend it, with status %d", status);
+        return mc_fail(why, "the supplier failed to lend it, with status %d", status);
     uint32_t chunk_index = grid_chunk_at(world, x, z);
     bool read = read_sections(world, chunk_index, supplier, chunk, why);
     if (supplier->release)
@@ -94,13 +94,13 @@ static void light_chunk(queue_world *world, uint32_t chunk_index) {
     search_increase(world, WICK_SKY_LIGHT);
 }
 
-bool queue_light(queue_world *world, const wick_supplier *supplier, problem *why) {
+bool queue_light(queue_world *world, const wick_supplier *supplier, mc_error *why) {
     const queue_area *area = &world->area;
     grid_clear(world);
     for (int32_t z = area->z; z < area->z + (int32_t)area->depth; z++)
         for (int32_t x = area->x; x < area->x + (int32_t)area->width; x++)
             if (!read_chunk(world, supplier, x, z, why))
-                return problem_prefix(why, "chunk %d, %d", x, z);
+                return mc_error_prefix(why, "chunk %d, %d", x, z);
     for (uint32_t chunk_index = 0; chunk_index < world->chunk_count; chunk_index++)
         if (world->chunks[chunk_index].present)
             light_chunk(world, chunk_index);
@@ -109,7 +109,7 @@ bool queue_light(queue_world *world, const wick_supplier *supplier, problem *why
 }
 
 bool queue_light_section(queue_world *world, const wick_view *blocks, uint32_t kind, uint8_t *array,
-                         uint32_t *level, problem *why) {
+                         uint32_t *level, mc_error *why) {
     uint32_t chunk_index = grid_chunk_at(world, 0, 0),
              index = chunk_index * world->chunk_height + 1;
     grid_clear(world);
@@ -161,12 +161,12 @@ static wick_status deliver_chunk(queue_world *world, int32_t x, int32_t z,
 }
 
 bool queue_deliver(queue_world *world, wick_status (*deliver)(void *, const wick_chunk_light *),
-                   void *context, problem *why) {
+                   void *context, mc_error *why) {
     const queue_area *area = &world->area;
     for (int32_t z = area->z; z < area->z + (int32_t)area->depth; z++)
         for (int32_t x = area->x; x < area->x + (int32_t)area->width; x++)
             if (world->chunks[grid_chunk_at(world, x, z)].present &&
                 deliver_chunk(world, x, z, deliver, context) != WICK_OK)
-                return problem_set(why, "the light of chunk %d, %d was refused", x, z);
+                return mc_fail(why, "the light of chunk %d, %d was refused", x, z);
     return true;
 }

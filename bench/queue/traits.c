@@ -32,27 +32,27 @@ static uint32_t intern_shape(trait_table *table, const wick_block_info *info) {
     return table->shape_count++;
 }
 
-static bool describe_next_state(trait_table *table, problem *why) {
+static bool describe_next_state(trait_table *table, mc_error *why) {
     uint32_t state = table->state_count;
     wick_block_info info = {.size = sizeof info};
     wick_status status = table->registry->describe(table->registry->context, state, &info);
     if (status == WICK_ABSENT)
         info = (wick_block_info){0};
     else if (status != WICK_OK || info.emission > 15 || info.opacity > 15)
-        return problem_set(why, "the registry gave no valid description of state %u", state);
+        return mc_fail(why, "the registry gave no valid description of state %u", state);
     uint32_t shape = intern_shape(table, &info);
     if (shape == TRAIT_SHAPES)
-        return problem_set(why, "the queue engine holds at most %u shapes", TRAIT_SHAPES - 1);
+        return mc_fail(why, "the queue engine holds at most %u shapes", TRAIT_SHAPES - 1);
     table->of_state[table->state_count++] =
         (uint16_t)(info.opacity | info.emission << 4 | shape << 8);
     return true;
 }
 
-bool traits_of_state(trait_table *table, uint32_t state, uint16_t *trait, problem *why) {
+bool traits_of_state(trait_table *table, uint32_t state, uint16_t *trait, mc_error *why) {
     if (state >= table->state_count) {
         if (state >= MAX_STATES)
-            return problem_set(why, "the queue engine needs states below %u, not %u", MAX_STATES,
-                               state);
+            return mc_fail(why, "the queue engine needs states below %u, not %u", MAX_STATES,
+                           state);
         table->of_state = bench_resize(table->of_state, state + 1, sizeof *table->of_state);
         while (table->state_count <= state)
             if (!describe_next_state(table, why))
@@ -75,9 +75,9 @@ static uint32_t palette_entry(const wick_view *view, uint32_t index) {
 }
 
 static bool resolve_palette(trait_table *table, const wick_view *view, trait_summary *summary,
-                            problem *why) {
+                            mc_error *why) {
     if (view->palette_count == 0 || view->palette_count > MAX_PALETTE)
-        return problem_set(why, "a palette has %u entries", view->palette_count);
+        return mc_fail(why, "a palette has %u entries", view->palette_count);
     *summary = (trait_summary){.uniform = true};
     for (uint32_t i = 0; i < (view->bits ? view->palette_count : 1); i++) {
         if (!traits_of_state(table, palette_entry(view, i), &table->of_entry[i], why))
@@ -125,7 +125,7 @@ static bool unpack(const wick_view *view, const uint16_t *traits, uint32_t count
 }
 
 static bool unpack_states(trait_table *table, const wick_view *view, uint16_t *cells,
-                          problem *why) {
+                          mc_error *why) {
     uint32_t new_state;
     uint16_t trait;
     while (!unpack(view, table->of_state, table->state_count, cells, &new_state))
@@ -135,9 +135,9 @@ static bool unpack_states(trait_table *table, const wick_view *view, uint16_t *c
 }
 
 bool traits_of_view(trait_table *table, const wick_view *view, uint16_t *cells,
-                    trait_summary *summary, problem *why) {
+                    trait_summary *summary, mc_error *why) {
     if (view->bits > 32 || (view->bits > 0 && !view->data))
-        return problem_set(why, "a view of %u bits a cell is too wide or has no data", view->bits);
+        return mc_fail(why, "a view of %u bits a cell is too wide or has no data", view->bits);
     if (!view->palette) {
         *summary = (trait_summary){.uniform = view->bits == 0, .emits = true};
         if (view->bits > 0)
@@ -154,5 +154,5 @@ bool traits_of_view(trait_table *table, const wick_view *view, uint16_t *cells,
     if (view->bits == 0 || summary->uniform ||
         unpack(view, table->of_entry, view->palette_count, cells, &stray))
         return true;
-    return problem_set(why, "index %u is past a palette of %u entries", stray, view->palette_count);
+    return mc_fail(why, "index %u is past a palette of %u entries", stray, view->palette_count);
 }

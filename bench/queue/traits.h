@@ -47,7 +47,7 @@ typedef struct trait_table {
 void traits_init(trait_table *table, const wick_registry *registry, uint32_t flags);
 void traits_free(trait_table *table);
 
-bool traits_of_state(trait_table *table, uint32_t state, uint16_t *trait, problem *why);
+bool traits_of_state(trait_table *table, uint32_t state, uint16_t *trait, mc_error *why);
 
 typedef struct trait_summary {
     bool uniform; // only the first cell was written, and stands for all
@@ -56,7 +56,7 @@ typedef struct trait_summary {
 
 // Fills `cells` with the trait of each cell of a view.
 bool traits_of_view(trait_table *table, const wick_view *view, uint16_t *cells,
-                    trait_summary *summary, problem *why);
+                    trait_summary *summary, mc_error *why);
 
 // Whether shapes stop a step that leaves the block `from` through its face `face`.
 static inline bool traits_occlude(const trait_table *table, unsigned from, unsigned to,

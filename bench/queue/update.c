@@ -80,13 +80,13 @@ static void change_block(queue_world *world, uint32_t chunk_index, uint32_t colu
 }
 
 bool queue_set_block(queue_world *world, int32_t x, int32_t y, int32_t z, uint32_t state,
-                     problem *why) {
+                     mc_error *why) {
     const queue_area *area = &world->area;
     if ((uint32_t)((x >> 4) - area->x) >= area->width ||
         (uint32_t)((z >> 4) - area->z) >= area->depth ||
         (uint32_t)y - (uint32_t)area->min_y >= area->height ||
         !world->chunks[grid_chunk_at(world, x >> 4, z >> 4)].present)
-        return problem_set(why, "block %d, %d, %d is outside the chunks that are lit", x, y, z);
+        return mc_fail(why, "block %d, %d, %d is outside the chunks that are lit", x, y, z);
     uint16_t trait;
     if (!traits_of_state(&world->traits, state, &trait, why))
         return false;

@@ -6,7 +6,8 @@
 #include "harness/memory.h"
 #include "terrain/terrain.h"
 
-static bool open_store(sample *all, wick_handle *handle, chunk_converter *converter, problem *why) {
+static bool open_store(sample *all, wick_handle *handle, chunk_converter *converter,
+                       mc_error *why) {
     wick_engine *engine = all->wick.loader.engine;
     wick_error error;
     if (*handle)
@@ -17,7 +18,7 @@ static bool open_store(sample *all, wick_handle *handle, chunk_converter *conver
 }
 
 static bool copy_terrain(const terrain *land, int32_t x, int32_t z, chunk_converter *converter,
-                         problem *why) {
+                         mc_error *why) {
     for (uint32_t i = 0; i < converter->height.section_count; i++) {
         int32_t y = converter->height.first_section + (int32_t)i;
         const terrain_section *section = terrain_section_at(land, x, y, z);
@@ -33,18 +34,18 @@ static bool copy_terrain(const terrain *land, int32_t x, int32_t z, chunk_conver
 }
 
 static bool save_chunk(sample *all, chunk_converter *converter, const wick_stored_chunk *at,
-                       problem *why) {
-    buffer nbt = {0};
+                       mc_error *why) {
+    mc_buffer nbt = {0};
     bool done =
         export_chunk(converter, at, &nbt, &(exported){0}, why) &&
-        anvil_decode(&all->decoder, nbt_written(&nbt), at->x, at->z,
-                     ANVIL_KEEP_NBT | ANVIL_KEEP_LIGHT, &all->chunks[all->count], why) == ANVIL_OK;
+        mc_decode_chunk(&all->decoder, mc_span_of(&nbt), at->x, at->z, MC_KEEP_NBT | MC_KEEP_LIGHT,
+                        &all->chunks[all->count], why) == MC_OK;
     all->count += done;
-    buffer_free(&nbt);
+    mc_buffer_free(&nbt);
     return done;
 }
 
-static bool save_terrain(sample *all, const terrain *land, problem *why) {
+static bool save_terrain(sample *all, const terrain *land, mc_error *why) {
     const queue_area *area = &land->area;
     const int32_t width = (int32_t)area->width, count = width * (int32_t)area->depth;
     all->options = (wick_store_options){.size = sizeof all->options,
@@ -55,7 +56,7 @@ static bool save_terrain(sample *all, const terrain *land, problem *why) {
                                         .min_chunk_z = area->z,
                                         .max_chunk_x = area->x + width - 1,
                                         .max_chunk_z = area->z + (int32_t)area->depth - 1};
-    all->chunks = bench_allocate((size_t)count, sizeof(anvil_chunk *));
+    all->chunks = bench_allocate((size_t)count, sizeof(mc_chunk *));
     chunk_converter converter;
     wick_handle lit = 0;
     bool done = open_store(all, &lit, &converter, why);
@@ -73,9 +74,9 @@ static bool save_terrain(sample *all, const terrain *land, problem *why) {
     return done;
 }
 
-static bool load_world(sample *all, const char *path, problem *why) {
+static bool load_world(sample *all, const char *path, mc_error *why) {
     anvil_loaded loaded;
-    if (!anvil_load(&loaded, path, all->blocks, ANVIL_KEEP_NBT | ANVIL_KEEP_LIGHT, why))
+    if (!anvil_load(&loaded, path, all->blocks, MC_KEEP_NBT | MC_KEEP_LIGHT, why))
         return false;
     all->chunks = loaded.chunks;
     all->count = loaded.chunk_count;
@@ -86,13 +87,13 @@ static bool load_world(sample *all, const char *path, problem *why) {
     return true;
 }
 
-bool sample_open(sample *all, const bench *run, problem *why) {
+bool sample_open(sample *all, const bench *run, mc_error *why) {
     *all = (sample){0};
     terrain *land = run->world ? NULL : terrain_generate(why);
     all->blocks = run->world ? block_table_create(why) : land ? land->blocks : NULL;
     all->decoder.blocks = all->blocks;
     bool done = all->blocks &&
-                bench_open(run, &all->wick, block_table_registry(all->blocks), 0, false, why) &&
+                bench_open(run, &all->wick, mc_blocks_registry(all->blocks), 0, false, why) &&
                 session_bind(&all->wick, WICK_STORE_API, &all->api, sizeof all->api, why) &&
                 (land ? save_terrain(all, land, why) : load_world(all, run->world, why));
     all->options.decoded_bytes = UINT64_C(1) << 40;
@@ -109,10 +110,10 @@ void sample_close(sample *all) {
     mc_decoder_free(&all->decoder);
     if (all->wick.loader.engine)
         session_close(&all->wick);
-    block_table_destroy(all->blocks);
+    mc_blocks_destroy(all->blocks);
 }
 
-bool sample_to_store(sample *all, wick_handle *handle, problem *why) {
+bool sample_to_store(sample *all, wick_handle *handle, mc_error *why) {
     chunk_converter converter;
     bool done = open_store(all, handle, &converter, why);
     for (size_t i = 0; done && i < all->count; i++)
@@ -122,20 +123,20 @@ bool sample_to_store(sample *all, wick_handle *handle, problem *why) {
     return done;
 }
 
-bool sample_matches(sample *all, wick_handle handle, problem *why) {
+bool sample_matches(sample *all, wick_handle handle, mc_error *why) {
     chunk_converter converter;
-    buffer nbt = {0};
+    mc_buffer nbt = {0};
     bool done = converter_open(&converter, &(store_ref){&all->api, all->wick.loader.engine, handle},
                                all->blocks, why);
     for (size_t i = 0; done && i < all->count; i++) {
-        const anvil_chunk *saved = all->chunks[i];
+        const mc_chunk *saved = all->chunks[i];
         done = export_chunk(&converter, &(wick_stored_chunk){saved->x, saved->z, 0}, &nbt,
                             &(exported){0}, why) &&
                ((nbt.size == saved->nbt.size &&
                  memcmp(nbt.bytes, saved->nbt.bytes, saved->nbt.size) == 0) ||
-                problem_set(why, "chunk %d, %d came back changed", saved->x, saved->z));
+                mc_fail(why, "chunk %d, %d came back changed", saved->x, saved->z));
     }
     converter_close(&converter);
-    buffer_free(&nbt);
+    mc_buffer_free(&nbt);
     return done;
 }

@@ -27,14 +27,14 @@ static void pack_landscape(terrain *land, const uint32_t *states) {
     free(shape);
 }
 
-terrain *terrain_generate(problem *why) {
-    block_table *blocks = block_table_create(why);
+terrain *terrain_generate(mc_error *why) {
+    mc_blocks *blocks = block_table_create(why);
     if (!blocks)
         return NULL;
     uint32_t states[UINT8_MAX + 1] = {0};
     for (size_t i = 0; landscape_states[i]; i++)
-        if (!block_table_parse(blocks, landscape_states[i], &states[i], why)) {
-            block_table_destroy(blocks);
+        if (!mc_blocks_parse(blocks, landscape_states[i], &states[i], why)) {
+            mc_blocks_destroy(blocks);
             return NULL;
         }
     queue_area area = {.width = LANDSCAPE_CHUNKS,

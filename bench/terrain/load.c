@@ -23,7 +23,7 @@ static queue_area largest_area(const anvil_loaded *world) {
                         .flags = world->has_sky ? 0 : WICK_WORLD_NO_SKY};
 }
 
-static void copy_section(terrain_section *to, const anvil_section *from) {
+static void copy_section(terrain_section *to, const mc_section *from) {
     to->bits = from->bits;
     to->palette_count = from->palette_count;
     to->palette = bench_resize(to->palette, from->palette_count, sizeof *to->palette);
@@ -35,19 +35,19 @@ static void copy_section(terrain_section *to, const anvil_section *from) {
     memcpy(to->words, from->words, word_count * sizeof *to->words);
 }
 
-static void copy_chunk(terrain *land, const anvil_chunk *chunk) {
+static void copy_chunk(terrain *land, const mc_chunk *chunk) {
     for (int32_t i = 0; i < (int32_t)land->area.height / 16; i++) {
         int32_t section_y = land->area.min_y / 16 + i;
         copy_section(terrain_section_at(land, chunk->x, section_y, chunk->z),
-                     anvil_chunk_section(chunk, section_y));
+                     mc_chunk_section(chunk, section_y));
     }
 }
 
-terrain *terrain_load(const char *folder, problem *why) {
-    block_table *blocks = block_table_create(why);
+terrain *terrain_load(const char *folder, mc_error *why) {
+    mc_blocks *blocks = block_table_create(why);
     anvil_loaded world;
     if (!blocks || !anvil_load(&world, folder, blocks, 0, why)) {
-        block_table_destroy(blocks);
+        mc_blocks_destroy(blocks);
         return NULL;
     }
     queue_area area = largest_area(&world);

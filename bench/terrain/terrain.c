@@ -12,7 +12,7 @@ static size_t section_count(const terrain *land) {
 }
 
 size_t terrain_word_count(uint32_t bits) {
-    return bits ? indices_word_count(bits) : 0;
+    return bits ? mc_indices_word_count(bits) : 0;
 }
 
 terrain_section *terrain_section_at(const terrain *land, int32_t x, int32_t section_y, int32_t z) {
@@ -31,11 +31,11 @@ uint32_t terrain_state_at(const terrain *land, int32_t x, int32_t y, int32_t z) 
 }
 
 void terrain_pack(terrain_section *section, const uint32_t *states) {
-    paletted built;
+    mc_paletted built;
     memcpy(built.cells, states, sizeof built.cells);
-    paletted_build(&built, WICK_SECTION_CELLS);
+    mc_paletted_build(&built, WICK_SECTION_CELLS);
     const uint32_t *palette = built.values, count = built.count;
-    const uint32_t bits = count > 1 ? indices_width(count) : 0;
+    const uint32_t bits = count > 1 ? mc_indices_width(count) : 0;
     section->bits = bits;
     section->palette_count = count;
     section->palette = bench_resize(section->palette, count, sizeof *palette);
@@ -65,7 +65,7 @@ static wick_status view_blocks(void *context, void *chunk, int32_t section_y, wi
     return WICK_OK;
 }
 
-terrain *terrain_create(block_table *blocks, const queue_area *area) {
+terrain *terrain_create(mc_blocks *blocks, const queue_area *area) {
     terrain *land = bench_allocate(1, sizeof *land);
     land->blocks = blocks;
     land->area = *area;
@@ -78,7 +78,7 @@ terrain *terrain_create(block_table *blocks, const queue_area *area) {
     for (size_t i = 0; i < section_count(land); i++) {
         land->sections[i].palette_count = 1;
         land->sections[i].palette = bench_allocate(1, sizeof(uint32_t));
-        land->sections[i].palette[0] = BLOCK_AIR;
+        land->sections[i].palette[0] = MC_AIR;
     }
     return land;
 }
@@ -91,6 +91,6 @@ void terrain_destroy(terrain *land) {
         free(land->sections[i].words);
     }
     free(land->sections);
-    block_table_destroy(land->blocks);
+    mc_blocks_destroy(land->blocks);
     free(land);
 }

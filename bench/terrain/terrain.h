@@ -14,20 +14,20 @@ typedef struct terrain_section {
 } terrain_section;
 
 typedef struct terrain {
-    block_table *blocks;
+    mc_blocks *blocks;
     queue_area area;
     wick_supplier supplier;    // lends the area's chunks, and calls all others absent
     terrain_section *sections; // by z, x, y
 } terrain;
 
 // The fixed landscape of 13 by 13 chunks, the same on every machine. NULL on failure.
-terrain *terrain_generate(problem *why);
+terrain *terrain_generate(mc_error *why);
 
 // The largest square of finished chunks in an Anvil world. NULL on failure.
-terrain *terrain_load(const char *folder, problem *why);
+terrain *terrain_load(const char *folder, mc_error *why);
 
 // A terrain of air, which takes over `blocks`.
-terrain *terrain_create(block_table *blocks, const queue_area *area);
+terrain *terrain_create(mc_blocks *blocks, const queue_area *area);
 // NULL is ignored.
 void terrain_destroy(terrain *land);
 

@@ -14,88 +14,88 @@
 #include "tools/terrain_nbt.h"
 
 // With libdeflate, so that the baseline's input does not depend on Wick.
-static bool add_chunk(chunk_pile *pile, int32_t x, int32_t z, const buffer *nbt, problem *why) {
-    const nbt_span plain = nbt_written(nbt);
+static bool add_chunk(chunk_pile *pile, int32_t x, int32_t z, const mc_buffer *nbt, mc_error *why) {
+    const mc_span plain = mc_span_of(nbt);
     pile->chunks = bench_resize(pile->chunks, pile->count + 1, sizeof *pile->chunks);
     piled_chunk *added = &pile->chunks[pile->count++];
     *added = (piled_chunk){.x = x, .z = z};
     pile->largest = plain.size > pile->largest ? plain.size : pile->largest;
     if (!pile->compressor)
         pile->compressor = libdeflate_alloc_compressor(PILE_DEFLATE_LEVEL);
-    buffer *scratch = &pile->scratch;
+    mc_buffer *scratch = &pile->scratch;
     if (nbt->failed || !pile->compressor ||
-        !buffer_reserve(scratch, libdeflate_zlib_compress_bound(pile->compressor, plain.size)))
-        return problem_set(why, "out of memory");
+        !mc_buffer_reserve(scratch, libdeflate_zlib_compress_bound(pile->compressor, plain.size)))
+        return mc_fail(why, "out of memory");
     size_t size = libdeflate_zlib_compress(pile->compressor, plain.bytes, plain.size,
                                            scratch->bytes, scratch->capacity);
-    return buffer_append(&added->stream, scratch->bytes, size) || problem_set(why, "out of memory");
+    return mc_put_bytes(&added->stream, scratch->bytes, size) || mc_fail(why, "out of memory");
 }
 
-bool pile_add_terrain(chunk_pile *pile, const terrain *land, problem *why) {
+bool pile_add_terrain(chunk_pile *pile, const terrain *land, mc_error *why) {
     const queue_area *area = &land->area;
-    buffer nbt = {0};
+    mc_buffer nbt = {0};
     bool done = true;
     for (uint32_t i = 0; done && i < area->width * area->depth; i++) {
         int32_t x = area->x + (int32_t)(i % area->width), z = area->z + (int32_t)(i / area->width);
-        nbt_restart(&nbt);
+        mc_buffer_clear(&nbt);
         terrain_put_chunk(&nbt, land, x, z);
         done = add_chunk(pile, x, z, &nbt, why);
     }
-    buffer_free(&nbt);
+    mc_buffer_free(&nbt);
     pile->has_sky = !(area->flags & WICK_WORLD_NO_SKY);
     return done;
 }
 
 // At the world's edge, relight leaves an unmarked chunk alone whose arrays are right. A stray tag
 // of Starlight's, which it must remove, makes it rewrite those too.
-static void copy_with_stray_tag(buffer *out, const uint8_t *start, nbt_span sections) {
+static void copy_with_stray_tag(mc_buffer *out, const uint8_t *start, mc_span sections) {
     const uint8_t *first = sections.bytes + 1 + 4; // past the list's type and count
-    buffer_append(out, start, (size_t)(first - start));
+    mc_put_bytes(out, start, (size_t)(first - start));
     if (sections.size > 1 + 4)
-        nbt_put_integer(out, NBT_INT, "starlight.skylight_state", 0);
-    buffer_append(out, first, sections.size - (1 + 4));
+        mc_put_integer(out, MC_NBT_INT, "starlight.skylight_state", 0);
+    mc_put_bytes(out, first, sections.size - (1 + 4));
 }
 
-static void copy_without_marks(buffer *out, nbt_reader *reader) {
-    for (nbt_tag tag; nbt_next(reader, &tag);) {
-        bool is_level = tag.type == NBT_COMPOUND && nbt_span_is(tag.name, "Level");
-        nbt_span payload = is_level ? (nbt_span){0} : nbt_skip(reader, tag.type);
-        if (tag.type == NBT_LIST &&
-            (nbt_span_is(tag.name, "sections") || nbt_span_is(tag.name, "Sections")))
+static void copy_without_marks(mc_buffer *out, mc_reader *reader) {
+    for (mc_nbt_tag tag; mc_nbt_next(reader, &tag);) {
+        bool is_level = tag.type == MC_NBT_COMPOUND && mc_span_is(tag.name, "Level");
+        mc_span payload = is_level ? (mc_span){0} : mc_nbt_skip(reader, tag.type);
+        if (tag.type == MC_NBT_LIST &&
+            (mc_span_is(tag.name, "sections") || mc_span_is(tag.name, "Sections")))
             copy_with_stray_tag(out, tag.start, payload);
-        else if (!nbt_span_is(tag.name, "isLightOn") &&
-                 !nbt_span_is(tag.name, "starlight.light_version"))
-            buffer_append(out, tag.start, (size_t)(reader->at - tag.start));
+        else if (!mc_span_is(tag.name, "isLightOn") &&
+                 !mc_span_is(tag.name, "starlight.light_version"))
+            mc_put_bytes(out, tag.start, (size_t)(reader->at - tag.start));
         if (is_level)
             copy_without_marks(out, reader);
     }
-    nbt_put_end(out);
+    mc_put_end(out);
 }
 
-bool pile_add_world(chunk_pile *pile, const char *world, bool unlit, problem *why) {
-    block_table *blocks = block_table_create(why);
+bool pile_add_world(chunk_pile *pile, const char *world, bool unlit, mc_error *why) {
+    mc_blocks *blocks = block_table_create(why);
     anvil_loaded loaded = {0};
-    buffer nbt = {0};
-    bool done = blocks && anvil_load(&loaded, world, blocks, ANVIL_KEEP_NBT, why);
+    mc_buffer nbt = {0};
+    bool done = blocks && anvil_load(&loaded, world, blocks, MC_KEEP_NBT, why);
     for (size_t i = 0; done && i < loaded.chunk_count; i++) {
-        const anvil_chunk *chunk = loaded.chunks[i];
-        nbt_reader reader = nbt_reader_over(chunk->nbt);
-        nbt_enter_root(&reader);
-        nbt_restart(&nbt);
-        buffer_append(&nbt, chunk->nbt.bytes,
-                      unlit ? (size_t)(reader.at - chunk->nbt.bytes) : chunk->nbt.size);
+        const mc_chunk *chunk = loaded.chunks[i];
+        mc_reader reader = mc_reader_over(chunk->nbt);
+        mc_nbt_enter_root(&reader);
+        mc_buffer_clear(&nbt);
+        mc_put_bytes(&nbt, chunk->nbt.bytes,
+                     unlit ? (size_t)(reader.at - chunk->nbt.bytes) : chunk->nbt.size);
         if (unlit)
             copy_without_marks(&nbt, &reader);
         done = add_chunk(pile, chunk->x, chunk->z, &nbt, why);
     }
     pile->has_sky = loaded.has_sky;
-    buffer_free(&nbt);
+    mc_buffer_free(&nbt);
     anvil_loaded_free(&loaded);
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
     return done;
 }
 
-static bool save_region(const chunk_pile *pile, const region_file *absent, problem *why) {
+static bool save_region(const chunk_pile *pile, const region_file *absent, mc_error *why) {
     region_edit edit = {0};
     bool done = true;
     for (const piled_chunk *chunk = pile->chunks; done && chunk < pile->chunks + pile->count;
@@ -109,13 +109,13 @@ static bool save_region(const chunk_pile *pile, const region_file *absent, probl
     return done;
 }
 
-bool pile_save(const chunk_pile *pile, const char *folder, problem *why) {
+bool pile_save(const chunk_pile *pile, const char *folder, mc_error *why) {
     bool done = pile_clear_folder(folder, why);
     for (size_t i = 0; done && i < pile->count; i++) {
         region_file region;
         region_pos position = {pile->chunks[i].x >> 5, pile->chunks[i].z >> 5};
-        anvil_outcome outcome = region_open(&region, folder, position, why);
-        done = outcome == ANVIL_OK || (outcome == ANVIL_ABSENT && save_region(pile, &region, why));
+        mc_outcome outcome = region_open(&region, folder, position, why);
+        done = outcome == MC_OK || (outcome == MC_ABSENT && save_region(pile, &region, why));
         region_close(&region);
     }
     return done;
@@ -123,20 +123,20 @@ bool pile_save(const chunk_pile *pile, const char *folder, problem *why) {
 
 void pile_free(chunk_pile *pile) {
     for (size_t i = 0; i < pile->count; i++)
-        buffer_free(&pile->chunks[i].stream);
+        mc_buffer_free(&pile->chunks[i].stream);
     free(pile->chunks);
     libdeflate_free_compressor(pile->compressor);
-    buffer_free(&pile->scratch);
+    mc_buffer_free(&pile->scratch);
     *pile = (chunk_pile){0};
 }
 
-static bool remove_file(void *context, const char *folder, const char *name, problem *why) {
+static bool remove_file(void *context, const char *folder, const char *name, mc_error *why) {
     (void)context;
     char path[PATH_MAX];
     return path_format(path, why, "%s/%s", folder, name) &&
            (unlink(path) == 0 || path_fail(path, why));
 }
 
-bool pile_clear_folder(const char *folder, problem *why) {
+bool pile_clear_folder(const char *folder, mc_error *why) {
     return folder_each(folder, remove_file, NULL, why);
 }

@@ -11,7 +11,7 @@
 
 typedef struct piled_chunk {
     int32_t x, z;
-    buffer stream;
+    mc_buffer stream;
 } piled_chunk;
 
 // Zeroed, it is empty.
@@ -21,20 +21,20 @@ typedef struct chunk_pile {
     size_t largest; // inflated
     bool has_sky;
     struct libdeflate_compressor *compressor;
-    buffer scratch;
+    mc_buffer scratch;
 } chunk_pile;
 
-bool pile_add_terrain(chunk_pile *pile, const terrain *land, problem *why);
+bool pile_add_terrain(chunk_pile *pile, const terrain *land, mc_error *why);
 
 // Adds the first dimension. `unlit` takes the marks off that say a chunk is lit, but not its light.
-bool pile_add_world(chunk_pile *pile, const char *world, bool unlit, problem *why);
+bool pile_add_world(chunk_pile *pile, const char *world, bool unlit, mc_error *why);
 
 // Makes these chunks all that the folder holds.
-bool pile_save(const chunk_pile *pile, const char *folder, problem *why);
+bool pile_save(const chunk_pile *pile, const char *folder, mc_error *why);
 
 void pile_free(chunk_pile *pile);
 
 // Removes the files in a folder.
-bool pile_clear_folder(const char *folder, problem *why);
+bool pile_clear_folder(const char *folder, mc_error *why);
 
 #endif

@@ -6,6 +6,6 @@
 #include "minecraft/nbt/writer.h"
 #include "terrain/terrain.h"
 
-void terrain_put_chunk(buffer *out, const terrain *land, int32_t x, int32_t z);
+void terrain_put_chunk(mc_buffer *out, const terrain *land, int32_t x, int32_t z);
 
 #endif

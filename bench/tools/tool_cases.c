@@ -27,21 +27,21 @@ typedef struct tool_bench {
     size_t packed_capacity;
 } tool_bench;
 
-static bool run_libdeflate(void *context, problem *why) {
+static bool run_libdeflate(void *context, mc_error *why) {
     tool_bench *self = context;
     for (size_t i = 0; i < self->pile.count; i++) {
-        const buffer *stream = &self->pile.chunks[i].stream;
+        const mc_buffer *stream = &self->pile.chunks[i].stream;
         size_t size;
         if (libdeflate_zlib_decompress(self->inflater, stream->bytes, stream->size, self->plain,
                                        self->pile.largest, &size) != LIBDEFLATE_SUCCESS ||
             (self->relights && !libdeflate_zlib_compress(self->deflater, self->plain, size,
                                                          self->packed, self->packed_capacity)))
-            return problem_set(why, "libdeflate failed");
+            return mc_fail(why, "libdeflate failed");
     }
     return true;
 }
 
-static bool run_relight(void *context, problem *why) {
+static bool run_relight(void *context, mc_error *why) {
     tool_bench *self = context;
     relight_outcome outcome;
     bool done = relight_outcome_open(&outcome, self->space.world.dimension_count, why) &&
@@ -51,7 +51,7 @@ static bool run_relight(void *context, problem *why) {
     return done;
 }
 
-static bool verify_folder(const tool_bench *self, tally *total, problem *why) {
+static bool verify_folder(const tool_bench *self, tally *total, mc_error *why) {
     findings found;
     bool done = findings_open(&found, &self->space.world, 10, why) &&
                 verify_world(&self->space, &found, why);
@@ -60,7 +60,7 @@ static bool verify_folder(const tool_bench *self, tally *total, problem *why) {
     return done;
 }
 
-static bool run_verify(void *context, problem *why) {
+static bool run_verify(void *context, mc_error *why) {
     tool_bench *self = context;
     tally total;
     bool done = verify_folder(self, &total, why);
@@ -68,37 +68,37 @@ static bool run_verify(void *context, problem *why) {
     return done;
 }
 
-static bool save_pile(void *context, problem *why) {
+static bool save_pile(void *context, mc_error *why) {
     tool_bench *self = context;
     return pile_save(&self->pile, self->folder, why);
 }
 
-static bool check_work(void *context, problem *why) {
+static bool check_work(void *context, mc_error *why) {
     tool_bench *self = context;
     tally total;
     if (self->chunks_done != self->pile.count)
-        return problem_set(why, "Wick left out some of the %zu chunks", self->pile.count);
+        return mc_fail(why, "Wick left out some of the %zu chunks", self->pile.count);
     if (!verify_folder(self, &total, why))
         return false;
     if (total.of[COUNT_INTERIOR] == 0)
-        return problem_set(why, "no chunk is lit and has eight lit neighbours");
+        return mc_fail(why, "no chunk is lit and has eight lit neighbours");
     return !self->relights || total.of[COUNT_EXACT] == total.of[COUNT_INTERIOR] ||
-           problem_set(why, "the light that was written is wrong");
+           mc_fail(why, "the light that was written is wrong");
 }
 
-static bool open_pile(const bench *run, tool_bench *self, problem *why) {
+static bool open_pile(const bench *run, tool_bench *self, mc_error *why) {
     self->options = world_options_default();
     self->options.path = self->folder;
     self->options.sky = self->pile.has_sky;
     self->options.no_sky = !self->pile.has_sky;
-    self->options.unknown = UNKNOWN_BLOCKS_TRANSPARENT;
+    self->options.unknown = MC_UNKNOWN_TRANSPARENT;
     self->options.common.module = run->module;
     self->options.common.threads = 0;
     return save_pile(self, why) && workspace_open(&self->space, &self->options, why);
 }
 
 // Leaves the generated terrain in the folder, lit.
-static bool save_terrain(const bench *run, tool_bench *self, problem *why) {
+static bool save_terrain(const bench *run, tool_bench *self, mc_error *why) {
     terrain *land = terrain_generate(why);
     bool opened = land && pile_add_terrain(&self->pile, land, why) && open_pile(run, self, why);
     bool done = opened && run_relight(self, why);
@@ -109,7 +109,7 @@ static bool save_terrain(const bench *run, tool_bench *self, problem *why) {
     return done;
 }
 
-static bool time_pile(bench *run, tool_bench *self, problem *why) {
+static bool time_pile(bench *run, tool_bench *self, mc_error *why) {
     if (!open_pile(run, self, why))
         return false;
     self->inflater = libdeflate_alloc_decompressor();
@@ -127,7 +127,7 @@ static bool time_pile(bench *run, tool_bench *self, problem *why) {
         .baseline.run = run_libdeflate,
         .check = check_work};
     bool timed = self->inflater && self->deflater ? bench_time(run, &row, NULL, why)
-                                                  : problem_set(why, "out of memory");
+                                                  : mc_fail(why, "out of memory");
     libdeflate_free_decompressor(self->inflater);
     libdeflate_free_compressor(self->deflater);
     free(self->plain);
@@ -136,7 +136,7 @@ static bool time_pile(bench *run, tool_bench *self, problem *why) {
     return timed;
 }
 
-static bool run_case(bench *run, bool relights, problem *why) {
+static bool run_case(bench *run, bool relights, mc_error *why) {
     tool_bench self = {.relights = relights};
     const char *temporary = getenv("TMPDIR");
     if (!path_format(self.folder, why, "%s/wick-bench-XXXXXX", temporary ? temporary : "/tmp"))
@@ -152,11 +152,11 @@ static bool run_case(bench *run, bool relights, problem *why) {
     return timed;
 }
 
-static bool run_relight_case(bench *run, problem *why) {
+static bool run_relight_case(bench *run, mc_error *why) {
     return run_case(run, true, why);
 }
 
-static bool run_verify_case(bench *run, problem *why) {
+static bool run_verify_case(bench *run, mc_error *why) {
     return run_case(run, false, why);
 }
 

@@ -12,34 +12,34 @@
 #include "support/file.h"
 #include "support/folder.h"
 
-static zip_t *open_archive(const char *archive, problem *why) {
+static zip_t *open_archive(const char *archive, mc_error *why) {
     int code;
     zip_t *zip = zip_open(archive, ZIP_RDONLY, &code);
     if (!zip) {
         zip_error_t error;
         zip_error_init_with_code(&error, code);
-        problem_set(why, "the zip archive cannot be read (%s)", zip_error_strerror(&error));
+        mc_fail(why, "the zip archive cannot be read (%s)", zip_error_strerror(&error));
         zip_error_fini(&error);
     }
     return zip;
 }
 
-typedef bool block_taker(void *context, const void *bytes, size_t size, problem *why);
+typedef bool block_taker(void *context, const void *bytes, size_t size, mc_error *why);
 
 // Gives no more bytes than the archive's directory states. The last read checks the checksum.
 static bool read_entry(zip_t *zip, zip_uint64_t index, block_taker *take, void *context,
-                       problem *why) {
+                       mc_error *why) {
     zip_stat_t facts;
     zip_file_t *file =
         zip_stat_index(zip, index, 0, &facts) == 0 ? zip_fopen_index(zip, index, 0) : NULL;
     if (!file)
-        return problem_set(why, "it cannot be read from the zip archive (%s)", zip_strerror(zip));
+        return mc_fail(why, "it cannot be read from the zip archive (%s)", zip_strerror(zip));
     uint8_t block[1 << 16];
     bool done = true;
     for (zip_int64_t size; done && (size = zip_fread(file, block, sizeof block)) != 0;) {
         if (size < 0 || (zip_uint64_t)size > facts.size)
-            done = problem_set(why, "it cannot be read from the zip archive (%s)",
-                               size < 0 ? zip_file_strerror(file) : "it is longer than stated");
+            done = mc_fail(why, "it cannot be read from the zip archive (%s)",
+                           size < 0 ? zip_file_strerror(file) : "it is longer than stated");
         else
             done = take(context, block, (size_t)size, why);
         facts.size -= (zip_uint64_t)size;
@@ -48,24 +48,24 @@ static bool read_entry(zip_t *zip, zip_uint64_t index, block_taker *take, void *
     return done;
 }
 
-static bool append_block(void *context, const void *bytes, size_t size, problem *why) {
-    return buffer_append(context, bytes, size) || problem_set(why, "out of memory");
+static bool append_block(void *context, const void *bytes, size_t size, mc_error *why) {
+    return mc_put_bytes(context, bytes, size) || mc_fail(why, "out of memory");
 }
 
-anvil_outcome archive_read(const char *archive, const char *name, size_t limit, buffer *contents,
-                           problem *why) {
+mc_outcome archive_read(const char *archive, const char *name, size_t limit, mc_buffer *contents,
+                        mc_error *why) {
     zip_t *zip = open_archive(archive, why);
     if (!zip)
-        return ANVIL_DAMAGED;
+        return MC_DAMAGED;
     zip_stat_t facts;
-    anvil_outcome outcome = ANVIL_OK;
+    mc_outcome outcome = MC_OK;
     contents->size = 0;
     if (zip_stat(zip, name, 0, &facts) != 0)
-        outcome = ANVIL_ABSENT;
+        outcome = MC_ABSENT;
     else if (facts.size > limit)
-        outcome = anvil_damaged(why, "it is larger than %zu MiB", limit >> 20);
+        outcome = mc_damaged(why, "it is larger than %zu MiB", limit >> 20);
     else if (!read_entry(zip, facts.index, append_block, contents, why))
-        outcome = ANVIL_DAMAGED;
+        outcome = MC_DAMAGED;
     zip_discard(zip);
     return outcome;
 }
@@ -128,7 +128,7 @@ static bool cut_to_world(char *path) {
 }
 
 // The world with the shortest path, if all others are parts of it.
-static bool find_only_world(zip_t *zip, const char *archive, char place[PATH_MAX], problem *why) {
+static bool find_only_world(zip_t *zip, const char *archive, char place[PATH_MAX], mc_error *why) {
     char path[PATH_MAX];
     bool found = false;
     for (zip_int64_t i = 0; i < zip_get_num_entries(zip, 0); i++) {
@@ -140,17 +140,17 @@ static bool find_only_world(zip_t *zip, const char *archive, char place[PATH_MAX
     }
     for (zip_int64_t i = 0; i < zip_get_num_entries(zip, 0); i++)
         if (entry_path(zip, i, path) && cut_to_world(path) && !belongs_to(path, place))
-            return problem_set(why, "it holds several worlds; name one, such as %s%s or %s%s",
-                               archive, place, archive, path);
-    return found || problem_set(why, "the zip archive holds no level.dat and no region files");
+            return mc_fail(why, "it holds several worlds; name one, such as %s%s or %s%s", archive,
+                           place, archive, path);
+    return found || mc_fail(why, "the zip archive holds no level.dat and no region files");
 }
 
-static bool write_block(void *context, const void *bytes, size_t size, problem *why) {
-    return fwrite(bytes, 1, size, context) == size || problem_set(why, "%s", strerror(errno));
+static bool write_block(void *context, const void *bytes, size_t size, mc_error *why) {
+    return fwrite(bytes, 1, size, context) == size || mc_fail(why, "%s", strerror(errno));
 }
 
 // Every entry becomes a plain file or folder, so no link can lead a later one elsewhere.
-static bool extract_entry(zip_t *zip, zip_int64_t index, char *target, problem *why) {
+static bool extract_entry(zip_t *zip, zip_int64_t index, char *target, mc_error *why) {
     char *name = strrchr(target, '/');
     *name = '\0';
     if (!folder_make(target, ACCESSPERMS, why))
@@ -160,13 +160,13 @@ static bool extract_entry(zip_t *zip, zip_int64_t index, char *target, problem *
         return true;
     FILE *file = fopen(target, "wbe");
     if (!file)
-        return problem_set(why, "%s", strerror(errno));
+        return mc_fail(why, "%s", strerror(errno));
     bool done = read_entry(zip, (zip_uint64_t)index, write_block, file, why);
-    return (fclose(file) == 0 || problem_set(why, "%s", strerror(errno))) && done;
+    return (fclose(file) == 0 || mc_fail(why, "%s", strerror(errno))) && done;
 }
 
 // A small archive can state any size, and must not fill the disk.
-static bool check_room(zip_t *zip, const char *place, const char *folder, problem *why) {
+static bool check_room(zip_t *zip, const char *place, const char *folder, mc_error *why) {
     struct statvfs disk;
     if (statvfs(folder, &disk) != 0)
         return path_fail(folder, why);
@@ -178,14 +178,14 @@ static bool check_room(zip_t *zip, const char *place, const char *folder, proble
             zip_stat_index(zip, (zip_uint64_t)i, 0, &facts) != 0)
             continue;
         if (facts.size > room)
-            return problem_set(why, "there is no room to extract it; set TMPDIR to a larger disk");
+            return mc_fail(why, "there is no room to extract it; set TMPDIR to a larger disk");
         room -= facts.size;
     }
     return true;
 }
 
 bool archive_extract_world(const char *archive, char place[PATH_MAX], const char *folder,
-                           problem *why) {
+                           mc_error *why) {
     zip_t *zip = open_archive(archive, why);
     bool done = zip && (*place || find_only_world(zip, archive, place, why)) &&
                 folder_make(folder, ACCESSPERMS, why) && check_room(zip, place, folder, why);
@@ -194,8 +194,8 @@ bool archive_extract_world(const char *archive, char place[PATH_MAX], const char
         if (entry_path(zip, i, path) && belongs_to(path, place))
             done = (path_format(target, why, "%s%s", folder, path) &&
                     extract_entry(zip, i, target, why)) ||
-                   problem_prefix(why, "%s", path + 1);
+                   mc_error_prefix(why, "%s", path + 1);
     if (zip)
         zip_discard(zip);
-    return done || problem_prefix(why, "%s", archive);
+    return done || mc_error_prefix(why, "%s", archive);
 }

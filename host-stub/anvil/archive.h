@@ -8,9 +8,9 @@
 #include "minecraft/base/buffer.h"
 #include "minecraft/chunk/chunk.h"
 
-// Replaces the buffer's contents with one file of up to `limit` bytes, or gives ANVIL_ABSENT.
-anvil_outcome archive_read(const char *archive, const char *name, size_t limit, buffer *contents,
-                           problem *why);
+// Replaces the buffer's contents with one file of up to `limit` bytes, or gives MC_ABSENT.
+mc_outcome archive_read(const char *archive, const char *name, size_t limit, mc_buffer *contents,
+                        mc_error *why);
 
 // Whether the path leads to a zip archive, or into one as "maps.zip/arena" does. If so, `archive`
 // gets the archive's own path.
@@ -20,6 +20,6 @@ bool archive_find(const char *path, char archive[PATH_MAX]);
 // the world's folder in the archive, such as "/saves/arena". If it is empty, the archive must hold
 // just one world, and it is set to that.
 bool archive_extract_world(const char *archive, char place[PATH_MAX], const char *folder,
-                           problem *why);
+                           mc_error *why);
 
 #endif

@@ -15,17 +15,18 @@ enum { ANVIL_GZIP = 1, ANVIL_ZLIB = 2, ANVIL_UNCOMPRESSED = 3, ANVIL_LZ4 = 4 };
 // For one thread at a time. Zeroed, it is ready.
 typedef struct anvil_inflater {
     struct libdeflate_decompressor *deflate;
-    buffer output;
+    mc_buffer output;
 } anvil_inflater;
 
 // `*inflated` lasts until the inflater's next use, and no longer than `stored`.
-anvil_outcome anvil_inflate(anvil_inflater *inflater, unsigned compression, nbt_span stored,
-                            size_t limit, nbt_span *inflated, problem *why);
+mc_outcome anvil_inflate(anvil_inflater *inflater, unsigned compression, mc_span stored,
+                         size_t limit, mc_span *inflated, mc_error *why);
 
 void anvil_inflater_free(anvil_inflater *inflater);
 
 // Reads and checks a file of NBT, gzipped or plain, of up to `limit` bytes either way. `*root`
 // points into `contents`, which the caller frees even after a failure.
-bool nbt_load_file(const char *path, size_t limit, buffer *contents, nbt_value *root, problem *why);
+bool nbt_load_file(const char *path, size_t limit, mc_buffer *contents, mc_nbt_value *root,
+                   mc_error *why);
 
 #endif

@@ -19,13 +19,13 @@ struct quick_deflater {
     uint8_t work[ISAL_DEF_LVL1_DEFAULT];
 };
 
-static bool deflate_thoroughly(anvil_compressor *compressor, bool gzip, nbt_span plain) {
-    buffer *output = &compressor->output;
+static bool deflate_thoroughly(anvil_compressor *compressor, bool gzip, mc_span plain) {
+    mc_buffer *output = &compressor->output;
     if (!compressor->thorough)
         compressor->thorough = libdeflate_alloc_compressor(THOROUGH_LEVEL);
     // gzip has the longer wrapping of the two.
-    if (!compressor->thorough ||
-        !buffer_reserve(output, libdeflate_gzip_compress_bound(compressor->thorough, plain.size)))
+    if (!compressor->thorough || !mc_buffer_reserve(output, libdeflate_gzip_compress_bound(
+                                                                compressor->thorough, plain.size)))
         return false;
     output->size = (gzip ? libdeflate_gzip_compress : libdeflate_zlib_compress)(
         compressor->thorough, plain.bytes, plain.size, output->bytes, output->capacity);
@@ -33,10 +33,11 @@ static bool deflate_thoroughly(anvil_compressor *compressor, bool gzip, nbt_span
 }
 
 // ISA-L takes a quarter of the time and gives a sixth more bytes. Fails if they exceed `room`.
-static bool deflate_quickly(anvil_compressor *compressor, bool gzip, nbt_span plain, size_t room) {
+static bool deflate_quickly(anvil_compressor *compressor, bool gzip, mc_span plain, size_t room) {
     if (!compressor->quick)
         compressor->quick = calloc(1, sizeof *compressor->quick);
-    if (!compressor->quick || plain.size > UINT32_MAX || !buffer_reserve(&compressor->output, room))
+    if (!compressor->quick || plain.size > UINT32_MAX ||
+        !mc_buffer_reserve(&compressor->output, room))
         return false;
     struct isal_zstream *stream = &compressor->quick->stream;
     isal_deflate_stateless_init(stream);
@@ -57,7 +58,7 @@ static bool deflate_quickly(anvil_compressor *compressor, bool gzip, nbt_span pl
 
 // A chunk takes whole sectors, so more bytes cost nothing while they fit in those that it had.
 // Where the old stream left less than a tenth to spare, they will not.
-static bool deflate_all(anvil_compressor *compressor, bool gzip, nbt_span plain, size_t old_size) {
+static bool deflate_all(anvil_compressor *compressor, bool gzip, mc_span plain, size_t old_size) {
     size_t sectors = region_sectors_for(REGION_CHUNK_HEAD_BYTES + old_size);
     size_t room = sectors * REGION_SECTOR_BYTES - REGION_CHUNK_HEAD_BYTES;
     bool may_fit =
@@ -66,8 +67,8 @@ static bool deflate_all(anvil_compressor *compressor, bool gzip, nbt_span plain,
            deflate_thoroughly(compressor, gzip, plain);
 }
 
-static bool append_lz4_block(buffer *output, const uint8_t *plain, size_t size) {
-    if (!buffer_reserve(output, output->size + LZ4_STREAM_HEADER_BYTES + size))
+static bool append_lz4_block(mc_buffer *output, const uint8_t *plain, size_t size) {
+    if (!mc_buffer_reserve(output, output->size + LZ4_STREAM_HEADER_BYTES + size))
         return false;
     uint8_t *header = output->bytes + output->size;
     uint8_t *body = header + LZ4_STREAM_HEADER_BYTES;
@@ -81,15 +82,15 @@ static bool append_lz4_block(buffer *output, const uint8_t *plain, size_t size) 
     memcpy(header, LZ4_STREAM_MAGIC, LZ4_STREAM_TOKEN);
     header[LZ4_STREAM_TOKEN] =
         (packed > 0 ? LZ4_STREAM_PACKED : LZ4_STREAM_RAW) | LZ4_STREAM_BLOCK_SIZE_CODE;
-    store_le32(header + LZ4_STREAM_STORED, (uint32_t)stored);
-    store_le32(header + LZ4_STREAM_ORIGINAL, (uint32_t)size);
-    store_le32(header + LZ4_STREAM_CHECKSUM,
-               size ? XXH32(plain, size, LZ4_STREAM_SEED) & LZ4_STREAM_CHECKSUM_MASK : 0);
+    mc_store_le32(header + LZ4_STREAM_STORED, (uint32_t)stored);
+    mc_store_le32(header + LZ4_STREAM_ORIGINAL, (uint32_t)size);
+    mc_store_le32(header + LZ4_STREAM_CHECKSUM,
+                  size ? XXH32(plain, size, LZ4_STREAM_SEED) & LZ4_STREAM_CHECKSUM_MASK : 0);
     output->size += LZ4_STREAM_HEADER_BYTES + stored;
     return true;
 }
 
-static bool pack_lz4(buffer *output, nbt_span plain) {
+static bool pack_lz4(mc_buffer *output, mc_span plain) {
     output->size = 0;
     for (size_t at = 0; at < plain.size; at += LZ4_STREAM_BLOCK_BYTES) {
         size_t left = plain.size - at;
@@ -100,13 +101,13 @@ static bool pack_lz4(buffer *output, nbt_span plain) {
     return append_lz4_block(output, plain.bytes, 0);
 }
 
-bool anvil_compress(anvil_compressor *compressor, unsigned compression, nbt_span plain,
-                    nbt_span *stream, problem *why) {
+bool anvil_compress(anvil_compressor *compressor, unsigned compression, mc_span plain,
+                    mc_span *stream, mc_error *why) {
     return anvil_recompress(compressor, compression, plain, 0, stream, why);
 }
 
-bool anvil_recompress(anvil_compressor *compressor, unsigned compression, nbt_span plain,
-                      size_t old_size, nbt_span *stream, problem *why) {
+bool anvil_recompress(anvil_compressor *compressor, unsigned compression, mc_span plain,
+                      size_t old_size, mc_span *stream, mc_error *why) {
     bool done;
     switch (compression) {
     case ANVIL_UNCOMPRESSED:
@@ -120,15 +121,15 @@ bool anvil_recompress(anvil_compressor *compressor, unsigned compression, nbt_sp
         done = pack_lz4(&compressor->output, plain);
         break;
     default:
-        return problem_set(why, "compression %u is unknown", compression);
+        return mc_fail(why, "compression %u is unknown", compression);
     }
-    *stream = (nbt_span){compressor->output.bytes, compressor->output.size};
-    return done || problem_set(why, "out of memory");
+    *stream = (mc_span){compressor->output.bytes, compressor->output.size};
+    return done || mc_fail(why, "out of memory");
 }
 
 void anvil_compressor_free(anvil_compressor *compressor) {
     libdeflate_free_compressor(compressor->thorough);
     free(compressor->quick);
-    buffer_free(&compressor->output);
+    mc_buffer_free(&compressor->output);
     *compressor = (anvil_compressor){0};
 }

@@ -9,17 +9,17 @@
 typedef struct anvil_compressor {
     struct libdeflate_compressor *thorough;
     struct quick_deflater *quick;
-    buffer output;
+    mc_buffer output;
 } anvil_compressor;
 
 // `*stream` lasts until the compressor's next use, and no longer than `plain`.
-bool anvil_compress(anvil_compressor *compressor, unsigned compression, nbt_span plain,
-                    nbt_span *stream, problem *why);
+bool anvil_compress(anvil_compressor *compressor, unsigned compression, mc_span plain,
+                    mc_span *stream, mc_error *why);
 
 // The same for a chunk whose stream had `old_size` bytes. It may be quicker and give more bytes,
 // but only within the sectors that those took.
-bool anvil_recompress(anvil_compressor *compressor, unsigned compression, nbt_span plain,
-                      size_t old_size, nbt_span *stream, problem *why);
+bool anvil_recompress(anvil_compressor *compressor, unsigned compression, mc_span plain,
+                      size_t old_size, mc_span *stream, mc_error *why);
 
 void anvil_compressor_free(anvil_compressor *compressor);
 

@@ -9,7 +9,7 @@
 #define CHUNKS_TO_RULE_OUT_SKY 64
 
 bool anvil_has_sky(const anvil_dimension *dimension, int32_t data_version) {
-    return dimension->sky == ANVIL_SKY_BY_VERSION ? data_version >= VERSION_END_SKY
+    return dimension->sky == ANVIL_SKY_BY_VERSION ? data_version >= MC_VERSION_END_SKY
                                                   : dimension->sky == ANVIL_SKY_YES;
 }
 
@@ -19,22 +19,22 @@ typedef struct chunk_walk {
     anvil_visitor *visit;
     void *context;
     bool stopped, failed;
-    problem why;
+    mc_error why;
 } chunk_walk;
 
-static void report(chunk_walk *walk, anvil_outcome outcome, anvil_chunk *chunk) {
-    walk->failed = outcome == ANVIL_FAILED;
-    walk->stopped = walk->failed || (outcome != ANVIL_ABSENT &&
+static void report(chunk_walk *walk, mc_outcome outcome, mc_chunk *chunk) {
+    walk->failed = outcome == MC_FAILED;
+    walk->stopped = walk->failed || (outcome != MC_ABSENT &&
                                      !walk->visit(walk->context, outcome, chunk, &walk->why));
 }
 
 static void walk_region(chunk_walk *walk, const char *folder, region_pos position) {
     region_file region;
-    anvil_outcome outcome = region_open(&region, folder, position, &walk->why);
-    if (outcome != ANVIL_OK)
+    mc_outcome outcome = region_open(&region, folder, position, &walk->why);
+    if (outcome != MC_OK)
         report(walk, outcome, NULL);
     for (int32_t slot = 0; slot < REGION_CHUNKS && !walk->stopped; slot++) {
-        anvil_chunk *chunk;
+        mc_chunk *chunk;
         outcome = anvil_read_chunk(
             walk->reader, &region, position.x * REGION_SIDE + slot % REGION_SIDE,
             position.z * REGION_SIDE + slot / REGION_SIDE, walk->keep, &chunk, &walk->why);
@@ -43,8 +43,8 @@ static void walk_region(chunk_walk *walk, const char *folder, region_pos positio
     region_close(&region);
 }
 
-bool anvil_walk(const anvil_dimension *dimension, block_table *blocks, unsigned keep,
-                anvil_visitor *visit, void *context, problem *why) {
+bool anvil_walk(const anvil_dimension *dimension, mc_blocks *blocks, unsigned keep,
+                anvil_visitor *visit, void *context, mc_error *why) {
     chunk_walk walk = {.reader = anvil_reader_create(blocks, dimension->declared_height, why),
                        .keep = keep,
                        .visit = visit,
@@ -54,7 +54,7 @@ bool anvil_walk(const anvil_dimension *dimension, block_table *blocks, unsigned 
     for (size_t i = 0; i < dimension->region_count && !walk.stopped; i++)
         walk_region(&walk, dimension->folder, dimension->regions[i]);
     anvil_reader_destroy(walk.reader);
-    return !walk.failed || problem_set(why, "%s", walk.why.message);
+    return !walk.failed || mc_fail(why, "%s", walk.why.message);
 }
 
 typedef struct sky_evidence {
@@ -62,11 +62,10 @@ typedef struct sky_evidence {
     unsigned without_sky;
 } sky_evidence;
 
-static bool look_for_sky(void *context, anvil_outcome outcome, anvil_chunk *chunk,
-                         const problem *why) {
+static bool look_for_sky(void *context, mc_outcome outcome, mc_chunk *chunk, const mc_error *why) {
     (void)why;
     sky_evidence *evidence = context;
-    if (outcome == ANVIL_OK && anvil_chunk_is_lit(chunk)) {
+    if (outcome == MC_OK && mc_chunk_is_lit(chunk)) {
         evidence->found_sky = chunk->has_sky_light;
         evidence->without_sky += !chunk->has_sky_light && chunk->filled.section_count > 0;
     }
@@ -74,7 +73,7 @@ static bool look_for_sky(void *context, anvil_outcome outcome, anvil_chunk *chun
     return !evidence->found_sky && evidence->without_sky < CHUNKS_TO_RULE_OUT_SKY;
 }
 
-bool anvil_infer_sky(anvil_dimension *dimension, block_table *blocks, problem *why) {
+bool anvil_infer_sky(anvil_dimension *dimension, mc_blocks *blocks, mc_error *why) {
     if (dimension->sky != ANVIL_SKY_UNKNOWN)
         return true;
     sky_evidence evidence = {0};

@@ -37,8 +37,8 @@ typedef struct anvil_dimension {
     size_t region_count;
     anvil_sky sky;
     anvil_sky_source sky_source;
-    anvil_height declared_height;
-    problem settings_fault; // why the world's settings could not be read, or empty
+    mc_height declared_height;
+    mc_error settings_fault; // why the world's settings could not be read, or empty
 } anvil_dimension;
 
 // Sets the sky and the declared height from the world's settings, or else from the name.
@@ -50,25 +50,24 @@ static inline const char *anvil_dimension_place(const anvil_dimension *dimension
 }
 
 // Makes a problem that names one of the dimension's files name it as the user knows it.
-static inline void anvil_name_origin(const anvil_dimension *dimension, problem *why) {
+static inline void anvil_name_origin(const anvil_dimension *dimension, mc_error *why) {
     if (dimension->origin)
-        problem_replace(why, dimension->world_folder, dimension->origin);
+        mc_error_replace(why, dimension->world_folder, dimension->origin);
 }
 
 // Settles an unknown sky by whether the lit chunks store any sky light.
-bool anvil_infer_sky(anvil_dimension *dimension, block_table *blocks, problem *why);
+bool anvil_infer_sky(anvil_dimension *dimension, mc_blocks *blocks, mc_error *why);
 
 // Whether a chunk of this version has sky light. The sky must not be unknown.
 bool anvil_has_sky(const anvil_dimension *dimension, int32_t data_version);
 
 // Gets each chunk that is stored, and each region whose header is damaged. `chunk` is NULL unless
-// the outcome is ANVIL_OK, and is then the visitor's to free. Returns false to stop the walk.
-typedef bool anvil_visitor(void *context, anvil_outcome outcome, anvil_chunk *chunk,
-                           const problem *why);
+// the outcome is MC_OK, and is then the visitor's to free. Returns false to stop the walk.
+typedef bool anvil_visitor(void *context, mc_outcome outcome, mc_chunk *chunk, const mc_error *why);
 
-// Reads one chunk after another on this thread. `keep` is ANVIL_KEEP_*. Fails only if the system
+// Reads one chunk after another on this thread. `keep` is MC_KEEP_*. Fails only if the system
 // does; to be stopped is no failure.
-bool anvil_walk(const anvil_dimension *dimension, block_table *blocks, unsigned keep,
-                anvil_visitor *visit, void *context, problem *why);
+bool anvil_walk(const anvil_dimension *dimension, mc_blocks *blocks, unsigned keep,
+                anvil_visitor *visit, void *context, mc_error *why);
 
 #endif

@@ -97,7 +97,7 @@ void layout_identify(anvil_dimension *dimension) {
 }
 
 bool layout_place(const char *world, const char *name, bool is_namespaced, char folder[PATH_MAX],
-                  problem *why) {
+                  mc_error *why) {
     if (!is_namespaced && strcmp(name, ANVIL_OVERWORLD) == 0)
         return path_format(folder, why, "%s/region", world);
     if (!is_namespaced)

@@ -25,6 +25,6 @@ void layout_identify(anvil_dimension *dimension);
 // The reverse: where a world keeps the regions of a dimension. The game's own three have a folder
 // under `dimensions` only if the world `is_namespaced`, as from 26.1. The name must be a plain one.
 bool layout_place(const char *world, const char *name, bool is_namespaced, char folder[PATH_MAX],
-                  problem *why);
+                  mc_error *why);
 
 #endif

@@ -13,7 +13,7 @@ bool light_bounds_create(light_bounds *bounds, uint32_t section_count) {
     return true;
 }
 
-void light_bounds_unpack(light_layers layers, uint8_t *levels) {
+void light_bounds_unpack(mc_layers layers, uint8_t *levels) {
     for (uint32_t cell = 0; cell < WICK_SECTION_CELLS; cell++)
         levels[cell] = (uint8_t)wick_nibble(layers.bytes + cell / LAYER_CELLS * layers.stride,
                                             cell % LAYER_CELLS);

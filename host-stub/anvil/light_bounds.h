@@ -20,7 +20,7 @@ typedef struct light_bounds {
 bool light_bounds_create(light_bounds *bounds, uint32_t section_count);
 
 // Fills the WICK_SECTION_CELLS levels of one section.
-void light_bounds_unpack(light_layers layers, uint8_t *levels);
+void light_bounds_unpack(mc_layers layers, uint8_t *levels);
 
 // Sets each saved level to 0 that cannot have come from the unknown. What remains, raised to the
 // lower bound, is the light to save. To do so again changes nothing.

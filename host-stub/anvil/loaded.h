@@ -6,25 +6,25 @@
 #include "anvil/dimension.h"
 
 typedef struct anvil_loaded {
-    anvil_chunk **chunks; // by z and then x
+    mc_chunk **chunks; // by z and then x
     size_t chunk_count;
-    anvil_height height; // holds that of every chunk
+    mc_height height; // holds that of every chunk
     bool has_sky;
 } anvil_loaded;
 
-// `keep` is ANVIL_KEEP_*. Fails on a damaged chunk, and if no chunk is finished. After a failure
+// `keep` is MC_KEEP_*. Fails on a damaged chunk, and if no chunk is finished. After a failure
 // there is nothing to free.
-bool anvil_load_dimension(anvil_loaded *loaded, anvil_dimension *dimension, block_table *blocks,
-                          unsigned keep, problem *why);
+bool anvil_load_dimension(anvil_loaded *loaded, anvil_dimension *dimension, mc_blocks *blocks,
+                          unsigned keep, mc_error *why);
 
 // The same for the first dimension of the world at `path`.
-bool anvil_load(anvil_loaded *loaded, const char *path, block_table *blocks, unsigned keep,
-                problem *why);
+bool anvil_load(anvil_loaded *loaded, const char *path, mc_blocks *blocks, unsigned keep,
+                mc_error *why);
 
 void anvil_loaded_free(anvil_loaded *loaded);
 
 // NULL if there is no such chunk.
-const anvil_chunk *anvil_loaded_chunk(const anvil_loaded *loaded, int32_t x, int32_t z);
+const mc_chunk *anvil_loaded_chunk(const anvil_loaded *loaded, int32_t x, int32_t z);
 
 // Lends the chunks for as long as `loaded` stays where it is. Any number of threads may use it.
 wick_supplier anvil_loaded_supplier(anvil_loaded *loaded);

@@ -61,19 +61,19 @@ static bool try_lock(int descriptor, lock_purpose purpose) {
     return theirs.l_type == F_UNLCK;
 }
 
-static bool take(int descriptor, const char *path, lock_purpose purpose, problem *why) {
+static bool take(int descriptor, const char *path, lock_purpose purpose, mc_error *why) {
     if (try_lock(descriptor, purpose))
         return true;
     if (errno != EAGAIN && errno != EACCES)
-        return problem_set(why, "%s: cannot lock: %s", path, strerror(errno));
-    return problem_set(why,
-                       "%s: the world is in use by the game or another wick-host; stop that "
-                       "first",
-                       path);
+        return mc_fail(why, "%s: cannot lock: %s", path, strerror(errno));
+    return mc_fail(why,
+                   "%s: the world is in use by the game or another wick-host; stop that "
+                   "first",
+                   path);
 }
 
 static bool lock_folder(anvil_lock *lock, const char *folder, lock_purpose purpose, bool creates,
-                        problem *why) {
+                        mc_error *why) {
     char path[PATH_MAX];
     if (!path_format(path, why, "%s/session.lock", folder))
         return false;
@@ -82,16 +82,16 @@ static bool lock_folder(anvil_lock *lock, const char *folder, lock_purpose purpo
     int descriptor = open_lock_file(path, folder, purpose, creates);
     if (descriptor < 0)
         return ((errno == ENOENT || errno == ENOTDIR) && !creates) ||
-               problem_set(why, "%s: cannot lock: %s", path, strerror(errno));
-    if (buffer_append(&lock->descriptors, &descriptor, sizeof descriptor))
+               mc_fail(why, "%s: cannot lock: %s", path, strerror(errno));
+    if (mc_put_bytes(&lock->descriptors, &descriptor, sizeof descriptor))
         return take(descriptor, path, purpose, why);
     close(descriptor);
-    return problem_set(why, "out of memory");
+    return mc_fail(why, "out of memory");
 }
 
 // `path` is a folder of regions, or a region. One that cannot be found needs no lock.
 static bool lock_real_world(anvil_lock *lock, const char *path, lock_purpose purpose,
-                            problem *why) {
+                            mc_error *why) {
     anvil_dimension real;
     if (!realpath(path, real.folder))
         return true;
@@ -102,7 +102,7 @@ static bool lock_real_world(anvil_lock *lock, const char *path, lock_purpose pur
 }
 
 static bool lock_dimension(anvil_lock *lock, const anvil_dimension *dimension, lock_purpose purpose,
-                           problem *why) {
+                           mc_error *why) {
     bool done = lock_folder(lock, dimension->world_folder, purpose, purpose != LOCK_TO_READ, why) &&
                 lock_real_world(lock, dimension->folder, purpose, why);
     for (size_t i = 0; done && i < dimension->region_count; i++) {
@@ -116,7 +116,7 @@ static bool lock_dimension(anvil_lock *lock, const anvil_dimension *dimension, l
 }
 
 bool anvil_lock_world(anvil_lock *lock, const anvil_world *world, lock_purpose purpose,
-                      problem *why) {
+                      mc_error *why) {
     *lock = (anvil_lock){0};
     for (size_t i = 0; i < world->dimension_count; i++) {
         if (!lock_dimension(lock, &world->dimensions[i], purpose, why)) {
@@ -128,7 +128,7 @@ bool anvil_lock_world(anvil_lock *lock, const anvil_world *world, lock_purpose p
 }
 
 bool anvil_lock_if_lockable(anvil_lock *lock, const char *folder, lock_purpose purpose,
-                            problem *why) {
+                            mc_error *why) {
     *lock = (anvil_lock){0};
     if (lock_folder(lock, folder, purpose, false, why))
         return true;
@@ -140,5 +140,5 @@ void anvil_unlock(anvil_lock *lock) {
     const int *held = (const int *)lock->descriptors.bytes;
     for (size_t i = 0; i < lock->descriptors.size / sizeof *held; i++)
         close(held[i]);
-    buffer_free(&lock->descriptors);
+    mc_buffer_free(&lock->descriptors);
 }

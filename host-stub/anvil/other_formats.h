@@ -6,9 +6,9 @@
 #include "minecraft/base/error.h"
 
 // For an entry of a folder of regions, whose terrain would otherwise go unnoticed.
-bool refuse_other_region(const char *folder, const char *name, problem *why);
+bool refuse_other_region(const char *folder, const char *name, mc_error *why);
 
 // For a file or folder that was named as a world, and has no Anvil regions.
-bool refuse_other_world(const char *path, problem *why);
+bool refuse_other_world(const char *path, mc_error *why);
 
 #endif

@@ -7,15 +7,15 @@
 #include "minecraft/chunk/decode.h"
 
 struct anvil_reader {
-    buffer stored;
+    mc_buffer stored;
     anvil_inflater inflater;
-    anvil_decoder decoder;
+    mc_decoder decoder;
 };
 
-anvil_reader *anvil_reader_create(block_table *blocks, anvil_height declared_height, problem *why) {
+anvil_reader *anvil_reader_create(mc_blocks *blocks, mc_height declared_height, mc_error *why) {
     anvil_reader *reader = calloc(1, sizeof *reader);
     if (!reader) {
-        anvil_out_of_memory(why);
+        mc_out_of_memory(why);
         return NULL;
     }
     reader->decoder.blocks = blocks;
@@ -26,7 +26,7 @@ anvil_reader *anvil_reader_create(block_table *blocks, anvil_height declared_hei
 void anvil_reader_destroy(anvil_reader *reader) {
     if (!reader)
         return;
-    buffer_free(&reader->stored);
+    mc_buffer_free(&reader->stored);
     anvil_inflater_free(&reader->inflater);
     mc_decoder_free(&reader->decoder);
     free(reader);
@@ -34,41 +34,41 @@ void anvil_reader_destroy(anvil_reader *reader) {
 
 // The game loads a chunk where it lies, whatever position it states, so regions may be renamed. But
 // to be another chunk of the same region means that the header points to the wrong sectors.
-static bool is_another_chunk(const region_file *region, const anvil_chunk *chunk) {
+static bool is_another_chunk(const region_file *region, const mc_chunk *chunk) {
     wick_chunk_pos stated = chunk->stated;
     return (stated.x != chunk->x || stated.z != chunk->z) &&
            area_holds(area_of_region(region->position), stated.x, stated.z) &&
            region->locations[region_slot(stated.x, stated.z)] != 0;
 }
 
-anvil_outcome anvil_read_chunk(anvil_reader *reader, const region_file *region, int32_t x,
-                               int32_t z, unsigned keep, anvil_chunk **chunk, problem *why) {
+mc_outcome anvil_read_chunk(anvil_reader *reader, const region_file *region, int32_t x, int32_t z,
+                            unsigned keep, mc_chunk **chunk, mc_error *why) {
     *chunk = NULL;
     stored_chunk stored;
-    nbt_span nbt;
-    anvil_outcome outcome = region_read(region, x, z, &reader->stored, &stored, why);
-    if (outcome == ANVIL_OK)
+    mc_span nbt;
+    mc_outcome outcome = region_read(region, x, z, &reader->stored, &stored, why);
+    if (outcome == MC_OK)
         outcome = anvil_inflate(&reader->inflater, stored.compression, stored.bytes,
                                 ANVIL_MAX_CHUNK_BYTES, &nbt, why);
-    if (outcome == ANVIL_OK)
-        outcome = anvil_decode(&reader->decoder, nbt, x, z, keep, chunk, why);
+    if (outcome == MC_OK)
+        outcome = mc_decode_chunk(&reader->decoder, nbt, x, z, keep, chunk, why);
     if (*chunk && is_another_chunk(region, *chunk)) {
-        if (outcome == ANVIL_OK)
-            outcome = anvil_damaged(why, "it says that it is chunk %d, %d", (*chunk)->stated.x,
-                                    (*chunk)->stated.z);
+        if (outcome == MC_OK)
+            outcome = mc_damaged(why, "it says that it is chunk %d, %d", (*chunk)->stated.x,
+                                 (*chunk)->stated.z);
         free(*chunk);
         *chunk = NULL;
     }
-    if (outcome == ANVIL_OK) {
+    if (outcome == MC_OK) {
         (*chunk)->compression = (uint8_t)stored.compression;
         (*chunk)->external = stored.external;
         (*chunk)->stored_size = stored.bytes.size;
     }
-    if (outcome == ANVIL_DAMAGED || outcome == ANVIL_FAILED)
-        problem_prefix(why, "%s: chunk %d, %d", region->path, x, z);
+    if (outcome == MC_DAMAGED || outcome == MC_FAILED)
+        mc_error_prefix(why, "%s: chunk %d, %d", region->path, x, z);
     return outcome;
 }
 
-anvil_status anvil_reader_status(const anvil_reader *reader) {
+mc_chunk_status anvil_reader_status(const anvil_reader *reader) {
     return reader->decoder.outline.status;
 }

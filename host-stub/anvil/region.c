@@ -28,33 +28,33 @@ bool region_parse_name(const char *name, region_pos *position) {
     return strcmp(name, canonical) == 0;
 }
 
-bool region_path(char path[PATH_MAX], const char *folder, region_pos position, problem *why) {
+bool region_path(char path[PATH_MAX], const char *folder, region_pos position, mc_error *why) {
     return path_format(path, why, "%s/r.%d.%d.mca", folder, position.x, position.z);
 }
 
 bool region_external_path(char path[PATH_MAX], const char *folder, int32_t x, int32_t z,
-                          problem *why) {
+                          mc_error *why) {
     return path_format(path, why, "%s/c.%d.%d.mcc", folder, x, z);
 }
 
-static anvil_outcome parse_header(region_file *region, const buffer *header, problem *why) {
+static mc_outcome parse_header(region_file *region, const mc_buffer *header, mc_error *why) {
     if (header->size == HEADER_BYTES) {
         for (unsigned slot = 0; slot < REGION_CHUNKS; slot++) {
-            region->locations[slot] = load_be32(header->bytes + 4 * slot);
-            region->timestamps[slot] = load_be32(header->bytes + REGION_SECTOR_BYTES + 4 * slot);
+            region->locations[slot] = mc_load_be32(header->bytes + 4 * slot);
+            region->timestamps[slot] = mc_load_be32(header->bytes + REGION_SECTOR_BYTES + 4 * slot);
         }
-        return ANVIL_OK;
+        return MC_OK;
     }
     // The game leaves files that are empty or hold only zeros.
     for (size_t i = 0; i < header->size; i++)
         if (header->bytes[i])
-            return anvil_damaged(why, "the file ends within its header, after %zu bytes",
-                                 header->size);
-    return ANVIL_OK;
+            return mc_damaged(why, "the file ends within its header, after %zu bytes",
+                              header->size);
+    return MC_OK;
 }
 
-anvil_outcome region_open(region_file *region, const char *folder, region_pos position,
-                          problem *why) {
+mc_outcome region_open(region_file *region, const char *folder, region_pos position,
+                       mc_error *why) {
     region->folder = folder;
     region->position = position;
     region->descriptor = -1;
@@ -63,23 +63,23 @@ anvil_outcome region_open(region_file *region, const char *folder, region_pos po
     memset(region->locations, 0, sizeof region->locations);
     memset(region->timestamps, 0, sizeof region->timestamps);
     if (!region_path(region->path, folder, position, why))
-        return ANVIL_FAILED;
+        return MC_FAILED;
     region->descriptor = file_open(region->path, &region->size, why);
     if (region->descriptor < 0 && errno == ENOENT)
-        return ANVIL_ABSENT;
+        return MC_ABSENT;
 
     // Should this fail, the region merely counts as changed.
     if (region->descriptor >= 0 && fstat(region->descriptor, &region->opened) == 0)
         region->size = (uint64_t)region->opened.st_size;
-    buffer header = {0};
-    anvil_outcome outcome = ANVIL_FAILED;
+    mc_buffer header = {0};
+    mc_outcome outcome = MC_FAILED;
     if (region->descriptor >= 0 &&
         file_read_at(region->descriptor, 0,
                      region->size < HEADER_BYTES ? region->size : HEADER_BYTES, &header, why))
         outcome = parse_header(region, &header, why);
-    buffer_free(&header);
-    if (outcome != ANVIL_OK)
-        problem_prefix(why, "%s", region->path);
+    mc_buffer_free(&header);
+    if (outcome != MC_OK)
+        mc_error_prefix(why, "%s", region->path);
     return outcome;
 }
 
@@ -99,62 +99,62 @@ bool region_is_unchanged(const region_file *region) {
            then->st_mtim.tv_nsec == now.st_mtim.tv_nsec;
 }
 
-static anvil_outcome read_external(const region_file *region, int32_t x, int32_t z, buffer *storage,
-                                   stored_chunk *chunk, problem *why) {
+static mc_outcome read_external(const region_file *region, int32_t x, int32_t z, mc_buffer *storage,
+                                stored_chunk *chunk, mc_error *why) {
     char path[PATH_MAX];
     if (!region_external_path(path, region->folder, x, z, why))
-        return ANVIL_FAILED;
+        return MC_FAILED;
     if (!file_read_all(path, ANVIL_MAX_CHUNK_BYTES, storage, why)) {
-        anvil_outcome outcome = errno == ENOENT || errno == EFBIG ? ANVIL_DAMAGED : ANVIL_FAILED;
-        problem_prefix(why, "c.%d.%d.mcc", x, z);
+        mc_outcome outcome = errno == ENOENT || errno == EFBIG ? MC_DAMAGED : MC_FAILED;
+        mc_error_prefix(why, "c.%d.%d.mcc", x, z);
         return outcome;
     }
-    chunk->bytes = (nbt_span){storage->bytes, storage->size};
-    return ANVIL_OK;
+    chunk->bytes = (mc_span){storage->bytes, storage->size};
+    return MC_OK;
 }
 
 // Reads a chunk's head and stream, and sets `*size` to the two together.
-static anvil_outcome read_sectors(const region_file *region, uint32_t location, buffer *storage,
-                                  size_t *size, problem *why) {
+static mc_outcome read_sectors(const region_file *region, uint32_t location, mc_buffer *storage,
+                               size_t *size, mc_error *why) {
     uint32_t first_sector = location >> 8;
     uint32_t sectors = location & 0xFF;
     uint64_t offset = (uint64_t)first_sector * REGION_SECTOR_BYTES;
     if (first_sector < REGION_HEADER_SECTORS)
-        return anvil_damaged(why, "it is said to lie within the file's header");
+        return mc_damaged(why, "it is said to lie within the file's header");
     if (sectors == 0)
-        return anvil_damaged(why, "it is said to take no sectors");
+        return mc_damaged(why, "it is said to take no sectors");
     if (offset + REGION_CHUNK_HEAD_BYTES > region->size)
-        return anvil_damaged(why, "it is said to lie past the end of the file");
+        return mc_damaged(why, "it is said to lie past the end of the file");
 
     // The last sector of a file need not be whole.
     uint64_t available = region->size - offset;
     uint64_t allotted = (uint64_t)sectors * REGION_SECTOR_BYTES;
     if (!file_read_at(region->descriptor, offset, allotted < available ? allotted : available,
                       storage, why))
-        return ANVIL_FAILED;
-    uint32_t length = load_be32(storage->bytes);
+        return MC_FAILED;
+    uint32_t length = mc_load_be32(storage->bytes);
     uint64_t needed = (uint64_t)length + sizeof length;
     if (length == 0)
-        return anvil_damaged(why, "its length is 0");
+        return mc_damaged(why, "its length is 0");
     // Before .mcc files, Spigot let a chunk with the highest count of sectors run on past them.
     if (needed > (sectors == REGION_MAX_SECTORS ? ANVIL_MAX_CHUNK_BYTES : allotted))
-        return anvil_damaged(why, "its length, %u bytes, does not fit its sectors", length);
+        return mc_damaged(why, "its length, %u bytes, does not fit its sectors", length);
     if (needed > available)
-        return anvil_damaged(why, "the file ends in the middle of it");
+        return mc_damaged(why, "the file ends in the middle of it");
     *size = needed;
     if (needed > storage->size && !file_read_at(region->descriptor, offset, needed, storage, why))
-        return ANVIL_FAILED;
-    return ANVIL_OK;
+        return MC_FAILED;
+    return MC_OK;
 }
 
-anvil_outcome region_read(const region_file *region, int32_t x, int32_t z, buffer *storage,
-                          stored_chunk *chunk, problem *why) {
+mc_outcome region_read(const region_file *region, int32_t x, int32_t z, mc_buffer *storage,
+                       stored_chunk *chunk, mc_error *why) {
     uint32_t location = region->locations[region_slot(x, z)];
     if (location == 0)
-        return ANVIL_ABSENT;
+        return MC_ABSENT;
     size_t size = 0;
-    anvil_outcome outcome = read_sectors(region, location, storage, &size, why);
-    if (outcome != ANVIL_OK)
+    mc_outcome outcome = read_sectors(region, location, storage, &size, why);
+    if (outcome != MC_OK)
         return outcome;
     unsigned compression = storage->bytes[REGION_CHUNK_HEAD_BYTES - 1];
     *chunk = (stored_chunk){
@@ -162,5 +162,5 @@ anvil_outcome region_read(const region_file *region, int32_t x, int32_t z, buffe
         .external = (compression & REGION_EXTERNAL) != 0,
         .bytes = {storage->bytes + REGION_CHUNK_HEAD_BYTES, size - REGION_CHUNK_HEAD_BYTES},
         .timestamp = region->timestamps[region_slot(x, z)]};
-    return chunk->external ? read_external(region, x, z, storage, chunk, why) : ANVIL_OK;
+    return chunk->external ? read_external(region, x, z, storage, chunk, why) : MC_OK;
 }

@@ -44,29 +44,28 @@ typedef struct region_file {
 typedef struct stored_chunk {
     unsigned compression; // without REGION_EXTERNAL
     bool external;
-    nbt_span bytes;
+    mc_span bytes;
     uint32_t timestamp; // when it was saved, in seconds since 1970. Map renderers go by that
 } stored_chunk;
 
 // Accepts exactly the names that the game writes, r.X.Z.mca, within the module's coordinates.
 bool region_parse_name(const char *name, region_pos *position);
 
-bool region_path(char path[PATH_MAX], const char *folder, region_pos position, problem *why);
+bool region_path(char path[PATH_MAX], const char *folder, region_pos position, mc_error *why);
 // Of the .mcc file for the chunk at these world coordinates.
 bool region_external_path(char path[PATH_MAX], const char *folder, int32_t x, int32_t z,
-                          problem *why);
+                          mc_error *why);
 
-// After any outcome but ANVIL_OK the region holds no chunks. It may always be read and closed.
+// After any outcome but MC_OK the region holds no chunks. It may always be read and closed.
 // `folder` must outlive it.
-anvil_outcome region_open(region_file *region, const char *folder, region_pos position,
-                          problem *why);
+mc_outcome region_open(region_file *region, const char *folder, region_pos position, mc_error *why);
 void region_close(region_file *region);
 
 // Whether its path still leads to the file as it was opened, or still to none.
 bool region_is_unchanged(const region_file *region);
 
 // Reads the chunk at these world coordinates into `storage`. Threads: any number at once.
-anvil_outcome region_read(const region_file *region, int32_t x, int32_t z, buffer *storage,
-                          stored_chunk *chunk, problem *why);
+mc_outcome region_read(const region_file *region, int32_t x, int32_t z, mc_buffer *storage,
+                       stored_chunk *chunk, mc_error *why);
 
 #endif

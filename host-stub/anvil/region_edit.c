@@ -26,13 +26,13 @@ typedef struct region_job {
 } region_job;
 
 bool region_edit_put(region_edit *edit, int32_t x, int32_t z, const stored_chunk *chunk,
-                     problem *why) {
+                     mc_error *why) {
     size_t size = REGION_CHUNK_HEAD_BYTES + chunk->bytes.size;
     bool external = chunk->external || region_sectors_for(size) > REGION_MAX_SECTORS;
     uint8_t *bytes = malloc(size);
     if (!bytes)
-        return problem_set(why, "out of memory");
-    store_be32(bytes, external ? 1 : (uint32_t)chunk->bytes.size + 1);
+        return mc_fail(why, "out of memory");
+    mc_store_be32(bytes, external ? 1 : (uint32_t)chunk->bytes.size + 1);
     bytes[COMPRESSION_AT] = (uint8_t)(chunk->compression | (external ? REGION_EXTERNAL : 0));
     memcpy(bytes + REGION_CHUNK_HEAD_BYTES, chunk->bytes.bytes, chunk->bytes.size);
     edited_chunk *slot = &edit->chunks[region_slot(x, z)];
@@ -58,12 +58,12 @@ static bool is_external(const edited_chunk *chunk) {
     return chunk->bytes && chunk->bytes[COMPRESSION_AT] & REGION_EXTERNAL;
 }
 
-static replacement *begin_file(region_job *job, const char *path, problem *why) {
+static replacement *begin_file(region_job *job, const char *path, mc_error *why) {
     replacement *file = &job->files[job->file_count++];
     return replacement_begin(file, path, job->model, job->how, why) ? file : NULL;
 }
 
-static bool draft_external(region_job *job, unsigned slot, problem *why) {
+static bool draft_external(region_job *job, unsigned slot, mc_error *why) {
     const edited_chunk *chunk = &job->edit->chunks[slot];
     size_t size = chunk->size - REGION_CHUNK_HEAD_BYTES;
     char path[PATH_MAX];
@@ -77,7 +77,7 @@ static bool draft_external(region_job *job, unsigned slot, problem *why) {
 }
 
 static bool copy_kept_sectors(const region_file *old, const sector_map *map, replacement *file,
-                              problem *why) {
+                              mc_error *why) {
     for (size_t first = REGION_HEADER_SECTORS, count; (count = sector_map_next_kept(map, &first));
          first += count) {
         uint64_t start = (uint64_t)first * REGION_SECTOR_BYTES;
@@ -94,17 +94,17 @@ static bool copy_kept_sectors(const region_file *old, const sector_map *map, rep
 typedef struct sector_run {
     replacement *file;
     uint64_t offset;
-    buffer bytes;
+    mc_buffer bytes;
 } sector_run;
 
-static bool flush_run(sector_run *run, problem *why) {
+static bool flush_run(sector_run *run, mc_error *why) {
     size_t size = run->bytes.size;
     run->bytes.size = 0;
     return replacement_write(run->file, run->offset, run->bytes.bytes, size, why);
 }
 
 static bool add_to_run(sector_run *run, uint32_t location, const uint8_t *bytes, size_t size,
-                       problem *why) {
+                       mc_error *why) {
     static const uint8_t padding[REGION_SECTOR_BYTES];
     uint64_t offset = (uint64_t)(location >> 8) * REGION_SECTOR_BYTES;
     if (offset != run->offset + run->bytes.size || run->bytes.size >= RUN_BYTES) {
@@ -112,20 +112,20 @@ static bool add_to_run(sector_run *run, uint32_t location, const uint8_t *bytes,
             return false;
         run->offset = offset;
     }
-    return (buffer_append(&run->bytes, bytes, size) &&
-            buffer_append(&run->bytes, padding, -size % REGION_SECTOR_BYTES)) ||
-           problem_set(why, "out of memory");
+    return (mc_put_bytes(&run->bytes, bytes, size) &&
+            mc_put_bytes(&run->bytes, padding, -size % REGION_SECTOR_BYTES)) ||
+           mc_fail(why, "out of memory");
 }
 
 static bool place_chunk(const edited_chunk *chunk, sector_map *map, sector_run *run,
-                        uint32_t *location, problem *why) {
+                        uint32_t *location, mc_error *why) {
     size_t size = is_external(chunk) ? REGION_CHUNK_HEAD_BYTES : chunk->size;
     *location = sector_map_take(map, (uint32_t)region_sectors_for(size));
     return *location ? add_to_run(run, *location, chunk->bytes, size, why)
-                     : problem_set(why, "%s: the file is too large to add to", run->file->path);
+                     : mc_fail(why, "%s: the file is too large to add to", run->file->path);
 }
 
-static bool place_chunks(const region_job *job, sector_map *map, replacement *file, problem *why) {
+static bool place_chunks(const region_job *job, sector_map *map, replacement *file, mc_error *why) {
     uint8_t header[REGION_HEADER_SECTORS][REGION_SECTOR_BYTES];
     sector_run run = {.file = file};
     bool done = true;
@@ -134,12 +134,12 @@ static bool place_chunks(const region_job *job, sector_map *map, replacement *fi
         uint32_t location = job->old->locations[slot];
         if (job->is_replaced[slot])
             done = place_chunk(chunk, map, &run, &location, why);
-        store_be32(header[0] + 4 * slot, location);
-        store_be32(header[1] + 4 * slot,
-                   chunk->timestamp ? chunk->timestamp : job->old->timestamps[slot]);
+        mc_store_be32(header[0] + 4 * slot, location);
+        mc_store_be32(header[1] + 4 * slot,
+                      chunk->timestamp ? chunk->timestamp : job->old->timestamps[slot]);
     }
     done = done && flush_run(&run, why) && replacement_write(file, 0, header, sizeof header, why);
-    buffer_free(&run.bytes);
+    mc_buffer_free(&run.bytes);
     return done;
 }
 
@@ -154,7 +154,7 @@ static bool stays_external(const region_job *job, unsigned slot) {
            memcmp(head, chunk->bytes, sizeof head) == 0;
 }
 
-static bool draft_region(region_job *job, problem *why) {
+static bool draft_region(region_job *job, mc_error *why) {
     for (unsigned slot = 0; slot < REGION_CHUNKS; slot++)
         job->is_replaced[slot] = job->edit->chunks[slot].bytes && !stays_external(job, slot);
     char path[PATH_MAX];
@@ -170,7 +170,7 @@ static bool draft_region(region_job *job, problem *why) {
     return done;
 }
 
-static bool write_files(region_job *job, problem *why) {
+static bool write_files(region_job *job, mc_error *why) {
     for (unsigned slot = 0; slot < REGION_CHUNKS; slot++)
         if (is_external(&job->edit->chunks[slot]) && !draft_external(job, slot, why))
             return false;
@@ -178,8 +178,8 @@ static bool write_files(region_job *job, problem *why) {
         return false;
     // Games before 1.16 and most editors take no lock.
     if (!region_is_unchanged(job->old))
-        return problem_set(why, "%s: another program changed it meanwhile, so it is left alone",
-                           job->old->path);
+        return mc_fail(why, "%s: another program changed it meanwhile, so it is left alone",
+                       job->old->path);
     for (size_t i = 0; i < job->file_count; i++)
         if (!replacement_publish(&job->files[i], why) ||
             !folder_sync_parent(job->files[i].path, why))
@@ -188,7 +188,7 @@ static bool write_files(region_job *job, problem *why) {
 }
 
 bool region_edit_write(const region_edit *edit, const region_file *old, const char *copy_folder,
-                       problem *why) {
+                       mc_error *why) {
     size_t most_files = 1;
     for (unsigned slot = 0; slot < REGION_CHUNKS; slot++)
         most_files += is_external(&edit->chunks[slot]);
@@ -199,7 +199,7 @@ bool region_edit_write(const region_edit *edit, const region_file *old, const ch
                       .how = copy_folder ? METADATA_OF_COPY : METADATA_OF_ORIGINAL,
                       .files = malloc(most_files * sizeof *job.files)};
     if (!job.files)
-        return problem_set(why, "out of memory");
+        return mc_fail(why, "out of memory");
     bool done = write_files(&job, why);
     for (size_t i = 0; i < job.file_count; i++)
         replacement_end(&job.files[i]);

@@ -21,7 +21,7 @@ typedef struct region_edit {
 // too large for the region. A timestamp of 0 keeps the old one.
 // Threads: any number at once, for different chunks.
 bool region_edit_put(region_edit *edit, int32_t x, int32_t z, const stored_chunk *chunk,
-                     problem *why);
+                     mc_error *why);
 
 bool region_edit_is_empty(const region_edit *edit);
 
@@ -33,7 +33,7 @@ bool region_edit_is_empty(const region_edit *edit);
 // No .mcc file is removed, as a reader of the old region may need it. So a chunk that was external
 // should stay so, in the same compression.
 bool region_edit_write(const region_edit *edit, const region_file *old, const char *copy_folder,
-                       problem *why);
+                       mc_error *why);
 
 void region_edit_free(region_edit *edit);
 

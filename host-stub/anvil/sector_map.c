@@ -16,16 +16,16 @@ static void mark(sector_map *map, uint32_t location, uint8_t use) {
 }
 
 bool sector_map_create(sector_map *map, const region_file *old, const bool *is_replaced,
-                       problem *why) {
+                       mc_error *why) {
     uint64_t stored = region_sectors_for(old->size);
     if (stored > ADDRESSABLE_SECTORS)
-        return problem_set(why, "%s: larger than a region can be", old->path);
+        return mc_fail(why, "%s: larger than a region can be", old->path);
     size_t end = stored > REGION_HEADER_SECTORS ? (size_t)stored : REGION_HEADER_SECTORS;
     size_t capacity = end + MOST_ADDED_SECTORS;
     capacity = capacity < ADDRESSABLE_SECTORS ? capacity : ADDRESSABLE_SECTORS;
     *map = (sector_map){.uses = calloc(capacity, 1), .capacity = capacity, .end = end};
     if (!map->uses)
-        return problem_set(why, "out of memory");
+        return mc_fail(why, "out of memory");
     memset(map->uses, KEPT, end);
     for (unsigned slot = 0; slot < REGION_CHUNKS; slot++)
         if (is_replaced[slot])

@@ -15,7 +15,7 @@ typedef struct sector_map {
 // A sector is free if only replaced chunks claim it, or if it lies past the file and none does.
 // `is_replaced` is by slot. After a failure there is nothing to free.
 bool sector_map_create(sector_map *map, const region_file *old, const bool *is_replaced,
-                       problem *why);
+                       mc_error *why);
 void sector_map_free(sector_map *map);
 
 // Takes the first run that is long enough. Returns its location as a header states it, or 0.

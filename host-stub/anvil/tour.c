@@ -11,7 +11,7 @@
 
 typedef struct tour_state {
     const anvil_tour *tour;
-    buffer parts;
+    mc_buffer parts;
     struct {
         anvil_window *window;
         size_t dimension;
@@ -32,19 +32,19 @@ static chunk_area selected_area(const anvil_selection *selection, region_pos reg
                                           : AREA_NOWHERE;
 }
 
-static bool add_parts(buffer *parts, anvil_part whole, int32_t rows) {
+static bool add_parts(mc_buffer *parts, anvil_part whole, int32_t rows) {
     whole.count = (uint32_t)((whole.area.max_z - whole.area.min_z) / rows + 1);
     for (anvil_part part = whole; part.index < whole.count; part.index++) {
         part.area.min_z = whole.area.min_z + (int32_t)part.index * rows;
         part.area.max_z = part.area.min_z + rows - 1;
         part.area = area_overlap(part.area, whole.area);
-        if (!buffer_append(parts, &part, sizeof part))
+        if (!mc_put_bytes(parts, &part, sizeof part))
             return false;
     }
     return true;
 }
 
-static bool plan_parts(const anvil_tour *tour, int32_t rows, buffer *parts) {
+static bool plan_parts(const anvil_tour *tour, int32_t rows, mc_buffer *parts) {
     parts->size = 0;
     for (size_t i = 0; i < tour->world->dimension_count; i++) {
         const anvil_dimension *dimension = &tour->world->dimensions[i];
@@ -60,7 +60,7 @@ static bool plan_parts(const anvil_tour *tour, int32_t rows, buffer *parts) {
 }
 
 // Each cut costs the reading of two more rows, so strips are no thinner than they must be.
-static bool plan_tour(const anvil_tour *tour, buffer *parts) {
+static bool plan_tour(const anvil_tour *tour, mc_buffer *parts) {
     size_t enough = tour->threads > 1 ? (size_t)tour->threads * PARTS_PER_THREAD : 0;
     for (int32_t rows = REGION_SIDE; plan_parts(tour, rows, parts); rows /= 2)
         if (rows == 1 || parts->size / sizeof(anvil_part) >= enough)
@@ -68,7 +68,7 @@ static bool plan_tour(const anvil_tour *tour, buffer *parts) {
     return false;
 }
 
-static bool visit_part(void *context, unsigned worker, size_t index, problem *why) {
+static bool visit_part(void *context, unsigned worker, size_t index, mc_error *why) {
     tour_state *state = context;
     const anvil_tour *tour = state->tour;
     const anvil_part *part = (const anvil_part *)state->parts.bytes + index;
@@ -82,14 +82,14 @@ static bool visit_part(void *context, unsigned worker, size_t index, problem *wh
     return *window && tour->visit(tour->context, worker, *window, part, why);
 }
 
-bool anvil_tour_run(const anvil_tour *tour, problem *why) {
+bool anvil_tour_run(const anvil_tour *tour, mc_error *why) {
     tour_state state = {.tour = tour};
     bool done = plan_tour(tour, &state.parts) ? parallel_run(state.parts.size / sizeof(anvil_part),
                                                              tour->threads, visit_part, &state, why)
-                                              : problem_set(why, "out of memory");
+                                              : mc_fail(why, "out of memory");
     for (unsigned worker = 0; worker < tour->threads; worker++)
         anvil_window_destroy(state.workers[worker].window);
-    buffer_free(&state.parts);
+    mc_buffer_free(&state.parts);
     return done;
 }
 

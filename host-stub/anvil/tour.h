@@ -16,20 +16,20 @@ typedef struct anvil_selection {
 
 // `worker` is below the tour's threads, and no two visits with the same one run at once.
 typedef bool anvil_part_visitor(void *context, unsigned worker, anvil_window *window,
-                                const anvil_part *part, problem *why);
+                                const anvil_part *part, mc_error *why);
 
 typedef struct anvil_tour {
     const anvil_world *world; // its skies must be known
     anvil_selection selection;
-    block_table *blocks;
-    unsigned keep; // ANVIL_KEEP_*
+    mc_blocks *blocks;
+    unsigned keep; // MC_KEEP_*
     unsigned threads;
     anvil_part_visitor *visit;
     void *context;
 } anvil_tour;
 
 // Parts start in order, so no more regions are under way than there are threads, and one.
-bool anvil_tour_run(const anvil_tour *tour, problem *why);
+bool anvil_tour_run(const anvil_tour *tour, mc_error *why);
 
 // What the headers of the selected regions list.
 typedef struct anvil_census {

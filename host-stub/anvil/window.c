@@ -9,14 +9,14 @@
 
 typedef struct window_slot {
     bool is_read;
-    anvil_outcome outcome;
-    anvil_chunk *chunk;
+    mc_outcome outcome;
+    mc_chunk *chunk;
 } window_slot;
 
 // Opened when it is first needed.
 typedef struct nearby_region {
     bool is_open;
-    anvil_outcome outcome;
+    mc_outcome outcome;
     region_file file;
 } nearby_region;
 
@@ -35,15 +35,15 @@ struct anvil_window {
 };
 
 static const window_slot *slot_at(const anvil_window *window, int32_t x, int32_t z) {
-    static const window_slot outside = {.outcome = ANVIL_ABSENT};
+    static const window_slot outside = {.outcome = MC_ABSENT};
     uint32_t column = (uint32_t)x - (uint32_t)window->corner.x;
     uint32_t row = (uint32_t)z - (uint32_t)window->corner.z;
     bool held = row < ROWS && column < COLUMNS && window->slots[row][column].is_read;
     return held ? &window->slots[row][column] : &outside;
 }
 
-anvil_neighbourhood anvil_window_around(const anvil_window *window, int32_t x, int32_t z) {
-    anvil_neighbourhood around;
+mc_neighbourhood anvil_window_around(const anvil_window *window, int32_t x, int32_t z) {
+    mc_neighbourhood around;
     for (int32_t i = 0; i < 9; i++)
         around.chunks[i / 3][i % 3] = slot_at(window, x - 1 + i % 3, z - 1 + i / 3)->chunk;
     return around;
@@ -55,16 +55,16 @@ static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access,
     return *chunk ? WICK_OK : WICK_ABSENT;
 }
 
-anvil_window *anvil_window_create(const anvil_dimension *dimension, block_table *blocks,
-                                  unsigned keep, problem *why) {
+anvil_window *anvil_window_create(const anvil_dimension *dimension, mc_blocks *blocks,
+                                  unsigned keep, mc_error *why) {
     anvil_window *window = calloc(1, sizeof *window);
     if (!window) {
-        anvil_out_of_memory(why);
+        mc_out_of_memory(why);
         return NULL;
     }
     window->dimension = dimension;
     window->keep = keep;
-    window->supplier = anvil_supplier(window, acquire);
+    window->supplier = mc_chunk_supplier(window, acquire);
     window->reader = anvil_reader_create(blocks, dimension->declared_height, why);
     if (window->reader)
         return window;
@@ -79,7 +79,7 @@ void anvil_window_destroy(anvil_window *window) {
 }
 
 // `dx` and `dz` are from -1 to 1. Only the first call for a region sets `why`.
-static nearby_region *open_nearby(anvil_window *window, int32_t dx, int32_t dz, problem *why) {
+static nearby_region *open_nearby(anvil_window *window, int32_t dx, int32_t dz, mc_error *why) {
     nearby_region *nearby = &window->regions[dz + 1][dx + 1];
     if (!nearby->is_open) {
         region_pos position = {window->region.x + dx, window->region.z + dz};
@@ -94,42 +94,42 @@ static int32_t side_of(int32_t chunk, int32_t region) {
     return (chunk >= (region + 1) * REGION_SIDE) - (chunk < region * REGION_SIDE);
 }
 
-static anvil_outcome read_chunk(anvil_window *window, wick_chunk_pos at, unsigned keep,
-                                anvil_chunk **chunk, problem *why) {
+static mc_outcome read_chunk(anvil_window *window, wick_chunk_pos at, unsigned keep,
+                             mc_chunk **chunk, mc_error *why) {
     nearby_region *nearby =
         open_nearby(window, side_of(at.x, window->region.x), side_of(at.z, window->region.z), why);
-    anvil_outcome outcome = nearby->outcome;
-    if (outcome == ANVIL_OK)
+    mc_outcome outcome = nearby->outcome;
+    if (outcome == MC_OK)
         outcome = anvil_read_chunk(window->reader, &nearby->file, at.x, at.z, keep, chunk, why);
-    if (outcome == ANVIL_FAILED) {
+    if (outcome == MC_FAILED) {
         region_close(&nearby->file);
         nearby->is_open = false;
     }
     return outcome;
 }
 
-static bool read_slot(anvil_window *window, int32_t row, int32_t column, problem *why) {
+static bool read_slot(anvil_window *window, int32_t row, int32_t column, mc_error *why) {
     window_slot *slot = &window->slots[row][column];
     if (slot->is_read)
         return true;
     wick_chunk_pos at = {window->corner.x + column, window->corner.z + row};
     bool is_own = area_holds(window->area, at.x, at.z);
     slot->is_read = true;
-    unsigned keep = is_own ? window->keep : window->keep & ~ANVIL_KEEP_NBT;
+    unsigned keep = is_own ? window->keep : window->keep & ~MC_KEEP_NBT;
     slot->outcome = read_chunk(window, at, keep, &slot->chunk, why);
     // On NFS, an open file goes stale when another machine replaces it. The new one has the same
     // blocks.
-    if (!is_own && slot->outcome == ANVIL_FAILED)
+    if (!is_own && slot->outcome == MC_FAILED)
         slot->outcome = read_chunk(window, at, keep, &slot->chunk, why);
-    if (slot->outcome == ANVIL_DAMAGED)
+    if (slot->outcome == MC_DAMAGED)
         anvil_name_origin(window->dimension, why);
-    if (is_own && slot->outcome != ANVIL_ABSENT && slot->outcome != ANVIL_FAILED)
+    if (is_own && slot->outcome != MC_ABSENT && slot->outcome != MC_FAILED)
         window->sweep->on_stored(window->sweep->context, at, slot->outcome,
-                                 slot->outcome == ANVIL_OK ? slot->chunk : NULL, why);
-    return slot->outcome != ANVIL_FAILED;
+                                 slot->outcome == MC_OK ? slot->chunk : NULL, why);
+    return slot->outcome != MC_FAILED;
 }
 
-static bool read_neighbours(anvil_window *window, int32_t row, int32_t column, problem *why) {
+static bool read_neighbours(anvil_window *window, int32_t row, int32_t column, mc_error *why) {
     for (int32_t i = 0; i < 9; i++)
         if (!read_slot(window, row - 1 + i / 3, column - 1 + i % 3, why))
             return false;
@@ -137,12 +137,12 @@ static bool read_neighbours(anvil_window *window, int32_t row, int32_t column, p
 }
 
 static wick_light_job job_for_slots(const anvil_window *window) {
-    anvil_height height = {0};
+    mc_height height = {0};
     bool has_sky = false;
     for (int32_t i = 0; i < ROWS * COLUMNS; i++) {
-        const anvil_chunk *chunk = window->slots[i / COLUMNS][i % COLUMNS].chunk;
+        const mc_chunk *chunk = window->slots[i / COLUMNS][i % COLUMNS].chunk;
         if (chunk) {
-            height = anvil_height_union(height, chunk->height);
+            height = mc_height_union(height, chunk->height);
             has_sky |= anvil_has_sky(window->dimension, chunk->data_version);
         }
     }
@@ -153,7 +153,7 @@ static wick_light_job job_for_slots(const anvil_window *window) {
                             .supplier = &window->supplier};
 }
 
-static bool visit_band(anvil_window *window, problem *why) {
+static bool visit_band(anvil_window *window, mc_error *why) {
     anvil_band band = {.window = window};
     for (int32_t row = 1; row <= ANVIL_BAND_ROWS; row++) {
         for (int32_t column = 1; column <= REGION_SIDE; column++) {
@@ -161,8 +161,8 @@ static bool visit_band(anvil_window *window, problem *why) {
                 continue;
             if (!read_slot(window, row, column, why))
                 return false;
-            const anvil_chunk *chunk = window->slots[row][column].chunk;
-            if (window->slots[row][column].outcome != ANVIL_OK)
+            const mc_chunk *chunk = window->slots[row][column].chunk;
+            if (window->slots[row][column].outcome != MC_OK)
                 continue;
             if (!read_neighbours(window, row, column, why))
                 return false;
@@ -197,28 +197,28 @@ static void close_regions(anvil_window *window) {
 }
 
 bool anvil_window_sweep(anvil_window *window, const anvil_part *part, const anvil_sweep *sweep,
-                        problem *why) {
+                        mc_error *why) {
     wick_chunk_pos first = {part->area.min_x, part->area.min_z};
     window->sweep = sweep;
     window->region = part->region;
     window->area = part->area;
     window->corner = (wick_chunk_pos){part->region.x * REGION_SIDE - 1, first.z - 1};
 
-    problem cause;
-    anvil_outcome outcome = open_nearby(window, 0, 0, &cause)->outcome;
-    if (outcome == ANVIL_DAMAGED && part->index == 0) {
+    mc_error cause;
+    mc_outcome outcome = open_nearby(window, 0, 0, &cause)->outcome;
+    if (outcome == MC_DAMAGED && part->index == 0) {
         anvil_name_origin(window->dimension, &cause);
         sweep->on_stored(sweep->context, first, outcome, NULL, &cause);
     }
-    while (outcome == ANVIL_OK && window->corner.z < part->area.max_z) {
-        outcome = visit_band(window, &cause) ? ANVIL_OK : ANVIL_FAILED;
+    while (outcome == MC_OK && window->corner.z < part->area.max_z) {
+        outcome = visit_band(window, &cause) ? MC_OK : MC_FAILED;
         slide(window, ANVIL_BAND_ROWS);
     }
     slide(window, ROWS);
     close_regions(window);
-    return outcome != ANVIL_FAILED || problem_set(why, "%s", cause.message);
+    return outcome != MC_FAILED || mc_fail(why, "%s", cause.message);
 }
 
-anvil_status anvil_window_last_status(const anvil_window *window) {
+mc_chunk_status anvil_window_last_status(const anvil_window *window) {
     return anvil_reader_status(window->reader);
 }

@@ -28,8 +28,8 @@ typedef struct anvil_part {
 // Lasts during the call that gets it.
 typedef struct anvil_band {
     const anvil_window *window;
-    const anvil_chunk *chunks[ANVIL_BAND_CHUNKS]; // the finished ones, by z and then x
-    uint32_t chunk_count;                         // at least one
+    const mc_chunk *chunks[ANVIL_BAND_CHUNKS]; // the finished ones, by z and then x
+    uint32_t chunk_count;                      // at least one
     // Lends these and their neighbours. The caller adds `context` and `deliver`.
     wick_light_job job;
 } anvil_band;
@@ -37,27 +37,27 @@ typedef struct anvil_band {
 typedef struct anvil_sweep {
     void *context;
     // Hears once of each chunk that the part stores. A region's first part hears of a damaged
-    // header instead, at its first chunk. `chunk` is NULL unless the outcome is ANVIL_OK.
-    void (*on_stored)(void *context, wick_chunk_pos position, anvil_outcome outcome,
-                      const anvil_chunk *chunk, const problem *why);
+    // header instead, at its first chunk. `chunk` is NULL unless the outcome is MC_OK.
+    void (*on_stored)(void *context, wick_chunk_pos position, mc_outcome outcome,
+                      const mc_chunk *chunk, const mc_error *why);
     // A failure ends the sweep.
-    bool (*on_band)(void *context, const anvil_band *band, problem *why);
+    bool (*on_band)(void *context, const anvil_band *band, mc_error *why);
 } anvil_sweep;
 
-// `keep` is ANVIL_KEEP_*. The dimension's sky must be known, and it must outlive the window.
-anvil_window *anvil_window_create(const anvil_dimension *dimension, block_table *blocks,
-                                  unsigned keep, problem *why);
+// `keep` is MC_KEEP_*. The dimension's sky must be known, and it must outlive the window.
+anvil_window *anvil_window_create(const anvil_dimension *dimension, mc_blocks *blocks,
+                                  unsigned keep, mc_error *why);
 // NULL is ignored.
 void anvil_window_destroy(anvil_window *window);
 
 // Fails if the system or `on_band` does. Damage is no failure.
 bool anvil_window_sweep(anvil_window *window, const anvil_part *part, const anvil_sweep *sweep,
-                        problem *why);
+                        mc_error *why);
 
 // During `on_stored`, how far an unfinished chunk has come.
-anvil_status anvil_window_last_status(const anvil_window *window);
+mc_chunk_status anvil_window_last_status(const anvil_window *window);
 
 // During `on_band`, a chunk of the band and those around it that were decoded.
-anvil_neighbourhood anvil_window_around(const anvil_window *window, int32_t x, int32_t z);
+mc_neighbourhood anvil_window_around(const anvil_window *window, int32_t x, int32_t z);
 
 #endif

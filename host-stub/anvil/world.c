@@ -11,12 +11,12 @@
 #include "support/folder.h"
 
 typedef struct world_search {
-    buffer dimensions; // of anvil_dimension
-    buffer regions;    // of region_pos, in the folder that is being listed
+    mc_buffer dimensions; // of anvil_dimension
+    mc_buffer regions;    // of region_pos, in the folder that is being listed
     bool saw_mcregion;
     unsigned depth; // below dimensions/
     size_t root_length;
-    problem *why;
+    mc_error *why;
 } world_search;
 
 typedef bool entry_visitor(world_search *search, const char *folder, const char *name);
@@ -26,7 +26,8 @@ typedef struct listing {
     entry_visitor *visit;
 } listing;
 
-static bool visit_unless_hidden(void *context, const char *folder, const char *name, problem *why) {
+static bool visit_unless_hidden(void *context, const char *folder, const char *name,
+                                mc_error *why) {
     (void)why;
     const listing *each = context;
     return name[0] == '.' || each->visit(each->search, folder, name);
@@ -43,8 +44,8 @@ static bool note_region(world_search *search, const char *folder, const char *na
     search->saw_mcregion |= extension && strcmp(extension, ".mcr") == 0;
     region_pos position;
     return !region_parse_name(name, &position) ||
-           buffer_append(&search->regions, &position, sizeof position) ||
-           problem_set(search->why, "out of memory");
+           mc_put_bytes(&search->regions, &position, sizeof position) ||
+           mc_fail(search->why, "out of memory");
 }
 
 static int compare_regions(const void *left, const void *right) {
@@ -78,9 +79,9 @@ static bool try_folder(world_search *search, const char *parent, const char *suf
     dimension.region_count = search->regions.size / sizeof(region_pos);
     qsort(dimension.regions, dimension.region_count, sizeof(region_pos), compare_regions);
     layout_identify(&dimension);
-    if (!buffer_append(&search->dimensions, &dimension, sizeof dimension))
-        return problem_set(search->why, "out of memory");
-    search->regions = (buffer){0};
+    if (!mc_put_bytes(&search->dimensions, &dimension, sizeof dimension))
+        return mc_fail(search->why, "out of memory");
+    search->regions = (mc_buffer){0};
     return true;
 }
 
@@ -130,21 +131,21 @@ static bool search_world(world_search *search, const char *path) {
 static bool refuse_inner_world(world_search *search, const char *folder, const char *name) {
     char level[PATH_MAX];
     return !path_format(level, NULL, "%s/%s/level.dat", folder, name) || access(level, F_OK) != 0 ||
-           problem_set(search->why, "%s: found no region files; name a world in it, such as %s/%s",
-                       folder, folder, name);
+           mc_fail(search->why, "%s: found no region files; name a world in it, such as %s/%s",
+                   folder, folder, name);
 }
 
 static bool explain_no_regions(world_search *search, const char *path) {
     if (search->saw_mcregion)
-        return problem_set(search->why,
-                           "%s: saved by Minecraft 1.1 or older (.mcr files), and Wick reads 1.14 "
-                           "and later",
-                           path);
-    return each_entry(search, path, refuse_inner_world) && refuse_other_world(path, search->why) &&
-           problem_set(search->why,
-                       "%s: found no region files (r.X.Z.mca) in it, nor in region, DIM-1, DIM1 or "
-                       "dimensions",
+        return mc_fail(search->why,
+                       "%s: saved by Minecraft 1.1 or older (.mcr files), and Wick reads 1.14 "
+                       "and later",
                        path);
+    return each_entry(search, path, refuse_inner_world) && refuse_other_world(path, search->why) &&
+           mc_fail(search->why,
+                   "%s: found no region files (r.X.Z.mca) in it, nor in region, DIM-1, DIM1 or "
+                   "dimensions",
+                   path);
 }
 
 static int rank_of(const anvil_dimension *dimension) {
@@ -173,8 +174,8 @@ static bool is_called(const anvil_dimension *dimension, const char *wanted) {
     return false;
 }
 
-static bool keep_only(anvil_world *world, const char *path, const char *wanted, problem *why) {
-    problem others = {0};
+static bool keep_only(anvil_world *world, const char *path, const char *wanted, mc_error *why) {
+    mc_error others = {0};
     size_t kept = 0;
     for (size_t i = 0; i < world->dimension_count; i++) {
         anvil_dimension *dimension = &world->dimensions[i];
@@ -182,17 +183,17 @@ static bool keep_only(anvil_world *world, const char *path, const char *wanted, 
             memmove(&world->dimensions[kept++], dimension, sizeof *dimension);
             continue;
         }
-        problem before = others;
-        problem_set(&others, "%s%s%s", before.message, i ? ", " : "", dimension->name);
+        mc_error before = others;
+        mc_fail(&others, "%s%s%s", before.message, i ? ", " : "", dimension->name);
         free(dimension->regions);
     }
     world->dimension_count = kept;
     return kept > 0 ||
-           problem_set(why, "%s: has no dimension '%s', only %s", path, wanted, others.message);
+           mc_fail(why, "%s: has no dimension '%s', only %s", path, wanted, others.message);
 }
 
 // Copies the path without the slashes at its end, and spells out a last part of dots.
-static bool check_folder(const char *given, char path[PATH_MAX], problem *why) {
+static bool check_folder(const char *given, char path[PATH_MAX], mc_error *why) {
     int length = (int)strnlen(given, PATH_MAX);
     while (length > 1 && given[length - 1] == '/')
         length--;
@@ -205,15 +206,15 @@ static bool check_folder(const char *given, char path[PATH_MAX], problem *why) {
         return path_fail(path, why);
     return S_ISDIR(facts.st_mode) ||
            (refuse_other_world(path, why) &&
-            problem_set(why, "%s: not a folder; name a world or its region folder", path));
+            mc_fail(why, "%s: not a folder; name a world or its region folder", path));
 }
 
-static bool find_in_folder(anvil_world *world, const char *path, const char *only, problem *why) {
+static bool find_in_folder(anvil_world *world, const char *path, const char *only, mc_error *why) {
     char *root = world->path;
     world_search search = {.why = why};
     bool found = check_folder(path, root, why) && search_world(&search, root) &&
                  (search.dimensions.size > 0 || explain_no_regions(&search, root));
-    buffer_free(&search.regions);
+    mc_buffer_free(&search.regions);
     world->dimensions = (anvil_dimension *)search.dimensions.bytes;
     world->dimension_count = count_found(&search);
     found = found && world->dimensions;
@@ -228,7 +229,7 @@ static bool find_in_folder(anvil_world *world, const char *path, const char *onl
 }
 
 static bool find_in_archive(anvil_world *world, const char *path, const char *archive,
-                            const char *only, problem *why) {
+                            const char *only, mc_error *why) {
     // A folder of its own, as a world at the top of the archive has siblings beside that.
     char top[PATH_MAX], place[PATH_MAX], folder[PATH_MAX];
     const char *rest = path + strlen(archive);
@@ -242,15 +243,15 @@ static bool find_in_archive(anvil_world *world, const char *path, const char *ar
         !path_format(folder, why, "%s%s", top, place))
         return false;
     if (!find_in_folder(world, folder, only, why))
-        return problem_replace(why, top, archive);
+        return mc_error_replace(why, top, archive);
     for (size_t i = 0; i < world->dimension_count; i++) {
         world->dimensions[i].origin = path;
-        problem_replace(&world->dimensions[i].settings_fault, top, archive);
+        mc_error_replace(&world->dimensions[i].settings_fault, top, archive);
     }
     return true;
 }
 
-bool anvil_find_world(anvil_world *world, const char *path, const char *only, problem *why) {
+bool anvil_find_world(anvil_world *world, const char *path, const char *only, mc_error *why) {
     *world = (anvil_world){0};
     char archive[PATH_MAX];
     if (archive_find(path, archive) ? find_in_archive(world, path, archive, only, why)

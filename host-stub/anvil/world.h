@@ -19,7 +19,7 @@ typedef struct anvil_world {
 // one of these. It must outlive the world. `only` may name the
 // dimension to find, with `minecraft:` and `the_` optional. Finding none is a failure, after which
 // there is nothing to free.
-bool anvil_find_world(anvil_world *world, const char *path, const char *only, problem *why);
+bool anvil_find_world(anvil_world *world, const char *path, const char *only, mc_error *why);
 
 // Forgets every dimension but the first.
 void anvil_world_keep_first(anvil_world *world);

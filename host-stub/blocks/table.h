@@ -6,8 +6,8 @@
 #include "minecraft/blocks/block_table.h"
 
 // Returns a table that knows the vanilla blocks, or NULL.
-block_table *block_table_create(problem *why);
-// Reads a blocks file, and loads it as block_table_load_text does.
-bool block_table_load_file(block_table *table, const char *path, problem *why);
+mc_blocks *block_table_create(mc_error *why);
+// Reads a blocks file, and loads it as mc_blocks_load_text does.
+bool block_table_load_file(mc_blocks *table, const char *path, mc_error *why);
 
 #endif

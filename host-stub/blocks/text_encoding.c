@@ -16,10 +16,10 @@ static const struct {
 };
 
 static bool convert(const char *encoding, const char *bytes, size_t size, char *text,
-                    size_t *length, problem *why) {
+                    size_t *length, mc_error *why) {
     iconv_t converter = iconv_open("UTF-8", encoding);
     if (converter == (iconv_t)-1)
-        return problem_set(why, "this system cannot read %s: %s", encoding, strerror(errno));
+        return mc_fail(why, "this system cannot read %s: %s", encoding, strerror(errno));
     char *in = (char *)bytes, *out = text;
     size_t room = MOST_GROWTH * size;
     iconv(converter, &in, &size, &out, &room);
@@ -27,14 +27,14 @@ static bool convert(const char *encoding, const char *bytes, size_t size, char *
     *out = '\0';
     *length = (size_t)(out - text);
     return size == 0 ||
-           problem_set(why, "not a text file, as byte %td is not valid in %s; save it as UTF-8",
-                       in - bytes + 1, encoding);
+           mc_fail(why, "not a text file, as byte %td is not valid in %s; save it as UTF-8",
+                   in - bytes + 1, encoding);
 }
 
-char *text_decode(const void *bytes, size_t size, size_t *length, problem *why) {
+char *text_decode(const void *bytes, size_t size, size_t *length, mc_error *why) {
     char *text = malloc(MOST_GROWTH * size + 1);
     if (!text)
-        problem_set(why, "no memory to read it");
+        mc_fail(why, "no memory to read it");
     for (size_t i = 0; text && i < sizeof encodings / sizeof *encodings; i++) {
         const size_t mark = strlen(encodings[i].mark);
         const char *start = size > 0 ? bytes : "";

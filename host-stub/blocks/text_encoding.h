@@ -10,6 +10,6 @@
 // A byte-order mark selects UTF-8 or UTF-16, and is dropped. Bytes without one are UTF-8 if they
 // are valid as such, and otherwise Windows-1252. Returns terminated text that the caller frees,
 // and its length without the terminator; or NULL. Threads: any.
-char *text_decode(const void *bytes, size_t size, size_t *length, problem *why);
+char *text_decode(const void *bytes, size_t size, size_t *length, mc_error *why);
 
 #endif

@@ -19,18 +19,18 @@ static const struct {
 };
 
 // Reads to the end rather than asking for a size, so that a pipe works too.
-static bool read_all(FILE *file, buffer *contents, problem *why) {
+static bool read_all(FILE *file, mc_buffer *contents, mc_error *why) {
     for (size_t capacity = 65536; capacity <= (size_t)TEXT_FILE_MAX_MIB << 20; capacity *= 2) {
-        if (!buffer_reserve(contents, capacity))
-            return problem_set(why, "no memory to read it");
+        if (!mc_buffer_reserve(contents, capacity))
+            return mc_fail(why, "no memory to read it");
         contents->size +=
             fread(contents->bytes + contents->size, 1, capacity - contents->size, file);
         if (ferror(file))
-            return problem_set(why, "%s", strerror(errno));
+            return mc_fail(why, "%s", strerror(errno));
         if (contents->size < capacity)
             return true;
     }
-    return problem_set(why, "larger than the limit of %u MiB", TEXT_FILE_MAX_MIB);
+    return mc_fail(why, "larger than the limit of %u MiB", TEXT_FILE_MAX_MIB);
 }
 
 static size_t replace_all(char *text, size_t length, const char *from, const char *to) {
@@ -45,30 +45,30 @@ static size_t replace_all(char *text, size_t length, const char *from, const cha
     return (size_t)(out - text) + (size_t)(end - rest);
 }
 
-static bool check_plain(const char *text, size_t length, problem *why) {
+static bool check_plain(const char *text, size_t length, mc_error *why) {
     for (size_t i = 0, line = 1; i < length; line += text[i++] == '\n')
         if ((unsigned char)text[i] < ' ' && (text[i] < '\t' || text[i] > '\r'))
-            return problem_set(why,
-                               "not a text file, as line %zu has the control character 0x%02x; "
-                               "save it as plain text%s",
-                               line, text[i], text[i] ? "" : " (UTF-16 needs a byte-order mark)");
+            return mc_fail(why,
+                           "not a text file, as line %zu has the control character 0x%02x; "
+                           "save it as plain text%s",
+                           line, text[i], text[i] ? "" : " (UTF-16 needs a byte-order mark)");
     return strncmp(text + strspn(text, " \t\n"), "```", 3) != 0 ||
-           problem_set(why, "it is in a Markdown code fence; delete the lines that start with ```");
+           mc_fail(why, "it is in a Markdown code fence; delete the lines that start with ```");
 }
 
-char *text_file_read(const char *path, problem *why) {
+char *text_file_read(const char *path, mc_error *why) {
     FILE *file = fopen(path, "rb");
     if (!file) {
-        problem_set(why, "%s", strerror(errno));
+        mc_fail(why, "%s", strerror(errno));
         return NULL;
     }
-    buffer contents = {0};
+    mc_buffer contents = {0};
     size_t length = 0;
     char *text = read_all(file, &contents, why)
                      ? text_decode(contents.bytes, contents.size, &length, why)
                      : NULL;
     fclose(file);
-    buffer_free(&contents);
+    mc_buffer_free(&contents);
     for (size_t i = 0; text && i < sizeof replacements / sizeof *replacements; i++)
         length = replace_all(text, length, replacements[i].from, replacements[i].to);
     if (text && check_plain(text, length, why))

@@ -93,7 +93,7 @@ static void print_help(const command *self, const option_table *table) {
     }
 }
 
-static bool parse_number(const cli_option *option, const char *text, problem *why) {
+static bool parse_number(const cli_option *option, const char *text, mc_error *why) {
     static const char suffixes[] = "KMG";
     char *end;
     errno = 0;
@@ -109,45 +109,45 @@ static bool parse_number(const cli_option *option, const char *text, problem *wh
         return true;
     }
     if (option->is_size)
-        return problem_set(why, "'%s' is not a size, such as 4096, 64K, 256M or 2G", text);
-    return problem_set(why, "'%s' is not a whole number from %" PRId64 " to %" PRId64, text,
-                       option->least, option->most);
+        return mc_fail(why, "'%s' is not a size, such as 4096, 64K, 256M or 2G", text);
+    return mc_fail(why, "'%s' is not a whole number from %" PRId64 " to %" PRId64, text,
+                   option->least, option->most);
 }
 
-static bool store_value(const cli_option *option, const char *text, problem *why) {
+static bool store_value(const cli_option *option, const char *text, mc_error *why) {
     if (option->number)
         return parse_number(option, text, why);
     if (option->parse)
         return option->parse(option->target, text, why);
     if (!*text)
-        return problem_set(why, "must not be empty");
+        return mc_fail(why, "must not be empty");
     if (option->text)
         *option->text = text;
     else if (option->list->count < CLI_LIST_CAPACITY)
         option->list->items[option->list->count++] = text;
     else
-        return problem_set(why, "given more than %d times", CLI_LIST_CAPACITY);
+        return mc_fail(why, "given more than %d times", CLI_LIST_CAPACITY);
     return true;
 }
 
-static bool take_value(option_table *table, size_t index, const char *text, problem *why) {
+static bool take_value(option_table *table, size_t index, const char *text, mc_error *why) {
     const cli_option *option = &table->options[index];
     table->given[index] = true;
-    return store_value(option, text, why) || problem_prefix(why, "%s", option->name);
+    return store_value(option, text, why) || mc_error_prefix(why, "%s", option->name);
 }
 
-static bool take_operand(option_table *table, const char *argument, problem *why) {
+static bool take_operand(option_table *table, const char *argument, mc_error *why) {
     for (size_t i = 0; i < table->count; i++)
         if (is_operand(&table->options[i]) && (!table->given[i] || table->options[i].repeated))
             return take_value(table, i, argument, why);
-    return problem_set(why, "unexpected argument '%s'", argument);
+    return mc_fail(why, "unexpected argument '%s'", argument);
 }
 
 // What getopt returns for an operand, and for the table's first option.
 enum { CODE_OPERAND = 1, CODE_FIRST_OPTION = 256 };
 
 // `code` is getopt's answer for `word`.
-static bool take_option(option_table *table, int code, const char *word, problem *why) {
+static bool take_option(option_table *table, int code, const char *word, mc_error *why) {
     const bool malformed = code == '?' || code == ':';
     const int index = (malformed ? optopt : code) - CODE_FIRST_OPTION;
     const cli_option *option = index >= 0 ? &table->options[index] : NULL;
@@ -158,19 +158,19 @@ static bool take_option(option_table *table, int code, const char *word, problem
     optind -= took_option;
     // getopt accepts abbreviations, whose meaning a new option could change.
     if (!option || strlen(option->name) != length || memcmp(option->name, word, length) != 0)
-        return problem_set(why, "unknown option '%.*s'", (int)length, word);
+        return mc_fail(why, "unknown option '%.*s'", (int)length, word);
     if (option->flag && malformed)
-        return problem_set(why, "%s takes no value", option->name);
+        return mc_fail(why, "%s takes no value", option->name);
     if (option->flag)
         return *option->flag = table->given[index] = true;
     if (malformed || took_option)
-        return problem_set(why, "%s needs a value: %s", option->name, option->value);
+        return mc_fail(why, "%s needs a value: %s", option->name, option->value);
     return take_value(table, (size_t)index, optarg, why);
 }
 
 // Goes on after a mistake, so that --help and --json count wherever they stand. Without short
 // options, a word such as -threads is one mistake and not a cluster of letters.
-static bool take_words(option_table *table, int count, char **words, problem *why) {
+static bool take_words(option_table *table, int count, char **words, mc_error *why) {
     struct option known[MAX_OPTIONS + 2] = {
         {"h", no_argument, NULL, CODE_FIRST_OPTION + (int)table->count - 1}}; // --help is last
     for (size_t i = 0, next = 1; i < table->count; i++)
@@ -191,10 +191,10 @@ static bool take_words(option_table *table, int count, char **words, problem *wh
 }
 
 // getopt skips the first word, as the program's name.
-static bool take_arguments(option_table *table, int argc, char **argv, problem *why) {
+static bool take_arguments(option_table *table, int argc, char **argv, mc_error *why) {
     char **words = calloc((size_t)argc + 2, sizeof *words);
     if (!words)
-        return problem_set(why, "no memory for the arguments");
+        return mc_fail(why, "no memory for the arguments");
     words[0] = program_invocation_name;
     for (int i = 0; i < argc; i++)
         words[i + 1] = argv[i];
@@ -203,10 +203,10 @@ static bool take_arguments(option_table *table, int argc, char **argv, problem *
     return valid;
 }
 
-static bool check_required(const option_table *table, problem *why) {
+static bool check_required(const option_table *table, mc_error *why) {
     for (size_t i = 0; i < table->count; i++)
         if (is_required(&table->options[i]) && !table->given[i])
-            return problem_set(why, "%s is missing", table->options[i].name);
+            return mc_fail(why, "%s is missing", table->options[i].name);
     return true;
 }
 
@@ -218,7 +218,7 @@ bool cli_parse(const command *self, const cli_option *options, int argc, char **
     add_options(&table, options);
     add_common_options(&table, common, &help);
 
-    problem why;
+    mc_error why;
     bool valid = take_arguments(&table, argc, argv, &why) && check_required(&table, &why);
     *status = STATUS_SUCCESS;
     if (help)
@@ -229,7 +229,7 @@ bool cli_parse(const command *self, const cli_option *options, int argc, char **
 }
 
 int cli_usage_error(const command *self, const common_options *common, const char *message) {
-    problem why;
-    problem_set(&why, "%s; see 'wick-host %s --help'", message, self->name);
+    mc_error why;
+    mc_fail(&why, "%s; see 'wick-host %s --help'", message, self->name);
     return cli_fail(common, &why);
 }

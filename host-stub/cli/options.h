@@ -48,7 +48,7 @@ typedef struct cli_option {
     int64_t *number;
     int64_t least, most;
 
-    bool (*parse)(void *target, const char *text, problem *why);
+    bool (*parse)(void *target, const char *text, mc_error *why);
     void *target;
 } cli_option;
 

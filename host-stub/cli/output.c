@@ -34,7 +34,7 @@ void cli_print_line(const char *format, ...) {
     va_end(arguments);
 }
 
-int cli_fail(const common_options *common, const problem *why) {
+int cli_fail(const common_options *common, const mc_error *why) {
     cli_warn("%s", why->message);
     if (common->json)
         cli_print_json(json_pack("{so}", "error", cli_json_text(why->message)), STATUS_BAD_INPUT);

@@ -11,7 +11,7 @@
 
 // Prints the problem on standard error, and with --json also as {"error": ...} on standard output.
 // Returns STATUS_BAD_INPUT.
-int cli_fail(const common_options *common, const problem *why);
+int cli_fail(const common_options *common, const mc_error *why);
 
 // Prints one safe line on standard error, after the program's name. Threads: any.
 void cli_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));

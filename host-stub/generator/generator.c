@@ -1,6 +1,6 @@
 #include "generator/stages.h"
 
-static bool find_blocks(struct generator_blocks *states, block_table *table, problem *why) {
+static bool find_blocks(struct generator_blocks *states, mc_blocks *table, mc_error *why) {
     const struct {
         uint32_t *state;
         const char *name;
@@ -31,12 +31,12 @@ static bool find_blocks(struct generator_blocks *states, block_table *table, pro
         {&states->glowstone, "glowstone"},
     };
     for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++)
-        if (!block_table_parse(table, wanted[i].name, wanted[i].state, why))
+        if (!mc_blocks_parse(table, wanted[i].name, wanted[i].state, why))
             return false;
     return true;
 }
 
-bool generator_init(generator *self, uint64_t seed, block_table *table, problem *why) {
+bool generator_init(generator *self, uint64_t seed, mc_blocks *table, mc_error *why) {
     static const wick_stage_need terrain_above = {
         .stage = GENERATOR_TERRAIN, .min_y = 1, .max_y = 1};
     *self = (generator){.seed = seed,

@@ -23,7 +23,7 @@ typedef struct generator {
     wick_stage stages[GENERATOR_STAGES];
 } generator;
 
-bool generator_init(generator *self, uint64_t seed, block_table *table, problem *why);
+bool generator_init(generator *self, uint64_t seed, mc_blocks *table, mc_error *why);
 
 // For create_pipeline, with the default flags and budgets.
 wick_pipeline_options generator_options(const generator *self);

@@ -13,7 +13,7 @@ static bool is_taken(const pack_file *pack, member_role role, const char *path) 
         const wick_pack_member *member = &pack->members[i];
         const char *subject;
         if (member_role_of(member, &subject) == role &&
-            (role == MEMBER_LOCATION ? nbt_span_is((nbt_span){member->bytes, member->length}, path)
+            (role == MEMBER_LOCATION ? mc_span_is((mc_span){member->bytes, member->length}, path)
                                      : strcmp(subject, path) == 0))
             return true;
     }
@@ -22,7 +22,7 @@ static bool is_taken(const pack_file *pack, member_role role, const char *path) 
 
 // Bukkit's `_nether/DIM-1` becomes `/DIM-1`, where the game looks for it and from where Bukkit
 // moves it back, unless the world has a Nether there too.
-static bool choose_path(pack_entries *all, const char *packed, char path[PATH_MAX], problem *why) {
+static bool choose_path(pack_entries *all, const char *packed, char path[PATH_MAX], mc_error *why) {
     for (size_t i = 0; i < ANVIL_SIBLINGS && !all->keeps_siblings; i++) {
         const char *inner = world_path_within(packed, anvil_siblings[i].suffix);
         if (!inner)
@@ -38,15 +38,15 @@ static bool choose_path(pack_entries *all, const char *packed, char path[PATH_MA
     return path_format(path, why, "%s", packed);
 }
 
-static bool add_entry(pack_entries *all, pack_entry added, const char *path, problem *why) {
+static bool add_entry(pack_entries *all, pack_entry added, const char *path, mc_error *why) {
     added.path = strdup(path);
-    if (added.path && buffer_append(&all->list, &added, sizeof added))
+    if (added.path && mc_put_bytes(&all->list, &added, sizeof added))
         return true;
     free(added.path);
-    return problem_set(why, "out of memory");
+    return mc_fail(why, "out of memory");
 }
 
-bool entries_list(pack_entries *all, problem *why) {
+bool entries_list(pack_entries *all, mc_error *why) {
     for (uint32_t i = 0; i < all->pack->member_count; i++) {
         pack_entry next = {.member = all->pack->members[i]};
         const char *subject;
@@ -55,8 +55,8 @@ bool entries_list(pack_entries *all, problem *why) {
         if (next.role == MEMBER_DIMENSION || next.role == MEMBER_LOCATION)
             continue;
         if (next.role != MEMBER_FOREIGN && !world_path_is_safe(subject))
-            return problem_set(why, "%s: its member %s would lie outside the world",
-                               all->pack->path, next.member.name);
+            return mc_fail(why, "%s: its member %s would lie outside the world", all->pack->path,
+                           next.member.name);
         if (next.role != MEMBER_FOREIGN && !choose_path(all, subject, path, why))
             return false;
         if (!add_entry(all, next, next.role == MEMBER_FOREIGN ? subject : path, why))
@@ -68,26 +68,26 @@ bool entries_list(pack_entries *all, problem *why) {
 void entries_free(pack_entries *all) {
     EACH_ENTRY(all, each)
     free(each->path);
-    buffer_free(&all->list);
-    buffer_free(&all->settings);
+    mc_buffer_free(&all->list);
+    mc_buffer_free(&all->settings);
 }
 
-bool entries_add_settings(pack_entries *all, buffer *settings, problem *why) {
+bool entries_add_settings(pack_entries *all, mc_buffer *settings, mc_error *why) {
     if (settings->size == 0 || all->settings.size > 0)
         return true;
     all->settings = *settings;
-    *settings = (buffer){0};
-    nbt_reader reader = nbt_reader_over(nbt_written(&all->settings));
-    for (nbt_tag tag; nbt_next(&reader, &tag);) {
-        const nbt_span bytes = nbt_contents(nbt_read(&reader, tag.type), NBT_BYTE_ARRAY);
+    *settings = (mc_buffer){0};
+    mc_reader reader = mc_reader_over(mc_span_of(&all->settings));
+    for (mc_nbt_tag tag; mc_nbt_next(&reader, &tag);) {
+        const mc_span bytes = mc_nbt_contents(mc_nbt_read(&reader, tag.type), MC_NBT_BYTE_ARRAY);
         char path[PATH_MAX];
         if (!path_format(path, NULL, "/%.*s", (int)tag.name.size, tag.name.bytes) ||
             !world_path_is_settings(path))
             continue;
         if (!bytes.bytes)
-            return problem_set(why, "the pack's %s is missing or damaged", path + 1);
+            return mc_fail(why, "the pack's %s is missing or damaged", path + 1);
         if (entries_find_file(all, path))
-            return problem_set(why, "the pack has %s twice", path + 1);
+            return mc_fail(why, "the pack has %s twice", path + 1);
         const pack_entry file = {.role = MEMBER_FILE,
                                  .member = {.bytes = bytes.bytes, .length = bytes.size},
                                  .is_plain = true};
@@ -95,7 +95,7 @@ bool entries_add_settings(pack_entries *all, buffer *settings, problem *why) {
             return false;
     }
     return entries_find_file(all, "/" LEVEL_DAT) ||
-           problem_set(why, "the pack's " LEVEL_DAT " is missing or damaged");
+           mc_fail(why, "the pack's " LEVEL_DAT " is missing or damaged");
 }
 
 pack_entry *entries_find_file(const pack_entries *all, const char *path) {
@@ -106,7 +106,7 @@ pack_entry *entries_find_file(const pack_entries *all, const char *path) {
 }
 
 bool entries_find_location(pack_entries *all, const char *dimension, char path[PATH_MAX],
-                           problem *why) {
+                           mc_error *why) {
     *path = '\0';
     for (uint32_t i = 0; i < all->pack->member_count; i++) {
         const wick_pack_member *member = &all->pack->members[i];
@@ -117,21 +117,21 @@ bool entries_find_location(pack_entries *all, const char *dimension, char path[P
         if (member->length >= PATH_MAX ||
             !path_format(packed, NULL, "%.*s", (int)member->length, (const char *)member->bytes) ||
             !world_path_is_safe(packed) || strcmp(basename(packed), "region") != 0)
-            return problem_set(why, "%s: its member %s names no folder of regions in the world",
-                               all->pack->path, member->name);
+            return mc_fail(why, "%s: its member %s names no folder of regions in the world",
+                           all->pack->path, member->name);
         return choose_path(all, packed, path, why);
     }
     return true;
 }
 
-bool entry_read(const pack_entry *file, member_reader *reader, size_t size, buffer *bytes,
-                problem *why) {
+bool entry_read(const pack_entry *file, member_reader *reader, size_t size, mc_buffer *bytes,
+                mc_error *why) {
     if (!file->is_plain)
         return member_read(reader, size, bytes, why) ||
-               problem_prefix(why, "the pack's member %s", file->member.name);
-    const nbt_span rest = reader->stored;
+               mc_error_prefix(why, "the pack's member %s", file->member.name);
+    const mc_span rest = reader->stored;
     size = size < rest.size ? size : rest.size;
-    reader->stored = (nbt_span){rest.bytes + size, rest.size - size};
+    reader->stored = (mc_span){rest.bytes + size, rest.size - size};
     bytes->size = 0;
-    return buffer_append(bytes, rest.bytes, size) || problem_set(why, "out of memory");
+    return mc_put_bytes(bytes, rest.bytes, size) || mc_fail(why, "out of memory");
 }

@@ -28,8 +28,8 @@ typedef struct pack_entries {
     const pack_file *pack;
     bool keeps_siblings; // or else what was in Bukkit's folders moves into the world's own
     bool has_moved;      // something did
-    buffer list;
-    buffer settings;
+    mc_buffer list;
+    mc_buffer settings;
 } pack_entries;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `each` is being declared
@@ -39,20 +39,20 @@ typedef struct pack_entries {
          (each) != end_; (each)++)
 // NOLINTEND(bugprone-macro-parentheses)
 
-bool entries_list(pack_entries *all, problem *why);
+bool entries_list(pack_entries *all, mc_error *why);
 void entries_free(pack_entries *all);
 
 // The pack of a single store has the world's settings in the store's data. Takes them over.
-bool entries_add_settings(pack_entries *all, buffer *settings, problem *why);
+bool entries_add_settings(pack_entries *all, mc_buffer *settings, mc_error *why);
 
 pack_entry *entries_find_file(const pack_entries *all, const char *path);
 
 // Gives the world path of a dimension's folder of regions, or an empty one if the pack has none.
 bool entries_find_location(pack_entries *all, const char *dimension, char path[PATH_MAX],
-                           problem *why);
+                           mc_error *why);
 
 // As member_read, for a file. `reader` starts with the member's bytes.
-bool entry_read(const pack_entry *file, member_reader *reader, size_t size, buffer *bytes,
-                problem *why);
+bool entry_read(const pack_entry *file, member_reader *reader, size_t size, mc_buffer *bytes,
+                mc_error *why);
 
 #endif

@@ -22,12 +22,12 @@ typedef struct extraction {
     char world[PATH_MAX]; // with a last part to which a sibling's suffix can be added
     bool has_own_settings;
     store_ref store;
-    block_table *blocks;
+    mc_blocks *blocks;
     pack_file pack;
     pack_entries entries;
     new_files made;
     extracted_world *result;
-    problem *why;
+    mc_error *why;
 } extraction;
 
 static bool exists(const char *path) {
@@ -51,7 +51,7 @@ static bool refuse_links(const extraction *job, const char *world_path) {
         if (lstat(path, &facts) != 0)
             break;
         if (S_ISLNK(facts.st_mode))
-            return problem_set(job->why, "%s is a link, and unpack writes through none", path);
+            return mc_fail(job->why, "%s is a link, and unpack writes through none", path);
     }
     return true;
 }
@@ -67,14 +67,14 @@ static bool write_file(extraction *job, pack_entry *file, const char *path) {
     if (!out)
         return false;
     member_reader reader = {.stored = {file->member.bytes, file->member.length}};
-    buffer piece = {0};
+    mc_buffer piece = {0};
     bool done;
     do
         done = entry_read(file, &reader, PIECE_BYTES, &piece, job->why) &&
                (piece.size == 0 || fwrite(piece.bytes, piece.size, 1, out) == 1 ||
                 path_fail(path, job->why));
     while (done && piece.size == PIECE_BYTES);
-    buffer_free(&piece);
+    mc_buffer_free(&piece);
     member_reader_free(&reader);
     job->result->files++;
     return fclose(out) == 0 ? done : done && path_fail(path, job->why);
@@ -92,16 +92,16 @@ static bool read_level_version(extraction *job, const char *suffix, int length, 
     if (!packed && !exists(path))
         return true;
     member_reader reader = {
-        .stored = packed ? (nbt_span){packed->member.bytes, packed->member.length} : (nbt_span){0}};
-    buffer bytes = {0};
+        .stored = packed ? (mc_span){packed->member.bytes, packed->member.length} : (mc_span){0}};
+    mc_buffer bytes = {0};
     const bool done = exists(path)
                           ? file_read_all(path, ANVIL_MAX_CHUNK_BYTES, &bytes, job->why) ||
-                                problem_prefix(job->why, "%s", path)
+                                mc_error_prefix(job->why, "%s", path)
                           : entry_read(packed, &reader, ANVIL_MAX_CHUNK_BYTES, &bytes, job->why);
     if (done &&
-        !level_dat_version((nbt_span){bytes.bytes, bytes.size}, version, &job->result->level_fault))
-        problem_prefix(&job->result->level_fault, "%s", path);
-    buffer_free(&bytes);
+        !level_dat_version((mc_span){bytes.bytes, bytes.size}, version, &job->result->level_fault))
+        mc_error_prefix(&job->result->level_fault, "%s", path);
+    mc_buffer_free(&bytes);
     member_reader_free(&reader);
     return done;
 }
@@ -243,7 +243,7 @@ static bool write_folders(extraction *job, chunk_converter *converter, const dim
     region_rules rules;
     region_writer *writers = calloc(CHUNK_FOLDERS, sizeof *writers);
     if (!writers)
-        return problem_set(job->why, "out of memory");
+        return mc_fail(job->why, "out of memory");
     bool done = choose_rules(job, place->written, &rules);
     for (size_t i = 0; done && i < CHUNK_FOLDERS; i++) {
         writers[i].rules = &rules;
@@ -281,8 +281,8 @@ static bool write_store(extraction *job, const char *name, chunk_converter *conv
                                   world_path_suffix_length(place.written), place.written) &&
                       anvil_lock_if_lockable(&lock, root, LOCK_TO_WRITE_PART, job->why) &&
                       write_folders(job, converter, &place, &result) &&
-                      (buffer_append(&job->result->dimensions, &result, sizeof result) ||
-                       problem_set(job->why, "out of memory"));
+                      (mc_put_bytes(&job->result->dimensions, &result, sizeof result) ||
+                       mc_fail(job->why, "out of memory"));
     anvil_unlock(&lock);
     return done;
 }
@@ -292,7 +292,7 @@ static bool write_dimension(extraction *job, const wick_pack_member *member) {
         return false;
     chunk_converter converter;
     const bool done = (converter_open(&converter, &job->store, job->blocks, job->why) ||
-                       problem_prefix(job->why, "%s", job->pack.path)) &&
+                       mc_error_prefix(job->why, "%s", job->pack.path)) &&
                       write_store(job, member->name, &converter);
     converter_close(&converter);
     job->store.api->destroy_store(job->store.engine, job->store.handle, NULL);
@@ -364,8 +364,8 @@ static bool find_world(extraction *job) {
     return true;
 }
 
-bool extract_world(const store_ref *module, block_table *blocks, const extract_options *options,
-                   extracted_world *result, problem *why) {
+bool extract_world(const store_ref *module, mc_blocks *blocks, const extract_options *options,
+                   extracted_world *result, mc_error *why) {
     *result = (extracted_world){0};
     extraction job = {
         .options = options, .store = *module, .blocks = blocks, .result = result, .why = why};
@@ -387,6 +387,6 @@ bool extract_world(const store_ref *module, block_table *blocks, const extract_o
 }
 
 void extracted_world_free(extracted_world *world) {
-    buffer_free(&world->dimensions);
+    mc_buffer_free(&world->dimensions);
     omissions_free(&world->left_out);
 }

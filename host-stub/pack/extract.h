@@ -24,26 +24,26 @@ typedef enum extracted_settings {
 typedef struct extracted_dimension {
     char name[256];
     char folder[PATH_MAX]; // of the regions
-    anvil_height height;   // not known if its store is empty
+    mc_height height;      // not known if its store is empty
     bool has_sky;
     uint64_t chunks;
 } extracted_dimension;
 
 typedef struct extracted_world {
-    buffer dimensions; // of extracted_dimension
+    mc_buffer dimensions; // of extracted_dimension
     extracted_chunks chunks;
     uint64_t regions, files;
     uint64_t replaced;       // verbatim chunks that a server has built in since
     bool has_moved_siblings; // into the world's own folder
     extracted_settings settings;
-    problem level_fault; // why level.dat does not tell its version, or empty
+    mc_error level_fault; // why level.dat does not tell its version, or empty
     omissions left_out;
 } extracted_world;
 
 // Overwrites nothing, refuses a world that the game has open, and after a failure removes what it
 // wrote. Free the result in any case.
-bool extract_world(const store_ref *module, block_table *blocks, const extract_options *options,
-                   extracted_world *result, problem *why);
+bool extract_world(const store_ref *module, mc_blocks *blocks, const extract_options *options,
+                   extracted_world *result, mc_error *why);
 
 static inline const extracted_dimension *extracted_dimensions(const extracted_world *world,
                                                               size_t *count) {

@@ -7,14 +7,14 @@
 #include "pack/member.h"
 
 bool extract_verbatim_chunks(const wick_pack_member *member, region_pos position,
-                             region_writer *writer, uint64_t *count, problem *why) {
+                             region_writer *writer, uint64_t *count, mc_error *why) {
     member_reader reader = {.stored = {member->bytes, member->length}};
-    buffer storage = {0};
+    mc_buffer storage = {0};
     verbatim_chunk next;
     bool done;
     do {
         done = member_read_chunk(&reader, &storage, &next, why) ||
-               problem_prefix(why, "the pack's member %s", member->name);
+               mc_error_prefix(why, "the pack's member %s", member->name);
         const outgoing_chunk chunk = {
             .x = position.x * REGION_SIDE + (int32_t)(next.slot % REGION_SIDE),
             .z = position.z * REGION_SIDE + (int32_t)(next.slot / REGION_SIDE),
@@ -23,7 +23,7 @@ bool extract_verbatim_chunks(const wick_pack_member *member, region_pos position
         done = done && (!next.nbt.bytes || region_writer_put(writer, &chunk, why));
         *count += next.nbt.bytes != NULL;
     } while (done && next.nbt.bytes);
-    buffer_free(&storage);
+    mc_buffer_free(&storage);
     member_reader_free(&reader);
     return done && region_writer_flush(writer, why);
 }
@@ -40,7 +40,7 @@ typedef struct exporter {
     bool only_terrain;
     listed_chunk *chunks;
     size_t count;
-    buffer nbt;
+    mc_buffer nbt;
     extracted_chunks *counts;
 } exporter;
 
@@ -55,7 +55,7 @@ static bool ends_in_air(const exporter *job) {
     return !job->converter->dictionary.was_read;
 }
 
-static bool list_chunks(exporter *job, problem *why) {
+static bool list_chunks(exporter *job, mc_error *why) {
     uint32_t total;
     if (!CONVERTER_CALL(job->converter, why, list_chunks, NULL, 0, 0, &total))
         return false;
@@ -63,7 +63,7 @@ static bool list_chunks(exporter *job, problem *why) {
     job->chunks = calloc((size_t)total + 1, sizeof *job->chunks);
     if (!all || !job->chunks) {
         free(all);
-        return problem_set(why, "out of memory");
+        return mc_fail(why, "out of memory");
     }
     const bool done =
         CONVERTER_CALL(job->converter, why, list_chunks, all, total, sizeof *all, &total);
@@ -79,7 +79,7 @@ static bool list_chunks(exporter *job, problem *why) {
 // finished neighbours. In any other chunk it only adds light, so none is written that may be too
 // bright.
 static bool plan_light(exporter *job, const wick_stored_chunk *at, encode_options *options,
-                       section_set *sky, problem *why) {
+                       section_set *sky, mc_error *why) {
     const bool is_trusted = at->flags & WICK_STORED_TRUSTED;
     bool all_full = true;
     for (int i = 0; is_trusted && i < 9; i++) {
@@ -100,7 +100,7 @@ static bool plan_light(exporter *job, const wick_stored_chunk *at, encode_option
     return true;
 }
 
-static bool encode_fresh(exporter *job, const wick_stored_chunk *at, problem *why) {
+static bool encode_fresh(exporter *job, const wick_stored_chunk *at, mc_error *why) {
     const int32_t of_level = job->writers[TERRAIN_FOLDER].rules->level_version,
                   of_chunks = job->converter->dictionary.data_version;
     const int32_t version = of_level != LEVEL_DAT_NO_VERSION ? of_level
@@ -117,10 +117,10 @@ static bool encode_fresh(exporter *job, const wick_stored_chunk *at, problem *wh
 
 // Points of interest follow from the blocks, and the game finds them again where it has none.
 static bool put_sidecars(exporter *job, const wick_stored_chunk *at, const exported *made,
-                         problem *why) {
+                         mc_error *why) {
     sidecar found[SIDECAR_KINDS];
     if (!sidecars_read(made->sidecars, found, why))
-        return problem_prefix(why, "chunk %d, %d", at->x, at->z);
+        return mc_error_prefix(why, "chunk %d, %d", at->x, at->z);
     for (sidecar_kind kind = 0; kind < SIDECAR_KINDS; kind++) {
         if (!found[kind].nbt.bytes || (kind == SIDECAR_POI && made->kind != EXPORT_EXACT))
             continue;
@@ -133,7 +133,7 @@ static bool put_sidecars(exporter *job, const wick_stored_chunk *at, const expor
     return true;
 }
 
-static bool put_chunk(exporter *job, const wick_stored_chunk *at, problem *why) {
+static bool put_chunk(exporter *job, const wick_stored_chunk *at, mc_error *why) {
     exported made;
     if (!export_original(job->converter, at, &job->nbt, &made, why) ||
         (!job->only_terrain && !put_sidecars(job, at, &made, why)))
@@ -142,13 +142,13 @@ static bool put_chunk(exporter *job, const wick_stored_chunk *at, problem *why) 
     if (is_fresh && !encode_fresh(job, at, why))
         return false;
     job->counts->stored[made.kind]++;
-    const outgoing_chunk chunk = {at->x, at->z, nbt_written(&job->nbt),
+    const outgoing_chunk chunk = {at->x, at->z, mc_span_of(&job->nbt),
                                   is_fresh ? (uint32_t)time(NULL) : made.timestamp, is_fresh};
     return region_writer_put(&job->writers[TERRAIN_FOLDER], &chunk, why);
 }
 
 bool extract_stored_chunks(chunk_converter *converter, region_writer writers[CHUNK_FOLDERS],
-                           bool only_terrain, extracted_chunks *counts, problem *why) {
+                           bool only_terrain, extracted_chunks *counts, mc_error *why) {
     exporter job = {
         .converter = converter, .writers = writers, .only_terrain = only_terrain, .counts = counts};
     bool done = list_chunks(&job, why);
@@ -157,6 +157,6 @@ bool extract_stored_chunks(chunk_converter *converter, region_writer writers[CHU
     for (size_t i = 0; done && i < CHUNK_FOLDERS; i++)
         done = region_writer_flush(&writers[i], why);
     free(job.chunks);
-    buffer_free(&job.nbt);
+    mc_buffer_free(&job.nbt);
     return done;
 }

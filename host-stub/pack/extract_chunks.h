@@ -22,11 +22,11 @@ static inline uint64_t extracted_terrain(const extracted_chunks *counts) {
 
 // Writes the chunks of a MEMBER_CHUNKS, and adds them to `count`.
 bool extract_verbatim_chunks(const wick_pack_member *member, region_pos position,
-                             region_writer *writer, uint64_t *count, problem *why);
+                             region_writer *writer, uint64_t *count, mc_error *why);
 
 // Writes a store's chunks and their sidecars. With `only_terrain` they are for Wick's own reading:
 // there are no sidecars, and light is written as the store has it.
 bool extract_stored_chunks(chunk_converter *converter, region_writer writers[CHUNK_FOLDERS],
-                           bool only_terrain, extracted_chunks *counts, problem *why);
+                           bool only_terrain, extracted_chunks *counts, mc_error *why);
 
 #endif

@@ -16,7 +16,7 @@ typedef struct pack_writer {
     replacement file;
     uint64_t size;
     bool failed;
-    problem *why;
+    mc_error *why;
 } pack_writer;
 
 static wick_status write_piece(void *context, const void *bytes, uint64_t length) {
@@ -26,13 +26,13 @@ static wick_status write_piece(void *context, const void *bytes, uint64_t length
     return out->failed ? WICK_SYSTEM : WICK_OK;
 }
 
-bool pack_file_may_write(const char *path, problem *why) {
+bool pack_file_may_write(const char *path, mc_error *why) {
     struct stat found;
     if (path_is_folder(path))
-        return problem_set(why, "%s is a folder, and a pack is one file", path);
+        return mc_fail(why, "%s is a folder, and a pack is one file", path);
     return stat(path, &found) != 0 || !S_ISREG(found.st_mode) || found.st_size == 0 ||
            pack_file_is(path) ||
-           problem_set(why, "%s exists and is not a pack, so it is not replaced", path);
+           mc_fail(why, "%s exists and is not a pack, so it is not replaced", path);
 }
 
 static bool begin_writing(pack_writer *out, const char *path) {
@@ -44,7 +44,7 @@ static bool begin_writing(pack_writer *out, const char *path) {
 // `error` is the module's, or NULL if it did not fail.
 static bool end_writing(pack_writer *out, const wick_error *error, uint64_t *size) {
     const bool done =
-        error ? !out->failed && problem_set(out->why, "%s: %s", out->file.path, error->message)
+        error ? !out->failed && mc_fail(out->why, "%s: %s", out->file.path, error->message)
               : replacement_sync(&out->file, out->size, out->why) &&
                     replacement_publish(&out->file, out->why) &&
                     folder_sync_parent(out->file.path, out->why);
@@ -54,7 +54,7 @@ static bool end_writing(pack_writer *out, const wick_error *error, uint64_t *siz
 }
 
 bool pack_file_write(const store_ref *from, uint32_t level, const char *path, uint64_t *size,
-                     problem *why) {
+                     mc_error *why) {
     pack_writer out = {.why = why};
     wick_error error;
     const bool done = begin_writing(&out, path) &&
@@ -69,11 +69,11 @@ bool pack_file_write(const store_ref *from, uint32_t level, const char *path, ui
 }
 
 bool pack_file_join(const store_ref *module, const wick_pack_member *members, size_t count,
-                    const char *path, uint64_t *size, problem *why) {
+                    const char *path, uint64_t *size, mc_error *why) {
     pack_writer out = {.why = why};
     wick_error error;
     if (!module->api->join_members)
-        return problem_set(why, "the module is too old to pack a whole world, which needs ABI 1.1");
+        return mc_fail(why, "the module is too old to pack a whole world, which needs ABI 1.1");
     const bool done =
         begin_writing(&out, path) &&
         end_writing(&out,
@@ -86,16 +86,16 @@ bool pack_file_join(const store_ref *module, const wick_pack_member *members, si
     return done;
 }
 
-static bool map_bytes(pack_file *pack, problem *why) {
+static bool map_bytes(pack_file *pack, mc_error *why) {
     uint64_t size;
     const int file = file_open(pack->path, &size, why);
     if (file < 0)
         return false;
     void *bytes = MAP_FAILED;
     if (size < strlen(PACK_MAGIC))
-        problem_set(why, "it is too short to be a pack");
+        mc_fail(why, "it is too short to be a pack");
     else if (!file_starts_with(pack->path, PACK_MAGIC))
-        problem_set(why, "it is not a pack: it does not start with " PACK_MAGIC);
+        mc_fail(why, "it is not a pack: it does not start with " PACK_MAGIC);
     else if ((bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0)) == MAP_FAILED)
         path_fail("cannot map it", why);
     close(file);
@@ -105,7 +105,7 @@ static bool map_bytes(pack_file *pack, problem *why) {
 }
 
 // The first call counts them. To a module of ABI 1.0 every pack is that of a single store.
-static bool list_members(pack_file *pack, const store_ref *module, problem *why) {
+static bool list_members(pack_file *pack, const store_ref *module, mc_error *why) {
     if (!module->api->list_members) {
         if (pack->members)
             *pack->members =
@@ -120,12 +120,12 @@ static bool list_members(pack_file *pack, const store_ref *module, problem *why)
                     &error, why);
 }
 
-bool pack_file_map(pack_file *pack, const store_ref *module, const char *path, problem *why) {
+bool pack_file_map(pack_file *pack, const store_ref *module, const char *path, mc_error *why) {
     *pack = (pack_file){.path = path};
     if (!map_bytes(pack, why) || !list_members(pack, module, why))
-        return problem_prefix(why, "%s", path);
+        return mc_error_prefix(why, "%s", path);
     pack->members = calloc(pack->member_count, sizeof *pack->members);
-    return pack->members ? list_members(pack, module, why) : problem_set(why, "out of memory");
+    return pack->members ? list_members(pack, module, why) : mc_fail(why, "out of memory");
 }
 
 void pack_file_close(pack_file *pack) {
@@ -136,39 +136,39 @@ void pack_file_close(pack_file *pack) {
 }
 
 bool pack_file_check(const pack_file *pack, const store_ref *module, wick_pack_info *info,
-                     problem *why) {
+                     mc_error *why) {
     wick_error error;
     *info = (wick_pack_info){.size = sizeof *info};
     return module->api->pack_info(module->engine, pack->bytes, pack->size, info, &error) ==
                WICK_OK ||
-           problem_set(why, "%s: %s", pack->path, error.message);
+           mc_fail(why, "%s: %s", pack->path, error.message);
 }
 
-const wick_pack_member *pack_file_find(const pack_file *pack, const char *name, problem *why) {
-    problem others = {0};
+const wick_pack_member *pack_file_find(const pack_file *pack, const char *name, mc_error *why) {
+    mc_error others = {0};
     for (const wick_pack_member *member = pack->members;
          member < pack->members + pack->member_count; member++) {
         if (member->kind != WICK_MEMBER_DIMENSION)
             continue;
         if (member_is_called(member, name))
             return member;
-        const problem before = others;
-        problem_set(&others, "%s%s%s", before.message, *before.message ? ", " : "", member->name);
+        const mc_error before = others;
+        mc_fail(&others, "%s%s%s", before.message, *before.message ? ", " : "", member->name);
     }
-    problem_set(why, "%s: has no dimension '%s', only %s", pack->path, name, others.message);
+    mc_fail(why, "%s: has no dimension '%s', only %s", pack->path, name, others.message);
     return NULL;
 }
 
 bool pack_file_unpack(const pack_file *pack, const wick_pack_member *dimension, store_ref *into,
-                      problem *why) {
+                      mc_error *why) {
     wick_error error;
     return into->api->unpack(into->engine, dimension->bytes, dimension->length, NULL, &into->handle,
                              &error) == WICK_OK ||
-           problem_set(why, "%s: %s%s%s", pack->path, dimension->name, *dimension->name ? ": " : "",
-                       error.message);
+           mc_fail(why, "%s: %s%s%s", pack->path, dimension->name, *dimension->name ? ": " : "",
+                   error.message);
 }
 
-bool pack_file_open(store_ref *into, const char *path, problem *why) {
+bool pack_file_open(store_ref *into, const char *path, mc_error *why) {
     pack_file pack;
     const wick_pack_member *found =
         pack_file_map(&pack, into, path, why) ? pack_file_find(&pack, NULL, why) : NULL;

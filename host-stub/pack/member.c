@@ -26,24 +26,24 @@ member_role member_role_of(const wick_pack_member *member, const char **subject)
 bool member_is_called(const wick_pack_member *dimension, const char *name) {
     if (!name || !*dimension->name || strcmp(dimension->name, name) == 0)
         return true;
-    const nbt_span full = {(const uint8_t *)dimension->name,
-                           strcspn(dimension->name, MEMBER_COPY_MARK)};
-    return nbt_span_is(full, name) || nbt_span_is(nbt_span_without(full, "minecraft:"), name) ||
-           nbt_span_is(nbt_span_without(full, "minecraft:the_"), name);
+    const mc_span full = {(const uint8_t *)dimension->name,
+                          strcspn(dimension->name, MEMBER_COPY_MARK)};
+    return mc_span_is(full, name) || mc_span_is(mc_span_without(full, "minecraft:"), name) ||
+           mc_span_is(mc_span_without(full, "minecraft:the_"), name);
 }
 
-bool member_read(member_reader *reader, size_t size, buffer *bytes, problem *why) {
-    if ((!reader->zstd && !(reader->zstd = ZSTD_createDCtx())) || !buffer_reserve(bytes, size))
-        return problem_set(why, "out of memory");
+bool member_read(member_reader *reader, size_t size, mc_buffer *bytes, mc_error *why) {
+    if ((!reader->zstd && !(reader->zstd = ZSTD_createDCtx())) || !mc_buffer_reserve(bytes, size))
+        return mc_fail(why, "out of memory");
     ZSTD_inBuffer in = {reader->stored.bytes, reader->stored.size, 0};
     ZSTD_outBuffer out = {bytes->bytes, size, 0};
     while (out.pos < size && !reader->has_ended) {
         const size_t wanted = ZSTD_decompressStream(reader->zstd, &out, &in);
         reader->has_ended = wanted == 0 && in.pos == in.size;
         if (ZSTD_isError(wanted) || (wanted > 0 && in.pos == in.size && out.pos < size))
-            return problem_set(why, "its zstd stream is damaged or cut short");
+            return mc_fail(why, "its zstd stream is damaged or cut short");
     }
-    reader->stored = (nbt_span){reader->stored.bytes + in.pos, in.size - in.pos};
+    reader->stored = (mc_span){reader->stored.bytes + in.pos, in.size - in.pos};
     bytes->size = out.pos;
     return true;
 }
@@ -54,26 +54,26 @@ void member_reader_free(member_reader *reader) {
 }
 
 void verbatim_chunk_head(const verbatim_chunk *chunk, uint8_t head[VERBATIM_HEAD_BYTES]) {
-    store_be32(head + SLOT_AT, chunk->slot);
-    store_be32(head + TIMESTAMP_AT, chunk->timestamp);
-    store_be32(head + LENGTH_AT, (uint32_t)chunk->nbt.size);
+    mc_store_be32(head + SLOT_AT, chunk->slot);
+    mc_store_be32(head + TIMESTAMP_AT, chunk->timestamp);
+    mc_store_be32(head + LENGTH_AT, (uint32_t)chunk->nbt.size);
 }
 
-bool member_read_chunk(member_reader *reader, buffer *storage, verbatim_chunk *chunk,
-                       problem *why) {
+bool member_read_chunk(member_reader *reader, mc_buffer *storage, verbatim_chunk *chunk,
+                       mc_error *why) {
     static const char damaged[] = "its list of chunks is damaged";
     *chunk = (verbatim_chunk){0};
     if (!member_read(reader, VERBATIM_HEAD_BYTES, storage, why))
         return false;
     if (storage->size < VERBATIM_HEAD_BYTES)
-        return storage->size == 0 || problem_set(why, damaged);
-    chunk->slot = load_be32(storage->bytes + SLOT_AT);
-    chunk->timestamp = load_be32(storage->bytes + TIMESTAMP_AT);
-    const size_t length = load_be32(storage->bytes + LENGTH_AT);
+        return storage->size == 0 || mc_fail(why, damaged);
+    chunk->slot = mc_load_be32(storage->bytes + SLOT_AT);
+    chunk->timestamp = mc_load_be32(storage->bytes + TIMESTAMP_AT);
+    const size_t length = mc_load_be32(storage->bytes + LENGTH_AT);
     if (chunk->slot >= REGION_CHUNKS || length > ANVIL_MAX_CHUNK_BYTES)
-        return problem_set(why, damaged);
+        return mc_fail(why, damaged);
     if (!member_read(reader, length, storage, why))
         return false;
-    chunk->nbt = (nbt_span){storage->bytes, storage->size};
-    return storage->size == length || problem_set(why, damaged);
+    chunk->nbt = (mc_span){storage->bytes, storage->size};
+    return storage->size == length || mc_fail(why, damaged);
 }

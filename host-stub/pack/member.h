@@ -32,20 +32,20 @@ bool member_is_called(const wick_pack_member *dimension, const char *name);
 
 // Reads the contents of a file's member, or of one with chunks. Zero all but `stored`.
 typedef struct member_reader {
-    nbt_span stored; // what is left of it
+    mc_span stored; // what is left of it
     struct ZSTD_DCtx_s *zstd;
     bool has_ended;
 } member_reader;
 
 // Replaces the buffer's contents with the next `size` bytes, or with fewer at the end.
-bool member_read(member_reader *reader, size_t size, buffer *bytes, problem *why);
+bool member_read(member_reader *reader, size_t size, mc_buffer *bytes, mc_error *why);
 void member_reader_free(member_reader *reader);
 
 // A chunk of a MEMBER_CHUNKS: its NBT as it was.
 typedef struct verbatim_chunk {
     unsigned slot;
     uint32_t timestamp;
-    nbt_span nbt;
+    mc_span nbt;
 } verbatim_chunk;
 
 #define VERBATIM_HEAD_BYTES 12U
@@ -54,6 +54,7 @@ typedef struct verbatim_chunk {
 void verbatim_chunk_head(const verbatim_chunk *chunk, uint8_t head[VERBATIM_HEAD_BYTES]);
 
 // The NBT is in `storage`. After the last chunk its `bytes` are NULL.
-bool member_read_chunk(member_reader *reader, buffer *storage, verbatim_chunk *chunk, problem *why);
+bool member_read_chunk(member_reader *reader, mc_buffer *storage, verbatim_chunk *chunk,
+                       mc_error *why);
 
 #endif

@@ -5,11 +5,11 @@
 
 #include "support/file.h"
 
-bool new_files_note(new_files *made, const char *path, problem *why) {
-    return buffer_append(&made->paths, path, strlen(path) + 1) || problem_set(why, "out of memory");
+bool new_files_note(new_files *made, const char *path, mc_error *why) {
+    return mc_put_bytes(&made->paths, path, strlen(path) + 1) || mc_fail(why, "out of memory");
 }
 
-static bool make_parent(new_files *made, const char *path, problem *why) {
+static bool make_parent(new_files *made, const char *path, mc_error *why) {
     char parent[PATH_MAX];
     const char *slash = strrchr(path, '/');
     return !slash || slash == path ||
@@ -18,7 +18,7 @@ static bool make_parent(new_files *made, const char *path, problem *why) {
 }
 
 // It stops at each slash in turn, as a pack may nest folders too deeply to recurse.
-bool new_files_make_folder(new_files *made, const char *path, problem *why) {
+bool new_files_make_folder(new_files *made, const char *path, mc_error *why) {
     if (path_is_folder(path))
         return true;
     char folder[PATH_MAX];
@@ -29,14 +29,14 @@ bool new_files_make_folder(new_files *made, const char *path, problem *why) {
         if (path_is_folder(folder))
             continue;
         if (mkdir(folder, ACCESSPERMS) != 0)
-            return problem_set(why, "%s: cannot make this folder: %s", folder, strerror(errno));
+            return mc_fail(why, "%s: cannot make this folder: %s", folder, strerror(errno));
         if (!new_files_note(made, folder, why))
             return false;
     }
     return true;
 }
 
-FILE *new_files_create(new_files *made, const char *path, problem *why) {
+FILE *new_files_create(new_files *made, const char *path, mc_error *why) {
     if (!make_parent(made, path, why))
         return NULL;
     FILE *file = fopen(path, "wxe");
@@ -51,7 +51,7 @@ FILE *new_files_create(new_files *made, const char *path, problem *why) {
 }
 
 void new_files_remove(new_files *made) {
-    for (buffer *paths = &made->paths; paths->size > 0;) {
+    for (mc_buffer *paths = &made->paths; paths->size > 0;) {
         const uint8_t *before = memrchr(paths->bytes, 0, paths->size - 1);
         paths->size = before ? (size_t)(before + 1 - paths->bytes) : 0;
         remove((const char *)paths->bytes + paths->size);
@@ -59,5 +59,5 @@ void new_files_remove(new_files *made) {
 }
 
 void new_files_free(new_files *made) {
-    buffer_free(&made->paths);
+    mc_buffer_free(&made->paths);
 }

@@ -10,17 +10,17 @@
 
 // Zeroed, it is empty.
 typedef struct new_files {
-    buffer paths; // each terminated, oldest first
+    mc_buffer paths; // each terminated, oldest first
 } new_files;
 
 // Makes the folder and those above it. They may exist.
-bool new_files_make_folder(new_files *made, const char *path, problem *why);
+bool new_files_make_folder(new_files *made, const char *path, mc_error *why);
 
 // Makes the file's folders and opens it for writing. Gives NULL if that fails, or if it exists.
-FILE *new_files_create(new_files *made, const char *path, problem *why);
+FILE *new_files_create(new_files *made, const char *path, mc_error *why);
 
 // Notes a file that is not there, and that the caller is about to make.
-bool new_files_note(new_files *made, const char *path, problem *why);
+bool new_files_note(new_files *made, const char *path, mc_error *why);
 
 void new_files_remove(new_files *made);
 void new_files_free(new_files *made);

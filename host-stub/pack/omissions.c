@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool omissions_add(omissions *all, const char *what, const char *reason, problem *why) {
+bool omissions_add(omissions *all, const char *what, const char *reason, mc_error *why) {
     const omission added = {strdup(what + (what[0] == '/')), reason};
-    if (added.what && buffer_append(&all->items, &added, sizeof added))
+    if (added.what && mc_put_bytes(&all->items, &added, sizeof added))
         return true;
     free(added.what);
-    return problem_set(why, "out of memory");
+    return mc_fail(why, "out of memory");
 }
 
 void omissions_free(omissions *all) {
@@ -16,5 +16,5 @@ void omissions_free(omissions *all) {
     const omission *items = omissions_list(all, &count);
     for (size_t i = 0; i < count; i++)
         free(items[i].what);
-    buffer_free(&all->items);
+    mc_buffer_free(&all->items);
 }

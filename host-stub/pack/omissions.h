@@ -13,11 +13,11 @@ typedef struct omission {
 
 // Zeroed, it is empty.
 typedef struct omissions {
-    buffer items;
+    mc_buffer items;
 } omissions;
 
 // Copies `what`, which may be a world path. `reason` must outlive the list.
-bool omissions_add(omissions *all, const char *what, const char *reason, problem *why);
+bool omissions_add(omissions *all, const char *what, const char *reason, mc_error *why);
 
 static inline const omission *omissions_list(const omissions *all, size_t *count) {
     *count = all->items.size / sizeof(omission);

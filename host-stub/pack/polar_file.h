@@ -12,6 +12,6 @@ bool polar_file_is(const char *path);
 
 // Writes its chunks as the Overworld of `world`, a scratch folder, and its own user data as a file
 // there. Sets `tally`.
-bool polar_file_extract(const char *path, const char *world, polar_tally *tally, problem *why);
+bool polar_file_extract(const char *path, const char *world, polar_tally *tally, mc_error *why);
 
 #endif

@@ -3,13 +3,13 @@
 #include "minecraft/chunk/versions.h"
 #include "support/folder.h"
 
-int32_t chunk_data_version(nbt_span nbt) {
-    nbt_value root;
+int32_t chunk_data_version(mc_span nbt) {
+    mc_nbt_value root;
     int64_t version;
-    return nbt_parse(nbt, &root, &(problem){0}) &&
-                   nbt_integer(nbt_find(root, "DataVersion"), &version)
+    return mc_nbt_parse(nbt, &root, &(mc_error){0}) &&
+                   mc_nbt_integer(mc_nbt_find(root, "DataVersion"), &version)
                ? (int32_t)version
-               : VERSION_UNSTATED;
+               : MC_VERSION_UNSTATED;
 }
 
 static bool limits_versions(const region_rules *rules) {
@@ -18,11 +18,11 @@ static bool limits_versions(const region_rules *rules) {
 
 // Paper exits when it meets a newer chunk, and the game misreads it.
 static bool check_version(const region_rules *rules, const char *folder,
-                          const outgoing_chunk *chunk, problem *why) {
+                          const outgoing_chunk *chunk, mc_error *why) {
     const int32_t version =
-        limits_versions(rules) ? chunk_data_version(chunk->nbt) : VERSION_UNSTATED;
-    return version == VERSION_UNSTATED || version <= rules->level_version ||
-           problem_set(
+        limits_versions(rules) ? chunk_data_version(chunk->nbt) : MC_VERSION_UNSTATED;
+    return version == MC_VERSION_UNSTATED || version <= rules->level_version ||
+           mc_fail(
                why,
                "%s: chunk %d, %d has data version %d, and is newer than the world's level.dat, "
                "which has %d; "
@@ -32,31 +32,30 @@ static bool check_version(const region_rules *rules, const char *folder,
 
 // Nothing is known of a damaged chunk, so it passes.
 bool region_check_versions(const region_rules *rules, const char *folder, region_pos position,
-                           problem *why) {
+                           mc_error *why) {
     if (!limits_versions(rules))
         return true;
     region_file region;
-    buffer storage = {0};
+    mc_buffer storage = {0};
     anvil_inflater inflater = {0};
-    bool done = region_open(&region, folder, position, why) != ANVIL_FAILED;
+    bool done = region_open(&region, folder, position, why) != MC_FAILED;
     for (int32_t slot = 0; done && slot < REGION_CHUNKS; slot++) {
         outgoing_chunk chunk = {.x = position.x * REGION_SIDE + slot % REGION_SIDE,
                                 .z = position.z * REGION_SIDE + slot / REGION_SIDE};
         stored_chunk stored;
-        anvil_outcome outcome = region_read(&region, chunk.x, chunk.z, &storage, &stored, why);
-        if (outcome == ANVIL_OK)
+        mc_outcome outcome = region_read(&region, chunk.x, chunk.z, &storage, &stored, why);
+        if (outcome == MC_OK)
             outcome = anvil_inflate(&inflater, stored.compression, stored.bytes,
                                     ANVIL_MAX_CHUNK_BYTES, &chunk.nbt, why);
-        done = outcome == ANVIL_OK ? check_version(rules, folder, &chunk, why)
-                                   : outcome != ANVIL_FAILED;
+        done = outcome == MC_OK ? check_version(rules, folder, &chunk, why) : outcome != MC_FAILED;
     }
     anvil_inflater_free(&inflater);
-    buffer_free(&storage);
+    mc_buffer_free(&storage);
     region_close(&region);
     return done;
 }
 
-bool region_writer_claim(region_writer *writer, problem *why) {
+bool region_writer_claim(region_writer *writer, mc_error *why) {
     if (!writer->is_claimed)
         writer->is_claimed = folder_require_empty(writer->folder, why) &&
                              new_files_make_folder(writer->made, writer->folder, why);
@@ -70,34 +69,34 @@ static void close_region(region_writer *writer) {
     region_edit_free(&writer->edit);
 }
 
-bool region_writer_flush(region_writer *writer, problem *why) {
+bool region_writer_flush(region_writer *writer, mc_error *why) {
     const bool done = region_edit_is_empty(&writer->edit) ||
                       region_edit_write(&writer->edit, &writer->old, NULL, why);
     close_region(writer);
     return done;
 }
 
-static bool open_region(region_writer *writer, region_pos position, problem *why) {
+static bool open_region(region_writer *writer, region_pos position, mc_error *why) {
     if (writer->is_open && writer->old.position.x == position.x &&
         writer->old.position.z == position.z)
         return true;
     if (!region_writer_flush(writer, why) || !region_writer_claim(writer, why))
         return false;
-    const anvil_outcome outcome = region_open(&writer->old, writer->folder, position, why);
+    const mc_outcome outcome = region_open(&writer->old, writer->folder, position, why);
     writer->is_open = true;
-    if (outcome != ANVIL_ABSENT)
-        return outcome != ANVIL_FAILED;
+    if (outcome != MC_ABSENT)
+        return outcome != MC_FAILED;
     writer->new_regions++;
     return new_files_note(writer->made, writer->old.path, why);
 }
 
 // A chunk that is too large for its region goes into a .mcc file.
-static bool allow_external(region_writer *writer, const outgoing_chunk *chunk, problem *why) {
+static bool allow_external(region_writer *writer, const outgoing_chunk *chunk, mc_error *why) {
     int32_t game = writer->rules->level_version;
     if (game == LEVEL_DAT_NO_VERSION && chunk->is_fresh)
         game = chunk_data_version(chunk->nbt);
-    if (game < VERSION_EXTERNAL_CHUNKS && !writer->rules->allows_newer)
-        return problem_set(
+    if (game < MC_VERSION_EXTERNAL_CHUNKS && !writer->rules->allows_newer)
+        return mc_fail(
             why,
             "%s: chunk %d, %d takes over 1 MiB, which a world from before 1.15 cannot hold; "
             "give --allow-newer if only a newer game will open it",
@@ -107,7 +106,7 @@ static bool allow_external(region_writer *writer, const outgoing_chunk *chunk, p
            new_files_note(writer->made, path, why);
 }
 
-bool region_writer_put(region_writer *writer, const outgoing_chunk *chunk, problem *why) {
+bool region_writer_put(region_writer *writer, const outgoing_chunk *chunk, mc_error *why) {
     const region_rules *rules = writer->rules;
     if (!check_version(rules, writer->folder, chunk, why) ||
         !open_region(writer, (region_pos){chunk->x >> 5, chunk->z >> 5}, why))

@@ -14,8 +14,8 @@ typedef struct region_rules {
     bool allows_newer;     // chunks than that
 } region_rules;
 
-// VERSION_UNSTATED if it has none, or is not NBT.
-int32_t chunk_data_version(nbt_span nbt);
+// MC_VERSION_UNSTATED if it has none, or is not NBT.
+int32_t chunk_data_version(mc_span nbt);
 
 // Set the first three fields, and zero the rest.
 typedef struct region_writer {
@@ -32,22 +32,22 @@ typedef struct region_writer {
 } region_writer;
 
 // Makes the folder. The first time, it must be empty or absent.
-bool region_writer_claim(region_writer *writer, problem *why);
+bool region_writer_claim(region_writer *writer, mc_error *why);
 
 typedef struct outgoing_chunk {
     int32_t x, z;
-    nbt_span nbt;
+    mc_span nbt;
     uint32_t timestamp;
     bool is_fresh; // it replaces a chunk that is there, where an original leaves that as it is
 } outgoing_chunk;
 
 // Writes the last region if the chunk is of another, so give chunks region by region.
-bool region_writer_put(region_writer *writer, const outgoing_chunk *chunk, problem *why);
-bool region_writer_flush(region_writer *writer, problem *why);
+bool region_writer_put(region_writer *writer, const outgoing_chunk *chunk, mc_error *why);
+bool region_writer_flush(region_writer *writer, mc_error *why);
 
 // Holds the chunks of a region file that was written by other means to the rules' version.
 bool region_check_versions(const region_rules *rules, const char *folder, region_pos position,
-                           problem *why);
+                           mc_error *why);
 
 // Drops what has not been flushed.
 void region_writer_free(region_writer *writer);

@@ -12,10 +12,10 @@ int world_path_parent_length(const char *path) {
 }
 
 bool world_path_is_safe(const char *path) {
-    const nbt_span suffix = {(const uint8_t *)path, (size_t)world_path_suffix_length(path)};
+    const mc_span suffix = {(const uint8_t *)path, (size_t)world_path_suffix_length(path)};
     bool is_safe = suffix.size == 0;
     for (size_t i = 0; i < ANVIL_SIBLINGS; i++)
-        is_safe |= nbt_span_is(suffix, anvil_siblings[i].suffix);
+        is_safe |= mc_span_is(suffix, anvil_siblings[i].suffix);
     is_safe &= path[suffix.size] == '/';
     for (const char *slash = strchr(path, '/'); slash && is_safe; slash = strchr(slash + 1, '/')) {
         const size_t length = strcspn(slash + 1, "/");

@@ -3,18 +3,18 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-bool picture_create(picture *image, int64_t width, int64_t height, problem *why) {
+bool picture_create(picture *image, int64_t width, int64_t height, mc_error *why) {
     *image = (picture){0};
     if (width < 1 || height < 1 || width > PICTURE_MAX_SIDE || height > PICTURE_MAX_SIDE ||
         width * height > PICTURE_MAX_PIXELS)
-        return problem_set(why,
-                           "a picture of %" PRId64 " by %" PRId64 " pixels is not possible: "
-                           "a side has 1 to %d, and the whole at most %d",
-                           width, height, PICTURE_MAX_SIDE, PICTURE_MAX_PIXELS);
+        return mc_fail(why,
+                       "a picture of %" PRId64 " by %" PRId64 " pixels is not possible: "
+                       "a side has 1 to %d, and the whole at most %d",
+                       width, height, PICTURE_MAX_SIDE, PICTURE_MAX_PIXELS);
     rgb *pixels = calloc((size_t)(width * height), sizeof *pixels);
     if (!pixels)
-        return problem_set(why, "no memory for a picture of %" PRId64 " by %" PRId64 " pixels",
-                           width, height);
+        return mc_fail(why, "no memory for a picture of %" PRId64 " by %" PRId64 " pixels", width,
+                       height);
     *image = (picture){(int)width, (int)height, pixels};
     return true;
 }

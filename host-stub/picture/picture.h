@@ -22,7 +22,7 @@ typedef struct picture {
 #define PICTURE_MAX_PIXELS (1 << 30)
 
 // Makes a black picture. After a failure there is nothing to free, though that is harmless.
-bool picture_create(picture *image, int64_t width, int64_t height, problem *why);
+bool picture_create(picture *image, int64_t width, int64_t height, mc_error *why);
 void picture_free(picture *image);
 
 // The position must lie within the picture.

@@ -8,7 +8,7 @@
 
 _Static_assert(sizeof(rgb) == 3, "libpng reads the pixels in place");
 
-static bool encode(const picture *image, FILE *file, problem *why) {
+static bool encode(const picture *image, FILE *file, mc_error *why) {
     png_image header = {.version = PNG_IMAGE_VERSION,
                         .width = (png_uint_32)image->width,
                         .height = (png_uint_32)image->height,
@@ -16,13 +16,13 @@ static bool encode(const picture *image, FILE *file, problem *why) {
     if (png_image_write_to_stdio(&header, file, 0, image->pixels, 0, NULL))
         return true;
     // libpng's own word for a full disk is only "Write Error".
-    return problem_set(why, "%s", ferror(file) ? strerror(errno) : header.message);
+    return mc_fail(why, "%s", ferror(file) ? strerror(errno) : header.message);
 }
 
-bool picture_write_png(const picture *image, const char *path, problem *why) {
+bool picture_write_png(const picture *image, const char *path, mc_error *why) {
     FILE *file = fopen(path, "wb");
-    bool written = file ? encode(image, file, why) : problem_set(why, "%s", strerror(errno));
+    bool written = file ? encode(image, file, why) : mc_fail(why, "%s", strerror(errno));
     if (file && fclose(file) != 0 && written)
-        written = problem_set(why, "%s", strerror(errno));
-    return written || problem_prefix(why, "cannot write %s", path);
+        written = mc_fail(why, "%s", strerror(errno));
+    return written || mc_error_prefix(why, "cannot write %s", path);
 }

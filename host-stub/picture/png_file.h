@@ -6,6 +6,6 @@
 #include "picture/picture.h"
 
 // Replaces any file at `path`. A failure names the path and the cause.
-bool picture_write_png(const picture *image, const char *path, problem *why);
+bool picture_write_png(const picture *image, const char *path, mc_error *why);
 
 #endif

@@ -12,7 +12,7 @@ typedef struct fill_job {
     uint32_t state;
 } fill_job;
 
-static bool set_block(const fill_job *job, int32_t x, int32_t y, int32_t z, problem *why) {
+static bool set_block(const fill_job *job, int32_t x, int32_t y, int32_t z, mc_error *why) {
     scenario *s = job->s;
     if (s->notices == NOTICE_FITTING)
         return live_set(&s->live, x, y, z, job->state, why);
@@ -21,7 +21,7 @@ static bool set_block(const fill_job *job, int32_t x, int32_t y, int32_t z, prob
            WORLD_CALL(s, why, block_changed, x, y, z);
 }
 
-static bool set_each(const fill_job *job, const block_box *part, problem *why) {
+static bool set_each(const fill_job *job, const block_box *part, mc_error *why) {
     for (int32_t y = part->min.y; y <= part->max.y; y++)
         for (int32_t z = part->min.z; z <= part->max.z; z++)
             for (int32_t x = part->min.x; x <= part->max.x; x++)
@@ -30,7 +30,7 @@ static bool set_each(const fill_job *job, const block_box *part, problem *why) {
     return true;
 }
 
-static bool fill_part(void *context, const block_box *part, problem *why) {
+static bool fill_part(void *context, const block_box *part, mc_error *why) {
     const fill_job *job = context;
     scenario *s = job->s;
     if (s->notices == NOTICE_BLOCKS ||
@@ -44,7 +44,7 @@ static bool fill_part(void *context, const block_box *part, problem *why) {
                : WORLD_CALL(s, why, section_changed, x, part->min.y >> 4, z);
 }
 
-static bool fill_with_state(scenario *s, const block_box *box, words *line, problem *why) {
+static bool fill_with_state(scenario *s, const block_box *box, words *line, mc_error *why) {
     fill_job job = {.s = s};
     if (!take_state(s, line, &job.state, why))
         return false;
@@ -52,18 +52,18 @@ static bool fill_with_state(scenario *s, const block_box *box, words *line, prob
     return block_box_split(box, fill_part, &job, why);
 }
 
-static bool play_set(scenario *s, words *line, problem *why) {
+static bool play_set(scenario *s, words *line, mc_error *why) {
     wick_block_pos at;
     return take_position(s, line, 0, &at, why) &&
            fill_with_state(s, &(block_box){at, at}, line, why);
 }
 
-static bool play_fill(scenario *s, words *line, problem *why) {
+static bool play_fill(scenario *s, words *line, mc_error *why) {
     block_box box;
     return take_box(s, line, &box, why) && fill_with_state(s, &box, line, why);
 }
 
-static bool play_payload(scenario *s, words *line, problem *why) {
+static bool play_payload(scenario *s, words *line, mc_error *why) {
     wick_block_pos at;
     if (!take_position(s, line, 0, &at, why))
         return false;
@@ -74,10 +74,10 @@ static bool play_payload(scenario *s, words *line, problem *why) {
               : NULL;
     return (extras && host_extras_set_payload(extras, wick_cell_index(at.x, at.y, at.z), text,
                                               (uint32_t)strlen(text))) ||
-           problem_set(why, "no memory for a payload");
+           mc_fail(why, "no memory for a payload");
 }
 
-static bool play_report(scenario *s, words *line, problem *why) {
+static bool play_report(scenario *s, words *line, mc_error *why) {
     static const struct detail_name {
         const char *name;
         notice_detail detail;

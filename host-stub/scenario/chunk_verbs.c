@@ -2,10 +2,10 @@
 
 #include "scenario/arguments.h"
 
-typedef bool chunk_action(scenario *s, host_chunk *chunk, int32_t value, problem *why);
+typedef bool chunk_action(scenario *s, host_chunk *chunk, int32_t value, mc_error *why);
 
 // It polls first, so that no chunk is loaded as trusted after its light has gone stale.
-static bool for_range(scenario *s, words *line, chunk_action *act, int32_t value, problem *why) {
+static bool for_range(scenario *s, words *line, chunk_action *act, int32_t value, mc_error *why) {
     chunk_range range;
     if (!take_chunk_range(line, &range, why))
         return false;
@@ -18,18 +18,18 @@ static bool for_range(scenario *s, words *line, chunk_action *act, int32_t value
     return live_poll(&s->live, why);
 }
 
-static bool load(scenario *s, host_chunk *chunk, int32_t value, problem *why) {
+static bool load(scenario *s, host_chunk *chunk, int32_t value, mc_error *why) {
     (void)value;
     return live_load(&s->live, chunk->x, chunk->z, why);
 }
 
-static bool unload(scenario *s, host_chunk *chunk, int32_t value, problem *why) {
+static bool unload(scenario *s, host_chunk *chunk, int32_t value, mc_error *why) {
     (void)value;
     return live_unload(&s->live, chunk->x, chunk->z, why);
 }
 
 // A chunk that has been loaded took part in its neighbours' light, so excluding it is a change.
-static bool exclude(scenario *s, host_chunk *chunk, int32_t value, problem *why) {
+static bool exclude(scenario *s, host_chunk *chunk, int32_t value, mc_error *why) {
     (void)value;
     if (chunk->excluded)
         return true;
@@ -40,24 +40,24 @@ static bool exclude(scenario *s, host_chunk *chunk, int32_t value, problem *why)
     return !chunk->ever_loaded || WORLD_CALL(s, why, chunk_changed, chunk->x, chunk->z);
 }
 
-static bool prioritise(scenario *s, host_chunk *chunk, int32_t priority, problem *why) {
+static bool prioritise(scenario *s, host_chunk *chunk, int32_t priority, mc_error *why) {
     chunk->priority = (uint8_t)priority;
     return !chunk->loaded || WORLD_CALL(s, why, set_priority, chunk->x, chunk->z, chunk->priority);
 }
 
-static bool play_load(scenario *s, words *line, problem *why) {
+static bool play_load(scenario *s, words *line, mc_error *why) {
     return for_range(s, line, load, 0, why);
 }
 
-static bool play_unload(scenario *s, words *line, problem *why) {
+static bool play_unload(scenario *s, words *line, mc_error *why) {
     return for_range(s, line, unload, 0, why);
 }
 
-static bool play_exclude(scenario *s, words *line, problem *why) {
+static bool play_exclude(scenario *s, words *line, mc_error *why) {
     return for_range(s, line, exclude, 0, why);
 }
 
-static bool play_priority(scenario *s, words *line, problem *why) {
+static bool play_priority(scenario *s, words *line, mc_error *why) {
     int32_t priority;
     return take_int32(line, "PRIORITY", 0, WICK_MAX_PRIORITY, &priority, why) &&
            for_range(s, line, prioritise, priority, why);

@@ -12,15 +12,15 @@ static const host_extras *extras_at(const scenario *s, wick_block_pos at) {
                              (uint32_t)((at.y >> 4) - s->world.min_section));
 }
 
-static bool expect_biome(scenario *s, words *line, problem *why) {
+static bool expect_biome(scenario *s, words *line, mc_error *why) {
     wick_block_pos at;
     uint32_t expected;
     if (!take_position(s, line, 0, &at, why) || !take_biome(s, line, &expected, why))
         return false;
     const uint32_t found = extras_at(s, at)->biomes[wick_biome_index(at.x, at.y, at.z)];
     return found == expected || scenario_miss(s, why, "expected the biome %s at %d %d %d, found %s",
-                                              block_table_biome_name(s->blocks, expected), at.x,
-                                              at.y, at.z, block_table_biome_name(s->blocks, found));
+                                              mc_blocks_biome_name(s->blocks, expected), at.x, at.y,
+                                              at.z, mc_blocks_biome_name(s->blocks, found));
 }
 
 // Case matters nowhere in a scenario, but a schematic's payloads have capitals.
@@ -32,7 +32,7 @@ static bool payload_holds(const host_payload *payload, const char *text) {
     return false;
 }
 
-static bool expect_payload(scenario *s, words *line, problem *why) {
+static bool expect_payload(scenario *s, words *line, mc_error *why) {
     wick_block_pos at;
     if (!take_position(s, line, 0, &at, why))
         return false;
@@ -47,7 +47,7 @@ static bool expect_payload(scenario *s, words *line, problem *why) {
                          at.x, at.y, at.z, found ? "another" : "none");
 }
 
-static bool expect_surface(scenario *s, words *line, problem *why) {
+static bool expect_surface(scenario *s, words *line, mc_error *why) {
     int32_t x, z, expected;
     if (!take_horizontal(line, "X", &x, why) || !take_horizontal(line, "Z", &z, why) ||
         !take_int32(line, "Y", INT32_MIN, INT32_MAX, &expected, why))
@@ -65,7 +65,7 @@ static bool expect_surface(scenario *s, words *line, problem *why) {
 }
 
 // The latest flush stands for the edit, except that skipped cells add up.
-static const named_edit *take_info(scenario *s, words *line, wick_edit_info *info, problem *why) {
+static const named_edit *take_info(scenario *s, words *line, wick_edit_info *info, mc_error *why) {
     const named_edit *edit = take_flushed_edit(s, line, why);
     size_t count = 0;
     const saved_handle *flushes = edit ? edit_flushes(edit, &count) : NULL;
@@ -87,7 +87,7 @@ static const char *phase_name(const wick_edit_info *info) {
     return info->phase == WICK_PHASE_CANCELLED ? "cancelled" : "failed";
 }
 
-static bool expect_phase(scenario *s, words *line, problem *why) {
+static bool expect_phase(scenario *s, words *line, mc_error *why) {
     static const char *const names[] = {"writing", "waiting", "written", "lit", "cancelled", NULL};
     wick_edit_info info;
     const named_edit *edit = take_info(s, line, &info, why);
@@ -98,7 +98,8 @@ static bool expect_phase(scenario *s, words *line, problem *why) {
                                       edit->name, *expected, phase_name(&info)));
 }
 
-static bool expect_count(scenario *s, words *line, const char *what, uint64_t found, problem *why) {
+static bool expect_count(scenario *s, words *line, const char *what, uint64_t found,
+                         mc_error *why) {
     int64_t expected;
     return take_number(line, "N", 0, INT64_MAX, &expected, why) &&
            (found == (uint64_t)expected ||
@@ -106,13 +107,13 @@ static bool expect_count(scenario *s, words *line, const char *what, uint64_t fo
                           found));
 }
 
-static bool expect_skipped(scenario *s, words *line, problem *why) {
+static bool expect_skipped(scenario *s, words *line, mc_error *why) {
     wick_edit_info info;
     return take_info(s, line, &info, why) &&
            expect_count(s, line, "skipped cells", info.skipped_cells, why);
 }
 
-static bool expect_dropped(scenario *s, words *line, problem *why) {
+static bool expect_dropped(scenario *s, words *line, mc_error *why) {
     const named_edit *edit = take_flushed_edit(s, line, why);
     return edit && expect_count(s, line, "dropped payloads", edit->dropped, why);
 }

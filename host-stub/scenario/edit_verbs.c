@@ -10,7 +10,7 @@
     EDIT_CALL(&(s)->live, why, name, (edit)->contents.handle, __VA_ARGS__)
 
 // NAME X Y Z X2 Y2 Z2.
-static named_edit *take_edit_and_box(scenario *s, words *line, wick_box *box, problem *why) {
+static named_edit *take_edit_and_box(scenario *s, words *line, wick_box *box, mc_error *why) {
     named_edit *edit = take_edit_to_change(s, line, why);
     block_box taken;
     if (!edit || !take_box(s, line, &taken, why))
@@ -19,7 +19,7 @@ static named_edit *take_edit_and_box(scenario *s, words *line, wick_box *box, pr
     return edit;
 }
 
-static bool play_set(scenario *s, words *line, problem *why) {
+static bool play_set(scenario *s, words *line, mc_error *why) {
     const named_edit *edit = take_edit_to_change(s, line, why);
     wick_block_pos at;
     uint32_t state;
@@ -27,7 +27,7 @@ static bool play_set(scenario *s, words *line, problem *why) {
            BUFFER_CALL(s, edit, why, set_block, at.x, at.y, at.z, state);
 }
 
-static bool play_payload(scenario *s, words *line, problem *why) {
+static bool play_payload(scenario *s, words *line, mc_error *why) {
     const named_edit *edit = take_edit_to_change(s, line, why);
     wick_block_pos at;
     if (!edit || !take_position(s, line, 0, &at, why))
@@ -36,14 +36,14 @@ static bool play_payload(scenario *s, words *line, problem *why) {
     return BUFFER_CALL(s, edit, why, set_payload, at.x, at.y, at.z, text, (uint32_t)strlen(text));
 }
 
-static bool play_fill(scenario *s, words *line, problem *why) {
+static bool play_fill(scenario *s, words *line, mc_error *why) {
     wick_box box;
     uint32_t state;
     const named_edit *edit = take_edit_and_box(s, line, &box, why);
     return edit && take_state(s, line, &state, why) && BUFFER_CALL(s, edit, why, fill, &box, state);
 }
 
-static bool play_replace(scenario *s, words *line, problem *why) {
+static bool play_replace(scenario *s, words *line, mc_error *why) {
     wick_box box;
     uint32_t from, to;
     const named_edit *edit = take_edit_and_box(s, line, &box, why);
@@ -51,13 +51,13 @@ static bool play_replace(scenario *s, words *line, problem *why) {
            BUFFER_CALL(s, edit, why, replace, s->live.handle, &box, from, to);
 }
 
-static bool play_unset(scenario *s, words *line, problem *why) {
+static bool play_unset(scenario *s, words *line, mc_error *why) {
     wick_box box;
     const named_edit *edit = take_edit_and_box(s, line, &box, why);
     return edit && BUFFER_CALL(s, edit, why, unset, &box);
 }
 
-static bool play_biome(scenario *s, words *line, problem *why) {
+static bool play_biome(scenario *s, words *line, mc_error *why) {
     wick_box box;
     uint32_t biome;
     const named_edit *edit = take_edit_and_box(s, line, &box, why);
@@ -65,13 +65,13 @@ static bool play_biome(scenario *s, words *line, problem *why) {
            BUFFER_CALL(s, edit, why, fill_biome, &box, biome);
 }
 
-static bool play_copy(scenario *s, words *line, problem *why) {
+static bool play_copy(scenario *s, words *line, mc_error *why) {
     wick_box box;
     const named_edit *edit = take_edit_and_box(s, line, &box, why);
     return edit && BUFFER_CALL(s, edit, why, copy, s->live.handle, &box, 0);
 }
 
-static bool play_stamp(scenario *s, words *line, problem *why) {
+static bool play_stamp(scenario *s, words *line, mc_error *why) {
     const named_edit *edit = take_edit_to_change(s, line, why);
     const named_edit *source = edit ? take_edit(s, line, why) : NULL;
     wick_block_pos by;
@@ -83,23 +83,23 @@ static bool play_stamp(scenario *s, words *line, problem *why) {
            BUFFER_CALL(s, edit, why, paste, source->contents.handle, by.x, by.y, by.z, flags);
 }
 
-static bool flush(scenario *s, named_edit *edit, uint32_t flags, problem *why) {
+static bool flush(scenario *s, named_edit *edit, uint32_t flags, mc_error *why) {
     saved_handle made = {0};
     edit->changed = false;
     return EDIT_CALL(&s->live, why, flush, s->live.handle, edit->contents.handle, flags,
                      &made.handle) &&
-           (buffer_append(&edit->flushes, &made, sizeof made) ||
-            problem_set(why, "no memory for another flush"));
+           (mc_put_bytes(&edit->flushes, &made, sizeof made) ||
+            mc_fail(why, "no memory for another flush"));
 }
 
-static bool play_flush(scenario *s, words *line, problem *why) {
+static bool play_flush(scenario *s, words *line, mc_error *why) {
     named_edit *edit = take_edit(s, line, why);
     uint32_t flags;
     return edit && take_option(line, "nowait", WICK_EDIT_FAIL_IF_UNLOADED, &flags, why) &&
            flush(s, edit, flags, why);
 }
 
-static bool is_writing(scenario *s, wick_handle handle, bool *writing, problem *why) {
+static bool is_writing(scenario *s, wick_handle handle, bool *writing, mc_error *why) {
     wick_edit_info info = {.size = sizeof info};
     const bool known = EDIT_CALL(&s->live, why, edit_info, handle, &info);
     *writing = info.phase == WICK_PHASE_WRITING;
@@ -108,7 +108,7 @@ static bool is_writing(scenario *s, wick_handle handle, bool *writing, problem *
 
 // Loads the chunks that edits ask for, as a server that must have the edit now would. A run whose
 // cancel no tick has seen yet ends here, and is not `*written`.
-static bool finish(scenario *s, wick_handle handle, bool *written, problem *why) {
+static bool finish(scenario *s, wick_handle handle, bool *written, mc_error *why) {
     while (!(*written = EDIT_CALL(&s->live, why, sync, handle)) &&
            s->live.error.status != WICK_INVALID) {
         wick_chunk_pos at;
@@ -124,7 +124,7 @@ static bool finish(scenario *s, wick_handle handle, bool *written, problem *why)
 }
 
 // Finishes what is queued under the name, and then writes the buffer unless that was among it.
-static bool play_sync(scenario *s, words *line, problem *why) {
+static bool play_sync(scenario *s, words *line, mc_error *why) {
     named_edit *edit = take_edit(s, line, why);
     uint32_t flags;
     if (!edit || !take_option(line, "nowait", WICK_EDIT_FAIL_IF_UNLOADED, &flags, why))
@@ -146,7 +146,7 @@ static bool play_sync(scenario *s, words *line, problem *why) {
            finish(s, edit_flushes(edit, &(size_t){0})[count].handle, &written, why);
 }
 
-static bool play_cancel(scenario *s, words *line, problem *why) {
+static bool play_cancel(scenario *s, words *line, mc_error *why) {
     const named_edit *edit = take_edit(s, line, why);
     size_t count = 0;
     const saved_handle *flushes = edit ? edit_flushes(edit, &count) : NULL;
@@ -156,7 +156,7 @@ static bool play_cancel(scenario *s, words *line, problem *why) {
     return edit;
 }
 
-static bool run_again(scenario *s, words *line, bool forward, problem *why) {
+static bool run_again(scenario *s, words *line, bool forward, mc_error *why) {
     const named_edit *edit = take_flushed_edit(s, line, why);
     uint32_t flags;
     if (!edit || !take_option(line, "force", WICK_EDIT_FORCE, &flags, why))
@@ -170,11 +170,11 @@ static bool run_again(scenario *s, words *line, bool forward, problem *why) {
     return true;
 }
 
-static bool play_undo(scenario *s, words *line, problem *why) {
+static bool play_undo(scenario *s, words *line, mc_error *why) {
     return run_again(s, line, false, why);
 }
 
-static bool play_redo(scenario *s, words *line, problem *why) {
+static bool play_redo(scenario *s, words *line, mc_error *why) {
     return run_again(s, line, true, why);
 }
 

@@ -12,7 +12,7 @@ uint32_t scenario_emissive_state(uint32_t state, uint32_t level) {
 
 // The context of the table's registry is the table.
 static wick_status describe(void *blocks, uint32_t state, wick_block_info *info) {
-    const wick_registry *plain = block_table_registry(blocks);
+    const wick_registry *plain = mc_blocks_registry(blocks);
     const uint32_t emission = state >> EMISSION_SHIFT;
     const wick_status status =
         plain->describe(plain->context, state - (emission << EMISSION_SHIFT), info);
@@ -21,12 +21,12 @@ static wick_status describe(void *blocks, uint32_t state, wick_block_info *info)
     return status;
 }
 
-bool scenario_start_engine(scenario *s, problem *why) {
-    wick_registry registry = *block_table_registry(s->blocks);
+bool scenario_start_engine(scenario *s, mc_error *why) {
+    wick_registry registry = *mc_blocks_registry(s->blocks);
     registry.describe = describe;
     s->lights.size = 0;
     s->mark = (statistics){0};
-    s->world.heightmaps = WICK_BLOCK_HEIGHTMAP(BLOCK_HEIGHTMAP_WORLD_SURFACE);
+    s->world.heightmaps = WICK_BLOCK_HEIGHTMAP(MC_HEIGHTMAP_WORLD_SURFACE);
     const bool opened = live_open(&s->live, &s->common, &registry, &s->options, &s->world, why);
     s->live.listen = edits_listen;
     s->live.listener = s;
@@ -36,6 +36,6 @@ bool scenario_start_engine(scenario *s, problem *why) {
 void scenario_free(scenario *s) {
     live_close(&s->live);
     host_world_free(&s->world);
-    buffer_free(&s->lights);
+    mc_buffer_free(&s->lights);
     edits_free(s);
 }

@@ -9,7 +9,7 @@
 // Far from the ends of 32 bits, so that no sum of heights overflows.
 #define MAX_WORLD_Y (1 << 30)
 
-static bool take_bounds(words *line, wick_world_options *options, problem *why) {
+static bool take_bounds(words *line, wick_world_options *options, mc_error *why) {
     chunk_range bounds;
     if (!take_chunk_corners(line, &bounds, why))
         return false;
@@ -21,7 +21,7 @@ static bool take_bounds(words *line, wick_world_options *options, problem *why) 
     return true;
 }
 
-static bool take_world_option(words *line, wick_world_options *options, problem *why) {
+static bool take_world_option(words *line, wick_world_options *options, mc_error *why) {
     if (take_keyword(line, "bounds"))
         return take_bounds(line, options, why);
     if (take_keyword(line, "area"))
@@ -32,12 +32,12 @@ static bool take_world_option(words *line, wick_world_options *options, problem 
     else if (take_keyword(line, "entered-face"))
         options->flags |= WICK_WORLD_ENTERED_FACE;
     else
-        return problem_set(why, "'%.40s' is not one of: nosky, entered-face, bounds, area",
-                           take_word(line));
+        return mc_fail(why, "'%.40s' is not one of: nosky, entered-face, bounds, area",
+                       take_word(line));
     return true;
 }
 
-static bool play_world(scenario *s, words *line, problem *why) {
+static bool play_world(scenario *s, words *line, mc_error *why) {
     wick_world_options *options = &s->options;
     options->size = sizeof *options;
     if (!take_int32(line, "MIN_Y", -MAX_WORLD_Y, MAX_WORLD_Y, &options->min_y, why) ||
@@ -54,7 +54,7 @@ static bool play_world(scenario *s, words *line, problem *why) {
     return true;
 }
 
-static bool play_swap(scenario *s, words *line, problem *why) {
+static bool play_swap(scenario *s, words *line, mc_error *why) {
     if (words_left(line) && !take_file(s, line, s->module_path, why))
         return false;
     return live_swap(&s->live, s->module_path, why);
@@ -62,7 +62,7 @@ static bool play_swap(scenario *s, words *line, problem *why) {
 
 // Does what a server does when it stops: keeps the light that may be trusted, and notes in
 // `reload` each chunk that was loaded.
-static bool save_chunks(scenario *s, buffer *reload, problem *why) {
+static bool save_chunks(scenario *s, mc_buffer *reload, mc_error *why) {
     if (!live_poll(&s->live, why))
         return false;
     size_t cursor = 0;
@@ -72,14 +72,14 @@ static bool save_chunks(scenario *s, buffer *reload, problem *why) {
             continue;
         if (!LIGHT_CALL(s, why, get_chunk_flags, chunk->x, chunk->z, &flags))
             return false;
-        if (!buffer_append(reload, &chunk, sizeof chunk))
-            return problem_set(why, "no memory to restart");
+        if (!mc_put_bytes(reload, &chunk, sizeof chunk))
+            return mc_fail(why, "no memory to restart");
         chunk->trusted = flags & WICK_CHUNK_STORABLE;
     }
     return true;
 }
 
-static bool restore_chunks(scenario *s, const buffer *reload, problem *why) {
+static bool restore_chunks(scenario *s, const mc_buffer *reload, mc_error *why) {
     size_t cursor = 0;
     for (const host_chunk *chunk; (chunk = chunk_map_next(&s->world.chunks, &cursor));)
         if (chunk->excluded && !WORLD_CALL(s, why, exclude_chunk, chunk->x, chunk->z))
@@ -94,14 +94,14 @@ static bool restore_chunks(scenario *s, const buffer *reload, problem *why) {
     return true;
 }
 
-static bool play_restart(scenario *s, words *line, problem *why) {
+static bool play_restart(scenario *s, words *line, mc_error *why) {
     (void)line;
-    buffer reload = {0};
+    mc_buffer reload = {0};
     const bool saved = save_chunks(s, &reload, why) && edits_save(s, why);
     live_close(&s->live);
     const bool restarted = saved && scenario_start_engine(s, why) &&
                            restore_chunks(s, &reload, why) && edits_load(s, why);
-    buffer_free(&reload);
+    mc_buffer_free(&reload);
     return restarted;
 }
 

@@ -6,11 +6,11 @@
 
 typedef struct checker {
     scenario *s;
-    bool stored;   // it checks the light of chunks that are not loaded, which has no dynamic lights
-                   // in it
-    buffer chunks; // of wick_chunk_pos
+    bool stored; // it checks the light of chunks that are not loaded, which has no dynamic lights
+                 // in it
+    mc_buffer chunks; // of wick_chunk_pos
     bool differs;
-    problem difference;
+    mc_error difference;
 } checker;
 
 // One section's light: an array, or else a level.
@@ -72,7 +72,7 @@ static uint32_t level_in(section_light light, uint32_t cell) {
 
 // `section` counts sections, and `source` says where `found` is from.
 static bool compare(section_light expected, section_light found, uint32_t kind,
-                    wick_block_pos section, const char *source, problem *why) {
+                    wick_block_pos section, const char *source, mc_error *why) {
     if (expected.level == found.level &&
         (!found.array || memcmp(expected.array, found.array, WICK_LIGHT_BYTES) == 0))
         return true;
@@ -83,11 +83,10 @@ static bool compare(section_light expected, section_light found, uint32_t kind,
         const int32_t y = section.y * 16 + (int32_t)(cell >> 8);
         const int32_t z = section.z * 16 + (int32_t)(cell >> 4 & 15);
         if (found.level == HOST_LIGHT_UNKNOWN)
-            return problem_set(why, "expected %s light %u at %d %d %d, found none %s",
-                               light_kind_name(kind), level_in(expected, cell), x, y, z, source);
-        return problem_set(why, "expected %s light %u at %d %d %d, found %u %s",
-                           light_kind_name(kind), level_in(expected, cell), x, y, z,
-                           level_in(found, cell), source);
+            return mc_fail(why, "expected %s light %u at %d %d %d, found none %s",
+                           light_kind_name(kind), level_in(expected, cell), x, y, z, source);
+        return mc_fail(why, "expected %s light %u at %d %d %d, found %u %s", light_kind_name(kind),
+                       level_in(expected, cell), x, y, z, level_in(found, cell), source);
     }
     return true;
 }
@@ -114,7 +113,7 @@ static wick_status compare_with_copy(void *context, const wick_chunk_light *ligh
     return WICK_OK;
 }
 
-static bool check_copies(checker *check, problem *why) {
+static bool check_copies(checker *check, mc_error *why) {
     scenario *s = check->s;
     const wick_supplier supplier = {
         .size = sizeof supplier, .context = check, .acquire = acquire, .view_blocks = view_blocks};
@@ -133,7 +132,7 @@ static bool check_copies(checker *check, problem *why) {
 }
 
 // The host's copy is known to be right by now.
-static bool check_queries(scenario *s, const host_chunk *chunk, problem *why) {
+static bool check_queries(scenario *s, const host_chunk *chunk, mc_error *why) {
     uint8_t array[WICK_LIGHT_BYTES];
     for (uint32_t kind = 0; kind < kind_count(s); kind++)
         for (uint32_t i = 0; i < chunk->section_count + 2; i++) {
@@ -151,7 +150,7 @@ static bool check_queries(scenario *s, const host_chunk *chunk, problem *why) {
     return true;
 }
 
-static bool list_chunks(checker *check, problem *why) {
+static bool list_chunks(checker *check, mc_error *why) {
     scenario *s = check->s;
     size_t cursor = 0;
     for (const host_chunk *chunk; (chunk = chunk_map_next(&s->world.chunks, &cursor));) {
@@ -160,13 +159,13 @@ static bool list_chunks(checker *check, problem *why) {
         if (!LIGHT_CALL(s, why, get_chunk_flags, at.x, at.z, &flags))
             return false;
         const bool wanted = check->stored ? chunk->trusted : (flags & FINAL) == FINAL;
-        if (wanted && !buffer_append(&check->chunks, &at, sizeof at))
-            return problem_set(why, "no memory to list the chunks");
+        if (wanted && !mc_put_bytes(&check->chunks, &at, sizeof at))
+            return mc_fail(why, "no memory to list the chunks");
     }
     return true;
 }
 
-bool check_exact(scenario *s, size_t *checked, problem *why) {
+bool check_exact(scenario *s, size_t *checked, mc_error *why) {
     checker loaded = {.s = s}, stored = {.s = s, .stored = true};
     bool exact = live_poll(&s->live, why) && list_chunks(&loaded, why) &&
                  check_copies(&loaded, why) && list_chunks(&stored, why) &&
@@ -175,7 +174,7 @@ bool check_exact(scenario *s, size_t *checked, problem *why) {
     *checked = loaded.chunks.size / sizeof *chunks;
     for (size_t i = 0; i < *checked && exact; i++)
         exact = check_queries(s, host_world_find(&s->world, chunks[i].x, chunks[i].z), why);
-    buffer_free(&loaded.chunks);
-    buffer_free(&stored.chunks);
+    mc_buffer_free(&loaded.chunks);
+    mc_buffer_free(&stored.chunks);
     return exact && live_poll(&s->live, why);
 }

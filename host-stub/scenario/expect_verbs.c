@@ -21,11 +21,11 @@ static const struct flag_name {
                   {"trusted", CHUNK_TRUSTED},
                   {0}};
 
-static bool require_sky(const scenario *s, problem *why) {
-    return !(s->options.flags & WICK_WORLD_NO_SKY) || problem_set(why, "this world has no sky");
+static bool require_sky(const scenario *s, mc_error *why) {
+    return !(s->options.flags & WICK_WORLD_NO_SKY) || mc_fail(why, "this world has no sky");
 }
 
-static bool expect_light(scenario *s, uint32_t kind, words *line, problem *why) {
+static bool expect_light(scenario *s, uint32_t kind, words *line, mc_error *why) {
     wick_block_pos at;
     uint32_t expected = HOST_LIGHT_UNKNOWN;
     if (!take_position(s, line, 16, &at, why) ||
@@ -49,26 +49,26 @@ static bool expect_light(scenario *s, uint32_t kind, words *line, problem *why) 
                          chunk && chunk->loaded ? "needs a 'settle'" : "is not loaded");
 }
 
-static bool expect_block(scenario *s, words *line, problem *why) {
+static bool expect_block(scenario *s, words *line, mc_error *why) {
     return expect_light(s, WICK_BLOCK_LIGHT, line, why);
 }
 
-static bool expect_sky(scenario *s, words *line, problem *why) {
+static bool expect_sky(scenario *s, words *line, mc_error *why) {
     return require_sky(s, why) && expect_light(s, WICK_SKY_LIGHT, line, why);
 }
 
-static bool expect_state(scenario *s, words *line, problem *why) {
+static bool expect_state(scenario *s, words *line, mc_error *why) {
     wick_block_pos at;
     uint32_t expected;
     if (!take_position(s, line, 0, &at, why) || !take_state(s, line, &expected, why))
         return false;
     const uint32_t found = host_world_get(&s->world, at.x, at.y, at.z);
     return found == expected || scenario_miss(s, why, "expected %s at %d %d %d, found %s",
-                                              block_table_name(s->blocks, expected), at.x, at.y,
-                                              at.z, block_table_name(s->blocks, found));
+                                              mc_blocks_name(s->blocks, expected), at.x, at.y, at.z,
+                                              mc_blocks_name(s->blocks, found));
 }
 
-static bool expect_height(scenario *s, words *line, problem *why) {
+static bool expect_height(scenario *s, words *line, mc_error *why) {
     int32_t x, z, expected, found;
     if (!require_sky(s, why) || !take_horizontal(line, "X", &x, why) ||
         !take_horizontal(line, "Z", &z, why) ||
@@ -76,7 +76,7 @@ static bool expect_height(scenario *s, words *line, problem *why) {
         return false;
     if (!LIGHT_CALL(s, why, get_sky_height, x, z, &found)) {
         s->missed = s->live.error.status == WICK_NOT_READY;
-        return problem_prefix(why, "expected sky height %d at %d %d, found none", expected, x, z);
+        return mc_error_prefix(why, "expected sky height %d at %d %d, found none", expected, x, z);
     }
     return live_poll(&s->live, why) &&
            (found == expected || scenario_miss(s, why, "expected sky height %d at %d %d, found %d",
@@ -84,8 +84,8 @@ static bool expect_height(scenario *s, words *line, problem *why) {
 }
 
 // Names the flags of `mask`, with "not-" before those that `flags` lacks.
-static problem spell_flags(uint32_t mask, uint32_t flags) {
-    problem text = {0};
+static mc_error spell_flags(uint32_t mask, uint32_t flags) {
+    mc_error text = {0};
     for (const struct flag_name *each = flag_names; each->name; each++) {
         const size_t used = strlen(text.message);
         if (mask & each->flag)
@@ -95,7 +95,7 @@ static problem spell_flags(uint32_t mask, uint32_t flags) {
     return text;
 }
 
-static bool take_flags(words *line, uint32_t *mask, uint32_t *expected, problem *why) {
+static bool take_flags(words *line, uint32_t *mask, uint32_t *expected, mc_error *why) {
     while (words_left(line)) {
         const char *word = take_word(line);
         const bool negated = strncmp(word, "not-", 4) == 0;
@@ -104,14 +104,14 @@ static bool take_flags(words *line, uint32_t *mask, uint32_t *expected, problem 
         if (!named)
             return false;
         if (*mask & named->flag)
-            return problem_set(why, "'%s' is named twice", named->name);
+            return mc_fail(why, "'%s' is named twice", named->name);
         *mask |= named->flag;
         *expected |= negated ? 0 : named->flag;
     }
     return true;
 }
 
-static bool expect_chunk(scenario *s, words *line, problem *why) {
+static bool expect_chunk(scenario *s, words *line, mc_error *why) {
     wick_chunk_pos at;
     uint32_t mask = 0, expected = 0, found;
     if (!take_chunk(line, &at, why) || !take_flags(line, &mask, &expected, why) ||
@@ -124,7 +124,7 @@ static bool expect_chunk(scenario *s, words *line, problem *why) {
                          spell_flags(mask, expected).message, spell_flags(mask, found).message);
 }
 
-static bool expect_exact(scenario *s, words *line, problem *why) {
+static bool expect_exact(scenario *s, words *line, mc_error *why) {
     int64_t expected = 0;
     const bool counts = words_left(line);
     if (counts && !take_number(line, "CHUNKS", 0, INT32_MAX, &expected, why))

@@ -19,13 +19,13 @@ typedef struct form_match {
 static form_match match_form(const char *form, const words *line) {
     form_match found = {.has_keywords = true};
     bool optional = false;
-    for (block_text rest = text_of(form); rest.length > 0; found.most++) {
-        const block_text part = text_take(&rest, ' ');
+    for (mc_text rest = mc_text_of(form); rest.length > 0; found.most++) {
+        const mc_text part = mc_text_take(&rest, ' ');
         const char *word = found.most < line->count ? line->items[found.most] : NULL;
         optional |= part.bytes[0] == '[';
         found.least += !optional;
         if (!optional && islower((unsigned char)part.bytes[0])) {
-            found.has_keywords &= word && text_is(part, word);
+            found.has_keywords &= word && mc_text_is(part, word);
             found.keywords += found.has_keywords;
         } else if (word) {
             found.arguments.items[found.arguments.count++] = word;
@@ -37,35 +37,35 @@ static form_match match_form(const char *form, const words *line) {
 }
 
 // Lists the forms that share the line's first word, or else every first word.
-static bool refuse_unknown(const words *line, problem *why) {
+static bool refuse_unknown(const words *line, mc_error *why) {
     char forms[960] = "", names[256] = "";
-    block_text last = {0};
+    mc_text last = {0};
     for (const verb *const *table = tables; *table; table++)
         for (const verb *each = *table; each->form; each++) {
-            const block_text name = {each->form, strcspn(each->form, " ")};
+            const mc_text name = {each->form, strcspn(each->form, " ")};
             size_t used = strlen(forms);
             if (match_form(each->form, line).keywords > 0)
                 snprintf(forms + used, sizeof forms - used, "%s%s", used ? "; " : "", each->form);
             used = strlen(names);
-            if (!text_equal(name, last))
+            if (!mc_text_equal(name, last))
                 snprintf(names + used, sizeof names - used, "%s%.*s", used ? ", " : "",
-                         TEXT_SHOWN(name));
+                         MC_SHOWN(name));
             last = name;
         }
     if (*forms)
-        return problem_set(why, "this line is none of: %s", forms);
-    return problem_set(why, "unknown command '%.40s'; the commands are %s", line->items[0], names);
+        return mc_fail(why, "this line is none of: %s", forms);
+    return mc_fail(why, "unknown command '%.40s'; the commands are %s", line->items[0], names);
 }
 
-const verb *find_verb(words *line, problem *why) {
+const verb *find_verb(words *line, mc_error *why) {
     for (const verb *const *table = tables; *table; table++)
         for (const verb *each = *table; each->form; each++) {
             const form_match found = match_form(each->form, line);
             if (!found.has_keywords)
                 continue;
             if (line->count < found.least || line->count > found.most) {
-                problem_set(why, "too %s words for: %s", line->count < found.least ? "few" : "many",
-                            each->form);
+                mc_fail(why, "too %s words for: %s", line->count < found.least ? "few" : "many",
+                        each->form);
                 return NULL;
             }
             *line = found.arguments;

@@ -6,6 +6,6 @@
 #include "scenario/scenario.h"
 
 // Returns the verb and takes its keywords out of `line`, or NULL with the forms that come nearest.
-const verb *find_verb(words *line, problem *why);
+const verb *find_verb(words *line, mc_error *why);
 
 #endif

@@ -16,40 +16,40 @@ static named_light *find_light(const scenario *s, const char *name) {
     return NULL;
 }
 
-static named_light *take_light(const scenario *s, words *line, problem *why) {
+static named_light *take_light(const scenario *s, words *line, mc_error *why) {
     const char *name = take_word(line);
     named_light *light = find_light(s, name);
     if (!light)
-        problem_set(why, "there is no light called '%.40s'", name);
+        mc_fail(why, "there is no light called '%.40s'", name);
     return light;
 }
 
-static bool play_add(scenario *s, words *line, problem *why) {
+static bool play_add(scenario *s, words *line, mc_error *why) {
     named_light light = {.name = take_word(line)};
     if (find_light(s, light.name))
-        return problem_set(why, "there is a light called '%.40s' already", light.name);
+        return mc_fail(why, "there is a light called '%.40s' already", light.name);
     return take_position(s, line, MARGIN, &light.at, why) && take_level(line, &light.level, why) &&
            LIGHT_CALL(s, why, add_light, light.at.x, light.at.y, light.at.z, light.level,
                       &light.handle) &&
-           (buffer_append(&s->lights, &light, sizeof light) ||
-            problem_set(why, "no memory for another light"));
+           (mc_put_bytes(&s->lights, &light, sizeof light) ||
+            mc_fail(why, "no memory for another light"));
 }
 
-static bool play_move(scenario *s, words *line, problem *why) {
+static bool play_move(scenario *s, words *line, mc_error *why) {
     named_light *light = take_light(s, line, why);
     return light && take_position(s, line, MARGIN, &light->at, why) &&
            LIVE_CALL(&s->live, why, s->live.wick.light.move_light, light->handle, light->at.x,
                      light->at.y, light->at.z);
 }
 
-static bool play_dim(scenario *s, words *line, problem *why) {
+static bool play_dim(scenario *s, words *line, mc_error *why) {
     named_light *light = take_light(s, line, why);
     return light && take_level(line, &light->level, why) &&
            LIVE_CALL(&s->live, why, s->live.wick.light.set_light_level, light->handle,
                      light->level);
 }
 
-static bool play_remove(scenario *s, words *line, problem *why) {
+static bool play_remove(scenario *s, words *line, mc_error *why) {
     named_light *light = take_light(s, line, why);
     if (!light || !LIVE_CALL(&s->live, why, s->live.wick.light.remove_light, light->handle))
         return false;

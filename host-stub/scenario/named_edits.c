@@ -15,16 +15,16 @@ static named_edit *find_edit(const scenario *s, const char *name) {
     return count > 0 ? &edits[count - 1] : NULL;
 }
 
-static bool make_edit(scenario *s, const char *name, problem *why) {
+static bool make_edit(scenario *s, const char *name, mc_error *why) {
     named_edit made = {.name = name};
     const wick_buffer_options options = {.size = sizeof options, .world = s->live.handle};
     return live_bind_edits(&s->live, why) &&
            EDIT_CALL(&s->live, why, create_buffer, &options, &made.contents.handle) &&
-           (buffer_append(&s->edits, &made, sizeof made) ||
-            problem_set(why, "no memory for another edit"));
+           (mc_put_bytes(&s->edits, &made, sizeof made) ||
+            mc_fail(why, "no memory for another edit"));
 }
 
-named_edit *take_edit_to_change(scenario *s, words *line, problem *why) {
+named_edit *take_edit_to_change(scenario *s, words *line, mc_error *why) {
     const char *name = take_word(line);
     named_edit *edit = find_edit(s, name);
     if (!edit && make_edit(s, name, why))
@@ -34,19 +34,19 @@ named_edit *take_edit_to_change(scenario *s, words *line, problem *why) {
     return edit;
 }
 
-named_edit *take_edit(const scenario *s, words *line, problem *why) {
+named_edit *take_edit(const scenario *s, words *line, mc_error *why) {
     const char *name = take_word(line);
     named_edit *edit = find_edit(s, name);
     if (!edit)
-        problem_set(why, "there is no edit called '%.40s'", name);
+        mc_fail(why, "there is no edit called '%.40s'", name);
     return edit;
 }
 
-named_edit *take_flushed_edit(const scenario *s, words *line, problem *why) {
+named_edit *take_flushed_edit(const scenario *s, words *line, mc_error *why) {
     named_edit *edit = take_edit(s, line, why);
     if (!edit || edit->flushes.size > 0)
         return edit;
-    problem_set(why, "the edit '%.40s' has not been flushed", edit->name);
+    mc_fail(why, "the edit '%.40s' has not been flushed", edit->name);
     return NULL;
 }
 
@@ -62,20 +62,20 @@ static named_edit *edit_with_flush(const scenario *s, wick_handle handle) {
     return NULL;
 }
 
-bool edits_listen(void *context, const wick_event *event, problem *why) {
+bool edits_listen(void *context, const wick_event *event, mc_error *why) {
     scenario *s = context;
     if (event->kind == WICK_EVENT_EDIT_WANTS_CHUNK)
-        return buffer_append(&s->wanted, &(wick_chunk_pos){event->x, event->z},
-                             sizeof(wick_chunk_pos)) ||
-               problem_set(why, "no memory to note a chunk that an edit wants");
+        return mc_put_bytes(&s->wanted, &(wick_chunk_pos){event->x, event->z},
+                            sizeof(wick_chunk_pos)) ||
+               mc_fail(why, "no memory to note a chunk that an edit wants");
     if (event->kind != WICK_EVENT_PAYLOAD_DROPPED && event->kind != WICK_EVENT_EDIT_FAILED)
         return true;
     named_edit *edit = edit_with_flush(s, event->subject);
     if (!edit)
-        return problem_set(why, "the module told of an edit that was never flushed");
+        return mc_fail(why, "the module told of an edit that was never flushed");
     if (event->kind == WICK_EVENT_EDIT_FAILED)
-        return problem_set(why, "the edit '%.40s' failed: %.*s", edit->name, (int)event->data_bytes,
-                           (const char *)event->data);
+        return mc_fail(why, "the edit '%.40s' failed: %.*s", edit->name, (int)event->data_bytes,
+                       (const char *)event->data);
     edit->dropped++;
     return true;
 }
@@ -91,17 +91,17 @@ bool edits_wanted_chunk(scenario *s, wick_chunk_pos *chunk) {
 }
 
 static wick_status append(void *saved, const void *bytes, uint64_t length) {
-    return buffer_append(saved, bytes, length) ? WICK_OK : WICK_NO_MEMORY;
+    return mc_put_bytes(saved, bytes, length) ? WICK_OK : WICK_NO_MEMORY;
 }
 
-static bool save_one(scenario *s, saved_handle *kept, bool is_buffer, problem *why) {
+static bool save_one(scenario *s, saved_handle *kept, bool is_buffer, mc_error *why) {
     kept->saved.size = 0;
     return is_buffer ? EDIT_CALL(&s->live, why, save_buffer, kept->handle, append, &kept->saved)
                      : EDIT_CALL(&s->live, why, save_edit, kept->handle, append, &kept->saved);
 }
 
-static bool load_one(scenario *s, saved_handle *kept, bool is_buffer, problem *why) {
-    const buffer *saved = &kept->saved;
+static bool load_one(scenario *s, saved_handle *kept, bool is_buffer, mc_error *why) {
+    const mc_buffer *saved = &kept->saved;
     if (!live_bind_edits(&s->live, why))
         return false;
     if (is_buffer)
@@ -111,24 +111,24 @@ static bool load_one(scenario *s, saved_handle *kept, bool is_buffer, problem *w
 }
 
 static bool each_handle(scenario *s,
-                        bool (*act)(scenario *s, saved_handle *kept, bool is_buffer, problem *why),
-                        problem *why) {
+                        bool (*act)(scenario *s, saved_handle *kept, bool is_buffer, mc_error *why),
+                        mc_error *why) {
     size_t count, flush_count;
     named_edit *edits = all_edits(s, &count);
     for (size_t i = 0; i < count; i++) {
         saved_handle *flushes = edit_flushes(&edits[i], &flush_count);
         for (size_t k = 0; k <= flush_count; k++)
             if (!act(s, k < flush_count ? &flushes[k] : &edits[i].contents, k == flush_count, why))
-                return problem_prefix(why, "the edit '%.40s'", edits[i].name);
+                return mc_error_prefix(why, "the edit '%.40s'", edits[i].name);
     }
     return true;
 }
 
-bool edits_save(scenario *s, problem *why) {
+bool edits_save(scenario *s, mc_error *why) {
     return each_handle(s, save_one, why);
 }
 
-bool edits_load(scenario *s, problem *why) {
+bool edits_load(scenario *s, mc_error *why) {
     s->wanted.size = 0;
     return each_handle(s, load_one, why);
 }
@@ -139,10 +139,10 @@ void edits_free(scenario *s) {
     for (size_t i = 0; i < count; i++) {
         saved_handle *flushes = edit_flushes(&edits[i], &flush_count);
         for (size_t k = 0; k < flush_count; k++)
-            buffer_free(&flushes[k].saved);
-        buffer_free(&edits[i].flushes);
-        buffer_free(&edits[i].contents.saved);
+            mc_buffer_free(&flushes[k].saved);
+        mc_buffer_free(&edits[i].flushes);
+        mc_buffer_free(&edits[i].contents.saved);
     }
-    buffer_free(&s->edits);
-    buffer_free(&s->wanted);
+    mc_buffer_free(&s->edits);
+    mc_buffer_free(&s->wanted);
 }

@@ -8,15 +8,15 @@
 // A buffer or an edit of the module's.
 typedef struct saved_handle {
     wick_handle handle;
-    buffer saved; // across a restart
+    mc_buffer saved; // across a restart
 } saved_handle;
 
 typedef struct named_edit {
     const char *name; // in the scenario's text
     saved_handle contents;
-    bool changed;     // since its last flush
-    buffer flushes;   // of saved_handle, oldest first
-    uint64_t dropped; // payloads, as the events have told
+    bool changed;      // since its last flush
+    mc_buffer flushes; // of saved_handle, oldest first
+    uint64_t dropped;  // payloads, as the events have told
 } named_edit;
 
 static inline saved_handle *edit_flushes(const named_edit *edit, size_t *count) {
@@ -27,20 +27,20 @@ static inline saved_handle *edit_flushes(const named_edit *edit, size_t *count) 
 // Each takes NAME, and gives what lasts until the next edit is made, or NULL.
 
 // For a line that changes the buffer, which is made on first use.
-named_edit *take_edit_to_change(scenario *s, words *line, problem *why);
-named_edit *take_edit(const scenario *s, words *line, problem *why);
+named_edit *take_edit_to_change(scenario *s, words *line, mc_error *why);
+named_edit *take_edit(const scenario *s, words *line, mc_error *why);
 // One that has been flushed.
-named_edit *take_flushed_edit(const scenario *s, words *line, problem *why);
+named_edit *take_flushed_edit(const scenario *s, words *line, mc_error *why);
 
 // A live_world's `listen`, with the scenario as its context. An edit that fails ends the scenario.
-bool edits_listen(void *context, const wick_event *event, problem *why);
+bool edits_listen(void *context, const wick_event *event, mc_error *why);
 
 // Finds a chunk that an edit has asked for, and that is still not loaded.
 bool edits_wanted_chunk(scenario *s, wick_chunk_pos *chunk);
 
 // Carry every edit from one engine to the next as saved bytes.
-bool edits_save(scenario *s, problem *why);
-bool edits_load(scenario *s, problem *why);
+bool edits_save(scenario *s, mc_error *why);
+bool edits_load(scenario *s, mc_error *why);
 
 void edits_free(scenario *s);
 

@@ -5,10 +5,10 @@
 
 #include "support/file.h"
 
-bool take_file(const scenario *s, words *line, char path[PATH_MAX], problem *why) {
+bool take_file(const scenario *s, words *line, char path[PATH_MAX], mc_error *why) {
     const char *word = take_word(line);
     if (!*word || strlen(word) >= PATH_MAX)
-        return problem_set(why, "the path is %s", *word ? "too long" : "empty");
+        return mc_fail(why, "the path is %s", *word ? "too long" : "empty");
     const char *name = s->written + (word - s->text);
     const int length = (int)strlen(word);
     const bool relative = name[0] != '/';
@@ -20,6 +20,6 @@ bool take_file(const scenario *s, words *line, char path[PATH_MAX], problem *why
     if (!path_format(path, why, "%.*s", length, name))
         return false;
     return access(path, F_OK) == 0 ||
-           problem_set(why, "found no file '%s'%s", path,
-                       relative ? " beside the scenario or in the working directory" : "");
+           mc_fail(why, "found no file '%s'%s", path,
+                   relative ? " beside the scenario or in the working directory" : "");
 }

@@ -7,6 +7,6 @@
 
 // Takes a path as it was written, case included. A relative one is sought beside the scenario, and
 // then in the working directory.
-bool take_file(const scenario *s, words *line, char path[PATH_MAX], problem *why);
+bool take_file(const scenario *s, words *line, char path[PATH_MAX], mc_error *why);
 
 #endif

@@ -20,19 +20,19 @@ static wick_status keep_payload(void *extras, uint32_t cell, const void *bytes, 
     return host_extras_set_payload(extras, cell, bytes, length) ? WICK_OK : WICK_NO_MEMORY;
 }
 
-static bool copy_section(pack_import *job, host_chunk *chunk, uint32_t index, problem *why) {
+static bool copy_section(pack_import *job, host_chunk *chunk, uint32_t index, mc_error *why) {
     const int32_t y = job->s->world.min_section + (int32_t)index;
     uint32_t states[WICK_SECTION_CELLS];
     if (!STORE_CALL(job, why, get_section, chunk->x, y, chunk->z, states))
         return false;
     host_extras *extras = host_chunk_ensure_extras(chunk, index);
     if (!extras || !host_section_pack(&chunk->sections[index], states))
-        return problem_set(why, "out of memory");
+        return mc_fail(why, "out of memory");
     return STORE_CALL(job, why, get_biomes, chunk->x, y, chunk->z, extras->biomes) &&
            STORE_CALL(job, why, list_payloads, chunk->x, y, chunk->z, keep_payload, extras);
 }
 
-static bool copy_trusted_light(pack_import *job, host_chunk *chunk, problem *why) {
+static bool copy_trusted_light(pack_import *job, host_chunk *chunk, mc_error *why) {
     uint8_t array[WICK_LIGHT_BYTES];
     for (uint32_t i = 0, level; i < 2 * (chunk->section_count + 2); i++) {
         const int32_t y = job->s->world.min_section - 1 + (int32_t)(i / 2);
@@ -40,13 +40,13 @@ static bool copy_trusted_light(pack_import *job, host_chunk *chunk, problem *why
             return false;
         if (level != WICK_LEVEL_ABSENT &&
             !host_chunk_store_light(chunk, i % 2, i / 2, level, array))
-            return problem_set(why, "out of memory");
+            return mc_fail(why, "out of memory");
     }
     chunk->trusted = true;
     return true;
 }
 
-static bool copy_chunk(pack_import *job, const wick_stored_chunk *at, problem *why) {
+static bool copy_chunk(pack_import *job, const wick_stored_chunk *at, mc_error *why) {
     host_chunk *chunk = host_world_ensure(&job->s->world, at->x, at->z, why);
     for (uint32_t i = 0; chunk && i < chunk->section_count; i++)
         if (!copy_section(job, chunk, i, why))
@@ -54,12 +54,12 @@ static bool copy_chunk(pack_import *job, const wick_stored_chunk *at, problem *w
     return chunk && (!(at->flags & WICK_STORED_TRUSTED) || copy_trusted_light(job, chunk, why));
 }
 
-static bool copy_store(pack_import *job, problem *why) {
+static bool copy_store(pack_import *job, mc_error *why) {
     wick_store_info info = {.size = sizeof info};
     if (!STORE_CALL(job, why, store_info, &info))
         return false;
-    if (info.air != BLOCK_AIR)
-        return problem_set(why, "the pack's unwritten chunks are not air, as a scenario's are");
+    if (info.air != MC_AIR)
+        return mc_fail(why, "the pack's unwritten chunks are not air, as a scenario's are");
     job->s->options = (wick_world_options){.size = sizeof job->s->options,
                                            .flags = info.flags,
                                            .min_y = info.min_y,
@@ -72,7 +72,7 @@ static bool copy_store(pack_import *job, problem *why) {
     uint32_t count = (uint32_t)info.chunks;
     wick_stored_chunk *chunks = calloc((size_t)count + 1, sizeof *chunks);
     if (!chunks)
-        return problem_set(why, "out of memory");
+        return mc_fail(why, "out of memory");
     bool done = STORE_CALL(job, why, list_chunks, chunks, count, sizeof *chunks, &count);
     for (uint32_t i = 0; done && i < count; i++)
         done = copy_chunk(job, &chunks[i], why);
@@ -81,11 +81,11 @@ static bool copy_store(pack_import *job, problem *why) {
 }
 
 // The scenario's engine needs the world's extent, so the pack is read with one of its own.
-static bool play_world_pack(scenario *s, words *line, problem *why) {
+static bool play_world_pack(scenario *s, words *line, mc_error *why) {
     char path[PATH_MAX];
     session reading;
     if (!take_file(s, line, path, why) ||
-        !session_open(&reading, &s->common, block_table_registry(s->blocks), why))
+        !session_open(&reading, &s->common, mc_blocks_registry(s->blocks), why))
         return false;
     wick_store_api api;
     pack_import job = {.s = s, .store = {.api = &api, .engine = reading.loader.engine}};

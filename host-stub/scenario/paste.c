@@ -1,17 +1,17 @@
 #include "scenario/paste.h"
 
 typedef struct paste_args {
-    const schematic *plan;
+    const mc_schematic *plan;
     live_world *live;
     wick_handle clipboard;
     wick_block_pos corner;
 } paste_args;
 
 static size_t index_at(const paste_args *job, int32_t x, int32_t y, int32_t z) {
-    return schematic_index(job->plan, x - job->corner.x, y - job->corner.y, z - job->corner.z);
+    return mc_schematic_index(job->plan, x - job->corner.x, y - job->corner.y, z - job->corner.z);
 }
 
-static bool place_blocks(const paste_args *job, const block_box *part, problem *why) {
+static bool place_blocks(const paste_args *job, const block_box *part, mc_error *why) {
     wick_cell cells[WICK_SECTION_CELLS];
     uint32_t count = 0;
     for (int32_t y = part->min.y; y <= part->max.y; y++)
@@ -23,8 +23,8 @@ static bool place_blocks(const paste_args *job, const block_box *part, problem *
 }
 
 // Each cube of the world takes the biome of the first cell that the schematic has in it.
-static bool place_biomes(const paste_args *job, const block_box *part, problem *why) {
-    const schematic *plan = job->plan;
+static bool place_biomes(const paste_args *job, const block_box *part, mc_error *why) {
+    const mc_schematic *plan = job->plan;
     for (int32_t y = part->min.y; y <= part->max.y; y = (y | 3) + 1)
         for (int32_t z = part->min.z; z <= part->max.z; z = (z | 3) + 1)
             for (int32_t x = part->min.x; x <= part->max.x; x = (x | 3) + 1) {
@@ -37,14 +37,14 @@ static bool place_biomes(const paste_args *job, const block_box *part, problem *
     return true;
 }
 
-static bool place_part(void *context, const block_box *part, problem *why) {
+static bool place_part(void *context, const block_box *part, mc_error *why) {
     const paste_args *job = context;
     return (!job->plan->states || place_blocks(job, part, why)) &&
            (!job->plan->biomes || place_biomes(job, part, why));
 }
 
-static bool place_listed(const paste_args *job, problem *why) {
-    const schematic_block *all = (const schematic_block *)job->plan->listed.bytes;
+static bool place_listed(const paste_args *job, mc_error *why) {
+    const mc_schematic_block *all = (const mc_schematic_block *)job->plan->listed.bytes;
     for (size_t i = 0; i < job->plan->listed.size / sizeof *all; i++)
         if (!EDIT_CALL(job->live, why, set_block, job->clipboard, job->corner.x + all[i].x,
                        job->corner.y + all[i].y, job->corner.z + all[i].z, all[i].state))
@@ -52,9 +52,9 @@ static bool place_listed(const paste_args *job, problem *why) {
     return true;
 }
 
-static bool place_payloads(const paste_args *job, problem *why) {
-    const schematic *plan = job->plan;
-    const schematic_payload *all = (const schematic_payload *)plan->payloads.bytes;
+static bool place_payloads(const paste_args *job, mc_error *why) {
+    const mc_schematic *plan = job->plan;
+    const mc_block_entity *all = (const mc_block_entity *)plan->payloads.bytes;
     for (size_t i = 0; i < plan->payloads.size / sizeof *all; i++)
         if (!EDIT_CALL(job->live, why, set_payload, job->clipboard, job->corner.x + all[i].x,
                        job->corner.y + all[i].y, job->corner.z + all[i].z,
@@ -63,8 +63,8 @@ static bool place_payloads(const paste_args *job, problem *why) {
     return true;
 }
 
-bool schematic_place(const schematic *plan, live_world *live, wick_handle target,
-                     wick_block_pos corner, uint32_t flags, problem *why) {
+bool schematic_place(const mc_schematic *plan, live_world *live, wick_handle target,
+                     wick_block_pos corner, uint32_t flags, mc_error *why) {
     const block_box box = {
         corner,
         {corner.x + plan->width - 1, corner.y + plan->height - 1, corner.z + plan->length - 1}};

@@ -8,7 +8,7 @@
 
 // Sets all of it or nothing, with its lowest corner at `corner`. `flags` are WICK_WITHOUT_*. The
 // world's edits must be bound.
-bool schematic_place(const schematic *plan, live_world *live, wick_handle target,
-                     wick_block_pos corner, uint32_t flags, problem *why);
+bool schematic_place(const mc_schematic *plan, live_world *live, wick_handle target,
+                     wick_block_pos corner, uint32_t flags, mc_error *why);
 
 #endif

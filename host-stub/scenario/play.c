@@ -7,7 +7,7 @@
 #include "scenario/forms.h"
 
 static bool play_line(scenario *s, char *text, scenario_outcome *outcome) {
-    problem *why = &outcome->failure;
+    mc_error *why = &outcome->failure;
     words line;
     if (!words_split(text, &line, why))
         return false;
@@ -19,9 +19,9 @@ static bool play_line(scenario *s, char *text, scenario_outcome *outcome) {
         return false;
     const bool opens = strcmp(name, "world") == 0;
     if (opens && s->live.handle)
-        return problem_set(why, "a scenario has only one 'world' line");
+        return mc_fail(why, "a scenario has only one 'world' line");
     if (!opens && !s->live.handle)
-        return problem_set(why, "a scenario must open with: world MIN_Y HEIGHT");
+        return mc_fail(why, "a scenario must open with: world MIN_Y HEIGHT");
     if (!found->play(s, &line, why))
         return false;
     outcome->expects += strcmp(name, "expect") == 0;
@@ -32,24 +32,23 @@ static bool play_text(scenario *s, char *text, scenario_outcome *outcome) {
     for (size_t number = 1; text; number++)
         if (!play_line(s, strsep(&text, "\n"), outcome)) {
             outcome->line = number;
-            return problem_prefix(&outcome->failure, "%s:%zu", s->path, number);
+            return mc_error_prefix(&outcome->failure, "%s:%zu", s->path, number);
         }
-    return s->live.handle || problem_set(&outcome->failure, "%s: it holds no commands", s->path);
+    return s->live.handle || mc_fail(&outcome->failure, "%s: it holds no commands", s->path);
 }
 
-scenario_outcome scenario_play(const char *path, block_table *blocks,
-                               const common_options *common) {
+scenario_outcome scenario_play(const char *path, mc_blocks *blocks, const common_options *common) {
     scenario_outcome outcome = {.status = STATUS_BAD_INPUT};
     char *text = text_file_read(path, &outcome.failure);
     if (!text) {
-        problem_prefix(&outcome.failure, "%s", path);
+        mc_error_prefix(&outcome.failure, "%s", path);
         return outcome;
     }
     char *written = strdup(text);
     scenario s = {
         .path = path, .text = text, .written = written, .blocks = blocks, .common = *common};
     if (!written)
-        problem_set(&outcome.failure, "%s: no memory to read it", path);
+        mc_fail(&outcome.failure, "%s: no memory to read it", path);
     else if (play_text(&s, text_lower(text), &outcome))
         outcome.status = STATUS_SUCCESS;
     else if (s.missed)

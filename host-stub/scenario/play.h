@@ -7,13 +7,13 @@
 #include "cli/options.h"
 
 typedef struct scenario_outcome {
-    int status;      // an exit status
-    size_t expects;  // that were met
-    size_t line;     // at which it failed, or 0 if no line is to blame
-    problem failure; // names the file and the line
+    int status;       // an exit status
+    size_t expects;   // that were met
+    size_t line;      // at which it failed, or 0 if no line is to blame
+    mc_error failure; // names the file and the line
 } scenario_outcome;
 
 // Stops at the first failure.
-scenario_outcome scenario_play(const char *path, block_table *blocks, const common_options *common);
+scenario_outcome scenario_play(const char *path, mc_blocks *blocks, const common_options *common);
 
 #endif

@@ -34,7 +34,7 @@ typedef struct scenario {
     const char *path;
     const char *text;    // in lower case: the words of every line point into it
     const char *written; // the same text, with its case kept
-    block_table *blocks;
+    mc_blocks *blocks;
     common_options common; // `module` follows the swaps
     char module_path[PATH_MAX];
 
@@ -44,9 +44,9 @@ typedef struct scenario {
 
     wick_tick budget;
     notice_detail notices;
-    buffer lights; // of named_light
-    buffer edits;  // of named_edit
-    buffer wanted; // of wick_chunk_pos: chunks that edits have asked for
+    mc_buffer lights; // of named_light
+    mc_buffer edits;  // of named_edit
+    mc_buffer wanted; // of wick_chunk_pos: chunks that edits have asked for
     statistics mark;
 
     bool missed; // the failure is a check that failed, not bad input
@@ -57,7 +57,7 @@ typedef struct verb {
     // which "..." allows any number. It is also what a user is shown after a mistake.
     const char *form;
     // Gets the line without the form's keywords, and with a number of words that the form allows.
-    bool (*play)(scenario *s, words *line, problem *why);
+    bool (*play)(scenario *s, words *line, mc_error *why);
 } verb;
 
 // Each ends with an entry that has no form.
@@ -71,11 +71,11 @@ extern const verb pack_verbs[], engine_verbs[], chunk_verbs[], block_verbs[], ti
 #define LIGHT_CALL(s, why, name, ...)                                                              \
     LIVE_CALL(&(s)->live, why, (s)->live.wick.light.name, (s)->live.handle, __VA_ARGS__)
 
-// Like problem_set, for a check that failed.
-#define scenario_miss(s, why, ...) ((s)->missed = true, problem_set(why, __VA_ARGS__))
+// Like mc_fail, for a check that failed.
+#define scenario_miss(s, why, ...) ((s)->missed = true, mc_fail(why, __VA_ARGS__))
 
 // Starts an engine for the scenario's world, of which no chunk may be loaded.
-bool scenario_start_engine(scenario *s, problem *why);
+bool scenario_start_engine(scenario *s, mc_error *why);
 
 // A state that is like `state` but emits at least `level`. Only the engine's registry knows it.
 uint32_t scenario_emissive_state(uint32_t state, uint32_t level);

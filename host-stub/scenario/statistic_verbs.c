@@ -39,7 +39,7 @@ static const struct comparison {
                    {">=", .equal = true, .greater = true},
                    {0}};
 
-static bool measure(scenario *s, statistics *now, problem *why) {
+static bool measure(scenario *s, statistics *now, mc_error *why) {
     *now = (statistics){.light.size = sizeof now->light, .world.size = sizeof now->world};
     return LIGHT_CALL(s, why, light_stats, &now->light) &&
            WORLD_CALL(s, why, world_stats, &now->world);
@@ -50,7 +50,7 @@ static uint64_t value_in(const statistics *all, const statistic *which) {
     return which->bytes == sizeof(uint32_t) ? *(const uint32_t *)field : *(const uint64_t *)field;
 }
 
-static bool expect_statistic(scenario *s, words *line, problem *why) {
+static bool expect_statistic(scenario *s, words *line, mc_error *why) {
     const statistic *which = find_choice(take_word(line), known, sizeof *known, why);
     const struct comparison *how =
         which ? find_choice(take_word(line), comparisons, sizeof *comparisons, why) : NULL;
@@ -65,7 +65,7 @@ static bool expect_statistic(scenario *s, words *line, problem *why) {
                                 how->name, bound, found);
 }
 
-static bool play_mark(scenario *s, words *line, problem *why) {
+static bool play_mark(scenario *s, words *line, mc_error *why) {
     (void)line;
     return measure(s, &s->mark, why);
 }

@@ -15,7 +15,7 @@
 // A tick of `settle` that has no other limit of time still comes back to have its progress checked.
 #define SETTLE_TICK_NANOSECONDS 1000000000U
 
-static bool play_tick(scenario *s, words *line, problem *why) {
+static bool play_tick(scenario *s, words *line, mc_error *why) {
     int32_t count = 1;
     if (words_left(line) && !take_int32(line, "N", 0, MAX_TICKS, &count, why))
         return false;
@@ -27,7 +27,7 @@ static bool play_tick(scenario *s, words *line, problem *why) {
     return true;
 }
 
-static bool play_settle(scenario *s, words *line, problem *why) {
+static bool play_settle(scenario *s, words *line, mc_error *why) {
     (void)line;
     wick_tick limits = s->budget;
     limits.size = sizeof limits;
@@ -60,27 +60,27 @@ static bool play_settle(scenario *s, words *line, problem *why) {
                          wanted.x, wanted.z);
 }
 
-static bool play_wait(scenario *s, words *line, problem *why) {
+static bool play_wait(scenario *s, words *line, mc_error *why) {
     wick_chunk_pos chunk;
     return take_chunk(line, &chunk, why) &&
            LIGHT_CALL(s, why, wait_for_chunk, chunk.x, chunk.z, NULL) && live_poll(&s->live, why);
 }
 
-static bool play_budget_units(scenario *s, words *line, problem *why) {
+static bool play_budget_units(scenario *s, words *line, mc_error *why) {
     int64_t units;
     const bool taken = take_number(line, "N", 1, MAX_BUDGET, &units, why);
     s->budget = (wick_tick){.units = (uint64_t)units};
     return taken;
 }
 
-static bool play_budget_time(scenario *s, words *line, problem *why) {
+static bool play_budget_time(scenario *s, words *line, mc_error *why) {
     int64_t microseconds;
     const bool taken = take_number(line, "N", 1, MAX_BUDGET, &microseconds, why);
     s->budget = (wick_tick){.nanoseconds = 1000 * (uint64_t)microseconds};
     return taken;
 }
 
-static bool play_no_budget(scenario *s, words *line, problem *why) {
+static bool play_no_budget(scenario *s, words *line, mc_error *why) {
     (void)line, (void)why;
     s->budget = (wick_tick){0};
     return true;

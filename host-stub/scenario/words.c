@@ -9,24 +9,24 @@
 #define BLANKS " \t\f\v"
 
 // Returns where the word at `start` ends, or NULL.
-static char *find_end(char *start, problem *why) {
+static char *find_end(char *start, mc_error *why) {
     const bool quoted = *start == '"';
     char *end = quoted ? start : start + strcspn(start, BLANKS "#[");
     if (!quoted && *end != '[')
         return end;
     end = strchr(end + 1, quoted ? '"' : ']');
     if (!end) {
-        problem_set(why, "a %s is not closed", quoted ? "quote" : "bracket");
+        mc_fail(why, "a %s is not closed", quoted ? "quote" : "bracket");
         return NULL;
     }
     return quoted ? end : end + strcspn(end, BLANKS "#");
 }
 
-bool words_split(char *line, words *out, problem *why) {
+bool words_split(char *line, words *out, mc_error *why) {
     *out = (words){0};
     for (char *at = line + strspn(line, BLANKS); *at && *at != '#'; at += strspn(at, BLANKS)) {
         if (out->count == MAX_WORDS)
-            return problem_set(why, "a line may have at most %u words", MAX_WORDS);
+            return mc_fail(why, "a line may have at most %u words", MAX_WORDS);
         char *end = find_end(at, why);
         if (!end)
             return false;
@@ -48,30 +48,30 @@ bool take_keyword(words *line, const char *keyword) {
 }
 
 bool take_number(words *line, const char *name, int64_t least, int64_t most, int64_t *number,
-                 problem *why) {
+                 mc_error *why) {
     *number = least;
     if (!words_left(line))
-        return problem_set(why, "%s is missing", name);
+        return mc_fail(why, "%s is missing", name);
     const char *word = take_word(line);
     char *end;
     errno = 0;
     const int64_t value = strtoll(word, &end, 10);
     if (errno != 0 || end == word || *end || value < least || value > most)
-        return problem_set(why, "%s is '%.40s', not a whole number from %" PRId64 " to %" PRId64,
-                           name, word, least, most);
+        return mc_fail(why, "%s is '%.40s', not a whole number from %" PRId64 " to %" PRId64, name,
+                       word, least, most);
     *number = value;
     return true;
 }
 
 bool take_int32(words *line, const char *name, int32_t least, int32_t most, int32_t *number,
-                problem *why) {
+                mc_error *why) {
     int64_t wide;
     const bool taken = take_number(line, name, least, most, &wide, why);
     *number = (int32_t)wide;
     return taken;
 }
 
-const void *find_choice(const char *word, const void *table, size_t stride, problem *why) {
+const void *find_choice(const char *word, const void *table, size_t stride, mc_error *why) {
     char names[512] = "";
     for (const char *row = table; *(const char *const *)row; row += stride) {
         const char *name = *(const char *const *)row;
@@ -80,6 +80,6 @@ const void *find_choice(const char *word, const void *table, size_t stride, prob
         const size_t used = strlen(names);
         snprintf(names + used, sizeof names - used, "%s%s", used ? ", " : "", name);
     }
-    problem_set(why, "'%.40s' is not one of: %s", word, names);
+    mc_fail(why, "'%.40s' is not one of: %s", word, names);
     return NULL;
 }

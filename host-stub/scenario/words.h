@@ -16,7 +16,7 @@ typedef struct words {
 } words;
 
 // Splits a line in place at blanks that are outside brackets and quotes, and drops its comment.
-bool words_split(char *line, words *out, problem *why);
+bool words_split(char *line, words *out, mc_error *why);
 
 static inline bool words_left(const words *line) {
     return line->taken < line->count;
@@ -30,12 +30,12 @@ bool take_keyword(words *line, const char *keyword);
 
 // `name` is what the failure calls the number.
 bool take_number(words *line, const char *name, int64_t least, int64_t most, int64_t *number,
-                 problem *why);
+                 mc_error *why);
 bool take_int32(words *line, const char *name, int32_t least, int32_t most, int32_t *number,
-                problem *why);
+                mc_error *why);
 
 // Finds `word` in a table whose rows of `stride` bytes open with a name and end with a NULL name.
 // Returns the row, or NULL with a failure that lists the names.
-const void *find_choice(const char *word, const void *table, size_t stride, problem *why);
+const void *find_choice(const char *word, const void *table, size_t stride, mc_error *why);
 
 #endif

@@ -2,13 +2,13 @@
 
 #include "anvil/compression.h"
 
-bool schematic_read(const char *path, block_table *blocks, schematic *parsed, problem *why) {
-    *parsed = (schematic){0};
-    buffer contents = {0};
-    nbt_value root;
+bool schematic_read(const char *path, mc_blocks *blocks, mc_schematic *parsed, mc_error *why) {
+    *parsed = (mc_schematic){0};
+    mc_buffer contents = {0};
+    mc_nbt_value root;
     const bool read =
         nbt_load_file(path, SCHEMATIC_MAX_BYTES, &contents, &root, why) &&
-        (schematic_parse(root, blocks, parsed, why) || problem_prefix(why, "%s", path));
-    buffer_free(&contents);
+        (mc_schematic_parse(root, blocks, parsed, why) || mc_error_prefix(why, "%s", path));
+    mc_buffer_free(&contents);
     return read;
 }

@@ -8,7 +8,7 @@
 // A file may be no larger, stored or inflated.
 #define SCHEMATIC_MAX_BYTES ((size_t)256 << 20)
 
-// As schematic_parse, for a file that is gzipped or plain.
-bool schematic_read(const char *path, block_table *blocks, schematic *parsed, problem *why);
+// As mc_schematic_parse, for a file that is gzipped or plain.
+bool schematic_read(const char *path, mc_blocks *blocks, mc_schematic *parsed, mc_error *why);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "session/heap.h"
 
-bool arena_open(arena *memory, problem *why) {
+bool arena_open(arena *memory, mc_error *why) {
     atomic_init(&memory->allocations, 0);
     atomic_init(&memory->live_bytes, 0);
     atomic_init(&memory->peak_bytes, 0);

@@ -27,7 +27,7 @@ typedef struct arena_statistics {
     uint64_t allocated_bytes, resident_bytes, mapped_bytes;
 } arena_statistics;
 
-bool arena_open(arena *memory, problem *why);
+bool arena_open(arena *memory, mc_error *why);
 
 // Gives all of the arena's memory back to the system. Its engine must be gone.
 void arena_close(arena *memory);

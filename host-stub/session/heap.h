@@ -7,7 +7,7 @@
 
 #include "session/arena.h"
 
-bool heap_create(heap *own, problem *why);
+bool heap_create(heap *own, mc_error *why);
 void heap_destroy(heap *own);
 void *heap_allocate(heap *own, size_t bytes, size_t alignment);
 void heap_free(heap *own, void *block, size_t bytes, size_t alignment);

@@ -23,13 +23,13 @@ static void leave_cache(heap *own, int taken) {
         atomic_flag_clear_explicit(&own->cache_in_use, memory_order_release);
 }
 
-bool heap_create(heap *own, problem *why) {
+bool heap_create(heap *own, mc_error *why) {
     atomic_flag_clear(&own->cache_in_use);
     size_t size = sizeof own->arena;
     int failure = mallctl("arenas.create", &own->arena, &size, NULL, 0);
     if (!failure)
         failure = mallctl("tcache.create", &own->cache, &size, NULL, 0);
-    return !failure || problem_set(why, "jemalloc cannot make an arena: %s", strerror(failure));
+    return !failure || mc_fail(why, "jemalloc cannot make an arena: %s", strerror(failure));
 }
 
 void heap_destroy(heap *own) {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-bool heap_create(heap *own, problem *why) {
+bool heap_create(heap *own, mc_error *why) {
     (void)own, (void)why;
     return true;
 }

@@ -7,12 +7,12 @@
 #include "cli/output.h"
 #include "session/module_location.h"
 
-static bool locate_module(char *path, size_t capacity, problem *why) {
+static bool locate_module(char *path, size_t capacity, mc_error *why) {
     char folder[PATH_MAX];
     ssize_t length = readlink("/proc/self/exe", folder, sizeof folder);
     char *slash = length > 0 ? memrchr(folder, '/', (size_t)length) : NULL;
     if (!slash)
-        return problem_set(why, "cannot tell where this program is; name the module with --module");
+        return mc_fail(why, "cannot tell where this program is; name the module with --module");
     *slash = '\0';
 
     static const char *const places[] = {MODULE_IN_BUILD_TREE, MODULE_WHEN_INSTALLED};
@@ -21,15 +21,15 @@ static bool locate_module(char *path, size_t capacity, problem *why) {
         if ((size_t)needed < capacity && access(path, F_OK) == 0)
             return true;
     }
-    return problem_set(why, "found no module at %s or %s, starting from %s; name one with --module",
-                       places[0], places[1], folder);
+    return mc_fail(why, "found no module at %s or %s, starting from %s; name one with --module",
+                   places[0], places[1], folder);
 }
 
-static bool choose_module(session *wick, const char *named, problem *why) {
+static bool choose_module(session *wick, const char *named, mc_error *why) {
     if (!named)
         return locate_module(wick->module_path, sizeof wick->module_path, why);
     if (strlen(named) >= sizeof wick->module_path)
-        return problem_set(why, "the module's path is too long");
+        return mc_fail(why, "the module's path is too long");
     memcpy(wick->module_path, named, strlen(named) + 1);
     return true;
 }
@@ -47,16 +47,16 @@ static uint64_t engine_setting(int64_t given, uint64_t none) {
     return given == CLI_NOT_GIVEN ? 0 : given == 0 ? none : (uint64_t)given;
 }
 
-static bool bind_light(session *wick, problem *why) {
+static bool bind_light(session *wick, mc_error *why) {
     const wick_light_api *light = &wick->light;
     if (!session_bind(wick, WICK_LIGHT_API, &wick->light, sizeof wick->light, why))
         return false;
     return (light->light_section && light->light_chunk && light->light_chunks) ||
-           problem_set(why, "%s: its table " WICK_LIGHT_API " is incomplete", wick->module_path);
+           mc_fail(why, "%s: its table " WICK_LIGHT_API " is incomplete", wick->module_path);
 }
 
 bool session_open(session *wick, const common_options *common, const wick_registry *registry,
-                  problem *why) {
+                  mc_error *why) {
     memset(wick, 0, sizeof *wick);
     if (!choose_module(wick, common->module, why) || !arena_open(&wick->memory, why))
         return false;
@@ -74,7 +74,7 @@ bool session_open(session *wick, const common_options *common, const wick_regist
                               .services = &wick->services};
     wick_error error;
     if (wick_open(&wick->loader, wick->module_path, &wick->options, &error) != WICK_OK)
-        problem_set(why, "cannot load the module: %s", error.message);
+        mc_fail(why, "cannot load the module: %s", error.message);
     else if (bind_light(wick, why))
         return true;
     session_close(wick);
@@ -86,10 +86,10 @@ void session_close(session *wick) {
     arena_close(&wick->memory);
 }
 
-bool session_bind(session *wick, const char *name, void *table, uint32_t size, problem *why) {
+bool session_bind(session *wick, const char *name, void *table, uint32_t size, mc_error *why) {
     wick_error error;
     return wick_bind(&wick->loader, name, table, size, &error) == WICK_OK ||
-           problem_set(why, "%s: %s", wick->module_path, error.message);
+           mc_fail(why, "%s: %s", wick->module_path, error.message);
 }
 
 static wick_engine_info describe_engine(const session *wick) {

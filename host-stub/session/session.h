@@ -29,12 +29,12 @@ typedef struct session {
 // engine and binds `light`. The registry is copied, but its context must outlive the session.
 // After a failure there is nothing to close.
 bool session_open(session *wick, const common_options *common, const wick_registry *registry,
-                  problem *why);
+                  mc_error *why);
 
 void session_close(session *wick);
 
 // Binds one more feature table, which must stay where it is until the session is closed.
-bool session_bind(session *wick, const char *name, void *table, uint32_t size, problem *why);
+bool session_bind(session *wick, const char *name, void *table, uint32_t size, mc_error *why);
 
 // The module's version, its kernels and the arena's statistics: as a line on standard output, and
 // as a new object for the key "engine" of a command's JSON.

@@ -8,13 +8,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool path_format(char path[PATH_MAX], problem *why, const char *format, ...) {
+bool path_format(char path[PATH_MAX], mc_error *why, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     int length = vsnprintf(path, PATH_MAX, format, arguments);
     va_end(arguments);
     return (length >= 0 && length < PATH_MAX) ||
-           problem_set(why, "%.200s...: the path is too long", path);
+           mc_fail(why, "%.200s...: the path is too long", path);
 }
 
 bool path_is_folder(const char *path) {
@@ -22,8 +22,8 @@ bool path_is_folder(const char *path) {
     return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
 }
 
-bool path_fail(const char *path, problem *why) {
-    return problem_set(why, "%s: %s", path, strerror(errno));
+bool path_fail(const char *path, mc_error *why) {
+    return mc_fail(why, "%s: %s", path, strerror(errno));
 }
 
 bool path_is_same(const char *a, const char *b) {
@@ -31,8 +31,8 @@ bool path_is_same(const char *a, const char *b) {
     return stat(a, &a_facts) == 0 && stat(b, &b_facts) == 0 && file_is_same(&a_facts, &b_facts);
 }
 
-static bool fail(int cause, const char *message, problem *why) {
-    problem_set(why, "%s", message ? message : strerror(cause));
+static bool fail(int cause, const char *message, mc_error *why) {
+    mc_fail(why, "%s", message ? message : strerror(cause));
     errno = cause;
     return false;
 }
@@ -43,7 +43,7 @@ static void close_keeping_errno(int file) {
     errno = cause;
 }
 
-int file_open(const char *path, uint64_t *size, problem *why) {
+int file_open(const char *path, uint64_t *size, mc_error *why) {
     // Without O_NONBLOCK, opening a named pipe would wait for a writer.
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     struct stat facts;
@@ -60,8 +60,8 @@ int file_open(const char *path, uint64_t *size, problem *why) {
     return -1;
 }
 
-bool file_read_at(int file, uint64_t offset, size_t size, buffer *contents, problem *why) {
-    if (!buffer_reserve(contents, size))
+bool file_read_at(int file, uint64_t offset, size_t size, mc_buffer *contents, mc_error *why) {
+    if (!mc_buffer_reserve(contents, size))
         return fail(ENOMEM, NULL, why);
     for (contents->size = 0; contents->size < size;) {
         ssize_t step = pread(file, contents->bytes + contents->size, size - contents->size,
@@ -75,14 +75,14 @@ bool file_read_at(int file, uint64_t offset, size_t size, buffer *contents, prob
     return true;
 }
 
-bool file_read_all(const char *path, size_t limit, buffer *contents, problem *why) {
+bool file_read_all(const char *path, size_t limit, mc_buffer *contents, mc_error *why) {
     uint64_t size = 0;
     int file = file_open(path, &size, why);
     if (file < 0)
         return false;
     bool done = size <= limit && file_read_at(file, 0, size, contents, why);
     if (size > limit) {
-        problem_set(why, "the file is larger than the limit of %zu MiB", limit >> 20);
+        mc_fail(why, "the file is larger than the limit of %zu MiB", limit >> 20);
         errno = EFBIG;
     }
     close_keeping_errno(file);

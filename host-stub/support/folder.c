@@ -15,7 +15,7 @@ static bool is_dots(const char *name) {
     return strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
 }
 
-bool folder_each(const char *folder, folder_visitor *visit, void *context, problem *why) {
+bool folder_each(const char *folder, folder_visitor *visit, void *context, mc_error *why) {
     DIR *listing = opendir(folder);
     if (!listing)
         return errno == ENOENT || errno == ENOTDIR || path_fail(folder, why);
@@ -33,12 +33,12 @@ bool folder_each(const char *folder, folder_visitor *visit, void *context, probl
     return done;
 }
 
-static bool refuse_entry(void *context, const char *folder, const char *name, problem *why) {
+static bool refuse_entry(void *context, const char *folder, const char *name, mc_error *why) {
     (void)context;
-    return problem_set(why, "%s is not empty: it has %s, and nothing is overwritten", folder, name);
+    return mc_fail(why, "%s is not empty: it has %s, and nothing is overwritten", folder, name);
 }
 
-bool folder_require_empty(const char *folder, problem *why) {
+bool folder_require_empty(const char *folder, mc_error *why) {
     return folder_each(folder, refuse_entry, NULL, why);
 }
 
@@ -55,7 +55,7 @@ static int split_path(const char *path, char parent[PATH_MAX], const char **name
     return end - start;
 }
 
-bool folder_make(const char *path, mode_t mode, problem *why) {
+bool folder_make(const char *path, mode_t mode, mc_error *why) {
     char parent[PATH_MAX];
     const char *name;
     if (path_is_folder(path))
@@ -64,28 +64,28 @@ bool folder_make(const char *path, mode_t mode, problem *why) {
         !folder_make(parent, ACCESSPERMS, why))
         return false;
     if (mkdir(path, mode) != 0 && !(errno == EEXIST && path_is_folder(path)))
-        return problem_set(why, "%s: cannot make this folder: %s", path, strerror(errno));
+        return mc_fail(why, "%s: cannot make this folder: %s", path, strerror(errno));
     return folder_sync(parent, why);
 }
 
-bool folder_sync(const char *folder, problem *why) {
+bool folder_sync(const char *folder, mc_error *why) {
     int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     // EINVAL: this file system does not sync folders.
     bool done = (descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL)) ||
-                problem_set(why, "%s: cannot sync: %s", folder, strerror(errno));
+                mc_fail(why, "%s: cannot sync: %s", folder, strerror(errno));
     if (descriptor >= 0)
         close(descriptor);
     return done;
 }
 
-bool folder_sync_parent(const char *path, problem *why) {
+bool folder_sync_parent(const char *path, mc_error *why) {
     char parent[PATH_MAX];
     const char *name;
     split_path(path, parent, &name);
     return folder_sync(parent, why);
 }
 
-bool folder_resolve(const char *path, char resolved[PATH_MAX], problem *why) {
+bool folder_resolve(const char *path, char resolved[PATH_MAX], mc_error *why) {
     if (realpath(path, resolved))
         return true;
     int cause = errno;
@@ -93,7 +93,7 @@ bool folder_resolve(const char *path, char resolved[PATH_MAX], problem *why) {
     const char *name;
     int length = split_path(path, parent, &name);
     if (cause != ENOENT || (length <= 2 && strspn(name, ".") >= (size_t)length))
-        return problem_set(why, "%s: %s", path, strerror(cause));
+        return mc_fail(why, "%s: %s", path, strerror(cause));
     return folder_resolve(parent, above, why) &&
            path_format(resolved, why, "%s/%.*s", above[1] ? above : "", length, name);
 }

@@ -21,8 +21,8 @@ void interruption_catch(void) {
     }
 }
 
-bool interruption_check(problem *why) {
-    return !caught || problem_set(why, "interrupted");
+bool interruption_check(mc_error *why) {
+    return !caught || mc_fail(why, "interrupted");
 }
 
 void interruption_pass_on(void) {

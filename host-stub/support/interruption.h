@@ -9,7 +9,7 @@
 void interruption_catch(void);
 
 // Fails once a signal has come. Threads: any.
-bool interruption_check(problem *why);
+bool interruption_check(mc_error *why);
 
 // Dies of the signal that came, if any, so that a shell or a batch system sees the cause.
 void interruption_pass_on(void);

@@ -10,7 +10,7 @@ typedef struct job_queue {
     unsigned next_worker;
     size_t next_job;
     size_t end; // the count of jobs, or the lowest that failed
-    problem *why;
+    mc_error *why;
 } job_queue;
 
 static void *work(void *argument) {
@@ -20,19 +20,19 @@ static void *work(void *argument) {
     while (queue->next_job < queue->end) {
         size_t index = queue->next_job++;
         pthread_mutex_unlock(&queue->lock);
-        problem why;
+        mc_error why;
         bool done = queue->job(queue->context, worker, index, &why);
         pthread_mutex_lock(&queue->lock);
         if (!done && index < queue->end) {
             queue->end = index;
-            problem_set(queue->why, "%s", why.message);
+            mc_fail(queue->why, "%s", why.message);
         }
     }
     pthread_mutex_unlock(&queue->lock);
     return NULL;
 }
 
-bool parallel_run(size_t count, unsigned threads, parallel_job *job, void *context, problem *why) {
+bool parallel_run(size_t count, unsigned threads, parallel_job *job, void *context, mc_error *why) {
     job_queue queue = {job, context, PTHREAD_MUTEX_INITIALIZER, .end = count, .why = why};
     size_t wanted = threads < count ? threads : count;
     // If a thread cannot be created, the others do its share.

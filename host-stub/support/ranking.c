@@ -7,7 +7,7 @@ bool ranking_add(ranking *list, const void *item) {
     // Sorting only at twice the limit spreads its cost over the additions.
     if (count > 2 * list->limit)
         ranking_finish(list, &count);
-    return buffer_append(&list->items, item, list->item_size);
+    return mc_put_bytes(&list->items, item, list->item_size);
 }
 
 const void *ranking_finish(ranking *list, size_t *count) {

@@ -10,7 +10,7 @@ typedef struct ranking {
     size_t item_size;
     size_t limit;
     int (*compare)(const void *left, const void *right); // as for qsort, with no ties
-    buffer items;
+    mc_buffer items;
 } ranking;
 
 // Fails only without memory.

@@ -16,8 +16,8 @@
 #define ACCESS_LIST "system.posix_acl_access"
 #define COPY_STEP ((size_t)1 << 20)
 
-static bool cannot(const char *action, const char *path, problem *why) {
-    return problem_set(why, "%s: cannot %s: %s", path, action, strerror(errno));
+static bool cannot(const char *action, const char *path, mc_error *why) {
+    return mc_fail(why, "%s: cannot %s: %s", path, action, strerror(errno));
 }
 
 static bool lock_draft(int descriptor, bool wait) {
@@ -32,7 +32,7 @@ static bool is_still_at(int descriptor, const char *path) {
 }
 
 // Without `wait`, a draft that is in use is left alone.
-static bool remove_leftover(const char *draft, bool wait, problem *why) {
+static bool remove_leftover(const char *draft, bool wait, mc_error *why) {
     int descriptor = open(draft, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     bool done;
     if (descriptor < 0)
@@ -48,7 +48,7 @@ static bool remove_leftover(const char *draft, bool wait, problem *why) {
     return done;
 }
 
-static bool create_draft(replacement *file, mode_t mode, problem *why) {
+static bool create_draft(replacement *file, mode_t mode, mc_error *why) {
     while (file->descriptor < 0) {
         int descriptor = open(file->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
         if (descriptor < 0) {
@@ -86,7 +86,7 @@ static bool copy_attributes(int draft, const char *model) {
 }
 
 // Each is set only if it differs, since some file systems refuse these calls outright.
-static bool copy_metadata(replacement *file, const char *model, metadata_mode how, problem *why) {
+static bool copy_metadata(replacement *file, const char *model, metadata_mode how, mc_error *why) {
     struct stat wanted, own;
     if (stat(model, &wanted) != 0 || fstat(file->descriptor, &own) != 0)
         return cannot("read its permissions", model, why);
@@ -104,7 +104,7 @@ static bool copy_metadata(replacement *file, const char *model, metadata_mode ho
 }
 
 bool replacement_begin(replacement *file, const char *path, const char *model, metadata_mode how,
-                       problem *why) {
+                       mc_error *why) {
     file->descriptor = -1;
     if (realpath(path, file->path)) {
         model = file->path;
@@ -121,7 +121,7 @@ bool replacement_begin(replacement *file, const char *path, const char *model, m
 }
 
 bool replacement_write(replacement *file, uint64_t offset, const void *bytes, size_t size,
-                       problem *why) {
+                       mc_error *why) {
     for (size_t done = 0; done < size;) {
         ssize_t step = pwrite(file->descriptor, (const char *)bytes + done, size - done,
                               (off_t)(offset + done));
@@ -132,26 +132,27 @@ bool replacement_write(replacement *file, uint64_t offset, const void *bytes, si
     return true;
 }
 
-bool replacement_copy(replacement *file, int source, uint64_t offset, uint64_t size, problem *why) {
-    buffer block = {0};
+bool replacement_copy(replacement *file, int source, uint64_t offset, uint64_t size,
+                      mc_error *why) {
+    mc_buffer block = {0};
     bool done = true;
     for (uint64_t at = 0; done && at < size; at += COPY_STEP) {
         size_t step = size - at < COPY_STEP ? (size_t)(size - at) : COPY_STEP;
         done = file_read_at(source, offset + at, step, &block, why)
                    ? replacement_write(file, offset + at, block.bytes, step, why)
-                   : problem_prefix(why, "%s: cannot read the original", file->path);
+                   : mc_error_prefix(why, "%s: cannot read the original", file->path);
     }
-    buffer_free(&block);
+    mc_buffer_free(&block);
     return done;
 }
 
-bool replacement_sync(replacement *file, uint64_t size, problem *why) {
+bool replacement_sync(replacement *file, uint64_t size, mc_error *why) {
     if (ftruncate(file->descriptor, (off_t)size) != 0)
         return cannot("write", file->path, why);
     return fsync(file->descriptor) == 0 || cannot("sync", file->path, why);
 }
 
-bool replacement_publish(replacement *file, problem *why) {
+bool replacement_publish(replacement *file, mc_error *why) {
     if (rename(file->draft, file->path) != 0)
         return cannot("replace", file->path, why);
     close(file->descriptor);
@@ -172,7 +173,7 @@ bool replacement_is_draft(const char *name) {
     return extension && strcmp(extension, DRAFT_SUFFIX) == 0;
 }
 
-static bool sweep_entry(void *context, const char *folder, const char *name, problem *why) {
+static bool sweep_entry(void *context, const char *folder, const char *name, mc_error *why) {
     (void)context;
     char path[PATH_MAX], target[PATH_MAX];
     struct stat facts;
@@ -185,6 +186,6 @@ static bool sweep_entry(void *context, const char *folder, const char *name, pro
     return path_format(path, why, "%s" DRAFT_SUFFIX, target) && remove_leftover(path, false, why);
 }
 
-bool replacement_sweep(const char *folder, problem *why) {
+bool replacement_sweep(const char *folder, mc_error *why) {
     return folder_each(folder, sweep_entry, NULL, why);
 }

@@ -30,19 +30,19 @@ typedef enum metadata_mode {
 // The model is the file at `path`, or else the one at `model`, or else the umask decides. `model`
 // may be NULL. A file that may not be written is not replaced either.
 bool replacement_begin(replacement *file, const char *path, const char *model, metadata_mode how,
-                       problem *why);
+                       mc_error *why);
 
 bool replacement_write(replacement *file, uint64_t offset, const void *bytes, size_t size,
-                       problem *why);
+                       mc_error *why);
 
 // Copies a range of an open file to the same place in the draft.
-bool replacement_copy(replacement *file, int source, uint64_t offset, uint64_t size, problem *why);
+bool replacement_copy(replacement *file, int source, uint64_t offset, uint64_t size, mc_error *why);
 
 // Sets the draft's length and syncs it. No step after this needs room for its contents.
-bool replacement_sync(replacement *file, uint64_t size, problem *why);
+bool replacement_sync(replacement *file, uint64_t size, mc_error *why);
 
 // Puts the draft in place. That is durable once its folder is synced.
-bool replacement_publish(replacement *file, problem *why);
+bool replacement_publish(replacement *file, mc_error *why);
 
 // Removes the draft, unless it was published.
 void replacement_end(replacement *file);
@@ -50,6 +50,6 @@ void replacement_end(replacement *file);
 bool replacement_is_draft(const char *name);
 
 // Removes the leftovers in a folder, and those beside the files that its links lead to.
-bool replacement_sweep(const char *folder, problem *why);
+bool replacement_sweep(const char *folder, mc_error *why);
 
 #endif

@@ -33,7 +33,7 @@ static _Noreturn void clean_up_later(const char *path, int pipe) {
     _exit(0);
 }
 
-bool scratch_folder_create(scratch_folder *scratch, problem *why) {
+bool scratch_folder_create(scratch_folder *scratch, mc_error *why) {
     const char *temporary = getenv("TMPDIR");
     scratch_folder made;
     int ends[2] = {-1, -1};

@@ -16,7 +16,7 @@ typedef struct scratch_folder {
     int pipe;
 } scratch_folder;
 
-bool scratch_folder_create(scratch_folder *scratch, problem *why);
+bool scratch_folder_create(scratch_folder *scratch, mc_error *why);
 
 // Does nothing if there is none. It follows no link.
 void scratch_folder_remove(scratch_folder *scratch);

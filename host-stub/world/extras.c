@@ -16,7 +16,7 @@ host_payload *host_extras_payload(const host_extras *extras, uint32_t cell) {
 
 static bool add_payload(host_extras *extras, uint32_t cell, const void *bytes, uint32_t length) {
     const host_payload fresh = {cell, length, malloc(length)};
-    if (fresh.bytes && buffer_append(&extras->payloads, &fresh, sizeof fresh)) {
+    if (fresh.bytes && mc_put_bytes(&extras->payloads, &fresh, sizeof fresh)) {
         memcpy(fresh.bytes, bytes, length);
         return true;
     }
@@ -45,5 +45,5 @@ void host_extras_free(host_extras *extras) {
     host_payload *all = host_extras_payloads(extras, &count);
     for (size_t i = 0; i < count; i++)
         free(all[i].bytes);
-    buffer_free(&extras->payloads);
+    mc_buffer_free(&extras->payloads);
 }

@@ -15,7 +15,7 @@ typedef struct host_payload {
 // All biome 0, with no payload, when zeroed.
 typedef struct host_extras {
     uint32_t biomes[WICK_SECTION_BIOMES];
-    buffer payloads; // of host_payload, in no order
+    mc_buffer payloads; // of host_payload, in no order
 } host_extras;
 
 extern const host_extras no_extras;

@@ -5,8 +5,8 @@
 
 #include <wick/edit.h>
 
-static bool no_memory(problem *why) {
-    return problem_set(why, "no memory for the host's world");
+static bool no_memory(mc_error *why) {
+    return mc_fail(why, "no memory for the host's world");
 }
 
 host_world host_world_empty(int32_t min_y, uint32_t height) {
@@ -20,7 +20,7 @@ void host_world_free(host_world *world) {
     chunk_map_free(&world->chunks);
 }
 
-host_chunk *host_world_ensure(host_world *world, int32_t x, int32_t z, problem *why) {
+host_chunk *host_world_ensure(host_world *world, int32_t x, int32_t z, mc_error *why) {
     host_chunk *chunk = host_world_find(world, x, z);
     if (chunk)
         return chunk;
@@ -38,7 +38,7 @@ void host_world_forget(host_world *world, host_chunk *chunk) {
 }
 
 static host_section *hold_section(host_world *world, int32_t x, int32_t y, int32_t z,
-                                  problem *why) {
+                                  mc_error *why) {
     host_chunk *chunk = host_world_ensure(world, x >> 4, z >> 4, why);
     return chunk ? &chunk->sections[(y >> 4) - world->min_section] : NULL;
 }
@@ -52,7 +52,7 @@ uint32_t host_world_get(const host_world *world, int32_t x, int32_t y, int32_t z
 }
 
 bool host_world_set(host_world *world, int32_t x, int32_t y, int32_t z, uint32_t state,
-                    uint32_t *old_state, problem *why) {
+                    uint32_t *old_state, mc_error *why) {
     host_section *section = hold_section(world, x, y, z, why);
     return section && (host_section_set(section, wick_cell_index(x, y, z), state, old_state) ||
                        no_memory(why));
@@ -68,8 +68,8 @@ static int32_t end_of_part(int32_t start, int32_t last) {
 }
 
 bool block_box_split(const block_box *box,
-                     bool (*visit)(void *context, const block_box *part, problem *why),
-                     void *context, problem *why) {
+                     bool (*visit)(void *context, const block_box *part, mc_error *why),
+                     void *context, mc_error *why) {
     const wick_block_pos min = box->min, max = box->max;
     for (int32_t z = min.z; z <= max.z; z = (z | 15) + 1)
         for (int32_t x = min.x; x <= max.x; x = (x | 15) + 1)
@@ -88,7 +88,7 @@ typedef struct box_fill {
     uint32_t state;
 } box_fill;
 
-static bool fill_part(void *context, const block_box *part, problem *why) {
+static bool fill_part(void *context, const block_box *part, mc_error *why) {
     const box_fill *job = context;
     host_section *section = hold_section(job->world, part->min.x, part->min.y, part->min.z, why);
     if (!section)
@@ -106,11 +106,11 @@ static bool fill_part(void *context, const block_box *part, problem *why) {
     return true;
 }
 
-bool host_world_fill(host_world *world, const block_box *box, uint32_t state, problem *why) {
+bool host_world_fill(host_world *world, const block_box *box, uint32_t state, mc_error *why) {
     return block_box_split(box, fill_part, &(box_fill){world, state}, why);
 }
 
-static bool drop_payloads_in(void *context, const block_box *part, problem *why) {
+static bool drop_payloads_in(void *context, const block_box *part, mc_error *why) {
     (void)why;
     const host_world *world = context;
     host_chunk *chunk = host_world_find(world, part->min.x >> 4, part->min.z >> 4);
@@ -128,12 +128,12 @@ void host_world_drop_payloads(host_world *world, const block_box *box) {
     block_box_split(box, drop_payloads_in, world, NULL);
 }
 
-static bool apply_heightmap(host_world *world, const wick_event *event, problem *why) {
+static bool apply_heightmap(host_world *world, const wick_event *event, mc_error *why) {
     const size_t bytes = 256 * sizeof(int32_t);
     host_chunk *chunk = host_world_find(world, event->x, event->z);
     if (!chunk || !event->data || event->data_bytes != bytes)
-        return problem_set(why, "the module sent a malformed heightmap for chunk %d, %d", event->x,
-                           event->z);
+        return mc_fail(why, "the module sent a malformed heightmap for chunk %d, %d", event->x,
+                       event->z);
     if (!chunk->heightmap)
         chunk->heightmap = malloc(bytes);
     if (!chunk->heightmap)
@@ -142,24 +142,24 @@ static bool apply_heightmap(host_world *world, const wick_event *event, problem 
     return true;
 }
 
-static bool apply_light(host_world *world, const wick_event *event, problem *why) {
+static bool apply_light(host_world *world, const wick_event *event, mc_error *why) {
     host_chunk *chunk = host_world_find(world, event->x, event->z);
     if (!chunk || !chunk->loaded)
-        return problem_set(why, "the module told the light of chunk %d, %d, which is not loaded",
-                           event->x, event->z);
+        return mc_fail(why, "the module told the light of chunk %d, %d, which is not loaded",
+                       event->x, event->z);
     const int64_t index = (int64_t)event->y - world->min_section + 1;
     const bool lacks_array =
         event->value == WICK_LEVEL_MIXED && (!event->data || event->data_bytes != WICK_LIGHT_BYTES);
     if (index < 0 || index >= world->section_count + 2 || event->detail > WICK_SKY_LIGHT ||
         event->value > WICK_LEVEL_MIXED || lacks_array)
-        return problem_set(why, "the module sent a malformed light event for section %d, %d, %d",
-                           event->x, event->y, event->z);
+        return mc_fail(why, "the module sent a malformed light event for section %d, %d, %d",
+                       event->x, event->y, event->z);
     return host_chunk_store_light(chunk, event->detail, (uint32_t)index, (uint32_t)event->value,
                                   event->data) ||
            no_memory(why);
 }
 
-bool host_world_apply(host_world *world, const wick_event *event, problem *why) {
+bool host_world_apply(host_world *world, const wick_event *event, mc_error *why) {
     if (event->kind == WICK_EVENT_LIGHT)
         return apply_light(world, event, why);
     if (event->kind == WICK_EVENT_HEIGHTMAP)

@@ -34,7 +34,7 @@ static inline host_chunk *host_world_find(const host_world *world, int32_t x, in
 }
 
 // Finds the chunk or makes it. NULL without memory.
-host_chunk *host_world_ensure(host_world *world, int32_t x, int32_t z, problem *why);
+host_chunk *host_world_ensure(host_world *world, int32_t x, int32_t z, mc_error *why);
 
 // Frees one of the world's chunks, blocks and all.
 void host_world_forget(host_world *world, host_chunk *chunk);
@@ -43,21 +43,21 @@ void host_world_forget(host_world *world, host_chunk *chunk);
 // only without memory, which may leave a box partly filled.
 uint32_t host_world_get(const host_world *world, int32_t x, int32_t y, int32_t z);
 bool host_world_set(host_world *world, int32_t x, int32_t y, int32_t z, uint32_t state,
-                    uint32_t *old_state, problem *why);
-bool host_world_fill(host_world *world, const block_box *box, uint32_t state, problem *why);
+                    uint32_t *old_state, mc_error *why);
+bool host_world_fill(host_world *world, const block_box *box, uint32_t state, mc_error *why);
 
 // Removes the payloads in a box, as a server does when it replaces their blocks.
 void host_world_drop_payloads(host_world *world, const block_box *box);
 
 // Calls `visit` with the part of the box in each section that it touches, until one call fails.
 bool block_box_split(const block_box *box,
-                     bool (*visit)(void *context, const block_box *part, problem *why),
-                     void *context, problem *why);
+                     bool (*visit)(void *context, const block_box *part, mc_error *why),
+                     void *context, mc_error *why);
 uint64_t block_box_cells(const block_box *box);
 
 // Applies the events of light and of heightmaps, and skips other kinds. Nothing else writes the
 // world's light. Fails without memory, and on an event that no module should send.
-bool host_world_apply(host_world *world, const wick_event *event, problem *why);
+bool host_world_apply(host_world *world, const wick_event *event, mc_error *why);
 
 // A level or HOST_LIGHT_UNKNOWN. `y` may also be in the section below or above the world.
 uint32_t host_world_light(const host_world *world, uint32_t kind, int32_t x, int32_t y, int32_t z);

@@ -10,7 +10,7 @@ typedef struct arena_page {
     alignas(max_align_t) unsigned char bytes[];
 } arena_page;
 
-void *block_arena_allocate(block_arena *arena, size_t bytes, problem *why) {
+void *mc_arena_allocate(mc_arena *arena, size_t bytes, mc_error *why) {
     bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (!arena->newest || bytes > arena->newest->capacity - arena->used) {
         size_t capacity = bytes > PAGE_BYTES ? bytes : PAGE_BYTES;
@@ -21,14 +21,14 @@ void *block_arena_allocate(block_arena *arena, size_t bytes, problem *why) {
         }
         page->older = arena->newest;
         page->capacity = capacity;
-        *arena = (block_arena){arena->allocator, page, 0};
+        *arena = (mc_arena){arena->allocator, page, 0};
     }
     void *memory = arena->newest->bytes + arena->used;
     arena->used += bytes;
     return memory;
 }
 
-void block_arena_free(block_arena *arena) {
+void mc_arena_free(mc_arena *arena) {
     while (arena->newest) {
         arena_page *page = arena->newest;
         arena->newest = page->older;

@@ -7,14 +7,14 @@
 #include "minecraft/base/memory.h"
 
 // Empty when zeroed. Threads: one at a time.
-typedef struct block_arena {
+typedef struct mc_arena {
     const mc_allocator *allocator;
     struct arena_page *newest;
     size_t used; // of the newest page
-} block_arena;
+} mc_arena;
 
 // Returns zeroed memory, aligned for any type, or NULL.
-void *block_arena_allocate(block_arena *arena, size_t bytes, problem *why);
-void block_arena_free(block_arena *arena);
+void *mc_arena_allocate(mc_arena *arena, size_t bytes, mc_error *why);
+void mc_arena_free(mc_arena *arena);
 
 #endif

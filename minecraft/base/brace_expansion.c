@@ -3,7 +3,7 @@
 #include <assert.h>
 
 typedef struct expansion {
-    name_visitor *visit;
+    mc_name_visitor *visit;
     void *context;
     char name[96];
 } expansion;
@@ -28,14 +28,14 @@ static bool expand_word(expansion *job, const char *at, size_t length) {
         }
     }
     if (*at != '{')
-        return job->visit(job->context, (block_text){job->name, length});
+        return job->visit(job->context, (mc_text){job->name, length});
     for (; *at != '}'; at = skip_to(at + 1, ",}"))
         if (!expand_word(job, at + 1, length))
             return false;
     return true;
 }
 
-bool brace_expand(const char *pattern, name_visitor *visit, void *context) {
+bool mc_brace_expand(const char *pattern, mc_name_visitor *visit, void *context) {
     expansion job = {.visit = visit, .context = context};
     for (const char *word = pattern; *word; word += strspn(word, " ")) {
         if (!expand_word(&job, word, 0))

@@ -8,10 +8,10 @@
 #include "minecraft/base/text.h"
 
 // `name` is valid during the call. Returning false ends the expansion.
-typedef bool name_visitor(void *context, block_text name);
+typedef bool mc_name_visitor(void *context, mc_text name);
 
 // Visits each name in order, and returns whether all visits succeeded. Braces may nest. Patterns
 // are part of the program, so a malformed one is an assertion.
-bool brace_expand(const char *pattern, name_visitor *visit, void *context);
+bool mc_brace_expand(const char *pattern, mc_name_visitor *visit, void *context);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "minecraft/base/bytes.h"
 
-bool buffer_reserve(buffer *target, size_t capacity) {
+bool mc_buffer_reserve(mc_buffer *target, size_t capacity) {
     if (target->bytes && capacity <= target->capacity)
         return true;
     // Doubling keeps a series of appends linear.
@@ -17,37 +17,37 @@ bool buffer_reserve(buffer *target, size_t capacity) {
     return true;
 }
 
-uint8_t *nbt_put_room(buffer *target, size_t size) {
-    if (size >= target->capacity - target->size && !buffer_reserve(target, target->size + size))
+uint8_t *mc_put_room(mc_buffer *target, size_t size) {
+    if (size >= target->capacity - target->size && !mc_buffer_reserve(target, target->size + size))
         return NULL;
     target->size += size;
     return target->bytes + target->size - size;
 }
 
-bool buffer_append(buffer *target, const void *bytes, size_t size) {
-    uint8_t *room = size > 0 ? nbt_put_room(target, size) : NULL;
+bool mc_put_bytes(mc_buffer *target, const void *bytes, size_t size) {
+    uint8_t *room = size > 0 ? mc_put_room(target, size) : NULL;
     if (room)
         memcpy(room, bytes, size);
     return room || size == 0;
 }
 
-void nbt_put_number(buffer *target, uint64_t number, size_t size) {
+void mc_put_number(mc_buffer *target, uint64_t number, size_t size) {
     const uint64_t big = mc_be64(number);
-    buffer_append(target, (const uint8_t *)&big + sizeof big - size, size);
+    mc_put_bytes(target, (const uint8_t *)&big + sizeof big - size, size);
 }
 
-void mc_put_varint(buffer *target, uint64_t number) {
+void mc_put_varint(mc_buffer *target, uint64_t number) {
     for (; number > 0x7F; number >>= 7)
-        nbt_put_number(target, number | 0x80, 1);
-    nbt_put_number(target, number, 1);
+        mc_put_number(target, number | 0x80, 1);
+    mc_put_number(target, number, 1);
 }
 
-void nbt_restart(buffer *target) {
+void mc_buffer_clear(mc_buffer *target) {
     target->size = 0;
     target->failed = false;
 }
 
-void buffer_free(buffer *target) {
+void mc_buffer_free(mc_buffer *target) {
     mc_free(target->allocator, target->bytes, target->capacity);
-    *target = (buffer){.allocator = target->allocator};
+    *target = (mc_buffer){.allocator = target->allocator};
 }

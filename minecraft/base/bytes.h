@@ -15,30 +15,30 @@ static inline uint64_t mc_be64(uint64_t value) {
     return __builtin_bswap64(mc_le64(value));
 }
 
-static inline uint16_t load_be16(const uint8_t *bytes) {
+static inline uint16_t mc_load_be16(const uint8_t *bytes) {
     return (uint16_t)(bytes[0] << 8 | bytes[1]);
 }
 
-static inline uint32_t load_be32(const uint8_t *bytes) {
+static inline uint32_t mc_load_be32(const uint8_t *bytes) {
     return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
 }
 
-static inline uint64_t load_be64(const uint8_t *bytes) {
+static inline uint64_t mc_load_be64(const uint8_t *bytes) {
     uint64_t value;
     memcpy(&value, bytes, sizeof value);
     return mc_be64(value);
 }
 
-static inline uint32_t load_le32(const uint8_t *bytes) {
-    return __builtin_bswap32(load_be32(bytes));
+static inline uint32_t mc_load_le32(const uint8_t *bytes) {
+    return __builtin_bswap32(mc_load_be32(bytes));
 }
 
-static inline void store_be32(uint8_t *bytes, uint32_t value) {
+static inline void mc_store_be32(uint8_t *bytes, uint32_t value) {
     memcpy(bytes, &(uint64_t){mc_be64((uint64_t)value << 32)}, sizeof value);
 }
 
-static inline void store_le32(uint8_t *bytes, uint32_t value) {
-    store_be32(bytes, __builtin_bswap32(value));
+static inline void mc_store_le32(uint8_t *bytes, uint32_t value) {
+    mc_store_be32(bytes, __builtin_bswap32(value));
 }
 
 #endif

@@ -5,19 +5,19 @@
 
 #include <stdbool.h>
 
-typedef struct problem {
+typedef struct mc_error {
     char message[1024]; // one line, lower case first, no full stop
     bool out_of_memory; // and so nothing is known to be wrong with the input
-} problem;
+} mc_error;
 
 // All return false, so that a failure is one statement. `why` may be NULL.
-bool problem_set(problem *why, const char *format, ...) __attribute__((format(printf, 2, 3)));
-bool mc_fail_memory(problem *why, const char *message);
+bool mc_fail(mc_error *why, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool mc_fail_memory(mc_error *why, const char *message);
 
 // Puts a subject and a colon before the message, such as the file that it is about.
-bool problem_prefix(problem *why, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool mc_error_prefix(mc_error *why, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 // Replaces `text` wherever it stands in the message.
-bool problem_replace(problem *why, const char *text, const char *replacement);
+bool mc_error_replace(mc_error *why, const char *text, const char *replacement);
 
 #endif

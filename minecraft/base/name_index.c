@@ -4,40 +4,41 @@
 
 #define FIRST_CAPACITY 64U
 
-typedef _Atomic(const name_entry *) name_slot;
+typedef _Atomic(const mc_name_entry *) name_slot;
 
 typedef struct name_arrays {
     size_t capacity; // a power of two
-    const name_entry **by_number;
+    const mc_name_entry **by_number;
     name_slot slots[]; // twice the capacity, probed linearly
 } name_arrays;
 
-uint32_t name_index_count(const name_index *index) {
+uint32_t mc_names_count(const mc_names *index) {
     return atomic_load_explicit(&index->count, memory_order_acquire);
 }
 
-const name_entry *name_index_at(const name_index *index, uint32_t number) {
-    if (number >= name_index_count(index))
+const mc_name_entry *mc_names_at(const mc_names *index, uint32_t number) {
+    if (number >= mc_names_count(index))
         return NULL;
     const name_arrays *arrays = atomic_load_explicit(&index->arrays, memory_order_acquire);
     return arrays->by_number[number];
 }
 
-const name_entry *name_index_find(const name_index *index, block_text name) {
+const mc_name_entry *mc_names_find(const mc_names *index, mc_text name) {
     const name_arrays *arrays = atomic_load_explicit(&index->arrays, memory_order_acquire);
     if (!arrays)
         return NULL;
     uint64_t hash = XXH3_64bits(name.bytes, name.length);
     size_t mask = 2 * arrays->capacity - 1;
     for (size_t slot = hash & mask;; slot = (slot + 1) & mask) {
-        const name_entry *entry = atomic_load_explicit(&arrays->slots[slot], memory_order_acquire);
+        const mc_name_entry *entry =
+            atomic_load_explicit(&arrays->slots[slot], memory_order_acquire);
         if (!entry || (entry->hash == hash && entry->length == name.length &&
                        memcmp(entry->name, name.bytes, name.length) == 0))
             return entry;
     }
 }
 
-static void fill_slot(name_arrays *arrays, const name_entry *entry) {
+static void fill_slot(name_arrays *arrays, const mc_name_entry *entry) {
     size_t mask = 2 * arrays->capacity - 1;
     size_t slot = entry->hash & mask;
     while (atomic_load_explicit(&arrays->slots[slot], memory_order_relaxed))
@@ -46,14 +47,14 @@ static void fill_slot(name_arrays *arrays, const name_entry *entry) {
 }
 
 // Returns arrays with room for one more entry, or NULL.
-static name_arrays *make_room(name_index *index, block_arena *arena, problem *why) {
+static name_arrays *make_room(mc_names *index, mc_arena *arena, mc_error *why) {
     name_arrays *old = atomic_load_explicit(&index->arrays, memory_order_relaxed);
-    if (old && name_index_count(index) < old->capacity)
+    if (old && mc_names_count(index) < old->capacity)
         return old;
     size_t capacity = old ? 2 * old->capacity : FIRST_CAPACITY;
     name_arrays *grown =
-        block_arena_allocate(arena, sizeof *grown + 2 * capacity * sizeof(name_slot), why);
-    const name_entry **by_number = block_arena_allocate(arena, capacity * sizeof *by_number, why);
+        mc_arena_allocate(arena, sizeof *grown + 2 * capacity * sizeof(name_slot), why);
+    const mc_name_entry **by_number = mc_arena_allocate(arena, capacity * sizeof *by_number, why);
     if (!grown || !by_number)
         return NULL;
     grown->capacity = capacity;
@@ -66,18 +67,18 @@ static name_arrays *make_room(name_index *index, block_arena *arena, problem *wh
     return grown;
 }
 
-const name_entry *name_index_add(name_index *index, block_arena *arena, block_text name,
-                                 void *value, problem *why) {
-    const name_entry *existing = name_index_find(index, name);
+const mc_name_entry *mc_names_add(mc_names *index, mc_arena *arena, mc_text name, void *value,
+                                  mc_error *why) {
+    const mc_name_entry *existing = mc_names_find(index, name);
     if (existing)
         return existing;
     name_arrays *arrays = make_room(index, arena, why);
-    name_entry *entry = block_arena_allocate(arena, sizeof *entry + name.length + 1, why);
+    mc_name_entry *entry = mc_arena_allocate(arena, sizeof *entry + name.length + 1, why);
     if (!arrays || !entry)
         return NULL;
     entry->hash = XXH3_64bits(name.bytes, name.length);
     entry->value = value;
-    entry->number = name_index_count(index);
+    entry->number = mc_names_count(index);
     entry->length = (uint32_t)name.length;
     memcpy(entry->name, name.bytes, name.length);
     // In this order, so that whoever finds the name can also use its number.

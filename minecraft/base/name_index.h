@@ -13,28 +13,28 @@
 #include "minecraft/base/arena.h"
 #include "minecraft/base/text.h"
 
-typedef struct name_entry {
+typedef struct mc_name_entry {
     uint64_t hash;
     void *value;
     uint32_t number; // in the order of adding, from 0
     uint32_t length;
     char name[]; // terminated
-} name_entry;
+} mc_name_entry;
 
 // Empty when zeroed.
-typedef struct name_index {
+typedef struct mc_names {
     _Atomic(struct name_arrays *) arrays;
     _Atomic(uint32_t) count;
-} name_index;
+} mc_names;
 
-uint32_t name_index_count(const name_index *index);
+uint32_t mc_names_count(const mc_names *index);
 
 // Both return NULL if there is no such entry.
-const name_entry *name_index_find(const name_index *index, block_text name);
-const name_entry *name_index_at(const name_index *index, uint32_t number);
+const mc_name_entry *mc_names_find(const mc_names *index, mc_text name);
+const mc_name_entry *mc_names_at(const mc_names *index, uint32_t number);
 
 // Returns the entry of `name`, which is made with `value` if there was none, or NULL.
-const name_entry *name_index_add(name_index *index, block_arena *arena, block_text name,
-                                 void *value, problem *why);
+const mc_name_entry *mc_names_add(mc_names *index, mc_arena *arena, mc_text name, void *value,
+                                  mc_error *why);
 
 #endif

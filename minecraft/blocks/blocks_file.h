@@ -6,6 +6,6 @@
 #include "minecraft/blocks/catalogue.h"
 
 // A failure gives `name`, the line and the cause. Rows before that line stay in the catalogue.
-bool blocks_file_parse(block_catalogue *catalogue, const char *name, block_text text, problem *why);
+bool mc_blocks_file_parse(mc_catalogue *catalogue, const char *name, mc_text text, mc_error *why);
 
 #endif

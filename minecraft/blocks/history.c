@@ -98,137 +98,137 @@ static const struct {
 
 static const char *const wall_sides[] = {"north", "south", "west", "east"};
 
-uint8_t history_version_range(int32_t data_version) {
-    uint8_t range = (data_version >= VERSION_1_14) + (data_version == BLOCK_NEWEST_VERSION);
+uint8_t mc_version_range(int32_t data_version) {
+    uint8_t range = (data_version >= VERSION_1_14) + (data_version == MC_NEWEST_VERSION);
     for (size_t i = 0; i < sizeof light_changes / sizeof *light_changes; i++)
         range += data_version >= light_changes[i].since;
     return range;
 }
 
-static void add_if_absent(parsed_state *state, const char *property, const char *value) {
-    parsed_state_add(state, (block_property){text_of(property), text_of(value)}, NULL);
+static void add_if_absent(mc_state *state, const char *property, const char *value) {
+    mc_state_add(state, (mc_property){mc_text_of(property), mc_text_of(value)}, NULL);
 }
 
-static void replace(parsed_state *state, const char *old_property, const char *property,
+static void replace(mc_state *state, const char *old_property, const char *property,
                     const char *value) {
-    parsed_state_remove(state, text_of(old_property));
+    mc_state_remove(state, mc_text_of(old_property));
     add_if_absent(state, property, value);
 }
 
-static void upgrade_name(parsed_state *state, int32_t data_version) {
+static void upgrade_name(mc_state *state, int32_t data_version) {
     for (size_t i = 0; i < sizeof renames / sizeof *renames; i++)
-        if (text_is(state->name, renames[i].old))
-            state->name = text_of(renames[i].now);
-    if (data_version < VERSION_1_14 && text_is(state->name, "stone_slab"))
-        state->name = text_of("smooth_stone_slab");
+        if (mc_text_is(state->name, renames[i].old))
+            state->name = mc_text_of(renames[i].now);
+    if (data_version < VERSION_1_14 && mc_text_is(state->name, "stone_slab"))
+        state->name = mc_text_of("smooth_stone_slab");
     // In 1.19.4 the grown flower was still a crop.
-    if (text_is(state->name, "torchflower_crop") && parsed_state_has(state, "age", "2"))
-        *state = (parsed_state){.name = text_of("torchflower")};
+    if (mc_text_is(state->name, "torchflower_crop") && mc_state_has(state, "age", "2"))
+        *state = (mc_state){.name = mc_text_of("torchflower")};
 }
 
-static void upgrade_properties(parsed_state *state) {
+static void upgrade_properties(mc_state *state) {
     for (size_t i = 0; i < sizeof property_renames / sizeof *property_renames; i++) {
-        if (text_is(state->name, property_renames[i].block) &&
-            parsed_state_has(state, property_renames[i].old_property,
-                             property_renames[i].old_value))
+        if (mc_text_is(state->name, property_renames[i].block) &&
+            mc_state_has(state, property_renames[i].old_property, property_renames[i].old_value))
             replace(state, property_renames[i].old_property, property_renames[i].property,
                     property_renames[i].value);
     }
 }
 
 // Before 1.17 one block stood for the empty cauldron and the one with water.
-static void upgrade_cauldron(parsed_state *state) {
-    int level = parsed_state_number(state, "level");
+static void upgrade_cauldron(mc_state *state) {
+    int level = mc_state_number(state, "level");
     if (level > 0)
-        state->name = text_of("water_cauldron");
+        state->name = mc_text_of("water_cauldron");
     else if (level == 0)
-        parsed_state_remove(state, text_of("level"));
+        mc_state_remove(state, mc_text_of("level"));
 }
 
-static bool is_vanilla_wall(block_text name) {
+static bool is_vanilla_wall(mc_text name) {
     size_t suffix = strlen("_wall");
-    return name.length > suffix && text_is(text_from(name, name.length - suffix), "_wall") &&
-           !text_has(name, ':');
+    return name.length > suffix && mc_text_is(mc_text_from(name, name.length - suffix), "_wall") &&
+           !mc_text_has(name, ':');
 }
 
 // Before 1.16 a wall's sides were booleans, not none, low or tall.
-static void upgrade_wall(parsed_state *state) {
+static void upgrade_wall(mc_state *state) {
     for (size_t i = 0; i < 4; i++) {
-        bool joined = parsed_state_has(state, wall_sides[i], "true");
-        if (joined || parsed_state_has(state, wall_sides[i], "false"))
+        bool joined = mc_state_has(state, wall_sides[i], "true");
+        if (joined || mc_state_has(state, wall_sides[i], "false"))
             replace(state, wall_sides[i], wall_sides[i], joined ? "low" : "none");
     }
 }
 
-block_text history_remove_qualifier(parsed_state *state) {
-    const block_property *qualifier = parsed_state_find(state, text_of("before"));
+mc_text mc_remove_qualifier(mc_state *state) {
+    const mc_property *qualifier = mc_state_find(state, mc_text_of("before"));
     for (size_t i = 0; qualifier && i < sizeof light_changes / sizeof *light_changes; i++) {
-        if (text_is(state->name, light_changes[i].block)) {
-            const block_property removed = *qualifier;
-            parsed_state_remove(state, removed.name);
+        if (mc_text_is(state->name, light_changes[i].block)) {
+            const mc_property removed = *qualifier;
+            mc_state_remove(state, removed.name);
             return removed.value;
         }
     }
-    return text_of("");
+    return mc_text_of("");
 }
 
-void history_upgrade(parsed_state *state, int32_t data_version) {
+void mc_upgrade(mc_state *state, int32_t data_version) {
     upgrade_name(state, data_version);
     upgrade_properties(state);
-    if (text_is(state->name, "cauldron"))
+    if (mc_text_is(state->name, "cauldron"))
         upgrade_cauldron(state);
     if (is_vanilla_wall(state->name))
         upgrade_wall(state);
     // Where a file states its version, that alone decides the light, as it does in the game.
-    if (data_version != BLOCK_NEWEST_VERSION)
-        history_remove_qualifier(state);
+    if (data_version != MC_NEWEST_VERSION)
+        mc_remove_qualifier(state);
     for (size_t i = 0; i < sizeof light_changes / sizeof *light_changes; i++)
-        if (data_version < light_changes[i].since && text_is(state->name, light_changes[i].block))
+        if (data_version < light_changes[i].since &&
+            mc_text_is(state->name, light_changes[i].block))
             add_if_absent(state, "before", light_changes[i].before);
 }
 
-static void downgrade_properties(parsed_state *state, int32_t data_version) {
+static void downgrade_properties(mc_state *state, int32_t data_version) {
     for (size_t i = 0; i < sizeof property_renames / sizeof *property_renames; i++)
         if (data_version < property_renames[i].until &&
-            text_is(state->name, property_renames[i].block) &&
-            parsed_state_has(state, property_renames[i].property, property_renames[i].value))
+            mc_text_is(state->name, property_renames[i].block) &&
+            mc_state_has(state, property_renames[i].property, property_renames[i].value))
             replace(state, property_renames[i].property, property_renames[i].old_property,
                     property_renames[i].old_value);
     if (data_version < VERSION_1_16 && is_vanilla_wall(state->name))
         for (size_t i = 0; i < 4; i++)
             replace(state, wall_sides[i], wall_sides[i],
-                    parsed_state_has(state, wall_sides[i], "none") ? "false" : "true");
+                    mc_state_has(state, wall_sides[i], "none") ? "false" : "true");
 }
 
-void history_downgrade(parsed_state *state, int32_t data_version) {
+void mc_downgrade(mc_state *state, int32_t data_version) {
     downgrade_properties(state, data_version);
     for (size_t i = 0; i < sizeof renames / sizeof *renames; i++)
-        if (data_version < renames[i].since && text_is(state->name, renames[i].now))
-            state->name = text_of(renames[i].old);
-    if (data_version < VERSION_FILLED_CAULDRONS && text_is(state->name, "water_cauldron"))
-        state->name = text_of("cauldron");
+        if (data_version < renames[i].since && mc_text_is(state->name, renames[i].now))
+            state->name = mc_text_of(renames[i].old);
+    if (data_version < VERSION_FILLED_CAULDRONS && mc_text_is(state->name, "water_cauldron"))
+        state->name = mc_text_of("cauldron");
 }
 
 // A '*' in the pattern stands for any run of characters.
-static bool matches(block_text pattern, block_text name) {
+static bool matches(mc_text pattern, mc_text name) {
     if (pattern.length == 0)
         return name.length == 0;
     const bool is_star = pattern.bytes[0] == '*';
-    return (is_star && matches(text_from(pattern, 1), name)) ||
+    return (is_star && matches(mc_text_from(pattern, 1), name)) ||
            (name.length > 0 && (is_star || pattern.bytes[0] == name.bytes[0]) &&
-            matches(text_from(pattern, !is_star), text_from(name, 1)));
+            matches(mc_text_from(pattern, !is_star), mc_text_from(name, 1)));
 }
 
-static bool differs_from(void *name, block_text pattern) {
-    return !matches(pattern, *(const block_text *)name);
+static bool differs_from(void *name, mc_text pattern) {
+    return !matches(pattern, *(const mc_text *)name);
 }
 
-bool history_has_block(block_text name, int32_t data_version) {
-    if (text_has(name, ':'))
+bool mc_has_block(mc_text name, int32_t data_version) {
+    if (mc_text_has(name, ':'))
         return true;
     for (size_t i = 0;
          i < sizeof additions / sizeof *additions && data_version <= additions[i].after; i++)
-        if (!brace_expand(additions[i].names, differs_from, &name))
+        if (!mc_brace_expand(additions[i].names, differs_from, &name))
             return false;
     return true;
 }

@@ -9,21 +9,21 @@
 
 #include "minecraft/blocks/parsed_state.h"
 
-// Numbers the ranges of data versions within which history_upgrade gives the same results.
-uint8_t history_version_range(int32_t data_version);
+// Numbers the ranges of data versions within which mc_upgrade gives the same results.
+uint8_t mc_version_range(int32_t data_version);
 
 // Converts a state of `data_version` to the names of the newest game, with a qualifier if its light
 // has changed since. Words that the game never used again are replaced whatever the version, since
 // converters and people go on writing them.
-void history_upgrade(parsed_state *state, int32_t data_version);
+void mc_upgrade(mc_state *state, int32_t data_version);
 
 // Converts a complete state of the newest game to the names of `data_version`.
-void history_downgrade(parsed_state *state, int32_t data_version);
+void mc_downgrade(mc_state *state, int32_t data_version);
 
 // False for a vanilla block, by today's name, that came after `data_version`.
-bool history_has_block(block_text name, int32_t data_version);
+bool mc_has_block(mc_text name, int32_t data_version);
 
 // Removes the qualifier and returns its value, which is empty if there was none.
-block_text history_remove_qualifier(parsed_state *state);
+mc_text mc_remove_qualifier(mc_state *state);
 
 #endif

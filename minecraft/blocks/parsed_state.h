@@ -9,48 +9,48 @@
 #include "minecraft/base/text.h"
 
 // In place of a data version: the names and the light of the newest game that the table knows.
-#define BLOCK_NEWEST_VERSION INT32_MAX
+#define MC_NEWEST_VERSION INT32_MAX
 
-typedef struct block_property {
-    block_text name, value;
-} block_property;
+typedef struct mc_property {
+    mc_text name, value;
+} mc_property;
 
 // No state may have more.
-#define BLOCK_MAX_PROPERTIES 32U
-#define BLOCK_MAX_NAME_BYTES 2048U // of its full name, with a terminator
-#define STATE_MAX_WORD_BYTES 255U  // bytes of a name, a property or a value
+#define MC_MAX_PROPERTIES 32U
+#define MC_MAX_NAME_BYTES 2048U // of its full name, with a terminator
+#define MC_MAX_WORD_BYTES 255U  // bytes of a name, a property or a value
 
 // It points into the text that it was made from.
-typedef struct parsed_state {
-    block_text name; // a vanilla name has no namespace
+typedef struct mc_state {
+    mc_text name; // a vanilla name has no namespace
     size_t count;
-    block_property properties[BLOCK_MAX_PROPERTIES]; // sorted by name
-} parsed_state;
+    mc_property properties[MC_MAX_PROPERTIES]; // sorted by name
+} mc_state;
 
-typedef struct state_name {
+typedef struct mc_state_name {
     size_t length;
-    char bytes[BLOCK_MAX_NAME_BYTES]; // terminated
-} state_name;
+    char bytes[MC_MAX_NAME_BYTES]; // terminated
+} mc_state_name;
 
 // Starts a state with no properties. Fails if `name` cannot be one.
-bool parsed_state_init(parsed_state *state, block_text name, problem *why);
+bool mc_state_init(mc_state *state, mc_text name, mc_error *why);
 // Fails on a word that cannot be one, and on a property that the state has already.
-bool parsed_state_add(parsed_state *state, block_property property, problem *why);
+bool mc_state_add(mc_state *state, mc_property property, mc_error *why);
 // Reads "name" or "name[property=value,...]", with blanks allowed between the parts.
-bool parsed_state_parse(parsed_state *state, block_text text, problem *why);
+bool mc_state_parse(mc_state *state, mc_text text, mc_error *why);
 
 // NULL if the state has no such property.
-const block_property *parsed_state_find(const parsed_state *state, block_text property);
-bool parsed_state_has(const parsed_state *state, const char *property, const char *value);
+const mc_property *mc_state_find(const mc_state *state, mc_text property);
+bool mc_state_has(const mc_state *state, const char *property, const char *value);
 // -1 if the property is absent or no number.
-int parsed_state_number(const parsed_state *state, const char *property);
-void parsed_state_remove(parsed_state *state, block_text property);
+int mc_state_number(const mc_state *state, const char *property);
+void mc_state_remove(mc_state *state, mc_text property);
 
 // Writes the full form, with its namespace. Fails if that is too long.
-bool parsed_state_format(const parsed_state *state, state_name *out, problem *why);
+bool mc_state_format(const mc_state *state, mc_state_name *out, mc_error *why);
 
-static inline block_text state_name_text(const state_name *out) {
-    return (block_text){out->bytes, out->length};
+static inline mc_text mc_state_name_text(const mc_state_name *out) {
+    return (mc_text){out->bytes, out->length};
 }
 
 #endif

@@ -8,16 +8,16 @@
 
 #include "minecraft/base/text.h"
 
-typedef struct property_definition {
-    block_text name, values;
+typedef struct mc_property_schema {
+    mc_text name, values;
     bool optional;
-} property_definition;
+} mc_property_schema;
 
 // Takes the first definition off `list`. Returns false if there was none.
-bool property_schema_next(block_text *list, property_definition *definition);
-bool property_schema_find(const char *list, block_text name, property_definition *definition);
+bool mc_schema_next(mc_text *list, mc_property_schema *definition);
+bool mc_schema_find(const char *list, mc_text name, mc_property_schema *definition);
 
-block_text property_default(const property_definition *definition);
-bool property_allows(const property_definition *definition, block_text value);
+mc_text mc_schema_default(const mc_property_schema *definition);
+bool mc_schema_allows(const mc_property_schema *definition, mc_text value);
 
 #endif

@@ -20,8 +20,8 @@ static const struct {
 // Faces come in pairs, the low one first.
 static const struct { int normal, u, v; } face_pairs[3] = {{Y, X, Z}, {Z, X, Y}, {X, Z, Y}};
 
-static shape_box rotate(shape_box box, uint32_t facing) {
-    shape_box rotated;
+static mc_shape_box rotate(mc_shape_box box, uint32_t facing) {
+    mc_shape_box rotated;
     for (int axis = X; axis <= Z; axis++) {
         int from = rotations[facing][axis].from;
         bool reversed = rotations[facing][axis].reversed;
@@ -31,7 +31,7 @@ static shape_box rotate(shape_box box, uint32_t facing) {
     return rotated;
 }
 
-void shape_add(wick_block_info *info, shape_box box, uint32_t facing) {
+void mc_shape_add(wick_block_info *info, mc_shape_box box, uint32_t facing) {
     box = rotate(box, facing);
     for (int face = 0; face < 6; face++) {
         int normal = face_pairs[face / 2].normal;

@@ -6,12 +6,12 @@
 #include <wick/registry.h>
 
 // In sixteenths of a block: x, y and z of the lowest corner, then of the highest.
-typedef struct shape_box {
+typedef struct mc_shape_box {
     int low[3], high[3];
-} shape_box;
+} mc_shape_box;
 
 // Takes a box of a block that faces north, rotates it so that the block faces the WICK_FACE_*
 // `facing`, and marks what it covers of each face that it touches.
-void shape_add(wick_block_info *info, shape_box box, uint32_t facing);
+void mc_shape_add(wick_block_info *info, mc_shape_box box, uint32_t facing);
 
 #endif

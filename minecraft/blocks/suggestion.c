@@ -7,10 +7,10 @@ static bool same_letter(char a, char b) {
 }
 
 // Whether `edits` wrong, missing, extra or swapped letters can turn one text into the other.
-static bool within_edit_distance(block_text a, block_text b, size_t edits) {
+static bool within_edit_distance(mc_text a, mc_text b, size_t edits) {
     while (a.length > 0 && b.length > 0 && same_letter(a.bytes[0], b.bytes[0])) {
-        a = text_from(a, 1);
-        b = text_from(b, 1);
+        a = mc_text_from(a, 1);
+        b = mc_text_from(b, 1);
     }
     if (a.length == 0 || b.length == 0)
         return a.length + b.length <= edits;
@@ -18,18 +18,18 @@ static bool within_edit_distance(block_text a, block_text b, size_t edits) {
         return false;
     bool swapped = a.length > 1 && b.length > 1 && same_letter(a.bytes[0], b.bytes[1]) &&
                    same_letter(a.bytes[1], b.bytes[0]);
-    return (swapped && within_edit_distance(text_from(a, 2), text_from(b, 2), edits - 1)) ||
-           within_edit_distance(text_from(a, 1), text_from(b, 1), edits - 1) ||
-           within_edit_distance(text_from(a, 1), b, edits - 1) ||
-           within_edit_distance(a, text_from(b, 1), edits - 1);
+    return (swapped && within_edit_distance(mc_text_from(a, 2), mc_text_from(b, 2), edits - 1)) ||
+           within_edit_distance(mc_text_from(a, 1), mc_text_from(b, 1), edits - 1) ||
+           within_edit_distance(mc_text_from(a, 1), b, edits - 1) ||
+           within_edit_distance(a, mc_text_from(b, 1), edits - 1);
 }
 
-const name_entry *suggest_name(const name_index *names, block_text typed) {
+const mc_name_entry *mc_suggest_name(const mc_names *names, mc_text typed) {
     size_t max_edits = typed.length < 8 ? 1 : 2;
     for (size_t edits = 0; edits <= max_edits; edits++) {
-        for (uint32_t i = 0; i < name_index_count(names); i++) {
-            const name_entry *entry = name_index_at(names, i);
-            if (within_edit_distance(typed, (block_text){entry->name, entry->length}, edits))
+        for (uint32_t i = 0; i < mc_names_count(names); i++) {
+            const mc_name_entry *entry = mc_names_at(names, i);
+            if (within_edit_distance(typed, (mc_text){entry->name, entry->length}, edits))
                 return entry;
         }
     }

@@ -7,6 +7,6 @@
 
 // Returns the nearest of `names` by edit distance, ignoring case, or NULL if none is within two
 // edits (one, for a short name).
-const name_entry *suggest_name(const name_index *names, block_text typed);
+const mc_name_entry *mc_suggest_name(const mc_names *names, mc_text typed);
 
 #endif

@@ -58,12 +58,12 @@
 #define LIT " lit=true|false "
 #define SUBMERGED " waterlogged=true|false "
 
-#define CLEAR .opacity = OPACITY_CLEAR
-#define DIM .opacity = OPACITY_DIM
-#define SOLID .opacity = OPACITY_SOLID
+#define CLEAR .opacity = MC_OPACITY_CLEAR
+#define DIM .opacity = MC_OPACITY_DIM
+#define SOLID .opacity = MC_OPACITY_SOLID
 
 // clang-format off
-const vanilla_family vanilla_families[] = {
+const mc_vanilla_family mc_vanilla_families[] = {
     {"{,cave_,void_}air", "", CLEAR, .air = true},
 
     // Ground and ores.
@@ -94,7 +94,7 @@ const vanilla_family vanilla_families[] = {
     {"bubble_column", "drag=true|false", DIM},
     {"ice powder_snow", "", DIM},
     {"frosted_ice", "age=0..3", DIM},
-    {"snow", "layers=1..8", CLEAR, .rule = rule_snow},
+    {"snow", "layers=1..8", CLEAR, .rule = mc_rule_snow},
     {"fire", "age=0..15 up" SIDES, CLEAR, .emission = 15},
     {"soul_fire", "", CLEAR, .emission = 10},
 
@@ -112,9 +112,9 @@ const vanilla_family vanilla_families[] = {
     {DYE "_glazed_terracotta", FACING, SOLID},
     {STAIR_MATERIAL "_stairs",
      FACING HALF "shape=straight|inner_left|inner_right|outer_left|outer_right waterlogged",
-     CLEAR, .rule = rule_stairs},
+     CLEAR, .rule = mc_rule_stairs},
     {"{" STAIR_MATERIAL ",smooth_stone,cut_{,red_}sandstone,petrified_oak}_slab",
-     "type=bottom|top|double waterlogged", CLEAR, .rule = rule_slab},
+     "type=bottom|top|double waterlogged", CLEAR, .rule = mc_rule_slab},
     {"{" WALL_STONE "," BRICK "}_wall", SIDES_OF("none|low|tall") "up=true|false waterlogged",
      CLEAR},
     {"{," DYE "_stained_}glass " DYE "_carpet", "", CLEAR},
@@ -124,7 +124,7 @@ const vanilla_family vanilla_families[] = {
     {"{" WOOD ",iron," PATINA "copper}_door", FACING TALL "hinge=left|right open powered", CLEAR},
     {"{" WOOD ",iron," PATINA "copper}_trapdoor", FACING HALF "open powered waterlogged", CLEAR},
     {"{iron," PATINA "copper}_chain", AXIS "waterlogged", CLEAR},
-    {PATINA "copper_grate", "waterlogged", CLEAR, .rule = rule_grate},
+    {PATINA "copper_grate", "waterlogged", CLEAR, .rule = mc_rule_grate},
     {"scaffolding", "bottom distance=7|0..7 waterlogged", CLEAR},
     {"cobweb {slime,honey}_block", "", DIM},
 
@@ -160,10 +160,10 @@ const vanilla_family vanilla_families[] = {
     {"hanging_roots", "waterlogged", CLEAR},
     {"vine", SIDES "up", CLEAR},
     {"{weeping,twisting}_vines", "age=0..25", CLEAR},
-    {"cave_vines", "age=0..25 berries", CLEAR, .rule = rule_cave_vines},
-    {"cave_vines_plant", "berries", CLEAR, .rule = rule_cave_vines},
-    {"glow_lichen", SIDES "up down waterlogged", CLEAR, .rule = rule_glow_lichen},
-    {"sculk_vein resin_clump", SIDES "up down waterlogged", CLEAR, .rule = rule_veins},
+    {"cave_vines", "age=0..25 berries", CLEAR, .rule = mc_rule_cave_vines},
+    {"cave_vines_plant", "berries", CLEAR, .rule = mc_rule_cave_vines},
+    {"glow_lichen", SIDES "up down waterlogged", CLEAR, .rule = mc_rule_glow_lichen},
+    {"sculk_vein resin_clump", SIDES "up down waterlogged", CLEAR, .rule = mc_rule_veins},
     {"big_dripleaf", FACING "tilt=none|unstable|partial|full waterlogged", CLEAR},
     {"big_dripleaf_stem", FACING "waterlogged", CLEAR},
     {"small_dripleaf", FACING TALL "waterlogged", CLEAR},
@@ -179,14 +179,14 @@ const vanilla_family vanilla_families[] = {
     {"carved_pumpkin", FACING, SOLID},
 
     // The sea.
-    {"seagrass", "?before=1.16", DIM, .rule = rule_formerly_clear},
-    {"tall_seagrass", TALL "?before=1.16", DIM, .rule = rule_formerly_clear},
+    {"seagrass", "?before=1.16", DIM, .rule = mc_rule_formerly_clear},
+    {"tall_seagrass", TALL "?before=1.16", DIM, .rule = mc_rule_formerly_clear},
     {"kelp_plant", "", DIM},
     {"kelp", "age=0..25", DIM},
     {CORAL "_block", "", SOLID},
     {CORAL "{,_fan}", SUBMERGED, CLEAR},
     {CORAL "_wall_fan", FACING SUBMERGED, CLEAR},
-    {"sea_pickle", "pickles=1..4" SUBMERGED "?before=1.16", CLEAR, .rule = rule_sea_pickle},
+    {"sea_pickle", "pickles=1..4" SUBMERGED "?before=1.16", CLEAR, .rule = mc_rule_sea_pickle},
     {"conduit", SUBMERGED, CLEAR, .emission = 15},
 
     // Creatures.
@@ -204,7 +204,7 @@ const vanilla_family vanilla_families[] = {
     {"spawner", "", DIM},
     {"trial_spawner",
      "ominous trial_spawner_state=inactive|waiting_for_players|active|"
-     "waiting_for_reward_ejection|ejecting_reward|cooldown", DIM, .rule = rule_trial_spawner},
+     "waiting_for_reward_ejection|ejecting_reward|cooldown", DIM, .rule = mc_rule_trial_spawner},
     {"sculk_catalyst", "bloom", SOLID, .emission = 6},
     {"sculk_shrieker", "can_summon shrieking waterlogged", DIM, .height = 8},
 
@@ -228,7 +228,7 @@ const vanilla_family vanilla_families[] = {
     {"campfire", FACING LIT "signal_fire waterlogged", CLEAR, .emission = 15},
     {"soul_campfire", FACING LIT "signal_fire waterlogged", CLEAR, .emission = 10},
     {MAYBE_DYED "candle", "candles=1..4 lit waterlogged", CLEAR, .emission = 3,
-     .rule = rule_candles},
+     .rule = mc_rule_candles},
     {MAYBE_DYED "candle_cake", "lit", CLEAR, .emission = 3},
     {"end_rod", FACING_UP, CLEAR, .emission = 14},
     {"beacon", "", DIM, .emission = 15},
@@ -241,7 +241,7 @@ const vanilla_family vanilla_families[] = {
     {WOOD "_hanging_sign", "attached" SIGN_ROTATION "waterlogged", CLEAR},
     {WOOD "_wall_{,hanging_}sign ladder", FACING "waterlogged", CLEAR},
     {WOOD "_shelf", FACING "powered side_chain=unconnected|left|center|right waterlogged", CLEAR,
-     .rule = rule_shelf},
+     .rule = mc_rule_shelf},
     {"chiseled_bookshelf", FACING "slot_0_occupied slot_1_occupied slot_2_occupied "
      "slot_3_occupied slot_4_occupied slot_5_occupied", SOLID},
     {"{,trapped_," PATINA "copper_}chest", FACING "type=single|left|right waterlogged", CLEAR},
@@ -250,10 +250,10 @@ const vanilla_family vanilla_families[] = {
     {"barrel", FACING_ANY "open", SOLID},
     {"decorated_pot", "cracked" FACING "waterlogged", CLEAR},
     {"vault", FACING "ominous vault_state=inactive|active|unlocking|ejecting", DIM,
-     .rule = rule_vault},
+     .rule = mc_rule_vault},
     {"heavy_core", "waterlogged", CLEAR},
     {"{crafting,cartography,fletching,smithing}_table", "", SOLID},
-    {"enchanting_table", "?before=1.18", CLEAR, .height = 12, .rule = rule_enchanting_table},
+    {"enchanting_table", "?before=1.18", CLEAR, .height = 12, .rule = mc_rule_enchanting_table},
     {"{,blast_}furnace smoker", FACING "lit", SOLID, .emission = 13},
     {"loom", FACING, SOLID},
     {"stonecutter", FACING, CLEAR, .height = 9},
@@ -267,7 +267,7 @@ const vanilla_family vanilla_families[] = {
     {"cake", "bites=0..6", CLEAR},
     {"bell", "attachment=floor|ceiling|single_wall|double_wall" FACING "powered", CLEAR},
     {"jukebox", "has_record", SOLID},
-    {"respawn_anchor", "charges=0..4", SOLID, .rule = rule_respawn_anchor},
+    {"respawn_anchor", "charges=0..4", SOLID, .rule = mc_rule_respawn_anchor},
 
     // Redstone and rails.
     {"redstone_wire", SIDES_OF("none|side|up") POWER, CLEAR},
@@ -288,8 +288,8 @@ const vanilla_family vanilla_families[] = {
     {"dispenser dropper", FACING_ANY "triggered", SOLID},
     {"crafter", "crafting" ORIENTATION "triggered", SOLID},
     {"hopper", "enabled=true|false facing=down|north|south|west|east", CLEAR},
-    {"{,sticky_}piston", "extended" FACING_ANY, CLEAR, .rule = rule_piston},
-    {"piston_head", FACING_ANY "short type=normal|sticky", CLEAR, .rule = rule_piston_head},
+    {"{,sticky_}piston", "extended" FACING_ANY, CLEAR, .rule = mc_rule_piston},
+    {"piston_head", FACING_ANY "short type=normal|sticky", CLEAR, .rule = mc_rule_piston_head},
     {"moving_piston", FACING_ANY "type=normal|sticky", CLEAR},
     {"note_block",
      "instrument=harp|basedrum|snare|hat|bass|flute|bell|guitar|chime|xylophone|iron_xylophone|"
@@ -304,11 +304,11 @@ const vanilla_family vanilla_families[] = {
     {"end_portal", "", CLEAR, .emission = 15},
     {"end_gateway", "", DIM, .emission = 15},
     {"end_portal_frame", "eye" FACING, CLEAR, .emission = 1, .height = 13,
-     .rule = rule_portal_frame},
+     .rule = mc_rule_portal_frame},
 
     // Map makers' tools.
-    {"light", "level=15|0..15 waterlogged ?before=1.20.5", CLEAR, .rule = rule_light_block},
-    {"barrier", "waterlogged ?before=1.20.5", CLEAR, .rule = rule_formerly_clear},
+    {"light", "level=15|0..15 waterlogged ?before=1.20.5", CLEAR, .rule = mc_rule_light_block},
+    {"barrier", "waterlogged ?before=1.20.5", CLEAR, .rule = mc_rule_formerly_clear},
     {"structure_void", "", CLEAR},
     {"structure_block", "mode=load|save|corner|data", SOLID},
     {"jigsaw", ORIENTATION, SOLID},
@@ -318,4 +318,4 @@ const vanilla_family vanilla_families[] = {
 };
 // clang-format on
 
-const size_t vanilla_family_count = sizeof vanilla_families / sizeof *vanilla_families;
+const size_t mc_vanilla_family_count = sizeof mc_vanilla_families / sizeof *mc_vanilla_families;

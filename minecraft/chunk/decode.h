@@ -1,4 +1,4 @@
-// Makes an anvil_chunk from a chunk's NBT.
+// Makes an mc_chunk from a chunk's NBT.
 
 #ifndef MC_CHUNK_DECODE_H
 #define MC_CHUNK_DECODE_H
@@ -7,19 +7,19 @@
 #include "minecraft/chunk/palette.h"
 
 // For one thread at a time. Set `blocks`, and the height if the world declares one; zero the rest.
-typedef struct anvil_decoder {
-    block_table *blocks;
-    anvil_height declared_height;
-    palette_cache *palettes;
-    chunk_outline outline;
-} anvil_decoder;
+typedef struct mc_decoder {
+    mc_blocks *blocks;
+    mc_height declared_height;
+    mc_palette_cache *palettes;
+    mc_chunk_outline outline;
+} mc_decoder;
 
-// Decodes the chunk that is stored for x and z. `keep` is ANVIL_KEEP_*. It sets `*chunk` after
-// ANVIL_OK, and for a sound chunk that ANVIL_KEEP_POPULATED asks for, which has only its blocks.
+// Decodes the chunk that is stored for x and z. `keep` is MC_KEEP_*. It sets `*chunk` after
+// MC_OK, and for a sound chunk that MC_KEEP_POPULATED asks for, which has only its blocks.
 // The caller frees it, and it does not point into `nbt`.
-anvil_outcome anvil_decode(anvil_decoder *decoder, nbt_span nbt, int32_t x, int32_t z,
-                           unsigned keep, anvil_chunk **chunk, problem *why);
+mc_outcome mc_decode_chunk(mc_decoder *decoder, mc_span nbt, int32_t x, int32_t z, unsigned keep,
+                           mc_chunk **chunk, mc_error *why);
 
-void mc_decoder_free(anvil_decoder *decoder);
+void mc_decoder_free(mc_decoder *decoder);
 
 #endif

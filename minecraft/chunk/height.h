@@ -9,6 +9,6 @@
 #include "minecraft/chunk/outline.h"
 
 // `declared` is what the world's settings say, if anything. The result is never empty.
-anvil_height height_of_chunk(const chunk_outline *outline, anvil_height declared);
+mc_height mc_height_of_chunk(const mc_chunk_outline *outline, mc_height declared);
 
 #endif

@@ -31,40 +31,40 @@ static uint64_t low_bits(size_t count) {
 
 // The bits of the last word that hold indices.
 static uint64_t last_word_mask(unsigned bits) {
-    return low_bits((WICK_SECTION_CELLS - (indices_word_count(bits) - 1) * (64 / bits)) * bits);
+    return low_bits((WICK_SECTION_CELLS - (mc_indices_word_count(bits) - 1) * (64 / bits)) * bits);
 }
 
-bool indices_from_padded(const uint8_t *stored, unsigned bits, size_t palette_count,
-                         uint64_t *words) {
+bool mc_indices_from_padded(const uint8_t *stored, unsigned bits, size_t palette_count,
+                            uint64_t *words) {
     const range_check check = prepare_check(bits, palette_count);
-    size_t last = indices_word_count(bits) - 1;
+    size_t last = mc_indices_word_count(bits) - 1;
     uint64_t excess = 0;
     for (size_t i = 0; i < last; i++) {
-        uint64_t word = load_be64(stored + 8 * i);
+        uint64_t word = mc_load_be64(stored + 8 * i);
         excess |= find_excess(&check, word);
         words[i] = mc_le64(word);
     }
-    uint64_t word = load_be64(stored + 8 * last) & last_word_mask(bits);
+    uint64_t word = mc_load_be64(stored + 8 * last) & last_word_mask(bits);
     words[last] = mc_le64(word);
     return ((excess | find_excess(&check, word)) & check.tops) == 0;
 }
 
 // Straddling indices are one long run of bits, so each new word is a slice of it.
-bool indices_from_straddling(const uint8_t *stored, unsigned bits, size_t palette_count,
-                             uint64_t *words) {
+bool mc_indices_from_straddling(const uint8_t *stored, unsigned bits, size_t palette_count,
+                                uint64_t *words) {
     if (64 % bits == 0)
-        return indices_from_padded(stored, bits, palette_count, words);
+        return mc_indices_from_padded(stored, bits, palette_count, words);
     const range_check check = prepare_check(bits, palette_count);
     size_t slice_bits = (size_t)(64 / bits) * bits;
     size_t stored_words = (size_t)64 * bits;
-    size_t word_count = indices_word_count(bits);
+    size_t word_count = mc_indices_word_count(bits);
     uint64_t excess = 0;
     for (size_t i = 0; i < word_count; i++) {
         size_t source = i * slice_bits / 64;
         size_t shift = i * slice_bits % 64;
-        uint64_t word = load_be64(stored + 8 * source) >> shift;
+        uint64_t word = mc_load_be64(stored + 8 * source) >> shift;
         if (shift > 0 && source + 1 < stored_words)
-            word |= load_be64(stored + 8 * (source + 1)) << (64 - shift);
+            word |= mc_load_be64(stored + 8 * (source + 1)) << (64 - shift);
         word &= low_bits(slice_bits);
         excess |= find_excess(&check, word);
         words[i] = mc_le64(word);

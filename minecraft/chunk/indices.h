@@ -9,32 +9,32 @@
 
 #include <wick/supplier.h>
 
-#define INDICES_MAX_BITS 16U
+#define MC_INDICES_MAX_BITS 16U
 
 // The bits that tell `count` values apart.
-static inline unsigned bits_for(size_t count) {
+static inline unsigned mc_bits_for(size_t count) {
     return count > 1 ? 64 - (unsigned)__builtin_clzll(count - 1) : 0;
 }
 
 // The width that the game gives to the indices of a palette of two or more blocks.
-static inline unsigned indices_width(size_t count) {
-    return count > 16 ? bits_for(count) : 4;
+static inline unsigned mc_indices_width(size_t count) {
+    return count > 16 ? mc_bits_for(count) : 4;
 }
 
 // The longs that `count` values of `bits` take. Before 1.16 a value may straddle two of them.
-static inline size_t longs_needed(size_t count, unsigned bits, bool straddling) {
+static inline size_t mc_longs_needed(size_t count, unsigned bits, bool straddling) {
     return straddling ? (count * bits + 63) / 64 : (count + 64 / bits - 1) / (64 / bits);
 }
 
-static inline size_t indices_word_count(unsigned bits) {
-    return longs_needed(WICK_SECTION_CELLS, bits, false);
+static inline size_t mc_indices_word_count(unsigned bits) {
+    return mc_longs_needed(WICK_SECTION_CELLS, bits, false);
 }
 
-// Both fill indices_word_count(bits) words, and return false if an index is past the palette.
+// Both fill mc_indices_word_count(bits) words, and return false if an index is past the palette.
 // `stored` is as many big-endian words, or 64 * bits of them if its indices straddle.
-bool indices_from_padded(const uint8_t *stored, unsigned bits, size_t palette_count,
-                         uint64_t *words);
-bool indices_from_straddling(const uint8_t *stored, unsigned bits, size_t palette_count,
-                             uint64_t *words);
+bool mc_indices_from_padded(const uint8_t *stored, unsigned bits, size_t palette_count,
+                            uint64_t *words);
+bool mc_indices_from_straddling(const uint8_t *stored, unsigned bits, size_t palette_count,
+                                uint64_t *words);
 
 #endif

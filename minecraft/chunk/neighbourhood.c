@@ -2,67 +2,67 @@
 
 #define CHUNKS 9
 
-static const anvil_chunk *chunk_at(const anvil_neighbourhood *around, int i) {
+static const mc_chunk *chunk_at(const mc_neighbourhood *around, int i) {
     return around->chunks[i / 3][i % 3];
 }
 
-bool anvil_lacks_neighbour(const anvil_neighbourhood *around) {
+bool mc_lacks_neighbour(const mc_neighbourhood *around) {
     for (int i = 0; i < CHUNKS; i++)
         if (!chunk_at(around, i))
             return true;
     return false;
 }
 
-bool anvil_is_all_generated(const anvil_neighbourhood *around) {
+bool mc_is_all_generated(const mc_neighbourhood *around) {
     for (int i = 0; i < CHUNKS; i++)
-        if (!chunk_at(around, i) || chunk_at(around, i)->status != ANVIL_STATUS_FULL)
+        if (!chunk_at(around, i) || chunk_at(around, i)->status != MC_STATUS_FULL)
             return false;
     return true;
 }
 
-bool anvil_is_interior(const anvil_neighbourhood *around) {
+bool mc_is_interior(const mc_neighbourhood *around) {
     for (int i = 0; i < CHUNKS; i++)
-        if (!chunk_at(around, i) || !anvil_chunk_is_lit(chunk_at(around, i)))
+        if (!chunk_at(around, i) || !mc_chunk_is_lit(chunk_at(around, i)))
             return false;
     return true;
 }
 
-bool anvil_level_is_wrong(const anvil_neighbourhood *around, int32_t x, int32_t z, uint32_t saved,
-                          uint32_t expected) {
+bool mc_level_is_wrong(const mc_neighbourhood *around, int32_t x, int32_t z, uint32_t saved,
+                       uint32_t expected) {
     if (saved >= expected)
         return saved != expected;
     const uint32_t steps_x[3] = {(uint32_t)x % 16 + 1, 0, 16 - (uint32_t)x % 16};
     const uint32_t steps_z[3] = {(uint32_t)z % 16 + 1, 0, 16 - (uint32_t)z % 16};
     for (int i = 0; i < CHUNKS; i++)
-        if (chunk_at(around, i) && !anvil_chunk_is_lit(chunk_at(around, i)) &&
+        if (chunk_at(around, i) && !mc_chunk_is_lit(chunk_at(around, i)) &&
             expected + steps_x[i % 3] + steps_z[i / 3] <= 15)
             return false;
     return true;
 }
 
-bool anvil_is_near_unknown_block(const anvil_neighbourhood *around) {
+bool mc_is_near_unknown_block(const mc_neighbourhood *around) {
     for (int i = 0; i < CHUNKS; i++)
         if (chunk_at(around, i) && chunk_at(around, i)->has_unknown_blocks)
             return true;
     return false;
 }
 
-anvil_height anvil_height_to_light(const anvil_neighbourhood *around) {
-    anvil_height height = around->chunks[1][1]->height;
+mc_height mc_height_to_light(const mc_neighbourhood *around) {
+    mc_height height = around->chunks[1][1]->height;
     for (int i = 0; i < CHUNKS; i++)
         if (chunk_at(around, i))
-            height = anvil_height_union(height, chunk_at(around, i)->filled);
+            height = mc_height_union(height, chunk_at(around, i)->filled);
     return height;
 }
 
-bool anvil_game_keeps_light(const anvil_neighbourhood *around, int32_t section_y) {
+bool mc_game_keeps_light(const mc_neighbourhood *around, int32_t section_y) {
     for (int i = 0; i < CHUNKS; i++) {
-        const anvil_chunk *chunk = chunk_at(around, i);
+        const mc_chunk *chunk = chunk_at(around, i);
         if (!chunk || section_y + 1 < chunk->filled.first_section ||
             section_y > chunk->filled.first_section + (int32_t)chunk->filled.section_count)
             continue;
         for (int32_t y = section_y - 1; y <= section_y + 1; y++)
-            if (anvil_chunk_section(chunk, y)->has_blocks)
+            if (mc_chunk_section(chunk, y)->has_blocks)
                 return true;
     }
     return false;

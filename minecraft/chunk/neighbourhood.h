@@ -6,31 +6,31 @@
 #include "minecraft/chunk/chunk.h"
 
 // By z and then x. One whose blocks are not at hand is NULL.
-typedef struct anvil_neighbourhood {
-    const anvil_chunk *chunks[3][3];
-} anvil_neighbourhood;
+typedef struct mc_neighbourhood {
+    const mc_chunk *chunks[3][3];
+} mc_neighbourhood;
 
-bool anvil_lacks_neighbour(const anvil_neighbourhood *around);
+bool mc_lacks_neighbour(const mc_neighbourhood *around);
 
 // Whether the game is done generating all nine, so that it will add no block and no light.
-bool anvil_is_all_generated(const anvil_neighbourhood *around);
+bool mc_is_all_generated(const mc_neighbourhood *around);
 
 // Whether all nine are lit.
-bool anvil_is_interior(const anvil_neighbourhood *around);
+bool mc_is_interior(const mc_neighbourhood *around);
 
 // Judges a cell in this column of the middle chunk. It is not wrong to lack light that may be yet
 // to come from a neighbour that the game has not lit.
-bool anvil_level_is_wrong(const anvil_neighbourhood *around, int32_t x, int32_t z, uint32_t saved,
-                          uint32_t expected);
+bool mc_level_is_wrong(const mc_neighbourhood *around, int32_t x, int32_t z, uint32_t saved,
+                       uint32_t expected);
 
 // Whether a palette of any of the nine lists an unknown block.
-bool anvil_is_near_unknown_block(const anvil_neighbourhood *around);
+bool mc_is_near_unknown_block(const mc_neighbourhood *around);
 
 // The middle chunk's height, and every block of the nine. Other programs leave out empty sections,
 // so a neighbour's light may lie beyond the chunk's own height.
-anvil_height anvil_height_to_light(const anvil_neighbourhood *around);
+mc_height mc_height_to_light(const mc_neighbourhood *around);
 
 // The game keeps light for a section while it or one of the 26 around it holds a block.
-bool anvil_game_keeps_light(const anvil_neighbourhood *around, int32_t section_y);
+bool mc_game_keeps_light(const mc_neighbourhood *around, int32_t section_y);
 
 #endif

@@ -3,63 +3,63 @@
 // Sky light is written only for sections that the game keeps light for. It would load any other
 // array, never update it, and use the stale values once a block is placed there. The exception is a
 // saved array beside a missing neighbour, whose blocks may be why the game keeps it.
-static bool takes_sky_array(const anvil_neighbourhood *around, int32_t section_y) {
-    const anvil_chunk *chunk = around->chunks[1][1];
-    return anvil_game_keeps_light(around, section_y) ||
-           (anvil_chunk_section(chunk, section_y)->levels[WICK_SKY_LIGHT] != ANVIL_LIGHT_ABSENT &&
-            anvil_chunk_is_lit(chunk) && anvil_lacks_neighbour(around));
+static bool takes_sky_array(const mc_neighbourhood *around, int32_t section_y) {
+    const mc_chunk *chunk = around->chunks[1][1];
+    return mc_game_keeps_light(around, section_y) ||
+           (mc_chunk_section(chunk, section_y)->levels[WICK_SKY_LIGHT] != MC_LIGHT_ABSENT &&
+            mc_chunk_is_lit(chunk) && mc_lacks_neighbour(around));
 }
 
 // Sky arrays of zeros are written too, so that no reader must guess.
-void new_light_plan(new_light *planned, const anvil_neighbourhood *around,
-                    const wick_chunk_light *computed, bool has_sky) {
+void mc_plan_light(mc_light_plan *planned, const mc_neighbourhood *around,
+                   const wick_chunk_light *computed, bool has_sky) {
     memset(planned, 0, sizeof *planned);
     planned->has_sky = has_sky;
     // The game never again spreads light out of a marked chunk, so a neighbour that it generates
     // later would stay dark along the border.
-    planned->is_marked = anvil_chunk_is_lit(around->chunks[1][1]) || anvil_is_all_generated(around);
-    anvil_height height = anvil_height_to_light(around);
+    planned->is_marked = mc_chunk_is_lit(around->chunks[1][1]) || mc_is_all_generated(around);
+    mc_height height = mc_height_to_light(around);
     int32_t top = height.first_section + (int32_t)height.section_count;
     for (int32_t y = height.first_section - 1; y <= top; y++) {
-        if (y < ANVIL_LOWEST_SECTION || y > ANVIL_HIGHEST_SECTION)
+        if (y < MC_LOWEST_SECTION || y > MC_HIGHEST_SECTION)
             continue;
-        light_layers block = light_layers_computed(computed, WICK_BLOCK_LIGHT, y);
-        if (block.bytes != light_layers_of(0, NULL).bytes)
-            planned->arrays[WICK_BLOCK_LIGHT][y - ANVIL_LOWEST_SECTION] = block;
+        mc_layers block = mc_layers_computed(computed, WICK_BLOCK_LIGHT, y);
+        if (block.bytes != mc_layers_of(0, NULL).bytes)
+            planned->arrays[WICK_BLOCK_LIGHT][y - MC_LOWEST_SECTION] = block;
         if (has_sky && takes_sky_array(around, y))
-            planned->arrays[WICK_SKY_LIGHT][y - ANVIL_LOWEST_SECTION] =
-                light_layers_computed(computed, WICK_SKY_LIGHT, y);
+            planned->arrays[WICK_SKY_LIGHT][y - MC_LOWEST_SECTION] =
+                mc_layers_computed(computed, WICK_SKY_LIGHT, y);
     }
 }
 
-static bool kind_is_saved(const anvil_neighbourhood *around, const wick_chunk_light *computed,
+static bool kind_is_saved(const mc_neighbourhood *around, const wick_chunk_light *computed,
                           uint32_t kind) {
-    anvil_height height = anvil_height_to_light(around);
-    light_layers saved[ANVIL_MAX_SECTIONS + 2];
-    anvil_saved_light_like(around, kind, height, computed, saved);
+    mc_height height = mc_height_to_light(around);
+    mc_layers saved[MC_MAX_SECTIONS + 2];
+    mc_saved_light_like(around, kind, height, computed, saved);
     for (int32_t i = 0; i < (int32_t)height.section_count + 2; i++)
-        if (!light_layers_equal(
-                saved[i], light_layers_computed(computed, kind, height.first_section - 1 + i)))
+        if (!mc_layers_equal(saved[i],
+                             mc_layers_computed(computed, kind, height.first_section - 1 + i)))
             return false;
     return true;
 }
 
 // Starlight keeps sections by rules of its own.
-static bool has_stray_sky_array(const anvil_neighbourhood *around) {
-    const anvil_chunk *chunk = around->chunks[1][1];
+static bool has_stray_sky_array(const mc_neighbourhood *around) {
+    const mc_chunk *chunk = around->chunks[1][1];
     for (int32_t i = 0; !chunk->starlight && i < (int32_t)chunk->height.section_count + 2; i++)
-        if (chunk->sections[i].levels[WICK_SKY_LIGHT] != ANVIL_LIGHT_ABSENT &&
+        if (chunk->sections[i].levels[WICK_SKY_LIGHT] != MC_LIGHT_ABSENT &&
             !takes_sky_array(around, chunk->height.first_section - 1 + i))
             return true;
     return false;
 }
 
-bool new_light_is_saved(const anvil_neighbourhood *around, const wick_chunk_light *computed,
-                        bool has_sky) {
+bool mc_light_is_saved(const mc_neighbourhood *around, const wick_chunk_light *computed,
+                       bool has_sky) {
     // The game and Starlight read absent arrays differently, so a chunk must be marked by just one.
-    const anvil_chunk *chunk = around->chunks[1][1];
+    const mc_chunk *chunk = around->chunks[1][1];
     bool is_ambiguous = chunk->starlight ? chunk->light_on : chunk->has_starlight_states;
-    return anvil_chunk_is_lit(chunk) && !is_ambiguous &&
+    return mc_chunk_is_lit(chunk) && !is_ambiguous &&
            kind_is_saved(around, computed, WICK_BLOCK_LIGHT) &&
            (!has_sky ||
             (kind_is_saved(around, computed, WICK_SKY_LIGHT) && !has_stray_sky_array(around)));

@@ -5,21 +5,21 @@
 
 #include "minecraft/chunk/saved_light.h"
 
-typedef struct new_light {
+typedef struct mc_light_plan {
     bool has_sky;   // without one, saved sky light is left untouched
     bool is_marked; // set isLightOn. Otherwise it is unchanged, and the game lights the chunk
-    // By kind, then by y less ANVIL_LOWEST_SECTION. Where `bytes` is NULL no array is written.
-    light_layers arrays[2][ANVIL_MAX_SECTIONS];
-} new_light;
+    // By kind, then by y less MC_LOWEST_SECTION. Where `bytes` is NULL no array is written.
+    mc_layers arrays[2][MC_MAX_SECTIONS];
+} mc_light_plan;
 
 // In both, `computed` is for the middle chunk, and covers the sections of all nine.
 
 // `planned` points into `computed`.
-void new_light_plan(new_light *planned, const anvil_neighbourhood *around,
-                    const wick_chunk_light *computed, bool has_sky);
+void mc_plan_light(mc_light_plan *planned, const mc_neighbourhood *around,
+                   const wick_chunk_light *computed, bool has_sky);
 
 // Whether the chunk is marked as lit, in one way only, and stands for exactly this light.
-bool new_light_is_saved(const anvil_neighbourhood *around, const wick_chunk_light *computed,
-                        bool has_sky);
+bool mc_light_is_saved(const mc_neighbourhood *around, const wick_chunk_light *computed,
+                       bool has_sky);
 
 #endif

@@ -4,69 +4,70 @@
 
 // A section as it is being read.
 typedef struct section_walk {
-    chunk_outline *outline;
-    nbt_reader *reader;
-    section_outline *section;
+    mc_chunk_outline *outline;
+    mc_reader *reader;
+    mc_section_outline *section;
 } section_walk;
 
-static bool is_named(const nbt_tag *tag, const char *name) {
-    return nbt_span_is(tag->name, name);
+static bool is_named(const mc_nbt_tag *tag, const char *name) {
+    return mc_span_is(tag->name, name);
 }
 
-static bool expect_type(nbt_reader *reader, const nbt_tag *tag, nbt_type type, const char *fault) {
+static bool expect_type(mc_reader *reader, const mc_nbt_tag *tag, mc_nbt_type type,
+                        const char *fault) {
     if (tag->type != type)
-        nbt_fail(reader, fault);
+        mc_reader_fail(reader, fault);
     return tag->type == type;
 }
 
-static void outline_palette(const section_walk *walk, const nbt_tag *tag) {
-    nbt_reader *reader = walk->reader;
-    section_outline *section = walk->section;
-    buffer *entries = &walk->outline->entries;
-    if (!expect_type(reader, tag, NBT_LIST, "a palette is not a list"))
+static void outline_palette(const section_walk *walk, const mc_nbt_tag *tag) {
+    mc_reader *reader = walk->reader;
+    mc_section_outline *section = walk->section;
+    mc_buffer *entries = &walk->outline->entries;
+    if (!expect_type(reader, tag, MC_NBT_LIST, "a palette is not a list"))
         return;
-    size_t count = nbt_enter_list(reader, &section->entry_type);
+    size_t count = mc_nbt_enter_list(reader, &section->entry_type);
     if (count == 0 || count > WICK_SECTION_CELLS || section->entry_count > 0) {
-        nbt_fail(reader, section->entry_count ? "a section has two palettes"
-                         : count              ? "a palette has more than 4,096 entries"
-                                              : "a palette is empty");
+        mc_reader_fail(reader, section->entry_count ? "a section has two palettes"
+                               : count              ? "a palette has more than 4,096 entries"
+                                                    : "a palette is empty");
         return;
     }
-    if (!buffer_reserve(entries, entries->size + count * sizeof(nbt_span))) {
+    if (!mc_buffer_reserve(entries, entries->size + count * sizeof(mc_span))) {
         walk->outline->out_of_memory = true;
-        nbt_fail(reader, "out of memory");
+        mc_reader_fail(reader, "out of memory");
         return;
     }
-    section->first_entry = entries->size / sizeof(nbt_span);
+    section->first_entry = entries->size / sizeof(mc_span);
     section->entry_count = count;
-    entries->size += count * sizeof(nbt_span);
-    nbt_span *spans = (nbt_span *)entries->bytes + section->first_entry;
+    entries->size += count * sizeof(mc_span);
+    mc_span *spans = (mc_span *)entries->bytes + section->first_entry;
     reader->depth++;
     for (size_t i = 0; i < count; i++)
-        spans[i] = nbt_skip(reader, section->entry_type);
+        spans[i] = mc_nbt_skip(reader, section->entry_type);
     reader->depth--;
 }
 
-static void outline_block_states(const section_walk *walk, const nbt_tag *container) {
-    nbt_reader *reader = walk->reader;
-    if (!expect_type(reader, container, NBT_COMPOUND, "block_states is not a compound"))
+static void outline_block_states(const section_walk *walk, const mc_nbt_tag *container) {
+    mc_reader *reader = walk->reader;
+    if (!expect_type(reader, container, MC_NBT_COMPOUND, "block_states is not a compound"))
         return;
     reader->depth++;
-    for (nbt_tag tag; nbt_next(reader, &tag);) {
+    for (mc_nbt_tag tag; mc_nbt_next(reader, &tag);) {
         if (is_named(&tag, "palette"))
             outline_palette(walk, &tag);
         else if (is_named(&tag, "data"))
-            walk->section->indices = nbt_read(reader, tag.type);
+            walk->section->indices = mc_nbt_read(reader, tag.type);
         else
-            nbt_skip(reader, tag.type);
+            mc_nbt_skip(reader, tag.type);
     }
     reader->depth--;
     if (walk->section->entry_count == 0)
-        nbt_fail(reader, "block_states has no palette");
+        mc_reader_fail(reader, "block_states has no palette");
 }
 
-static void outline_other(const section_walk *walk, const nbt_tag *tag) {
-    nbt_value value = nbt_read(walk->reader, tag->type);
+static void outline_other(const section_walk *walk, const mc_nbt_tag *tag) {
+    mc_nbt_value value = mc_nbt_read(walk->reader, tag->type);
     bool is_sky_state = is_named(tag, "starlight.skylight_state");
     if (is_sky_state)
         walk->section->starlight_sky_state = value;
@@ -75,38 +76,38 @@ static void outline_other(const section_walk *walk, const nbt_tag *tag) {
 }
 
 // Returns its Y.
-static nbt_value outline_section(const section_walk *walk) {
-    nbt_reader *reader = walk->reader;
-    section_outline *section = walk->section;
-    *section = (section_outline){0};
-    nbt_value y = {0};
-    for (nbt_tag tag; nbt_next(reader, &tag);) {
+static mc_nbt_value outline_section(const section_walk *walk) {
+    mc_reader *reader = walk->reader;
+    mc_section_outline *section = walk->section;
+    *section = (mc_section_outline){0};
+    mc_nbt_value y = {0};
+    for (mc_nbt_tag tag; mc_nbt_next(reader, &tag);) {
         if (is_named(&tag, "block_states"))
             outline_block_states(walk, &tag);
         else if (is_named(&tag, "Palette"))
             outline_palette(walk, &tag);
         else if (is_named(&tag, "Y"))
-            y = nbt_read(reader, tag.type);
+            y = mc_nbt_read(reader, tag.type);
         else if (is_named(&tag, "BlockStates"))
-            section->indices = nbt_read(reader, tag.type);
+            section->indices = mc_nbt_read(reader, tag.type);
         else if (is_named(&tag, "BlockLight"))
-            section->light[WICK_BLOCK_LIGHT] = nbt_read(reader, tag.type);
+            section->light[WICK_BLOCK_LIGHT] = mc_nbt_read(reader, tag.type);
         else if (is_named(&tag, "SkyLight"))
-            section->light[WICK_SKY_LIGHT] = nbt_read(reader, tag.type);
+            section->light[WICK_SKY_LIGHT] = mc_nbt_read(reader, tag.type);
         else
             outline_other(walk, &tag);
     }
     int64_t number = 0;
-    if (!nbt_integer(y, &number) || number < ANVIL_LOWEST_SECTION || number > ANVIL_HIGHEST_SECTION)
-        nbt_fail(reader, "a section has no Y from -128 to 127");
+    if (!mc_nbt_integer(y, &number) || number < MC_LOWEST_SECTION || number > MC_HIGHEST_SECTION)
+        mc_reader_fail(reader, "a section has no Y from -128 to 127");
     section->y = (int32_t)number;
     return y;
 }
 
 // Most sections are all air or all stone, and differ from the previous one only in Y, so a memcmp
 // replaces parsing them. `previous` is that section's bytes, with its one-byte Y at `y_at`.
-static bool skip_if_repeat(nbt_reader *reader, nbt_span previous, size_t y_at,
-                           section_outline *section) {
+static bool skip_if_repeat(mc_reader *reader, mc_span previous, size_t y_at,
+                           mc_section_outline *section) {
     const uint8_t *at = reader->at;
     if (previous.size == 0 || previous.size > (size_t)(reader->end - at) ||
         memcmp(at, previous.bytes, y_at) != 0 ||
@@ -119,34 +120,34 @@ static bool skip_if_repeat(nbt_reader *reader, nbt_span previous, size_t y_at,
     return true;
 }
 
-static void outline_sections(chunk_outline *outline, nbt_reader *reader, const nbt_tag *tag) {
+static void outline_sections(mc_chunk_outline *outline, mc_reader *reader, const mc_nbt_tag *tag) {
     static const char not_sections[] = "its sections are not a list of compounds";
-    if (!expect_type(reader, tag, NBT_LIST, not_sections))
+    if (!expect_type(reader, tag, MC_NBT_LIST, not_sections))
         return;
-    nbt_type element;
-    size_t count = nbt_enter_list(reader, &element);
-    if (count > 0 && element != NBT_COMPOUND)
-        nbt_fail(reader, not_sections);
-    if (count > ANVIL_MAX_SECTIONS - outline->section_count)
-        nbt_fail(reader, "it has more than 256 sections");
+    mc_nbt_type element;
+    size_t count = mc_nbt_enter_list(reader, &element);
+    if (count > 0 && element != MC_NBT_COMPOUND)
+        mc_reader_fail(reader, not_sections);
+    if (count > MC_MAX_SECTIONS - outline->section_count)
+        mc_reader_fail(reader, "it has more than 256 sections");
     reader->depth += 2;
-    nbt_span previous = {0};
+    mc_span previous = {0};
     for (size_t y_at = 0; count > 0 && !reader->fault; count--) {
-        section_outline *section = &outline->sections[outline->section_count++];
+        mc_section_outline *section = &outline->sections[outline->section_count++];
         const uint8_t *start = reader->at;
         if (skip_if_repeat(reader, previous, y_at, section))
             continue;
-        nbt_value y = outline_section(&(section_walk){outline, reader, section});
-        previous = (nbt_span){start, y.type == NBT_BYTE ? (size_t)(reader->at - start) : 0};
+        mc_nbt_value y = outline_section(&(section_walk){outline, reader, section});
+        previous = (mc_span){start, y.type == MC_NBT_BYTE ? (size_t)(reader->at - start) : 0};
         y_at = previous.size ? (size_t)(y.payload.bytes - start) : 0;
     }
     reader->depth -= 2;
 }
 
 // The field of `tags` that records this tag, or NULL.
-static nbt_value *field_for(struct chunk_tags *tags, const nbt_tag *tag, bool is_level) {
+static mc_nbt_value *field_for(struct mc_chunk_tags *tags, const mc_nbt_tag *tag, bool is_level) {
     // Minestom's spelling. The game's own wins where a chunk has both.
-    if (is_named(tag, "status") && tag->type == NBT_STRING && tags->status.type == NBT_END)
+    if (is_named(tag, "status") && tag->type == MC_NBT_STRING && tags->status.type == MC_NBT_END)
         return &tags->status;
     return is_named(tag, "DataVersion")               ? &tags->data_version
            : is_named(tag, "Status")                  ? &tags->status
@@ -161,45 +162,45 @@ static nbt_value *field_for(struct chunk_tags *tags, const nbt_tag *tag, bool is
 }
 
 // A status that is not listed is an early stage of generation, or a mod's.
-static anvil_status status_of(const struct chunk_tags *tags) {
+static mc_chunk_status status_of(const struct mc_chunk_tags *tags) {
     static const struct {
         const char *name;
-        anvil_status status;
+        mc_chunk_status status;
     } known[] = {
-        {"full", ANVIL_STATUS_FULL},
-        {"heightmaps", ANVIL_STATUS_POPULATED},
-        {"spawn", ANVIL_STATUS_POPULATED},
-        {"light", ANVIL_STATUS_POPULATED},
-        {"initialize_light", ANVIL_STATUS_POPULATED},
-        {"features", ANVIL_STATUS_POPULATED},
-        {"liquid_carvers", ANVIL_STATUS_UNPOPULATED},
-        {"carvers", ANVIL_STATUS_UNPOPULATED},
+        {"full", MC_STATUS_FULL},
+        {"heightmaps", MC_STATUS_POPULATED},
+        {"spawn", MC_STATUS_POPULATED},
+        {"light", MC_STATUS_POPULATED},
+        {"initialize_light", MC_STATUS_POPULATED},
+        {"features", MC_STATUS_POPULATED},
+        {"liquid_carvers", MC_STATUS_UNPOPULATED},
+        {"carvers", MC_STATUS_UNPOPULATED},
     };
-    nbt_span name = nbt_span_without(nbt_contents(tags->status, NBT_STRING), "minecraft:");
-    anvil_status status = ANVIL_STATUS_EARLY;
+    mc_span name = mc_span_without(mc_nbt_contents(tags->status, MC_NBT_STRING), "minecraft:");
+    mc_chunk_status status = MC_STATUS_EARLY;
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
-        if (nbt_span_is(name, known[i].name))
+        if (mc_span_is(name, known[i].name))
             status = known[i].status;
-    bool is_upgraded = status != ANVIL_STATUS_FULL && tags->retrogen.type == NBT_COMPOUND;
-    return is_upgraded ? ANVIL_STATUS_UPGRADED : status;
+    bool is_upgraded = status != MC_STATUS_FULL && tags->retrogen.type == MC_NBT_COMPOUND;
+    return is_upgraded ? MC_STATUS_UPGRADED : status;
 }
 
 // Reads the root, or the Level compound that holds nearly everything before 1.18.
-static void outline_members(chunk_outline *outline, nbt_reader *reader, bool is_level) {
-    struct chunk_tags *tags = &outline->tags;
+static void outline_members(mc_chunk_outline *outline, mc_reader *reader, bool is_level) {
+    struct mc_chunk_tags *tags = &outline->tags;
     reader->depth++;
-    for (nbt_tag tag; nbt_next(reader, &tag);) {
-        nbt_value *field = field_for(tags, &tag, is_level);
+    for (mc_nbt_tag tag; mc_nbt_next(reader, &tag);) {
+        mc_nbt_value *field = field_for(tags, &tag, is_level);
         if (field) {
-            *field = nbt_read(reader, tag.type);
+            *field = mc_nbt_read(reader, tag.type);
         } else if (is_named(&tag, "sections") || is_named(&tag, "Sections")) {
             tags->section_lists[is_level]++;
             outline_sections(outline, reader, &tag);
-        } else if (is_named(&tag, "Level") && tag.type == NBT_COMPOUND && !tags->has_level) {
+        } else if (is_named(&tag, "Level") && tag.type == MC_NBT_COMPOUND && !tags->has_level) {
             tags->has_level = true;
             outline_members(outline, reader, true);
         } else {
-            nbt_skip(reader, tag.type);
+            mc_nbt_skip(reader, tag.type);
         }
         if (field == &tags->status)
             tags->in_level = is_level;
@@ -207,53 +208,53 @@ static void outline_members(chunk_outline *outline, nbt_reader *reader, bool is_
     reader->depth--;
 }
 
-int32_t outline_data_version(const chunk_outline *outline) {
+int32_t mc_outline_version(const mc_chunk_outline *outline) {
     int64_t version;
-    bool stated = nbt_integer(outline->tags.data_version, &version);
-    return stated && version > 0 && version < INT32_MAX ? (int32_t)version : VERSION_UNSTATED;
+    bool stated = mc_nbt_integer(outline->tags.data_version, &version);
+    return stated && version > 0 && version < INT32_MAX ? (int32_t)version : MC_VERSION_UNSTATED;
 }
 
-static anvil_outcome check_form(const chunk_outline *outline, const char *fault, problem *why) {
-    const struct chunk_tags *tags = &outline->tags;
+static mc_outcome check_form(const mc_chunk_outline *outline, const char *fault, mc_error *why) {
+    const struct mc_chunk_tags *tags = &outline->tags;
     if (fault)
-        return anvil_damaged(why, "%s", fault);
-    int32_t version = outline_data_version(outline);
+        return mc_damaged(why, "%s", fault);
+    int32_t version = mc_outline_version(outline);
     // The game has stated a version since 1.9, and a Status only since 1.13.
-    bool is_from_before_1_9 = tags->has_level && tags->status.type == NBT_END;
-    if (version == VERSION_UNSTATED && !is_from_before_1_9)
-        return anvil_damaged(why, "it has no data version (the tag DataVersion), so the meaning "
-                                  "of its blocks is unknown");
-    if (version < VERSION_OLDEST_READ) {
-        version_explain_outdated(version, why);
-        return ANVIL_OUTDATED;
+    bool is_from_before_1_9 = tags->has_level && tags->status.type == MC_NBT_END;
+    if (version == MC_VERSION_UNSTATED && !is_from_before_1_9)
+        return mc_damaged(why, "it has no data version (the tag DataVersion), so the meaning "
+                               "of its blocks is unknown");
+    if (version < MC_VERSION_OLDEST_READ) {
+        mc_explain_outdated(version, why);
+        return MC_OUTDATED;
     }
-    if (tags->status.type != NBT_STRING)
-        return anvil_damaged(why, "it has no Status");
+    if (tags->status.type != MC_NBT_STRING)
+        return mc_damaged(why, "it has no Status");
     if (tags->section_lists[tags->in_level] > 1 || tags->section_lists[!tags->in_level] > 0)
-        return anvil_damaged(why, "its sections are not in one list beside its Status");
-    return ANVIL_OK;
+        return mc_damaged(why, "its sections are not in one list beside its Status");
+    return MC_OK;
 }
 
-anvil_outcome outline_chunk(chunk_outline *outline, nbt_span nbt, problem *why) {
-    outline->tags = (struct chunk_tags){0};
+mc_outcome mc_outline_chunk(mc_chunk_outline *outline, mc_span nbt, mc_error *why) {
+    outline->tags = (struct mc_chunk_tags){0};
     outline->section_count = outline->entries.size = 0;
     outline->out_of_memory = false;
-    nbt_reader reader = nbt_reader_over(nbt);
-    nbt_enter_root(&reader);
+    mc_reader reader = mc_reader_over(nbt);
+    mc_nbt_enter_root(&reader);
     outline_members(outline, &reader, false);
     if (outline->out_of_memory)
-        return anvil_out_of_memory(why);
+        return mc_out_of_memory(why);
 
-    anvil_outcome outcome = check_form(outline, reader.fault, why);
+    mc_outcome outcome = check_form(outline, reader.fault, why);
     outline->status = status_of(&outline->tags);
     bool is_unfinished =
-        outline->tags.status.type == NBT_STRING && outline->status < ANVIL_STATUS_UPGRADED;
+        outline->tags.status.type == MC_NBT_STRING && outline->status < MC_STATUS_UPGRADED;
     // Before 1.14 a finished chunk had other statuses, so a chunk in that form needs its version.
     bool may_be_older =
-        outline->tags.has_level && outline_data_version(outline) < VERSION_OLDEST_READ;
+        outline->tags.has_level && mc_outline_version(outline) < MC_VERSION_OLDEST_READ;
     if (!is_unfinished || may_be_older)
         return outcome;
-    if (outcome != ANVIL_OK)
-        outline->status = ANVIL_STATUS_EARLY;
-    return ANVIL_UNFINISHED;
+    if (outcome != MC_OK)
+        outline->status = MC_STATUS_EARLY;
+    return MC_UNFINISHED;
 }

@@ -9,41 +9,42 @@
 #include "minecraft/base/buffer.h"
 #include "minecraft/chunk/chunk.h"
 
-typedef struct section_outline {
+typedef struct mc_section_outline {
     int32_t y;
-    nbt_type entry_type; // of the palette: NBT_COMPOUND or NBT_STRING
-    size_t first_entry;  // in the chunk's `entries`
-    size_t entry_count;  // 0 if the section stores no blocks
-    nbt_value indices;
-    nbt_value light[2];
-    nbt_value starlight_sky_state;
+    mc_nbt_type entry_type; // of the palette: MC_NBT_COMPOUND or MC_NBT_STRING
+    size_t first_entry;     // in the chunk's `entries`
+    size_t entry_count;     // 0 if the section stores no blocks
+    mc_nbt_value indices;
+    mc_nbt_value light[2];
+    mc_nbt_value starlight_sky_state;
     bool is_repeat; // it equals the previous section except for y, and shares that one's spans
-} section_outline;
+} mc_section_outline;
 
 // Reused from chunk to chunk. Zeroed, it is ready.
-typedef struct chunk_outline {
-    struct chunk_tags {
-        nbt_value data_version, status, retrogen, x, z, lowest_section, starlight_version, biomes;
+typedef struct mc_chunk_outline {
+    struct mc_chunk_tags {
+        mc_nbt_value data_version, status, retrogen, x, z, lowest_section, starlight_version,
+            biomes;
         // These two are by where they were found: 0 in the root, 1 in Level.
-        nbt_value light_on[2];
+        mc_nbt_value light_on[2];
         unsigned section_lists[2];
         bool has_level;
         bool in_level; // Status was found there, and the game looks for the rest beside it
         bool has_starlight_states;
     } tags;
-    anvil_status status;
+    mc_chunk_status status;
     size_t section_count;
-    section_outline sections[ANVIL_MAX_SECTIONS];
-    buffer entries; // an nbt_span for each entry of each palette
+    mc_section_outline sections[MC_MAX_SECTIONS];
+    mc_buffer entries; // an mc_span for each entry of each palette
     bool out_of_memory;
-} chunk_outline;
+} mc_chunk_outline;
 
-// Gives ANVIL_OK for a finished chunk of a version that can be read, and checks that its NBT is
+// Gives MC_OK for a finished chunk of a version that can be read, and checks that its NBT is
 // well-formed. A fault in an unfinished chunk is no damage, but makes its status
-// ANVIL_STATUS_EARLY. The outline points into `nbt`.
-anvil_outcome outline_chunk(chunk_outline *outline, nbt_span nbt, problem *why);
+// MC_STATUS_EARLY. The outline points into `nbt`.
+mc_outcome mc_outline_chunk(mc_chunk_outline *outline, mc_span nbt, mc_error *why);
 
-// VERSION_UNSTATED if there is none.
-int32_t outline_data_version(const chunk_outline *outline);
+// MC_VERSION_UNSTATED if there is none.
+int32_t mc_outline_version(const mc_chunk_outline *outline);
 
 #endif

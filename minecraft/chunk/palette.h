@@ -9,29 +9,30 @@
 #include "minecraft/blocks/block_table.h"
 #include "minecraft/nbt/writer.h"
 
-typedef struct palette_cache palette_cache;
+typedef struct mc_palette_cache mc_palette_cache;
 
 // What a palette holds.
-#define PALETTE_AIR 1U
-#define PALETTE_BLOCKS 2U
-#define PALETTE_UNKNOWN 4U
+#define MC_PALETTE_AIR 1U
+#define MC_PALETTE_BLOCKS 2U
+#define MC_PALETTE_UNKNOWN 4U
 
 // Returns NULL without memory. Freeing ignores NULL.
-palette_cache *palette_cache_create(block_table *blocks);
-void mc_palette_cache_free(palette_cache *cache);
+mc_palette_cache *mc_palette_cache_create(mc_blocks *blocks);
+void mc_palette_cache_free(mc_palette_cache *cache);
 
-// `entries` are checked payloads of one type. Fills `states`, and sets `*holds` to PALETTE_*.
-bool palette_resolve(palette_cache *cache, nbt_type type, const nbt_span *entries, size_t count,
-                     int32_t data_version, uint32_t *states, unsigned *holds, problem *why);
+// `entries` are checked payloads of one type. Fills `states`, and sets `*holds` to MC_PALETTE_*.
+bool mc_palette_resolve(mc_palette_cache *cache, mc_nbt_type type, const mc_span *entries,
+                        size_t count, int32_t data_version, uint32_t *states, unsigned *holds,
+                        mc_error *why);
 
 // Finds the state of one entry, in any of the game's forms, with no cache.
-bool palette_intern_entry(block_table *blocks, nbt_value entry, int32_t data_version,
-                          uint32_t *state, problem *why);
+bool mc_intern_entry(mc_blocks *blocks, mc_nbt_value entry, int32_t data_version, uint32_t *state,
+                     mc_error *why);
 
 // The tag of an entry that has the block's name.
-const char *palette_entry_name_tag(int32_t data_version);
+const char *mc_palette_entry_name_tag(int32_t data_version);
 
 // Writes the payload of the compound for `name[key=value,...]`, which has under 65,536 bytes.
-void palette_entry_put(buffer *out, const char *state, int32_t data_version);
+void mc_put_entry(mc_buffer *out, const char *state, int32_t data_version);
 
 #endif

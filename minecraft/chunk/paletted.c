@@ -19,36 +19,38 @@ void mc_pack_longs(void *longs, const uint32_t *values, size_t count, unsigned b
         memcpy(longs, &(uint64_t){mc_le64(word)}, sizeof word);
 }
 
-void longs_put(buffer *out, const uint32_t *values, size_t count, unsigned bits, bool straddling) {
-    const size_t size = longs_needed(count, bits, straddling) * sizeof(uint64_t);
-    uint8_t *longs = nbt_put_room(out, size);
+void mc_put_longs(mc_buffer *out, const uint32_t *values, size_t count, unsigned bits,
+                  bool straddling) {
+    const size_t size = mc_longs_needed(count, bits, straddling) * sizeof(uint64_t);
+    uint8_t *longs = mc_put_room(out, size);
     if (longs)
         mc_pack_longs(longs, values, count, bits, straddling);
     for (size_t at = 0; longs && at < size; at += sizeof(uint64_t))
-        memcpy(longs + at, &(uint64_t){mc_le64(load_be64(longs + at))}, sizeof(uint64_t));
+        memcpy(longs + at, &(uint64_t){mc_le64(mc_load_be64(longs + at))}, sizeof(uint64_t));
 }
 
-bool longs_get(nbt_span words, uint32_t *values, size_t count, unsigned bits, bool straddling) {
-    if (words.size != longs_needed(count, bits, straddling) * sizeof(uint64_t))
+bool mc_unpack_longs(mc_span words, uint32_t *values, size_t count, unsigned bits,
+                     bool straddling) {
+    if (words.size != mc_longs_needed(count, bits, straddling) * sizeof(uint64_t))
         return false;
     for (size_t i = 0, per_word = 64 / bits; i < count; i++) {
         size_t at = straddling ? i * bits : i / per_word * 64 + i % per_word * bits;
-        uint64_t word = load_be64(words.bytes + at / 64 * 8) >> at % 64;
+        uint64_t word = mc_load_be64(words.bytes + at / 64 * 8) >> at % 64;
         if (at % 64 + bits > 64)
-            word |= load_be64(words.bytes + at / 64 * 8 + 8) << (64 - at % 64);
+            word |= mc_load_be64(words.bytes + at / 64 * 8 + 8) << (64 - at % 64);
         values[i] = (uint32_t)word & ((1U << bits) - 1);
     }
     return true;
 }
 
-uint32_t index_among(const uint32_t *values, uint32_t count, uint32_t value) {
+uint32_t mc_index_of(const uint32_t *values, uint32_t count, uint32_t value) {
     uint32_t index = 0;
     while (index < count && values[index] != value)
         index++;
     return index;
 }
 
-void paletted_build(paletted *section, uint32_t cell_count) {
+void mc_paletted_build(mc_paletted *section, uint32_t cell_count) {
     section->cell_count = cell_count;
     section->values[0] = section->cells[0];
     section->count = 1;
@@ -61,7 +63,7 @@ void paletted_build(paletted *section, uint32_t cell_count) {
     for (uint32_t *cell = section->cells, *end = cell + section->cell_count; cell < end; cell++) {
         uint16_t *index = &cache[*cell % (sizeof cache / sizeof *cache)];
         if (section->values[*index] != *cell) {
-            *index = (uint16_t)index_among(section->values, section->count, *cell);
+            *index = (uint16_t)mc_index_of(section->values, section->count, *cell);
             section->values[*index] = *cell;
             section->count += *index == section->count;
         }
@@ -69,8 +71,9 @@ void paletted_build(paletted *section, uint32_t cell_count) {
     }
 }
 
-void paletted_put_indices(buffer *out, const char *name, const paletted *section, unsigned bits,
-                          bool straddling) {
-    nbt_put_array(out, NBT_LONG_ARRAY, name, longs_needed(section->cell_count, bits, straddling));
-    longs_put(out, section->cells, section->cell_count, bits, straddling);
+void mc_put_indices(mc_buffer *out, const char *name, const mc_paletted *section, unsigned bits,
+                    bool straddling) {
+    mc_put_array(out, MC_NBT_LONG_ARRAY, name,
+                 mc_longs_needed(section->cell_count, bits, straddling));
+    mc_put_longs(out, section->cells, section->cell_count, bits, straddling);
 }

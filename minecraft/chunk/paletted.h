@@ -6,27 +6,28 @@
 #include "minecraft/chunk/indices.h"
 #include "minecraft/nbt/writer.h"
 
-typedef struct paletted {
+typedef struct mc_paletted {
     uint32_t cell_count, count;
     uint32_t values[WICK_SECTION_CELLS]; // the palette, in the order of first use
     uint32_t cells[WICK_SECTION_CELLS];  // indices into it
-} paletted;
+} mc_paletted;
 
 // Takes `cell_count` values in `cells`, and replaces them by indices.
-void paletted_build(paletted *section, uint32_t cell_count);
+void mc_paletted_build(mc_paletted *section, uint32_t cell_count);
 
 // Gives `count` if the value is not there.
-uint32_t index_among(const uint32_t *values, uint32_t count, uint32_t value);
+uint32_t mc_index_of(const uint32_t *values, uint32_t count, uint32_t value);
 
 // Writes the indices as a whole tag.
-void paletted_put_indices(buffer *out, const char *name, const paletted *section, unsigned bits,
-                          bool straddling);
+void mc_put_indices(mc_buffer *out, const char *name, const mc_paletted *section, unsigned bits,
+                    bool straddling);
 
 // Packs values as a wick_view has them: little-endian, at any alignment.
 void mc_pack_longs(void *longs, const uint32_t *values, size_t count, unsigned bits,
                    bool straddling);
 // The same big-endian, and the reverse, which fails unless there are just enough longs.
-void longs_put(buffer *out, const uint32_t *values, size_t count, unsigned bits, bool straddling);
-bool longs_get(nbt_span words, uint32_t *values, size_t count, unsigned bits, bool straddling);
+void mc_put_longs(mc_buffer *out, const uint32_t *values, size_t count, unsigned bits,
+                  bool straddling);
+bool mc_unpack_longs(mc_span words, uint32_t *values, size_t count, unsigned bits, bool straddling);
 
 #endif

@@ -5,42 +5,42 @@
 
 #include "minecraft/chunk/neighbourhood.h"
 
-#define LIGHT_LAYER_BYTES (WICK_LIGHT_BYTES / 16)
+#define MC_LAYER_BYTES (WICK_LIGHT_BYTES / 16)
 
 // A section's light. Layer y starts at `bytes + y * stride`, so a stride of 0 repeats one layer.
-typedef struct light_layers {
+typedef struct mc_layers {
     const uint8_t *bytes;
     size_t stride;
-} light_layers;
+} mc_layers;
 
 // From an array, or from a level if `array` is NULL.
-light_layers light_layers_of(uint32_t level, const uint8_t *array);
+mc_layers mc_layers_of(uint32_t level, const uint8_t *array);
 
 // `section_y` must be among the sections that `light` holds.
-light_layers light_layers_computed(const wick_chunk_light *light, uint32_t kind, int32_t section_y);
+mc_layers mc_layers_computed(const wick_chunk_light *light, uint32_t kind, int32_t section_y);
 
-bool light_layers_equal(light_layers a, light_layers b);
+bool mc_layers_equal(mc_layers a, mc_layers b);
 
 // Whether any cell of `a` is brighter than that of `b`.
-bool light_layers_exceed(light_layers a, light_layers b);
+bool mc_layers_exceed(mc_layers a, mc_layers b);
 
 // The level at a position, in world or local coordinates.
-static inline uint32_t light_layers_at(light_layers layers, int32_t x, int32_t y, int32_t z) {
+static inline uint32_t mc_layers_at(mc_layers layers, int32_t x, int32_t y, int32_t z) {
     return wick_nibble(layers.bytes + ((uint32_t)y & 15U) * layers.stride,
                        wick_cell_index(x, 0, z));
 }
 
 // Fills one entry for each of the middle chunk's `sections`, which must have been read with
-// ANVIL_KEEP_LIGHT. They last as long as that chunk.
-void anvil_saved_light(const anvil_neighbourhood *around, uint32_t kind, light_layers *sections);
+// MC_KEEP_LIGHT. They last as long as that chunk.
+void mc_saved_light(const mc_neighbourhood *around, uint32_t kind, mc_layers *sections);
 
 // The same from the section below `height` to the one above it. That must hold the chunk's own.
-void anvil_saved_light_over(const anvil_neighbourhood *around, uint32_t kind, anvil_height height,
-                            light_layers *sections);
+void mc_saved_light_over(const mc_neighbourhood *around, uint32_t kind, mc_height height,
+                         mc_layers *sections);
 
 // The same, but where an absent array can be read in two ways, and one gives `expected`, that one.
 // `expected` may be NULL.
-void anvil_saved_light_like(const anvil_neighbourhood *around, uint32_t kind, anvil_height height,
-                            const wick_chunk_light *expected, light_layers *sections);
+void mc_saved_light_like(const mc_neighbourhood *around, uint32_t kind, mc_height height,
+                         const wick_chunk_light *expected, mc_layers *sections);
 
 #endif

@@ -8,14 +8,14 @@
 #include "minecraft/nbt/writer.h"
 
 // For one thread at a time. Zeroed, it is ready.
-typedef struct anvil_splicer {
-    buffer chunk, sections;
-} anvil_splicer;
+typedef struct mc_splicer {
+    mc_buffer chunk, sections;
+} mc_splicer;
 
-// `chunk` was read with ANVIL_KEEP_NBT. `*spliced` lasts until the splicer's next use.
-bool anvil_splice_light(anvil_splicer *splicer, const anvil_chunk *chunk, const new_light *light,
-                        nbt_span *spliced, problem *why);
+// `chunk` was read with MC_KEEP_NBT. `*spliced` lasts until the splicer's next use.
+bool mc_splice_light(mc_splicer *splicer, const mc_chunk *chunk, const mc_light_plan *light,
+                     mc_span *spliced, mc_error *why);
 
-void anvil_splicer_free(anvil_splicer *splicer);
+void mc_splicer_free(mc_splicer *splicer);
 
 #endif

@@ -11,12 +11,12 @@ static const struct {
     {511, "1.10.1"},  {512, "1.10.2"},  {819, "1.11"},
     {921, "1.11.1"},  {922, "1.11.2"},  {1139, "1.12"},
     {1241, "1.12.1"}, {1343, "1.12.2"}, {1519, "1.13"},
-    {1628, "1.13.1"}, {1631, "1.13.2"}, {VERSION_OLDEST_READ, "1.14"},
+    {1628, "1.13.1"}, {1631, "1.13.2"}, {MC_VERSION_OLDEST_READ, "1.14"},
 };
 
-void version_explain_outdated(int32_t data_version, problem *why) {
+void mc_explain_outdated(int32_t data_version, mc_error *why) {
     char game[80] = "Minecraft 1.8.9 or older (numeric block ids)";
-    if (data_version > VERSION_UNSTATED) {
+    if (data_version > MC_VERSION_UNSTATED) {
         size_t next = 0;
         while (next + 1 < sizeof releases / sizeof *releases &&
                releases[next].data_version < data_version)
@@ -25,8 +25,8 @@ void version_explain_outdated(int32_t data_version, problem *why) {
                  releases[next].data_version == data_version ? "" : "a snapshot of ",
                  releases[next].name, data_version);
     }
-    problem_set(why,
-                "saved by %s, and Wick reads 1.14 and later; upgrade the world with the game's "
-                "Optimize World or a server's --forceUpgrade",
-                game);
+    mc_fail(why,
+            "saved by %s, and Wick reads 1.14 and later; upgrade the world with the game's "
+            "Optimize World or a server's --forceUpgrade",
+            game);
 }

@@ -1,7 +1,7 @@
 // Reads NBT and raw numbers in place: nothing is allocated or copied, and every length is checked.
 //
 // A reader walks the bytes once. After its first fault it yields nothing, so a caller checks
-// `fault` once, at the end. nbt_parse and nbt_find are easier, but slower.
+// `fault` once, at the end. mc_nbt_parse and mc_nbt_find are easier, but slower.
 
 #ifndef MC_NBT_READER_H
 #define MC_NBT_READER_H
@@ -12,116 +12,116 @@
 #include "minecraft/base/error.h"
 
 // Lists and compounds may nest this deeply, as in the game.
-#define NBT_MAX_DEPTH 512
+#define MC_NBT_MAX_DEPTH 512
 
-typedef enum nbt_type {
-    NBT_END,
-    NBT_BYTE,
-    NBT_SHORT,
-    NBT_INT,
-    NBT_LONG,
-    NBT_FLOAT,
-    NBT_DOUBLE,
-    NBT_BYTE_ARRAY,
-    NBT_STRING,
-    NBT_LIST,
-    NBT_COMPOUND,
-    NBT_INT_ARRAY,
-    NBT_LONG_ARRAY,
-} nbt_type;
+typedef enum mc_nbt_type {
+    MC_NBT_END,
+    MC_NBT_BYTE,
+    MC_NBT_SHORT,
+    MC_NBT_INT,
+    MC_NBT_LONG,
+    MC_NBT_FLOAT,
+    MC_NBT_DOUBLE,
+    MC_NBT_BYTE_ARRAY,
+    MC_NBT_STRING,
+    MC_NBT_LIST,
+    MC_NBT_COMPOUND,
+    MC_NBT_INT_ARRAY,
+    MC_NBT_LONG_ARRAY,
+} mc_nbt_type;
 
 // Bytes within the NBT.
-typedef struct nbt_span {
+typedef struct mc_span {
     const uint8_t *bytes;
     size_t size;
-} nbt_span;
+} mc_span;
 
-static inline bool nbt_span_equals(nbt_span a, nbt_span b) {
+static inline bool mc_span_equals(mc_span a, mc_span b) {
     return a.size == b.size && (b.size == 0 || !memcmp(a.bytes, b.bytes, b.size));
 }
 
-static inline bool nbt_span_is(nbt_span span, const char *text) {
-    return nbt_span_equals(span, (nbt_span){(const uint8_t *)text, strlen(text)});
+static inline bool mc_span_is(mc_span span, const char *text) {
+    return mc_span_equals(span, (mc_span){(const uint8_t *)text, strlen(text)});
 }
 
 // The rest of a span after `prefix`, or all of it if it starts otherwise.
-static inline nbt_span nbt_span_without(nbt_span span, const char *prefix) {
+static inline mc_span mc_span_without(mc_span span, const char *prefix) {
     size_t length = strlen(prefix);
     bool starts = span.size >= length && !memcmp(span.bytes, prefix, length);
-    return starts ? (nbt_span){span.bytes + length, span.size - length} : span;
+    return starts ? (mc_span){span.bytes + length, span.size - length} : span;
 }
 
 // The type and name of a compound's member. Its payload comes next in the reader.
-typedef struct nbt_tag {
-    nbt_type type;
-    nbt_span name;
+typedef struct mc_nbt_tag {
+    mc_nbt_type type;
+    mc_span name;
     const uint8_t *start; // its first byte, for a caller that copies whole tags
-} nbt_tag;
+} mc_nbt_tag;
 
-typedef struct nbt_reader {
+typedef struct mc_reader {
     const uint8_t *at, *end;
     const char *fault; // the first error, or NULL
     unsigned depth;    // the lists and compounds that the caller has entered, if it counts them
-} nbt_reader;
+} mc_reader;
 
-static inline nbt_reader nbt_reader_over(nbt_span span) {
-    return (nbt_reader){.at = span.bytes, .end = span.bytes + span.size};
+static inline mc_reader mc_reader_over(mc_span span) {
+    return (mc_reader){.at = span.bytes, .end = span.bytes + span.size};
 }
 
 // Records a fault, unless there is one already. The string must outlive the reader.
-void nbt_fail(nbt_reader *reader, const char *fault);
+void mc_reader_fail(mc_reader *reader, const char *fault);
 
 // Raw fields, as packets and other formats have around their NBT. After a fault each gives 0, or an
 // empty span whose `bytes` is NULL.
-nbt_span mc_read_bytes(nbt_reader *reader, uint64_t size);
-uint64_t mc_read_number(nbt_reader *reader, size_t size); // big-endian
+mc_span mc_read_bytes(mc_reader *reader, uint64_t size);
+uint64_t mc_read_number(mc_reader *reader, size_t size); // big-endian
 // A varint has up to five bytes, so 35 bits. The second call faults on more than 32.
-uint64_t mc_read_varint(nbt_reader *reader);
-uint32_t mc_read_varint32(nbt_reader *reader);
+uint64_t mc_read_varint(mc_reader *reader);
+uint32_t mc_read_varint32(mc_reader *reader);
 
 // Reads the head of the root, which must be a compound. Returns its name.
-nbt_span nbt_enter_root(nbt_reader *reader);
+mc_span mc_nbt_enter_root(mc_reader *reader);
 
 // Reads the head of a compound's next member, whose payload the caller must read or skip. Returns
 // false after the last one.
-bool nbt_next(nbt_reader *reader, nbt_tag *tag);
+bool mc_nbt_next(mc_reader *reader, mc_nbt_tag *tag);
 
 // Reads the head of a list, and returns the count of payloads that follow.
-size_t nbt_enter_list(nbt_reader *reader, nbt_type *element);
+size_t mc_nbt_enter_list(mc_reader *reader, mc_nbt_type *element);
 
 // Passes over a payload, checking all of it, and returns its bytes.
-nbt_span nbt_skip(nbt_reader *reader, nbt_type type);
+mc_span mc_nbt_skip(mc_reader *reader, mc_nbt_type type);
 
-// A validated payload. The type NBT_END means that the value is absent.
-typedef struct nbt_value {
-    nbt_type type;
-    nbt_span payload;
-} nbt_value;
+// A validated payload. The type MC_NBT_END means that the value is absent.
+typedef struct mc_nbt_value {
+    mc_nbt_type type;
+    mc_span payload;
+} mc_nbt_value;
 
-// The same as nbt_skip, but returns a value, which is absent after a fault.
-nbt_value nbt_read(nbt_reader *reader, nbt_type type);
+// The same as mc_nbt_skip, but returns a value, which is absent after a fault.
+mc_nbt_value mc_nbt_read(mc_reader *reader, mc_nbt_type type);
 
 // Checks a whole document and gives its root compound.
-bool nbt_parse(nbt_span document, nbt_value *root, problem *why);
+bool mc_nbt_parse(mc_span document, mc_nbt_value *root, mc_error *why);
 
 // A compound's member. Anything but a compound has none, so calls can be nested.
-nbt_value nbt_find(nbt_value compound, const char *name);
+mc_nbt_value mc_nbt_find(mc_nbt_value compound, const char *name);
 
 // Iterates over the elements of a list. Any other value has none.
-typedef struct nbt_list {
-    nbt_reader reader;
-    nbt_type type;
+typedef struct mc_nbt_list {
+    mc_reader reader;
+    mc_nbt_type type;
     size_t left;
-} nbt_list;
+} mc_nbt_list;
 
-nbt_list nbt_items(nbt_value list);
-bool nbt_next_item(nbt_list *items, nbt_value *item);
+mc_nbt_list mc_nbt_items(mc_nbt_value list);
+bool mc_nbt_next_item(mc_nbt_list *items, mc_nbt_value *item);
 
 // Returns false unless the value is a byte, short, int or long.
-bool nbt_integer(nbt_value value, int64_t *number);
+bool mc_nbt_integer(mc_nbt_value value, int64_t *number);
 
 // The characters of a string or the big-endian elements of an array, if the value has that type.
 // Otherwise `bytes` is NULL.
-nbt_span nbt_contents(nbt_value value, nbt_type type);
+mc_span mc_nbt_contents(mc_nbt_value value, mc_nbt_type type);
 
 #endif

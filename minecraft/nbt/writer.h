@@ -6,23 +6,23 @@
 #include "minecraft/base/buffer.h"
 #include "minecraft/nbt/reader.h"
 
-static inline nbt_span nbt_written(const buffer *out) {
-    return (nbt_span){out->bytes, out->size};
+static inline mc_span mc_span_of(const mc_buffer *out) {
+    return (mc_span){out->bytes, out->size};
 }
 
 // A string's payload, of up to 65,535 bytes.
-void nbt_put_text(buffer *out, const char *text, size_t length);
+void mc_put_text(mc_buffer *out, const char *text, size_t length);
 
-// The head of a tag, which its payload must follow. A compound goes on until nbt_put_end.
-void nbt_put_tag(buffer *out, nbt_type type, const char *name);
-void nbt_put_end(buffer *out);
+// The head of a tag, which its payload must follow. A compound goes on until mc_put_end.
+void mc_put_tag(mc_buffer *out, mc_nbt_type type, const char *name);
+void mc_put_end(mc_buffer *out);
 
-// Whole tags. `type` is from NBT_BYTE to NBT_LONG.
-void nbt_put_integer(buffer *out, nbt_type type, const char *name, int64_t number);
-void nbt_put_string(buffer *out, const char *name, const char *text);
+// Whole tags. `type` is from MC_NBT_BYTE to MC_NBT_LONG.
+void mc_put_integer(mc_buffer *out, mc_nbt_type type, const char *name, int64_t number);
+void mc_put_string(mc_buffer *out, const char *name, const char *text);
 
 // The head of a list or of an array, which the elements must follow.
-void nbt_put_list(buffer *out, const char *name, nbt_type element, size_t count);
-void nbt_put_array(buffer *out, nbt_type type, const char *name, size_t count);
+void mc_put_list(mc_buffer *out, const char *name, mc_nbt_type element, size_t count);
+void mc_put_array(mc_buffer *out, mc_nbt_type type, const char *name, size_t count);
 
 #endif

@@ -5,52 +5,51 @@
 
 enum { LONGEST_PALETTE = 256 };
 
-void put_section(buffer *out, const uint32_t cells[WICK_SECTION_CELLS]) {
+void mc_put_section(mc_buffer *out, const uint32_t cells[WICK_SECTION_CELLS]) {
     int not_air = 0;
     for (uint32_t i = 0; i < WICK_SECTION_CELLS; i++)
         not_air += cells[i] != 0;
-    paletted section;
+    mc_paletted section;
     memcpy(section.cells, cells, sizeof section.cells);
-    paletted_build(&section, WICK_SECTION_CELLS);
+    mc_paletted_build(&section, WICK_SECTION_CELLS);
     const bool direct = section.count > LONGEST_PALETTE;
-    const unsigned bits = direct ? DIRECT_STATE_BITS : indices_width(section.count);
+    const unsigned bits = direct ? MC_DIRECT_STATE_BITS : mc_indices_width(section.count);
     if (section.count == 1) {
-        put_fields(out, "hbvv", not_air, 0, cells[0], 0);
+        mc_put_fields(out, "hbvv", not_air, 0, cells[0], 0);
     } else {
-        put_fields(out, direct ? "hb" : "hbv", not_air, bits, section.count);
+        mc_put_fields(out, direct ? "hb" : "hbv", not_air, bits, section.count);
         for (uint32_t i = 0; !direct && i < section.count; i++)
             mc_put_varint(out, section.values[i]);
-        mc_put_varint(out, indices_word_count(bits));
-        longs_put(out, direct ? cells : section.cells, WICK_SECTION_CELLS, bits, false);
+        mc_put_varint(out, mc_indices_word_count(bits));
+        mc_put_longs(out, direct ? cells : section.cells, WICK_SECTION_CELLS, bits, false);
     }
-    put_fields(out, "bvv", 0, 0, 0); // the one biome
+    mc_put_fields(out, "bvv", 0, 0, 0); // the one biome
 }
 
-void put_light(buffer *out, const wick_light_packet *light) {
+void mc_put_light(mc_buffer *out, const wick_light_packet *light) {
     static const uint32_t kinds[] = {WICK_SKY_LIGHT, WICK_BLOCK_LIGHT};
     for (int i = 0; i < 4; i++) {
         const uint64_t *mask = (i < 2 ? light->masks : light->empty_masks)[kinds[i % 2]];
         mc_put_varint(out, light->mask_words);
         for (uint32_t word = 0; word < light->mask_words; word++)
-            nbt_put_number(out, mask[word], sizeof *mask);
+            mc_put_number(out, mask[word], sizeof *mask);
     }
     for (int i = 0; i < 2; i++) {
         mc_put_varint(out, light->array_counts[kinds[i]]);
         for (size_t array = 0; array < light->array_counts[kinds[i]]; array++) {
             mc_put_varint(out, WICK_LIGHT_BYTES);
-            buffer_append(out, light->arrays[kinds[i]] + array * WICK_LIGHT_BYTES,
-                          WICK_LIGHT_BYTES);
+            mc_put_bytes(out, light->arrays[kinds[i]] + array * WICK_LIGHT_BYTES, WICK_LIGHT_BYTES);
         }
     }
 }
 
-void put_section_update(buffer *out, int32_t x, int32_t y, int32_t z,
-                        const uint32_t cells[WICK_SECTION_CELLS]) {
+void mc_put_section_update(mc_buffer *out, int32_t x, int32_t y, int32_t z,
+                           const uint32_t cells[WICK_SECTION_CELLS]) {
     const uint64_t packed = (uint64_t)x << 42 | (uint64_t)(z & 0x3FFFFF) << 20 | (y & 0xFFFFF);
-    const size_t packet = begin_packet(out, OUT_SECTION_BLOCKS);
-    put_fields(out, "lv", packed, WICK_SECTION_CELLS);
+    const size_t packet = mc_begin_packet(out, MC_OUT_SECTION_BLOCKS);
+    mc_put_fields(out, "lv", packed, WICK_SECTION_CELLS);
     // Our cells go by y, z, x, and these by x, z, y.
     for (uint32_t i = 0; i < WICK_SECTION_CELLS; i++)
         mc_put_varint(out, cells[i] << 12 | (i & 0xF) << 8 | (i & 0xF0) | i >> 8);
-    end_sized(out, packet);
+    mc_end_sized(out, packet);
 }

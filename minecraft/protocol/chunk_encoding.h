@@ -8,10 +8,10 @@
 #include "minecraft/protocol/wire.h"
 
 // A section of a chunk's packet: paletted containers of blocks and of one biome.
-void put_section(buffer *out, const uint32_t cells[WICK_SECTION_CELLS]);
-void put_light(buffer *out, const wick_light_packet *light);
+void mc_put_section(mc_buffer *out, const uint32_t cells[WICK_SECTION_CELLS]);
+void mc_put_light(mc_buffer *out, const wick_light_packet *light);
 // A whole packet that replaces every block of the section at x, y, z.
-void put_section_update(buffer *out, int32_t x, int32_t y, int32_t z,
-                        const uint32_t cells[WICK_SECTION_CELLS]);
+void mc_put_section_update(mc_buffer *out, int32_t x, int32_t y, int32_t z,
+                           const uint32_t cells[WICK_SECTION_CELLS]);
 
 #endif

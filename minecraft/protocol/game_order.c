@@ -14,7 +14,7 @@
 #define OLDEST_FIRST "{oxidized_,weathered_,exposed_,}"
 
 // clang-format off
-const char *const game_blocks[] = {
+const char *const mc_game_blocks[] = {
     "air stone {,polished_}granite {,polished_}diorite {,polished_}andesite grass_block "
     "{,coarse_}dirt podzol cobblestone {oak,spruce,birch,jungle,acacia,cherry,dark_oak}_planks "
     "pale_oak_wood {pale_oak,mangrove,bamboo}_planks bamboo_mosaic " SAPLING_TREE "_sapling "
@@ -122,7 +122,7 @@ const char *const game_blocks[] = {
 };
 // clang-format on
 
-const char *const game_values[] = {
+const char *const mc_game_values[] = {
     "true false",
     "0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25",
     "x y z",

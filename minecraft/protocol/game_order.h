@@ -7,9 +7,9 @@
 #include <stddef.h>
 
 // Every block, by today's name. They come in parts only because C limits a string's length.
-extern const char *const game_blocks[];
+extern const char *const mc_game_blocks[];
 
 // A property counts through the first of these lists that has the most of its values.
-extern const char *const game_values[];
+extern const char *const mc_game_values[];
 
 #endif

@@ -8,6 +8,6 @@
 
 #include "minecraft/protocol/wire.h"
 
-void put_registries(buffer *out, const wick_world_options *world);
+void mc_put_registries(mc_buffer *out, const wick_world_options *world);
 
 #endif

@@ -17,18 +17,18 @@ typedef union real {
     uint64_t u64;
 } real;
 
-size_t begin_sized(buffer *out) {
-    nbt_put_number(out, 0, LENGTH_BYTES);
+size_t mc_begin_sized(mc_buffer *out) {
+    mc_put_number(out, 0, LENGTH_BYTES);
     return out->size;
 }
 
-size_t begin_packet(buffer *out, uint32_t id) {
-    const size_t begun = begin_sized(out);
+size_t mc_begin_packet(mc_buffer *out, uint32_t id) {
+    const size_t begun = mc_begin_sized(out);
     mc_put_varint(out, id);
     return begun;
 }
 
-void end_sized(buffer *out, size_t begun) {
+void mc_end_sized(mc_buffer *out, size_t begun) {
     const size_t length = out->size - begun;
     out->failed |= length >> 7 * LENGTH_BYTES != 0;
     for (size_t i = 0; i < LENGTH_BYTES && !out->failed; i++)
@@ -36,80 +36,80 @@ void end_sized(buffer *out, size_t begun) {
             (length >> 7 * i & 0x7F) | (i + 1 < LENGTH_BYTES ? 0x80 : 0);
 }
 
-static void put_real(buffer *out, char letter, double value) {
+static void put_real(mc_buffer *out, char letter, double value) {
     const real number = letter == 'f' ? (real){.f32 = (float)value} : (real){.f64 = value};
-    nbt_put_number(out, letter == 'f' ? number.u32 : number.u64, letter == 'f' ? 4 : 8);
+    mc_put_number(out, letter == 'f' ? number.u32 : number.u64, letter == 'f' ? 4 : 8);
 }
 
-static void put_text(buffer *out, char letter, const char *text) {
+static void put_text(mc_buffer *out, char letter, const char *text) {
     if (letter == 't') {
-        nbt_put_number(out, NBT_STRING, 1);
-        nbt_put_text(out, text, strlen(text));
+        mc_put_number(out, MC_NBT_STRING, 1);
+        mc_put_text(out, text, strlen(text));
     } else {
         mc_put_varint(out, strlen(text));
-        buffer_append(out, text, strlen(text));
+        mc_put_bytes(out, text, strlen(text));
     }
 }
 
-static void put_integer(buffer *out, char letter, uint32_t number) {
+static void put_integer(mc_buffer *out, char letter, uint32_t number) {
     if (letter == 'v') {
         mc_put_varint(out, number);
     } else if (letter == 'u') {
-        nbt_put_number(out, UUID_HIGH, 8);
-        nbt_put_number(out, UUID_LOW | number, 8);
+        mc_put_number(out, UUID_HIGH, 8);
+        mc_put_number(out, UUID_LOW | number, 8);
     } else {
-        nbt_put_number(out, number, letter == 'b' ? 1 : letter == 'h' ? 2 : 4);
+        mc_put_number(out, number, letter == 'b' ? 1 : letter == 'h' ? 2 : 4);
     }
 }
 
-static void put_listed(buffer *out, const char *layout, va_list values) {
+static void put_listed(mc_buffer *out, const char *layout, va_list values) {
     for (; *layout; layout++) {
         if (*layout == 'f' || *layout == 'd')
             put_real(out, *layout, va_arg(values, double));
         else if (*layout == 's' || *layout == 't')
             put_text(out, *layout, va_arg(values, const char *));
         else if (*layout == 'l')
-            nbt_put_number(out, va_arg(values, uint64_t), 8);
+            mc_put_number(out, va_arg(values, uint64_t), 8);
         else
             put_integer(out, *layout, (uint32_t)va_arg(values, int));
     }
 }
 
-void put_fields(buffer *out, const char *layout, ...) {
+void mc_put_fields(mc_buffer *out, const char *layout, ...) {
     va_list values;
     va_start(values, layout);
     put_listed(out, layout, values);
     va_end(values);
 }
 
-void put_packet(buffer *out, uint32_t id, const char *layout, ...) {
-    const size_t begun = begin_packet(out, id);
+void mc_put_packet(mc_buffer *out, uint32_t id, const char *layout, ...) {
+    const size_t begun = mc_begin_packet(out, id);
     va_list values;
     va_start(values, layout);
     put_listed(out, layout, values);
     va_end(values);
-    end_sized(out, begun);
+    mc_end_sized(out, begun);
 }
 
-static double only_finite(nbt_reader *in, double value) {
+static double only_finite(mc_reader *in, double value) {
     if (!isfinite(value))
-        nbt_fail(in, "a number is not finite");
+        mc_reader_fail(in, "a number is not finite");
     return in->fault ? 0 : value;
 }
 
-double get_float(nbt_reader *in) {
+double mc_read_float(mc_reader *in) {
     return only_finite(in, (real){.u32 = (uint32_t)mc_read_number(in, 4)}.f32);
 }
 
-double get_double(nbt_reader *in) {
+double mc_read_double(mc_reader *in) {
     return only_finite(in, (real){.u64 = mc_read_number(in, 8)}.f64);
 }
 
-void get_string(nbt_reader *in, char *text, size_t capacity) {
+void mc_read_string(mc_reader *in, char *text, size_t capacity) {
     const uint32_t length = mc_read_varint(in);
     if (length >= capacity)
-        nbt_fail(in, "a string is too long");
-    const nbt_span bytes = mc_read_bytes(in, length);
+        mc_reader_fail(in, "a string is too long");
+    const mc_span bytes = mc_read_bytes(in, length);
     memcpy(text, bytes.bytes ? bytes.bytes : (const void *)"", bytes.size);
     text[bytes.size] = '\0';
 }

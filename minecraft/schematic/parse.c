@@ -1,38 +1,38 @@
 
 #include "minecraft/schematic/common_fields.h"
 
-static bool has(nbt_value root, const char *name) {
-    return nbt_find(root, name).type != NBT_END;
+static bool has(mc_nbt_value root, const char *name) {
+    return mc_nbt_find(root, name).type != MC_NBT_END;
 }
 
-static bool read_root(nbt_value root, block_table *blocks, schematic *parsed, problem *why) {
-    if (nbt_find(root, "Schematic").type == NBT_COMPOUND)
-        root = nbt_find(root, "Schematic");
-    if (nbt_find(root, "Blocks").type == NBT_BYTE_ARRAY)
-        return problem_set(why, "it is an MCEdit schematic, with the numeric ids of before 1.13");
+static bool read_root(mc_nbt_value root, mc_blocks *blocks, mc_schematic *parsed, mc_error *why) {
+    if (mc_nbt_find(root, "Schematic").type == MC_NBT_COMPOUND)
+        root = mc_nbt_find(root, "Schematic");
+    if (mc_nbt_find(root, "Blocks").type == MC_NBT_BYTE_ARRAY)
+        return mc_fail(why, "it is an MCEdit schematic, with the numeric ids of before 1.13");
     if (has(root, "Width"))
-        return read_sponge(root, blocks, parsed, why);
+        return mc_read_sponge(root, blocks, parsed, why);
     if (has(root, "size"))
-        return read_structure(root, blocks, parsed, why);
-    return problem_set(why, "it is neither a Sponge schematic nor a structure file");
+        return mc_read_structure(root, blocks, parsed, why);
+    return mc_fail(why, "it is neither a Sponge schematic nor a structure file");
 }
 
-bool schematic_parse(nbt_value root, block_table *blocks, schematic *parsed, problem *why) {
-    const buffer empty = {.allocator = mc_blocks_allocator(blocks)};
-    *parsed = (schematic){.listed = empty, .payloads = empty, .payload_bytes = empty};
+bool mc_schematic_parse(mc_nbt_value root, mc_blocks *blocks, mc_schematic *parsed, mc_error *why) {
+    const mc_buffer empty = {.allocator = mc_blocks_allocator(blocks)};
+    *parsed = (mc_schematic){.listed = empty, .payloads = empty, .payload_bytes = empty};
     const bool read = read_root(root, blocks, parsed, why);
     if (!read)
-        schematic_free(parsed);
+        mc_schematic_free(parsed);
     return read;
 }
 
-void schematic_free(schematic *parsed) {
-    const size_t layer = schematic_index(parsed, 0, 1, 0) * sizeof(uint32_t);
+void mc_schematic_free(mc_schematic *parsed) {
+    const size_t layer = mc_schematic_index(parsed, 0, 1, 0) * sizeof(uint32_t);
     mc_free(parsed->listed.allocator, parsed->states, layer * parsed->height);
     mc_free(parsed->listed.allocator, parsed->biomes,
             layer * (parsed->flat_biomes ? 1 : parsed->height));
-    buffer_free(&parsed->listed);
-    buffer_free(&parsed->payloads);
-    buffer_free(&parsed->payload_bytes);
-    *parsed = (schematic){0};
+    mc_buffer_free(&parsed->listed);
+    mc_buffer_free(&parsed->payloads);
+    mc_buffer_free(&parsed->payload_bytes);
+    *parsed = (mc_schematic){0};
 }

@@ -8,20 +8,20 @@
 #include "minecraft/nbt/writer.h"
 
 // Zeroed, it is empty.
-typedef struct segment_table {
-    buffer bytes, ends;
+typedef struct mc_segment_table {
+    mc_buffer bytes, ends;
     struct hash_slot *slots; // by hash; made when the first segment is put
-} segment_table;
+} mc_segment_table;
 
-void segments_free(segment_table *all);
+void mc_segments_free(mc_segment_table *all);
 
 // Adds the segment's number to a chunk's data, or 0 and the segment itself.
-void segments_put(segment_table *all, nbt_span segment, buffer *data);
+void mc_segments_put(mc_segment_table *all, mc_span segment, mc_buffer *data);
 // Numbers start at 1. False if there is no such number.
-bool segments_at(const segment_table *all, uint32_t number, nbt_span *segment);
+bool mc_segments_at(const mc_segment_table *all, uint32_t number, mc_span *segment);
 
 // As the list `steps` of a compound.
-void segments_write(const segment_table *all, buffer *out);
-bool segments_read(segment_table *all, nbt_value compound, problem *why);
+void mc_segments_write(const mc_segment_table *all, mc_buffer *out);
+bool mc_segments_read(mc_segment_table *all, mc_nbt_value compound, mc_error *why);
 
 #endif

@@ -10,39 +10,39 @@
 #define FIRST_PADDED 2529
 #define FIRST_WITHOUT_LEVEL 2844
 
-static void put_entry(buffer *out, const char *state, int32_t version) {
+static void put_entry(mc_buffer *out, const char *state, int32_t version) {
     char text[256];
     snprintf(text, sizeof text, "%s", state);
     char *rest;
     const char *name = strtok_r(text, "[", &rest);
     bool has_properties = strchr(state, '[') != NULL;
-    nbt_put_string(out, version < GAME_26_3 ? "Name" : has_properties ? "id" : "", name);
+    mc_put_string(out, version < GAME_26_3 ? "Name" : has_properties ? "id" : "", name);
     if (has_properties) {
-        nbt_put_tag(out, NBT_COMPOUND, version < GAME_26_3 ? "Properties" : "properties");
+        mc_put_tag(out, MC_NBT_COMPOUND, version < GAME_26_3 ? "Properties" : "properties");
         for (const char *key; (key = strtok_r(NULL, "=", &rest));)
-            nbt_put_string(out, key, strtok_r(NULL, ",]", &rest));
-        nbt_put_end(out);
+            mc_put_string(out, key, strtok_r(NULL, ",]", &rest));
+        mc_put_end(out);
     }
-    nbt_put_end(out);
+    mc_put_end(out);
 }
 
-static size_t put_palette(buffer *out, const char *name, const char *const *palette,
+static size_t put_palette(mc_buffer *out, const char *name, const char *const *palette,
                           int32_t version) {
     size_t count = 0;
     bool bare = version >= GAME_26_3;
     for (; palette[count]; count++)
         bare &= !strchr(palette[count], '[');
-    nbt_put_list(out, name, bare ? NBT_STRING : NBT_COMPOUND, count);
+    mc_put_list(out, name, bare ? MC_NBT_STRING : MC_NBT_COMPOUND, count);
     for (size_t i = 0; i < count; i++) {
         if (bare)
-            nbt_put_text(out, palette[i], strlen(palette[i]));
+            mc_put_text(out, palette[i], strlen(palette[i]));
         else
             put_entry(out, palette[i], version);
     }
     return count;
 }
 
-static void put_indices(buffer *out, const char *name, const uint16_t *cells, unsigned bits,
+static void put_indices(mc_buffer *out, const char *name, const uint16_t *cells, unsigned bits,
                         bool straddling) {
     uint64_t words[WICK_SECTION_CELLS / 4] = {0};
     size_t position = 0;
@@ -52,15 +52,15 @@ static void put_indices(buffer *out, const char *name, const uint16_t *cells, un
         for (unsigned bit = 0; bit < bits; bit++, position++)
             words[position / 64] |= (uint64_t)(cells[cell] >> bit & 1) << position % 64;
     }
-    nbt_put_array(out, NBT_LONG_ARRAY, name, (position + 63) / 64);
+    mc_put_array(out, MC_NBT_LONG_ARRAY, name, (position + 63) / 64);
     for (size_t i = 0; i < (position + 63) / 64; i++)
-        nbt_put_number(out, words[i], 8);
+        mc_put_number(out, words[i], 8);
 }
 
-static void put_blocks(buffer *out, const section_recipe *section, int32_t version) {
+static void put_blocks(mc_buffer *out, const section_recipe *section, int32_t version) {
     bool nested = version >= FIRST_WITHOUT_LEVEL;
     if (nested)
-        nbt_put_tag(out, NBT_COMPOUND, "block_states");
+        mc_put_tag(out, MC_NBT_COMPOUND, "block_states");
     size_t count = put_palette(out, nested ? "palette" : "Palette", section->palette, version);
     unsigned bits = 4;
     while ((size_t)1 << bits < count)
@@ -69,64 +69,64 @@ static void put_blocks(buffer *out, const section_recipe *section, int32_t versi
         put_indices(out, nested ? "data" : "BlockStates", section->cells,
                     section->bits ? section->bits : bits, version < FIRST_PADDED);
     if (nested)
-        nbt_put_end(out);
+        mc_put_end(out);
 }
 
-static void put_section(buffer *out, const section_recipe *section, int32_t version) {
+static void put_section(mc_buffer *out, const section_recipe *section, int32_t version) {
     if (section->palette)
         put_blocks(out, section, version);
     for (unsigned kind = 0; kind < 2; kind++) {
         if (!section->light[kind])
             continue;
-        nbt_put_array(out, NBT_BYTE_ARRAY, kind == WICK_SKY_LIGHT ? "SkyLight" : "BlockLight",
-                      WICK_LIGHT_BYTES);
-        buffer_append(out, section->light[kind], WICK_LIGHT_BYTES);
+        mc_put_array(out, MC_NBT_BYTE_ARRAY, kind == WICK_SKY_LIGHT ? "SkyLight" : "BlockLight",
+                     WICK_LIGHT_BYTES);
+        mc_put_bytes(out, section->light[kind], WICK_LIGHT_BYTES);
     }
     if (section->starlight_sky_state)
-        nbt_put_integer(out, NBT_INT, "starlight.skylight_state", section->starlight_sky_state);
-    nbt_put_integer(out, NBT_BYTE, "Y", section->y);
-    nbt_put_end(out);
+        mc_put_integer(out, MC_NBT_INT, "starlight.skylight_state", section->starlight_sky_state);
+    mc_put_integer(out, MC_NBT_BYTE, "Y", section->y);
+    mc_put_end(out);
 }
 
-static void put_bulk(buffer *out, const chunk_recipe *recipe) {
+static void put_bulk(mc_buffer *out, const chunk_recipe *recipe) {
     if (recipe->biome_count)
-        nbt_put_array(out, NBT_INT_ARRAY, "Biomes", recipe->biome_count);
+        mc_put_array(out, MC_NBT_INT_ARRAY, "Biomes", recipe->biome_count);
     for (size_t i = 0; i < recipe->biome_count; i++)
-        nbt_put_number(out, 1, 4);
-    nbt_put_array(out, NBT_BYTE_ARRAY, "padding", recipe->padding_bytes);
+        mc_put_number(out, 1, 4);
+    mc_put_array(out, MC_NBT_BYTE_ARRAY, "padding", recipe->padding_bytes);
     prng rng = {1};
     for (size_t i = 0; i < recipe->padding_bytes; i++)
-        nbt_put_number(out, rng_next(&rng), 1);
+        mc_put_number(out, rng_next(&rng), 1);
 }
 
-buffer write_chunk(const chunk_recipe *recipe) {
+mc_buffer write_chunk(const chunk_recipe *recipe) {
     int32_t version = recipe->version ? recipe->version : GAME_1_20_4;
     bool has_level = version < FIRST_WITHOUT_LEVEL;
     const char *status = recipe->status ? recipe->status : has_level ? "full" : "minecraft:full";
-    buffer out = {0};
-    nbt_put_tag(&out, NBT_COMPOUND, "");
+    mc_buffer out = {0};
+    mc_put_tag(&out, MC_NBT_COMPOUND, "");
     if (has_level)
-        nbt_put_tag(&out, NBT_COMPOUND, "Level");
-    nbt_put_list(&out, has_level ? "Sections" : "sections", NBT_COMPOUND, recipe->section_count);
+        mc_put_tag(&out, MC_NBT_COMPOUND, "Level");
+    mc_put_list(&out, has_level ? "Sections" : "sections", MC_NBT_COMPOUND, recipe->section_count);
     for (size_t i = 0; i < recipe->section_count; i++)
         put_section(&out, &recipe->sections[i], version);
     put_bulk(&out, recipe);
     if (*status)
-        nbt_put_string(&out, "Status", status);
+        mc_put_string(&out, "Status", status);
     if (recipe->is_upgraded) {
-        nbt_put_tag(&out, NBT_COMPOUND, "below_zero_retrogen");
-        nbt_put_string(&out, "target_status", "minecraft:spawn");
-        nbt_put_end(&out);
+        mc_put_tag(&out, MC_NBT_COMPOUND, "below_zero_retrogen");
+        mc_put_string(&out, "target_status", "minecraft:spawn");
+        mc_put_end(&out);
     }
-    nbt_put_integer(&out, NBT_INT, "xPos", recipe->x);
-    nbt_put_integer(&out, NBT_INT, "zPos", recipe->z);
-    nbt_put_integer(&out, NBT_BYTE, "isLightOn", !recipe->unlit && !recipe->starlight);
+    mc_put_integer(&out, MC_NBT_INT, "xPos", recipe->x);
+    mc_put_integer(&out, MC_NBT_INT, "zPos", recipe->z);
+    mc_put_integer(&out, MC_NBT_BYTE, "isLightOn", !recipe->unlit && !recipe->starlight);
     if (recipe->starlight)
-        nbt_put_integer(&out, NBT_INT, "starlight.light_version", 9);
+        mc_put_integer(&out, MC_NBT_INT, "starlight.light_version", 9);
     if (has_level)
-        nbt_put_end(&out);
+        mc_put_end(&out);
     if (version > 0)
-        nbt_put_integer(&out, NBT_INT, "DataVersion", version);
-    nbt_put_end(&out);
+        mc_put_integer(&out, MC_NBT_INT, "DataVersion", version);
+    mc_put_end(&out);
     return out;
 }

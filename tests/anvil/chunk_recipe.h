@@ -41,6 +41,6 @@ typedef struct chunk_recipe {
 } chunk_recipe;
 
 // The caller frees the result.
-buffer write_chunk(const chunk_recipe *recipe);
+mc_buffer write_chunk(const chunk_recipe *recipe);
 
 #endif

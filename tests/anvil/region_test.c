@@ -14,37 +14,37 @@
 
 static const chunk_recipe plain_chunk = {.x = -1, .z = 2, .padding_bytes = 100};
 
-static block_table *blocks;
+static mc_blocks *blocks;
 static anvil_reader *reader;
-static problem why;
+static mc_error why;
 
 static int create_reader(void **state) {
     (void)state;
     blocks = block_table_create(NULL);
-    reader = anvil_reader_create(blocks, (anvil_height){0}, NULL);
+    reader = anvil_reader_create(blocks, (mc_height){0}, NULL);
     return !blocks || !reader;
 }
 
 static int destroy_reader(void **state) {
     (void)state;
     anvil_reader_destroy(reader);
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
     return 0;
 }
 
-static anvil_outcome read_back(anvil_chunk **chunk) {
+static mc_outcome read_back(mc_chunk **chunk) {
     region_file region;
     *chunk = NULL;
-    anvil_outcome outcome = region_open(&region, "region", (region_pos){-1, 0}, &why);
-    if (outcome == ANVIL_OK)
-        outcome = anvil_read_chunk(reader, &region, -1, 2, ANVIL_KEEP_NBT, chunk, &why);
+    mc_outcome outcome = region_open(&region, "region", (region_pos){-1, 0}, &why);
+    if (outcome == MC_OK)
+        outcome = anvil_read_chunk(reader, &region, -1, 2, MC_KEEP_NBT, chunk, &why);
     region_close(&region);
     return outcome;
 }
 
 // Removes the region, for the next case.
-static void assert_outcome(anvil_outcome expected, const char *cause) {
-    anvil_chunk *chunk;
+static void assert_outcome(mc_outcome expected, const char *cause) {
+    mc_chunk *chunk;
     why.message[0] = '\0';
     assert_int_equal(read_back(&chunk), expected);
     assert_null(chunk);
@@ -56,13 +56,13 @@ static void assert_round_trip(size_t padding_bytes, unsigned compression) {
     chunk_recipe recipe = plain_chunk;
     recipe.padding_bytes = padding_bytes;
     store_chunk_as("region", &recipe, compression);
-    anvil_chunk *chunk;
-    assert_done(read_back(&chunk) == ANVIL_OK, &why);
-    buffer written = write_chunk(&recipe);
+    mc_chunk *chunk;
+    assert_done(read_back(&chunk) == MC_OK, &why);
+    mc_buffer written = write_chunk(&recipe);
     assert_int_equal(chunk->compression, compression & ~REGION_EXTERNAL);
     assert_int_equal(chunk->nbt.size, written.size);
     assert_memory_equal(chunk->nbt.bytes, written.bytes, written.size);
-    buffer_free(&written);
+    mc_buffer_free(&written);
     free(chunk);
 }
 
@@ -85,10 +85,10 @@ static void empty_regions_hold_no_chunks(void **state) {
     (void)state;
     static const uint8_t zeros[20000];
     static const size_t sizes[] = {0, 100, 4096, 8192, sizeof zeros};
-    assert_outcome(ANVIL_ABSENT, "");
+    assert_outcome(MC_ABSENT, "");
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         write_file(REGION, zeros, sizes[i]);
-        assert_outcome(ANVIL_ABSENT, "");
+        assert_outcome(MC_ABSENT, "");
     }
 }
 
@@ -119,7 +119,7 @@ static void damage_to_a_region_is_named(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         store_chunk("region", &plain_chunk);
         patch_file(REGION, cases[i].offset, cases[i].number, cases[i].size);
-        assert_outcome(ANVIL_DAMAGED, cases[i].cause);
+        assert_outcome(MC_DAMAGED, cases[i].cause);
     }
 }
 
@@ -127,31 +127,31 @@ static void a_cut_header_is_damage(void **state) {
     (void)state;
     store_chunk("region", &plain_chunk);
     assert_int_equal(truncate(REGION, 5000), 0);
-    assert_outcome(ANVIL_DAMAGED, REGION ": the file ends within its header, after 5000 bytes");
+    assert_outcome(MC_DAMAGED, REGION ": the file ends within its header, after 5000 bytes");
 }
 
 static void shared_sectors_are_noticed(void **state) {
     (void)state;
     store_chunk("region", &(chunk_recipe){.x = -5, .z = 7});
     patch_file(REGION, LOCATION, 0x201, 4);
-    assert_outcome(ANVIL_DAMAGED, "chunk -1, 2: it says that it is chunk -5, 7");
+    assert_outcome(MC_DAMAGED, "chunk -1, 2: it says that it is chunk -5, 7");
 }
 
 static void a_renamed_region_is_read_where_it_lies(void **state) {
     (void)state;
     store_chunk("region", &(chunk_recipe){.x = 31, .z = 66});
     assert_int_equal(rename("region/r.0.2.mca", REGION), 0);
-    anvil_chunk *chunk;
-    assert_int_equal(read_back(&chunk), ANVIL_OK);
+    mc_chunk *chunk;
+    assert_int_equal(read_back(&chunk), MC_OK);
     free(chunk);
 }
 
 static void what_is_not_a_file_is_a_failure(void **state) {
     (void)state;
     assert_int_equal(mkdir("region", 0700) || mkdir(REGION, 0700), 0);
-    assert_outcome(ANVIL_FAILED, REGION ": not a file");
+    assert_outcome(MC_FAILED, REGION ": not a file");
     assert_int_equal(mkfifo(REGION, 0600), 0);
-    assert_outcome(ANVIL_FAILED, REGION ": not a file");
+    assert_outcome(MC_FAILED, REGION ": not a file");
 }
 
 static void damage_to_an_lz4_stream_is_named(void **state) {
@@ -165,36 +165,36 @@ static void damage_to_an_lz4_stream_is_named(void **state) {
         {13, 0x01, "an LZ4 block is damaged"}, {16, 0x80, "inflates past the limit"},
         {17, 0x01, "fails its checksum"},      {16, 0x03, "too short for its contents"},
     };
-    buffer nbt = write_chunk(&plain_chunk);
-    buffer stream = compress_as(ANVIL_LZ4, nbt_written(&nbt));
+    mc_buffer nbt = write_chunk(&plain_chunk);
+    mc_buffer stream = compress_as(ANVIL_LZ4, mc_span_of(&nbt));
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         stream.bytes[cases[i].offset] ^= cases[i].flip;
-        store_stream("region", -1, 2, ANVIL_LZ4, nbt_written(&stream));
-        assert_outcome(ANVIL_DAMAGED, cases[i].cause);
+        store_stream("region", -1, 2, ANVIL_LZ4, mc_span_of(&stream));
+        assert_outcome(MC_DAMAGED, cases[i].cause);
         stream.bytes[cases[i].offset] ^= cases[i].flip;
     }
     while (stream.size-- > 0) {
-        store_stream("region", -1, 2, ANVIL_LZ4, nbt_written(&stream));
-        assert_outcome(ANVIL_DAMAGED, "the LZ4 stream is cut short");
+        store_stream("region", -1, 2, ANVIL_LZ4, mc_span_of(&stream));
+        assert_outcome(MC_DAMAGED, "the LZ4 stream is cut short");
     }
-    buffer_free(&stream);
-    buffer_free(&nbt);
+    mc_buffer_free(&stream);
+    mc_buffer_free(&nbt);
 }
 
 static void a_chunk_may_not_outgrow_the_limit(void **state) {
     (void)state;
     size_t size = ANVIL_MAX_CHUNK_BYTES + 1;
-    buffer zeros = {.bytes = calloc(size, 1), .size = size};
+    mc_buffer zeros = {.bytes = calloc(size, 1), .size = size};
     for (unsigned compression = ANVIL_ZLIB; compression <= ANVIL_LZ4; compression += 2) {
-        buffer stream = compress_as(compression, nbt_written(&zeros));
-        store_stream("region", -1, 2, compression, nbt_written(&stream));
-        assert_outcome(ANVIL_DAMAGED, "it inflates past the limit of 64 MiB");
-        buffer_free(&stream);
+        mc_buffer stream = compress_as(compression, mc_span_of(&zeros));
+        store_stream("region", -1, 2, compression, mc_span_of(&stream));
+        assert_outcome(MC_DAMAGED, "it inflates past the limit of 64 MiB");
+        mc_buffer_free(&stream);
     }
-    buffer_free(&zeros);
+    mc_buffer_free(&zeros);
     store_chunk_as("region", &plain_chunk, ANVIL_ZLIB | REGION_EXTERNAL);
     assert_int_equal(truncate("region/c.-1.2.mcc", (off_t)size), 0);
-    assert_outcome(ANVIL_DAMAGED, "c.-1.2.mcc: the file is larger than the limit of 64 MiB");
+    assert_outcome(MC_DAMAGED, "c.-1.2.mcc: the file is larger than the limit of 64 MiB");
 }
 
 static void only_the_games_file_names_count(void **state) {

@@ -14,9 +14,9 @@
 
 enum { SECTIONS = 12, SLOTS = 80 };
 
-static problem why;
+static mc_error why;
 
-static void assert_same_bytes(nbt_span a, nbt_span b) {
+static void assert_same_bytes(mc_span a, mc_span b) {
     assert_int_equal(a.size, b.size);
     assert_memory_equal(a.bytes, b.bytes, a.size);
 }
@@ -42,81 +42,81 @@ static const char *block_of(section_traits traits) {
     return traits.block ? "mod:b" : "mod:a";
 }
 
-static void put_light(buffer *out, const char *name, const uint8_t *array) {
-    nbt_put_array(out, NBT_BYTE_ARRAY, name, WICK_LIGHT_BYTES);
-    buffer_append(out, array, WICK_LIGHT_BYTES);
+static void put_light(mc_buffer *out, const char *name, const uint8_t *array) {
+    mc_put_array(out, MC_NBT_BYTE_ARRAY, name, WICK_LIGHT_BYTES);
+    mc_put_bytes(out, array, WICK_LIGHT_BYTES);
 }
 
-static void put_section(buffer *out, section_traits traits, int y, const uint8_t *new_sky) {
+static void put_section(mc_buffer *out, section_traits traits, int y, const uint8_t *new_sky) {
     static const uint8_t stale[WICK_LIGHT_BYTES] = {0x77};
     if (traits.y_comes_first)
-        nbt_put_integer(out, NBT_BYTE, "Y", y);
-    nbt_put_tag(out, NBT_COMPOUND, "block_states");
-    nbt_put_list(out, "palette", NBT_COMPOUND, 1);
-    nbt_put_string(out, "Name", block_of(traits));
-    nbt_put_end(out);
+        mc_put_integer(out, MC_NBT_BYTE, "Y", y);
+    mc_put_tag(out, MC_NBT_COMPOUND, "block_states");
+    mc_put_list(out, "palette", MC_NBT_COMPOUND, 1);
+    mc_put_string(out, "Name", block_of(traits));
+    mc_put_end(out);
     if (traits.is_longer)
-        nbt_put_integer(out, NBT_INT, "more", 0);
-    nbt_put_end(out);
+        mc_put_integer(out, MC_NBT_INT, "more", 0);
+    mc_put_end(out);
     for (int i = 0; i <= traits.is_modded; i++) {
-        nbt_put_tag(out, NBT_COMPOUND, i ? "of a mod" : "biomes");
-        nbt_put_integer(out, NBT_BYTE, "kind", traits.biome);
-        nbt_put_end(out);
+        mc_put_tag(out, MC_NBT_COMPOUND, i ? "of a mod" : "biomes");
+        mc_put_integer(out, MC_NBT_BYTE, "kind", traits.biome);
+        mc_put_end(out);
     }
     if (!traits.y_comes_first)
-        nbt_put_integer(out, NBT_BYTE, "Y", y);
+        mc_put_integer(out, MC_NBT_BYTE, "Y", y);
     if (new_sky)
         put_light(out, "SkyLight", new_sky);
     else if (traits.is_lit)
         put_light(out, "BlockLight", stale);
-    nbt_put_end(out);
+    mc_put_end(out);
 }
 
 // As it was saved, or with `new_sky` as its only light.
-static buffer write_sections(const section_traits *sections, const uint8_t *new_sky) {
-    buffer out = {0};
-    nbt_put_tag(&out, NBT_COMPOUND, "");
-    nbt_put_integer(&out, NBT_INT, "DataVersion", GAME_1_20_4);
-    nbt_put_string(&out, "Status", "full");
-    nbt_put_integer(&out, NBT_INT, "xPos", 0);
-    nbt_put_integer(&out, NBT_INT, "zPos", 0);
-    nbt_put_integer(&out, NBT_BYTE, "isLightOn", new_sky != NULL);
-    nbt_put_list(&out, "sections", NBT_COMPOUND, SECTIONS);
+static mc_buffer write_sections(const section_traits *sections, const uint8_t *new_sky) {
+    mc_buffer out = {0};
+    mc_put_tag(&out, MC_NBT_COMPOUND, "");
+    mc_put_integer(&out, MC_NBT_INT, "DataVersion", GAME_1_20_4);
+    mc_put_string(&out, "Status", "full");
+    mc_put_integer(&out, MC_NBT_INT, "xPos", 0);
+    mc_put_integer(&out, MC_NBT_INT, "zPos", 0);
+    mc_put_integer(&out, MC_NBT_BYTE, "isLightOn", new_sky != NULL);
+    mc_put_list(&out, "sections", MC_NBT_COMPOUND, SECTIONS);
     for (int i = 0; i < SECTIONS; i++)
         put_section(&out, sections[i], i - 4, new_sky);
-    nbt_put_end(&out);
+    mc_put_end(&out);
     return out;
 }
 
-static void assert_spliced(anvil_decoder *decoder, const section_traits *sections) {
+static void assert_spliced(mc_decoder *decoder, const section_traits *sections) {
     static const uint8_t sky[WICK_LIGHT_BYTES] = {1, [WICK_LIGHT_BYTES - 1] = 2};
-    buffer saved = write_sections(sections, NULL), expected = write_sections(sections, sky);
-    anvil_chunk *chunk;
-    assert_done(anvil_decode(decoder, nbt_written(&saved), 0, 0, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT,
-                             &chunk, &why) == ANVIL_OK,
+    mc_buffer saved = write_sections(sections, NULL), expected = write_sections(sections, sky);
+    mc_chunk *chunk;
+    assert_done(mc_decode_chunk(decoder, mc_span_of(&saved), 0, 0, MC_KEEP_LIGHT | MC_KEEP_NBT,
+                                &chunk, &why) == MC_OK,
                 &why);
-    new_light light = {.has_sky = true, .is_marked = true};
+    mc_light_plan light = {.has_sky = true, .is_marked = true};
     for (int i = 0; i < SECTIONS; i++) {
-        const anvil_section *section = anvil_chunk_section(chunk, i - 4);
-        assert_string_equal(block_table_name(decoder->blocks, anvil_section_state(section, 0)),
+        const mc_section *section = mc_chunk_section(chunk, i - 4);
+        assert_string_equal(mc_blocks_name(decoder->blocks, mc_section_state(section, 0)),
                             block_of(sections[i]));
         assert_int_equal(section->arrays[WICK_BLOCK_LIGHT] != NULL, sections[i].is_lit);
-        light.arrays[WICK_SKY_LIGHT][i - 4 - ANVIL_LOWEST_SECTION] =
-            light_layers_of(WICK_LEVEL_MIXED, sky);
+        light.arrays[WICK_SKY_LIGHT][i - 4 - MC_LOWEST_SECTION] =
+            mc_layers_of(WICK_LEVEL_MIXED, sky);
     }
-    anvil_splicer splicer = {0};
-    nbt_span spliced;
-    assert_done(anvil_splice_light(&splicer, chunk, &light, &spliced, &why), &why);
-    assert_same_bytes(spliced, nbt_written(&expected));
-    anvil_splicer_free(&splicer);
+    mc_splicer splicer = {0};
+    mc_span spliced;
+    assert_done(mc_splice_light(&splicer, chunk, &light, &spliced, &why), &why);
+    assert_same_bytes(spliced, mc_span_of(&expected));
+    mc_splicer_free(&splicer);
     free(chunk);
-    buffer_free(&saved);
-    buffer_free(&expected);
+    mc_buffer_free(&saved);
+    mc_buffer_free(&expected);
 }
 
 static void sections_that_nearly_repeat_keep_their_own_bytes(void **state) {
     (void)state;
-    anvil_decoder decoder = {.blocks = block_table_create(NULL)};
+    mc_decoder decoder = {.blocks = block_table_create(NULL)};
     for (int seed = 0; seed < seed_count(200); seed++) {
         prng rng = {(uint64_t)seed};
         section_traits sections[SECTIONS] = {{0}};
@@ -125,7 +125,7 @@ static void sections_that_nearly_repeat_keep_their_own_bytes(void **state) {
         assert_spliced(&decoder, sections);
     }
     mc_decoder_free(&decoder);
-    block_table_destroy(decoder.blocks);
+    mc_blocks_destroy(decoder.blocks);
 }
 
 static size_t sectors_of(size_t stream_size) {
@@ -138,43 +138,43 @@ static void a_quick_stream_takes_no_more_sectors(void **state) {
     static const char *const words[] = {"stone ", "stone_slab ", "sandstone ", "sand ", "slab "};
     anvil_compressor plainly = {0}, quickly = {0};
     anvil_inflater inflater = {0};
-    buffer text = {0};
+    mc_buffer text = {0};
     prng rng = {1};
     unsigned longer = 0;
-    for (nbt_span plain = {0}; plain.size < REGION_SECTOR_BYTES + 200;) {
+    for (mc_span plain = {0}; plain.size < REGION_SECTOR_BYTES + 200;) {
         for (int i = 0; i < 100; i++) {
             const char *word = words[rng_below(&rng, COUNT_OF(words))];
-            buffer_append(&text, word, strlen(word));
+            mc_put_bytes(&text, word, strlen(word));
         }
         const unsigned kind = rng_chance(&rng, 50) ? ANVIL_GZIP : ANVIL_ZLIB;
-        nbt_span quick, again;
-        assert_true(anvil_compress(&plainly, kind, nbt_written(&text), &plain, NULL));
-        assert_true(anvil_recompress(&quickly, kind, nbt_written(&text), 100, &quick, NULL));
+        mc_span quick, again;
+        assert_true(anvil_compress(&plainly, kind, mc_span_of(&text), &plain, NULL));
+        assert_true(anvil_recompress(&quickly, kind, mc_span_of(&text), 100, &quick, NULL));
         assert_true(sectors_of(quick.size) <= sectors_of(plain.size));
-        assert_int_equal(anvil_inflate(&inflater, kind, quick, text.size, &again, NULL), ANVIL_OK);
-        assert_same_bytes(again, nbt_written(&text));
+        assert_int_equal(anvil_inflate(&inflater, kind, quick, text.size, &again, NULL), MC_OK);
+        assert_same_bytes(again, mc_span_of(&text));
         longer += quick.size > plain.size;
     }
     assert_true(longer > 0);
     anvil_compressor_free(&plainly);
     anvil_compressor_free(&quickly);
     anvil_inflater_free(&inflater);
-    buffer_free(&text);
+    mc_buffer_free(&text);
 }
 
 // What a slot of the region should hold. Without bytes it is empty.
 typedef struct slot_model {
-    buffer stream;
+    mc_buffer stream;
     uint32_t timestamp;
 } slot_model;
 
 // Its size is often within a byte of filling its sectors.
-static void random_stream(prng *rng, buffer *stream) {
+static void random_stream(prng *rng, mc_buffer *stream) {
     const int sectors = rng_chance(rng, 5) ? 20 : rng_between(rng, 1, 3);
     const int off = rng_chance(rng, 50) ? rng_between(rng, -1, 1) : -rng_below(rng, 4000);
     const int size = sectors * REGION_SECTOR_BYTES - REGION_CHUNK_HEAD_BYTES + off;
     for (stream->size = 0; stream->size < (size_t)size;)
-        nbt_put_number(stream, rng_next(rng), 1);
+        mc_put_number(stream, rng_next(rng), 1);
 }
 
 static void edit_at_random(prng *rng, slot_model *slots, int percent) {
@@ -183,34 +183,35 @@ static void edit_at_random(prng *rng, slot_model *slots, int percent) {
         if (!rng_chance(rng, percent))
             continue;
         random_stream(rng, &slots[i].stream);
-        const stored_chunk chunk = {ANVIL_UNCOMPRESSED, .bytes = nbt_written(&slots[i].stream),
+        const stored_chunk chunk = {ANVIL_UNCOMPRESSED, .bytes = mc_span_of(&slots[i].stream),
                                     .timestamp = rng_chance(rng, 50) ? rng_next(rng) : 0};
         slots[i].timestamp = chunk.timestamp ? chunk.timestamp : slots[i].timestamp;
         assert_true(region_edit_put(&edit, i % REGION_SIDE, i / REGION_SIDE, &chunk, NULL));
     }
     region_file old;
-    assert_int_not_equal(region_open(&old, ".", (region_pos){0}, NULL), ANVIL_FAILED);
+    assert_int_not_equal(region_open(&old, ".", (region_pos){0}, NULL), MC_FAILED);
     assert_done(region_edit_write(&edit, &old, NULL, &why), &why);
     region_close(&old);
     region_edit_free(&edit);
 }
 
 static void assert_region_holds(const slot_model *slots) {
-    buffer file = {0};
+    mc_buffer file = {0};
     assert_true(file_read_all("r.0.0.mca", SIZE_MAX, &file, NULL));
     assert_int_equal(file.size % REGION_SECTOR_BYTES, 0);
     for (size_t i = 0; i < SLOTS; i++) {
-        const size_t size = slots[i].stream.size, location = load_be32(file.bytes + 4 * i);
-        assert_int_equal(load_be32(file.bytes + REGION_SECTOR_BYTES + 4 * i), slots[i].timestamp);
+        const size_t size = slots[i].stream.size, location = mc_load_be32(file.bytes + 4 * i);
+        assert_int_equal(mc_load_be32(file.bytes + REGION_SECTOR_BYTES + 4 * i),
+                         slots[i].timestamp);
         assert_int_equal(location & 0xFF, size ? sectors_of(size) : 0);
         if (size == 0)
             continue;
         assert_true(((location >> 8) + (location & 0xFF)) * REGION_SECTOR_BYTES <= file.size);
         const uint8_t *head = file.bytes + (location >> 8) * REGION_SECTOR_BYTES;
-        assert_same_bytes((nbt_span){head + REGION_CHUNK_HEAD_BYTES, load_be32(head) - 1},
-                          nbt_written(&slots[i].stream));
+        assert_same_bytes((mc_span){head + REGION_CHUNK_HEAD_BYTES, mc_load_be32(head) - 1},
+                          mc_span_of(&slots[i].stream));
     }
-    buffer_free(&file);
+    mc_buffer_free(&file);
 }
 
 static void sectors_that_are_written_together_spare_those_between(void **state) {
@@ -222,7 +223,7 @@ static void sectors_that_are_written_together_spare_those_between(void **state) 
         assert_region_holds(slots);
     }
     for (size_t i = 0; i < SLOTS; i++)
-        buffer_free(&slots[i].stream);
+        mc_buffer_free(&slots[i].stream);
 }
 
 int main(void) {

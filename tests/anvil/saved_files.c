@@ -55,36 +55,35 @@ void write_file(const char *path, const void *bytes, size_t size) {
 }
 
 void patch_file(const char *path, size_t offset, uint64_t number, size_t size) {
-    buffer bytes = {0};
-    nbt_put_number(&bytes, number, size);
+    mc_buffer bytes = {0};
+    mc_put_number(&bytes, number, size);
     write_at(path, 0, offset, bytes.bytes, size);
-    buffer_free(&bytes);
+    mc_buffer_free(&bytes);
 }
 
-static void put_lz4_block(buffer *out, const uint8_t *plain, size_t size) {
+static void put_lz4_block(mc_buffer *out, const uint8_t *plain, size_t size) {
     static char packed[LZ4_COMPRESSBOUND(LZ4_BLOCK_BYTES)];
     size_t packed_size =
         LZ4_compress_default((const char *)plain, packed, (int)size, sizeof packed);
     bool raw = packed_size >= size;
-    buffer_append(out, "LZ4Block", 8);
-    nbt_put_number(out, raw ? 0x16 : 0x26, 1);
-    nbt_put_number(out, __builtin_bswap32(raw ? size : packed_size), 4);
-    nbt_put_number(out, __builtin_bswap32(size), 4);
-    nbt_put_number(out, size ? __builtin_bswap32(XXH32(plain, size, 0x9747b28c) & 0xFFFFFFF) : 0,
-                   4);
-    buffer_append(out, raw ? (const void *)plain : packed, raw ? size : packed_size);
+    mc_put_bytes(out, "LZ4Block", 8);
+    mc_put_number(out, raw ? 0x16 : 0x26, 1);
+    mc_put_number(out, __builtin_bswap32(raw ? size : packed_size), 4);
+    mc_put_number(out, __builtin_bswap32(size), 4);
+    mc_put_number(out, size ? __builtin_bswap32(XXH32(plain, size, 0x9747b28c) & 0xFFFFFFF) : 0, 4);
+    mc_put_bytes(out, raw ? (const void *)plain : packed, raw ? size : packed_size);
 }
 
-static void put_deflated(buffer *out, bool gzip, nbt_span plain) {
+static void put_deflated(mc_buffer *out, bool gzip, mc_span plain) {
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
-    assert_true(buffer_reserve(out, libdeflate_gzip_compress_bound(compressor, plain.size)));
+    assert_true(mc_buffer_reserve(out, libdeflate_gzip_compress_bound(compressor, plain.size)));
     out->size = (gzip ? libdeflate_gzip_compress : libdeflate_zlib_compress)(
         compressor, plain.bytes, plain.size, out->bytes, out->capacity);
     libdeflate_free_compressor(compressor);
 }
 
-buffer compress_as(unsigned compression, nbt_span plain) {
-    buffer out = {0};
+mc_buffer compress_as(unsigned compression, mc_span plain) {
+    mc_buffer out = {0};
     if (compression == ANVIL_LZ4) {
         for (size_t at = 0; at < plain.size; at += LZ4_BLOCK_BYTES)
             put_lz4_block(&out, plain.bytes + at,
@@ -93,13 +92,13 @@ buffer compress_as(unsigned compression, nbt_span plain) {
     } else if (compression == ANVIL_GZIP || compression == ANVIL_ZLIB) {
         put_deflated(&out, compression == ANVIL_GZIP, plain);
     } else {
-        buffer_append(&out, plain.bytes, plain.size);
+        mc_put_bytes(&out, plain.bytes, plain.size);
     }
     return out;
 }
 
 // Like Paper, this does not fill the file's last sector.
-void store_stream(const char *folder, int32_t x, int32_t z, unsigned compression, nbt_span stream) {
+void store_stream(const char *folder, int32_t x, int32_t z, unsigned compression, mc_span stream) {
     char path[PATH_MAX];
     if (compression & REGION_EXTERNAL) {
         assert_true(path_format(path, NULL, "%s/c.%d.%d.mcc", folder, x, z));
@@ -110,22 +109,22 @@ void store_stream(const char *folder, int32_t x, int32_t z, unsigned compression
     struct stat facts;
     size_t first_sector = stat(path, &facts) == 0 ? ((size_t)facts.st_size + 4095) / 4096 : 2;
     size_t sectors = (stream.size + 5 + 4095) / 4096;
-    buffer stored = {0};
-    nbt_put_number(&stored, stream.size + 1, 4);
-    nbt_put_number(&stored, compression, 1);
-    buffer_append(&stored, stream.bytes, stream.size);
+    mc_buffer stored = {0};
+    mc_put_number(&stored, stream.size + 1, 4);
+    mc_put_number(&stored, compression, 1);
+    mc_put_bytes(&stored, stream.bytes, stream.size);
     write_at(path, 0, first_sector * 4096, stored.bytes, stored.size);
-    buffer_free(&stored);
+    mc_buffer_free(&stored);
     patch_file(path, 4 * ((z & 31) * 32 + (x & 31)),
                first_sector << 8 | (sectors < 255 ? sectors : 255), 4);
 }
 
 void store_chunk_as(const char *folder, const chunk_recipe *recipe, unsigned compression) {
-    buffer nbt = write_chunk(recipe);
-    buffer stream = compress_as(compression & ~REGION_EXTERNAL, nbt_written(&nbt));
-    store_stream(folder, recipe->x, recipe->z, compression, nbt_written(&stream));
-    buffer_free(&nbt);
-    buffer_free(&stream);
+    mc_buffer nbt = write_chunk(recipe);
+    mc_buffer stream = compress_as(compression & ~REGION_EXTERNAL, mc_span_of(&nbt));
+    store_stream(folder, recipe->x, recipe->z, compression, mc_span_of(&stream));
+    mc_buffer_free(&nbt);
+    mc_buffer_free(&stream);
 }
 
 void store_chunk(const char *folder, const chunk_recipe *recipe) {
@@ -133,17 +132,17 @@ void store_chunk(const char *folder, const chunk_recipe *recipe) {
 }
 
 void enable_data_packs(const char *path, const char *const *packs) {
-    buffer out = {0};
+    mc_buffer out = {0};
     size_t count = 0;
     while (packs[count])
         count++;
-    nbt_put_tag(&out, NBT_COMPOUND, "");
-    nbt_put_tag(&out, NBT_COMPOUND, "Data");
-    nbt_put_tag(&out, NBT_COMPOUND, "DataPacks");
-    nbt_put_list(&out, "Enabled", NBT_STRING, count);
+    mc_put_tag(&out, MC_NBT_COMPOUND, "");
+    mc_put_tag(&out, MC_NBT_COMPOUND, "Data");
+    mc_put_tag(&out, MC_NBT_COMPOUND, "DataPacks");
+    mc_put_list(&out, "Enabled", MC_NBT_STRING, count);
     for (size_t i = 0; i < count; i++)
-        nbt_put_text(&out, packs[i], strlen(packs[i]));
-    nbt_put_number(&out, NBT_END, 3);
+        mc_put_text(&out, packs[i], strlen(packs[i]));
+    mc_put_number(&out, MC_NBT_END, 3);
     write_file(path, out.bytes, out.size);
-    buffer_free(&out);
+    mc_buffer_free(&out);
 }

@@ -19,11 +19,11 @@ void write_file(const char *path, const void *bytes, size_t size);
 void patch_file(const char *path, size_t offset, uint64_t number, size_t size);
 
 // The caller frees the result.
-buffer compress_as(unsigned compression, nbt_span plain);
+mc_buffer compress_as(unsigned compression, mc_span plain);
 
 // Each adds a chunk at the end of its region in `folder`, and makes the files that it needs.
 // `compression` may include REGION_EXTERNAL.
-void store_stream(const char *folder, int32_t x, int32_t z, unsigned compression, nbt_span stream);
+void store_stream(const char *folder, int32_t x, int32_t z, unsigned compression, mc_span stream);
 void store_chunk_as(const char *folder, const chunk_recipe *recipe, unsigned compression);
 void store_chunk(const char *folder, const chunk_recipe *recipe);
 

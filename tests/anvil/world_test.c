@@ -15,7 +15,7 @@ static void add_region(const char *folder) {
 
 static anvil_world find(const char *path, const char *only) {
     anvil_world world;
-    problem why;
+    mc_error why;
     assert_done(anvil_find_world(&world, path, only, &why), &why);
     return world;
 }
@@ -27,12 +27,12 @@ static void assert_finds(const char *path, const char *only, const char *expecte
                                         [ANVIL_SKY_NO] = "dark",
                                         [ANVIL_SKY_BY_VERSION] = "end"};
     anvil_world world = find(path, only);
-    problem spelled = {0};
+    mc_error spelled = {0};
     for (size_t i = 0; i < world.dimension_count; i++) {
         const anvil_dimension *dimension = &world.dimensions[i];
-        problem before = spelled;
-        problem_set(&spelled, "%s%s%s %s %s", before.message, i ? ", " : "", dimension->name,
-                    basename(dimension->world_folder), skies[dimension->sky]);
+        mc_error before = spelled;
+        mc_fail(&spelled, "%s%s%s %s %s", before.message, i ? ", " : "", dimension->name,
+                basename(dimension->world_folder), skies[dimension->sky]);
     }
     anvil_world_free(&world);
     assert_string_equal(spelled.message, expected);
@@ -40,7 +40,7 @@ static void assert_finds(const char *path, const char *only, const char *expecte
 
 static void assert_not_found(const char *path, const char *only, const char *cause) {
     anvil_world world;
-    problem why;
+    mc_error why;
     assert_false(anvil_find_world(&world, path, only, &why));
     assert_mentions(why.message, cause);
 }
@@ -111,30 +111,30 @@ static void finding_nothing_is_explained(void **state) {
     assert_not_found("w", "nether", "no dimension 'nether', only " ANVIL_OVERWORLD ", " ANVIL_END);
 }
 
-static void put_named_type(buffer *out, const char *dimension, const char *type) {
-    nbt_put_tag(out, NBT_COMPOUND, dimension);
-    nbt_put_string(out, "type", type);
-    nbt_put_end(out);
+static void put_named_type(mc_buffer *out, const char *dimension, const char *type) {
+    mc_put_tag(out, MC_NBT_COMPOUND, dimension);
+    mc_put_string(out, "type", type);
+    mc_put_end(out);
 }
 
 static void write_settings(const char *path, const char *const *nesting) {
-    buffer out = {0};
+    mc_buffer out = {0};
     size_t depth = 0;
     for (; nesting[depth]; depth++)
-        nbt_put_tag(&out, NBT_COMPOUND, nesting[depth]);
+        mc_put_tag(&out, MC_NBT_COMPOUND, nesting[depth]);
     put_named_type(&out, "mod:like_nether", ANVIL_NETHER);
     put_named_type(&out, "mod:packed", "mod:type");
-    nbt_put_tag(&out, NBT_COMPOUND, ANVIL_OVERWORLD);
-    nbt_put_tag(&out, NBT_COMPOUND, "type");
-    nbt_put_integer(&out, NBT_BYTE, "has_skylight", 0);
-    nbt_put_integer(&out, NBT_INT, "min_y", -128);
-    nbt_put_integer(&out, NBT_INT, "height", 512);
+    mc_put_tag(&out, MC_NBT_COMPOUND, ANVIL_OVERWORLD);
+    mc_put_tag(&out, MC_NBT_COMPOUND, "type");
+    mc_put_integer(&out, MC_NBT_BYTE, "has_skylight", 0);
+    mc_put_integer(&out, MC_NBT_INT, "min_y", -128);
+    mc_put_integer(&out, MC_NBT_INT, "height", 512);
     for (size_t i = 0; i < depth + 2; i++)
-        nbt_put_end(&out);
-    buffer stored = compress_as(ANVIL_GZIP, nbt_written(&out));
+        mc_put_end(&out);
+    mc_buffer stored = compress_as(ANVIL_GZIP, mc_span_of(&out));
     write_file(path, stored.bytes, stored.size);
-    buffer_free(&stored);
-    buffer_free(&out);
+    mc_buffer_free(&stored);
+    mc_buffer_free(&out);
 }
 
 static void assert_settings_apply(void) {
@@ -166,14 +166,14 @@ static void settings_give_the_type(void **state) {
 }
 
 static void assert_inferred(anvil_sky sky, anvil_sky_source source) {
-    block_table *blocks = block_table_create(NULL);
+    mc_blocks *blocks = block_table_create(NULL);
     anvil_world world = find("backup", NULL);
-    problem why;
+    mc_error why;
     assert_done(anvil_infer_sky(&world.dimensions[0], blocks, &why), &why);
     assert_int_equal(world.dimensions[0].sky, sky);
     assert_int_equal(world.dimensions[0].sky_source, source);
     anvil_world_free(&world);
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
 }
 
 static void an_unknown_sky_goes_by_the_lit_chunks(void **state) {
@@ -192,9 +192,9 @@ static void an_unknown_sky_goes_by_the_lit_chunks(void **state) {
 
 static void loading_keeps_the_finished_chunks(void **state) {
     (void)state;
-    block_table *blocks = block_table_create(NULL);
+    mc_blocks *blocks = block_table_create(NULL);
     anvil_loaded loaded;
-    problem why;
+    mc_error why;
     store_chunk("w/DIM1/region", &(chunk_recipe){5, 5, .status = "minecraft:noise"});
     assert_false(anvil_load(&loaded, "w", blocks, 0, &why));
     assert_mentions(why.message, "w/DIM1/region: it has no finished chunk");
@@ -214,7 +214,7 @@ static void loading_keeps_the_finished_chunks(void **state) {
     store_chunk("w/DIM1/region", &(chunk_recipe){8, 2, .status = ""});
     assert_false(anvil_load(&loaded, "w", blocks, 0, &why));
     assert_mentions(why.message, "chunk 8, 2: it has no Status");
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
 }
 
 int main(void) {

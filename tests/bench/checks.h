@@ -17,7 +17,7 @@
 #include "minecraft/base/error.h"
 
 // cmocka does not tell the analyser that a failure never returns.
-static inline void assert_done(bool done, const problem *why) {
+static inline void assert_done(bool done, const mc_error *why) {
     if (done)
         return;
     fail_msg("%s", why->message);

@@ -22,7 +22,7 @@ static void read_recordings(void) {
         falco_section_build(&recordings[i].rebuilt, i);
         snprintf(path, sizeof path, "%s/%.31s.bin", folder, recordings[i].rebuilt.name);
         FILE *file = fopen(path, "rb");
-        assert_done(file != NULL, &(problem){.message = "a section has no file of its name"});
+        assert_done(file != NULL, &(mc_error){.message = "a section has no file of its name"});
         assert_int_equal(fread(&recordings[i].falco, sizeof recordings[i].falco, 1, file), 1);
         fclose(file);
     }
@@ -49,7 +49,7 @@ static void rebuilt_blocks_are_falcos(void **state) {
 static void the_queues_light_is_falcos(void **state) {
     (void)state;
     read_recordings();
-    problem why;
+    mc_error why;
     queue_world *queue = queue_create_section(&falco_registry, FALCO_FLAGS, &why);
     for (const recording *each = recordings; each < recordings + FALCO_SECTIONS; each++) {
         wick_view view = falco_section_view(&each->rebuilt);
@@ -63,7 +63,7 @@ static void the_queues_light_is_falcos(void **state) {
 
 static void assert_modules_light(bool baseline_cpu) {
     session wick;
-    problem why;
+    mc_error why;
     bench run = {.module = getenv("WICK_MODULE")};
     assert_done(bench_open(&run, &wick, &falco_registry, 0, baseline_cpu, &why), &why);
     for (const recording *each = recordings; each < recordings + FALCO_SECTIONS; each++) {

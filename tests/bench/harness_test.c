@@ -7,42 +7,42 @@
 typedef struct fixture {
     bench run;
     bench_row row;
-    problem why;
+    mc_error why;
     char printed[1024];
     char output[4];
     const char *wick_writes, *baseline_writes; // NULL fails
     long wick_runs, baseline_runs, preparations;
 } fixture;
 
-static bool write_output(fixture *self, const char *text, problem *why) {
+static bool write_output(fixture *self, const char *text, mc_error *why) {
     if (!text)
-        return problem_set(why, "out of order");
+        return mc_fail(why, "out of order");
     for (size_t i = 0; text[i]; i++)
         self->output[i] = text[i];
     return true;
 }
 
-static bool run_wick(void *context, problem *why) {
+static bool run_wick(void *context, mc_error *why) {
     fixture *self = context;
     self->wick_runs++;
     return write_output(self, self->wick_writes, why);
 }
 
-static bool run_baseline(void *context, problem *why) {
+static bool run_baseline(void *context, mc_error *why) {
     fixture *self = context;
     self->baseline_runs++;
     return write_output(self, self->baseline_writes, why);
 }
 
-static bool prepare(void *context, problem *why) {
+static bool prepare(void *context, mc_error *why) {
     (void)why;
     ((fixture *)context)->preparations++;
     return true;
 }
 
-static bool refuse(void *context, problem *why) {
+static bool refuse(void *context, mc_error *why) {
     (void)context;
-    return problem_set(why, "not alike");
+    return mc_fail(why, "not alike");
 }
 
 static fixture *make_fixture(const char *wick_writes, const char *baseline_writes) {

@@ -98,14 +98,14 @@ static fixture *make_world(uint32_t seed) {
 }
 
 static queue_world *make_queue(const fixture *world) {
-    problem why;
+    mc_error why;
     queue_world *queue = queue_create(&registry, &world->area, &why);
     assert_done(queue != NULL, &why);
     return queue;
 }
 
 static void light_from_scratch(const fixture *world, queue_world *queue, light_copy *copy) {
-    problem why;
+    mc_error why;
     memset(copy->memory, 0, copy->bytes);
     assert_done(queue_light(queue, &world->supplier, &why), &why);
     assert_done(queue_deliver(queue, light_copy_deliver, copy, &why), &why);
@@ -148,7 +148,7 @@ static void lone_sections_equal_the_modules(void **state) {
     for (uint32_t seed = 0; seed < 60; seed++) {
         fixture *world = make_world(seed);
         uint32_t flags = world->area.flags & WICK_WORLD_ENTERED_FACE;
-        problem why;
+        mc_error why;
         queue_world *queue = queue_create_section(&registry, flags, &why);
         wick_view view = {.size = sizeof view, .bits = 8, .data = world->cells[0][0][0]};
         for (uint32_t kind = 0; kind < 2; kind++) {
@@ -224,7 +224,7 @@ static void reported_updates_equal_light_from_scratch(void **state) {
 
 static void bad_input_is_named(void **state) {
     (void)state;
-    problem why;
+    mc_error why;
     assert_null(queue_create(&registry, &(queue_area){.width = 1, .depth = 1, .height = 8}, &why));
     assert_mentions(why.message, "8 high");
     assert_null(
@@ -242,7 +242,7 @@ static void bad_input_is_named(void **state) {
 
 static int open_module(void **state) {
     static session wick;
-    problem why;
+    mc_error why;
     assert_done(
         bench_open(&(bench){.module = getenv("WICK_MODULE")}, &wick, &registry, 0, false, &why),
         &why);

@@ -22,17 +22,17 @@ typedef struct summary {
 // By name, since the numbers of states depend on the order in which they were asked for.
 static uint64_t hash_section(const terrain *land, const terrain_section *section, uint64_t hash) {
     for (uint32_t i = 0; i < section->palette_count; i++) {
-        const char *name = block_table_name(land->blocks, section->palette[i]);
+        const char *name = mc_blocks_name(land->blocks, section->palette[i]);
         hash = XXH64(name, strlen(name), hash);
     }
     return XXH64(section->words, terrain_word_count(section->bits) * sizeof(uint64_t), hash);
 }
 
 static void summarise_light(const terrain *land, summary *facts) {
-    problem why;
+    mc_error why;
     light_copy light;
     light_copy_init(&light, &land->area);
-    queue_world *queue = queue_create(block_table_registry(land->blocks), &land->area, &why);
+    queue_world *queue = queue_create(mc_blocks_registry(land->blocks), &land->area, &why);
     assert_done(queue && queue_light(queue, &land->supplier, &why) &&
                     queue_deliver(queue, light_copy_deliver, &light, &why),
                 &why);
@@ -56,7 +56,7 @@ static summary summarise(const terrain *land) {
 
 static void the_generated_terrain_is_pinned(void **state) {
     (void)state;
-    problem why;
+    mc_error why;
     terrain *land = terrain_generate(&why);
     assert_done(land != NULL, &why);
     summary facts = summarise(land);
@@ -87,7 +87,7 @@ static void packed_states_read_back(void **state) {
                 terrain_state_at(land, -16 + cell % 16, -16 + cell / 256, 48 + cell / 16 % 16),
                 states[cell]);
     }
-    assert_int_equal(terrain_state_at(land, -17, -1, 48), BLOCK_AIR);
+    assert_int_equal(terrain_state_at(land, -17, -1, 48), MC_AIR);
     terrain_destroy(land);
 }
 
@@ -110,7 +110,7 @@ static void the_largest_square_avoids_holes(void **state) {
 static void a_real_world_gives_its_known_square(void **state) {
     (void)state;
     char path[PATH_MAX];
-    problem why;
+    mc_error why;
     find_data(path, sizeof path, "worlds/overworld-1.21.3");
     terrain *land = terrain_load(path, &why);
     assert_done(land != NULL, &why);
@@ -125,7 +125,7 @@ static void a_real_world_gives_its_known_square(void **state) {
 static void a_world_without_finished_chunks_is_refused(void **state) {
     (void)state;
     char path[PATH_MAX];
-    problem why;
+    mc_error why;
     find_data(path, sizeof path, "worlds/lz4-1.21.11-unlit");
     assert_null(terrain_load(path, &why));
     assert_mentions(why.message, "no finished chunk");

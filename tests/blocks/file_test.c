@@ -11,7 +11,7 @@
 #define LAMP "mod:lamp[lit=true,size=2]"
 #define LAMP_ROW "7\t" LAMP "\t12\t3\tF\t0\t" MASK "\t0\t0\t0"
 
-static bool load_bytes(block_table *table, const void *bytes, size_t length, problem *why) {
+static bool load_bytes(mc_blocks *table, const void *bytes, size_t length, mc_error *why) {
     char path[] = "/tmp/wick-blocks-XXXXXX.tsv";
     int file = mkstemps(path, 4);
     assert_true(file >= 0);
@@ -22,17 +22,17 @@ static bool load_bytes(block_table *table, const void *bytes, size_t length, pro
     return loaded;
 }
 
-static void load(block_table *table, const char *text) {
-    problem why;
+static void load(mc_blocks *table, const char *text) {
+    mc_error why;
     if (!load_bytes(table, text, strlen(text), &why))
         fail_msg("%s, in:\n%s", why.message, text);
 }
 
-static void expect_lamp(block_table *table) {
+static void expect_lamp(mc_blocks *table) {
     wick_block_info expected = {.size = sizeof expected,
                                 .emission = 12,
                                 .opacity = 3,
-                                .flags = WICK_BLOCK_HEIGHTMAP(BLOCK_HEIGHTMAP_WORLD_SURFACE),
+                                .flags = WICK_BLOCK_HEIGHTMAP(MC_HEIGHTMAP_WORLD_SURFACE),
                                 .faces[WICK_FACE_NORTH] = {0x00ff, 0x000e, [15] = 0x8001}};
     memset(expected.faces[WICK_FACE_DOWN], 0xff, sizeof expected.faces[0]);
     wick_block_info info = info_of(table, typed(table, LAMP));
@@ -64,10 +64,10 @@ static void a_table_reads_the_same_however_it_was_saved(void **fixture) {
         ";3,00;\xa0 12;\"caf\xe9; new\";" MASK ";0;0;0;0;F\n",
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        block_table *table = block_table_create(NULL);
+        mc_blocks *table = block_table_create(NULL);
         load(table, forms[i]);
         expect_lamp(table);
-        block_table_destroy(table);
+        mc_blocks_destroy(table);
     }
 }
 
@@ -81,15 +81,15 @@ static void utf16_is_read_in_both_orders_and_needs_its_mark(void **fixture) {
         bytes[1 - low] = 0xfe;
         for (size_t i = 0; text[i]; i++)
             bytes[2 + 2 * i + low] = (unsigned char)text[i];
-        block_table *table = block_table_create(NULL);
-        problem why;
+        mc_blocks *table = block_table_create(NULL);
+        mc_error why;
         assert_int_equal(load_bytes(table, bytes + skipped, sizeof bytes - skipped, &why),
                          !skipped);
         if (skipped)
             expect_message(&why, "UTF-16 needs a byte-order mark");
         else
             expect_lamp(table);
-        block_table_destroy(table);
+        mc_blocks_destroy(table);
     }
 }
 
@@ -124,17 +124,17 @@ static void mistakes_name_the_line_and_the_cause(void **fixture) {
         {"redstone_lamp[lit=ture]\t1\t1\n", ":1: lit of redstone_lamp cannot be \"ture\""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        block_table *table = block_table_create(NULL);
-        problem why = {0};
+        mc_blocks *table = block_table_create(NULL);
+        mc_error why = {0};
         if (load_bytes(table, cases[i][0], strlen(cases[i][0]), &why))
             fail_msg("accepted:\n%s", cases[i][0]);
         expect_message(&why, cases[i][1]);
-        block_table_destroy(table);
+        mc_blocks_destroy(table);
     }
 }
 
 static void what_is_no_text_file_is_refused(void **fixture) {
-    problem why;
+    mc_error why;
     assert_false(block_table_load_file(*fixture, "/no/such.tsv", &why));
     assert_string_equal(why.message, "/no/such.tsv: No such file or directory");
     assert_false(block_table_load_file(*fixture, "/", &why));
@@ -145,7 +145,7 @@ static void what_is_no_text_file_is_refused(void **fixture) {
 
 static void a_file_cannot_change_states_in_use(void **fixture) {
     typed(*fixture, "stone");
-    problem why;
+    mc_error why;
     assert_false(load_bytes(*fixture, "stone 1 1", 9, &why));
     expect_message(&why, "before any state is used");
 }
@@ -160,21 +160,20 @@ static void the_fuller_row_and_then_the_later_file_win(void **fixture) {
     expect_light(*fixture, "loom[facing=east]", 5, 5);
     expect_light(*fixture, "short_grass", 7, 7);
     expect_light(*fixture, "air", 6, 0);
-    assert_true(block_table_is_air(*fixture, BLOCK_AIR));
+    assert_true(mc_blocks_is_air(*fixture, MC_AIR));
 }
 
 static void a_mods_block_is_known_where_a_row_fits(void **fixture) {
-    block_table *table = *fixture;
+    mc_blocks *table = *fixture;
     load(table, "m:lamp[lit=false,size=1] 0 15\nm:lamp[lit=true,size=2] 9 15\nm:pipe 0 2\n");
-    assert_string_equal(block_table_name(table, typed(table, "m:lamp")),
-                        "m:lamp[lit=false,size=1]");
+    assert_string_equal(mc_blocks_name(table, typed(table, "m:lamp")), "m:lamp[lit=false,size=1]");
     assert_int_equal(typed(table, "m:lamp[lit=true]"), typed(table, "m:lamp[size=2,lit=true]"));
     expect_refusal(table, "m:lamp[lt=true]", "m:lamp has no property \"lt\"");
     expect_refusal(table, "m:lamp[lit=true,size=1]", "no row of a blocks file describes");
     expect_refusal(table, "m:lampp", "did you mean \"m:lamp\"?");
-    assert_true(block_table_is_unknown(table, saved(table, "m:lamp[lit=true,size=1]", 4000)));
+    assert_true(mc_blocks_is_unknown(table, saved(table, "m:lamp[lit=true,size=1]", 4000)));
     uint32_t pipe = saved(table, "m:pipe[axis=x]", 4000);
-    assert_string_equal(block_table_name(table, pipe), "m:pipe[axis=x]");
+    assert_string_equal(mc_blocks_name(table, pipe), "m:pipe[axis=x]");
     assert_int_equal(info_of(table, pipe).opacity, 2);
 }
 
@@ -228,7 +227,7 @@ static void the_index_of_rows_agrees_with_a_scan(void **fixture) {
     (void)fixture;
     enum { ROWS = 12, PER_FILE = 4 };
     for (unsigned seed = 0; seed < 100; seed++) {
-        block_table *table = block_table_create(NULL);
+        mc_blocks *table = block_table_create(NULL);
         random_row rows[ROWS];
         char file[PER_FILE * 80], name[64];
         for (int i = 0, length = 0, random = (int)seed; i < ROWS; i++) {
@@ -249,12 +248,12 @@ static void the_index_of_rows_agrees_with_a_scan(void **fixture) {
         for (int n = 0; n < 27; n++) {
             const int values[3] = {n % 3, n / 3 % 3, n / 9};
             spell_row(values, name);
-            const uint32_t state = saved(table, name, BLOCK_NEWEST_VERSION);
+            const uint32_t state = saved(table, name, MC_NEWEST_VERSION);
             assert_int_equal(
-                block_table_is_unknown(table, state) ? -1 : (int)info_of(table, state).emission,
+                mc_blocks_is_unknown(table, state) ? -1 : (int)info_of(table, state).emission,
                 winner_by_scanning(rows, ROWS, values));
         }
-        block_table_destroy(table);
+        mc_blocks_destroy(table);
     }
 }
 

@@ -14,35 +14,35 @@ static inline int open_table(void **fixture) {
 }
 
 static inline int close_table(void **fixture) {
-    block_table_destroy(*fixture);
+    mc_blocks_destroy(*fixture);
     return 0;
 }
 
 #define TABLE_TEST(test) cmocka_unit_test_setup_teardown(test, open_table, close_table)
 
-static inline uint32_t typed(block_table *table, const char *text) {
+static inline uint32_t typed(mc_blocks *table, const char *text) {
     uint32_t state = 0;
-    problem why;
-    if (!block_table_parse(table, text, &state, &why))
+    mc_error why;
+    if (!mc_blocks_parse(table, text, &state, &why))
         fail_msg("%s: %s", text, why.message);
     return state;
 }
 
-static inline uint32_t saved(block_table *table, const char *text, int32_t data_version) {
+static inline uint32_t saved(mc_blocks *table, const char *text, int32_t data_version) {
     uint32_t state = 0;
-    problem why;
-    if (!block_table_intern_text(table, text_of(text), data_version, &state, &why))
+    mc_error why;
+    if (!mc_blocks_intern_text(table, mc_text_of(text), data_version, &state, &why))
         fail_msg("%s: %s", text, why.message);
     return state;
 }
 
-static inline wick_block_info info_of(const block_table *table, uint32_t state) {
+static inline wick_block_info info_of(const mc_blocks *table, uint32_t state) {
     wick_block_info info = {.size = sizeof info};
-    block_table_describe(table, state, &info);
+    mc_blocks_describe(table, state, &info);
     return info;
 }
 
-static inline void expect_light(block_table *table, const char *text, uint32_t emission,
+static inline void expect_light(mc_blocks *table, const char *text, uint32_t emission,
                                 uint32_t opacity) {
     wick_block_info info = info_of(table, typed(table, text));
     if (info.emission != emission || info.opacity != opacity)
@@ -50,18 +50,18 @@ static inline void expect_light(block_table *table, const char *text, uint32_t e
                  info.opacity, emission, opacity);
 }
 
-static inline void expect_message(const problem *why, const char *part) {
+static inline void expect_message(const mc_error *why, const char *part) {
     if (!strstr(why->message, part))
         fail_msg("\"%s\" does not say \"%s\"", why->message, part);
 }
 
-static inline void expect_refusal(block_table *table, const char *text, const char *cause) {
-    uint32_t state, count = block_table_state_count(table);
-    problem why = {0};
-    if (block_table_parse(table, text, &state, &why))
+static inline void expect_refusal(mc_blocks *table, const char *text, const char *cause) {
+    uint32_t state, count = mc_blocks_state_count(table);
+    mc_error why = {0};
+    if (mc_blocks_parse(table, text, &state, &why))
         fail_msg("%s was accepted", text);
     expect_message(&why, cause);
-    assert_int_equal(block_table_state_count(table), count);
+    assert_int_equal(mc_blocks_state_count(table), count);
 }
 
 #endif

@@ -22,9 +22,9 @@ static glob_t find_tables(void) {
 }
 
 // Writes a state as the tables do, so that the check needs no parser.
-static void write_row(const block_table *table, uint32_t state, char row[1024]) {
+static void write_row(const mc_blocks *table, uint32_t state, char row[1024]) {
     wick_block_info info = info_of(table, state);
-    row += sprintf(row, "%s\t%u\t%u", block_table_name(table, state), info.emission, info.opacity);
+    row += sprintf(row, "%s\t%u\t%u", mc_blocks_name(table, state), info.emission, info.opacity);
     for (int face = 0; face < 6; face++) {
         char mask[65];
         for (size_t v = 0; v < 16; v++)
@@ -36,7 +36,7 @@ static void write_row(const block_table *table, uint32_t state, char row[1024]) 
     }
 }
 
-static void expect_every_row(block_table *table, const char *path) {
+static void expect_every_row(mc_blocks *table, const char *path) {
     FILE *file = fopen(path, "r");
     assert_non_null(file);
     char line[1024], name[512], ours[1024];
@@ -62,7 +62,7 @@ static void every_state_of_the_game_is_described_exactly(void **fixture) {
 
 static void the_tables_load_as_blocks_files(void **fixture) {
     glob_t tables = find_tables();
-    problem why;
+    mc_error why;
     for (size_t i = 0; i < tables.gl_pathc; i++)
         if (!block_table_load_file(*fixture, tables.gl_pathv[i], &why))
             fail_msg("%s", why.message);
@@ -72,11 +72,11 @@ static void the_tables_load_as_blocks_files(void **fixture) {
 }
 
 // The table holds the game's states already, so a block that adds one is our invention.
-static bool is_in_the_game(void *table, block_text name) {
-    uint32_t state, known = block_table_state_count(table);
-    assert_true(block_table_intern(table, name, NULL, 0, BLOCK_NEWEST_VERSION, &state, NULL));
+static bool is_in_the_game(void *table, mc_text name) {
+    uint32_t state, known = mc_blocks_state_count(table);
+    assert_true(mc_blocks_intern(table, name, NULL, 0, MC_NEWEST_VERSION, &state, NULL));
     if (state >= known)
-        fail_msg("the game has no %s", block_table_name(table, state));
+        fail_msg("the game has no %s", mc_blocks_name(table, state));
     return true;
 }
 
@@ -90,23 +90,23 @@ static const char new_in_26_3[] =
     "{white,orange,magenta,light_blue,yellow,lime,pink,gray,light_gray,cyan,purple,blue,brown,"
     "green,red,black}_{wool,concrete}_{stairs,slab}";
 
-static bool is_known(void *table, block_text name) {
+static bool is_known(void *table, mc_text name) {
     uint32_t state;
-    assert_true(block_table_intern(table, name, NULL, 0, BLOCK_NEWEST_VERSION, &state, NULL));
-    if (block_table_is_unknown(table, state))
-        fail_msg("%s is unknown", block_table_name(table, state));
+    assert_true(mc_blocks_intern(table, name, NULL, 0, MC_NEWEST_VERSION, &state, NULL));
+    if (mc_blocks_is_unknown(table, state))
+        fail_msg("%s is unknown", mc_blocks_name(table, state));
     return true;
 }
 
 static void the_blocks_of_26_3_are_known(void **fixture) {
-    brace_expand(new_in_26_3, is_known, *fixture);
+    mc_brace_expand(new_in_26_3, is_known, *fixture);
 }
 
 static void no_pattern_names_a_block_that_the_game_lacks(void **fixture) {
     every_state_of_the_game_is_described_exactly(fixture);
     the_blocks_of_26_3_are_known(fixture);
-    for (size_t i = 0; i < vanilla_family_count; i++)
-        brace_expand(vanilla_families[i].names, is_in_the_game, *fixture);
+    for (size_t i = 0; i < mc_vanilla_family_count; i++)
+        mc_brace_expand(mc_vanilla_families[i].names, is_in_the_game, *fixture);
 }
 
 int main(void) {

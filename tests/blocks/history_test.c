@@ -32,23 +32,22 @@ static void old_spellings_are_todays_states(void **fixture) {
         {V1_18, "chain[axis=x]", "iron_chain[axis=x]"},
         {V1_18, "torchflower_crop[age=2]", "torchflower"},
         {V1_21_3, "creaking_heart[creaking=active]", "creaking_heart[creaking_heart_state=awake]"},
-        {BLOCK_NEWEST_VERSION, "grass", "short_grass"},
+        {MC_NEWEST_VERSION, "grass", "short_grass"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_string_equal(
-            block_table_name(*fixture, saved(*fixture, cases[i].old, cases[i].version)),
-            block_table_name(*fixture, typed(*fixture, cases[i].now)));
+            mc_blocks_name(*fixture, saved(*fixture, cases[i].old, cases[i].version)),
+            mc_blocks_name(*fixture, typed(*fixture, cases[i].now)));
 }
 
 static void a_mods_blocks_are_left_as_they_are(void **fixture) {
     static const char *const names[] = {"mod:grass", "mod:slate_wall[east=true]"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        assert_string_equal(block_table_name(*fixture, saved(*fixture, names[i], V1_14_4)),
-                            names[i]);
+        assert_string_equal(mc_blocks_name(*fixture, saved(*fixture, names[i], V1_14_4)), names[i]);
 }
 
-static void expect_name_of(block_table *table, uint32_t state, const char *expected) {
-    const wick_registry *registry = block_table_registry(table);
+static void expect_name_of(mc_blocks *table, uint32_t state, const char *expected) {
+    const wick_registry *registry = mc_blocks_registry(table);
     char name[128] = "";
     uint32_t length, id;
     assert_int_equal(
@@ -58,7 +57,7 @@ static void expect_name_of(block_table *table, uint32_t state, const char *expec
     assert_string_equal(name, expected);
     assert_int_equal(registry->id_of(registry->context, WICK_NAME_STATE, name, length, &id),
                      WICK_OK);
-    assert_int_equal(id, block_table_current(table, state));
+    assert_int_equal(id, mc_blocks_current(table, state));
 }
 
 static void each_version_has_its_own_light_under_the_games_name(void **fixture) {
@@ -74,7 +73,7 @@ static void each_version_has_its_own_light_under_the_games_name(void **fixture) 
         {"minecraft:barrier[waterlogged=true]", V1_20_4, V1_20_5, 0, 0, 1},
         {"minecraft:light[level=4,waterlogged=true]", V1_20_4, V1_20_5, 4, 4, 1},
     };
-    block_table *table = *fixture;
+    mc_blocks *table = *fixture;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const uint32_t old = saved(table, cases[i].name, cases[i].last_old);
         const uint32_t now = saved(table, cases[i].name, cases[i].first_new);
@@ -82,9 +81,9 @@ static void each_version_has_its_own_light_under_the_games_name(void **fixture) 
         assert_int_equal(info_of(table, old).opacity, 0);
         expect_light(table, cases[i].name, cases[i].new_emission, cases[i].new_opacity);
         assert_int_equal(typed(table, cases[i].name), now);
-        assert_int_equal(block_table_current(table, old), now);
-        assert_int_equal(block_table_current(table, now), now);
-        assert_string_equal(block_table_name(table, old), cases[i].name);
+        assert_int_equal(mc_blocks_current(table, old), now);
+        assert_int_equal(mc_blocks_current(table, now), now);
+        assert_string_equal(mc_blocks_name(table, old), cases[i].name);
         expect_name_of(table, old, cases[i].name);
     }
 }
@@ -100,11 +99,11 @@ static void the_qualifier_is_read_and_never_written(void **fixture) {
     static const char qualified[] = "minecraft:enchanting_table[before=1.18]";
     const uint32_t dark = saved(*fixture, "enchanting_table", V1_17_1);
     assert_int_equal(typed(*fixture, qualified), dark);
-    assert_int_equal(saved(*fixture, qualified, BLOCK_NEWEST_VERSION), dark);
+    assert_int_equal(saved(*fixture, qualified, MC_NEWEST_VERSION), dark);
     // The game ignores such a property in a chunk.
     assert_int_equal(saved(*fixture, qualified, V1_18), typed(*fixture, "enchanting_table"));
     expect_refusal(*fixture, "enchanting_table[before=1.17]", "it takes 1.18");
-    assert_string_equal(block_table_name(*fixture, saved(*fixture, "m:b[before=1.18]", V1_18)),
+    assert_string_equal(mc_blocks_name(*fixture, saved(*fixture, "m:b[before=1.18]", V1_18)),
                         "m:b[before=1.18]");
 }
 
@@ -128,9 +127,9 @@ static void a_state_is_written_in_the_words_of_its_chunks_version(void **fixture
         {V1_14_4, "mod:iron_chain[east=low]"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        char name[BLOCK_MAX_NAME_BYTES];
+        char name[MC_MAX_NAME_BYTES];
         const uint32_t state = saved(*fixture, cases[i].name, cases[i].version);
-        assert_true(block_table_name_in_version(*fixture, state, cases[i].version, name));
+        assert_true(mc_blocks_name_in_version(*fixture, state, cases[i].version, name));
         assert_string_equal(name, cases[i].name);
     }
 }
@@ -145,15 +144,15 @@ static void a_block_is_missing_from_the_versions_before_it(void **fixture) {
         {"copper_block", V1_16, V1_17_1},    {"iron_chain", V1_15_2, V1_16},
         {"beehive", V1_14_4, V1_15_2},
     };
-    char name[BLOCK_MAX_NAME_BYTES];
+    char name[MC_MAX_NAME_BYTES];
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const uint32_t state = typed(*fixture, cases[i].name);
-        assert_true(block_table_name_in_version(*fixture, state, cases[i].with, name));
-        assert_false(block_table_name_in_version(*fixture, state, cases[i].without, name));
-        assert_string_equal(name, block_table_name(*fixture, state));
+        assert_true(mc_blocks_name_in_version(*fixture, state, cases[i].with, name));
+        assert_false(mc_blocks_name_in_version(*fixture, state, cases[i].without, name));
+        assert_string_equal(name, mc_blocks_name(*fixture, state));
     }
-    assert_true(block_table_name_in_version(*fixture, saved(*fixture, "mod:copper_pipe", V1_14_4),
-                                            V1_14_4, name));
+    assert_true(mc_blocks_name_in_version(*fixture, saved(*fixture, "mod:copper_pipe", V1_14_4),
+                                          V1_14_4, name));
 }
 
 int main(void) {

@@ -6,10 +6,10 @@
 
 #define LIST_BYTES 128
 
-static bool list_name(void *list, block_text name) {
+static bool list_name(void *list, mc_text name) {
     size_t used = strlen(list);
-    snprintf((char *)list + used, LIST_BYTES - used, "%.*s;", TEXT_SHOWN(name));
-    return !text_is(name, "stop");
+    snprintf((char *)list + used, LIST_BYTES - used, "%.*s;", MC_SHOWN(name));
+    return !mc_text_is(name, "stop");
 }
 
 static void patterns_expand_in_order(void **fixture) {
@@ -22,7 +22,7 @@ static void patterns_expand_in_order(void **fixture) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char list[LIST_BYTES] = "";
-        bool finished = brace_expand(cases[i][0], list_name, list);
+        bool finished = mc_brace_expand(cases[i][0], list_name, list);
         assert_string_equal(list, cases[i][1]);
         assert_int_equal(finished, strstr(list, "stop") == NULL);
     }
@@ -31,20 +31,20 @@ static void patterns_expand_in_order(void **fixture) {
 static void a_rule_allows_its_words_and_ranges_alone(void **fixture) {
     (void)fixture;
     const char *list = " open  age=7|2..10|old ?era=1.18 ";
-    property_definition definition;
-    assert_false(property_schema_find(list, text_of("ag"), &definition));
-    assert_true(property_schema_find(list, text_of("open"), &definition));
-    assert_true(text_is(property_default(&definition), "false"));
-    assert_true(property_schema_find(list, text_of("era"), &definition));
+    mc_property_schema definition;
+    assert_false(mc_schema_find(list, mc_text_of("ag"), &definition));
+    assert_true(mc_schema_find(list, mc_text_of("open"), &definition));
+    assert_true(mc_text_is(mc_schema_default(&definition), "false"));
+    assert_true(mc_schema_find(list, mc_text_of("era"), &definition));
     assert_true(definition.optional);
-    assert_true(property_schema_find(list, text_of("age"), &definition));
-    assert_true(text_is(property_default(&definition), "7"));
+    assert_true(mc_schema_find(list, mc_text_of("age"), &definition));
+    assert_true(mc_text_is(mc_schema_default(&definition), "7"));
     static const char *const allowed[] = {"2", "10", "old"};
     static const char *const refused[] = {"1", "11", "07", "-3", "2..10", "ol", "99999999999"};
     for (size_t i = 0; i < COUNT_OF(allowed); i++)
-        assert_true(property_allows(&definition, text_of(allowed[i])));
+        assert_true(mc_schema_allows(&definition, mc_text_of(allowed[i])));
     for (size_t i = 0; i < COUNT_OF(refused); i++)
-        assert_false(property_allows(&definition, text_of(refused[i])));
+        assert_false(mc_schema_allows(&definition, mc_text_of(refused[i])));
 }
 
 int main(void) {

@@ -5,19 +5,19 @@
 #include "fixture.h"
 
 static void all_spellings_of_a_state_share_one_dense_number(void **fixture) {
-    block_table *table = *fixture;
-    assert_int_equal(typed(table, "minecraft:air"), BLOCK_AIR);
+    mc_blocks *table = *fixture;
+    assert_int_equal(typed(table, "minecraft:air"), MC_AIR);
     assert_int_equal(typed(table, "oak_stairs[facing=north]"), 1);
     assert_int_equal(typed(table, "oak_stairs[]"), 1);
     assert_int_equal(typed(table, " minecraft:oak_stairs[ shape = straight, half=bottom ] "), 1);
-    const block_property properties[] = {{text_of("half"), text_of("bottom")},
-                                         {text_of("retired"), text_of("true")}};
+    const mc_property properties[] = {{mc_text_of("half"), mc_text_of("bottom")},
+                                      {mc_text_of("retired"), mc_text_of("true")}};
     uint32_t state;
-    assert_true(block_table_intern(table, (block_text){"oak_stairs and more", 10}, properties, 2,
-                                   BLOCK_NEWEST_VERSION, &state, NULL));
+    assert_true(mc_blocks_intern(table, (mc_text){"oak_stairs and more", 10}, properties, 2,
+                                 MC_NEWEST_VERSION, &state, NULL));
     assert_int_equal(state, 1);
     assert_int_equal(typed(table, "oak_stairs[facing=east]"), 2);
-    assert_int_equal(block_table_state_count(table), 3);
+    assert_int_equal(mc_blocks_state_count(table), 3);
 }
 
 static void typed_mistakes_are_named(void **fixture) {
@@ -46,8 +46,8 @@ static void typed_mistakes_are_named(void **fixture) {
 }
 
 static void what_a_world_held_is_still_refused_when_typed(void **fixture) {
-    saved(*fixture, "mod:lamp", BLOCK_NEWEST_VERSION);
-    saved(*fixture, "stone[old=1]", BLOCK_NEWEST_VERSION);
+    saved(*fixture, "mod:lamp", MC_NEWEST_VERSION);
+    saved(*fixture, "stone[old=1]", MC_NEWEST_VERSION);
     expect_refusal(*fixture, "mod:lamp", "unknown block");
     expect_refusal(*fixture, "stone[old=1]", "no property");
 }
@@ -61,31 +61,31 @@ static void oversized_states_are_refused(void **fixture) {
         const char *cause;
     } cases[] = {
         {sizeof letters, 0, 0, "a name is longer than 255 bytes"},
-        {5, BLOCK_MAX_PROPERTIES + 1, 1, "more than 32 properties"},
+        {5, MC_MAX_PROPERTIES + 1, 1, "more than 32 properties"},
         {5, 10, 250, "is longer than 2047 bytes"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        block_property properties[BLOCK_MAX_PROPERTIES + 1];
+        mc_property properties[MC_MAX_PROPERTIES + 1];
         for (size_t p = 0; p < cases[i].properties; p++)
-            properties[p] = (block_property){{letters, p + 1}, {letters, cases[i].value_length}};
+            properties[p] = (mc_property){{letters, p + 1}, {letters, cases[i].value_length}};
         uint32_t state;
-        problem why;
-        assert_false(block_table_intern(*fixture, (block_text){letters, cases[i].name_length},
-                                        properties, cases[i].properties, 0, &state, &why));
+        mc_error why;
+        assert_false(mc_blocks_intern(*fixture, (mc_text){letters, cases[i].name_length},
+                                      properties, cases[i].properties, 0, &state, &why));
         expect_message(&why, cases[i].cause);
     }
 }
 
 static void unknown_blocks_keep_their_names_and_are_listed_once(void **fixture) {
-    block_table *table = *fixture;
+    mc_blocks *table = *fixture;
     static const char *const states[] = {"z:pipe[b=1,a=2]", "z:pipe[a=3]", "snow[layers=9]",
                                          "stone",           "a:ore",       "maple_log"};
     for (size_t i = 0; i < COUNT_OF(states); i++)
-        assert_int_equal(block_table_is_unknown(table, saved(table, states[i], 4000)), i != 3);
-    assert_string_equal(block_table_name(table, 1), "z:pipe[a=2,b=1]");
+        assert_int_equal(mc_blocks_is_unknown(table, saved(table, states[i], 4000)), i != 3);
+    assert_string_equal(mc_blocks_name(table, 1), "z:pipe[a=2,b=1]");
     const char *names[4] = {NULL, NULL, NULL, "untouched"};
-    assert_int_equal(block_table_unknown_names(table, NULL, 0), 4);
-    assert_int_equal(block_table_unknown_names(table, names, 3), 4);
+    assert_int_equal(mc_blocks_unknown_names(table, NULL, 0), 4);
+    assert_int_equal(mc_blocks_unknown_names(table, names, 3), 4);
     assert_string_equal(names[0], "a:ore");
     assert_string_equal(names[1], "minecraft:maple_log");
     assert_string_equal(names[2], "minecraft:snow[layers=9]");
@@ -93,15 +93,15 @@ static void unknown_blocks_keep_their_names_and_are_listed_once(void **fixture) 
 }
 
 static void the_registry_describes_unknown_blocks_as_assumed(void **fixture) {
-    const wick_registry *registry = block_table_registry(*fixture);
+    const wick_registry *registry = mc_blocks_registry(*fixture);
     uint32_t unknown = saved(*fixture, "mod:ore", 4000);
     wick_block_info info = {.size = sizeof info};
     assert_int_equal(registry->describe(registry->context, unknown, &info), WICK_ABSENT);
-    block_table_assume(*fixture, UNKNOWN_BLOCKS_OPAQUE);
+    mc_blocks_assume(*fixture, MC_UNKNOWN_OPAQUE);
     assert_int_equal(registry->describe(registry->context, unknown, &info), WICK_OK);
     assert_int_equal(info.opacity, 15);
-    assert_int_equal(info_of(*fixture, BLOCK_AIR).opacity, 0);
-    block_table_assume(*fixture, UNKNOWN_BLOCKS_TRANSPARENT);
+    assert_int_equal(info_of(*fixture, MC_AIR).opacity, 0);
+    mc_blocks_assume(*fixture, MC_UNKNOWN_TRANSPARENT);
     assert_int_equal(registry->describe(registry->context, unknown, &info), WICK_OK);
     assert_int_equal(info.opacity, 0);
     assert_int_equal(info.size, sizeof info);
@@ -112,15 +112,14 @@ static void only_air_is_air_and_all_else_is_surface(void **fixture) {
     static const char *const states[] = {"air", "cave_air", "void_air", "light", "mod:air"};
     for (size_t i = 0; i < COUNT_OF(states); i++) {
         uint32_t state = saved(*fixture, states[i], 4000);
-        assert_int_equal(block_table_is_air(*fixture, state), i < 3);
+        assert_int_equal(mc_blocks_is_air(*fixture, state), i < 3);
         assert_int_equal(info_of(*fixture, state).flags,
-                         i < 3 ? WICK_BLOCK_AIR
-                               : WICK_BLOCK_HEIGHTMAP(BLOCK_HEIGHTMAP_WORLD_SURFACE));
+                         i < 3 ? WICK_BLOCK_AIR : WICK_BLOCK_HEIGHTMAP(MC_HEIGHTMAP_WORLD_SURFACE));
     }
 }
 
 static void the_registry_turns_names_into_numbers_and_back(void **fixture) {
-    const wick_registry *registry = block_table_registry(*fixture);
+    const wick_registry *registry = mc_blocks_registry(*fixture);
     void *table = registry->context;
     uint32_t id, length;
     char name[32] = "";
@@ -133,12 +132,12 @@ static void the_registry_turns_names_into_numbers_and_back(void **fixture) {
     assert_int_equal(registry->id_of(table, 7, "stone", 5, &id), WICK_ABSENT);
 
     assert_int_equal(registry->id_of(table, WICK_NAME_BIOME, "plains", 6, &id), WICK_OK);
-    assert_int_equal(id, BIOME_PLAINS);
+    assert_int_equal(id, MC_PLAINS);
     assert_int_equal(registry->id_of(table, WICK_NAME_BIOME, "pack:cave/deep", 14, &id), WICK_OK);
     assert_int_equal(registry->name_of(table, WICK_NAME_BIOME, id, name, 32, &length), WICK_OK);
     assert_string_equal(name, "pack:cave/deep");
-    assert_string_equal(block_table_biome_name(*fixture, BIOME_PLAINS), "minecraft:plains");
-    assert_null(block_table_biome_name(*fixture, id + 1));
+    assert_string_equal(mc_blocks_biome_name(*fixture, MC_PLAINS), "minecraft:plains");
+    assert_null(mc_blocks_biome_name(*fixture, id + 1));
     assert_int_equal(registry->id_of(table, WICK_NAME_BIOME, "a b", 3, &id), WICK_ABSENT);
 }
 
@@ -146,7 +145,7 @@ enum { RACERS = 4, RACED_NAMES = 5003 }; // a prime, so that every stride visits
 
 typedef struct racer {
     pthread_t thread;
-    block_table *table;
+    mc_blocks *table;
     uint32_t stride, mistakes;
     uint32_t states[RACED_NAMES];
 } racer;
@@ -158,8 +157,8 @@ static void *race(void *argument) {
         char name[32];
         snprintf(name, sizeof name, "mod:block_%u", i);
         self->mistakes +=
-            !block_table_intern(self->table, text_of(name), NULL, 0, 0, &self->states[i], NULL) ||
-            strcmp(block_table_name(self->table, self->states[i]), name) != 0;
+            !mc_blocks_intern(self->table, mc_text_of(name), NULL, 0, 0, &self->states[i], NULL) ||
+            strcmp(mc_blocks_name(self->table, self->states[i]), name) != 0;
     }
     return NULL;
 }
@@ -176,7 +175,7 @@ static void threads_agree_on_every_number(void **fixture) {
         assert_int_equal(racers[i].mistakes, 0);
         assert_memory_equal(racers[i].states, racers[0].states, sizeof racers[0].states);
     }
-    assert_int_equal(block_table_state_count(*fixture), 1 + RACED_NAMES);
+    assert_int_equal(mc_blocks_state_count(*fixture), 1 + RACED_NAMES);
 }
 
 int main(void) {

@@ -111,7 +111,7 @@ static void omitted_properties_take_their_defaults(void **fixture) {
         {"enchanting_table", "minecraft:enchanting_table"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_string_equal(block_table_name(*fixture, typed(*fixture, cases[i][0])), cases[i][1]);
+        assert_string_equal(mc_blocks_name(*fixture, typed(*fixture, cases[i][0])), cases[i][1]);
 }
 
 static void plausible_names_outside_the_game_are_unknown(void **fixture) {
@@ -120,38 +120,38 @@ static void plausible_names_outside_the_game_are_unknown(void **fixture) {
                                         "mod:stone",    "Stone",         "waxed_copper",
                                         "oak_stairs_",  "poplar_leaves", "potted_red_shrub"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (!block_table_is_unknown(*fixture, saved(*fixture, names[i], BLOCK_NEWEST_VERSION)))
+        if (!mc_blocks_is_unknown(*fixture, saved(*fixture, names[i], MC_NEWEST_VERSION)))
             fail_msg("%s is known", names[i]);
 }
 
-static bool expect_new_known_block(void *table, block_text name) {
-    uint32_t state, next = block_table_state_count(table);
-    assert_true(block_table_intern(table, name, NULL, 0, BLOCK_NEWEST_VERSION, &state, NULL));
-    if (state != next && !text_is(name, "air"))
-        fail_msg("%.*s is in two families", TEXT_SHOWN(name));
-    assert_int_equal(typed(table, block_table_name(table, state)), state);
+static bool expect_new_known_block(void *table, mc_text name) {
+    uint32_t state, next = mc_blocks_state_count(table);
+    assert_true(mc_blocks_intern(table, name, NULL, 0, MC_NEWEST_VERSION, &state, NULL));
+    if (state != next && !mc_text_is(name, "air"))
+        fail_msg("%.*s is in two families", MC_SHOWN(name));
+    assert_int_equal(typed(table, mc_blocks_name(table, state)), state);
     return true;
 }
 
 static void every_block_is_in_one_family_and_its_default_is_allowed(void **fixture) {
-    for (size_t i = 0; i < vanilla_family_count; i++)
-        brace_expand(vanilla_families[i].names, expect_new_known_block, *fixture);
-    assert_true(block_table_state_count(*fixture) > 1000);
+    for (size_t i = 0; i < mc_vanilla_family_count; i++)
+        mc_brace_expand(mc_vanilla_families[i].names, expect_new_known_block, *fixture);
+    assert_true(mc_blocks_state_count(*fixture) > 1000);
 }
 
-static uint32_t count_values(const property_definition *definition) {
+static uint32_t count_values(const mc_property_schema *definition) {
     uint32_t count = 0;
     for (int number = 0; number < 100; number++) {
         char digits[4];
         snprintf(digits, sizeof digits, "%d", number);
-        count += property_allows(definition, text_of(digits));
+        count += mc_schema_allows(definition, mc_text_of(digits));
     }
-    for (block_text values = definition->values; values.length > 0;)
-        count += text_take(&values, '|').bytes[0] > '9';
+    for (mc_text values = definition->values; values.length > 0;)
+        count += mc_text_take(&values, '|').bytes[0] > '9';
     return count;
 }
 
-static bool count_name(void *count, block_text name) {
+static bool count_name(void *count, mc_text name) {
     (void)name;
     ++*(uint32_t *)count;
     return true;
@@ -160,12 +160,12 @@ static bool count_name(void *count, block_text name) {
 static void there_are_as_many_states_as_in_26_3(void **fixture) {
     (void)fixture;
     uint32_t total = 0;
-    for (size_t i = 0; i < vanilla_family_count; i++) {
+    for (size_t i = 0; i < mc_vanilla_family_count; i++) {
         uint32_t states = 0;
-        brace_expand(vanilla_families[i].names, count_name, &states);
-        property_definition definition;
-        for (block_text list = text_of(vanilla_families[i].properties);
-             property_schema_next(&list, &definition);)
+        mc_brace_expand(mc_vanilla_families[i].names, count_name, &states);
+        mc_property_schema definition;
+        for (mc_text list = mc_text_of(mc_vanilla_families[i].properties);
+             mc_schema_next(&list, &definition);)
             states *= definition.optional ? 1 : count_values(&definition);
         total += states;
     }

@@ -13,15 +13,15 @@ unsigned darken(lit_chunk *chunk);
 
 // A chunk without light, flag, Starlight's tags and the sections that held nothing else. The caller
 // frees the result.
-buffer without_light(nbt_span nbt);
+mc_buffer without_light(mc_span nbt);
 
-void assert_same_but_for_light(nbt_span a, nbt_span b);
+void assert_same_but_for_light(mc_span a, mc_span b);
 
 // A finished chunk with its light and NBT, which the caller frees. Its states mean nothing.
-anvil_chunk *load_chunk(const char *folder, int32_t x, int32_t z);
+mc_chunk *load_chunk(const char *folder, int32_t x, int32_t z);
 
 // A chunk of a loaded world, amid its neighbours.
-anvil_neighbourhood chunks_around(const anvil_loaded *world, int32_t x, int32_t z);
+mc_neighbourhood chunks_around(const anvil_loaded *world, int32_t x, int32_t z);
 
 // The level that the world in `folder` has saved for a cell. `kind` is WICK_*_LIGHT.
 uint32_t saved_level(const char *folder, uint32_t kind, int32_t x, int32_t y, int32_t z);

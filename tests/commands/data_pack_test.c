@@ -24,7 +24,7 @@ static void write_text(const char *path, const char *text) {
 // Its regions are gone.
 static anvil_dimension settings_of(const char *folder) {
     anvil_world world;
-    problem why;
+    mc_error why;
     assert_done(anvil_find_world(&world, folder, NULL, &why), &why);
     anvil_dimension found = world.dimensions[0];
     anvil_world_free(&world);
@@ -59,7 +59,7 @@ static void the_last_enabled_pack_gives_the_type(void **state) {
     assert_mentions(RUN_HOST("verify", "w")->err, "deep/cave.json: line 2");
 }
 
-static anvil_height height_with(const char *type) {
+static mc_height height_with(const char *type) {
     write_text("w/datapacks/a/data/my/dimension_type/deep/cave.json", type);
     return settings_of(MOON).declared_height;
 }
@@ -68,9 +68,8 @@ static void numbers_are_read_as_the_game_reads_them(void **state) {
     (void)state;
     make_world();
     ENABLE("file/a");
-    anvil_height height =
-        height_with("{\"has_skylight\": true, \"min_y\": -64.0, \"height\": 3.84e2,"
-                    " \"fixed_time\": 18446744073709551615}");
+    mc_height height = height_with("{\"has_skylight\": true, \"min_y\": -64.0, \"height\": 3.84e2,"
+                                   " \"fixed_time\": 18446744073709551615}");
     assert_int_equal(height.first_section, -4);
     assert_int_equal(height.section_count, 24);
     height = height_with("{\"has_skylight\": true, \"height\": 384}");
@@ -83,14 +82,14 @@ static void json_that_would_fill_the_memory_is_passed_over(void **state) {
     (void)state;
     make_world();
     ENABLE("file/a");
-    buffer text = {0};
-    buffer_append(&text, "[", 1);
+    mc_buffer text = {0};
+    mc_put_bytes(&text, "[", 1);
     for (int i = 0; i < 1 << 19; i++)
-        buffer_append(&text, "{},", 3);
-    buffer_append(&text, "0]", sizeof "0]");
+        mc_put_bytes(&text, "{},", 3);
+    mc_put_bytes(&text, "0]", sizeof "0]");
     height_with((const char *)text.bytes);
     assert_mentions(settings_of(MOON).settings_fault.message, "cave.json: it has too many values");
-    buffer_free(&text);
+    mc_buffer_free(&text);
 }
 
 static void zip_pack(const char *method) {
@@ -113,7 +112,7 @@ static void a_zip_is_read_and_a_damaged_one_is_never_misread(void **state) {
     zip_pack("ZIP_DEFLATED");
     assert_int_equal(settings_of(MOON).declared_height.section_count, 32);
 
-    buffer zip = {0};
+    mc_buffer zip = {0};
     assert_true(file_read_all("w/datapacks/a.zip", 4096, &zip, NULL));
     for (size_t at = 0; at < zip.size; at++) {
         patch_file("w/datapacks/a.zip", at, zip.bytes[at] ^ 0x81U, 1);
@@ -123,7 +122,7 @@ static void a_zip_is_read_and_a_damaged_one_is_never_misread(void **state) {
     }
     write_file("w/datapacks/a.zip", zip.bytes, zip.size / 2);
     assert_mentions(settings_of(MOON).settings_fault.message, "zip archive cannot be read");
-    buffer_free(&zip);
+    mc_buffer_free(&zip);
 }
 
 int main(void) {

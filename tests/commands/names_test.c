@@ -121,19 +121,19 @@ static void blocks_of_a_world(void **state) {
 
 static void blocks_of_a_schematic(void **state) {
     (void)state;
-    buffer out = {0};
-    nbt_put_tag(&out, NBT_COMPOUND, "");
-    nbt_put_integer(&out, NBT_SHORT, "Width", 1);
-    nbt_put_integer(&out, NBT_SHORT, "Height", 1);
-    nbt_put_integer(&out, NBT_SHORT, "Length", 1);
-    nbt_put_array(&out, NBT_BYTE_ARRAY, "BlockData", 1);
-    nbt_put_number(&out, 0, 1);
-    nbt_put_tag(&out, NBT_COMPOUND, "Palette");
-    nbt_put_integer(&out, NBT_INT, "a:b[" NASTY "]", 0);
-    nbt_put_end(&out);
-    nbt_put_end(&out);
+    mc_buffer out = {0};
+    mc_put_tag(&out, MC_NBT_COMPOUND, "");
+    mc_put_integer(&out, MC_NBT_SHORT, "Width", 1);
+    mc_put_integer(&out, MC_NBT_SHORT, "Height", 1);
+    mc_put_integer(&out, MC_NBT_SHORT, "Length", 1);
+    mc_put_array(&out, MC_NBT_BYTE_ARRAY, "BlockData", 1);
+    mc_put_number(&out, 0, 1);
+    mc_put_tag(&out, MC_NBT_COMPOUND, "Palette");
+    mc_put_integer(&out, MC_NBT_INT, "a:b[" NASTY "]", 0);
+    mc_put_end(&out);
+    mc_put_end(&out);
     write_file("%n\x7f\xc2\x9b", out.bytes, out.size);
-    buffer_free(&out);
+    mc_buffer_free(&out);
     static const char scenario[] = "world 0 16\nedit a paste %n\x7f\xc2\x9b 0 0 0";
     write_file("a.wick", scenario, strlen(scenario));
     SHOWS(2, "%n\\x7f\\xc2\\x9b: a:b: ", "run", "a.wick");
@@ -160,7 +160,7 @@ static wick_status id_of(void *context, uint32_t kind, const char *name, uint32_
 }
 
 static wick_status append(void *bytes, const void *more, uint64_t length) {
-    return buffer_append(bytes, more, length) ? WICK_OK : WICK_NO_MEMORY;
+    return mc_put_bytes(bytes, more, length) ? WICK_OK : WICK_NO_MEMORY;
 }
 
 static wick_status encode(void *context, const void *plain, uint64_t length, wick_write_fn write,
@@ -185,13 +185,13 @@ static wick_error write_pack(const char *path, const wick_codec *codec) {
     common.module = setting("WICK_MODULE");
     session wick;
     wick_store_api api;
-    problem why;
+    mc_error why;
     assert_done(session_open(&wick, &common, &registry, &why) &&
                     session_bind(&wick, WICK_STORE_API, &api, sizeof api, &why),
                 &why);
     wick_engine *engine = wick.loader.engine;
     wick_handle store;
-    buffer pack = {0};
+    mc_buffer pack = {0};
     wick_error refusal = {0};
     assert_int_equal(api.create_store(engine, &options, &store, NULL), WICK_OK);
     assert_int_equal(api.set_block(engine, store, 0, 0, 0, 1, NULL), WICK_OK);
@@ -199,7 +199,7 @@ static wick_error write_pack(const char *path, const wick_codec *codec) {
     if (codec)
         api.unpack(engine, pack.bytes, pack.size, NULL, &store, &refusal);
     write_file(path, pack.bytes, pack.size);
-    buffer_free(&pack);
+    mc_buffer_free(&pack);
     session_close(&wick);
     return refusal;
 }

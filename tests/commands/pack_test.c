@@ -13,28 +13,28 @@
 #define NETHER "dimensions/minecraft/the_nether"
 
 static void store_text(const char *folder, int32_t x, unsigned compression, const char *text) {
-    buffer stream = compress_as(compression & ~REGION_EXTERNAL,
-                                (nbt_span){(const uint8_t *)text, strlen(text)});
-    store_stream(folder, x, 0, compression, nbt_written(&stream));
-    buffer_free(&stream);
+    mc_buffer stream =
+        compress_as(compression & ~REGION_EXTERNAL, (mc_span){(const uint8_t *)text, strlen(text)});
+    store_stream(folder, x, 0, compression, mc_span_of(&stream));
+    mc_buffer_free(&stream);
 }
 
 // NULL expects no chunk. Returns its timestamp.
 static uint32_t assert_text(const char *folder, int32_t x, const char *text) {
     region_file region;
-    buffer storage = {0};
+    mc_buffer storage = {0};
     anvil_inflater inflater = {0};
     stored_chunk stored = {0};
-    nbt_span plain = {0};
+    mc_span plain = {0};
     region_open(&region, folder, (region_pos){x >> 5, 0}, NULL);
-    anvil_outcome outcome = region_read(&region, x, 0, &storage, &stored, NULL);
-    assert_int_equal(outcome, text ? ANVIL_OK : ANVIL_ABSENT);
+    mc_outcome outcome = region_read(&region, x, 0, &storage, &stored, NULL);
+    assert_int_equal(outcome, text ? MC_OK : MC_ABSENT);
     if (text) {
         anvil_inflate(&inflater, stored.compression, stored.bytes, 1 << 20, &plain, NULL);
-        assert_true(nbt_span_is(plain, text));
+        assert_true(mc_span_is(plain, text));
     }
     anvil_inflater_free(&inflater);
-    buffer_free(&storage);
+    mc_buffer_free(&storage);
     region_close(&region);
     return stored.timestamp;
 }
@@ -92,7 +92,7 @@ static void nothing_of_a_world_is_overwritten(void **state) {
 static void damaged_entities_stop_a_pack(void **state) {
     (void)state;
     make_world();
-    store_stream("w/entities", 0, 0, ANVIL_ZLIB, (nbt_span){(const uint8_t *)"junk", 4});
+    store_stream("w/entities", 0, 0, ANVIL_ZLIB, (mc_span){(const uint8_t *)"junk", 4});
     assert_bad_input(RUN_HOST("pack", "w", "--out", "w.wickworld"),
                      "entities/r.0.0.mca: chunk 0, 0: the zlib stream is damaged");
 }

@@ -10,7 +10,7 @@
 
 enum { SIDE = 7, SECTIONS = 4 };
 
-static problem why;
+static mc_error why;
 
 // Boxes of rock, water and slabs hang in the air, with lamps all over, so that both kinds of light
 // cross every border. A section may be empty, so that absent sky arrays occur.
@@ -36,24 +36,24 @@ static void store_random_chunk(prng *rng, int32_t x, int32_t z) {
 }
 
 // Only for chunks of 1.18 and later, whose Status is at the root.
-static buffer with_status(nbt_span nbt, const char *status) {
-    buffer out = {0};
-    nbt_reader reader = nbt_reader_over(nbt);
-    nbt_enter_root(&reader);
-    buffer_append(&out, nbt.bytes, (size_t)(reader.at - nbt.bytes));
-    for (nbt_tag tag; nbt_next(&reader, &tag);) {
-        nbt_skip(&reader, tag.type);
-        if (nbt_span_is(tag.name, "Status"))
-            nbt_put_string(&out, "Status", status);
+static mc_buffer with_status(mc_span nbt, const char *status) {
+    mc_buffer out = {0};
+    mc_reader reader = mc_reader_over(nbt);
+    mc_nbt_enter_root(&reader);
+    mc_put_bytes(&out, nbt.bytes, (size_t)(reader.at - nbt.bytes));
+    for (mc_nbt_tag tag; mc_nbt_next(&reader, &tag);) {
+        mc_nbt_skip(&reader, tag.type);
+        if (mc_span_is(tag.name, "Status"))
+            mc_put_string(&out, "Status", status);
         else
-            buffer_append(&out, tag.start, (size_t)(reader.at - tag.start));
+            mc_put_bytes(&out, tag.start, (size_t)(reader.at - tag.start));
     }
-    nbt_put_end(&out);
+    mc_put_end(&out);
     return out;
 }
 
 // Gives random levels to a few cells of one array.
-static void spoil_light(prng *rng, buffer *nbt) {
+static void spoil_light(prng *rng, mc_buffer *nbt) {
     const char *name = rng_chance(rng, 50) ? "\x08SkyLight"
                                            : "\x0a"
                                              "BlockLight";
@@ -63,30 +63,29 @@ static void spoil_light(prng *rng, buffer *nbt) {
         tag[strlen(name) + 4 + (size_t)rng_below(rng, WICK_LIGHT_BYTES)] = (uint8_t)rng_next(rng);
 }
 
-static void store_mistreated(prng *rng, const anvil_chunk *chunk) {
+static void store_mistreated(prng *rng, const mc_chunk *chunk) {
     enum { ABSENT, DAMAGED, EARLY, POPULATED, STRIPPED, SPOILED, SPOILED_TOO, FATES = 20 };
     const int fate = rng_below(rng, FATES);
     if (fate == ABSENT)
         return;
-    buffer nbt = fate == STRIPPED ? without_light(chunk->nbt)
-                                  : with_status(chunk->nbt, fate == EARLY       ? "noise"
-                                                            : fate == POPULATED ? "features"
-                                                                                : "full");
+    mc_buffer nbt = fate == STRIPPED ? without_light(chunk->nbt)
+                                     : with_status(chunk->nbt, fate == EARLY       ? "noise"
+                                                               : fate == POPULATED ? "features"
+                                                                                   : "full");
     if (fate == DAMAGED)
         nbt.size /= 2;
     if (fate == SPOILED || fate == SPOILED_TOO)
         spoil_light(rng, &nbt);
-    store_stream("cut/region", chunk->x, chunk->z, ANVIL_UNCOMPRESSED, nbt_written(&nbt));
-    buffer_free(&nbt);
+    store_stream("cut/region", chunk->x, chunk->z, ANVIL_UNCOMPRESSED, mc_span_of(&nbt));
+    mc_buffer_free(&nbt);
 }
 
 // anvil_load refuses a world with damage, so this reads chunk by chunk. NULL unless it is finished.
-static anvil_chunk *read_if_finished(anvil_reader *reader, const char *folder, int32_t x,
-                                     int32_t z) {
+static mc_chunk *read_if_finished(anvil_reader *reader, const char *folder, int32_t x, int32_t z) {
     region_file region;
-    anvil_chunk *chunk = NULL;
-    if (region_open(&region, folder, (region_pos){x >> 5, z >> 5}, &why) == ANVIL_OK &&
-        anvil_read_chunk(reader, &region, x, z, ANVIL_KEEP_LIGHT, &chunk, &why) != ANVIL_OK) {
+    mc_chunk *chunk = NULL;
+    if (region_open(&region, folder, (region_pos){x >> 5, z >> 5}, &why) == MC_OK &&
+        anvil_read_chunk(reader, &region, x, z, MC_KEEP_LIGHT, &chunk, &why) != MC_OK) {
         free(chunk);
         chunk = NULL;
     }
@@ -95,39 +94,37 @@ static anvil_chunk *read_if_finished(anvil_reader *reader, const char *folder, i
 }
 
 // Absent arrays are read by the blocks of the whole world, as the game will once it has them all.
-static void read_light(anvil_neighbourhood around, const anvil_chunk *chunk, uint32_t kind,
-                       anvil_height height, light_layers *sections) {
+static void read_light(mc_neighbourhood around, const mc_chunk *chunk, uint32_t kind,
+                       mc_height height, mc_layers *sections) {
     around.chunks[1][1] = chunk;
-    anvil_saved_light_over(&around, kind, height, sections);
+    mc_saved_light_over(&around, kind, height, sections);
 }
 
-static void assert_no_worse(const anvil_loaded *whole, const anvil_chunk *before,
-                            const anvil_chunk *after) {
-    const anvil_neighbourhood around = chunks_around(whole, before->x, before->z);
-    const anvil_height height =
-        anvil_height_union(whole->height, anvil_height_union(before->height, after->height));
+static void assert_no_worse(const anvil_loaded *whole, const mc_chunk *before,
+                            const mc_chunk *after) {
+    const mc_neighbourhood around = chunks_around(whole, before->x, before->z);
+    const mc_height height =
+        mc_height_union(whole->height, mc_height_union(before->height, after->height));
     for (uint32_t kind = 0; kind < 2; kind++) {
-        light_layers right[ANVIL_MAX_SECTIONS + 2], was[ANVIL_MAX_SECTIONS + 2],
-            is[ANVIL_MAX_SECTIONS + 2];
+        mc_layers right[MC_MAX_SECTIONS + 2], was[MC_MAX_SECTIONS + 2], is[MC_MAX_SECTIONS + 2];
         read_light(around, around.chunks[1][1], kind, height, right);
         read_light(around, before, kind, height, was);
         read_light(around, after, kind, height, is);
         for (uint32_t i = 0; i < height.section_count + 2; i++) {
-            if (light_layers_equal(is[i], right[i]))
+            if (mc_layers_equal(is[i], right[i]))
                 continue;
             const bool is_stored =
-                anvil_chunk_section(after, height.first_section - 1 + (int32_t)i)->levels[kind] !=
-                ANVIL_LIGHT_ABSENT;
+                mc_chunk_section(after, height.first_section - 1 + (int32_t)i)->levels[kind] !=
+                MC_LIGHT_ABSENT;
             for (int32_t cell = 0; cell < (int32_t)WICK_SECTION_CELLS; cell++) {
                 const int32_t x = cell % 16, y = cell / 256, z = cell / 16 % 16;
-                const uint32_t level = light_layers_at(right[i], x, y, z);
-                const uint32_t now = light_layers_at(is[i], x, y, z);
+                const uint32_t level = mc_layers_at(right[i], x, y, z);
+                const uint32_t now = mc_layers_at(is[i], x, y, z);
                 // An unmarked chunk is lit again when it loads, where only too bright is harmful.
-                const bool is_harmed =
-                    anvil_chunk_is_lit(before)
-                        ? now != level && light_layers_at(was[i], x, y, z) == level
-                    : after->light_on ? now != level
-                                      : now > level && is_stored;
+                const bool is_harmed = mc_chunk_is_lit(before)
+                                           ? now != level && mc_layers_at(was[i], x, y, z) == level
+                                       : after->light_on ? now != level
+                                                         : now > level && is_stored;
                 require(!is_harmed, "chunk %d, %d, entry %u, cell %d: light %u is %u, not %u",
                         before->x, before->z, i, cell, kind, now, level);
             }
@@ -135,15 +132,15 @@ static void assert_no_worse(const anvil_loaded *whole, const anvil_chunk *before
     }
 }
 
-static void cut_and_relight(prng *rng, const anvil_loaded *whole, block_table *blocks) {
-    const anvil_chunk *middle = whole->chunks[rng_below(rng, (int)whole->chunk_count)];
+static void cut_and_relight(prng *rng, const anvil_loaded *whole, mc_blocks *blocks) {
+    const mc_chunk *middle = whole->chunks[rng_below(rng, (int)whole->chunk_count)];
     const int32_t west = middle->x - rng_between(rng, 1, 4),
                   east = middle->x + rng_between(rng, 1, 4);
     const int32_t north = middle->z - rng_between(rng, 1, 4),
                   south = middle->z + rng_between(rng, 1, 4);
     assert_shell("rm -rf cut before sharded");
     for (size_t i = 0; i < whole->chunk_count; i++) {
-        const anvil_chunk *chunk = whole->chunks[i];
+        const mc_chunk *chunk = whole->chunks[i];
         if (chunk->x >= west && chunk->x <= east && chunk->z >= north && chunk->z <= south)
             store_mistreated(rng, chunk);
     }
@@ -157,11 +154,11 @@ static void cut_and_relight(prng *rng, const anvil_loaded *whole, block_table *b
     RUN_HOST("relight", "sharded", "--shard", "2/2", "--threads", "3");
     assert_shell("diff -r cut sharded");
 
-    anvil_reader *reader = anvil_reader_create(blocks, (anvil_height){0}, &why);
+    anvil_reader *reader = anvil_reader_create(blocks, (mc_height){0}, &why);
     for (int32_t z = north; z <= south; z++) {
         for (int32_t x = west; x <= east; x++) {
-            anvil_chunk *before = read_if_finished(reader, "before/region", x, z);
-            anvil_chunk *after = read_if_finished(reader, "cut/region", x, z);
+            mc_chunk *before = read_if_finished(reader, "before/region", x, z);
+            mc_chunk *after = read_if_finished(reader, "cut/region", x, z);
             assert_int_equal(!before, !after);
             if (before && after)
                 assert_no_worse(whole, before, after);
@@ -175,13 +172,13 @@ static void cut_and_relight(prng *rng, const anvil_loaded *whole, block_table *b
 // The world in "whole" is the truth once it is relit.
 static void cut_many_ways(prng *rng, int rounds) {
     assert_int_equal(RUN_HOST("relight", "whole")->status, 0);
-    block_table *blocks = block_table_create(&why);
+    mc_blocks *blocks = block_table_create(&why);
     anvil_loaded whole;
-    assert_done(anvil_load(&whole, "whole", blocks, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT, &why), &why);
+    assert_done(anvil_load(&whole, "whole", blocks, MC_KEEP_LIGHT | MC_KEEP_NBT, &why), &why);
     for (int i = 0; i < rounds; i++)
         cut_and_relight(rng, &whole, blocks);
     anvil_loaded_free(&whole);
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
 }
 
 static void generated_worlds_get_no_worse(void **state) {

@@ -26,12 +26,12 @@ static void make_worlds(void) {
 }
 
 static int count_calls(void) {
-    buffer list = {0};
+    mc_buffer list = {0};
     assert_true(file_read_all(".calls", 1 << 20, &list, NULL));
     int count = 0;
     for (size_t i = 0; i < list.size; i++)
         count += list.bytes[i] == '\n';
-    buffer_free(&list);
+    mc_buffer_free(&list);
     assert_in_range(count, 15, 100);
     return count;
 }

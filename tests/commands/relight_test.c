@@ -36,18 +36,18 @@ static void every_version_and_storage_is_relit_and_kept(void **state) {
     assert_relit(RUN_HOST("relight", "w", "--json"), 0, 36, 0);
     assert_exact("w", 16);
     for (int32_t i = 0; i < 36; i++) {
-        anvil_chunk *before = load_chunk("old/region", i % 6 - 2, i / 6 - 2);
-        anvil_chunk *after = load_chunk("w/region", i % 6 - 2, i / 6 - 2);
+        mc_chunk *before = load_chunk("old/region", i % 6 - 2, i / 6 - 2);
+        mc_chunk *after = load_chunk("w/region", i % 6 - 2, i / 6 - 2);
         assert_same_but_for_light(before->nbt, after->nbt);
         assert_int_equal(after->compression, before->compression);
         assert_int_equal(after->external, before->external);
         bool is_inner = i % 6 % 5 != 0 && i / 6 % 5 != 0;
-        assert_int_equal(after->light_on, is_inner || anvil_chunk_is_lit(before));
+        assert_int_equal(after->light_on, is_inner || mc_chunk_is_lit(before));
         assert_null(memmem(after->nbt.bytes, after->nbt.size, "starlight", 9));
         // From below the world to above the torches, zeros too. Every chunk is beside a torch.
         for (int32_t y = -2; y <= 3; y++)
-            assert_int_equal(anvil_chunk_section(after, y)->levels[WICK_SKY_LIGHT],
-                             y < -1 || y > 2 ? ANVIL_LIGHT_ABSENT
+            assert_int_equal(mc_chunk_section(after, y)->levels[WICK_SKY_LIGHT],
+                             y < -1 || y > 2 ? MC_LIGHT_ABSENT
                              : y < 1         ? 0
                                              : 15);
         free(before);
@@ -105,7 +105,7 @@ static void a_dimension_is_lit_by_its_own_sky(void **state) {
     store_lit_world("w/region", corner, 3, 3, darken);
     store_lit_world("w_nether/DIM-1/region", corner, 2, 2, darken);
     assert_relit(RUN_HOST("relight", "w", "--json", "--dimension", "nether"), 0, 3, 1);
-    anvil_chunk *chunk = load_chunk("w_nether/DIM-1/region", -1, -1);
+    mc_chunk *chunk = load_chunk("w_nether/DIM-1/region", -1, -1);
     assert_false(chunk->has_sky_light);
     free(chunk);
     assert_relit(RUN_HOST("relight", "w", "--json"), 0, 9, 4);
@@ -119,8 +119,8 @@ static void light_reaches_sections_that_were_left_out(void **state) {
     store_chunk("w/region", &(chunk_recipe){1, 0, .unlit = true});
     store_chunk("w/region", &(chunk_recipe){9, 0, .sections = ends, .section_count = 2});
     assert_relit(RUN_HOST("relight", "w", "--json"), 0, 3, 0);
-    anvil_chunk *chunk = load_chunk("w/region", 1, 0);
-    const uint8_t *array = anvil_chunk_section(chunk, 9)->arrays[WICK_BLOCK_LIGHT];
+    mc_chunk *chunk = load_chunk("w/region", 1, 0);
+    const uint8_t *array = mc_chunk_section(chunk, 9)->arrays[WICK_BLOCK_LIGHT];
     assert_int_equal(array ? wick_nibble(array, wick_cell_index(2, 5, 5)) : 0, 12);
     free(chunk);
     assert_relit(RUN_HOST("relight", "w", "--json"), 0, 0, 3);
@@ -128,45 +128,45 @@ static void light_reaches_sections_that_were_left_out(void **state) {
 
 static void a_bare_chunk_gains_its_tags_and_keeps_its_tail(void **state) {
     (void)state;
-    buffer nbt = {0};
-    nbt_put_tag(&nbt, NBT_COMPOUND, "named");
-    nbt_put_integer(&nbt, NBT_BYTE, "isLightOn", 1); // where the game does not look
-    nbt_put_tag(&nbt, NBT_COMPOUND, "Level");
-    nbt_put_string(&nbt, "Status", "full");
-    nbt_put_integer(&nbt, NBT_INT, "xPos", 0);
-    nbt_put_integer(&nbt, NBT_INT, "zPos", 0);
+    mc_buffer nbt = {0};
+    mc_put_tag(&nbt, MC_NBT_COMPOUND, "named");
+    mc_put_integer(&nbt, MC_NBT_BYTE, "isLightOn", 1); // where the game does not look
+    mc_put_tag(&nbt, MC_NBT_COMPOUND, "Level");
+    mc_put_string(&nbt, "Status", "full");
+    mc_put_integer(&nbt, MC_NBT_INT, "xPos", 0);
+    mc_put_integer(&nbt, MC_NBT_INT, "zPos", 0);
     size_t level_end = nbt.size;
-    nbt_put_end(&nbt);
-    nbt_put_integer(&nbt, NBT_INT, "DataVersion", GAME_1_16_5);
-    buffer_append(&nbt, "\0tail", 5);
-    store_stream("w/region", 0, 0, ANVIL_UNCOMPRESSED, nbt_written(&nbt));
+    mc_put_end(&nbt);
+    mc_put_integer(&nbt, MC_NBT_INT, "DataVersion", GAME_1_16_5);
+    mc_put_bytes(&nbt, "\0tail", 5);
+    store_stream("w/region", 0, 0, ANVIL_UNCOMPRESSED, mc_span_of(&nbt));
     const section_recipe floor = {0, .palette = PALETTE("minecraft:stone")};
     for (int32_t i = 0; i < 9; i++)
         if (i != 4)
             store_chunk("w/region", &(chunk_recipe){i % 3 - 1, i / 3 - 1, GAME_1_16_5,
                                                     .sections = &floor, .section_count = 1});
     assert_relit(RUN_HOST("relight", "w", "--json", "--chunks", "0,0,0,0"), 0, 1, 0);
-    anvil_chunk *chunk = load_chunk("w/region", 0, 0);
+    mc_chunk *chunk = load_chunk("w/region", 0, 0);
     size_t rest = nbt.size - level_end;
     assert_true(chunk->light_on && chunk->has_sky_light);
     assert_memory_equal(chunk->nbt.bytes, nbt.bytes, level_end);
     assert_memory_equal(chunk->nbt.bytes + chunk->nbt.size - rest, nbt.bytes + level_end, rest);
     free(chunk);
-    buffer_free(&nbt);
+    mc_buffer_free(&nbt);
 }
 
 static void store_odd_chunks(const char *folder) {
-    store_stream(folder, 1, 0, ANVIL_ZLIB, (nbt_span){(const uint8_t *)"junk", 4});
-    store_stream(folder, 2, 0, 127, (nbt_span){(const uint8_t *)"mod:zstd", 8});
+    store_stream(folder, 1, 0, ANVIL_ZLIB, (mc_span){(const uint8_t *)"junk", 4});
+    store_stream(folder, 2, 0, 127, (mc_span){(const uint8_t *)"mod:zstd", 8});
     store_chunk(folder, &(chunk_recipe){3, 0, .status = "minecraft:features"});
     store_chunk(folder, &(chunk_recipe){4, 0, .version = GAME_1_13_2});
-    buffer nbt = write_chunk(&(chunk_recipe){
+    mc_buffer nbt = write_chunk(&(chunk_recipe){
         5, 0, .section_count = 1, .sections = &(section_recipe){0, .palette = PALETTE("stone")}});
     uint8_t *name = memmem(nbt.bytes, nbt.size, "Name", 4);
     name[0] = 'G';
-    store_stream(folder, 5, 0, ANVIL_UNCOMPRESSED, nbt_written(&nbt));
-    buffer_free(&nbt);
-    store_stream(folder, 6, 0, ANVIL_ZLIB, (nbt_span){(const uint8_t *)"unlisted", 8});
+    store_stream(folder, 5, 0, ANVIL_UNCOMPRESSED, mc_span_of(&nbt));
+    mc_buffer_free(&nbt);
+    store_stream(folder, 6, 0, ANVIL_ZLIB, (mc_span){(const uint8_t *)"unlisted", 8});
 }
 
 static void what_is_not_rewritten_stays_where_it_is(void **state) {
@@ -180,7 +180,7 @@ static void what_is_not_rewritten_stays_where_it_is(void **state) {
     patch_file(path, 4 * 9, 1 << 8 | 1, 4); // lies in the header
     patch_file(path, REGION_SECTOR_BYTES, 0x65432100, 4);
     write_file("w/region/r.5.5.mca", "junk", 4);
-    buffer before = {0}, after = {0};
+    mc_buffer before = {0}, after = {0};
     assert_true(file_read_all(path, 1 << 20, &before, NULL));
 
     const host_run *run = RUN_HOST("relight", "w", "--json");
@@ -193,13 +193,13 @@ static void what_is_not_rewritten_stays_where_it_is(void **state) {
     assert_mentions(run->err, "chunk 2, 0: compression 127 is unknown");
     assert_mentions(run->err, "chunk 5, 0: section 0: a palette entry is of unknown form");
     assert_true(file_read_all(path, 1 << 20, &after, NULL));
-    assert_int_equal(load_be32(after.bytes), 11 << 8 | 1);
+    assert_int_equal(mc_load_be32(after.bytes), 11 << 8 | 1);
     assert_int_equal(after.size, 12 * REGION_SECTOR_BYTES);
     assert_memory_equal(after.bytes + 4, before.bytes + 4, before.size - 4);
     assert_shell("test $(cat w/region/r.5.5.mca) = junk");
     assert_relit(RUN_HOST("relight", "w", "--json"), 2, 0, 1);
-    buffer_free(&before);
-    buffer_free(&after);
+    mc_buffer_free(&before);
+    mc_buffer_free(&after);
 }
 
 static void sectors_are_used_again(void **state) {
@@ -259,8 +259,8 @@ static void a_sky_array_that_the_game_would_not_keep_is_removed(void **state) {
     (void)state;
     store_lit_world("w/region", (wick_chunk_pos){0, 0}, 3, 3, light_the_high_air);
     assert_relit(RUN_HOST("relight", "w", "--json"), 0, 1, 8);
-    anvil_chunk *chunk = load_chunk("w/region", 1, 1);
-    assert_int_equal(anvil_chunk_section(chunk, 4)->levels[WICK_SKY_LIGHT], ANVIL_LIGHT_ABSENT);
+    mc_chunk *chunk = load_chunk("w/region", 1, 1);
+    assert_int_equal(mc_chunk_section(chunk, 4)->levels[WICK_SKY_LIGHT], MC_LIGHT_ABSENT);
     free(chunk);
 }
 
@@ -276,8 +276,8 @@ static void timestamps_change_on_request(void **state) {
     assert_relit(RUN_HOST("relight", "w", "--json", "--update-timestamps"), 0, 3, 3);
     assert_relit(RUN_HOST("relight", "plain", "--json"), 0, 3, 3);
     region_file updated, plain;
-    assert_int_equal(region_open(&updated, "w/region", (region_pos){0, 0}, NULL), ANVIL_OK);
-    assert_int_equal(region_open(&plain, "plain/region", (region_pos){0, 0}, NULL), ANVIL_OK);
+    assert_int_equal(region_open(&updated, "w/region", (region_pos){0, 0}, NULL), MC_OK);
+    assert_int_equal(region_open(&plain, "plain/region", (region_pos){0, 0}, NULL), MC_OK);
     assert_int_equal(plain.timestamps[32], 1000);
     assert_int_equal(updated.timestamps[0], 1000);
     assert_in_range(updated.timestamps[32], started, time(NULL));

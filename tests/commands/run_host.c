@@ -18,10 +18,10 @@ const char *setting(const char *name) {
     return value;
 }
 
-static const char *read_text(const char *path, buffer *text) {
-    problem why;
+static const char *read_text(const char *path, mc_buffer *text) {
+    mc_error why;
     assert_done(file_read_all(path, MAX_OUTPUT_BYTES, text, &why), &why);
-    assert_true(buffer_append(text, "", 1));
+    assert_true(mc_put_bytes(text, "", 1));
     return (const char *)text->bytes;
 }
 
@@ -42,7 +42,7 @@ static pid_t start(const char *program, const char *const *arguments) {
 
 const host_run *run_program(const char *program, const char *const *arguments) {
     static host_run run;
-    static buffer out, err;
+    static mc_buffer out, err;
     int status;
     struct rusage usage;
     assert_true(wait4(start(program, arguments), &status, 0, &usage) > 0);

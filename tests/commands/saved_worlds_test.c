@@ -54,32 +54,32 @@ static void check_against_table(const char *world, const char *table_path) {
 
 static void assert_same_light(const anvil_loaded *game, const anvil_loaded *ours, int32_t x,
                               int32_t z) {
-    anvil_neighbourhood theirs = chunks_around(game, x, z), mine = chunks_around(ours, x, z);
-    anvil_height height = anvil_height_union(game->height, ours->height);
+    mc_neighbourhood theirs = chunks_around(game, x, z), mine = chunks_around(ours, x, z);
+    mc_height height = mc_height_union(game->height, ours->height);
     for (uint32_t kind = 0; kind < (game->has_sky ? 2U : 1U); kind++) {
-        light_layers expected[ANVIL_MAX_SECTIONS + 2], found[ANVIL_MAX_SECTIONS + 2];
-        anvil_saved_light_over(&theirs, kind, height, expected);
-        anvil_saved_light_over(&mine, kind, height, found);
+        mc_layers expected[MC_MAX_SECTIONS + 2], found[MC_MAX_SECTIONS + 2];
+        mc_saved_light_over(&theirs, kind, height, expected);
+        mc_saved_light_over(&mine, kind, height, found);
         for (uint32_t i = 0; i < height.section_count + 2; i++)
-            if (!light_layers_equal(expected[i], found[i]))
+            if (!mc_layers_equal(expected[i], found[i]))
                 fail_msg("chunk %d, %d: light %u differs in entry %u", x, z, kind, i);
     }
 }
 
 static void strip_and_relight(const char *world, const char *table_path) {
-    problem why;
-    block_table *blocks = block_table_create(&why);
+    mc_error why;
+    mc_blocks *blocks = block_table_create(&why);
     anvil_loaded game, ours;
-    assert_done(anvil_load(&game, world, blocks, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT, &why), &why);
+    assert_done(anvil_load(&game, world, blocks, MC_KEEP_LIGHT | MC_KEEP_NBT, &why), &why);
     assert_shell("rm -rf w");
     for (size_t i = 0; i < game.chunk_count; i++) {
-        buffer dark = without_light(game.chunks[i]->nbt);
+        mc_buffer dark = without_light(game.chunks[i]->nbt);
         store_stream(game.has_sky ? "w/region" : "w/DIM-1/region", game.chunks[i]->x,
-                     game.chunks[i]->z, ANVIL_UNCOMPRESSED, nbt_written(&dark));
-        buffer_free(&dark);
+                     game.chunks[i]->z, ANVIL_UNCOMPRESSED, mc_span_of(&dark));
+        mc_buffer_free(&dark);
     }
     assert_relit(RUN_HOST("relight", "w", "--json"), 0, (int)game.chunk_count, 0);
-    assert_done(anvil_load(&ours, "w", blocks, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT, &why), &why);
+    assert_done(anvil_load(&ours, "w", blocks, MC_KEEP_LIGHT | MC_KEEP_NBT, &why), &why);
     assert_int_equal(ours.chunk_count, game.chunk_count);
     for (size_t i = 0; i < game.chunk_count; i++)
         assert_same_but_for_light(game.chunks[i]->nbt, ours.chunks[i]->nbt);
@@ -96,7 +96,7 @@ static void strip_and_relight(const char *world, const char *table_path) {
     fclose(table);
     anvil_loaded_free(&game);
     anvil_loaded_free(&ours);
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
 }
 
 static void for_each_world(void (*check)(const char *world, const char *table_path)) {

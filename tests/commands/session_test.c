@@ -21,12 +21,12 @@ static int enter_world(void **state) {
 #define world_test(test) cmocka_unit_test_setup_teardown(test, enter_world, leave_scratch)
 
 static void copy_file(const char *from, const char *to, size_t divisor) {
-    buffer contents = {0};
-    problem why;
+    mc_buffer contents = {0};
+    mc_error why;
     assert_done(file_read_all(from, SIZE_MAX, &contents, &why), &why);
     write_file(to, contents.bytes, contents.size / divisor);
     assert_int_equal(chmod(to, 0700), 0);
-    buffer_free(&contents);
+    mc_buffer_free(&contents);
 }
 
 static void what_is_no_module_is_named(void **state) {
@@ -96,7 +96,7 @@ static void options_reach_the_engine_and_its_memory_is_reported(void **state) {
 static void arenas_keep_separate_accounts(void **state) {
     (void)state;
     arena first, second;
-    problem why;
+    mc_error why;
     assert_done(arena_open(&first, &why) && arena_open(&second, &why), &why);
     void *small = arena_allocate(&first, 24, 64);
     void *large = arena_allocate(&first, 1 << 20, 1);

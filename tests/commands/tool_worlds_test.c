@@ -54,7 +54,7 @@ static void only_a_chunk_amid_finished_ones_is_marked(void **state) {
     (void)state;
     relight_copy_of("beside-unfinished");
     for (int32_t i = 0; i < 9; i++) {
-        anvil_chunk *chunk = load_chunk("w/region", i % 3, i / 3);
+        mc_chunk *chunk = load_chunk("w/region", i % 3, i / 3);
         assert_int_equal(chunk->light_on, i == 4);
         free(chunk);
     }
@@ -63,10 +63,9 @@ static void only_a_chunk_amid_finished_ones_is_marked(void **state) {
 static void sky_arrays_are_where_the_game_keeps_them(void **state) {
     (void)state;
     relight_copy_of("sky-island");
-    anvil_chunk *chunk = load_chunk("w/region", 1, 1);
+    mc_chunk *chunk = load_chunk("w/region", 1, 1);
     for (int32_t y = -6; y <= 21; y++)
-        assert_int_equal(anvil_chunk_section(chunk, y)->levels[WICK_SKY_LIGHT] !=
-                             ANVIL_LIGHT_ABSENT,
+        assert_int_equal(mc_chunk_section(chunk, y)->levels[WICK_SKY_LIGHT] != MC_LIGHT_ABSENT,
                          y >= 5 && y <= 7);
     free(chunk);
 }

@@ -113,7 +113,7 @@ static void only_lit_chunks_make_an_interior(void **state) {
 static void damage_is_named_once_and_the_rest_is_checked(void **state) {
     (void)state;
     store_lit_world("w/region", corner, 5, 5, NULL);
-    store_stream("w/region", -1, -1, ANVIL_ZLIB, (nbt_span){(const uint8_t *)"junk", 4});
+    store_stream("w/region", -1, -1, ANVIL_ZLIB, (mc_span){(const uint8_t *)"junk", 4});
     write_file("w/region/r.9.9.mca", "junk", 4);
     const host_run *run = RUN_HOST("verify", "w", "--json", "--threads", "0");
     assert_figures(run, 2, 5, 5);

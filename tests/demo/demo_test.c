@@ -7,17 +7,17 @@
 
 static landscape *light_landscape(void) {
     landscape *world = must_allocate(1, sizeof *world);
-    problem why;
-    block_table *blocks = block_table_create(&why);
+    mc_error why;
+    mc_blocks *blocks = block_table_create(&why);
     common_options common = cli_defaults();
     common.module = required_env("WICK_MODULE");
     session wick;
     double seconds;
     assert_true(landscape_generate(world, DEMO_SEED, blocks, &common, &seconds, &why));
-    assert_true(session_open(&wick, &common, block_table_registry(blocks), &why));
+    assert_true(session_open(&wick, &common, mc_blocks_registry(blocks), &why));
     assert_true(landscape_light(world, &wick, &seconds, &why));
     session_close(&wick);
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
     return world;
 }
 

@@ -28,7 +28,7 @@ static void impossible_sizes_are_refused(void **unused) {
     static const int64_t sizes[][2] = {{0, 1}, {1, -1}, {INT64_MAX, 2}, {100000, 100000}};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         picture image;
-        problem why;
+        mc_error why;
         assert_false(picture_create(&image, sizes[i][0], sizes[i][1], &why));
         assert_non_null(strstr(why.message, "is not possible"));
         picture_free(&image);
@@ -109,7 +109,7 @@ static void a_full_disk_is_reported(void **unused) {
     (void)unused;
     for (int side = 1; side <= 2000; side += 1999) {
         picture image = blank(side, side);
-        problem why;
+        mc_error why;
         assert_false(picture_write_png(&image, "/dev/full", &why));
         assert_string_equal(why.message, "cannot write /dev/full: No space left on device");
         picture_free(&image);

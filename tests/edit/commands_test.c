@@ -21,32 +21,32 @@ static const host_run *run_lines(const char *lines) {
 
 // A Sponge schematic of 6 by 1 by 1 in the desert: air, a lamp with a payload, and stone.
 static void write_schematic(const char *path, size_t missing_bytes) {
-    buffer out = {0};
-    nbt_put_tag(&out, NBT_COMPOUND, "Schematic");
-    nbt_put_integer(&out, NBT_INT, "Version", 2);
-    nbt_put_integer(&out, NBT_SHORT, "Width", 6);
-    nbt_put_integer(&out, NBT_SHORT, "Height", 1);
-    nbt_put_integer(&out, NBT_SHORT, "Length", 1);
-    nbt_put_tag(&out, NBT_COMPOUND, "Palette");
-    nbt_put_integer(&out, NBT_INT, "minecraft:air", 0);
-    nbt_put_integer(&out, NBT_INT, "minecraft:beacon", 1);
-    nbt_put_integer(&out, NBT_INT, "minecraft:stone", 2);
-    nbt_put_end(&out);
-    nbt_put_array(&out, NBT_BYTE_ARRAY, "BlockData", 6);
-    buffer_append(&out, "\0\1\2\2\2\2", 6);
-    nbt_put_tag(&out, NBT_COMPOUND, "BiomePalette");
-    nbt_put_integer(&out, NBT_INT, "minecraft:desert", 0);
-    nbt_put_end(&out);
-    nbt_put_array(&out, NBT_BYTE_ARRAY, "BiomeData", 6);
-    nbt_put_number(&out, 0, 6);
-    nbt_put_list(&out, "BlockEntities", NBT_COMPOUND, 1);
-    nbt_put_array(&out, NBT_INT_ARRAY, "Pos", 3);
-    buffer_append(&out, "\0\0\0\1\0\0\0\0\0\0\0\0", 12);
-    nbt_put_string(&out, "Id", "minecraft:beacon");
-    nbt_put_end(&out);
-    nbt_put_end(&out);
+    mc_buffer out = {0};
+    mc_put_tag(&out, MC_NBT_COMPOUND, "Schematic");
+    mc_put_integer(&out, MC_NBT_INT, "Version", 2);
+    mc_put_integer(&out, MC_NBT_SHORT, "Width", 6);
+    mc_put_integer(&out, MC_NBT_SHORT, "Height", 1);
+    mc_put_integer(&out, MC_NBT_SHORT, "Length", 1);
+    mc_put_tag(&out, MC_NBT_COMPOUND, "Palette");
+    mc_put_integer(&out, MC_NBT_INT, "minecraft:air", 0);
+    mc_put_integer(&out, MC_NBT_INT, "minecraft:beacon", 1);
+    mc_put_integer(&out, MC_NBT_INT, "minecraft:stone", 2);
+    mc_put_end(&out);
+    mc_put_array(&out, MC_NBT_BYTE_ARRAY, "BlockData", 6);
+    mc_put_bytes(&out, "\0\1\2\2\2\2", 6);
+    mc_put_tag(&out, MC_NBT_COMPOUND, "BiomePalette");
+    mc_put_integer(&out, MC_NBT_INT, "minecraft:desert", 0);
+    mc_put_end(&out);
+    mc_put_array(&out, MC_NBT_BYTE_ARRAY, "BiomeData", 6);
+    mc_put_number(&out, 0, 6);
+    mc_put_list(&out, "BlockEntities", MC_NBT_COMPOUND, 1);
+    mc_put_array(&out, MC_NBT_INT_ARRAY, "Pos", 3);
+    mc_put_bytes(&out, "\0\0\0\1\0\0\0\0\0\0\0\0", 12);
+    mc_put_string(&out, "Id", "minecraft:beacon");
+    mc_put_end(&out);
+    mc_put_end(&out);
     write_file(path, out.bytes, out.size - missing_bytes);
-    buffer_free(&out);
+    mc_buffer_free(&out);
 }
 
 static void a_schematic_is_pasted_at_its_lowest_corner(void **state) {

@@ -14,9 +14,9 @@ typedef struct sponge_recipe {
     int chest_x;
 } sponge_recipe;
 
-buffer make_sponge(sponge_recipe r);
+mc_buffer make_sponge(sponge_recipe r);
 
 // One stair with a payload, at 0, 0, 1.
-buffer make_structure(int side, int state, bool several_palettes);
+mc_buffer make_structure(int side, int state, bool several_palettes);
 
 #endif

@@ -8,31 +8,31 @@
 #include "schematic/file.h"
 #include "support/check.h"
 
-static block_table *blocks;
+static mc_blocks *blocks;
 
-static bool read_bytes(buffer bytes, schematic *plan, problem *why) {
-    buffer zipped = compress_as(ANVIL_GZIP, nbt_written(&bytes));
+static bool read_bytes(mc_buffer bytes, mc_schematic *plan, mc_error *why) {
+    mc_buffer zipped = compress_as(ANVIL_GZIP, mc_span_of(&bytes));
     write_file("a.schem", zipped.bytes, zipped.size);
-    buffer_free(&zipped);
-    buffer_free(&bytes);
+    mc_buffer_free(&zipped);
+    mc_buffer_free(&bytes);
     return schematic_read("a.schem", blocks, plan, why);
 }
 
 static uint32_t state_named(const char *name) {
     uint32_t state = 0;
-    problem why;
-    assert_done(block_table_parse(blocks, name, &state, &why), &why);
+    mc_error why;
+    assert_done(mc_blocks_parse(blocks, name, &state, &why), &why);
     return state;
 }
 
-static void assert_state(const schematic *plan, int x, int y, int z, const char *name) {
-    assert_int_equal(plan->states[schematic_index(plan, x, y, z)], state_named(name) + 1);
+static void assert_state(const mc_schematic *plan, int x, int y, int z, const char *name) {
+    assert_int_equal(plan->states[mc_schematic_index(plan, x, y, z)], state_named(name) + 1);
 }
 
 // Every format gives the same bytes for the same block entity.
-static void assert_has_chest(const schematic *plan) {
+static void assert_has_chest(const mc_schematic *plan) {
     static const char bytes[] = "\x08\0\2id\0\5chest\1\0\1n\7";
-    const schematic_payload *chest = (const schematic_payload *)plan->payloads.bytes;
+    const mc_block_entity *chest = (const mc_block_entity *)plan->payloads.bytes;
     assert_int_equal(plan->payloads.size, sizeof *chest);
     assert_true(chest->x == 0 && chest->y == 0 && chest->z == 1 && chest->length == sizeof bytes);
     assert_memory_equal(plan->payload_bytes.bytes, bytes, sizeof bytes);
@@ -41,8 +41,8 @@ static void assert_has_chest(const schematic *plan) {
 static void each_sponge_version_is_read(void **state) {
     (void)state;
     for (int version = 1; version <= 3; version++) {
-        schematic plan;
-        problem why;
+        mc_schematic plan;
+        mc_error why;
         assert_done(read_bytes(make_sponge((sponge_recipe){.version = version}), &plan, &why),
                     &why);
         assert_true(plan.width == 2 && plan.height == 1 && plan.length == 2);
@@ -51,56 +51,56 @@ static void each_sponge_version_is_read(void **state) {
         assert_has_chest(&plan);
         assert_int_equal(plan.biomes != NULL, version > 1);
         if (plan.biomes)
-            assert_string_equal(block_table_biome_name(blocks, plan.biomes[3] - 1),
+            assert_string_equal(mc_blocks_biome_name(blocks, plan.biomes[3] - 1),
                                 "minecraft:desert");
-        schematic_free(&plan);
+        mc_schematic_free(&plan);
     }
 }
 
 static void an_entity_outside_the_blocks_is_left_out(void **state) {
     (void)state;
-    schematic plan;
-    problem why;
+    mc_schematic plan;
+    mc_error why;
     assert_done(read_bytes(make_sponge((sponge_recipe){.version = 2, .chest_x = 2}), &plan, &why),
                 &why);
     assert_int_equal(plan.payloads.size, 0);
-    schematic_free(&plan);
+    mc_schematic_free(&plan);
 }
 
 static void a_structure_leaves_other_cells_alone(void **state) {
     (void)state;
     for (int several = 0; several < 2; several++) {
-        schematic plan;
-        problem why;
+        mc_schematic plan;
+        mc_error why;
         assert_done(read_bytes(make_structure(512, 0, several), &plan, &why), &why);
-        const schematic_block stair = {0, 0, 1, state_named("oak_stairs[facing=east]")};
+        const mc_schematic_block stair = {0, 0, 1, state_named("oak_stairs[facing=east]")};
         assert_int_equal(plan.listed.size, sizeof stair);
         assert_memory_equal(plan.listed.bytes, &stair, sizeof stair);
         assert_null(plan.states);
         assert_has_chest(&plan);
-        schematic_free(&plan);
+        mc_schematic_free(&plan);
     }
 }
 
 static void a_size_alone_takes_no_memory(void **state) {
     (void)state;
-    buffer empty = {0};
-    nbt_put_tag(&empty, NBT_COMPOUND, "");
-    nbt_put_integer(&empty, NBT_INT, "Version", 3);
-    nbt_put_integer(&empty, NBT_SHORT, "Width", 512);
-    nbt_put_integer(&empty, NBT_SHORT, "Height", 512);
-    nbt_put_integer(&empty, NBT_SHORT, "Length", 512);
-    nbt_put_end(&empty);
-    schematic plan;
-    problem why;
+    mc_buffer empty = {0};
+    mc_put_tag(&empty, MC_NBT_COMPOUND, "");
+    mc_put_integer(&empty, MC_NBT_INT, "Version", 3);
+    mc_put_integer(&empty, MC_NBT_SHORT, "Width", 512);
+    mc_put_integer(&empty, MC_NBT_SHORT, "Height", 512);
+    mc_put_integer(&empty, MC_NBT_SHORT, "Length", 512);
+    mc_put_end(&empty);
+    mc_schematic plan;
+    mc_error why;
     assert_done(read_bytes(empty, &plan, &why), &why);
     assert_true(plan.height == 512 && !plan.states && !plan.biomes);
-    schematic_free(&plan);
+    mc_schematic_free(&plan);
 }
 
-static void assert_damaged(buffer bytes, const char *cause) {
-    schematic plan;
-    problem why;
+static void assert_damaged(mc_buffer bytes, const char *cause) {
+    mc_schematic plan;
+    mc_error why;
     assert_false(read_bytes(bytes, &plan, &why));
     assert_mentions(why.message, "a.schem: ");
     assert_mentions(why.message, cause);
@@ -129,29 +129,29 @@ static void damage_is_named(void **state) {
     assert_damaged(make_structure(0, 0, false), "holds no block");
     assert_damaged(make_structure(INT32_MAX, 0, false), "the limit is 134217728 blocks");
     for (int legacy = 0; legacy < 2; legacy++) {
-        buffer other = {0};
-        nbt_put_tag(&other, NBT_COMPOUND, "Schematic");
-        nbt_put_array(&other, NBT_BYTE_ARRAY, legacy ? "Blocks" : "Notes", 0);
-        nbt_put_end(&other);
+        mc_buffer other = {0};
+        mc_put_tag(&other, MC_NBT_COMPOUND, "Schematic");
+        mc_put_array(&other, MC_NBT_BYTE_ARRAY, legacy ? "Blocks" : "Notes", 0);
+        mc_put_end(&other);
         assert_damaged(other, legacy ? "MCEdit" : "neither a Sponge schematic nor a structure");
     }
 }
 
 // Rewriting a file in place makes some file systems wait for the disk.
 static bool is_readable(const uint8_t *bytes, size_t size) {
-    schematic plan;
-    problem why;
+    mc_schematic plan;
+    mc_error why;
     unlink("a.schem");
     write_file("a.schem", bytes, size);
     const bool read = schematic_read("a.schem", blocks, &plan, &why);
-    schematic_free(&plan);
+    mc_schematic_free(&plan);
     return read;
 }
 
 static void no_changed_byte_does_harm(void **state) {
     (void)state;
     for (int form = 0; form <= 3; form++) {
-        buffer bytes =
+        mc_buffer bytes =
             form ? make_sponge((sponge_recipe){.version = form}) : make_structure(2, 0, true);
         for (size_t i = 0; i < bytes.size; i++) {
             assert_false(is_readable(bytes.bytes, i));
@@ -159,16 +159,16 @@ static void no_changed_byte_does_harm(void **state) {
             is_readable(bytes.bytes, bytes.size);
             bytes.bytes[i] ^= 1U << i % 3;
         }
-        buffer_free(&bytes);
+        mc_buffer_free(&bytes);
     }
 }
 
-static schematic read_shared(const char *name) {
+static mc_schematic read_shared(const char *name) {
     char path[512], relative[128];
     snprintf(relative, sizeof relative, "schematics/%s", name);
     find_data(path, sizeof path, relative);
-    schematic plan;
-    problem why;
+    mc_schematic plan;
+    mc_error why;
     assert_done(schematic_read(path, blocks, &plan, &why), &why);
     return plan;
 }
@@ -184,17 +184,18 @@ static void files_from_other_tools_are_read(void **state) {
                  {"2x2_chunk_vert.schem", 32, 384, 32, 12},
                  {"minecraft_structure.nbt", 2, 1, 2, 0}};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
-        schematic plan = read_shared(files[i].name);
+        mc_schematic plan = read_shared(files[i].name);
         assert_true(plan.width == files[i].width && plan.height == files[i].height &&
                     plan.length == files[i].length);
-        assert_int_equal(plan.payloads.size / sizeof(schematic_payload), files[i].payloads);
-        schematic_free(&plan);
+        assert_int_equal(plan.payloads.size / sizeof(mc_block_entity), files[i].payloads);
+        mc_schematic_free(&plan);
     }
-    schematic second = read_shared("green-cottage.schem"), third = read_shared("sponge-v3.schem");
+    mc_schematic second = read_shared("green-cottage.schem"),
+                 third = read_shared("sponge-v3.schem");
     assert_memory_equal(second.states, third.states, sizeof(uint32_t) * 17 * 12 * 12);
     assert_int_equal(second.payload_bytes.size, third.payload_bytes.size);
-    schematic_free(&second);
-    schematic_free(&third);
+    mc_schematic_free(&second);
+    mc_schematic_free(&third);
 }
 
 static int make_blocks(void **state) {
@@ -205,7 +206,7 @@ static int make_blocks(void **state) {
 
 static int free_blocks(void **state) {
     (void)state;
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
     return 0;
 }
 

@@ -13,7 +13,7 @@
 #define NAMES_TYPE "\"type\": \"my:cave\""
 #define IS_TYPE "\"has_skylight\": false, \"min_y\": -128, \"height\": 512"
 
-static bool run(nbt_span input, problem *why) {
+static bool run(mc_span input, mc_error *why) {
     const bool is_zip = input.size > 0 && input.bytes[0] == 'P';
     write_file(is_zip ? "w/datapacks/a.zip" : "w/datapacks/a/" DIMENSION, input.bytes, input.size);
     if (!is_zip)
@@ -22,14 +22,14 @@ static bool run(nbt_span input, problem *why) {
 
     anvil_dimension moon = {.name = "my:moon", .world_folder = "w"};
     anvil_read_settings(&moon);
-    const anvil_height height = moon.declared_height;
-    fuzz_require(height.first_section >= ANVIL_LOWEST_SECTION &&
-                 (int64_t)height.first_section + height.section_count <= ANVIL_HIGHEST_SECTION + 1);
+    const mc_height height = moon.declared_height;
+    fuzz_require(height.first_section >= MC_LOWEST_SECTION &&
+                 (int64_t)height.first_section + height.section_count <= MC_HIGHEST_SECTION + 1);
     return height.section_count > 0 ||
-           problem_set(why, "it gives no height: %s", moon.settings_fault.message);
+           mc_fail(why, "it gives no height: %s", moon.settings_fault.message);
 }
 
-static buffer make_zip(zip_int32_t method) {
+static mc_buffer make_zip(zip_int32_t method) {
     static const char *const files[][2] = {{DIMENSION, "{" NAMES_TYPE "}"},
                                            {TYPE, "{" IS_TYPE "}"}};
     zip_t *zip = zip_open("seed.zip", ZIP_CREATE | ZIP_TRUNCATE, NULL);
@@ -38,7 +38,7 @@ static buffer make_zip(zip_int32_t method) {
         fuzz_require(zip_file_add(zip, files[i][0], text, 0) == (zip_int64_t)i &&
                      zip_set_file_compression(zip, i, method, 0) == 0);
     }
-    buffer bytes = {0};
+    mc_buffer bytes = {0};
     fuzz_require(zip_close(zip) == 0 && file_read_all("seed.zip", 4096, &bytes, NULL));
     return bytes;
 }

@@ -14,7 +14,7 @@
 #define MAX_SEED_BYTES ((size_t)1 << 20)
 
 static void *module;
-static block_table *blocks;
+static mc_blocks *blocks;
 
 // The module is loaded once, since libFuzzer must know its counters from the start. Every load
 // then gives that copy, so no input can have another library loaded.
@@ -46,7 +46,7 @@ void fuzz_begin(void) {
 }
 
 void fuzz_end(void) {
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
     blocks = NULL;
     leave_scratch(NULL);
 }
@@ -58,24 +58,24 @@ common_options fuzz_options(void) {
     return common;
 }
 
-block_table *fuzz_blocks(void) {
+mc_blocks *fuzz_blocks(void) {
     static unsigned uses;
     if (!blocks || ++uses % USES_OF_A_TABLE == 0) {
-        block_table_destroy(blocks);
+        mc_blocks_destroy(blocks);
         blocks = block_table_create(NULL);
         fuzz_require(blocks);
-        block_table_assume(blocks, UNKNOWN_BLOCKS_TRANSPARENT);
+        mc_blocks_assume(blocks, MC_UNKNOWN_TRANSPARENT);
     }
     return blocks;
 }
 
-void fuzz_give(fuzz_sink *sink, buffer seed) {
-    sink(nbt_written(&seed));
-    buffer_free(&seed);
+void fuzz_give(fuzz_sink *sink, mc_buffer seed) {
+    sink(mc_span_of(&seed));
+    mc_buffer_free(&seed);
 }
 
 void fuzz_give_text(fuzz_sink *sink, const char *text) {
-    sink((nbt_span){(const uint8_t *)text, strlen(text)});
+    sink((mc_span){(const uint8_t *)text, strlen(text)});
 }
 
 void fuzz_give_files(fuzz_sink *sink, const char *pattern) {
@@ -85,22 +85,22 @@ void fuzz_give_files(fuzz_sink *sink, const char *pattern) {
     if (glob(path, 0, NULL, &found) != 0)
         return;
     for (size_t i = 0; i < found.gl_pathc; i++) {
-        buffer contents = {0};
+        mc_buffer contents = {0};
         fuzz_require(file_read_all(found.gl_pathv[i], MAX_SEED_BYTES, &contents, NULL));
         fuzz_give(sink, contents);
     }
     globfree(&found);
 }
 
-nbt_span fuzz_take(nbt_span *input, size_t size) {
-    const nbt_span taken = {input->bytes, size < input->size ? size : input->size};
+mc_span fuzz_take(mc_span *input, size_t size) {
+    const mc_span taken = {input->bytes, size < input->size ? size : input->size};
     if (taken.size > 0)
-        *input = (nbt_span){input->bytes + taken.size, input->size - taken.size};
+        *input = (mc_span){input->bytes + taken.size, input->size - taken.size};
     return taken;
 }
 
-uint64_t fuzz_take_number(nbt_span *input, size_t size) {
-    const nbt_span digits = fuzz_take(input, size);
+uint64_t fuzz_take_number(mc_span *input, size_t size) {
+    const mc_span digits = fuzz_take(input, size);
     uint64_t number = 0;
     for (size_t i = 0; i < digits.size; i++)
         number = number << 8 | digits.bytes[i];

@@ -11,14 +11,14 @@
 #include "minecraft/base/buffer.h"
 #include "minecraft/nbt/reader.h"
 
-typedef void fuzz_sink(nbt_span seed);
+typedef void fuzz_sink(mc_span seed);
 
 typedef struct fuzz_target {
     const char *name;
     // Makes sound inputs, which `run` must accept.
     void (*make_seeds)(fuzz_sink *sink);
     // Parses the input and uses the result. Returns whether it was accepted, or else says why not.
-    bool (*run)(nbt_span input, problem *why);
+    bool (*run)(mc_span input, mc_error *why);
 } fuzz_target;
 
 #define FUZZ_SAVED_TARGETS(X) X(nbt) X(region) X(datapack) X(schematic) X(pack) X(state) X(edit)
@@ -40,16 +40,16 @@ void fuzz_end(void);
 common_options fuzz_options(void);
 
 // A table of vanilla blocks. It lasts until the next call, as names would pile up in it.
-block_table *fuzz_blocks(void);
+mc_blocks *fuzz_blocks(void);
 
 // Gives the seed to the sink, and frees it.
-void fuzz_give(fuzz_sink *sink, buffer seed);
+void fuzz_give(fuzz_sink *sink, mc_buffer seed);
 void fuzz_give_text(fuzz_sink *sink, const char *text);
 // Gives each file that matches a pattern, which is relative to the folder WICK_TESTS.
 void fuzz_give_files(fuzz_sink *sink, const char *pattern);
 
 // Take from the front of an input, which may have less than is asked for.
-nbt_span fuzz_take(nbt_span *input, size_t size);
-uint64_t fuzz_take_number(nbt_span *input, size_t size); // big-endian
+mc_span fuzz_take(mc_span *input, size_t size);
+uint64_t fuzz_take_number(mc_span *input, size_t size); // big-endian
 
 #endif

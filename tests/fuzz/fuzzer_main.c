@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 static const fuzz_target *const targets[] = {FUZZ_TARGETS(ADDRESS)};
 static const fuzz_target *chosen;
 
-static void write_seed(nbt_span seed) {
+static void write_seed(mc_span seed) {
     static unsigned count;
     char path[PATH_MAX];
     fuzz_require(path_format(path, NULL, "%s/seed-%u", getenv("WICK_FUZZ_CORPUS"), count++));
@@ -41,7 +41,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    problem why = {0};
-    fuzz_require(chosen->run((nbt_span){bytes, size}, &why) || why.message[0]);
+    mc_error why = {0};
+    fuzz_require(chosen->run((mc_span){bytes, size}, &why) || why.message[0]);
     return 0;
 }

@@ -12,17 +12,17 @@
 
 enum { HEADER_BYTES = 48, MOST_MEMBERS = 64, MOST_CHUNKS = 8 };
 
-static buffer assemble(nbt_span input) {
-    const nbt_span directory = fuzz_take(&input, fuzz_take_number(&input, 2));
+static mc_buffer assemble(mc_span input) {
+    const mc_span directory = fuzz_take(&input, fuzz_take_number(&input, 2));
     const uint64_t fields[] = {2, HEADER_BYTES + directory.size + input.size,
                                directory.size | (uint64_t)directory.size << 32,
                                XXH3_64bits(directory.bytes, directory.size)};
-    buffer pack = {0};
-    buffer_append(&pack, "WICKPACK", 8);
-    buffer_append(&pack, fields, sizeof fields);
-    buffer_append(&pack, &(uint64_t){XXH3_64bits(pack.bytes, pack.size)}, sizeof(uint64_t));
-    buffer_append(&pack, directory.bytes, directory.size);
-    buffer_append(&pack, input.bytes, input.size);
+    mc_buffer pack = {0};
+    mc_put_bytes(&pack, "WICKPACK", 8);
+    mc_put_bytes(&pack, fields, sizeof fields);
+    mc_put_bytes(&pack, &(uint64_t){XXH3_64bits(pack.bytes, pack.size)}, sizeof(uint64_t));
+    mc_put_bytes(&pack, directory.bytes, directory.size);
+    mc_put_bytes(&pack, input.bytes, input.size);
     return pack;
 }
 
@@ -33,16 +33,16 @@ static void require_inside(const char *path) {
 
 static void read_chunks(const wick_pack_member *member) {
     member_reader reader = {.stored = {member->bytes, member->length}};
-    buffer storage = {0};
+    mc_buffer storage = {0};
     verbatim_chunk chunk;
     for (int i = 0; i < MOST_CHUNKS; i++)
         if (!member_read_chunk(&reader, &storage, &chunk, NULL) || !chunk.nbt.bytes)
             break;
-    buffer_free(&storage);
+    mc_buffer_free(&storage);
     member_reader_free(&reader);
 }
 
-static bool read_entries(const pack_file *file, problem *why) {
+static bool read_entries(const pack_file *file, mc_error *why) {
     pack_entries entries = {.pack = file};
     char location[PATH_MAX];
     const bool done =
@@ -59,15 +59,15 @@ static bool read_entries(const pack_file *file, problem *why) {
     return done;
 }
 
-static bool run(nbt_span input, problem *why) {
-    buffer pack = assemble(input);
+static bool run(mc_span input, mc_error *why) {
+    mc_buffer pack = assemble(input);
     wick_pack_member members[MOST_MEMBERS];
     uint32_t total;
     workshop shop;
     workshop_open(&shop);
     bool done = WORKS(&shop, stores.list_members, pack.bytes, pack.size, members, MOST_MEMBERS,
                       sizeof *members, &total) ||
-                problem_set(why, "%s", shop.error.message);
+                mc_fail(why, "%s", shop.error.message);
     if (done) {
         wick_handle store;
         (void)WORKS(&shop, stores.unpack, pack.bytes, pack.size, NULL, &store);
@@ -78,7 +78,7 @@ static bool run(nbt_span input, problem *why) {
                          why);
     }
     workshop_close(&shop);
-    buffer_free(&pack);
+    mc_buffer_free(&pack);
     return done;
 }
 
@@ -98,17 +98,17 @@ static void make_seeds(fuzz_sink *sink) {
          .length = size,
          .kind = WICK_MEMBER_DATA},
         {.name = "file:/data/a.dat", .bytes = frame, .length = size, .kind = WICK_MEMBER_DATA}};
-    buffer directory = {0}, seed = {0};
+    mc_buffer directory = {0}, seed = {0};
     for (size_t i = 0; i < sizeof members / sizeof *members; i++) {
-        buffer_append(&directory, &members[i].kind, sizeof(uint32_t));
-        buffer_append(&directory, (const uint64_t[]){members[i].length, 0}, 2 * sizeof(uint64_t));
-        buffer_append(&directory, members[i].name, strlen(members[i].name) + 1);
+        mc_put_bytes(&directory, &members[i].kind, sizeof(uint32_t));
+        mc_put_bytes(&directory, (const uint64_t[]){members[i].length, 0}, 2 * sizeof(uint64_t));
+        mc_put_bytes(&directory, members[i].name, strlen(members[i].name) + 1);
     }
-    nbt_put_number(&seed, directory.size, 2);
-    buffer_append(&seed, directory.bytes, directory.size);
+    mc_put_number(&seed, directory.size, 2);
+    mc_put_bytes(&seed, directory.bytes, directory.size);
     for (size_t i = 0; i < sizeof members / sizeof *members; i++)
-        buffer_append(&seed, members[i].bytes, members[i].length);
-    buffer_free(&directory);
+        mc_put_bytes(&seed, members[i].bytes, members[i].length);
+    mc_buffer_free(&directory);
     fuzz_give(sink, seed);
 }
 

@@ -11,8 +11,8 @@
 #include "session/session.h"
 
 typedef struct relighting {
-    anvil_decoder decoder;
-    anvil_chunk *chunk;
+    mc_decoder decoder;
+    mc_chunk *chunk;
 } relighting;
 
 static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access, void **chunk) {
@@ -21,39 +21,39 @@ static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access,
     return x == 0 && z == 0 ? WICK_OK : WICK_ABSENT;
 }
 
-static void require_same_blocks(const anvil_chunk *before, const anvil_chunk *after) {
-    for (int32_t y = ANVIL_LOWEST_SECTION; y <= ANVIL_HIGHEST_SECTION; y++) {
-        const anvil_section *a = anvil_chunk_section(before, y), *b = anvil_chunk_section(after, y);
+static void require_same_blocks(const mc_chunk *before, const mc_chunk *after) {
+    for (int32_t y = MC_LOWEST_SECTION; y <= MC_HIGHEST_SECTION; y++) {
+        const mc_section *a = mc_chunk_section(before, y), *b = mc_chunk_section(after, y);
         fuzz_require(a->has_blocks == b->has_blocks);
         for (uint32_t cell = 0; a->has_blocks && cell < WICK_SECTION_CELLS; cell += 273)
-            fuzz_require(anvil_section_state(a, cell) == anvil_section_state(b, cell));
+            fuzz_require(mc_section_state(a, cell) == mc_section_state(b, cell));
     }
 }
 
 static wick_status save_light(void *context, const wick_chunk_light *computed) {
     relighting *job = context;
-    const anvil_neighbourhood around = {.chunks[1][1] = job->chunk};
-    if (new_light_is_saved(&around, computed, true))
+    const mc_neighbourhood around = {.chunks[1][1] = job->chunk};
+    if (mc_light_is_saved(&around, computed, true))
         return WICK_OK;
-    new_light planned;
-    anvil_splicer splicer = {0};
-    nbt_span spliced;
-    anvil_chunk *again;
-    new_light_plan(&planned, &around, computed, true);
-    fuzz_require(anvil_splice_light(&splicer, job->chunk, &planned, &spliced, NULL));
-    fuzz_require(anvil_decode(&job->decoder, spliced, 0, 0, 0, &again, NULL) == ANVIL_OK);
+    mc_light_plan planned;
+    mc_splicer splicer = {0};
+    mc_span spliced;
+    mc_chunk *again;
+    mc_plan_light(&planned, &around, computed, true);
+    fuzz_require(mc_splice_light(&splicer, job->chunk, &planned, &spliced, NULL));
+    fuzz_require(mc_decode_chunk(&job->decoder, spliced, 0, 0, 0, &again, NULL) == MC_OK);
     fuzz_require(again->light_on && !again->starlight);
     require_same_blocks(job->chunk, again);
     free(again);
-    anvil_splicer_free(&splicer);
+    mc_splicer_free(&splicer);
     return WICK_OK;
 }
 
 static void relight(relighting *job) {
     const common_options common = fuzz_options();
     session wick;
-    fuzz_require(session_open(&wick, &common, block_table_registry(job->decoder.blocks), NULL));
-    const wick_supplier supplier = anvil_supplier(job, acquire);
+    fuzz_require(session_open(&wick, &common, mc_blocks_registry(job->decoder.blocks), NULL));
+    const wick_supplier supplier = mc_chunk_supplier(job, acquire);
     const wick_light_job lighting = {.size = sizeof lighting,
                                      .min_y = 16 * job->chunk->height.first_section,
                                      .height = 16 * job->chunk->height.section_count,
@@ -66,35 +66,35 @@ static void relight(relighting *job) {
     session_close(&wick);
 }
 
-static bool run(nbt_span input, problem *why) {
+static bool run(mc_span input, mc_error *why) {
     write_file("level.dat", input.bytes, input.size);
     anvil_dimension dimension = {.name = ANVIL_OVERWORLD, .world_folder = "."};
     anvil_read_settings(&dimension);
 
-    block_table *blocks = fuzz_blocks();
+    mc_blocks *blocks = fuzz_blocks();
     relighting job = {.decoder = {.blocks = blocks, .declared_height = dimension.declared_height}};
-    const anvil_outcome outcome =
-        anvil_decode(&job.decoder, input, 0, 0, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT, &job.chunk, why);
-    if (outcome == ANVIL_OK)
+    const mc_outcome outcome =
+        mc_decode_chunk(&job.decoder, input, 0, 0, MC_KEEP_LIGHT | MC_KEEP_NBT, &job.chunk, why);
+    if (outcome == MC_OK)
         relight(&job);
-    else if (outcome == ANVIL_UNFINISHED)
-        problem_set(why, "the chunk is unfinished");
+    else if (outcome == MC_UNFINISHED)
+        mc_fail(why, "the chunk is unfinished");
     free(job.chunk);
     mc_decoder_free(&job.decoder);
-    return outcome == ANVIL_OK || dimension.sky_source == ANVIL_SKY_FROM_SETTINGS;
+    return outcome == MC_OK || dimension.sky_source == ANVIL_SKY_FROM_SETTINGS;
 }
 
-static buffer make_settings(void) {
+static mc_buffer make_settings(void) {
     static const char *const path[] = {"",           "Data",          "WorldGenSettings",
                                        "dimensions", ANVIL_OVERWORLD, "type"};
-    buffer out = {0};
+    mc_buffer out = {0};
     for (size_t i = 0; i < sizeof path / sizeof *path; i++)
-        nbt_put_tag(&out, NBT_COMPOUND, path[i]);
-    nbt_put_integer(&out, NBT_BYTE, "has_skylight", 1);
-    nbt_put_integer(&out, NBT_INT, "min_y", -16);
-    nbt_put_integer(&out, NBT_INT, "height", 48);
+        mc_put_tag(&out, MC_NBT_COMPOUND, path[i]);
+    mc_put_integer(&out, MC_NBT_BYTE, "has_skylight", 1);
+    mc_put_integer(&out, MC_NBT_INT, "min_y", -16);
+    mc_put_integer(&out, MC_NBT_INT, "height", 48);
     for (size_t i = 0; i < sizeof path / sizeof *path; i++)
-        nbt_put_end(&out);
+        mc_put_end(&out);
     return out;
 }
 

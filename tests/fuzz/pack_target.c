@@ -23,43 +23,43 @@ enum { HEADER_BYTES = 48, DIRECTORY_LENGTH_AT = 24, ENTRY_BYTES = 21, ENTRY_LENG
 enum { CHUNKS = 3, MOST_HEIGHT = 256 };
 
 // The last record gets all that is left, so that one mutation can change its length.
-static void expand_entries(uint8_t *entries, size_t count, nbt_span records) {
+static void expand_entries(uint8_t *entries, size_t count, mc_span records) {
     for (size_t i = 0; i < count; i++) {
         uint8_t *length = entries + i * ENTRY_BYTES + ENTRY_LENGTH_AT;
         if (i + 1 == count)
-            store_le32(length, (uint32_t)records.size);
-        const nbt_span record = fuzz_take(&records, load_le32(length));
+            mc_store_le32(length, (uint32_t)records.size);
+        const mc_span record = fuzz_take(&records, mc_load_le32(length));
         const uint64_t checksum = XXH3_64bits(record.bytes, record.size);
         memcpy(length + sizeof(uint32_t), &checksum, sizeof checksum);
     }
 }
 
 // A directory in one raw block, as a zstd frame that states its size in four bytes.
-static buffer as_frame(const buffer *plain) {
-    buffer frame = {0};
-    nbt_put_number(&frame, 0x28B52FFDA0, 5);
-    nbt_put_number(&frame, __builtin_bswap32((uint32_t)plain->size), 4);
-    nbt_put_number(&frame, __builtin_bswap32((uint32_t)plain->size << 3 | 1) >> 8, 3);
-    buffer_append(&frame, plain->bytes, plain->size);
+static mc_buffer as_frame(const mc_buffer *plain) {
+    mc_buffer frame = {0};
+    mc_put_number(&frame, 0x28B52FFDA0, 5);
+    mc_put_number(&frame, __builtin_bswap32((uint32_t)plain->size), 4);
+    mc_put_number(&frame, __builtin_bswap32((uint32_t)plain->size << 3 | 1) >> 8, 3);
+    mc_put_bytes(&frame, plain->bytes, plain->size);
     return frame;
 }
 
-static buffer assemble(uint32_t level, nbt_span input) {
+static mc_buffer assemble(uint32_t level, mc_span input) {
     const size_t count = fuzz_take_number(&input, 1), extras = fuzz_take_number(&input, 1);
-    buffer plain = compress_as(0, fuzz_take(&input, fuzz_take_number(&input, 2)));
+    mc_buffer plain = compress_as(0, fuzz_take(&input, fuzz_take_number(&input, 2)));
     if (count > 0 && count * ENTRY_BYTES + extras <= plain.size)
         expand_entries(plain.bytes + (plain.size - extras - count * ENTRY_BYTES), count, input);
-    buffer frame = as_frame(&plain), pack = {0};
+    mc_buffer frame = as_frame(&plain), pack = {0};
     const uint64_t fields[] = {1 | (uint64_t)level << 32, HEADER_BYTES + frame.size + input.size,
                                frame.size | (uint64_t)plain.size << 32,
                                XXH3_64bits(frame.bytes, frame.size)};
-    buffer_append(&pack, "WICKPACK", 8);
-    buffer_append(&pack, fields, sizeof fields);
-    buffer_append(&pack, &(uint64_t){XXH3_64bits(pack.bytes, pack.size)}, sizeof(uint64_t));
-    buffer_append(&pack, frame.bytes, frame.size);
-    buffer_append(&pack, input.bytes, input.size);
-    buffer_free(&frame);
-    buffer_free(&plain);
+    mc_put_bytes(&pack, "WICKPACK", 8);
+    mc_put_bytes(&pack, fields, sizeof fields);
+    mc_put_bytes(&pack, &(uint64_t){XXH3_64bits(pack.bytes, pack.size)}, sizeof(uint64_t));
+    mc_put_bytes(&pack, frame.bytes, frame.size);
+    mc_put_bytes(&pack, input.bytes, input.size);
+    mc_buffer_free(&frame);
+    mc_buffer_free(&plain);
     return pack;
 }
 
@@ -67,22 +67,22 @@ static store_ref ref_of(workshop *shop, wick_handle store) {
     return (store_ref){&shop->stores, shop->wick.loader.engine, store};
 }
 
-static void export_chunks(workshop *shop, wick_handle store, block_table *blocks) {
+static void export_chunks(workshop *shop, wick_handle store, mc_blocks *blocks) {
     wick_stored_chunk chunks[CHUNKS];
     uint32_t count;
     MUST(shop, stores.list_chunks, store, chunks, CHUNKS, sizeof *chunks, &count);
     const store_ref from = ref_of(shop, store);
     chunk_converter converter;
-    problem why;
-    buffer out = {0};
+    mc_error why;
+    mc_buffer out = {0};
     const bool opened = converter_open(&converter, &from, blocks, &why);
     for (uint32_t i = 0; opened && i < count && i < CHUNKS; i++)
         export_chunk(&converter, &chunks[i], &out, &(exported){0}, &why);
-    buffer_free(&out);
+    mc_buffer_free(&out);
     converter_close(&converter);
 }
 
-static void use(workshop *shop, wick_handle store, block_table *blocks, unsigned flags,
+static void use(workshop *shop, wick_handle store, mc_blocks *blocks, unsigned flags,
                 const wick_codec *codec) {
     wick_store_info info = {.size = sizeof info};
     MUST(shop, stores.store_info, store, &info);
@@ -93,20 +93,20 @@ static void use(workshop *shop, wick_handle store, block_table *blocks, unsigned
     // Without a codec, the level that is small takes long.
     const uint32_t level = (flags >> REPACK_SHIFT) % (WICK_PACK_SMALL + (codec != NULL));
     const wick_unpack_options options = {.size = sizeof options, .codec = codec};
-    buffer again = {0};
+    mc_buffer again = {0};
     if (small && WORKS(shop, stores.pack, store, level, append_to_buffer, &again))
         MUST(shop, stores.unpack, again.bytes, again.size, &options, &store);
-    buffer_free(&again);
+    mc_buffer_free(&again);
 }
 
-static bool run(nbt_span input, problem *why) {
+static bool run(mc_span input, mc_error *why) {
     const unsigned flags = fuzz_take_number(&input, 1);
-    buffer pack = assemble(flags & LEVEL, input);
-    block_table *blocks = fuzz_blocks();
+    mc_buffer pack = assemble(flags & LEVEL, input);
+    mc_blocks *blocks = fuzz_blocks();
     workshop shop;
     if (flags & BASELINE)
         setenv("WICK_CPU", "baseline", 1);
-    workshop_open_with(&shop, block_table_registry(blocks));
+    workshop_open_with(&shop, mc_blocks_registry(blocks));
     unsetenv("WICK_CPU");
     wick_pack_info info = {.size = sizeof info};
     const bool sound = WORKS(&shop, stores.pack_info, pack.bytes, pack.size, &info);
@@ -117,87 +117,87 @@ static bool run(nbt_span input, problem *why) {
         .codec = sound && !info.codec[0] ? NULL : &stateless_callbacks.codec};
     wick_handle store;
     const bool unpacked = WORKS(&shop, stores.unpack, pack.bytes, pack.size, &options, &store);
-    buffer_free(&pack);
+    mc_buffer_free(&pack);
     if (unpacked)
         use(&shop, store, blocks, flags, options.codec);
     workshop_close(&shop);
-    return unpacked || problem_set(why, "%s", shop.error.message);
+    return unpacked || mc_fail(why, "%s", shop.error.message);
 }
 
 static void give_packed(fuzz_sink *sink, workshop *shop, wick_handle store, uint32_t level) {
     wick_pack_info info = {.size = sizeof info};
-    buffer pack = {0}, seed = {0};
+    mc_buffer pack = {0}, seed = {0};
     MUST(shop, stores.pack, store, level, append_to_buffer, &pack);
     MUST(shop, stores.pack_info, pack.bytes, pack.size, &info);
-    nbt_span rest = {pack.bytes + HEADER_BYTES, pack.size - HEADER_BYTES};
-    const nbt_span stored = fuzz_take(&rest, load_le32(pack.bytes + DIRECTORY_LENGTH_AT));
+    mc_span rest = {pack.bytes + HEADER_BYTES, pack.size - HEADER_BYTES};
+    const mc_span stored = fuzz_take(&rest, mc_load_le32(pack.bytes + DIRECTORY_LENGTH_AT));
     static uint8_t plain[UINT16_MAX];
     const size_t length = ZSTD_decompress(plain, sizeof plain, stored.bytes, stored.size);
     fuzz_require(!ZSTD_isError(length));
-    nbt_put_number(&seed, level | level << REPACK_SHIFT, 1);
-    nbt_put_number(&seed, info.chunks, 1);
-    nbt_put_number(&seed, 0, 1);
-    nbt_put_number(&seed, length, 2);
-    buffer_append(&seed, plain, length);
-    buffer_append(&seed, rest.bytes, rest.size);
-    buffer_free(&pack);
+    mc_put_number(&seed, level | level << REPACK_SHIFT, 1);
+    mc_put_number(&seed, info.chunks, 1);
+    mc_put_number(&seed, 0, 1);
+    mc_put_number(&seed, length, 2);
+    mc_put_bytes(&seed, plain, length);
+    mc_put_bytes(&seed, rest.bytes, rest.size);
+    mc_buffer_free(&pack);
     fuzz_give(sink, seed);
 }
 
 // Adds a heightmap and a block entity to a chunk that is 16 high.
-static void add_extras(buffer *nbt) {
+static void add_extras(mc_buffer *nbt) {
     enum { HEIGHTMAP_WORDS = 22 };
     nbt->size--;
-    nbt_put_tag(nbt, NBT_COMPOUND, "Heightmaps");
-    nbt_put_array(nbt, NBT_LONG_ARRAY, "WORLD_SURFACE", HEIGHTMAP_WORDS);
+    mc_put_tag(nbt, MC_NBT_COMPOUND, "Heightmaps");
+    mc_put_array(nbt, MC_NBT_LONG_ARRAY, "WORLD_SURFACE", HEIGHTMAP_WORDS);
     for (int i = 0; i < HEIGHTMAP_WORDS; i++)
-        nbt_put_number(nbt, 1, 8);
-    nbt_put_end(nbt);
-    nbt_put_list(nbt, "block_entities", NBT_COMPOUND, 1);
-    nbt_put_string(nbt, "id", "chest");
-    nbt_put_integer(nbt, NBT_INT, "x", 1);
-    nbt_put_integer(nbt, NBT_INT, "y", 0);
-    nbt_put_integer(nbt, NBT_INT, "z", 0);
-    nbt_put_end(nbt);
-    nbt_put_end(nbt);
+        mc_put_number(nbt, 1, 8);
+    mc_put_end(nbt);
+    mc_put_list(nbt, "block_entities", MC_NBT_COMPOUND, 1);
+    mc_put_string(nbt, "id", "chest");
+    mc_put_integer(nbt, MC_NBT_INT, "x", 1);
+    mc_put_integer(nbt, MC_NBT_INT, "y", 0);
+    mc_put_integer(nbt, MC_NBT_INT, "z", 0);
+    mc_put_end(nbt);
+    mc_put_end(nbt);
 }
 
-static void import_seed(workshop *shop, wick_handle store, block_table *blocks, int32_t version) {
+static void import_seed(workshop *shop, wick_handle store, mc_blocks *blocks, int32_t version) {
     static const uint16_t cells[WICK_SECTION_CELLS] = {1, 2};
     static const uint8_t light[WICK_LIGHT_BYTES] = {0x21};
     const section_recipe section = {
         .palette = PALETTE("minecraft:air", "minecraft:oak_slab[type=top]", "minecraft:torch"),
         .cells = cells,
         .light = {light}};
-    buffer nbt =
+    mc_buffer nbt =
         write_chunk(&(chunk_recipe){.version = version, .sections = &section, .section_count = 1});
     if (version == GAME_1_20_4)
         add_extras(&nbt);
-    anvil_decoder decoder = {.blocks = blocks};
+    mc_decoder decoder = {.blocks = blocks};
     const store_ref into = ref_of(shop, store);
-    anvil_chunk *chunk;
+    mc_chunk *chunk;
     chunk_converter converter;
-    fuzz_require(anvil_decode(&decoder, nbt_written(&nbt), 0, 0, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT,
-                              &chunk, NULL) == ANVIL_OK);
+    fuzz_require(mc_decode_chunk(&decoder, mc_span_of(&nbt), 0, 0, MC_KEEP_LIGHT | MC_KEEP_NBT,
+                                 &chunk, NULL) == MC_OK);
     fuzz_require(converter_open(&converter, &into, blocks, NULL) &&
                  import_chunk(&converter, chunk, 1, NULL) &&
                  import_finish(&converter, "minecraft:overworld", NULL));
     converter_close(&converter);
     free(chunk);
     mc_decoder_free(&decoder);
-    buffer_free(&nbt);
+    mc_buffer_free(&nbt);
 }
 
 static void make_seeds(fuzz_sink *sink) {
-    block_table *blocks = block_table_create(NULL);
+    mc_blocks *blocks = block_table_create(NULL);
     fuzz_require(blocks);
     // The numbers that make_store uses need names.
     uint32_t number;
-    fuzz_require(block_table_parse(blocks, "stone", &number, NULL) &&
-                 block_table_intern_biome(blocks, text_of("desert"), &number, NULL) &&
-                 block_table_intern_biome(blocks, text_of("beach"), &number, NULL));
+    fuzz_require(mc_blocks_parse(blocks, "stone", &number, NULL) &&
+                 mc_blocks_intern_biome(blocks, mc_text_of("desert"), &number, NULL) &&
+                 mc_blocks_intern_biome(blocks, mc_text_of("beach"), &number, NULL));
     workshop shop;
-    workshop_open_with(&shop, block_table_registry(blocks));
+    workshop_open_with(&shop, mc_blocks_registry(blocks));
     for (uint32_t level = WICK_PACK_DEFAULT; level <= WICK_PACK_SMALL; level++)
         for (int coded = 0; coded < 2; coded++) {
             const wick_handle store = make_store(&shop, coded ? &stateless_callbacks.codec : NULL);
@@ -213,7 +213,7 @@ static void make_seeds(fuzz_sink *sink) {
         give_packed(sink, &shop, store, WICK_PACK_DEFAULT);
     }
     workshop_close(&shop);
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
 }
 
 const fuzz_target pack_target = {"pack", make_seeds, run};

@@ -18,7 +18,7 @@ enum { SECOND_CLIENT = 1, THEN_TICK = 2, HANG_UP = 4, CLIENTS = 2, MOST_TICKS = 
 static uv_alloc_cb lend_room;
 static uv_read_cb on_read;
 static uv_stream_t *streams[CLIENTS], *accepted;
-static buffer writes; // of uv_write_t *, which end when the server's call has returned
+static mc_buffer writes; // of uv_write_t *, which end when the server's call has returned
 
 FUZZ_WRAP(uv_tcp_init);
 int wrap_uv_tcp_init(uv_loop_t *loop, uv_tcp_t *socket) {
@@ -61,7 +61,7 @@ int wrap_uv_write(uv_write_t *request, uv_stream_t *stream, const uv_buf_t spans
         stateless_read(spans[i].base, spans[i].len);
     request->handle = stream;
     request->cb = done;
-    buffer_append(&writes, &request, sizeof request);
+    mc_put_bytes(&writes, &request, sizeof request);
     return 0;
 }
 
@@ -75,10 +75,10 @@ static void end_writes(void) {
     uv_write_t **requests = (uv_write_t **)writes.bytes;
     for (size_t i = 0; i < writes.size / sizeof *requests; i++)
         requests[i]->cb(requests[i], 0);
-    buffer_free(&writes);
+    mc_buffer_free(&writes);
 }
 
-static void receive(server *self, unsigned flags, nbt_span bytes) {
+static void receive(server *self, unsigned flags, mc_span bytes) {
     uv_stream_t **stream = &streams[flags & SECOND_CLIENT];
     if (!*stream) {
         self->listener.data = self;
@@ -101,7 +101,7 @@ void wrap_server_stop(server *self, bool failed) {
     fuzz_fail(__FILE__, __LINE__, self->why.message);
 }
 
-static bool run(nbt_span input, problem *why) {
+static bool run(mc_span input, mc_error *why) {
     if (access("served", F_OK) != 0) {
         const section_recipe ground = {.palette = PALETTE("minecraft:air")};
         store_chunk("served/region", &(chunk_recipe){.sections = &ground, .section_count = 1});
@@ -122,53 +122,53 @@ static bool run(nbt_span input, problem *why) {
     while (self.client_count > 0)
         client_close(self.clients[--self.client_count]);
     server_close_game(&self);
-    return connected || problem_set(why, "the first client is not connected");
+    return connected || mc_fail(why, "the first client is not connected");
 }
 
 // Empties `sent` into the seed, as one read.
-static void put_read(buffer *seed, unsigned flags, buffer *sent) {
-    nbt_put_number(seed, flags, 1);
-    nbt_put_number(seed, sent->size, 1);
-    buffer_append(seed, sent->bytes, sent->size);
-    buffer_free(sent);
+static void put_read(mc_buffer *seed, unsigned flags, mc_buffer *sent) {
+    mc_put_number(seed, flags, 1);
+    mc_put_number(seed, sent->size, 1);
+    mc_put_bytes(seed, sent->bytes, sent->size);
+    mc_buffer_free(sent);
 }
 
-static void put_login(buffer *seed, unsigned flags, const char *name) {
-    buffer sent = {0};
-    put_packet(&sent, IN_HANDSHAKE, "vshv", PROTOCOL_VERSION, "", 0, INTENT_LOGIN);
-    put_packet(&sent, IN_LOGIN, "s", name);
-    put_packet(&sent, IN_LOGIN_DONE, "");
-    put_packet(&sent, IN_KNOWN_PACKS, "");
-    put_packet(&sent, IN_CONFIGURED, "");
-    put_packet(&sent, IN_CONFIRM_TELEPORT, "v", 1);
+static void put_login(mc_buffer *seed, unsigned flags, const char *name) {
+    mc_buffer sent = {0};
+    mc_put_packet(&sent, MC_IN_HANDSHAKE, "vshv", MC_PROTOCOL_VERSION, "", 0, MC_INTENT_LOGIN);
+    mc_put_packet(&sent, MC_IN_LOGIN, "s", name);
+    mc_put_packet(&sent, MC_IN_LOGIN_DONE, "");
+    mc_put_packet(&sent, MC_IN_KNOWN_PACKS, "");
+    mc_put_packet(&sent, MC_IN_CONFIGURED, "");
+    mc_put_packet(&sent, MC_IN_CONFIRM_TELEPORT, "v", 1);
     put_read(seed, flags, &sent);
 }
 
 static void make_seeds(fuzz_sink *sink) {
-    buffer status = {0}, building = {0}, walking = {0};
-    buffer sent = {0};
-    put_packet(&sent, IN_HANDSHAKE, "vshv", PROTOCOL_VERSION, "here", 1, INTENT_STATUS);
-    put_packet(&sent, IN_STATUS, "");
+    mc_buffer status = {0}, building = {0}, walking = {0};
+    mc_buffer sent = {0};
+    mc_put_packet(&sent, MC_IN_HANDSHAKE, "vshv", MC_PROTOCOL_VERSION, "here", 1, MC_INTENT_STATUS);
+    mc_put_packet(&sent, MC_IN_STATUS, "");
     put_read(&status, 0, &sent);
     fuzz_give(sink, status);
 
     put_login(&building, THEN_TICK, "Ann");
     put_read(&building, THEN_TICK, &sent);
-    put_packet(&sent, IN_ACTION, "vlbv", ACTION_START_DIGGING, (uint64_t)1, 0, 1);
-    put_packet(&sent, IN_USE_ON_BLOCK, "vlvfffhv", 0, (uint64_t)1, 1, 0.0, 0.0, 0.0, 0, 2);
-    put_packet(&sent, IN_COMMAND, "s", "fill ~ 1 ~-1 9 2 9 oak_slab[type=top]");
+    mc_put_packet(&sent, MC_IN_ACTION, "vlbv", MC_ACTION_START_DIGGING, (uint64_t)1, 0, 1);
+    mc_put_packet(&sent, MC_IN_USE_ON_BLOCK, "vlvfffhv", 0, (uint64_t)1, 1, 0.0, 0.0, 0.0, 0, 2);
+    mc_put_packet(&sent, MC_IN_COMMAND, "s", "fill ~ 1 ~-1 9 2 9 oak_slab[type=top]");
     put_read(&building, THEN_TICK, &sent);
-    put_packet(&sent, IN_SIGNED_COMMAND, "s", "undo");
+    mc_put_packet(&sent, MC_IN_SIGNED_COMMAND, "s", "undo");
     put_read(&building, THEN_TICK, &sent);
     fuzz_give(sink, building);
 
     put_login(&walking, 0, "Ann");
     put_login(&walking, SECOND_CLIENT | THEN_TICK, "Bob");
-    put_packet(&sent, IN_SET_HELD_ITEM, "h", 1);
-    put_packet(&sent, IN_MOVE_AND_ROTATE, "dddffb", 17.0, 2.0, 3.0, 90.0, 0.0, 1);
-    put_packet(&sent, IN_KEEP_ALIVE, "l", (uint64_t)1);
+    mc_put_packet(&sent, MC_IN_SET_HELD_ITEM, "h", 1);
+    mc_put_packet(&sent, MC_IN_MOVE_AND_ROTATE, "dddffb", 17.0, 2.0, 3.0, 90.0, 0.0, 1);
+    mc_put_packet(&sent, MC_IN_KEEP_ALIVE, "l", (uint64_t)1);
     put_read(&walking, THEN_TICK, &sent);
-    put_packet(&sent, IN_COMMAND, "s", "spectate");
+    mc_put_packet(&sent, MC_IN_COMMAND, "s", "spectate");
     put_read(&walking, 0, &sent);
     put_read(&walking, SECOND_CLIENT | HANG_UP | THEN_TICK, &sent);
     fuzz_give(sink, walking);

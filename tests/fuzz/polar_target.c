@@ -10,24 +10,24 @@
 enum { MOST_BYTES = 1 << 20, MOST_CHUNKS = 16 };
 
 static void convert_chunks(const polar_world *world) {
-    block_table *blocks = fuzz_blocks();
-    anvil_decoder decoder = {.blocks = blocks, .palettes = palette_cache_create(blocks)};
+    mc_blocks *blocks = fuzz_blocks();
+    mc_decoder decoder = {.blocks = blocks, .palettes = mc_palette_cache_create(blocks)};
     fuzz_require(decoder.palettes);
-    buffer nbt = {0};
+    mc_buffer nbt = {0};
     for (size_t i = 0; i < world->chunk_count && i < MOST_CHUNKS; i++) {
         const polar_chunk *next = &world->chunks[i];
-        anvil_chunk *chunk = NULL;
-        problem why;
+        mc_chunk *chunk = NULL;
+        mc_error why;
         fuzz_require(polar_chunk_to_nbt(world, next, &nbt, &(polar_tally){0}, &why));
-        anvil_decode(&decoder, nbt_written(&nbt), next->x, next->z, ANVIL_KEEP_LIGHT, &chunk, &why);
+        mc_decode_chunk(&decoder, mc_span_of(&nbt), next->x, next->z, MC_KEEP_LIGHT, &chunk, &why);
         free(chunk);
     }
-    buffer_free(&nbt);
+    mc_buffer_free(&nbt);
     free(decoder.palettes);
-    buffer_free(&decoder.outline.entries);
+    mc_buffer_free(&decoder.outline.entries);
 }
 
-static bool run(nbt_span input, problem *why) {
+static bool run(mc_span input, mc_error *why) {
     polar_world world;
     const bool opened = polar_open(&world, input, MOST_BYTES, why);
     if (opened)

@@ -11,27 +11,27 @@ static const fuzz_target *target;
 static unsigned seeds;
 
 // From a copy of just its size, so that a sanitizer sees a read past its end.
-static bool run_copy(nbt_span input, problem *why) {
+static bool run_copy(mc_span input, mc_error *why) {
     uint8_t *copy = malloc(input.size + !input.size);
     fuzz_require(copy);
     if (input.size > 0)
         memcpy(copy, input.bytes, input.size);
-    const bool accepted = target->run((nbt_span){copy, input.size}, why);
+    const bool accepted = target->run((mc_span){copy, input.size}, why);
     free(copy);
     return accepted;
 }
 
-static void replay_any(nbt_span input) {
-    problem why = {0};
+static void replay_any(mc_span input) {
+    mc_error why = {0};
     assert_true(run_copy(input, &why) || why.message[0]);
 }
 
-static void replay_seed(nbt_span seed) {
-    problem why = {0};
-    assert_done(run_copy(seed, &why) || problem_prefix(&why, "seed %u", seeds), &why);
+static void replay_seed(mc_span seed) {
+    mc_error why = {0};
+    assert_done(run_copy(seed, &why) || mc_error_prefix(&why, "seed %u", seeds), &why);
     seeds++;
     for (size_t cut = 0; cut < CUTS; cut++)
-        replay_any((nbt_span){seed.bytes, seed.size * cut / CUTS});
+        replay_any((mc_span){seed.bytes, seed.size * cut / CUTS});
 }
 
 static void replay(void **state) {

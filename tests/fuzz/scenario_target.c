@@ -15,9 +15,9 @@
 
 static int64_t allowance = INT64_MAX;
 
-static bool spend(int64_t work, problem *why) {
+static bool spend(int64_t work, mc_error *why) {
     allowance -= work;
-    return allowance >= 0 || problem_set(why, "too much work for a fuzzer");
+    return allowance >= 0 || mc_fail(why, "too much work for a fuzzer");
 }
 
 static int64_t chunks_in(const chunk_range *range) {
@@ -25,12 +25,12 @@ static int64_t chunks_in(const chunk_range *range) {
 }
 
 FUZZ_WRAP(take_chunk_range);
-bool wrap_take_chunk_range(words *line, chunk_range *range, problem *why) {
+bool wrap_take_chunk_range(words *line, chunk_range *range, mc_error *why) {
     return real_take_chunk_range(line, range, why) && spend(8 * chunks_in(range), why);
 }
 
 FUZZ_WRAP(take_box);
-bool wrap_take_box(const scenario *s, words *line, block_box *box, problem *why) {
+bool wrap_take_box(const scenario *s, words *line, block_box *box, mc_error *why) {
     if (!real_take_box(s, line, box, why))
         return false;
     const chunk_range range = {{box->min.x >> 4, box->min.z >> 4},
@@ -40,43 +40,43 @@ bool wrap_take_box(const scenario *s, words *line, block_box *box, problem *why)
 
 FUZZ_WRAP(live_tick);
 bool wrap_live_tick(live_world *live, const wick_tick *limits, wick_tick_report *report,
-                    problem *why) {
+                    mc_error *why) {
     return spend(1, why) && real_live_tick(live, limits, report, why);
 }
 
 FUZZ_WRAP(take_file);
-bool wrap_take_file(const scenario *s, words *line, char path[PATH_MAX], problem *why) {
+bool wrap_take_file(const scenario *s, words *line, char path[PATH_MAX], mc_error *why) {
     if (words_left(line) && strchr(line->items[line->taken], '/'))
-        return problem_set(why, "a fuzzer stays in its folder");
+        return mc_fail(why, "a fuzzer stays in its folder");
     return real_take_file(s, line, path, why);
 }
 
 static void write_pack(const char *path) {
-    block_table *blocks = fuzz_blocks();
+    mc_blocks *blocks = fuzz_blocks();
     workshop shop;
-    workshop_open_with(&shop, block_table_registry(blocks));
+    workshop_open_with(&shop, mc_blocks_registry(blocks));
     const wick_store_options options = {.size = sizeof options, .height = 16};
     wick_handle store;
     uint32_t torch;
-    buffer pack = {0};
-    fuzz_require(block_table_parse(blocks, "torch", &torch, NULL));
+    mc_buffer pack = {0};
+    fuzz_require(mc_blocks_parse(blocks, "torch", &torch, NULL));
     MUST(&shop, stores.create_store, &options, &store);
     MUST(&shop, stores.set_block, store, 1, 1, 1, torch);
     MUST(&shop, stores.relight, store);
     MUST(&shop, stores.pack, store, WICK_PACK_FAST, append_to_buffer, &pack);
     write_file(path, pack.bytes, pack.size);
-    buffer_free(&pack);
+    mc_buffer_free(&pack);
     workshop_close(&shop);
 }
 
 static void write_named_files(void) {
-    buffer sponge = make_sponge((sponge_recipe){.version = 3});
+    mc_buffer sponge = make_sponge((sponge_recipe){.version = 3});
     write_file("small.schem", sponge.bytes, sponge.size);
-    buffer_free(&sponge);
+    mc_buffer_free(&sponge);
     write_pack("small.wickworld");
 }
 
-static bool run(nbt_span input, problem *why) {
+static bool run(mc_span input, mc_error *why) {
     static bool prepared;
     if (!prepared)
         write_named_files();

@@ -7,7 +7,7 @@
 // A larger picture would only take longer.
 #define MAX_DRAWN_CELLS 4096
 
-static bool run(nbt_span input, problem *why) {
+static bool run(mc_span input, mc_error *why) {
     write_file("input.scene", input.bytes, input.size);
     const common_options common = fuzz_options();
     plane_scene scene;

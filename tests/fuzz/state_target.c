@@ -51,7 +51,7 @@ static void use_plane(workshop *shop, wick_handle plane) {
     MUST(shop, planes.poll_events, plane, events, EVENTS, sizeof *events, &count);
 }
 
-static void use_all(workshop *shop, const buffer *state) {
+static void use_all(workshop *shop, const mc_buffer *state) {
     wick_handle all[MOST_HANDLES];
     uint32_t count;
     memcpy(&count, state->bytes + HANDLE_COUNT_AT, sizeof count);
@@ -74,7 +74,7 @@ static void use_all(workshop *shop, const buffer *state) {
         (void)WORKS(shop, worlds.tick, all[i], &tick, NULL);
 }
 
-static bool import(workshop *shop, const buffer *state) {
+static bool import(workshop *shop, const mc_buffer *state) {
     wick_loader *loader = &shop->wick.loader;
     wick_engine *engine;
     if (loader->core.import_engine(&loader->options, state->bytes, state->size, &engine,
@@ -86,10 +86,10 @@ static bool import(workshop *shop, const buffer *state) {
 }
 
 // The last part gets all that is left, so that one mutation can change its length.
-static buffer mended(nbt_span input) {
-    buffer copy = {0};
-    buffer_append(&copy, input.bytes, input.size);
-    nbt_span rest = nbt_written(&copy);
+static mc_buffer mended(mc_span input) {
+    mc_buffer copy = {0};
+    mc_put_bytes(&copy, input.bytes, input.size);
+    mc_span rest = mc_span_of(&copy);
     fuzz_take(&rest, HANDLE_COUNT_AT);
     fuzz_take(&rest, sizeof(wick_handle) * __builtin_bswap32(fuzz_take_number(&rest, 4)));
     while (rest.size > 0) {
@@ -103,18 +103,18 @@ static buffer mended(nbt_span input) {
         memcpy(field, &length, sizeof length);
         fuzz_take(&rest, length);
     }
-    buffer sealed = with_checksum(nbt_written(&copy));
-    buffer_free(&copy);
+    mc_buffer sealed = with_checksum(mc_span_of(&copy));
+    mc_buffer_free(&copy);
     return sealed;
 }
 
-static bool run(nbt_span input, problem *why) {
+static bool run(mc_span input, mc_error *why) {
     workshop shop;
     workshop_open(&shop);
     const fuzz_callbacks **forced = dlsym(shop.wick.loader.library, FUZZ_CALLBACKS_SYMBOL);
     fuzz_require(forced);
     *forced = &stateless_callbacks;
-    buffer state = mended(input), again = {0};
+    mc_buffer state = mended(input), again = {0};
     const bool imported = import(&shop, &state);
     if (imported) {
         use_all(&shop, &state);
@@ -123,10 +123,10 @@ static bool run(nbt_span input, problem *why) {
             fuzz_fail(__FILE__, __LINE__, shop.error.message);
     }
     *forced = NULL;
-    buffer_free(&state);
-    buffer_free(&again);
+    mc_buffer_free(&state);
+    mc_buffer_free(&again);
     workshop_close(&shop);
-    return imported || problem_set(why, "%s", shop.error.message);
+    return imported || mc_fail(why, "%s", shop.error.message);
 }
 
 static void build_light(workshop *shop) {
@@ -256,7 +256,7 @@ static void make_seeds(fuzz_sink *sink) {
         build_plane};
     for (size_t i = 0; i < sizeof builders / sizeof *builders; i++) {
         workshop shop;
-        buffer state = {0};
+        mc_buffer state = {0};
         workshop_open(&shop);
         builders[i](&shop);
         MUST(&shop, wick.loader.core.export_engine, append_to_buffer, &state);

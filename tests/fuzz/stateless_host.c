@@ -152,14 +152,14 @@ static wick_status name_of(void *context, uint32_t kind, uint32_t id, char *name
     *length = (uint32_t)snprintf(digits, sizeof digits, "%u", id);
     if (capacity > 0)
         memcpy(name, digits, *length < capacity ? *length : capacity);
-    return text_number(text_of(digits)) < 0 ? WICK_ABSENT : WICK_OK;
+    return mc_text_number(mc_text_of(digits)) < 0 ? WICK_ABSENT : WICK_OK;
 }
 
 static wick_status id_of(void *context, uint32_t kind, const char *name, uint32_t length,
                          uint32_t *id) {
     (void)context, (void)kind;
     stateless_read(name, length);
-    const int number = text_number((block_text){name, length});
+    const int number = mc_text_number((mc_text){name, length});
     *id = (uint32_t)number;
     return number < 0 ? WICK_ABSENT : WICK_OK;
 }

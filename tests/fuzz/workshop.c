@@ -28,18 +28,18 @@ void workshop_close(workshop *shop) {
 }
 
 wick_status append_to_buffer(void *target, const void *bytes, uint64_t length) {
-    return buffer_append(target, bytes, length) ? WICK_OK : WICK_NO_MEMORY;
+    return mc_put_bytes(target, bytes, length) ? WICK_OK : WICK_NO_MEMORY;
 }
 
-buffer with_checksum(nbt_span input) {
+mc_buffer with_checksum(mc_span input) {
     const uint64_t checksum = XXH3_64bits(input.bytes, input.size);
-    buffer sealed = {0};
-    buffer_append(&sealed, input.bytes, input.size);
-    buffer_append(&sealed, &checksum, sizeof checksum);
+    mc_buffer sealed = {0};
+    mc_put_bytes(&sealed, input.bytes, input.size);
+    mc_put_bytes(&sealed, &checksum, sizeof checksum);
     return sealed;
 }
 
-void give_without_checksum(fuzz_sink *sink, buffer sealed) {
+void give_without_checksum(fuzz_sink *sink, mc_buffer sealed) {
     sealed.size -= sizeof(uint64_t);
     fuzz_give(sink, sealed);
 }

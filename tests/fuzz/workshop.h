@@ -39,8 +39,8 @@ void workshop_close(workshop *shop);
 wick_status append_to_buffer(void *target, const void *bytes, uint64_t length);
 
 // Swap states and saved edits end in a checksum, which inputs leave out. The caller frees the copy.
-buffer with_checksum(nbt_span input);
-void give_without_checksum(fuzz_sink *sink, buffer sealed);
+mc_buffer with_checksum(mc_span input);
+void give_without_checksum(fuzz_sink *sink, mc_buffer sealed);
 
 // Makers. A world is 32 high from y 0, with chunks 0, 0 and 1, 0 loaded; `store` may be 0.
 wick_handle make_world(workshop *shop, wick_handle store);

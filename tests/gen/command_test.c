@@ -33,12 +33,12 @@ static fingerprint fingerprint_of(int seed, const char *more) {
     char options[256];
     snprintf(options, sizeof options, "--seed %d --radius 1 %s", seed, more);
     json_t *report = generate(options, 0);
-    buffer bytes = {0};
+    mc_buffer bytes = {0};
     assert_true(file_read_all(path, SIZE_MAX / 2, &bytes, NULL));
     fingerprint found = {.file = XXH3_64bits(bytes.bytes, bytes.size)};
     snprintf(found.hash, sizeof found.hash, "%s",
              json_string_value(json_object_get(report, "hash")));
-    buffer_free(&bytes);
+    mc_buffer_free(&bytes);
     json_decref(report);
     return found;
 }

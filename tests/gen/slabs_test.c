@@ -10,10 +10,10 @@ static generator example;
 
 static int make_generator(void **unused) {
     (void)unused;
-    problem why;
-    block_table *table = block_table_create(&why);
+    mc_error why;
+    mc_blocks *table = block_table_create(&why);
     const bool made = table && generator_init(&example, 7, table, &why);
-    block_table_destroy(table);
+    mc_blocks_destroy(table);
     return !made;
 }
 

@@ -251,7 +251,7 @@ static void strange_names_stay_text(void **state) {
 static void damage_is_named_and_the_rest_is_learned(void **state) {
     (void)state;
     store_lit_scene(BLOCKS({3, 20, 3, "mod:lamp"}), NULL);
-    store_stream("world", 7, 7, ANVIL_ZLIB, (nbt_span){(const uint8_t *)"junk", 4});
+    store_stream("world", 7, 7, ANVIL_ZLIB, (mc_span){(const uint8_t *)"junk", 4});
     const host_run *run = RUN_HOST("learn", "world", "--sky", "--out", "out.tsv", "--json");
     assert_int_equal(run->status, 2);
     assert_non_null(strstr(run->err, "7, 7"));

@@ -18,18 +18,17 @@ typedef struct world_copy {
     int32_t data_version;
 } world_copy;
 
-static bool copy_chunk(void *context, anvil_outcome outcome, anvil_chunk *chunk,
-                       const problem *why) {
+static bool copy_chunk(void *context, mc_outcome outcome, mc_chunk *chunk, const mc_error *why) {
     (void)why;
     world_copy *copy = context;
-    if (outcome == ANVIL_OK && area_holds(copy->area, chunk->x, chunk->z)) {
-        buffer nbt = {0};
-        assert_true(buffer_append(&nbt, chunk->nbt.bytes, chunk->nbt.size));
+    if (outcome == MC_OK && area_holds(copy->area, chunk->x, chunk->z)) {
+        mc_buffer nbt = {0};
+        assert_true(mc_put_bytes(&nbt, chunk->nbt.bytes, chunk->nbt.size));
         copy->edit(copy->context, nbt.bytes, nbt.size);
-        buffer stream = compress_as(ANVIL_ZLIB, nbt_written(&nbt));
-        store_stream(copy->folder, chunk->x, chunk->z, ANVIL_ZLIB, nbt_written(&stream));
-        buffer_free(&stream);
-        buffer_free(&nbt);
+        mc_buffer stream = compress_as(ANVIL_ZLIB, mc_span_of(&nbt));
+        store_stream(copy->folder, chunk->x, chunk->z, ANVIL_ZLIB, mc_span_of(&stream));
+        mc_buffer_free(&stream);
+        mc_buffer_free(&nbt);
         if (chunk->data_version > copy->data_version)
             copy->data_version = chunk->data_version;
     }
@@ -39,15 +38,15 @@ static bool copy_chunk(void *context, anvil_outcome outcome, anvil_chunk *chunk,
 
 int32_t copy_chunks(const char *world, const char *folder, chunk_area area, chunk_edit *edit,
                     void *context) {
-    problem why;
+    mc_error why;
     anvil_world found;
     world_copy copy = {folder, area, edit, context, 0};
-    block_table *blocks = block_table_create(&why);
+    mc_blocks *blocks = block_table_create(&why);
     require(blocks && anvil_find_world(&found, world, NULL, &why) &&
-                anvil_walk(&found.dimensions[0], blocks, ANVIL_KEEP_NBT, copy_chunk, &copy, &why),
+                anvil_walk(&found.dimensions[0], blocks, MC_KEEP_NBT, copy_chunk, &copy, &why),
             "%s", why.message);
     anvil_world_free(&found);
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
     return copy.data_version;
 }
 
@@ -57,8 +56,8 @@ void rename_blocks(void *context, uint8_t *nbt, size_t size) {
     uint8_t *end = nbt + size;
     for (uint8_t *at = nbt; (at = memmem(at, (size_t)(end - at), tag, sizeof tag - 1));) {
         at += sizeof tag - 1;
-        block_text name = {(const char *)at + 2, (size_t)at[0] << 8 | at[1]};
-        bool is_air = text_is(name, "minecraft:air") || text_is(name, "minecraft:cave_air");
+        mc_text name = {(const char *)at + 2, (size_t)at[0] << 8 | at[1]};
+        bool is_air = mc_text_is(name, "minecraft:air") || mc_text_is(name, "minecraft:cave_air");
         uint64_t lot = XXH3_64bits_withSeed(name.bytes, name.length, choice->seed) % 100;
         if (!is_air && lot < (uint64_t)choice->percent && name.length > NAMESPACE_BYTES &&
             memcmp(name.bytes, "minecraft:", NAMESPACE_BYTES) == 0)
@@ -77,18 +76,18 @@ static bool holds_truth(const json_t *state, const char *key, const char *range_
 }
 
 void assert_learned_truly(const json_t *report, int32_t data_version) {
-    problem why;
-    block_table *vanilla = block_table_create(&why);
+    mc_error why;
+    mc_blocks *vanilla = block_table_create(&why);
     size_t index, wrong = 0;
     const json_t *state;
     json_array_foreach(json_object_get(report, "states"), index, state) {
         uint32_t original;
         wick_block_info truth;
-        block_text name = text_from(text_of(text_in(state, "state")), NAMESPACE_BYTES);
-        require(block_table_intern_text(vanilla, name, data_version, &original, &why), "%s",
+        mc_text name = mc_text_from(mc_text_of(text_in(state, "state")), NAMESPACE_BYTES);
+        require(mc_blocks_intern_text(vanilla, name, data_version, &original, &why), "%s",
                 why.message);
-        assert_false(block_table_is_unknown(vanilla, original));
-        block_table_describe(vanilla, original, &truth);
+        assert_false(mc_blocks_is_unknown(vanilla, original));
+        mc_blocks_describe(vanilla, original, &truth);
         if (holds_truth(state, "emission", "emission_range", truth.emission) &&
             holds_truth(state, "opacity", "opacity_range", truth.opacity))
             continue;
@@ -97,7 +96,7 @@ void assert_learned_truly(const json_t *report, int32_t data_version) {
         fputc('\n', stderr);
         wrong++;
     }
-    block_table_destroy(vanilla);
+    mc_blocks_destroy(vanilla);
     assert_int_equal(wrong, 0);
 }
 

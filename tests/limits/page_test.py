@@ -9,7 +9,7 @@ from pathlib import Path
 ROOT = Path(os.environ["WICK_TESTS"], "..").resolve()
 UNITS = {"": 1, "KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30}
 # These size the program's own tables, or follow from a format. No input can pass them.
-NOT_LIMITS = {"MAX_OPTIONS", "MAX_LENGTH_BYTES", "INDICES_MAX_BITS", "REGION_MAX_SECTORS"}
+NOT_LIMITS = {"MAX_OPTIONS", "MAX_LENGTH_BYTES", "MC_INDICES_MAX_BITS", "REGION_MAX_SECTORS"}
 # It has a test of its own, handles_test.c.
 STATUSES = {"WICK_MAX_HANDLES": {"WICK_LIMIT"}}
 
@@ -82,7 +82,7 @@ def main() -> int:
     for right, wrong in [
         ("| 16,383 |", "| 16,384 |"),
         ("`WICK_INVALID` |", "`WICK_LIMIT` |"),
-        ("`NBT_MAX_DEPTH`", ""),
+        ("`MC_NBT_MAX_DEPTH`", ""),
         ("nests more than", "nests deeper than"),
     ]:
         if len(code.check(page.replace(right, wrong))) <= len(code.check(page)):

@@ -68,7 +68,7 @@ static void any_flipped_or_missing_byte_is_reported(void **state) {
     (void)state;
     open_pack pack;
     open_two_dimensions(&pack);
-    buffer copy = compress_as(0, (nbt_span){pack.file.bytes, pack.file.size});
+    mc_buffer copy = compress_as(0, (mc_span){pack.file.bytes, pack.file.size});
     wick_pack_info info = {.size = sizeof info};
     for (size_t i = 0; i < copy.size; i++) {
         assert_int_equal(PACK_CALL(&pack, pack_info, copy.bytes, i, &info), WICK_DAMAGED);
@@ -76,7 +76,7 @@ static void any_flipped_or_missing_byte_is_reported(void **state) {
         assert_int_not_equal(PACK_CALL(&pack, pack_info, copy.bytes, copy.size, &info), WICK_OK);
         copy.bytes[i] ^= 0x10;
     }
-    buffer_free(&copy);
+    mc_buffer_free(&copy);
     pack_close(&pack);
 }
 
@@ -113,7 +113,7 @@ static bool directory_has(const wick_pack_member *dimension, const char *text) {
     static char plain[1 << 16];
     const uint8_t *bytes = dimension->bytes;
     const size_t size = ZSTD_decompress(plain, sizeof plain, bytes + HEADER_BYTES,
-                                        load_le32(bytes + DIRECTORY_LENGTH_AT));
+                                        mc_load_le32(bytes + DIRECTORY_LENGTH_AT));
     assert_false(ZSTD_isError(size));
     return memmem(plain, size, text, strlen(text)) != NULL;
 }

@@ -7,10 +7,10 @@
 void pack_open(open_pack *pack, const char *path) {
     common_options common = cli_defaults();
     common.module = setting("WICK_MODULE");
-    problem *why = &pack->why;
+    mc_error *why = &pack->why;
     pack->blocks = block_table_create(why);
     require(pack->blocks &&
-                session_open(&pack->wick, &common, block_table_registry(pack->blocks), why),
+                session_open(&pack->wick, &common, mc_blocks_registry(pack->blocks), why),
             "%s", why->message);
     pack->store = (store_ref){.api = &pack->api, .engine = pack->wick.loader.engine};
     require(session_bind(&pack->wick, WICK_STORE_API, &pack->api, sizeof pack->api, why) &&
@@ -22,12 +22,12 @@ void pack_open(open_pack *pack, const char *path) {
 void pack_close(open_pack *pack) {
     pack_file_close(&pack->file);
     session_close(&pack->wick);
-    block_table_destroy(pack->blocks);
+    mc_blocks_destroy(pack->blocks);
 }
 
 const char *name_at(open_pack *pack, wick_handle store, int32_t x, int32_t y, int32_t z) {
     uint32_t state;
     assert_int_equal(PACK_CALL(pack, get_block, store, x, y, z, &state), WICK_OK);
     assert_true(state < WICK_FIRST_STAND_IN);
-    return block_table_name(pack->blocks, state);
+    return mc_blocks_name(pack->blocks, state);
 }

@@ -9,13 +9,13 @@
 
 // It must not move while it is open.
 typedef struct open_pack {
-    block_table *blocks;
+    mc_blocks *blocks;
     session wick;
     wick_store_api api;
     store_ref store; // the first dimension
     pack_file file;
     wick_error error;
-    problem why;
+    mc_error why;
 } open_pack;
 
 void pack_open(open_pack *pack, const char *path);

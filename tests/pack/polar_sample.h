@@ -9,6 +9,6 @@
 
 // It has chunk -1, 2, with sections -1 and 0. The lower is stone with block light 5, but for a
 // chest named "Loot" at -13 -16 32, and the upper is empty. The caller frees the result.
-buffer polar_sample(unsigned version, bool compressed);
+mc_buffer polar_sample(unsigned version, bool compressed);
 
 #endif

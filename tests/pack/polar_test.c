@@ -29,9 +29,9 @@ static void assert_sample(open_pack *pack) {
 static void every_version_is_read(void **state) {
     (void)state;
     for (unsigned version = 1; version <= POLAR_SAMPLE_VERSIONS; version++) {
-        buffer file = polar_sample(version, version % 2);
+        mc_buffer file = polar_sample(version, version % 2);
         write_file("a.polar", file.bytes, file.size);
-        buffer_free(&file);
+        mc_buffer_free(&file);
         assert_int_equal(
             number_in(RUN_OK("pack", "a.polar", "--out", "a.wickworld", "--json")->json, "chunks"),
             1);
@@ -45,9 +45,9 @@ static void every_version_is_read(void **state) {
         "unpack a.wickworld --out a >log && test \"$(cat a/polar_user_data.bin)\" = 'world data'");
 }
 
-static void assert_not_opened(nbt_span file, size_t limit, const char *cause) {
+static void assert_not_opened(mc_span file, size_t limit, const char *cause) {
     polar_world world;
-    problem why;
+    mc_error why;
     assert_false(polar_open(&world, file, limit, &why));
     assert_mentions(why.message, cause);
     polar_close(&world);
@@ -56,14 +56,14 @@ static void assert_not_opened(nbt_span file, size_t limit, const char *cause) {
 static void damage_and_limits_are_named(void **state) {
     (void)state;
     for (int compressed = 0; compressed < 2; compressed++) {
-        buffer file = polar_sample(7, compressed);
+        mc_buffer file = polar_sample(7, compressed);
         for (size_t size = strlen(POLAR_MAGIC); size < file.size; size++)
-            assert_not_opened((nbt_span){file.bytes, size}, POLAR_MAX_BYTES, "cut short");
+            assert_not_opened((mc_span){file.bytes, size}, POLAR_MAX_BYTES, "cut short");
         if (compressed)
-            assert_not_opened(nbt_written(&file), 100, "inflates past the limit");
+            assert_not_opened(mc_span_of(&file), 100, "inflates past the limit");
         file.bytes[5] = 9;
         write_file("new.polar", file.bytes, file.size);
-        buffer_free(&file);
+        mc_buffer_free(&file);
     }
     assert_bad_input(RUN_HOST("pack", "new.polar", "--out", "a.wickworld"),
                      "new.polar: it has Polar version 9");

@@ -19,22 +19,22 @@ typedef struct comparison {
 
 static size_t compare_regions(const char *const folders[2], region_pos position) {
     region_file regions[2];
-    buffer storage[2] = {{0}};
+    mc_buffer storage[2] = {{0}};
     anvil_inflater inflaters[2] = {{0}};
     size_t count = 0;
     for (int i = 0; i < 2; i++)
-        assert_int_equal(region_open(&regions[i], folders[i], position, NULL), ANVIL_OK);
+        assert_int_equal(region_open(&regions[i], folders[i], position, NULL), MC_OK);
     for (int32_t slot = 0; slot < REGION_CHUNKS; slot++) {
         const int32_t x = position.x * REGION_SIDE + slot % REGION_SIDE,
                       z = position.z * REGION_SIDE + slot / REGION_SIDE;
         stored_chunk stored[2] = {{0}};
-        nbt_span nbt[2] = {{0}};
+        mc_span nbt[2] = {{0}};
         for (int i = 0; i < 2; i++)
-            if (region_read(&regions[i], x, z, &storage[i], &stored[i], NULL) == ANVIL_OK)
+            if (region_read(&regions[i], x, z, &storage[i], &stored[i], NULL) == MC_OK)
                 assert_int_equal(anvil_inflate(&inflaters[i], stored[i].compression,
                                                stored[i].bytes, ANVIL_MAX_CHUNK_BYTES, &nbt[i],
                                                NULL),
-                                 ANVIL_OK);
+                                 MC_OK);
         require(nbt[0].size == nbt[1].size && stored[0].timestamp == stored[1].timestamp &&
                     (nbt[0].size == 0 || memcmp(nbt[0].bytes, nbt[1].bytes, nbt[0].size) == 0),
                 "%s: chunk %d, %d differs", regions[0].path, x, z);
@@ -42,23 +42,23 @@ static size_t compare_regions(const char *const folders[2], region_pos position)
     }
     for (int i = 0; i < 2; i++) {
         region_close(&regions[i]);
-        buffer_free(&storage[i]);
+        mc_buffer_free(&storage[i]);
         anvil_inflater_free(&inflaters[i]);
     }
     return count;
 }
 
 static void compare_files(const char *path, const char *other) {
-    buffer a = {0}, b = {0};
+    mc_buffer a = {0}, b = {0};
     require(file_read_all(path, SIZE_MAX / 2, &a, NULL) &&
                 file_read_all(other, SIZE_MAX / 2, &b, NULL) && a.size == b.size &&
                 (a.size == 0 || memcmp(a.bytes, b.bytes, a.size) == 0),
             "%s differs from %s", other, path);
-    buffer_free(&a);
-    buffer_free(&b);
+    mc_buffer_free(&a);
+    mc_buffer_free(&b);
 }
 
-static bool compare_entry(void *context, const char *folder, const char *name, problem *why) {
+static bool compare_entry(void *context, const char *folder, const char *name, mc_error *why) {
     comparison *with = context;
     char path[PATH_MAX], other[PATH_MAX];
     region_pos position;
@@ -81,7 +81,7 @@ static bool compare_entry(void *context, const char *folder, const char *name, p
 
 size_t assert_same_world(const char *original, const char *copy) {
     comparison forth = {copy, 0}, back = {original, 0};
-    problem why;
+    mc_error why;
     require(folder_each(original, compare_entry, &forth, &why) &&
                 folder_each(copy, compare_entry, &back, &why),
             "%s", why.message);

@@ -71,14 +71,14 @@ static void no_member_leads_out_of_the_folder(void **state) {
 }
 
 static void write_level_dat(const char *path, int32_t version) {
-    buffer nbt = {0};
-    nbt_put_tag(&nbt, NBT_COMPOUND, "");
-    nbt_put_tag(&nbt, NBT_COMPOUND, "Data");
-    nbt_put_integer(&nbt, NBT_INT, "DataVersion", version);
-    nbt_put_end(&nbt);
-    nbt_put_end(&nbt);
+    mc_buffer nbt = {0};
+    mc_put_tag(&nbt, MC_NBT_COMPOUND, "");
+    mc_put_tag(&nbt, MC_NBT_COMPOUND, "Data");
+    mc_put_integer(&nbt, MC_NBT_INT, "DataVersion", version);
+    mc_put_end(&nbt);
+    mc_put_end(&nbt);
     write_file(path, nbt.bytes, nbt.size);
-    buffer_free(&nbt);
+    mc_buffer_free(&nbt);
 }
 
 static void no_chunk_is_newer_than_level_dat(void **state) {
@@ -102,7 +102,7 @@ static void no_chunk_is_newer_than_level_dat(void **state) {
     }
 }
 
-static bool has_text(const anvil_chunk *chunk, const char *text) {
+static bool has_text(const mc_chunk *chunk, const char *text) {
     return memmem(chunk->nbt.bytes, chunk->nbt.size, text, strlen(text)) != NULL;
 }
 
@@ -119,18 +119,17 @@ static void built_chunks_get_the_worlds_version_and_its_names(void **state) {
     open_pack pack;
     pack_open(&pack, "w.wickworld");
     uint32_t path;
-    assert_true(block_table_parse(pack.blocks, "dirt_path", &path, NULL));
+    assert_true(mc_blocks_parse(pack.blocks, "dirt_path", &path, NULL));
     for (int32_t x = 0; x <= 16; x += 16)
         assert_int_equal(PACK_CALL(&pack, set_block, pack.store.handle, x, 1, 0, path), WICK_OK);
     assert_true(pack_file_write(&pack.store, WICK_PACK_FAST, "built.wickworld", NULL, NULL));
     RUN_OK("unpack", "built.wickworld", "--out", "back");
     assert_shell("cmp w/level.dat back/level.dat");
     anvil_loaded back;
-    require(anvil_load(&back, "back", pack.blocks, ANVIL_KEEP_NBT, &pack.why), "%s",
-            pack.why.message);
+    require(anvil_load(&back, "back", pack.blocks, MC_KEEP_NBT, &pack.why), "%s", pack.why.message);
     assert_int_equal(back.chunk_count, 2);
     for (size_t i = 0; i < back.chunk_count; i++) {
-        const anvil_chunk *chunk = back.chunks[i];
+        const mc_chunk *chunk = back.chunks[i];
         assert_int_equal(chunk->data_version, GAME_1_16_5);
         assert_true(chunk->in_level && has_text(chunk, "minecraft:grass_path"));
         assert_false(has_text(chunk, "dirt_path") || has_text(chunk, "before"));

@@ -32,28 +32,28 @@ static void the_small_worlds_come_back_whole(void **state) {
 }
 
 static void store_text(const char *folder, int32_t x, const char *text) {
-    buffer stream = compress_as(ANVIL_ZLIB, (nbt_span){(const uint8_t *)text, strlen(text)});
-    store_stream(folder, x, 0, ANVIL_ZLIB, nbt_written(&stream));
-    buffer_free(&stream);
+    mc_buffer stream = compress_as(ANVIL_ZLIB, (mc_span){(const uint8_t *)text, strlen(text)});
+    store_stream(folder, x, 0, ANVIL_ZLIB, mc_span_of(&stream));
+    mc_buffer_free(&stream);
 }
 
 static void write_level_dat(const char *path, bool with_player) {
-    buffer nbt = {0};
-    nbt_put_tag(&nbt, NBT_COMPOUND, "");
-    nbt_put_tag(&nbt, NBT_COMPOUND, "Data");
-    nbt_put_integer(&nbt, NBT_INT, "DataVersion", GAME_1_20_4);
+    mc_buffer nbt = {0};
+    mc_put_tag(&nbt, MC_NBT_COMPOUND, "");
+    mc_put_tag(&nbt, MC_NBT_COMPOUND, "Data");
+    mc_put_integer(&nbt, MC_NBT_INT, "DataVersion", GAME_1_20_4);
     if (with_player) {
-        nbt_put_tag(&nbt, NBT_COMPOUND, "Player");
-        nbt_put_string(&nbt, "diary", "secret");
-        nbt_put_end(&nbt);
+        mc_put_tag(&nbt, MC_NBT_COMPOUND, "Player");
+        mc_put_string(&nbt, "diary", "secret");
+        mc_put_end(&nbt);
     }
-    nbt_put_string(&nbt, "LevelName", "Harbour");
-    nbt_put_end(&nbt);
-    nbt_put_end(&nbt);
-    buffer file = compress_as(ANVIL_GZIP, nbt_written(&nbt));
+    mc_put_string(&nbt, "LevelName", "Harbour");
+    mc_put_end(&nbt);
+    mc_put_end(&nbt);
+    mc_buffer file = compress_as(ANVIL_GZIP, mc_span_of(&nbt));
     write_file(path, file.bytes, file.size);
-    buffer_free(&file);
-    buffer_free(&nbt);
+    mc_buffer_free(&file);
+    mc_buffer_free(&nbt);
 }
 
 // It has 9 chunks of terrain and 3 of entities.

@@ -89,7 +89,7 @@ static void random_fills_agree_with_an_array(void **state) {
     static uint32_t model[SIDE][SIDE][SIDE];
     host_world world = host_world_empty(LOW, SIDE);
     prng rng = {1};
-    problem why;
+    mc_error why;
     for (uint32_t round = 0; round < 400; round++) {
         int32_t low[3], high[3];
         for (int axis = 0; axis < 3; axis++) {

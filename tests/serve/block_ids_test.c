@@ -13,23 +13,23 @@ static void a_newer_block_is_sent_as_one_of_its_kind(void **fixture) {
         {"cinnabar", "stone"},
         {"shelf_mushroom", "air"},
     };
-    block_ids ids;
-    assert_true(block_ids_init(&ids, *fixture, NULL));
+    mc_block_ids ids;
+    assert_true(mc_block_ids_init(&ids, *fixture, NULL));
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_int_equal(block_id(&ids, typed(*fixture, cases[i][0])),
-                         block_id(&ids, typed(*fixture, cases[i][1])));
-    block_ids_free(&ids);
+        assert_int_equal(mc_block_id(&ids, typed(*fixture, cases[i][0])),
+                         mc_block_id(&ids, typed(*fixture, cases[i][1])));
+    mc_block_ids_free(&ids);
 }
 
 static void a_legacy_state_is_sent_as_the_current_one(void **fixture) {
     static const char *const names[] = {"enchanting_table", "tall_seagrass[half=upper]",
                                         "sea_pickle[pickles=3]", "barrier[waterlogged=true]"};
-    block_ids ids;
-    assert_true(block_ids_init(&ids, *fixture, NULL));
+    mc_block_ids ids;
+    assert_true(mc_block_ids_init(&ids, *fixture, NULL));
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        assert_int_equal(block_id(&ids, saved(*fixture, names[i], 1976)),
-                         block_id(&ids, typed(*fixture, names[i])));
-    block_ids_free(&ids);
+        assert_int_equal(mc_block_id(&ids, saved(*fixture, names[i], 1976)),
+                         mc_block_id(&ids, typed(*fixture, names[i])));
+    mc_block_ids_free(&ids);
 }
 
 int main(void) {

@@ -18,22 +18,22 @@ static void find_world(char path[PATH_MAX], const char *name) {
 }
 
 static void assert_same_chunks(const char *original, const char *copy) {
-    problem why;
-    block_table *blocks = block_table_create(&why);
+    mc_error why;
+    mc_blocks *blocks = block_table_create(&why);
     anvil_loaded a, b;
-    require(blocks && anvil_load(&a, original, blocks, ANVIL_KEEP_NBT, &why) &&
-                anvil_load(&b, copy, blocks, ANVIL_KEEP_NBT, &why),
+    require(blocks && anvil_load(&a, original, blocks, MC_KEEP_NBT, &why) &&
+                anvil_load(&b, copy, blocks, MC_KEEP_NBT, &why),
             "%s", why.message);
     assert_int_equal(b.chunk_count, a.chunk_count);
     assert_int_equal(b.has_sky, a.has_sky);
     for (size_t i = 0; i < a.chunk_count; i++) {
-        const nbt_span left = a.chunks[i]->nbt, right = b.chunks[i]->nbt;
+        const mc_span left = a.chunks[i]->nbt, right = b.chunks[i]->nbt;
         require(left.size == right.size && !memcmp(left.bytes, right.bytes, left.size),
                 "%s: chunk %d, %d differs", original, a.chunks[i]->x, a.chunks[i]->z);
     }
     anvil_loaded_free(&a);
     anvil_loaded_free(&b);
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
 }
 
 static void assert_round_trip(const char *world, const char *level) {
@@ -81,13 +81,13 @@ static void odd_chunks_come_back_byte_for_byte(void **state) {
 }
 
 // As a server would: sets the first cell of each chunk's section 1, and packs again.
-static uint32_t change_every_chunk(block_table *blocks, const anvil_loaded *world) {
-    problem why;
+static uint32_t change_every_chunk(mc_blocks *blocks, const anvil_loaded *world) {
+    mc_error why;
     uint32_t gold;
-    test_host *host = host_open((host_options){.registry = block_table_registry(blocks)});
+    test_host *host = host_open((host_options){.registry = mc_blocks_registry(blocks)});
     store_ref store = {.api = &host->stores, .engine = host->loader.engine};
-    require(block_table_intern_text(blocks, (block_text){"gold_block", 10}, BLOCK_NEWEST_VERSION,
-                                    &gold, &why) &&
+    require(mc_blocks_intern_text(blocks, (mc_text){"gold_block", 10}, MC_NEWEST_VERSION, &gold,
+                                  &why) &&
                 pack_file_open(&store, "w.wickworld", &why),
             "%s", why.message);
     for (size_t i = 0; i < world->chunk_count; i++)
@@ -98,12 +98,12 @@ static uint32_t change_every_chunk(block_table *blocks, const anvil_loaded *worl
     return gold;
 }
 
-static void assert_other_tags_kept(nbt_value before, nbt_value after) {
-    nbt_reader reader = nbt_reader_over(before.payload);
-    for (nbt_tag tag; nbt_next(&reader, &tag);) {
+static void assert_other_tags_kept(mc_nbt_value before, mc_nbt_value after) {
+    mc_reader reader = mc_reader_over(before.payload);
+    for (mc_nbt_tag tag; mc_nbt_next(&reader, &tag);) {
         char name[64];
         snprintf(name, sizeof name, "%.*s", (int)tag.name.size, tag.name.bytes);
-        const nbt_value was = nbt_read(&reader, tag.type), is = nbt_find(after, name);
+        const mc_nbt_value was = mc_nbt_read(&reader, tag.type), is = mc_nbt_find(after, name);
         if (!strcmp(name, "Level"))
             assert_other_tags_kept(was, is);
         else if (strstr("block_entities TileEntities", name)) // their order may differ
@@ -115,37 +115,36 @@ static void assert_other_tags_kept(nbt_value before, nbt_value after) {
     }
 }
 
-static void assert_only_changed(const anvil_chunk *was, const anvil_chunk *is, uint32_t gold) {
-    problem why;
-    nbt_value before, after;
-    require(nbt_parse(was->nbt, &before, &why) && nbt_parse(is->nbt, &after, &why), "%s",
+static void assert_only_changed(const mc_chunk *was, const mc_chunk *is, uint32_t gold) {
+    mc_error why;
+    mc_nbt_value before, after;
+    require(mc_nbt_parse(was->nbt, &before, &why) && mc_nbt_parse(is->nbt, &after, &why), "%s",
             why.message);
     assert_other_tags_kept(before, after);
     assert_false(is->light_on);
     for (int32_t y = -4; y < 8; y++)
         for (uint32_t cell = 0; cell < WICK_SECTION_CELLS; cell += 13)
-            assert_int_equal(anvil_section_state(anvil_chunk_section(is, y), cell),
-                             y == 1 && cell == 0
-                                 ? gold
-                                 : anvil_section_state(anvil_chunk_section(was, y), cell));
+            assert_int_equal(
+                mc_section_state(mc_chunk_section(is, y), cell),
+                y == 1 && cell == 0 ? gold : mc_section_state(mc_chunk_section(was, y), cell));
 }
 
 static void assert_changes_come_back(const char *world) {
-    problem why;
-    block_table *blocks = block_table_create(&why);
+    mc_error why;
+    mc_blocks *blocks = block_table_create(&why);
     anvil_loaded a, b;
-    require(blocks && anvil_load(&a, world, blocks, ANVIL_KEEP_NBT, &why), "%s", why.message);
+    require(blocks && anvil_load(&a, world, blocks, MC_KEEP_NBT, &why), "%s", why.message);
     assert_int_equal(RUN_HOST("pack", world, "--out", "w.wickworld")->status, 0);
     const uint32_t gold = change_every_chunk(blocks, &a);
     const host_run *run = RUN_HOST("unpack", "w.wickworld", "--out", "back", "--json");
     require(run->status == 0, "%s", run->err);
     assert_int_equal(number_in(run->json, "changed"), a.chunk_count);
-    require(anvil_load(&b, "back", blocks, ANVIL_KEEP_NBT, &why), "%s", why.message);
+    require(anvil_load(&b, "back", blocks, MC_KEEP_NBT, &why), "%s", why.message);
     for (size_t i = 0; i < a.chunk_count; i++)
         assert_only_changed(a.chunks[i], b.chunks[i], gold);
     anvil_loaded_free(&a);
     anvil_loaded_free(&b);
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
     assert_shell("rm -r back");
 }
 
@@ -199,7 +198,7 @@ static void mistakes_are_named_and_nothing_is_overwritten(void **state) {
     assert_bad_input(RUN_HOST("generate", "--radius", "0", "--out", "odd/region/r.0.0.mca"),
                      "is not a pack");
     assert_shell("diff -r odd kept && test ! -e new");
-    store_stream("odd/region", 1, 1, ANVIL_ZLIB, (nbt_span){(const uint8_t *)"junk", 4});
+    store_stream("odd/region", 1, 1, ANVIL_ZLIB, (mc_span){(const uint8_t *)"junk", 4});
     assert_bad_input(RUN_HOST("pack", "odd", "--out", "w.wickworld"), "chunk 1, 1");
     assert_shell("cmp w.wickworld kept.wickworld");
     const host_run *run =

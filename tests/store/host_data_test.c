@@ -11,13 +11,13 @@
 
 enum { CHUNKS = 4, LAST = CHUNKS - 1, PADDING_BYTES = 300 };
 
-#define BYTES(text) ((nbt_span){(const uint8_t *)(text), sizeof(text) - 1})
+#define BYTES(text) ((mc_span){(const uint8_t *)(text), sizeof(text) - 1})
 
 // A pack of a small world, open as a server would have it.
 typedef struct server {
     test_host *host;
     chunk_converter converter;
-    problem why;
+    mc_error why;
 } server;
 
 #define MUST(s, done) require(done, "%s", (s)->why.message)
@@ -31,8 +31,8 @@ static void server_open(server *s) {
                                                 .sections = &section,
                                                 .section_count = 1});
     assert_int_equal(RUN_HOST("pack", "w", "--out", "w.wickworld")->status, 0);
-    block_table *blocks = block_table_create(&s->why);
-    s->host = host_open((host_options){.registry = block_table_registry(blocks)});
+    mc_blocks *blocks = block_table_create(&s->why);
+    s->host = host_open((host_options){.registry = mc_blocks_registry(blocks)});
     store_ref store = {.api = &s->host->stores, .engine = s->host->loader.engine};
     MUST(s, pack_file_open(&store, "w.wickworld", &s->why) &&
                 converter_open(&s->converter, &store, blocks, &s->why));
@@ -41,7 +41,7 @@ static void server_open(server *s) {
 static void server_close(server *s) {
     converter_close(&s->converter);
     host_close(s->host);
-    block_table_destroy(s->converter.blocks);
+    mc_blocks_destroy(s->converter.blocks);
 }
 
 // Into in/back, so that a test can see what lands beside it.
@@ -57,18 +57,18 @@ static void assert_refused_cleanly(const host_run *run, const char *cause) {
     assert_shell("test -z \"$(find in -type f)\"");
 }
 
-static buffer last_data(server *s) {
+static mc_buffer last_data(server *s) {
     MUST(s, converter_read_chunk_data(&s->converter, LAST * 20, 0, &s->why));
-    return compress_as(0, nbt_written(&s->converter.data));
+    return compress_as(0, mc_span_of(&s->converter.data));
 }
 
 // The last chunk is in the second region, so the first has been written by then.
-static const host_run *unpack_with_data(server *s, nbt_span start, nbt_span end) {
-    buffer data = compress_as(0, start);
-    buffer_append(&data, end.bytes, end.size);
+static const host_run *unpack_with_data(server *s, mc_span start, mc_span end) {
+    mc_buffer data = compress_as(0, start);
+    mc_put_bytes(&data, end.bytes, end.size);
     MUST(s, CONVERTER_CALL(&s->converter, &s->why, set_chunk_data, LAST * 20, 0, data.bytes,
                            (uint32_t)data.size));
-    buffer_free(&data);
+    mc_buffer_free(&data);
     return save_and_unpack(s);
 }
 
@@ -76,11 +76,11 @@ static void tags_that_chunks_share_are_kept_once(void **state) {
     (void)state;
     server s;
     server_open(&s);
-    buffer data = last_data(&s);
+    mc_buffer data = last_data(&s);
     assert_null(memmem(data.bytes, data.size, "block_states", strlen("block_states")));
     assert_in_range(data.size, 1, PADDING_BYTES / 3);
     assert_int_equal(number_in(save_and_unpack(&s)->json, "exact"), CHUNKS);
-    buffer_free(&data);
+    mc_buffer_free(&data);
     server_close(&s);
 }
 
@@ -88,8 +88,8 @@ static void damaged_segments_are_refused(void **state) {
     (void)state;
     server s;
     server_open(&s);
-    const nbt_span segments[] = {BYTES("\xFF\x7F"), BYTES("\xFF\xFF\xFF\xFF\x7F"),
-                                 BYTES("\0\x09hi"), BYTES("\0\0\6\0\2\1"), BYTES("\0\0\0no hash")};
+    const mc_span segments[] = {BYTES("\xFF\x7F"), BYTES("\xFF\xFF\xFF\xFF\x7F"), BYTES("\0\x09hi"),
+                                BYTES("\0\0\6\0\2\1"), BYTES("\0\0\0no hash")};
     for (size_t i = 0; i < COUNT_OF(segments); i++)
         assert_refused_cleanly(unpack_with_data(&s, BYTES("ANV1"), segments[i]),
                                "chunk 60, 0: its data is damaged");
@@ -102,28 +102,28 @@ static void damaged_sidecars_are_refused(void **state) {
     (void)state;
     server s;
     server_open(&s);
-    buffer data = last_data(&s);
-    const nbt_span whole = BYTES(SIDECAR("\0"));
+    mc_buffer data = last_data(&s);
+    const mc_span whole = BYTES(SIDECAR("\0"));
     for (size_t size = 1; size < whole.size; size += 3)
         assert_refused_cleanly(
-            unpack_with_data(&s, nbt_written(&data), (nbt_span){whole.bytes, size}),
+            unpack_with_data(&s, mc_span_of(&data), (mc_span){whole.bytes, size}),
             "chunk 60, 0: its entities or points of interest are cut short");
     assert_refused_cleanly(
-        unpack_with_data(&s, nbt_written(&data), BYTES(SIDECAR("\1") SIDECAR("\1"))),
+        unpack_with_data(&s, mc_span_of(&data), BYTES(SIDECAR("\1") SIDECAR("\1"))),
         "it has its poi twice");
     const host_run *run =
-        unpack_with_data(&s, nbt_written(&data), BYTES(SIDECAR("\7") SIDECAR("\0")));
+        unpack_with_data(&s, mc_span_of(&data), BYTES(SIDECAR("\7") SIDECAR("\0")));
     assert_int_equal(number_in(run->json, "with_entities"), 1);
-    buffer_free(&data);
+    mc_buffer_free(&data);
     server_close(&s);
 }
 
 // Each file but the last is a byte array.
-static const host_run *unpack_with_files(server *s, const char *const *names, nbt_type last) {
-    buffer *files = &s->converter.dictionary.settings;
-    for (nbt_restart(files); *names; names++)
-        nbt_put_array(files, names[1] ? NBT_BYTE_ARRAY : last, *names, 0);
-    nbt_put_end(files);
+static const host_run *unpack_with_files(server *s, const char *const *names, mc_nbt_type last) {
+    mc_buffer *files = &s->converter.dictionary.settings;
+    for (mc_buffer_clear(files); *names; names++)
+        mc_put_array(files, names[1] ? MC_NBT_BYTE_ARRAY : last, *names, 0);
+    mc_put_end(files);
     MUST(s, import_finish(&s->converter, "minecraft:overworld", &s->why));
     return save_and_unpack(s);
 }
@@ -135,12 +135,13 @@ static void damaged_settings_are_refused(void **state) {
     (void)state;
     server s;
     server_open(&s);
-    assert_refused_cleanly(unpack_with_files(&s, FILES(RULES), NBT_BYTE_ARRAY),
+    assert_refused_cleanly(unpack_with_files(&s, FILES(RULES), MC_NBT_BYTE_ARRAY),
                            "level.dat is missing or damaged");
-    assert_refused_cleanly(unpack_with_files(&s, FILES("level.dat", RULES), NBT_INT_ARRAY),
+    assert_refused_cleanly(unpack_with_files(&s, FILES("level.dat", RULES), MC_NBT_INT_ARRAY),
                            "game_rules.dat is missing or damaged");
-    assert_refused_cleanly(unpack_with_files(&s, FILES("level.dat", RULES, RULES), NBT_BYTE_ARRAY),
-                           "game_rules.dat twice");
+    assert_refused_cleanly(
+        unpack_with_files(&s, FILES("level.dat", RULES, RULES), MC_NBT_BYTE_ARRAY),
+        "game_rules.dat twice");
     server_close(&s);
 }
 
@@ -159,7 +160,7 @@ static void names_stay_within_the_world(void **state) {
         assert_shell(only_back);
     }
     const char *const *names = FILES("../x.dat", "data/minecraft/../../../x.dat", "level.dat");
-    assert_int_equal(unpack_with_files(&s, names, NBT_BYTE_ARRAY)->status, 0);
+    assert_int_equal(unpack_with_files(&s, names, MC_NBT_BYTE_ARRAY)->status, 0);
     assert_shell(only_back);
     server_close(&s);
 }

@@ -13,13 +13,13 @@ typedef struct demo {
     common_options common;
     const char *out;
     cli_list block_files;
-    block_table *blocks;
+    mc_blocks *blocks;
     int64_t seed;
     landscape *world;
     double generating_seconds;
 } demo;
 
-static bool prepare(demo *job, problem *why) {
+static bool prepare(demo *job, mc_error *why) {
     job->blocks = block_table_create(why);
     if (!job->blocks)
         return false;
@@ -28,12 +28,12 @@ static bool prepare(demo *job, problem *why) {
             return false;
     job->world = calloc(1, sizeof *job->world);
     if (!job->world)
-        return problem_set(why, "no memory for the landscape");
+        return mc_fail(why, "no memory for the landscape");
     return landscape_generate(job->world, (uint64_t)job->seed, job->blocks, &job->common,
                               &job->generating_seconds, why);
 }
 
-static bool write_picture(const demo *job, problem *why) {
+static bool write_picture(const demo *job, mc_error *why) {
     picture poster;
     bool written =
         poster_draw(&poster, job->world, why) && picture_write_png(&poster, job->out, why);
@@ -58,9 +58,9 @@ static int report(const demo *job, const session *wick, double seconds) {
 }
 
 static int light_and_draw(const demo *job) {
-    problem why;
+    mc_error why;
     session wick;
-    if (!session_open(&wick, &job->common, block_table_registry(job->blocks), &why))
+    if (!session_open(&wick, &job->common, mc_blocks_registry(job->blocks), &why))
         return cli_fail(&job->common, &why);
     double seconds;
     const bool done =
@@ -82,10 +82,10 @@ static int run(const command *self, int argc, char **argv) {
     int status;
     if (!cli_parse(self, options, argc, argv, &job.common, &status))
         return status;
-    problem why;
+    mc_error why;
     status = prepare(&job, &why) ? light_and_draw(&job) : cli_fail(&job.common, &why);
     free(job.world);
-    block_table_destroy(job.blocks);
+    mc_blocks_destroy(job.blocks);
     return status;
 }
 

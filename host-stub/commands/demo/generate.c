@@ -10,9 +10,9 @@ enum {
     CUBES = CUBES_ACROSS * CUBES_ACROSS * (LANDSCAPE_HEIGHT / SIDE),
 };
 
-static bool find_states(landscape *world, block_table *blocks, problem *why) {
+static bool find_states(landscape *world, mc_blocks *blocks, mc_error *why) {
     for (int i = 0; i < MATERIAL_COUNT; i++)
-        if (!block_table_parse(blocks, material_looks[i].state, &world->states[i], why))
+        if (!mc_blocks_parse(blocks, material_looks[i].state, &world->states[i], why))
             return false;
     return true;
 }
@@ -25,9 +25,9 @@ static material material_of(const landscape *world, uint32_t state) {
     return AIR;
 }
 
-static bool take_cube(void *context, const wick_event *event, problem *why) {
+static bool take_cube(void *context, const wick_event *event, mc_error *why) {
     if (event->kind == WICK_EVENT_CUBE_FAILED)
-        return problem_set(why, "%s", (const char *)event->data);
+        return mc_fail(why, "%s", (const char *)event->data);
     const uint32_t *states = event->kind == WICK_EVENT_CUBE_READY ? event->data : NULL;
     for (int i = 0; states && i < SIDE * SIDE * SIDE; i++)
         landscape_set(context, event->x * SIDE + i % SIDE, event->y * SIDE + i / (SIDE * SIDE),
@@ -36,7 +36,7 @@ static bool take_cube(void *context, const wick_event *event, problem *why) {
 }
 
 static bool run_pipeline(live_world *live, wick_gen_api *gen, const generator *source,
-                         problem *why) {
+                         mc_error *why) {
     wick_cube_request cubes[CUBES];
     for (int i = 0; i < CUBES; i++)
         cubes[i] = (wick_cube_request){i % CUBES_ACROSS, i / (CUBES_ACROSS * CUBES_ACROSS),
@@ -51,8 +51,8 @@ static bool run_pipeline(live_world *live, wick_gen_api *gen, const generator *s
            live_tick(live, &until_settled, &report, why);
 }
 
-bool landscape_generate(landscape *world, uint64_t seed, block_table *blocks,
-                        const common_options *common, double *seconds, problem *why) {
+bool landscape_generate(landscape *world, uint64_t seed, mc_blocks *blocks,
+                        const common_options *common, double *seconds, mc_error *why) {
     const wick_world_options extent = {
         .size = sizeof extent, .flags = WICK_WORLD_UNLIT, .height = LANDSCAPE_HEIGHT};
     host_world no_chunks = host_world_empty(0, LANDSCAPE_HEIGHT);
@@ -60,7 +60,7 @@ bool landscape_generate(landscape *world, uint64_t seed, block_table *blocks,
     live_world live;
     wick_gen_api gen;
     if (!find_states(world, blocks, why) || !generator_init(&source, seed, blocks, why) ||
-        !live_open(&live, common, block_table_registry(blocks), &extent, &no_chunks, why))
+        !live_open(&live, common, mc_blocks_registry(blocks), &extent, &no_chunks, why))
         return false;
     live.listen = take_cube;
     live.listener = world;

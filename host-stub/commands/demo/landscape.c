@@ -69,7 +69,7 @@ static wick_status deliver(void *context, const wick_chunk_light *light) {
     return WICK_OK;
 }
 
-bool landscape_light(landscape *world, session *wick, double *seconds, problem *why) {
+bool landscape_light(landscape *world, session *wick, double *seconds, mc_error *why) {
     wick_chunk_pos chunks[LANDSCAPE_CHUNKS];
     for (int i = 0; i < LANDSCAPE_CHUNKS; i++)
         chunks[i] = (wick_chunk_pos){i % LANDSCAPE_CHUNKS_A_SIDE, i / LANDSCAPE_CHUNKS_A_SIDE};
@@ -86,10 +86,10 @@ bool landscape_light(landscape *world, session *wick, double *seconds, problem *
                                                   LANDSCAPE_CHUNKS, sizeof *chunks, &error);
     *seconds = clock_seconds() - start;
     if (status != WICK_OK)
-        return problem_set(why, "the module could not light the landscape: %s", error.message);
+        return mc_fail(why, "the module could not light the landscape: %s", error.message);
     for (int i = 0; i < LANDSCAPE_CHUNKS; i++)
         if (!world->chunks[i].lit)
-            return problem_set(why, "the module gave no light for chunk %d, %d", chunks[i].x,
-                               chunks[i].z);
+            return mc_fail(why, "the module gave no light for chunk %d, %d", chunks[i].x,
+                           chunks[i].z);
     return true;
 }

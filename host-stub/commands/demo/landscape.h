@@ -42,12 +42,12 @@ void landscape_set(landscape *world, int x, int y, int z, material block);
 
 // Fills an empty landscape through a pipeline of the module, and sets `*seconds` to the time it
 // took.
-bool landscape_generate(landscape *world, uint64_t seed, block_table *blocks,
-                        const common_options *common, double *seconds, problem *why);
+bool landscape_generate(landscape *world, uint64_t seed, mc_blocks *blocks,
+                        const common_options *common, double *seconds, mc_error *why);
 
 // Lends the blocks to the module and keeps the light that it delivers. Sets `*seconds` to the time
 // of that one call.
-bool landscape_light(landscape *world, session *wick, double *seconds, problem *why);
+bool landscape_light(landscape *world, session *wick, double *seconds, mc_error *why);
 
 // The position must lie within the landscape.
 uint32_t landscape_level(const landscape *world, uint32_t kind, int x, int y, int z);

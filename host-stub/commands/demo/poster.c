@@ -64,7 +64,7 @@ static void quantize(picture *poster, int left) {
     }
 }
 
-bool poster_draw(picture *poster, const landscape *world, problem *why) {
+bool poster_draw(picture *poster, const landscape *world, mc_error *why) {
     const int far_corner = SUPERSAMPLING * MARGIN + isometric_rise(world);
     const int height = (far_corner + 2 * LANDSCAPE_SIDE * ISOMETRIC_DOWN) / SUPERSAMPLING + MARGIN;
     picture canvas;

@@ -7,6 +7,6 @@
 #include "picture/picture.h"
 
 // Makes `poster`, which the caller frees whatever the outcome.
-bool poster_draw(picture *poster, const landscape *world, problem *why);
+bool poster_draw(picture *poster, const landscape *world, mc_error *why);
 
 #endif

@@ -25,21 +25,21 @@ typedef struct generation {
     wick_stage_stats terrain;
 } generation;
 
-static bool parse_order(void *target, const char *text, problem *why) {
+static bool parse_order(void *target, const char *text, mc_error *why) {
     static const char *const names[] = {"forward", "reverse", "shuffled"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         if (strcmp(text, names[i]) == 0) {
             *(request_order *)target = (request_order)i;
             return true;
         }
-    return problem_set(why, "expected forward, reverse or shuffled, not '%s'", text);
+    return mc_fail(why, "expected forward, reverse or shuffled, not '%s'", text);
 }
 
 static uint64_t budget_of(int64_t given) {
     return given == CLI_NOT_GIVEN ? 0 : given == 0 ? WICK_NO_CACHE : (uint64_t)given;
 }
 
-static bool generate(generation *job, problem *why) {
+static bool generate(generation *job, mc_error *why) {
     pipeline_job *work = &job->work;
     work->radius = (int32_t)job->radius;
     work->pipeline_options = generator_options(&work->generator);
@@ -89,10 +89,10 @@ static int report(const generation *job) {
     return STATUS_SUCCESS;
 }
 
-static int generate_with(generation *job, block_table *blocks) {
-    problem why;
+static int generate_with(generation *job, mc_blocks *blocks) {
+    mc_error why;
     if (!generator_init(&job->work.generator, (uint64_t)job->seed, blocks, &why) ||
-        !session_open(&job->work.wick, &job->common, block_table_registry(blocks), &why))
+        !session_open(&job->work.wick, &job->common, mc_blocks_registry(blocks), &why))
         return cli_fail(&job->common, &why);
     const int status = generate(job, &why) ? report(job) : cli_fail(&job->common, &why);
     session_close(&job->work.wick);
@@ -123,10 +123,10 @@ static int run(const command *self, int argc, char **argv) {
     int status;
     if (!cli_parse(self, options, argc, argv, &job.common, &status))
         return status;
-    problem why;
-    block_table *blocks = cli_load_blocks(&job.block_files, UNKNOWN_BLOCKS_UNDECIDED, &why);
+    mc_error why;
+    mc_blocks *blocks = cli_load_blocks(&job.block_files, MC_UNKNOWN_UNDECIDED, &why);
     status = blocks ? generate_with(&job, blocks) : cli_fail(&job.common, &why);
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
     return status;
 }
 

@@ -9,7 +9,7 @@
 enum { EVENTS_AT_ONCE = 128, TICK_NANOSECONDS = 50000000, UNITS_BEFORE_SWAP = 16 };
 enum { FIRST_SECTION = GENERATOR_MIN_Y / 16, END_SECTION = FIRST_SECTION + GENERATOR_HEIGHT / 16 };
 
-static bool create_world(pipeline_job *work, problem *why) {
+static bool create_world(pipeline_job *work, mc_error *why) {
     const wick_store_options extent = {.size = sizeof extent,
                                        .flags = WICK_WORLD_BOUNDED,
                                        .min_y = GENERATOR_MIN_Y,
@@ -40,13 +40,13 @@ static void shuffle(wick_cube_request *cubes, uint64_t count, uint64_t seed) {
     }
 }
 
-static bool request_cubes(pipeline_job *work, problem *why) {
+static bool request_cubes(pipeline_job *work, mc_error *why) {
     enum { CHUNKS = GENERATOR_SIDE / 16, HIGH = GENERATOR_HEIGHT / GENERATOR_SIDE };
     const int32_t first = -((work->radius + CHUNKS - 1) / CHUNKS);
     const int32_t across = work->radius / CHUNKS - first + 1, count = across * across * HIGH;
     wick_cube_request *cubes = calloc((size_t)count, sizeof *cubes);
     if (!cubes)
-        return problem_set(why, "no memory for %d requests", count);
+        return mc_fail(why, "no memory for %d requests", count);
     for (int32_t i = 0; i < count; i++)
         cubes[work->order == ORDER_REVERSE ? count - 1 - i : i] = (wick_cube_request){
             first + i / HIGH % across, GENERATOR_MIN_Y / GENERATOR_SIDE + i % HIGH,
@@ -60,9 +60,10 @@ static bool request_cubes(pipeline_job *work, problem *why) {
     return taken;
 }
 
-static bool take_event(pipeline_job *work, const wick_event *event, progress *meter, problem *why) {
+static bool take_event(pipeline_job *work, const wick_event *event, progress *meter,
+                       mc_error *why) {
     if (event->kind == WICK_EVENT_CUBE_FAILED)
-        return problem_set(why, "%s", (const char *)event->data);
+        return mc_fail(why, "%s", (const char *)event->data);
     if (event->kind == WICK_EVENT_CUBE_WANTS_CHUNK)
         return PIPELINE_CALL(work, why, worlds.load_chunk, work->world, event->x, event->z, 0, 0);
     if (event->kind == WICK_EVENT_CUBE_READY) {
@@ -73,7 +74,7 @@ static bool take_event(pipeline_job *work, const wick_event *event, progress *me
 }
 
 // Polling also writes the light to the store.
-static bool poll(pipeline_job *work, progress *meter, problem *why) {
+static bool poll(pipeline_job *work, progress *meter, mc_error *why) {
     wick_event events[EVENTS_AT_ONCE];
     for (uint32_t count = 1; count > 0;) {
         if (!PIPELINE_CALL(work, why, worlds.poll_events, work->world, events, EVENTS_AT_ONCE,
@@ -86,7 +87,7 @@ static bool poll(pipeline_job *work, progress *meter, problem *why) {
     return true;
 }
 
-static bool tick_until_settled(pipeline_job *work, progress *meter, problem *why) {
+static bool tick_until_settled(pipeline_job *work, progress *meter, mc_error *why) {
     bool swap_due = work->swap;
     wick_tick_report report = {.size = sizeof report};
     while (report.pending > 0 || work->cubes_done < work->cubes) {
@@ -101,13 +102,13 @@ static bool tick_until_settled(pipeline_job *work, progress *meter, problem *why
         if (swap_due && 2 * work->cubes_done >= work->cubes) {
             swap_due = false;
             if (wick_swap(&work->wick.loader, work->wick.module_path, &work->error) != WICK_OK)
-                return problem_set(why, "cannot swap: %s", work->error.message);
+                return mc_fail(why, "cannot swap: %s", work->error.message);
         }
     }
     return true;
 }
 
-bool pipeline_generate(pipeline_job *work, problem *why) {
+bool pipeline_generate(pipeline_job *work, mc_error *why) {
     if (!create_world(work, why) || !request_cubes(work, why))
         return false;
     progress meter = progress_start("Generating", "cubes", work->cubes);
@@ -116,7 +117,7 @@ bool pipeline_generate(pipeline_job *work, problem *why) {
     return settled;
 }
 
-static bool hash_chunk(pipeline_job *work, int32_t x, int32_t z, uint64_t *hash, problem *why) {
+static bool hash_chunk(pipeline_job *work, int32_t x, int32_t z, uint64_t *hash, mc_error *why) {
     for (int32_t y = FIRST_SECTION; y < END_SECTION; y++) {
         uint32_t states[WICK_SECTION_CELLS];
         if (!PIPELINE_CALL(work, why, stores.get_section, work->store, x, y, z, states))
@@ -137,7 +138,7 @@ static bool hash_chunk(pipeline_job *work, int32_t x, int32_t z, uint64_t *hash,
     return true;
 }
 
-bool pipeline_hash(pipeline_job *work, uint64_t *hash, problem *why) {
+bool pipeline_hash(pipeline_job *work, uint64_t *hash, mc_error *why) {
     *hash = 0;
     for (int32_t z = -work->radius; z <= work->radius; z++)
         for (int32_t x = -work->radius; x <= work->radius; x++)

@@ -29,10 +29,10 @@ typedef struct pipeline_job {
 } pipeline_job;
 
 // The session must be open.
-bool pipeline_generate(pipeline_job *work, problem *why);
+bool pipeline_generate(pipeline_job *work, mc_error *why);
 
 // Of every chunk's blocks and light.
-bool pipeline_hash(pipeline_job *work, uint64_t *hash, problem *why);
+bool pipeline_hash(pipeline_job *work, uint64_t *hash, mc_error *why);
 
 // Makes a call of the module that takes an engine first and an error last.
 #define PIPELINE_CALL(work, why, function, ...)                                                    \

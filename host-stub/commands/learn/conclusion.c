@@ -225,10 +225,10 @@ static bool can_be_written(const char *name) {
            !strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
 }
 
-static bool no_property_differs(const parsed_state *state, const parsed_state *other) {
+static bool no_property_differs(const mc_state *state, const mc_state *other) {
     for (size_t i = 0; i < other->count; i++) {
-        const block_property *own = parsed_state_find(state, other->properties[i].name);
-        if (own && !text_equal(own->value, other->properties[i].value))
+        const mc_property *own = mc_state_find(state, other->properties[i].name);
+        if (own && !mc_text_equal(own->value, other->properties[i].value))
             return false;
     }
     return true;
@@ -237,12 +237,12 @@ static bool no_property_differs(const parsed_state *state, const parsed_state *o
 // A block's properties change between versions of its mod, and a row also describes the states
 // that have more or fewer. It must not describe one that was left without a row.
 static void withdraw_rows_covering(state_list block, const unknown_state *left_out) {
-    parsed_state words, row;
-    if (!parsed_state_parse(&words, text_of(left_out->name), NULL))
+    mc_state words, row;
+    if (!mc_state_parse(&words, mc_text_of(left_out->name), NULL))
         return;
     for (size_t i = 0; i < block.count; i++) {
         unknown_state *state = block.items[i];
-        if (state->basis != BASIS_NONE && parsed_state_parse(&row, text_of(state->name), NULL) &&
+        if (state->basis != BASIS_NONE && mc_state_parse(&row, mc_text_of(state->name), NULL) &&
             no_property_differs(&words, &row)) {
             withdraw(state, DOUBT_COVERS_OTHER);
             withdraw_rows_covering(block, state);

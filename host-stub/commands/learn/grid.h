@@ -24,10 +24,10 @@ typedef struct section_grid {
 
     // Where the cells come from. The light is by chunk and kind, from the section below `height`.
     world_states *states;
-    buffer cache;
-    const anvil_neighbourhood *around;
-    anvil_height height;
-    light_layers saved[3][3][2][ANVIL_MAX_SECTIONS + 2];
+    mc_buffer cache;
+    const mc_neighbourhood *around;
+    mc_height height;
+    mc_layers saved[3][3][2][MC_MAX_SECTIONS + 2];
 } section_grid;
 
 // For coordinates within the section, and up to the margin outside it.
@@ -53,16 +53,16 @@ void grid_close(section_grid *grid);
 
 // The neighbours of one of the nine, as far as they are among them. That is the same however the
 // world is cut into parts.
-anvil_neighbourhood grid_recentre(const anvil_neighbourhood *around, int row, int column);
+mc_neighbourhood grid_recentre(const mc_neighbourhood *around, int row, int column);
 
-// Moves to the middle chunk. All of them must have been read with ANVIL_KEEP_LIGHT, and must last
+// Moves to the middle chunk. All of them must have been read with MC_KEEP_LIGHT, and must last
 // until the next call.
-void grid_enter_chunk(section_grid *grid, const anvil_neighbourhood *around, bool has_sky);
+void grid_enter_chunk(section_grid *grid, const mc_neighbourhood *around, bool has_sky);
 
 // Whether the saved light is 0 in a section of that chunk and in the six that it touches.
 bool grid_is_dark(const section_grid *grid, int32_t section_y);
 
 // Fills the arrays for a section of that chunk.
-bool grid_fill(section_grid *grid, int32_t section_y, problem *why);
+bool grid_fill(section_grid *grid, int32_t section_y, mc_error *why);
 
 #endif

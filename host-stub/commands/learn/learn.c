@@ -6,7 +6,7 @@
 #include "support/clock.h"
 #include "support/file.h"
 
-static bool learn_states(world_states *states, learn_report *report, problem *why) {
+static bool learn_states(world_states *states, learn_report *report, mc_error *why) {
     const workspace *space = report->space;
     if (!survey_world(space, states, "Learning, pass 1 of 3", &report->chunks, why))
         return false;
@@ -34,7 +34,7 @@ static int print_report(const learn_report *report, bool as_json) {
 static int learn(const workspace *space, const char *path) {
     const common_options *common = &space->options->common;
     double started = clock_seconds();
-    problem why;
+    mc_error why;
     world_states states;
     if (!states_open(&states, space->blocks, &why))
         return cli_fail(common, &why);
@@ -64,7 +64,7 @@ static int run(const command *self, int argc, char **argv) {
         if (path_is_same(path, options.block_files.items[i]))
             return cli_usage_error(self, &options.common,
                                    "--out names a file of --blocks, whose rows would be lost");
-    problem why;
+    mc_error why;
     workspace space;
     if (!workspace_open(&space, &options, &why))
         return cli_fail(&options.common, &why);

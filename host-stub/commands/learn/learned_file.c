@@ -19,7 +19,7 @@ static void format_first_line(char line[FIRST_LINE_BYTES + 1], const void *rest,
     snprintf(line, FIRST_LINE_BYTES + 1, SIGNATURE "%016" PRIx64 "\n", XXH3_64bits(rest, size));
 }
 
-static bool is_unedited(const buffer *contents) {
+static bool is_unedited(const mc_buffer *contents) {
     if (contents->size < FIRST_LINE_BYTES)
         return false;
     char line[FIRST_LINE_BYTES + 1];
@@ -28,20 +28,20 @@ static bool is_unedited(const buffer *contents) {
 }
 
 // An empty file, such as mktemp makes, holds nothing to lose.
-static bool may_replace(const char *path, problem *why) {
+static bool may_replace(const char *path, mc_error *why) {
     struct stat facts;
     if (lstat(path, &facts) != 0)
         return errno == ENOENT || path_fail(path, why);
-    buffer contents = {0};
+    mc_buffer contents = {0};
     bool may = file_read_all(path, LARGEST_FILE, &contents, why) &&
                (contents.size == 0 || is_unedited(&contents) ||
-                problem_set(why, "learn did not write this file, or it was edited since; remove "
-                                 "it, or choose another name for --out"));
-    buffer_free(&contents);
-    return may || problem_prefix(why, "%s", path);
+                mc_fail(why, "learn did not write this file, or it was edited since; remove "
+                             "it, or choose another name for --out"));
+    mc_buffer_free(&contents);
+    return may || mc_error_prefix(why, "%s", path);
 }
 
-bool learned_file_begin(replacement *file, const char *path, problem *why) {
+bool learned_file_begin(replacement *file, const char *path, mc_error *why) {
     file->descriptor = -1;
     return may_replace(path, why) && replacement_begin(file, path, NULL, METADATA_OF_ORIGINAL, why);
 }
@@ -139,10 +139,10 @@ static bool format_table(const learn_report *report, char **text, size_t *size) 
     return fclose(out) == 0 && !failed;
 }
 
-bool learned_file_finish(replacement *file, const learn_report *report, problem *why) {
+bool learned_file_finish(replacement *file, const learn_report *report, mc_error *why) {
     char *text = NULL, line[FIRST_LINE_BYTES + 1];
     size_t size = 0;
-    bool done = format_table(report, &text, &size) || problem_set(why, "out of memory");
+    bool done = format_table(report, &text, &size) || mc_fail(why, "out of memory");
     if (done) {
         format_first_line(line, text, size);
         done = replacement_write(file, 0, line, FIRST_LINE_BYTES, why) &&

@@ -11,9 +11,9 @@
 
 // Begins a replacement, unless `path` holds anything but an unedited file of this command. Whatever
 // happens, replacement_end must follow.
-bool learned_file_begin(replacement *file, const char *path, problem *why);
+bool learned_file_begin(replacement *file, const char *path, mc_error *why);
 
 // Writes the file and puts it in place, if what is there may still be replaced.
-bool learned_file_finish(replacement *file, const learn_report *report, problem *why);
+bool learned_file_finish(replacement *file, const learn_report *report, mc_error *why);
 
 #endif

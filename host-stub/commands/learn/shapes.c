@@ -25,61 +25,62 @@ static const shaped_family families[] = {
 static const char *const floors[SHAPE_CEILING - SHAPE_FIRST_FLOOR] = {
     "oak_slab[type=bottom]", "dirt_path", "daylight_detector", "lectern"};
 
-static bool is_of_family(const parsed_state *state, const shaped_family *family) {
+static bool is_of_family(const mc_state *state, const shaped_family *family) {
     if (family->name_ending) {
         size_t length = strlen(family->name_ending);
         return state->name.length >= length &&
-               text_is(text_from(state->name, state->name.length - length), family->name_ending);
+               mc_text_is(mc_text_from(state->name, state->name.length - length),
+                          family->name_ending);
     }
     for (size_t i = 0; i < COUNT_OF(family->properties) && family->properties[i]; i++)
-        if (!parsed_state_find(state, text_of(family->properties[i])))
+        if (!mc_state_find(state, mc_text_of(family->properties[i])))
             return false;
     return true;
 }
 
-static bool hangs_from_ceiling(const parsed_state *state) {
+static bool hangs_from_ceiling(const mc_state *state) {
     for (size_t i = 0; i < state->count; i++) {
-        block_text value = state->properties[i].value;
-        if (text_is(value, "top") || text_is(value, "ceiling"))
+        mc_text value = state->properties[i].value;
+        if (mc_text_is(value, "top") || mc_text_is(value, "ceiling"))
             return true;
     }
     return false;
 }
 
-static trial_shape shape_of(const block_table *vanilla, uint32_t state) {
+static trial_shape shape_of(const mc_blocks *vanilla, uint32_t state) {
     wick_block_info info;
-    block_table_describe(vanilla, state, &info);
-    trial_shape shape = {.name = block_table_name(vanilla, state), .opacity = info.opacity};
+    mc_blocks_describe(vanilla, state, &info);
+    trial_shape shape = {.name = mc_blocks_name(vanilla, state), .opacity = info.opacity};
     memcpy(shape.faces.rows, info.faces, sizeof info.faces);
     return shape;
 }
 
-static bool find_shape(block_table *vanilla, const char *text, trial_shape *shape, problem *why) {
+static bool find_shape(mc_blocks *vanilla, const char *text, trial_shape *shape, mc_error *why) {
     uint32_t state;
-    if (!block_table_parse(vanilla, text, &state, why))
+    if (!mc_blocks_parse(vanilla, text, &state, why))
         return false;
     *shape = shape_of(vanilla, state);
     return true;
 }
 
 // A value that the family does not take, such as a chest's type, makes the twin unknown.
-static bool find_twin(block_table *vanilla, const parsed_state *state, trial_shape *shape,
-                      problem *why) {
+static bool find_twin(mc_blocks *vanilla, const mc_state *state, trial_shape *shape,
+                      mc_error *why) {
     for (size_t i = 0; i < COUNT_OF(families) && !shape->name; i++) {
         uint32_t twin;
         if (!is_of_family(state, &families[i]))
             continue;
-        if (!block_table_intern(vanilla, text_of(families[i].member), state->properties,
-                                state->count, BLOCK_NEWEST_VERSION, &twin, why))
+        if (!mc_blocks_intern(vanilla, mc_text_of(families[i].member), state->properties,
+                              state->count, MC_NEWEST_VERSION, &twin, why))
             return false;
-        if (!block_table_is_unknown(vanilla, twin))
+        if (!mc_blocks_is_unknown(vanilla, twin))
             *shape = shape_of(vanilla, twin);
     }
     return true;
 }
 
-bool shapes_to_try(block_table *vanilla, const parsed_state *state, trial_shape shapes[SHAPES],
-                   problem *why) {
+bool shapes_to_try(mc_blocks *vanilla, const mc_state *state, trial_shape shapes[SHAPES],
+                   mc_error *why) {
     memset(shapes, 0, SHAPES * sizeof *shapes);
     shapes[SHAPE_NONE].name = "none";
     for (size_t i = 0; i < COUNT_OF(floors); i++)

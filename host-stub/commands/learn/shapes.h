@@ -23,7 +23,7 @@ typedef struct trial_shape {
 } trial_shape;
 
 // `vanilla` is a table without blocks files. The names last as long as it does.
-bool shapes_to_try(block_table *vanilla, const parsed_state *state, trial_shape shapes[SHAPES],
-                   problem *why);
+bool shapes_to_try(mc_blocks *vanilla, const mc_state *state, trial_shape shapes[SHAPES],
+                   mc_error *why);
 
 #endif

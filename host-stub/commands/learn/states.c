@@ -8,7 +8,7 @@ static const char *const neutral_properties[] = {
     "axis",  "distance", "down",       "east",     "face",  "facing", "half",  "hanging", "hinge",
     "north", "open",     "persistent", "rotation", "shape", "snowy",  "south", "up",      "west"};
 
-bool states_open(world_states *states, const block_table *blocks, problem *why) {
+bool states_open(world_states *states, const mc_blocks *blocks, mc_error *why) {
     *states = (world_states){blocks, block_table_create(why), .lock = PTHREAD_MUTEX_INITIALIZER};
     return states->vanilla != NULL;
 }
@@ -36,49 +36,49 @@ void states_close(world_states *states) {
     states_clear_evidence(states);
     for (size_t i = 0; i < states->bounds.size / sizeof(state_bounds *); i++)
         free_bounds(((state_bounds **)states->bounds.bytes)[i]);
-    buffer_free(&states->bounds);
-    buffer_free(&states->unknown);
-    block_table_destroy(states->vanilla);
+    mc_buffer_free(&states->bounds);
+    mc_buffer_free(&states->unknown);
+    mc_blocks_destroy(states->vanilla);
     pthread_mutex_destroy(&states->lock);
 }
 
 static bool add_unknown(world_states *states, const char *name, state_bounds *bounds,
-                        problem *why) {
+                        mc_error *why) {
     unknown_state *state = bounds->unknown = calloc(1, sizeof *state);
     if (!state)
-        return problem_set(why, "out of memory");
-    parsed_state words;
-    state_name key;
-    if (!parsed_state_parse(&words, text_of(name), why) ||
+        return mc_fail(why, "out of memory");
+    mc_state words;
+    mc_state_name key;
+    if (!mc_state_parse(&words, mc_text_of(name), why) ||
         !shapes_to_try(states->vanilla, &words, state->shapes, why))
         return false;
     for (size_t i = 0; i < sizeof neutral_properties / sizeof *neutral_properties; i++)
-        parsed_state_remove(&words, text_of(neutral_properties[i]));
-    if (!parsed_state_format(&words, &key, why))
+        mc_state_remove(&words, mc_text_of(neutral_properties[i]));
+    if (!mc_state_format(&words, &key, why))
         return false;
     state->name = name;
     state->sibling_key = strdup(key.bytes);
-    state->waterlogged = parsed_state_has(&words, "waterlogged", "true");
+    state->waterlogged = mc_state_has(&words, "waterlogged", "true");
     state->bounds = bounds;
 
     bounds_set(bounds, 0, 0, &state->shapes[SHAPE_NONE].faces);
     for (int shape = 0; shape < SHAPES; shape++)
         bounds_widen(bounds, 15, 15, &state->shapes[shape].faces);
-    return (state->sibling_key && buffer_append(&states->unknown, &state, sizeof(void *))) ||
-           problem_set(why, "out of memory");
+    return (state->sibling_key && mc_put_bytes(&states->unknown, &state, sizeof(void *))) ||
+           mc_fail(why, "out of memory");
 }
 
-static state_bounds *make_bounds(world_states *states, uint32_t state, problem *why) {
+static state_bounds *make_bounds(world_states *states, uint32_t state, mc_error *why) {
     state_bounds *bounds = calloc(1, sizeof *bounds);
     if (!bounds) {
-        problem_set(why, "out of memory");
-    } else if (!block_table_is_unknown(states->blocks, state)) {
+        mc_fail(why, "out of memory");
+    } else if (!mc_blocks_is_unknown(states->blocks, state)) {
         wick_block_info info;
         face_masks faces;
-        block_table_describe(states->blocks, state, &info);
+        mc_blocks_describe(states->blocks, state, &info);
         memcpy(faces.rows, info.faces, sizeof info.faces);
         bounds_set(bounds, info.emission, info.opacity, &faces);
-    } else if (!add_unknown(states, block_table_name(states->blocks, state), bounds, why)) {
+    } else if (!add_unknown(states, mc_blocks_name(states->blocks, state), bounds, why)) {
         free_bounds(bounds);
         return NULL;
     }
@@ -86,18 +86,19 @@ static state_bounds *make_bounds(world_states *states, uint32_t state, problem *
 }
 
 // Grows an array of pointers until it has one for this state.
-static state_bounds **slot_in(buffer *pointers, uint32_t state, problem *why) {
+static state_bounds **slot_in(mc_buffer *pointers, uint32_t state, mc_error *why) {
     const void *none = NULL;
     while (pointers->size <= state * sizeof none) {
-        if (!buffer_append(pointers, &none, sizeof none)) {
-            problem_set(why, "out of memory");
+        if (!mc_put_bytes(pointers, &none, sizeof none)) {
+            mc_fail(why, "out of memory");
             return NULL;
         }
     }
     return (state_bounds **)pointers->bytes + state;
 }
 
-const state_bounds *states_find(world_states *states, buffer *cache, uint32_t state, problem *why) {
+const state_bounds *states_find(world_states *states, mc_buffer *cache, uint32_t state,
+                                mc_error *why) {
     state_bounds **cached = slot_in(cache, state, why);
     if (cached && !*cached) {
         pthread_mutex_lock(&states->lock);

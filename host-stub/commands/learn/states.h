@@ -52,20 +52,21 @@ typedef struct unknown_state {
 } unknown_state;
 
 typedef struct world_states {
-    const block_table *blocks;
-    block_table *vanilla;
+    const mc_blocks *blocks;
+    mc_blocks *vanilla;
     pthread_mutex_t lock; // held to add a state, or evidence of one
-    buffer bounds;        // pointers by state number, NULL until it is met
-    buffer unknown;       // pointers
+    mc_buffer bounds;     // pointers by state number, NULL until it is met
+    mc_buffer unknown;    // pointers
 } world_states;
 
 // After a failure there is nothing to close.
-bool states_open(world_states *states, const block_table *blocks, problem *why);
+bool states_open(world_states *states, const mc_blocks *blocks, mc_error *why);
 void states_close(world_states *states);
 
 // The bounds of a state, which last until the close, or NULL. `cache` starts empty, belongs to the
 // calling thread and spares it the lock. Threads: any.
-const state_bounds *states_find(world_states *states, buffer *cache, uint32_t state, problem *why);
+const state_bounds *states_find(world_states *states, mc_buffer *cache, uint32_t state,
+                                mc_error *why);
 
 // The unknown states of which the last survey saw a cell.
 typedef struct state_list {

@@ -31,7 +31,7 @@ typedef struct part_survey {
     batch batches[BATCH_SLOTS];
 } part_survey;
 
-static bool flush_batch(world_states *states, batch *slot, problem *why) {
+static bool flush_batch(world_states *states, batch *slot, mc_error *why) {
     if (!slot->state)
         return true;
     pthread_mutex_lock(&states->lock);
@@ -39,11 +39,11 @@ static bool flush_batch(world_states *states, batch *slot, problem *why) {
         evidence_add(&slot->state->found, &slot->seen, slot->count, slot->first, slot->state->best);
     pthread_mutex_unlock(&states->lock);
     slot->state = NULL;
-    return added || problem_set(why, "out of memory");
+    return added || mc_fail(why, "out of memory");
 }
 
 static bool record(part_survey *part, unknown_state *state, const observation *seen,
-                   cell_place place, problem *why) {
+                   cell_place place, mc_error *why) {
     batch *slot =
         &part->batches[XXH3_64bits_withSeed(seen, sizeof *seen, (uintptr_t)state) % BATCH_SLOTS];
     if (slot->state != state || memcmp(&slot->seen, seen, sizeof *seen) != 0) {
@@ -56,17 +56,17 @@ static bool record(part_survey *part, unknown_state *state, const observation *s
     return true;
 }
 
-static bool holds_unknown(const block_table *blocks, const anvil_section *section) {
+static bool holds_unknown(const mc_blocks *blocks, const mc_section *section) {
     for (uint32_t i = 0; i < section->palette_count; i++)
-        if (block_table_is_unknown(blocks, section->palette[i]))
+        if (mc_blocks_is_unknown(blocks, section->palette[i]))
             return true;
     return false;
 }
 
-static bool survey_section(part_survey *part, const anvil_chunk *chunk, int32_t section_y,
-                           problem *why) {
+static bool survey_section(part_survey *part, const mc_chunk *chunk, int32_t section_y,
+                           mc_error *why) {
     section_grid *grid = &part->grid;
-    const anvil_section *section = anvil_chunk_section(chunk, section_y);
+    const mc_section *section = mc_chunk_section(chunk, section_y);
     if (!holds_unknown(grid->states->blocks, section))
         return true;
     // Most sections lie deep in the dark, and there the neighbours need not be looked at.
@@ -76,10 +76,10 @@ static bool survey_section(part_survey *part, const anvil_chunk *chunk, int32_t 
     staleness stale = is_dark ? STALE_NOWHERE : observe_staleness(grid);
     for (int i = 0; i < (int)WICK_SECTION_CELLS; i++) {
         int x = i % 16, y = i / 256, z = i / 16 % 16, cell = grid_index(x, y, z);
-        const state_bounds *block =
-            is_dark ? states_find(grid->states, &grid->cache,
-                                  anvil_section_state(section, (uint32_t)i), why)
-                    : grid->blocks[cell];
+        const state_bounds *block = is_dark
+                                        ? states_find(grid->states, &grid->cache,
+                                                      mc_section_state(section, (uint32_t)i), why)
+                                        : grid->blocks[cell];
         if (!block)
             return false;
         if (!block->unknown)
@@ -93,9 +93,9 @@ static bool survey_section(part_survey *part, const anvil_chunk *chunk, int32_t 
     return true;
 }
 
-static bool survey_chunk(part_survey *part, const anvil_neighbourhood *around, problem *why) {
+static bool survey_chunk(part_survey *part, const mc_neighbourhood *around, mc_error *why) {
     const anvil_dimension *dimension = &part->shared->space->world.dimensions[part->dimension];
-    const anvil_chunk *chunk = around->chunks[1][1];
+    const mc_chunk *chunk = around->chunks[1][1];
     if (!chunk->has_unknown_blocks)
         return true;
     grid_enter_chunk(&part->grid, around, anvil_has_sky(dimension, chunk->data_version));
@@ -106,15 +106,15 @@ static bool survey_chunk(part_survey *part, const anvil_neighbourhood *around, p
 }
 
 // Each finished chunk, and the unfinished ones beside it whose blocks `relight` would light it by.
-static bool survey_band(void *context, const anvil_band *band, problem *why) {
+static bool survey_band(void *context, const anvil_band *band, mc_error *why) {
     for (uint32_t i = 0; i < band->chunk_count; i++) {
-        const anvil_chunk *own = band->chunks[i];
-        anvil_neighbourhood around = anvil_window_around(band->window, own->x, own->z);
+        const mc_chunk *own = band->chunks[i];
+        mc_neighbourhood around = anvil_window_around(band->window, own->x, own->z);
         for (int j = 0; j < 9; j++) {
-            const anvil_chunk *chunk = around.chunks[j / 3][j % 3];
-            if (!chunk || (chunk != own && chunk->status != ANVIL_STATUS_POPULATED))
+            const mc_chunk *chunk = around.chunks[j / 3][j % 3];
+            if (!chunk || (chunk != own && chunk->status != MC_STATUS_POPULATED))
                 continue;
-            anvil_neighbourhood centred = grid_recentre(&around, j / 3, j % 3);
+            mc_neighbourhood centred = grid_recentre(&around, j / 3, j % 3);
             if (!survey_chunk(context, &centred, why))
                 return false;
         }
@@ -122,29 +122,29 @@ static bool survey_band(void *context, const anvil_band *band, problem *why) {
     return true;
 }
 
-static void count_stored(void *context, wick_chunk_pos position, anvil_outcome outcome,
-                         const anvil_chunk *chunk, const problem *why) {
+static void count_stored(void *context, wick_chunk_pos position, mc_outcome outcome,
+                         const mc_chunk *chunk, const mc_error *why) {
     (void)position;
     world_survey *survey = ((part_survey *)context)->shared;
     progress_advance(&survey->meter, 1);
     if (!survey->counts)
         return;
-    if (outcome == ANVIL_DAMAGED)
+    if (outcome == MC_DAMAGED)
         cli_warn("%s", why->message);
     pthread_mutex_lock(&survey->states->lock);
     survey->counts->stored++;
-    survey->counts->lit += outcome == ANVIL_OK && anvil_chunk_is_lit(chunk);
-    survey->counts->damaged += outcome == ANVIL_DAMAGED;
+    survey->counts->lit += outcome == MC_OK && mc_chunk_is_lit(chunk);
+    survey->counts->damaged += outcome == MC_DAMAGED;
     pthread_mutex_unlock(&survey->states->lock);
 }
 
 static bool survey_part(void *context, unsigned worker, anvil_window *window,
-                        const anvil_part *area, problem *why) {
+                        const anvil_part *area, mc_error *why) {
     (void)worker;
     world_survey *survey = context;
     part_survey *part = calloc(1, sizeof *part);
     if (!part)
-        return problem_set(why, "out of memory");
+        return mc_fail(why, "out of memory");
     part->shared = survey;
     part->dimension = (uint32_t)area->dimension;
     grid_open(&part->grid, survey->states);
@@ -158,9 +158,8 @@ static bool survey_part(void *context, unsigned worker, anvil_window *window,
 }
 
 bool survey_world(const workspace *space, world_states *states, const char *activity,
-                  chunk_counts *counts, problem *why) {
+                  chunk_counts *counts, mc_error *why) {
     states_clear_evidence(states);
     world_survey survey = {space, states, counts, workspace_progress(space, activity)};
-    return workspace_tour(space, ANVIL_KEEP_LIGHT | ANVIL_KEEP_POPULATED, survey_part, &survey,
-                          why);
+    return workspace_tour(space, MC_KEEP_LIGHT | MC_KEEP_POPULATED, survey_part, &survey, why);
 }

@@ -13,6 +13,6 @@ typedef struct chunk_counts {
 // Replaces the states' evidence. With `counts`, it also counts the chunks and warns of damage,
 // which is wanted only once. `activity` labels the meter of progress.
 bool survey_world(const workspace *space, world_states *states, const char *activity,
-                  chunk_counts *counts, problem *why);
+                  chunk_counts *counts, mc_error *why);
 
 #endif

@@ -83,20 +83,20 @@ static void print(const pack_summary *pack) {
     }
 }
 
-static bool count_verbatim(const wick_pack_member *member, uint64_t *count, problem *why) {
+static bool count_verbatim(const wick_pack_member *member, uint64_t *count, mc_error *why) {
     member_reader reader = {.stored = {member->bytes, member->length}};
-    buffer storage = {0};
+    mc_buffer storage = {0};
     verbatim_chunk chunk;
     bool done;
     while ((done = member_read_chunk(&reader, &storage, &chunk, why)) && chunk.nbt.bytes)
         ++*count;
-    buffer_free(&storage);
+    mc_buffer_free(&storage);
     member_reader_free(&reader);
     return done;
 }
 
 static bool summarise_member(pack_summary *pack, const store_ref *module,
-                             const wick_pack_member *member, problem *why) {
+                             const wick_pack_member *member, mc_error *why) {
     const member_role role = member_role_of(member, NULL);
     pack->files += role == MEMBER_FILE;
     if (role == MEMBER_CHUNKS && strstr(member->name, "/region/r."))
@@ -112,30 +112,31 @@ static bool summarise_member(pack_summary *pack, const store_ref *module,
     return store_ok(status, &error, why);
 }
 
-static bool summarise(pack_summary *pack, const store_ref *module, const char *path, problem *why) {
+static bool summarise(pack_summary *pack, const store_ref *module, const char *path,
+                      mc_error *why) {
     if (!pack_file_map(&pack->file, module, path, why) ||
         !pack_file_check(&pack->file, module, &pack->first, why))
         return false;
     pack->dimensions = calloc(pack->file.member_count, sizeof *pack->dimensions);
     if (!pack->dimensions)
-        return problem_set(why, "out of memory");
+        return mc_fail(why, "out of memory");
     for (uint32_t i = 0; i < pack->file.member_count; i++)
         if (!summarise_member(pack, module, &pack->file.members[i], why))
-            return problem_prefix(why, "%s: %s", path, pack->file.members[i].name);
+            return mc_error_prefix(why, "%s: %s", path, pack->file.members[i].name);
     return true;
 }
 
 static bool examine(const common_options *common, const char *path, pack_summary *pack,
-                    problem *why) {
+                    mc_error *why) {
     session wick;
     wick_store_api api;
-    block_table *blocks = block_table_create(why);
-    bool opened = blocks && session_open(&wick, common, block_table_registry(blocks), why);
+    mc_blocks *blocks = block_table_create(why);
+    bool opened = blocks && session_open(&wick, common, mc_blocks_registry(blocks), why);
     bool done = opened && session_bind(&wick, WICK_STORE_API, &api, sizeof api, why) &&
                 summarise(pack, &(store_ref){.api = &api, .engine = wick.loader.engine}, path, why);
     if (opened)
         session_close(&wick);
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
     return done;
 }
 
@@ -146,7 +147,7 @@ static int run(const command *self, int argc, char **argv) {
     int status;
     if (!cli_parse(self, options, argc, argv, &common, &status))
         return status;
-    problem why;
+    mc_error why;
     pack_summary pack = {0};
     status = STATUS_SUCCESS;
     if (!examine(&common, path, &pack, &why))

@@ -86,16 +86,16 @@ static bool name_polar_omissions(packing *job, const polar_tally *polar) {
 }
 
 static bool write_pack(packing *job, uint64_t *bytes) {
-    buffer settings = {0};
+    mc_buffer settings = {0};
     const bool done = pack_files_settings(job, &settings) &&
-                      pack_chunks(job, nbt_written(&settings)) && pack_files(job);
-    buffer_free(&settings);
+                      pack_chunks(job, mc_span_of(&settings)) && pack_files(job);
+    mc_buffer_free(&settings);
     return done ? spool_finish(&job->out, &job->module, bytes, job->why)
-                : problem_prefix(job->why, "nothing was packed");
+                : mc_error_prefix(job->why, "nothing was packed");
 }
 
 static int pack_world(const pack_request *request) {
-    problem why;
+    mc_error why;
     workspace space;
     if (!workspace_open(&space, &request->options, &why))
         return cli_fail(&request->options.common, &why);
@@ -111,7 +111,7 @@ static int pack_world(const pack_request *request) {
     anvil_unlock(&lock);
     const anvil_dimension *first = space.world.dimensions;
     if (first->origin) // the user knows no scratch folder
-        problem_replace(done ? &job.first_unreadable : &why, space.world.path, first->origin);
+        mc_error_replace(done ? &job.first_unreadable : &why, space.world.path, first->origin);
     const int status =
         done ? report(&job, request, bytes) : cli_fail(&request->options.common, &why);
     packing_close(&job);
@@ -120,7 +120,7 @@ static int pack_world(const pack_request *request) {
 }
 
 static int pack_polar(pack_request request) {
-    problem why;
+    mc_error why;
     scratch_folder scratch = {0};
     char world[PATH_MAX];
     const bool extracted = scratch_folder_create(&scratch, &why) &&
@@ -137,14 +137,14 @@ static bool only_changes_the_level(const world_options *options) {
            !options->no_sky && !selects_chunks(options);
 }
 
-static bool parse_level(void *target, const char *text, problem *why) {
+static bool parse_level(void *target, const char *text, mc_error *why) {
     for (uint32_t level = 0; level <= WICK_PACK_SMALL; level++) {
         if (strcmp(text, level_names[level]) == 0) {
             *(uint32_t *)target = level;
             return true;
         }
     }
-    return problem_set(why, "'%s' is not fast, default or small", text);
+    return mc_fail(why, "'%s' is not fast, default or small", text);
 }
 
 static int run(const command *self, int argc, char **argv) {
@@ -163,7 +163,7 @@ static int run(const command *self, int argc, char **argv) {
     if (!world_options_parse(self, own, argc, argv, options, &status))
         return status;
     options->takes_any_age = options->takes_files = true;
-    problem why;
+    mc_error why;
     if (!pack_file_may_write(request.out, &why))
         return cli_fail(&options->common, &why);
     return only_changes_the_level(options) ? repack(options, request.out, request.level)

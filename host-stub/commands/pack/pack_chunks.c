@@ -15,21 +15,21 @@
 #include "support/folder.h"
 
 // Of a store that gets no chunk, where the world's settings state none.
-#define DEFAULT_HEIGHT ((anvil_height){-4, 24})
+#define DEFAULT_HEIGHT ((mc_height){-4, 24})
 
 typedef struct dimension_walk {
     packing *job;
     const anvil_dimension *dimension;
     packed_dimension *packed;
-    anvil_height height;
+    mc_height height;
     bool has_sky;
     anvil_reader *reader;
     chunk_converter converter;
     progress meter;
-    buffer stored;
+    mc_buffer stored;
     anvil_inflater inflater;
     bool in_store[REGION_CHUNKS]; // of the region under way, by slot
-    problem *why;
+    mc_error *why;
 } dimension_walk;
 
 // One region file of one of the dimension's folders.
@@ -40,8 +40,8 @@ typedef struct region_walk {
     bool has_member; // for its verbatim chunks
 } region_walk;
 
-static bool is_sound(anvil_outcome outcome) {
-    return outcome != ANVIL_DAMAGED && outcome != ANVIL_FAILED;
+static bool is_sound(mc_outcome outcome) {
+    return outcome != MC_DAMAGED && outcome != MC_FAILED;
 }
 
 // Nothing outside the selection is read, so an arena comes quickly out of a large or damaged world.
@@ -57,13 +57,13 @@ static bool measure_region(dimension_walk *walk, region_pos position) {
     bool done = is_sound(region_open(&region, walk->dimension->folder, position, walk->why));
     for (int32_t z = area.min_z; done && z <= area.max_z; z++)
         for (int32_t x = area.min_x; done && x <= area.max_x; x++) {
-            anvil_chunk *chunk;
-            const anvil_outcome outcome =
+            mc_chunk *chunk;
+            const mc_outcome outcome =
                 anvil_read_chunk(walk->reader, &region, x, z, 0, &chunk, walk->why);
-            done = outcome != ANVIL_FAILED;
-            walk->meter.total += outcome != ANVIL_ABSENT;
-            if (outcome == ANVIL_OK) {
-                walk->height = anvil_height_union(walk->height, chunk->height);
+            done = outcome != MC_FAILED;
+            walk->meter.total += outcome != MC_ABSENT;
+            if (outcome == MC_OK) {
+                walk->height = mc_height_union(walk->height, chunk->height);
                 walk->has_sky |= anvil_has_sky(walk->dimension, chunk->data_version);
             }
             free(chunk);
@@ -77,7 +77,7 @@ static bool create_store(dimension_walk *walk, store_ref *store) {
         if (!measure_region(walk, walk->dimension->regions[i]))
             return false;
     if (walk->height.section_count == 0) {
-        const anvil_height declared = walk->dimension->declared_height;
+        const mc_height declared = walk->dimension->declared_height;
         walk->height = declared.section_count ? declared : DEFAULT_HEIGHT;
         walk->has_sky = walk->dimension->sky != ANVIL_SKY_NO;
     }
@@ -85,7 +85,7 @@ static bool create_store(dimension_walk *walk, store_ref *store) {
                                         .flags = walk->has_sky ? 0 : WICK_WORLD_NO_SKY,
                                         .min_y = walk->height.first_section * 16,
                                         .height = walk->height.section_count * 16,
-                                        .air = BLOCK_AIR};
+                                        .air = MC_AIR};
     wick_error error;
     return store_ok(store->api->create_store(store->engine, &options, &store->handle, &error),
                     &error, walk->why);
@@ -96,10 +96,10 @@ static bool read_nbt(dimension_walk *walk, const region_walk *region, int32_t x,
     stored_chunk stored;
     *chunk = (verbatim_chunk){.slot = region_slot(x, z),
                               .timestamp = region->file.timestamps[region_slot(x, z)]};
-    return (region_read(&region->file, x, z, &walk->stored, &stored, walk->why) == ANVIL_OK &&
+    return (region_read(&region->file, x, z, &walk->stored, &stored, walk->why) == MC_OK &&
             anvil_inflate(&walk->inflater, stored.compression, stored.bytes, ANVIL_MAX_CHUNK_BYTES,
-                          &chunk->nbt, walk->why) == ANVIL_OK) ||
-           problem_prefix(walk->why, "%s: chunk %d, %d", region->file.path, x, z);
+                          &chunk->nbt, walk->why) == MC_OK) ||
+           mc_error_prefix(walk->why, "%s: chunk %d, %d", region->file.path, x, z);
 }
 
 static void note_version(packing *job, int32_t version) {
@@ -113,39 +113,39 @@ static bool put_verbatim(dimension_walk *walk, region_walk *region, const verbat
     verbatim_chunk_head(chunk, head);
     note_version(walk->job, chunk_data_version(chunk->nbt));
     if (!region->has_member &&
-        !spool_add(out, MEMBER_CHUNKS, region->world_path, (nbt_span){0}, walk->why))
+        !spool_add(out, MEMBER_CHUNKS, region->world_path, (mc_span){0}, walk->why))
         return false;
     region->has_member = true;
-    return spool_compress(out, (nbt_span){head, sizeof head}, false, walk->why) &&
+    return spool_compress(out, (mc_span){head, sizeof head}, false, walk->why) &&
            spool_compress(out, chunk->nbt, false, walk->why);
 }
 
 // NBT that makes no sense to Wick may still do so to the game or a mod, so it is kept.
 static bool put_other_terrain(dimension_walk *walk, region_walk *region, int32_t x, int32_t z,
-                              anvil_outcome outcome) {
+                              mc_outcome outcome) {
     packing *job = walk->job;
-    if (outcome == ANVIL_DAMAGED && job->counts.unreadable++ == 0)
+    if (outcome == MC_DAMAGED && job->counts.unreadable++ == 0)
         job->first_unreadable = *walk->why;
-    job->counts.unfinished += outcome == ANVIL_UNFINISHED;
-    job->counts.outdated += outcome == ANVIL_OUTDATED;
+    job->counts.unfinished += outcome == MC_UNFINISHED;
+    job->counts.outdated += outcome == MC_OUTDATED;
     verbatim_chunk chunk;
     return read_nbt(walk, region, x, z, &chunk) &&
-           (outcome != ANVIL_DAMAGED || nbt_parse(chunk.nbt, &(nbt_value){0}, &(problem){0})) &&
+           (outcome != MC_DAMAGED || mc_nbt_parse(chunk.nbt, &(mc_nbt_value){0}, &(mc_error){0})) &&
            put_verbatim(walk, region, &chunk);
 }
 
 static bool put_terrain(dimension_walk *walk, region_walk *region, int32_t x, int32_t z) {
     const unsigned slot = region_slot(x, z);
-    anvil_chunk *chunk;
-    const anvil_outcome outcome = anvil_read_chunk(
-        walk->reader, &region->file, x, z, ANVIL_KEEP_NBT | ANVIL_KEEP_LIGHT, &chunk, walk->why);
-    walk->in_store[slot] = outcome == ANVIL_OK;
+    mc_chunk *chunk;
+    const mc_outcome outcome = anvil_read_chunk(walk->reader, &region->file, x, z,
+                                                MC_KEEP_NBT | MC_KEEP_LIGHT, &chunk, walk->why);
+    walk->in_store[slot] = outcome == MC_OK;
     walk->packed->chunks++;
     progress_advance(&walk->meter, 1);
     const bool done =
-        outcome == ANVIL_OK
+        outcome == MC_OK
             ? import_chunk(&walk->converter, chunk, region->file.timestamps[slot], walk->why)
-            : outcome != ANVIL_FAILED && put_other_terrain(walk, region, x, z, outcome);
+            : outcome != MC_FAILED && put_other_terrain(walk, region, x, z, outcome);
     free(chunk);
     return done;
 }
@@ -159,7 +159,7 @@ static bool put_sidecar(dimension_walk *walk, region_walk *region, int32_t x, in
         return put_verbatim(walk, region, &chunk);
     const sidecar attached = {(sidecar_kind)region->folder, chunk.timestamp, chunk.nbt};
     return sidecar_attach(&walk->converter, x, z, &attached, walk->why) ||
-           problem_prefix(walk->why, "%s: chunk %d, %d", region->file.path, x, z);
+           mc_error_prefix(walk->why, "%s: chunk %d, %d", region->file.path, x, z);
 }
 
 // The game reads a .mcc file only for the chunk of its name, which is in the pack now.
@@ -189,7 +189,7 @@ static bool put_chunks(dimension_walk *walk, region_walk *region) {
             return false;
     }
     return (!region->has_member ||
-            spool_compress(&walk->job->out, (nbt_span){0}, true, walk->why)) &&
+            spool_compress(&walk->job->out, (mc_span){0}, true, walk->why)) &&
            (!has_any || !has_all || packing_mark(walk->job, region->world_path));
 }
 
@@ -211,7 +211,7 @@ static bool put_region(dimension_walk *walk, size_t folder, region_pos position)
         return true;
     if (!folder_beside(walk->packed->location, folder, region.world_folder) ||
         !region_path(region.world_path, region.world_folder, position, NULL))
-        return problem_set(walk->why, "%s: the path is too long", path);
+        return mc_fail(walk->why, "%s: the path is too long", path);
     const bool done =
         is_sound(region_open(&region.file, path, position, walk->why)) && put_chunks(walk, &region);
     region_close(&region.file);
@@ -223,18 +223,17 @@ static int compare_regions(const void *left, const void *right) {
     return a->z != b->z ? a->z - b->z : a->x - b->x;
 }
 
-static bool note_region(void *positions, const char *folder, const char *name, problem *why) {
+static bool note_region(void *positions, const char *folder, const char *name, mc_error *why) {
     (void)folder;
     region_pos position;
     return !region_parse_name(name, &position) ||
-           buffer_append(positions, &position, sizeof position) ||
-           problem_set(why, "out of memory");
+           mc_put_bytes(positions, &position, sizeof position) || mc_fail(why, "out of memory");
 }
 
 // Entities may lie in a region that has no terrain, so all three folders are listed.
 static bool put_regions(dimension_walk *walk) {
     char path[PATH_MAX];
-    buffer listed = {0};
+    mc_buffer listed = {0};
     bool done = true;
     for (size_t folder = 0; done && folder < CHUNK_FOLDERS; folder++)
         done = !folder_beside(walk->dimension->folder, folder, path) ||
@@ -251,17 +250,17 @@ static bool put_regions(dimension_walk *walk) {
         for (size_t folder = 0; done && folder < SIDECAR_KINDS; folder++)
             done = put_region(walk, folder, positions[i]);
     }
-    buffer_free(&listed);
+    mc_buffer_free(&listed);
     return done;
 }
 
-static bool fill_store(dimension_walk *walk, const store_ref *store, nbt_span settings) {
-    dictionary *known = &walk->converter.dictionary;
+static bool fill_store(dimension_walk *walk, const store_ref *store, mc_span settings) {
+    mc_dictionary *known = &walk->converter.dictionary;
     bool done = converter_open(&walk->converter, store, walk->job->space->blocks, walk->why);
     known->is_namespaced = world_path_within(walk->packed->location, "/dimensions") != NULL;
     if (settings.size > 0)
-        buffer_append(&known->settings, settings.bytes, settings.size);
-    done = done && (!known->settings.failed || problem_set(walk->why, "out of memory")) &&
+        mc_put_bytes(&known->settings, settings.bytes, settings.size);
+    done = done && (!known->settings.failed || mc_fail(walk->why, "out of memory")) &&
            put_regions(walk) && import_finish(&walk->converter, walk->dimension->name, walk->why);
     note_version(walk->job, known->data_version);
     progress_erase();
@@ -269,12 +268,12 @@ static bool fill_store(dimension_walk *walk, const store_ref *store, nbt_span se
     return done;
 }
 
-static bool pack_dimension(packing *job, size_t index, nbt_span settings) {
+static bool pack_dimension(packing *job, size_t index, mc_span settings) {
     packed_dimension *packed = &job->dimensions[index];
     dimension_walk walk = {job, &job->space->world.dimensions[index], packed,
                            .meter = progress_start("Packing", "chunks", 0), .why = job->why};
     store_ref store = job->module;
-    const nbt_span location = {(const uint8_t *)packed->location, strlen(packed->location)};
+    const mc_span location = {(const uint8_t *)packed->location, strlen(packed->location)};
     walk.reader =
         anvil_reader_create(job->space->blocks, walk.dimension->declared_height, job->why);
     const bool done = walk.reader && create_store(&walk, &store) &&
@@ -286,15 +285,14 @@ static bool pack_dimension(packing *job, size_t index, nbt_span settings) {
         store.api->destroy_store(store.engine, store.handle, NULL);
     anvil_reader_destroy(walk.reader);
     anvil_inflater_free(&walk.inflater);
-    buffer_free(&walk.stored);
+    mc_buffer_free(&walk.stored);
     return done;
 }
 
-bool pack_chunks(packing *job, nbt_span settings) {
+bool pack_chunks(packing *job, mc_span settings) {
     for (size_t i = 0; i < job->space->world.dimension_count; i++)
         if (!pack_dimension(job, i, settings))
             return false;
     return job->counts.chunks > 0 || !selects_chunks(job->space->options) ||
-           problem_set(job->why, "%s: found no chunk between those corners",
-                       job->space->options->path);
+           mc_fail(job->why, "%s: found no chunk between those corners", job->space->options->path);
 }

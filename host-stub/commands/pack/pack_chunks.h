@@ -8,6 +8,6 @@
 
 // `settings` goes into each store's data, and may be empty. A selected chunk whose bytes cannot be
 // read is a failure.
-bool pack_chunks(packing *job, nbt_span settings);
+bool pack_chunks(packing *job, mc_span settings);
 
 #endif

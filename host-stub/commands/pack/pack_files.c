@@ -77,25 +77,25 @@ static bool leave_out(packing *job, const char *path, const char *reason) {
     return omissions_add(&job->left_out, path, reason, job->why);
 }
 
-static bool read_file(packing *job, const char *source, buffer *contents) {
+static bool read_file(packing *job, const char *source, mc_buffer *contents) {
     return file_read_all(source, ANVIL_MAX_CHUNK_BYTES, contents, job->why) ||
-           problem_prefix(job->why, "%s", source);
+           mc_error_prefix(job->why, "%s", source);
 }
 
 // One that is not NBT has no player that could be taken out, and is packed as it is.
 static bool put_without_player(packing *job, const walk_node *node) {
-    buffer contents = {0};
+    mc_buffer contents = {0};
     bool had_player = false;
     char what[PATH_MAX];
     const bool done =
         read_file(job, node->source, &contents) &&
         (level_dat_remove_player(&contents, &had_player, job->why) || !had_player) &&
-        spool_add(&job->out, MEMBER_FILE, node->path, (nbt_span){0}, job->why) &&
-        spool_compress(&job->out, (nbt_span){contents.bytes, contents.size}, true, job->why) &&
+        spool_add(&job->out, MEMBER_FILE, node->path, (mc_span){0}, job->why) &&
+        spool_compress(&job->out, (mc_span){contents.bytes, contents.size}, true, job->why) &&
         (!had_player ||
          (path_format(what, job->why, "the player in %s", node->path + (*node->path == '/')) &&
           leave_out(job, what, PRIVATE_REASON)));
-    buffer_free(&contents);
+    mc_buffer_free(&contents);
     return done;
 }
 
@@ -129,7 +129,7 @@ static int each_node(packing *job, walk_node *folder, node_visitor *visit, void 
         return -1;
     }
     walk_node *node = malloc(sizeof *node); // folders may nest deeply
-    bool done = node || problem_set(job->why, "out of memory");
+    bool done = node || mc_fail(job->why, "out of memory");
     for (int i = 0; i < count; i++) {
         if (node && done) {
             *node = (walk_node){.parent = folder};
@@ -154,7 +154,7 @@ static bool put_folder(packing *job, walk_node *folder) {
     const int count = each_node(job, folder, put_node, NULL);
     return count >= 0 &&
            (count > 0 || !folder->parent ||
-            spool_add(&job->out, MEMBER_FOLDER, folder->path, (nbt_span){0}, job->why)) &&
+            spool_add(&job->out, MEMBER_FOLDER, folder->path, (mc_span){0}, job->why)) &&
            (!folder->has_unselected || leave_out(job, *folder->path ? folder->path : "region",
                                                  "its chunks outside the selection"));
 }
@@ -247,28 +247,28 @@ bool pack_files(packing *job) {
 
 // `folder` is NULL for level.dat, which comes first, and without which the others are of no use.
 static bool store_setting(packing *job, walk_node *folder, walk_node *node, void *context) {
-    buffer *settings = context;
+    mc_buffer *settings = context;
     if (!is_settings_file(node) || (folder && settings->size == 0) ||
         settings->size + (uint64_t)node->facts.st_size > STORED_SETTINGS_BYTES)
         return true;
-    buffer contents = {0};
+    mc_buffer contents = {0};
     bool had_player = false;
     const bool done = read_file(job, node->source, &contents) &&
                       (folder || job->with_players ||
                        level_dat_remove_player(&contents, &had_player, job->why) || !had_player);
     if (done && !folder)
-        level_dat_version((nbt_span){contents.bytes, contents.size}, &job->level_version,
-                          &(problem){0});
-    nbt_put_array(settings, NBT_BYTE_ARRAY, node->path + 1, contents.size);
-    buffer_append(settings, contents.bytes, contents.size);
-    buffer_free(&contents);
+        level_dat_version((mc_span){contents.bytes, contents.size}, &job->level_version,
+                          &(mc_error){0});
+    mc_put_array(settings, MC_NBT_BYTE_ARRAY, node->path + 1, contents.size);
+    mc_put_bytes(settings, contents.bytes, contents.size);
+    mc_buffer_free(&contents);
     return done;
 }
 
-bool pack_files_settings(packing *job, buffer *settings) {
+bool pack_files_settings(packing *job, mc_buffer *settings) {
     if (!each_setting(job, store_setting, settings))
         return false;
     if (settings->size > 0)
-        nbt_put_end(settings);
-    return !settings->failed || problem_set(job->why, "out of memory");
+        mc_put_end(settings);
+    return !settings->failed || mc_fail(job->why, "out of memory");
 }

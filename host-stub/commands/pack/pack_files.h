@@ -11,6 +11,6 @@ bool pack_files(packing *job);
 // Writes the world's settings as a compound of byte arrays, for the stores' data. They let a store
 // that a server has packed on its own still be unpacked as a world. Writes nothing if there is no
 // level.dat.
-bool pack_files_settings(packing *job, buffer *settings);
+bool pack_files_settings(packing *job, mc_buffer *settings);
 
 #endif

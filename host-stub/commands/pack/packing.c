@@ -53,7 +53,7 @@ bool packing_open(packing *job, const store_ref *module, const char *out, uint32
     job->level_version = LEVEL_DAT_NO_VERSION;
     job->dimensions = calloc(count, sizeof *job->dimensions);
     if (!job->dimensions)
-        return problem_set(job->why, "out of memory");
+        return mc_fail(job->why, "out of memory");
     for (size_t i = 0; i < count; i++)
         if (!describe(job, i))
             return false;
@@ -76,7 +76,7 @@ bool packing_mark(packing *job, const char *world_path) {
     char **found = copy ? (char **)tsearch(copy, &job->packed_paths, compare_paths) : NULL;
     if (!found || *found != copy)
         free(copy);
-    return found || problem_set(job->why, "out of memory");
+    return found || mc_fail(job->why, "out of memory");
 }
 
 bool packing_is_marked(const packing *job, const char *world_path) {

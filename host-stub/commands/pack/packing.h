@@ -28,7 +28,7 @@ typedef struct packed_dimension {
 typedef struct packing {
     const workspace *space;
     bool with_players;
-    problem *why;
+    mc_error *why;
 
     store_ref module;
     spool out;
@@ -40,7 +40,7 @@ typedef struct packing {
     packed_counts counts;
     bool has_level_dat;
     int32_t level_version, newest_version; // of level.dat, and among the chunks
-    problem first_unreadable;
+    mc_error first_unreadable;
     omissions left_out;
 } packing;
 

@@ -7,7 +7,7 @@
 #include "pack/spool.h"
 
 static bool copy_member(const pack_file *pack, const wick_pack_member *member, store_ref store,
-                        spool *out, problem *why) {
+                        spool *out, mc_error *why) {
     if (member->kind != WICK_MEMBER_DIMENSION)
         return spool_add_copy(out, member, why);
     if (!pack_file_unpack(pack, member, &store, why))
@@ -18,7 +18,7 @@ static bool copy_member(const pack_file *pack, const wick_pack_member *member, s
 }
 
 static bool write_again(store_ref *store, const char *path, const char *out, uint32_t level,
-                        uint64_t *bytes, problem *why) {
+                        uint64_t *bytes, mc_error *why) {
     pack_file pack;
     spool members = {0};
     bool done = pack_file_map(&pack, store, path, why) &&
@@ -40,23 +40,20 @@ static bool write_again(store_ref *store, const char *path, const char *out, uin
 // Straight from store to pack, as region files would lose its bounds, its trust and a server's
 // data.
 int repack(const world_options *options, const char *out, uint32_t level) {
-    problem why;
+    mc_error why;
     session wick;
     wick_store_api api;
     uint64_t bytes = 0;
-    block_table *blocks =
-        cli_load_blocks(&options->block_files,
-                        options->unknown == UNKNOWN_BLOCKS_UNDECIDED ? UNKNOWN_BLOCKS_TRANSPARENT
-                                                                     : options->unknown,
-                        &why);
-    bool opened =
-        blocks && session_open(&wick, &options->common, block_table_registry(blocks), &why);
+    mc_blocks *blocks = cli_load_blocks(
+        &options->block_files,
+        options->unknown == MC_UNKNOWN_UNDECIDED ? MC_UNKNOWN_TRANSPARENT : options->unknown, &why);
+    bool opened = blocks && session_open(&wick, &options->common, mc_blocks_registry(blocks), &why);
     store_ref store = {.api = &api, .engine = opened ? wick.loader.engine : NULL};
     bool done = opened && session_bind(&wick, WICK_STORE_API, &api, sizeof api, &why) &&
                 write_again(&store, options->path, out, level, &bytes, &why);
     if (opened)
         session_close(&wick);
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
     if (!done)
         return cli_fail(&options->common, &why);
     if (options->common.json)

@@ -98,18 +98,18 @@ static int run(const command *self, int argc, char **argv) {
         return status;
     if (!*wanted.world)
         return cli_usage_error(self, &common, "--out needs a folder");
-    problem why;
+    mc_error why;
     session wick;
     wick_store_api api;
     extracted_world made = {0};
-    block_table *blocks = cli_load_blocks(&block_files, UNKNOWN_BLOCKS_TRANSPARENT, &why);
-    bool opened = blocks && session_open(&wick, &common, block_table_registry(blocks), &why);
+    mc_blocks *blocks = cli_load_blocks(&block_files, MC_UNKNOWN_TRANSPARENT, &why);
+    bool opened = blocks && session_open(&wick, &common, mc_blocks_registry(blocks), &why);
     bool done = opened && session_bind(&wick, WICK_STORE_API, &api, sizeof api, &why) &&
                 extract_world(&(store_ref){.api = &api, .engine = wick.loader.engine}, blocks,
                               &wanted, &made, &why);
     if (opened)
         session_close(&wick);
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
     status = done ? report(&made, common.json) : cli_fail(&common, &why);
     extracted_world_free(&made);
     return status;

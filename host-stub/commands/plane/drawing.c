@@ -62,7 +62,7 @@ static uint32_t shaded(uint32_t colour, const uint8_t *light, float gloom) {
     return result;
 }
 
-static bool draw_cell(const map_panel *p, int x, int y, problem *why) {
+static bool draw_cell(const map_panel *p, int x, int y, mc_error *why) {
     uint32_t object;
     if (!SCENE_CALL(p->scene, why, get_object, p->scene->plane, x, y, &object))
         return false;
@@ -97,7 +97,7 @@ static void draw_edge(const map_panel *p, int x, int y, uint32_t side, const wic
         fill(p, x, y, along, across, length, 2 * half, colour);
 }
 
-static bool draw_edges(const map_panel *p, int x, int y, problem *why) {
+static bool draw_edges(const map_panel *p, int x, int y, mc_error *why) {
     const int n = p->scene->cells_per_tile;
     const bool at_side[] = {[WICK_SIDE_EAST] = x % n == n - 1,
                             [WICK_SIDE_SOUTH] = y % n == n - 1,
@@ -112,8 +112,8 @@ static bool draw_edges(const map_panel *p, int x, int y, problem *why) {
     return true;
 }
 
-static bool draw_shown(const map_panel *p, bool (*draw)(const map_panel *, int, int, problem *),
-                       problem *why) {
+static bool draw_shown(const map_panel *p, bool (*draw)(const map_panel *, int, int, mc_error *),
+                       mc_error *why) {
     for (int y = 0; y < p->height; y++)
         for (int x = 0; x < p->width; x++)
             if (is_shown(p, x, y) && !draw(p, x, y, why))
@@ -138,7 +138,7 @@ static void draw_markers(const map_panel *p) {
         draw_marker(p, viewers[i].x, viewers[i].y, 2 * p->scale, VIEWER);
 }
 
-static bool draw_panel(const map_panel *p, const char *caption, problem *why) {
+static bool draw_panel(const map_panel *p, const char *caption, mc_error *why) {
     if (font_width(caption, CAPTION_SCALE) <= p->width * p->scale)
         font_draw(p->image, p->left, MARGIN, CAPTION_SCALE, rgb_of(INK), caption);
     if (!draw_shown(p, draw_cell, why) || !draw_shown(p, draw_edges, why))
@@ -149,7 +149,7 @@ static bool draw_panel(const map_panel *p, const char *caption, problem *why) {
 
 // `pixels` has room for two pictures of `bytes`.
 static bool draw_panels(map_panel p, uint8_t *pixels, size_t bytes, plane_drawing *out,
-                        problem *why) {
+                        mc_error *why) {
     plane_scene *s = p.scene;
     const wick_plane_viewer *viewers = (const wick_plane_viewer *)s->viewers.bytes;
     const uint32_t count = (uint32_t)(s->viewers.size / sizeof *viewers);
@@ -171,7 +171,7 @@ static bool draw_panels(map_panel p, uint8_t *pixels, size_t bytes, plane_drawin
     return count == 0 || draw_panel(&p, "In view", why);
 }
 
-bool plane_scene_draw(plane_scene *s, int scale, plane_drawing *out, problem *why) {
+bool plane_scene_draw(plane_scene *s, int scale, plane_drawing *out, mc_error *why) {
     *out = (plane_drawing){0};
     const map_panel p = {.scene = s,
                          .image = &out->image,
@@ -186,8 +186,8 @@ bool plane_scene_draw(plane_scene *s, int scale, plane_drawing *out, problem *wh
         return false;
     const size_t bytes = pixel_index(&p, 0, p.height);
     uint8_t *pixels = malloc(2 * bytes);
-    const bool drawn = pixels ? draw_panels(p, pixels, bytes, out, why)
-                              : problem_set(why, "no memory for the light");
+    const bool drawn =
+        pixels ? draw_panels(p, pixels, bytes, out, why) : mc_fail(why, "no memory for the light");
     free(pixels);
     return drawn;
 }

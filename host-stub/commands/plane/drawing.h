@@ -12,6 +12,6 @@ typedef struct plane_drawing {
 } plane_drawing;
 
 // `scale` is the pixels along one cell. Free the image after a failure too.
-bool plane_scene_draw(plane_scene *s, int scale, plane_drawing *out, problem *why);
+bool plane_scene_draw(plane_scene *s, int scale, plane_drawing *out, mc_error *why);
 
 #endif

@@ -48,7 +48,7 @@ static int run(const command *self, int argc, char **argv) {
     int status;
     if (!cli_parse(self, options, argc, argv, &job.common, &status))
         return status;
-    problem why;
+    mc_error why;
     if (!plane_scene_open(&job.scene, job.path, &job.common, &why))
         return cli_fail(&job.common, &why);
     const bool done = plane_scene_draw(&job.scene, (int)job.scale, &job.drawing, &why) &&

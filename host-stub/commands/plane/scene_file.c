@@ -18,50 +18,49 @@ typedef struct choice {
 } choice;
 
 // Takes a word in any case, and finds it as find_choice does.
-static const void *take_choice(words *line, const void *table, size_t stride, problem *why) {
+static const void *take_choice(words *line, const void *table, size_t stride, mc_error *why) {
     char word[64];
     snprintf(word, sizeof word, "%s", take_word(line));
     return find_choice(text_lower(word), table, stride, why);
 }
 
 // The module checks the range, and says what it is.
-static bool take_place(words *line, int32_t *x, int32_t *y, problem *why) {
+static bool take_place(words *line, int32_t *x, int32_t *y, mc_error *why) {
     return take_int32(line, "X", 0, INT32_MAX, x, why) &&
            take_int32(line, "Y", 0, INT32_MAX, y, why);
 }
 
-static bool take_radius(words *line, uint32_t *radius, problem *why) {
+static bool take_radius(words *line, uint32_t *radius, mc_error *why) {
     return take_int32(line, "RADIUS", 0, WICK_MAX_PLANE_RADIUS, (int32_t *)radius, why);
 }
 
-static bool take_colour(words *line, uint32_t *colour, problem *why) {
+static bool take_colour(words *line, uint32_t *colour, mc_error *why) {
     const char *word = take_word(line);
     if (strlen(word) != 6 || strspn(word, "0123456789abcdefABCDEF") != 6)
-        return problem_set(why, "COLOUR is '%.40s', not six hexadecimal digits such as ffc080",
-                           word);
+        return mc_fail(why, "COLOUR is '%.40s', not six hexadecimal digits such as ffc080", word);
     *colour = (uint32_t)strtoul(word, NULL, 16);
     return true;
 }
 
-static bool keep(buffer *items, const void *item, size_t size, problem *why) {
-    return buffer_append(items, item, size) || problem_set(why, "no memory for the scene");
+static bool keep(mc_buffer *items, const void *item, size_t size, mc_error *why) {
+    return mc_put_bytes(items, item, size) || mc_fail(why, "no memory for the scene");
 }
 
-static bool read_map(plane_scene *s, words *line, problem *why) {
+static bool read_map(plane_scene *s, words *line, mc_error *why) {
     if (s->plane)
-        return problem_set(why, "a scene has only one map");
+        return mc_fail(why, "a scene has only one map");
     s->cells_per_tile = DEFAULT_CELLS_PER_TILE;
     return !words_left(line) ||
            take_int32(line, "CELLS_PER_TILE", 1, INT16_MAX, &s->cells_per_tile, why);
 }
 
-static bool read_floor(plane_scene *s, words *line, problem *why) {
+static bool read_floor(plane_scene *s, words *line, mc_error *why) {
     floor_colour floor;
     return tile_map_find_type(&s->map, take_word(line), &floor.type, why) &&
            take_colour(line, &floor.colour, why) && keep(&s->floors, &floor, sizeof floor, why);
 }
 
-static bool read_door(plane_scene *s, words *line, problem *why) {
+static bool read_door(plane_scene *s, words *line, mc_error *why) {
     static const choice sides[] = {{"north", WICK_SIDE_NORTH},
                                    {"east", WICK_SIDE_EAST},
                                    {"south", WICK_SIDE_SOUTH},
@@ -76,7 +75,7 @@ static bool read_door(plane_scene *s, words *line, problem *why) {
     return door && SCENE_CALL(s, why, set_door, s->plane, x, y, side->value, door->value);
 }
 
-static bool read_object(plane_scene *s, words *line, problem *why) {
+static bool read_object(plane_scene *s, words *line, mc_error *why) {
     int32_t x, y;
     if (!take_place(line, &x, &y, why))
         return false;
@@ -94,7 +93,7 @@ static bool read_object(plane_scene *s, words *line, problem *why) {
     return true;
 }
 
-static bool read_light(plane_scene *s, words *line, problem *why) {
+static bool read_light(plane_scene *s, words *line, mc_error *why) {
     wick_plane_light_options light = {.size = sizeof light};
     wick_handle handle;
     return take_place(line, &light.x, &light.y, why) && take_radius(line, &light.radius, why) &&
@@ -103,7 +102,7 @@ static bool read_light(plane_scene *s, words *line, problem *why) {
            keep(&s->lights, &light, sizeof light, why);
 }
 
-static bool read_ambient(plane_scene *s, words *line, problem *why) {
+static bool read_ambient(plane_scene *s, words *line, mc_error *why) {
     wick_ambient_options ambient = {.size = sizeof ambient};
     wick_handle handle;
     return take_place(line, &ambient.x, &ambient.y, why) &&
@@ -111,7 +110,7 @@ static bool read_ambient(plane_scene *s, words *line, problem *why) {
            SCENE_CALL(s, why, add_ambient, s->plane, &ambient, &handle);
 }
 
-static bool read_viewer(plane_scene *s, words *line, problem *why) {
+static bool read_viewer(plane_scene *s, words *line, mc_error *why) {
     wick_plane_viewer viewer;
     uint32_t unwanted;
     // This query fails for a viewer outside the plane, while the error can still name its line.
@@ -123,7 +122,7 @@ static bool read_viewer(plane_scene *s, words *line, problem *why) {
 typedef struct statement {
     const char *name, *arguments;
     size_t least, most; // words after the name
-    bool (*read)(plane_scene *s, words *line, problem *why);
+    bool (*read)(plane_scene *s, words *line, mc_error *why);
 } statement;
 
 static const statement statements[] = {
@@ -137,7 +136,7 @@ static const statement statements[] = {
     {0},
 };
 
-static bool read_statement(plane_scene *s, char *text, problem *why) {
+static bool read_statement(plane_scene *s, char *text, mc_error *why) {
     const bool has_comment = strchr(text, '#');
     words line;
     if (!words_split(text, &line, why))
@@ -148,50 +147,51 @@ static bool read_statement(plane_scene *s, char *text, problem *why) {
     if (!found)
         return false;
     if (!s->plane && found->read != read_map)
-        return problem_set(why, "a scene must open with its map");
+        return mc_fail(why, "a scene must open with its map");
     const bool too_few = line.count - 1 < found->least;
     if (too_few || line.count - 1 > found->most)
-        return problem_set(why, "expected: %s %s%s", found->name, found->arguments,
-                           too_few && has_comment ? " ('#' starts a comment)" : "");
+        return mc_fail(why, "expected: %s %s%s", found->name, found->arguments,
+                       too_few && has_comment ? " ('#' starts a comment)" : "");
     return found->read(s, &line, why);
 }
 
-static bool is_end(block_text row) {
-    block_text word = row;
-    word = text_trim(text_take(&word, '#'));
+static bool is_end(mc_text row) {
+    mc_text word = row;
+    word = mc_text_trim(mc_text_take(&word, '#'));
     // A row of the map may well be "end###".
     return word.length == 3 && strncasecmp(word.bytes, "end", 3) == 0 &&
-           (row.length == 3 || text_is_blank(row.bytes[3]));
+           (row.length == 3 || mc_text_is_blank(row.bytes[3]));
 }
 
-static bool read_row(plane_scene *s, block_text row, problem *why) {
+static bool read_row(plane_scene *s, mc_text row, mc_error *why) {
     if (!is_end(row))
         return row.length == 0 || tile_map_add_row(&s->map, row, why);
     if (s->map.height == 0)
-        return problem_set(why, "the map has no rows");
+        return mc_fail(why, "the map has no rows");
     const uint64_t tiles = (uint64_t)s->map.width * s->map.height;
     if (tiles * s->cells_per_tile * s->cells_per_tile > MAX_SCENE_CELLS)
-        return problem_set(
-            why, "%u by %u tiles of %d by %d cells are more than the limit of %u cells",
-            s->map.width, s->map.height, s->cells_per_tile, s->cells_per_tile, MAX_SCENE_CELLS);
+        return mc_fail(why, "%u by %u tiles of %d by %d cells are more than the limit of %u cells",
+                       s->map.width, s->map.height, s->cells_per_tile, s->cells_per_tile,
+                       MAX_SCENE_CELLS);
     const wick_plane_options options = {sizeof options, s->map.width, s->map.height,
                                         s->cells_per_tile, (const uint32_t *)s->map.types.bytes};
     return SCENE_CALL(s, why, create_plane, &options, &s->plane);
 }
 
-static bool read_lines(plane_scene *s, char *text, const char *path, problem *why) {
+static bool read_lines(plane_scene *s, char *text, const char *path, mc_error *why) {
     size_t map_line = 0;
     for (size_t number = 1; text; number++) {
         char *line = strsep(&text, "\n");
         const bool in_map = map_line && !s->plane;
-        if (!(in_map ? read_row(s, text_trim(text_of(line)), why) : read_statement(s, line, why)))
-            return problem_prefix(why, "%s:%zu", path, number);
+        if (!(in_map ? read_row(s, mc_text_trim(mc_text_of(line)), why)
+                     : read_statement(s, line, why)))
+            return mc_error_prefix(why, "%s:%zu", path, number);
         if (!map_line && s->cells_per_tile)
             map_line = number;
     }
     if (!map_line)
-        return problem_set(why, "%s: it holds no map", path);
-    return s->plane || problem_set(why, "%s:%zu: the map is not closed with 'end'", path, map_line);
+        return mc_fail(why, "%s: it holds no map", path);
+    return s->plane || mc_fail(why, "%s:%zu: the map is not closed with 'end'", path, map_line);
 }
 
 // A session has a registry, though a plane never asks it.
@@ -201,11 +201,11 @@ static wick_status describe_nothing(void *context, uint32_t state, wick_block_in
 }
 
 bool plane_scene_open(plane_scene *s, const char *path, const common_options *common,
-                      problem *why) {
+                      mc_error *why) {
     *s = (plane_scene){0};
     char *text = text_file_read(path, why);
     if (!text)
-        return problem_prefix(why, "%s", path);
+        return mc_error_prefix(why, "%s", path);
     const wick_registry no_blocks = {.size = sizeof no_blocks, .describe = describe_nothing};
     const bool opened = session_open(&s->wick, common, &no_blocks, why);
     const bool read = opened &&
@@ -220,7 +220,7 @@ bool plane_scene_open(plane_scene *s, const char *path, const common_options *co
 void plane_scene_close(plane_scene *s) {
     session_close(&s->wick);
     tile_map_free(&s->map);
-    buffer_free(&s->floors);
-    buffer_free(&s->lights);
-    buffer_free(&s->viewers);
+    mc_buffer_free(&s->floors);
+    mc_buffer_free(&s->lights);
+    mc_buffer_free(&s->viewers);
 }

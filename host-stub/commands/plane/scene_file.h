@@ -21,18 +21,19 @@ typedef struct plane_scene {
     wick_handle plane;
     tile_map map;
     int32_t cells_per_tile;
-    buffer floors;  // of floor_colour
-    buffer lights;  // of wick_plane_light_options
-    buffer viewers; // of wick_plane_viewer
+    mc_buffer floors;  // of floor_colour
+    mc_buffer lights;  // of wick_plane_light_options
+    mc_buffer viewers; // of wick_plane_viewer
 } plane_scene;
 
 // True if the module's call works, and otherwise sets `why`.
 #define SCENE_CALL(s, why, name, ...)                                                              \
     ((s)->api.name((s)->wick.loader.engine, __VA_ARGS__, &(s)->error) == WICK_OK ||                \
-     problem_set(why, "%s", (s)->error.message))
+     mc_fail(why, "%s", (s)->error.message))
 
 // Loads the module and reads the file. A failure names the line, and leaves nothing to close.
-bool plane_scene_open(plane_scene *s, const char *path, const common_options *common, problem *why);
+bool plane_scene_open(plane_scene *s, const char *path, const common_options *common,
+                      mc_error *why);
 void plane_scene_close(plane_scene *s);
 
 #endif

@@ -9,17 +9,17 @@
 
 // Zeroed, it has no rows.
 typedef struct tile_map {
-    buffer types; // of uint32_t, one for each tile
+    mc_buffer types; // of uint32_t, one for each tile
     uint32_t width, height;
-    block_arena arena;
-    name_index characters; // in NFC; the number of each is its type
+    mc_arena arena;
+    mc_names characters; // in NFC; the number of each is its type
 } tile_map;
 
-bool tile_map_add_row(tile_map *map, block_text row, problem *why);
+bool tile_map_add_row(tile_map *map, mc_text row, mc_error *why);
 void tile_map_free(tile_map *map);
 
 // Fails unless `character` is one character that the map has.
-bool tile_map_find_type(const tile_map *map, const char *character, uint32_t *type, problem *why);
+bool tile_map_find_type(const tile_map *map, const char *character, uint32_t *type, mc_error *why);
 
 static inline uint32_t tile_map_type(const tile_map *map, int x, int y) {
     return ((const uint32_t *)map->types.bytes)[(size_t)y * map->width + x];

@@ -16,7 +16,7 @@ static void count_chunk(part_relight *job, relight_counter counter) {
 }
 
 static void keep(part_relight *job, relight_counter counter, wick_chunk_pos position,
-                 const problem *why) {
+                 const mc_error *why) {
     chunk_note note = {{job->part->dimension, position}, *why};
     relight_outcome_note(
         job->outcome, counter == RELIGHT_OUTDATED ? &job->outcome->outdated : &job->outcome->kept,
@@ -26,50 +26,50 @@ static void keep(part_relight *job, relight_counter counter, wick_chunk_pos posi
     count_chunk(job, counter);
 }
 
-static void keep_finished(part_relight *job, relight_counter counter, const anvil_chunk *chunk,
-                          problem *why) {
-    problem_prefix(why, "%s: chunk %d, %d", job->region->path, chunk->x, chunk->z);
+static void keep_finished(part_relight *job, relight_counter counter, const mc_chunk *chunk,
+                          mc_error *why) {
+    mc_error_prefix(why, "%s: chunk %d, %d", job->region->path, chunk->x, chunk->z);
     keep(job, counter, (wick_chunk_pos){chunk->x, chunk->z}, why);
 }
 
 static void count_unfinished(part_relight *job) {
     job->counts.of[RELIGHT_UNPOPULATED] +=
-        anvil_window_last_status(job->window) == ANVIL_STATUS_UNPOPULATED;
+        anvil_window_last_status(job->window) == MC_STATUS_UNPOPULATED;
     count_chunk(job, RELIGHT_UNFINISHED);
 }
 
-static void note_stored(void *context, wick_chunk_pos position, anvil_outcome outcome,
-                        const anvil_chunk *chunk, const problem *why) {
+static void note_stored(void *context, wick_chunk_pos position, mc_outcome outcome,
+                        const mc_chunk *chunk, const mc_error *why) {
     part_relight *job = context;
-    if (outcome == ANVIL_OK)
+    if (outcome == MC_OK)
         job->counts.of[RELIGHT_WITH_SKY] += anvil_has_sky(dimension_of(job), chunk->data_version);
-    else if (outcome == ANVIL_UNFINISHED)
+    else if (outcome == MC_UNFINISHED)
         count_unfinished(job);
     else
-        keep(job, outcome == ANVIL_OUTDATED ? RELIGHT_OUTDATED : RELIGHT_DAMAGED, position, why);
+        keep(job, outcome == MC_OUTDATED ? RELIGHT_OUTDATED : RELIGHT_DAMAGED, position, why);
 }
 
-static const char *unknown_block_in(const block_table *blocks, const anvil_chunk *chunk) {
+static const char *unknown_block_in(const mc_blocks *blocks, const mc_chunk *chunk) {
     if (!chunk || !chunk->has_unknown_blocks)
         return NULL;
     for (uint32_t i = 0; i < chunk->height.section_count + 2; i++) {
-        const anvil_section *section = &chunk->sections[i];
+        const mc_section *section = &chunk->sections[i];
         for (uint32_t entry = 0; entry < section->palette_count; entry++)
-            if (block_table_is_unknown(blocks, section->palette[entry]))
-                return block_table_name(blocks, section->palette[entry]);
+            if (mc_blocks_is_unknown(blocks, section->palette[entry]))
+                return mc_blocks_name(blocks, section->palette[entry]);
     }
     return NULL;
 }
 
-static bool can_be_lit(void *context, const anvil_neighbourhood *around) {
+static bool can_be_lit(void *context, const mc_neighbourhood *around) {
     part_relight *job = context;
     if (!expected_light_is_unknown(job->space, around))
         return true;
     for (int i = 0; i < 9; i++) {
         const char *name = unknown_block_in(job->space->blocks, around->chunks[i / 3][i % 3]);
         if (name) {
-            problem why;
-            problem_set(&why, "it is within reach of the unknown block %s", name);
+            mc_error why;
+            mc_fail(&why, "it is within reach of the unknown block %s", name);
             keep_finished(job, RELIGHT_NEAR_UNKNOWN, around->chunks[1][1], &why);
             return false;
         }
@@ -78,24 +78,24 @@ static bool can_be_lit(void *context, const anvil_neighbourhood *around) {
 }
 
 // Says why the game, or we, could not read the chunk back.
-static bool is_too_large(const anvil_chunk *chunk, nbt_span nbt, nbt_span stream, problem *why) {
+static bool is_too_large(const mc_chunk *chunk, mc_span nbt, mc_span stream, mc_error *why) {
     if (nbt.size > ANVIL_MAX_CHUNK_BYTES || stream.size > ANVIL_MAX_CHUNK_BYTES)
-        return !problem_set(why, "with light it would outgrow the limit of %zu MiB",
-                            ANVIL_MAX_CHUNK_BYTES >> 20);
-    if (chunk->data_version < VERSION_EXTERNAL_CHUNKS && !chunk->external &&
+        return !mc_fail(why, "with light it would outgrow the limit of %zu MiB",
+                        ANVIL_MAX_CHUNK_BYTES >> 20);
+    if (chunk->data_version < MC_VERSION_EXTERNAL_CHUNKS && !chunk->external &&
         region_sectors_for(REGION_CHUNK_HEAD_BYTES + stream.size) > REGION_MAX_SECTORS)
-        return !problem_set(why, "with light it would need a .mcc file, which 1.14 does not read");
+        return !mc_fail(why, "with light it would need a .mcc file, which 1.14 does not read");
     return false;
 }
 
 // Later than the old one in any case, which a clock that was ahead may have written.
-static uint32_t new_timestamp(const part_relight *job, const anvil_chunk *chunk) {
+static uint32_t new_timestamp(const part_relight *job, const mc_chunk *chunk) {
     uint32_t old = job->region->timestamps[region_slot(chunk->x, chunk->z)];
     return !job->timestamp || job->timestamp > old ? job->timestamp : old + 1;
 }
 
-static bool store(part_relight *job, const anvil_chunk *chunk, nbt_span nbt, bool is_marked,
-                  problem *why) {
+static bool store(part_relight *job, const mc_chunk *chunk, mc_span nbt, bool is_marked,
+                  mc_error *why) {
     stored_chunk stored = {.compression = chunk->compression,
                            .external = chunk->external,
                            .timestamp = new_timestamp(job, chunk)};
@@ -114,22 +114,22 @@ static bool store(part_relight *job, const anvil_chunk *chunk, nbt_span nbt, boo
     return !job->edit || region_edit_put(job->edit, chunk->x, chunk->z, &stored, why);
 }
 
-static bool take_light(void *context, const anvil_neighbourhood *around,
-                       const wick_chunk_light *expected, problem *why) {
+static bool take_light(void *context, const mc_neighbourhood *around,
+                       const wick_chunk_light *expected, mc_error *why) {
     part_relight *job = context;
-    const anvil_chunk *chunk = around->chunks[1][1];
+    const mc_chunk *chunk = around->chunks[1][1];
     bool has_sky = anvil_has_sky(dimension_of(job), chunk->data_version);
     if (!interruption_check(why))
         return false;
-    if (!new_light_is_saved(around, expected, has_sky)) {
-        new_light planned;
-        nbt_span nbt;
-        new_light_plan(&planned, around, expected, has_sky);
-        if (!anvil_splice_light(&job->tools->splicer, chunk, &planned, &nbt, why))
+    if (!mc_light_is_saved(around, expected, has_sky)) {
+        mc_light_plan planned;
+        mc_span nbt;
+        mc_plan_light(&planned, around, expected, has_sky);
+        if (!mc_splice_light(&job->tools->splicer, chunk, &planned, &nbt, why))
             return false;
         // So it is with a chunk that an earlier run left unmarked, and with light beyond the height
         // that the world declares, which is written but not read back.
-        if (!nbt_span_equals(nbt, chunk->nbt))
+        if (!mc_span_equals(nbt, chunk->nbt))
             return store(job, chunk, nbt, planned.is_marked, why);
         job->counts.of[RELIGHT_UNMARKED] += !planned.is_marked;
     }
@@ -137,13 +137,13 @@ static bool take_light(void *context, const anvil_neighbourhood *around,
     return true;
 }
 
-static bool light_band(void *context, const anvil_band *band, problem *why) {
+static bool light_band(void *context, const anvil_band *band, mc_error *why) {
     part_relight *job = context;
     return expected_light_of_band(job->space, band, &(band_lighting){job, can_be_lit, take_light},
                                   why);
 }
 
-bool relight_part(part_relight *job, problem *why) {
+bool relight_part(part_relight *job, mc_error *why) {
     anvil_sweep sweep = {.context = job, .on_stored = note_stored, .on_band = light_band};
     return interruption_check(why) && anvil_window_sweep(job->window, job->part, &sweep, why);
 }

@@ -11,7 +11,7 @@
 
 // One thread's. Zeroed, it is ready.
 typedef struct relight_tools {
-    anvil_splicer splicer;
+    mc_splicer splicer;
     anvil_compressor compressor;
 } relight_tools;
 
@@ -29,6 +29,6 @@ typedef struct part_relight {
 } part_relight;
 
 // Names each damaged chunk on standard error.
-bool relight_part(part_relight *job, problem *why);
+bool relight_part(part_relight *job, mc_error *why);
 
 #endif

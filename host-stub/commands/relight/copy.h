@@ -18,16 +18,16 @@ typedef struct world_copy {
 } world_copy;
 
 // Checks that `out` may take the copy, and changes nothing.
-bool world_copy_plan(world_copy *copy, const workspace *space, const char *out, problem *why);
+bool world_copy_plan(world_copy *copy, const workspace *space, const char *out, mc_error *why);
 
-bool world_copy_begin(world_copy *copy, problem *why);
+bool world_copy_begin(world_copy *copy, mc_error *why);
 
 // Gives the folder in which a region belongs, and says whether it is there already.
 bool world_copy_place_region(const world_copy *copy, const anvil_dimension *dimension,
                              const region_file *region, char folder[PATH_MAX], bool *is_there,
-                             problem *why);
+                             mc_error *why);
 
 // Records this shard as done. `*complete` is false if others are not.
-bool world_copy_finish(const world_copy *copy, bool *complete, problem *why);
+bool world_copy_finish(const world_copy *copy, bool *complete, mc_error *why);
 
 #endif

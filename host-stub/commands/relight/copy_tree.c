@@ -25,18 +25,18 @@ typedef struct folder_walk {
     const char *from, *to;
 } folder_walk;
 
-static bool add_root(copy_tree *tree, const char *out, const char *suffix, problem *why) {
+static bool add_root(copy_tree *tree, const char *out, const char *suffix, mc_error *why) {
     struct copy_root *root = &tree->roots[tree->root_count++];
     return path_format(root->from, why, "%s%s", tree->world->path, suffix) &&
            path_format(root->to, why, "%s%s", out, suffix);
 }
 
-bool copy_tree_init(copy_tree *tree, const anvil_world *world, const char *out, problem *why) {
+bool copy_tree_init(copy_tree *tree, const anvil_world *world, const char *out, mc_error *why) {
     char real[PATH_MAX], dimension[PATH_MAX];
     tree->world = world;
     tree->root_count = 0;
     if (!folder_resolve(out, real, why) || !add_root(tree, real, "", why))
-        return problem_prefix(why, "--out");
+        return mc_error_prefix(why, "--out");
     for (const anvil_sibling *each = anvil_siblings; each < anvil_siblings + ANVIL_SIBLINGS; each++)
         if (!path_format(dimension, why, "%s%s/%s", world->path, each->suffix, each->dimension) ||
             (path_is_folder(dimension) && !add_root(tree, real, each->suffix, why)))
@@ -45,18 +45,18 @@ bool copy_tree_init(copy_tree *tree, const anvil_world *world, const char *out, 
 }
 
 bool copy_tree_folder_of(const copy_tree *tree, const anvil_dimension *dimension,
-                         char folder[PATH_MAX], problem *why) {
+                         char folder[PATH_MAX], mc_error *why) {
     return path_format(folder, why, "%s%s", tree->roots[0].to,
                        dimension->folder + dimension->place);
 }
 
-bool copy_make_folder(const char *from, const char *to, problem *why) {
+bool copy_make_folder(const char *from, const char *to, mc_error *why) {
     struct stat facts;
     return stat(from, &facts) == 0 ? folder_make(to, (facts.st_mode & ACCESSPERMS) | S_IRWXU, why)
                                    : path_fail(from, why);
 }
 
-bool copy_check_earlier(const char *from, const char *to, bool *exists, problem *why) {
+bool copy_check_earlier(const char *from, const char *to, bool *exists, mc_error *why) {
     struct stat source, copy;
     *exists = lstat(to, &copy) == 0;
     if (!*exists)
@@ -66,15 +66,15 @@ bool copy_check_earlier(const char *from, const char *to, bool *exists, problem 
     struct timespec changed = source.st_ctim, written = copy.st_ctim;
     return (changed.tv_sec != written.tv_sec ? changed.tv_sec < written.tv_sec
                                              : changed.tv_nsec <= written.tv_nsec) ||
-           problem_set(why, "%s has changed since %s was made from it; start again in a new folder",
-                       from, to);
+           mc_fail(why, "%s has changed since %s was made from it; start again in a new folder",
+                   from, to);
 }
 
-static bool write_copy(const char *from, const struct stat *facts, const char *to, problem *why) {
+static bool write_copy(const char *from, const struct stat *facts, const char *to, mc_error *why) {
     uint64_t size;
     int source = file_open(from, &size, why);
     if (source < 0)
-        return problem_prefix(why, "%s", from);
+        return mc_error_prefix(why, "%s", from);
     replacement file;
     bool done = replacement_begin(&file, to, from, METADATA_OF_COPY, why) &&
                 replacement_copy(&file, source, 0, size, why) && replacement_sync(&file, size, why);
@@ -88,7 +88,7 @@ static bool write_copy(const char *from, const struct stat *facts, const char *t
 }
 
 static bool visit_file(tree_walk *walk, const char *from, const struct stat *facts, const char *to,
-                       problem *why) {
+                       mc_error *why) {
     walk->file_count++;
     if (!walk->fills)
         return true;
@@ -99,7 +99,7 @@ static bool visit_file(tree_walk *walk, const char *from, const struct stat *fac
 }
 
 // Both paths are absolute. The link is relative, so that the copy can be moved.
-static bool make_link(const char *path, const char *target, problem *why) {
+static bool make_link(const char *path, const char *target, mc_error *why) {
     size_t shared = 0;
     for (size_t i = 0; path[i] && path[i] == target[i]; i++)
         shared = path[i] == '/' ? i + 1 : shared;
@@ -113,7 +113,7 @@ static bool make_link(const char *path, const char *target, problem *why) {
 
 // Leaves `twin` empty unless the folder holds a dimension whose copy goes elsewhere.
 static bool find_twin(const copy_tree *tree, const folder_walk *folder, char twin[PATH_MAX],
-                      problem *why) {
+                      mc_error *why) {
     for (size_t i = 0; i < tree->world->dimension_count; i++) {
         const anvil_dimension *dimension = &tree->world->dimensions[i];
         if (path_is_same(dimension->folder, folder->from) &&
@@ -124,22 +124,22 @@ static bool find_twin(const copy_tree *tree, const folder_walk *folder, char twi
     return true;
 }
 
-static bool check_no_circle(const folder_walk *folder, problem *why) {
+static bool check_no_circle(const folder_walk *folder, mc_error *why) {
     const copy_tree *tree = folder->walk->tree;
     for (const folder_walk *above = folder->parent; above; above = above->parent)
         if (path_is_same(folder->from, above->from))
-            return problem_set(why, "%s: a link leads in a circle, so it cannot be copied",
-                               folder->from);
+            return mc_fail(why, "%s: a link leads in a circle, so it cannot be copied",
+                           folder->from);
     for (size_t i = 0; i < tree->root_count; i++)
         if (path_is_same(folder->from, tree->roots[i].to))
-            return problem_set(why, "--out: the world reaches the copy through a link, as %s",
-                               folder->from);
+            return mc_fail(why, "--out: the world reaches the copy through a link, as %s",
+                           folder->from);
     return true;
 }
 
-static bool visit_folder(folder_walk *folder, problem *why);
+static bool visit_folder(folder_walk *folder, mc_error *why);
 
-static bool visit_entry(void *context, const char *parent, const char *name, problem *why) {
+static bool visit_entry(void *context, const char *parent, const char *name, mc_error *why) {
     const folder_walk *folder = context;
     char from[PATH_MAX], to[PATH_MAX];
     struct stat facts;
@@ -162,7 +162,7 @@ static bool visit_entry(void *context, const char *parent, const char *name, pro
     return true;
 }
 
-static bool visit_folder(folder_walk *folder, problem *why) {
+static bool visit_folder(folder_walk *folder, mc_error *why) {
     char twin[PATH_MAX];
     if (!find_twin(folder->walk->tree, folder, twin, why))
         return false;
@@ -174,7 +174,7 @@ static bool visit_folder(folder_walk *folder, problem *why) {
             (replacement_sweep(folder->to, why) && folder_sync(folder->to, why)));
 }
 
-static bool walk_roots(tree_walk *walk, problem *why) {
+static bool walk_roots(tree_walk *walk, mc_error *why) {
     bool done = true;
     for (size_t i = 0; done && i < walk->tree->root_count; i++) {
         const struct copy_root *root = &walk->tree->roots[i];
@@ -184,14 +184,14 @@ static bool walk_roots(tree_walk *walk, problem *why) {
     return done;
 }
 
-bool copy_tree_make_folders(const copy_tree *tree, uint64_t *file_count, problem *why) {
+bool copy_tree_make_folders(const copy_tree *tree, uint64_t *file_count, mc_error *why) {
     tree_walk walk = {.tree = tree};
     bool done = walk_roots(&walk, why);
     *file_count = walk.file_count;
     return done;
 }
 
-bool copy_tree_fill(const copy_tree *tree, uint64_t file_count, problem *why) {
+bool copy_tree_fill(const copy_tree *tree, uint64_t file_count, mc_error *why) {
     tree_walk walk = {tree, .fills = true, .meter = progress_start("Copying", "files", file_count)};
     return walk_roots(&walk, why);
 }

@@ -19,22 +19,22 @@ typedef struct copy_tree {
     size_t root_count;
 } copy_tree;
 
-bool copy_tree_init(copy_tree *tree, const anvil_world *world, const char *out, problem *why);
+bool copy_tree_init(copy_tree *tree, const anvil_world *world, const char *out, mc_error *why);
 
 // Where the regions of a dimension go.
 bool copy_tree_folder_of(const copy_tree *tree, const anvil_dimension *dimension,
-                         char folder[PATH_MAX], problem *why);
+                         char folder[PATH_MAX], mc_error *why);
 
 // Makes every folder, and counts the files.
-bool copy_tree_make_folders(const copy_tree *tree, uint64_t *file_count, problem *why);
+bool copy_tree_make_folders(const copy_tree *tree, uint64_t *file_count, mc_error *why);
 
 // Copies each file that is not there yet, durably.
-bool copy_tree_fill(const copy_tree *tree, uint64_t file_count, problem *why);
+bool copy_tree_fill(const copy_tree *tree, uint64_t file_count, mc_error *why);
 
 // Makes one folder with the mode of another, and open to its owner.
-bool copy_make_folder(const char *from, const char *to, problem *why);
+bool copy_make_folder(const char *from, const char *to, mc_error *why);
 
 // Says whether `to` exists. Fails if it does, and `from` has changed since it was written.
-bool copy_check_earlier(const char *from, const char *to, bool *exists, problem *why);
+bool copy_check_earlier(const char *from, const char *to, bool *exists, mc_error *why);
 
 #endif

@@ -2,19 +2,19 @@
 
 #include <stdlib.h>
 
-bool relight_outcome_open(relight_outcome *outcome, size_t dimension_count, problem *why) {
+bool relight_outcome_open(relight_outcome *outcome, size_t dimension_count, mc_error *why) {
     *outcome = (relight_outcome){.lock = PTHREAD_MUTEX_INITIALIZER,
                                  .tallies = calloc(dimension_count, sizeof(relight_tally)),
                                  .kept = notes_ranking(NOTES_LISTED),
                                  .outdated = notes_ranking(1)};
-    return outcome->tallies || problem_set(why, "out of memory");
+    return outcome->tallies || mc_fail(why, "out of memory");
 }
 
 void relight_outcome_close(relight_outcome *outcome) {
     pthread_mutex_destroy(&outcome->lock);
     free(outcome->tallies);
-    buffer_free(&outcome->kept.items);
-    buffer_free(&outcome->outdated.items);
+    mc_buffer_free(&outcome->kept.items);
+    mc_buffer_free(&outcome->outdated.items);
 }
 
 void relight_outcome_add(relight_outcome *outcome, size_t dimension, const relight_tally *counts) {

@@ -39,7 +39,7 @@ typedef struct relight_outcome {
 } relight_outcome;
 
 // It must be closed even after a failure.
-bool relight_outcome_open(relight_outcome *outcome, size_t dimension_count, problem *why);
+bool relight_outcome_open(relight_outcome *outcome, size_t dimension_count, mc_error *why);
 void relight_outcome_close(relight_outcome *outcome);
 
 // Threads: any, for these two.

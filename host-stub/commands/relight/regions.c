@@ -37,16 +37,16 @@ static void close_region(open_region *region) {
     free(region);
 }
 
-static open_region *add_region(world_relight *run, const anvil_part *part, problem *why) {
+static open_region *add_region(world_relight *run, const anvil_part *part, mc_error *why) {
     const anvil_dimension *dimension = &run->space->world.dimensions[part->dimension];
     open_region *region = calloc(1, sizeof *region);
     if (!region) {
-        anvil_out_of_memory(why);
+        mc_out_of_memory(why);
         return NULL;
     }
     region->dimension = part->dimension;
     region->parts_left = part->count;
-    if (region_open(&region->file, dimension->folder, part->region, why) == ANVIL_FAILED ||
+    if (region_open(&region->file, dimension->folder, part->region, why) == MC_FAILED ||
         (run->copy && !world_copy_place_region(run->copy, dimension, &region->file,
                                                region->copy_folder, &region->is_in_copy, why))) {
         close_region(region);
@@ -61,7 +61,7 @@ static bool is_part_of(const anvil_part *part, const open_region *region) {
            region->file.position.z == part->region.z;
 }
 
-static open_region *join_region(world_relight *run, const anvil_part *part, problem *why) {
+static open_region *join_region(world_relight *run, const anvil_part *part, mc_error *why) {
     pthread_mutex_lock(&run->lock);
     open_region *region = run->regions;
     while (region && !is_part_of(part, region))
@@ -85,7 +85,7 @@ static bool leave_region(world_relight *run, open_region *region) {
 }
 
 static bool finish_region(const world_relight *run, open_region *region, relight_tally *counts,
-                          problem *why) {
+                          mc_error *why) {
     bool must_write = !region->is_in_copy && !region_edit_is_empty(&region->edit);
     bool done = !must_write || region_edit_write(&region->edit, &region->file,
                                                  run->copy ? region->copy_folder : NULL, why);
@@ -97,7 +97,7 @@ static bool finish_region(const world_relight *run, open_region *region, relight
 
 // A part that fails never leaves its region, which therefore is not written.
 static bool visit_part(void *context, unsigned worker, anvil_window *window, const anvil_part *part,
-                       problem *why) {
+                       mc_error *why) {
     world_relight *run = context;
     open_region *region = join_region(run, part, why);
     if (!region)
@@ -119,7 +119,7 @@ static bool visit_part(void *context, unsigned worker, anvil_window *window, con
 }
 
 static bool relight_regions(const workspace *space, const relight_target *target,
-                            const world_copy *copy, relight_outcome *outcome, problem *why) {
+                            const world_copy *copy, relight_outcome *outcome, mc_error *why) {
     world_relight run = {.space = space,
                          .dry_run = target->dry_run,
                          .timestamp = target->update_timestamps ? (uint32_t)time(NULL) : 0,
@@ -128,22 +128,22 @@ static bool relight_regions(const workspace *space, const relight_target *target
                          .meter = workspace_progress(space, "Relighting"),
                          .lock = PTHREAD_MUTEX_INITIALIZER};
     outcome->began = !target->dry_run;
-    bool done = workspace_tour(space, ANVIL_KEEP_LIGHT | ANVIL_KEEP_NBT | ANVIL_KEEP_POPULATED,
-                               visit_part, &run, why);
+    bool done = workspace_tour(space, MC_KEEP_LIGHT | MC_KEEP_NBT | MC_KEEP_POPULATED, visit_part,
+                               &run, why);
     for (open_region *next; run.regions; run.regions = next) {
         next = run.regions->next;
         close_region(run.regions);
     }
     for (size_t i = 0; i < WICK_MAX_WORKERS; i++) {
-        anvil_splicer_free(&run.tools[i].splicer);
+        mc_splicer_free(&run.tools[i].splicer);
         anvil_compressor_free(&run.tools[i].compressor);
     }
     pthread_mutex_destroy(&run.lock);
-    return done && (!outcome->out_of_memory || problem_set(why, "out of memory"));
+    return done && (!outcome->out_of_memory || mc_fail(why, "out of memory"));
 }
 
 static bool relight_in_place(const workspace *space, const relight_target *target,
-                             relight_outcome *outcome, problem *why) {
+                             relight_outcome *outcome, mc_error *why) {
     for (size_t i = 0; !target->dry_run && i < space->world.dimension_count; i++)
         if (!replacement_sweep(space->world.dimensions[i].folder, why))
             return false;
@@ -151,7 +151,7 @@ static bool relight_in_place(const workspace *space, const relight_target *targe
 }
 
 static bool relight_into_copy(const workspace *space, const relight_target *target,
-                              relight_outcome *outcome, problem *why) {
+                              relight_outcome *outcome, mc_error *why) {
     world_copy copy;
     if (!world_copy_plan(&copy, space, target->out, why))
         return false;
@@ -162,7 +162,7 @@ static bool relight_into_copy(const workspace *space, const relight_target *targ
 }
 
 bool relight_world(const workspace *space, const relight_target *target, relight_outcome *outcome,
-                   problem *why) {
+                   mc_error *why) {
     lock_purpose purpose = target->out || target->dry_run              ? LOCK_TO_READ
                            : space->options->selection.shard_count > 0 ? LOCK_TO_WRITE_PART
                                                                        : LOCK_TO_WRITE;

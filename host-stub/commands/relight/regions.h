@@ -13,6 +13,6 @@ typedef struct relight_target {
 } relight_target;
 
 bool relight_world(const workspace *space, const relight_target *target, relight_outcome *outcome,
-                   problem *why);
+                   mc_error *why);
 
 #endif

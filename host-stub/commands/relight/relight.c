@@ -10,14 +10,14 @@
 #define MAX_SHARD_COUNT 1000000
 
 // Batch systems count from 0 or from 1. With shard N the same as shard 0, either covers the world.
-static bool parse_shard(void *target, const char *text, problem *why) {
+static bool parse_shard(void *target, const char *text, mc_error *why) {
     anvil_selection *selection = target;
     char *slash, *end = NULL;
     long shard = strtol(text, &slash, 10);
     long count = slash > text && *slash == '/' ? strtol(slash + 1, &end, 10) : 0;
     if (!end || *end || count < 1 || count > MAX_SHARD_COUNT || shard < 0 || shard > count)
-        return problem_set(why, "'%s' is not I/N, with N from 1 to %d and I from 0 to N", text,
-                           MAX_SHARD_COUNT);
+        return mc_fail(why, "'%s' is not I/N, with N from 1 to %d and I from 0 to N", text,
+                       MAX_SHARD_COUNT);
     selection->shard = (uint32_t)(shard % count);
     selection->shard_count = (uint32_t)count;
     return true;
@@ -40,7 +40,7 @@ static int print_report(const relight_report *report) {
 
 static int relight(const workspace *space, const relight_target *target) {
     double started = clock_seconds();
-    problem why;
+    mc_error why;
     relight_outcome outcome;
     int status;
     if (relight_outcome_open(&outcome, space->world.dimension_count, &why) &&
@@ -76,7 +76,7 @@ static int run(const command *self, int argc, char **argv) {
     if (!world_options_parse(self, own, argc, argv, &options, &status))
         return status;
     options.writes = !target.dry_run || target.out;
-    problem why;
+    mc_error why;
     workspace space;
     if (!workspace_open(&space, &options, &why))
         return cli_fail(&options.common, &why);

@@ -21,7 +21,7 @@ static int64_t longer_side(dot_box box) {
     return box.width > box.height ? box.width : box.height;
 }
 
-bool canvas_create(canvas *sheet, chunk_area area, problem *why) {
+bool canvas_create(canvas *sheet, chunk_area area, mc_error *why) {
     unsigned shift = 0;
     while (longer_side(box_of(area, shift)) > CANVAS_MAX_SIDE)
         shift++;
@@ -34,7 +34,7 @@ bool canvas_create(canvas *sheet, chunk_area area, problem *why) {
                       .lock = PTHREAD_MUTEX_INITIALIZER,
                       .dots = calloc((size_t)(box.width * box.height), sizeof(dot)),
                       .painted = AREA_NOWHERE};
-    return sheet->dots || problem_set(why, "out of memory");
+    return sheet->dots || mc_fail(why, "out of memory");
 }
 
 void canvas_free(canvas *sheet) {
@@ -106,7 +106,7 @@ static int choose_scale(dot_box box) {
 }
 
 bool canvas_develop(const canvas *sheet, int scale, picture *map, map_extent *extent,
-                    problem *why) {
+                    mc_error *why) {
     dot_box box = box_of(sheet->painted, sheet->shift);
     int64_t blocks = (int64_t)1 << sheet->shift;
     scale = scale ? scale : choose_scale(box);

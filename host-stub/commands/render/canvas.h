@@ -37,7 +37,7 @@ typedef struct map_extent {
 } map_extent;
 
 // `area` is not empty. After a failure there is nothing to free.
-bool canvas_create(canvas *sheet, chunk_area area, problem *why);
+bool canvas_create(canvas *sheet, chunk_area area, mc_error *why);
 void canvas_free(canvas *sheet);
 
 // `columns` are by z and then x. A chunk outside the area is left out. Threads: any.
@@ -45,6 +45,7 @@ void canvas_paint(canvas *sheet, int32_t chunk_x, int32_t chunk_z, const dot col
 
 // Draws the part that was painted, which is not empty. A `scale` of 0 picks one that fills a
 // screen.
-bool canvas_develop(const canvas *sheet, int scale, picture *map, map_extent *extent, problem *why);
+bool canvas_develop(const canvas *sheet, int scale, picture *map, map_extent *extent,
+                    mc_error *why);
 
 #endif

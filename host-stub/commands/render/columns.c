@@ -8,39 +8,39 @@ enum { RANK_BACKGROUND = 1, RANK_PLAIN, RANK_DAMAGED = 255 };
 typedef struct chunk_scene {
     column_painter *painter;
     const map_view *view;
-    const anvil_neighbourhood *around;
-    const anvil_chunk *chunk;
+    const mc_neighbourhood *around;
+    const mc_chunk *chunk;
     bool has_sky;
     const wick_chunk_light *computed;
     int32_t bottom, top; // the lowest and the highest y that holds light
-    light_layers saved[2][ANVIL_MAX_SECTIONS + 2];
+    mc_layers saved[2][MC_MAX_SECTIONS + 2];
 } chunk_scene;
 
-static block_look look_up(const block_table *blocks, uint32_t state) {
+static block_look look_up(const mc_blocks *blocks, uint32_t state) {
     wick_block_info info = {.size = sizeof info};
-    block_table_describe(blocks, state, &info);
+    mc_blocks_describe(blocks, state, &info);
     bool covers = true;
     for (int row = 0; row < 16; row++)
         covers &= (info.faces[WICK_FACE_UP][row] | info.faces[WICK_FACE_DOWN][row]) == UINT16_MAX;
     return (block_look){.state = state,
                         .is_known = true,
-                        .is_air = block_table_is_air(blocks, state),
+                        .is_air = mc_blocks_is_air(blocks, state),
                         .dims = info.opacity > 0,
                         .is_solid = info.opacity == 15 && info.emission == 0,
                         .is_ground = info.opacity == 15 || covers,
-                        .colour = colour_of_block(block_table_name(blocks, state))};
+                        .colour = colour_of_block(mc_blocks_name(blocks, state))};
 }
 
 static block_look look_at(const chunk_scene *scene, int x, int32_t y, int z) {
     uint32_t state =
-        anvil_section_state(anvil_chunk_section(scene->chunk, y >> 4), wick_cell_index(x, y, z));
+        mc_section_state(mc_chunk_section(scene->chunk, y >> 4), wick_cell_index(x, y, z));
     block_look *look = &scene->painter->looks[state % LOOKS_REMEMBERED];
     if (!look->is_known || look->state != state)
         *look = look_up(scene->painter->blocks, state);
     return *look;
 }
 
-static light_layers saved_layers(const chunk_scene *scene, uint32_t kind, int32_t y) {
+static mc_layers saved_layers(const chunk_scene *scene, uint32_t kind, int32_t y) {
     return scene->saved[kind][(y - scene->bottom) / 16];
 }
 
@@ -53,7 +53,7 @@ static uint32_t level_at(const chunk_scene *scene, uint32_t kind, int x, int32_t
         y = y > scene->top ? scene->top : scene->bottom;
     }
     return scene->view->computed ? wick_light_at(scene->computed, kind, x, y, z)
-                                 : light_layers_at(saved_layers(scene, kind, y), x, y, z);
+                                 : mc_layers_at(saved_layers(scene, kind, y), x, y, z);
 }
 
 // What falls on a block's top, or what it gives itself.
@@ -163,15 +163,14 @@ static dot paint_slice(const chunk_scene *scene, int x, int z) {
 }
 
 // Each column shows its cell that is furthest off.
-static uint32_t mark_wrong_layer(const chunk_scene *scene, light_layers saved,
-                                 light_layers computed, uint32_t kind, int32_t y,
-                                 dot columns[256]) {
+static uint32_t mark_wrong_layer(const chunk_scene *scene, mc_layers saved, mc_layers computed,
+                                 uint32_t kind, int32_t y, dot columns[256]) {
     uint32_t wrong = 0;
     for (int i = 0; i < 256; i++) {
-        uint32_t has = light_layers_at(saved, i % 16, y, i / 16);
-        uint32_t needs = light_layers_at(computed, i % 16, y, i / 16);
+        uint32_t has = mc_layers_at(saved, i % 16, y, i / 16);
+        uint32_t needs = mc_layers_at(computed, i % 16, y, i / 16);
         uint32_t rank = RANK_PLAIN + (has > needs ? has - needs : needs - has);
-        bool is_wrong = anvil_level_is_wrong(scene->around, i % 16, i / 16, has, needs);
+        bool is_wrong = mc_level_is_wrong(scene->around, i % 16, i / 16, has, needs);
         wrong += is_wrong;
         if (is_wrong && rank > columns[i].rank)
             columns[i] =
@@ -183,9 +182,9 @@ static uint32_t mark_wrong_layer(const chunk_scene *scene, light_layers saved,
 static uint32_t mark_wrong_cells(const chunk_scene *scene, uint32_t kind, dot columns[256]) {
     uint32_t wrong = 0;
     for (int32_t floor = scene->bottom; floor < scene->top; floor += 16) {
-        light_layers saved = saved_layers(scene, kind, floor);
-        light_layers computed = light_layers_computed(scene->computed, kind, floor >> 4);
-        if (light_layers_equal(saved, computed))
+        mc_layers saved = saved_layers(scene, kind, floor);
+        mc_layers computed = mc_layers_computed(scene->computed, kind, floor >> 4);
+        if (mc_layers_equal(saved, computed))
             continue;
         for (int32_t y = floor; y < floor + 16; y++)
             if (!scene->view->is_slice || y == scene->view->y)
@@ -218,9 +217,9 @@ static uint32_t paint_wrong(const chunk_scene *scene, dot columns[256]) {
     return wrong;
 }
 
-uint32_t columns_paint(column_painter *painter, const anvil_neighbourhood *around, bool has_sky,
+uint32_t columns_paint(column_painter *painter, const mc_neighbourhood *around, bool has_sky,
                        const wick_chunk_light *computed, dot columns[256]) {
-    const anvil_chunk *chunk = around->chunks[1][1];
+    const mc_chunk *chunk = around->chunks[1][1];
     const map_view *view = painter->view;
     chunk_scene scene = {painter,
                          view,
@@ -231,8 +230,8 @@ uint32_t columns_paint(column_painter *painter, const anvil_neighbourhood *aroun
                          .bottom = (chunk->height.first_section - 1) * 16};
     scene.top = scene.bottom + ((int32_t)chunk->height.section_count + 2) * 16 - 1;
     for (uint32_t kind = 0; kind < 2; kind++)
-        anvil_saved_light_like(around, kind, chunk->height, computed, scene.saved[kind]);
-    bool has_light = view->computed || anvil_chunk_is_lit(chunk);
+        mc_saved_light_like(around, kind, chunk->height, computed, scene.saved[kind]);
+    bool has_light = view->computed || mc_chunk_is_lit(chunk);
     if (has_light && view->light == VIEW_WRONG)
         return paint_wrong(&scene, columns);
     for (int i = 0; i < 256; i++)

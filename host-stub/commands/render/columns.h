@@ -23,13 +23,13 @@ typedef struct block_look {
 // For one thread at a time. Set the first two fields, and zero the rest.
 typedef struct column_painter {
     const map_view *view;
-    const block_table *blocks;
+    const mc_blocks *blocks;
     block_look looks[LOOKS_REMEMBERED]; // by state, modulo their number
 } column_painter;
 
 // Fills the middle chunk's dots, by z and then x, and returns how many wrong cells they show.
 // `computed` is NULL if the view needs none, or if the chunk is not to be compared.
-uint32_t columns_paint(column_painter *painter, const anvil_neighbourhood *around, bool has_sky,
+uint32_t columns_paint(column_painter *painter, const mc_neighbourhood *around, bool has_sky,
                        const wick_chunk_light *computed, dot columns[256]);
 
 void columns_paint_damaged(dot columns[256]);

@@ -64,7 +64,7 @@ static void draw_axis(const frame *layout, picture *page, bool is_x) {
     }
 }
 
-bool frame_draw(frame *layout, picture *page, problem *why) {
+bool frame_draw(frame *layout, picture *page, mc_error *why) {
     const picture *map = layout->map;
     const map_extent *extent = &layout->extent;
     int overhang = widest_label(extent, extent->x, map->width) / 2;

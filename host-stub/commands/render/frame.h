@@ -14,6 +14,6 @@ typedef struct frame {
     int map_left, map_top; // where frame_draw put the map
 } frame;
 
-bool frame_draw(frame *layout, picture *page, problem *why);
+bool frame_draw(frame *layout, picture *page, mc_error *why);
 
 #endif

@@ -17,14 +17,14 @@ typedef struct part_paint {
     column_painter painter;
 } part_paint;
 
-static void note_stored(void *context, wick_chunk_pos position, anvil_outcome outcome,
-                        const anvil_chunk *chunk, const problem *why) {
+static void note_stored(void *context, wick_chunk_pos position, mc_outcome outcome,
+                        const mc_chunk *chunk, const mc_error *why) {
     world_paint *shared = ((part_paint *)context)->shared;
     progress_advance(&shared->meter, 1);
-    if (outcome == ANVIL_OK) {
+    if (outcome == MC_OK) {
         shared->counts->finished++;
-        shared->counts->unlit += !anvil_chunk_is_lit(chunk);
-    } else if (outcome == ANVIL_DAMAGED) {
+        shared->counts->unlit += !mc_chunk_is_lit(chunk);
+    } else if (outcome == MC_DAMAGED) {
         dot columns[256];
         columns_paint_damaged(columns);
         canvas_paint(shared->sheet, position.x, position.z, columns);
@@ -33,12 +33,12 @@ static void note_stored(void *context, wick_chunk_pos position, anvil_outcome ou
     }
 }
 
-static bool paint_chunk(void *context, const anvil_neighbourhood *around,
-                        const wick_chunk_light *computed, problem *why) {
+static bool paint_chunk(void *context, const mc_neighbourhood *around,
+                        const wick_chunk_light *computed, mc_error *why) {
     (void)why;
     part_paint *part = context;
     world_paint *shared = part->shared;
-    const anvil_chunk *chunk = around->chunks[1][1];
+    const mc_chunk *chunk = around->chunks[1][1];
     bool has_sky = anvil_has_sky(shared->space->world.dimensions, chunk->data_version);
     dot columns[256];
     shared->counts->wrong_cells +=
@@ -48,18 +48,18 @@ static bool paint_chunk(void *context, const anvil_neighbourhood *around,
 }
 
 // A chunk that needs no computed light is painted at once.
-static bool paint_or_ask_for_light(void *context, const anvil_neighbourhood *around) {
+static bool paint_or_ask_for_light(void *context, const mc_neighbourhood *around) {
     const world_paint *shared = ((part_paint *)context)->shared;
     if (shared->view->computed ||
-        (shared->view->light == VIEW_WRONG && anvil_is_all_generated(around) &&
-         anvil_chunk_is_lit(around->chunks[1][1]) &&
+        (shared->view->light == VIEW_WRONG && mc_is_all_generated(around) &&
+         mc_chunk_is_lit(around->chunks[1][1]) &&
          !expected_light_is_unknown(shared->space, around)))
         return true;
     paint_chunk(context, around, NULL, NULL);
     return false;
 }
 
-static bool paint_band(void *context, const anvil_band *band, problem *why) {
+static bool paint_band(void *context, const anvil_band *band, mc_error *why) {
     part_paint *part = context;
     const band_lighting lighting = {part, paint_or_ask_for_light, paint_chunk};
     return part->shared->view->computed
@@ -68,7 +68,7 @@ static bool paint_band(void *context, const anvil_band *band, problem *why) {
 }
 
 static bool paint_part(void *context, unsigned worker, anvil_window *window, const anvil_part *part,
-                       problem *why) {
+                       mc_error *why) {
     (void)worker;
     world_paint *shared = context;
     part_paint paint = {shared, {.view = shared->view, .blocks = shared->space->blocks}};
@@ -77,7 +77,7 @@ static bool paint_part(void *context, unsigned worker, anvil_window *window, con
 }
 
 bool paint_world(const workspace *space, const map_view *view, canvas *sheet, paint_counts *counts,
-                 problem *why) {
+                 mc_error *why) {
     world_paint shared = {space, view, sheet, counts, workspace_progress(space, "Rendering")};
-    return workspace_tour(space, ANVIL_KEEP_LIGHT | ANVIL_KEEP_POPULATED, paint_part, &shared, why);
+    return workspace_tour(space, MC_KEEP_LIGHT | MC_KEEP_POPULATED, paint_part, &shared, why);
 }

@@ -15,6 +15,6 @@ typedef struct paint_counts {
 
 // Names each damaged chunk on standard error as it meets it.
 bool paint_world(const workspace *space, const map_view *view, canvas *sheet, paint_counts *counts,
-                 problem *why);
+                 mc_error *why);
 
 #endif

@@ -31,22 +31,22 @@ typedef struct rendering {
     frame layout;
 } rendering;
 
-static bool parse_light(void *target, const char *text, problem *why) {
+static bool parse_light(void *target, const char *text, mc_error *why) {
     for (view_light light = 0; light < VIEWS; light++) {
         if (strcmp(text, view_names[light]) == 0) {
             *(view_light *)target = light;
             return true;
         }
     }
-    return problem_set(why, "'%s' is not day, night, sky, block or wrong", text);
+    return mc_fail(why, "'%s' is not day, night, sky, block or wrong", text);
 }
 
 // So a slip of the keyboard cannot put a picture in the place of a world's file.
-static bool parse_out(void *target, const char *text, problem *why) {
+static bool parse_out(void *target, const char *text, mc_error *why) {
     const char *extension = strrchr(text, '.');
     *(const char **)target = text;
     return (extension && strcasecmp(extension, ".png") == 0) ||
-           problem_set(why, "'%s' does not end in .png", text);
+           mc_fail(why, "'%s' does not end in .png", text);
 }
 
 static void write_headings(rendering *job) {
@@ -73,16 +73,16 @@ static void write_headings(rendering *job) {
              job->space->world.dimensions->name, shrunk);
 }
 
-static bool nothing_to_draw(const workspace *space, problem *why) {
+static bool nothing_to_draw(const workspace *space, mc_error *why) {
     bool everywhere = area_holds(space->options->selection.area, INT32_MIN, INT32_MIN);
-    return problem_set(why,
-                       "%s: found no finished chunk to draw%s; for a world that WorldPainter "
-                       "wrote, try --unpopulated --computed",
-                       anvil_dimension_place(space->world.dimensions),
-                       everywhere ? "" : " within --chunks");
+    return mc_fail(why,
+                   "%s: found no finished chunk to draw%s; for a world that WorldPainter "
+                   "wrote, try --unpopulated --computed",
+                   anvil_dimension_place(space->world.dimensions),
+                   everywhere ? "" : " within --chunks");
 }
 
-static bool draw_map(rendering *job, problem *why) {
+static bool draw_map(rendering *job, mc_error *why) {
     const workspace *space = job->space;
     anvil_census census = anvil_take_census(&space->world, &space->options->selection);
     if (census.chunks == 0)
@@ -97,7 +97,7 @@ static bool draw_map(rendering *job, problem *why) {
     return done;
 }
 
-static bool draw_page(rendering *job, problem *why) {
+static bool draw_page(rendering *job, mc_error *why) {
     write_headings(job);
     frame *layout = &job->layout;
     layout->title = job->title;
@@ -146,7 +146,7 @@ static int print_report(const rendering *job) {
 }
 
 static int render(rendering *job, const world_options *options) {
-    problem why;
+    mc_error why;
     workspace space;
     if (!workspace_open(&space, options, &why))
         return cli_fail(&options->common, &why);
@@ -174,7 +174,7 @@ static int run(const command *self, int argc, char **argv) {
         {"--light", "KIND", "day (the default), night, sky, block, or wrong for the wrong cells",
          .parse = parse_light, .target = &job.view.light},
         {"--y", "Y", "a slice at this height, not the view from above", .number = &y,
-         .least = (ANVIL_LOWEST_SECTION - 1) * 16, .most = (ANVIL_HIGHEST_SECTION + 2) * 16 - 1},
+         .least = (MC_LOWEST_SECTION - 1) * 16, .most = (MC_HIGHEST_SECTION + 2) * 16 - 1},
         {"--computed", .help = "show the light that the blocks give, not the saved light",
          .flag = &job.view.computed},
         {"--scale", "N", "pixels for each block (default: to fill a screen)", .number = &job.scale,

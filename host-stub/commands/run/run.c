@@ -31,7 +31,7 @@ static void print_outcome(const char *path, const scenario_outcome *outcome, boo
 }
 
 // Goes on after a file that fails, and returns the worst status.
-static int play_all(const run_arguments *arguments, block_table *blocks) {
+static int play_all(const run_arguments *arguments, mc_blocks *blocks) {
     const bool as_json = arguments->common.json;
     json_t *list = json_array();
     int status = STATUS_SUCCESS;
@@ -56,10 +56,10 @@ static int play_all(const run_arguments *arguments, block_table *blocks) {
     return status;
 }
 
-static bool add_file(void *target, const char *path, problem *why) {
+static bool add_file(void *target, const char *path, mc_error *why) {
     run_arguments *arguments = target;
     arguments->files[arguments->file_count++] = path;
-    return *path || problem_set(why, "must not be empty");
+    return *path || mc_fail(why, "must not be empty");
 }
 
 static int parse_and_play(const command *self, int argc, char **argv, run_arguments *arguments) {
@@ -72,12 +72,12 @@ static int parse_and_play(const command *self, int argc, char **argv, run_argume
     int status;
     if (!cli_parse(self, options, argc, argv, &arguments->common, &status))
         return status;
-    problem why;
-    block_table *blocks = cli_load_blocks(&arguments->block_files, UNKNOWN_BLOCKS_UNDECIDED, &why);
+    mc_error why;
+    mc_blocks *blocks = cli_load_blocks(&arguments->block_files, MC_UNKNOWN_UNDECIDED, &why);
     if (!blocks)
         return cli_fail(&arguments->common, &why);
     status = play_all(arguments, blocks);
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
     return status;
 }
 

@@ -4,31 +4,30 @@
 
 #include "anvil/light_bounds.h"
 
-bool expected_light_is_unknown(const workspace *space, const anvil_neighbourhood *around) {
-    return space->options->unknown == UNKNOWN_BLOCKS_UNDECIDED &&
-           anvil_is_near_unknown_block(around);
+bool expected_light_is_unknown(const workspace *space, const mc_neighbourhood *around) {
+    return space->options->unknown == MC_UNKNOWN_UNDECIDED && mc_is_near_unknown_block(around);
 }
 
 // A chunk whose saved light is brighter than its blocks explain, where something unknown could.
 typedef struct chunk_doubt {
     wick_chunk_pos position;
-    anvil_height sections[2]; // by kind, the run in which it is brighter
+    mc_height sections[2]; // by kind, the run in which it is brighter
 } chunk_doubt;
 
 // Only the mark says that a chunk's arrays were once computed with its neighbours.
-static bool trusts_saved_edge(const anvil_neighbourhood *around) {
-    return anvil_chunk_is_lit(around->chunks[1][1]) && anvil_lacks_neighbour(around);
+static bool trusts_saved_edge(const mc_neighbourhood *around) {
+    return mc_chunk_is_lit(around->chunks[1][1]) && mc_lacks_neighbour(around);
 }
 
-static anvil_height find_brighter(const anvil_neighbourhood *around,
-                                  const wick_chunk_light *computed, uint32_t kind) {
-    anvil_height height = anvil_height_to_light(around), brighter = {0};
-    light_layers saved[ANVIL_MAX_SECTIONS + 2];
-    anvil_saved_light_like(around, kind, height, computed, saved);
+static mc_height find_brighter(const mc_neighbourhood *around, const wick_chunk_light *computed,
+                               uint32_t kind) {
+    mc_height height = mc_height_to_light(around), brighter = {0};
+    mc_layers saved[MC_MAX_SECTIONS + 2];
+    mc_saved_light_like(around, kind, height, computed, saved);
     for (int32_t i = 0; i < (int32_t)height.section_count + 2; i++) {
         int32_t y = height.first_section - 1 + i;
-        if (light_layers_exceed(saved[i], light_layers_computed(computed, kind, y)))
-            brighter = anvil_height_union(brighter, (anvil_height){y, 1});
+        if (mc_layers_exceed(saved[i], mc_layers_computed(computed, kind, y)))
+            brighter = mc_height_union(brighter, (mc_height){y, 1});
     }
     return brighter;
 }
@@ -40,17 +39,17 @@ typedef struct band_pass {
     uint32_t doubt_count;
 } band_pass;
 
-static bool wants(void *context, const anvil_neighbourhood *around) {
+static bool wants(void *context, const mc_neighbourhood *around) {
     const band_lighting *lighting = ((band_pass *)context)->lighting;
     return lighting->wants(lighting->context, around);
 }
 
 // The module takes no call from within a delivery, so a chunk in doubt waits for the band's end.
-static bool take_or_defer(void *context, const anvil_neighbourhood *around,
-                          const wick_chunk_light *computed, problem *why) {
+static bool take_or_defer(void *context, const mc_neighbourhood *around,
+                          const wick_chunk_light *computed, mc_error *why) {
     band_pass *pass = context;
     chunk_doubt found = {.position = {computed->x, computed->z}};
-    if (trusts_saved_edge(around) || anvil_is_near_unknown_block(around))
+    if (trusts_saved_edge(around) || mc_is_near_unknown_block(around))
         found.sections[WICK_BLOCK_LIGHT] = find_brighter(around, computed, WICK_BLOCK_LIGHT);
     if (trusts_saved_edge(around) && around->chunks[1][1]->has_sky_light &&
         !(pass->band->job.flags & WICK_WORLD_NO_SKY))
@@ -66,11 +65,11 @@ typedef struct settling {
     const workspace *space;
     const band_lighting *lighting;
     const chunk_doubt *doubt;
-    anvil_neighbourhood around;
+    mc_neighbourhood around;
     light_bounds bounds[2];
     uint32_t palette[WICK_SECTION_CELLS]; // of the section that is lent
     bool failed;
-    problem *why;
+    mc_error *why;
 } settling;
 
 static wick_status acquire_brightest(void *context, int32_t x, int32_t z, uint32_t access,
@@ -91,22 +90,22 @@ static wick_status view_brightest(void *context, void *chunk, int32_t section_y,
         view->state = job->space->brightest;
         return WICK_OK;
     }
-    anvil_section section = *anvil_chunk_section(chunk, section_y);
+    mc_section section = *mc_chunk_section(chunk, section_y);
     for (uint32_t i = 0; i < section.palette_count; i++) {
-        bool is_unknown = block_table_is_unknown(job->space->blocks, section.palette[i]);
+        bool is_unknown = mc_blocks_is_unknown(job->space->blocks, section.palette[i]);
         job->palette[i] = is_unknown ? job->space->brightest : section.palette[i];
     }
     section.palette = job->palette;
-    anvil_section_view(&section, view);
+    mc_section_view(&section, view);
     return WICK_OK;
 }
 
 static wick_status take_upper(void *context, const wick_chunk_light *upper) {
     settling *job = context;
     for (uint32_t kind = 0; kind < 2; kind++) {
-        anvil_height run = job->doubt->sections[kind];
+        mc_height run = job->doubt->sections[kind];
         for (int32_t i = 0; i < (int32_t)run.section_count; i++)
-            light_bounds_unpack(light_layers_computed(upper, kind, run.first_section + i),
+            light_bounds_unpack(mc_layers_computed(upper, kind, run.first_section + i),
                                 job->bounds[kind].upper + i * WICK_SECTION_CELLS);
     }
     return WICK_OK;
@@ -114,7 +113,7 @@ static wick_status take_upper(void *context, const wick_chunk_light *upper) {
 
 // Packs the greater of `levels` and `lower` over the start of `levels`. Returns the section's
 // level.
-static uint8_t pack_greater(uint8_t *levels, light_layers lower) {
+static uint8_t pack_greater(uint8_t *levels, mc_layers lower) {
     uint8_t least[WICK_SECTION_CELLS];
     light_bounds_unpack(lower, least);
     bool is_uniform = true;
@@ -130,10 +129,10 @@ static uint8_t pack_greater(uint8_t *levels, light_layers lower) {
 // `levels` and `arrays` start as a copy of the lower bound's.
 static void keep_saved(settling *job, const wick_chunk_light *lower, uint32_t kind, uint8_t *levels,
                        const uint8_t **arrays) {
-    anvil_height height = anvil_height_to_light(&job->around), run = job->doubt->sections[kind];
+    mc_height height = mc_height_to_light(&job->around), run = job->doubt->sections[kind];
     light_bounds *bounds = &job->bounds[kind];
-    light_layers saved[ANVIL_MAX_SECTIONS + 2];
-    anvil_saved_light_like(&job->around, kind, height, lower, saved);
+    mc_layers saved[MC_MAX_SECTIONS + 2];
+    mc_saved_light_like(&job->around, kind, height, lower, saved);
     for (int32_t i = 0; i < (int32_t)run.section_count; i++)
         light_bounds_unpack(saved[run.first_section + i - (height.first_section - 1)],
                             bounds->saved + i * WICK_SECTION_CELLS);
@@ -141,15 +140,15 @@ static void keep_saved(settling *job, const wick_chunk_light *lower, uint32_t ki
     for (int32_t i = 0; i < (int32_t)run.section_count; i++) {
         int32_t y = run.first_section + i, entry = y - lower->first_section;
         uint8_t *section = bounds->saved + i * WICK_SECTION_CELLS;
-        levels[entry] = pack_greater(section, light_layers_computed(lower, kind, y));
+        levels[entry] = pack_greater(section, mc_layers_computed(lower, kind, y));
         arrays[entry] = levels[entry] == WICK_LEVEL_MIXED ? section : NULL;
     }
 }
 
 static wick_status take_lower(void *context, const wick_chunk_light *lower) {
     settling *job = context;
-    uint8_t levels[2][ANVIL_MAX_SECTIONS + 2];
-    const uint8_t *arrays[2][ANVIL_MAX_SECTIONS + 2];
+    uint8_t levels[2][MC_MAX_SECTIONS + 2];
+    const uint8_t *arrays[2][MC_MAX_SECTIONS + 2];
     wick_chunk_light expected = *lower;
     for (uint32_t kind = 0; kind < 2; kind++) {
         if (job->doubt->sections[kind].section_count == 0)
@@ -164,13 +163,13 @@ static wick_status take_lower(void *context, const wick_chunk_light *lower) {
 }
 
 // A missing neighbour may also have lamps beside the two sections just outside this chunk's height.
-static anvil_height with_margin(anvil_height height) {
+static mc_height with_margin(mc_height height) {
     int32_t below = height.first_section - 1;
     int32_t above = height.first_section + (int32_t)height.section_count;
-    if (below >= ANVIL_LOWEST_SECTION)
-        height = anvil_height_union(height, (anvil_height){below, 1});
-    if (above <= ANVIL_HIGHEST_SECTION)
-        height = anvil_height_union(height, (anvil_height){above, 1});
+    if (below >= MC_LOWEST_SECTION)
+        height = mc_height_union(height, (mc_height){below, 1});
+    if (above <= MC_HIGHEST_SECTION)
+        height = mc_height_union(height, (mc_height){above, 1});
     return height;
 }
 
@@ -179,7 +178,7 @@ static bool light_both_bounds(settling *job, const anvil_band *band) {
                                      .context = job,
                                      .acquire = acquire_brightest,
                                      .view_blocks = view_brightest};
-    anvil_height height = with_margin(anvil_height_to_light(&job->around));
+    mc_height height = with_margin(mc_height_to_light(&job->around));
     wick_light_job lower = band->job;
     lower.min_y = height.first_section * 16;
     lower.height = height.section_count * 16;
@@ -195,11 +194,11 @@ static bool light_both_bounds(settling *job, const anvil_band *band) {
     if (wick->light.light_chunk(wick->loader.engine, &upper, at.x, at.z, &error) == WICK_OK &&
         wick->light.light_chunk(wick->loader.engine, &lower, at.x, at.z, &error) == WICK_OK)
         return true;
-    return !job->failed && problem_set(job->why, "the module failed: %s", error.message);
+    return !job->failed && mc_fail(job->why, "the module failed: %s", error.message);
 }
 
 static bool settle(const workspace *space, const band_pass *pass, const chunk_doubt *doubt,
-                   problem *why) {
+                   mc_error *why) {
     settling job = {space, pass->lighting, doubt,
                     anvil_window_around(pass->band->window, doubt->position.x, doubt->position.z),
                     .why = why};
@@ -208,15 +207,14 @@ static bool settle(const workspace *space, const band_pass *pass, const chunk_do
         if (doubt->sections[kind].section_count > 0)
             has_memory &=
                 light_bounds_create(&job.bounds[kind], doubt->sections[kind].section_count);
-    bool done =
-        has_memory ? light_both_bounds(&job, pass->band) : problem_set(why, "out of memory");
+    bool done = has_memory ? light_both_bounds(&job, pass->band) : mc_fail(why, "out of memory");
     free(job.bounds[WICK_BLOCK_LIGHT].saved);
     free(job.bounds[WICK_SKY_LIGHT].saved);
     return done;
 }
 
 bool expected_light_of_band(const workspace *space, const anvil_band *band,
-                            const band_lighting *lighting, problem *why) {
+                            const band_lighting *lighting, mc_error *why) {
     band_pass pass = {band, lighting, .doubt_count = 0};
     bool done =
         workspace_light_band(space, band, &(band_lighting){&pass, wants, take_or_defer}, why);

@@ -18,7 +18,7 @@ typedef struct chunk_place {
 
 typedef struct chunk_note {
     chunk_place place;
-    problem why;
+    mc_error why;
 } chunk_note;
 
 int chunk_place_compare(chunk_place a, chunk_place b);

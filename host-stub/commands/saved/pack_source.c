@@ -17,7 +17,7 @@ static void describe(anvil_dimension *found, const extracted_world *unpacked) {
 }
 
 bool pack_source_open(const pack_source *source, const char *folder, anvil_world *world,
-                      problem *why) {
+                      mc_error *why) {
     char path[PATH_MAX];
     wick_store_api api;
     extracted_world unpacked = {0};
@@ -33,9 +33,9 @@ bool pack_source_open(const pack_source *source, const char *folder, anvil_world
         path_format(path, why, "%s/world", folder) &&
         session_bind(source->wick, WICK_STORE_API, &api, sizeof api, why) &&
         extract_world(&module, source->blocks, &options, &unpacked, why) &&
-        (unpacked.regions > 0 || problem_set(why, "%s: the pack has no chunks", source->path)) &&
+        (unpacked.regions > 0 || mc_fail(why, "%s: the pack has no chunks", source->path)) &&
         (anvil_find_world(world, path, source->dimension, why) ||
-         problem_prefix(why, "%s", source->path));
+         mc_error_prefix(why, "%s", source->path));
     for (size_t i = 0; done && i < world->dimension_count; i++) {
         world->dimensions[i].origin = source->path;
         describe(&world->dimensions[i], &unpacked);

@@ -8,7 +8,7 @@
 
 typedef struct pack_source {
     session *wick;
-    block_table *blocks;
+    mc_blocks *blocks;
     const char *path;
     const char *dimension; // NULL for all
     bool is_whole;         // with entities and every other file, and not only the terrain
@@ -16,6 +16,6 @@ typedef struct pack_source {
 
 // Unpacks into `folder`, which is empty and the caller's to remove, and finds the world there.
 bool pack_source_open(const pack_source *source, const char *folder, anvil_world *world,
-                      problem *why);
+                      mc_error *why);
 
 #endif

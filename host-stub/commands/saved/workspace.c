@@ -15,14 +15,14 @@ world_options world_options_default(void) {
     return (world_options){.selection.area = AREA_EVERYWHERE, .common = cli_defaults()};
 }
 
-static bool parse_area(void *target, const char *text, problem *why) {
+static bool parse_area(void *target, const char *text, mc_error *why) {
     int32_t numbers[4];
     const char *at = text;
     for (int i = 0; i < 4; i++) {
         char *end;
         long long number = strtoll(at, &end, 10);
         if (end == at || *end != (i < 3 ? ',' : '\0') || number < INT32_MIN || number > INT32_MAX)
-            return problem_set(why, "'%s' is not two corners in chunks, such as -8,-8,7,7", text);
+            return mc_fail(why, "'%s' is not two corners in chunks, such as -8,-8,7,7", text);
         numbers[i] = (int32_t)number;
         at = end + 1;
     }
@@ -68,7 +68,7 @@ bool world_options_parse(const command *self, const cli_option *own, int argc, c
     return *status == STATUS_SUCCESS;
 }
 
-static bool settle_skies(workspace *space, problem *why) {
+static bool settle_skies(workspace *space, mc_error *why) {
     const char *last_fault = "";
     for (size_t i = 0; i < space->world.dimension_count; i++) {
         anvil_dimension *dimension = &space->world.dimensions[i];
@@ -89,44 +89,44 @@ static bool settle_skies(workspace *space, problem *why) {
 typedef struct age_search {
     const char *folder;
     bool found_finished;
-    problem outdated; // of the first such chunk, or empty
+    mc_error outdated; // of the first such chunk, or empty
 } age_search;
 
-static bool look_for_finished(void *context, anvil_outcome outcome, anvil_chunk *chunk,
-                              const problem *why) {
+static bool look_for_finished(void *context, mc_outcome outcome, mc_chunk *chunk,
+                              const mc_error *why) {
     age_search *search = context;
-    if (outcome == ANVIL_OUTDATED && !*search->outdated.message)
-        problem_set(&search->outdated, "%s: %s", search->folder, why->message);
-    search->found_finished = outcome == ANVIL_OK;
+    if (outcome == MC_OUTDATED && !*search->outdated.message)
+        mc_fail(&search->outdated, "%s: %s", search->folder, why->message);
+    search->found_finished = outcome == MC_OK;
     free(chunk);
     return !search->found_finished;
 }
 
 // Upgraded worlds keep old chunks where nobody has been since, so only a world that has no others
 // is refused. A table of its own keeps chunks that are not selected out of the report.
-static bool accept_age(const anvil_world *world, problem *why) {
+static bool accept_age(const anvil_world *world, mc_error *why) {
     age_search search = {.found_finished = false};
-    block_table *blocks = block_table_create(why);
+    mc_blocks *blocks = block_table_create(why);
     bool walked = blocks != NULL;
     for (size_t i = 0; walked && i < world->dimension_count && !search.found_finished; i++) {
         search.folder = anvil_dimension_place(&world->dimensions[i]);
         walked = anvil_walk(&world->dimensions[i], blocks, 0, look_for_finished, &search, why);
     }
-    block_table_destroy(blocks);
+    mc_blocks_destroy(blocks);
     return walked && (search.found_finished || !*search.outdated.message ||
-                      problem_set(why, "%s", search.outdated.message));
+                      mc_fail(why, "%s", search.outdated.message));
 }
 
 static void release_world(workspace *space) {
-    block_table_destroy(space->blocks);
+    mc_blocks_destroy(space->blocks);
     anvil_world_free(&space->world);
     scratch_folder_remove(&space->scratch);
 }
 
-static bool open_pack(workspace *space, problem *why) {
+static bool open_pack(workspace *space, mc_error *why) {
     const world_options *options = space->options;
     if (options->writes)
-        return problem_set(why, "%s is a pack: unpack it first", options->path);
+        return mc_fail(why, "%s is a pack: unpack it first", options->path);
     const pack_source source = {&space->wick, space->blocks, options->path, options->dimension,
                                 options->takes_files};
     return scratch_folder_create(&space->scratch, why) &&
@@ -134,28 +134,26 @@ static bool open_pack(workspace *space, problem *why) {
 }
 
 // A blocks file may override any vanilla block, so none of those will do.
-static bool add_brightest_block(workspace *space, problem *why) {
+static bool add_brightest_block(workspace *space, mc_error *why) {
     static const char row[] = "state\temission\topacity\nwick:brightest\t15\t0\n";
-    return block_table_load_text(space->blocks, "wick-host", (block_text){row, sizeof row - 1},
-                                 why) &&
-           block_table_parse(space->blocks, "wick:brightest", &space->brightest, why);
+    return mc_blocks_load_text(space->blocks, "wick-host", (mc_text){row, sizeof row - 1}, why) &&
+           mc_blocks_parse(space->blocks, "wick:brightest", &space->brightest, why);
 }
 
-bool workspace_open(workspace *space, const world_options *options, problem *why) {
+bool workspace_open(workspace *space, const world_options *options, mc_error *why) {
     *space = (workspace){.options = options};
     bool is_pack = pack_file_is(options->path);
     char archive[PATH_MAX];
     if (options->writes && archive_find(options->path, archive))
-        return problem_set(why, "%s is a zip archive: unzip it first", archive);
+        return mc_fail(why, "%s is a zip archive: unzip it first", archive);
     if (!is_pack && !anvil_find_world(&space->world, options->path, options->dimension, why))
         return false;
-    unknown_blocks assumption = options->unknown == UNKNOWN_BLOCKS_UNDECIDED
-                                    ? UNKNOWN_BLOCKS_TRANSPARENT
-                                    : options->unknown;
+    mc_unknown_blocks assumption =
+        options->unknown == MC_UNKNOWN_UNDECIDED ? MC_UNKNOWN_TRANSPARENT : options->unknown;
     space->blocks = cli_load_blocks(&options->block_files, assumption, why);
     if (!space->blocks || !add_brightest_block(space, why) ||
         (!options->takes_any_age && !accept_age(&space->world, why)) ||
-        !session_open(&space->wick, &options->common, block_table_registry(space->blocks), why)) {
+        !session_open(&space->wick, &options->common, mc_blocks_registry(space->blocks), why)) {
         release_world(space);
         return false;
     }
@@ -171,11 +169,11 @@ void workspace_close(workspace *space) {
 }
 
 bool workspace_tour(const workspace *space, unsigned keep, anvil_part_visitor *visit, void *context,
-                    problem *why) {
+                    mc_error *why) {
     anvil_tour tour = {.world = &space->world,
                        .selection = space->options->selection,
                        .blocks = space->blocks,
-                       .keep = keep | (space->options->unpopulated ? ANVIL_KEEP_UNPOPULATED : 0),
+                       .keep = keep | (space->options->unpopulated ? MC_KEEP_UNPOPULATED : 0),
                        .threads = cli_thread_count(&space->options->common),
                        .visit = visit,
                        .context = context};
@@ -195,12 +193,12 @@ typedef struct band_delivery {
     const anvil_band *band;
     const band_lighting *lighting;
     bool failed;
-    problem *why;
+    mc_error *why;
 } band_delivery;
 
 static wick_status deliver(void *context, const wick_chunk_light *light) {
     band_delivery *delivery = context;
-    anvil_neighbourhood around = anvil_window_around(delivery->band->window, light->x, light->z);
+    mc_neighbourhood around = anvil_window_around(delivery->band->window, light->x, light->z);
     if (!around.chunks[1][1])
         return WICK_INVALID;
     delivery->failed =
@@ -209,12 +207,12 @@ static wick_status deliver(void *context, const wick_chunk_light *light) {
 }
 
 bool workspace_light_band(const workspace *space, const anvil_band *band,
-                          const band_lighting *lighting, problem *why) {
+                          const band_lighting *lighting, mc_error *why) {
     wick_chunk_pos wanted[ANVIL_BAND_CHUNKS];
     uint32_t count = 0;
     for (uint32_t i = 0; i < band->chunk_count; i++) {
         wick_chunk_pos at = {band->chunks[i]->x, band->chunks[i]->z};
-        anvil_neighbourhood around = anvil_window_around(band->window, at.x, at.z);
+        mc_neighbourhood around = anvil_window_around(band->window, at.x, at.z);
         if (lighting->wants(lighting->context, &around))
             wanted[count++] = at;
     }
@@ -228,5 +226,5 @@ bool workspace_light_band(const workspace *space, const anvil_band *band,
     if (space->wick.light.light_chunks(space->wick.loader.engine, &job, wanted, count,
                                        sizeof *wanted, &error) == WICK_OK)
         return true;
-    return !delivery.failed && problem_set(why, "the module failed: %s", error.message);
+    return !delivery.failed && mc_fail(why, "the module failed: %s", error.message);
 }

@@ -18,7 +18,7 @@ typedef struct world_options {
     bool takes_any_age; // the command has a use for a world with only chunks from before 1.14
     bool takes_files;   // the command needs a pack's other files, and not only its terrain
     cli_list block_files;
-    unknown_blocks unknown; // undecided, they are lit as transparent
+    mc_unknown_blocks unknown; // undecided, they are lit as transparent
     common_options common;
 } world_options;
 
@@ -35,7 +35,7 @@ bool world_options_parse(const command *self, const cli_option *own, int argc, c
 typedef struct workspace {
     const world_options *options;
     anvil_world world; // with its skies settled
-    block_table *blocks;
+    mc_blocks *blocks;
     uint32_t brightest;
     session wick;
     // A pack is read as the region files that it unpacks to, in a scratch folder.
@@ -43,12 +43,12 @@ typedef struct workspace {
 } workspace;
 
 // Refuses a world that is too old. After a failure there is nothing to close.
-bool workspace_open(workspace *space, const world_options *options, problem *why);
+bool workspace_open(workspace *space, const world_options *options, mc_error *why);
 void workspace_close(workspace *space);
 
 // Visits the parts that the options select, on as many threads as they say.
 bool workspace_tour(const workspace *space, unsigned keep, anvil_part_visitor *visit, void *context,
-                    problem *why);
+                    mc_error *why);
 
 // A meter of the selected chunks.
 progress workspace_progress(const workspace *space, const char *activity);
@@ -56,13 +56,13 @@ progress workspace_progress(const workspace *space, const char *activity);
 typedef struct band_lighting {
     void *context;
     // Whether to light the middle chunk.
-    bool (*wants)(void *context, const anvil_neighbourhood *around);
+    bool (*wants)(void *context, const mc_neighbourhood *around);
     // Runs on the calling thread. A failure ends the band.
-    bool (*take)(void *context, const anvil_neighbourhood *around, const wick_chunk_light *light,
-                 problem *why);
+    bool (*take)(void *context, const mc_neighbourhood *around, const wick_chunk_light *light,
+                 mc_error *why);
 } band_lighting;
 
 bool workspace_light_band(const workspace *space, const anvil_band *band,
-                          const band_lighting *lighting, problem *why);
+                          const band_lighting *lighting, mc_error *why);
 
 #endif

@@ -5,9 +5,9 @@
 
 #include "commands/serve/state.h"
 
-bool put_chunk(buffer *out, server *self, const host_chunk *chunk);
+bool put_chunk(mc_buffer *out, server *self, const host_chunk *chunk);
 // Puts nothing if no light has changed.
-bool put_light_changes(buffer *out, server *self, int32_t x, int32_t z);
-void put_section_blocks(buffer *out, server *self, const host_chunk *chunk, uint32_t index);
+bool put_light_changes(mc_buffer *out, server *self, int32_t x, int32_t z);
+void put_section_blocks(mc_buffer *out, server *self, const host_chunk *chunk, uint32_t index);
 
 #endif

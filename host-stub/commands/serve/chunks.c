@@ -12,12 +12,12 @@ static bool send_to_chunk(server *self, int32_t x, int32_t z) {
                   .to = WICK_TO_CHUNK, .layer = self->chunk_layer, .chunk_x = x, .chunk_z = z});
 }
 
-static bool on_event(void *context, const wick_event *event, problem *why) {
+static bool on_event(void *context, const wick_event *event, mc_error *why) {
     server *self = context;
     if (event->kind == WICK_EVENT_CUBE_WANTS_CHUNK)
         return live_load(&self->live, event->x, event->z, why);
     if (event->kind == WICK_EVENT_CUBE_FAILED)
-        return problem_set(why, "%s", (const char *)event->data);
+        return mc_fail(why, "%s", (const char *)event->data);
     if (event->kind == WICK_EVENT_EDIT_FAILED || event->kind == WICK_EVENT_EDIT_LIT)
         return command_on_edit_event(self, event);
     const host_chunk *chunk = chunk_map_find(&self->visible, event->x, event->z);
@@ -51,8 +51,7 @@ static bool find_spawn(server *self) {
     const int32_t x = at.x * 16 + SPAWN_COLUMN, z = at.z * 16 + SPAWN_COLUMN;
     const int32_t bottom = self->source.options.min_y;
     int32_t y = bottom + (int32_t)self->source.options.height;
-    while (y > bottom &&
-           block_table_is_air(self->blocks, host_world_get(&self->world, x, y - 1, z)))
+    while (y > bottom && mc_blocks_is_air(self->blocks, host_world_get(&self->world, x, y - 1, z)))
         y--;
     self->spawn = (position){x + 0.5, y, z + 0.5};
     return true;
@@ -68,8 +67,8 @@ bool chunks_request(server *self, int32_t x, int32_t z) {
     if (chunk_map_find(&self->visible, x, z))
         return true;
     return source_load(&self->source, &self->live, x, z, &self->why) &&
-           (buffer_append(&self->pending, &(wick_chunk_pos){x, z}, sizeof(wick_chunk_pos)) ||
-            problem_set(&self->why, "out of memory"));
+           (mc_put_bytes(&self->pending, &(wick_chunk_pos){x, z}, sizeof(wick_chunk_pos)) ||
+            mc_fail(&self->why, "out of memory"));
 }
 
 bool chunks_release(server *self, int32_t x, int32_t z) {
@@ -96,8 +95,8 @@ static bool send_chunk(server *self, host_chunk *chunk) {
     // The chunk's own packet has all the light that has changed so far.
     if (!put_light_changes(&self->message, self, chunk->x, chunk->z))
         return false;
-    nbt_restart(&self->message);
-    return (chunk_map_add(&self->visible, chunk) || problem_set(&self->why, "out of memory")) &&
+    mc_buffer_clear(&self->message);
+    return (chunk_map_add(&self->visible, chunk) || mc_fail(&self->why, "out of memory")) &&
            put_chunk(&self->message, self, chunk) && send_to_chunk(self, chunk->x, chunk->z);
 }
 
@@ -127,7 +126,7 @@ bool chunks_set_block(server *self, wick_block_pos at, uint32_t state) {
         return true;
     const uint64_t packed =
         (uint64_t)at.x << 38 | (uint64_t)(at.z & 0x3FFFFFF) << 12 | (at.y & 0xFFF);
-    put_packet(&self->message, OUT_BLOCK, "lv", packed, block_id(&self->ids, state));
+    mc_put_packet(&self->message, MC_OUT_BLOCK, "lv", packed, mc_block_id(&self->ids, state));
     return live_set(&self->live, at.x, at.y, at.z, state, &self->why) &&
            send_to_chunk(self, at.x >> 4, at.z >> 4);
 }

@@ -8,7 +8,7 @@ enum { MAX_BACKLOG_BYTES = 128 << 20 };
 
 typedef struct pending_write {
     uv_write_t request;
-    buffer bytes;
+    mc_buffer bytes;
 } pending_write;
 
 void client_drop(client *who, const char *reason) {
@@ -22,13 +22,13 @@ static void on_written(uv_write_t *request, int status) {
     pending_write *done = (pending_write *)request;
     if (status < 0)
         client_drop(request->handle->data, NULL);
-    buffer_free(&done->bytes);
+    mc_buffer_free(&done->bytes);
     free(done);
 }
 
 void client_flush(client *who) {
     uv_stream_t *stream = (uv_stream_t *)&who->socket;
-    buffer *bytes = &who->output;
+    mc_buffer *bytes = &who->output;
     if (bytes->size == 0 && !who->output.failed)
         return;
     if (uv_stream_get_write_queue_size(stream) + bytes->size > MAX_BACKLOG_BYTES) {
@@ -43,12 +43,12 @@ void client_flush(client *who) {
         return;
     }
     next->bytes = *bytes;
-    *bytes = (buffer){0};
+    *bytes = (mc_buffer){0};
 }
 
 static void on_closed(uv_handle_t *socket) {
     client *who = socket->data;
-    buffer_free(&who->output);
+    mc_buffer_free(&who->output);
     free(who);
 }
 

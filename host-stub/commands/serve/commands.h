@@ -5,7 +5,7 @@
 
 #include "commands/serve/state.h"
 
-void put_commands(buffer *out);
+void put_commands(mc_buffer *out);
 void command_run(client *who, char *line);
 // Tells a player that their edit has failed, or is finished and lit.
 bool command_on_edit_event(server *self, const wick_event *event);

@@ -10,7 +10,7 @@
 
 enum { MAX_PACKETS_PER_TICK = 2000, MAX_LENGTH_BYTES = 3 };
 
-static bool handle_packet(client *who, nbt_reader packet) {
+static bool handle_packet(client *who, mc_reader packet) {
     const uint32_t id = mc_read_varint(&packet);
     if (++who->packets_this_tick > MAX_PACKETS_PER_TICK)
         client_drop(who, "it sends too many packets");
@@ -24,14 +24,14 @@ static bool handle_packet(client *who, nbt_reader packet) {
 static bool handle_input(client *who) {
     size_t used = 0;
     while (!who->dropped) {
-        nbt_reader rest = {.at = who->input + used, .end = who->input + who->input_size};
+        mc_reader rest = {.at = who->input + used, .end = who->input + who->input_size};
         const uint32_t length = mc_read_varint(&rest);
         if (rest.fault ? who->input_size - used > MAX_LENGTH_BYTES : length > MAX_PACKET_BYTES - 8)
             client_drop(who, "it sent an oversized packet");
-        const nbt_span packet = mc_read_bytes(&rest, length);
+        const mc_span packet = mc_read_bytes(&rest, length);
         if (who->dropped || rest.fault)
             break;
-        if (!handle_packet(who, nbt_reader_over(packet)))
+        if (!handle_packet(who, mc_reader_over(packet)))
             return false;
         used = (size_t)(rest.at - who->input);
     }
@@ -66,7 +66,7 @@ void server_accept(uv_stream_t *listener, int status) {
         return;
     client *who = calloc(1, sizeof *who);
     if (!who) {
-        problem_set(&self->why, "out of memory");
+        mc_fail(&self->why, "out of memory");
         server_stop(self, true);
         return;
     }

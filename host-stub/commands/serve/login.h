@@ -6,6 +6,6 @@
 #include "commands/serve/state.h"
 
 // Handles one packet. A malformed one fails `in`.
-bool login_packet(client *who, uint32_t id, nbt_reader *in);
+bool login_packet(client *who, uint32_t id, mc_reader *in);
 
 #endif

@@ -14,14 +14,15 @@ static bool is_near(position a, position b, double distance) {
            fabs(a.z - b.z) <= distance;
 }
 
-static void move(client *who, bool steps, bool turns, nbt_reader *in) {
+static void move(client *who, bool steps, bool turns, mc_reader *in) {
     position to = who->at;
     if (steps) {
-        to.x = get_double(in);
-        to.y = get_double(in);
-        to.z = get_double(in);
+        to.x = mc_read_double(in);
+        to.y = mc_read_double(in);
+        to.z = mc_read_double(in);
     }
-    const double yaw = turns ? get_float(in) : who->yaw, pitch = turns ? get_float(in) : who->pitch;
+    const double yaw = turns ? mc_read_float(in) : who->yaw,
+                 pitch = turns ? mc_read_float(in) : who->pitch;
     const bool on_ground = mc_read_number(in, 1) & 1;
     if (in->fault || who->teleport)
         return;
@@ -36,7 +37,7 @@ static void move(client *who, bool steps, bool turns, nbt_reader *in) {
     who->moved = true;
 }
 
-static wick_block_pos get_block_position(nbt_reader *in) {
+static wick_block_pos get_block_position(mc_reader *in) {
     const uint64_t packed = mc_read_number(in, 8);
     return (wick_block_pos){(int32_t)((int64_t)packed >> 38),
                             (int32_t)((int64_t)(packed << 52) >> 52),
@@ -52,66 +53,67 @@ static bool change_block(client *who, wick_block_pos at, uint32_t state, uint32_
            chunks_set_block(who->server, at, state);
 }
 
-static bool dig(client *who, nbt_reader *in) {
+static bool dig(client *who, mc_reader *in) {
     const uint32_t action = mc_read_varint(in);
     const wick_block_pos at = get_block_position(in);
     mc_read_number(in, 1); // the face
     const uint32_t sequence = mc_read_varint(in);
-    return in->fault || action != ACTION_START_DIGGING ||
-           change_block(who, at, BLOCK_AIR, sequence);
+    return in->fault || action != MC_ACTION_START_DIGGING ||
+           change_block(who, at, MC_AIR, sequence);
 }
 
-static bool place(client *who, nbt_reader *in) {
+static bool place(client *who, mc_reader *in) {
     enum { DOWN, UP, NORTH, SOUTH, WEST, EAST };
     const uint32_t hand = mc_read_varint(in);
     wick_block_pos at = get_block_position(in);
     const uint32_t face = mc_read_varint(in);
     for (int axis = 0; axis < 3; axis++)
-        get_float(in);     // where on the face
+        mc_read_float(in); // where on the face
     mc_read_number(in, 2); // two flags
     const uint32_t sequence = mc_read_varint(in);
     if (face > EAST)
-        nbt_fail(in, "no such face");
+        mc_reader_fail(in, "no such face");
     if (in->fault || hand != 0)
         return true;
     at.x += (face == EAST) - (face == WEST);
     at.y += (face == UP) - (face == DOWN);
     at.z += (face == SOUTH) - (face == NORTH);
     uint32_t state;
-    return block_table_parse(who->server->blocks, hotbar[who->held_slot].block, &state,
-                             &who->server->why) &&
+    return mc_blocks_parse(who->server->blocks, hotbar[who->held_slot].block, &state,
+                           &who->server->why) &&
            change_block(who, at, state, sequence);
 }
 
-static void set_held_item(client *who, nbt_reader *in) {
+static void set_held_item(client *who, mc_reader *in) {
     const uint64_t slot = mc_read_number(in, 2);
-    if (slot >= HOTBAR_SLOTS)
-        nbt_fail(in, "no such slot");
+    if (slot >= MC_HOTBAR_SLOTS)
+        mc_reader_fail(in, "no such slot");
     who->held_slot = in->fault ? 0 : (unsigned)slot;
     who->changed = true;
 }
 
-static void run_command(client *who, nbt_reader *in) {
+static void run_command(client *who, mc_reader *in) {
     char line[1024];
-    get_string(in, line, sizeof line);
+    mc_read_string(in, line, sizeof line);
     if (!in->fault)
         command_run(who, line);
 }
 
-bool play_packet(client *who, uint32_t id, nbt_reader *in) {
-    if (id == IN_ACTION)
+bool play_packet(client *who, uint32_t id, mc_reader *in) {
+    if (id == MC_IN_ACTION)
         return dig(who, in);
-    if (id == IN_USE_ON_BLOCK)
+    if (id == MC_IN_USE_ON_BLOCK)
         return place(who, in);
-    if (id == IN_MOVE || id == IN_MOVE_AND_ROTATE || id == IN_ROTATE)
-        move(who, id != IN_ROTATE, id != IN_MOVE, in);
-    if (id == IN_SET_HELD_ITEM)
+    if (id == MC_IN_MOVE || id == MC_IN_MOVE_AND_ROTATE || id == MC_IN_ROTATE)
+        move(who, id != MC_IN_ROTATE, id != MC_IN_MOVE, in);
+    if (id == MC_IN_SET_HELD_ITEM)
         set_held_item(who, in);
-    if (id == IN_COMMAND || id == IN_SIGNED_COMMAND)
+    if (id == MC_IN_COMMAND || id == MC_IN_SIGNED_COMMAND)
         run_command(who, in);
-    if (id == IN_CONFIRM_TELEPORT && (uint32_t)mc_read_varint(in) == (uint32_t)who->teleport)
+    if (id == MC_IN_CONFIRM_TELEPORT && (uint32_t)mc_read_varint(in) == (uint32_t)who->teleport)
         who->teleport = 0;
-    if (id == IN_KEEP_ALIVE && who->keep_alive_id && mc_read_number(in, 8) == who->keep_alive_id) {
+    if (id == MC_IN_KEEP_ALIVE && who->keep_alive_id &&
+        mc_read_number(in, 8) == who->keep_alive_id) {
         who->keep_alive_id = 0;
         who->silent_ticks = 0;
     }

@@ -9,7 +9,7 @@
 // Light is exact only in a chunk whose eight neighbours are loaded.
 enum { LOADED_BEYOND_VIEW = 2 };
 
-const hotbar_item hotbar[HOTBAR_SLOTS] = {
+const hotbar_item hotbar[MC_HOTBAR_SLOTS] = {
     {"stone", 1, 0},   {"torch", 304, 14},     {"glowstone", 347, 0},
     {"glass", 195, 0}, {"oak_planks", 36, 0},  {"cobblestone", 35, 0},
     {"dirt", 28, 0},   {"oak_leaves", 182, 0}, {"sea_lantern", 532, 0},
@@ -20,42 +20,43 @@ static int32_t block_of(double coordinate) {
 }
 
 static int mode_of(const client *who) {
-    return who->spectating ? MODE_SPECTATOR : MODE_CREATIVE;
+    return who->spectating ? MC_MODE_SPECTATOR : MC_MODE_CREATIVE;
 }
 
 static int angle_byte(double degrees) {
     return (int)(degrees * 256 / 360);
 }
 
-static void put_player_info(buffer *out, const client *who) {
+static void put_player_info(mc_buffer *out, const client *who) {
     enum { ADD = 1, MODE = 4, LISTED = 8 };
-    put_packet(out, OUT_PLAYER_INFO, "bvusvvb", ADD | MODE | LISTED, 1, who->id, who->name, 0,
-               mode_of(who), true);
+    mc_put_packet(out, MC_OUT_PLAYER_INFO, "bvusvvb", ADD | MODE | LISTED, 1, who->id, who->name, 0,
+                  mode_of(who), true);
 }
 
-static void put_appearance(buffer *out, const client *who) {
+static void put_appearance(mc_buffer *out, const client *who) {
     put_player_info(out, who);
-    put_packet(out, OUT_EQUIPMENT, "vbvvvv", who->id, 0, 1, hotbar[who->held_slot].item, 0, 0);
+    mc_put_packet(out, MC_OUT_EQUIPMENT, "vbvvvv", who->id, 0, 1, hotbar[who->held_slot].item, 0,
+                  0);
 }
 
-void put_spawn(buffer *out, const client *who) {
+void put_spawn(mc_buffer *out, const client *who) {
     put_player_info(out, who);
-    put_packet(out, OUT_SPAWN, "vuvdddbbbvhhh", who->id, who->id, ENTITY_PLAYER, who->at.x,
-               who->at.y, who->at.z, angle_byte(who->pitch), angle_byte(who->yaw),
-               angle_byte(who->yaw), 0, 0, 0, 0);
+    mc_put_packet(out, MC_OUT_SPAWN, "vuvdddbbbvhhh", who->id, who->id, MC_ENTITY_PLAYER, who->at.x,
+                  who->at.y, who->at.z, angle_byte(who->pitch), angle_byte(who->yaw),
+                  angle_byte(who->yaw), 0, 0, 0, 0);
     put_appearance(out, who);
 }
 
 void player_teleport(client *who, position to) {
     who->at = to;
     who->teleport = 1;
-    put_packet(&who->output, OUT_TELEPORT, "vddddddffi", who->teleport, to.x, to.y, to.z, 0.0, 0.0,
-               0.0, who->yaw, who->pitch, 0);
+    mc_put_packet(&who->output, MC_OUT_TELEPORT, "vddddddffi", who->teleport, to.x, to.y, to.z, 0.0,
+                  0.0, 0.0, who->yaw, who->pitch, 0);
 }
 
 static void put_center_chunk(client *who) {
-    put_packet(&who->output, OUT_CENTER_CHUNK, "vv", block_of(who->at.x) >> 4,
-               block_of(who->at.z) >> 4);
+    mc_put_packet(&who->output, MC_OUT_CENTER_CHUNK, "vv", block_of(who->at.x) >> 4,
+                  block_of(who->at.z) >> 4);
 }
 
 static wick_sight sight_of(const client *who, wick_handle chunks, uint32_t wider) {
@@ -68,32 +69,32 @@ static wick_sight sight_of(const client *who, wick_handle chunks, uint32_t wider
 }
 
 static void put_join(client *who) {
-    buffer *out = &who->output;
+    mc_buffer *out = &who->output;
     const int distance = (int)who->server->view_distance;
-    const size_t packet = begin_packet(out, OUT_JOIN);
+    const size_t packet = mc_begin_packet(out, MC_OUT_JOIN);
     // The entity, not hardcore, one dimension, the limits, and three game rules.
-    put_fields(out, "ibvsvvvbbb", who->id, false, 1, DIMENSION, MAX_CLIENTS, distance, distance,
-               false, true, false);
+    mc_put_fields(out, "ibvsvvvbbb", who->id, false, 1, MC_DIMENSION, MAX_CLIENTS, distance,
+                  distance, false, true, false);
     // The dimension's type and name, no seed, the mode and none before it.
-    put_fields(out, "vslbb", 0, DIMENSION, (uint64_t)0, mode_of(who), -1);
+    mc_put_fields(out, "vslbb", 0, MC_DIMENSION, (uint64_t)0, mode_of(who), -1);
     // Not a debug or a flat world, no place of death, portal cooldown, sea level or secure chat.
-    put_fields(out, "bbbvvb", false, false, false, 0, 0, false);
-    end_sized(out, packet);
+    mc_put_fields(out, "bbbvvb", false, false, false, 0, 0, false);
+    mc_end_sized(out, packet);
 }
 
 bool player_join(client *who) {
     server *self = who->server;
-    buffer *out = &who->output;
+    mc_buffer *out = &who->output;
     put_join(who);
     put_commands(out);
     put_player_info(out, who);
-    for (int slot = 0; slot < HOTBAR_SLOTS; slot++)
-        put_packet(out, OUT_SLOT, "vvhvvvv", 0, 0, FIRST_HOTBAR_SLOT + slot, 1, hotbar[slot].item,
-                   0, 0);
+    for (int slot = 0; slot < MC_HOTBAR_SLOTS; slot++)
+        mc_put_packet(out, MC_OUT_SLOT, "vvhvvvv", 0, 0, MC_FIRST_HOTBAR_SLOT + slot, 1,
+                      hotbar[slot].item, 0, 0);
     player_teleport(who, who->ticked_at = self->spawn);
     put_center_chunk(who);
-    put_packet(out, OUT_GAME_EVENT, "bf", GAME_EVENT_CHUNKS_FOLLOW, 0.0);
-    put_packet(out, OUT_HEALTH, "fvf", 20.0, 20, 5.0);
+    mc_put_packet(out, MC_OUT_GAME_EVENT, "bf", MC_GAME_EVENT_CHUNKS_FOLLOW, 0.0);
+    mc_put_packet(out, MC_OUT_HEALTH, "fvf", 20.0, 20, 5.0);
     who->state = PLAY;
     who->changed = true;
     who->silent_ticks = 0;
@@ -135,14 +136,14 @@ static bool place_in_layers(client *who) {
 bool player_update(client *who) {
     if (!who->moved && !who->changed)
         return true;
-    buffer *message = &who->server->message;
+    mc_buffer *message = &who->server->message;
     if (block_of(who->at.x) >> 4 != block_of(who->ticked_at.x) >> 4 ||
         block_of(who->at.z) >> 4 != block_of(who->ticked_at.z) >> 4)
         put_center_chunk(who);
     if (who->moved) {
-        put_packet(message, OUT_ENTITY_POSITION, "vddddddffb", who->id, who->at.x, who->at.y,
-                   who->at.z, 0.0, 0.0, 0.0, who->yaw, who->pitch, who->on_ground);
-        put_packet(message, OUT_HEAD_ROTATION, "vb", who->id, angle_byte(who->yaw));
+        mc_put_packet(message, MC_OUT_ENTITY_POSITION, "vddddddffb", who->id, who->at.x, who->at.y,
+                      who->at.z, 0.0, 0.0, 0.0, who->yaw, who->pitch, who->on_ground);
+        mc_put_packet(message, MC_OUT_HEAD_ROTATION, "vb", who->id, angle_byte(who->yaw));
     }
     if (who->changed) {
         put_appearance(message, who);

@@ -10,13 +10,13 @@ typedef struct hotbar_item {
     int item;
     uint32_t carried_light;
 } hotbar_item;
-extern const hotbar_item hotbar[HOTBAR_SLOTS];
+extern const hotbar_item hotbar[MC_HOTBAR_SLOTS];
 
 bool player_join(client *who);
 // Tells the module what the player has done since the last tick.
 bool player_update(client *who);
 bool player_leave(client *who);
 void player_teleport(client *who, position to);
-void put_spawn(buffer *out, const client *who);
+void put_spawn(mc_buffer *out, const client *who);
 
 #endif

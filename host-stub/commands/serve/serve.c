@@ -25,7 +25,7 @@ static void on_tick(uv_timer_t *ticker) {
 
 static void on_signal(uv_signal_t *watcher, int number) {
     server *self = watcher->data;
-    problem why;
+    mc_error why;
     if (number != SIGHUP)
         server_stop(self, false);
     else if (live_swap(&self->live, self->live.wick.module_path, &why))
@@ -42,7 +42,7 @@ static bool listen_at(server *self, const char *address, int64_t *port) {
     } place;
     if (uv_ip4_addr(address, (int)*port, &place.v4) < 0 &&
         uv_ip6_addr(address, (int)*port, &place.v6) < 0)
-        return problem_set(&self->why, "--bind takes an IPv4 or IPv6 address, not '%s'", address);
+        return mc_fail(&self->why, "--bind takes an IPv4 or IPv6 address, not '%s'", address);
     uv_tcp_init(&self->loop, &self->listener);
     self->listener.data = self;
     int status = uv_tcp_bind(&self->listener, &place.any, 0), size = sizeof place;
@@ -51,8 +51,8 @@ static bool listen_at(server *self, const char *address, int64_t *port) {
     if (status == 0)
         status = uv_tcp_getsockname(&self->listener, &place.any, &size);
     if (status < 0)
-        return problem_set(&self->why, "cannot listen on %s port %d: %s", address, (int)*port,
-                           uv_strerror(status));
+        return mc_fail(&self->why, "cannot listen on %s port %d: %s", address, (int)*port,
+                       uv_strerror(status));
     *port = ntohs(place.any.sa_family == AF_INET ? place.v4.sin_port : place.v6.sin6_port);
     return true;
 }
@@ -70,16 +70,17 @@ static void start(server *self, const serve_arguments *given) {
     uv_timer_start(&self->ticker, on_tick, 0, 1000 / TICKS_PER_SECOND);
     if (given->common.json)
         cli_print_json(json_pack("{s:o, s:i, s:s}", "address", cli_json_text(given->address),
-                                 "port", (int)given->port, "version", GAME_VERSION),
+                                 "port", (int)given->port, "version", MC_GAME_VERSION),
                        STATUS_SUCCESS);
     else
-        cli_print_line("Serving Minecraft " GAME_VERSION " on %s port %d. SIGHUP swaps the engine.",
+        cli_print_line("Serving Minecraft " MC_GAME_VERSION
+                       " on %s port %d. SIGHUP swaps the engine.",
                        given->address, (int)given->port);
     fflush(stdout);
 }
 
 static bool open_game(server *self, const serve_arguments *given) {
-    self->blocks = cli_load_blocks(&given->block_files, UNKNOWN_BLOCKS_UNDECIDED, &self->why);
+    self->blocks = cli_load_blocks(&given->block_files, MC_UNKNOWN_UNDECIDED, &self->why);
     return self->blocks &&
            server_open_game(self, given->world, (uint64_t)given->seed, &given->common);
 }
@@ -87,7 +88,7 @@ static bool open_game(server *self, const serve_arguments *given) {
 static bool serve(server *self, serve_arguments *given) {
     const int status = uv_loop_init(&self->loop);
     if (status < 0)
-        return problem_set(&self->why, "cannot make an event loop: %s", uv_strerror(status));
+        return mc_fail(&self->why, "cannot make an event loop: %s", uv_strerror(status));
     if (listen_at(self, given->address, &given->port) && open_game(self, given))
         start(self, given);
     else
@@ -95,7 +96,7 @@ static bool serve(server *self, serve_arguments *given) {
     uv_run(&self->loop, UV_RUN_DEFAULT);
     uv_loop_close(&self->loop);
     server_close_game(self);
-    block_table_destroy(self->blocks);
+    mc_blocks_destroy(self->blocks);
     return !self->failed;
 }
 
@@ -125,9 +126,9 @@ static int run(const command *self, int argc, char **argv) {
 
 const command serve_command = {
     .name = "serve",
-    .summary = "serve a saved or generated world to Minecraft " GAME_VERSION " clients",
+    .summary = "serve a saved or generated world to Minecraft " MC_GAME_VERSION " clients",
     .details =
         "Without WORLD it generates one. Players are not authenticated. SIGHUP swaps the engine.\n"
-        "A block that " GAME_VERSION " lacks is shown as a stand-in.\n",
+        "A block that " MC_GAME_VERSION " lacks is shown as a stand-in.\n",
     .run = run,
 };

@@ -17,13 +17,13 @@ static bool open_layers(server *self) {
 
 bool server_open_game(server *self, const char *world, uint64_t seed,
                       const common_options *common) {
-    problem *why = &self->why;
-    if (!block_ids_init(&self->ids, self->blocks, why) ||
+    mc_error *why = &self->why;
+    if (!mc_block_ids_init(&self->ids, self->blocks, why) ||
         !source_open(&self->source, world, seed, self->blocks, why))
         return false;
     const wick_world_options *options = &self->source.options;
     self->world = host_world_empty(options->min_y, options->height);
-    return live_open(&self->live, common, block_table_registry(self->blocks), options, &self->world,
+    return live_open(&self->live, common, mc_blocks_registry(self->blocks), options, &self->world,
                      why) &&
            live_bind_edits(&self->live, why) && open_layers(self) && chunks_open(self);
 }
@@ -33,9 +33,9 @@ void server_close_game(server *self) {
     chunk_map_free(&self->visible);
     host_world_free(&self->world);
     source_close(&self->source);
-    buffer_free(&self->pending);
-    buffer_free(&self->message);
-    block_ids_free(&self->ids);
+    mc_buffer_free(&self->pending);
+    mc_buffer_free(&self->message);
+    mc_block_ids_free(&self->ids);
 }
 
 static void close_handle(uv_handle_t *handle, void *context) {

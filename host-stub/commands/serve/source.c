@@ -8,26 +8,25 @@ enum { CUBES_HIGH = GENERATOR_HEIGHT / GENERATOR_SIDE };
 _Static_assert(GENERATOR_SIDE == 32 && GENERATOR_MIN_Y == 0, "a cube is two chunks wide, from y 0");
 
 // `*chunk` is NULL where the world has none that can be used.
-static bool read_saved(chunk_source *source, int32_t x, int32_t z, anvil_chunk **chunk,
-                       problem *why) {
+static bool read_saved(chunk_source *source, int32_t x, int32_t z, mc_chunk **chunk,
+                       mc_error *why) {
     region_file region;
     *chunk = NULL;
-    anvil_outcome outcome =
+    mc_outcome outcome =
         region_open(&region, source->saved.dimensions->folder, (region_pos){x >> 5, z >> 5}, why);
-    if (outcome == ANVIL_OK)
+    if (outcome == MC_OK)
         outcome = anvil_read_chunk(source->reader, &region, x, z, 0, chunk, why);
     region_close(&region);
-    if (outcome == ANVIL_DAMAGED)
+    if (outcome == MC_DAMAGED)
         cli_warn("%s", why->message);
-    return outcome != ANVIL_FAILED;
+    return outcome != MC_FAILED;
 }
 
-static bool has_ground(const anvil_chunk *chunk, const block_table *blocks) {
+static bool has_ground(const mc_chunk *chunk, const mc_blocks *blocks) {
     const int32_t bottom = chunk->filled.first_section * 16;
     for (int32_t y = bottom; y < bottom + (int32_t)chunk->filled.section_count * 16; y++) {
         const uint32_t cell = wick_cell_index(SPAWN_COLUMN, y, SPAWN_COLUMN);
-        if (!block_table_is_air(blocks,
-                                anvil_section_state(anvil_chunk_section(chunk, y >> 4), cell)))
+        if (!mc_blocks_is_air(blocks, mc_section_state(mc_chunk_section(chunk, y >> 4), cell)))
             return true;
     }
     return false;
@@ -35,15 +34,15 @@ static bool has_ground(const anvil_chunk *chunk, const block_table *blocks) {
 
 // The search for the first chunk in which a player can stand, or failing that for any chunk.
 typedef struct search {
-    const block_table *blocks;
-    anvil_chunk *found;
-    problem none_found; // why there may be none
+    const mc_blocks *blocks;
+    mc_chunk *found;
+    mc_error none_found; // why there may be none
 } search;
 
-static bool consider_chunk(void *context, anvil_outcome outcome, anvil_chunk *chunk,
-                           const problem *why) {
+static bool consider_chunk(void *context, mc_outcome outcome, mc_chunk *chunk,
+                           const mc_error *why) {
     search *job = context;
-    if (outcome == ANVIL_OUTDATED || outcome == ANVIL_DAMAGED)
+    if (outcome == MC_OUTDATED || outcome == MC_DAMAGED)
         job->none_found = *why;
     if (!chunk)
         return true;
@@ -52,7 +51,7 @@ static bool consider_chunk(void *context, anvil_outcome outcome, anvil_chunk *ch
     return !has_ground(chunk, job->blocks);
 }
 
-static bool open_saved(chunk_source *source, const char *path, block_table *blocks, problem *why) {
+static bool open_saved(chunk_source *source, const char *path, mc_blocks *blocks, mc_error *why) {
     if (!anvil_find_world(&source->saved, path, NULL, why))
         return false;
     anvil_dimension *dimension = source->saved.dimensions;
@@ -63,10 +62,10 @@ static bool open_saved(chunk_source *source, const char *path, block_table *bloc
         return false;
     const bool searched = (job.found && has_ground(job.found, blocks)) ||
                           anvil_walk(dimension, blocks, 0, consider_chunk, &job, why);
-    anvil_chunk *sample = job.found;
+    mc_chunk *sample = job.found;
     if (!searched || !sample) {
         free(sample);
-        return searched && problem_set(why, "%s: %s", path, job.none_found.message);
+        return searched && mc_fail(why, "%s: %s", path, job.none_found.message);
     }
     source->middle = (wick_chunk_pos){sample->x, sample->z};
     source->options.min_y = sample->height.first_section * 16;
@@ -76,15 +75,15 @@ static bool open_saved(chunk_source *source, const char *path, block_table *bloc
     return true;
 }
 
-bool source_open(chunk_source *source, const char *path, uint64_t seed, block_table *blocks,
-                 problem *why) {
+bool source_open(chunk_source *source, const char *path, uint64_t seed, mc_blocks *blocks,
+                 mc_error *why) {
     source->options = (wick_world_options){
         .size = sizeof source->options, .min_y = GENERATOR_MIN_Y, .height = GENERATOR_HEIGHT};
     return path ? open_saved(source, path, blocks, why)
                 : generator_init(&source->terrain, seed, blocks, why);
 }
 
-bool source_attach(chunk_source *source, live_world *live, problem *why) {
+bool source_attach(chunk_source *source, live_world *live, mc_error *why) {
     const wick_pipeline_options options = generator_options(&source->terrain);
     return source->reader ||
            (session_bind(&live->wick, WICK_GEN_API, &source->gen, sizeof source->gen, why) &&
@@ -98,22 +97,21 @@ void source_close(chunk_source *source) {
 }
 
 static bool fill_from_saved(chunk_source *source, host_world *world, host_chunk *chunk,
-                            problem *why) {
-    anvil_chunk *saved;
+                            mc_error *why) {
+    mc_chunk *saved;
     bool filled = read_saved(source, chunk->x, chunk->z, &saved, why);
     for (uint32_t i = 0; saved && filled && i < world->section_count; i++) {
-        const anvil_section *section = anvil_chunk_section(saved, world->min_section + (int32_t)i);
+        const mc_section *section = mc_chunk_section(saved, world->min_section + (int32_t)i);
         uint32_t states[WICK_SECTION_CELLS];
         for (uint32_t cell = 0; cell < WICK_SECTION_CELLS; cell++)
-            states[cell] = anvil_section_state(section, cell);
-        filled =
-            host_section_pack(&chunk->sections[i], states) || problem_set(why, "out of memory");
+            states[cell] = mc_section_state(section, cell);
+        filled = host_section_pack(&chunk->sections[i], states) || mc_fail(why, "out of memory");
     }
     free(saved);
     return filled;
 }
 
-bool source_load(chunk_source *source, live_world *live, int32_t x, int32_t z, problem *why) {
+bool source_load(chunk_source *source, live_world *live, int32_t x, int32_t z, mc_error *why) {
     if (source->reader) {
         host_chunk *chunk = host_world_ensure(live->world, x, z, why);
         return chunk && (chunk->ever_loaded || fill_from_saved(source, live->world, chunk, why)) &&
@@ -127,7 +125,7 @@ bool source_load(chunk_source *source, live_world *live, int32_t x, int32_t z, p
 }
 
 bool source_is_done(chunk_source *source, live_world *live, int32_t x, int32_t z, bool *done,
-                    problem *why) {
+                    mc_error *why) {
     wick_cube_info cube = {.size = sizeof cube, .finished = 1};
     for (int32_t y = 0; !source->reader && cube.finished && y < CUBES_HIGH; y++)
         if (!LIVE_CALL(live, why, source->gen.cube_info, source->pipeline, x >> 1, y, z >> 1,

@@ -25,15 +25,15 @@ typedef struct chunk_source {
 } chunk_source;
 
 // Generates if `path` is NULL. It starts zeroed, and is closed whether or not this fails.
-bool source_open(chunk_source *source, const char *path, uint64_t seed, block_table *blocks,
-                 problem *why);
-bool source_attach(chunk_source *source, live_world *live, problem *why);
+bool source_open(chunk_source *source, const char *path, uint64_t seed, mc_blocks *blocks,
+                 mc_error *why);
+bool source_attach(chunk_source *source, live_world *live, mc_error *why);
 void source_close(chunk_source *source);
 
 // Loads a chunk, and reads or requests its blocks.
-bool source_load(chunk_source *source, live_world *live, int32_t x, int32_t z, problem *why);
+bool source_load(chunk_source *source, live_world *live, int32_t x, int32_t z, mc_error *why);
 // Whether a loaded chunk has all its blocks.
 bool source_is_done(chunk_source *source, live_world *live, int32_t x, int32_t z, bool *done,
-                    problem *why);
+                    mc_error *why);
 
 #endif

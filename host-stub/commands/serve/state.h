@@ -1,6 +1,6 @@
 // The server's state, which all files of this folder share. They all run on one thread.
 //
-// A function that returns false with no `problem` of its own has failed the whole server, and left
+// A function that returns false with no `mc_error` of its own has failed the whole server, and left
 // the cause in its `why`. A client's fault only ever drops that client.
 
 #ifndef HOST_SERVE_STATE_H
@@ -42,13 +42,13 @@ typedef struct client {
     bool dropped, gone; // `dropped` is set at any time, `gone` by the tick that removes it
     uint8_t input[MAX_PACKET_BYTES];
     size_t input_size;
-    buffer output;
+    mc_buffer output;
     unsigned packets_this_tick;
     int64_t silent_ticks;   // since it connected, joined or last answered
     uint64_t keep_alive_id; // of the one that it has yet to answer, or 0
 
     int32_t id; // of its entity
-    char name[MAX_NAME + 1];
+    char name[MC_MAX_PLAYER_NAME + 1];
     position at, ticked_at;
     double yaw, pitch;
     bool on_ground, spectating;
@@ -71,21 +71,21 @@ struct server {
     uv_timer_t ticker;
     uv_signal_t signals[3];
     int64_t view_distance, timeout_seconds;
-    problem why;
+    mc_error why;
     bool failed;
 
-    block_table *blocks;
-    block_ids ids;
+    mc_blocks *blocks;
+    mc_block_ids ids;
     chunk_source source;
     host_world world;
     live_world live;
     chunk_map visible; // the chunks that their viewers have been sent
-    buffer pending;    // the wick_chunk_pos of those that are loaded and not yet visible
+    mc_buffer pending; // the wick_chunk_pos of those that are loaded and not yet visible
     position spawn;
 
     wick_layers_api layers;
     wick_handle audience, chunk_layer, loader_layer, player_layer, spectator_layer;
-    buffer message; // the bytes of the next broadcast
+    mc_buffer message; // the bytes of the next broadcast
 
     client *clients[MAX_CLIENTS];
     size_t client_count;

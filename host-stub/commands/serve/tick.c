@@ -17,7 +17,7 @@ static void check_alive(client *who) {
         client_drop(who, "it timed out");
     } else if (who->state == PLAY && !who->keep_alive_id && who->silent_ticks > pause) {
         who->keep_alive_id = uv_hrtime();
-        put_packet(&who->output, OUT_KEEP_ALIVE, "l", who->keep_alive_id);
+        mc_put_packet(&who->output, MC_OUT_KEEP_ALIVE, "l", who->keep_alive_id);
     }
 }
 
@@ -39,10 +39,10 @@ static bool on_viewer_event(client *who, const wick_event *event) {
     if (event->kind == WICK_EVENT_CHUNK_ENTERED && chunk)
         return put_chunk(&who->output, self, chunk);
     if (event->kind == WICK_EVENT_CHUNK_LEFT)
-        put_packet(&who->output, OUT_UNLOAD_CHUNK, "ii", event->z, event->x);
+        mc_put_packet(&who->output, MC_OUT_UNLOAD_CHUNK, "ii", event->z, event->x);
     if (event->kind == WICK_EVENT_DESPAWN) {
-        put_packet(&who->output, OUT_DESPAWN, "vv", 1, id);
-        put_packet(&who->output, OUT_PLAYER_INFO_REMOVE, "vu", 1, id);
+        mc_put_packet(&who->output, MC_OUT_DESPAWN, "vv", 1, id);
+        mc_put_packet(&who->output, MC_OUT_PLAYER_INFO_REMOVE, "vu", 1, id);
     }
     for (size_t i = 0; event->kind == WICK_EVENT_SPAWN && i < self->client_count; i++)
         if (self->clients[i]->id == id)
@@ -64,7 +64,7 @@ static bool deliver(const wick_delivery *share, uint32_t event_stride) {
             return false;
     }
     for (uint32_t i = 0; i < share->span_count; i++)
-        buffer_append(&who->output, share->spans[i].bytes, share->spans[i].length);
+        mc_put_bytes(&who->output, share->spans[i].bytes, share->spans[i].length);
     return true;
 }
 
@@ -82,7 +82,7 @@ static bool finish_clients(server *self) {
     for (size_t i = self->client_count; i-- > 0;) {
         client *who = self->clients[i];
         if (who->block_sequence)
-            put_packet(&who->output, OUT_ACKNOWLEDGE_BLOCK, "v", who->block_sequence);
+            mc_put_packet(&who->output, MC_OUT_ACKNOWLEDGE_BLOCK, "v", who->block_sequence);
         who->block_sequence = 0;
         if (!who->gone) {
             client_flush(who);

@@ -16,48 +16,48 @@ typedef struct part_check {
     tally counts;
 } part_check;
 
-static void count_stored(void *context, wick_chunk_pos position, anvil_outcome outcome,
-                         const anvil_chunk *chunk, const problem *why) {
+static void count_stored(void *context, wick_chunk_pos position, mc_outcome outcome,
+                         const mc_chunk *chunk, const mc_error *why) {
     part_check *check = context;
     uint64_t *count = check->counts.of;
     count[COUNT_CHUNKS]++;
     progress_advance(&check->shared->meter, 1);
-    if (outcome == ANVIL_OK) {
+    if (outcome == MC_OK) {
         count[COUNT_FINISHED]++;
-        count[COUNT_LIT] += anvil_chunk_is_lit(chunk);
+        count[COUNT_LIT] += mc_chunk_is_lit(chunk);
         count[COUNT_WITH_SKY] += anvil_has_sky(check->dimension, chunk->data_version);
-        count[COUNT_WITH_SAVED_SKY] += anvil_chunk_is_lit(chunk) && chunk->has_sky_light;
+        count[COUNT_WITH_SAVED_SKY] += mc_chunk_is_lit(chunk) && chunk->has_sky_light;
         count[COUNT_WITH_UNKNOWN] += chunk->has_unknown_blocks;
-    } else if (outcome == ANVIL_UNFINISHED) {
+    } else if (outcome == MC_UNFINISHED) {
         count[COUNT_UNFINISHED]++;
     } else {
-        count[outcome == ANVIL_OUTDATED ? COUNT_OUTDATED : COUNT_DAMAGED]++;
+        count[outcome == MC_OUTDATED ? COUNT_OUTDATED : COUNT_DAMAGED]++;
         findings_add_unread(check->shared->found, outcome,
                             &(chunk_note){{check->index, position}, *why});
-        if (outcome == ANVIL_DAMAGED)
+        if (outcome == MC_DAMAGED)
             cli_warn("%s", why->message);
     }
 }
 
-static bool count_and_select(void *context, const anvil_neighbourhood *around) {
+static bool count_and_select(void *context, const mc_neighbourhood *around) {
     part_check *check = context;
     uint64_t *count = check->counts.of;
-    const anvil_chunk *chunk = around->chunks[1][1];
-    if (!anvil_is_all_generated(around))
+    const mc_chunk *chunk = around->chunks[1][1];
+    if (!mc_is_all_generated(around))
         return false;
-    if (!anvil_chunk_is_lit(chunk)) {
+    if (!mc_chunk_is_lit(chunk)) {
         count[COUNT_MISSING_LIGHT]++;
         findings_add_unlit(check->shared->found, (chunk_place){check->index, {chunk->x, chunk->z}});
         return false;
     }
-    count[anvil_is_interior(around) ? COUNT_INTERIOR : COUNT_BESIDE_UNLIT]++;
+    count[mc_is_interior(around) ? COUNT_INTERIOR : COUNT_BESIDE_UNLIT]++;
     bool is_unknown = expected_light_is_unknown(check->shared->space, around);
     count[COUNT_NEAR_UNKNOWN] += is_unknown;
     return !is_unknown;
 }
 
-static bool compare_chunk(void *context, const anvil_neighbourhood *around,
-                          const wick_chunk_light *light, problem *why) {
+static bool compare_chunk(void *context, const mc_neighbourhood *around,
+                          const wick_chunk_light *light, mc_error *why) {
     (void)why;
     part_check *check = context;
     bool has_sky = anvil_has_sky(check->dimension, around->chunks[1][1]->data_version);
@@ -67,20 +67,20 @@ static bool compare_chunk(void *context, const anvil_neighbourhood *around,
     check->counts.of[COUNT_SKY_WRONG] += wrong[WICK_SKY_LIGHT];
     bool is_wrong = wrong[WICK_BLOCK_LIGHT] || wrong[WICK_SKY_LIGHT];
     check->counts.of[COUNT_WRONG] += is_wrong;
-    check->counts.of[COUNT_EXACT] += !is_wrong && anvil_is_interior(around);
+    check->counts.of[COUNT_EXACT] += !is_wrong && mc_is_interior(around);
     if (is_wrong)
         findings_add_wrong(check->shared->found, &result);
     return true;
 }
 
-static bool check_band(void *context, const anvil_band *band, problem *why) {
+static bool check_band(void *context, const anvil_band *band, mc_error *why) {
     part_check *check = context;
     return expected_light_of_band(check->shared->space, band,
                                   &(band_lighting){check, count_and_select, compare_chunk}, why);
 }
 
 static bool check_part(void *context, unsigned worker, anvil_window *window, const anvil_part *part,
-                       problem *why) {
+                       mc_error *why) {
     (void)worker;
     world_check *shared = context;
     part_check check = {shared, part->dimension,
@@ -92,8 +92,8 @@ static bool check_part(void *context, unsigned worker, anvil_window *window, con
     return true;
 }
 
-bool verify_world(const workspace *space, findings *found, problem *why) {
+bool verify_world(const workspace *space, findings *found, mc_error *why) {
     world_check check = {space, found, workspace_progress(space, "Verifying")};
-    return workspace_tour(space, ANVIL_KEEP_LIGHT, check_part, &check, why) &&
-           (!found->out_of_memory || problem_set(why, "out of memory"));
+    return workspace_tour(space, MC_KEEP_LIGHT, check_part, &check, why) &&
+           (!found->out_of_memory || mc_fail(why, "out of memory"));
 }

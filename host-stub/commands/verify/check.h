@@ -7,6 +7,6 @@
 #include "commands/verify/findings.h"
 
 // Names each damaged chunk on standard error as it meets it.
-bool verify_world(const workspace *space, findings *found, problem *why);
+bool verify_world(const workspace *space, findings *found, mc_error *why);
 
 #endif

@@ -19,7 +19,7 @@ typedef struct chunk_difference {
 } chunk_difference;
 
 // `computed` is for the middle chunk, and covers at least its sections.
-chunk_difference compare_light(const anvil_neighbourhood *around, const wick_chunk_light *computed,
+chunk_difference compare_light(const mc_neighbourhood *around, const wick_chunk_light *computed,
                                bool has_sky);
 
 #endif

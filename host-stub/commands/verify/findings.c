@@ -14,7 +14,7 @@ static int compare_wrong(const void *left, const void *right) {
                                (chunk_place){b->dimension, b->difference.position});
 }
 
-bool findings_open(findings *found, const anvil_world *world, size_t worst_limit, problem *why) {
+bool findings_open(findings *found, const anvil_world *world, size_t worst_limit, mc_error *why) {
     *found = (findings){.world = world,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .tallies = calloc(world->dimension_count, sizeof(tally)),
@@ -22,16 +22,16 @@ bool findings_open(findings *found, const anvil_world *world, size_t worst_limit
                         .unlit = notes_ranking(1),
                         .damaged = notes_ranking(NOTES_LISTED),
                         .outdated = notes_ranking(1)};
-    return found->tallies || problem_set(why, "out of memory");
+    return found->tallies || mc_fail(why, "out of memory");
 }
 
 void findings_close(findings *found) {
     pthread_mutex_destroy(&found->lock);
     free(found->tallies);
-    buffer_free(&found->worst.items);
-    buffer_free(&found->unlit.items);
-    buffer_free(&found->damaged.items);
-    buffer_free(&found->outdated.items);
+    mc_buffer_free(&found->worst.items);
+    mc_buffer_free(&found->unlit.items);
+    mc_buffer_free(&found->damaged.items);
+    mc_buffer_free(&found->outdated.items);
 }
 
 bool findings_has_sky(const findings *found, size_t dimension) {
@@ -62,6 +62,6 @@ void findings_add_unlit(findings *found, chunk_place place) {
     add_item(found, &found->unlit, &(chunk_note){.place = place});
 }
 
-void findings_add_unread(findings *found, anvil_outcome outcome, const chunk_note *chunk) {
-    add_item(found, outcome == ANVIL_OUTDATED ? &found->outdated : &found->damaged, chunk);
+void findings_add_unread(findings *found, mc_outcome outcome, const chunk_note *chunk) {
+    add_item(found, outcome == MC_OUTDATED ? &found->outdated : &found->damaged, chunk);
 }

@@ -51,7 +51,7 @@ typedef struct findings {
     bool out_of_memory;
 } findings;
 
-bool findings_open(findings *found, const anvil_world *world, size_t worst_limit, problem *why);
+bool findings_open(findings *found, const anvil_world *world, size_t worst_limit, mc_error *why);
 void findings_close(findings *found);
 
 // The End has a sky only if some chunk of it is recent enough.
@@ -61,6 +61,6 @@ bool findings_has_sky(const findings *found, size_t dimension);
 void findings_add_tally(findings *found, size_t dimension, const tally *counts);
 void findings_add_wrong(findings *found, const wrong_chunk *chunk);
 void findings_add_unlit(findings *found, chunk_place place);
-void findings_add_unread(findings *found, anvil_outcome outcome, const chunk_note *chunk);
+void findings_add_unread(findings *found, mc_outcome outcome, const chunk_note *chunk);
 
 #endif

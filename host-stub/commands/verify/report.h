@@ -8,7 +8,7 @@
 
 typedef struct verify_report {
     findings *found;
-    block_table *blocks;
+    mc_blocks *blocks;
     const session *wick;
     double seconds;
 } verify_report;

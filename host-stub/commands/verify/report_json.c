@@ -35,11 +35,11 @@ static json_t *json_of_dimensions(const findings *found) {
     return list;
 }
 
-static json_t *json_of_cell(const block_table *blocks, const wrong_cell *cell) {
+static json_t *json_of_cell(const mc_blocks *blocks, const wrong_cell *cell) {
     return json_pack("{si si si ss si si so}", "x", cell->x, "y", cell->y, "z", cell->z, "light",
                      cell->kind == WICK_SKY_LIGHT ? "sky" : "block", "saved", (int)cell->saved,
                      "computed", (int)cell->computed, "state",
-                     cli_json_text(block_table_name(blocks, cell->state)));
+                     cli_json_text(mc_blocks_name(blocks, cell->state)));
 }
 
 static json_t *json_of_worst(const verify_report *report) {

@@ -42,7 +42,7 @@ static void print_wrong_chunk(const verify_report *report, const wrong_chunk *ch
                    cli_count(difference->wrong[WICK_BLOCK_LIGHT]).text,
                    cli_count(difference->wrong[WICK_SKY_LIGHT]).text, place,
                    cell->kind == WICK_SKY_LIGHT ? "sky" : "block", cell->saved, cell->computed,
-                   block_table_name(report->blocks, cell->state), several ? " of " : "",
+                   mc_blocks_name(report->blocks, cell->state), several ? " of " : "",
                    several ? world->dimensions[chunk->dimension].name : "");
 }
 

@@ -19,7 +19,7 @@ static int print_report(const verify_report *report, bool as_json) {
 static int verify(const workspace *space, size_t worst) {
     const common_options *common = &space->options->common;
     double started = clock_seconds();
-    problem why;
+    mc_error why;
     findings found;
     bool checked =
         findings_open(&found, &space->world, worst, &why) && verify_world(space, &found, &why);
@@ -42,7 +42,7 @@ static int run(const command *self, int argc, char **argv) {
     int status;
     if (!world_options_parse(self, own, argc, argv, &options, &status))
         return status;
-    problem why;
+    mc_error why;
     workspace space;
     if (!workspace_open(&space, &options, &why))
         return cli_fail(&options.common, &why);

@@ -16,28 +16,28 @@
 // For one thread at a time.
 typedef struct chunk_converter {
     store_ref store;
-    block_table *blocks;
-    anvil_height height;
+    mc_blocks *blocks;
+    mc_height height;
     bool has_sky;
-    dictionary dictionary;
-    buffer data, payload; // scratch
-    buffer expanded, skeleton;
+    mc_dictionary dictionary;
+    mc_buffer data, payload; // scratch
+    mc_buffer expanded, skeleton;
     wick_error error;
 } chunk_converter;
 
 // Takes a store whose registry is the table's. Close it in any case; the store stays.
-bool converter_open(chunk_converter *converter, const store_ref *store, block_table *blocks,
-                    problem *why);
+bool converter_open(chunk_converter *converter, const store_ref *store, mc_blocks *blocks,
+                    mc_error *why);
 void converter_close(chunk_converter *converter);
 
 // These two fill the converter's `data` and `payload`.
-bool converter_read_chunk_data(chunk_converter *converter, int32_t x, int32_t z, problem *why);
+bool converter_read_chunk_data(chunk_converter *converter, int32_t x, int32_t z, mc_error *why);
 bool converter_read_payload(chunk_converter *converter, int32_t x, int32_t y, int32_t z,
-                            problem *why);
+                            mc_error *why);
 
 // Gives current states for legacy ones, as a pack does, which holds only their names.
 bool converter_read_section(chunk_converter *converter, int32_t x, int32_t section_y, int32_t z,
-                            bool biomes, paletted *out, problem *why);
+                            bool biomes, mc_paletted *out, mc_error *why);
 
 // Makes a call on the converter's store, whose first two arguments and last are supplied.
 #define CONVERTER_CALL(converter, why, call, ...)                                                  \

@@ -17,13 +17,13 @@ typedef struct encode_options {
 } encode_options;
 
 // The compound that has a chunk's status and sections: Level before 1.18, and else the root.
-nbt_value chunk_body(nbt_value root);
+mc_nbt_value chunk_body(mc_nbt_value root);
 // Whether its status is `full`.
-bool chunk_is_full(nbt_value root);
+bool chunk_is_full(mc_nbt_value root);
 
 // `original` is the root of its template with every placeholder empty, which gives the chunk's
 // version and other tags. If that is not there, the chunk is written as a finished one.
-bool encode_chunk(chunk_converter *converter, const wick_stored_chunk *at, nbt_value original,
-                  const encode_options *options, buffer *out, problem *why);
+bool encode_chunk(chunk_converter *converter, const wick_stored_chunk *at, mc_nbt_value original,
+                  const encode_options *options, mc_buffer *out, mc_error *why);
 
 #endif

@@ -16,22 +16,22 @@ typedef enum export_kind {
 typedef struct exported {
     export_kind kind;
     uint32_t timestamp; // that it was imported with, or 0
-    nbt_span sidecars;  // for sidecar.h; they last until the converter's next use
+    mc_span sidecars;   // for sidecar.h; they last until the converter's next use
 } exported;
 
 // Each replaces what `out` holds.
 
 // Tells what kind of chunk it is. `out` is its NBT only if that is EXPORT_EXACT.
-bool export_original(chunk_converter *converter, const wick_stored_chunk *at, buffer *out,
-                     exported *result, problem *why);
+bool export_original(chunk_converter *converter, const wick_stored_chunk *at, mc_buffer *out,
+                     exported *result, mc_error *why);
 
 // For a chunk of any other kind.
 bool export_fresh(chunk_converter *converter, const wick_stored_chunk *at,
-                  const encode_options *options, buffer *out, problem *why);
+                  const encode_options *options, mc_buffer *out, mc_error *why);
 
 // Both in one. A fresh chunk has all of the store's light, and is marked as lit if that is trusted.
-bool export_chunk(chunk_converter *converter, const wick_stored_chunk *at, buffer *out,
-                  exported *result, problem *why);
+bool export_chunk(chunk_converter *converter, const wick_stored_chunk *at, mc_buffer *out,
+                  exported *result, mc_error *why);
 
 // What the light of a fresh chunk must know of that chunk and of each neighbour.
 typedef struct chunk_summary {
@@ -40,6 +40,6 @@ typedef struct chunk_summary {
 } chunk_summary;
 
 bool export_summary(chunk_converter *converter, const wick_stored_chunk *at, chunk_summary *summary,
-                    problem *why);
+                    mc_error *why);
 
 #endif

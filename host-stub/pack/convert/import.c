@@ -10,28 +10,28 @@
 
 typedef struct importer {
     chunk_converter *converter;
-    const anvil_chunk *chunk;
-    buffer data, segment;
+    const mc_chunk *chunk;
+    mc_buffer data, segment;
     const uint8_t *copied; // the NBT before this is in `data`, or has a placeholder
     int32_t last_y;        // of the last placeholder
     bool failed;
-    problem *why;
+    mc_error *why;
 } importer;
 
-static const char *const heightmap_names[] = {[BLOCK_HEIGHTMAP_WORLD_SURFACE] = "WORLD_SURFACE",
+static const char *const heightmap_names[] = {[MC_HEIGHTMAP_WORLD_SURFACE] = "WORLD_SURFACE",
                                               "MOTION_BLOCKING",
                                               "MOTION_BLOCKING_NO_LEAVES",
                                               "OCEAN_FLOOR"};
 
 // Writes the NBT that comes before `bytes`, and the placeholder that stands for them.
-static void add_segment(importer *job, nbt_span bytes, const placeholder *what) {
-    buffer *segment = &job->segment;
-    nbt_restart(segment);
+static void add_segment(importer *job, mc_span bytes, const placeholder *what) {
+    mc_buffer *segment = &job->segment;
+    mc_buffer_clear(segment);
     mc_put_varint(segment, (uint32_t)(bytes.bytes - job->copied));
-    buffer_append(segment, job->copied, (size_t)(bytes.bytes - job->copied));
-    nbt_put_number(segment, what->kind, 1);
+    mc_put_bytes(segment, job->copied, (size_t)(bytes.bytes - job->copied));
+    mc_put_number(segment, what->kind, 1);
     if (what->kind != PLACEHOLDER_END && what->kind != PLACEHOLDER_NONE) {
-        nbt_put_number(segment, (uint8_t)(what->section_y - job->last_y), 1);
+        mc_put_number(segment, (uint8_t)(what->section_y - job->last_y), 1);
         job->last_y = what->section_y;
         mc_put_varint(segment, what->count);
         for (uint32_t i = 0; i < what->count; i++)
@@ -39,25 +39,25 @@ static void add_segment(importer *job, nbt_span bytes, const placeholder *what) 
     }
     job->data.failed |= segment->failed;
     if (!segment->failed)
-        segments_put(&job->converter->dictionary.segments, nbt_written(segment), &job->data);
+        mc_segments_put(&job->converter->dictionary.segments, mc_span_of(segment), &job->data);
     job->copied = bytes.bytes + bytes.size;
 }
 
 // A value that differs from chunk to chunk gets a segment of its own, so those around it are
 // shared.
-static void isolate_value(importer *job, nbt_span value) {
-    add_segment(job, (nbt_span){value.bytes, 0}, &(placeholder){.kind = PLACEHOLDER_NONE});
-    add_segment(job, (nbt_span){value.bytes + value.size, 0},
+static void isolate_value(importer *job, mc_span value) {
+    add_segment(job, (mc_span){value.bytes, 0}, &(placeholder){.kind = PLACEHOLDER_NONE});
+    add_segment(job, (mc_span){value.bytes + value.size, 0},
                 &(placeholder){.kind = PLACEHOLDER_NONE});
 }
 
-static bool try_placeholder(importer *job, nbt_span bytes, placeholder what) {
-    buffer *expanded = &job->converter->expanded;
+static bool try_placeholder(importer *job, mc_span bytes, placeholder what) {
+    mc_buffer *expanded = &job->converter->expanded;
     if (job->failed || bytes.size == 0)
         return false;
     what.x = job->chunk->x;
     what.z = job->chunk->z;
-    nbt_restart(expanded);
+    mc_buffer_clear(expanded);
     job->failed = !placeholder_expand(job->converter, &what, expanded, job->why);
     if (job->failed || expanded->failed || expanded->size != bytes.size ||
         memcmp(expanded->bytes, bytes.bytes, bytes.size) != 0)
@@ -66,26 +66,26 @@ static bool try_placeholder(importer *job, nbt_span bytes, placeholder what) {
     return true;
 }
 
-static bool holds_section(anvil_height height, int64_t y, int32_t margin) {
+static bool holds_section(mc_height height, int64_t y, int32_t margin) {
     return y >= height.first_section - margin &&
            y < height.first_section + (int64_t)height.section_count + margin;
 }
 
 // Enters the palette in the dictionary, and returns the count of its numbers, or 0.
-static uint32_t number_palette(importer *job, nbt_value palette, int32_t y, uint32_t *numbers) {
-    const anvil_section *section = anvil_chunk_section(job->chunk, y);
-    nbt_list items = nbt_items(palette);
+static uint32_t number_palette(importer *job, mc_nbt_value palette, int32_t y, uint32_t *numbers) {
+    const mc_section *section = mc_chunk_section(job->chunk, y);
+    mc_nbt_list items = mc_nbt_items(palette);
     if (items.left != section->palette_count)
         return 0;
     for (uint32_t i = 0; i < section->palette_count; i++)
         numbers[i] =
-            dictionary_add(&job->converter->dictionary, nbt_read(&items.reader, items.type),
-                           block_table_current(job->converter->blocks, section->palette[i]));
+            mc_dictionary_add(&job->converter->dictionary, mc_nbt_read(&items.reader, items.type),
+                              mc_blocks_current(job->converter->blocks, section->palette[i]));
     return section->palette_count;
 }
 
 // Most palettes are in the order of first use, and need no list of their entries.
-static void import_blocks(importer *job, nbt_value palette, nbt_span bytes, placeholder what) {
+static void import_blocks(importer *job, mc_nbt_value palette, mc_span bytes, placeholder what) {
     uint32_t numbers[WICK_SECTION_CELLS];
     uint32_t count = number_palette(job, palette, what.section_y, numbers);
     if (count == 0 || try_placeholder(job, bytes, what))
@@ -96,23 +96,24 @@ static void import_blocks(importer *job, nbt_value palette, nbt_span bytes, plac
 }
 
 static bool straddles(const importer *job) {
-    return job->chunk->data_version < VERSION_PADDED_WORDS;
+    return job->chunk->data_version < MC_VERSION_PADDED_WORDS;
 }
 
 // Biomes that make no sense stay in the chunk's data.
-static void store_biomes(importer *job, nbt_value container, int32_t y) {
+static void store_biomes(importer *job, mc_nbt_value container, int32_t y) {
     uint32_t palette[WICK_SECTION_BIOMES], cubes[WICK_SECTION_BIOMES] = {0};
-    nbt_list items = nbt_items(nbt_find(container, "palette"));
+    mc_nbt_list items = mc_nbt_items(mc_nbt_find(container, "palette"));
     const size_t count = items.left;
-    nbt_span words = nbt_contents(nbt_find(container, "data"), NBT_LONG_ARRAY);
-    if (count == 0 || count > WICK_SECTION_BIOMES || items.type != NBT_STRING ||
-        (count > 1 && !longs_get(words, cubes, WICK_SECTION_BIOMES, bits_for(count), false)))
+    mc_span words = mc_nbt_contents(mc_nbt_find(container, "data"), MC_NBT_LONG_ARRAY);
+    if (count == 0 || count > WICK_SECTION_BIOMES || items.type != MC_NBT_STRING ||
+        (count > 1 &&
+         !mc_unpack_longs(words, cubes, WICK_SECTION_BIOMES, mc_bits_for(count), false)))
         return;
     for (size_t i = 0; i < count; i++) {
-        nbt_span name = nbt_contents(nbt_read(&items.reader, items.type), NBT_STRING);
-        if (!block_table_intern_biome(job->converter->blocks,
-                                      (block_text){(const char *)name.bytes, name.size},
-                                      &palette[i], NULL))
+        mc_span name = mc_nbt_contents(mc_nbt_read(&items.reader, items.type), MC_NBT_STRING);
+        if (!mc_blocks_intern_biome(job->converter->blocks,
+                                    (mc_text){(const char *)name.bytes, name.size}, &palette[i],
+                                    NULL))
             return;
     }
     for (uint32_t i = 0; i < WICK_SECTION_BIOMES; i++) {
@@ -124,67 +125,69 @@ static void store_biomes(importer *job, nbt_value container, int32_t y) {
                                    job->chunk->z, cubes);
 }
 
-static void import_biomes(importer *job, nbt_value container, int32_t y) {
+static void import_biomes(importer *job, mc_nbt_value container, int32_t y) {
     store_biomes(job, container, y);
-    nbt_reader reader = nbt_reader_over(container.payload);
-    for (nbt_tag tag; nbt_next(&reader, &tag);) {
-        nbt_value value = nbt_read(&reader, tag.type);
-        if (nbt_span_is(tag.name, "palette"))
+    mc_reader reader = mc_reader_over(container.payload);
+    for (mc_nbt_tag tag; mc_nbt_next(&reader, &tag);) {
+        mc_nbt_value value = mc_nbt_read(&reader, tag.type);
+        if (mc_span_is(tag.name, "palette"))
             try_placeholder(job, value.payload,
                             (placeholder){.kind = PLACEHOLDER_BIOME_PALETTE, .section_y = y});
-        else if (nbt_span_is(tag.name, "data"))
-            try_placeholder(job, nbt_contents(value, NBT_LONG_ARRAY),
+        else if (mc_span_is(tag.name, "data"))
+            try_placeholder(job, mc_nbt_contents(value, MC_NBT_LONG_ARRAY),
                             (placeholder){.kind = PLACEHOLDER_BIOME_INDICES, .section_y = y});
     }
 }
 
-static void import_light(importer *job, nbt_value array, uint32_t kind, int32_t y) {
+static void import_light(importer *job, mc_nbt_value array, uint32_t kind, int32_t y) {
     try_placeholder(
-        job, nbt_contents(array, NBT_BYTE_ARRAY),
+        job, mc_nbt_contents(array, MC_NBT_BYTE_ARRAY),
         (placeholder){.kind = PLACEHOLDER_LIGHT, .section_y = y, .count = 1, .arguments = &kind});
 }
 
 // Takes a section, or the compound that holds its blocks from 1.18 on.
-static void walk_section(importer *job, nbt_value section, int32_t y, bool is_inner) {
+static void walk_section(importer *job, mc_nbt_value section, int32_t y, bool is_inner) {
     const char *palette_name = is_inner ? "palette" : "Palette";
     const bool inside = holds_section(job->converter->height, y, 0);
-    nbt_reader reader = nbt_reader_over(section.payload);
-    for (nbt_tag tag; nbt_next(&reader, &tag);) {
-        nbt_value value = nbt_read(&reader, tag.type);
-        if (nbt_span_is(tag.name, "BlockLight") || nbt_span_is(tag.name, "SkyLight"))
-            import_light(job, value, nbt_span_is(tag.name, "SkyLight"), y);
-        else if (nbt_span_is(tag.name, "Y"))
+    mc_reader reader = mc_reader_over(section.payload);
+    for (mc_nbt_tag tag; mc_nbt_next(&reader, &tag);) {
+        mc_nbt_value value = mc_nbt_read(&reader, tag.type);
+        if (mc_span_is(tag.name, "BlockLight") || mc_span_is(tag.name, "SkyLight"))
+            import_light(job, value, mc_span_is(tag.name, "SkyLight"), y);
+        else if (mc_span_is(tag.name, "Y"))
             try_placeholder(job, value.payload,
                             (placeholder){.kind = PLACEHOLDER_SECTION_Y, .section_y = y});
-        else if (inside && nbt_span_is(tag.name, palette_name))
+        else if (inside && mc_span_is(tag.name, palette_name))
             import_blocks(job, value, value.payload,
                           (placeholder){.kind = PLACEHOLDER_PALETTE, .section_y = y});
-        else if (inside && nbt_span_is(tag.name, is_inner ? "data" : "BlockStates"))
-            import_blocks(job, nbt_find(section, palette_name), nbt_contents(value, NBT_LONG_ARRAY),
+        else if (inside && mc_span_is(tag.name, is_inner ? "data" : "BlockStates"))
+            import_blocks(job, mc_nbt_find(section, palette_name),
+                          mc_nbt_contents(value, MC_NBT_LONG_ARRAY),
                           (placeholder){.kind = straddles(job) ? PLACEHOLDER_STRADDLING_INDICES
                                                                : PLACEHOLDER_INDICES,
                                         .section_y = y});
-        else if (!inside || is_inner || tag.type != NBT_COMPOUND)
+        else if (!inside || is_inner || tag.type != MC_NBT_COMPOUND)
             continue;
-        else if (nbt_span_is(tag.name, "block_states"))
+        else if (mc_span_is(tag.name, "block_states"))
             walk_section(job, value, y, true);
-        else if (nbt_span_is(tag.name, "biomes"))
+        else if (mc_span_is(tag.name, "biomes"))
             import_biomes(job, value, y);
     }
 }
 
-static void import_section(importer *job, nbt_value section) {
+static void import_section(importer *job, mc_nbt_value section) {
     int64_t y;
-    if (nbt_integer(nbt_find(section, "Y"), &y) && holds_section(job->converter->height, y, 1))
+    if (mc_nbt_integer(mc_nbt_find(section, "Y"), &y) &&
+        holds_section(job->converter->height, y, 1))
         walk_section(job, section, (int32_t)y, false);
 }
 
-static void import_heightmap(importer *job, nbt_span words, uint32_t kind) {
-    const anvil_chunk *chunk = job->chunk;
+static void import_heightmap(importer *job, mc_span words, uint32_t kind) {
+    const mc_chunk *chunk = job->chunk;
     const uint32_t height = chunk->height.section_count * 16;
-    const uint32_t form[] = {kind, bits_for(height + 1), straddles(job)};
+    const uint32_t form[] = {kind, mc_bits_for(height + 1), straddles(job)};
     uint32_t heights[WICK_HEIGHTMAP_COLUMNS];
-    if (height == 0 || !longs_get(words, heights, WICK_HEIGHTMAP_COLUMNS, form[1], form[2]))
+    if (height == 0 || !mc_unpack_longs(words, heights, WICK_HEIGHTMAP_COLUMNS, form[1], form[2]))
         return;
     for (uint32_t column = 0; column < WICK_HEIGHTMAP_COLUMNS; column++) {
         if (heights[column] > height)
@@ -200,13 +203,13 @@ static void import_heightmap(importer *job, nbt_span words, uint32_t kind) {
                                   .arguments = form});
 }
 
-static void import_heightmaps(importer *job, nbt_value heightmaps) {
-    nbt_reader reader = nbt_reader_over(heightmaps.payload);
+static void import_heightmaps(importer *job, mc_nbt_value heightmaps) {
+    mc_reader reader = mc_reader_over(heightmaps.payload);
     uint32_t seen = 0;
-    for (nbt_tag tag; nbt_next(&reader, &tag);) {
-        nbt_span words = nbt_contents(nbt_read(&reader, tag.type), NBT_LONG_ARRAY);
+    for (mc_nbt_tag tag; mc_nbt_next(&reader, &tag);) {
+        mc_span words = mc_nbt_contents(mc_nbt_read(&reader, tag.type), MC_NBT_LONG_ARRAY);
         for (uint32_t kind = 0; kind < sizeof heightmap_names / sizeof *heightmap_names; kind++) {
-            if (!nbt_span_is(tag.name, heightmap_names[kind]) || seen >> kind & 1)
+            if (!mc_span_is(tag.name, heightmap_names[kind]) || seen >> kind & 1)
                 continue;
             seen |= 1U << kind;
             import_heightmap(job, words, kind);
@@ -217,30 +220,30 @@ static void import_heightmaps(importer *job, nbt_value heightmaps) {
 enum { MOST_RUNS = 4 }; // around x, y and z
 
 // Finds the runs of a block entity's bytes between its coordinates. They are its payload.
-static size_t find_runs(nbt_value entity, nbt_span runs[MOST_RUNS]) {
-    nbt_reader reader = nbt_reader_over(entity.payload);
+static size_t find_runs(mc_nbt_value entity, mc_span runs[MOST_RUNS]) {
+    mc_reader reader = mc_reader_over(entity.payload);
     size_t count = 0;
     const uint8_t *start = entity.payload.bytes;
-    for (nbt_tag tag; nbt_next(&reader, &tag);) {
-        nbt_skip(&reader, tag.type);
+    for (mc_nbt_tag tag; mc_nbt_next(&reader, &tag);) {
+        mc_nbt_skip(&reader, tag.type);
         if (count + 1 < MOST_RUNS && tag.name.size == 1 && tag.name.bytes[0] >= 'x' &&
             tag.name.bytes[0] <= 'z') {
-            runs[count++] = (nbt_span){start, (size_t)(tag.start - start)};
+            runs[count++] = (mc_span){start, (size_t)(tag.start - start)};
             start = reader.at;
         }
     }
-    runs[count] = (nbt_span){start, (size_t)(reader.at - start)};
+    runs[count] = (mc_span){start, (size_t)(reader.at - start)};
     return count + 1;
 }
 
 // Says whether the cell was free, and the payload small enough.
-static bool store_payload(importer *job, const int32_t at[3], const nbt_span *runs, size_t count) {
+static bool store_payload(importer *job, const int32_t at[3], const mc_span *runs, size_t count) {
     chunk_converter *converter = job->converter;
     job->failed |= !converter_read_payload(converter, at[0], at[1], at[2], job->why);
     if (job->failed || converter->payload.size > 0)
         return false;
     for (size_t i = 0; i < count; i++)
-        if (runs[i].size > 0 && !buffer_append(&converter->payload, runs[i].bytes, runs[i].size))
+        if (runs[i].size > 0 && !mc_put_bytes(&converter->payload, runs[i].bytes, runs[i].size))
             return false;
     if (converter->payload.size > WICK_MAX_PAYLOAD_BYTES)
         return false;
@@ -249,14 +252,15 @@ static bool store_payload(importer *job, const int32_t at[3], const nbt_span *ru
     return !job->failed;
 }
 
-static void import_block_entity(importer *job, nbt_value entity) {
+static void import_block_entity(importer *job, mc_nbt_value entity) {
     int64_t x, y, z;
-    if (!nbt_integer(nbt_find(entity, "x"), &x) || !nbt_integer(nbt_find(entity, "y"), &y) ||
-        !nbt_integer(nbt_find(entity, "z"), &z) || x >> 4 != job->chunk->x ||
+    if (!mc_nbt_integer(mc_nbt_find(entity, "x"), &x) ||
+        !mc_nbt_integer(mc_nbt_find(entity, "y"), &y) ||
+        !mc_nbt_integer(mc_nbt_find(entity, "z"), &z) || x >> 4 != job->chunk->x ||
         z >> 4 != job->chunk->z || !holds_section(job->converter->height, y >> 4, 0))
         return;
     const int32_t at[] = {(int32_t)x, (int32_t)y, (int32_t)z};
-    nbt_span runs[MOST_RUNS];
+    mc_span runs[MOST_RUNS];
     size_t count = find_runs(entity, runs);
     if (!store_payload(job, at, runs, count))
         return;
@@ -274,24 +278,24 @@ static void import_block_entity(importer *job, nbt_value entity) {
     }
 }
 
-static void each_compound(importer *job, nbt_value list, void (*visit)(importer *, nbt_value)) {
-    nbt_list items = nbt_items(list);
-    for (nbt_value item; items.type == NBT_COMPOUND && nbt_next_item(&items, &item);)
+static void each_compound(importer *job, mc_nbt_value list,
+                          void (*visit)(importer *, mc_nbt_value)) {
+    mc_nbt_list items = mc_nbt_items(list);
+    for (mc_nbt_value item; items.type == MC_NBT_COMPOUND && mc_nbt_next_item(&items, &item);)
         visit(job, item);
 }
 
 // A name that comes twice is imported only the first time, or the second would overwrite it.
-static void walk_members(importer *job, nbt_value compound) {
-    nbt_reader reader = nbt_reader_over(compound.payload);
+static void walk_members(importer *job, mc_nbt_value compound) {
+    mc_reader reader = mc_reader_over(compound.payload);
     bool has_heightmaps = false;
-    for (nbt_tag tag; nbt_next(&reader, &tag);) {
-        nbt_value value = nbt_read(&reader, tag.type);
-        if (nbt_span_is(tag.name, "sections") || nbt_span_is(tag.name, "Sections")) {
+    for (mc_nbt_tag tag; mc_nbt_next(&reader, &tag);) {
+        mc_nbt_value value = mc_nbt_read(&reader, tag.type);
+        if (mc_span_is(tag.name, "sections") || mc_span_is(tag.name, "Sections")) {
             each_compound(job, value, import_section);
-        } else if (nbt_span_is(tag.name, "block_entities") ||
-                   nbt_span_is(tag.name, "TileEntities")) {
+        } else if (mc_span_is(tag.name, "block_entities") || mc_span_is(tag.name, "TileEntities")) {
             each_compound(job, value, import_block_entity);
-        } else if (nbt_span_is(tag.name, "Heightmaps") && tag.type == NBT_COMPOUND &&
+        } else if (mc_span_is(tag.name, "Heightmaps") && tag.type == MC_NBT_COMPOUND &&
                    !has_heightmaps) {
             has_heightmaps = true;
             import_heightmaps(job, value);
@@ -301,18 +305,18 @@ static void walk_members(importer *job, nbt_value compound) {
     }
 }
 
-static bool store_blocks_and_light(chunk_converter *converter, const anvil_chunk *chunk,
-                                   problem *why) {
+static bool store_blocks_and_light(chunk_converter *converter, const mc_chunk *chunk,
+                                   mc_error *why) {
     for (int32_t y = converter->height.first_section - 1; holds_section(converter->height, y, 1);
          y++) {
-        const anvil_section *section = anvil_chunk_section(chunk, y);
+        const mc_section *section = mc_chunk_section(chunk, y);
         wick_view view = {.size = sizeof view};
-        anvil_section_view(section, &view);
+        mc_section_view(section, &view);
         if (holds_section(converter->height, y, 0) &&
             !CONVERTER_CALL(converter, why, set_section, chunk->x, y, chunk->z, &view))
             return false;
         for (uint32_t kind = 0; kind < 2; kind++)
-            if (section->levels[kind] != ANVIL_LIGHT_ABSENT &&
+            if (section->levels[kind] != MC_LIGHT_ABSENT &&
                 !CONVERTER_CALL(converter, why, set_light, kind, chunk->x, y, chunk->z,
                                 section->arrays[kind], section->levels[kind]))
                 return false;
@@ -321,44 +325,45 @@ static bool store_blocks_and_light(chunk_converter *converter, const anvil_chunk
 }
 
 static bool store_data(importer *job, uint32_t timestamp) {
-    const anvil_chunk *chunk = job->chunk;
+    const mc_chunk *chunk = job->chunk;
     uint64_t fingerprint;
     if (!chunk_fingerprint(job->converter, chunk->x, chunk->z, chunk->nbt, &fingerprint, job->why))
         return false;
-    add_segment(job, (nbt_span){chunk->nbt.bytes + chunk->nbt.size, 0},
+    add_segment(job, (mc_span){chunk->nbt.bytes + chunk->nbt.size, 0},
                 &(placeholder){.kind = PLACEHOLDER_END});
-    nbt_put_number(&job->data, fingerprint, sizeof fingerprint);
-    nbt_put_number(&job->data, timestamp, sizeof timestamp);
-    return job->data.failed ? problem_set(job->why, "out of memory")
+    mc_put_number(&job->data, fingerprint, sizeof fingerprint);
+    mc_put_number(&job->data, timestamp, sizeof timestamp);
+    return job->data.failed ? mc_fail(job->why, "out of memory")
                             : CONVERTER_CALL(job->converter, job->why, set_chunk_data, chunk->x,
                                              chunk->z, job->data.bytes, (uint32_t)job->data.size);
 }
 
-bool import_chunk(chunk_converter *converter, const anvil_chunk *chunk, uint32_t timestamp,
-                  problem *why) {
+bool import_chunk(chunk_converter *converter, const mc_chunk *chunk, uint32_t timestamp,
+                  mc_error *why) {
     importer job = {.converter = converter, .chunk = chunk, .copied = chunk->nbt.bytes, .why = why};
-    nbt_value root;
-    bool done = nbt_parse(chunk->nbt, &root, why) && store_blocks_and_light(converter, chunk, why);
+    mc_nbt_value root;
+    bool done =
+        mc_nbt_parse(chunk->nbt, &root, why) && store_blocks_and_light(converter, chunk, why);
     if (done) {
-        buffer_append(&job.data, TEMPLATE_MAGIC, strlen(TEMPLATE_MAGIC));
-        nbt_value level = nbt_find(root, "Level");
-        walk_members(&job, chunk->in_level && level.type == NBT_COMPOUND ? level : root);
+        mc_put_bytes(&job.data, TEMPLATE_MAGIC, strlen(TEMPLATE_MAGIC));
+        mc_nbt_value level = mc_nbt_find(root, "Level");
+        walk_members(&job, chunk->in_level && level.type == MC_NBT_COMPOUND ? level : root);
         done = !job.failed && store_data(&job, timestamp);
     }
     if (chunk->data_version > converter->dictionary.data_version)
         converter->dictionary.data_version = chunk->data_version;
-    buffer_free(&job.data);
-    buffer_free(&job.segment);
-    return done || problem_prefix(why, "chunk %d, %d", chunk->x, chunk->z);
+    mc_buffer_free(&job.data);
+    mc_buffer_free(&job.segment);
+    return done || mc_error_prefix(why, "chunk %d, %d", chunk->x, chunk->z);
 }
 
-bool import_finish(chunk_converter *converter, const char *dimension, problem *why) {
+bool import_finish(chunk_converter *converter, const char *dimension, mc_error *why) {
     snprintf(converter->dictionary.dimension, sizeof converter->dictionary.dimension, "%s",
              dimension);
-    buffer *data = &converter->expanded;
-    nbt_restart(data);
-    dictionary_write(&converter->dictionary, converter->blocks, data);
+    mc_buffer *data = &converter->expanded;
+    mc_buffer_clear(data);
+    mc_dictionary_write(&converter->dictionary, converter->blocks, data);
     return data->failed
-               ? problem_set(why, "out of memory")
+               ? mc_fail(why, "out of memory")
                : CONVERTER_CALL(converter, why, set_store_data, data->bytes, (uint32_t)data->size);
 }

@@ -11,9 +11,9 @@
 
 // The data version of the game that saved it, which is 0 before 1.9, or LEVEL_DAT_NO_VERSION if it
 // states none. Fails if it is not NBT.
-bool level_dat_version(nbt_span file, int32_t *version, problem *why);
+bool level_dat_version(mc_span file, int32_t *version, mc_error *why);
 
 // Takes the player of a single-player world out of it. One without a player stays byte for byte.
-bool level_dat_remove_player(buffer *file, bool *had_player, problem *why);
+bool level_dat_remove_player(mc_buffer *file, bool *had_player, mc_error *why);
 
 #endif

@@ -6,51 +6,52 @@
 
 // Without arguments, each state has its first entry, in the order of first use.
 static void expand_palette(const chunk_converter *converter, const placeholder *what,
-                           const paletted *section, buffer *out) {
+                           const mc_paletted *section, mc_buffer *out) {
     uint32_t count = what->count ? what->count : section->count, state;
     for (uint32_t i = 0; i < count; i++) {
-        nbt_value entry;
+        mc_nbt_value entry;
         uint32_t number = what->count
                               ? what->arguments[i]
-                              : dictionary_first(&converter->dictionary, section->values[i]);
-        if (!dictionary_at(&converter->dictionary, number, &entry, &state))
+                              : mc_dictionary_first(&converter->dictionary, section->values[i]);
+        if (!mc_dictionary_at(&converter->dictionary, number, &entry, &state))
             return;
         if (i == 0) {
-            nbt_put_number(out, entry.type, 1);
-            nbt_put_number(out, count, 4);
+            mc_put_number(out, entry.type, 1);
+            mc_put_number(out, count, 4);
         }
-        buffer_append(out, entry.payload.bytes, entry.payload.size);
+        mc_put_bytes(out, entry.payload.bytes, entry.payload.size);
     }
 }
 
 static void expand_indices(const chunk_converter *converter, const placeholder *what,
-                           paletted *section, buffer *out) {
+                           mc_paletted *section, mc_buffer *out) {
     uint32_t states[WICK_SECTION_CELLS];
     for (uint32_t i = 0; i < what->count; i++)
-        if (!dictionary_at(&converter->dictionary, what->arguments[i], &(nbt_value){0}, &states[i]))
+        if (!mc_dictionary_at(&converter->dictionary, what->arguments[i], &(mc_nbt_value){0},
+                              &states[i]))
             return;
     for (uint32_t i = 0; i < section->count; i++)
-        section->values[i] = what->count ? index_among(states, what->count, section->values[i]) : i;
+        section->values[i] = what->count ? mc_index_of(states, what->count, section->values[i]) : i;
     for (uint32_t cell = 0; cell < WICK_SECTION_CELLS; cell++)
         section->cells[cell] = section->values[section->cells[cell]];
-    longs_put(out, section->cells, WICK_SECTION_CELLS,
-              indices_width(what->count ? what->count : section->count),
-              what->kind == PLACEHOLDER_STRADDLING_INDICES);
+    mc_put_longs(out, section->cells, WICK_SECTION_CELLS,
+                 mc_indices_width(what->count ? what->count : section->count),
+                 what->kind == PLACEHOLDER_STRADDLING_INDICES);
 }
 
-static void expand_biome_palette(const chunk_converter *converter, const paletted *section,
-                                 buffer *out) {
-    nbt_put_number(out, NBT_STRING, 1);
-    nbt_put_number(out, section->count, 4);
+static void expand_biome_palette(const chunk_converter *converter, const mc_paletted *section,
+                                 mc_buffer *out) {
+    mc_put_number(out, MC_NBT_STRING, 1);
+    mc_put_number(out, section->count, 4);
     for (uint32_t i = 0; i < section->count; i++) {
-        const char *name = block_table_biome_name(converter->blocks, section->values[i]);
-        nbt_put_text(out, name ? name : "", name ? strlen(name) : 0);
+        const char *name = mc_blocks_biome_name(converter->blocks, section->values[i]);
+        mc_put_text(out, name ? name : "", name ? strlen(name) : 0);
     }
 }
 
-static bool expand_section(chunk_converter *converter, const placeholder *what, buffer *out,
-                           problem *why) {
-    paletted section;
+static bool expand_section(chunk_converter *converter, const placeholder *what, mc_buffer *out,
+                           mc_error *why) {
+    mc_paletted section;
     if (!converter_read_section(converter, what->x, what->section_y, what->z,
                                 what->kind >= PLACEHOLDER_BIOME_PALETTE, &section, why))
         return false;
@@ -61,12 +62,12 @@ static bool expand_section(chunk_converter *converter, const placeholder *what, 
     else if (what->kind != PLACEHOLDER_BIOME_INDICES)
         expand_indices(converter, what, &section, out);
     else if (section.count > 1)
-        longs_put(out, section.cells, WICK_SECTION_BIOMES, bits_for(section.count), false);
+        mc_put_longs(out, section.cells, WICK_SECTION_BIOMES, mc_bits_for(section.count), false);
     return true;
 }
 
-static bool expand_light(chunk_converter *converter, const placeholder *what, buffer *out,
-                         problem *why) {
+static bool expand_light(chunk_converter *converter, const placeholder *what, mc_buffer *out,
+                         mc_error *why) {
     uint8_t array[WICK_LIGHT_BYTES];
     uint32_t level;
     if (!CONVERTER_CALL(converter, why, get_light, what->arguments[0], what->x, what->section_y,
@@ -75,12 +76,12 @@ static bool expand_light(chunk_converter *converter, const placeholder *what, bu
     if (level < WICK_LEVEL_MIXED)
         memset(array, (int)level * 17, sizeof array);
     if (level != WICK_LEVEL_ABSENT)
-        buffer_append(out, array, sizeof array);
+        mc_put_bytes(out, array, sizeof array);
     return true;
 }
 
-static bool expand_heightmap(chunk_converter *converter, const placeholder *what, buffer *out,
-                             problem *why) {
+static bool expand_heightmap(chunk_converter *converter, const placeholder *what, mc_buffer *out,
+                             mc_error *why) {
     int32_t heights[WICK_HEIGHTMAP_COLUMNS];
     if (!CONVERTER_CALL(converter, why, get_heightmap, what->arguments[0], what->x, what->z,
                         heights))
@@ -88,13 +89,13 @@ static bool expand_heightmap(chunk_converter *converter, const placeholder *what
     for (uint32_t column = 0; column < WICK_HEIGHTMAP_COLUMNS; column++)
         heights[column] -= what->section_y * 16;
     if (what->arguments[1] > 0 && what->arguments[1] <= 16)
-        longs_put(out, (uint32_t *)heights, WICK_HEIGHTMAP_COLUMNS, what->arguments[1],
-                  what->arguments[2]);
+        mc_put_longs(out, (uint32_t *)heights, WICK_HEIGHTMAP_COLUMNS, what->arguments[1],
+                     what->arguments[2]);
     return true;
 }
 
-static bool expand_payload(chunk_converter *converter, const placeholder *what, buffer *out,
-                           problem *why) {
+static bool expand_payload(chunk_converter *converter, const placeholder *what, mc_buffer *out,
+                           mc_error *why) {
     int32_t cell = (int32_t)(what->arguments[0] % WICK_SECTION_CELLS);
     size_t offset = what->arguments[1], size = what->arguments[2];
     if (!converter_read_payload(converter, what->x * 16 + cell % 16,
@@ -102,16 +103,16 @@ static bool expand_payload(chunk_converter *converter, const placeholder *what, 
                                 why))
         return false;
     if (size > 0 && offset + size <= converter->payload.size)
-        buffer_append(out, converter->payload.bytes + offset, size);
+        mc_put_bytes(out, converter->payload.bytes + offset, size);
     return true;
 }
 
-bool placeholder_expand(chunk_converter *converter, const placeholder *what, buffer *out,
-                        problem *why) {
+bool placeholder_expand(chunk_converter *converter, const placeholder *what, mc_buffer *out,
+                        mc_error *why) {
     if (what->kind > PLACEHOLDER_END && what->kind < PLACEHOLDER_LIGHT)
         return expand_section(converter, what, out, why);
     if (what->kind == PLACEHOLDER_SECTION_Y) {
-        nbt_put_number(out, (uint8_t)what->section_y, 1);
+        mc_put_number(out, (uint8_t)what->section_y, 1);
         return true;
     }
     if (what->kind == PLACEHOLDER_LIGHT && what->count == 1)
@@ -120,15 +121,15 @@ bool placeholder_expand(chunk_converter *converter, const placeholder *what, buf
         return expand_heightmap(converter, what, out, why);
     if (what->kind == PLACEHOLDER_PAYLOAD && what->count == 3)
         return expand_payload(converter, what, out, why);
-    return problem_set(why, "its data has a placeholder of unknown form");
+    return mc_fail(why, "its data has a placeholder of unknown form");
 }
 
-void placeholder_expand_empty(const placeholder *what, buffer *out) {
+void placeholder_expand_empty(const placeholder *what, mc_buffer *out) {
     const size_t count_bytes = 4;
     if (what->kind == PLACEHOLDER_PALETTE || what->kind == PLACEHOLDER_BIOME_PALETTE)
-        nbt_put_number(out, 0, 1 + count_bytes);
+        mc_put_number(out, 0, 1 + count_bytes);
     else if (what->kind == PLACEHOLDER_SECTION_Y)
-        nbt_put_number(out, (uint8_t)what->section_y, 1);
+        mc_put_number(out, (uint8_t)what->section_y, 1);
     else if (what->kind != PLACEHOLDER_PAYLOAD && out->size >= count_bytes)
         memset(out->bytes + out->size - count_bytes, 0, count_bytes);
 }
@@ -141,19 +142,19 @@ static wick_status hash_payload(void *taker, uint32_t cell, const void *bytes, u
 
 // Ids differ from run to run, so only their pattern counts, and whether the first is air.
 static bool hash_section(chunk_converter *converter, int32_t x, int32_t y, int32_t z,
-                         uint64_t *hash, problem *why) {
-    paletted section;
+                         uint64_t *hash, mc_error *why) {
+    mc_paletted section;
     for (int biomes = 0; biomes < 2; biomes++) {
         if (!converter_read_section(converter, x, y, z, biomes, &section, why))
             return false;
         *hash = XXH3_64bits_withSeed(section.cells, section.cell_count * sizeof *section.cells,
-                                     *hash + (!biomes && section.values[0] == BLOCK_AIR));
+                                     *hash + (!biomes && section.values[0] == MC_AIR));
     }
     return CONVERTER_CALL(converter, why, list_payloads, x, y, z, hash_payload, hash);
 }
 
-bool chunk_fingerprint(chunk_converter *converter, int32_t x, int32_t z, nbt_span nbt,
-                       uint64_t *fingerprint, problem *why) {
+bool chunk_fingerprint(chunk_converter *converter, int32_t x, int32_t z, mc_span nbt,
+                       uint64_t *fingerprint, mc_error *why) {
     *fingerprint = XXH3_64bits(nbt.bytes, nbt.size);
     for (uint32_t i = 0; i < converter->height.section_count; i++)
         if (!hash_section(converter, x, converter->height.first_section + (int32_t)i, z,

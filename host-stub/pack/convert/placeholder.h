@@ -32,14 +32,14 @@ typedef struct placeholder {
 #define TEMPLATE_MAGIC "ANV1"
 
 // Adds the bytes that it stands for. If the chunk has changed, those may be others or none.
-bool placeholder_expand(chunk_converter *converter, const placeholder *what, buffer *out,
-                        problem *why);
+bool placeholder_expand(chunk_converter *converter, const placeholder *what, mc_buffer *out,
+                        mc_error *why);
 
 // Adds an empty list or array in its place, so that the template alone is valid NBT.
-void placeholder_expand_empty(const placeholder *what, buffer *out);
+void placeholder_expand_empty(const placeholder *what, mc_buffer *out);
 
 // A hash of a chunk's NBT, and of all in the store that its placeholders might not show.
-bool chunk_fingerprint(chunk_converter *converter, int32_t x, int32_t z, nbt_span nbt,
-                       uint64_t *fingerprint, problem *why);
+bool chunk_fingerprint(chunk_converter *converter, int32_t x, int32_t z, mc_span nbt,
+                       uint64_t *fingerprint, mc_error *why);
 
 #endif

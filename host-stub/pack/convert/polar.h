@@ -15,7 +15,7 @@
 
 typedef struct polar_chunk {
     int32_t x, z;
-    nbt_span bytes; // from its first section to the end of the world
+    mc_span bytes; // from its first section to the end of the world
     section_set near_blocks;
 } polar_chunk;
 
@@ -23,11 +23,11 @@ typedef struct polar_chunk {
 typedef struct polar_world {
     unsigned version;
     int32_t data_version; // as stated, or else that of the game when this version was current
-    anvil_height height;
-    nbt_span user_data;
+    mc_height height;
+    mc_span user_data;
     polar_chunk *chunks; // by region; where the file has a chunk twice, the later one
     size_t chunk_count;
-    buffer plain, list;
+    mc_buffer plain, list;
 } polar_world;
 
 // What the chunks had that the game has no place for. Each counts chunks, but for the last two.
@@ -39,11 +39,11 @@ typedef struct polar_tally {
 } polar_tally;
 
 // Checks the whole file, whose contents may have up to `limit` bytes. Close it in any case.
-bool polar_open(polar_world *world, nbt_span file, size_t limit, problem *why);
+bool polar_open(polar_world *world, mc_span file, size_t limit, mc_error *why);
 void polar_close(polar_world *world);
 
 // Replaces what `out` holds. The chunk is finished and not marked as lit.
-bool polar_chunk_to_nbt(const polar_world *world, const polar_chunk *chunk, buffer *out,
-                        polar_tally *tally, problem *why);
+bool polar_chunk_to_nbt(const polar_world *world, const polar_chunk *chunk, mc_buffer *out,
+                        polar_tally *tally, mc_error *why);
 
 #endif

@@ -7,20 +7,19 @@
 
 // Zeroed, it is empty.
 typedef struct section_set {
-    uint8_t bits[ANVIL_MAX_SECTIONS / 8];
+    uint8_t bits[MC_MAX_SECTIONS / 8];
 } section_set;
 
 static inline bool section_set_has(const section_set *set, int32_t y) {
-    const uint32_t index = (uint32_t)(y - ANVIL_LOWEST_SECTION);
+    const uint32_t index = (uint32_t)(y - MC_LOWEST_SECTION);
     return set->bits[index / 8] >> index % 8 & 1;
 }
 
 // Adds a section and the two that touch it. The game keeps sky light for those, in the section's
 // own chunk and the eight around, if it holds a block.
 static inline void section_set_add_around(section_set *set, int32_t y) {
-    for (int32_t index = y - ANVIL_LOWEST_SECTION - 1; index <= y - ANVIL_LOWEST_SECTION + 1;
-         index++)
-        if (index >= 0 && index < ANVIL_MAX_SECTIONS)
+    for (int32_t index = y - MC_LOWEST_SECTION - 1; index <= y - MC_LOWEST_SECTION + 1; index++)
+        if (index >= 0 && index < MC_MAX_SECTIONS)
             set->bits[index / 8] |= (uint8_t)(1U << index % 8);
 }
 

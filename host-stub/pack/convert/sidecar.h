@@ -12,7 +12,7 @@ typedef enum sidecar_kind { SIDECAR_ENTITIES, SIDECAR_POI, SIDECAR_KINDS } sidec
 typedef struct sidecar {
     sidecar_kind kind;
     uint32_t timestamp;
-    nbt_span nbt;
+    mc_span nbt;
 } sidecar;
 
 // A dimension's folders of regions: those of the sidecars by kind, and then that of the terrain.
@@ -21,9 +21,9 @@ extern const char *const chunk_folder_names[CHUNK_FOLDERS];
 
 // Follows the chunk's import_chunk.
 bool sidecar_attach(chunk_converter *converter, int32_t x, int32_t z, const sidecar *added,
-                    problem *why);
+                    mc_error *why);
 
 // Finds the `sidecars` of an export, by kind. One that is not there has NULL for its bytes.
-bool sidecars_read(nbt_span all, sidecar found[SIDECAR_KINDS], problem *why);
+bool sidecars_read(mc_span all, sidecar found[SIDECAR_KINDS], mc_error *why);
 
 #endif

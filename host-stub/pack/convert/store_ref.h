@@ -15,8 +15,8 @@ typedef struct store_ref {
 } store_ref;
 
 // Turns the module's answer into the host's, as in `store_ok(api->call(..., &error), &error, why)`.
-static inline bool store_ok(wick_status status, const wick_error *error, problem *why) {
-    return status == WICK_OK || problem_set(why, "%s", error->message);
+static inline bool store_ok(wick_status status, const wick_error *error, mc_error *why) {
+    return status == WICK_OK || mc_fail(why, "%s", error->message);
 }
 
 #endif
