@@ -220,7 +220,7 @@ static mc_outcome build_chunk(mc_decoder *decoder, mc_span nbt, int32_t x, int32
         made->nbt = (mc_span){memcpy(room + plan.bytes, nbt.bytes, nbt.size), nbt.size};
     if (!fill_sections(decoder, &plan, made, room, why)) {
         mc_free(allocator, made, bytes);
-        return MC_DAMAGED;
+        return why && why->out_of_memory ? MC_FAILED : MC_DAMAGED;
     }
     *chunk = made;
     return MC_OK;
