@@ -35,6 +35,6 @@ endif
 foreach folder : [
   'module', 'faults', 'anvil', 'commands', 'store', 'serve', 'docs', 'frozen', 'learn', 'pack',
   'layers', 'plane', 'edit', 'gen', 'demo', 'limits', 'bench', 'scenarios', 'blocks', 'install',
-  'fuzz', 'examples']
+  'fuzz', 'examples', 'minecraft']
   subdir(folder)
 endforeach
