@@ -9,6 +9,7 @@
 
 #include <wick/light.h>
 #include <wick/loader.h>
+#include <wick/store.h>
 
 #include "cli/options.h"
 #include "minecraft/base/error.h"
@@ -18,6 +19,7 @@
 typedef struct session {
     wick_loader loader; // `loader.engine` is the first argument of every call
     wick_light_api light;
+    wick_store_api stores; // for session_bind, where no caller lasts as long as the session
     char module_path[PATH_MAX];
     wick_registry registry;
     wick_services services;
