@@ -12,23 +12,24 @@
 #include "minecraft/base/bytes.h"
 
 // On terrain, level 5 is within 1% of the size that the game writes, and a sixth faster than its 6.
-enum { THOROUGH_LEVEL = 5 };
+// Level 2 takes a fifth less time again, and gives 8% more bytes than the game.
+enum { THOROUGH_LEVEL = 5, MIDDLE_LEVEL = 2 };
 
 struct quick_deflater {
     struct isal_zstream stream;
     uint8_t work[ISAL_DEF_LVL1_DEFAULT];
 };
 
-static bool deflate_thoroughly(anvil_compressor *compressor, bool gzip, mc_span plain) {
-    mc_buffer *output = &compressor->output;
-    if (!compressor->thorough)
-        compressor->thorough = libdeflate_alloc_compressor(THOROUGH_LEVEL);
+static bool deflate_at(struct libdeflate_compressor **deflater, int level, bool gzip, mc_span plain,
+                       mc_buffer *output) {
+    if (!*deflater)
+        *deflater = libdeflate_alloc_compressor(level);
     // gzip has the longer wrapping of the two.
-    if (!compressor->thorough || !mc_buffer_reserve(output, libdeflate_gzip_compress_bound(
-                                                                compressor->thorough, plain.size)))
+    if (!*deflater ||
+        !mc_buffer_reserve(output, libdeflate_gzip_compress_bound(*deflater, plain.size)))
         return false;
     output->size = (gzip ? libdeflate_gzip_compress : libdeflate_zlib_compress)(
-        compressor->thorough, plain.bytes, plain.size, output->bytes, output->capacity);
+        *deflater, plain.bytes, plain.size, output->bytes, output->capacity);
     return output->size > 0;
 }
 
@@ -56,15 +57,18 @@ static bool deflate_quickly(anvil_compressor *compressor, bool gzip, mc_span pla
     return true;
 }
 
-// A chunk takes whole sectors, so more bytes cost nothing while they fit in those that it had.
-// Where the old stream left less than a tenth to spare, they will not.
+// A chunk takes whole sectors, so more bytes cost nothing while they fit in those that it had. The
+// size of its old stream tells which of the quicker ways are worth a try.
 static bool deflate_all(anvil_compressor *compressor, bool gzip, mc_span plain, size_t old_size) {
+    mc_buffer *output = &compressor->output;
     size_t sectors = region_sectors_for(REGION_CHUNK_HEAD_BYTES + old_size);
     size_t room = sectors * REGION_SECTOR_BYTES - REGION_CHUNK_HEAD_BYTES;
-    bool may_fit =
-        old_size > 0 && sectors <= REGION_MAX_SECTORS && old_size + old_size / 10 <= room;
-    return (may_fit && deflate_quickly(compressor, gzip, plain, room)) ||
-           deflate_thoroughly(compressor, gzip, plain);
+    size_t spare = old_size > 0 && sectors <= REGION_MAX_SECTORS ? room - old_size : 0;
+    return (spare > old_size / 6 && deflate_quickly(compressor, gzip, plain, room)) ||
+           (spare > old_size / 12 && spare < old_size / 4 &&
+            deflate_at(&compressor->middle, MIDDLE_LEVEL, gzip, plain, output) &&
+            output->size <= room) ||
+           deflate_at(&compressor->thorough, THOROUGH_LEVEL, gzip, plain, output);
 }
 
 static bool append_lz4_block(mc_buffer *output, const uint8_t *plain, size_t size) {
@@ -129,6 +133,7 @@ bool anvil_recompress(anvil_compressor *compressor, unsigned compression, mc_spa
 
 void anvil_compressor_free(anvil_compressor *compressor) {
     libdeflate_free_compressor(compressor->thorough);
+    libdeflate_free_compressor(compressor->middle);
     free(compressor->quick);
     mc_buffer_free(&compressor->output);
     *compressor = (anvil_compressor){0};

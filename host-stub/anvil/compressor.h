@@ -7,7 +7,7 @@
 
 // For one thread at a time. Zeroed, it is ready.
 typedef struct anvil_compressor {
-    struct libdeflate_compressor *thorough;
+    struct libdeflate_compressor *thorough, *middle;
     struct quick_deflater *quick;
     mc_buffer output;
 } anvil_compressor;

@@ -147,9 +147,11 @@ static void a_quick_stream_takes_no_more_sectors(void **state) {
             mc_put_bytes(&text, word, strlen(word));
         }
         const unsigned kind = rng_chance(&rng, 50) ? ANVIL_GZIP : ANVIL_ZLIB;
+        // Within one sector, so that each of the quicker ways is tried.
+        const size_t old_size = (size_t)rng_between(&rng, 2800, 4000);
         mc_span quick, again;
         assert_true(anvil_compress(&plainly, kind, mc_span_of(&text), &plain, NULL));
-        assert_true(anvil_recompress(&quickly, kind, mc_span_of(&text), 100, &quick, NULL));
+        assert_true(anvil_recompress(&quickly, kind, mc_span_of(&text), old_size, &quick, NULL));
         assert_true(sectors_of(quick.size) <= sectors_of(plain.size));
         assert_int_equal(anvil_inflate(&inflater, kind, quick, text.size, &again, NULL), MC_OK);
         assert_same_bytes(again, mc_span_of(&text));
