@@ -1,2 +1,2 @@
-bench_sources += files('chunk_pile.c', 'terrain_nbt.c', 'tool_cases.c')
+bench_sources += files('sample_chunks.c', 'terrain_nbt.c', 'tool_cases.c')
 bench_cases += ['relight', 'verify']

@@ -11,12 +11,12 @@
 #include "harness/bench.h"
 #include "harness/memory.h"
 #include "support/file.h"
-#include "tools/chunk_pile.h"
+#include "tools/sample_chunks.h"
 
 typedef struct tool_bench {
     bool relights;
     char folder[PATH_MAX];
-    chunk_pile pile;
+    sample_chunks samples;
     world_options options;
     workspace space;
     uint64_t chunks_done; // by Wick's last run: rewritten, or read and finished
@@ -29,11 +29,11 @@ typedef struct tool_bench {
 
 static bool run_libdeflate(void *context, mc_error *why) {
     tool_bench *self = context;
-    for (size_t i = 0; i < self->pile.count; i++) {
-        const mc_buffer *stream = &self->pile.chunks[i].stream;
+    for (size_t i = 0; i < self->samples.count; i++) {
+        const mc_buffer *stream = &self->samples.chunks[i].stream;
         size_t size;
         if (libdeflate_zlib_decompress(self->inflater, stream->bytes, stream->size, self->plain,
-                                       self->pile.largest, &size) != LIBDEFLATE_SUCCESS ||
+                                       self->samples.largest, &size) != LIBDEFLATE_SUCCESS ||
             (self->relights && !libdeflate_zlib_compress(self->deflater, self->plain, size,
                                                          self->packed, self->packed_capacity)))
             return mc_fail(why, "libdeflate failed");
@@ -68,16 +68,16 @@ static bool run_verify(void *context, mc_error *why) {
     return done;
 }
 
-static bool save_pile(void *context, mc_error *why) {
+static bool save_samples(void *context, mc_error *why) {
     tool_bench *self = context;
-    return pile_save(&self->pile, self->folder, why);
+    return samples_save(&self->samples, self->folder, why);
 }
 
 static bool check_work(void *context, mc_error *why) {
     tool_bench *self = context;
     tally total;
-    if (self->chunks_done != self->pile.count)
-        return mc_fail(why, "Wick left out some of the %zu chunks", self->pile.count);
+    if (self->chunks_done != self->samples.count)
+        return mc_fail(why, "Wick left out some of the %zu chunks", self->samples.count);
     if (!verify_folder(self, &total, why))
         return false;
     if (total.of[COUNT_INTERIOR] == 0)
@@ -86,44 +86,45 @@ static bool check_work(void *context, mc_error *why) {
            mc_fail(why, "the light that was written is wrong");
 }
 
-static bool open_pile(const bench *run, tool_bench *self, mc_error *why) {
+static bool open_samples(const bench *run, tool_bench *self, mc_error *why) {
     self->options = world_options_default();
     self->options.path = self->folder;
-    self->options.sky = self->pile.has_sky;
-    self->options.no_sky = !self->pile.has_sky;
+    self->options.sky = self->samples.has_sky;
+    self->options.no_sky = !self->samples.has_sky;
     self->options.unknown = MC_UNKNOWN_TRANSPARENT;
     self->options.common.module = run->module;
     self->options.common.threads = 0;
-    return save_pile(self, why) && workspace_open(&self->space, &self->options, why);
+    return save_samples(self, why) && workspace_open(&self->space, &self->options, why);
 }
 
 // Leaves the generated terrain in the folder, lit.
 static bool save_terrain(const bench *run, tool_bench *self, mc_error *why) {
     terrain *land = terrain_generate(why);
-    bool opened = land && pile_add_terrain(&self->pile, land, why) && open_pile(run, self, why);
+    bool opened =
+        land && samples_add_terrain(&self->samples, land, why) && open_samples(run, self, why);
     bool done = opened && run_relight(self, why);
     if (opened)
         workspace_close(&self->space);
-    pile_free(&self->pile);
+    samples_free(&self->samples);
     terrain_destroy(land);
     return done;
 }
 
-static bool time_pile(bench *run, tool_bench *self, mc_error *why) {
-    if (!open_pile(run, self, why))
+static bool time_samples(bench *run, tool_bench *self, mc_error *why) {
+    if (!open_samples(run, self, why))
         return false;
     self->inflater = libdeflate_alloc_decompressor();
-    self->deflater = libdeflate_alloc_compressor(PILE_DEFLATE_LEVEL);
-    self->packed_capacity = libdeflate_zlib_compress_bound(NULL, self->pile.largest);
-    self->plain = bench_allocate(1, self->pile.largest);
+    self->deflater = libdeflate_alloc_compressor(SAMPLE_DEFLATE_LEVEL);
+    self->packed_capacity = libdeflate_zlib_compress_bound(NULL, self->samples.largest);
+    self->plain = bench_allocate(1, self->samples.largest);
     self->packed = bench_allocate(1, self->packed_capacity);
     bench_row row = {
         .label = run->world ? "saved world" : "generated terrain",
         .unit = "us/chunk",
-        .items = (double)self->pile.count,
+        .items = (double)self->samples.count,
         .seconds = self->relights ? 3 : 1,
         .context = self,
-        .wick = {self->relights ? run_relight : run_verify, self->relights ? save_pile : NULL},
+        .wick = {self->relights ? run_relight : run_verify, self->relights ? save_samples : NULL},
         .baseline.run = run_libdeflate,
         .check = check_work};
     bool timed = self->inflater && self->deflater ? bench_time(run, &row, NULL, why)
@@ -143,11 +144,12 @@ static bool run_case(bench *run, bool relights, mc_error *why) {
         return false;
     if (!mkdtemp(self.folder))
         return path_fail(self.folder, why);
-    bool timed = (run->world || save_terrain(run, &self, why)) &&
-                 pile_add_world(&self.pile, run->world ? run->world : self.folder, relights, why) &&
-                 time_pile(run, &self, why);
-    pile_free(&self.pile);
-    pile_clear_folder(self.folder, NULL);
+    bool timed =
+        (run->world || save_terrain(run, &self, why)) &&
+        samples_add_world(&self.samples, run->world ? run->world : self.folder, relights, why) &&
+        time_samples(run, &self, why);
+    samples_free(&self.samples);
+    samples_clear_folder(self.folder, NULL);
     rmdir(self.folder);
     return timed;
 }

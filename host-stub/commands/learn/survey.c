@@ -161,5 +161,5 @@ bool survey_world(const workspace *space, world_states *states, const char *acti
                   chunk_counts *counts, mc_error *why) {
     states_clear_evidence(states);
     world_survey survey = {space, states, counts, workspace_progress(space, activity)};
-    return workspace_tour(space, MC_KEEP_LIGHT | MC_KEEP_POPULATED, survey_part, &survey, why);
+    return workspace_traverse(space, MC_KEEP_LIGHT | MC_KEEP_POPULATED, survey_part, &survey, why);
 }

@@ -128,8 +128,8 @@ static bool relight_regions(const workspace *space, const relight_target *target
                          .meter = workspace_progress(space, "Relighting"),
                          .lock = PTHREAD_MUTEX_INITIALIZER};
     outcome->began = !target->dry_run;
-    bool done = workspace_tour(space, MC_KEEP_LIGHT | MC_KEEP_NBT | MC_KEEP_POPULATED, visit_part,
-                               &run, why);
+    bool done = workspace_traverse(space, MC_KEEP_LIGHT | MC_KEEP_NBT | MC_KEEP_POPULATED,
+                                   visit_part, &run, why);
     for (open_region *next; run.regions; run.regions = next) {
         next = run.regions->next;
         close_region(run.regions);

@@ -79,5 +79,5 @@ static bool paint_part(void *context, unsigned worker, anvil_window *window, con
 bool paint_world(const workspace *space, const map_view *view, canvas *sheet, paint_counts *counts,
                  mc_error *why) {
     world_paint shared = {space, view, sheet, counts, workspace_progress(space, "Rendering")};
-    return workspace_tour(space, MC_KEEP_LIGHT | MC_KEEP_POPULATED, paint_part, &shared, why);
+    return workspace_traverse(space, MC_KEEP_LIGHT | MC_KEEP_POPULATED, paint_part, &shared, why);
 }

@@ -84,11 +84,11 @@ static bool nothing_to_draw(const workspace *space, mc_error *why) {
 
 static bool draw_map(rendering *job, mc_error *why) {
     const workspace *space = job->space;
-    anvil_census census = anvil_take_census(&space->world, &space->options->selection);
-    if (census.chunks == 0)
+    anvil_chunk_count stored = anvil_count_chunks(&space->world, &space->options->selection);
+    if (stored.chunks == 0)
         return nothing_to_draw(space, why);
     canvas sheet;
-    if (!canvas_create(&sheet, census.bounds, why))
+    if (!canvas_create(&sheet, stored.bounds, why))
         return false;
     bool done = paint_world(space, &job->view, &sheet, &job->counts, why) &&
                 (!area_is_empty(sheet.painted) || nothing_to_draw(space, why)) &&

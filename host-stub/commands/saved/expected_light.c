@@ -9,10 +9,10 @@ bool expected_light_is_unknown(const workspace *space, const mc_neighbourhood *a
 }
 
 // A chunk whose saved light is brighter than its blocks explain, where something unknown could.
-typedef struct chunk_doubt {
+typedef struct uncertain_chunk {
     wick_chunk_pos position;
     mc_height sections[2]; // by kind, the run in which it is brighter
-} chunk_doubt;
+} uncertain_chunk;
 
 // Only the mark says that a chunk's arrays were once computed with its neighbours.
 static bool trusts_saved_edge(const mc_neighbourhood *around) {
@@ -35,8 +35,8 @@ static mc_height find_brighter(const mc_neighbourhood *around, const wick_chunk_
 typedef struct band_pass {
     const anvil_band *band;
     const band_lighting *lighting;
-    chunk_doubt doubts[ANVIL_BAND_CHUNKS];
-    uint32_t doubt_count;
+    uncertain_chunk deferred[ANVIL_BAND_CHUNKS];
+    uint32_t deferred_count;
 } band_pass;
 
 static bool wants(void *context, const mc_neighbourhood *around) {
@@ -44,11 +44,11 @@ static bool wants(void *context, const mc_neighbourhood *around) {
     return lighting->wants(lighting->context, around);
 }
 
-// The module takes no call from within a delivery, so a chunk in doubt waits for the band's end.
+// The module takes no call from within a delivery, so an uncertain chunk waits for the band's end.
 static bool take_or_defer(void *context, const mc_neighbourhood *around,
                           const wick_chunk_light *computed, mc_error *why) {
     band_pass *pass = context;
-    chunk_doubt found = {.position = {computed->x, computed->z}};
+    uncertain_chunk found = {.position = {computed->x, computed->z}};
     if (trusts_saved_edge(around) || mc_is_near_unknown_block(around))
         found.sections[WICK_BLOCK_LIGHT] = find_brighter(around, computed, WICK_BLOCK_LIGHT);
     if (trusts_saved_edge(around) && around->chunks[1][1]->has_sky_light &&
@@ -56,28 +56,28 @@ static bool take_or_defer(void *context, const mc_neighbourhood *around,
         found.sections[WICK_SKY_LIGHT] = find_brighter(around, computed, WICK_SKY_LIGHT);
     if (found.sections[0].section_count + found.sections[1].section_count == 0)
         return pass->lighting->take(pass->lighting->context, around, computed, why);
-    pass->doubts[pass->doubt_count++] = found;
+    pass->deferred[pass->deferred_count++] = found;
     return true;
 }
 
-// Settles one doubt, by lighting the chunk once for each of its bounds.
-typedef struct settling {
+// Lights an uncertain chunk once for each of its bounds.
+typedef struct bounds_job {
     const workspace *space;
     const band_lighting *lighting;
-    const chunk_doubt *doubt;
+    const uncertain_chunk *uncertain;
     mc_neighbourhood around;
     light_bounds bounds[2];
     uint32_t palette[WICK_SECTION_CELLS]; // of the section that is lent
     bool failed;
     mc_error *why;
-} settling;
+} bounds_job;
 
 static wick_status acquire_brightest(void *context, int32_t x, int32_t z, uint32_t access,
                                      void **chunk) {
     (void)access;
-    const settling *job = context;
-    uint32_t column = (uint32_t)x - (uint32_t)job->doubt->position.x + 1;
-    uint32_t row = (uint32_t)z - (uint32_t)job->doubt->position.z + 1;
+    const bounds_job *job = context;
+    uint32_t column = (uint32_t)x - (uint32_t)job->uncertain->position.x + 1;
+    uint32_t row = (uint32_t)z - (uint32_t)job->uncertain->position.z + 1;
     if (row > 2 || column > 2)
         return WICK_ABSENT;
     *chunk = (void *)job->around.chunks[row][column];
@@ -85,7 +85,7 @@ static wick_status acquire_brightest(void *context, int32_t x, int32_t z, uint32
 }
 
 static wick_status view_brightest(void *context, void *chunk, int32_t section_y, wick_view *view) {
-    settling *job = context;
+    bounds_job *job = context;
     if (!chunk) {
         view->state = job->space->brightest;
         return WICK_OK;
@@ -101,9 +101,9 @@ static wick_status view_brightest(void *context, void *chunk, int32_t section_y,
 }
 
 static wick_status take_upper(void *context, const wick_chunk_light *upper) {
-    settling *job = context;
+    bounds_job *job = context;
     for (uint32_t kind = 0; kind < 2; kind++) {
-        mc_height run = job->doubt->sections[kind];
+        mc_height run = job->uncertain->sections[kind];
         for (int32_t i = 0; i < (int32_t)run.section_count; i++)
             light_bounds_unpack(mc_layers_computed(upper, kind, run.first_section + i),
                                 job->bounds[kind].upper + i * WICK_SECTION_CELLS);
@@ -127,9 +127,9 @@ static uint8_t pack_greater(uint8_t *levels, mc_layers lower) {
 }
 
 // `levels` and `arrays` start as a copy of the lower bound's.
-static void keep_saved(settling *job, const wick_chunk_light *lower, uint32_t kind, uint8_t *levels,
-                       const uint8_t **arrays) {
-    mc_height height = mc_height_to_light(&job->around), run = job->doubt->sections[kind];
+static void keep_saved(bounds_job *job, const wick_chunk_light *lower, uint32_t kind,
+                       uint8_t *levels, const uint8_t **arrays) {
+    mc_height height = mc_height_to_light(&job->around), run = job->uncertain->sections[kind];
     light_bounds *bounds = &job->bounds[kind];
     mc_layers saved[MC_MAX_SECTIONS + 2];
     mc_saved_light_like(&job->around, kind, height, lower, saved);
@@ -146,12 +146,12 @@ static void keep_saved(settling *job, const wick_chunk_light *lower, uint32_t ki
 }
 
 static wick_status take_lower(void *context, const wick_chunk_light *lower) {
-    settling *job = context;
+    bounds_job *job = context;
     uint8_t levels[2][MC_MAX_SECTIONS + 2];
     const uint8_t *arrays[2][MC_MAX_SECTIONS + 2];
     wick_chunk_light expected = *lower;
     for (uint32_t kind = 0; kind < 2; kind++) {
-        if (job->doubt->sections[kind].section_count == 0)
+        if (job->uncertain->sections[kind].section_count == 0)
             continue;
         expected.levels[kind] = memcpy(levels[kind], lower->levels[kind], lower->section_count);
         expected.arrays[kind] =
@@ -173,7 +173,7 @@ static mc_height with_margin(mc_height height) {
     return height;
 }
 
-static bool light_both_bounds(settling *job, const anvil_band *band) {
+static bool light_both_bounds(bounds_job *job, const anvil_band *band) {
     const wick_supplier brightest = {.size = sizeof brightest,
                                      .context = job,
                                      .acquire = acquire_brightest,
@@ -189,7 +189,7 @@ static bool light_both_bounds(settling *job, const anvil_band *band) {
     upper.deliver = take_upper;
 
     const session *wick = &job->space->wick;
-    wick_chunk_pos at = job->doubt->position;
+    wick_chunk_pos at = job->uncertain->position;
     wick_error error;
     if (wick->light.light_chunk(wick->loader.engine, &upper, at.x, at.z, &error) == WICK_OK &&
         wick->light.light_chunk(wick->loader.engine, &lower, at.x, at.z, &error) == WICK_OK)
@@ -197,16 +197,17 @@ static bool light_both_bounds(settling *job, const anvil_band *band) {
     return !job->failed && mc_fail(job->why, "the module failed: %s", error.message);
 }
 
-static bool settle(const workspace *space, const band_pass *pass, const chunk_doubt *doubt,
-                   mc_error *why) {
-    settling job = {space, pass->lighting, doubt,
-                    anvil_window_around(pass->band->window, doubt->position.x, doubt->position.z),
-                    .why = why};
+static bool light_within_bounds(const workspace *space, const band_pass *pass,
+                                const uncertain_chunk *uncertain, mc_error *why) {
+    bounds_job job = {
+        space, pass->lighting, uncertain,
+        anvil_window_around(pass->band->window, uncertain->position.x, uncertain->position.z),
+        .why = why};
     bool has_memory = true;
     for (uint32_t kind = 0; kind < 2; kind++)
-        if (doubt->sections[kind].section_count > 0)
+        if (uncertain->sections[kind].section_count > 0)
             has_memory &=
-                light_bounds_create(&job.bounds[kind], doubt->sections[kind].section_count);
+                light_bounds_create(&job.bounds[kind], uncertain->sections[kind].section_count);
     bool done = has_memory ? light_both_bounds(&job, pass->band) : mc_fail(why, "out of memory");
     free(job.bounds[WICK_BLOCK_LIGHT].saved);
     free(job.bounds[WICK_SKY_LIGHT].saved);
@@ -215,10 +216,10 @@ static bool settle(const workspace *space, const band_pass *pass, const chunk_do
 
 bool expected_light_of_band(const workspace *space, const anvil_band *band,
                             const band_lighting *lighting, mc_error *why) {
-    band_pass pass = {band, lighting, .doubt_count = 0};
+    band_pass pass = {band, lighting, .deferred_count = 0};
     bool done =
         workspace_light_band(space, band, &(band_lighting){&pass, wants, take_or_defer}, why);
-    for (uint32_t i = 0; done && i < pass.doubt_count; i++)
-        done = settle(space, &pass, &pass.doubts[i], why);
+    for (uint32_t i = 0; done && i < pass.deferred_count; i++)
+        done = light_within_bounds(space, &pass, &pass.deferred[i], why);
     return done;
 }

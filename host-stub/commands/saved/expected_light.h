@@ -10,7 +10,7 @@
 // for an unknown block within its reach.
 bool expected_light_is_unknown(const workspace *space, const mc_neighbourhood *around);
 
-// As workspace_light_band, but gives the expected light. The tour must keep the saved light.
+// As workspace_light_band, but gives the expected light. The traversal must keep the saved light.
 bool expected_light_of_band(const workspace *space, const anvil_band *band,
                             const band_lighting *lighting, mc_error *why);
 

@@ -168,16 +168,17 @@ void workspace_close(workspace *space) {
     release_world(space);
 }
 
-bool workspace_tour(const workspace *space, unsigned keep, anvil_part_visitor *visit, void *context,
-                    mc_error *why) {
-    anvil_tour tour = {.world = &space->world,
-                       .selection = space->options->selection,
-                       .blocks = space->blocks,
-                       .keep = keep | (space->options->unpopulated ? MC_KEEP_UNPOPULATED : 0),
-                       .threads = cli_thread_count(&space->options->common),
-                       .visit = visit,
-                       .context = context};
-    bool done = anvil_tour_run(&tour, why);
+bool workspace_traverse(const workspace *space, unsigned keep, anvil_part_visitor *visit,
+                        void *context, mc_error *why) {
+    anvil_traversal traversal = {.world = &space->world,
+                                 .selection = space->options->selection,
+                                 .blocks = space->blocks,
+                                 .keep =
+                                     keep | (space->options->unpopulated ? MC_KEEP_UNPOPULATED : 0),
+                                 .threads = cli_thread_count(&space->options->common),
+                                 .visit = visit,
+                                 .context = context};
+    bool done = anvil_traverse(&traversal, why);
     progress_erase();
     return done;
 }
@@ -185,7 +186,7 @@ bool workspace_tour(const workspace *space, unsigned keep, anvil_part_visitor *v
 progress workspace_progress(const workspace *space, const char *activity) {
     progress meter = progress_start(activity, "chunks", 0);
     if (meter.visible)
-        meter.total = anvil_take_census(&space->world, &space->options->selection).chunks;
+        meter.total = anvil_count_chunks(&space->world, &space->options->selection).chunks;
     return meter;
 }
 

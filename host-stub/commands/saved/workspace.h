@@ -3,7 +3,7 @@
 #ifndef HOST_COMMANDS_SAVED_WORKSPACE_H
 #define HOST_COMMANDS_SAVED_WORKSPACE_H
 
-#include "anvil/tour.h"
+#include "anvil/traversal.h"
 #include "cli/progress.h"
 #include "session/session.h"
 #include "support/scratch.h"
@@ -47,8 +47,8 @@ bool workspace_open(workspace *space, const world_options *options, mc_error *wh
 void workspace_close(workspace *space);
 
 // Visits the parts that the options select, on as many threads as they say.
-bool workspace_tour(const workspace *space, unsigned keep, anvil_part_visitor *visit, void *context,
-                    mc_error *why);
+bool workspace_traverse(const workspace *space, unsigned keep, anvil_part_visitor *visit,
+                        void *context, mc_error *why);
 
 // A meter of the selected chunks.
 progress workspace_progress(const workspace *space, const char *activity);

@@ -94,6 +94,6 @@ static bool check_part(void *context, unsigned worker, anvil_window *window, con
 
 bool verify_world(const workspace *space, findings *found, mc_error *why) {
     world_check check = {space, found, workspace_progress(space, "Verifying")};
-    return workspace_tour(space, MC_KEEP_LIGHT, check_part, &check, why) &&
+    return workspace_traverse(space, MC_KEEP_LIGHT, check_part, &check, why) &&
            (!found->out_of_memory || mc_fail(why, "out of memory"));
 }

@@ -1,4 +1,4 @@
-#include "tools/chunk_pile.h"
+#include "tools/sample_chunks.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -14,24 +14,26 @@
 #include "tools/terrain_nbt.h"
 
 // With libdeflate, so that the baseline's input does not depend on Wick.
-static bool add_chunk(chunk_pile *pile, int32_t x, int32_t z, const mc_buffer *nbt, mc_error *why) {
+static bool add_chunk(sample_chunks *samples, int32_t x, int32_t z, const mc_buffer *nbt,
+                      mc_error *why) {
     const mc_span plain = mc_span_of(nbt);
-    pile->chunks = bench_resize(pile->chunks, pile->count + 1, sizeof *pile->chunks);
-    piled_chunk *added = &pile->chunks[pile->count++];
-    *added = (piled_chunk){.x = x, .z = z};
-    pile->largest = plain.size > pile->largest ? plain.size : pile->largest;
-    if (!pile->compressor)
-        pile->compressor = libdeflate_alloc_compressor(PILE_DEFLATE_LEVEL);
-    mc_buffer *scratch = &pile->scratch;
-    if (nbt->failed || !pile->compressor ||
-        !mc_buffer_reserve(scratch, libdeflate_zlib_compress_bound(pile->compressor, plain.size)))
+    samples->chunks = bench_resize(samples->chunks, samples->count + 1, sizeof *samples->chunks);
+    sample_chunk *added = &samples->chunks[samples->count++];
+    *added = (sample_chunk){.x = x, .z = z};
+    samples->largest = plain.size > samples->largest ? plain.size : samples->largest;
+    if (!samples->compressor)
+        samples->compressor = libdeflate_alloc_compressor(SAMPLE_DEFLATE_LEVEL);
+    mc_buffer *scratch = &samples->scratch;
+    if (nbt->failed || !samples->compressor ||
+        !mc_buffer_reserve(scratch,
+                           libdeflate_zlib_compress_bound(samples->compressor, plain.size)))
         return mc_fail(why, "out of memory");
-    size_t size = libdeflate_zlib_compress(pile->compressor, plain.bytes, plain.size,
+    size_t size = libdeflate_zlib_compress(samples->compressor, plain.bytes, plain.size,
                                            scratch->bytes, scratch->capacity);
     return mc_put_bytes(&added->stream, scratch->bytes, size) || mc_fail(why, "out of memory");
 }
 
-bool pile_add_terrain(chunk_pile *pile, const terrain *land, mc_error *why) {
+bool samples_add_terrain(sample_chunks *samples, const terrain *land, mc_error *why) {
     const queue_area *area = &land->area;
     mc_buffer nbt = {0};
     bool done = true;
@@ -39,10 +41,10 @@ bool pile_add_terrain(chunk_pile *pile, const terrain *land, mc_error *why) {
         int32_t x = area->x + (int32_t)(i % area->width), z = area->z + (int32_t)(i / area->width);
         mc_buffer_clear(&nbt);
         terrain_put_chunk(&nbt, land, x, z);
-        done = add_chunk(pile, x, z, &nbt, why);
+        done = add_chunk(samples, x, z, &nbt, why);
     }
     mc_buffer_free(&nbt);
-    pile->has_sky = !(area->flags & WICK_WORLD_NO_SKY);
+    samples->has_sky = !(area->flags & WICK_WORLD_NO_SKY);
     return done;
 }
 
@@ -72,7 +74,7 @@ static void copy_without_marks(mc_buffer *out, mc_reader *reader) {
     mc_put_end(out);
 }
 
-bool pile_add_world(chunk_pile *pile, const char *world, bool unlit, mc_error *why) {
+bool samples_add_world(sample_chunks *samples, const char *world, bool unlit, mc_error *why) {
     mc_blocks *blocks = block_table_create(why);
     anvil_loaded loaded = {0};
     mc_buffer nbt = {0};
@@ -86,20 +88,20 @@ bool pile_add_world(chunk_pile *pile, const char *world, bool unlit, mc_error *w
                      unlit ? (size_t)(reader.at - chunk->nbt.bytes) : chunk->nbt.size);
         if (unlit)
             copy_without_marks(&nbt, &reader);
-        done = add_chunk(pile, chunk->x, chunk->z, &nbt, why);
+        done = add_chunk(samples, chunk->x, chunk->z, &nbt, why);
     }
-    pile->has_sky = loaded.has_sky;
+    samples->has_sky = loaded.has_sky;
     mc_buffer_free(&nbt);
     anvil_loaded_free(&loaded);
     mc_blocks_destroy(blocks);
     return done;
 }
 
-static bool save_region(const chunk_pile *pile, const region_file *absent, mc_error *why) {
+static bool save_region(const sample_chunks *samples, const region_file *absent, mc_error *why) {
     region_edit edit = {0};
     bool done = true;
-    for (const piled_chunk *chunk = pile->chunks; done && chunk < pile->chunks + pile->count;
-         chunk++) {
+    for (const sample_chunk *chunk = samples->chunks;
+         done && chunk < samples->chunks + samples->count; chunk++) {
         stored_chunk stored = {ANVIL_ZLIB, .bytes = {chunk->stream.bytes, chunk->stream.size}};
         if (area_holds(area_of_region(absent->position), chunk->x, chunk->z))
             done = region_edit_put(&edit, chunk->x, chunk->z, &stored, why);
@@ -109,25 +111,25 @@ static bool save_region(const chunk_pile *pile, const region_file *absent, mc_er
     return done;
 }
 
-bool pile_save(const chunk_pile *pile, const char *folder, mc_error *why) {
-    bool done = pile_clear_folder(folder, why);
-    for (size_t i = 0; done && i < pile->count; i++) {
+bool samples_save(const sample_chunks *samples, const char *folder, mc_error *why) {
+    bool done = samples_clear_folder(folder, why);
+    for (size_t i = 0; done && i < samples->count; i++) {
         region_file region;
-        region_pos position = {pile->chunks[i].x >> 5, pile->chunks[i].z >> 5};
+        region_pos position = {samples->chunks[i].x >> 5, samples->chunks[i].z >> 5};
         mc_outcome outcome = region_open(&region, folder, position, why);
-        done = outcome == MC_OK || (outcome == MC_ABSENT && save_region(pile, &region, why));
+        done = outcome == MC_OK || (outcome == MC_ABSENT && save_region(samples, &region, why));
         region_close(&region);
     }
     return done;
 }
 
-void pile_free(chunk_pile *pile) {
-    for (size_t i = 0; i < pile->count; i++)
-        mc_buffer_free(&pile->chunks[i].stream);
-    free(pile->chunks);
-    libdeflate_free_compressor(pile->compressor);
-    mc_buffer_free(&pile->scratch);
-    *pile = (chunk_pile){0};
+void samples_free(sample_chunks *samples) {
+    for (size_t i = 0; i < samples->count; i++)
+        mc_buffer_free(&samples->chunks[i].stream);
+    free(samples->chunks);
+    libdeflate_free_compressor(samples->compressor);
+    mc_buffer_free(&samples->scratch);
+    *samples = (sample_chunks){0};
 }
 
 static bool remove_file(void *context, const char *folder, const char *name, mc_error *why) {
@@ -137,6 +139,6 @@ static bool remove_file(void *context, const char *folder, const char *name, mc_
            (unlink(path) == 0 || path_fail(path, why));
 }
 
-bool pile_clear_folder(const char *folder, mc_error *why) {
+bool samples_clear_folder(const char *folder, mc_error *why) {
     return folder_each(folder, remove_file, NULL, why);
 }

@@ -2,8 +2,8 @@
 //
 // Where there are too few regions to keep the threads busy, each is cut into strips of rows.
 
-#ifndef HOST_ANVIL_TOUR_H
-#define HOST_ANVIL_TOUR_H
+#ifndef HOST_ANVIL_TRAVERSAL_H
+#define HOST_ANVIL_TRAVERSAL_H
 
 #include "anvil/window.h"
 #include "anvil/world.h"
@@ -14,11 +14,11 @@ typedef struct anvil_selection {
     uint32_t shard, shard_count;
 } anvil_selection;
 
-// `worker` is below the tour's threads, and no two visits with the same one run at once.
+// `worker` is below the traversal's threads, and no two visits with the same one run at once.
 typedef bool anvil_part_visitor(void *context, unsigned worker, anvil_window *window,
                                 const anvil_part *part, mc_error *why);
 
-typedef struct anvil_tour {
+typedef struct anvil_traversal {
     const anvil_world *world; // its skies must be known
     anvil_selection selection;
     mc_blocks *blocks;
@@ -26,17 +26,17 @@ typedef struct anvil_tour {
     unsigned threads;
     anvil_part_visitor *visit;
     void *context;
-} anvil_tour;
+} anvil_traversal;
 
 // Parts start in order, so no more regions are under way than there are threads, and one.
-bool anvil_tour_run(const anvil_tour *tour, mc_error *why);
+bool anvil_traverse(const anvil_traversal *traversal, mc_error *why);
 
 // What the headers of the selected regions list.
-typedef struct anvil_census {
+typedef struct anvil_chunk_count {
     uint64_t chunks;
     chunk_area bounds;
-} anvil_census;
+} anvil_chunk_count;
 
-anvil_census anvil_take_census(const anvil_world *world, const anvil_selection *selection);
+anvil_chunk_count anvil_count_chunks(const anvil_world *world, const anvil_selection *selection);
 
 #endif
