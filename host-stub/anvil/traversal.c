@@ -61,7 +61,7 @@ static bool plan_parts(const anvil_traversal *traversal, int32_t rows, mc_buffer
 }
 
 // Each cut costs the reading of two more rows, so strips are no thinner than they must be.
-static bool plan_parts(const anvil_traversal *traversal, mc_buffer *parts) {
+static bool plan_enough_parts(const anvil_traversal *traversal, mc_buffer *parts) {
     size_t enough = traversal->threads > 1 ? (size_t)traversal->threads * PARTS_PER_THREAD : 0;
     for (int32_t rows = REGION_SIDE; plan_parts(traversal, rows, parts); rows /= 2)
         if (rows == 1 || parts->size / sizeof(anvil_part) >= enough)
@@ -85,7 +85,7 @@ static bool visit_part(void *context, unsigned worker, size_t index, mc_error *w
 
 bool anvil_traverse(const anvil_traversal *traversal, mc_error *why) {
     traversal_state state = {.traversal = traversal};
-    bool done = plan_parts(traversal, &state.parts)
+    bool done = plan_enough_parts(traversal, &state.parts)
                     ? parallel_run(state.parts.size / sizeof(anvil_part), traversal->threads,
                                    visit_part, &state, why)
                     : mc_fail(why, "out of memory");
