@@ -16,7 +16,7 @@ subdir('support')
 
 # The tests that need nothing but the module, as in a cross build.
 if not with_host
-  foreach folder : ['module', 'frozen', 'edit', 'store', 'layers', 'plane']
+  foreach folder : ['module', 'frozen', 'edit', 'store', 'layers', 'plane', 'scale']
     subdir(folder)
   endforeach
   subdir_done()
@@ -34,7 +34,7 @@ endif
 # Tests start in this order. Slow ones come early, so that no core is idle at the end.
 foreach folder : [
   'module', 'faults', 'anvil', 'commands', 'store', 'serve', 'docs', 'frozen', 'learn', 'pack',
-  'layers', 'plane', 'edit', 'gen', 'demo', 'limits', 'bench', 'scenarios', 'blocks', 'install',
+  'layers', 'plane', 'scale', 'edit', 'gen', 'demo', 'limits', 'bench', 'scenarios', 'blocks', 'install',
   'fuzz', 'examples', 'minecraft']
   subdir(folder)
 endforeach

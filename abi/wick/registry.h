@@ -41,7 +41,7 @@ typedef struct wick_block_info {
 #define WICK_NAME_BIOME 1U
 
 // Threads: called only during a call that the host makes, one callback at a time for each engine,
-// on the calling thread unless the supplier is WICK_SUPPLIER_CONCURRENT.
+// on the calling thread unless the supplier is WICK_SUPPLIER_CONCURRENT or the call is tick_worlds.
 // Lifetime: the functions and `context` must outlive the engine.
 typedef struct wick_registry {
     uint32_t size;

@@ -23,6 +23,8 @@ extern "C" {
 // More flags of a world, beside those of supplier.h.
 #define WICK_WORLD_BOUNDED 0x100U // chunks outside the bounds never exist
 #define WICK_WORLD_UNLIT 0x200U   // keep no light at all
+// Since 1.1. tick_worlds and worlds_with_events leave it out, as for a world with its own thread.
+#define WICK_WORLD_OWN_TICK 0x400U
 
 #define WICK_MAX_AREA_CHUNKS 1024U
 
@@ -39,9 +41,9 @@ typedef struct wick_world_options {
     // their borders; smaller ones hold a thread for less time. Default: 64.
     uint32_t area_chunks;
     // In place of `supplier`, a store; see store.h. It has one world at most: a second gets
-    // WICK_LIMIT. The world takes the store's height, bounds and flags, and only WICK_WORLD_UNLIT
-    // and `area_chunks` from here. It ignores WICK_LOAD_TRUSTED, as the store knows, and refuses
-    // set_supplier and exclude_chunk.
+    // WICK_LIMIT. The world takes the store's height, bounds and flags, and only WICK_WORLD_UNLIT,
+    // WICK_WORLD_OWN_TICK and `area_chunks` from here. It ignores WICK_LOAD_TRUSTED, as the store
+    // knows, and refuses set_supplier and exclude_chunk.
     wick_handle store;
 } wick_world_options;
 
@@ -67,7 +69,11 @@ typedef struct wick_block_change {
 #define WICK_TICK_WAIT 1U
 
 // The first limit that is reached ends the tick, at most one small unit of work late. A tick that
-// has work always does some. By default there is no limit.
+// has work always does some, unless it shares its deadline. By default there is no limit.
+//
+// Worlds that are ticked with the same `deadline` share it: together they end a few small units
+// late at most. If it is too short for all, they take turns from one deadline to the next, and some
+// ticks do nothing. A world that is ticked again with the same deadline always does some work.
 typedef struct wick_tick {
     uint32_t size;
     uint32_t flags;       // WICK_TICK_*
@@ -88,6 +94,17 @@ typedef struct wick_tick_report {
     uint64_t running;     // those of them that are with background tasks
     uint64_t waiting;     // pieces that cannot go on until the host loads a chunk; not in `pending`
 } wick_tick_report;
+
+// Allocated by the host, which sets `size`. Since 1.1.
+typedef struct wick_worlds_report {
+    uint32_t size;
+    uint32_t repeated;        // 1 if the call did nothing because of its number
+    uint64_t nanoseconds;     // spent in this call
+    uint64_t units;           // done in it
+    uint32_t ticked_worlds;   // that had a turn
+    uint32_t pending_worlds;  // that still need one; 0 when all are settled
+    wick_handle failed_world; // the one whose failure the call returns, or 0
+} wick_worlds_report;
 
 // Allocated by the host, which sets `size`. Totals go on across swaps.
 typedef struct wick_world_stats {
@@ -168,6 +185,30 @@ typedef struct wick_world_api {
 
     wick_status (*world_stats)(wick_engine *engine, wick_handle world, wick_world_stats *stats,
                                wick_error *error);
+
+    // Since 1.1.
+
+    // Ticks all of the engine's worlds that have work, under one budget; the others cost nothing.
+    // They take turns, and the next call goes on with those that have waited longest. It uses each
+    // world only during its turn, and passes over one that another call is using. One world's
+    // failure does not hold up the rest. `tick` and `report` may be NULL.
+    // Workers tick a world, and call its supplier and the registry, if it is a store's, or if its
+    // supplier is WICK_SUPPLIER_CONCURRENT and either cannot write or has
+    // WICK_SUPPLIER_CONCURRENT_WRITES. Other worlds are ticked on this thread.
+    // Thread: any, one at a time; a second gets WICK_BUSY.
+    wick_status (*tick_worlds)(wick_engine *engine, const wick_tick *tick,
+                               wick_worlds_report *report, wick_error *error);
+
+    // Writes up to `capacity` handles of worlds that have events into the host's array, and sets
+    // `*count`. A world is given, in turn with the others, until it has been polled to the end.
+    // Thread: any.
+    wick_status (*worlds_with_events)(wick_engine *engine, wick_handle *worlds, uint32_t capacity,
+                                      uint32_t *count, wick_error *error);
+
+    // Takes back an exclusion without loading the chunk, which counts as a change to all its
+    // blocks. A chunk that is not excluded is left as it is.
+    wick_status (*include_chunk)(wick_engine *engine, wick_handle world, int32_t chunk_x,
+                                 int32_t chunk_z, wick_error *error);
 } wick_world_api;
 
 #ifdef __cplusplus

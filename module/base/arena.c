@@ -21,7 +21,7 @@ bool arena_advance(arena *scratch, size_t bytes) {
     size_t needed = ((bytes + 64) & ~(size_t)63) + sizeof(arena_block);
     arena_block **link = scratch->current ? &scratch->current->next : &scratch->first;
     if (!*link || (*link)->bytes < needed) {
-        size_t size = needed > BLOCK_BYTES ? needed : BLOCK_BYTES;
+        size_t size = needed > scratch->block_bytes ? needed : scratch->block_bytes;
         arena_block *block = mem_alloc(scratch->services, size);
         if (!block)
             return false;
@@ -37,19 +37,34 @@ void arena_reset(arena *scratch) {
         enter(scratch, scratch->first);
 }
 
-static void trim(arena *scratch, size_t keep) {
-    arena_block **link = &scratch->first;
-    while (*link && (*link)->bytes <= keep) {
-        keep -= (*link)->bytes;
-        link = &(*link)->next;
-    }
+static void free_blocks(arena *scratch, arena_block **link) {
     while (*link) {
         arena_block *block = *link;
         *link = block->next;
         mem_free(scratch->services, block, block->bytes);
     }
-    *scratch = (arena){.services = scratch->services, .first = scratch->first};
+}
+
+// Forgets all that was taken, and keeps at most so many bytes.
+static void shrink(arena *scratch, size_t keep) {
+    arena_block **link = &scratch->first;
+    while (*link && (*link)->bytes <= keep) {
+        keep -= (*link)->bytes;
+        link = &(*link)->next;
+    }
+    free_blocks(scratch, link);
+    scratch->current = NULL;
+    scratch->cursor = scratch->end = NULL;
     arena_reset(scratch);
+}
+
+void arena_trim(arena *scratch) {
+    if (!scratch->first)
+        return;
+    if (scratch->cursor == (char *)(scratch->first + 1))
+        shrink(scratch, 0);
+    else
+        free_blocks(scratch, &scratch->current->next);
 }
 
 void arena_pool_init(arena_pool *pool, const host_services *services) {
@@ -57,13 +72,20 @@ void arena_pool_init(arena_pool *pool, const host_services *services) {
     mutex_init(&pool->lock);
 }
 
-void arena_pool_free(arena_pool *pool) {
-    while (pool->idle) {
-        arena *scratch = pool->idle;
-        pool->idle = scratch->next_idle;
-        trim(scratch, 0);
+void arena_pool_trim(arena_pool *pool) {
+    mutex_lock(&pool->lock);
+    arena *idle = pool->idle;
+    pool->idle = NULL;
+    mutex_unlock(&pool->lock);
+    for (arena *scratch; (scratch = idle);) {
+        idle = scratch->next_idle;
+        shrink(scratch, 0);
         mem_free(pool->services, scratch, sizeof *scratch);
     }
+}
+
+void arena_pool_free(arena_pool *pool) {
+    arena_pool_trim(pool);
     mutex_destroy(&pool->lock);
 }
 
@@ -77,7 +99,7 @@ arena *arena_borrow(arena_pool *pool) {
         return scratch;
     scratch = mem_alloc(pool->services, sizeof *scratch);
     if (scratch)
-        *scratch = (arena){.services = pool->services};
+        *scratch = (arena){.services = pool->services, .block_bytes = BLOCK_BYTES};
     return scratch;
 }
 
@@ -87,7 +109,7 @@ void arena_return(arena_pool *pool, arena *scratch) {
     // Blocks are added only when the first overflows, so small work skips the walk.
     if (scratch->current != scratch->first ||
         (size_t)(scratch->end - (char *)scratch->first) > IDLE_BYTES)
-        trim(scratch, IDLE_BYTES);
+        shrink(scratch, IDLE_BYTES);
     else
         arena_reset(scratch);
     mutex_lock(&pool->lock);

@@ -11,6 +11,7 @@ typedef struct arena {
     char *cursor, *end;
     arena_block *first, *current;
     const host_services *services;
+    size_t block_bytes; // the least that it takes from the allocator at a time
     struct arena *next_idle;
 } arena;
 
@@ -33,6 +34,8 @@ static inline void *arena_alloc(arena *scratch, size_t bytes) {
 
 // Forgets all that was taken, and keeps the memory.
 void arena_reset(arena *scratch);
+// Frees the blocks from which nothing is taken.
+void arena_trim(arena *scratch);
 
 // Idle arenas, so that work does not pay for fresh pages each time. Any thread may use it.
 typedef struct arena_pool {
@@ -43,6 +46,8 @@ typedef struct arena_pool {
 
 void arena_pool_init(arena_pool *pool, const host_services *services);
 void arena_pool_free(arena_pool *pool);
+// Frees the idle arenas.
+void arena_pool_trim(arena_pool *pool);
 // NULL when memory is refused.
 arena *arena_borrow(arena_pool *pool);
 // NULL is ignored.

@@ -2,8 +2,12 @@
 
 #include "base/events.h"
 
-void events_init(event_queue *queue, const host_services *services, arena_pool *arenas) {
-    *queue = (event_queue){.services = services, .arenas = arenas};
+// Small, as a host that polls each of its worlds once leaves a block in every one.
+enum { DATA_BLOCK_BYTES = 16 << 10 };
+
+void events_init(event_queue *queue, const host_services *services) {
+    *queue = (event_queue){.services = services,
+                           .scratch = {.services = services, .block_bytes = DATA_BLOCK_BYTES}};
     list_init(&queue->waiting);
     list_init(&queue->polled);
 }
@@ -17,8 +21,8 @@ static void discard_all(event_queue *queue, list *nodes) {
 void events_free(event_queue *queue) {
     discard_all(queue, &queue->waiting);
     discard_all(queue, &queue->polled);
-    arena_return(queue->arenas, queue->scratch);
-    queue->scratch = NULL;
+    arena_reset(&queue->scratch);
+    arena_trim(&queue->scratch);
 }
 
 posted_event *events_prepare(const event_queue *queue, uint32_t kind, uint32_t data_bytes) {
@@ -40,13 +44,6 @@ void events_discard(const event_queue *queue, posted_event *prepared) {
         mem_free(queue->services, prepared, sizeof *prepared + prepared->event.data_bytes);
 }
 
-void *batch_alloc(event_batch *batch, size_t bytes) {
-    event_queue *queue = batch->queue;
-    if (!queue->scratch)
-        queue->scratch = arena_borrow(queue->arenas);
-    return queue->scratch ? arena_alloc(queue->scratch, bytes) : NULL;
-}
-
 wick_status events_poll(event_queue *queue, event_emitter *emit, void *context, wick_event *events,
                         uint32_t capacity, uint32_t stride, uint32_t *count, wick_error *error) {
     TRY(strided_check(events, capacity, stride, FIELD_END(wick_event, total), "the array of events",
@@ -54,8 +51,7 @@ wick_status events_poll(event_queue *queue, event_emitter *emit, void *context, 
     if (!count)
         return fail(error, WICK_INVALID, "polling needs somewhere to put the count");
     discard_all(queue, &queue->polled);
-    if (queue->scratch)
-        arena_reset(queue->scratch);
+    arena_reset(&queue->scratch);
     event_batch batch = {.queue = queue, .events = events, .capacity = capacity, .stride = stride};
     bool refused = false;
     while (!refused && !batch_full(&batch) && !list_empty(&queue->waiting)) {
@@ -67,6 +63,7 @@ wick_status events_poll(event_queue *queue, event_emitter *emit, void *context, 
             refused = !emit(context, node, &batch);
         }
     }
+    arena_trim(&queue->scratch);
     *count = batch.count;
     // What was refused is still first in the queue, for the next poll to tell or to fail on.
     return refused && batch.count == 0 ? fail_memory(error) : WICK_OK;

@@ -27,10 +27,9 @@ typedef struct posted_event {
 
 typedef struct event_queue {
     const host_services *services;
-    arena_pool *arenas;
     list waiting;
-    list polled;    // posted events whose data the host may still be reading
-    arena *scratch; // likewise for the data of markers, or NULL
+    list polled;   // posted events whose data the host may still be reading
+    arena scratch; // likewise for the data of markers
 } event_queue;
 
 // The host's array during a poll.
@@ -44,7 +43,7 @@ typedef struct event_batch {
 // batch is full, or with false when memory is refused.
 typedef bool event_emitter(void *context, event_node *marker, event_batch *batch);
 
-void events_init(event_queue *queue, const host_services *services, arena_pool *arenas);
+void events_init(event_queue *queue, const host_services *services);
 // Markers need not be unmarked first, but their memory must still be there.
 void events_free(event_queue *queue);
 
@@ -75,7 +74,9 @@ static inline void batch_add(event_batch *batch, const wick_event *event) {
 }
 
 // Room for an event's data until the next poll, or NULL.
-void *batch_alloc(event_batch *batch, size_t bytes);
+static inline void *batch_alloc(event_batch *batch, size_t bytes) {
+    return arena_alloc(&batch->queue->scratch, bytes);
+}
 
 // One posted event in a swap's state.
 void event_save(const posted_event *posted, writer *out);

@@ -5,6 +5,9 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+// Up to the second, a map that fills and empties in every tick is not worth resizing.
+enum { MIN_CAPACITY = 16, KEPT_CAPACITY = 128 };
+
 static size_t home(const map *table, uint64_t key) {
     return XXH3_64bits(&key, sizeof key) & (table->capacity - 1);
 }
@@ -21,21 +24,22 @@ void *map_get(const map *table, uint64_t key) {
     return table->count ? find(table, key)->value : NULL;
 }
 
-static bool grow(map *table, const host_services *services) {
-    map larger = {.capacity = table->capacity ? table->capacity * 2 : 16, .count = table->count};
-    larger.slots = mem_alloc_zeroed(services, larger.capacity * sizeof(map_slot));
-    if (!larger.slots)
+static bool resize(map *table, const host_services *services, size_t capacity) {
+    map fresh = {.capacity = capacity, .count = table->count};
+    fresh.slots = mem_alloc_zeroed(services, fresh.capacity * sizeof(map_slot));
+    if (!fresh.slots)
         return false;
     for (size_t i = 0; i < table->capacity; i++)
         if (table->slots[i].value)
-            *find(&larger, table->slots[i].key) = table->slots[i];
+            *find(&fresh, table->slots[i].key) = table->slots[i];
     map_free(table, services);
-    *table = larger;
+    *table = fresh;
     return true;
 }
 
 bool map_put(map *table, const host_services *services, uint64_t key, void *value) {
-    if (table->count * 2 >= table->capacity && !grow(table, services))
+    if (table->count * 2 >= table->capacity &&
+        !resize(table, services, table->capacity ? table->capacity * 2 : MIN_CAPACITY))
         return false;
     map_slot *slot = find(table, key);
     table->count += !slot->value;
@@ -60,6 +64,18 @@ void *map_remove(map *table, uint64_t key) {
     table->slots[gap].value = NULL;
     table->count--;
     return value;
+}
+
+void map_shrink(map *table, const host_services *services) {
+    if (table->capacity <= KEPT_CAPACITY || table->count > table->capacity / 32)
+        return;
+    size_t capacity = MIN_CAPACITY;
+    while (capacity < table->count * 4)
+        capacity *= 2;
+    if (table->count == 0)
+        map_free(table, services);
+    else
+        resize(table, services, capacity);
 }
 
 void map_free(map *table, const host_services *services) {

@@ -25,6 +25,8 @@ void *map_get(const map *table, uint64_t key);
 bool map_put(map *table, const host_services *services, uint64_t key, void *value);
 // Returns what the key had, or NULL.
 void *map_remove(map *table, uint64_t key);
+// Gives memory back if removals have left the map nearly empty. Without memory it does nothing.
+void map_shrink(map *table, const host_services *services);
 // Leaves an empty map. The values are the caller's.
 void map_free(map *table, const host_services *services);
 

@@ -23,17 +23,22 @@ void tasks_free(task_pool *pool) {
     mutex_destroy(&pool->lock);
 }
 
+// Puts a task before `next`, or last if that is NULL.
+static void enqueue(task_pool *pool, task *work, task *next) {
+    work->next = next;
+    work->previous = next ? next->previous : pool->last;
+    *(work->previous ? &work->previous->next : &pool->first) = work;
+    *(next ? &next->previous : &pool->last) = work;
+    work->queued = true;
+    pool->queued++;
+}
+
 static bool unqueue(task_pool *pool, task *work) {
-    task *before = NULL;
-    task **link = &pool->first;
-    for (; *link != work; link = &before->next) {
-        before = *link;
-        if (!before)
-            return false;
-    }
-    *link = work->next;
-    if (pool->last == work)
-        pool->last = before;
+    if (!work->queued)
+        return false;
+    *(work->previous ? &work->previous->next : &pool->first) = work->next;
+    *(work->next ? &work->next->previous : &pool->last) = work->previous;
+    work->queued = false;
     pool->queued--;
     return true;
 }
@@ -120,21 +125,23 @@ void task_run_here(task *work) {
     atomic_store_explicit(&work->done, true, memory_order_release);
 }
 
-void tasks_submit(task_pool *pool, task *work) {
-    work->next = NULL;
+static void submit(task_pool *pool, task *work, bool urgent) {
+    work->queued = false;
     atomic_store_explicit(&work->done, false, memory_order_relaxed);
     bool ours = pool->workers == 0;
     if (!ours) {
         mutex_lock(&pool->lock);
-        *(pool->last ? &pool->last->next : &pool->first) = work;
-        pool->last = work;
-        pool->queued++;
+        enqueue(pool, work, urgent ? pool->first : NULL);
         bool taken = pool->services->host.submit ? issue_ticket(pool) : wake_worker(pool);
         ours = !taken && unqueue(pool, work);
         mutex_unlock(&pool->lock);
     }
     if (ours)
         task_run_here(work);
+}
+
+void tasks_submit(task_pool *pool, task *work) {
+    submit(pool, work, false);
 }
 
 bool tasks_cancel(task_pool *pool, task *work) {
@@ -197,7 +204,7 @@ wick_status tasks_parallel_for(task_pool *pool, size_t count,
     size_t started = 0;
     for (; started < pool->workers && started + 1 < count; started++) {
         helpers[started] = (fan_task){.base.run = run_fan_task, .shared = &shared};
-        tasks_submit(pool, &helpers[started].base);
+        submit(pool, &helpers[started].base, true); // a call of the host's waits for it
     }
     take_indices(&shared);
     for (size_t i = 0; i < started; i++)

@@ -14,7 +14,8 @@
 // Owned by whoever submits it, who must not free it until it is done or cancelled.
 typedef struct task {
     void (*run)(struct task *self);
-    struct task *next;
+    struct task *previous, *next;
+    bool queued;
     atomic_bool done;
 } task;
 

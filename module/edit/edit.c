@@ -122,6 +122,7 @@ static void queue_request(edit_queue *queue, edit *e, const edit_request *next) 
     list_remove(&e->link);
     list_append(&queue->all, &e->link);
     queue->has_requests = true;
+    world_wake(e->w);
 }
 
 static bool is_abandoned(const edit *e) {

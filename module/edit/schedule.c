@@ -76,7 +76,7 @@ static const char *missing_callback(const wick_supplier *supplier, uint32_t need
 // Deals with a queued chunk edit whose chunk is not loaded: asks for the chunk, or fails the edit.
 static wick_status request_chunk(chunk_edit *part, const chunk *at, wick_error *error) {
     edit *e = part->owner;
-    const bool excluded = at && at->presence == EXCLUDED;
+    const bool excluded = at ? at->presence == EXCLUDED : world_excludes(e->w, part->x, part->z);
     if (excluded || e->flags & WICK_EDIT_FAIL_IF_UNLOADED) {
         wick_error cause;
         error_set(&cause, WICK_ABSENT, "chunk %d, %d is %s", part->x, part->z,

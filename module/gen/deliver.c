@@ -31,7 +31,7 @@ void deliver_footprint(const pipeline *p, cube_pos at, footprint *out) {
     for (int32_t i = 0; i < (int32_t)out->chunk_count; i++) {
         const int32_t x = out->corner.x + i % across, z = out->corner.z + i / across;
         const chunk *known = world_chunk(w, x, z);
-        const bool exists = world_in_bounds(w, x, z) && !(known && known->presence == EXCLUDED);
+        const bool exists = !world_excludes(w, x, z);
         out->chunks[i] = (struct footprint_chunk){x, z,
                                                   !exists               ? CHUNK_SKIPPED
                                                   : chunk_loaded(known) ? CHUNK_WRITABLE

@@ -86,7 +86,7 @@ wick_status tile_plane_create(wick_engine *engine, uint32_t width, uint32_t heig
                       .cells_per_tile = (int)cells_per_tile,
                       .epoch = 1};
     list_init(&p->ambients);
-    events_init(&p->events, &engine->services, &engine->arenas);
+    events_init(&p->events, &engine->services);
     if (!register_plane(p) || !alloc_arrays(p)) {
         tile_plane_destroy(p);
         return fail_memory(error);

@@ -64,8 +64,10 @@ interned_section *intern(intern_pool *pool, interned_section *fresh) {
 }
 
 static void unlist(intern_pool *pool, interned_section *held) {
-    if (held->listed)
+    if (held->listed) {
         map_remove(&pool->by_hash, held->hash);
+        map_shrink(&pool->by_hash, pool->services);
+    }
     held->listed = false;
 }
 

@@ -22,14 +22,15 @@ static wick_status adopt(world *w, wick_world_options *options, wick_supplier *s
     if (s->live)
         return fail(error, WICK_LIMIT, "the store has a world already: give this one a clone");
     const wick_store_options *ours = &s->group->options;
-    *options = (wick_world_options){.flags = ours->flags | (options->flags & WICK_WORLD_UNLIT),
-                                    .min_y = ours->min_y,
-                                    .height = ours->height,
-                                    .min_chunk_x = ours->min_chunk_x,
-                                    .min_chunk_z = ours->min_chunk_z,
-                                    .max_chunk_x = ours->max_chunk_x,
-                                    .max_chunk_z = ours->max_chunk_z,
-                                    .area_chunks = options->area_chunks};
+    *options = (wick_world_options){
+        .flags = ours->flags | (options->flags & (WICK_WORLD_UNLIT | WICK_WORLD_OWN_TICK)),
+        .min_y = ours->min_y,
+        .height = ours->height,
+        .min_chunk_x = ours->min_chunk_x,
+        .min_chunk_z = ours->min_chunk_z,
+        .max_chunk_x = ours->max_chunk_x,
+        .max_chunk_z = ours->max_chunk_z,
+        .area_chunks = options->area_chunks};
     *supplier = store_supplier(s);
     live_bind(s, w);
     return WICK_OK;

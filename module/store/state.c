@@ -145,7 +145,8 @@ static wick_status restore_world(store *s, wick_handle handle, reader *in, wick_
                              w->extent.section_count == group->extent.section_count))
         return WICK_OK;
     live_bind(s, w);
-    w->supplier = store_supplier(s);
+    const wick_supplier supplier = store_supplier(s);
+    world_set_supplier(w, &supplier);
     LIST_EACH (link, &w->all_chunks) {
         const chunk *at = CONTAINER_OF(link, chunk, link);
         if (chunk_loaded(at))

@@ -35,7 +35,7 @@ static wick_status set_supplier(wick_engine *engine, wick_handle handle,
     TRY(world_enter(engine, handle, &w, error));
     if (w->store)
         return world_leave(w, fail(error, WICK_INVALID, "the world's supplier is a store"));
-    w->supplier = supplier;
+    world_set_supplier(w, &supplier);
     return world_leave(w, WICK_OK);
 }
 
@@ -73,6 +73,13 @@ static wick_status exclude_chunk(wick_engine *engine, wick_handle handle, int32_
     world *w;
     TRY(world_enter(engine, handle, &w, error));
     return world_leave(w, world_exclude(w, x, z, error));
+}
+
+static wick_status include_chunk(wick_engine *engine, wick_handle handle, int32_t x, int32_t z,
+                                 wick_error *error) {
+    world *w;
+    TRY(world_enter(engine, handle, &w, error));
+    return world_leave(w, world_include(w, x, z, error));
 }
 
 static wick_status set_priority(wick_engine *engine, wick_handle handle, int32_t x, int32_t z,
@@ -188,17 +195,23 @@ static wick_status chunk_changed(wick_engine *engine, wick_handle handle, int32_
     return notice_sections(w, x, z, w->extent.min_section, w->extent.section_count, error);
 }
 
+static wick_status read_limits(wick_tick *limits, const wick_tick *theirs, wick_error *error) {
+    *limits = (wick_tick){0};
+    if (theirs)
+        TRY(sized_read(limits, sizeof *limits, theirs, "wick_tick", error));
+    if (limits->flags & ~WICK_TICK_WAIT)
+        return fail(error, WICK_UNSUPPORTED, "this module does not know the tick flags 0x%x",
+                    limits->flags);
+    return WICK_OK;
+}
+
 static wick_status tick(wick_engine *engine, wick_handle handle, const wick_tick *theirs,
                         wick_tick_report *their_report, wick_error *error) {
-    wick_tick limits = {0};
+    wick_tick limits;
     uint32_t report_size;
-    if (theirs)
-        TRY(sized_read(&limits, sizeof limits, theirs, "wick_tick", error));
+    TRY(read_limits(&limits, theirs, error));
     if (their_report)
         TRY(sized_check(their_report, "wick_tick_report", &report_size, error));
-    if (limits.flags & ~WICK_TICK_WAIT)
-        return fail(error, WICK_UNSUPPORTED, "this module does not know the tick flags 0x%x",
-                    limits.flags);
     world *w;
     TRY(world_enter(engine, handle, &w, error));
     wick_tick_report report;
@@ -215,12 +228,34 @@ static wick_status poll_events(wick_engine *engine, wick_handle handle, wick_eve
         *count = 0;
     world *w;
     TRY(world_enter(engine, handle, &w, error));
-    // So that a host which only polls before it stops has heard of every stale chunk.
-    wick_status status = world_drain_notices(w, error);
-    event_emitter *emit = !w->light ? NULL : w->store ? w->store->emit : w->light->emit;
-    if (status == WICK_OK)
-        status = events_poll(&w->events, emit, w, events, capacity, stride, count, error);
-    return world_leave(w, status);
+    return world_leave(w, world_poll(w, events, capacity, stride, count, error));
+}
+
+static wick_status tick_worlds(wick_engine *engine, const wick_tick *theirs,
+                               wick_worlds_report *their_report, wick_error *error) {
+    TRY(engine_check(engine, error));
+    wick_tick limits;
+    uint32_t report_size;
+    TRY(read_limits(&limits, theirs, error));
+    if (their_report)
+        TRY(sized_check(their_report, "wick_worlds_report", &report_size, error));
+    wick_worlds_report report = {0};
+    const wick_status status = worlds_tick(engine, &limits, &report, error);
+    if (their_report)
+        sized_write(their_report, &report, sizeof report, "wick_worlds_report", NULL);
+    return status;
+}
+
+static wick_status worlds_with_events(wick_engine *engine, wick_handle *handles, uint32_t capacity,
+                                      uint32_t *count, wick_error *error) {
+    if (count)
+        *count = 0;
+    TRY(engine_check(engine, error));
+    if (!count || (!handles && capacity > 0))
+        return fail(error, WICK_INVALID,
+                    "worlds_with_events needs somewhere to put the handles and their count");
+    *count = worlds_list_with_events(engine, handles, capacity);
+    return WICK_OK;
 }
 
 static wick_status world_stats(wick_engine *engine, wick_handle handle, wick_world_stats *theirs,
@@ -255,22 +290,30 @@ static const wick_world_api table = {
     .tick = tick,
     .poll_events = poll_events,
     .world_stats = world_stats,
+    .tick_worlds = tick_worlds,
+    .worlds_with_events = worlds_with_events,
+    .include_chunk = include_chunk,
 };
 
 static wick_status create_list(wick_engine *engine, wick_error *error) {
-    world_list *worlds = mem_alloc(&engine->services, sizeof *worlds);
+    world_list *worlds = mem_alloc_zeroed(&engine->services, sizeof *worlds);
     if (!worlds)
         return fail_memory(error);
     mutex_init(&worlds->lock);
     list_init(&worlds->all);
+    run_queue_init(&worlds->run);
+    deadline_table_init(&worlds->deadlines);
     engine->state[FEATURE_WORLD] = worlds;
     return WICK_OK;
 }
 
 static void destroy_list(wick_engine *engine) {
     world_list *worlds = engine_worlds(engine);
-    if (worlds)
-        mutex_destroy(&worlds->lock);
+    if (!worlds)
+        return;
+    mutex_destroy(&worlds->lock);
+    run_queue_free(&worlds->run);
+    deadline_table_free(&worlds->deadlines);
     mem_free(&engine->services, worlds, sizeof *worlds);
 }
 
@@ -280,7 +323,7 @@ const feature world_feature = {
     .table = &table,
     .create = create_list,
     .destroy = destroy_list,
-    .state_version = 1,
+    .state_version = 2,
     .save = worlds_save,
     .restore = worlds_restore,
 };

@@ -17,23 +17,27 @@ chunk *world_pin_chunk(world *w, int32_t x, int32_t z) {
     at->x = x;
     at->z = z;
     at->pins = 1;
+    at->presence = world_excludes(w, x, z) ? EXCLUDED : UNLOADED;
     list_append(&w->all_chunks, &at->link);
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
         at->neighbours[i] = world_chunk(w, x + i % 3 - 1, z + i / 3 - 1);
         if (at->neighbours[i])
             at->neighbours[i]->neighbours[NEIGHBOURHOOD - 1 - i] = at;
     }
+    if (chunk_set_remove(&w->stale, services, x, z))
+        w->light->mark_stale(w, at);
     return at;
 }
 
 void world_unpin_chunk(world *w, chunk *at) {
-    if (--at->pins > 0 || at->presence != UNLOADED || list_linked(&at->pending_events.link))
+    if (--at->pins > 0 || at->presence == LOADED || list_linked(&at->pending_events.link))
         return;
     for (int i = 0; i < NEIGHBOURHOOD; i++)
         if (at->neighbours[i])
             at->neighbours[i]->neighbours[NEIGHBOURHOOD - 1 - i] = NULL;
     list_remove(&at->link);
     map_remove(&w->chunks, map_key(at->x, at->z));
+    map_shrink(&w->chunks, &w->engine->services);
     mem_free(&w->engine->services, at, w->chunk_bytes);
 }
 
@@ -42,6 +46,8 @@ void world_set_presence(world *w, chunk *at, presence now, uint32_t flags) {
     if (now == before)
         return;
     at->presence = now;
+    if (before == EXCLUDED)
+        chunk_set_remove(&w->excluded, &w->engine->services, at->x, at->z);
     w->loaded_count += (now == LOADED) - (before == LOADED);
     w->change_number++;
     for (int id = 0; id < FEATURE_COUNT; id++) {
@@ -55,7 +61,7 @@ void world_set_presence(world *w, chunk *at, presence now, uint32_t flags) {
 static wick_status hold_after_notices(world *w, int32_t x, int32_t z, chunk **out,
                                       wick_error *error) {
     TRY(world_check_chunk(w, x, z, error));
-    TRY(world_drain_notices(w, error));
+    TRY(world_drain_notices_near(w, x, z, error));
     *out = world_pin_chunk(w, x, z);
     return *out ? WICK_OK : fail_memory(error);
 }
@@ -100,9 +106,11 @@ wick_status world_exclude(world *w, int32_t x, int32_t z, wick_error *error) {
                     "chunk %d, %d cannot be excluded: all within a store's bounds exist", x, z);
     chunk *at;
     TRY(hold_after_notices(w, x, z, &at, error));
-    world_set_presence(w, at, EXCLUDED, 0);
+    const bool added = chunk_set_add(&w->excluded, &w->engine->services, x, z);
+    if (added)
+        world_set_presence(w, at, EXCLUDED, 0);
     world_unpin_chunk(w, at);
-    return WICK_OK;
+    return added ? WICK_OK : fail_memory(error);
 }
 
 wick_status world_lease_chunk(world *w, int32_t x, int32_t z, uint32_t access, chunk_lease *out,
@@ -116,7 +124,12 @@ wick_status world_lease_chunk(world *w, int32_t x, int32_t z, uint32_t access, c
 }
 
 wick_status world_notice(world *w, int32_t x, int32_t z, const change *what, wick_error *error) {
-    return !w->light || inbox_add(&w->notices, x, z, what) ? WICK_OK : fail_memory(error);
+    if (!w->light)
+        return WICK_OK;
+    if (!inbox_add(&w->notices, x, z, what))
+        return fail_memory(error);
+    world_wake(w);
+    return WICK_OK;
 }
 
 wick_status world_apply_change(world *w, chunk *at, const change *what, wick_error *error) {
@@ -124,18 +137,75 @@ wick_status world_apply_change(world *w, chunk *at, const change *what, wick_err
     return w->light ? w->light->changed(w, at, what, error) : WICK_OK;
 }
 
-static wick_status take_notice(void *context, const notice *next, wick_error *error) {
-    world *w = context;
-    chunk *at = world_pin_chunk(w, next->x, next->z);
+// A change that no loaded chunk can see only makes stored light stale, which needs no records.
+static wick_status mark_stale_around(world *w, chunk *const around[NEIGHBOURHOOD], int32_t centre_x,
+                                     int32_t centre_z, wick_error *error) {
+    for (int i = 0; i < NEIGHBOURHOOD; i++) {
+        const int32_t x = centre_x + i % 3 - 1, z = centre_z + i / 3 - 1;
+        if (world_excludes(w, x, z))
+            continue;
+        if (around[i])
+            w->light->mark_stale(w, around[i]);
+        else if (chunk_set_add(&w->stale, &w->engine->services, x, z))
+            events_mark(&w->events, &w->stale_events);
+        else
+            return fail_memory(error);
+    }
+    return WICK_OK;
+}
+
+static wick_status take_change(world *w, int32_t x, int32_t z, const change *what,
+                               wick_error *error) {
+    chunk *at = world_chunk(w, x, z);
+    if (chunk_loaded(at))
+        return world_apply_change(w, at, what, error);
+    chunk *around[NEIGHBOURHOOD];
+    bool seen = false;
+    for (int i = 0; i < NEIGHBOURHOOD; i++) {
+        around[i] = world_chunk(w, x + i % 3 - 1, z + i / 3 - 1);
+        seen |= chunk_loaded(around[i]);
+    }
+    if (!seen)
+        return mark_stale_around(w, around, x, z, error);
+    at = world_pin_chunk(w, x, z);
     if (!at)
         return fail_memory(error);
-    wick_status status = world_apply_change(w, at, &next->what, error);
+    const wick_status status = world_apply_change(w, at, what, error);
     world_unpin_chunk(w, at);
     return status;
 }
 
+static wick_status take_notice(void *w, const notice *next, wick_error *error) {
+    return take_change(w, next->x, next->z, &next->what, error);
+}
+
 wick_status world_drain_notices(world *w, wick_error *error) {
-    return inbox_drain(&w->notices, take_notice, w, error);
+    return world_drain_some_notices(w, SIZE_MAX, error);
+}
+
+wick_status world_drain_some_notices(world *w, size_t most, wick_error *error) {
+    return inbox_drain(&w->notices, most, take_notice, w, error);
+}
+
+wick_status world_drain_notices_near(world *w, int32_t x, int32_t z, wick_error *error) {
+    return inbox_drain_near(&w->notices, x, z, take_notice, w, error);
+}
+
+// Its neighbours were lit without it, so they must hear of it as of a change.
+wick_status world_include(world *w, int32_t x, int32_t z, wick_error *error) {
+    if (!world_in_bounds(w, x, z) || !world_excludes(w, x, z))
+        return WICK_OK;
+    chunk *at;
+    TRY(hold_after_notices(w, x, z, &at, error));
+    const wick_status status =
+        w->light ? take_change(w, x, z, &(change){.cells = UNKNOWN_CELLS}, error) : WICK_OK;
+    if (status == WICK_OK)
+        world_set_presence(w, at, UNLOADED, 0);
+    // While it was excluded, no change nearby made its stored light stale.
+    if (status == WICK_OK && w->light)
+        w->light->mark_stale(w, at);
+    world_unpin_chunk(w, at);
+    return status;
 }
 
 bool world_is_lit(const world *w, int32_t x, int32_t z, uint64_t change_number) {

@@ -40,7 +40,7 @@ static notice *notice_for(inbox *box, int32_t x, int32_t z) {
     box->spare = NULL;
     *found = (notice){.x = x, .z = z};
     list_append(&box->in_order, &found->link);
-    atomic_store_explicit(&box->count, box->by_chunk.count, memory_order_relaxed);
+    box->count = box->by_chunk.count; // in order with the reading of the world's `scheduled`
     return found;
 }
 
@@ -53,24 +53,47 @@ bool inbox_add(inbox *box, int32_t x, int32_t z, const change *what) {
     return entry != NULL;
 }
 
-wick_status inbox_drain(inbox *box,
-                        wick_status (*take)(void *context, const notice *next, wick_error *error),
-                        void *context, wick_error *error) {
+static wick_status take_one(inbox *box, notice *next, notice_taker *take, void *context,
+                            wick_error *error) {
+    TRY(take(context, next, error));
+    list_remove(&next->link);
+    map_remove(&box->by_chunk, map_key(next->x, next->z));
+    mem_free(box->services, box->spare, sizeof(notice));
+    box->spare = next;
+    return WICK_OK;
+}
+
+static wick_status end_drain(inbox *box, wick_status status) {
+    map_shrink(&box->by_chunk, box->services);
+    atomic_store_explicit(&box->count, box->by_chunk.count, memory_order_relaxed);
+    mutex_unlock(&box->lock);
+    return status;
+}
+
+wick_status inbox_drain(inbox *box, size_t most, notice_taker *take, void *context,
+                        wick_error *error) {
     if (box->count == 0)
         return WICK_OK;
     wick_status status = WICK_OK;
     mutex_lock(&box->lock);
-    while (!list_empty(&box->in_order)) {
-        notice *next = CONTAINER_OF(box->in_order.next, notice, link);
-        status = take(context, next, error);
-        if (status != WICK_OK)
-            break;
-        list_pop(&box->in_order);
-        map_remove(&box->by_chunk, map_key(next->x, next->z));
-        mem_free(box->services, box->spare, sizeof(notice));
-        box->spare = next;
+    for (; most > 0 && status == WICK_OK && !list_empty(&box->in_order); most--)
+        status =
+            take_one(box, CONTAINER_OF(box->in_order.next, notice, link), take, context, error);
+    return end_drain(box, status);
+}
+
+wick_status inbox_drain_near(inbox *box, int32_t x, int32_t z, notice_taker *take, void *context,
+                             wick_error *error) {
+    enum { AROUND = 9 };
+    const size_t count = box->count;
+    if (count <= AROUND)
+        return inbox_drain(box, count, take, context, error);
+    wick_status status = WICK_OK;
+    mutex_lock(&box->lock);
+    for (int i = 0; i < AROUND && status == WICK_OK; i++) {
+        notice *next = map_get(&box->by_chunk, map_key(x + i % 3 - 1, z + i / 3 - 1));
+        if (next)
+            status = take_one(box, next, take, context, error);
     }
-    atomic_store_explicit(&box->count, box->by_chunk.count, memory_order_relaxed);
-    mutex_unlock(&box->lock);
-    return status;
+    return end_drain(box, status);
 }

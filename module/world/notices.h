@@ -61,10 +61,15 @@ void inbox_free(inbox *box);
 // False when memory is refused.
 bool inbox_add(inbox *box, int32_t x, int32_t z, const change *what);
 
-// Gives `take` each notice that is there now, oldest first. One that it fails on stays. The inbox
-// is locked meanwhile, so `take` must not call the supplier or the registry.
-wick_status inbox_drain(inbox *box,
-                        wick_status (*take)(void *context, const notice *next, wick_error *error),
-                        void *context, wick_error *error);
+// The inbox is locked meanwhile, so it must not call the supplier or the registry. A notice that it
+// fails on stays.
+typedef wick_status notice_taker(void *context, const notice *next, wick_error *error);
+
+// Gives `take` up to `most` notices, oldest first.
+wick_status inbox_drain(inbox *box, size_t most, notice_taker *take, void *context,
+                        wick_error *error);
+// Gives it those of the 3x3 chunks around one, and perhaps a few more.
+wick_status inbox_drain_near(inbox *box, int32_t x, int32_t z, notice_taker *take, void *context,
+                             wick_error *error);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "world/world.h"
 
+enum { POSTED_EVENT = 1, CHUNK_MARKER, STALE_MARKER };
+
 static void save_options(const world *w, writer *out) {
     write_u32(out, w->flags);
     write_i32(out, w->extent.min_section * 16);
@@ -63,10 +65,13 @@ static void save_world(world *w, writer *out) {
                                  w->last_tick_time, w->longest_tick_time, w->total_tick_time};
     write_bytes(out, counters, sizeof counters);
 
+    chunk_set_save(&w->excluded, out);
+    chunk_set_save(&w->stale, out);
+
     // Each list ends with a zero.
     LIST_EACH (link, &w->all_chunks) {
         const chunk *at = CONTAINER_OF(link, chunk, link);
-        if (at->presence == UNLOADED)
+        if (at->presence != LOADED)
             continue;
         write_u8(out, (uint8_t)at->presence);
         save_position(at, out);
@@ -83,16 +88,21 @@ static void save_world(world *w, writer *out) {
     write_u8(out, 0);
     LIST_EACH (link, &w->events.waiting) {
         const event_node *node = CONTAINER_OF(link, event_node, link);
-        write_u8(out, node->posted ? 1 : 2);
+        write_u8(out, node->posted               ? POSTED_EVENT
+                      : node == &w->stale_events ? STALE_MARKER
+                                                 : CHUNK_MARKER);
         if (node->posted)
             event_save(CONTAINER_OF(node, posted_event, node), out);
-        else
+        else if (node != &w->stale_events)
             save_position(CONTAINER_OF(node, chunk, pending_events), out);
     }
     write_u8(out, 0);
 }
 
 wick_status worlds_save(wick_engine *engine, writer *out, wick_error *error) {
+    const uint64_t tick_number = engine_worlds(engine)->run.tick_number;
+    if (tick_number != 0 || engine_worlds(engine)->count > 0)
+        write_u64(out, tick_number);
     LIST_EACH (link, &engine_worlds(engine)->all) {
         world *w = CONTAINER_OF(link, world, link);
         if (w->entered)
@@ -110,6 +120,16 @@ wick_status world_restore_chunk(world *w, reader *in, chunk **out, wick_error *e
     return *out ? WICK_OK : fail_memory(error);
 }
 
+static wick_status restore_sets(world *w, reader *in, wick_error *error) {
+    const host_services *services = &w->engine->services;
+    if (!chunk_set_restore(&w->excluded, services, in) ||
+        !chunk_set_restore(&w->stale, services, in))
+        return fail_memory(error);
+    read_expect(in, w->light || w->stale.tiles == 0);
+    return reader_status(in, "a set of chunks", error);
+}
+
+// Version 1 lists excluded chunks here too.
 static wick_status restore_chunks(world *w, reader *in, wick_error *error) {
     for (uint8_t saved; (saved = read_u8(in)) != UNLOADED;) {
         chunk *at;
@@ -121,7 +141,11 @@ static wick_status restore_chunks(world *w, reader *in, wick_error *error) {
             at->priority = priority;
             w->loaded_count += saved == LOADED;
         }
+        const bool refused = at->presence == EXCLUDED &&
+                             !chunk_set_add(&w->excluded, &w->engine->services, at->x, at->z);
         world_unpin_chunk(w, at);
+        if (refused)
+            return fail_memory(error);
     }
     return WICK_OK;
 }
@@ -138,9 +162,11 @@ static wick_status restore_notices(world *w, reader *in, wick_error *error) {
 
 static wick_status restore_events(world *w, reader *in, wick_error *error) {
     for (uint8_t form; (form = read_u8(in)) != 0;) {
-        if (form == 1) {
+        if (form == POSTED_EVENT) {
             TRY(event_restore(&w->events, in, error));
-        } else if (read_expect(in, form == 2 && w->light)) {
+        } else if (form == STALE_MARKER) {
+            events_mark(&w->events, &w->stale_events);
+        } else if (read_expect(in, form == CHUNK_MARKER && w->light)) {
             chunk *at;
             TRY(world_restore_chunk(w, in, &at, error));
             events_mark(&w->events, &at->pending_events);
@@ -151,7 +177,8 @@ static wick_status restore_events(world *w, reader *in, wick_error *error) {
 }
 
 wick_status worlds_restore(wick_engine *engine, reader *in, uint32_t version, wick_error *error) {
-    (void)version;
+    if (version >= 2)
+        engine_worlds(engine)->run.tick_number = read_u64(in);
     while (in->left > 0 && !in->failed) {
         const wick_handle handle = read_u64(in);
         world *w;
@@ -164,9 +191,13 @@ wick_status worlds_restore(wick_engine *engine, reader *in, uint32_t version, wi
             &w->last_tick_time, &w->longest_tick_time, &w->total_tick_time};
         for (size_t i = 0; i < sizeof counters / sizeof *counters; i++)
             *counters[i] = read_u64(in);
+        if (version >= 2)
+            TRY(restore_sets(w, in, error));
         TRY(restore_chunks(w, in, error));
         TRY(restore_notices(w, in, error));
         TRY(restore_events(w, in, error));
+        run_queue_update(w);
+        world_wake(w); // for the work that the features have yet to restore
     }
     return reader_status(in, "a world", error);
 }

@@ -5,7 +5,7 @@
 #include "world/registry.h"
 
 enum {
-    LIVE_FLAGS = WICK_WORLD_BOUNDED | WICK_WORLD_UNLIT,
+    LIVE_FLAGS = WICK_WORLD_BOUNDED | WICK_WORLD_UNLIT | WICK_WORLD_OWN_TICK,
     DEFAULT_AREA_CHUNKS = 64,
 };
 
@@ -19,10 +19,20 @@ wick_status chunk_bounds_check(int32_t min_x, int32_t min_z, int32_t max_x, int3
     return WICK_OK;
 }
 
+void world_set_supplier(world *w, const wick_supplier *supplier) {
+    const bool writes = supplier->write_section || supplier->write_cells ||
+                        supplier->write_biomes || supplier->write_payload;
+    w->supplier = *supplier;
+    w->any_thread = w->store || (supplier->flags & WICK_SUPPLIER_CONCURRENT &&
+                                 (!writes || supplier->flags & WICK_SUPPLIER_CONCURRENT_WRITES));
+}
+
 static wick_status read_options(world *w, const wick_world_options *options, wick_error *error) {
     TRY(dimension_init(&w->extent, options->min_y, options->height, options->flags & ~LIVE_FLAGS,
                        error));
-    TRY(supplier_read(&w->supplier, options->supplier, error));
+    wick_supplier supplier;
+    TRY(supplier_read(&supplier, options->supplier, error));
+    world_set_supplier(w, &supplier);
     w->flags = options->flags;
     w->area_chunks = options->area_chunks ? options->area_chunks : DEFAULT_AREA_CHUNKS;
     if (w->area_chunks > WICK_MAX_AREA_CHUNKS)
@@ -80,7 +90,7 @@ wick_status world_create(wick_engine *engine, const wick_world_options *options,
     mutex_init(&w->lock);
     list_init(&w->all_chunks);
     inbox_init(&w->notices, &engine->services);
-    events_init(&w->events, &engine->services, &engine->arenas);
+    events_init(&w->events, &engine->services);
     wick_status status =
         options->store ? read_store_options(w, *options, error) : read_options(w, options, error);
     if (status == WICK_OK)
@@ -92,6 +102,8 @@ wick_status world_create(wick_engine *engine, const wick_world_options *options,
     world_list *worlds = engine_worlds(engine);
     mutex_lock(&worlds->lock);
     list_append(&worlds->all, &w->link);
+    if (++worlds->count > worlds->peak_count)
+        worlds->peak_count = worlds->count;
     mutex_unlock(&worlds->lock);
     *out = w;
     return WICK_OK;
@@ -102,8 +114,13 @@ void world_destroy(world *w) {
     // Another world evicts from this one only while it holds the list's lock.
     world_list *worlds = engine_worlds(engine);
     mutex_lock(&worlds->lock);
+    worlds->count -= list_linked(&w->link);
     list_remove(&w->link);
+    const bool halved = worlds->count <= worlds->peak_count / 2;
+    if (halved)
+        worlds->peak_count = worlds->count;
     mutex_unlock(&worlds->lock);
+    run_queue_remove(w);
     handle_drop(&engine->handles, w->handle);
     for (int id = FEATURE_COUNT - 1; id >= 0; id--) {
         const world_hooks *part = world_hooks_of(w, id);
@@ -114,15 +131,19 @@ void world_destroy(world *w) {
     for (list *link; (link = list_pop(&w->all_chunks));)
         mem_free(&engine->services, CONTAINER_OF(link, chunk, link), w->chunk_bytes);
     map_free(&w->chunks, &engine->services);
+    chunk_set_free(&w->excluded, &engine->services);
+    chunk_set_free(&w->stale, &engine->services);
     inbox_free(&w->notices);
     mutex_destroy(&w->lock);
     mem_free(&engine->services, w, sizeof *w);
+    if (halved)
+        arena_pool_trim(&engine->arenas);
 }
 
 void worlds_destroy_all(wick_engine *engine) {
     world_list *worlds = engine_worlds(engine);
-    for (list *link; worlds && (link = list_pop(&worlds->all));)
-        world_destroy(CONTAINER_OF(link, world, link));
+    while (worlds && !list_empty(&worlds->all))
+        world_destroy(CONTAINER_OF(worlds->all.next, world, link));
 }
 
 void worlds_registry_changed(wick_engine *engine) {
@@ -136,6 +157,7 @@ void worlds_registry_changed(wick_engine *engine) {
             if (part && part->registry_changed)
                 part->registry_changed(w);
         }
+        run_queue_update(w);
     }
 }
 
@@ -156,6 +178,7 @@ wick_status world_enter(wick_engine *engine, wick_handle handle, world **out, wi
 wick_status world_leave(world *w, wick_status status) {
     if (w->light)
         w->light->on_leave(w);
+    run_queue_update(w);
     mutex_unlock(&w->lock);
     atomic_store_explicit(&w->entered, false, memory_order_release);
     return status;

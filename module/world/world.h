@@ -7,7 +7,10 @@
 #include "base/budget.h"
 #include "base/engine.h"
 #include "base/events.h"
+#include "world/chunk_set.h"
+#include "world/deadline.h"
 #include "world/notices.h"
+#include "world/run_queue.h"
 #include "world/supplier.h"
 
 // The numbers are part of a swap's state.
@@ -16,8 +19,8 @@ typedef enum presence { UNLOADED, LOADED, EXCLUDED } presence;
 // The 3x3 chunks around one are numbered by row.
 enum { NEIGHBOURHOOD = 9, CENTRE = 4 };
 
-// What the world knows of a chunk. The record lasts while the chunk is loaded or excluded, has
-// pending events, or is pinned.
+// What the world knows of a chunk. The record lasts while the chunk is loaded, has pending events,
+// or is pinned.
 typedef struct chunk {
     int32_t x, z;
     presence presence;
@@ -74,6 +77,8 @@ typedef struct light_hooks {
     size_t (*chunk_state_bytes)(const dimension *extent);
     // Takes a change to a chunk, loaded or not. It may be repeated after a failure.
     wick_status (*changed)(world *w, chunk *at, const change *what, wick_error *error);
+    // Queues WICK_EVENT_LIGHT_STALE for a chunk that is not loaded.
+    void (*mark_stale)(world *w, chunk *at);
     void (*priority_changed)(world *w, chunk *at);
     bool (*storable)(const world *w, const chunk *at);
     // The number of the oldest change that is still to reach the chunk's light, or UINT64_MAX.
@@ -96,14 +101,20 @@ struct world {
 
     atomic_bool entered; // by a call of the host's
     mutex lock;          // held by that call, or by another world's that evicts from this one
-    list link;           // among the engine's worlds, under their lock
+    run_entry run;
+    deadline_claim claim;
+    list link; // among the engine's worlds, under their lock
     inbox notices;
 
     wick_supplier supplier;
+    atomic_bool any_thread;   // tick_worlds may call the supplier from a worker
     const store_hooks *store; // NULL if the supplier is the host's
     map chunks;
     list all_chunks;
     uint32_t loaded_count;
+    chunk_set excluded;
+    chunk_set stale;         // chunks without a record whose WICK_EVENT_LIGHT_STALE is pending
+    event_node stale_events; // their marker
     event_queue events;
     uint64_t change_number; // of the latest change or load that the world has applied
     uint64_t tick_number, ticks, last_tick_time, longest_tick_time, total_tick_time;
@@ -114,6 +125,10 @@ struct world {
 typedef struct world_list {
     mutex lock;
     list all; // oldest first
+    uint32_t count;
+    uint32_t peak_count; // since idle memory was last given back
+    run_queue run;
+    deadline_table deadlines;
 } world_list;
 
 static inline world_list *engine_worlds(const wick_engine *engine) {
@@ -145,6 +160,12 @@ wick_status world_enter(wick_engine *engine, wick_handle handle, world **out, wi
 // Returns `status`, so that a call can end in one statement.
 wick_status world_leave(world *w, wick_status status);
 
+// Tells tick_worlds of work that was added without entering the world, once count_work can see it.
+// Any thread.
+void world_wake(world *w);
+
+void world_set_supplier(world *w, const wick_supplier *supplier);
+
 // These three need no entering.
 static inline bool world_in_bounds(const world *w, int32_t x, int32_t z) {
     return x >= w->min_x && x <= w->max_x && z >= w->min_z && z <= w->max_z;
@@ -166,11 +187,16 @@ static inline bool chunk_loaded(const chunk *at) {
     return at && at->presence == LOADED;
 }
 
+// Whether a chunk is known never to exist.
+static inline bool world_excludes(const world *w, int32_t x, int32_t z) {
+    return !world_in_bounds(w, x, z) ||
+           (w->excluded.tiles > 0 && chunk_set_has(&w->excluded, x, z));
+}
+
 // Whether neighbour `index` of a chunk is known never to exist.
 static inline bool chunk_side_excluded(const world *w, const chunk *at, int index) {
-    return at->neighbours[index]
-               ? at->neighbours[index]->presence == EXCLUDED
-               : !world_in_bounds(w, at->x + index % 3 - 1, at->z + index / 3 - 1);
+    return at->neighbours[index] ? at->neighbours[index]->presence == EXCLUDED
+                                 : world_excludes(w, at->x + index % 3 - 1, at->z + index / 3 - 1);
 }
 
 // Finds or makes a record, within the bounds, and pins it. NULL when memory is refused.
@@ -182,7 +208,8 @@ wick_status world_load(world *w, int32_t x, int32_t z, uint32_t flags, uint32_t 
                        wick_error *error);
 wick_status world_unload(world *w, int32_t x, int32_t z, bool *storable, wick_error *error);
 wick_status world_exclude(world *w, int32_t x, int32_t z, wick_error *error);
-// The step of those three that cannot fail. The record must be pinned, and the notices drained.
+wick_status world_include(world *w, int32_t x, int32_t z, wick_error *error);
+// The step of those four that cannot fail. The record must be pinned, and notices near it drained.
 void world_set_presence(world *w, chunk *at, presence now, uint32_t flags);
 
 // Acquires a loaded chunk from the supplier. If that does not have it, the host has failed.
@@ -193,6 +220,10 @@ wick_status world_lease_chunk(world *w, int32_t x, int32_t z, uint32_t access, c
 wick_status world_notice(world *w, int32_t x, int32_t z, const change *what, wick_error *error);
 // Passes all notices to the light feature. Afterwards none has a number above `w->change_number`.
 wick_status world_drain_notices(world *w, wick_error *error);
+// The same for up to `most` of the oldest, and for at least those of the 3x3 chunks around one.
+// Unlike draining all, these take a time that does not grow with the host's load.
+wick_status world_drain_some_notices(world *w, size_t most, wick_error *error);
+wick_status world_drain_notices_near(world *w, int32_t x, int32_t z, wick_error *error);
 // Does so for a change that a feature has just made to a loaded chunk. After a failure, repeat it.
 wick_status world_apply_change(world *w, chunk *at, const change *what, wick_error *error);
 // Whether the changes to a chunk up to that number have reached the light of every loaded chunk.
@@ -200,8 +231,15 @@ wick_status world_apply_change(world *w, chunk *at, const change *what, wick_err
 bool world_is_lit(const world *w, int32_t x, int32_t z, uint64_t change_number);
 
 workload world_workload(world *w);
+// A tick of the host's is counted once, and then has one turn or several.
+void world_begin_tick(world *w);
+wick_status world_turn(world *w, budget *allowed, workload *left, wick_error *error);
+void world_add_tick_time(world *w, uint64_t nanoseconds);
 wick_status world_tick(world *w, const wick_tick *tick, wick_tick_report *report,
                        wick_error *error);
+
+wick_status world_poll(world *w, wick_event *events, uint32_t capacity, uint32_t stride,
+                       uint32_t *count, wick_error *error);
 
 // The worlds' part of a swap's state.
 wick_status worlds_save(wick_engine *engine, writer *out, wick_error *error);

@@ -67,6 +67,9 @@ static void call_worlds(caller *c) {
     TRY(worlds, set_priority, c->latest.world, 0, 0, 1);
     TRY(worlds, unload_chunk, c->latest.world, 2, 2, NULL);
     TRY(worlds, exclude_chunk, c->latest.world, 2, 2);
+    TRY(worlds, include_chunk, c->latest.world, 2, 2);
+    TRY(worlds, tick_worlds, NULL, NULL);
+    TRY(worlds, worlds_with_events, &c->made, 1, &c->number);
     TRY(worlds, tick, c->latest.world, NULL, NULL);
     TRY(worlds, poll_events, c->latest.world, NULL, 0, 0, &c->number);
     TRY(worlds, world_stats, c->latest.world, ROOM(wick_world_stats));

@@ -143,7 +143,7 @@ wick_status query_flags(wick_engine *engine, wick_handle handle, int32_t x, int3
                         uint32_t *flags, wick_error *error) {
     world *w;
     TRY(enter_for(engine, handle, WICK_BLOCK_LIGHT, flags, &w, error));
-    const wick_status status = world_drain_notices(w, error);
+    const wick_status status = world_drain_notices_near(w, x, z, error);
     *flags = status == WICK_OK ? chunk_flags(w, world_chunk(w, x, z)) : 0;
     return world_leave(w, status);
 }

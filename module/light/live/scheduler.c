@@ -65,6 +65,11 @@ static wick_status changed(world *w, chunk *at, const change *what, wick_error *
     return WICK_OK;
 }
 
+static void mark_stale(world *w, chunk *at) {
+    light_of(at)->stale = true;
+    events_mark(&w->events, &at->pending_events);
+}
+
 // The host may not have polled the event that its light is stale, and stored light never includes
 // dynamic lights.
 static bool may_trust(const world *w, const chunk *at) {
@@ -86,10 +91,8 @@ static void on_load(world *w, chunk *at, bool trusted) {
 // host has stored for it is stale.
 static void on_unload(world *w, chunk *at) {
     chunk_light *state = light_of(at);
-    if (state->lit && (state->lit_pending || !chunk_settled(w, at))) {
-        state->stale = true;
-        events_mark(&w->events, &at->pending_events);
-    }
+    if (state->lit && (state->lit_pending || !chunk_settled(w, at)))
+        mark_stale(w, at);
     if (state->has_change)
         clear_changed(w, at, true);
     relight_forget(w, at);
@@ -237,7 +240,7 @@ static wick_status settle_with(world *w, chunk *at, bool recompute, mask_builder
 }
 
 wick_status settle_chunk(world *w, chunk *at, bool recompute, wick_error *error) {
-    TRY(world_drain_notices(w, error));
+    TRY(world_drain_notices_near(w, at->x, at->z, error));
     arena *scratch = arena_borrow(&w->engine->arenas);
     mask_builder *builder = scratch ? mask_builder_create(w->engine, scratch) : NULL;
     const wick_status status =
@@ -260,6 +263,7 @@ static uint64_t oldest_unlit(const chunk *at) {
 static const light_hooks light = {
     .chunk_state_bytes = chunk_state_bytes,
     .changed = changed,
+    .mark_stale = mark_stale,
     .priority_changed = queue_priority_changed,
     .storable = storable,
     .oldest_unlit = oldest_unlit,

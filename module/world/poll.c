@@ -1,0 +1,42 @@
+// Polling a world's events.
+
+#include <wick/light.h>
+
+#include "world/world.h"
+
+// A poll drains notices well ahead of the events that it gives, so that theirs still merge.
+enum { NOTICES_PER_EVENT = 16 };
+
+static void emit_stale(world *w, event_batch *batch) {
+    while (w->stale.tiles > 0 && !batch_full(batch)) {
+        wick_event event = {.kind = WICK_EVENT_LIGHT_STALE};
+        chunk_set_pop(&w->stale, &w->engine->services, &event.x, &event.z);
+        batch_add(batch, &event);
+    }
+    if (w->stale.tiles == 0)
+        list_remove(&w->stale_events.link);
+}
+
+// Only a world that keeps light has markers.
+static bool emit(void *context, event_node *marker, event_batch *batch) {
+    world *w = context;
+    if (marker != &w->stale_events)
+        return (w->store ? w->store->emit : w->light->emit)(w, marker, batch);
+    emit_stale(w, batch);
+    return true;
+}
+
+// No event means no notice is left either, so that a host which only polls before it stops has
+// heard of every stale chunk. Notices that arrive meanwhile may wait.
+wick_status world_poll(world *w, wick_event *events, uint32_t capacity, uint32_t stride,
+                       uint32_t *count, wick_error *error) {
+    const uint64_t slice = (uint64_t)capacity * NOTICES_PER_EVENT;
+    size_t left = w->notices.count;
+    do {
+        const size_t taken = left < slice ? left : (size_t)slice;
+        TRY(world_drain_some_notices(w, taken, error));
+        left -= taken;
+        TRY(events_poll(&w->events, emit, w, events, capacity, stride, count, error));
+    } while (*count == 0 && left > 0 && capacity > 0);
+    return WICK_OK;
+}
