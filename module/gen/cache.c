@@ -1,6 +1,14 @@
-// The lifetimes of proto-cubes and products. A product is freed once all its readers have run.
+// The lifetimes of proto-cubes and products. A product is freed once all its readers have run,
+// until the first eviction: from then on a reader may have to run again.
 
 #include "gen/cache.h"
+
+// Eviction passes over this many products that are in use, and goes on from there the next time.
+enum { MAX_PASSED_OVER = 32 };
+
+static lru *lru_of_proto(pipeline *p, const proto_cube *pc) {
+    return pc->contents ? &p->cube_cache : &p->small_items;
+}
 
 static void lru_add(lru *cache, cache_item *entry) {
     list_append(&cache->items, &entry->link);
@@ -22,7 +30,7 @@ proto_cube *proto_create(pipeline *p, cube_ref at, uint32_t level) {
     *pc = (proto_cube){
         .entry = {.at = at, .is_proto = true}, .next = home->protos, .level = level, .goal = level};
     home->protos = pc;
-    p->cube_cache.bytes += sizeof *pc;
+    p->small_items.bytes += sizeof *pc;
     p->protos_in_use++;
     return pc;
 }
@@ -35,20 +43,23 @@ void proto_destroy(pipeline *p, proto_cube *pc) {
     *link = pc->next;
     cube_release(&p->cubes, pc->entry.at);
     p->protos_in_use--;
-    p->cube_cache.bytes -= sizeof *pc + (pc->contents ? contents_bytes(&p->graph) : 0);
+    lru_of_proto(p, pc)->bytes -= sizeof *pc + (pc->contents ? contents_bytes(&p->graph) : 0);
     mem_free(p->services, pc->contents, contents_bytes(&p->graph));
     mem_free(p->services, pc, sizeof *pc);
 }
 
 void proto_adopt(pipeline *p, proto_cube *pc, uint32_t *contents) {
+    if (!contents)
+        return;
     pc->contents = contents;
-    p->cube_cache.bytes += contents ? contents_bytes(&p->graph) : 0;
+    p->small_items.bytes -= sizeof *pc;
+    p->cube_cache.bytes += sizeof *pc + contents_bytes(&p->graph);
 }
 
 void proto_pin(pipeline *p, proto_cube *pc) {
     if (!list_linked(&pc->entry.link))
         return;
-    lru_remove(&p->cube_cache, &pc->entry);
+    lru_remove(lru_of_proto(p, pc), &pc->entry);
     p->protos_in_use++;
 }
 
@@ -67,7 +78,7 @@ void proto_unpin(pipeline *p, proto_cube *pc) {
         proto_destroy(p, pc);
         return;
     }
-    lru_add(&p->cube_cache, &pc->entry);
+    lru_add(lru_of_proto(p, pc), &pc->entry);
     p->protos_in_use--;
 }
 
@@ -126,7 +137,7 @@ product *product_find(cube_ref at, uint32_t step_index) {
 }
 
 static lru *lru_of(pipeline *p, const product *held) {
-    return p->graph.steps[held->step].slab_layers ? &p->slabs : &p->cube_cache;
+    return p->graph.steps[held->step].slab_layers ? &p->slabs : &p->small_items;
 }
 
 static void product_drop(pipeline *p, product *held) {
@@ -159,8 +170,8 @@ static bool product_in_use(pipeline *p, const product *held) {
 }
 
 static void drop_if_unused(pipeline *p, product *held) {
-    if ((held->pending == 0 || !p->graph.steps[held->step].keeps_product) &&
-        !product_in_use(p, held))
+    const bool spent = held->pending == 0 && p->cube_cache.evictions == 0;
+    if ((spent || !p->graph.steps[held->step].keeps_product) && !product_in_use(p, held))
         product_drop(p, held);
 }
 
@@ -229,30 +240,61 @@ void cache_finish_cube(pipeline *p, cube_ref at) {
         supplied_destroy(p, at);
 }
 
-static void evict(pipeline *p, lru *from) {
-    for (uint64_t left = from->count; left > 0 && from->bytes > from->budget; left--) {
+// The steps before its first block need not run again, so it goes back to there.
+static void evict_proto(pipeline *p, proto_cube *pc) {
+    if (!pc->contents) {
+        proto_destroy(p, pc);
+        return;
+    }
+    proto_pin(p, pc);
+    mem_free(p->services, pc->contents, contents_bytes(&p->graph));
+    pc->contents = NULL;
+    p->cube_cache.bytes -= sizeof *pc + contents_bytes(&p->graph);
+    p->small_items.bytes += sizeof *pc;
+    pc->level = pc->goal = pc->empty_level;
+    proto_unpin(p, pc);
+}
+
+// Returns how many items it has evicted.
+static uint64_t evict(pipeline *p, lru *from, uint64_t most_bytes) {
+    const uint64_t before = from->count;
+    for (uint64_t passed = 0;
+         from->bytes > most_bytes && passed < from->count && passed < MAX_PASSED_OVER;) {
         cache_item *oldest = CONTAINER_OF(from->items.next, cache_item, link);
         if (oldest->is_proto) {
-            proto_destroy(p, (proto_cube *)oldest);
+            evict_proto(p, (proto_cube *)oldest);
         } else if (!product_in_use(p, (product *)oldest)) {
             product_drop(p, (product *)oldest);
         } else {
             list_append(&from->items, list_pop(&from->items));
-            continue;
+            passed++;
         }
-        from->evictions++;
     }
+    return before - from->count;
 }
 
+uint64_t cache_room_for_contents(const pipeline *p) {
+    const lru *small = &p->small_items;
+    return p->cube_cache.budget - (small->bytes < small->budget ? small->bytes : small->budget);
+}
+
+// Each of the two kinds may use what the other leaves of its share.
 void cache_evict(pipeline *p) {
-    evict(p, &p->cube_cache);
-    evict(p, &p->slabs);
-    if (p->cube_cache.bytes > p->peak_bytes)
-        p->peak_bytes = p->cube_cache.bytes;
+    lru *cubes = &p->cube_cache;
+    if (pipeline_cube_bytes(p) > cubes->budget) {
+        cubes->evictions += evict(p, cubes, cache_room_for_contents(p));
+        const bool room = cubes->bytes < cubes->budget - p->small_items.budget;
+        cubes->evictions +=
+            evict(p, &p->small_items, room ? cubes->budget - cubes->bytes : p->small_items.budget);
+    }
+    if (p->slabs.bytes > p->slabs.budget)
+        p->slabs.evictions += evict(p, &p->slabs, p->slabs.budget);
+    if (pipeline_cube_bytes(p) > p->peak_bytes)
+        p->peak_bytes = pipeline_cube_bytes(p);
 }
 
 void cache_free_all(pipeline *p) {
-    p->cube_cache.budget = p->slabs.budget = 0;
+    p->cube_cache.budget = p->small_items.budget = p->slabs.budget = 0;
     cache_evict(p);
     LIST_EACH (link, &p->cubes.bricks)
         for (cube_ref at = {CONTAINER_OF(link, brick, link), 0};

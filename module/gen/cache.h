@@ -38,6 +38,8 @@ void cache_step_ended(pipeline *p, cube_ref at, uint32_t step_index, bool ran);
 // Records that a cube is finished, and frees its proto-cubes that are not pinned.
 void cache_finish_cube(pipeline *p, cube_ref at);
 
+// What the budget for cubes leaves beside the share of the small items.
+uint64_t cache_room_for_contents(const pipeline *p);
 // Evicts what no job needs, down to the budgets.
 void cache_evict(pipeline *p);
 // No job may be left.

@@ -47,6 +47,7 @@ typedef struct brick {
     uint32_t refs; // the objects and jobs that need `cubes`
     cube *cubes;   // NULL without references, so a finished area takes only its bits
     list link;
+    struct step_failure *failures;
     uint64_t finished[BRICK_WORDS];
     uint64_t flags[][STEP_FLAGS][BRICK_WORDS];
 } brick;

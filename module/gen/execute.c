@@ -7,6 +7,8 @@
 #include "gen/plan.h"
 #include "gen/requests.h"
 
+enum { MAX_IDLE_SCRATCH_BYTES = 1 << 20 };
+
 typedef struct execution {
     wick_gen_task task; // first, so that the task's callbacks can cast it back
     const pipeline *p;
@@ -385,10 +387,16 @@ void execute_job(pipeline *p, gen_job *taken, job_scratch *scratch) {
     p->running++;
     mutex_unlock(&p->lock);
     perform(&ex, taken->step);
+    if (scratch->writes.capacity + scratch->note.capacity > MAX_IDLE_SCRATCH_BYTES) {
+        writer_free(&scratch->writes);
+        writer_free(&scratch->note);
+    }
     mutex_lock(&p->lock);
     p->running--;
-    if (taken->proto && !taken->proto->contents)
+    if (taken->proto && !taken->proto->contents) {
+        taken->proto->empty_level = taken->step;
         proto_adopt(p, taken->proto, ex.contents);
+    }
     if (is_ok(&ex))
         record_success(p, &ex, taken);
     else

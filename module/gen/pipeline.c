@@ -8,7 +8,7 @@
 #include "gen/requests.h"
 #include "gen/runners.h"
 
-enum { DEFAULT_CUBE_BUDGET = 256 << 20, DEFAULT_SLAB_BUDGET = 64 << 20 };
+enum { DEFAULT_CUBE_BUDGET = 256 << 20, DEFAULT_SLAB_BUDGET = 64 << 20, SMALL_ITEMS_SHARE = 4 };
 
 static uint64_t budget_from(uint64_t asked, uint64_t usual) {
     return asked == WICK_NO_CACHE ? 0 : asked ? asked : usual;
@@ -16,6 +16,7 @@ static uint64_t budget_from(uint64_t asked, uint64_t usual) {
 
 void pipeline_set_budgets(pipeline *p, uint64_t cube_budget, uint64_t slab_budget) {
     p->cube_cache.budget = budget_from(cube_budget, DEFAULT_CUBE_BUDGET);
+    p->small_items.budget = p->cube_cache.budget / SMALL_ITEMS_SHARE;
     p->slabs.budget = budget_from(slab_budget, DEFAULT_SLAB_BUDGET);
     cache_evict(p);
 }
@@ -25,9 +26,16 @@ static void init_parts(pipeline *p) {
     condvar_init(&p->job_ended);
     mutex_init(&p->lock);
     cube_map_init(&p->cubes, p->services, p->graph.step_count);
-    list *const lists[] = {
-        &p->cube_cache.items, &p->slabs.items, &p->failures, &p->active,    &p->made,
-        &p->blocked,          &p->waits,       &p->jobs,     &p->spare_jobs};
+    list *const lists[] = {&p->cube_cache.items,
+                           &p->small_items.items,
+                           &p->slabs.items,
+                           &p->failures,
+                           &p->active,
+                           &p->made,
+                           &p->blocked,
+                           &p->waits,
+                           &p->jobs,
+                           &p->spare_jobs};
     for (size_t i = 0; i < sizeof lists / sizeof(list *); i++)
         list_init(lists[i]);
     for (uint32_t priority = 0; priority <= WICK_MAX_PRIORITY; priority++)
@@ -88,7 +96,9 @@ bool pipeline_add_failure(pipeline *p, cube_ref at, uint32_t step_index, const w
     step_failure *added = mem_alloc(p->services, sizeof *added);
     if (!added)
         return false;
-    *added = (step_failure){.at = at, .step = step_index, .cause = *cause};
+    *added = (step_failure){
+        .next_in_brick = at.in->failures, .at = at, .step = step_index, .cause = *cause};
+    at.in->failures = added;
     list_append(&p->failures, &added->link);
     cube_set(at, step_index, FAILED, true);
     return true;
@@ -98,6 +108,7 @@ void pipeline_forget_failures(pipeline *p) {
     for (list *link; (link = list_pop(&p->failures));) {
         step_failure *next = CONTAINER_OF(link, step_failure, link);
         cube_set(next->at, next->step, FAILED, false);
+        next->at.in->failures = NULL;
         mem_free(p->services, next, sizeof *next);
     }
 }

@@ -22,7 +22,7 @@ typedef struct cache_item {
 typedef struct lru {
     list items; // least recently used first
     uint64_t count, evictions;
-    uint64_t bytes, budget; // `bytes` includes pinned proto-cubes
+    uint64_t bytes, budget; // `bytes` includes pinned items
 } lru;
 
 // A cube's contents after `level` steps. A cube has a second one only while an evicted product is
@@ -31,6 +31,7 @@ typedef struct proto_cube {
     cache_item entry;
     struct proto_cube *next;
     uint32_t level, goal; // its jobs are the steps between the two
+    uint32_t empty_level; // up to which it is known to have had no contents
     bool from_supplied;
     uint32_t *contents; // NULL while they are all 0
 } proto_cube;
@@ -61,6 +62,7 @@ typedef struct gen_job {
 
 typedef struct step_failure {
     list link;
+    struct step_failure *next_in_brick;
     cube_ref at;
     uint32_t step;
     wick_error cause;
@@ -109,7 +111,10 @@ typedef struct pipeline {
 
     mutex lock;
     cube_map cubes;
-    lru cube_cache, slabs;
+    // `cube_cache` has the proto-cubes with contents, and `small_items` the others, the notes and
+    // the writes. Those cost as much to make again for far fewer bytes, so they have a share of
+    // their own.
+    lru cube_cache, small_items, slabs;
     uint64_t protos_in_use;
     uint64_t protos_wanted;   // by the next request, if it did not fit when it was last tried
     uint64_t held[MAX_STEPS]; // the number of cached products of each step
@@ -121,7 +126,7 @@ typedef struct pipeline {
     uint64_t final_steps; // a bit for each step that can complete an active request
 
     list jobs, spare_jobs; // `jobs` is in topological order
-    uint64_t job_count;
+    uint64_t job_count, spare_job_count;
     uint32_t running;
     bool out_of_memory; // a job ran out, and no tick has reported it yet
 
@@ -138,6 +143,11 @@ typedef struct pipeline {
 
 static inline pipeline *world_pipeline(const world *w) {
     return w->state[FEATURE_GEN];
+}
+
+// All that counts against the budget for cubes.
+static inline uint64_t pipeline_cube_bytes(const pipeline *p) {
+    return p->cube_cache.bytes + p->small_items.bytes;
 }
 
 static inline bool request_finishes(const pipeline *p, const gen_request *req) {

@@ -5,6 +5,8 @@
 #include "gen/cache.h"
 #include "gen/requests.h"
 
+enum { MAX_SPARE_JOBS = 4096 };
+
 typedef struct planner {
     pipeline *p;
     const step_failure *blocker;
@@ -38,19 +40,17 @@ static bool plan_need(planner *work, cube_pos reader_at, const need *of) {
     return true;
 }
 
-static const step_failure *find_failure(pipeline *p, cube_ref at, uint32_t step_index) {
-    LIST_EACH (link, &p->failures) {
-        const step_failure *next = CONTAINER_OF(link, step_failure, link);
-        if (next->at.in == at.in && next->at.index == at.index && next->step == step_index)
-            return next;
-    }
-    return NULL;
+static const step_failure *find_failure(cube_ref at, uint32_t step_index) {
+    const step_failure *next = at.in->failures;
+    while (next && (next->at.index != at.index || next->step != step_index))
+        next = next->next_in_brick;
+    return next;
 }
 
 static bool plan_job(planner *work, cube_ref at, uint32_t step_index, proto_cube *proto) {
     pipeline *p = work->p;
     if (cube_has(at, step_index, FAILED)) {
-        work->blocker = find_failure(p, at, step_index);
+        work->blocker = find_failure(at, step_index);
         return false;
     }
     const step *planned = &p->graph.steps[step_index];
@@ -58,6 +58,7 @@ static bool plan_job(planner *work, cube_ref at, uint32_t step_index, proto_cube
         if (!plan_need(work, cube_position(at), &planned->needs[i]))
             return false;
     list *spare = list_pop(&p->spare_jobs);
+    p->spare_job_count -= spare != NULL;
     gen_job *added =
         spare ? CONTAINER_OF(spare, gen_job, link) : mem_alloc(p->services, sizeof *added);
     // The job retains its cube's record, so that keeping its product cannot fail.
@@ -123,7 +124,12 @@ static bool plan_product(planner *work, cube_ref at, uint32_t step_index) {
 void plan_end_job(pipeline *p, gen_job *ended) {
     cube_set(ended->at, ended->step, flag_of(ended), false);
     cube_release(&p->cubes, ended->at);
+    if (p->spare_job_count == MAX_SPARE_JOBS) {
+        mem_free(p->services, ended, sizeof *ended);
+        return;
+    }
     list_append(&p->spare_jobs, &ended->link);
+    p->spare_job_count++;
 }
 
 void plan_truncate(pipeline *p, uint64_t count) {

@@ -144,6 +144,7 @@ void requests_unpark(pipeline *p, int32_t x, int32_t z) {
     chunk_wait *wait = map_remove(&p->waits_by_chunk, map_key(x, z));
     if (!wait)
         return;
+    map_shrink(&p->waits_by_chunk, p->services);
     queue_all(p, &wait->requests);
     list_remove(&wait->link);
     mem_free(p->services, wait, sizeof *wait);

@@ -278,6 +278,7 @@ static void save_records(pipeline *p, writer *out) {
     LIST_EACH (link, &p->cubes.bricks)
         save_supplied_cubes(p, CONTAINER_OF(link, brick, link), out);
     save_lru(p, &p->cube_cache, out);
+    save_lru(p, &p->small_items, out);
     save_lru(p, &p->slabs, out);
     LIST_EACH (link, &p->failures)
         save_failure(CONTAINER_OF(link, step_failure, link), out);

@@ -51,7 +51,7 @@ static wick_status await_chunks(pipeline *p, gen_request *req, const footprint *
 }
 
 static uint64_t protos_in_budget(const pipeline *p) {
-    return p->cube_cache.budget / (contents_bytes(&p->graph) + sizeof(proto_cube));
+    return cache_room_for_contents(p) / (contents_bytes(&p->graph) + sizeof(proto_cube));
 }
 
 // How many proto-cubes a request pins is known only once it is planned. If it does not fit beside
