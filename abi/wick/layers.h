@@ -151,7 +151,7 @@ typedef struct wick_layers_api {
                                 wick_handle *layer, wick_error *error);
 
     // Removes its entities and messages, and takes it out of every sight. The next tick tells the
-    // viewers what they lost. It visits all viewers and entities of the audience.
+    // viewers what they lost.
     wick_status (*destroy_layer)(wick_engine *engine, wick_handle audience, wick_handle layer,
                                  wick_error *error);
 

@@ -45,8 +45,7 @@ static void free_blocks(arena *scratch, arena_block **link) {
     }
 }
 
-// Forgets all that was taken, and keeps at most so many bytes.
-static void shrink(arena *scratch, size_t keep) {
+void arena_shrink(arena *scratch, size_t keep) {
     arena_block **link = &scratch->first;
     while (*link && (*link)->bytes <= keep) {
         keep -= (*link)->bytes;
@@ -62,7 +61,7 @@ void arena_trim(arena *scratch) {
     if (!scratch->first)
         return;
     if (scratch->cursor == (char *)(scratch->first + 1))
-        shrink(scratch, 0);
+        arena_shrink(scratch, 0);
     else
         free_blocks(scratch, &scratch->current->next);
 }
@@ -79,7 +78,7 @@ void arena_pool_trim(arena_pool *pool) {
     mutex_unlock(&pool->lock);
     for (arena *scratch; (scratch = idle);) {
         idle = scratch->next_idle;
-        shrink(scratch, 0);
+        arena_shrink(scratch, 0);
         mem_free(pool->services, scratch, sizeof *scratch);
     }
 }
@@ -109,7 +108,7 @@ void arena_return(arena_pool *pool, arena *scratch) {
     // Blocks are added only when the first overflows, so small work skips the walk.
     if (scratch->current != scratch->first ||
         (size_t)(scratch->end - (char *)scratch->first) > IDLE_BYTES)
-        shrink(scratch, IDLE_BYTES);
+        arena_shrink(scratch, IDLE_BYTES);
     else
         arena_reset(scratch);
     mutex_lock(&pool->lock);

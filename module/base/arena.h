@@ -34,6 +34,8 @@ static inline void *arena_alloc(arena *scratch, size_t bytes) {
 
 // Forgets all that was taken, and keeps the memory.
 void arena_reset(arena *scratch);
+// Forgets all that was taken, and keeps at most so many bytes.
+void arena_shrink(arena *scratch, size_t keep);
 // Frees the blocks from which nothing is taken.
 void arena_trim(arena *scratch);
 

@@ -21,8 +21,7 @@ static void discard_all(event_queue *queue, list *nodes) {
 void events_free(event_queue *queue) {
     discard_all(queue, &queue->waiting);
     discard_all(queue, &queue->polled);
-    arena_reset(&queue->scratch);
-    arena_trim(&queue->scratch);
+    arena_shrink(&queue->scratch, 0);
 }
 
 posted_event *events_prepare(const event_queue *queue, uint32_t kind, uint32_t data_bytes) {

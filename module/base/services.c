@@ -50,26 +50,37 @@ void mem_free(const host_services *services, void *memory, size_t bytes) {
         system_free(memory);
 }
 
-bool mem_reserve(const host_services *services, void *items, size_t *capacity, size_t needed,
-                 size_t element_bytes) {
-    if (needed <= *capacity)
-        return true;
-    if (needed > SIZE_MAX / 4 / element_bytes)
-        return false;
-    size_t grown = *capacity ? *capacity : 8;
-    while (grown < needed)
-        grown *= 2;
-    void *larger = mem_alloc(services, grown * element_bytes);
-    if (!larger)
+// Moves the first `kept` elements to an array with room for `needed`.
+static bool reallocate(const host_services *services, void *items, size_t *capacity, size_t needed,
+                       size_t kept, size_t element_bytes) {
+    size_t room = 8;
+    while (room < needed)
+        room *= 2;
+    void *fresh = mem_alloc(services, room * element_bytes);
+    if (!fresh)
         return false;
     void *old;
     memcpy(&old, items, sizeof old);
     if (old)
-        memcpy(larger, old, *capacity * element_bytes);
+        memcpy(fresh, old, kept * element_bytes);
     mem_free(services, old, *capacity * element_bytes);
-    memcpy(items, &larger, sizeof larger);
-    *capacity = grown;
+    memcpy(items, &fresh, sizeof fresh);
+    *capacity = room;
     return true;
+}
+
+bool mem_reserve(const host_services *services, void *items, size_t *capacity, size_t needed,
+                 size_t element_bytes) {
+    return needed <= *capacity ||
+           (needed <= SIZE_MAX / 4 / element_bytes &&
+            reallocate(services, items, capacity, needed, *capacity, element_bytes));
+}
+
+void mem_shrink(const host_services *services, void *items, size_t *capacity, size_t used,
+                size_t element_bytes) {
+    enum { KEPT_BYTES = 16 << 10 };
+    if (*capacity * element_bytes > KEPT_BYTES && used < *capacity / 16)
+        reallocate(services, items, capacity, used, used, element_bytes);
 }
 
 void log_line(const host_services *services, uint32_t level, const char *format, ...) {

@@ -29,6 +29,11 @@ void mem_free(const host_services *services, void *memory, size_t bytes);
 bool mem_reserve(const host_services *services, void *items, size_t *capacity, size_t needed,
                  size_t element_bytes);
 
+// Makes such an array smaller if `used` elements fill very little of it, and keeps those. Without
+// memory it does nothing.
+void mem_shrink(const host_services *services, void *items, size_t *capacity, size_t used,
+                size_t element_bytes);
+
 void log_line(const host_services *services, uint32_t level, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 

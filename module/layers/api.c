@@ -83,9 +83,7 @@ static wick_status destroy_layer(wick_engine *engine, wick_handle handle, wick_h
     const wick_status status = layer_find(a, which, 0, &lost, error);
     if (status == WICK_OK) {
         handle_drop(&engine->handles, which);
-        lost->destroyed = true;
-        viewers_drop_layer(a, lost);
-        entities_drop_layer(a, lost);
+        lost->destroyed = a->lost_layers = true;
     }
     return leave(a, EXCLUSIVE, status);
 }
@@ -181,7 +179,7 @@ static wick_status list_viewers(audience *a, wick_handle which, chunk_xz pos, wi
     TRY(layer_find(a, which, 0, &at.layer, error));
     *count = 0;
     for (size_t i = 0; i < a->viewer_count; i++)
-        if (sight_holds(&a->viewers[i]->sights[NOW], at) && (*count)++ < capacity)
+        if (a->viewers[i] && sight_holds(&a->viewers[i]->sights[NOW], at) && (*count)++ < capacity)
             viewers[*count - 1] = a->viewers[i]->handle;
     return WICK_OK;
 }
@@ -196,7 +194,8 @@ static wick_status chunk_viewers(wick_engine *engine, wick_handle handle, wick_h
 }
 
 static wick_status create_feature(wick_engine *engine, wick_error *error) {
-    audiences *known = engine->state[FEATURE_LAYERS] = mem_alloc(&engine->services, sizeof *known);
+    audiences *known = engine->state[FEATURE_LAYERS] =
+        mem_alloc_zeroed(&engine->services, sizeof *known);
     if (!known)
         return fail_memory(error);
     mutex_init(&known->lock);

@@ -9,6 +9,29 @@
 
 enum { DEFAULT_TICK_BYTES = 64 << 20 };
 
+static bool add_to_engine(audience *a) {
+    audiences *known = a->engine->state[FEATURE_LAYERS];
+    mutex_lock(&known->lock);
+    if (!known->shapes && (known->shapes = mem_alloc(audience_services(a), sizeof *known->shapes)))
+        view_shapes_init(known->shapes);
+    a->shapes = known->shapes;
+    if (a->shapes)
+        list_append(&known->all, &a->link);
+    mutex_unlock(&known->lock);
+    return a->shapes != NULL;
+}
+
+static void remove_from_engine(audience *a) {
+    audiences *known = a->engine->state[FEATURE_LAYERS];
+    mutex_lock(&known->lock);
+    list_remove(&a->link);
+    if (list_empty(&known->all)) {
+        mem_free(audience_services(a), known->shapes, sizeof *known->shapes);
+        known->shapes = NULL;
+    }
+    mutex_unlock(&known->lock);
+}
+
 wick_status audience_create(wick_engine *engine, uint32_t tick_bytes, audience **out,
                             wick_error *error) {
     if (tick_bytes > WICK_MAX_TICK_BYTES)
@@ -23,20 +46,17 @@ wick_status audience_create(wick_engine *engine, uint32_t tick_bytes, audience *
     list_init(&a->layers[0]);
     list_init(&a->layers[1]);
     list_init(&a->movers);
-    view_shapes_init(&a->shapes);
-    audiences *known = engine->state[FEATURE_LAYERS];
-    mutex_lock(&known->lock);
-    list_append(&known->all, &a->link);
-    mutex_unlock(&known->lock);
+    a->scratch.services = &engine->services;
+    if (!add_to_engine(a)) {
+        mem_free(&engine->services, a, sizeof *a);
+        return fail_memory(error);
+    }
     *out = a;
     return WICK_OK;
 }
 
 void audience_destroy(audience *a) {
-    audiences *known = a->engine->state[FEATURE_LAYERS];
-    mutex_lock(&known->lock);
-    list_remove(&a->link);
-    mutex_unlock(&known->lock);
+    remove_from_engine(a);
     handle_drop(&a->engine->handles, a->handle);
     tick_free(a);
     outbox_free(&a->outbox);
@@ -47,6 +67,16 @@ void audience_destroy(audience *a) {
         layer_free(at);
     }
     mem_free(audience_services(a), a, sizeof *a);
+}
+
+void audience_sweep(audience *a) {
+    if (a->lost_viewers)
+        viewers_compact(a);
+    if (a->lost_layers) {
+        viewers_drop_lost_layers(a);
+        entities_drop_lost_layers(a);
+    }
+    a->lost_layers = false;
 }
 
 wick_status layer_create(audience *a, uint32_t kind, layer **out, wick_error *error) {

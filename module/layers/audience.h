@@ -20,6 +20,15 @@ enum {
     BUCKETS
 };
 
+// Messages to a radius are indexed by its size, so that a huge one widens no search for small ones.
+enum { RADIUS_CLASSES = 4 };
+
+// A layer's messages of one class.
+typedef struct radius_class {
+    grid_run all;   // among the message buffer's spheres
+    uint32_t reach; // of the widest, in chunks
+} radius_class;
+
 typedef struct audience audience;
 
 typedef struct layer {
@@ -27,23 +36,29 @@ typedef struct layer {
     audience *owner;
     wick_handle handle;
     uint32_t kind;
-    bool destroyed; // it stays until the next tick has reported its loss
+    // Sights and entities name it until audience_sweep, and it stays until a tick has told its
+    // loss.
+    bool destroyed;
     uint64_t order; // chunk layers first, then by age
     map by_chunk;   // a spatial hash: the list of each chunk's entities
 
     // Set anew by each tick.
     uint32_t number; // rises with `order`
     grid_run to_all; // in the message buffer
-    double widest_radius;
     bool has_messages[BUCKETS], has_movers;
+    radius_class radii[RADIUS_CLASSES]; // if it has messages to a radius
 } layer;
 
+enum { INLINE_LAYERS = 2 };
+
 typedef struct viewer_sight {
-    layer **layers; // by order, so the chunk layer is first
-    size_t layer_count, layer_capacity;
-    chunk_view view;
     uint32_t shape;
+    uint32_t layer_capacity;
+    layer **layers; // by order, so the chunk layer is first; `inline_layers` while they fit there
+    size_t layer_count;
+    chunk_view view;
     uint64_t own_entity;
+    layer *inline_layers[INLINE_LAYERS];
 } viewer_sight;
 
 #define CHAIN_END UINT32_MAX
@@ -56,6 +71,7 @@ typedef struct chain {
 
 // What every tick reads comes last, so that it takes few cache lines.
 typedef struct viewer {
+    size_t number; // its index in `viewers`
     double x, y, z;
     viewer_sight sights[2]; // by epoch; PREV always has room for NOW's layers
     audience *owner;
@@ -119,6 +135,7 @@ typedef struct shard {
     writer events, spans;
     writer chunks, sorting, holes; // scratch for one viewer
     uint64_t byte_count;
+    uint64_t spheres_tested;
 } shard;
 
 struct audience {
@@ -131,7 +148,10 @@ struct audience {
     list layers[2]; // of chunks and of entities, from the oldest
     uint32_t layer_count;
     uint64_t layers_made;
-    viewer **viewers; // from the oldest
+    size_t lost_viewers;  // since the last audience_sweep
+    bool lost_layers;     // likewise
+    bool viewers_changed; // any of them may be `changed`
+    viewer **viewers;     // from the oldest; NULL for one that is lost
     size_t viewer_count, viewer_capacity;
     // The viewers sorted by position. A stale order is only slower, never wrong.
     viewer_ref *order;
@@ -141,19 +161,20 @@ struct audience {
     outbox outbox;
 
     // Built by the last tick, and valid until the next.
-    arena *scratch;
+    arena scratch;
     spatial_grid message_grid, sphere_grid, mover_grid;
     shard shards[MAX_SHARDS];
     wick_delivery *deliveries;
     uint32_t delivery_count;
 
-    view_shapes shapes;
+    const view_shapes *shapes;
 };
 
 // All audiences of an engine.
 typedef struct audiences {
     mutex lock;
     list all;
+    view_shapes *shapes; // while there are any
 } audiences;
 
 // The body must not remove `at`.
@@ -168,12 +189,19 @@ static inline uint32_t layer_bucket(const layer *of, uint32_t which) {
     return of->number * BUCKETS + which;
 }
 
+static inline uint32_t radius_bucket(const layer *of, uint32_t size) {
+    return of->number * RADIUS_CLASSES + size;
+}
+
 // These make objects without handles, which the caller then makes or claims.
 wick_status audience_create(wick_engine *engine, uint32_t tick_bytes, audience **out,
                             wick_error *error);
 wick_status layer_create(audience *a, uint32_t kind, layer **out, wick_error *error);
 
 void audience_destroy(audience *a);
+// Takes what has been destroyed out of the sights, the entities and the viewers, in one pass for
+// all of it. A tick and a swap begin with this.
+void audience_sweep(audience *a);
 // Iterates in `order`. NULL gives the first layer, and follows the last.
 layer *layer_after(const audience *a, const layer *at);
 // No sight, entity or message may name it.

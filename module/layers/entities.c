@@ -18,10 +18,12 @@ static void unindex(audience *a, entity *e) {
         return;
     const bool last = e->chunk_link.next == e->chunk_link.previous;
     list_remove(&e->chunk_link);
-    if (last)
-        mem_free(audience_services(a),
-                 map_remove(&e->indexed_at.layer->by_chunk, chunk_key(e->indexed_at)),
+    if (last) {
+        map *by_chunk = &e->indexed_at.layer->by_chunk;
+        mem_free(audience_services(a), map_remove(by_chunk, chunk_key(e->indexed_at)),
                  sizeof(list));
+        map_shrink(by_chunk, audience_services(a));
+    }
     e->indexed_at.layer = NULL;
 }
 
@@ -74,8 +76,8 @@ void entities_free(audience *a) {
 static void set_placement(audience *a, entity *mover, placement to) {
     if (placement_equal(mover->at[NOW], to))
         return;
+    mover->replaced |= !to.layer || (mover->at[NOW].layer && mover->at[NOW].layer->destroyed);
     mover->at[NOW] = to;
-    mover->replaced |= !to.layer;
     if (!list_linked(&mover->mover))
         list_append(&a->movers, &mover->mover);
 }
@@ -116,11 +118,23 @@ wick_status entities_place(audience *a, const wick_entity *entities, uint32_t co
     return WICK_OK;
 }
 
-void entities_drop_layer(audience *a, const layer *lost) {
-    for (size_t i = 0; i < a->entities.capacity; i++) {
-        entity *next = a->entities.slots[i].value;
-        if (next && next->at[NOW].layer == lost)
-            set_placement(a, next, (placement){0});
+static void drop_if_lost(audience *a, entity *what) {
+    if (what->at[NOW].layer && what->at[NOW].layer->destroyed)
+        set_placement(a, what, (placement){0});
+}
+
+// An entity is in its layer's index, or is a mover.
+void entities_drop_lost_layers(audience *a) {
+    LIST_EACH (link, &a->movers)
+        drop_if_lost(a, CONTAINER_OF(link, entity, mover));
+    LAYERS_EACH(at, a) {
+        for (size_t i = 0; at->destroyed && i < at->by_chunk.capacity; i++) {
+            list *in_chunk = at->by_chunk.slots[i].value;
+            if (!in_chunk)
+                continue;
+            LIST_EACH (link, in_chunk)
+                drop_if_lost(a, CONTAINER_OF(link, entity, chunk_link));
+        }
     }
 }
 
@@ -128,9 +142,9 @@ entity **entities_index(audience *a) {
     size_t count = 0, item_count = 0;
     LIST_EACH (link, &a->movers)
         count++;
-    entity **listed = arena_alloc(a->scratch, 2 * count * sizeof *listed);
-    entity **movers = arena_alloc(a->scratch, 2 * count * sizeof *movers);
-    grid_item *items = arena_alloc(a->scratch, 2 * count * sizeof *items);
+    entity **listed = arena_alloc(&a->scratch, 2 * count * sizeof *listed);
+    entity **movers = arena_alloc(&a->scratch, 2 * count * sizeof *movers);
+    grid_item *items = arena_alloc(&a->scratch, 2 * count * sizeof *items);
     if (!listed || !movers || !items)
         return NULL;
     LIST_EACH (link, &a->movers) {
@@ -147,7 +161,7 @@ entity **entities_index(audience *a) {
         }
     }
     const uint32_t *places =
-        a->engine->kernels.layers->grid_build(&a->mover_grid, items, item_count, a->scratch);
+        a->engine->kernels.layers->grid_build(&a->mover_grid, items, item_count, &a->scratch);
     if (!places)
         return NULL;
     for (size_t i = 0; i < item_count; i++)
@@ -163,4 +177,5 @@ void entities_commit(audience *a) {
         if (!mover->at[NOW].layer)
             mem_free(audience_services(a), map_remove(&a->entities, mover->id), sizeof *mover);
     }
+    map_shrink(&a->entities, audience_services(a));
 }

@@ -12,7 +12,7 @@ void entities_free(audience *a);
 
 wick_status entities_place(audience *a, const wick_entity *entities, uint32_t count,
                            uint32_t stride, wick_error *error);
-void entities_drop_layer(audience *a, const layer *lost);
+void entities_drop_lost_layers(audience *a);
 
 // Fills `mover_grid`, with a bucket for each layer and epoch. Returns the array that its runs
 // index, or NULL when memory is refused.

@@ -12,7 +12,7 @@ enum { MESSAGE_PADDING = 64 };
 // A message to a radius.
 typedef struct radius_message {
     sphere around;
-    uint32_t message; // its number in the outbox
+    grid_run bytes;
 } radius_message;
 
 // The runs of the audience's `message_grid` index `bytes`, and those of `sphere_grid` `spheres`.

@@ -7,7 +7,7 @@
 
 static wick_status read_entity(audience *a, uint64_t id, message *ours, wick_error *error) {
     ours->entity = map_get(&a->entities, id);
-    if (!ours->entity || !ours->entity->at[NOW].layer)
+    if (!ours->entity || !ours->entity->at[NOW].layer || ours->entity->at[NOW].layer->destroyed)
         return fail(error, WICK_ABSENT, "there is no entity %llu", (unsigned long long)id);
     return WICK_OK;
 }
@@ -117,6 +117,8 @@ wick_status outbox_send(audience *a, const wick_message *messages, uint32_t coun
 }
 
 void outbox_clear(outbox *box) {
+    mem_shrink(box->bytes.services, &box->messages, &box->capacity, box->count,
+               sizeof *box->messages);
     box->count = box->sent_bytes = 0;
     box->generation++;
     writer_recycle(&box->bytes);

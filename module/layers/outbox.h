@@ -29,7 +29,7 @@ static inline sphere message_sphere(const outbox *box, const message *sent) {
 
 // Empties a writer that is filled anew each tick, and gives back what a burst has left it.
 static inline void writer_recycle(writer *used) {
-    if (used->capacity > 1 << 20 && used->length < used->capacity / 16)
+    if (used->capacity > 64 << 10 && used->length < used->capacity / 16)
         writer_free(used);
     used->length = 0;
     used->failed = false;

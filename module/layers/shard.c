@@ -41,10 +41,9 @@ static void repoint(const shard *filled, wick_delivery *deliveries, const viewer
 // Viewers in spatial order are scattered in memory. Prefetches one, and later what it points to.
 ALWAYS_INLINE void prefetch_ahead(const audience *a, const viewer_ref *order) {
     const viewer *far = order[2 * AHEAD].who, *near = order[AHEAD].who;
-    __builtin_prefetch(&far->sights[NOW]);
+    __builtin_prefetch(&far->sights[NOW].layers);
     __builtin_prefetch(&far->sights[NOW].own_entity);
     __builtin_prefetch(&far->changed);
-    __builtin_prefetch(near->sights[NOW].layers);
     __builtin_prefetch(&a->deliveries[order[AHEAD].number], 1);
     const uint32_t excepted = chain_latest(&a->outbox, near->excepted);
     if (excepted != CHAIN_END)

@@ -139,22 +139,47 @@ static inline bool within(const viewer *who, sphere around) {
     return dx * dx + dy * dy + dz * dz <= around.radius * around.radius;
 }
 
-NEVER_INLINE span_builder add_spheres(span_builder sb, const shard_task *work, const viewer *who,
-                                      const layer *of) {
-    const audience *a = work->a;
-    const chunk_view near = view_around(&a->shapes, who->sights[NOW].view.centre, WICK_SIGHT_SQUARE,
-                                        (uint32_t)of->widest_radius / 16 + 1);
-    const spatial_grid *index = &a->sphere_grid;
+// Gathers the messages of a class that reach the viewer. A few are tested sooner than searched for.
+static inline void find_spheres(const shard_task *work, const viewer *who, const layer *of,
+                                uint32_t size) {
+    enum { FEW = 16 };
+    const radius_class *these = &of->radii[size];
     grid_run runs[GRID_MAX_RUNS];
-    const grid_found found = index->search(index, layer_bucket(of, BUCKET_RADIUS), &near, runs);
+    runs[0] = these->all;
+    grid_found found = {1, these->all.length};
+    if (these->all.length > FEW) {
+        const spatial_grid *index = &work->a->sphere_grid;
+        const chunk_view near = view_around(work->a->shapes, who->sights[NOW].view.centre,
+                                            WICK_SIGHT_SQUARE, these->reach);
+        found = index->search(index, radius_bucket(of, size), &near, runs);
+    }
+    work->shard->spheres_tested += found.length;
     for (const grid_run *run = runs; run < runs + found.count; run++) {
         const radius_message *first = work->buffer->spheres + run->first;
         for (const radius_message *msg = first; msg < first + run->length; msg++)
             if (within(who, msg->around))
-                sb = add_run(sb, &work->shard->spans,
-                             (grid_run){work->buffer->offsets[msg->message],
-                                        a->outbox.messages[msg->message].length});
+                add_keyed(&work->shard->sorting,
+                          (keyed){.key = msg->bytes.first, .index = msg->bytes.length});
     }
+}
+
+// Each class is found in the buffer's order, so only several together need sorting.
+NEVER_INLINE span_builder add_spheres(span_builder sb, const shard_task *work, const viewer *who,
+                                      const layer *of) {
+    writer *reaching = &work->shard->sorting;
+    uint32_t classes = 0;
+    for (uint32_t size = 0; size < RADIUS_CLASSES; size++) {
+        const size_t before = reaching->length;
+        if (of->radii[size].all.length > 0)
+            find_spheres(work, who, of, size);
+        classes += reaching->length > before;
+    }
+    size_t count = reaching->length / sizeof(keyed);
+    const keyed *found = classes > 1 ? take_sorted(reaching, &count) : (keyed *)reaching->bytes;
+    reaching->length = 0;
+    for (size_t i = 0; i < count; i++)
+        sb = add_run(sb, &work->shard->spans,
+                     (grid_run){(uint32_t)found[i].key, (uint32_t)found[i].index});
     return sb;
 }
 

@@ -91,7 +91,7 @@ static wick_status restore_sight(const restorer *from, viewer *who, epoch when, 
     const uint8_t distance = read_u8(in);
     seen->own_entity = read_u64(in);
     if (read_expect(in, seen->shape <= WICK_SIGHT_SQUARE && distance <= WICK_MAX_VIEW_DISTANCE))
-        seen->view = view_around(&from->a->shapes, centre, seen->shape, distance);
+        seen->view = view_around(from->a->shapes, centre, seen->shape, distance);
     const uint32_t count = read_count(in, sizeof(uint32_t));
     if (!viewer_reserve(who, count))
         return fail_memory(error);
@@ -186,6 +186,7 @@ static wick_status restore_message(const restorer *from, wick_error *error) {
 
 // Each list has a 1 before every member, and ends with a 0.
 static void save_audience(audience *a, writer *out) {
+    audience_sweep(a);
     write_u64(out, a->handle);
     write_u32(out, a->tick_bytes);
     save_layers(a, out);

@@ -32,7 +32,7 @@ static wick_status serve_shard(void *context, size_t index, wick_error *error) {
         shard_writer(&own, i)->services = audience_services(a);
         writer_recycle(shard_writer(&own, i));
     }
-    own.byte_count = 0;
+    own.byte_count = own.spheres_tested = 0;
     shard_task work = {.a = a, .buffer = &tick->buffer, .movers = tick->movers, .shard = &own};
     const size_t first = a->viewer_count * index / tick->shard_count;
     const size_t end = a->viewer_count * (index + 1) / tick->shard_count;
@@ -45,21 +45,36 @@ static wick_status serve_shard(void *context, size_t index, wick_error *error) {
     return WICK_OK;
 }
 
+// A server may have an audience for each of thousands of arenas, so a small one keeps little.
+static void reset_scratch(audience *a) {
+    const size_t items = a->viewer_count + a->entities.count + a->outbox.count;
+    const bool small = items < 512 && a->outbox.sent_bytes < 32 << 10;
+    a->scratch.block_bytes = small ? 8 << 10 : 256 << 10;
+    arena_shrink(&a->scratch, small ? 128 << 10 : 16 << 20);
+}
+
+static void free_shards(audience *a, size_t first) {
+    for (size_t i = first; i < MAX_SHARDS; i++) {
+        if (!a->shards[i].events.services)
+            continue;
+        for (int which = 0; which < SHARD_WRITERS; which++)
+            writer_free(shard_writer(&a->shards[i], which));
+        a->shards[i] = (shard){0};
+    }
+}
+
 static bool prepare(tick_work *tick) {
     audience *a = tick->a;
     a->delivery_count = 0;
-    arena_return(&a->engine->arenas, a->scratch);
-    a->scratch = arena_borrow(&a->engine->arenas);
-    if (!a->scratch)
-        return false;
+    reset_scratch(a);
+    free_shards(a, tick->shard_count);
     uint32_t number = 0;
     LAYERS_EACH(at, a) {
         at->number = number++;
         memset(at->has_messages, 0, sizeof at->has_messages);
-        at->widest_radius = 0;
         at->has_movers = false;
     }
-    a->deliveries = arena_alloc(a->scratch, a->viewer_count * sizeof(wick_delivery));
+    a->deliveries = arena_alloc(&a->scratch, a->viewer_count * sizeof(wick_delivery));
     tick->movers = entities_index(a);
     return a->deliveries && tick->movers && viewers_sort(a) &&
            message_buffer_build(a, &tick->buffer);
@@ -80,6 +95,7 @@ static void commit(audience *a) {
 wick_status tick_run(audience *a, wick_deliveries *theirs, wick_error *error) {
     wick_deliveries ours = {.stride = sizeof(wick_delivery), .event_stride = sizeof(wick_event)};
     TRY(sized_write(theirs, &ours, sizeof ours, "wick_deliveries", error));
+    audience_sweep(a);
     tick_work tick = {.a = a, .shard_count = count_shards(a, a->viewer_count, VIEWERS_PER_SHARD)};
     if (!prepare(&tick))
         return fail_memory(error);
@@ -93,11 +109,9 @@ wick_status tick_run(audience *a, wick_deliveries *theirs, wick_error *error) {
 }
 
 void tick_free(audience *a) {
-    arena_return(&a->engine->arenas, a->scratch);
+    arena_shrink(&a->scratch, 0);
     map_free(&a->message_grid.tiles, audience_services(a));
     map_free(&a->sphere_grid.tiles, audience_services(a));
     map_free(&a->mover_grid.tiles, audience_services(a));
-    for (size_t i = 0; i < MAX_SHARDS; i++)
-        for (int which = 0; which < SHARD_WRITERS; which++)
-            writer_free(shard_writer(&a->shards[i], which));
+    free_shards(a, 0);
 }

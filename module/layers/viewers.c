@@ -7,45 +7,74 @@
 
 wick_status viewer_create(audience *a, uint64_t tag, viewer **out, wick_error *error) {
     const host_services *services = audience_services(a);
+    if (a->lost_viewers > a->viewer_count / 2)
+        viewers_compact(a);
     if (!mem_reserve(services, &a->viewers, &a->viewer_capacity, a->viewer_count + 1,
                      sizeof *a->viewers))
         return fail_memory(error);
     viewer *made = mem_alloc(services, sizeof *made);
     if (!made)
         return fail_memory(error);
-    const viewer_sight empty = {.view = view_around(&a->shapes, (chunk_xz){0}, WICK_SIGHT_DISC, 0)};
-    *made = (viewer){.owner = a, .tag = tag, .changed = true, .sights = {empty, empty}};
+    *made = (viewer){.number = a->viewer_count, .owner = a, .tag = tag, .changed = true};
+    for (viewer_sight *seen = made->sights; seen <= &made->sights[NOW]; seen++)
+        *seen = (viewer_sight){.layer_capacity = INLINE_LAYERS,
+                               .layers = seen->inline_layers,
+                               .view = view_around(a->shapes, (chunk_xz){0}, WICK_SIGHT_DISC, 0)};
+    a->viewers_changed = true;
     *out = a->viewers[a->viewer_count++] = made;
     return WICK_OK;
+}
+
+static void free_layers(const audience *a, viewer_sight *seen) {
+    if (seen->layers != seen->inline_layers)
+        mem_free(audience_services(a), seen->layers, seen->layer_capacity * sizeof(layer *));
 }
 
 void viewer_destroy(viewer *gone) {
     audience *a = gone->owner;
     a->order_length = 0;
-    size_t index = --a->viewer_count;
-    while (a->viewers[index] != gone)
-        index--;
-    memmove(&a->viewers[index], &a->viewers[index + 1],
-            (a->viewer_count - index) * sizeof *a->viewers);
+    a->viewers[gone->number] = NULL;
+    a->lost_viewers++;
     handle_drop(&a->engine->handles, gone->handle);
     for (epoch when = PREV; when <= NOW; when++)
-        mem_free(audience_services(a), gone->sights[when].layers,
-                 gone->sights[when].layer_capacity * sizeof(layer *));
+        free_layers(a, &gone->sights[when]);
     mem_free(audience_services(a), gone, sizeof *gone);
 }
 
+void viewers_compact(audience *a) {
+    size_t kept = 0;
+    for (size_t i = 0; i < a->viewer_count; i++) {
+        viewer *next = a->viewers[i];
+        if (next)
+            a->viewers[next->number = kept++] = next;
+    }
+    a->viewer_count = kept;
+    a->lost_viewers = 0;
+    a->order_length = 0;
+    mem_shrink(audience_services(a), &a->viewers, &a->viewer_capacity, kept, sizeof *a->viewers);
+    mem_shrink(audience_services(a), &a->order, &a->order_capacity, kept, sizeof *a->order);
+}
+
 void viewers_free(audience *a) {
-    for (size_t left = a->viewer_count; left > 0; left--)
-        viewer_destroy(a->viewers[left - 1]);
+    for (size_t i = 0; i < a->viewer_count; i++)
+        if (a->viewers[i])
+            viewer_destroy(a->viewers[i]);
     mem_free(audience_services(a), a->viewers, a->viewer_capacity * sizeof *a->viewers);
     mem_free(audience_services(a), a->order, a->order_capacity * sizeof *a->order);
 }
 
 bool viewer_reserve(viewer *who, size_t count) {
-    for (epoch when = PREV; when <= NOW; when++)
-        if (!mem_reserve(audience_services(who->owner), &who->sights[when].layers,
-                         &who->sights[when].layer_capacity, count, sizeof(layer *)))
+    for (viewer_sight *seen = who->sights; seen <= &who->sights[NOW]; seen++) {
+        if (count <= seen->layer_capacity)
+            continue;
+        layer **more = mem_alloc(audience_services(who->owner), count * sizeof(layer *));
+        if (!more)
             return false;
+        memcpy(more, seen->layers, seen->layer_count * sizeof(layer *));
+        free_layers(who->owner, seen);
+        seen->layers = more;
+        seen->layer_capacity = (uint32_t)count;
+    }
     return true;
 }
 
@@ -89,6 +118,7 @@ static wick_status set_layers(viewer *who, const wick_sight *wanted, keyed *foun
 
 static void set_position(viewer *who, double x, double y, double z, chunk_xz pos) {
     who->changed |= !chunk_xz_equal(who->sights[NOW].view.centre, pos);
+    who->owner->viewers_changed |= who->changed;
     who->sights[NOW].view.centre = pos;
     who->x = x;
     who->y = y;
@@ -107,7 +137,7 @@ wick_status viewer_set_sight(viewer *who, const wick_sight *theirs, wick_error *
     mem_free(audience_services(who->owner), found, bytes);
     TRY(status);
     viewer_sight *seen = &who->sights[NOW];
-    seen->view = view_around(&who->owner->shapes, pos, wanted.shape, wanted.distance);
+    seen->view = view_around(who->owner->shapes, pos, wanted.shape, wanted.distance);
     seen->shape = wanted.shape;
     seen->own_entity = wanted.own_entity;
     who->changed = true;
@@ -144,16 +174,17 @@ wick_status viewers_move(audience *a, const wick_viewer_move *moves, uint32_t co
     return WICK_OK;
 }
 
-void viewers_drop_layer(audience *a, const layer *lost) {
+void viewers_drop_lost_layers(audience *a) {
     for (size_t i = 0; i < a->viewer_count; i++) {
         viewer_sight *seen = &a->viewers[i]->sights[NOW];
         size_t kept = 0;
         for (size_t next = 0; next < seen->layer_count; next++)
-            if (seen->layers[next] != lost)
+            if (!seen->layers[next]->destroyed)
                 seen->layers[kept++] = seen->layers[next];
         a->viewers[i]->changed |= kept != seen->layer_count;
         seen->layer_count = kept;
     }
+    a->viewers_changed = true;
 }
 
 // Only the low bits: they keep neighbours together, and need few radix passes.
@@ -166,7 +197,7 @@ bool viewers_sort(audience *a) {
     const size_t count = a->viewer_count;
     if (a->order_length == count && a->changes_since_sort <= count / 16)
         return true;
-    keyed *keys = arena_alloc(a->scratch, 2 * count * sizeof *keys);
+    keyed *keys = arena_alloc(&a->scratch, 2 * count * sizeof *keys);
     if (!keys ||
         !mem_reserve(audience_services(a), &a->order, &a->order_capacity, count, sizeof *a->order))
         return false;
@@ -193,12 +224,13 @@ static void commit(viewer *who) {
 }
 
 void viewers_commit(audience *a) {
-    for (size_t i = 0; i < a->viewer_count; i++) {
+    for (size_t i = 0; i < a->viewer_count && a->viewers_changed; i++) {
         if (a->viewers[i]->changed) {
             commit(a->viewers[i]);
             a->changes_since_sort++;
         }
     }
+    a->viewers_changed = false;
 }
 
 bool sight_has_layer(const viewer_sight *seen, const layer *wanted) {

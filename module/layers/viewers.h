@@ -23,7 +23,9 @@ bool viewer_reserve(viewer *who, size_t count);
 wick_status viewer_set_sight(viewer *who, const wick_sight *theirs, wick_error *error);
 wick_status viewers_move(audience *a, const wick_viewer_move *moves, uint32_t count,
                          uint32_t stride, wick_error *error);
-void viewers_drop_layer(audience *a, const layer *lost);
+// Closes the gaps that destroyed viewers have left.
+void viewers_compact(audience *a);
+void viewers_drop_lost_layers(audience *a);
 // Brings the audience's `order` up to date. False when memory is refused.
 bool viewers_sort(audience *a);
 // Copies NOW to PREV.

@@ -265,9 +265,9 @@ wick_status worlds_tick(wick_engine *engine, const wick_tick *tick, wick_worlds_
     if (atomic_exchange(&queue->ticking, true))
         return fail(error, WICK_BUSY, "another call is ticking the worlds");
     report->repeated = tick->number != 0 && tick->number == queue->tick_number;
-    queue->tick_number = tick->number;
     queue->ticks++;
     const wick_status status = report->repeated ? WICK_OK : run_passes(engine, tick, report, error);
+    queue->tick_number = status == WICK_OK ? tick->number : 0; // so that it can be tried again
     mutex_lock(&queue->lock);
     report->pending_worlds = queue->scheduled_count;
     mutex_unlock(&queue->lock);

@@ -126,9 +126,9 @@ wick_status world_tick(world *w, const wick_tick *tick, wick_tick_report *report
     *report = (wick_tick_report){.repeated = tick->number != 0 && tick->number == w->tick_number};
     workload left = world_workload(w);
     if (!report->repeated) {
-        w->tick_number = tick->number;
         world_begin_tick(w);
         status = run_tick(w, tick, &left, report, error);
+        w->tick_number = status == WICK_OK ? tick->number : 0; // so that it can be tried again
     }
     report->pending = left.pending;
     report->running = left.running;
