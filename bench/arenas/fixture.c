@@ -17,7 +17,7 @@ static wick_chunk_pos chunk_at(const arena_server *server, uint32_t index) {
                             server->area.z + (int32_t)(index / server->area.width)};
 }
 
-static bool copy_chunk(arena_server *server, wick_chunk_pos at, problem *why) {
+static bool copy_chunk(arena_server *server, wick_chunk_pos at, mc_error *why) {
     const int32_t first = server->area.min_y / 16;
     for (int32_t y = first; y < first + (int32_t)server->area.height / 16; y++) {
         const terrain_section *section = terrain_section_at(server->land, at.x, y, at.z);
@@ -32,7 +32,7 @@ static bool copy_chunk(arena_server *server, wick_chunk_pos at, problem *why) {
     return true;
 }
 
-static bool make_map(arena_server *server, problem *why) {
+static bool make_map(arena_server *server, mc_error *why) {
     const queue_area *area = &server->area;
     const wick_chunk_pos last = chunk_at(server, chunk_count(server) - 1);
     const wick_store_options options = {.size = sizeof options,
@@ -50,13 +50,13 @@ static bool make_map(arena_server *server, problem *why) {
 }
 
 bool arena_server_open(arena_server *server, const bench *run, const terrain *land, uint32_t side,
-                       unsigned workers, problem *why) {
+                       unsigned workers, mc_error *why) {
     *server = (arena_server){.land = land, .area = land->area};
     server->area.width = side < land->area.width ? side : land->area.width;
     server->area.depth = side < land->area.depth ? side : land->area.depth;
     session *wick = &server->wick;
-    return block_table_parse(land->blocks, "torch", &server->torch, why) &&
-           bench_open(run, wick, block_table_registry(land->blocks), workers, false, why) &&
+    return mc_blocks_parse(land->blocks, "torch", &server->torch, why) &&
+           bench_open(run, wick, mc_blocks_registry(land->blocks), workers, false, why) &&
            session_bind(wick, WICK_WORLD_API, &server->worlds, sizeof server->worlds, why) &&
            session_bind(wick, WICK_STORE_API, &server->stores, sizeof server->stores, why) &&
            make_map(server, why);
@@ -69,7 +69,7 @@ void arena_server_close(arena_server *server) {
     *server = (arena_server){0};
 }
 
-static bool add_arena(arena_server *server, problem *why) {
+static bool add_arena(arena_server *server, mc_error *why) {
     game_arena *added = &server->arenas[server->count];
     *added = (game_arena){0};
     if (!SERVER_CALL(server, why, stores.clone_store, server->map, &added->store))
@@ -84,7 +84,7 @@ static bool add_arena(arena_server *server, problem *why) {
     return loaded;
 }
 
-bool arenas_add(arena_server *server, uint32_t count, problem *why) {
+bool arenas_add(arena_server *server, uint32_t count, mc_error *why) {
     server->arenas = bench_resize(server->arenas, server->count + count, sizeof(game_arena));
     for (uint32_t i = 0; i < count; i++)
         if (!add_arena(server, why))
@@ -92,7 +92,7 @@ bool arenas_add(arena_server *server, uint32_t count, problem *why) {
     return true;
 }
 
-bool arenas_destroy_all(arena_server *server, problem *why) {
+bool arenas_destroy_all(arena_server *server, mc_error *why) {
     for (; server->count > 0; server->count--) {
         const game_arena *last = &server->arenas[server->count - 1];
         if (!SERVER_CALL(server, why, worlds.destroy_world, last->world) ||
@@ -102,7 +102,7 @@ bool arenas_destroy_all(arena_server *server, problem *why) {
     return true;
 }
 
-bool arena_change(arena_server *server, uint32_t index, problem *why) {
+bool arena_change(arena_server *server, uint32_t index, mc_error *why) {
     game_arena *chosen = &server->arenas[index];
     const queue_area *area = &server->area;
     const uint32_t columns = 256 * chunk_count(server);
@@ -119,10 +119,10 @@ bool arena_change(arena_server *server, uint32_t index, problem *why) {
                                    : terrain_state_at(server->land, at.x, at.y, at.z);
         return SERVER_CALL(server, why, stores.set_block, chosen->store, at.x, at.y, at.z, state);
     }
-    return problem_set(why, "the map has no ground for a torch");
+    return mc_fail(why, "the map has no ground for a torch");
 }
 
-bool arena_poll(arena_server *server, wick_handle world, problem *why) {
+bool arena_poll(arena_server *server, wick_handle world, mc_error *why) {
     wick_event events[EVENTS_PER_POLL];
     for (uint32_t count = 1; count > 0;)
         if (!SERVER_CALL(server, why, worlds.poll_events, world, events, EVENTS_PER_POLL,
@@ -131,7 +131,7 @@ bool arena_poll(arena_server *server, wick_handle world, problem *why) {
     return true;
 }
 
-bool arenas_settle(arena_server *server, problem *why) {
+bool arenas_settle(arena_server *server, mc_error *why) {
     const wick_tick limits = {.size = sizeof limits, .flags = WICK_TICK_WAIT};
     for (uint32_t i = 0; i < server->count; i++)
         if (!SERVER_CALL(server, why, worlds.tick, server->arenas[i].world, &limits, NULL) ||
@@ -186,7 +186,7 @@ static wick_status compare_chunk(void *context, const wick_chunk_light *light) {
 }
 
 static bool read_chunk(arena_server *server, wick_handle store, uint32_t index, snapshot *held,
-                       problem *why) {
+                       mc_error *why) {
     const wick_chunk_pos at = chunk_at(server, index);
     const uint32_t sections = server->area.height / 16;
     const int32_t bottom = server->area.min_y / 16;
@@ -209,7 +209,7 @@ static bool read_chunk(arena_server *server, wick_handle store, uint32_t index, 
     return true;
 }
 
-bool arena_verify(arena_server *server, uint32_t index, problem *why) {
+bool arena_verify(arena_server *server, uint32_t index, mc_error *why) {
     const size_t count = chunk_count(server), sections = server->area.height / 16;
     snapshot held = {.area = &server->area,
                      .views = bench_allocate(count * sections, sizeof(wick_view)),
@@ -234,7 +234,6 @@ bool arena_verify(arena_server *server, uint32_t index, problem *why) {
     free(chunks);
     free(held.views);
     free(held.light);
-    return compared &&
-           (!held.differs ||
-            problem_set(why, "the light of arena %u is not what its blocks give", index));
+    return compared && (!held.differs ||
+                        mc_fail(why, "the light of arena %u is not what its blocks give", index));
 }

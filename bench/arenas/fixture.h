@@ -34,28 +34,28 @@ typedef struct arena_server {
 // Makes a call such as `worlds.tick`. Gives false and the module's message if it fails.
 #define SERVER_CALL(server, why, function, ...)                                                    \
     ((server)->function((server)->wick.loader.engine, __VA_ARGS__, &(server)->error) == WICK_OK || \
-     problem_set(why, "%s", (server)->error.message))
+     mc_fail(why, "%s", (server)->error.message))
 
 // Opens an engine with a lit map of up to `side` by `side` chunks, and no arena. It must be closed
 // even after a failure.
 bool arena_server_open(arena_server *server, const bench *run, const terrain *land, uint32_t side,
-                       unsigned workers, problem *why);
+                       unsigned workers, mc_error *why);
 void arena_server_close(arena_server *server);
 
-bool arenas_add(arena_server *server, uint32_t count, problem *why);
-bool arenas_destroy_all(arena_server *server, problem *why);
+bool arenas_add(arena_server *server, uint32_t count, mc_error *why);
+bool arenas_destroy_all(arena_server *server, mc_error *why);
 
 // Places a torch on the ground or, every other time, takes it away again. The place differs from
 // arena to arena, and from torch to torch.
-bool arena_change(arena_server *server, uint32_t index, problem *why);
+bool arena_change(arena_server *server, uint32_t index, mc_error *why);
 
 // Polls a world until it has no event. The store keeps the light.
-bool arena_poll(arena_server *server, wick_handle world, problem *why);
+bool arena_poll(arena_server *server, wick_handle world, mc_error *why);
 
 // Ticks and polls each arena with no budget, until nothing is pending.
-bool arenas_settle(arena_server *server, problem *why);
+bool arenas_settle(arena_server *server, mc_error *why);
 
 // Compares a settled arena's light with the module's stateless light.
-bool arena_verify(arena_server *server, uint32_t index, problem *why);
+bool arena_verify(arena_server *server, uint32_t index, mc_error *why);
 
 #endif
