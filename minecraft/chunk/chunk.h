@@ -95,6 +95,12 @@ static inline bool mc_chunk_is_lit(const mc_chunk *chunk) {
     return chunk->status == MC_STATUS_FULL && (chunk->light_on || chunk->starlight);
 }
 
+// The game takes such a chunk's arrays as they are. It sets the mark some stages before `full`, so
+// upgraded terrain that it is still extending downwards may have it too.
+static inline bool mc_chunk_is_marked(const mc_chunk *chunk) {
+    return chunk->light_on || mc_chunk_is_lit(chunk);
+}
+
 // A section that was not stored.
 extern const mc_section mc_empty_section;
 

@@ -7,7 +7,7 @@ static bool takes_sky_array(const mc_neighbourhood *around, int32_t section_y) {
     const mc_chunk *chunk = around->chunks[1][1];
     return mc_game_keeps_light(around, section_y) ||
            (mc_chunk_section(chunk, section_y)->levels[WICK_SKY_LIGHT] != MC_LIGHT_ABSENT &&
-            mc_chunk_is_lit(chunk) && mc_lacks_neighbour(around));
+            mc_chunk_is_marked(chunk) && mc_lacks_neighbour(around));
 }
 
 // Sky arrays of zeros are written too, so that no reader must guess.
@@ -17,7 +17,7 @@ void mc_plan_light(mc_light_plan *planned, const mc_neighbourhood *around,
     planned->has_sky = has_sky;
     // The game never again spreads light out of a marked chunk, so a neighbour that it generates
     // later would stay dark along the border.
-    planned->is_marked = mc_chunk_is_lit(around->chunks[1][1]) || mc_is_all_generated(around);
+    planned->is_marked = mc_chunk_is_marked(around->chunks[1][1]) || mc_is_all_generated(around);
     mc_height height = mc_height_to_light(around);
     int32_t top = height.first_section + (int32_t)height.section_count;
     for (int32_t y = height.first_section - 1; y <= top; y++) {

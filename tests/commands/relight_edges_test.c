@@ -221,11 +221,27 @@ static void light_of_a_removed_torch_goes_even_at_an_edge(void **state) {
     assert_relit(RUN_HOST("relight", "w", "--json"), 0, 0, 1);
 }
 
+// The game has lit this upgraded chunk but not yet made it `full`, and will not light it again.
+static void a_marked_chunk_keeps_its_edge_whatever_its_status(void **state) {
+    (void)state;
+    static uint8_t light[WICK_LIGHT_BYTES];
+    light[wick_cell_index(15, 0, 8) / 2] = 13 << 4;
+    const section_recipe section = {1, PALETTE("minecraft:air"), .light[WICK_BLOCK_LIGHT] = light};
+    store_chunk("w/region", &(chunk_recipe){.status = "minecraft:spawn",
+                                            .is_upgraded = true,
+                                            .sections = &section,
+                                            .section_count = 1});
+    assert_int_equal(RUN_HOST("relight", "w")->status, 0);
+    assert_int_equal(saved_level("w/region", WICK_BLOCK_LIGHT, 15, 16, 8), 13);
+    assert_relit(RUN_HOST("relight", "w", "--json"), 0, 0, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(generated_worlds_get_no_worse),
         scratch_test(the_games_worlds_get_no_worse),
         scratch_test(light_of_a_removed_torch_goes_even_at_an_edge),
+        scratch_test(a_marked_chunk_keeps_its_edge_whatever_its_status),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,7 +16,7 @@ typedef struct uncertain_chunk {
 
 // Only the mark says that a chunk's arrays were once computed with its neighbours.
 static bool trusts_saved_edge(const mc_neighbourhood *around) {
-    return mc_chunk_is_lit(around->chunks[1][1]) && mc_lacks_neighbour(around);
+    return mc_chunk_is_marked(around->chunks[1][1]) && mc_lacks_neighbour(around);
 }
 
 static mc_height find_brighter(const mc_neighbourhood *around, const wick_chunk_light *computed,
