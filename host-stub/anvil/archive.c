@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -11,6 +12,8 @@
 #include "anvil/layout.h"
 #include "support/file.h"
 #include "support/folder.h"
+
+#define ANY_REGION "r.[-0-9]*.[-0-9]*.*" // of any format, so that others are refused by name
 
 static zip_t *open_archive(const char *archive, mc_error *why) {
     int code;
@@ -113,7 +116,7 @@ static bool belongs_to(const char *path, const char *world) {
 static bool cut_to_world(char *path) {
     char *name = strrchr(path, '/');
     bool is_level = strcmp(name + 1, "level.dat") == 0;
-    if (!is_level && strncmp(name + 1, "r.", 2) != 0)
+    if (!is_level && fnmatch(ANY_REGION, name + 1, 0) != 0)
         return false;
     *name = '\0';
     for (char *at = path; !is_level && (at = strchr(at, '/')); at++) {

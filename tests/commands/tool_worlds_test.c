@@ -122,6 +122,7 @@ static void a_zipped_world_is_read_and_never_written(void **state) {
         remove("map.zip");
         add_to_zip("map.zip", names[i]);
         add_to_zip("map.zip", "__MACOSX/My Map/region/._r.0.0.mca");
+        add_to_zip("map.zip", "Resources/font/r.png");
         assert_exact("map.zip", 1);
     }
     assert_int_equal(RUN_HOST("render", "map.zip", "--out", "zip.png")->status, 0);
