@@ -104,23 +104,42 @@ static void private_files_stay_out_unless_asked_for(void **state) {
                                                "stats",
                                                "advancements",
                                                "old/stats",
+                                               "playerdata - Copy",
+                                               "stats_old",
+                                               "level.dat_cut",
+                                               "the player in level (1).dat",
                                                "the player in level.dat",
                                                "the player in level.dat_old"};
     make_world();
     write_level_dat("w/level.dat", true);
-    assert_shell("cd w && cp level.dat level.dat_old && mkdir old && cp level.dat old && for f in "
-                 "playerdata players/data stats advancements old/stats;"
-                 " do mkdir -p $f && echo secret > $f/a; done");
+    assert_shell(
+        "cd w && cp level.dat level.dat_old && mkdir old && cp level.dat old && for f in "
+        "playerdata players/data stats advancements old/stats 'playerdata - Copy' stats_old;"
+        " do mkdir -p \"$f\" && echo secret > \"$f/a\"; done && echo public > stats.txt &&"
+        " cp level.dat 'level (1).dat' && head -c -4 level.dat > level.dat_cut");
     const host_run *run = RUN_OK("pack", "w", "--out", "w.wickworld", "--json");
     for (size_t i = 0; i < COUNT_OF(private_ones); i++)
         assert_mentions(why_left_out(run, private_ones[i]), "--players");
     assert_mentions(RUN_OK("pack", "w", "--out", "w.wickworld")->out, "playerdata: private");
     assert_shell(HOST "unpack w.wickworld --out back >log && ! grep -rq secret back && gzip -dc "
                       "back/level.dat | grep -q Harbour &&"
-                      " ! cat back/level.dat* back/old/level.dat | gzip -dc | grep -q secret");
+                      " ! cat back/level* back/old/level.dat | gzip -dc | grep -q secret && cmp "
+                      "w/stats.txt back/stats.txt");
     assert_shell(HOST "pack w --players --out w.wickworld >log 2>&1 && " HOST
                       "unpack w.wickworld --out all >log");
     assert_same_world("w", "all");
+}
+
+static void a_damaged_level_dat_gives_no_player_away(void **state) {
+    (void)state;
+    make_world();
+    write_level_dat("whole.dat", true);
+    assert_shell("head -c -4 whole.dat > w/level.dat");
+    const host_run *run = RUN_OK("pack", "w", "--out", "w.wickworld", "--json");
+    assert_mentions(why_left_out(run, "level.dat"), "damaged");
+    // Each store has a copy of level.dat too.
+    assert_shell("rm w/level.dat && " HOST
+                 "pack w --out none.wickworld >log 2>&1 && cmp w.wickworld none.wickworld");
 }
 
 static void a_selection_names_what_it_leaves_out(void **state) {
@@ -253,6 +272,7 @@ int main(void) {
         scratch_test(the_small_worlds_come_back_whole),
         scratch_test(every_dimension_chunk_and_file_comes_back),
         scratch_test(private_files_stay_out_unless_asked_for),
+        scratch_test(a_damaged_level_dat_gives_no_player_away),
         scratch_test(a_selection_names_what_it_leaves_out),
         scratch_test(a_part_takes_only_the_settings_from_around_it),
         scratch_test(bukkits_folders_come_back_beside_the_world_on_request),

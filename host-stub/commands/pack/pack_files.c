@@ -28,12 +28,15 @@ static bool matches_any(const char *name, const char *const *patterns) {
     return *patterns != NULL;
 }
 
-// At any depth, as a world may hold copies of itself. A data pack has `advancements` of its own.
+// At any depth, as a world may hold copies of itself, and under the names that people give to
+// backups, such as "stats - Copy". A data pack has `advancements` of its own.
 static bool is_private(const walk_node *node) {
-    static const char *const anywhere[] = {"playerdata", "usercache.json", "usernamecache.json",
-                                           "ops.json",   "whitelist.json", "banned-*.json",
+    static const char *const anywhere[] = {"playerdata*", "usercache.json", "usernamecache.json",
+                                           "ops.json",    "whitelist.json", "banned-*.json",
                                            NULL};
     static const char *const beside_level_dat[] = {"players", "stats", "advancements", NULL};
+    static const char *const their_copies[] = {"players[!a-z]*", "stats[!a-z]*",
+                                               "advancements[!a-z]*", NULL};
     const char *name = basename(node->path);
     const int parent = world_path_parent_length(node->path);
     char level[PATH_MAX];
@@ -41,16 +44,18 @@ static bool is_private(const walk_node *node) {
     if (strstr(node->path, "/datapacks/"))
         return false;
     return matches_any(name, anywhere) ||
-           (matches_any(name, beside_level_dat) &&
+           ((matches_any(name, beside_level_dat) ||
+             (S_ISDIR(node->facts.st_mode) && matches_any(name, their_copies))) &&
             (parent == world_path_suffix_length(node->path) ||
              (path_format(level, NULL, "%s/" LEVEL_DAT, node->parent->source) &&
               stat(level, &facts) == 0)));
 }
 
-// The game keeps the last one as level.dat_old, and a crash may leave level123.dat.
+// The game keeps the last one as level.dat_old, a crash may leave level123.dat, and people make
+// copies such as "level (1).dat".
 static bool is_level_dat(const char *path) {
     return matches_any(basename(path),
-                       (const char *const[]){"level.dat*", "level[0-9]*.dat", NULL});
+                       (const char *const[]){"level.dat*", "level[!a-z]*.dat*", NULL});
 }
 
 static bool holds_chunks(const char *path) {
@@ -82,19 +87,29 @@ static bool read_file(packing *job, const char *source, mc_buffer *contents) {
            mc_error_prefix(job->why, "%s", source);
 }
 
-// One that is not NBT has no player that could be taken out, and is packed as it is.
+static void count_file(packing *job, const walk_node *node) {
+    job->counts.files++;
+    job->has_level_dat |= strcmp(node->path, "/" LEVEL_DAT) == 0;
+}
+
 static bool put_without_player(packing *job, const walk_node *node) {
     mc_buffer contents = {0};
-    bool had_player = false;
+    level_dat_player player;
     char what[PATH_MAX];
-    const bool done =
-        read_file(job, node->source, &contents) &&
-        (level_dat_remove_player(&contents, &had_player, job->why) || !had_player) &&
-        spool_add(&job->out, MEMBER_FILE, node->path, (mc_span){0}, job->why) &&
-        spool_compress(&job->out, (mc_span){contents.bytes, contents.size}, true, job->why) &&
-        (!had_player ||
-         (path_format(what, job->why, "the player in %s", node->path + (*node->path == '/')) &&
-          leave_out(job, what, PRIVATE_REASON)));
+    bool done = read_file(job, node->source, &contents) &&
+                level_dat_remove_player(&contents, &player, job->why);
+    if (done && player == LEVEL_DAT_DAMAGED) {
+        done = leave_out(job, node->path,
+                         "it is damaged, so its player cannot be taken out; --players packs it");
+    } else if (done) {
+        count_file(job, node);
+        done =
+            spool_add(&job->out, MEMBER_FILE, node->path, (mc_span){0}, job->why) &&
+            spool_compress(&job->out, (mc_span){contents.bytes, contents.size}, true, job->why) &&
+            (player == LEVEL_DAT_NO_PLAYER ||
+             (path_format(what, job->why, "the player in %s", node->path + (*node->path == '/')) &&
+              leave_out(job, what, PRIVATE_REASON)));
+    }
     mc_buffer_free(&contents);
     return done;
 }
@@ -102,11 +117,10 @@ static bool put_without_player(packing *job, const walk_node *node) {
 static bool put_file(packing *job, const walk_node *node) {
     if (path_is_same(node->source, job->out.path))
         return leave_out(job, node->path, "it is the pack that this one replaces");
-    job->counts.files++;
-    job->has_level_dat |= strcmp(node->path, "/" LEVEL_DAT) == 0;
-    return is_level_dat(node->path) && !job->with_players
-               ? put_without_player(job, node)
-               : spool_add_file(&job->out, node->path, node->source, job->why);
+    if (is_level_dat(node->path) && !job->with_players)
+        return put_without_player(job, node);
+    count_file(job, node);
+    return spool_add_file(&job->out, node->path, node->source, job->why);
 }
 
 static int is_entry(const struct dirent *entry) {
@@ -252,15 +266,17 @@ static bool store_setting(packing *job, walk_node *folder, walk_node *node, void
         settings->size + (uint64_t)node->facts.st_size > STORED_SETTINGS_BYTES)
         return true;
     mc_buffer contents = {0};
-    bool had_player = false;
-    const bool done = read_file(job, node->source, &contents) &&
-                      (folder || job->with_players ||
-                       level_dat_remove_player(&contents, &had_player, job->why) || !had_player);
+    level_dat_player player = LEVEL_DAT_NO_PLAYER;
+    const bool done =
+        read_file(job, node->source, &contents) &&
+        (folder || job->with_players || level_dat_remove_player(&contents, &player, job->why));
     if (done && !folder)
         level_dat_version((mc_span){contents.bytes, contents.size}, &job->level_version,
                           &(mc_error){0});
-    mc_put_array(settings, MC_NBT_BYTE_ARRAY, node->path + 1, contents.size);
-    mc_put_bytes(settings, contents.bytes, contents.size);
+    if (player != LEVEL_DAT_DAMAGED) {
+        mc_put_array(settings, MC_NBT_BYTE_ARRAY, node->path + 1, contents.size);
+        mc_put_bytes(settings, contents.bytes, contents.size);
+    }
     mc_buffer_free(&contents);
     return done;
 }

@@ -5,13 +5,16 @@
 #include "minecraft/chunk/versions.h"
 #include "minecraft/nbt/writer.h"
 
+static bool is_gzip(mc_span file) {
+    return file.size >= 2 && mc_load_be16(file.bytes) == 0x1F8B;
+}
+
 // `plain` and `data`, the compound that holds nearly all, last as long as the inflater and the
 // file.
 static bool parse(anvil_inflater *inflater, mc_span file, mc_span *plain, mc_nbt_value *data,
                   mc_error *why) {
-    const bool is_gzip = file.size >= 2 && mc_load_be16(file.bytes) == 0x1F8B;
     mc_nbt_value root;
-    if (anvil_inflate(inflater, is_gzip ? ANVIL_GZIP : ANVIL_UNCOMPRESSED, file,
+    if (anvil_inflate(inflater, is_gzip(file) ? ANVIL_GZIP : ANVIL_UNCOMPRESSED, file,
                       ANVIL_MAX_CHUNK_BYTES, plain, why) != MC_OK ||
         !mc_nbt_parse(*plain, &root, why))
         return false;
@@ -48,20 +51,21 @@ static void copy_without_player(mc_span plain, mc_nbt_value data, mc_buffer *out
     mc_put_bytes(out, copied, (size_t)(plain.bytes + plain.size - copied));
 }
 
-bool level_dat_remove_player(mc_buffer *file, bool *had_player, mc_error *why) {
+bool level_dat_remove_player(mc_buffer *file, level_dat_player *player, mc_error *why) {
     anvil_inflater inflater = {0};
     anvil_compressor compressor = {0};
     mc_buffer rest = {0};
     mc_span plain, stream;
-    mc_nbt_value data;
-    bool done = parse(&inflater, (mc_span){file->bytes, file->size}, &plain, &data, why);
-    *had_player = false;
-    if (done && data.type == MC_NBT_COMPOUND) {
+    mc_nbt_value data = {0};
+    mc_error fault = {0};
+    const mc_span stored = {file->bytes, file->size};
+    const bool is_read = parse(&inflater, stored, &plain, &data, &fault);
+    *player = !is_read && is_gzip(stored) ? LEVEL_DAT_DAMAGED : LEVEL_DAT_NO_PLAYER;
+    if (data.type == MC_NBT_COMPOUND)
         copy_without_player(plain, data, &rest);
-        *had_player = rest.size < plain.size;
-        done = !rest.failed || mc_fail(why, "out of memory");
-    }
-    if (done && *had_player) {
+    bool done = !(fault.out_of_memory || rest.failed) || mc_fail(why, "out of memory");
+    if (done && data.type == MC_NBT_COMPOUND && rest.size < plain.size) {
+        *player = LEVEL_DAT_PLAYER_REMOVED;
         file->size = 0;
         done = anvil_compress(&compressor, ANVIL_GZIP, mc_span_of(&rest), &stream, why) &&
                (mc_put_bytes(file, stream.bytes, stream.size) || mc_fail(why, "out of memory"));

@@ -13,7 +13,13 @@
 // states none. Fails if it is not NBT.
 bool level_dat_version(mc_span file, int32_t *version, mc_error *why);
 
-// Takes the player of a single-player world out of it. One without a player stays byte for byte.
-bool level_dat_remove_player(mc_buffer *file, bool *had_player, mc_error *why);
+typedef enum level_dat_player {
+    LEVEL_DAT_NO_PLAYER,
+    LEVEL_DAT_PLAYER_REMOVED,
+    LEVEL_DAT_DAMAGED, // gzipped as the game's are, so it may hold a player, but unreadable
+} level_dat_player;
+
+// Takes the player of a single-player world out of it. Any other file stays byte for byte.
+bool level_dat_remove_player(mc_buffer *file, level_dat_player *player, mc_error *why);
 
 #endif
