@@ -2,7 +2,8 @@
 //
 // A buffer holds blocks, biomes and payloads at the cells that were set in it, and nothing about
 // any other cell. Flushing a buffer to a world makes an edit, which the world's ticks write through
-// the supplier and then light. A cell that the buffer does not set is never changed.
+// the supplier and then light. A cell that the buffer does not set is never changed. To serve as a
+// clipboard, a buffer also carries an origin, an extent and entities, none of which is flushed.
 //
 // Threads. Any thread may make any call at any time, also while another ticks, and several may use
 // one buffer. Two exceptions: a call marked "enters" needs the world to itself, as in world.h, and
@@ -27,6 +28,13 @@ extern "C" {
 // The chunks that one buffer touches, and the sections that it touches in each.
 #define WICK_MAX_BUFFER_CHUNKS 262144U
 #define WICK_MAX_BUFFER_SECTIONS 512U
+// The entities of one buffer. Each has up to WICK_MAX_PAYLOAD_BYTES.
+#define WICK_MAX_BUFFER_ENTITIES 0x100000U
+// The entries of a brush's pattern, and the terms of its mask.
+#define WICK_MAX_PATTERN_STATES 256U
+#define WICK_MAX_MASK_TERMS 32U
+// The radius of a region. The box around a region counts as a box, once it is cut to the bounds.
+#define WICK_MAX_RADIUS 4096U
 
 // The cells from min to max on each axis, both included. It never grows, so it has no size.
 typedef struct wick_box {
@@ -60,17 +68,121 @@ typedef struct wick_buffer_info {
     uint32_t chunks;
     uint64_t blocks, biomes, payloads;                         // that are set
     uint64_t linked_sections, bitmap_sections, whole_sections; // with blocks, by their tracking
+    uint64_t entities;
 } wick_buffer_info;
 
 // What copy and paste leave out.
 #define WICK_WITHOUT_AIR 1U // states with WICK_BLOCK_AIR
 #define WICK_WITHOUT_BIOMES 2U
 #define WICK_WITHOUT_PAYLOADS 4U
+#define WICK_WITHOUT_ENTITIES 8U // a world has none to copy
+
+// A flag of paste: x, y and z are where the source's origin goes, not how far it moves.
+#define WICK_PASTE_AT_ORIGIN 0x100U
 
 // What list_cells gives, and what their `value` is.
 #define WICK_LIST_BLOCKS 0U   // the state
 #define WICK_LIST_BIOMES 1U   // the biome, at the lowest corner of its cube
 #define WICK_LIST_PAYLOADS 2U // the payload's length
+
+// Cells whose index is `skipped` are left as they are, such as a structure's voids.
+#define WICK_DENSE_SKIP 1U
+
+// An index for every cell of a box. x runs fastest, then z, then y, as in a Sponge schematic.
+typedef struct wick_dense_box {
+    uint32_t size;
+    uint32_t flags;          // WICK_DENSE_*
+    const void *indices;     // unsigned, in the machine's byte order, at any alignment
+    const uint32_t *palette; // what each index stands for. Default: itself
+    uint32_t palette_count;  // an index at or past this, unless it is skipped, is WICK_BAD_VIEW
+    uint32_t index_bytes;    // 1, 2 or 4. Default: 4
+    // For a box that is part of a larger array: the indices from the start of one row to the next,
+    // and from one layer to the next. Default: no gap.
+    uint64_t row_stride, layer_stride;
+    uint32_t skipped;
+    uint32_t reserved;
+} wick_dense_box;
+
+#define WICK_MIRROR_NONE 0U
+#define WICK_MIRROR_X 1U // east and west change places
+#define WICK_MIRROR_Z 2U // north and south do
+
+// A mirror and then a turn, about the vertical line where x and z are 0. A quarter turn takes the
+// point x, z to -z, x, and so the cell x, z to -1 - z, x. Sections and biome cubes stay whole.
+//
+// The callbacks run on the caller's thread, during the call, and their pointers last as long as
+// they run. Each is optional: without it, things move but stay as they are. One that fails ends the
+// call with WICK_HOST_FAILED, or with WICK_NO_MEMORY if that is what it gave.
+typedef struct wick_transform {
+    uint32_t size;
+    uint32_t mirror; // WICK_MIRROR_*
+    uint32_t turns;  // 0 to 3 quarter turns, clockwise from above: north becomes east
+    uint32_t reserved;
+    void *context;
+
+    // Changes `*state`, such as a stair's facing. It is asked once for each state.
+    wick_status (*map_state)(void *context, uint32_t mirror, uint32_t turns, uint32_t *state);
+    // These two may give new bytes to `write`, with `sink` as its context, in any number of pieces.
+    // If they give none, the bytes stay.
+    wick_status (*map_payload)(void *context, uint32_t mirror, uint32_t turns, const void *bytes,
+                               uint32_t length, wick_write_fn write, void *sink);
+    // `position` is the entity's x, y and z after the move, and may be changed.
+    wick_status (*map_entity)(void *context, uint32_t mirror, uint32_t turns, double *position,
+                              const void *bytes, uint32_t length, wick_write_fn write, void *sink);
+} wick_transform;
+
+// Kinds of region. A cell is within a radius if its centre is within that and a half.
+#define WICK_REGION_BOX 0U      // between two opposite corners
+#define WICK_REGION_SPHERE 1U   // within the radius of x, y, z
+#define WICK_REGION_CYLINDER 2U // within it of an axis along x, y or z; upright if the ends are one
+#define WICK_REGION_LINE 3U     // a sphere at each cell of the straight line between the ends
+
+// Only the cells that share a face with one outside. A cylinder's ends are left open.
+#define WICK_REGION_HOLLOW 1U
+
+typedef struct wick_region {
+    uint32_t size;
+    uint32_t kind;            // WICK_REGION_BOX or another kind
+    uint32_t flags;           // WICK_REGION_HOLLOW
+    uint32_t radius;          // ignored for a box
+    int32_t x, y, z;          // a corner, the centre, or an end
+    int32_t to_x, to_y, to_z; // the other corner or end, included; ignored for a sphere
+} wick_region;
+
+// A mask is a list of terms in postfix order, and a cell must pass all that are left at the end.
+// So STATES, EXPOSED, NOT is the buried cells of some states.
+#define WICK_MASK_STATES 0U  // has one of `states`
+#define WICK_MASK_AIR 1U     // has a state with WICK_BLOCK_AIR
+#define WICK_MASK_EXPOSED 2U // is not air, and shares a face with air or with no cell at all
+#define WICK_MASK_NOT 3U     // fails the term before
+#define WICK_MASK_AND 4U     // passes both terms before
+#define WICK_MASK_OR 5U      // passes either
+
+// An element of an array.
+typedef struct wick_mask_term {
+    uint32_t kind; // WICK_MASK_*
+    uint32_t state_count;
+    const uint32_t *states; // in any order
+} wick_mask_term;
+
+// An element of an array.
+typedef struct wick_weighted_state {
+    uint32_t state;
+    uint32_t weight; // those of a pattern add up to between 1 and UINT32_MAX
+} wick_weighted_state;
+
+// What paint sets, and where.
+typedef struct wick_brush {
+    uint32_t size;
+    uint32_t state; // for every cell, unless there is a pattern
+    // Each cell gets one of these at random, by weight. The choice depends only on the pattern, the
+    // seed and the cell's position, and is the same in every version and on every machine.
+    const wick_weighted_state *pattern;
+    uint32_t pattern_count, pattern_stride;
+    uint64_t seed;
+    const wick_mask_term *mask; // Default: every cell passes
+    uint32_t mask_count, mask_stride;
+} wick_brush;
 
 // Flags of flush, undo and redo.
 // Fail at a chunk that is not loaded, with nothing written if it was not loaded at the start. By
@@ -111,8 +223,10 @@ typedef struct wick_buffer_info {
 #define WICK_EVENT_PAYLOAD_DROPPED 0x207U
 // One of the supplier's `heightmaps`, as it was when a chunk's blocks had been written. x, z: the
 // chunk. detail: the kind. data: 256 int32_t, by z and then x: one more than the y of the highest
-// block of that kind in the column, or the world's lowest y if there is none.
+// block of that kind in the column, or the world's lowest y if there is none. While more than
+// WICK_EDIT_EXACT_EVENTS wait to be polled, newer heights overwrite a chunk's last unpolled ones.
 #define WICK_EVENT_HEIGHTMAP 0x208U
+#define WICK_EDIT_EXACT_EVENTS 4096U
 
 // How a run stands.
 #define WICK_PHASE_WRITING 0U
@@ -168,7 +282,8 @@ typedef struct wick_edit_api {
                            const wick_box *region, uint32_t old_state, uint32_t new_state,
                            wick_error *error);
 
-    // Forgets the blocks and payloads in the box, and the biomes whose cubes lie wholly in it.
+    // Forgets the blocks, payloads and entities in the box, and the biomes whose cubes lie wholly
+    // in it.
     wick_status (*unset)(wick_engine *engine, wick_handle buffer, const wick_box *region,
                          wick_error *error);
 
@@ -205,7 +320,8 @@ typedef struct wick_edit_api {
                         const wick_box *region, uint32_t flags, wick_error *error);
 
     // Sets in `buffer` all that `source` sets, moved by x, y and z; they may be the same buffer.
-    // Biomes move by the nearest multiple of 4. `flags` are WICK_WITHOUT_*.
+    // Biomes move by the nearest multiple of 4, and entities are added. The origin and extent of
+    // `buffer` stay. `flags` are WICK_WITHOUT_* and WICK_PASTE_AT_ORIGIN.
     wick_status (*paste)(wick_engine *engine, wick_handle buffer, wick_handle source, int32_t x,
                          int32_t y, int32_t z, uint32_t flags, wick_error *error);
 
@@ -259,6 +375,78 @@ typedef struct wick_edit_api {
     // counts as cancelled.
     wick_status (*load_edit)(wick_engine *engine, wick_handle world, const void *bytes,
                              uint64_t length, wick_handle *edit, wick_error *error);
+
+    // Since 1.1.
+
+    // Sets all blocks of the section whose lowest cell is 16 times x, y and z. It copies the view.
+    wick_status (*set_section)(wick_engine *engine, wick_handle buffer, int32_t x, int32_t y,
+                               int32_t z, const wick_view *blocks, wick_error *error);
+
+    // Sets the box's blocks or biomes, by WICK_LIST_*, from the host's array, which it copies. A
+    // biome cube takes the biome of its first cell in the array that is not skipped.
+    wick_status (*set_box)(wick_engine *engine, wick_handle buffer, uint32_t list,
+                           const wick_box *region, const wick_dense_box *cells, wick_error *error);
+
+    // The reverse: writes the state or biome of every cell of the box, or `missing` where none is
+    // set, in the order of wick_dense_box. `capacity` is how many `values` has room for.
+    wick_status (*get_box)(wick_engine *engine, wick_handle buffer, uint32_t list,
+                           const wick_box *region, uint32_t missing, uint32_t *values,
+                           uint64_t capacity, wick_error *error);
+
+    // The origin is the cell by which a buffer is pasted, at first 0, 0, 0. A schematic's offset is
+    // the lowest corner of its extent, less its origin.
+    wick_status (*set_origin)(wick_engine *engine, wick_handle buffer, int32_t x, int32_t y,
+                              int32_t z, wick_error *error);
+    wick_status (*get_origin)(wick_engine *engine, wick_handle buffer, int32_t *x, int32_t *y,
+                              int32_t *z, wick_error *error);
+
+    // The extent is the smallest box that holds all blocks that are set, and the box that was last
+    // given here, if any: a schematic may have margins that set nothing. NULL takes that box back.
+    wick_status (*set_extent)(wick_engine *engine, wick_handle buffer, const wick_box *region,
+                              wick_error *error);
+    // WICK_ABSENT if there is neither.
+    wick_status (*get_extent)(wick_engine *engine, wick_handle buffer, wick_box *extent,
+                              wick_error *error);
+
+    // An entity is the host's bytes, which are copied, at a point. The cell 0, 0, 0 reaches from 0
+    // to 1 on each axis. Bounds do not apply, but the point must lie in a cell that int32_t names.
+    wick_status (*add_entity)(wick_engine *engine, wick_handle buffer, double x, double y, double z,
+                              const void *bytes, uint32_t length, wick_error *error);
+    // They are numbered from 0 in the order of their adding; WICK_ABSENT past the last. It sets the
+    // three doubles of `position` and `*length`, and copies as much as fits into `capacity` bytes.
+    wick_status (*get_entity)(wick_engine *engine, wick_handle buffer, uint32_t index,
+                              double *position, void *bytes, uint32_t capacity, uint32_t *length,
+                              wick_error *error);
+
+    // Makes a buffer, with no bounds, that is `source` mirrored and turned: its blocks, biomes,
+    // payloads, entities, origin and extent. Paste it with WICK_PASTE_AT_ORIGIN to turn a build
+    // about its origin. `source` stays as it is.
+    wick_status (*transform)(wick_engine *engine, wick_handle source, const wick_transform *how,
+                             wick_handle *buffer, wick_error *error);
+
+    // Sets those cells of the region that pass the brush's mask, and leaves out any that lie beyond
+    // the bounds of the buffer, or of `backdrop` if that is a world.
+    //
+    // The mask sees each cell as it was before the call: as the buffer sets it, or else as in
+    // `backdrop`, which is a world, a buffer, or 0. A cell that neither has passes no mask. With a
+    // mask, the call enters a world, and fails with WICK_ABSENT at a chunk that is not loaded;
+    // WICK_MASK_EXPOSED also reads the chunks that the region borders on, unless they are excluded.
+    wick_status (*paint)(wick_engine *engine, wick_handle buffer, wick_handle backdrop,
+                         const wick_region *region, const wick_brush *brush, wick_error *error);
+
+    // These two queue a copy or a replace, which the world's ticks make a chunk at a time. They do
+    // not enter. Each gives an edit that writes to the buffer, not to the world, and otherwise is
+    // as one from flush: it reads a chunk after earlier runs have written it, and before later
+    // ones; it asks for chunks that are not loaded; and the buffer is complete at
+    // WICK_EVENT_EDIT_WRITTEN. It cannot be undone or saved, and fails with WICK_STALE_HANDLE if
+    // the buffer is destroyed. `flags` may be WICK_EDIT_FAIL_IF_UNLOADED; `without` is
+    // WICK_WITHOUT_*.
+    wick_status (*queue_copy)(wick_engine *engine, wick_handle buffer, wick_handle world,
+                              const wick_box *region, uint32_t without, uint32_t flags,
+                              wick_handle *edit, wick_error *error);
+    wick_status (*queue_replace)(wick_engine *engine, wick_handle buffer, wick_handle world,
+                                 const wick_box *region, uint32_t old_state, uint32_t new_state,
+                                 uint32_t flags, wick_handle *edit, wick_error *error);
 } wick_edit_api;
 
 #ifdef __cplusplus

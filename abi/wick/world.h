@@ -82,6 +82,9 @@ typedef struct wick_tick {
     uint64_t deadline;    // on the engine's clock, so that many worlds can share one
     // A unit is about one chunk's work. With no workers and no limit of time, runs repeat exactly.
     uint64_t units;
+    // The most blocks and biomes that edits set in a world in this tick. It holds back nothing
+    // else. A chunk is written whole, so one that alone has more than this gets a tick to itself.
+    uint64_t edit_cells;
 } wick_tick;
 
 // Allocated by the host, which sets `size`.

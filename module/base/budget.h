@@ -13,6 +13,7 @@ typedef struct budget {
     const host_services *services;
     uint64_t deadline, units; // each may be UNLIMITED
     uint64_t spent;           // units
+    uint64_t edit_cells;      // for the whole of a world's tick; may be UNLIMITED
     bool wait;                // for background tasks
 } budget;
 
@@ -21,6 +22,7 @@ static inline budget budget_of_tick(const host_services *services, const wick_ti
     budget all = {.services = services,
                   .deadline = tick->deadline ? tick->deadline : UNLIMITED,
                   .units = tick->units ? tick->units : UNLIMITED,
+                  .edit_cells = tick->edit_cells ? tick->edit_cells : UNLIMITED,
                   .wait = tick->flags & WICK_TICK_WAIT};
     if (tick->nanoseconds && all.deadline > now && tick->nanoseconds < all.deadline - now)
         all.deadline = now + tick->nanoseconds;

@@ -27,6 +27,7 @@ void callback_reentry_error(callback_kind inside, wick_error *error) {
         [CALLBACK_TAKE] = "a taker of payloads",
         [CALLBACK_MISSING] = "unpack's missing",
         [CALLBACK_STAGE] = "a generation stage",
+        [CALLBACK_TRANSFORM] = "a transform",
     };
     error_set(error, WICK_BUSY, "%s called back into the engine: make this call after it returns",
               names[inside]);

@@ -28,6 +28,7 @@ typedef enum callback_kind {
     CALLBACK_TAKE,
     CALLBACK_MISSING,
     CALLBACK_STAGE,
+    CALLBACK_TRANSFORM,
 } callback_kind;
 
 enum { THREAD_SLOT_BITS = 6 };

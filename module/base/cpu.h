@@ -20,7 +20,7 @@ const char *cpu_name(cpu_level level);
 #define PER_CPU(name) name##_baseline
 #endif
 
-#define KERNEL_FAMILIES(X) X(index) X(blit) X(light) X(store) X(layers) X(plane)
+#define KERNEL_FAMILIES(X) X(index) X(blit) X(light) X(paint) X(store) X(layers) X(plane)
 
 typedef struct kernel_table {
 #define KERNEL_FIELD(name) const struct name##_kernels *name;

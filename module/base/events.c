@@ -36,6 +36,7 @@ posted_event *events_prepare(const event_queue *queue, uint32_t kind, uint32_t d
 
 void events_post(event_queue *queue, posted_event *prepared) {
     list_append(&queue->waiting, &prepared->node.link);
+    queue->post_count++;
 }
 
 void events_discard(const event_queue *queue, posted_event *prepared) {
@@ -58,6 +59,7 @@ wick_status events_poll(event_queue *queue, event_emitter *emit, void *context, 
         if (node->posted) {
             batch_add(&batch, &CONTAINER_OF(node, posted_event, node)->event);
             list_append(&queue->polled, list_pop(&queue->waiting));
+            queue->poll_count++;
         } else {
             refused = !emit(context, node, &batch);
         }

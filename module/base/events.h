@@ -25,8 +25,15 @@ typedef struct posted_event {
     _Alignas(16) uint8_t bytes[];
 } posted_event;
 
+// Names a posted event, even once it is gone. All zeros names none.
+typedef struct event_ref {
+    posted_event *event;
+    uint64_t number; // the queue's `post_count` before it was posted
+} event_ref;
+
 typedef struct event_queue {
     const host_services *services;
+    uint64_t post_count, poll_count; // of posted events
     list waiting;
     list polled;   // posted events whose data the host may still be reading
     arena scratch; // likewise for the data of markers
@@ -53,6 +60,24 @@ posted_event *events_prepare(const event_queue *queue, uint32_t kind, uint32_t d
 void events_post(event_queue *queue, posted_event *prepared);
 // NULL is ignored.
 void events_discard(const event_queue *queue, posted_event *prepared);
+
+// How many posted events are still to be polled.
+static inline uint64_t events_waiting(const event_queue *queue) {
+    return queue->post_count - queue->poll_count;
+}
+
+// The event if it is still to be polled, or else NULL.
+static inline posted_event *events_find(const event_queue *queue, event_ref ref) {
+    return ref.number >= queue->poll_count ? ref.event : NULL;
+}
+
+// The posted event straight after one that is still to be polled, or NULL.
+static inline posted_event *events_next(const event_queue *queue, const posted_event *posted) {
+    list *next = posted->node.link.next;
+    return next != &queue->waiting && CONTAINER_OF(next, event_node, link)->posted
+               ? CONTAINER_OF(next, posted_event, node.link)
+               : NULL;
+}
 
 // A marker that is queued already keeps its place.
 static inline void events_mark(event_queue *queue, event_node *marker) {

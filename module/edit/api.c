@@ -1,24 +1,14 @@
-// The table wick.edit/1.
+// The table wick.edit/1, and its calls on buffers.
 
-#include "edit/boxes.h"
+#include "edit/box_edits.h"
 #include "edit/codec.h"
+#include "edit/dense.h"
+#include "edit/edit_calls.h"
+#include "edit/paint.h"
 #include "edit/paste.h"
 #include "edit/queue.h"
 #include "edit/saved.h"
-
-enum {
-    WITHOUT_FLAGS = WICK_WITHOUT_AIR | WICK_WITHOUT_BIOMES | WICK_WITHOUT_PAYLOADS,
-    FLUSH_FLAGS = WICK_EDIT_FAIL_IF_UNLOADED | WICK_EDIT_NO_UNDO,
-    UNDO_FLAGS = WICK_EDIT_FAIL_IF_UNLOADED | WICK_EDIT_FORCE,
-};
-
-static wick_status check_flags(uint32_t flags, uint32_t known, const char *call,
-                               wick_error *error) {
-    if (flags & ~known)
-        return fail(error, WICK_UNSUPPORTED, "%s does not know the flags 0x%x", call,
-                    flags & ~known);
-    return WICK_OK;
-}
+#include "edit/transform.h"
 
 static wick_status create_buffer(wick_engine *engine, const wick_buffer_options *theirs,
                                  wick_handle *handle, wick_error *error) {
@@ -162,13 +152,18 @@ static wick_status paste_copy(wick_engine *engine, wick_handle handle, const pat
 
 static wick_status paste(wick_engine *engine, wick_handle handle, wick_handle source_handle,
                          int32_t x, int32_t y, int32_t z, uint32_t flags, wick_error *error) {
-    TRY(check_flags(flags, WITHOUT_FLAGS, "paste", error));
+    TRY(check_flags(flags, WITHOUT_FLAGS | WICK_PASTE_AT_ORIGIN, "paste", error));
     patch_map source;
     wick_status status = buffer_snapshot(engine, source_handle, &source, error);
     if (status == WICK_OK)
         status = paste_copy(engine, handle, &source, (int32_t[]){x, y, z}, flags, error);
     patch_map_clear(&source);
     return status;
+}
+
+static void copy_out(const payload *content, void *bytes, uint32_t capacity) {
+    if (content && capacity > 0)
+        memcpy(bytes, content->bytes, capacity < content->length ? capacity : content->length);
 }
 
 // Gives a cell's value of one kind, and as much of its payload as `bytes` has room for.
@@ -182,8 +177,7 @@ static wick_status get(wick_engine *engine, wick_handle handle, uint32_t kind, w
     const wick_status status = patch_map_get(&buf->contents, kind, &cell, &content, error);
     if (status == WICK_OK)
         *value = cell.value;
-    if (content && capacity > 0)
-        memcpy(bytes, content->bytes, capacity < content->length ? capacity : content->length);
+    copy_out(content, bytes, capacity);
     return buffer_unlock(buf, status);
 }
 
@@ -213,90 +207,155 @@ static wick_status list_cells(wick_engine *engine, wick_handle handle, uint32_t 
         buf, patch_map_list(&buf->contents, kind, cursor, cells, capacity, stride, count, error));
 }
 
-// The caller frees the edit, even after a failure.
-static wick_status edit_of_patches(world *w, const patch_map *contents, bool keeps_undo, edit **out,
-                                   wick_error *error) {
-    *out = edit_create(w, (uint32_t)(contents->count - contents->emptied), keeps_undo);
-    if (!*out)
+static wick_status set_section(wick_engine *engine, wick_handle handle, int32_t x, int32_t y,
+                               int32_t z, const wick_view *blocks, wick_error *error) {
+    bulk_call call;
+    TRY(bulk_begin(&call, engine, handle, NULL, error));
+    return bulk_end(&call, dense_set_section(&call.txn, x, y, z, blocks, error), error);
+}
+
+static wick_status set_box(wick_engine *engine, wick_handle handle, uint32_t kind,
+                           const wick_box *box, const wick_dense_box *cells, wick_error *error) {
+    bulk_call call;
+    TRY(bulk_begin(&call, engine, handle, NULL, error));
+    return bulk_end(&call, dense_set_box(&call.txn, kind, box, cells, error), error);
+}
+
+static wick_status get_box(wick_engine *engine, wick_handle handle, uint32_t kind,
+                           const wick_box *box, uint32_t missing, uint32_t *values,
+                           uint64_t capacity, wick_error *error) {
+    bulk_call call;
+    TRY(bulk_begin(&call, engine, handle, NULL, error));
+    const wick_status status = dense_get_box(call.txn.contents, call.txn.ctx.space, kind, box,
+                                             missing, values, capacity, error);
+    return bulk_end(&call, status, error);
+}
+
+// `*made` stays NULL unless the caller has a buffer to publish.
+static wick_status transform_copy(wick_engine *engine, const patch_map *source,
+                                  const wick_transform *how, edit_buffer **made,
+                                  wick_error *error) {
+    TRY(buffer_create(engine, source->tracking, &max_bounds, made, error));
+    workspace *space = workspace_borrow(engine);
+    if (!space)
         return fail_memory(error);
-    for (size_t i = 0; i < contents->count; i++) {
-        const patch_entry *entry = &contents->entries[i];
-        const chunk_edit untouched = {.x = entry->x,
-                                      .z = entry->z,
-                                      .after = entry->sections,
-                                      .run = WICK_RUN_BACKWARD,
-                                      .complete = true};
-        if (entry->sections)
-            TRY(edit_add_chunk(*out, &untouched, error));
-    }
-    return WICK_OK;
+    transaction txn = transaction_begin(&(*made)->contents, space);
+    const wick_status status = transform_patches(&txn, source, how, error);
+    workspace_return(engine, space);
+    return transaction_end(&txn, status, error);
 }
 
-static wick_status flush(wick_engine *engine, wick_handle world_handle, wick_handle buffer_handle,
-                         uint32_t flags, wick_handle *handle, wick_error *error) {
-    TRY(check_flags(flags, FLUSH_FLAGS, "flush", error));
-    world *w;
-    TRY(world_find(engine, world_handle, &w, error));
+static wick_status transform(wick_engine *engine, wick_handle source_handle,
+                             const wick_transform *how, wick_handle *handle, wick_error *error) {
+    if (!handle)
+        return fail(error, WICK_INVALID, "transform needs somewhere to put the handle");
+    patch_map source;
+    edit_buffer *made = NULL;
+    wick_status status = buffer_snapshot(engine, source_handle, &source, error);
+    if (status == WICK_OK)
+        status = transform_copy(engine, &source, how, &made, error);
+    patch_map_clear(&source);
+    return made ? buffer_publish(engine, made, status, handle, error) : status;
+}
+
+static wick_status paint_over(wick_engine *engine, wick_handle handle, backdrop under,
+                              const wick_region *region, const wick_brush *theirs,
+                              wick_error *error) {
+    wick_brush brush;
+    TRY(sized_read(&brush, sizeof brush, theirs, "wick_brush", error));
+    const bool enters = under.w && brush.mask_count > 0;
+    bulk_call call;
+    TRY(bulk_begin(&call, engine, handle, enters ? &under.w->handle : NULL, error));
+    return bulk_end(&call, paint_region(&call.txn, engine, under, region, &brush, error), error);
+}
+
+static wick_status paint(wick_engine *engine, wick_handle handle, wick_handle backdrop_handle,
+                         const wick_region *region, const wick_brush *brush, wick_error *error) {
+    TRY(engine_check(engine, error));
+    world *w = handle_peek(&engine->handles, backdrop_handle, HANDLE_WORLD);
+    if (w || !backdrop_handle)
+        return paint_over(engine, handle, (backdrop){.w = w}, region, brush, error);
+    if (!object_peek(engine, backdrop_handle, BUFFER_OBJECT))
+        return fail_stale_handle(backdrop_handle, "world or buffer", error);
+    patch_map patches;
+    wick_status status = buffer_snapshot(engine, backdrop_handle, &patches, error);
+    if (status == WICK_OK)
+        status = paint_over(engine, handle, (backdrop){.patches = &patches}, region, brush, error);
+    patch_map_clear(&patches);
+    return status;
+}
+
+static wick_status set_origin(wick_engine *engine, wick_handle handle, int32_t x, int32_t y,
+                              int32_t z, wick_error *error) {
     edit_buffer *buf;
-    TRY(buffer_lock(engine, buffer_handle, &buf, error));
-    edit *e;
-    const bool keeps_undo = handle && !(flags & WICK_EDIT_NO_UNDO);
-    const wick_status status = edit_of_patches(w, &buf->contents, keeps_undo, &e, error);
-    // Published under the buffer's lock, so that two flushes of one buffer are written in the order
-    // in which they read it.
-    const edit_request first = {.starts = true, .run = WICK_RUN_FORWARD, .flags = flags};
-    return buffer_unlock(buf, edit_publish(e, status, &first, handle, error));
+    TRY(buffer_lock(engine, handle, &buf, error));
+    int32_t *origin = buf->contents.clipboard.origin;
+    origin[0] = x, origin[1] = y, origin[2] = z;
+    return buffer_unlock(buf, WICK_OK);
 }
 
-static wick_status sync_edit(wick_engine *engine, wick_handle handle, wick_error *error) {
-    edit *e;
-    world *w;
-    TRY(edit_find(engine, handle, &e, error));
-    TRY(world_enter(engine, e->w->handle, &w, error));
-    return world_leave(w, edit_sync(e, error));
+static wick_status get_origin(wick_engine *engine, wick_handle handle, int32_t *x, int32_t *y,
+                              int32_t *z, wick_error *error) {
+    if (!x || !y || !z)
+        return fail(error, WICK_INVALID, "get_origin needs somewhere to put x, y and z");
+    edit_buffer *buf;
+    TRY(buffer_lock(engine, handle, &buf, error));
+    const int32_t *origin = buf->contents.clipboard.origin;
+    *x = origin[0], *y = origin[1], *z = origin[2];
+    return buffer_unlock(buf, WICK_OK);
 }
 
-static wick_status submit(wick_engine *engine, wick_handle handle, edit_request next,
-                          wick_error *error) {
-    edit *e;
-    TRY(edit_find(engine, handle, &e, error));
-    if (next.run == WICK_RUN_BACKWARD && !e->keeps_undo)
-        return fail(error, WICK_INVALID, "the edit was flushed with WICK_EDIT_NO_UNDO");
-    edit_submit(e, &next);
-    return WICK_OK;
+static wick_status set_extent(wick_engine *engine, wick_handle handle, const wick_box *box,
+                              wick_error *error) {
+    if (box)
+        TRY(box_check(box, &max_bounds, error));
+    edit_buffer *buf;
+    TRY(buffer_lock(engine, handle, &buf, error));
+    buf->contents.clipboard.has_extent = box != NULL;
+    buf->contents.clipboard.extent = box ? *box : (wick_box){0};
+    return buffer_unlock(buf, WICK_OK);
 }
 
-static wick_status cancel(wick_engine *engine, wick_handle handle, wick_error *error) {
-    return submit(engine, handle, (edit_request){.stops = true}, error);
+static wick_status get_extent(wick_engine *engine, wick_handle handle, wick_box *extent,
+                              wick_error *error) {
+    if (!extent)
+        return fail(error, WICK_INVALID, "get_extent needs somewhere to put the box");
+    edit_buffer *buf;
+    TRY(buffer_lock(engine, handle, &buf, error));
+    return buffer_unlock(buf, patch_map_extent(&buf->contents, extent, error));
 }
 
-static wick_status undo(wick_engine *engine, wick_handle handle, uint32_t flags,
-                        wick_error *error) {
-    TRY(check_flags(flags, UNDO_FLAGS, "undo", error));
-    return submit(engine, handle,
-                  (edit_request){.starts = true, .run = WICK_RUN_BACKWARD, .flags = flags}, error);
+static wick_status add_entity(wick_engine *engine, wick_handle handle, double x, double y, double z,
+                              const void *bytes, uint32_t length, wick_error *error) {
+    if (length > WICK_MAX_PAYLOAD_BYTES)
+        return fail(error, WICK_LIMIT, "an entity of %u bytes is larger than the limit of %u",
+                    length, WICK_MAX_PAYLOAD_BYTES);
+    if (length == 0 || !bytes)
+        return fail(error, WICK_INVALID, "the entity has no bytes");
+    edit_buffer *buf;
+    TRY(buffer_lock(engine, handle, &buf, error));
+    payload *content = payload_make(&engine->services, bytes, length);
+    return buffer_unlock(buf, clipboard_add_entity(&buf->contents.clipboard, &engine->services,
+                                                   (double[]){x, y, z}, content, error));
 }
 
-static wick_status redo(wick_engine *engine, wick_handle handle, uint32_t flags,
-                        wick_error *error) {
-    TRY(check_flags(flags, UNDO_FLAGS, "redo", error));
-    return submit(engine, handle,
-                  (edit_request){.starts = true, .run = WICK_RUN_FORWARD, .flags = flags}, error);
-}
-
-static wick_status edit_info(wick_engine *engine, wick_handle handle, wick_edit_info *theirs,
-                             wick_error *error) {
-    edit *e;
-    TRY(edit_find(engine, handle, &e, error));
-    const wick_edit_info info = edit_describe(e);
-    return sized_write(theirs, &info, sizeof info, "wick_edit_info", error);
-}
-
-static wick_status release_edit(wick_engine *engine, wick_handle handle, wick_error *error) {
-    edit *e;
-    TRY(edit_find(engine, handle, &e, error));
-    edit_release(e);
-    return WICK_OK;
+static wick_status get_entity(wick_engine *engine, wick_handle handle, uint32_t index,
+                              double *position, void *bytes, uint32_t capacity, uint32_t *length,
+                              wick_error *error) {
+    if (!position || !length || (capacity > 0 && !bytes))
+        return fail(error, WICK_INVALID, "get_entity needs somewhere to put the answer");
+    edit_buffer *buf;
+    TRY(buffer_lock(engine, handle, &buf, error));
+    const clipboard *board = &buf->contents.clipboard;
+    if (index >= board->entity_count)
+        return buffer_unlock(buf, fail(error, WICK_ABSENT,
+                                       "the buffer has %zu entities, so none is number %u",
+                                       board->entity_count, index));
+    const buffer_entity *entity = &board->entities[index];
+    memcpy(position, entity->position, sizeof entity->position);
+    *length = entity->content->length;
+    copy_out(entity->content, bytes, capacity);
+    return buffer_unlock(buf, WICK_OK);
 }
 
 static const wick_edit_api table = {
@@ -318,17 +377,30 @@ static const wick_edit_api table = {
     .list_cells = list_cells,
     .copy = copy,
     .paste = paste,
-    .flush = flush,
+    .flush = flush_buffer,
     .sync = sync_edit,
-    .cancel = cancel,
-    .undo = undo,
-    .redo = redo,
+    .cancel = cancel_edit,
+    .undo = undo_edit,
+    .redo = redo_edit,
     .edit_info = edit_info,
     .release_edit = release_edit,
     .save_buffer = save_buffer,
     .load_buffer = load_buffer,
     .save_edit = save_edit,
     .load_edit = load_edit,
+    .set_section = set_section,
+    .set_box = set_box,
+    .get_box = get_box,
+    .set_origin = set_origin,
+    .get_origin = get_origin,
+    .set_extent = set_extent,
+    .get_extent = get_extent,
+    .add_entity = add_entity,
+    .get_entity = get_entity,
+    .transform = transform,
+    .paint = paint,
+    .queue_copy = queue_copy,
+    .queue_replace = queue_replace,
 };
 
 const feature edit_feature = {
@@ -337,7 +409,7 @@ const feature edit_feature = {
     .table = &table,
     .create = buffers_create,
     .destroy = buffers_destroy,
-    .state_version = 1,
+    .state_version = 2,
     .save = edits_save,
     .restore = edits_restore,
     .hooks = &edit_world_hooks,

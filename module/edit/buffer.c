@@ -59,7 +59,16 @@ void buffer_destroy(wick_engine *engine, edit_buffer *buf) {
     mutex_lock(&buffers->lock);
     list_remove(&buf->link);
     mutex_unlock(&buffers->lock);
+    mutex_lock(&buf->lock);
+    buf->destroyed = true;
     patch_map_clear(&buf->contents);
+    mutex_unlock(&buf->lock);
+    buffer_release(engine, buf);
+}
+
+void buffer_release(wick_engine *engine, edit_buffer *buf) {
+    if (!buf || !ref_release(&buf->refs))
+        return;
     mutex_destroy(&buf->lock);
     mem_free(&engine->services, buf, sizeof *buf);
 }

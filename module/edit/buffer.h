@@ -18,8 +18,10 @@ static inline void *object_peek(wick_engine *engine, wick_handle handle, edit_ob
 typedef struct edit_buffer {
     edit_object kind;
     wick_handle handle;
-    list link; // among the engine's, under their lock
+    list link;     // among the engine's, under their lock
+    refcount refs; // the host's share, and one for each queued read into it
     mutex lock;
+    bool destroyed; // by the host
     patch_map contents;
 } edit_buffer;
 
@@ -44,6 +46,8 @@ wick_status buffer_publish(wick_engine *engine, edit_buffer *made, wick_status s
                            wick_handle *handle, wick_error *error);
 // The caller must not hold its lock.
 void buffer_destroy(wick_engine *engine, edit_buffer *buf);
+// Gives up a share of `refs`. NULL is ignored.
+void buffer_release(wick_engine *engine, edit_buffer *buf);
 
 wick_status buffer_lock(wick_engine *engine, wick_handle handle, edit_buffer **out,
                         wick_error *error);

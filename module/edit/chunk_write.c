@@ -3,6 +3,7 @@
 
 #include "edit/chunk_write.h"
 
+#include "edit/queued_read.h"
 #include "edit/section_write.h"
 #include "world/heightmap.h"
 
@@ -125,9 +126,14 @@ static wick_status write_blocks(chunk_writer *cw, wick_error *error) {
     const block_patch *blocks = cw->target->blocks;
     const bool whole = block_patch_cells(blocks) == &all_cells && !cw->plan.skipped_cells &&
                        w->supplier.write_section;
+    const bool by_section = whole || !section_takes_list(&cw->host, blocks);
+    const own_write noticed = {cw->lease.x, cw->host.y, cw->lease.z,
+                               by_section ? &all_cells : cw->plan.cells};
+    write_slot *slot = w->light ? own_write_begin(&w->own_writes, &noticed) : NULL;
     const wick_status status =
         whole ? section_replace(&cw->host, blocks, error)
               : section_overwrite(&cw->host, blocks, cw->plan.cells, cw->plan.count, error);
+    own_write_end(slot);
     // A host may fail with some of the cells written.
     cw->plan.wrote = status == WICK_OK || status == WICK_HOST_FAILED;
     return status;
@@ -322,6 +328,33 @@ static wick_status write_sections(chunk_writer *cw, wick_error *error) {
     return WICK_OK;
 }
 
+static wick_status write_to_host(chunk_write *result, workspace *space, uint8_t *written) {
+    const chunk_edit *part = result->part;
+    world *w = part->owner->w;
+    // Not zeroed: it is large, and each field is set before it is read.
+    chunk_writer cw;
+    cw.result = result;
+    cw.owner = part->owner;
+    cw.services = &w->engine->services;
+    cw.written = written;
+    cw.blocks_written = false;
+    cw.host.lease = &cw.lease;
+    cw.host.host_layout = &cw.host_layout;
+    cw.host.space = space;
+    layout_of_supplier(&cw.host_layout, &w->supplier, NULL);
+    TRY(world_lease_chunk(w, part->x, part->z, WICK_ACCESS_WRITE, &cw.lease, &result->error));
+    const wick_status status = write_sections(&cw, &result->error);
+    lease_end(&cw.lease);
+    return status;
+}
+
+static wick_status read_to_buffer(chunk_write *result, workspace *space) {
+    TRY(queued_read_chunk(result->part, space, &result->error));
+    result->part->run = WICK_RUN_FORWARD;
+    result->reversed = true;
+    return WICK_OK;
+}
+
 void write_chunk(chunk_write *result, workspace *space) {
     const chunk_edit *part = result->part;
     world *w = part->owner->w;
@@ -337,25 +370,42 @@ void write_chunk(chunk_write *result, workspace *space) {
         result->status = fail_memory(&result->error);
         return;
     }
-    // Not zeroed: it is large, and each field is set before it is read.
-    chunk_writer cw;
-    cw.result = result;
-    cw.owner = part->owner;
-    cw.services = &w->engine->services;
-    cw.written = memset(progress->bytes, 0, mask_bytes);
-    cw.blocks_written = false;
-    cw.host.lease = &cw.lease;
-    cw.host.host_layout = &cw.host_layout;
-    cw.host.space = space;
-    layout_of_supplier(&cw.host_layout, &w->supplier, NULL);
-    result->status =
-        world_lease_chunk(w, part->x, part->z, WICK_ACCESS_WRITE, &cw.lease, &result->error);
-    if (result->status == WICK_OK) {
-        result->status = write_sections(&cw, &result->error);
-        lease_end(&cw.lease);
-    }
+    memset(progress->bytes, 0, mask_bytes);
+    result->status = part->owner->read ? read_to_buffer(result, space)
+                                       : write_to_host(result, space, progress->bytes);
     if (result->status == WICK_OK)
         list_append(&result->events, &progress->node.link);
     else
         events_discard(&w->events, progress);
+}
+
+static bool same_heightmap(const wick_event *a, const wick_event *b) {
+    return a->kind == b->kind && a->detail == b->detail && a->x == b->x && a->z == b->z;
+}
+
+// Heightmaps are most of what a host that does not poll would pile up, and only a chunk's latest
+// are of use to it. They are posted together, so each old one follows the one before.
+void post_write_events(chunk_write *result) {
+    world *w = result->part->owner->w;
+    event_queue *queue = &w->events;
+    chunk *at = w->supplier.heightmaps ? world_chunk(w, result->part->x, result->part->z) : NULL;
+    posted_event *old = at && events_waiting(queue) > WICK_EDIT_EXACT_EVENTS
+                            ? events_find(queue, at->heightmaps)
+                            : NULL;
+    bool noted = false;
+    for (list *link; (link = list_pop(&result->events));) {
+        posted_event *fresh = CONTAINER_OF(link, posted_event, node.link);
+        if (old && same_heightmap(&old->event, &fresh->event)) {
+            memcpy(old->bytes, fresh->bytes, fresh->event.data_bytes);
+            events_discard(queue, fresh);
+            old = events_next(queue, old);
+            continue;
+        }
+        if (at && !noted && fresh->event.kind == WICK_EVENT_HEIGHTMAP) {
+            at->heightmaps = (event_ref){fresh, queue->post_count};
+            noted = true;
+            old = NULL;
+        }
+        events_post(queue, fresh);
+    }
 }

@@ -22,6 +22,9 @@ typedef struct chunk_write {
 // chunk edit's cursor says where to resume.
 void write_chunk(chunk_write *result, workspace *space);
 
+// Posts the result's events. Only the thread that has entered the world may.
+void post_write_events(chunk_write *result);
+
 // Prepares an event about a chunk, with the edit as its subject and its run as the detail.
 posted_event *edit_event(const edit *e, uint32_t kind, int32_t x, int32_t z, uint32_t data_bytes);
 

@@ -2,7 +2,8 @@
 
 #include "edit/edit.h"
 
-#include "edit/boxes.h"
+#include "edit/box_edits.h"
+#include "edit/requests.h"
 
 wick_status edit_queue_attach(world *w, wick_error *error) {
     edit_queue *queue = mem_alloc(&w->engine->services, sizeof *queue);
@@ -27,6 +28,7 @@ void edit_queue_detach(world *w) {
     }
     for (int i = 0; i < QUEUE_MAPS; i++)
         map_free(&queue->by_chunk[i], &w->engine->services);
+    map_free(&queue->by_square, &w->engine->services);
     mutex_destroy(&queue->lock);
     mem_free(&w->engine->services, queue, sizeof *queue);
 }
@@ -73,6 +75,12 @@ wick_status edit_add_chunk(edit *e, const chunk_edit *model, wick_error *error) 
         TRY(check_section(&bounds, model, &after->patches[0], error));
         TRY(check_section(&bounds, model, &after->patches[after->count - 1], error));
     }
+    chunk_area *area = &e->area;
+    const bool first = e->count == 0;
+    area->min_x = first || model->x < area->min_x ? model->x : area->min_x;
+    area->min_z = first || model->z < area->min_z ? model->z : area->min_z;
+    area->max_x = first || model->x > area->max_x ? model->x : area->max_x;
+    area->max_z = first || model->z > area->max_z ? model->z : area->max_z;
     e->needs |= needs_of(after) | needs_of(model->before);
     e->done[model->run] += model->complete;
     e->chunks[e->count++] = (chunk_edit){.owner = e,
@@ -94,6 +102,9 @@ void edit_free(edit *e) {
         chunk_patch_release(services, e->chunks[i].after);
         chunk_patch_release(services, e->chunks[i].before);
     }
+    if (e->read)
+        buffer_release(e->w->engine, e->read->target);
+    mem_free(services, e->read, sizeof *e->read);
     mem_free(services, e, edit_bytes(e->capacity));
 }
 
@@ -115,14 +126,14 @@ static void copy_status(edit *e) {
     memcpy(e->status_done, e->done, sizeof e->done);
 }
 
-static void queue_request(edit_queue *queue, edit *e, const edit_request *next) {
-    list_remove(&e->request.link);
-    e->request = *next;
-    list_append(&queue->requests, &e->request.link);
+static wick_status queue_request(edit_queue *queue, edit *e, const edit_request *next,
+                                 wick_error *error) {
+    if (!request_add(e, next))
+        return fail_memory(error);
     list_remove(&e->link);
     list_append(&queue->all, &e->link);
-    queue->has_requests = true;
     world_wake(e->w);
+    return WICK_OK;
 }
 
 static bool is_abandoned(const edit *e) {
@@ -133,31 +144,36 @@ wick_status edit_publish(edit *e, wick_status status, const edit_request *first,
                          wick_handle *handle, wick_error *error) {
     if (status == WICK_OK && handle)
         status = handle_make(&e->w->engine->handles, HANDLE_EDIT, e, &e->handle, error);
-    if (status != WICK_OK) {
-        edit_free(e);
-        return status;
+    if (status == WICK_OK) {
+        edit_queue *queue = queue_of(e->w);
+        mutex_lock(&queue->lock);
+        e->released = !handle;
+        copy_status(e);
+        if (first)
+            status = queue_request(queue, e, first, error);
+        else
+            list_append(&queue->all, &e->link);
+        if (status == WICK_OK && handle)
+            *handle = e->handle;
+        mutex_unlock(&queue->lock);
     }
-    if (handle)
-        *handle = e->handle;
-    edit_queue *queue = queue_of(e->w);
-    mutex_lock(&queue->lock);
-    e->released = !handle;
-    copy_status(e);
-    list_append(&queue->all, &e->link);
-    if (first)
-        queue_request(queue, e, first);
-    mutex_unlock(&queue->lock);
-    return WICK_OK;
+    if (status != WICK_OK && e) {
+        handle_drop(&e->w->engine->handles, e->handle);
+        edit_free(e);
+    }
+    return status;
 }
 
-void edit_submit(edit *e, const edit_request *next) {
+wick_status edit_submit(edit *e, const edit_request *next, wick_error *error) {
     edit_queue *queue = queue_of(e->w);
+    wick_status status = WICK_OK;
     mutex_lock(&queue->lock);
-    if (!next->starts && list_linked(&e->request.link))
+    if (!next->starts && e->has_request)
         e->request.stops = true;
     else if (next->starts || e->status.phase == WICK_PHASE_WRITING)
-        queue_request(queue, e, next);
+        status = queue_request(queue, e, next, error);
     mutex_unlock(&queue->lock);
+    return status;
 }
 
 wick_edit_info edit_describe(edit *e) {
@@ -201,8 +217,8 @@ void edit_retire(edit *e) {
     copy_status(e);
     e->active = false;
     // A cancel that came too late has nothing left to stop.
-    if (!e->request.starts)
-        list_remove(&e->request.link);
+    if (e->has_request && !e->request.starts)
+        request_remove(e);
     unlock_and_collect(queue, e);
 }
 

@@ -46,7 +46,26 @@ typedef struct edit_request {
     list link;
     bool starts, stops; // start a run; cancel, after the start if both are set
     uint32_t run, flags;
+    uint64_t number; // counts up in each world
 } edit_request;
+
+// A rectangle of chunks, both corners included.
+typedef struct chunk_area {
+    int32_t min_x, min_z, max_x, max_z;
+} chunk_area;
+
+static inline bool areas_overlap(const chunk_area *a, const chunk_area *b) {
+    return a->min_x <= b->max_x && b->min_x <= a->max_x && a->min_z <= b->max_z &&
+           b->min_z <= a->max_z;
+}
+
+// What makes an edit a queued copy or replace; see queued_read.h.
+typedef struct queued_read {
+    edit_buffer *target; // NULL if it was destroyed before a swap
+    wick_box box;
+    bool replaces;
+    uint32_t without, old_state, new_state;
+} queued_read;
 
 // The supplier's callbacks that an edit needs.
 enum { NEEDS_BLOCKS = 1, NEEDS_BIOMES = 2, NEEDS_PAYLOADS = 4 };
@@ -59,10 +78,14 @@ typedef struct edit {
     bool keeps_undo;
     uint32_t needs;
     uint32_t count, capacity;
+    chunk_area area;   // holds all of its chunks
+    queued_read *read; // NULL if it writes to the world
 
     // Under the edit queue's lock.
     list link; // in the queue's `all`, ordered by latest request
     edit_request request;
+    atomic_bool has_request; // may be read without the lock
+    list same_square;        // see requests.h
     bool released;
     bool active; // the world has taken a request, and the run has not finished
     wick_edit_info status;
@@ -72,11 +95,13 @@ typedef struct edit {
     edit_stage stage;
     list work_link; // in the queue's list for its stage
     uint32_t run, flags;
+    uint64_t number;  // of the request that started the run, which orders the chunk queues
     uint32_t outcome; // WICK_PHASE_WRITING until it is known how the run ends
     uint32_t cursor;  // the next chunk to scan, or whose light is awaited
     uint32_t done[RUNS], queued, parked;
     list ready;
     uint64_t skipped;
+    bool undrained;         // notices of its writes may still be in the world's inbox
     uint64_t change_number; // light must catch up with this change of the world
     int32_t failure_x, failure_z;
     wick_error failure;
@@ -97,13 +122,17 @@ typedef struct edit_queue {
     mutex lock;
     list all, requests;
     atomic_bool has_requests;
+    uint64_t request_count;
+    map by_square;   // see requests.h
+    uint32_t levels; // a bit for each that `by_square` may have
 
-    list scanning;            // in the order of their requests
+    list scanning;            // in the order in which their requests were taken
     list writing;             // edits with a ready chunk, served round-robin
     list ending;              // edits in ENDING or LIGHTING
     map by_chunk[QUEUE_MAPS]; // the head of each chunk's queue
     uint64_t ready, parked;
-    uint32_t steps; // of scanning and waiting, which are charged to the budget in bulk
+    uint32_t steps;            // of scanning and waiting, which are charged to the budget in bulk
+    uint64_t tick, tick_cells; // the world's tick in which edits last wrote, and how many cells
 } edit_queue;
 
 static inline edit_queue *queue_of(const world *w) {
@@ -129,7 +158,7 @@ wick_status edit_find(wick_engine *engine, wick_handle handle, edit **out, wick_
 wick_status edit_publish(edit *e, wick_status status, const edit_request *first,
                          wick_handle *handle, wick_error *error);
 
-void edit_submit(edit *e, const edit_request *next);
+wick_status edit_submit(edit *e, const edit_request *next, wick_error *error);
 void edit_release(edit *e);
 wick_edit_info edit_describe(edit *e);
 

@@ -104,11 +104,47 @@ static void count_section(const section_patch *section, wick_buffer_info *info) 
 }
 
 wick_buffer_info patch_map_info(const patch_map *contents) {
-    wick_buffer_info info = {.chunks = (uint32_t)(contents->count - contents->emptied)};
+    wick_buffer_info info = {.chunks = (uint32_t)(contents->count - contents->emptied),
+                             .entities = contents->clipboard.entity_count};
     for (size_t i = 0; i < contents->count; i++) {
         const chunk_patch *sections = contents->entries[i].sections;
         for (uint32_t k = 0; k < patch_count(sections); k++)
             count_section(&sections->patches[k], &info);
     }
     return info;
+}
+
+// The smallest box that holds a section's cells, of which there must be some.
+static wick_box extent_of(const bit_plane *cells, int32_t x, int32_t y, int32_t z) {
+    unsigned xs = 0, ys = 0, zs = 0;
+    for (int layer = 0; layer < 16; layer++)
+        for (int row = 0; row < 16; row++) {
+            const unsigned any = cells->rows[layer][row] != 0;
+            xs |= cells->rows[layer][row];
+            ys |= any << layer;
+            zs |= any << row;
+        }
+    return (wick_box){x + __builtin_ctz(xs),        y + __builtin_ctz(ys),
+                      z + __builtin_ctz(zs),        x + (31 - __builtin_clz(xs)),
+                      y + (31 - __builtin_clz(ys)), z + (31 - __builtin_clz(zs))};
+}
+
+wick_status patch_map_extent(const patch_map *contents, wick_box *extent, wick_error *error) {
+    static const wick_box nothing = {INT32_MAX, INT32_MAX, INT32_MAX,
+                                     INT32_MIN, INT32_MIN, INT32_MIN};
+    *extent = contents->clipboard.has_extent ? contents->clipboard.extent : nothing;
+    for (size_t i = 0; i < contents->count; i++) {
+        const patch_entry *entry = &contents->entries[i];
+        for (uint32_t k = 0; k < patch_count(entry->sections); k++) {
+            const section_patch *section = &entry->sections->patches[k];
+            const int32_t x = entry->x * 16, y = section->y * 16, z = entry->z * 16;
+            if (!section->blocks ||
+                (box_contains(extent, x, y, z) && box_contains(extent, x + 15, y + 15, z + 15)))
+                continue;
+            const wick_box own = extent_of(block_patch_cells(section->blocks), x, y, z);
+            *extent = box_union(extent, &own);
+        }
+    }
+    return box_is_empty(extent) ? fail(error, WICK_ABSENT, "the buffer has no blocks and no extent")
+                                : WICK_OK;
 }

@@ -10,7 +10,7 @@ enum { CORNERS = 8 };
 typedef struct paste_job {
     transaction *txn;
     const patch_map *source;
-    const int32_t *offset;
+    int64_t offset[3];
     uint32_t flags;
     registry *states;
     int off_grid; // a bit for each axis
@@ -45,7 +45,7 @@ static wick_status blit_corner(const paste_job *job, const block_patch *blocks, 
     workspace *space = job->txn->ctx.space;
     int by[3];
     for (int axis = 0; axis < 3; axis++)
-        by[axis] = (job->offset[axis] & 15) - (corner >> axis & 1) * 16;
+        by[axis] = (int)(job->offset[axis] & 15) - (corner >> axis & 1) * 16;
     bit_plane moved;
     if (!space->front.blit->move(&moved, block_patch_cells(blocks), by))
         return WICK_OK;
@@ -170,15 +170,32 @@ static wick_status each_section(const paste_job *job,
     return WICK_OK;
 }
 
+static wick_status paste_entities(const paste_job *job, wick_error *error) {
+    const clipboard *from = &job->source->clipboard;
+    for (size_t i = 0; i < from->entity_count; i++) {
+        double position[3];
+        for (int axis = 0; axis < 3; axis++)
+            position[axis] = from->entities[i].position[axis] + (double)job->offset[axis];
+        TRY(clipboard_add_entity(&job->txn->contents->clipboard, job->txn->ctx.services, position,
+                                 ref_retain(from->entities[i].content), error));
+    }
+    return WICK_OK;
+}
+
 wick_status paste_patches(transaction *txn, const patch_map *source, const int32_t offset[3],
                           uint32_t flags, registry *states, wick_error *error) {
-    paste_job job = {
-        .txn = txn, .source = source, .offset = offset, .flags = flags, .states = states};
-    for (int axis = 0; axis < 3; axis++)
-        job.off_grid |= ((offset[axis] & 15) != 0) << axis;
+    paste_job job = {.txn = txn, .source = source, .flags = flags, .states = states};
+    for (int axis = 0; axis < 3; axis++) {
+        job.offset[axis] = offset[axis];
+        if (flags & WICK_PASTE_AT_ORIGIN)
+            job.offset[axis] -= source->clipboard.origin[axis];
+        job.off_grid |= ((job.offset[axis] & 15) != 0) << axis;
+    }
     // Blocks come first, as they remove the payloads of their cells.
     TRY(each_section(&job, paste_blocks, error));
     if (!(flags & WICK_WITHOUT_PAYLOADS))
         TRY(each_section(&job, paste_payloads, error));
+    if (!(flags & WICK_WITHOUT_ENTITIES))
+        TRY(paste_entities(&job, error));
     return flags & WICK_WITHOUT_BIOMES ? WICK_OK : each_section(&job, paste_biomes, error);
 }

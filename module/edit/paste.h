@@ -6,7 +6,7 @@
 #include "edit/patch_map.h"
 #include "world/registry.h"
 
-// `offset` is x, y and z, and `flags` are WICK_WITHOUT_*. `source` must not be the destination.
+// `offset` is x, y and z, and `flags` are the ABI's. `source` must not be the destination.
 wick_status paste_patches(transaction *txn, const patch_map *source, const int32_t offset[3],
                           uint32_t flags, registry *states, wick_error *error);
 

@@ -4,17 +4,13 @@
 
 #include "base/sized.h"
 
-enum { FARTHEST = WICK_MAX_CHUNK_COORDINATE * 16 };
-
-const wick_box max_bounds = {-FARTHEST,     INT32_MIN, -FARTHEST,
-                             FARTHEST + 15, INT32_MAX, FARTHEST + 15};
-
 void patch_map_clear(patch_map *contents) {
     const host_services *services = contents->services;
     for (size_t i = 0; i < contents->count; i++)
         chunk_patch_release(services, contents->entries[i].sections);
     mem_free(services, contents->entries, contents->capacity * sizeof *contents->entries);
     map_free(&contents->indices, services);
+    clipboard_clear(&contents->clipboard, services);
     *contents = (patch_map){
         .services = services, .tracking = contents->tracking, .bounds = contents->bounds};
 }
@@ -50,7 +46,7 @@ wick_status patch_map_copy(patch_map *copy, const patch_map *contents, wick_erro
         TRY(add_entry(copy, from->x, from->z, &entry, error));
         entry->sections = ref_retain(from->sections);
     }
-    return WICK_OK;
+    return clipboard_copy(&copy->clipboard, &contents->clipboard, contents->services, error);
 }
 
 chunk_patch *patch_map_chunk(const patch_map *contents, int32_t x, int32_t z) {
@@ -62,19 +58,12 @@ section_patch *patch_map_section(const patch_map *contents, int32_t x, int32_t y
     return chunk_patch_find(patch_map_chunk(contents, x, z), y);
 }
 
-wick_status fail_outside(const wick_box *bounds, int64_t x, int64_t y, int64_t z,
-                         wick_error *error) {
-    return fail(error, WICK_INVALID,
-                "%lld, %lld, %lld lies outside the world, which is %d, %d, %d to %d, %d, %d",
-                (long long)x, (long long)y, (long long)z, bounds->min_x, bounds->min_y,
-                bounds->min_z, bounds->max_x, bounds->max_y, bounds->max_z);
-}
-
 transaction transaction_begin(patch_map *contents, workspace *space) {
     return (transaction){
         .contents = contents,
         .ctx = {.services = contents->services, .tracking = contents->tracking, .space = space},
-        .count_before = contents->count};
+        .count_before = contents->count,
+        .entities_before = contents->clipboard.entity_count};
 }
 
 wick_status transaction_chunk(transaction *txn, int32_t x, int32_t z, chunk_patch ***out,
@@ -96,6 +85,11 @@ wick_status transaction_chunk(transaction *txn, int32_t x, int32_t z, chunk_patc
     }
     *out = &entry->sections;
     return WICK_OK;
+}
+
+const section_patch *transaction_original(const transaction *txn, int32_t x, int32_t y, int32_t z) {
+    const patch_entry *entry = find_entry(txn->contents, x, z);
+    return entry ? chunk_patch_find(entry->touched ? entry->before : entry->sections, y) : NULL;
 }
 
 wick_status transaction_section(transaction *txn, int64_t x, int64_t y, int64_t z,
@@ -157,6 +151,11 @@ wick_status transaction_end(transaction *txn, wick_status status, wick_error *er
         contents->emptied += !kept;
     }
     compact(contents, contents->emptied > contents->count / 2 ? 0 : txn->count_before);
+    if (status != WICK_OK)
+        clipboard_remove_entities(&contents->clipboard, contents->services, txn->entities_before,
+                                  NULL);
+    else if (txn->unset_entities)
+        clipboard_remove_entities(&contents->clipboard, contents->services, 0, txn->unset_entities);
     return status;
 }
 

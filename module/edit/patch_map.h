@@ -5,7 +5,9 @@
 #define WICK_EDIT_PATCH_MAP_H
 
 #include "base/map.h"
+#include "edit/box.h"
 #include "edit/chunk_patch.h"
+#include "edit/clipboard.h"
 
 typedef struct patch_entry {
     int32_t x, z;
@@ -24,10 +26,8 @@ typedef struct patch_map {
     patch_entry *entries; // in the order in which they were first touched
     size_t count, capacity, emptied;
     map indices; // by chunk, the index of its entry plus one
+    clipboard clipboard;
 } patch_map;
-
-// All that any world can hold.
-extern const wick_box max_bounds;
 
 void patch_map_clear(patch_map *contents);
 
@@ -38,26 +38,15 @@ wick_status patch_map_copy(patch_map *copy, const patch_map *contents, wick_erro
 chunk_patch *patch_map_chunk(const patch_map *contents, int32_t x, int32_t z);
 section_patch *patch_map_section(const patch_map *contents, int32_t x, int32_t y, int32_t z);
 
-static inline bool box_contains(const wick_box *box, int64_t x, int64_t y, int64_t z) {
-    return x >= box->min_x && x <= box->max_x && y >= box->min_y && y <= box->max_y &&
-           z >= box->min_z && z <= box->max_z;
-}
-
-wick_status fail_outside(const wick_box *bounds, int64_t x, int64_t y, int64_t z,
-                         wick_error *error);
-
-static inline wick_status bounds_check(const wick_box *bounds, int64_t x, int64_t y, int64_t z,
-                                       wick_error *error) {
-    return box_contains(bounds, x, y, z) ? WICK_OK : fail_outside(bounds, x, y, z, error);
-}
-
 // Holds a reference to each chunk patch that it touches, so that changes go to copies and rolling
 // back only has to put the old patches back.
 typedef struct transaction {
     patch_map *contents;
     patch_context ctx;
     size_t count_before;
-    uint32_t last_touched; // as in patch_entry
+    uint32_t last_touched;          // as in patch_entry
+    size_t entities_before;         // any later ones go at a rollback
+    const wick_box *unset_entities; // any in this box go at the commit; or NULL
 } transaction;
 
 // `space` may be NULL for work on single cells.
@@ -71,6 +60,9 @@ wick_status transaction_chunk(transaction *txn, int32_t x, int32_t z, chunk_patc
 // Takes the coordinates of any cell of the section, and checks them against the bounds.
 wick_status transaction_section(transaction *txn, int64_t x, int64_t y, int64_t z,
                                 section_patch **out, wick_error *error);
+
+// A section as it was when the transaction began, or NULL. It takes the section's coordinates.
+const section_patch *transaction_original(const transaction *txn, int32_t x, int32_t y, int32_t z);
 
 wick_status patch_map_set_block(patch_map *contents, const wick_cell *block, wick_error *error);
 wick_status patch_map_set_blocks(patch_map *contents, const wick_cell *blocks, uint32_t count,
@@ -87,5 +79,7 @@ wick_status patch_map_list(const patch_map *contents, uint32_t kind, uint64_t *c
                            wick_error *error);
 
 wick_buffer_info patch_map_info(const patch_map *contents);
+// As the ABI's get_extent.
+wick_status patch_map_extent(const patch_map *contents, wick_box *extent, wick_error *error);
 
 #endif

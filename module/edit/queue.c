@@ -2,20 +2,26 @@
 
 #include "edit/queue.h"
 
-// A larger map of chunk queues is freed when it empties.
-enum { MAX_IDLE_CAPACITY = 128 };
+#include "edit/rings.h"
 
 bool chunk_edit_enqueue(chunk_edit *part) {
     world *w = part->owner->w;
     map *by_chunk = chunk_queue_map(queue_of(w), part->x, part->z);
-    chunk_edit *first = map_get(by_chunk, map_key(part->x, part->z));
-    if (first)
-        list_append(&first->same_chunk, &part->same_chunk);
-    else if (map_put(by_chunk, &w->engine->services, map_key(part->x, part->z), part))
-        list_init(&part->same_chunk);
-    else
+    const uint64_t key = map_key(part->x, part->z);
+    list *own = &part->same_chunk;
+    if (!ring_append(by_chunk, &w->engine->services, key, own))
         return false;
     part->owner->queued++;
+    // Later runs are here already only if their requests were taken out of turn.
+    for (list *first = own->next; own != first;) {
+        list *ahead = own->previous;
+        if (CONTAINER_OF(ahead, chunk_edit, same_chunk)->owner->number < part->owner->number)
+            break;
+        list_remove(own);
+        list_append(ahead, own);
+        if (ahead == first)
+            ring_set_first(by_chunk, &w->engine->services, key, first = own);
+    }
     return true;
 }
 
@@ -23,17 +29,9 @@ void chunk_edit_dequeue(chunk_edit *part) {
     world *w = part->owner->w;
     map *by_chunk = chunk_queue_map(queue_of(w), part->x, part->z);
     chunk_edit_take(part);
-    chunk_edit *next = CONTAINER_OF(part->same_chunk.next, chunk_edit, same_chunk);
-    if (next == part || map_get(by_chunk, map_key(part->x, part->z)) == part) {
-        // Putting a key back never grows the map.
-        map_remove(by_chunk, map_key(part->x, part->z));
-        if (next != part)
-            map_put(by_chunk, &w->engine->services, map_key(part->x, part->z), next);
-    }
-    list_remove(&part->same_chunk);
+    ring_remove(by_chunk, &w->engine->services, map_key(part->x, part->z), &part->same_chunk);
+    rings_trim(by_chunk, &w->engine->services);
     part->owner->queued--;
-    if (by_chunk->count == 0 && by_chunk->capacity > MAX_IDLE_CAPACITY)
-        map_free(by_chunk, &w->engine->services);
 }
 
 void chunk_edit_take(chunk_edit *part) {

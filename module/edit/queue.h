@@ -18,10 +18,11 @@ static inline map *chunk_queue_map(edit_queue *queue, int32_t x, int32_t z) {
 }
 
 static inline chunk_edit *chunk_queue_first(edit_queue *queue, int32_t x, int32_t z) {
-    return map_get(chunk_queue_map(queue, x, z), map_key(x, z));
+    list *first = map_get(chunk_queue_map(queue, x, z), map_key(x, z));
+    return first ? CONTAINER_OF(first, chunk_edit, same_chunk) : NULL;
 }
 
-// Appends to its chunk's queue, neither ready nor parked. False without memory.
+// Takes its run's place in its chunk's queue, neither ready nor parked. False without memory.
 bool chunk_edit_enqueue(chunk_edit *part);
 void chunk_edit_dequeue(chunk_edit *part);
 

@@ -1,137 +1,19 @@
 // Takes a world's edits through their stages.
 //
-// Nothing is written while any edit is scanning, so each chunk's queue is in the order of the
-// calls. Edits are then served round-robin. One that finds an older chunk edit ahead of its own
-// writes that first, so it waits only for what overlaps it.
+// A chunk's queue is in the order of the calls, so it must be complete before its head is written.
+// A tick therefore writes nothing while any request waits or any edit is scanning, and `sync` first
+// scans all that may come before its edit. Edits are served round-robin. One that finds an older
+// chunk edit ahead of its own writes that first, so it waits only for what overlaps it.
 
 #include "edit/chunk_write.h"
 #include "edit/queue.h"
+#include "edit/scan.h"
 
 enum {
-    STEPS_PER_CLOCK = 32,
-    STEPS_PER_UNIT = 1024,
     // Chunks written in parallel. Fewer than the minimum are not worth waking a worker for.
     MIN_BATCH = 8,
     MAX_BATCH = 256,
 };
-
-// Counts a small step against the budget, and says whether more may follow. A step without progress
-// is free, or a tick would spin while a background task computes the light.
-static bool count_step(edit_queue *queue, budget *allowed, bool progressed, uint32_t *steps) {
-    if (progressed && ++queue->steps % STEPS_PER_UNIT == 0) {
-        allowed->spent++;
-        if (!budget_allows(allowed))
-            return false;
-    }
-    return ++*steps % STEPS_PER_CLOCK != 0 || budget_time_left(allowed) > 0;
-}
-
-static void start_scan(edit *e, uint32_t outcome) {
-    e->outcome = outcome;
-    e->cursor = 0;
-    edit_set_stage(e, SCANNING);
-}
-
-static void fail_edit(const chunk_edit *part, const wick_error *cause) {
-    edit *e = part->owner;
-    if (e->outcome != WICK_PHASE_WRITING)
-        return;
-    e->failure = *cause;
-    e->failure_x = part->x;
-    e->failure_z = part->z;
-    start_scan(e, WICK_PHASE_FAILED);
-}
-
-static void take_requests(edit_queue *queue) {
-    if (!queue->has_requests)
-        return;
-    mutex_lock(&queue->lock);
-    for (list *link; (link = list_pop(&queue->requests));) {
-        edit *e = CONTAINER_OF(link, edit, request.link);
-        const edit_request request = e->request;
-        e->request = (edit_request){0};
-        if (request.starts) {
-            e->active = true;
-            e->status = (wick_edit_info){.run = request.run};
-            e->run = request.run;
-            e->flags = request.flags;
-            e->skipped = 0;
-            start_scan(e, WICK_PHASE_WRITING);
-        }
-        if (request.stops && e->outcome == WICK_PHASE_WRITING)
-            start_scan(e, WICK_PHASE_CANCELLED);
-    }
-    queue->has_requests = false;
-    mutex_unlock(&queue->lock);
-}
-
-static const char *missing_callback(const wick_supplier *supplier, uint32_t needs) {
-    if (needs & NEEDS_BLOCKS && !supplier->write_section && !supplier->write_cells)
-        return "write_section or write_cells";
-    if (needs & NEEDS_BIOMES && !supplier->write_biomes)
-        return "write_biomes";
-    return needs & NEEDS_PAYLOADS && !supplier->write_payload ? "write_payload" : NULL;
-}
-
-// Deals with a queued chunk edit whose chunk is not loaded: asks for the chunk, or fails the edit.
-static wick_status request_chunk(chunk_edit *part, const chunk *at, wick_error *error) {
-    edit *e = part->owner;
-    const bool excluded = at ? at->presence == EXCLUDED : world_excludes(e->w, part->x, part->z);
-    if (excluded || e->flags & WICK_EDIT_FAIL_IF_UNLOADED) {
-        wick_error cause;
-        error_set(&cause, WICK_ABSENT, "chunk %d, %d is %s", part->x, part->z,
-                  excluded ? "excluded" : "not loaded");
-        fail_edit(part, &cause);
-        return WICK_OK;
-    }
-    posted_event *event = edit_event(e, WICK_EVENT_EDIT_WANTS_CHUNK, part->x, part->z, 0);
-    if (!event)
-        return fail_memory(error);
-    events_post(&e->w->events, event);
-    chunk_edit_park(part);
-    edit_reschedule(e);
-    edit_update_status(e);
-    return WICK_OK;
-}
-
-static wick_status scan_chunk(edit *e, wick_error *error) {
-    chunk_edit *part = &e->chunks[e->cursor];
-    if (chunk_edit_queued(part))
-        chunk_edit_dequeue(part);
-    if (e->outcome != WICK_PHASE_WRITING || chunk_edit_done(part, e->run)) {
-        e->cursor++;
-        return WICK_OK;
-    }
-    const char *missing = missing_callback(&e->w->supplier, e->needs);
-    if (missing) {
-        wick_error cause;
-        error_set(&cause, WICK_UNSUPPORTED, "the edit needs a supplier with %s", missing);
-        fail_edit(part, &cause);
-        return WICK_OK;
-    }
-    if (!chunk_edit_enqueue(part))
-        return fail_memory(error);
-    chunk_edit_make_ready(part, false);
-    e->cursor++;
-    const chunk *at = world_chunk(e->w, part->x, part->z);
-    return chunk_loaded(at) ? WICK_OK : request_chunk(part, at, error);
-}
-
-// Leaves some edits unscanned only if the budget runs out.
-static wick_status scan(edit_queue *queue, budget *allowed, wick_error *error) {
-    for (uint32_t steps = 0; !list_empty(&queue->scanning);) {
-        edit *e = CONTAINER_OF(queue->scanning.next, edit, work_link);
-        if (e->cursor == e->count || (e->outcome != WICK_PHASE_WRITING && e->queued == 0)) {
-            edit_set_stage(e, WRITING);
-            edit_update_status(e);
-            continue;
-        }
-        TRY(scan_chunk(e, error));
-        if (!count_step(queue, allowed, true, &steps))
-            break;
-    }
-    return WICK_OK;
-}
 
 // Chunk edits of different chunks, and the threads that write them.
 typedef struct write_batch {
@@ -139,6 +21,9 @@ typedef struct write_batch {
     const budget *allowed;
     chunk_write *writes;
     size_t count, capacity;
+    bool closed;     // no more may be added
+    bool capped;     // nor in a later batch of this tick
+    edit *unscanned; // its chunk edit is in the way, but a request or a failure has overtaken it
     atomic_size_t next;
     atomic_bool failed;
 } write_batch;
@@ -154,40 +39,92 @@ ALWAYS_INLINE const chunk_patch *prefetch_next(const edit *e) {
     return targets;
 }
 
-// Adds to the batch the head of the queue for the edit's next chunk, unless the batch has it.
+// The blocks and biomes that the chunk edit's run sets in the world.
+static uint64_t cells_to_write(const chunk_edit *part) {
+    const chunk_patch *targets = chunk_edit_targets(part);
+    uint64_t cells = 0;
+    for (uint32_t i = 0; i < patch_count(targets); i++) {
+        const section_patch *section = &targets->patches[i];
+        cells += section->blocks ? section->blocks->count : 0;
+        cells += section->biomes ? (uint64_t)__builtin_popcountll(section->biomes->cubes) : 0;
+    }
+    return cells;
+}
+
+// Counts the chunk edit against the tick's cap on cells, if it fits. The tick's first always does.
+static bool fits_cap(write_batch *batch, const chunk_edit *part) {
+    const uint64_t cap = batch->allowed->edit_cells;
+    if (cap == UNLIMITED)
+        return true;
+    edit_queue *queue = queue_of(batch->w);
+    const uint64_t used = queue->tick == batch->w->ticks ? queue->tick_cells : 0;
+    const uint64_t cells = cells_to_write(part);
+    batch->capped = used > 0 && cells > 0 && used + cells > cap;
+    if (!batch->capped) {
+        queue->tick = batch->w->ticks;
+        queue->tick_cells = used + cells;
+    }
+    return !batch->capped;
+}
+
+// Adds the head of a chunk's queue to the batch, or closes the batch.
+static void add_head(write_batch *batch, chunk_edit *head) {
+    edit *e = head->owner;
+    if (e->has_request || e->stage == SCANNING)
+        batch->unscanned = e;
+    // A read goes alone, so that a buffer gets its chunks in the same order with any workers.
+    batch->closed = batch->unscanned || (e->read && batch->count > 0) || !fits_cap(batch, head);
+    if (batch->closed)
+        return;
+    batch->closed = e->read != NULL;
+    chunk_edit_take(head);
+    const chunk_patch *next_patch = prefetch_next(e);
+    edit_reschedule(e);
+    chunk_write *added = &batch->writes[batch->count++];
+    added->part = head;
+    // In a batch, another thread may be changing it.
+    added->next_patch = batch->capacity == 1 ? next_patch : NULL;
+    added->attempted = false;
+}
+
+// Goes on with the edit's next chunk. `*moved` is false if the batch has that chunk already.
 static wick_status take_turn(write_batch *batch, edit *e, bool *moved, wick_error *error) {
     chunk_edit *next = CONTAINER_OF(e->ready.next, chunk_edit, work_link);
     const chunk *at = world_chunk(batch->w, next->x, next->z);
     *moved = true;
-    if (!chunk_loaded(at))
+    if (!chunk_loaded(at)) {
+        edit_set_stage(e, WRITING);
         return request_chunk(next, at, error);
-    chunk_edit *first = list_empty(&next->same_chunk)
-                            ? next
-                            : chunk_queue_first(queue_of(batch->w), next->x, next->z);
-    *moved = list_linked(&first->work_link);
-    if (*moved) {
-        chunk_edit_take(first);
-        const chunk_patch *next_patch = prefetch_next(first->owner);
-        // In a batch, another thread may be changing it.
-        batch->writes[batch->count].next_patch = batch->capacity == 1 ? next_patch : NULL;
-        edit_reschedule(first->owner);
-        batch->writes[batch->count].part = first;
-        batch->writes[batch->count++].attempted = false;
     }
+    chunk_edit *head = list_empty(&next->same_chunk)
+                           ? next
+                           : chunk_queue_first(queue_of(batch->w), next->x, next->z);
+    *moved = list_linked(&head->work_link);
+    const size_t before = batch->count;
+    if (*moved)
+        add_head(batch, head);
+    // An edit that is turned away keeps its turn, or smaller ones could hold it off for ever.
+    if (!*moved || batch->count > before)
+        edit_set_stage(e, WRITING);
     return WICK_OK;
 }
 
-// Takes chunks from the edits in turn, or from `only` unless that is NULL.
+// The edit whose turn it is, which is `only` unless that is NULL; or NULL if none may write.
+static edit *next_to_write(edit_queue *queue, edit *only) {
+    if (only)
+        return only->stage == WRITING && !list_empty(&only->ready) ? only : NULL;
+    return list_empty(&queue->scanning) && !list_empty(&queue->writing)
+               ? CONTAINER_OF(queue->writing.next, edit, work_link)
+               : NULL;
+}
+
 static wick_status fill_batch(write_batch *batch, edit *only, wick_error *error) {
-    edit_queue *queue = queue_of(batch->w);
     const edit *stuck = NULL; // the first edit to add nothing since the batch last grew
-    for (uint32_t turns = 0; turns < MAX_BATCH && batch->count < batch->capacity; turns++) {
-        if (!list_empty(&queue->scanning) || list_empty(only ? &only->ready : &queue->writing))
+    for (uint32_t turns = 0; turns < MAX_BATCH && batch->count < batch->capacity && !batch->closed;
+         turns++) {
+        edit *e = next_to_write(queue_of(batch->w), only);
+        if (!e || e == stuck)
             break;
-        edit *e = only ? only : CONTAINER_OF(queue->writing.next, edit, work_link);
-        if (e == stuck)
-            break;
-        edit_set_stage(e, WRITING);
         bool moved;
         TRY(take_turn(batch, e, &moved, error));
         stuck = moved ? NULL : stuck ? stuck : e;
@@ -217,9 +154,11 @@ static wick_status write_task(void *context, size_t thread, wick_error *error) {
     return WICK_OK;
 }
 
-// Trying again cannot help when the edit asks for what the supplier cannot hold.
-static bool is_permanent(wick_status status) {
-    return status == WICK_LIMIT || status == WICK_UNSUPPORTED;
+// Trying again cannot help when the edit asks for what the supplier cannot hold, or for a read what
+// its buffer refuses.
+static bool is_permanent(const edit *e, wick_status status) {
+    return status == WICK_LIMIT || status == WICK_UNSUPPORTED ||
+           (e->read && (status == WICK_INVALID || status == WICK_STALE_HANDLE));
 }
 
 static void finish_chunk(chunk_edit *part, posted_event *progress) {
@@ -243,9 +182,8 @@ static wick_status commit(chunk_write *result, wick_error *error) {
         finish_chunk(part, CONTAINER_OF(result->events.previous, posted_event, node.link));
     else
         chunk_edit_make_ready(part, false);
-    for (list *link; (link = list_pop(&result->events));)
-        events_post(&e->w->events, CONTAINER_OF(link, posted_event, node.link));
-    const bool permanent = is_permanent(result->status);
+    post_write_events(result);
+    const bool permanent = is_permanent(e, result->status);
     if (permanent)
         fail_edit(part, &result->error);
     else if (result->status != WICK_OK && error)
@@ -260,6 +198,8 @@ static wick_status commit_all(write_batch *batch, budget *allowed, wick_status s
     for (size_t i = batch->count; i > 0; i--) {
         chunk_edit *part = batch->writes[i - 1].part;
         if (!batch->writes[i - 1].attempted) {
+            if (allowed->edit_cells != UNLIMITED)
+                queue_of(batch->w)->tick_cells -= cells_to_write(part);
             chunk_edit_make_ready(part, true);
             edit_reschedule(part->owner);
         }
@@ -270,8 +210,12 @@ static wick_status commit_all(write_batch *batch, budget *allowed, wick_status s
         allowed->spent++;
         const wick_status next = commit(&batch->writes[i], status == WICK_OK ? error : NULL);
         status = status == WICK_OK ? next : status;
+        const chunk_edit *part = batch->writes[i].part;
+        if (status == WICK_OK)
+            status = world_drain_notices_near(batch->w, part->x, part->z, error);
+        part->owner->undrained |= status != WICK_OK;
     }
-    return status == WICK_OK ? world_drain_notices(batch->w, error) : status;
+    return status;
 }
 
 static size_t batch_size(const world *w, const edit *only, const budget *allowed) {
@@ -283,7 +227,7 @@ static size_t batch_size(const world *w, const edit *only, const budget *allowed
     return size < MIN_BATCH ? 1 : size < MAX_BATCH ? size : MAX_BATCH;
 }
 
-static wick_status run_batch(world *w, edit *only, workspace *space, budget *allowed,
+static wick_status run_batch(world *w, edit *only, workspace *space, budget *allowed, bool *capped,
                              wick_error *error) {
     wick_engine *engine = w->engine;
     chunk_write alone;
@@ -300,23 +244,29 @@ static wick_status run_batch(world *w, edit *only, workspace *space, budget *all
     else if (status == WICK_OK && batch.count == 1)
         write_chunk(batch.writes, space);
     // Asking for chunks is work too.
-    allowed->spent += batch.count == 0;
-    return commit_all(&batch, allowed, status, error);
+    allowed->spent += batch.count == 0 && !batch.capped;
+    *capped = batch.capped;
+    status = commit_all(&batch, allowed, status, error);
+    if (batch.unscanned && batch.unscanned != only)
+        take_request(batch.unscanned);
+    return status;
 }
 
 static wick_status write_chunks(world *w, edit *only, budget *allowed, wick_error *error) {
     edit_queue *queue = queue_of(w);
     workspace *space = NULL;
-    wick_status status;
-    do {
-        take_requests(queue);
-        status = scan(queue, allowed, error);
-        if (status != WICK_OK || !list_empty(&queue->scanning) ||
-            list_empty(only ? &only->ready : &queue->writing))
+    wick_status status = WICK_OK;
+    bool capped = false;
+    for (bool first = true; first || (status == WICK_OK && !capped && budget_allows(allowed));
+         first = false) {
+        bool complete = true;
+        status =
+            only ? scan_for_sync(only, first, error) : scan_all(queue, allowed, &complete, error);
+        if (status != WICK_OK || !complete || !next_to_write(queue, only))
             break;
         space = space ? space : workspace_borrow(w->engine);
-        status = space ? run_batch(w, only, space, allowed, error) : fail_memory(error);
-    } while (status == WICK_OK && budget_allows(allowed));
+        status = space ? run_batch(w, only, space, allowed, &capped, error) : fail_memory(error);
+    }
     workspace_return(w->engine, space);
     return status;
 }
@@ -325,7 +275,9 @@ static wick_status post_end_event(edit *e, wick_error *error) {
     static const uint32_t kinds[] = {[WICK_PHASE_WRITTEN] = WICK_EVENT_EDIT_WRITTEN,
                                      [WICK_PHASE_CANCELLED] = WICK_EVENT_EDIT_CANCELLED,
                                      [WICK_PHASE_FAILED] = WICK_EVENT_EDIT_FAILED};
-    TRY(world_drain_notices(e->w, error));
+    for (uint32_t i = 0; e->undrained && i < e->count; i++)
+        TRY(world_drain_notices_near(e->w, e->chunks[i].x, e->chunks[i].z, error));
+    e->undrained = false;
     const bool failed = e->outcome == WICK_PHASE_FAILED;
     const uint32_t length = failed ? (uint32_t)strlen(e->failure.message) + 1 : 0;
     posted_event *ending = edit_event(e, kinds[e->outcome], failed ? e->failure_x : 0,
@@ -353,7 +305,8 @@ static bool skip_lit_chunks(edit *e, budget *allowed, uint32_t *steps) {
     const bool abandoned = edit_is_abandoned(e);
     while (e->cursor < e->count) {
         chunk_edit *part = &e->chunks[e->cursor];
-        const bool lit = !w->light || world_is_lit(w, part->x, part->z, e->change_number);
+        const bool lit =
+            !w->light || e->read || world_is_lit(w, part->x, part->z, e->change_number);
         if (lit && abandoned) {
             chunk_patch_release(&w->engine->services, part->after);
             chunk_patch_release(&w->engine->services, part->before);
@@ -385,6 +338,12 @@ static wick_status advance_endings(edit_queue *queue, budget *allowed, wick_erro
     for (bool more = !list_empty(&queue->ending); more;) {
         edit *e = CONTAINER_OF(queue->ending.next, edit, work_link);
         more = &e->work_link != last;
+        // A run that a request has replaced posts nothing more.
+        take_request(e);
+        if (e->stage == SCANNING) {
+            more &= count_step(queue, allowed, true, &steps);
+            continue;
+        }
         if (e->stage == ENDING)
             TRY(post_end_event(e, error));
         more &= skip_lit_chunks(e, allowed, &steps);

@@ -155,10 +155,14 @@ static wick_status write_merged(leased_section *host, const block_patch *blocks,
     return write_unpacked(host, old, error);
 }
 
+bool section_takes_list(const leased_section *host, const block_patch *blocks) {
+    const wick_supplier *supplier = host->lease->supplier;
+    return !supplier->write_section || (blocks->count <= FEW_CELLS && supplier->write_cells);
+}
+
 wick_status section_overwrite(leased_section *host, const block_patch *blocks,
                               const bit_plane *cells, uint32_t count, wick_error *error) {
-    const wick_supplier *supplier = host->lease->supplier;
-    if (!supplier->write_section || (blocks->count <= FEW_CELLS && supplier->write_cells))
+    if (section_takes_list(host, blocks))
         return write_list(host, blocks, cells, count, error);
     return write_merged(host, blocks, cells, error);
 }

@@ -31,6 +31,9 @@ wick_status section_sample(leased_section *host, const block_patch *blocks, bool
 // Writes a patch that has every cell. The supplier must have write_section.
 wick_status section_replace(leased_section *host, const block_patch *blocks, wick_error *error);
 
+// Whether section_overwrite uses write_cells.
+bool section_takes_list(const leased_section *host, const block_patch *blocks);
+
 // Writes `count` of the patch's cells, and changes no other.
 wick_status section_overwrite(leased_section *host, const block_patch *blocks,
                               const bit_plane *cells, uint32_t count, wick_error *error);

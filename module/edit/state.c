@@ -2,15 +2,51 @@
 
 #include "edit/codec.h"
 #include "edit/queue.h"
+#include "edit/queued_read.h"
 
 // The numbers are part of the format.
 typedef enum saved_position { UNQUEUED, READY, PARKED } saved_position;
+// Kinds of record, after those of edit_object. Version 2 added them.
+enum { CLIPBOARD_RECORD = 2, READ_RECORD = 3 };
 
 static void save_buffer(codec *c, const edit_buffer *buf, writer *out) {
     write_u8(out, BUFFER_OBJECT);
     write_u64(out, buf->handle);
     write_bytes(out, &buf->contents.bounds, sizeof buf->contents.bounds);
     encode_patches(c, &buf->contents, out);
+    if (clipboard_is_empty(&buf->contents.clipboard))
+        return;
+    write_u8(out, CLIPBOARD_RECORD);
+    write_u64(out, buf->handle);
+    clipboard_write(&buf->contents.clipboard, out);
+}
+
+static wick_status restore_clipboard(codec *c, reader *in, wick_error *error) {
+    edit_buffer *buf = object_peek(c->engine, read_u64(in), BUFFER_OBJECT);
+    if (!read_expect(in, buf && clipboard_is_empty(&buf->contents.clipboard)) || !buf)
+        return WICK_OK;
+    return clipboard_read(&buf->contents.clipboard, &c->engine->services, in, error);
+}
+
+static void save_read(const queued_read *read, writer *out) {
+    write_u64(out, read->target ? read->target->handle : 0);
+    write_bytes(out, &read->box, sizeof read->box);
+    write_u8(out, read->replaces);
+    write_u32(out, read->without);
+    write_u32(out, read->old_state);
+    write_u32(out, read->new_state);
+}
+
+// Its box is checked each time that a chunk is read.
+static wick_status restore_read(edit *e, reader *in, wick_error *error) {
+    queued_read read = {.target = object_peek(e->w->engine, read_u64(in), BUFFER_OBJECT)};
+    read_bytes(in, &read.box, sizeof read.box);
+    read.replaces = read_u8(in);
+    read.without = read_u32(in);
+    read.old_state = read_u32(in);
+    read.new_state = read_u32(in);
+    read_expect(in, !e->keeps_undo && e->needs == 0 && e->run == WICK_RUN_FORWARD);
+    return queued_read_attach(e, &read, error);
 }
 
 static wick_status restore_buffer(codec *c, reader *in, wick_error *error) {
@@ -26,9 +62,11 @@ static wick_status restore_buffer(codec *c, reader *in, wick_error *error) {
 }
 
 static void save_edit(codec *c, const edit *e, writer *out) {
-    write_u8(out, EDIT_OBJECT);
+    write_u8(out, e->read ? READ_RECORD : EDIT_OBJECT);
     write_u64(out, e->w->handle);
     encode_edit(c, e, out);
+    if (e->read)
+        save_read(e->read, out);
     write_u64(out, e->handle);
     const uint8_t small[] = {
         e->released,    e->request.starts, e->request.stops && list_linked(&e->request.link),
@@ -81,7 +119,8 @@ static wick_status restore_queues(edit *e, reader *in, wick_error *error) {
     const bool may_be_queued = e->stage == SCANNING || e->stage == WRITING;
     for (chunk_edit *part = e->chunks; part < e->chunks + e->count; part++) {
         const uint8_t saved = read_u8(in);
-        if (saved == UNQUEUED || !read_expect(in, saved <= PARKED && may_be_queued && part->after))
+        if (saved == UNQUEUED ||
+            !read_expect(in, saved <= PARKED && may_be_queued && (part->after || e->read)))
             continue;
         if (!chunk_edit_enqueue(part))
             return fail_memory(error);
@@ -91,12 +130,13 @@ static wick_status restore_queues(edit *e, reader *in, wick_error *error) {
             chunk_edit_make_ready(part, false);
     }
     e->active = e->stage != IDLE;
+    e->undrained = true;
     edit_reschedule(e);
     edit_update_status(e);
     return WICK_OK;
 }
 
-static wick_status restore_edit(codec *c, reader *in, wick_error *error) {
+static wick_status restore_edit(codec *c, reader *in, bool reads, wick_error *error) {
     handle_table *handles = &c->engine->handles;
     world *w = handle_peek(handles, read_u64(in), HANDLE_WORLD);
     if (!read_expect(in, w != NULL) || !w)
@@ -104,6 +144,9 @@ static wick_status restore_edit(codec *c, reader *in, wick_error *error) {
     edit *e;
     const wick_status status = decode_edit(c, in, w, &e, error);
     TRY(edit_publish(e, status, NULL, NULL, error));
+    e->number = ++queue_of(w)->request_count;
+    if (reads)
+        TRY(restore_read(e, in, error));
     const wick_handle handle = read_u64(in);
     edit_request request = {0};
     restore_run(e, in, &request);
@@ -111,7 +154,7 @@ static wick_status restore_edit(codec *c, reader *in, wick_error *error) {
         e->handle = handle;
     TRY(restore_queues(e, in, error));
     if (!in->failed && (request.starts || request.stops))
-        edit_submit(e, &request);
+        return edit_submit(e, &request, error);
     return WICK_OK;
 }
 
@@ -135,9 +178,12 @@ wick_status edits_restore(wick_engine *engine, reader *in, uint32_t version, wic
     wick_status status = codec_init(&c, engine, false, error);
     while (status == WICK_OK && in->left > 0 && !in->failed) {
         const uint8_t kind = read_u8(in);
-        if (read_expect(in, kind <= EDIT_OBJECT))
-            status =
-                kind == BUFFER_OBJECT ? restore_buffer(&c, in, error) : restore_edit(&c, in, error);
+        if (kind == BUFFER_OBJECT)
+            status = restore_buffer(&c, in, error);
+        else if (kind == CLIPBOARD_RECORD)
+            status = restore_clipboard(&c, in, error);
+        else if (read_expect(in, kind == EDIT_OBJECT || kind == READ_RECORD))
+            status = restore_edit(&c, in, kind == READ_RECORD, error);
     }
     codec_free(&c);
     return status;

@@ -134,12 +134,17 @@ static wick_status find_for_notice(wick_engine *engine, wick_handle handle, worl
     return *out ? WICK_OK : fail_stale_handle(handle, "world", error);
 }
 
-static wick_status blocks_changed(wick_engine *engine, wick_handle handle,
-                                  const wick_block_change *changes, uint32_t count, uint32_t stride,
-                                  wick_error *error) {
-    world *w;
-    TRY(find_for_notice(engine, handle, &w, error));
-    TRY(STRIDED_CHECK_INPUT(changes, count, stride, z, "the changes", error));
+static bool is_in_supplier(const wick_engine *engine) {
+    return callback_current(engine->services.tracker).inside == CALLBACK_SUPPLIER;
+}
+
+static bool is_own_write(world *w, int32_t x, int32_t y, int32_t z) {
+    const bit_plane *cells = own_write_cells(&w->own_writes, x >> 4, y >> 4, z >> 4);
+    return cells && bit_plane_test(cells, wick_cell_index(x, y, z));
+}
+
+static wick_status notice_blocks(world *w, bool from_supplier, const wick_block_change *changes,
+                                 uint32_t count, uint32_t stride, wick_error *error) {
     wick_block_change block;
     bool matters;
     // All are checked before any counts; the first is checked in time by the loop after this one.
@@ -151,7 +156,7 @@ static wick_status blocks_changed(wick_engine *engine, wick_handle handle,
     for (uint32_t i = 0; i < count; i++) {
         strided_read(&block, sizeof block, changes, i, stride);
         TRY(weigh_change(w, &block, &matters, error));
-        if (!matters)
+        if (!matters || (from_supplier && is_own_write(w, block.x, block.y, block.z)))
             continue;
         if (run.what.cells > 0 && (run.x != block.x >> 4 || run.z != block.z >> 4)) {
             TRY(world_notice(w, run.x, run.z, &run.what, error));
@@ -165,10 +170,23 @@ static wick_status blocks_changed(wick_engine *engine, wick_handle handle,
     return run.what.cells > 0 ? world_notice(w, run.x, run.z, &run.what, error) : WICK_OK;
 }
 
+static wick_status blocks_changed(wick_engine *engine, wick_handle handle,
+                                  const wick_block_change *changes, uint32_t count, uint32_t stride,
+                                  wick_error *error) {
+    world *w;
+    TRY(find_for_notice(engine, handle, &w, error));
+    TRY(STRIDED_CHECK_INPUT(changes, count, stride, z, "the changes", error));
+    return notice_blocks(w, is_in_supplier(engine), changes, count, stride, error);
+}
+
 static wick_status block_changed(wick_engine *engine, wick_handle handle, int32_t x, int32_t y,
                                  int32_t z, wick_error *error) {
+    world *w;
+    TRY(find_for_notice(engine, handle, &w, error));
+    if (is_in_supplier(engine) && is_own_write(w, x, y, z))
+        return WICK_OK;
     const wick_block_change block = {.x = x, .y = y, .z = z};
-    return blocks_changed(engine, handle, &block, 1, sizeof block, error);
+    return notice_blocks(w, false, &block, 1, sizeof block, error);
 }
 
 static wick_status notice_sections(world *w, int32_t x, int32_t z, int32_t first, int count,
@@ -185,6 +203,8 @@ static wick_status section_changed(wick_engine *engine, wick_handle handle, int3
                                    int32_t section_y, int32_t z, wick_error *error) {
     world *w;
     TRY(find_for_notice(engine, handle, &w, error));
+    if (own_write_cells(&w->own_writes, x, section_y, z) == &all_cells)
+        return WICK_OK;
     return notice_sections(w, x, z, section_y, 1, error);
 }
 

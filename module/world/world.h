@@ -10,6 +10,7 @@
 #include "world/chunk_set.h"
 #include "world/deadline.h"
 #include "world/notices.h"
+#include "world/own_writes.h"
 #include "world/run_queue.h"
 #include "world/supplier.h"
 
@@ -29,6 +30,7 @@ typedef struct chunk {
     struct chunk *neighbours[NEIGHBOURHOOD]; // the records that exist, its own at CENTRE
     list link;                               // among the world's, oldest first
     event_node pending_events;
+    event_ref heightmaps;      // the first of those that edits last posted
     _Alignas(16) char light[]; // the light feature's state, zeroed at first
 } chunk;
 
@@ -105,6 +107,7 @@ struct world {
     deadline_claim claim;
     list link; // among the engine's worlds, under their lock
     inbox notices;
+    own_writes own_writes;
 
     wick_supplier supplier;
     atomic_bool any_thread;   // tick_worlds may call the supplier from a worker

@@ -194,7 +194,8 @@ static void bad_calls_are_named(void **state) {
     assert_refused(EDITS(w, set_payload, contents, 0, 0, 0, "a", 1), WICK_ABSENT, "no block");
     assert_refused(EDITS(w, set_payload, contents, 0, 0, 0, "a", UINT32_MAX), WICK_LIMIT, "limit");
     assert_refused(EDITS(w, get_block, contents, 0, 0, 0, NULL), WICK_INVALID, "somewhere");
-    assert_refused(EDITS(w, paste, contents, contents, 0, 0, 0, 8), WICK_UNSUPPORTED, "flags 0x8");
+    assert_refused(EDITS(w, paste, contents, contents, 0, 0, 0, 16), WICK_UNSUPPORTED,
+                   "flags 0x10");
     assert_refused(EDITS(w, create_buffer, &((wick_buffer_options){16, 4, 0}), &other),
                    WICK_UNSUPPORTED, "tracking 4");
     assert_refused(EDITS(w, create_buffer, &((wick_buffer_options){16, 0, contents}), &other),

@@ -22,6 +22,17 @@ test_world *open_editable(host_options options) {
     return w;
 }
 
+int set_up_world(void **state) {
+    test_world *w = *state = open_editable((host_options){0});
+    world_settle(w);
+    return 0;
+}
+
+int tear_down_world(void **state) {
+    world_close(*state);
+    return 0;
+}
+
 // clang-format off
 #define EACH_CUBE                                                                                  \
     for (int32_t y = LOW; y < HIGH; y += 4)                                                        \

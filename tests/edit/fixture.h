@@ -11,6 +11,11 @@
 // It has the extent of a block_array, and is stone below y 0, all loaded and not yet lit.
 test_world *open_editable(host_options options);
 
+// A test whose state is such a world, settled.
+#define WITH_WORLD(test) cmocka_unit_test_setup_teardown(test, set_up_world, tear_down_world)
+int set_up_world(void **state);
+int tear_down_world(void **state);
+
 // A copy of its blocks, biomes and payloads, which lasts until the next call.
 block_array *world_contents(const test_world *w);
 // The reverse, with no notice to the module.

@@ -7,17 +7,6 @@
 #define ONE_CELL(x, y, z) ((wick_box){x, y, z, x, y, z})
 #define FLOOR ((wick_box){LOW, 3, LOW, HIGH, 3, HIGH})
 
-static int set_up(void **state) {
-    test_world *w = *state = open_editable((host_options){0});
-    world_settle(w);
-    return 0;
-}
-
-static int tear_down(void **state) {
-    world_close(*state);
-    return 0;
-}
-
 static void tick(test_world *w, uint64_t units) {
     world_tick(w, units);
     world_poll_all(w);
@@ -351,8 +340,6 @@ static void merges_are_exact_at_every_width(void **state) {
         world_close(w);
     }
 }
-
-#define WITH_WORLD(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

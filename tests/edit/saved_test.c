@@ -139,10 +139,10 @@ static void damage_is_named(void **state) {
     assert_ok(EDITS(w, fill_biome, contents, &EVERYWHERE, 1));
     assert_refused(EDITS(w, save_buffer, contents, refuse_bytes, NULL), WICK_ABSENT,
                    "no name for biome 1");
-    saved.bytes[8] = 2;
+    saved.bytes[8] = 3;
     fix_checksum(saved);
     assert_refused(EDITS(w, load_edit, world, saved.bytes, saved.length, &made), WICK_UNSUPPORTED,
-                   "format 2");
+                   "format 3");
     free(saved.bytes);
     world_close(w);
 }

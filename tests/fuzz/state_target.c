@@ -153,6 +153,7 @@ static void build_edits(workshop *shop) {
     MUST(shop, edits.flush, world, made, WICK_EDIT_FAIL_IF_UNLOADED, &edit);
     (void)WORKS(shop, edits.sync, edit);
     MUST(shop, edits.flush, world, made, 0, NULL);
+    MUST(shop, edits.queue_replace, made, world, &(wick_box){0, 0, 0, 33, 0, 0}, 1, 2, 0, NULL);
 }
 
 static void build_stores(workshop *shop) {

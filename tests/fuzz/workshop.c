@@ -67,6 +67,10 @@ wick_handle make_buffer(workshop *shop, uint32_t tracking, bool many) {
     MUST(shop, edits.set_block, made, 17, 1, 1, TOY_LAMP);
     MUST(shop, edits.set_payload, made, 17, 1, 1, "new", 3);
     MUST(shop, edits.fill_biome, made, &(wick_box){0, 0, 0, 4, 0, 0}, 2);
+    if (many)
+        return made;
+    MUST(shop, edits.set_extent, made, &(wick_box){0, 0, 0, 20, 3, 3});
+    MUST(shop, edits.add_entity, made, 0.5, 1, 0.5, "cow", 3);
     return made;
 }
 
@@ -137,6 +141,11 @@ void use_buffer(workshop *shop, wick_handle handle) {
         MUST(shop, edits.get_block, handle, last->x, last->y, last->z, &state);
         fuzz_require(state == last->value);
     }
+    wick_handle turned;
+    if (info.chunks <= CHUNKS &&
+        WORKS(shop, edits.transform, handle, &(wick_transform){sizeof(wick_transform), .turns = 1},
+              &turned))
+        MUST(shop, edits.destroy_buffer, turned);
     (void)WORKS(shop, edits.set_block, handle, 1, 0, 0, TOY_WATER);
     (void)WORKS(shop, edits.unset, handle, &(wick_box){2, 0, 0, 3, 20, 3});
     if (info.chunks <= CHUNKS)

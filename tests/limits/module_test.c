@@ -119,6 +119,21 @@ static void limits_of_a_buffer(void **state) {
     REFUSED(WICK_MAX_BUFFER_SECTIONS, WICK_LIMIT, CALL(host, edits.fill, buffer, &tall, 1));
     REFUSED(WICK_MAX_PAYLOAD_BYTES, WICK_LIMIT,
             CALL(host, edits.set_payload, buffer, 0, 0, 0, few_bytes, WICK_MAX_PAYLOAD_BYTES + 1));
+    REFUSED(WICK_MAX_PAYLOAD_BYTES, WICK_LIMIT,
+            CALL(host, edits.add_entity, buffer, 0, 0, 0, few_bytes, WICK_MAX_PAYLOAD_BYTES + 1));
+    const wick_region ball = {sizeof ball, WICK_REGION_SPHERE, .radius = 1};
+    const wick_region huge = {sizeof huge, WICK_REGION_SPHERE, .radius = WICK_MAX_RADIUS + 1};
+    const wick_brush plain = {.size = sizeof plain};
+    const wick_brush mixed = {.size = sizeof mixed, .pattern_count = WICK_MAX_PATTERN_STATES + 1};
+    const wick_brush masked = {.size = sizeof masked, .mask_count = WICK_MAX_MASK_TERMS + 1};
+    REFUSED(WICK_MAX_RADIUS, WICK_LIMIT, CALL(host, edits.paint, buffer, 0, &huge, &plain));
+    REFUSED(WICK_MAX_PATTERN_STATES, WICK_LIMIT, CALL(host, edits.paint, buffer, 0, &ball, &mixed));
+    REFUSED(WICK_MAX_MASK_TERMS, WICK_LIMIT, CALL(host, edits.paint, buffer, 0, &ball, &masked));
+    assert_ok(CALL(host, edits.add_entity, buffer, 0, 0, 0, few_bytes, 1));
+    for (uint32_t count = 1; count < WICK_MAX_BUFFER_ENTITIES; count *= 2)
+        assert_ok(CALL(host, edits.paste, buffer, buffer, 0, 0, 0, 0));
+    REFUSED_AFTER(WICK_MAX_BUFFER_ENTITIES, WICK_LIMIT, 1,
+                  CALL(host, edits.add_entity, buffer, 0, 0, 0, few_bytes, 1));
 }
 
 static void limits_of_a_store(void **state) {

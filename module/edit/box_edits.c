@@ -1,14 +1,8 @@
 // Applies an operation to each section that a box overlaps.
 
-#include "edit/boxes.h"
+#include "edit/box_edits.h"
 
 #include "world/heightmap.h"
-
-// The part of a box that lies in one section, in that section's x, y and z.
-typedef struct box_part {
-    int low[3], high[3];
-    bit_plane cells;
-} box_part;
 
 typedef struct box_job box_job;
 struct box_job {
@@ -32,55 +26,13 @@ wick_box world_bounds(const world *w) {
                       w->max_z * 16 + 15};
 }
 
-static wick_status check_corners(const wick_box *bounds, const wick_box *box, wick_error *error) {
-    TRY(bounds_check(bounds, box->min_x, box->min_y, box->min_z, error));
-    return bounds_check(bounds, box->max_x, box->max_y, box->max_z, error);
-}
-
-static uint64_t span(int32_t low, int32_t high) {
-    return (uint64_t)((int64_t)high - low) + 1;
-}
-
-static wick_status check_box(const wick_box *box, const wick_box *bounds, wick_error *error) {
-    if (!box)
-        return fail(error, WICK_INVALID, "the box is NULL");
-    if (box->min_x > box->max_x || box->min_y > box->max_y || box->min_z > box->max_z)
-        return fail(error, WICK_INVALID, "the box %d, %d, %d to %d, %d, %d has a min above its max",
-                    box->min_x, box->min_y, box->min_z, box->max_x, box->max_y, box->max_z);
-    TRY(check_corners(bounds, box, error));
-    const unsigned long long width = span(box->min_x, box->max_x),
-                             height = span(box->min_y, box->max_y),
-                             depth = span(box->min_z, box->max_z);
-    if (width * depth > WICK_MAX_BOX_CELLS / height)
-        return fail(error, WICK_LIMIT,
-                    "a box of %llu by %llu by %llu is larger than the limit of %llu cells", width,
-                    height, depth, WICK_MAX_BOX_CELLS);
-    const unsigned long long chunks =
-        span(box->min_x >> 4, box->max_x >> 4) * span(box->min_z >> 4, box->max_z >> 4);
-    if (chunks > WICK_MAX_BUFFER_CHUNKS)
-        return fail(error, WICK_LIMIT, "a box over %llu chunks is larger than the limit of %u",
-                    chunks, WICK_MAX_BUFFER_CHUNKS);
-    if (span(box->min_y >> 4, box->max_y >> 4) > WICK_MAX_BUFFER_SECTIONS)
-        return fail(error, WICK_LIMIT, "a box %llu high is taller than the limit of %u sections",
-                    height, WICK_MAX_BUFFER_SECTIONS);
-    return WICK_OK;
-}
-
-static void clip(box_part *part, int axis, int32_t section, int32_t low, int32_t high) {
-    part->low[axis] = low >> 4 == section ? low & 15 : 0;
-    part->high[axis] = high >> 4 == section ? high & 15 : 15;
-}
-
 static wick_status apply_to_sections(const box_job *job, chunk_patch **sections,
                                      const wick_box *box, int32_t x, int32_t z, wick_error *error) {
     box_part part;
-    clip(&part, 0, x, box->min_x, box->max_x);
-    clip(&part, 2, z, box->min_z, box->max_z);
     for (int32_t y = box->min_y >> 4; y <= box->max_y >> 4; y++) {
         if (job->only_existing && !chunk_patch_find(*sections, y))
             continue;
-        clip(&part, 1, y, box->min_y, box->max_y);
-        bit_plane_from_box(&part.cells, part.low, part.high);
+        box_part_in(&part, box, x, y, z);
         section_patch *section;
         TRY(chunk_patch_open(sections, job->ctx->services, y, &section, error));
         TRY(job->apply(job, section, &part, error));
@@ -130,10 +82,10 @@ static wick_status apply_to_chunk(transaction *txn, box_job *job, const wick_box
 }
 
 static wick_status run_job(transaction *txn, box_job *job, const wick_box *box, wick_error *error) {
-    TRY(check_box(box, &txn->contents->bounds, error));
+    TRY(box_check(box, &txn->contents->bounds, error));
     if (job->w) {
         const wick_box bounds = world_bounds(job->w);
-        TRY(check_corners(&bounds, box, error));
+        TRY(box_check(box, &bounds, error));
     }
     job->ctx = &txn->ctx;
     box_memo memos[3][3] = {0};
@@ -144,21 +96,6 @@ static wick_status run_job(transaction *txn, box_job *job, const wick_box *box, 
                                error));
     }
     return WICK_OK;
-}
-
-// The biome cubes that the part touches, or with a `margin` of 3 those that it covers.
-static uint64_t cubes_of(const box_part *part, int margin) {
-    int low[3], high[3];
-    for (int axis = 0; axis < 3; axis++) {
-        low[axis] = (part->low[axis] + margin) & ~3;
-        high[axis] = part->high[axis] - margin;
-    }
-    uint64_t cubes = 0;
-    for (int y = low[1]; y <= high[1]; y += 4)
-        for (int z = low[2]; z <= high[2]; z += 4)
-            for (int x = low[0]; x <= high[0]; x += 4)
-                cubes |= UINT64_C(1) << wick_biome_index(x, y, z);
-    return cubes;
 }
 
 static wick_status fill_part(const box_job *job, section_patch *section, const box_part *part,
@@ -176,7 +113,7 @@ static wick_status fill_biome_part(const box_job *job, section_patch *section, c
     uint32_t biomes[WICK_SECTION_BIOMES];
     for (uint32_t i = 0; i < WICK_SECTION_BIOMES; i++)
         biomes[i] = job->to;
-    return biome_patch_merge(&section->biomes, job->ctx->services, cubes_of(part, 0), biomes,
+    return biome_patch_merge(&section->biomes, job->ctx->services, box_part_cubes(part, 0), biomes,
                              error);
 }
 
@@ -190,12 +127,13 @@ static wick_status unset_part(const box_job *job, section_patch *section, const 
     const host_services *services = job->ctx->services;
     return block_patch_unset(&section->blocks, job->ctx, &part->cells) &&
                    payloads_remove(&section->payloads, services, &part->cells) &&
-                   biome_patch_unset(&section->biomes, services, cubes_of(part, 3))
+                   biome_patch_unset(&section->biomes, services, box_part_cubes(part, 3))
                ? WICK_OK
                : fail_memory(error);
 }
 
 wick_status box_unset(transaction *txn, const wick_box *box, wick_error *error) {
+    txn->unset_entities = box;
     return run_job(txn, &(box_job){.apply = unset_part, .only_existing = true}, box, error);
 }
 
@@ -250,7 +188,7 @@ static wick_status copy_part(const box_job *job, section_patch *section, const b
         return WICK_OK;
     uint32_t biomes[WICK_SECTION_BIOMES];
     TRY(lease_read_biomes(&job->host, section->y, biomes, error));
-    return biome_patch_merge(&section->biomes, services, cubes_of(part, 0), biomes, error);
+    return biome_patch_merge(&section->biomes, services, box_part_cubes(part, 0), biomes, error);
 }
 
 wick_status box_copy(transaction *txn, world *w, const wick_box *box, uint32_t flags,

@@ -1,8 +1,8 @@
 // Fill, replace, unset and copy over a box of a buffer. Each checks its box. After a failure,
 // ending the transaction rolls back what was changed.
 
-#ifndef WICK_EDIT_BOXES_H
-#define WICK_EDIT_BOXES_H
+#ifndef WICK_EDIT_BOX_EDITS_H
+#define WICK_EDIT_BOX_EDITS_H
 
 #include "edit/patch_map.h"
 #include "world/world.h"
