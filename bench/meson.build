@@ -2,6 +2,7 @@
 bench_sources = []
 bench_libraries = [host_dep]
 bench_cases = []
+bench_races = []
 
 subdir('harness')
 subdir('queue')
@@ -9,6 +10,7 @@ subdir('terrain')
 subdir('light')
 subdir('live')
 subdir('arenas')
+subdir('race')
 subdir('edit')
 subdir('tools')
 subdir('store')
@@ -31,5 +33,9 @@ case_list = ''
 foreach name : bench_cases
   case_list += 'CASE(@0@)'.format(name)
 endforeach
+race_list = ''
+foreach name : bench_races
+  race_list += 'CASE(@0@)'.format(name)
+endforeach
 wick_bench = executable('wick-bench', 'main.c',
-  c_args: '-DBENCH_CASES=' + case_list, dependencies: bench_dep)
+  c_args: ['-DBENCH_CASES=' + case_list, '-DBENCH_RACES=' + race_list], dependencies: bench_dep)

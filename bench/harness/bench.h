@@ -1,7 +1,8 @@
 // What a benchmark case needs: its options, a way to time a row, and a way to report one.
 //
 // A case `edit-fill` defines `const bench_case edit_fill_case` and has `bench_cases += 'edit_fill'`
-// in its folder's meson.build.
+// in its folder's meson.build. One that races the baseline module is listed in `bench_races`
+// instead.
 
 #ifndef BENCH_HARNESS_BENCH_H
 #define BENCH_HARNESS_BENCH_H
@@ -14,9 +15,10 @@
 #include "session/session.h"
 
 typedef struct bench {
-    const char *world;      // a world's folder, or NULL for the generated terrain
-    const char *module;     // or NULL for the one that was built with this program
-    const char *row_filter; // only rows whose label holds this, or NULL for all
+    const char *world;           // a world's folder, or NULL for the generated terrain
+    const char *module;          // or NULL for the one that was built with this program
+    const char *baseline_module; // for the cases that race another module, or NULL
+    const char *row_filter;      // only rows whose label holds this, or NULL for all
     bool json;
     bool check_only;        // compare the outputs and time nothing
     double profile_seconds; // above 0: only loop Wick's side of each row, for this long
@@ -42,10 +44,12 @@ typedef struct bench_side {
 
 typedef struct bench_row {
     const char *label;
-    const char *unit; // "ns", "us", "ms" or "s", then anything: "us/chunk"
-    double items;     // a run's time is divided by this. Default: 1
-    double seconds;   // to spend on timing. Default: 0.5
-    bool wall_clock;  // for work on several threads. Default: this thread's CPU time
+    const char *unit;              // "ns", "us", "ms" or "s", then anything: "us/chunk"
+    double items;                  // a run's time is divided by this. Default: 1
+    double seconds;                // to spend on timing. Default: 0.5
+    bool wall_clock;               // for work on several threads. Default: this thread's CPU time
+    bool silent;                   // the case reports the result itself
+    const double *untimed_seconds; // optional: what a run adds to this is taken off its time
     void *context;
     bench_side wick;
     bench_side baseline; // none if its `run` is NULL
@@ -65,6 +69,14 @@ typedef struct bench_result {
 // Checks the row, times its sides in alternating rounds, and reports the fastest round of each.
 // `result` may be NULL.
 bool bench_time(bench *run, const bench_row *row, bench_result *result, mc_error *why);
+
+// Seconds on the clock that a row is timed by.
+double bench_clock(bool wall_clock);
+
+// Whether a case that races the baseline module has it to run. A profile leaves it out.
+static inline bool bench_has_baseline_module(const bench *run) {
+    return run->baseline_module && run->profile_seconds == 0;
+}
 
 // Reports a figure that a case derived or measured itself, in any unit. A `baseline` of 0 is none.
 void bench_report(bench *run, const char *label, const char *unit, bench_result result);

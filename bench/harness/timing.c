@@ -13,10 +13,14 @@
 #define LEAST_ROUND_SECONDS 0.001
 #define UNWRITTEN 0xA5
 
-static double read_clock(const bench_row *row) {
+double bench_clock(bool wall_clock) {
     struct timespec now;
-    clock_gettime(row->wall_clock ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &now);
+    clock_gettime(wall_clock ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static double read_clock(const bench_row *row) {
+    return bench_clock(row->wall_clock) - (row->untimed_seconds ? *row->untimed_seconds : 0);
 }
 
 // Returns 0 for a unit that is not a time.
@@ -129,14 +133,16 @@ static bool run_row(bench *run, const bench_row *row, bench_result *result, mc_e
     if (!profiling && !check_row(run, row, why))
         return false;
     if (run->check_only) {
-        bench_note(run, row->label, row->baseline.run ? "same output" : "ran");
+        if (!row->silent)
+            bench_note(run, row->label, row->baseline.run ? "same output" : "ran");
         return true;
     }
     double seconds = row->seconds > 0 ? row->seconds : DEFAULT_SECONDS;
     if (!time_sides(row, row->baseline.run && !profiling,
                     profiling ? run->profile_seconds : seconds, result, why))
         return false;
-    bench_report(run, row->label, row->unit, *result);
+    if (!row->silent)
+        bench_report(run, row->label, row->unit, *result);
     return true;
 }
 

@@ -26,9 +26,7 @@ static bool pack_section(host_section *section, const terrain *land, int32_t x, 
         return true;
     }
     uint32_t states[WICK_SECTION_CELLS];
-    for (int32_t cell = 0; cell < (int32_t)WICK_SECTION_CELLS; cell++)
-        states[cell] = terrain_state_at(land, x * 16 + cell % 16, y * 16 + cell / 256,
-                                        z * 16 + cell / 16 % 16);
+    terrain_unpack(source, states);
     return host_section_pack(section, states);
 }
 
@@ -93,10 +91,13 @@ static host_chunk *make_chunk(fixture *f, int32_t x, int32_t z, mc_error *why) {
     return chunk;
 }
 
-bool fixture_load(fixture *f, int32_t x, int32_t z, uint8_t priority, mc_error *why) {
+host_chunk *fixture_ensure(fixture *f, int32_t x, int32_t z, mc_error *why) {
     host_chunk *chunk = host_world_find(&f->world, x, z);
-    if (!chunk)
-        chunk = make_chunk(f, x, z, why);
+    return chunk ? chunk : make_chunk(f, x, z, why);
+}
+
+bool fixture_load(fixture *f, int32_t x, int32_t z, uint8_t priority, mc_error *why) {
+    host_chunk *chunk = fixture_ensure(f, x, z, why);
     if (!chunk)
         return false;
     chunk->priority = priority;
@@ -128,7 +129,7 @@ bool fixture_settle(fixture *f, mc_error *why) {
            (report.pending == 0 || mc_fail(why, "a tick with no budget left work pending"));
 }
 
-static bool has_neighbours(const fixture *f, const host_chunk *chunk) {
+bool fixture_has_neighbours(const fixture *f, const host_chunk *chunk) {
     for (int i = 0; i < 9; i++) {
         const int32_t x = chunk->x + i % 3 - 1, z = chunk->z + i / 3 - 1;
         const host_chunk *other = host_world_find(&f->world, x, z);
@@ -162,7 +163,7 @@ bool fixture_verify(fixture *f, mc_error *why) {
     uint32_t count = 0;
     size_t cursor = 0;
     for (const host_chunk *chunk; (chunk = chunk_map_next(&f->world.chunks, &cursor));)
-        if (has_neighbours(f, chunk))
+        if (fixture_has_neighbours(f, chunk))
             chunks[count++] = (wick_chunk_pos){chunk->x, chunk->z};
     verification check = {&f->world, f->area.flags & WICK_WORLD_NO_SKY ? 1 : 2, NULL};
     wick_supplier supplier = host_world_supplier(&f->world);

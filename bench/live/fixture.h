@@ -32,7 +32,8 @@ bool fixture_open(fixture *f, const bench *run, const terrain *land, uint32_t si
                   unsigned workers, mc_error *why);
 void fixture_close(fixture *f);
 
-// Loads a chunk, which gets the terrain's blocks if it is new.
+// Both give a chunk the terrain's blocks if it is new. The second also loads it.
+host_chunk *fixture_ensure(fixture *f, int32_t x, int32_t z, mc_error *why);
 bool fixture_load(fixture *f, int32_t x, int32_t z, uint8_t priority, mc_error *why);
 
 // Both act on every chunk within the bounds. Unloading drops the light, trusted or not.
@@ -41,6 +42,9 @@ bool fixture_unload_all(fixture *f, mc_error *why);
 
 // Ticks with no budget, and applies the events, until nothing is pending.
 bool fixture_settle(fixture *f, mc_error *why);
+
+// Whether the chunk is loaded, and all its neighbours within the bounds.
+bool fixture_has_neighbours(const fixture *f, const host_chunk *chunk);
 
 // Compares the host's light with the module's stateless light, in every loaded chunk that has all
 // its neighbours. The world must be settled.

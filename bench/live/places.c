@@ -12,10 +12,14 @@ static bool is_air(const terrain *land, const wick_block_pos *column, int32_t y)
            mc_blocks_is_air(land->blocks, terrain_state_at(land, column->x, y, column->z));
 }
 
-static bool is_opaque(const terrain *land, const wick_block_pos *column, int32_t y) {
+bool is_opaque_state(const terrain *land, uint32_t state) {
     wick_block_info info = {.size = sizeof info};
-    mc_blocks_describe(land->blocks, terrain_state_at(land, column->x, y, column->z), &info);
+    mc_blocks_describe(land->blocks, state, &info);
     return info.opacity == 15;
+}
+
+static bool is_opaque(const terrain *land, const wick_block_pos *column, int32_t y) {
+    return is_opaque_state(land, terrain_state_at(land, column->x, y, column->z));
 }
 
 // Below the world if the column has no opaque block.

@@ -12,6 +12,8 @@ typedef struct places {
     size_t count;
 } places;
 
+bool is_opaque_state(const terrain *land, uint32_t state);
+
 // Sets `at->y` for the column at `at`, or says that the column will not do.
 typedef bool place_rule(const terrain *land, wick_block_pos *at);
 

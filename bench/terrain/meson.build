@@ -1,1 +1,1 @@
-bench_sources += files('generate.c', 'landscape.c', 'load.c', 'square.c', 'terrain.c')
+bench_sources += files('generate.c', 'landscape.c', 'load.c', 'square.c', 'terrain.c', 'town.c')

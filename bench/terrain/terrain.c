@@ -45,6 +45,15 @@ void terrain_pack(terrain_section *section, const uint32_t *states) {
         mc_pack_longs(section->words, built.cells, WICK_SECTION_CELLS, bits, false);
 }
 
+void terrain_unpack(const terrain_section *section, uint32_t *states) {
+    const uint32_t bits = section->bits;
+    for (uint32_t i = 0, cell = 0; cell < WICK_SECTION_CELLS; i++) {
+        const uint64_t word = le64toh(section->words[i]);
+        for (uint32_t shift = 0; shift + bits <= 64 && cell < WICK_SECTION_CELLS; shift += bits)
+            states[cell++] = section->palette[word >> shift & ((1U << bits) - 1)];
+    }
+}
+
 static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access, void **chunk) {
     const terrain *land = context;
     (void)access;

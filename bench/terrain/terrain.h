@@ -23,6 +23,9 @@ typedef struct terrain {
 // The fixed landscape of 13 by 13 chunks, the same on every machine. NULL on failure.
 terrain *terrain_generate(mc_error *why);
 
+// A town of 12 by 12 chunks that floats over the void, likewise fixed.
+terrain *terrain_generate_town(mc_error *why);
+
 // The largest square of finished chunks in an Anvil world. NULL on failure.
 terrain *terrain_load(const char *folder, mc_error *why);
 
@@ -39,5 +42,7 @@ size_t terrain_word_count(uint32_t bits);
 
 // Replaces a section by these states, in the order of wick_cell_index.
 void terrain_pack(terrain_section *section, const uint32_t *states);
+// The reverse, for a section of more than one state.
+void terrain_unpack(const terrain_section *section, uint32_t *states);
 
 #endif

@@ -37,6 +37,14 @@ static void both_engines_agree_in_the_live_cases(void **state) {
                   "{\"case\": \"torch\", \"row\": \"cave\", \"note\": \"same output\"}");
 }
 
+static void races_say_when_they_lack_a_baseline_module(void **state) {
+    (void)state;
+    assert_prints("get-level --check --row terrain --json", 0, "\"note\": \"ran\"");
+    assert_int_equal(run_bench("--needs-baseline section crater"), 0);
+    assert_int_equal(run_bench("--needs-baseline section"), 1);
+    assert_int_equal(run_bench("--needs-baseline crater --baseline-module old.so"), 1);
+}
+
 static void the_host_alone_makes_the_same_fills(void **state) {
     (void)state;
     assert_prints("--check edit-fill edit-fill-offgrid --row building --json", 0,
@@ -65,6 +73,7 @@ static void mistakes_are_named(void **state) {
     assert_prints("--profile 1 --check", 2, "exclude each other");
     assert_prints("section --row nothing", 2, "no row has 'nothing'");
     assert_prints("section --module no-such-module.so", 2, "no-such-module.so");
+    assert_prints("get-level --baseline-module no-such-module.so", 2, "no-such-module.so");
     assert_prints("chunk --world no-such-world", 2, "no-such-world");
 }
 
@@ -72,6 +81,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_engines_agree_in_the_light_cases),
         cmocka_unit_test(both_engines_agree_in_the_live_cases),
+        cmocka_unit_test(races_say_when_they_lack_a_baseline_module),
         cmocka_unit_test(the_host_alone_makes_the_same_fills),
         cmocka_unit_test(cases_without_a_baseline_pass_their_checks),
         cmocka_unit_test(help_lists_the_cases),

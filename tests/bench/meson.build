@@ -5,8 +5,15 @@ foreach name : ['command', 'falco', 'harness', 'queue', 'terrain']
     suite: 'bench')
 endforeach
 
-test('bench with workers', wick_bench, args: ['--check', 'swap', 'workers'],
+test('bench with workers', wick_bench, args: ['--check', 'swap', 'workers', 'ticking-thread'],
   env: test_env, depends: wick_module, suite: ['bench', 'threaded'])
+
+# The module races itself, so that the tests need no other build of it.
+foreach name, cases : {'loads': ['view', 'join', 'live-torch', 'get-level', '--row', 'town'],
+                       'sweeps': ['sweep-cells', 'sweep-lights', '--row', 'terrain-cr']}
+  test('bench races of ' + name, wick_bench,
+    args: cases + ['--check', '--baseline-module', wick_module], env: test_env, suite: 'bench')
+endforeach
 
 test('dev script', find_program('dev_test.sh'), env: test_env, suite: ['bench', 'once'])
 

@@ -10,9 +10,11 @@
 #include "terrain/square.h"
 #include "terrain/terrain.h"
 
-// A change to either makes every earlier figure incomparable.
+// A change to any makes every earlier figure incomparable.
 #define BLOCKS_HASH 0x3ee8450e49e6ce1aULL
 #define LIGHT_HASH 0x976247792ce51157ULL
+#define TOWN_BLOCKS_HASH 0xefa30562fd8d0c89ULL
+#define TOWN_LIGHT_HASH 0x18edc7a9aa8e8346ULL
 
 typedef struct summary {
     uint64_t blocks_hash, light_hash;
@@ -67,6 +69,17 @@ static void the_generated_terrain_is_pinned(void **state) {
         assert_true(facts.sections_by_bits[bits] > 0);
     assert_int_equal(facts.blocks_hash, BLOCKS_HASH);
     assert_int_equal(facts.light_hash, LIGHT_HASH);
+    terrain_destroy(land);
+}
+
+static void the_generated_town_is_pinned(void **state) {
+    (void)state;
+    mc_error why;
+    terrain *land = terrain_generate_town(&why);
+    assert_done(land != NULL, &why);
+    summary facts = summarise(land);
+    assert_int_equal(facts.blocks_hash, TOWN_BLOCKS_HASH);
+    assert_int_equal(facts.light_hash, TOWN_LIGHT_HASH);
     terrain_destroy(land);
 }
 
@@ -134,6 +147,7 @@ static void a_world_without_finished_chunks_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_generated_terrain_is_pinned),
+        cmocka_unit_test(the_generated_town_is_pinned),
         cmocka_unit_test(packed_states_read_back),
         cmocka_unit_test(the_largest_square_avoids_holes),
         cmocka_unit_test(a_real_world_gives_its_known_square),
