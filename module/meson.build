@@ -31,7 +31,7 @@ feature_list = ''
 foreach name : module_features
   feature_list += 'FEATURE(@0@)'.format(name)
 endforeach
-module_sources += files('entry/engine.c', 'entry/entry.c', 'entry/swap.c')
+module_sources += files('entry/engine.c', 'entry/entry.c', 'entry/handover.c', 'entry/swap.c')
 wick_module = shared_module('wick', module_sources,
   c_args: ['-DWICK_VERSION="@0@"'.format(meson.project_version()),
            '-DWICK_FEATURES=' + feature_list],

@@ -108,6 +108,27 @@ typedef struct wick_core_api {
     // if the bytes hold a part that this module does not know. Thread: any.
     wick_status (*import_engine)(const wick_engine_options *options, const void *bytes,
                                  uint64_t length, wick_engine **engine, wick_error *error);
+
+    // Since 1.1. The next two calls swap with a shorter pause. They are made on the new module.
+    // `old_core` is the old module's table, or a copy of it, and `options` are those that made
+    // `old_engine`.
+
+    // Makes an engine that holds the memory for the old one's worlds. The host owns it, and may
+    // only give it to take_over or destroy it.
+    // Thread: any, during any call on the old engine but its destruction or a swap.
+    wick_status (*prepare_engine)(const wick_engine_options *options,
+                                  const struct wick_core_api *old_core, wick_engine *old_engine,
+                                  wick_engine **engine, wick_error *error);
+
+    // Gives all that the old engine holds to `*engine`, which is from prepare_engine, or NULL to
+    // have one made. After WICK_OK the old engine can only be destroyed, which any thread may do at
+    // any later time. After a failure it goes on untouched, and `*engine` is either still prepared,
+    // or destroyed and set to NULL. It fails as export_engine and import_engine do, but is
+    // WICK_BUSY for the executor's tasks only if the old module is of minor 0.
+    // Thread: any, while no other call on either engine runs.
+    wick_status (*take_over)(const wick_engine_options *options,
+                             const struct wick_core_api *old_core, wick_engine *old_engine,
+                             wick_engine **engine, wick_error *error);
 } wick_core_api;
 
 // The module's one exported symbol. It returns the core table, which lasts until the module is

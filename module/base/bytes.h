@@ -16,14 +16,17 @@ typedef struct writer {
     const host_services *services;
     uint8_t *bytes;
     size_t length, capacity;
-    bool failed; // memory was refused
+    bool failed;   // memory was refused
+    bool borrowed; // `bytes` is not the writer's to free
+    bool passes;   // see handover.h
 } writer;
+
+// Makes room for more than `count` further bytes.
+bool writer_grow(writer *out, size_t count);
 
 // Adds `count` bytes for the caller to fill, or returns NULL.
 static inline uint8_t *write_span(writer *out, size_t count) {
-    if (out->failed ||
-        (count >= out->capacity - out->length &&
-         !mem_reserve(out->services, &out->bytes, &out->capacity, out->length + count + 1, 1))) {
+    if (out->failed || (count >= out->capacity - out->length && !writer_grow(out, count))) {
         out->failed = true;
         return NULL;
     }
@@ -38,7 +41,8 @@ static inline void write_bytes(writer *out, const void *bytes, size_t count) {
 }
 
 static inline void writer_free(writer *out) {
-    mem_free(out->services, out->bytes, out->capacity);
+    if (!out->borrowed)
+        mem_free(out->services, out->bytes, out->capacity);
     *out = (writer){.services = out->services};
 }
 
@@ -46,6 +50,8 @@ typedef struct reader {
     const uint8_t *next;
     size_t left;
     bool failed; // it ran past the end, or a caller found a value impossible
+    bool passes; // this and the next are as in handover.h
+    struct move_list *moves;
 } reader;
 
 // Returns the next `count` bytes in place, or NULL.

@@ -40,6 +40,7 @@ typedef struct feature {
     uint32_t state_version;
     wick_status (*save)(wick_engine *engine, writer *out, wick_error *error);
     wick_status (*restore)(wick_engine *engine, reader *in, uint32_t version, wick_error *error);
+    uint64_t (*layout)(void); // of what it can pass by address; see handover.h
 
     const struct world_hooks *hooks; // what it does in each world, or NULL
 } feature;
@@ -54,6 +55,9 @@ struct wick_engine {
     task_pool tasks;
     handle_table handles;
     struct registry *registry; // NULL if the host lends none
+    bool closing;              // it is being destroyed, so nothing need be left in order
+    void *state_room;          // in a prepared engine: for the state that it will take over
+    size_t state_room_bytes;
 
     const feature *features[FEATURE_COUNT]; // NULL for one that this module lacks
     void *state[FEATURE_COUNT];

@@ -1,2 +1,2 @@
-module_sources += files('arena.c', 'callbacks.c', 'cpu.c', 'error.c', 'events.c', 'handles.c',
-  'map.c', 'platform.c', 'services.c', 'tasks.c')
+module_sources += files('arena.c', 'bytes.c', 'callbacks.c', 'cpu.c', 'error.c', 'events.c', 'handles.c',
+  'handover.c', 'map.c', 'platform.c', 'services.c', 'spares.c', 'tasks.c')

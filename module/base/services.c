@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/sized.h"
+#include "base/spares.h"
 
 wick_status services_init(host_services *services, const wick_services *theirs, wick_error *error) {
     *services = (host_services){0};
@@ -19,13 +20,17 @@ wick_status services_init(host_services *services, const wick_services *theirs, 
     return WICK_OK;
 }
 
+// Memory that is passed in a swap is freed by the next module, so this rule is part of the
+// handover.
 static size_t alignment_for(size_t bytes) {
     return bytes >= 512 ? 64 : 16;
 }
 
 void *mem_alloc(const host_services *services, size_t bytes) {
     const size_t size = bytes ? bytes : 1, alignment = alignment_for(bytes);
-    void *memory;
+    void *memory = services->spares ? spares_take(services->spares, bytes) : NULL;
+    if (memory)
+        return memory;
     if (services->host.allocate)
         CALL_HOST(services->tracker, CALLBACK_ALLOCATOR,
                   memory = services->host.allocate(services->host.context, size, alignment));
@@ -40,7 +45,7 @@ void *mem_alloc_zeroed(const host_services *services, size_t bytes) {
 }
 
 void mem_free(const host_services *services, void *memory, size_t bytes) {
-    if (!memory)
+    if (!memory || (services->spares && spares_keep(services->spares, memory, bytes)))
         return;
     if (services->host.deallocate)
         CALL_HOST(services->tracker, CALLBACK_ALLOCATOR,

@@ -13,6 +13,7 @@
 typedef struct host_services {
     wick_services host;
     callback_tracker *tracker;
+    struct spare_pool *spares; // only in an engine that is prepared for a swap; see spares.h
 } host_services;
 
 // Checks what the host lends, which may be NULL. The caller sets `tracker`.

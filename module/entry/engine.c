@@ -3,6 +3,7 @@
 #include "entry/engine.h"
 
 #include "base/sized.h"
+#include "base/spares.h"
 #include "world/registry.h"
 #include "world/world.h"
 
@@ -32,10 +33,26 @@ const feature *feature_named(const char *name, size_t length) {
     return NULL;
 }
 
+const feature *feature_with_id(int id) {
+    const feature *const *next = built_features;
+    while (*next && (int)(*next)->id != id)
+        next++;
+    return *next;
+}
+
+void engine_end_preparation(wick_engine *engine) {
+    spares_end(&engine->services);
+    mem_free(&engine->services, engine->state_room, engine->state_room_bytes);
+    engine->state_room = NULL;
+    engine->state_room_bytes = 0;
+}
+
 wick_status engine_destroy(wick_engine *engine, wick_error *error) {
     if (!engine)
         return WICK_OK;
     TRY(engine_check(engine, error));
+    engine->closing = true;
+    engine_end_preparation(engine);
     worlds_destroy_all(engine);
     for (int id = FEATURE_COUNT - 1; id >= 0; id--)
         if (engine->features[id] && engine->features[id]->destroy)
@@ -47,7 +64,7 @@ wick_status engine_destroy(wick_engine *engine, wick_error *error) {
     // This frees the tracker too, so it is first set to refuse calls from the allocator.
     callback_begin(&engine->tracker, CALLBACK_ALLOCATOR);
     callback_tracker tracker = {.key = engine->tracker.key};
-    mem_free(&(host_services){engine->services.host, &tracker}, engine, sizeof *engine);
+    mem_free(&(host_services){engine->services.host, &tracker, NULL}, engine, sizeof *engine);
     callback_tracker_free(&tracker);
     return WICK_OK;
 }
@@ -64,26 +81,30 @@ static wick_status create_features(wick_engine *engine, const wick_registry *blo
     if (blocks)
         TRY(registry_create(&engine->services, blocks, &engine->registry, error));
     for (int id = 0; id < FEATURE_COUNT; id++) {
-        for (const feature *const *next = built_features; *next; next++)
-            if ((int)(*next)->id == id)
-                engine->features[id] = *next;
+        engine->features[id] = feature_with_id(id);
         if (engine->features[id] && engine->features[id]->create)
             TRY(engine->features[id]->create(engine, error));
     }
     return WICK_OK;
 }
 
+wick_status engine_read_options(const wick_engine_options *theirs, wick_engine_options *options,
+                                host_services *services, wick_error *error) {
+    *options = (wick_engine_options){0};
+    if (theirs)
+        TRY(sized_read(options, sizeof *options, theirs, "wick_engine_options", error));
+    return services_init(services, options->services, error);
+}
+
 wick_status engine_create(const wick_engine_options *theirs, wick_engine **out, wick_error *error) {
     if (!out)
         return fail(error, WICK_INVALID, "create_engine needs somewhere to put the engine");
-    wick_engine_options options = {0};
-    if (theirs)
-        TRY(sized_read(&options, sizeof options, theirs, "wick_engine_options", error));
+    wick_engine_options options;
+    host_services services;
+    TRY(engine_read_options(theirs, &options, &services, error));
     if (worker_count(options.workers) > WICK_MAX_WORKERS)
         return fail(error, WICK_LIMIT, "%u workers are more than the limit of %u", options.workers,
                     WICK_MAX_WORKERS);
-    host_services services;
-    TRY(services_init(&services, options.services, error));
     callback_tracker tracker;
     TRY(callback_tracker_init(&tracker, error));
     services.tracker = &tracker;
@@ -93,7 +114,7 @@ wick_status engine_create(const wick_engine_options *theirs, wick_engine **out, 
         return fail_memory(error);
     }
     engine->tracker.key = tracker.key;
-    engine->services = (host_services){services.host, &engine->tracker};
+    engine->services = (host_services){services.host, &engine->tracker, NULL};
     engine->cpu = cpu_detect();
     engine->kernels = kernels_by_cpu[engine->cpu];
     engine->cache_budget = options.kept_bytes == WICK_NO_CACHE ? 0

@@ -2,10 +2,13 @@
 
 #include "base/sized.h"
 #include "entry/engine.h"
+#include "entry/swap.h"
 #include "world/registry.h"
 #include "world/world.h"
 
 static const void *find_table(const char *name) {
+    if (name && strcmp(name, HANDOVER_API) == 0)
+        return &handover_table;
     const feature *found = name ? feature_named(name, strlen(name)) : NULL;
     return found ? found->table : NULL;
 }
@@ -36,6 +39,8 @@ static const wick_core_api core_api = {
     .registry_changed = registry_changed,
     .export_engine = engine_export,
     .import_engine = engine_import,
+    .prepare_engine = engine_prepare,
+    .take_over = engine_take_over,
 };
 
 __attribute__((visibility("default"))) const wick_core_api *wick_entry(uint32_t major);

@@ -3,16 +3,19 @@
 #include <xxhash.h>
 
 #include "entry/engine.h"
+#include "entry/swap.h"
 
 static const char magic[8] = {'W', 'I', 'C', 'K', 'S', 'W', 'A', 'P'};
 enum { FORMAT_VERSION = 1 };
+// Beside a part's version, if it passes memory by address.
+#define PASSES 0x80000000U
 
 static wick_status save_part(wick_engine *engine, const feature *part, writer *out,
                              wick_error *error) {
     const size_t start = out->length;
     write_u8(out, (uint8_t)strlen(part->name));
     write_bytes(out, part->name, strlen(part->name));
-    write_u32(out, part->state_version);
+    write_u32(out, part->state_version | (out->passes ? PASSES : 0));
     write_u64(out, 0);
     const size_t body = out->length;
     TRY(part->save(engine, out, error));
@@ -24,15 +27,26 @@ static wick_status save_part(wick_engine *engine, const feature *part, writer *o
     return WICK_OK;
 }
 
-static wick_status save_engine(wick_engine *engine, writer *out, wick_error *error) {
-    write_bytes(out, magic, sizeof magic);
-    write_u32(out, FORMAT_VERSION);
+wick_status state_save(wick_engine *engine, unsigned passing, writer *out, wick_error *error) {
     handles_save(&engine->handles, out);
-    for (int id = 0; id < FEATURE_COUNT; id++)
+    for (int id = 0; id < FEATURE_COUNT; id++) {
+        out->passes = passing >> id & 1;
         if (engine->features[id] && engine->features[id]->save)
             TRY(save_part(engine, engine->features[id], out, error));
-    write_u64(out, XXH3_64bits(out->bytes, out->length));
-    return out->failed ? fail_memory(error) : WICK_OK;
+    }
+    return WICK_OK;
+}
+
+wick_status state_deliver(wick_engine *engine, const writer *out, wick_write_fn write,
+                          void *context, wick_error *error) {
+    if (out->failed)
+        return fail_memory(error);
+    wick_status written;
+    CALL_HOST(engine->services.tracker, CALLBACK_WRITE,
+              written = write(context, out->bytes, out->length));
+    if (written != WICK_OK)
+        return fail(error, WICK_HOST_FAILED, "writing the state failed (status %d)", written);
+    return WICK_OK;
 }
 
 wick_status engine_export(wick_engine *engine, wick_write_fn write, void *context,
@@ -43,20 +57,18 @@ wick_status engine_export(wick_engine *engine, wick_write_fn write, void *contex
     if (tasks_held_by_executor(&engine->tasks))
         return fail(error, WICK_BUSY, "the executor still holds tasks");
     writer out = {.services = &engine->services};
-    wick_status status = save_engine(engine, &out, error);
+    write_bytes(&out, magic, sizeof magic);
+    write_u32(&out, FORMAT_VERSION);
+    wick_status status = state_save(engine, 0, &out, error);
     if (status == WICK_OK) {
-        wick_status written;
-        CALL_HOST(engine->services.tracker, CALLBACK_WRITE,
-                  written = write(context, out.bytes, out.length));
-        if (written != WICK_OK)
-            status = fail(error, WICK_HOST_FAILED, "writing the state failed (status %d)", written);
+        write_u64(&out, XXH3_64bits(out.bytes, out.length));
+        status = state_deliver(engine, &out, write, context, error);
     }
     writer_free(&out);
     return status;
 }
 
-// Leaves `in` at the handles, and without the checksum.
-static wick_status check_envelope(reader *in, wick_error *error) {
+wick_status state_open(reader *in, wick_error *error) {
     const reader whole = *in;
     const uint8_t *start = read_span(in, sizeof magic);
     if (!start || memcmp(start, magic, sizeof magic) != 0)
@@ -75,13 +87,13 @@ static wick_status check_envelope(reader *in, wick_error *error) {
     return WICK_OK;
 }
 
-static wick_status restore_parts(wick_engine *engine, reader *in, wick_error *error) {
+wick_status state_restore(wick_engine *engine, reader *in, move_list *moves, wick_error *error) {
     TRY(handles_restore(&engine->handles, in, error));
     for (int previous = -1; in->left > 0;) {
         const uint8_t name_length = read_u8(in);
         const char *name = (const char *)read_span(in, name_length);
-        const uint32_t version = read_u32(in);
-        reader body = {.left = read_u64(in)};
+        const uint32_t marked = read_u32(in), version = moves ? marked & ~PASSES : marked;
+        reader body = {.left = read_u64(in), .passes = version != marked, .moves = moves};
         body.next = read_span(in, body.left);
         if (!name || !body.next)
             return fail(error, WICK_DAMAGED, "the state's list of parts is damaged");
@@ -105,10 +117,10 @@ wick_status engine_import(const wick_engine_options *options, const void *bytes,
         return fail(error, WICK_INVALID,
                     "import_engine needs bytes, and somewhere to put the engine");
     reader in = {.next = bytes, .left = length};
-    TRY(check_envelope(&in, error));
+    TRY(state_open(&in, error));
     wick_engine *engine;
     TRY(engine_create(options, &engine, error));
-    wick_status status = restore_parts(engine, &in, error);
+    wick_status status = state_restore(engine, &in, NULL, error);
     if (status == WICK_OK)
         *out = engine;
     else

@@ -20,20 +20,9 @@ static void save_options(const world *w, writer *out) {
     write_bytes(out, &w->supplier, supplier_bytes);
 }
 
-static wick_status acquire_nothing(void *context, int32_t x, int32_t z, uint32_t access,
-                                   void **acquired) {
-    (void)context, (void)x, (void)z, (void)access, (void)acquired;
-    return WICK_ABSENT;
-}
-
-static wick_status view_nothing(void *context, void *acquired, int32_t section_y, wick_view *view) {
-    (void)context, (void)acquired, (void)section_y, (void)view;
-    return WICK_ABSENT;
-}
-
 static wick_status restore_options(wick_engine *engine, reader *in, world **out,
                                    wick_error *error) {
-    wick_supplier supplier = {.acquire = acquire_nothing, .view_blocks = view_nothing};
+    wick_supplier supplier = empty_supplier;
     wick_world_options options = {.size = sizeof options, .supplier = &supplier};
     options.flags = read_u32(in);
     options.min_y = read_i32(in);

@@ -13,6 +13,20 @@ wick_status heightmap_kinds_check(uint32_t kinds, wick_error *error) {
     return WICK_OK;
 }
 
+static wick_status acquire_nothing(void *context, int32_t x, int32_t z, uint32_t access,
+                                   void **acquired) {
+    (void)context, (void)x, (void)z, (void)access, (void)acquired;
+    return WICK_ABSENT;
+}
+
+static wick_status view_nothing(void *context, void *acquired, int32_t section_y, wick_view *view) {
+    (void)context, (void)acquired, (void)section_y, (void)view;
+    return WICK_ABSENT;
+}
+
+const wick_supplier empty_supplier = {
+    .size = sizeof empty_supplier, .acquire = acquire_nothing, .view_blocks = view_nothing};
+
 wick_status supplier_read(wick_supplier *ours, const wick_supplier *theirs, wick_error *error) {
     TRY(sized_read_callbacks(ours, sizeof *ours, theirs, "wick_supplier", error));
     if (ours->flags &

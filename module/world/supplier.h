@@ -66,4 +66,7 @@ wick_status lease_write_payload(const chunk_lease *lease, int32_t section_y, uin
 // Names the section in the message of a failure.
 void lease_prefix_error(const chunk_lease *lease, int32_t section_y, wick_error *error);
 
+// It has no chunk.
+extern const wick_supplier empty_supplier;
+
 #endif

@@ -114,7 +114,7 @@ struct world {
     const store_hooks *store; // NULL if the supplier is the host's
     map chunks;
     list all_chunks;
-    uint32_t loaded_count;
+    _Atomic uint32_t loaded_count; // any thread may read it
     chunk_set excluded;
     chunk_set stale;         // chunks without a record whose WICK_EVENT_LIGHT_STALE is pending
     event_node stale_events; // their marker

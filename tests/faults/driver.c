@@ -165,7 +165,13 @@ void driver_open(driver *d, uint64_t kept_bytes) {
 
 void driver_swap(driver *d) {
     d->swapping = true;
-    STEP(host_try_swap(d->host, &d->error));
+    // A hook calls the engine, which only a swap in one call refuses from start to end.
+    if (faults.hook) {
+        STEP(host_try_swap_by(d->host, SWAP_AT_ONCE, &d->error));
+    } else {
+        STEP(host_try_swap_by(d->host, SWAP_IN_STEPS, &d->error));
+        STEP(host_try_swap_by(d->host, SWAP_BY_EXPORT, &d->error));
+    }
     d->swapping = false;
 }
 

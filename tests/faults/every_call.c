@@ -54,6 +54,12 @@ static void call_core(caller *c) {
     TRY(loader.core, export_engine, append_bytes, &c->d->saved);
     wick_loader *wick = &c->d->host->loader;
     report(c, "registry_changed", wick->core.registry_changed(wick->engine, &c->error));
+    wick_engine *next = NULL;
+    report(c, "prepare_engine",
+           wick->core.prepare_engine(&wick->options, &wick->core, wick->engine, &next, &c->error));
+    report(c, "take_over",
+           wick->core.take_over(&wick->options, &wick->core, wick->engine, &next, &c->error));
+    wick->core.destroy_engine(next, NULL);
     report(c, "destroy_engine", wick->core.destroy_engine(wick->engine, &c->error));
     // Finding a table, and making or importing an engine, take none.
     expect_all(c, wick->core.size, 3, "core");

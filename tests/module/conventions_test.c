@@ -250,6 +250,10 @@ static void a_poll_that_gives_events_succeeds_and_loses_none(void **state) {
     assert_true(cut_short > 0);
 }
 
+_Static_assert(offsetof(wick_core_api, prepare_engine) == 8 + 7 * sizeof(void *) &&
+                   offsetof(wick_core_api, take_over) == 8 + 8 * sizeof(void *),
+               "the calls of minor 1 keep their places");
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_unknown_option_is_refused_unless_it_is_zero),

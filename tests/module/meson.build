@@ -25,7 +25,7 @@ if with_host
   module_depends += [minimal_host, live_example]
 endif
 
-threaded = ['light', 'live_random', 'loader', 'scheduler', 'swap']
+threaded = ['light', 'live_random', 'loader', 'scheduler', 'swap', 'swap_steps']
 foreach name : threaded + ['conventions', 'incremental', 'library', 'live_faults', 'live_queries',
                            'refusals']
   test(name, executable(name + '_test', name + '_test.c', dependencies: support_dep),

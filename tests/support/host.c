@@ -60,8 +60,31 @@ void host_close(test_host *host) {
     free(host);
 }
 
+wick_status host_try_swap_by(test_host *host, swap_way way, wick_error *error) {
+    wick_loader *loader = &host->loader;
+    const char *path = required_env("WICK_MODULE");
+    if (way == SWAP_AT_ONCE)
+        return wick_swap(loader, path, error);
+    wick_standby standby;
+    wick_status status = way == SWAP_IN_STEPS ? wick_swap_prepare(loader, path, &standby, error)
+                                              : wick_loader_load(loader, path, &standby, error);
+    if (way == SWAP_BY_EXPORT) {
+        standby.core.take_over = NULL;
+        standby.prepared_for = loader;
+    }
+    if (status == WICK_OK)
+        status = wick_swap_commit(loader, &standby, error);
+    assert_int_equal(wick_swap_retire(&standby), WICK_OK);
+    return status;
+}
+
 wick_status host_try_swap(test_host *host, wick_error *error) {
-    return wick_swap(&host->loader, required_env("WICK_MODULE"), error);
+    // Retiring waits for the executor, where a test may be holding tasks back.
+    const swap_way way =
+        wick_loader_has_tasks(host->loader.executor) ? SWAP_AT_ONCE : host->swaps % SWAP_WAYS;
+    const wick_status status = host_try_swap_by(host, way, error);
+    host->swaps += status == WICK_OK;
+    return status;
 }
 
 void host_swap(test_host *host) {

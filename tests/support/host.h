@@ -26,10 +26,18 @@ typedef struct host_options {
     uint64_t (*now)(void *context);
 } host_options;
 
+typedef enum swap_way {
+    SWAP_IN_STEPS,
+    SWAP_BY_EXPORT, // as the loader of 1.0 does, and as happens between different layouts
+    SWAP_AT_ONCE,
+    SWAP_WAYS,
+} swap_way;
+
 typedef struct test_host {
     atomic_llong live_bytes; // first, so that the services' context is the host too
     atomic_int warnings;     // in the log
     registry_quirks quirks;
+    uint32_t swaps;
     wick_loader loader;
     wick_light_api light;
     wick_world_api worlds;
@@ -49,9 +57,10 @@ wick_status host_try_open(test_host *host, host_options options, wick_error *err
 // Frees the host, and fails the test if the module has left any memory.
 void host_close(test_host *host);
 
-// Swaps to a fresh copy of the same module.
+// Each swaps to a fresh copy of the same module. The first two take each way in turn.
 void host_swap(test_host *host);
 wick_status host_try_swap(test_host *host, wick_error *error);
+wick_status host_try_swap_by(test_host *host, swap_way way, wick_error *error);
 // The caller frees the bytes.
 byte_buffer host_export(test_host *host);
 // Makes a second engine from a swap's state. It is NULL after a failure.
