@@ -2,7 +2,7 @@ project('wick', 'c',
   version: '1.0.0',
   license: 'MIT',
   meson_version: '>= 1.0.0',
-  default_options: ['c_std=c11', 'warning_level=2', 'optimization=2', 'debug=true'])
+  default_options: ['c_std=c11', 'warning_level=2', 'optimization=2', 'debug=false'])
 
 cc = meson.get_compiler('c')
 add_project_arguments(

@@ -40,7 +40,10 @@ typedef struct feature {
     uint32_t state_version;
     wick_status (*save)(wick_engine *engine, writer *out, wick_error *error);
     wick_status (*restore)(wick_engine *engine, reader *in, uint32_t version, wick_error *error);
-    uint64_t (*layout)(void); // of what it can pass by address; see handover.h
+    // For a feature that can pass memory; see handover.h. `adopt` follows the moves, for objects
+    // that point to their engine, and cannot fail.
+    uint64_t (*layout)(void);
+    void (*adopt)(wick_engine *engine);
 
     const struct world_hooks *hooks; // what it does in each world, or NULL
 } feature;

@@ -2,6 +2,8 @@
 
 #include "base/handles.h"
 
+#include "base/handover.h"
+
 typedef struct handle_slot {
     _Atomic wick_handle handle; // with kind 0 while the slot is free
     void *_Atomic object;
@@ -38,7 +40,7 @@ static wick_status add_slot(handle_table *table, handle_slot **out, wick_error *
     *out = slot_of(table, table->used);
     if (!*out)
         return fail_memory(error);
-    (*out)->handle = table->used++;
+    atomic_store_explicit(&(*out)->handle, table->used++, memory_order_relaxed);
     return WICK_OK;
 }
 
@@ -102,7 +104,7 @@ wick_status handles_restore(handle_table *table, reader *in, wick_error *error) 
             break;
         handle_slot *slot;
         TRY(add_slot(table, &slot, error));
-        slot->handle = handle;
+        atomic_store_explicit(&slot->handle, handle, memory_order_relaxed);
         if (handle >> KIND_SHIFT == 0)
             release_slot(table, slot);
     }
@@ -115,4 +117,20 @@ bool handle_claim(handle_table *table, wick_handle handle, handle_kind kind, voi
         return false;
     slot->object = object;
     return true;
+}
+
+void handles_pass(handle_table *table, handle_kind kind, writer *out) {
+    for (uint32_t i = 0; i < table->used; i++) {
+        const handle_slot *slot = slot_of(table, i);
+        if (slot->handle >> KIND_SHIFT == kind)
+            write_address(out, slot->object);
+    }
+}
+
+void handles_receive(handle_table *table, handle_kind kind, reader *in) {
+    for (uint32_t i = 0; i < table->used; i++) {
+        handle_slot *slot = slot_of(table, i);
+        if (slot->handle >> KIND_SHIFT == kind)
+            atomic_store_explicit(&slot->object, read_address(in), memory_order_relaxed);
+    }
 }

@@ -57,4 +57,9 @@ void handles_save(handle_table *table, writer *out);
 wick_status handles_restore(handle_table *table, reader *in, wick_error *error);
 bool handle_claim(handle_table *table, wick_handle handle, handle_kind kind, void *object);
 
+// Claims all the handles of one kind for objects that are passed by address, without touching
+// those.
+void handles_pass(handle_table *table, handle_kind kind, writer *out);
+void handles_receive(handle_table *table, handle_kind kind, reader *in);
+
 #endif

@@ -3,7 +3,7 @@
 // A feature names the layout of the structs that it can pass. If the two modules agree on it and
 // share an allocator, `passes` is set in the feature's writer and reader, and its state may hold
 // addresses. Otherwise it must encode everything, as it must for export_engine. What is passed must
-// not point into a module or an engine.
+// not point into a module, nor into an engine unless the feature's `adopt` sets that again.
 //
 // There are two ways to pass an object, and both leave the old engine whole after a failure. One
 // with a refcount is shared: write its address, and let the reader retain it. Any other is moved.

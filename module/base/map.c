@@ -2,6 +2,8 @@
 
 #include "base/map.h"
 
+#include "base/handover.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -81,4 +83,16 @@ void map_shrink(map *table, const host_services *services) {
 void map_free(map *table, const host_services *services) {
     mem_free(services, table->slots, table->capacity * sizeof(map_slot));
     *table = (map){0};
+}
+
+uint64_t map_layout(void) {
+    enum { REVISION = 1 };
+    const uint64_t numbers[] = {REVISION,
+                                home(&(map){.capacity = 1U << 30}, map_key(-3, 5)),
+                                sizeof(map),
+                                LAYOUT_FIELD(map, capacity),
+                                LAYOUT_FIELD(map, count),
+                                sizeof(map_slot),
+                                LAYOUT_FIELD(map_slot, key)};
+    return layout_hash(numbers, sizeof numbers);
 }

@@ -30,4 +30,7 @@ void map_shrink(map *table, const host_services *services);
 // Leaves an empty map. The values are the caller's.
 void map_free(map *table, const host_services *services);
 
+// As in handover.h. It covers where a key is put, too.
+uint64_t map_layout(void);
+
 #endif

@@ -412,5 +412,6 @@ const feature edit_feature = {
     .state_version = 2,
     .save = edits_save,
     .restore = edits_restore,
+    .layout = patches_layout,
     .hooks = &edit_world_hooks,
 };

@@ -2,6 +2,8 @@
 
 #include "edit/codec.h"
 
+#include "base/handover.h"
+
 enum {
     // A reference is one of these two, or the number of an earlier object plus FIRST_NUMBER.
     NOTHING = 0,
@@ -74,6 +76,10 @@ static void encode_blocks(codec *c, const block_patch *blocks, writer *out) {
         write_bytes(out, blocks->order, blocks->count * sizeof *blocks->order);
     else if (blocks->cells)
         write_bytes(out, blocks->cells, sizeof *blocks->cells);
+    if (blocks->count > MAX_LISTED_STATES && c->as_packed) {
+        packed_write(&blocks->states, out);
+        return;
+    }
     if (blocks->count > MAX_LISTED_STATES) {
         block_patch_unpack(blocks, &c->space->front);
         if (blocks->cells)
@@ -115,6 +121,8 @@ static wick_status decode_blocks(codec *c, reader *in, block_patch **out, wick_e
         block_patch_create(services, &cells, count, tracking == WICK_TRACK_LINKED ? order : NULL);
     if (!made)
         return fail_memory(error);
+    if (count > MAX_LISTED_STATES && c->as_packed)
+        return packed_read(&made->states, services, space, in) ? WICK_OK : fail_memory(error);
     if (count > MAX_LISTED_STATES) {
         decode_section(&c->names, space, in);
         return in->failed ||
@@ -170,15 +178,22 @@ static wick_status decode_section_patch(codec *c, reader *in, section_patch *sec
 }
 
 static void encode_chunk_patch(codec *c, const chunk_patch *sections, writer *out) {
-    if (!encode_reference(c, SHARED_CHUNK, patch_count(sections) ? sections : NULL, out))
+    sections = patch_count(sections) ? sections : NULL;
+    if (out->passes)
+        write_address(out, sections);
+    if (out->passes || !encode_reference(c, SHARED_CHUNK, sections, out) || !sections)
         return;
     write_u16(out, (uint16_t)sections->count);
     for (uint32_t i = 0; i < sections->count; i++)
         encode_section_patch(c, &sections->patches[i], out);
 }
 
-// The codec owns the result.
+// The codec owns the result, or the old engine does.
 static wick_status decode_chunk_patch(codec *c, reader *in, chunk_patch **out, wick_error *error) {
+    if (in->passes) {
+        *out = read_address(in);
+        return WICK_OK;
+    }
     void *known, **target;
     TRY(decode_reference(c, SHARED_CHUNK, in, &known, &target, error));
     *out = known;
@@ -284,7 +299,7 @@ wick_status decode_edit(codec *c, reader *in, world *w, edit **out, wick_error *
         model.cursor = read_u16(in);
         TRY(decode_chunk_patch(c, in, &model.after, error));
         TRY(decode_chunk_patch(c, in, &model.before, error));
-        if (!read_expect(in, !in->failed && is_valid(&model, keeps_undo) &&
+        if (!read_expect(in, !in->failed && (in->passes || is_valid(&model, keeps_undo)) &&
                                  chunk_position_check(model.x, model.z, NULL) == WICK_OK))
             break;
         TRY(edit_add_chunk(e, &model, error));
@@ -292,4 +307,21 @@ wick_status decode_edit(codec *c, reader *in, world *w, edit **out, wick_error *
     e->run = run % RUNS;
     e->outcome = e->done[e->run] == e->count ? WICK_PHASE_WRITTEN : WICK_PHASE_CANCELLED;
     return WICK_OK;
+}
+
+uint64_t patches_layout(void) {
+    enum { REVISION = 1 };
+    // clang-format off
+    const uint64_t numbers[] = {
+        REVISION, FEW_CELLS, packed_layout(), payloads_layout(), sizeof(bit_plane),
+        sizeof(chunk_patch), LAYOUT_FIELD(chunk_patch, count), LAYOUT_FIELD(chunk_patch, capacity),
+        sizeof(section_patch), LAYOUT_FIELD(section_patch, y), offsetof(section_patch, blocks),
+        offsetof(section_patch, biomes), offsetof(section_patch, payloads),
+        sizeof(biome_patch), LAYOUT_FIELD(biome_patch, cubes), LAYOUT_FIELD(biome_patch, biomes),
+        sizeof(block_patch), LAYOUT_FIELD(block_patch, count), LAYOUT_FIELD(block_patch, states),
+        offsetof(block_patch, cells), offsetof(block_patch, order),
+        LAYOUT_FIELD(block_patch, order_capacity), offsetof(block_patch, listed),
+    };
+    // clang-format on
+    return layout_hash(numbers, sizeof numbers);
 }

@@ -14,6 +14,7 @@ typedef struct codec {
     wick_engine *engine;
     name_table names;
     workspace *space;
+    bool as_packed; // states are written as they are packed, which only a swap may do
     struct {
         map numbers;    // while writing: by address, the number plus one
         void **objects; // while reading: a reference to each, by number
@@ -34,6 +35,9 @@ wick_status decode_patches(codec *c, reader *in, patch_map *contents, wick_error
 void encode_edit(codec *c, const edit *e, writer *out);
 // Makes an idle edit that is in no queue. The caller frees it, even after a failure.
 wick_status decode_edit(codec *c, reader *in, world *w, edit **out, wick_error *error);
+
+// Of chunk patches, which a swap can pass by address; see handover.h.
+uint64_t patches_layout(void);
 
 // The swap state (state.c): every buffer, and every edit with its place in the queues.
 wick_status edits_save(wick_engine *engine, writer *out, wick_error *error);

@@ -161,6 +161,7 @@ static wick_status restore_edit(codec *c, reader *in, bool reads, wick_error *er
 wick_status edits_save(wick_engine *engine, writer *out, wick_error *error) {
     codec c;
     const wick_status status = codec_init(&c, engine, false, error);
+    c.as_packed = true;
     if (status == WICK_OK) {
         LIST_EACH (link, &engine_buffers(engine)->all)
             save_buffer(&c, CONTAINER_OF(link, edit_buffer, link), out);
@@ -173,9 +174,9 @@ wick_status edits_save(wick_engine *engine, writer *out, wick_error *error) {
 }
 
 wick_status edits_restore(wick_engine *engine, reader *in, uint32_t version, wick_error *error) {
-    (void)version;
     codec c;
     wick_status status = codec_init(&c, engine, false, error);
+    c.as_packed = version >= 2;
     while (status == WICK_OK && in->left > 0 && !in->failed) {
         const uint8_t kind = read_u8(in);
         if (kind == BUFFER_OBJECT)

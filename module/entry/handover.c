@@ -135,6 +135,13 @@ wick_status engine_prepare(const wick_engine_options *options, const wick_core_a
     return status;
 }
 
+static void complete(wick_engine *engine, const move_list *moves) {
+    moves_perform(moves);
+    for (int id = 0; id < FEATURE_COUNT; id++)
+        if (engine->features[id] && engine->features[id]->adopt)
+            engine->features[id]->adopt(engine);
+}
+
 static wick_status restore(successor *next, reader *in, wick_error *error) {
     if (next->exported)
         TRY(state_open(in, error));
@@ -144,7 +151,7 @@ static wick_status restore(successor *next, reader *in, wick_error *error) {
     const wick_status status =
         state_restore(next->engine, in, next->exported ? NULL : &moves, error);
     if (status == WICK_OK)
-        moves_perform(&moves);
+        complete(next->engine, &moves);
     moves_free(&moves);
     return status;
 }

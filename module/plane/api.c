@@ -2,6 +2,7 @@
 
 #include "plane/edits.h"
 #include "plane/lights.h"
+#include "plane/passing.h"
 #include "plane/pictures.h"
 
 enum { DEFAULT_TILES = 30, DEFAULT_CELLS_PER_TILE = 6 };
@@ -434,4 +435,6 @@ const feature plane_feature = {
     .state_version = 1,
     .save = planes_save,
     .restore = planes_restore,
+    .layout = planes_layout,
+    .adopt = planes_adopt,
 };

@@ -16,12 +16,12 @@ static void free_canvas(plane_light *light) {
              canvas_bytes(light->canvas.radius));
 }
 
-// Gives the light a dark canvas in place of any that it has.
+// Gives the light an unpainted canvas in place of any that it has.
 static wick_status resize(plane_light *light, unsigned radius, wick_error *error) {
     tile_plane *p = light->base.plane;
     TRY(tile_plane_reserve(p, radius, error));
     const uint8_t *falloff = plane_shared_falloff(p->engine, radius);
-    uint64_t *mask = falloff ? mem_alloc_zeroed(&p->engine->services, canvas_bytes(radius)) : NULL;
+    uint64_t *mask = falloff ? mem_alloc(&p->engine->services, canvas_bytes(radius)) : NULL;
     if (!mask)
         return fail_memory(error);
     free_canvas(light);
@@ -29,7 +29,8 @@ static wick_status resize(plane_light *light, unsigned radius, wick_error *error
                                    .falloff = falloff,
                                    .mask = mask,
                                    .pixels = (uint32_t *)(mask + mask_words(radius))};
-    light->seen = (box){0};
+    light->seen = box_grown(box_of_cell(0, 0), (int)radius);
+    light->unpainted = true;
     p->max_radius = radius > p->max_radius ? radius : p->max_radius;
     return WICK_OK;
 }
@@ -99,16 +100,22 @@ void plane_light_remove(plane_light *light) {
 }
 
 void plane_light_refresh(plane_light *light) {
-    if (!light->stale)
+    if (!light->stale && !light->unpainted)
         return;
+    if (light->unpainted) {
+        memset(light->canvas.mask, 0, canvas_bytes(light->canvas.radius));
+        light->seen = (box){0};
+    }
     tile_plane *p = light->base.plane;
     const box seen = tile_plane_sweep(p, light->x, light->y, light->canvas.radius);
     const box both = box_union(seen, light->seen);
-    light->unreported |= p->engine->kernels.plane->paint(
+    const bool changed = p->engine->kernels.plane->paint(
         &light->canvas, p->scratch, pixel_of(light->colour), both.top, both.bottom);
+    // One that is not stale was only painted again after a swap, just as the host last saw it.
+    light->unreported |= changed && light->stale;
+    p->lights_computed += light->stale;
     light->seen = seen;
-    light->stale = false;
-    p->lights_computed++;
+    light->stale = light->unpainted = false;
 }
 
 bool plane_light_has_event(const plane_light *light) {
@@ -156,13 +163,20 @@ typedef struct changed_area {
     uint32_t zones[2];
 } changed_area;
 
+static bool has_seen(const plane_light *light, box cells) {
+    return !box_empty(box_clip(cells, box_moved(light->seen, light->x, light->y)));
+}
+
 static void invalidate(plane_light *light, void *context) {
     const changed_area *change = context;
-    if (light->stale ||
-        box_empty(box_clip(change->cells, box_moved(light->seen, light->x, light->y))))
+    if (light->stale || !has_seen(light, change->cells))
         return;
     const uint32_t zone = zone_of_cell(light->base.plane, light->x, light->y);
-    if (zone == change->zones[0] || zone == change->zones[1])
+    if (zone != change->zones[0] && zone != change->zones[1])
+        return;
+    // Only a canvas from before the edit can tell whether the edit changes it.
+    plane_light_refresh(light);
+    if (has_seen(light, change->cells))
         make_stale(light);
 }
 

@@ -14,6 +14,7 @@ typedef struct plane_light {
     box seen;        // the bounds of its last sweep, relative to the light
     bool stale;      // the canvas may be out of date
     bool unreported; // it has changed since its last event
+    bool unpainted;  // the canvas's memory has never been written, and `seen` is all of it
 } plane_light;
 
 // `*handle` is as for plane_assign_handle.
@@ -32,7 +33,8 @@ bool plane_light_has_event(const plane_light *light);
 // Takes the light off the queue, and adds its event if it has changed.
 void plane_light_emit(plane_light *light, event_batch *batch);
 
-// Marks the lights that can be affected by a change to `cells`, which lie in these zones.
+// Marks the lights that can be affected by a change to `cells`, which lie in these zones. The
+// change must not have been made to the grid yet.
 void plane_lights_invalidate(tile_plane *p, box cells, uint32_t zone, uint32_t other_zone);
 
 typedef void light_visitor(plane_light *light, void *context);

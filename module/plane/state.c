@@ -1,9 +1,10 @@
 // Saves and restores planes for a swap. Only what the host has set is saved, with the pending
-// events. Walls, rooms and canvases are derived again.
+// events. Walls, rooms and canvases are derived again, each canvas when it is first needed.
 
 #include "plane/ambients.h"
 #include "plane/edits.h"
 #include "plane/lights.h"
+#include "plane/passing.h"
 
 #define PART "the state of a plane"
 
@@ -57,6 +58,10 @@ static void save_pending(const tile_plane *p, writer *out) {
 
 wick_status planes_save(wick_engine *engine, writer *out, wick_error *error) {
     (void)error;
+    if (out->passes) {
+        planes_pass(engine, out);
+        return WICK_OK;
+    }
     LIST_EACH (at, &shared_of(engine)->planes) {
         const tile_plane *p = CONTAINER_OF(at, tile_plane, link);
         write_u64(out, p->handle);
@@ -120,8 +125,7 @@ static wick_status restore_light(tile_plane *p, reader *in, wick_error *error) {
     options.radius = read_u32(in);
     TRY(plane_light_add(p, &options, &handle, error));
     plane_light *light = handle_peek(&p->engine->handles, handle, HANDLE_PLANE_LIGHT);
-    plane_light_refresh(light);
-    light->unreported = false;
+    light->stale = light->unreported = false;
     return WICK_OK;
 }
 
@@ -177,6 +181,8 @@ static wick_status restore_plane(wick_engine *engine, reader *in, wick_error *er
 
 wick_status planes_restore(wick_engine *engine, reader *in, uint32_t version, wick_error *error) {
     (void)version;
+    if (in->passes)
+        return planes_receive(engine, in, error);
     while (in->left > 0) {
         const wick_status status = restore_plane(engine, in, error);
         // What would be a wrong argument from the host is damage here.

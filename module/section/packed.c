@@ -2,6 +2,8 @@
 
 #include "section/packed.h"
 
+#include "base/handover.h"
+
 static size_t memory_bytes(uint32_t bits) {
     return layout_bytes(bits) + (bits <= native_layout.most_bits ? sizeof(uint32_t) << bits : 0);
 }
@@ -136,4 +138,48 @@ bool packed_set(packed_section *section, const host_services *services, uint32_t
     const uint64_t field = (UINT64_C(1) << section->bits) - 1;
     *word = (*word & ~(field << shift)) | (uint64_t)value << shift;
     return true;
+}
+
+void packed_write(const packed_section *section, writer *out) {
+    write_u8(out, (uint8_t)section->bits);
+    if (section->bits == 0)
+        write_u32(out, section->state);
+    if (section->palette) {
+        write_u16(out, section->palette_count);
+        write_bytes(out, section->palette, section->palette_count * sizeof *section->palette);
+    }
+    write_bytes(out, section->words, layout_bytes(section->bits));
+}
+
+bool packed_read(packed_section *section, const host_services *services, const workspace *space,
+                 reader *in) {
+    wick_view view = {.bits = read_u8(in), .palette_entry_bytes = sizeof *section->palette};
+    if (view.bits == 0) {
+        view.state = read_u32(in);
+    } else if (view.bits != 16 && view.bits != 32) {
+        view.palette_count = read_u16(in);
+        view.palette = read_span(in, view.palette_count * sizeof *section->palette);
+        if (!read_expect(in, view.palette_count > 0 && layout_fits(&native_layout, &view)))
+            return true;
+    }
+    view.data_bytes = layout_bytes(view.bits);
+    view.data = read_span(in, view.data_bytes);
+    if (in->failed ||
+        !read_expect(in, !view.palette || space->front.index->all_below(&view, view.palette_count)))
+        return true;
+    return take_as_packed(section, services, &view);
+}
+
+uint64_t packed_layout(void) {
+    enum { REVISION = 1 };
+    const uint64_t numbers[] = {REVISION,
+                                native_layout.least_bits,
+                                native_layout.most_bits,
+                                memory_bytes(5),
+                                sizeof(packed_section),
+                                LAYOUT_FIELD(packed_section, bits),
+                                LAYOUT_FIELD(packed_section, palette_count),
+                                LAYOUT_FIELD(packed_section, state),
+                                offsetof(packed_section, words)};
+    return layout_hash(numbers, sizeof numbers);
 }

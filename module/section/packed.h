@@ -4,6 +4,7 @@
 #ifndef WICK_SECTION_PACKED_H
 #define WICK_SECTION_PACKED_H
 
+#include "base/bytes.h"
 #include "section/unpacked.h"
 
 // All state 0 when zeroed. The calls that change it fail only without memory, unless they say
@@ -58,5 +59,12 @@ static inline void unpacked_load_packed(unpacked_section *unpacked, const packed
     const wick_view view = packed_view(section);
     unpacked_load_native(unpacked, &view);
 }
+
+// In a swap's state, packed as it is. Reading leaves damage in the reader.
+void packed_write(const packed_section *section, writer *out);
+bool packed_read(packed_section *section, const host_services *services, const workspace *space,
+                 reader *in);
+// As in handover.h.
+uint64_t packed_layout(void);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "section/payloads.h"
 
+#include "base/handover.h"
+
 #include <wick/supplier.h>
 
 payload *payload_make(const host_services *services, const void *bytes, uint32_t length) {
@@ -144,4 +146,18 @@ wick_status payloads_read(payload_list **all, const host_services *services, rea
         least = cell + 1;
     }
     return WICK_OK;
+}
+
+uint64_t payloads_layout(void) {
+    enum { REVISION = 1 };
+    const uint64_t numbers[] = {REVISION,
+                                sizeof(refcount),
+                                sizeof(payload),
+                                LAYOUT_FIELD(payload, length),
+                                sizeof(payload_list),
+                                LAYOUT_FIELD(payload_list, count),
+                                LAYOUT_FIELD(payload_list, capacity),
+                                sizeof(cell_payload),
+                                LAYOUT_FIELD(cell_payload, cell)};
+    return layout_hash(numbers, sizeof numbers);
 }

@@ -55,4 +55,7 @@ void payloads_write(const payload_list *all, writer *out);
 wick_status payloads_read(payload_list **all, const host_services *services, reader *in,
                           wick_error *error);
 
+// As in handover.h, for payloads and their lists.
+uint64_t payloads_layout(void);
+
 #endif

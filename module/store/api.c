@@ -2,6 +2,7 @@
 
 #include "store/calls.h"
 #include "store/live.h"
+#include "store/passing.h"
 
 static wick_status create_store(wick_engine *engine, const wick_store_options *theirs,
                                 wick_handle *handle, wick_error *error) {
@@ -205,8 +206,9 @@ const feature store_feature = {
     .table = &table,
     .create = create_shared,
     .destroy = destroy_shared,
-    .state_version = 1,
+    .state_version = 2,
     .save = stores_save,
     .restore = stores_restore,
+    .layout = stores_layout,
     .hooks = &store_world_hooks,
 };

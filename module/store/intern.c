@@ -63,6 +63,11 @@ interned_section *intern(intern_pool *pool, interned_section *fresh) {
     return fresh;
 }
 
+interned_section *intern_unlisted(intern_pool *pool, interned_section *fresh) {
+    count_in(pool, fresh);
+    return fresh;
+}
+
 static void unlist(intern_pool *pool, interned_section *held) {
     if (held->listed) {
         map_remove(&pool->by_hash, held->hash);

@@ -31,6 +31,8 @@ void interned_discard(const host_services *services, interned_section *fresh);
 
 // Takes over a filled section, and returns it or an equal one that the pool had.
 interned_section *intern(intern_pool *pool, interned_section *fresh);
+// Takes over one that is not to be shared, as its blocks are not compacted.
+interned_section *intern_unlisted(intern_pool *pool, interned_section *fresh);
 
 // These three ignore NULL.
 static inline interned_section *interned_retain(interned_section *held) {

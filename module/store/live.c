@@ -56,6 +56,8 @@ wick_status live_review_trust(store *s, wick_error *error) {
 // Without memory some chunks stay untrusted, which only means that their light is computed again.
 static void detach(world *w) {
     store *s = store_of(w);
+    if (w->engine->closing)
+        return;
     group_lock(s->group);
     live_review_trust(s, NULL);
     LIST_EACH (link, &w->all_chunks) {

@@ -1,83 +1,21 @@
-// Saves and restores stores for a swap, with their chunk parts cold. A shared page or part is
-// written once and then referred to by number. Sections are interned again as they are decoded.
+// Saves and restores stores for a swap. A shared page is written once, and then referred to by
+// number.
 
 #include "store/live.h"
 #include "store/pack/directory.h"
+#include "store/part_state.h"
+#include "store/passing.h"
 #include "store/supplier.h"
 
-// While saving: numbers by address. While restoring: addresses by number. Both count from 1.
-typedef struct ref_table {
-    clone_group *group;
-    map pages, parts;
-} ref_table;
-
-static void ref_table_free(ref_table *refs) {
-    map_free(&refs->pages, &refs->group->engine->services);
-    map_free(&refs->parts, &refs->group->engine->services);
-}
-
-// Writes the object's number, 0 for NULL, and says whether the object must follow.
-static bool save_number(map *numbers, const void *object, writer *out) {
-    const uintptr_t known = (uintptr_t)map_get(numbers, (uintptr_t)object);
-    const bool first = object && !known;
-    if (first)
-        out->failed |=
-            !map_put(numbers, out->services, (uintptr_t)object, (void *)(numbers->count + 1));
-    write_u64(out, first ? numbers->count : known);
-    return first && !out->failed;
-}
-
-static wick_status save_part(ref_table *refs, chunk_part *saved, writer *out, wick_error *error) {
-    if (!save_number(&refs->parts, saved && saved->written ? saved : NULL, out) || !saved)
-        return WICK_OK;
-    TRY(part_ensure_frame(refs->group, saved, error));
-    const cold_frame *cold = saved->cold;
-    write_u8(out, cold->level);
-    write_u8(out, cold->repeats);
-    write_u32(out, cold->plain_length);
-    write_u32(out, cold->length);
-    write_bytes(out, cold->id_counts, sizeof cold->id_counts);
-    write_bytes(out, cold->ids, frame_size(cold) - sizeof *cold);
-    return WICK_OK;
-}
-
-static wick_status restore_part(ref_table *refs, part_kind which, chunk_part **slot, reader *in,
-                                wick_error *error) {
-    const uint64_t number = read_u64(in);
-    chunk_part *known = map_get(&refs->parts, number);
-    if (known && read_expect(in, known->which == which)) {
-        known->owners++;
-        *slot = known;
-    }
-    if (known || number == 0)
-        return WICK_OK;
-    cold_frame head = {0};
-    head.level = read_u8(in);
-    head.repeats = read_u8(in);
-    head.plain_length = read_u32(in);
-    head.length = read_u32(in);
-    read_bytes(in, head.id_counts, sizeof head.id_counts);
-    const uint8_t *rest = read_span(in, frame_size(&head) - sizeof head);
-    if (!rest)
-        return WICK_OK;
-    const host_services *services = &refs->group->engine->services;
-    cold_frame *cold = frame_make(services, &head);
-    if (cold)
-        memcpy(cold->ids, rest, frame_size(cold) - sizeof *cold);
-    *slot = part_of_frame(refs->group, which, cold);
-    return *slot && map_put(&refs->parts, services, number, *slot) ? WICK_OK : fail_memory(error);
-}
-
-static wick_status save_page(ref_table *refs, const page *saved, writer *out, wick_error *error) {
+static void save_page(ref_table *refs, const page *saved, writer *out) {
     if (!save_number(&refs->pages, saved, out))
-        return WICK_OK;
+        return;
     write_i32(out, saved->x);
     write_i32(out, saved->z);
     write_u64(out, saved->trusted);
     for (uint32_t index = 0; index < PAGE_CHUNKS; index++)
         for (part_kind which = 0; which < PARTS; which++)
-            TRY(save_part(refs, saved->parts[index][which], out, error));
-    return WICK_OK;
+            part_save(refs, saved->parts[index][which], out);
 }
 
 static wick_status restore_page(ref_table *refs, store *s, reader *in, wick_error *error) {
@@ -101,19 +39,15 @@ static wick_status restore_page(ref_table *refs, store *s, reader *in, wick_erro
     made->trusted = read_u64(in);
     for (uint32_t index = 0; index < PAGE_CHUNKS; index++)
         for (part_kind which = 0; which < PARTS; which++)
-            TRY(restore_part(refs, which, &made->parts[index][which], in, error));
+            TRY(part_restore(refs, which, &made->parts[index][which], in, error));
     return WICK_OK;
 }
 
-static wick_status save_store(ref_table *refs, store *s, writer *out, wick_error *error) {
-    if (!s->handle)
-        return fail(error, WICK_BUSY, "a call is using one of the stores");
-    write_u64(out, s->handle);
-    write_u64(out, s->live ? s->live->handle : 0);
+static void save_contents(ref_table *refs, const store *s, writer *out) {
     data_write(s->data, out);
     write_u32(out, (uint32_t)s->pages.count);
     MAP_EACH_SLOT(slot, &s->pages) {
-        TRY(save_page(refs, s->pages.slots[slot].value, out, error));
+        save_page(refs, s->pages.slots[slot].value, out);
     }
     write_u32(out, (uint32_t)s->pins.count);
     MAP_EACH_SLOT(slot, &s->pins) {
@@ -122,6 +56,17 @@ static wick_status save_store(ref_table *refs, store *s, writer *out, wick_error
         write_i32(out, held->z);
         write_u32(out, held->counts[PIN_BY_HOST]);
     }
+}
+
+static wick_status save_store(ref_table *refs, const store *s, writer *out, wick_error *error) {
+    if (!s->handle)
+        return fail(error, WICK_BUSY, "a call is using one of the stores");
+    write_u64(out, s->handle);
+    write_u64(out, s->live ? s->live->handle : 0);
+    if (out->passes)
+        store_pass(s, out);
+    else
+        save_contents(refs, s, out);
     return WICK_OK;
 }
 
@@ -147,12 +92,21 @@ static wick_status restore_world(store *s, wick_handle handle, reader *in, wick_
     live_bind(s, w);
     const wick_supplier supplier = store_supplier(s);
     world_set_supplier(w, &supplier);
+    if (in->passes)
+        return WICK_OK;
     LIST_EACH (link, &w->all_chunks) {
         const chunk *at = CONTAINER_OF(link, chunk, link);
         if (chunk_loaded(at))
             TRY(store_pin(s, at->x, at->z, PIN_BY_WORLD, NULL, error));
     }
     return WICK_OK;
+}
+
+static wick_status restore_contents(ref_table *refs, store *s, reader *in, wick_error *error) {
+    TRY(data_read(&s->data, &refs->group->engine->services, in, error));
+    for (uint32_t left = read_count(in, sizeof(uint64_t)); left > 0; left--)
+        TRY(restore_page(refs, s, in, error));
+    return restore_pins(s, in, error);
 }
 
 static wick_status restore_store(ref_table *refs, reader *in, wick_error *error) {
@@ -164,10 +118,7 @@ static wick_status restore_store(ref_table *refs, reader *in, wick_error *error)
     if (!read_expect(in, handle_claim(&engine->handles, handle, HANDLE_STORE, s)))
         return WICK_OK;
     s->handle = handle;
-    TRY(data_read(&s->data, &engine->services, in, error));
-    for (uint32_t left = read_count(in, sizeof(uint64_t)); left > 0; left--)
-        TRY(restore_page(refs, s, in, error));
-    TRY(restore_pins(s, in, error));
+    TRY(in->passes ? store_receive(s, in, error) : restore_contents(refs, s, in, error));
     return world_handle ? restore_world(s, world_handle, in, error) : WICK_OK;
 }
 
@@ -190,10 +141,13 @@ static wick_status save_group(clone_group *group, writer *out, wick_error *error
     ref_table_free(&refs);
     write_u64(out, group->encodes);
     write_u64(out, group->decodes);
+    if (out->passes)
+        group_pass(group, out);
     return status;
 }
 
-static wick_status restore_group(wick_engine *engine, reader *in, wick_error *error) {
+static wick_status restore_group(wick_engine *engine, reader *in, uint32_t version,
+                                 wick_error *error) {
     wick_store_options options = extent_read(in);
     options.air = read_u32(in);
     options.biome = read_u32(in);
@@ -209,15 +163,17 @@ static wick_status restore_group(wick_engine *engine, reader *in, wick_error *er
     uint32_t left = read_count(in, 1);
     if (!read_expect(in, left > 0))
         return WICK_OK;
-    ref_table refs = {0};
+    ref_table refs = {.version = version};
     TRY(group_create(engine, &options, &refs.group, error));
-    wick_status status = WICK_OK;
+    refs.space = in->passes ? NULL : workspace_borrow(engine);
+    wick_status status = refs.space || in->passes ? WICK_OK : fail_memory(error);
     for (; left > 0 && status == WICK_OK && !in->failed; left--)
         status = restore_store(&refs, in, error);
     ref_table_free(&refs);
+    workspace_return(engine, refs.space);
     refs.group->encodes = read_u64(in);
     refs.group->decodes += read_u64(in);
-    return status;
+    return status == WICK_OK && in->passes ? group_receive(refs.group, in, error) : status;
 }
 
 wick_status stores_save(wick_engine *engine, writer *out, wick_error *error) {
@@ -231,10 +187,9 @@ wick_status stores_save(wick_engine *engine, writer *out, wick_error *error) {
 }
 
 wick_status stores_restore(wick_engine *engine, reader *in, uint32_t version, wick_error *error) {
-    (void)version;
     TRY(registry_check(engine, error));
     TRY(stand_ins_restore(&store_shared_of(engine)->unknown, in, error));
     while (in->left > 0 && !in->failed)
-        TRY(restore_group(engine, in, error));
+        TRY(restore_group(engine, in, version, error));
     return reader_status(in, "a store", error);
 }

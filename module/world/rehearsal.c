@@ -10,7 +10,7 @@ void worlds_forecast(wick_engine *engine, writer *out) {
     mutex_lock(&worlds->lock);
     LIST_EACH (link, &worlds->all) {
         const world *w = CONTAINER_OF(link, world, link);
-        write_u32(out, w->flags & (WICK_WORLD_NO_SKY | WICK_WORLD_UNLIT));
+        write_u32(out, w->flags & ~WICK_WORLD_BOUNDED);
         write_u32(out, (uint32_t)w->extent.section_count * 16);
         write_u32(out, atomic_load_explicit(&w->loaded_count, memory_order_relaxed));
     }

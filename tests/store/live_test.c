@@ -141,14 +141,15 @@ static void clones_and_resets_need_no_light_and_little_memory(void **state) {
 
     assert_ok(CALL(host, stores.compact, template));
     const wick_store_info before = info_of(host, arena);
-    host_swap(host);
-    const wick_store_info after = info_of(host, arena);
-    assert_int_equal(after.stores, 1001);
-    assert_int_equal(after.pinned_chunks, 12);
-    assert_int_equal(after.decoded_bytes, before.decoded_bytes);
+    for (swap_way way = 0; way < SWAP_WAYS; way++) {
+        assert_ok(host_try_swap_by(host, way, &error));
+        const wick_store_info after = info_of(host, arena);
+        assert_int_equal(after.stores, 1001);
+        assert_int_equal(after.pinned_chunks, 12);
+        assert_int_equal(after.decoded_bytes, before.decoded_bytes);
+        assert_int_equal(after.cold_bytes, before.cold_bytes);
+    }
     assert_ok(CALL(host, worlds.destroy_world, world));
-    assert_ok(CALL(host, stores.compact, template));
-    assert_int_equal(info_of(host, arena).cold_bytes, after.cold_bytes);
     assert_ok(CALL(host, loader.core.registry_changed));
     assert_int_equal(info_of(host, template).trusted_chunks, 0);
     model_free(&blocks);

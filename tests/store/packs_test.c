@@ -214,6 +214,7 @@ static void the_hosts_codec_is_used_and_may_fail(void **state) {
     const uint64_t expected = digest_of(host, store);
     assert_refused(CALL(host, stores.compact, store), WICK_HOST_FAILED, "codec failed to encode");
     failing = false;
+    assert_ok(CALL(host, stores.compact, store));
     host_swap(host);
     failing = true;
     assert_refused(CALL(host, stores.pin_chunk, store, 0, 0), WICK_HOST_FAILED,
