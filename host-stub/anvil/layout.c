@@ -8,6 +8,12 @@
 
 const anvil_sibling anvil_siblings[ANVIL_SIBLINGS] = {{"_nether", "DIM-1"}, {"_the_end", "DIM1"}};
 
+bool layout_has_sibling(const char *world, const anvil_sibling *sibling) {
+    char path[PATH_MAX];
+    return path_format(path, NULL, "%s%s/%s", world, sibling->suffix, sibling->dimension) &&
+           path_is_folder(path);
+}
+
 bool layout_is_numbered_dimension(const char *name) {
     if (strncmp(name, "DIM", 3) != 0)
         return false;

@@ -13,6 +13,9 @@ typedef struct anvil_sibling {
 #define ANVIL_SIBLINGS 2
 extern const anvil_sibling anvil_siblings[ANVIL_SIBLINGS];
 
+// Whether that folder lies beside the world, with its dimension in it.
+bool layout_has_sibling(const char *world, const anvil_sibling *sibling);
+
 // DIM-1, DIM1, or a mod's DIM and number.
 bool layout_is_numbered_dimension(const char *name);
 

@@ -14,6 +14,11 @@
 #define HEADER_BYTES (REGION_HEADER_SECTORS * REGION_SECTOR_BYTES)
 #define MAX_COORDINATE (WICK_MAX_CHUNK_COORDINATE / REGION_SIDE - 1)
 
+int region_pos_compare(const void *left, const void *right) {
+    const region_pos *a = left, *b = right;
+    return a->z != b->z ? a->z - b->z : a->x - b->x;
+}
+
 bool region_parse_name(const char *name, region_pos *position) {
     if (strncmp(name, "r.", 2) != 0)
         return false;

@@ -21,6 +21,9 @@ typedef struct region_pos {
     int32_t x, z;
 } region_pos;
 
+// For qsort: north to south, and then west to east.
+int region_pos_compare(const void *left, const void *right);
+
 // The index in its region's header of the chunk at these world coordinates.
 static inline unsigned region_slot(int32_t x, int32_t z) {
     return ((uint32_t)z % REGION_SIDE) * REGION_SIDE + (uint32_t)x % REGION_SIDE;

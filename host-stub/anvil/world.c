@@ -48,11 +48,6 @@ static bool note_region(world_search *search, const char *folder, const char *na
            mc_fail(search->why, "out of memory");
 }
 
-static int compare_regions(const void *left, const void *right) {
-    const region_pos *a = left, *b = right;
-    return a->z != b->z ? a->z - b->z : a->x - b->x;
-}
-
 static size_t count_found(const world_search *search) {
     return search->dimensions.size / sizeof(anvil_dimension);
 }
@@ -77,7 +72,7 @@ static bool try_folder(world_search *search, const char *parent, const char *suf
         return true;
     dimension.regions = (region_pos *)search->regions.bytes;
     dimension.region_count = search->regions.size / sizeof(region_pos);
-    qsort(dimension.regions, dimension.region_count, sizeof(region_pos), compare_regions);
+    qsort(dimension.regions, dimension.region_count, sizeof(region_pos), region_pos_compare);
     layout_identify(&dimension);
     if (!mc_put_bytes(&search->dimensions, &dimension, sizeof dimension))
         return mc_fail(search->why, "out of memory");
@@ -192,17 +187,9 @@ static bool keep_only(anvil_world *world, const char *path, const char *wanted, 
            mc_fail(why, "%s: has no dimension '%s', only %s", path, wanted, others.message);
 }
 
-// Copies the path without the slashes at its end, and spells out a last part of dots.
-static bool check_folder(const char *given, char path[PATH_MAX], mc_error *why) {
-    int length = (int)strnlen(given, PATH_MAX);
-    while (length > 1 && given[length - 1] == '/')
-        length--;
+static bool check_folder(const char *path, mc_error *why) {
     struct stat facts;
-    if (!path_format(path, why, "%.*s", length, given))
-        return false;
-    const char *name = basename(path);
-    bool is_dots = strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
-    if (stat(path, &facts) != 0 || (is_dots && !realpath(given, path)))
+    if (stat(path, &facts) != 0)
         return path_fail(path, why);
     return S_ISDIR(facts.st_mode) ||
            (refuse_other_world(path, why) &&
@@ -212,7 +199,8 @@ static bool check_folder(const char *given, char path[PATH_MAX], mc_error *why) 
 static bool find_in_folder(anvil_world *world, const char *path, const char *only, mc_error *why) {
     char *root = world->path;
     world_search search = {.why = why};
-    bool found = check_folder(path, root, why) && search_world(&search, root) &&
+    bool found = folder_normalise(path, root, why) && check_folder(root, why) &&
+                 search_world(&search, root) &&
                  (search.dimensions.size > 0 || explain_no_regions(&search, root));
     mc_buffer_free(&search.regions);
     world->dimensions = (anvil_dimension *)search.dimensions.bytes;

@@ -346,19 +346,10 @@ static bool write_world(extraction *job) {
     return job->options->only_terrain || write_other_entries(job);
 }
 
-// Drops the slashes at the path's end, and spells out a last part of dots.
 static bool find_world(extraction *job) {
-    const char *given = job->options->world;
     char folder[PATH_MAX];
-    int length = (int)strnlen(given, PATH_MAX);
-    while (length > 1 && given[length - 1] == '/')
-        length--;
-    if (!path_format(job->world, job->why, "%.*s", length, given))
-        return false;
-    const char *name = basename(job->world);
-    if ((strcmp(name, ".") == 0 || strcmp(name, "..") == 0) && !realpath(given, job->world))
-        return path_fail(given, job->why);
-    if (!path_format(folder, job->why, "%s/data/minecraft", job->world))
+    if (!folder_normalise(job->options->world, job->world, job->why) ||
+        !path_format(folder, job->why, "%s/data/minecraft", job->world))
         return false;
     job->has_own_settings = is_there(job, MAIN_LEVEL) || !folder_require_empty(folder, NULL);
     return true;

@@ -85,6 +85,14 @@ bool folder_sync_parent(const char *path, mc_error *why) {
     return folder_sync(parent, why);
 }
 
+bool folder_normalise(const char *given, char path[PATH_MAX], mc_error *why) {
+    int length = (int)strnlen(given, PATH_MAX);
+    while (length > 1 && given[length - 1] == '/')
+        length--;
+    return path_format(path, why, "%.*s", length, given) &&
+           (!is_dots(basename(path)) || realpath(given, path) || path_fail(given, why));
+}
+
 bool folder_resolve(const char *path, char resolved[PATH_MAX], mc_error *why) {
     if (realpath(path, resolved))
         return true;

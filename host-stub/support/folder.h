@@ -25,6 +25,10 @@ bool folder_sync(const char *folder, mc_error *why);
 // The same for the folder that holds `path`.
 bool folder_sync_parent(const char *path, mc_error *why);
 
+// Copies a path so that it ends in the folder's name, to which a suffix can then be added: without
+// trailing slashes, and resolved if its last part is `.` or `..`.
+bool folder_normalise(const char *given, char path[PATH_MAX], mc_error *why);
+
 // Like realpath, for a path whose last parts need not exist yet.
 bool folder_resolve(const char *path, char resolved[PATH_MAX], mc_error *why);
 

@@ -171,6 +171,11 @@ static bool mark_external(dimension_walk *walk, const region_walk *region, int32
              packing_mark(walk->job, path)));
 }
 
+static bool put_chunk(dimension_walk *walk, region_walk *region, int32_t x, int32_t z) {
+    return (region->folder == TERRAIN_FOLDER ? put_terrain : put_sidecar)(walk, region, x, z) &&
+           mark_external(walk, region, x, z);
+}
+
 static bool put_chunks(dimension_walk *walk, region_walk *region) {
     const region_pos position = region->file.position;
     const chunk_area area = selected_in(walk, position);
@@ -183,9 +188,7 @@ static bool put_chunks(dimension_walk *walk, region_walk *region) {
         has_any = true;
         if (!area_holds(area, x, z))
             has_all = false;
-        else if (!(region->folder == TERRAIN_FOLDER ? put_terrain : put_sidecar)(walk, region, x,
-                                                                                 z) ||
-                 !mark_external(walk, region, x, z))
+        else if (!put_chunk(walk, region, x, z))
             return false;
     }
     return (!region->has_member ||
@@ -218,11 +221,6 @@ static bool put_region(dimension_walk *walk, size_t folder, region_pos position)
     return done;
 }
 
-static int compare_regions(const void *left, const void *right) {
-    const region_pos *a = left, *b = right;
-    return a->z != b->z ? a->z - b->z : a->x - b->x;
-}
-
 static bool note_region(void *positions, const char *folder, const char *name, mc_error *why) {
     (void)folder;
     region_pos position;
@@ -241,9 +239,9 @@ static bool put_regions(dimension_walk *walk) {
     region_pos *positions = (region_pos *)listed.bytes;
     const size_t count = listed.size / sizeof *positions;
     if (count > 0)
-        qsort(positions, count, sizeof *positions, compare_regions);
+        qsort(positions, count, sizeof *positions, region_pos_compare);
     for (size_t i = 0; done && i < count; i++) {
-        if (i > 0 && compare_regions(&positions[i - 1], &positions[i]) == 0)
+        if (i > 0 && region_pos_compare(&positions[i - 1], &positions[i]) == 0)
             continue;
         memset(walk->in_store, 0, sizeof walk->in_store);
         done = put_region(walk, TERRAIN_FOLDER, positions[i]);

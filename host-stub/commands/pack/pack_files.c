@@ -207,10 +207,10 @@ static bool put_node(packing *job, walk_node *folder, walk_node *node, void *con
                : leave_out(job, node->path, "it is neither a file nor a folder");
 }
 
-// Does nothing if `source` is no folder.
-static bool put_tree(packing *job, const char *source, const char *suffix, const char *path) {
+// Packs the world's folder, or the sibling with this suffix, at the world path `path`.
+static bool put_tree(packing *job, const char *suffix, const char *path) {
     walk_node top = {0};
-    return path_format(top.source, job->why, "%s%s", source, suffix) &&
+    return path_format(top.source, job->why, "%s%s", job->space->world.path, suffix) &&
            path_format(top.path, job->why, "%s", path) &&
            (stat(top.source, &top.facts) != 0 || !S_ISDIR(top.facts.st_mode) ||
             put_folder(job, &top));
@@ -241,21 +241,15 @@ static bool put_setting(packing *job, walk_node *folder, walk_node *node, void *
 
 bool pack_files(packing *job) {
     const anvil_world *world = &job->space->world;
-    if (!put_tree(job, world->path, "", job->root))
+    if (!put_tree(job, "", job->root))
         return false;
     // The folder around a part may be anything, such as a user's downloads.
     if (job->is_part)
         return each_setting(job, put_setting, NULL) &&
                leave_out(job, "the rest of the world", "it lies outside the folder that was named");
-    for (size_t i = 0; i < ANVIL_SIBLINGS; i++) {
-        char dimension[PATH_MAX];
-        const anvil_sibling *sibling = &anvil_siblings[i];
-        if (!path_format(dimension, job->why, "%s%s/%s", world->path, sibling->suffix,
-                         sibling->dimension) ||
-            (path_is_folder(dimension) &&
-             !put_tree(job, world->path, sibling->suffix, sibling->suffix)))
+    for (const anvil_sibling *each = anvil_siblings; each < anvil_siblings + ANVIL_SIBLINGS; each++)
+        if (layout_has_sibling(world->path, each) && !put_tree(job, each->suffix, each->suffix))
             return false;
-    }
     return true;
 }
 

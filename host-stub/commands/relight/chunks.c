@@ -127,8 +127,8 @@ static bool take_light(void *context, const mc_neighbourhood *around,
         mc_plan_light(&planned, around, expected, has_sky);
         if (!mc_splice_light(&job->tools->splicer, chunk, &planned, &nbt, why))
             return false;
-        // So it is with a chunk that an earlier run left unmarked, and with light beyond the height
-        // that the world declares, which is written but not read back.
+        // The bytes may come out the same: in a chunk that an earlier run left unmarked, or whose
+        // light lies beyond the declared height, where it is written but not read back.
         if (!mc_span_equals(nbt, chunk->nbt))
             return store(job, chunk, nbt, planned.is_marked, why);
         job->counts.of[RELIGHT_UNMARKED] += !planned.is_marked;

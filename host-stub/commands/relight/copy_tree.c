@@ -32,14 +32,13 @@ static bool add_root(copy_tree *tree, const char *out, const char *suffix, mc_er
 }
 
 bool copy_tree_init(copy_tree *tree, const anvil_world *world, const char *out, mc_error *why) {
-    char real[PATH_MAX], dimension[PATH_MAX];
+    char real[PATH_MAX];
     tree->world = world;
     tree->root_count = 0;
     if (!folder_resolve(out, real, why) || !add_root(tree, real, "", why))
         return mc_error_prefix(why, "--out");
     for (const anvil_sibling *each = anvil_siblings; each < anvil_siblings + ANVIL_SIBLINGS; each++)
-        if (!path_format(dimension, why, "%s%s/%s", world->path, each->suffix, each->dimension) ||
-            (path_is_folder(dimension) && !add_root(tree, real, each->suffix, why)))
+        if (layout_has_sibling(world->path, each) && !add_root(tree, real, each->suffix, why))
             return false;
     return true;
 }
