@@ -47,7 +47,7 @@ static void make_world(void) {
     store_text("w/poi", 1, ANVIL_GZIP, "a bed");
     patch_file("w/entities/r.0.0.mca", REGION_SECTOR_BYTES + 4, 1700000000, 4);
     write_file("w/level.dat", "\n\0\0\0", 4);
-    assert_int_equal(RUN_HOST("pack", "w", "--out", "w.wickworld")->status, 0);
+    RUN_OK("pack", "w", "--out", "w.wickworld");
 }
 
 static void entities_poi_and_level_dat_come_back(void **state) {

@@ -64,7 +64,7 @@ static void shards_share_one_copy(void **state) {
 static void a_source_that_changed_is_not_mixed_in(void **state) {
     (void)state;
     make_servers();
-    assert_int_equal(RUN_HOST("relight", "a/w", "--out", "b/w", "--shard", "0/2")->status, 0);
+    RUN_OK("relight", "a/w", "--out", "b/w", "--shard", "0/2");
     // The clock of files may be coarse.
     assert_shell(
         "touch .then; until [ a/w/region/r.0.0.mca -nt .then ]; do touch a/w/region/*; done");

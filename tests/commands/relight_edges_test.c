@@ -171,7 +171,7 @@ static void cut_and_relight(prng *rng, const anvil_loaded *whole, mc_blocks *blo
 
 // The world in "whole" is the truth once it is relit.
 static void cut_many_ways(prng *rng, int rounds) {
-    assert_int_equal(RUN_HOST("relight", "whole")->status, 0);
+    RUN_OK("relight", "whole");
     mc_blocks *blocks = block_table_create(&why);
     anvil_loaded whole;
     assert_done(anvil_load(&whole, "whole", blocks, MC_KEEP_LIGHT | MC_KEEP_NBT, &why), &why);
@@ -195,13 +195,11 @@ static void generated_worlds_get_no_worse(void **state) {
 static void the_games_worlds_get_no_worse(void **state) {
     (void)state;
     static const char *const names[] = {"build-1.21.10", "overworld-1.20.1"};
-    char worlds[PATH_MAX], line[2 * PATH_MAX];
+    char worlds[PATH_MAX];
     find_data(worlds, sizeof worlds, "worlds");
     prng rng = {2};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        snprintf(line, sizeof line, "rm -rf whole && cp -r '%s/%s' whole && chmod -R u+w whole",
-                 worlds, names[i]);
-        assert_shell(line);
+        copy_folder(worlds, names[i], "whole");
         cut_many_ways(&rng, 4);
     }
 }
@@ -231,7 +229,7 @@ static void a_marked_chunk_keeps_its_edge_whatever_its_status(void **state) {
                                             .is_upgraded = true,
                                             .sections = &section,
                                             .section_count = 1});
-    assert_int_equal(RUN_HOST("relight", "w")->status, 0);
+    RUN_OK("relight", "w");
     assert_int_equal(saved_level("w/region", WICK_BLOCK_LIGHT, 15, 16, 8), 13);
     assert_relit(RUN_HOST("relight", "w", "--json"), 0, 0, 1);
 }

@@ -81,3 +81,19 @@ void assert_bad_input(const host_run *run, const char *cause) {
     assert_string_equal(run->out, "");
     assert_int_equal(run->status, 2);
 }
+
+const host_run *succeeded(const host_run *run) {
+    require(run->status == 0, "%s%s", run->out, run->err);
+    return run;
+}
+
+void copy_folder(const char *parent, const char *name, const char *copy) {
+    char line[2 * PATH_MAX];
+    snprintf(line, sizeof line, "rm -rf %s && cp -r \"%s/%s\" %s && chmod -R u+w %s", copy, parent,
+             name, copy, copy);
+    assert_shell(line);
+}
+
+void copy_test_world(const char *name, const char *copy) {
+    copy_folder("$WICK_TESTS/worlds", name, copy);
+}

@@ -18,8 +18,16 @@ const host_run *run_program(const char *program, const char *const *arguments);
 
 #define RUN_HOST(...) run_program(setting("WICK_HOST"), (const char *const[]){__VA_ARGS__, NULL})
 
+// The same, and the run must succeed.
+#define RUN_OK(...) succeeded(RUN_HOST(__VA_ARGS__))
+const host_run *succeeded(const host_run *run);
+
 // Runs a line of sh, which must succeed.
 void assert_shell(const char *line);
+
+// Replaces the folder `copy` with a writable copy of `parent`/`name`, or of tests/worlds/`name`.
+void copy_folder(const char *parent, const char *name, const char *copy);
+void copy_test_world(const char *name, const char *copy);
 
 // A variable that the build sets for the tests.
 const char *setting(const char *name);

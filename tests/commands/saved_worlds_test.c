@@ -146,16 +146,15 @@ static void numeric_ids_are_refused_by_name(void **state) {
 
 // Copies a world of WICK_DATA/hard-worlds to "w".
 static void copy_hard_world(const char *name) {
-    char worlds[PATH_MAX], line[2 * PATH_MAX];
+    char worlds[PATH_MAX];
     find_data(worlds, sizeof worlds, "hard-worlds");
-    snprintf(line, sizeof line, "cp -r '%s/%s' w && chmod -R u+w w", worlds, name);
-    assert_shell(line);
+    copy_folder(worlds, name, "w");
 }
 
 static void light_from_unfinished_chunks_stays(void **state) {
     (void)state;
     copy_hard_world("edge-1.18");
-    assert_int_equal(RUN_HOST("relight", "w")->status, 0);
+    RUN_OK("relight", "w");
     assert_int_equal(saved_level("w/region", WICK_BLOCK_LIGHT, 308, 11, 1087), 5);
     assert_relit(RUN_HOST("relight", "w", "--json"), 0, 0, 73);
 }
@@ -169,7 +168,7 @@ static void a_mods_lamps_are_neither_wrong_nor_put_out(void **state) {
     assert_int_equal(number_in(run->json, "wrong"), 0);
     static const char *const assumptions[] = {"transparent", "opaque"};
     for (size_t i = 0; i < 2; i++) {
-        assert_int_equal(RUN_HOST("relight", "w", "--unknown-blocks", assumptions[i])->status, 0);
+        RUN_OK("relight", "w", "--unknown-blocks", assumptions[i]);
         assert_int_equal(saved_level("w/region", WICK_BLOCK_LIGHT, -268, 41, -107), 15);
         assert_relit(RUN_HOST("relight", "w", "--json", "--unknown-blocks", assumptions[i]), 0, 0,
                      221);

@@ -9,17 +9,9 @@
 #include "support/check.h"
 #include "support/file.h"
 
-// Copies a world of tests/worlds to "w".
-static void copy_world(const char *name) {
-    char line[256];
-    snprintf(line, sizeof line, "rm -rf w && cp -r \"$WICK_TESTS/worlds/%s\" w && chmod -R u+w w",
-             name);
-    assert_shell(line);
-}
-
 // It succeeds in silence, and has nothing to do the second time.
 static void relight_copy_of(const char *name) {
-    copy_world(name);
+    copy_test_world(name, "w");
     const host_run *run = RUN_HOST("relight", "w");
     assert_string_equal(run->err, "");
     assert_int_equal(run->status, 0);
@@ -72,7 +64,7 @@ static void sky_arrays_are_where_the_game_keeps_them(void **state) {
 
 static void an_unlit_world_fails_until_it_is_relit(void **state) {
     (void)state;
-    copy_world("unlit");
+    copy_test_world("unlit", "w");
     const host_run *run = RUN_HOST("verify", "w", "--json");
     assert_int_equal(run->status, 1);
     assert_int_equal(number_in(run->json, "missing_light"), 1);
@@ -82,7 +74,7 @@ static void an_unlit_world_fails_until_it_is_relit(void **state) {
 
 static void unpopulated_chunks_are_lit_on_request(void **state) {
     (void)state;
-    copy_world("painted");
+    copy_test_world("painted", "w");
     const host_run *run = RUN_HOST("relight", "w");
     assert_mentions(run->out, "as WorldPainter writes them: 9");
     assert_mentions(run->out, "pass --unpopulated");
@@ -93,12 +85,12 @@ static void unpopulated_chunks_are_lit_on_request(void **state) {
 // The same blocks in each, so the same picture.
 static void upgraded_and_unpopulated_chunks_are_drawn(void **state) {
     (void)state;
-    copy_world("unlit");
-    assert_int_equal(RUN_HOST("render", "w", "--out", "unlit.png")->status, 0);
-    copy_world("upgraded");
-    assert_int_equal(RUN_HOST("render", "w", "--out", "upgraded.png")->status, 0);
-    copy_world("painted");
-    assert_int_equal(RUN_HOST("render", "w", "--out", "painted.png", "--unpopulated")->status, 0);
+    copy_test_world("unlit", "w");
+    RUN_OK("render", "w", "--out", "unlit.png");
+    copy_test_world("upgraded", "w");
+    RUN_OK("render", "w", "--out", "upgraded.png");
+    copy_test_world("painted", "w");
+    RUN_OK("render", "w", "--out", "painted.png", "--unpopulated");
     assert_shell("cmp unlit.png upgraded.png && cmp unlit.png painted.png");
 }
 
@@ -125,8 +117,8 @@ static void a_zipped_world_is_read_and_never_written(void **state) {
         add_to_zip("map.zip", "Resources/font/r.png");
         assert_exact("map.zip", 1);
     }
-    assert_int_equal(RUN_HOST("render", "map.zip", "--out", "zip.png")->status, 0);
-    assert_int_equal(RUN_HOST("render", "w", "--out", "w.png")->status, 0);
+    RUN_OK("render", "map.zip", "--out", "zip.png");
+    RUN_OK("render", "w", "--out", "w.png");
     assert_relit(RUN_HOST("relight", "map.zip", "--json", "--dry-run"), 0, 0, 9);
     assert_bad_input(RUN_HOST("relight", "map.zip"), "unzip it first");
 
@@ -151,7 +143,7 @@ static void other_formats_are_refused_by_name(void **state) {
     write_file("bedrock/level.dat", "\x0A\0\0\0", 4);
     store_chunk("bare/region", &(chunk_recipe){.version = -1});
     // Half converted, so that a run on its Anvil files alone would leave terrain out.
-    copy_world("unlit");
+    copy_test_world("unlit", "w");
     assert_shell("cp linear/region/r.0.0.linear w/region/r.1.0.linear");
     static const char *const rows[][2] = {{"linear", "Linear format"},
                                           {"w", "Linear format"},

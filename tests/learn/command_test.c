@@ -54,7 +54,7 @@ static void store_lit_scene(const placed *blocks, const char *const *replacement
     for (int i = 0; i < 25; i++)
         store_scene_chunk("draft", i % 5 - 2, i / 5 - 2, i == 12 ? blocks : NO_BLOCKS);
     write_file("truth.tsv", truth, strlen(truth));
-    assert_int_equal(RUN_HOST("relight", "draft", "--sky", "--blocks", "truth.tsv")->status, 0);
+    RUN_OK("relight", "draft", "--sky", "--blocks", "truth.tsv");
     copy_chunks("draft", "world", (chunk_area){-1, -1, 1, 1}, replace_all, (void *)replacements);
 }
 

@@ -74,7 +74,7 @@ static void a_real_mod(void **state) {
 
     // After a relight the firefly at -268 41 -107 is still lit, so it is learned again.
     copy_chunks(path, "copy", AREA_EVERYWHERE, rename_blocks, &(renaming){0});
-    assert_int_equal(RUN_HOST("relight", "copy", "--blocks", "mod.tsv")->status, 0);
+    RUN_OK("relight", "copy", "--blocks", "mod.tsv");
     run = RUN_HOST("learn", "copy", "--chunks", "-17,-7,-17,-7", "--out", "again.tsv", "--json");
     const json_t *firefly =
         learned_state(run->json, "twilightforest:firefly[facing=south,waterlogged=false]");

@@ -53,7 +53,7 @@ static void store_random_world(prng *rng) {
                                                    .section_count = COUNT_OF(sections)});
         }
     }
-    assert_int_equal(RUN_HOST("relight", "vanilla", "--sky")->status, 0);
+    RUN_OK("relight", "vanilla", "--sky");
 }
 
 typedef struct spoiling {

@@ -7,11 +7,6 @@
 #include "support/file.h"
 #include "support/folder.h"
 
-const host_run *succeeded(const host_run *run) {
-    require(run->status == 0, "%s%s", run->out, run->err);
-    return run;
-}
-
 typedef struct comparison {
     const char *other;
     size_t chunks;
@@ -86,13 +81,6 @@ size_t assert_same_world(const char *original, const char *copy) {
                 folder_each(copy, compare_entry, &back, &why),
             "%s", why.message);
     return forth.chunks;
-}
-
-void copy_test_world(const char *name, const char *folder) {
-    char line[PATH_MAX];
-    snprintf(line, sizeof line, "cp -r \"$WICK_TESTS/worlds/%s\" %s && chmod -R u+w %s", name,
-             folder, folder);
-    assert_shell(line);
 }
 
 const char *why_left_out(const host_run *run, const char *what) {

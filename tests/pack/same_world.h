@@ -7,16 +7,9 @@
 
 #define HOST "\"$WICK_HOST\" "
 
-// Runs wick-host, which must succeed.
-#define RUN_OK(...) succeeded(RUN_HOST(__VA_ARGS__))
-const host_run *succeeded(const host_run *run);
-
 // Both folders have the same files and folders. Regions have the same NBT and timestamp in every
 // slot, and other files the same bytes. Returns the count of chunks in all regions.
 size_t assert_same_world(const char *original, const char *copy);
-
-// Copies a folder of tests/worlds into the working one.
-void copy_test_world(const char *name, const char *folder);
 
 // The reason that a run's JSON gives for leaving something out, or an empty one.
 const char *why_left_out(const host_run *run, const char *what);
