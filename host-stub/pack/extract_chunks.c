@@ -37,7 +37,7 @@ typedef struct listed_chunk {
 typedef struct exporter {
     chunk_converter *converter;
     region_writer *writers;
-    bool only_terrain;
+    bool only_terrain, ends_in_air;
     listed_chunk *chunks;
     size_t count;
     mc_buffer nbt;
@@ -50,9 +50,16 @@ static int compare_chunks(const void *left, const void *right) {
 }
 
 // A store takes every chunk that it lacks for air. That holds for a world that began in a store.
-// Around one that came from the game, the game has yet to generate terrain.
-static bool ends_in_air(const exporter *job) {
-    return !job->converter->dictionary.was_read;
+// Around chunks that came from the game, by `pack` or a server's import, it has yet to generate
+// terrain.
+static bool find_what_lies_beyond(exporter *job, const wick_stored_chunk *all, uint32_t count,
+                                  mc_error *why) {
+    bool is_from_game = job->converter->dictionary.was_read;
+    for (uint32_t i = 0; !is_from_game && i < count; i++)
+        if (!export_has_template(job->converter, &all[i], &is_from_game, why))
+            return false;
+    job->ends_in_air = !is_from_game;
+    return true;
 }
 
 static bool list_chunks(exporter *job, mc_error *why) {
@@ -66,9 +73,10 @@ static bool list_chunks(exporter *job, mc_error *why) {
         return mc_fail(why, "out of memory");
     }
     const bool done =
-        CONVERTER_CALL(job->converter, why, list_chunks, all, total, sizeof *all, &total);
+        CONVERTER_CALL(job->converter, why, list_chunks, all, total, sizeof *all, &total) &&
+        find_what_lies_beyond(job, all, total, why);
     for (uint32_t i = 0; done && i < total; i++)
-        if (all[i].flags & WICK_STORED_CONTENT || ends_in_air(job))
+        if (all[i].flags & WICK_STORED_CONTENT || job->ends_in_air)
             job->chunks[job->count++].at = all[i];
     qsort(job->chunks, job->count, sizeof *job->chunks, compare_chunks);
     free(all);
@@ -78,8 +86,8 @@ static bool list_chunks(exporter *job, mc_error *why) {
 // The game never spreads light out of a chunk that is marked as lit, so the mark needs eight
 // finished neighbours. In any other chunk it only adds light, so none is written that may be too
 // bright.
-static bool plan_light(exporter *job, const wick_stored_chunk *at, encode_options *options,
-                       section_set *sky, mc_error *why) {
+static bool plan_light(exporter *job, const wick_stored_chunk *at, mc_encode_options *options,
+                       mc_section_set *sky, mc_error *why) {
     const bool is_trusted = at->flags & WICK_STORED_TRUSTED;
     bool all_full = true;
     for (int i = 0; is_trusted && i < 9; i++) {
@@ -91,11 +99,11 @@ static bool plan_light(exporter *job, const wick_stored_chunk *at, encode_option
         all_full &= near && near->summary.is_full;
         if (near) {
             near->has_summary = true;
-            section_set_merge(sky, &near->summary.near_blocks);
+            mc_section_set_merge(sky, &near->summary.near_blocks);
         }
     }
     options->is_lit = is_trusted && all_full;
-    options->with_light = is_trusted && (all_full || ends_in_air(job));
+    options->with_light = is_trusted && (all_full || job->ends_in_air);
     options->sky_sections = sky;
     return true;
 }
@@ -106,11 +114,12 @@ static bool encode_fresh(exporter *job, const wick_stored_chunk *at, mc_error *w
     const int32_t version = of_level != LEVEL_DAT_NO_VERSION ? of_level
                             : of_chunks > 0                  ? of_chunks
                                                              : ENCODE_DEFAULT_VERSION;
-    encode_options options = {.data_version =
-                                  version < ENCODE_NEWEST_VERSION ? version : ENCODE_NEWEST_VERSION,
-                              .with_light = true,
-                              .is_lit = at->flags & WICK_STORED_TRUSTED};
-    section_set sky = {0};
+    mc_encode_options options = {.data_version = version < (int32_t)WICK_NEWEST_DATA_VERSION
+                                                     ? version
+                                                     : (int32_t)WICK_NEWEST_DATA_VERSION,
+                                 .with_light = true,
+                                 .is_lit = at->flags & WICK_STORED_TRUSTED};
+    mc_section_set sky = {0};
     return (job->only_terrain || plan_light(job, at, &options, &sky, why)) &&
            export_fresh(job->converter, at, &options, &job->nbt, why);
 }

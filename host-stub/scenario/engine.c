@@ -26,7 +26,7 @@ bool scenario_start_engine(scenario *s, mc_error *why) {
     registry.describe = describe;
     s->lights.size = 0;
     s->mark = (statistics){0};
-    s->world.heightmaps = WICK_BLOCK_HEIGHTMAP(MC_HEIGHTMAP_WORLD_SURFACE);
+    s->world.heightmaps = WICK_BLOCK_HEIGHTMAP(WICK_HEIGHTMAP_WORLD_SURFACE);
     const bool opened = live_open(&s->live, &s->common, &registry, &s->options, &s->world, why);
     s->live.listen = edits_listen;
     s->live.listener = s;

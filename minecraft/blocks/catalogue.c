@@ -348,8 +348,8 @@ bool mc_catalogue_resolve(const mc_catalogue *catalogue, mc_state *state, bool t
         return refuse_block(catalogue, state->name, why);
     if (block && !resolve_known(catalogue, block, state, typed, description, why))
         return false;
-    bool air = block && block->family && block->family->air;
-    description->info.flags =
-        air ? WICK_BLOCK_AIR : WICK_BLOCK_HEIGHTMAP(MC_HEIGHTMAP_WORLD_SURFACE);
+    description->info.flags = block && block->family
+                                  ? mc_vanilla_flags(block->family, state)
+                                  : WICK_BLOCK_HEIGHTMAP(WICK_HEIGHTMAP_WORLD_SURFACE);
     return true;
 }

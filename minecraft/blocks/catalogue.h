@@ -3,13 +3,10 @@
 #ifndef MC_BLOCKS_CATALOGUE_H
 #define MC_BLOCKS_CATALOGUE_H
 
-#include <wick/registry.h>
+#include <wick/minecraft.h>
 
 #include "minecraft/base/name_index.h"
 #include "minecraft/blocks/parsed_state.h"
-
-// The kinds of WICK_BLOCK_HEIGHTMAP that the table sets.
-#define MC_HEIGHTMAP_WORLD_SURFACE 0U // the game's WORLD_SURFACE: everything but air
 
 // Threads: any number may resolve once no more rows are added.
 typedef struct mc_catalogue {

@@ -15,6 +15,7 @@ enum {
     VERSION_ACTIVE_HEART = 4173,
     VERSION_HEART_STATE = 4305,
     VERSION_IRON_CHAIN = 4541,
+    VERSION_26_2 = 4903,
 };
 
 static const struct {
@@ -28,8 +29,7 @@ static const struct {
     {"chain", "iron_chain", VERSION_IRON_CHAIN},
 };
 
-// Properties that were replaced by another, oldest first. Those that were only added need no entry:
-// they get defaults, and an older game ignores them.
+// Properties that were replaced by another, oldest first. Of several rows that fit, the first wins.
 #define JIGSAW(old, now)                                                                           \
     { "jigsaw", "facing", old, "orientation", now, VERSION_JIGSAW_ORIENTATION }
 #define HEART(property, old, now, until)                                                           \
@@ -44,11 +44,40 @@ static const struct {
     JIGSAW("south", "south_up"),
     JIGSAW("west", "west_up"),
     JIGSAW("east", "east_up"),
+    JIGSAW("down", "down_north"),
+    JIGSAW("down", "down_west"),
+    JIGSAW("down", "down_east"),
+    JIGSAW("up", "up_south"),
+    JIGSAW("up", "up_west"),
+    JIGSAW("up", "up_east"),
     HEART("creaking", "disabled", "uprooted", VERSION_ACTIVE_HEART),
     HEART("creaking", "dormant", "dormant", VERSION_ACTIVE_HEART),
     HEART("creaking", "active", "awake", VERSION_ACTIVE_HEART),
     HEART("active", "false", "uprooted", VERSION_HEART_STATE),
+    HEART("active", "false", "dormant", VERSION_HEART_STATE),
     HEART("active", "true", "awake", VERSION_HEART_STATE),
+};
+
+// Properties that blocks gained after a release, which the blocks' names match as `additions` do.
+// A row with `values` is for values that a property gained, and gives the one to use in their
+// place.
+static const struct {
+    int32_t after;
+    const char *blocks, *property, *values, *substitute;
+} later_properties[] = {
+    {4671, "note_block", "instrument", "trumpet*", "harp"},                               // 1.21.11
+    {4082, "creaking_heart", "natural", NULL, NULL},                                      // 1.21.3
+    {3700, "trial_spawner", "ominous", NULL, NULL},                                       // 1.20.4
+    {3465, "*_skull {zombie,player,creeper,dragon,piglin}_*head", "powered", NULL, NULL}, // 1.20.1
+    {3465, "barrier", "waterlogged", NULL, NULL},
+    {3337, "decorated_pot", "cracked", NULL, NULL}, // 1.19.4
+    {3120, "note_block", "instrument", "zombie *skeleton creeper dragon piglin custom_head",
+     "harp"},                                             // 1.19.2
+    {2975, "*_leaves", "waterlogged", NULL, NULL},        // 1.18.2
+    {2586, "*rail", "waterlogged", NULL, NULL},           // 1.16.5
+    {2567, "{,soul_}lantern", "waterlogged", NULL, NULL}, // 1.16.1
+    {2567, "chain", "axis", NULL, NULL},
+    {1976, "bell", "powered", NULL, NULL}, // 1.14.4
 };
 
 // Each block's family in vanilla_families.c accepts the qualifier, and its rule gives the light.
@@ -223,12 +252,44 @@ static bool differs_from(void *name, mc_text pattern) {
     return !matches(pattern, *(const mc_text *)name);
 }
 
+static bool is_among(mc_text name, const char *patterns) {
+    return !mc_brace_expand(patterns, differs_from, &name);
+}
+
 bool mc_has_block(mc_text name, int32_t data_version) {
     if (mc_text_has(name, ':'))
         return true;
     for (size_t i = 0;
          i < sizeof additions / sizeof *additions && data_version <= additions[i].after; i++)
-        if (!mc_brace_expand(additions[i].names, differs_from, &name))
+        if (is_among(name, additions[i].names))
             return false;
     return true;
+}
+
+void mc_fit_properties(mc_state *state, int32_t data_version) {
+    if (mc_text_has(state->name, ':'))
+        return;
+    for (size_t i = 0; i < sizeof later_properties / sizeof *later_properties &&
+                       data_version <= later_properties[i].after;
+         i++) {
+        const char *name = later_properties[i].property;
+        const mc_property *given = mc_state_find(state, mc_text_of(name));
+        if (!given || !is_among(state->name, later_properties[i].blocks))
+            continue;
+        if (!later_properties[i].values)
+            mc_state_remove(state, mc_text_of(name));
+        else if (is_among(given->value, later_properties[i].values))
+            replace(state, name, name, later_properties[i].substitute);
+    }
+    if (data_version < VERSION_FILLED_CAULDRONS && mc_text_is(state->name, "cauldron"))
+        add_if_absent(state, "level", "0");
+}
+
+// The game went by collision boxes until 26.3, and exempted every wall but this one.
+bool mc_was_passable(const mc_state *state, int32_t data_version) {
+    bool is_empty = data_version <= VERSION_26_2 && mc_text_is(state->name, "resin_brick_wall") &&
+                    mc_state_has(state, "up", "false");
+    for (size_t i = 0; i < 4; i++)
+        is_empty = is_empty && mc_state_has(state, wall_sides[i], "none");
+    return is_empty;
 }

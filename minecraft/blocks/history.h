@@ -20,6 +20,13 @@ void mc_upgrade(mc_state *state, int32_t data_version);
 // Converts a complete state of the newest game to the names of `data_version`.
 void mc_downgrade(mc_state *state, int32_t data_version);
 
+// Gives a downgraded state just the properties and values that its block had in `data_version`. A
+// chunk needs no such fitting, as the game ignores the others.
+void mc_fit_properties(mc_state *state, int32_t data_version);
+
+// Whether a complete state of the newest game, which now blocks motion, did not in `data_version`.
+bool mc_was_passable(const mc_state *state, int32_t data_version);
+
 // False for a vanilla block, by today's name, that came after `data_version`.
 bool mc_has_block(mc_text name, int32_t data_version);
 

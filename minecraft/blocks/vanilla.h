@@ -12,6 +12,14 @@
 #define MC_OPACITY_DIM 1U
 #define MC_OPACITY_SOLID 15U
 
+// What a block is to the game's heightmaps. Any but air counts for the world's surface.
+typedef enum mc_motion {
+    MC_BLOCKS_MOTION,
+    MC_PASSABLE,
+    MC_LEAVES,
+    MC_FLUID, // it always holds one, and is passable
+} mc_motion;
+
 // Corrects `info` where a state's properties matter in a way of the family's own.
 typedef void mc_vanilla_rule(const mc_state *state, wick_block_info *info);
 
@@ -22,6 +30,7 @@ typedef struct mc_vanilla_family {
     uint8_t emission;       // none while lit=false
     uint8_t height;         // if not 0, light sees a box of this many sixteenths on the floor
     bool air;
+    mc_motion motion;
     mc_vanilla_rule *rule; // optional, and applied last
 } mc_vanilla_family;
 
@@ -31,6 +40,9 @@ extern const size_t mc_vanilla_family_count;
 // `state` has all of the family's properties, with values that it allows. `info` arrives zeroed.
 void mc_vanilla_describe(const mc_vanilla_family *family, const mc_state *state,
                          wick_block_info *info);
+
+// Its WICK_BLOCK_* flags.
+uint32_t mc_vanilla_flags(const mc_vanilla_family *family, const mc_state *state);
 
 mc_vanilla_rule mc_rule_candles, mc_rule_cave_vines, mc_rule_enchanting_table, mc_rule_glow_lichen,
     mc_rule_light_block, mc_rule_respawn_anchor, mc_rule_sea_pickle, mc_rule_trial_spawner,

@@ -1,5 +1,7 @@
 // How properties change a vanilla block's emission, opacity and shape.
 
+#include <wick/minecraft.h>
+
 #include "minecraft/blocks/shape.h"
 #include "minecraft/blocks/vanilla.h"
 
@@ -37,6 +39,22 @@ void mc_vanilla_describe(const mc_vanilla_family *family, const mc_state *state,
         add_layers(info, 0, family->height);
     if (family->rule)
         family->rule(state, info);
+}
+
+uint32_t mc_vanilla_flags(const mc_vanilla_family *family, const mc_state *state) {
+    if (family->air)
+        return WICK_BLOCK_AIR;
+    const bool has_fluid = family->motion == MC_FLUID || is_set(state, "waterlogged"),
+               is_leaves = family->motion == MC_LEAVES,
+               blocks_motion = family->motion == MC_BLOCKS_MOTION || is_leaves;
+    uint32_t flags = WICK_BLOCK_HEIGHTMAP(WICK_HEIGHTMAP_WORLD_SURFACE);
+    if (blocks_motion)
+        flags |= WICK_BLOCK_HEIGHTMAP(WICK_HEIGHTMAP_OCEAN_FLOOR);
+    if (blocks_motion || has_fluid)
+        flags |= WICK_BLOCK_HEIGHTMAP(WICK_HEIGHTMAP_MOTION_BLOCKING);
+    if ((blocks_motion && !is_leaves) || has_fluid)
+        flags |= WICK_BLOCK_HEIGHTMAP(WICK_HEIGHTMAP_MOTION_BLOCKING_NO_LEAVES);
+    return flags;
 }
 
 // Emission.

@@ -117,6 +117,11 @@ void mc_section_view(const mc_section *section, wick_view *view);
 // The state of one cell, by wick_cell_index.
 uint32_t mc_section_state(const mc_section *section, uint32_t cell);
 
+static inline bool mc_height_holds(mc_height height, int64_t section_y) {
+    return section_y >= height.first_section &&
+           section_y - height.first_section < height.section_count;
+}
+
 // The smallest range that holds both.
 static inline mc_height mc_height_union(mc_height a, mc_height b) {
     if (a.section_count == 0 || b.section_count == 0)

@@ -21,8 +21,8 @@ static void *take(uint8_t **room, size_t bytes) {
     return taken;
 }
 
-static bool plan_indices(const mc_section_outline *stored, bool straddling, mc_section *section,
-                         mc_error *why) {
+bool mc_plan_indices(const mc_section_outline *stored, bool straddling, mc_section *section,
+                     mc_error *why) {
     if (stored->entry_count == 0 && stored->indices.type != MC_NBT_END)
         return mc_fail(why, "it has block indices but no palette");
     if (stored->entry_count <= 1)
@@ -41,6 +41,15 @@ static bool plan_indices(const mc_section_outline *stored, bool straddling, mc_s
     return words == expected ||
            mc_fail(why, "a palette of %zu entries needs %zu words of indices, but there are %zu",
                    stored->entry_count, expected, words);
+}
+
+bool mc_read_indices(const mc_section_outline *stored, bool straddling, mc_section *section,
+                     uint64_t *words, mc_error *why) {
+    const uint8_t *indices = mc_nbt_contents(stored->indices, MC_NBT_LONG_ARRAY).bytes;
+    section->words = words;
+    return (straddling ? mc_indices_from_straddling : mc_indices_from_padded)(
+               indices, section->bits, stored->entry_count, words) ||
+           mc_fail(why, "an index lies past its palette of %zu", stored->entry_count);
 }
 
 static bool is_uniform(const uint8_t *array) {
@@ -83,7 +92,7 @@ static bool plan_chunk(const mc_chunk_outline *outline, unsigned keep, chunk_pla
         if (stored->is_repeat)
             continue;
         *section = mc_empty_section;
-        if (!plan_indices(stored, straddling, section, why) ||
+        if (!mc_plan_indices(stored, straddling, section, why) ||
             !plan_light(stored, keep, section, why))
             return mc_error_prefix(why, "section %d", stored->y);
         plan->bytes += aligned(stored->entry_count * sizeof *section->palette);
@@ -132,12 +141,9 @@ static bool fill_blocks(mc_decoder *decoder, const mc_section_outline *stored, m
         return true;
 
     uint64_t *words = take(room, mc_indices_word_count(section->bits) * sizeof *words);
-    const uint8_t *indices = mc_nbt_contents(stored->indices, MC_NBT_LONG_ARRAY).bytes;
-    bool straddling = chunk->data_version < MC_VERSION_PADDED_WORDS;
-    if (!(straddling ? mc_indices_from_straddling
-                     : mc_indices_from_padded)(indices, section->bits, stored->entry_count, words))
-        return mc_fail(why, "an index lies past its palette of %zu", stored->entry_count);
-    section->words = words;
+    if (!mc_read_indices(stored, chunk->data_version < MC_VERSION_PADDED_WORDS, section, words,
+                         why))
+        return false;
     if (section->has_blocks && holds & MC_PALETTE_AIR)
         section->has_blocks = any_cell_is_a_block(decoder->blocks, section);
     return true;

@@ -22,4 +22,11 @@ mc_outcome mc_decode_chunk(mc_decoder *decoder, mc_span nbt, int32_t x, int32_t 
 
 void mc_decoder_free(mc_decoder *decoder);
 
+// Two steps of that. The first checks a section's indices and sets its `bits`. Unless that is 0,
+// the second fills mc_indices_word_count(bits) words, and makes them the section's.
+bool mc_plan_indices(const mc_section_outline *stored, bool straddling, mc_section *section,
+                     mc_error *why);
+bool mc_read_indices(const mc_section_outline *stored, bool straddling, mc_section *section,
+                     uint64_t *words, mc_error *why);
+
 #endif

@@ -64,8 +64,8 @@ static mc_nbt_value find_either(mc_nbt_value compound, const char *name, const c
     return found.type != MC_NBT_END ? found : mc_nbt_find(compound, other_name);
 }
 
-bool mc_intern_entry(mc_blocks *blocks, mc_nbt_value entry, int32_t data_version, uint32_t *state,
-                     mc_error *why) {
+// Fills `words` with no check of their spelling or order.
+static bool read_entry(mc_nbt_value entry, mc_state *words, mc_error *why) {
     // From 26.3 a default state may be a bare name. A list that mixes those with compounds wraps
     // each of them in a compound, under the empty name.
     mc_nbt_value name = entry.type == MC_NBT_STRING ? entry : find_either(entry, "Name", "id");
@@ -73,12 +73,28 @@ bool mc_intern_entry(mc_blocks *blocks, mc_nbt_value entry, int32_t data_version
         name = mc_nbt_find(entry, "");
     if (name.type != MC_NBT_STRING)
         return mc_fail(why, "a palette entry is of unknown form");
-    mc_property properties[MC_MAX_PROPERTIES];
-    size_t count = 0;
-    return read_properties(find_either(entry, "Properties", "properties"), properties, &count,
-                           why) &&
-           mc_blocks_intern(blocks, as_text(mc_nbt_contents(name, MC_NBT_STRING)), properties,
-                            count, data_version, state, why);
+    words->name = as_text(mc_nbt_contents(name, MC_NBT_STRING));
+    words->count = 0;
+    return read_properties(find_either(entry, "Properties", "properties"), words->properties,
+                           &words->count, why);
+}
+
+bool mc_intern_entry(mc_blocks *blocks, mc_nbt_value entry, int32_t data_version, uint32_t *state,
+                     mc_error *why) {
+    mc_state words = {0};
+    return read_entry(entry, &words, why) &&
+           mc_blocks_intern(blocks, words.name, words.properties, words.count, data_version, state,
+                            why);
+}
+
+bool mc_parse_entry(mc_nbt_value entry, mc_state *state, mc_error *why) {
+    mc_state words = {0};
+    if (!read_entry(entry, &words, why) || !mc_state_init(state, words.name, why))
+        return false;
+    for (size_t i = 0; i < words.count; i++)
+        if (!mc_state_add(state, words.properties[i], why))
+            return mc_error_prefix(why, "%.*s", MC_SHOWN(words.name));
+    return true;
 }
 
 // The slot that holds this entry, or else the free one where it belongs.

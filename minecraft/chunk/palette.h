@@ -29,6 +29,9 @@ bool mc_palette_resolve(mc_palette_cache *cache, mc_nbt_type type, const mc_span
 bool mc_intern_entry(mc_blocks *blocks, mc_nbt_value entry, int32_t data_version, uint32_t *state,
                      mc_error *why);
 
+// Reads an entry as it is spelt. `state` points into it.
+bool mc_parse_entry(mc_nbt_value entry, mc_state *state, mc_error *why);
+
 // The tag of an entry that has the block's name.
 const char *mc_palette_entry_name_tag(int32_t data_version);
 

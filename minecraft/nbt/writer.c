@@ -1,5 +1,7 @@
 #include "minecraft/nbt/writer.h"
 
+#include "minecraft/base/bytes.h"
+
 void mc_put_text(mc_buffer *out, const char *text, size_t length) {
     mc_put_number(out, length, 2);
     mc_put_bytes(out, text, length);
@@ -33,4 +35,18 @@ void mc_put_list(mc_buffer *out, const char *name, mc_nbt_type element, size_t c
 void mc_put_array(mc_buffer *out, mc_nbt_type type, const char *name, size_t count) {
     mc_put_tag(out, type, name);
     mc_put_number(out, count, 4);
+}
+
+size_t mc_begin_compounds(mc_buffer *out, const char *name) {
+    mc_put_list(out, name, MC_NBT_COMPOUND, 0);
+    return out->size;
+}
+
+void mc_end_compounds(mc_buffer *out, size_t begun, size_t count) {
+    if (out->failed)
+        return;
+    // The game gives an empty list no type.
+    uint8_t *head = out->bytes + begun - 1 - sizeof(uint32_t);
+    head[0] = count > 0 ? MC_NBT_COMPOUND : MC_NBT_END;
+    mc_store_be32(head + 1, (uint32_t)count);
 }

@@ -25,4 +25,8 @@ void mc_put_string(mc_buffer *out, const char *name, const char *text);
 void mc_put_list(mc_buffer *out, const char *name, mc_nbt_type element, size_t count);
 void mc_put_array(mc_buffer *out, mc_nbt_type type, const char *name, size_t count);
 
+// A list of compounds whose count is known only at its end. The first gives the second's `begun`.
+size_t mc_begin_compounds(mc_buffer *out, const char *name);
+void mc_end_compounds(mc_buffer *out, size_t begun, size_t count);
+
 #endif

@@ -150,3 +150,11 @@ bool mc_dictionary_read(mc_dictionary *all, mc_blocks *blocks, mc_span data, mc_
     all->was_read = true;
     return mc_segments_read(&all->segments, root, why);
 }
+
+bool mc_dictionary_read_segments(mc_span data, mc_segment_table *segments, mc_error *why) {
+    mc_reader reader = mc_reader_over(data);
+    if (!mc_span_is(mc_nbt_enter_root(&reader), root_name))
+        return mc_fail(why, "its data needs the store's, which has been replaced");
+    mc_nbt_value root;
+    return mc_nbt_parse(data, &root, why) && mc_segments_read(segments, root, why);
+}

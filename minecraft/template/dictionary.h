@@ -39,4 +39,7 @@ bool mc_dictionary_at(const mc_dictionary *all, uint32_t number, mc_nbt_value *e
 void mc_dictionary_write(const mc_dictionary *all, const mc_blocks *blocks, mc_buffer *out);
 bool mc_dictionary_read(mc_dictionary *all, mc_blocks *blocks, mc_span data, mc_error *why);
 
+// Reads only the shared segments, into an empty table. Fails on another program's data.
+bool mc_dictionary_read_segments(mc_span data, mc_segment_table *segments, mc_error *why);
+
 #endif

@@ -32,7 +32,7 @@ static void expect_lamp(mc_blocks *table) {
     wick_block_info expected = {.size = sizeof expected,
                                 .emission = 12,
                                 .opacity = 3,
-                                .flags = WICK_BLOCK_HEIGHTMAP(MC_HEIGHTMAP_WORLD_SURFACE),
+                                .flags = WICK_BLOCK_HEIGHTMAP(WICK_HEIGHTMAP_WORLD_SURFACE),
                                 .faces[WICK_FACE_NORTH] = {0x00ff, 0x000e, [15] = 0x8001}};
     memset(expected.faces[WICK_FACE_DOWN], 0xff, sizeof expected.faces[0]);
     wick_block_info info = info_of(table, typed(table, LAMP));

@@ -114,7 +114,8 @@ static void only_air_is_air_and_all_else_is_surface(void **fixture) {
         uint32_t state = saved(*fixture, states[i], 4000);
         assert_int_equal(mc_blocks_is_air(*fixture, state), i < 3);
         assert_int_equal(info_of(*fixture, state).flags,
-                         i < 3 ? WICK_BLOCK_AIR : WICK_BLOCK_HEIGHTMAP(MC_HEIGHTMAP_WORLD_SURFACE));
+                         i < 3 ? WICK_BLOCK_AIR
+                               : WICK_BLOCK_HEIGHTMAP(WICK_HEIGHTMAP_WORLD_SURFACE));
     }
 }
 

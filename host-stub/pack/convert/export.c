@@ -1,46 +1,17 @@
 #include "pack/convert/export.h"
 
-#include "anvil/compression.h"
 #include "minecraft/base/bytes.h"
+#include "minecraft/chunk/skeleton.h"
 #include "pack/convert/placeholder.h"
+#include "pack/convert/source.h"
 
-// Copies a segment's NBT, and reads its placeholder.
-static bool read_segment(mc_reader *segment, mc_buffer *out, placeholder *next,
-                         uint32_t *arguments) {
-    const mc_span nbt = mc_read_bytes(segment, mc_read_varint32(segment));
-    mc_put_bytes(out, nbt.bytes, nbt.size);
-    next->kind = (placeholder_kind)mc_read_number(segment, 1);
-    if (next->kind == PLACEHOLDER_END || next->kind == PLACEHOLDER_NONE)
-        return !segment->fault;
-    next->section_y = ((uint8_t)(next->section_y + mc_read_number(segment, 1)) ^ 128) - 128;
-    next->count = mc_read_varint32(segment);
-    for (uint32_t i = 0; i < next->count && i < WICK_SECTION_CELLS; i++)
-        arguments[i] = mc_read_varint32(segment);
-    return !segment->fault && next->count <= WICK_SECTION_CELLS;
-}
-
-// Leaves `data` at what follows the template.
-static bool expand_template(chunk_converter *converter, const wick_stored_chunk *at,
-                            mc_reader *data, bool skeleton, mc_buffer *out, mc_error *why) {
-    uint32_t arguments[WICK_SECTION_CELLS];
-    placeholder next = {.x = at->x, .z = at->z, .arguments = arguments};
-    for (mc_buffer_clear(out);;) {
-        const uint32_t number = mc_read_varint32(data);
-        mc_span bytes = {data->at, 0}; // a number that the table lacks then reads as cut short
-        mc_segments_at(&converter->dictionary.segments, number, &bytes);
-        mc_reader shared = mc_reader_over(bytes);
-        if (!read_segment(number > 0 ? &shared : data, out, &next, arguments) ||
-            out->size > ANVIL_MAX_CHUNK_BYTES)
-            return mc_fail(why, "its data is damaged");
-        if (next.kind == PLACEHOLDER_END)
-            return !out->failed || mc_fail(why, "out of memory");
-        if (next.kind == PLACEHOLDER_NONE)
-            continue;
-        if (skeleton)
-            placeholder_expand_empty(&next, out);
-        else if (!placeholder_expand(converter, &next, out, why))
-            return false;
-    }
+static bool expand_from_store(void *context, const mc_placeholder *what, mc_buffer *out,
+                              mc_error *why) {
+    const stored_place *at = context;
+    mc_placeholder placed = *what;
+    placed.x = at->x;
+    placed.z = at->z;
+    return placeholder_expand(at->converter, &placed, out, why);
 }
 
 // `data` gets what follows the magic if the chunk has a template that can be read, which is then
@@ -49,18 +20,18 @@ static bool read_template(chunk_converter *converter, const wick_stored_chunk *a
                           export_kind *kind, mc_error *why) {
     if (!converter_read_chunk_data(converter, at->x, at->z, why))
         return false;
-    *data = mc_reader_over(mc_span_of(&converter->data));
-    const uint8_t *magic = mc_read_bytes(data, strlen(TEMPLATE_MAGIC)).bytes;
-    *kind = !magic || memcmp(magic, TEMPLATE_MAGIC, strlen(TEMPLATE_MAGIC)) != 0 ? EXPORT_NEW
-            : converter->dictionary.was_read                                     ? EXPORT_CHANGED
-                                                                                 : EXPORT_ORPHANED;
+    const mc_template_form form = mc_template_open(mc_span_of(&converter->data), data);
+    *kind = form == MC_NO_TEMPLATE                                           ? EXPORT_NEW
+            : form == MC_SKELETON_TEMPLATE || converter->dictionary.was_read ? EXPORT_CHANGED
+                                                                             : EXPORT_ORPHANED;
     return true;
 }
 
 static bool try_original(chunk_converter *converter, const wick_stored_chunk *at, mc_reader data,
                          mc_buffer *out, exported *result, mc_error *why) {
     uint64_t fingerprint;
-    if (!expand_template(converter, at, &data, false, out, why) ||
+    if (!mc_template_expand(&converter->dictionary.segments, &data, expand_from_store,
+                            &(stored_place){converter, at->x, at->z}, out, why) ||
         !chunk_fingerprint(converter, at->x, at->z, mc_span_of(out), &fingerprint, why))
         return false;
     const uint8_t *tail = mc_read_bytes(&data, sizeof fingerprint + sizeof result->timestamp).bytes;
@@ -98,26 +69,38 @@ static bool read_skeleton(chunk_converter *converter, const wick_stored_chunk *a
     export_kind kind;
     *root = (mc_nbt_value){0};
     return read_template(converter, at, &data, &kind, why) &&
-           (kind != EXPORT_CHANGED ||
-            (expand_template(converter, at, &data, true, &converter->skeleton, why) &&
-             mc_nbt_parse(mc_span_of(&converter->skeleton), root, why)));
+           (kind != EXPORT_CHANGED || (mc_template_expand(&converter->dictionary.segments, &data,
+                                                          NULL, NULL, &converter->skeleton, why) &&
+                                       mc_nbt_parse(mc_span_of(&converter->skeleton), root, why)));
 }
 
 bool export_fresh(chunk_converter *converter, const wick_stored_chunk *at,
-                  const encode_options *options, mc_buffer *out, mc_error *why) {
+                  const mc_encode_options *options, mc_buffer *out, mc_error *why) {
+    stored_place place = {converter, at->x, at->z};
+    const mc_chunk_source source = source_of(&place);
     mc_nbt_value root;
     return (read_skeleton(converter, at, &root, why) &&
-            encode_chunk(converter, at, root, options, out, why)) ||
+            mc_encode_chunk(&source, root, options, out, why)) ||
            blame(at, why);
 }
 
 bool export_chunk(chunk_converter *converter, const wick_stored_chunk *at, mc_buffer *out,
                   exported *result, mc_error *why) {
-    const encode_options options = {.data_version = ENCODE_DEFAULT_VERSION,
-                                    .with_light = true,
-                                    .is_lit = at->flags & WICK_STORED_TRUSTED};
+    const mc_encode_options options = {.data_version = ENCODE_DEFAULT_VERSION,
+                                       .with_light = true,
+                                       .is_lit = at->flags & WICK_STORED_TRUSTED};
     return export_original(converter, at, out, result, why) &&
            (result->kind == EXPORT_EXACT || export_fresh(converter, at, &options, out, why));
+}
+
+bool export_has_template(chunk_converter *converter, const wick_stored_chunk *at, bool *has,
+                         mc_error *why) {
+    mc_reader data;
+    export_kind kind;
+    if (!read_template(converter, at, &data, &kind, why))
+        return blame(at, why);
+    *has = kind == EXPORT_CHANGED;
+    return true;
 }
 
 bool export_summary(chunk_converter *converter, const wick_stored_chunk *at, chunk_summary *summary,
@@ -125,7 +108,7 @@ bool export_summary(chunk_converter *converter, const wick_stored_chunk *at, chu
     mc_nbt_value root;
     if (!read_skeleton(converter, at, &root, why))
         return blame(at, why);
-    *summary = (chunk_summary){.is_full = root.type == MC_NBT_END || chunk_is_full(root)};
+    *summary = (chunk_summary){.is_full = root.type == MC_NBT_END || mc_chunk_is_full(root)};
     for (uint32_t i = 0; i < converter->height.section_count; i++) {
         const int32_t y = converter->height.first_section + (int32_t)i;
         mc_paletted section;
@@ -134,7 +117,7 @@ bool export_summary(chunk_converter *converter, const wick_stored_chunk *at, chu
         for (const uint32_t *state = section.values; state < section.values + section.count;
              state++)
             if (*state >= WICK_FIRST_STAND_IN || !mc_blocks_is_air(converter->blocks, *state))
-                section_set_add_around(&summary->near_blocks, y);
+                mc_section_set_add_around(&summary->near_blocks, y);
     }
     return true;
 }

@@ -3,7 +3,10 @@
 #ifndef HOST_PACK_CONVERT_EXPORT_H
 #define HOST_PACK_CONVERT_EXPORT_H
 
-#include "pack/convert/encode.h"
+#include "minecraft/chunk/encode.h"
+#include "pack/convert/converter.h"
+
+#define ENCODE_DEFAULT_VERSION 4556 // 1.21.10
 
 typedef enum export_kind {
     EXPORT_EXACT,    // as it was imported
@@ -27,16 +30,20 @@ bool export_original(chunk_converter *converter, const wick_stored_chunk *at, mc
 
 // For a chunk of any other kind.
 bool export_fresh(chunk_converter *converter, const wick_stored_chunk *at,
-                  const encode_options *options, mc_buffer *out, mc_error *why);
+                  const mc_encode_options *options, mc_buffer *out, mc_error *why);
 
 // Both in one. A fresh chunk has all of the store's light, and is marked as lit if that is trusted.
 bool export_chunk(chunk_converter *converter, const wick_stored_chunk *at, mc_buffer *out,
                   exported *result, mc_error *why);
 
+// Whether the chunk came from the game, and still has its other tags.
+bool export_has_template(chunk_converter *converter, const wick_stored_chunk *at, bool *has,
+                         mc_error *why);
+
 // What the light of a fresh chunk must know of that chunk and of each neighbour.
 typedef struct chunk_summary {
-    bool is_full;            // the game has nothing more to generate in it
-    section_set near_blocks; // the sections that hold a block, or touch one that does
+    bool is_full;               // the game has nothing more to generate in it
+    mc_section_set near_blocks; // the sections that hold a block, or touch one that does
 } chunk_summary;
 
 bool export_summary(chunk_converter *converter, const wick_stored_chunk *at, chunk_summary *summary,

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 
+#include "minecraft/chunk/encode.h"
 #include "minecraft/chunk/versions.h"
 #include "pack/convert/placeholder.h"
 
@@ -18,19 +19,14 @@ typedef struct importer {
     mc_error *why;
 } importer;
 
-static const char *const heightmap_names[] = {[MC_HEIGHTMAP_WORLD_SURFACE] = "WORLD_SURFACE",
-                                              "MOTION_BLOCKING",
-                                              "MOTION_BLOCKING_NO_LEAVES",
-                                              "OCEAN_FLOOR"};
-
 // Writes the NBT that comes before `bytes`, and the placeholder that stands for them.
-static void add_segment(importer *job, mc_span bytes, const placeholder *what) {
+static void add_segment(importer *job, mc_span bytes, const mc_placeholder *what) {
     mc_buffer *segment = &job->segment;
     mc_buffer_clear(segment);
     mc_put_varint(segment, (uint32_t)(bytes.bytes - job->copied));
     mc_put_bytes(segment, job->copied, (size_t)(bytes.bytes - job->copied));
     mc_put_number(segment, what->kind, 1);
-    if (what->kind != PLACEHOLDER_END && what->kind != PLACEHOLDER_NONE) {
+    if (what->kind != MC_PLACEHOLDER_END && what->kind != MC_PLACEHOLDER_NONE) {
         mc_put_number(segment, (uint8_t)(what->section_y - job->last_y), 1);
         job->last_y = what->section_y;
         mc_put_varint(segment, what->count);
@@ -46,12 +42,12 @@ static void add_segment(importer *job, mc_span bytes, const placeholder *what) {
 // A value that differs from chunk to chunk gets a segment of its own, so those around it are
 // shared.
 static void isolate_value(importer *job, mc_span value) {
-    add_segment(job, (mc_span){value.bytes, 0}, &(placeholder){.kind = PLACEHOLDER_NONE});
+    add_segment(job, (mc_span){value.bytes, 0}, &(mc_placeholder){.kind = MC_PLACEHOLDER_NONE});
     add_segment(job, (mc_span){value.bytes + value.size, 0},
-                &(placeholder){.kind = PLACEHOLDER_NONE});
+                &(mc_placeholder){.kind = MC_PLACEHOLDER_NONE});
 }
 
-static bool try_placeholder(importer *job, mc_span bytes, placeholder what) {
+static bool try_placeholder(importer *job, mc_span bytes, mc_placeholder what) {
     mc_buffer *expanded = &job->converter->expanded;
     if (job->failed || bytes.size == 0)
         return false;
@@ -85,7 +81,7 @@ static uint32_t number_palette(importer *job, mc_nbt_value palette, int32_t y, u
 }
 
 // Most palettes are in the order of first use, and need no list of their entries.
-static void import_blocks(importer *job, mc_nbt_value palette, mc_span bytes, placeholder what) {
+static void import_blocks(importer *job, mc_nbt_value palette, mc_span bytes, mc_placeholder what) {
     uint32_t numbers[WICK_SECTION_CELLS];
     uint32_t count = number_palette(job, palette, what.section_y, numbers);
     if (count == 0 || try_placeholder(job, bytes, what))
@@ -132,17 +128,18 @@ static void import_biomes(importer *job, mc_nbt_value container, int32_t y) {
         mc_nbt_value value = mc_nbt_read(&reader, tag.type);
         if (mc_span_is(tag.name, "palette"))
             try_placeholder(job, value.payload,
-                            (placeholder){.kind = PLACEHOLDER_BIOME_PALETTE, .section_y = y});
+                            (mc_placeholder){.kind = MC_PLACEHOLDER_BIOME_PALETTE, .section_y = y});
         else if (mc_span_is(tag.name, "data"))
             try_placeholder(job, mc_nbt_contents(value, MC_NBT_LONG_ARRAY),
-                            (placeholder){.kind = PLACEHOLDER_BIOME_INDICES, .section_y = y});
+                            (mc_placeholder){.kind = MC_PLACEHOLDER_BIOME_INDICES, .section_y = y});
     }
 }
 
 static void import_light(importer *job, mc_nbt_value array, uint32_t kind, int32_t y) {
     try_placeholder(
         job, mc_nbt_contents(array, MC_NBT_BYTE_ARRAY),
-        (placeholder){.kind = PLACEHOLDER_LIGHT, .section_y = y, .count = 1, .arguments = &kind});
+        (mc_placeholder){
+            .kind = MC_PLACEHOLDER_LIGHT, .section_y = y, .count = 1, .arguments = &kind});
 }
 
 // Takes a section, or the compound that holds its blocks from 1.18 on.
@@ -156,16 +153,16 @@ static void walk_section(importer *job, mc_nbt_value section, int32_t y, bool is
             import_light(job, value, mc_span_is(tag.name, "SkyLight"), y);
         else if (mc_span_is(tag.name, "Y"))
             try_placeholder(job, value.payload,
-                            (placeholder){.kind = PLACEHOLDER_SECTION_Y, .section_y = y});
+                            (mc_placeholder){.kind = MC_PLACEHOLDER_SECTION_Y, .section_y = y});
         else if (inside && mc_span_is(tag.name, palette_name))
             import_blocks(job, value, value.payload,
-                          (placeholder){.kind = PLACEHOLDER_PALETTE, .section_y = y});
+                          (mc_placeholder){.kind = MC_PLACEHOLDER_PALETTE, .section_y = y});
         else if (inside && mc_span_is(tag.name, is_inner ? "data" : "BlockStates"))
-            import_blocks(job, mc_nbt_find(section, palette_name),
-                          mc_nbt_contents(value, MC_NBT_LONG_ARRAY),
-                          (placeholder){.kind = straddles(job) ? PLACEHOLDER_STRADDLING_INDICES
-                                                               : PLACEHOLDER_INDICES,
-                                        .section_y = y});
+            import_blocks(
+                job, mc_nbt_find(section, palette_name), mc_nbt_contents(value, MC_NBT_LONG_ARRAY),
+                (mc_placeholder){.kind = straddles(job) ? MC_PLACEHOLDER_STRADDLING_INDICES
+                                                        : MC_PLACEHOLDER_INDICES,
+                                 .section_y = y});
         else if (!inside || is_inner || tag.type != MC_NBT_COMPOUND)
             continue;
         else if (mc_span_is(tag.name, "block_states"))
@@ -197,10 +194,10 @@ static void import_heightmap(importer *job, mc_span words, uint32_t kind) {
     job->failed |= !CONVERTER_CALL(job->converter, job->why, set_heightmap, kind, chunk->x,
                                    chunk->z, (int32_t *)heights);
     try_placeholder(job, words,
-                    (placeholder){.kind = PLACEHOLDER_HEIGHTMAP,
-                                  .section_y = chunk->height.first_section,
-                                  .count = 3,
-                                  .arguments = form});
+                    (mc_placeholder){.kind = MC_PLACEHOLDER_HEIGHTMAP,
+                                     .section_y = chunk->height.first_section,
+                                     .count = 3,
+                                     .arguments = form});
 }
 
 static void import_heightmaps(importer *job, mc_nbt_value heightmaps) {
@@ -208,8 +205,8 @@ static void import_heightmaps(importer *job, mc_nbt_value heightmaps) {
     uint32_t seen = 0;
     for (mc_nbt_tag tag; mc_nbt_next(&reader, &tag);) {
         mc_span words = mc_nbt_contents(mc_nbt_read(&reader, tag.type), MC_NBT_LONG_ARRAY);
-        for (uint32_t kind = 0; kind < sizeof heightmap_names / sizeof *heightmap_names; kind++) {
-            if (!mc_span_is(tag.name, heightmap_names[kind]) || seen >> kind & 1)
+        for (uint32_t kind = 0; kind < MC_HEIGHTMAPS; kind++) {
+            if (!mc_span_is(tag.name, mc_heightmap_names[kind]) || seen >> kind & 1)
                 continue;
             seen |= 1U << kind;
             import_heightmap(job, words, kind);
@@ -271,10 +268,10 @@ static void import_block_entity(importer *job, mc_nbt_value entity) {
         slice[1] += slice[2];
         slice[2] = (uint32_t)runs[i].size;
         try_placeholder(job, runs[i],
-                        (placeholder){.kind = PLACEHOLDER_PAYLOAD,
-                                      .section_y = at[1] >> 4,
-                                      .count = 3,
-                                      .arguments = slice});
+                        (mc_placeholder){.kind = MC_PLACEHOLDER_PAYLOAD,
+                                         .section_y = at[1] >> 4,
+                                         .count = 3,
+                                         .arguments = slice});
     }
 }
 
@@ -330,7 +327,7 @@ static bool store_data(importer *job, uint32_t timestamp) {
     if (!chunk_fingerprint(job->converter, chunk->x, chunk->z, chunk->nbt, &fingerprint, job->why))
         return false;
     add_segment(job, (mc_span){chunk->nbt.bytes + chunk->nbt.size, 0},
-                &(placeholder){.kind = PLACEHOLDER_END});
+                &(mc_placeholder){.kind = MC_PLACEHOLDER_END});
     mc_put_number(&job->data, fingerprint, sizeof fingerprint);
     mc_put_number(&job->data, timestamp, sizeof timestamp);
     return job->data.failed ? mc_fail(job->why, "out of memory")
@@ -345,7 +342,7 @@ bool import_chunk(chunk_converter *converter, const mc_chunk *chunk, uint32_t ti
     bool done =
         mc_nbt_parse(chunk->nbt, &root, why) && store_blocks_and_light(converter, chunk, why);
     if (done) {
-        mc_put_bytes(&job.data, TEMPLATE_MAGIC, strlen(TEMPLATE_MAGIC));
+        mc_put_bytes(&job.data, MC_TEMPLATE_MAGIC, strlen(MC_TEMPLATE_MAGIC));
         mc_nbt_value level = mc_nbt_find(root, "Level");
         walk_members(&job, chunk->in_level && level.type == MC_NBT_COMPOUND ? level : root);
         done = !job.failed && store_data(&job, timestamp);

@@ -5,7 +5,7 @@
 #include "minecraft/chunk/indices.h"
 
 // Without arguments, each state has its first entry, in the order of first use.
-static void expand_palette(const chunk_converter *converter, const placeholder *what,
+static void expand_palette(const chunk_converter *converter, const mc_placeholder *what,
                            const mc_paletted *section, mc_buffer *out) {
     uint32_t count = what->count ? what->count : section->count, state;
     for (uint32_t i = 0; i < count; i++) {
@@ -23,7 +23,7 @@ static void expand_palette(const chunk_converter *converter, const placeholder *
     }
 }
 
-static void expand_indices(const chunk_converter *converter, const placeholder *what,
+static void expand_indices(const chunk_converter *converter, const mc_placeholder *what,
                            mc_paletted *section, mc_buffer *out) {
     uint32_t states[WICK_SECTION_CELLS];
     for (uint32_t i = 0; i < what->count; i++)
@@ -36,7 +36,7 @@ static void expand_indices(const chunk_converter *converter, const placeholder *
         section->cells[cell] = section->values[section->cells[cell]];
     mc_put_longs(out, section->cells, WICK_SECTION_CELLS,
                  mc_indices_width(what->count ? what->count : section->count),
-                 what->kind == PLACEHOLDER_STRADDLING_INDICES);
+                 what->kind == MC_PLACEHOLDER_STRADDLING_INDICES);
 }
 
 static void expand_biome_palette(const chunk_converter *converter, const mc_paletted *section,
@@ -49,24 +49,24 @@ static void expand_biome_palette(const chunk_converter *converter, const mc_pale
     }
 }
 
-static bool expand_section(chunk_converter *converter, const placeholder *what, mc_buffer *out,
+static bool expand_section(chunk_converter *converter, const mc_placeholder *what, mc_buffer *out,
                            mc_error *why) {
     mc_paletted section;
     if (!converter_read_section(converter, what->x, what->section_y, what->z,
-                                what->kind >= PLACEHOLDER_BIOME_PALETTE, &section, why))
+                                what->kind >= MC_PLACEHOLDER_BIOME_PALETTE, &section, why))
         return false;
-    if (what->kind == PLACEHOLDER_PALETTE)
+    if (what->kind == MC_PLACEHOLDER_PALETTE)
         expand_palette(converter, what, &section, out);
-    else if (what->kind == PLACEHOLDER_BIOME_PALETTE)
+    else if (what->kind == MC_PLACEHOLDER_BIOME_PALETTE)
         expand_biome_palette(converter, &section, out);
-    else if (what->kind != PLACEHOLDER_BIOME_INDICES)
+    else if (what->kind != MC_PLACEHOLDER_BIOME_INDICES)
         expand_indices(converter, what, &section, out);
     else if (section.count > 1)
         mc_put_longs(out, section.cells, WICK_SECTION_BIOMES, mc_bits_for(section.count), false);
     return true;
 }
 
-static bool expand_light(chunk_converter *converter, const placeholder *what, mc_buffer *out,
+static bool expand_light(chunk_converter *converter, const mc_placeholder *what, mc_buffer *out,
                          mc_error *why) {
     uint8_t array[WICK_LIGHT_BYTES];
     uint32_t level;
@@ -80,7 +80,7 @@ static bool expand_light(chunk_converter *converter, const placeholder *what, mc
     return true;
 }
 
-static bool expand_heightmap(chunk_converter *converter, const placeholder *what, mc_buffer *out,
+static bool expand_heightmap(chunk_converter *converter, const mc_placeholder *what, mc_buffer *out,
                              mc_error *why) {
     int32_t heights[WICK_HEIGHTMAP_COLUMNS];
     if (!CONVERTER_CALL(converter, why, get_heightmap, what->arguments[0], what->x, what->z,
@@ -94,7 +94,7 @@ static bool expand_heightmap(chunk_converter *converter, const placeholder *what
     return true;
 }
 
-static bool expand_payload(chunk_converter *converter, const placeholder *what, mc_buffer *out,
+static bool expand_payload(chunk_converter *converter, const mc_placeholder *what, mc_buffer *out,
                            mc_error *why) {
     int32_t cell = (int32_t)(what->arguments[0] % WICK_SECTION_CELLS);
     size_t offset = what->arguments[1], size = what->arguments[2];
@@ -107,31 +107,21 @@ static bool expand_payload(chunk_converter *converter, const placeholder *what, 
     return true;
 }
 
-bool placeholder_expand(chunk_converter *converter, const placeholder *what, mc_buffer *out,
+bool placeholder_expand(chunk_converter *converter, const mc_placeholder *what, mc_buffer *out,
                         mc_error *why) {
-    if (what->kind > PLACEHOLDER_END && what->kind < PLACEHOLDER_LIGHT)
+    if (what->kind > MC_PLACEHOLDER_END && what->kind < MC_PLACEHOLDER_LIGHT)
         return expand_section(converter, what, out, why);
-    if (what->kind == PLACEHOLDER_SECTION_Y) {
+    if (what->kind == MC_PLACEHOLDER_SECTION_Y) {
         mc_put_number(out, (uint8_t)what->section_y, 1);
         return true;
     }
-    if (what->kind == PLACEHOLDER_LIGHT && what->count == 1)
+    if (what->kind == MC_PLACEHOLDER_LIGHT && what->count == 1)
         return expand_light(converter, what, out, why);
-    if (what->kind == PLACEHOLDER_HEIGHTMAP && what->count == 3)
+    if (what->kind == MC_PLACEHOLDER_HEIGHTMAP && what->count == 3)
         return expand_heightmap(converter, what, out, why);
-    if (what->kind == PLACEHOLDER_PAYLOAD && what->count == 3)
+    if (what->kind == MC_PLACEHOLDER_PAYLOAD && what->count == 3)
         return expand_payload(converter, what, out, why);
     return mc_fail(why, "its data has a placeholder of unknown form");
-}
-
-void placeholder_expand_empty(const placeholder *what, mc_buffer *out) {
-    const size_t count_bytes = 4;
-    if (what->kind == PLACEHOLDER_PALETTE || what->kind == PLACEHOLDER_BIOME_PALETTE)
-        mc_put_number(out, 0, 1 + count_bytes);
-    else if (what->kind == PLACEHOLDER_SECTION_Y)
-        mc_put_number(out, (uint8_t)what->section_y, 1);
-    else if (what->kind != PLACEHOLDER_PAYLOAD && out->size >= count_bytes)
-        memset(out->bytes + out->size - count_bytes, 0, count_bytes);
 }
 
 static wick_status hash_payload(void *taker, uint32_t cell, const void *bytes, uint32_t length) {

@@ -34,7 +34,7 @@ enum { GAME_1_20_1 = 3465, GAME_1_20_2 = 3578 };
 typedef struct chunk_walk {
     const polar_world *world;
     polar_chunk chunk;
-    section_set sky_sections;
+    mc_section_set sky_sections;
     mc_reader in; // only its place and its sticking fault, outside block entities
     mc_buffer *out;
     polar_tally *tally;
@@ -102,7 +102,7 @@ static void convert_palette(chunk_walk *walk, int32_t y, bool biomes, bool is_em
         else
             mc_put_entry(walk->out, name, walk->world->data_version);
         if (!biomes && !is_air(name))
-            section_set_add_around(&walk->chunk.near_blocks, y);
+            mc_section_set_add_around(&walk->chunk.near_blocks, y);
     }
     if (section.count > 1)
         mc_put_indices(walk->out, "data", &section,
@@ -124,7 +124,7 @@ static void convert_light(chunk_walk *walk, int32_t y) {
         if (walk->in.fault || form == LIGHT_MISSING ||
             (kind == WICK_BLOCK_LIGHT && form == LIGHT_DARK))
             continue;
-        if (kind == WICK_SKY_LIGHT && !section_set_has(&walk->sky_sections, y)) {
+        if (kind == WICK_SKY_LIGHT && !mc_section_set_has(&walk->sky_sections, y)) {
             walk->tally->sky_arrays++;
             continue;
         }
@@ -351,7 +351,7 @@ bool polar_chunk_to_nbt(const polar_world *world, const polar_chunk *chunk, mc_b
         const polar_chunk *near =
             bsearch(&key, world->chunks, world->chunk_count, sizeof key, compare_positions);
         if (near)
-            section_set_merge(&walk.sky_sections, &near->near_blocks);
+            mc_section_set_merge(&walk.sky_sections, &near->near_blocks);
     }
     return convert_chunk(&walk, why);
 }

@@ -5,8 +5,8 @@
 #ifndef HOST_PACK_CONVERT_POLAR_H
 #define HOST_PACK_CONVERT_POLAR_H
 
+#include "minecraft/chunk/section_set.h"
 #include "minecraft/nbt/writer.h"
-#include "pack/convert/section_set.h"
 
 #define POLAR_MAGIC "Polr"
 // Of a file, and of its contents when they are decompressed.
@@ -16,7 +16,7 @@
 typedef struct polar_chunk {
     int32_t x, z;
     mc_span bytes; // from its first section to the end of the world
-    section_set near_blocks;
+    mc_section_set near_blocks;
 } polar_chunk;
 
 // It points into the file's bytes.
