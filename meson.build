@@ -24,7 +24,9 @@ module_folder = get_option('libdir') / 'wick'
 with_host = get_option('host').disable_auto_if(meson.is_subproject()).allowed()
 with_tests = get_option('tests').disable_auto_if(meson.is_subproject() or not with_host).allowed()
 
-subdir('minecraft')
+if with_host or get_option('minecraft')
+  subdir('minecraft')
+endif
 subdir('module')
 
 install_subdir('abi/wick', install_dir: get_option('includedir'))

@@ -13,6 +13,9 @@ subdir('store')
 subdir('gen')
 subdir('layers')
 subdir('plane')
+if get_option('minecraft')
+  subdir('minecraft')
+endif
 
 module_includes = include_directories('.')
 kernel_flags = {'baseline': []}

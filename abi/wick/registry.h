@@ -1,6 +1,7 @@
 // The block registry: what the host tells the module about its block states.
 //
-// A state is any uint32_t of the host's choosing. The module knows no block names.
+// A state is any uint32_t of the host's choosing. The module knows no block names, but see
+// minecraft.h.
 
 #ifndef WICK_REGISTRY_H
 #define WICK_REGISTRY_H
@@ -50,6 +51,7 @@ typedef struct wick_registry {
     // Fills `info`, which is valid during the call. Each state is asked for once, until the host
     // announces a change. Return WICK_ABSENT for an unknown state: it is then clear and dark, and
     // is logged once. Any other failure fails the host's call, and the state is asked for again.
+    // It is optional in an engine that has a `minecraft_data_version`.
     wick_status (*describe)(void *context, uint32_t state, wick_block_info *info);
 
     // Optional. Sets `*length` to the length of the name of `id`, and writes as much of the name

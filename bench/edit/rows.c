@@ -128,7 +128,7 @@ static bool open_row(edit_bench *t, const bench *run, mc_error *why) {
     if (!fixture_open(&t->live, run, &t->land, EDIT_WORLD_SIDE, t->how->workers, why))
         return false;
     if (t->how->heightmaps)
-        t->live.world.heightmaps = WICK_BLOCK_HEIGHTMAP(MC_HEIGHTMAP_WORLD_SURFACE);
+        t->live.world.heightmaps = WICK_BLOCK_HEIGHTMAP(WICK_HEIGHTMAP_WORLD_SURFACE);
     const wick_supplier supplier = host_world_supplier(&t->live.world);
     return LIVE_CALL(live, why, live->api.set_supplier, live->handle, &supplier) &&
            fixture_load_all(&t->live, why) &&

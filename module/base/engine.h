@@ -12,6 +12,7 @@
 
 // Features are made and restored in this order, and destroyed and ticked in the reverse.
 typedef enum feature_id {
+    FEATURE_MINECRAFT,
     FEATURE_WORLD,
     FEATURE_LIGHT,
     FEATURE_STORE,
@@ -61,6 +62,7 @@ struct wick_engine {
     bool closing;              // it is being destroyed, so nothing need be left in order
     void *state_room;          // in a prepared engine: for the state that it will take over
     size_t state_room_bytes;
+    uint32_t minecraft_data_version;
 
     const feature *features[FEATURE_COUNT]; // NULL for one that this module lacks
     void *state[FEATURE_COUNT];

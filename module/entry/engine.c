@@ -2,6 +2,8 @@
 
 #include "entry/engine.h"
 
+#include <wick/minecraft.h>
+
 #include "base/sized.h"
 #include "base/spares.h"
 #include "world/registry.h"
@@ -79,7 +81,8 @@ static uint32_t worker_count(uint32_t asked) {
 static wick_status create_features(wick_engine *engine, const wick_registry *blocks,
                                    wick_error *error) {
     if (blocks)
-        TRY(registry_create(&engine->services, blocks, &engine->registry, error));
+        TRY(registry_create(&engine->services, blocks, !engine->minecraft_data_version,
+                            &engine->registry, error));
     for (int id = 0; id < FEATURE_COUNT; id++) {
         engine->features[id] = feature_with_id(id);
         if (engine->features[id] && engine->features[id]->create)
@@ -105,6 +108,11 @@ wick_status engine_create(const wick_engine_options *theirs, wick_engine **out, 
     if (worker_count(options.workers) > WICK_MAX_WORKERS)
         return fail(error, WICK_LIMIT, "%u workers are more than the limit of %u", options.workers,
                     WICK_MAX_WORKERS);
+    if (options.minecraft_data_version &&
+        !feature_named(WICK_MINECRAFT_API, strlen(WICK_MINECRAFT_API)))
+        return fail(
+            error, WICK_UNSUPPORTED,
+            "minecraft_data_version is set, but this module was built without " WICK_MINECRAFT_API);
     callback_tracker tracker;
     TRY(callback_tracker_init(&tracker, error));
     services.tracker = &tracker;
@@ -115,6 +123,7 @@ wick_status engine_create(const wick_engine_options *theirs, wick_engine **out, 
     }
     engine->tracker.key = tracker.key;
     engine->services = (host_services){services.host, &engine->tracker, NULL};
+    engine->minecraft_data_version = options.minecraft_data_version;
     engine->cpu = cpu_detect();
     engine->kernels = kernels_by_cpu[engine->cpu];
     engine->cache_budget = options.kept_bytes == WICK_NO_CACHE ? 0

@@ -194,20 +194,20 @@ wick_status change_chunk_bytes(store *s, int32_t x, int32_t z, uint32_t which, c
     return WICK_OK;
 }
 
-wick_status change_remove(store *s, int32_t x, int32_t z, wick_error *error) {
+wick_status change_whole(store *s, int32_t x, int32_t z, chunk_part *fresh, wick_error *error) {
     const uint32_t flags = pages_flags(&s->pages, x, z);
-    if (!flags)
+    if (!flags && !fresh)
         return WICK_OK;
     page *own = pages_unshare(s->group, &s->pages, x, z);
     if (!own)
         return fail_memory(error);
-    if (flags & WICK_STORED_CONTENT) {
+    if (flags & WICK_STORED_CONTENT || fresh) {
         TRY(prepare_light_change(s, (section_ref){x, z, 0}, s->group->schema.section_count,
                                  UNKNOWN_CELLS, true, error));
         pages_distrust(&s->pages, x, z);
     }
     pages_set_trust(s->group, &s->pages, x, z, false);
-    for (part_kind which = 0; which < PARTS; which++)
-        store_place(s, own, x, z, which, NULL);
+    store_place(s, own, x, z, CONTENT, fresh);
+    store_place(s, own, x, z, LIGHT, NULL);
     return WICK_OK;
 }

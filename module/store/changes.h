@@ -30,6 +30,8 @@ enum { CHUNK_DATA = WICK_HEIGHTMAP_KINDS };
 wick_status change_chunk_bytes(store *s, int32_t x, int32_t z, uint32_t which, const void *bytes,
                                uint32_t length, wick_error *error);
 
-wick_status change_remove(store *s, int32_t x, int32_t z, wick_error *error);
+// Removes the chunk's light, and its content too unless `fresh` replaces that. After WICK_OK the
+// store has taken `fresh` over.
+wick_status change_whole(store *s, int32_t x, int32_t z, chunk_part *fresh, wick_error *error);
 
 #endif

@@ -145,6 +145,7 @@ static const store_hooks hooks = {
     .unloading = unloading,
     .emit = emit,
     .registry_changed = distrust_all,
+    .chunks = &store_chunk_access,
 };
 
 const world_hooks store_world_hooks = {.detach = detach, .store = &hooks};

@@ -7,6 +7,7 @@
 #define WICK_STORE_LIVE_H
 
 #include "store/store.h"
+#include "world/stored_chunk.h"
 
 extern const world_hooks store_world_hooks;
 
@@ -15,5 +16,7 @@ void live_bind(store *s, world *w);
 
 // Trusts each loaded chunk whose light the world calls storable. It needs the store entered.
 wick_status live_review_trust(store *s, wick_error *error);
+
+extern const chunk_access store_chunk_access; // whole_chunk.c
 
 #endif

@@ -40,6 +40,9 @@ wick_status store_publish(store *made, wick_status status, wick_handle *handle, 
 wick_status store_find(wick_engine *engine, wick_handle handle, store **out, wick_error *error);
 // Gives the caller the right to change the store, and the clone group's lock.
 wick_status store_enter(wick_engine *engine, wick_handle handle, store **out, wick_error *error);
+// The same for a change to the light of a chunk. That of a loaded one is its world's to write.
+wick_status store_enter_unloaded(wick_engine *engine, wick_handle handle, int32_t x, int32_t z,
+                                 store **out, wick_error *error);
 // Returns `status`.
 wick_status store_leave(store *entered, wick_status status);
 

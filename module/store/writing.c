@@ -22,9 +22,8 @@ static wick_status enter_section(wick_engine *engine, wick_handle handle, int32_
     return WICK_OK;
 }
 
-// The light of a loaded chunk is its world's to write.
-static wick_status enter_unloaded(wick_engine *engine, wick_handle handle, int32_t x, int32_t z,
-                                  store **out, wick_error *error) {
+wick_status store_enter_unloaded(wick_engine *engine, wick_handle handle, int32_t x, int32_t z,
+                                 store **out, wick_error *error) {
     TRY(enter_chunk(engine, handle, x, z, out, error));
     if (store_chunk_loaded(*out, x, z))
         return store_leave(
@@ -129,7 +128,7 @@ wick_status store_set_light(wick_engine *engine, wick_handle handle, uint32_t ki
     if (level == WICK_LEVEL_MIXED && !array)
         return fail(error, WICK_INVALID, "mixed light needs an array");
     store *s;
-    TRY(enter_unloaded(engine, handle, x, z, &s, error));
+    TRY(store_enter_unloaded(engine, handle, x, z, &s, error));
     wick_status status = light_check_place(s, kind, section_y, error);
     if (status == WICK_OK)
         status = change_light(s, (section_ref){x, z, light_index(s, kind, section_y)}, array, level,
@@ -152,13 +151,13 @@ static wick_status trust(store *s, int32_t x, int32_t z, wick_error *error) {
 wick_status store_trust_light(wick_engine *engine, wick_handle handle, int32_t x, int32_t z,
                               wick_error *error) {
     store *s;
-    TRY(enter_unloaded(engine, handle, x, z, &s, error));
+    TRY(store_enter_unloaded(engine, handle, x, z, &s, error));
     return store_leave(s, trust(s, x, z, error));
 }
 
 wick_status store_remove_chunk(wick_engine *engine, wick_handle handle, int32_t x, int32_t z,
                                wick_error *error) {
     store *s;
-    TRY(enter_unloaded(engine, handle, x, z, &s, error));
-    return store_leave(s, change_remove(s, x, z, error));
+    TRY(store_enter_unloaded(engine, handle, x, z, &s, error));
+    return store_leave(s, change_whole(s, x, z, NULL, error));
 }

@@ -59,10 +59,10 @@ static traits cached(registry *states, uint32_t state) {
 }
 
 wick_status registry_create(const host_services *services, const wick_registry *host,
-                            registry **out, wick_error *error) {
+                            bool must_describe, registry **out, wick_error *error) {
     wick_registry callbacks;
     TRY(sized_read_callbacks(&callbacks, sizeof callbacks, host, "wick_registry", error));
-    if (!callbacks.describe)
+    if (must_describe && !callbacks.describe)
         return fail(error, WICK_INVALID, "wick_registry has no describe callback");
     registry *states = mem_alloc_zeroed(services, sizeof *states);
     if (!states)
@@ -75,6 +75,8 @@ wick_status registry_create(const host_services *services, const wick_registry *
 }
 
 void registry_forget(registry *states) {
+    if (states->hooks)
+        states->hooks->forget(states->game);
     for (size_t i = 0; i < DIRECT_STATES; i++)
         atomic_store_explicit(&states->direct[i], 0, memory_order_relaxed);
     while (states->sparse) {
@@ -93,17 +95,22 @@ void registry_destroy(registry *states) {
     mem_free(states->services, states, sizeof *states);
 }
 
-static wick_status ask_host(registry *states, uint32_t state, traits *out, wick_error *error) {
+static wick_status ask_host(registry *states, uint32_t state, const game_facts *facts, traits *out,
+                            wick_error *error) {
     if (state >= DIRECT_STATES && !sparse_reserve(states))
         return fail_memory(error);
-    wick_block_info info = {.size = sizeof info};
-    wick_status status;
-    CALL_HOST(states->services->tracker, CALLBACK_REGISTRY,
-              status = states->host.describe(states->host.context, state, &info));
+    wick_block_info info = facts->info;
+    info.size = sizeof info;
+    wick_status status = WICK_ABSENT;
+    if (states->host.describe)
+        CALL_HOST(states->services->tracker, CALLBACK_REGISTRY,
+                  status = states->host.describe(states->host.context, state, &info));
     if (status == WICK_ABSENT) {
-        log_line(states->services, WICK_LOG_WARNING,
-                 "state %u is unknown, and counts as transparent", state);
-        info = (wick_block_info){0};
+        if (!facts->is_known)
+            log_line(states->services, WICK_LOG_WARNING,
+                     "state %u is unknown, and counts as transparent%s%s", state,
+                     *facts->name ? ": " : "", facts->name);
+        info = facts->info;
     } else if (status != WICK_OK) {
         return fail(error, WICK_HOST_FAILED, "the registry failed to describe state %u (status %d)",
                     state, status);
@@ -129,9 +136,12 @@ wick_status registry_find(registry *states, uint32_t state, traits *out, wick_er
     *out = cached(states, state);
     if (*out)
         return WICK_OK;
+    game_facts facts = {0};
+    if (states->hooks)
+        TRY(states->hooks->describe(states->game, state, &facts, error));
     mutex_lock(&states->lock);
     *out = cached(states, state);
-    wick_status status = *out ? WICK_OK : ask_host(states, state, out, error);
+    wick_status status = *out ? WICK_OK : ask_host(states, state, &facts, out, error);
     mutex_unlock(&states->lock);
     return status;
 }
@@ -155,8 +165,8 @@ wick_status registry_name_of(registry *states, uint32_t kind, uint32_t id, char 
     return naming_result(status, "name_of", error);
 }
 
-wick_status registry_id_of(registry *states, uint32_t kind, const char *name, uint32_t length,
-                           uint32_t *id, wick_error *error) {
+wick_status registry_exact_id_of(registry *states, uint32_t kind, const char *name, uint32_t length,
+                                 uint32_t *id, wick_error *error) {
     if (!states->host.id_of)
         return fail(error, WICK_INVALID, "wick_registry has no id_of callback");
     mutex_lock(&states->lock);

@@ -24,17 +24,36 @@ static inline traits traits_for_light(traits t) { return t & 0x3FFFFF; }
 
 enum { DIRECT_STATES = 1 << 16 };
 
+// What a game's own facts say of a state, before the host has its say.
+typedef struct game_facts {
+    wick_block_info info;
+    bool is_known;
+    char name[128]; // for the log; empty if the host has none
+} game_facts;
+
+// How a feature that knows the host's game helps the registry. They are called without its lock.
+typedef struct game_hooks {
+    wick_status (*describe)(void *game, uint32_t state, game_facts *facts, wick_error *error);
+    // As registry_id_of.
+    wick_status (*id_of)(void *game, uint32_t kind, const char *name, uint32_t length, uint32_t *id,
+                         wick_error *error);
+    // Drops the answers of the host that it remembers. No other thread is using the registry.
+    void (*forget)(void *game);
+} game_hooks;
+
 typedef struct registry {
     _Atomic traits direct[DIRECT_STATES];
     struct sparse_states *_Atomic sparse; // the states above those
     shape_table shapes;
     wick_registry host;
+    const game_hooks *hooks; // or NULL
+    void *game;
     const host_services *services;
     mutex lock; // held around every call to the host
 } registry;
 
 wick_status registry_create(const host_services *services, const wick_registry *host,
-                            registry **out, wick_error *error);
+                            bool must_describe, registry **out, wick_error *error);
 void registry_destroy(registry *states);
 
 // Forgets every description. No other thread may be using the registry.
@@ -70,7 +89,14 @@ static inline wick_status registry_traits(registry *states, uint32_t state, trai
 // The host's callbacks of the same names, one at a time. WICK_ABSENT leaves `error` alone.
 wick_status registry_name_of(registry *states, uint32_t kind, uint32_t id, char *name,
                              uint32_t capacity, uint32_t *length, wick_error *error);
-wick_status registry_id_of(registry *states, uint32_t kind, const char *name, uint32_t length,
-                           uint32_t *id, wick_error *error);
+wick_status registry_exact_id_of(registry *states, uint32_t kind, const char *name, uint32_t length,
+                                 uint32_t *id, wick_error *error);
+
+// The id for a name in saved data, which another version of the host's game may have spelt.
+static inline wick_status registry_id_of(registry *states, uint32_t kind, const char *name,
+                                         uint32_t length, uint32_t *id, wick_error *error) {
+    return states->hooks ? states->hooks->id_of(states->game, kind, name, length, id, error)
+                         : registry_exact_id_of(states, kind, name, length, id, error);
+}
 
 #endif

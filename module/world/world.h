@@ -73,6 +73,7 @@ typedef struct store_hooks {
     event_emitter *emit; // replaces that of light_hooks, and calls it
     // For all that it holds, in a world or not.
     void (*registry_changed)(wick_engine *engine);
+    const struct chunk_access *chunks; // see stored_chunk.h
 } store_hooks;
 
 typedef struct light_hooks {

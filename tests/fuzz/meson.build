@@ -17,7 +17,7 @@ endforeach
 
 fuzz_sources = files('fuzz.c', 'stateless_host.c', 'workshop.c', '../pack/polar_sample.c')
 foreach name : [
-  'blocks', 'datapack', 'edit', 'members', 'nbt', 'pack', 'packets', 'polar', 'region',
+  'blocks', 'datapack', 'edit', 'import', 'members', 'nbt', 'pack', 'packets', 'polar', 'region',
   'scenario', 'scene', 'schematic', 'state']
   fuzz_sources += files(name + '_target.c')
 endforeach

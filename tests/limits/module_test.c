@@ -164,6 +164,16 @@ static void limits_of_a_store(void **state) {
     assert_ok(CALL(host, stores.pack, store, WICK_PACK_FAST, discard_bytes, NULL));
 }
 
+static void the_limit_of_a_chunks_nbt(void **state) {
+    (void)state;
+    if (!host->loader.core.find_table(WICK_MINECRAFT_API))
+        skip();
+    test_host *game = host_open((host_options){.minecraft_data_version = WICK_NEWEST_DATA_VERSION});
+    REFUSED(WICK_MAX_NBT_BYTES, WICK_LIMIT,
+            CALL(game, minecraft.import_chunk, 0, 0, 0, few_bytes, WICK_MAX_NBT_BYTES + 1, NULL));
+    host_close(game);
+}
+
 static wick_status pass_a_limit(void *context, const wick_gen_task *task, wick_error *error) {
     (void)error;
     const long long calls_before = faults.calls[AT_ALLOCATE];
@@ -282,7 +292,7 @@ int main(void) {
         engine_test(limits_of_a_buffer),    engine_test(limits_of_a_store),
         engine_test(limits_of_a_pipeline),  engine_test(limits_of_a_task),
         engine_test(limits_of_an_audience), engine_test(limits_of_a_plane),
-        engine_test(the_limit_of_a_loader),
+        engine_test(the_limit_of_a_loader), engine_test(the_limit_of_a_chunks_nbt),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

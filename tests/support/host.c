@@ -11,16 +11,18 @@ static void count_warning(void *context, uint32_t level, const char *message) {
 #define BIND(name, table)                                                                          \
     assert_ok(wick_bind(&host->loader, name, &host->table, sizeof host->table, &error))
 
-static void bind_tables(test_host *host, bool light_only) {
+static void bind_tables(test_host *host, host_options options) {
     BIND(WICK_LIGHT_API, light);
     BIND(WICK_WORLD_API, worlds);
-    if (light_only)
+    if (options.light_only)
         return;
     BIND(WICK_EDIT_API, edits);
     BIND(WICK_STORE_API, stores);
     BIND(WICK_GEN_API, gen);
     BIND(WICK_LAYERS_API, layers);
     BIND(WICK_PLANE_API, planes);
+    if (options.minecraft_data_version)
+        BIND(WICK_MINECRAFT_API, minecraft);
 }
 
 wick_status host_try_open(test_host *host, host_options options, wick_error *error) {
@@ -38,12 +40,13 @@ wick_status host_try_open(test_host *host, host_options options, wick_error *err
                                             options.workers ? options.workers : WICK_NO_WORKERS,
                                         .kept_bytes = options.kept_bytes,
                                         .registry = options.registry ? options.registry : &registry,
-                                        .services = &services};
+                                        .services = &services,
+                                        .minecraft_data_version = options.minecraft_data_version};
     setenv("WICK_CPU", options.baseline_cpu ? "baseline" : "", 1);
     const wick_status status =
         wick_open(&host->loader, required_env("WICK_MODULE"), &engine, error);
     if (status == WICK_OK)
-        bind_tables(host, options.light_only);
+        bind_tables(host, options);
     return status;
 }
 

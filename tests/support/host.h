@@ -8,6 +8,7 @@
 #include <wick/gen.h>
 #include <wick/layers.h>
 #include <wick/loader.h>
+#include <wick/minecraft.h>
 #include <wick/plane.h>
 #include <wick/store.h>
 
@@ -16,10 +17,11 @@
 
 typedef struct host_options {
     bool baseline_cpu;
-    bool light_only;               // binds only the two tables that WICK_OTHER_BUILD has
-    uint32_t workers;              // 0 is none
-    uint64_t kept_bytes;           // as in wick_engine_options
-    const wick_registry *registry; // default: naming_registry
+    bool light_only;                 // binds only the two tables that WICK_OTHER_BUILD has
+    uint32_t workers;                // 0 is none
+    uint64_t kept_bytes;             // as in wick_engine_options
+    const wick_registry *registry;   // default: naming_registry
+    uint32_t minecraft_data_version; // with one, `minecraft` is bound too
     registry_quirks quirks;
     wick_status (*submit)(void *executor, void (*run)(void *task), void *task);
     void *executor;
@@ -46,6 +48,7 @@ typedef struct test_host {
     wick_gen_api gen;
     wick_layers_api layers;
     wick_plane_api planes;
+    wick_minecraft_api minecraft;
 } test_host;
 
 // A call such as `edits.fill`, with the `error` that the assertions declare.

@@ -41,8 +41,15 @@ static wick_status find_or_add(stand_ins *unknown, const void *text, uint32_t le
     return WICK_OK;
 }
 
-// The name lasts as long as the engine. NULL for an id that is no stand-in.
-static const payload *stood_in_for(stand_ins *unknown, uint32_t id) {
+wick_status stand_in_for(stand_ins *unknown, const char *text, uint32_t length, uint32_t *id,
+                         wick_error *error) {
+    mutex_lock(&unknown->lock);
+    const wick_status status = find_or_add(unknown, text, length, id, error);
+    mutex_unlock(&unknown->lock);
+    return status;
+}
+
+const payload *stood_in_for(stand_ins *unknown, uint32_t id) {
     if (id < WICK_FIRST_STAND_IN)
         return NULL;
     mutex_lock(&unknown->lock);
@@ -153,10 +160,7 @@ void pack_names_free(pack_names *names, const host_services *services) {
 
 static wick_status stand_in(pack_name *name, uint32_t kind, stand_ins *unknown,
                             const wick_unpack_options *options, wick_error *error) {
-    mutex_lock(&unknown->lock);
-    const wick_status status = find_or_add(unknown, name->text, name->length, &name->id, error);
-    mutex_unlock(&unknown->lock);
-    TRY(status);
+    TRY(stand_in_for(unknown, name->text, name->length, &name->id, error));
     if (options->missing)
         CALL_HOST(unknown->services->tracker, CALLBACK_MISSING,
                   options->missing(options->context, kind, name->text, name->length, name->id));

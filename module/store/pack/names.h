@@ -23,6 +23,12 @@ void stand_ins_free(stand_ins *unknown);
 void stand_ins_save(const stand_ins *unknown, writer *out);
 wick_status stand_ins_restore(stand_ins *unknown, reader *in, wick_error *error);
 
+// Finds or makes the stand-in for a name.
+wick_status stand_in_for(stand_ins *unknown, const char *text, uint32_t length, uint32_t *id,
+                         wick_error *error);
+// The name lasts as long as the engine. NULL for an id that is no stand-in.
+const payload *stood_in_for(stand_ins *unknown, uint32_t id);
+
 wick_status pack_names_write(const name_table *names, stand_ins *unknown, writer *out,
                              wick_error *error);
 

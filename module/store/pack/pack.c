@@ -85,7 +85,7 @@ static wick_status list_lit(packer *job, chunk_list *lit, wick_error *error) {
         if (job->frames[i][LIGHT] && !chunk_list_add(lit, &s->group->engine->services, *at))
             return fail_memory(error);
         if (!job->frames[i][LIGHT] && !job->frames[i][CONTENT])
-            TRY(change_remove(s, at->x, at->z, error));
+            TRY(change_whole(s, at->x, at->z, NULL, error));
     }
     return WICK_OK;
 }

@@ -48,7 +48,8 @@ static wick_status light_as_packed(const unpacker *job, store *numbered, const c
                                    .only_written = true,
                                    .deliver = deliver,
                                    .context = (void *)job};
-    wick_status status = registry_create(&engine->services, &states, &engine->registry, error);
+    wick_status status =
+        registry_create(&engine->services, &states, true, &engine->registry, error);
     if (status == WICK_OK)
         status = store_light(&light, lit, error);
     registry_destroy(engine->registry);
