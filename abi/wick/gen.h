@@ -137,8 +137,9 @@ typedef struct wick_pipeline_options {
     uint32_t side;  // of a cube, in blocks: 16, 32 or 64. Default: 32
     uint32_t stage_count, stage_stride;
     const wick_stage *stages;
-    // Budgets, or WICK_NO_CACHE. They are passed only for what a single request needs at once, or
-    // for slabs that planned tasks will read.
+    // Budgets, or WICK_NO_CACHE. They are passed only for what a single request needs at once,
+    // beside a quarter of `cube_bytes` for notes and writes, or for slabs that planned tasks will
+    // read.
     uint64_t cube_bytes; // for half-made cubes, notes and writes. Default: 256 MiB
     uint64_t slab_bytes; // Default: 64 MiB
 } wick_pipeline_options;

@@ -6,7 +6,7 @@
 #include "harness/memory.h"
 #include "live/places.h"
 
-enum { EVENTS_PER_POLL = 64 };
+enum { EVENTS_PER_POLL = 64, WORLDS_AT_ONCE = 64 };
 
 static uint32_t chunk_count(const arena_server *server) {
     return server->area.width * server->area.depth;
@@ -69,14 +69,12 @@ void arena_server_close(arena_server *server) {
     *server = (arena_server){0};
 }
 
-static bool add_arena(arena_server *server, mc_error *why) {
-    game_arena *added = &server->arenas[server->count];
+static bool open_arena(arena_server *server, game_arena *added, mc_error *why) {
     *added = (game_arena){0};
     if (!SERVER_CALL(server, why, stores.clone_store, server->map, &added->store))
         return false;
     const wick_world_options options = {.size = sizeof options, .store = added->store};
     bool loaded = SERVER_CALL(server, why, worlds.create_world, &options, &added->world);
-    server->count += loaded;
     for (uint32_t i = 0; loaded && i < chunk_count(server); i++) {
         const wick_chunk_pos at = chunk_at(server, i);
         loaded = SERVER_CALL(server, why, worlds.load_chunk, added->world, at.x, at.z, 0, 0);
@@ -87,18 +85,24 @@ static bool add_arena(arena_server *server, mc_error *why) {
 bool arenas_add(arena_server *server, uint32_t count, mc_error *why) {
     server->arenas = bench_resize(server->arenas, server->count + count, sizeof(game_arena));
     for (uint32_t i = 0; i < count; i++)
-        if (!add_arena(server, why))
+        if (!open_arena(server, &server->arenas[server->count++], why))
             return false;
     return true;
 }
 
+static bool destroy_arena(arena_server *server, uint32_t index, mc_error *why) {
+    return SERVER_CALL(server, why, worlds.destroy_world, server->arenas[index].world) &&
+           SERVER_CALL(server, why, stores.destroy_store, server->arenas[index].store);
+}
+
+bool arena_replace(arena_server *server, uint32_t index, mc_error *why) {
+    return destroy_arena(server, index, why) && open_arena(server, &server->arenas[index], why);
+}
+
 bool arenas_destroy_all(arena_server *server, mc_error *why) {
-    for (; server->count > 0; server->count--) {
-        const game_arena *last = &server->arenas[server->count - 1];
-        if (!SERVER_CALL(server, why, worlds.destroy_world, last->world) ||
-            !SERVER_CALL(server, why, stores.destroy_store, last->store))
+    while (server->count > 0)
+        if (!destroy_arena(server, --server->count, why))
             return false;
-    }
     return true;
 }
 
@@ -128,6 +132,18 @@ bool arena_poll(arena_server *server, wick_handle world, mc_error *why) {
         if (!SERVER_CALL(server, why, worlds.poll_events, world, events, EVENTS_PER_POLL,
                          sizeof *events, &count))
             return false;
+    return true;
+}
+
+bool arenas_poll_named(arena_server *server, mc_error *why) {
+    wick_handle named[WORLDS_AT_ONCE];
+    for (uint32_t count = 1; count > 0;) {
+        if (!SERVER_CALL(server, why, worlds.worlds_with_events, named, WORLDS_AT_ONCE, &count))
+            return false;
+        for (uint32_t i = 0; i < count; i++)
+            if (!arena_poll(server, named[i], why))
+                return false;
+    }
     return true;
 }
 

@@ -1,5 +1,5 @@
 // A minigame server for a benchmark: one map in a store, and many clones of it, each with a live
-// world whose chunks are all loaded. It makes only calls that 1.0 has.
+// world whose chunks are all loaded.
 
 #ifndef BENCH_ARENAS_FIXTURE_H
 #define BENCH_ARENAS_FIXTURE_H
@@ -43,6 +43,8 @@ bool arena_server_open(arena_server *server, const bench *run, const terrain *la
 void arena_server_close(arena_server *server);
 
 bool arenas_add(arena_server *server, uint32_t count, mc_error *why);
+// Destroys an arena, and puts a fresh one in its place.
+bool arena_replace(arena_server *server, uint32_t index, mc_error *why);
 bool arenas_destroy_all(arena_server *server, mc_error *why);
 
 // Places a torch on the ground or, every other time, takes it away again. The place differs from
@@ -51,6 +53,9 @@ bool arena_change(arena_server *server, uint32_t index, mc_error *why);
 
 // Polls a world until it has no event. The store keeps the light.
 bool arena_poll(arena_server *server, wick_handle world, mc_error *why);
+
+// Does so for each world that has events. Unlike the rest, this needs a module of 1.1.
+bool arenas_poll_named(arena_server *server, mc_error *why);
 
 // Ticks and polls each arena with no budget, until nothing is pending.
 bool arenas_settle(arena_server *server, mc_error *why);

@@ -4,16 +4,20 @@
 
 // Does what can fail about invalidating light, before the blocks change. The world is entered, so
 // it cannot act on the notice yet; if the change then fails, it only relights needlessly.
-static wick_status prepare_light_change(store *s, section_ref at, int sections, uint32_t cells,
-                                        bool report, wick_error *error) {
+static wick_status prepare_light_change(store *s, section_ref at, const change *what, bool report,
+                                        wick_error *error) {
     if (!pages_prepare_distrust(s->group, &s->pages, at.x, at.z))
         return fail_memory(error);
     if (!report || !s->live)
         return WICK_OK;
-    change what = {.cells = cells};
-    for (int i = 0; i < sections; i++)
-        section_set_add(&what.sections, at.index + i + 1);
-    return world_notice(s->live, at.x, at.z, &what, error);
+    return world_notice(s->live, at.x, at.z, what, error);
+}
+
+static change whole_sections(int first, int count) {
+    change what = {.cells = UNKNOWN_CELLS};
+    for (int i = 0; i < count; i++)
+        section_set_add(&what.sections, first + i + 1);
+    return what;
 }
 
 // Takes over `fresh`, which may be NULL.
@@ -52,8 +56,10 @@ wick_status change_block(store *s, section_ref at, uint32_t cell, uint32_t state
     TRY(affects_light(s, before, state, &seen, error));
     chunk_part *own;
     TRY(store_unshare(s, at.x, at.z, CONTENT, &own, error));
+    change what = {0};
+    change_add_cell(&what, at.index + 1, cell);
     if (seen)
-        TRY(prepare_light_change(s, at, 1, 1, true, error));
+        TRY(prepare_light_change(s, at, &what, true, error));
     section_field *blocks = &own->content->sections[at.index].blocks;
     const size_t bytes = interned_bytes(blocks->mixed);
     if (!interned_set_block(&s->group->schema.interned, &blocks->mixed, blocks->value, cell, state))
@@ -89,7 +95,8 @@ static wick_status put_blocks(store *s, section_ref at, section_field *fresh, bo
         return WICK_OK;
     chunk_part *own;
     TRY(store_unshare(s, at.x, at.z, CONTENT, &own, error));
-    TRY(prepare_light_change(s, at, 1, UNKNOWN_CELLS, report, error));
+    const change what = whole_sections(at.index, 1);
+    TRY(prepare_light_change(s, at, &what, report, error));
     exchange(&own->content->sections[at.index].blocks, fresh);
     pages_distrust(&s->pages, at.x, at.z);
     forget_heightmaps(s, own->content);
@@ -201,9 +208,9 @@ wick_status change_whole(store *s, int32_t x, int32_t z, chunk_part *fresh, wick
     page *own = pages_unshare(s->group, &s->pages, x, z);
     if (!own)
         return fail_memory(error);
+    const change what = whole_sections(0, s->group->schema.section_count);
     if (flags & WICK_STORED_CONTENT || fresh) {
-        TRY(prepare_light_change(s, (section_ref){x, z, 0}, s->group->schema.section_count,
-                                 UNKNOWN_CELLS, true, error));
+        TRY(prepare_light_change(s, (section_ref){x, z, 0}, &what, true, error));
         pages_distrust(&s->pages, x, z);
     }
     pages_set_trust(s->group, &s->pages, x, z, false);

@@ -15,6 +15,12 @@ foreach name, cases : {'loads': ['view', 'join', 'live-torch', 'get-level', '--r
     args: cases + ['--check', '--baseline-module', wick_module], env: test_env, suite: 'bench')
 endforeach
 
+# The soak fails unless its memory is level, and its memory and work are in proportion to its size.
+foreach name : ['arenas', 'soak']
+  test('bench ' + name, wick_bench, args: ['--check', name],
+    env: test_env, depends: wick_module, suite: ['bench', 'threaded'], timeout: 300)
+endforeach
+
 test('dev script', find_program('dev_test.sh'), env: test_env, suite: ['bench', 'once'])
 
 sanitizer_canary = executable('sanitizer_canary', 'sanitizer_canary.c', dependencies: threads_dep)

@@ -106,10 +106,44 @@ static void an_arena_from_a_template(void **state) {
     free(pack.bytes);
 }
 
+static void tick_a_server(void (*apply)(wick_handle world, const wick_event *event)) {
+    wick_error error = {0};
+
+    const wick_tick limits = {.size = sizeof limits, .nanoseconds = 5000000};
+    worlds.tick_worlds(engine, &limits, NULL, &error);
+
+    wick_handle world;
+    wick_event events[64];
+    uint32_t named, count;
+    while (worlds.worlds_with_events(engine, &world, 1, &named, &error) == WICK_OK && named > 0 &&
+           worlds.poll_events(engine, world, events, 64, sizeof *events, &count, &error) == WICK_OK)
+        for (uint32_t i = 0; i < count; i++)
+            apply(world, &events[i]);
+
+    assert_no_failure(&error);
+}
+
+static int chunks_lit;
+
+static void count_lit(wick_handle world, const wick_event *event) {
+    (void)world;
+    chunks_lit += event->kind == WICK_EVENT_CHUNK_LIT;
+}
+
+static void a_tick_of_many_worlds(void **state) {
+    (void)state;
+    for (int i = 0; i < 3; i++)
+        assert_ok(CALL(host, worlds.load_chunk, world_of(host, empty_store(0)), 0, 0, 0, 0));
+    for (int tick = 0; tick < 100; tick++)
+        tick_a_server(count_lit);
+    assert_int_equal(chunks_lit, 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(an_edit_and_its_undo, open_engine, close_engine),
         cmocka_unit_test_setup_teardown(an_arena_from_a_template, open_engine, close_engine),
+        cmocka_unit_test_setup_teardown(a_tick_of_many_worlds, open_engine, close_engine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
