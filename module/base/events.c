@@ -39,6 +39,12 @@ void events_post(event_queue *queue, posted_event *prepared) {
     queue->post_count++;
 }
 
+void events_withdraw(event_queue *queue, posted_event *posted) {
+    list_remove(&posted->node.link);
+    queue->post_count--;
+    events_discard(queue, posted);
+}
+
 void events_discard(const event_queue *queue, posted_event *prepared) {
     if (prepared)
         mem_free(queue->services, prepared, sizeof *prepared + prepared->event.data_bytes);

@@ -58,6 +58,9 @@ void events_free(event_queue *queue);
 // those can fail. NULL when memory is refused. Any thread may prepare and discard.
 posted_event *events_prepare(const event_queue *queue, uint32_t kind, uint32_t data_bytes);
 void events_post(event_queue *queue, posted_event *prepared);
+// Takes back and discards a waiting event. No event_ref may name it, or one that was posted after
+// it.
+void events_withdraw(event_queue *queue, posted_event *posted);
 // NULL is ignored.
 void events_discard(const event_queue *queue, posted_event *prepared);
 

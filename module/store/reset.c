@@ -50,6 +50,22 @@ static posted_event *event_at(list *link) {
     return CONTAINER_OF(link, posted_event, node.link);
 }
 
+// Resets that follow one another unpolled tell of each chunk once.
+static void withdraw_repeats(const store *s, const store *model) {
+    event_queue *queue = &s->live->events;
+    for (list *link = queue->waiting.previous, *earlier; link != &queue->waiting; link = earlier) {
+        earlier = link->previous;
+        if (!CONTAINER_OF(link, event_node, link)->posted)
+            continue;
+        const wick_event *told = &event_at(link)->event;
+        if (told->kind != WICK_EVENT_CHUNK_RESET)
+            return;
+        const chunk *at = world_chunk(s->live, told->x, told->z);
+        if (chunk_loaded(at) && needs_reloading(s, model, at))
+            events_withdraw(queue, event_at(link));
+    }
+}
+
 static void exchange_contents(store *s, store *model) {
     const page_table pages = s->pages;
     payload *data = s->data;
@@ -85,6 +101,8 @@ static wick_status reset_to(store *s, store *model, wick_error *error) {
     list_init(&events);
     const wick_status status = s->live ? prepare_events(s, model, &events, error) : WICK_OK;
     if (status == WICK_OK) {
+        if (s->live)
+            withdraw_repeats(s, model);
         exchange_contents(s, model);
         reload(s, &events);
     }

@@ -228,5 +228,6 @@ void store_unpin(store *s, pin *held, pin_cause cause) {
     if (pin_needs(held, CONTENT))
         return;
     map_remove(&s->pins, map_key(held->x, held->z));
+    map_shrink(&s->pins, &s->group->engine->services);
     mem_free(&s->group->engine->services, held, sizeof *held);
 }

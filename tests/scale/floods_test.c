@@ -226,6 +226,42 @@ static void a_large_poll_leaves_nothing_behind(void **state) {
     fleet_close(&all);
 }
 
+// An unbounded store with a lamp in each of a row of chunks, and a lit world that has loaded them.
+static wick_handle open_lamps(test_host *host, int chunks, wick_handle *store) {
+    wick_handle world;
+    assert_ok(CALL(host, stores.create_store, SIZED(wick_store_options, .height = 16), store));
+    assert_ok(CALL(host, worlds.create_world, SIZED(wick_world_options, .store = *store), &world));
+    for (int x = 0; x < chunks; x++) {
+        assert_ok(CALL(host, stores.set_block, *store, x * 16 + x % 16, x / 16 % 16, 8, TOY_LAMP));
+        assert_ok(CALL(host, worlds.load_chunk, world, x, 0, 0, 0));
+    }
+    tick(host, world, 0);
+    return world;
+}
+
+static void unpolled_resets_tell_of_each_chunk_once(void **state) {
+    (void)state;
+    test_host *host = host_open((host_options){0});
+    wick_handle store, map;
+    const wick_handle world = open_lamps(host, 8, &store);
+    count_stale(host, world, 0, NULL);
+    assert_ok(CALL(host, stores.clone_store, store, &map));
+    for (int round = 0; round < 100; round++) {
+        assert_ok(CALL(host, stores.set_block, store, round == 0 ? 0 : 100, 9, 9, TOY_STONE));
+        assert_ok(CALL(host, stores.reset_store, store, map));
+        tick(host, world, 0);
+    }
+    wick_event events[512];
+    uint32_t count, resets[8] = {0};
+    assert_ok(
+        CALL(host, worlds.poll_events, world, events, COUNT_OF(events), sizeof *events, &count));
+    for (uint32_t i = 0; i < count; i++)
+        if (events[i].kind == WICK_EVENT_CHUNK_RESET)
+            resets[events[i].x]++;
+    assert_memory_equal(resets, ((uint32_t[]){1, 1, 0, 0, 0, 1, 1, 1}), sizeof resets);
+    host_close(host);
+}
+
 static void destroyed_arenas_give_their_memory_back(void **state) {
     (void)state;
     enum { ARENAS = 300 };
@@ -264,6 +300,7 @@ int main(void) {
         cmocka_unit_test(exclusions_follow_a_plain_array_through_failures_and_swaps),
         cmocka_unit_test(the_neighbours_of_an_included_chunk_get_its_light),
         cmocka_unit_test(a_large_poll_leaves_nothing_behind),
+        cmocka_unit_test(unpolled_resets_tell_of_each_chunk_once),
         cmocka_unit_test(destroyed_arenas_give_their_memory_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
