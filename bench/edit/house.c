@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "harness/memory.h"
+#include "schematic/file.h"
 
 enum { WIDTH = 17, HEIGHT = 12, LENGTH = 12, EAVES = 5 };
 
@@ -81,7 +82,7 @@ static bool build_cottage(mc_blocks *blocks, mc_schematic *house, mc_error *why)
     return built;
 }
 
-bool house_load(mc_blocks *blocks, mc_schematic *house, mc_error *why) {
+static bool load_schematic(mc_blocks *blocks, mc_schematic *house, mc_error *why) {
     const char *path = getenv("WICK_SCHEMATIC");
     if (!(path && *path ? schematic_read(path, blocks, house, why)
                         : build_cottage(blocks, house, why)))
@@ -96,6 +97,15 @@ bool house_load(mc_blocks *blocks, mc_schematic *house, mc_error *why) {
         house->states[mc_schematic_index(house, listed[i].x, listed[i].y, listed[i].z)] =
             listed[i].state + 1;
     for (size_t i = 0; i < cells; i++)
-        house->states[i] = house->states[i] ? house->states[i] : MC_AIR + 1;
+        house->states[i] = house->states[i] ? house->states[i] - 1 : MC_AIR;
     return true;
+}
+
+bool house_load(mc_blocks *blocks, house_plan *house, mc_error *why) {
+    mc_schematic file = {0};
+    const bool loaded = load_schematic(blocks, &file, why);
+    *house = (house_plan){file.width, file.height, file.length, file.states};
+    file.states = NULL;
+    mc_schematic_free(&file);
+    return loaded;
 }
