@@ -112,7 +112,7 @@ typedef struct wick_supplier {
     // The rest is optional, and serves edits. Writes go to a chunk acquired with WICK_ACCESS_WRITE.
     // What they are given is the module's, and valid during the call. One that fails is tried again
     // later, and must change nothing, except that a write of blocks may have set some of its cells.
-    // The host makes no notice of what they change.
+    // The host need make no notice of what they change.
 
     // Replaces all of a section's blocks. `blocks` is in the layout below, with `data_bytes` set
     // and `data` aligned to 8 bytes. Its palette may have entries that no cell uses.

@@ -70,7 +70,11 @@ void box_part_in(box_part *part, const wick_box *box, int32_t x, int32_t y, int3
     clip(part, 0, x, box->min_x, box->max_x);
     clip(part, 1, y, box->min_y, box->max_y);
     clip(part, 2, z, box->min_z, box->max_z);
-    bit_plane_from_box(&part->cells, part->low, part->high);
+    if ((part->low[0] | part->low[1] | part->low[2]) == 0 &&
+        (part->high[0] & part->high[1] & part->high[2]) == 15)
+        part->cells = all_cells;
+    else
+        bit_plane_from_box(&part->cells, part->low, part->high);
 }
 
 uint64_t box_part_cubes(const box_part *part, int margin) {

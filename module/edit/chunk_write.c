@@ -133,7 +133,7 @@ static wick_status write_blocks(chunk_writer *cw, wick_error *error) {
     const wick_status status =
         whole ? section_replace(&cw->host, blocks, error)
               : section_overwrite(&cw->host, blocks, cw->plan.cells, cw->plan.count, error);
-    own_write_end(slot);
+    own_write_end(&w->own_writes, slot);
     // A host may fail with some of the cells written.
     cw->plan.wrote = status == WICK_OK || status == WICK_HOST_FAILED;
     return status;

@@ -127,24 +127,20 @@ ALWAYS_INLINE wick_status weigh_change(const world *w, const wick_block_change *
 }
 
 // A supplier's callbacks run with no lock that a notice needs.
-static wick_status find_for_notice(wick_engine *engine, wick_handle handle, world **out,
-                                   wick_error *error) {
+ALWAYS_INLINE wick_status find_for_notice(wick_engine *engine, wick_handle handle, world **out,
+                                          wick_error *error) {
     TRY(engine_check_allowing(engine, CALLBACK_SUPPLIER, error));
     *out = handle_peek(&engine->handles, handle, HANDLE_WORLD);
     return *out ? WICK_OK : fail_stale_handle(handle, "world", error);
 }
 
-static bool is_in_supplier(const wick_engine *engine) {
-    return callback_current(engine->services.tracker).inside == CALLBACK_SUPPLIER;
-}
-
-static bool is_own_write(world *w, int32_t x, int32_t y, int32_t z) {
+ALWAYS_INLINE bool is_own_write(world *w, int32_t x, int32_t y, int32_t z) {
     const bit_plane *cells = own_write_cells(&w->own_writes, x >> 4, y >> 4, z >> 4);
     return cells && bit_plane_test(cells, wick_cell_index(x, y, z));
 }
 
-static wick_status notice_blocks(world *w, bool from_supplier, const wick_block_change *changes,
-                                 uint32_t count, uint32_t stride, wick_error *error) {
+static wick_status notice_blocks(world *w, const wick_block_change *changes, uint32_t count,
+                                 uint32_t stride, wick_error *error) {
     wick_block_change block;
     bool matters;
     // All are checked before any counts; the first is checked in time by the loop after this one.
@@ -156,7 +152,7 @@ static wick_status notice_blocks(world *w, bool from_supplier, const wick_block_
     for (uint32_t i = 0; i < count; i++) {
         strided_read(&block, sizeof block, changes, i, stride);
         TRY(weigh_change(w, &block, &matters, error));
-        if (!matters || (from_supplier && is_own_write(w, block.x, block.y, block.z)))
+        if (!matters || is_own_write(w, block.x, block.y, block.z))
             continue;
         if (run.what.cells > 0 && (run.x != block.x >> 4 || run.z != block.z >> 4)) {
             TRY(world_notice(w, run.x, run.z, &run.what, error));
@@ -176,17 +172,17 @@ static wick_status blocks_changed(wick_engine *engine, wick_handle handle,
     world *w;
     TRY(find_for_notice(engine, handle, &w, error));
     TRY(STRIDED_CHECK_INPUT(changes, count, stride, z, "the changes", error));
-    return notice_blocks(w, is_in_supplier(engine), changes, count, stride, error);
+    return notice_blocks(w, changes, count, stride, error);
 }
 
 static wick_status block_changed(wick_engine *engine, wick_handle handle, int32_t x, int32_t y,
                                  int32_t z, wick_error *error) {
     world *w;
     TRY(find_for_notice(engine, handle, &w, error));
-    if (is_in_supplier(engine) && is_own_write(w, x, y, z))
+    if (is_own_write(w, x, y, z))
         return WICK_OK;
     const wick_block_change block = {.x = x, .y = y, .z = z};
-    return notice_blocks(w, false, &block, 1, sizeof block, error);
+    return notice_blocks(w, &block, 1, sizeof block, error);
 }
 
 static wick_status notice_sections(world *w, int32_t x, int32_t z, int32_t first, int count,

@@ -8,6 +8,7 @@
 
 #include <stdatomic.h>
 
+#include "base/cpu.h"
 #include "base/platform.h"
 #include "section/bit_plane.h"
 
@@ -24,6 +25,7 @@ typedef struct write_slot {
 // All zeros is empty. More threads than this seldom write to one world at once, and then the
 // reports of the others merely count as any do.
 typedef struct own_writes {
+    atomic_uint taken; // how many slots, so that other notices need not search them
     write_slot slots[8];
 } own_writes;
 
@@ -37,25 +39,30 @@ static inline write_slot *own_write_begin(own_writes *all, const own_write *writ
         uintptr_t nobody = 0;
         if (atomic_compare_exchange_strong(&slot->thread, &nobody, thread_id())) {
             slot->write = write;
+            all->taken++;
             return slot;
         }
     }
     return NULL;
 }
 
-static inline void own_write_end(write_slot *slot) {
-    if (slot)
-        atomic_store_explicit(&slot->thread, 0, memory_order_release);
+static inline void own_write_end(own_writes *all, write_slot *slot) {
+    if (!slot)
+        return;
+    all->taken--;
+    atomic_store_explicit(&slot->thread, 0, memory_order_release);
 }
 
 // The cells of this section that the calling thread is having written, or NULL.
-static inline const bit_plane *own_write_cells(own_writes *all, int32_t x, int32_t y, int32_t z) {
+ALWAYS_INLINE const bit_plane *own_write_cells(own_writes *all, int32_t x, int32_t y, int32_t z) {
+    if (atomic_load_explicit(&all->taken, memory_order_relaxed) == 0)
+        return NULL;
     const uintptr_t self = thread_id();
     EACH_WRITE_SLOT(slot, all) {
-        if (atomic_load_explicit(&slot->thread, memory_order_relaxed) == self)
-            return slot->write->x == x && slot->write->y == y && slot->write->z == z
-                       ? slot->write->cells
-                       : NULL;
+        if (atomic_load_explicit(&slot->thread, memory_order_relaxed) != self)
+            continue;
+        const own_write *write = slot->write;
+        return write->x == x && write->y == y && write->z == z ? write->cells : NULL;
     }
     return NULL;
 }

@@ -73,6 +73,59 @@ static void an_edit_and_its_undo(void **state) {
     assert_int_equal(block_at(store, 255, 70, 255), TOY_AIR);
 }
 
+static void a_turned_paste_and_a_brush(void **state) {
+    (void)state;
+    const wick_handle store = empty_store(3), world = world_of(host, store);
+    for (int32_t i = 0; i < 16; i++)
+        assert_ok(CALL(host, worlds.load_chunk, world, i % 4, i / 4, 0, 0));
+    const uint32_t air = TOY_AIR, moss = TOY_ORE, cobble = TOY_GLASS;
+    wick_error error = {0};
+    wick_handle buffer, clipboard, turned, edit;
+    edits.create_buffer(engine, NULL, &buffer, &error);
+    edits.create_buffer(engine, NULL, &clipboard, &error);
+
+    const wick_box box = {0, 0, 0, 2, 1, 0};
+    const uint32_t palette[] = {air, stone, torch};
+    const uint8_t indices[] = {1, 1, 1, 0, 0, 2}; // x runs fastest, then z, then y
+    const wick_dense_box cells = {.size = sizeof cells,
+                                  .indices = indices,
+                                  .index_bytes = 1,
+                                  .palette = palette,
+                                  .palette_count = 3};
+    edits.set_box(engine, clipboard, WICK_LIST_BLOCKS, &box, &cells, &error);
+
+    const wick_transform clockwise = {.size = sizeof clockwise, .turns = 1};
+    edits.transform(engine, clipboard, &clockwise, &turned, &error);
+    edits.paste(engine, buffer, turned, 30, 64, 30, WICK_PASTE_AT_ORIGIN, &error);
+
+    const wick_weighted_state pattern[] = {{moss, 3}, {cobble, 1}};
+    const wick_mask_term mask[] = {{.kind = WICK_MASK_STATES, .states = &stone, .state_count = 1},
+                                   {.kind = WICK_MASK_EXPOSED}};
+    const wick_brush weather = {.size = sizeof weather,
+                                .pattern = pattern,
+                                .pattern_count = 2,
+                                .pattern_stride = sizeof *pattern,
+                                .seed = 7,
+                                .mask = mask,
+                                .mask_count = 2,
+                                .mask_stride = sizeof *mask};
+    const wick_region ball = {
+        .size = sizeof ball, .kind = WICK_REGION_SPHERE, .radius = 9, .x = 30, .y = 64, .z = 30};
+    edits.paint(engine, buffer, world, &ball, &weather, &error);
+
+    edits.flush(engine, world, buffer, 0, NULL, &error);
+
+    const wick_box plot = {0, 60, 0, 63, 70, 63};
+    edits.queue_copy(engine, clipboard, world, &plot, 0, 0, &edit, &error);
+
+    assert_int_equal(settle(host, world, WICK_EVENT_EDIT_WRITTEN), 2);
+    uint32_t copied = 0;
+    edits.get_block(engine, clipboard, 30, 65, 32, &copied, &error);
+    assert_no_failure(&error);
+    assert_int_equal(copied, torch);
+    assert_true(block_at(store, 30, 64, 31) == moss || block_at(store, 30, 64, 31) == cobble);
+}
+
 static void play_in_arena(const void *pack, size_t length) {
     wick_error error = {0};
 
@@ -142,6 +195,7 @@ static void a_tick_of_many_worlds(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(an_edit_and_its_undo, open_engine, close_engine),
+        cmocka_unit_test_setup_teardown(a_turned_paste_and_a_brush, open_engine, close_engine),
         cmocka_unit_test_setup_teardown(an_arena_from_a_template, open_engine, close_engine),
         cmocka_unit_test_setup_teardown(a_tick_of_many_worlds, open_engine, close_engine),
     };
