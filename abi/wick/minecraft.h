@@ -21,6 +21,7 @@
 #define WICK_MINECRAFT_H
 
 #include "base.h"
+#include "edit.h"
 #include "light.h"
 #include "registry.h"
 #include "store.h"
@@ -52,6 +53,58 @@ typedef struct wick_import_options {
                     uint32_t stand_in);
     void *context;
 } wick_import_options;
+
+// A schematic file, with gzip or without, and the cells of its extent.
+#define WICK_MAX_SCHEMATIC_BYTES 0x10000000U
+#define WICK_MAX_SCHEMATIC_CELLS 0x8000000U
+
+// The formats of schematic files.
+#define WICK_SCHEMATIC_SPONGE_1 1U // only to load
+#define WICK_SCHEMATIC_SPONGE_2 2U
+#define WICK_SCHEMATIC_SPONGE_3 3U
+#define WICK_SCHEMATIC_STRUCTURE 4U
+#define WICK_SCHEMATIC_LITEMATICA 5U
+
+// What did not carry over between a file and a buffer.
+// The file is not of the host's data version, and has block entities or entities. Their tags stay
+// as they are, so a game may lose items or text in them.
+#define WICK_LOST_CONVERSION 1U
+#define WICK_LOST_BIOMES 2U       // the format has none, or some cell of the extent has none
+#define WICK_LOST_BIOME_LAYERS 4U // the format has one for each column, which is the highest
+#define WICK_LOST_OFFSET 8U       // the format has no origin but its lowest corner
+
+// Allocated by the host, which sets `size`.
+typedef struct wick_schematic_info {
+    uint32_t size;
+    uint32_t format;       // WICK_SCHEMATIC_SPONGE_1 or another
+    uint32_t data_version; // of the file; 0 if it states none
+    uint32_t losses;       // WICK_LOST_*
+} wick_schematic_info;
+
+// Put the lowest corner at x, y and z of the options. By default only the distance from the origin
+// is certain: paste the buffer with WICK_PASTE_AT_ORIGIN, or ask for its extent.
+#define WICK_SCHEMATIC_AT_CORNER 1U
+
+typedef struct wick_schematic_load_options {
+    uint32_t size;
+    uint32_t flags; // WICK_SCHEMATIC_AT_CORNER
+    int32_t x, y, z;
+    uint32_t reserved;
+    // Optional. Sets `*id` to the state or biome to use for a name that the registry lacks, or
+    // gives WICK_ABSENT. It runs during the call, and `name` is not terminated. Default: the call
+    // fails.
+    wick_status (*substitute)(void *context, uint32_t kind, const char *name, uint32_t length,
+                              uint32_t *id);
+    void *context;
+} wick_schematic_load_options;
+
+typedef struct wick_schematic_save_options {
+    uint32_t size;
+    uint32_t format;       // Default: WICK_SCHEMATIC_SPONGE_3
+    uint32_t data_version; // whose names the file gets. Default: the host's
+    uint32_t reserved;
+    const char *name; // optional, in UTF-8, for formats that have one
+} wick_schematic_save_options;
 
 typedef struct wick_minecraft_api {
     uint32_t size;
@@ -90,6 +143,49 @@ typedef struct wick_minecraft_api {
     wick_status (*export_chunk)(wick_engine *engine, wick_handle store, int32_t chunk_x,
                                 int32_t chunk_z, wick_write_fn write, void *context,
                                 wick_error *error);
+
+    // Schematics, to and from the buffers of wick.edit/1. A block entity is a payload, as above. An
+    // entity's bytes are its compound, with no tag head and no Pos. Structure voids are cells that
+    // the buffer does not set. In both calls `options` may be NULL, and so may `info`: losses are
+    // then logged as warnings.
+
+    // Makes a buffer, with no bounds, from a file of any format, with its extent and origin. The
+    // bytes stay the host's. WICK_DAMAGED for what cannot be read, and WICK_ABSENT for a block or
+    // biome that the registry lacks, which the message names.
+    wick_status (*load_schematic)(wick_engine *engine, const void *bytes, uint64_t length,
+                                  const wick_schematic_load_options *options,
+                                  wick_schematic_info *info, wick_handle *buffer,
+                                  wick_error *error);
+
+    // Gives `write` the buffer's extent as a gzipped file, in one piece. The buffer should not
+    // change meanwhile. WICK_ABSENT if it has no extent, and WICK_INVALID for a payload or an
+    // entity that is not NBT, or a block that the data version lacks.
+    wick_status (*save_schematic)(wick_engine *engine, wick_handle buffer,
+                                  const wick_schematic_save_options *options, wick_write_fn write,
+                                  void *context, wick_schematic_info *info, wick_error *error);
+
+    // The transform of wick.edit/1, with the next two as its callbacks. `mirror` and `turns` are as
+    // in wick_transform.
+    wick_status (*turn_buffer)(wick_engine *engine, wick_handle source, uint32_t mirror,
+                               uint32_t turns, wick_handle *buffer, wick_error *error);
+
+    // These two may also be called from a callback of wick_transform, by a host with blocks or
+    // entities of its own.
+
+    // Changes `*state` to the one that is mirrored and turned. A mod's block turns if its
+    // properties are named as the game's are and the registry has the result. Otherwise it stays.
+    wick_status (*turn_state)(wick_engine *engine, uint32_t mirror, uint32_t turns, uint32_t *state,
+                              wick_error *error);
+    // Gives `write` an entity's bytes, in one piece, with the directions in them turned.
+    wick_status (*turn_entity)(wick_engine *engine, uint32_t mirror, uint32_t turns,
+                               const void *bytes, uint32_t length, wick_write_fn write,
+                               void *context, wick_error *error);
+
+    // Gives `write`, in one piece, the compound from which the game spawns such an entity at this
+    // point: with its Pos, with the block that it hangs from if it does, and with no UUID.
+    wick_status (*place_entity)(wick_engine *engine, double x, double y, double z,
+                                const void *bytes, uint32_t length, wick_write_fn write,
+                                void *context, wick_error *error);
 } wick_minecraft_api;
 
 #ifdef __cplusplus

@@ -44,18 +44,18 @@ static const part parts[] = {
     {{14, 1, 6}, {15, 11, 6}, "bricks"},
 };
 
-static bool put(mc_schematic *house, mc_blocks *blocks, const part *box, mc_error *why) {
+static bool put(house_plan *house, mc_blocks *blocks, const part *box, mc_error *why) {
     uint32_t state;
     if (!mc_blocks_parse(blocks, box->state, &state, why))
         return false;
     for (int y = box->low[1]; y <= box->high[1]; y++)
         for (int z = box->low[2]; z <= box->high[2]; z++)
             for (int x = box->low[0]; x <= box->high[0]; x++)
-                house->states[mc_schematic_index(house, x, y, z)] = state + 1;
+                house->states[house_index(house, x, y, z)] = state;
     return true;
 }
 
-static bool put_roof(mc_schematic *house, mc_blocks *blocks, mc_error *why) {
+static bool put_roof(house_plan *house, mc_blocks *blocks, mc_error *why) {
     for (int z = 0; z < LENGTH / 2; z++) {
         const int y = EAVES + z, far = LENGTH - 1 - z;
         const part layer[] = {
@@ -73,8 +73,8 @@ static bool put_roof(mc_schematic *house, mc_blocks *blocks, mc_error *why) {
     return true;
 }
 
-static bool build_cottage(mc_blocks *blocks, mc_schematic *house, mc_error *why) {
-    *house = (mc_schematic){.width = WIDTH, .height = HEIGHT, .length = LENGTH};
+static bool build_cottage(mc_blocks *blocks, house_plan *house, mc_error *why) {
+    *house = (house_plan){.width = WIDTH, .height = HEIGHT, .length = LENGTH};
     house->states = bench_allocate((size_t)WIDTH * HEIGHT * LENGTH, sizeof *house->states);
     bool built = put_roof(house, blocks, why);
     for (size_t i = 0; i < sizeof parts / sizeof *parts && built; i++)
@@ -82,30 +82,35 @@ static bool build_cottage(mc_blocks *blocks, mc_schematic *house, mc_error *why)
     return built;
 }
 
-static bool load_schematic(mc_blocks *blocks, mc_schematic *house, mc_error *why) {
-    const char *path = getenv("WICK_SCHEMATIC");
-    if (!(path && *path ? schematic_read(path, blocks, house, why)
-                        : build_cottage(blocks, house, why)))
+static bool read_house(session *wick, const wick_edit_api *edits, const char *path,
+                       house_plan *house, mc_error *why) {
+    wick_handle buffer;
+    wick_box box;
+    if (!schematic_load(wick, path, NULL,
+                        &(wick_schematic_info){.size = sizeof(wick_schematic_info)}, &buffer,
+                        why) ||
+        !SESSION_CALL(wick, why, edits->get_extent, buffer, &box))
         return false;
-    const size_t cells = mc_schematic_index(house, 0, house->height, 0);
-    if (!house->states)
-        house->states = calloc(cells, sizeof *house->states);
-    if (!house->states)
-        return mc_fail(why, "no memory for the schematic");
-    const mc_schematic_block *listed = (const mc_schematic_block *)house->listed.bytes;
-    for (size_t i = 0; i < house->listed.size / sizeof *listed; i++)
-        house->states[mc_schematic_index(house, listed[i].x, listed[i].y, listed[i].z)] =
-            listed[i].state + 1;
-    for (size_t i = 0; i < cells; i++)
-        house->states[i] = house->states[i] ? house->states[i] - 1 : MC_AIR;
-    return true;
+    *house = (house_plan){box.max_x - box.min_x + 1, box.max_y - box.min_y + 1,
+                          box.max_z - box.min_z + 1, NULL};
+    const size_t cells = house_index(house, 0, house->height, 0);
+    house->states = bench_allocate(cells, sizeof *house->states);
+    return SESSION_CALL(wick, why, edits->get_box, buffer, WICK_LIST_BLOCKS, &box, MC_AIR,
+                        house->states, cells);
 }
 
 bool house_load(mc_blocks *blocks, house_plan *house, mc_error *why) {
-    mc_schematic file = {0};
-    const bool loaded = load_schematic(blocks, &file, why);
-    *house = (house_plan){file.width, file.height, file.length, file.states};
-    file.states = NULL;
-    mc_schematic_free(&file);
-    return loaded;
+    const char *path = getenv("WICK_SCHEMATIC");
+    if (!path || !*path)
+        return build_cottage(blocks, house, why);
+    common_options common = cli_defaults();
+    common.minecraft_data_version = WICK_NEWEST_DATA_VERSION;
+    session wick;
+    wick_edit_api edits;
+    if (!session_open(&wick, &common, mc_blocks_registry(blocks), why))
+        return false;
+    const bool read = session_bind(&wick, WICK_EDIT_API, &edits, sizeof edits, why) &&
+                      read_house(&wick, &edits, path, house, why);
+    session_close(&wick);
+    return read;
 }

@@ -32,6 +32,7 @@ typedef struct common_options {
     int64_t threads;    // or CLI_NOT_GIVEN
     int64_t kept_bytes; // or CLI_NOT_GIVEN
     bool json;
+    uint32_t minecraft_data_version; // no option: a command that uses wick.minecraft/1 sets it
 } common_options;
 
 // The values of the common options when none is given.

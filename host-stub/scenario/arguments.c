@@ -19,6 +19,15 @@ static bool check_chunk_count(const chunk_range *range, mc_error *why) {
                    cli_count(MAX_RANGE_CHUNKS).text);
 }
 
+static bool check_box(const block_box *box, mc_error *why) {
+    const chunk_range chunks = {{box->min.x >> 4, box->min.z >> 4},
+                                {box->max.x >> 4, box->max.z >> 4}};
+    return check_chunk_count(&chunks, why) &&
+           (block_box_cells(box) <= MAX_BOX_CELLS ||
+            mc_fail(why, "this line names %s blocks; the limit is %s",
+                    cli_count(block_box_cells(box)).text, cli_count(MAX_BOX_CELLS).text));
+}
+
 bool take_chunk(words *line, wick_chunk_pos *chunk, mc_error *why) {
     const int32_t most = WICK_MAX_CHUNK_COORDINATE;
     return take_int32(line, "CX", -most, most, &chunk->x, why) &&
@@ -65,12 +74,17 @@ bool take_box(const scenario *s, words *line, block_box *box, mc_error *why) {
     put_in_order(&box->min.x, &box->max.x);
     put_in_order(&box->min.y, &box->max.y);
     put_in_order(&box->min.z, &box->max.z);
-    const chunk_range chunks = {{box->min.x >> 4, box->min.z >> 4},
-                                {box->max.x >> 4, box->max.z >> 4}};
-    return check_chunk_count(&chunks, why) &&
-           (block_box_cells(box) <= MAX_BOX_CELLS ||
-            mc_fail(why, "this line names %s blocks; the limit is %s",
-                    cli_count(block_box_cells(box)).text, cli_count(MAX_BOX_CELLS).text));
+    return check_box(box, why);
+}
+
+bool take_radius(words *line, const block_box *core, uint32_t *radius, mc_error *why) {
+    int32_t r;
+    if (!take_int32(line, "RADIUS", 0, WICK_MAX_HEIGHT, &r, why))
+        return false;
+    *radius = (uint32_t)r;
+    return check_box(&(block_box){{core->min.x - r, core->min.y - r, core->min.z - r},
+                                  {core->max.x + r, core->max.y + r, core->max.z + r}},
+                     why);
 }
 
 bool take_option(words *line, const char *keyword, uint32_t flag, uint32_t *flags, mc_error *why) {

@@ -32,6 +32,9 @@ bool take_position(const scenario *s, words *line, int32_t margin, wick_block_po
 // X Y Z X2 Y2 Z2 within the world, with the corners in any order, and within both limits.
 bool take_box(const scenario *s, words *line, block_box *box, mc_error *why);
 
+// The radius of a shape around `core`. All that it may reach counts against the limits.
+bool take_radius(words *line, const block_box *core, uint32_t *radius, mc_error *why);
+
 // An optional last word, which gives `flag` if it is there and must then be `keyword`.
 bool take_option(words *line, const char *keyword, uint32_t flag, uint32_t *flags, mc_error *why);
 

@@ -1,6 +1,7 @@
 // The lines that check edits, and the biomes, payloads and heightmaps that they change.
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -98,6 +99,29 @@ static bool expect_phase(scenario *s, words *line, mc_error *why) {
                                       edit->name, *expected, phase_name(&info)));
 }
 
+// A read has no light to wait for.
+static bool expect_read(scenario *s, words *line, mc_error *why) {
+    static const char *const names[] = {"reading", "waiting", "done", "cancelled", NULL};
+    const named_edit *edit = take_edit(s, line, why);
+    const char *const *expected =
+        edit ? find_choice(take_word(line), names, sizeof *names, why) : NULL;
+    size_t count = 0;
+    const wick_handle *reads = expected ? edit_reads(edit, &count) : NULL;
+    wick_edit_info info = {.size = sizeof info};
+    if (!expected ||
+        (count == 0 &&
+         !mc_fail(why, "the edit '%.40s' has queued no copy or replace", edit->name)) ||
+        !EDIT_CALL(&s->live, why, edit_info, reads[count - 1], &info))
+        return false;
+    const char *found = info.phase == WICK_PHASE_WRITTEN ? "done"
+                        : info.phase == WICK_PHASE_WRITING && !info.chunks_waiting
+                            ? "reading"
+                            : phase_name(&info);
+    return strcmp(*expected, found) == 0 ||
+           scenario_miss(s, why, "expected the read of '%.40s' to be %s, found it %s", edit->name,
+                         *expected, found);
+}
+
 static bool expect_count(scenario *s, words *line, const char *what, uint64_t found,
                          mc_error *why) {
     int64_t expected;
@@ -118,6 +142,73 @@ static bool expect_dropped(scenario *s, words *line, mc_error *why) {
     return edit && expect_count(s, line, "dropped payloads", edit->dropped, why);
 }
 
+// Takes NAME for a check that needs the calls of 1.1.
+static const named_edit *take_clipboard(scenario *s, words *line, mc_error *why) {
+    const named_edit *edit = take_edit(s, line, why);
+    return edit && edits_require_kit(s, why) ? edit : NULL;
+}
+
+static bool expect_held(scenario *s, words *line, mc_error *why) {
+    const named_edit *edit = take_clipboard(s, line, why);
+    wick_block_pos at;
+    uint32_t expected = UINT32_MAX, found;
+    return edit && take_position(s, line, 0, &at, why) &&
+           (take_keyword(line, "none") || take_state(s, line, &expected, why)) &&
+           BUFFER_CALL(s, edit, why, get_box, WICK_LIST_BLOCKS,
+                       &(wick_box){at.x, at.y, at.z, at.x, at.y, at.z}, UINT32_MAX, &found, 1) &&
+           (found == expected ||
+            scenario_miss(s, why, "expected %s at %d %d %d of the buffer, found %s",
+                          expected == UINT32_MAX ? "none" : mc_blocks_name(s->blocks, expected),
+                          at.x, at.y, at.z,
+                          found == UINT32_MAX ? "none" : mc_blocks_name(s->blocks, found)));
+}
+
+static bool expect_origin(scenario *s, words *line, mc_error *why) {
+    const named_edit *edit = take_clipboard(s, line, why);
+    wick_block_pos expected, found;
+    return edit && take_position(s, line, WICK_MAX_HEIGHT, &expected, why) &&
+           BUFFER_CALL(s, edit, why, get_origin, &found.x, &found.y, &found.z) &&
+           (memcmp(&found, &expected, sizeof found) == 0 ||
+            scenario_miss(s, why, "expected another origin, found %d %d %d", found.x, found.y,
+                          found.z));
+}
+
+static bool expect_extent(scenario *s, words *line, mc_error *why) {
+    const named_edit *edit = take_clipboard(s, line, why);
+    block_box taken;
+    wick_box found;
+    if (!edit || !take_box(s, line, &taken, why) || !BUFFER_CALL(s, edit, why, get_extent, &found))
+        return false;
+    const wick_box expected = box_for_module(&taken);
+    return memcmp(&found, &expected, sizeof found) == 0 ||
+           scenario_miss(s, why, "expected another extent, found %d %d %d %d %d %d", found.min_x,
+                         found.min_y, found.min_z, found.max_x, found.max_y, found.max_z);
+}
+
+static bool expect_blocks(scenario *s, words *line, mc_error *why) {
+    const named_edit *edit = take_edit(s, line, why);
+    wick_buffer_info info = {.size = sizeof info};
+    return edit && BUFFER_CALL(s, edit, why, buffer_info, &info) &&
+           expect_count(s, line, "blocks", info.blocks, why);
+}
+
+static bool expect_entities(scenario *s, words *line, mc_error *why) {
+    const named_edit *edit = take_clipboard(s, line, why);
+    wick_block_pos cell;
+    wick_buffer_info info = {.size = sizeof info};
+    if (!edit || !take_position(s, line, 0, &cell, why) ||
+        !BUFFER_CALL(s, edit, why, buffer_info, &info))
+        return false;
+    uint64_t found = 0;
+    for (uint32_t i = 0, length; i < info.entities; i++) {
+        double at[3];
+        if (!BUFFER_CALL(s, edit, why, get_entity, i, at, NULL, 0, &length))
+            return false;
+        found += floor(at[0]) == cell.x && floor(at[1]) == cell.y && floor(at[2]) == cell.z;
+    }
+    return expect_count(s, line, "entities", found, why);
+}
+
 const verb edit_checks[] = {
     {"expect biome X Y Z BIOME", expect_biome},
     {"expect payload X Y Z TEXT", expect_payload},
@@ -125,5 +216,11 @@ const verb edit_checks[] = {
     {"expect edit NAME is PHASE", expect_phase},
     {"expect edit NAME skipped N", expect_skipped},
     {"expect edit NAME dropped N", expect_dropped},
+    {"expect edit NAME read PHASE", expect_read},
+    {"expect edit NAME holds X Y Z STATE", expect_held},
+    {"expect edit NAME blocks N", expect_blocks},
+    {"expect edit NAME entities X Y Z N", expect_entities},
+    {"expect edit NAME origin X Y Z", expect_origin},
+    {"expect edit NAME extent X Y Z X2 Y2 Z2", expect_extent},
     {0},
 };

@@ -5,20 +5,6 @@
 #include "scenario/arguments.h"
 #include "scenario/named_edits.h"
 
-// Calls the module about an edit's buffer.
-#define BUFFER_CALL(s, edit, why, name, ...)                                                       \
-    EDIT_CALL(&(s)->live, why, name, (edit)->contents.handle, __VA_ARGS__)
-
-// NAME X Y Z X2 Y2 Z2.
-static named_edit *take_edit_and_box(scenario *s, words *line, wick_box *box, mc_error *why) {
-    named_edit *edit = take_edit_to_change(s, line, why);
-    block_box taken;
-    if (!edit || !take_box(s, line, &taken, why))
-        return NULL;
-    *box = box_for_module(&taken);
-    return edit;
-}
-
 static bool play_set(scenario *s, words *line, mc_error *why) {
     const named_edit *edit = take_edit_to_change(s, line, why);
     wick_block_pos at;
@@ -83,6 +69,34 @@ static bool play_stamp(scenario *s, words *line, mc_error *why) {
            BUFFER_CALL(s, edit, why, paste, source->contents.handle, by.x, by.y, by.z, flags);
 }
 
+static bool keep_read(named_edit *edit, wick_handle read, mc_error *why) {
+    return mc_put_bytes(&edit->reads, &read, sizeof read) ||
+           mc_fail(why, "no memory for another read");
+}
+
+static bool play_queue_copy(scenario *s, words *line, mc_error *why) {
+    wick_box box;
+    uint32_t flags;
+    wick_handle read;
+    named_edit *edit = take_edit_and_box(s, line, &box, why);
+    return edit && edits_require_kit(s, why) &&
+           take_option(line, "nowait", WICK_EDIT_FAIL_IF_UNLOADED, &flags, why) &&
+           BUFFER_CALL(s, edit, why, queue_copy, s->live.handle, &box, 0, flags, &read) &&
+           keep_read(edit, read, why);
+}
+
+static bool play_queue_replace(scenario *s, words *line, mc_error *why) {
+    wick_box box;
+    uint32_t from, to, flags;
+    wick_handle read;
+    named_edit *edit = take_edit_and_box(s, line, &box, why);
+    return edit && edits_require_kit(s, why) && take_state(s, line, &from, why) &&
+           take_state(s, line, &to, why) &&
+           take_option(line, "nowait", WICK_EDIT_FAIL_IF_UNLOADED, &flags, why) &&
+           BUFFER_CALL(s, edit, why, queue_replace, s->live.handle, &box, from, to, flags, &read) &&
+           keep_read(edit, read, why);
+}
+
 static bool flush(scenario *s, named_edit *edit, uint32_t flags, mc_error *why) {
     saved_handle made = {0};
     edit->changed = false;
@@ -123,11 +137,30 @@ static bool finish(scenario *s, wick_handle handle, bool *written, mc_error *why
     return live_poll(&s->live, why);
 }
 
+static bool finish_reads(scenario *s, named_edit *edit, mc_error *why) {
+    size_t count;
+    const wick_handle *reads = edit_reads(edit, &count);
+    for (size_t i = 0; i < count; i++) {
+        bool reading;
+        if (!is_writing(s, reads[i], &reading, why) ||
+            (reading && !finish(s, reads[i], &reading, why)))
+            return false;
+        edit->changed |= reading;
+    }
+    return true;
+}
+
+static bool play_finish(scenario *s, words *line, mc_error *why) {
+    named_edit *edit = take_edit(s, line, why);
+    return edit && finish_reads(s, edit, why);
+}
+
 // Finishes what is queued under the name, and then writes the buffer unless that was among it.
 static bool play_sync(scenario *s, words *line, mc_error *why) {
     named_edit *edit = take_edit(s, line, why);
     uint32_t flags;
-    if (!edit || !take_option(line, "nowait", WICK_EDIT_FAIL_IF_UNLOADED, &flags, why))
+    if (!edit || !take_option(line, "nowait", WICK_EDIT_FAIL_IF_UNLOADED, &flags, why) ||
+        !finish_reads(s, edit, why))
         return false;
     size_t count;
     const saved_handle *flushes = edit_flushes(edit, &count);
@@ -152,6 +185,10 @@ static bool play_cancel(scenario *s, words *line, mc_error *why) {
     const saved_handle *flushes = edit ? edit_flushes(edit, &count) : NULL;
     for (size_t i = 0; i < count; i++)
         if (!EDIT_CALL(&s->live, why, cancel, flushes[i].handle))
+            return false;
+    const wick_handle *reads = edit ? edit_reads(edit, &count) : NULL;
+    for (size_t i = 0; i < count; i++)
+        if (!EDIT_CALL(&s->live, why, cancel, reads[i]))
             return false;
     return edit;
 }
@@ -187,6 +224,9 @@ const verb edit_verbs[] = {
     {"edit NAME payload X Y Z TEXT", play_payload},
     {"edit NAME copy X Y Z X2 Y2 Z2", play_copy},
     {"edit NAME stamp OTHER DX DY DZ [noair]", play_stamp},
+    {"edit NAME queue copy X Y Z X2 Y2 Z2 [nowait]", play_queue_copy},
+    {"edit NAME queue replace X Y Z X2 Y2 Z2 STATE NEW_STATE [nowait]", play_queue_replace},
+    {"edit NAME finish", play_finish},
     {"edit NAME flush [nowait]", play_flush},
     {"edit NAME sync [nowait]", play_sync},
     {"edit NAME cancel", play_cancel},

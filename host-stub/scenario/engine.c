@@ -27,7 +27,11 @@ bool scenario_start_engine(scenario *s, mc_error *why) {
     s->lights.size = 0;
     s->mark = (statistics){0};
     s->world.heightmaps = WICK_BLOCK_HEIGHTMAP(WICK_HEIGHTMAP_WORLD_SURFACE);
-    const bool opened = live_open(&s->live, &s->common, &registry, &s->options, &s->world, why);
+    // A module that does not know the game still plays all but the lines that need it.
+    common_options with_game = s->common;
+    with_game.minecraft_data_version = WICK_NEWEST_DATA_VERSION;
+    const bool opened = live_open(&s->live, &with_game, &registry, &s->options, &s->world, why) ||
+                        live_open(&s->live, &s->common, &registry, &s->options, &s->world, why);
     s->live.listen = edits_listen;
     s->live.listener = s;
     return opened;

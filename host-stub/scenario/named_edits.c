@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "scenario/arguments.h"
+
 static named_edit *all_edits(const scenario *s, size_t *count) {
     *count = s->edits.size / sizeof(named_edit);
     return (named_edit *)s->edits.bytes;
@@ -34,6 +36,15 @@ named_edit *take_edit_to_change(scenario *s, words *line, mc_error *why) {
     return edit;
 }
 
+named_edit *take_edit_and_box(scenario *s, words *line, wick_box *box, mc_error *why) {
+    named_edit *edit = take_edit_to_change(s, line, why);
+    block_box taken;
+    if (!edit || !take_box(s, line, &taken, why))
+        return NULL;
+    *box = box_for_module(&taken);
+    return edit;
+}
+
 named_edit *take_edit(const scenario *s, words *line, mc_error *why) {
     const char *name = take_word(line);
     named_edit *edit = find_edit(s, name);
@@ -50,6 +61,10 @@ named_edit *take_flushed_edit(const scenario *s, words *line, mc_error *why) {
     return NULL;
 }
 
+bool edits_require_kit(const scenario *s, mc_error *why) {
+    return s->live.edits.queue_replace || mc_fail(why, "this line needs a module of 1.1 or later");
+}
+
 static named_edit *edit_with_flush(const scenario *s, wick_handle handle) {
     size_t count, flush_count;
     named_edit *edits = all_edits(s, &count);
@@ -57,6 +72,10 @@ static named_edit *edit_with_flush(const scenario *s, wick_handle handle) {
         const saved_handle *flushes = edit_flushes(&edits[i], &flush_count);
         for (size_t k = 0; k < flush_count; k++)
             if (flushes[k].handle == handle)
+                return &edits[i];
+        const wick_handle *reads = edit_reads(&edits[i], &flush_count);
+        for (size_t k = 0; k < flush_count; k++)
+            if (reads[k] == handle)
                 return &edits[i];
     }
     return NULL;
@@ -129,6 +148,9 @@ bool edits_save(scenario *s, mc_error *why) {
 }
 
 bool edits_load(scenario *s, mc_error *why) {
+    size_t count;
+    for (named_edit *edits = all_edits(s, &count); count > 0; count--)
+        edits[count - 1].reads.size = 0;
     s->wanted.size = 0;
     return each_handle(s, load_one, why);
 }
@@ -141,6 +163,7 @@ void edits_free(scenario *s) {
         for (size_t k = 0; k < flush_count; k++)
             mc_buffer_free(&flushes[k].saved);
         mc_buffer_free(&edits[i].flushes);
+        mc_buffer_free(&edits[i].reads);
         mc_buffer_free(&edits[i].contents.saved);
     }
     mc_buffer_free(&s->edits);

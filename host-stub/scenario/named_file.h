@@ -9,4 +9,7 @@
 // then in the working directory.
 bool take_file(const scenario *s, words *line, char path[PATH_MAX], mc_error *why);
 
+// Takes the path of a file to write. A relative one is in the working directory.
+bool take_new_file(const scenario *s, words *line, char path[PATH_MAX], mc_error *why);
+
 #endif

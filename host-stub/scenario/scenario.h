@@ -48,6 +48,7 @@ typedef struct scenario {
     mc_buffer edits;  // of named_edit
     mc_buffer wanted; // of wick_chunk_pos: chunks that edits have asked for
     statistics mark;
+    bool has_old_nbt; // it has loaded block entities or entities of another data version
 
     bool missed; // the failure is a check that failed, not bad input
 } scenario;
@@ -62,8 +63,8 @@ typedef struct verb {
 
 // Each ends with an entry that has no form.
 extern const verb pack_verbs[], engine_verbs[], chunk_verbs[], block_verbs[], tick_verbs[],
-    light_verbs[], edit_verbs[], schematic_verbs[], expect_verbs[], edit_checks[],
-    statistic_verbs[];
+    light_verbs[], edit_verbs[], paint_verbs[], clipboard_verbs[], schematic_verbs[],
+    expect_verbs[], edit_checks[], statistic_verbs[];
 
 // Calls the module about the scenario's world, as LIVE_CALL does.
 #define WORLD_CALL(s, why, name, ...)                                                              \

@@ -71,14 +71,21 @@ bool session_open(session *wick, const common_options *common, const wick_regist
                               .workers = (uint32_t)engine_setting(common->threads, WICK_NO_WORKERS),
                               .kept_bytes = engine_setting(common->kept_bytes, WICK_NO_CACHE),
                               .registry = &wick->registry,
-                              .services = &wick->services};
+                              .services = &wick->services,
+                              .minecraft_data_version = common->minecraft_data_version};
     wick_error error;
     if (wick_open(&wick->loader, wick->module_path, &wick->options, &error) != WICK_OK)
         mc_fail(why, "cannot load the module: %s", error.message);
-    else if (bind_light(wick, why))
+    else if (bind_light(wick, why) && (!common->minecraft_data_version ||
+                                       session_bind(wick, WICK_MINECRAFT_API, &wick->minecraft,
+                                                    sizeof wick->minecraft, why)))
         return true;
     session_close(wick);
     return false;
+}
+
+bool session_require_game(const session *wick, mc_error *why) {
+    return wick->minecraft.load_schematic || mc_fail(why, "the module has no " WICK_MINECRAFT_API);
 }
 
 void session_close(session *wick) {

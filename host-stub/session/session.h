@@ -9,6 +9,7 @@
 
 #include <wick/light.h>
 #include <wick/loader.h>
+#include <wick/minecraft.h>
 #include <wick/store.h>
 
 #include "cli/options.h"
@@ -19,12 +20,14 @@
 typedef struct session {
     wick_loader loader; // `loader.engine` is the first argument of every call
     wick_light_api light;
-    wick_store_api stores; // for session_bind, where no caller lasts as long as the session
+    wick_store_api stores;        // for session_bind, where no caller lasts as long as the session
+    wick_minecraft_api minecraft; // if the options have a data version
     char module_path[PATH_MAX];
     wick_registry registry;
     wick_services services;
     wick_engine_options options; // what the engine was made with
     arena memory;
+    wick_error error; // of the last SESSION_CALL that failed
 } session;
 
 // Loads the module that `common` names, or else the one that came with this program, makes an
@@ -37,6 +40,15 @@ void session_close(session *wick);
 
 // Binds one more feature table, which must stay where it is until the session is closed.
 bool session_bind(session *wick, const char *name, void *table, uint32_t size, mc_error *why);
+
+// Fails unless `minecraft` is bound.
+bool session_require_game(const session *wick, mc_error *why);
+
+// Makes a call of the module that takes an engine first and an error last. Gives false and the
+// module's message if it fails. Threads: one at a time.
+#define SESSION_CALL(wick, why, function, ...)                                                     \
+    ((function)((wick)->loader.engine, __VA_ARGS__, &(wick)->error) == WICK_OK ||                  \
+     mc_fail(why, "%s", (wick)->error.message))
 
 // The module's version, its kernels and the arena's statistics: as a line on standard output, and
 // as a new object for the key "engine" of a command's JSON.

@@ -168,6 +168,18 @@ void replacement_end(replacement *file) {
     file->descriptor = -1;
 }
 
+bool replace_file(const char *path, const char *model, const void *bytes, size_t size,
+                  mc_error *why) {
+    replacement file;
+    const bool done = replacement_begin(&file, path, model,
+                                        model ? METADATA_OF_COPY : METADATA_OF_ORIGINAL, why) &&
+                      replacement_write(&file, 0, bytes, size, why) &&
+                      replacement_sync(&file, size, why) && replacement_publish(&file, why) &&
+                      folder_sync_parent(file.path, why);
+    replacement_end(&file);
+    return done;
+}
+
 bool replacement_is_draft(const char *name) {
     const char *extension = strrchr(name, '.');
     return extension && strcmp(extension, DRAFT_SUFFIX) == 0;

@@ -47,6 +47,10 @@ bool replacement_publish(replacement *file, mc_error *why);
 // Removes the draft, unless it was published.
 void replacement_end(replacement *file);
 
+// All those steps for a file that is written in one piece, and then its folder's sync.
+bool replace_file(const char *path, const char *model, const void *bytes, size_t size,
+                  mc_error *why);
+
 bool replacement_is_draft(const char *name);
 
 // Removes the leftovers in a folder, and those beside the files that its links lead to.

@@ -36,6 +36,12 @@ static const wick_minecraft_api table = {
     .find_name = find_name,
     .import_chunk = minecraft_import_chunk,
     .export_chunk = minecraft_export_chunk,
+    .load_schematic = minecraft_load_schematic,
+    .save_schematic = minecraft_save_schematic,
+    .turn_buffer = minecraft_turn_buffer,
+    .turn_state = minecraft_turn_state,
+    .turn_entity = minecraft_turn_entity,
+    .place_entity = minecraft_place_entity,
 };
 
 static void *allocate(void *services, size_t bytes) {

@@ -9,6 +9,7 @@
 
 #include <wick/minecraft.h>
 
+#include "minecraft/base/buffer.h"
 #include "minecraft/blocks/catalogue.h"
 #include "minecraft/chunk/chunk.h"
 #include "minecraft/name_cache.h"
@@ -25,11 +26,29 @@ typedef struct game {
 } game;
 
 // Checks a call that needs the host's version.
-static inline wick_status game_find(wick_engine *engine, game **out, wick_error *error) {
-    TRY(engine_check(engine, error));
+static inline wick_status game_find_allowing(wick_engine *engine, callback_kind allowed, game **out,
+                                             wick_error *error) {
+    TRY(engine_check_allowing(engine, allowed, error));
     *out = engine->state[FEATURE_MINECRAFT];
     return *out ? WICK_OK
                 : fail(error, WICK_INVALID, "the engine was made without a minecraft_data_version");
+}
+
+static inline wick_status game_find(wick_engine *engine, game **out, wick_error *error) {
+    return game_find_allowing(engine, NO_CALLBACK, out, error);
+}
+
+// Gives the host what a buffer holds, unless memory for that ran out.
+static inline wick_status game_write(const game *self, wick_write_fn write, void *context,
+                                     const mc_buffer *bytes, wick_error *error) {
+    if (bytes->failed)
+        return fail_memory(error);
+    wick_status status;
+    CALL_HOST(self->engine->services.tracker, CALLBACK_WRITE,
+              status = write(context, bytes->bytes, bytes->size));
+    return status == WICK_OK
+               ? WICK_OK
+               : fail(error, WICK_HOST_FAILED, "the write callback failed (status %d)", status);
 }
 
 // Passes on a failure of the library, as `status` unless memory ran out.

@@ -1,5 +1,7 @@
 #include "anvil/chunk_recipe.h"
 
+#include "anvil/snbt.h"
+
 #include <stdio.h>
 
 #include <wick/light.h>
@@ -111,6 +113,10 @@ mc_buffer write_chunk(const chunk_recipe *recipe) {
     for (size_t i = 0; i < recipe->section_count; i++)
         put_section(&out, &recipe->sections[i], version);
     put_bulk(&out, recipe);
+    if (recipe->more_tags) {
+        snbt_put(&out, recipe->more_tags);
+        out.size--;
+    }
     if (*status)
         mc_put_string(&out, "Status", status);
     if (recipe->is_upgraded) {

@@ -38,6 +38,7 @@ typedef struct chunk_recipe {
     size_t padding_bytes; // of a tag that does not compress
     const section_recipe *sections;
     size_t section_count;
+    const char *more_tags; // optional: a compound, as snbt.h takes it
 } chunk_recipe;
 
 // The caller frees the result.

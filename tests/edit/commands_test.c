@@ -63,12 +63,28 @@ static void a_schematic_is_pasted_at_its_lowest_corner(void **state) {
     require(run->status == 0, "status %d: %s", run->status, run->err);
 }
 
+static void a_buffer_is_saved_in_each_format(void **state) {
+    (void)state;
+    const host_run *run = run_lines(
+        WORLD
+        "edit a set 4 5 6 oak_stairs[facing=west]\nedit a set 5 5 7 air\nedit a entity 5 5 7 cow\n"
+        "edit a origin 3 5 6\nedit a save A.schem\nedit a save a.litematic\nedit a save a.dat "
+        "structure\n"
+        "edit b import A.schem 0 1 0\nedit b import a.litematic 0 2 0\nedit b paste a.dat 1 3 0\n"
+        "expect edit b blocks 6\nexpect edit b holds 1 1 0 oak_stairs[facing=west]\n"
+        "expect edit b holds 1 2 0 oak_stairs[facing=west]\nexpect edit b holds 2 3 1 air\n"
+        "expect edit b entities 2 1 1 1\nexpect edit b entities 2 2 1 1\nexpect edit b entities 2 "
+        "3 1 1\n");
+    require(run->status == 0, "status %d: %s", run->status, run->err);
+    assert_mentions(run->err, "a.dat has no origin");
+}
+
 static void bad_edits_are_named(void **state) {
     (void)state;
     static const failure_case cases[] = {
         {WORLD "edit a flush", "there is no edit called 'a'"},
         {WORLD "edit a set 0 0 0 air\nedit a undo", "the edit 'a' has not been flushed"},
-        {WORLD "edit a fly", "edit NAME redo [force]; edit NAME paste FILE X Y Z [noair]"},
+        {WORLD "edit a fly", "edit NAME paste; edit NAME import; edit NAME save"},
         {WORLD "edit a set 0 64 0 stone", "Y is '64'"},
         {WORLD "edit a fill 0 0 0 9999 9 9999 stone", "the limit is 65,536"},
         {WORLD "edit a payload 0 0 0 gold", "no block at 0, 0, 0"},
@@ -79,6 +95,12 @@ static void bad_edits_are_named(void **state) {
         {WORLD "edit a set 40 0 0 stone\nedit a sync nowait", "chunk 2, 0 is not loaded"},
         {WORLD "exclude 2 0\nedit a set 40 0 0 stone\nedit a flush\ntick",
          "edit.wick:6: the edit 'a' failed: chunk 2, 0 is excluded"},
+        {WORLD "edit a sphere 0 0 0 600 stone", "the limit is 1,073,741,824"},
+        {WORLD "edit a sphere 0 0 0 2 half%stone", "the weight of 'stone' is not a whole number"},
+        {WORLD "edit a mask not\nedit a sphere 0 0 0 2 stone", "edit.wick:4: "},
+        {WORLD "edit a turn 45", "'45' is not degrees in steps of 90"},
+        {WRITTEN "edit a save a.txt", "must end in .schem, .nbt or .litematic"},
+        {WRITTEN "edit a save a.schem", "the payload at 0, 0, 0 is not a compound of NBT"},
         {WORLD "edit a paste gone.schem 0 0 0", "found no file 'gone.schem'"},
         {WORLD "edit a paste cut.schem 0 0 0", "edit.wick:3: cut.schem: "},
         {"world 0 64 bounds 0 0 0 0\nedit a paste row.schem 12 0 0",
@@ -101,6 +123,12 @@ static void each_check_can_miss(void **state) {
         {WRITTEN "expect edit a is lit", "to be lit, found it written"},
         {WRITTEN "expect edit a skipped 1", "expected 1 skipped cells, found 0"},
         {WRITTEN "expect edit a dropped 1", "expected 1 dropped payloads, found 0"},
+        {WRITTEN "expect edit a holds 1 1 1 stone", "found none"},
+        {WRITTEN "expect edit a blocks 2", "expected 2 blocks, found 1"},
+        {WRITTEN "expect edit a entities 0 0 0 1", "expected 1 entities, found 0"},
+        {WRITTEN "expect edit a origin 1 0 0", "found 0 0 0"},
+        {WRITTEN "expect edit a extent 0 0 0 1 1 1", "found 0 0 0 0 0 0"},
+        {WORLD "edit a queue copy 0 0 0 1 1 1\nexpect edit a read done", "found it reading"},
         {WORLD "edit a set 40 0 0 stone\nedit a flush\nsettle", "an edit waiting for chunk 2 0"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -133,6 +161,7 @@ static void the_paste_benchmark_runs_far_from_the_origin(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_schematic_is_pasted_at_its_lowest_corner),
+        scratch_test(a_buffer_is_saved_in_each_format),
         scratch_test(bad_edits_are_named),
         scratch_test(each_check_can_miss),
         scratch_test(the_benchmarks_agree_with_their_baselines),

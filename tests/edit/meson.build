@@ -13,8 +13,6 @@ if not with_host
   subdir_done()
 endif
 
-foreach name : ['commands', 'schematics']
-  test('edit ' + name, executable(name + '_test', name + '_test.c', dependencies: run_host_dep),
-    env: test_env + {'WICK_BENCH': wick_bench.full_path()}, depends: test_depends + [wick_bench],
-    suite: 'edit', timeout: 120)
-endforeach
+test('edit commands', executable('commands_test', 'commands_test.c', dependencies: run_host_dep),
+  env: test_env + {'WICK_BENCH': wick_bench.full_path()}, depends: test_depends + [wick_bench],
+  suite: 'edit', timeout: 120)

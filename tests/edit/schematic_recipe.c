@@ -2,6 +2,8 @@
 
 #include "edit/schematic_recipe.h"
 
+#include "anvil/snbt.h"
+
 static void put_palette(mc_buffer *out, const char *name, const char *first, const char *second,
                         int second_index) {
     mc_put_tag(out, MC_NBT_COMPOUND, name);
@@ -89,4 +91,16 @@ mc_buffer make_structure(int side, int state, bool several_palettes) {
     for (int i = 0; i < 3; i++)
         mc_put_end(&out);
     return out;
+}
+
+mc_buffer make_litematica(void) {
+    return snbt_document(
+        "{Version:6,MinecraftDataVersion:3465,Regions:{"
+        "back:{Position:{x:-1,y:1,z:0},Size:{x:-2,y:-2,z:1},"
+        "BlockStatePalette:[{Name:'minecraft:air'},{Name:'minecraft:chest'},{Name:'mod:unused'}],"
+        "BlockStates:[L;5],TileEntities:[{x:0,y:0,z:0,n:7b},{x:1,y:0,z:0,id:'chest'}],"
+        "Entities:[{id:'painting',Pos:[0.5d,0.5d,0.03125d],facing:0b,TileX:9,TileY:9,TileZ:9}]},"
+        "empty:{Position:{x:9,y:9,z:9},Size:{x:0,y:1,z:1}},"
+        "front:{Position:{x:-1,y:0,z:0},Size:{x:2,y:1,z:1},"
+        "BlockStatePalette:[{Name:'minecraft:air'},{Name:'minecraft:stone'}],BlockStates:[L;1]}}}");
 }

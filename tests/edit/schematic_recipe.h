@@ -19,4 +19,8 @@ mc_buffer make_sponge(sponge_recipe r);
 // One stair with a payload, at 0, 0, 1.
 mc_buffer make_structure(int side, int state, bool several_palettes);
 
+// Two regions that overlap at -1, 0, 0, of which the first runs backwards. It has a chest with no
+// id, and a painting.
+mc_buffer make_litematica(void);
+
 #endif

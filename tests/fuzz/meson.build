@@ -9,7 +9,8 @@ guarded_module = shared_module('guarded', 'guard.c',
 
 wrapped_calls = []
 foreach call : [
-  'dlopen', 'dlclose', 'live_tick', 'take_box', 'take_chunk_range', 'take_file',
+  'dlopen', 'dlclose', 'live_tick', 'take_box', 'take_chunk_range', 'take_file', 'take_new_file',
+  'take_radius',
   'server_stop', 'uv_accept', 'uv_close', 'uv_read_start', 'uv_read_stop', 'uv_tcp_init',
   'uv_tcp_nodelay', 'uv_write']
   wrapped_calls += '-Wl,--wrap=' + call

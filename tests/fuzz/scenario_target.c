@@ -51,6 +51,24 @@ bool wrap_take_file(const scenario *s, words *line, char path[PATH_MAX], mc_erro
     return real_take_file(s, line, path, why);
 }
 
+FUZZ_WRAP(take_new_file);
+bool wrap_take_new_file(const scenario *s, words *line, char path[PATH_MAX], mc_error *why) {
+    if (!real_take_new_file(s, line, path, why))
+        return false;
+    return (strcmp(path, "saved.schem") == 0 || mc_fail(why, "a fuzzer writes only saved.schem")) &&
+           spend(ALLOWANCE / 4, why);
+}
+
+FUZZ_WRAP(take_radius);
+bool wrap_take_radius(words *line, const block_box *core, uint32_t *radius, mc_error *why) {
+    if (!real_take_radius(line, core, radius, why))
+        return false;
+    const int64_t margin = 2 * (int64_t)*radius + 16;
+    return spend((core->max.x - core->min.x + margin) * (core->max.y - core->min.y + margin) *
+                     (core->max.z - core->min.z + margin) / WICK_SECTION_CELLS,
+                 why);
+}
+
 static void write_pack(const char *path) {
     mc_blocks *blocks = fuzz_blocks();
     workshop shop;

@@ -1,41 +1,72 @@
-// The input is a schematic or a structure file, gzipped or plain. It is pasted into a buffer.
+// The input is a schematic of any format, gzipped or plain. It is loaded, turned, and saved in a
+// format that its length picks. That file must load, with as much in it.
 
 #include "anvil/saved_files.h"
+#include "anvil/snbt.h"
 #include "edit/schematic_recipe.h"
-#include "fuzz/fuzz.h"
-#include "scenario/paste.h"
+#include "fuzz/workshop.h"
 
-static bool paste(const mc_schematic *plan, mc_blocks *blocks, mc_error *why) {
-    const common_options common = fuzz_options();
-    const wick_world_options options = {.size = sizeof options, .min_y = -16, .height = 512};
-    host_world world = host_world_empty(options.min_y, options.height);
-    live_world live;
-    fuzz_require(live_open(&live, &common, mc_blocks_registry(blocks), &options, &world, why));
-    const wick_buffer_options in_world = {.size = sizeof in_world, .world = live.handle};
-    wick_handle target;
-    fuzz_require(live_bind_edits(&live, why) &&
-                 EDIT_CALL(&live, why, create_buffer, &in_world, &target));
-    const bool placed = schematic_place(plan, &live, target, (wick_block_pos){-1, -1, 15}, 0, why);
-    live_close(&live);
-    host_world_free(&world);
-    return placed;
+// Saving takes memory for every cell of the extent.
+#define MOST_SAVED_CELLS 50000
+
+static wick_buffer_info count_contents(workshop *shop, wick_handle buffer) {
+    wick_buffer_info info = {.size = sizeof info};
+    MUST(shop, edits.buffer_info, buffer, &info);
+    return info;
+}
+
+static void use(workshop *shop, wick_handle buffer, uint32_t choice) {
+    wick_box box;
+    MUST(shop, edits.get_extent, buffer, &box);
+    if ((int64_t)(box.max_x - box.min_x + 1) * (box.max_y - box.min_y + 1) *
+                (box.max_z - box.min_z + 1) >
+            MOST_SAVED_CELLS ||
+        !WORKS(shop, wick.minecraft.turn_buffer, buffer, choice % 3, choice / 3 % 4, &buffer))
+        return;
+    const wick_schematic_save_options options = {.size = sizeof options,
+                                                 .format = WICK_SCHEMATIC_SPONGE_2 + choice % 4};
+    wick_schematic_info info = {.size = sizeof info};
+    mc_buffer file = {0};
+    if (WORKS(shop, wick.minecraft.save_schematic, buffer, &options, append_to_buffer, &file,
+              &info)) {
+        wick_handle back;
+        MUST(shop, wick.minecraft.load_schematic, file.bytes, file.size, NULL, &info, &back);
+        const wick_buffer_info before = count_contents(shop, buffer),
+                               after = count_contents(shop, back);
+        fuzz_require(before.blocks == after.blocks && before.payloads == after.payloads &&
+                     before.entities == after.entities);
+    }
+    mc_buffer_free(&file);
 }
 
 static bool run(mc_span input, mc_error *why) {
-    write_file("input.schem", input.bytes, input.size);
-    mc_blocks *blocks = fuzz_blocks();
-    mc_schematic plan;
-    if (!schematic_read("input.schem", blocks, &plan, why))
-        return false;
-    const bool placed = paste(&plan, blocks, why);
-    mc_schematic_free(&plan);
-    return placed;
+    common_options common = fuzz_options();
+    common.minecraft_data_version = WICK_NEWEST_DATA_VERSION;
+    workshop shop;
+    if (!session_open(&shop.wick, &common, mc_blocks_registry(fuzz_blocks()), why))
+        return strstr(why->message, "built without") != NULL;
+    fuzz_require(session_bind(&shop.wick, WICK_EDIT_API, &shop.edits, sizeof shop.edits, why));
+    wick_handle buffer;
+    const bool loaded =
+        SESSION_CALL(&shop.wick, why, shop.wick.minecraft.load_schematic, input.bytes, input.size,
+                     NULL, &(wick_schematic_info){.size = sizeof(wick_schematic_info)}, &buffer);
+    if (loaded)
+        use(&shop, buffer, (uint32_t)input.size);
+    session_close(&shop.wick);
+    return loaded;
 }
 
 static void make_seeds(fuzz_sink *sink) {
     for (int version = 1; version <= 3; version++)
         fuzz_give(sink, make_sponge((sponge_recipe){.version = version}));
     fuzz_give(sink, make_structure(2, 0, true));
+    fuzz_give(sink, make_litematica());
+    fuzz_give(sink, snbt_document("{Schematic:{Version:3,Width:1s,Height:1s,Length:1s,Offset:[I;1,"
+                                  "2,3],Metadata:{WorldEdit:{Origin:[I;4,5,6]}},"
+                                  "Blocks:{Palette:{'rail[shape=north_east]':0},Data:[B;0]},"
+                                  "Entities:[{Id:'item_frame',Pos:[0d,0d,0d],"
+                                  "Data:{Facing:1b,ItemRotation:2b,block_pos:[I;0,0,0],Passengers:["
+                                  "{Rotation:[1f,2f],Motion:[1d,2d,3d]}]}}]}}"));
     mc_buffer plain = make_structure(2, 0, false);
     fuzz_give(sink, compress_as(ANVIL_GZIP, mc_span_of(&plain)));
     fuzz_give(sink, plain);

@@ -164,13 +164,21 @@ static void limits_of_a_store(void **state) {
     assert_ok(CALL(host, stores.pack, store, WICK_PACK_FAST, discard_bytes, NULL));
 }
 
-static void the_limit_of_a_chunks_nbt(void **state) {
+static void the_limits_of_the_games_files(void **state) {
     (void)state;
     if (!host->loader.core.find_table(WICK_MINECRAFT_API))
         skip();
     test_host *game = host_open((host_options){.minecraft_data_version = WICK_NEWEST_DATA_VERSION});
     REFUSED(WICK_MAX_NBT_BYTES, WICK_LIMIT,
             CALL(game, minecraft.import_chunk, 0, 0, 0, few_bytes, WICK_MAX_NBT_BYTES + 1, NULL));
+    wick_handle buffer;
+    REFUSED(WICK_MAX_SCHEMATIC_BYTES, WICK_LIMIT,
+            CALL(game, minecraft.load_schematic, few_bytes, WICK_MAX_SCHEMATIC_BYTES + 1, NULL,
+                 NULL, &buffer));
+    // A structure of 1,024 on each side.
+    static const char huge[] = "\n\0\0\t\0\4size\3\0\0\0\3\0\0\4\0\0\0\4\0\0\0\4\0";
+    REFUSED(WICK_MAX_SCHEMATIC_CELLS, WICK_LIMIT,
+            CALL(game, minecraft.load_schematic, huge, sizeof huge, NULL, NULL, &buffer));
     host_close(game);
 }
 
@@ -292,7 +300,7 @@ int main(void) {
         engine_test(limits_of_a_buffer),    engine_test(limits_of_a_store),
         engine_test(limits_of_a_pipeline),  engine_test(limits_of_a_task),
         engine_test(limits_of_an_audience), engine_test(limits_of_a_plane),
-        engine_test(the_limit_of_a_loader), engine_test(the_limit_of_a_chunks_nbt),
+        engine_test(the_limit_of_a_loader), engine_test(the_limits_of_the_games_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

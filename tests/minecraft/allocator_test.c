@@ -47,10 +47,9 @@ static bool parse_all(mc_blocks *blocks, const mc_buffer files[3], mc_error *why
     assert_int_not_equal(outcome, MC_DAMAGED);
     bool done = outcome == MC_OK;
     for (int i = 1; i < 3; i++) {
-        mc_nbt_value root;
-        mc_schematic parsed = {0};
-        done = done && mc_nbt_parse(mc_span_of(&files[i]), &root, why) &&
-               mc_schematic_parse(root, blocks, &parsed, why);
+        mc_schematic parsed;
+        mc_schematic_init(&parsed, &allocator);
+        done = done && mc_schematic_read(&parsed, mc_span_of(&files[i]), why);
         mc_schematic_free(&parsed);
     }
     mc_block_ids ids = {0};

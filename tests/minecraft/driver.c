@@ -2,6 +2,8 @@
 //
 //   minecraft_driver names DATA_VERSION
 //     Reads a host's states, an empty line, and then names. Prints each one's state, or "-".
+//   minecraft_driver turns DATA_VERSION
+//     Reads a host's states. Prints for each the numbers of its lines after a turn and each mirror.
 
 #include "game_host.h"
 
@@ -29,7 +31,27 @@ static void translate_names(uint32_t data_version) {
     game_close(game);
 }
 
+static void turn_states(uint32_t data_version) {
+    game_host *game = game_open(data_version, NULL, NULL);
+    char line[1024];
+    uint32_t count = 0;
+    while (read_line(line))
+        require(game_id(game, WICK_NAME_STATE, line) == count++,
+                "air must come first, and no state twice");
+    for (uint32_t state = 0; state < count; state++) {
+        for (uint32_t mirror = WICK_MIRROR_NONE; mirror <= WICK_MIRROR_Z; mirror++) {
+            uint32_t turned = state;
+            assert_ok(
+                GAME_CALL(game, minecraft.turn_state, mirror, mirror == WICK_MIRROR_NONE, &turned));
+            printf("%u%c", turned, mirror == WICK_MIRROR_Z ? '\n' : ' ');
+        }
+    }
+    game_close(game);
+}
+
 int main(int argc, char **argv) {
+    if (argc == 3 && strcmp(argv[1], "turns") == 0)
+        return turn_states((uint32_t)strtoul(argv[2], NULL, 10)), 0;
     if (argc != 3 || strcmp(argv[1], "names") != 0)
         return 2;
     translate_names((uint32_t)strtoul(argv[2], NULL, 10));

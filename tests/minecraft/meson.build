@@ -15,7 +15,7 @@ game_host_dep = declare_dependency(
   link_with: static_library('game_host', 'game_host.c', dependencies: [minecraft_dep, support_dep]),
   dependencies: [minecraft_dep, support_dep])
 
-foreach name : ['blocks', 'chunks', 'real_chunks']
+foreach name : ['blocks', 'chunks', 'real_chunks', 'schematics', 'turns']
   test('minecraft ' + name.replace('_', ' '),
     executable('minecraft_@0@_test'.format(name), name + '_test.c',
       dependencies: [game_host_dep, run_host_dep]),
@@ -28,3 +28,9 @@ minecraft_driver = executable('minecraft_driver', 'driver.c', dependencies: game
 test('minecraft versions', find_program('../serve/serve_test.sh'), args: 'versions_test.js',
   env: test_env + {'WICK_DRIVER': minecraft_driver.full_path()},
   depends: [wick_module, minecraft_driver], suite: ['minecraft', 'once'], timeout: 300)
+
+foreach name : ['turns']
+  test('minecraft @0@ in npm'.format(name), find_program('../serve/serve_test.sh'), args: name + '_test.js',
+    env: test_env + {'WICK_DRIVER': minecraft_driver.full_path()},
+    depends: test_depends + [minecraft_driver], suite: ['minecraft', 'once'], timeout: 300)
+endforeach
