@@ -12,6 +12,8 @@ minecraft_sources = files(
   'chunk/skeleton.c', 'chunk/splice.c', 'chunk/versions.c',
   'template/dictionary.c', 'template/segments.c', 'template/template.c',
   'entity/entity.c',
+  'edit/chunk_edit.c', 'edit/heightmaps.c', 'edit/parts.c', 'edit/sections.c', 'edit/side_chunks.c',
+  'edit/terrain.c',
   'schematic/fields.c', 'schematic/file.c', 'schematic/litematica.c', 'schematic/schematic.c',
   'schematic/sponge.c', 'schematic/structure.c',
   'protocol/block_ids.c', 'protocol/chunk_encoding.c', 'protocol/game_order.c',

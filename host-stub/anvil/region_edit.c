@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "anvil/compression.h"
 #include "anvil/sector_map.h"
 #include "minecraft/base/bytes.h"
+#include "minecraft/chunk/versions.h"
 #include "support/file.h"
 #include "support/folder.h"
 #include "support/replacement.h"
@@ -37,13 +39,29 @@ bool region_edit_put(region_edit *edit, int32_t x, int32_t z, const stored_chunk
     memcpy(bytes + REGION_CHUNK_HEAD_BYTES, chunk->bytes.bytes, chunk->bytes.size);
     edited_chunk *slot = &edit->chunks[region_slot(x, z)];
     free(slot->bytes);
-    *slot = (edited_chunk){bytes, size, chunk->timestamp};
+    *slot = (edited_chunk){bytes, size, .timestamp = chunk->timestamp};
     return true;
+}
+
+void region_edit_remove(region_edit *edit, int32_t x, int32_t z) {
+    edited_chunk *slot = &edit->chunks[region_slot(x, z)];
+    free(slot->bytes);
+    *slot = (edited_chunk){.is_removed = true};
+}
+
+const char *region_obstacle(const stored_chunk *chunk, size_t nbt_size, int32_t data_version) {
+    _Static_assert(ANVIL_MAX_CHUNK_BYTES >> 20 == 64, "the message states it");
+    if (nbt_size > ANVIL_MAX_CHUNK_BYTES || chunk->bytes.size > ANVIL_MAX_CHUNK_BYTES)
+        return "outgrow the limit of 64 MiB";
+    if (data_version < MC_VERSION_EXTERNAL_CHUNKS && !chunk->external &&
+        region_sectors_for(REGION_CHUNK_HEAD_BYTES + chunk->bytes.size) > REGION_MAX_SECTORS)
+        return "need a .mcc file, which 1.14 does not read";
+    return NULL;
 }
 
 bool region_edit_is_empty(const region_edit *edit) {
     for (unsigned slot = 0; slot < REGION_CHUNKS; slot++)
-        if (edit->chunks[slot].bytes)
+        if (edit->chunks[slot].bytes || edit->chunks[slot].is_removed)
             return false;
     return true;
 }
@@ -126,12 +144,14 @@ static bool place_chunk(const edited_chunk *chunk, sector_map *map, sector_run *
 }
 
 static bool place_chunks(const region_job *job, sector_map *map, replacement *file, mc_error *why) {
-    uint8_t header[REGION_HEADER_SECTORS][REGION_SECTOR_BYTES];
+    uint8_t header[REGION_HEADER_SECTORS][REGION_SECTOR_BYTES] = {{0}};
     sector_run run = {.file = file};
     bool done = true;
     for (unsigned slot = 0; done && slot < REGION_CHUNKS; slot++) {
         const edited_chunk *chunk = &job->edit->chunks[slot];
         uint32_t location = job->old->locations[slot];
+        if (chunk->is_removed)
+            continue;
         if (job->is_replaced[slot])
             done = place_chunk(chunk, map, &run, &location, why);
         mc_store_be32(header[0] + 4 * slot, location);
@@ -156,7 +176,8 @@ static bool stays_external(const region_job *job, unsigned slot) {
 
 static bool draft_region(region_job *job, mc_error *why) {
     for (unsigned slot = 0; slot < REGION_CHUNKS; slot++)
-        job->is_replaced[slot] = job->edit->chunks[slot].bytes && !stays_external(job, slot);
+        job->is_replaced[slot] = job->edit->chunks[slot].is_removed ||
+                                 (job->edit->chunks[slot].bytes && !stays_external(job, slot));
     char path[PATH_MAX];
     sector_map map;
     if (!region_path(path, job->folder, job->old->position, why) ||
@@ -195,7 +216,7 @@ bool region_edit_write(const region_edit *edit, const region_file *old, const ch
     region_job job = {.edit = edit,
                       .old = old,
                       .folder = copy_folder ? copy_folder : old->folder,
-                      .model = old->descriptor >= 0 ? old->path : NULL,
+                      .model = old->descriptor >= 0 ? old->path : edit->model,
                       .how = copy_folder ? METADATA_OF_COPY : METADATA_OF_ORIGINAL,
                       .files = malloc(most_files * sizeof *job.files)};
     if (!job.files)

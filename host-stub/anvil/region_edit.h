@@ -1,4 +1,4 @@
-// Writes a region with some of its chunks replaced or added.
+// Writes a region with some of its chunks replaced, added or removed.
 //
 // Only the sectors of the replaced chunks are used again. Every other byte stays at its offset:
 // damaged and overlapping chunks, and sectors that the header does not list.
@@ -14,7 +14,9 @@ typedef struct region_edit {
         uint8_t *bytes; // its head and its stream; NULL if the chunk stays as it is
         size_t size;
         uint32_t timestamp;
+        bool is_removed;
     } chunks[REGION_CHUNKS];
+    const char *model; // optional: a region that is new gets the owner and mode of this file
 } region_edit;
 
 // Copies the chunk for these world coordinates. It goes into a .mcc file if it says so, or if it is
@@ -22,6 +24,12 @@ typedef struct region_edit {
 // Threads: any number at once, for different chunks.
 bool region_edit_put(region_edit *edit, int32_t x, int32_t z, const stored_chunk *chunk,
                      mc_error *why);
+
+void region_edit_remove(region_edit *edit, int32_t x, int32_t z);
+
+// Says why the game, or we, could not read such a chunk back, as words to follow "it would". NULL
+// if nothing stands in the way.
+const char *region_obstacle(const stored_chunk *chunk, size_t nbt_size, int32_t data_version);
 
 bool region_edit_is_empty(const region_edit *edit);
 

@@ -121,6 +121,9 @@ static bool read_slot(anvil_window *window, int32_t row, int32_t column, mc_erro
     // blocks.
     if (!is_own && slot->outcome == MC_FAILED)
         slot->outcome = read_chunk(window, at, keep, &slot->chunk, why);
+    if (slot->outcome == MC_OK && window->sweep->revise &&
+        !window->sweep->revise(window->sweep->context, &slot->chunk, why))
+        slot->outcome = MC_FAILED;
     if (slot->outcome == MC_DAMAGED)
         anvil_name_origin(window->dimension, why);
     if (is_own && slot->outcome != MC_ABSENT && slot->outcome != MC_FAILED)

@@ -42,6 +42,9 @@ typedef struct anvil_sweep {
                       const mc_chunk *chunk, const mc_error *why);
     // A failure ends the sweep.
     bool (*on_band)(void *context, const anvil_band *band, mc_error *why);
+    // Optional. May free a finished chunk that was just read, neighbours too, and put another or
+    // NULL in its place. A failure ends the sweep.
+    bool (*revise)(void *context, mc_chunk **chunk, mc_error *why);
 } anvil_sweep;
 
 // `keep` is MC_KEEP_*. The dimension's sky must be known, and it must outlive the window.

@@ -168,6 +168,14 @@ static bool take_option(option_table *table, int code, const char *word, mc_erro
     return take_value(table, (size_t)index, optarg, why);
 }
 
+// A negative number is an operand.
+static int next_code(int count, char **words, const struct option *known) {
+    if (optind == count || words[optind][0] != '-' || !isdigit((unsigned char)words[optind][1]))
+        return getopt_long_only(count, words, "-:", known, NULL);
+    optind++;
+    return CODE_OPERAND;
+}
+
 // Goes on after a mistake, so that --help and --json count wherever they stand. Without short
 // options, a word such as -threads is one mistake and not a cluster of letters.
 static bool take_words(option_table *table, int count, char **words, mc_error *why) {
@@ -181,9 +189,9 @@ static bool take_words(option_table *table, int count, char **words, mc_error *w
                                 CODE_FIRST_OPTION + (int)i};
     bool valid = true;
     optind = 0;
-    for (int at = 1, code; (code = getopt_long_only(count, words, "-:", known, NULL)) != -1;
-         at = optind)
-        valid &= code == CODE_OPERAND ? take_operand(table, optarg, valid ? why : NULL)
+    getopt_long_only(1, words, "-:", known, NULL); // starts afresh, at the second word
+    for (int at = optind, code; (code = next_code(count, words, known)) != -1; at = optind)
+        valid &= code == CODE_OPERAND ? take_operand(table, words[at], valid ? why : NULL)
                                       : take_option(table, code, words[at], valid ? why : NULL);
     for (int at = optind; at < count; at++) // after "--"
         valid &= take_operand(table, words[at], valid ? why : NULL);

@@ -109,3 +109,20 @@ uint32_t mc_biome_number(mc_text name) {
     }
     return merged;
 }
+
+bool mc_has_biome(mc_text name, int32_t data_version) {
+    // With the last release that lacked each.
+    static const struct {
+        const char *name;
+        int32_t after;
+    } additions[] = {
+        {"soul_sand_valley", 2230}, {"crimson_forest", 2230},  {"warped_forest", 2230},
+        {"basalt_deltas", 2230},    {"dripstone_caves", 2586}, {"lush_caves", 2586},
+        {"deep_dark", 2975},        {"mangrove_swamp", 2975},  {"cherry_grove", 3218},
+        {"pale_garden", 3955},      {"sulfur_caves", 4790},    {"dappled_forest", 4903},
+    };
+    for (size_t i = 0; i < sizeof additions / sizeof *additions; i++)
+        if (data_version <= additions[i].after && mc_text_is(name, additions[i].name))
+            return false;
+    return data_version >= VERSION_RENAMED_BIOMES || mc_biome_number(name) != MC_NO_BIOME_NUMBER;
+}

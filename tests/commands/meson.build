@@ -1,5 +1,5 @@
 run_host_dep = declare_dependency(
-  link_with: static_library('run_host', 'dark_world.c', 'lit_world.c', 'run_host.c',
+  link_with: static_library('run_host', 'dark_world.c', 'lit_world.c', 'pasted_world.c', 'run_host.c',
     dependencies: saved_world_dep),
   dependencies: saved_world_dep)
 
@@ -16,7 +16,8 @@ faulty_host = executable('faulty-host', host_main, 'faults.c',
 
 foreach name : [
   'data_pack', 'names', 'pack', 'relight', 'relight_copy', 'relight_edges', 'relight_faults',
-  'render', 'saved_worlds', 'session', 'tool_worlds', 'usage', 'verify']
+  'render', 'saved_worlds', 'session', 'tool_worlds', 'usage', 'verify',
+] + (get_option('minecraft') ? ['paste', 'paste_faults'] : [])
   test('commands ' + name.replace('_', ' '),
     executable(name + '_test', name + '_test.c', dependencies: run_host_dep),
     env: test_env + {

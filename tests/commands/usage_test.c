@@ -48,7 +48,7 @@ static void mistakes_are_named(void **state) {
         {{"verify", "a", "-threads", "2"}, "unknown option '-threads'"},
         {{"verify", "a", "-xh"}, "unknown option '-xh'"},
         {{"verify", "a", "--h"}, "unknown option '--h'"},
-        {{"verify", "a", "-5"}, "unknown option '-5'"},
+        {{"verify", "a", "-5"}, "unexpected argument '-5'"},
         {{"verify", "-", "b"}, "unexpected argument 'b'"},
         {{"verify", "a", "--threads", "--"}, "--threads needs a value: N"},
         {{"verify", "a", "--threads=--1"}, "'--1' is not"},

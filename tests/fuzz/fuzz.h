@@ -23,7 +23,8 @@ typedef struct fuzz_target {
 
 #define FUZZ_SAVED_TARGETS(X) X(nbt) X(region) X(datapack) X(schematic) X(pack) X(state) X(edit)
 #define FUZZ_TARGETS(X)                                                                            \
-    FUZZ_SAVED_TARGETS(X) X(members) X(polar) X(import) X(scenario) X(scene) X(blocks) X(packets)
+    FUZZ_SAVED_TARGETS(X)                                                                          \
+    X(members) X(polar) X(import) X(undo) X(scenario) X(scene) X(blocks) X(packets)
 
 #define FUZZ_DECLARE(name) extern const fuzz_target name##_target;
 FUZZ_TARGETS(FUZZ_DECLARE)

@@ -19,7 +19,7 @@ endforeach
 fuzz_sources = files('fuzz.c', 'stateless_host.c', 'workshop.c', '../pack/polar_sample.c')
 foreach name : [
   'blocks', 'datapack', 'edit', 'import', 'members', 'nbt', 'pack', 'packets', 'polar', 'region',
-  'scenario', 'scene', 'schematic', 'state']
+  'scenario', 'scene', 'schematic', 'state', 'undo']
   fuzz_sources += files(name + '_target.c')
 endforeach
 zstd_dep = dependency('libzstd')

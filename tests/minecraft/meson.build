@@ -29,7 +29,7 @@ test('minecraft versions', find_program('../serve/serve_test.sh'), args: 'versio
   env: test_env + {'WICK_DRIVER': minecraft_driver.full_path()},
   depends: [wick_module, minecraft_driver], suite: ['minecraft', 'once'], timeout: 300)
 
-foreach name : ['turns']
+foreach name : ['schematics', 'turns']
   test('minecraft @0@ in npm'.format(name), find_program('../serve/serve_test.sh'), args: name + '_test.js',
     env: test_env + {'WICK_DRIVER': minecraft_driver.full_path()},
     depends: test_depends + [minecraft_driver], suite: ['minecraft', 'once'], timeout: 300)

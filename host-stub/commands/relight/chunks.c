@@ -2,7 +2,6 @@
 
 #include "cli/output.h"
 #include "commands/saved/expected_light.h"
-#include "minecraft/chunk/versions.h"
 #include "support/interruption.h"
 
 static const anvil_dimension *dimension_of(const part_relight *job) {
@@ -49,42 +48,14 @@ static void note_stored(void *context, wick_chunk_pos position, mc_outcome outco
         keep(job, outcome == MC_OUTDATED ? RELIGHT_OUTDATED : RELIGHT_DAMAGED, position, why);
 }
 
-static const char *unknown_block_in(const mc_blocks *blocks, const mc_chunk *chunk) {
-    if (!chunk || !chunk->has_unknown_blocks)
-        return NULL;
-    for (uint32_t i = 0; i < chunk->height.section_count + 2; i++) {
-        const mc_section *section = &chunk->sections[i];
-        for (uint32_t entry = 0; entry < section->palette_count; entry++)
-            if (mc_blocks_is_unknown(blocks, section->palette[entry]))
-                return mc_blocks_name(blocks, section->palette[entry]);
-    }
-    return NULL;
-}
-
 static bool can_be_lit(void *context, const mc_neighbourhood *around) {
     part_relight *job = context;
-    if (!expected_light_is_unknown(job->space, around))
+    const char *name = expected_light_unknown_block(job->space, around);
+    if (!name)
         return true;
-    for (int i = 0; i < 9; i++) {
-        const char *name = unknown_block_in(job->space->blocks, around->chunks[i / 3][i % 3]);
-        if (name) {
-            mc_error why;
-            mc_fail(&why, "it is within reach of the unknown block %s", name);
-            keep_finished(job, RELIGHT_NEAR_UNKNOWN, around->chunks[1][1], &why);
-            return false;
-        }
-    }
-    return true;
-}
-
-// Says why the game, or we, could not read the chunk back.
-static bool is_too_large(const mc_chunk *chunk, mc_span nbt, mc_span stream, mc_error *why) {
-    if (nbt.size > ANVIL_MAX_CHUNK_BYTES || stream.size > ANVIL_MAX_CHUNK_BYTES)
-        return !mc_fail(why, "with light it would outgrow the limit of %zu MiB",
-                        ANVIL_MAX_CHUNK_BYTES >> 20);
-    if (chunk->data_version < MC_VERSION_EXTERNAL_CHUNKS && !chunk->external &&
-        region_sectors_for(REGION_CHUNK_HEAD_BYTES + stream.size) > REGION_MAX_SECTORS)
-        return !mc_fail(why, "with light it would need a .mcc file, which 1.14 does not read");
+    mc_error why;
+    mc_fail(&why, "it is within reach of the unknown block %s", name);
+    keep_finished(job, RELIGHT_NEAR_UNKNOWN, around->chunks[1][1], &why);
     return false;
 }
 
@@ -105,7 +76,9 @@ static bool store(part_relight *job, const mc_chunk *chunk, mc_span nbt, bool is
         !anvil_recompress(&job->tools->compressor, stored.compression, nbt, chunk->stored_size,
                           &stored.bytes, why))
         return false;
-    if (is_too_large(chunk, nbt, stored.bytes, why)) {
+    const char *obstacle = region_obstacle(&stored, nbt.size, chunk->data_version);
+    if (obstacle) {
+        mc_fail(why, "with light it would %s", obstacle);
         keep_finished(job, RELIGHT_DAMAGED, chunk, why);
         return true;
     }

@@ -8,6 +8,25 @@ bool expected_light_is_unknown(const workspace *space, const mc_neighbourhood *a
     return space->options->unknown == MC_UNKNOWN_UNDECIDED && mc_is_near_unknown_block(around);
 }
 
+static const char *unknown_block_in(const mc_blocks *blocks, const mc_chunk *chunk) {
+    if (!chunk || !chunk->has_unknown_blocks)
+        return NULL;
+    for (uint32_t i = 0; i < chunk->height.section_count + 2; i++) {
+        const mc_section *section = &chunk->sections[i];
+        for (uint32_t entry = 0; entry < section->palette_count; entry++)
+            if (mc_blocks_is_unknown(blocks, section->palette[entry]))
+                return mc_blocks_name(blocks, section->palette[entry]);
+    }
+    return NULL;
+}
+
+const char *expected_light_unknown_block(const workspace *space, const mc_neighbourhood *around) {
+    const char *name = NULL;
+    for (int i = 0; i < 9 && !name && space->options->unknown == MC_UNKNOWN_UNDECIDED; i++)
+        name = unknown_block_in(space->blocks, around->chunks[i / 3][i % 3]);
+    return name;
+}
+
 // A chunk whose saved light is brighter than its blocks explain, where something unknown could.
 typedef struct uncertain_chunk {
     wick_chunk_pos position;

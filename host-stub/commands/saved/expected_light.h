@@ -9,6 +9,8 @@
 // Whether nothing can be said of the middle chunk's light, as the user has not said what to assume
 // for an unknown block within its reach.
 bool expected_light_is_unknown(const workspace *space, const mc_neighbourhood *around);
+// The name of one such block, or NULL.
+const char *expected_light_unknown_block(const workspace *space, const mc_neighbourhood *around);
 
 // As workspace_light_band, but gives the expected light. The traversal must keep the saved light.
 bool expected_light_of_band(const workspace *space, const anvil_band *band,

@@ -37,14 +37,23 @@ cli_option world_options_unpopulated(world_options *options) {
                             "also the chunks that the game has yet to populate, as WorldPainter's"};
 }
 
-bool world_options_parse(const command *self, const cli_option *own, int argc, char **argv,
-                         world_options *options, int *status) {
+cli_option world_options_world(world_options *options) {
+    return (cli_option){
+        "WORLD", .help = "a world, one of its dimensions, a folder of regions, a zip, or a pack",
+        .text = &options->path};
+}
+
+cli_option world_options_one_dimension(world_options *options) {
+    return (cli_option){"--dimension", "NAME",
+                        "overworld, nether, end or NAMESPACE:NAME (default: the first)",
+                        .text = &options->dimension};
+}
+
+// `scope` has the operand WORLD, and then the options that select from it.
+static bool parse(const command *self, const cli_option *scope, const cli_option *own, int argc,
+                  char **argv, world_options *options, int *status) {
     *options = world_options_default();
     const cli_option shared[] = {
-        {"--dimension", "NAME", "only this one: overworld, nether, end or NAMESPACE:NAME",
-         .text = &options->dimension},
-        {"--chunks", "X,Z,X2,Z2", "only the chunks between these corners, both included",
-         .parse = parse_area, .target = &options->selection.area},
         {"--sky", .help = "there is a sky, whatever the world says", .flag = &options->sky},
         {"--no-sky", .help = "there is no sky, and only block light counts",
          .flag = &options->no_sky},
@@ -52,20 +61,44 @@ bool world_options_parse(const command *self, const cli_option *own, int argc, c
         cli_unknown_blocks_option(&options->unknown),
         {0},
     };
-    cli_option all[MAX_OPTIONS] = {
-        {"WORLD", .help = "a world, one of its dimensions, a folder of regions, a zip, or a pack",
-         .text = &options->path}};
+    cli_option all[MAX_OPTIONS] = {scope[0]};
     size_t count = 1;
-    for (; own->name; own++) {
-        assert(count + sizeof shared / sizeof *shared < MAX_OPTIONS);
-        all[count++] = *own;
+    const cli_option *const lists[] = {own, scope + 1, shared};
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+        for (const cli_option *option = lists[i]; option->name; option++) {
+            assert(count + 1 < MAX_OPTIONS);
+            all[count++] = *option;
+        }
     }
-    memcpy(all + count, shared, sizeof shared);
     if (!cli_parse(self, all, argc, argv, &options->common, status))
         return false;
     if (options->sky && options->no_sky)
         *status = cli_usage_error(self, &options->common, "--sky contradicts --no-sky");
     return *status == STATUS_SUCCESS;
+}
+
+bool world_options_parse(const command *self, const cli_option *own, int argc, char **argv,
+                         world_options *options, int *status) {
+    const cli_option scope[] = {
+        world_options_world(options),
+        {"--dimension", "NAME", "only this one: overworld, nether, end or NAMESPACE:NAME",
+         .text = &options->dimension},
+        {"--chunks", "X,Z,X2,Z2", "only the chunks between these corners, both included",
+         .parse = parse_area, .target = &options->selection.area},
+        {0},
+    };
+    return parse(self, scope, own, argc, argv, options, status);
+}
+
+bool world_options_parse_to_edit(const command *self, const cli_option *own, int argc, char **argv,
+                                 world_options *options, int *status) {
+    const cli_option scope[] = {
+        {"WORLD", .help = "a world, one of its dimensions, or a folder of regions",
+         .text = &options->path},
+        world_options_one_dimension(options),
+        {0},
+    };
+    return parse(self, scope, own, argc, argv, options, status);
 }
 
 static bool settle_skies(workspace *space, mc_error *why) {

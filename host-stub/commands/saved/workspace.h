@@ -31,6 +31,14 @@ cli_option world_options_unpopulated(world_options *options);
 bool world_options_parse(const command *self, const cli_option *own, int argc, char **argv,
                          world_options *options, int *status);
 
+// The same for a command that works at one place in one dimension, and so has no --chunks.
+bool world_options_parse_to_edit(const command *self, const cli_option *own, int argc, char **argv,
+                                 world_options *options, int *status);
+
+// For a command that needs none of the others: WORLD, and a --dimension that defaults to the first.
+cli_option world_options_world(world_options *options);
+cli_option world_options_one_dimension(world_options *options);
+
 // It must not move while it is open.
 typedef struct workspace {
     const world_options *options;
