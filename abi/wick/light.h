@@ -109,11 +109,13 @@ typedef struct wick_block_pos {
     int32_t x, y, z;
 } wick_block_pos;
 
-// Only the sections that have changed since the last packet of this chunk with this flag.
+// Only the sections that have changed since the chunk's first packet of any kind, and since its
+// last packet with this flag. There is one such record for all viewers; read_packet has one each.
 #define WICK_PACKET_CHANGES 1U
 
-// What the game's light packets carry. Allocated by the host, which sets `size`. What it points to
-// is the module's, and lasts until the next packet of this world, the world's end, or a swap.
+// What the game's light packets carry. Allocated by the host, which sets `size`. From get_packet,
+// what it points to is the module's, and lasts until the next get_packet of this world, the world's
+// end, or a swap. From read_packet, it points into the host's buffer.
 typedef struct wick_light_packet {
     uint32_t size;
     uint32_t mask_words; // the length of each mask; bit 0 is the section below the world
@@ -122,20 +124,31 @@ typedef struct wick_light_packet {
     const uint64_t *empty_masks[2]; // those that are 0 throughout
     const uint8_t *arrays[2];       // WICK_LIGHT_BYTES for each bit of the mask, lowest first
     uint32_t array_counts[2];
+    // Since 1.1. From read_packet, the chunk's version: give it as `since` to get what follows.
+    uint64_t version;
 } wick_light_packet;
+
+// Room for any packet of a world of that height in blocks. Since 1.1.
+static inline uint32_t wick_packet_bytes(uint32_t height) {
+    const uint32_t sections = height / 16U + 2U;
+    return 2U * sections * WICK_LIGHT_BYTES + 4U * ((sections + 63U) / 64U * 8U);
+}
 
 // Allocated by the host, which sets `size`. Totals are the world's, and go on across swaps.
 typedef struct wick_light_stats {
     uint32_t size;
     uint32_t kept_chunks;
-    uint64_t kept_bytes;        // this world's, with light that waits to be polled
-    uint64_t engine_kept_bytes; // all worlds'
-    uint64_t pending_chunks;    // queued or with a background task
-    uint64_t computed_chunks;   // lit from their blocks
-    uint64_t updates;           // chunks whose changes were applied to kept light
+    uint64_t kept_bytes;                          // this world's part of the cache
+    uint64_t engine_kept_bytes;                   // all worlds', and what they share
+    uint64_t pending_chunks;                      // queued or with a background task
+    uint64_t computed_chunks;                     // lit from their blocks
+    uint64_t updates;                             // chunks whose changes were applied to kept light
     uint64_t cache_hits, cache_misses, evictions; // of a chunk's planes or light
     uint64_t borrowed_chunks;                     // whose light was read from the supplier
     uint64_t sections_told;                       // WICK_EVENT_LIGHTs
+    // Since 1.1. This world's evicted light that is held compressed, outside the cache's budget,
+    // because the host cannot lend it back or it is published.
+    uint64_t retained_bytes;
 } wick_light_stats;
 
 typedef struct wick_light_api {
@@ -213,6 +226,43 @@ typedef struct wick_light_api {
 
     wick_status (*light_stats)(wick_engine *engine, wick_handle world, wick_light_stats *stats,
                                wick_error *error);
+
+    // Since 1.1.
+
+    // The rest read the light of a world made with WICK_WORLD_PUBLISHED, and give WICK_INVALID for
+    // any other. Threads: any number at once, also during a tick or any other call on the world,
+    // but not during destroy_world or a swap, and not from a callback. They never give WICK_BUSY
+    // for another thread's call, never call the supplier, and need no memory.
+    //
+    // Each sees a chunk between two pieces of work, never within one. A chunk is there from when it
+    // is WICK_CHUNK_LIT until it is unloaded; otherwise the call gives WICK_NOT_READY.
+    //
+    // A world counts versions from 1, across swaps. A section has the version at which its light
+    // last changed or was first published, and a chunk the highest of its sections'.
+
+    // As get_level.
+    wick_status (*read_level)(wick_engine *engine, wick_handle world, uint32_t kind, int32_t x,
+                              int32_t y, int32_t z, uint32_t *level, wick_error *error);
+
+    // As get_light. `version` may be NULL, and is set to the section's, or to 0 for one beyond the
+    // two outer sections.
+    wick_status (*read_light)(wick_engine *engine, wick_handle world, uint32_t kind,
+                              int32_t chunk_x, int32_t section_y, int32_t chunk_z, uint8_t *array,
+                              uint32_t *level, uint64_t *version, wick_error *error);
+
+    // A packet of the sections whose version is above `since`, so 0 gives the whole chunk. It is
+    // built in the host's `buffer`, which is aligned to 8 bytes and has wick_packet_bytes.
+    wick_status (*read_packet)(wick_engine *engine, wick_handle world, int32_t chunk_x,
+                               int32_t chunk_z, uint64_t since, void *buffer, uint32_t buffer_bytes,
+                               wick_light_packet *packet, wick_error *error);
+
+    // Writes the chunks whose version is above `since` into the host's array, the latest first, and
+    // sets `*version` to the world's, which is the next call's `since`. It takes time for those
+    // chunks alone. `*count` is set to their number; if that is above `capacity`, the call gives
+    // WICK_LIMIT and leaves `*version` alone.
+    wick_status (*read_changes)(wick_engine *engine, wick_handle world, uint64_t since,
+                                wick_chunk_pos *chunks, uint32_t capacity, uint32_t stride,
+                                uint32_t *count, uint64_t *version, wick_error *error);
 } wick_light_api;
 
 #ifdef __cplusplus

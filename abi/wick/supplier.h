@@ -73,6 +73,12 @@ typedef wick_status (*wick_payload_fn)(void *taker, uint32_t cell, const void *b
 // What a view of blocks points to, `buffer` apart, lasts until the loan ends or writes to that
 // section. The module then fetches sections ahead into the CPU's cache.
 #define WICK_SUPPLIER_LASTING_VIEWS 4U
+// Since 1.1, with WICK_SUPPLIER_CONCURRENT. In a live world, workers may also read a newly loaded
+// chunk's blocks between the host's calls, and ask the registry about them, so that the tick need
+// not. `acquire` must then keep writers out until `release`. It may come for a chunk that has just
+// been unloaded, and may answer WICK_ABSENT. Such reads have ended when set_supplier,
+// registry_changed or destroy_world returns.
+#define WICK_SUPPLIER_BACKGROUND_READS 8U
 
 // In place of a supplier's `most_bits`: cells are always states.
 #define WICK_NO_PALETTE 0xFFFFFFFFU

@@ -25,6 +25,15 @@ extern "C" {
 #define WICK_WORLD_UNLIT 0x200U   // keep no light at all
 // Since 1.1. tick_worlds and worlds_with_events leave it out, as for a world with its own thread.
 #define WICK_WORLD_OWN_TICK 0x400U
+// Since 1.1. Any thread may read the world's light at any time, with the read_* calls of light.h.
+// The module then holds the light of every loaded chunk, so the host needs no copy of its own.
+#define WICK_WORLD_PUBLISHED 0x800U
+// Since 1.1. A chunk is not WICK_CHUNK_LIT, and has no events, until it is first complete. The
+// outermost loaded chunks thus have no light: load one more ring than is shown.
+#define WICK_WORLD_COMPLETE_ONLY 0x1000U
+// Since 1.1. There is no WICK_EVENT_LIGHT, for a host that takes its light by queries or packets.
+// WICK_EVENT_CHUNK_LIT still says when. A store's world cannot have it.
+#define WICK_WORLD_NO_LIGHT_EVENTS 0x2000U
 
 #define WICK_MAX_AREA_CHUNKS 1024U
 
@@ -41,8 +50,8 @@ typedef struct wick_world_options {
     // their borders; smaller ones hold a thread for less time. Default: 64.
     uint32_t area_chunks;
     // In place of `supplier`, a store; see store.h. It has one world at most: a second gets
-    // WICK_LIMIT. The world takes the store's height, bounds and flags, and only WICK_WORLD_UNLIT,
-    // WICK_WORLD_OWN_TICK and `area_chunks` from here. It ignores WICK_LOAD_TRUSTED, as the store
+    // WICK_LIMIT. The world takes the store's height, bounds and flags, and only `area_chunks` and
+    // the flags that a store cannot have from here. It ignores WICK_LOAD_TRUSTED, as the store
     // knows, and refuses set_supplier and exclude_chunk.
     wick_handle store;
 } wick_world_options;

@@ -32,6 +32,23 @@ static inline void *arena_alloc(arena *scratch, size_t bytes) {
     return memory;
 }
 
+// A place to go back to, forgetting all that was taken since. Something must have been taken
+// before.
+typedef struct arena_mark {
+    char *cursor, *end;
+    arena_block *current;
+} arena_mark;
+
+static inline arena_mark arena_position(const arena *scratch) {
+    return (arena_mark){scratch->cursor, scratch->end, scratch->current};
+}
+
+static inline void arena_rewind(arena *scratch, arena_mark mark) {
+    scratch->cursor = mark.cursor;
+    scratch->end = mark.end;
+    scratch->current = mark.current;
+}
+
 // Forgets all that was taken, and keeps the memory.
 void arena_reset(arena *scratch);
 // Forgets all that was taken, and keeps at most so many bytes.

@@ -24,6 +24,7 @@ static wick_status engine_info(wick_engine *engine, wick_engine_info *theirs, wi
 
 static wick_status registry_changed(wick_engine *engine, wick_error *error) {
     TRY(registry_check(engine, error));
+    worlds_finish_reads(engine);
     registry_forget(engine->registry);
     worlds_registry_changed(engine);
     return WICK_OK;

@@ -2,7 +2,9 @@
 
 #include "light/batch.h"
 #include "light/live/dynamic_lights.h"
+#include "light/live/packet.h"
 #include "light/live/queries.h"
+#include "light/live/readers.h"
 #include "light/live/scheduler.h"
 #include "light/live/state.h"
 
@@ -23,6 +25,10 @@ static const wick_light_api table = {
     .set_light_level = dynamic_light_set_level,
     .remove_light = dynamic_light_remove,
     .light_stats = query_stats,
+    .read_level = read_level,
+    .read_light = read_light,
+    .read_packet = read_packet,
+    .read_changes = read_changes,
 };
 
 static wick_status create(wick_engine *engine, wick_error *error) {
@@ -32,14 +38,28 @@ static wick_status create(wick_engine *engine, wick_error *error) {
     if (!common)
         return fail_memory(error);
     common->planes = engine->kernels.light->planes;
-    for (uint32_t level = 0; level < 16; level++)
-        common->planes->fill(&common->shared.of[level], level);
+    common->uniform[0] = &all_dark;
+    common->uniform[15] = &all_bright;
+    for (uint32_t level = 1; level < 15; level++) {
+        common->planes->fill(&common->other_levels[level - 1], level);
+        common->uniform[level] = &common->other_levels[level - 1];
+    }
+    mutex_init(&common->lock);
+    list_init(&common->worlds);
+    free_lists_init(&common->memory, &engine->services);
+    shared_masks_init(&common->masks, &common->memory, &common->cache_bytes);
     engine->state[FEATURE_LIGHT] = common;
     return WICK_OK;
 }
 
 static void destroy(wick_engine *engine) {
-    mem_free(&engine->services, live_of_engine(engine), sizeof(live_engine));
+    live_engine *common = live_engine_of(engine);
+    if (!common)
+        return;
+    shared_masks_destroy(&common->masks);
+    free_lists_destroy(&common->memory);
+    mutex_destroy(&common->lock);
+    mem_free(&engine->services, common, sizeof *common);
 }
 
 const feature light_feature = {
@@ -48,7 +68,7 @@ const feature light_feature = {
     .table = &table,
     .create = create,
     .destroy = destroy,
-    .state_version = 1,
+    .state_version = LIVE_STATE_VERSION,
     .save = live_save,
     .restore = live_restore,
     .hooks = &light_world_hooks,

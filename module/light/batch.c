@@ -43,7 +43,7 @@ typedef struct tile {
 static wick_status light_one_section(wick_engine *engine, arena *scratch, const wick_view *view,
                                      const dimension *rules, uint32_t kind, uint8_t *array,
                                      uint32_t *level, wick_error *error) {
-    mask_builder *builder = mask_builder_create(engine, scratch);
+    mask_builder *builder = mask_builder_create(engine, rules->entered_face, scratch);
     if (!builder)
         return fail_memory(error);
     const block_masks *sections[2] = {NULL, &air_masks};
@@ -137,7 +137,7 @@ static wick_status build_chunk_masks(const batch_run *batch, mask_builder *build
 
 static wick_status build_tile_masks(tile *t, wick_error *error) {
     const int width = t->area.width, count = width * t->area.depth;
-    mask_builder *builder = mask_builder_create(t->batch->engine, t->scratch);
+    mask_builder *builder = mask_builder_create(t->batch->engine, t->area.entered_face, t->scratch);
     const block_masks *const **columns = arena_alloc(t->scratch, count * sizeof *columns);
     bool *needed = arena_alloc(t->scratch, count * sizeof *needed);
     if (!builder || !columns || !needed)

@@ -18,11 +18,12 @@ enum {
     MAX_DEFERRED = 32,
 };
 
-mask_builder *mask_builder_create(const wick_engine *engine, arena *scratch) {
+mask_builder *mask_builder_create(const wick_engine *engine, bool entered_face, arena *scratch) {
     mask_builder *builder = arena_alloc(scratch, sizeof *builder);
     if (builder) {
         builder->registry = engine->registry;
         builder->kernels = engine->kernels.index;
+        builder->entered_face = entered_face;
         builder->scratch = scratch;
         builder->table.codes = builder->codes;
         builder->upcoming = NULL;
@@ -177,16 +178,18 @@ static wick_status build_from_palette(mask_builder *builder, const wick_view *vi
     if (!masks)
         return fail_memory(error);
     *masks = solid_masks;
-    shaped_cell *list = (shaped_cell *)build_planes(builder, summary, masks);
-    if (!list || (traits_shape(summary->all) && !cell_shapes &&
-                  !list_shaped_entries(builder, summary, masks, list)))
+    bit_plane *end = build_planes(builder, summary, masks);
+    if (!end)
+        return fail_bad_index(view, error);
+    shaped_cell *list = masks_shaped_list(end);
+    if (traits_shape(summary->all) && !cell_shapes &&
+        !list_shaped_entries(builder, summary, masks, list))
         return fail_bad_index(view, error);
     for (uint32_t cell = 0; traits_shape(summary->all) && cell_shapes && cell < SECTION_CELLS;
          cell++)
         if (cell_shapes[cell])
             add_shaped(builder, masks, list, cell, cell_shapes[cell]);
-    masks->shaped = list;
-    masks->bytes = (uint32_t)((char *)(list + masks->shaped_count) - (char *)masks);
+    masks_finish(masks, end, &builder->registry->shapes, builder->entered_face);
     *out = arena_alloc(builder->scratch, masks->bytes);
     return WICK_OK;
 }

@@ -28,13 +28,14 @@ typedef struct mask_builder {
     bool shapes_by_cell;    // in `shapes`, not by palette entry
     const uint8_t *nibbles; // the host's indices, two a byte, in place of `indices`; or NULL
     const void *upcoming;   // the next view's data, to prefetch; or NULL
+    bool entered_face;      // the rule that the occlusion follows
     registry *registry;
     const index_kernels *kernels;
     arena *scratch;
 } mask_builder;
 
 // Allocates a builder in the arena, where its masks will go too. NULL without memory.
-mask_builder *mask_builder_create(const wick_engine *engine, arena *scratch);
+mask_builder *mask_builder_create(const wick_engine *engine, bool entered_face, arena *scratch);
 
 // Sets `*out` to one of the constant masks, or to new ones in the arena. `view` must have passed
 // view_check.

@@ -23,7 +23,8 @@ static wick_status adopt(world *w, wick_world_options *options, wick_supplier *s
         return fail(error, WICK_LIMIT, "the store has a world already: give this one a clone");
     const wick_store_options *ours = &s->group->options;
     *options = (wick_world_options){
-        .flags = ours->flags | (options->flags & (WICK_WORLD_UNLIT | WICK_WORLD_OWN_TICK)),
+        .flags = ours->flags | (options->flags & ~(WICK_WORLD_BOUNDED | WICK_WORLD_NO_SKY |
+                                                   WICK_WORLD_ENTERED_FACE)),
         .min_y = ours->min_y,
         .height = ours->height,
         .min_chunk_x = ours->min_chunk_x,

@@ -22,7 +22,6 @@ static wick_status create_world(wick_engine *engine, const wick_world_options *t
 static wick_status destroy_world(wick_engine *engine, wick_handle handle, wick_error *error) {
     world *w;
     TRY(world_enter(engine, handle, &w, error));
-    mutex_unlock(&w->lock);
     world_destroy(w);
     return WICK_OK;
 }

@@ -118,7 +118,7 @@ static world *enter_next(shared_tick *tick) {
         if (!link)
             return NULL;
         world *w = world_at(link);
-        if (atomic_exchange_explicit(&w->entered, true, memory_order_acquire)) {
+        if (atomic_exchange(&w->entered, true)) {
             list_append(&queue->finished, link);
         } else if (on_caller || w->any_thread) {
             return w;
@@ -172,7 +172,7 @@ static uint64_t give_turn(shared_tick *tick, world *w, uint64_t start) {
     tick->report->ticked_worlds += first;
     mutex_unlock(&queue->lock);
 
-    mutex_lock(&w->lock);
+    world_await_borrower(w);
     if (first)
         world_begin_tick(w);
     wick_error cause;
@@ -184,7 +184,6 @@ static uint64_t give_turn(shared_tick *tick, world *w, uint64_t start) {
         w->light->on_leave(w);
     note_events(w);
     const bool has_work = left.pending > 0 || unschedule(w);
-    mutex_unlock(&w->lock);
 
     mutex_lock(&queue->lock);
     if (share.units != UNLIMITED)

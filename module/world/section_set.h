@@ -24,6 +24,14 @@ static inline bool section_set_has(const section_set *set, int index) {
     return set->words[index / 64] >> index % 64 & 1;
 }
 
+// The sections from 0 up to `count`.
+static inline section_set section_set_below(int count) {
+    section_set set = {0};
+    for (int word = 0; word * 64 < count; word++)
+        set.words[word] = count - word * 64 >= 64 ? UINT64_MAX : (UINT64_C(1) << count % 64) - 1;
+    return set;
+}
+
 static inline void section_set_merge(section_set *set, const section_set *other) {
     for (int i = 0; i < SECTION_SET_WORDS; i++)
         set->words[i] |= other->words[i];

@@ -18,6 +18,7 @@ wick_status shapes_intern(shape_table *table, const host_services *services,
         for (int row = 0; row < 16; row++)
             covered += __builtin_popcount(found.faces[face][row]);
         found.full |= (covered == 256) << face;
+        found.partial |= (covered > 0 && covered < 256) << face;
         found.large |= (covered >= 128) << face;
         all_covered += covered;
     }

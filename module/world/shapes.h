@@ -15,7 +15,8 @@ static inline int opposite_face(int face) {
 
 typedef struct shape {
     uint16_t faces[FACES][16];
-    uint8_t full; // bit f: face f is covered
+    uint8_t full;    // bit f: face f is covered
+    uint8_t partial; // bit f: some of face f is covered, but not all
     // Bit f: face f is at least half covered. Of two faces that block light together, one must be.
     uint8_t large;
 } shape;

@@ -29,8 +29,8 @@ const wick_supplier empty_supplier = {
 
 wick_status supplier_read(wick_supplier *ours, const wick_supplier *theirs, wick_error *error) {
     TRY(sized_read_callbacks(ours, sizeof *ours, theirs, "wick_supplier", error));
-    if (ours->flags &
-        ~(WICK_SUPPLIER_CONCURRENT | WICK_SUPPLIER_CONCURRENT_WRITES | WICK_SUPPLIER_LASTING_VIEWS))
+    if (ours->flags & ~(WICK_SUPPLIER_CONCURRENT | WICK_SUPPLIER_CONCURRENT_WRITES |
+                        WICK_SUPPLIER_LASTING_VIEWS | WICK_SUPPLIER_BACKGROUND_READS))
         return fail(error, WICK_UNSUPPORTED, "this module does not know the supplier flags 0x%x",
                     ours->flags);
     TRY(heightmap_kinds_check(ours->heightmaps, error));

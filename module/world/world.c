@@ -5,7 +5,8 @@
 #include "world/registry.h"
 
 enum {
-    LIVE_FLAGS = WICK_WORLD_BOUNDED | WICK_WORLD_UNLIT | WICK_WORLD_OWN_TICK,
+    LIVE_FLAGS = WICK_WORLD_BOUNDED | WICK_WORLD_UNLIT | WICK_WORLD_OWN_TICK |
+                 WICK_WORLD_PUBLISHED | WICK_WORLD_COMPLETE_ONLY | WICK_WORLD_NO_LIGHT_EVENTS,
     DEFAULT_AREA_CHUNKS = 64,
 };
 
@@ -22,6 +23,8 @@ wick_status chunk_bounds_check(int32_t min_x, int32_t min_z, int32_t max_x, int3
 void world_set_supplier(world *w, const wick_supplier *supplier) {
     const bool writes = supplier->write_section || supplier->write_cells ||
                         supplier->write_biomes || supplier->write_payload;
+    if (w->light)
+        w->light->finish_reads(w);
     w->supplier = *supplier;
     w->any_thread = w->store || (supplier->flags & WICK_SUPPLIER_CONCURRENT &&
                                  (!writes || supplier->flags & WICK_SUPPLIER_CONCURRENT_WRITES));
@@ -111,7 +114,6 @@ wick_status world_create(wick_engine *engine, const wick_world_options *options,
 
 void world_destroy(world *w) {
     wick_engine *engine = w->engine;
-    // Another world evicts from this one only while it holds the list's lock.
     world_list *worlds = engine_worlds(engine);
     mutex_lock(&worlds->lock);
     worlds->count -= list_linked(&w->link);
@@ -146,6 +148,14 @@ void worlds_destroy_all(wick_engine *engine) {
         world_destroy(CONTAINER_OF(worlds->all.next, world, link));
 }
 
+void worlds_finish_reads(wick_engine *engine) {
+    LIST_EACH (link, &engine_worlds(engine)->all) {
+        world *w = CONTAINER_OF(link, world, link);
+        if (w->light)
+            w->light->finish_reads(w);
+    }
+}
+
 void worlds_registry_changed(wick_engine *engine) {
     if (engine_holder(engine))
         engine_holder(engine)->registry_changed(engine);
@@ -169,9 +179,9 @@ wick_status world_find(wick_engine *engine, wick_handle handle, world **out, wic
 
 wick_status world_enter(wick_engine *engine, wick_handle handle, world **out, wick_error *error) {
     TRY(world_find(engine, handle, out, error));
-    if (atomic_exchange_explicit(&(*out)->entered, true, memory_order_acquire))
+    if (atomic_exchange(&(*out)->entered, true))
         return fail(error, WICK_BUSY, "another call is using this world");
-    mutex_lock(&(*out)->lock);
+    world_await_borrower(*out);
     return WICK_OK;
 }
 
@@ -179,9 +189,24 @@ wick_status world_leave(world *w, wick_status status) {
     if (w->light)
         w->light->on_leave(w);
     run_queue_update(w);
-    mutex_unlock(&w->lock);
     atomic_store_explicit(&w->entered, false, memory_order_release);
     return status;
+}
+
+// Each side sets its own flag before it reads the other's, so at least one sees the other.
+bool world_try_borrow(world *w) {
+    if (!mutex_try_lock(&w->lock))
+        return false;
+    w->borrowed = true;
+    if (!w->entered)
+        return true;
+    world_give_back(w);
+    return false;
+}
+
+void world_give_back(world *w) {
+    w->borrowed = false;
+    mutex_unlock(&w->lock);
 }
 
 wick_status world_check_chunk(const world *w, int32_t x, int32_t z, wick_error *error) {

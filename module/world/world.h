@@ -11,6 +11,7 @@
 #include "world/deadline.h"
 #include "world/notices.h"
 #include "world/own_writes.h"
+#include "world/published.h"
 #include "world/run_queue.h"
 #include "world/supplier.h"
 
@@ -89,6 +90,9 @@ typedef struct light_hooks {
     event_emitter *emit; // for a chunk's pending events; its context is the world
     // Runs at the end of each call that entered the world.
     void (*on_leave)(world *w);
+    // Returns once no background task will call the world's supplier or the registry.
+    void (*finish_reads)(world *w);
+    const published_hooks *published;
 } light_hooks;
 
 struct world {
@@ -102,8 +106,9 @@ struct world {
     const light_hooks *light; // NULL in an unlit world
     size_t chunk_bytes;
 
-    atomic_bool entered; // by a call of the host's
-    mutex lock;          // held by that call, or by another world's that evicts from this one
+    atomic_bool entered;  // by a call of the host's
+    atomic_bool borrowed; // by another world's call, which holds `lock` meanwhile
+    mutex lock;
     run_entry run;
     deadline_claim claim;
     list link; // among the engine's worlds, under their lock
@@ -155,6 +160,7 @@ wick_status world_create(wick_engine *engine, const wick_world_options *options,
 void world_destroy(world *w);
 // For the end of an engine, and for a changed registry. No world may be entered.
 void worlds_destroy_all(wick_engine *engine);
+void worlds_finish_reads(wick_engine *engine);
 void worlds_registry_changed(wick_engine *engine);
 
 // Finds a world without entering it. Any thread.
@@ -163,6 +169,18 @@ wick_status world_find(wick_engine *engine, wick_handle handle, world **out, wic
 wick_status world_enter(wick_engine *engine, wick_handle handle, world **out, wick_error *error);
 // Returns `status`, so that a call can end in one statement.
 wick_status world_leave(world *w, wick_status status);
+
+// Lets a call on another world evict from this one, unless it is entered. A call of the host's then
+// waits for world_give_back, and does not get WICK_BUSY. Any thread.
+bool world_try_borrow(world *w);
+void world_give_back(world *w);
+// For whoever has just set `entered`.
+static inline void world_await_borrower(world *w) {
+    if (!w->borrowed)
+        return;
+    mutex_lock(&w->lock);
+    mutex_unlock(&w->lock);
+}
 
 // Tells tick_worlds of work that was added without entering the world, once count_work can see it.
 // Any thread.

@@ -101,6 +101,10 @@ static void call_light(caller *c) {
     TRY(light, set_light_level, c->latest.lamp, 2);
     TRY(light, remove_light, c->latest.lamp);
     TRY(light, light_stats, c->latest.world, ROOM(wick_light_stats));
+    TRY(light, read_level, c->latest.world, 0, 0, 0, 0, &c->number);
+    TRY(light, read_light, c->latest.world, 0, 0, 0, 0, c->bytes, &c->number, NULL);
+    TRY(light, read_packet, c->latest.world, 0, 0, 0, c->bytes, 0, ROOM(wick_light_packet));
+    TRY(light, read_changes, c->latest.world, 0, NULL, 0, 0, &c->number, &(uint64_t){0});
     expect_all(c, c->d->host->light.size, 0, "light");
 }
 

@@ -60,7 +60,7 @@ static test_world *open_with_acquire(__typeof__(acquire_but_the_first) *acquire)
     return w;
 }
 
-static void a_chunk_that_cannot_be_read_holds_up_only_its_neighbours(void **state) {
+static void a_chunk_that_cannot_be_read_holds_up_no_other(void **state) {
     (void)state;
     test_world *w = open_with_acquire(acquire_but_the_first);
     for (int32_t x = 0; x < 2; x++)
@@ -68,15 +68,21 @@ static void a_chunk_that_cannot_be_read_holds_up_only_its_neighbours(void **stat
     first_chunk_status = WICK_ABSENT;
     assert_refused(WORLD_CALL(w, worlds.tick, NULL, NULL), WICK_HOST_FAILED,
                    "chunk 0, 0 is loaded, but the supplier lacks it");
-    for (int32_t x = 2; x < 6; x++)
+    for (int32_t x = 1; x < 6; x++)
         assert_true(world_chunk_flags(w, x, 0) & WICK_CHUNK_LIT);
     first_chunk_status = WICK_SYSTEM;
     wick_tick_report report = {.size = sizeof report};
+    const wick_tick numbered = {.size = sizeof numbered, .number = 7};
     for (int i = 0; i < 4; i++)
-        assert_refused(WORLD_CALL(w, worlds.tick, NULL, &report), WICK_HOST_FAILED,
+        assert_refused(WORLD_CALL(w, worlds.tick, &numbered, &report), WICK_HOST_FAILED,
                        "acquire failed");
-    assert_int_equal(report.pending, 2);
+    assert_int_equal(report.pending, 1);
+    assert_int_equal(world_chunk_flags(w, 1, 0), WICK_CHUNK_LOADED | WICK_CHUNK_LIT);
+
+    // A tick that has failed can be tried again with its number.
     first_chunk_status = WICK_OK;
+    assert_ok(WORLD_CALL(w, worlds.tick, &numbered, &report));
+    assert_true(!report.repeated && report.pending == 0);
     world_settle(w);
     world_check_light(w);
     world_close(w);
@@ -153,7 +159,7 @@ static void bad_arguments_change_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_allocation_may_fail),
-        cmocka_unit_test(a_chunk_that_cannot_be_read_holds_up_only_its_neighbours),
+        cmocka_unit_test(a_chunk_that_cannot_be_read_holds_up_no_other),
         cmocka_unit_test(a_callback_may_report_changes_but_not_use_the_world),
         cmocka_unit_test(bad_arguments_change_nothing),
     };

@@ -1,20 +1,23 @@
-// Reading a live world's light, whether it is cached, borrowed or computed on the spot.
+// Reading a live world's light, whether it is cached, borrowed, retained or computed on the spot.
 
 #include "support/reference.h"
 #include "support/world.h"
 
-enum { CACHED, BORROWED, COMPUTED, SOURCES };
+enum { CACHED, BORROWED, RETAINED, COMPUTED, SOURCES };
 
 static test_world *open_random_world(int source) {
     test_world *w =
         world_open(3, 2, 48, (host_options){.kept_bytes = source == CACHED ? 0 : WICK_NO_CACHE});
     prng rng = {21};
     model_randomise(&w->blocks, &rng);
-    if (source == COMPUTED)
+    if (source == RETAINED)
         w->supplier.view_light = NULL;
     world_update_supplier(w);
     world_load_all(w);
     world_settle(w);
+    if (source == COMPUTED)
+        w->supplier.view_light = NULL;
+    world_update_supplier(w);
     return w;
 }
 
@@ -104,6 +107,7 @@ static void every_query_agrees_with_the_reference(void **state) {
         const wick_light_stats stats = world_light_stats(w);
         assert_int_equal(stats.borrowed_chunks > 0, source == BORROWED);
         assert_int_equal(stats.computed_chunks > 6, source == COMPUTED);
+        assert_int_equal(stats.retained_bytes > 0, source >= RETAINED);
         assert_int_equal(stats.evictions > 0, source != CACHED);
         assert_int_equal(world_poll(w, 8), 0);
         world_close(w);
@@ -120,10 +124,10 @@ static void unknown_light_is_not_ready(void **state) {
     world_load_all(w);
     assert_refused(WORLD_CALL(w, light.get_level, 1, 0, 9, 0, &level), WICK_NOT_READY,
                    "not been lit");
+    assert_int_equal(world_chunk_flags(w, 0, 0), WICK_CHUNK_LOADED);
     assert_ok(WORLD_CALL(w, light.wait_for_chunk, 0, 0, &flags));
     assert_int_equal(flags,
                      WICK_CHUNK_LOADED | WICK_CHUNK_LIT | WICK_CHUNK_COMPLETE | WICK_CHUNK_SETTLED);
-    assert_int_equal(world_chunk_flags(w, 1, 0), WICK_CHUNK_LOADED);
     const int32_t heights[] = {INT32_MIN, 7, 8, INT32_MAX};
     for (int i = 0; i < 4; i++) {
         assert_ok(WORLD_CALL(w, light.get_level, WICK_SKY_LIGHT, 0, heights[i], 0, &level));
@@ -134,9 +138,9 @@ static void unknown_light_is_not_ready(void **state) {
     world_settle(w);
     world_unload(w, 1, 0);
     w->chunks[0].light[3][0] = 0x77;
-    assert_refused(WORLD_CALL(w, light.get_level, 1, 0, 0, 0, &level), WICK_NOT_READY,
-                   "neither kept nor lent");
-    assert_true(world_chunk_flags(w, 0, 0) & WICK_CHUNK_COMPLETE);
+    assert_ok(WORLD_CALL(w, light.get_level, WICK_SKY_LIGHT, 0, 0, 0, &level));
+    assert_int_equal(level, 0);
+    assert_false(world_chunk_flags(w, 0, 0) & WICK_CHUNK_COMPLETE);
     world_close(w);
 }
 
@@ -159,6 +163,28 @@ static void a_packet_of_changes_holds_only_those(void **state) {
         assert_int_equal(
             packet.masks[block][0] | packet.empty_masks[block][0] | packet.array_counts[sky], 0);
     }
+    world_close(w);
+}
+
+static uint32_t arrays_in_packet(test_world *w, uint32_t flags) {
+    wick_light_packet packet = {.size = sizeof packet};
+    assert_ok(WORLD_CALL(w, light.get_packet, 0, 0, flags, &packet));
+    return packet.array_counts[WICK_BLOCK_LIGHT] + packet.array_counts[WICK_SKY_LIGHT];
+}
+
+static void changes_count_from_the_first_whole_packet(void **state) {
+    (void)state;
+    test_world *w = world_open(1, 1, 128, (host_options){0});
+    world_load_all(w);
+    world_settle(w);
+    assert_int_equal(arrays_in_packet(w, 0), 9);
+    host_swap(w->host);
+    world_set(w, 8, 70, 8, toy_plain(3, 0));
+    world_settle(w);
+    // A second viewer's whole packet must not take the change from the first.
+    assert_int_equal(arrays_in_packet(w, 0), 10);
+    assert_int_equal(arrays_in_packet(w, WICK_PACKET_CHANGES), 1);
+    assert_int_equal(arrays_in_packet(w, WICK_PACKET_CHANGES), 0);
     world_close(w);
 }
 
@@ -200,6 +226,7 @@ int main(void) {
         cmocka_unit_test(every_query_agrees_with_the_reference),
         cmocka_unit_test(unknown_light_is_not_ready),
         cmocka_unit_test(a_packet_of_changes_holds_only_those),
+        cmocka_unit_test(changes_count_from_the_first_whole_packet),
         cmocka_unit_test(dynamic_lights_follow_their_handles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

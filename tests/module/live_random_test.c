@@ -1,7 +1,7 @@
 // Everything that can happen to a live world, in random order, against the reference.
 
+#include "module/viewer.h"
 #include "support/deferred_executor.h"
-#include "support/world.h"
 
 enum { DYNAMIC_LIGHTS = 4, LATE_NOTICES = 8 };
 
@@ -21,7 +21,9 @@ typedef struct simulation {
     uint32_t late_count;
     wick_block_pos last; // changes cluster, so that they meet
     bool dim;            // few blocks emit light, so that many changes concern only the sky
-    uint64_t updates, borrowed, evictions;
+    bool trusts;         // it loads stored light as trusted
+    viewer viewer;       // reads beside all else, if the world is published
+    uint64_t updates, borrowed, evictions, reach_checks;
 } simulation;
 
 static int32_t near(prng *rng, int32_t last, int32_t low, int extent) {
@@ -99,12 +101,24 @@ static void change_dynamic_light(simulation *s) {
     }
 }
 
+// With background reads, the host must keep its writers out while a worker reads.
+static void keep_readers_out(simulation *s) {
+    if (s->w->supplier.flags & WICK_SUPPLIER_BACKGROUND_READS)
+        deferred_wait(&s->executor);
+}
+
+static void load(simulation *s, int index, uint32_t priority) {
+    const wick_chunk_pos at = model_chunk_pos(&s->w->blocks, index);
+    s->w->chunks[index].trusted &= s->trusts;
+    world_load(s->w, at.x, at.z, priority);
+}
+
 static void load_or_unload(simulation *s, int unload_percent) {
     const int index = rng_below(&s->rng, s->w->blocks.width * s->w->blocks.depth);
     const wick_chunk_pos at = model_chunk_pos(&s->w->blocks, index);
     if (!rng_chance(&s->rng, unload_percent)) {
         report_late(s);
-        world_load(s->w, at.x, at.z, (uint32_t)rng_below(&s->rng, WICK_MAX_PRIORITY + 1));
+        load(s, index, (uint32_t)rng_below(&s->rng, WICK_MAX_PRIORITY + 1));
         return;
     }
     world_unload(s->w, at.x, at.z);
@@ -132,6 +146,8 @@ static void restart(simulation *s) {
     world_poll_all(s->w);
     count_paths(s);
     deferred_drain(&s->executor);
+    viewer_stop(&s->viewer);
+    s->viewer.cursor = 0;
     host_close(s->w->host);
     world_attach(s->w, host_open(s->options));
     memset(s->lights, 0, sizeof s->lights);
@@ -140,12 +156,13 @@ static void restart(simulation *s) {
         if (s->w->chunks[i].excluded)
             assert_ok(WORLD_CALL(s->w, worlds.exclude_chunk, at.x, at.z));
         else if (was_loaded[i])
-            world_load(s->w, at.x, at.z, 0);
+            load(s, i, 0);
     }
     free(was_loaded);
 }
 
 static void swap(simulation *s) {
+    viewer_stop(&s->viewer);
     if (s->executor.held_count > 0)
         assert_refused(host_try_swap(s->w->host, &error), WICK_BUSY, "executor");
     deferred_drain(&s->executor);
@@ -153,20 +170,25 @@ static void swap(simulation *s) {
     assert_ok(wick_swap(&s->w->host->loader, path, &error));
 }
 
-// Whatever the module says of a cell, the events must have said too.
+// Whatever is called lit can be read, and the events must have said the same of it.
 static void query(simulation *s) {
     const wick_block_pos at = pick_cell(s);
     const uint32_t kind = (uint32_t)rng_below(&s->rng, 2);
     if (world_chunk_flags(s->w, at.x >> 4, at.z >> 4) && rng_chance(&s->rng, 30)) {
         uint32_t flags = 0;
         assert_ok(WORLD_CALL(s->w, light.wait_for_chunk, at.x >> 4, at.z >> 4, &flags));
-        assert_true(flags & WICK_CHUNK_LIT && flags & WICK_CHUNK_SETTLED);
+        assert_true(flags & WICK_CHUNK_SETTLED &&
+                    (flags & WICK_CHUNK_LIT || s->w->flags & WICK_WORLD_COMPLETE_ONLY));
     }
+    const bool lit = world_chunk_flags(s->w, at.x >> 4, at.z >> 4) & WICK_CHUNK_LIT;
+    if (lit && rng_chance(&s->rng, 50))
+        assert_ok(WORLD_CALL(s->w, light.get_packet, at.x >> 4, at.z >> 4,
+                             (uint32_t)rng_below(&s->rng, 2), SIZED(wick_light_packet)));
     uint32_t level;
     const wick_status status = s->w->host->light.get_level(s->w->host->loader.engine, s->w->handle,
                                                            kind, at.x, at.y, at.z, &level, NULL);
     world_poll_all(s->w);
-    if (status != WICK_NOT_READY) {
+    if (lit || status != WICK_NOT_READY) {
         assert_int_equal(status, WICK_OK);
         assert_int_equal(level, world_level(s->w, kind, at.x, at.y, at.z));
     }
@@ -184,9 +206,55 @@ static void settle_and_check(simulation *s) {
             *cell = (uint8_t)l->level;
     }
     world_check_light(s->w);
+    if (s->w->flags & WICK_WORLD_PUBLISHED)
+        viewer_check(&s->viewer);
+}
+
+static void compare_beyond_reach(const simulation *s, int chunk, const uint8_t *before,
+                                 wick_block_pos at) {
+    const wick_chunk_pos pos = model_chunk_pos(&s->w->blocks, chunk);
+    for (int slot = 0; slot < 2 * (s->w->blocks.height / 16 + 2); slot++) {
+        const uint8_t *old = before + slot * WICK_LIGHT_BYTES,
+                      *now = s->w->chunks[chunk].light[slot];
+        if (memcmp(old, now, WICK_LIGHT_BYTES) == 0)
+            continue;
+        for (int cell = 0; cell < (int)WICK_SECTION_CELLS; cell++) {
+            const int rise = s->w->blocks.min_y + (slot / 2 - 1) * 16 + cell / 256 - at.y;
+            const int steps = abs(pos.x * 16 + cell % 16 - at.x) +
+                              abs(pos.z * 16 + cell / 16 % 16 - at.z) +
+                              (slot % 2 == WICK_SKY_LIGHT && rise < 0 ? 0 : abs(rise));
+            require(steps < 15 ||
+                        wick_nibble(old, (uint32_t)cell) == wick_nibble(now, (uint32_t)cell),
+                    "seed %llu: a change at %d, %d, %d altered a cell %d steps away",
+                    (unsigned long long)s->w->blocks.view_seed, at.x, at.y, at.z, steps);
+        }
+    }
+}
+
+// In partial chunks too. Trusted light that is not lent is unknown, so the module cannot keep it.
+static void a_change_stays_within_its_reach(simulation *s) {
+    if (s->trusts && !s->w->supplier.view_light)
+        return;
+    report_late(s);
+    world_settle(s->w);
+    const int count = s->w->blocks.width * s->w->blocks.depth;
+    const size_t bytes = 2 * ((size_t)s->w->blocks.height / 16 + 2) * WICK_LIGHT_BYTES;
+    uint8_t *before = must_allocate((size_t)count, bytes);
+    for (int i = 0; i < count; i++)
+        memcpy(before + (size_t)i * bytes, s->w->chunks[i].light, bytes);
+    const wick_block_pos at = pick_cell(s);
+    world_set(s->w, at.x, at.y, at.z, pick_state(s));
+    world_settle(s->w);
+    for (int i = 0; i < count; i++)
+        compare_beyond_reach(s, i, before + (size_t)i * bytes, at);
+    free(before);
+    s->reach_checks++;
 }
 
 static void take_step(simulation *s, int unload_percent) {
+    keep_readers_out(s);
+    if (s->w->flags & WICK_WORLD_PUBLISHED)
+        viewer_start(&s->viewer);
     const int choice = rng_below(&s->rng, 200);
     if (choice < (s->dim ? 30 : 60))
         change_block(s);
@@ -204,6 +272,8 @@ static void take_step(simulation *s, int unload_percent) {
         world_poll(s->w, (uint32_t)rng_below(&s->rng, 60));
     else if (choice < 175)
         query(s);
+    else if (choice < 181)
+        a_change_stays_within_its_reach(s);
     else if (choice < 192)
         world_settle(s->w);
     else if (choice < 194)
@@ -232,6 +302,12 @@ static void simulate(simulation *s, int seed) {
     extent.flags = rng_chance(rng, 60) ? 0 : (uint32_t)rng_below(rng, 4);
     s->w = world_new(extent, rng_chance(rng, 70), false);
     s->w->area_chunks = (uint32_t)rng_below(rng, 8);
+    s->w->flags = (rng_chance(rng, 35) ? WICK_WORLD_PUBLISHED : 0) |
+                  (rng_chance(rng, 20) ? WICK_WORLD_COMPLETE_ONLY : 0);
+    if (s->options.submit && rng_chance(rng, 60))
+        s->w->supplier.flags |= WICK_SUPPLIER_CONCURRENT | WICK_SUPPLIER_BACKGROUND_READS;
+    s->trusts = rng_chance(rng, s->w->supplier.view_light ? 80 : 50);
+    viewer_init(&s->viewer, s->w);
     model_randomise(&s->w->blocks, rng);
     s->dim = seed % 4 == 1;
     for (size_t i = 0; s->dim && i < model_cell_count(&s->w->blocks); i++)
@@ -244,20 +320,23 @@ static void simulate(simulation *s, int seed) {
     for (int step = 0; step < 300; step++)
         take_step(s, unload_percent);
     settle_and_check(s);
+    keep_readers_out(s);
     world_load_all(s->w);
     settle_and_check(s);
     count_paths(s);
+    viewer_free(&s->viewer);
     deferred_drain(&s->executor);
 }
 
 static void random_operations_end_with_the_right_light(void **state) {
     (void)state;
-    uint64_t updates = 0, borrowed = 0, evictions = 0, stale = 0;
+    uint64_t updates = 0, borrowed = 0, evictions = 0, stale = 0, reach_checks = 0;
     for (int seed = 0; seed < seed_count(45); seed++) {
         simulation *s = must_allocate(1, sizeof *s);
         s->rng.state = (uint64_t)seed;
         simulate(s, seed);
         updates += s->updates;
+        reach_checks += s->reach_checks;
         borrowed += s->borrowed;
         evictions += s->evictions;
         stale += (uint64_t)TALLY(s->w, WICK_EVENT_LIGHT_STALE).count;
@@ -267,7 +346,8 @@ static void random_operations_end_with_the_right_light(void **state) {
     print_message("%llu updates, %llu borrowed, %llu evictions, %llu stale\n",
                   (unsigned long long)updates, (unsigned long long)borrowed,
                   (unsigned long long)evictions, (unsigned long long)stale);
-    assert_true(updates > 100 && borrowed > 100 && evictions > 100 && stale > 100);
+    assert_true(updates > 100 && borrowed > 100 && evictions > 100 && stale > 100 &&
+                reach_checks > 100);
 }
 
 // One small change after another in a settled world, so that each is propagated incrementally.
@@ -304,9 +384,84 @@ static void every_incremental_update_matches_the_reference(void **state) {
     }
 }
 
+// Toggles a quarter of the chunks' lamps and ticks within a budget, and returns the work done.
+static uint64_t tick_with_lamps(simulation *s, int tick) {
+    const model *m = &s->w->blocks;
+    for (int i = tick % 4; i < m->width * m->depth; i += 4) {
+        const int32_t x = i % m->width * 16 + 7, z = i / m->width * 16 + 7;
+        world_set(s->w, x, 9, z, model_get(m, x, 9, z) == TOY_AIR ? toy_plain(6, 0) : TOY_AIR);
+    }
+    const uint64_t computed = world_light_stats(s->w).computed_chunks;
+    const wick_tick_report report = world_tick(s->w, (uint64_t)(m->width * m->depth / 2));
+    deferred_drain(&s->executor);
+    world_poll_all(s->w);
+    return report.units + report.pending + world_light_stats(s->w).computed_chunks - computed;
+}
+
+static void disturb(simulation *s, int kind) {
+    const wick_block_pos at = pick_cell(s);
+    const uint32_t old = model_get(&s->w->blocks, at.x, at.y, at.z);
+    switch (kind) {
+    case 0:
+        for (int i = 0; i < 125; i++)
+            world_set(s->w, 30 + i % 5, 3 + i / 25, 30 + i / 5 % 5, TOY_AIR);
+        break;
+    case 1:
+        host_swap(s->w->host);
+        break;
+    case 2:
+        world_set(s->w, at.x, at.y, at.z, TOY_LAMP);
+        world_set(s->w, at.x, at.y, at.z, old);
+        break;
+    case 3:
+        world_unload(s->w, at.x >> 4, at.z >> 4);
+        world_load(s->w, at.x >> 4, at.z >> 4, 0);
+        break;
+    case 4:
+        assert_ok(CALL(s->w->host, loader.core.registry_changed));
+        break;
+    default:
+        for (int i = 0; i < 12; i++)
+            fill_box(s);
+    }
+}
+
+static void a_steady_load_returns_to_its_cost_after_any_disturbance(void **state) {
+    (void)state;
+    for (int seed = 0; seed < seed_count(2); seed++) {
+        simulation *s = must_allocate(1, sizeof *s);
+        s->rng.state = (uint64_t)seed + 2000000;
+        s->executor.hold_all = true;
+        s->w = world_open(6, 6, 16,
+                          (host_options){.workers = (uint32_t)seed % 2 * 2,
+                                         .submit = seed % 2 ? deferred_submit : NULL,
+                                         .executor = &s->executor});
+        s->w->blocks.views = VIEWS_OF_16_BITS;
+        world_load_all(s->w);
+        world_settle(s->w);
+        deferred_drain(&s->executor);
+        int tick = 0;
+        const uint64_t steady = tick_with_lamps(s, tick++);
+        assert_int_equal(steady, 6 * 6 / 4);
+        for (int kind = 0; kind < 6; kind++) {
+            disturb(s, (kind + seed) % 6);
+            const int end = tick + 40;
+            for (int calm = 0; calm < 5; tick++) {
+                calm = tick_with_lamps(s, tick) == steady ? calm + 1 : 0;
+                require(tick < end, "seed %d: disturbance %d does not end", seed,
+                        (kind + seed) % 6);
+            }
+        }
+        settle_and_check(s);
+        world_close(s->w);
+        free(s);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_incremental_update_matches_the_reference),
+        cmocka_unit_test(a_steady_load_returns_to_its_cost_after_any_disturbance),
         cmocka_unit_test(random_operations_end_with_the_right_light),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -25,10 +25,12 @@ if with_host
   module_depends += [minimal_host, live_example]
 endif
 
-threaded = ['light', 'live_random', 'loader', 'scheduler', 'swap', 'swap_steps']
-foreach name : threaded + ['conventions', 'incremental', 'library', 'live_faults', 'live_queries',
-                           'refusals']
-  test(name, executable(name + '_test', name + '_test.c', dependencies: support_dep),
+with_viewer = ['live_random', 'published']
+threaded = with_viewer + ['light', 'live_costs', 'loader', 'scheduler', 'swap', 'swap_steps']
+foreach name : threaded + ['conventions', 'incremental', 'library', 'live_borders', 'live_faults',
+                           'live_queries', 'refusals']
+  sources = [name + '_test.c'] + (name in with_viewer ? ['viewer.c'] : [])
+  test(name, executable(name + '_test', sources, dependencies: support_dep),
     env: module_env, depends: module_depends, timeout: 900,
     suite: ['module'] + (name in threaded ? ['threaded'] : []))
 endforeach

@@ -76,7 +76,7 @@ static void no_call_drains_a_whole_flood(void **state) {
     // The flood has not kept the chunk from its light, and a notice behind it still counts.
     assert_ok(CALL(host, light.get_chunk_flags, world, 0, 0, &flags));
     assert_true(flags & WICK_CHUNK_SETTLED);
-    assert_ok(CALL(host, worlds.chunk_changed, world, 1, 1));
+    assert_ok(CALL(host, worlds.chunk_changed, world, 0, 0));
     assert_ok(CALL(host, light.get_chunk_flags, world, 0, 0, &flags));
     assert_false(flags & WICK_CHUNK_SETTLED);
     assert_true(pending(host, world) > FLOOD - 1000);

@@ -20,7 +20,7 @@ static void *run_on_thread(void *context) {
     return NULL;
 }
 
-static void join(deferred_executor *executor) {
+void deferred_wait(deferred_executor *executor) {
     if (executor->running.run)
         pthread_join(executor->thread, NULL);
     executor->running.run = NULL;
@@ -36,7 +36,7 @@ void deferred_run_one(deferred_executor *executor) {
         next.run(next.task);
         return;
     }
-    join(executor);
+    deferred_wait(executor);
     executor->running = next;
     assert_int_equal(pthread_create(&executor->thread, NULL, run_on_thread, &executor->running), 0);
 }
@@ -44,5 +44,5 @@ void deferred_run_one(deferred_executor *executor) {
 void deferred_drain(deferred_executor *executor) {
     while (executor->held_count > 0)
         deferred_run_one(executor);
-    join(executor);
+    deferred_wait(executor);
 }

@@ -28,6 +28,8 @@ wick_status deferred_submit(void *context, void (*run)(void *task), void *task);
 
 // Runs one held task, chosen at random, here or on a thread that goes on after the call.
 void deferred_run_one(deferred_executor *executor);
+// Waits for one that is on a thread.
+void deferred_wait(deferred_executor *executor);
 // Runs them all, and waits for them.
 void deferred_drain(deferred_executor *executor);
 

@@ -32,7 +32,7 @@ test_world *world_new(model extent, bool lends_light, bool writable) {
 void world_attach(test_world *w, test_host *host) {
     const model *blocks = &w->blocks;
     const wick_world_options options = {.size = sizeof options,
-                                        .flags = blocks->flags | WICK_WORLD_BOUNDED,
+                                        .flags = blocks->flags | w->flags | WICK_WORLD_BOUNDED,
                                         .min_y = blocks->min_y,
                                         .height = (uint32_t)blocks->height,
                                         .supplier = &w->supplier,
@@ -236,7 +236,9 @@ void world_check_light(test_world *w) {
             continue;
         const wick_chunk_pos at = model_chunk_pos(&whole, i);
         const uint32_t flags = world_chunk_flags(w, at.x, at.z);
-        assert_true(flags & WICK_CHUNK_LIT && flags & WICK_CHUNK_SETTLED);
+        assert_true(flags & WICK_CHUNK_SETTLED);
+        assert_true(flags & WICK_CHUNK_LIT ||
+                    (w->flags & WICK_WORLD_COMPLETE_ONLY && !(flags & WICK_CHUNK_COMPLETE)));
         assert_true(flags & WICK_CHUNK_COMPLETE || !surrounded(w, at));
         if (flags & WICK_CHUNK_COMPLETE)
             check_chunk(w, expected, at);

@@ -23,6 +23,7 @@ typedef struct test_world {
     // For world_attach.
     wick_supplier supplier;
     uint32_t area_chunks;
+    uint32_t flags; // WICK_WORLD_* that only a live world has
 
     test_host *host;
     wick_handle handle;

@@ -8,6 +8,17 @@ const block_masks water_masks = {
     .passable = &all_cells, .transparent = &no_cells, .enterable = ALL_LAYERS};
 const block_masks solid_masks = {.passable = &no_cells, .transparent = &no_cells};
 
+void masks_finish(block_masks *masks, bit_plane *end, const shape_table *shapes,
+                  bool entered_face) {
+    masks->bytes = (uint32_t)((char *)end - (char *)masks);
+    if (masks->shaped_count == 0)
+        return;
+    masks->shaped = masks_shaped_list(end);
+    masks->occlusion = (own_occlusion *)end;
+    masks->bytes += sizeof(own_occlusion) + masks->shaped_count * sizeof(shaped_cell);
+    occlusion_build(masks->shaped, masks->shaped_count, shapes, entered_face, (own_occlusion *)end);
+}
+
 uint32_t masks_shape_at(const block_masks *masks, uint32_t cell) {
     if (masks->shaped_count == 0)
         return 0;
@@ -37,8 +48,24 @@ static uint32_t count_cells(const bit_plane *cells) {
     return count;
 }
 
-uint32_t masks_compare(const block_masks *a, const block_masks *b, uint32_t enough,
-                       bit_plane *differing) {
+static bool same_shapes(const block_masks *a, const block_masks *b) {
+    return a->shaped_count == b->shaped_count &&
+           (!a->shaped_count ||
+            memcmp(a->shaped, b->shaped, a->shaped_count * sizeof *a->shaped) == 0);
+}
+
+bool masks_differ_in_blocking(const block_masks *a, const block_masks *b) {
+    const size_t partial_bytes =
+        (size_t)__builtin_popcount(a->partial_opacities) * sizeof(bit_plane);
+    return memcmp(a->passable, b->passable, sizeof(bit_plane)) != 0 ||
+           memcmp(a->transparent, b->transparent, sizeof(bit_plane)) != 0 ||
+           a->partial_opacities != b->partial_opacities ||
+           (partial_bytes &&
+            memcmp(masks_partial(a, 0), masks_partial(b, 0), partial_bytes) != 0) ||
+           !same_shapes(a, b);
+}
+
+uint32_t masks_compare(const block_masks *a, const block_masks *b, bit_plane *differing) {
     *differing = no_cells;
     add_difference(differing, a->passable, b->passable);
     if (a->transparent != a->passable || b->transparent != b->passable)
@@ -47,9 +74,8 @@ uint32_t masks_compare(const block_masks *a, const block_masks *b, uint32_t enou
     for (uint32_t left = level_set(a) | level_set(b); left; left &= left - 1)
         add_difference(differing, level_set(a) & left & -left ? next_a++ : &no_cells,
                        level_set(b) & left & -left ? next_b++ : &no_cells);
-    const uint32_t count = count_cells(differing);
-    if (count >= enough || a->shaped_count + b->shaped_count == 0)
-        return count;
+    if (same_shapes(a, b))
+        return count_cells(differing);
     for (size_t i = 0, k = 0; i < a->shaped_count || k < b->shaped_count;) {
         const uint32_t in_a = i < a->shaped_count ? a->shaped[i].cell : SECTION_CELLS;
         const uint32_t in_b = k < b->shaped_count ? b->shaped[k].cell : SECTION_CELLS;
@@ -73,6 +99,7 @@ void masks_copy(block_masks *to, const block_masks *from) {
     to->passable = relocate(from->passable, to, from);
     to->transparent = relocate(from->transparent, to, from);
     to->level_planes = relocate(from->level_planes, to, from);
+    to->occlusion = relocate(from->occlusion, to, from);
     to->shaped = relocate(from->shaped, to, from);
 }
 
@@ -128,7 +155,18 @@ static uint16_t level_planes_with_cell(const bit_plane **before, unsigned level_
 }
 
 static void shapes_with_cell(const block_masks *before, uint32_t cell, uint32_t id,
-                             const shape_table *shapes, block_masks *masks, shaped_cell *list) {
+                             const shape_table *shapes, bool entered_face, block_masks *masks,
+                             bit_plane *end) {
+    shaped_cell *list = masks_shaped_list(end);
+    if (before->shaped_count && masks_shape_at(before, cell) == id) {
+        const size_t bytes = sizeof(own_occlusion) + before->shaped_count * sizeof *list;
+        masks->occlusion = memcpy(end, before->occlusion, bytes);
+        masks->shaped = list;
+        masks->shaped_count = before->shaped_count;
+        masks->shaped_sides = before->shaped_sides;
+        masks->bytes = (uint32_t)((char *)end + bytes - (char *)masks);
+        return;
+    }
     size_t i = 0;
     for (; i < before->shaped_count && before->shaped[i].cell < cell; i++)
         masks_add_shaped(masks, list, before->shaped[i], shapes);
@@ -137,12 +175,12 @@ static void shapes_with_cell(const block_masks *before, uint32_t cell, uint32_t 
     for (; i < before->shaped_count; i++)
         if (before->shaped[i].cell != cell)
             masks_add_shaped(masks, list, before->shaped[i], shapes);
-    masks->shaped = list;
-    masks->bytes = (uint32_t)((char *)(list + masks->shaped_count) - (char *)masks);
+    masks_finish(masks, end, shapes, entered_face);
 }
 
 const block_masks *masks_with_cell(const block_masks *before, uint32_t cell, traits now,
-                                   const shape_table *shapes, block_masks *buffer) {
+                                   const shape_table *shapes, bool entered_face,
+                                   block_masks *buffer) {
     const uint32_t opacity = traits_opacity(now), y = cell >> 8;
     bit_plane *next = (bit_plane *)((char *)buffer + MASKS_HEADER_BYTES);
     *buffer = (block_masks){.passable =
@@ -157,7 +195,7 @@ const block_masks *masks_with_cell(const block_masks *before, uint32_t cell, tra
                                                1U << traits_emission(now) & ~1U, &next);
     buffer->partial_opacities = level_planes_with_cell(&level_planes, before->partial_opacities,
                                                        cell, 1U << opacity & 0x7FFC, &next);
-    shapes_with_cell(before, cell, traits_shape(now), shapes, buffer, (shaped_cell *)next);
+    shapes_with_cell(before, cell, traits_shape(now), shapes, entered_face, buffer, next);
 
     const bool solid_layer =
         opacity == 15 && !buffer->partial_opacities &&

@@ -10,11 +10,23 @@
 // The part of an area_section that the fast path does not read.
 typedef struct section_details {
     const block_masks *masks;
-    const face_occlusion *occlusion; // once it is OBSTRUCTED; NULL if only by partial opacity
+    const face_occlusion *occlusion; // once it is prepared, or NULL
 } section_details;
 
-// A section's `state`. OBSTRUCTED means face occlusion or partial opacity, and takes the slow path.
-enum { PLAIN, UNPREPARED, OBSTRUCTED };
+// A section's `state`: bits that each send it down the slow path.
+enum {
+    PLAIN = 0,
+    UNPREPARED = 1, // its occlusion is not known yet
+    OBSTRUCTED = 2, // it has face occlusion or partial opacity
+    BORROWED = 4,   // its light is a lit column's, and must be copied before it changes
+};
+
+// Layers of a section that a lit column's light enters.
+typedef struct inflow {
+    struct inflow *next;
+    area_section *section;
+    layer_mask layers[16]; // by the level that it may give them
+} inflow;
 
 // Cells that emit one level.
 typedef struct seed {
@@ -41,6 +53,8 @@ typedef struct full_pass {
     area_section **emitting;
     size_t emitting_count;
     seed *seeds[16];
+    inflow *inflows;
+    light_planes *trial; // for a step in a borrowed section
     light_planes *spare; // zeroed, for a section that may turn out to stay dark
     free_planes *reusable;
     int rows_taken;
@@ -87,13 +101,23 @@ static bool prepare_section(full_pass *pass, area_section *at) {
     adjacent_masks sections = {.centre = own->masks};
     for (int face = 0; face < FACES; face++)
         sections.beside[face] = own[pass->grid->offsets[face]].masks;
-    face_occlusion *occlusion = arena_peek(pass->scratch, sizeof *occlusion);
-    if (!occlusion)
+    if (!occlusion_with_borders(&sections, pass->area->shapes, pass->area->entered_face,
+                                pass->scratch, &own->occlusion))
         return false;
-    const bool blocked =
-        occlusion_build(&sections, pass->area->shapes, pass->area->entered_face, occlusion);
-    own->occlusion = blocked ? arena_alloc(pass->scratch, sizeof *occlusion) : NULL;
-    at->state = blocked || own->masks->partial_opacities ? OBSTRUCTED : PLAIN;
+    at->state = (at->state & BORROWED) |
+                (own->occlusion || own->masks->partial_opacities ? OBSTRUCTED : PLAIN);
+    return true;
+}
+
+__attribute__((noinline)) static bool write_trial(full_pass *pass, area_section *at,
+                                                  unsigned layers) {
+    light_planes *light = arena_alloc(pass->scratch, sizeof *light);
+    if (!light)
+        return false;
+    copy_layers(light, at->light[pass->kind], 0, 15);
+    keep_trial(light, pass->trial, layers);
+    at->light[pass->kind] = light;
+    at->state &= ~BORROWED;
     return true;
 }
 
@@ -120,7 +144,7 @@ ALWAYS_INLINE void activate_around(full_pass *pass, area_section *at, int level,
     pass->active_count[level & 1] = count;
 }
 
-ALWAYS_INLINE bool step(full_pass *pass, area_section *at, int level, bool obstructed) {
+ALWAYS_INLINE bool step(full_pass *pass, area_section *at, int level, bool slow) {
     step_input s = {
         .light = writable(pass, at), .passable = at->passable, .layers = at->active[level & 1]};
     at->active[level & 1] = 0;
@@ -128,7 +152,9 @@ ALWAYS_INLINE bool step(full_pass *pass, area_section *at, int level, bool obstr
     for (int face = 0; face < FACES; face++)
         s.beside[face] = section_beyond(pass, at, face)->light[pass->kind];
     bit_plane partial;
-    if (obstructed) {
+    if (slow && at->state & BORROWED)
+        s.light = begin_trial(pass->trial, s.light, s.layers);
+    if (slow && at->state & OBSTRUCTED) {
         const section_details *own = details_of(pass, at);
         s.occlusion = own->occlusion;
         if (own->masks->partial_opacities) {
@@ -141,12 +167,14 @@ ALWAYS_INLINE bool step(full_pass *pass, area_section *at, int level, bool obstr
     const layer_changes change = step_with_shortcut(
         s, level, NULL, &pass->layer_memo[at - pass->grid->sections], pass->grid->offsets);
     activate_around(pass, at, level - 1, change);
+    if (slow && at->state & BORROWED)
+        return !change.layers || write_trial(pass, at, change.layers);
     return s.light != pass->spare || !change.layers || keep_spare(pass, at);
 }
 
 __attribute__((noinline)) static bool step_slowly(full_pass *pass, area_section *at, int level) {
-    bool ok = at->state != UNPREPARED || prepare_section(pass, at);
-#define STEP(constant) ok = ok && step(pass, at, constant, at->state == OBSTRUCTED)
+    bool ok = !(at->state & UNPREPARED) || prepare_section(pass, at);
+#define STEP(constant) ok = ok && step(pass, at, constant, true)
     WITH_CONSTANT_LEVEL(level, STEP)
     return ok;
 }
@@ -176,6 +204,10 @@ ALWAYS_INLINE void prefetch_step(const full_pass *pass, const area_section *at, 
 }
 
 ALWAYS_INLINE bool propagate_level(full_pass *pass, int level) {
+    for (const inflow *at = pass->inflows; at; at = at->next)
+        pass->active_count[level & 1] =
+            activate(pass->active[level & 1], pass->active_count[level & 1], at->section, level,
+                     at->layers[level]);
     area_section *const *active = pass->active[level & 1];
     for (area_section *const *end = active + pass->active_count[level & 1]; active < end;
          active++) {
@@ -209,6 +241,101 @@ static bool add_seed(full_pass *pass, area_section *at, int level, const bit_pla
     return true;
 }
 
+static bool is_lit(const area_input *area, int column) {
+    return area->lit && area->lit[column].light;
+}
+
+// The highest level among some cells, which hold no other bits than these.
+ALWAYS_INLINE unsigned highest_level(const vec bits[4], vec cells) {
+    unsigned level = 0;
+#pragma GCC unroll 4
+    for (int bit = 3; bit >= 0; bit--) {
+        const vec set = vec_and(cells, bits[bit]);
+        const bool any = vec_any(set);
+        level |= (unsigned)any << bit;
+        cells = vec_or(set, vec_and(cells, vec_splat16(any ? 0 : 0xFFFF)));
+    }
+    return level;
+}
+
+// Notes where light enters a section from the lit columns `beside` it, which are dark elsewhere. A
+// corner cell has two neighbours, and the OR of their levels is at least the higher.
+static bool add_inflow(full_pass *pass, area_section *at, const light_planes *const beside[FACES]) {
+    inflow *added = arena_peek(pass->scratch, sizeof *added);
+    if (!added)
+        return false;
+    *added = (inflow){.next = pass->inflows, .section = at};
+    const bit_plane *enterable =
+        details_of(pass, at)->masks->partial_opacities ? &all_cells : at->passable;
+    for (unsigned left = at->lightable; left; left &= left - 1) {
+        const int y = __builtin_ctz(left);
+        vec bits[4];
+#pragma GCC unroll 4
+        for (int bit = 0; bit < 4; bit++)
+            bits[bit] = wavefront_reach(
+                (wavefront){.north = vec_load(beside[WICK_FACE_NORTH]->bits[y][bit]),
+                            .south = vec_load(beside[WICK_FACE_SOUTH]->bits[y][bit]),
+                            .west = vec_load(beside[WICK_FACE_WEST]->bits[y][bit]),
+                            .east = vec_load(beside[WICK_FACE_EAST]->bits[y][bit])},
+                NULL, y);
+        const vec cells =
+            vec_and_not(bit_plane_layer(enterable, y), at_least(at->light[pass->kind], y, 15));
+        if (vec_any(vec_and(cells, vec_or(bits[1], vec_or(bits[2], bits[3])))))
+            added->layers[highest_level(bits, cells) - 1] |= (layer_mask)(1U << y);
+    }
+    for (int level = 13; level >= 1; level--)
+        added->layers[level] |= added->layers[level + 1];
+    if (added->layers[1])
+        pass->inflows = arena_alloc(pass->scratch, sizeof *added);
+    return true;
+}
+
+// Finds the inflows of every chunk that starts dark.
+static bool add_inflows(full_pass *pass) {
+    const area_input *area = pass->area;
+    for (int i = 0; area->lit && i < area->width * area->depth; i++) {
+        if (!area->columns[i] || is_lit(area, i))
+            continue;
+        const int x = i % area->width, z = i / area->width;
+        const unsigned sides = (z > 0 && is_lit(area, i - area->width)) << WICK_FACE_NORTH |
+                               (z + 1 < area->depth && is_lit(area, i + area->width))
+                                   << WICK_FACE_SOUTH |
+                               (x > 0 && is_lit(area, i - 1)) << WICK_FACE_WEST |
+                               (x + 1 < area->width && is_lit(area, i + 1)) << WICK_FACE_EAST;
+        for (area_section *at = area_column(pass->grid, i), *end = at + pass->grid->height;
+             sides && at < end; at++) {
+            const light_planes *beside[FACES];
+            bool any = false;
+#pragma GCC unroll 4
+            for (int face = WICK_FACE_NORTH; face < FACES; face++) {
+                beside[face] = sides >> face & 1 ? section_beyond(pass, at, face)->light[pass->kind]
+                                                 : &all_dark;
+                any |= beside[face] != &all_dark;
+            }
+            if (any && at->lightable && !add_inflow(pass, at, beside))
+                return false;
+        }
+    }
+    return true;
+}
+
+// Opens the lit columns that rise to one kind of light.
+static void begin_kind(full_pass *pass, uint32_t kind) {
+    const area_input *area = pass->area;
+    pass->kind = kind;
+    pass->inflows = NULL;
+    for (int i = 0; area->lit && i < area->width * area->depth; i++) {
+        if (!area->lit[i].rises)
+            continue;
+        for (area_section *at = area_column(pass->grid, i), *end = at + pass->grid->height;
+             at < end; at++) {
+            at->lightable =
+                at->light[kind] == &all_bright ? 0 : details_of(pass, at)->masks->enterable;
+            at->state = (at->state & ~BORROWED) | (at->light[kind] == &all_dark ? 0 : BORROWED);
+        }
+    }
+}
+
 static void recycle_planes(full_pass *pass, const light_planes **light) {
     if (*light == &all_dark || *light == &all_bright)
         return;
@@ -233,7 +360,9 @@ static bool finish_rows(full_pass *pass, int end) {
 // raising what the last ones left. A batch of nearby sections stays in the CPU's cache through all
 // its levels.
 static bool propagate_block_light(full_pass *pass) {
-    pass->kind = WICK_BLOCK_LIGHT;
+    begin_kind(pass, WICK_BLOCK_LIGHT);
+    if (!add_inflows(pass))
+        return false;
     for (size_t i = 0; i < pass->area->dynamic_count; i++) {
         const dynamic_source *light = &pass->area->dynamic[i];
         bit_plane *cell = arena_alloc(pass->scratch, sizeof *cell);
@@ -259,6 +388,7 @@ static bool propagate_block_light(full_pass *pass) {
             (pass->emitting[i] - pass->grid->sections) / pass->grid->offsets[WICK_FACE_SOUTH] - 1;
         if (!propagate_from(pass, 15) || !finish_rows(pass, (int)row - 1))
             return false;
+        pass->inflows = NULL;
     }
     return propagate_from(pass, 15);
 }
@@ -266,10 +396,10 @@ static bool propagate_block_light(full_pass *pass) {
 // Carries direct sky light (level 15) down through one section, and leaves in `*sky` what comes out
 // below.
 static bool cast_sky_through(full_pass *pass, area_section *at, vec *sky) {
-    if (at->state == UNPREPARED && !prepare_section(pass, at))
+    if (at->state & UNPREPARED && !prepare_section(pass, at))
         return false;
     const section_details *own = details_of(pass, at);
-    const face_occlusion *occlusion = at->state == OBSTRUCTED ? own->occlusion : NULL;
+    const face_occlusion *occlusion = at->state & OBSTRUCTED ? own->occlusion : NULL;
     const bit_plane *roofs = occlusion ? &occlusion->blocked[WICK_FACE_UP] : &no_cells;
     const bit_plane *transparent = own->masks->transparent, *passable = at->passable;
     vec falling = *sky =
@@ -322,9 +452,10 @@ static bool propagate_sky_light(full_pass *pass) {
     const int columns = pass->area->width * pass->area->depth;
     const ptrdiff_t along = pass->grid->offsets[WICK_FACE_EAST],
                     across = pass->grid->offsets[WICK_FACE_SOUTH];
-    pass->kind = WICK_SKY_LIGHT;
+    begin_kind(pass, WICK_SKY_LIGHT);
     for (int i = 0; i < columns; i++)
-        if (pass->area->columns[i] && !cast_direct_sky(pass, area_column(pass->grid, i)))
+        if (pass->area->columns[i] && !is_lit(pass->area, i) &&
+            !cast_direct_sky(pass, area_column(pass->grid, i)))
             return false;
     size_t active = 0;
     for (int i = 0; i < columns; i++) {
@@ -336,7 +467,7 @@ static bool propagate_sky_light(full_pass *pass) {
                               layers_beside_sky(at, along, across));
     }
     pass->active_count[14 & 1] = active;
-    if (!propagate_from(pass, 14))
+    if (!add_inflows(pass) || !propagate_from(pass, 14))
         return false;
     for (int i = 0; i < columns; i++)
         if (pass->area->columns[i])
@@ -352,12 +483,20 @@ static bool propagate_sky_light(full_pass *pass) {
 // Sections from the second above the highest block have full sky light and no block light. Below a
 // roof or a floating island, many heights may have nothing but air across the whole area. No light
 // from above or below gets past the outermost two, so all between have the same light, and share a
-// slot.
+// slot. A lit column counts as occupied where its light changes from one section to the next.
 static int assign_slots(const area_input *area, uint16_t *slot_of, int *top) {
     bool padded[MAX_SECTIONS + 5] = {0}, *occupied = padded + 2;
     for (int i = 0; i < area->width * area->depth; i++)
         for (int y = 0; area->columns[i] && y < area->section_count; y++)
             occupied[y] |= area->columns[i][y] != &air_masks;
+    for (int i = 0; area->lit && i < area->width * area->depth; i++) {
+        const light_planes *const *light = area->lit[i].light;
+        for (int y = 0; light && y + 1 < area->section_count; y++, light += 2) {
+            const bool differs = (light[0] != light[2]) | (light[1] != light[3]);
+            occupied[y] |= differs;
+            occupied[y + 1] |= differs;
+        }
+    }
     for (size_t i = 0; i < area->dynamic_count; i++)
         occupied[area->dynamic[i].section] = true;
     *top = area->section_count;
@@ -371,15 +510,23 @@ static int assign_slots(const area_input *area, uint16_t *slot_of, int *top) {
     return last + 1;
 }
 
-static void lay_out_column(full_pass *pass, area_section *first, const block_masks *const *column) {
+static void lay_out_column(full_pass *pass, int place) {
+    area_section *first = area_column(pass->grid, place);
     area_section **emitting = pass->emitting + pass->emitting_count;
+    const block_masks *const *column = pass->area->columns[place];
+    const light_planes *const *lit = pass->area->lit ? pass->area->lit[place].light : NULL;
     for (int y = 0, top = pass->grid->top; y < top; y++) {
         area_section *at = first + pass->grid->slot_of[y];
         const block_masks *section = details_of(pass, at)->masks = column[y];
         at->passable = section->passable;
-        at->lightable = section->enterable;
-        *emitting = at;
-        emitting += section->emissions != 0;
+        if (lit) {
+            at->light[WICK_BLOCK_LIGHT] = lit[2 * y + WICK_BLOCK_LIGHT];
+            at->light[WICK_SKY_LIGHT] = lit[2 * y + WICK_SKY_LIGHT];
+        } else {
+            at->lightable = section->enterable;
+            *emitting = at;
+            emitting += section->emissions != 0;
+        }
         if (!(section->shaped_count | section->partial_opacities))
             continue;
         // A shape on a section's side may block steps into its neighbour.
@@ -405,7 +552,9 @@ bool PER_CPU(propagate_full)(const area_input *area, arena *scratch, area_light 
                         .top = top,
                         .slot_of = slot_of,
                         .sky = area->kinds[WICK_SKY_LIGHT]};
+    light_planes trial;
     full_pass pass = {.area = area,
+                      .trial = &trial,
                       .scratch = scratch,
                       .grid = out,
                       .row_bytes = row * (ptrdiff_t)sizeof(area_section),
@@ -427,7 +576,7 @@ bool PER_CPU(propagate_full)(const area_input *area, arena *scratch, area_light 
         for (int y = 0; y < top && i + 1 < columns && area->columns[i + 1]; y++)
             __builtin_prefetch(area->columns[i + 1][y]);
         if (area->columns[i])
-            lay_out_column(&pass, area_column(out, i), area->columns[i]);
+            lay_out_column(&pass, i);
     }
     memset(pass.layer_memo, LAYERS_UNKNOWN, count);
     if (area->kinds[WICK_SKY_LIGHT] && !propagate_sky_light(&pass))

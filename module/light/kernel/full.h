@@ -1,4 +1,5 @@
-// Full propagation: lights a rectangle of chunks from darkness, given only their block masks.
+// Full propagation: lights chunks from darkness, given their block masks. Chunks beside them that
+// have light already pass it in, and may take theirs: light only ever rises.
 
 #ifndef WICK_LIGHT_KERNEL_FULL_H
 #define WICK_LIGHT_KERNEL_FULL_H
@@ -6,14 +7,23 @@
 #include <wick/registry.h>
 
 #include "base/arena.h"
+#include "light/kernel/block_masks.h"
 #include "light/kernel/light_planes.h"
-#include "light/kernel/occlusion.h"
+
+// A chunk that is lit already. Its own sources are not propagated again.
+typedef struct lit_column {
+    // By section, then kind, and never written to. Levels 0 and 15 throughout are all_dark and
+    // all_bright, and sections that follow each other with equal light have the same planes.
+    const light_planes *const *light;
+    bool rises; // it may lack some of the area's light
+} lit_column;
 
 typedef struct area_input {
     int width, depth;  // in chunks; nothing lies outside
     int section_count; // in each column; the sky starts above the last
     // By z * width + x, each chunk's sections from the bottom up, or NULL for a missing chunk.
     const block_masks *const *const *columns;
+    const lit_column *lit; // or NULL; likewise, with no `light` for a chunk that starts dark
     const dynamic_source *dynamic;
     size_t dynamic_count;
     const shape_table *shapes;
@@ -27,7 +37,7 @@ typedef struct area_input {
 
 // A section of the area. Only `light` means anything once the propagation is done.
 typedef struct area_section {
-    const light_planes *light[2]; // by kind: its own, all_dark or all_bright
+    const light_planes *light[2]; // by kind: its own, all_dark, all_bright, or what it came with
     const bit_plane *passable;
     layer_mask lightable; // layers with cells that a step may still light
     layer_mask active[2]; // layers that a step must visit, by the parity of its level

@@ -9,25 +9,9 @@
 #include "light/kernel/identical_layers.h"
 #include "light/kernel/window_sections.h"
 
-// The cells that emit `level`, or get it through partial opacity; or NULL. It may use `buffer`.
-static const bit_plane *gather_seeds(const incremental_pass *pass, const window_section *sec,
-                                     step_input s, int level, bit_plane *buffer) {
-    const chunk_window *window = pass->window;
-    const block_masks *masks = sec->masks;
-    if (!(sec->seed_levels >> level & 1) && !masks->partial_opacities)
-        return NULL;
-    const bool emits = window->kind == WICK_BLOCK_LIGHT && masks->emissions >> level & 1;
-    const bit_plane *emitters = emits ? masks_emitters(masks, level) : &no_cells;
-    if (window->dynamic_count == 0 && !masks->partial_opacities)
-        return emitters;
-    *buffer = *emitters;
-    for (const dynamic_source *at = window->dynamic; at < window->dynamic + window->dynamic_count;
-         at++)
-        if (at->level == level && at->column == sec->id.column && at->section == sec->id.section)
-            bit_plane_set(buffer, at->cell);
-    add_partial_seeds(s, masks, level, buffer);
-    return buffer;
-}
+// How far one pass follows a change of direct sky light down: the whole height of the game's
+// worlds.
+enum { MAX_SKY_SECTIONS = 25 };
 
 ALWAYS_INLINE window_section **activate(window_section **next, window_section *sec, int level,
                                         unsigned layers) {
@@ -56,27 +40,35 @@ ALWAYS_INLINE void activate_around(incremental_pass *pass, window_section *sec, 
     pass->active_count[level & 1] = (size_t)(next - pass->active[level & 1]);
 }
 
+__attribute__((noinline)) static void write_trial(incremental_pass *pass, window_section *sec,
+                                                  unsigned layers) {
+    light_planes *light = copy_for_writing(pass, sec);
+    if (light)
+        keep_trial(light, pass->trial, layers);
+}
+
 // Only the slow path handles seeds and occlusion.
 ALWAYS_INLINE void step(incremental_pass *pass, window_section *sec, int level, bool slow) {
-    step_input s = {.light = writable(pass, sec),
-                    .passable = sec->masks->passable,
-                    .layers = sec->active[level & 1]};
+    step_input s = {
+        .light = sec->id.light, .passable = sec->masks->passable, .layers = sec->active[level & 1]};
     sec->active[level & 1] = 0;
     if (!s.light)
-        return;
+        s.light = begin_trial(pass->trial, *sec->light, s.layers);
 #pragma GCC unroll 6
     for (int face = 0; face < FACES; face++)
         s.beside[face] = *sec->beside[face];
     bit_plane buffer;
     if (slow) {
         s.occlusion = sec->occlusion;
-        s.seeds = gather_seeds(pass, sec, s, level, &buffer);
+        const step_input copy = s; // so that `s` can stay in registers
+        if (sec->seed_levels >> level & 1 || sec->masks->partial_opacities || sec->stand_ins)
+            s.seeds = gather_seeds(pass, sec, &copy, level, &buffer);
     }
     const vec mutable_cells = vec_load(sec->mutable_cells);
     layer_changes change =
         step_with_shortcut(s, level, &mutable_cells, sec->layer_memo, pass->offsets);
-    if (change.layers)
-        mark_written(pass, sec, s.light);
+    if (change.layers && !sec->id.light)
+        write_trial(pass, sec, change.layers);
     change.layers |= slow && sec->masks->partial_opacities ? s.layers : 0;
     activate_around(pass, sec, level - 1, change);
 }
@@ -139,55 +131,72 @@ ALWAYS_INLINE bool sky_change_is_local(const window_section *sec, const block_ma
            !vec_any(vec_and(changed, beside_neighbour_shade(sec, y)));
 }
 
-// Updates direct sky light (level 15) in the centre chunk, from the highest dirty region down to
-// where nothing changes.
+// Updates direct sky light (level 15) in one section, from its highest dirty layer down to where
+// nothing changes. Returns whether its lowest layer has changed.
+static bool update_sky_in(incremental_pass *pass, window_section *sec) {
+    if (!sec->prepared)
+        prepare_section(pass, sec);
+    const bit_plane *roofs = sec->occlusion ? &sec->occlusion->blocked[WICK_FACE_UP] : &no_cells;
+    const block_masks *below =
+        sec->id.section > 0 ? window_masks(pass, WINDOW_CENTRE, sec->id.section - 1) : &solid_masks;
+    const int lowest = __builtin_ctz(sec->sky_dirty);
+    int y = 32 - __builtin_clz(sec->sky_dirty);
+    // Above the highest section there is only the sky.
+    vec sky = y < 16 ? at_least(*sec->light, y, 15)
+              : sec->id.section + 1 < pass->window->section_count
+                  ? at_least(*sec->beside[WICK_FACE_UP], 0, 15)
+                  : vec_ones();
+    change_tracker changes = {vec_zero(), vec_zero(), vec_zero()};
+    bool changed = false;
+    while (y > 0 && (changed || y > lowest)) {
+        y--;
+        sky = vec_and_not(vec_and(sky, bit_plane_layer(sec->masks->transparent, y)),
+                          bit_plane_layer(roofs, y));
+        const vec wrong = vec_xor(sky, at_least(*sec->light, y, 15));
+        changed = vec_any(wrong);
+        if (changed && !writable(pass, sec))
+            return false;
+        if (changed)
+            update_levels(sec->id.light, y, 15, vec_and(wrong, sky), vec_and_not(wrong, sky));
+        tracker_add(&changes,
+                    changed && sky_change_is_local(sec, below, y, wrong, sky) ? vec_zero() : wrong);
+    }
+    const layer_changes change = tracker_finish(changes, y);
+    if (change.layers)
+        activate_around_outlined(pass, sec, 14, &change);
+    return changed;
+}
+
+// Updates direct sky light in the centre chunk's dirty regions, and as far below as it changes.
 static void update_direct_sky(incremental_pass *pass) {
-    int highest = -1, lowest = pass->window->section_count * 16;
+    int highest = -1, lowest = pass->window->section_count, followed = 0;
     for (const dirty_region *region = pass->dirty; region < pass->dirty + pass->dirty_count;
          region++) {
-        const int floor = region->section->id.section * 16;
-        const int top = floor + 31 - __builtin_clz(region->reach.layers);
-        const int bottom = floor + __builtin_ctz(region->reach.layers) - 1;
-        if (region->levels >> 15) {
-            highest = top > highest ? top : highest;
-            lowest = bottom < lowest ? bottom : lowest;
-        }
+        if (!(region->levels >> 15))
+            continue;
+        // A shape's bottom face decides the layer below it.
+        const int section = region->section->id.section;
+        region->section->sky_dirty |= region->reach.layers | region->reach.layers >> 1;
+        window_section *below = region->reach.layers & 1 && section > 0
+                                    ? window_section_at(pass, WINDOW_CENTRE, section - 1)
+                                    : NULL;
+        if (below)
+            below->sky_dirty |= 1U << 15;
+        highest = section > highest ? section : highest;
+        lowest = section - 1 < lowest ? section - 1 : lowest;
     }
-    bool goes_on = true;
-    for (int section = highest >> 4, y = (highest & 15) + 1; section >= 0 && goes_on;
-         section--, y = 16) {
-        window_section *sec = window_section_at(pass, WINDOW_CENTRE, section);
-        light_planes *light = sec ? writable(pass, sec) : NULL;
-        if (!light)
-            return;
-        if (!sec->prepared)
-            prepare_section(pass, sec);
-        const bit_plane *roofs =
-            sec->occlusion ? &sec->occlusion->blocked[WICK_FACE_UP] : &no_cells;
-        const block_masks *below =
-            section > 0 ? pass->window->masks[WINDOW_CENTRE][section - 1] : &solid_masks;
-        vec sky = at_least(y == 16 ? *sec->beside[WICK_FACE_UP] : light, y & 15, 15);
-        change_tracker changes = {vec_zero(), vec_zero(), vec_zero()};
-        bool written = false;
-        while (y > 0 && goes_on) {
-            y--;
-            sky = vec_and_not(vec_and(sky, bit_plane_layer(sec->masks->transparent, y)),
-                              bit_plane_layer(roofs, y));
-            const vec wrong = vec_xor(sky, at_least(light, y, 15));
-            const bool changed = vec_any(wrong);
-            if (changed)
-                update_levels(light, y, 15, vec_and(wrong, sky), vec_and_not(wrong, sky));
-            tracker_add(&changes, changed && sky_change_is_local(sec, below, y, wrong, sky)
-                                      ? vec_zero()
-                                      : wrong);
-            written |= changed;
-            goes_on = changed || section * 16 + y > lowest;
+    const uint16_t *index = pass->index + WINDOW_CENTRE * pass->window->section_count;
+    bool falls = false;
+    for (int section = highest; section >= 0 && (falls || section >= lowest); section--) {
+        if (falls && ++followed > MAX_SKY_SECTIONS) {
+            section_set_add(&pass->result->unfinished, section);
+            falls = false;
         }
-        if (written)
-            mark_written(pass, sec, light);
-        const layer_changes change = tracker_finish(changes, y);
-        if (change.layers)
-            activate_around_outlined(pass, sec, 14, &change);
+        window_section *sec =
+            falls || index[section] ? window_section_at(pass, WINDOW_CENTRE, section) : NULL;
+        if (sec && falls)
+            sec->sky_dirty |= 1U << 15;
+        falls = sec && sec->sky_dirty && update_sky_in(pass, sec);
     }
 }
 
@@ -196,14 +205,8 @@ static void update_direct_sky(incremental_pass *pass) {
 // dimmer neighbours at their own levels. If light can enter it, a second region keeps it dirty
 // until it is lit, as its brightest neighbour may first fall by any amount.
 static void add_changed_cell(incremental_pass *pass, dirty_region *region,
-                             const changed_cell *changed) {
+                             const changed_cells *changed) {
     window_section *sec = region->section;
-    if (changed->cell == WHOLE_SECTION) {
-        region->levels = 0xFFFF;
-        region->reach = (layer_changes){
-            ALL_LAYERS, {1U << 15, 1, ALL_LAYERS, ALL_LAYERS, ALL_LAYERS, ALL_LAYERS}};
-        return;
-    }
     const unsigned own = 1U << light_level_at(*sec->light, changed->cell);
     unsigned levels = own;
 #pragma GCC unroll 6
@@ -225,19 +228,41 @@ static void add_changed_cell(incremental_pass *pass, dirty_region *region,
                            {.layers = 1U << (changed->cell >> 8)}};
 }
 
+// The same for many cells at once, which may be wrong at any level.
+static void add_changed_plane(dirty_region *region, const changed_cells *changed) {
+    layer_changes reach = {ALL_LAYERS,
+                           {1U << 15, 1, ALL_LAYERS, ALL_LAYERS, ALL_LAYERS, ALL_LAYERS}};
+    if (changed->cells) {
+        change_tracker cells = {vec_zero(), vec_zero(), vec_zero()};
+        for (int y = 15; y >= 0; y--)
+            tracker_add(&cells, bit_plane_layer(changed->cells, y));
+        reach = tracker_finish(cells, 0);
+    }
+    region->levels = 0xFFFF;
+    region->reach.layers |= reach.layers;
+    for (int face = 0; face < FACES && (changed->cells || changed->shaped); face++)
+        region->reach.beyond[face] |= reach.beyond[face];
+}
+
 static void zero_cell(incremental_pass *pass, window_section *sec, uint32_t cell) {
     light_planes *light = light_level_at(*sec->light, cell) > 0 ? writable(pass, sec) : NULL;
-    if (!light)
-        return;
-    for (int bit = 0; bit < 4; bit++)
+    for (int bit = 0; bit < 4 && light; bit++)
         light->bits[cell >> 8][bit][cell >> 4 & 15] &= (uint16_t) ~(1U << (cell & 15));
-    mark_written(pass, sec, light);
+}
+
+static void zero_cells(incremental_pass *pass, window_section *sec, const bit_plane *cells) {
+    for (int y = 0; y < 16; y++) {
+        const vec lit = vec_and(bit_plane_layer(cells, y), at_least(*sec->light, y, 1));
+        light_planes *light = vec_any(lit) ? writable(pass, sec) : NULL;
+        for (int bit = 0; bit < 4 && light; bit++)
+            vec_store(light->bits[y][bit], vec_and_not(vec_load(light->bits[y][bit]), lit));
+    }
 }
 
 static void open_dirty_regions(incremental_pass *pass) {
     const chunk_window *window = pass->window;
     dirty_region *region = NULL; // shared by the changed cells of one section
-    for (const changed_cell *changed = window->changes;
+    for (const changed_cells *changed = window->changes;
          changed < window->changes + window->change_count; changed++) {
         window_section *sec = window_section_at(pass, WINDOW_CENTRE, changed->section);
         if (!sec)
@@ -246,22 +271,28 @@ static void open_dirty_regions(incremental_pass *pass) {
             prepare_section(pass, sec);
         if (!region || region->section != sec) {
             region = &pass->dirty[pass->dirty_count++];
-            *region = (dirty_region){.section = sec, .until_lit = WHOLE_SECTION};
+            *region = (dirty_region){.section = sec, .until_lit = MANY_CELLS};
         }
-        add_changed_cell(pass, region, changed);
+        if (changed->cell == MANY_CELLS)
+            add_changed_plane(region, changed);
+        else
+            add_changed_cell(pass, region, changed);
     }
-    for (const changed_cell *changed = window->changes;
-         changed < window->changes + window->change_count; changed++)
-        if (changed->cell != WHOLE_SECTION)
-            zero_cell(pass, window_section_at(pass, WINDOW_CENTRE, changed->section),
-                      changed->cell);
+    for (const changed_cells *changed = window->changes;
+         changed < window->changes + window->change_count; changed++) {
+        window_section *sec = window_section_at(pass, WINDOW_CENTRE, changed->section);
+        if (changed->cell != MANY_CELLS)
+            zero_cell(pass, sec, changed->cell);
+        else if (changed->cells)
+            zero_cells(pass, sec, changed->cells);
+    }
 }
 
 // Activates the regions that are dirty at `level`, and returns the levels of all that remain.
 static unsigned activate_dirty_regions(incremental_pass *pass, int level) {
     unsigned levels = 0;
     for (dirty_region *region = pass->dirty; region < pass->dirty + pass->dirty_count; region++) {
-        if (region->levels && region->until_lit != WHOLE_SECTION &&
+        if (region->levels && region->until_lit != MANY_CELLS &&
             light_level_at(*region->section->light, region->until_lit))
             region->levels = 0;
         if (region->levels >> level & 1)
@@ -279,7 +310,7 @@ static void propagate_levels(incremental_pass *pass) {
     for (const dirty_region *region = pass->dirty; region < pass->dirty + pass->dirty_count;
          region++)
         dirty_levels |= region->levels;
-    for (int level = 15 - sky; level >= 1 && !pass->out_of_memory; level--) {
+    for (int level = 15 - sky; level >= 1 && !pass->failed; level--) {
         if (dirty_levels >> level & 1)
             dirty_levels = activate_dirty_regions(pass, level);
 #define STEP_ACTIVE(constant) step_active(pass, constant)
@@ -291,36 +322,56 @@ static void propagate_levels(incremental_pass *pass) {
     }
 }
 
+// Whether a written section has changed beside the cells that the pass leaves alone.
+static bool reaches_edge(const window_section *sec) {
+    if (sec->id.column == WINDOW_CENTRE || !sec->prepared)
+        return false;
+    vec changed = vec_zero();
+    for (int y = 0; y < 16; y++)
+#pragma GCC unroll 4
+        for (int bit = 0; bit < 4; bit++)
+            changed = vec_or(changed, vec_xor(vec_load(sec->before->bits[y][bit]),
+                                              vec_load(sec->id.light->bits[y][bit])));
+    const vec edge = vec_and_not(vec_ones(), vec_load(sec->mutable_cells));
+    return vec_any(vec_and(changed, cells_beside(edge)));
+}
+
 bool PER_CPU(propagate_incremental)(const chunk_window *window, arena *scratch,
-                                    written_section **out) {
+                                    incremental_result *out) {
     const size_t count = WINDOW_COLUMNS * (size_t)window->section_count;
     const ptrdiff_t column = window->section_count;
     window_section unknown, absent;
     unknown.enterable = unknown.active[0] = unknown.active[1] = 0;
     absent.enterable = absent.active[0] = absent.active[1] = 0;
+    light_planes trial;
     incremental_pass pass = {.window = window,
                              .scratch = scratch,
-                             .dark = &window->shared->of[0],
+                             .result = out,
+                             .dark = &all_dark,
+                             .trial = &trial,
                              .offsets = {-1, 1, -5 * column, 5 * column, -column, column},
                              .unknown = &unknown,
                              .absent = &absent};
-    *out = NULL;
-    const size_t zeroed = count * sizeof *pass.index + 5 * 5 * (size_t)column;
-    pass.index = arena_alloc(scratch, zeroed);
+    *out = (incremental_result){0};
+    const size_t zeroed =
+        count * (sizeof *pass.light + sizeof *pass.index) + 5 * 5 * (size_t)column;
+    pass.light = arena_alloc(scratch, zeroed);
     pass.sections = arena_alloc(scratch, (3 * count + 2) * sizeof(window_section *));
     pass.dirty = arena_alloc(scratch, (2 * window->change_count + POINT_SOURCE_REGIONS) *
                                           sizeof(dirty_region));
-    if (!pass.index || !pass.sections || !pass.dirty)
+    if (!pass.light || !pass.sections || !pass.dirty)
         return false;
-    memset(pass.index, 0, zeroed);
+    memset(pass.light, 0, zeroed);
+    pass.index = (uint16_t *)(pass.light + count);
     pass.layer_memo = (uint8_t *)(pass.index + count);
     pass.active[0] = pass.sections + count;
     pass.active[1] = pass.active[0] + count + 1;
-    if (!PER_CPU(update_point_sources)(&pass))
+    if (!update_point_sources(&pass))
         open_dirty_regions(&pass);
-    if (pass.dirty_count > 0)
-        propagate_levels(&pass);
-    mem_free(window->services, pass.spare, sizeof(light_planes));
-    *out = pass.written;
-    return !pass.out_of_memory;
+    if (pass.dirty_count == 0 || pass.failed)
+        return !pass.failed;
+    propagate_levels(&pass);
+    for (const written_section *at = out->written; at; at = at->next)
+        out->edges_reached |= (unsigned)reaches_edge((const window_section *)at) << at->column;
+    return !pass.failed;
 }

@@ -5,7 +5,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "section/bit_plane_ops.h"
+#include "light/kernel/step.h"
 
 #ifndef KERNEL_AVX2
 #define FOUR(x) x, x, x, x
@@ -65,6 +65,10 @@ static void fill(light_planes *light, uint32_t level) {
     }
 }
 
+static void copy(light_planes *to, const light_planes *from) {
+    copy_layers(to, from, 0, 15);
+}
+
 // A byte of each plane holds eight cells. Three rounds of exchanges turn those four bytes into
 // the four that hold two cells each, which end up in the order a, c, b, d.
 static void pack(const light_planes *light, uint8_t *array) {
@@ -96,5 +100,9 @@ static void unpack(const uint8_t *array, light_planes *light) {
     }
 }
 
-const light_planes_kernels PER_CPU(light_planes_kernels) = {
-    .level = uniform_level, .digest = digest, .fill = fill, .pack = pack, .unpack = unpack};
+const light_planes_kernels PER_CPU(light_planes_kernels) = {.level = uniform_level,
+                                                            .digest = digest,
+                                                            .fill = fill,
+                                                            .copy = copy,
+                                                            .pack = pack,
+                                                            .unpack = unpack};

@@ -27,15 +27,6 @@ static inline uint32_t light_level_at(const light_planes *light, uint32_t cell) 
 // Level 0 and level 15 throughout.
 extern const light_planes all_dark, all_bright;
 
-// One read-only copy for each level, which all uniformly lit sections point to.
-typedef struct uniform_planes {
-    light_planes of[16];
-} uniform_planes;
-
-static inline bool planes_are_shared(const uniform_planes *shared, const light_planes *light) {
-    return (uintptr_t)light - (uintptr_t)shared < sizeof *shared;
-}
-
 typedef struct light_planes_kernels {
     // The level of all cells, or WICK_LEVEL_MIXED.
     uint32_t (*level)(const light_planes *light);
@@ -43,6 +34,7 @@ typedef struct light_planes_kernels {
     // Digests are saved in a swap's state, so the function cannot change.
     uint64_t (*digest)(const light_planes *light);
     void (*fill)(light_planes *light, uint32_t level);
+    void (*copy)(light_planes *to, const light_planes *from);
     // To and from the game's array of WICK_LIGHT_BYTES.
     void (*pack)(const light_planes *light, uint8_t *array);
     void (*unpack)(const uint8_t *array, light_planes *light);

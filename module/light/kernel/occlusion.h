@@ -1,11 +1,16 @@
 // Face occlusion: which steps into a section's cells are blocked by block shapes, such as the
-// bottom of a slab.
+// bottom of a slab. What a section's own shapes block is built once, with its masks. A propagation
+// adds what the neighbours' shapes block at its borders; see border_occlusion.h.
 
 #ifndef WICK_LIGHT_KERNEL_OCCLUSION_H
 #define WICK_LIGHT_KERNEL_OCCLUSION_H
 
-#include "light/kernel/block_masks.h"
+#include "section/bit_plane.h"
 #include "world/shapes.h"
+
+typedef struct shaped_cell {
+    uint16_t cell, shape;
+} shaped_cell;
 
 // The position in a cell's index of the coordinate that a step through `face` changes.
 static inline int axis_shift(int face) {
@@ -22,28 +27,47 @@ static inline uint32_t cell_beyond(uint32_t cell, int face) {
     return (cell & ~field) | ((cell + ((face & 1 ? 1U : 15U) << axis_shift(face))) & field);
 }
 
+// The 256 cells on one side of a section are numbered by their other two coordinates.
+static inline uint32_t side_index(uint32_t cell, int face) {
+    const int shift = axis_shift(face);
+    return (cell >> (shift + 4)) << shift | (cell & ((1U << shift) - 1));
+}
+
+static inline uint32_t side_cell(uint32_t index, int face) {
+    const int shift = axis_shift(face);
+    return (index >> shift) << (shift + 4) | (face & 1 ? 15U : 0U) << shift |
+           (index & ((1U << shift) - 1));
+}
+
+// Whether a face and the one that it touches cover the whole square between them.
+static inline bool faces_cover(const shape *own, int face, const shape *other) {
+    uint64_t near[4], far[4];
+    memcpy(near, own->faces[face], sizeof near);
+    memcpy(far, other->faces[opposite_face(face)], sizeof far);
+    return ((near[0] | far[0]) & (near[1] | far[1]) & (near[2] | far[2]) & (near[3] | far[3])) ==
+           UINT64_MAX;
+}
+
 // blocked[f] holds the cells that light cannot enter through their face f. Six planes, not one for
 // each axis, because WICK_WORLD_ENTERED_FACE blocks a step in one direction only.
 typedef struct face_occlusion {
     bit_plane blocked[FACES];
 } face_occlusion;
 
-// A section and the six that touch it, by face. A missing one is solid_masks.
-typedef struct adjacent_masks {
-    const block_masks *centre, *beside[FACES];
-} adjacent_masks;
+// The cells on one side, by side_index, whose outer face is partly covered. Two such faces can
+// block a step only if they cover two opposite corners between them, which rules out most pairs.
+typedef struct partial_faces {
+    uint64_t any[4], first_corner[4], last_corner[4];
+} partial_faces;
 
-// A quick test. False means that no step into the centre is blocked.
-static inline bool occlusion_possible(const adjacent_masks *sections) {
-    unsigned facing = 0;
-#pragma GCC unroll 6
-    for (int face = 0; face < FACES; face++)
-        facing |= sections->beside[face]->shaped_sides & 1U << opposite_face(face);
-    return facing || sections->centre->shaped_count;
-}
+// What a section's shapes block if no neighbour has any.
+typedef struct own_occlusion {
+    face_occlusion steps;
+    partial_faces sides[FACES];
+} own_occlusion;
 
-// Fills `out`, and returns whether any step is blocked.
-bool occlusion_build(const adjacent_masks *sections, const shape_table *shapes, bool entered_face,
-                     face_occlusion *out);
+// `list` is in the order of its cells.
+void occlusion_build(const shaped_cell *list, size_t count, const shape_table *shapes,
+                     bool entered_face, own_occlusion *out);
 
 #endif

@@ -4,8 +4,8 @@
 // A source's footprint is the light that it alone would give in the dark. With no shapes or partial
 // opacity nearby, that grows by one step a level inside a known diamond, which needs no lists and
 // no look at the existing light. Adding a source raises the existing light to its footprint. After
-// removing one, only cells that equal its footprint can have depended on it: they go dark, and the
-// light that borders on them flows back in.
+// removing one, only cells no brighter than its footprint can have depended on it: they go dark,
+// and the light that borders on them flows back in.
 
 #include "light/kernel/window_sections.h"
 
@@ -65,26 +65,30 @@ ALWAYS_INLINE int distance_on_axis(int coordinate, int side) {
     return side == 0 ? coordinate + 1 : side == 2 ? 16 - coordinate : 0;
 }
 
-ALWAYS_INLINE int distance_to(const changed_cell *source, int column) {
+ALWAYS_INLINE int distance_to(const changed_cells *source, int column) {
     return distance_on_axis(source->cell & 15, column % 3) +
            distance_on_axis(source->cell >> 4 & 15, column / 3);
 }
 
-static int height_of(const changed_cell *source) {
+static int height_of(const changed_cells *source) {
     return source->section * 16 + (source->cell >> 8);
 }
 
-// Whether no partly opaque or shaped cell lies within `reach` steps.
-static bool is_unobstructed(const chunk_window *window, const changed_cell *source, int reach) {
+// Whether no partly opaque cell, shaped cell or stand-in can lie within `reach` steps. It fetches
+// the masks that the footprint needs.
+static bool is_unobstructed(incremental_pass *pass, const changed_cells *source, int reach) {
+    const chunk_window *window = pass->window;
     const int x = source->cell & 15, z = source->cell >> 4 & 15, y = height_of(source);
 #pragma GCC unroll 9
     for (int column = 0; column < WINDOW_COLUMNS; column++) {
         const int left = reach - distance_to(source, column);
         if (left < 0 || !window->masks[column])
             continue;
+        if (window->missing[column])
+            return false;
         const int last = min((y + left) >> 4, window->section_count - 1);
         for (int section = max(y - left, 0) >> 4; section <= last; section++) {
-            const block_masks *masks = window->masks[column][section];
+            const block_masks *masks = window_masks(pass, column, section);
             if (masks->partial_opacities)
                 return false;
             for (size_t i = 0; i < masks->shaped_count; i++) {
@@ -107,7 +111,9 @@ ALWAYS_INLINE void clear_layer(footprint *f, int layer) {
 
 ALWAYS_INLINE void init_column_layer(footprint *f, const footprint_column *col, int layer) {
     const int y = f->base_y + layer;
-    f->passable[layer].of[col->slot] = bit_plane_layer(col->sections[y >> 4]->passable, y & 15);
+    // A section whose masks were not fetched is out of reach.
+    const block_masks *masks = col->sections[y >> 4] ? col->sections[y >> 4] : &solid_masks;
+    f->passable[layer].of[col->slot] = bit_plane_layer(masks->passable, y & 15);
     f->gray[0][layer].of[col->slot] = f->gray[1][layer].of[col->slot] =
         f->gray[2][layer].of[col->slot] = vec_zero();
 }
@@ -201,7 +207,7 @@ ALWAYS_INLINE void grow(footprint *f, int steps, bool even, const window_layer *
     }
 }
 
-static void build_footprint(footprint *f, const chunk_window *window, const changed_cell *source,
+static void build_footprint(footprint *f, const chunk_window *window, const changed_cells *source,
                             int level) {
     static const uint16_t one_row[31] = {[15] = 0xFFFF};
     f->window = window;
@@ -282,7 +288,6 @@ ALWAYS_INLINE void raise_part(incremental_pass *pass, const footprint *f,
     light_planes *light = sec ? writable(pass, sec) : NULL;
     if (!light)
         return;
-    vec raised = vec_zero();
     for (int layer = part.first; layer <= part.last; layer++) {
         uint16_t(*existing)[16] = light->bits[(f->base_y + layer) & 15];
         vec bits[4], differ[4], higher = vec_zero();
@@ -295,24 +300,21 @@ ALWAYS_INLINE void raise_part(incremental_pass *pass, const footprint *f,
 #pragma GCC unroll 4
         for (int bit = 0; bit < 4; bit++)
             vec_store(existing[bit], vec_xor(bits[bit], vec_and_not(differ[bit], higher)));
-        raised = vec_or(raised, higher);
     }
-    if (vec_any(raised))
-        mark_written(pass, sec, light);
 }
 
 static void add_dirty_region(incremental_pass *pass, window_section *sec, unsigned levels,
                              layer_changes reach) {
     if (!sec->prepared)
         prepare_section(pass, sec);
-    pass->dirty[pass->dirty_count++] = (dirty_region){sec, (uint16_t)levels, WHOLE_SECTION, reach};
+    pass->dirty[pass->dirty_count++] = (dirty_region){sec, (uint16_t)levels, MANY_CELLS, reach};
 }
 
 // Other sources among the cells that went dark must be propagated again.
 static void reseed_part(incremental_pass *pass, const footprint *f, const footprint_column *col,
                         layer_range part, window_section *sec) {
     const block_masks *masks = sec->masks;
-    unsigned levels = pass->window->dynamic_count ? sec->seed_levels : 0, layers = 0;
+    unsigned levels = sec->dynamic_levels, layers = 0;
     for (int layer = part.first; layer <= part.last; layer++) {
         const int y = (f->base_y + layer) & 15;
         const bit_plane *emitters = masks->level_planes;
@@ -326,7 +328,8 @@ static void reseed_part(incremental_pass *pass, const footprint *f, const footpr
         add_dirty_region(pass, sec, levels, (layer_changes){.layers = layers});
 }
 
-// Zeroes the cells whose level equals the footprint's, and leaves the set of them in reached[0].
+// Zeroes the cells that are no brighter than the footprint, and leaves the set of them in
+// reached[0]. A dimmer one lies behind a change that has not been applied yet.
 ALWAYS_INLINE void darken_part(incremental_pass *pass, footprint *f, const footprint_column *col,
                                layer_range part) {
     window_section *sec = lit_part(pass, f, col, &part);
@@ -336,21 +339,21 @@ ALWAYS_INLINE void darken_part(incremental_pass *pass, footprint *f, const footp
     vec darkened = vec_zero();
     for (int layer = part.first; layer <= part.last; layer++) {
         uint16_t(*existing)[16] = light->bits[(f->base_y + layer) & 15];
-        vec bits[4], same = f->reached[1][layer].of[col->slot];
+        vec bits[4], brighter = vec_zero();
         footprint_bits(f, col->slot, layer, bits);
 #pragma GCC unroll 4
-        for (int bit = 0; bit < 4; bit++)
-            same = vec_and_not(same, vec_xor(bits[bit], vec_load(existing[bit])));
+        for (int bit = 0; bit < 4; bit++) {
+            const vec own = vec_load(existing[bit]), differ = vec_xor(bits[bit], own);
+            brighter = vec_or(vec_and_not(brighter, differ), vec_and(own, differ));
+        }
+        const vec same = vec_and_not(f->reached[1][layer].of[col->slot], brighter);
 #pragma GCC unroll 4
         for (int bit = 0; bit < 4; bit++)
             vec_store(existing[bit], vec_and_not(vec_load(existing[bit]), same));
         f->reached[0][layer].of[col->slot] = same;
         darkened = vec_or(darkened, same);
     }
-    if (!vec_any(darkened))
-        return;
-    mark_written(pass, sec, light);
-    if (sec->seed_levels)
+    if (vec_any(darkened) && sec->seed_levels)
         reseed_part(pass, f, col, part, sec);
 }
 
@@ -358,7 +361,7 @@ ALWAYS_INLINE void darken_part(incremental_pass *pass, footprint *f, const footp
 ALWAYS_INLINE void mark_border_dirty(incremental_pass *pass, const footprint *f,
                                      const footprint_column *col, layer_range part) {
     const int section = (f->base_y + part.first) >> 4;
-    const light_planes *light = pass->window->light[col->column][section];
+    const light_planes *light = *window_light(pass, col->column, section);
     if (light == pass->dark)
         return;
     vec lit = vec_zero();
@@ -384,8 +387,9 @@ ALWAYS_INLINE void mark_border_dirty(incremental_pass *pass, const footprint *f,
                          tracker_finish(border, (f->base_y + part.first) & 15));
 }
 
-static int emission_at(const chunk_window *window, const changed_cell *change) {
-    int level = masks_emission_at(window->masks[WINDOW_CENTRE][change->section], change->cell);
+static int emission_at(incremental_pass *pass, const changed_cells *change) {
+    const chunk_window *window = pass->window;
+    int level = masks_emission_at(window_masks(pass, WINDOW_CENTRE, change->section), change->cell);
     for (const dynamic_source *at = window->dynamic; at < window->dynamic + window->dynamic_count;
          at++)
         if (at->column == WINDOW_CENTRE && at->section == change->section &&
@@ -394,16 +398,16 @@ static int emission_at(const chunk_window *window, const changed_cell *change) {
     return level;
 }
 
-static int level_at(const chunk_window *window, const changed_cell *change) {
-    return (int)light_level_at(window->light[WINDOW_CENTRE][change->section], change->cell);
+static int level_at(incremental_pass *pass, const changed_cells *change) {
+    return (int)light_level_at(*window_light(pass, WINDOW_CENTRE, change->section), change->cell);
 }
 
 // Whether a neighbour in the same section gives the cell its level, so that nothing depends on
 // what it emitted.
-static bool is_outshone(const chunk_window *window, const changed_cell *change, int level) {
-    const light_planes *light = window->light[WINDOW_CENTRE][change->section];
+static bool is_outshone(incremental_pass *pass, const changed_cells *change, int level) {
+    const light_planes *light = *window_light(pass, WINDOW_CENTRE, change->section);
     if (level == 15 ||
-        !bit_plane_test(window->masks[WINDOW_CENTRE][change->section]->passable, change->cell))
+        !bit_plane_test(window_masks(pass, WINDOW_CENTRE, change->section)->passable, change->cell))
         return false;
     bool outshone = false;
 #pragma GCC unroll 6
@@ -413,9 +417,9 @@ static bool is_outshone(const chunk_window *window, const changed_cell *change, 
     return outshone;
 }
 
-static void remove_source(incremental_pass *pass, footprint *f, const changed_cell *source) {
-    const int level = level_at(pass->window, source);
-    if (level <= emission_at(pass->window, source) || is_outshone(pass->window, source, level))
+static void remove_source(incremental_pass *pass, footprint *f, const changed_cells *source) {
+    const int level = level_at(pass, source);
+    if (level <= emission_at(pass, source) || is_outshone(pass, source, level))
         return;
     build_footprint(f, pass->window, source, level);
     FOR_EACH_PART(darken_part, level - 1);
@@ -424,31 +428,29 @@ static void remove_source(incremental_pass *pass, footprint *f, const changed_ce
     FOR_EACH_PART(mark_border_dirty, level);
 }
 
-static void add_source(incremental_pass *pass, footprint *f, const changed_cell *source) {
-    const int level = emission_at(pass->window, source);
-    if (level <= level_at(pass->window, source))
+static void add_source(incremental_pass *pass, footprint *f, const changed_cells *source) {
+    const int level = emission_at(pass, source);
+    if (level <= level_at(pass, source))
         return;
     build_footprint(f, pass->window, source, level);
     FOR_EACH_PART(raise_part, level - 1);
 }
 
-bool PER_CPU(update_point_sources)(incremental_pass *pass) {
+bool update_point_sources(incremental_pass *pass) {
     const chunk_window *window = pass->window;
-    const changed_cell *end = window->changes + window->change_count;
+    const changed_cells *end = window->changes + window->change_count;
     if (window->blocking_changed || window->change_count > MAX_POINT_SOURCES)
         return false;
-    for (const changed_cell *change = window->changes; change < end; change++)
-        if (!is_unobstructed(window, change,
-                             max(level_at(window, change), emission_at(window, change))))
+    for (const changed_cells *change = window->changes; change < end; change++)
+        if (change->cell == MANY_CELLS ||
+            !is_unobstructed(pass, change, max(level_at(pass, change), emission_at(pass, change))))
             return false;
     footprint *f = arena_alloc(pass->scratch, sizeof *f);
-    if (!f)
+    if (!f || pass->failed)
         return false;
-    for (const changed_cell *change = window->changes; change < end && !pass->out_of_memory;
-         change++)
+    for (const changed_cells *change = window->changes; change < end && !pass->failed; change++)
         remove_source(pass, f, change);
-    for (const changed_cell *change = window->changes; change < end && !pass->out_of_memory;
-         change++)
+    for (const changed_cells *change = window->changes; change < end && !pass->failed; change++)
         add_source(pass, f, change);
     return true;
 }

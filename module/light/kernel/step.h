@@ -10,8 +10,8 @@
 
 #include <wick/registry.h>
 
+#include "light/kernel/border_occlusion.h"
 #include "light/kernel/light_planes.h"
-#include "light/kernel/occlusion.h"
 #include "section/bit_plane_ops.h"
 
 // The cells of a layer that hold `level` or more, by comparing from the lowest bit that counts.
@@ -173,6 +173,42 @@ ALWAYS_INLINE layer_changes step_section(step_input s, int level, const vec *mut
     }
 }
 
+// The cells of `level` or more in and around one layer.
+ALWAYS_INLINE wavefront wavefront_at(const step_input *s, int y, int level) {
+    return (wavefront){
+        .own = at_least(s->light, y, level),
+        .below = at_least(y == 0 ? s->beside[WICK_FACE_DOWN] : s->light, (y - 1) & 15, level),
+        .above = at_least(y == 15 ? s->beside[WICK_FACE_UP] : s->light, (y + 1) & 15, level),
+        .north = at_least(s->beside[WICK_FACE_NORTH], y, level),
+        .south = at_least(s->beside[WICK_FACE_SOUTH], y, level),
+        .west = at_least(s->beside[WICK_FACE_WEST], y, level),
+        .east = at_least(s->beside[WICK_FACE_EAST], y, level)};
+}
+
+// Copies the layers from `first` to `last`.
+ALWAYS_INLINE void copy_layers(light_planes *to, const light_planes *from, int first, int last) {
+    for (int y = first; y <= last; y++) {
+#pragma GCC unroll 4
+        for (int bit = 0; bit < 4; bit++)
+            vec_store(to->bits[y][bit], vec_load(from->bits[y][bit]));
+        __asm__ volatile(""); // or the loop becomes a string instruction that is slow to start
+    }
+}
+
+// Light that others may read is never written to, and many steps change nothing. So a step is first
+// tried on a copy of just the layers that it reads, and only then is the section copied.
+ALWAYS_INLINE light_planes *begin_trial(light_planes *trial, const light_planes *light,
+                                        unsigned layers) {
+    const unsigned read = (layers | layers << 1 | layers >> 1) & ALL_LAYERS;
+    copy_layers(trial, light, __builtin_ctz(read), 31 - __builtin_clz(read));
+    return trial;
+}
+
+// Takes the layers that a trial has changed.
+ALWAYS_INLINE void keep_trial(light_planes *light, const light_planes *trial, unsigned layers) {
+    copy_layers(light, trial, __builtin_ctz(layers), 31 - __builtin_clz(layers));
+}
+
 // Adds to `seeds` the partly opaque cells that get `level`: those of opacity c that a step reaches
 // from c levels higher. Their layers must be visited at every level after a change comes near.
 static inline void add_partial_seeds(step_input s, const block_masks *masks, int level,
@@ -184,16 +220,8 @@ static inline void add_partial_seeds(step_input s, const block_masks *masks, int
         for (int y = __builtin_ctz(s.layers); s.layers >> y; y++) {
             if (!vec_any(bit_plane_layer(partial, y)))
                 continue;
-            const wavefront w = {
-                .own = at_least(s.light, y, from),
-                .below = at_least(y == 0 ? s.beside[WICK_FACE_DOWN] : s.light, (y - 1) & 15, from),
-                .above = at_least(y == 15 ? s.beside[WICK_FACE_UP] : s.light, (y + 1) & 15, from),
-                .north = at_least(s.beside[WICK_FACE_NORTH], y, from),
-                .south = at_least(s.beside[WICK_FACE_SOUTH], y, from),
-                .west = at_least(s.beside[WICK_FACE_WEST], y, from),
-                .east = at_least(s.beside[WICK_FACE_EAST], y, from)};
-            const vec reached =
-                vec_and(wavefront_reach(w, s.occlusion, y), bit_plane_layer(partial, y));
+            const vec reached = vec_and(wavefront_reach(wavefront_at(&s, y, from), s.occlusion, y),
+                                        bit_plane_layer(partial, y));
             vec_store(seeds->rows[y], vec_or(bit_plane_layer(seeds, y), reached));
         }
     }

@@ -21,21 +21,21 @@ window_section *window_section_at(incremental_pass *pass, int column, int sectio
         return pass->sections[*place - 1];
     window_section *sec = arena_alloc(pass->scratch, sizeof *sec);
     if (!sec) {
-        pass->out_of_memory = true;
+        pass->failed = true;
         return NULL;
     }
-    const block_masks *masks = window->masks[column][section];
+    const block_masks *masks = window_masks(pass, column, section);
     sec->id = (written_section){.column = column, .section = section};
     sec->masks = masks;
-    sec->light = &window->light[column][section];
+    sec->light = &pass->light[column * window->section_count + section];
     sec->enterable = masks->enterable;
-    sec->seed_levels = sec->active[0] = sec->active[1] = 0;
-    sec->prepared = sec->written = false;
+    sec->seed_levels = sec->dynamic_levels = sec->sky_dirty = sec->active[0] = sec->active[1] = 0;
+    sec->prepared = false;
     if (window->kind == WICK_BLOCK_LIGHT) {
-        sec->seed_levels = masks->emissions;
         for (size_t i = 0; i < window->dynamic_count; i++)
             if (window->dynamic[i].column == column && window->dynamic[i].section == section)
-                sec->seed_levels |= 1U << window->dynamic[i].level;
+                sec->dynamic_levels |= 1U << window->dynamic[i].level;
+        sec->seed_levels = masks->emissions | sec->dynamic_levels;
         sec->enterable |= sec->seed_levels ? ALL_LAYERS : 0;
     }
     pass->sections[pass->section_count++] = sec;
@@ -60,8 +60,8 @@ ALWAYS_INLINE void find_neighbours(incremental_pass *pass, window_section *sec, 
                   next_section = section + section_step[face];
         const bool there = !(ends >> face & 1) && window->masks[next_column];
         sec->next_to[face] = there ? pass->unknown : pass->absent;
-        sec->beside[face] = there ? &window->light[next_column][next_section] : &pass->dark;
-        found->beside[face] = there ? window->masks[next_column][next_section] : &solid_masks;
+        sec->beside[face] = there ? window_light(pass, next_column, next_section) : &pass->dark;
+        found->beside[face] = there ? window_masks(pass, next_column, next_section) : &solid_masks;
     }
 }
 
@@ -72,6 +72,7 @@ void prepare_section(incremental_pass *pass, window_section *sec) {
                                                                  << WICK_FACE_UP;
     adjacent_masks sections;
     sections.centre = sec->masks;
+    window_light(pass, column, section);
     if (column == WINDOW_CENTRE && !ends) {
         vec_store(sec->mutable_cells, vec_ones());
         find_neighbours(pass, sec, WINDOW_CENTRE, 0, &sections);
@@ -86,26 +87,47 @@ void prepare_section(incremental_pass *pass, window_section *sec) {
         pass->layer_memo + (column / 3 * 5 + column % 3 + 6) * window->section_count + section;
     sec->prepared = true;
     sec->occlusion = NULL;
-    if (occlusion_possible(&sections)) {
-        face_occlusion *occlusion = arena_peek(pass->scratch, sizeof *occlusion);
-        pass->out_of_memory |= !occlusion;
-        if (occlusion &&
-            occlusion_build(&sections, window->shapes, window->entered_face, occlusion))
-            sec->occlusion = arena_alloc(pass->scratch, sizeof *occlusion);
-    }
-    sec->slow_levels = sec->occlusion || sec->masks->partial_opacities ? 0xFFFF : sec->seed_levels;
+    sec->stand_ins = NULL;
+    if (occlusion_possible(&sections))
+        pass->failed |= !occlusion_with_borders(&sections, window->shapes, window->entered_face,
+                                                pass->scratch, &sec->occlusion);
+    if (window->missing[column])
+        find_stand_ins(pass, sec);
+    sec->slow_levels = sec->occlusion || sec->masks->partial_opacities || sec->stand_ins
+                           ? 0xFFFF
+                           : sec->seed_levels;
 }
 
-light_planes *copy_shared(incremental_pass *pass, const window_section *sec) {
-    if (!pass->spare) {
-        pass->spare = mem_alloc(pass->window->services, sizeof(light_planes));
-        pass->spare_of = NULL;
-        pass->out_of_memory |= !pass->spare;
-    }
-    if (pass->spare && pass->spare_of != *sec->light) {
-        pass->spare_of = *sec->light;
-        PER_CPU(light_planes_kernels)
-            .fill(pass->spare, (uint32_t)(pass->spare_of - pass->window->shared->of));
-    }
-    return pass->spare;
+light_planes *copy_for_writing(incremental_pass *pass, window_section *sec) {
+    sec->before = *window_light(pass, sec->id.column, sec->id.section);
+    light_planes *light = pass->window->new_planes(pass->window->context);
+    pass->failed |= !light;
+    if (!light)
+        return NULL;
+    copy_layers(light, sec->before, 0, 15);
+    sec->id.next = pass->result->written;
+    pass->result->written = &sec->id;
+    *sec->light = sec->id.light = light;
+    return light;
+}
+
+const bit_plane *gather_seeds(const incremental_pass *pass, const window_section *sec,
+                              const step_input *s, int level, bit_plane *buffer) {
+    const chunk_window *window = pass->window;
+    const block_masks *masks = sec->masks;
+    const bool emits = window->kind == WICK_BLOCK_LIGHT && masks->emissions >> level & 1;
+    const bool dynamic = sec->dynamic_levels >> level & 1;
+    if (!dynamic && !masks->partial_opacities && !sec->stand_ins)
+        return emits ? masks_emitters(masks, level) : NULL;
+    *buffer = emits ? *masks_emitters(masks, level) : no_cells;
+    for (const dynamic_source *at = window->dynamic;
+         dynamic && at < window->dynamic + window->dynamic_count; at++)
+        if (at->level == level && at->column == sec->id.column && at->section == sec->id.section)
+            bit_plane_set(buffer, at->cell);
+    for (int y = 0; y < 16 && sec->stand_ins; y++)
+        vec_store(buffer->rows[y],
+                  vec_or(bit_plane_layer(buffer, y), vec_and(bit_plane_layer(sec->stand_ins, y),
+                                                             at_least(sec->before, y, level))));
+    add_partial_seeds(*s, masks, level, buffer);
+    return buffer;
 }

@@ -1,5 +1,5 @@
-// The working state of incremental propagation, shared by incremental.c and point_source.c. A
-// section of the window gets its state only once a change comes near it. For kernel sources alone.
+// The working state of incremental propagation. A section of the window gets its state only once a
+// change comes near it. For kernel sources alone.
 
 #ifndef WICK_LIGHT_KERNEL_WINDOW_SECTIONS_H
 #define WICK_LIGHT_KERNEL_WINDOW_SECTIONS_H
@@ -8,34 +8,40 @@
 #include "light/kernel/step.h"
 
 typedef struct window_section {
-    written_section id;
+    written_section id; // its `light` is NULL until the section is written
     const block_masks *masks;
-    light_planes **light, **beside[FACES];
-    struct window_section *next_to[FACES]; // found on first use
+    const light_planes **light, **beside[FACES]; // places in the pass's table
+    const light_planes *before;                  // once it is written
+    struct window_section *next_to[FACES];       // found on first use
     const face_occlusion *occlusion;
+    const bit_plane *stand_ins; // or NULL; see stand_ins.c
     uint8_t *layer_memo;
-    uint16_t seed_levels; // bit L: it has a source of level L
-    layer_mask enterable; // as in its masks, or all layers if it has a light source
-    layer_mask active[2]; // layers that a step must visit, by the parity of its level
-    uint16_t slow_levels; // `seed_levels`, or all if it has occlusion or partial opacity
+    uint16_t seed_levels;    // bit L: it has a source of level L
+    uint16_t dynamic_levels; // those of them that a dynamic light has
+    layer_mask enterable;    // as in its masks, or all layers if it has a light source
+    layer_mask active[2];    // layers that a step must visit, by the parity of its level
+    layer_mask sky_dirty;    // layers whose direct sky light may be wrong
+    uint16_t slow_levels;    // `seed_levels`, or all with occlusion, partial opacity or stand-ins
     // The cells of a layer that may change. Those on the window's outer edge depend on light from
     // outside it, and are left alone.
     uint16_t mutable_cells[16];
-    bool prepared, written;
+    bool prepared;
 } window_section;
 
 // Layers of one section, and of those beside it, whose light may be wrong at some levels.
 typedef struct dirty_region {
     window_section *section;
     uint16_t levels;
-    uint16_t until_lit; // the region is clean once this cell has light; or WHOLE_SECTION
+    uint16_t until_lit; // the region is clean once this cell has light; or MANY_CELLS
     layer_changes reach;
 } dirty_region;
 
 typedef struct incremental_pass {
     const chunk_window *window;
     arena *scratch;
-    uint16_t *index; // by column and section: 1 + its place in `sections`, or 0
+    // By column and section. Both are zero until a section is needed.
+    const light_planes **light;
+    uint16_t *index; // 1 + its place in `sections`
     window_section **sections, **active[2];
     size_t section_count, active_count[2];
     // A LAYERS_* for each section, in 5x5 columns so that the outer chunks have neighbours too.
@@ -43,46 +49,63 @@ typedef struct incremental_pass {
     ptrdiff_t offsets[FACES];
     dirty_region *dirty;
     size_t dirty_count;
-    written_section *written;
-    light_planes *dark;  // stands in for a missing neighbour
-    light_planes *spare; // a copy of `spare_of`, for a step that may turn out to change nothing
-    const light_planes *spare_of;
-    window_section *unknown, *absent; // stand-in neighbours: not looked up yet, and not there
-    bool out_of_memory;
+    incremental_result *result;
+    const light_planes *dark;         // stands in for a missing neighbour
+    light_planes *trial;              // for a step that may turn out to change nothing
+    window_section *unknown, *absent; // placeholder neighbours: not looked up yet, and not there
+    bool failed;
 } incremental_pass;
 
 #define window_section_at PER_CPU(window_section_at)
 #define link_neighbour PER_CPU(link_neighbour)
 #define prepare_section PER_CPU(prepare_section)
-#define copy_shared PER_CPU(copy_shared)
+#define copy_for_writing PER_CPU(copy_for_writing)
+#define gather_seeds PER_CPU(gather_seeds)
+#define find_stand_ins PER_CPU(find_stand_ins)
+#define update_point_sources PER_CPU(update_point_sources)
+
+// After a failure these two give solid blocks and darkness, so that the pass can run out safely.
+ALWAYS_INLINE const block_masks *window_masks(incremental_pass *pass, int column, int section) {
+    const chunk_window *window = pass->window;
+    const block_masks *masks = window->masks[column][section];
+    if (!masks && !pass->failed)
+        masks = window->fetch_masks(window->context, column, section);
+    pass->failed |= !masks;
+    return masks ? masks : &solid_masks;
+}
+
+ALWAYS_INLINE const light_planes **window_light(incremental_pass *pass, int column, int section) {
+    const chunk_window *window = pass->window;
+    const light_planes **place = &pass->light[column * window->section_count + section];
+    if (!*place) {
+        *place = pass->failed ? NULL : window->fetch_light(window->context, column, section);
+        pass->failed |= !*place;
+        *place = *place ? *place : &all_dark;
+    }
+    return place;
+}
 
 // Finds or makes a section's state. NULL without memory.
 window_section *window_section_at(incremental_pass *pass, int column, int section);
 // Looks up `next_to[face]`.
 void link_neighbour(incremental_pass *pass, window_section *sec, int face);
-// Finds a section's neighbours and face occlusion. Many sections turn out to be solid, so this
-// waits until light steps into one.
+// Finds a section's light, neighbours and face occlusion. Many sections turn out to be solid, so
+// this waits until light steps into one.
 void prepare_section(incremental_pass *pass, window_section *sec);
-// Returns `spare`, filled with the section's uniform level. NULL without memory.
-light_planes *copy_shared(incremental_pass *pass, const window_section *sec);
+light_planes *copy_for_writing(incremental_pass *pass, window_section *sec);
 
-// The planes that a step may write to, or NULL without memory. Shared planes are copied on write: a
-// step that does change them must call mark_written.
-ALWAYS_INLINE light_planes *writable(incremental_pass *pass, const window_section *sec) {
-    return planes_are_shared(pass->window->shared, *sec->light) ? copy_shared(pass, sec)
-                                                                : *sec->light;
+// The section's own copy of its light, or NULL without memory.
+ALWAYS_INLINE light_planes *writable(incremental_pass *pass, window_section *sec) {
+    return sec->id.light ? sec->id.light : copy_for_writing(pass, sec);
 }
 
-ALWAYS_INLINE void mark_written(incremental_pass *pass, window_section *sec, light_planes *light) {
-    if (sec->written)
-        return;
-    sec->written = true;
-    sec->id.was_shared = light == pass->spare;
-    sec->id.next = pass->written;
-    pass->written = &sec->id;
-    *sec->light = light;
-    pass->spare = sec->id.was_shared ? NULL : pass->spare;
-}
+// The cells that emit `level`, get it through partial opacity, or hold it as stand-ins; or NULL. It
+// may use `buffer`.
+const bit_plane *gather_seeds(const incremental_pass *pass, const window_section *sec,
+                              const step_input *s, int level, bit_plane *buffer);
+
+// Sets `stand_ins` of a section that is otherwise prepared.
+void find_stand_ins(incremental_pass *pass, window_section *sec);
 
 enum {
     // With more changed cells than this, their footprints overlap so much that one general pass is
@@ -96,6 +119,6 @@ enum {
 // The fast path of point_source.c. Applies all of the window's changes, and leaves dirty regions
 // where other light must flow back in. Returns false, having changed nothing, if it does not cover
 // them.
-bool PER_CPU(update_point_sources)(incremental_pass *pass);
+bool update_point_sources(incremental_pass *pass);
 
 #endif

@@ -1,217 +1,204 @@
-// Cache entries, their byte counts, and LRU eviction across worlds.
+// Making, changing, evicting and freeing cache entries.
 
 #include "light/live/cache.h"
 
+#include "light/live/chunk_state.h"
+#include "light/live/publication.h"
+
 static size_t entry_bytes(const live_world *live) {
-    return sizeof(cache_entry) +
-           (size_t)live->section_count * (3 * sizeof(void *) + 2 * sizeof(uint64_t));
+    const size_t slot = sizeof(light_block *) + (live->published ? 2 : 1) * sizeof(uint64_t);
+    return sizeof(cache_entry) + (size_t)live->section_count * (sizeof(block_masks *) + 2 * slot);
 }
 
-void cache_account(world *w, int64_t bytes) {
-    if (bytes == 0)
+static void set_evicted(live_world *live, cache_entry *cache, bool evicted) {
+    if (cache->evicted == evicted)
         return;
-    live_of(w)->cache_bytes += (uint64_t)bytes;
-    atomic_fetch_add_explicit(&live_of_engine(w->engine)->cache_bytes, (uint64_t)bytes,
-                              memory_order_relaxed);
+    const uint64_t moved = evicted ? cache->bytes : -(uint64_t)cache->bytes;
+    live->cache_bytes -= moved;
+    live->retained_bytes += moved;
+    live->cached_chunks += evicted ? -1U : 1U;
+    live->cache_changed = true;
+    cache->evicted = evicted;
+}
+
+void cache_mark_evicted(world *w, cache_entry *cache) {
+    list_remove(&cache->lru_link);
+    set_evicted(live_world_of(w), cache, true);
+}
+
+void cache_move_to_end(world *w, cache_entry *cache) {
+    live_world *live = live_world_of(w);
+    cache->last_used_tick =
+        atomic_load_explicit(&live_engine_of(w->engine)->tick_count, memory_order_relaxed);
+    live->cache_changed = true;
+    set_evicted(live, cache, false);
+    list_remove(&cache->lru_link);
+    if (!live_of(cache->owner)->job)
+        list_append(&live->lru, &cache->lru_link);
 }
 
 static cache_entry *make_entry(world *w, chunk *at) {
-    live_world *live = live_of(w);
-    cache_entry *cache = mem_alloc(&w->engine->services, entry_bytes(live));
+    live_world *live = live_world_of(w);
+    const size_t bytes = entry_bytes(live);
+    cache_entry *cache = mem_alloc(&w->engine->services, bytes);
     if (!cache)
         return NULL;
     const int count = live->section_count;
-    light_planes **light = (light_planes **)(cache + 1);
-    *cache = (cache_entry){.owner = at,
-                           .light = {light, light + count},
-                           .masks = (const block_masks **)(light + 2 * count)};
-    cache->host_digests = (uint64_t *)(cache->masks + count);
-    for (int i = 0; i < count; i++) {
-        cache->masks[i] = &air_masks;
-        light[i] = light[count + i] = &live_of_engine(w->engine)->shared.of[0];
+    *cache = (cache_entry){.owner = at, .host_digests = (uint64_t *)(cache + 1)};
+    cache->versions = cache->host_digests + 2 * count;
+    cache->light = (light_block **)(cache->versions + (live->published ? 2 * count : 0));
+    cache->masks = (const block_masks **)(cache->light + 2 * count);
+    memset(cache->light, 0, 3 * (size_t)count * sizeof(void *));
+    cache->masks[0] = cache->masks[count - 1] = &air_masks;
+    if (!publication_add(w, cache)) {
+        mem_free(&w->engine->services, cache, bytes);
+        return NULL;
     }
     live->cached_chunks++;
-    cache_account(w, (int64_t)entry_bytes(live));
-    list_append(&live->lru, &cache->lru_link);
-    return light_of(at)->cache = cache;
+    cache_add_bytes(w, cache, (int64_t)bytes);
+    return live_of(at)->cache = cache;
 }
 
 cache_entry *cache_get(world *w, chunk *at) {
-    cache_entry *cache = light_of(at)->cache ? light_of(at)->cache : make_entry(w, at);
+    cache_entry *cache = live_of(at)->cache ? live_of(at)->cache : make_entry(w, at);
     if (cache)
         cache_touch(w, cache);
     return cache;
 }
 
-void cache_update_lru(world *w, chunk *at) {
-    chunk_light *state = light_of(at);
-    if (!state->cache)
-        return;
-    if (state->lit_pending) {
-        list_remove(&state->cache->lru_link);
-    } else if (!list_linked(&state->cache->lru_link)) {
-        cache_touch(w, state->cache);
-        list_append(&live_of(w)->lru, &state->cache->lru_link);
-    }
-}
-
-void masks_release(const host_services *services, const block_masks *masks) {
-    block_masks *owned = (block_masks *)masks;
-    if (masks->bytes && --owned->refs == 0)
-        mem_free(services, owned, masks->bytes);
-}
-
-bool cache_put_masks(world *w, cache_entry *cache, int index, const block_masks *masks) {
-    const host_services *services = &w->engine->services;
-    block_masks *old = (block_masks *)cache->masks[index];
-    if (masks->bytes && masks->bytes == old->bytes && old->refs == 1) {
-        masks_copy(old, masks);
-        old->refs = 1;
+bool cache_put_masks(world *w, cache_entry *cache, int section, const block_masks *masks) {
+    live_engine *common = live_engine_of(w->engine);
+    const block_masks *old = cache->masks[section];
+    if (masks->bytes && masks_own_bytes(old) == masks_own_bytes(masks)) {
+        masks_copy((block_masks *)old, masks);
         return true;
     }
-    if (masks->bytes) {
-        block_masks *copy = mem_alloc(services, masks->bytes);
-        if (!copy)
-            return false;
-        masks_copy(copy, masks);
-        copy->refs = 1;
-        masks = copy;
-    }
-    cache_account(w, (int64_t)masks->bytes - old->bytes);
-    masks_release(services, old);
-    cache->masks[index] = masks;
-    return true;
-}
-
-void cache_put_light(world *w, cache_entry *cache, uint32_t kind, int index, light_planes *light) {
-    const uniform_planes *shared = &live_of_engine(w->engine)->shared;
-    light_planes *old = cache->light[kind][index];
-    cache_account(w, (planes_are_shared(shared, old) - planes_are_shared(shared, light)) *
-                         (int64_t)sizeof(light_planes));
-    if (!planes_are_shared(shared, old))
-        mem_free(&w->engine->services, old, sizeof *old);
-    cache->light[kind][index] = light;
-}
-
-bool cache_resize_dynamic(world *w, cache_entry *cache, uint32_t count) {
-    if (count == cache->dynamic_count)
-        return true;
-    dynamic_source *dynamic =
-        count ? mem_alloc(&w->engine->services, count * sizeof *dynamic) : NULL;
-    if (count && !dynamic)
+    const block_masks *copy = masks_own_copy(&common->memory, masks);
+    if (!copy)
         return false;
-    mem_free(&w->engine->services, cache->dynamic, cache->dynamic_count * sizeof *dynamic);
-    cache_account(w, ((int64_t)count - cache->dynamic_count) * (int64_t)sizeof *dynamic);
-    cache->dynamic = dynamic;
-    cache->dynamic_count = count;
+    cache_add_bytes(w, cache, (int64_t)masks_own_bytes(copy) - masks_own_bytes(old));
+    masks_release(&common->masks, old);
+    cache->masks[section] = copy;
     return true;
+}
+
+void cache_put_light(world *w, cache_entry *cache, int slot, light_block *block) {
+    light_block *old = cache->light[slot];
+    if (!old && !block)
+        return;
+    cache_add_bytes(w, cache, (int64_t)(block ? block->bytes : 0) - (old ? old->bytes : 0));
+    block_release(&live_engine_of(w->engine)->memory, old);
+    cache->light[slot] = block;
+    cache->has_compressed |= block && block_is_compressed(block);
+}
+
+// Returns the bytes that they counted for.
+static int64_t release_masks(world *w, cache_entry *cache) {
+    const int last = live_world_of(w)->section_count - 1;
+    // What is dropped is cold, so all the headers are prefetched at once.
+    for (int i = 1; i < last; i++)
+        __builtin_prefetch(cache->masks[i]);
+    int64_t bytes = 0;
+    for (int i = 1; i < last; i++) {
+        if (cache->masks[i] && cache->masks[i]->bytes) {
+            bytes += masks_own_bytes(cache->masks[i]);
+            masks_release(&live_engine_of(w->engine)->masks, cache->masks[i]);
+        }
+        cache->masks[i] = NULL;
+    }
+    return bytes;
 }
 
 void cache_drop_masks(world *w, chunk *at) {
-    cache_entry *cache = light_of(at)->cache;
+    cache_entry *cache = live_of(at)->cache;
     if (!cache)
         return;
-    // What is dropped is cold, so all the reference counts are prefetched at once.
-    for (int i = 0; i < live_of(w)->section_count; i++)
-        __builtin_prefetch(cache->masks[i]);
-    int64_t bytes = 0;
-    for (int i = 0; i < live_of(w)->section_count; i++) {
-        bytes += cache->masks[i]->bytes;
-        masks_release(&w->engine->services, cache->masks[i]);
-        cache->masks[i] = &air_masks;
+    cache_add_bytes(w, cache, -release_masks(w, cache));
+    cache->unverified = (section_set){0};
+}
+
+bool slot_is_lendable(const world *w, const chunk *at, int slot) {
+    const live_chunk *live = live_of(at);
+    return w->supplier.view_light &&
+           !(w->flags & (WICK_WORLD_PUBLISHED | WICK_WORLD_NO_LIGHT_EVENTS)) &&
+           live->state >= STATE_PARTIAL && !live->unlendable &&
+           !section_set_has(&live->unpolled[slot % 2], slot / 2);
+}
+
+// Returns whether the entry must stay for the light that is left.
+static bool drop_lendable_light(world *w, chunk *at) {
+    const live_chunk *live = live_of(at);
+    bool needed = live->state == STATE_WITHHELD || live_world_of(w)->published ||
+                  !section_set_empty(&live->unpolled[0]) || !section_set_empty(&live->unpolled[1]);
+    for (int slot = 0; slot < slot_count(w); slot++) {
+        if (live->cache->light[slot] && slot_is_lendable(w, at, slot))
+            cache_put_light(w, live->cache, slot, NULL);
+        needed |= live->cache->light[slot] != NULL;
     }
-    cache_account(w, -bytes);
-    cache_resize_dynamic(w, cache, 0);
-    cache->has_masks = cache->verified = false;
+    return needed;
 }
 
-void cache_drop_light(world *w, chunk *at) {
-    cache_entry *cache = light_of(at)->cache;
-    if (!cache)
-        return;
-    uniform_planes *shared = &live_of_engine(w->engine)->shared;
-    for (uint32_t kind = 0; kind < 2; kind++)
-        for (int i = 0; i < live_of(w)->section_count; i++)
-            if (!planes_are_shared(shared, cache->light[kind][i]))
-                cache_put_light(w, cache, kind, i, &shared->of[0]);
-    cache->has_light = false;
-}
-
-void cache_drop(world *w, chunk *at) {
-    cache_entry *cache = light_of(at)->cache;
-    if (!cache)
-        return;
-    live_world *live = live_of(w);
-    cache_drop_masks(w, at);
-    cache_drop_light(w, at);
-    list_remove(&cache->lru_link);
-    live->cached_chunks--;
-    cache_account(w, -(int64_t)entry_bytes(live));
-    mem_free(&w->engine->services, cache, entry_bytes(live));
-    light_of(at)->cache = NULL;
-}
-
-void cache_prefetch(const world *w, const cache_entry *cache) {
-    if (cache)
-        prefetch_bytes(cache, (unsigned)entry_bytes(live_of(w)));
-}
-
-static bool over_budget(const wick_engine *engine) {
-    return atomic_load_explicit(&live_of_engine(engine)->cache_bytes, memory_order_relaxed) >
-           engine->cache_budget;
-}
-
-static uint64_t publish_oldest(live_world *live) {
-    const uint64_t oldest = list_empty(&live->lru)
-                                ? UINT64_MAX
-                                : CONTAINER_OF(live->lru.next, cache_entry, lru_link)->last_used;
-    atomic_store_explicit(&live->oldest, oldest, memory_order_relaxed);
-    return oldest;
-}
-
-// Evicts what was last used no later than `last_used`, and says whether there was any.
-static bool evict_up_to(world *w, uint64_t last_used) {
-    live_world *live = live_of(w);
-    const uint64_t before = live->counters.evictions;
-    while (publish_oldest(live) <= last_used && !list_empty(&live->lru) && over_budget(w->engine)) {
-        cache_drop(w, CONTAINER_OF(live->lru.next, cache_entry, lru_link)->owner);
-        live->counters.evictions++;
-    }
-    return live->counters.evictions > before;
-}
-
-// Evicts from the world with the least recently used entry, until another world has an older one. A
-// world that is in use is passed over, and trims itself when its call ends.
-static bool evict_from_oldest(world *own) {
-    world *best = NULL;
-    uint64_t oldest = UINT64_MAX, runner_up = UINT64_MAX;
-    LIST_EACH (link, &engine_worlds(own->engine)->all) {
-        world *w = CONTAINER_OF(link, world, link);
-        if (!live_of(w) || (w != own && w->entered))
+// A block that cannot be compressed for want of memory stays as it is.
+static void compress_light(world *w, cache_entry *cache) {
+    for (int slot = 0; slot < slot_count(w); slot++) {
+        light_block *smaller =
+            cache->light[slot]
+                ? block_compress(&live_engine_of(w->engine)->memory, cache->light[slot])
+                : NULL;
+        if (!smaller)
             continue;
-        const uint64_t last_used = atomic_load_explicit(&live_of(w)->oldest, memory_order_relaxed);
-        if (last_used < oldest) {
-            runner_up = oldest;
-            oldest = last_used;
-            best = w;
-        } else if (last_used < runner_up) {
-            runner_up = last_used;
-        }
+        publication_lock(w);
+        cache_put_light(w, cache, slot, smaller);
+        publication_unlock(w);
     }
-    if (!best || best == own || !mutex_try_lock(&best->lock))
-        return evict_up_to(own, best == own ? runner_up : UINT64_MAX);
-    const bool evicted = evict_up_to(best, runner_up);
-    mutex_unlock(&best->lock);
-    return evicted;
 }
 
-void cache_trim(world *w) {
-    publish_oldest(live_of(w));
-    if (!over_budget(w->engine))
+// Light that the host cannot lend is never dropped. It could be computed again only while the chunk
+// has all its neighbours, and one of those may be unloaded at any time.
+void cache_evict_entry(world *w, chunk *at) {
+    cache_entry *cache = live_of(at)->cache;
+    if (!cache)
         return;
-    world_list *worlds = engine_worlds(w->engine);
-    mutex_lock(&worlds->lock);
-    while (over_budget(w->engine) && evict_from_oldest(w))
-        continue;
-    mutex_unlock(&worlds->lock);
+    if (!drop_lendable_light(w, at)) {
+        cache_entry_free(w, cache_detach(w, at));
+        return;
+    }
+    cache_drop_masks(w, at);
+    compress_light(w, cache);
+    cache_mark_evicted(w, cache);
+}
+
+void cache_leave_to_store(world *w, chunk *at) {
+    const live_chunk *live = live_of(at);
+    if (!w->store || !live->cache || live->cache->updates > 1 || live->job ||
+        missing_neighbours(w, at))
+        return;
+    if (!drop_lendable_light(w, at) && live->cache->updates == 0 && !live->work)
+        cache_entry_free(w, cache_detach(w, at));
+}
+
+cache_entry *cache_detach(world *w, chunk *at) {
+    cache_entry *cache = live_of(at)->cache;
+    if (!cache)
+        return NULL;
+    publication_remove(w, cache);
+    list_remove(&cache->lru_link);
+    live_world_of(w)->cached_chunks -= !cache->evicted;
+    cache_add_bytes(w, cache, -(int64_t)cache->bytes);
+    live_of(at)->cache = NULL;
+    return cache;
+}
+
+void cache_entry_free(world *w, cache_entry *cache) {
+    if (!cache)
+        return;
+    free_lists *memory = &live_engine_of(w->engine)->memory;
+    const int slots = slot_count(w);
+    for (int slot = 0; slot < slots; slot++)
+        __builtin_prefetch(cache->light[slot]);
+    release_masks(w, cache);
+    for (int slot = 0; slot < slots; slot++)
+        if (cache->light[slot])
+            block_release(memory, cache->light[slot]);
+    mem_free(&w->engine->services, cache, entry_bytes(live_world_of(w)));
 }

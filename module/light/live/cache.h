@@ -1,4 +1,4 @@
-// The LRU cache of chunks' block masks and light planes, under one byte budget for all worlds.
+// Cache entries: a chunk's block masks and light, and their byte counts.
 //
 // Only cache_trim evicts, so whatever a piece of work has fetched stays until that work ends.
 
@@ -7,58 +7,48 @@
 
 #include "light/live/live.h"
 
-// Marks an entry as just used.
-static inline void cache_touch(const world *w, cache_entry *cache) {
-    cache->last_used =
-        atomic_load_explicit(&live_of_engine(w->engine)->tick_count, memory_order_relaxed);
-    if (list_linked(&cache->lru_link)) {
-        list_remove(&cache->lru_link);
-        list_append(&live_of(w)->lru, &cache->lru_link);
-    }
+void cache_move_to_end(world *w, cache_entry *cache);
+
+// Marks an entry as just used. The order within one tick does not matter.
+static inline void cache_touch(world *w, cache_entry *cache) {
+    if (!list_linked(&cache->lru_link) ||
+        cache->last_used_tick !=
+            atomic_load_explicit(&live_engine_of(w->engine)->tick_count, memory_order_relaxed))
+        cache_move_to_end(w, cache);
 }
 
 // The chunk's entry, made if need be and marked as just used. NULL without memory.
 cache_entry *cache_get(world *w, chunk *at);
-// Counts bytes that the caller has added to the world's entries, or taken out.
-void cache_account(world *w, int64_t bytes);
 
-// Background jobs share masks with the cache by counting references. Both take the constants too.
-static inline const block_masks *masks_retain(const block_masks *masks) {
-    if (masks->bytes)
-        ((block_masks *)masks)->refs++;
-    return masks;
+static inline void cache_add_bytes(world *w, cache_entry *cache, int64_t bytes) {
+    live_world *live = live_world_of(w);
+    cache->bytes += (uint32_t)bytes;
+    *(cache->evicted ? &live->retained_bytes : &live->cache_bytes) += (uint64_t)bytes;
+    live->cache_changed = true;
 }
-void masks_release(const host_services *services, const block_masks *masks);
 
 // Replaces a section's masks by a copy of `masks`. False without memory.
-bool cache_put_masks(world *w, cache_entry *cache, int index, const block_masks *masks);
-// Replaces a section's light: by shared planes, or by ones from mem_alloc that the entry then owns.
-void cache_put_light(world *w, cache_entry *cache, uint32_t kind, int index, light_planes *light);
-// Replaces the entry's dynamic sources by room for `count`. False without memory.
-bool cache_resize_dynamic(world *w, cache_entry *cache, uint32_t count);
+bool cache_put_masks(world *w, cache_entry *cache, int section, const block_masks *masks);
+// Replaces a slot's block, and takes the caller's share of the new one, which may be NULL. In a
+// published world the caller holds the publication's lock.
+void cache_put_light(world *w, cache_entry *cache, int slot, light_block *block);
 
-// Copies out the entry's dynamic sources, placed in `column`, and returns how many there are.
-static inline uint32_t copy_dynamic_sources(const cache_entry *cache, int column,
-                                            dynamic_source *to) {
-    for (uint32_t i = 0; i < cache->dynamic_count; i++) {
-        to[i] = cache->dynamic[i];
-        to[i].column = (uint16_t)column;
-    }
-    return cache->dynamic_count;
-}
+// The rest ignore a chunk without an entry.
 
-// All three ignore a chunk without an entry.
 void cache_drop_masks(world *w, chunk *at);
-void cache_drop_light(world *w, chunk *at);
-void cache_drop(world *w, chunk *at);
+// Takes an entry out of the LRU list and out of the budget.
+void cache_mark_evicted(world *w, cache_entry *cache);
+// Drops all that can be made again. The rest is compressed, and no longer counts as cached.
+void cache_evict_entry(world *w, chunk *at);
+// A store holds its world's light already. So there, light that no more than one update has used is
+// not worth a second copy, and this drops it.
+void cache_leave_to_store(world *w, chunk *at);
+// Takes the entry from its chunk and from the world's counts. The caller must free it.
+cache_entry *cache_detach(world *w, chunk *at);
+// NULL is ignored.
+void cache_entry_free(world *w, cache_entry *cache);
 
-// Prefetches an entry, which may be NULL.
-void cache_prefetch(const world *w, const cache_entry *cache);
-
-// Keeps a chunk out of the LRU list while it has light events to be polled, and puts it back after.
-void cache_update_lru(world *w, chunk *at);
-
-// Evicts, from this world and from others that are not in use, until the budget holds.
-void cache_trim(world *w);
+// Whether the host can be asked for a slot's light.
+bool slot_is_lendable(const world *w, const chunk *at, int slot);
 
 #endif

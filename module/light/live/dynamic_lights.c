@@ -2,25 +2,54 @@
 
 #include "light/live/dynamic_lights.h"
 
-#include "light/live/cache.h"
+#include <stdlib.h>
+
+#include "light/live/chunk_state.h"
 #include "light/live/queue.h"
 
 static bool shines(const dynamic_light *light) {
     return light->level > 0 && world_check_section(light->world, light->at.y >> 4, NULL) == WICK_OK;
 }
 
-bool dynamic_lights_snapshot(world *w, const chunk *at, cache_entry *cache) {
-    uint32_t count = 0;
-    for (const dynamic_light *light = light_of(at)->dynamic_lights; light; light = light->next)
-        count += shines(light);
-    if (!cache_resize_dynamic(w, cache, count))
+int dynamic_sources_compare(const void *left, const void *right) {
+    const dynamic_source *a = left, *b = right;
+    return (a->section - b->section) * (1 << 16) + (a->cell - b->cell) * 16 + (a->level - b->level);
+}
+
+bool dynamic_sources_list(const chunk *at, arena *scratch, dynamic_source **out, uint32_t *count) {
+    *out = NULL;
+    *count = 0;
+    for (dynamic_light *light = live_of(at)->dynamic_lights; light; light = light->next) {
+        *count += shines(light);
+        light->has_shone = true;
+    }
+    if (*count == 0)
+        return true;
+    dynamic_source *next = *out = arena_alloc(scratch, *count * sizeof *next);
+    if (!next)
         return false;
-    for (const dynamic_light *light = light_of(at)->dynamic_lights; light; light = light->next)
+    for (const dynamic_light *light = live_of(at)->dynamic_lights; light; light = light->next)
         if (shines(light))
-            cache->dynamic[--count] = (dynamic_source){
-                .section = (uint16_t)world_section_index(w, light->at.y >> 4),
+            *next++ = (dynamic_source){
+                .section = (uint16_t)world_section_index(light->world, light->at.y >> 4),
                 .cell = (uint16_t)wick_cell_index(light->at.x, light->at.y, light->at.z),
                 .level = (uint16_t)light->level};
+    qsort(*out, *count, sizeof *next, dynamic_sources_compare);
+    return true;
+}
+
+bool dynamic_sources_replace(world *w, chunk *at, const dynamic_source *sources, uint32_t count) {
+    live_chunk *live = live_of(at);
+    if (count != live->source_count) {
+        dynamic_source *room = count ? mem_alloc(&w->engine->services, count * sizeof *room) : NULL;
+        if (count && !room)
+            return false;
+        mem_free(&w->engine->services, live->sources, live->source_count * sizeof *room);
+        live->sources = room;
+        live->source_count = count;
+    }
+    if (sources && count)
+        memcpy(live->sources, sources, count * sizeof *sources);
     return true;
 }
 
@@ -30,9 +59,9 @@ static int32_t steps_to(int32_t from, int32_t chunk_coordinate) {
 }
 
 bool dynamic_lights_reach(const world *w, const chunk *at) {
-    for (int i = 0; i < NEIGHBOURHOOD && live_of(w)->dynamic_light_count > 0; i++)
+    for (int i = 0; i < NEIGHBOURHOOD && live_world_of(w)->dynamic_light_count > 0; i++)
         for (const dynamic_light *light =
-                 at->neighbours[i] ? light_of(at->neighbours[i])->dynamic_lights : NULL;
+                 at->neighbours[i] ? live_of(at->neighbours[i])->dynamic_lights : NULL;
              light; light = light->next)
             if (shines(light) &&
                 steps_to(light->at.x, at->x) + steps_to(light->at.z, at->z) < (int32_t)light->level)
@@ -42,7 +71,8 @@ bool dynamic_lights_reach(const world *w, const chunk *at) {
 
 static void link_to_chunk(dynamic_light *light, chunk *home) {
     light->home = home;
-    light->link = &light_of(home)->dynamic_lights;
+    light->has_shone = false;
+    light->link = &live_of(home)->dynamic_lights;
     light->next = *light->link;
     *light->link = light;
     if (light->next)
@@ -56,19 +86,31 @@ static void unlink_from_chunk(dynamic_light *light) {
     world_unpin_chunk(light->world, light->home);
 }
 
+// The neighbours of a chunk that has left may still hold the light of its dynamic lights, which
+// nothing else would take away before it is back.
+static bool has_left_light_behind(const chunk *home) {
+    for (int i = 0; i < NEIGHBOURHOOD; i++)
+        if (has_light(home->neighbours[i]) &&
+            live_of(home->neighbours[i])->departed >> (NEIGHBOURHOOD - 1 - i) & 1)
+            return true;
+    return false;
+}
+
 // Schedules an update where the light now is. Light that the host has stored never includes a
 // dynamic light's, so unloaded neighbours do not go stale.
-static void schedule_update(const dynamic_light *light) {
+static void schedule_update(dynamic_light *light) {
     world *w = light->world;
+    chunk *home = light->home;
     if (!shines(light))
         return;
     w->change_number++;
-    if (chunk_loaded(light->home)) {
-        light_of(light->home)->dynamic_changed = true;
-        mark_changed(w, light->home);
-    } else {
-        mark_dirty_around(w, light->home, w->change_number);
-    }
+    if (has_light(home) || live_of(home)->job)
+        work_add(w, home, WORK_DYNAMIC, w->change_number);
+    if (has_light(home) || home->presence == EXCLUDED)
+        return;
+    state_missing_chunk_changed(w, home);
+    if (light->has_shone && has_left_light_behind(home))
+        work_relight_around(w, home, w->change_number);
 }
 
 static wick_status check_level(uint32_t level, wick_error *error) {
@@ -93,14 +135,14 @@ wick_status dynamic_light_create(world *w, wick_block_pos at, uint32_t level, dy
     }
     **out = (dynamic_light){.world = w, .at = at, .level = level};
     link_to_chunk(*out, home);
-    live_of(w)->dynamic_light_count++;
+    live_world_of(w)->dynamic_light_count++;
     return WICK_OK;
 }
 
 void dynamic_light_destroy(dynamic_light *light) {
     wick_engine *engine = light->world->engine;
     handle_drop(&engine->handles, light->handle);
-    live_of(light->world)->dynamic_light_count--;
+    live_world_of(light->world)->dynamic_light_count--;
     unlink_from_chunk(light);
     mem_free(&engine->services, light, sizeof *light);
 }

@@ -1,6 +1,6 @@
 // Dynamic lights: sources of block light without a block, such as a torch in a player's hand. The
-// host holds handles to them. The kernels see a snapshot, the dynamic_source array of a chunk's
-// cache entry, which is updated along with its masks.
+// host holds handles to them. The kernels see a snapshot, a chunk's `sources`, which moves on only
+// as its light does.
 
 #ifndef WICK_LIGHT_LIVE_DYNAMIC_LIGHTS_H
 #define WICK_LIGHT_LIVE_DYNAMIC_LIGHTS_H
@@ -15,6 +15,7 @@ typedef struct dynamic_light {
     wick_handle handle;
     wick_block_pos at;
     uint32_t level;
+    bool has_shone; // where it now is
 } dynamic_light;
 
 // Makes a light with no handle, and schedules no work. The position and level are checked.
@@ -22,8 +23,21 @@ wick_status dynamic_light_create(world *w, wick_block_pos at, uint32_t level, dy
                                  wick_error *error);
 void dynamic_light_destroy(dynamic_light *light);
 
-// Replaces the entry's dynamic sources by the chunk's lights as they are now. False without memory.
-bool dynamic_lights_snapshot(world *w, const chunk *at, cache_entry *cache);
+// The order of a chunk's sources, as for qsort.
+int dynamic_sources_compare(const void *left, const void *right);
+// Lists the chunk's lights as they are now, in the arena. False without memory.
+bool dynamic_sources_list(const chunk *at, arena *scratch, dynamic_source **out, uint32_t *count);
+// Replaces its `sources` by a copy, or for NULL by room. False without memory, which none needs.
+bool dynamic_sources_replace(world *w, chunk *at, const dynamic_source *sources, uint32_t count);
+
+// Copies out its `sources`, placed in `column`, and returns how many there are.
+static inline uint32_t dynamic_sources_copy(const chunk *at, int column, dynamic_source *to) {
+    for (uint32_t i = 0; i < live_of(at)->source_count; i++) {
+        to[i] = live_of(at)->sources[i];
+        to[i].column = (uint16_t)column;
+    }
+    return live_of(at)->source_count;
+}
 
 // Whether a dynamic light is near enough to light any cell of the chunk.
 bool dynamic_lights_reach(const world *w, const chunk *at);

@@ -3,49 +3,128 @@
 #include "light/live/fetch.h"
 
 #include "light/live/cache.h"
-#include "light/live/dynamic_lights.h"
-#include "light/live/queue.h"
+#include "light/live/publication.h"
 
-static wick_status read_masks(world *w, chunk *at, cache_entry *cache, mask_builder *builder,
-                              wick_error *error) {
-    chunk_lease lease;
-    TRY(world_lease_chunk(w, at->x, at->z, WICK_ACCESS_READ, &lease, error));
-    const block_masks *sections[MAX_SECTIONS];
-    const int count = w->extent.section_count;
-    const wick_status status =
-        build_section_masks(builder, &lease, w->extent.min_section, count, sections, error);
-    lease_end(&lease);
-    TRY(status);
-    for (int i = 0; i < count; i++)
-        if (!cache_put_masks(w, cache, i + 1, sections[i]))
-            return fail_memory(error);
-    return dynamic_lights_snapshot(w, at, cache) ? WICK_OK : fail_memory(error);
+// Only maps repeat, and they have bounds. Elsewhere, hashing a section would be a waste.
+static bool shares_masks(const world *w) {
+    return (w->store || w->flags & WICK_WORLD_BOUNDED) &&
+           atomic_load_explicit(&live_engine_of(w->engine)->world_count, memory_order_relaxed) > 1;
 }
 
-wick_status fetch_masks(world *w, chunk *at, mask_builder *builder, wick_error *error) {
-    cache_entry *cache = cache_get(w, at);
-    if (!cache)
-        return fail_memory(error);
-    live_counters *counters = &live_of(w)->counters;
-    ++*(cache->has_masks ? &counters->hits : &counters->misses);
-    if (cache->has_masks)
+static wick_status read_section(world *w, const chunk_lease *lease, int section,
+                                mask_builder *builder, const block_masks **out, wick_error *error) {
+    live_engine *common = live_engine_of(w->engine);
+    const int32_t section_y = w->extent.min_section - 1 + section;
+    wick_view view;
+    TRY(lease_view(lease, section_y, builder->states, &view, error));
+    const bool shared = shares_masks(w) && view.bits > 0;
+    const masks_key key =
+        shared ? shared_masks_key(&common->masks, &view, builder->entered_face) : (masks_key){0};
+    *out = shared ? shared_masks_find(&common->masks, key) : NULL;
+    if (*out)
         return WICK_OK;
-    TRY(read_masks(w, at, cache, builder, error));
-    cache->has_masks = light_of(at)->blocks_read = true;
-    if (light_of(at)->has_change)
-        clear_changed(w, at, true);
+    const block_masks *built;
+    const wick_status status = build_masks(builder, &view, &built, error);
+    if (status != WICK_OK) {
+        lease_prefix_error(lease, section_y, error);
+        return status;
+    }
+    *out = shared ? shared_masks_add(&common->masks, key, built)
+                  : masks_own_copy(&common->memory, built);
+    return *out ? WICK_OK : fail_memory(error);
+}
+
+// Faster than one by one, as each section is prefetched while the one before is built.
+static wick_status read_whole_chunk(world *w, const chunk_lease *lease, cache_entry *cache,
+                                    mask_builder *builder, uint32_t *bytes, wick_error *error) {
+    const block_masks *built[MAX_SECTIONS];
+    const int count = w->extent.section_count;
+    TRY(build_section_masks(builder, lease, w->extent.min_section, count, built, error));
+    for (int i = 0; i < count; i++) {
+        cache->masks[i + 1] = masks_own_copy(&live_engine_of(w->engine)->memory, built[i]);
+        if (!cache->masks[i + 1])
+            return fail_memory(error);
+        *bytes += masks_own_bytes(built[i]);
+    }
     return WICK_OK;
 }
 
-// Caches the host's light of one section if it matches the digest, or that is DIGEST_TRUSTED.
-static wick_status borrow_section(world *w, chunk *at, const chunk_lease *lease, uint32_t kind,
-                                  int index, wick_error *error) {
-    live_engine *common = live_of_engine(w->engine);
-    const int32_t section_y = w->extent.min_section - 1 + index;
+static int count_missing_masks(const world *w, const cache_entry *cache) {
+    int missing = 0;
+    for (int i = 1; i <= w->extent.section_count; i++)
+        missing += !cache->masks[i];
+    return missing;
+}
+
+wick_status read_missing_masks(world *w, int32_t x, int32_t z, cache_entry *cache,
+                               mask_builder *builder, uint32_t *bytes, wick_error *error) {
+    chunk_lease lease;
+    TRY(world_lease_chunk(w, x, z, WICK_ACCESS_READ, &lease, error));
+    // What is built is copied out, so each chunk can use the same memory while it is still warm.
+    const arena_mark start = arena_position(builder->scratch);
+    wick_status status = WICK_OK;
+    if (!shares_masks(w) && count_missing_masks(w, cache) == w->extent.section_count)
+        status = read_whole_chunk(w, &lease, cache, builder, bytes, error);
+    for (int i = 1; i <= w->extent.section_count && status == WICK_OK; i++) {
+        if (cache->masks[i])
+            continue;
+        status = read_section(w, &lease, i, builder, &cache->masks[i], error);
+        *bytes += masks_own_bytes(cache->masks[i]);
+    }
+    arena_rewind(builder->scratch, start);
+    lease_end(&lease);
+    return status;
+}
+
+wick_status fetch_all_masks(world *w, chunk *at, mask_builder *builder, bool *read,
+                            wick_error *error) {
+    *read = false;
+    cache_entry *cache = cache_get(w, at);
+    if (!cache)
+        return fail_memory(error);
+    live_counters *counters = &live_world_of(w)->counters;
+    *read = count_missing_masks(w, cache) > 0;
+    ++*(*read ? &counters->misses : &counters->hits);
+    if (!*read)
+        return WICK_OK;
+    uint32_t bytes = 0;
+    const wick_status status = read_missing_masks(w, at->x, at->z, cache, builder, &bytes, error);
+    cache_add_bytes(w, cache, bytes);
+    return status;
+}
+
+wick_status fetch_masks(world *w, chunk *at, int section, mask_builder *builder,
+                        const block_masks **out, wick_error *error) {
+    cache_entry *cache = cache_get(w, at);
+    if (!cache)
+        return fail_memory(error);
+    if (!cache->masks[section]) {
+        chunk_lease lease;
+        TRY(world_lease_chunk(w, at->x, at->z, WICK_ACCESS_READ, &lease, error));
+        const wick_status status =
+            read_section(w, &lease, section, builder, &cache->masks[section], error);
+        lease_end(&lease);
+        TRY(status);
+        cache_add_bytes(w, cache, masks_own_bytes(cache->masks[section]));
+        section_set_add(&cache->unverified, section);
+        if (live_of(at)->reading < READ_IN_PARTS)
+            live_of(at)->reading = READ_IN_PARTS;
+        live_world_of(w)->counters.misses++;
+    }
+    *out = cache->masks[section];
+    return WICK_OK;
+}
+
+// Takes the host's light of one slot if it matches the digest, or that is DIGEST_TRUSTED.
+static wick_status borrow_slot(world *w, chunk *at, const chunk_lease *lease, int slot,
+                               wick_error *error) {
+    live_engine *common = live_engine_of(w->engine);
+    live_chunk *live = live_of(at);
+    const int32_t section_y = w->extent.min_section - 1 + slot / 2;
     const uint8_t *array = NULL;
     uint32_t level = 0;
-    const wick_status status =
-        w->supplier.view_light(w->supplier.context, lease->chunk, kind, section_y, &array, &level);
+    const wick_status status = w->supplier.view_light(
+        w->supplier.context, lease->chunk, (uint32_t)slot % 2, section_y, &array, &level);
     if (status == WICK_ABSENT)
         return WICK_NOT_READY;
     if (status != WICK_OK || (!array && level > 15)) {
@@ -54,58 +133,97 @@ static wick_status borrow_section(world *w, chunk *at, const chunk_lease *lease,
         lease_prefix_error(lease, section_y, error);
         return WICK_HOST_FAILED;
     }
-    light_planes unpacked;
-    if (array)
-        common->planes->unpack(array, &unpacked);
-    const uint64_t found = array ? common->planes->digest(&unpacked) : level;
-    uint64_t *digest = digest_of(at, index, kind);
-    if (*digest != found && *digest != DIGEST_TRUSTED)
-        return WICK_NOT_READY;
-    light_planes *light = digest_is_level(found) ? &common->shared.of[found]
-                                                 : mem_alloc(&w->engine->services, sizeof *light);
-    if (!light)
+    light_block *block = array && cache_get(w, at) ? block_create(&common->memory) : NULL;
+    if (array && !block)
         return fail_memory(error);
-    if (!digest_is_level(found))
-        *light = unpacked;
-    cache_put_light(w, light_of(at)->cache, kind, index, light);
-    *digest = found;
+    if (block)
+        common->planes->unpack(array, block_planes(block));
+    const uint64_t found = block ? common->planes->digest(block_planes(block)) : level;
+    const bool matches = live->digests[slot] == found || live->digests[slot] == DIGEST_TRUSTED;
+    // Readers cannot see a chunk that lacks any of its light, so this needs no lock.
+    if (matches && !digest_is_level(found))
+        cache_put_light(w, live->cache, slot, block);
+    else
+        block_release(&common->memory, block);
+    if (!matches)
+        return WICK_NOT_READY;
+    live->digests[slot] = found;
     return WICK_OK;
 }
 
-static wick_status borrow_light(world *w, chunk *at, wick_error *error) {
+static bool needs_borrowing(const live_chunk *live, int slot) {
+    return !digest_is_level(live->digests[slot]) && !(live->cache && live->cache->light[slot]);
+}
+
+static bool is_wanted(const live_chunk *live, int slot, bool only_changes) {
+    return !only_changes || section_set_has(&live->packet_changes[slot % 2], slot / 2);
+}
+
+// Borrows what is missing of the slots from `first` up to `end`.
+static wick_status borrow(world *w, chunk *at, int first, int end, bool only_changes,
+                          wick_error *error) {
+    live_chunk *live = live_of(at);
+    live_counters *counters = &live_world_of(w)->counters;
+    counters->misses++;
     if (!w->supplier.view_light)
         return WICK_NOT_READY;
     chunk_lease lease;
     TRY(world_lease_chunk(w, at->x, at->z, WICK_ACCESS_READ, &lease, error));
     wick_status status = WICK_OK;
-    for (int i = 0; i < 2 * live_of(w)->section_count && status == WICK_OK; i++)
-        if (!digest_is_level(*digest_of(at, i / 2, i % 2)))
-            status = borrow_section(w, at, &lease, i % 2, i / 2, error);
+    for (int slot = first; slot < end && status == WICK_OK; slot++)
+        if (needs_borrowing(live, slot) && is_wanted(live, slot, only_changes))
+            status = borrow_slot(w, at, &lease, slot, error);
     lease_end(&lease);
-    live_of(w)->counters.borrowed += status == WICK_OK;
+    live->unlendable |= status == WICK_NOT_READY;
+    if (status == WICK_OK && live->cache && !live->cache->borrowed) {
+        live->cache->borrowed = true;
+        counters->borrowed++;
+    }
     return status;
 }
 
-wick_status fetch_light(world *w, chunk *at, wick_error *error) {
-    if (!light_of(at)->lit)
-        return WICK_NOT_READY;
-    cache_entry *cache = cache_get(w, at);
-    if (!cache)
+static wick_status expand(world *w, cache_entry *cache, int slot, wick_error *error) {
+    light_block *block = block_create(&live_engine_of(w->engine)->memory);
+    if (!block)
         return fail_memory(error);
-    live_counters *counters = &live_of(w)->counters;
-    ++*(cache->has_light ? &counters->hits : &counters->misses);
-    if (cache->has_light)
+    block_read(cache->light[slot], block_planes(block));
+    publication_lock(w);
+    cache_put_light(w, cache, slot, block);
+    publication_unlock(w);
+    return WICK_OK;
+}
+
+wick_status fetch_light(world *w, chunk *at, int slot, const light_planes **out,
+                        wick_error *error) {
+    const live_chunk *live = live_of(at);
+    if (needs_borrowing(live, slot))
+        TRY(borrow(w, at, slot, slot + 1, false, error));
+    if (digest_is_level(live->digests[slot])) {
+        *out = live_engine_of(w->engine)->uniform[live->digests[slot]];
         return WICK_OK;
-    bool all_uniform = true;
-    for (int i = 0; i < 2 * live_of(w)->section_count; i++) {
-        const uint64_t digest = *digest_of(at, i / 2, i % 2);
-        if (digest_is_level(digest))
-            cache_put_light(w, cache, i % 2, i / 2, &live_of_engine(w->engine)->shared.of[digest]);
-        all_uniform &= digest_is_level(digest);
     }
-    const wick_status status = all_uniform ? WICK_OK : borrow_light(w, at, error);
-    cache->has_light = status == WICK_OK;
-    if (!cache->has_light)
-        cache_drop_light(w, at);
-    return status;
+    cache_touch(w, live->cache);
+    if (block_is_compressed(live->cache->light[slot]))
+        TRY(expand(w, live->cache, slot, error));
+    *out = block_planes(live->cache->light[slot]);
+    return WICK_OK;
+}
+
+wick_status fetch_all_light(world *w, chunk *at, bool only_changes, wick_error *error) {
+    const live_chunk *live = live_of(at);
+    if (live->cache)
+        cache_touch(w, live->cache);
+    bool hit = true;
+    for (int slot = 0, end = slot_count(w); slot < end; slot++) {
+        if (digest_is_level(live->digests[slot]) || !is_wanted(live, slot, only_changes))
+            continue;
+        if (needs_borrowing(live, slot)) {
+            hit = false;
+            TRY(borrow(w, at, slot, end, only_changes, error));
+        } else if (live->cache->has_compressed && block_is_compressed(live->cache->light[slot])) {
+            TRY(expand(w, live->cache, slot, error));
+        }
+    }
+    live_world_of(w)->counters.hits += hit;
+    return WICK_OK;
 }

@@ -1,13 +1,20 @@
 // The state of live light: for each chunk, each world and the engine.
 //
-// A chunk's cached masks are a snapshot of the host's blocks. The snapshot moves on only when a
-// reported change is applied, and at that moment the light around is either updated incrementally
-// or marked dirty. So the light of every clean, complete chunk is exactly that of the snapshot.
+// Light obeys one equation in each cell: the rule of wick/light.h, given the six cells beside it.
+// That has one solution, so light is exact wherever the equation holds for 16 cells around. It may
+// be broken in three kinds of place only, and all of live light is about keeping it so:
+//
+// - where a chunk's `work` records it, until that work is done;
+// - near a change that the module has read before its notice came, until that does: see `reading`;
+// - at borders, by light from chunks that are missing: see `departed`, and kernel/stand_ins.c.
 
 #ifndef WICK_LIGHT_LIVE_LIVE_H
 #define WICK_LIGHT_LIVE_LIVE_H
 
 #include "light/kernel/kernels.h"
+#include "light/live/free_lists.h"
+#include "light/live/light_block.h"
+#include "light/live/shared_masks.h"
 #include "world/world.h"
 
 // A digest identifies a section's light, cached or not: a uniform level, a hash, or one of these.
@@ -20,51 +27,105 @@ static inline bool digest_is_level(uint64_t digest) {
     return digest < 16;
 }
 
-// What is cached for one chunk. Its arrays cover each section, and one more below and above.
+// A slot is one kind of light in one section. Sections count from the one below the world.
+static inline int slot_of(int section, uint32_t kind) {
+    return section * 2 + (int)kind;
+}
+
+// What a chunk's light is worth. Only chunk_state.c changes it; docs/live-worlds.md has the
+// diagram. The numbers of this and the next two types are part of a swap's state.
+typedef enum light_state {
+    STATE_UNLOADED,
+    STATE_ARRIVED,  // loaded, with no light yet; to its neighbours it is still missing
+    STATE_WITHHELD, // partial, and not shown to a host that wants only complete light
+    STATE_PARTIAL,
+    STATE_COMPLETE,
+} light_state;
+
+// What a chunk is queued for. Several may be pending.
+enum {
+    WORK_RELIGHT = 1 << 0, // full propagation, from darkness
+    WORK_BLOCKS = 1 << 1,  // apply the notices in `changed`
+    WORK_DYNAMIC = 1 << 2, // apply the changes to its dynamic lights
+    WORK_REPAIR = 1 << 3,  // incremental propagation anywhere in the sections `unchecked`
+    WORK_BORDERS = 1 << 4, // the same, where only its borders with other chunks can be wrong
+    WORK_PUBLISH = 1 << 5, // borrow its trusted light for readers
+    WORK_CHANGES = WORK_BLOCKS | WORK_DYNAMIC,
+    WORK_CHECKS = WORK_REPAIR | WORK_BORDERS,
+};
+
+// A notice may come ticks after its change, so blocks that are read afresh may hold changes that
+// the module has not heard of. This says what such a change could have done to the light so far.
+typedef enum block_reading {
+    READ_NEVER,
+    READ_ONCE,     // nothing: all light nearby comes from one reading, and the changes since
+    READ_IN_PARTS, // left the light wrong at the changed cell, in the entry's `unverified` sections
+    READ_AHEAD,    // gone into some chunks' light and not into others'
+} block_reading;
+
+// A chunk's part in the job that has claimed it, or that is being planned.
+typedef enum job_role {
+    ROLE_NONE,
+    ROLE_MEMBER, // it is lit from darkness
+    ROLE_RING,   // likewise, but only for the members' sake, as its own light is of no use
+    ROLE_RISING, // it keeps its light, and takes more from the members
+    ROLE_BORDER, // its light is complete, and is only read
+} job_role;
+
+// What is cached for one chunk.
 typedef struct cache_entry {
-    list lru_link; // not linked while light waits to be polled, which must not be evicted
+    list lru_link; // not linked while it is evicted, or claimed by a job
     chunk *owner;
-    uint64_t last_used; // the engine's tick_count at its last use
-    bool has_masks, has_light;
-    // All neighbours have been relit since the masks were built. Otherwise the masks may include a
-    // change that the host had not reported yet, and that the neighbours' light lacks.
-    bool verified;
-    uint32_t dynamic_count;
-    dynamic_source *dynamic;   // the snapshot of the chunk's dynamic lights
-    const block_masks **masks; // if has_masks
-    uint64_t *host_digests;    // by section, then kind: what the host has, where unpolled
-    light_planes **light[2];   // if has_light
+    uint64_t last_used_tick;
+    uint32_t bytes;
+    bool evicted;              // it holds only light that would be lost, outside the budget
+    bool has_compressed;       // some of its blocks may be compressed
+    bool borrowed;             // it has been counted among the borrowed chunks
+    uint8_t updates;           // that have used it, up to 2
+    section_set unverified;    // see READ_IN_PARTS
+    const block_masks **masks; // by section: a snapshot of the host's blocks, or NULL
+    light_block **light;       // by slot; NULL where the light is uniform, or left to the host
+    uint64_t *host_digests;    // by slot: what the host still has, while an event waits
+    // In a published world.
+    uint64_t version; // 0 until readers can see it
+    uint64_t *versions;
+    list version_link;
 } cache_entry;
 
-// A chunk's light state, which lives in its record and is never evicted. For an unloaded chunk only
-// `stale` and `dynamic_lights` mean anything.
-typedef struct chunk_light {
-    list by_priority, by_age; // in the work queue
+// Lives in a chunk's record, and is never evicted. For an unloaded chunk only `stale` and
+// `dynamic_lights` mean anything.
+typedef struct live_chunk {
+    uint8_t state;   // light_state
+    uint8_t work;    // WORK_*
+    uint8_t reading; // block_reading
+    uint8_t role;    // job_role
+    // A bit for each neighbour that has been unloaded, and CENTRE's if its light has come from
+    // elsewhere, as when trusted. With any, it may hold light that no loaded chunk explains.
+    uint16_t departed;
+    uint16_t job_column;
+    struct relight_job *job; // that has claimed it; nothing else changes its masks or light
     cache_entry *cache;
-    struct relight_job *job; // that is computing it
-    uint32_t job_slot;
+    dynamic_source *sources; // its dynamic lights as its light has them, in order
+    uint32_t source_count;
+
+    uint8_t delays;           // how often its next piece of work has had to wait for other work
+    bool isolated;            // an area that held it has failed, so it is relit alone
+    bool unlendable;          // the host has failed to lend its light
+    bool had_packet;          // get_packet has given it
+    list by_priority, by_age; // in the work queue
+    // The world's change_number at the oldest cause of WORK_CHANGES, of other work, and of its job.
+    uint64_t changed_since, work_since, job_since;
+    uint64_t failed_tick; // the world's `tick` when work on it last failed
     struct dynamic_light *dynamic_lights;
+    change changed;
+    section_set unchecked;
 
-    change changed;  // reported, and not applied yet
-    bool has_change; // that, or dynamic_changed
-    bool dynamic_changed;
-    bool dirty;                   // it needs full propagation
-    bool block_dirty;             // of its block light too, not only its sky light
-    bool lit, complete;           // it has light; that was computed with all its neighbours
-    bool blocks_read;             // its blocks have been read since it was loaded
-    bool isolated;                // an area that held it has failed, so it is relit alone
-    bool planned;                 // it is in the area that is being formed
-    uint16_t unloaded_neighbours; // a bit for each that was unloaded while it was loaded
-    // The world's change_number at the oldest cause of `changed`, `dirty` and `job`.
-    uint64_t changed_since, dirty_since, job_since;
-
-    uint64_t failed_at; // the engine's tick_count when work on it last failed
-
-    bool stale, lit_pending;       // WICK_EVENT_LIGHT_STALE and _CHUNK_LIT are pending
-    section_set unpolled[2];       // by kind: sections with a WICK_EVENT_LIGHT pending
-    section_set packet_changes[2]; // by kind: changed since the last WICK_PACKET_CHANGES
-    uint64_t digests[];            // by section, then kind
-} chunk_light;
+    // Events that wait to be polled.
+    bool stale, lit_event;
+    section_set unpolled[2];       // by kind
+    section_set packet_changes[2]; // by kind: for WICK_PACKET_CHANGES
+    uint64_t digests[];            // by slot
+} live_chunk;
 
 typedef struct live_counters {
     uint64_t computed, updates, hits, misses, evictions, borrowed, emitted;
@@ -72,20 +133,29 @@ typedef struct live_counters {
 
 // A world's entry for FEATURE_LIGHT.
 typedef struct live_world {
-    int section_count; // with one below the world and one above
-    uint32_t kinds;    // 1 without a sky, else 2
+    uint64_t queued, parked; // chunks with work, and those of them that wait for a job
+    uint64_t in_flight;      // members of jobs
+    bool cache_changed;      // since the engine last heard of its size and use
+    int section_count;       // with one below the world and one above
+    uint32_t kinds;          // 1 without a sky, else 2
+    chunk *recent;           // the chunk of the last query, or NULL
 
     list by_priority[WICK_MAX_PRIORITY + 1], by_age;
-    uint64_t queued, picks;
+    uint64_t picks;
+    uint64_t tick;  // the engine's tick_count at its latest
+    chunk *starved; // has been delayed so often that it goes before all else, or NULL
     list jobs;
-    uint64_t in_flight;         // chunks
     uint64_t chunk_nanoseconds; // estimate of the tick's time for a chunk of an area
 
-    list lru;                // least recently used first
-    _Atomic uint64_t oldest; // when the first of those was used, for other worlds to see
-    uint64_t cache_bytes;
+    world *owner;
+    list lru; // least recently used first
+    uint64_t cache_bytes, retained_bytes;
+    uint64_t counted_bytes; // its part of the engine's cache_bytes
     uint32_t cached_chunks;
+    uint64_t listed_tick; // when it last moved to the end of the engine's list
+    list engine_link;
 
+    struct publication *published; // or NULL
     uint32_t dynamic_light_count;
     struct packet_buffer *packet; // or NULL
     live_counters counters;
@@ -93,58 +163,55 @@ typedef struct live_world {
 
 // The engine's entry for FEATURE_LIGHT.
 typedef struct live_engine {
-    uniform_planes shared;
+    light_planes other_levels[14];
+    const light_planes *uniform[16]; // by level
     const light_planes_kernels *planes;
     _Atomic uint64_t cache_bytes;
     _Atomic uint64_t tick_count; // counts ticks of all worlds
+    _Atomic uint32_t world_count;
+    mutex lock;
+    list worlds; // under the lock: those with a cache, least recently used first
+    free_lists memory;
+    shared_masks masks;
 } live_engine;
 
-static inline live_engine *live_of_engine(const wick_engine *engine) {
+static inline live_engine *live_engine_of(const wick_engine *engine) {
     return engine->state[FEATURE_LIGHT];
 }
 
-static inline live_world *live_of(const world *w) {
+static inline live_world *live_world_of(const world *w) {
     return w->state[FEATURE_LIGHT];
 }
 
-static inline chunk_light *light_of(const chunk *at) {
-    return (chunk_light *)at->light;
+static inline live_chunk *live_of(const chunk *at) {
+    return (live_chunk *)at->light;
 }
 
-static inline chunk *chunk_of(const chunk_light *state) {
-    return CONTAINER_OF(state, chunk, light);
+static inline chunk *chunk_of(const live_chunk *live) {
+    return CONTAINER_OF(live, chunk, light);
 }
 
-static inline uint64_t *digest_of(const chunk *at, int section, uint32_t kind) {
-    return &light_of(at)->digests[section * 2 + kind];
+static inline int slot_count(const world *w) {
+    return 2 * live_world_of(w)->section_count;
 }
 
-static inline bool has_masks(const chunk *at) {
-    return light_of(at)->cache && light_of(at)->cache->has_masks;
+// Takes any record or NULL.
+static inline bool has_light(const chunk *at) {
+    return at && live_of(at)->state >= STATE_WITHHELD;
 }
 
-// Whether no pending work can reach the chunk.
-static inline bool chunk_settled(const world *w, const chunk *at) {
-    for (int i = 0; i < NEIGHBOURHOOD && live_of(w)->queued > 0; i++)
-        if (at->neighbours[i] && light_of(at->neighbours[i])->has_change)
-            return false;
-    return !light_of(at)->dirty && !light_of(at)->job;
-}
-
-// Whether each neighbour is loaded or never exists.
-static inline bool chunk_surrounded(const world *w, const chunk *at) {
-    for (int i = 0; i < NEIGHBOURHOOD; i++)
-        if (!chunk_loaded(at->neighbours[i]) && !chunk_side_excluded(w, at, i))
-            return false;
-    return true;
+static inline wick_status live_find(wick_engine *engine, wick_handle handle, world **out,
+                                    wick_error *error) {
+    TRY(world_find(engine, handle, out, error));
+    if (!live_world_of(*out))
+        return fail(error, WICK_INVALID, "the world was made with WICK_WORLD_UNLIT");
+    return WICK_OK;
 }
 
 // As world_enter, for a world that keeps light.
 static inline wick_status live_enter(wick_engine *engine, wick_handle handle, world **out,
                                      wick_error *error) {
-    TRY(world_find(engine, handle, out, error));
-    if (!live_of(*out))
-        return fail(error, WICK_INVALID, "the world was made with WICK_WORLD_UNLIT");
+    TRY(live_find(engine, handle, out, error));
     return world_enter(engine, handle, out, error);
 }
 

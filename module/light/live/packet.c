@@ -1,55 +1,109 @@
-// get_packet: a chunk's light as the masks and arrays of the game's light packets.
+// Builds light packets, and keeps the one record of changes that get_packet has for all viewers.
+
+#include "light/live/packet.h"
 
 #include "light/live/queries.h"
 
+// get_packet's buffer, which grows to the largest packet that the world has given.
 struct packet_buffer {
-    section_set masks[2], empty_masks[2];
-    _Alignas(64) uint8_t arrays[][WICK_LIGHT_BYTES];
+    size_t bytes; // with this header
+    _Alignas(64) uint8_t room[];
 };
 
-static size_t buffer_bytes(const live_world *live) {
-    return sizeof(struct packet_buffer) +
-           (size_t)live->kinds * live->section_count * WICK_LIGHT_BYTES;
+void snapshot_pack(const world *w, const light_snapshot *from, uint32_t kind, int section,
+                   uint8_t *array) {
+    light_planes buffer;
+    if (from->levels[kind][section] == WICK_LEVEL_MIXED)
+        live_engine_of(w->engine)->planes->pack(block_read(from->blocks[kind][section], &buffer),
+                                                array);
+    else
+        memset(array, from->levels[kind][section] * 0x11, WICK_LIGHT_BYTES);
+}
+
+static bool needs_array(uint8_t level) {
+    return level != 0 && level != WICK_LEVEL_ABSENT;
+}
+
+static size_t array_bytes(const light_snapshot *from) {
+    size_t count = 0;
+    for (int i = 0; i < from->section_count; i++)
+        count += (size_t)needs_array(from->levels[0][i]) + needs_array(from->levels[1][i]);
+    return count * WICK_LIGHT_BYTES;
+}
+
+// The arrays come first, where the buffer is best aligned.
+wick_light_packet packet_build(const world *w, const light_snapshot *from, void *buffer) {
+    const size_t words = ((size_t)from->section_count + 63) / 64;
+    wick_light_packet packet = {.mask_words = (uint32_t)words, .version = from->version};
+    uint8_t *next = buffer;
+    uint64_t *masks = memset(next + array_bytes(from), 0, 4 * words * sizeof *masks);
+    for (uint32_t kind = 0; kind < 2; kind++, masks += 2 * words) {
+        packet.masks[kind] = masks;
+        packet.empty_masks[kind] = masks + words;
+        packet.arrays[kind] = next;
+        for (int i = 0; i < from->section_count; i++) {
+            const uint8_t level = from->levels[kind][i];
+            if (level == WICK_LEVEL_ABSENT)
+                continue;
+            masks[(level == 0 ? words : 0) + (size_t)i / 64] |= UINT64_C(1) << i % 64;
+            if (level == 0)
+                continue;
+            snapshot_pack(w, from, kind, i, next);
+            next += WICK_LIGHT_BYTES;
+            packet.array_counts[kind]++;
+        }
+    }
+    return packet;
 }
 
 void packet_free(world *w) {
-    mem_free(&w->engine->services, live_of(w)->packet, buffer_bytes(live_of(w)));
+    struct packet_buffer *buffer = live_world_of(w)->packet;
+    if (buffer)
+        mem_free(&w->engine->services, buffer, buffer->bytes);
 }
 
+static void *room_for(world *w, const light_snapshot *from) {
+    live_world *live = live_world_of(w);
+    const size_t bytes = sizeof *live->packet + array_bytes(from) + WICK_LIGHT_BYTES;
+    if (!live->packet || live->packet->bytes < bytes) {
+        struct packet_buffer *larger = mem_alloc(&w->engine->services, bytes);
+        if (!larger)
+            return NULL;
+        packet_free(w);
+        larger->bytes = bytes;
+        live->packet = larger;
+    }
+    return live->packet->room;
+}
+
+// A later whole packet leaves the record of changes alone: it is for a new viewer, and the others
+// still need them.
 static wick_status fill_packet(world *w, int32_t x, int32_t z, bool changes,
                                wick_light_packet *packet, wick_error *error) {
-    live_world *live = live_of(w);
-    if (!live->packet)
-        live->packet = mem_alloc(&w->engine->services, buffer_bytes(live));
-    struct packet_buffer *buffer = live->packet;
+    chunk *at;
+    TRY(query_chunk(w, x, z, changes, &at, error));
+    live_chunk *live = live_of(at);
+    light_snapshot snapshot;
+    snapshot.version = 0;
+    snapshot.section_count = live_world_of(w)->section_count;
+    for (uint32_t kind = 0; kind < 2; kind++) {
+        memset(snapshot.levels[kind], WICK_LEVEL_ABSENT, (size_t)snapshot.section_count);
+        for (int i = 0; i < snapshot.section_count && kind < live_world_of(w)->kinds; i++) {
+            if (changes && !section_set_has(&live->packet_changes[kind], i))
+                continue;
+            const uint64_t digest = live->digests[slot_of(i, kind)];
+            snapshot.levels[kind][i] = digest_is_level(digest) ? (uint8_t)digest : WICK_LEVEL_MIXED;
+            if (!digest_is_level(digest))
+                snapshot.blocks[kind][i] = live->cache->light[slot_of(i, kind)];
+        }
+    }
+    void *buffer = room_for(w, &snapshot);
     if (!buffer)
         return fail_memory(error);
-    chunk *at;
-    TRY(query_chunk(w, x, z, &at, error));
-    chunk_light *state = light_of(at);
-    memset(buffer, 0, sizeof *buffer);
-    *packet = (wick_light_packet){.mask_words = ((uint32_t)live->section_count + 63) / 64};
-    uint8_t(*next)[WICK_LIGHT_BYTES] = buffer->arrays;
-    for (uint32_t kind = 0; kind < 2; kind++) {
-        packet->masks[kind] = buffer->masks[kind].words;
-        packet->empty_masks[kind] = buffer->empty_masks[kind].words;
-        packet->arrays[kind] = (const uint8_t *)next;
-        for (int i = 0; i < live->section_count && kind < live->kinds; i++) {
-            if (changes && !section_set_has(&state->packet_changes[kind], i))
-                continue;
-            const uint64_t digest = *digest_of(at, i, kind);
-            section_set_add(digest == 0 ? &buffer->empty_masks[kind] : &buffer->masks[kind], i);
-            if (digest == 0)
-                continue;
-            if (digest_is_level(digest))
-                memset(*next++, (int)digest * 0x11, WICK_LIGHT_BYTES);
-            else
-                live_of_engine(w->engine)->planes->pack(state->cache->light[kind][i], *next++);
-            packet->array_counts[kind]++;
-        }
-        if (changes)
-            state->packet_changes[kind] = (section_set){0};
-    }
+    *packet = packet_build(w, &snapshot, buffer);
+    if (changes || !live->had_packet)
+        live->packet_changes[0] = live->packet_changes[1] = (section_set){0};
+    live->had_packet = true;
     return WICK_OK;
 }
 

@@ -3,61 +3,81 @@
 #include "light/live/queries.h"
 
 #include "light/live/cache.h"
+#include "light/live/chunk_state.h"
+#include "light/live/eviction.h"
 #include "light/live/fetch.h"
-#include "light/live/pending_events.h"
+#include "light/live/queue.h"
 #include "light/live/scheduler.h"
 
-static wick_status find_lit(const world *w, int32_t x, int32_t z, chunk **out, wick_error *error) {
-    *out = world_chunk(w, x, z);
-    if (!chunk_loaded(*out))
-        return fail(error, WICK_NOT_READY, "chunk %d, %d is not loaded", x, z);
-    if (!light_of(*out)->lit)
-        return fail(error, WICK_NOT_READY, "chunk %d, %d has not been lit yet", x, z);
+// Queries come in runs, so most are for the last chunk or one beside it.
+ALWAYS_INLINE chunk *find_chunk(world *w, int32_t x, int32_t z) {
+    const chunk *recent = live_world_of(w)->recent;
+    if (!recent)
+        return world_chunk(w, x, z);
+    const uint32_t across = (uint32_t)x - (uint32_t)recent->x + 1;
+    const uint32_t down = (uint32_t)z - (uint32_t)recent->z + 1;
+    return across < 3 && down < 3 ? recent->neighbours[down * 3 + across] : world_chunk(w, x, z);
+}
+
+ALWAYS_INLINE wick_status find_lit(world *w, int32_t x, int32_t z, chunk **out, wick_error *error) {
+    *out = find_chunk(w, x, z);
+    if (!chunk_shown(*out))
+        return fail(error, WICK_NOT_READY, "chunk %d, %d %s", x, z,
+                    chunk_loaded(*out) ? "has not been lit yet" : "is not loaded");
+    live_world_of(w)->recent = *out;
     return WICK_OK;
 }
 
-static wick_status ensure_cached(world *w, chunk *at, wick_error *error) {
-    const wick_status status = fetch_light(w, at, error);
-    if (status != WICK_NOT_READY)
-        return status;
-    // Recomputing without all neighbours would turn complete light into partial.
-    const chunk_light *state = light_of(at);
-    if (state->complete && !state->dirty && !state->job && !chunk_surrounded(w, at))
-        return fail(
-            error, WICK_NOT_READY,
-            "the light of chunk %d, %d is neither kept nor lent, and a neighbour is not loaded",
-            at->x, at->z);
-    return settle_chunk(w, at, true, error);
+// For light that is neither held nor lent. If a neighbour is missing, the chunk ends up partial.
+static wick_status compute_light(world *w, chunk *at, wick_error *error) {
+    if (live_of(at)->role != ROLE_MEMBER)
+        work_add(w, at, WORK_RELIGHT, w->change_number);
+    return settle_chunk(w, at, error);
 }
 
-wick_status query_chunk(world *w, int32_t x, int32_t z, chunk **out, wick_error *error) {
+wick_status query_chunk(world *w, int32_t x, int32_t z, bool only_changes, chunk **out,
+                        wick_error *error) {
     TRY(find_lit(w, x, z, out, error));
-    return ensure_cached(w, *out, error);
+    const wick_status status = fetch_all_light(w, *out, only_changes, error);
+    if (status != WICK_NOT_READY)
+        return status;
+    TRY(compute_light(w, *out, error));
+    return fetch_all_light(w, *out, only_changes, error);
+}
+
+static wick_status fetch_or_compute(world *w, chunk *at, int slot, const light_planes **out,
+                                    wick_error *error) {
+    const wick_status status = fetch_light(w, at, slot, out, error);
+    if (status != WICK_NOT_READY)
+        return status;
+    TRY(compute_light(w, at, error));
+    return fetch_light(w, at, slot, out, error);
 }
 
 // A section's light, which lasts until the cache is next trimmed.
-static wick_status find_light(world *w, uint32_t kind, int32_t x, int32_t section_y, int32_t z,
-                              const light_planes **out, wick_error *error) {
+ALWAYS_INLINE wick_status find_light(world *w, uint32_t kind, int32_t x, int32_t section_y,
+                                     int32_t z, const light_planes **out, wick_error *error) {
     chunk *at;
     TRY(find_lit(w, x, z, &at, error));
-    const uniform_planes *shared = &live_of_engine(w->engine)->shared;
-    const int64_t index = (int64_t)section_y - w->extent.min_section + 1;
-    if (index < 0 || index >= live_of(w)->section_count) {
-        *out = &shared->of[index > 0 && kind == WICK_SKY_LIGHT && w->extent.sky ? 15 : 0];
-    } else if (digest_is_level(*digest_of(at, (int)index, kind))) {
-        *out = &shared->of[*digest_of(at, (int)index, kind)];
+    uint32_t outside = 0;
+    const int slot = slot_at(w, kind, section_y, &outside);
+    const uint64_t digest = slot < 0 ? outside : live_of(at)->digests[slot];
+    cache_entry *cache = live_of(at)->cache;
+    if (digest_is_level(digest)) {
+        *out = live_engine_of(w->engine)->uniform[digest];
+    } else if (cache && cache->light[slot] && !cache->has_compressed) {
+        cache_touch(w, cache);
+        live_world_of(w)->counters.hits++;
+        *out = block_planes(cache->light[slot]);
     } else {
-        TRY(ensure_cached(w, at, error));
-        *out = light_of(at)->cache->light[kind][index];
+        return fetch_or_compute(w, at, slot, out, error);
     }
     return WICK_OK;
 }
 
-static wick_status enter_for(wick_engine *engine, wick_handle handle, uint32_t kind,
-                             bool can_answer, world **out, wick_error *error) {
-    TRY(light_kind_check(kind, error));
-    if (!can_answer)
-        return fail(error, WICK_INVALID, "the query needs somewhere to put its answer");
+ALWAYS_INLINE wick_status enter_for(wick_engine *engine, wick_handle handle, uint32_t kind,
+                                    bool can_answer, world **out, wick_error *error) {
+    TRY(query_check(kind, can_answer, error));
     return live_enter(engine, handle, out, error);
 }
 
@@ -108,20 +128,22 @@ wick_status query_section(wick_engine *engine, wick_handle handle, uint32_t kind
     TRY(enter_for(engine, handle, kind, array && level, &w, error));
     const light_planes *light;
     const wick_status status = find_light(w, kind, x, section_y, z, &light, error);
-    *level = status == WICK_OK ? level_or_array(live_of_engine(engine)->planes, light, array)
+    *level = status == WICK_OK ? level_or_array(live_engine_of(engine)->planes, light, array)
                                : WICK_LEVEL_NOT_READY;
     return world_leave(w, status);
 }
 
 // Only direct sky light has level 15.
-static int32_t sky_height(const world *w, const cache_entry *cache, int32_t x, int32_t z) {
-    const light_planes *open_sky = &live_of_engine(w->engine)->shared.of[15];
-    int32_t cells = live_of(w)->section_count * 16;
+static int32_t sky_height(const world *w, const live_chunk *live, int32_t x, int32_t z) {
+    int32_t cells = live_world_of(w)->section_count * 16;
     while (cells > 0) {
-        const light_planes *light = cache->light[WICK_SKY_LIGHT][(cells - 1) / 16];
-        if (light_level_at(light, wick_cell_index(x, cells - 1, z)) < 15)
+        const int slot = slot_of((cells - 1) / 16, WICK_SKY_LIGHT);
+        const uint64_t digest = live->digests[slot];
+        if (digest_is_level(digest) ? digest < 15
+                                    : light_level_at(block_planes(live->cache->light[slot]),
+                                                     wick_cell_index(x, cells - 1, z)) < 15)
             break;
-        cells -= light == open_sky ? 16 : 1;
+        cells -= digest == 15 ? 16 : 1;
     }
     return (w->extent.min_section - 1) * 16 + cells;
 }
@@ -133,9 +155,9 @@ wick_status query_sky_height(wick_engine *engine, wick_handle handle, int32_t x,
     if (!w->extent.sky)
         return world_leave(w, fail(error, WICK_INVALID, "the world has no sky"));
     chunk *at;
-    const wick_status status = query_chunk(w, x >> 4, z >> 4, &at, error);
+    const wick_status status = query_chunk(w, x >> 4, z >> 4, false, &at, error);
     if (status == WICK_OK)
-        *y = sky_height(w, light_of(at)->cache, x, z);
+        *y = sky_height(w, live_of(at), x, z);
     return world_leave(w, status);
 }
 
@@ -155,7 +177,11 @@ wick_status query_wait(wick_engine *engine, wick_handle handle, int32_t x, int32
     chunk *at = world_chunk(w, x, z);
     if (!chunk_loaded(at))
         return world_leave(w, fail(error, WICK_ABSENT, "chunk %d, %d is not loaded", x, z));
-    const wick_status status = settle_chunk(w, at, false, error);
+    wick_status status = settle_chunk(w, at, error);
+    // Reading light that nobody has would make the chunk partial, and the flags must say so now.
+    if (status == WICK_OK && chunk_shown(at) && !w->supplier.view_light &&
+        missing_neighbours(w, at))
+        status = query_chunk(w, x, z, false, &at, error);
     if (flags)
         *flags = chunk_flags(w, at);
     return world_leave(w, status);
@@ -165,10 +191,10 @@ wick_status query_stats(wick_engine *engine, wick_handle handle, wick_light_stat
                         wick_error *error) {
     world *w;
     TRY(live_enter(engine, handle, &w, error));
-    const live_world *live = live_of(w);
+    const live_world *live = live_world_of(w);
     const wick_light_stats stats = {.kept_chunks = live->cached_chunks,
                                     .kept_bytes = live->cache_bytes,
-                                    .engine_kept_bytes = live_of_engine(engine)->cache_bytes,
+                                    .engine_kept_bytes = live_engine_of(engine)->cache_bytes,
                                     .pending_chunks =
                                         live->queued + live->in_flight + w->notices.count,
                                     .computed_chunks = live->counters.computed,
@@ -177,6 +203,7 @@ wick_status query_stats(wick_engine *engine, wick_handle handle, wick_light_stat
                                     .cache_misses = live->counters.misses,
                                     .evictions = live->counters.evictions,
                                     .borrowed_chunks = live->counters.borrowed,
-                                    .sections_told = live->counters.emitted};
+                                    .sections_told = live->counters.emitted,
+                                    .retained_bytes = live->retained_bytes};
     return world_leave(w, sized_write(theirs, &stats, sizeof stats, "wick_light_stats", error));
 }

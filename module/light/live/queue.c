@@ -1,91 +1,132 @@
-// The work queue, by priority and by age, and the marks that put a chunk in it.
+// The work queue, by priority and by age. A parked chunk is linked only `by_priority`, in its job's
+// list.
 
 #include "light/live/queue.h"
 
-// One pick in this many goes to the oldest chunk, whatever its priority, so that none starves.
-enum { OLDEST_EVERY = 4 };
+enum {
+    // One pick in this many goes to the oldest chunk, whatever its priority, so that none starves.
+    OLDEST_EVERY = 4,
+    // A chunk may have to wait for each of its eight neighbours. More means that they keep
+    // changing.
+    MAX_DELAYS = 8,
+};
 
-static void unqueue(live_world *live, chunk_light *state) {
-    live->queued -= list_linked(&state->by_age);
-    list_remove(&state->by_age);
-    list_remove(&state->by_priority);
+static void append(live_world *world_light, live_chunk *live, uint32_t priority) {
+    list_append(&world_light->by_age, &live->by_age);
+    list_append(&world_light->by_priority[priority], &live->by_priority);
 }
 
-void queue_update(world *w, chunk *at) {
-    live_world *live = live_of(w);
-    chunk_light *state = light_of(at);
-    if (!state->has_change && !(state->dirty && !state->job)) {
-        unqueue(live, state);
-    } else if (!list_linked(&state->by_age)) {
-        list_append(&live->by_age, &state->by_age);
-        list_append(&live->by_priority[at->priority], &state->by_priority);
-        live->queued++;
+void work_add(world *w, chunk *at, unsigned work, uint64_t since) {
+    live_chunk *live = live_of(at);
+    const unsigned group = work & WORK_CHANGES ? WORK_CHANGES : ~(unsigned)WORK_CHANGES;
+    uint64_t *oldest = work & WORK_CHANGES ? &live->changed_since : &live->work_since;
+    if (!(live->work & group) || since < *oldest)
+        *oldest = since;
+    if (!live->work) {
+        append(live_world_of(w), live, at->priority);
+        live_world_of(w)->queued++;
     }
+    live->work |= (uint8_t)work;
 }
 
-void queue_send_to_back(world *w, chunk *at) {
-    live_world *live = live_of(w);
-    chunk_light *state = light_of(at);
-    if (!list_linked(&state->by_age))
+void work_remove(world *w, chunk *at, unsigned work) {
+    live_chunk *live = live_of(at);
+    if (!(live->work & work))
         return;
-    list_remove(&state->by_age);
-    list_remove(&state->by_priority);
-    list_append(&live->by_age, &state->by_age);
-    list_append(&live->by_priority[0], &state->by_priority);
+    if (live->work & work & WORK_BLOCKS)
+        live->changed = (change){0};
+    live->work &= (uint8_t)~work;
+    if (work & WORK_CHECKS && !(live->work & WORK_CHECKS))
+        live->unchecked = (section_set){0};
+    if (live->work)
+        return;
+    live_world_of(w)->queued--;
+    live_world_of(w)->parked -= !list_linked(&live->by_age);
+    list_remove(&live->by_age);
+    list_remove(&live->by_priority);
+    queue_served(w, at);
+}
+
+void work_check_borders(world *w, chunk *at, uint64_t since) {
+    live_of(at)->unchecked = section_set_below(live_world_of(w)->section_count);
+    work_add(w, at, WORK_BORDERS, since);
+}
+
+void work_relight_around(world *w, chunk *at, uint64_t since) {
+    for (int i = 0; i < NEIGHBOURHOOD; i++)
+        if (has_light(at->neighbours[i]))
+            work_add(w, at->neighbours[i], WORK_RELIGHT, since);
+}
+
+// What is wrong at a border with a chunk that was missing cannot be in a complete neighbour.
+void work_relight_in_place_of_checks(world *w, chunk *at) {
+    const live_chunk *live = live_of(at);
+    for (int i = 0; i < NEIGHBOURHOOD && has_light(at); i++) {
+        chunk *next = at->neighbours[i];
+        if (has_light(next) &&
+            (next == at || live->work & WORK_REPAIR || live_of(next)->state != STATE_COMPLETE))
+            work_add(w, next, WORK_RELIGHT, live->work_since);
+    }
+    work_remove(w, at, WORK_CHECKS);
+}
+
+void queue_send_to_back(world *w, chunk *at, uint32_t priority) {
+    live_chunk *live = live_of(at);
+    if (!list_linked(&live->by_age))
+        return;
+    list_remove(&live->by_age);
+    list_remove(&live->by_priority);
+    append(live_world_of(w), live, priority);
 }
 
 void queue_priority_changed(world *w, chunk *at) {
-    list *link = &light_of(at)->by_priority;
-    if (list_linked(link)) {
-        list_remove(link);
-        list_append(&live_of(w)->by_priority[at->priority], link);
+    live_chunk *live = live_of(at);
+    if (list_linked(&live->by_age)) {
+        list_remove(&live->by_priority);
+        list_append(&live_world_of(w)->by_priority[at->priority], &live->by_priority);
     }
 }
 
 chunk *queue_pick(world *w) {
-    live_world *live = live_of(w);
+    live_world *live = live_world_of(w);
+    if (live->starved && list_linked(&live_of(live->starved)->by_age))
+        return live->starved;
     if (++live->picks % OLDEST_EVERY != 0)
         for (int priority = WICK_MAX_PRIORITY; priority >= 0; priority--)
             if (!list_empty(&live->by_priority[priority]))
                 return chunk_of(
-                    CONTAINER_OF(live->by_priority[priority].next, chunk_light, by_priority));
-    return chunk_of(CONTAINER_OF(live->by_age.next, chunk_light, by_age));
+                    CONTAINER_OF(live->by_priority[priority].next, live_chunk, by_priority));
+    return chunk_of(CONTAINER_OF(live->by_age.next, live_chunk, by_age));
 }
 
-void mark_sky_dirty(world *w, chunk *at, uint64_t since) {
-    if (!chunk_loaded(at))
-        return;
-    chunk_light *state = light_of(at);
-    if (!state->dirty || since < state->dirty_since)
-        state->dirty_since = since;
-    state->dirty = true;
-    queue_update(w, at);
+void queue_delay(world *w, chunk *at) {
+    if (live_of(at)->delays < MAX_DELAYS)
+        live_of(at)->delays++;
+    else if (!live_world_of(w)->starved)
+        live_world_of(w)->starved = at;
 }
 
-void mark_dirty(world *w, chunk *at, uint64_t since) {
-    mark_sky_dirty(w, at, since);
-    if (chunk_loaded(at))
-        light_of(at)->block_dirty = true;
+void queue_served(world *w, chunk *at) {
+    live_of(at)->delays = 0;
+    if (live_world_of(w)->starved == at)
+        live_world_of(w)->starved = NULL;
 }
 
-void mark_dirty_around(world *w, chunk *at, uint64_t since) {
-    for (int i = 0; i < NEIGHBOURHOOD; i++)
-        mark_dirty(w, at->neighbours[i], since);
+void queue_park(world *w, chunk *at, list *parked) {
+    live_chunk *live = live_of(at);
+    list_remove(&live->by_age);
+    list_remove(&live->by_priority);
+    list_append(parked->next, &live->by_priority);
+    live_world_of(w)->parked++;
 }
 
-void mark_changed(world *w, chunk *at) {
-    chunk_light *state = light_of(at);
-    if (!state->has_change)
-        state->changed_since = w->change_number;
-    state->has_change = true;
-    queue_update(w, at);
-}
-
-void clear_changed(world *w, chunk *at, bool relight) {
-    chunk_light *state = light_of(at);
-    if (relight)
-        mark_dirty_around(w, at, state->changed_since);
-    state->changed = (change){0};
-    state->has_change = state->dynamic_changed = false;
-    queue_update(w, at);
+// Appending before a list's first member prepends. Parking has done so too, so the order is kept.
+void queue_unpark(world *w, list *parked) {
+    live_world *world_light = live_world_of(w);
+    for (list *link; (link = list_pop(parked));) {
+        live_chunk *live = CONTAINER_OF(link, live_chunk, by_priority);
+        list_append(world_light->by_age.next, &live->by_age);
+        list_append(world_light->by_priority[chunk_of(live)->priority].next, &live->by_priority);
+        world_light->parked--;
+    }
 }

@@ -2,24 +2,27 @@
 
 #include "light/live/state.h"
 
+#include <stdlib.h>
+
 #include "light/live/cache.h"
+#include "light/live/chunk_state.h"
 #include "light/live/dynamic_lights.h"
+#include "light/live/eviction.h"
+#include "light/live/job.h"
+#include "light/live/publication.h"
 #include "light/live/queue.h"
 
 // A chunk's saved flags, and the byte that stands before a digest that is a hash.
 enum {
-    LIT = 1 << 0,
-    COMPLETE = 1 << 1,
-    BLOCKS_READ = 1 << 2,
-    DIRTY = 1 << 3,
-    CHANGED = 1 << 4,
-    DYNAMIC_CHANGED = 1 << 5,
-    STALE = 1 << 6,
-    LIT_PENDING = 1 << 7,
+    STALE = 1 << 0,
+    LIT_EVENT = 1 << 1,
+    UNLENDABLE = 1 << 2,
+    HAD_PACKET = 1 << 3,
+    HAS_ENTRY = 1 << 4,
     HASH = 0xFF,
 };
 
-static void save_digests(const live_world *live, const chunk_light *state, writer *out) {
+static void save_digests(const live_world *live, const live_chunk *state, writer *out) {
     const size_t max_bytes = 2 * (size_t)live->section_count * (1 + sizeof *state->digests);
     uint8_t *next = write_span(out, max_bytes);
     if (!next)
@@ -33,37 +36,75 @@ static void save_digests(const live_world *live, const chunk_light *state, write
     out->length = (size_t)(next - out->bytes);
 }
 
-// Work in flight is saved as work to do.
-static void save_chunk_light(const world *w, const chunk *at, writer *out) {
-    const live_world *live = live_of(w);
-    const chunk_light *state = light_of(at);
-    write_u8(out,
-             (uint8_t)(state->lit * LIT | state->complete * COMPLETE |
-                       state->blocks_read * BLOCKS_READ | (state->dirty || state->job) * DIRTY |
-                       state->has_change * CHANGED | state->dynamic_changed * DYNAMIC_CHANGED |
-                       state->stale * STALE | state->lit_pending * LIT_PENDING));
-    if (!chunk_loaded(at))
-        return;
-    write_u16(out, state->unloaded_neighbours);
-    if (state->dirty || state->job || state->has_change)
-        write_u64(out, w->light->oldest_unlit(at));
-    if (state->has_change)
-        change_save(&state->changed, &w->extent, out);
-    save_digests(live, state, out);
-    for (uint32_t kind = 0; kind < 2; kind++) {
-        section_set_save(&state->packet_changes[kind], live->section_count, out);
-        if (!state->lit_pending)
-            continue;
-        section_set_save(&state->unpolled[kind], live->section_count, out);
-        SECTIONS_EACH (index, &state->unpolled[kind])
-            write_u64(out, state->cache->host_digests[index * 2 + kind]);
-        for (int i = 0; i < live->section_count; i++) {
-            uint8_t *array =
-                digest_is_level(*digest_of(at, i, kind)) ? NULL : write_span(out, WICK_LIGHT_BYTES);
-            if (array)
-                live_of_engine(w->engine)->planes->pack(state->cache->light[kind][i], array);
+// By kind, the sections whose light is held and cannot be lent. Returns whether the entry is
+// needed.
+static bool find_unlendable(const world *w, const chunk *at, section_set held[2]) {
+    const live_chunk *live = live_of(at);
+    held[0] = held[1] = (section_set){0};
+    if (!live->cache || !has_light(at))
+        return false;
+    bool needed = live->lit_event || live->state == STATE_WITHHELD || live->cache->version;
+    for (int slot = 0; slot < slot_count(w); slot++) {
+        if (live->cache->light[slot] && !slot_is_lendable(w, at, slot)) {
+            section_set_add(&held[slot % 2], slot / 2);
+            needed = true;
         }
     }
+    return needed;
+}
+
+static void save_entry(const world *w, const live_chunk *live, const section_set held[2],
+                       writer *out) {
+    const int count = live_world_of(w)->section_count;
+    for (uint32_t kind = 0; kind < 2; kind++) {
+        section_set_save(&live->unpolled[kind], count, out);
+        SECTIONS_EACH (section, &live->unpolled[kind])
+            write_u64(out, live->cache->host_digests[slot_of(section, kind)]);
+        section_set_save(&held[kind], count, out);
+        SECTIONS_EACH (section, &held[kind])
+            block_save(live->cache->light[slot_of(section, kind)], out);
+    }
+    if (!live_world_of(w)->published)
+        return;
+    write_u64(out, live->cache->version);
+    if (live->cache->version)
+        write_bytes(out, live->cache->versions, (size_t)slot_count(w) * sizeof(uint64_t));
+}
+
+// A job in flight is saved as work to do.
+static void save_chunk_light(const world *w, const chunk *at, writer *out) {
+    const int count = live_world_of(w)->section_count;
+    const live_chunk *live = live_of(at);
+    section_set held[2];
+    const bool has_entry = find_unlendable(w, at, held);
+    write_u8(out, (uint8_t)(live->stale * STALE | live->lit_event * LIT_EVENT |
+                            live->unlendable * UNLENDABLE | live->had_packet * HAD_PACKET |
+                            has_entry * HAS_ENTRY));
+    if (!chunk_loaded(at))
+        return;
+    const uint8_t work = live->work | (live->role == ROLE_MEMBER ? WORK_RELIGHT : 0);
+    write_u8(out, live->state);
+    write_u8(out, work);
+    write_u8(out, live->reading);
+    write_u16(out, live->departed);
+    if (work)
+        write_u64(out, w->light->oldest_unlit(at));
+    if (work & WORK_BLOCKS)
+        change_save(&live->changed, &w->extent, out);
+    if (work & WORK_CHECKS)
+        section_set_save(&live->unchecked, count, out);
+    save_digests(live_world_of(w), live, out);
+    section_set_save(&live->packet_changes[0], count, out);
+    section_set_save(&live->packet_changes[1], count, out);
+    write_u32(out, live->source_count);
+    for (const dynamic_source *next = live->sources; next < live->sources + live->source_count;
+         next++) {
+        write_u16(out, next->section);
+        write_u16(out, next->cell);
+        write_u8(out, (uint8_t)next->level);
+    }
+    if (has_entry)
+        save_entry(w, live, held, out);
 }
 
 static void save_chunk(const world *w, const chunk *at, writer *out) {
@@ -71,10 +112,10 @@ static void save_chunk(const world *w, const chunk *at, writer *out) {
     write_i32(out, at->z);
     save_chunk_light(w, at, out);
     uint32_t count = 0;
-    for (const dynamic_light *light = light_of(at)->dynamic_lights; light; light = light->next)
+    for (const dynamic_light *light = live_of(at)->dynamic_lights; light; light = light->next)
         count++;
     write_u32(out, count);
-    for (const dynamic_light *light = light_of(at)->dynamic_lights; light; light = light->next) {
+    for (const dynamic_light *light = live_of(at)->dynamic_lights; light; light = light->next) {
         write_u64(out, light->handle);
         write_i32(out, light->at.x);
         write_i32(out, light->at.y);
@@ -84,90 +125,133 @@ static void save_chunk(const world *w, const chunk *at, writer *out) {
 }
 
 // Queued chunks come last and in order, so that they are queued in the same order again.
-static void save_world(const world *w, writer *out) {
-    const live_world *live = live_of(w);
+static void save_world(world *w, writer *out) {
+    jobs_finish_reads(w);
+    const live_world *live = live_world_of(w);
     const live_counters *c = &live->counters;
     const uint64_t counters[] = {c->computed,  c->updates,  c->hits,    c->misses,
                                  c->evictions, c->borrowed, c->emitted, live->picks};
     write_u64(out, w->handle);
     write_bytes(out, counters, sizeof counters);
+    write_u64(out, live->published ? live->published->version : 0);
     write_u32(out, (uint32_t)w->chunks.count);
     LIST_EACH (link, &w->all_chunks) {
         const chunk *at = CONTAINER_OF(link, chunk, link);
-        if (!list_linked(&light_of(at)->by_age))
+        if (!list_linked(&live_of(at)->by_age))
             save_chunk(w, at, out);
     }
     LIST_EACH (link, &live->by_age)
-        save_chunk(w, chunk_of(CONTAINER_OF(link, chunk_light, by_age)), out);
+        save_chunk(w, chunk_of(CONTAINER_OF(link, live_chunk, by_age)), out);
 }
 
 wick_status live_save(wick_engine *engine, writer *out, wick_error *error) {
     (void)error;
     LIST_EACH (link, &engine_worlds(engine)->all)
-        if (live_of(CONTAINER_OF(link, world, link)))
+        if (live_world_of(CONTAINER_OF(link, world, link)))
             save_world(CONTAINER_OF(link, world, link), out);
     return WICK_OK;
 }
 
-static wick_status restore_light(world *w, chunk *at, uint32_t kind, reader *in,
-                                 wick_error *error) {
-    live_engine *common = live_of_engine(w->engine);
-    cache_entry *cache = cache_get(w, at);
-    if (!cache)
-        return fail_memory(error);
-    light_of(at)->unpolled[kind] = section_set_restore(in, live_of(w)->section_count);
-    SECTIONS_EACH (index, &light_of(at)->unpolled[kind])
-        cache->host_digests[index * 2 + kind] = read_u64(in);
-    for (int i = 0; i < live_of(w)->section_count; i++) {
-        const uint64_t digest = *digest_of(at, i, kind);
-        if (digest_is_level(digest)) {
-            cache_put_light(w, cache, kind, i, &common->shared.of[digest]);
-            continue;
-        }
-        const uint8_t *array = read_span(in, WICK_LIGHT_BYTES);
-        if (!array)
-            break;
-        light_planes *light = mem_alloc(&w->engine->services, sizeof *light);
-        if (!light)
-            return fail_memory(error);
-        common->planes->unpack(array, light);
-        cache_put_light(w, cache, kind, i, light);
+void restore_digests(const world *w, live_chunk *live, reader *in) {
+    for (int slot = 0, end = slot_count(w); slot < end; slot++) {
+        const uint8_t first = read_u8(in);
+        live->digests[slot] = first == HASH ? read_u64(in) : first;
     }
-    cache->has_light = true;
-    cache_update_lru(w, at);
+}
+
+static wick_status restore_sources(world *w, chunk *at, reader *in, wick_error *error) {
+    const uint32_t count = read_count(in, 2 * sizeof(uint16_t) + 1);
+    if (!dynamic_sources_replace(w, at, NULL, count))
+        return fail_memory(error);
+    for (dynamic_source *next = live_of(at)->sources; next < live_of(at)->sources + count; next++) {
+        next->column = 0;
+        next->section = read_u16(in);
+        next->cell = read_u16(in);
+        next->level = read_u8(in);
+        read_expect(in, next->section >= 1 && next->section <= w->extent.section_count &&
+                            next->cell < SECTION_CELLS && next->level >= 1 && next->level <= 15);
+    }
     return WICK_OK;
 }
 
-static wick_status restore_chunk_light(world *w, chunk *at, reader *in, wick_error *error) {
-    const live_world *live = live_of(w);
-    chunk_light *state = light_of(at);
-    const uint8_t flags = read_u8(in);
-    state->stale = flags & STALE;
-    if (!chunk_loaded(at) ||
-        !read_expect(in, !state->lit && !state->dirty && !state->has_change && !state->cache))
-        return WICK_OK;
-    state->lit = flags & LIT;
-    state->complete = flags & COMPLETE;
-    state->blocks_read = flags & BLOCKS_READ;
-    state->dirty = state->block_dirty = flags & DIRTY;
-    state->has_change = flags & CHANGED;
-    state->dynamic_changed = flags & DYNAMIC_CHANGED;
-    state->lit_pending = flags & LIT_PENDING;
-    state->unloaded_neighbours = read_u16(in);
-    if (state->dirty || state->has_change)
-        state->dirty_since = state->changed_since = read_u64(in);
-    if (state->has_change)
-        state->changed = change_restore(in, &w->extent);
-    for (int i = 0; i < 2 * live->section_count; i++) {
-        const uint8_t first = read_u8(in);
-        state->digests[i] = first == HASH ? read_u64(in) : first;
-    }
+// Its blocks are compressed, so the entry starts as evicted.
+static wick_status restore_entry(world *w, chunk *at, reader *in, wick_error *error) {
+    const int count = live_world_of(w)->section_count;
+    live_chunk *live = live_of(at);
+    cache_entry *cache = cache_get(w, at);
+    if (!cache)
+        return fail_memory(error);
     for (uint32_t kind = 0; kind < 2; kind++) {
-        state->packet_changes[kind] = section_set_restore(in, live->section_count);
-        if (state->lit_pending)
-            TRY(restore_light(w, at, kind, in, error));
+        live->unpolled[kind] = section_set_restore(in, count);
+        SECTIONS_EACH (section, &live->unpolled[kind])
+            cache->host_digests[slot_of(section, kind)] = read_u64(in);
+        const section_set held = section_set_restore(in, count);
+        SECTIONS_EACH (section, &held) {
+            light_block *block = NULL;
+            TRY(block_restore(&live_engine_of(w->engine)->memory, in, &block, error));
+            cache_put_light(w, cache, slot_of(section, kind), block);
+        }
     }
-    queue_update(w, at);
+    publication *published = live_world_of(w)->published;
+    cache->version = published ? read_u64(in) : 0;
+    if (published && cache->version) {
+        read_bytes(in, cache->versions, (size_t)slot_count(w) * sizeof(uint64_t));
+        list_append(&published->by_version, &cache->version_link);
+    }
+    cache_mark_evicted(w, cache);
+    return WICK_OK;
+}
+
+// Whether all the light that will be read without asking is there, and no block for uniform light.
+static bool is_sound(const world *w, const live_chunk *live) {
+    const cache_entry *cache = live->cache;
+    const bool needs_all = live->state == STATE_WITHHELD || (cache && cache->version);
+    if (needs_all && !cache)
+        return false;
+    for (int slot = 0; slot < slot_count(w) && cache; slot++) {
+        const bool unpolled = section_set_has(&live->unpolled[slot % 2], slot / 2);
+        if ((unpolled && !live->lit_event) ||
+            (digest_is_level(live->digests[slot]) ? cache->light[slot] != NULL
+                                                  : (unpolled || needs_all) && !cache->light[slot]))
+            return false;
+    }
+    return true;
+}
+
+static wick_status restore_chunk_light(world *w, chunk *at, reader *in, wick_error *error) {
+    const int count = live_world_of(w)->section_count;
+    live_chunk *live = live_of(at);
+    const uint8_t flags = read_u8(in);
+    live->stale = flags & STALE;
+    if (!chunk_loaded(at) || !read_expect(in, live->state == STATE_UNLOADED))
+        return WICK_OK;
+    const uint8_t state = read_u8(in), work = read_u8(in), reading = read_u8(in);
+    if (!read_expect(in,
+                     state >= STATE_ARRIVED && state <= STATE_COMPLETE && work < 2 * WORK_PUBLISH &&
+                         reading <= READ_AHEAD &&
+                         (state != STATE_ARRIVED || (work & WORK_RELIGHT && !(flags & HAS_ENTRY)))))
+        return WICK_OK;
+    live->state = state;
+    live->reading = reading;
+    live->lit_event = flags & LIT_EVENT;
+    live->unlendable = flags & UNLENDABLE;
+    live->had_packet = flags & HAD_PACKET;
+    live->departed = read_u16(in);
+    if (work) {
+        live->work_since = live->changed_since = read_u64(in);
+        work_add(w, at, work, live->work_since);
+    }
+    if (work & WORK_BLOCKS)
+        live->changed = change_restore(in, &w->extent);
+    if (work & WORK_CHECKS)
+        live->unchecked = section_set_restore(in, count);
+    restore_digests(w, live, in);
+    live->packet_changes[0] = section_set_restore(in, count);
+    live->packet_changes[1] = section_set_restore(in, count);
+    TRY(restore_sources(w, at, in, error));
+    if (flags & HAS_ENTRY)
+        TRY(restore_entry(w, at, in, error));
+    read_expect(in, is_sound(w, live));
     return WICK_OK;
 }
 
@@ -180,36 +264,80 @@ static wick_status restore_dynamic_lights(world *w, reader *in, wick_error *erro
         at.z = read_i32(in);
         dynamic_light *light;
         TRY(dynamic_light_create(w, at, read_u8(in), &light, error));
+        light->has_shone = true;
         if (read_expect(in, handle_claim(&w->engine->handles, handle, HANDLE_LIGHT, light)))
             light->handle = handle;
     }
     return WICK_OK;
 }
 
-static wick_status restore_world(world *w, reader *in, wick_error *error) {
-    live_counters *c = &live_of(w)->counters;
-    uint64_t *const counters[] = {&c->computed,  &c->updates,  &c->hits,    &c->misses,
-                                  &c->evictions, &c->borrowed, &c->emitted, &live_of(w)->picks};
+static int compare_versions(const void *left, const void *right) {
+    const cache_entry *a = *(cache_entry *const *)left, *b = *(cache_entry *const *)right;
+    return (a->version > b->version) - (a->version < b->version);
+}
+
+static wick_status sort_by_version(world *w, wick_error *error) {
+    publication *published = live_world_of(w)->published;
+    const size_t bytes = published->entries.count * sizeof(cache_entry *);
+    cache_entry **entries = mem_alloc(&w->engine->services, bytes);
+    if (!entries)
+        return fail_memory(error);
+    size_t count = 0;
+    for (list *link; (link = list_pop(&published->by_version));)
+        entries[count++] = CONTAINER_OF(link, cache_entry, version_link);
+    qsort(entries, count, sizeof *entries, compare_versions);
+    for (size_t i = 0; i < count; i++)
+        list_append(&published->by_version, &entries[i]->version_link);
+    mem_free(&w->engine->services, entries, bytes);
+    return WICK_OK;
+}
+
+// A chunk whose claim has ended with its job may have waited only for that to be complete.
+static wick_status finish_world(world *w, reader *in, uint32_t version, wick_error *error) {
+    LIST_EACH (link, &w->all_chunks) {
+        const chunk *at = CONTAINER_OF(link, chunk, link);
+        read_expect(in, chunk_loaded(at) == (live_of(at)->state != STATE_UNLOADED));
+    }
+    if (in->failed)
+        return WICK_OK;
+    if (version == 1)
+        TRY(finish_world_v1(w, error));
+    if (live_world_of(w)->published)
+        TRY(sort_by_version(w, error));
+    LIST_EACH (link, &w->all_chunks)
+        state_review(w, CONTAINER_OF(link, chunk, link));
+    cache_trim(w);
+    return WICK_OK;
+}
+
+static wick_status restore_world(world *w, reader *in, uint32_t version, wick_error *error) {
+    live_counters *c = &live_world_of(w)->counters;
+    uint64_t *const counters[] = {
+        &c->computed,  &c->updates,  &c->hits,    &c->misses,
+        &c->evictions, &c->borrowed, &c->emitted, &live_world_of(w)->picks};
     for (size_t i = 0; i < sizeof counters / sizeof *counters; i++)
         *counters[i] = read_u64(in);
+    const uint64_t published_version = version > 1 ? read_u64(in) : 0;
+    if (live_world_of(w)->published)
+        live_world_of(w)->published->version = published_version;
     for (uint32_t left = read_count(in, 2 * sizeof(int32_t)); left > 0 && !in->failed; left--) {
         chunk *at;
         TRY(world_restore_chunk(w, in, &at, error));
-        wick_status status = restore_chunk_light(w, at, in, error);
+        wick_status status =
+            (version == 1 ? restore_chunk_v1 : restore_chunk_light)(w, at, in, error);
         if (status == WICK_OK)
             status = restore_dynamic_lights(w, in, error);
         world_unpin_chunk(w, at);
         TRY(status);
     }
-    return WICK_OK;
+    return finish_world(w, in, version, error);
 }
 
 wick_status live_restore(wick_engine *engine, reader *in, uint32_t version, wick_error *error) {
-    (void)version;
     LIST_EACH (link, &engine_worlds(engine)->all) {
         world *w = CONTAINER_OF(link, world, link);
-        if (live_of(w) && read_expect(in, read_u64(in) == w->handle))
-            TRY(restore_world(w, in, error));
+        if (live_world_of(w) && read_expect(in, read_u64(in) == w->handle))
+            TRY(restore_world(w, in, version, error));
     }
     return reader_status(in, "a world's light", error);
 }

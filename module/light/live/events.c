@@ -1,0 +1,131 @@
+// Queues a chunk's light events, and turns them into wick_events when the host polls.
+
+#include "light/live/events.h"
+
+#include "light/live/cache.h"
+#include "light/live/chunk_state.h"
+#include "light/live/publication.h"
+
+void queue_chunk_lit(world *w, chunk *at) {
+    live_of(at)->lit_event = true;
+    events_mark(&w->events, &at->pending_events);
+}
+
+void queue_stale(world *w, chunk *at) {
+    live_of(at)->stale = true;
+    events_mark(&w->events, &at->pending_events);
+}
+
+void set_light(world *w, chunk *at, int slot, uint64_t digest, light_block *block) {
+    live_chunk *live = live_of(at);
+    const uint64_t before = live->digests[slot];
+    cache_put_light(w, live->cache, slot, block);
+    live->digests[slot] = digest;
+    if (digest == before || live->state < STATE_PARTIAL)
+        return;
+    publication_changed(w, live->cache, slot);
+    section_set_add(&live->packet_changes[slot % 2], slot / 2);
+    queue_chunk_lit(w, at);
+    if (w->flags & WICK_WORLD_NO_LIGHT_EVENTS)
+        return;
+    section_set *unpolled = &live->unpolled[slot % 2];
+    if (!section_set_has(unpolled, slot / 2))
+        live->cache->host_digests[slot] = before;
+    if (digest == live->cache->host_digests[slot])
+        section_set_remove(unpolled, slot / 2);
+    else
+        section_set_add(unpolled, slot / 2);
+}
+
+void queue_all_light(world *w, chunk *at) {
+    live_chunk *live = live_of(at);
+    const section_set all = section_set_below(live_world_of(w)->section_count);
+    for (uint32_t kind = 0; kind < live_world_of(w)->kinds; kind++) {
+        live->packet_changes[kind] = all;
+        if (!(w->flags & WICK_WORLD_NO_LIGHT_EVENTS))
+            live->unpolled[kind] = all;
+    }
+    for (int slot = 0, end = slot_count(w); slot < end; slot++)
+        live->cache->host_digests[slot] = DIGEST_UNKNOWN;
+}
+
+wick_status queue_stale_around(world *w, chunk *at, wick_error *error) {
+#pragma GCC unroll 9
+    for (int i = 0; i < NEIGHBOURHOOD; i++) {
+        if (chunk_loaded(at->neighbours[i]) || chunk_side_excluded(w, at, i))
+            continue;
+        chunk *next = world_pin_chunk(w, at->x + i % 3 - 1, at->z + i / 3 - 1);
+        if (!next)
+            return fail_memory(error);
+        queue_stale(w, next);
+        world_unpin_chunk(w, next);
+    }
+    return WICK_OK;
+}
+
+// Emits sections of one kind until the batch is full. Those that follow each other with the same
+// light, as in tall shade, share an array. False without memory.
+static bool emit_sections(world *w, chunk *at, uint32_t kind, event_batch *batch) {
+    live_chunk *live = live_of(at);
+    const uint32_t first = batch->count;
+    uint64_t packed_digest = 0;
+    uint8_t *array = NULL;
+    bool ok = true;
+    for (int word = 0; word < SECTION_SET_WORDS && ok; word++) {
+        uint64_t left = live->unpolled[kind].words[word];
+        for (; left && !batch_full(batch); left &= left - 1) {
+            const int section = word * 64 + __builtin_ctzll(left), slot = slot_of(section, kind);
+            const uint64_t digest = live->digests[slot];
+            const bool mixed = !digest_is_level(digest);
+            if (mixed && digest != packed_digest) {
+                array = batch_alloc(batch, WICK_LIGHT_BYTES);
+                ok = array != NULL;
+                if (!ok)
+                    break;
+                light_planes buffer;
+                live_engine_of(w->engine)->planes->pack(
+                    block_read(live->cache->light[slot], &buffer), array);
+                packed_digest = digest;
+            }
+            batch_add(batch, &(wick_event){.kind = WICK_EVENT_LIGHT,
+                                           .detail = kind,
+                                           .x = at->x,
+                                           .y = w->extent.min_section - 1 + section,
+                                           .z = at->z,
+                                           .data_bytes = mixed ? WICK_LIGHT_BYTES : 0,
+                                           .data = mixed ? array : NULL,
+                                           .value = mixed ? WICK_LEVEL_MIXED : digest});
+        }
+        live->unpolled[kind].words[word] = left;
+    }
+    live_world_of(w)->counters.emitted += batch->count - first;
+    return ok;
+}
+
+bool emit_light_events(void *context, event_node *marker, event_batch *batch) {
+    world *w = context;
+    chunk *at = CONTAINER_OF(marker, chunk, pending_events);
+    live_chunk *live = live_of(at);
+    if (live->stale)
+        batch_add(batch, &(wick_event){.kind = WICK_EVENT_LIGHT_STALE, .x = at->x, .z = at->z});
+    live->stale = false;
+    for (uint32_t kind = 0; kind < 2; kind++)
+        if (!section_set_empty(&live->unpolled[kind]) && !emit_sections(w, at, kind, batch))
+            return false;
+    if (live->lit_event && batch_full(batch))
+        return true;
+    at->pins++;
+    list_remove(&marker->link);
+    if (live->lit_event)
+        batch_add(batch, &(wick_event){.kind = WICK_EVENT_CHUNK_LIT,
+                                       .x = at->x,
+                                       .z = at->z,
+                                       .value = chunk_flags(w, at)});
+    live->lit_event = false;
+    // What was held only for this poll can go now.
+    if (live->cache && live->cache->evicted)
+        cache_evict_entry(w, at);
+    cache_leave_to_store(w, at);
+    world_unpin_chunk(w, at);
+    return true;
+}

@@ -1,0 +1,163 @@
+// The reader's side of published light.
+
+#include "light/live/readers.h"
+
+#include "light/live/packet.h"
+#include "light/live/publication.h"
+#include "light/live/queries.h"
+
+static wick_status check_published(const world *w, wick_error *error) {
+    if (!live_world_of(w)->published)
+        return fail(error, WICK_INVALID, "the world was not made with WICK_WORLD_PUBLISHED");
+    return WICK_OK;
+}
+
+// A success leaves the publication locked.
+static wick_status lock_chunk(const world *w, int32_t x, int32_t z, const cache_entry **out,
+                              wick_error *error) {
+    TRY(check_published(w, error));
+    publication_lock(w);
+    *out = map_get(&live_world_of(w)->published->entries, map_key(x, z));
+    if (*out && (*out)->version)
+        return WICK_OK;
+    publication_unlock(w);
+    return fail(error, WICK_NOT_READY, "chunk %d, %d is not loaded, or has not been lit yet", x, z);
+}
+
+// Returns a slot's level, or WICK_LEVEL_MIXED and a share of its block.
+static uint8_t take_slot(const cache_entry *cache, int slot, const light_block **block) {
+    *block = ref_retain(cache->light[slot]);
+    return *block ? WICK_LEVEL_MIXED : (uint8_t)live_of(cache->owner)->digests[slot];
+}
+
+static wick_status take_snapshot(const world *w, int32_t x, int32_t z, uint64_t since,
+                                 light_snapshot *out, wick_error *error) {
+    const cache_entry *cache;
+    TRY(lock_chunk(w, x, z, &cache, error));
+    const live_world *live = live_world_of(w);
+    out->version = cache->version;
+    out->section_count = live->section_count;
+    for (uint32_t kind = 0; kind < 2; kind++)
+        for (int i = 0; i < live->section_count; i++)
+            out->levels[kind][i] = kind < live->kinds && cache->versions[slot_of(i, kind)] > since
+                                       ? take_slot(cache, slot_of(i, kind), &out->blocks[kind][i])
+                                       : WICK_LEVEL_ABSENT;
+    publication_unlock(w);
+    return WICK_OK;
+}
+
+static void release_snapshot(const world *w, const light_snapshot *taken) {
+    for (uint32_t kind = 0; kind < 2; kind++)
+        for (int i = 0; i < taken->section_count; i++)
+            if (taken->levels[kind][i] == WICK_LEVEL_MIXED)
+                block_release(&live_engine_of(w->engine)->memory, taken->blocks[kind][i]);
+}
+
+const published_hooks reader_hooks = {
+    .take = take_snapshot, .pack = snapshot_pack, .release = release_snapshot};
+
+typedef struct section_share {
+    uint32_t level;
+    const light_block *block; // or NULL
+    uint64_t version;
+} section_share;
+
+static wick_status take_section(const world *w, uint32_t kind, int32_t x, int32_t section_y,
+                                int32_t z, section_share *out, wick_error *error) {
+    const cache_entry *cache;
+    TRY(lock_chunk(w, x, z, &cache, error));
+    *out = (section_share){0};
+    const int slot = slot_at(w, kind, section_y, &out->level);
+    if (slot >= 0) {
+        out->level = take_slot(cache, slot, &out->block);
+        out->version = cache->versions[slot];
+    }
+    publication_unlock(w);
+    return WICK_OK;
+}
+
+wick_status read_level(wick_engine *engine, wick_handle handle, uint32_t kind, int32_t x, int32_t y,
+                       int32_t z, uint32_t *level, wick_error *error) {
+    TRY(query_check(kind, level, error));
+    world *w;
+    TRY(live_find(engine, handle, &w, error));
+    *level = WICK_LEVEL_NOT_READY;
+    section_share found;
+    TRY(take_section(w, kind, x >> 4, y >> 4, z >> 4, &found, error));
+    light_planes buffer;
+    *level = found.block
+                 ? light_level_at(block_read(found.block, &buffer), wick_cell_index(x, y, z))
+                 : found.level;
+    block_release(&live_engine_of(engine)->memory, found.block);
+    return WICK_OK;
+}
+
+wick_status read_light(wick_engine *engine, wick_handle handle, uint32_t kind, int32_t x,
+                       int32_t section_y, int32_t z, uint8_t *array, uint32_t *level,
+                       uint64_t *version, wick_error *error) {
+    TRY(query_check(kind, array && level, error));
+    world *w;
+    TRY(live_find(engine, handle, &w, error));
+    *level = WICK_LEVEL_NOT_READY;
+    section_share found;
+    TRY(take_section(w, kind, x, section_y, z, &found, error));
+    *level = found.level;
+    if (version)
+        *version = found.version;
+    light_planes buffer;
+    if (found.block)
+        live_engine_of(engine)->planes->pack(block_read(found.block, &buffer), array);
+    block_release(&live_engine_of(engine)->memory, found.block);
+    return WICK_OK;
+}
+
+wick_status read_packet(wick_engine *engine, wick_handle handle, int32_t x, int32_t z,
+                        uint64_t since, void *buffer, uint32_t buffer_bytes,
+                        wick_light_packet *theirs, wick_error *error) {
+    uint32_t size;
+    TRY(sized_check(theirs, "wick_light_packet", &size, error));
+    world *w;
+    TRY(live_find(engine, handle, &w, error));
+    if (!buffer || (uintptr_t)buffer % sizeof(uint64_t) != 0)
+        return fail(error, WICK_INVALID, "read_packet needs a buffer that is aligned to 8 bytes");
+    if (buffer_bytes < packet_bytes(w))
+        return fail(error, WICK_INVALID,
+                    "the buffer has %u bytes, but this world's packets take %u", buffer_bytes,
+                    packet_bytes(w));
+    light_snapshot snapshot;
+    TRY(take_snapshot(w, x, z, since, &snapshot, error));
+    const wick_light_packet packet = packet_build(w, &snapshot, buffer);
+    release_snapshot(w, &snapshot);
+    return sized_write(theirs, &packet, sizeof packet, "wick_light_packet", error);
+}
+
+wick_status read_changes(wick_engine *engine, wick_handle handle, uint64_t since,
+                         wick_chunk_pos *chunks, uint32_t capacity, uint32_t stride,
+                         uint32_t *count, uint64_t *version, wick_error *error) {
+    TRY(query_check(WICK_BLOCK_LIGHT, count && version, error));
+    TRY(strided_check(chunks, capacity, stride, FIELD_END(wick_chunk_pos, z), "the array of chunks",
+                      error));
+    world *w;
+    TRY(live_find(engine, handle, &w, error));
+    TRY(check_published(w, error));
+    const publication *published = live_world_of(w)->published;
+    uint32_t found = 0;
+    publication_lock(w);
+    for (const list *link = published->by_version.previous; link != &published->by_version;
+         link = link->previous, found++) {
+        const cache_entry *cache = CONTAINER_OF(link, cache_entry, version_link);
+        if (cache->version <= since)
+            break;
+        const wick_chunk_pos at = {cache->owner->x, cache->owner->z};
+        if (found < capacity)
+            sized_put((char *)chunks + (size_t)found * stride, stride, &at, sizeof at);
+    }
+    const uint64_t latest = published->version;
+    publication_unlock(w);
+    *count = found;
+    if (found > capacity)
+        return fail(error, WICK_LIMIT, "%u chunks have changed, and the array has room for %u",
+                    found, capacity);
+    *version = latest;
+    return WICK_OK;
+}

@@ -1,0 +1,196 @@
+// Joins the kernel of incremental propagation to the cache.
+
+#include "light/live/window.h"
+
+#include "light/live/cache.h"
+#include "light/live/chunk_state.h"
+#include "light/live/dynamic_lights.h"
+#include "light/live/events.h"
+#include "light/live/fetch.h"
+#include "light/live/publication.h"
+#include "light/live/queue.h"
+
+typedef struct window_context {
+    chunk_window window;
+    world *w;
+    chunk *centre;
+    mask_builder *builder;
+    unsigned used; // the chunks whose light has been read, a bit for each
+    wick_status status;
+    wick_error *error;
+} window_context;
+
+static const block_masks *const no_masks[MAX_SECTIONS + 2];
+
+static const block_masks *masks_for_window(void *context, int column, int section) {
+    window_context *c = context;
+    chunk *at = c->centre->neighbours[column];
+    const block_masks *masks;
+    c->status = fetch_masks(c->w, at, section, c->builder, &masks, c->error);
+    if (c->status != WICK_OK)
+        return NULL;
+    c->window.masks[column] = live_of(at)->cache->masks;
+    return masks;
+}
+
+static const light_planes *light_for_window(void *context, int column, int section) {
+    window_context *c = context;
+    chunk *at = c->centre->neighbours[column];
+    const int slot = slot_of(section, c->window.kind);
+    c->used |= 1U << column;
+    if (digest_is_level(live_of(at)->digests[slot]))
+        return live_engine_of(c->w->engine)->uniform[live_of(at)->digests[slot]];
+    const light_planes *light;
+    c->status = fetch_light(c->w, at, slot, &light, c->error);
+    return c->status == WICK_OK ? light : NULL;
+}
+
+static light_planes *planes_for_window(void *context) {
+    window_context *c = context;
+    light_block *block = block_create(&live_engine_of(c->w->engine)->memory);
+    return block ? block_planes(block) : NULL;
+}
+
+// False without memory.
+static bool open_window(window_context *c) {
+    chunk_window *window = &c->window;
+    size_t source_count = 0;
+#pragma GCC unroll 9
+    for (int i = 0; i < NEIGHBOURHOOD; i++) {
+        const chunk *at = c->centre->neighbours[i];
+        if (!has_light(at))
+            continue;
+        window->masks[i] = live_of(at)->cache ? live_of(at)->cache->masks : no_masks;
+        window->missing[i] = (uint16_t)stand_in_sides(c->w, at);
+        source_count += live_of(at)->source_count;
+    }
+    if (source_count == 0)
+        return true;
+    dynamic_source *sources = arena_alloc(c->builder->scratch, source_count * sizeof *sources);
+    window->dynamic = sources;
+    for (int i = 0; i < NEIGHBOURHOOD && sources; i++)
+        if (window->masks[i])
+            window->dynamic_count +=
+                dynamic_sources_copy(c->centre->neighbours[i], i, sources + window->dynamic_count);
+    return sources != NULL;
+}
+
+// Whether a section's light of one kind can be wrong at all. In the dark, only a source can make
+// it.
+static bool may_be_wrong(const window_context *c, int section, bool only_borders) {
+    const uint32_t kind = c->window.kind;
+    const live_chunk *own = live_of(c->centre);
+    const uint64_t *digest = &own->digests[slot_of(section, kind)];
+    if (*digest != 0)
+        return !(only_borders && kind == WICK_SKY_LIGHT && *digest == 15);
+    for (int i = 1; i < NEIGHBOURHOOD; i += 2)
+        if (c->window.masks[i] &&
+            live_of(c->centre->neighbours[i])->digests[slot_of(section, kind)])
+            return true;
+    if (only_borders)
+        return false;
+    const block_masks *masks = c->window.masks[CENTRE][section];
+    return (section > 0 && digest[-2]) || (section + 1 < c->window.section_count && digest[2]) ||
+           (kind == WICK_BLOCK_LIGHT && (own->source_count || !masks || masks->emissions));
+}
+
+static wick_status propagate_kind(window_context *c, const window_request *request,
+                                  incremental_result *result) {
+    changed_cells *changes = arena_alloc(c->builder->scratch, request->count * sizeof *changes);
+    if (!changes)
+        return fail_memory(c->error);
+    c->window.changes = changes;
+    c->window.change_count = 0;
+    for (uint32_t i = 0; i < request->count; i++)
+        if (may_be_wrong(c, request->changes[i].section, request->only_borders))
+            changes[c->window.change_count++] = request->changes[i];
+    if (c->window.change_count == 0 ||
+        c->w->engine->kernels.light->propagate_incremental(&c->window, c->builder->scratch, result))
+        return WICK_OK;
+    return c->status != WICK_OK ? c->status : fail_memory(c->error);
+}
+
+// Sections above each other with the same light, as in tall shade, share one block.
+static light_block *block_beside(const world *w, const live_chunk *live, int slot,
+                                 uint64_t digest) {
+    for (int other = slot - 2; other <= slot + 2; other += 4)
+        if (other >= 0 && other < slot_count(w) && live->digests[other] == digest &&
+            live->cache->light[other])
+            return ref_retain(live->cache->light[other]);
+    return NULL;
+}
+
+static void take_section(world *w, chunk *at, int slot, light_block *block) {
+    live_engine *common = live_engine_of(w->engine);
+    const uint64_t digest = common->planes->digest(block_planes(block));
+    const bool changed = digest != live_of(at)->digests[slot], mixed = !digest_is_level(digest);
+    light_block *twin = changed && mixed ? block_beside(w, live_of(at), slot, digest) : NULL;
+    if (!changed || !mixed || twin) {
+        block_release(&common->memory, block);
+        block = twin;
+    }
+    if (changed)
+        set_light(w, at, slot, digest, block);
+}
+
+// Queues what the kernel has left undone.
+static void queue_the_rest(world *w, chunk *centre, const incremental_result *result,
+                           uint64_t since) {
+    if (!section_set_empty(&result->unfinished)) {
+        section_set_merge(&live_of(centre)->unchecked, &result->unfinished);
+        work_add(w, centre, WORK_REPAIR, since);
+    }
+    for (unsigned left = result->edges_reached; left; left &= left - 1)
+        work_check_borders(w, centre->neighbours[__builtin_ctz(left)], since);
+}
+
+static void mark_used(world *w, chunk *centre, unsigned used) {
+    for (; used; used &= used - 1) {
+        chunk *at = centre->neighbours[__builtin_ctz(used)];
+        cache_entry *cache = live_of(at)->cache;
+        if (!cache)
+            continue;
+        cache_touch(w, cache);
+        cache->updates += cache->updates < 2;
+        live_world_of(w)->counters.hits++;
+        if (w->store)
+            cache_leave_to_store(w, at);
+    }
+}
+
+wick_status window_propagate(world *w, chunk *centre, const window_request *request,
+                             mask_builder *builder, wick_error *error) {
+    window_context c = {.window = {.section_count = live_world_of(w)->section_count,
+                                   .blocking_changed = request->blocking_changed,
+                                   .shapes = &w->engine->registry->shapes,
+                                   .entered_face = w->extent.entered_face,
+                                   .context = &c,
+                                   .fetch_masks = masks_for_window,
+                                   .fetch_light = light_for_window,
+                                   .new_planes = planes_for_window},
+                        .w = w,
+                        .centre = centre,
+                        .builder = builder,
+                        .error = error};
+    wick_status status = open_window(&c) ? WICK_OK : fail_memory(error);
+    const uint32_t kinds = request->blocking_changed ? live_world_of(w)->kinds : 1;
+    incremental_result results[2] = {0};
+    for (; c.window.kind < kinds && status == WICK_OK; c.window.kind++)
+        status = propagate_kind(&c, request, &results[c.window.kind]);
+    publication_lock(w);
+    for (uint32_t kind = 0; kind < kinds; kind++) {
+        for (const written_section *at = results[kind].written; at; at = at->next) {
+            if (status == WICK_OK)
+                take_section(w, centre->neighbours[at->column], slot_of(at->section, kind),
+                             block_of_planes(at->light));
+            else
+                block_release(&live_engine_of(w->engine)->memory, block_of_planes(at->light));
+        }
+    }
+    publication_unlock(w);
+    TRY(status);
+    for (uint32_t kind = 0; kind < kinds; kind++)
+        queue_the_rest(w, centre, &results[kind], request->since);
+    mark_used(w, centre, c.used);
+    return WICK_OK;
+}
