@@ -17,6 +17,7 @@ subdir('store')
 subdir('gen')
 subdir('layers')
 subdir('plane')
+subdir('swap')
 
 # The baselines get all that the compiler can do for them, in a build that is fit for timing.
 fit_for_timing = get_option('optimization') != '0' and get_option('b_sanitize') == 'none'

@@ -1,4 +1,4 @@
-// Cases `kept`, `idle`, `workers` and `swap`: what many loaded chunks cost.
+// Cases `kept`, `idle` and `workers`: what many loaded chunks cost.
 
 #include <unistd.h>
 
@@ -111,39 +111,6 @@ static bool time_idle(bench *run, const terrain *land, mc_error *why) {
            time_on_fixture(run, land, MANY_SIDE, 0, many, why);
 }
 
-static bool swap_engine(void *context, mc_error *why) {
-    live_world *live = &((fixture *)context)->live;
-    return live_swap(live, live->wick.module_path, why);
-}
-
-// A swap drops the cache, and giving back its memory is part of the pause, so each needs it full.
-static bool light_again(void *f, mc_error *why) {
-    return fixture_unload_all(f, why) && fixture_load_all(f, why) && fixture_settle(f, why);
-}
-
-static bool change_everything(void *context, mc_error *why) {
-    fixture *f = context;
-    if (!light_again(f, why))
-        return false;
-    size_t cursor = 0;
-    for (const host_chunk *chunk; (chunk = chunk_map_next(&f->world.chunks, &cursor));)
-        if (!LIVE_CALL(&f->live, why, f->live.api.chunk_changed, f->live.handle, chunk->x,
-                       chunk->z))
-            return false;
-    const wick_tick limits = {.size = sizeof limits, .nanoseconds = 5000000};
-    wick_tick_report report;
-    return live_tick(&f->live, &limits, &report, why);
-}
-
-static bool time_swaps(bench *run, const terrain *land, mc_error *why) {
-    const bench_row settled = {"10000-settled", "ms", .wall_clock = true,
-                               .wick = {swap_engine, light_again}};
-    const bench_row busy = {"10000-pending", "ms", .wall_clock = true,
-                            .wick = {swap_engine, change_everything}};
-    return time_on_fixture(run, land, MANY_SIDE, 1, settled, why) &&
-           time_on_fixture(run, land, MANY_SIDE, 1, busy, why);
-}
-
 // The ticking thread sleeps while tasks run, where WICK_TICK_WAIT would make it one more worker.
 static bool load_and_light(fixture *f, mc_error *why) {
     if (!fixture_load_all(f, why))
@@ -220,15 +187,10 @@ static bool run_idle(bench *run, mc_error *why) {
     return with_terrain(run, time_idle, why);
 }
 
-static bool run_swap(bench *run, mc_error *why) {
-    return with_terrain(run, time_swaps, why);
-}
-
 static bool run_workers(bench *run, mc_error *why) {
     return with_terrain(run, time_workers, why);
 }
 
 const bench_case kept_case = {"kept", "the memory that a live chunk takes in the engine", run_kept};
 const bench_case idle_case = {"idle", "a tick with nothing to do, by loaded chunks", run_idle};
-const bench_case swap_case = {"swap", "the pause for a swap with 10,000 chunks loaded", run_swap};
 const bench_case workers_case = {"workers", "light newly loaded chunks, by workers", run_workers};
