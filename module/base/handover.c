@@ -39,8 +39,12 @@ void moves_perform(const move_list *moves) {
         const move *next = &moves->items[i];
         if (next->bytes == 0)
             move_members(next->from, next->to);
-        memcpy(next->to, next->from, next->bytes);
-        memset(next->from, 0, next->bytes);
+        for (uint8_t *from = next->from, *to = next->to, *end = to + next->bytes; to < end;
+             from++, to++) {
+            const uint8_t empty = *to;
+            *to = *from;
+            *from = empty;
+        }
     }
 }
 

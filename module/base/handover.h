@@ -27,9 +27,9 @@ static inline void *read_address(reader *in) {
     return (void *)(uintptr_t)read_u64(in);
 }
 
-// Each reads the address of a field of the old engine's, and moves it to `to` once the whole state
-// has been restored. Until then `to` must stay empty and in its place. The old engine is left with
-// zeros or an empty list there, which its destruction must accept. Moves happen in order.
+// Each reads the address of a field of the old engine's, and exchanges that with `to` once the
+// whole state has been restored. Until then `to` must stay in its place, with an empty value that
+// the old engine's destruction will accept. A list must be empty.
 wick_status read_move(reader *in, void *to, size_t bytes, wick_error *error);
 wick_status read_move_list(reader *in, list *to, wick_error *error);
 

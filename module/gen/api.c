@@ -214,5 +214,6 @@ const feature gen_feature = {
     .state_version = 1,
     .save = pipelines_save,
     .restore = pipelines_restore,
+    .layout = pipelines_layout,
     .hooks = &gen_world_hooks,
 };

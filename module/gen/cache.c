@@ -73,13 +73,14 @@ static bool is_redundant(const proto_cube *pc) {
     return false;
 }
 
-void proto_unpin(pipeline *p, proto_cube *pc) {
+bool proto_unpin(pipeline *p, proto_cube *pc) {
     if (is_redundant(pc)) {
         proto_destroy(p, pc);
-        return;
+        return false;
     }
     lru_add(lru_of_proto(p, pc), &pc->entry);
     p->protos_in_use--;
+    return true;
 }
 
 proto_cube *proto_complete(const pipeline *p, cube_ref at) {

@@ -14,7 +14,8 @@ void proto_adopt(pipeline *p, proto_cube *pc, uint32_t *contents);
 // Does nothing if it is pinned already.
 void proto_pin(pipeline *p, proto_cube *pc);
 // For a pinned proto-cube without jobs: caches it, or destroys it if no plan could use it.
-void proto_unpin(pipeline *p, proto_cube *pc);
+// False if the proto-cube was redundant, and is destroyed.
+bool proto_unpin(pipeline *p, proto_cube *pc);
 // The cube's proto-cube that has been through every step, or NULL.
 proto_cube *proto_complete(const pipeline *p, cube_ref at);
 

@@ -171,6 +171,7 @@ void pipeline_forget_failures(pipeline *p);
 
 extern const world_hooks gen_world_hooks;
 
+uint64_t pipelines_layout(void);
 wick_status pipelines_save(wick_engine *engine, writer *out, wick_error *error);
 wick_status pipelines_restore(wick_engine *engine, reader *in, uint32_t version, wick_error *error);
 

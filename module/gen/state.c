@@ -1,6 +1,7 @@
 // The pipelines' part of a swap's state. The plan is left out, as the next tick draws it up again;
 // all that has been made is carried over, so that no stage runs twice. Each list ends with a zero.
 
+#include "base/handover.h"
 #include "gen/cache.h"
 #include "gen/requests.h"
 #include "gen/runners.h"
@@ -139,19 +140,42 @@ static void open_record(uint8_t kind, cube_ref at, uint32_t number, writer *out)
     write_u32(out, number);
 }
 
+// Contents are plain numbers, in the order that stages see.
+uint64_t pipelines_layout(void) {
+    enum { REVISION = 1 };
+    const uint64_t numbers[] = {REVISION, contents_bytes(&(step_graph){.side = 32, .height = 48})};
+    return layout_hash(numbers, sizeof numbers);
+}
+
+static void save_contents(const pipeline *p, const proto_cube *pc, writer *out) {
+    if (out->passes)
+        write_address(out, &pc->contents);
+    else
+        write_bytes(out, pc->contents, contents_bytes(&p->graph));
+}
+
+// The proto-cube has contents already, which the old engine gets in exchange if its own are passed.
+// It is NULL if they are not wanted.
+static bool restore_contents(const pipeline *p, proto_cube *pc, reader *in) {
+    if (!pc)
+        read_span(in, in->passes ? sizeof(uint64_t) : contents_bytes(&p->graph));
+    else if (!in->passes)
+        read_bytes(in, pc->contents, contents_bytes(&p->graph));
+    return !pc || !in->passes || read_move(in, &pc->contents, sizeof pc->contents, NULL) == WICK_OK;
+}
+
 static void save_proto(const pipeline *p, const proto_cube *pc, writer *out) {
     open_record(A_PROTO_CUBE, pc->entry.at, pc->level, out);
     write_u8(out, pc->from_supplied);
     write_u8(out, pc->contents != NULL);
     if (pc->contents)
-        write_bytes(out, pc->contents, contents_bytes(&p->graph));
+        save_contents(p, pc, out);
 }
 
 static bool restore_proto(pipeline *p, reader *in, cube_ref at, uint32_t level) {
     const bool from_supplied = read_u8(in);
     const size_t bytes = read_u8(in) ? contents_bytes(&p->graph) : 0;
-    const uint8_t *saved = read_span(in, bytes);
-    if (!read_expect(in, level <= p->graph.step_count) || !saved)
+    if (!read_expect(in, level <= p->graph.step_count && (in->passes || bytes <= in->left)))
         return true;
     proto_cube *pc = proto_create(p, at, level);
     if (!pc)
@@ -159,10 +183,8 @@ static bool restore_proto(pipeline *p, reader *in, cube_ref at, uint32_t level) 
     pc->from_supplied = from_supplied;
     proto_adopt(p, pc, bytes ? mem_alloc(p->services, bytes) : NULL);
     const bool whole = pc->contents || bytes == 0;
-    if (pc->contents)
-        memcpy(pc->contents, saved, bytes);
-    proto_unpin(p, pc);
-    return whole;
+    const bool kept = proto_unpin(p, pc);
+    return whole && (bytes == 0 || restore_contents(p, kept ? pc : NULL, in));
 }
 
 static void save_supplied_cubes(const pipeline *p, brick *in, writer *out) {
@@ -171,7 +193,7 @@ static void save_supplied_cubes(const pipeline *p, brick *in, writer *out) {
         if (!supplied)
             continue;
         open_record(A_SUPPLIED_CUBE, supplied->entry.at, supplied->level, out);
-        write_bytes(out, supplied->contents, contents_bytes(&p->graph));
+        save_contents(p, supplied, out);
     }
 }
 
@@ -179,9 +201,7 @@ static bool restore_supplied(pipeline *p, reader *in, cube_ref at, uint32_t leve
     if (!read_expect(in, level > 0 && level <= p->graph.step_count && !cube_peek(at).supplied))
         return true;
     proto_cube *supplied = supplied_create(p, at, level);
-    if (supplied)
-        read_bytes(in, supplied->contents, contents_bytes(&p->graph));
-    return supplied;
+    return supplied && restore_contents(p, supplied, in);
 }
 
 static void save_product(const product *held, writer *out) {
