@@ -40,7 +40,10 @@ void *mem_alloc(const host_services *services, size_t bytes) {
 }
 
 void *mem_alloc_zeroed(const host_services *services, size_t bytes) {
-    void *memory = mem_alloc(services, bytes);
+    void *memory = services->spares ? spares_take(services->spares, bytes) : NULL;
+    if (memory)
+        return memory;
+    memory = mem_alloc(services, bytes);
     return memory ? memset(memory, 0, bytes) : NULL;
 }
 

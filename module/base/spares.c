@@ -4,11 +4,11 @@
 
 #include <string.h>
 
-enum { SIZE_BITS = 7, SIZES = 1 << SIZE_BITS, CACHE_LINE = 64, MOST_PREFETCHED = 1024 };
+enum { SIZE_BITS = 7, SIZES = 1 << SIZE_BITS };
 
 typedef struct spare_list {
     size_t bytes; // 0 in an unused list
-    void *first;  // each block opens with the address of the next
+    void *first;  // each block holds the address of the next, and then zeros
 } spare_list;
 
 typedef struct spare_pool {
@@ -46,8 +46,8 @@ void *spares_take(spare_pool *pool, size_t bytes) {
     if (!taken)
         return NULL;
     memcpy(&from->first, taken, sizeof from->first);
-    for (size_t at = 0; from->first && at < bytes && at < MOST_PREFETCHED; at += CACHE_LINE)
-        __builtin_prefetch((char *)from->first + at, 1);
+    memset(taken, 0, sizeof from->first);
+    __builtin_prefetch(from->first, 1);
     return taken;
 }
 
@@ -55,6 +55,7 @@ bool spares_keep(spare_pool *pool, void *memory, size_t bytes) {
     spare_list *to = bytes >= sizeof to->first ? list_for(pool, bytes) : NULL;
     if (!to)
         return false;
+    memset(memory, 0, bytes);
     memcpy(memory, &to->first, sizeof to->first);
     *to = (spare_list){bytes, memory};
     return true;

@@ -2,6 +2,30 @@
 
 #include "world/world.h"
 
+// A neighbour that shares a side knows four of the others, which spares most look-ups.
+static void link_neighbours(const world *w, chunk *at) {
+    static const uint8_t sides_first[] = {3, 1, 5, 7, 0, 2, 6, 8};
+    static const uint16_t known_to[NEIGHBOURHOOD] = {[1] = 1 << 0 | 1 << 2 | 1 << 3 | 1 << 5,
+                                                     [3] = 1 << 0 | 1 << 1 | 1 << 6 | 1 << 7,
+                                                     [5] = 1 << 1 | 1 << 2 | 1 << 7 | 1 << 8,
+                                                     [7] = 1 << 3 | 1 << 5 | 1 << 6 | 1 << 8};
+    at->neighbours[CENTRE] = at;
+    unsigned known = 0;
+    for (size_t turn = 0; turn < sizeof sides_first; turn++) {
+        const int i = sides_first[turn];
+        if (!(known >> i & 1))
+            at->neighbours[i] = world_chunk(w, at->x + i % 3 - 1, at->z + i / 3 - 1);
+        chunk *next = at->neighbours[i];
+        if (!next)
+            continue;
+        next->neighbours[NEIGHBOURHOOD - 1 - i] = at;
+        for (unsigned left = known_to[i] & ~known; left; left &= left - 1)
+            at->neighbours[__builtin_ctz(left)] =
+                next->neighbours[__builtin_ctz(left) - i + CENTRE];
+        known |= known_to[i];
+    }
+}
+
 chunk *world_pin_chunk(world *w, int32_t x, int32_t z) {
     chunk *at = world_chunk(w, x, z);
     if (at) {
@@ -19,11 +43,7 @@ chunk *world_pin_chunk(world *w, int32_t x, int32_t z) {
     at->pins = 1;
     at->presence = world_excludes(w, x, z) ? EXCLUDED : UNLOADED;
     list_append(&w->all_chunks, &at->link);
-    for (int i = 0; i < NEIGHBOURHOOD; i++) {
-        at->neighbours[i] = world_chunk(w, x + i % 3 - 1, z + i / 3 - 1);
-        if (at->neighbours[i])
-            at->neighbours[i]->neighbours[NEIGHBOURHOOD - 1 - i] = at;
-    }
+    link_neighbours(w, at);
     if (chunk_set_remove(&w->stale, services, x, z))
         w->light->mark_stale(w, at);
     return at;

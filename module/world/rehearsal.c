@@ -28,8 +28,8 @@ static wick_status rehearse_world(wick_engine *engine, reader *in, size_t *state
     for (uint32_t i = 0; i < count; i++)
         if (!world_pin_chunk(w, (int32_t)(i % ROW_CHUNKS), (int32_t)(i / ROW_CHUNKS)))
             return fail_memory(error);
-    // A saved object is smaller than the object.
-    *state_bytes += sizeof *w + count * w->chunk_bytes;
+    // About twice what a chunk of ordinary terrain needs.
+    *state_bytes += sizeof *w + count * w->chunk_bytes / 3;
     return WICK_OK;
 }
 

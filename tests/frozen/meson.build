@@ -36,6 +36,9 @@ frozen_sources = ['fixtures.c', 'host.c', 'layers_scene.c', 'plane_scene.c', 'st
 frozen_dep = declare_dependency(include_directories: test_includes,
   dependencies: [cmocka_dep, xxhash_dep, cc.find_library('dl', required: false)])
 
+upgrading_host = executable('upgrade_test', frozen_sources, 'upgrade_test.c',
+  dependencies: [wick_dep, frozen_dep])
+
 # Each release's host has that release's headers on its path, and not today's.
 foreach release : releases
   folder = meson.current_source_dir() / release
@@ -59,6 +62,7 @@ foreach release : releases
   test('host of ' + release, old_host,
     args: [folder, wick_module, get_variable('grown_module', wick_module), 'neither'],
     suite: 'frozen', timeout: 120)
+  test('upgrade from ' + release, upgrading_host, args: [folder, wick_module], suite: 'frozen')
   if get_option('grown_module')
     test('host of @0@ with a grown module'.format(release), old_host,
       args: [folder, grown_module, wick_module, 'module'], suite: 'frozen', timeout: 120)

@@ -202,3 +202,21 @@ void cache_entry_free(world *w, cache_entry *cache) {
             block_release(memory, cache->light[slot]);
     mem_free(&w->engine->services, cache, entry_bytes(live_world_of(w)));
 }
+
+static const chunk *record_after(const world *w, const chunk *at) {
+    return at && at->link.next != &w->all_chunks ? CONTAINER_OF(at->link.next, chunk, link) : NULL;
+}
+
+void cache_prefetch_after(const world *w, const chunk *at) {
+    const chunk *first = record_after(w, at), *second = record_after(w, first);
+    const chunk *third = record_after(w, second);
+    if (third)
+        prefetch_bytes(third, sizeof *third + offsetof(live_chunk, changed));
+    if (second && live_of(second)->cache)
+        prefetch_bytes(live_of(second)->cache, (unsigned)entry_bytes(live_world_of(w)));
+    const cache_entry *next = first ? live_of(first)->cache : NULL;
+    for (int slot = 0, end = next ? slot_count(w) : 0; slot < end; slot++)
+        __builtin_prefetch(next->light[slot]);
+    for (int i = 0, end = next ? live_world_of(w)->section_count : 0; i < end; i++)
+        __builtin_prefetch(next->masks[i]);
+}

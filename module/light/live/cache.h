@@ -47,6 +47,9 @@ void cache_leave_to_store(world *w, chunk *at);
 cache_entry *cache_detach(world *w, chunk *at);
 // NULL is ignored.
 void cache_entry_free(world *w, cache_entry *cache);
+// For a loop that frees the entries of all records in order. That can be most of a swap's pause,
+// and each step would otherwise wait for a record, its entry and its blocks in turn.
+void cache_prefetch_after(const world *w, const chunk *at);
 
 // Whether the host can be asked for a slot's light.
 bool slot_is_lendable(const world *w, const chunk *at, int slot);

@@ -54,6 +54,10 @@ void *free_lists_take(free_lists *lists, size_t bytes) {
 
 void free_lists_give(free_lists *lists, void *block, size_t bytes) {
     const size_t size = free_list_size(bytes), index = size / FREE_LIST_STEP;
+    if (atomic_load_explicit(&lists->closed, memory_order_relaxed)) {
+        mem_free(lists->services, block, size);
+        return;
+    }
     mutex_lock(&lists->lock);
     const bool kept = index < FREE_LIST_CLASSES && lists->idle_bytes + size <= MAX_IDLE_BYTES;
     if (kept) {

@@ -4,6 +4,8 @@
 #ifndef WICK_LIGHT_LIVE_FREE_LISTS_H
 #define WICK_LIGHT_LIVE_FREE_LISTS_H
 
+#include <stdatomic.h>
+
 #include "base/services.h"
 
 // A block is a header and a whole number of bit planes.
@@ -13,6 +15,7 @@ typedef struct free_lists {
     mutex lock;
     const host_services *services;
     size_t idle_bytes;
+    atomic_bool closed; // the engine is ending, so no more blocks are kept
     struct free_block *first[FREE_LIST_CLASSES];
 } free_lists;
 

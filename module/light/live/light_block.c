@@ -2,6 +2,8 @@
 
 #include "light/live/light_block.h"
 
+#include "base/handover.h"
+
 enum {
     WORDS = sizeof(light_planes) / sizeof(uint64_t),
     LAYER_WORDS = WORDS / 16,
@@ -92,15 +94,32 @@ const light_planes *block_read(const light_block *block, light_planes *buffer) {
     return buffer;
 }
 
+uint64_t block_layout(void) {
+    enum { REVISION = 1 };
+    const uint64_t numbers[] = {REVISION,
+                                sizeof(light_block),
+                                LAYOUT_FIELD(light_block, bytes),
+                                FREE_LIST_HEADER,
+                                free_list_size(LIGHT_BLOCK_BYTES),
+                                LAYER_WORDS};
+    return layout_hash(numbers, sizeof numbers);
+}
+
 void block_save(const light_block *block, writer *out) {
     uint64_t words[BITMAP_WORDS + WORDS];
-    if (block_is_compressed(block))
+    if (out->passes)
+        write_address(out, block);
+    else if (block_is_compressed(block))
         write_bytes(out, block->words, block->bytes - sizeof *block);
     else
         write_bytes(out, words, compress(block_planes(block), words) * sizeof *words);
 }
 
 wick_status block_restore(free_lists *memory, reader *in, light_block **out, wick_error *error) {
+    if (in->passes) {
+        *out = ref_retain(read_address(in));
+        return WICK_OK;
+    }
     uint64_t words[BITMAP_WORDS + WORDS];
     read_bytes(in, words, BITMAP_WORDS * sizeof *words);
     const size_t count = compressed_count(words);

@@ -42,7 +42,9 @@ void block_release(free_lists *memory, const light_block *block);
 // The planes of any block: its own, or `buffer`.
 const light_planes *block_read(const light_block *block, light_planes *buffer);
 
-// In a swap's state. `*out` is left alone if the reader fails.
+// In a swap's state: shared if that passes memory, and otherwise compressed. `*out` is left alone
+// if the reader fails.
+uint64_t block_layout(void);
 void block_save(const light_block *block, writer *out);
 wick_status block_restore(free_lists *memory, reader *in, light_block **out, wick_error *error);
 

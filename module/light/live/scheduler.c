@@ -53,8 +53,11 @@ static void detach(world *w) {
     live_world *live = live_world_of(w);
     eviction_forget(w);
     jobs_cancel(w);
+    if (w->engine->closing)
+        common->memory.closed = true;
     LIST_EACH (link, &w->all_chunks) {
         chunk *at = CONTAINER_OF(link, chunk, link);
+        cache_prefetch_after(w, at);
         at->pins++; // or removing its last dynamic light would free it
         while (live_of(at)->dynamic_lights)
             dynamic_light_destroy(live_of(at)->dynamic_lights);

@@ -12,7 +12,7 @@
 #include "light/live/publication.h"
 #include "light/live/queue.h"
 
-// A chunk's saved flags, and the byte that stands before a digest that is a hash.
+// A chunk's saved flags, and the byte that stands for a digest that is a hash.
 enum {
     STALE = 1 << 0,
     LIT_EVENT = 1 << 1,
@@ -22,18 +22,27 @@ enum {
     HASH = 0xFF,
 };
 
-static void save_digests(const live_world *live, const live_chunk *state, writer *out) {
-    const size_t max_bytes = 2 * (size_t)live->section_count * (1 + sizeof *state->digests);
-    uint8_t *next = write_span(out, max_bytes);
-    if (!next)
+// A byte for each slot, and then the hashes. Neither side has a branch that depends on a digest.
+static void save_digests(const world *w, const live_chunk *live, writer *out) {
+    const size_t count = (size_t)slot_count(w);
+    uint8_t *restrict tags = write_span(out, count * (1 + sizeof *live->digests));
+    if (!tags)
         return;
-    for (int i = 0; i < 2 * live->section_count; i++) {
-        const bool hashed = state->digests[i] > DIGEST_UNKNOWN;
-        *next++ = hashed ? HASH : (uint8_t)state->digests[i];
-        memcpy(next, &state->digests[i], sizeof *state->digests);
-        next += hashed ? sizeof *state->digests : 0;
+    uint8_t *next = tags + count;
+    for (size_t slot = 0; slot < count; slot++) {
+        const uint64_t digest = live->digests[slot];
+        const bool hashed = digest > DIGEST_UNKNOWN;
+        tags[slot] = (uint8_t)(digest | -(uint64_t)hashed);
+        memcpy(next, &digest, sizeof digest);
+        next += hashed * sizeof digest;
     }
     out->length = (size_t)(next - out->bytes);
+}
+
+// The records are cold, and each takes about a dozen cache lines.
+static void prefetch_next_record(const world *w, const chunk *at) {
+    if (at->link.next != &w->all_chunks)
+        prefetch_bytes(CONTAINER_OF(at->link.next, chunk, link), w->chunk_bytes);
 }
 
 // By kind, the sections whose light is held and cannot be lent. Returns whether the entry is
@@ -41,7 +50,8 @@ static void save_digests(const live_world *live, const live_chunk *state, writer
 static bool find_unlendable(const world *w, const chunk *at, section_set held[2]) {
     const live_chunk *live = live_of(at);
     held[0] = held[1] = (section_set){0};
-    if (!live->cache || !has_light(at))
+    // With no event waiting, one slot answers for all, and the entry need not be read.
+    if (!live->cache || !has_light(at) || (!live->lit_event && slot_is_lendable(w, at, 0)))
         return false;
     bool needed = live->lit_event || live->state == STATE_WITHHELD || live->cache->version;
     for (int slot = 0; slot < slot_count(w); slot++) {
@@ -93,7 +103,7 @@ static void save_chunk_light(const world *w, const chunk *at, writer *out) {
         change_save(&live->changed, &w->extent, out);
     if (work & WORK_CHECKS)
         section_set_save(&live->unchecked, count, out);
-    save_digests(live_world_of(w), live, out);
+    save_digests(w, live, out);
     section_set_save(&live->packet_changes[0], count, out);
     section_set_save(&live->packet_changes[1], count, out);
     write_u32(out, live->source_count);
@@ -137,6 +147,7 @@ static void save_world(world *w, writer *out) {
     write_u32(out, (uint32_t)w->chunks.count);
     LIST_EACH (link, &w->all_chunks) {
         const chunk *at = CONTAINER_OF(link, chunk, link);
+        prefetch_next_record(w, at);
         if (!list_linked(&live_of(at)->by_age))
             save_chunk(w, at, out);
     }
@@ -152,11 +163,19 @@ wick_status live_save(wick_engine *engine, writer *out, wick_error *error) {
     return WICK_OK;
 }
 
-void restore_digests(const world *w, live_chunk *live, reader *in) {
-    for (int slot = 0, end = slot_count(w); slot < end; slot++) {
-        const uint8_t first = read_u8(in);
-        live->digests[slot] = first == HASH ? read_u64(in) : first;
+static void restore_digests(const world *w, live_chunk *live, reader *in) {
+    const int count = slot_count(w);
+    const uint8_t *tags = read_span(in, (size_t)count);
+    uint16_t hashed[2 * (MAX_SECTIONS + 2) + 1];
+    int hash_count = 0;
+    for (int slot = 0; tags && slot < count; slot++) {
+        const uint8_t tag = tags[slot];
+        live->digests[slot] = tag;
+        hashed[hash_count] = (uint16_t)slot;
+        hash_count += tag == HASH;
     }
+    for (int i = 0; i < hash_count; i++)
+        live->digests[hashed[i]] = read_u64(in);
 }
 
 static wick_status restore_sources(world *w, chunk *at, reader *in, wick_error *error) {
@@ -174,13 +193,14 @@ static wick_status restore_sources(world *w, chunk *at, reader *in, wick_error *
     return WICK_OK;
 }
 
-// Its blocks are compressed, so the entry starts as evicted.
+// If all its blocks are compressed, the entry starts as evicted. Passed ones may not be.
 static wick_status restore_entry(world *w, chunk *at, reader *in, wick_error *error) {
     const int count = live_world_of(w)->section_count;
     live_chunk *live = live_of(at);
     cache_entry *cache = cache_get(w, at);
     if (!cache)
         return fail_memory(error);
+    bool compressed = true;
     for (uint32_t kind = 0; kind < 2; kind++) {
         live->unpolled[kind] = section_set_restore(in, count);
         SECTIONS_EACH (section, &live->unpolled[kind])
@@ -190,6 +210,7 @@ static wick_status restore_entry(world *w, chunk *at, reader *in, wick_error *er
             light_block *block = NULL;
             TRY(block_restore(&live_engine_of(w->engine)->memory, in, &block, error));
             cache_put_light(w, cache, slot_of(section, kind), block);
+            compressed &= !block || block_is_compressed(block);
         }
     }
     publication *published = live_world_of(w)->published;
@@ -198,7 +219,8 @@ static wick_status restore_entry(world *w, chunk *at, reader *in, wick_error *er
         read_bytes(in, cache->versions, (size_t)slot_count(w) * sizeof(uint64_t));
         list_append(&published->by_version, &cache->version_link);
     }
-    cache_mark_evicted(w, cache);
+    if (compressed)
+        cache_mark_evicted(w, cache);
     return WICK_OK;
 }
 
@@ -292,21 +314,38 @@ static wick_status sort_by_version(world *w, wick_error *error) {
     return WICK_OK;
 }
 
+typedef struct chunk_tally {
+    uint32_t loaded, complete;
+} chunk_tally;
+
 // A chunk whose claim has ended with its job may have waited only for that to be complete.
-static wick_status finish_world(world *w, reader *in, uint32_t version, wick_error *error) {
-    LIST_EACH (link, &w->all_chunks) {
-        const chunk *at = CONTAINER_OF(link, chunk, link);
-        read_expect(in, chunk_loaded(at) == (live_of(at)->state != STATE_UNLOADED));
-    }
-    if (in->failed)
+static wick_status finish_world(world *w, const chunk_tally *restored, reader *in, uint32_t version,
+                                wick_error *error) {
+    if (!read_expect(in, restored->loaded == w->loaded_count))
         return WICK_OK;
     if (version == 1)
         TRY(finish_world_v1(w, error));
     if (live_world_of(w)->published)
         TRY(sort_by_version(w, error));
-    LIST_EACH (link, &w->all_chunks)
-        state_review(w, CONTAINER_OF(link, chunk, link));
+    if (restored->complete < restored->loaded)
+        LIST_EACH (link, &w->all_chunks)
+            state_review(w, CONTAINER_OF(link, chunk, link));
     cache_trim(w);
+    return WICK_OK;
+}
+
+// As world_restore_chunk. Most chunks come in the order of their records, and need no look-up.
+static wick_status pin_next_record(world *w, const list *previous, reader *in, chunk **out,
+                                   wick_error *error) {
+    reader ahead = *in;
+    const int32_t x = read_i32(&ahead), z = read_i32(&ahead);
+    chunk *likely =
+        previous->next == &w->all_chunks ? NULL : CONTAINER_OF(previous->next, chunk, link);
+    if (!likely || likely->x != x || likely->z != z)
+        return world_restore_chunk(w, in, out, error);
+    *in = ahead;
+    likely->pins++;
+    *out = likely;
     return WICK_OK;
 }
 
@@ -320,17 +359,23 @@ static wick_status restore_world(world *w, reader *in, uint32_t version, wick_er
     const uint64_t published_version = version > 1 ? read_u64(in) : 0;
     if (live_world_of(w)->published)
         live_world_of(w)->published->version = published_version;
+    chunk_tally restored = {0};
+    const list *previous = &w->all_chunks;
     for (uint32_t left = read_count(in, 2 * sizeof(int32_t)); left > 0 && !in->failed; left--) {
         chunk *at;
-        TRY(world_restore_chunk(w, in, &at, error));
+        TRY(pin_next_record(w, previous, in, &at, error));
+        prefetch_next_record(w, at);
+        previous = chunk_loaded(at) ? &at->link : previous;
         wick_status status =
             (version == 1 ? restore_chunk_v1 : restore_chunk_light)(w, at, in, error);
         if (status == WICK_OK)
             status = restore_dynamic_lights(w, in, error);
+        restored.loaded += live_of(at)->state != STATE_UNLOADED;
+        restored.complete += live_of(at)->state == STATE_COMPLETE;
         world_unpin_chunk(w, at);
         TRY(status);
     }
-    return finish_world(w, in, version, error);
+    return finish_world(w, &restored, in, version, error);
 }
 
 wick_status live_restore(wick_engine *engine, reader *in, uint32_t version, wick_error *error) {

@@ -11,9 +11,6 @@ enum { LIVE_STATE_VERSION = 2 };
 wick_status live_save(wick_engine *engine, writer *out, wick_error *error);
 wick_status live_restore(wick_engine *engine, reader *in, uint32_t version, wick_error *error);
 
-// Both versions write digests alike.
-void restore_digests(const world *w, live_chunk *live, reader *in);
-
 // Version 1, which Wick 1.0 writes: one chunk's light, and what is left to do once a world has all
 // its chunks and dynamic lights.
 wick_status restore_chunk_v1(world *w, chunk *at, reader *in, wick_error *error);

@@ -6,7 +6,7 @@
 #include "light/live/queue.h"
 #include "light/live/state.h"
 
-// A chunk's saved flags.
+// A chunk's saved flags, and the byte that stands before a digest that is a hash.
 enum {
     LIT = 1 << 0,
     COMPLETE = 1 << 1,
@@ -16,6 +16,7 @@ enum {
     DYNAMIC_CHANGED = 1 << 5,
     STALE = 1 << 6,
     LIT_EVENT = 1 << 7,
+    HASH = 0xFF,
 };
 
 // A chunk with events to be polled has all its light of the kind, as the game's arrays.
@@ -66,7 +67,10 @@ wick_status restore_chunk_v1(world *w, chunk *at, reader *in, wick_error *error)
         live->changed = change_restore(in, &w->extent);
         work_add(w, at, flags & DYNAMIC_CHANGED ? WORK_CHANGES : WORK_BLOCKS, since);
     }
-    restore_digests(w, live, in);
+    for (int slot = 0, end = slot_count(w); slot < end; slot++) {
+        const uint8_t first = read_u8(in);
+        live->digests[slot] = first == HASH ? read_u64(in) : first;
+    }
     for (uint32_t kind = 0; kind < 2; kind++) {
         live->packet_changes[kind] = section_set_restore(in, live_world_of(w)->section_count);
         if (live->lit_event)
