@@ -22,6 +22,8 @@ enum {
     HASH = 0xFF,
 };
 
+enum { POSITION_BYTES = 2 * sizeof(int32_t) };
+
 // A byte for each slot, and then the hashes. Neither side has a branch that depends on a digest.
 static void save_digests(const world *w, const live_chunk *live, writer *out) {
     const size_t count = (size_t)slot_count(w);
@@ -37,12 +39,6 @@ static void save_digests(const world *w, const live_chunk *live, writer *out) {
         next += hashed * sizeof digest;
     }
     out->length = (size_t)(next - out->bytes);
-}
-
-// The records are cold, and each takes about a dozen cache lines.
-static void prefetch_next_record(const world *w, const chunk *at) {
-    if (at->link.next != &w->all_chunks)
-        prefetch_bytes(CONTAINER_OF(at->link.next, chunk, link), w->chunk_bytes);
 }
 
 // By kind, the sections whose light is held and cannot be lent. Returns whether the entry is
@@ -117,9 +113,11 @@ static void save_chunk_light(const world *w, const chunk *at, writer *out) {
         save_entry(w, live, held, out);
 }
 
-static void save_chunk(const world *w, const chunk *at, writer *out) {
-    write_i32(out, at->x);
-    write_i32(out, at->z);
+// `*position` is the offset in `out` at which the chunk's x and z go.
+static void save_chunk(const world *w, const chunk *at, size_t *position, writer *out) {
+    if (!out->failed)
+        memcpy(out->bytes + *position, (int32_t[]){at->x, at->z}, POSITION_BYTES);
+    *position += POSITION_BYTES;
     save_chunk_light(w, at, out);
     uint32_t count = 0;
     for (const dynamic_light *light = live_of(at)->dynamic_lights; light; light = light->next)
@@ -145,14 +143,22 @@ static void save_world(world *w, writer *out) {
     write_bytes(out, counters, sizeof counters);
     write_u64(out, live->published ? live->published->version : 0);
     write_u32(out, (uint32_t)w->chunks.count);
+    size_t position = out->length;
+    write_span(out, w->chunks.count * POSITION_BYTES);
+    // Records are cold, and each takes a dozen cache lines, so the next is fetched ahead.
     LIST_EACH (link, &w->all_chunks) {
         const chunk *at = CONTAINER_OF(link, chunk, link);
-        prefetch_next_record(w, at);
-        if (!list_linked(&live_of(at)->by_age))
-            save_chunk(w, at, out);
+        if (list_linked(&live_of(at)->by_age))
+            continue;
+        if (link->next != &w->all_chunks)
+            prefetch_bytes(CONTAINER_OF(link->next, chunk, link), w->chunk_bytes);
+        save_chunk(w, at, &position, out);
     }
-    LIST_EACH (link, &live->by_age)
-        save_chunk(w, chunk_of(CONTAINER_OF(link, live_chunk, by_age)), out);
+    LIST_EACH (link, &live->by_age) {
+        if (link->next != &live->by_age)
+            prefetch_bytes(chunk_of(CONTAINER_OF(link->next, live_chunk, by_age)), w->chunk_bytes);
+        save_chunk(w, chunk_of(CONTAINER_OF(link, live_chunk, by_age)), &position, out);
+    }
 }
 
 wick_status live_save(wick_engine *engine, writer *out, wick_error *error) {
@@ -334,18 +340,44 @@ static wick_status finish_world(world *w, const chunk_tally *restored, reader *i
     return WICK_OK;
 }
 
-// As world_restore_chunk. Most chunks come in the order of their records, and need no look-up.
-static wick_status pin_next_record(world *w, const list *previous, reader *in, chunk **out,
-                                   wick_error *error) {
-    reader ahead = *in;
-    const int32_t x = read_i32(&ahead), z = read_i32(&ahead);
-    chunk *likely =
-        previous->next == &w->all_chunks ? NULL : CONTAINER_OF(previous->next, chunk, link);
-    if (!likely || likely->x != x || likely->z != z)
-        return world_restore_chunk(w, in, out, error);
-    *in = ahead;
-    likely->pins++;
-    *out = likely;
+// Prefetches the record of the chunk that comes next, and returns it if there is one. It is most
+// often the one that follows `previous`, and then needs no look-up.
+static chunk *fetch_next_record(const world *w, const chunk *previous, reader positions) {
+    const int32_t x = read_i32(&positions), z = read_i32(&positions);
+    if (positions.failed)
+        return NULL;
+    const list *link = previous->link.next;
+    chunk *next = link == &w->all_chunks ? NULL : CONTAINER_OF(link, chunk, link);
+    if (!next || next->x != x || next->z != z)
+        next = world_chunk(w, x, z);
+    if (next)
+        prefetch_bytes(next, w->chunk_bytes);
+    return next != previous ? next : NULL;
+}
+
+// Version 1 has each chunk's position before the rest of it, and version 2 all positions first.
+static wick_status restore_chunks(world *w, chunk_tally *restored, reader *in, uint32_t version,
+                                  wick_error *error) {
+    uint32_t left = read_count(in, POSITION_BYTES);
+    reader positions = {.left = version == 1 ? 0 : (size_t)left * POSITION_BYTES};
+    positions.next = read_span(in, positions.left);
+    for (chunk *at = NULL, *next; left > 0 && !in->failed; left--, at = next) {
+        if (at) {
+            read_span(&positions, POSITION_BYTES);
+            at->pins++;
+        } else {
+            TRY(world_restore_chunk(w, version == 1 ? in : &positions, &at, error));
+        }
+        next = fetch_next_record(w, at, positions);
+        wick_status status =
+            (version == 1 ? restore_chunk_v1 : restore_chunk_light)(w, at, in, error);
+        if (status == WICK_OK)
+            status = restore_dynamic_lights(w, in, error);
+        restored->loaded += live_of(at)->state != STATE_UNLOADED;
+        restored->complete += live_of(at)->state == STATE_COMPLETE;
+        world_unpin_chunk(w, at);
+        TRY(status);
+    }
     return WICK_OK;
 }
 
@@ -360,21 +392,7 @@ static wick_status restore_world(world *w, reader *in, uint32_t version, wick_er
     if (live_world_of(w)->published)
         live_world_of(w)->published->version = published_version;
     chunk_tally restored = {0};
-    const list *previous = &w->all_chunks;
-    for (uint32_t left = read_count(in, 2 * sizeof(int32_t)); left > 0 && !in->failed; left--) {
-        chunk *at;
-        TRY(pin_next_record(w, previous, in, &at, error));
-        prefetch_next_record(w, at);
-        previous = chunk_loaded(at) ? &at->link : previous;
-        wick_status status =
-            (version == 1 ? restore_chunk_v1 : restore_chunk_light)(w, at, in, error);
-        if (status == WICK_OK)
-            status = restore_dynamic_lights(w, in, error);
-        restored.loaded += live_of(at)->state != STATE_UNLOADED;
-        restored.complete += live_of(at)->state == STATE_COMPLETE;
-        world_unpin_chunk(w, at);
-        TRY(status);
-    }
+    TRY(restore_chunks(w, &restored, in, version, error));
     return finish_world(w, &restored, in, version, error);
 }
 
