@@ -85,10 +85,9 @@ static bool play_and_swap_as_old_loader(server *self, double *pause, mc_error *w
 }
 
 typedef struct trial {
-    const char *module, *next_module; // NULL for the one that was built with this program
+    const char *module, *next_module; // the second is NULL if it is the same
     swapper *swap;
-    int rounds;
-
+    int rounds;                 // that are timed, after any others
     double pause, longest_tick; // the medians
     uint64_t digest;
 } trial;
@@ -103,7 +102,7 @@ static double median(double *seconds, int count) {
     return seconds[count / 2];
 }
 
-// Every trial plays the same number of times, so that all must end alike.
+// Every trial plays and swaps the same number of times, so that all must end alike.
 static bool run_trial(const bench *run, const terrain *land, const swap_load *load, trial *each,
                       mc_error *why) {
     bench chosen = *run;
@@ -111,9 +110,10 @@ static bool run_trial(const bench *run, const terrain *land, const swap_load *lo
     server self = {.load = load, .state = bench_allocate(1, load->bytes)};
     double pauses[ROUNDS], ticks[ROUNDS];
     bool done = load->open(self.state, &chosen, land, &self.wick, why);
-    self.next_module = each->next_module ? each->next_module : self.wick->module_path;
+    self.next_module = self.wick->module_path;
     for (int round = each->rounds; done && round < ROUNDS; round++)
-        done = load->play(self.state, why);
+        done = play_and_swap_as_old_loader(&self, &pauses[0], why);
+    self.next_module = each->next_module ? each->next_module : self.next_module;
     for (int round = 0; done && round < each->rounds; round++) {
         done = each->swap(&self, &pauses[round], why);
         ticks[round] = self.longest_tick;
