@@ -36,7 +36,7 @@ extern "C" {
 // The host's data for one chunk, or for the store.
 #define WICK_MAX_DATA_BYTES 0x1000000U
 // One chunk before compression, and likewise a pack's directory. A larger chunk stays decoded, and
-// cannot be packed or swapped.
+// cannot be packed.
 #define WICK_MAX_CHUNK_BYTES 0x10000000U
 
 // A chunk's columns, by z and then x.

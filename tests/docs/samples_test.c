@@ -192,12 +192,37 @@ static void a_tick_of_many_worlds(void **state) {
     assert_int_equal(chunks_lit, 3);
 }
 
+static void swap_in_steps(wick_loader *loader, const char *path) {
+    wick_error error = {0};
+
+    // On any thread, while the server runs:
+    wick_standby standby;
+    wick_swap_prepare(loader, path, &standby, &error);
+
+    // Between two ticks, with no other call on the engine:
+    wick_swap_commit(loader, &standby, &error);
+
+    // On any thread, whether or not that worked:
+    wick_swap_retire(&standby);
+
+    assert_no_failure(&error);
+}
+
+static void a_swap_in_steps(void **state) {
+    (void)state;
+    const wick_handle store = empty_store(0);
+    swap_in_steps(&host->loader, required_env("WICK_MODULE"));
+    assert_ptr_not_equal(host->loader.engine, engine);
+    assert_ok(CALL(host, stores.destroy_store, store));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(an_edit_and_its_undo, open_engine, close_engine),
         cmocka_unit_test_setup_teardown(a_turned_paste_and_a_brush, open_engine, close_engine),
         cmocka_unit_test_setup_teardown(an_arena_from_a_template, open_engine, close_engine),
         cmocka_unit_test_setup_teardown(a_tick_of_many_worlds, open_engine, close_engine),
+        cmocka_unit_test_setup_teardown(a_swap_in_steps, open_engine, close_engine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
