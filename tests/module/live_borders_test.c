@@ -33,14 +33,17 @@ static uint32_t wait_and_read_middle(test_world *w) {
 
 static void light_that_cannot_be_made_again_outlasts_eviction_and_swaps(void **state) {
     (void)state;
-    for (int evicted = 0; evicted < 2; evicted++) {
+    for (int variant = 0; variant < 4; variant++) {
+        const bool evicted = variant & 1, passed = variant & 2;
         test_world *w =
             open_corner_lamp((host_options){.kept_bytes = evicted ? WICK_NO_CACHE : 0}, false, 32);
         world_unload(w, 0, 0);
-        host_swap(w->host);
+        assert_ok(host_try_swap_by(w->host, passed ? SWAP_IN_STEPS : SWAP_BY_EXPORT, &error));
         const wick_light_stats stats = world_light_stats(w);
-        assert_int_equal(stats.kept_bytes, 0);
-        assert_in_range(stats.retained_bytes, 1, 8 * 2 * WICK_LIGHT_BYTES);
+        // Light that is passed as it was cached stays within the cache's budget.
+        const bool cached = passed && !evicted;
+        assert_int_equal(stats.kept_bytes > 0, cached);
+        assert_in_range(stats.retained_bytes, !cached, 8 * 2 * WICK_LIGHT_BYTES);
         assert_true(wait_and_read_middle(w) & WICK_CHUNK_STORABLE);
         assert_int_equal(block_level(w, 16, 9, 16), 13);
         world_unload_all(w);
