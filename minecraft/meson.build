@@ -17,7 +17,7 @@ minecraft_sources = files(
   'schematic/fields.c', 'schematic/file.c', 'schematic/litematica.c', 'schematic/schematic.c',
   'schematic/sponge.c', 'schematic/structure.c',
   'protocol/block_ids.c', 'protocol/chunk_encoding.c', 'protocol/game_order.c',
-  'protocol/registries.c', 'protocol/wire.c')
+  'protocol/light_packet.c', 'protocol/registries.c', 'protocol/wire.c')
 
 minecraft_includes = include_directories('..')
 # Without the GNU extensions, so that it stays portable.

@@ -14,8 +14,8 @@ test_env = {
 }
 subdir('support')
 
-# The tests that need nothing but the module, as in a cross build.
-if not with_host
+# The tests that need nothing but the module, as in a cross build or for another game.
+if not with_host or not get_option('minecraft')
   foreach folder : ['module', 'frozen', 'edit', 'store', 'layers', 'plane', 'scale']
     subdir(folder)
   endforeach

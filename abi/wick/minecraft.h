@@ -42,6 +42,14 @@ extern "C" {
 #define WICK_HEIGHTMAP_MOTION_BLOCKING_NO_LEAVES 2U
 #define WICK_HEIGHTMAP_OCEAN_FLOOR 3U
 
+// The forms of a chunk's light. Neither has the packet's length or id.
+#define WICK_LIGHT_UPDATE 0U   // all of the packet Update Light
+#define WICK_LIGHT_IN_CHUNK 1U // the end of the chunk's own packet, from 1.18
+
+// Room for either, in any protocol, in a world of that height in blocks.
+#define WICK_LIGHT_PACKET_BYTES(height)                                                            \
+    (((height) / 16U + 2U) * 2U * (WICK_LIGHT_BYTES + 2U) + 192U)
+
 // One chunk's NBT, without compression.
 #define WICK_MAX_NBT_BYTES 0x4000000U
 
@@ -186,6 +194,20 @@ typedef struct wick_minecraft_api {
     wick_status (*place_entity)(wick_engine *engine, double x, double y, double z,
                                 const void *bytes, uint32_t length, wick_write_fn write,
                                 void *context, wick_error *error);
+
+    // Writes a chunk's published light into the host's `bytes`, in a WICK_LIGHT_* form, for a
+    // client of any `protocol` from 477 (1.14) to 777 (26.3). It needs no `minecraft_data_version`.
+    // Threads and failures are as for read_packet in light.h, so it may run during ticks.
+    //
+    // `*version` is what the client has: 0 for nothing, or a version of this chunk or of its world.
+    // Only the sections that have changed since are written, and `*version` is raised to the
+    // chunk's. NULL counts as 0. `*length` is set to the count of bytes, and to 0 if there is
+    // nothing to send. If that is above `capacity`, the call gives WICK_LIMIT and leaves `*version`
+    // alone.
+    wick_status (*encode_light)(wick_engine *engine, wick_handle world, int32_t chunk_x,
+                                int32_t chunk_z, uint32_t protocol, uint32_t form,
+                                uint64_t *version, void *bytes, uint32_t capacity, uint32_t *length,
+                                wick_error *error);
 } wick_minecraft_api;
 
 #ifdef __cplusplus

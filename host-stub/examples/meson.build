@@ -1,5 +1,6 @@
 minimal_host = executable('minimal', 'minimal.c', dependencies: wick_dep)
 live_example = executable('live', 'live.c', dependencies: wick_dep)
+minecraft_example = executable('minecraft', 'minecraft.c', dependencies: wick_dep)
 
 # The other languages are optional. Each of these lists holds its host, or nothing.
 cpp_example = []

@@ -42,6 +42,7 @@ static const wick_minecraft_api table = {
     .turn_state = minecraft_turn_state,
     .turn_entity = minecraft_turn_entity,
     .place_entity = minecraft_place_entity,
+    .encode_light = minecraft_encode_light,
 };
 
 static void *allocate(void *services, size_t bytes) {

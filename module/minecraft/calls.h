@@ -16,5 +16,6 @@ MINECRAFT_CALL(turn_buffer);    // turn.c
 MINECRAFT_CALL(turn_state);     // turn.c
 MINECRAFT_CALL(turn_entity);    // turn.c
 MINECRAFT_CALL(place_entity);   // turn.c
+MINECRAFT_CALL(encode_light);   // light.c
 
 #endif

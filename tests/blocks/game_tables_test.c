@@ -6,6 +6,7 @@
 #include "fixture.h"
 #include "minecraft/base/brace_expansion.h"
 #include "minecraft/blocks/vanilla.h"
+#include "table_row.h"
 
 static glob_t find_tables(void) {
     const char *data = getenv("WICK_DATA");
@@ -21,21 +22,6 @@ static glob_t find_tables(void) {
     return tables;
 }
 
-// Writes a state as the tables do, so that the check needs no parser.
-static void write_row(const mc_blocks *table, uint32_t state, char row[1024]) {
-    wick_block_info info = info_of(table, state);
-    row += sprintf(row, "%s\t%u\t%u", mc_blocks_name(table, state), info.emission, info.opacity);
-    for (int face = 0; face < 6; face++) {
-        char mask[65];
-        for (size_t v = 0; v < 16; v++)
-            sprintf(mask + 4 * v, "%04x", info.faces[face][v]);
-        row += sprintf(row, "\t%s",
-                       strspn(mask, "0") == 64   ? "0"
-                       : strspn(mask, "f") == 64 ? "F"
-                                                 : mask);
-    }
-}
-
 static void expect_every_row(mc_blocks *table, const char *path) {
     FILE *file = fopen(path, "r");
     assert_non_null(file);
@@ -46,7 +32,8 @@ static void expect_every_row(mc_blocks *table, const char *path) {
         line[strcspn(line, "\n")] = '\0';
         const char *theirs = line + strcspn(line, "\t") + 1;
         snprintf(name, sizeof name, "%.*s", (int)strcspn(theirs, "\t"), theirs);
-        write_row(table, typed(table, name), ours);
+        const uint32_t state = typed(table, name);
+        write_table_row(mc_blocks_name(table, state), info_of(table, state), ours);
         assert_string_equal(ours, theirs);
     }
     fclose(file);

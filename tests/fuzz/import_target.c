@@ -72,9 +72,8 @@ static bool run(mc_span input, mc_error *why) {
                                          .minecraft_data_version = WICK_NEWEST_DATA_VERSION};
     const wick_store_options shape = {.size = sizeof shape, .min_y = -16, .height = 64};
     server self;
-    if (wick_open(&self.wick, fuzz_options().module, &options, &self.error) == WICK_UNSUPPORTED)
-        return true; // the module was built without the table
     fuzz_require(
+        wick_open(&self.wick, fuzz_options().module, &options, NULL) == WICK_OK &&
         wick_bind(&self.wick, WICK_STORE_API, &self.stores, sizeof self.stores, NULL) == WICK_OK &&
         wick_bind(&self.wick, WICK_MINECRAFT_API, &self.minecraft, sizeof self.minecraft, NULL) ==
             WICK_OK &&

@@ -166,8 +166,6 @@ static void limits_of_a_store(void **state) {
 
 static void the_limits_of_the_games_files(void **state) {
     (void)state;
-    if (!host->loader.core.find_table(WICK_MINECRAFT_API))
-        skip();
     test_host *game = host_open((host_options){.minecraft_data_version = WICK_NEWEST_DATA_VERSION});
     REFUSED(WICK_MAX_NBT_BYTES, WICK_LIMIT,
             CALL(game, minecraft.import_chunk, 0, 0, 0, few_bytes, WICK_MAX_NBT_BYTES + 1, NULL));

@@ -1,5 +1,6 @@
 // What a host gets for saying its game version: descriptions of its states, and translated names.
 
+#include "blocks/table_row.h"
 #include "game_host.h"
 
 #define SURFACE WICK_BLOCK_HEIGHTMAP(WICK_HEIGHTMAP_WORLD_SURFACE)
@@ -21,30 +22,14 @@ static wick_block_info info_in(uint32_t data_version, const char *name) {
     return info;
 }
 
-// Writes a state as the game's tables do, so that the check needs no parser.
-static void write_row(game_host *game, uint32_t state, char *row) {
-    const wick_block_info info = info_of(game, state);
-    row += sprintf(row, "%u\t%s\t%u\t%u", state, game_name(game, WICK_NAME_STATE, state),
-                   info.emission, info.opacity);
-    for (int face = 0; face < 6; face++) {
-        char mask[65];
-        for (size_t v = 0; v < 16; v++)
-            sprintf(mask + 4 * v, "%04x", info.faces[face][v]);
-        row += sprintf(row, "\t%s",
-                       strspn(mask, "0") == 64   ? "0"
-                       : strspn(mask, "f") == 64 ? "F"
-                                                 : mask);
-    }
-}
-
 static void expect_table(uint32_t data_version, const char *version, uint32_t count) {
     data_folder();
     game_host *game = game_open(data_version, NULL, NULL);
     char *rows = game_add_table(game, version), *rest = rows, ours[1024];
     uint32_t state = 0;
     for (const char *theirs; (theirs = strtok_r(rest, "\n", &rest)); state++) {
-        write_row(game, state, ours);
-        assert_string_equal(ours, theirs);
+        write_table_row(game_name(game, WICK_NAME_STATE, state), info_of(game, state), ours);
+        assert_string_equal(ours, theirs + strcspn(theirs, "\t") + 1);
     }
     assert_int_equal(state, count);
     assert_int_equal(game->host->warnings, 0);
@@ -273,6 +258,7 @@ static void the_layout_is_as_released(void **state) {
     assert_int_equal(offsetof(wick_minecraft_api, find_name), 2 * pointer);
     assert_int_equal(offsetof(wick_minecraft_api, import_chunk), 3 * pointer);
     assert_int_equal(offsetof(wick_minecraft_api, export_chunk), 4 * pointer);
+    assert_int_equal(offsetof(wick_minecraft_api, encode_light), 11 * pointer);
 }
 
 int main(void) {

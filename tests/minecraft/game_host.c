@@ -94,6 +94,20 @@ wick_handle game_store(game_host *game, int32_t min_y, uint32_t height) {
     return store;
 }
 
+wick_handle game_publish(game_host *game, wick_handle store, int32_t x, int32_t z) {
+    wick_handle world;
+    assert_ok(GAME_CALL(game, worlds.create_world,
+                        SIZED(wick_world_options, .flags = WICK_WORLD_PUBLISHED, .store = store),
+                        &world));
+    assert_ok(GAME_CALL(game, worlds.load_chunk, world, x, z, 0, 0));
+    game_settle(game, world);
+    return world;
+}
+
+void game_settle(game_host *game, wick_handle world) {
+    assert_ok(GAME_CALL(game, worlds.tick, world, SIZED(wick_tick, .flags = WICK_TICK_WAIT), NULL));
+}
+
 const char *game_block_at(game_host *game, wick_handle store, int32_t x, int32_t y, int32_t z) {
     uint32_t state;
     assert_ok(GAME_CALL(game, stores.get_block, store, x, y, z, &state));

@@ -49,6 +49,9 @@ char *game_add_table(game_host *game, const char *version);
 const char *data_folder(void);
 
 wick_handle game_store(game_host *game, int32_t min_y, uint32_t height);
+// Gives the store a world with published light, in which one chunk is loaded and lit.
+wick_handle game_publish(game_host *game, wick_handle store, int32_t x, int32_t z);
+void game_settle(game_host *game, wick_handle world);
 const char *game_block_at(game_host *game, wick_handle store, int32_t x, int32_t y, int32_t z);
 // The caller frees the bytes.
 byte_buffer game_export(game_host *game, wick_handle store, int32_t x, int32_t z);
