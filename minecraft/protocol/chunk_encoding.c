@@ -26,23 +26,6 @@ void mc_put_section(mc_buffer *out, const uint32_t cells[WICK_SECTION_CELLS]) {
     mc_put_fields(out, "bvv", 0, 0, 0); // the one biome
 }
 
-void mc_put_light(mc_buffer *out, const wick_light_packet *light) {
-    static const uint32_t kinds[] = {WICK_SKY_LIGHT, WICK_BLOCK_LIGHT};
-    for (int i = 0; i < 4; i++) {
-        const uint64_t *mask = (i < 2 ? light->masks : light->empty_masks)[kinds[i % 2]];
-        mc_put_varint(out, light->mask_words);
-        for (uint32_t word = 0; word < light->mask_words; word++)
-            mc_put_number(out, mask[word], sizeof *mask);
-    }
-    for (int i = 0; i < 2; i++) {
-        mc_put_varint(out, light->array_counts[kinds[i]]);
-        for (size_t array = 0; array < light->array_counts[kinds[i]]; array++) {
-            mc_put_varint(out, WICK_LIGHT_BYTES);
-            mc_put_bytes(out, light->arrays[kinds[i]] + array * WICK_LIGHT_BYTES, WICK_LIGHT_BYTES);
-        }
-    }
-}
-
 void mc_put_section_update(mc_buffer *out, int32_t x, int32_t y, int32_t z,
                            const uint32_t cells[WICK_SECTION_CELLS]) {
     const uint64_t packed = (uint64_t)x << 42 | (uint64_t)(z & 0x3FFFFF) << 20 | (y & 0xFFFFF);

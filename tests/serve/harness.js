@@ -65,7 +65,7 @@ function keepLight (sections, x, z, packet) {
   const has = (mask, bit) => (mask[bit >> 6]?.[bit & 32 ? 0 : 1] ?? 0) >>> (bit & 31) & 1
   for (const [kind, empty] of [['sky', packet.emptySkyLightMask], ['block', packet.emptyBlockLightMask]]) {
     const arrays = [...packet[`${kind}Light`]]
-    for (let bit = 0; bit < 64 * empty.length; bit++) {
+    for (let bit = 0; bit < 64 * Math.max(empty.length, packet[`${kind}LightMask`].length); bit++) {
       if (has(packet[`${kind}LightMask`], bit)) sections.set(`${kind} ${x} ${bit} ${z}`, arrays.shift())
       if (has(empty, bit)) sections.set(`${kind} ${x} ${bit} ${z}`, Buffer.alloc(2048))
     }

@@ -54,6 +54,21 @@ async function aTorchLightsAcrossChunkBorders ({ alice, both }) {
   await expectLight(both, 'block', torchAt(15, GROUND, 15))
 }
 
+// The client is told of the second block only after the first has been dealt with.
+async function anOccupiedCellIsNotOverwritten ({ alice, both }) {
+  const placeOn = (x, y, z) => alice.bot._client.write('block_place', {
+    hand: 0, location: { x, y, z }, direction: 1, cursorX: 0, cursorY: 0, cursorZ: 0, insideBlock: false, worldBorderHit: false, sequence: 0
+  })
+  assert.equal(await alice.command('/fill 2 17 14 2 17 14 water'), 'filled')
+  placeOn(15, GROUND - 1, 15)
+  placeOn(2, GROUND, 14)
+  await expectBlock(both, [2, GROUND + 1, 14], 'stone')
+  await expectBlock(both, [15, GROUND, 15], 'torch')
+  alice.bot._client.write('block_dig', { status: 0, location: { x: 2, y: GROUND + 1, z: 14 }, face: 1, sequence: 0 })
+  await expectBlock(both, [2, GROUND + 1, 14], 'air')
+  assert.equal(await alice.command('/undo'), 'undone')
+}
+
 // A roof at y 24, from 10 to 20 on both axes.
 function skyUnderRoof (x, y, z) {
   const inside = Math.min(x - 9, 21 - x, z - 9, 21 - z)
@@ -136,6 +151,7 @@ async function playOnSavedWorld (server) {
   const both = [await join(server, 'alice'), await join(server, 'bob')]
   const game = { server, both, alice: both[0], bob: both[1] }
   for (const body of [playersSeeEachOther, aCarriedTorchGivesLight, aTorchLightsAcrossChunkBorders,
+    anOccupiedCellIsNotOverwritten,
     aFillCastsItsShadow, theSpectatorIsInvisible, aSwapDisconnectsNobody, undoBringsBackTheLight,
     aBrokenTorchGoesDark, badCommandsAreExplained, newerBlocksHaveStandIns, badClientsAreDroppedAlone]) {
     await step(body, game)

@@ -13,17 +13,21 @@ static void to_protocol_ids(server *self, const host_section *section,
     }
 }
 
-static bool get_light(server *self, int32_t x, int32_t z, uint32_t flags,
-                      wick_light_packet *light) {
-    light->size = sizeof *light;
-    return SERVER_CALL(self, self->live.wick.light.get_packet, self->live.handle, x, z, flags,
-                       light);
+// Adds what has changed in a chunk's light since a version, which may be nothing.
+static bool put_light(mc_buffer *out, server *self, int32_t x, int32_t z, uint32_t form,
+                      uint64_t since) {
+    const uint32_t capacity = WICK_LIGHT_PACKET_BYTES(self->source.options.height);
+    uint32_t length;
+    if (!mc_buffer_reserve(out, out->size + capacity))
+        return true; // the buffer has failed, which its owner sees
+    if (!SERVER_CALL(self, self->live.wick.minecraft.encode_light, self->live.handle, x, z,
+                     MC_PROTOCOL_VERSION, form, &since, out->bytes + out->size, capacity, &length))
+        return false;
+    out->size += length;
+    return true;
 }
 
 bool put_chunk(mc_buffer *out, server *self, const host_chunk *chunk) {
-    wick_light_packet light;
-    if (!get_light(self, chunk->x, chunk->z, 0, &light))
-        return false;
     const size_t packet = mc_begin_packet(out, MC_OUT_CHUNK);
     mc_put_fields(out, "iibb", chunk->x, chunk->z, MC_NBT_COMPOUND,
                   MC_NBT_END); // with no heightmaps
@@ -35,25 +39,16 @@ bool put_chunk(mc_buffer *out, server *self, const host_chunk *chunk) {
     }
     mc_end_sized(out, sections);
     mc_put_varint(out, 0); // block entities
-    mc_put_light(out, &light);
+    const bool done = put_light(out, self, chunk->x, chunk->z, WICK_LIGHT_IN_CHUNK, 0);
     mc_end_sized(out, packet);
-    return true;
+    return done;
 }
 
-bool put_light_changes(mc_buffer *out, server *self, int32_t x, int32_t z) {
-    wick_light_packet light;
-    if (!get_light(self, x, z, WICK_PACKET_CHANGES, &light))
-        return false;
-    uint64_t changed = 0;
-    for (uint32_t i = 0; i < 2 * light.mask_words; i++)
-        changed |= light.masks[i % 2][i / 2] | light.empty_masks[i % 2][i / 2];
-    if (changed) {
-        const size_t packet = mc_begin_packet(out, MC_OUT_LIGHT);
-        mc_put_fields(out, "vv", x, z);
-        mc_put_light(out, &light);
-        mc_end_sized(out, packet);
-    }
-    return true;
+bool put_light_changes(mc_buffer *out, server *self, int32_t x, int32_t z, uint64_t since) {
+    const size_t packet = mc_begin_packet(out, MC_OUT_LIGHT);
+    const bool done = put_light(out, self, x, z, WICK_LIGHT_UPDATE, since);
+    mc_end_sized(out, packet);
+    return done;
 }
 
 void put_section_blocks(mc_buffer *out, server *self, const host_chunk *chunk, uint32_t index) {

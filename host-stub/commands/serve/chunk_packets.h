@@ -6,8 +6,8 @@
 #include "commands/serve/state.h"
 
 bool put_chunk(mc_buffer *out, server *self, const host_chunk *chunk);
-// Puts nothing if no light has changed.
-bool put_light_changes(mc_buffer *out, server *self, int32_t x, int32_t z);
+// The chunk's light must have changed since that version of the world's.
+bool put_light_changes(mc_buffer *out, server *self, int32_t x, int32_t z, uint64_t since);
 void put_section_blocks(mc_buffer *out, server *self, const host_chunk *chunk, uint32_t index);
 
 #endif

@@ -21,9 +21,6 @@ static bool on_event(void *context, const wick_event *event, mc_error *why) {
     if (event->kind == WICK_EVENT_EDIT_FAILED || event->kind == WICK_EVENT_EDIT_LIT)
         return command_on_edit_event(self, event);
     const host_chunk *chunk = chunk_map_find(&self->visible, event->x, event->z);
-    if (chunk && event->kind == WICK_EVENT_CHUNK_LIT &&
-        !put_light_changes(&self->message, self, event->x, event->z))
-        return false;
     for (uint32_t i = 0;
          chunk && event->kind == WICK_EVENT_EDIT_PROGRESS && i < chunk->section_count; i++)
         if (((const uint8_t *)event->data)[i / 8] >> i % 8 & 1)
@@ -31,11 +28,30 @@ static bool on_event(void *context, const wick_event *event, mc_error *why) {
     return send_to_chunk(self, event->x, event->z);
 }
 
+static bool send_light_changes(server *self) {
+    // Only a loaded chunk can have changed.
+    const size_t capacity = self->world.chunks.count;
+    if (!mc_buffer_reserve(&self->relit, capacity * sizeof(wick_chunk_pos)))
+        return mc_fail(&self->why, "out of memory");
+    wick_chunk_pos *relit = (wick_chunk_pos *)self->relit.bytes;
+    const uint64_t since = self->light_version;
+    uint32_t count;
+    if (!SERVER_CALL(self, self->live.wick.light.read_changes, self->live.handle, since, relit,
+                     (uint32_t)capacity, sizeof *relit, &count, &self->light_version))
+        return false;
+    for (const wick_chunk_pos *at = relit; at < relit + count; at++)
+        if (chunk_map_find(&self->visible, at->x, at->z) &&
+            !(put_light_changes(&self->message, self, at->x, at->z, since) &&
+              send_to_chunk(self, at->x, at->z)))
+            return false;
+    return true;
+}
+
 bool chunks_tick(server *self) {
     const wick_tick limits = {
         .size = sizeof limits, .flags = WICK_TICK_WAIT, .nanoseconds = TICK_NANOSECONDS};
     wick_tick_report report;
-    return live_tick(&self->live, &limits, &report, &self->why);
+    return live_tick(&self->live, &limits, &report, &self->why) && send_light_changes(self);
 }
 
 // Players appear on the highest block in the middle of the source's middle chunk.
@@ -92,10 +108,6 @@ static bool is_ready(server *self, wick_chunk_pos at, bool *ready) {
 }
 
 static bool send_chunk(server *self, host_chunk *chunk) {
-    // The chunk's own packet has all the light that has changed so far.
-    if (!put_light_changes(&self->message, self, chunk->x, chunk->z))
-        return false;
-    mc_buffer_clear(&self->message);
     return (chunk_map_add(&self->visible, chunk) || mc_fail(&self->why, "out of memory")) &&
            put_chunk(&self->message, self, chunk) && send_to_chunk(self, chunk->x, chunk->z);
 }
@@ -119,10 +131,24 @@ bool chunks_send_pending(server *self) {
     return true;
 }
 
-bool chunks_set_block(server *self, wick_block_pos at, uint32_t state) {
+static bool is_visible(const server *self, wick_block_pos at) {
     const wick_world_options *extent = &self->source.options;
-    if (at.y < extent->min_y || at.y >= extent->min_y + (int32_t)extent->height ||
-        !chunk_map_find(&self->visible, at.x >> 4, at.z >> 4))
+    return at.y >= extent->min_y && at.y < extent->min_y + (int32_t)extent->height &&
+           chunk_map_find(&self->visible, at.x >> 4, at.z >> 4);
+}
+
+bool chunks_is_free(const server *self, wick_block_pos at) {
+    if (!is_visible(self, at))
+        return false;
+    const uint32_t state = host_world_get(&self->world, at.x, at.y, at.z);
+    mc_text name = mc_text_of(mc_blocks_name(self->blocks, state));
+    name = mc_text_take(&name, '[');
+    return mc_blocks_is_air(self->blocks, state) || mc_text_is(name, "minecraft:water") ||
+           mc_text_is(name, "minecraft:lava");
+}
+
+bool chunks_set_block(server *self, wick_block_pos at, uint32_t state) {
+    if (!is_visible(self, at))
         return true;
     const uint64_t packed =
         (uint64_t)at.x << 38 | (uint64_t)(at.z & 0x3FFFFFF) << 12 | (at.y & 0xFFF);

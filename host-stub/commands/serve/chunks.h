@@ -14,6 +14,8 @@ bool chunks_release(server *self, int32_t x, int32_t z);
 bool chunks_tick(server *self);
 // Sends the pending chunks that are ready to all who view them.
 bool chunks_send_pending(server *self);
+// Whether a player may place a block there: the cell is visible, and holds air, water or lava.
+bool chunks_is_free(const server *self, wick_block_pos at);
 // Does nothing outside the world, or in a chunk that is not visible.
 bool chunks_set_block(server *self, wick_block_pos at, uint32_t state);
 

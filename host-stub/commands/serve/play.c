@@ -50,6 +50,7 @@ static bool change_block(client *who, wick_block_pos at, uint32_t state, uint32_
     if (sequence > who->block_sequence)
         who->block_sequence = sequence;
     return who->spectating || !is_near((position){at.x, at.y, at.z}, who->at, REACH) ||
+           (state != MC_AIR && !chunks_is_free(who->server, at)) ||
            chunks_set_block(who->server, at, state);
 }
 

@@ -83,6 +83,9 @@ struct server {
     mc_buffer pending; // the wick_chunk_pos of those that are loaded and not yet visible
     position spawn;
 
+    uint64_t light_version; // up to which the visible chunks' changes have been sent
+    mc_buffer relit;        // room for the wick_chunk_pos of those that have changed since
+
     wick_layers_api layers;
     wick_handle audience, chunk_layer, loader_layer, player_layer, spectator_layer;
     mc_buffer message; // the bytes of the next broadcast
