@@ -31,7 +31,7 @@ typedef struct wick_services {
     // `message` is one line of UTF-8, valid during the call. Default: silence.
     void (*log)(void *context, uint32_t level, const char *message);
 
-    // Nanoseconds on a clock that never goes back. Default: CLOCK_MONOTONIC.
+    // Nanoseconds on a clock that never goes back. Default: the system's monotonic clock.
     uint64_t (*now)(void *context);
 
     // The executor. After WICK_OK it must call `run(task)` exactly once: on any thread, at once or
@@ -50,7 +50,7 @@ typedef struct wick_engine_options {
     uint32_t size;
     // Tasks that run at once, on the executor or on threads that the module starts when it first
     // needs them. WICK_NO_WORKERS does all work within the host's calls. Default: one fewer than
-    // the machine has cores, from 1 to 8.
+    // the CPUs that the creating thread's affinity and its container's quota allow, from 1 to 8.
     uint32_t workers;
     // The budget for cached state, shared by all worlds, or WICK_NO_CACHE. Default: 256 MiB.
     uint64_t kept_bytes;
@@ -89,6 +89,9 @@ typedef struct wick_core_api {
     // It waits for the tasks that the executor holds, and fails only if a callback calls it.
     // An executor's thread may still be on its way out of the module's code: dlclose must wait
     // until every `run` has returned to the host. loader.h sees to that.
+    // In a child that was forked after the engine's first task, it returns at once and frees
+    // nothing.
+    //
     // Thread: any, while no other call on this engine runs.
     wick_status (*destroy_engine)(wick_engine *engine, wick_error *error);
 

@@ -9,10 +9,18 @@
 #ifdef __x86_64__
 #include <cpuid.h>
 
-// Not every compiler's __builtin_cpu_supports knows it.
-static bool has_lzcnt(void) {
+// The compilers' __builtin_cpu_supports needs a runtime library that not every toolchain has.
+static bool has_avx2_level(void) {
+    enum { SSE_AND_AVX_STATE = 6 };
+    const unsigned basic = bit_OSXSAVE | bit_AVX | bit_POPCNT,
+                   newer = bit_AVX2 | bit_BMI | bit_BMI2;
     unsigned a, b, c, d;
-    return __get_cpuid(0x80000001, &a, &b, &c, &d) && c & bit_LZCNT;
+    if (!__get_cpuid(1, &a, &b, &c, &d) || (c & basic) != basic)
+        return false;
+    __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0)); // the registers that the system saves
+    return (a & SSE_AND_AVX_STATE) == SSE_AND_AVX_STATE &&
+           __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & newer) == newer &&
+           __get_cpuid(0x80000001, &a, &b, &c, &d) && c & bit_LZCNT;
 }
 #endif
 
@@ -21,8 +29,7 @@ cpu_level cpu_detect(void) {
     if (forced && strcmp(forced, "baseline") == 0)
         return CPU_BASELINE;
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-        __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") && has_lzcnt())
+    if (has_avx2_level())
         return CPU_AVX2;
 #endif
     return CPU_BASELINE;

@@ -58,6 +58,7 @@ static void drain(task_pool *pool) {
 
 static void *run_worker(void *context) {
     task_pool *pool = context;
+    thread_become_worker("wick-worker");
     mutex_lock(&pool->lock);
     for (drain(pool); !pool->stopping; drain(pool)) {
         pool->idle_threads++;
@@ -83,9 +84,18 @@ static void run_ticket(void *context) {
     mutex_unlock(&pool->lock);
 }
 
+bool tasks_left_in_parent(task_pool *pool) {
+    const uint32_t process = pool->process;
+    return process != 0 && process != process_id();
+}
+
 // These two are called with the lock, and say whether anybody will come for the queue.
 
 static bool wake_worker(task_pool *pool) {
+    if (tasks_left_in_parent(pool))
+        return false;
+    if (pool->thread_count == 0)
+        pool->process = process_id();
     if (pool->queued > pool->idle_threads && pool->thread_count < pool->workers &&
         thread_start(&pool->threads[pool->thread_count], run_worker, pool))
         pool->thread_count++;
@@ -96,7 +106,8 @@ static bool wake_worker(task_pool *pool) {
 static bool issue_ticket(task_pool *pool) {
     if (pool->tickets >= pool->workers)
         return true;
-    pool->tickets++;
+    if (pool->tickets++ == 0)
+        pool->process = process_id();
     mutex_unlock(&pool->lock);
     const host_services *services = pool->services;
     bool accepted;

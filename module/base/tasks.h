@@ -28,6 +28,7 @@ typedef struct task_pool {
     uint32_t queued, idle_threads, thread_count;
     uint32_t tickets; // held by the executor, or running
     atomic_bool ticket_wasted;
+    _Atomic uint32_t process; // in which the threads or tickets run, or 0 before there are any
     bool stopping;
     thread_handle threads[WICK_MAX_WORKERS];
 } task_pool;
@@ -60,6 +61,9 @@ void tasks_join(task_pool *pool, task *work);
 wick_status tasks_parallel_for(task_pool *pool, size_t count,
                                wick_status (*body)(void *context, size_t index, wick_error *error),
                                void *context, wick_error *error);
+
+// Whether this is a forked child, and the pool had threads or had issued tickets in its parent.
+bool tasks_left_in_parent(task_pool *pool);
 
 // Whether any task waits for a worker.
 bool tasks_queued(task_pool *pool);

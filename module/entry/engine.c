@@ -53,6 +53,9 @@ wick_status engine_destroy(wick_engine *engine, wick_error *error) {
     if (!engine)
         return WICK_OK;
     TRY(engine_check(engine, error));
+    // The parent's threads may have held locks and half-done tasks, so nothing is safe to touch.
+    if (tasks_left_in_parent(&engine->tasks))
+        return WICK_OK;
     engine->closing = true;
     engine_end_preparation(engine);
     worlds_destroy_all(engine);

@@ -44,7 +44,7 @@ static const wick_core_api core_api = {
     .take_over = engine_take_over,
 };
 
-__attribute__((visibility("default"))) const wick_core_api *wick_entry(uint32_t major);
+EXPORTED const wick_core_api *wick_entry(uint32_t major);
 
 const wick_core_api *wick_entry(uint32_t major) {
     return major == WICK_ABI_MAJOR ? &core_api : NULL;
