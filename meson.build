@@ -13,11 +13,12 @@ add_project_arguments(
   language: 'c')
 
 threads_dep = dependency('threads')
-xxhash_dep = dependency('libxxhash')
+xxhash_dep = dependency('libxxhash', version: '>= 0.8.0') # XXH3's results are stable from there
 
 # All that a host needs: the headers, and dlopen for the loader.
 dl_dep = cc.find_library('dl', required: false)
-wick_dep = declare_dependency(include_directories: include_directories('abi'), dependencies: dl_dep)
+abi_dep = declare_dependency(include_directories: include_directories('abi'))
+wick_dep = declare_dependency(dependencies: [abi_dep, dl_dep])
 
 # A folder of its own keeps the module off the linker's path.
 module_folder = get_option('libdir') / 'wick'
@@ -28,11 +29,14 @@ if with_host or get_option('minecraft')
   subdir('minecraft')
 endif
 subdir('module')
+subdir('loader')
+module_file = import('fs').name(wick_module.full_path())
+subdir('release/cmake')
 
 install_subdir('abi/wick', install_dir: get_option('includedir'))
 import('pkgconfig').generate(name: 'wick', libraries: dl_dep.found() ? '-ldl' : [],
   description: 'World engine for voxel game servers, loaded with dlopen',
-  variables: {'module': '${libdir}/wick/libwick.so'})
+  variables: {'module': '${libdir}/wick' / module_file})
 meson.override_dependency('wick',
   declare_dependency(dependencies: wick_dep, variables: {'module': wick_module.full_path()}))
 

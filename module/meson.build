@@ -2,7 +2,12 @@
 module_sources = []
 kernel_sources = []
 module_features = []
-module_libraries = [wick_dep, threads_dep, xxhash_dep]
+module_libraries = [abi_dep, xxhash_dep]
+
+# The system's static libraries stay hidden, so that a host's own copies cannot take their place.
+if host_machine.system() == 'linux'
+  module_libraries += declare_dependency(link_args: '-Wl,--exclude-libs,ALL')
+endif
 
 subdir('base')
 subdir('section')
@@ -30,6 +35,11 @@ foreach level, flags : kernel_flags
     c_args: flags + kernel_tuning, dependencies: module_libraries, gnu_symbol_visibility: 'hidden', pic: true)
 endforeach
 
+module_link_args = {
+  'linux': ['-Wl,--gc-sections', '-Wl,--build-id'],
+  'darwin': ['-Wl,-dead_strip'],
+}.get(host_machine.system(), [])
+
 feature_list = ''
 foreach name : module_features
   feature_list += 'FEATURE(@0@)'.format(name)
@@ -39,4 +49,4 @@ wick_module = shared_module('wick', module_sources,
   c_args: ['-DWICK_VERSION="@0@"'.format(meson.project_version()),
            '-DWICK_FEATURES=' + feature_list],
   link_with: module_kernels, dependencies: module_libraries, gnu_symbol_visibility: 'hidden',
-  install: true, install_dir: module_folder)
+  link_args: module_link_args, install: true, install_dir: module_folder)

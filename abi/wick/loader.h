@@ -1,5 +1,5 @@
 // Opens a module, makes its engine, and swaps it for another. Header only; link with -ldl on glibc
-// before 2.34.
+// before 2.34. Paths are UTF-8 on Windows.
 //
 // The loader keeps the engine pointer and copies of the tables in the host's memory, so the host
 // holds no address of the module. Threads: unless it says otherwise, each call here needs the
@@ -7,8 +7,6 @@
 
 #ifndef WICK_LOADER_H
 #define WICK_LOADER_H
-
-#include <sched.h>
 
 #include "core.h"
 #include "library.h"
@@ -31,6 +29,7 @@ typedef struct wick_loader_executor {
     wick_status (*submit)(void *executor, void (*run)(void *task), void *task);
     void *executor;
     uint32_t tasks_out;
+    uint32_t process; // in which those tasks were submitted
 } wick_loader_executor;
 
 // Owned by the host, and must stay where it is while it is open. The module never sees it, so it
@@ -69,7 +68,7 @@ static inline void wick_loader_run(void *context) {
     const wick_loader_task wrapped = *(wick_loader_task *)context;
     free(context);
     wrapped.run(wrapped.task);
-    __atomic_sub_fetch(&wrapped.tracked->tasks_out, 1, __ATOMIC_RELEASE);
+    wick_atomic_add(&wrapped.tracked->tasks_out, -1);
 }
 
 static inline wick_status wick_loader_submit(void *context, void (*run)(void *task), void *task) {
@@ -80,17 +79,18 @@ static inline wick_status wick_loader_submit(void *context, void (*run)(void *ta
     wrapped->tracked = tracked;
     wrapped->run = run;
     wrapped->task = task;
-    __atomic_add_fetch(&tracked->tasks_out, 1, __ATOMIC_RELAXED);
+    if (wick_atomic_add(&tracked->tasks_out, 1) == 1)
+        tracked->process = wick_process_id();
     wick_status status = tracked->submit(tracked->executor, wick_loader_run, wrapped);
     if (status != WICK_OK) {
-        __atomic_sub_fetch(&tracked->tasks_out, 1, __ATOMIC_RELAXED);
+        wick_atomic_add(&tracked->tasks_out, -1);
         free(wrapped);
     }
     return status;
 }
 
-static inline int wick_loader_has_tasks(const wick_loader_executor *tracked) {
-    return tracked && __atomic_load_n(&tracked->tasks_out, __ATOMIC_ACQUIRE) > 0;
+static inline int wick_loader_has_tasks(wick_loader_executor *tracked) {
+    return tracked && wick_atomic_add(&tracked->tasks_out, 0) > 0;
 }
 
 // Whether a copy of the options would lose one, because they come from newer headers than these.
@@ -147,17 +147,38 @@ static inline wick_status wick_swap_retire(wick_standby *standby) {
         if (status != WICK_OK)
             return status;
     }
-    while (wick_loader_has_tasks(standby->executor))
-        sched_yield();
-    free(standby->executor);
-    if (standby->library)
-        dlclose(standby->library);
+    // A forked child would wait for ever for its parent's threads, so it leaves the module loaded.
+    if (!wick_loader_has_tasks(standby->executor) ||
+        standby->executor->process == wick_process_id()) {
+        while (wick_loader_has_tasks(standby->executor))
+            wick_yield();
+        free(standby->executor);
+        if (standby->library)
+            wick_library_close(standby->library);
+    }
     memset(standby, 0, sizeof *standby);
     return WICK_OK;
 }
 
+typedef struct wick_loader_source {
+    int is_file;
+    const char *path;
+    const void *bytes;
+    uint64_t length;
+} wick_loader_source;
+
+static inline wick_loader_source wick_loader_file(const char *path) {
+    const wick_loader_source source = {1, path, NULL, 0};
+    return source;
+}
+
+static inline wick_loader_source wick_loader_bytes(const void *bytes, uint64_t length) {
+    const wick_loader_source source = {0, NULL, bytes, length};
+    return source;
+}
+
 // Loads a module, with no engine yet. The standby must be retired, even after a failure.
-static inline wick_status wick_loader_load(const wick_loader *loader, const char *path,
+static inline wick_status wick_loader_load(const wick_loader *loader, wick_loader_source source,
                                            wick_standby *standby, wick_error *error) {
     memset(standby, 0, sizeof *standby);
     if (loader->services.submit) {
@@ -167,7 +188,10 @@ static inline wick_status wick_loader_load(const wick_loader *loader, const char
         standby->executor->submit = loader->services.submit;
         standby->executor->executor = loader->services.executor;
     }
-    return wick_library_open(path, &standby->library, &standby->core, error);
+    if (source.is_file)
+        return wick_library_open(source.path, &standby->library, &standby->core, error);
+    return wick_library_open_bytes(source.bytes, source.length, &standby->library, &standby->core,
+                                   error);
 }
 
 // The module in use, which stays the loader's.
@@ -203,10 +227,8 @@ static inline wick_status wick_close(wick_loader *loader) {
     return WICK_OK;
 }
 
-// Loads the module in the file at `path` and makes an engine. `loader` needs no initialising, and
-// `options` may be NULL. After a failure there is nothing to free.
-static inline wick_status wick_open(wick_loader *loader, const char *path,
-                                    const wick_engine_options *options, wick_error *error) {
+static inline wick_status wick_loader_open(wick_loader *loader, wick_loader_source source,
+                                           const wick_engine_options *options, wick_error *error) {
     memset(loader, 0, sizeof *loader);
     if (wick_loader_would_lose(options))
         return wick_loader_fail(error, WICK_UNSUPPORTED, "wick_engine_options",
@@ -214,7 +236,7 @@ static inline wick_status wick_open(wick_loader *loader, const char *path,
     wick_loader_keep(loader, options);
     wick_standby first;
     wick_loader_options room;
-    wick_status status = wick_loader_load(loader, path, &first, error);
+    wick_status status = wick_loader_load(loader, source, &first, error);
     if (status == WICK_OK)
         status = first.core.create_engine(wick_loader_options_for(loader, &first, &room),
                                           &first.engine, error);
@@ -226,6 +248,19 @@ static inline wick_status wick_open(wick_loader *loader, const char *path,
         memset(loader, 0, sizeof *loader);
     }
     return status;
+}
+
+// Loads the module in the file at `path` and makes an engine. `loader` needs no initialising, and
+// `options` may be NULL. After a failure there is nothing to free.
+static inline wick_status wick_open(wick_loader *loader, const char *path,
+                                    const wick_engine_options *options, wick_error *error) {
+    return wick_loader_open(loader, wick_loader_file(path), options, error);
+}
+
+// As wick_open, for the contents of a module's file. They need last only for the call.
+static inline wick_status wick_open_bytes(wick_loader *loader, const void *bytes, uint64_t length,
+                                          const wick_engine_options *options, wick_error *error) {
+    return wick_loader_open(loader, wick_loader_bytes(bytes, length), options, error);
 }
 
 // Copies the feature table called `name` into the host's `table` of `size` bytes, which must stay
@@ -299,17 +334,12 @@ static inline wick_status wick_loader_carry(const wick_loader *loader, wick_stan
     return heir.failure.status;
 }
 
-// The first step of a swap: loads the module at `path`, which may be the running one's file or a
-// new build written over it, and takes the memory that its engine will need. `standby` needs no
-// initialising, and after WICK_OK must go to wick_swap_retire in the end. The running engine is
-// unchanged.
-// Thread: any, during any calls on the engine, but not during another call on the loader.
-static inline wick_status wick_swap_prepare(const wick_loader *loader, const char *path,
-                                            wick_standby *standby, wick_error *error) {
+static inline wick_status wick_loader_prepare(const wick_loader *loader, wick_loader_source source,
+                                              wick_standby *standby, wick_error *error) {
     memset(standby, 0, sizeof *standby);
     if (!loader->engine)
         return wick_loader_fail(error, WICK_INVALID, "wick_swap_prepare", "the loader is not open");
-    wick_status status = wick_loader_load(loader, path, standby, error);
+    wick_status status = wick_loader_load(loader, source, standby, error);
     if (status == WICK_OK)
         status = wick_loader_check(loader, &standby->core, error);
     wick_loader_options room;
@@ -322,6 +352,23 @@ static inline wick_status wick_swap_prepare(const wick_loader *loader, const cha
     else
         wick_swap_retire(standby);
     return status;
+}
+
+// The first step of a swap: loads the module at `path`, which may be the running one's file or a
+// new build written over it, and takes the memory that its engine will need. `standby` needs no
+// initialising, and after WICK_OK must go to wick_swap_retire in the end. The running engine is
+// unchanged.
+// Thread: any, during any calls on the engine, but not during another call on the loader.
+static inline wick_status wick_swap_prepare(const wick_loader *loader, const char *path,
+                                            wick_standby *standby, wick_error *error) {
+    return wick_loader_prepare(loader, wick_loader_file(path), standby, error);
+}
+
+// As wick_swap_prepare, for the contents of a module's file. They need last only for the call.
+static inline wick_status wick_swap_prepare_bytes(const wick_loader *loader, const void *bytes,
+                                                  uint64_t length, wick_standby *standby,
+                                                  wick_error *error) {
+    return wick_loader_prepare(loader, wick_loader_bytes(bytes, length), standby, error);
 }
 
 // The second step, and the only one that stops the server. Handles, pending work and unpolled
@@ -343,15 +390,14 @@ static inline wick_status wick_swap_commit(wick_loader *loader, wick_standby *st
     return WICK_OK;
 }
 
-// A whole swap in one call, and so in one pause. `path` and the effects are as for the steps above.
-// WICK_BUSY means that the host's executor still holds tasks: let it run them, and try again.
-static inline wick_status wick_swap(wick_loader *loader, const char *path, wick_error *error) {
+static inline wick_status wick_loader_swap(wick_loader *loader, wick_loader_source source,
+                                           wick_error *error) {
     if (!loader->engine)
         return wick_loader_fail(error, WICK_INVALID, "wick_swap", "the loader is not open");
     if (wick_loader_has_tasks(loader->executor))
         return wick_loader_fail(error, WICK_BUSY, "wick_swap", "the executor still holds tasks");
     wick_standby next;
-    wick_status status = wick_loader_load(loader, path, &next, error);
+    wick_status status = wick_loader_load(loader, source, &next, error);
     if (status == WICK_OK)
         status = wick_loader_carry(loader, &next, error);
     if (status != WICK_OK) {
@@ -363,6 +409,18 @@ static inline wick_status wick_swap(wick_loader *loader, const char *path, wick_
     wick_swap_retire(&old);
     wick_loader_install(loader, &next);
     return WICK_OK;
+}
+
+// A whole swap in one call, and so in one pause. `path` and the effects are as for the steps above.
+// WICK_BUSY means that the host's executor still holds tasks: let it run them, and try again.
+static inline wick_status wick_swap(wick_loader *loader, const char *path, wick_error *error) {
+    return wick_loader_swap(loader, wick_loader_file(path), error);
+}
+
+// As wick_swap, for the contents of a module's file. They need last only for the call.
+static inline wick_status wick_swap_bytes(wick_loader *loader, const void *bytes, uint64_t length,
+                                          wick_error *error) {
+    return wick_loader_swap(loader, wick_loader_bytes(bytes, length), error);
 }
 
 #ifdef __cplusplus

@@ -70,7 +70,7 @@ static wick_status place(int32_t x, int32_t y, int32_t z, uint8_t state) {
 }
 
 int main(int argc, char **argv) {
-    const char *path = argc > 1 ? argv[1] : "libwick.so";
+    const char *path = argc > 1 ? argv[1] : WICK_MODULE_FILE;
     wick_registry registry = {.size = sizeof registry, .describe = describe};
     wick_engine_options engine = {.size = sizeof engine, .registry = &registry};
     wick_supplier supplier = {

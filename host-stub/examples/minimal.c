@@ -42,7 +42,7 @@ static wick_status print_row(void *context, const wick_chunk_light *light) {
 }
 
 int main(int argc, char **argv) {
-    const char *path = argc > 1 ? argv[1] : "libwick.so";
+    const char *path = argc > 1 ? argv[1] : WICK_MODULE_FILE;
     cells[8][8][4] = LAMP;
 
     wick_registry registry = {.size = sizeof registry, .describe = describe};

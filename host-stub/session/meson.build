@@ -1,7 +1,7 @@
 host_sources += files('arena.c', 'session.c')
 
 # jemalloc and the sanitizers each replace malloc, and a sanitizer must see the module's memory.
-if get_option('b_sanitize') in ['none', 'undefined']
+if get_option('jemalloc') and get_option('b_sanitize') in ['none', 'undefined']
   host_sources += files('heap_jemalloc.c')
   host_libraries += dependency('jemalloc')
 else

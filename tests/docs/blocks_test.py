@@ -21,7 +21,8 @@ from sandbox import ROOT, Failure, Sandbox  # noqa: E402
 FENCE = re.compile(r"^ *(```+|~~~+)(.*?)\n(.*?)(?:^ *\1 *$|\Z)", re.M | re.S)
 # Times, and the engine's account of its processor and its memory.
 VARYING = re.compile(r"(?<=Took )[\d.,]+ \w+|^Wick \S+ \(.*", re.M)
-SUFFIXES = {"c": "*.[ch]", "cpp": "*.cpp", "rust": "*.rs", "meson": "meson.build", "ini": "*.wrap"}
+SUFFIXES = {"c": "*.[ch]", "cpp": "*.cpp", "rust": "*.rs", "meson": "meson.build", "ini": "*.wrap",
+            "cmake": "CMakeLists.txt"}
 
 
 class Block(NamedTuple):
@@ -52,7 +53,7 @@ def squeezed(code: str) -> str:
 
 @functools.cache
 def sources(pattern: str) -> list[str]:
-    folders = [path for path in ROOT.glob("[!.]*") if not path.name.startswith("build")]
+    folders = [path for path in ROOT.glob("[!.]*") if not path.name.startswith(("build", "dist"))]
     paths = [path for folder in folders for path in folder.rglob(pattern)]
     return [squeezed(path.read_text("utf-8")) for path in paths if "node_modules" not in path.parts]
 

@@ -7,7 +7,7 @@ test('example in Rust', hosts_test, args: ['palettes', rust_fits ? rust_example 
 
 headers_test = find_program('headers_test.sh')
 cpp_command = cpp_example.length() > 0 ? meson.get_compiler('cpp').cmd_array() : []
-test('headers as C', headers_test, args: ['c', 'c11', cc.cmd_array()],
+test('headers as C', headers_test, args: ['c', 'c99', cc.cmd_array()],
   env: test_env, suite: ['examples', 'once'], timeout: 120)
 test('headers as C++', headers_test, args: ['c++', 'c++11', cpp_command],
   env: test_env, suite: ['examples', 'once'], timeout: 120)

@@ -3,6 +3,11 @@ python = find_program('python3')
 todays_headers = meson.project_source_root() / 'abi' / 'wick'
 releases = fs.read('releases.txt').split()
 
+# The releases' loaders so far are for POSIX.
+if host_machine.system() == 'windows'
+  subdir_done()
+endif
+
 test('one symbol', find_program('exports_test.sh'),
   env: test_env, depends: wick_module, suite: 'frozen')
 test('breaks are found', python,

@@ -40,7 +40,11 @@ void fuzz_begin(void) {
     module = real_dlopen(getenv("WICK_MODULE"), RTLD_NOW | RTLD_LOCAL);
     fuzz_require(module && enter_scratch(NULL) == 0);
     // The loader reads all of a module's file before it loads it, so it gets a short one.
-    const Elf64_Ehdr header = {.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64}};
+    Elf64_Ehdr header = {.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64},
+                         .e_machine = EM_X86_64};
+#ifdef __aarch64__
+    header.e_machine = EM_AARCH64;
+#endif
     write_file(MODULE_STAND_IN, &header, sizeof header);
     setenv("WICK_OPEN_IN_PLACE", "1", 1);
 }

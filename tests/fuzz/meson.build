@@ -22,7 +22,6 @@ foreach name : [
   'scenario', 'scene', 'schematic', 'state', 'undo']
   fuzz_sources += files(name + '_target.c')
 endforeach
-zstd_dep = dependency('libzstd')
 fuzz_dep = declare_dependency(
   link_whole: static_library('fuzz_targets', fuzz_sources,
     dependencies: [saved_world_dep, zstd_dep]),

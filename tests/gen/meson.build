@@ -1,7 +1,12 @@
 gen_fixture = static_library('fixture', 'fixture.c', 'reference.c', dependencies: support_dep)
-foreach name, more : {'command': host_dep, 'exploring': [], 'random': [], 'requests': [], 'slabs': host_dep}
+gen_tests = {'exploring': [], 'random': [], 'requests': []}
+if with_host
+  gen_tests += {'command': host_dep, 'slabs': host_dep}
+endif
+foreach name, more : gen_tests
   test('gen_' + name,
     executable(name + '_test', name + '_test.c',
       link_with: gen_fixture, dependencies: [support_dep, more]),
-    env: test_env, depends: test_depends, suite: ['gen', 'threaded'], timeout: 300)
+    env: test_env, depends: with_host ? test_depends : wick_module,
+    suite: ['gen', 'threaded'], timeout: 300)
 endforeach

@@ -16,9 +16,10 @@ variable() { pkg-config "--variable=$1" wick; }
 diff <(cd "$stage" && find . ! -type d | cut -c 2- | sort) <(
     {
         printf '%s\n' "$bindir/wick-host" "$libdir/pkgconfig/wick.pc" "$(variable module)" \
-            "$mandir/man1/wick-host.1"
-        for header in "$root"/abi/wick/*.h; do
-            echo "$(variable includedir)/wick/${header##*/}"
+            "$mandir/man1/wick-host.1" "$libdir"/libwick-loader.{a,so} \
+            "$libdir"/cmake/wick/wick-config{,-version}.cmake
+        for header in "$root"/abi/wick/{,library/}*.h; do
+            echo "$(variable includedir)/${header#"$root/abi/"}"
         done
     } | sort
 )
@@ -37,3 +38,14 @@ check_module "$stage$module" "$stage$bindir/wick-host" "${scene[@]}"
 mv "$stage" 'moved away'
 ln -s "$scratch/moved away$bindir/wick-host" linked
 check_module "moved away$module" ./linked "${scene[@]}"
+
+if command -v cmake >/dev/null; then
+    cmake -S "$WICK_TESTS/install/cmake" -B cmake \
+        "-DCMAKE_PREFIX_PATH=$scratch/moved away${bindir%/*}" >/dev/null
+    cmake --build cmake >/dev/null
+    check_minimal cmake/server cmake/libwick.so
+    cmake/linked cmake/libwick.so
+    cmake/linked-static cmake/libwick.so
+else
+    [[ ${WICK_REQUIRE_ALL:-} != true ]]
+fi

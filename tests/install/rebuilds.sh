@@ -54,7 +54,7 @@ archive_runs_the_demo() {
 archive_installs() {
     quietly meson configure archive/build -Dtests=disabled --prefix "$scratch/opt/wick" \
         --bindir tools/bin --libdir "$scratch/opt/lib"
-    quietly ninja -C archive/build host-stub/wick-host
+    quietly ninja -C archive/build host-stub/wick-host loader/libwick-loader.{a,so}
     quietly meson install -C archive/build --no-rebuild
     rm -rf archive
     check_demo opt/lib/wick/libwick.so opt/wick/tools/bin/wick-host

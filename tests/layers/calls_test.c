@@ -2,13 +2,15 @@
 
 #include <math.h>
 #include <pthread.h>
-#include <sys/uio.h>
 
 #include "support/host.h"
 
+#ifndef _WIN32
+#include <sys/uio.h>
 _Static_assert(sizeof(wick_span) == sizeof(struct iovec) &&
                    offsetof(wick_span, length) == offsetof(struct iovec, iov_len),
                "spans go to writev as they are");
+#endif
 
 enum { TICK_BYTES = 1 << 20 };
 

@@ -1,5 +1,9 @@
 // Opening modules, engines and tables.
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 #include "support/allocator.h"
 #include "support/host.h"
 
@@ -7,7 +11,9 @@ static void wrong_files_are_refused(void **state) {
     (void)state;
     wick_loader wick;
     assert_refused(wick_open(&wick, "/no/such/libwick.so", NULL, &error), WICK_SYSTEM,
-                   "/no/such/libwick.so: No such file");
+                   NO_SUCH_FILE);
+    assert_refused(wick_open(&wick, "/no/such/libwick.so", NULL, &error), WICK_SYSTEM,
+                   "/no/such/libwick.so: ");
     assert_refused(wick_open(&wick, NULL, NULL, &error), WICK_INVALID, "path is NULL");
     assert_refused(wick_open(&wick, "/", NULL, &error), WICK_INVALID, "not a file");
     assert_refused(wick_open(&wick, required_env("WICK_NO_ENTRY"), NULL, &error), WICK_UNSUPPORTED,
@@ -22,7 +28,7 @@ static void a_module_cut_anywhere_is_refused(void **state) {
     unsigned char *bytes = NULL;
     size_t length = 0;
     assert_ok(wick_library_read(required_env("WICK_MODULE"), &bytes, &length, &error));
-    char path[] = "/tmp/wick-cut-XXXXXX";
+    char path[] = "wick-cut-XXXXXX";
     const int file = mkstemp(path);
     assert_int_equal(write(file, bytes, length), length);
     free(bytes);
@@ -70,7 +76,8 @@ static void the_cpu_path_can_be_forced(void **state) {
         assert_ok(CALL(host, loader.core.engine_info, &info));
         bool avx2 = false;
 #ifdef __x86_64__
-        avx2 = !baseline && __builtin_cpu_supports("avx2");
+        unsigned a, b, c, d;
+        avx2 = !baseline && __get_cpuid_count(7, 0, &a, &b, &c, &d) && b & bit_AVX2;
 #endif
         assert_string_equal(info.cpu, avx2 ? "avx2" : "baseline");
         assert_int_equal(info.workers, 3);

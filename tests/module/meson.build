@@ -27,7 +27,7 @@ endif
 
 with_viewer = ['live_random', 'published']
 threaded = with_viewer + ['light', 'live_costs', 'loader', 'scheduler', 'swap', 'swap_steps']
-foreach name : threaded + ['conventions', 'incremental', 'library', 'live_borders', 'live_faults',
+foreach name : threaded + ['conventions', 'incremental', 'live_borders', 'live_faults',
                            'live_queries', 'refusals', 'swap_work']
   sources = [name + '_test.c'] + (name in with_viewer ? ['viewer.c'] : [])
   test(name, executable(name + '_test', sources, dependencies: support_dep),

@@ -1,7 +1,6 @@
 // Replacing the engine under a live world.
 
-#include <dirent.h>
-
+#include "support/process.h"
 #include "support/world.h"
 
 // A world with some of everything pending: events, work in flight, notices, a dynamic light.
@@ -46,7 +45,7 @@ static void install(const char *variable, const char *path, size_t percent) {
 
 static void a_new_build_may_be_installed_at_the_same_path(void **state) {
     (void)state;
-    char path[] = "/tmp/wick-swap-XXXXXX";
+    char path[] = "wick-swap-XXXXXX";
     close(mkstemp(path));
     test_world *w = open_busy_world(2);
     for (int i = 0; i < 4; i++) {
@@ -58,7 +57,7 @@ static void a_new_build_may_be_installed_at_the_same_path(void **state) {
     install("WICK_OTHER_BUILD", path, 20);
     assert_refused(wick_swap(&w->host->loader, path, &error), WICK_DAMAGED, "cut short");
     unlink(path);
-    assert_refused(wick_swap(&w->host->loader, path, &error), WICK_SYSTEM, "No such file");
+    assert_refused(wick_swap(&w->host->loader, path, &error), WICK_SYSTEM, NO_SUCH_FILE);
     assert_refused(wick_swap(&w->host->loader, required_env("WICK_OTHER_MAJOR"), &error),
                    WICK_UNSUPPORTED, "major");
     assert_version(w, false);
@@ -132,33 +131,21 @@ static void a_swap_loses_nothing_that_it_saves(void **unused) {
     finish(w);
 }
 
-static int count_entries(const char *path) {
-    DIR *folder = opendir(path);
-    require(folder, "cannot list %s", path);
-    int count = 0;
-    while (readdir(folder))
-        count++;
-    closedir(folder);
-    return count;
-}
+// Under Wine a swap is slow, and on musl each keeps a copy of the module.
+#ifdef __GLIBC__
+enum { SWAPS = 1000 };
+#else
+enum { SWAPS = 30 };
+#endif
 
-static int count_module_mappings(void) {
-    FILE *maps = fopen("/proc/self/maps", "r");
-    require(maps, "cannot read the mappings");
-    int count = 0;
-    for (char line[4400]; fgets(line, sizeof line, maps);)
-        count += strstr(line, "/wick-") && strstr(line, ".so");
-    fclose(maps);
-    return count;
-}
-
-static void a_thousand_swaps_leak_nothing(void **state) {
+static void many_swaps_leak_nothing(void **state) {
     (void)state;
+    const int earlier = count_module_copies();
     test_world *w = open_busy_world(2);
     world_load_all(w);
     long long found[2][4];
     for (int round = 0; round < 2; round++) {
-        for (int i = 0; i < (round ? 1000 : 2); i++) {
+        for (int i = 0; i < (round ? SWAPS : 2); i++) {
             world_set(w, 5, 9, 5, i % 2 ? TOY_AIR : TOY_TORCH);
             world_tick(w, 2);
             assert_ok(wick_swap(&w->host->loader,
@@ -167,19 +154,19 @@ static void a_thousand_swaps_leak_nothing(void **state) {
         world_settle(w);
         host_swap(w->host);
         found[round][0] = w->host->live_bytes;
-        found[round][1] = count_module_mappings();
-        found[round][2] = count_entries("/proc/self/fd");
+        found[round][1] = count_module_copies() - earlier;
+        found[round][2] = count_open_files();
         // A joined thread may stay listed for a moment.
-        for (int tries = 0; round && tries < 1000 && count_entries("/proc/self/task") > found[0][3];
-             tries++)
+        for (int tries = 0; round && tries < 1000 && count_threads() > found[0][3]; tries++)
             usleep(1000);
-        found[round][3] = count_entries("/proc/self/task");
+        found[round][3] = count_threads();
     }
-    assert_true(found[0][1] > 0);
+    assert_int_equal(found[0][1], UNLOADS_LIBRARIES ? 1 : 4);
+    found[0][1] += UNLOADS_LIBRARIES ? 0 : SWAPS + 1;
     for (int i = 0; i < 4; i++)
         assert_in_range(found[1][i], 0, found[0][i]);
     finish(w);
-    assert_int_equal(count_module_mappings(), 0);
+    assert_true(!UNLOADS_LIBRARIES || count_module_copies() == 0);
 }
 
 int main(void) {
@@ -188,7 +175,7 @@ int main(void) {
         cmocka_unit_test(a_damaged_state_is_refused),
         cmocka_unit_test(a_damaged_state_with_a_right_checksum_is_harmless),
         cmocka_unit_test(a_swap_loses_nothing_that_it_saves),
-        cmocka_unit_test(a_thousand_swaps_leak_nothing),
+        cmocka_unit_test(many_swaps_leak_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,13 @@
 
 enum { HEADER = 64 };
 
+#ifdef _WIN32
+#define posix_memalign(block, alignment, bytes) (!(*(block) = _aligned_malloc(bytes, alignment)))
+#define free_aligned _aligned_free
+#else
+#define free_aligned free
+#endif
+
 static void *allocate(void *live_bytes, uint64_t bytes, uint64_t alignment) {
     if (must_fail(AT_ALLOCATE))
         return NULL;
@@ -23,7 +30,7 @@ static void deallocate(void *live_bytes, void *memory, uint64_t bytes, uint64_t 
     const uint64_t header[2] = {bytes, alignment};
     require_in_callback(memcmp(block, header, sizeof header) == 0);
     *(atomic_llong *)live_bytes -= (long long)bytes;
-    free(block);
+    free_aligned(block);
 }
 
 wick_services counting_services(atomic_llong *live_bytes) {

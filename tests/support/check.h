@@ -51,6 +51,13 @@
                 error.message);                                                                    \
     } while (0)
 
+// The system's words for a missing file or folder.
+#ifdef _WIN32
+#define NO_SUCH_FILE "not found"
+#else
+#define NO_SUCH_FILE "No such file"
+#endif
+
 // The value of an environment variable that the build sets, such as WICK_MODULE.
 static inline const char *required_env(const char *variable) {
     const char *value = getenv(variable);

@@ -69,8 +69,9 @@ wick_status host_try_swap_by(test_host *host, swap_way way, wick_error *error) {
     if (way == SWAP_AT_ONCE)
         return wick_swap(loader, path, error);
     wick_standby standby;
-    wick_status status = way == SWAP_IN_STEPS ? wick_swap_prepare(loader, path, &standby, error)
-                                              : wick_loader_load(loader, path, &standby, error);
+    wick_status status = way == SWAP_IN_STEPS
+                             ? wick_swap_prepare(loader, path, &standby, error)
+                             : wick_loader_load(loader, wick_loader_file(path), &standby, error);
     if (way == SWAP_BY_EXPORT) {
         standby.core.take_over = NULL;
         standby.prepared_for = loader;
