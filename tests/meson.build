@@ -4,6 +4,10 @@
 #              runs it
 
 cmocka_dep = dependency('cmocka')
+if host_machine.system() == 'windows'
+  cmocka_dep = declare_dependency(dependencies: cmocka_dep,
+    compile_args: ['-include', meson.current_source_dir() / 'support' / 'windows_gaps.h'])
+endif
 test_includes = include_directories('.')
 
 # Tests that read real worlds say that they skipped when WICK_DATA does not exist.
@@ -16,7 +20,8 @@ subdir('support')
 
 # The tests that need nothing but the module, as in a cross build or for another game.
 if not with_host or not get_option('minecraft')
-  foreach folder : ['module', 'frozen', 'edit', 'store', 'layers', 'plane', 'scale']
+  foreach folder : ['module', 'platform', 'frozen', 'edit', 'store', 'gen',
+                    'layers', 'plane', 'scale']
     subdir(folder)
   endforeach
   subdir_done()
@@ -35,6 +40,6 @@ endif
 foreach folder : [
   'module', 'faults', 'anvil', 'commands', 'store', 'serve', 'docs', 'frozen', 'learn', 'pack',
   'layers', 'plane', 'scale', 'edit', 'gen', 'demo', 'limits', 'bench', 'scenarios', 'blocks', 'install',
-  'fuzz', 'examples', 'minecraft']
+  'fuzz', 'examples', 'minecraft', 'platform', 'dist']
   subdir(folder)
 endforeach

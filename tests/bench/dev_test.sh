@@ -50,7 +50,7 @@ stand_in sudo 'exec "$@"'
 stand_in apt-get 'echo "apt-get $*"; case "$*" in install*) exit 100 ;; esac'
 expect 2 $'apt-get: meson libjansson-dev\napt-get update' dev test
 expect 2 $'recommends meson libjansson-dev\ndev: could not install' dev host --help
-WICK_REQUIRE_ALL=true expect 2 $'apt-get: meson libjansson-dev g++ rustc mandoc git\n' dev test
+WICK_REQUIRE_ALL=true expect 2 $'apt-get: meson libjansson-dev g++ rustc mandoc git cmake\n' dev test
 
 # Rust's linters are skipped if they are missing, unless all is required. Either can fail the lint.
 for program in mktemp rm sort; do
