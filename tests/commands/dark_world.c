@@ -3,6 +3,7 @@
 #include "anvil/reader.h"
 #include "bench/checks.h"
 #include "minecraft/base/bytes.h"
+#include "support/file.h"
 
 unsigned darken(lit_chunk *chunk) {
     chunk->sections[1].light[WICK_BLOCK_LIGHT] = chunk->sections[1].light[WICK_SKY_LIGHT] = NULL;
@@ -121,4 +122,15 @@ void assert_exact(const char *world, int checked) {
                      checked);
     assert_int_equal(number_in(run->json, "unchecked"), 0);
     assert_int_equal(run->status, 0);
+}
+
+int count_calls(void) {
+    mc_buffer list = {0};
+    assert_true(file_read_all(".calls", 1 << 20, &list, NULL));
+    int count = 0;
+    for (size_t i = 0; i < list.size; i++)
+        count += list.bytes[i] == '\n';
+    mc_buffer_free(&list);
+    assert_in_range(count, 15, 100);
+    return count;
 }

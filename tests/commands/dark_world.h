@@ -32,4 +32,7 @@ void assert_relit(const host_run *run, int status, int rewritten, int already_ri
 // verify checks this many chunks of the world, and finds nothing wrong.
 void assert_exact(const char *world, int checked);
 
+// How many calls that change the disk the last run of the faulty host made. See faults.c.
+int count_calls(void);
+
 #endif

@@ -5,7 +5,6 @@
 #include <fcntl.h>
 
 #include "commands/pasted_world.h"
-#include "support/file.h"
 
 #define FAULTY(command)                                                                            \
     "\"$WICK_FAULTY_HOST\" " command " --threads 0 --module \"$WICK_MODULE\" >.out "
@@ -24,17 +23,6 @@ static void make_worlds(void) {
     write_snbt("row.schem", "{DataVersion:3700,Width:2s,Height:1s,Length:1s,Palette:{glowstone:0},"
                             "BlockData:[B;0,0],Entities:[{Id:'cow',Pos:[1d,1d,0d]}]}");
     assert_shell("cp -r old w && " PASTE "&& mv w new");
-}
-
-static int count_calls(void) {
-    mc_buffer list = {0};
-    assert_true(file_read_all(".calls", 1 << 20, &list, NULL));
-    int count = 0;
-    for (size_t i = 0; i < list.size; i++)
-        count += list.bytes[i] == '\n';
-    mc_buffer_free(&list);
-    assert_in_range(count, 15, 100);
-    return count;
 }
 
 // Every other call fails for lack of space, and the rest are killed.

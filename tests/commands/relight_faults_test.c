@@ -25,17 +25,6 @@ static void make_worlds(void) {
     assert_shell("cp -r old w && " FAULTY "w && mv w new && test -f new/region/c.-2.0.mcc");
 }
 
-static int count_calls(void) {
-    mc_buffer list = {0};
-    assert_true(file_read_all(".calls", 1 << 20, &list, NULL));
-    int count = 0;
-    for (size_t i = 0; i < list.size; i++)
-        count += list.bytes[i] == '\n';
-    mc_buffer_free(&list);
-    assert_in_range(count, 15, 100);
-    return count;
-}
-
 // `fault` is as faults.c takes it, and `status` as a shell reports it.
 static void run_with_fault(const char *arguments, const char *fault, int call, int status) {
     char line[1024];

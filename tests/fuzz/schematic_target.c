@@ -5,6 +5,7 @@
 #include "anvil/snbt.h"
 #include "edit/schematic_recipe.h"
 #include "fuzz/workshop.h"
+#include "minecraft/schematic/schematic.h"
 
 // Saving takes memory for every cell of the extent.
 #define MOST_SAVED_CELLS 50000
@@ -39,7 +40,19 @@ static void use(workshop *shop, wick_handle buffer, uint32_t choice) {
     mc_buffer_free(&file);
 }
 
+// Most inputs fail here, which is far quicker than opening an engine.
+static bool may_load(mc_span input, mc_error *why) {
+    mc_schematic parsed;
+    mc_schematic_init(&parsed, NULL);
+    const bool is_gzip = input.size > 0 && input.bytes[0] == 0x1F;
+    const bool read = is_gzip || mc_schematic_read(&parsed, input, why);
+    mc_schematic_free(&parsed);
+    return read;
+}
+
 static bool run(mc_span input, mc_error *why) {
+    if (!may_load(input, why))
+        return false;
     common_options common = fuzz_options();
     common.minecraft_data_version = WICK_NEWEST_DATA_VERSION;
     workshop shop;
