@@ -91,7 +91,7 @@ static void put_palette(mc_buffer *out, const mc_chunk_edit *edit, mc_nbt_value 
     mc_put_list(out, edit->chunk->in_level ? "Palette" : "palette", MC_NBT_COMPOUND, built->count);
     for (uint32_t i = 0; i < built->count && !out->failed; i++) {
         const uint32_t value = built->values[i];
-        if (value & NEW_STATE) {
+        if (value & NEW_STATE || !entries.bytes) {
             put_new_entry(out, edit, value & ~NEW_STATE);
             continue;
         }

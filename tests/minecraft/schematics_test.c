@@ -355,7 +355,7 @@ static void a_file_has_the_names_of_its_version(void **state) {
     mc_buffer file = save(buffer, WICK_SCHEMATIC_SPONGE_2, V1_16_5);
     anvil_inflater inflater = {0};
     mc_span nbt;
-    mc_nbt_value root;
+    mc_nbt_value root = {0};
     assert_true(anvil_inflate(&inflater, ANVIL_GZIP, mc_span_of(&file), 1 << 20, &nbt, NULL) ==
                     MC_OK &&
                 mc_nbt_parse(nbt, &root, NULL));

@@ -157,7 +157,7 @@ static void directions_and_hands_are_the_games(void **unused) {
         // The host leaves out defaults, and is given them.
         const uint32_t turned =
             turn(game_id(game, WICK_NAME_STATE, cases[i].before), cases[i].mirror, cases[i].turns);
-        mc_state expected;
+        mc_state expected = {0};
         assert_true(
             mc_state_parse(&words, mc_text_of(game_name(game, WICK_NAME_STATE, turned)), NULL) &&
             mc_state_parse(&expected, mc_text_of(cases[i].after), NULL) &&

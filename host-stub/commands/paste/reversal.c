@@ -63,12 +63,13 @@ static bool decode(reversal *job, const journal_record *record, int version, mc_
                    mc_error *why) {
     const stored_chunk *stored = &record->versions[version];
     mc_span nbt;
-    return (anvil_inflate(&job->inflater, stored->compression, stored->bytes, ANVIL_MAX_CHUNK_BYTES,
-                          &nbt, why) == MC_OK &&
-            mc_decode_chunk(&job->decoder, nbt, record->at.x, record->at.z, MC_KEEP_NBT, chunk,
-                            why) == MC_OK) ||
-           mc_fail(why, "the undo file's copy of chunk %d, %d cannot be read", record->at.x,
-                   record->at.z);
+    if (anvil_inflate(&job->inflater, stored->compression, stored->bytes, ANVIL_MAX_CHUNK_BYTES,
+                      &nbt, why) == MC_OK)
+        mc_decode_chunk(&job->decoder, nbt, record->at.x, record->at.z, MC_KEEP_NBT, chunk, why);
+    if (!*chunk)
+        mc_fail(why, "the undo file's copy of chunk %d, %d cannot be read", record->at.x,
+                record->at.z);
+    return *chunk != NULL;
 }
 
 static uint32_t state_in(const mc_chunk_edit *edit, const mc_chunk *chunk, size_t cell) {
