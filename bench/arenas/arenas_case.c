@@ -27,7 +27,7 @@ enum {
 
 static const char *const figure_names[FIGURES][2] = {
     {"burst-median", "ms/tick"}, {"burst-longest", "ms/tick"}, {"burst-total", "ms"},
-    {"busy-median", "ms/tick"},  {"busy-polled", "ms/tick"},   {"busy-behind", "worlds"},
+    {"busy-median", "ms/tick"},  {"busy-polled", "ms/tick"},   {"busy-behind", "% of ticks"},
     {"idle", "us/tick"},         {"cache", "KB/arena"},        {"engine", "KB/arena"},
     {"destroyed", "% of start"}};
 
@@ -120,6 +120,7 @@ static bool measure_memory(trial *t, double start, mc_error *why) {
 
 // In each tick a fifth of the arenas place a torch or take it away.
 static bool keep_busy(trial *t, int ticks, mc_error *why) {
+    int behind = 0;
     t->times = 0;
     for (int tick = 0; tick < ticks; tick++) {
         for (uint32_t i = (uint32_t)tick % 5; i < t->arenas; i += 5)
@@ -127,10 +128,21 @@ static bool keep_busy(trial *t, int ticks, mc_error *why) {
                 return false;
         if (!timed_tick(t, BUSY_MILLISECONDS, why))
             return false;
+        behind += t->pending_worlds > 0;
     }
     t->figures[BUSY_MEDIAN] = median(t->ticked, t->times);
     t->figures[BUSY_POLLED] = median(t->polled, t->times);
-    t->figures[BUSY_BEHIND] = t->pending_worlds;
+    t->figures[BUSY_BEHIND] = 100.0 * behind / ticks;
+    return true;
+}
+
+// A profile spends its time here.
+static bool stay_busy(trial *t, const bench *run, mc_error *why) {
+    const double end = clock_seconds() + run->profile_seconds;
+    do {
+        if (!keep_busy(t, run->check_only ? 10 : BUSY_TICKS, why))
+            return false;
+    } while (clock_seconds() < end);
     return true;
 }
 
@@ -155,11 +167,10 @@ static bool run_trial(trial *t, bench *run, const terrain *land, mc_error *why) 
     if (!arena_server_open(server, run, land, MAP_SIDE, 1, why))
         return false;
     const double start = engine_bytes(t);
-    const bool ran = arenas_add(server, t->arenas, why) && burst(t, why) &&
-                     measure_memory(t, start, why) && verify_some(t, run, why) &&
-                     keep_busy(t, run->check_only ? 10 : BUSY_TICKS, why) &&
-                     arenas_settle(server, why) && verify_some(t, run, why) && stay_idle(t, why) &&
-                     arenas_destroy_all(server, why);
+    const bool ran =
+        arenas_add(server, t->arenas, why) && burst(t, why) && measure_memory(t, start, why) &&
+        verify_some(t, run, why) && stay_busy(t, run, why) && arenas_settle(server, why) &&
+        verify_some(t, run, why) && stay_idle(t, why) && arenas_destroy_all(server, why);
     t->figures[AFTER] = engine_bytes(t) / start * 100;
     return ran;
 }
@@ -174,12 +185,8 @@ static bool report_style(bench *run, const terrain *land, const char *style, tri
                          const trial *baseline, mc_error *why) {
     if (!row_is_wanted(run, style))
         return true;
-    const double end = clock_seconds() + run->profile_seconds;
-    do {
-        *ours = (trial){.one_call = ours->one_call};
-        if (!run_and_close(ours, run, land, why))
-            return false;
-    } while (clock_seconds() < end);
+    if (!run_and_close(ours, run, land, why))
+        return false;
     for (int i = 0; i < FIGURES; i++) {
         char label[40];
         snprintf(label, sizeof label, "%s-%s", style, figure_names[i][0]);

@@ -49,6 +49,19 @@ static bool make_map(arena_server *server, mc_error *why) {
     return made && SERVER_CALL(server, why, stores.relight, server->map);
 }
 
+static bool find_ground(arena_server *server, mc_error *why) {
+    const queue_area *area = &server->area;
+    const uint32_t columns = 256 * chunk_count(server);
+    server->places = bench_allocate(columns, sizeof *server->places);
+    for (uint32_t column = 0; column < columns; column++) {
+        wick_block_pos *at = &server->places[server->place_count];
+        *at = (wick_block_pos){.x = area->x * 16 + (int32_t)(column % (area->width * 16)),
+                               .z = area->z * 16 + (int32_t)(column / (area->width * 16))};
+        server->place_count += on_the_ground(server->land, at);
+    }
+    return server->place_count > 0 || mc_fail(why, "the map has no ground for a torch");
+}
+
 bool arena_server_open(arena_server *server, const bench *run, const terrain *land, uint32_t side,
                        unsigned workers, mc_error *why) {
     *server = (arena_server){.land = land, .area = land->area};
@@ -59,13 +72,14 @@ bool arena_server_open(arena_server *server, const bench *run, const terrain *la
            bench_open(run, wick, mc_blocks_registry(land->blocks), workers, false, why) &&
            session_bind(wick, WICK_WORLD_API, &server->worlds, sizeof server->worlds, why) &&
            session_bind(wick, WICK_STORE_API, &server->stores, sizeof server->stores, why) &&
-           make_map(server, why);
+           make_map(server, why) && find_ground(server, why);
 }
 
 void arena_server_close(arena_server *server) {
     if (server->wick.loader.engine)
         session_close(&server->wick);
     free(server->arenas);
+    free(server->places);
     *server = (arena_server){0};
 }
 
@@ -108,22 +122,13 @@ bool arenas_destroy_all(arena_server *server, mc_error *why) {
 
 bool arena_change(arena_server *server, uint32_t index, mc_error *why) {
     game_arena *chosen = &server->arenas[index];
-    const queue_area *area = &server->area;
-    const uint32_t columns = 256 * chunk_count(server);
     // The two factors are primes, so that the places spread over the whole map.
-    const uint32_t first = index * 7919 + chosen->changes / 2 * 104729;
-    for (uint32_t tries = 0; tries < columns; tries++) {
-        const uint32_t column = (first + tries) % columns;
-        wick_block_pos at = {.x = area->x * 16 + (int32_t)(column % (area->width * 16)),
-                             .z = area->z * 16 + (int32_t)(column / (area->width * 16))};
-        if (!on_the_ground(server->land, &at))
-            continue;
-        const uint32_t state = chosen->changes++ % 2 == 0
-                                   ? server->torch
-                                   : terrain_state_at(server->land, at.x, at.y, at.z);
-        return SERVER_CALL(server, why, stores.set_block, chosen->store, at.x, at.y, at.z, state);
-    }
-    return mc_fail(why, "the map has no ground for a torch");
+    const wick_block_pos at =
+        server->places[(index * 7919 + chosen->changes / 2 * 104729) % server->place_count];
+    const uint32_t state = chosen->changes++ % 2 == 0
+                               ? server->torch
+                               : terrain_state_at(server->land, at.x, at.y, at.z);
+    return SERVER_CALL(server, why, stores.set_block, chosen->store, at.x, at.y, at.z, state);
 }
 
 bool arena_poll(arena_server *server, wick_handle world, mc_error *why) {

@@ -26,6 +26,8 @@ typedef struct arena_server {
     queue_area area; // the map: a corner of the terrain
     wick_handle map;
     uint32_t torch;
+    wick_block_pos *places; // on the ground of each column that has any
+    uint32_t place_count;
 
     game_arena *arenas;
     uint32_t count;

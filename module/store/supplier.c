@@ -15,6 +15,10 @@ static wick_status leave_logging(store *s, wick_status status, const wick_error 
 static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access, void **acquired) {
     (void)access;
     store *s = context;
+    // The world has pinned a loaded chunk already. So arenas that tick at once do not meet here.
+    pin *held = *acquired = store_pin_at(s, x, z);
+    if (held && held->counts[PIN_BY_WORLD] > 0)
+        return WICK_OK;
     wick_error cause;
     group_lock(s->group);
     return leave_logging(s, store_pin(s, x, z, PIN_BY_LEASE, (pin **)acquired, &cause), &cause);
@@ -22,6 +26,8 @@ static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access,
 
 static void release(void *context, void *acquired) {
     store *s = context;
+    if (((const pin *)acquired)->counts[PIN_BY_LEASE] == 0)
+        return;
     group_lock(s->group);
     store_unpin(s, acquired, PIN_BY_LEASE);
     group_unlock(s->group, WICK_OK);

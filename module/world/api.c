@@ -227,7 +227,10 @@ static wick_status tick(wick_engine *engine, wick_handle handle, const wick_tick
     TRY(read_limits(&limits, theirs, error));
     if (their_report)
         TRY(sized_check(their_report, "wick_tick_report", &report_size, error));
+    // A host that ticks thousands of worlds finds each cold, and entering would load it in steps.
     world *w;
+    TRY(world_find(engine, handle, &w, error));
+    prefetch_bytes(w, sizeof *w);
     TRY(world_enter(engine, handle, &w, error));
     wick_tick_report report;
     wick_status status = world_tick(w, &limits, &report, error);

@@ -2,7 +2,7 @@
 
 #include "world/deadline.h"
 
-enum { MAX_LATE_TURNS = 2, FIRST_ESTIMATE_NANOSECONDS = 20000 };
+enum { MAX_LATE_TURNS = 2, MAX_TAIL_SHARE = 8, FIRST_ESTIMATE_NANOSECONDS = 20000 };
 
 void deadline_table_init(deadline_table *table) {
     *table = (deadline_table){.turn_nanoseconds = FIRST_ESTIMATE_NANOSECONDS};
@@ -26,8 +26,11 @@ static deadline_round *find_round(deadline_table *table, uint64_t deadline) {
     return NULL;
 }
 
-// Reserves about as many turns as are likely to fit.
-static void plan_round(deadline_round *round, const backlog *before, uint64_t turns_that_fit) {
+// Reserves about as many turns as are likely to fit, and time for the ticks that will do nothing.
+static void plan_round(deadline_round *round, const backlog *before, uint64_t time_left,
+                       uint64_t turn_nanoseconds) {
+    const uint64_t turns_that_fit = time_left / turn_nanoseconds;
+    round->stop -= least(before->tail, time_left / MAX_TAIL_SHARE);
     round->planned = true;
     round->longest_wait = before->longest_wait;
     round->cut_short = before->cut_short;
@@ -46,11 +49,11 @@ static deadline_round *join_round(deadline_table *table, const deadline_claim *c
     deadline_round *round = find_round(table, deadline);
     if (!round) {
         round = &table->rounds[++table->newest % RECENT_ROUNDS];
-        *round = (deadline_round){.deadline = deadline};
+        *round = (deadline_round){.deadline = deadline, .stop = deadline};
     }
     const deadline_round *previous = round->planned ? NULL : find_round(table, claim->deadline);
     if (previous)
-        plan_round(round, &previous->after, time_left / table->turn_nanoseconds);
+        plan_round(round, &previous->after, time_left, table->turn_nanoseconds);
     return round;
 }
 
@@ -91,9 +94,13 @@ bool deadline_admit(deadline_table *table, deadline_claim *claim, uint64_t deadl
         claim->wait = 0;
         return true;
     }
-    const uint64_t time_left = deadline > now ? deadline - now : 0;
     mutex_lock(&table->lock);
-    deadline_round *round = join_round(table, claim, deadline, time_left);
+    deadline_round *round = join_round(table, claim, deadline, deadline - least(now, deadline));
+    const uint64_t time_left = round->stop - least(now, round->stop);
+    if (time_left == 0) {
+        round->late_since = round->late_since ? round->late_since : now;
+        round->after.tail = now - least(now, round->late_since);
+    }
     const uint64_t share = share_of(table, round, claim, time_left);
     const bool admitted = share > 0 || may_work_anyway(round, claim);
     *claim = (deadline_claim){.deadline = deadline, .wait = admitted ? 0 : claim->wait + 1};

@@ -22,10 +22,13 @@ typedef struct backlog {
     uint32_t longest_wait;           // in rounds, of the worlds that got no turn
     uint32_t refused[COUNTED_WAITS]; // those worlds, by how much less they have waited
     uint32_t cut_short;              // worlds whose turn ended for lack of time
+    uint64_t tail; // nanoseconds that the host took to tick those which came too late
 } backlog;
 
 typedef struct deadline_round {
     uint64_t deadline;
+    uint64_t stop;       // earlier than that by the tail of the round before
+    uint64_t late_since; // or 0
     bool planned;
     uint32_t longest_wait, due_wait; // time is reserved for waits of `due_wait` or more
     uint32_t due, cut_short;         // such worlds that are still to come

@@ -262,6 +262,24 @@ static void unpolled_resets_tell_of_each_chunk_once(void **state) {
     host_close(host);
 }
 
+static void a_world_that_is_never_polled_leaves_others_their_cache(void **state) {
+    (void)state;
+    test_host *host = host_open((host_options){.kept_bytes = 200000});
+    wick_handle store;
+    open_lamps(host, 500, &store);
+    const wick_handle world = open_lamps(host, 2, &store);
+    wick_light_stats before = {.size = sizeof before}, after = before;
+    for (int i = 0; i < 10; i++) {
+        assert_ok(CALL(host, stores.set_block, store, i, 9, 9, TOY_TORCH));
+        tick(host, world, 0);
+        count_stale(host, world, 0, NULL);
+        assert_ok(CALL(host, light.light_stats, world, i == 0 ? &before : &after));
+    }
+    assert_int_equal(after.kept_chunks, 2);
+    assert_int_equal(after.evictions, before.evictions);
+    host_close(host);
+}
+
 static void destroyed_arenas_give_their_memory_back(void **state) {
     (void)state;
     enum { ARENAS = 300 };
@@ -301,6 +319,7 @@ int main(void) {
         cmocka_unit_test(the_neighbours_of_an_included_chunk_get_its_light),
         cmocka_unit_test(a_large_poll_leaves_nothing_behind),
         cmocka_unit_test(unpolled_resets_tell_of_each_chunk_once),
+        cmocka_unit_test(a_world_that_is_never_polled_leaves_others_their_cache),
         cmocka_unit_test(destroyed_arenas_give_their_memory_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
