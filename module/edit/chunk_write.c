@@ -235,7 +235,7 @@ static void select_section(chunk_writer *cw, chunk_edit *part) {
     const bool forward = part->run == WICK_RUN_FORWARD;
     cw->host.y = after->y;
     cw->host.viewed = false;
-    cw->target = forward ? after : before;
+    cw->target = &(forward ? part->after : part->before)->patches[part->cursor];
     cw->expected = cw->owner->flags & WICK_EDIT_FORCE ? NULL : forward ? before : after;
     cw->record = NULL;
     cw->plan = (struct section_plan){0};

@@ -140,13 +140,13 @@ static void load_indices(const set_job *job, const dense_part *part, workspace *
     uint16_t halves[SECTION_CELLS], distinct[MAX_DISTINCT];
     const uint32_t bytes = job->source.index_bytes;
     gather(job, part,
-           bytes == 1   ? (void *)indices->cells
+           bytes < 2    ? (void *)indices->cells
            : bytes == 2 ? (void *)halves
                         : front->states);
     front->count = 0;
-    if (bytes == 4 && !narrow_to_16(front->states, halves))
+    if (bytes > 2 && !narrow_to_16(front->states, halves))
         return;
-    if (bytes == 1 || narrow_to_8(halves, indices->cells)) {
+    if (bytes < 2 || narrow_to_8(halves, indices->cells)) {
         front->count =
             front->index->expand(&(wick_view){.bits = 8, .data = indices->cells}, indices) + 1;
         for (uint32_t i = 0; i < front->count; i++)
