@@ -166,16 +166,23 @@ static wick_status set_blocks_part(const void *context, const dense_part *part, 
     unpacked_section *front = &job->txn->ctx.space->front;
     load_indices(job, part, job->txn->ctx.space);
     bit_plane cells = part->in.cells, found;
-    TRY(unpacked_select(front, is_skipped, (void *)source, &found, error));
-    bit_plane_and_not(&cells, &found);
-    if (bit_plane_empty(&cells))
-        return WICK_OK;
-    TRY(unpacked_select(front, is_past_palette, (void *)source, &found, error));
-    bit_plane_and(&found, &cells);
-    if (!bit_plane_empty(&found))
-        return fail_index(job, part, bit_plane_next(&found, 0), error);
-    uint32_t *values = front->count ? front->palette : front->states;
-    for (uint32_t i = 0; source->palette && i < (front->count ? front->count : SECTION_CELLS); i++)
+    if (source->flags & WICK_DENSE_SKIP) {
+        TRY(unpacked_select(front, is_skipped, (void *)source, &found, error));
+        bit_plane_and_not(&cells, &found);
+        if (bit_plane_empty(&cells))
+            return WICK_OK;
+    }
+    uint32_t *values = front->count ? front->palette : front->states, highest = 0;
+    const uint32_t count = !source->palette ? 0 : front->count ? front->count : SECTION_CELLS;
+    for (uint32_t i = 0; i < count; i++)
+        highest = values[i] > highest ? values[i] : highest;
+    if (source->palette && highest >= source->palette_count) {
+        TRY(unpacked_select(front, is_past_palette, (void *)source, &found, error));
+        bit_plane_and(&found, &cells);
+        if (!bit_plane_empty(&found))
+            return fail_index(job, part, bit_plane_next(&found, 0), error);
+    }
+    for (uint32_t i = 0; i < count; i++)
         values[i] = source->palette[values[i] < source->palette_count ? values[i] : 0];
     section_patch *section;
     TRY(transaction_section(job->txn, part->x, part->y, part->z, &section, error));

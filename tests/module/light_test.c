@@ -119,6 +119,24 @@ static void random_worlds_match_the_reference(void **state) {
     }
 }
 
+// Many cells of few shapes have their occlusion built on planes, and of more shapes by cell.
+static void crowds_of_shapes_match_the_reference(void **state) {
+    (void)state;
+    for (int seed = 0; seed < seed_count(12); seed++) {
+        prng rng = {(uint64_t)seed};
+        model world = {.width = 2, .depth = 2, .height = 32, .flags = (uint32_t)seed % 4};
+        model_init(&world);
+        const int variety = 2 + seed * 3 / 2 % 18, percent = rng_between(&rng, 30, 95);
+        const int first = rng_between(&rng, TOY_LOW_SLAB, TOY_FIRST_PLAIN - variety);
+        for (int i = 0; i < 32 * 32 * 32; i++)
+            if (rng_chance(&rng, percent))
+                model_set(&world, i % 32, i / 1024, i / 32 % 32,
+                          rng_below(&rng, 500) ? (uint32_t)(first + rng_below(&rng, variety))
+                                               : TOY_TORCH);
+        check_on_every_cpu(&world, &rng);
+    }
+}
+
 static void extreme_worlds_match_the_reference(void **state) {
     (void)state;
     const int32_t far = WICK_MAX_CHUNK_COORDINATE;
@@ -353,6 +371,7 @@ int main(void) {
         cmocka_unit_test(sections_match_in_every_view_width),
         cmocka_unit_test(sky_falls_onto_a_single_section),
         cmocka_unit_test(random_worlds_match_the_reference),
+        cmocka_unit_test(crowds_of_shapes_match_the_reference),
         cmocka_unit_test(extreme_worlds_match_the_reference),
         cmocka_unit_test(threads_may_call_at_once),
         cmocka_unit_test(a_concurrent_supplier_gives_the_same_light),

@@ -32,10 +32,10 @@ static bool block_pairs(const block_masks *own, const block_masks *other, int si
     const partial_faces *b = &other->occlusion->sides[opposite_face(side)];
     bool any = false;
     for (uint32_t word = 0; word < 4; word++) {
-        for (uint64_t left = a->any[word] & b->any[word] &
-                             (a->first_corner[word] | b->first_corner[word]) &
-                             (a->last_corner[word] | b->last_corner[word]);
-             left; left &= left - 1) {
+        uint64_t left = a->any[word] & b->any[word];
+        for (int corner = 0; corner < 4; corner++)
+            left &= a->corners[corner][word] | b->corners[corner][word];
+        for (; left; left &= left - 1) {
             const uint32_t cell = side_cell(word * 64 + (uint32_t)__builtin_ctzll(left), side);
             if (faces_cover(shape_at(shapes, masks_shape_at(own, cell)), side,
                             shape_at(shapes, masks_shape_at(other, cell_beyond(cell, side))))) {

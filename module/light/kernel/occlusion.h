@@ -55,9 +55,9 @@ typedef struct face_occlusion {
 } face_occlusion;
 
 // The cells on one side, by side_index, whose outer face is partly covered. Two such faces can
-// block a step only if they cover two opposite corners between them, which rules out most pairs.
+// block a step only if they cover all four corners between them, which rules out most pairs.
 typedef struct partial_faces {
-    uint64_t any[4], first_corner[4], last_corner[4];
+    uint64_t any[4], corners[4][4];
 } partial_faces;
 
 // What a section's shapes block if no neighbour has any.
