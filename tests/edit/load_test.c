@@ -141,29 +141,44 @@ static wick_status write_and_report(void *context, void *chunk, int32_t section_
     return status;
 }
 
-// Returns how many sections light looks at, for an edit of a few cells.
-static long views_for_edit(void) {
-    test_world *w = open_editable((host_options){0});
+// Writes the edit in a second engine, made from `start`, and returns that engine's state.
+static byte_buffer state_after_sync(test_world *w, byte_buffer start, wick_handle edit) {
+    wick_engine *first = w->host->loader.engine, *second;
+    block_array *before = memcpy(array_new(), world_contents(w), sizeof *before);
+    assert_ok(host_import(w->host, start, &second, &error));
+    w->host->loader.engine = second;
+    assert_ok(EDITS(w, sync, edit));
+    const byte_buffer after = host_export(w->host);
+    w->host->loader.engine = first;
+    assert_ok(w->host->loader.core.destroy_engine(second, &error));
+    set_world_contents(w, before);
+    free(before);
+    return after;
+}
+
+// An engine's state has the count of changed cells that light is still to look into.
+static void reports_of_an_edits_own_writes_are_not_counted(void **state) {
+    test_world *w = *state;
     usual.plain = w->supplier;
     w->supplier.write_cells = write_and_report;
     world_update_supplier(w);
-    world_settle(w);
-    const long before = faults.calls[AT_VIEW_BLOCKS] + faults.calls[AT_VIEW_LIGHT];
-    flush_fill(w, (wick_box){4, 3, 4, 6, 3, 6}, TOY_STONE, 0);
-    world_settle(w);
-    const long views = faults.calls[AT_VIEW_BLOCKS] + faults.calls[AT_VIEW_LIGHT] - before;
-    world_check_light(w);
-    world_close(w);
-    return views;
-}
-
-static void reports_of_an_edits_own_writes_cost_no_work(void **state) {
-    (void)state;
+    const wick_handle edit = flush_fill(w, (wick_box){4, 3, 4, 6, 3, 6}, TOY_STONE, 0);
+    const byte_buffer start = host_export(w->host);
     usual.style = SILENT;
-    const long silent = views_for_edit();
-    for (usual.style = BY_CELL; usual.style <= BY_BATCH; usual.style++)
-        assert_int_equal(views_for_edit(), silent);
-    assert_true(usual.style == WITH_SIDE_EFFECT && views_for_edit() > silent);
+    const byte_buffer silent = state_after_sync(w, start, edit);
+    for (usual.style = BY_CELL; usual.style <= WITH_SIDE_EFFECT; usual.style++) {
+        const byte_buffer after = state_after_sync(w, start, edit);
+        assert_int_equal(after.length == silent.length &&
+                             !memcmp(after.bytes, silent.bytes, after.length),
+                         usual.style != WITH_SIDE_EFFECT);
+        free(after.bytes);
+    }
+    usual.style = WITH_SIDE_EFFECT;
+    world_settle(w);
+    assert_int_equal(world_level(w, WICK_BLOCK_LIGHT, 8, 21, 8), 14);
+    world_check_light(w);
+    free(start.bytes);
+    free(silent.bytes);
 }
 
 static void ticks_keep_to_the_cap_on_cells(void **state) {
@@ -204,7 +219,7 @@ int main(void) {
         cmocka_unit_test(syncs_keep_the_order_of_the_calls),
         WITH_WORLD(a_sync_heeds_requests_that_no_tick_has_taken),
         WITH_WORLD(unpolled_heightmaps_do_not_pile_up),
-        cmocka_unit_test(reports_of_an_edits_own_writes_cost_no_work),
+        WITH_WORLD(reports_of_an_edits_own_writes_are_not_counted),
         cmocka_unit_test(ticks_keep_to_the_cap_on_cells),
         WITH_WORLD(a_chunk_above_the_cap_gets_a_tick_to_itself),
     };
