@@ -32,7 +32,7 @@ static inline void assert_mentions(const char *text, const char *part) {
 // Writes the path of `name` in WICK_DATA, or skips the test if there is no such file.
 static inline void find_data(char *path, size_t capacity, const char *name) {
     const char *data = getenv("WICK_DATA");
-    snprintf(path, capacity, "%s/%s", data ? data : "", name);
+    assert_in_range(snprintf(path, capacity, "%s/%s", data ? data : "", name), 1, capacity - 1);
     if (data && access(path, R_OK) == 0)
         return;
     print_message("WICK_DATA has no %s\n", name);
