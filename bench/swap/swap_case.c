@@ -35,7 +35,8 @@ static bool swap_as_old_loader(server *self, double *pause, mc_error *why) {
     wick_loader *loader = &self->wick->loader;
     wick_standby standby;
     const double start = clock_seconds();
-    wick_status status = wick_loader_load(loader, self->next_module, &standby, &self->error);
+    wick_status status =
+        wick_loader_load(loader, wick_loader_file(self->next_module), &standby, &self->error);
     standby.core.take_over = NULL;
     standby.prepared_for = loader;
     if (status == WICK_OK)
