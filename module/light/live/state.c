@@ -103,8 +103,8 @@ static void save_chunk_light(const world *w, const chunk *at, writer *out) {
     section_set_save(&live->packet_changes[0], count, out);
     section_set_save(&live->packet_changes[1], count, out);
     write_u32(out, live->source_count);
-    for (const dynamic_source *next = live->sources; next < live->sources + live->source_count;
-         next++) {
+    for (uint32_t i = 0; i < live->source_count; i++) {
+        const dynamic_source *next = &live->sources[i];
         write_u16(out, next->section);
         write_u16(out, next->cell);
         write_u8(out, (uint8_t)next->level);
@@ -188,7 +188,8 @@ static wick_status restore_sources(world *w, chunk *at, reader *in, wick_error *
     const uint32_t count = read_count(in, 2 * sizeof(uint16_t) + 1);
     if (!dynamic_sources_replace(w, at, NULL, count))
         return fail_memory(error);
-    for (dynamic_source *next = live_of(at)->sources; next < live_of(at)->sources + count; next++) {
+    for (uint32_t i = 0; i < count; i++) {
+        dynamic_source *next = &live_of(at)->sources[i];
         next->column = 0;
         next->section = read_u16(in);
         next->cell = read_u16(in);
