@@ -16,10 +16,12 @@ test_env = {
   'WICK_DATA': meson.project_source_root() / '..' / 'shared' / 'data',
   'WICK_TESTS': meson.current_source_dir(),
 }
+# The tests of the host need wick.minecraft/1.
+with_host = with_host and get_option('minecraft')
 subdir('support')
 
 # The tests that need nothing but the module, as in a cross build or for another game.
-if not with_host or not get_option('minecraft')
+if not with_host
   foreach folder : ['module', 'platform', 'frozen', 'edit', 'store', 'gen',
                     'layers', 'plane', 'scale']
     subdir(folder)
