@@ -188,6 +188,7 @@ static bool split_root(split *job, mc_span nbt) {
     mc_reader reader = mc_reader_over(nbt);
     mc_nbt_enter_root(&reader);
     mc_put_tag(job->skeleton, MC_NBT_COMPOUND, "");
+    mc_put_integer(job->skeleton, MC_NBT_INT, "DataVersion", job->version);
     if (!tags->has_level)
         return split_body(job, reader);
     const mc_nbt_value root = mc_nbt_read(&reader, MC_NBT_COMPOUND), body = mc_chunk_body(root);

@@ -277,6 +277,7 @@ static bool encode_changed(encoder *job, mc_nbt_value root) {
     if (!mc_nbt_integer(mc_nbt_find(root, "DataVersion"), &version))
         return mc_fail(job->why, "its data has no DataVersion");
     job->version = (int32_t)version;
+    mc_put_integer(job->out, MC_NBT_INT, "DataVersion", job->version);
     job->original = mc_chunk_body(root);
     job->in_level = job->original.payload.bytes != root.payload.bytes;
     if (job->in_level)

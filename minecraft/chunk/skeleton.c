@@ -22,11 +22,13 @@ static bool is_listed(mc_span name, const char *const *names) {
     return *names != NULL;
 }
 
-// Starlight's version vouches for the states of the sections, which are not kept.
+// Starlight's version vouches for the states of the sections, which are not kept. DataVersion is
+// written once, in the root, as a second one might give the contents another meaning.
 bool mc_is_content_of_body(mc_span name) {
     static const char *const names[] = {
         "sections",   "Sections",  "block_entities",          "TileEntities",
-        "Heightmaps", "isLightOn", "starlight.light_version", NULL};
+        "Heightmaps", "isLightOn", "starlight.light_version", "DataVersion",
+        NULL};
     return is_listed(name, names);
 }
 

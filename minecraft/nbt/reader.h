@@ -65,7 +65,8 @@ typedef struct mc_reader {
 } mc_reader;
 
 static inline mc_reader mc_reader_over(mc_span span) {
-    return (mc_reader){.at = span.bytes, .end = span.bytes + span.size};
+    // An empty span may be NULL, to which C forbids adding even 0.
+    return (mc_reader){.at = span.bytes, .end = span.size ? span.bytes + span.size : span.bytes};
 }
 
 // Records a fault, unless there is one already. The string must outlive the reader.

@@ -10,8 +10,6 @@ static mc_span read_head(mc_reader *segment, mc_placeholder_kind *kind) {
 }
 
 mc_template_form mc_template_open(mc_span data, mc_reader *reader) {
-    if (data.size == 0)
-        return MC_NO_TEMPLATE;
     *reader = mc_reader_over(data);
     if (!mc_span_is(mc_read_bytes(reader, strlen(MC_TEMPLATE_MAGIC)), MC_TEMPLATE_MAGIC))
         return MC_NO_TEMPLATE;

@@ -116,6 +116,24 @@ static void block_entities_and_other_tags_follow_the_chunk(void **state) {
     game_close(game);
 }
 
+// The game goes by the last tag of a name.
+static void a_second_data_version_does_not_change_the_blocks(void **state) {
+    (void)state;
+    game_host *game = game_open(V1_20_4, STATES, NULL);
+    const wick_handle store = game_store(game, 0, 256);
+    mc_buffer nbt = sample(GAME_1_14_4, "stone");
+    nbt.size--;
+    mc_put_integer(&nbt, MC_NBT_INT, "DataVersion", GAME_1_16_5);
+    mc_put_end(&nbt);
+    assert_ok(import(game, store, 0, 0, nbt, NULL, &error));
+    const byte_buffer exported = game_export(game, store, 0, 0);
+    mc_nbt_value root;
+    assert_true(mc_nbt_parse((mc_span){exported.bytes, exported.length}, &root, NULL));
+    assert_int_equal(number_at(root, "DataVersion"), GAME_1_16_5);
+    free(exported.bytes);
+    game_close(game);
+}
+
 static void note_missing(void *context, uint32_t kind, const char *name, uint32_t length,
                          uint32_t stand_in) {
     game_host *game = context;
@@ -412,6 +430,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chunk_of_any_version_comes_back_in_its_own),
         cmocka_unit_test(block_entities_and_other_tags_follow_the_chunk),
+        cmocka_unit_test(a_second_data_version_does_not_change_the_blocks),
         cmocka_unit_test(a_missing_block_is_refused_by_name_or_kept),
         cmocka_unit_test(what_cannot_be_done_is_refused),
         cmocka_unit_test(numbered_biomes_go_both_ways),
