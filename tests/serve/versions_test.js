@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
+import console from 'node:console'
 import process from 'node:process'
 
 import minecraftData from 'minecraft-data'
