@@ -57,15 +57,6 @@ void arena_shrink(arena *scratch, size_t keep) {
     arena_reset(scratch);
 }
 
-void arena_trim(arena *scratch) {
-    if (!scratch->first)
-        return;
-    if (scratch->cursor == (char *)(scratch->first + 1))
-        arena_shrink(scratch, 0);
-    else
-        free_blocks(scratch, &scratch->current->next);
-}
-
 void arena_pool_init(arena_pool *pool, const host_services *services) {
     *pool = (arena_pool){.services = services};
     mutex_init(&pool->lock);

@@ -53,8 +53,6 @@ static inline void arena_rewind(arena *scratch, arena_mark mark) {
 void arena_reset(arena *scratch);
 // Forgets all that was taken, and keeps at most so many bytes.
 void arena_shrink(arena *scratch, size_t keep);
-// Frees the blocks from which nothing is taken.
-void arena_trim(arena *scratch);
 
 // Idle arenas, so that work does not pay for fresh pages each time. Any thread may use it.
 typedef struct arena_pool {

@@ -2,12 +2,8 @@
 
 #include "base/events.h"
 
-// Small, as a host that polls each of its worlds once leaves a block in every one.
-enum { DATA_BLOCK_BYTES = 16 << 10 };
-
 void events_init(event_queue *queue, const host_services *services) {
-    *queue = (event_queue){.services = services,
-                           .scratch = {.services = services, .block_bytes = DATA_BLOCK_BYTES}};
+    *queue = (event_queue){.services = services};
     list_init(&queue->waiting);
     list_init(&queue->polled);
 }
@@ -21,7 +17,6 @@ static void discard_all(event_queue *queue, list *nodes) {
 void events_free(event_queue *queue) {
     discard_all(queue, &queue->waiting);
     discard_all(queue, &queue->polled);
-    arena_shrink(&queue->scratch, 0);
 }
 
 posted_event *events_prepare(const event_queue *queue, uint32_t kind, uint32_t data_bytes) {
@@ -57,7 +52,6 @@ wick_status events_poll(event_queue *queue, event_emitter *emit, void *context, 
     if (!count)
         return fail(error, WICK_INVALID, "polling needs somewhere to put the count");
     discard_all(queue, &queue->polled);
-    arena_reset(&queue->scratch);
     event_batch batch = {.queue = queue, .events = events, .capacity = capacity, .stride = stride};
     bool refused = false;
     while (!refused && !batch_full(&batch) && !list_empty(&queue->waiting)) {
@@ -70,7 +64,6 @@ wick_status events_poll(event_queue *queue, event_emitter *emit, void *context, 
             refused = !emit(context, node, &batch);
         }
     }
-    arena_trim(&queue->scratch);
     *count = batch.count;
     // What was refused is still first in the queue, for the next poll to tell or to fail on.
     return refused && batch.count == 0 ? fail_memory(error) : WICK_OK;

@@ -8,7 +8,6 @@
 
 #include <wick/event.h>
 
-#include "base/arena.h"
 #include "base/bytes.h"
 #include "base/list.h"
 #include "base/sized.h"
@@ -35,8 +34,8 @@ typedef struct event_queue {
     const host_services *services;
     uint64_t post_count, poll_count; // of posted events
     list waiting;
-    list polled;   // posted events whose data the host may still be reading
-    arena scratch; // likewise for the data of markers
+    list polled; // posted events whose data the host may still be reading
+
 } event_queue;
 
 // The host's array during a poll.
@@ -101,9 +100,9 @@ static inline void batch_add(event_batch *batch, const wick_event *event) {
               sizeof *event);
 }
 
-// Room for an event's data until the next poll, or NULL.
-static inline void *batch_alloc(event_batch *batch, size_t bytes) {
-    return arena_alloc(&batch->queue->scratch, bytes);
+// Keeps a prepared event's data until the next poll, and then discards it.
+static inline void batch_keep(event_batch *batch, posted_event *prepared) {
+    list_append(&batch->queue->polled, &prepared->node.link);
 }
 
 // One posted event in a swap's state.

@@ -46,7 +46,7 @@ static wick_status create(wick_engine *engine, wick_error *error) {
     }
     mutex_init(&common->lock);
     list_init(&common->worlds);
-    free_lists_init(&common->memory, &engine->services);
+    common->memory.services = &engine->services;
     shared_masks_init(&common->masks, &common->memory, &common->cache_bytes);
     engine->state[FEATURE_LIGHT] = common;
     return WICK_OK;
@@ -57,7 +57,7 @@ static void destroy(wick_engine *engine) {
     if (!common)
         return;
     shared_masks_destroy(&common->masks);
-    free_lists_destroy(&common->memory);
+    free_lists_trim(&common->memory);
     mutex_destroy(&common->lock);
     mem_free(&engine->services, common, sizeof *common);
 }

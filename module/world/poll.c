@@ -30,6 +30,8 @@ static bool emit(void *context, event_node *marker, event_batch *batch) {
 // heard of every stale chunk. Notices that arrive meanwhile may wait.
 wick_status world_poll(world *w, wick_event *events, uint32_t capacity, uint32_t stride,
                        uint32_t *count, wick_error *error) {
+    if (w->light)
+        w->light->on_poll(w);
     const uint64_t slice = (uint64_t)capacity * NOTICES_PER_EVENT;
     size_t left = w->notices.count;
     do {

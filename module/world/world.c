@@ -179,10 +179,7 @@ wick_status world_find(wick_engine *engine, wick_handle handle, world **out, wic
 
 wick_status world_enter(wick_engine *engine, wick_handle handle, world **out, wick_error *error) {
     TRY(world_find(engine, handle, out, error));
-    if (atomic_exchange(&(*out)->entered, true))
-        return fail(error, WICK_BUSY, "another call is using this world");
-    world_await_borrower(*out);
-    return WICK_OK;
+    return world_enter_found(*out, error);
 }
 
 wick_status world_leave(world *w, wick_status status) {

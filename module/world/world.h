@@ -88,6 +88,8 @@ typedef struct light_hooks {
     // The number of the oldest change that is still to reach the chunk's light, or UINT64_MAX.
     uint64_t (*oldest_unlit)(const chunk *at);
     event_emitter *emit; // for a chunk's pending events; its context is the world
+    // Runs at the start of each poll, when the data of the last one's events may go.
+    void (*on_poll)(world *w);
     // Runs at the end of each call that entered the world.
     void (*on_leave)(world *w);
     // Returns once no background task will call the world's supplier or the registry.
@@ -180,6 +182,19 @@ static inline void world_await_borrower(world *w) {
         return;
     mutex_lock(&w->lock);
     mutex_unlock(&w->lock);
+}
+
+// world_enter, for a world that has been found.
+static inline wick_status world_enter_found(world *w, wick_error *error) {
+    if (atomic_exchange(&w->entered, true))
+        return fail(error, WICK_BUSY, "another call is using this world");
+    world_await_borrower(w);
+    return WICK_OK;
+}
+
+// world_leave, for a call that has made no work or events, and changed nothing in the cache.
+static inline void world_leave_unchanged(world *w) {
+    atomic_store_explicit(&w->entered, false, memory_order_release);
 }
 
 // Tells tick_worlds of work that was added without entering the world, once count_work can see it.

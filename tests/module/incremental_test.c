@@ -52,14 +52,15 @@ static void fill_all(terrain *land, uint32_t (*choose)(prng *rng, int percent), 
                 model_set(land->blocks, x, y, z, choose(&land->rng, percent));
 }
 
-// No opacity between water's and stone's, few shapes, and sources of every level.
+// No opacity between water's and stone's, many shapes if the percentage is odd, and sources of
+// every level.
 static uint32_t plain_block(prng *rng, int solid_percent) {
     if (rng_below(rng, 3000) == 0) {
         const int emission = rng_below(rng, 16);
         return toy_plain(emission, rng_chance(rng, 50) ? 0 : 15);
     }
-    if (rng_below(rng, 40000) == 0)
-        return TOY_LOW_SLAB;
+    if (rng_below(rng, solid_percent % 2 ? 12 : 40000) == 0)
+        return rng_chance(rng, 50) ? TOY_LOW_SLAB : TOY_HIGH_SLAB;
     return rng_chance(rng, solid_percent) ? TOY_STONE : rng_chance(rng, 3) ? TOY_WATER : TOY_AIR;
 }
 
@@ -146,6 +147,32 @@ static void sources_that_come_and_go_match_the_reference(void **state) {
     }
 }
 
+// From a few cells to a few hundred, as in an explosion.
+static void change_a_blob(terrain *land) {
+    static const uint32_t states[] = {TOY_AIR,   TOY_AIR,   TOY_STONE,   TOY_STONE,
+                                      TOY_WATER, TOY_TORCH, TOY_LOW_SLAB};
+    const uint32_t state = states[rng_below(&land->rng, COUNT_OF(states))];
+    wick_block_pos at = land->places[rng_below(&land->rng, 3)];
+    for (int left = 4 << rng_below(&land->rng, 7); left > 0; left--) {
+        if (state_at(land, at) != state)
+            world_set(land->w, at.x, at.y, at.z, state);
+        at = stepped(land->blocks, at, rng_below(&land->rng, 6));
+    }
+}
+
+static void craters_and_piles_match_the_reference(void **state) {
+    (void)state;
+    for (int seed = 0; seed < seed_count(4); seed++) {
+        terrain land;
+        open_terrain(&land, seed, 2, 2, 32);
+        if (seed % 2)
+            fill_all(&land, plain_block, seed % 6 * 10);
+        for (int i = 0; i < PLACES; i++)
+            land.places[i] = i ? anywhere(&land) : (wick_block_pos){15, 8 + seed % 2 * 8, 15};
+        run_changes(&land, change_a_blob, 20);
+    }
+}
+
 static void tunnels_match_the_reference(void **state) {
     (void)state;
     for (int seed = 0; seed < seed_count(24); seed++) {
@@ -204,6 +231,7 @@ static void identical_layers_match_the_reference(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sources_that_come_and_go_match_the_reference),
+        cmocka_unit_test(craters_and_piles_match_the_reference),
         cmocka_unit_test(tunnels_match_the_reference),
         cmocka_unit_test(shadows_match_the_reference),
         cmocka_unit_test(identical_layers_match_the_reference),

@@ -81,6 +81,21 @@ static void fill_box(simulation *s) {
     assert_ok(WORLD_CALL(s->w, worlds.chunk_changed, at.x >> 4, at.z >> 4));
 }
 
+// The same box in each of up to 2x2 chunks, reported cell by cell, which may call for a relight.
+static void fill_wide_box(simulation *s) {
+    const wick_block_pos at = pick_cell(s);
+    const model *m = &s->w->blocks;
+    const int side = rng_between(&s->rng, 2, 12), gap = rng_chance(&s->rng, 50) ? 1 : 16;
+    const uint32_t state = pick_state(s);
+    for (int i = 0; i < 8 * side * side; i++) {
+        const int32_t x = at.x + i % side + i / side / side % 2 * 16;
+        const int32_t z = at.z + i / side % side + i / side / side / 2 % 2 * 16;
+        const int32_t y = at.y - i / side / side / 4 * gap;
+        if (y >= m->min_y && model_chunk(m, x >> 4, z >> 4) >= 0)
+            world_set(s->w, x, y, z, state);
+    }
+}
+
 static void change_dynamic_light(simulation *s) {
     dynamic_light *l = &s->lights[rng_below(&s->rng, DYNAMIC_LIGHTS)];
     const int choice = rng_below(&s->rng, 5);
@@ -258,8 +273,8 @@ static void take_step(simulation *s, int unload_percent) {
     const int choice = rng_below(&s->rng, 200);
     if (choice < (s->dim ? 30 : 60))
         change_block(s);
-    else if (choice < (s->dim ? 73 : 63))
-        fill_box(s);
+    else if (choice < (s->dim ? 73 : 65))
+        (rng_chance(&s->rng, 50) ? fill_box : fill_wide_box)(s);
     else if (choice < 75)
         change_dynamic_light(s);
     else if (choice < 95)
@@ -371,6 +386,8 @@ static void every_incremental_update_matches_the_reference(void **state) {
             const wick_block_pos at = pick_cell(s);
             if (rng_chance(&s->rng, 15))
                 change_dynamic_light(s);
+            else if (rng_chance(&s->rng, 10))
+                fill_box(s);
             else
                 world_set(s->w, at.x, at.y, at.z, toy_random(&s->rng));
             world_settle(s->w);

@@ -215,6 +215,23 @@ static test_world *open_lamplit(host_options options) {
     return w;
 }
 
+static void large_changes_in_and_out_of_the_dark_match_the_reference(void **state) {
+    (void)state;
+    test_world *w = open_lamplit((host_options){0});
+    const struct {
+        int32_t y;
+        uint32_t state;
+    } slabs[] = {{70, TOY_STONE}, {37, TOY_STONE}, {70, TOY_LAMP}, {70, TOY_AIR}, {78, TOY_WATER}};
+    for (size_t i = 0; i < COUNT_OF(slabs); i++) {
+        const uint64_t before = world_light_stats(w).computed_chunks;
+        lay_slabs(w, slabs[i].y, slabs[i].state);
+        world_settle(w);
+        world_check_light(w);
+        assert_int_equal(world_light_stats(w).computed_chunks - before, 9);
+    }
+    world_close(w);
+}
+
 static void chunks_that_a_job_reads_are_not_evicted(void **state) {
     (void)state;
     deferred_executor executor = {.hold_all = true};
@@ -469,6 +486,7 @@ int main(void) {
         cmocka_unit_test(a_late_notice_reaches_every_neighbour),
         cmocka_unit_test(a_flood_keeps_memory_level_and_starves_nobody),
         cmocka_unit_test(a_chunk_that_changes_in_flight_gets_its_result_and_stays_queued),
+        cmocka_unit_test(large_changes_in_and_out_of_the_dark_match_the_reference),
         cmocka_unit_test(chunks_that_a_job_reads_are_not_evicted),
         cmocka_unit_test(a_light_in_a_tall_void_is_not_repeated),
         cmocka_unit_test(a_small_change_waits_for_a_job_and_stays_small),

@@ -48,21 +48,19 @@ static uint32_t count_cells(const bit_plane *cells) {
     return count;
 }
 
-static bool same_shapes(const block_masks *a, const block_masks *b) {
+bool masks_have_same_shapes(const block_masks *a, const block_masks *b) {
     return a->shaped_count == b->shaped_count &&
            (!a->shaped_count ||
             memcmp(a->shaped, b->shaped, a->shaped_count * sizeof *a->shaped) == 0);
 }
 
-bool masks_differ_in_blocking(const block_masks *a, const block_masks *b) {
+bool masks_have_same_opacity(const block_masks *a, const block_masks *b) {
     const size_t partial_bytes =
         (size_t)__builtin_popcount(a->partial_opacities) * sizeof(bit_plane);
-    return memcmp(a->passable, b->passable, sizeof(bit_plane)) != 0 ||
-           memcmp(a->transparent, b->transparent, sizeof(bit_plane)) != 0 ||
-           a->partial_opacities != b->partial_opacities ||
-           (partial_bytes &&
-            memcmp(masks_partial(a, 0), masks_partial(b, 0), partial_bytes) != 0) ||
-           !same_shapes(a, b);
+    return memcmp(a->passable, b->passable, sizeof(bit_plane)) == 0 &&
+           memcmp(a->transparent, b->transparent, sizeof(bit_plane)) == 0 &&
+           a->partial_opacities == b->partial_opacities &&
+           (!partial_bytes || memcmp(masks_partial(a, 0), masks_partial(b, 0), partial_bytes) == 0);
 }
 
 uint32_t masks_compare(const block_masks *a, const block_masks *b, bit_plane *differing) {
@@ -74,7 +72,7 @@ uint32_t masks_compare(const block_masks *a, const block_masks *b, bit_plane *di
     for (uint32_t left = level_set(a) | level_set(b); left; left &= left - 1)
         add_difference(differing, level_set(a) & left & -left ? next_a++ : &no_cells,
                        level_set(b) & left & -left ? next_b++ : &no_cells);
-    if (same_shapes(a, b))
+    if (masks_have_same_shapes(a, b))
         return count_cells(differing);
     for (size_t i = 0, k = 0; i < a->shaped_count || k < b->shaped_count;) {
         const uint32_t in_a = i < a->shaped_count ? a->shaped[i].cell : SECTION_CELLS;

@@ -88,8 +88,9 @@ uint32_t masks_shape_at(const block_masks *masks, uint32_t cell);
 // Marks the cells that light would treat differently in the two, and returns how many there are.
 uint32_t masks_compare(const block_masks *a, const block_masks *b, bit_plane *differing);
 
-// Whether any cell's opacity or shape differs.
-bool masks_differ_in_blocking(const block_masks *a, const block_masks *b);
+// In every cell.
+bool masks_have_same_opacity(const block_masks *a, const block_masks *b);
+bool masks_have_same_shapes(const block_masks *a, const block_masks *b);
 
 // Copies masks that are not a constant into `to`, which has room for their `bytes`.
 void masks_copy(block_masks *to, const block_masks *from);

@@ -42,15 +42,15 @@ ALWAYS_INLINE void activate_around(incremental_pass *pass, window_section *sec, 
 
 __attribute__((noinline)) static void write_trial(incremental_pass *pass, window_section *sec,
                                                   unsigned layers) {
-    light_planes *light = copy_for_writing(pass, sec);
-    if (light)
+    light_planes *light = begin_writing(pass, sec);
+    if (light && !sec->id.in_place)
         keep_trial(light, pass->trial, layers);
 }
 
 // Only the slow path handles seeds and occlusion.
 ALWAYS_INLINE void step(incremental_pass *pass, window_section *sec, int level, bool slow) {
     step_input s = {
-        .light = sec->id.light, .passable = sec->masks->passable, .layers = sec->active[level & 1]};
+        .light = sec->target, .passable = sec->masks->passable, .layers = sec->active[level & 1]};
     sec->active[level & 1] = 0;
     if (!s.light)
         s.light = begin_trial(pass->trial, *sec->light, s.layers);
@@ -225,23 +225,85 @@ static void add_changed_cell(incremental_pass *pass, dirty_region *region,
             (dirty_region){sec,
                            (uint16_t)((1U << (31 - __builtin_clz(levels))) - 1),
                            changed->cell,
-                           {.layers = 1U << (changed->cell >> 8)}};
+                           {.layers = 1U << (changed->cell >> 8)},
+                           NULL};
 }
 
-// The same for many cells at once, which may be wrong at any level.
-static void add_changed_plane(dirty_region *region, const changed_cells *changed) {
+// The lowest level among some cells of a layer that have light, or 16.
+ALWAYS_INLINE unsigned lowest_level(const light_planes *light, int y, vec cells) {
+    cells = vec_and(cells, at_least(light, y, 1));
+    if (!vec_any(cells))
+        return 16;
+    unsigned level = 0;
+#pragma GCC unroll 4
+    for (int bit = 3; bit >= 0; bit--) {
+        const vec clear = vec_and_not(cells, vec_load(light->bits[y][bit]));
+        const bool any = vec_any(clear);
+        level |= (unsigned)!any << bit;
+        cells = vec_or(clear, vec_and(cells, vec_splat16(any ? 0 : 0xFFFF)));
+    }
+    return level;
+}
+
+// The lowest level of a lit cell that touches a lit one of `cells` in layer `y`, or 16.
+static unsigned lowest_beside(const window_section *sec, const bit_plane *cells, int y) {
+    const light_planes *light = *sec->light;
+    const vec lit = vec_and(bit_plane_layer(cells, y), at_least(light, y, 1));
+    if (!vec_any(lit))
+        return 16;
+    const unsigned levels[] = {
+        lowest_level(light, y, cells_beside(lit)),
+        lowest_level(y == 0 ? *sec->beside[WICK_FACE_DOWN] : light, (y - 1) & 15, lit),
+        lowest_level(y == 15 ? *sec->beside[WICK_FACE_UP] : light, (y + 1) & 15, lit),
+        lowest_level(*sec->beside[WICK_FACE_NORTH], y, vec_rows_up(vec_zero(), lit)),
+        lowest_level(*sec->beside[WICK_FACE_SOUTH], y, vec_rows_down(vec_zero(), lit)),
+        lowest_level(*sec->beside[WICK_FACE_WEST], y, vec_shl16(lit, 15)),
+        lowest_level(*sec->beside[WICK_FACE_EAST], y, vec_shr16(lit, 15))};
+    unsigned lowest = 16;
+    for (size_t i = 0; i < sizeof levels / sizeof *levels; i++)
+        lowest = levels[i] < lowest ? levels[i] : lowest;
+    return lowest;
+}
+
+// The same for many cells at once, or for any of the section's.
+static void add_changed_plane(incremental_pass *pass, dirty_region *region,
+                              const changed_cells *changed) {
+    window_section *sec = region->section;
     layer_changes reach = {ALL_LAYERS,
                            {1U << 15, 1, ALL_LAYERS, ALL_LAYERS, ALL_LAYERS, ALL_LAYERS}};
+    unsigned lowest = 0;
     if (changed->cells) {
         change_tracker cells = {vec_zero(), vec_zero(), vec_zero()};
         for (int y = 15; y >= 0; y--)
             tracker_add(&cells, bit_plane_layer(changed->cells, y));
         reach = tracker_finish(cells, 0);
     }
-    region->levels = 0xFFFF;
+    if (changed->cells && !changed->shaped && !sec->masks->partial_opacities) {
+        lowest = 15;
+        for (unsigned left = reach.layers; left && lowest > 1; left &= left - 1) {
+            const unsigned level = lowest_beside(sec, changed->cells, __builtin_ctz(left));
+            lowest = level < lowest ? level : lowest;
+        }
+        pass->dirty[pass->dirty_count++] =
+            (dirty_region){sec, 0x7FFF, MANY_CELLS, {.layers = reach.layers}, changed->cells};
+    }
+    region->levels |= (uint16_t)(0xFFFFU << lowest) | sec->seed_levels;
     region->reach.layers |= reach.layers;
     for (int face = 0; face < FACES && (changed->cells || changed->shaped); face++)
         region->reach.beyond[face] |= reach.beyond[face];
+}
+
+// The layers in which light can enter one of the region's `until_all_lit` cells, and has not.
+static unsigned unlit_layers(const dirty_region *region) {
+    const window_section *sec = region->section;
+    unsigned layers = 0;
+    for (unsigned left = region->reach.layers; left; left &= left - 1) {
+        const int y = __builtin_ctz(left);
+        const vec open = vec_and(bit_plane_layer(region->until_all_lit, y),
+                                 bit_plane_layer(sec->masks->passable, y));
+        layers |= (unsigned)vec_any(vec_and_not(open, at_least(*sec->light, y, 1))) << y;
+    }
+    return layers;
 }
 
 static void zero_cell(incremental_pass *pass, window_section *sec, uint32_t cell) {
@@ -274,7 +336,7 @@ static void open_dirty_regions(incremental_pass *pass) {
             *region = (dirty_region){.section = sec, .until_lit = MANY_CELLS};
         }
         if (changed->cell == MANY_CELLS)
-            add_changed_plane(region, changed);
+            add_changed_plane(pass, region, changed);
         else
             add_changed_cell(pass, region, changed);
     }
@@ -294,6 +356,9 @@ static unsigned activate_dirty_regions(incremental_pass *pass, int level) {
     for (dirty_region *region = pass->dirty; region < pass->dirty + pass->dirty_count; region++) {
         if (region->levels && region->until_lit != MANY_CELLS &&
             light_level_at(*region->section->light, region->until_lit))
+            region->levels = 0;
+        if (region->levels && region->until_all_lit &&
+            !(region->reach.layers = unlit_layers(region)))
             region->levels = 0;
         if (region->levels >> level & 1)
             activate_around_outlined(pass, region->section, level, &region->reach);
@@ -352,18 +417,18 @@ bool PER_CPU(propagate_incremental)(const chunk_window *window, arena *scratch,
                              .offsets = {-1, 1, -5 * column, 5 * column, -column, column},
                              .unknown = &unknown,
                              .absent = &absent};
-    *out = (incremental_result){0};
+
     const size_t zeroed =
-        count * (sizeof *pass.light + sizeof *pass.index) + 5 * 5 * (size_t)column;
-    pass.light = arena_alloc(scratch, zeroed);
+        count * (sizeof *pass.index + sizeof *pass.fetched) + 5 * 5 * (size_t)column;
+    pass.light = arena_alloc(scratch, count * sizeof *pass.light + zeroed);
     pass.sections = arena_alloc(scratch, (3 * count + 2) * sizeof(window_section *));
     pass.dirty = arena_alloc(scratch, (2 * window->change_count + POINT_SOURCE_REGIONS) *
                                           sizeof(dirty_region));
     if (!pass.light || !pass.sections || !pass.dirty)
         return false;
-    memset(pass.light, 0, zeroed);
-    pass.index = (uint16_t *)(pass.light + count);
-    pass.layer_memo = (uint8_t *)(pass.index + count);
+    pass.index = memset(pass.light + count, 0, zeroed);
+    pass.fetched = (bool *)(pass.index + count);
+    pass.layer_memo = (uint8_t *)(pass.fetched + count);
     pass.active[0] = pass.sections + count;
     pass.active[1] = pass.active[0] + count + 1;
     if (!update_point_sources(&pass))
@@ -371,7 +436,7 @@ bool PER_CPU(propagate_incremental)(const chunk_window *window, arena *scratch,
     if (pass.dirty_count == 0 || pass.failed)
         return !pass.failed;
     propagate_levels(&pass);
-    for (const written_section *at = out->written; at; at = at->next)
+    for (const written_section *at = out->written; at && !window->is_writable; at = at->next)
         out->edges_reached |= (unsigned)reaches_edge((const window_section *)at) << at->column;
     return !pass.failed;
 }

@@ -38,18 +38,23 @@ typedef struct chunk_window {
     const shape_table *shapes;
     bool entered_face;
 
-    // Only sections near a change are asked for. NULL ends the propagation.
+    // Only sections near a change are asked for. NULL ends the propagation. Light that changes is
+    // copied to new planes.
     void *context;
     const block_masks *(*fetch_masks)(void *context, int column, int section);
-    const light_planes *(*fetch_light)(void *context, int column, int section); // never written to
+    const light_planes *(*fetch_light)(void *context, int column, int section);
     light_planes *(*new_planes)(void *context);
+    // Optional, where light is right but for the changes, and no chunk has `missing`. Says whether
+    // a section's fetched light may be written to after all.
+    bool (*is_writable)(void *context, int column, int section);
 } chunk_window;
 
 // New light for a section, though it may have ended up as it was.
 typedef struct written_section {
     struct written_section *next;
     int column, section;
-    light_planes *light; // from new_planes
+    light_planes *light;
+    bool in_place; // or else from new_planes
 } written_section;
 
 typedef struct incremental_result {
@@ -62,7 +67,8 @@ typedef struct incremental_result {
     unsigned edges_reached;
 } incremental_result;
 
-// False if a callback failed or the arena has no memory. `written` is then complete, but of no use.
+// `*out` comes zeroed. False if a callback failed or the arena has no memory. `written` is then
+// complete, but its light is only half updated.
 typedef bool incremental_kernel(const chunk_window *window, arena *scratch,
                                 incremental_result *out);
 incremental_kernel PER_CPU(propagate_incremental);

@@ -14,6 +14,9 @@
 // A footprint spans 14 layers each way, its border one more, and a step reads one beyond that.
 enum { MIDDLE = 16, LAYERS = 2 * MIDDLE + 1 };
 
+// Of more shaped cells in a section, one is nearly always within reach.
+enum { MAX_SHAPES_SEARCHED = 24 };
+
 // One layer of all nine chunks, by x and then z, so that rows run on from one chunk into the next.
 // A footprint never reaches the window's outermost cells, so a step reads only zeros past them.
 typedef struct window_layer {
@@ -79,6 +82,8 @@ static int height_of(const changed_cells *source) {
 static bool is_unobstructed(incremental_pass *pass, const changed_cells *source, int reach) {
     const chunk_window *window = pass->window;
     const int x = source->cell & 15, z = source->cell >> 4 & 15, y = height_of(source);
+    if (window_masks(pass, WINDOW_CENTRE, source->section)->shaped_count > MAX_SHAPES_SEARCHED)
+        return false;
 #pragma GCC unroll 9
     for (int column = 0; column < WINDOW_COLUMNS; column++) {
         const int left = reach - distance_to(source, column);
@@ -89,7 +94,7 @@ static bool is_unobstructed(incremental_pass *pass, const changed_cells *source,
         const int last = min((y + left) >> 4, window->section_count - 1);
         for (int section = max(y - left, 0) >> 4; section <= last; section++) {
             const block_masks *masks = window_masks(pass, column, section);
-            if (masks->partial_opacities)
+            if (masks->partial_opacities || masks->shaped_count > MAX_SHAPES_SEARCHED)
                 return false;
             for (size_t i = 0; i < masks->shaped_count; i++) {
                 const int cell = masks->shaped[i].cell;
@@ -307,7 +312,8 @@ static void add_dirty_region(incremental_pass *pass, window_section *sec, unsign
                              layer_changes reach) {
     if (!sec->prepared)
         prepare_section(pass, sec);
-    pass->dirty[pass->dirty_count++] = (dirty_region){sec, (uint16_t)levels, MANY_CELLS, reach};
+    pass->dirty[pass->dirty_count++] =
+        (dirty_region){sec, (uint16_t)levels, MANY_CELLS, reach, NULL};
 }
 
 // Other sources among the cells that went dark must be propagated again.

@@ -31,6 +31,7 @@ window_section *window_section_at(incremental_pass *pass, int column, int sectio
     sec->enterable = masks->enterable;
     sec->seed_levels = sec->dynamic_levels = sec->sky_dirty = sec->active[0] = sec->active[1] = 0;
     sec->prepared = false;
+    sec->target = NULL;
     if (window->kind == WICK_BLOCK_LIGHT) {
         for (size_t i = 0; i < window->dynamic_count; i++)
             if (window->dynamic[i].column == column && window->dynamic[i].section == section)
@@ -65,6 +66,15 @@ ALWAYS_INLINE void find_neighbours(incremental_pass *pass, window_section *sec, 
     }
 }
 
+// The section's fetched light if that may be written to, or NULL.
+ALWAYS_INLINE light_planes *own_light(const incremental_pass *pass, const window_section *sec) {
+    const chunk_window *window = pass->window;
+    return window->is_writable && *sec->light != &all_dark && *sec->light != &all_bright &&
+                   window->is_writable(window->context, sec->id.column, sec->id.section)
+               ? (light_planes *)*sec->light
+               : NULL;
+}
+
 void prepare_section(incremental_pass *pass, window_section *sec) {
     const chunk_window *window = pass->window;
     const int column = sec->id.column, section = sec->id.section;
@@ -73,6 +83,8 @@ void prepare_section(incremental_pass *pass, window_section *sec) {
     adjacent_masks sections;
     sections.centre = sec->masks;
     window_light(pass, column, section);
+    if (!sec->target)
+        sec->target = own_light(pass, sec);
     if (column == WINDOW_CENTRE && !ends) {
         vec_store(sec->mutable_cells, vec_ones());
         find_neighbours(pass, sec, WINDOW_CENTRE, 0, &sections);
@@ -98,16 +110,20 @@ void prepare_section(incremental_pass *pass, window_section *sec) {
                            : sec->seed_levels;
 }
 
-light_planes *copy_for_writing(incremental_pass *pass, window_section *sec) {
+light_planes *begin_writing(incremental_pass *pass, window_section *sec) {
     sec->before = *window_light(pass, sec->id.column, sec->id.section);
-    light_planes *light = pass->window->new_planes(pass->window->context);
-    pass->failed |= !light;
-    if (!light)
-        return NULL;
-    copy_layers(light, sec->before, 0, 15);
+    light_planes *light = sec->prepared ? sec->target : own_light(pass, sec);
+    sec->id.in_place = light != NULL;
+    if (!light) {
+        light = pass->window->new_planes(pass->window->context);
+        pass->failed |= !light;
+        if (!light)
+            return NULL;
+        copy_layers(light, sec->before, 0, 15);
+    }
     sec->id.next = pass->result->written;
     pass->result->written = &sec->id;
-    *sec->light = sec->id.light = light;
+    *sec->light = sec->id.light = sec->target = light;
     return light;
 }
 

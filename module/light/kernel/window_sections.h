@@ -11,8 +11,9 @@ typedef struct window_section {
     written_section id; // its `light` is NULL until the section is written
     const block_masks *masks;
     const light_planes **light, **beside[FACES]; // places in the pass's table
-    const light_planes *before;                  // once it is written
-    struct window_section *next_to[FACES];       // found on first use
+    light_planes *target;       // where a step writes: its copy, its own light, or NULL for a trial
+    const light_planes *before; // once it is written
+    struct window_section *next_to[FACES]; // found on first use
     const face_occlusion *occlusion;
     const bit_plane *stand_ins; // or NULL; see stand_ins.c
     uint8_t *layer_memo;
@@ -34,14 +35,16 @@ typedef struct dirty_region {
     uint16_t levels;
     uint16_t until_lit; // the region is clean once this cell has light; or MANY_CELLS
     layer_changes reach;
+    const bit_plane *until_all_lit; // the same for many cells; or NULL
 } dirty_region;
 
 typedef struct incremental_pass {
     const chunk_window *window;
     arena *scratch;
-    // By column and section. Both are zero until a section is needed.
-    const light_planes **light;
-    uint16_t *index; // 1 + its place in `sections`
+    // By column and section.
+    const light_planes **light; // where `fetched`
+    bool *fetched;
+    uint16_t *index; // 1 + its place in `sections`, or 0
     window_section **sections, **active[2];
     size_t section_count, active_count[2];
     // A LAYERS_* for each section, in 5x5 columns so that the outer chunks have neighbours too.
@@ -59,7 +62,7 @@ typedef struct incremental_pass {
 #define window_section_at PER_CPU(window_section_at)
 #define link_neighbour PER_CPU(link_neighbour)
 #define prepare_section PER_CPU(prepare_section)
-#define copy_for_writing PER_CPU(copy_for_writing)
+#define begin_writing PER_CPU(begin_writing)
 #define gather_seeds PER_CPU(gather_seeds)
 #define find_stand_ins PER_CPU(find_stand_ins)
 #define update_point_sources PER_CPU(update_point_sources)
@@ -76,13 +79,15 @@ ALWAYS_INLINE const block_masks *window_masks(incremental_pass *pass, int column
 
 ALWAYS_INLINE const light_planes **window_light(incremental_pass *pass, int column, int section) {
     const chunk_window *window = pass->window;
-    const light_planes **place = &pass->light[column * window->section_count + section];
-    if (!*place) {
-        *place = pass->failed ? NULL : window->fetch_light(window->context, column, section);
-        pass->failed |= !*place;
-        *place = *place ? *place : &all_dark;
+    const int place = column * window->section_count + section;
+    if (!pass->fetched[place]) {
+        const light_planes *light =
+            pass->failed ? NULL : window->fetch_light(window->context, column, section);
+        pass->failed |= !light;
+        pass->light[place] = light ? light : &all_dark;
+        pass->fetched[place] = true;
     }
-    return place;
+    return &pass->light[place];
 }
 
 // Finds or makes a section's state. NULL without memory.
@@ -92,11 +97,11 @@ void link_neighbour(incremental_pass *pass, window_section *sec, int face);
 // Finds a section's light, neighbours and face occlusion. Many sections turn out to be solid, so
 // this waits until light steps into one.
 void prepare_section(incremental_pass *pass, window_section *sec);
-light_planes *copy_for_writing(incremental_pass *pass, window_section *sec);
+light_planes *begin_writing(incremental_pass *pass, window_section *sec);
 
-// The section's own copy of its light, or NULL without memory.
+// The planes to write the section's light to, or NULL without memory.
 ALWAYS_INLINE light_planes *writable(incremental_pass *pass, window_section *sec) {
-    return sec->id.light ? sec->id.light : copy_for_writing(pass, sec);
+    return sec->id.light ? sec->id.light : begin_writing(pass, sec);
 }
 
 // The cells that emit `level`, get it through partial opacity, or hold it as stand-ins; or NULL. It

@@ -169,6 +169,12 @@ static wick_status add_surroundings(world *w, area_plan *plan, mask_builder *bui
     }
     for (uint32_t i = plan->member_count; i < plan->count; i++)
         TRY(fetch_for_area(w, plan->chunks[i], builder, error));
+    plan->sky_only = true;
+    for (uint32_t i = 0; i < plan->member_count; i++)
+        plan->sky_only &= live_of(plan->chunks[i])->sky_only;
+    // A ring chunk takes none of the members' block light now, so it must later.
+    for (uint32_t i = plan->member_count; i < plan->count; i++)
+        live_of(plan->chunks[i])->sky_only &= plan->sky_only;
     return WICK_OK;
 }
 

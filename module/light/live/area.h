@@ -12,6 +12,7 @@
 typedef struct area_plan {
     chunk **chunks; // the members first
     uint32_t member_count, count;
+    bool sky_only; // the members' block light is right
 } area_plan;
 
 // A job that has claimed one of the 3x3 chunks, or NULL.

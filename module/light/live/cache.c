@@ -84,12 +84,24 @@ bool cache_put_masks(world *w, cache_entry *cache, int section, const block_mask
 
 void cache_put_light(world *w, cache_entry *cache, int slot, light_block *block) {
     light_block *old = cache->light[slot];
-    if (!old && !block)
+    if (old == block)
         return;
     cache_add_bytes(w, cache, (int64_t)(block ? block->bytes : 0) - (old ? old->bytes : 0));
     block_release(&live_engine_of(w->engine)->memory, old);
     cache->light[slot] = block;
-    cache->has_compressed |= block && block_is_compressed(block);
+    if (block && block_is_compressed(block)) {
+        cache->has_compressed = true;
+        cache->holds_all = false;
+    }
+}
+
+packed_arrays *cache_swap_packed(world *w, cache_entry *cache, packed_arrays *packed) {
+    packed_arrays *old = cache->packed;
+    cache_add_bytes(w, cache,
+                    (int64_t)(packed ? packed->event.data_bytes : 0) -
+                        (old ? old->event.data_bytes : 0));
+    cache->packed = packed;
+    return old;
 }
 
 // Returns the bytes that they counted for.
@@ -115,6 +127,7 @@ void cache_drop_masks(world *w, chunk *at) {
         return;
     cache_add_bytes(w, cache, -release_masks(w, cache));
     cache->unverified = (section_set){0};
+    cache->has_all_masks = false;
 }
 
 bool slot_is_lendable(const world *w, const chunk *at, int slot) {
@@ -131,8 +144,10 @@ static bool drop_lendable_light(world *w, chunk *at) {
     bool needed = live->state == STATE_WITHHELD || live_world_of(w)->published ||
                   !section_set_empty(&live->unpolled[0]) || !section_set_empty(&live->unpolled[1]);
     for (int slot = 0; slot < slot_count(w); slot++) {
-        if (live->cache->light[slot] && slot_is_lendable(w, at, slot))
+        if (live->cache->light[slot] && slot_is_lendable(w, at, slot)) {
             cache_put_light(w, live->cache, slot, NULL);
+            live->cache->holds_all = false;
+        }
         needed |= live->cache->light[slot] != NULL;
     }
     return needed;
@@ -164,6 +179,7 @@ void cache_evict_entry(world *w, chunk *at) {
         return;
     }
     cache_drop_masks(w, at);
+    events_discard(&w->events, cache_swap_packed(w, cache, NULL));
     compress_light(w, cache);
     cache_mark_evicted(w, cache);
 }
@@ -196,10 +212,13 @@ void cache_entry_free(world *w, cache_entry *cache) {
     const int slots = slot_count(w);
     for (int slot = 0; slot < slots; slot++)
         __builtin_prefetch(cache->light[slot]);
+    const bool held = free_lists_hold(memory);
     release_masks(w, cache);
+    events_discard(&w->events, cache->packed);
     for (int slot = 0; slot < slots; slot++)
         if (cache->light[slot])
             block_release(memory, cache->light[slot]);
+    free_lists_release(memory, held);
     mem_free(&w->engine->services, cache, entry_bytes(live_world_of(w)));
 }
 

@@ -5,7 +5,7 @@
 #ifndef WICK_LIGHT_LIVE_CACHE_H
 #define WICK_LIGHT_LIVE_CACHE_H
 
-#include "light/live/live.h"
+#include "light/live/packed_arrays.h"
 
 void cache_move_to_end(world *w, cache_entry *cache);
 
@@ -29,9 +29,12 @@ static inline void cache_add_bytes(world *w, cache_entry *cache, int64_t bytes) 
 
 // Replaces a section's masks by a copy of `masks`. False without memory.
 bool cache_put_masks(world *w, cache_entry *cache, int section, const block_masks *masks);
-// Replaces a slot's block, and takes the caller's share of the new one, which may be NULL. In a
-// published world the caller holds the publication's lock.
+// Replaces a slot's block, and takes the caller's share of the new one, which may be NULL or the
+// same. In a published world the caller holds the publication's lock.
 void cache_put_light(world *w, cache_entry *cache, int slot, light_block *block);
+
+// Replaces its packed arrays, and returns the old ones. Either may be NULL.
+packed_arrays *cache_swap_packed(world *w, cache_entry *cache, packed_arrays *packed);
 
 // The rest ignore a chunk without an entry.
 

@@ -33,7 +33,7 @@ static changed_section *section_in(change_list *found, int section, arena *scrat
     added->section = section;
     added->masks = NULL;
     added->cells = NULL;
-    added->whole = false;
+    added->whole = added->shaped = false;
     added->count = added->shade_columns = 0;
     found->section_count++;
     return *link = added;
@@ -58,6 +58,7 @@ static changed_section *add_cell(change_list *found, int section, uint32_t cell,
     else
         in->few[in->count] = (changed_cells){(uint16_t)section, (uint16_t)cell, shaped, NULL};
     in->count++;
+    in->shaped |= shaped;
     found->reach |= reach_of(cell);
     return in;
 }
@@ -91,7 +92,8 @@ static void add_many_blocks(change_list *found, changed_section *in, const block
                                 reach_of(z << 4 | (uint32_t)(31 - __builtin_clz(row)));
         }
     }
-    found->blocking_changed |= masks_differ_in_blocking(before, in->masks);
+    in->shaped = !masks_have_same_shapes(before, in->masks);
+    found->blocking_changed |= in->shaped || !masks_have_same_opacity(before, in->masks);
 }
 
 typedef struct comparison {

@@ -15,6 +15,7 @@ typedef struct changed_section {
     struct changed_section *next; // the one below
     int section;
     const block_masks *masks; // the new ones if they differ, or NULL
+    bool shaped;              // a shape may have changed
     bool whole;               // any of its cells may have changed
     uint32_t count;           // of the cells that have
     changed_cells few[FEW_CELLS];

@@ -158,6 +158,7 @@ static void on_trusted_load(world *w, chunk *at) {
         live_chunk *live = live_of(next);
         if (live->reading != READ_NEVER)
             live->reading = READ_AHEAD;
+        live->sky_only = false;
         if (live->role == ROLE_MEMBER ||
             (live->state != STATE_COMPLETE && !(live->work & WORK_RELIGHT)))
             work_check_borders(w, next, w->change_number);

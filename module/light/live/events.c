@@ -63,13 +63,54 @@ wick_status queue_stale_around(world *w, chunk *at, wick_error *error) {
     return WICK_OK;
 }
 
+// Lent to the host until the next poll. It is as large as a light block, and shares their free
+// list.
+struct event_array {
+    struct event_array *next;
+    _Alignas(FREE_LIST_HEADER) uint8_t bytes[WICK_LIGHT_BYTES];
+};
+
+// Enough for a usual poll. A larger one leaves no more behind.
+enum { MAX_REUSED_ARRAYS = 64 };
+
+// NULL without memory.
+static const uint8_t *pack_for_event(const world *w, const light_block *block) {
+    live_engine *common = live_engine_of(w->engine);
+    struct event_array *array = free_lists_take(&common->memory, sizeof *array);
+    if (!array)
+        return NULL;
+    array->next = live_world_of(w)->event_arrays;
+    live_world_of(w)->event_arrays = array;
+    light_planes buffer;
+    common->planes->pack(block_read(block, &buffer), array->bytes);
+    return array->bytes;
+}
+
+void release_event_arrays(world *w) {
+    live_world *live = live_world_of(w);
+    if (!live->event_arrays)
+        return;
+    free_lists *memory = &live_engine_of(w->engine)->memory;
+    const bool held = free_lists_hold(memory);
+    for (int count = 0; live->event_arrays; count++) {
+        struct event_array *array = live->event_arrays;
+        live->event_arrays = array->next;
+        if (count < MAX_REUSED_ARRAYS)
+            free_lists_give(memory, array, sizeof *array);
+        else
+            mem_free(memory->services, array, free_list_size(sizeof *array));
+    }
+    free_lists_release(memory, held);
+}
+
 // Emits sections of one kind until the batch is full. Those that follow each other with the same
 // light, as in tall shade, share an array. False without memory.
-static bool emit_sections(world *w, chunk *at, uint32_t kind, event_batch *batch) {
+static bool emit_sections(world *w, chunk *at, uint32_t kind, const packed_arrays *packed,
+                          event_batch *batch) {
     live_chunk *live = live_of(at);
     const uint32_t first = batch->count;
     uint64_t packed_digest = 0;
-    uint8_t *array = NULL;
+    const uint8_t *array = NULL;
     bool ok = true;
     for (int word = 0; word < SECTION_SET_WORDS && ok; word++) {
         uint64_t left = live->unpolled[kind].words[word];
@@ -78,13 +119,11 @@ static bool emit_sections(world *w, chunk *at, uint32_t kind, event_batch *batch
             const uint64_t digest = live->digests[slot];
             const bool mixed = !digest_is_level(digest);
             if (mixed && digest != packed_digest) {
-                array = batch_alloc(batch, WICK_LIGHT_BYTES);
+                array = packed_arrays_find(packed, digest);
+                array = array ? array : pack_for_event(w, live->cache->light[slot]);
                 ok = array != NULL;
                 if (!ok)
                     break;
-                light_planes buffer;
-                live_engine_of(w->engine)->planes->pack(
-                    block_read(live->cache->light[slot], &buffer), array);
                 packed_digest = digest;
             }
             batch_add(batch, &(wick_event){.kind = WICK_EVENT_LIGHT,
@@ -109,9 +148,18 @@ bool emit_light_events(void *context, event_node *marker, event_batch *batch) {
     if (live->stale)
         batch_add(batch, &(wick_event){.kind = WICK_EVENT_LIGHT_STALE, .x = at->x, .z = at->z});
     live->stale = false;
-    for (uint32_t kind = 0; kind < 2; kind++)
-        if (!section_set_empty(&live->unpolled[kind]) && !emit_sections(w, at, kind, batch))
-            return false;
+    packed_arrays *packed =
+        live->cache && live->cache->packed ? cache_swap_packed(w, live->cache, NULL) : NULL;
+    if (packed)
+        batch_keep(batch, packed);
+    free_lists *memory = &live_engine_of(w->engine)->memory;
+    const bool held = free_lists_hold(memory);
+    bool ok = true;
+    for (uint32_t kind = 0; kind < 2 && ok; kind++)
+        ok = section_set_empty(&live->unpolled[kind]) || emit_sections(w, at, kind, packed, batch);
+    free_lists_release(memory, held);
+    if (!ok)
+        return false;
     if (live->lit_event && batch_full(batch))
         return true;
     at->pins++;

@@ -20,5 +20,7 @@ void queue_stale(world *w, chunk *at);
 wick_status queue_stale_around(world *w, chunk *at, wick_error *error);
 
 event_emitter emit_light_events;
+// Ends the life of the data of the events that were last polled.
+void release_event_arrays(world *w);
 
 #endif

@@ -83,13 +83,15 @@ wick_status fetch_all_masks(world *w, chunk *at, mask_builder *builder, bool *re
     if (!cache)
         return fail_memory(error);
     live_counters *counters = &live_world_of(w)->counters;
-    *read = count_missing_masks(w, cache) > 0;
+    *read = !cache->has_all_masks && count_missing_masks(w, cache) > 0;
+    cache->has_all_masks = !*read;
     ++*(*read ? &counters->misses : &counters->hits);
     if (!*read)
         return WICK_OK;
     uint32_t bytes = 0;
     const wick_status status = read_missing_masks(w, at->x, at->z, cache, builder, &bytes, error);
     cache_add_bytes(w, cache, bytes);
+    cache->has_all_masks = status == WICK_OK;
     return status;
 }
 
@@ -203,7 +205,7 @@ wick_status fetch_light(world *w, chunk *at, int slot, const light_planes **out,
         return WICK_OK;
     }
     cache_touch(w, live->cache);
-    if (block_is_compressed(live->cache->light[slot]))
+    if (live->cache->has_compressed && block_is_compressed(live->cache->light[slot]))
         TRY(expand(w, live->cache, slot, error));
     *out = block_planes(live->cache->light[slot]);
     return WICK_OK;
@@ -213,17 +215,21 @@ wick_status fetch_all_light(world *w, chunk *at, bool only_changes, wick_error *
     const live_chunk *live = live_of(at);
     if (live->cache)
         cache_touch(w, live->cache);
-    bool hit = true;
+    if (live->cache && live->cache->holds_all) {
+        live_world_of(w)->counters.hits++;
+        return WICK_OK;
+    }
     for (int slot = 0, end = slot_count(w); slot < end; slot++) {
         if (digest_is_level(live->digests[slot]) || !is_wanted(live, slot, only_changes))
             continue;
-        if (needs_borrowing(live, slot)) {
-            hit = false;
+        if (needs_borrowing(live, slot))
             TRY(borrow(w, at, slot, end, only_changes, error));
-        } else if (live->cache->has_compressed && block_is_compressed(live->cache->light[slot])) {
+        else if (live->cache->has_compressed && block_is_compressed(live->cache->light[slot]))
             TRY(expand(w, live->cache, slot, error));
-        }
     }
-    live_world_of(w)->counters.hits += hit;
+    if (live->cache && !only_changes) {
+        live->cache->holds_all = true;
+        live->cache->has_compressed = false;
+    }
     return WICK_OK;
 }

@@ -13,18 +13,14 @@ typedef struct free_block {
     struct free_block *next;
 } free_block;
 
-void free_lists_init(free_lists *lists, const host_services *services) {
-    *lists = (free_lists){.services = services};
-    mutex_init(&lists->lock);
-}
-
-void free_lists_destroy(free_lists *lists) {
-    free_lists_trim(lists);
-    mutex_destroy(&lists->lock);
+static bool is_ours(const free_lists *lists) {
+    return atomic_load_explicit(&lists->holder, memory_order_relaxed) == thread_id();
 }
 
 void free_lists_trim(free_lists *lists) {
-    mutex_lock(&lists->lock);
+    const bool held = free_lists_hold(lists);
+    if (!is_ours(lists))
+        return;
     for (size_t i = 0; i < FREE_LIST_CLASSES; i++) {
         while (lists->first[i]) {
             free_block *block = lists->first[i];
@@ -33,22 +29,20 @@ void free_lists_trim(free_lists *lists) {
         }
     }
     lists->idle_bytes = 0;
-    mutex_unlock(&lists->lock);
+    free_lists_release(lists, held);
 }
 
+// Most idle blocks come from chunks that left long ago, so the next one is prefetched.
 void *free_lists_take(free_lists *lists, size_t bytes) {
     const size_t size = free_list_size(bytes), index = size / FREE_LIST_STEP;
-    free_block *block = NULL;
-    if (index < FREE_LIST_CLASSES) {
-        mutex_lock(&lists->lock);
-        block = lists->first[index];
-        if (block) {
-            lists->first[index] = block->next;
-            lists->idle_bytes -= size;
-            __builtin_prefetch(block->next);
-        }
-        mutex_unlock(&lists->lock);
+    const bool held = free_lists_hold(lists);
+    free_block *block = index < FREE_LIST_CLASSES && is_ours(lists) ? lists->first[index] : NULL;
+    if (block) {
+        lists->first[index] = block->next;
+        lists->idle_bytes -= size;
+        __builtin_prefetch(block->next);
     }
+    free_lists_release(lists, held);
     return block ? block : mem_alloc(lists->services, size);
 }
 
@@ -58,14 +52,15 @@ void free_lists_give(free_lists *lists, void *block, size_t bytes) {
         mem_free(lists->services, block, size);
         return;
     }
-    mutex_lock(&lists->lock);
-    const bool kept = index < FREE_LIST_CLASSES && lists->idle_bytes + size <= MAX_IDLE_BYTES;
+    const bool held = free_lists_hold(lists);
+    const bool kept =
+        index < FREE_LIST_CLASSES && is_ours(lists) && lists->idle_bytes + size <= MAX_IDLE_BYTES;
     if (kept) {
         *(free_block *)block = (free_block){lists->first[index]};
         lists->first[index] = block;
         lists->idle_bytes += size;
     }
-    mutex_unlock(&lists->lock);
+    free_lists_release(lists, held);
     if (!kept)
         mem_free(lists->services, block, size);
 }

@@ -11,8 +11,9 @@
 // A block is a header and a whole number of bit planes.
 enum { FREE_LIST_HEADER = 64, FREE_LIST_STEP = 512, FREE_LIST_CLASSES = 17 };
 
+// Starts as {.services = services}, and ends with free_lists_trim.
 typedef struct free_lists {
-    mutex lock;
+    _Atomic uintptr_t holder; // a thread_id, or 0
     const host_services *services;
     size_t idle_bytes;
     atomic_bool closed; // the engine is ending, so no more blocks are kept
@@ -24,8 +25,20 @@ static inline size_t free_list_size(size_t bytes) {
            FREE_LIST_HEADER;
 }
 
-void free_lists_init(free_lists *lists, const host_services *services);
-void free_lists_destroy(free_lists *lists);
+// One thread at a time has the lists. Any other goes to the allocator, so none ever waits. Holding
+// them through a piece of work is optional, and saves an atomic operation for each block. Pass what
+// the first call returns to the second.
+static inline bool free_lists_hold(free_lists *lists) {
+    uintptr_t none = 0;
+    return atomic_load_explicit(&lists->holder, memory_order_relaxed) == 0 &&
+           atomic_compare_exchange_strong(&lists->holder, &none, thread_id());
+}
+
+static inline void free_lists_release(free_lists *lists, bool held) {
+    if (held)
+        atomic_store_explicit(&lists->holder, 0, memory_order_release);
+}
+
 // Gives all idle blocks back to the host.
 void free_lists_trim(free_lists *lists);
 

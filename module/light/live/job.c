@@ -31,6 +31,7 @@ typedef struct job_column {
     uint32_t mask_bytes;
     uint32_t result_count;
     slot_result *results;
+    packed_arrays *packed; // or NULL
 } job_column;
 
 // One block of memory, with its arrays after it.
@@ -46,6 +47,7 @@ struct relight_job {
     uint32_t member_count, count;
     uint32_t loaded_members;
     bool reads_blocks; // in the background
+    bool packs_arrays; // for the events, so that the poll need not
     bool out_of_memory;
     const budget *allowed; // while the tick reads blocks
     atomic_bool read_failed;
@@ -103,7 +105,7 @@ static bool save_column(relight_job *job, const area_light *lit, job_column *col
     const area_section *sections = area_column(lit, column->place);
     const light_planes *const *before = job->area.lit[column->place].light;
     const int count = before ? lit->top : job->area.section_count;
-    for (uint32_t kind = 0; kind < 1U + lit->sky; kind++) {
+    for (uint32_t kind = !job->area.kinds[WICK_BLOCK_LIGHT]; kind < 1U + lit->sky; kind++) {
         const light_planes *below = NULL;
         for (int section = 0; section < count; section++) {
             uint32_t level;
@@ -123,6 +125,21 @@ static bool save_column(relight_job *job, const area_light *lit, job_column *col
         }
     }
     return true;
+}
+
+// Without memory they are left for the poll to pack.
+static void pack_column(const relight_job *job, job_column *column) {
+    const light_block *blocks[2 * (MAX_SECTIONS + 2)];
+    uint64_t digests[2 * (MAX_SECTIONS + 2)];
+    uint32_t count = 0;
+    for (const slot_result *next = column->results; next < column->results + column->result_count;
+         next++) {
+        if (next->block && (count == 0 || digests[count - 1] != next->digest)) {
+            blocks[count] = next->block;
+            digests[count++] = next->digest;
+        }
+    }
+    column->packed = count ? packed_arrays_make(job->w, blocks, digests, count) : NULL;
 }
 
 // Dynamic lights of a member that was left out would shine in a column that is not there.
@@ -145,6 +162,9 @@ static void run_in(relight_job *job, arena *scratch) {
     for (job_column *column = job->columns; column < job->columns + job->count && ok; column++)
         if (column->results && column->status == WICK_OK)
             ok = save_column(job, &lit, column);
+    for (uint32_t i = 0; i < job->member_count && ok && job->packs_arrays; i++)
+        if (job->columns[i].unread)
+            pack_column(job, &job->columns[i]);
     job->out_of_memory = !ok;
 }
 
@@ -237,7 +257,7 @@ static relight_job *make_job(world *w, const area_plan *plan) {
                              .dynamic = sources,
                              .shapes = &w->engine->registry->shapes,
                              .entered_face = w->extent.entered_face,
-                             .kinds = {true, w->extent.sky}};
+                             .kinds = {!plan->sky_only, w->extent.sky}};
     for (uint32_t i = 0; i < plan->count; i++) {
         chunk *at = plan->chunks[i];
         const live_chunk *live = live_of(at);
@@ -275,6 +295,7 @@ relight_job *job_start(world *w, const area_plan *plan, bool background, const b
     background = background && tasks->workers > 0;
     const bool concurrent = background && w->supplier.flags & WICK_SUPPLIER_CONCURRENT;
     job->reads_blocks = concurrent && w->supplier.flags & WICK_SUPPLIER_BACKGROUND_READS;
+    job->packs_arrays = background && !(w->flags & WICK_WORLD_NO_LIGHT_EVENTS);
     job->allowed = allowed;
     if (!job->reads_blocks && concurrent && job->member_count >= MIN_SHARED_READS)
         tasks_parallel_for(tasks, job->member_count, read_member_anywhere, job, NULL);
@@ -310,6 +331,7 @@ static void free_job(world *w, relight_job *job) {
     for (const job_column *column = job->columns; column < job->columns + job->count; column++) {
         for (uint32_t i = 0; i < column->result_count; i++)
             block_release(memory, column->results[i].block);
+        events_discard(&w->events, column->packed);
         if (!column->at)
             cache_entry_free(w, column->cache);
     }
@@ -348,10 +370,21 @@ void job_forget(world *w, chunk *at) {
         abandon(w, job);
 }
 
-static void take_results(world *w, job_column *column) {
+static void take_results(world *w, const relight_job *job, job_column *column) {
+    if (column->role == ROLE_MEMBER && column->status == WICK_OK &&
+        job->area.kinds[WICK_BLOCK_LIGHT]) {
+        column->cache->holds_all = column->cache->has_all_masks = true;
+        column->cache->has_compressed = false;
+    }
+    if (column->packed)
+        column->packed = cache_swap_packed(w, column->cache, column->packed);
     for (const slot_result *next = column->results; next < column->results + column->result_count;
-         next++)
-        set_light(w, column->at, next->slot, next->digest, next->block);
+         next++) {
+        if (column->unread && !next->block)
+            live_of(column->at)->digests[next->slot] = next->digest;
+        else
+            set_light(w, column->at, next->slot, next->digest, next->block);
+    }
     column->result_count = 0;
 }
 
@@ -383,7 +416,7 @@ wick_status job_commit(world *w, relight_job *job, wick_error *error) {
     publication_lock(w);
     for (job_column *column = job->columns; column < job->columns + job->count; column++) {
         if (column->at && !job->out_of_memory)
-            take_results(w, column);
+            take_results(w, job, column);
         if (column->at && column->role == ROLE_RING)
             inherit_from_ring(w, column);
     }

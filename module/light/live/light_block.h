@@ -1,5 +1,6 @@
 // Light blocks: one section's light of one kind, as planes or compressed. A block never changes
-// once it is filled, holds no address, and counts its owners, so any thread may keep and read it.
+// while it is shared or published, holds no address, and counts its owners, so any thread may keep
+// and read it.
 
 #ifndef WICK_LIGHT_LIVE_LIGHT_BLOCK_H
 #define WICK_LIGHT_LIVE_LIGHT_BLOCK_H

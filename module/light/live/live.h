@@ -75,19 +75,22 @@ typedef enum job_role {
 // What is cached for one chunk.
 typedef struct cache_entry {
     list lru_link; // not linked while it is evicted, or claimed by a job
-    chunk *owner;
     uint64_t last_used_tick;
     uint32_t bytes;
-    bool evicted;              // it holds only light that would be lost, outside the budget
-    bool has_compressed;       // some of its blocks may be compressed
+    bool evicted;        // it holds only light that would be lost, outside the budget
+    bool has_compressed; // some of its blocks may be compressed
+    bool holds_all;      // every slot that is not uniform has a block of planes
+    bool has_all_masks;
     bool borrowed;             // it has been counted among the borrowed chunks
     uint8_t updates;           // that have used it, up to 2
-    section_set unverified;    // see READ_IN_PARTS
     const block_masks **masks; // by section: a snapshot of the host's blocks, or NULL
     light_block **light;       // by slot; NULL where the light is uniform, or left to the host
     uint64_t *host_digests;    // by slot: what the host still has, while an event waits
-    // In a published world.
-    uint64_t version; // 0 until readers can see it
+    section_set unverified;    // see READ_IN_PARTS
+    chunk *owner;
+    posted_event *packed; // see packed_arrays.h; or NULL
+                          // In a published world.
+    uint64_t version;     // 0 until readers can see it
     uint64_t *versions;
     list version_link;
 } cache_entry;
@@ -109,6 +112,7 @@ typedef struct live_chunk {
     uint32_t source_count;
 
     uint8_t delays;           // how often its next piece of work has had to wait for other work
+    bool sky_only;            // its WORK_RELIGHT can leave its block light as it is
     bool isolated;            // an area that held it has failed, so it is relit alone
     bool unlendable;          // the host has failed to lend its light
     bool had_packet;          // get_packet has given it
@@ -157,6 +161,7 @@ typedef struct live_world {
 
     struct publication *published; // or NULL
     uint32_t dynamic_light_count;
+    struct event_array *event_arrays;
     struct packet_buffer *packet; // or NULL
     live_counters counters;
 } live_world;
@@ -200,6 +205,15 @@ static inline bool has_light(const chunk *at) {
     return at && live_of(at)->state >= STATE_WITHHELD;
 }
 
+// A slot's planes if they can be read as they are, or NULL.
+static inline const light_planes *planes_at_hand(const world *w, const live_chunk *live, int slot) {
+    if (digest_is_level(live->digests[slot]))
+        return live_engine_of(w->engine)->uniform[live->digests[slot]];
+    const cache_entry *cache = live->cache;
+    return cache && cache->light[slot] && !cache->has_compressed ? block_planes(cache->light[slot])
+                                                                 : NULL;
+}
+
 static inline wick_status live_find(wick_engine *engine, wick_handle handle, world **out,
                                     wick_error *error) {
     TRY(world_find(engine, handle, out, error));
@@ -212,7 +226,7 @@ static inline wick_status live_find(wick_engine *engine, wick_handle handle, wor
 static inline wick_status live_enter(wick_engine *engine, wick_handle handle, world **out,
                                      wick_error *error) {
     TRY(live_find(engine, handle, out, error));
-    return world_enter(engine, handle, out, error);
+    return world_enter_found(*out, error);
 }
 
 #endif

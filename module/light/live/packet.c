@@ -1,106 +1,109 @@
-// Builds light packets, and keeps the one record of changes that get_packet has for all viewers.
+// get_packet: builds light packets in a buffer of the world's.
 
 #include "light/live/packet.h"
 
 #include "light/live/queries.h"
 
-// get_packet's buffer, which grows to the largest packet that the world has given.
+// get_packet's buffer for one kind of light, which grows to the largest packet that the world has
+// given. Most arrays of a packet are open sky, as they were in the last, and are left as they are.
+typedef struct kind_buffer {
+    uint8_t (*arrays)[WICK_LIGHT_BYTES];
+    uint64_t *digests; // of what each array holds
+    size_t capacity;
+    section_set mask, empty_mask;
+} kind_buffer;
+
 struct packet_buffer {
-    size_t bytes; // with this header
-    _Alignas(64) uint8_t room[];
+    kind_buffer kinds[2];
 };
 
-void snapshot_pack(const world *w, const light_snapshot *from, uint32_t kind, int section,
-                   uint8_t *array) {
-    light_planes buffer;
-    if (from->levels[kind][section] == WICK_LEVEL_MIXED)
-        live_engine_of(w->engine)->planes->pack(block_read(from->blocks[kind][section], &buffer),
-                                                array);
-    else
-        memset(array, from->levels[kind][section] * 0x11, WICK_LIGHT_BYTES);
-}
-
-static bool needs_array(uint8_t level) {
-    return level != 0 && level != WICK_LEVEL_ABSENT;
-}
-
-static size_t array_bytes(const light_snapshot *from) {
-    size_t count = 0;
-    for (int i = 0; i < from->section_count; i++)
-        count += (size_t)needs_array(from->levels[0][i]) + needs_array(from->levels[1][i]);
-    return count * WICK_LIGHT_BYTES;
-}
-
-// The arrays come first, where the buffer is best aligned.
-wick_light_packet packet_build(const world *w, const light_snapshot *from, void *buffer) {
-    const size_t words = ((size_t)from->section_count + 63) / 64;
-    wick_light_packet packet = {.mask_words = (uint32_t)words, .version = from->version};
-    uint8_t *next = buffer;
-    uint64_t *masks = memset(next + array_bytes(from), 0, 4 * words * sizeof *masks);
-    for (uint32_t kind = 0; kind < 2; kind++, masks += 2 * words) {
-        packet.masks[kind] = masks;
-        packet.empty_masks[kind] = masks + words;
-        packet.arrays[kind] = next;
-        for (int i = 0; i < from->section_count; i++) {
-            const uint8_t level = from->levels[kind][i];
-            if (level == WICK_LEVEL_ABSENT)
-                continue;
-            masks[(level == 0 ? words : 0) + (size_t)i / 64] |= UINT64_C(1) << i % 64;
-            if (level == 0)
-                continue;
-            snapshot_pack(w, from, kind, i, next);
-            next += WICK_LIGHT_BYTES;
-            packet.array_counts[kind]++;
-        }
-    }
-    return packet;
+static size_t buffer_bytes(size_t capacity) {
+    return capacity * (WICK_LIGHT_BYTES + sizeof(uint64_t));
 }
 
 void packet_free(world *w) {
     struct packet_buffer *buffer = live_world_of(w)->packet;
-    if (buffer)
-        mem_free(&w->engine->services, buffer, buffer->bytes);
+    for (uint32_t kind = 0; kind < 2 && buffer; kind++)
+        mem_free(&w->engine->services, buffer->kinds[kind].arrays,
+                 buffer_bytes(buffer->kinds[kind].capacity));
+    mem_free(&w->engine->services, buffer, sizeof *buffer);
 }
 
-static void *room_for(world *w, const light_snapshot *from) {
-    live_world *live = live_world_of(w);
-    const size_t bytes = sizeof *live->packet + array_bytes(from) + WICK_LIGHT_BYTES;
-    if (!live->packet || live->packet->bytes < bytes) {
-        struct packet_buffer *larger = mem_alloc(&w->engine->services, bytes);
-        if (!larger)
-            return NULL;
-        packet_free(w);
-        larger->bytes = bytes;
-        live->packet = larger;
+static bool reserve_arrays(const host_services *services, kind_buffer *buffer, size_t count) {
+    if (count <= buffer->capacity)
+        return true;
+    void *larger = mem_alloc(services, buffer_bytes(count));
+    if (!larger)
+        return false;
+    mem_free(services, buffer->arrays, buffer_bytes(buffer->capacity));
+    buffer->arrays = larger;
+    buffer->digests = memset(buffer->arrays + count, 0, count * sizeof *buffer->digests);
+    buffer->capacity = count;
+    return true;
+}
+
+// Fills the buffer with some sections' light, and sets `*count` to that of its arrays. False
+// without memory.
+static bool fill_kind(const world *w, const live_chunk *live, uint32_t kind, section_set sections,
+                      kind_buffer *buffer, uint32_t *count) {
+    const int words = (live_world_of(w)->section_count + 63) / 64;
+    uint16_t slots[MAX_SECTIONS + 2];
+    uint32_t found = 0;
+    for (int word = 0; word < words; word++) {
+        uint64_t lit = 0;
+        for (uint64_t left = sections.words[word]; left; left &= left - 1) {
+            const int slot = slots[found] =
+                (uint16_t)slot_of(word * 64 + __builtin_ctzll(left), kind);
+            lit |= live->digests[slot] ? left & -left : 0;
+            found += live->digests[slot] != 0;
+        }
+        buffer->mask.words[word] = lit;
+        buffer->empty_mask.words[word] = sections.words[word] & ~lit;
     }
-    return live->packet->room;
+    if (!reserve_arrays(&w->engine->services, buffer, found))
+        return false;
+    for (uint32_t i = 0; i < found; i++) {
+        const uint64_t digest = live->digests[slots[i]];
+        if (digest == buffer->digests[i])
+            continue;
+        buffer->digests[i] = digest;
+        if (digest_is_level(digest))
+            memset(buffer->arrays[i], (int)digest * 0x11, WICK_LIGHT_BYTES);
+        else if (i > 0 && digest == buffer->digests[i - 1])
+            memcpy(buffer->arrays[i], buffer->arrays[i - 1], WICK_LIGHT_BYTES);
+        else
+            live_engine_of(w->engine)->planes->pack(block_planes(live->cache->light[slots[i]]),
+                                                    buffer->arrays[i]);
+    }
+    *count = found;
+    return true;
 }
 
 // A later whole packet leaves the record of changes alone: it is for a new viewer, and the others
 // still need them.
 static wick_status fill_packet(world *w, int32_t x, int32_t z, bool changes,
                                wick_light_packet *packet, wick_error *error) {
+    live_world *world_light = live_world_of(w);
+    if (!world_light->packet)
+        world_light->packet = mem_alloc_zeroed(&w->engine->services, sizeof *world_light->packet);
+    if (!world_light->packet)
+        return fail_memory(error);
     chunk *at;
     TRY(query_chunk(w, x, z, changes, &at, error));
     live_chunk *live = live_of(at);
-    light_snapshot snapshot;
-    snapshot.version = 0;
-    snapshot.section_count = live_world_of(w)->section_count;
+    *packet = (wick_light_packet){.mask_words = ((uint32_t)world_light->section_count + 63) / 64};
     for (uint32_t kind = 0; kind < 2; kind++) {
-        memset(snapshot.levels[kind], WICK_LEVEL_ABSENT, (size_t)snapshot.section_count);
-        for (int i = 0; i < snapshot.section_count && kind < live_world_of(w)->kinds; i++) {
-            if (changes && !section_set_has(&live->packet_changes[kind], i))
-                continue;
-            const uint64_t digest = live->digests[slot_of(i, kind)];
-            snapshot.levels[kind][i] = digest_is_level(digest) ? (uint8_t)digest : WICK_LEVEL_MIXED;
-            if (!digest_is_level(digest))
-                snapshot.blocks[kind][i] = live->cache->light[slot_of(i, kind)];
-        }
+        kind_buffer *buffer = &world_light->packet->kinds[kind];
+        const section_set sections =
+            changes ? live->packet_changes[kind] : section_set_below(world_light->section_count);
+        if (kind < world_light->kinds &&
+            !fill_kind(w, live, kind, sections, buffer, &packet->array_counts[kind]))
+            return fail_memory(error);
+        packet->masks[kind] = buffer->mask.words;
+        packet->empty_masks[kind] = buffer->empty_mask.words;
+        // Never NULL, so that a host can copy no arrays from it.
+        packet->arrays[kind] = buffer->arrays ? buffer->arrays[0] : (const uint8_t *)buffer;
     }
-    void *buffer = room_for(w, &snapshot);
-    if (!buffer)
-        return fail_memory(error);
-    *packet = packet_build(w, &snapshot, buffer);
     if (changes || !live->had_packet)
         live->packet_changes[0] = live->packet_changes[1] = (section_set){0};
     live->had_packet = true;

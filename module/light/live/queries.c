@@ -30,8 +30,7 @@ ALWAYS_INLINE wick_status find_lit(world *w, int32_t x, int32_t z, chunk **out, 
 
 // For light that is neither held nor lent. If a neighbour is missing, the chunk ends up partial.
 static wick_status compute_light(world *w, chunk *at, wick_error *error) {
-    if (live_of(at)->role != ROLE_MEMBER)
-        work_add(w, at, WORK_RELIGHT, w->change_number);
+    work_add(w, at, WORK_RELIGHT, w->change_number);
     return settle_chunk(w, at, error);
 }
 
@@ -61,16 +60,16 @@ ALWAYS_INLINE wick_status find_light(world *w, uint32_t kind, int32_t x, int32_t
     TRY(find_lit(w, x, z, &at, error));
     uint32_t outside = 0;
     const int slot = slot_at(w, kind, section_y, &outside);
-    const uint64_t digest = slot < 0 ? outside : live_of(at)->digests[slot];
-    cache_entry *cache = live_of(at)->cache;
-    if (digest_is_level(digest)) {
-        *out = live_engine_of(w->engine)->uniform[digest];
-    } else if (cache && cache->light[slot] && !cache->has_compressed) {
-        cache_touch(w, cache);
+    *out = slot < 0 ? live_engine_of(w->engine)->uniform[outside]
+                    : planes_at_hand(w, live_of(at), slot);
+    if (!*out) {
+        const wick_status status = fetch_or_compute(w, at, slot, out, error);
+        live_world_of(w)->cache_changed = true;
+        return status;
+    }
+    if (slot >= 0 && !digest_is_level(live_of(at)->digests[slot])) {
+        cache_touch(w, live_of(at)->cache);
         live_world_of(w)->counters.hits++;
-        *out = block_planes(cache->light[slot]);
-    } else {
-        return fetch_or_compute(w, at, slot, out, error);
     }
     return WICK_OK;
 }
@@ -89,7 +88,10 @@ wick_status query_level(wick_engine *engine, wick_handle handle, uint32_t kind, 
     const wick_status status = find_light(w, kind, x >> 4, y >> 4, z >> 4, &light, error);
     *level =
         status == WICK_OK ? light_level_at(light, wick_cell_index(x, y, z)) : WICK_LEVEL_NOT_READY;
-    return world_leave(w, status);
+    if (live_world_of(w)->cache_changed || status != WICK_OK)
+        return world_leave(w, status);
+    world_leave_unchanged(w);
+    return WICK_OK;
 }
 
 wick_status query_levels(wick_engine *engine, wick_handle handle, uint32_t kind,

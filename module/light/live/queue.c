@@ -27,6 +27,7 @@ void work_add(world *w, chunk *at, unsigned work, uint64_t since) {
         live_world_of(w)->queued++;
     }
     live->work |= (uint8_t)work;
+    live->sky_only &= !(work & WORK_RELIGHT);
 }
 
 void work_remove(world *w, chunk *at, unsigned work) {
@@ -56,6 +57,15 @@ void work_relight_around(world *w, chunk *at, uint64_t since) {
     for (int i = 0; i < NEIGHBOURHOOD; i++)
         if (has_light(at->neighbours[i]))
             work_add(w, at->neighbours[i], WORK_RELIGHT, since);
+}
+
+void work_relight_sky_around(world *w, chunk *at, uint64_t since) {
+    for (int i = 0; i < NEIGHBOURHOOD; i++) {
+        if (has_light(at->neighbours[i])) {
+            work_add(w, at->neighbours[i], WORK_RELIGHT, since);
+            live_of(at->neighbours[i])->sky_only = true;
+        }
+    }
 }
 
 // What is wrong at a border with a chunk that was missing cannot be in a complete neighbour.

@@ -15,6 +15,8 @@ void work_remove(world *w, chunk *at, unsigned work);
 void work_check_borders(world *w, chunk *at, uint64_t since);
 // Adds WORK_RELIGHT to those of the 3x3 chunks that have light.
 void work_relight_around(world *w, chunk *at, uint64_t since);
+// The same if their block light is right, and stays so.
+void work_relight_sky_around(world *w, chunk *at, uint64_t since);
 // Replaces a chunk's WORK_CHECKS by a relight of all that they could have changed.
 void work_relight_in_place_of_checks(world *w, chunk *at);
 

@@ -2,7 +2,6 @@
 
 #include "light/live/readers.h"
 
-#include "light/live/packet.h"
 #include "light/live/publication.h"
 #include "light/live/queries.h"
 
@@ -51,6 +50,52 @@ static void release_snapshot(const world *w, const light_snapshot *taken) {
         for (int i = 0; i < taken->section_count; i++)
             if (taken->levels[kind][i] == WICK_LEVEL_MIXED)
                 block_release(&live_engine_of(w->engine)->memory, taken->blocks[kind][i]);
+}
+
+static void snapshot_pack(const world *w, const light_snapshot *from, uint32_t kind, int section,
+                          uint8_t *array) {
+    light_planes buffer;
+    if (from->levels[kind][section] == WICK_LEVEL_MIXED)
+        live_engine_of(w->engine)->planes->pack(block_read(from->blocks[kind][section], &buffer),
+                                                array);
+    else
+        memset(array, from->levels[kind][section] * 0x11, WICK_LIGHT_BYTES);
+}
+
+static bool needs_array(uint8_t level) {
+    return level != 0 && level != WICK_LEVEL_ABSENT;
+}
+
+static size_t array_bytes(const light_snapshot *from) {
+    size_t count = 0;
+    for (int i = 0; i < from->section_count; i++)
+        count += (size_t)needs_array(from->levels[0][i]) + needs_array(from->levels[1][i]);
+    return count * WICK_LIGHT_BYTES;
+}
+
+// The arrays come first, where the buffer is best aligned.
+static wick_light_packet packet_build(const world *w, const light_snapshot *from, void *buffer) {
+    const size_t words = ((size_t)from->section_count + 63) / 64;
+    wick_light_packet packet = {.mask_words = (uint32_t)words, .version = from->version};
+    uint8_t *next = buffer;
+    uint64_t *masks = memset(next + array_bytes(from), 0, 4 * words * sizeof *masks);
+    for (uint32_t kind = 0; kind < 2; kind++, masks += 2 * words) {
+        packet.masks[kind] = masks;
+        packet.empty_masks[kind] = masks + words;
+        packet.arrays[kind] = next;
+        for (int i = 0; i < from->section_count; i++) {
+            const uint8_t level = from->levels[kind][i];
+            if (level == WICK_LEVEL_ABSENT)
+                continue;
+            masks[(level == 0 ? words : 0) + (size_t)i / 64] |= UINT64_C(1) << i % 64;
+            if (level == 0)
+                continue;
+            snapshot_pack(w, from, kind, i, next);
+            next += WICK_LIGHT_BYTES;
+            packet.array_counts[kind]++;
+        }
+    }
+    return packet;
 }
 
 const published_hooks reader_hooks = {
@@ -120,10 +165,11 @@ wick_status read_packet(wick_engine *engine, wick_handle handle, int32_t x, int3
     TRY(live_find(engine, handle, &w, error));
     if (!buffer || (uintptr_t)buffer % sizeof(uint64_t) != 0)
         return fail(error, WICK_INVALID, "read_packet needs a buffer that is aligned to 8 bytes");
-    if (buffer_bytes < packet_bytes(w))
+    const uint32_t needed = wick_packet_bytes((uint32_t)w->extent.section_count * 16);
+    if (buffer_bytes < needed)
         return fail(error, WICK_INVALID,
                     "the buffer has %u bytes, but this world's packets take %u", buffer_bytes,
-                    packet_bytes(w));
+                    needed);
     light_snapshot snapshot;
     TRY(take_snapshot(w, x, z, since, &snapshot, error));
     const wick_light_packet packet = packet_build(w, &snapshot, buffer);

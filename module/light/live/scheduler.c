@@ -65,6 +65,7 @@ static void detach(world *w) {
         cache_entry_free(w, live_of(at)->cache);
     }
     packet_free(w);
+    release_event_arrays(w);
     publication_destroy(live->published, &w->engine->services);
     mem_free(&w->engine->services, live, sizeof *live);
     common->world_count--;
@@ -165,6 +166,8 @@ static wick_status do_piece(world *w, chunk *at, budget *allowed, wick_error *er
     const unsigned work = live_of(at)->work;
     if (work & WORK_PUBLISH && !(work & WORK_RELIGHT))
         return publish_trusted(w, at, error);
+    free_lists *memory = &live_engine_of(w->engine)->memory;
+    const bool held = free_lists_hold(memory);
     arena *scratch = arena_borrow(&w->engine->arenas);
     mask_builder *builder =
         scratch ? mask_builder_create(w->engine, w->extent.entered_face, scratch) : NULL;
@@ -172,6 +175,7 @@ static wick_status do_piece(world *w, chunk *at, budget *allowed, wick_error *er
                                : work & WORK_RELIGHT ? start_area(w, at, builder, allowed, error)
                                                      : update_chunk(w, at, builder, error);
     arena_return(&w->engine->arenas, scratch);
+    free_lists_release(memory, held);
     return status;
 }
 
@@ -267,6 +271,7 @@ static const light_hooks light = {
     .storable = storable,
     .oldest_unlit = oldest_unlit,
     .emit = emit_light_events,
+    .on_poll = release_event_arrays,
     .on_leave = cache_trim,
     .finish_reads = jobs_finish_reads,
     .published = &reader_hooks,

@@ -31,6 +31,29 @@ static int air_below(const live_chunk *live, int section) {
     return section - 1 - below;
 }
 
+// Whether there is no block light in or beside the changed sections, none on its way, and nothing
+// to emit any.
+static bool stays_dark(const chunk *at, const change_list *found) {
+    for (int i = 0; i < NEIGHBOURHOOD; i++) {
+        const live_chunk *next = has_light(at->neighbours[i]) ? live_of(at->neighbours[i]) : NULL;
+        if (next && (next->job || next->work & (WORK_CHECKS | WORK_PUBLISH) ||
+                     (next->work & WORK_RELIGHT && !next->sky_only)))
+            return false;
+    }
+    const live_chunk *own = live_of(at);
+    for (const changed_section *in = found->sections; in; in = in->next) {
+        const int slot = slot_of(in->section, WICK_BLOCK_LIGHT);
+        uint64_t light = own->source_count | own->digests[slot - 2] | own->digests[slot] |
+                         own->digests[slot + 2] |
+                         (in->masks ? in->masks : own->cache->masks[in->section])->emissions;
+        for (int i = 1; i < NEIGHBOURHOOD; i += 2)
+            light |= has_light(at->neighbours[i]) ? live_of(at->neighbours[i])->digests[slot] : 0;
+        if (light)
+            return false;
+    }
+    return true;
+}
+
 static int propagation_cost(const world *w, const chunk *at, const change_list *found) {
     int cost = 0;
     for (const changed_section *in = found->sections; in; in = in->next) {
@@ -67,7 +90,8 @@ static bool calls_for_relight(const world *w, const chunk *at, const change_list
     if (found->read_ahead)
         return may_relight_around(w, at);
     const int cost = propagation_cost(w, at, found);
-    return cost > RELIGHT_COST && cost > relight_cost(at) && may_relight_around(w, at);
+    return cost > RELIGHT_COST && cost > relight_cost(at) && may_relight_around(w, at) &&
+           (w->extent.sky || !stays_dark(at, found));
 }
 
 // Ends READ_AHEAD. The caller has all light nearby made to agree with this one reading.
@@ -81,9 +105,10 @@ static wick_status read_afresh(world *w, chunk *at, mask_builder *builder, wick_
 
 static wick_status relight_for(world *w, chunk *at, const change_list *found, mask_builder *builder,
                                wick_error *error) {
+    const bool sky_only = !found->read_ahead && stays_dark(at, found);
     TRY(found->read_ahead ? read_afresh(w, at, builder, error)
                           : take_block_changes(w, at, found, error));
-    work_relight_around(w, at, live_of(at)->changed_since);
+    (sky_only ? work_relight_sky_around : work_relight_around)(w, at, live_of(at)->changed_since);
     work_remove(w, at, WORK_BLOCKS);
     return WICK_OK;
 }
@@ -131,8 +156,9 @@ static wick_status propagate_changes(world *w, chunk *at, const change_list *fou
     const changed_section *in = found->sections;
     for (int left = SECTIONS_PER_PIECE; in && left > 0; in = in->next, left--) {
         if (in->whole || in->cells)
-            changes[request.count++] = (changed_cells){(uint16_t)in->section, MANY_CELLS, true,
-                                                       in->whole ? NULL : in->cells};
+            changes[request.count++] =
+                (changed_cells){(uint16_t)in->section, MANY_CELLS, in->whole || in->shaped,
+                                in->whole ? NULL : in->cells};
         for (uint32_t i = 0; !in->whole && !in->cells && i < in->count; i++)
             changes[request.count++] = in->few[i];
     }

@@ -38,9 +38,11 @@ static const light_planes *light_for_window(void *context, int column, int secti
     chunk *at = c->centre->neighbours[column];
     const int slot = slot_of(section, c->window.kind);
     c->used |= 1U << column;
-    if (digest_is_level(live_of(at)->digests[slot]))
-        return live_engine_of(c->w->engine)->uniform[live_of(at)->digests[slot]];
-    const light_planes *light;
+    const light_planes *light = planes_at_hand(c->w, live_of(at), slot);
+    if (light) {
+        __builtin_prefetch(block_of_planes((light_planes *)light)); // for is_writable
+        return light;
+    }
     c->status = fetch_light(c->w, at, slot, &light, c->error);
     return c->status == WICK_OK ? light : NULL;
 }
@@ -51,10 +53,25 @@ static light_planes *planes_for_window(void *context) {
     return block ? block_planes(block) : NULL;
 }
 
+static bool is_writable(void *context, int column, int section) {
+    const window_context *c = context;
+    const light_block *block =
+        live_of(c->centre->neighbours[column])->cache->light[slot_of(section, c->window.kind)];
+    return block && !ref_is_shared(block);
+}
+
+// Light is changed in place, which saves copying it, where nobody else reads it, nothing else can
+// be wrong with it, and only a lack of memory can stop the propagation halfway.
+static bool may_change_in_place(const live_chunk *live) {
+    return live->cache && live->cache->holds_all && live->cache->has_all_masks &&
+           live->reading == READ_ONCE && !(live->work & WORK_CHECKS);
+}
+
 // False without memory.
 static bool open_window(window_context *c) {
     chunk_window *window = &c->window;
     size_t source_count = 0;
+    bool in_place = !live_world_of(c->w)->published;
 #pragma GCC unroll 9
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
         const chunk *at = c->centre->neighbours[i];
@@ -63,7 +80,9 @@ static bool open_window(window_context *c) {
         window->masks[i] = live_of(at)->cache ? live_of(at)->cache->masks : no_masks;
         window->missing[i] = (uint16_t)stand_in_sides(c->w, at);
         source_count += live_of(at)->source_count;
+        in_place &= may_change_in_place(live_of(at)) && !window->missing[i];
     }
+    window->is_writable = in_place ? is_writable : NULL;
     if (source_count == 0)
         return true;
     dynamic_source *sources = arena_alloc(c->builder->scratch, source_count * sizeof *sources);
@@ -110,27 +129,25 @@ static wick_status propagate_kind(window_context *c, const window_request *reque
     return c->status != WICK_OK ? c->status : fail_memory(c->error);
 }
 
-// Sections above each other with the same light, as in tall shade, share one block.
-static light_block *block_beside(const world *w, const live_chunk *live, int slot,
-                                 uint64_t digest) {
-    for (int other = slot - 2; other <= slot + 2; other += 4)
-        if (other >= 0 && other < slot_count(w) && live->digests[other] == digest &&
-            live->cache->light[other])
-            return ref_retain(live->cache->light[other]);
-    return NULL;
+static void take_section(world *w, chunk *at, int slot, const written_section *written) {
+    live_engine *common = live_engine_of(w->engine);
+    const uint64_t digest = common->planes->digest(written->light);
+    light_block *block = block_of_planes(written->light);
+    const bool changed = digest != live_of(at)->digests[slot];
+    if (!written->in_place && (!changed || digest_is_level(digest)))
+        block_release(&common->memory, block);
+    if (changed)
+        set_light(w, at, slot, digest, digest_is_level(digest) ? NULL : block);
 }
 
-static void take_section(world *w, chunk *at, int slot, light_block *block) {
-    live_engine *common = live_engine_of(w->engine);
-    const uint64_t digest = common->planes->digest(block_planes(block));
-    const bool changed = digest != live_of(at)->digests[slot], mixed = !digest_is_level(digest);
-    light_block *twin = changed && mixed ? block_beside(w, live_of(at), slot, digest) : NULL;
-    if (!changed || !mixed || twin) {
-        block_release(&common->memory, block);
-        block = twin;
+// Half-updated light cannot be undone where it was changed in place.
+static void repair_window(world *w, chunk *centre, uint64_t since) {
+    for (int i = 0; i < NEIGHBOURHOOD; i++) {
+        if (has_light(centre->neighbours[i])) {
+            work_check_borders(w, centre->neighbours[i], since);
+            work_add(w, centre->neighbours[i], WORK_REPAIR, since);
+        }
     }
-    if (changed)
-        set_light(w, at, slot, digest, block);
 }
 
 // Queues what the kernel has left undone.
@@ -180,14 +197,15 @@ wick_status window_propagate(world *w, chunk *centre, const window_request *requ
     publication_lock(w);
     for (uint32_t kind = 0; kind < kinds; kind++) {
         for (const written_section *at = results[kind].written; at; at = at->next) {
-            if (status == WICK_OK)
-                take_section(w, centre->neighbours[at->column], slot_of(at->section, kind),
-                             block_of_planes(at->light));
+            if (status == WICK_OK || c.window.is_writable)
+                take_section(w, centre->neighbours[at->column], slot_of(at->section, kind), at);
             else
                 block_release(&live_engine_of(w->engine)->memory, block_of_planes(at->light));
         }
     }
     publication_unlock(w);
+    if (status != WICK_OK && c.window.is_writable)
+        repair_window(w, centre, request->since);
     TRY(status);
     for (uint32_t kind = 0; kind < kinds; kind++)
         queue_the_rest(w, centre, &results[kind], request->since);

@@ -16,9 +16,9 @@ typedef struct window_request {
     uint64_t since;        // the change_number of the cause
 } window_request;
 
-// None of the nine may be claimed by a job, or wait to be relit. A failure changes no light.
-// WICK_NOT_READY, with `error` left alone, means that light which it needs is neither held nor
-// lent.
+// None of the nine may be claimed by a job, or wait to be relit. After a failure, the request must
+// be repeated. WICK_NOT_READY, with `error` left alone, means that light which it needs is neither
+// held nor lent.
 wick_status window_propagate(world *w, chunk *centre, const window_request *request,
                              mask_builder *builder, wick_error *error);
 
