@@ -148,7 +148,7 @@ static inline wick_status wick_swap_retire(wick_standby *standby) {
             return status;
     }
     // A forked child would wait for ever for its parent's threads, so it leaves the module loaded.
-    if (!wick_loader_has_tasks(standby->executor) ||
+    if (!standby->executor || !wick_loader_has_tasks(standby->executor) ||
         standby->executor->process == wick_process_id()) {
         while (wick_loader_has_tasks(standby->executor))
             wick_yield();

@@ -18,6 +18,7 @@
 typedef struct sweep {
     race both;
     race_row row;
+    row_label label; // of that row
     uint32_t most;
     // Changes the load, before the row is run for that count.
     bool (*set_count)(race *both, uint32_t count, mc_error *why);
@@ -106,15 +107,14 @@ static bool ladder_is_wanted(const bench *run, const char *label) {
 // The rows for the two ends, which can be profiled, and then the worst step between them.
 static bool time_sweep(sweep *self, race_land land, const char *name, mc_error *why) {
     const uint32_t ends[] = {1, self->most};
+    self->row.label = self->label.text;
     for (size_t i = 0; i < 2; i++) {
-        const row_label label = label_on(land, "%s-of-%u", name, ends[i]);
-        self->row.label = label.text;
+        self->label = label_on(land, "%s-of-%u", name, ends[i]);
         if (!self->set_count(&self->both, ends[i], why) || !race_time(&self->both, &self->row, why))
             return false;
     }
-    const row_label label = label_on(land, "%s-worst", name);
-    self->row.label = label.text;
-    return !ladder_is_wanted(self->both.run, label.text) || time_ladder(self, why);
+    self->label = label_on(land, "%s-worst", name);
+    return !ladder_is_wanted(self->both.run, self->label.text) || time_ladder(self, why);
 }
 
 static bool set_cell_count(race *both, uint32_t count, mc_error *why) {

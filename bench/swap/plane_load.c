@@ -62,7 +62,7 @@ static bool play(void *context, mc_error *why) {
     wick_plane_canvas canvas = {.size = sizeof canvas};
     for (uint32_t i = 0; played && i < self->count; i++)
         played = MAP_CALL(&self->map, why, light_canvas, self->lights[i], &canvas);
-    for (uint32_t i = 0; played && i < self->count / LIGHTS_PER_MOVE; i++) {
+    for (uint32_t i = 0; played && i < self->count; i += LIGHTS_PER_MOVE) {
         const uint32_t move = self->moves++;
         played = MAP_CALL(&self->map, why, move_light, self->lights[move % self->count],
                           place(self, move, 3), place(self, move, 4));

@@ -41,7 +41,8 @@ static inline wick_entry_fn wick_library_entry(void *library) {
 }
 
 static inline void wick_library_close(void *library) {
-    dlclose(library);
+    if (library)
+        dlclose(library);
 }
 
 static inline wick_status wick_library_read_file(const char *path, unsigned char **bytes,
