@@ -37,7 +37,7 @@ static int compare_chunks(const void *left, const void *right) {
 
 bool anvil_load_dimension(anvil_loaded *loaded, anvil_dimension *dimension, mc_blocks *blocks,
                           unsigned keep, mc_error *why) {
-    collection all = {.why = {"it has no finished chunk"}};
+    collection all = {.why = {.message = "it has no finished chunk"}};
     bool walked = anvil_infer_sky(dimension, blocks, why) &&
                   anvil_walk(dimension, blocks, keep, collect, &all, why);
     *loaded = (anvil_loaded){.chunks = (mc_chunk **)all.chunks.bytes,

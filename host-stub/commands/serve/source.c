@@ -56,7 +56,8 @@ static bool open_saved(chunk_source *source, const char *path, mc_blocks *blocks
         return false;
     anvil_dimension *dimension = source->saved.dimensions;
     source->reader = anvil_reader_create(blocks, dimension->declared_height, why);
-    search job = {.blocks = blocks, .none_found = {"there is no finished chunk to serve"}};
+    search job = {.blocks = blocks,
+                  .none_found = {.message = "there is no finished chunk to serve"}};
     if (!source->reader || !anvil_infer_sky(dimension, blocks, why) ||
         !read_saved(source, 0, 0, &job.found, why))
         return false;
