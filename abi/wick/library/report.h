@@ -6,20 +6,24 @@
 #include <stdio.h>
 #include <string.h>
 
+static inline void wick_loader_set_error(wick_error *error, wick_status status, const char *subject,
+                                         const char *cause) {
+    if (!error)
+        return;
+    const size_t room = sizeof error->message - sizeof ": ";
+    const size_t cause_length = strlen(cause) < 400 ? strlen(cause) : 400;
+    const size_t subject_length =
+        strlen(subject) < room - cause_length ? strlen(subject) : room - cause_length;
+    error->status = status;
+    if (snprintf(error->message, sizeof error->message, "%.*s: %.*s", (int)subject_length, subject,
+                 (int)cause_length, cause) < 0)
+        error->message[0] = '\0';
+}
+
+// So short that analysers always see which status comes back.
 static inline wick_status wick_loader_fail(wick_error *error, wick_status status,
                                            const char *subject, const char *cause) {
-    if (error) {
-        const size_t room = sizeof error->message - sizeof ": ";
-        const size_t cause_length = strlen(cause) < 400 ? strlen(cause) : 400;
-        const size_t subject_length =
-            strlen(subject) < room - cause_length ? strlen(subject) : room - cause_length;
-        char *next = error->message;
-        memcpy(next, subject, subject_length);
-        memcpy(next += subject_length, ": ", 2);
-        memcpy(next += 2, cause, cause_length);
-        next[cause_length] = '\0';
-        error->status = status;
-    }
+    wick_loader_set_error(error, status, subject, cause);
     return status;
 }
 
