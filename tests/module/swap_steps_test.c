@@ -71,7 +71,7 @@ static void steps_out_of_order_are_refused(void **state) {
     assert_refused(wick_swap_prepare(&other, required_env("WICK_MODULE"), &standby, &error),
                    WICK_INVALID, "not open");
     assert_refused(wick_swap_prepare(loader, "/no/such.so", &standby, &error), WICK_SYSTEM,
-                   "No such file");
+                   NO_SUCH_FILE);
     assert_refused(wick_swap_prepare(loader, required_env("WICK_OTHER_BUILD"), &standby, &error),
                    WICK_UNSUPPORTED, "lacks this table");
     assert_refused(wick_swap_commit(loader, &standby, &error), WICK_INVALID, "prepared for it");
