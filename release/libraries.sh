@@ -49,7 +49,7 @@ build_with_cmake() {
     local launcher=
     ! have ccache || launcher=ccache
     rm -rf -- "${folder:?}/$1"
-    CC=$target_cc CFLAGS="-O2 -g1 -w -DNDEBUG ${release_flags[*]@Q} ${CFLAGS:-}" \
+    CC=$target_cc CFLAGS="-O2 -g1 -w -DNDEBUG ${CFLAGS:-}" \
         quietly cmake -S "$sources/$1" -B "$folder/$1" -G Ninja -DCMAKE_BUILD_TYPE=None \
         -DCMAKE_SYSTEM_NAME=Linux "-DCMAKE_SYSTEM_PROCESSOR=${target##*-}" \
         "-DCMAKE_C_COMPILER_LAUNCHER=$launcher" "-DCMAKE_AR=$(command -v llvm-ar)" \
@@ -73,7 +73,7 @@ build_plainly() {
     mkdir -p -- "$folder/$1" "$prefix/lib" "$prefix/include"
     for source in "${@:5}"; do
         # shellcheck disable=SC2086 # the flags are a list
-        quietly env -C "$sources/$1" "$target_cc" -O2 -g1 -w -fPIC "${release_flags[@]}" $4 \
+        quietly env -C "$sources/$1" "$target_cc" -O2 -g1 -w -fPIC $4 \
             -c "$source" -o "$folder/$1/${source##*/}.o"
     done
     llvm-ar rcs "$prefix/lib/lib$2.a" "$folder/$1"/*.o

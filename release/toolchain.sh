@@ -15,6 +15,9 @@ declare -gA zig_targets=(
     [macos-aarch64]=aarch64-macos.11.0
 )
 
+# Zig keeps frame pointers, which costs the kernels a register. Sections let unused code be dropped.
+release_flags=(-fomit-frame-pointer -ffunction-sections -fdata-sections "-ffile-prefix-map=$root=.")
+
 # write_if_changed FILE copies its input there, and fails if the file was like that already.
 write_if_changed() {
     local text
@@ -44,7 +47,7 @@ use_target() {
     ! have ccache || cache="'ccache', "
     write_if_changed "$target_cc" <<END || true
 #!/bin/sh
-exec "$root/release/zig-cc" "$tools/bin/zig" ${zig_targets[$target]} "\$@"
+exec "$root/release/zig-cc" "$tools/bin/zig" ${zig_targets[$target]} ${release_flags[*]@Q} "\$@"
 END
     # Meson asks for thin archives, which zig cannot read.
     write_if_changed "$folder/bin/ar" <<'END' || true
@@ -75,12 +78,9 @@ endian = 'little'
 END
 }
 
-# Zig keeps frame pointers, which costs the kernels a register. Sections let unused code be dropped.
-release_flags=(-fomit-frame-pointer -ffunction-sections -fdata-sections "-ffile-prefix-map=$root=.")
-
 # cross_setup SOURCE BUILD FLAGS [OPTION...] sets up a build anew if any setting has changed.
 cross_setup() {
-    local source=$1 build=$2 flags="${release_flags[*]@Q} $3"
+    local source=$1 build=$2 flags=$3
     if write_if_changed "$build.settings" <<<"$flags ${*:4} $(<"$cross_file")" ||
         [[ ! -f $build/build.ninja ]]; then
         rm -rf -- "$build"
