@@ -1,6 +1,7 @@
 // Cases `view`, `join` and `ticking-thread`: chunks arrive in a player's view.
 
 #include "race/race.h"
+#include "world/supplier.h"
 
 #define LEAST_ROWS 12U
 #define JOIN_CHUNKS_PER_TICK 8
@@ -10,6 +11,13 @@ typedef struct view_plan {
     int32_t rows;            // that it moves east in one run
     int32_t chunks_per_tick; // that arrive
 } view_plan;
+
+typedef struct view_setting {
+    bool by_rows;
+    unsigned workers;
+    bool wall_clock;
+    bool background_reads; // on Wick's side; 1.0 has none
+} view_setting;
 
 // With --check, a small view will do.
 static view_plan plan_view(const bench *run, const terrain *land) {
@@ -62,22 +70,31 @@ static bool move_view(racer *side, mc_error *why) {
     return true;
 }
 
-static bool time_view(bench *run, race_land land, const char *name, bool by_rows, unsigned workers,
-                      bool wall_clock, mc_error *why) {
+// This host changes no chunk until the ticks have ended, so workers may read at any time.
+static bool allow_background_reads(racer *side, mc_error *why) {
+    live_world *live = &side->world.live;
+    wick_supplier supplier = host_world_supplier(live->world);
+    supplier.flags |= WICK_SUPPLIER_BACKGROUND_READS;
+    return LIVE_CALL(live, why, live->api.set_supplier, live->handle, &supplier);
+}
+
+static bool time_view(bench *run, race_land land, const char *name, view_setting setting,
+                      mc_error *why) {
     const row_label label = label_on(land, "%s", name);
     if (!row_is_wanted(run, label.text))
         return true;
     view_plan plan = plan_view(run, land.blocks);
-    plan.chunks_per_tick = by_rows ? plan.side : 1;
+    plan.chunks_per_tick = setting.by_rows ? plan.side : 1;
     const race_row row = {.label = label.text,
                           .unit = "us/chunk",
                           .items = plan.rows * plan.side,
-                          .wall_clock = wall_clock,
+                          .wall_clock = setting.wall_clock,
                           .prepare = make_rows_ahead,
                           .run = move_view};
     race both;
     int32_t west[2] = {0, 0};
-    bool timed = race_open(&both, run, land.blocks, FIXTURE_ENDLESS, workers, why);
+    bool timed = race_open(&both, run, land.blocks, FIXTURE_ENDLESS, setting.workers, why) &&
+                 (!setting.background_reads || allow_background_reads(&both.sides[0], why));
     both.plan = &plan;
     both.sides[0].state = &west[0];
     both.sides[1].state = &west[1];
@@ -87,14 +104,15 @@ static bool time_view(bench *run, race_land land, const char *name, bool by_rows
 }
 
 static bool time_views(bench *run, race_land land, mc_error *why) {
-    return time_view(run, land, "chunk-a-tick", false, 0, false, why) &&
-           time_view(run, land, "row-a-tick", true, 0, false, why);
+    return time_view(run, land, "chunk-a-tick", (view_setting){0}, why) &&
+           time_view(run, land, "row-a-tick", (view_setting){.by_rows = true}, why);
 }
 
 // The wall clock also counts the time for which a call waits for a worker.
 static bool time_ticking_thread(bench *run, race_land land, mc_error *why) {
-    return time_view(run, land, "in-calls", true, 1, true, why) &&
-           time_view(run, land, "cpu", true, 1, false, why);
+    return time_view(run, land, "in-calls", (view_setting){true, 1, .wall_clock = true}, why) &&
+           time_view(run, land, "cpu", (view_setting){true, .workers = 1}, why) &&
+           time_view(run, land, "background-reads", (view_setting){true, 1, true, true}, why);
 }
 
 static bool leave(racer *side, mc_error *why) {
