@@ -33,8 +33,11 @@ bool spares_begin(host_services *services) {
 
 void spares_end(host_services *services) {
     spare_pool *pool = services->spares;
+    // With none, workers may be reading the field.
+    if (!pool)
+        return;
     services->spares = NULL;
-    for (size_t i = 0; pool && i < SIZES; i++)
+    for (size_t i = 0; i < SIZES; i++)
         while (pool->lists[i].first)
             mem_free(services, spares_take(pool, pool->lists[i].bytes), pool->lists[i].bytes);
     mem_free(services, pool, sizeof *pool);

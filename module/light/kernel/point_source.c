@@ -396,11 +396,12 @@ ALWAYS_INLINE void mark_border_dirty(incremental_pass *pass, const footprint *f,
 static int emission_at(incremental_pass *pass, const changed_cells *change) {
     const chunk_window *window = pass->window;
     int level = masks_emission_at(window_masks(pass, WINDOW_CENTRE, change->section), change->cell);
-    for (const dynamic_source *at = window->dynamic; at < window->dynamic + window->dynamic_count;
-         at++)
+    for (size_t i = 0; i < window->dynamic_count; i++) {
+        const dynamic_source *at = &window->dynamic[i];
         if (at->column == WINDOW_CENTRE && at->section == change->section &&
             at->cell == change->cell)
             level = max(level, at->level);
+    }
     return level;
 }
 

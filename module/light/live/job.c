@@ -132,8 +132,8 @@ static void pack_column(const relight_job *job, job_column *column) {
     const light_block *blocks[2 * (MAX_SECTIONS + 2)];
     uint64_t digests[2 * (MAX_SECTIONS + 2)];
     uint32_t count = 0;
-    for (const slot_result *next = column->results; next < column->results + column->result_count;
-         next++) {
+    for (uint32_t i = 0; i < column->result_count; i++) {
+        const slot_result *next = &column->results[i];
         if (next->block && (count == 0 || digests[count - 1] != next->digest)) {
             blocks[count] = next->block;
             digests[count++] = next->digest;
@@ -378,8 +378,8 @@ static void take_results(world *w, const relight_job *job, job_column *column) {
     }
     if (column->packed)
         column->packed = cache_swap_packed(w, column->cache, column->packed);
-    for (const slot_result *next = column->results; next < column->results + column->result_count;
-         next++) {
+    for (uint32_t i = 0; i < column->result_count; i++) {
+        const slot_result *next = &column->results[i];
         if (column->unread && !next->block)
             live_of(column->at)->digests[next->slot] = next->digest;
         else
