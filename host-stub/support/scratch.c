@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,7 +27,10 @@ static _Noreturn void clean_up_later(const char *path, int pipe) {
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, NULL);
     dup2(pipe, STDIN_FILENO);
-    closefrom(STDIN_FILENO + 1);
+    // This is closefrom, which glibc lacks before 2.34.
+    if (syscall(SYS_close_range, STDIN_FILENO + 1, ~0U, 0) != 0)
+        for (long file = sysconf(_SC_OPEN_MAX); file > STDIN_FILENO; file--)
+            close((int)file);
     for (char byte; read(STDIN_FILENO, &byte, 1) > 0;)
         continue;
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
