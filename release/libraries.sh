@@ -86,7 +86,7 @@ build_isa_l() {
     require nasm:nasm make:make
     mkdir -p -- "$folder/isa-l" "$prefix/include/isa-l"
     quietly make -C "$sources/isa-l" -f Makefile.unx -j "$(nproc)" lib units='igzip crc' \
-        "host_cpu=${target##*-}" "CC=$target_cc" DEFINES='-fPIC -w -DNDEBUG' \
+        "host_cpu=${target##*-}" "CC=$target_cc" CFLAGS_='-fPIC -w' have_threads=no \
         "O=$folder/isa-l" "lib_name=$prefix/lib/libisal.a"
     cp -- "$sources"/isa-l/include/*.h "$prefix/include/isa-l"
     describe libisal isal

@@ -52,7 +52,7 @@ check_needs() {
     local needed
     needed=$(llvm-readobj --needed-libs "$1" | sed -n '/^NeededLibraries/,/^]/s/^  //p')
     [[ -n $needed ]]
-    diff /dev/null <(grep -viE "^($2)$" <<<"$needed")
+    diff /dev/null <(sed -E "\,^($2)\$,Id" <<<"$needed")
 }
 
 # Before 2.34 glibc came as several files.
@@ -61,13 +61,14 @@ check_glibc_2_17() {
     local symbols
     symbols=$(llvm-nm --dynamic --undefined-only "$1" | awk '$1 == "U" { print $2 }')
     [[ -n $symbols ]]
-    diff /dev/null <(grep -vE '@GLIBC_2\.([0-9]|1[0-7])(\.[0-9]+)?$' <<<"$symbols")
+    diff /dev/null <(sed -E '/@GLIBC_2\.([0-9]|1[0-7])(\.[0-9]+)?$/d' <<<"$symbols")
 }
 
 exports() {
     case $target in
     windows-*) llvm-readobj --coff-exports "$1" | sed -n 's/^ *Name: \(.\)/\1/p' ;;
-    macos-*) llvm-objdump --macho --exports-trie "$1" | sed -n 's/^0x[0-9A-F]* *_//p' ;;
+    # Two names there are the linker's own, and have a second underscore.
+    macos-*) llvm-objdump --macho --exports-trie "$1" | sed -n 's/^0x[0-9A-F]* *_\([^_]\)/\1/p' ;;
     *) llvm-nm --dynamic --defined-only --just-symbol-name "$1" ;;
     esac
 }
@@ -160,7 +161,7 @@ host_runs_with_nothing_installed() {
     [[ $(head -c 4 wick-demo.png) == $'\x89PNG' ]]
     cp -R "$root/tests/worlds/unlit" world
     python3 -m zipfile --create world.zip world
-    "${host[@]}" pack world.zip zipped.wickworld >/dev/null
+    "${host[@]}" pack world.zip --out zipped.wickworld >/dev/null
     "${host[@]}" relight world >/dev/null
     "${host[@]}" verify world >/dev/null
     cp "$root/host-stub/examples/keep.scene" .
