@@ -34,7 +34,7 @@ class Renderer:
 
     def __init__(self, header: Header, headers: list[Header]) -> None:
         self.header = header
-        self.anchors = {}
+        self.anchors: dict[str, str] = {}
         # A name that several tables have means this header's. A plain word is left alone.
         for each in [*headers, header]:
             self.anchors |= {name: anchor for name, anchor, _ in calls_of(each) if "_" in name}

@@ -56,7 +56,7 @@ WICK_REQUIRE_ALL=true expect 2 $'apt-get: meson libjansson-dev g++ rustc mandoc 
 for program in mktemp rm sort; do
     ln -s "$(command -v "$program")" "$scratch/bin"
 done
-for program in c++ clang-format clang-tidy git mandoc meson pkg-config rustc shellcheck; do
+for program in c++ clang-format clang-tidy cmake git mandoc meson pkg-config rustc shellcheck; do
     stand_in "$program" 'exit 0'
 done
 rust=$root/host-stub/examples/rust/wick.rs
