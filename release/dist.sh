@@ -136,8 +136,8 @@ make_all_archives() {
     mkdir -p -- "$dist"
     for name; do
         make_archives "$name"
+        (cd -- "$dist" && sha256sum -- "wick-$version-"* >SHA256SUMS)
     done
-    (cd -- "$dist" && sha256sum -- "wick-$version-"* >SHA256SUMS)
 }
 
 # run_dist [--check] [TARGET...]
