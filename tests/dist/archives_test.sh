@@ -82,6 +82,8 @@ module_is_small_and_self_contained() {
     linux-musl-*) check_needs "$module" 'libc\.so' ;;
     *) for library in "$module" "$tree"/lib/*.so; do check_glibc_2_17 "$library"; done ;;
     esac
+    # The C library's is faster than the one in zig's runtime.
+    [[ $target != *linux-* || $(llvm-nm --dynamic --undefined-only "$module") == *' U memcpy'* ]]
     for library in wick xxhash zstd lz4 libdeflate; do
         grep -qi copyright "$tree/share/doc/wick/licenses/$library.txt"
     done
