@@ -59,7 +59,7 @@ mc_outcome anvil_read_chunk(anvil_reader *reader, const region_file *region, int
         free(*chunk);
         *chunk = NULL;
     }
-    if (outcome == MC_OK) {
+    if (*chunk) {
         (*chunk)->compression = (uint8_t)stored.compression;
         (*chunk)->external = stored.external;
         (*chunk)->stored_size = stored.bytes.size;

@@ -16,7 +16,8 @@ typedef struct random_stages {
 
 static uint64_t digest_inputs(const wick_gen_task *task) {
     uint64_t sum = XXH3_64bits_withSeed(&task->x, sizeof(int32_t[3]), task->stage);
-    for (const wick_gen_input *in = task->inputs; in < task->inputs + task->input_count; in++) {
+    for (uint32_t i = 0; i < task->input_count; i++) {
+        const wick_gen_input *in = &task->inputs[i];
         sum = XXH3_64bits_withSeed(&in->need, sizeof(int32_t[4]), sum + (uint32_t)in->min_y);
         sum = XXH3_64bits_withSeed(in->slab, in->layers * sizeof(uint32_t[256]), sum);
         sum = XXH3_64bits_withSeed(in->note, in->note_bytes, sum);
