@@ -13,7 +13,7 @@ bool take_new_file(const scenario *s, words *line, char path[PATH_MAX], mc_error
 }
 
 bool take_file(const scenario *s, words *line, char path[PATH_MAX], mc_error *why) {
-    char name[PATH_MAX];
+    char name[PATH_MAX] = "";
     if (!take_new_file(s, line, name, why))
         return false;
     const bool relative = name[0] != '/';

@@ -70,11 +70,11 @@ void mc_saved_light_like(const mc_neighbourhood *around, uint32_t kind, mc_heigh
             sections[i] = dark;
         } else if (!chunk->starlight && array_above) {
             const mc_layers repeated = {array_above, 0};
-            if (expected && mc_layers_equal(dark, mc_layers_computed(expected, kind, y)))
-                sections[i] = dark;
-            else if (expected && mc_layers_equal(repeated, mc_layers_computed(expected, kind, y)))
+            const mc_layers wanted =
+                expected ? mc_layers_computed(expected, kind, y) : (mc_layers){0};
+            if (expected && mc_layers_equal(repeated, wanted))
                 sections[i] = repeated;
-            else if (mc_game_keeps_light(around, y))
+            else if ((expected && mc_layers_equal(dark, wanted)) || mc_game_keeps_light(around, y))
                 sections[i] = dark;
         }
         above = sections[i];

@@ -29,7 +29,7 @@ make_repository() {
 offer_module_libraries() {
     local name
     mkdir offered
-    for name in libxxhash libzstd liblz4; do
+    for name in libxxhash libzstd liblz4 libdeflate; do
         cp "$(pkg-config --variable=pcfiledir "$name")/$name.pc" offered
     done
 }
