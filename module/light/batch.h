@@ -10,7 +10,7 @@ wick_status batch_light_section(wick_engine *engine, const wick_view *blocks, ui
 wick_status batch_light_chunk(wick_engine *engine, const wick_light_job *job, int32_t x, int32_t z,
                               wick_error *error);
 wick_status batch_light_chunks(wick_engine *engine, const wick_light_job *job,
-                               const wick_chunk_pos *chunks, uint32_t count, uint32_t stride,
+                               const wick_chunk_pos *positions, uint32_t count, uint32_t stride,
                                wick_error *error);
 
 #endif

@@ -120,6 +120,7 @@ static bool emit_sections(world *w, chunk *at, uint32_t kind, const packed_array
             const bool mixed = !digest_is_level(digest);
             if (mixed && digest != packed_digest) {
                 array = packed_arrays_find(packed, digest);
+                // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): unpolled light is cached.
                 array = array ? array : pack_for_event(w, live->cache->light[slot]);
                 ok = array != NULL;
                 if (!ok)

@@ -134,6 +134,7 @@ static void pack_column(const relight_job *job, job_column *column) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < column->result_count; i++) {
         const slot_result *next = &column->results[i];
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): `results` has that many.
         if (next->block && (count == 0 || digests[count - 1] != next->digest)) {
             blocks[count] = next->block;
             digests[count++] = next->digest;

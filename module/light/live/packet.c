@@ -63,6 +63,7 @@ static bool fill_kind(const world *w, const live_chunk *live, uint32_t kind, sec
     if (!reserve_arrays(&w->engine->services, buffer, found))
         return false;
     for (uint32_t i = 0; i < found; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): `found` were written.
         const uint64_t digest = live->digests[slots[i]];
         if (digest == buffer->digests[i])
             continue;
