@@ -232,14 +232,14 @@ static void damaged_state_is_refused_or_harmless(void **state) {
     size_t refusals = 0;
     for (size_t i = 0; i < 2 * body; i++) {
         const uint8_t flip = i < body ? 0x01 : 0xC0;
-        saved.bytes[i % body] ^= flip;
+        saved.bytes[i < body ? i : i - body] ^= flip;
         fix_checksum(saved);
         wick_engine *engine;
         if (host_import(host, saved, &engine, NULL) == WICK_OK)
             host->layers.tick(engine, audience, &got, NULL);
         refusals += !engine;
         host->loader.core.destroy_engine(engine, NULL);
-        saved.bytes[i % body] ^= flip;
+        saved.bytes[i < body ? i : i - body] ^= flip;
     }
     assert_in_range(refusals, body / 2, 2 * body - 1);
     free(saved.bytes);
