@@ -29,6 +29,10 @@ if with_host or get_option('minecraft')
   subdir('minecraft')
 endif
 subdir('module')
+if host_machine.cpu_family() == 'wasm32'
+  subdir('bindings/js')
+  subdir_done()
+endif
 subdir('loader')
 module_file = import('fs').name(wick_module.full_path())
 subdir('release/cmake')

@@ -13,6 +13,7 @@ declare -gA zig_targets=(
     [windows-x86_64]=x86_64-windows-gnu
     [macos-x86_64]=x86_64-macos.11.0
     [macos-aarch64]=aarch64-macos.11.0
+    [wasm32]='wasm32-wasi -msimd128 -mbulk-memory'
 )
 
 # Zig keeps frame pointers, which costs the kernels a register. Sections let unused code be dropped.
@@ -56,6 +57,7 @@ exec llvm-ar "${1/T/}" "${@:2}"
 END
     chmod +x -- "$target_cc" "$folder/bin/ar"
     [[ $system != macos ]] || system=darwin
+    [[ $system != wasm32 ]] || system=wasi
     [[ $system != windows ]] || runner="exe_wrapper = '$root/release/wine'"
     write_if_changed "$cross_file" <<END || true
 [binaries]

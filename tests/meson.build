@@ -42,6 +42,6 @@ endif
 foreach folder : [
   'module', 'faults', 'anvil', 'commands', 'store', 'serve', 'docs', 'frozen', 'learn', 'pack',
   'layers', 'plane', 'scale', 'edit', 'gen', 'demo', 'limits', 'bench', 'scenarios', 'blocks', 'install',
-  'fuzz', 'examples', 'minecraft', 'platform', 'dist']
+  'fuzz', 'examples', 'minecraft', 'platform', 'dist', 'bindings']
   subdir(folder)
 endforeach

@@ -16,7 +16,8 @@
 
 // A layout is a hash of numbers: a revision, which must be raised when a field changes its meaning,
 // and the size of each struct with the place of each of its fields.
-#define LAYOUT_FIELD(type, field) (offsetof(type, field) << 32 | sizeof(((type *)0)->field))
+#define LAYOUT_FIELD(type, field)                                                                  \
+    ((uint64_t)offsetof(type, field) << 32 | sizeof(((type *)0)->field))
 uint64_t layout_hash(const uint64_t *numbers, size_t bytes);
 
 static inline void write_address(writer *out, const void *address) {

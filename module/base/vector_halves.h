@@ -9,8 +9,10 @@
 #include "base/vector_sse2.h"
 #elif defined(__aarch64__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 #include "base/vector_neon.h"
+#elif defined(__wasm_simd128__)
+#include "base/vector_wasm.h"
 #else
-#error "Wick runs on x86-64 and little-endian aarch64"
+#error "Wick runs on x86-64, little-endian aarch64, and WebAssembly with its vectors"
 #endif
 
 typedef struct vec {

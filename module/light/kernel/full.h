@@ -43,6 +43,9 @@ typedef struct area_section {
     layer_mask active[2]; // layers that a step must visit, by the parity of its level
     uint8_t state;
     uint8_t sky_layers; // how many layers, from the top, have a source of sky light
+#if UINTPTR_MAX == UINT32_MAX
+    uint32_t padding[3]; // for what its three pointers lack
+#endif
 } area_section;
 
 _Static_assert(sizeof(area_section) == 32, "a section is written as one vector");
