@@ -56,7 +56,7 @@ typedef struct wick_engine_options {
     uint64_t kept_bytes;
     const wick_registry *registry; // needed by every feature that reads blocks
     const wick_services *services; // optional
-    // From 1.1. The data version of the host's Minecraft, such as 4189 for 1.21.4, by which the
+    // Since 1.1. The data version of the host's Minecraft, such as 4189 for 1.21.4, by which the
     // module describes and translates its states; see minecraft.h. Default: it knows no game.
     uint32_t minecraft_data_version;
     uint32_t reserved;

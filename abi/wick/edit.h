@@ -68,22 +68,24 @@ typedef struct wick_buffer_info {
     uint32_t chunks;
     uint64_t blocks, biomes, payloads;                         // that are set
     uint64_t linked_sections, bitmap_sections, whole_sections; // with blocks, by their tracking
-    uint64_t entities;
+    uint64_t entities;                                         // Since 1.1.
 } wick_buffer_info;
 
 // What copy and paste leave out.
 #define WICK_WITHOUT_AIR 1U // states with WICK_BLOCK_AIR
 #define WICK_WITHOUT_BIOMES 2U
 #define WICK_WITHOUT_PAYLOADS 4U
-#define WICK_WITHOUT_ENTITIES 8U // a world has none to copy
+#define WICK_WITHOUT_ENTITIES 8U // Since 1.1. A world has none to copy.
 
-// A flag of paste: x, y and z are where the source's origin goes, not how far it moves.
+// Since 1.1. A flag of paste: x, y and z are where the source's origin goes, not how far it moves.
 #define WICK_PASTE_AT_ORIGIN 0x100U
 
 // What list_cells gives, and what their `value` is.
 #define WICK_LIST_BLOCKS 0U   // the state
 #define WICK_LIST_BIOMES 1U   // the biome, at the lowest corner of its cube
 #define WICK_LIST_PAYLOADS 2U // the payload's length
+
+// Since 1.1: dense boxes, transforms, regions and brushes.
 
 // Cells whose index is `skipped` are left as they are, such as a structure's voids.
 #define WICK_DENSE_SKIP 1U
@@ -378,19 +380,20 @@ typedef struct wick_edit_api {
 
     // Since 1.1.
 
-    // Sets all blocks of the section whose lowest cell is 16 times x, y and z. It copies the view.
-    wick_status (*set_section)(wick_engine *engine, wick_handle buffer, int32_t x, int32_t y,
-                               int32_t z, const wick_view *blocks, wick_error *error);
+    // Sets all blocks of a section. It copies the view.
+    wick_status (*set_section)(wick_engine *engine, wick_handle buffer, int32_t chunk_x,
+                               int32_t section_y, int32_t chunk_z, const wick_view *blocks,
+                               wick_error *error);
 
     // Sets the box's blocks or biomes, by WICK_LIST_*, from the host's array, which it copies. A
     // biome cube takes the biome of its first cell in the array that is not skipped.
     wick_status (*set_box)(wick_engine *engine, wick_handle buffer, uint32_t list,
                            const wick_box *region, const wick_dense_box *cells, wick_error *error);
 
-    // The reverse: writes the state or biome of every cell of the box, or `missing` where none is
-    // set, in the order of wick_dense_box. `capacity` is how many `values` has room for.
+    // The reverse: writes the state or biome of every cell of the box, or `unset` where none is
+    // set, in the order of wick_dense_box. WICK_LIMIT if the box has more cells than `capacity`.
     wick_status (*get_box)(wick_engine *engine, wick_handle buffer, uint32_t list,
-                           const wick_box *region, uint32_t missing, uint32_t *values,
+                           const wick_box *region, uint32_t unset, uint32_t *values,
                            uint64_t capacity, wick_error *error);
 
     // The origin is the cell by which a buffer is pasted, at first 0, 0, 0. A schematic's offset is

@@ -115,7 +115,7 @@ typedef struct wick_block_pos {
 
 // What the game's light packets carry. Allocated by the host, which sets `size`. From get_packet,
 // what it points to is the module's, and lasts until the next get_packet of this world, the world's
-// end, or a swap. From read_packet, it points into the host's buffer.
+// end, or a swap. From read_packet, it points into the host's bytes.
 typedef struct wick_light_packet {
     uint32_t size;
     uint32_t mask_words; // the length of each mask; bit 0 is the section below the world
@@ -128,11 +128,9 @@ typedef struct wick_light_packet {
     uint64_t version;
 } wick_light_packet;
 
-// Room for any packet of a world of that height in blocks. Since 1.1.
-static inline uint32_t wick_packet_bytes(uint32_t height) {
-    const uint32_t sections = height / 16U + 2U;
-    return 2U * sections * WICK_LIGHT_BYTES + 4U * ((sections + 63U) / 64U * 8U);
-}
+// Since 1.1. Room for any packet from read_packet, in a world of that height in blocks.
+#define WICK_PACKET_BYTES(height)                                                                  \
+    (((height) / 16U + 2U) * 2U * WICK_LIGHT_BYTES + ((height) / 16U + 65U) / 64U * 32U)
 
 // Allocated by the host, which sets `size`. Totals are the world's, and go on across swaps.
 typedef struct wick_light_stats {
@@ -251,9 +249,10 @@ typedef struct wick_light_api {
                               uint32_t *level, uint64_t *version, wick_error *error);
 
     // A packet of the sections whose version is above `since`, so 0 gives the whole chunk. It is
-    // built in the host's `buffer`, which is aligned to 8 bytes and has wick_packet_bytes.
+    // built in the host's `bytes`, aligned to 8. WICK_LIMIT if `capacity` is below
+    // WICK_PACKET_BYTES.
     wick_status (*read_packet)(wick_engine *engine, wick_handle world, int32_t chunk_x,
-                               int32_t chunk_z, uint64_t since, void *buffer, uint32_t buffer_bytes,
+                               int32_t chunk_z, uint64_t since, void *bytes, uint32_t capacity,
                                wick_light_packet *packet, wick_error *error);
 
     // Writes the chunks whose version is above `since` into the host's array, the latest first, and

@@ -1,4 +1,5 @@
 // The loader of loader.h as a library, libwick-loader, for languages that cannot compile C headers.
+// Since 1.1.
 //
 // Each call does what its namesake in loader.h does, and fails in the same ways. Paths are UTF-8.
 // Threads: each call needs the loader to itself, with no call on its engine running, unless it says

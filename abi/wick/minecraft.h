@@ -1,5 +1,6 @@
 // wick.minecraft/1: the facts and formats of Minecraft Java, from 1.14 to 26.3. A module may be
-// built without it. docs/minecraft.md lists the releases with their data versions and protocols.
+// built without it. Since 1.1. docs/minecraft.md lists the releases with their data versions and
+// protocols.
 //
 // Set `minecraft_data_version` in wick_engine_options, and give the registry a name_of. Then:
 //
@@ -47,7 +48,7 @@ extern "C" {
 #define WICK_LIGHT_IN_CHUNK 1U // the end of the chunk's own packet, from 1.18
 
 // Room for either, in any protocol, in a world of that height in blocks.
-#define WICK_LIGHT_PACKET_BYTES(height)                                                            \
+#define WICK_ENCODED_LIGHT_BYTES(height)                                                           \
     (((height) / 16U + 2U) * 2U * (WICK_LIGHT_BYTES + 2U) + 192U)
 
 // One chunk's NBT, without compression.

@@ -135,7 +135,7 @@ typedef struct wick_unpack_options {
     void (*missing)(void *context, uint32_t kind, const char *name, uint32_t length,
                     uint32_t stand_in);
     void *context;
-    // From 1.1. The name of a dimension among the pack's members, NUL-terminated. Default: the
+    // Since 1.1. The name of a dimension among the pack's members, NUL-terminated. Default: the
     // first.
     const char *dimension;
 } wick_unpack_options;
@@ -154,7 +154,7 @@ typedef struct wick_pack_info {
     uint32_t reserved;
 } wick_pack_info;
 
-// From 1.1. A pack of a whole world has members: a store for each dimension, and other data.
+// Since 1.1. A pack of a whole world has members: a store for each dimension, and other data.
 #define WICK_MEMBER_DIMENSION 0U // the bytes that `pack` gives for one store
 #define WICK_MEMBER_DATA 1U      // the host's own, such as a file of the world
 
@@ -325,7 +325,7 @@ typedef struct wick_store_api {
     wick_status (*pack_info)(wick_engine *engine, const void *bytes, uint64_t length,
                              wick_pack_info *info, wick_error *error);
 
-    // From 1.1. These two need no registry and touch no store.
+    // Since 1.1. These two need no registry and touch no store.
 
     // Sets `*total` to the number of a pack's members, and writes as many as fit into the host's
     // array. Their pointers lead into `bytes`, and last as long. The pack of a single store has one

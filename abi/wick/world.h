@@ -91,8 +91,9 @@ typedef struct wick_tick {
     uint64_t deadline;    // on the engine's clock, so that many worlds can share one
     // A unit is about one chunk's work. With no workers and no limit of time, runs repeat exactly.
     uint64_t units;
-    // The most blocks and biomes that edits set in a world in this tick. It holds back nothing
-    // else. A chunk is written whole, so one that alone has more than this gets a tick to itself.
+    // Since 1.1. The most blocks and biomes that edits set in a world in this tick. It holds back
+    // nothing else. A chunk is written whole, so one that alone has more than this gets a tick to
+    // itself.
     uint64_t edit_cells;
 } wick_tick;
 
@@ -107,7 +108,7 @@ typedef struct wick_tick_report {
     uint64_t waiting;     // pieces that cannot go on until the host loads a chunk; not in `pending`
 } wick_tick_report;
 
-// Allocated by the host, which sets `size`. Since 1.1.
+// Since 1.1. Allocated by the host, which sets `size`.
 typedef struct wick_worlds_report {
     uint32_t size;
     uint32_t repeated;        // 1 if the call did nothing because of its number

@@ -45,7 +45,7 @@ static wick_status place(int32_t x, int32_t y, int32_t z, uint8_t state) {
 
 static wick_status tick(void) {
     static const wick_tick limits = {.size = sizeof limits, .flags = WICK_TICK_WAIT};
-    static uint8_t bytes[WICK_LIGHT_PACKET_BYTES(256)];
+    static uint8_t bytes[WICK_ENCODED_LIGHT_BYTES(256)];
     wick_status status = WICK(worlds.tick, world, &limits, NULL);
     for (uint32_t count = 1; status == WICK_OK && count > 0;) // this server needs no event
         status = WICK(worlds.poll_events, world, &(wick_event){0}, 1, sizeof(wick_event), &count);

@@ -222,12 +222,12 @@ static wick_status set_box(wick_engine *engine, wick_handle handle, uint32_t kin
 }
 
 static wick_status get_box(wick_engine *engine, wick_handle handle, uint32_t kind,
-                           const wick_box *box, uint32_t missing, uint32_t *values,
-                           uint64_t capacity, wick_error *error) {
+                           const wick_box *box, uint32_t unset, uint32_t *values, uint64_t capacity,
+                           wick_error *error) {
     bulk_call call;
     TRY(bulk_begin(&call, engine, handle, NULL, error));
     const wick_status status = dense_get_box(call.txn.contents, call.txn.ctx.space, kind, box,
-                                             missing, values, capacity, error);
+                                             unset, values, capacity, error);
     return bulk_end(&call, status, error);
 }
 

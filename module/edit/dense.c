@@ -269,7 +269,7 @@ typedef struct get_job {
     const patch_map *contents;
     workspace *space;
     dense_layout array;
-    uint32_t kind, missing;
+    uint32_t kind, unset;
     uint32_t *values;
 } get_job;
 
@@ -284,8 +284,7 @@ static void section_values(const get_job *job, const section_patch *section, uin
         if (blocks && bit_plane_test(block_patch_cells(blocks), cell))
             values[cell] = unpacked_get(&job->space->front, cell);
         else
-            values[cell] =
-                biomes && biomes->cubes >> cube & 1 ? biomes->biomes[cube] : job->missing;
+            values[cell] = biomes && biomes->cubes >> cube & 1 ? biomes->biomes[cube] : job->unset;
     }
 }
 
@@ -305,16 +304,18 @@ static wick_status get_part(const void *context, const dense_part *part, wick_er
 }
 
 wick_status dense_get_box(const patch_map *contents, workspace *space, uint32_t kind,
-                          const wick_box *box, uint32_t missing, uint32_t *values,
-                          uint64_t capacity, wick_error *error) {
+                          const wick_box *box, uint32_t unset, uint32_t *values, uint64_t capacity,
+                          wick_error *error) {
     TRY(check_list(kind, error));
     TRY(box_check(box, &max_bounds, error));
     const uint64_t row = box_span(box->min_x, box->max_x);
     const uint64_t layer = row * box_span(box->min_z, box->max_z);
     const uint64_t cells = layer * box_span(box->min_y, box->max_y);
-    if (!values || capacity < cells)
-        return fail(error, WICK_INVALID, "get_box needs room for %llu values, and has %llu",
-                    (unsigned long long)cells, values ? (unsigned long long)capacity : 0);
+    if (!values)
+        return fail(error, WICK_INVALID, "get_box needs somewhere to put the values");
+    if (capacity < cells)
+        return fail(error, WICK_LIMIT, "the box has %llu cells, and there is room for %llu",
+                    (unsigned long long)cells, (unsigned long long)capacity);
     return each_part(box, get_part,
-                     &(get_job){contents, space, {box, row, layer}, kind, missing, values}, error);
+                     &(get_job){contents, space, {box, row, layer}, kind, unset, values}, error);
 }

@@ -153,8 +153,8 @@ static void bad_arrays_are_named_and_change_nothing(void **state) {
     assert_refused(EDITS(w, set_box, contents, 0, &pair, &cells), WICK_INVALID, "3 bytes");
     assert_refused(EDITS(w, set_box, contents, 0, &pair, SIZED(wick_dense_box, 0)), WICK_INVALID,
                    "indices are NULL");
-    assert_refused(EDITS(w, get_box, contents, 0, &pair, 0, values, 1), WICK_INVALID,
-                   "room for 2 values, and has 1");
+    assert_refused(EDITS(w, get_box, contents, 0, &pair, 0, values, 1), WICK_LIMIT,
+                   "2 cells, and there is room for 1");
     assert_refused(EDITS(w, set_section, contents, INT32_MAX, 0, 0, SIZED(wick_view, 0)),
                    WICK_INVALID, "outside");
     assert_refused(EDITS(w, set_section, contents, 0, 0, 0, SIZED(wick_view, 4)), WICK_BAD_VIEW,

@@ -54,7 +54,7 @@ static void turn_states(uint32_t data_version) {
 
 static void print_light(game_host *game, wick_handle world, uint32_t protocol, uint32_t form,
                         uint64_t since) {
-    static uint8_t bytes[WICK_LIGHT_PACKET_BYTES(WICK_MAX_HEIGHT)];
+    static uint8_t bytes[WICK_ENCODED_LIGHT_BYTES(WICK_MAX_HEIGHT)];
     uint32_t length = 0;
     wick_error error;
     if (GAME_CALL(game, minecraft.encode_light, world, -3, 200, protocol, form, &since, bytes,

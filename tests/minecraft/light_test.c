@@ -8,7 +8,7 @@ enum { TORCH = 1, HEIGHT = 64, PROTOCOL = 769 };
 
 typedef struct packet {
     uint32_t length;
-    uint8_t bytes[WICK_LIGHT_PACKET_BYTES(HEIGHT)];
+    uint8_t bytes[WICK_ENCODED_LIGHT_BYTES(HEIGHT)];
 } packet;
 
 typedef struct scene {
@@ -108,7 +108,7 @@ static void the_largest_packet_has_room(void **state) {
     for (int32_t y = 0; y < (int32_t)WICK_MAX_HEIGHT; y += 15)
         assert_ok(GAME_CALL(s->game, stores.set_block, store, -16, y, -16, TORCH));
     const wick_handle world = game_publish(s->game, store, -1, -1);
-    const uint32_t capacity = WICK_LIGHT_PACKET_BYTES(WICK_MAX_HEIGHT);
+    const uint32_t capacity = WICK_ENCODED_LIGHT_BYTES(WICK_MAX_HEIGHT);
     uint8_t *bytes = must_allocate(capacity, 1);
     uint32_t length;
     assert_ok(GAME_CALL(s->game, minecraft.encode_light, world, -1, -1, 762, WICK_LIGHT_UPDATE,

@@ -90,7 +90,7 @@ static void bad_reads_are_refused(void **state) {
     wick_light_packet packet = {.size = sizeof packet};
     wick_chunk_pos at[3];
     assert_refused(WORLD_CALL(w, light.read_packet, 0, 0, 0, room, sizeof room, &packet),
-                   WICK_INVALID, "packets take 20512");
+                   WICK_LIMIT, "packets take 20512");
     assert_refused(WORLD_CALL(w, light.read_packet, 0, 0, 0, (char *)room + 1, 30000, &packet),
                    WICK_INVALID, "aligned");
     assert_refused(WORLD_CALL(w, light.read_level, 2, 0, 0, 0, &count), WICK_UNSUPPORTED, "kind");
@@ -117,7 +117,7 @@ static void *read_lamp_packets(void *context) {
     for (int i = 0; i < 300; i++) {
         wick_light_packet packet = {.size = sizeof packet};
         require_in_callback(v->w->host->light.read_packet(v->w->host->loader.engine, v->w->handle,
-                                                          0, 0, 0, v->buffer, wick_packet_bytes(48),
+                                                          0, 0, 0, v->buffer, WICK_PACKET_BYTES(48),
                                                           &packet, NULL) == WICK_OK);
         const uint64_t mask = packet.masks[WICK_BLOCK_LIGHT][0];
         require_in_callback(mask == 0 || mask == 6);

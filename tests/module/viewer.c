@@ -19,7 +19,7 @@ void viewer_init(viewer *v, test_world *w) {
     *v = (viewer){.w = w};
     v->light = must_allocate(2 * (size_t)chunk_count(v) * section_count(v), WICK_LIGHT_BYTES);
     v->changed = must_allocate(chunk_count(v), sizeof *v->changed);
-    v->buffer = must_allocate(wick_packet_bytes((uint32_t)w->blocks.height), 1);
+    v->buffer = must_allocate(WICK_PACKET_BYTES((uint32_t)w->blocks.height), 1);
 }
 
 void viewer_free(viewer *v) {
@@ -58,7 +58,7 @@ static wick_status send_changes(const wick_light_api *light, wick_engine *engine
         const wick_chunk_pos at = player->changed[i];
         wick_light_packet packet = {.size = sizeof packet};
         status = light->read_packet(engine, world, at.x, at.z, player->cursor, player->buffer,
-                                    wick_packet_bytes(height), &packet, NULL);
+                                    WICK_PACKET_BYTES(height), &packet, NULL);
         if (status == WICK_OK)
             send_packet(player, at, &packet);
         else if (status == WICK_NOT_READY) // it has been unloaded since

@@ -16,7 +16,7 @@ static void to_protocol_ids(server *self, const host_section *section,
 // Adds what has changed in a chunk's light since a version, which may be nothing.
 static bool put_light(mc_buffer *out, server *self, int32_t x, int32_t z, uint32_t form,
                       uint64_t since) {
-    const uint32_t capacity = WICK_LIGHT_PACKET_BYTES(self->source.options.height);
+    const uint32_t capacity = WICK_ENCODED_LIGHT_BYTES(self->source.options.height);
     uint32_t length;
     if (!mc_buffer_reserve(out, out->size + capacity))
         return true; // the buffer has failed, which its owner sees

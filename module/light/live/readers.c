@@ -157,22 +157,22 @@ wick_status read_light(wick_engine *engine, wick_handle handle, uint32_t kind, i
 }
 
 wick_status read_packet(wick_engine *engine, wick_handle handle, int32_t x, int32_t z,
-                        uint64_t since, void *buffer, uint32_t buffer_bytes,
-                        wick_light_packet *theirs, wick_error *error) {
+                        uint64_t since, void *bytes, uint32_t capacity, wick_light_packet *theirs,
+                        wick_error *error) {
     uint32_t size;
     TRY(sized_check(theirs, "wick_light_packet", &size, error));
     world *w;
     TRY(live_find(engine, handle, &w, error));
-    if (!buffer || (uintptr_t)buffer % sizeof(uint64_t) != 0)
-        return fail(error, WICK_INVALID, "read_packet needs a buffer that is aligned to 8 bytes");
-    const uint32_t needed = wick_packet_bytes((uint32_t)w->extent.section_count * 16);
-    if (buffer_bytes < needed)
-        return fail(error, WICK_INVALID,
-                    "the buffer has %u bytes, but this world's packets take %u", buffer_bytes,
-                    needed);
+    if (!bytes || (uintptr_t)bytes % sizeof(uint64_t) != 0)
+        return fail(error, WICK_INVALID, "read_packet needs bytes that are aligned to 8");
+    const uint32_t needed = WICK_PACKET_BYTES((uint32_t)w->extent.section_count * 16);
+    if (capacity < needed)
+        return fail(error, WICK_LIMIT,
+                    "this world's packets take %u bytes, and there is room for %u", needed,
+                    capacity);
     light_snapshot snapshot;
     TRY(take_snapshot(w, x, z, since, &snapshot, error));
-    const wick_light_packet packet = packet_build(w, &snapshot, buffer);
+    const wick_light_packet packet = packet_build(w, &snapshot, bytes);
     release_snapshot(w, &snapshot);
     return sized_write(theirs, &packet, sizeof packet, "wick_light_packet", error);
 }

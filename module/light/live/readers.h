@@ -13,8 +13,8 @@ wick_status read_light(wick_engine *engine, wick_handle handle, uint32_t kind, i
                        int32_t section_y, int32_t z, uint8_t *array, uint32_t *level,
                        uint64_t *version, wick_error *error);
 wick_status read_packet(wick_engine *engine, wick_handle handle, int32_t x, int32_t z,
-                        uint64_t since, void *buffer, uint32_t buffer_bytes,
-                        wick_light_packet *theirs, wick_error *error);
+                        uint64_t since, void *bytes, uint32_t capacity, wick_light_packet *theirs,
+                        wick_error *error);
 wick_status read_changes(wick_engine *engine, wick_handle handle, uint64_t since,
                          wick_chunk_pos *chunks, uint32_t capacity, uint32_t stride,
                          uint32_t *count, uint64_t *version, wick_error *error);
