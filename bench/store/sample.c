@@ -11,10 +11,12 @@ static bool open_store(sample *all, wick_handle *handle, chunk_converter *conver
     wick_engine *engine = all->wick.loader.engine;
     wick_error error;
     if (*handle)
-        all->api.destroy_store(engine, *handle, NULL);
+        all->wick.stores.destroy_store(engine, *handle, NULL);
     *converter = (chunk_converter){0};
-    return store_ok(all->api.create_store(engine, &all->options, handle, &error), &error, why) &&
-           converter_open(converter, &(store_ref){&all->api, engine, *handle}, all->blocks, why);
+    return store_ok(all->wick.stores.create_store(engine, &all->options, handle, &error), &error,
+                    why) &&
+           converter_open(converter, &(store_ref){&all->wick.stores, engine, *handle}, all->blocks,
+                          why);
 }
 
 static bool copy_terrain(const terrain *land, int32_t x, int32_t z, chunk_converter *converter,
@@ -62,7 +64,7 @@ static bool save_terrain(sample *all, const terrain *land, mc_error *why) {
     bool done = open_store(all, &lit, &converter, why);
     for (int32_t i = 0; done && i < count; i++)
         done = copy_terrain(land, area->x + i % width, area->z + i / width, &converter, why);
-    done = done && store_ok(all->api.relight(converter.store.engine, lit, &converter.error),
+    done = done && store_ok(all->wick.stores.relight(converter.store.engine, lit, &converter.error),
                             &converter.error, why);
     for (int32_t i = 0; done && i < count; i++)
         done = save_chunk(
@@ -70,7 +72,7 @@ static bool save_terrain(sample *all, const terrain *land, mc_error *why) {
             &(wick_stored_chunk){area->x + i % width, area->z + i / width, WICK_STORED_TRUSTED},
             why);
     converter_close(&converter);
-    all->api.destroy_store(all->wick.loader.engine, lit, NULL);
+    all->wick.stores.destroy_store(all->wick.loader.engine, lit, NULL);
     return done;
 }
 
@@ -94,7 +96,6 @@ bool sample_open(sample *all, const bench *run, mc_error *why) {
     all->decoder.blocks = all->blocks;
     bool done = all->blocks &&
                 bench_open(run, &all->wick, mc_blocks_registry(all->blocks), 0, false, why) &&
-                session_bind(&all->wick, WICK_STORE_API, &all->api, sizeof all->api, why) &&
                 (land ? save_terrain(all, land, why) : load_world(all, run->world, why));
     all->options.decoded_bytes = UINT64_C(1) << 40;
     if (land)
@@ -126,8 +127,9 @@ bool sample_to_store(sample *all, wick_handle *handle, mc_error *why) {
 bool sample_matches(sample *all, wick_handle handle, mc_error *why) {
     chunk_converter converter;
     mc_buffer nbt = {0};
-    bool done = converter_open(&converter, &(store_ref){&all->api, all->wick.loader.engine, handle},
-                               all->blocks, why);
+    bool done =
+        converter_open(&converter, &(store_ref){&all->wick.stores, all->wick.loader.engine, handle},
+                       all->blocks, why);
     for (size_t i = 0; done && i < all->count; i++) {
         const mc_chunk *saved = all->chunks[i];
         done = export_chunk(&converter, &(wick_stored_chunk){saved->x, saved->z, 0}, &nbt,

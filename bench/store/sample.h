@@ -12,7 +12,6 @@
 typedef struct sample {
     mc_blocks *blocks;
     session wick;
-    wick_store_api api;
     mc_decoder decoder;
     wick_store_options options;
     mc_chunk **chunks; // with their NBT and light, by z and then x

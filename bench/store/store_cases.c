@@ -25,7 +25,8 @@ typedef struct store_bench {
 } store_bench;
 
 #define CALL(self, why, call, ...)                                                                 \
-    store_ok((self)->all.api.call((self)->engine, __VA_ARGS__, &(self)->error), &(self)->error, why)
+    store_ok((self)->all.wick.stores.call((self)->engine, __VA_ARGS__, &(self)->error),            \
+             &(self)->error, why)
 
 static wick_status keep_bytes(void *context, const void *bytes, uint64_t length) {
     return mc_put_bytes(context, bytes, length) ? WICK_OK : WICK_NO_MEMORY;

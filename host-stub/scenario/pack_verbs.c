@@ -87,10 +87,8 @@ static bool play_world_pack(scenario *s, words *line, mc_error *why) {
     if (!take_file(s, line, path, why) ||
         !session_open(&reading, &s->common, mc_blocks_registry(s->blocks), why))
         return false;
-    wick_store_api api;
-    pack_import job = {.s = s, .store = {.api = &api, .engine = reading.loader.engine}};
-    const bool copied = session_bind(&reading, WICK_STORE_API, &api, sizeof api, why) &&
-                        pack_file_open(&job.store, path, why) && copy_store(&job, why);
+    pack_import job = {.s = s, .store = store_ref_of(&reading, 0)};
+    const bool copied = pack_file_open(&job.store, path, why) && copy_store(&job, why);
     memcpy(s->module_path, reading.module_path, sizeof s->module_path);
     s->common.module = s->module_path;
     session_close(&reading);

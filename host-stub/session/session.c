@@ -76,9 +76,11 @@ bool session_open(session *wick, const common_options *common, const wick_regist
     wick_error error;
     if (wick_open(&wick->loader, wick->module_path, &wick->options, &error) != WICK_OK)
         mc_fail(why, "cannot load the module: %s", error.message);
-    else if (bind_light(wick, why) && (!common->minecraft_data_version ||
-                                       session_bind(wick, WICK_MINECRAFT_API, &wick->minecraft,
-                                                    sizeof wick->minecraft, why)))
+    else if (bind_light(wick, why) &&
+             session_bind(wick, WICK_STORE_API, &wick->stores, sizeof wick->stores, why) &&
+             (!common->minecraft_data_version ||
+              session_bind(wick, WICK_MINECRAFT_API, &wick->minecraft, sizeof wick->minecraft,
+                           why)))
         return true;
     session_close(wick);
     return false;

@@ -20,7 +20,7 @@
 typedef struct session {
     wick_loader loader; // `loader.engine` is the first argument of every call
     wick_light_api light;
-    wick_store_api stores;        // for session_bind, where no caller lasts as long as the session
+    wick_store_api stores;
     wick_minecraft_api minecraft; // if the options have a data version
     char module_path[PATH_MAX];
     wick_registry registry;
@@ -31,8 +31,8 @@ typedef struct session {
 } session;
 
 // Loads the module that `common` names, or else the one that came with this program, makes an
-// engine and binds `light`. The registry is copied, but its context must outlive the session.
-// After a failure there is nothing to close.
+// engine and binds `light` and `stores`. The registry is copied, but its context must outlive the
+// session. After a failure there is nothing to close.
 bool session_open(session *wick, const common_options *common, const wick_registry *registry,
                   mc_error *why);
 

@@ -13,24 +13,24 @@ static const char *const column_names[COLUMN_COUNT] = {"state", "emission", "opa
 
 #define NO_CELL SIZE_MAX
 
-typedef struct layout {
+typedef struct column_layout {
     char separator; // 0 until it is known
     size_t cell_of[COLUMN_COUNT];
     size_t width;
-} layout;
+} column_layout;
 
 typedef struct earlier_row {
     size_t line;
     wick_block_info info;
 } earlier_row;
 
-typedef struct reader {
+typedef struct table_reader {
     mc_catalogue *catalogue;
-    layout table;
+    column_layout table;
     size_t line;
     mc_arena scratch;
     mc_names rows; // of this file; the values are earlier_rows
-} reader;
+} table_reader;
 
 // Cells.
 
@@ -83,13 +83,13 @@ static bool read_face(mc_text cell, size_t column, uint16_t rows[16], mc_error *
     return true;
 }
 
-static mc_text cell_in(const layout *table, const mc_csv_row *row, size_t column) {
+static mc_text cell_in(const column_layout *table, const mc_csv_row *row, size_t column) {
     size_t cell = table->cell_of[column];
     return cell < row->count ? row->cells[cell] : mc_text_of("");
 }
 
 // All six faces or none: a row that was cut short must not pass for a block with open sides.
-static bool read_faces(const layout *table, const mc_csv_row *row, wick_block_info *info,
+static bool read_faces(const column_layout *table, const mc_csv_row *row, wick_block_info *info,
                        mc_error *why) {
     bool any = false;
     for (size_t column = COLUMN_FIRST_FACE; column < COLUMN_COUNT; column++)
@@ -113,8 +113,8 @@ static bool is_comment(mc_text line) {
            (line.length > 1 && line.bytes[0] == '"' && line.bytes[1] == '#');
 }
 
-static bool check_against_earlier(reader *file, const mc_state *state, const wick_block_info *info,
-                                  mc_error *why) {
+static bool check_against_earlier(table_reader *file, const mc_state *state,
+                                  const wick_block_info *info, mc_error *why) {
     mc_state_name name;
     earlier_row *row = mc_arena_allocate(&file->scratch, sizeof *row, why);
     if (!row || !mc_state_format(state, &name, why))
@@ -131,7 +131,8 @@ static bool check_against_earlier(reader *file, const mc_state *state, const wic
 }
 
 // A typo in a vanilla name would otherwise describe a new block and override nothing.
-static bool check_name(const reader *file, mc_text cell, const mc_state *state, mc_error *why) {
+static bool check_name(const table_reader *file, mc_text cell, const mc_state *state,
+                       mc_error *why) {
     for (size_t i = 0; i < state->name.length; i++)
         if (!strchr("abcdefghijklmnopqrstuvwxyz0123456789_-./:", state->name.bytes[i]))
             return mc_fail(why, "\"%.*s\" has '%c', which no block's name has",
@@ -149,8 +150,8 @@ static bool ends_in_comment(const mc_csv_row *row, size_t start) {
     return is_comment(row->cells[start]);
 }
 
-static bool read_row(reader *file, const mc_csv_row *row, mc_error *why) {
-    const layout *table = &file->table;
+static bool read_row(table_reader *file, const mc_csv_row *row, mc_error *why) {
+    const column_layout *table = &file->table;
     if (row->count > table->width && !ends_in_comment(row, table->width))
         return mc_fail(why, "the row has %zu cells, but the table has %zu columns", row->count,
                        table->width);
@@ -187,7 +188,7 @@ static bool is_header(const mc_csv_row *row) {
     return named >= 2;
 }
 
-static bool read_header(layout *table, const mc_csv_row *row, mc_error *why) {
+static bool read_header(column_layout *table, const mc_csv_row *row, mc_error *why) {
     bool any_face = false;
     table->width = row->count;
     for (size_t column = 0; column < COLUMN_COUNT; column++)
@@ -208,7 +209,7 @@ static bool read_header(layout *table, const mc_csv_row *row, mc_error *why) {
 }
 
 // Without a header the columns are in their usual order, with or without the leading id.
-static bool infer_layout(layout *table, const mc_csv_row *row) {
+static bool infer_layout(column_layout *table, const mc_csv_row *row) {
     if (row->count < COLUMN_FIRST_FACE)
         return false;
     size_t first = row->cells[0].length == 0 || whole_number(row->cells[0]) >= 0;
@@ -228,7 +229,7 @@ static char split_header(mc_text line, mc_csv_row *row) {
 }
 
 // Whether a line is a row rather than a title. If so, `table` is the layout that it shows.
-static bool looks_like_data(const reader *file, mc_text line, layout *table) {
+static bool looks_like_data(const table_reader *file, mc_text line, column_layout *table) {
     for (const char *separator = MC_CSV_SEPARATORS; *separator; separator++) {
         mc_csv_row row;
         if (!mc_csv_split(line, *separator, &row) || !infer_layout(table, &row))
@@ -248,15 +249,15 @@ static bool looks_like_data(const reader *file, mc_text line, layout *table) {
 
 static bool is_valid_header(mc_text line) {
     mc_csv_row row;
-    layout table;
+    column_layout table;
     return !is_comment(line) && split_header(line, &row) && read_header(&table, &row, NULL);
 }
 
 // Counts the lines above the header, unless one of them is a row or there is no header.
-static size_t count_titles(const reader *file, mc_text text) {
+static size_t count_titles(const table_reader *file, mc_text text) {
     for (size_t titles = 0; text.length > 0; titles++) {
         mc_text line = mc_text_take(&text, '\n');
-        layout table;
+        column_layout table;
         if (is_valid_header(line))
             return titles;
         if (!is_comment(line) && looks_like_data(file, line, &table))
@@ -266,12 +267,12 @@ static size_t count_titles(const reader *file, mc_text text) {
 }
 
 // An editor may have turned the tabs of some lines into spaces.
-static bool split_row(const layout *table, mc_text line, mc_csv_row *row) {
+static bool split_row(const column_layout *table, mc_text line, mc_csv_row *row) {
     return mc_csv_split(line, mc_text_has(line, table->separator) ? table->separator : (char)' ',
                         row);
 }
 
-static bool read_line(reader *file, mc_text line, mc_error *why) {
+static bool read_line(table_reader *file, mc_text line, mc_error *why) {
     mc_csv_row row;
     // This comes first, as a row's remarks may hold the words of a header.
     if (file->table.separator && split_row(&file->table, line, &row) &&
@@ -291,7 +292,7 @@ static bool read_line(reader *file, mc_text line, mc_error *why) {
     return row.count == 0 || read_row(file, &row, why);
 }
 
-static bool read_lines(reader *file, mc_text text, const char *name, mc_error *why) {
+static bool read_lines(table_reader *file, mc_text text, const char *name, mc_error *why) {
     size_t titles = count_titles(file, text);
     while (text.length > 0) {
         mc_text line = mc_text_take(&text, '\n');
@@ -304,7 +305,8 @@ static bool read_lines(reader *file, mc_text text, const char *name, mc_error *w
 
 bool mc_blocks_file_parse(mc_catalogue *catalogue, const char *name, mc_text text, mc_error *why) {
     mc_catalogue_begin_file(catalogue);
-    reader file = {.catalogue = catalogue, .scratch = {.allocator = catalogue->arena->allocator}};
+    table_reader file = {.catalogue = catalogue,
+                         .scratch = {.allocator = catalogue->arena->allocator}};
     bool done = read_lines(&file, text, name, why);
     mc_arena_free(&file.scratch);
     return done;

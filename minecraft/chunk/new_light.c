@@ -36,7 +36,7 @@ static bool kind_is_saved(const mc_neighbourhood *around, const wick_chunk_light
                           uint32_t kind) {
     mc_height height = mc_height_to_light(around);
     mc_layers saved[MC_MAX_SECTIONS + 2];
-    mc_saved_light_like(around, kind, height, computed, saved);
+    mc_saved_light(around, kind, height, computed, saved);
     for (int32_t i = 0; i < (int32_t)height.section_count + 2; i++)
         if (!mc_layers_equal(saved[i],
                              mc_layers_computed(computed, kind, height.first_section - 1 + i)))

@@ -41,20 +41,11 @@ bool mc_layers_exceed(mc_layers a, mc_layers b) {
     return false;
 }
 
-void mc_saved_light(const mc_neighbourhood *around, uint32_t kind, mc_layers *sections) {
-    mc_saved_light_over(around, kind, around->chunks[1][1]->height, sections);
-}
-
-void mc_saved_light_over(const mc_neighbourhood *around, uint32_t kind, mc_height height,
-                         mc_layers *sections) {
-    mc_saved_light_like(around, kind, height, NULL, sections);
-}
-
 // The game omits arrays of zeros, and also the sections that it keeps no light for. Those take the
 // bottom layer of the array above. The blocks nearly always tell which is meant, but the game may
 // have kept more sections than they show. Starlight says which of the two it means.
-void mc_saved_light_like(const mc_neighbourhood *around, uint32_t kind, mc_height height,
-                         const wick_chunk_light *expected, mc_layers *sections) {
+void mc_saved_light(const mc_neighbourhood *around, uint32_t kind, mc_height height,
+                    const wick_chunk_light *expected, mc_layers *sections) {
     const mc_chunk *chunk = around->chunks[1][1];
     const mc_layers dark = mc_layers_of(0, NULL);
     mc_layers above = mc_layers_of(15, NULL);

@@ -30,17 +30,11 @@ static inline uint32_t mc_layers_at(mc_layers layers, int32_t x, int32_t y, int3
                        wick_cell_index(x, 0, z));
 }
 
-// Fills one entry for each of the middle chunk's `sections`, which must have been read with
-// MC_KEEP_LIGHT. They last as long as that chunk.
-void mc_saved_light(const mc_neighbourhood *around, uint32_t kind, mc_layers *sections);
-
-// The same from the section below `height` to the one above it. That must hold the chunk's own.
-void mc_saved_light_over(const mc_neighbourhood *around, uint32_t kind, mc_height height,
-                         mc_layers *sections);
-
-// The same, but where an absent array can be read in two ways, and one gives `expected`, that one.
-// `expected` may be NULL.
-void mc_saved_light_like(const mc_neighbourhood *around, uint32_t kind, mc_height height,
-                         const wick_chunk_light *expected, mc_layers *sections);
+// Fills one entry for each section of the middle chunk, from the one below `height` to the one
+// above it. The chunk must lie within that height, and have been read with MC_KEEP_LIGHT; the
+// entries last as long as it does. Where an absent array can be read in two ways and one gives
+// `expected`, it takes that one. `expected` may be NULL.
+void mc_saved_light(const mc_neighbourhood *around, uint32_t kind, mc_height height,
+                    const wick_chunk_light *expected, mc_layers *sections);
 
 #endif

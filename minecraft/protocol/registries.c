@@ -67,14 +67,14 @@ static void put_painting(mc_buffer *out, const wick_world_options *world) {
     mc_put_integer(out, MC_NBT_INT, "height", 1);
 }
 
-typedef struct registry {
+typedef struct synced_registry {
     const char *name;
     const char *entries; // a pattern of names
     void (*put_entry)(mc_buffer *out, const wick_world_options *world);
-} registry;
+} synced_registry;
 
 // The game's client looks these up by name as it enters a world, or refuses an empty registry.
-static const registry registries[] = {
+static const synced_registry registries[] = {
     {"minecraft:dimension_type", MC_DIMENSION, put_dimension},
     {"minecraft:worldgen/biome", "minecraft:plains", put_biome},
     {"minecraft:wolf_variant", "minecraft:pale", put_wolf},
@@ -86,11 +86,11 @@ static const registry registries[] = {
      put_damage},
 };
 
-typedef struct listing {
+typedef struct entry_writer {
     mc_buffer *out;
     const wick_world_options *world;
-    const registry *of;
-} listing;
+    const synced_registry *of;
+} entry_writer;
 
 static bool count_entry(void *count, mc_text name) {
     (void)name;
@@ -98,7 +98,7 @@ static bool count_entry(void *count, mc_text name) {
 }
 
 static bool put_entry(void *context, mc_text name) {
-    const listing *list = context;
+    const entry_writer *list = context;
     mc_put_varint(list->out, name.length);
     mc_put_bytes(list->out, name.bytes, name.length);
     mc_put_fields(list->out, "bb", true, MC_NBT_COMPOUND);
@@ -122,7 +122,8 @@ void mc_put_registries(mc_buffer *out, const wick_world_options *world) {
         mc_brace_expand(registries[i].entries, count_entry, &count);
         const size_t packet = mc_begin_packet(out, MC_OUT_REGISTRY);
         mc_put_fields(out, "sv", registries[i].name, count);
-        mc_brace_expand(registries[i].entries, put_entry, &(listing){out, world, &registries[i]});
+        mc_brace_expand(registries[i].entries, put_entry,
+                        &(entry_writer){out, world, &registries[i]});
         mc_end_sized(out, packet);
     }
     put_fluid_tags(out);

@@ -272,7 +272,7 @@ static void height_follows_the_evidence(void **state) {
 static void assert_sky(const mc_chunk *chunk, const mc_chunk *corner, const char *expected) {
     mc_neighbourhood around = {{{corner}, {NULL, chunk}}};
     mc_layers sections[MC_MAX_SECTIONS + 2];
-    mc_saved_light(&around, WICK_SKY_LIGHT, sections);
+    mc_saved_light(&around, WICK_SKY_LIGHT, around.chunks[1][1]->height, NULL, sections);
     char spelled[128] = "";
     for (int i = (int)chunk->height.section_count + 1; i >= 0; i--)
         snprintf(spelled + strlen(spelled), 4, "%x%x ",

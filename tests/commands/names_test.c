@@ -184,20 +184,18 @@ static wick_error write_pack(const char *path, const wick_codec *codec) {
     common_options common = cli_defaults();
     common.module = setting("WICK_MODULE");
     session wick;
-    wick_store_api api;
     mc_error why;
-    assert_done(session_open(&wick, &common, &registry, &why) &&
-                    session_bind(&wick, WICK_STORE_API, &api, sizeof api, &why),
-                &why);
+    assert_done(session_open(&wick, &common, &registry, &why), &why);
     wick_engine *engine = wick.loader.engine;
     wick_handle store;
     mc_buffer pack = {0};
     wick_error refusal = {0};
-    assert_int_equal(api.create_store(engine, &options, &store, NULL), WICK_OK);
-    assert_int_equal(api.set_block(engine, store, 0, 0, 0, 1, NULL), WICK_OK);
-    assert_int_equal(api.pack(engine, store, WICK_PACK_DEFAULT, append, &pack, NULL), WICK_OK);
+    assert_int_equal(wick.stores.create_store(engine, &options, &store, NULL), WICK_OK);
+    assert_int_equal(wick.stores.set_block(engine, store, 0, 0, 0, 1, NULL), WICK_OK);
+    assert_int_equal(wick.stores.pack(engine, store, WICK_PACK_DEFAULT, append, &pack, NULL),
+                     WICK_OK);
     if (codec)
-        api.unpack(engine, pack.bytes, pack.size, NULL, &store, &refusal);
+        wick.stores.unpack(engine, pack.bytes, pack.size, NULL, &store, &refusal);
     write_file(path, pack.bytes, pack.size);
     mc_buffer_free(&pack);
     session_close(&wick);

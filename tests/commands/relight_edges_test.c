@@ -97,7 +97,7 @@ static mc_chunk *read_if_finished(anvil_reader *reader, const char *folder, int3
 static void read_light(mc_neighbourhood around, const mc_chunk *chunk, uint32_t kind,
                        mc_height height, mc_layers *sections) {
     around.chunks[1][1] = chunk;
-    mc_saved_light_over(&around, kind, height, sections);
+    mc_saved_light(&around, kind, height, NULL, sections);
 }
 
 static void assert_no_worse(const anvil_loaded *whole, const mc_chunk *before,

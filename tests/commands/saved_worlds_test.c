@@ -58,8 +58,8 @@ static void assert_same_light(const anvil_loaded *game, const anvil_loaded *ours
     mc_height height = mc_height_union(game->height, ours->height);
     for (uint32_t kind = 0; kind < (game->has_sky ? 2U : 1U); kind++) {
         mc_layers expected[MC_MAX_SECTIONS + 2], found[MC_MAX_SECTIONS + 2];
-        mc_saved_light_over(&theirs, kind, height, expected);
-        mc_saved_light_over(&mine, kind, height, found);
+        mc_saved_light(&theirs, kind, height, NULL, expected);
+        mc_saved_light(&mine, kind, height, NULL, found);
         for (uint32_t i = 0; i < height.section_count + 2; i++)
             if (!mc_layers_equal(expected[i], found[i]))
                 fail_msg("chunk %d, %d: light %u differs in entry %u", x, z, kind, i);

@@ -12,9 +12,8 @@ void pack_open(open_pack *pack, const char *path) {
     require(pack->blocks &&
                 session_open(&pack->wick, &common, mc_blocks_registry(pack->blocks), why),
             "%s", why->message);
-    pack->store = (store_ref){.api = &pack->api, .engine = pack->wick.loader.engine};
-    require(session_bind(&pack->wick, WICK_STORE_API, &pack->api, sizeof pack->api, why) &&
-                pack_file_open(&pack->store, path, why) &&
+    pack->store = store_ref_of(&pack->wick, 0);
+    require(pack_file_open(&pack->store, path, why) &&
                 pack_file_map(&pack->file, &pack->store, path, why),
             "%s", why->message);
 }

@@ -11,7 +11,6 @@
 typedef struct open_pack {
     mc_blocks *blocks;
     session wick;
-    wick_store_api api;
     store_ref store; // the first dimension
     pack_file file;
     wick_error error;
@@ -23,7 +22,7 @@ void pack_close(open_pack *pack);
 
 // The status of a call on the table of stores.
 #define PACK_CALL(pack, call, ...)                                                                 \
-    (pack)->api.call((pack)->store.engine, __VA_ARGS__, &(pack)->error)
+    (pack)->wick.stores.call((pack)->store.engine, __VA_ARGS__, &(pack)->error)
 
 const char *name_at(open_pack *pack, wick_handle store, int32_t x, int32_t y, int32_t z);
 

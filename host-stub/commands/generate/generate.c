@@ -52,7 +52,7 @@ static bool generate(generation *job, mc_error *why) {
     job->seconds = clock_seconds() - start;
     job->stats.size = sizeof job->stats;
     job->terrain.size = sizeof job->terrain;
-    const store_ref made = {&work->stores, work->wick.loader.engine, work->store};
+    const store_ref made = store_ref_of(&work->wick, work->store);
     return PIPELINE_CALL(work, why, gen.pipeline_stats, work->pipeline, &job->stats) &&
            PIPELINE_CALL(work, why, gen.stage_stats, work->pipeline, GENERATOR_TERRAIN,
                          &job->terrain) &&

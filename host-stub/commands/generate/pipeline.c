@@ -21,9 +21,8 @@ static bool create_world(pipeline_job *work, mc_error *why) {
                                        .air = work->generator.blocks.air};
     session *wick = &work->wick;
     if (!session_bind(wick, WICK_WORLD_API, &work->worlds, sizeof work->worlds, why) ||
-        !session_bind(wick, WICK_STORE_API, &work->stores, sizeof work->stores, why) ||
         !session_bind(wick, WICK_GEN_API, &work->gen, sizeof work->gen, why) ||
-        !PIPELINE_CALL(work, why, stores.create_store, &extent, &work->store))
+        !PIPELINE_CALL(work, why, wick.stores.create_store, &extent, &work->store))
         return false;
     const wick_world_options live = {.size = sizeof live, .store = work->store};
     return PIPELINE_CALL(work, why, worlds.create_world, &live, &work->world) &&
@@ -120,7 +119,7 @@ bool pipeline_generate(pipeline_job *work, mc_error *why) {
 static bool hash_chunk(pipeline_job *work, int32_t x, int32_t z, uint64_t *hash, mc_error *why) {
     for (int32_t y = FIRST_SECTION; y < END_SECTION; y++) {
         uint32_t states[WICK_SECTION_CELLS];
-        if (!PIPELINE_CALL(work, why, stores.get_section, work->store, x, y, z, states))
+        if (!PIPELINE_CALL(work, why, wick.stores.get_section, work->store, x, y, z, states))
             return false;
         *hash = XXH3_64bits_withSeed(states, sizeof states, *hash);
     }
@@ -128,7 +127,7 @@ static bool hash_chunk(pipeline_job *work, int32_t x, int32_t z, uint64_t *hash,
         for (uint32_t kind = WICK_BLOCK_LIGHT; kind <= WICK_SKY_LIGHT; kind++) {
             uint8_t array[WICK_LIGHT_BYTES];
             uint32_t level;
-            if (!PIPELINE_CALL(work, why, stores.get_light, work->store, kind, x, y, z, array,
+            if (!PIPELINE_CALL(work, why, wick.stores.get_light, work->store, kind, x, y, z, array,
                                &level))
                 return false;
             *hash = XXH3_64bits_withSeed(&level, sizeof level, *hash);

@@ -20,7 +20,6 @@ typedef struct pipeline_job {
 
     session wick;
     wick_world_api worlds;
-    wick_store_api stores;
     wick_gen_api gen;
     wick_handle store, world, pipeline;
     wick_error error;

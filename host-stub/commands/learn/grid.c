@@ -46,7 +46,7 @@ void grid_enter_chunk(section_grid *grid, const mc_neighbourhood *around, bool h
         // That is enough to read an absent sky array next to the middle chunk's blocks.
         mc_neighbourhood moved = grid_recentre(around, i / 3, i % 3);
         for (uint32_t kind = 0; kind < 2; kind++)
-            mc_saved_light_over(&moved, kind, grid->height, grid->saved[i / 3][i % 3][kind]);
+            mc_saved_light(&moved, kind, grid->height, NULL, grid->saved[i / 3][i % 3][kind]);
         drop_ambiguous_sky(chunk, grid->height, grid->saved[i / 3][i % 3][WICK_SKY_LIGHT]);
     }
 }

@@ -129,11 +129,10 @@ static bool summarise(pack_summary *pack, const store_ref *module, const char *p
 static bool examine(const common_options *common, const char *path, pack_summary *pack,
                     mc_error *why) {
     session wick;
-    wick_store_api api;
     mc_blocks *blocks = block_table_create(why);
     bool opened = blocks && session_open(&wick, common, mc_blocks_registry(blocks), why);
-    bool done = opened && session_bind(&wick, WICK_STORE_API, &api, sizeof api, why) &&
-                summarise(pack, &(store_ref){.api = &api, .engine = wick.loader.engine}, path, why);
+    store_ref store = opened ? store_ref_of(&wick, 0) : (store_ref){0};
+    bool done = opened && summarise(pack, &store, path, why);
     if (opened)
         session_close(&wick);
     mc_blocks_destroy(blocks);

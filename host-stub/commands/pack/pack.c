@@ -100,12 +100,10 @@ static int pack_world(const pack_request *request) {
     if (!workspace_open(&space, &request->options, &why))
         return cli_fail(&request->options.common, &why);
     packing job = {.space = &space, .with_players = request->with_players, .why = &why};
-    wick_store_api api;
-    const store_ref module = {.api = &api, .engine = space.wick.loader.engine};
+    const store_ref module = store_ref_of(&space.wick, 0);
     anvil_lock lock = {0};
     uint64_t bytes = 0;
-    const bool done = session_bind(&space.wick, WICK_STORE_API, &api, sizeof api, &why) &&
-                      anvil_lock_world(&lock, &space.world, LOCK_TO_READ, &why) &&
+    const bool done = anvil_lock_world(&lock, &space.world, LOCK_TO_READ, &why) &&
                       packing_open(&job, &module, request->out, request->level) &&
                       name_polar_omissions(&job, &request->polar) && write_pack(&job, &bytes);
     anvil_unlock(&lock);

@@ -42,15 +42,13 @@ static bool write_again(store_ref *store, const char *path, const char *out, uin
 int repack(const world_options *options, const char *out, uint32_t level) {
     mc_error why;
     session wick;
-    wick_store_api api;
     uint64_t bytes = 0;
     mc_blocks *blocks = cli_load_blocks(
         &options->block_files,
         options->unknown == MC_UNKNOWN_UNDECIDED ? MC_UNKNOWN_TRANSPARENT : options->unknown, &why);
     bool opened = blocks && session_open(&wick, &options->common, mc_blocks_registry(blocks), &why);
-    store_ref store = {.api = &api, .engine = opened ? wick.loader.engine : NULL};
-    bool done = opened && session_bind(&wick, WICK_STORE_API, &api, sizeof api, &why) &&
-                write_again(&store, options->path, out, level, &bytes, &why);
+    store_ref store = opened ? store_ref_of(&wick, 0) : (store_ref){0};
+    bool done = opened && write_again(&store, options->path, out, level, &bytes, &why);
     if (opened)
         session_close(&wick);
     mc_blocks_destroy(blocks);

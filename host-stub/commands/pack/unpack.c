@@ -100,13 +100,11 @@ static int run(const command *self, int argc, char **argv) {
         return cli_usage_error(self, &common, "--out needs a folder");
     mc_error why;
     session wick;
-    wick_store_api api;
     extracted_world made = {0};
     mc_blocks *blocks = cli_load_blocks(&block_files, MC_UNKNOWN_TRANSPARENT, &why);
     bool opened = blocks && session_open(&wick, &common, mc_blocks_registry(blocks), &why);
-    bool done = opened && session_bind(&wick, WICK_STORE_API, &api, sizeof api, &why) &&
-                extract_world(&(store_ref){.api = &api, .engine = wick.loader.engine}, blocks,
-                              &wanted, &made, &why);
+    const store_ref module = opened ? store_ref_of(&wick, 0) : (store_ref){0};
+    bool done = opened && extract_world(&module, blocks, &wanted, &made, &why);
     if (opened)
         session_close(&wick);
     mc_blocks_destroy(blocks);

@@ -230,7 +230,7 @@ uint32_t columns_paint(column_painter *painter, const mc_neighbourhood *around, 
                          .bottom = (chunk->height.first_section - 1) * 16};
     scene.top = scene.bottom + ((int32_t)chunk->height.section_count + 2) * 16 - 1;
     for (uint32_t kind = 0; kind < 2; kind++)
-        mc_saved_light_like(around, kind, chunk->height, computed, scene.saved[kind]);
+        mc_saved_light(around, kind, chunk->height, computed, scene.saved[kind]);
     bool has_light = view->computed || mc_chunk_is_lit(chunk);
     if (has_light && view->light == VIEW_WRONG)
         return paint_wrong(&scene, columns);

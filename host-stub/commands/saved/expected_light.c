@@ -42,7 +42,7 @@ static mc_height find_brighter(const mc_neighbourhood *around, const wick_chunk_
                                uint32_t kind) {
     mc_height height = mc_height_to_light(around), brighter = {0};
     mc_layers saved[MC_MAX_SECTIONS + 2];
-    mc_saved_light_like(around, kind, height, computed, saved);
+    mc_saved_light(around, kind, height, computed, saved);
     for (int32_t i = 0; i < (int32_t)height.section_count + 2; i++) {
         int32_t y = height.first_section - 1 + i;
         if (mc_layers_exceed(saved[i], mc_layers_computed(computed, kind, y)))
@@ -151,7 +151,7 @@ static void keep_saved(bounds_job *job, const wick_chunk_light *lower, uint32_t 
     mc_height height = mc_height_to_light(&job->around), run = job->uncertain->sections[kind];
     light_bounds *bounds = &job->bounds[kind];
     mc_layers saved[MC_MAX_SECTIONS + 2];
-    mc_saved_light_like(&job->around, kind, height, lower, saved);
+    mc_saved_light(&job->around, kind, height, lower, saved);
     for (int32_t i = 0; i < (int32_t)run.section_count; i++)
         light_bounds_unpack(saved[run.first_section + i - (height.first_section - 1)],
                             bounds->saved + i * WICK_SECTION_CELLS);

@@ -19,9 +19,8 @@ static void describe(anvil_dimension *found, const extracted_world *unpacked) {
 bool pack_source_open(const pack_source *source, const char *folder, anvil_world *world,
                       mc_error *why) {
     char path[PATH_MAX];
-    wick_store_api *api = &source->wick->stores;
     extracted_world unpacked = {0};
-    const store_ref module = {.api = api, .engine = source->wick->loader.engine};
+    const store_ref module = store_ref_of(source->wick, 0);
     const extract_options options = {.path = source->path,
                                      .world = path,
                                      .dimension = source->is_whole ? NULL : source->dimension,
@@ -31,7 +30,6 @@ bool pack_source_open(const pack_source *source, const char *folder, anvil_world
                                      .allows_newer = true};
     const bool done =
         path_format(path, why, "%s/world", folder) &&
-        session_bind(source->wick, WICK_STORE_API, api, sizeof *api, why) &&
         extract_world(&module, source->blocks, &options, &unpacked, why) &&
         (unpacked.regions > 0 || mc_fail(why, "%s: the pack has no chunks", source->path)) &&
         (anvil_find_world(world, path, source->dimension, why) ||

@@ -46,7 +46,7 @@ static void compare_kind(chunk_difference *difference, const mc_neighbourhood *a
                          const wick_chunk_light *computed, uint32_t kind) {
     mc_height height = around->chunks[1][1]->height;
     mc_layers saved[MC_MAX_SECTIONS + 2];
-    mc_saved_light_like(around, kind, height, computed, saved);
+    mc_saved_light(around, kind, height, computed, saved);
     for (int32_t i = 0; i < (int32_t)height.section_count + 2; i++) {
         int32_t section_y = height.first_section - 1 + i;
         compare_section(difference, around, kind, section_y, saved[i],
