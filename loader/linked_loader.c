@@ -1,5 +1,7 @@
 // Exports the calls of loader.h, on a loader whose size the caller need not know.
 
+#include <stddef.h>
+
 #include <wick/linked_loader.h>
 #include <wick/loader.h>
 
@@ -112,4 +114,25 @@ wick_status wick_linked_close(wick_linked_loader *loader) {
     if (status == WICK_OK)
         free(loader);
     return status;
+}
+
+wick_status wick_linked_view_blocks(void *context, void *chunk, int32_t section_y,
+                                    wick_view *view) {
+    const wick_lent_chunk *lent = chunk;
+    const int64_t index = (int64_t)section_y - lent->first_section;
+    if (index < 0 || index >= lent->view_count)
+        return WICK_INVALID;
+    wick_view *made = (wick_view *)((char *)lent->views + (size_t)index * lent->view_stride);
+    if (wick_atomic_add(&made->size, 0) == 0) {
+        const int can_make = lent->size >= sizeof *lent && lent->make_view;
+        const wick_status status = can_make ? lent->make_view(context, chunk, section_y) : WICK_OK;
+        if (status != WICK_OK)
+            return status;
+    }
+    const size_t size = wick_atomic_add(&made->size, 0), end = offsetof(wick_view, buffer);
+    if (size <= sizeof made->size)
+        return WICK_INVALID;
+    const size_t start = offsetof(wick_view, bits);
+    memcpy((char *)view + start, (const char *)made + start, (size < end ? size : end) - start);
+    return WICK_OK;
 }

@@ -9,6 +9,7 @@
 #define WICK_LINKED_LOADER_H
 
 #include "core.h"
+#include "supplier.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -73,6 +74,23 @@ wick_status wick_linked_swap_retire(wick_linked_standby *standby);
 // Destroys the engine, unloads the module, clears the bound tables, which must still exist, and
 // frees the loader. NULL is ignored. It fails only if a callback calls it, and then frees nothing.
 wick_status wick_linked_close(wick_linked_loader *loader);
+
+// A chunk whose views are made in advance, for a language in which a callback for each section
+// would cost too much. It and its views are the host's, and must last as long as the loan.
+typedef struct wick_lent_chunk {
+    uint32_t size;
+    int32_t first_section; // the section y of the first view
+    uint32_t view_count, view_stride;
+    // A view whose `size` is 0 is not made yet. Where threads share the chunk, set `size` last,
+    // with release order.
+    wick_view *views;
+    // Optional. Makes a view that is asked for and not made yet, under the rules of view_blocks.
+    wick_status (*make_view)(void *context, void *chunk, int32_t section_y);
+} wick_lent_chunk;
+
+// Serves as the view_blocks of a supplier whose `acquire` gives a wick_lent_chunk. WICK_INVALID for
+// a section that has no view, even after make_view. Thread: any, and several at once.
+wick_status wick_linked_view_blocks(void *context, void *chunk, int32_t section_y, wick_view *view);
 
 #ifdef __cplusplus
 }

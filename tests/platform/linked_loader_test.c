@@ -119,11 +119,42 @@ static void damaged_headers_are_checked_safely(void **state) {
     free(file.bytes);
 }
 
+static wick_status make_view(void *calls, void *chunk, int32_t section_y) {
+    ++*(int *)calls;
+    if (section_y == 0)
+        ((wick_lent_chunk *)chunk)->views[1] = (wick_view){.size = sizeof(wick_view), .state = 9};
+    return section_y == 2 ? WICK_HOST_FAILED : WICK_OK;
+}
+
+static void a_lent_chunk_calls_back_only_for_views_that_it_lacks(void **state) {
+    (void)state;
+    const uint64_t words[64] = {0};
+    wick_view views[4] = {{.size = sizeof(wick_view), .bits = 1, .data = words}};
+    wick_lent_chunk chunk = {sizeof chunk, -1, 4, sizeof(wick_view), views, make_view};
+    uint32_t buffer;
+    wick_view view = {.size = sizeof view, .buffer = &buffer};
+    int calls = 0;
+    assert_int_equal(wick_linked_view_blocks(&calls, &chunk, -1, &view), WICK_OK);
+    assert_true(view.bits == 1 && view.data == words && view.buffer == &buffer && calls == 0);
+    for (int round = 0; round < 2; round++) {
+        assert_int_equal(wick_linked_view_blocks(&calls, &chunk, 0, &view), WICK_OK);
+        assert_true(view.bits == 0 && view.state == 9 && calls == 1);
+    }
+    assert_int_equal(wick_linked_view_blocks(&calls, &chunk, 1, &view), WICK_INVALID);
+    assert_int_equal(wick_linked_view_blocks(&calls, &chunk, 2, &view), WICK_HOST_FAILED);
+    assert_int_equal(wick_linked_view_blocks(&calls, &chunk, 3, &view), WICK_INVALID);
+    assert_int_equal(wick_linked_view_blocks(&calls, &chunk, -2, &view), WICK_INVALID);
+    chunk.size = offsetof(wick_lent_chunk, make_view);
+    assert_int_equal(wick_linked_view_blocks(&calls, &chunk, 2, &view), WICK_INVALID);
+    assert_int_equal(calls, 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_world_goes_on_through_every_kind_of_swap),
         cmocka_unit_test(a_failed_open_leaves_nothing_to_free),
         cmocka_unit_test(damaged_headers_are_checked_safely),
+        cmocka_unit_test(a_lent_chunk_calls_back_only_for_views_that_it_lacks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
