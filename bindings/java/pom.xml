@@ -17,6 +17,7 @@
   </licenses>
 
   <modules>
+    <module>wick</module>
   </modules>
 
   <properties>
