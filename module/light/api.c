@@ -71,6 +71,6 @@ const feature light_feature = {
     .state_version = LIVE_STATE_VERSION,
     .save = live_save,
     .restore = live_restore,
-    .layout = block_layout,
+    .layout = section_light_layout,
     .hooks = &light_world_hooks,
 };

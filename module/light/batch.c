@@ -175,7 +175,7 @@ static void pack_chunk(const tile *t, const area_section *column) {
     for (int kind = 0; kind < 2; kind++) {
         for (int section = 0, top = t->lit.top; section < top; section++) {
             const light_planes *light = lit[lit_count].light =
-                column[t->lit.slot_of[section]].light[kind];
+                column[t->lit.tier_of[section]].light[kind];
             lit[lit_count].place = kind * count + section;
             lit_count += (light != &all_dark) & (light != &all_bright);
             levels[kind * count + section] = (light == &all_bright) * 15;

@@ -18,7 +18,7 @@ typedef struct light_snapshot {
     // A level, WICK_LEVEL_MIXED, or WICK_LEVEL_ABSENT for a section that has not changed and for
     // the sky of a world without one.
     uint8_t levels[2][MAX_SECTIONS + 2];
-    const struct light_block *blocks[2][MAX_SECTIONS + 2]; // where mixed
+    const struct section_light *cached[2][MAX_SECTIONS + 2]; // where mixed
 } light_snapshot;
 
 typedef struct published_hooks {

@@ -368,7 +368,7 @@ static bool propagate_block_light(full_pass *pass) {
         bit_plane *cell = arena_alloc(pass->scratch, sizeof *cell);
         if (!cell ||
             !add_seed(pass,
-                      area_column(pass->grid, light->column) + pass->grid->slot_of[light->section],
+                      area_column(pass->grid, light->column) + pass->grid->tier_of[light->section],
                       light->level, cell))
             return false;
         bit_plane_clear(cell);
@@ -478,13 +478,13 @@ static bool propagate_sky_light(full_pass *pass) {
     return true;
 }
 
-// Sets `slot_of` and `*top`, and returns how many slots a column needs.
+// Sets `tier_of` and `*top`, and returns how many tiers a column needs.
 //
 // Sections from the second above the highest block have full sky light and no block light. Below a
 // roof or a floating island, many heights may have nothing but air across the whole area. No light
 // from above or below gets past the outermost two, so all between have the same light, and share a
-// slot. A lit column counts as occupied where its light changes from one section to the next.
-static int assign_slots(const area_input *area, uint16_t *slot_of, int *top) {
+// tier. A lit column counts as occupied where its light changes from one section to the next.
+static int assign_tiers(const area_input *area, uint16_t *tier_of, int *top) {
     bool padded[MAX_SECTIONS + 5] = {0}, *occupied = padded + 2;
     for (int i = 0; i < area->width * area->depth; i++)
         for (int y = 0; area->columns[i] && y < area->section_count; y++)
@@ -502,10 +502,10 @@ static int assign_slots(const area_input *area, uint16_t *slot_of, int *top) {
     *top = area->section_count;
     while (*top > 1 && !occupied[*top - 1] && !occupied[*top - 2])
         --*top;
-    int last = slot_of[0] = 0;
+    int last = tier_of[0] = 0;
     for (int y = 1; y < *top; y++) {
         last += occupied[y - 2] || occupied[y - 1] || occupied[y] || occupied[y + 1];
-        slot_of[y] = (uint16_t)last;
+        tier_of[y] = (uint16_t)last;
     }
     return last + 1;
 }
@@ -516,7 +516,7 @@ static void lay_out_column(full_pass *pass, int place) {
     const block_masks *const *column = pass->area->columns[place];
     const light_planes *const *lit = pass->area->lit ? pass->area->lit[place].light : NULL;
     for (int y = 0, top = pass->grid->top; y < top; y++) {
-        area_section *at = first + pass->grid->slot_of[y];
+        area_section *at = first + pass->grid->tier_of[y];
         const block_masks *section = details_of(pass, at)->masks = column[y];
         at->passable = section->passable;
         if (lit) {
@@ -538,11 +538,11 @@ static void lay_out_column(full_pass *pass, int place) {
 }
 
 bool PER_CPU(propagate_full)(const area_input *area, arena *scratch, area_light *out) {
-    uint16_t *slot_of = arena_alloc(scratch, (size_t)area->section_count * sizeof *slot_of);
-    if (!slot_of)
+    uint16_t *tier_of = arena_alloc(scratch, (size_t)area->section_count * sizeof *tier_of);
+    if (!tier_of)
         return false;
     int top;
-    const int height = assign_slots(area, slot_of, &top);
+    const int height = assign_tiers(area, tier_of, &top);
     const ptrdiff_t column = height + 1, row = column * (area->width + 1);
     const size_t count = (size_t)(row * (area->depth + 2));
     *out = (area_light){.sections = arena_alloc(scratch, count * sizeof(area_section)),
@@ -550,7 +550,7 @@ bool PER_CPU(propagate_full)(const area_input *area, arena *scratch, area_light 
                         .width = area->width,
                         .height = height,
                         .top = top,
-                        .slot_of = slot_of,
+                        .tier_of = tier_of,
                         .sky = area->kinds[WICK_SKY_LIGHT]};
     light_planes trial;
     full_pass pass = {.area = area,

@@ -56,13 +56,14 @@ typedef struct area_light {
     area_section *sections;
     ptrdiff_t offsets[FACES]; // from a section to its neighbour, by face
     int width;
-    int height;              // slots in a column
-    int top;                 // sections from here up are open air, and have no slot
-    const uint16_t *slot_of; // its slot in a column, by section; some share a slot
+    // Tiers in a column. A tier is one section, or a run of empty ones that have the same light.
+    int height;
+    int top;                 // sections from here up are open air, and have no tier
+    const uint16_t *tier_of; // by section
     bool sky;
 } area_light;
 
-// The lowest slot of a column, which is numbered as in area_input.columns.
+// The lowest tier of a column, which is numbered as in area_input.columns.
 static inline area_section *area_column(const area_light *lit, int column) {
     return lit->sections + (column / lit->width + 1) * lit->offsets[WICK_FACE_SOUTH] +
            column % lit->width * lit->offsets[WICK_FACE_EAST];
@@ -72,7 +73,7 @@ static inline area_section *area_column(const area_light *lit, int column) {
 static inline const light_planes *area_section_light(const area_light *lit,
                                                      const area_section *column, int section,
                                                      uint32_t kind, uint32_t *level) {
-    const light_planes *light = section < lit->top ? column[lit->slot_of[section]].light[kind]
+    const light_planes *light = section < lit->top ? column[lit->tier_of[section]].light[kind]
                                 : kind == WICK_SKY_LIGHT && lit->sky ? &all_bright
                                                                      : &all_dark;
     *level = light == &all_bright ? 15 : 0;

@@ -113,7 +113,8 @@ const bit_plane *gather_seeds(const incremental_pass *pass, const window_section
 void find_stand_ins(incremental_pass *pass, window_section *sec);
 
 enum {
-    // With more changed cells than this, their footprints overlap so much that one general pass is
+    // With more changed cells than this, their light volumes overlap so much that one general pass
+    // is
     // cheaper.
     MAX_POINT_SOURCES = 3,
     // A point source touches at most three sections of a column, and leaves at most two dirty

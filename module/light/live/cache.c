@@ -6,7 +6,7 @@
 #include "light/live/publication.h"
 
 static size_t entry_bytes(const live_world *live) {
-    const size_t slot = sizeof(light_block *) + (live->published ? 2 : 1) * sizeof(uint64_t);
+    const size_t slot = sizeof(section_light *) + (live->published ? 2 : 1) * sizeof(uint64_t);
     return sizeof(cache_entry) + (size_t)live->section_count * (sizeof(block_masks *) + 2 * slot);
 }
 
@@ -46,7 +46,7 @@ static cache_entry *make_entry(world *w, chunk *at) {
     const int count = live->section_count;
     *cache = (cache_entry){.owner = at, .host_digests = (uint64_t *)(cache + 1)};
     cache->versions = cache->host_digests + 2 * count;
-    cache->light = (light_block **)(cache->versions + (live->published ? 2 * count : 0));
+    cache->light = (section_light **)(cache->versions + (live->published ? 2 * count : 0));
     cache->masks = (const block_masks **)(cache->light + 2 * count);
     memset(cache->light, 0, 3 * (size_t)count * sizeof(void *));
     cache->masks[0] = cache->masks[count - 1] = &air_masks;
@@ -82,14 +82,14 @@ bool cache_put_masks(world *w, cache_entry *cache, int section, const block_mask
     return true;
 }
 
-void cache_put_light(world *w, cache_entry *cache, int slot, light_block *block) {
-    light_block *old = cache->light[slot];
-    if (old == block)
+void cache_put_light(world *w, cache_entry *cache, int slot, section_light *cached) {
+    section_light *old = cache->light[slot];
+    if (old == cached)
         return;
-    cache_add_bytes(w, cache, (int64_t)(block ? block->bytes : 0) - (old ? old->bytes : 0));
-    block_release(&live_engine_of(w->engine)->memory, old);
-    cache->light[slot] = block;
-    if (block && block_is_compressed(block)) {
+    cache_add_bytes(w, cache, (int64_t)(cached ? cached->bytes : 0) - (old ? old->bytes : 0));
+    section_light_release(&live_engine_of(w->engine)->memory, old);
+    cache->light[slot] = cached;
+    if (cached && is_compressed(cached)) {
         cache->has_compressed = true;
         cache->holds_all = false;
     }
@@ -153,12 +153,12 @@ static bool drop_lendable_light(world *w, chunk *at) {
     return needed;
 }
 
-// A block that cannot be compressed for want of memory stays as it is.
+// Light that cannot be compressed for want of memory stays as it is.
 static void compress_light(world *w, cache_entry *cache) {
     for (int slot = 0; slot < slot_count(w); slot++) {
-        light_block *smaller =
+        section_light *smaller =
             cache->light[slot]
-                ? block_compress(&live_engine_of(w->engine)->memory, cache->light[slot])
+                ? section_light_compress(&live_engine_of(w->engine)->memory, cache->light[slot])
                 : NULL;
         if (!smaller)
             continue;
@@ -217,7 +217,7 @@ void cache_entry_free(world *w, cache_entry *cache) {
     events_discard(&w->events, cache->packed);
     for (int slot = 0; slot < slots; slot++)
         if (cache->light[slot])
-            block_release(memory, cache->light[slot]);
+            section_light_release(memory, cache->light[slot]);
     free_lists_release(memory, held);
     mem_free(&w->engine->services, cache, entry_bytes(live_world_of(w)));
 }

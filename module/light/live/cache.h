@@ -29,9 +29,9 @@ static inline void cache_add_bytes(world *w, cache_entry *cache, int64_t bytes) 
 
 // Replaces a section's masks by a copy of `masks`. False without memory.
 bool cache_put_masks(world *w, cache_entry *cache, int section, const block_masks *masks);
-// Replaces a slot's block, and takes the caller's share of the new one, which may be NULL or the
+// Replaces a slot's light, and takes the caller's share of the new one, which may be NULL or the
 // same. In a published world the caller holds the publication's lock.
-void cache_put_light(world *w, cache_entry *cache, int slot, light_block *block);
+void cache_put_light(world *w, cache_entry *cache, int slot, section_light *cached);
 
 // Replaces its packed arrays, and returns the old ones. Either may be NULL.
 packed_arrays *cache_swap_packed(world *w, cache_entry *cache, packed_arrays *packed);
@@ -51,7 +51,7 @@ cache_entry *cache_detach(world *w, chunk *at);
 // NULL is ignored.
 void cache_entry_free(world *w, cache_entry *cache);
 // For a loop that frees the entries of all records in order. That can be most of a swap's pause,
-// and each step would otherwise wait for a record, its entry and its blocks in turn.
+// and each step would otherwise wait for a record, its entry and its light in turn.
 void cache_prefetch_after(const world *w, const chunk *at);
 
 // Whether the host can be asked for a slot's light.

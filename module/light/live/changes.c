@@ -6,7 +6,7 @@
 #include "light/live/dynamic_lights.h"
 #include "light/live/fetch.h"
 
-enum { WHOLE_NEIGHBOURHOOD = (1U << NEIGHBOURHOOD) - 1, MAX_REACH = 15 };
+enum { MAX_REACH = 15 };
 
 // The chunks within reach of a cell.
 static unsigned reach_of(uint32_t cell) {

@@ -28,12 +28,12 @@ static void set_state(world *w, chunk *at, light_state now) {
     if (now == live->state)
         return;
     if (now >= STATE_PARTIAL && live->state < STATE_PARTIAL) {
-        queue_all_light(w, at);
+        mark_all_light(w, at);
         publication_show(w, live->cache);
     }
     live->state = (uint8_t)now;
     if (now >= STATE_PARTIAL)
-        queue_chunk_lit(w, at);
+        mark_chunk_lit(w, at);
 }
 
 static void make_partial(world *w, chunk *at) {
@@ -125,7 +125,7 @@ static void on_exclusion(world *w, chunk *at, bool changed) {
 }
 
 wick_status state_changed(world *w, chunk *at, const change *what, wick_error *error) {
-    TRY(queue_stale_around(w, at, error));
+    TRY(mark_stale_around(w, at, error));
     if (at->presence == EXCLUDED)
         on_exclusion(w, at, true);
     else if (!has_light(at))
@@ -186,7 +186,7 @@ static void on_load(world *w, chunk *at, bool trusted) {
 static void on_unload(world *w, chunk *at) {
     live_chunk *live = live_of(at);
     if (chunk_shown(at) && (live->lit_event || unsettled_by(at)))
-        queue_stale(w, at);
+        mark_stale(w, at);
     for (int i = 0; i < NEIGHBOURHOOD && has_or_gets_light(at); i++) {
         chunk *next = at->neighbours[i];
         if (i == CENTRE || !has_or_gets_light(next))

@@ -6,26 +6,26 @@
 #include "light/live/chunk_state.h"
 #include "light/live/publication.h"
 
-void queue_chunk_lit(world *w, chunk *at) {
+void mark_chunk_lit(world *w, chunk *at) {
     live_of(at)->lit_event = true;
     events_mark(&w->events, &at->pending_events);
 }
 
-void queue_stale(world *w, chunk *at) {
+void mark_stale(world *w, chunk *at) {
     live_of(at)->stale = true;
     events_mark(&w->events, &at->pending_events);
 }
 
-void set_light(world *w, chunk *at, int slot, uint64_t digest, light_block *block) {
+void set_light(world *w, chunk *at, int slot, uint64_t digest, section_light *cached) {
     live_chunk *live = live_of(at);
     const uint64_t before = live->digests[slot];
-    cache_put_light(w, live->cache, slot, block);
+    cache_put_light(w, live->cache, slot, cached);
     live->digests[slot] = digest;
     if (digest == before || live->state < STATE_PARTIAL)
         return;
     publication_changed(w, live->cache, slot);
     section_set_add(&live->packet_changes[slot % 2], slot / 2);
-    queue_chunk_lit(w, at);
+    mark_chunk_lit(w, at);
     if (w->flags & WICK_WORLD_NO_LIGHT_EVENTS)
         return;
     section_set *unpolled = &live->unpolled[slot % 2];
@@ -37,7 +37,7 @@ void set_light(world *w, chunk *at, int slot, uint64_t digest, light_block *bloc
         section_set_add(unpolled, slot / 2);
 }
 
-void queue_all_light(world *w, chunk *at) {
+void mark_all_light(world *w, chunk *at) {
     live_chunk *live = live_of(at);
     const section_set all = section_set_below(live_world_of(w)->section_count);
     for (uint32_t kind = 0; kind < live_world_of(w)->kinds; kind++) {
@@ -49,7 +49,7 @@ void queue_all_light(world *w, chunk *at) {
         live->cache->host_digests[slot] = DIGEST_UNKNOWN;
 }
 
-wick_status queue_stale_around(world *w, chunk *at, wick_error *error) {
+wick_status mark_stale_around(world *w, chunk *at, wick_error *error) {
 #pragma GCC unroll 9
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
         if (chunk_loaded(at->neighbours[i]) || chunk_side_excluded(w, at, i))
@@ -57,13 +57,13 @@ wick_status queue_stale_around(world *w, chunk *at, wick_error *error) {
         chunk *next = world_pin_chunk(w, at->x + i % 3 - 1, at->z + i / 3 - 1);
         if (!next)
             return fail_memory(error);
-        queue_stale(w, next);
+        mark_stale(w, next);
         world_unpin_chunk(w, next);
     }
     return WICK_OK;
 }
 
-// Lent to the host until the next poll. It is as large as a light block, and shares their free
+// Lent to the host until the next poll. It is as large as a section_light, and shares its free
 // list.
 struct event_array {
     struct event_array *next;
@@ -74,7 +74,7 @@ struct event_array {
 enum { MAX_REUSED_ARRAYS = 64 };
 
 // NULL without memory.
-static const uint8_t *pack_for_event(const world *w, const light_block *block) {
+static const uint8_t *pack_for_event(const world *w, const section_light *cached) {
     live_engine *common = live_engine_of(w->engine);
     struct event_array *array = free_lists_take(&common->memory, sizeof *array);
     if (!array)
@@ -82,7 +82,7 @@ static const uint8_t *pack_for_event(const world *w, const light_block *block) {
     array->next = live_world_of(w)->event_arrays;
     live_world_of(w)->event_arrays = array;
     light_planes buffer;
-    common->planes->pack(block_read(block, &buffer), array->bytes);
+    common->planes->pack(section_light_read(cached, &buffer), array->bytes);
     return array->bytes;
 }
 

@@ -7,17 +7,17 @@
 #include "light/live/live.h"
 
 // Sets a slot's light, and queues a WICK_EVENT_LIGHT unless the host has that light. It takes the
-// caller's share of `block`, which is NULL if the digest is a level. The chunk must have a cache
+// caller's share of `cached`, which is NULL if the digest is a level. The chunk must have a cache
 // entry, and the caller the publication's lock.
-void set_light(world *w, chunk *at, int slot, uint64_t digest, light_block *block);
+void set_light(world *w, chunk *at, int slot, uint64_t digest, section_light *cached);
 
 // These queue a WICK_EVENT_LIGHT for each section of a chunk whose light was withheld, a
 // WICK_EVENT_CHUNK_LIT, and a WICK_EVENT_LIGHT_STALE.
-void queue_all_light(world *w, chunk *at);
-void queue_chunk_lit(world *w, chunk *at);
-void queue_stale(world *w, chunk *at);
+void mark_all_light(world *w, chunk *at);
+void mark_chunk_lit(world *w, chunk *at);
+void mark_stale(world *w, chunk *at);
 // Queues the last for each unloaded chunk of the 3x3.
-wick_status queue_stale_around(world *w, chunk *at, wick_error *error);
+wick_status mark_stale_around(world *w, chunk *at, wick_error *error);
 
 event_emitter emit_light_events;
 // Ends the life of the data of the events that were last polled.

@@ -135,18 +135,19 @@ static wick_status borrow_slot(world *w, chunk *at, const chunk_lease *lease, in
         lease_prefix_error(lease, section_y, error);
         return WICK_HOST_FAILED;
     }
-    light_block *block = array && cache_get(w, at) ? block_create(&common->memory) : NULL;
-    if (array && !block)
+    section_light *cached =
+        array && cache_get(w, at) ? section_light_create(&common->memory) : NULL;
+    if (array && !cached)
         return fail_memory(error);
-    if (block)
-        common->planes->unpack(array, block_planes(block));
-    const uint64_t found = block ? common->planes->digest(block_planes(block)) : level;
+    if (cached)
+        common->planes->unpack(array, planes_of(cached));
+    const uint64_t found = cached ? common->planes->digest(planes_of(cached)) : level;
     const bool matches = live->digests[slot] == found || live->digests[slot] == DIGEST_TRUSTED;
     // Readers cannot see a chunk that lacks any of its light, so this needs no lock.
     if (matches && !digest_is_level(found))
-        cache_put_light(w, live->cache, slot, block);
+        cache_put_light(w, live->cache, slot, cached);
     else
-        block_release(&common->memory, block);
+        section_light_release(&common->memory, cached);
     if (!matches)
         return WICK_NOT_READY;
     live->digests[slot] = found;
@@ -185,12 +186,12 @@ static wick_status borrow(world *w, chunk *at, int first, int end, bool only_cha
 }
 
 static wick_status expand(world *w, cache_entry *cache, int slot, wick_error *error) {
-    light_block *block = block_create(&live_engine_of(w->engine)->memory);
-    if (!block)
+    section_light *cached = section_light_create(&live_engine_of(w->engine)->memory);
+    if (!cached)
         return fail_memory(error);
-    block_read(cache->light[slot], block_planes(block));
+    section_light_read(cache->light[slot], planes_of(cached));
     publication_lock(w);
-    cache_put_light(w, cache, slot, block);
+    cache_put_light(w, cache, slot, cached);
     publication_unlock(w);
     return WICK_OK;
 }
@@ -205,9 +206,9 @@ wick_status fetch_light(world *w, chunk *at, int slot, const light_planes **out,
         return WICK_OK;
     }
     cache_touch(w, live->cache);
-    if (live->cache->has_compressed && block_is_compressed(live->cache->light[slot]))
+    if (live->cache->has_compressed && is_compressed(live->cache->light[slot]))
         TRY(expand(w, live->cache, slot, error));
-    *out = block_planes(live->cache->light[slot]);
+    *out = planes_of(live->cache->light[slot]);
     return WICK_OK;
 }
 
@@ -224,7 +225,7 @@ wick_status fetch_all_light(world *w, chunk *at, bool only_changes, wick_error *
             continue;
         if (needs_borrowing(live, slot))
             TRY(borrow(w, at, slot, end, only_changes, error));
-        else if (live->cache->has_compressed && block_is_compressed(live->cache->light[slot]))
+        else if (live->cache->has_compressed && is_compressed(live->cache->light[slot]))
             TRY(expand(w, live->cache, slot, error));
     }
     if (live->cache && !only_changes) {

@@ -27,7 +27,7 @@ wick_status fetch_masks(world *w, chunk *at, int section, mask_builder *builder,
 
 // A slot's planes, which last until the cache is next trimmed.
 wick_status fetch_light(world *w, chunk *at, int slot, const light_planes **out, wick_error *error);
-// Gives every slot that is not uniform a block of planes, or only those with `packet_changes`.
+// Gives every slot that is not uniform its planes, or only those with `packet_changes`.
 wick_status fetch_all_light(world *w, chunk *at, bool only_changes, wick_error *error);
 
 #endif

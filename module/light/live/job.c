@@ -16,7 +16,7 @@ enum { MIN_SHARED_READS = 32 };
 // New light for a slot.
 typedef struct slot_result {
     uint64_t digest;
-    light_block *block; // NULL if uniform, and once the cache has it
+    section_light *cached; // NULL if uniform, and once the cache has it
     int slot;
 } slot_result;
 
@@ -34,7 +34,7 @@ typedef struct job_column {
     packed_arrays *packed; // or NULL
 } job_column;
 
-// One block of memory, with its arrays after it.
+// One allocation, with its arrays after it.
 struct relight_job {
     task base;
     list link, parked;
@@ -94,10 +94,10 @@ static wick_status read_member_anywhere(void *context, size_t index, wick_error 
 // False without memory.
 static bool save_planes(live_engine *common, const light_planes *light, slot_result *out) {
     out->digest = common->planes->digest(light);
-    out->block = digest_is_level(out->digest) ? NULL : block_create(&common->memory);
-    if (out->block)
-        common->planes->copy(block_planes(out->block), light);
-    return out->block || digest_is_level(out->digest);
+    out->cached = digest_is_level(out->digest) ? NULL : section_light_create(&common->memory);
+    if (out->cached)
+        common->planes->copy(planes_of(out->cached), light);
+    return out->cached || digest_is_level(out->digest);
 }
 
 // Saves all of a member's light, and what has changed of a rising chunk's.
@@ -116,7 +116,7 @@ static bool save_column(relight_job *job, const area_light *lit, job_column *col
             *next = (slot_result){.digest = level, .slot = slot_of(section, kind)};
             if (light && light == below) {
                 next->digest = next[-1].digest;
-                next->block = ref_retain(next[-1].block);
+                next->cached = ref_retain(next[-1].cached);
             } else if (light && !save_planes(live_engine_of(job->w->engine), light, next)) {
                 return false;
             }
@@ -129,18 +129,18 @@ static bool save_column(relight_job *job, const area_light *lit, job_column *col
 
 // Without memory they are left for the poll to pack.
 static void pack_column(const relight_job *job, job_column *column) {
-    const light_block *blocks[2 * (MAX_SECTIONS + 2)];
+    const section_light *cached[2 * (MAX_SECTIONS + 2)];
     uint64_t digests[2 * (MAX_SECTIONS + 2)];
     uint32_t count = 0;
     for (uint32_t i = 0; i < column->result_count; i++) {
         const slot_result *next = &column->results[i];
         // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): `results` has that many.
-        if (next->block && (count == 0 || digests[count - 1] != next->digest)) {
-            blocks[count] = next->block;
+        if (next->cached && (count == 0 || digests[count - 1] != next->digest)) {
+            cached[count] = next->cached;
             digests[count++] = next->digest;
         }
     }
-    column->packed = count ? packed_arrays_make(job->w, blocks, digests, count) : NULL;
+    column->packed = count ? packed_arrays_make(job->w, cached, digests, count) : NULL;
 }
 
 // Dynamic lights of a member that was left out would shine in a column that is not there.
@@ -184,7 +184,7 @@ static void list_light(const world *w, const live_chunk *live, const light_plane
         planes[slot] = digest_is_level(digest) ? common->uniform[digest]
                        : slot >= 2 && digest == live->digests[slot - 2]
                            ? planes[slot - 2]
-                           : block_planes(live->cache->light[slot]);
+                           : planes_of(live->cache->light[slot]);
     }
 }
 
@@ -331,7 +331,7 @@ static void free_job(world *w, relight_job *job) {
     free_lists *memory = &live_engine_of(w->engine)->memory;
     for (const job_column *column = job->columns; column < job->columns + job->count; column++) {
         for (uint32_t i = 0; i < column->result_count; i++)
-            block_release(memory, column->results[i].block);
+            section_light_release(memory, column->results[i].cached);
         events_discard(&w->events, column->packed);
         if (!column->at)
             cache_entry_free(w, column->cache);
@@ -381,10 +381,10 @@ static void take_results(world *w, const relight_job *job, job_column *column) {
         column->packed = cache_swap_packed(w, column->cache, column->packed);
     for (uint32_t i = 0; i < column->result_count; i++) {
         const slot_result *next = &column->results[i];
-        if (column->unread && !next->block)
+        if (column->unread && !next->cached)
             live_of(column->at)->digests[next->slot] = next->digest;
         else
-            set_light(w, column->at, next->slot, next->digest, next->block);
+            set_light(w, column->at, next->slot, next->digest, next->cached);
     }
     column->result_count = 0;
 }

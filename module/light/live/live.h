@@ -13,7 +13,7 @@
 
 #include "light/kernel/kernels.h"
 #include "light/live/free_lists.h"
-#include "light/live/light_block.h"
+#include "light/live/section_light.h"
 #include "light/live/shared_masks.h"
 #include "world/world.h"
 
@@ -26,6 +26,9 @@ enum {
 static inline bool digest_is_level(uint64_t digest) {
     return digest < 16;
 }
+
+// A set of the 3x3 chunks has a bit for each, numbered as in a chunk's `neighbours`.
+enum { WHOLE_NEIGHBOURHOOD = (1U << NEIGHBOURHOOD) - 1 };
 
 // A slot is one kind of light in one section. Sections count from the one below the world.
 static inline int slot_of(int section, uint32_t kind) {
@@ -77,21 +80,22 @@ typedef struct cache_entry {
     list lru_link; // not linked while it is evicted, or claimed by a job
     uint64_t last_used_tick;
     uint32_t bytes;
-    bool evicted;        // it holds only light that would be lost, outside the budget
-    bool has_compressed; // some of its blocks may be compressed
-    bool holds_all;      // every slot that is not uniform has a block of planes
-    bool has_all_masks;
+    bool evicted;              // it holds only light that would be lost, outside the budget
+    bool has_compressed;       // some of its light may be compressed
+    bool holds_all;            // every slot that is not uniform has its planes, uncompressed
+    bool has_all_masks;        // no section's are NULL
     bool borrowed;             // it has been counted among the borrowed chunks
     uint8_t updates;           // that have used it, up to 2
     const block_masks **masks; // by section: a snapshot of the host's blocks, or NULL
-    light_block **light;       // by slot; NULL where the light is uniform, or left to the host
+    section_light **light;     // by slot; NULL where the light is uniform, or left to the host
     uint64_t *host_digests;    // by slot: what the host still has, while an event waits
     section_set unverified;    // see READ_IN_PARTS
     chunk *owner;
     posted_event *packed; // see packed_arrays.h; or NULL
-                          // In a published world.
-    uint64_t version;     // 0 until readers can see it
-    uint64_t *versions;
+
+    // In a published world.
+    uint64_t version;   // 0 until readers can see it
+    uint64_t *versions; // by slot
     list version_link;
 } cache_entry;
 
@@ -105,7 +109,7 @@ typedef struct live_chunk {
     // A bit for each neighbour that has been unloaded, and CENTRE's if its light has come from
     // elsewhere, as when trusted. With any, it may hold light that no loaded chunk explains.
     uint16_t departed;
-    uint16_t job_column;
+    uint16_t job_column;     // its index in the job's columns
     struct relight_job *job; // that has claimed it; nothing else changes its masks or light
     cache_entry *cache;
     dynamic_source *sources; // its dynamic lights as its light has them, in order
@@ -121,8 +125,8 @@ typedef struct live_chunk {
     uint64_t changed_since, work_since, job_since;
     uint64_t failed_tick; // the world's `tick` when work on it last failed
     struct dynamic_light *dynamic_lights;
-    change changed;
-    section_set unchecked;
+    change changed;        // see WORK_BLOCKS
+    section_set unchecked; // see WORK_CHECKS
 
     // Events that wait to be polled.
     bool stale, lit_event;
@@ -145,7 +149,7 @@ typedef struct live_world {
     chunk *recent;           // the chunk of the last query, or NULL
 
     list by_priority[WICK_MAX_PRIORITY + 1], by_age;
-    uint64_t picks;
+    uint64_t picks; // from the queue, so far
     uint64_t tick;  // the engine's tick_count at its latest
     chunk *starved; // has been delayed so often that it goes before all else, or NULL
     list jobs;
@@ -210,7 +214,7 @@ static inline const light_planes *planes_at_hand(const world *w, const live_chun
     if (digest_is_level(live->digests[slot]))
         return live_engine_of(w->engine)->uniform[live->digests[slot]];
     const cache_entry *cache = live->cache;
-    return cache && cache->light[slot] && !cache->has_compressed ? block_planes(cache->light[slot])
+    return cache && cache->light[slot] && !cache->has_compressed ? planes_of(cache->light[slot])
                                                                  : NULL;
 }
 

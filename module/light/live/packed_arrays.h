@@ -11,7 +11,7 @@
 typedef posted_event packed_arrays;
 
 // Any thread. NULL without memory.
-static inline packed_arrays *packed_arrays_make(const world *w, const light_block *const *blocks,
+static inline packed_arrays *packed_arrays_make(const world *w, const section_light *const *cached,
                                                 const uint64_t *digests, uint32_t count) {
     packed_arrays *packed =
         events_prepare(&w->events, 0, count * (WICK_LIGHT_BYTES + (uint32_t)sizeof *digests));
@@ -20,7 +20,7 @@ static inline packed_arrays *packed_arrays_make(const world *w, const light_bloc
     packed->event.value = count;
     uint8_t *next = packed->bytes;
     for (uint32_t i = 0; i < count; i++, next += WICK_LIGHT_BYTES)
-        live_engine_of(w->engine)->planes->pack(block_planes(blocks[i]), next);
+        live_engine_of(w->engine)->planes->pack(planes_of(cached[i]), next);
     memcpy(next, digests, count * sizeof *digests);
     return packed;
 }

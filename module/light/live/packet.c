@@ -73,7 +73,7 @@ static bool fill_kind(const world *w, const live_chunk *live, uint32_t kind, sec
         else if (i > 0 && digest == buffer->digests[i - 1])
             memcpy(buffer->arrays[i], buffer->arrays[i - 1], WICK_LIGHT_BYTES);
         else
-            live_engine_of(w->engine)->planes->pack(block_planes(live->cache->light[slots[i]]),
+            live_engine_of(w->engine)->planes->pack(planes_of(live->cache->light[slots[i]]),
                                                     buffer->arrays[i]);
     }
     *count = found;

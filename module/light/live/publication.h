@@ -1,6 +1,6 @@
 // Published light. Readers find a chunk's cache entry in a table of their own, under a lock that
-// they hold only to take a share of its light blocks. The world's own thread takes that lock to
-// change an entry's blocks, or its chunk's digests. All but the first two calls do nothing in a
+// they hold only to take a share of its light. The world's own thread takes that lock to
+// change an entry's light, or its chunk's digests. All but the first two calls do nothing in a
 // world that is not published.
 
 #ifndef WICK_LIGHT_LIVE_PUBLICATION_H

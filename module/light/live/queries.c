@@ -142,7 +142,7 @@ static int32_t sky_height(const world *w, const live_chunk *live, int32_t x, int
         const int slot = slot_of((cells - 1) / 16, WICK_SKY_LIGHT);
         const uint64_t digest = live->digests[slot];
         if (digest_is_level(digest) ? digest < 15
-                                    : light_level_at(block_planes(live->cache->light[slot]),
+                                    : light_level_at(planes_of(live->cache->light[slot]),
                                                      wick_cell_index(x, cells - 1, z)) < 15)
             break;
         cells -= digest == 15 ? 16 : 1;

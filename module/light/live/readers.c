@@ -23,10 +23,10 @@ static wick_status lock_chunk(const world *w, int32_t x, int32_t z, const cache_
     return fail(error, WICK_NOT_READY, "chunk %d, %d is not loaded, or has not been lit yet", x, z);
 }
 
-// Returns a slot's level, or WICK_LEVEL_MIXED and a share of its block.
-static uint8_t take_slot(const cache_entry *cache, int slot, const light_block **block) {
-    *block = ref_retain(cache->light[slot]);
-    return *block ? WICK_LEVEL_MIXED : (uint8_t)live_of(cache->owner)->digests[slot];
+// Returns a slot's level, or WICK_LEVEL_MIXED and a share of its light.
+static uint8_t take_slot(const cache_entry *cache, int slot, const section_light **cached) {
+    *cached = ref_retain(cache->light[slot]);
+    return *cached ? WICK_LEVEL_MIXED : (uint8_t)live_of(cache->owner)->digests[slot];
 }
 
 static wick_status take_snapshot(const world *w, int32_t x, int32_t z, uint64_t since,
@@ -39,7 +39,7 @@ static wick_status take_snapshot(const world *w, int32_t x, int32_t z, uint64_t 
     for (uint32_t kind = 0; kind < 2; kind++)
         for (int i = 0; i < live->section_count; i++)
             out->levels[kind][i] = kind < live->kinds && cache->versions[slot_of(i, kind)] > since
-                                       ? take_slot(cache, slot_of(i, kind), &out->blocks[kind][i])
+                                       ? take_slot(cache, slot_of(i, kind), &out->cached[kind][i])
                                        : WICK_LEVEL_ABSENT;
     publication_unlock(w);
     return WICK_OK;
@@ -49,15 +49,15 @@ static void release_snapshot(const world *w, const light_snapshot *taken) {
     for (uint32_t kind = 0; kind < 2; kind++)
         for (int i = 0; i < taken->section_count; i++)
             if (taken->levels[kind][i] == WICK_LEVEL_MIXED)
-                block_release(&live_engine_of(w->engine)->memory, taken->blocks[kind][i]);
+                section_light_release(&live_engine_of(w->engine)->memory, taken->cached[kind][i]);
 }
 
 static void snapshot_pack(const world *w, const light_snapshot *from, uint32_t kind, int section,
                           uint8_t *array) {
     light_planes buffer;
     if (from->levels[kind][section] == WICK_LEVEL_MIXED)
-        live_engine_of(w->engine)->planes->pack(block_read(from->blocks[kind][section], &buffer),
-                                                array);
+        live_engine_of(w->engine)->planes->pack(
+            section_light_read(from->cached[kind][section], &buffer), array);
     else
         memset(array, from->levels[kind][section] * 0x11, WICK_LIGHT_BYTES);
 }
@@ -103,7 +103,7 @@ const published_hooks reader_hooks = {
 
 typedef struct section_share {
     uint32_t level;
-    const light_block *block; // or NULL
+    const section_light *cached; // or NULL
     uint64_t version;
 } section_share;
 
@@ -114,7 +114,7 @@ static wick_status take_section(const world *w, uint32_t kind, int32_t x, int32_
     *out = (section_share){0};
     const int slot = slot_at(w, kind, section_y, &out->level);
     if (slot >= 0) {
-        out->level = take_slot(cache, slot, &out->block);
+        out->level = take_slot(cache, slot, &out->cached);
         out->version = cache->versions[slot];
     }
     publication_unlock(w);
@@ -130,10 +130,10 @@ wick_status read_level(wick_engine *engine, wick_handle handle, uint32_t kind, i
     section_share found;
     TRY(take_section(w, kind, x >> 4, y >> 4, z >> 4, &found, error));
     light_planes buffer;
-    *level = found.block
-                 ? light_level_at(block_read(found.block, &buffer), wick_cell_index(x, y, z))
-                 : found.level;
-    block_release(&live_engine_of(engine)->memory, found.block);
+    *level = found.cached ? light_level_at(section_light_read(found.cached, &buffer),
+                                           wick_cell_index(x, y, z))
+                          : found.level;
+    section_light_release(&live_engine_of(engine)->memory, found.cached);
     return WICK_OK;
 }
 
@@ -150,9 +150,9 @@ wick_status read_light(wick_engine *engine, wick_handle handle, uint32_t kind, i
     if (version)
         *version = found.version;
     light_planes buffer;
-    if (found.block)
-        live_engine_of(engine)->planes->pack(block_read(found.block, &buffer), array);
-    block_release(&live_engine_of(engine)->memory, found.block);
+    if (found.cached)
+        live_engine_of(engine)->planes->pack(section_light_read(found.cached, &buffer), array);
+    section_light_release(&live_engine_of(engine)->memory, found.cached);
     return WICK_OK;
 }
 

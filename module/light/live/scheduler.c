@@ -266,7 +266,7 @@ static uint64_t oldest_unlit(const chunk *at) {
 static const light_hooks light = {
     .chunk_state_bytes = chunk_state_bytes,
     .changed = state_changed,
-    .mark_stale = queue_stale,
+    .mark_stale = mark_stale,
     .priority_changed = queue_priority_changed,
     .storable = storable,
     .oldest_unlit = oldest_unlit,

@@ -68,7 +68,7 @@ static void save_entry(const world *w, const live_chunk *live, const section_set
             write_u64(out, live->cache->host_digests[slot_of(section, kind)]);
         section_set_save(&held[kind], count, out);
         SECTIONS_EACH (section, &held[kind])
-            block_save(live->cache->light[slot_of(section, kind)], out);
+            section_light_save(live->cache->light[slot_of(section, kind)], out);
     }
     if (!live_world_of(w)->published)
         return;
@@ -200,7 +200,7 @@ static wick_status restore_sources(world *w, chunk *at, reader *in, wick_error *
     return WICK_OK;
 }
 
-// If all its blocks are compressed, the entry starts as evicted. Passed ones may not be.
+// If all its light is compressed, the entry starts as evicted. What was passed may not be.
 static wick_status restore_entry(world *w, chunk *at, reader *in, wick_error *error) {
     const int count = live_world_of(w)->section_count;
     live_chunk *live = live_of(at);
@@ -214,10 +214,10 @@ static wick_status restore_entry(world *w, chunk *at, reader *in, wick_error *er
             cache->host_digests[slot_of(section, kind)] = read_u64(in);
         const section_set held = section_set_restore(in, count);
         SECTIONS_EACH (section, &held) {
-            light_block *block = NULL;
-            TRY(block_restore(&live_engine_of(w->engine)->memory, in, &block, error));
-            cache_put_light(w, cache, slot_of(section, kind), block);
-            compressed &= !block || block_is_compressed(block);
+            section_light *cached = NULL;
+            TRY(section_light_restore(&live_engine_of(w->engine)->memory, in, &cached, error));
+            cache_put_light(w, cache, slot_of(section, kind), cached);
+            compressed &= !cached || is_compressed(cached);
         }
     }
     publication *published = live_world_of(w)->published;
@@ -231,7 +231,7 @@ static wick_status restore_entry(world *w, chunk *at, reader *in, wick_error *er
     return WICK_OK;
 }
 
-// Whether all the light that will be read without asking is there, and no block for uniform light.
+// Whether all the light that will be read without asking is there, and no planes for uniform light.
 static bool is_sound(const world *w, const live_chunk *live) {
     const cache_entry *cache = live->cache;
     const bool needs_all = live->state == STATE_WITHHELD || (cache && cache->version);

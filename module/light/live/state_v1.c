@@ -33,12 +33,12 @@ static wick_status restore_light(world *w, chunk *at, uint32_t kind, reader *in,
     for (int slot = (int)kind; slot < slot_count(w); slot += 2) {
         const uint8_t *array =
             digest_is_level(live->digests[slot]) ? NULL : read_span(in, WICK_LIGHT_BYTES);
-        light_block *block = array ? block_create(&common->memory) : NULL;
-        if (array && !block)
+        section_light *cached = array ? section_light_create(&common->memory) : NULL;
+        if (array && !cached)
             return fail_memory(error);
-        if (block)
-            common->planes->unpack(array, block_planes(block));
-        cache_put_light(w, cache, slot, block);
+        if (cached)
+            common->planes->unpack(array, planes_of(cached));
+        cache_put_light(w, cache, slot, cached);
     }
     return WICK_OK;
 }

@@ -10,7 +10,6 @@
 #include "light/live/window.h"
 
 enum {
-    WHOLE_NEIGHBOURHOOD = (1U << NEIGHBOURHOOD) - 1,
     SECTIONS_PER_PIECE = 12,
     // From this many cells, a change reaches most of the sections around its own.
     LARGE_CHANGE = 32,

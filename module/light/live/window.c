@@ -40,7 +40,7 @@ static const light_planes *light_for_window(void *context, int column, int secti
     c->used |= 1U << column;
     const light_planes *light = planes_at_hand(c->w, live_of(at), slot);
     if (light) {
-        __builtin_prefetch(block_of_planes((light_planes *)light)); // for is_writable
+        __builtin_prefetch(section_light_of((light_planes *)light)); // for is_writable
         return light;
     }
     c->status = fetch_light(c->w, at, slot, &light, c->error);
@@ -49,15 +49,15 @@ static const light_planes *light_for_window(void *context, int column, int secti
 
 static light_planes *planes_for_window(void *context) {
     window_context *c = context;
-    light_block *block = block_create(&live_engine_of(c->w->engine)->memory);
-    return block ? block_planes(block) : NULL;
+    section_light *cached = section_light_create(&live_engine_of(c->w->engine)->memory);
+    return cached ? planes_of(cached) : NULL;
 }
 
 static bool is_writable(void *context, int column, int section) {
     const window_context *c = context;
-    const light_block *block =
+    const section_light *cached =
         live_of(c->centre->neighbours[column])->cache->light[slot_of(section, c->window.kind)];
-    return block && !ref_is_shared(block);
+    return cached && !ref_is_shared(cached);
 }
 
 // Light is changed in place, which saves copying it, where nobody else reads it, nothing else can
@@ -132,12 +132,12 @@ static wick_status propagate_kind(window_context *c, const window_request *reque
 static void take_section(world *w, chunk *at, int slot, const written_section *written) {
     live_engine *common = live_engine_of(w->engine);
     const uint64_t digest = common->planes->digest(written->light);
-    light_block *block = block_of_planes(written->light);
+    section_light *cached = section_light_of(written->light);
     const bool changed = digest != live_of(at)->digests[slot];
     if (!written->in_place && (!changed || digest_is_level(digest)))
-        block_release(&common->memory, block);
+        section_light_release(&common->memory, cached);
     if (changed)
-        set_light(w, at, slot, digest, digest_is_level(digest) ? NULL : block);
+        set_light(w, at, slot, digest, digest_is_level(digest) ? NULL : cached);
 }
 
 // Half-updated light cannot be undone where it was changed in place.
@@ -200,7 +200,8 @@ wick_status window_propagate(world *w, chunk *centre, const window_request *requ
             if (status == WICK_OK || c.window.is_writable)
                 take_section(w, centre->neighbours[at->column], slot_of(at->section, kind), at);
             else
-                block_release(&live_engine_of(w->engine)->memory, block_of_planes(at->light));
+                section_light_release(&live_engine_of(w->engine)->memory,
+                                      section_light_of(at->light));
         }
     }
     publication_unlock(w);

@@ -1,6 +1,6 @@
-// Making, compressing and saving light blocks.
+// Making, compressing and saving a section's light.
 
-#include "light/live/light_block.h"
+#include "light/live/section_light.h"
 
 #include "base/handover.h"
 
@@ -10,21 +10,21 @@ enum {
     BITMAP_WORDS = WORDS / 64,
 };
 
-light_block *block_create(free_lists *memory) {
-    light_block *block = free_lists_take(memory, LIGHT_BLOCK_BYTES);
-    if (block)
-        *block = (light_block){.bytes = LIGHT_BLOCK_BYTES};
-    return block;
+section_light *section_light_create(free_lists *memory) {
+    section_light *cached = free_lists_take(memory, SECTION_LIGHT_BYTES);
+    if (cached)
+        *cached = (section_light){.bytes = SECTION_LIGHT_BYTES};
+    return cached;
 }
 
-void block_release(free_lists *memory, const light_block *block) {
-    light_block *owned = (light_block *)block;
+void section_light_release(free_lists *memory, const section_light *cached) {
+    section_light *owned = (section_light *)cached;
     if (!ref_release(owned))
         return;
-    if (block_is_compressed(block))
-        mem_free(memory->services, owned, block->bytes);
+    if (is_compressed(cached))
+        mem_free(memory->services, owned, cached->bytes);
     else
-        free_lists_give(memory, owned, LIGHT_BLOCK_BYTES);
+        free_lists_give(memory, owned, SECTION_LIGHT_BYTES);
 }
 
 static uint64_t word_at(const light_planes *planes, size_t index) {
@@ -68,54 +68,56 @@ static size_t compressed_count(const uint64_t *words) {
     return count;
 }
 
-static light_block *block_of_words(free_lists *memory, const uint64_t *words, size_t count) {
-    _Static_assert(sizeof(light_block) + (BITMAP_WORDS + WORDS) * sizeof *words < LIGHT_BLOCK_BYTES,
-                   "a compressed block is told by its size");
-    const size_t bytes = sizeof(light_block) + count * sizeof *words;
-    light_block *block = mem_alloc(memory->services, bytes);
-    if (block) {
-        *block = (light_block){.bytes = (uint32_t)bytes};
-        memcpy(block->words, words, count * sizeof *words);
+static section_light *from_words(free_lists *memory, const uint64_t *words, size_t count) {
+    _Static_assert(sizeof(section_light) + (BITMAP_WORDS + WORDS) * sizeof *words <
+                       SECTION_LIGHT_BYTES,
+                   "compressed light is told by its size");
+    const size_t bytes = sizeof(section_light) + count * sizeof *words;
+    section_light *cached = mem_alloc(memory->services, bytes);
+    if (cached) {
+        *cached = (section_light){.bytes = (uint32_t)bytes};
+        memcpy(cached->words, words, count * sizeof *words);
     }
-    return block;
+    return cached;
 }
 
-light_block *block_compress(free_lists *memory, const light_block *block) {
-    if (block_is_compressed(block))
+section_light *section_light_compress(free_lists *memory, const section_light *cached) {
+    if (is_compressed(cached))
         return NULL;
     uint64_t words[BITMAP_WORDS + WORDS];
-    return block_of_words(memory, words, compress(block_planes(block), words));
+    return from_words(memory, words, compress(planes_of(cached), words));
 }
 
-const light_planes *block_read(const light_block *block, light_planes *buffer) {
-    if (!block_is_compressed(block))
-        return block_planes(block);
-    expand(block->words, buffer);
+const light_planes *section_light_read(const section_light *cached, light_planes *buffer) {
+    if (!is_compressed(cached))
+        return planes_of(cached);
+    expand(cached->words, buffer);
     return buffer;
 }
 
-uint64_t block_layout(void) {
+uint64_t section_light_layout(void) {
     enum { REVISION = 1 };
     const uint64_t numbers[] = {REVISION,
-                                sizeof(light_block),
-                                LAYOUT_FIELD(light_block, bytes),
+                                sizeof(section_light),
+                                LAYOUT_FIELD(section_light, bytes),
                                 FREE_LIST_HEADER,
-                                free_list_size(LIGHT_BLOCK_BYTES),
+                                free_list_size(SECTION_LIGHT_BYTES),
                                 LAYER_WORDS};
     return layout_hash(numbers, sizeof numbers);
 }
 
-void block_save(const light_block *block, writer *out) {
+void section_light_save(const section_light *cached, writer *out) {
     uint64_t words[BITMAP_WORDS + WORDS];
     if (out->passes)
-        write_address(out, block);
-    else if (block_is_compressed(block))
-        write_bytes(out, block->words, block->bytes - sizeof *block);
+        write_address(out, cached);
+    else if (is_compressed(cached))
+        write_bytes(out, cached->words, cached->bytes - sizeof *cached);
     else
-        write_bytes(out, words, compress(block_planes(block), words) * sizeof *words);
+        write_bytes(out, words, compress(planes_of(cached), words) * sizeof *words);
 }
 
-wick_status block_restore(free_lists *memory, reader *in, light_block **out, wick_error *error) {
+wick_status section_light_restore(free_lists *memory, reader *in, section_light **out,
+                                  wick_error *error) {
     if (in->passes) {
         *out = ref_retain(read_address(in));
         return WICK_OK;
@@ -126,6 +128,6 @@ wick_status block_restore(free_lists *memory, reader *in, light_block **out, wic
     read_bytes(in, words + BITMAP_WORDS, (count - BITMAP_WORDS) * sizeof *words);
     if (in->failed)
         return WICK_OK;
-    *out = block_of_words(memory, words, count);
+    *out = from_words(memory, words, count);
     return *out ? WICK_OK : fail_memory(error);
 }
