@@ -26,7 +26,8 @@
 // - The module never aborts, exits or prints, and has no mutable global state.
 // - While a callback runs, on whichever thread, a call that it makes on the same engine changes
 //   nothing and gets WICK_BUSY, with a message that names the callback. That includes destroying
-//   and swapping. The one exception: a supplier's callbacks may make the notices of world.h.
+//   and swapping. The exceptions: a supplier's callbacks may make the notices of world.h, and a
+//   transform's may call turn_state and turn_entity of minecraft.h.
 // - The module tells a callback's calls by their thread. So a callback must not wait for another
 //   thread's call on the engine, and must return normally on the thread that it came on: no
 //   exception, panic, longjmp or switch of fibers may cross the module.
@@ -55,7 +56,7 @@ typedef int32_t wick_status;
 #define WICK_BAD_VIEW 4     // a view contradicts itself or indexes past its palette
 #define WICK_HOST_FAILED 5  // a callback failed, or gave an impossible answer
 #define WICK_UNSUPPORTED 6  // another ABI major, or a newer table, flag, option or format
-#define WICK_LIMIT 7        // a stated limit would be passed
+#define WICK_LIMIT 7        // a stated limit would be passed, or an output needs more room
 #define WICK_STALE_HANDLE 8 // the handle was destroyed, never existed, or is of another kind
 #define WICK_BUSY 9         // not now: another call, a callback or a task is in the way
 #define WICK_NOT_READY 10   // the answer is not known yet

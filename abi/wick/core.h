@@ -128,10 +128,11 @@ typedef struct wick_core_api {
                                   wick_engine **engine, wick_error *error);
 
     // Gives all that the old engine holds to `*engine`, which is from prepare_engine, or NULL to
-    // have one made. After WICK_OK the old engine can only be destroyed, which any thread may do at
-    // any later time. After a failure it goes on untouched, and `*engine` is either still prepared,
-    // or destroyed and set to NULL. It fails as export_engine and import_engine do, but is
-    // WICK_BUSY for the executor's tasks only if the old module is of minor 0.
+    // have one made. After WICK_OK the old engine calls no supplier, and can only be destroyed,
+    // which any thread may do at any later time. After a failure it goes on untouched, and
+    // `*engine` is either still prepared, or destroyed and set to NULL. It fails as export_engine
+    // and import_engine do, but is WICK_BUSY for the executor's tasks only if the old module is of
+    // minor 0.
     // Thread: any, while no other call on either engine runs.
     wick_status (*take_over)(const wick_engine_options *options,
                              const struct wick_core_api *old_core, wick_engine *old_engine,

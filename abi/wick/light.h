@@ -257,11 +257,11 @@ typedef struct wick_light_api {
 
     // Writes the chunks whose version is above `since` into the host's array, the latest first, and
     // sets `*version` to the world's, which is the next call's `since`. It takes time for those
-    // chunks alone. `*count` is set to their number; if that is above `capacity`, the call gives
+    // chunks alone. `*total` is set to their number; if that is above `capacity`, the call gives
     // WICK_LIMIT and leaves `*version` alone.
     wick_status (*read_changes)(wick_engine *engine, wick_handle world, uint64_t since,
                                 wick_chunk_pos *chunks, uint32_t capacity, uint32_t stride,
-                                uint32_t *count, uint64_t *version, wick_error *error);
+                                uint32_t *total, uint64_t *version, wick_error *error);
 } wick_light_api;
 
 #ifdef __cplusplus

@@ -70,8 +70,8 @@ typedef wick_status (*wick_payload_fn)(void *taker, uint32_t cell, const void *b
 #define WICK_SUPPLIER_CONCURRENT 1U
 // With that flag: different chunks may also be written at once.
 #define WICK_SUPPLIER_CONCURRENT_WRITES 2U
-// What a view of blocks points to, `buffer` apart, lasts until the loan ends or writes to that
-// section. The module then fetches sections ahead into the CPU's cache.
+// In a loan for reading, what a view of blocks points to, `buffer` apart, lasts until the loan
+// ends. The module then fetches sections ahead into the CPU's cache.
 #define WICK_SUPPLIER_LASTING_VIEWS 4U
 // Since 1.1, with WICK_SUPPLIER_CONCURRENT. In a live world, workers may also read a newly loaded
 // chunk's blocks between the host's calls, and ask the registry about them, so that the tick need
