@@ -153,7 +153,7 @@ public final class ChunkBlocks {
 
     /// The module is about to write a section, and so has let go of its view.
     synchronized void invalidateForWrite(int sectionY) {
-        if (writer != Thread.currentThread()) {
+        if (!Thread.currentThread().equals(writer)) {
             throw new IllegalStateException("the supplier has lent a chunk for writing that others are using");
         }
         memory.set(JAVA_INT, viewOffset(indexOf(sectionY)), 0);

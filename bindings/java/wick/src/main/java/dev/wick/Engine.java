@@ -249,7 +249,7 @@ public final class Engine implements AutoCloseable {
             if (gate.enterExclusively()) {
                 try {
                     WickLinked.close(library, loader);
-                    Lending.WORLDS.removeIf(lending -> lending.engine() == this);
+                    Lending.WORLDS.removeIf(lending -> lending.engine == this);
                     EngineCallbacks.ENGINES.remove(context);
                 } finally {
                     gate.leaveExclusively(true);

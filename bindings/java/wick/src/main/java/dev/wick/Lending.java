@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Map;
 
 /// A world's `wick_supplier`, over a [ChunkSupplier].
-record Lending(Engine engine, ChunkSupplier supplier) {
+final class Lending {
     static final Contexts<Lending> WORLDS = new Contexts<>();
     static final MemorySegment MAKE_VIEW =
             WickLentChunk.MakeView.stub(Lending::makeView, Call::callbackFailed, Arena.global());
@@ -38,6 +38,14 @@ record Lending(Engine engine, ChunkSupplier supplier) {
             Arena.global());
     private static final MemorySegment VIEW_LIGHT =
             WickSupplier.ViewLight.stub(Lending::viewLight, Call::callbackFailed, Arena.global());
+
+    final Engine engine;
+    private final ChunkSupplier supplier;
+
+    Lending(Engine engine, ChunkSupplier supplier) {
+        this.engine = engine;
+        this.supplier = supplier;
+    }
 
     /// A thread's loan from one engine. It keeps the memory that the module reads reachable.
     static final class Borrowed {

@@ -6,6 +6,7 @@ import static java.lang.foreign.MemorySegment.NULL;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.raw.WickBlockInfo;
+import dev.wick.raw.WickImportOptions;
 import dev.wick.raw.WickMinecraftApi;
 import dev.wick.raw.WickSchematicSaveOptions;
 import java.lang.foreign.MemorySegment;
@@ -49,7 +50,7 @@ public final class Minecraft {
         }
     }
 
-    /// @param format such as `WICK_SCHEMATIC_SPONGE_3`
+    /// The buffer's extent as a file, in a format such as `WICK_SCHEMATIC_SPONGE_3`.
     public byte[] saveSchematic(Buffer buffer, int format) {
         try (Call call = Call.begin(engine, buffer, null)) {
             MemorySegment options = WickSchematicSaveOptions.allocate(call);
@@ -91,11 +92,20 @@ public final class Minecraft {
 
     /// Replaces a store's chunk by one of a region file, given as uncompressed NBT.
     public void importChunk(Store store, int chunkX, int chunkZ, byte[] nbt) {
+        importChunk(store, chunkX, chunkZ, nbt, null);
+    }
+
+    /// The same, but unless `missing` is null, a name that the registry lacks gets a stand-in.
+    public void importChunk(Store store, int chunkX, int chunkZ, byte[] nbt, Store.Missing missing) {
+        Sinks.MissingNames names = new Sinks.MissingNames();
         try (Call call = Call.begin(engine, store, null)) {
+            MemorySegment options = WickImportOptions.allocate(call);
+            WickImportOptions.missing(options, missing == null ? NULL : names.attachTo(call));
             call.lock(store.lock);
             call.check(WickMinecraftApi.importChunk(
-                    table, call.engine, store.id, chunkX, chunkZ, call.copyOf(nbt), nbt.length, NULL, call.error));
+                    table, call.engine, store.id, chunkX, chunkZ, call.copyOf(nbt), nbt.length, options, call.error));
         }
+        names.tell(missing);
     }
 
     /// A store's chunk as uncompressed NBT.

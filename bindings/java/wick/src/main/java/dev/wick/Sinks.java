@@ -10,6 +10,9 @@ import dev.wick.raw.WickWriteFn;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 
 /// The ways in which the module hands over results of any length. The callbacks run on the caller's
@@ -17,12 +20,27 @@ import java.util.function.ToIntFunction;
 final class Sinks {
     static final MemorySegment TAKE_PAYLOAD =
             WickPayloadFn.stub(Sinks::takePayload, Call::callbackFailed, Arena.global());
-    static final MemorySegment MISSING_NAME =
-            WickUnpackOptions.Missing.stub(Sinks::missingName, Call::callbackFailed, Arena.global());
 
+    private static final MemorySegment MISSING_NAME =
+            WickUnpackOptions.Missing.stub(Sinks::missingName, Call::callbackFailed, Arena.global());
     private static final MemorySegment WRITE = WickWriteFn.stub(Sinks::write, Call::callbackFailed, Arena.global());
 
     private Sinks() {}
+
+    /// Holds the names that a registry lacks until the call has ended, since C gives `missing` no way to fail.
+    static final class MissingNames {
+        private final List<Consumer<Store.Missing>> reports = new ArrayList<>();
+
+        /// Returns the callback.
+        MemorySegment attachTo(Call call) {
+            call.sink = this;
+            return MISSING_NAME;
+        }
+
+        void tell(Store.Missing missing) {
+            reports.forEach(report -> report.accept(missing));
+        }
+    }
 
     /// The bytes that a call gives to the `wick_write_fn` that it is passed.
     static byte[] written(Call call, ToIntFunction<MemorySegment> writer) {
@@ -70,6 +88,7 @@ final class Sinks {
     }
 
     private static void missingName(MemorySegment context, int kind, MemorySegment name, int length, int standIn) {
-        ((Store.Missing) Call.current().sink).accept(kind, EngineCallbacks.text(name, length), standIn);
+        String text = EngineCallbacks.text(name, length);
+        ((MissingNames) Call.current().sink).reports.add(missing -> missing.accept(kind, text, standIn));
     }
 }

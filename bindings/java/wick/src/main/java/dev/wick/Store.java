@@ -15,9 +15,8 @@ import dev.wick.raw.WickView;
 import dev.wick.raw.WickWorldApi;
 import dev.wick.raw.WickWorldOptions;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -28,7 +27,7 @@ public final class Store extends Handle {
     /// writes the name again.
     @FunctionalInterface
     public interface Missing {
-        /// @param kind `WICK_NAME_STATE` or `WICK_NAME_BIOME`
+        /// The kind is `WICK_NAME_STATE` or `WICK_NAME_BIOME`.
         void accept(int kind, String name, int standIn);
     }
 
@@ -37,8 +36,9 @@ public final class Store extends Handle {
     /// @param flags `WICK_STORED_*`
     public record Chunk(int x, int z, int flags) {}
 
-    /// The store's shape. The first and last chunks count only if `flags` has `WICK_WORLD_BOUNDED`.
-    public record Info(
+    /// The heights, bounds and filling of a store. The first and last chunks count only if `flags` has
+    /// `WICK_WORLD_BOUNDED`.
+    public record Shape(
             int flags,
             int minY,
             int height,
@@ -54,8 +54,6 @@ public final class Store extends Handle {
                     || (chunkX >= minChunkX && chunkX <= maxChunkX && chunkZ >= minChunkZ && chunkZ <= maxChunkZ);
         }
     }
-
-    private record MissingName(int kind, String name, int standIn) {}
 
     /// Held by each call that needs the store's world to itself.
     final ReentrantLock lock = new ReentrantLock();
@@ -86,20 +84,18 @@ public final class Store extends Handle {
         }
     }
 
-    /// `missing` runs after the module's call, since C gives that callback no way to fail.
     static Store unpack(Engine engine, byte[] pack, Missing missing) {
-        List<MissingName> names = new ArrayList<>();
+        Sinks.MissingNames names = new Sinks.MissingNames();
         Store store;
         try (Call call = engine.call()) {
             MemorySegment options = WickUnpackOptions.allocate(call);
-            WickUnpackOptions.missing(options, missing == null ? NULL : Sinks.MISSING_NAME);
-            call.sink = (Missing) (kind, name, standIn) -> names.add(new MissingName(kind, name, standIn));
+            WickUnpackOptions.missing(options, missing == null ? NULL : names.attachTo(call));
             call.check(WickStoreApi.unpack(
                     engine.stores, call.engine, call.copyOf(pack), pack.length, options, call.out, call.error));
             store = new Store(engine, call.outLong());
         }
         try {
-            names.forEach(each -> missing.accept(each.kind, each.name, each.standIn));
+            names.tell(missing);
         } catch (RuntimeException refusal) {
             store.close();
             throw refusal;
@@ -127,7 +123,7 @@ public final class Store extends Handle {
     ///
     /// @param flags such as `WICK_WORLD_PUBLISHED`
     public World createWorld(int flags) {
-        int height = info().height;
+        int height = shape().height;
         try (Call call = engine.call()) {
             call.refuseInCallback("make a world");
             MemorySegment options = WickWorldOptions.allocate(call);
@@ -141,11 +137,11 @@ public final class Store extends Handle {
         }
     }
 
-    public Info info() {
+    public Shape shape() {
         try (Call call = turn()) {
             MemorySegment info = WickStoreInfo.allocate(call);
             call.check(WickStoreApi.storeInfo(table, call.engine, id, info, call.error));
-            return new Info(
+            return new Shape(
                     WickStoreInfo.flags(info),
                     WickStoreInfo.minY(info),
                     WickStoreInfo.height(info),
@@ -227,9 +223,9 @@ public final class Store extends Handle {
     }
 
     /// A section's payloads, by [Section#cell].
-    public SortedMap<Integer, byte[]> payloads(int chunkX, int sectionY, int chunkZ) {
+    public NavigableMap<Integer, byte[]> payloads(int chunkX, int sectionY, int chunkZ) {
         try (Call call = call()) {
-            SortedMap<Integer, byte[]> payloads = new TreeMap<>();
+            NavigableMap<Integer, byte[]> payloads = new TreeMap<>();
             call.sink = (PayloadVisitor) payloads::put;
             call.check(WickStoreApi.listPayloads(
                     table, call.engine, id, chunkX, sectionY, chunkZ, Sinks.TAKE_PAYLOAD, NULL, call.error));

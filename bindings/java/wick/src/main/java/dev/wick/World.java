@@ -86,6 +86,8 @@ public final class World extends Handle {
         loadChunk(chunkX, chunkZ, 0, 0);
     }
 
+    /// The same with flags and a priority.
+    ///
     /// @param flags `WICK_LOAD_*`
     /// @param priority from 0 to 7; work on chunks with more comes first
     public void loadChunk(int chunkX, int chunkZ, int flags, int priority) {
@@ -160,6 +162,8 @@ public final class World extends Handle {
         return tick(nanoseconds, 0, false);
     }
 
+    /// The same with more limits.
+    ///
     /// @param editCells the most blocks that edits set in this tick; 0 is no limit
     /// @param await whether to wait for the workers too, while the time lasts
     public TickReport tick(long nanoseconds, long editCells, boolean await) {

@@ -122,6 +122,7 @@ class EditTest {
         assertEquals(-1, pasted.block(99, 0, 0));
         assertEquals(3000, pasted.payload(100, 0, 0).length);
         assertNull(pasted.payload(101, 0, 0));
-        assertEquals(List.of(100.5), pasted.entities().stream().map(Buffer.Entity::x).toList());
+        assertEquals(
+                List.of(100.5), pasted.entities().stream().map(Buffer.Entity::x).toList());
     }
 }

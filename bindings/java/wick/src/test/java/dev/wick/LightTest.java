@@ -118,9 +118,11 @@ class LightTest {
         try (Engine engine = ToyWorld.open(0)) {
             World world = ToyWorld.loaded(engine.createWorld(ToyWorld.options(), new ToyWorld(2)));
             world.settle();
-            assertThrows(ArithmeticException.class, () -> world.pollEvents(_ -> {
-                throw new ArithmeticException();
-            }));
+            assertThrows(
+                    ArithmeticException.class,
+                    () -> world.pollEvents(_ -> {
+                        throw new ArithmeticException();
+                    }));
             List<Event> rest = new ArrayList<>();
             world.pollEvents(rest::add);
             assertEquals(9 * (2 * 5 + 1) - 1, rest.size());
@@ -163,7 +165,8 @@ class LightTest {
                 byte[] last = packet.arrays(LightKind.BLOCK).getLast();
                 EncodedLight encoded = new EncodedLight();
                 assertTrue(world.encodeLight(1, 1, 776, WICK_LIGHT_UPDATE, since, encoded));
-                assertArrayEquals(last, Arrays.copyOfRange(encoded.toArray(), encoded.length() - 2048, encoded.length()));
+                assertArrayEquals(
+                        last, Arrays.copyOfRange(encoded.toArray(), encoded.length() - 2048, encoded.length()));
                 assertTrue(world.encodeLight(1, 1, 776, WICK_LIGHT_UPDATE, encoded.version(), encoded));
                 assertEquals(0, encoded.length());
             }

@@ -44,7 +44,9 @@ class RawTest {
                     () -> engine.callRaw(
                             WICK_LAYERS_API, (t, e, error) -> WickLayersApi.destroyAudience(t, e, 9, error)));
             for (Runnable call : calls) {
-                assertEquals(WICK_STALE_HANDLE, assertThrows(WickException.class, call::run).status());
+                assertEquals(
+                        WICK_STALE_HANDLE,
+                        assertThrows(WickException.class, call::run).status());
             }
             assertThrows(WickException.class, () -> engine.callRaw("wick.none/1", (_, _, _) -> 0));
         }

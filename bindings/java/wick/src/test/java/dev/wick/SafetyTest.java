@@ -25,8 +25,8 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.ReentrantLock;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -67,7 +67,9 @@ class SafetyTest {
     void aFailureHasTheModulesMessage() {
         WickException failure = assertFails(WICK_INVALID, () -> engine.createWorld(new WorldOptions(0, 17), toy));
         assertTrue(failure.getMessage().contains("17"), failure.getMessage());
-        assertFails(WICK_SYSTEM, () -> Engine.builder().module(Path.of("no such file")).open());
+        assertFails(
+                WICK_SYSTEM,
+                () -> Engine.builder().module(Path.of("no such file")).open());
     }
 
     @Test
@@ -99,7 +101,10 @@ class SafetyTest {
         ChunkBlocks blocks = new ChunkBlocks(0, 16);
         World world = engine.createWorld(new WorldOptions(0, 16), (_, _, _) -> () -> blocks);
         world.loadChunk(0, 0);
-        assertTrue(assertFails(WICK_HOST_FAILED, world::settle).getCause().getMessage().contains("section 0"));
+        assertTrue(assertFails(WICK_HOST_FAILED, world::settle)
+                .getCause()
+                .getMessage()
+                .contains("section 0"));
         long[] words = new long[256];
         Arrays.fill(words, -1);
         blocks.setPacked(0, 4, words, new int[2], 2);
@@ -146,11 +151,15 @@ class SafetyTest {
         world.close();
         assertFalse(edit.isOpen());
         for (Executable call : List.<Executable>of(world::settle, edit::info, () -> light.setLevel(1))) {
-            assertEquals("the world is closed", assertThrows(IllegalStateException.class, call).getMessage());
+            assertEquals(
+                    "the world is closed",
+                    assertThrows(IllegalStateException.class, call).getMessage());
         }
         engine.close();
-        for (Executable call : List.<Executable>of(store::info, engine::swap, engine::version)) {
-            assertEquals("the engine is closed", assertThrows(IllegalStateException.class, call).getMessage());
+        for (Executable call : List.<Executable>of(store::shape, engine::swap, engine::version)) {
+            assertEquals(
+                    "the engine is closed",
+                    assertThrows(IllegalStateException.class, call).getMessage());
         }
         List.of(world, buffer, edit, light, store).forEach(Handle::close);
     }
@@ -203,14 +212,13 @@ class SafetyTest {
     @Test
     void aWaitingSwapDoesNotHoldANoticeBackForEver() throws InterruptedException, ExecutionException {
         World world = world(0);
-        ReentrantLock hostLock = new ReentrantLock();
+        Semaphore hostLock = new Semaphore(0);
         CountDownLatch isTicking = new CountDownLatch(1);
         hook.set(() -> {
             isTicking.countDown();
-            hostLock.lock();
-            hostLock.unlock();
+            hostLock.acquireUninterruptibly();
+            hostLock.release();
         });
-        hostLock.lock();
         FutureTask<Void> tick = start(Thread.ofPlatform(), world::settle);
         isTicking.await();
         FutureTask<Void> swap = start(Thread.ofPlatform(), engine::swap);
@@ -219,7 +227,7 @@ class SafetyTest {
             world.blockChanged(0, 0, 0);
         }
         assertFalse(swap.isDone());
-        hostLock.unlock();
+        hostLock.release();
         tick.get();
         swap.get();
     }

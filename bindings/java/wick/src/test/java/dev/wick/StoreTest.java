@@ -69,11 +69,12 @@ class StoreTest {
         assertArrayEquals(bytes, pack.with("", pack.dimension("")).toBytes());
 
         Store opened = engine.unpack(bytes);
-        assertEquals(map.info(), opened.info());
-        assertFalse(opened.info().contains(3, 0));
+        assertEquals(map.shape(), opened.shape());
+        assertFalse(opened.shape().contains(3, 0));
         assertEquals(8, opened.chunks().size());
         for (int y = -1; y <= 1; y++) {
-            assertArrayEquals(toy.chunk(1, 2).states[y + 1], opened.section(1, y, 2).states());
+            assertArrayEquals(
+                    toy.chunk(1, 2).states[y + 1], opened.section(1, y, 2).states());
         }
         assertArrayEquals(biomes, opened.biomes(2, 1, 0));
         assertArrayEquals(new byte[] {4, 5}, opened.payloads(0, 1, 0).get(Section.cell(3, 31, 4)));
@@ -82,7 +83,9 @@ class StoreTest {
         assertArrayEquals(new byte[] {8}, opened.data());
 
         byte[] cut = Arrays.copyOf(bytes, bytes.length / 2);
-        assertEquals(WICK_DAMAGED, assertThrows(WickException.class, () -> engine.unpack(cut)).status());
+        assertEquals(
+                WICK_DAMAGED,
+                assertThrows(WickException.class, () -> engine.unpack(cut)).status());
     }
 
     @Test
@@ -93,9 +96,11 @@ class StoreTest {
             other.unpack(pack, (_, name, standIn) -> missing.put(name, standIn));
             assertTrue(Integer.compareUnsigned(missing.get("toy:torch"), WICK_FIRST_STAND_IN) >= 0);
             assertTrue(missing.containsKey("toy:é0"));
-            assertThrows(IllegalArgumentException.class, () -> other.unpack(pack, (_, name, _) -> {
-                throw new IllegalArgumentException(name);
-            }));
+            assertThrows(
+                    IllegalArgumentException.class,
+                    () -> other.unpack(pack, (_, name, _) -> {
+                        throw new IllegalArgumentException(name);
+                    }));
         }
     }
 }

@@ -132,7 +132,8 @@ final class ToyWorld implements ChunkSupplier {
             for (int i = 0; i < 9 * (HEIGHT / 16 + 2); i++) {
                 int level = source.read(kind, i % 3, MIN_Y / 16 - 1 + i / 9, i / 3 % 3, array);
                 for (int cell = 0; cell < WICK_SECTION_CELLS; cell++) {
-                    int at = index(i % 3 * 16 + (cell & 15), i / 9 * 16 + (cell >> 8), i / 3 % 3 * 16 + (cell >> 4 & 15));
+                    int at = index(
+                            i % 3 * 16 + (cell & 15), i / 9 * 16 + (cell >> 8), i / 3 % 3 * 16 + (cell >> 4 & 15));
                     actual[at] = (byte) (level == World.MIXED ? array[cell / 2] >> cell % 2 * 4 & 15 : level);
                 }
             }
