@@ -2,12 +2,15 @@ package dev.wick;
 
 import static dev.wick.raw.Abi.WICK_DENSE_SKIP;
 import static dev.wick.raw.Abi.WICK_LIST_BLOCKS;
+import static dev.wick.raw.Abi.WICK_LIST_PAYLOADS;
 import static java.lang.foreign.MemorySegment.NULL;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.wick.raw.WickBox;
 import dev.wick.raw.WickBufferInfo;
+import dev.wick.raw.WickCell;
 import dev.wick.raw.WickDenseBox;
 import dev.wick.raw.WickEditApi;
 import java.lang.foreign.MemorySegment;
@@ -134,11 +137,40 @@ public final class Buffer extends Handle {
         }
     }
 
+    /// The x, y and z of each cell that has a payload.
+    public List<int[]> payloadCells() {
+        List<int[]> found = new ArrayList<>();
+        try (Call call = call()) {
+            int capacity = 256;
+            MemorySegment cells = call.allocate(WickCell.LAYOUT, capacity);
+            call.out2.set(JAVA_LONG, 0, 0); // the cursor
+            do {
+                call.check(WickEditApi.listCells(
+                        table, call.engine, id, WICK_LIST_PAYLOADS, call.out2, cells, capacity, WickCell.BYTES, call.out, call.error));
+                for (int i = 0; i < call.outInt(); i++) {
+                    MemorySegment cell = WickCell.element(cells, i);
+                    found.add(new int[] {WickCell.x(cell), WickCell.y(cell), WickCell.z(cell)});
+                }
+            } while (call.outInt() == capacity);
+        }
+        return found;
+    }
+
     /// Sets the box to what a world holds now, whose chunks must be loaded. `without` is `WICK_WITHOUT_*`.
     public void copy(World from, Box box, int without) {
         try (Call call = Call.begin(engine, this, from)) {
             call.lock(from.lock);
             call.check(WickEditApi.copy(table, call.engine, id, from.id, box.copyTo(call), without, call.error));
+        }
+    }
+
+    /// The same, a chunk at a time in the world's ticks, as an edit that asks for the chunks which it lacks.
+    /// `flags` may be `WICK_EDIT_FAIL_IF_UNLOADED`.
+    public Edit queueCopy(World from, Box box, int without, int flags) {
+        try (Call call = Call.begin(engine, this, from)) {
+            call.check(WickEditApi.queueCopy(
+                    table, call.engine, id, from.id, box.copyTo(call), without, flags, call.out, call.error));
+            return new Edit(from, call.outLong());
         }
     }
 
