@@ -18,6 +18,7 @@
 
   <modules>
     <module>wick</module>
+    <module>wick-minestom</module>
   </modules>
 
   <properties>
