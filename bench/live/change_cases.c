@@ -47,16 +47,6 @@ static bool time_platforms(bench *run, const terrain *land, mc_error *why) {
            time_platform(run, land, "off-grid", 8, why);
 }
 
-// Fills the layers from `low` to `high`, which lie in one section, across the terrain.
-static void fill_layers(terrain *land, int32_t low, int32_t high, uint32_t state) {
-    uint32_t states[WICK_SECTION_CELLS] = {MC_AIR};
-    for (uint32_t cell = wick_cell_index(0, low, 0); cell <= wick_cell_index(15, high, 15); cell++)
-        states[cell] = state;
-    for (int32_t z = 0; z < (int32_t)land->area.depth; z++)
-        for (int32_t x = 0; x < (int32_t)land->area.width; x++)
-            terrain_pack(terrain_section_at(land, x, low >> 4, z), states);
-}
-
 static bool in_the_roof(const terrain *land, wick_block_pos *at) {
     (void)land;
     at->y = ROOF_Y;
@@ -73,8 +63,8 @@ static bool run_roof_hole(bench *run, mc_error *why) {
     uint32_t stone;
     bool timed = mc_blocks_parse(blocks, "stone", &stone, why);
     if (timed) {
-        fill_layers(land, area.min_y, area.min_y + FLAT_GROUND_LAYERS - 1, stone);
-        fill_layers(land, ROOF_Y, ROOF_Y, stone);
+        terrain_fill_layers(land, area.min_y, area.min_y + FLAT_GROUND_LAYERS - 1, stone);
+        terrain_fill_layers(land, ROOF_Y, ROOF_Y, stone);
         timed = time_block(run, land, "flat-world", "air",
                            find_places(land, in_the_roof, ROOF_HOLES), why);
     }

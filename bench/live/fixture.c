@@ -44,6 +44,18 @@ static bool pack_tile(fixture *f, mc_error *why) {
     return true;
 }
 
+wick_world_options fixture_world_options(const fixture *f) {
+    const queue_area *area = &f->area;
+    return (wick_world_options){.size = sizeof(wick_world_options),
+                                .flags = area->flags | (area->width ? WICK_WORLD_BOUNDED : 0),
+                                .min_y = area->min_y,
+                                .height = area->height,
+                                .min_chunk_x = area->x,
+                                .min_chunk_z = area->z,
+                                .max_chunk_x = area->x + (int32_t)area->width - 1,
+                                .max_chunk_z = area->z + (int32_t)area->depth - 1};
+}
+
 bool fixture_open(fixture *f, const bench *run, const terrain *land, uint32_t side,
                   unsigned workers, mc_error *why) {
     const host_world empty = host_world_empty(land->area.min_y, land->area.height);
@@ -51,15 +63,7 @@ bool fixture_open(fixture *f, const bench *run, const terrain *land, uint32_t si
     queue_area *area = &f->area;
     if (side != FIXTURE_TERRAIN)
         area->width = area->depth = side == FIXTURE_ENDLESS ? 0 : side;
-    const wick_world_options options = {.size = sizeof options,
-                                        .flags =
-                                            area->flags | (area->width ? WICK_WORLD_BOUNDED : 0),
-                                        .min_y = area->min_y,
-                                        .height = area->height,
-                                        .min_chunk_x = area->x,
-                                        .min_chunk_z = area->z,
-                                        .max_chunk_x = area->x + (int32_t)area->width - 1,
-                                        .max_chunk_z = area->z + (int32_t)area->depth - 1};
+    const wick_world_options options = fixture_world_options(f);
     common_options common = cli_defaults();
     common.module = run->module;
     common.threads = workers;

@@ -31,6 +31,8 @@ bool row_is_wanted(const bench *run, const char *label);
 bool fixture_open(fixture *f, const bench *run, const terrain *land, uint32_t side,
                   unsigned workers, mc_error *why);
 void fixture_close(fixture *f);
+// Those of its world, but for the supplier.
+wick_world_options fixture_world_options(const fixture *f);
 
 // Both give a chunk the terrain's blocks if it is new. The second also loads it.
 host_chunk *fixture_ensure(fixture *f, int32_t x, int32_t z, mc_error *why);

@@ -1,4 +1,5 @@
-// What a server is doing when the case `swap` replaces its engine. Only calls of ABI 1.0 are used.
+// What a server is doing when the case `swap` replaces its engine. Only calls of ABI 1.0 are used,
+// and only its flags with the baseline module.
 
 #ifndef BENCH_SWAP_LOAD_H
 #define BENCH_SWAP_LOAD_H
@@ -22,7 +23,7 @@ typedef struct swap_load {
     bool (*check)(void *self, uint64_t *digest, mc_error *why);
 } swap_load;
 
-extern const swap_load settled_world_load, pending_world_load, held_edit_load, small_arenas_load,
-    large_arenas_load, plane_load;
+extern const swap_load settled_world_load, unlent_world_load, published_world_load,
+    pending_world_load, held_edit_load, small_arenas_load, large_arenas_load, plane_load;
 
 #endif

@@ -178,9 +178,9 @@ static bool time_load(bench *run, const terrain *land, const swap_load *load, co
 }
 
 static bool time_loads(bench *run, const terrain *land, mc_error *why) {
-    static const swap_load *const loads[] = {&settled_world_load, &pending_world_load,
-                                             &small_arenas_load,  &large_arenas_load,
-                                             &held_edit_load,     &plane_load};
+    static const swap_load *const loads[] = {
+        &settled_world_load, &unlent_world_load, &published_world_load, &pending_world_load,
+        &small_arenas_load,  &large_arenas_load, &held_edit_load,       &plane_load};
     char module[PATH_MAX];
     bool timed = find_module(run, land, module, why);
     for (size_t i = 0; timed && i < sizeof loads / sizeof(swap_load *); i++)

@@ -1,8 +1,10 @@
-// One large world: settled, with every chunk pending, or with a large edit held for undo.
+// One large world: settled, with light that the host cannot lend, with every chunk pending, or with
+// a large edit held for undo.
 
 #include "live/fixture.h"
 #include "support/clock.h"
 #include "swap/load.h"
+#include "world/supplier.h"
 
 enum { WORLD_SIDE = 100, EDIT_SIDE = 80, CHECK_SIDE = 6, EDIT_HEIGHT = 43 };
 
@@ -10,6 +12,7 @@ typedef struct large_world {
     fixture world;
     block_box box; // of the edit
     wick_handle edit;
+    uint32_t ticks;
 } large_world;
 
 static bool open_lit(large_world *self, const bench *run, const terrain *land, uint32_t side,
@@ -31,6 +34,36 @@ static bool open_without_worker(void *self, const bench *run, const terrain *lan
     return open_lit(self, run, land, WORLD_SIDE, 0, wick, why);
 }
 
+// Puts another world in place of the fixture's, whose host lends no light.
+static bool open_with_flags(large_world *self, const bench *run, const terrain *land,
+                            uint32_t flags, session **wick, mc_error *why) {
+    fixture *f = &self->world;
+    live_world *live = &f->live;
+    *wick = &live->wick;
+    if (!fixture_open(f, run, land, run->check_only ? CHECK_SIDE : WORLD_SIDE, 0, why))
+        return false;
+    wick_supplier supplier = host_world_supplier(&f->world);
+    supplier.view_light = NULL;
+    wick_world_options options = fixture_world_options(f);
+    options.flags |= flags;
+    options.supplier = &supplier;
+    return LIVE_CALL(live, why, live->api.destroy_world, live->handle) &&
+           LIVE_CALL(live, why, live->api.create_world, &options, &live->handle) &&
+           fixture_load_all(f, why) && fixture_settle(f, why);
+}
+
+static bool open_unlent(void *self, const bench *run, const terrain *land, session **wick,
+                        mc_error *why) {
+    return open_with_flags(self, run, land, 0, wick, why);
+}
+
+// The baseline module cannot publish light, and gets the nearest that it has.
+static bool open_published(void *self, const bench *run, const terrain *land, session **wick,
+                           mc_error *why) {
+    const bool is_baseline = run->module == run->baseline_module;
+    return open_with_flags(self, run, land, is_baseline ? 0 : WICK_WORLD_PUBLISHED, wick, why);
+}
+
 static void close_world(void *self) {
     fixture_close(&((large_world *)self)->world);
 }
@@ -49,6 +82,24 @@ static bool tick_world(void *self, double budget_seconds, double *seconds, mc_er
     const bool ticked = LIVE_CALL(live, why, live->api.tick, live->handle, &limits, NULL);
     *seconds = clock_seconds() - start;
     return ticked && live_poll(live, why);
+}
+
+// Places a stone in every tenth chunk, or takes it away.
+static bool change_and_tick(void *context, double budget_seconds, double *seconds, mc_error *why) {
+    large_world *self = context;
+    fixture *f = &self->world;
+    uint32_t stone;
+    if (!mc_blocks_parse(f->land->blocks, "stone", &stone, why))
+        return false;
+    for (uint32_t i = self->ticks++ % 10; i < f->area.width * f->area.depth; i += 10) {
+        const int32_t x = (f->area.x + (int32_t)(i % f->area.width)) * 16 + 8,
+                      z = (f->area.z + (int32_t)(i / f->area.width)) * 16 + 8;
+        const int32_t y = f->area.min_y + (int32_t)f->area.height / 2;
+        if (!live_set(&f->live, x, y, z,
+                      host_world_get(&f->world, x, y, z) == stone ? MC_AIR : stone, why))
+            return false;
+    }
+    return tick_world(self, budget_seconds, seconds, why);
 }
 
 static bool change_everything(void *self, mc_error *why) {
@@ -111,6 +162,11 @@ static bool undo_and_check(void *context, uint64_t *digest, mc_error *why) {
 
 const swap_load settled_world_load = {"settled",   sizeof(large_world), open_with_worker,
                                       close_world, light_again,         .check = check_light};
+const swap_load unlent_world_load = {"unlent",    sizeof(large_world), open_unlent, close_world,
+                                     light_again, change_and_tick,     check_light};
+const swap_load published_world_load = {"published", sizeof(large_world), open_published,
+                                        close_world, light_again,         change_and_tick,
+                                        check_light};
 const swap_load pending_world_load = {"pending",   sizeof(large_world), open_without_worker,
                                       close_world, change_everything,   tick_world,
                                       check_light};

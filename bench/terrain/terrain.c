@@ -103,3 +103,12 @@ void terrain_destroy(terrain *land) {
     mc_blocks_destroy(land->blocks);
     free(land);
 }
+
+void terrain_fill_layers(terrain *land, int32_t low, int32_t high, uint32_t state) {
+    uint32_t states[WICK_SECTION_CELLS] = {MC_AIR};
+    for (uint32_t cell = wick_cell_index(0, low, 0); cell <= wick_cell_index(15, high, 15); cell++)
+        states[cell] = state;
+    for (int32_t z = 0; z < (int32_t)land->area.depth; z++)
+        for (int32_t x = 0; x < (int32_t)land->area.width; x++)
+            terrain_pack(terrain_section_at(land, x, low >> 4, z), states);
+}

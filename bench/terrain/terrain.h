@@ -45,4 +45,7 @@ void terrain_pack(terrain_section *section, const uint32_t *states);
 // The reverse, for a section of more than one state.
 void terrain_unpack(const terrain_section *section, uint32_t *states);
 
+// Fills the layers from `low` to `high`, which lie in one section, across the terrain.
+void terrain_fill_layers(terrain *land, int32_t low, int32_t high, uint32_t state);
+
 #endif
