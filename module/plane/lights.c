@@ -2,7 +2,7 @@
 
 #include "plane/lights.h"
 
-static list *bin_at(const tile_plane *p, int column, int row) {
+static light_bin *bin_at(const tile_plane *p, int column, int row) {
     return &p->bins[(size_t)row * bins_along(p->grid.width) + column];
 }
 
@@ -31,7 +31,6 @@ static wick_status resize(plane_light *light, unsigned radius, wick_error *error
                                    .pixels = (uint32_t *)(mask + mask_words(radius))};
     light->seen = box_grown(box_of_cell(0, 0), (int)radius);
     light->unpainted = true;
-    p->max_radius = radius > p->max_radius ? radius : p->max_radius;
     return WICK_OK;
 }
 
@@ -52,8 +51,9 @@ static void apply_options(plane_light *light, const wick_plane_light_options *op
     light->y = options->y;
     light->colour = options->colour;
     list_remove(&light->base.link);
-    list_append(bin_at(light->base.plane, light->x / BIN_SIDE, light->y / BIN_SIDE),
-                &light->base.link);
+    light_bin *bin = bin_at(light->base.plane, light->x / BIN_SIDE, light->y / BIN_SIDE);
+    list_append(&bin->lights, &light->base.link);
+    bin->max_radius = (unsigned)max_int((int)bin->max_radius, (int)light->canvas.radius);
     light->unreported = true;
     make_stale(light);
 }
@@ -139,23 +139,39 @@ void plane_light_emit(plane_light *light, event_batch *batch) {
     list_remove(&light->base.pending.link);
 }
 
+// The distance between the nearest cells of two ranges, each from its start up to its end.
+static int gap(int start, int end, int other_start, int other_end) {
+    return max_int(0, max_int(other_start - end + 1, start - other_end + 1));
+}
+
 static bool in_radius(const plane_light *light, box cells) {
-    const int64_t dx = max_int(0, max_int(cells.left - light->x, light->x - cells.right + 1));
-    const int64_t dy = max_int(0, max_int(cells.top - light->y, light->y - cells.bottom + 1));
+    const int64_t dx = gap(light->x, light->x + 1, cells.left, cells.right);
+    const int64_t dy = gap(light->y, light->y + 1, cells.top, cells.bottom);
     return dx * dx + dy * dy <= light->canvas.radius * light->canvas.radius;
 }
 
+static void search_bin(light_bin *bin, box cells, light_visitor *visit, void *context) {
+    int largest = 0;
+    LIST_EACH (at, &bin->lights) {
+        plane_light *light = CONTAINER_OF(at, plane_light, base.link);
+        largest = max_int(largest, (int)light->canvas.radius);
+        if (in_radius(light, cells))
+            visit(light, context);
+    }
+    bin->max_radius = (unsigned)largest;
+}
+
 void plane_lights_near(tile_plane *p, box cells, light_visitor *visit, void *context) {
-    const box near = box_clip(box_grown(cells, (int)p->max_radius), cell_grid_box(&p->grid));
-    for (int row = near.top / BIN_SIDE; row < bins_along(near.bottom); row++)
+    const box near = box_clip(box_grown(cells, WICK_MAX_PLANE_RADIUS), cell_grid_box(&p->grid));
+    for (int row = near.top / BIN_SIDE; row < bins_along(near.bottom); row++) {
+        const int dy = gap(row * BIN_SIDE, (row + 1) * BIN_SIDE, cells.top, cells.bottom);
         for (int column = near.left / BIN_SIDE; column < bins_along(near.right); column++) {
-            const list *bin = bin_at(p, column, row);
-            LIST_EACH (at, bin) {
-                plane_light *light = CONTAINER_OF(at, plane_light, base.link);
-                if (in_radius(light, cells))
-                    visit(light, context);
-            }
+            const int dx = gap(column * BIN_SIDE, (column + 1) * BIN_SIDE, cells.left, cells.right);
+            light_bin *bin = bin_at(p, column, row);
+            if ((unsigned)max_int(dx, dy) <= bin->max_radius)
+                search_bin(bin, cells, visit, context);
         }
+    }
 }
 
 typedef struct changed_area {

@@ -18,7 +18,7 @@ uint64_t planes_layout(void) {
         LAYOUT_FIELD(tile_plane, height), LAYOUT_FIELD(tile_plane, cells_per_tile),
         offsetof(tile_plane, types), offsetof(tile_plane, doors), LAYOUT_FIELD(tile_plane, rooms),
         LAYOUT_FIELD(tile_plane, zones), LAYOUT_FIELD(tile_plane, grid), offsetof(tile_plane, bins),
-        LAYOUT_FIELD(tile_plane, max_radius), LAYOUT_FIELD(tile_plane, ambients),
+        sizeof(light_bin), LAYOUT_FIELD(light_bin, max_radius), LAYOUT_FIELD(tile_plane, ambients),
         LAYOUT_FIELD(tile_plane, light_count), LAYOUT_FIELD(tile_plane, ambient_count),
         offsetof(tile_plane, room_changed_in), LAYOUT_FIELD(tile_plane, epoch),
         LAYOUT_FIELD(tile_plane, rooms_changed), LAYOUT_FIELD(tile_plane, events.waiting),

@@ -33,7 +33,7 @@ static void save_emitter(const emitter *e, int x, int y, uint32_t colour, writer
 static void save_emitters(const tile_plane *p, writer *out) {
     write_u32(out, p->light_count);
     for (size_t i = 0; i < bin_count(p); i++)
-        LIST_EACH (at, &p->bins[i]) {
+        LIST_EACH (at, &p->bins[i].lights) {
             const plane_light *light = CONTAINER_OF(at, plane_light, base.link);
             save_emitter(&light->base, light->x, light->y, light->colour, out);
             write_u32(out, light->canvas.radius);

@@ -60,9 +60,9 @@ static bool alloc_arrays(tile_plane *p) {
     if (!cell_grid_init(&p->grid, services, p->width * p->cells_per_tile,
                         p->height * p->cells_per_tile))
         return false;
-    p->bins = mem_alloc(services, bin_count(p) * sizeof *p->bins);
+    p->bins = mem_alloc_zeroed(services, bin_count(p) * sizeof *p->bins);
     for (size_t i = 0; p->bins && i < bin_count(p); i++)
-        list_init(&p->bins[i]);
+        list_init(&p->bins[i].lights);
     p->types = mem_alloc_zeroed(services, tile_count(p) * sizeof *p->types);
     p->doors = mem_alloc_zeroed(services, tile_count(p));
     p->room_changed_in = mem_alloc_zeroed(services, tile_count(p) * sizeof *p->room_changed_in);
@@ -103,7 +103,7 @@ void tile_plane_destroy(tile_plane *p) {
     list_remove(&p->link);
     mutex_unlock(&shared->lock);
     for (size_t i = 0; p->bins && i < bin_count(p); i++)
-        for (list *link; (link = list_pop(&p->bins[i]));)
+        for (list *link; (link = list_pop(&p->bins[i].lights));)
             plane_light_remove(CONTAINER_OF(link, plane_light, base.link));
     for (list *link; (link = list_pop(&p->ambients));)
         ambient_remove(CONTAINER_OF(link, ambient, base.link));

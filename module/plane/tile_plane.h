@@ -16,6 +16,12 @@ typedef struct plane_shared {
     uint8_t *falloffs[RADII];
 } plane_shared;
 
+// The lights in a square of BIN_SIDE cells.
+typedef struct light_bin {
+    list lights;
+    unsigned max_radius; // none has a larger one; each search of the bin makes it exact
+} light_bin;
+
 typedef struct tile_plane {
     wick_engine *engine;
     wick_handle handle;
@@ -29,8 +35,7 @@ typedef struct tile_plane {
     components zones; // rooms that open doors join: no ray leaves its zone
     cell_grid grid;
 
-    list *bins;          // the lights in each square of BIN_SIDE cells, row after row
-    unsigned max_radius; // no light has a larger radius
+    light_bin *bins; // row after row
     list ambients;
     uint32_t light_count, ambient_count;
 
