@@ -9,6 +9,7 @@
 #include <xxhash.h>
 
 enum { CHUNK_BITS = 16, AXIS_BITS = 20, AXIS_OFFSET = 1 << (AXIS_BITS - 1), MIN_CAPACITY = 4 };
+enum { MAX_TABLE_TILES = 4096, SUBSETS = 16 };
 _Static_assert(WICK_MAX_CHUNK_COORDINATE / 4 < AXIS_OFFSET, "a tile's position fits its bits");
 
 static uint64_t tile_of(int32_t x, int32_t z) {
@@ -38,11 +39,9 @@ static uint64_t *find(const chunk_set *set, uint64_t tile) {
 
 // Leaves the table a little over half full with that many tiles.
 static bool rehash(chunk_set *set, const host_services *services, uint32_t tiles) {
-    const uint64_t capacity = tiles < MIN_CAPACITY / 2 ? MIN_CAPACITY : (uint64_t)tiles * 15 / 8;
-    if (capacity > UINT32_MAX / sizeof *set->slots)
-        return false;
+    const uint32_t capacity = tiles < MIN_CAPACITY / 2 ? MIN_CAPACITY : tiles * 15 / 8;
     chunk_set fresh = {.slots = mem_alloc_zeroed(services, capacity * sizeof *set->slots),
-                       .capacity = (uint32_t)capacity,
+                       .capacity = capacity,
                        .tiles = set->tiles,
                        .added = set->tiles,
                        .seed = set->seed + 1};
@@ -56,22 +55,61 @@ static bool rehash(chunk_set *set, const host_services *services, uint32_t tiles
     return true;
 }
 
-bool chunk_set_has(const chunk_set *set, int32_t x, int32_t z) {
-    return set->tiles > 0 && *find(set, tile_of(x, z)) & bit_of(x, z);
+// With another seed than any table's, or a subset would use only a part of its slots.
+static chunk_set *subset_for(const chunk_set *set, uint64_t tile) {
+    return &set->subsets[XXH3_64bits_withSeed(&tile, sizeof tile, ~(uint64_t)set->seed) % SUBSETS];
 }
 
-bool chunk_set_add(chunk_set *set, const host_services *services, int32_t x, int32_t z) {
+static bool add_bits(chunk_set *set, const host_services *services, uint64_t tile, uint64_t bits);
+
+// The subsets start from another seed, so that they can be split in their turn.
+static bool split(chunk_set *set, const host_services *services) {
+    chunk_set fresh = {.subsets = mem_alloc(services, SUBSETS * sizeof *set), .seed = set->seed};
+    if (!fresh.subsets)
+        return false;
+    for (int i = 0; i < SUBSETS; i++)
+        fresh.subsets[i] = (chunk_set){.seed = set->seed + 1};
+    bool moved = true;
+    for (uint32_t i = 0; i < set->capacity && moved; i++)
+        moved = !set->slots[i] ||
+                add_bits(&fresh, services, set->slots[i] >> CHUNK_BITS, (uint16_t)set->slots[i]);
+    chunk_set_free(moved ? set : &fresh, services);
+    if (moved)
+        *set = fresh;
+    return moved;
+}
+
+bool chunk_set_has(const chunk_set *set, int32_t x, int32_t z) {
     const uint64_t tile = tile_of(x, z);
+    while (set->subsets)
+        set = subset_for(set, tile);
+    return set->tiles > 0 && *find(set, tile) & bit_of(x, z);
+}
+
+static bool add_bits(chunk_set *set, const host_services *services, uint64_t tile, uint64_t bits) {
+    if (set->subsets) {
+        chunk_set *subset = subset_for(set, tile);
+        const uint32_t before = subset->tiles;
+        const bool added = add_bits(subset, services, tile, bits);
+        set->tiles += subset->tiles - before;
+        return added;
+    }
     uint64_t *slot = set->tiles > 0 ? find(set, tile) : NULL;
     if (!slot || !*slot) {
+        if (set->tiles == MAX_TABLE_TILES)
+            return split(set, services) && add_bits(set, services, tile, bits);
         if (set->added >= set->capacity * 4 / 5 && !rehash(set, services, set->tiles + 1))
             return false;
         slot = find(set, tile);
         set->tiles++;
         set->added++;
     }
-    *slot |= tile << CHUNK_BITS | bit_of(x, z);
+    *slot |= tile << CHUNK_BITS | bits;
     return true;
+}
+
+bool chunk_set_add(chunk_set *set, const host_services *services, int32_t x, int32_t z) {
+    return add_bits(set, services, tile_of(x, z), bit_of(x, z));
 }
 
 static uint32_t distance(const chunk_set *set, uint32_t from, uint32_t to) {
@@ -94,6 +132,15 @@ static void remove_tile(chunk_set *set, const host_services *services, uint32_t 
 }
 
 bool chunk_set_remove(chunk_set *set, const host_services *services, int32_t x, int32_t z) {
+    if (set->subsets) {
+        chunk_set *subset = subset_for(set, tile_of(x, z));
+        const uint32_t before = subset->tiles;
+        const bool removed = chunk_set_remove(subset, services, x, z);
+        set->tiles -= before - subset->tiles;
+        if (set->tiles == 0)
+            chunk_set_free(set, services);
+        return removed;
+    }
     uint64_t *slot = set->tiles > 0 ? find(set, tile_of(x, z)) : NULL;
     if (!slot || !(*slot & bit_of(x, z)))
         return false;
@@ -104,9 +151,13 @@ bool chunk_set_remove(chunk_set *set, const host_services *services, int32_t x, 
 }
 
 void chunk_set_pop(chunk_set *set, const host_services *services, int32_t *x, int32_t *z) {
-    while (!set->slots[set->cursor])
-        set->cursor = after(set, set->cursor);
-    const uint64_t slot = set->slots[set->cursor], tile = slot >> CHUNK_BITS;
+    chunk_set *table = set;
+    for (; table->subsets; table = &table->subsets[table->cursor])
+        while (table->subsets[table->cursor].tiles == 0)
+            table->cursor = (table->cursor + 1) % SUBSETS;
+    while (!table->slots[table->cursor])
+        table->cursor = after(table, table->cursor);
+    const uint64_t slot = table->slots[table->cursor], tile = slot >> CHUNK_BITS;
     const int bit = __builtin_ctzll(slot);
     *x = ((int32_t)(tile % (1 << AXIS_BITS)) - AXIS_OFFSET) * 4 + bit % 4;
     *z = ((int32_t)(tile >> AXIS_BITS) - AXIS_OFFSET) * 4 + bit / 4;
@@ -114,28 +165,34 @@ void chunk_set_pop(chunk_set *set, const host_services *services, int32_t *x, in
 }
 
 void chunk_set_free(chunk_set *set, const host_services *services) {
+    for (int i = 0; i < SUBSETS && set->subsets; i++)
+        chunk_set_free(&set->subsets[i], services);
+    mem_free(services, set->subsets, SUBSETS * sizeof *set);
     mem_free(services, set->slots, set->capacity * sizeof *set->slots);
-    *set = (chunk_set){0};
+    *set = (chunk_set){.seed = set->seed};
 }
 
-void chunk_set_save(const chunk_set *set, writer *out) {
-    write_u32(out, set->tiles);
+static void save_tiles(const chunk_set *set, writer *out) {
+    for (int i = 0; i < SUBSETS && set->subsets; i++)
+        save_tiles(&set->subsets[i], out);
     for (uint32_t i = 0; i < set->capacity; i++)
         if (set->slots[i])
             write_u64(out, set->slots[i]);
 }
 
+void chunk_set_save(const chunk_set *set, writer *out) {
+    write_u32(out, set->tiles);
+    save_tiles(set, out);
+}
+
 bool chunk_set_restore(chunk_set *set, const host_services *services, reader *in) {
     const uint32_t tiles = read_count(in, sizeof *set->slots);
-    if (tiles > 0 && !rehash(set, services, tiles))
-        return false;
-    while (set->tiles < tiles) {
+    for (uint32_t i = 0; i < tiles && read_expect(in, set->tiles == i); i++) {
         const uint64_t saved = read_u64(in);
-        uint64_t *slot = find(set, saved >> CHUNK_BITS);
-        if (!read_expect(in, !*slot && (uint16_t)saved && !(saved >> (CHUNK_BITS + 2 * AXIS_BITS))))
-            break;
-        *slot = saved;
-        set->added = ++set->tiles;
+        if (read_expect(in, (uint16_t)saved && !(saved >> (CHUNK_BITS + 2 * AXIS_BITS))) &&
+            !add_bits(set, services, saved >> CHUNK_BITS, (uint16_t)saved))
+            return false;
     }
+    read_expect(in, set->tiles == tiles);
     return true;
 }

@@ -7,9 +7,10 @@
 #include "base/bytes.h"
 
 // A hash table of tiles of 4x4 chunks. A slot is a tile's position above a bit for each of its
-// chunks, or 0.
+// chunks, or 0. A large set has subsets in place of slots, so that no rehash takes long.
 typedef struct chunk_set {
     uint64_t *slots;
+    struct chunk_set *subsets;
     uint32_t capacity, tiles;
     uint32_t added; // tiles since the last rehash, with those that it kept
     uint32_t seed, cursor;
