@@ -145,7 +145,7 @@ static wick_status put_field(store *s, section_ref at, part_kind which, section_
     exchange(held, fresh);
     if (which == LIGHT)
         pages_set_trust(s->group, &s->pages, at.x, at.z, false);
-    part_changed(s->group, own, !held->mixed != !fresh->mixed);
+    part_exchanged(s->group, own, fresh->mixed, held->mixed);
     return WICK_OK;
 }
 

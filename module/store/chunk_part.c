@@ -43,22 +43,14 @@ bool field_of_blocks(part_schema *schema, packed_section *blocks, section_field 
     return true;
 }
 
-static bool take_bytes(part_schema *schema, const void *bytes, uint16_t length,
-                       interned_section *spare, section_field *out) {
-    interned_section *fresh = spare ? spare : interned_make(schema->interned.services, length);
-    if (!fresh)
-        return false;
-    memcpy(fresh->bytes, bytes, length);
-    out->mixed = intern(&schema->interned, fresh);
-    return true;
-}
-
 bool field_of_biomes(part_schema *schema, const uint32_t biomes[WICK_SECTION_BIOMES],
                      section_field *out) {
     const uint16_t length = WICK_SECTION_BIOMES * sizeof *biomes;
     const bool uniform = !memcmp(biomes, biomes + 1, length - sizeof *biomes);
     *out = (section_field){.value = uniform ? biomes[0] : 0};
-    return uniform || take_bytes(schema, biomes, length, NULL, out);
+    if (!uniform)
+        out->mixed = intern_bytes(&schema->interned, biomes, length, &(interned_section *){NULL});
+    return uniform || out->mixed;
 }
 
 bool field_of_light(part_schema *schema, const uint8_t *array, uint32_t level,
@@ -70,9 +62,8 @@ bool field_of_light(part_schema *schema, const uint8_t *array, uint32_t level,
         out->value = array[0] & 15;
         return true;
     }
-    interned_section *room = *spare;
-    *spare = NULL;
-    return take_bytes(schema, array, WICK_LIGHT_BYTES, room, out);
+    out->mixed = intern_bytes(&schema->interned, array, WICK_LIGHT_BYTES, spare);
+    return out->mixed != NULL;
 }
 
 static size_t decoded_size(const part_schema *schema, part_kind which) {

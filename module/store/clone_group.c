@@ -271,6 +271,16 @@ void part_changed(clone_group *group, chunk_part *changed, bool resized) {
         remeasure(group, changed);
 }
 
+void part_exchanged(clone_group *group, chunk_part *changed, const interned_section *before,
+                    const interned_section *after) {
+    part_changed(group, changed, false);
+    if (!before == !after)
+        return;
+    lru_remove(group, changed);
+    changed->weight += interned_bytes(after) - interned_bytes(before);
+    lru_add(group, changed);
+}
+
 static wick_status evict(clone_group *group, chunk_part *unused, wick_error *error) {
     TRY(part_ensure_frame(group, unused, error));
     forget_decoded(group, unused);

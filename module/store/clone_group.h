@@ -76,6 +76,9 @@ void part_unpin(clone_group *group, chunk_part *pinned);
 
 // Call after each change. `resized` is false if the part's size in memory is unchanged.
 void part_changed(clone_group *group, chunk_part *changed, bool resized);
+// The same after one interned section of light or biomes has replaced another. Either may be NULL.
+void part_exchanged(clone_group *group, chunk_part *changed, const interned_section *before,
+                    const interned_section *after);
 // Takes over a frame of what the part holds now, in place of its own.
 void part_set_frame(clone_group *group, chunk_part *encoded, cold_frame *cold);
 // Gives the part a frame unless it has one.

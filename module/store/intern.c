@@ -51,6 +51,13 @@ static void count_in(intern_pool *pool, const interned_section *fresh) {
 }
 
 // After a hash collision, or without memory for the map, the section is simply not shared.
+static interned_section *add(intern_pool *pool, interned_section *fresh, bool collides) {
+    fresh->listed = !collides && map_put(&pool->by_hash, pool->services, fresh->hash, fresh);
+    fresh->serial = ++pool->last_serial;
+    count_in(pool, fresh);
+    return fresh;
+}
+
 interned_section *intern(intern_pool *pool, interned_section *fresh) {
     fresh->hash = hash_of(pool, fresh);
     interned_section *known = map_get(&pool->by_hash, fresh->hash);
@@ -58,9 +65,22 @@ interned_section *intern(intern_pool *pool, interned_section *fresh) {
         interned_discard(pool->services, fresh);
         return interned_retain(known);
     }
-    fresh->listed = !known && map_put(&pool->by_hash, pool->services, fresh->hash, fresh);
-    count_in(pool, fresh);
-    return fresh;
+    return add(pool, fresh, known != NULL);
+}
+
+interned_section *intern_bytes(intern_pool *pool, const void *bytes, uint16_t length,
+                               interned_section **spare) {
+    const uint64_t hash = pool->hash(bytes, length);
+    interned_section *known = map_get(&pool->by_hash, hash);
+    if (known && known->length == length && !memcmp(known->bytes, bytes, length))
+        return interned_retain(known);
+    interned_section *fresh = *spare ? *spare : interned_make(pool->services, length);
+    if (!fresh)
+        return NULL;
+    *spare = NULL;
+    memcpy(fresh->bytes, bytes, length);
+    fresh->hash = hash;
+    return add(pool, fresh, known != NULL);
 }
 
 interned_section *intern_unlisted(intern_pool *pool, interned_section *fresh) {

@@ -13,6 +13,7 @@ typedef struct interned_section {
     uint16_t length; // of `bytes`; 0 for blocks
     bool listed;     // under `hash` in the pool, so it must not change
     uint64_t hash;
+    uint64_t serial; // while it is listed: a number that no other of its pool has had
     packed_section blocks;
     _Alignas(8) uint8_t bytes[];
 } interned_section;
@@ -21,7 +22,7 @@ typedef struct intern_pool {
     const host_services *services;
     hash_function *hash;
     map by_hash;
-    uint64_t count, bytes;
+    uint64_t count, bytes, last_serial;
 } intern_pool;
 
 // Room for `length` bytes, or for blocks, that is in no pool yet. It needs no lock.
@@ -31,6 +32,10 @@ void interned_discard(const host_services *services, interned_section *fresh);
 
 // Takes over a filled section, and returns it or an equal one that the pool had.
 interned_section *intern(intern_pool *pool, interned_section *fresh);
+// The same for bytes, which are copied only if they are new: into `*spare`, which is then taken,
+// unless that is NULL. NULL without memory.
+interned_section *intern_bytes(intern_pool *pool, const void *bytes, uint16_t length,
+                               interned_section **spare);
 // Takes over one that is not to be shared, as its blocks are not compacted.
 interned_section *intern_unlisted(intern_pool *pool, interned_section *fresh);
 

@@ -29,6 +29,7 @@ uint64_t stores_layout(void) {
         sizeof(interned_section), LAYOUT_FIELD(interned_section, owners),
         LAYOUT_FIELD(interned_section, length), LAYOUT_FIELD(interned_section, listed),
         LAYOUT_FIELD(interned_section, hash), LAYOUT_FIELD(interned_section, blocks),
+        LAYOUT_FIELD(interned_section, serial),
     };
     // clang-format on
     return layout_hash(numbers, sizeof numbers);
@@ -46,12 +47,15 @@ wick_status store_receive(store *s, reader *in, wick_error *error) {
     return read_move(in, &s->data, sizeof(payload *), error);
 }
 
-enum { TOTALS = 5 };
+enum { TOTALS = 6 };
 
 static uint64_t *total(clone_group *group, int index) {
-    return (uint64_t *[TOTALS]){&group->idle_bytes, &group->part_bytes, &group->cold_bytes,
+    return (uint64_t *[TOTALS]){&group->idle_bytes,
+                                &group->part_bytes,
+                                &group->cold_bytes,
                                 &group->schema.interned.count,
-                                &group->schema.interned.bytes}[index];
+                                &group->schema.interned.bytes,
+                                &group->schema.interned.last_serial}[index];
 }
 
 void group_pass(clone_group *group, writer *out) {
