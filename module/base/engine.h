@@ -73,7 +73,8 @@ static inline wick_status engine_check_allowing(const wick_engine *engine, callb
                                                 wick_error *error) {
     if (!engine)
         return fail(error, WICK_INVALID, "the engine is NULL");
-    const callback_kind inside = callback_current(engine->services.tracker).inside;
+    const callback_kind inside =
+        callback_kind_of(callback_current(engine->services.tracker).inside);
     if (inside == NO_CALLBACK || inside == allowed)
         return WICK_OK;
     callback_reentry_error(inside, error);

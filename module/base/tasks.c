@@ -73,7 +73,7 @@ static void *run_worker(void *context) {
 // wait for what lies beneath it on the stack, so the ticket is handed back.
 static void run_ticket(void *context) {
     task_pool *pool = context;
-    const callback_kind inside = callback_current(pool->services->tracker).inside;
+    const callback_mark inside = callback_current(pool->services->tracker).inside;
     mutex_lock(&pool->lock);
     if (inside == NO_CALLBACK || inside == CALLBACK_EXECUTOR)
         drain(pool);

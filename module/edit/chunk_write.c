@@ -6,6 +6,7 @@
 #include "edit/queued_read.h"
 #include "edit/section_write.h"
 #include "world/heightmap.h"
+#include "world/own_writes.h"
 
 // The state of writing one chunk. The fields from `host` on are set again for each section.
 typedef struct chunk_writer {
@@ -127,13 +128,13 @@ static wick_status write_blocks(chunk_writer *cw, wick_error *error) {
     const bool whole = block_patch_cells(blocks) == &all_cells && !cw->plan.skipped_cells &&
                        w->supplier.write_section;
     const bool by_section = whole || !section_takes_list(&cw->host, blocks);
-    const own_write noticed = {cw->lease.x, cw->host.y, cw->lease.z,
+    const own_write noticed = {w->handle, cw->lease.x, cw->host.y, cw->lease.z,
                                by_section ? &all_cells : cw->plan.cells};
-    write_slot *slot = w->light ? own_write_begin(&w->own_writes, &noticed) : NULL;
+    const callback_frame outer = own_write_begin(&w->engine->tracker, &noticed);
     const wick_status status =
         whole ? section_replace(&cw->host, blocks, error)
               : section_overwrite(&cw->host, blocks, cw->plan.cells, cw->plan.count, error);
-    own_write_end(&w->own_writes, slot);
+    callback_end(outer);
     // A host may fail with some of the cells written.
     cw->plan.wrote = status == WICK_OK || status == WICK_HOST_FAILED;
     return status;

@@ -36,15 +36,6 @@ static bool forget_heightmaps(const store *s, content *all) {
     return all->payload_bytes != before;
 }
 
-static wick_status affects_light(const store *s, uint32_t before, uint32_t after, bool *sees,
-                                 wick_error *error) {
-    traits old, new;
-    TRY(registry_traits(s->group->engine->registry, before, &old, error));
-    TRY(registry_traits(s->group->engine->registry, after, &new, error));
-    *sees = traits_for_light(old) != traits_for_light(new);
-    return WICK_OK;
-}
-
 wick_status change_block(store *s, section_ref at, uint32_t cell, uint32_t state,
                          wick_error *error) {
     const chunk_part *now;
@@ -52,12 +43,13 @@ wick_status change_block(store *s, section_ref at, uint32_t cell, uint32_t state
     const uint32_t before = field_block(&now->content->sections[at.index].blocks, cell);
     if (before == state)
         return WICK_OK;
-    bool seen;
-    TRY(affects_light(s, before, state, &seen, error));
+    change_effect effect;
+    TRY(registry_effect(s->group->engine->registry, before, state, &effect, error));
+    const bool seen = effect != EFFECT_NONE;
     chunk_part *own;
     TRY(store_unshare(s, at.x, at.z, CONTENT, &own, error));
     change what = {0};
-    change_add_cell(&what, at.index + 1, cell);
+    change_add_cell(&what, at.index + 1, cell, effect == EFFECT_EMISSION);
     if (seen)
         TRY(prepare_light_change(s, at, &what, true, error));
     section_field *blocks = &own->content->sections[at.index].blocks;

@@ -1,5 +1,6 @@
 // The table wick.world/1.
 
+#include "world/own_writes.h"
 #include "world/registry.h"
 #include "world/world.h"
 
@@ -103,26 +104,24 @@ static void blame_position(const world *w, const wick_block_change *block, wick_
     error_prefix(error, "the block at %d, %d, %d", block->x, block->y, block->z);
 }
 
-// Checks a change, and says whether light can see it.
-ALWAYS_INLINE wick_status weigh_change(const world *w, const wick_block_change *block,
-                                       bool *matters, wick_error *error) {
+// Checks a change, and says what it means to light.
+ALWAYS_INLINE wick_status weigh_change(const world *w, callback_mark inside,
+                                       const wick_block_change *block, change_effect *effect,
+                                       wick_error *error) {
     const uint32_t section = (uint32_t)((block->y >> 4) - w->extent.min_section);
     if (!world_in_bounds(w, block->x >> 4, block->z >> 4) ||
         section >= (uint32_t)w->extent.section_count) {
         blame_position(w, block, error);
         return WICK_INVALID;
     }
-    *matters = true;
-    if (block->flags == 0)
-        return WICK_OK;
-    if (block->flags != WICK_CHANGE_STATES)
+    if (block->flags & ~WICK_CHANGE_STATES)
         return fail(error, WICK_UNSUPPORTED, "this module does not know the change flags 0x%x",
                     block->flags);
-    traits before, after;
-    TRY(registry_traits(w->engine->registry, block->old_state, &before, error));
-    TRY(registry_traits(w->engine->registry, block->new_state, &after, error));
-    *matters = traits_for_light(before) != traits_for_light(after);
-    return WICK_OK;
+    const bool own = is_own_write(inside, w->handle, block->x, block->y, block->z);
+    *effect = own ? EFFECT_NONE : EFFECT_ANY;
+    return own || !block->flags ? WICK_OK
+                                : registry_effect(w->engine->registry, block->old_state,
+                                                  block->new_state, effect, error);
 }
 
 // A supplier's callbacks run with no lock that a notice needs.
@@ -133,25 +132,21 @@ ALWAYS_INLINE wick_status find_for_notice(wick_engine *engine, wick_handle handl
     return *out ? WICK_OK : fail_stale_handle(handle, "world", error);
 }
 
-ALWAYS_INLINE bool is_own_write(world *w, int32_t x, int32_t y, int32_t z) {
-    const bit_plane *cells = own_write_cells(&w->own_writes, x >> 4, y >> 4, z >> 4);
-    return cells && bit_plane_test(cells, wick_cell_index(x, y, z));
-}
-
 static wick_status notice_blocks(world *w, const wick_block_change *changes, uint32_t count,
                                  uint32_t stride, wick_error *error) {
     wick_block_change block;
-    bool matters;
+    change_effect effect;
+    const callback_mark inside = callback_current(&w->engine->tracker).inside;
     // All are checked before any counts; the first is checked in time by the loop after this one.
     for (uint32_t i = 1; i < count; i++) {
         strided_read(&block, sizeof block, changes, i, stride);
-        TRY(weigh_change(w, &block, &matters, error));
+        TRY(weigh_change(w, inside, &block, &effect, error));
     }
     notice run = {0};
     for (uint32_t i = 0; i < count; i++) {
         strided_read(&block, sizeof block, changes, i, stride);
-        TRY(weigh_change(w, &block, &matters, error));
-        if (!matters || is_own_write(w, block.x, block.y, block.z))
+        TRY(weigh_change(w, inside, &block, &effect, error));
+        if (effect == EFFECT_NONE)
             continue;
         if (run.what.cells > 0 && (run.x != block.x >> 4 || run.z != block.z >> 4)) {
             TRY(world_notice(w, run.x, run.z, &run.what, error));
@@ -160,7 +155,7 @@ static wick_status notice_blocks(world *w, const wick_block_change *changes, uin
         run.x = block.x >> 4;
         run.z = block.z >> 4;
         change_add_cell(&run.what, world_section_index(w, block.y >> 4),
-                        wick_cell_index(block.x, block.y, block.z));
+                        wick_cell_index(block.x, block.y, block.z), effect == EFFECT_EMISSION);
     }
     return run.what.cells > 0 ? world_notice(w, run.x, run.z, &run.what, error) : WICK_OK;
 }
@@ -174,14 +169,19 @@ static wick_status blocks_changed(wick_engine *engine, wick_handle handle,
     return notice_blocks(w, changes, count, stride, error);
 }
 
+__attribute__((noinline)) static wick_status notice_block(wick_engine *engine, wick_handle handle,
+                                                          int32_t x, int32_t y, int32_t z,
+                                                          wick_error *error) {
+    const wick_block_change block = {.x = x, .y = y, .z = z};
+    return blocks_changed(engine, handle, &block, 1, sizeof block, error);
+}
+
+// A host may call it for each block of an edit, so that case takes not even a stack frame.
 static wick_status block_changed(wick_engine *engine, wick_handle handle, int32_t x, int32_t y,
                                  int32_t z, wick_error *error) {
-    world *w;
-    TRY(find_for_notice(engine, handle, &w, error));
-    if (is_own_write(w, x, y, z))
+    if (engine && is_own_write(callback_mark_in_slot(&engine->tracker), handle, x, y, z))
         return WICK_OK;
-    const wick_block_change block = {.x = x, .y = y, .z = z};
-    return notice_blocks(w, &block, 1, sizeof block, error);
+    return notice_block(engine, handle, x, y, z, error);
 }
 
 static wick_status notice_sections(world *w, int32_t x, int32_t z, int32_t first, int count,
@@ -198,7 +198,8 @@ static wick_status section_changed(wick_engine *engine, wick_handle handle, int3
                                    int32_t section_y, int32_t z, wick_error *error) {
     world *w;
     TRY(find_for_notice(engine, handle, &w, error));
-    if (own_write_cells(&w->own_writes, x, section_y, z) == &all_cells)
+    if (own_write_cells(callback_current(&engine->tracker).inside, handle, x, section_y, z) ==
+        &all_cells)
         return WICK_OK;
     return notice_sections(w, x, z, section_y, 1, error);
 }

@@ -13,6 +13,9 @@
 
 enum { MAX_LISTED_CELLS = 4 };
 
+// Beside a listed cell whose change is known to have altered neither its opacity nor its shape.
+#define LISTED_EMISSION_ONLY 0x80000000U
+
 // What has changed in a chunk.
 typedef struct change {
     section_set sections;
@@ -21,11 +24,12 @@ typedef struct change {
     uint32_t listed_count, listed[MAX_LISTED_CELLS];
 } change;
 
-static inline void change_add_cell(change *into, int section, uint32_t cell) {
+static inline void change_add_cell(change *into, int section, uint32_t cell, bool emission_only) {
     section_set_add(&into->sections, section);
     into->cells += into->cells != UNKNOWN_CELLS;
     if (into->listed_count < MAX_LISTED_CELLS)
-        into->listed[into->listed_count++] = (uint32_t)section * WICK_SECTION_CELLS + cell;
+        into->listed[into->listed_count++] =
+            (uint32_t)section * WICK_SECTION_CELLS + cell + emission_only * LISTED_EMISSION_ONLY;
 }
 
 static inline void change_merge(change *into, const change *more) {

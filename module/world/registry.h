@@ -86,6 +86,20 @@ static inline wick_status registry_traits(registry *states, uint32_t state, trai
     return status;
 }
 
+// What a change from one state to another alters of all that light can see.
+typedef enum change_effect { EFFECT_NONE, EFFECT_EMISSION, EFFECT_ANY } change_effect;
+
+static inline wick_status registry_effect(registry *states, uint32_t before, uint32_t after,
+                                          change_effect *out, wick_error *error) {
+    traits old, new;
+    TRY(registry_traits(states, before, &old, error));
+    TRY(registry_traits(states, after, &new, error));
+    *out = traits_opacity(old ^ new) || traits_shape(old ^ new) ? EFFECT_ANY
+           : traits_emission(old ^ new)                         ? EFFECT_EMISSION
+                                                                : EFFECT_NONE;
+    return WICK_OK;
+}
+
 // The host's callbacks of the same names, one at a time. WICK_ABSENT leaves `error` alone.
 wick_status registry_name_of(registry *states, uint32_t kind, uint32_t id, char *name,
                              uint32_t capacity, uint32_t *length, wick_error *error);

@@ -10,7 +10,7 @@
 #include "world/chunk_set.h"
 #include "world/deadline.h"
 #include "world/notices.h"
-#include "world/own_writes.h"
+#include "world/prefetch.h"
 #include "world/published.h"
 #include "world/run_queue.h"
 #include "world/supplier.h"
@@ -108,14 +108,10 @@ struct world {
     const light_hooks *light; // NULL in an unlit world
     size_t chunk_bytes;
 
-    atomic_bool entered;  // by a call of the host's
-    atomic_bool borrowed; // by another world's call, which holds `lock` meanwhile
     mutex lock;
     run_entry run;
-    deadline_claim claim;
     list link; // among the engine's worlds, under their lock
     inbox notices;
-    own_writes own_writes;
 
     wick_supplier supplier;
     atomic_bool any_thread;   // tick_worlds may call the supplier from a worker

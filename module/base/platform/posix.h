@@ -24,7 +24,12 @@ static inline void condvar_wait(condvar *c, mutex *m) { pthread_cond_wait(c, m);
 static inline void condvar_signal(condvar *c) { pthread_cond_signal(c); }
 static inline void condvar_broadcast(condvar *c) { pthread_cond_broadcast(c); }
 
+// Every call of a table asks for it, and the thread pointer takes no call of the C library.
+#if defined(__linux__) && (__GNUC__ >= 11 || __clang_major__ >= 14)
+static inline uintptr_t thread_id(void) { return (uintptr_t)__builtin_thread_pointer(); }
+#else
 static inline uintptr_t thread_id(void) { return (uintptr_t)pthread_self(); }
+#endif
 static inline void thread_join(thread_handle thread) { pthread_join(thread, NULL); }
 
 static inline bool thread_key_create(thread_key *key) { return !pthread_key_create(key, NULL); }

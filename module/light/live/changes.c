@@ -146,7 +146,9 @@ static const block_masks *latest_masks(const comparison *c, int section) {
     return c->cache->masks[section];
 }
 
-static wick_status compare_cell(comparison *c, int section, uint32_t cell, wick_error *error) {
+static wick_status compare_cell(comparison *c, uint32_t listed, wick_error *error) {
+    const int section = (int)((listed & ~LISTED_EMISSION_ONLY) / SECTION_CELLS);
+    const uint32_t cell = listed % SECTION_CELLS;
     arena *scratch = c->builder->scratch;
     const block_masks *masks = latest_masks(c, section);
     const traits before = masks_traits_at(masks, cell);
@@ -154,11 +156,12 @@ static wick_status compare_cell(comparison *c, int section, uint32_t cell, wick_
     TRY(read_cell_traits(c->builder, c->lease, c->w->extent.min_section - 1 + section, cell, &after,
                          error));
     if (after == before) {
-        // The masks may have been built after the change, so the cell may have been anything.
+        // The masks may have been built after the change, so only the notice can say what it was.
         if (!section_set_has(&c->cache->unverified, section))
             return WICK_OK;
-        c->found->blocking_changed = true;
-        return add_cell(c->found, section, cell, true, scratch) ? WICK_OK : fail_memory(error);
+        const bool anything = !(listed & LISTED_EMISSION_ONLY);
+        c->found->blocking_changed |= anything;
+        return add_cell(c->found, section, cell, anything, scratch) ? WICK_OK : fail_memory(error);
     }
     c->differing++;
     changed_section *in = add_block(c->found, section, cell, before, after, scratch);
@@ -194,8 +197,7 @@ wick_status list_block_changes(world *w, chunk *at, mask_builder *builder, chang
     wick_status status = WICK_OK;
     if (what->listed_count > 0 && what->listed_count == what->cells) {
         for (uint32_t i = 0; i < what->listed_count && status == WICK_OK; i++)
-            status = compare_cell(&c, (int)(what->listed[i] / SECTION_CELLS),
-                                  what->listed[i] % SECTION_CELLS, error);
+            status = compare_cell(&c, what->listed[i], error);
     } else {
         SECTIONS_EACH (section, &what->sections)
             if (status == WICK_OK)
