@@ -10,7 +10,8 @@ void worlds_forecast(wick_engine *engine, writer *out) {
     mutex_lock(&worlds->lock);
     LIST_EACH (link, &worlds->all) {
         const world *w = CONTAINER_OF(link, world, link);
-        write_u32(out, w->flags & ~WICK_WORLD_BOUNDED);
+        write_u32(out, (w->flags & ~WICK_WORLD_BOUNDED) |
+                           (w->lends_light ? 0 : WICK_WORLD_NO_LIGHT_EVENTS));
         write_u32(out, (uint32_t)w->extent.section_count * 16);
         write_u32(out, atomic_load_explicit(&w->loaded_count, memory_order_relaxed));
     }
@@ -25,11 +26,15 @@ static wick_status rehearse_world(wick_engine *engine, reader *in, size_t *state
     const uint32_t count = read_u32(in);
     world *w;
     TRY(world_create(engine, &options, &w, error));
-    for (uint32_t i = 0; i < count; i++)
-        if (!world_pin_chunk(w, (int32_t)(i % ROW_CHUNKS), (int32_t)(i / ROW_CHUNKS)))
+    const bool keeps_light =
+        w->light && w->flags & (WICK_WORLD_PUBLISHED | WICK_WORLD_NO_LIGHT_EVENTS);
+    for (uint32_t i = 0; i < count; i++) {
+        chunk *at = world_pin_chunk(w, (int32_t)(i % ROW_CHUNKS), (int32_t)(i / ROW_CHUNKS));
+        if (!at || (keeps_light && !w->light->rehearse(w, at)))
             return fail_memory(error);
-    // About twice what a chunk of ordinary terrain needs.
-    *state_bytes += sizeof *w + count * w->chunk_bytes / 3;
+    }
+    // Up to twice what a chunk of ordinary terrain needs.
+    *state_bytes += sizeof *w + count * w->chunk_bytes / (keeps_light ? 1 : 3);
     return WICK_OK;
 }
 

@@ -5,7 +5,8 @@
 
 #include "world/world.h"
 
-// Writes the flags, height and number of loaded chunks of each world, as 32 bits each. Later
+// Writes the flags, height and number of loaded chunks of each world, as 32 bits each. One
+// whose supplier lends no light has WICK_WORLD_NO_LIGHT_EVENTS, which has the same effect. Later
 // modules read this, so it never changes. Any thread, during other calls too.
 void worlds_forecast(wick_engine *engine, writer *out);
 

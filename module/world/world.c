@@ -26,6 +26,7 @@ void world_set_supplier(world *w, const wick_supplier *supplier) {
     if (w->light)
         w->light->finish_reads(w);
     w->supplier = *supplier;
+    w->lends_light = supplier->view_light != NULL;
     w->any_thread = w->store || (supplier->flags & WICK_SUPPLIER_CONCURRENT &&
                                  (!writes || supplier->flags & WICK_SUPPLIER_CONCURRENT_WRITES));
 }

@@ -94,6 +94,8 @@ typedef struct light_hooks {
     void (*on_leave)(world *w);
     // Returns once no background task will call the world's supplier or the registry.
     void (*finish_reads)(world *w);
+    // Takes the memory that a swap will need for the light of a chunk; false if it is refused.
+    bool (*rehearse)(world *w, chunk *at);
     const published_hooks *published;
 } light_hooks;
 
@@ -115,6 +117,7 @@ struct world {
 
     wick_supplier supplier;
     atomic_bool any_thread;   // tick_worlds may call the supplier from a worker
+    atomic_bool lends_light;  // the supplier has view_light
     const store_hooks *store; // NULL if the supplier is the host's
     map chunks;
     list all_chunks;

@@ -15,6 +15,7 @@
 #include "light/live/publication.h"
 #include "light/live/queue.h"
 #include "light/live/readers.h"
+#include "light/live/state.h"
 #include "light/live/update.h"
 
 // Enough to keep a worker busy from one tick to the next, and no more, as each holds on to masks.
@@ -274,6 +275,7 @@ static const light_hooks light = {
     .on_poll = release_event_arrays,
     .on_leave = cache_trim,
     .finish_reads = jobs_finish_reads,
+    .rehearse = live_rehearse,
     .published = &reader_hooks,
 };
 

@@ -169,6 +169,10 @@ wick_status live_save(wick_engine *engine, writer *out, wick_error *error) {
     return WICK_OK;
 }
 
+bool live_rehearse(world *w, chunk *at) {
+    return cache_get(w, at) != NULL;
+}
+
 static void restore_digests(const world *w, live_chunk *live, reader *in) {
     const int count = slot_count(w);
     const uint8_t *tags = read_span(in, (size_t)count);

@@ -10,6 +10,8 @@ enum { LIVE_STATE_VERSION = 2 };
 
 wick_status live_save(wick_engine *engine, writer *out, wick_error *error);
 wick_status live_restore(wick_engine *engine, reader *in, uint32_t version, wick_error *error);
+// As `rehearse` in light_hooks.
+bool live_rehearse(world *w, chunk *at);
 
 // Version 1, which Wick 1.0 writes: one chunk's light, and what is left to do once a world has all
 // its chunks and dynamic lights.
