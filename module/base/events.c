@@ -47,10 +47,7 @@ void events_discard(const event_queue *queue, posted_event *prepared) {
 
 wick_status events_poll(event_queue *queue, event_emitter *emit, void *context, wick_event *events,
                         uint32_t capacity, uint32_t stride, uint32_t *count, wick_error *error) {
-    TRY(strided_check(events, capacity, stride, FIELD_END(wick_event, total), "the array of events",
-                      error));
-    if (!count)
-        return fail(error, WICK_INVALID, "polling needs somewhere to put the count");
+    TRY(events_check_array(events, capacity, stride, count, error));
     discard_all(queue, &queue->polled);
     event_batch batch = {.queue = queue, .events = events, .capacity = capacity, .stride = stride};
     bool refused = false;

@@ -35,7 +35,6 @@ typedef struct event_queue {
     uint64_t post_count, poll_count; // of posted events
     list waiting;
     list polled; // posted events whose data the host may still be reading
-
 } event_queue;
 
 // The host's array during a poll.
@@ -85,6 +84,20 @@ static inline posted_event *events_next(const event_queue *queue, const posted_e
 static inline void events_mark(event_queue *queue, event_node *marker) {
     if (!list_linked(&marker->link))
         list_append(&queue->waiting, &marker->link);
+}
+
+// Whether none waits, and the host has the data of none.
+static inline bool events_are_gone(const event_queue *queue) {
+    return list_empty(&queue->waiting) && list_empty(&queue->polled);
+}
+
+// The check that a poll starts with.
+static inline wick_status events_check_array(const wick_event *events, uint32_t capacity,
+                                             uint32_t stride, const uint32_t *count,
+                                             wick_error *error) {
+    TRY(strided_check(events, capacity, stride, FIELD_END(wick_event, total), "the array of events",
+                      error));
+    return count ? WICK_OK : fail(error, WICK_INVALID, "polling needs somewhere to put the count");
 }
 
 // `emit` may be NULL for a queue without markers.

@@ -26,6 +26,11 @@ void *map_get(const map *table, uint64_t key) {
     return table->count ? find(table, key)->value : NULL;
 }
 
+void map_prefetch(const map *table, uint64_t key) {
+    if (table->count)
+        __builtin_prefetch(&table->slots[home(table, key)]);
+}
+
 static bool resize(map *table, const host_services *services, size_t capacity) {
     map fresh = {.capacity = capacity, .count = table->count};
     fresh.slots = mem_alloc_zeroed(services, fresh.capacity * sizeof(map_slot));

@@ -119,18 +119,20 @@ enum { QUEUE_MAP_BITS = 5, QUEUE_MAPS = 1 << QUEUE_MAP_BITS };
 
 // A world's state for FEATURE_EDIT.
 typedef struct edit_queue {
-    mutex lock;
-    list all, requests;
+    // Counting the work reads only these, which share a cache line.
+    uint64_t ready, parked;
+    list scanning; // in the order in which their requests were taken
+    list ending;   // edits in ENDING or LIGHTING
     atomic_bool has_requests;
+
+    mutex lock; // of the next five, and for setting `has_requests`
+    list all, requests;
     uint64_t request_count;
     map by_square;   // see requests.h
     uint32_t levels; // a bit for each that `by_square` may have
 
-    list scanning;            // in the order in which their requests were taken
-    list writing;             // edits with a ready chunk, served round-robin
-    list ending;              // edits in ENDING or LIGHTING
-    map by_chunk[QUEUE_MAPS]; // the head of each chunk's queue
-    uint64_t ready, parked;
+    list writing;              // edits with a ready chunk, served round-robin
+    map by_chunk[QUEUE_MAPS];  // the head of each chunk's queue
     uint32_t steps;            // of scanning and waiting, which are charged to the budget in bulk
     uint64_t tick, tick_cells; // the world's tick in which edits last wrote, and how many cells
 } edit_queue;

@@ -66,6 +66,7 @@ wick_status group_create(wick_engine *engine, const wick_store_options *options,
     }
     store_shared *all = store_shared_of(engine);
     mutex_lock(&all->lock);
+    group->serial = ++all->last_serial;
     list_append(&all->groups, &group->link);
     mutex_unlock(&all->lock);
     *out = group;

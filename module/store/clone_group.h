@@ -15,6 +15,7 @@
 typedef struct store_shared {
     mutex lock;
     list groups; // oldest first
+    uint64_t last_serial;
     coder_pool coders;
     stand_ins unknown;
 } store_shared;
@@ -26,6 +27,7 @@ static inline store_shared *store_shared_of(const wick_engine *engine) {
 typedef struct clone_group {
     // These do not change.
     wick_engine *engine;
+    uint64_t serial;            // a number that no other group of the engine has had
     wick_store_options options; // with bounds and budget settled; `codec` is NULL or the one below
     wick_codec codec;
     dimension extent;

@@ -3,6 +3,7 @@
 #include "store/live.h"
 
 #include "store/changes.h"
+#include "store/prefetch.h"
 #include "store/supplier.h"
 
 static store *store_of(const world *w) {
@@ -145,6 +146,9 @@ static const store_hooks hooks = {
     .loading = loading,
     .unloading = unloading,
     .emit = emit,
+    .prefetch_change = store_prefetch_change,
+    .prefetch_events = store_prefetch_events,
+    .identify = store_identify,
     .registry_changed = distrust_all,
     .chunks = &store_chunk_access,
 };

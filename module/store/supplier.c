@@ -47,6 +47,16 @@ static wick_status view_blocks(void *context, void *acquired, int32_t section_y,
     return WICK_OK;
 }
 
+bool store_identify(const chunk_lease *lease, int32_t section_y, uint64_t id[2]) {
+    const store *s = lease->supplier->context;
+    const interned_section *blocks = section_of(s, lease->chunk, section_y)->blocks.mixed;
+    if (!blocks || !blocks->listed)
+        return false;
+    id[0] = s->group->serial;
+    id[1] = blocks->serial;
+    return true;
+}
+
 static wick_status view_light(void *context, void *acquired, uint32_t kind, int32_t section_y,
                               const uint8_t **array, uint32_t *level) {
     const chunk_part *found = ((const pin *)acquired)->parts[LIGHT];

@@ -7,6 +7,8 @@
 
 // Its callbacks take the lock themselves. An acquired chunk is a `pin`.
 wick_supplier store_supplier(store *s);
+// As `identify` in store_hooks.
+bool store_identify(const chunk_lease *lease, int32_t section_y, uint64_t id[2]);
 
 // Calls `take` for each payload, until it fails.
 wick_status payloads_offer(const payload_list *all, wick_payload_fn take, void *taker);

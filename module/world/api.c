@@ -228,16 +228,13 @@ static wick_status tick(wick_engine *engine, wick_handle handle, const wick_tick
     TRY(read_limits(&limits, theirs, error));
     if (their_report)
         TRY(sized_check(their_report, "wick_tick_report", &report_size, error));
-    // A host that ticks thousands of worlds finds each cold, and entering would load it in steps.
     world *w;
-    TRY(world_find(engine, handle, &w, error));
-    prefetch_bytes(w, sizeof *w);
     TRY(world_enter(engine, handle, &w, error));
     wick_tick_report report;
     wick_status status = world_tick(w, &limits, &report, error);
     if (their_report)
         sized_write(their_report, &report, sizeof report, "wick_tick_report", NULL);
-    return world_leave(w, status);
+    return status;
 }
 
 static wick_status poll_events(wick_engine *engine, wick_handle handle, wick_event *events,
@@ -247,7 +244,7 @@ static wick_status poll_events(wick_engine *engine, wick_handle handle, wick_eve
         *count = 0;
     world *w;
     TRY(world_enter(engine, handle, &w, error));
-    return world_leave(w, world_poll(w, events, capacity, stride, count, error));
+    return world_poll(w, events, capacity, stride, count, error);
 }
 
 static wick_status tick_worlds(wick_engine *engine, const wick_tick *theirs,

@@ -177,8 +177,11 @@ static wick_status mark_stale_around(world *w, chunk *const around[NEIGHBOURHOOD
 static wick_status take_change(world *w, int32_t x, int32_t z, const change *what,
                                wick_error *error) {
     chunk *at = world_chunk(w, x, z);
-    if (chunk_loaded(at))
+    if (chunk_loaded(at)) {
+        if (what->listed_count > 0)
+            world_prefetch_change(w, at, section_set_next(&what->sections, 0));
         return world_apply_change(w, at, what, error);
+    }
     chunk *around[NEIGHBOURHOOD];
     bool seen = false;
     for (int i = 0; i < NEIGHBOURHOOD; i++) {

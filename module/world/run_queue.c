@@ -31,6 +31,8 @@ static void make_ready(run_queue *queue, world *w) {
 }
 
 void world_wake(world *w) {
+    if (w->dormant)
+        w->dormant = false;
     if (w->run.scheduled || w->flags & WICK_WORLD_OWN_TICK)
         return;
     run_queue *queue = queue_of(w->engine);
@@ -58,6 +60,7 @@ static void note_events(world *w) {
 }
 
 void run_queue_update(world *w) {
+    atomic_store_explicit(&w->dormant, false, memory_order_relaxed);
     if (w->flags & WICK_WORLD_OWN_TICK)
         return;
     note_events(w);
@@ -170,8 +173,12 @@ static uint64_t give_turn(shared_tick *tick, world *w, uint64_t start) {
     const bool first = w->run.last_tick != queue->ticks;
     w->run.last_tick = queue->ticks;
     tick->report->ticked_worlds += first;
+    list *next = queue->ready[true].next;
+    if (next != &queue->ready[true])
+        prefetch_bytes(world_at(next), sizeof *w);
     mutex_unlock(&queue->lock);
 
+    world_prefetch(w);
     world_await_borrower(w);
     if (first)
         world_begin_tick(w);

@@ -124,7 +124,10 @@ wick_status world_tick(world *w, const wick_tick *tick, wick_tick_report *report
                        wick_error *error) {
     wick_status status = WICK_OK;
     *report = (wick_tick_report){.repeated = tick->number != 0 && tick->number == w->tick_number};
-    workload left = world_workload(w);
+    const bool dormant = w->dormant;
+    if (!dormant)
+        world_prefetch(w);
+    workload left = dormant ? (workload){0} : world_workload(w);
     if (!report->repeated) {
         world_begin_tick(w);
         status = run_tick(w, tick, &left, report, error);
@@ -133,5 +136,8 @@ wick_status world_tick(world *w, const wick_tick *tick, wick_tick_report *report
     report->pending = left.pending;
     report->running = left.running;
     report->waiting = left.waiting;
-    return status;
+    if (!dormant)
+        return world_leave(w, status);
+    world_leave_unchanged(w);
+    return WICK_OK;
 }

@@ -72,6 +72,12 @@ typedef struct store_hooks {
     // Undoes that. A failure changes nothing.
     wick_status (*unloading)(world *w, const chunk *at, bool storable, wick_error *error);
     event_emitter *emit; // replaces that of light_hooks, and calls it
+    // As in light_hooks.
+    void (*prefetch_change)(const world *w, const chunk *at, int section);
+    void (*prefetch_events)(const world *w, const chunk *at);
+    // Whether clones may share a section's blocks. If so, it gives them an id that no other blocks
+    // have ever had in this engine.
+    bool (*identify)(const chunk_lease *lease, int32_t section_y, uint64_t id[2]);
     // For all that it holds, in a world or not.
     void (*registry_changed)(wick_engine *engine);
     const struct chunk_access *chunks; // see stored_chunk.h
@@ -88,6 +94,11 @@ typedef struct light_hooks {
     // The number of the oldest change that is still to reach the chunk's light, or UINT64_MAX.
     uint64_t (*oldest_unlit)(const chunk *at);
     event_emitter *emit; // for a chunk's pending events; its context is the world
+    // Start fetching what it will read, in the 3x3 chunks around a loaded one, to light a change in
+    // a section or to emit their events. In a cold world, waiting for each step is most of the
+    // time.
+    void (*prefetch_change)(const world *w, const chunk *at, int section);
+    void (*prefetch_events)(const world *w, const chunk *at);
     // Runs at the start of each poll, when the data of the last one's events may go.
     void (*on_poll)(world *w);
     // Runs at the end of each call that entered the world.
@@ -100,6 +111,13 @@ typedef struct light_hooks {
 } light_hooks;
 
 struct world {
+    // A tick or a poll of a dormant world touches only these, which share a cache line.
+    atomic_bool entered;  // by a call of the host's
+    atomic_bool borrowed; // by another world's call, which holds `lock` meanwhile
+    atomic_bool dormant;  // it is known to have no work and no events, and to have lent no data
+    deadline_claim claim;
+    uint64_t tick_number, ticks, last_tick_time;
+
     // These do not change, and any thread may read them.
     wick_engine *engine;
     wick_handle handle;
@@ -127,22 +145,28 @@ struct world {
     event_node stale_events; // their marker
     event_queue events;
     uint64_t change_number; // of the latest change or load that the world has applied
-    uint64_t tick_number, ticks, last_tick_time, longest_tick_time, total_tick_time;
+    uint64_t longest_tick_time, total_tick_time;
     void *state[FEATURE_COUNT];
 };
 
 // The state of FEATURE_WORLD.
 typedef struct world_list {
     mutex lock;
-    list all; // oldest first
-    uint32_t count;
-    uint32_t peak_count; // since idle memory was last given back
+    list all;               // oldest first
+    _Atomic uint32_t count; // any thread may read it
+    uint32_t peak_count;    // since idle memory was last given back
     run_queue run;
     deadline_table deadlines;
 } world_list;
 
 static inline world_list *engine_worlds(const wick_engine *engine) {
     return engine->state[FEATURE_WORLD];
+}
+
+// Whether the engine has so many worlds that each is cold in the processor's caches when its turn
+// comes. Any thread.
+static inline bool world_is_one_of_many(const world *w) {
+    return atomic_load_explicit(&engine_worlds(w->engine)->count, memory_order_relaxed) > 64;
 }
 
 // A feature's hooks if it is at work in this world, or NULL.
@@ -196,7 +220,7 @@ static inline void world_leave_unchanged(world *w) {
     atomic_store_explicit(&w->entered, false, memory_order_release);
 }
 
-// Tells tick_worlds of work that was added without entering the world, once count_work can see it.
+// Tells the ticks of work that was added without entering the world, once count_work can see it.
 // Any thread.
 void world_wake(world *w);
 
@@ -271,9 +295,10 @@ workload world_workload(world *w);
 void world_begin_tick(world *w);
 wick_status world_turn(world *w, budget *allowed, workload *left, wick_error *error);
 void world_add_tick_time(world *w, uint64_t nanoseconds);
+
+// These two leave the world.
 wick_status world_tick(world *w, const wick_tick *tick, wick_tick_report *report,
                        wick_error *error);
-
 wick_status world_poll(world *w, wick_event *events, uint32_t capacity, uint32_t stride,
                        uint32_t *count, wick_error *error);
 

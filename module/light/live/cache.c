@@ -189,7 +189,8 @@ void cache_leave_to_store(world *w, chunk *at) {
     if (!w->store || !live->cache || live->cache->updates > 1 || live->job ||
         missing_neighbours(w, at))
         return;
-    if (!drop_lendable_light(w, at) && live->cache->updates == 0 && !live->work)
+    if (!drop_lendable_light(w, at) && (live->cache->updates == 0 || world_is_one_of_many(w)) &&
+        !live->work)
         cache_entry_free(w, cache_detach(w, at));
 }
 
@@ -220,6 +221,43 @@ void cache_entry_free(world *w, cache_entry *cache) {
             section_light_release(memory, cache->light[slot]);
     free_lists_release(memory, held);
     mem_free(&w->engine->services, cache, entry_bytes(live_world_of(w)));
+}
+
+void cache_prefetch_change(const world *w, const chunk *at, int section) {
+    (void)w;
+    for (int i = 0; i < NEIGHBOURHOOD; i++) {
+        if (!at->neighbours[i])
+            continue;
+        const live_chunk *live = live_of(at->neighbours[i]);
+        prefetch_bytes(&live->stale, offsetof(live_chunk, digests) - offsetof(live_chunk, stale));
+        __builtin_prefetch(&live->digests[slot_of(section - 1, 0)]);
+        __builtin_prefetch(&live->digests[slot_of(section + 1, 0)]);
+    }
+    prefetch_bytes(live_of(at), sizeof(live_chunk));
+}
+
+void cache_prefetch_events(const world *w, const chunk *at) {
+    const live_chunk *waiting[NEIGHBOURHOOD];
+    int count = 0;
+    for (int i = 0; i < NEIGHBOURHOOD; i++) {
+        const chunk *next = at->neighbours[i];
+        if (!next || !list_linked(&next->pending_events.link) || !live_of(next)->cache ||
+            live_of(next)->job)
+            continue;
+        waiting[count++] = live_of(next);
+        prefetch_bytes(next, (unsigned)w->chunk_bytes);
+        prefetch_bytes(live_of(next)->cache, (unsigned)entry_bytes(live_world_of(w)));
+    }
+    // Block light is what a small change alters. Much more than that would not stay in the cache.
+    for (int i = 0, left = 2 * NEIGHBOURHOOD; i < count; i++) {
+        const cache_entry *cache = waiting[i]->cache;
+        SECTIONS_EACH (section, &waiting[i]->unpolled[WICK_BLOCK_LIGHT]) {
+            const section_light *cached = cache->light[slot_of(section, WICK_BLOCK_LIGHT)];
+            if (cached && left-- > 0)
+                prefetch_bytes(cached, SECTION_LIGHT_BYTES);
+            __builtin_prefetch(cache->masks[section]);
+        }
+    }
 }
 
 static const chunk *record_after(const world *w, const chunk *at) {

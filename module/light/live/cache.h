@@ -44,7 +44,8 @@ void cache_mark_evicted(world *w, cache_entry *cache);
 // Drops all that can be made again. The rest is compressed, and no longer counts as cached.
 void cache_evict_entry(world *w, chunk *at);
 // A store holds its world's light already. So there, light that no more than one update has used is
-// not worth a second copy, and this drops it.
+// not worth a second copy, and this drops it. Among many worlds it drops the masks too: the
+// next update would find them cold, and fresh memory costs more than reading the blocks again.
 void cache_leave_to_store(world *w, chunk *at);
 // Takes the entry from its chunk and from the world's counts. The caller must free it.
 cache_entry *cache_detach(world *w, chunk *at);
@@ -53,6 +54,10 @@ void cache_entry_free(world *w, cache_entry *cache);
 // For a loop that frees the entries of all records in order. That can be most of a swap's pause,
 // and each step would otherwise wait for a record, its entry and its light in turn.
 void cache_prefetch_after(const world *w, const chunk *at);
+
+// As in light_hooks.
+void cache_prefetch_change(const world *w, const chunk *at, int section);
+void cache_prefetch_events(const world *w, const chunk *at);
 
 // Whether the host can be asked for a slot's light.
 bool slot_is_lendable(const world *w, const chunk *at, int slot);

@@ -11,15 +11,30 @@ static bool shares_masks(const world *w) {
            atomic_load_explicit(&live_engine_of(w->engine)->world_count, memory_order_relaxed) > 1;
 }
 
+// False if the section's masks are not to be shared. A store spares the hashing of its blocks.
+static bool find_key(const world *w, const chunk_lease *lease, int32_t section_y,
+                     const wick_view *view, masks_key *key) {
+    if (!shares_masks(w) || view->bits == 0)
+        return false;
+    const shared_masks *table = &live_engine_of(w->engine)->masks;
+    uint64_t id[2];
+    if (!w->store)
+        *key = shared_masks_key(table, view, w->extent.entered_face);
+    else if (w->store->identify(lease, section_y, id))
+        *key = shared_masks_key_of_id(id);
+    else
+        return false;
+    return true;
+}
+
 static wick_status read_section(world *w, const chunk_lease *lease, int section,
                                 mask_builder *builder, const block_masks **out, wick_error *error) {
     live_engine *common = live_engine_of(w->engine);
     const int32_t section_y = w->extent.min_section - 1 + section;
     wick_view view;
     TRY(lease_view(lease, section_y, builder->states, &view, error));
-    const bool shared = shares_masks(w) && view.bits > 0;
-    const masks_key key =
-        shared ? shared_masks_key(&common->masks, &view, builder->entered_face) : (masks_key){0};
+    masks_key key = {0};
+    const bool shared = find_key(w, lease, section_y, &view, &key);
     *out = shared ? shared_masks_find(&common->masks, key) : NULL;
     if (*out)
         return WICK_OK;
@@ -135,6 +150,8 @@ static wick_status borrow_slot(world *w, chunk *at, const chunk_lease *lease, in
         lease_prefix_error(lease, section_y, error);
         return WICK_HOST_FAILED;
     }
+    if (array)
+        prefetch_bytes(array, WICK_LIGHT_BYTES);
     section_light *cached =
         array && cache_get(w, at) ? section_light_create(&common->memory) : NULL;
     if (array && !cached)

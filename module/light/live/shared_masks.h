@@ -10,7 +10,7 @@
 #include "light/kernel/block_masks.h"
 #include "light/live/free_lists.h"
 
-// A 128-bit hash of a view's bytes.
+// A 128-bit hash of a view's bytes, or a store's id for them.
 typedef struct masks_key {
     uint64_t low, high;
 } masks_key;
@@ -29,6 +29,10 @@ void shared_masks_destroy(shared_masks *table);
 
 // `view` has passed view_check.
 masks_key shared_masks_key(const shared_masks *table, const wick_view *view, bool entered_face);
+
+static inline masks_key shared_masks_key_of_id(const uint64_t id[2]) {
+    return (masks_key){id[0] * UINT64_C(0x9E3779B97F4A7C15) + id[1], id[0]};
+}
 
 // Both return a share that the caller must release, or NULL: the first if there are no such masks,
 // and the second, which copies `built`, without memory.
