@@ -89,7 +89,7 @@ static wick_status bulk_begin(bulk_call *call, wick_engine *engine, wick_handle 
         TRY(world_enter(engine, *world_handle, &call->w, error));
     wick_status status = buffer_lock(engine, handle, &call->buf, error);
     if (status == WICK_OK) {
-        workspace *space = workspace_borrow(engine);
+        section_scratch *space = section_scratch_borrow(engine);
         call->txn = transaction_begin(&call->buf->contents, space);
         status = space ? WICK_OK : buffer_unlock(call->buf, fail_memory(error));
     }
@@ -99,7 +99,7 @@ static wick_status bulk_begin(bulk_call *call, wick_engine *engine, wick_handle 
 }
 
 static wick_status bulk_end(bulk_call *call, wick_status status, wick_error *error) {
-    workspace_return(call->engine, call->txn.ctx.space);
+    section_scratch_return(call->engine, call->txn.ctx.space);
     status = buffer_unlock(call->buf, transaction_end(&call->txn, status, error));
     return call->w ? world_leave(call->w, status) : status;
 }
@@ -236,12 +236,12 @@ static wick_status transform_copy(wick_engine *engine, const patch_map *source,
                                   const wick_transform *how, edit_buffer **made,
                                   wick_error *error) {
     TRY(buffer_create(engine, source->tracking, &max_bounds, made, error));
-    workspace *space = workspace_borrow(engine);
+    section_scratch *space = section_scratch_borrow(engine);
     if (!space)
         return fail_memory(error);
     transaction txn = transaction_begin(&(*made)->contents, space);
     const wick_status status = transform_patches(&txn, source, how, error);
-    workspace_return(engine, space);
+    section_scratch_return(engine, space);
     return transaction_end(&txn, status, error);
 }
 

@@ -175,7 +175,7 @@ bool block_patch_set(block_patch **blocks, const patch_context *ctx, uint32_t ce
     return true;
 }
 
-void isolate_cells(workspace *space, const bit_plane *cells) {
+void isolate_cells(section_scratch *space, const bit_plane *cells) {
     if (space->front.count == 1)
         return;
     bit_plane others = all_cells;
@@ -196,9 +196,9 @@ static void list_in_order(const block_patch *old, const bit_plane *cells, uint16
     bit_plane_list(&rest, order);
 }
 
-// Replaces the patch by these cells of the workspace's front.
+// Replaces the patch by these cells of the scratch's front.
 static bool rebuild(block_patch **blocks, const patch_context *ctx, const bit_plane *cells) {
-    workspace *space = ctx->space;
+    section_scratch *space = ctx->space;
     const uint32_t count = space->front.blit->count(cells);
     if (count == 0)
         return install(blocks, ctx->services, NULL, true);

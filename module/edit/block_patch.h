@@ -77,18 +77,18 @@ bool block_patch_assign(block_patch *blocks, const host_services *services, cons
 // What is needed to change a buffer's patches.
 typedef struct patch_context {
     const host_services *services;
-    uint32_t tracking; // WICK_TRACK_*
-    workspace *space;  // may be NULL for block_patch_set
+    uint32_t tracking;      // WICK_TRACK_*
+    section_scratch *space; // may be NULL for block_patch_set
 } patch_context;
 
 // These three fail only without memory, and then leave the patch as it was.
 
 bool block_patch_set(block_patch **blocks, const patch_context *ctx, uint32_t cell, uint32_t state);
-// Sets `cells` to what the workspace's front has there.
+// Sets `cells` to what the scratch's front has there.
 bool block_patch_merge(block_patch **blocks, const patch_context *ctx, const bit_plane *cells);
 bool block_patch_unset(block_patch **blocks, const patch_context *ctx, const bit_plane *cells);
 
-// Overwrites all of the workspace's front but `cells`, so that it holds only their states.
-void isolate_cells(workspace *space, const bit_plane *cells);
+// Overwrites all of the scratch's front but `cells`, so that it holds only their states.
+void isolate_cells(section_scratch *space, const bit_plane *cells);
 
 #endif

@@ -145,7 +145,7 @@ static wick_status is_state(void *context, uint32_t state, bool *passes, wick_er
 
 static wick_status replace_part(const box_job *job, section_patch *section, const box_part *part,
                                 wick_error *error) {
-    workspace *space = job->ctx->space;
+    section_scratch *space = job->ctx->space;
     box_part matching = {.cells = no_cells};
     if (job->w) {
         TRY(lease_unpack(&job->host, section->y, space->buffer, &space->front, error));
@@ -171,7 +171,7 @@ wick_status box_replace(transaction *txn, world *w, const wick_box *box, uint32_
 
 static wick_status copy_part(const box_job *job, section_patch *section, const box_part *part,
                              wick_error *error) {
-    workspace *space = job->ctx->space;
+    section_scratch *space = job->ctx->space;
     const host_services *services = job->ctx->services;
     bit_plane cells = part->cells;
     TRY(lease_unpack(&job->host, section->y, space->buffer, &space->front, error));

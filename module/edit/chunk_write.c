@@ -329,7 +329,7 @@ static wick_status write_sections(chunk_writer *cw, wick_error *error) {
     return WICK_OK;
 }
 
-static wick_status write_to_host(chunk_write *result, workspace *space, uint8_t *written) {
+static wick_status write_to_host(chunk_write *result, section_scratch *space, uint8_t *written) {
     const chunk_edit *part = result->part;
     world *w = part->owner->w;
     // Not zeroed: it is large, and each field is set before it is read.
@@ -349,14 +349,14 @@ static wick_status write_to_host(chunk_write *result, workspace *space, uint8_t 
     return status;
 }
 
-static wick_status read_to_buffer(chunk_write *result, workspace *space) {
+static wick_status read_to_buffer(chunk_write *result, section_scratch *space) {
     TRY(queued_read_chunk(result->part, space, &result->error));
     result->part->run = WICK_RUN_FORWARD;
     result->reversed = true;
     return WICK_OK;
 }
 
-void write_chunk(chunk_write *result, workspace *space) {
+void write_chunk(chunk_write *result, section_scratch *space) {
     const chunk_edit *part = result->part;
     world *w = part->owner->w;
     prefetch_section(chunk_edit_targets(part), 0);

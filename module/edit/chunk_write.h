@@ -20,7 +20,7 @@ typedef struct chunk_write {
 
 // Changes only the chunk edit and the world's inbox, so it needs no lock. After a failure, the
 // chunk edit's cursor says where to resume.
-void write_chunk(chunk_write *result, workspace *space);
+void write_chunk(chunk_write *result, section_scratch *space);
 
 // Posts the result's events. Only the thread that has entered the world may.
 void post_write_events(chunk_write *result);

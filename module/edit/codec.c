@@ -19,7 +19,7 @@ wick_status codec_init(codec *c, wick_engine *engine, bool by_name, wick_error *
     *c = (codec){
         .engine = engine,
         .names = {.services = &engine->services, .registry = by_name ? engine->registry : NULL},
-        .space = workspace_borrow(engine)};
+        .space = section_scratch_borrow(engine)};
     return c->space ? WICK_OK : fail_memory(error);
 }
 
@@ -34,7 +34,7 @@ void codec_free(codec *c) {
         mem_free(services, c->seen[kind].objects, c->seen[kind].capacity * sizeof(void *));
     }
     names_free(&c->names);
-    workspace_return(c->engine, c->space);
+    section_scratch_return(c->engine, c->space);
 }
 
 // Writes a reference, and says whether the object must follow.
@@ -108,7 +108,7 @@ static void decode_cells(reader *in, uint32_t tracking, uint32_t count, uint16_t
 
 static wick_status decode_blocks(codec *c, reader *in, block_patch **out, wick_error *error) {
     const host_services *services = &c->engine->services;
-    workspace *space = c->space;
+    section_scratch *space = c->space;
     const uint32_t tracking = read_u8(in), count = read_u16(in);
     if (!read_expect(in, count > 0 && count <= SECTION_CELLS))
         return WICK_OK;

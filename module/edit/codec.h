@@ -13,7 +13,7 @@ typedef enum shared_kind { SHARED_CHUNK, SHARED_BLOCKS, SHARED_KINDS } shared_ki
 typedef struct codec {
     wick_engine *engine;
     name_table names;
-    workspace *space;
+    section_scratch *space;
     bool as_packed; // states are written as they are packed, which only a swap may do
     struct {
         map numbers;    // while writing: by address, the number plus one

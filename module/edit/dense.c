@@ -133,8 +133,8 @@ static bool narrow_to_8(const uint16_t *restrict from, uint8_t *restrict to) {
     return all <= UINT8_MAX;
 }
 
-// Loads the part into the workspace's front, with the host's indices for states.
-static void load_indices(const set_job *job, const dense_part *part, workspace *space) {
+// Loads the part into the scratch's front, with the host's indices for states.
+static void load_indices(const set_job *job, const dense_part *part, section_scratch *space) {
     unpacked_section *front = &space->front;
     index_bytes *indices = &front->padded.indices;
     uint16_t halves[SECTION_CELLS], distinct[MAX_DISTINCT];
@@ -267,7 +267,7 @@ wick_status dense_set_section(transaction *txn, int32_t x, int32_t y, int32_t z,
 
 typedef struct get_job {
     const patch_map *contents;
-    workspace *space;
+    section_scratch *space;
     dense_layout array;
     uint32_t kind, unset;
     uint32_t *values;
@@ -303,7 +303,7 @@ static wick_status get_part(const void *context, const dense_part *part, wick_er
     return WICK_OK;
 }
 
-wick_status dense_get_box(const patch_map *contents, workspace *space, uint32_t kind,
+wick_status dense_get_box(const patch_map *contents, section_scratch *space, uint32_t kind,
                           const wick_box *box, uint32_t unset, uint32_t *values, uint64_t capacity,
                           wick_error *error) {
     TRY(check_list(kind, error));

@@ -11,7 +11,7 @@
 
 typedef struct paint_job {
     transaction *txn;
-    workspace *space;
+    section_scratch *space;
     backdrop under;
     wick_box world_box; // the bounds of its world
     region shape;
@@ -46,8 +46,8 @@ static wick_status read_chunk(paint_job *job, int32_t x, int32_t z, chunk_reader
     return status;
 }
 
-// Lays a section's blocks, if it has any, over the workspace's front.
-static void overlay(workspace *space, const section_patch *section, bit_plane *present) {
+// Lays a section's blocks, if it has any, over the scratch's front.
+static void overlay(section_scratch *space, const section_patch *section, bit_plane *present) {
     if (!section || !section->blocks)
         return;
     const bit_plane *cells = block_patch_cells(section->blocks);
@@ -58,10 +58,10 @@ static void overlay(workspace *space, const section_patch *section, bit_plane *p
     bit_plane_or(present, cells);
 }
 
-// Puts what the mask sees of a section in the workspace's front, and says which cells it has.
+// Puts what the mask sees of a section in the scratch's front, and says which cells it has.
 static wick_status load_section(const paint_job *job, const seen_chunk *seen, int32_t y,
                                 bit_plane *present, wick_error *error) {
-    workspace *space = job->space;
+    section_scratch *space = job->space;
     const bool in_world =
         seen->leased && y >= job->world_box.min_y >> 4 && y <= job->world_box.max_y >> 4;
     *present = in_world ? all_cells : no_cells;

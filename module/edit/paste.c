@@ -39,10 +39,10 @@ static block_patch *source_of(const paste_job *job, section_coords target, int c
     return section ? section->blocks : NULL;
 }
 
-// Copies what falls into this corner to the workspace's front, and adds it to `covered`.
+// Copies what falls into this corner to the scratch's front, and adds it to `covered`.
 static wick_status blit_corner(const paste_job *job, const block_patch *blocks, int corner,
                                bit_plane *covered, wick_error *error) {
-    workspace *space = job->txn->ctx.space;
+    section_scratch *space = job->txn->ctx.space;
     int by[3];
     for (int axis = 0; axis < 3; axis++)
         by[axis] = (int)(job->offset[axis] & 15) - (corner >> axis & 1) * 16;

@@ -58,7 +58,7 @@ section_patch *patch_map_section(const patch_map *contents, int32_t x, int32_t y
     return chunk_patch_find(patch_map_chunk(contents, x, z), y);
 }
 
-transaction transaction_begin(patch_map *contents, workspace *space) {
+transaction transaction_begin(patch_map *contents, section_scratch *space) {
     return (transaction){
         .contents = contents,
         .ctx = {.services = contents->services, .tracking = contents->tracking, .space = space},

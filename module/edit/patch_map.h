@@ -50,7 +50,7 @@ typedef struct transaction {
 } transaction;
 
 // `space` may be NULL for work on single cells.
-transaction transaction_begin(patch_map *contents, workspace *space);
+transaction transaction_begin(patch_map *contents, section_scratch *space);
 // Commits if `status` is WICK_OK and the tracking allows the result, and else rolls back.
 wick_status transaction_end(transaction *txn, wick_status status, wick_error *error);
 

@@ -36,7 +36,7 @@ static wick_status fail_destroyed(wick_error *error) {
     return fail(error, WICK_STALE_HANDLE, "the buffer that the edit writes to was destroyed");
 }
 
-wick_status queued_read_chunk(const chunk_edit *part, workspace *space, wick_error *error) {
+wick_status queued_read_chunk(const chunk_edit *part, section_scratch *space, wick_error *error) {
     const queued_read *read = part->owner->read;
     edit_buffer *target = read->target;
     if (!target)

@@ -15,6 +15,6 @@ wick_status queued_read_attach(edit *e, const queued_read *model, wick_error *er
 wick_status queued_read_create(world *w, const queued_read *model, edit **out, wick_error *error);
 
 // All or nothing. The caller must have entered the world.
-wick_status queued_read_chunk(const chunk_edit *part, workspace *space, wick_error *error);
+wick_status queued_read_chunk(const chunk_edit *part, section_scratch *space, wick_error *error);
 
 #endif

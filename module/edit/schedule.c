@@ -133,7 +133,7 @@ static wick_status fill_batch(write_batch *batch, edit *only, wick_error *error)
 }
 
 // The first chunk edit is always written, and the rest while there is time.
-static void write_share(write_batch *batch, workspace *space) {
+static void write_share(write_batch *batch, section_scratch *space) {
     for (size_t index; (index = batch->next++) < batch->count;) {
         if (index > 0 && (batch->failed || budget_time_left(batch->allowed) == 0))
             return;
@@ -146,11 +146,11 @@ static void write_share(write_batch *batch, workspace *space) {
 static wick_status write_task(void *context, size_t thread, wick_error *error) {
     (void)thread;
     write_batch *batch = context;
-    workspace *space = workspace_borrow(batch->w->engine);
+    section_scratch *space = section_scratch_borrow(batch->w->engine);
     if (!space)
         return fail_memory(error);
     write_share(batch, space);
-    workspace_return(batch->w->engine, space);
+    section_scratch_return(batch->w->engine, space);
     return WICK_OK;
 }
 
@@ -227,8 +227,8 @@ static size_t batch_size(const world *w, const edit *only, const budget *allowed
     return size < MIN_BATCH ? 1 : size < MAX_BATCH ? size : MAX_BATCH;
 }
 
-static wick_status run_batch(world *w, edit *only, workspace *space, budget *allowed, bool *capped,
-                             wick_error *error) {
+static wick_status run_batch(world *w, edit *only, section_scratch *space, budget *allowed,
+                             bool *capped, wick_error *error) {
     wick_engine *engine = w->engine;
     chunk_write alone;
     write_batch batch = {.w = w, .allowed = allowed, .capacity = batch_size(w, only, allowed)};
@@ -254,7 +254,7 @@ static wick_status run_batch(world *w, edit *only, workspace *space, budget *all
 
 static wick_status write_chunks(world *w, edit *only, budget *allowed, wick_error *error) {
     edit_queue *queue = queue_of(w);
-    workspace *space = NULL;
+    section_scratch *space = NULL;
     wick_status status = WICK_OK;
     bool capped = false;
     for (bool first = true; first || (status == WICK_OK && !capped && budget_allows(allowed));
@@ -264,10 +264,10 @@ static wick_status write_chunks(world *w, edit *only, budget *allowed, wick_erro
             only ? scan_for_sync(only, first, error) : scan_all(queue, allowed, &complete, error);
         if (status != WICK_OK || !complete || !next_to_write(queue, only))
             break;
-        space = space ? space : workspace_borrow(w->engine);
+        space = space ? space : section_scratch_borrow(w->engine);
         status = space ? run_batch(w, only, space, allowed, &capped, error) : fail_memory(error);
     }
-    workspace_return(w->engine, space);
+    section_scratch_return(w->engine, space);
     return status;
 }
 

@@ -17,7 +17,7 @@ static wick_status name_section(const leased_section *host, wick_status status, 
     return status;
 }
 
-// Puts the host's section in the workspace's front, and the patch in its back.
+// Puts the host's section in the scratch's front, and the patch in its back.
 static wick_status load_both(leased_section *host, const block_patch *blocks, wick_error *error) {
     TRY(need_view(host, error));
     if (host->view.bits > 0 && host->view.bits <= 8) {

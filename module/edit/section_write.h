@@ -10,7 +10,7 @@
 typedef struct leased_section {
     const chunk_lease *lease;
     const layout *host_layout;
-    workspace *space;
+    section_scratch *space;
     int32_t y;
     bool viewed; // `view` is valid, until any other callback for the chunk
     wick_view view;

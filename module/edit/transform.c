@@ -84,9 +84,9 @@ static wick_status map_state(transform_job *job, uint32_t *state, wick_error *er
     return WICK_OK;
 }
 
-// Puts the patch's states, moved and mapped, in the workspace's front.
+// Puts the patch's states, moved and mapped, in the scratch's front.
 static wick_status move_states(transform_job *job, const block_patch *blocks, wick_error *error) {
-    workspace *space = job->txn->ctx.space;
+    section_scratch *space = job->txn->ctx.space;
     unpacked_section *front = &space->front;
     block_patch_unpack(blocks, front);
     // The host is asked only about states that a cell has.
@@ -112,7 +112,7 @@ static wick_status move_states(transform_job *job, const block_patch *blocks, wi
 
 static wick_status move_blocks(transform_job *job, const block_patch *blocks, block_patch **out,
                                wick_error *error) {
-    workspace *space = job->txn->ctx.space;
+    section_scratch *space = job->txn->ctx.space;
     TRY(move_states(job, blocks, error));
     uint16_t order[SECTION_CELLS];
     bit_plane cells = no_cells;

@@ -44,7 +44,7 @@ typedef struct delivery {
     const pipeline *p;
     const footprint *area;
     const uint32_t *contents;
-    workspace *space;
+    section_scratch *space;
     chunk_lease lease;
 } delivery;
 
@@ -113,7 +113,7 @@ wick_status deliver_cube(const pipeline *p, const footprint *area, const uint32_
     if (area->chunk_count == 0)
         return WICK_OK;
     delivery work = {
-        .p = p, .area = area, .contents = contents, .space = workspace_borrow(p->w->engine)};
+        .p = p, .area = area, .contents = contents, .space = section_scratch_borrow(p->w->engine)};
     wick_status status = work.space ? WICK_OK : fail_memory(error);
     for (uint32_t i = 0; status == WICK_OK && i < area->chunk_count; i++) {
         const struct footprint_chunk *next = &area->chunks[i];
@@ -122,6 +122,6 @@ wick_status deliver_cube(const pipeline *p, const footprint *area, const uint32_
         status = write_chunk(&work, next->x, next->z, error);
         *done |= (uint16_t)((status == WICK_OK) << i);
     }
-    workspace_return(p->w->engine, work.space);
+    section_scratch_return(p->w->engine, work.space);
     return status;
 }

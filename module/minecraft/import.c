@@ -16,7 +16,7 @@ typedef struct importer {
     store_form form;
     wick_import_options options;
     map told; // the stand-ins that the host has heard of, by kind and id
-    workspace *space;
+    section_scratch *space;
     wick_status status; // of a failure that is not the bytes' fault
     mc_chunk_splitter splitter;
     whole_section sections[];
@@ -95,7 +95,7 @@ static wick_status check_all_air(const importer *job, wick_error *error) {
 }
 
 static wick_status pack_blocks(importer *job, int32_t y, wick_view blocks, wick_error *error) {
-    workspace *space = job->space;
+    section_scratch *space = job->space;
     TRY(view_check(&blocks, error));
     TRY(unpacked_load(&space->front, &blocks, error));
     const int32_t index = y - job->form.extent.min_section;
@@ -180,7 +180,7 @@ static void importer_destroy(importer *job) {
         payload_list_release(&engine->services, job->sections[i].payloads);
     }
     map_free(&job->told, &engine->services);
-    workspace_return(engine, job->space);
+    section_scratch_return(engine, job->space);
     mem_free(&engine->services, job, importer_bytes(&job->form));
 }
 
@@ -199,7 +199,7 @@ static importer *importer_create(game *self, const store_form *form,
         for (uint32_t cube = 0; cube < WICK_SECTION_BIOMES; cube++)
             job->sections[i].biomes[cube] = form->biome;
     }
-    job->space = workspace_borrow(self->engine);
+    job->space = section_scratch_borrow(self->engine);
     if (job->space)
         return job;
     importer_destroy(job);

@@ -5,7 +5,7 @@
 enum { LEAST_BITS = 4, MOST_BITS = 8 };
 
 bool view_fill_cells(const wick_view *view, const bit_plane *cells, uint32_t state,
-                     const layout *form, workspace *space, wick_view *out) {
+                     const layout *form, section_scratch *space, wick_view *out) {
     const bool uniform = view->bits == 0;
     const uint32_t count = uniform ? 1 : view->palette_count;
     const uint32_t bits = uniform ? form->least_bits : view->bits;

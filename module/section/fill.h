@@ -8,6 +8,6 @@
 // Gives the changed section in the layout, as a view into `space->packed`. False if the shortcut
 // does not apply or the view is faulty: the caller must then unpack the section.
 bool view_fill_cells(const wick_view *view, const bit_plane *cells, uint32_t state,
-                     const layout *form, workspace *space, wick_view *out);
+                     const layout *form, section_scratch *space, wick_view *out);
 
 #endif

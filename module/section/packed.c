@@ -65,7 +65,7 @@ bool packed_from_unpacked(packed_section *section, const host_services *services
 }
 
 wick_status packed_from_view(packed_section *section, const host_services *services,
-                             const wick_view *view, workspace *space, wick_error *error) {
+                             const wick_view *view, section_scratch *space, wick_error *error) {
     if (layout_fits(&native_layout, view) &&
         (view->bits == 0 || space->front.index->all_below(view, view->palette_count)))
         return take_as_packed(section, services, view) ? WICK_OK : fail_memory(error);
@@ -151,8 +151,8 @@ void packed_write(const packed_section *section, writer *out) {
     write_bytes(out, section->words, layout_bytes(section->bits));
 }
 
-bool packed_read(packed_section *section, const host_services *services, const workspace *space,
-                 reader *in) {
+bool packed_read(packed_section *section, const host_services *services,
+                 const section_scratch *space, reader *in) {
     wick_view view = {.bits = read_u8(in), .palette_entry_bytes = sizeof *section->palette};
     if (view.bits == 0) {
         view.state = read_u32(in);

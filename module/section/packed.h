@@ -53,7 +53,7 @@ bool packed_from_unpacked(packed_section *section, const host_services *services
 // Takes a checked view's states, as they are packed if that will do. It uses `space->front`,
 // and also fails on an index past the palette.
 wick_status packed_from_view(packed_section *section, const host_services *services,
-                             const wick_view *view, workspace *space, wick_error *error);
+                             const wick_view *view, section_scratch *space, wick_error *error);
 
 static inline void unpacked_load_packed(unpacked_section *unpacked, const packed_section *section) {
     const wick_view view = packed_view(section);
@@ -62,8 +62,8 @@ static inline void unpacked_load_packed(unpacked_section *unpacked, const packed
 
 // In a swap's state, packed as it is. Reading leaves damage in the reader.
 void packed_write(const packed_section *section, writer *out);
-bool packed_read(packed_section *section, const host_services *services, const workspace *space,
-                 reader *in);
+bool packed_read(packed_section *section, const host_services *services,
+                 const section_scratch *space, reader *in);
 // As in handover.h.
 uint64_t packed_layout(void);
 

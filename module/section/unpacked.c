@@ -2,9 +2,9 @@
 
 #include "section/unpacked.h"
 
-workspace *workspace_borrow(wick_engine *engine) {
+section_scratch *section_scratch_borrow(wick_engine *engine) {
     arena *memory = arena_borrow(&engine->arenas);
-    workspace *space = memory ? arena_alloc(memory, sizeof *space) : NULL;
+    section_scratch *space = memory ? arena_alloc(memory, sizeof *space) : NULL;
     if (!space) {
         arena_return(&engine->arenas, memory);
         return NULL;
@@ -15,7 +15,7 @@ workspace *workspace_borrow(wick_engine *engine) {
     return space;
 }
 
-void workspace_return(wick_engine *engine, workspace *space) {
+void section_scratch_return(wick_engine *engine, section_scratch *space) {
     if (space)
         arena_return(&engine->arenas, space->memory);
 }

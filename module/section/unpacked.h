@@ -34,17 +34,17 @@ typedef struct pack_buffer {
 } pack_buffer;
 
 // All the scratch that work on one section needs.
-typedef struct workspace {
+typedef struct section_scratch {
     unpacked_section front, back;
     pack_buffer packed;
     uint32_t buffer[SECTION_CELLS]; // to lend with a view
     arena *memory;
-} workspace;
+} section_scratch;
 
 // NULL when memory is refused. Any thread.
-workspace *workspace_borrow(wick_engine *engine);
+section_scratch *section_scratch_borrow(wick_engine *engine);
 // NULL is ignored.
-void workspace_return(wick_engine *engine, workspace *space);
+void section_scratch_return(wick_engine *engine, section_scratch *space);
 
 static inline void unpacked_fill(unpacked_section *unpacked, uint32_t state) {
     unpacked->count = 1;

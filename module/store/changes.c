@@ -99,7 +99,7 @@ static wick_status put_blocks(store *s, section_ref at, section_field *fresh, bo
 // Always through an unpacked_section, which packs equal sections alike.
 static wick_status pack_blocks(clone_group *group, const wick_view *blocks, section_field *out,
                                wick_error *error) {
-    workspace *space = workspace_borrow(group->engine);
+    section_scratch *space = section_scratch_borrow(group->engine);
     if (!space)
         return fail_memory(error);
     packed_section cells = {0};
@@ -108,7 +108,7 @@ static wick_status pack_blocks(clone_group *group, const wick_view *blocks, sect
         !(packed_from_unpacked(&cells, &group->engine->services, &space->front, &space->packed) &&
           field_of_blocks(&group->schema, &cells, out)))
         status = fail_memory(error);
-    workspace_return(group->engine, space);
+    section_scratch_return(group->engine, space);
     return status;
 }
 

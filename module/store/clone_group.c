@@ -107,7 +107,7 @@ static wick_status make_frame(const coder *with, uint32_t level, cold_frame **ou
 
 // At its high level zstd finds more in whole arrays.
 static void write_part(const clone_group *group, const chunk_part *from, uint32_t level,
-                       const wick_chunk_light *computed, workspace *space, coder *with) {
+                       const wick_chunk_light *computed, section_scratch *space, coder *with) {
     stream_writer out = streams_begin(with, group->engine->kernels.store,
                                       level == WICK_PACK_SMALL ? ARRAYS_WHOLE : ARRAYS_PREDICTED);
     if (from->which == CONTENT)
@@ -120,20 +120,20 @@ wick_status part_encode(clone_group *group, const chunk_part *from, uint32_t lev
                         const wick_chunk_light *computed, cold_frame **out, wick_error *error) {
     coder_pool *coders = &store_shared_of(group->engine)->coders;
     coder *with = coder_borrow(coders);
-    workspace *space = with ? workspace_borrow(group->engine) : NULL;
+    section_scratch *space = with ? section_scratch_borrow(group->engine) : NULL;
     if (space)
         write_part(group, from, level, computed, space, with);
     wick_status status =
         space ? coder_compress(with, group->options.codec, level, error) : fail_memory(error);
     if (status == WICK_OK)
         status = make_frame(with, level, out, error);
-    workspace_return(group->engine, space);
+    section_scratch_return(group->engine, space);
     coder_return(coders, with);
     return status;
 }
 
 static wick_status read_frame(clone_group *group, chunk_part *into,
-                              const wick_chunk_light *computed, coder *with, workspace *space,
+                              const wick_chunk_light *computed, coder *with, section_scratch *space,
                               wick_error *error) {
     cold_frame *cold = into->cold;
     if (cold->plain_length == 0)
@@ -151,14 +151,14 @@ static wick_status decode(clone_group *group, chunk_part *into, const wick_chunk
                           wick_error *error) {
     coder_pool *coders = &store_shared_of(group->engine)->coders;
     coder *with = coder_borrow(coders);
-    workspace *space = with ? workspace_borrow(group->engine) : NULL;
+    section_scratch *space = with ? section_scratch_borrow(group->engine) : NULL;
     const wick_status status = space && decoded_make(&group->schema, into, NULL)
                                    ? read_frame(group, into, computed, with, space, error)
                                    : fail_memory(error);
     if (status != WICK_OK)
         decoded_free(&group->schema, into);
     group->decodes += status == WICK_OK;
-    workspace_return(group->engine, space);
+    section_scratch_return(group->engine, space);
     coder_return(coders, with);
     return status;
 }

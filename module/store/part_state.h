@@ -11,8 +11,8 @@
 typedef struct ref_table {
     clone_group *group;
     map pages, parts, sections;
-    uint32_t version; // of the state that is restored
-    workspace *space; // likewise
+    uint32_t version;       // of the state that is restored
+    section_scratch *space; // likewise
 } ref_table;
 
 void ref_table_free(ref_table *refs);

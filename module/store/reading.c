@@ -144,7 +144,7 @@ wick_status store_get_light(wick_engine *engine, wick_handle handle, uint32_t ki
 static wick_status measure(store *s, uint32_t kind, pin *held, int32_t *heights,
                            wick_error *error) {
     wick_engine *engine = s->group->engine;
-    workspace *space = workspace_borrow(engine);
+    section_scratch *space = section_scratch_borrow(engine);
     if (!space)
         return fail_memory(error);
     const wick_supplier supplier = store_supplier(s);
@@ -153,7 +153,7 @@ static wick_status measure(store *s, uint32_t kind, pin *held, int32_t *heights,
     const wick_status status =
         heightmaps_measure(&(chunk_lease){&supplier, held, .x = held->x, .z = held->z},
                            &s->group->extent, engine->registry, space, wanted, error);
-    workspace_return(engine, space);
+    section_scratch_return(engine, space);
     return status;
 }
 

@@ -46,7 +46,7 @@ static uint32_t read_palette(cold_frame *cold, uint32_t kind, uint32_t *ids, uin
     return in->failed ? 0 : count;
 }
 
-static void write_wide_blocks(name_table *names, workspace *space, stream_writer *to) {
+static void write_wide_blocks(name_table *names, section_scratch *space, stream_writer *to) {
     const layout any_palette = {.least_bits = 4, .most_bits = MAX_PALETTE_BITS, .entry_bytes = 4};
     wick_view view;
     unpacked_pack(&space->front, &any_palette, &space->packed, &view, NULL);
@@ -64,7 +64,7 @@ static void write_wide_blocks(name_table *names, workspace *space, stream_writer
 // Says whether the section is all air. Indices are whole nibbles or bytes, as those that straddle
 // bytes defeat both the predictor and the compressor.
 static bool write_blocks(const part_schema *schema, const section_field *blocks, name_table *names,
-                         uniform_cache *last, workspace *space, stream_writer *to) {
+                         uniform_cache *last, section_scratch *space, stream_writer *to) {
     if (!blocks->mixed) {
         write_uniform(names, last, blocks->value, to->body);
         return blocks->value == schema->air;
@@ -95,8 +95,8 @@ static bool write_blocks(const part_schema *schema, const section_field *blocks,
     return unpacked->count == 1 && unpacked->palette[0] == schema->air;
 }
 
-// Completes a view that has its palette. Its cells lie in place or in the workspace's back.
-static bool read_cells(wick_view *view, workspace *space, stream_reader *from) {
+// Completes a view that has its palette. Its cells lie in place or in the scratch's back.
+static bool read_cells(wick_view *view, section_scratch *space, stream_reader *from) {
     uint8_t *room = (uint8_t *)space->back.states;
     view->bits = view->palette_count <= NIBBLE_INDICES ? 4 : 8;
     view->data = streams_read_array(from, room, view->bits == 4 ? NIBBLE_ARRAY : BYTE_ARRAY);
@@ -119,7 +119,7 @@ static bool read_cells(wick_view *view, workspace *space, stream_reader *from) {
 // A written palette has no unused or repeated entries, so its indices need only be checked and
 // narrowed, unless the registry has since merged two of its states.
 static wick_status take_cells(packed_section *cells, const host_services *services, wick_view *view,
-                              bool merged, workspace *space) {
+                              bool merged, section_scratch *space) {
     if (view->bits == 8 || merged) {
         TRY(unpacked_load(&space->front, view, NULL));
         if (merged)
@@ -130,7 +130,7 @@ static wick_status take_cells(packed_section *cells, const host_services *servic
 }
 
 static wick_status read_blocks(part_schema *schema, section_field *blocks, cold_frame *cold,
-                               workspace *space, stream_reader *from, wick_error *error) {
+                               section_scratch *space, stream_reader *from, wick_error *error) {
     const uint32_t count =
         read_palette(cold, WICK_NAME_STATE, space->buffer, SECTION_CELLS, &from->body);
     if (count == 1)
@@ -251,7 +251,7 @@ static bool read_heightmaps(const part_schema *schema, content *all, reader *in)
 }
 
 void plain_write_content(const part_schema *schema, const content *all, name_table *names,
-                         workspace *space, stream_writer *to) {
+                         section_scratch *space, stream_writer *to) {
     writer *out = to->body;
     bool blank = all->payload_bytes == 0;
     // The heightmaps load while the sections are written.
@@ -292,7 +292,7 @@ static wick_status read_payloads(const part_schema *schema, content *all, reader
 }
 
 wick_status plain_read_content(part_schema *schema, content *all, cold_frame *cold,
-                               workspace *space, stream_reader *from, wick_error *error) {
+                               section_scratch *space, stream_reader *from, wick_error *error) {
     reader *in = &from->body;
     for (int i = 0; i < schema->section_count; i++)
         TRY(read_blocks(schema, &all->sections[i].blocks, cold, space, from, error));

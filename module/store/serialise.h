@@ -8,14 +8,14 @@
 
 // Writing only reads the part, and parts a failure in the body.
 void plain_write_content(const part_schema *schema, const content *all, name_table *names,
-                         workspace *space, stream_writer *to);
+                         section_scratch *space, stream_writer *to);
 // With `computed`, only what differs from that is written.
 void plain_write_light(const part_schema *schema, const section_field *light,
                        const wick_chunk_light *computed, stream_writer *to);
 
 // Reading fills a blank part, which the caller frees after a failure. It needs the group's lock.
 wick_status plain_read_content(part_schema *schema, content *all, cold_frame *cold,
-                               workspace *space, stream_reader *from, wick_error *error);
+                               section_scratch *space, stream_reader *from, wick_error *error);
 wick_status plain_read_light(part_schema *schema, section_field *light,
                              const wick_chunk_light *computed, stream_reader *from,
                              wick_error *error);

@@ -165,12 +165,12 @@ static wick_status restore_group(wick_engine *engine, reader *in, uint32_t versi
         return WICK_OK;
     ref_table refs = {.version = version};
     TRY(group_create(engine, &options, &refs.group, error));
-    refs.space = in->passes ? NULL : workspace_borrow(engine);
+    refs.space = in->passes ? NULL : section_scratch_borrow(engine);
     wick_status status = refs.space || in->passes ? WICK_OK : fail_memory(error);
     for (; left > 0 && status == WICK_OK && !in->failed; left--)
         status = restore_store(&refs, in, error);
     ref_table_free(&refs);
-    workspace_return(engine, refs.space);
+    section_scratch_return(engine, refs.space);
     refs.group->encodes = read_u64(in);
     refs.group->decodes += read_u64(in);
     return status == WICK_OK && in->passes ? group_receive(refs.group, in, error) : status;

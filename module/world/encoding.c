@@ -106,7 +106,7 @@ uint32_t decode_id(const name_table *names, uint32_t kind, reader *in) {
     return read_expect(in, number < names->kinds[kind].count) ? names->kinds[kind].ids[number] : 0;
 }
 
-void encode_section(name_table *names, workspace *space, writer *out) {
+void encode_section(name_table *names, section_scratch *space, writer *out) {
     wick_view view;
     unpacked_compact(&space->front);
     unpacked_pack(&space->front, &saved_layout, &space->packed, &view, NULL);
@@ -118,7 +118,7 @@ void encode_section(name_table *names, workspace *space, writer *out) {
     write_bytes(out, view.data, view.data_bytes);
 }
 
-void decode_section(const name_table *names, workspace *space, reader *in) {
+void decode_section(const name_table *names, section_scratch *space, reader *in) {
     const uint32_t count = read_u16(in);
     uint32_t *palette = space->packed.palette;
     unpacked_fill(&space->front, 0);

@@ -49,7 +49,7 @@ void encode_id(name_table *names, uint32_t kind, uint32_t id, writer *out);
 uint32_t decode_id(const name_table *names, uint32_t kind, reader *in);
 
 // The states of `space->front`: a palette, then the game's words. Equal sections give equal bytes.
-void encode_section(name_table *names, workspace *space, writer *out);
-void decode_section(const name_table *names, workspace *space, reader *in);
+void encode_section(name_table *names, section_scratch *space, writer *out);
+void decode_section(const name_table *names, section_scratch *space, reader *in);
 
 #endif

@@ -38,7 +38,7 @@ static bool land(const bit_plane *cells, int32_t lowest_y, uint64_t open[LAYER_W
 }
 
 wick_status heightmaps_measure(const chunk_lease *lease, const dimension *extent, registry *states,
-                               workspace *space, int32_t *const heights[WICK_HEIGHTMAP_KINDS],
+                               section_scratch *space, int32_t *const heights[WICK_HEIGHTMAP_KINDS],
                                wick_error *error) {
     uint64_t open[WICK_HEIGHTMAP_KINDS][LAYER_WORDS];
     memset(open, 0xFF, sizeof open);

@@ -16,7 +16,7 @@ wick_status select_flagged(const unpacked_section *unpacked, registry *states, u
 
 // Fills the heights, as in WICK_EVENT_HEIGHTMAP, of each kind whose array is not NULL.
 wick_status heightmaps_measure(const chunk_lease *lease, const dimension *extent, registry *states,
-                               workspace *space, int32_t *const heights[WICK_HEIGHTMAP_KINDS],
+                               section_scratch *space, int32_t *const heights[WICK_HEIGHTMAP_KINDS],
                                wick_error *error);
 
 #endif

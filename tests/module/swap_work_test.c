@@ -29,7 +29,7 @@ static void assert_small(pause_work work, long most_calls, long long most_bytes)
             work.frees, work.grown_bytes);
 }
 
-// Beside what the bulk data would take: a page of handles, and a workspace.
+// Beside what the bulk data would take: a page of handles, and a section's scratch.
 enum { FEW_CALLS = 60, FEW_BYTES = 400000 };
 
 static test_world *open_lamps(int side) {
