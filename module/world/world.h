@@ -163,10 +163,13 @@ static inline world_list *engine_worlds(const wick_engine *engine) {
     return engine->state[FEATURE_WORLD];
 }
 
-// Whether the engine has so many worlds that each is cold in the processor's caches when its turn
-// comes. Any thread.
+// Work on more worlds than this leaves nothing of another in the processor's caches.
+enum { MANY_WORLDS = 64 };
+
+// Any thread.
 static inline bool world_is_one_of_many(const world *w) {
-    return atomic_load_explicit(&engine_worlds(w->engine)->count, memory_order_relaxed) > 64;
+    return atomic_load_explicit(&engine_worlds(w->engine)->count, memory_order_relaxed) >
+           MANY_WORLDS;
 }
 
 // A feature's hooks if it is at work in this world, or NULL.

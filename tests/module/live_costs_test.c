@@ -140,9 +140,16 @@ static wick_handle make_map(test_host *host) {
     return map;
 }
 
+static void tick_and_poll(test_host *host, wick_handle world) {
+    assert_ok(CALL(host, worlds.tick, world, NULL, NULL));
+    wick_event events[64];
+    for (uint32_t count = 1; count > 0;)
+        assert_ok(CALL(host, worlds.poll_events, world, events, 64, sizeof *events, &count));
+}
+
 static void clones_share_their_masks_and_give_all_back(void **state) {
     (void)state;
-    enum { CLONES = 24 };
+    enum { CLONES = 200 };
     test_host *host = host_open((host_options){0});
     const wick_handle map = make_map(host);
     wick_handle stores[CLONES], worlds[CLONES];
@@ -158,21 +165,27 @@ static void clones_share_their_masks_and_give_all_back(void **state) {
     for (int i = 0; i < CLONES; i++) {
         const int32_t x = 18 + i % 12, z = 28;
         assert_ok(CALL(host, stores.set_block, stores[i], x, 72, z, TOY_TORCH));
-        assert_ok(CALL(host, worlds.tick, worlds[i], NULL, NULL));
-        wick_event events[64];
-        for (uint32_t count = 1; count > 0;)
-            assert_ok(
-                CALL(host, worlds.poll_events, worlds[i], events, 64, sizeof *events, &count));
+        tick_and_poll(host, worlds[i]);
         assert_ok(CALL(host, light.light_stats, worlds[i], &stats));
         own_bytes += stats.kept_bytes;
         first_shared = i == 11 ? stats.engine_kept_bytes - own_bytes : first_shared;
     }
-    // The second dozen repeats the first, and adds no masks.
+    // Each later dozen repeats the first, and adds no masks.
+    assert_true(first_shared > 0);
     assert_int_equal(stats.engine_kept_bytes - own_bytes, first_shared);
     assert_in_range(stats.engine_kept_bytes / CLONES, 1, 16 * 1024);
     uint32_t level;
     assert_ok(CALL(host, light.get_level, worlds[0], WICK_BLOCK_LIGHT, 15, 72, 28, &level));
     assert_int_equal(level, 11);
+
+    // A world that goes on changing while the others are idle gets a cache again.
+    assert_int_equal(stats.kept_chunks, 0);
+    for (int i = 0; i < 2; i++) {
+        assert_ok(CALL(host, stores.set_block, stores[CLONES - 1], 20, 73 + i, 20, TOY_TORCH));
+        tick_and_poll(host, worlds[CLONES - 1]);
+    }
+    assert_ok(CALL(host, light.light_stats, worlds[CLONES - 1], &stats));
+    assert_true(stats.kept_chunks > 0);
 
     for (int i = 1; i < CLONES; i++)
         assert_ok(CALL(host, worlds.destroy_world, worlds[i]));

@@ -52,6 +52,17 @@ static void the_records_of_chunks_are_allocated_ahead(void **state) {
     world_close(w);
 }
 
+static void the_entries_for_light_that_is_not_lent_are_allocated_ahead(void **state) {
+    (void)state;
+    test_world *w = open_lamps(12);
+    w->supplier.view_light = NULL;
+    world_update_supplier(w);
+    world_settle(w);
+    assert_small(commit_work(w->host), FEW_CALLS, FEW_BYTES);
+    assert_int_equal(world_level(w, WICK_BLOCK_LIGHT, 0, 16, 3), 14);
+    world_close(w);
+}
+
 static void light_that_waits_to_be_polled_is_not_copied(void **state) {
     (void)state;
     enum { SIDE = 6 };
@@ -176,6 +187,7 @@ static void nothing_is_passed_between_different_allocators(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_records_of_chunks_are_allocated_ahead),
+        cmocka_unit_test(the_entries_for_light_that_is_not_lent_are_allocated_ahead),
         cmocka_unit_test(light_that_waits_to_be_polled_is_not_copied),
         cmocka_unit_test(a_store_is_neither_compressed_nor_copied),
         cmocka_unit_test(an_edit_and_its_undo_are_not_copied),

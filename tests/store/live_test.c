@@ -25,6 +25,7 @@ typedef struct arena_game {
     prng rng;
     model blocks;
     uint16_t *template_cells;
+    uint64_t template_digest;
     wick_handle template, arena, world;
 } arena_game;
 
@@ -85,30 +86,82 @@ static void play_step(arena_game *game) {
     }
 }
 
-static void random_play_agrees_with_the_model(void **state) {
-    (void)state;
-    for (int seed = 0; seed < seed_count(6); seed++) {
-        test_host *host = host_open((host_options){.workers = (uint32_t)seed % 2});
-        arena_game game = {.host = host, .rng = {(uint64_t)seed}};
-        game.blocks = random_model(&game.rng);
-        const size_t cells = model_cell_count(&game.blocks);
-        game.template_cells = memcpy(must_allocate(cells, 2), game.blocks.cells, cells * 2);
+// The seed makes the map. With a `sibling`, whose seed must be the same, it is that one's clone.
+static arena_game open_game(test_host *host, int seed, const arena_game *sibling) {
+    arena_game game = {.host = host, .rng = {(uint64_t)seed}};
+    game.blocks = random_model(&game.rng);
+    const size_t cells = model_cell_count(&game.blocks);
+    game.template_cells = memcpy(must_allocate(cells, 2), game.blocks.cells, cells * 2);
+    if (sibling) {
+        game.template = sibling->template;
+        game.rng = (prng){~(uint64_t)seed};
+    } else {
         game.template =
             store_of_model(host, &game.blocks,
                            (wick_store_options){.decoded_bytes = seed % 3 ? WICK_NO_CACHE : 0});
         assert_ok(CALL(host, stores.relight, game.template));
-        const uint64_t untouched = digest_of(host, game.template);
-        assert_ok(CALL(host, stores.clone_store, game.template, &game.arena));
-        game.world = world_of(host, game.arena);
+    }
+    game.template_digest = digest_of(host, game.template);
+    assert_ok(CALL(host, stores.clone_store, game.template, &game.arena));
+    game.world = world_of(host, game.arena);
+    return game;
+}
+
+static void check_and_close_game(arena_game *game) {
+    test_host *host = game->host;
+    load_all(host, game->world, &game->blocks);
+    settle(host, game->world, 0);
+    assert_blocks_match(host, game->arena, &game->blocks);
+    assert_int_equal(assert_trusted_light_right(host, game->arena, &game->blocks), 12);
+    assert_int_equal(digest_of(host, game->template), game->template_digest);
+    free(game->template_cells);
+    model_free(&game->blocks);
+}
+
+static void random_play_agrees_with_the_model(void **state) {
+    (void)state;
+    for (int seed = 0; seed < seed_count(6); seed++) {
+        test_host *host = host_open((host_options){.workers = (uint32_t)seed % 2});
+        arena_game game = open_game(host, seed, NULL);
         for (int step = 0; step < 100; step++)
             play_step(&game);
-        load_all(host, game.world, &game.blocks);
-        settle(host, game.world, 0);
-        assert_blocks_match(host, game.arena, &game.blocks);
-        assert_int_equal(assert_trusted_light_right(host, game.arena, &game.blocks), 12);
-        assert_int_equal(digest_of(host, game.template), untouched);
-        free(game.template_cells);
-        model_free(&game.blocks);
+        check_and_close_game(&game);
+        host_close(host);
+    }
+}
+
+enum { OTHER_WORLDS = 70 };
+
+// Enough to leave every other world cold.
+static void work_in_others(test_host *host, const wick_handle *stores, const wick_handle *worlds,
+                           uint32_t block) {
+    for (int i = 0; i < OTHER_WORLDS; i++) {
+        assert_ok(CALL(host, stores.set_block, stores[i], 8, 8, 8, block));
+        settle(host, worlds[i], 0);
+    }
+}
+
+// Clones share masks, and two maps must not. Among many worlds, each also prefetches its chunks.
+static void random_play_among_many_worlds_agrees_with_the_model(void **state) {
+    (void)state;
+    for (int seed = 0; seed < seed_count(3); seed++) {
+        test_host *host = host_open((host_options){.workers = (uint32_t)seed % 2});
+        arena_game games[3] = {open_game(host, seed, NULL), open_game(host, seed + 1000, NULL)};
+        games[2] = open_game(host, seed, &games[0]);
+        wick_handle stores[OTHER_WORLDS], worlds[OTHER_WORLDS];
+        for (int i = 0; i < OTHER_WORLDS; i++) {
+            assert_ok(CALL(host, stores.create_store, SIZED(wick_store_options, .height = 16),
+                           &stores[i]));
+            worlds[i] = world_of(host, stores[i]);
+            assert_ok(CALL(host, worlds.load_chunk, worlds[i], 0, 0, 0, 0));
+        }
+        for (uint32_t step = 0; step < 100 * COUNT_OF(games); step++) {
+            play_step(&games[step % COUNT_OF(games)]);
+            if (step % 10 == 0)
+                work_in_others(host, stores, worlds, step % 20 ? TOY_AIR : TOY_TORCH);
+        }
+        for (size_t i = 0; i < COUNT_OF(games); i++)
+            check_and_close_game(&games[i]);
         host_close(host);
     }
 }
@@ -240,6 +293,7 @@ static void arenas_of_one_clone_group_run_on_several_threads(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_play_agrees_with_the_model),
+        cmocka_unit_test(random_play_among_many_worlds_agrees_with_the_model),
         cmocka_unit_test(clones_and_resets_need_no_light_and_little_memory),
         cmocka_unit_test(equal_sections_are_shared_and_the_budget_spares_pins),
         cmocka_unit_test(arenas_of_one_clone_group_run_on_several_threads),

@@ -189,7 +189,7 @@ void cache_leave_to_store(world *w, chunk *at) {
     if (!w->store || !live->cache || live->cache->updates > 1 || live->job ||
         missing_neighbours(w, at))
         return;
-    if (!drop_lendable_light(w, at) && (live->cache->updates == 0 || world_is_one_of_many(w)) &&
+    if (!drop_lendable_light(w, at) && (live->cache->updates == 0 || live_world_of(w)->cold) &&
         !live->work)
         cache_entry_free(w, cache_detach(w, at));
 }

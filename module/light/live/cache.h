@@ -44,8 +44,8 @@ void cache_mark_evicted(world *w, cache_entry *cache);
 // Drops all that can be made again. The rest is compressed, and no longer counts as cached.
 void cache_evict_entry(world *w, chunk *at);
 // A store holds its world's light already. So there, light that no more than one update has used is
-// not worth a second copy, and this drops it. Among many worlds it drops the masks too: the
-// next update would find them cold, and fresh memory costs more than reading the blocks again.
+// not worth a second copy, and this drops it. In a cold world it drops the masks too, as fresh
+// memory for them costs more than reading the blocks again.
 void cache_leave_to_store(world *w, chunk *at);
 // Takes the entry from its chunk and from the world's counts. The caller must free it.
 cache_entry *cache_detach(world *w, chunk *at);

@@ -144,6 +144,7 @@ typedef struct live_world {
     uint64_t queued, parked; // chunks with work, and those of them that wait for a job
     uint64_t in_flight;      // members of jobs
     bool cache_changed;      // since the engine last heard of its size and use
+    bool cold;               // many worlds had work between its last two ticks
     int section_count;       // with one below the world and one above
     uint32_t kinds;          // 1 without a sky, else 2
     chunk *recent;           // the chunk of the last query, or NULL

@@ -214,8 +214,10 @@ static relight_job *finished_job(live_world *live) {
 static wick_status tick(world *w, budget *allowed, wick_error *error) {
     live_world *live = live_world_of(w);
     const uint64_t max_in_flight = (uint64_t)w->engine->tasks.workers * CHUNKS_IN_FLIGHT_PER_WORKER;
-    live->tick = 1 + atomic_fetch_add_explicit(&live_engine_of(w->engine)->tick_count, 1,
-                                               memory_order_relaxed);
+    const uint64_t ticks =
+        atomic_fetch_add_explicit(&live_engine_of(w->engine)->tick_count, 1, memory_order_relaxed);
+    live->cold = ticks - live->tick > MANY_WORLDS;
+    live->tick = ticks + 1;
     wick_status result = WICK_OK;
     bool came_round = false;
     while ((live->queued > 0 || !list_empty(&live->jobs)) && budget_allows(allowed)) {
