@@ -6,11 +6,7 @@ package=$root/bindings/js
 
 # Leaves the package ready in bindings/js/dist.
 build_package() {
-    require node:nodejs npm:npm
-    if [[ ! $package/node_modules/.package-lock.json -nt $package/package-lock.json ]]; then
-        say "installing with npm: the packages of bindings/js"
-        env -C "$package" npm ci --no-audit --no-fund --loglevel=error >&2
-    fi
+    WICK_REQUIRE_ALL=true use_node "$package"
     use_release_scripts
     (
         set_up_module wasm32

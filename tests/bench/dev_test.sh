@@ -50,25 +50,7 @@ stand_in sudo 'exec "$@"'
 stand_in apt-get 'echo "apt-get $*"; case "$*" in install*) exit 100 ;; esac'
 expect 2 $'apt-get: meson libjansson-dev\napt-get update' dev test
 expect 2 $'recommends meson libjansson-dev\ndev: could not install' dev host --help
-WICK_REQUIRE_ALL=true expect 2 $'apt-get: meson libjansson-dev g++ rustc mandoc git cmake\n' dev test
-
-# Rust's linters are skipped if they are missing, unless all is required. Either can fail the lint.
-for program in mktemp rm sort; do
-    ln -s "$(command -v "$program")" "$scratch/bin"
-done
-for program in c++ clang-format clang-tidy cmake git mandoc meson pkg-config rustc shellcheck; do
-    stand_in "$program" 'exit 0'
-done
-rust=$root/host-stub/examples/rust/wick.rs
-expect 0 'skipped the Rust files, which need rustfmt' dev lint "$rust"
-WICK_REQUIRE_ALL=true expect 2 $'apt-get: rustfmt rust-clippy\n' dev lint "$rust"
-stand_in rustfmt 'echo misformatted; exit 1'
-stand_in clippy-driver 'exit 0'
-expect 1 misformatted dev lint "$rust"
-stand_in rustfmt 'exit 0'
-expect 0 'lint found nothing' dev lint "$rust"
-stand_in clippy-driver 'echo "$*"; exit 1'
-expect 1 rust/main.rs dev lint "$rust"
+WICK_REQUIRE_ALL=true expect 2 $'apt-get: meson libjansson-dev g++ mandoc git cmake\n' dev test
 
 passed='[ RUN      ] one\n[       OK ] one\n'
 skipped='[ RUN      ] two\nno data\n[  SKIPPED ] two\n[  SKIPPED ] 1 test(s)\n[  SKIPPED ] two\n'

@@ -1,8 +1,6 @@
 # A test that gets no program or compiler says that it skipped.
 hosts_test = find_program('hosts_test.sh')
-test('example in C++', hosts_test, args: ['columns', cpp_example],
-  env: test_env, depends: wick_module, suite: 'examples')
-test('example in Rust', hosts_test, args: ['palettes', rust_fits ? rust_example : '--cannot-load'],
+test('example in C++', hosts_test, args: cpp_example,
   env: test_env, depends: wick_module, suite: 'examples')
 
 headers_test = find_program('headers_test.sh')

@@ -1,0 +1,1 @@
+../../../../loader/linked_loader.c
