@@ -2279,7 +2279,7 @@ pub struct wick_light_api {
             chunks: *mut wick_chunk_pos,
             capacity: u32,
             stride: u32,
-            count: *mut u32,
+            total: *mut u32,
             version: *mut u64,
             error: *mut wick_error,
         ) -> wick_status,

@@ -37,6 +37,7 @@ impl<S: Supplier> Supply<S> {
     }
 
     /// As that, and lets them read new chunks between the host's calls, so that ticks need not.
+    /// Dropping the world waits for those reads, so do not hold a chunk's lock meanwhile.
     pub fn background_reads(mut self) -> Self {
         self.table.flags |= sys::WICK_SUPPLIER_BACKGROUND_READS;
         self.concurrent()
@@ -61,8 +62,6 @@ impl<S: Supplier> Supply<S> {
 impl<S: SupplierMut> Supply<S> {
     fn writable(mut self) -> Self {
         self.table.acquire = Some(acquire_either::<S>);
-        // A write to one section may move the memory of another.
-        self.table.flags &= !sys::WICK_SUPPLIER_LASTING_VIEWS;
         self
     }
 
@@ -132,18 +131,21 @@ unsafe fn lend<C, G>(
     is_writable: bool,
     find_chunk: impl FnOnce(&mut G) -> *mut C,
     out: *mut *mut c_void,
-) -> wick_status {
+) -> Result<wick_status> {
     unsafe fn end<C, G>(loan: *mut c_void) {
         drop(unsafe { Box::from_raw(loan.cast::<Loan<C, G>>()) });
     }
-    let Some(guard) = guard else { return sys::WICK_ABSENT };
+    let Some(guard) = guard else { return Ok(sys::WICK_ABSENT) };
     let loan = Loan { chunk: null_mut(), is_writable, end: end::<C, G>, guard };
     let loan = Box::into_raw(Box::new(loan));
-    unsafe {
-        (*loan).chunk = find_chunk(&mut (*loan).guard);
-        *out = loan.cast();
+    match catch(|| Ok(find_chunk(unsafe { &mut (*loan).guard }))) {
+        Ok(chunk) => unsafe { ((*loan).chunk, *out) = (chunk, loan.cast()) },
+        Err(panic) => {
+            unsafe { end::<C, G>(loan.cast()) }; // the module releases only after a success
+            return Err(panic);
+        }
     }
-    sys::WICK_OK
+    Ok(sys::WICK_OK)
 }
 
 unsafe extern "C" fn acquire<S: Supplier>(
@@ -156,7 +158,7 @@ unsafe extern "C" fn acquire<S: Supplier>(
     fn find<G: Deref<Target: Sized>>(guard: &mut G) -> *mut G::Target {
         std::ptr::from_ref(&**guard).cast_mut()
     }
-    unsafe { Context::<S>::run(context, |host| Ok(lend(host.acquire([x, z])?, false, find, out))) }
+    unsafe { Context::<S>::run(context, |host| lend(host.acquire([x, z])?, false, find, out)) }
 }
 
 unsafe extern "C" fn acquire_either<S: SupplierMut>(
@@ -173,7 +175,7 @@ unsafe extern "C" fn acquire_either<S: SupplierMut>(
         if access == sys::WICK_ACCESS_READ {
             return acquire::<S>(context, x, z, access, out);
         }
-        Context::<S>::run(context, |host| Ok(lend(host.acquire_mut([x, z])?, true, find, out)))
+        Context::<S>::run(context, |host| lend(host.acquire_mut([x, z])?, true, find, out))
     }
 }
 

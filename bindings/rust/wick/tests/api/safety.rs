@@ -44,6 +44,9 @@ fn bad_views_are_refused() -> Result<()> {
         let result = buffer.set_box(&engine, List::Blocks, Cuboid { min: [0; 3], max }, cells);
         assert_fails(result, Status::BadView, "4096 indices");
     }
+    let reversed = Cuboid { min: [0; 3], max: [-5; 3] };
+    let no_cells = Dense { indices: &[0u16; 0], ..cells };
+    assert_fails(buffer.set_box(&engine, List::Blocks, reversed, no_cells), Status::Invalid, "");
     let region = Cuboid { min: [0; 3], max: [15; 3] };
     let no_palette = Dense { palette: Some(&[]), ..cells };
     assert_fails(buffer.set_box(&engine, List::Blocks, region, no_palette), Status::BadView, "");
@@ -133,6 +136,27 @@ fn panics_in_a_registry_a_log_and_a_guard_stay_there() {
 }
 
 #[test]
+fn a_loan_that_panics_when_it_is_dereferenced_still_ends() {
+    struct Broken(Arc<Server>);
+    impl Deref for Broken {
+        type Target = Column;
+        fn deref(&self) -> &Column {
+            panic!("in deref");
+        }
+    }
+    impl Supplier for Broken {
+        type Chunk = Column;
+        fn acquire(&self, _: ChunkPos) -> Result<Option<impl Deref<Target = Column>>> {
+            Ok(Some(Broken(self.0.clone())))
+        }
+    }
+    let supplier = Broken(Server::new());
+    let result = engine().light_chunks(DIMENSION, &supplier, &[[0, 0]], |_| Ok(()));
+    assert_fails(result, Status::HostFailed, "in deref");
+    assert_eq!(Arc::strong_count(&supplier.0), 1);
+}
+
+#[test]
 fn a_callback_may_make_notices_and_nothing_else() -> Result<()> {
     let (engine, server) = (engine(), Server::new());
     let (world, buffer) = (published(&engine, Supply::new(server.clone())), Buffer::new(&engine)?);
@@ -161,6 +185,49 @@ fn a_world_that_its_own_callback_drops_ends_after_the_call() -> Result<()> {
     *slot.lock().unwrap() = Some(world);
     assert_eq!(engine.tick_worlds(Tick::SETTLE)?.failure, None);
     assert_eq!(Arc::strong_count(&server), 1);
+    Ok(())
+}
+
+#[test]
+fn worlds_are_dropped_while_another_thread_ticks_them_all() -> Result<()> {
+    let (engine, server) = (engine(), Server::new());
+    let worlds = [(); 40].map(|()| published(&engine, Supply::new(server.clone()).concurrent()));
+    std::thread::scope(|scope| {
+        let dropper = scope.spawn(|| {
+            worlds.into_iter().try_for_each(|world| {
+                CHUNKS.into_iter().try_for_each(|chunk| world.chunk_changed(&engine, chunk))?;
+                std::thread::yield_now();
+                Ok::<_, Error>(())
+            })
+        });
+        while !dropper.is_finished() {
+            assert_eq!(engine.tick_worlds(Tick::SETTLE)?.failure, None);
+        }
+        dropper.join().unwrap()
+    })?;
+    engine.tick_worlds(Tick::SETTLE)?;
+    assert_eq!(Arc::strong_count(&server), 1);
+    Ok(())
+}
+
+#[test]
+fn events_stay_whole_while_tick_worlds_changes_their_light() -> Result<()> {
+    let (engine, server) = (engine(), Server::new());
+    let mut world = published(&engine, Supply::new(server.clone()));
+    let shared = world.share();
+    let set = |state| {
+        server.set([8, 8, 8], state);
+        shared.block_changed(&engine, [8, 8, 8])?;
+        engine.tick_worlds(Tick::SETTLE)
+    };
+    set(TORCH)?;
+    let lent = world.poll_events(&engine)?.unwrap().find_map(|event| match event {
+        Event::Light { section: [0, 0, 0], kind: Block, light } => Some(light),
+        _ => None,
+    });
+    set(AIR)?;
+    assert_eq!(shared.read_level(&engine, Block, [8, 8, 9])?, Some(0));
+    assert_eq!(lent.unwrap().level(cell_index([8, 8, 9])), 13);
     Ok(())
 }
 
