@@ -14,12 +14,14 @@ import dev.wick.minestom.support.ClientLight;
 import dev.wick.minestom.support.ReferenceLight;
 import dev.wick.minestom.support.Scenery;
 import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import net.kyori.adventure.key.Key;
 import net.minestom.server.coordinate.Vec;
@@ -36,6 +38,7 @@ import org.junit.jupiter.api.Test;
 @EnvTest
 class ConcurrencyTest {
     private static final Vec MIDDLE = new Vec(8, 70, 8);
+    private static final Duration SPAN = Duration.ofSeconds(1); // over which each thread spreads its work
 
     /** Sets blocks from the dispatcher's threads. */
     private record Scatterer(AtomicBoolean isOn) implements BlockHandler {
@@ -75,22 +78,16 @@ class ConcurrencyTest {
             }
         });
         for (InstanceContainer instance : instances) {
-            work.add(repeat(isOn, () -> scatter(instance, MIDDLE, 5, ThreadLocalRandom.current())));
-            work.add(repeat(isOn, () -> LightTest.packet(instance.getChunk(0, 0))));
+            work.add(repeat(300, () -> scatter(instance, MIDDLE, 5, ThreadLocalRandom.current())));
+            work.add(repeat(100, () -> LightTest.packet(instance.getChunk(0, 0))));
             work.add(repeat(
-                    isOn, () -> reload(instance, 2 + ThreadLocalRandom.current().nextInt(2))));
-            work.add(repeat(
-                    isOn, () -> instance.generateChunk(1, 1, Scenery.TOWN).join()));
-            work.add(repeat(isOn, () -> editAndUndo(instance)));
+                    30, () -> reload(instance, 2 + ThreadLocalRandom.current().nextInt(2))));
+            work.add(repeat(30, () -> instance.generateChunk(1, 1, Scenery.TOWN).join()));
+            work.add(repeat(10, () -> editAndUndo(instance)));
         }
-        for (int swap = 0; swap < 5; swap++) {
-            await(env, CompletableFuture.runAsync(ServerEngine.get()::swap));
-            for (int tick = 0; tick < 20; tick++) {
-                env.tick();
-            }
-        }
-        isOn.set(false);
+        work.add(repeat(5, ServerEngine.get()::swap));
         work.forEach(each -> await(env, each));
+        isOn.set(false);
         env.tick();
         for (Instance instance : instances) {
             ReferenceLight reference = Worlds.reference(instance);
@@ -117,15 +114,16 @@ class ConcurrencyTest {
         }
     }
 
-    private static CompletableFuture<Void> repeat(AtomicBoolean isOn, Runnable action) {
+    // Not on virtual threads, which would keep those of Minestom's loads from their carriers.
+    private static CompletableFuture<Void> repeat(int times, Runnable action) {
         return CompletableFuture.runAsync(
                 () -> {
-                    while (isOn.get()) {
+                    for (int i = 0; i < times; i++) {
                         action.run();
-                        Thread.yield();
+                        LockSupport.parkNanos(SPAN.toNanos() / times);
                     }
                 },
-                Thread::startVirtualThread);
+                Thread.ofPlatform().daemon()::start);
     }
 
     @Test
@@ -218,7 +216,7 @@ class ConcurrencyTest {
         long deadline = System.nanoTime() + Worlds.PATIENCE.toNanos();
         while (!condition.getAsBoolean()) {
             assertTrue(System.nanoTime() < deadline, "it did not happen");
-            Thread.yield();
+            LockSupport.parkNanos(1_000_000);
         }
     }
 }

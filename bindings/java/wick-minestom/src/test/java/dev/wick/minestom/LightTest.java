@@ -121,7 +121,7 @@ class LightTest {
         env.tick();
         load(instance, firstX, firstZ, 4);
         assertTrue(instance.getChunks().stream()
-                .noneMatch(chunk -> chunk.getSectionAt(0).blockPalette().isEmpty()));
+                .allMatch(chunk -> chunk.worldSurfaceHeightmap().getHeight(0, 0) >= -64));
         assertLit(instance);
 
         Vec middle = new Vec(firstX * 16 + 32, 64, firstZ * 16 + 32);

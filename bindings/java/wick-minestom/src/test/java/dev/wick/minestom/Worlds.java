@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import net.kyori.adventure.key.Key;
 import net.minestom.server.instance.Chunk;
 import net.minestom.server.instance.Instance;
@@ -68,7 +69,12 @@ final class Worlds {
     }
 
     static <T> T await(Env env, CompletableFuture<T> future) {
-        assertTrue(env.tickWhile(() -> !future.isDone(), PATIENCE), "it did not end");
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (!future.isDone()) {
+            assertTrue(System.nanoTime() - deadline < 0, "it did not end");
+            env.tick();
+            LockSupport.parkNanos(2_000_000); // leaves the cores to whatever it waits for
+        }
         return future.join();
     }
 

@@ -41,7 +41,7 @@ public final class ReferenceLight {
         for (Block kind : Block.values()) {
             boolean isShaped = SHAPED.matcher(kind.key().value()).matches();
             for (Block block : kind.possibleStates()) {
-                EMISSION[block.stateId()] = (byte) block.lightEmission();
+                EMISSION[block.stateId()] = (byte) emission(block);
                 OPACITY[block.stateId()] = (byte) block.lightBlocked();
                 FACES[block.stateId()] = isShaped && block.lightBlocked() < 15 ? faces(block) : null;
             }
@@ -179,6 +179,12 @@ public final class ReferenceLight {
             covered.or(FACES[to][face ^ 1]);
         }
         return covered.cardinality() == 256;
+    }
+
+    // Where a state gives no light but its block's default state does, the registry has the default's level.
+    private static int emission(Block block) {
+        boolean isDryPickle = block.compare(Block.SEA_PICKLE) && "false".equals(block.getProperty("waterlogged"));
+        return isDryPickle || "false".equals(block.getProperty("lit")) ? 0 : block.lightEmission();
     }
 
     private static BitSet[] faces(Block block) {
