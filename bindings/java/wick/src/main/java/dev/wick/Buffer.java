@@ -146,7 +146,16 @@ public final class Buffer extends Handle {
             call.out2.set(JAVA_LONG, 0, 0); // the cursor
             do {
                 call.check(WickEditApi.listCells(
-                        table, call.engine, id, WICK_LIST_PAYLOADS, call.out2, cells, capacity, WickCell.BYTES, call.out, call.error));
+                        table,
+                        call.engine,
+                        id,
+                        WICK_LIST_PAYLOADS,
+                        call.out2,
+                        cells,
+                        capacity,
+                        WickCell.BYTES,
+                        call.out,
+                        call.error));
                 for (int i = 0; i < call.outInt(); i++) {
                     MemorySegment cell = WickCell.element(cells, i);
                     found.add(new int[] {WickCell.x(cell), WickCell.y(cell), WickCell.z(cell)});

@@ -251,6 +251,15 @@ public final class Store extends Handle {
         }
     }
 
+    /// The store gives these heights until a block of the chunk changes.
+    public void setHeightmap(int kind, int chunkX, int chunkZ, int[] heights) {
+        Checks.length(heights.length, WICK_HEIGHTMAP_COLUMNS, "heights");
+        try (Call call = turn()) {
+            call.check(WickStoreApi.setHeightmap(
+                    table, call.engine, id, kind, chunkX, chunkZ, call.copyOf(heights), call.error));
+        }
+    }
+
     /// The host's own bytes for a chunk, which are empty at first.
     public byte[] chunkData(int chunkX, int chunkZ) {
         try (Call call = call()) {

@@ -112,6 +112,10 @@ final class EditQueue {
         }
     }
 
+    void cancelAll() {
+        running.values().forEach(run -> run.edit.cancel());
+    }
+
     void release(long id) {
         if (running.containsKey(id)) {
             running.get(id).releases = true;

@@ -47,12 +47,18 @@ final class LiveChunk {
             Section model = theirs >= 0 && theirs < source.sections.size() ? source.sections.get(theirs) : null;
             made[i] = new Section(
                     model == null ? Palette.blocks() : model.blockPalette().clone(),
-                    model == null ? Palette.biomes() : model.biomePalette().clone(),
+                    model == null ? emptyBiomes() : model.biomePalette().clone(),
                     new SectionLight(this, LightKind.SKY, i),
                     new SectionLight(this, LightKind.BLOCK, i));
         }
         this.sections = List.of(made);
         this.light = new ChunkLight(made.length, dimension.hasSkylight());
+    }
+
+    /** Without a palette, Minestom's own has six bits for a biome, and the game has more than 64. Packets convert. */
+    private static Palette emptyBiomes() {
+        return Palette.empty(
+                Palette.BIOME_DIMENSION, Palette.BIOME_PALETTE_MIN_BITS, Palette.BIOME_PALETTE_MAX_BITS, Short.SIZE);
     }
 
     long index() {
@@ -222,6 +228,14 @@ final class LiveChunk {
                     reader.read(sections.get(section).blockPalette()).toSection());
         }
         return staged[section];
+    }
+
+    /** Any thread may call it. The commit that is on its way then finds nothing. */
+    synchronized void dropStaged() {
+        if (staged != null) {
+            staged = new StagedSection[sections.size()];
+            sectionsChanged(0, sections.size());
+        }
     }
 
     /** Moves the staged blocks and biomes into the palettes, and returns them by section. Needs the write lock. */

@@ -1,5 +1,8 @@
 package dev.wick.minestom;
 
+import static dev.wick.raw.Abi.WICK_FIRST_STAND_IN;
+
+import dev.wick.BlockInfo;
 import dev.wick.Engine;
 import dev.wick.Registry;
 import net.kyori.adventure.key.Key;
@@ -36,6 +39,12 @@ public final class ServerEngine {
     }
 
     private static final class Names implements Registry {
+        /** A pack's stand-in is never in an instance, so it need not be logged as unknown. */
+        @Override
+        public BlockInfo describe(int state, BlockInfo known) {
+            return Integer.compareUnsigned(state, WICK_FIRST_STAND_IN) >= 0 ? known : null;
+        }
+
         @Override
         public String stateName(int state) {
             Block block = state >= 0 && state < Block.statesCount() ? Block.fromStateId(state) : null;

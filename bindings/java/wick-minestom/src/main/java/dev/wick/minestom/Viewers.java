@@ -5,6 +5,7 @@ import java.util.List;
 import net.minestom.server.ServerFlag;
 import net.minestom.server.coordinate.Pos;
 import net.minestom.server.entity.Player;
+import net.minestom.server.instance.Chunk;
 import net.minestom.server.instance.Instance;
 import net.minestom.server.instance.InstanceContainer;
 import net.minestom.server.network.packet.server.CachedPacket;
@@ -17,8 +18,8 @@ import net.minestom.server.network.packet.server.ServerPacket;
  */
 final class Viewers {
     private record Viewer(Player player, int chunkX, int chunkZ, int distance) {
-        boolean sees(LiveChunk chunk) {
-            return Math.abs(chunk.x - chunkX) <= distance && Math.abs(chunk.z - chunkZ) <= distance;
+        boolean sees(int x, int z) {
+            return Math.abs(x - chunkX) <= distance && Math.abs(z - chunkZ) <= distance;
         }
     }
 
@@ -41,7 +42,7 @@ final class Viewers {
 
     boolean any(LiveChunk chunk) {
         for (Viewer viewer : viewers) {
-            if (viewer.sees(chunk)) {
+            if (viewer.sees(chunk.x, chunk.z)) {
                 return true;
             }
         }
@@ -49,9 +50,17 @@ final class Viewers {
     }
 
     void send(LiveChunk chunk, SendablePacket packet) {
+        send(chunk.x, chunk.z, packet);
+    }
+
+    void sendWhole(Chunk chunk) {
+        send(chunk.getChunkX(), chunk.getChunkZ(), chunk.getFullDataPacket());
+    }
+
+    private void send(int x, int z, SendablePacket packet) {
         SendablePacket framedOnce = packet instanceof ServerPacket plain ? new CachedPacket(plain) : packet;
         for (Viewer viewer : viewers) {
-            if (viewer.sees(chunk)) {
+            if (viewer.sees(x, z)) {
                 viewer.player.sendPacket(framedOnce);
             }
         }

@@ -227,6 +227,11 @@ public class WickChunk extends DynamicChunk {
         dropPacket();
     }
 
+    /** Forgets what edits have written and the tick has yet to bring into the palettes. */
+    final void dropStaged() {
+        live.dropStaged();
+    }
+
     final void dropPacket() {
         if (packet != null) {
             packet = null;
