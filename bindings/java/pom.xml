@@ -19,6 +19,7 @@
   <modules>
     <module>wick</module>
     <module>wick-minestom</module>
+    <module>example</module>
   </modules>
 
   <properties>

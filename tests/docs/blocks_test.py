@@ -22,7 +22,7 @@ FENCE = re.compile(r"^ *(```+|~~~+)(.*?)\n(.*?)(?:^ *\1 *$|\Z)", re.M | re.S)
 # Times, and the engine's account of its processor and its memory.
 VARYING = re.compile(r"(?<=Took )[\d.,]+ \w+|^Wick \S+ \(.*", re.M)
 SUFFIXES = {"c": "*.[ch]", "cpp": "*.cpp", "meson": "meson.build", "ini": "*.wrap",
-            "cmake": "CMakeLists.txt"}
+            "cmake": "CMakeLists.txt", "java": "*.java"}
 
 
 class Block(NamedTuple):

@@ -96,6 +96,20 @@
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <!-- The example's test takes the client and the reference. Maven wants the jar even if tests are skipped. -->
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <includes>
+                <include>**/support/**</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
         <configuration>
           <archive>
             <manifestEntries>

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -25,6 +26,7 @@ import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import net.minestom.server.coordinate.CoordConversion;
 import net.minestom.server.instance.Chunk;
 import net.minestom.server.instance.ChunkLoader;
 import net.minestom.server.instance.Instance;
@@ -50,6 +52,9 @@ import net.minestom.server.world.biome.Biome;
 public final class StoreLoader implements ChunkLoader, AutoCloseable {
     private static final int AIR = Block.AIR.stateId();
     private static final StoredSection UNGENERATED = StoredSection.blank(AIR, 0); // as Minestom's palettes begin
+
+    /** A chunk's x and z. */
+    public record Position(int x, int z) {}
 
     /** What a loader and its copies share. The pack is null if there was none. */
     private record Origin(Pack pack, String dimension, StandIns standIns) {}
@@ -143,6 +148,14 @@ public final class StoreLoader implements ChunkLoader, AutoCloseable {
                 throw e;
             }
         }
+    }
+
+    /** The chunks that it has, by z and then x. */
+    public List<Position> chunks() {
+        return Arrays.stream(locked(() -> current.indices()))
+                .mapToObj(at -> new Position(CoordConversion.chunkIndexGetX(at), CoordConversion.chunkIndexGetZ(at)))
+                .sorted(Comparator.comparingInt(Position::z).thenComparingInt(Position::x))
+                .toList();
     }
 
     /** A loader with the chunks that this one has now. They share each until one of them saves a change to it. */

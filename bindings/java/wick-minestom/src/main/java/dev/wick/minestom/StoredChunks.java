@@ -58,6 +58,11 @@ final class StoredChunks implements AutoCloseable {
         return present.contains(CoordConversion.chunkIndex(chunkX, chunkZ));
     }
 
+    /** As Minestom's chunk indices. */
+    synchronized long[] indices() {
+        return present.toLongArray();
+    }
+
     /**
      * The sections from {@code first} up to but without {@code end}, or null if the chunk has no content.
      *

@@ -3,6 +3,7 @@ package dev.wick.minestom;
 import static dev.wick.minestom.Worlds.await;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.wick.minestom.support.ProtocolClient;
 import dev.wick.minestom.support.ReferenceLight;
 import dev.wick.minestom.support.Scenery;
 import java.io.IOException;
@@ -67,10 +68,7 @@ class ProtocolTest {
             throws IOException {
         env.tick();
         player.sendMessage("end");
-        boolean isAtEnd = false;
-        while (!isAtEnd) {
-            isAtEnd = client.receive();
-        }
+        assertEquals("end", client.nextMessage());
         assertEquals(VIEWED_CHUNKS, client.chunks().size());
         client.chunks().forEach((at, light) -> Worlds.assertLevels(reference, at.x(), at.z(), light));
     }

@@ -155,6 +155,8 @@ class StoreLoaderTest {
         assertEquals(Block.GLOWSTONE, first.getBlock(CHEST));
         assertEquals("key", second.getBlock(CHEST).getTag(LOCK));
         assertNotNull(loaderOf(first).loadChunk(first, 6, 6));
+        assertEquals(new StoreLoader.Position(6, 6), loaderOf(first).chunks().getLast());
+        assertEquals(9, loaderOf(second).chunks().size());
         assertNull(loaderOf(second).loadChunk(second, 6, 6));
         assertArrayEquals(before, map.toPack());
 
@@ -346,10 +348,12 @@ class StoreLoaderTest {
     @Test
     void aSaveKeepsWhatSubstitutesStandFor() {
         try (Engine modded = moddedEngine()) {
-            InstanceContainer instance = low(StoreLoader.builder()
-                    .missingBlocks(_ -> Block.STONE)
-                    .missingBiomes(_ -> Biome.SWAMP)
-                    .open(moddedPack(modded)));
+            byte[] pack = moddedPack(modded);
+            StoreLoader loader = StoreLoader.builder()
+                    .missingBlocks(name -> Block.STONE)
+                    .missingBiomes(name -> Biome.SWAMP)
+                    .open(pack);
+            InstanceContainer instance = low(loader);
             Worlds.load(instance, 0);
             assertEquals(Block.STONE, instance.getBlock(2, 64, 0));
             assertEquals(Biome.SWAMP, biome(instance, new Vec(0, 64, 0)));

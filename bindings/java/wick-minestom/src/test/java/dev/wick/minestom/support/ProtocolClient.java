@@ -1,9 +1,8 @@
-package dev.wick.minestom;
+package dev.wick.minestom.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.LightKind;
-import dev.wick.minestom.support.ClientLight;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -24,40 +23,70 @@ import net.kyori.adventure.nbt.BinaryTagTypes;
  * As much of a client of Minecraft 26.2 as it takes to log in over TCP and hold the light that it is sent. It uses
  * nothing of Minestom's.
  */
-final class ProtocolClient implements AutoCloseable {
-    record Position(int x, int z) {}
+public final class ProtocolClient implements AutoCloseable {
+    public record Position(int x, int z) {}
 
     private static final int PROTOCOL = 776;
+    private static final int PATIENCE_MILLISECONDS = 60_000;
 
     private final Socket socket;
     private final DataInputStream in;
     private final Map<Position, ClientLight> chunks = new HashMap<>();
     private boolean isCompressed;
+    private int bossBarPackets;
+    private String lastMessage;
 
-    ProtocolClient(int port, String name) throws IOException {
+    public ProtocolClient(int port, String name) throws IOException {
         socket = new Socket(InetAddress.getLoopbackAddress(), port);
-        socket.setSoTimeout((int) Worlds.PATIENCE.toMillis());
+        socket.setSoTimeout(PATIENCE_MILLISECONDS);
         in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
         logIn(port, name);
         configure();
     }
 
-    Map<Position, ClientLight> chunks() {
+    public Map<Position, ClientLight> chunks() {
         return chunks;
     }
 
+    public int bossBarPackets() {
+        return bossBarPackets;
+    }
+
+    /** Sends a command, without its slash. */
+    public void command(String line) throws IOException {
+        send(0x07, string(line));
+    }
+
+    /** Handles packets up to the next message in the chat, which must be plain text, and returns that. */
+    public String nextMessage() throws IOException {
+        boolean isMessage = false;
+        while (!isMessage) {
+            isMessage = receive();
+        }
+        return lastMessage;
+    }
+
     /** Handles one packet of the state "play", and returns whether it was a message in the chat. */
-    boolean receive() throws IOException {
+    public boolean receive() throws IOException {
         DataInputStream packet = read();
         switch (varInt(packet)) {
+            case 0x09 -> bossBarPackets++;
             case 0x0B -> send(0x0B, ByteBuffer.allocate(4).putFloat(64).array()); // a batch of chunks has ended
             case 0x20 -> throw new IOException("the server has disconnected the client");
+            case 0x25 -> {
+                int z = packet.readInt();
+                chunks.remove(new Position(packet.readInt(), z));
+            }
             case 0x2C -> send(0x1C, packet.readAllBytes()); // keep alive
             case 0x2D -> readChunk(packet);
             case 0x30 ->
                 readLight(packet, chunks.getOrDefault(new Position(varInt(packet), varInt(packet)), new ClientLight()));
             case 0x48 -> send(0x00, varInt(varInt(packet))); // a teleport
+            case 0x52 -> chunks.clear(); // another world
             case 0x79 -> {
+                lastMessage = packet.readByte() == BinaryTagTypes.STRING.id()
+                        ? packet.readUTF()
+                        : BinaryTagTypes.COMPOUND.read(packet).getString("text");
                 return true;
             }
             default -> {}
