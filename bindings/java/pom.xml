@@ -129,8 +129,9 @@
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <!-- Records hold arrays so that nothing is copied again, and shifts are written as in the C. -->
-                <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -Xep:ArrayRecordComponent:OFF -Xep:OperatorPrecedence:OFF</arg>
+                <!-- Records hold arrays so that nothing is copied again, shifts are written as in the C, chunks
+                     and instances are compared by identity, and a pattern may stand for a test against null. -->
+                <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -Xep:ArrayRecordComponent:OFF -Xep:OperatorPrecedence:OFF -Xep:ReferenceEquality:OFF -Xep:BadInstanceof:OFF</arg>
               </compilerArgs>
               <annotationProcessorPaths combine.children="append">
                 <path>

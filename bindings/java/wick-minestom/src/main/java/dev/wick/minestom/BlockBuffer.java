@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.coordinate.BlockVec;
 import net.minestom.server.coordinate.Point;
@@ -105,19 +106,20 @@ public final class BlockBuffer implements Block.Setter, Biome.Setter, AutoClosea
 
     /** Sets the box between two corners, both included. */
     public void fill(Point from, Point to, Block block) {
-        Box box = box(from, to);
-        buffer().fill(box, block.stateId());
-        if (block.handler() != null || block.hasNbt()) {
-            byte[] payload = payloadOf(block);
-            for (int y = box.minY(); y <= box.maxY(); y++) {
-                for (int z = box.minZ(); z <= box.maxZ(); z++) {
-                    for (int x = box.minX(); x <= box.maxX(); x++) {
-                        buffer.setPayload(x, y, z, payload);
+        use(open -> {
+            Box box = box(from, to);
+            open.fill(box, block.stateId());
+            if (block.handler() != null || block.hasNbt()) {
+                byte[] payload = payloadOf(block);
+                for (int y = box.minY(); y <= box.maxY(); y++) {
+                    for (int z = box.minZ(); z <= box.maxZ(); z++) {
+                        for (int x = box.minX(); x <= box.maxX(); x++) {
+                            open.setPayload(x, y, z, payload);
+                        }
                     }
                 }
             }
-        }
-        Reference.reachabilityFence(this);
+        });
     }
 
     /** Sets the biome of every cube of 4x4x4 blocks that the box touches. */
@@ -126,8 +128,7 @@ public final class BlockBuffer implements Block.Setter, Biome.Setter, AutoClosea
         if (id == -1) {
             throw new IllegalArgumentException("the biome " + biome.key() + " is not registered");
         }
-        buffer.fillBiome(box(from, to), id);
-        Reference.reachabilityFence(this);
+        use(open -> open.fillBiome(box(from, to), id));
     }
 
     /** Sets all that {@code source} sets, with its origin at a point. Without air, the blocks there are left alone. */
@@ -139,8 +140,7 @@ public final class BlockBuffer implements Block.Setter, Biome.Setter, AutoClosea
 
     /** Sets the block by which the buffer is pasted and about which it is turned. */
     public void setOrigin(Point origin) {
-        buffer.setOrigin(origin.blockX(), origin.blockY(), origin.blockZ());
-        Reference.reachabilityFence(this);
+        use(open -> open.setOrigin(origin.blockX(), origin.blockY(), origin.blockZ()));
     }
 
     /** A new buffer, mirrored and then turned clockwise as seen from above. Stairs, doors and the like turn too. */
@@ -151,11 +151,14 @@ public final class BlockBuffer implements Block.Setter, Biome.Setter, AutoClosea
                     case EAST_WEST -> WICK_MIRROR_X;
                     case NORTH_SOUTH -> WICK_MIRROR_Z;
                 };
-        BlockBuffer turned =
-                new BlockBuffer(ServerEngine.get().minecraft().turn(buffer(), axis, Math.floorMod(quarterTurns, 4)));
-        turned.payloads.addAll(payloads);
-        Reference.reachabilityFence(this);
-        return turned;
+        try {
+            BlockBuffer turned = new BlockBuffer(
+                    ServerEngine.get().minecraft().turn(buffer(), axis, Math.floorMod(quarterTurns, 4)));
+            turned.payloads.addAll(payloads);
+            return turned;
+        } finally {
+            Reference.reachabilityFence(this);
+        }
     }
 
     /** The buffer as a Sponge schematic of version 3. A handler is saved as its key. */
@@ -206,6 +209,15 @@ public final class BlockBuffer implements Block.Setter, Biome.Setter, AutoClosea
     @Override
     public void close() {
         cleanup.clean();
+    }
+
+    /** The garbage collector must not close the buffer meanwhile. */
+    private void use(Consumer<Buffer> action) {
+        try {
+            action.accept(buffer());
+        } finally {
+            Reference.reachabilityFence(this);
+        }
     }
 
     private byte[] payloadOf(Block block) {

@@ -45,7 +45,7 @@ public final class CarriedLight implements AutoCloseable {
                         : Math.max(emission(holder.getItemInMainHand()), emission(holder.getItemInOffHand())));
     }
 
-    /** @param level from 0 to 15; it is asked once in each tick of the instance */
+    /** As bright as {@code level} says, from 0 to 15. It is asked once in each tick of the instance. */
     public static CarriedLight of(Entity entity, IntSupplier level) {
         return new CarriedLight(entity, level);
     }

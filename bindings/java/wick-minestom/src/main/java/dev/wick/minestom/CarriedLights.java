@@ -27,10 +27,11 @@ final class CarriedLights {
     /** Those that shine now. It runs the server's code, so not under the world's lock. */
     Map<CarriedLight, Source> locate(LiveWorld world) {
         Map<CarriedLight, Source> sources = new HashMap<>();
-        for (CarriedLight light : present) {
+        for (Iterator<CarriedLight> each = present.iterator(); each.hasNext(); ) {
+            CarriedLight light = each.next();
             Source source = light.sourceIn(world);
             if (source == null) {
-                present.remove(light);
+                each.remove();
             } else if (source.level() > 0) {
                 sources.put(light, source);
             }

@@ -26,7 +26,9 @@ import net.minestom.server.world.biome.Biome;
 /**
  * A chunk whose light Wick keeps. This is the whole set-up:
  *
- * {@snippet : instance.setChunkSupplier(WickChunk::new); }
+ * {@snippet :
+ * instance.setChunkSupplier(WickChunk::new);
+ * }
  *
  * <p>Light is right whenever it is read or sent, and viewers get each change by the end of the instance's next tick.
  * After writing a loaded chunk's palettes directly, call {@link #invalidate}, as Minestom's generators do.

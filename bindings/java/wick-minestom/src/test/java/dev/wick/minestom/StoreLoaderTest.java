@@ -126,7 +126,7 @@ class StoreLoaderTest {
         InstanceContainer built = low(StoreLoader.empty(lowType()));
         Worlds.load(built, 0);
         List<RegistryKey<Biome>> biomes = new ArrayList<>(env.process().biome().keys());
-        biomes.sort(Comparator.comparing(env.process().biome()::getId));
+        biomes.sort(Comparator.comparingInt(env.process().biome()::getId));
         List<RegistryKey<Biome>> last = biomes.reversed().subList(0, 16);
         for (int i = 0; i < 16; i++) {
             setBiome(built, new Vec(i % 4 * 4, 64, i & 12), last.get(i));

@@ -111,7 +111,7 @@ final class Worlds {
             }
             Section section = sections.get(index - 1);
             byte[] array = (kind == LightKind.SKY ? section.skyLight() : section.blockLight()).array();
-            return array.length == 0 ? ClientLight.DARK : array;
+            return array.length == 0 ? new byte[2048] : array;
         });
     }
 

@@ -10,7 +10,7 @@ import net.minestom.server.network.packet.server.play.data.LightData;
 
 /** One chunk's light as a client holds it, from the packets that it has had. */
 public final class ClientLight implements ReferenceLight.Levels {
-    public static final byte[] DARK = new byte[2048];
+    private static final byte[] DARK = new byte[2048];
 
     private record Key(LightKind kind, int section) {}
 
