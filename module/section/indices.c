@@ -224,48 +224,68 @@ static uint32_t enumerate(const void *cells, uint16_t distinct[MAX_DISTINCT], in
         return (layer_mask)layers;                                                                 \
     } while (0)
 
-#ifdef KERNEL_AVX2
+// What match_nibbles needs of a CPU with a byte shuffle:
+//   table_of, look_up   a table of 16 bytes, and its entry for each byte of a vector
+//   join_pairs          each two bytes of two vectors as one: the first, plus the second shifted
+//   order_joined        puts in order what two rounds of that have made of four vectors
+#if defined(KERNEL_AVX2)
+#define HAS_BYTE_SHUFFLE
 
 ALWAYS_INLINE vec table_of(const uint8_t *bytes) {
     return _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)bytes));
 }
+
+ALWAYS_INLINE vec look_up(vec table, vec indices) {
+    return _mm256_shuffle_epi8(table, indices);
+}
+
+ALWAYS_INLINE vec join_pairs(vec first, vec second, int shift) {
+    const vec weights = vec_splat16((uint16_t)(0x100 << shift | 1));
+    return _mm256_packus_epi16(_mm256_maddubs_epi16(first, weights),
+                               _mm256_maddubs_epi16(second, weights));
+}
+
+// Packing works within 128-bit lanes.
+ALWAYS_INLINE vec order_joined(vec bytes) {
+    return _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+}
+
+#elif defined(__wasm_simd128__)
+#define HAS_BYTE_SHUFFLE
+
+ALWAYS_INLINE vec table_of(const uint8_t *bytes) {
+    return (vec){half_load(bytes), half_load(bytes)};
+}
+
+ALWAYS_INLINE vec look_up(vec table, vec indices) {
+    return (vec){wasm_i8x16_swizzle(table.low, indices.low),
+                 wasm_i8x16_swizzle(table.low, indices.high)};
+}
+
+// The product's upper byte is the sum. The lower never carries, as no byte overflows when shifted.
+ALWAYS_INLINE vec sum_pairs(vec bytes, int shift) {
+    const half weights = wasm_u16x8_splat((uint16_t)(0x100 | 1 << shift));
+    return vec_shr16((vec){wasm_i16x8_mul(bytes.low, weights), wasm_i16x8_mul(bytes.high, weights)},
+                     8);
+}
+
+ALWAYS_INLINE vec join_pairs(vec first, vec second, int shift) {
+    return vec_narrow(sum_pairs(first, shift), sum_pairs(second, shift));
+}
+
+ALWAYS_INLINE vec order_joined(vec bytes) {
+    return bytes;
+}
+
+#endif
+
+#ifdef HAS_BYTE_SHUFFLE
 
 // 0xFF for each of the 16 indices from `first` that is chosen.
 ALWAYS_INLINE vec chosen_from(const index_codes *table, uint32_t first, uint8_t mask,
                               uint8_t value) {
     return vec_equal8(vec_and(table_of(table->codes + first), vec_splat16(mask * 0x0101)),
                       vec_splat16(value * 0x0101));
-}
-
-// The low nibble of an index finds a byte of a bitmap, and the high nibble a bit in it.
-ALWAYS_INLINE uint32_t in_bitmap(vec index, vec lower, vec upper) {
-    const vec byte = vec_or(_mm256_shuffle_epi8(lower, index),
-                            _mm256_shuffle_epi8(upper, vec_xor(index, vec_splat16(0x8080))));
-    const vec bit = _mm256_shuffle_epi8(vec_splat64(0x8040201008040201U),
-                                        vec_and(vec_shr16(index, 4), vec_splat16(0x0707)));
-    return vec_top_bits(vec_equal8(vec_and(byte, bit), bit));
-}
-
-ALWAYS_INLINE uint32_t in_two_tables(vec index, vec first, vec second) {
-    return vec_top_bits(_mm256_blendv_epi8(_mm256_shuffle_epi8(first, index),
-                                           _mm256_shuffle_epi8(second, index),
-                                           vec_shl16(index, 3)));
-}
-
-// A byte shuffle is a 16-entry table that gives 0 for an index with its top bit set.
-static layer_mask match(const index_bytes *indices, const index_codes *table, uint8_t mask,
-                        uint8_t value, bit_plane *out) {
-    const vec first = chosen_from(table, 0, mask, value);
-    if (table->count <= 16)
-        MARK_AND_RETURN(vec_top_bits(_mm256_shuffle_epi8(first, vec_load(cells))));
-    const vec second = chosen_from(table, 16, mask, value);
-    if (table->count <= 32)
-        MARK_AND_RETURN(in_two_tables(vec_load(cells), first, second));
-    vec bitmap[2] = {vec_zero(), vec_zero()};
-    for (uint32_t i = 0; i < table->count; i += 16)
-        bitmap[i >> 7] = vec_or(bitmap[i >> 7], vec_and(chosen_from(table, i, mask, value),
-                                                        vec_splat16(0x0101 << (i >> 4 & 7))));
-    MARK_AND_RETURN(in_bitmap(vec_load(cells), bitmap[0], bitmap[1]));
 }
 
 // What an index gives in an even and in an odd cell: a bit for each plane, or the top bit if it is
@@ -276,24 +296,20 @@ typedef struct nibble_marks {
 
 // For each four of 128 cells, a byte with their bits of the first plane below those of the second.
 ALWAYS_INLINE vec mark_fours(const uint8_t *nibbles, nibble_marks marks, vec *seen) {
-    vec fours[2];
+    vec twos[2];
 #pragma GCC unroll 2
     for (int i = 0; i < 2; i++) {
         const vec pairs = vec_load(nibbles + i * 32), low = vec_splat16(0x0F0F);
-        const vec twos = vec_or(_mm256_shuffle_epi8(marks.even, vec_and(pairs, low)),
-                                _mm256_shuffle_epi8(marks.odd, vec_and(vec_shr16(pairs, 4), low)));
-        *seen = vec_or(*seen, twos);
-        fours[i] = _mm256_maddubs_epi16(twos, vec_splat16(0x0401));
+        twos[i] = vec_or(look_up(marks.even, vec_and(pairs, low)),
+                         look_up(marks.odd, vec_and(vec_shr16(pairs, 4), low)));
+        *seen = vec_or(*seen, twos[i]);
     }
-    return _mm256_packus_epi16(fours[0], fours[1]);
+    return join_pairs(twos[0], twos[1], 2);
 }
 
-// Joins two vectors of nibbles into a layer, in the order that packing within lanes has upset.
+// Joins two vectors of nibbles into a layer.
 ALWAYS_INLINE vec join_fours(vec first, vec second) {
-    const vec weights = vec_splat16(0x1001);
-    const vec bytes = _mm256_packus_epi16(_mm256_maddubs_epi16(first, weights),
-                                          _mm256_maddubs_epi16(second, weights));
-    return _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+    return order_joined(join_pairs(first, second, 4));
 }
 
 ALWAYS_INLINE bool mark_planes(const uint8_t *nibbles, const char *upcoming, nibble_marks marks,
@@ -331,6 +347,41 @@ static bool match_nibbles(const uint8_t *nibbles, const void *upcoming, const in
     const nibble_marks marks = {vec_or(chosen, past), vec_or(vec_add16(chosen, chosen), past)};
     return count == 1 ? mark_planes(nibbles, upcoming, marks, 1, out, layers)
                       : mark_planes(nibbles, upcoming, marks, 2, out, layers);
+}
+
+#endif
+
+#ifdef KERNEL_AVX2
+
+// The low nibble of an index finds a byte of a bitmap, and the high nibble a bit in it.
+ALWAYS_INLINE uint32_t in_bitmap(vec index, vec lower, vec upper) {
+    const vec byte = vec_or(_mm256_shuffle_epi8(lower, index),
+                            _mm256_shuffle_epi8(upper, vec_xor(index, vec_splat16(0x8080))));
+    const vec bit = _mm256_shuffle_epi8(vec_splat64(0x8040201008040201U),
+                                        vec_and(vec_shr16(index, 4), vec_splat16(0x0707)));
+    return vec_top_bits(vec_equal8(vec_and(byte, bit), bit));
+}
+
+ALWAYS_INLINE uint32_t in_two_tables(vec index, vec first, vec second) {
+    return vec_top_bits(_mm256_blendv_epi8(_mm256_shuffle_epi8(first, index),
+                                           _mm256_shuffle_epi8(second, index),
+                                           vec_shl16(index, 3)));
+}
+
+// A byte shuffle is a 16-entry table that gives 0 for an index with its top bit set.
+static layer_mask match(const index_bytes *indices, const index_codes *table, uint8_t mask,
+                        uint8_t value, bit_plane *out) {
+    const vec first = chosen_from(table, 0, mask, value);
+    if (table->count <= 16)
+        MARK_AND_RETURN(vec_top_bits(_mm256_shuffle_epi8(first, vec_load(cells))));
+    const vec second = chosen_from(table, 16, mask, value);
+    if (table->count <= 32)
+        MARK_AND_RETURN(in_two_tables(vec_load(cells), first, second));
+    vec bitmap[2] = {vec_zero(), vec_zero()};
+    for (uint32_t i = 0; i < table->count; i += 16)
+        bitmap[i >> 7] = vec_or(bitmap[i >> 7], vec_and(chosen_from(table, i, mask, value),
+                                                        vec_splat16(0x0101 << (i >> 4 & 7))));
+    MARK_AND_RETURN(in_bitmap(vec_load(cells), bitmap[0], bitmap[1]));
 }
 
 #else
@@ -388,7 +439,7 @@ const index_kernels PER_CPU(index_kernels) = {
     .enumerate = enumerate,
     .match = match,
     .select = select_cells,
-#ifdef KERNEL_AVX2
+#ifdef HAS_BYTE_SHUFFLE
     .match_nibbles = match_nibbles,
 #endif
 };
