@@ -148,16 +148,22 @@ const tools = {
   },
 };
 
-let drag;
+let drag, last;
 canvas.onpointerdown = (event) => {
   canvas.setPointerCapture(event.pointerId);
-  drag = tools[form.tool.value](cellAt(event));
-  drag?.(cellAt(event));
+  last = cellAt(event);
+  drag = tools[form.tool.value](last);
+  drag?.(last);
   draw();
 };
+// It visits each cell on the way, or a quick stroke would leave gaps.
 canvas.onpointermove = (event) => {
   if (!drag) return;
-  drag(cellAt(event));
+  const next = cellAt(event);
+  const [dx, dy] = [next.x - last.x, next.y - last.y];
+  for (let i = 1, steps = Math.max(Math.abs(dx), Math.abs(dy)); i <= steps; i++)
+    drag({ x: last.x + Math.round((dx * i) / steps), y: last.y + Math.round((dy * i) / steps) });
+  last = next;
   draw();
 };
 canvas.onlostpointercapture = () => (drag = undefined);

@@ -55,9 +55,9 @@ test('the page responds to each of its tools', async (t) => {
   for (const tool of ['Paint walls', 'Paint objects']) {
     await page.getByLabel(tool).check();
     assert.ok((await blue()) > 100);
-    await drag([210, 38]);
-    assert.equal(await blue(), 0, `${tool} casts a shadow`);
-    await drag([210, 38]);
+    await drag([210, 14], [210, 58]);
+    assert.equal(await blue(), 0, `${tool} casts a shadow from the middle of a quick stroke`);
+    await drag([210, 14], [210, 58]);
   }
   assert.ok((await blue()) > 100);
   assert.deepEqual(errors, []);
