@@ -11,14 +11,13 @@ const [{ options, positions, light }] = worlds;
 const engine = await Engine.create({ registry });
 assert.deepEqual(bySection(engine.lightChunks(options, positions)), bySection(light));
 
+// The mean, since a median would leave out the garbage collector.
 function timeHere() {
-  const times = [];
-  for (const end = performance.now() + 1000; performance.now() < end;) {
-    const started = performance.now();
+  const started = performance.now();
+  let chunks = 0;
+  for (; performance.now() < started + 1000; chunks += positions.length)
     engine.lightChunks(options, positions);
-    times.push(((performance.now() - started) * 1000) / positions.length);
-  }
-  return times.sort((a, b) => a - b)[times.length >> 1];
+  return ((performance.now() - started) * 1000) / chunks;
 }
 
 function timeNative() {

@@ -2,6 +2,7 @@
 // that JavaScript needs no offsets. A program has one engine, and is a host like any other.
 
 #include <stdlib.h>
+#include <string.h>
 
 #include <wick/core.h>
 #include <wick/light.h>
@@ -13,14 +14,22 @@
 
 const wick_core_api *wick_entry(uint32_t major);
 
-// src/callbacks.ts has these. Each gives a status.
+// A section's light, as src/host.ts reads it.
+typedef struct lit_section {
+    uint32_t kind;
+    int32_t x, y, z;
+    uint32_t level;
+} lit_section;
+
+// src/host.ts has these. Each gives a status.
 wick_status IMPORT(describe)(uint32_t state, uint32_t *emission, uint32_t *opacity, void *faces);
 wick_status IMPORT(name_of)(uint32_t state, char *name, uint32_t capacity, uint32_t *length);
 wick_status IMPORT(acquire)(void *supplier, int32_t chunk_x, int32_t chunk_z);
 wick_status IMPORT(view)(int32_t section_y, uint32_t *bits, uint32_t *palette_count,
                          uint32_t *palette, uint32_t *data_bytes, void *data);
-wick_status IMPORT(take_light)(uint32_t kind, int32_t x, int32_t y, int32_t z, uint32_t level,
-                               const void *array);
+// `arrays` has those of the sections that are mixed, one after another.
+wick_status IMPORT(take_light)(const lit_section *sections, uint32_t count, const void *arrays,
+                               uint32_t array_bytes);
 
 static wick_engine *engine;
 static const wick_plane_api *planes;
@@ -98,14 +107,22 @@ static wick_supplier supplier_of(void *id) {
                            .view_blocks = view_blocks};
 }
 
+// A whole chunk at once: JavaScript takes far longer to allocate an array than to fill it.
 static wick_status deliver(void *context, const wick_chunk_light *light) {
+    enum { MAX_SECTIONS = 2 * (WICK_MAX_HEIGHT / 16 + 2) };
+    static lit_section sections[MAX_SECTIONS];
+    static uint8_t arrays[MAX_SECTIONS][WICK_LIGHT_BYTES];
     const wick_light_job *job = context;
-    wick_status status = WICK_OK;
-    for (uint32_t kind = 0; kind < (job->flags & WICK_WORLD_NO_SKY ? 1U : 2U); kind++)
-        for (uint32_t i = 0; status == WICK_OK && i < light->section_count; i++)
-            status = imported_take_light(kind, light->x, light->first_section + (int32_t)i,
-                                         light->z, light->levels[kind][i], light->arrays[kind][i]);
-    return status;
+    uint32_t count = 0, mixed = 0;
+    for (uint32_t kind = 0; kind < (job->flags & WICK_WORLD_NO_SKY ? 1U : 2U); kind++) {
+        for (uint32_t i = 0; i < light->section_count; i++) {
+            sections[count++] = (lit_section){kind, light->x, light->first_section + (int32_t)i,
+                                              light->z, light->levels[kind][i]};
+            if (light->arrays[kind][i])
+                memcpy(arrays[mixed++], light->arrays[kind][i], WICK_LIGHT_BYTES);
+        }
+    }
+    return imported_take_light(sections, count, arrays, mixed * WICK_LIGHT_BYTES);
 }
 
 wick_status EXPORT(light_chunks)(void *id, uint32_t flags, int32_t min_y, uint32_t height,
@@ -159,8 +176,9 @@ wick_status EXPORT(tick)(wick_handle world, uint64_t nanoseconds) {
             worlds->poll_events(engine, world, events, CAPACITY, sizeof *events, &count, &error);
         for (const wick_event *e = events; status == WICK_OK && e < events + count; e++)
             if (e->kind == WICK_EVENT_LIGHT)
-                status =
-                    imported_take_light(e->detail, e->x, e->y, e->z, (uint32_t)e->value, e->data);
+                status = imported_take_light(
+                    &(lit_section){e->detail, e->x, e->y, e->z, (uint32_t)e->value}, 1, e->data,
+                    e->data_bytes);
     }
     return status;
 }

@@ -67,6 +67,9 @@ export interface SectionLight {
   x: number;
   y: number;
   z: number;
-  /** The level of all cells, or the game's 2,048 bytes, which are the host's to keep. */
+  /**
+   * The level of all cells, or the game's 2,048 bytes, which are the host's to keep. From
+   * `lightChunks`, the arrays of one chunk lie side by side in one `ArrayBuffer`.
+   */
   light: number | Uint8Array;
 }

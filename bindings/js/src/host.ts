@@ -4,6 +4,8 @@ import type { Registry, SectionLight, Supplier, WorldOptions } from './blocks.js
 import { ABSENT, type Callbacks, OK, Program, checkInteger } from './program.js';
 
 const [SECTION_CELLS, LIGHT_BYTES, FACE_ROWS, LEVEL_MIXED] = [4096, 2048, 96, 16];
+/** The words of a lit_section in native/exports.c. */
+const SECTION_WORDS = 5;
 
 export class Host {
   readonly program = new Program();
@@ -88,11 +90,19 @@ export class Host {
       return OK;
     },
 
-    take_light: (kind, x, y, z, level, array) => {
-      const start = array >>> 0;
-      const light =
-        level === LEVEL_MIXED ? this.program.bytes.slice(start, start + LIGHT_BYTES) : level;
-      this.#sections.push({ kind: kind ? 'sky' : 'block', x, y, z, light });
+    take_light: (first, count, arrays, arrayBytes) => {
+      const { words, bytes } = this.program;
+      const buffer = arrayBytes && bytes.slice(arrays >>> 0, (arrays >>> 0) + arrayBytes).buffer;
+      const word = (index: number) => (words[index] ?? 0) | 0;
+      for (let i = 0, at = first >>> 2, offset = 0; i < count; i++, at += SECTION_WORDS) {
+        let light: SectionLight['light'] = word(at + 4);
+        if (buffer && light === LEVEL_MIXED) {
+          light = new Uint8Array(buffer, offset, LIGHT_BYTES);
+          offset += LIGHT_BYTES;
+        }
+        const kind = word(at) ? 'sky' : 'block';
+        this.#sections.push({ kind, x: word(at + 1), y: word(at + 2), z: word(at + 3), light });
+      }
       return OK;
     },
   };

@@ -28,6 +28,18 @@ test('so do live worlds, however short the ticks', async () => {
   }
 });
 
+test("a chunk's arrays do not overlap, and outlast later calls", async () => {
+  const engine = await Engine.create({ registry });
+  const [{ options, positions, light }, other] = worlds;
+  const sections = engine.lightChunks(options, positions);
+  engine.lightChunks(other.options, other.positions);
+  const expected = bySection(light);
+  for (const [name, array] of bySection(sections)) {
+    assert.deepEqual(array, expected.get(name));
+    array.fill?.(0x5a);
+  }
+});
+
 const plainWorld = (getSection) => ({
   supplier: { getChunk: (x, z) => (x === 0 && z === 0 ? {} : null), getSection },
   minY: 0,
@@ -49,6 +61,29 @@ test('a change to a block reaches the light', async () => {
   assert.equal(pending, false);
   assert.equal(world.getLevel('block', 3, 8, 0), 11);
   assert.equal(world.getLevel('sky', 3, 8, 0), 15);
+});
+
+test('cells of four bits give the light of a plain array, with any palette', async () => {
+  const describe = (state) => ({ emission: state >> 4, opacity: state & 15 });
+  const engine = await Engine.create({ registry: { describe } });
+  const light = (section) =>
+    engine.lightChunks(
+      plainWorld(() => section),
+      [{ x: 0, z: 0 }],
+    );
+  let seed = 21;
+  const below = (limit) => (seed = (seed * 48271) % 0x7fffffff) % limit;
+  for (let round = 0; round < 150; round++) {
+    const palette = Array.from({ length: 2 + (round % 15) }, (_, i) => i && below(256));
+    const rarity = 1 + below(60);
+    const cells = new Uint8Array(4096).map(() => (below(rarity) ? 0 : below(palette.length)));
+    const pack = () => new Uint8Array(2048).map((_, i) => cells[2 * i] | (cells[2 * i + 1] << 4));
+    const states = Uint16Array.from(cells, (index) => palette[index]);
+    assert.deepEqual(light({ bits: 4, data: pack(), palette }), light({ bits: 16, data: states }));
+    if (palette.length === 16) continue;
+    cells[below(4096)] = palette.length + below(16 - palette.length);
+    assert.throws(() => light({ bits: 4, data: pack(), palette }), { status: 'bad view' });
+  }
 });
 
 test('what a callback throws reaches the caller, and the engine goes on', async () => {
