@@ -193,6 +193,10 @@ public final class World extends Handle {
     public void pollEvents(Consumer<Event> each) {
         for (Event event = nextEvent(); event != null; event = nextEvent()) {
             each.accept(event);
+            // The rest of a batch need no call.
+            for (event = takenEvent(); event != null; event = takenEvent()) {
+                each.accept(event);
+            }
         }
     }
 
@@ -351,6 +355,15 @@ public final class World extends Handle {
 
     private Call turn() {
         return call().lock(lock);
+    }
+
+    private Event takenEvent() {
+        lock.lock();
+        try {
+            return events.poll();
+        } finally {
+            lock.unlock();
+        }
     }
 
     private Event nextEvent() {

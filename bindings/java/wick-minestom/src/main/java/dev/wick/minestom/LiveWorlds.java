@@ -6,6 +6,8 @@ import java.util.WeakHashMap;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.ServerProcess;
 import net.minestom.server.event.instance.InstanceUnregisterEvent;
+import net.minestom.server.event.player.PlayerChunkUnloadEvent;
+import net.minestom.server.event.player.PlayerSpawnEvent;
 import net.minestom.server.instance.Instance;
 import net.minestom.server.instance.SharedInstance;
 import net.minestom.server.timer.ExecutionType;
@@ -45,10 +47,13 @@ final class LiveWorlds {
         return instance instanceof SharedInstance shared ? shared.getInstanceContainer() : instance;
     }
 
-    // One listener serves all instances. Tests replace the process.
+    // These listeners serve all instances. Tests replace the process.
     private static void listenTo(ServerProcess process) {
         if (listeningTo.get() != process) {
             listeningTo = new WeakReference<>(process);
+            process.eventHandler().addListener(PlayerSpawnEvent.class, event -> Viewers.viewMoved(event.getPlayer()));
+            process.eventHandler()
+                    .addListener(PlayerChunkUnloadEvent.class, event -> Viewers.viewMoved(event.getPlayer()));
             process.eventHandler().addListener(InstanceUnregisterEvent.class, event -> {
                 LiveWorld world = find(event.getInstance());
                 if (world != null && world.instance == event.getInstance()) {

@@ -11,15 +11,23 @@ import net.minestom.server.instance.InstanceContainer;
 import net.minestom.server.network.packet.server.CachedPacket;
 import net.minestom.server.network.packet.server.SendablePacket;
 import net.minestom.server.network.packet.server.ServerPacket;
+import net.minestom.server.tag.Tag;
 
 /**
  * The players of an instance and of those that share it, during one tick. {@code Chunk.getViewers} searches hundreds of
  * chunks on each call, and misses the outermost ring of those that a player has been sent.
  */
 final class Viewers {
-    private record Viewer(Player player, int chunkX, int chunkZ, int distance) {
+    // Minestom leaves a player's chunks as they are when the player walks back into one of the last few.
+    private static final Tag<Pos> VIEW_CENTRE = Tag.Transient("wick:view_centre");
+
+    private record Viewer(Player player, Pos at, Pos centre, int distance) {
         boolean sees(int x, int z) {
-            return Math.abs(x - chunkX) <= distance && Math.abs(z - chunkZ) <= distance;
+            return isNear(at, x, z) || centre != null && isNear(centre, x, z);
+        }
+
+        private boolean isNear(Pos middle, int x, int z) {
+            return Math.abs(x - middle.chunkX()) <= distance && Math.abs(z - middle.chunkZ()) <= distance;
         }
     }
 
@@ -32,11 +40,15 @@ final class Viewers {
         }
     }
 
+    /** Notes that the chunks which a player holds are now those around it. */
+    static void viewMoved(Player player) {
+        player.setTag(VIEW_CENTRE, player.getPosition());
+    }
+
     private void addPlayers(Instance instance) {
         for (Player player : instance.getPlayers()) {
-            Pos at = player.getPosition();
             int distance = Math.max(player.effectiveViewDistance(), ServerFlag.CHUNK_VIEW_DISTANCE);
-            viewers.add(new Viewer(player, at.chunkX(), at.chunkZ(), distance));
+            viewers.add(new Viewer(player, player.getPosition(), player.getTag(VIEW_CENTRE), distance));
         }
     }
 

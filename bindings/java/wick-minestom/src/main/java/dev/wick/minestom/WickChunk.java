@@ -11,8 +11,6 @@ import net.minestom.server.instance.Section;
 import net.minestom.server.instance.block.Block;
 import net.minestom.server.instance.block.BlockHandler;
 import net.minestom.server.instance.heightmap.Heightmap;
-import net.minestom.server.instance.heightmap.MotionBlockingHeightmap;
-import net.minestom.server.instance.heightmap.WorldSurfaceHeightmap;
 import net.minestom.server.instance.palette.Palette;
 import net.minestom.server.network.NetworkBuffer;
 import net.minestom.server.network.packet.server.CachedPacket;
@@ -50,6 +48,8 @@ public class WickChunk extends DynamicChunk {
         this.live = live;
         super(instance, live.x, live.z, live.sections);
         live.owner = this;
+        motionBlocking = new ChunkHeightmap(this, Heightmap.Type.MOTION_BLOCKING);
+        worldSurface = new ChunkHeightmap(this, Heightmap.Type.WORLD_SURFACE);
     }
 
     @Override
@@ -141,7 +141,7 @@ public class WickChunk extends DynamicChunk {
     @Override
     public void onGenerate() {
         super.onGenerate();
-        invalidate(); // a fork may have been written after a block entity made the heightmaps
+        invalidate(); // a generator may have read light or heights before it had written all
     }
 
     @Override
@@ -186,27 +186,30 @@ public class WickChunk extends DynamicChunk {
                                     (short) states.count(), countFluids(states), states, section.biomePalette()));
                 }
             });
-            Map<Heightmap.Type, long[]> heightmaps = Map.ofEntries(encoded(motionBlocking), encoded(worldSurface));
+            Map<Heightmap.Type, long[]> heightmaps =
+                    Map.of(motionBlocking.type(), motionBlocking.getNBT(), worldSurface.type(), worldSurface.getNBT());
             return new ChunkDataPacket(chunkX, chunkZ, new ChunkData(heightmaps, blocks, entries), light);
         } finally {
             unlockReadLock();
         }
     }
 
-    private static Map.Entry<Heightmap.Type, long[]> encoded(Heightmap heightmap) {
-        heightmap.getHeight(0, 0); // computes it, if it is new
-        return Map.entry(heightmap.type(), heightmap.getNBT());
-    }
-
     private static short countFluids(Palette states) {
+        if (states.singleValue() != -1) {
+            return isFluid(states.singleValue()) ? (short) states.count() : 0;
+        }
         short[] count = {0};
         states.getAllPresent((_, _, _, state) -> {
-            Block block = Block.fromStateId(state);
-            if (block != null && block.fluid()) {
+            if (isFluid(state)) {
                 count[0]++;
             }
         });
         return count[0];
+    }
+
+    private static boolean isFluid(int state) {
+        Block block = Block.fromStateId(state);
+        return block != null && block.fluid();
     }
 
     /** The cell, in its section, of a key of {@link #entries}. */
@@ -221,10 +224,10 @@ public class WickChunk extends DynamicChunk {
         return entries;
     }
 
-    /** Minestom computes a heightmap once, when it is first read, so only a new one sees the new blocks. */
+    /** As {@link #invalidate}, for changes that the engine knows of. */
     final void blocksReplaced() {
-        motionBlocking = new MotionBlockingHeightmap(this);
-        worldSurface = new WorldSurfaceHeightmap(this);
+        ((ChunkHeightmap) motionBlocking).invalidate();
+        ((ChunkHeightmap) worldSurface).invalidate();
         super.invalidate();
         dropPacket();
     }

@@ -31,6 +31,7 @@ import net.minestom.server.instance.block.Block;
 import net.minestom.server.network.ConnectionState;
 import net.minestom.server.network.packet.server.SendablePacket;
 import net.minestom.server.network.packet.server.play.ChunkDataPacket;
+import net.minestom.server.network.packet.server.play.UnloadChunkPacket;
 import net.minestom.server.network.packet.server.play.UpdateLightPacket;
 import net.minestom.server.network.packet.server.play.data.ChunkData;
 import net.minestom.server.world.DimensionType;
@@ -156,6 +157,28 @@ class LightTest {
         }
         env.tick();
         assertEquals(List.of(), viewer.receive(UpdateLightPacket.class));
+    }
+
+    @Test
+    void aPlayerWhoWalksBackStillGetsTheLightOfTheChunksThatItHolds(Env env) {
+        Instance instance = Worlds.low(env, null);
+        load(instance, -3, -3, 9);
+        Viewer viewer = new Viewer(env, instance, SPAWN);
+        for (int chunkX : new int[] {1, 2, 1, 0}) {
+            viewer.player.refreshPosition(SPAWN.add(16 * chunkX, 0, 0));
+        }
+        env.tick();
+        List<Integer> unloaded = viewer.receive(UnloadChunkPacket.class).stream()
+                .map(UnloadChunkPacket::chunkX)
+                .toList();
+        assertTrue(unloaded.contains(-3) && !unloaded.contains(5), unloaded::toString);
+        instance.setBlock(5 * 16 + 8, 72, 8, Block.REDSTONE_TORCH);
+        env.tick();
+        assertEquals(
+                List.of(5),
+                viewer.receive(UpdateLightPacket.class).stream()
+                        .map(UpdateLightPacket::chunkX)
+                        .toList());
     }
 
     @Test
