@@ -60,5 +60,7 @@ uint32_t cpu_count(void);
 // NULL without memory. `alignment` is a power of two.
 void *system_alloc(size_t bytes, size_t alignment);
 void system_free(void *memory);
+// A hint that all this memory, from any allocator, is about to be written.
+void system_prefault(void *memory, size_t bytes);
 
 #endif

@@ -215,8 +215,10 @@ static wick_status decode_chunk_patch(codec *c, reader *in, chunk_patch **out, w
 void encode_patches(codec *c, const patch_map *contents, writer *out) {
     write_u8(out, (uint8_t)contents->tracking);
     write_u32(out, (uint32_t)(contents->count - contents->emptied));
+    const size_t start = out->length;
     for (size_t i = 0; i < contents->count; i++) {
         const patch_entry *entry = &contents->entries[i];
+        writer_extrapolate(out, start, i, contents->count);
         if (!entry->sections)
             continue;
         write_i32(out, entry->x);
@@ -250,7 +252,9 @@ void encode_edit(codec *c, const edit *e, writer *out) {
     write_u8(out, e->keeps_undo);
     write_u8(out, (uint8_t)e->run);
     write_u32(out, e->count);
+    const size_t start = out->length;
     for (const chunk_edit *part = e->chunks; part < e->chunks + e->count; part++) {
+        writer_extrapolate(out, start, (size_t)(part - e->chunks), e->count);
         write_i32(out, part->x);
         write_i32(out, part->z);
         write_u8(out, part->run);

@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -146,4 +147,16 @@ void *system_alloc(size_t bytes, size_t alignment) {
 
 void system_free(void *memory) {
     free(memory);
+}
+
+// One call costs less than a fault for each page. Linux has it from 5.14, and refuses it before.
+void system_prefault(void *memory, size_t bytes) {
+#ifdef __linux__
+    enum { POPULATE_WRITE = 23 };
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE), skipped = -(uintptr_t)memory % page;
+    if (bytes > skipped)
+        madvise((char *)memory + skipped, (bytes - skipped) / page * page, POPULATE_WRITE);
+#else
+    (void)memory, (void)bytes;
+#endif
 }

@@ -34,3 +34,7 @@ uint64_t monotonic_nanoseconds(void) {
 void *system_alloc(size_t bytes, size_t alignment) {
     return aligned_alloc(alignment, (bytes + alignment - 1) & ~(alignment - 1));
 }
+
+void system_prefault(void *memory, size_t bytes) {
+    (void)memory, (void)bytes;
+}

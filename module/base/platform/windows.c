@@ -145,3 +145,7 @@ uint32_t cpu_count(void) {
         count = min(count, (job.CpuRate * all + 9999) / 10000);
     return max(count, 1);
 }
+
+void system_prefault(void *memory, size_t bytes) {
+    (void)memory, (void)bytes;
+}
