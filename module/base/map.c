@@ -44,9 +44,17 @@ static bool resize(map *table, const host_services *services, size_t capacity) {
     return true;
 }
 
+bool map_reserve(map *table, const host_services *services, size_t count) {
+    if (count * 2 <= table->capacity)
+        return true;
+    size_t capacity = MIN_CAPACITY;
+    while (capacity < count * 2)
+        capacity *= 2;
+    return resize(table, services, capacity);
+}
+
 bool map_put(map *table, const host_services *services, uint64_t key, void *value) {
-    if (table->count * 2 >= table->capacity &&
-        !resize(table, services, table->capacity ? table->capacity * 2 : MIN_CAPACITY))
+    if (!map_reserve(table, services, table->count + 1))
         return false;
     map_slot *slot = find(table, key);
     table->count += !slot->value;

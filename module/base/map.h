@@ -23,6 +23,8 @@ static inline uint64_t map_key(int32_t x, int32_t z) {
 void *map_get(const map *table, uint64_t key);
 // Starts fetching where the key would be.
 void map_prefetch(const map *table, uint64_t key);
+// Makes room for `count` keys in all. False when memory is refused.
+bool map_reserve(map *table, const host_services *services, size_t count);
 // Adds or replaces. False when memory is refused, and the map is then unchanged.
 bool map_put(map *table, const host_services *services, uint64_t key, void *value);
 // Returns what the key had, or NULL.

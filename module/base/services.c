@@ -28,7 +28,7 @@ static size_t alignment_for(size_t bytes) {
 
 void *mem_alloc(const host_services *services, size_t bytes) {
     const size_t size = bytes ? bytes : 1, alignment = alignment_for(bytes);
-    void *memory = services->spares ? spares_take(services->spares, bytes) : NULL;
+    void *memory = services->spares ? spares_take(services->spares, bytes, true) : NULL;
     if (memory)
         return memory;
     if (services->host.allocate)
@@ -40,7 +40,7 @@ void *mem_alloc(const host_services *services, size_t bytes) {
 }
 
 void *mem_alloc_zeroed(const host_services *services, size_t bytes) {
-    void *memory = services->spares ? spares_take(services->spares, bytes) : NULL;
+    void *memory = services->spares ? spares_take(services->spares, bytes, false) : NULL;
     if (memory)
         return memory;
     memory = mem_alloc(services, bytes);

@@ -4,7 +4,10 @@
 
 #include <string.h>
 
+#include "base/cpu.h"
+
 enum { SIZE_BITS = 7, SIZES = 1 << SIZE_BITS };
+enum { HEADER_BYTES = 192, MAX_PREFETCH_BYTES = 4096 };
 
 typedef struct spare_list {
     size_t bytes; // 0 in an unused list
@@ -39,18 +42,19 @@ void spares_end(host_services *services) {
     services->spares = NULL;
     for (size_t i = 0; i < SIZES; i++)
         while (pool->lists[i].first)
-            mem_free(services, spares_take(pool, pool->lists[i].bytes), pool->lists[i].bytes);
+            mem_free(services, spares_take(pool, pool->lists[i].bytes, false), pool->lists[i].bytes);
     mem_free(services, pool, sizeof *pool);
 }
 
-void *spares_take(spare_pool *pool, size_t bytes) {
+void *spares_take(spare_pool *pool, size_t bytes, bool to_fill) {
     spare_list *from = list_for(pool, bytes);
     void *taken = from ? from->first : NULL;
     if (!taken)
         return NULL;
     memcpy(&from->first, taken, sizeof from->first);
     memset(taken, 0, sizeof from->first);
-    __builtin_prefetch(from->first, 1);
+    prefetch_bytes(from->first, to_fill && bytes < MAX_PREFETCH_BYTES ? (unsigned)bytes
+                                                                      : HEADER_BYTES);
     return taken;
 }
 

@@ -15,7 +15,7 @@ bool spares_begin(host_services *services);
 void spares_end(host_services *services);
 
 // For mem_alloc and mem_free: a zeroed block or NULL, and whether the block was kept.
-void *spares_take(struct spare_pool *pool, size_t bytes);
+void *spares_take(struct spare_pool *pool, size_t bytes, bool to_fill);
 bool spares_keep(struct spare_pool *pool, void *memory, size_t bytes);
 
 #endif
