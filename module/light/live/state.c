@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "base/handover.h"
 #include "light/live/cache.h"
 #include "light/live/chunk_state.h"
 #include "light/live/dynamic_lights.h"
@@ -49,14 +50,16 @@ static bool find_unlendable(const world *w, const chunk *at, section_set held[2]
     // With no event waiting, one slot answers for all, and the entry need not be read.
     if (!live->cache || !has_light(at) || (!live->lit_event && slot_is_lendable(w, at, 0)))
         return false;
-    bool needed = live->lit_event || live->state == STATE_WITHHELD || live->cache->version;
-    for (int slot = 0; slot < slot_count(w); slot++) {
-        if (live->cache->light[slot] && !slot_is_lendable(w, at, slot)) {
-            section_set_add(&held[slot % 2], slot / 2);
-            needed = true;
-        }
-    }
-    return needed;
+    for (int section = 0, end = live_world_of(w)->section_count; section < end; section++)
+        for (uint32_t kind = 0; kind < 2; kind++)
+            held[kind].words[section / 64] |=
+                (uint64_t)(live->cache->light[slot_of(section, kind)] != NULL) << section % 64;
+    for (uint32_t kind = 0; kind < 2; kind++)
+        SECTIONS_EACH (section, &held[kind])
+            if (slot_is_lendable(w, at, slot_of(section, kind)))
+                section_set_remove(&held[kind], section);
+    return live->lit_event || live->state == STATE_WITHHELD || live->cache->version ||
+           !section_set_empty(&held[0]) || !section_set_empty(&held[1]);
 }
 
 static void save_entry(const world *w, const live_chunk *live, const section_set held[2],
@@ -132,6 +135,20 @@ static void save_chunk(const world *w, const chunk *at, size_t *position, writer
     }
 }
 
+// Records are cold, and so are the entries that they point to. This fetches the record that comes
+// two after `link` in a list, and the entry of the one before that if its light will be saved.
+static void prefetch_for_saving(const world *w, const list *head, const list *link,
+                                size_t link_offset) {
+    if (link->next == head)
+        return;
+    if (link->next->next != head)
+        prefetch_bytes((const char *)link->next->next - link_offset, (unsigned)w->chunk_bytes);
+    const chunk *next = (const chunk *)((const char *)link->next - link_offset);
+    if (live_of(next)->cache && (live_of(next)->lit_event || !slot_is_lendable(w, next, 0)))
+        prefetch_bytes(live_of(next)->cache,
+                       sizeof(cache_entry) + 3 * (unsigned)slot_count(w) * sizeof(uint64_t));
+}
+
 // Queued chunks come last and in order, so that they are queued in the same order again.
 static void save_world(world *w, writer *out) {
     jobs_finish_reads(w);
@@ -145,18 +162,20 @@ static void save_world(world *w, writer *out) {
     write_u32(out, (uint32_t)w->chunks.count);
     size_t position = out->length;
     write_span(out, w->chunks.count * POSITION_BYTES);
-    // Records are cold, and each takes a dozen cache lines, so the next is fetched ahead.
+    const size_t start = out->length;
+    size_t done = 0;
     LIST_EACH (link, &w->all_chunks) {
         const chunk *at = CONTAINER_OF(link, chunk, link);
         if (list_linked(&live_of(at)->by_age))
             continue;
-        if (link->next != &w->all_chunks)
-            prefetch_bytes(CONTAINER_OF(link->next, chunk, link), w->chunk_bytes);
+        prefetch_for_saving(w, &w->all_chunks, link, offsetof(chunk, link));
+        writer_extrapolate(out, start, done++, w->chunks.count);
         save_chunk(w, at, &position, out);
     }
     LIST_EACH (link, &live->by_age) {
-        if (link->next != &live->by_age)
-            prefetch_bytes(chunk_of(CONTAINER_OF(link->next, live_chunk, by_age)), w->chunk_bytes);
+        prefetch_for_saving(w, &live->by_age, link,
+                            offsetof(chunk, light) + offsetof(live_chunk, by_age));
+        writer_extrapolate(out, start, done++, w->chunks.count);
         save_chunk(w, chunk_of(CONTAINER_OF(link, live_chunk, by_age)), &position, out);
     }
 }
@@ -174,18 +193,24 @@ bool live_rehearse(world *w, chunk *at) {
 }
 
 static void restore_digests(const world *w, live_chunk *live, reader *in) {
-    const int count = slot_count(w);
-    const uint8_t *tags = read_span(in, (size_t)count);
-    uint16_t hashed[2 * (MAX_SECTIONS + 2) + 1];
-    int hash_count = 0;
-    for (int slot = 0; tags && slot < count; slot++) {
-        const uint8_t tag = tags[slot];
-        live->digests[slot] = tag;
-        hashed[hash_count] = (uint16_t)slot;
-        hash_count += tag == HASH;
+    const size_t count = (size_t)slot_count(w);
+    const uint8_t *restrict tags = read_span(in, count);
+    if (!tags)
+        return;
+#pragma GCC unroll 4
+    for (size_t slot = 0; slot < count; slot++)
+        live->digests[slot] = tags[slot];
+    for (size_t first = 0; first < count; first += sizeof(uint64_t)) {
+        // Of the tags, only HASH has its top bit set.
+        uint64_t eight = 0;
+        if (count - first >= sizeof eight)
+            memcpy(&eight, tags + first, sizeof eight);
+        else
+            for (size_t i = first; i < count; i++)
+                eight |= (uint64_t)tags[i] << (i - first) * 8;
+        for (eight &= UINT64_C(0x8080808080808080); eight; eight &= eight - 1)
+            live->digests[first + (size_t)__builtin_ctzll(eight) / 8] = read_u64(in);
     }
-    for (int i = 0; i < hash_count; i++)
-        live->digests[hashed[i]] = read_u64(in);
 }
 
 static wick_status restore_sources(world *w, chunk *at, reader *in, wick_error *error) {
@@ -217,6 +242,10 @@ static wick_status restore_entry(world *w, chunk *at, reader *in, wick_error *er
         SECTIONS_EACH (section, &live->unpolled[kind])
             cache->host_digests[slot_of(section, kind)] = read_u64(in);
         const section_set held = section_set_restore(in, count);
+        reader ahead = *in;
+        if (in->passes)
+            SECTIONS_EACH (section, &held)
+                __builtin_prefetch(read_address(&ahead), 1);
         SECTIONS_EACH (section, &held) {
             section_light *cached = NULL;
             TRY(section_light_restore(&live_engine_of(w->engine)->memory, in, &cached, error));
@@ -304,23 +333,28 @@ static wick_status restore_dynamic_lights(world *w, reader *in, wick_error *erro
     return WICK_OK;
 }
 
+typedef struct versioned_entry {
+    uint64_t version;
+    list *link;
+} versioned_entry;
+
 static int compare_versions(const void *left, const void *right) {
-    const cache_entry *a = *(cache_entry *const *)left, *b = *(cache_entry *const *)right;
+    const versioned_entry *a = left, *b = right;
     return (a->version > b->version) - (a->version < b->version);
 }
 
 static wick_status sort_by_version(world *w, wick_error *error) {
     publication *published = live_world_of(w)->published;
-    const size_t bytes = published->entries.count * sizeof(cache_entry *);
-    cache_entry **entries = mem_alloc(&w->engine->services, bytes);
+    const size_t bytes = published->entries.count * sizeof(versioned_entry);
+    versioned_entry *entries = mem_alloc(&w->engine->services, bytes);
     if (!entries)
         return fail_memory(error);
     size_t count = 0;
     for (list *link; (link = list_pop(&published->by_version));)
-        entries[count++] = CONTAINER_OF(link, cache_entry, version_link);
+        entries[count++] = (versioned_entry){CONTAINER_OF(link, cache_entry, version_link)->version, link};
     qsort(entries, count, sizeof *entries, compare_versions);
     for (size_t i = 0; i < count; i++)
-        list_append(&published->by_version, &entries[i]->version_link);
+        list_append(&published->by_version, entries[i].link);
     mem_free(&w->engine->services, entries, bytes);
     return WICK_OK;
 }
@@ -394,8 +428,12 @@ static wick_status restore_world(world *w, reader *in, uint32_t version, wick_er
     for (size_t i = 0; i < sizeof counters / sizeof *counters; i++)
         *counters[i] = read_u64(in);
     const uint64_t published_version = version > 1 ? read_u64(in) : 0;
-    if (live_world_of(w)->published)
-        live_world_of(w)->published->version = published_version;
+    publication *published = live_world_of(w)->published;
+    if (published) {
+        published->version = published_version;
+        if (!map_reserve(&published->entries, &w->engine->services, w->loaded_count))
+            return fail_memory(error);
+    }
     chunk_tally restored = {0};
     TRY(restore_chunks(w, &restored, in, version, error));
     return finish_world(w, &restored, in, version, error);
