@@ -14,7 +14,8 @@ bool spares_begin(host_services *services);
 // Gives all spare blocks back to the host. Harmless without spares_begin.
 void spares_end(host_services *services);
 
-// For mem_alloc and mem_free: a zeroed block or NULL, and whether the block was kept.
+// For mem_alloc and mem_free: a zeroed block or NULL, and whether the block was kept. `to_fill`
+// says that the caller writes all of its block, so the next of that size is worth fetching whole.
 void *spares_take(struct spare_pool *pool, size_t bytes, bool to_fill);
 bool spares_keep(struct spare_pool *pool, void *memory, size_t bytes);
 

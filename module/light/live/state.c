@@ -351,7 +351,8 @@ static wick_status sort_by_version(world *w, wick_error *error) {
         return fail_memory(error);
     size_t count = 0;
     for (list *link; (link = list_pop(&published->by_version));)
-        entries[count++] = (versioned_entry){CONTAINER_OF(link, cache_entry, version_link)->version, link};
+        entries[count++] =
+            (versioned_entry){CONTAINER_OF(link, cache_entry, version_link)->version, link};
     qsort(entries, count, sizeof *entries, compare_versions);
     for (size_t i = 0; i < count; i++)
         list_append(&published->by_version, entries[i].link);
@@ -391,6 +392,8 @@ static chunk *fetch_next_record(const world *w, const chunk *previous, reader po
         next = world_chunk(w, x, z);
     if (next)
         prefetch_bytes(next, w->chunk_bytes);
+    if (live_world_of(w)->published)
+        map_prefetch(&live_world_of(w)->published->entries, map_key(x, z));
     return next != previous ? next : NULL;
 }
 
