@@ -25,8 +25,8 @@ typedef struct writer {
 bool writer_grow(writer *out, size_t count);
 
 // Call it before each of `total` similar items, of which `done` have been written since the length
-// was `start`. Early on it makes room for the rest, if memory allows. For a state of many megabytes,
-// doubling step by step takes longer than the writing.
+// was `start`. Early on it makes room for the rest, if memory allows. For a state of many
+// megabytes, doubling step by step takes longer than the writing.
 void writer_extrapolate(writer *out, size_t start, size_t done, size_t total);
 
 // Adds `count` bytes for the caller to fill, or returns NULL.

@@ -42,7 +42,8 @@ void spares_end(host_services *services) {
     services->spares = NULL;
     for (size_t i = 0; i < SIZES; i++)
         while (pool->lists[i].first)
-            mem_free(services, spares_take(pool, pool->lists[i].bytes, false), pool->lists[i].bytes);
+            mem_free(services, spares_take(pool, pool->lists[i].bytes, false),
+                     pool->lists[i].bytes);
     mem_free(services, pool, sizeof *pool);
 }
 
@@ -53,8 +54,8 @@ void *spares_take(spare_pool *pool, size_t bytes, bool to_fill) {
         return NULL;
     memcpy(&from->first, taken, sizeof from->first);
     memset(taken, 0, sizeof from->first);
-    prefetch_bytes(from->first, to_fill && bytes < MAX_PREFETCH_BYTES ? (unsigned)bytes
-                                                                      : HEADER_BYTES);
+    prefetch_bytes(from->first,
+                   to_fill && bytes < MAX_PREFETCH_BYTES ? (unsigned)bytes : HEADER_BYTES);
     return taken;
 }
 

@@ -26,8 +26,7 @@ void edit_queue_detach(world *w) {
         handle_drop(&w->engine->handles, e->handle);
         edit_free(e);
     }
-    for (int i = 0; i < QUEUE_MAPS; i++)
-        map_free(&queue->by_chunk[i], &w->engine->services);
+    map_free(&queue->by_chunk, &w->engine->services);
     map_free(&queue->by_square, &w->engine->services);
     mutex_destroy(&queue->lock);
     mem_free(&w->engine->services, queue, sizeof *queue);

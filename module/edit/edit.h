@@ -114,9 +114,6 @@ static inline const chunk_patch *chunk_edit_targets(const chunk_edit *part) {
     return part->owner->run == WICK_RUN_FORWARD ? part->after : part->before;
 }
 
-// The chunk queues are spread over several maps, as rehashing one large map could overrun a tick.
-enum { QUEUE_MAP_BITS = 5, QUEUE_MAPS = 1 << QUEUE_MAP_BITS };
-
 // A world's state for FEATURE_EDIT.
 typedef struct edit_queue {
     // Counting the work reads only these, which share a cache line.
@@ -132,7 +129,7 @@ typedef struct edit_queue {
     uint32_t levels; // a bit for each that `by_square` may have
 
     list writing;              // edits with a ready chunk, served round-robin
-    map by_chunk[QUEUE_MAPS];  // the head of each chunk's queue
+    map by_chunk;              // the head of each chunk's queue
     uint32_t steps;            // of scanning and waiting, which are charged to the budget in bulk
     uint64_t tick, tick_cells; // the world's tick in which edits last wrote, and how many cells
 } edit_queue;

@@ -6,7 +6,7 @@
 
 bool chunk_edit_enqueue(chunk_edit *part) {
     world *w = part->owner->w;
-    map *by_chunk = chunk_queue_map(queue_of(w), part->x, part->z);
+    map *by_chunk = &queue_of(w)->by_chunk;
     const uint64_t key = map_key(part->x, part->z);
     list *own = &part->same_chunk;
     if (!ring_append(by_chunk, &w->engine->services, key, own))
@@ -27,7 +27,7 @@ bool chunk_edit_enqueue(chunk_edit *part) {
 
 void chunk_edit_dequeue(chunk_edit *part) {
     world *w = part->owner->w;
-    map *by_chunk = chunk_queue_map(queue_of(w), part->x, part->z);
+    map *by_chunk = &queue_of(w)->by_chunk;
     chunk_edit_take(part);
     ring_remove(by_chunk, &w->engine->services, map_key(part->x, part->z), &part->same_chunk);
     rings_trim(by_chunk, &w->engine->services);

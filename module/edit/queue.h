@@ -12,13 +12,8 @@ static inline bool chunk_edit_queued(const chunk_edit *part) {
     return list_linked(&part->same_chunk);
 }
 
-static inline map *chunk_queue_map(edit_queue *queue, int32_t x, int32_t z) {
-    const uint32_t mixed = (uint32_t)x * 0x9E3779B1U ^ (uint32_t)z * 0x85EBCA6BU;
-    return &queue->by_chunk[mixed >> (32 - QUEUE_MAP_BITS)];
-}
-
 static inline chunk_edit *chunk_queue_first(edit_queue *queue, int32_t x, int32_t z) {
-    list *first = map_get(chunk_queue_map(queue, x, z), map_key(x, z));
+    list *first = map_get(&queue->by_chunk, map_key(x, z));
     return first ? CONTAINER_OF(first, chunk_edit, same_chunk) : NULL;
 }
 

@@ -64,11 +64,9 @@ entity *entity_obtain(audience *a, uint64_t id) {
 }
 
 void entities_free(audience *a) {
-    for (size_t i = 0; i < a->entities.capacity; i++) {
-        entity *next = a->entities.slots[i].value;
-        if (next)
-            unindex(a, next);
-        mem_free(audience_services(a), next, sizeof *next);
+    MAP_EACH (slot, &a->entities) {
+        unindex(a, slot->value);
+        mem_free(audience_services(a), slot->value, sizeof(entity));
     }
     map_free(&a->entities, audience_services(a));
 }
@@ -128,10 +126,10 @@ void entities_drop_lost_layers(audience *a) {
     LIST_EACH (link, &a->movers)
         drop_if_lost(a, CONTAINER_OF(link, entity, mover));
     LAYERS_EACH(at, a) {
-        for (size_t i = 0; at->destroyed && i < at->by_chunk.capacity; i++) {
-            list *in_chunk = at->by_chunk.slots[i].value;
-            if (!in_chunk)
-                continue;
+        if (!at->destroyed)
+            continue;
+        MAP_EACH (slot, &at->by_chunk) {
+            const list *in_chunk = slot->value;
             LIST_EACH (link, in_chunk)
                 drop_if_lost(a, CONTAINER_OF(link, entity, chunk_link));
         }

@@ -19,9 +19,7 @@ static grid_tile *tile_for(spatial_grid *index, uint64_t key, arena *scratch) {
 static void forget_tiles(map *tiles, const host_services *services) {
     if (tiles->count * 16 < tiles->capacity)
         map_free(tiles, services);
-    if (tiles->count > 0)
-        memset(tiles->slots, 0, tiles->capacity * sizeof *tiles->slots);
-    tiles->count = 0;
+    map_clear(tiles);
 }
 
 // Notes each item's tile in `item_tiles`.
@@ -71,12 +69,9 @@ static bool number_cells(spatial_grid *index, arena *scratch) {
     if (!tiles)
         return false;
     size_t count = 0;
-    for (size_t i = 0; i < index->tiles.capacity; i++) {
-        const map_slot slot = index->tiles.slots[i];
-        if (!slot.value)
-            continue;
-        join_strips(slot.value);
-        tiles[count++] = (keyed){.key = slot.key, .object = slot.value};
+    MAP_EACH (slot, &index->tiles) {
+        join_strips(slot->value);
+        tiles[count++] = (keyed){.key = slot->key, .object = slot->value};
     }
     tiles = sort_keyed(tiles, tiles + count, count);
     index->cell_count = 0;

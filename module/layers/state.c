@@ -195,11 +195,9 @@ static void save_audience(audience *a, writer *out) {
         save_viewer(a->viewers[i], out);
     }
     write_u8(out, 0);
-    for (size_t i = 0; i < a->entities.capacity; i++) {
-        if (!a->entities.slots[i].value)
-            continue;
+    MAP_EACH (slot, &a->entities) {
         write_u8(out, 1);
-        save_entity(a->entities.slots[i].value, out);
+        save_entity(slot->value, out);
     }
     write_u8(out, 0);
     for (size_t i = 0; i < a->outbox.count; i++) {

@@ -106,9 +106,8 @@ static void empty_names(name_table *names) {
         map *numbers = &names->kinds[kind].numbers;
         if (numbers->capacity > MAX_IDLE_SLOTS)
             map_free(numbers, names->services);
-        else if (numbers->count > 0)
-            memset(numbers->slots, 0, numbers->capacity * sizeof *numbers->slots);
-        numbers->count = names->kinds[kind].count = 0;
+        map_clear(numbers);
+        names->kinds[kind].count = 0;
     }
 }
 

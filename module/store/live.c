@@ -134,9 +134,8 @@ static void distrust_all(wick_engine *engine) {
     LIST_EACH (group_link, &store_shared_of(engine)->groups) {
         LIST_EACH (link, &CONTAINER_OF(group_link, clone_group, link)->stores) {
             const page_table *pages = &CONTAINER_OF(link, store, link)->pages;
-            MAP_EACH_SLOT(slot, pages) {
-                ((page *)pages->slots[slot].value)->trusted = 0;
-            }
+            MAP_EACH (slot, pages)
+                ((page *)slot->value)->trusted = 0;
         }
     }
 }

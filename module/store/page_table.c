@@ -18,16 +18,10 @@ uint32_t pages_flags(const page_table *pages, int32_t x, int32_t z) {
 }
 
 bool pages_copy(clone_group *group, page_table *to, const page_table *from) {
-    if (from->count == 0)
-        return true;
-    map_slot *slots = mem_alloc(&group->engine->services, from->capacity * sizeof *slots);
-    if (!slots)
+    if (!map_copy(to, &group->engine->services, from))
         return false;
-    *to = *from;
-    to->slots = memcpy(slots, from->slots, from->capacity * sizeof *slots);
-    MAP_EACH_SLOT(slot, to) {
-        ((page *)slots[slot].value)->owners++;
-    }
+    MAP_EACH (slot, to)
+        ((page *)slot->value)->owners++;
     return true;
 }
 
@@ -41,9 +35,8 @@ void page_release(clone_group *group, page *held) {
 }
 
 void pages_free(clone_group *group, page_table *pages) {
-    MAP_EACH_SLOT(slot, pages) {
-        page_release(group, pages->slots[slot].value);
-    }
+    MAP_EACH (slot, pages)
+        page_release(group, slot->value);
     map_free(pages, &group->engine->services);
 }
 
@@ -125,8 +118,8 @@ int compare_positions(const void *left, const void *right) {
 }
 
 bool pages_list(const page_table *pages, const host_services *services, chunk_list *all) {
-    MAP_EACH_SLOT(slot, pages) {
-        const page *next = pages->slots[slot].value;
+    MAP_EACH (slot, pages) {
+        const page *next = slot->value;
         for (int32_t index = 0; index < PAGE_CHUNKS; index++) {
             const wick_stored_chunk item = {next->x * PAGE_SIDE + index % PAGE_SIDE,
                                             next->z * PAGE_SIDE + index / PAGE_SIDE,

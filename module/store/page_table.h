@@ -20,10 +20,6 @@ typedef struct page {
 // Pages, by map_key. All zeros is empty.
 typedef map page_table;
 
-#define MAP_EACH_SLOT(slot, pages)                                                                 \
-    for (size_t slot = 0; (slot) < (pages)->capacity; (slot)++)                                    \
-        if ((pages)->slots[slot].value)
-
 static inline uint32_t page_index(int32_t x, int32_t z) {
     return (uint32_t)(z & 7) * PAGE_SIDE + (x & 7);
 }

@@ -19,8 +19,8 @@ static bool needs_reloading(const store *s, const store *model, const chunk *at)
 }
 
 static wick_status decode_pinned(const store *s, store *model, wick_error *error) {
-    MAP_EACH_SLOT(slot, &s->pins) {
-        const pin *held = s->pins.slots[slot].value;
+    MAP_EACH (slot, &s->pins) {
+        const pin *held = slot->value;
         const chunk_part *decoded;
         for (part_kind which = 0; which < PARTS; which++)
             TRY(store_read(model, held->x, held->z, which, &decoded, error));
@@ -73,9 +73,8 @@ static void exchange_contents(store *s, store *model) {
     s->data = model->data;
     model->pages = pages;
     model->data = data;
-    MAP_EACH_SLOT(slot, &s->pins) {
-        pin_follow(s->group, s->pins.slots[slot].value, &s->pages);
-    }
+    MAP_EACH (slot, &s->pins)
+        pin_follow(s->group, slot->value, &s->pages);
 }
 
 // Unloads all before loading any, as a chunk is not trusted beside one whose change is pending.

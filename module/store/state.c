@@ -46,12 +46,11 @@ static wick_status restore_page(ref_table *refs, store *s, reader *in, wick_erro
 static void save_contents(ref_table *refs, const store *s, writer *out) {
     data_write(s->data, out);
     write_u32(out, (uint32_t)s->pages.count);
-    MAP_EACH_SLOT(slot, &s->pages) {
-        save_page(refs, s->pages.slots[slot].value, out);
-    }
+    MAP_EACH (slot, &s->pages)
+        save_page(refs, slot->value, out);
     write_u32(out, (uint32_t)s->pins.count);
-    MAP_EACH_SLOT(slot, &s->pins) {
-        const pin *held = s->pins.slots[slot].value;
+    MAP_EACH (slot, &s->pins) {
+        const pin *held = slot->value;
         write_i32(out, held->x);
         write_i32(out, held->z);
         write_u32(out, held->counts[PIN_BY_HOST]);

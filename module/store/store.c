@@ -33,9 +33,9 @@ void store_destroy(store *ended) {
     const host_services *services = &group->engine->services;
     handle_drop(&group->engine->handles, ended->handle);
     group_lock(group);
-    MAP_EACH_SLOT(slot, &ended->pins) {
-        pin_follow(group, ended->pins.slots[slot].value, &(page_table){0});
-        mem_free(services, ended->pins.slots[slot].value, sizeof(pin));
+    MAP_EACH (slot, &ended->pins) {
+        pin_follow(group, slot->value, &(page_table){0});
+        mem_free(services, slot->value, sizeof(pin));
     }
     map_free(&ended->pins, services);
     pages_free(group, &ended->pages);

@@ -58,32 +58,13 @@ static wick_status take_one(inbox *box, notice *next, notice_taker *take, void *
     TRY(take(context, next, error));
     list_remove(&next->link);
     map_remove(&box->by_chunk, map_key(next->x, next->z));
+    map_shrink(&box->by_chunk, box->services);
     mem_free(box->services, box->spare, sizeof(notice));
     box->spare = next;
     return WICK_OK;
 }
 
-// As map_shrink, but in a time that does not grow with the flood that has passed.
-static void shrink(inbox *box) {
-    enum { FEW_NOTICES = 256, KEPT_CAPACITY = 128 };
-    const size_t count = box->by_chunk.count;
-    if (box->by_chunk.capacity <= KEPT_CAPACITY || count > FEW_NOTICES ||
-        count > box->by_chunk.capacity / 32)
-        return;
-    map fresh = {0};
-    LIST_EACH (link, &box->in_order) {
-        notice *next = CONTAINER_OF(link, notice, link);
-        if (!map_put(&fresh, box->services, map_key(next->x, next->z), next)) {
-            map_free(&fresh, box->services);
-            return;
-        }
-    }
-    map_free(&box->by_chunk, box->services);
-    box->by_chunk = fresh;
-}
-
 static wick_status end_drain(inbox *box, wick_status status) {
-    shrink(box);
     atomic_store_explicit(&box->count, box->by_chunk.count, memory_order_relaxed);
     mutex_unlock(&box->lock);
     return status;

@@ -1,4 +1,4 @@
-// Through the ABI, the limit of handles lies behind gigabytes of objects. So this test alone is
+// Through the ABI, the limit of handles lies behind gigabytes of objects. So this test is
 // linked with the module's code, and starts the table near its end.
 
 #include <setjmp.h>
