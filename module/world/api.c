@@ -160,23 +160,41 @@ static wick_status notice_blocks(world *w, const wick_block_change *changes, uin
     return run.what.cells > 0 ? world_notice(w, run.x, run.z, &run.what, error) : WICK_OK;
 }
 
-static wick_status blocks_changed(wick_engine *engine, wick_handle handle,
-                                  const wick_block_change *changes, uint32_t count, uint32_t stride,
-                                  wick_error *error) {
+__attribute__((noinline)) static wick_status
+check_and_notice(wick_engine *engine, wick_handle handle, const wick_block_change *changes,
+                 uint32_t count, uint32_t stride, wick_error *error) {
     world *w;
     TRY(find_for_notice(engine, handle, &w, error));
     TRY(STRIDED_CHECK_INPUT(changes, count, stride, z, "the changes", error));
     return notice_blocks(w, changes, count, stride, error);
 }
 
+// A host may report each block of an edit, so those are passed over before anything else.
+static wick_status blocks_changed(wick_engine *engine, wick_handle handle,
+                                  const wick_block_change *changes, uint32_t count, uint32_t stride,
+                                  wick_error *error) {
+    if (engine && changes && stride == sizeof *changes) {
+        const callback_mark inside = callback_mark_in_slot(&engine->tracker);
+        for (wick_block_change block; count > 0; changes++) {
+            memcpy(&block, changes, sizeof block);
+            if (block.flags & ~WICK_CHANGE_STATES ||
+                !is_own_write(inside, handle, block.x, block.y, block.z))
+                break;
+            if (--count == 0)
+                return WICK_OK;
+        }
+    }
+    return check_and_notice(engine, handle, changes, count, stride, error);
+}
+
 __attribute__((noinline)) static wick_status notice_block(wick_engine *engine, wick_handle handle,
                                                           int32_t x, int32_t y, int32_t z,
                                                           wick_error *error) {
     const wick_block_change block = {.x = x, .y = y, .z = z};
-    return blocks_changed(engine, handle, &block, 1, sizeof block, error);
+    return check_and_notice(engine, handle, &block, 1, sizeof block, error);
 }
 
-// A host may call it for each block of an edit, so that case takes not even a stack frame.
+// Likewise, an edit's own block takes not even a stack frame.
 static wick_status block_changed(wick_engine *engine, wick_handle handle, int32_t x, int32_t y,
                                  int32_t z, wick_error *error) {
     if (engine && is_own_write(callback_mark_in_slot(&engine->tracker), handle, x, y, z))
