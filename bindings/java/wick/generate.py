@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from clang.cindex import (  # type: ignore[import,unused-ignore]
+from clang.cindex import (  # type: ignore
     Cursor, CursorKind, Diagnostic, Index, TranslationUnit, Type, TypeKind)
 
 # These hold inline C and no part of the ABI. linked_loader.h is their compiled form.
@@ -135,7 +135,8 @@ static MemorySegment stub({name} function, Consumer<Throwable> onFailure, Arena 
         signature.downcall("invoke", "MemorySegment function", "function", "Downcall"),
         signature.holder("Downcall", ""),
     ]
-    return f"{javadoc(cursor)}@FunctionalInterface\npublic interface {name} {{\n{indent(members)}}}\n"
+    return (f"{javadoc(cursor)}@FunctionalInterface\n"
+            f"public interface {name} {{\n{indent(members)}}}\n")
 
 
 def field_members(field: Cursor, is_table: bool) -> Iterator[str]:
@@ -235,8 +236,9 @@ def constants_class(abi: Path, includes: str, macros: list[Cursor]) -> str:
         else:
             numbers.append(name)
     # Clang works the values out, as those of enums.
-    enums = "".join(f"enum wick_{name} {{ V{name} = (long long){name}, S{name} = sizeof {name} }};\n"
-                    for name in numbers)
+    enums = "".join(
+        f"enum wick_{name} {{ V{name} = (long long){name}, S{name} = sizeof {name} }};\n"
+        for name in numbers)
     for cursor in parse(abi, includes + enums):
         if cursor.kind == CursorKind.ENUM_DECL:
             value, size = [child.enum_value for child in cursor.get_children()]

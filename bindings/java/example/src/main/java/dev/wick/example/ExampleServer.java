@@ -7,7 +7,8 @@ import dev.wick.minestom.StoreLoader;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.NoSuchFileException;
+import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.entity.GameMode;
@@ -33,8 +34,8 @@ public final class ExampleServer {
             for (int i = 0; i < args.length; i += 2) {
                 switch (args[i]) {
                     case "--port" -> port = parsePort(valueOf(args, i));
-                    case "--pack" -> pack = Path.of(valueOf(args, i));
-                    case "--schematic" -> schematic = Path.of(valueOf(args, i));
+                    case "--pack" -> pack = existing(valueOf(args, i));
+                    case "--schematic" -> schematic = existing(valueOf(args, i));
                     case "--saves" -> saves = Path.of(valueOf(args, i));
                     default -> throw new IllegalArgumentException("there is no option " + args[i] + "\n" + USAGE);
                 }
@@ -47,6 +48,13 @@ public final class ExampleServer {
                 throw new IllegalArgumentException(args[option] + " needs a value");
             }
             return args[option + 1];
+        }
+
+        private static Path existing(String file) {
+            if (!Files.isRegularFile(Path.of(file))) {
+                throw new IllegalArgumentException("there is no file " + file);
+            }
+            return Path.of(file);
         }
 
         private static int parsePort(String text) {
@@ -69,8 +77,6 @@ public final class ExampleServer {
             System.out.printf(
                     "Join localhost:%d with Minecraft %s. Ctrl-C stops the server.%n",
                     port, MinecraftServer.VERSION_NAME);
-        } catch (NoSuchFileException e) {
-            fail(e.getFile() + ": no such file");
         } catch (IOException | WickException | IllegalArgumentException e) {
             fail(e.getMessage());
         }
@@ -78,6 +84,7 @@ public final class ExampleServer {
 
     /** Returns the port, which the system chooses if the options say 0. */
     static int start(Options options) throws IOException {
+        checkIsFree(options.port);
         MinecraftServer server = MinecraftServer.init();
         Arenas arenas = new Arenas(
                 options.pack == null
@@ -97,15 +104,17 @@ public final class ExampleServer {
                 welcome(event.getPlayer());
             }
         });
-        try {
-            server.start(new InetSocketAddress(InetAddress.getLoopbackAddress(), options.port));
-        } catch (RuntimeException e) {
-            if (e.getCause() instanceof IOException cause) {
-                throw new IOException("cannot listen on port " + options.port + ": " + cause.getMessage(), e);
-            }
-            throw e;
-        }
+        server.start(new InetSocketAddress(InetAddress.getLoopbackAddress(), options.port));
         return MinecraftServer.getServer().getPort();
+    }
+
+    /** Minestom would answer with a stack trace. */
+    private static void checkIsFree(int port) throws IOException {
+        try {
+            new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
+        } catch (IOException e) {
+            throw new IOException("cannot listen on port " + port + ": " + e.getMessage(), e);
+        }
     }
 
     private static void welcome(Player player) {

@@ -36,6 +36,9 @@ class ExampleServerTest {
             assertTrue(((InetSocketAddress) MinecraftServer.getServer().socketAddress())
                     .getAddress()
                     .isLoopbackAddress());
+            IOException taken =
+                    assertThrows(IOException.class, () -> ExampleServer.start(Options.parse("--port", "" + port)));
+            assertTrue(taken.getMessage().startsWith("cannot listen on port " + port));
             assertEquals(Commands.HELP, client.nextMessage());
             assertSees(Block.AIR);
             assertEquals("You have pasted nothing", answerTo("undo"));
