@@ -18,6 +18,9 @@ use_jdk() {
     done
     require_conda "$root/build-jdk" openjdk=25 javac
     export JAVA_HOME=$root/build-jdk/lib/jvm
+    # Maven should trust what the system's own JDKs do, such as a company's mirror.
+    local trusted=/etc/ssl/certs/java/cacerts
+    [[ ! -f $trusted ]] || export MAVEN_OPTS="-Djavax.net.ssl.trustStore=$trusted ${MAVEN_OPTS:-}"
 }
 
 # Makes this machine's module in dist/ unless it is newer than its sources. The jar takes all there are.

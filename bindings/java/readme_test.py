@@ -6,6 +6,7 @@ prints. The `xml` block is the project's dependency.
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -47,10 +48,9 @@ def main() -> None:
         sources.mkdir(parents=True)
         for name, code, _ in programs:
             (sources / f"{name}.java").write_text(code, "utf-8")
-        options = Path(__file__).with_name(".mvn").joinpath("jvm.config").read_text("utf-8")
+        shutil.copytree(Path(__file__).with_name(".mvn"), project / ".mvn")
         subprocess.run(["mvn", "--batch-mode", "--quiet", "compile", "dependency:build-classpath",
-                        "-Dmdep.outputFile=class-path"], cwd=project, check=True,
-                       env=os.environ | {"MAVEN_OPTS": " ".join(options.split())})
+                        "-Dmdep.outputFile=class-path"], cwd=project, check=True)
         class_path = "target/classes:" + (project / "class-path").read_text("utf-8")
         for name, _, expected in programs:
             printed = subprocess.check_output(
