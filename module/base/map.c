@@ -3,6 +3,7 @@
 
 #include "base/map.h"
 
+#include "base/cpu.h"
 #include "base/handover.h"
 
 #define XXH_INLINE_ALL
@@ -104,8 +105,18 @@ static bool reserve(map *table, const host_services *services, size_t room, int 
                                                   : resize(table, services, room);
 }
 
+static void prefetch_all(const map *table) {
+    for (size_t i = 0; table->split && i < SUBMAPS; i++)
+        prefetch_all(&table->submaps[i]);
+    if (!table->split)
+        prefetch_bytes(table->slots, table->capacity * sizeof *table->slots);
+}
+
+// Spare memory is cold, and fetching it in order costs less than a miss for each key.
 bool map_reserve(map *table, const host_services *services, size_t count) {
-    return reserve(table, services, count, FIRST_SHIFT);
+    const bool reserved = reserve(table, services, count, FIRST_SHIFT);
+    prefetch_all(table);
+    return reserved;
 }
 
 static bool put(map *table, const host_services *services, map_slot added, uint64_t hash,

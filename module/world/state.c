@@ -119,7 +119,7 @@ static wick_status restore_sets(world *w, reader *in, wick_error *error) {
 }
 
 // A listed chunk is its presence, its position and its priority.
-enum { LISTED_CHUNK_BYTES = 10, CHUNKS_AHEAD = 4 };
+enum { LISTED_CHUNK_BYTES = 10 };
 
 static size_t count_loaded(reader ahead) {
     size_t count = 0;
@@ -128,18 +128,11 @@ static size_t count_loaded(reader ahead) {
     return count;
 }
 
-static void prefetch_later_chunk(const world *w, reader ahead) {
-    read_span(&ahead, (size_t)CHUNKS_AHEAD * LISTED_CHUNK_BYTES);
-    const int32_t x = read_i32(&ahead), z = read_i32(&ahead);
-    map_prefetch(&w->chunks, map_key(x, z));
-}
-
 // Version 1 lists excluded chunks here too.
 static wick_status restore_chunks(world *w, reader *in, wick_error *error) {
     if (!map_reserve(&w->chunks, &w->engine->services, count_loaded(*in)))
         return fail_memory(error);
     for (uint8_t saved; (saved = read_u8(in)) != UNLOADED;) {
-        prefetch_later_chunk(w, *in);
         chunk *at;
         TRY(world_restore_chunk(w, in, &at, error));
         const uint8_t priority = read_u8(in);
