@@ -54,8 +54,9 @@ void *spares_take(spare_pool *pool, size_t bytes, bool to_fill) {
         return NULL;
     memcpy(&from->first, taken, sizeof from->first);
     memset(taken, 0, sizeof from->first);
-    prefetch_bytes(from->first,
-                   to_fill && bytes < MAX_PREFETCH_BYTES ? (unsigned)bytes : HEADER_BYTES);
+    if (from->first)
+        prefetch_bytes(from->first,
+                       to_fill && bytes < MAX_PREFETCH_BYTES ? (unsigned)bytes : HEADER_BYTES);
     return taken;
 }
 
