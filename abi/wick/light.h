@@ -109,8 +109,9 @@ typedef struct wick_block_pos {
     int32_t x, y, z;
 } wick_block_pos;
 
-// Only the sections that have changed since the chunk's first packet of any kind, and since its
-// last packet with this flag. There is one such record for all viewers; read_packet has one each.
+// Only the sections that have changed since the chunk's last packet with this flag; before there is
+// one, since its trusted load or else its first whole packet. Other whole packets are taken to be
+// for new viewers, and reset nothing. All viewers share this record; read_packet has one for each.
 #define WICK_PACKET_CHANGES 1U
 
 // What the game's light packets carry. Allocated by the host, which sets `size`. From get_packet,

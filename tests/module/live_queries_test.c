@@ -188,6 +188,29 @@ static void changes_count_from_the_first_whole_packet(void **state) {
     world_close(w);
 }
 
+// The first viewer of a trusted chunk has the host's stored light, and no packet.
+static void changes_count_from_a_trusted_load(void **state) {
+    (void)state;
+    for (int lends = 0; lends < 2; lends++) {
+        test_world *w = world_open(1, 1, 128, (host_options){0});
+        world_load_all(w);
+        world_settle(w);
+        world_unload_all(w);
+        assert_true(w->chunks[0].trusted);
+        w->supplier.view_light = lends ? w->supplier.view_light : NULL;
+        world_update_supplier(w);
+        world_load_all(w);
+        // This has the light computed, which is no change.
+        if (!lends)
+            assert_int_equal(arrays_in_packet(w, 0), 9);
+        world_set(w, 8, 70, 8, toy_plain(3, 0));
+        world_settle(w);
+        assert_int_equal(arrays_in_packet(w, 0), 10);
+        assert_int_equal(arrays_in_packet(w, WICK_PACKET_CHANGES), 1);
+        world_close(w);
+    }
+}
+
 static void dynamic_lights_follow_their_handles(void **state) {
     (void)state;
     test_world *w = world_open(3, 1, 32, (host_options){0});
@@ -227,6 +250,7 @@ int main(void) {
         cmocka_unit_test(unknown_light_is_not_ready),
         cmocka_unit_test(a_packet_of_changes_holds_only_those),
         cmocka_unit_test(changes_count_from_the_first_whole_packet),
+        cmocka_unit_test(changes_count_from_a_trusted_load),
         cmocka_unit_test(dynamic_lights_follow_their_handles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

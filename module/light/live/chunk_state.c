@@ -149,6 +149,7 @@ static bool may_trust(const world *w, const chunk *at) {
 static void on_trusted_load(world *w, chunk *at) {
     live_of(at)->state = STATE_COMPLETE;
     live_of(at)->departed = LIT_ELSEWHERE;
+    live_of(at)->may_have_viewers = true;
     if (live_world_of(w)->published)
         work_add(w, at, WORK_PUBLISH, w->change_number);
     for (int i = 0; i < NEIGHBOURHOOD; i++) {

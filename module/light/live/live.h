@@ -119,7 +119,7 @@ typedef struct live_chunk {
     bool sky_only;            // its WORK_RELIGHT can leave its block light as it is
     bool isolated;            // an area that held it has failed, so it is relit alone
     bool unlendable;          // the host has failed to lend its light
-    bool had_packet;          // get_packet has given it
+    bool may_have_viewers;    // get_packet has given it, or the host came with its light
     list by_priority, by_age; // in the work queue
     // The world's change_number at the oldest cause of WORK_CHANGES, of other work, and of its job.
     uint64_t changed_since, work_since, job_since;

@@ -2,6 +2,7 @@
 
 #include "light/live/packet.h"
 
+#include "light/live/chunk_state.h"
 #include "light/live/queries.h"
 
 // get_packet's buffer for one kind of light, which grows to the largest packet that the world has
@@ -80,8 +81,16 @@ static bool fill_kind(const world *w, const live_chunk *live, uint32_t kind, sec
     return true;
 }
 
-// A later whole packet leaves the record of changes alone: it is for a new viewer, and the others
-// still need them.
+// Whether a viewer that has the chunk already may lack some of its changes, lit or not. A whole
+// packet is then for a new viewer, and must leave the record of changes to the others.
+static bool owes_changes(const world *w, const chunk *at) {
+    const live_chunk *live = chunk_shown(at) ? live_of(at) : NULL;
+    return live && live->may_have_viewers &&
+           (!section_set_empty(&live->packet_changes[0]) ||
+            !section_set_empty(&live->packet_changes[1]) || unsettled_by(at) ||
+            w->notices.count > 0);
+}
+
 static wick_status fill_packet(world *w, int32_t x, int32_t z, bool changes,
                                wick_light_packet *packet, wick_error *error) {
     live_world *world_light = live_world_of(w);
@@ -89,6 +98,7 @@ static wick_status fill_packet(world *w, int32_t x, int32_t z, bool changes,
         world_light->packet = mem_alloc_zeroed(&w->engine->services, sizeof *world_light->packet);
     if (!world_light->packet)
         return fail_memory(error);
+    const bool resets = changes || !owes_changes(w, world_chunk(w, x, z));
     chunk *at;
     TRY(query_chunk(w, x, z, changes, &at, error));
     live_chunk *live = live_of(at);
@@ -105,9 +115,9 @@ static wick_status fill_packet(world *w, int32_t x, int32_t z, bool changes,
         // Never NULL, so that a host can copy no arrays from it.
         packet->arrays[kind] = buffer->arrays ? buffer->arrays[0] : (const uint8_t *)buffer;
     }
-    if (changes || !live->had_packet)
+    if (resets)
         live->packet_changes[0] = live->packet_changes[1] = (section_set){0};
-    live->had_packet = true;
+    live->may_have_viewers = true;
     return WICK_OK;
 }
 

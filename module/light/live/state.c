@@ -87,7 +87,7 @@ static void save_chunk_light(const world *w, const chunk *at, writer *out) {
     section_set held[2];
     const bool has_entry = find_unlendable(w, at, held);
     write_u8(out, (uint8_t)(live->stale * STALE | live->lit_event * LIT_EVENT |
-                            live->unlendable * UNLENDABLE | live->had_packet * HAD_PACKET |
+                            live->unlendable * UNLENDABLE | live->may_have_viewers * HAD_PACKET |
                             has_entry * HAS_ENTRY));
     if (!chunk_loaded(at))
         return;
@@ -297,7 +297,7 @@ static wick_status restore_chunk_light(world *w, chunk *at, reader *in, wick_err
     live->reading = reading;
     live->lit_event = flags & LIT_EVENT;
     live->unlendable = flags & UNLENDABLE;
-    live->had_packet = flags & HAD_PACKET;
+    live->may_have_viewers = flags & HAD_PACKET;
     live->departed = read_u16(in);
     if (work) {
         live->work_since = live->changed_since = read_u64(in);

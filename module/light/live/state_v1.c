@@ -57,7 +57,7 @@ wick_status restore_chunk_v1(world *w, chunk *at, reader *in, wick_error *error)
                                      : STATE_PARTIAL;
     live->reading = flags & BLOCKS_READ ? READ_AHEAD : READ_NEVER;
     live->lit_event = flags & LIT_EVENT;
-    live->had_packet = flags & LIT;
+    live->may_have_viewers = flags & LIT;
     const uint16_t departed = read_u16(in);
     live->departed = flags & LIT ? departed | 1U << CENTRE : 0;
     const uint64_t since = flags & (DIRTY | CHANGED) ? read_u64(in) : 0;
