@@ -6,6 +6,8 @@
 
 #include <wick/light.h>
 
+#include "light/kernel/kernels.h"
+
 enum {
     TRANSPARENT = 1 << 0,
     DIMMING = 1 << 1,
@@ -23,10 +25,12 @@ mask_builder *mask_builder_create(const wick_engine *engine, bool entered_face, 
     if (builder) {
         builder->registry = engine->registry;
         builder->kernels = engine->kernels.index;
+        builder->masks = engine->kernels.light->masks;
         builder->entered_face = entered_face;
         builder->scratch = scratch;
         builder->table.codes = builder->codes;
         builder->upcoming = NULL;
+        builder->earlier = NULL;
     }
     return builder;
 }
@@ -135,28 +139,29 @@ static bit_plane *build_planes(mask_builder *builder, const palette_summary *sum
     return c.next;
 }
 
-static void add_shaped(const mask_builder *builder, block_masks *masks, shaped_cell *list,
-                       uint32_t cell, uint32_t id) {
-    masks_add_shaped(masks, list, (shaped_cell){(uint16_t)cell, (uint16_t)id},
-                     &builder->registry->shapes);
-}
-
 // False if an index is past the palette.
 static bool list_shaped_entries(mask_builder *builder, const palette_summary *summary,
                                 block_masks *masks, shaped_cell *list) {
     for (uint32_t i = 0; i < summary->count; i++)
         builder->codes[i] = traits_shape(builder->palette[i]) != 0;
-    layer_mask unused;
-    if (!mark_planes(builder, &(code_test){1, 1}, 1, &builder->shaped, &unused))
+    layer_mask layers;
+    if (!mark_planes(builder, &(code_test){1, 1}, 1, &builder->shaped, &layers))
         return false;
-    for (uint32_t word = 0; word < BIT_PLANE_WORDS; word++) {
-        for (uint64_t bits = bit_plane_word(&builder->shaped, word); bits; bits &= bits - 1) {
-            uint32_t cell = word * 64 + (uint32_t)__builtin_ctzll(bits);
-            const uint32_t index = builder->nibbles ? wick_nibble(builder->nibbles, cell)
-                                                    : builder->indices.cells[cell];
-            add_shaped(builder, masks, list, cell, traits_shape(builder->palette[index]));
+    shaped_cell *next = list;
+    const uint8_t *nibbles = builder->nibbles;
+    for (; layers; layers &= layers - 1) {
+        const uint32_t first = (uint32_t)__builtin_ctz(layers) * 4;
+        for (uint32_t word = first; word < first + 4; word++) {
+            for (uint64_t bits = bit_plane_word(&builder->shaped, word); bits; bits &= bits - 1) {
+                const uint32_t cell = word * 64 + (uint32_t)__builtin_ctzll(bits);
+                const uint32_t index =
+                    nibbles ? wick_nibble(nibbles, cell) : builder->indices.cells[cell];
+                *next++ =
+                    (shaped_cell){(uint16_t)cell, (uint16_t)traits_shape(builder->palette[index])};
+            }
         }
     }
+    masks->shaped_count = (uint16_t)(next - list);
     return true;
 }
 
@@ -188,8 +193,9 @@ static wick_status build_from_palette(mask_builder *builder, const wick_view *vi
     for (uint32_t cell = 0; traits_shape(summary->all) && cell_shapes && cell < SECTION_CELLS;
          cell++)
         if (cell_shapes[cell])
-            add_shaped(builder, masks, list, cell, cell_shapes[cell]);
-    masks_finish(masks, end, &builder->registry->shapes, builder->entered_face);
+            list[masks->shaped_count++] = (shaped_cell){(uint16_t)cell, cell_shapes[cell]};
+    builder->masks->finish(masks, end, builder->earlier, &builder->registry->shapes,
+                           builder->entered_face);
     *out = arena_alloc(builder->scratch, masks->bytes);
     return WICK_OK;
 }

@@ -25,12 +25,14 @@ typedef struct mask_builder {
     index_codes table;
     traits palette[256];
     palette_summary summary;
-    bool shapes_by_cell;    // in `shapes`, not by palette entry
-    const uint8_t *nibbles; // the host's indices, two a byte, in place of `indices`; or NULL
-    const void *upcoming;   // the next view's data, to prefetch; or NULL
-    bool entered_face;      // the rule that the occlusion follows
+    bool shapes_by_cell;        // in `shapes`, not by palette entry
+    const uint8_t *nibbles;     // the host's indices, two a byte, in place of `indices`; or NULL
+    const void *upcoming;       // the next view's data, to prefetch; or NULL
+    const block_masks *earlier; // the masks that the section had, to spare work; or NULL
+    bool entered_face;          // the rule that the occlusion follows
     registry *registry;
     const index_kernels *kernels;
+    const masks_kernels *masks;
     arena *scratch;
 } mask_builder;
 

@@ -25,7 +25,8 @@ typedef struct block_masks {
     uint16_t emissions;         // bit L: some cell emits L
     uint16_t partial_opacities; // bit c, from 2 to 14: some cell has opacity c
     layer_mask enterable;       // has every layer that is not wholly opaque
-    uint8_t shaped_sides;       // bit f: a cell on side f turns a large face outwards
+    uint8_t full_sides;         // bit f: a cell on side f turns a full face outwards
+    uint8_t partial_sides;      // the same for a partly covered face
     bool shared;                // by content, between sections and worlds
 } block_masks;
 
@@ -69,24 +70,8 @@ static inline shaped_cell *masks_shaped_list(bit_plane *end) {
     return (shaped_cell *)((own_occlusion *)end + 1);
 }
 
-// Appends to the `list` of masks that are being built.
-static inline void masks_add_shaped(block_masks *masks, shaped_cell *list, shaped_cell next,
-                                    const shape_table *shapes) {
-    list[masks->shaped_count++] = next;
-    const uint32_t x = next.cell & 15, z = next.cell >> 4 & 15, y = next.cell >> 8;
-    const unsigned sides =
-        (y == 0) | (y == 15) << 1 | (z == 0) << 2 | (z == 15) << 3 | (x == 0) << 4 | (x == 15) << 5;
-    masks->shaped_sides |= sides & shape_at(shapes, next.shape)->large;
-}
-
-// Ends the building of masks whose planes end at `end`: adds their occlusion, and sets `bytes`.
-void masks_finish(block_masks *masks, bit_plane *end, const shape_table *shapes, bool entered_face);
-
 // The id of a cell's shape, or 0.
 uint32_t masks_shape_at(const block_masks *masks, uint32_t cell);
-
-// Marks the cells that light would treat differently in the two, and returns how many there are.
-uint32_t masks_compare(const block_masks *a, const block_masks *b, bit_plane *differing);
 
 // In every cell.
 bool masks_have_same_opacity(const block_masks *a, const block_masks *b);
@@ -98,10 +83,21 @@ void masks_copy(block_masks *to, const block_masks *from);
 // A cell's opacity, emission and shape, as light sees them.
 traits masks_traits_at(const block_masks *masks, uint32_t cell);
 
-// The masks with one cell changed, without reading the section again: a constant, or made in
-// `buffer`, which has MASKS_MAX_BYTES.
-const block_masks *masks_with_cell(const block_masks *before, uint32_t cell, traits now,
-                                   const shape_table *shapes, bool entered_face,
-                                   block_masks *buffer);
+typedef struct masks_kernels {
+    // Ends the building of masks whose planes end at `end`, and whose `shaped_count` cells are in
+    // masks_shaped_list(end): adds their occlusion, and sets `bytes`. `earlier` masks, which may be
+    // NULL, lend their occlusion if they have the same shapes.
+    void (*finish)(block_masks *masks, bit_plane *end, const block_masks *earlier,
+                   const shape_table *shapes, bool entered_face);
+    // Marks the cells that light would treat differently in the two, and returns their number.
+    uint32_t (*compare)(const block_masks *a, const block_masks *b, bit_plane *differing);
+    // The masks with one cell changed, without reading the section again: a constant, or made in
+    // `buffer`, which has MASKS_MAX_BYTES.
+    const block_masks *(*with_cell)(const block_masks *before, uint32_t cell, traits now,
+                                    const shape_table *shapes, bool entered_face,
+                                    block_masks *buffer);
+} masks_kernels;
+
+extern const masks_kernels PER_CPU(masks_kernels);
 
 #endif

@@ -24,7 +24,7 @@ static inline bool occlusion_possible(const adjacent_masks *sections) {
     unsigned facing = 0;
 #pragma GCC unroll 6
     for (int face = 0; face < FACES; face++)
-        facing |= sections->beside[face]->shaped_sides & 1U << opposite_face(face);
+        facing |= sections->beside[face]->full_sides & 1U << opposite_face(face);
     return facing || sections->centre->shaped_count;
 }
 

@@ -529,9 +529,9 @@ static void lay_out_column(full_pass *pass, int place) {
         }
         if (!(section->shaped_count | section->partial_opacities))
             continue;
-        // A shape on a section's side may block steps into its neighbour.
+        // A full face on a section's side blocks steps into its neighbour.
         at->state = UNPREPARED;
-        for (unsigned left = section->shaped_sides; left; left &= left - 1)
+        for (unsigned left = section->full_sides; left; left &= left - 1)
             at[pass->grid->offsets[__builtin_ctz(left)]].state = UNPREPARED;
     }
     pass->emitting_count = (size_t)(emitting - pass->emitting);

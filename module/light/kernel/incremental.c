@@ -95,7 +95,20 @@ ALWAYS_INLINE void step_active(incremental_pass *pass, int level) {
 __attribute__((noinline)) static void activate_around_outlined(incremental_pass *pass,
                                                                window_section *sec, int level,
                                                                const layer_changes *change) {
+    if (!sec->prepared)
+        prepare_section(pass, sec);
     activate_around(pass, sec, level, *change);
+}
+
+// Makes a section of the centre ready to be written to. Most changes of one block in the open end
+// without a step, so its neighbours' light is left alone. But stand-ins are found from the light as
+// it was.
+ALWAYS_INLINE void open_section(incremental_pass *pass, window_section *sec) {
+    window_light(pass, WINDOW_CENTRE, sec->id.section);
+    if (!sec->prepared && pass->window->missing[WINDOW_CENTRE])
+        prepare_section(pass, sec);
+    if (!sec->occlusion_known)
+        find_occlusion(pass, sec);
 }
 
 // The cells of a layer that touch a cell of another section whose sky light is below 15.
@@ -111,8 +124,8 @@ ALWAYS_INLINE vec beside_neighbour_shade(const window_section *sec, int y) {
 // Whether a change of direct `sky` light (level 15) in a layer needs no propagation: each cell that
 // lost it touches one that has it, and so holds 14, and every cell that the changed ones could
 // light has 15 too.
-ALWAYS_INLINE bool sky_change_is_local(const window_section *sec, const block_masks *below, int y,
-                                       vec changed, vec sky) {
+ALWAYS_INLINE bool sky_change_is_local(incremental_pass *pass, window_section *sec,
+                                       const block_masks *below, int y, vec changed, vec sky) {
     static const uint16_t inner[16] = {0,      0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE,
                                        0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE,
                                        0x7FFE, 0x7FFE, 0x7FFE, 0};
@@ -127,15 +140,17 @@ ALWAYS_INLINE bool sky_change_is_local(const window_section *sec, const block_ma
                     bit_plane_layer(floor->transparent, (y - 1) & 15));
     if (vec_any(vec_or(vec_or(shaded_beside, unlit), dim_below)))
         return false;
-    return !vec_any(vec_and_not(changed, vec_load(inner))) ||
-           !vec_any(vec_and(changed, beside_neighbour_shade(sec, y)));
+    if (!vec_any(vec_and_not(changed, vec_load(inner))))
+        return true;
+    if (!sec->prepared)
+        prepare_section(pass, sec);
+    return !vec_any(vec_and(changed, beside_neighbour_shade(sec, y)));
 }
 
 // Updates direct sky light (level 15) in one section, from its highest dirty layer down to where
 // nothing changes. Returns whether its lowest layer has changed.
 static bool update_sky_in(incremental_pass *pass, window_section *sec) {
-    if (!sec->prepared)
-        prepare_section(pass, sec);
+    open_section(pass, sec);
     const bit_plane *roofs = sec->occlusion ? &sec->occlusion->blocked[WICK_FACE_UP] : &no_cells;
     const block_masks *below =
         sec->id.section > 0 ? window_masks(pass, WINDOW_CENTRE, sec->id.section - 1) : &solid_masks;
@@ -144,7 +159,7 @@ static bool update_sky_in(incremental_pass *pass, window_section *sec) {
     // Above the highest section there is only the sky.
     vec sky = y < 16 ? at_least(*sec->light, y, 15)
               : sec->id.section + 1 < pass->window->section_count
-                  ? at_least(*sec->beside[WICK_FACE_UP], 0, 15)
+                  ? at_least(*window_light(pass, WINDOW_CENTRE, sec->id.section + 1), 0, 15)
                   : vec_ones();
     change_tracker changes = {vec_zero(), vec_zero(), vec_zero()};
     bool changed = false;
@@ -158,8 +173,9 @@ static bool update_sky_in(incremental_pass *pass, window_section *sec) {
             return false;
         if (changed)
             update_levels(sec->id.light, y, 15, vec_and(wrong, sky), vec_and_not(wrong, sky));
-        tracker_add(&changes,
-                    changed && sky_change_is_local(sec, below, y, wrong, sky) ? vec_zero() : wrong);
+        tracker_add(&changes, changed && sky_change_is_local(pass, sec, below, y, wrong, sky)
+                                  ? vec_zero()
+                                  : wrong);
     }
     const layer_changes change = tracker_finish(changes, y);
     if (change.layers)
@@ -212,6 +228,8 @@ static void add_changed_cell(incremental_pass *pass, dirty_region *region,
 #pragma GCC unroll 6
     for (int face = 0; face < FACES; face++) {
         const bool leaves = cell_on_side(changed->cell, face);
+        if (leaves && !sec->prepared)
+            prepare_section(pass, sec);
         levels |= 1U << light_level_at(leaves ? *sec->beside[face] : *sec->light,
                                        cell_beyond(changed->cell, face));
         region->reach.beyond[face] |= (unsigned)leaves << (cell_beyond(changed->cell, face) >> 8);
@@ -269,6 +287,8 @@ static unsigned lowest_beside(const window_section *sec, const bit_plane *cells,
 static void add_changed_plane(incremental_pass *pass, dirty_region *region,
                               const changed_cells *changed) {
     window_section *sec = region->section;
+    if (!sec->prepared)
+        prepare_section(pass, sec);
     layer_changes reach = {ALL_LAYERS,
                            {1U << 15, 1, ALL_LAYERS, ALL_LAYERS, ALL_LAYERS, ALL_LAYERS}};
     unsigned lowest = 0;
@@ -329,8 +349,7 @@ static void open_dirty_regions(incremental_pass *pass) {
         window_section *sec = window_section_at(pass, WINDOW_CENTRE, changed->section);
         if (!sec)
             return;
-        if (!sec->prepared)
-            prepare_section(pass, sec);
+        open_section(pass, sec);
         if (!region || region->section != sec) {
             region = &pass->dirty[pass->dirty_count++];
             *region = (dirty_region){.section = sec, .until_lit = MANY_CELLS};

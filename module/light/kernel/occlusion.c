@@ -3,9 +3,9 @@
 
 #include "light/kernel/occlusion.h"
 
-#include "base/cpu.h"
+#include "section/bit_plane_ops.h"
 
-enum { MIN_CELLS_FOR_PLANES = 96, MAX_SHAPE_PLANES = 16 };
+enum { MIN_CELLS_FOR_PLANES = 48, MAX_SHAPE_PLANES = 16 };
 
 ALWAYS_INLINE bool covers_corner(const uint16_t rows[16], int corner) {
     return rows[corner / 2 * 15] >> corner % 2 * 15 & 1;
@@ -72,92 +72,85 @@ static bool sort_into_planes(const shaped_cell *list, size_t count, const shape_
             seen[slot].id = at->shape;
             seen[slot].plane = (uint16_t)out->count;
             out->shapes[out->count] = shape_at(shapes, at->shape);
-            out->cells[out->count++] = no_cells;
+            bit_plane_clear(&out->cells[out->count++]);
         }
         bit_plane_set(&out->cells[seen[slot].plane], at->cell);
     }
     return true;
 }
 
-// Adds the cells whose neighbour beyond `face`, within the section, is one of `cells`.
-ALWAYS_INLINE void add_neighbours(bit_plane *restrict onto, const bit_plane *restrict cells,
+// The cells of a layer whose neighbour beyond `face`, within the section, is one of `cells`.
+ALWAYS_INLINE vec layer_before(const bit_plane *cells, int y, int face) {
+    const int next = face & 1 ? y + 1 : y - 1;
+    if (face / 2 == 0)
+        return next < 0 || next > 15 ? vec_zero() : bit_plane_layer(cells, next);
+    const vec layer = bit_plane_layer(cells, y);
+    if (face / 2 == 1)
+        return face & 1 ? vec_rows_up(layer, vec_zero()) : vec_rows_down(layer, vec_zero());
+    return face & 1 ? vec_shr16(layer, 1) : vec_shl16(layer, 1);
+}
+
+// Adds those of `among` whose neighbour beyond `face` is one of `cells`.
+ALWAYS_INLINE void add_neighbours(bit_plane *onto, const bit_plane *among, const bit_plane *cells,
                                   int face) {
-    const int step = face & 1 ? 1 : -1, first = !(face & 1);
-    if (face / 2 == 0) {
-        for (int y = first; y < first + 15; y++)
-            for (int z = 0; z < 16; z++)
-                onto->rows[y][z] |= cells->rows[y + step][z];
-    } else if (face / 2 == 1) {
-        for (uint32_t word = 0; word < BIT_PLANE_WORDS; word++) {
-            const uint64_t own = bit_plane_word(cells, word);
-            const bool at_end = word % 4 == (face & 1 ? 3 : 0);
-            const uint64_t next = at_end ? 0 : bit_plane_word(cells, word + (uint32_t)step);
-            const uint64_t sum = bit_plane_word(onto, word) |
-                                 (face & 1 ? own >> 16 | next << 48 : own << 16 | next >> 48);
-            memcpy((char *)onto + word * sizeof sum, &sum, sizeof sum);
-        }
-    } else {
-        for (int y = 0; y < 16; y++)
-            for (int z = 0; z < 16; z++)
-                onto->rows[y][z] |=
-                    (uint16_t)(face & 1 ? cells->rows[y][z] >> 1 : cells->rows[y][z] << 1);
-    }
+#pragma GCC unroll 16
+    for (int y = 0; y < 16; y++)
+        vec_store(onto->rows[y],
+                  vec_or(bit_plane_layer(onto, y),
+                         vec_and(bit_plane_layer(among, y), layer_before(cells, y, face))));
+}
+
+static void add_cells(bit_plane *onto, const bit_plane *cells) {
+#pragma GCC unroll 16
+    for (int y = 0; y < 16; y++)
+        vec_store(onto->rows[y], vec_or(bit_plane_layer(onto, y), bit_plane_layer(cells, y)));
 }
 
 // Blocks the steps up one axis that two partial faces cover only together.
 ALWAYS_INLINE void block_inner_pairs(const shape_planes *planes, int upper, bit_plane *blocked) {
-    for (int a = 0; a < planes->count; a++) {
-        bit_plane partnered;
-        bool any = false;
-        for (int b = 0; b < planes->count && planes->shapes[a]->partial >> upper & 1; b++) {
-            if (!(planes->shapes[b]->partial >> opposite_face(upper) & 1) ||
-                !faces_cover(planes->shapes[a], upper, planes->shapes[b]))
-                continue;
-            if (!any)
-                partnered = no_cells;
-            any = true;
-            add_neighbours(&partnered, &planes->cells[b], upper);
-        }
-        if (any) {
-            bit_plane_and(&partnered, &planes->cells[a]);
-            bit_plane_or(blocked, &partnered);
-        }
-    }
+    for (int a = 0; a < planes->count; a++)
+        for (int b = 0; b < planes->count && planes->shapes[a]->partial >> upper & 1; b++)
+            if (planes->shapes[b]->partial >> opposite_face(upper) & 1 &&
+                faces_cover(planes->shapes[a], upper, planes->shapes[b]))
+                add_neighbours(blocked, &planes->cells[a], &planes->cells[b], upper);
 }
 
 // The cells of a plane that lie on one side, by side_index.
-ALWAYS_INLINE void side_of_plane(const bit_plane *cells, int face, uint64_t out[4]) {
+ALWAYS_INLINE vec side_of_plane(const bit_plane *cells, int face) {
     const int end = face & 1 ? 15 : 0;
-    uint16_t rows[16];
-    for (int i = 0; i < 16 && face / 2 < 2; i++)
-        rows[i] = face / 2 == 0 ? cells->rows[end][i] : cells->rows[i][end];
-    for (uint32_t y = 0; y < 16 && face / 2 == 2; y++) {
-        // Bit 16 * row + 4 * word of `spread` belongs at 4 * word + row.
-        uint64_t spread = 0;
-#pragma GCC unroll 4
-        for (uint32_t word = 0; word < 4; word++)
-            spread |= (bit_plane_word(cells, y * 4 + word) >> end & 0x0001000100010001U)
-                      << word * 4;
-        rows[y] = (uint16_t)(spread >> 45 | spread >> 30 | spread >> 15 | spread);
+    if (face / 2 == 0)
+        return bit_plane_layer(cells, end);
+    if (face / 2 == 1) {
+        uint16_t rows[16];
+#pragma GCC unroll 16
+        for (int y = 0; y < 16; y++)
+            rows[y] = cells->rows[y][end];
+        return vec_load(rows);
     }
-    memcpy(out, rows, sizeof rows);
+    vec side = vec_zero();
+#pragma GCC unroll 16
+    for (int y = 15; y >= 0; y--) {
+        const vec layer = bit_plane_layer(cells, y);
+        side = vec_or(vec_add16(side, side),
+                      face & 1 ? vec_shr16(layer, 15) : vec_and(layer, vec_splat16(1)));
+    }
+    return side;
 }
 
 ALWAYS_INLINE void add_faces(const bit_plane *cells, const shape *own, int face,
                              own_occlusion *out) {
     if (own->full >> face & 1)
-        bit_plane_or(&out->steps.blocked[face], cells);
+        add_cells(&out->steps.blocked[face], cells);
     if (!(own->partial >> face & 1))
         return;
-    uint64_t members[4];
-    side_of_plane(cells, face, members);
+    const vec members = side_of_plane(cells, face);
     partial_faces *side = &out->sides[face];
-    for (int word = 0; word < 4; word++) {
-        side->any[word] |= members[word];
+    vec_store(side->any, vec_or(vec_load(side->any), members));
 #pragma GCC unroll 4
-        for (int corner = 0; corner < 4; corner++)
-            side->corners[corner][word] |=
-                covers_corner(own->faces[face], corner) ? members[word] : 0;
+    for (int corner = 0; corner < 4; corner++) {
+        const vec covered = vec_splat16(covers_corner(own->faces[face], corner) ? 0xFFFF : 0);
+        vec_store(side->corners[corner],
+                  vec_or(vec_load(side->corners[corner]), vec_and(members, covered)));
     }
 }
 
@@ -173,14 +166,14 @@ static void build_by_plane(const shape_planes *planes, bool entered_face, own_oc
         if (entered_face)
             continue;
         block_inner_pairs(planes, upper, &blocked[upper]);
-        add_neighbours(&blocked[upper], &blocked[lower], upper);
-        add_neighbours(&blocked[lower], &blocked[upper], lower);
+        add_neighbours(&blocked[upper], &all_cells, &blocked[lower], upper);
+        add_neighbours(&blocked[lower], &all_cells, &blocked[upper], lower);
     }
 }
 
 void occlusion_build(const shaped_cell *list, size_t count, const shape_table *shapes,
                      bool entered_face, own_occlusion *out) {
-    memset(out, 0, sizeof *out);
+    fill_vectors(out, sizeof *out / sizeof(vec), vec_zero());
     shape_planes planes;
     if (count >= MIN_CELLS_FOR_PLANES && sort_into_planes(list, count, shapes, &planes))
         build_by_plane(&planes, entered_face, out);

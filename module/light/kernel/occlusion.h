@@ -5,6 +5,7 @@
 #ifndef WICK_LIGHT_KERNEL_OCCLUSION_H
 #define WICK_LIGHT_KERNEL_OCCLUSION_H
 
+#include "base/cpu.h"
 #include "section/bit_plane.h"
 #include "world/shapes.h"
 
@@ -27,16 +28,18 @@ static inline uint32_t cell_beyond(uint32_t cell, int face) {
     return (cell & ~field) | ((cell + ((face & 1 ? 1U : 15U) << axis_shift(face))) & field);
 }
 
-// The 256 cells on one side of a section are numbered by their other two coordinates.
+// The 256 cells on one side of a section are numbered by their other two coordinates: z and x, y
+// and x, or z and y, which are the orders that a bit plane yields most cheaply.
 static inline uint32_t side_index(uint32_t cell, int face) {
-    const int shift = axis_shift(face);
-    return (cell >> (shift + 4)) << shift | (cell & ((1U << shift) - 1));
+    const uint32_t x = cell & 15, z = cell >> 4 & 15, y = cell >> 8;
+    return (face / 2 == 1 ? y : z) << 4 | (face / 2 == 2 ? y : x);
 }
 
 static inline uint32_t side_cell(uint32_t index, int face) {
-    const int shift = axis_shift(face);
-    return (index >> shift) << (shift + 4) | (face & 1 ? 15U : 0U) << shift |
-           (index & ((1U << shift) - 1));
+    const uint32_t end = face & 1 ? 15 : 0, high = index >> 4, low = index & 15;
+    return face / 2 == 0   ? end << 8 | index
+           : face / 2 == 1 ? high << 8 | end << 4 | low
+                           : low << 8 | high << 4 | end;
 }
 
 // Whether a face and the one that it touches cover the whole square between them.
@@ -66,7 +69,9 @@ typedef struct own_occlusion {
     partial_faces sides[FACES];
 } own_occlusion;
 
-// `list` is in the order of its cells.
+#define occlusion_build PER_CPU(occlusion_build)
+
+// `list` is in the order of its cells. For kernel sources alone.
 void occlusion_build(const shaped_cell *list, size_t count, const shape_table *shapes,
                      bool entered_face, own_occlusion *out);
 

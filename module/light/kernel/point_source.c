@@ -213,7 +213,6 @@ ALWAYS_INLINE void grow(light_volume *v, int steps, bool even, const window_laye
 
 static void build_volume(light_volume *v, const chunk_window *window, const changed_cells *source,
                          int level) {
-    static const uint16_t one_row[31] = {[15] = 0xFFFF};
     v->window = window;
     v->level = level;
     v->base_y = height_of(source) - MIDDLE;
@@ -234,8 +233,7 @@ static void build_volume(light_volume *v, const chunk_window *window, const chan
     clear_layer(v, MIDDLE);
     add_layer(v, MIDDLE, MIDDLE + 1);
     fill_vectors(v->outline, 3 * WINDOW_COLUMNS, vec_zero());
-    const vec cell = vec_and(vec_load(&one_row[15 - (source->cell >> 4 & 15)]),
-                             vec_splat16((uint16_t)(1U << (source->cell & 15))));
+    const vec cell = layer_of_cell(source->cell);
     v->reached[level & 1][MIDDLE].of[WINDOW_CENTRE] = v->outline[1].of[WINDOW_CENTRE] = cell;
     if (!(level & 1))
         v->gray[__builtin_ctz(level) - 1][MIDDLE].of[WINDOW_CENTRE] = cell;

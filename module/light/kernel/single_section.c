@@ -46,6 +46,6 @@ static void propagate_single_section(const block_masks *section, light_planes *o
     }
 }
 
-const light_kernels PER_CPU(light_kernels) = {&PER_CPU(light_planes_kernels),
-                                              propagate_single_section, PER_CPU(propagate_full),
-                                              PER_CPU(propagate_incremental)};
+const light_kernels PER_CPU(light_kernels) = {
+    &PER_CPU(light_planes_kernels), &PER_CPU(masks_kernels), propagate_single_section,
+    PER_CPU(propagate_full), PER_CPU(propagate_incremental)};

@@ -14,6 +14,13 @@
 #include "light/kernel/light_planes.h"
 #include "section/bit_plane_ops.h"
 
+// The layer that holds one cell of a section, and no other.
+ALWAYS_INLINE vec layer_of_cell(uint32_t cell) {
+    static const uint16_t one_row[31] = {[15] = 0xFFFF};
+    return vec_and(vec_load(&one_row[15 - (cell >> 4 & 15)]),
+                   vec_splat16((uint16_t)(1U << (cell & 15))));
+}
+
 // The cells of a layer that hold `level` or more, by comparing from the lowest bit that counts.
 ALWAYS_INLINE vec layer_at_least(const void *layer, int level) {
     if (level > 15)

@@ -30,7 +30,7 @@ window_section *window_section_at(incremental_pass *pass, int column, int sectio
     sec->light = &pass->light[column * window->section_count + section];
     sec->enterable = masks->enterable;
     sec->seed_levels = sec->dynamic_levels = sec->sky_dirty = sec->active[0] = sec->active[1] = 0;
-    sec->prepared = false;
+    sec->prepared = sec->occlusion_known = false;
     sec->target = NULL;
     if (window->kind == WICK_BLOCK_LIGHT) {
         for (size_t i = 0; i < window->dynamic_count; i++)
@@ -50,20 +50,36 @@ void link_neighbour(incremental_pass *pass, window_section *sec, int face) {
     sec->next_to[face] = found ? found : pass->absent;
 }
 
-// Nothing lies beyond the faces in `ends`.
-ALWAYS_INLINE void find_neighbours(incremental_pass *pass, window_section *sec, int column,
-                                   unsigned ends, adjacent_masks *found) {
+// The faces of a section beyond which the window ends, a bit for each.
+ALWAYS_INLINE unsigned outer_faces(const chunk_window *window, int column, int section) {
+    return (section == 0) << WICK_FACE_DOWN |
+           (section + 1 == window->section_count) << WICK_FACE_UP |
+           (column < 3) << WICK_FACE_NORTH | (column >= 6) << WICK_FACE_SOUTH |
+           (0x49U >> column & 1) << WICK_FACE_WEST | (0x124U >> column & 1) << WICK_FACE_EAST;
+}
+
+ALWAYS_INLINE bool has_neighbour(const chunk_window *window, int column, unsigned outer, int face) {
+    return !(outer >> face & 1) && window->masks[column + column_step[face]];
+}
+
+void find_occlusion(incremental_pass *pass, window_section *sec) {
     const chunk_window *window = pass->window;
-    const int section = sec->id.section;
+    const int column = sec->id.column, section = sec->id.section;
+    const unsigned outer = outer_faces(window, column, section);
+    adjacent_masks sections;
+    sections.centre = sec->masks;
 #pragma GCC unroll 6
-    for (int face = 0; face < FACES; face++) {
-        const int next_column = column + column_step[face],
-                  next_section = section + section_step[face];
-        const bool there = !(ends >> face & 1) && window->masks[next_column];
-        sec->next_to[face] = there ? pass->unknown : pass->absent;
-        sec->beside[face] = there ? window_light(pass, next_column, next_section) : &pass->dark;
-        found->beside[face] = there ? window_masks(pass, next_column, next_section) : &solid_masks;
-    }
+    for (int face = 0; face < FACES; face++)
+        sections.beside[face] =
+            has_neighbour(window, column, outer, face)
+                ? window_masks(pass, column + column_step[face], section + section_step[face])
+                : &solid_masks;
+    sec->occlusion = NULL;
+    if (occlusion_possible(&sections))
+        pass->failed |= !occlusion_with_borders(&sections, window->shapes, window->entered_face,
+                                                pass->scratch, &sec->occlusion);
+    sec->slow_levels = sec->occlusion || sec->masks->partial_opacities ? 0xFFFF : sec->seed_levels;
+    sec->occlusion_known = true;
 }
 
 // The section's fetched light if that may be written to, or NULL.
@@ -78,36 +94,29 @@ ALWAYS_INLINE light_planes *own_light(const incremental_pass *pass, const window
 void prepare_section(incremental_pass *pass, window_section *sec) {
     const chunk_window *window = pass->window;
     const int column = sec->id.column, section = sec->id.section;
-    const unsigned ends = (section == 0) << WICK_FACE_DOWN | (section + 1 == window->section_count)
-                                                                 << WICK_FACE_UP;
-    adjacent_masks sections;
-    sections.centre = sec->masks;
+    const unsigned outer = outer_faces(window, column, section);
     window_light(pass, column, section);
+#pragma GCC unroll 6
+    for (int face = 0; face < FACES; face++) {
+        const bool there = has_neighbour(window, column, outer, face);
+        sec->next_to[face] = there ? pass->unknown : pass->absent;
+        sec->beside[face] =
+            there ? window_light(pass, column + column_step[face], section + section_step[face])
+                  : &pass->dark;
+    }
+    if (!sec->occlusion_known)
+        find_occlusion(pass, sec);
     if (!sec->target)
         sec->target = own_light(pass, sec);
-    if (column == WINDOW_CENTRE && !ends) {
-        vec_store(sec->mutable_cells, vec_ones());
-        find_neighbours(pass, sec, WINDOW_CENTRE, 0, &sections);
-    } else {
-        const unsigned edges = (column < 3) << WICK_FACE_NORTH | (column >= 6) << WICK_FACE_SOUTH |
-                               (0x49U >> column & 1) << WICK_FACE_WEST |
-                               (0x124U >> column & 1) << WICK_FACE_EAST;
-        vec_store(sec->mutable_cells, cells_inside(edges));
-        find_neighbours(pass, sec, column, edges | ends, &sections);
-    }
+    vec_store(sec->mutable_cells, cells_inside(outer));
     sec->layer_memo =
         pass->layer_memo + (column / 3 * 5 + column % 3 + 6) * window->section_count + section;
     sec->prepared = true;
-    sec->occlusion = NULL;
     sec->stand_ins = NULL;
-    if (occlusion_possible(&sections))
-        pass->failed |= !occlusion_with_borders(&sections, window->shapes, window->entered_face,
-                                                pass->scratch, &sec->occlusion);
     if (window->missing[column])
         find_stand_ins(pass, sec);
-    sec->slow_levels = sec->occlusion || sec->masks->partial_opacities || sec->stand_ins
-                           ? 0xFFFF
-                           : sec->seed_levels;
+    if (sec->stand_ins)
+        sec->slow_levels = 0xFFFF;
 }
 
 light_planes *begin_writing(incremental_pass *pass, window_section *sec) {

@@ -26,7 +26,7 @@ typedef struct window_section {
     // The cells of a layer that may change. Those on the window's outer edge depend on light from
     // outside it, and are left alone.
     uint16_t mutable_cells[16];
-    bool prepared;
+    bool occlusion_known, prepared;
 } window_section;
 
 // Layers of one section, and of those beside it, whose light may be wrong at some levels.
@@ -61,6 +61,7 @@ typedef struct incremental_pass {
 
 #define window_section_at PER_CPU(window_section_at)
 #define link_neighbour PER_CPU(link_neighbour)
+#define find_occlusion PER_CPU(find_occlusion)
 #define prepare_section PER_CPU(prepare_section)
 #define begin_writing PER_CPU(begin_writing)
 #define gather_seeds PER_CPU(gather_seeds)
@@ -94,8 +95,10 @@ ALWAYS_INLINE const light_planes **window_light(incremental_pass *pass, int colu
 window_section *window_section_at(incremental_pass *pass, int column, int section);
 // Looks up `next_to[face]`.
 void link_neighbour(incremental_pass *pass, window_section *sec, int face);
-// Finds a section's light, neighbours and face occlusion. Many sections turn out to be solid, so
-// this waits until light steps into one.
+// Sets `occlusion` and `slow_levels`, which is all that direct sky light and point sources need.
+void find_occlusion(incremental_pass *pass, window_section *sec);
+// Does that, and finds the light of a section and its neighbours. Many sections turn out to be
+// solid, so this waits until light steps into one.
 void prepare_section(incremental_pass *pass, window_section *sec);
 light_planes *begin_writing(incremental_pass *pass, window_section *sec);
 

@@ -85,7 +85,8 @@ static void add_many_blocks(change_list *found, changed_section *in, const block
         for (uint32_t y = 0; y < 16; y++)
             outline |= bit_plane_word(in->cells, y * 4 + word);
         // The two ends of a row reach furthest.
-        for (uint32_t z = word * 4; outline; z++, outline >>= 16) {
+        for (uint32_t z = word * 4; outline && found->reach != WHOLE_NEIGHBOURHOOD;
+             z++, outline >>= 16) {
             const unsigned row = outline & 0xFFFF;
             if (row)
                 found->reach |= reach_of(z << 4 | (uint32_t)__builtin_ctz(row)) |
@@ -108,12 +109,15 @@ typedef struct comparison {
 static wick_status compare_section(comparison *c, int section, wick_error *error) {
     arena *scratch = c->builder->scratch;
     const block_masks *before = c->cache->masks[section], *after;
-    TRY(build_section_masks(c->builder, c->lease, c->w->extent.min_section - 1 + section, 1, &after,
-                            error));
+    c->builder->earlier = before;
+    const wick_status status = build_section_masks(
+        c->builder, c->lease, c->w->extent.min_section - 1 + section, 1, &after, error);
+    c->builder->earlier = NULL;
+    TRY(status);
     bit_plane *differing = arena_alloc(scratch, sizeof *differing);
     if (!differing)
         return fail_memory(error);
-    const uint32_t count = masks_compare(before, after, differing);
+    const uint32_t count = c->builder->masks->compare(before, after, differing);
     const bool unverified = section_set_has(&c->cache->unverified, section);
     c->differing += count;
     if (count == 0 && !unverified)
@@ -168,8 +172,8 @@ static wick_status compare_cell(comparison *c, uint32_t listed, wick_error *erro
     block_masks *buffer = arena_peek(scratch, MASKS_MAX_BYTES);
     if (!in || !buffer)
         return fail_memory(error);
-    in->masks = masks_with_cell(masks, cell, after, &c->w->engine->registry->shapes,
-                                c->builder->entered_face, buffer);
+    in->masks = c->builder->masks->with_cell(masks, cell, after, &c->w->engine->registry->shapes,
+                                             c->builder->entered_face, buffer);
     arena_alloc(scratch, in->masks->bytes);
     return WICK_OK;
 }
