@@ -27,12 +27,13 @@ kernel_flags = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
   kernel_flags += {'avx2': ['-DKERNEL_AVX2', '-mavx2', '-mbmi', '-mbmi2', '-mlzcnt', '-mpopcnt']}
 endif
-# Left on, it packs the pointers of a step into vectors and unpacks them again.
-kernel_tuning = cc.get_supported_arguments('-fno-tree-slp-vectorize')
+# Left on, it packs the pointers of a step into vectors and unpacks them again, and loads two fields
+# as one vector right after their stores, which stalls.
+module_tuning = cc.get_supported_arguments('-fno-tree-slp-vectorize')
 module_kernels = []
 foreach level, flags : kernel_flags
   module_kernels += static_library('kernels-' + level, kernel_sources,
-    c_args: flags + kernel_tuning, dependencies: module_libraries, gnu_symbol_visibility: 'hidden', pic: true)
+    c_args: flags + module_tuning, dependencies: module_libraries, gnu_symbol_visibility: 'hidden', pic: true)
 endforeach
 
 module_link_args = {
@@ -47,6 +48,6 @@ endforeach
 module_sources += files('entry/engine.c', 'entry/entry.c', 'entry/handover.c', 'entry/swap.c')
 wick_module = shared_module('wick', module_sources,
   c_args: ['-DWICK_VERSION="@0@"'.format(meson.project_version()),
-           '-DWICK_FEATURES=' + feature_list],
+           '-DWICK_FEATURES=' + feature_list] + module_tuning,
   link_with: module_kernels, dependencies: module_libraries, gnu_symbol_visibility: 'hidden',
   link_args: module_link_args, install: true, install_dir: module_folder)

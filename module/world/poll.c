@@ -36,7 +36,8 @@ static wick_status take_events(world *w, wick_event *events, uint32_t capacity, 
     size_t left = w->notices.count;
     do {
         const size_t taken = left < slice ? left : (size_t)slice;
-        TRY(world_drain_some_notices(w, taken, error));
+        if (taken > 0)
+            TRY(world_drain_some_notices(w, taken, error));
         left -= taken;
         TRY(events_poll(&w->events, emit, w, events, capacity, stride, count, error));
     } while (*count == 0 && left > 0 && capacity > 0);

@@ -127,7 +127,11 @@ wick_status world_tick(world *w, const wick_tick *tick, wick_tick_report *report
     const bool dormant = w->dormant;
     if (!dormant)
         world_prefetch(w);
-    workload left = dormant ? (workload){0} : world_workload(w);
+    // Notices alone show that a turn is due, and a turn counts the work that it leaves.
+    workload left = {.pending =
+                         dormant || report->repeated || tick->deadline ? 0 : w->notices.count};
+    if (!dormant && left.pending == 0)
+        count_work(w, &left);
     if (!report->repeated) {
         world_begin_tick(w);
         status = run_tick(w, tick, &left, report, error);
