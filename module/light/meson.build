@@ -6,6 +6,6 @@ module_sources += files('api.c', 'batch.c', 'build_masks.c', 'kernel/block_masks
   'live/readers.c', 'live/scheduler.c', 'live/section_light.c', 'live/shared_masks.c',
   'live/state.c', 'live/state_v1.c', 'live/update.c', 'live/window.c')
 kernel_sources += files('kernel/border_occlusion.c', 'kernel/full.c', 'kernel/incremental.c',
-  'kernel/light_planes.c', 'kernel/masks_kernels.c', 'kernel/occlusion.c',
+  'kernel/inflow.c', 'kernel/light_planes.c', 'kernel/masks_kernels.c', 'kernel/occlusion.c',
   'kernel/point_source.c', 'kernel/single_section.c', 'kernel/stand_ins.c',
   'kernel/window_sections.c')

@@ -5,6 +5,7 @@
 #include "light/kernel/full.h"
 
 #include "light/kernel/identical_layers.h"
+#include "light/kernel/inflow.h"
 #include "world/dimension.h"
 
 // The part of an area_section that the fast path does not read.
@@ -54,13 +55,15 @@ typedef struct full_pass {
     size_t emitting_count;
     seed *seeds[16];
     inflow *inflows;
-    light_planes *trial; // for a step in a borrowed section
-    light_planes *spare; // zeroed, for a section that may turn out to stay dark
+    light_planes *spare;    // zeroed, for a section that may turn out to stay dark
+    light_planes *upcoming; // the next to be used, on its way into the CPU's cache
     free_planes *reusable;
     int rows_taken;
 } full_pass;
 
-enum { BATCH_SECTIONS = 48 };
+// The least that a batch of sources covers. Its light spreads into the chunks around it, only to be
+// overwritten there, so a batch of few chunks is mostly waste.
+enum { BATCH_SECTIONS = 48, BATCH_COLUMNS = 24 };
 
 static section_details *details_of(const full_pass *pass, const area_section *at) {
     return &pass->details[at - pass->grid->sections];
@@ -73,17 +76,31 @@ ALWAYS_INLINE area_section *section_beyond(const full_pass *pass, area_section *
     return (area_section *)((char *)at + (face & 1 ? bytes : -bytes));
 }
 
+// Replaces `upcoming`. False without memory.
+static bool order_planes(full_pass *pass) {
+    const area_input *area = pass->area;
+    if (pass->reusable) {
+        pass->upcoming = (void *)pass->reusable;
+        memcpy(&pass->reusable, (const void *)pass->upcoming, sizeof(free_planes));
+    } else {
+        pass->upcoming = area->new_planes ? area->new_planes(area->context)
+                                          : arena_alloc(pass->scratch, sizeof(light_planes));
+    }
+    if (pass->upcoming)
+        prefetch_bytes(pass->upcoming, sizeof(light_planes));
+    return pass->upcoming != NULL;
+}
+
+// NULL without memory.
+ALWAYS_INLINE light_planes *take_planes(full_pass *pass) {
+    light_planes *taken = pass->upcoming;
+    return order_planes(pass) ? taken : NULL;
+}
+
 static bool take_spare(full_pass *pass) {
-    pass->spare =
-        pass->reusable ? (void *)pass->reusable : arena_alloc(pass->scratch, sizeof(light_planes));
-    if (!pass->spare)
-        return false;
-    if (pass->reusable)
-        memcpy(&pass->reusable, (const void *)pass->spare, sizeof(free_planes));
-    fill_vectors(pass->spare, sizeof(light_planes) / sizeof(vec), vec_zero());
-    prefetch_bytes(pass->reusable ? pass->reusable : (void *)pass->scratch->cursor,
-                   sizeof(light_planes));
-    return true;
+    fill_vectors(pass->upcoming, sizeof(light_planes) / sizeof(vec), vec_zero());
+    pass->spare = take_planes(pass);
+    return pass->spare != NULL;
 }
 
 // The planes that a step may write to. If they are the spare and get light, call keep_spare.
@@ -104,18 +121,15 @@ static bool prepare_section(full_pass *pass, area_section *at) {
     if (!occlusion_with_borders(&sections, pass->area->shapes, pass->area->entered_face,
                                 pass->scratch, &own->occlusion))
         return false;
-    at->state = (at->state & BORROWED) |
-                (own->occlusion || own->masks->partial_opacities ? OBSTRUCTED : PLAIN);
+    at->state = own->occlusion || own->masks->partial_opacities ? OBSTRUCTED : PLAIN;
     return true;
 }
 
-__attribute__((noinline)) static bool write_trial(full_pass *pass, area_section *at,
-                                                  unsigned layers) {
-    light_planes *light = arena_alloc(pass->scratch, sizeof *light);
+static bool copy_borrowed(full_pass *pass, area_section *at) {
+    light_planes *light = take_planes(pass);
     if (!light)
         return false;
     copy_layers(light, at->light[pass->kind], 0, 15);
-    keep_trial(light, pass->trial, layers);
     at->light[pass->kind] = light;
     at->state &= ~BORROWED;
     return true;
@@ -152,8 +166,6 @@ ALWAYS_INLINE bool step(full_pass *pass, area_section *at, int level, bool slow)
     for (int face = 0; face < FACES; face++)
         s.beside[face] = section_beyond(pass, at, face)->light[pass->kind];
     bit_plane partial;
-    if (slow && at->state & BORROWED)
-        s.light = begin_trial(pass->trial, s.light, s.layers);
     if (slow && at->state & OBSTRUCTED) {
         const section_details *own = details_of(pass, at);
         s.occlusion = own->occlusion;
@@ -167,13 +179,42 @@ ALWAYS_INLINE bool step(full_pass *pass, area_section *at, int level, bool slow)
     const layer_changes change = step_with_shortcut(
         s, level, NULL, &pass->layer_memo[at - pass->grid->sections], pass->grid->offsets);
     activate_around(pass, at, level - 1, change);
-    if (slow && at->state & BORROWED)
-        return !change.layers || write_trial(pass, at, change.layers);
     return s.light != pass->spare || !change.layers || keep_spare(pass, at);
 }
 
+// Whether a step may raise a cell of a borrowed section. Mostly none does, as the light that comes
+// to its border has come from there. Its own cells have nothing new for each other.
+ALWAYS_INLINE bool gains_at_border(const full_pass *pass, area_section *at, int level) {
+    const light_planes *light = at->light[pass->kind], *beside[FACES];
+#pragma GCC unroll 6
+    for (int face = 0; face < FACES; face++)
+        beside[face] = section_beyond(pass, at, face)->light[pass->kind];
+    const unsigned layers = at->active[level & 1];
+    vec gained = vec_zero();
+#pragma GCC unroll 2
+    for (int face = WICK_FACE_DOWN, y = 0; y < 16; face = WICK_FACE_UP, y += 15)
+        if (layers >> y & 1)
+            gained = vec_or(gained, vec_and_not(vec_and(layer_frontier(beside[face]->bits[15 - y],
+                                                                       level + 1, true),
+                                                        bit_plane_layer(at->passable, y)),
+                                                at_least(light, y, level)));
+    for (unsigned left = layers; left; left &= left - 1) {
+        const int y = __builtin_ctz(left);
+        const wavefront outside = {
+            .north = layer_frontier(beside[WICK_FACE_NORTH]->bits[y], level + 1, true),
+            .south = layer_frontier(beside[WICK_FACE_SOUTH]->bits[y], level + 1, true),
+            .west = layer_frontier(beside[WICK_FACE_WEST]->bits[y], level + 1, true),
+            .east = layer_frontier(beside[WICK_FACE_EAST]->bits[y], level + 1, true)};
+        const vec reached =
+            vec_and(wavefront_reach(outside, NULL, y), bit_plane_layer(at->passable, y));
+        gained = vec_or(gained, vec_and_not(reached, at_least(light, y, level)));
+    }
+    return vec_any(gained);
+}
+
 __attribute__((noinline)) static bool step_slowly(full_pass *pass, area_section *at, int level) {
-    bool ok = !(at->state & UNPREPARED) || prepare_section(pass, at);
+    bool ok = (!(at->state & BORROWED) || copy_borrowed(pass, at)) &&
+              (!(at->state & UNPREPARED) || prepare_section(pass, at));
 #define STEP(constant) ok = ok && step(pass, at, constant, true)
     WITH_CONSTANT_LEVEL(level, STEP)
     return ok;
@@ -212,8 +253,12 @@ ALWAYS_INLINE bool propagate_level(full_pass *pass, int level) {
     for (area_section *const *end = active + pass->active_count[level & 1]; active < end;
          active++) {
         prefetch_step(pass, active[active + 1 < end], level);
-        if (!((*active)->state == PLAIN ? step(pass, *active, level, false)
-                                        : step_slowly(pass, *active, level)))
+        area_section *at = *active;
+        if (at->state & BORROWED && !details_of(pass, at)->masks->partial_opacities &&
+            !gains_at_border(pass, at, level))
+            at->active[level & 1] = 0;
+        else if (!(at->state == PLAIN ? step(pass, at, level, false)
+                                      : step_slowly(pass, at, level)))
             return false;
     }
     pass->active_count[level & 1] = 0;
@@ -245,47 +290,17 @@ static bool is_lit(const area_input *area, int column) {
     return area->lit && area->lit[column].light;
 }
 
-// The highest level among some cells, which hold no other bits than these.
-ALWAYS_INLINE unsigned highest_level(const vec bits[4], vec cells) {
-    unsigned level = 0;
-#pragma GCC unroll 4
-    for (int bit = 3; bit >= 0; bit--) {
-        const vec set = vec_and(cells, bits[bit]);
-        const bool any = vec_any(set);
-        level |= (unsigned)any << bit;
-        cells = vec_or(set, vec_and(cells, vec_splat16(any ? 0 : 0xFFFF)));
-    }
-    return level;
-}
-
-// Notes where light enters a section from the lit columns `beside` it, which are dark elsewhere. A
-// corner cell has two neighbours, and the OR of their levels is at least the higher.
-static bool add_inflow(full_pass *pass, area_section *at, const light_planes *const beside[FACES]) {
+// Fills in the rest of `section`, which has its `beside`. False without memory.
+static bool add_inflow(full_pass *pass, area_section *at, inflow_input *section) {
     inflow *added = arena_peek(pass->scratch, sizeof *added);
     if (!added)
         return false;
-    *added = (inflow){.next = pass->inflows, .section = at};
-    const bit_plane *enterable =
-        details_of(pass, at)->masks->partial_opacities ? &all_cells : at->passable;
-    for (unsigned left = at->lightable; left; left &= left - 1) {
-        const int y = __builtin_ctz(left);
-        vec bits[4];
-#pragma GCC unroll 4
-        for (int bit = 0; bit < 4; bit++)
-            bits[bit] = wavefront_reach(
-                (wavefront){.north = vec_load(beside[WICK_FACE_NORTH]->bits[y][bit]),
-                            .south = vec_load(beside[WICK_FACE_SOUTH]->bits[y][bit]),
-                            .west = vec_load(beside[WICK_FACE_WEST]->bits[y][bit]),
-                            .east = vec_load(beside[WICK_FACE_EAST]->bits[y][bit])},
-                NULL, y);
-        const vec cells =
-            vec_and_not(bit_plane_layer(enterable, y), at_least(at->light[pass->kind], y, 15));
-        if (vec_any(vec_and(cells, vec_or(bits[1], vec_or(bits[2], bits[3])))))
-            added->layers[highest_level(bits, cells) - 1] |= (layer_mask)(1U << y);
-    }
-    for (int level = 13; level >= 1; level--)
-        added->layers[level] |= added->layers[level + 1];
-    if (added->layers[1])
+    added->next = pass->inflows;
+    added->section = at;
+    section->own = at->light[pass->kind];
+    section->enterable = details_of(pass, at)->masks->partial_opacities ? &all_cells : at->passable;
+    section->layers = at->lightable;
+    if (find_inflow(section, added->layers))
         pass->inflows = arena_alloc(pass->scratch, sizeof *added);
     return true;
 }
@@ -304,15 +319,16 @@ static bool add_inflows(full_pass *pass) {
                                (x + 1 < area->width && is_lit(area, i + 1)) << WICK_FACE_EAST;
         for (area_section *at = area_column(pass->grid, i), *end = at + pass->grid->height;
              sides && at < end; at++) {
-            const light_planes *beside[FACES];
+            inflow_input section;
             bool any = false;
 #pragma GCC unroll 4
             for (int face = WICK_FACE_NORTH; face < FACES; face++) {
-                beside[face] = sides >> face & 1 ? section_beyond(pass, at, face)->light[pass->kind]
-                                                 : &all_dark;
-                any |= beside[face] != &all_dark;
+                section.beside[face] = sides >> face & 1
+                                           ? section_beyond(pass, at, face)->light[pass->kind]
+                                           : &all_dark;
+                any |= section.beside[face] != &all_dark;
             }
-            if (any && at->lightable && !add_inflow(pass, at, beside))
+            if (any && at->lightable && !add_inflow(pass, at, &section))
                 return false;
         }
     }
@@ -374,7 +390,10 @@ static bool propagate_block_light(full_pass *pass) {
         bit_plane_clear(cell);
         bit_plane_set(cell, light->cell);
     }
-    for (size_t i = 0; i < pass->emitting_count; i++) {
+    const size_t dense =
+        BATCH_COLUMNS * pass->emitting_count / (size_t)(pass->area->width * pass->area->depth);
+    const size_t batch = dense > BATCH_SECTIONS ? dense : BATCH_SECTIONS;
+    for (size_t i = 0, batch_left = batch; i < pass->emitting_count; i++) {
         const block_masks *section = details_of(pass, pass->emitting[i])->masks;
         for (unsigned left = section->emissions; left; left &= left - 1) {
             const bit_plane *cells = masks_emitters(section, __builtin_ctz(left));
@@ -382,8 +401,9 @@ static bool propagate_block_light(full_pass *pass) {
             if (!add_seed(pass, pass->emitting[i], __builtin_ctz(left), cells))
                 return false;
         }
-        if (i % BATCH_SECTIONS < BATCH_SECTIONS - 1)
+        if (--batch_left > 0)
             continue;
+        batch_left = batch;
         const ptrdiff_t row =
             (pass->emitting[i] - pass->grid->sections) / pass->grid->offsets[WICK_FACE_SOUTH] - 1;
         if (!propagate_from(pass, 15) || !finish_rows(pass, (int)row - 1))
@@ -406,10 +426,9 @@ static bool cast_sky_through(full_pass *pass, area_section *at, vec *sky) {
         vec_and_not(vec_and(*sky, bit_plane_layer(transparent, 15)), bit_plane_layer(roofs, 15));
     if (!vec_any(falling))
         return true;
-    light_planes *light = arena_alloc(pass->scratch, sizeof *light);
+    light_planes *light = take_planes(pass);
     if (!light)
         return false;
-    prefetch_bytes(light + 1, sizeof *light);
     unsigned sky_layers = 0, lightable = 0;
     for (int y = 15; y >= 0; y--) {
         falling = vec_and_not(vec_and(falling, bit_plane_layer(transparent, y)),
@@ -459,7 +478,7 @@ static bool propagate_sky_light(full_pass *pass) {
             return false;
     size_t active = 0;
     for (int i = 0; i < columns; i++) {
-        if (!pass->area->columns[i])
+        if (!pass->area->columns[i] || (is_lit(pass->area, i) && !pass->area->lit[i].rises))
             continue;
         for (area_section *at = area_column(pass->grid, i), *end = at + pass->grid->height;
              at < end; at++)
@@ -552,9 +571,7 @@ bool PER_CPU(propagate_full)(const area_input *area, arena *scratch, area_light 
                         .top = top,
                         .tier_of = tier_of,
                         .sky = area->kinds[WICK_SKY_LIGHT]};
-    light_planes trial;
     full_pass pass = {.area = area,
-                      .trial = &trial,
                       .scratch = scratch,
                       .grid = out,
                       .row_bytes = row * (ptrdiff_t)sizeof(area_section),
@@ -562,7 +579,8 @@ bool PER_CPU(propagate_full)(const area_input *area, arena *scratch, area_light 
     pass.details = arena_alloc(scratch, count * sizeof *pass.details);
     pass.emitting = arena_alloc(scratch, 3 * count * sizeof(area_section *));
     pass.layer_memo = arena_alloc(scratch, count);
-    if (!out->sections || !pass.details || !pass.layer_memo || !pass.emitting || !take_spare(&pass))
+    if (!out->sections || !pass.details || !pass.layer_memo || !pass.emitting ||
+        !order_planes(&pass) || !take_spare(&pass))
         return false;
     pass.active[0] = pass.emitting + count;
     pass.active[1] = pass.active[0] + count;

@@ -32,6 +32,9 @@ typedef struct area_input {
     // Optional. Is given each row of chunks as soon as its light is final, after which that light
     // is gone: its memory is reused while still in the CPU's cache. False ends the propagation.
     bool (*take_row)(void *context, int z);
+    // Optional, without take_row. Gives the memory for each section's light, or NULL, so that the
+    // caller can keep that light with no copy. It is asked for a few more than are used.
+    light_planes *(*new_planes)(void *context);
     void *context;
 } area_input;
 
@@ -80,7 +83,8 @@ static inline const light_planes *area_section_light(const area_light *lit,
     return light == &all_bright || light == &all_dark ? NULL : light;
 }
 
-// All memory comes from the arena, the result's too. False without memory, or if take_row failed.
+// All other memory comes from the arena, the result's too. False without memory, or if take_row
+// failed.
 typedef bool full_kernel(const area_input *area, arena *scratch, area_light *out);
 full_kernel PER_CPU(propagate_full);
 

@@ -121,35 +121,21 @@ ALWAYS_INLINE vec beside_neighbour_shade(const window_section *sec, int y) {
     return wavefront_reach(shade, NULL, y);
 }
 
-// Whether a change of direct `sky` light (level 15) in a layer needs no propagation: each cell that
-// lost it touches one that has it, and so holds 14, and every cell that the changed ones could
-// light has 15 too.
-ALWAYS_INLINE bool sky_change_is_local(incremental_pass *pass, window_section *sec,
-                                       const block_masks *below, int y, vec changed, vec sky) {
-    static const uint16_t inner[16] = {0,      0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE,
-                                       0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE,
-                                       0x7FFE, 0x7FFE, 0x7FFE, 0};
-    const block_masks *floor = y > 0 ? sec->masks : below;
-    if (sec->slow_levels || floor->partial_opacities)
-        return false;
-    const vec beside = cells_beside(changed), passable = bit_plane_layer(sec->masks->passable, y);
-    const vec shaded_beside = vec_and_not(vec_and(beside, passable), sky);
-    const vec unlit = vec_and_not(changed, vec_or(sky, vec_and(cells_beside(sky), passable)));
-    const vec dim_below =
-        vec_and_not(vec_and(changed, bit_plane_layer(floor->passable, (y - 1) & 15)),
-                    bit_plane_layer(floor->transparent, (y - 1) & 15));
-    if (vec_any(vec_or(vec_or(shaded_beside, unlit), dim_below)))
-        return false;
-    if (!vec_any(vec_and_not(changed, vec_load(inner))))
-        return true;
-    if (!sec->prepared)
-        prepare_section(pass, sec);
-    return !vec_any(vec_and(changed, beside_neighbour_shade(sec, y)));
+// Those of the cells whose direct `sky` light (level 15) has `changed` that need propagation. One
+// needs none if it has that light or touches a cell that has, and so holds 14, and every cell that
+// it could light has 15 too. `dim_below` has the cells above one that dims the sky.
+ALWAYS_INLINE vec sky_changes_that_spread(vec changed, vec sky, vec passable, vec dim_below) {
+    const vec lit = vec_or(sky, vec_and(cells_beside(sky), passable));
+    const vec beside_shade = vec_or(cells_beside(vec_and_not(passable, sky)), dim_below);
+    return vec_and_not(changed, vec_and_not(lit, beside_shade));
 }
 
 // Updates direct sky light (level 15) in one section, from its highest dirty layer down to where
 // nothing changes. Returns whether its lowest layer has changed.
 static bool update_sky_in(incremental_pass *pass, window_section *sec) {
+    static const uint16_t inner_cells[16] = {0,      0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE,
+                                             0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE, 0x7FFE,
+                                             0x7FFE, 0x7FFE, 0x7FFE, 0};
     open_section(pass, sec);
     const bit_plane *roofs = sec->occlusion ? &sec->occlusion->blocked[WICK_FACE_UP] : &no_cells;
     const block_masks *below =
@@ -161,21 +147,39 @@ static bool update_sky_in(incremental_pass *pass, window_section *sec) {
               : sec->id.section + 1 < pass->window->section_count
                   ? at_least(*window_light(pass, WINDOW_CENTRE, sec->id.section + 1), 0, 15)
                   : vec_ones();
+    const bit_plane *transparent = sec->masks->transparent, *passable = sec->masks->passable;
+    const vec border = vec_and_not(vec_ones(), vec_load(inner_cells));
+    const vec always_spread = vec_splat16(sec->slow_levels ? 0xFFFF : 0);
+    const light_planes *light = *sec->light;
+    light_planes *written = NULL;
     change_tracker changes = {vec_zero(), vec_zero(), vec_zero()};
     bool changed = false;
     while (y > 0 && (changed || y > lowest)) {
         y--;
-        sky = vec_and_not(vec_and(sky, bit_plane_layer(sec->masks->transparent, y)),
-                          bit_plane_layer(roofs, y));
-        const vec wrong = vec_xor(sky, at_least(*sec->light, y, 15));
+        sky = vec_and_not(vec_and(sky, bit_plane_layer(transparent, y)), bit_plane_layer(roofs, y));
+        const vec wrong = vec_xor(sky, at_least(light, y, 15));
         changed = vec_any(wrong);
-        if (changed && !writable(pass, sec))
+        if (!changed) {
+            tracker_add(&changes, wrong);
+            continue;
+        }
+        if (!written && !(light = written = writable(pass, sec)))
             return false;
-        if (changed)
-            update_levels(sec->id.light, y, 15, vec_and(wrong, sky), vec_and_not(wrong, sky));
-        tracker_add(&changes, changed && sky_change_is_local(pass, sec, below, y, wrong, sky)
-                                  ? vec_zero()
-                                  : wrong);
+        update_levels(written, y, 15, vec_and(wrong, sky), vec_and_not(wrong, sky));
+        const vec dim_below =
+            y > 0
+                ? vec_and_not(bit_plane_layer(passable, y - 1), bit_plane_layer(transparent, y - 1))
+                : vec_and_not(
+                      bit_plane_layer(below->partial_opacities ? &all_cells : below->passable, 15),
+                      bit_plane_layer(below->transparent, 15));
+        vec spreading = sky_changes_that_spread(wrong, sky, bit_plane_layer(passable, y),
+                                                vec_or(dim_below, always_spread));
+        if (vec_any(vec_and(wrong, border))) {
+            if (!sec->prepared)
+                prepare_section(pass, sec);
+            spreading = vec_or(spreading, vec_and(wrong, beside_neighbour_shade(sec, y)));
+        }
+        tracker_add(&changes, spreading);
     }
     const layer_changes change = tracker_finish(changes, y);
     if (change.layers)
@@ -225,14 +229,18 @@ static void add_changed_cell(incremental_pass *pass, dirty_region *region,
     window_section *sec = region->section;
     const unsigned own = 1U << light_level_at(*sec->light, changed->cell);
     unsigned levels = own;
+    const unsigned sides = sides_of_cell(changed->cell);
+    if (sides && !sec->prepared)
+        prepare_section(pass, sec);
 #pragma GCC unroll 6
     for (int face = 0; face < FACES; face++) {
-        const bool leaves = cell_on_side(changed->cell, face);
-        if (leaves && !sec->prepared)
-            prepare_section(pass, sec);
-        levels |= 1U << light_level_at(leaves ? *sec->beside[face] : *sec->light,
-                                       cell_beyond(changed->cell, face));
-        region->reach.beyond[face] |= (unsigned)leaves << (cell_beyond(changed->cell, face) >> 8);
+        const uint32_t next = cell_beyond(changed->cell, face);
+        const light_planes *light = *sec->light;
+        if (__builtin_expect(sides >> face & 1, 0)) {
+            light = *sec->beside[face];
+            region->reach.beyond[face] |= 1U << (next >> 8);
+        }
+        levels |= 1U << light_level_at(light, next);
     }
     region->levels |= changed->shaped || sec->masks->partial_opacities
                           ? 0xFFFF
@@ -284,8 +292,8 @@ static unsigned lowest_beside(const window_section *sec, const bit_plane *cells,
 }
 
 // The same for many cells at once, or for any of the section's.
-static void add_changed_plane(incremental_pass *pass, dirty_region *region,
-                              const changed_cells *changed) {
+__attribute__((noinline)) static void
+add_changed_plane(incremental_pass *pass, dirty_region *region, const changed_cells *changed) {
     window_section *sec = region->section;
     if (!sec->prepared)
         prepare_section(pass, sec);
@@ -332,7 +340,8 @@ static void zero_cell(incremental_pass *pass, window_section *sec, uint32_t cell
         light->bits[cell >> 8][bit][cell >> 4 & 15] &= (uint16_t) ~(1U << (cell & 15));
 }
 
-static void zero_cells(incremental_pass *pass, window_section *sec, const bit_plane *cells) {
+__attribute__((noinline)) static void zero_cells(incremental_pass *pass, window_section *sec,
+                                                 const bit_plane *cells) {
     for (int y = 0; y < 16; y++) {
         const vec lit = vec_and(bit_plane_layer(cells, y), at_least(*sec->light, y, 1));
         light_planes *light = vec_any(lit) ? writable(pass, sec) : NULL;
@@ -407,7 +416,7 @@ static void propagate_levels(incremental_pass *pass) {
 }
 
 // Whether a written section has changed beside the cells that the pass leaves alone.
-static bool reaches_edge(const window_section *sec) {
+__attribute__((noinline)) static bool reaches_edge(const window_section *sec) {
     if (sec->id.column == WINDOW_CENTRE || !sec->prepared)
         return false;
     vec changed = vec_zero();
@@ -428,14 +437,18 @@ bool PER_CPU(propagate_incremental)(const chunk_window *window, arena *scratch,
     unknown.enterable = unknown.active[0] = unknown.active[1] = 0;
     absent.enterable = absent.active[0] = absent.active[1] = 0;
     light_planes trial;
-    incremental_pass pass = {.window = window,
-                             .scratch = scratch,
-                             .result = out,
-                             .dark = &all_dark,
-                             .trial = &trial,
-                             .offsets = {-1, 1, -5 * column, 5 * column, -column, column},
-                             .unknown = &unknown,
-                             .absent = &absent};
+    incremental_pass pass;
+    pass.window = window;
+    pass.scratch = scratch;
+    pass.result = out;
+    pass.dark = &all_dark;
+    pass.trial = &trial;
+    memcpy(pass.offsets, (ptrdiff_t[FACES]){-1, 1, -5 * column, 5 * column, -column, column},
+           sizeof pass.offsets);
+    pass.unknown = &unknown;
+    pass.absent = &absent;
+    pass.section_count = pass.active_count[0] = pass.active_count[1] = pass.dirty_count = 0;
+    pass.failed = false;
 
     const size_t zeroed =
         count * (sizeof *pass.index + sizeof *pass.fetched) + 5 * 5 * (size_t)column;

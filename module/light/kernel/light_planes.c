@@ -72,15 +72,22 @@ static void copy(light_planes *to, const light_planes *from) {
 // A byte of each plane holds eight cells. Three rounds of exchanges turn those four bytes into
 // the four that hold two cells each, which end up in the order a, c, b, d.
 static void pack(const light_planes *light, uint8_t *array) {
+    vec below[4] = {vec_zero(), vec_zero(), vec_zero(), vec_zero()};
+    const uint8_t *packed = (const uint8_t *)&all_dark; // the layer below, in the array's form
     for (int y = 0; y < 16; y++) {
         vec a = vec_load(light->bits[y][0]), b = vec_load(light->bits[y][1]);
         vec c = vec_load(light->bits[y][2]), d = vec_load(light->bits[y][3]);
-        // All 0 or all 15.
-        if (!vec_any(vec_or(vec_or(a, b), vec_or(c, d))) ||
-            !vec_any(vec_and_not(vec_ones(), vec_and(vec_and(a, b), vec_and(c, d))))) {
-            fill_vectors(array + y * 128, 4, a);
+        // Darkness, open sky and tall shade all repeat the layer below.
+        const bool repeats = !vec_any(vec_or(vec_or(vec_xor(a, below[0]), vec_xor(b, below[1])),
+                                             vec_or(vec_xor(c, below[2]), vec_xor(d, below[3]))));
+        if (repeats) {
+#pragma GCC unroll 4
+            for (int i = 0; i < 4; i++)
+                vec_store(array + y * 128 + i * 32, vec_load(packed + i * 32));
             continue;
         }
+        below[0] = a, below[1] = b, below[2] = c, below[3] = d;
+        packed = array + y * 128;
         vec_exchange(&a, &b, 1, 0x5555), vec_exchange(&c, &d, 1, 0x5555);
         vec_exchange(&a, &c, 2, 0x3333), vec_exchange(&b, &d, 2, 0x3333);
         vec_exchange(&a, &b, 4, 0x0F0F), vec_exchange(&c, &d, 4, 0x0F0F);

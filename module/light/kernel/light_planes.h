@@ -24,6 +24,14 @@ static inline uint32_t light_level_at(const light_planes *light, uint32_t cell) 
     return level;
 }
 
+// One of two addresses, without a branch: which layers and sections have light cannot be predicted.
+ALWAYS_INLINE const void *either(bool condition, const void *if_so, const void *if_not) {
+    uintptr_t chosen =
+        (uintptr_t)if_not ^ (((uintptr_t)if_so ^ (uintptr_t)if_not) & -(uintptr_t)condition);
+    __asm__("" : "+r"(chosen)); // or the compiler does the arithmetic again for each use
+    return (const void *)chosen;
+}
+
 // Level 0 and level 15 throughout.
 extern const light_planes all_dark, all_bright;
 
@@ -34,6 +42,7 @@ typedef struct light_planes_kernels {
     // Digests are saved in a swap's state, so the function cannot change.
     uint64_t (*digest)(const light_planes *light);
     void (*fill)(light_planes *light, uint32_t level);
+    // Faster than memcpy, so also used for arrays that lie on cache lines.
     void (*copy)(light_planes *to, const light_planes *from);
     // To and from the game's array of WICK_LIGHT_BYTES.
     void (*pack)(const light_planes *light, uint8_t *array);

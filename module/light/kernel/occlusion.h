@@ -22,6 +22,12 @@ static inline bool cell_on_side(uint32_t cell, int face) {
     return (cell >> axis_shift(face) & 15) == (face & 1 ? 15 : 0);
 }
 
+// The sides of its section that a cell lies on, a bit for each face.
+static inline unsigned sides_of_cell(uint32_t cell) {
+    static const uint8_t ends[16] = {[0] = 1, [15] = 2};
+    return ends[cell >> 8] | ends[cell >> 4 & 15] << 2 | (unsigned)ends[cell & 15] << 4;
+}
+
 // The cell beyond a face, which wraps into the next section.
 static inline uint32_t cell_beyond(uint32_t cell, int face) {
     const uint32_t field = 15U << axis_shift(face);
@@ -55,6 +61,7 @@ static inline bool faces_cover(const shape *own, int face, const shape *other) {
 // each axis, because WICK_WORLD_ENTERED_FACE blocks a step in one direction only.
 typedef struct face_occlusion {
     bit_plane blocked[FACES];
+    layer_mask layers; // those with any such cell
 } face_occlusion;
 
 // The cells on one side, by side_index, whose outer face is partly covered. Two such faces can

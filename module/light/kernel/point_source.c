@@ -6,19 +6,25 @@
 // lists and no look at the existing light. Adding a source raises the existing light to its volume.
 // After removing one, only cells no brighter than its volume can have depended on it: they go dark,
 // and the light that borders on them flows back in.
+//
+// Every step changes the parity of x + y + z, so a volume's odd and even levels lie like the
+// colours of a chessboard. A step goes from one colour to the other, and a colour has only half of
+// each layer. So one vector holds its cells in a pair of layers.
 
 #include "light/kernel/window_sections.h"
 
 #include <stdlib.h>
 
-// A volume spans 14 layers each way, its border one more, and a step reads one beyond that.
-enum { MIDDLE = 16, LAYERS = 2 * MIDDLE + 1 };
+// In pairs of layers. A volume spans 14 layers each way, its border one more, and a step reads one
+// pair beyond that.
+enum { MIDDLE = 9, PAIRS = 2 * MIDDLE + 1 };
 
 // Of more shaped cells in a section, one is nearly always within reach.
 enum { MAX_SHAPES_SEARCHED = 24 };
 
-// One layer of all nine chunks, by x and then z, so that rows run on from one chunk into the next.
-// A volume never reaches the window's outermost cells, so a step reads only zeros past them.
+// A vector for each of the nine chunks, by x and then z, so that rows run on from one chunk into
+// the next. A volume never reaches the window's outermost cells, so a step reads only zeros past
+// them.
 typedef struct window_layer {
     vec of[WINDOW_COLUMNS];
 } window_layer;
@@ -31,28 +37,32 @@ typedef struct volume_column {
     const block_masks *const *sections;
 } volume_column;
 
+// The cells of one colour, by pair of layers.
+typedef struct colour {
+    window_layer reached[PAIRS];
+    window_layer passable[PAIRS];
+    // The upper three bits of each cell's level as a Gray code, as in single_section.c.
+    window_layer gray[3][PAIRS];
+    vec lower; // the places at which its cell is in the lower layer of a pair
+} colour;
+
 typedef struct light_volume {
-    // The cells that hold some level or more, by the parity of that level.
-    window_layer reached[2][LAYERS];
-    window_layer passable[LAYERS];
-    // The upper three bits of each cell's level as a Gray code, as in single_section.c. The lowest
-    // bit follows from the cell's position, as every step changes the parity of x + y + z.
-    window_layer gray[3][LAYERS];
-    window_layer outline[3]; // the OR of all layers, between two of zeros
-    const chunk_window *window;
+    colour colours[2];       // by the parity of their levels
+    window_layer outline[3]; // the OR of the last step's pairs, between two of zeros
     volume_column columns[WINDOW_COLUMNS];
     int column_count;
     int reached_count; // the first so many have light; in a cave, few do
     int level;
-    int base_y;          // the window's y of layer 0
-    int lowest, highest; // layers that may hold light; one more each way is cleared
-    unsigned parity;     // of x + y + z where the level is even
+    int base_y;          // the window's y of the lowest layer of pair 0, which is even
+    int end_y;           // above the window
+    int source_layer;    // counted from `base_y`
+    int lowest, highest; // pairs that may hold light; one more each way is cleared
 } light_volume;
 
-// Layers of a volume, both ends included.
-typedef struct layer_range {
+// Pairs of layers, both ends included.
+typedef struct pair_range {
     int first, last;
-} layer_range;
+} pair_range;
 
 static int min(int a, int b) {
     return a < b ? a : b;
@@ -109,58 +119,79 @@ static bool is_unobstructed(incremental_pass *pass, const changed_cells *source,
     return true;
 }
 
-ALWAYS_INLINE void clear_layer(light_volume *v, int layer) {
-    fill_vectors(&v->reached[0][layer], WINDOW_COLUMNS, vec_zero());
-    fill_vectors(&v->reached[1][layer], WINDOW_COLUMNS, vec_zero());
+// Exchanges what two vectors hold at the places in `where`. That turns the two layers of a pair
+// into its two colours, and back.
+ALWAYS_INLINE void exchange_at(vec where, vec *a, vec *b) {
+    const vec differ = vec_and(vec_xor(*a, *b), where);
+    *a = vec_xor(*a, differ);
+    *b = vec_xor(*b, differ);
 }
 
-ALWAYS_INLINE void init_column_layer(light_volume *v, const volume_column *col, int layer) {
-    const int y = v->base_y + layer;
+ALWAYS_INLINE int y_of_pair(const light_volume *v, int pair) {
+    return v->base_y + 2 * pair;
+}
+
+ALWAYS_INLINE void clear_pair(light_volume *v, int pair) {
+    fill_vectors(&v->colours[0].reached[pair], WINDOW_COLUMNS, vec_zero());
+    fill_vectors(&v->colours[1].reached[pair], WINDOW_COLUMNS, vec_zero());
+}
+
+ALWAYS_INLINE void init_column_pair(light_volume *v, const volume_column *col, int pair) {
+    const int y = y_of_pair(v, pair);
     // A section whose masks were not fetched is out of reach.
     const block_masks *masks = col->sections[y >> 4] ? col->sections[y >> 4] : &solid_masks;
-    v->passable[layer].of[col->place] = bit_plane_layer(masks->passable, y & 15);
-    v->gray[0][layer].of[col->place] = v->gray[1][layer].of[col->place] =
-        v->gray[2][layer].of[col->place] = vec_zero();
+    vec passable[2] = {bit_plane_layer(masks->passable, y & 15),
+                       bit_plane_layer(masks->passable, (y & 15) + 1)};
+    exchange_at(v->colours[1].lower, &passable[0], &passable[1]);
+#pragma GCC unroll 2
+    for (int parity = 0; parity < 2; parity++) {
+        colour *cells = &v->colours[parity];
+        cells->passable[pair].of[col->place] = passable[parity];
+        cells->gray[0][pair].of[col->place] = cells->gray[1][pair].of[col->place] =
+            cells->gray[2][pair].of[col->place] = vec_zero();
+    }
 }
 
-// Adds a layer to the volume, and clears the one `beyond` it.
-static void add_layer(light_volume *v, int layer, int beyond) {
-    clear_layer(v, beyond);
+// Adds a pair to the volume, and clears the one `beyond` it.
+static void add_pair(light_volume *v, int pair, int beyond) {
+    clear_pair(v, beyond);
     for (const volume_column *col = v->columns, *end = col + v->reached_count; col < end; col++)
-        init_column_layer(v, col, layer);
+        init_column_pair(v, col, pair);
 }
 
-ALWAYS_INLINE bool layer_any(const window_layer *cells) {
+ALWAYS_INLINE vec in_any_column(const window_layer *cells) {
     vec all = cells->of[0];
 #pragma GCC unroll 8
     for (int place = 1; place < WINDOW_COLUMNS; place++)
         all = vec_or(all, cells->of[place]);
-    return vec_any(all);
+    return all;
 }
 
-// Makes room for one more step from `cells`.
-ALWAYS_INLINE void extend_layers(light_volume *v, const window_layer *cells) {
-    const bool down = v->base_y + v->lowest > 0 && layer_any(&cells[v->lowest]);
-    const bool up =
-        v->base_y + v->highest + 1 < v->window->section_count * 16 && layer_any(&cells[v->highest]);
+// Makes room for step number `steps`, which starts from a colour.
+ALWAYS_INLINE void extend_pairs(light_volume *v, const colour *from, int steps) {
+    const bool down = v->source_layer - steps < 2 * v->lowest && y_of_pair(v, v->lowest) > 0 &&
+                      vec_any(vec_and(in_any_column(&from->reached[v->lowest]), from->lower));
+    const bool up = v->source_layer + steps > 2 * v->highest + 1 &&
+                    y_of_pair(v, v->highest + 1) < v->end_y &&
+                    vec_any(vec_and_not(in_any_column(&from->reached[v->highest]), from->lower));
     if (down) {
         v->lowest--;
-        add_layer(v, v->lowest, v->lowest - 1);
+        add_pair(v, v->lowest, v->lowest - 1);
     }
     if (up) {
         v->highest++;
-        add_layer(v, v->highest, v->highest + 1);
+        add_pair(v, v->highest, v->highest + 1);
     }
 }
 
-// The layers of a column that lie within `steps` of the source. There may be none.
-ALWAYS_INLINE layer_range layers_within(const light_volume *v, const volume_column *col,
-                                        int steps) {
+// The pairs of a column that lie within `steps` of the source. There may be none.
+ALWAYS_INLINE pair_range pairs_within(const light_volume *v, const volume_column *col, int steps) {
     const int left = steps - col->distance;
-    return (layer_range){max(v->lowest, MIDDLE - left), min(v->highest, MIDDLE + left)};
+    return (pair_range){max(v->lowest, (v->source_layer - left) >> 1),
+                        min(v->highest, (v->source_layer + left) >> 1)};
 }
 
-// The cells that touch one of `own`, which is a copy of `*at`, in the same layer.
+// The places that touch one of `own`, which is a copy of `*at`.
 ALWAYS_INLINE vec touching_in_layer(const vec *at, vec own) {
     const char *bytes = (const char *)at;
     const vec across =
@@ -173,36 +204,46 @@ ALWAYS_INLINE vec touching_in_layer(const vec *at, vec own) {
 ALWAYS_INLINE void add_columns(light_volume *v, int steps) {
     for (volume_column *col = v->columns + v->reached_count, *end = v->columns + v->column_count;
          col < end; col++) {
-        const vec *outline = &v->outline[1].of[col->place];
-        if (col->distance > steps || !vec_any(touching_in_layer(outline, *outline)))
+        if (col->distance > steps)
+            continue;
+        // Its own outline is empty. Those beside it have just been stored, so must be loaded whole.
+        const vec *at = &v->outline[1].of[col->place];
+        const vec across =
+            vec_or(vec_rows_down(vec_zero(), at[-1]), vec_rows_up(vec_zero(), at[1]));
+        if (!vec_any(vec_or(across, vec_or(vec_shr16(at[-3], 15), vec_shl16(at[3], 15)))))
             continue;
         const volume_column next = *col;
         *col = v->columns[v->reached_count];
         v->columns[v->reached_count++] = next;
-        const layer_range layers = layers_within(v, &next, v->level - 1);
-        for (int layer = layers.first; layer <= layers.last; layer++)
-            init_column_layer(v, &next, layer);
+        const pair_range pairs = pairs_within(v, &next, v->level - 1);
+        for (int pair = pairs.first; pair <= pairs.last; pair++)
+            init_column_pair(v, &next, pair);
     }
 }
 
-// Takes one step. At an even level it also XORs the cells reached into `gray`.
-ALWAYS_INLINE void grow(light_volume *v, int steps, bool even, const window_layer *gray) {
-    const ptrdiff_t to = (v->reached[!even] - v->reached[even]) * WINDOW_COLUMNS;
-    const ptrdiff_t passable = (v->passable - v->reached[even]) * WINDOW_COLUMNS;
-    const ptrdiff_t code = even ? (gray - v->reached[even]) * WINDOW_COLUMNS : 0;
+// Takes the step that gives `level`. The cells reached are also XORed into `gray`, unless that is
+// NULL.
+ALWAYS_INLINE void grow(light_volume *v, int level, window_layer *gray) {
+    const colour *from = &v->colours[!(level & 1)];
+    colour *to = &v->colours[level & 1];
+    const ptrdiff_t reached = (to->reached - from->reached) * WINDOW_COLUMNS;
+    const ptrdiff_t passable = reached + PAIRS * WINDOW_COLUMNS;
+    const ptrdiff_t code = gray ? (gray - from->reached) * WINDOW_COLUMNS : 0;
+    const vec lower = to->lower;
+    const int steps = v->level - level;
     for (const volume_column *col = v->columns, *end = col + v->reached_count; col < end; col++) {
-        const layer_range layers = layers_within(v, col, steps);
-        vec *at = &v->reached[even][layers.first].of[col->place], all = vec_zero();
+        const pair_range pairs = pairs_within(v, col, steps);
+        vec *at = (vec *)&from->reached[pairs.first].of[col->place], all = vec_zero();
         vec below = at[-WINDOW_COLUMNS], own = *at;
-        for (const vec *last = &v->reached[even][layers.last].of[col->place]; at <= last;
+        for (const vec *last = &from->reached[pairs.last].of[col->place]; at <= last;
              at += WINDOW_COLUMNS) {
             const vec above = at[WINDOW_COLUMNS];
-            const vec cells =
-                vec_or(own, vec_and(vec_or(touching_in_layer(at, own), vec_or(below, above)),
-                                    at[passable]));
-            at[to] = cells;
+            const vec other_pairs = vec_xor(above, vec_and(vec_xor(above, below), lower));
+            const vec touched = vec_or(touching_in_layer(at, own), vec_or(own, other_pairs));
+            const vec cells = vec_or(at[reached], vec_and(touched, at[passable]));
+            at[reached] = cells;
             all = vec_or(all, cells);
-            if (even)
+            if (gray)
                 at[code] = vec_xor(at[code], cells);
             below = own;
             own = above;
@@ -211,13 +252,23 @@ ALWAYS_INLINE void grow(light_volume *v, int steps, bool even, const window_laye
     }
 }
 
-static void build_volume(light_volume *v, const chunk_window *window, const changed_cells *source,
+// The plane of the Gray code that changes between a level, from 2 up, and the one two below it.
+ALWAYS_INLINE window_layer *gray_of_level(light_volume *v, int level) {
+    return v->colours[level & 1].gray[__builtin_ctz(level >> 1)];
+}
+
+static void begin_volume(light_volume *v, const chunk_window *window, const changed_cells *source,
                          int level) {
-    v->window = window;
     v->level = level;
-    v->base_y = height_of(source) - MIDDLE;
+    v->base_y = (height_of(source) & ~1) - 2 * MIDDLE;
+    v->end_y = window->section_count * 16;
+    v->source_layer = height_of(source) - v->base_y;
     v->lowest = v->highest = MIDDLE;
-    v->parity = (unsigned)(level + source->cell + (source->cell >> 4) + (source->cell >> 8)) & 1;
+    const unsigned parity =
+        (unsigned)(level + source->cell + (source->cell >> 4) + (source->cell >> 8)) & 1;
+    const uint64_t odd_places = 0x5555AAAA5555AAAAU ^ -(uint64_t)parity;
+    v->colours[1].lower = vec_splat64(odd_places);
+    v->colours[0].lower = vec_splat64(~odd_places);
     v->columns[0] = (volume_column){WINDOW_CENTRE, WINDOW_CENTRE, 0, window->masks[WINDOW_CENTRE]};
     v->column_count = v->reached_count = 1;
 #pragma GCC unroll 9
@@ -229,78 +280,99 @@ static void build_volume(light_volume *v, const chunk_window *window, const chan
             (volume_column){column, column % 3 * 3 + column / 3, distance, window->masks[column]};
         v->column_count += distance <= level && window->masks[column];
     }
-    clear_layer(v, MIDDLE - 1);
-    clear_layer(v, MIDDLE);
-    add_layer(v, MIDDLE, MIDDLE + 1);
+    clear_pair(v, MIDDLE - 1);
+    clear_pair(v, MIDDLE);
+    add_pair(v, MIDDLE, MIDDLE + 1);
     fill_vectors(v->outline, 3 * WINDOW_COLUMNS, vec_zero());
     const vec cell = layer_of_cell(source->cell);
-    v->reached[level & 1][MIDDLE].of[WINDOW_CENTRE] = v->outline[1].of[WINDOW_CENTRE] = cell;
-    if (!(level & 1))
-        v->gray[__builtin_ctz(level) - 1][MIDDLE].of[WINDOW_CENTRE] = cell;
+    v->colours[level & 1].reached[MIDDLE].of[WINDOW_CENTRE] = v->outline[1].of[WINDOW_CENTRE] =
+        cell;
+    if (level > 1)
+        gray_of_level(v, level)[MIDDLE].of[WINDOW_CENTRE] = cell;
+}
+
+static void build_volume(light_volume *v, const chunk_window *window, const changed_cells *source,
+                         int level) {
+    begin_volume(v, window, source, level);
     while (--level >= 1) {
-        const int steps = v->level - level;
-        extend_layers(v, v->reached[!(level & 1)]);
-        add_columns(v, steps);
-        if (level & 1)
-            grow(v, steps, false, NULL);
+        extend_pairs(v, &v->colours[!(level & 1)], v->level - level);
+        add_columns(v, v->level - level);
+        if (level > 1)
+            grow(v, level, gray_of_level(v, level));
         else
-            grow(v, steps, true, v->gray[__builtin_ctz(level) - 1]);
+            grow(v, 1, NULL);
     }
 }
 
-// The part of `layers` that lies in the same section as its first.
-ALWAYS_INLINE layer_range first_section_of(const light_volume *v, layer_range layers) {
-    return (layer_range){layers.first,
-                         min(layers.last, ((v->base_y + layers.first) | 15) - v->base_y)};
+// The part of `pairs` that lies in the same section as its first.
+ALWAYS_INLINE pair_range first_section_of(const light_volume *v, pair_range pairs) {
+    return (pair_range){pairs.first,
+                        min(pairs.last, ((y_of_pair(v, pairs.first) | 15) - v->base_y) >> 1)};
 }
 
 // Runs `visit(pass, v, column, part)` on each section's part of the volume within `steps`.
 #define FOR_EACH_PART(visit, steps)                                                                \
     for (const volume_column *col = v->columns; col < v->columns + v->reached_count; col++)        \
-        for (layer_range left = layers_within(v, col, steps), part; left.first <= left.last;       \
+        for (pair_range left = pairs_within(v, col, steps), part; left.first <= left.last;         \
              left.first = part.last + 1)                                                           \
     visit(pass, v, col, part = first_section_of(v, left))
 
-// Decodes one layer of the volume into the four bits of its levels.
-ALWAYS_INLINE void volume_bits(const light_volume *v, int place, int layer, vec bits[4]) {
-    const uint64_t odd = 0x5555AAAA5555AAAAU ^ -(uint64_t)((v->parity + v->base_y + layer) & 1);
-    bits[3] = v->gray[2][layer].of[place];
-    bits[2] = vec_xor(bits[3], v->gray[1][layer].of[place]);
-    bits[1] = vec_xor(bits[2], v->gray[0][layer].of[place]);
-    bits[0] = vec_and(v->reached[1][layer].of[place], vec_splat64(odd));
+// Decodes one pair of the volume into the four bits of the levels in its lower and upper layer.
+ALWAYS_INLINE void volume_bits(const light_volume *v, int place, int pair, vec bits[2][4]) {
+    const colour *even = &v->colours[0], *odd = &v->colours[1];
+    vec of_even = vec_zero(), of_odd = vec_zero();
+#pragma GCC unroll 3
+    for (int bit = 3; bit >= 1; bit--) {
+        bits[0][bit] = of_even = vec_xor(of_even, even->gray[bit - 1][pair].of[place]);
+        bits[1][bit] = of_odd = vec_xor(of_odd, odd->gray[bit - 1][pair].of[place]);
+        exchange_at(odd->lower, &bits[0][bit], &bits[1][bit]);
+    }
+    bits[0][0] = vec_and(odd->reached[pair].of[place], odd->lower);
+    bits[1][0] = vec_and_not(odd->reached[pair].of[place], odd->lower);
 }
 
-// Trims the dark layers from both ends of `part`, and returns the section of the rest, or NULL.
+ALWAYS_INLINE bool pair_is_lit(const light_volume *v, int place, int pair) {
+    return vec_any(
+        vec_or(v->colours[0].reached[pair].of[place], v->colours[1].reached[pair].of[place]));
+}
+
+// Trims the dark pairs from both ends of `part`, and returns the section of the rest, or NULL.
 ALWAYS_INLINE window_section *lit_part(incremental_pass *pass, const light_volume *v,
-                                       const volume_column *col, layer_range *part) {
-    while (part->first <= part->last && !vec_any(v->reached[1][part->first].of[col->place]))
+                                       const volume_column *col, pair_range *part) {
+    while (part->first <= part->last && !pair_is_lit(v, col->place, part->first))
         part->first++;
     if (part->first > part->last)
         return NULL;
-    while (!vec_any(v->reached[1][part->last].of[col->place]))
+    while (!pair_is_lit(v, col->place, part->last))
         part->last--;
-    return window_section_at(pass, col->column, (v->base_y + part->first) >> 4);
+    return window_section_at(pass, col->column, y_of_pair(v, part->first) >> 4);
 }
 
 // Gives each cell the higher of its level and the volume's.
 ALWAYS_INLINE void raise_part(incremental_pass *pass, const light_volume *v,
-                              const volume_column *col, layer_range part) {
+                              const volume_column *col, pair_range part) {
     window_section *sec = lit_part(pass, v, col, &part);
     light_planes *light = sec ? writable(pass, sec) : NULL;
     if (!light)
         return;
-    for (int layer = part.first; layer <= part.last; layer++) {
-        uint16_t(*existing)[16] = light->bits[(v->base_y + layer) & 15];
-        vec bits[4], differ[4], higher = vec_zero();
-        volume_bits(v, col->place, layer, bits);
+    const int place = col->place;
+    for (int pair = part.first, y = y_of_pair(v, pair) & 15; pair <= part.last; pair++) {
+        vec bits[2][4];
+        volume_bits(v, place, pair, bits);
+#pragma GCC unroll 2
+        for (int upper = 0; upper < 2; upper++, y++) {
+            vec differ[4], higher = vec_zero();
 #pragma GCC unroll 4
-        for (int bit = 0; bit < 4; bit++) {
-            differ[bit] = vec_xor(bits[bit], vec_load(existing[bit]));
-            higher = vec_or(vec_and_not(higher, differ[bit]), vec_and(bits[bit], differ[bit]));
+            for (int bit = 0; bit < 4; bit++) {
+                differ[bit] = vec_xor(bits[upper][bit], vec_load(light->bits[y][bit]));
+                higher = vec_or(vec_and_not(higher, differ[bit]),
+                                vec_and(bits[upper][bit], differ[bit]));
+            }
+#pragma GCC unroll 4
+            for (int bit = 0; bit < 4; bit++)
+                vec_store(light->bits[y][bit],
+                          vec_xor(bits[upper][bit], vec_and_not(differ[bit], higher)));
         }
-#pragma GCC unroll 4
-        for (int bit = 0; bit < 4; bit++)
-            vec_store(existing[bit], vec_xor(bits[bit], vec_and_not(differ[bit], higher)));
     }
 }
 
@@ -312,72 +384,88 @@ static void add_dirty_region(incremental_pass *pass, window_section *sec, unsign
         (dirty_region){sec, (uint16_t)levels, MANY_CELLS, reach, NULL};
 }
 
-// Other sources among the cells that went dark must be propagated again.
-static void reseed_part(incremental_pass *pass, const light_volume *v, const volume_column *col,
-                        layer_range part, window_section *sec) {
-    const block_masks *masks = sec->masks;
-    unsigned levels = sec->dynamic_levels, layers = 0;
-    for (int layer = part.first; layer <= part.last; layer++) {
-        const int y = (v->base_y + layer) & 15;
-        const bit_plane *emitters = masks->level_planes;
-        for (unsigned left = masks->emissions; left; left &= left - 1)
-            if (vec_any(
-                    vec_and(bit_plane_layer(emitters++, y), v->reached[0][layer].of[col->place])))
-                levels |= left & -left;
-        layers |= 1U << y;
-    }
-    if (levels)
-        add_dirty_region(pass, sec, levels, (layer_changes){.layers = layers});
+// The cells that went dark in the lower (0) or `upper` layer of a pair. They take the place of
+// those that the volume has reached.
+ALWAYS_INLINE vec *darkened_cells(light_volume *v, int place, int pair, int upper) {
+    return &v->colours[upper].reached[pair].of[place];
 }
 
-// Zeroes the cells that are no brighter than the volume, and leaves the set of them in
-// reached[0]. A dimmer one lies behind a change that has not been applied yet.
+// Other sources among the cells that went dark must be propagated again.
+static void reseed_part(incremental_pass *pass, light_volume *v, const volume_column *col,
+                        pair_range part, window_section *sec) {
+    const block_masks *masks = sec->masks;
+    const int lowest = y_of_pair(v, part.first) & 15, count = 2 * (part.last - part.first + 1);
+    unsigned levels = sec->dynamic_levels;
+    const bit_plane *emitters = masks->level_planes;
+    for (unsigned left = masks->emissions; left; left &= left - 1, emitters++) {
+        vec found = vec_zero();
+        for (int pair = part.first, y = lowest; pair <= part.last; pair++, y += 2)
+            found = vec_or(found, vec_or(vec_and(bit_plane_layer(emitters, y),
+                                                 *darkened_cells(v, col->place, pair, 0)),
+                                         vec_and(bit_plane_layer(emitters, y + 1),
+                                                 *darkened_cells(v, col->place, pair, 1))));
+        levels |= vec_any(found) ? left & -left : 0;
+    }
+    if (levels)
+        add_dirty_region(pass, sec, levels,
+                         (layer_changes){.layers = ((1U << count) - 1) << lowest});
+}
+
+// Zeroes the cells that are no brighter than the volume, and leaves them as its darkened_cells. A
+// dimmer one lies behind a change that has not been applied yet.
 ALWAYS_INLINE void darken_part(incremental_pass *pass, light_volume *v, const volume_column *col,
-                               layer_range part) {
+                               pair_range part) {
     window_section *sec = lit_part(pass, v, col, &part);
     light_planes *light = sec ? writable(pass, sec) : NULL;
     if (!light)
         return;
-    vec darkened = vec_zero();
-    for (int layer = part.first; layer <= part.last; layer++) {
-        uint16_t(*existing)[16] = light->bits[(v->base_y + layer) & 15];
-        vec bits[4], brighter = vec_zero();
-        volume_bits(v, col->place, layer, bits);
+    const int place = col->place;
+    for (int pair = part.first, y = y_of_pair(v, pair) & 15; pair <= part.last; pair++) {
+        vec bits[2][4],
+            lit[2] = {v->colours[0].reached[pair].of[place], v->colours[1].reached[pair].of[place]};
+        volume_bits(v, place, pair, bits);
+        exchange_at(v->colours[1].lower, &lit[0], &lit[1]);
+#pragma GCC unroll 2
+        for (int upper = 0; upper < 2; upper++, y++) {
+            vec brighter = vec_zero();
 #pragma GCC unroll 4
-        for (int bit = 0; bit < 4; bit++) {
-            const vec own = vec_load(existing[bit]), differ = vec_xor(bits[bit], own);
-            brighter = vec_or(vec_and_not(brighter, differ), vec_and(own, differ));
+            for (int bit = 0; bit < 4; bit++) {
+                const vec own = vec_load(light->bits[y][bit]),
+                          differ = vec_xor(bits[upper][bit], own);
+                brighter = vec_or(vec_and_not(brighter, differ), vec_and(own, differ));
+            }
+            const vec dark = *darkened_cells(v, place, pair, upper) =
+                vec_and_not(lit[upper], brighter);
+#pragma GCC unroll 4
+            for (int bit = 0; bit < 4; bit++)
+                vec_store(light->bits[y][bit], vec_and_not(vec_load(light->bits[y][bit]), dark));
         }
-        const vec same = vec_and_not(v->reached[1][layer].of[col->place], brighter);
-#pragma GCC unroll 4
-        for (int bit = 0; bit < 4; bit++)
-            vec_store(existing[bit], vec_and_not(vec_load(existing[bit]), same));
-        v->reached[0][layer].of[col->place] = same;
-        darkened = vec_or(darkened, same);
     }
-    if (vec_any(darkened) && sec->seed_levels)
+    if (sec->seed_levels)
         reseed_part(pass, v, col, part, sec);
 }
 
 // Light of 2 or more that touches a darkened cell is marked dirty, so that it flows back in.
-ALWAYS_INLINE void mark_border_dirty(incremental_pass *pass, const light_volume *v,
-                                     const volume_column *col, layer_range part) {
-    const int section = (v->base_y + part.first) >> 4;
+ALWAYS_INLINE void mark_border_dirty(incremental_pass *pass, light_volume *v,
+                                     const volume_column *col, pair_range part) {
+    const int section = y_of_pair(v, part.first) >> 4;
+    const int lowest = y_of_pair(v, part.first) & 15, highest = (y_of_pair(v, part.last) & 15) + 1;
     const light_planes *light = *window_light(pass, col->column, section);
     if (light == pass->dark)
         return;
     vec lit = vec_zero();
-    for (int layer = part.first; layer <= part.last; layer++)
-        lit = vec_or(lit, at_least(light, (v->base_y + layer) & 15, 2));
+    for (int y = lowest; y < highest; y += 2)
+        lit = vec_or(lit, vec_or(at_least(light, y, 2), at_least(light, y + 1, 2)));
     if (!vec_any(lit))
         return;
     change_tracker border = {vec_zero(), vec_zero(), vec_zero()};
     int brightest = 1;
-    for (int layer = part.last; layer >= part.first; layer--) {
-        const int y = (v->base_y + layer) & 15;
-        const vec *dark = &v->reached[0][layer].of[col->place];
+    for (int y = highest; y >= lowest; y--) {
+        const int pair = part.first + (y - lowest) / 2, upper = y & 1;
+        const vec *dark = darkened_cells(v, col->place, pair, upper);
         const vec touched = vec_or(touching_in_layer(dark, *dark),
-                                   vec_or(dark[-WINDOW_COLUMNS], dark[WINDOW_COLUMNS]));
+                                   vec_or(*darkened_cells(v, col->place, pair + upper - 1, !upper),
+                                          *darkened_cells(v, col->place, pair + upper, !upper)));
         const vec cells = vec_and(touched, at_least(light, y, 2));
         tracker_add(&border, cells);
         while (vec_any(cells) && vec_any(vec_and(cells, at_least(light, y, brightest + 1))))
@@ -385,8 +473,7 @@ ALWAYS_INLINE void mark_border_dirty(incremental_pass *pass, const light_volume 
     }
     window_section *sec = brightest > 1 ? window_section_at(pass, col->column, section) : NULL;
     if (sec)
-        add_dirty_region(pass, sec, (1U << brightest) - 2,
-                         tracker_finish(border, (v->base_y + part.first) & 15));
+        add_dirty_region(pass, sec, (1U << brightest) - 2, tracker_finish(border, lowest));
 }
 
 static int emission_at(incremental_pass *pass, const changed_cells *change) {
@@ -425,8 +512,8 @@ static void remove_source(incremental_pass *pass, light_volume *v, const changed
     if (level <= emission_at(pass, source) || is_outshone(pass, source, level))
         return;
     build_volume(v, pass->window, source, level);
+    extend_pairs(v, &v->colours[1], level);
     FOR_EACH_PART(darken_part, level - 1);
-    extend_layers(v, v->reached[0]);
     add_columns(v, level);
     FOR_EACH_PART(mark_border_dirty, level);
 }

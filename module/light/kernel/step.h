@@ -54,14 +54,6 @@ ALWAYS_INLINE vec layer_frontier(const void *layer, int level, bool only_rises) 
     return cells;
 }
 
-// One of two layers, without a branch: where a step starts and ends cannot be predicted.
-ALWAYS_INLINE const void *either_layer(bool condition, const void *if_so, const void *if_not) {
-    uintptr_t layer =
-        (uintptr_t)if_not ^ (((uintptr_t)if_so ^ (uintptr_t)if_not) & -(uintptr_t)condition);
-    __asm__("" : "+r"(layer)); // or the compiler does the arithmetic again for each plane
-    return (const void *)layer;
-}
-
 // Raises `gained` to `level`, and lowers `lost` from it by one.
 ALWAYS_INLINE void update_levels(light_planes *light, ptrdiff_t y, int level, vec gained,
                                  vec lost) {
@@ -147,12 +139,13 @@ typedef struct step_input {
 // level and are no longer reached, and changes no cell outside that mask.
 ALWAYS_INLINE layer_changes step_section(step_input s, int level, const vec *mutable_cells) {
     const ptrdiff_t lowest = __builtin_ctz(s.layers), highest = 31 - __builtin_clz(s.layers);
-    const void *over = either_layer(highest == 15, s.beside[WICK_FACE_UP]->bits[0],
-                                    s.light->bits[(highest + 1) & 15]);
-    const void *under = either_layer(lowest == 0, s.beside[WICK_FACE_DOWN]->bits[15],
-                                     s.light->bits[(lowest - 1) & 15]);
+    const void *over =
+        either(highest == 15, s.beside[WICK_FACE_UP]->bits[0], s.light->bits[(highest + 1) & 15]);
+    const void *under =
+        either(lowest == 0, s.beside[WICK_FACE_DOWN]->bits[15], s.light->bits[(lowest - 1) & 15]);
     wavefront w = {.own = layer_frontier(over, level + 1, !mutable_cells),
                    .below = layer_frontier(s.light->bits[highest], level + 1, !mutable_cells)};
+    const unsigned occluded = s.occlusion ? s.occlusion->layers : 0;
     change_tracker changes = {vec_zero(), vec_zero(), vec_zero()};
     for (ptrdiff_t y = highest;; y--) {
         w.above = w.own;
@@ -163,7 +156,8 @@ ALWAYS_INLINE layer_changes step_section(step_input s, int level, const vec *mut
         w.south = layer_frontier(s.beside[WICK_FACE_SOUTH]->bits[y], level + 1, !mutable_cells);
         w.west = layer_frontier(s.beside[WICK_FACE_WEST]->bits[y], level + 1, !mutable_cells);
         w.east = layer_frontier(s.beside[WICK_FACE_EAST]->bits[y], level + 1, !mutable_cells);
-        vec reached = vec_and(wavefront_reach(w, s.occlusion, y), bit_plane_layer(s.passable, y));
+        vec reached = vec_and(wavefront_reach(w, occluded >> y & 1 ? s.occlusion : NULL, y),
+                              bit_plane_layer(s.passable, y));
         if (s.seeds)
             reached = vec_or(reached, bit_plane_layer(s.seeds, y));
         const vec holds = at_least(s.light, y, level);

@@ -50,36 +50,49 @@ void link_neighbour(incremental_pass *pass, window_section *sec, int face) {
     sec->next_to[face] = found ? found : pass->absent;
 }
 
-// The faces of a section beyond which the window ends, a bit for each.
-ALWAYS_INLINE unsigned outer_faces(const chunk_window *window, int column, int section) {
-    return (section == 0) << WICK_FACE_DOWN |
-           (section + 1 == window->section_count) << WICK_FACE_UP |
-           (column < 3) << WICK_FACE_NORTH | (column >= 6) << WICK_FACE_SOUTH |
-           (0x49U >> column & 1) << WICK_FACE_WEST | (0x124U >> column & 1) << WICK_FACE_EAST;
-}
-
-ALWAYS_INLINE bool has_neighbour(const chunk_window *window, int column, unsigned outer, int face) {
-    return !(outer >> face & 1) && window->masks[column + column_step[face]];
+// The sides of a column beyond which the window ends, a bit for each face.
+ALWAYS_INLINE unsigned outer_sides(int column) {
+    enum {
+        N = 1 << WICK_FACE_NORTH,
+        S = 1 << WICK_FACE_SOUTH,
+        W = 1 << WICK_FACE_WEST,
+        E = 1 << WICK_FACE_EAST
+    };
+    static const uint8_t sides[WINDOW_COLUMNS] = {N | W, N, N | E, W, 0, E, S | W, S, S | E};
+    return sides[column];
 }
 
 void find_occlusion(incremental_pass *pass, window_section *sec) {
     const chunk_window *window = pass->window;
     const int column = sec->id.column, section = sec->id.section;
-    const unsigned outer = outer_faces(window, column, section);
+    const unsigned outer = outer_sides(column) | (section == 0) << WICK_FACE_DOWN |
+                           (section + 1 == window->section_count) << WICK_FACE_UP;
     adjacent_masks sections;
     sections.centre = sec->masks;
+    unsigned present = 0;
 #pragma GCC unroll 6
-    for (int face = 0; face < FACES; face++)
+    for (int face = 0; face < FACES; face++) {
+        sections.beside[face] = &solid_masks;
+        if (__builtin_expect(outer >> face & 1 || !window->masks[column + column_step[face]], 0))
+            continue;
         sections.beside[face] =
-            has_neighbour(window, column, outer, face)
-                ? window_masks(pass, column + column_step[face], section + section_step[face])
-                : &solid_masks;
+            window_masks(pass, column + column_step[face], section + section_step[face]);
+        present |= 1U << face;
+    }
+    sec->neighbours = (uint8_t)present;
     sec->occlusion = NULL;
     if (occlusion_possible(&sections))
         pass->failed |= !occlusion_with_borders(&sections, window->shapes, window->entered_face,
                                                 pass->scratch, &sec->occlusion);
     sec->slow_levels = sec->occlusion || sec->masks->partial_opacities ? 0xFFFF : sec->seed_levels;
     sec->occlusion_known = true;
+}
+
+const block_masks *fetch_window_masks(incremental_pass *pass, int column, int section) {
+    const block_masks *masks =
+        pass->failed ? NULL : pass->window->fetch_masks(pass->window->context, column, section);
+    pass->failed |= !masks;
+    return masks ? masks : &solid_masks;
 }
 
 // The section's fetched light if that may be written to, or NULL.
@@ -94,21 +107,21 @@ ALWAYS_INLINE light_planes *own_light(const incremental_pass *pass, const window
 void prepare_section(incremental_pass *pass, window_section *sec) {
     const chunk_window *window = pass->window;
     const int column = sec->id.column, section = sec->id.section;
-    const unsigned outer = outer_faces(window, column, section);
     window_light(pass, column, section);
+    if (!sec->occlusion_known)
+        find_occlusion(pass, sec);
 #pragma GCC unroll 6
     for (int face = 0; face < FACES; face++) {
-        const bool there = has_neighbour(window, column, outer, face);
+        const bool there = __builtin_expect(sec->neighbours >> face & 1, 1);
         sec->next_to[face] = there ? pass->unknown : pass->absent;
         sec->beside[face] =
             there ? window_light(pass, column + column_step[face], section + section_step[face])
                   : &pass->dark;
     }
-    if (!sec->occlusion_known)
-        find_occlusion(pass, sec);
     if (!sec->target)
         sec->target = own_light(pass, sec);
-    vec_store(sec->mutable_cells, cells_inside(outer));
+    vec_store(sec->mutable_cells,
+              column == WINDOW_CENTRE ? vec_ones() : cells_inside(outer_sides(column)));
     sec->layer_memo =
         pass->layer_memo + (column / 3 * 5 + column % 3 + 6) * window->section_count + section;
     sec->prepared = true;

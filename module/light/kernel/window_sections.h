@@ -26,6 +26,7 @@ typedef struct window_section {
     // The cells of a layer that may change. Those on the window's outer edge depend on light from
     // outside it, and are left alone.
     uint16_t mutable_cells[16];
+    uint8_t neighbours; // with `occlusion_known`: the faces beyond which there is a section
     bool occlusion_known, prepared;
 } window_section;
 
@@ -60,6 +61,7 @@ typedef struct incremental_pass {
 } incremental_pass;
 
 #define window_section_at PER_CPU(window_section_at)
+#define fetch_window_masks PER_CPU(fetch_window_masks)
 #define link_neighbour PER_CPU(link_neighbour)
 #define find_occlusion PER_CPU(find_occlusion)
 #define prepare_section PER_CPU(prepare_section)
@@ -68,25 +70,25 @@ typedef struct incremental_pass {
 #define find_stand_ins PER_CPU(find_stand_ins)
 #define update_point_sources PER_CPU(update_point_sources)
 
+const block_masks *fetch_window_masks(incremental_pass *pass, int column, int section);
+
 // After a failure these two give solid blocks and darkness, so that the pass can run out safely.
 ALWAYS_INLINE const block_masks *window_masks(incremental_pass *pass, int column, int section) {
-    const chunk_window *window = pass->window;
-    const block_masks *masks = window->masks[column][section];
-    if (!masks && !pass->failed)
-        masks = window->fetch_masks(window->context, column, section);
-    pass->failed |= !masks;
-    return masks ? masks : &solid_masks;
+    const block_masks *masks = pass->window->masks[column][section];
+    return __builtin_expect(masks != NULL, 1) ? masks : fetch_window_masks(pass, column, section);
 }
 
 ALWAYS_INLINE const light_planes **window_light(incremental_pass *pass, int column, int section) {
     const chunk_window *window = pass->window;
     const int place = column * window->section_count + section;
     if (!pass->fetched[place]) {
-        const light_planes *light =
-            pass->failed ? NULL : window->fetch_light(window->context, column, section);
-        pass->failed |= !light;
-        pass->light[place] = light ? light : &all_dark;
         pass->fetched[place] = true;
+        pass->light[place] =
+            pass->failed ? NULL : window->fetch_light(window->context, column, section);
+        if (__builtin_expect(!pass->light[place], 0)) {
+            pass->failed = true;
+            pass->light[place] = &all_dark;
+        }
     }
     return &pass->light[place];
 }
@@ -116,9 +118,7 @@ const bit_plane *gather_seeds(const incremental_pass *pass, const window_section
 void find_stand_ins(incremental_pass *pass, window_section *sec);
 
 enum {
-    // With more changed cells than this, their light volumes overlap so much that one general pass
-    // is
-    // cheaper.
+    // With more, their light volumes overlap so much that one general pass is cheaper.
     MAX_POINT_SOURCES = 3,
     // A point source touches at most three sections of a column, and leaves at most two dirty
     // regions in each.

@@ -167,8 +167,10 @@ static wick_status add_surroundings(world *w, area_plan *plan, mask_builder *bui
         for (uint32_t i = 0; i < plan->count; i++)
             TRY(settle_role(w, plan->chunks[i], &changed, error));
     }
-    for (uint32_t i = plan->member_count; i < plan->count; i++)
+    for (uint32_t i = plan->member_count; i < plan->count; i++) {
         TRY(fetch_for_area(w, plan->chunks[i], builder, error));
+        cache_prefetch_tables(w, plan->chunks[i]);
+    }
     plan->sky_only = true;
     for (uint32_t i = 0; i < plan->member_count; i++)
         plan->sky_only &= live_of(plan->chunks[i])->sky_only;

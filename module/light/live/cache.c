@@ -223,6 +223,12 @@ void cache_entry_free(world *w, cache_entry *cache) {
     mem_free(&w->engine->services, cache, entry_bytes(live_world_of(w)));
 }
 
+void cache_prefetch_tables(const world *w, const chunk *at) {
+    const unsigned sections = (unsigned)live_world_of(w)->section_count;
+    prefetch_bytes(live_of(at)->digests, 2 * sections * (unsigned)sizeof(uint64_t));
+    prefetch_bytes(live_of(at)->cache->light, 3 * sections * (unsigned)sizeof(void *));
+}
+
 void cache_prefetch_change(const world *w, const chunk *at, int section) {
     (void)w;
     for (int i = 0; i < NEIGHBOURHOOD; i++) {

@@ -55,6 +55,8 @@ void cache_entry_free(world *w, cache_entry *cache);
 // and each step would otherwise wait for a record, its entry and its light in turn.
 void cache_prefetch_after(const world *w, const chunk *at);
 
+// The digests, and the addresses of the light and masks, of a chunk that has an entry.
+void cache_prefetch_tables(const world *w, const chunk *at);
 // As in light_hooks.
 void cache_prefetch_change(const world *w, const chunk *at, int section);
 void cache_prefetch_events(const world *w, const chunk *at);

@@ -21,6 +21,13 @@ static bool has_or_gets_light(const chunk *at) {
     return has_light(at) || (at && live_of(at)->job);
 }
 
+unsigned missing_neighbours(const world *w, const chunk *at) {
+    unsigned missing = 0;
+    for (unsigned left = neighbours_without_light(at); left; left &= left - 1)
+        missing |= chunk_side_excluded(w, at, __builtin_ctz(left)) ? 0 : left & -left;
+    return missing;
+}
+
 static void set_state(world *w, chunk *at, light_state now) {
     live_chunk *live = live_of(at);
     if (now == STATE_PARTIAL && live->state < STATE_PARTIAL && w->flags & WICK_WORLD_COMPLETE_ONLY)
@@ -69,7 +76,9 @@ void state_review_around(world *w, chunk *at) {
         state_review(w, at->neighbours[i]);
 }
 
-chunk *unsettled_by(const chunk *at) {
+chunk *unsettled_by(const world *w, const chunk *at) {
+    if (live_world_of(w)->queued == 0 && list_empty(&live_world_of(w)->jobs))
+        return NULL;
     const live_chunk *own = live_of(at);
     if (own->work || (own->job && own->role != ROLE_BORDER && own->role != ROLE_RING))
         return (chunk *)at;
@@ -86,7 +95,7 @@ uint32_t chunk_flags(const world *w, const chunk *at) {
     if (!chunk_loaded(at))
         return 0;
     const live_chunk *live = live_of(at);
-    const bool complete = live->state == STATE_COMPLETE, settled = !unsettled_by(at);
+    const bool complete = live->state == STATE_COMPLETE, settled = !unsettled_by(w, at);
     const bool lit =
         chunk_shown(at) && (!live_world_of(w)->published || (live->cache && live->cache->version));
     const bool storable = complete && settled && !list_linked(&at->pending_events.link) &&
@@ -186,7 +195,7 @@ static void on_load(world *w, chunk *at, bool trusted) {
 // what the host has stored for it is stale unless it has polled every change.
 static void on_unload(world *w, chunk *at) {
     live_chunk *live = live_of(at);
-    if (chunk_shown(at) && (live->lit_event || unsettled_by(at)))
+    if (chunk_shown(at) && (live->lit_event || unsettled_by(w, at)))
         mark_stale(w, at);
     for (int i = 0; i < NEIGHBOURHOOD && has_or_gets_light(at); i++) {
         chunk *next = at->neighbours[i];

@@ -6,15 +6,18 @@
 
 #include "light/live/live.h"
 
-// A bit for each of the 3x3 chunks that has no light and may exist.
-static inline unsigned missing_neighbours(const world *w, const chunk *at) {
-    unsigned missing = 0;
+// A bit for each of the 3x3 chunks that has no light.
+static inline unsigned neighbours_without_light(const chunk *at) {
+    unsigned found = 0;
 #pragma GCC unroll 9
     for (int i = 0; i < NEIGHBOURHOOD; i++)
-        if (!has_light(at->neighbours[i]) && !chunk_side_excluded(w, at, i))
-            missing |= 1U << i;
-    return missing;
+        if (__builtin_expect(!has_light(at->neighbours[i]), 0))
+            found |= 1U << i;
+    return found;
 }
+
+// Those of them that may exist.
+unsigned missing_neighbours(const world *w, const chunk *at);
 
 // The neighbours that a chunk holds stand-ins for, if it has any.
 static inline unsigned stand_in_sides(const world *w, const chunk *at) {
@@ -27,7 +30,7 @@ static inline bool chunk_shown(const chunk *at) {
 }
 
 // One of the 3x3 chunks whose work or job can reach a loaded chunk, or NULL if that is settled.
-chunk *unsettled_by(const chunk *at);
+chunk *unsettled_by(const world *w, const chunk *at);
 
 // WICK_CHUNK_* flags of a record or NULL. Notices near it must have been drained.
 uint32_t chunk_flags(const world *w, const chunk *at);

@@ -23,7 +23,8 @@ void set_light(world *w, chunk *at, int slot, uint64_t digest, section_light *ca
     live->digests[slot] = digest;
     if (digest == before || live->state < STATE_PARTIAL)
         return;
-    publication_changed(w, live->cache, slot);
+    if (live_world_of(w)->published)
+        publication_changed(w, live->cache, slot);
     section_set_add(&live->packet_changes[slot % 2], slot / 2);
     mark_chunk_lit(w, at);
     if (w->flags & WICK_WORLD_NO_LIGHT_EVENTS)
@@ -50,8 +51,8 @@ void mark_all_light(world *w, chunk *at) {
 }
 
 wick_status mark_stale_around(world *w, chunk *at, wick_error *error) {
-#pragma GCC unroll 9
-    for (int i = 0; i < NEIGHBOURHOOD; i++) {
+    for (unsigned left = neighbours_without_light(at); left; left &= left - 1) {
+        const int i = __builtin_ctz(left);
         if (chunk_loaded(at->neighbours[i]) || chunk_side_excluded(w, at, i))
             continue;
         chunk *next = world_pin_chunk(w, at->x + i % 3 - 1, at->z + i / 3 - 1);
@@ -67,6 +68,7 @@ wick_status mark_stale_around(world *w, chunk *at, wick_error *error) {
 // list.
 struct event_array {
     struct event_array *next;
+    uint64_t digest;
     _Alignas(FREE_LIST_HEADER) uint8_t bytes[WICK_LIGHT_BYTES];
 };
 
@@ -74,16 +76,24 @@ struct event_array {
 enum { MAX_REUSED_ARRAYS = 64 };
 
 // NULL without memory.
-static const uint8_t *pack_for_event(const world *w, const section_light *cached) {
+static const uint8_t *pack_for_event(const world *w, const section_light *cached, uint64_t digest) {
     live_engine *common = live_engine_of(w->engine);
     struct event_array *array = free_lists_take(&common->memory, sizeof *array);
     if (!array)
         return NULL;
     array->next = live_world_of(w)->event_arrays;
     live_world_of(w)->event_arrays = array;
+    array->digest = digest;
+    live_world_of(w)->arrays_by_digest[digest % LISTED_EVENT_ARRAYS] = array;
     light_planes buffer;
     common->planes->pack(section_light_read(cached, &buffer), array->bytes);
     return array->bytes;
+}
+
+const uint8_t *find_event_array(const world *w, uint64_t digest) {
+    const struct event_array *array =
+        live_world_of(w)->arrays_by_digest[digest % LISTED_EVENT_ARRAYS];
+    return array && array->digest == digest ? array->bytes : NULL;
 }
 
 void release_event_arrays(world *w) {
@@ -95,6 +105,7 @@ void release_event_arrays(world *w) {
     for (int count = 0; live->event_arrays; count++) {
         struct event_array *array = live->event_arrays;
         live->event_arrays = array->next;
+        live->arrays_by_digest[array->digest % LISTED_EVENT_ARRAYS] = NULL;
         if (count < MAX_REUSED_ARRAYS)
             free_lists_give(memory, array, sizeof *array);
         else
@@ -112,7 +123,7 @@ static bool emit_sections(world *w, chunk *at, uint32_t kind, const packed_array
     uint64_t packed_digest = 0;
     const uint8_t *array = NULL;
     bool ok = true;
-    for (int word = 0; word < SECTION_SET_WORDS && ok; word++) {
+    for (int word = 0, count = live_world_of(w)->section_count; word * 64 < count && ok; word++) {
         uint64_t left = live->unpolled[kind].words[word];
         for (; left && !batch_full(batch); left &= left - 1) {
             const int section = word * 64 + __builtin_ctzll(left), slot = slot_of(section, kind);
@@ -121,7 +132,7 @@ static bool emit_sections(world *w, chunk *at, uint32_t kind, const packed_array
             if (mixed && digest != packed_digest) {
                 array = packed_arrays_find(packed, digest);
                 // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): unpolled light is cached.
-                array = array ? array : pack_for_event(w, live->cache->light[slot]);
+                array = array ? array : pack_for_event(w, live->cache->light[slot], digest);
                 ok = array != NULL;
                 if (!ok)
                     break;
@@ -174,7 +185,8 @@ bool emit_light_events(void *context, event_node *marker, event_batch *batch) {
     // What was held only for this poll can go now.
     if (live->cache && live->cache->evicted)
         cache_evict_entry(w, at);
-    cache_leave_to_store(w, at);
+    if (w->store)
+        cache_leave_to_store(w, at);
     world_unpin_chunk(w, at);
     return true;
 }

@@ -20,6 +20,8 @@ void mark_stale(world *w, chunk *at);
 wick_status mark_stale_around(world *w, chunk *at, wick_error *error);
 
 event_emitter emit_light_events;
+// The array of an event that was last polled, if one with that digest is found; or NULL.
+const uint8_t *find_event_array(const world *w, uint64_t digest);
 // Ends the life of the data of the events that were last polled.
 void release_event_arrays(world *w);
 

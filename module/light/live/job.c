@@ -91,40 +91,53 @@ static wick_status read_member_anywhere(void *context, size_t index, wick_error 
     return WICK_OK;
 }
 
-// False without memory.
-static bool save_planes(live_engine *common, const light_planes *light, slot_result *out) {
-    out->digest = common->planes->digest(light);
-    out->cached = digest_is_level(out->digest) ? NULL : section_light_create(&common->memory);
-    if (out->cached)
-        common->planes->copy(planes_of(out->cached), light);
-    return out->cached || digest_is_level(out->digest);
+// The planes that a propagation has been given, in its arena. Each has one share of its own.
+typedef struct given_planes {
+    struct given_planes *next;
+    section_light *cached;
+} given_planes;
+
+typedef struct planes_source {
+    free_lists *memory;
+    arena *scratch;
+    given_planes *given;
+} planes_source;
+
+static light_planes *planes_for_area(void *context) {
+    planes_source *source = context;
+    given_planes *next = arena_alloc(source->scratch, sizeof *next);
+    if (!next)
+        return NULL;
+    *next = (given_planes){source->given, section_light_create(source->memory)};
+    source->given = next;
+    return next->cached ? planes_of(next->cached) : NULL;
 }
 
 // Saves all of a member's light, and what has changed of a rising chunk's.
-static bool save_column(relight_job *job, const area_light *lit, job_column *column) {
+static void save_column(relight_job *job, const area_light *lit, job_column *column) {
+    const light_planes_kernels *planes = live_engine_of(job->w->engine)->planes;
     const area_section *sections = area_column(lit, column->place);
     const light_planes *const *before = job->area.lit[column->place].light;
     const int count = before ? lit->top : job->area.section_count;
+    slot_result *next = column->results;
     for (uint32_t kind = !job->area.kinds[WICK_BLOCK_LIGHT]; kind < 1U + lit->sky; kind++) {
         const light_planes *below = NULL;
         for (int section = 0; section < count; section++) {
             uint32_t level;
             const light_planes *light = area_section_light(lit, sections, section, kind, &level);
-            if (before && (!light || light == before[slot_of(section, kind)]))
+            if (before && (!light | (light == before[slot_of(section, kind)])))
                 continue;
-            slot_result *next = &column->results[column->result_count];
             *next = (slot_result){.digest = level, .slot = slot_of(section, kind)};
-            if (light && light == below) {
-                next->digest = next[-1].digest;
-                next->cached = ref_retain(next[-1].cached);
-            } else if (light && !save_planes(live_engine_of(job->w->engine), light, next)) {
-                return false;
+            if (light) {
+                next->digest = light == below ? next[-1].digest : planes->digest(light);
+                if (!digest_is_level(next->digest))
+                    next->cached = ref_retain(section_light_of((light_planes *)light));
             }
-            column->result_count++;
+            next++;
             below = light;
         }
     }
-    return true;
+    column->result_count = (uint32_t)(next - column->results);
 }
 
 // Without memory they are left for the poll to pack.
@@ -158,11 +171,18 @@ static void run_in(relight_job *job, arena *scratch) {
     for (uint32_t i = 0; i < job->member_count && job->reads_blocks; i++)
         read_member(job, i, builder);
     drop_stray_sources(job);
+    planes_source source = {&live_engine_of(job->w->engine)->memory, scratch, NULL};
+    job->area.new_planes = planes_for_area;
+    job->area.context = &source;
     area_light lit;
-    bool ok = scratch && job->w->engine->kernels.light->propagate_full(&job->area, scratch, &lit);
+    const bool ok =
+        scratch && job->w->engine->kernels.light->propagate_full(&job->area, scratch, &lit);
+    job->area.context = NULL;
     for (job_column *column = job->columns; column < job->columns + job->count && ok; column++)
         if (column->results && column->status == WICK_OK)
-            ok = save_column(job, &lit, column);
+            save_column(job, &lit, column);
+    for (const given_planes *next = source.given; next; next = next->next)
+        section_light_release(source.memory, next->cached);
     for (uint32_t i = 0; i < job->member_count && ok && job->packs_arrays; i++)
         if (job->columns[i].unread)
             pack_column(job, &job->columns[i]);
@@ -178,13 +198,19 @@ static void run_job(task *self) {
 
 // Equal light in sections that follow each other gets the same planes, as the kernel wants.
 static void list_light(const world *w, const live_chunk *live, const light_planes **planes) {
-    const live_engine *common = live_engine_of(w->engine);
-    for (int slot = 0, end = slot_count(w); slot < end; slot++) {
-        const uint64_t digest = live->digests[slot];
-        planes[slot] = digest_is_level(digest) ? common->uniform[digest]
-                       : slot >= 2 && digest == live->digests[slot - 2]
-                           ? planes[slot - 2]
-                           : planes_of(live->cache->light[slot]);
+    const light_planes *const *uniform = live_engine_of(w->engine)->uniform;
+    section_light *const *cached = live->cache->light;
+    const light_planes *below[2] = {NULL, NULL};
+    uint64_t digest_below[2] = {DIGEST_UNKNOWN, DIGEST_UNKNOWN};
+    for (int first = 0, end = slot_count(w); first < end; first += 2) {
+#pragma GCC unroll 2
+        for (int kind = 0; kind < 2; kind++) {
+            const uint64_t digest = live->digests[first + kind];
+            planes[first + kind] = below[kind] =
+                either(digest == digest_below[kind], below[kind],
+                       planes_by_digest(uniform, digest, cached[first + kind]));
+            digest_below[kind] = digest;
+        }
     }
 }
 

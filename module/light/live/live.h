@@ -139,6 +139,8 @@ typedef struct live_counters {
     uint64_t computed, updates, hits, misses, evictions, borrowed, emitted;
 } live_counters;
 
+enum { LISTED_EVENT_ARRAYS = 32 };
+
 // A world's entry for FEATURE_LIGHT.
 typedef struct live_world {
     uint64_t queued, parked; // chunks with work, and those of them that wait for a job
@@ -169,6 +171,7 @@ typedef struct live_world {
     struct event_array *event_arrays;
     struct packet_buffer *packet; // or NULL
     live_counters counters;
+    struct event_array *arrays_by_digest[LISTED_EVENT_ARRAYS]; // some of `event_arrays`
 } live_world;
 
 // The engine's entry for FEATURE_LIGHT.
@@ -208,6 +211,13 @@ static inline int slot_count(const world *w) {
 // Takes any record or NULL.
 static inline bool has_light(const chunk *at) {
     return at && live_of(at)->state >= STATE_WITHHELD;
+}
+
+// The planes of a slot that is uniform, or whose light is `cached` and not compressed.
+ALWAYS_INLINE const light_planes *planes_by_digest(const light_planes *const uniform[16],
+                                                   uint64_t digest, const section_light *cached) {
+    return either(digest_is_level(digest), uniform[digest & 15],
+                  (const void *)((uintptr_t)cached + FREE_LIST_HEADER));
 }
 
 // A slot's planes if they can be read as they are, or NULL.

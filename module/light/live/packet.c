@@ -3,6 +3,7 @@
 #include "light/live/packet.h"
 
 #include "light/live/chunk_state.h"
+#include "light/live/events.h"
 #include "light/live/queries.h"
 
 // get_packet's buffer for one kind of light, which grows to the largest packet that the world has
@@ -48,6 +49,7 @@ static bool reserve_arrays(const host_services *services, kind_buffer *buffer, s
 static bool fill_kind(const world *w, const live_chunk *live, uint32_t kind, section_set sections,
                       kind_buffer *buffer, uint32_t *count) {
     const int words = (live_world_of(w)->section_count + 63) / 64;
+    const light_planes_kernels *kernels = live_engine_of(w->engine)->planes;
     uint16_t slots[MAX_SECTIONS + 2];
     uint32_t found = 0;
     for (int word = 0; word < words; word++) {
@@ -69,13 +71,17 @@ static bool fill_kind(const world *w, const live_chunk *live, uint32_t kind, sec
         if (digest == buffer->digests[i])
             continue;
         buffer->digests[i] = digest;
-        if (digest_is_level(digest))
+        if (digest_is_level(digest)) {
             memset(buffer->arrays[i], (int)digest * 0x11, WICK_LIGHT_BYTES);
-        else if (i > 0 && digest == buffer->digests[i - 1])
-            memcpy(buffer->arrays[i], buffer->arrays[i - 1], WICK_LIGHT_BYTES);
+            continue;
+        }
+        const uint8_t *packed = i > 0 && digest == buffer->digests[i - 1]
+                                    ? buffer->arrays[i - 1]
+                                    : find_event_array(w, digest);
+        if (packed)
+            kernels->copy((light_planes *)buffer->arrays[i], (const light_planes *)packed);
         else
-            live_engine_of(w->engine)->planes->pack(planes_of(live->cache->light[slots[i]]),
-                                                    buffer->arrays[i]);
+            kernels->pack(planes_of(live->cache->light[slots[i]]), buffer->arrays[i]);
     }
     *count = found;
     return true;
@@ -87,7 +93,7 @@ static bool owes_changes(const world *w, const chunk *at) {
     const live_chunk *live = chunk_shown(at) ? live_of(at) : NULL;
     return live && live->may_have_viewers &&
            (!section_set_empty(&live->packet_changes[0]) ||
-            !section_set_empty(&live->packet_changes[1]) || unsettled_by(at) ||
+            !section_set_empty(&live->packet_changes[1]) || unsettled_by(w, at) ||
             w->notices.count > 0);
 }
 

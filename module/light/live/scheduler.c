@@ -152,10 +152,10 @@ static wick_status publish_trusted(world *w, chunk *at, wick_error *error) {
 
 // The chunk whose work must be done next for this one's sake: a neighbour that waits to be relit
 // comes before an update.
-static chunk *first_in_line(chunk *at) {
-    if (live_of(at)->work & (WORK_RELIGHT | WORK_PUBLISH))
+static chunk *first_in_line(const world *w, chunk *at) {
+    if (live_of(at)->work & (WORK_RELIGHT | WORK_PUBLISH) ||
+        (live_of(at)->work && live_world_of(w)->queued == 1))
         return at;
-#pragma GCC unroll 9
     for (int i = 0; i < NEIGHBOURHOOD; i++)
         if (has_light(at->neighbours[i]) && live_of(at->neighbours[i])->work & WORK_RELIGHT)
             return at->neighbours[i];
@@ -181,7 +181,7 @@ static wick_status do_piece(world *w, chunk *at, budget *allowed, wick_error *er
 }
 
 static wick_status take_turn(world *w, chunk *at, budget *allowed, wick_error *error) {
-    chunk *first = first_in_line(at);
+    chunk *first = first_in_line(w, at);
     relight_job *job = list_empty(&live_world_of(w)->jobs) ? NULL : job_around(first);
     if (job) {
         queue_delay(w, at);
@@ -247,8 +247,8 @@ static wick_status tick(world *w, budget *allowed, wick_error *error) {
 
 wick_status settle_chunk(world *w, chunk *at, wick_error *error) {
     TRY(world_drain_notices_near(w, at->x, at->z, error));
-    for (chunk *next; (next = unsettled_by(at));) {
-        next = first_in_line(next);
+    for (chunk *next; (next = unsettled_by(w, at));) {
+        next = first_in_line(w, next);
         relight_job *job = job_around(next);
         TRY(job ? job_commit(w, job, error) : do_piece(w, next, NULL, error));
     }

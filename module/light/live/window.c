@@ -15,6 +15,7 @@ typedef struct window_context {
     world *w;
     chunk *centre;
     mask_builder *builder;
+    const light_planes *const *uniform;
     unsigned used; // the chunks whose light has been read, a bit for each
     wick_status status;
     wick_error *error;
@@ -33,18 +34,25 @@ static const block_masks *masks_for_window(void *context, int column, int sectio
     return masks;
 }
 
+__attribute__((noinline)) static const light_planes *fetch_for_window(window_context *c, int column,
+                                                                      int slot) {
+    const light_planes *light;
+    c->status = fetch_light(c->w, c->centre->neighbours[column], slot, &light, c->error);
+    return c->status == WICK_OK ? light : NULL;
+}
+
 static const light_planes *light_for_window(void *context, int column, int section) {
     window_context *c = context;
-    chunk *at = c->centre->neighbours[column];
     const int slot = slot_of(section, c->window.kind);
+    const live_chunk *live = live_of(c->centre->neighbours[column]);
+    const uint64_t digest = live->digests[slot];
+    const section_light *cached =
+        live->cache && !live->cache->has_compressed ? live->cache->light[slot] : NULL;
     c->used |= 1U << column;
-    const light_planes *light = planes_at_hand(c->w, live_of(at), slot);
-    if (light) {
-        __builtin_prefetch(section_light_of((light_planes *)light)); // for is_writable
-        return light;
-    }
-    c->status = fetch_light(c->w, at, slot, &light, c->error);
-    return c->status == WICK_OK ? light : NULL;
+    __builtin_prefetch(cached); // for is_writable
+    if (!((uintptr_t)cached | digest_is_level(digest)))
+        return fetch_for_window(c, column, slot);
+    return planes_by_digest(c->uniform, digest, cached);
 }
 
 static light_planes *planes_for_window(void *context) {
@@ -67,22 +75,33 @@ static bool may_change_in_place(const live_chunk *live) {
            live->reading == READ_ONCE && !(live->work & WORK_CHECKS);
 }
 
-// False without memory.
-static bool open_window(window_context *c) {
+// The light around `first_slot` will be looked up first. False without memory.
+static bool open_window(window_context *c, int first_slot) {
     chunk_window *window = &c->window;
+    chunk *const *neighbours = c->centre->neighbours;
     size_t source_count = 0;
     bool in_place = !live_world_of(c->w)->published;
-#pragma GCC unroll 9
+    memset(window->missing, 0, sizeof window->missing);
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
-        const chunk *at = c->centre->neighbours[i];
-        if (!has_light(at))
+        if (!has_light(neighbours[i])) {
+            window->masks[i] = NULL;
             continue;
-        window->masks[i] = live_of(at)->cache ? live_of(at)->cache->masks : no_masks;
-        window->missing[i] = (uint16_t)stand_in_sides(c->w, at);
-        source_count += live_of(at)->source_count;
-        in_place &= may_change_in_place(live_of(at)) && !window->missing[i];
+        }
+        const live_chunk *live = live_of(neighbours[i]);
+        window->masks[i] = live->cache ? live->cache->masks : no_masks;
+        __builtin_prefetch(&live->digests[first_slot]);
+        if (live->cache)
+            __builtin_prefetch(&live->cache->light[first_slot]);
+        source_count += live->source_count;
+        if (!may_change_in_place(live))
+            in_place = false;
+        if (live->departed &&
+            (window->missing[i] = (uint16_t)missing_neighbours(c->w, neighbours[i])))
+            in_place = false;
     }
     window->is_writable = in_place ? is_writable : NULL;
+    window->dynamic = NULL;
+    window->dynamic_count = 0;
     if (source_count == 0)
         return true;
     dynamic_source *sources = arena_alloc(c->builder->scratch, source_count * sizeof *sources);
@@ -94,23 +113,30 @@ static bool open_window(window_context *c) {
     return sources != NULL;
 }
 
-// Whether a section's light of one kind can be wrong at all. In the dark, only a source can make
-// it.
-static bool may_be_wrong(const window_context *c, int section, bool only_borders) {
+// Whether light of one kind can be wrong at all where cells have changed. In the dark, only a
+// source can make it.
+static bool may_be_wrong(const window_context *c, const changed_cells *changed, bool only_borders) {
+    static const uint8_t column_beyond[FACES] = {CENTRE, CENTRE, 1, 7, 3, 5};
     const uint32_t kind = c->window.kind;
     const live_chunk *own = live_of(c->centre);
-    const uint64_t *digest = &own->digests[slot_of(section, kind)];
-    if (*digest != 0)
-        return !(only_borders && kind == WICK_SKY_LIGHT && *digest == 15);
-    for (int i = 1; i < NEIGHBOURHOOD; i += 2)
-        if (c->window.masks[i] &&
-            live_of(c->centre->neighbours[i])->digests[slot_of(section, kind)])
+    const int section = changed->section;
+    const uint64_t digest = own->digests[slot_of(section, kind)];
+    if (digest != 0)
+        return !(only_borders && kind == WICK_SKY_LIGHT && digest == 15);
+    const bool many = changed->cell == MANY_CELLS;
+    unsigned faces = many ? (1U << FACES) - 1 : sides_of_cell(changed->cell);
+    faces &= ~((only_borders || section == 0) << WICK_FACE_DOWN |
+               (only_borders || section + 1 == c->window.section_count) << WICK_FACE_UP);
+    for (; faces; faces &= faces - 1) {
+        const unsigned face = (unsigned)__builtin_ctz(faces), column = column_beyond[face];
+        const int beyond = section + (face == WICK_FACE_UP) - (face == WICK_FACE_DOWN);
+        if (c->window.masks[column] &&
+            live_of(c->centre->neighbours[column])->digests[slot_of(beyond, kind)])
             return true;
-    if (only_borders)
-        return false;
+    }
     const block_masks *masks = c->window.masks[CENTRE][section];
-    return (section > 0 && digest[-2]) || (section + 1 < c->window.section_count && digest[2]) ||
-           (kind == WICK_BLOCK_LIGHT && (own->source_count || !masks || masks->emissions));
+    return !only_borders && kind == WICK_BLOCK_LIGHT &&
+           (own->source_count || !masks || masks->emissions);
 }
 
 static wick_status propagate_kind(window_context *c, const window_request *request,
@@ -121,7 +147,7 @@ static wick_status propagate_kind(window_context *c, const window_request *reque
     c->window.changes = changes;
     c->window.change_count = 0;
     for (uint32_t i = 0; i < request->count; i++)
-        if (may_be_wrong(c, request->changes[i].section, request->only_borders))
+        if (may_be_wrong(c, &request->changes[i], request->only_borders))
             changes[c->window.change_count++] = request->changes[i];
     if (c->window.change_count == 0 ||
         c->w->engine->kernels.light->propagate_incremental(&c->window, c->builder->scratch, result))
@@ -177,21 +203,30 @@ static void mark_used(world *w, chunk *centre, unsigned used) {
 
 wick_status window_propagate(world *w, chunk *centre, const window_request *request,
                              mask_builder *builder, wick_error *error) {
-    window_context c = {.window = {.section_count = live_world_of(w)->section_count,
-                                   .blocking_changed = request->blocking_changed,
-                                   .shapes = &w->engine->registry->shapes,
-                                   .entered_face = w->extent.entered_face,
-                                   .context = &c,
-                                   .fetch_masks = masks_for_window,
-                                   .fetch_light = light_for_window,
-                                   .new_planes = planes_for_window},
-                        .w = w,
-                        .centre = centre,
-                        .builder = builder,
-                        .error = error};
-    wick_status status = open_window(&c) ? WICK_OK : fail_memory(error);
+    // Field by field: zeroing it all first would be a large part of a small change's time.
+    window_context c;
+    c.window.section_count = live_world_of(w)->section_count;
+    c.window.kind = WICK_BLOCK_LIGHT;
+    c.window.blocking_changed = request->blocking_changed;
+    c.window.shapes = &w->engine->registry->shapes;
+    c.window.entered_face = w->extent.entered_face;
+    c.window.context = &c;
+    c.window.fetch_masks = masks_for_window;
+    c.window.fetch_light = light_for_window;
+    c.window.new_planes = planes_for_window;
+    c.w = w;
+    c.centre = centre;
+    c.builder = builder;
+    c.uniform = live_engine_of(w->engine)->uniform;
+    c.used = 0;
+    c.status = WICK_OK;
+    c.error = error;
+    wick_status status = open_window(&c, request->count ? slot_of(request->changes->section, 0) : 0)
+                             ? WICK_OK
+                             : fail_memory(error);
     const uint32_t kinds = request->blocking_changed ? live_world_of(w)->kinds : 1;
-    incremental_result results[2] = {0};
+    static const incremental_result nothing;
+    incremental_result results[2] = {nothing, nothing};
     for (; c.window.kind < kinds && status == WICK_OK; c.window.kind++)
         status = propagate_kind(&c, request, &results[c.window.kind]);
     publication_lock(w);
