@@ -85,7 +85,8 @@ public final class BlockBuffer implements Block.Setter, Biome.Setter, AutoClosea
         BlockBuffer copy = new BlockBuffer();
         copy.setOrigin(from);
         try (BlockEdit reading = LiveWorlds.of(instance)
-                .startEdit(copy.payloads, (world, flags) -> copy.buffer.queueCopy(world, box(from, to), 0, flags))) {
+                .startEdit(
+                        copy.payloads, true, (world, flags) -> copy.buffer.queueCopy(world, box(from, to), 0, flags))) {
             return reading.future().thenApply(_ -> copy);
         }
     }
@@ -182,7 +183,7 @@ public final class BlockBuffer implements Block.Setter, Biome.Setter, AutoClosea
         Buffer flushed = buffer();
         try {
             return LiveWorlds.of(instance)
-                    .startEdit(new HashSet<>(payloads), (world, flags) -> world.flush(flushed, flags));
+                    .startEdit(new HashSet<>(payloads), false, (world, flags) -> world.flush(flushed, flags));
         } finally {
             Reference.reachabilityFence(this);
         }

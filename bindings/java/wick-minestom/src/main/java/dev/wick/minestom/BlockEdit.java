@@ -24,6 +24,8 @@ public final class BlockEdit implements AutoCloseable {
         void progressed(int chunksDone, int chunks);
     }
 
+    final boolean isCopy; // it reads the instance into a buffer, and writes nothing
+
     private final LiveWorld world;
     private final long id;
     private final Set<Payload> payloads; // all whose bytes the edit or its undo may hold
@@ -33,7 +35,8 @@ public final class BlockEdit implements AutoCloseable {
     private volatile long skippedCells;
 
     /** Under the world's lock. */
-    BlockEdit(LiveWorld world, EditQueue queue, Edit edit, Set<Payload> payloads) {
+    BlockEdit(LiveWorld world, EditQueue queue, Edit edit, Set<Payload> payloads, boolean isCopy) {
+        this.isCopy = isCopy;
         this.world = world;
         this.id = edit.id();
         this.payloads = payloads;

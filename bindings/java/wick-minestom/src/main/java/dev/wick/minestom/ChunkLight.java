@@ -47,9 +47,13 @@ final class ChunkLight {
         return hasSky;
     }
 
-    /** Returns whether a client may have the old light. */
-    synchronized boolean set(LightKind kind, int section, byte[] array) {
+    /** Returns whether a client may have other light. It needs the world's lock, so there is one writer. */
+    boolean set(LightKind kind, int section, byte[] array) {
         int index = index(kind, section);
+        return arrays[index] != array && replace(index, array); // most of a new chunk's sections stay dark
+    }
+
+    private synchronized boolean replace(int index, byte[] array) {
         arrays[index] = array;
         whole = null;
         if (shown) {

@@ -75,6 +75,10 @@ final class EditQueue {
         return isRunning;
     }
 
+    boolean isCopying() {
+        return running.values().stream().anyMatch(run -> run.owner.isCopy);
+    }
+
     boolean isEmpty() {
         return open.isEmpty();
     }

@@ -96,6 +96,11 @@ final class EngineWorld implements AutoCloseable {
         }
     }
 
+    /** Lights all chunks one by one, which is slower, but leaves edits where they are. */
+    void settleEachChunk() {
+        loans.chunks().forEach(chunk -> world.waitForChunk(chunk.x, chunk.z));
+    }
+
     void pollEvents() {
         world.pollEvents(apply);
     }

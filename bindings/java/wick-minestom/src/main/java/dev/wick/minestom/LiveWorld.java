@@ -118,11 +118,11 @@ final class LiveWorld {
     }
 
     /** @param start makes the edit in a world, with the flags that it is given */
-    BlockEdit startEdit(Set<Payload> payloads, BiFunction<World, Integer, Edit> start) {
+    BlockEdit startEdit(Set<Payload> payloads, boolean isCopy, BiFunction<World, Integer, Edit> start) {
         if (!instance.isRegistered()) {
             throw new IllegalStateException("the instance is not registered, so no tick would write the edit");
         }
-        return withEdits(_ -> new BlockEdit(this, edits, start.apply(open().world, edits.flags()), payloads));
+        return withEdits(_ -> new BlockEdit(this, edits, start.apply(open().world, edits.flags()), payloads, isCopy));
     }
 
     <T> T withEdits(Function<EditQueue, T> action) {
@@ -200,8 +200,12 @@ final class LiveWorld {
         EngineWorld ticked = engine;
         boolean more;
         try {
-            more = ticked.world.tick(nanoseconds).pending() > 0
-                    && ticked.world.tick(0, 1, true).pending() > 0;
+            more = ticked.world.tick(nanoseconds).pending() > 0;
+            if (more && !edits.isCopying()) {
+                more = ticked.world.tick(0, 1, true).pending() > 0;
+            } else if (more && (drained != settled || ticked.loans.hasWritten())) {
+                ticked.settleEachChunk(); // a limit on cells would not hold back a copy, which sets none
+            }
         } finally {
             written.addAll(ticked.loans.takeWritten());
             edits.keep(ticked.loans.takeListed());

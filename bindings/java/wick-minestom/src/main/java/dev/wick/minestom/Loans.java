@@ -10,6 +10,7 @@ import dev.wick.WritableLoan;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import net.minestom.server.coordinate.CoordConversion;
@@ -32,6 +33,10 @@ final class Loans implements ChunkSupplier, WritableLoan {
         return chunks.get(CoordConversion.chunkIndex(chunkX, chunkZ));
     }
 
+    Collection<LiveChunk> chunks() {
+        return chunks.values();
+    }
+
     void add(LiveChunk chunk) {
         chunks.put(chunk.index(), chunk);
         chunk.unread = true;
@@ -47,6 +52,10 @@ final class Loans implements ChunkSupplier, WritableLoan {
 
     long digest(LiveChunk chunk) {
         return chunk.digest(reader);
+    }
+
+    boolean hasWritten() {
+        return !written.isEmpty();
     }
 
     /** The chunks that have been given something to commit since the last call. */

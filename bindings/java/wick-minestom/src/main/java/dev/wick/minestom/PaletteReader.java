@@ -122,21 +122,21 @@ final class PaletteReader {
         return palette.bitsPerEntry() == bits;
     }
 
-    /** Looks into a word only if one of its cells is above the highest so far, and so overflows when padded. */
+    /** Finds it a bit at a time from the top, asking of all of a word's cells at once whether one has those bits. */
     static int highestIndex(long[] words, int bits) {
-        int most = (1 << bits) - 1;
         long ones = Palettes.broadcast(bits, 1);
         long topBits = ones << bits - 1;
         long lowBits = topBits - ones;
-        long padding = ones * most;
         int highest = 0;
-        for (long word : words) {
-            long lowSums = (word & lowBits) + (padding & lowBits);
-            if (((word & padding | (word | padding) & lowSums) & topBits) != 0) {
-                for (long rest = word & (topBits | lowBits); rest != 0; rest >>>= bits) {
-                    highest = Math.max(highest, (int) rest & most);
-                }
-                padding = ones * (most - highest);
+        for (int bit = 1 << bits - 1; bit != 0; bit >>= 1) {
+            long wanted = ones * (highest | bit);
+            long allLack = -1;
+            for (long word : words) {
+                long lacking = ~word & wanted;
+                allLack &= (lacking & lowBits) + lowBits | lacking;
+            }
+            if ((allLack & topBits) != topBits) {
+                highest |= bit;
             }
         }
         return highest;

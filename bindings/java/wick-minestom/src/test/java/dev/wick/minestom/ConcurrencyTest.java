@@ -195,7 +195,7 @@ class ConcurrencyTest {
     private static World engineWorld(Env env, Instance instance) {
         World[] world = new World[1];
         try (BlockBuffer empty = new BlockBuffer();
-                BlockEdit edit = LiveWorlds.of(instance).startEdit(new HashSet<>(), (engines, flags) -> {
+                BlockEdit edit = LiveWorlds.of(instance).startEdit(new HashSet<>(), false, (engines, flags) -> {
                     world[0] = engines;
                     return engines.flush(empty.buffer(), flags);
                 })) {

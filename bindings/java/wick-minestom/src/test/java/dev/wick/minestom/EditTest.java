@@ -30,6 +30,8 @@ import net.minestom.server.instance.block.Block;
 import net.minestom.server.instance.block.BlockHandler;
 import net.minestom.server.network.packet.server.play.BlockEntityDataPacket;
 import net.minestom.server.network.packet.server.play.ChunkDataPacket;
+import net.minestom.server.network.packet.server.play.UpdateLightPacket;
+import net.minestom.server.world.DimensionType;
 import net.minestom.server.world.biome.Biome;
 import net.minestom.testing.Env;
 import net.minestom.testing.EnvTest;
@@ -256,6 +258,31 @@ class EditTest {
         assertEquals(49, progress.getLast());
         assertEquals(Block.WATER, instance.getBlock(-40, 50, 55));
         assertLit(instance);
+    }
+
+    @Test
+    void aLargeCopyTakesSeveralTicksAndHoldsUpNeitherLightNorOrder(Env env) {
+        Instance instance = Worlds.instance(
+                env, DimensionType.OVERWORLD, unit -> unit.modifier().fillHeight(-64, 0, Block.STONE));
+        load(instance, 20);
+        Viewer viewer = new Viewer(env, instance, SPAWN);
+        env.tick();
+        viewer.receive(UpdateLightPacket.class);
+        CompletableFuture<BlockBuffer> copying =
+                BlockBuffer.copyOf(instance, new Vec(-320, -64, -320), new Vec(335, 319, 335));
+        try (BlockBuffer hole = new BlockBuffer()) {
+            hole.setBlock(335, -1, 335, Block.AIR);
+            BlockEdit later = hole.apply(instance);
+            instance.setBlock(8, 72, 8, Block.REDSTONE_TORCH);
+            env.tick();
+            assertFalse(copying.isDone());
+            assertEquals(1, viewer.receive(UpdateLightPacket.class).size());
+            await(env, later.future());
+        }
+        try (BlockBuffer copy = await(env, copying)) {
+            assertEquals(Block.STONE.stateId(), copy.buffer().block(335, -1, 335));
+        }
+        assertEquals(15, instance.getSkyLight(335, -1, 335));
     }
 
     @Test
