@@ -19,13 +19,24 @@ public class Torch extends Case {
     @Setup
     public void start() {
         instance = Scene.named(scene).litInstance(kind, SIDE);
-        Chunk middle = instance.getChunk(MIDDLE, MIDDLE);
         for (int x = 1; x < 16; x += 4) {
             for (int z = 1; z < 16; z += 4) {
-                int y = middle.worldSurfaceHeightmap().getHeight(x, z) + 1;
-                places.add(new BlockVec(MIDDLE * 16 + x, y, MIDDLE * 16 + z));
+                places.add(onSurface(MIDDLE * 16 + x, MIDDLE * 16 + z));
             }
         }
+    }
+
+    /** The highest air that has a block below it. A heightmap would not do: a build may have a lid at the top. */
+    private BlockVec onSurface(int x, int z) {
+        for (int y = instance.getCachedDimensionType().maxY() - 1;
+                y > instance.getCachedDimensionType().minY();
+                y--) {
+            if (instance.getBlock(x, y, z).air()
+                    && !instance.getBlock(x, y - 1, z).air()) {
+                return new BlockVec(x, y, z);
+            }
+        }
+        throw new IllegalArgumentException(scene + " has no ground at " + x + ", " + z);
     }
 
     @Benchmark
@@ -53,6 +64,9 @@ public class Torch extends Case {
         start();
         torch();
         set(places.get(5), Block.TORCH);
+        if (!instance.getBlock(places.get(5)).compare(Block.TORCH)) {
+            throw new AssertionError("no torch was placed at " + places.get(5));
+        }
         return instance.getChunk(MIDDLE, MIDDLE);
     }
 }
