@@ -17,7 +17,7 @@
     <!-- Real worlds and schematics. The tests that need them are skipped without. -->
     <wick.data>${project.basedir}/../../../../shared/data</wick.data>
     <!-- Arguments of the benchmarks, which exec:exec runs. -->
-    <wick.bench>load torch paste</wick.bench>
+    <wick.bench></wick.bench>
   </properties>
 
   <dependencies>

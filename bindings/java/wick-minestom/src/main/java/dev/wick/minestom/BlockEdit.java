@@ -9,6 +9,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
+import net.minestom.server.MinecraftServer;
+import net.minestom.server.thread.TickSchedulerThread;
+import net.minestom.server.thread.TickThread;
 
 /**
  * A {@link BlockBuffer} on its way into an instance, and what it replaced there. The instance's ticks write it, a whole
@@ -23,6 +27,8 @@ public final class BlockEdit implements AutoCloseable {
     public interface ProgressListener {
         void progressed(int chunksDone, int chunks);
     }
+
+    private static final long PAUSE_NANOS = 200_000;
 
     final boolean isCopy; // it reads the instance into a buffer, and writes nothing
 
@@ -60,6 +66,24 @@ public final class BlockEdit implements AutoCloseable {
      */
     public CompletableFuture<Void> future() {
         return future;
+    }
+
+    /**
+     * Waits for {@link #future}. Before the server has started, there is no tick, so it writes the edit itself.
+     *
+     * @throws IllegalStateException on a thread of the server's tick, which would wait for itself
+     */
+    public void join() {
+        Thread thread = Thread.currentThread();
+        CompletableFuture<Void> run = future;
+        if (!run.isDone() && (thread instanceof TickThread || thread instanceof TickSchedulerThread)) {
+            throw new IllegalStateException("a tick cannot wait for an edit: use future().thenRun");
+        }
+        while (!run.isDone() && !MinecraftServer.isStarted()) {
+            world.tick();
+            LockSupport.parkNanos(PAUSE_NANOS); // for the chunks that it has asked for
+        }
+        run.join();
     }
 
     /** Adds a listener for this and later runs. */

@@ -24,6 +24,19 @@ final class CarriedLights {
         return present.isEmpty() && placed.isEmpty();
     }
 
+    /** Whether one may add to a section's light. Under the world's lock. */
+    boolean mayReach(int chunkX, int sectionY, int chunkZ) {
+        for (Placed each : placed.values()) {
+            Source at = each.source;
+            if (Math.abs((at.x() >> 4) - chunkX) <= 1
+                    && Math.abs((at.y() >> 4) - sectionY) <= 1
+                    && Math.abs((at.z() >> 4) - chunkZ) <= 1) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Those that shine now. It runs the server's code, so not under the world's lock. */
     Map<CarriedLight, Source> locate(LiveWorld world) {
         Map<CarriedLight, Source> sources = new HashMap<>();

@@ -47,7 +47,7 @@ final class ChunkLight {
         return hasSky;
     }
 
-    /** Returns whether a client may have other light. It needs the world's lock, so there is one writer. */
+    /** Returns whether a client may have other light. One thread at a time may call it. */
     boolean set(LightKind kind, int section, byte[] array) {
         int index = index(kind, section);
         return arrays[index] != array && replace(index, array); // most of a new chunk's sections stay dark

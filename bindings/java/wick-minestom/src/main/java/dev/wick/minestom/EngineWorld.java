@@ -1,6 +1,7 @@
 package dev.wick.minestom;
 
 import static dev.wick.raw.Abi.WICK_EVENT_LIGHT;
+import static dev.wick.raw.Abi.WICK_LIGHT_BYTES;
 import static dev.wick.raw.Abi.WICK_WORLD_NO_SKY;
 
 import dev.wick.BlockChanges;
@@ -20,6 +21,7 @@ final class EngineWorld implements AutoCloseable {
     final World world;
     final Loans loans;
 
+    private final DimensionType dimension;
     private final DepartedChunks departed;
     private final BlockChanges changes = new BlockChanges();
     private final Consumer<LiveChunk> outdated;
@@ -29,6 +31,7 @@ final class EngineWorld implements AutoCloseable {
 
     /** @param outdated takes a chunk whose viewers need new light, any number of times */
     EngineWorld(DimensionType dimension, Consumer<LiveChunk> outdated, Consumer<Event> otherEvents) {
+        this.dimension = dimension;
         this.outdated = outdated;
         this.otherEvents = otherEvents;
         loans = new Loans(dimension.minY(), dimension.height());
@@ -99,6 +102,24 @@ final class EngineWorld implements AutoCloseable {
     /** Lights all chunks one by one, which is slower, but leaves edits where they are. */
     void settleEachChunk() {
         loans.chunks().forEach(chunk -> world.waitForChunk(chunk.x, chunk.z));
+    }
+
+    /** A section's block light as it would be with no carried light, from a world that lasts for this call. */
+    byte[] lightOfBlocks(LiveChunk chunk, int sectionY) {
+        WorldOptions options = new WorldOptions(dimension.minY(), dimension.height()).flags(WICK_WORLD_NO_SKY);
+        try (World plain = ServerEngine.get().createWorld(options, loans)) {
+            for (int x = chunk.x - 1; x <= chunk.x + 1; x++) {
+                for (int z = chunk.z - 1; z <= chunk.z + 1; z++) {
+                    if (loans.chunk(x, z) != null) {
+                        plain.loadChunk(x, z);
+                    }
+                }
+            }
+            plain.settle();
+            byte[] array = new byte[WICK_LIGHT_BYTES];
+            int level = plain.light(LightKind.BLOCK, chunk.x, sectionY, chunk.z, array);
+            return level == World.MIXED ? array : ChunkLight.uniform(level);
+        }
     }
 
     void pollEvents() {

@@ -1,6 +1,7 @@
 package dev.wick.minestom;
 
 import dev.wick.Edit;
+import dev.wick.LightKind;
 import dev.wick.World;
 import it.unimi.dsi.fastutil.objects.ReferenceOpenHashSet;
 import java.util.ArrayList;
@@ -87,12 +88,29 @@ final class LiveWorld {
         }
     }
 
+    /** A section's block light without carried lights, which must not be saved; or null if none reaches it. */
+    byte[] withoutCarriedLights(LiveChunk chunk, int sectionY) {
+        return locked(() -> engine != null && engine.has(chunk) && carried.mayReach(chunk.x, sectionY, chunk.z)
+                ? engine.lightOfBlocks(chunk, sectionY)
+                : null);
+    }
+
+    /** Takes them out of the chunk's light or a copy of it. */
+    void leaveOutCarriedLights(LiveChunk chunk, ChunkLight light) {
+        for (int section = 0; section < chunk.sections.size() + 2; section++) {
+            if (withoutCarriedLights(chunk, chunk.minSection - 1 + section) instanceof byte[] array) {
+                light.set(LightKind.BLOCK, section, array);
+            }
+        }
+    }
+
     /** The chunk keeps its last light, for a saver that is still at work. */
     void unload(LiveChunk chunk) {
         lock.lock();
         try {
             if (chunk.isTracked()) {
                 settle(chunk);
+                leaveOutCarriedLights(chunk, chunk.light);
             }
         } finally {
             try {
@@ -143,7 +161,8 @@ final class LiveWorld {
         });
     }
 
-    void tick() {
+    /** For the instance's tick, or for whoever waits for an edit before the server has started. */
+    synchronized void tick() {
         try {
             if (!carried.isEmpty()) {
                 moveCarriedLights();
@@ -281,8 +300,14 @@ final class LiveWorld {
 
     private void moveCarriedLights() {
         Map<CarriedLight, CarriedLight.Source> sources = carried.locate(this);
-        if (locked(() -> carried.place(engine == null ? null : engine.world, sources))) {
-            queued.incrementAndGet();
+        lock.lock();
+        try {
+            drain(); // an instance's first chunks bring the engine's world
+            if (carried.place(engine == null ? null : engine.world, sources)) {
+                queued.incrementAndGet();
+            }
+        } finally {
+            lock.unlock();
         }
     }
 

@@ -24,10 +24,15 @@ final class SectionLight implements Light {
         return chunk.settledLight().level(kind, section + 1, y << 8 | z << 4 | x);
     }
 
+    /** Savers read this, so it has no carried light. */
     @Override
     public byte[] array() {
         ChunkLight light = chunk.settledLight();
         byte[] array = light.array(kind, section + 1);
+        if (kind == LightKind.BLOCK
+                && chunk.world.withoutCarriedLights(chunk, chunk.minSection + section) instanceof byte[] plain) {
+            array = plain;
+        }
         // In a saved chunk, absent block light means none, but absent sky light may mean open sky.
         boolean leftOut = array == ChunkLight.DARK && (kind == LightKind.BLOCK || !light.hasSky());
         return leftOut ? LightCompute.UNSET_CONTENT : array;

@@ -116,6 +116,7 @@ public class WickChunk extends DynamicChunk {
                 copy.live.track();
             } else if (target.getDimensionType().equals(instance.getDimensionType())) {
                 copy.live.inheritLight(live.settledLight());
+                live.world.leaveOutCarriedLights(live, copy.live.light);
             }
             return copy;
         } finally {

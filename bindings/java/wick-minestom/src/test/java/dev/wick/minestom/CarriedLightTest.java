@@ -2,6 +2,7 @@ package dev.wick.minestom;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.wick.minestom.support.ReferenceLight;
 import dev.wick.minestom.support.Scenery;
 import net.minestom.server.coordinate.Pos;
 import net.minestom.server.coordinate.Vec;
@@ -9,6 +10,7 @@ import net.minestom.server.entity.Entity;
 import net.minestom.server.entity.EntityType;
 import net.minestom.server.entity.GameMode;
 import net.minestom.server.entity.Player;
+import net.minestom.server.instance.Chunk;
 import net.minestom.server.instance.Instance;
 import net.minestom.server.item.ItemStack;
 import net.minestom.server.item.Material;
@@ -44,6 +46,28 @@ class CarriedLightTest {
         light.close();
         env.tick();
         viewer.assertSees(instance);
+    }
+
+    @Test
+    void aLightIsNeverSavedAndLeavesNoTrace(Env env) {
+        Instance instance = Worlds.low(env, Scenery.TOWN);
+        Worlds.load(instance, 1);
+        Entity item = new Entity(EntityType.ITEM);
+        item.setNoGravity(true);
+        item.setInstance(instance, new Pos(15.5, 96, 0.5)).join();
+        var _ = CarriedLight.of(item, () -> 15);
+        env.tick();
+        ReferenceLight ofBlocks = Worlds.reference(instance);
+        assertEquals(15, instance.getBlockLight(15, 96, 0));
+        instance.getChunks().forEach(chunk -> Worlds.assertSaved(ofBlocks, chunk));
+
+        Chunk holder = instance.getChunk(0, 0);
+        Worlds.assertLit(holder.copy(instance, 0, 0), ofBlocks);
+        instance.unloadChunk(holder); // which removes the entity
+        Worlds.assertSaved(ofBlocks, holder);
+        env.tick();
+        Worlds.load(instance, 1);
+        Worlds.assertLit(instance, ofBlocks);
     }
 
     @Test

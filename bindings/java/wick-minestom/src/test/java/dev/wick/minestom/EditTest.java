@@ -6,6 +6,7 @@ import static dev.wick.minestom.Worlds.await;
 import static dev.wick.minestom.Worlds.load;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -22,6 +23,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import net.kyori.adventure.key.Key;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
 import net.minestom.server.coordinate.Vec;
+import net.minestom.server.entity.Entity;
+import net.minestom.server.entity.EntityType;
 import net.minestom.server.instance.Chunk;
 import net.minestom.server.instance.DynamicChunk;
 import net.minestom.server.instance.Instance;
@@ -283,6 +286,24 @@ class EditTest {
             assertEquals(Block.STONE.stateId(), copy.buffer().block(335, -1, 335));
         }
         assertEquals(15, instance.getSkyLight(335, -1, 335));
+    }
+
+    @Test
+    void joinWritesBeforeTheServerStartsAndRefusesToHoldATick(Env env) {
+        Instance instance = Worlds.low(env, null);
+        try (BlockBuffer buffer = new BlockBuffer()) {
+            buffer.fill(new Vec(-20, 40, -20), new Vec(20, 40, 20), Block.GLOWSTONE);
+            BlockEdit edit = buffer.apply(instance);
+            edit.join();
+            assertEquals(14, instance.getBlockLight(20, 41, -20));
+
+            Entity entity = new Entity(EntityType.ITEM);
+            entity.setInstance(instance, SPAWN).join();
+            CompletableFuture<Void> fromTick = CompletableFuture.runAsync(
+                    () -> buffer.apply(instance).join(), entity.scheduler()::scheduleNextTick);
+            Throwable refusal = assertThrows(CompletionException.class, () -> await(env, fromTick));
+            assertInstanceOf(IllegalStateException.class, refusal.getCause());
+        }
     }
 
     @Test

@@ -33,7 +33,7 @@ public final class Benchmarks {
         List<String> scenes =
                 Arrays.stream(arguments).filter(name -> !cases.contains(name)).toList();
         try {
-            for (String name : cases) {
+            for (String name : cases.isEmpty() ? List.of("load", "torch", "paste") : cases) {
                 List<String> usual = name.equals("paste") ? List.of("terrain") : List.of("terrain", "town");
                 for (String scene : scenes.isEmpty() ? usual : scenes) {
                     System.out.println(name + ", " + scene);
