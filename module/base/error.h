@@ -20,11 +20,11 @@ void error_prefix(wick_error *error, const char *format, ...)
 #define fail(error, status, ...) (error_set(error, status, __VA_ARGS__), status)
 #define fail_memory(error) fail(error, WICK_NO_MEMORY, "out of memory")
 
-// Returns from the caller if `call` fails.
+// Returns from the caller if `call` fails. Left to guess, compilers take that for the usual case.
 #define TRY(call)                                                                                  \
     do {                                                                                           \
         wick_status tried_ = (call);                                                               \
-        if (tried_ != WICK_OK)                                                                     \
+        if (__builtin_expect(tried_ != WICK_OK, 0))                                                \
             return tried_;                                                                         \
     } while (0)
 
