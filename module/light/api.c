@@ -34,32 +34,32 @@ static const wick_light_api table = {
 static wick_status create(wick_engine *engine, wick_error *error) {
     if (!engine->registry)
         return WICK_OK;
-    live_engine *common = mem_alloc_zeroed(&engine->services, sizeof *common);
-    if (!common)
+    live_engine *engine_light = mem_alloc_zeroed(&engine->services, sizeof *engine_light);
+    if (!engine_light)
         return fail_memory(error);
-    common->planes = engine->kernels.light->planes;
-    common->uniform[0] = &all_dark;
-    common->uniform[15] = &all_bright;
+    engine_light->planes = engine->kernels.light->planes;
+    engine_light->uniform[0] = &all_dark;
+    engine_light->uniform[15] = &all_bright;
     for (uint32_t level = 1; level < 15; level++) {
-        common->planes->fill(&common->other_levels[level - 1], level);
-        common->uniform[level] = &common->other_levels[level - 1];
+        engine_light->planes->fill(&engine_light->other_levels[level - 1], level);
+        engine_light->uniform[level] = &engine_light->other_levels[level - 1];
     }
-    mutex_init(&common->lock);
-    list_init(&common->worlds);
-    common->memory.services = &engine->services;
-    shared_masks_init(&common->masks, &common->memory, &common->cache_bytes);
-    engine->state[FEATURE_LIGHT] = common;
+    mutex_init(&engine_light->lock);
+    list_init(&engine_light->worlds);
+    engine_light->memory.services = &engine->services;
+    shared_masks_init(&engine_light->masks, &engine_light->memory, &engine_light->cache_bytes);
+    engine->state[FEATURE_LIGHT] = engine_light;
     return WICK_OK;
 }
 
 static void destroy(wick_engine *engine) {
-    live_engine *common = live_engine_of(engine);
-    if (!common)
+    live_engine *engine_light = live_engine_of(engine);
+    if (!engine_light)
         return;
-    shared_masks_destroy(&common->masks);
-    free_lists_trim(&common->memory);
-    mutex_destroy(&common->lock);
-    mem_free(&engine->services, common, sizeof *common);
+    shared_masks_destroy(&engine_light->masks);
+    free_lists_trim(&engine_light->memory);
+    mutex_destroy(&engine_light->lock);
+    mem_free(&engine->services, engine_light, sizeof *engine_light);
 }
 
 const feature light_feature = {

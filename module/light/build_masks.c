@@ -24,8 +24,8 @@ mask_builder *mask_builder_create(const wick_engine *engine, bool entered_face, 
     mask_builder *builder = arena_alloc(scratch, sizeof *builder);
     if (builder) {
         builder->registry = engine->registry;
-        builder->kernels = engine->kernels.index;
-        builder->masks = engine->kernels.light->masks;
+        builder->index_kernels = engine->kernels.index;
+        builder->mask_kernels = engine->kernels.light->masks;
         builder->entered_face = entered_face;
         builder->scratch = scratch;
         builder->table.codes = builder->codes;
@@ -66,7 +66,7 @@ typedef struct plane_list {
 // False if an index is past the palette.
 static bool mark_planes(const mask_builder *builder, const code_test *tests, int count,
                         bit_plane *out, layer_mask *layers) {
-    const index_kernels *kernels = builder->kernels;
+    const index_kernels *kernels = builder->index_kernels;
     const void *upcoming = builder->upcoming ? builder->upcoming : builder->nibbles;
     for (int i = 0; i < count && builder->nibbles; i += 2)
         if (!kernels->match_nibbles(builder->nibbles, upcoming, &builder->table, tests + i,
@@ -78,27 +78,27 @@ static bool mark_planes(const mask_builder *builder, const code_test *tests, int
     return true;
 }
 
-ALWAYS_INLINE void plan_levels(plane_list *c, int shift, unsigned values) {
+ALWAYS_INLINE void plan_levels(plane_list *plan, int shift, unsigned values) {
     for (; values; values &= values - 1)
-        c->tests[c->count++] =
+        plan->tests[plan->count++] =
             (code_test){(uint8_t)(15 << shift), (uint8_t)(__builtin_ctz(values) << shift)};
 }
 
 // Keeps the next plane unless it is empty, and returns its layers.
-ALWAYS_INLINE layer_mask take_plane(plane_list *c) {
-    const bit_plane *marked = &c->planes[c->taken];
-    const layer_mask layers = c->layers[c->taken++];
-    if (layers && c->next != marked)
-        *c->next = *marked;
-    c->next += layers != 0;
+ALWAYS_INLINE layer_mask take_plane(plane_list *plan) {
+    const bit_plane *marked = &plan->planes[plan->taken];
+    const layer_mask layers = plan->layers[plan->taken++];
+    if (layers && plan->next != marked)
+        *plan->next = *marked;
+    plan->next += layers != 0;
     return layers;
 }
 
 // Returns those of `values` that a cell has.
-ALWAYS_INLINE uint16_t take_levels(plane_list *c, unsigned values, layer_mask *layers) {
+ALWAYS_INLINE uint16_t take_levels(plane_list *plan, unsigned values, layer_mask *layers) {
     uint16_t found = 0;
     for (; values; values &= values - 1) {
-        const layer_mask where = take_plane(c);
+        const layer_mask where = take_plane(plan);
         *layers |= where;
         found |= where ? values & -values : 0;
     }
@@ -112,31 +112,31 @@ static bit_plane *build_planes(mask_builder *builder, const palette_summary *sum
     const bool all_passable = !(present & ~(TRANSPARENT | DIMMING));
     const bool marks_passable = !all_passable && present & (TRANSPARENT | DIMMING);
     const bool marks_transparent = present & DIMMING && present & TRANSPARENT;
-    plane_list c;
-    c.count = c.taken = 0;
-    memset(c.layers, 0, sizeof c.layers);
-    c.planes = c.next = (bit_plane *)((char *)masks + MASKS_HEADER_BYTES);
+    plane_list plan;
+    plan.count = plan.taken = 0;
+    memset(plan.layers, 0, sizeof plan.layers);
+    plan.planes = plan.next = (bit_plane *)((char *)masks + MASKS_HEADER_BYTES);
     if (marks_passable)
-        c.tests[c.count++] = (code_test){14, 0};
+        plan.tests[plan.count++] = (code_test){14, 0};
     if (marks_transparent)
-        c.tests[c.count++] = (code_test){15, 0};
-    plan_levels(&c, 4, emissions);
-    plan_levels(&c, 0, present & PARTIAL);
-    if (!mark_planes(builder, c.tests, c.count, c.planes, c.layers))
+        plan.tests[plan.count++] = (code_test){15, 0};
+    plan_levels(&plan, 4, emissions);
+    plan_levels(&plan, 0, present & PARTIAL);
+    if (!mark_planes(builder, plan.tests, plan.count, plan.planes, plan.layers))
         return NULL;
 
-    masks->enterable = marks_passable ? take_plane(&c) : all_passable ? ALL_LAYERS : 0;
+    masks->enterable = marks_passable ? take_plane(&plan) : all_passable ? ALL_LAYERS : 0;
     if (masks->enterable)
-        masks->passable = all_passable ? &all_cells : c.next - 1;
+        masks->passable = all_passable ? &all_cells : plan.next - 1;
     if (!(present & DIMMING))
         masks->transparent = masks->passable;
-    else if (marks_transparent && take_plane(&c))
-        masks->transparent = c.next - 1;
-    masks->level_planes = c.next;
+    else if (marks_transparent && take_plane(&plan))
+        masks->transparent = plan.next - 1;
+    masks->level_planes = plan.next;
     layer_mask unused = 0;
-    masks->emissions = take_levels(&c, emissions, &unused);
-    masks->partial_opacities = take_levels(&c, present & PARTIAL, &masks->enterable);
-    return c.next;
+    masks->emissions = take_levels(&plan, emissions, &unused);
+    masks->partial_opacities = take_levels(&plan, present & PARTIAL, &masks->enterable);
+    return plan.next;
 }
 
 // False if an index is past the palette.
@@ -194,8 +194,8 @@ static wick_status build_from_palette(mask_builder *builder, const wick_view *vi
          cell++)
         if (cell_shapes[cell])
             list[masks->shaped_count++] = (shaped_cell){(uint16_t)cell, cell_shapes[cell]};
-    builder->masks->finish(masks, end, builder->earlier, &builder->registry->shapes,
-                           builder->entered_face);
+    builder->mask_kernels->finish(masks, end, builder->earlier, &builder->registry->shapes,
+                                  builder->entered_face);
     *out = arena_alloc(builder->scratch, masks->bytes);
     return WICK_OK;
 }
@@ -237,7 +237,7 @@ static wick_status read_paletted(mask_builder *builder, const wick_view *view, w
     builder->summary = summary;
     // The indices are checked even where the palette settles the result: a bad one shows that the
     // host's section is not what it thinks.
-    const index_kernels *kernels = builder->kernels;
+    const index_kernels *kernels = builder->index_kernels;
     if (constant_masks(&summary))
         return kernels->all_below(view, count) ? WICK_OK : fail_bad_index(view, error);
     if (view->bits == 4 && kernels->match_nibbles) {
@@ -329,7 +329,7 @@ static wick_status read_values(mask_builder *builder, const wick_view *view, wic
     uint16_t distinct[MAX_DISTINCT];
     const void *values = narrow_values(builder, view);
     const uint32_t count =
-        values ? builder->kernels->enumerate(values, distinct, &builder->indices) : 0;
+        values ? builder->index_kernels->enumerate(values, distinct, &builder->indices) : 0;
     if (count == 0)
         return read_cells(builder, view, error);
     palette_summary summary = {0};
@@ -355,7 +355,7 @@ static wick_status read_view(mask_builder *builder, const wick_view *view, wick_
         return read_values(builder, view, error);
     if (view->palette)
         return read_paletted(builder, view, error);
-    const uint32_t highest = builder->kernels->expand(view, &builder->indices);
+    const uint32_t highest = builder->index_kernels->expand(view, &builder->indices);
     return highest < SMALL_STATES ? read_small_states(builder, highest + 1, error)
                                   : read_values(builder, view, error);
 }

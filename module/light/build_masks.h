@@ -31,8 +31,8 @@ typedef struct mask_builder {
     const block_masks *earlier; // the masks that the section had, to spare work; or NULL
     bool entered_face;          // the rule that the occlusion follows
     registry *registry;
-    const index_kernels *kernels;
-    const masks_kernels *masks;
+    const index_kernels *index_kernels;
+    const masks_kernels *mask_kernels;
     arena *scratch;
 } mask_builder;
 

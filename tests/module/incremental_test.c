@@ -173,6 +173,35 @@ static void craters_and_piles_match_the_reference(void **state) {
     }
 }
 
+// Enough sections change at once that the last are not compared cell by cell.
+static void change_a_tower(terrain *land) {
+    static const uint32_t states[] = {TOY_AIR, TOY_STONE, TOY_WATER, TOY_LOW_SLAB};
+    const uint32_t state = states[rng_below(&land->rng, COUNT_OF(states))];
+    const wick_block_pos corner = anywhere(land);
+    for (int i = 0; i < 4 * land->blocks->height; i++) {
+        const wick_block_pos at =
+            inside(land->blocks, (wick_block_pos){corner.x + i % 2, i / 4, corner.z + i / 2 % 2});
+        world_set(land->w, at.x, at.y, at.z, rng_below(&land->rng, 100) ? state : TOY_TORCH);
+    }
+}
+
+static void towers_match_the_reference(void **state) {
+    (void)state;
+    for (int seed = 0; seed < seed_count(2); seed++) {
+        terrain land;
+        open_terrain(&land, seed, 2, 1, 96);
+        world_load_all(land.w);
+        world_settle(land.w);
+        for (int round = 0; round < 6; round++) {
+            change_a_tower(&land);
+            world_settle(land.w);
+            world_check_light(land.w);
+        }
+        assert_true(world_light_stats(land.w).computed_chunks > 2);
+        world_close(land.w);
+    }
+}
+
 static void tunnels_match_the_reference(void **state) {
     (void)state;
     for (int seed = 0; seed < seed_count(24); seed++) {
@@ -232,6 +261,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sources_that_come_and_go_match_the_reference),
         cmocka_unit_test(craters_and_piles_match_the_reference),
+        cmocka_unit_test(towers_match_the_reference),
         cmocka_unit_test(tunnels_match_the_reference),
         cmocka_unit_test(shadows_match_the_reference),
         cmocka_unit_test(identical_layers_match_the_reference),

@@ -38,17 +38,15 @@ ALWAYS_INLINE vec candidate_pairs(const block_masks *own, const block_masks *oth
 
 // Blocks the steps that two partial faces cover only together.
 static void block_pairs(const block_masks *own, const block_masks *other, int side,
-                        const shape_table *shapes, face_occlusion *onto) {
+                        const shape_table *shapes, bit_plane *blocked) {
     uint64_t words[4];
     vec_store(words, candidate_pairs(own, other, side));
     for (uint32_t word = 0; word < 4; word++) {
         for (uint64_t left = words[word]; left; left &= left - 1) {
             const uint32_t cell = side_cell(word * 64 + (uint32_t)__builtin_ctzll(left), side);
-            if (!faces_cover(shape_at(shapes, masks_shape_at(own, cell)), side,
-                             shape_at(shapes, masks_shape_at(other, cell_beyond(cell, side)))))
-                continue;
-            bit_plane_set(&onto->blocked[side], cell);
-            onto->layers |= (layer_mask)(1U << (cell >> 8));
+            if (faces_cover(shape_at(shapes, masks_shape_at(own, cell)), side,
+                            shape_at(shapes, masks_shape_at(other, cell_beyond(cell, side)))))
+                bit_plane_set(blocked, cell);
         }
     }
 }
@@ -75,30 +73,21 @@ bool occlusion_with_borders(const adjacent_masks *sections, const shape_table *s
     face_occlusion *joined = arena_alloc(scratch, sizeof *joined);
     if (!joined)
         return false;
-    const bit_plane *own[FACES], *theirs[FACES];
 #pragma GCC unroll 6
     for (int side = 0; side < FACES; side++) {
-        own[side] = *out ? &(*out)->blocked[side] : &no_cells;
-        theirs[side] = full >> side & 1
-                           ? &sections->beside[side]->occlusion->steps.blocked[opposite_face(side)]
-                           : &no_cells;
+        const bit_plane *own = *out ? &(*out)->blocked[side] : &no_cells;
+        const bit_plane *theirs =
+            full >> side & 1
+                ? &sections->beside[side]->occlusion->steps.blocked[opposite_face(side)]
+                : &no_cells;
+#pragma GCC unroll 16
+        for (int y = 0; y < 16; y++)
+            vec_store(joined->blocked[side].rows[y],
+                      vec_or(behind_full_faces(theirs, side, y), bit_plane_layer(own, y)));
     }
-    unsigned layers = 0;
-    for (int y = 15; y >= 0; y--) {
-        vec any = vec_zero();
-#pragma GCC unroll 6
-        for (int side = 0; side < FACES; side++) {
-            const vec cells =
-                vec_or(behind_full_faces(theirs[side], side, y), bit_plane_layer(own[side], y));
-            vec_store(joined->blocked[side].rows[y], cells);
-            any = vec_or(any, cells);
-        }
-        layers = 2 * layers + vec_any(any);
-    }
-    joined->layers = (layer_mask)layers;
     for (; paired; paired &= paired - 1) {
         const int side = __builtin_ctz(paired);
-        block_pairs(centre, sections->beside[side], side, shapes, joined);
+        block_pairs(centre, sections->beside[side], side, shapes, &joined->blocked[side]);
     }
     *out = joined;
     return true;

@@ -61,9 +61,12 @@ typedef struct full_pass {
     int rows_taken;
 } full_pass;
 
-// The least that a batch of sources covers. Its light spreads into the chunks around it, only to be
-// overwritten there, so a batch of few chunks is mostly waste.
-enum { BATCH_SECTIONS = 48, BATCH_COLUMNS = 24 };
+enum {
+    BATCH_SECTIONS = 48,
+    // With more emitting sections than this in an average chunk, a batch has so few chunks that
+    // most of its light goes into those around it, only to be overwritten.
+    DENSE_SOURCES = 6,
+};
 
 static section_details *details_of(const full_pass *pass, const area_section *at) {
     return &pass->details[at - pass->grid->sections];
@@ -390,10 +393,9 @@ static bool propagate_block_light(full_pass *pass) {
         bit_plane_clear(cell);
         bit_plane_set(cell, light->cell);
     }
-    const size_t dense =
-        BATCH_COLUMNS * pass->emitting_count / (size_t)(pass->area->width * pass->area->depth);
-    const size_t batch = dense > BATCH_SECTIONS ? dense : BATCH_SECTIONS;
-    for (size_t i = 0, batch_left = batch; i < pass->emitting_count; i++) {
+    const bool dense =
+        pass->emitting_count > DENSE_SOURCES * (size_t)(pass->area->width * pass->area->depth);
+    for (size_t i = 0; i < pass->emitting_count; i++) {
         const block_masks *section = details_of(pass, pass->emitting[i])->masks;
         for (unsigned left = section->emissions; left; left &= left - 1) {
             const bit_plane *cells = masks_emitters(section, __builtin_ctz(left));
@@ -401,9 +403,8 @@ static bool propagate_block_light(full_pass *pass) {
             if (!add_seed(pass, pass->emitting[i], __builtin_ctz(left), cells))
                 return false;
         }
-        if (--batch_left > 0)
+        if (dense || i % BATCH_SECTIONS < BATCH_SECTIONS - 1)
             continue;
-        batch_left = batch;
         const ptrdiff_t row =
             (pass->emitting[i] - pass->grid->sections) / pass->grid->offsets[WICK_FACE_SOUTH] - 1;
         if (!propagate_from(pass, 15) || !finish_rows(pass, (int)row - 1))

@@ -30,8 +30,10 @@ ALWAYS_INLINE void activate_around(incremental_pass *pass, window_section *sec, 
     window_section **next = pass->active[level & 1] + pass->active_count[level & 1];
     next = activate(next, sec, level,
                     change.layers | ((change.layers << 1 | change.layers >> 1) & sec->enterable));
+    const bool leaves = change.beyond[0] | change.beyond[1] | change.beyond[2] | change.beyond[3] |
+                        change.beyond[4] | change.beyond[5];
 #pragma GCC unroll 6
-    for (int face = 0; face < FACES; face++) {
+    for (int face = 0; face < FACES && leaves; face++) {
         if (change.beyond[face] && sec->next_to[face] == pass->unknown)
             link_neighbour(pass, sec, face);
         next = activate(next, sec->next_to[face], level,
@@ -92,6 +94,7 @@ ALWAYS_INLINE void step_active(incremental_pass *pass, int level) {
     pass->active_count[level & 1] = 0;
 }
 
+// For callers outside the steps, which need no copy of it for each level. It prepares the section.
 __attribute__((noinline)) static void activate_around_outlined(incremental_pass *pass,
                                                                window_section *sec, int level,
                                                                const layer_changes *change) {
@@ -101,8 +104,8 @@ __attribute__((noinline)) static void activate_around_outlined(incremental_pass 
 }
 
 // Makes a section of the centre ready to be written to. Most changes of one block in the open end
-// without a step, so its neighbours' light is left alone. But stand-ins are found from the light as
-// it was.
+// without a step, so it is prepared later, if at all. But stand-ins must be found from the light as
+// it was, before any write.
 ALWAYS_INLINE void open_section(incremental_pass *pass, window_section *sec) {
     window_light(pass, WINDOW_CENTRE, sec->id.section);
     if (!sec->prepared && pass->window->missing[WINDOW_CENTRE])
@@ -291,7 +294,7 @@ static unsigned lowest_beside(const window_section *sec, const bit_plane *cells,
     return lowest;
 }
 
-// The same for many cells at once, or for any of the section's.
+// As add_changed_cell, for many cells at once or for any of the section's.
 __attribute__((noinline)) static void
 add_changed_plane(incremental_pass *pass, dirty_region *region, const changed_cells *changed) {
     window_section *sec = region->section;

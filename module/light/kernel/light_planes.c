@@ -72,21 +72,25 @@ static void copy(light_planes *to, const light_planes *from) {
 // A byte of each plane holds eight cells. Three rounds of exchanges turn those four bytes into
 // the four that hold two cells each, which end up in the order a, c, b, d.
 static void pack(const light_planes *light, uint8_t *array) {
-    vec below[4] = {vec_zero(), vec_zero(), vec_zero(), vec_zero()};
-    const uint8_t *packed = (const uint8_t *)&all_dark; // the layer below, in the array's form
+    vec last[4] = {vec_zero(), vec_zero(), vec_zero(), vec_zero()};
+    const uint8_t *packed = (const uint8_t *)&all_dark; // `last`, in the array's form
     for (int y = 0; y < 16; y++) {
         vec a = vec_load(light->bits[y][0]), b = vec_load(light->bits[y][1]);
         vec c = vec_load(light->bits[y][2]), d = vec_load(light->bits[y][3]);
-        // Darkness, open sky and tall shade all repeat the layer below.
-        const bool repeats = !vec_any(vec_or(vec_or(vec_xor(a, below[0]), vec_xor(b, below[1])),
-                                             vec_or(vec_xor(c, below[2]), vec_xor(d, below[3]))));
+        if (!vec_any(vec_or(vec_or(a, b), vec_or(c, d)))) {
+            fill_vectors(array + y * 128, 4, a);
+            continue;
+        }
+        // Open sky and tall shade repeat the last layer.
+        const bool repeats = !vec_any(vec_or(vec_or(vec_xor(a, last[0]), vec_xor(b, last[1])),
+                                             vec_or(vec_xor(c, last[2]), vec_xor(d, last[3]))));
         if (repeats) {
 #pragma GCC unroll 4
             for (int i = 0; i < 4; i++)
                 vec_store(array + y * 128 + i * 32, vec_load(packed + i * 32));
             continue;
         }
-        below[0] = a, below[1] = b, below[2] = c, below[3] = d;
+        last[0] = a, last[1] = b, last[2] = c, last[3] = d;
         packed = array + y * 128;
         vec_exchange(&a, &b, 1, 0x5555), vec_exchange(&c, &d, 1, 0x5555);
         vec_exchange(&a, &c, 2, 0x3333), vec_exchange(&b, &d, 2, 0x3333);

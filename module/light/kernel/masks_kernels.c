@@ -36,7 +36,6 @@ static void finish(block_masks *masks, bit_plane *end, const block_masks *earlie
             copy_plane(&occlusion->steps.blocked[face], &earlier->occlusion->steps.blocked[face]);
             occlusion->sides[face] = earlier->occlusion->sides[face];
         }
-        occlusion->steps.layers = earlier->occlusion->steps.layers;
         masks->full_sides = earlier->full_sides;
         masks->partial_sides = earlier->partial_sides;
         return;
@@ -57,23 +56,6 @@ static void add_difference(bit_plane *differing, const bit_plane *a, const bit_p
                          vec_xor(bit_plane_layer(a, y), bit_plane_layer(b, y))));
 }
 
-// Adds the cells of a list from `first` up to `end`. Each word is gathered in a register, as a cell
-// would otherwise wait for the store of the one before it.
-static void add_listed(bit_plane *onto, const shaped_cell *list, size_t first, size_t end) {
-    if (first == end)
-        return;
-    bit_plane listed;
-    bit_plane_clear(&listed);
-    uint64_t word = 0;
-    for (uint32_t last = 0; first < end; first++) {
-        const uint32_t cell = list[first].cell, index = cell / 64;
-        word = (word & -(uint64_t)(index == last)) | UINT64_C(1) << cell % 64;
-        memcpy((char *)&listed + index * sizeof word, &word, sizeof word);
-        last = index;
-    }
-    add_difference(onto, &listed, &no_cells);
-}
-
 static void add_different_shapes(bit_plane *differing, const block_masks *a, const block_masks *b) {
     size_t i = 0, k = 0;
     const size_t in_a = a->shaped_count, in_b = b->shaped_count;
@@ -85,8 +67,10 @@ static void add_different_shapes(bit_plane *differing, const block_masks *a, con
         i += first.cell <= second.cell;
         k += second.cell <= first.cell;
     }
-    add_listed(differing, of_a, i, in_a);
-    add_listed(differing, of_b, k, in_b);
+    for (; i < in_a; i++)
+        bit_plane_set(differing, of_a[i].cell);
+    for (; k < in_b; k++)
+        bit_plane_set(differing, of_b[k].cell);
 }
 
 // Emission and opacity levels as one set, in the order of their planes.

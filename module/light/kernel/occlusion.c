@@ -179,13 +179,4 @@ void occlusion_build(const shaped_cell *list, size_t count, const shape_table *s
         build_by_plane(&planes, entered_face, out);
     else
         build_by_cell(list, count, shapes, entered_face, out);
-    unsigned layers = 0;
-    for (int y = 15; y >= 0; y--) {
-        vec any = vec_zero();
-#pragma GCC unroll 6
-        for (int face = 0; face < FACES; face++)
-            any = vec_or(any, bit_plane_layer(&out->steps.blocked[face], y));
-        layers = 2 * layers + vec_any(any);
-    }
-    out->steps.layers = (layer_mask)layers;
 }

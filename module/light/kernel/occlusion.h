@@ -61,7 +61,6 @@ static inline bool faces_cover(const shape *own, int face, const shape *other) {
 // each axis, because WICK_WORLD_ENTERED_FACE blocks a step in one direction only.
 typedef struct face_occlusion {
     bit_plane blocked[FACES];
-    layer_mask layers; // those with any such cell
 } face_occlusion;
 
 // The cells on one side, by side_index, whose outer face is partly covered. Two such faces can

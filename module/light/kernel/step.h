@@ -145,7 +145,6 @@ ALWAYS_INLINE layer_changes step_section(step_input s, int level, const vec *mut
         either(lowest == 0, s.beside[WICK_FACE_DOWN]->bits[15], s.light->bits[(lowest - 1) & 15]);
     wavefront w = {.own = layer_frontier(over, level + 1, !mutable_cells),
                    .below = layer_frontier(s.light->bits[highest], level + 1, !mutable_cells)};
-    const unsigned occluded = s.occlusion ? s.occlusion->layers : 0;
     change_tracker changes = {vec_zero(), vec_zero(), vec_zero()};
     for (ptrdiff_t y = highest;; y--) {
         w.above = w.own;
@@ -156,8 +155,7 @@ ALWAYS_INLINE layer_changes step_section(step_input s, int level, const vec *mut
         w.south = layer_frontier(s.beside[WICK_FACE_SOUTH]->bits[y], level + 1, !mutable_cells);
         w.west = layer_frontier(s.beside[WICK_FACE_WEST]->bits[y], level + 1, !mutable_cells);
         w.east = layer_frontier(s.beside[WICK_FACE_EAST]->bits[y], level + 1, !mutable_cells);
-        vec reached = vec_and(wavefront_reach(w, occluded >> y & 1 ? s.occlusion : NULL, y),
-                              bit_plane_layer(s.passable, y));
+        vec reached = vec_and(wavefront_reach(w, s.occlusion, y), bit_plane_layer(s.passable, y));
         if (s.seeds)
             reached = vec_or(reached, bit_plane_layer(s.seeds, y));
         const vec holds = at_least(s.light, y, level);

@@ -5,19 +5,21 @@
 #include "light/live/chunk_state.h"
 #include "light/live/publication.h"
 
-static size_t entry_bytes(const live_world *live) {
-    const size_t slot = sizeof(section_light *) + (live->published ? 2 : 1) * sizeof(uint64_t);
-    return sizeof(cache_entry) + (size_t)live->section_count * (sizeof(block_masks *) + 2 * slot);
+static size_t entry_bytes(const live_world *world_light) {
+    const size_t slot =
+        sizeof(section_light *) + (world_light->published ? 2 : 1) * sizeof(uint64_t);
+    return sizeof(cache_entry) +
+           (size_t)world_light->section_count * (sizeof(block_masks *) + 2 * slot);
 }
 
-static void set_evicted(live_world *live, cache_entry *cache, bool evicted) {
+static void set_evicted(live_world *world_light, cache_entry *cache, bool evicted) {
     if (cache->evicted == evicted)
         return;
     const uint64_t moved = evicted ? cache->bytes : -(uint64_t)cache->bytes;
-    live->cache_bytes -= moved;
-    live->retained_bytes += moved;
-    live->cached_chunks += evicted ? -1U : 1U;
-    live->cache_changed = true;
+    world_light->cache_bytes -= moved;
+    world_light->retained_bytes += moved;
+    world_light->cached_chunks += evicted ? -1U : 1U;
+    world_light->cache_changed = true;
     cache->evicted = evicted;
 }
 
@@ -27,26 +29,26 @@ void cache_mark_evicted(world *w, cache_entry *cache) {
 }
 
 void cache_move_to_end(world *w, cache_entry *cache) {
-    live_world *live = live_world_of(w);
+    live_world *world_light = live_world_of(w);
     cache->last_used_tick =
         atomic_load_explicit(&live_engine_of(w->engine)->tick_count, memory_order_relaxed);
-    live->cache_changed = true;
-    set_evicted(live, cache, false);
+    world_light->cache_changed = true;
+    set_evicted(world_light, cache, false);
     list_remove(&cache->lru_link);
     if (!live_of(cache->owner)->job)
-        list_append(&live->lru, &cache->lru_link);
+        list_append(&world_light->lru, &cache->lru_link);
 }
 
 static cache_entry *make_entry(world *w, chunk *at) {
-    live_world *live = live_world_of(w);
-    const size_t bytes = entry_bytes(live);
+    live_world *world_light = live_world_of(w);
+    const size_t bytes = entry_bytes(world_light);
     cache_entry *cache = mem_alloc(&w->engine->services, bytes);
     if (!cache)
         return NULL;
-    const int count = live->section_count;
+    const int count = world_light->section_count;
     *cache = (cache_entry){.owner = at, .host_digests = (uint64_t *)(cache + 1)};
     cache->versions = cache->host_digests + 2 * count;
-    cache->light = (section_light **)(cache->versions + (live->published ? 2 * count : 0));
+    cache->light = (section_light **)(cache->versions + (world_light->published ? 2 * count : 0));
     cache->masks = (const block_masks **)(cache->light + 2 * count);
     memset(cache->light, 0, 3 * (size_t)count * sizeof(void *));
     cache->masks[0] = cache->masks[count - 1] = &air_masks;
@@ -54,7 +56,7 @@ static cache_entry *make_entry(world *w, chunk *at) {
         mem_free(&w->engine->services, cache, bytes);
         return NULL;
     }
-    live->cached_chunks++;
+    world_light->cached_chunks++;
     cache_add_bytes(w, cache, (int64_t)bytes);
     return live_of(at)->cache = cache;
 }
@@ -67,17 +69,17 @@ cache_entry *cache_get(world *w, chunk *at) {
 }
 
 bool cache_put_masks(world *w, cache_entry *cache, int section, const block_masks *masks) {
-    live_engine *common = live_engine_of(w->engine);
+    live_engine *engine_light = live_engine_of(w->engine);
     const block_masks *old = cache->masks[section];
     if (masks->bytes && masks_own_bytes(old) == masks_own_bytes(masks)) {
         masks_copy((block_masks *)old, masks);
         return true;
     }
-    const block_masks *copy = masks_own_copy(&common->memory, masks);
+    const block_masks *copy = masks_own_copy(&engine_light->memory, masks);
     if (!copy)
         return false;
     cache_add_bytes(w, cache, (int64_t)masks_own_bytes(copy) - masks_own_bytes(old));
-    masks_release(&common->masks, old);
+    masks_release(&engine_light->masks, old);
     cache->masks[section] = copy;
     return true;
 }

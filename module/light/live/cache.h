@@ -21,10 +21,10 @@ static inline void cache_touch(world *w, cache_entry *cache) {
 cache_entry *cache_get(world *w, chunk *at);
 
 static inline void cache_add_bytes(world *w, cache_entry *cache, int64_t bytes) {
-    live_world *live = live_world_of(w);
+    live_world *world_light = live_world_of(w);
     cache->bytes += (uint32_t)bytes;
-    *(cache->evicted ? &live->retained_bytes : &live->cache_bytes) += (uint64_t)bytes;
-    live->cache_changed = true;
+    *(cache->evicted ? &world_light->retained_bytes : &world_light->cache_bytes) += (uint64_t)bytes;
+    world_light->cache_changed = true;
 }
 
 // Replaces a section's masks by a copy of `masks`. False without memory.

@@ -104,20 +104,39 @@ typedef struct comparison {
     mask_builder *builder;
     change_list *found;
     uint32_t differing; // cells
+    int large_left;     // until sections need not be compared cell by cell
 } comparison;
+
+static void mark_whole(change_list *found, changed_section *in) {
+    in->whole = found->blocking_changed = true;
+    found->reach = WHOLE_NEIGHBOURHOOD;
+}
+
+static wick_status read_again(const comparison *c, int section, const block_masks **out,
+                              wick_error *error) {
+    c->builder->earlier = c->cache->masks[section];
+    const wick_status status = build_section_masks(
+        c->builder, c->lease, c->w->extent.min_section - 1 + section, 1, out, error);
+    c->builder->earlier = NULL;
+    return status;
+}
 
 static wick_status compare_section(comparison *c, int section, wick_error *error) {
     arena *scratch = c->builder->scratch;
     const block_masks *before = c->cache->masks[section], *after;
-    c->builder->earlier = before;
-    const wick_status status = build_section_masks(
-        c->builder, c->lease, c->w->extent.min_section - 1 + section, 1, &after, error);
-    c->builder->earlier = NULL;
-    TRY(status);
+    TRY(read_again(c, section, &after, error));
+    if (c->large_left <= 0 && !masks_have_same_opacity(before, after)) {
+        changed_section *in = section_in(c->found, section, scratch);
+        if (!in)
+            return fail_memory(error);
+        in->masks = after;
+        mark_whole(c->found, in);
+        return WICK_OK;
+    }
     bit_plane *differing = arena_alloc(scratch, sizeof *differing);
     if (!differing)
         return fail_memory(error);
-    const uint32_t count = c->builder->masks->compare(before, after, differing);
+    const uint32_t count = c->builder->mask_kernels->compare(before, after, differing);
     const bool unverified = section_set_has(&c->cache->unverified, section);
     c->differing += count;
     if (count == 0 && !unverified)
@@ -126,10 +145,9 @@ static wick_status compare_section(comparison *c, int section, wick_error *error
     if (!in)
         return fail_memory(error);
     in->masks = count ? after : NULL;
-    if (unverified) {
-        in->whole = c->found->blocking_changed = true;
-        c->found->reach = WHOLE_NEIGHBOURHOOD;
-    }
+    c->large_left -= count >= LARGE_CHANGE;
+    if (unverified)
+        mark_whole(c->found, in);
     if (count > FEW_CELLS) {
         in->cells = differing;
         in->count = count;
@@ -172,14 +190,14 @@ static wick_status compare_cell(comparison *c, uint32_t listed, wick_error *erro
     block_masks *buffer = arena_peek(scratch, MASKS_MAX_BYTES);
     if (!in || !buffer)
         return fail_memory(error);
-    in->masks = c->builder->masks->with_cell(masks, cell, after, &c->w->engine->registry->shapes,
-                                             c->builder->entered_face, buffer);
+    in->masks = c->builder->mask_kernels->with_cell(
+        masks, cell, after, &c->w->engine->registry->shapes, c->builder->entered_face, buffer);
     arena_alloc(scratch, in->masks->bytes);
     return WICK_OK;
 }
 
-wick_status list_block_changes(world *w, chunk *at, mask_builder *builder, change_list *found,
-                               wick_error *error) {
+wick_status list_block_changes(world *w, chunk *at, int enough_large, mask_builder *builder,
+                               change_list *found, wick_error *error) {
     *found = (change_list){0};
     const live_chunk *live = live_of(at);
     const change *what = &live->changed;
@@ -196,8 +214,12 @@ wick_status list_block_changes(world *w, chunk *at, mask_builder *builder, chang
     }
     chunk_lease lease;
     TRY(world_lease_chunk(w, at->x, at->z, WICK_ACCESS_READ, &lease, error));
-    comparison c = {
-        .w = w, .cache = live->cache, .lease = &lease, .builder = builder, .found = found};
+    comparison c = {.w = w,
+                    .cache = live->cache,
+                    .lease = &lease,
+                    .builder = builder,
+                    .found = found,
+                    .large_left = enough_large};
     wick_status status = WICK_OK;
     if (what->listed_count > 0 && what->listed_count == what->cells) {
         for (uint32_t i = 0; i < what->listed_count && status == WICK_OK; i++)

@@ -10,6 +10,8 @@
 // Up to this many cells of a section are propagated one by one, each at only the levels that it
 // can alter. More share their layers at every level.
 enum { FEW_CELLS = 6 };
+// From this many cells, a change reaches most of the sections around its own.
+enum { LARGE_CHANGE = 32 };
 
 typedef struct changed_section {
     struct changed_section *next; // the one below
@@ -35,8 +37,10 @@ typedef struct change_list {
 } change_list;
 
 // Starts a list with the changes to the chunk's blocks. The cached masks are left as they were.
-wick_status list_block_changes(world *w, chunk *at, mask_builder *builder, change_list *found,
-                               wick_error *error);
+// Once `enough_large` sections have a large change, others whose opacity differs are listed as
+// whole.
+wick_status list_block_changes(world *w, chunk *at, int enough_large, mask_builder *builder,
+                               change_list *found, wick_error *error);
 // Moves the cached masks on. After a failure some are gone, and will be read again.
 wick_status take_block_changes(world *w, chunk *at, const change_list *found, wick_error *error);
 

@@ -9,13 +9,6 @@
 #include "light/live/publication.h"
 #include "light/live/queue.h"
 
-enum { LIT_ELSEWHERE = 1U << CENTRE };
-
-// A chunk's bit in the `departed` of its neighbour `index`.
-static unsigned bit_seen_from(int index) {
-    return 1U << (NEIGHBOURHOOD - 1 - index);
-}
-
 // Whether it has light, or a job is giving it some.
 static bool has_or_gets_light(const chunk *at) {
     return has_light(at) || (at && live_of(at)->job);

@@ -91,7 +91,7 @@ static void unlink_from_chunk(dynamic_light *light) {
 static bool has_left_light_behind(const chunk *home) {
     for (int i = 0; i < NEIGHBOURHOOD; i++)
         if (has_light(home->neighbours[i]) &&
-            live_of(home->neighbours[i])->departed >> (NEIGHBOURHOOD - 1 - i) & 1)
+            live_of(home->neighbours[i])->departed & bit_seen_from(i))
             return true;
     return false;
 }

@@ -77,8 +77,8 @@ enum { MAX_REUSED_ARRAYS = 64 };
 
 // NULL without memory.
 static const uint8_t *pack_for_event(const world *w, const section_light *cached, uint64_t digest) {
-    live_engine *common = live_engine_of(w->engine);
-    struct event_array *array = free_lists_take(&common->memory, sizeof *array);
+    live_engine *engine_light = live_engine_of(w->engine);
+    struct event_array *array = free_lists_take(&engine_light->memory, sizeof *array);
     if (!array)
         return NULL;
     array->next = live_world_of(w)->event_arrays;
@@ -86,7 +86,7 @@ static const uint8_t *pack_for_event(const world *w, const section_light *cached
     array->digest = digest;
     live_world_of(w)->arrays_by_digest[digest % LISTED_EVENT_ARRAYS] = array;
     light_planes buffer;
-    common->planes->pack(section_light_read(cached, &buffer), array->bytes);
+    engine_light->planes->pack(section_light_read(cached, &buffer), array->bytes);
     return array->bytes;
 }
 
@@ -97,15 +97,15 @@ const uint8_t *find_event_array(const world *w, uint64_t digest) {
 }
 
 void release_event_arrays(world *w) {
-    live_world *live = live_world_of(w);
-    if (!live->event_arrays)
+    live_world *world_light = live_world_of(w);
+    if (!world_light->event_arrays)
         return;
     free_lists *memory = &live_engine_of(w->engine)->memory;
     const bool held = free_lists_hold(memory);
-    for (int count = 0; live->event_arrays; count++) {
-        struct event_array *array = live->event_arrays;
-        live->event_arrays = array->next;
-        live->arrays_by_digest[array->digest % LISTED_EVENT_ARRAYS] = NULL;
+    for (int count = 0; world_light->event_arrays; count++) {
+        struct event_array *array = world_light->event_arrays;
+        world_light->event_arrays = array->next;
+        world_light->arrays_by_digest[array->digest % LISTED_EVENT_ARRAYS] = NULL;
         if (count < MAX_REUSED_ARRAYS)
             free_lists_give(memory, array, sizeof *array);
         else
@@ -168,7 +168,7 @@ bool emit_light_events(void *context, event_node *marker, event_batch *batch) {
     const bool held = free_lists_hold(memory);
     bool ok = true;
     for (uint32_t kind = 0; kind < 2 && ok; kind++)
-        ok = section_set_empty(&live->unpolled[kind]) || emit_sections(w, at, kind, packed, batch);
+        ok = emit_sections(w, at, kind, packed, batch);
     free_lists_release(memory, held);
     if (!ok)
         return false;

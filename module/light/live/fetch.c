@@ -29,13 +29,13 @@ static bool find_key(const world *w, const chunk_lease *lease, int32_t section_y
 
 static wick_status read_section(world *w, const chunk_lease *lease, int section,
                                 mask_builder *builder, const block_masks **out, wick_error *error) {
-    live_engine *common = live_engine_of(w->engine);
+    live_engine *engine_light = live_engine_of(w->engine);
     const int32_t section_y = w->extent.min_section - 1 + section;
     wick_view view;
     TRY(lease_view(lease, section_y, builder->states, &view, error));
     masks_key key = {0};
     const bool shared = find_key(w, lease, section_y, &view, &key);
-    *out = shared ? shared_masks_find(&common->masks, key) : NULL;
+    *out = shared ? shared_masks_find(&engine_light->masks, key) : NULL;
     if (*out)
         return WICK_OK;
     const block_masks *built;
@@ -44,8 +44,8 @@ static wick_status read_section(world *w, const chunk_lease *lease, int section,
         lease_prefix_error(lease, section_y, error);
         return status;
     }
-    *out = shared ? shared_masks_add(&common->masks, key, built)
-                  : masks_own_copy(&common->memory, built);
+    *out = shared ? shared_masks_add(&engine_light->masks, key, built)
+                  : masks_own_copy(&engine_light->memory, built);
     return *out ? WICK_OK : fail_memory(error);
 }
 
@@ -135,7 +135,7 @@ wick_status fetch_masks(world *w, chunk *at, int section, mask_builder *builder,
 // Takes the host's light of one slot if it matches the digest, or that is DIGEST_TRUSTED.
 static wick_status borrow_slot(world *w, chunk *at, const chunk_lease *lease, int slot,
                                wick_error *error) {
-    live_engine *common = live_engine_of(w->engine);
+    live_engine *engine_light = live_engine_of(w->engine);
     live_chunk *live = live_of(at);
     const int32_t section_y = w->extent.min_section - 1 + slot / 2;
     const uint8_t *array = NULL;
@@ -153,18 +153,18 @@ static wick_status borrow_slot(world *w, chunk *at, const chunk_lease *lease, in
     if (array)
         prefetch_bytes(array, WICK_LIGHT_BYTES);
     section_light *cached =
-        array && cache_get(w, at) ? section_light_create(&common->memory) : NULL;
+        array && cache_get(w, at) ? section_light_create(&engine_light->memory) : NULL;
     if (array && !cached)
         return fail_memory(error);
     if (cached)
-        common->planes->unpack(array, planes_of(cached));
-    const uint64_t found = cached ? common->planes->digest(planes_of(cached)) : level;
+        engine_light->planes->unpack(array, planes_of(cached));
+    const uint64_t found = cached ? engine_light->planes->digest(planes_of(cached)) : level;
     const bool matches = live->digests[slot] == found || live->digests[slot] == DIGEST_TRUSTED;
     // Readers cannot see a chunk that lacks any of its light, so this needs no lock.
     if (matches && !digest_is_level(found))
         cache_put_light(w, live->cache, slot, cached);
     else
-        section_light_release(&common->memory, cached);
+        section_light_release(&engine_light->memory, cached);
     if (!matches)
         return WICK_NOT_READY;
     live->digests[slot] = found;

@@ -196,6 +196,13 @@ static void run_job(task *self) {
     arena_return(&job->w->engine->arenas, scratch);
 }
 
+// The planes of a slot that is uniform, or whose light is `cached` and not compressed.
+ALWAYS_INLINE const light_planes *planes_by_digest(const light_planes *const uniform[16],
+                                                   uint64_t digest, const section_light *cached) {
+    return either(digest_is_level(digest), uniform[digest & 15],
+                  (const void *)((uintptr_t)cached + FREE_LIST_HEADER));
+}
+
 // Equal light in sections that follow each other gets the same planes, as the kernel wants.
 static void list_light(const world *w, const live_chunk *live, const light_planes **planes) {
     const light_planes *const *uniform = live_engine_of(w->engine)->uniform;
@@ -403,6 +410,8 @@ static void take_results(world *w, const relight_job *job, job_column *column) {
         column->cache->holds_all = column->cache->has_all_masks = true;
         column->cache->has_compressed = false;
     }
+    for (uint32_t i = 0; i < column->result_count && job->packs_arrays; i++)
+        __builtin_prefetch(column->results[i].cached); // a worker has made it
     if (column->packed)
         column->packed = cache_swap_packed(w, column->cache, column->packed);
     for (uint32_t i = 0; i < column->result_count; i++) {
@@ -420,7 +429,7 @@ static void inherit_from_ring(const world *w, const job_column *ring) {
     for (int i = 0; i < NEIGHBOURHOOD && live_of(ring->at)->departed; i++) {
         const chunk *at = ring->at->neighbours[i];
         if (at && live_of(at)->role == ROLE_MEMBER && missing_neighbours(w, at))
-            live_of(at)->departed |= 1U << CENTRE;
+            live_of(at)->departed |= LIT_ELSEWHERE;
     }
 }
 

@@ -27,10 +27,21 @@ static inline bool digest_is_level(uint64_t digest) {
     return digest < 16;
 }
 
-// A set of the 3x3 chunks has a bit for each, numbered as in a chunk's `neighbours`.
+// A set of the 3x3 chunks has a bit for each, numbered as in a chunk's `neighbours`. The four that
+// share a side with the centre have the odd numbers.
 enum { WHOLE_NEIGHBOURHOOD = (1U << NEIGHBOURHOOD) - 1 };
 
-// A slot is one kind of light in one section. Sections count from the one below the world.
+// A chunk's own bit in the sets of its neighbour `index`.
+static inline unsigned bit_seen_from(int index) {
+    return 1U << (NEIGHBOURHOOD - 1 - index);
+}
+
+// In `departed`: the chunk has light that the module did not compute from the loaded chunks, as
+// after a trusted load.
+enum { LIT_ELSEWHERE = 1U << CENTRE };
+
+// A slot is one kind of light in one section. In all of light, a `section` counts up from 0 for the
+// one below the world, and a `section_y` is the host's coordinate.
 static inline int slot_of(int section, uint32_t kind) {
     return section * 2 + (int)kind;
 }
@@ -106,8 +117,8 @@ typedef struct live_chunk {
     uint8_t work;    // WORK_*
     uint8_t reading; // block_reading
     uint8_t role;    // job_role
-    // A bit for each neighbour that has been unloaded, and CENTRE's if its light has come from
-    // elsewhere, as when trusted. With any, it may hold light that no loaded chunk explains.
+    // A bit for each neighbour that has been unloaded, and LIT_ELSEWHERE. With any, it may hold
+    // light that no loaded chunk explains.
     uint16_t departed;
     uint16_t job_column;     // its index in the job's columns
     struct relight_job *job; // that has claimed it; nothing else changes its masks or light
@@ -211,13 +222,6 @@ static inline int slot_count(const world *w) {
 // Takes any record or NULL.
 static inline bool has_light(const chunk *at) {
     return at && live_of(at)->state >= STATE_WITHHELD;
-}
-
-// The planes of a slot that is uniform, or whose light is `cached` and not compressed.
-ALWAYS_INLINE const light_planes *planes_by_digest(const light_planes *const uniform[16],
-                                                   uint64_t digest, const section_light *cached) {
-    return either(digest_is_level(digest), uniform[digest & 15],
-                  (const void *)((uintptr_t)cached + FREE_LIST_HEADER));
 }
 
 // A slot's planes if they can be read as they are, or NULL.

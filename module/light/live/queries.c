@@ -193,19 +193,19 @@ wick_status query_stats(wick_engine *engine, wick_handle handle, wick_light_stat
                         wick_error *error) {
     world *w;
     TRY(live_enter(engine, handle, &w, error));
-    const live_world *live = live_world_of(w);
-    const wick_light_stats stats = {.kept_chunks = live->cached_chunks,
-                                    .kept_bytes = live->cache_bytes,
+    const live_world *world_light = live_world_of(w);
+    const wick_light_stats stats = {.kept_chunks = world_light->cached_chunks,
+                                    .kept_bytes = world_light->cache_bytes,
                                     .engine_kept_bytes = live_engine_of(engine)->cache_bytes,
-                                    .pending_chunks =
-                                        live->queued + live->in_flight + w->notices.count,
-                                    .computed_chunks = live->counters.computed,
-                                    .updates = live->counters.updates,
-                                    .cache_hits = live->counters.hits,
-                                    .cache_misses = live->counters.misses,
-                                    .evictions = live->counters.evictions,
-                                    .borrowed_chunks = live->counters.borrowed,
-                                    .sections_told = live->counters.emitted,
-                                    .retained_bytes = live->retained_bytes};
+                                    .pending_chunks = world_light->queued + world_light->in_flight +
+                                                      w->notices.count,
+                                    .computed_chunks = world_light->counters.computed,
+                                    .updates = world_light->counters.updates,
+                                    .cache_hits = world_light->counters.hits,
+                                    .cache_misses = world_light->counters.misses,
+                                    .evictions = world_light->counters.evictions,
+                                    .borrowed_chunks = world_light->counters.borrowed,
+                                    .sections_told = world_light->counters.emitted,
+                                    .retained_bytes = world_light->retained_bytes};
     return world_leave(w, sized_write(theirs, &stats, sizeof stats, "wick_light_stats", error));
 }

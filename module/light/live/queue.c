@@ -98,15 +98,15 @@ void queue_priority_changed(world *w, chunk *at) {
 }
 
 chunk *queue_pick(world *w) {
-    live_world *live = live_world_of(w);
-    if (live->starved && list_linked(&live_of(live->starved)->by_age))
-        return live->starved;
-    if (++live->picks % OLDEST_EVERY != 0)
+    live_world *world_light = live_world_of(w);
+    if (world_light->starved && list_linked(&live_of(world_light->starved)->by_age))
+        return world_light->starved;
+    if (++world_light->picks % OLDEST_EVERY != 0)
         for (int priority = WICK_MAX_PRIORITY; priority >= 0; priority--)
-            if (!list_empty(&live->by_priority[priority]))
+            if (!list_empty(&world_light->by_priority[priority]))
                 return chunk_of(
-                    CONTAINER_OF(live->by_priority[priority].next, live_chunk, by_priority));
-    return chunk_of(CONTAINER_OF(live->by_age.next, live_chunk, by_age));
+                    CONTAINER_OF(world_light->by_priority[priority].next, live_chunk, by_priority));
+    return chunk_of(CONTAINER_OF(world_light->by_age.next, live_chunk, by_age));
 }
 
 void queue_delay(world *w, chunk *at) {

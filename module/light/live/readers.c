@@ -33,14 +33,15 @@ static wick_status take_snapshot(const world *w, int32_t x, int32_t z, uint64_t 
                                  light_snapshot *out, wick_error *error) {
     const cache_entry *cache;
     TRY(lock_chunk(w, x, z, &cache, error));
-    const live_world *live = live_world_of(w);
+    const live_world *world_light = live_world_of(w);
     out->version = cache->version;
-    out->section_count = live->section_count;
+    out->section_count = world_light->section_count;
     for (uint32_t kind = 0; kind < 2; kind++)
-        for (int i = 0; i < live->section_count; i++)
-            out->levels[kind][i] = kind < live->kinds && cache->versions[slot_of(i, kind)] > since
-                                       ? take_slot(cache, slot_of(i, kind), &out->cached[kind][i])
-                                       : WICK_LEVEL_ABSENT;
+        for (int i = 0; i < world_light->section_count; i++)
+            out->levels[kind][i] =
+                kind < world_light->kinds && cache->versions[slot_of(i, kind)] > since
+                    ? take_slot(cache, slot_of(i, kind), &out->cached[kind][i])
+                    : WICK_LEVEL_ABSENT;
     publication_unlock(w);
     return WICK_OK;
 }

@@ -28,34 +28,34 @@ static wick_status attach(world *w, wick_error *error) {
         return fail(error, WICK_INVALID,
                     "a store takes its light from the events, so its world cannot have "
                     "WICK_WORLD_NO_LIGHT_EVENTS");
-    live_world *live = mem_alloc_zeroed(&w->engine->services, sizeof *live);
-    if (!live)
+    live_world *world_light = mem_alloc_zeroed(&w->engine->services, sizeof *world_light);
+    if (!world_light)
         return fail_memory(error);
-    live->owner = w;
-    live->section_count = w->extent.section_count + 2;
-    live->kinds = w->extent.sky ? 2 : 1;
-    live->chunk_nanoseconds =
-        (uint64_t)live->section_count * FIRST_ESTIMATE_NANOSECONDS_PER_SECTION;
+    world_light->owner = w;
+    world_light->section_count = w->extent.section_count + 2;
+    world_light->kinds = w->extent.sky ? 2 : 1;
+    world_light->chunk_nanoseconds =
+        (uint64_t)world_light->section_count * FIRST_ESTIMATE_NANOSECONDS_PER_SECTION;
     for (uint32_t priority = 0; priority <= WICK_MAX_PRIORITY; priority++)
-        list_init(&live->by_priority[priority]);
-    list_init(&live->by_age);
-    list_init(&live->jobs);
-    list_init(&live->lru);
-    w->state[FEATURE_LIGHT] = live;
+        list_init(&world_light->by_priority[priority]);
+    list_init(&world_light->by_age);
+    list_init(&world_light->jobs);
+    list_init(&world_light->lru);
+    w->state[FEATURE_LIGHT] = world_light;
     live_engine_of(w->engine)->world_count++;
     if (!(w->flags & WICK_WORLD_PUBLISHED))
         return WICK_OK;
-    live->published = publication_create(&w->engine->services);
-    return live->published ? WICK_OK : fail_memory(error);
+    world_light->published = publication_create(&w->engine->services);
+    return world_light->published ? WICK_OK : fail_memory(error);
 }
 
 static void detach(world *w) {
-    live_engine *common = live_engine_of(w->engine);
-    live_world *live = live_world_of(w);
+    live_engine *engine_light = live_engine_of(w->engine);
+    live_world *world_light = live_world_of(w);
     eviction_forget(w);
     jobs_cancel(w);
     if (w->engine->closing)
-        common->memory.closed = true;
+        engine_light->memory.closed = true;
     LIST_EACH (link, &w->all_chunks) {
         chunk *at = CONTAINER_OF(link, chunk, link);
         cache_prefetch_after(w, at);
@@ -67,10 +67,10 @@ static void detach(world *w) {
     }
     packet_free(w);
     release_event_arrays(w);
-    publication_destroy(live->published, &w->engine->services);
-    mem_free(&w->engine->services, live, sizeof *live);
-    common->world_count--;
-    free_lists_trim(&common->memory);
+    publication_destroy(world_light->published, &w->engine->services);
+    mem_free(&w->engine->services, world_light, sizeof *world_light);
+    engine_light->world_count--;
+    free_lists_trim(&engine_light->memory);
 }
 
 static size_t chunk_state_bytes(const dimension *extent) {
@@ -114,13 +114,13 @@ static uint32_t area_limit(const world *w, const budget *allowed) {
 // Without a budget it lights no more than the 3x3 chunks, on this thread.
 static wick_status start_area(world *w, chunk *first, mask_builder *builder, budget *allowed,
                               wick_error *error) {
-    live_world *live = live_world_of(w);
+    live_world *world_light = live_world_of(w);
     const bool timed = allowed && allowed->deadline != UNLIMITED;
     const uint64_t start = timed ? clock_now(&w->engine->services) : 0;
     area_plan plan;
     TRY(area_plan_around(w, first, allowed ? area_limit(w, allowed) : NEIGHBOURHOOD, allowed,
                          builder, &plan, error));
-    relight_job *job = job_start(w, &plan, allowed && !live->starved, allowed, builder);
+    relight_job *job = job_start(w, &plan, allowed && !world_light->starved, allowed, builder);
     if (!job) {
         area_abandon(&plan);
         return fail_memory(error);
@@ -131,7 +131,7 @@ static wick_status start_area(world *w, chunk *first, mask_builder *builder, bud
     if (timed) {
         // Cheap and costly areas alternate, so the estimate rises at once and falls slowly.
         const uint64_t took = (clock_now(&w->engine->services) - start) / plan.count;
-        uint64_t *estimate = &live->chunk_nanoseconds;
+        uint64_t *estimate = &world_light->chunk_nanoseconds;
         *estimate = took > *estimate ? took : (*estimate * 15 + took) / 16;
     }
     return status;
@@ -201,8 +201,8 @@ static wick_status take_turn(world *w, chunk *at, budget *allowed, wick_error *e
     return status;
 }
 
-static relight_job *finished_job(live_world *live) {
-    LIST_EACH (link, &live->jobs)
+static relight_job *finished_job(live_world *world_light) {
+    LIST_EACH (link, &world_light->jobs)
         if (job_done(job_at(link)))
             return job_at(link);
     return NULL;
@@ -212,30 +212,30 @@ static relight_job *finished_job(live_world *live) {
 // tick takes no more from the queue once it comes round again. A tick that waits picks the newest
 // job, which is the likeliest not to have started: running it here puts this thread to work too.
 static wick_status tick(world *w, budget *allowed, wick_error *error) {
-    live_world *live = live_world_of(w);
+    live_world *world_light = live_world_of(w);
     const uint64_t max_in_flight = (uint64_t)w->engine->tasks.workers * CHUNKS_IN_FLIGHT_PER_WORKER;
     const uint64_t ticks =
         atomic_fetch_add_explicit(&live_engine_of(w->engine)->tick_count, 1, memory_order_relaxed);
-    live->cold = ticks - live->tick > MANY_WORLDS;
-    live->tick = ticks + 1;
+    world_light->cold = ticks - world_light->tick > MANY_WORLDS;
+    world_light->tick = ticks + 1;
     wick_status result = WICK_OK;
     bool came_round = false;
-    while ((live->queued > 0 || !list_empty(&live->jobs)) && budget_allows(allowed)) {
+    while ((world_light->queued > 0 || !list_empty(&world_light->jobs)) && budget_allows(allowed)) {
         wick_error *cause = result == WICK_OK ? error : NULL;
-        relight_job *next = finished_job(live);
+        relight_job *next = finished_job(world_light);
         wick_status status = WICK_OK;
-        if (!next && !came_round && live->queued > live->parked &&
-            live->in_flight <= max_in_flight) {
+        if (!next && !came_round && world_light->queued > world_light->parked &&
+            world_light->in_flight <= max_in_flight) {
             chunk *at = queue_pick(w);
-            came_round = live_of(at)->failed_tick == live->tick;
+            came_round = live_of(at)->failed_tick == world_light->tick;
             status = came_round ? WICK_OK : take_turn(w, at, allowed, cause);
             if (status != WICK_OK) {
-                live_of(at)->failed_tick = live->tick;
+                live_of(at)->failed_tick = world_light->tick;
                 queue_send_to_back(w, at, 0);
             }
-        } else if (next || (allowed->wait && !list_empty(&live->jobs))) {
+        } else if (next || (allowed->wait && !list_empty(&world_light->jobs))) {
             allowed->spent++;
-            status = job_commit(w, next ? next : job_at(live->jobs.previous), cause);
+            status = job_commit(w, next ? next : job_at(world_light->jobs.previous), cause);
         } else {
             break;
         }

@@ -22,7 +22,7 @@ enum {
 // A chunk with events to be polled has all its light of the kind, as the game's arrays.
 static wick_status restore_light(world *w, chunk *at, uint32_t kind, reader *in,
                                  wick_error *error) {
-    live_engine *common = live_engine_of(w->engine);
+    live_engine *engine_light = live_engine_of(w->engine);
     live_chunk *live = live_of(at);
     cache_entry *cache = cache_get(w, at);
     if (!cache)
@@ -33,11 +33,11 @@ static wick_status restore_light(world *w, chunk *at, uint32_t kind, reader *in,
     for (int slot = (int)kind; slot < slot_count(w); slot += 2) {
         const uint8_t *array =
             digest_is_level(live->digests[slot]) ? NULL : read_span(in, WICK_LIGHT_BYTES);
-        section_light *cached = array ? section_light_create(&common->memory) : NULL;
+        section_light *cached = array ? section_light_create(&engine_light->memory) : NULL;
         if (array && !cached)
             return fail_memory(error);
         if (cached)
-            common->planes->unpack(array, planes_of(cached));
+            engine_light->planes->unpack(array, planes_of(cached));
         cache_put_light(w, cache, slot, cached);
     }
     return WICK_OK;
@@ -59,7 +59,7 @@ wick_status restore_chunk_v1(world *w, chunk *at, reader *in, wick_error *error)
     live->lit_event = flags & LIT_EVENT;
     live->may_have_viewers = flags & LIT;
     const uint16_t departed = read_u16(in);
-    live->departed = flags & LIT ? departed | 1U << CENTRE : 0;
+    live->departed = flags & LIT ? departed | LIT_ELSEWHERE : 0;
     const uint64_t since = flags & (DIRTY | CHANGED) ? read_u64(in) : 0;
     if (flags & DIRTY || !(flags & LIT))
         work_add(w, at, WORK_RELIGHT, since);

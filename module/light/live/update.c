@@ -2,6 +2,8 @@
 
 #include "light/live/update.h"
 
+#include <limits.h>
+
 #include "light/live/cache.h"
 #include "light/live/changes.h"
 #include "light/live/chunk_state.h"
@@ -11,8 +13,6 @@
 
 enum {
     SECTIONS_PER_PIECE = 12,
-    // From this many cells, a change reaches most of the sections around its own.
-    LARGE_CHANGE = 32,
     // Rough costs, in microseconds: a section with a large change, with a small one, and under a
     // new or removed roof; and a chunk that is lit from darkness.
     LARGE_SECTION_COST = 12,
@@ -85,6 +85,18 @@ static bool may_relight_around(const world *w, const chunk *at) {
     return true;
 }
 
+// Lists the changes only as exactly as their propagation needs: so many large ones end in a
+// relight.
+static wick_status list_changes(world *w, chunk *at, mask_builder *builder, change_list *found,
+                                wick_error *error) {
+    const live_chunk *live = live_of(at);
+    const bool may_relight = live->changed.cells >= LARGE_CHANGE && live->reading != READ_AHEAD &&
+                             w->extent.sky && may_relight_around(w, at);
+    return list_block_changes(w, at,
+                              may_relight ? relight_cost(at) / LARGE_SECTION_COST + 1 : INT_MAX,
+                              builder, found, error);
+}
+
 static bool calls_for_relight(const world *w, const chunk *at, const change_list *found) {
     if (found->read_ahead)
         return may_relight_around(w, at);
@@ -93,7 +105,7 @@ static bool calls_for_relight(const world *w, const chunk *at, const change_list
            (w->extent.sky || !stays_dark(at, found));
 }
 
-// Ends READ_AHEAD. The caller has all light nearby made to agree with this one reading.
+// Ends READ_AHEAD. The caller must then make all light nearby agree with this one reading.
 static wick_status read_afresh(world *w, chunk *at, mask_builder *builder, wick_error *error) {
     cache_drop_masks(w, at);
     bool read;
@@ -118,14 +130,14 @@ wick_status take_large_change(world *w, chunk *at, mask_builder *builder, wick_e
         return WICK_OK;
     const arena_mark start = arena_position(builder->scratch);
     change_list found;
-    wick_status status = list_block_changes(w, at, builder, &found, error);
+    wick_status status = list_changes(w, at, builder, &found, error);
     if (status == WICK_OK && calls_for_relight(w, at, &found))
         status = relight_for(w, at, &found, builder, error);
     arena_rewind(builder->scratch, start);
     return status;
 }
 
-// In place of a relight for READ_AHEAD.
+// Ends READ_AHEAD where a relight would lose light that has come from missing chunks.
 static wick_status check_everything(world *w, chunk *at, mask_builder *builder, wick_error *error) {
     TRY(read_afresh(w, at, builder, error));
     const uint64_t since = live_of(at)->changed_since;
@@ -169,7 +181,7 @@ static wick_status propagate_changes(world *w, chunk *at, const change_list *fou
 
 static wick_status apply_changes(world *w, chunk *at, mask_builder *builder, wick_error *error) {
     change_list found;
-    TRY(list_block_changes(w, at, builder, &found, error));
+    TRY(list_changes(w, at, builder, &found, error));
     if (calls_for_relight(w, at, &found))
         return relight_for(w, at, &found, builder, error);
     if (found.read_ahead)

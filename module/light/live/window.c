@@ -34,25 +34,27 @@ static const block_masks *masks_for_window(void *context, int column, int sectio
     return masks;
 }
 
-__attribute__((noinline)) static const light_planes *fetch_for_window(window_context *c, int column,
+__attribute__((noinline)) static const light_planes *fetch_for_window(window_context *c, chunk *at,
                                                                       int slot) {
     const light_planes *light;
-    c->status = fetch_light(c->w, c->centre->neighbours[column], slot, &light, c->error);
+    c->status = fetch_light(c->w, at, slot, &light, c->error);
     return c->status == WICK_OK ? light : NULL;
 }
 
 static const light_planes *light_for_window(void *context, int column, int section) {
     window_context *c = context;
+    chunk *at = c->centre->neighbours[column];
+    const live_chunk *live = live_of(at);
     const int slot = slot_of(section, c->window.kind);
-    const live_chunk *live = live_of(c->centre->neighbours[column]);
-    const uint64_t digest = live->digests[slot];
+    c->used |= 1U << column;
+    if (digest_is_level(live->digests[slot]))
+        return c->uniform[live->digests[slot]];
     const section_light *cached =
         live->cache && !live->cache->has_compressed ? live->cache->light[slot] : NULL;
-    c->used |= 1U << column;
+    if (!cached)
+        return fetch_for_window(c, at, slot);
     __builtin_prefetch(cached); // for is_writable
-    if (!((uintptr_t)cached | digest_is_level(digest)))
-        return fetch_for_window(c, column, slot);
-    return planes_by_digest(c->uniform, digest, cached);
+    return planes_of(cached);
 }
 
 static light_planes *planes_for_window(void *context) {
@@ -75,8 +77,8 @@ static bool may_change_in_place(const live_chunk *live) {
            live->reading == READ_ONCE && !(live->work & WORK_CHECKS);
 }
 
-// The light around `first_slot` will be looked up first. False without memory.
-static bool open_window(window_context *c, int first_slot) {
+// False without memory.
+static bool open_window(window_context *c) {
     chunk_window *window = &c->window;
     chunk *const *neighbours = c->centre->neighbours;
     size_t source_count = 0;
@@ -89,9 +91,6 @@ static bool open_window(window_context *c, int first_slot) {
         }
         const live_chunk *live = live_of(neighbours[i]);
         window->masks[i] = live->cache ? live->cache->masks : no_masks;
-        __builtin_prefetch(&live->digests[first_slot]);
-        if (live->cache)
-            __builtin_prefetch(&live->cache->light[first_slot]);
         source_count += live->source_count;
         if (!may_change_in_place(live))
             in_place = false;
@@ -156,12 +155,12 @@ static wick_status propagate_kind(window_context *c, const window_request *reque
 }
 
 static void take_section(world *w, chunk *at, int slot, const written_section *written) {
-    live_engine *common = live_engine_of(w->engine);
-    const uint64_t digest = common->planes->digest(written->light);
+    live_engine *engine_light = live_engine_of(w->engine);
+    const uint64_t digest = engine_light->planes->digest(written->light);
     section_light *cached = section_light_of(written->light);
     const bool changed = digest != live_of(at)->digests[slot];
     if (!written->in_place && (!changed || digest_is_level(digest)))
-        section_light_release(&common->memory, cached);
+        section_light_release(&engine_light->memory, cached);
     if (changed)
         set_light(w, at, slot, digest, digest_is_level(digest) ? NULL : cached);
 }
@@ -221,9 +220,7 @@ wick_status window_propagate(world *w, chunk *centre, const window_request *requ
     c.used = 0;
     c.status = WICK_OK;
     c.error = error;
-    wick_status status = open_window(&c, request->count ? slot_of(request->changes->section, 0) : 0)
-                             ? WICK_OK
-                             : fail_memory(error);
+    wick_status status = open_window(&c) ? WICK_OK : fail_memory(error);
     const uint32_t kinds = request->blocking_changed ? live_world_of(w)->kinds : 1;
     static const incremental_result nothing;
     incremental_result results[2] = {nothing, nothing};
