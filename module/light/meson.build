@@ -7,5 +7,5 @@ module_sources += files('api.c', 'batch.c', 'build_masks.c', 'kernel/block_masks
   'live/state.c', 'live/state_v1.c', 'live/update.c', 'live/window.c')
 kernel_sources += files('kernel/border_occlusion.c', 'kernel/full.c', 'kernel/incremental.c',
   'kernel/inflow.c', 'kernel/light_planes.c', 'kernel/masks_kernels.c', 'kernel/occlusion.c',
-  'kernel/point_source.c', 'kernel/single_section.c', 'kernel/stand_ins.c',
-  'kernel/window_sections.c')
+  'kernel/point_source.c', 'kernel/single_section.c', 'kernel/sky_column.c',
+  'kernel/stand_ins.c', 'kernel/window_sections.c')

@@ -213,6 +213,37 @@ static void tunnels_match_the_reference(void **state) {
     }
 }
 
+// Water with a few rocks and bubbles, so that some shadows stay in their column and others spread.
+static void flood(terrain *land, int top, int flawed_percent) {
+    for (int y = 8; y <= top; y++)
+        for (int z = 0; z < land->blocks->depth * 16; z++)
+            for (int x = 0; x < land->blocks->width * 16; x++)
+                model_set(land->blocks, x, y, z,
+                          !rng_chance(&land->rng, flawed_percent) ? TOY_WATER
+                          : rng_chance(&land->rng, 50)            ? TOY_STONE
+                                                                  : TOY_AIR);
+}
+
+static void change_one_block(terrain *land) {
+    static const uint32_t states[] = {TOY_AIR, TOY_AIR, TOY_STONE, TOY_WATER};
+    wick_block_pos at = land->places[rng_below(&land->rng, PLACES)];
+    at.y = rng_between(&land->rng, 12, land->blocks->height - 1);
+    world_set(land->w, at.x, at.y, at.z, states[rng_below(&land->rng, COUNT_OF(states))]);
+    world_settle(land->w);
+}
+
+static void single_blocks_over_a_sea_match_the_reference(void **state) {
+    (void)state;
+    for (int seed = 0; seed < seed_count(8); seed++) {
+        terrain land;
+        open_terrain(&land, seed, 1, 1, 32);
+        flood(&land, rng_between(&land.rng, 10, 24), seed % 8 * 6);
+        for (int i = 0; i < PLACES; i++)
+            land.places[i] = anywhere(&land);
+        run_changes(&land, change_one_block, 40);
+    }
+}
+
 // Blocks in the air cast shadows of one cell, alone, side by side and onto water.
 static void shadows_match_the_reference(void **state) {
     (void)state;
@@ -264,6 +295,7 @@ int main(void) {
         cmocka_unit_test(towers_match_the_reference),
         cmocka_unit_test(tunnels_match_the_reference),
         cmocka_unit_test(shadows_match_the_reference),
+        cmocka_unit_test(single_blocks_over_a_sea_match_the_reference),
         cmocka_unit_test(identical_layers_match_the_reference),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,10 +9,6 @@
 #include "light/kernel/identical_layers.h"
 #include "light/kernel/window_sections.h"
 
-// How far one pass follows a change of direct sky light down: the whole height of the game's
-// worlds.
-enum { MAX_SKY_SECTIONS = 25 };
-
 ALWAYS_INLINE window_section **activate(window_section **next, window_section *sec, int level,
                                         unsigned layers) {
     *next = sec;
@@ -466,7 +462,7 @@ bool PER_CPU(propagate_incremental)(const chunk_window *window, arena *scratch,
     pass.layer_memo = (uint8_t *)(pass.fetched + count);
     pass.active[0] = pass.sections + count;
     pass.active[1] = pass.active[0] + count + 1;
-    if (!update_point_sources(&pass))
+    if (!(window->kind == WICK_SKY_LIGHT ? update_sky_column(&pass) : update_point_sources(&pass)))
         open_dirty_regions(&pass);
     if (pass.dirty_count == 0 || pass.failed)
         return !pass.failed;

@@ -68,6 +68,7 @@ typedef struct incremental_pass {
 #define begin_writing PER_CPU(begin_writing)
 #define gather_seeds PER_CPU(gather_seeds)
 #define find_stand_ins PER_CPU(find_stand_ins)
+#define update_sky_column PER_CPU(update_sky_column)
 #define update_point_sources PER_CPU(update_point_sources)
 
 const block_masks *fetch_window_masks(incremental_pass *pass, int column, int section);
@@ -118,7 +119,11 @@ const bit_plane *gather_seeds(const incremental_pass *pass, const window_section
 void find_stand_ins(incremental_pass *pass, window_section *sec);
 
 enum {
-    // With more, their light volumes overlap so much that one general pass is cheaper.
+    // How far one pass follows a change of direct sky light down: the whole height of the game's
+    // worlds.
+    MAX_SKY_SECTIONS = 25,
+    // With more changed cells, their light volumes overlap so much that one general pass is
+    // cheaper.
     MAX_POINT_SOURCES = 3,
     // A point source touches at most three sections of a column, and leaves at most two dirty
     // regions in each.
@@ -129,5 +134,7 @@ enum {
 // where other light must flow back in. Returns false, having changed nothing, if it does not cover
 // them.
 bool update_point_sources(incremental_pass *pass);
+// Likewise for sky light, in sky_column.c. It leaves no dirty region.
+bool update_sky_column(incremental_pass *pass);
 
 #endif
