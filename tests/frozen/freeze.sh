@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Freezes the ABI whose version is in base.h: copies its headers, and records what the module saves.
+# Freezes the ABI whose version is in base.h: copies its headers, and records what the module and
+# wick-host save.
 # It replaces that version's folder, so never run it for a version that has been published.
 set -euo pipefail
 cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.."
@@ -14,5 +15,10 @@ cp -R abi/wick "$folder"
 grep -qxF "$release" tests/frozen/releases.txt || echo "$release" >>tests/frozen/releases.txt
 
 [[ -f $build/build.ninja ]] || meson setup "$build"
-ninja -C "$build" module/libwick.so tests/frozen/record
+ninja -C "$build" module/libwick.so host-stub/wick-host tests/frozen/record
 "$build/tests/frozen/record" "$build/module/libwick.so" "$folder"
+
+"$build/host-stub/wick-host" pack tests/worlds/paper-26.1 --out "$folder/paper-26.1.wickworld"
+cp -R tests/worlds/beside-missing "$folder/pasted"
+"$build/host-stub/wick-host" paste "$folder/pasted" tests/worlds/old-table/table.schem 24 16 24
+rm -- "$folder/pasted/session.lock"

@@ -106,6 +106,25 @@ static void the_released_packs_are_read(void **state) {
     }
 }
 
+#if WICK_ABI_MINOR >= 1
+static void the_released_clipboard_and_members_are_read(void **state) {
+    host *h = *state;
+    const bytes saved = fixture_read(folder, "clipboard.bin");
+    const bytes pack = fixture_read(folder, "members.wickworld");
+    wick_handle buffer;
+    CALL(edits.load_buffer, saved.data, saved.length, &buffer);
+    check_clipboard(h, buffer);
+    check_members(h, pack);
+    free(saved.data);
+    free(pack.data);
+}
+
+static void the_table_of_minecraft_works(void **state) {
+    (void)state;
+    check_minecraft(module);
+}
+#endif
+
 int main(int argc, char **argv) {
     if (argc != 5) {
         fprintf(stderr, "usage: frozen_test FOLDER MODULE OTHER_MODULE GROWN\n");
@@ -114,10 +133,17 @@ int main(int argc, char **argv) {
     folder = argv[1], module = argv[2], other_module = argv[3], grown = argv[4];
 #define WITH_HOST(test) cmocka_unit_test_setup_teardown(test, open_host, close_host)
     const struct CMUnitTest tests[] = {
-        WITH_HOST(the_tables_differ_as_the_versions_do), WITH_HOST(every_table_works),
-        WITH_HOST(the_other_module_takes_over),          WITH_HOST(the_released_swap_state_goes_on),
-        WITH_HOST(the_released_buffer_is_read),          WITH_HOST(the_released_edit_is_undone),
+        WITH_HOST(the_tables_differ_as_the_versions_do),
+        WITH_HOST(every_table_works),
+        WITH_HOST(the_other_module_takes_over),
+        WITH_HOST(the_released_swap_state_goes_on),
+        WITH_HOST(the_released_buffer_is_read),
+        WITH_HOST(the_released_edit_is_undone),
         WITH_HOST(the_released_packs_are_read),
+#if WICK_ABI_MINOR >= 1
+        WITH_HOST(the_released_clipboard_and_members_are_read),
+        cmocka_unit_test(the_table_of_minecraft_works),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 #include "frozen/host.h"
 
-static const char *const names[][STATES] = {
+static const char *const own_names[][STATES] = {
     [WICK_NAME_STATE] = {"air", "stone", "log", "torch", "chest"},
     [WICK_NAME_BIOME] = {"plains", "desert"}};
 
@@ -14,7 +14,7 @@ static wick_status describe(void *context, uint32_t state, wick_block_info *info
 
 static wick_status name_of(void *context, uint32_t kind, uint32_t id, char *name, uint32_t capacity,
                            uint32_t *length) {
-    (void)context;
+    const char *const(*names)[STATES] = context;
     if (id >= STATES || !names[kind][id])
         return WICK_ABSENT;
     *length = (uint32_t)strlen(names[kind][id]);
@@ -24,9 +24,10 @@ static wick_status name_of(void *context, uint32_t kind, uint32_t id, char *name
 
 static wick_status id_of(void *context, uint32_t kind, const char *name, uint32_t length,
                          uint32_t *id) {
-    (void)context;
-    for (*id = 0; *id < STATES && names[kind][*id]; ++*id)
-        if (strlen(names[kind][*id]) == length && memcmp(names[kind][*id], name, length) == 0)
+    const char *const(*names)[STATES] = context;
+    for (*id = 0; *id < STATES; ++*id)
+        if (names[kind][*id] && strlen(names[kind][*id]) == length &&
+            memcmp(names[kind][*id], name, length) == 0)
             return WICK_OK;
     return WICK_ABSENT;
 }
@@ -124,7 +125,8 @@ static wick_status decode(void *context, const void *encoded, uint64_t length, v
     return done == plain_length ? WICK_OK : WICK_DAMAGED;
 }
 
-host *host_open(const char *module) {
+host *host_open_with(const char *module, const char *const names[][STATES],
+                     wick_engine_options options) {
     host *h = must_allocate(1, sizeof *h);
     h->supplier = (wick_supplier){.size = sizeof h->supplier,
                                   .context = h,
@@ -140,13 +142,16 @@ host *host_open(const char *module) {
                                   .heightmaps = WICK_BLOCK_HEIGHTMAP(0)};
     h->codec =
         (wick_codec){.size = sizeof h->codec, .name = "runs", .encode = encode, .decode = decode};
-    const wick_registry registry = {
-        .size = sizeof registry, .describe = describe, .name_of = name_of, .id_of = id_of};
+    const wick_registry registry = {.size = sizeof registry,
+                                    .context = (void *)names,
+                                    .describe = describe,
+                                    .name_of = name_of,
+                                    .id_of = id_of};
     const wick_services services = {.size = sizeof services, .now = now};
-    const wick_engine_options options = {.size = sizeof options,
-                                         .workers = WICK_NO_WORKERS,
-                                         .registry = &registry,
-                                         .services = &services};
+    options.size = sizeof options;
+    options.workers = WICK_NO_WORKERS;
+    options.registry = &registry;
+    options.services = &services;
     assert_ok(wick_open(&h->wick, module, &options, &error));
 #define BIND(name, table) assert_ok(wick_bind(&h->wick, name, &h->table, sizeof h->table, &error))
     BIND(WICK_WORLD_API, worlds);
@@ -157,6 +162,10 @@ host *host_open(const char *module) {
     BIND(WICK_LAYERS_API, layers);
     BIND(WICK_PLANE_API, planes);
     return h;
+}
+
+host *host_open(const char *module) {
+    return host_open_with(module, own_names, (wick_engine_options){0});
 }
 
 void host_close(host *h) {

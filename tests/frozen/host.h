@@ -36,6 +36,10 @@ typedef struct host_memory {
     wick_handle audience, land, players, alice, bob;
     wick_handle plane, candle, ambient;
     own_chunk chunks[CHUNKS];
+#if WICK_ABI_MINOR >= 1
+    wick_handle clipboard, copied, shown_world;
+    uint64_t shown_version;
+#endif
 } host_memory;
 
 typedef struct host {
@@ -66,6 +70,9 @@ typedef struct host {
 
 // The engine has no workers and its clock stands still, so runs repeat exactly.
 host *host_open(const char *module);
+// The same with other names for the states and biomes, by WICK_NAME_*, and with more options.
+host *host_open_with(const char *module, const char *const names[][STATES],
+                     wick_engine_options options);
 void host_close(host *h);
 
 // Ticks until nothing is pending, and leaves the events in the queue.

@@ -36,8 +36,8 @@ if get_option('grown_module')
     c_args: ['-DWICK_VERSION="grown"', '-DWICK_FEATURES=' + feature_list], kwargs: grown_settings)
 endif
 
-frozen_sources = ['fixtures.c', 'host.c', 'layers_scene.c', 'plane_scene.c', 'store_scene.c',
-  'world_scene.c']
+frozen_sources = ['clipboard_scene.c', 'fixtures.c', 'host.c', 'layers_scene.c',
+  'minecraft_scene.c', 'plane_scene.c', 'store_scene.c', 'world_scene.c']
 frozen_dep = declare_dependency(include_directories: test_includes,
   dependencies: [cmocka_dep, xxhash_dep, cc.find_library('dl', required: false)])
 

@@ -44,6 +44,12 @@ static void record(void **state) {
              &saved);
         keep(each->name, &saved);
     }
+#if WICK_ABI_MINOR >= 1
+    CALL(edits.save_buffer, h->kept.clipboard, bytes_add, &saved);
+    keep("clipboard.bin", &saved);
+    saved = join_members(h);
+    keep("members.wickworld", &saved);
+#endif
     host_close(h);
 }
 

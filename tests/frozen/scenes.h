@@ -31,11 +31,28 @@ void layers_finish(host *h);
 void plane_begin(host *h);
 void plane_finish(host *h);
 
+#if WICK_ABI_MINOR >= 1
+// A clipboard, published light and a queued copy. It begins after the stores.
+void clipboard_begin(host *h);
+void clipboard_finish(host *h);
+void check_clipboard(host *h, wick_handle buffer);
+
+// A pack with members, one of which is `map`.
+bytes join_members(host *h);
+void check_members(host *h, bytes pack);
+
+// It leaves nothing pending, and has an engine of its own.
+void check_minecraft(const char *module);
+#endif
+
 static inline void scenes_begin(host *h) {
     world_begin(h);
     stores_begin(h);
     layers_begin(h);
     plane_begin(h);
+#if WICK_ABI_MINOR >= 1
+    clipboard_begin(h);
+#endif
 }
 
 static inline void scenes_finish(host *h) {
@@ -43,6 +60,9 @@ static inline void scenes_finish(host *h) {
     stores_finish(h);
     layers_finish(h);
     plane_finish(h);
+#if WICK_ABI_MINOR >= 1
+    clipboard_finish(h);
+#endif
 }
 
 #endif

@@ -154,12 +154,28 @@ static void released_packs_open_whole(void **state) {
     }
 }
 
+static void what_the_host_of_1_1_saved_is_read(void **state) {
+    (void)state;
+    char frozen[PATH_MAX];
+    snprintf(frozen, sizeof frozen, "%s/frozen", setting("WICK_TESTS"));
+    copy_folder(frozen, "1.1", "saved");
+    copy_test_world("paper-26.1", "w");
+    RUN_OK("unpack", "saved/paper-26.1.wickworld", "--out", "back");
+    assert_true(assert_same_world("w", "back") > 0);
+
+    copy_test_world("beside-missing", "before");
+    assert_shell("! cmp -s before/region/r.0.0.mca saved/pasted/region/r.0.0.mca");
+    RUN_OK("undo", "saved/pasted");
+    assert_true(assert_same_world("before/region", "saved/pasted/region") > 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(no_member_leads_out_of_the_folder),
         scratch_test(no_chunk_is_newer_than_level_dat),
         scratch_test(built_chunks_get_the_worlds_version_and_its_names),
         scratch_test(released_packs_open_whole),
+        scratch_test(what_the_host_of_1_1_saved_is_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
