@@ -26,14 +26,15 @@ ALWAYS_INLINE void activate_around(incremental_pass *pass, window_section *sec, 
     window_section **next = pass->active[level & 1] + pass->active_count[level & 1];
     next = activate(next, sec, level,
                     change.layers | ((change.layers << 1 | change.layers >> 1) & sec->enterable));
-    const bool leaves = change.beyond[0] | change.beyond[1] | change.beyond[2] | change.beyond[3] |
-                        change.beyond[4] | change.beyond[5];
+    if (change.beyond[0] | change.beyond[1] | change.beyond[2] | change.beyond[3] |
+        change.beyond[4] | change.beyond[5]) {
 #pragma GCC unroll 6
-    for (int face = 0; face < FACES && leaves; face++) {
-        if (change.beyond[face] && sec->next_to[face] == pass->unknown)
-            link_neighbour(pass, sec, face);
-        next = activate(next, sec->next_to[face], level,
-                        change.beyond[face] & sec->next_to[face]->enterable);
+        for (int face = 0; face < FACES; face++) {
+            if (change.beyond[face] && sec->next_to[face] == pass->unknown)
+                link_neighbour(pass, sec, face);
+            next = activate(next, sec->next_to[face], level,
+                            change.beyond[face] & sec->next_to[face]->enterable);
+        }
     }
     pass->active_count[level & 1] = (size_t)(next - pass->active[level & 1]);
 }
