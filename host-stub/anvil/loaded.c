@@ -80,13 +80,3 @@ const mc_chunk *anvil_loaded_chunk(const anvil_loaded *loaded, int32_t x, int32_
                                sizeof *loaded->chunks, compare_to_position);
     return found ? *found : NULL;
 }
-
-static wick_status acquire(void *context, int32_t x, int32_t z, uint32_t access, void **chunk) {
-    (void)access;
-    *chunk = (void *)anvil_loaded_chunk(context, x, z);
-    return *chunk ? WICK_OK : WICK_ABSENT;
-}
-
-wick_supplier anvil_loaded_supplier(anvil_loaded *loaded) {
-    return mc_chunk_supplier(loaded, acquire);
-}

@@ -26,7 +26,4 @@ void anvil_loaded_free(anvil_loaded *loaded);
 // NULL if there is no such chunk.
 const mc_chunk *anvil_loaded_chunk(const anvil_loaded *loaded, int32_t x, int32_t z);
 
-// Lends the chunks for as long as `loaded` stays where it is. Any number of threads may use it.
-wick_supplier anvil_loaded_supplier(anvil_loaded *loaded);
-
 #endif
