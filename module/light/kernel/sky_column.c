@@ -169,7 +169,7 @@ bool update_sky_column(incremental_pass *pass) {
     column.bits.around = own << 1 | own >> 1 | own << 16 | own >> 16;
     column.above = 15;
     column.above_passable = true;
-    column.count = 0;
+    column.count = column.flips[0] = 0;
     if (!follow_column(pass, &column, change->section, change->cell >> 8) || pass->failed)
         return false;
     write_column(pass, &column, change);

@@ -71,9 +71,8 @@ static bool fill_kind(const world *w, const live_chunk *live, uint32_t kind, sec
         if (digest == buffer->digests[i])
             continue;
         buffer->digests[i] = digest;
-        if (i + 1 < found && !digest_is_level(live->digests[slots[i + 1]]))
-            prefetch_bytes(live->cache->light[slots[i + 1]], SECTION_LIGHT_BYTES);
         if (digest_is_level(digest)) {
+            // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): `found` arrays are reserved.
             memset(buffer->arrays[i], (int)digest * 0x11, WICK_LIGHT_BYTES);
             continue;
         }
