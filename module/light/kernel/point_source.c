@@ -226,9 +226,10 @@ ALWAYS_INLINE void add_columns(light_volume *v, int steps) {
 ALWAYS_INLINE void grow(light_volume *v, int level, window_layer *gray) {
     const colour *from = &v->colours[!(level & 1)];
     colour *to = &v->colours[level & 1];
-    const ptrdiff_t reached = (to->reached - from->reached) * WINDOW_COLUMNS;
-    const ptrdiff_t passable = reached + PAIRS * WINDOW_COLUMNS;
-    const ptrdiff_t code = gray ? (gray - from->reached) * WINDOW_COLUMNS : 0;
+    // In vectors, from a place in `from` to the same in the other arrays.
+    const ptrdiff_t reached = to->reached->of - from->reached->of;
+    const ptrdiff_t passable = to->passable->of - from->reached->of;
+    const ptrdiff_t code = gray ? gray->of - from->reached->of : 0;
     const vec lower = to->lower;
     const int steps = v->level - level;
     for (const volume_column *col = v->columns, *end = col + v->reached_count; col < end; col++) {
