@@ -32,7 +32,9 @@ if get_option('grown_module')
     grown_kernels += static_library('grown-kernels-' + level, kernel_sources, c_args: flags,
       pic: true, kwargs: grown_settings)
   endforeach
-  grown_module = shared_module('grown', module_sources, link_with: grown_kernels,
+  # minecraft/ shares the ABI's structs with the module, so it must grow with it.
+  grown_sources = module_sources + (get_option('minecraft') ? minecraft_sources : [])
+  grown_module = shared_module('grown', grown_sources, link_with: grown_kernels,
     c_args: ['-DWICK_VERSION="grown"', '-DWICK_FEATURES=' + feature_list], kwargs: grown_settings)
 endif
 
