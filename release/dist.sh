@@ -158,5 +158,5 @@ require_musl() { require /lib/ld-musl-x86_64.so.1:musl; }
 # The first start fills Wine's folder, which programs that start together would each try to do.
 start_wine() {
     require wine:wine /usr/lib/wine/wine64:wine64
-    [[ -f $work/wine/system.reg ]] || "$root/release/wine" wineboot >/dev/null 2>&1
+    [[ -f $work/wine/system.reg ]] || quietly "$root/release/wine" wineboot
 }
