@@ -5,6 +5,8 @@
 workspace=$root/bindings/rust
 generated=$workspace/wick-sys/src/generated.rs
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/build-rust}
+# bindgen loads libclang, which its package does not bring.
+generator_needs=(bindgen:bindgen clang:clang)
 
 # Debian 12's plain `cargo` is too old.
 require_rust() {
@@ -80,7 +82,7 @@ run_binding() {
     case ${1:-} in
     generate)
         require_rust
-        require bindgen:bindgen
+        require "${generator_needs[@]}"
         local text
         text=$(generate)
         printf '%s\n' "$text" >"$generated"
@@ -92,7 +94,7 @@ run_binding() {
         ;;
     test)
         require_rust
-        require bindgen:bindgen
+        require "${generator_needs[@]}"
         generate | diff -u "$generated" - ||
             fail "wick-sys is not as the headers are; run: ./dev rust generate"
         use_module seeded
