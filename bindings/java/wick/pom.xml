@@ -53,7 +53,7 @@
               <executable>${wick.python}</executable>
               <arguments>
                 <argument>-B</argument>
-                <argument>generate.py</argument>
+                <argument>generate_raw.py</argument>
                 <argument>${wick.root}/abi</argument>
                 <argument>${wick.generated}</argument>
               </arguments>

@@ -18,7 +18,7 @@ INLINE_HEADERS = {"loader.h", "library.h"}
 INTEGERS = {1: "byte", 2: "short", 4: "int", 8: "long"}
 RESERVED_WORDS = {"new", "default", "final", "class", "package", "native", "function", "struct"}
 PREAMBLE = """\
-// Generated from Wick's headers by generate.py.
+// Generated from Wick's headers by generate_raw.py.
 package dev.wick.raw;
 
 import static java.lang.foreign.ValueLayout.*;
