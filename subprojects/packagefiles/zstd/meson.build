@@ -12,10 +12,15 @@ foreach folder, names : {
     sources += 'lib' / folder / name + '.c'
   endforeach
 endforeach
-sources += 'lib/decompress/huf_decompress_amd64.S' # empty on other processors
 
 # Tracing would call any functions of the same names in the host.
 settings = ['-DZSTD_TRACE=0', '-DZSTDLIB_VISIBLE=', '-DZSTDERRORLIB_VISIBLE=']
+# On macOS, zstd cannot hide the functions that it has in assembly.
+if host_machine.system() == 'darwin'
+  settings += '-DZSTD_DISABLE_ASM'
+else
+  sources += 'lib/decompress/huf_decompress_amd64.S' # empty on other processors
+endif
 library = static_library('zstd', sources, c_args: ['-w', settings],
   gnu_symbol_visibility: 'hidden', pic: true, install: not meson.is_subproject())
 library_dep = declare_dependency(link_with: library, include_directories: 'lib')
