@@ -157,6 +157,7 @@ require_musl() { require /lib/ld-musl-x86_64.so.1:musl; }
 
 # The first start fills Wine's folder, which programs that start together would each try to do.
 start_wine() {
-    require wine:wine /usr/lib/wine/wine64:wine64
+    # Without the preloader, a start fails whenever Linux puts the heap at an address that Wine needs.
+    require wine:wine /usr/lib/wine/wine64:wine64 /usr/lib/wine/wine64-preloader:wine64-preloader
     [[ -f $work/wine/system.reg ]] || quietly "$root/release/wine" wineboot
 }
