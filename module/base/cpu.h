@@ -29,6 +29,15 @@ typedef struct kernel_table {
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+// Whether AddressSanitizer is on. GCC tells by a macro, and Clang by __has_feature.
+#if defined(__SANITIZE_ADDRESS__)
+#define ADDRESS_SANITIZER 1
+#elif defined(__has_feature)
+#define ADDRESS_SANITIZER __has_feature(address_sanitizer)
+#else
+#define ADDRESS_SANITIZER 0
+#endif
+
 // Starts bringing memory into the cache.
 ALWAYS_INLINE void prefetch_bytes(const void *memory, unsigned bytes) {
 #pragma GCC unroll 32

@@ -229,7 +229,7 @@ static inline void add_partial_seeds(step_input s, const block_masks *masks, int
 // Runs `call(level)` with the level as a constant, so that tests of its bits cost nothing. With a
 // sanitizer's checks on every load, fifteen copies would take minutes to compile.
 // clang-format off
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(__clang_analyzer__)
+#if ADDRESS_SANITIZER || defined(__SANITIZE_THREAD__) || defined(__clang_analyzer__)
 #define WITH_CONSTANT_LEVEL(level, call) call(level);
 #else
 #define WITH_CONSTANT_LEVEL(level, call)                                                           \

@@ -2,12 +2,10 @@
 
 #include "light/live/free_lists.h"
 
+#include "base/cpu.h"
+
 // Enough for a row of a wide view. With AddressSanitizer none is kept, so that it sees every use.
-#ifdef __SANITIZE_ADDRESS__
-enum { MAX_IDLE_BYTES = 0 };
-#else
-enum { MAX_IDLE_BYTES = 2 << 20 };
-#endif
+enum { MAX_IDLE_BYTES = ADDRESS_SANITIZER ? 0 : 2 << 20 };
 
 typedef struct free_block {
     struct free_block *next;
