@@ -45,8 +45,10 @@ feature_list = ''
 foreach name : module_features
   feature_list += 'FEATURE(@0@)'.format(name)
 endforeach
-module_sources += files('entry/engine.c', 'entry/entry.c', 'entry/handover.c', 'entry/swap.c')
-wick_module = shared_module('wick', module_sources,
+module_sources += files('entry/handover.c', 'entry/swap.c')
+# Only these know the version and the list of features.
+entry_sources = files('entry/engine.c', 'entry/entry.c')
+wick_module = shared_module('wick', module_sources, entry_sources,
   c_args: ['-DWICK_VERSION="@0@"'.format(meson.project_version()),
            '-DWICK_FEATURES=' + feature_list] + module_tuning,
   link_with: module_kernels, dependencies: module_libraries, gnu_symbol_visibility: 'hidden',

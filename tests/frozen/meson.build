@@ -33,7 +33,7 @@ if get_option('grown_module')
       pic: true, kwargs: grown_settings)
   endforeach
   # minecraft/ shares the ABI's structs with the module, so it must grow with it.
-  grown_sources = module_sources + (get_option('minecraft') ? minecraft_sources : [])
+  grown_sources = module_sources + entry_sources + (get_option('minecraft') ? minecraft_sources : [])
   grown_module = shared_module('grown', grown_sources, link_with: grown_kernels,
     c_args: ['-DWICK_VERSION="grown"', '-DWICK_FEATURES=' + feature_list], kwargs: grown_settings)
 endif

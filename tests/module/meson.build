@@ -3,15 +3,15 @@ other_major = shared_module('other-major', 'impostor.c',
 no_entry = shared_module('no-entry', 'impostor.c',
   c_args: '-DENTRY=something_else', dependencies: wick_dep)
 
-# A really different build to swap to: other optimisation, another version, and only two features.
+# A build to swap to, with other addresses, another version, and only two features.
 # It compiles copies, as clang-tidy misreads a source that the build lists twice.
 other_sources = []
-foreach source : module_sources
+foreach source : entry_sources
   other_sources += import('fs').copyfile(source, '@0@'.format(source).underscorify() + '.c')
 endforeach
 other_build = shared_module('other-build', other_sources, include_directories: module_includes,
   c_args: ['-DWICK_VERSION="other"', '-DWICK_FEATURES=FEATURE(light)FEATURE(world)'],
-  override_options: ['optimization=0'],
+  objects: wick_module.extract_objects(module_sources),
   link_with: module_kernels, dependencies: module_libraries, gnu_symbol_visibility: 'hidden')
 
 module_env = test_env + {
