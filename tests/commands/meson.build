@@ -14,6 +14,7 @@ endforeach
 faulty_host = executable('faulty-host', host_main, 'faults.c',
   c_args: host_main_args, link_args: faulty_calls, dependencies: host_dep)
 
+one_thread = ['paste_faults', 'relight_faults', 'usage']
 foreach name : [
   'data_pack', 'names', 'pack', 'relight', 'relight_copy', 'relight_edges', 'relight_faults',
   'render', 'saved_worlds', 'session', 'tool_worlds', 'usage', 'verify',
@@ -26,5 +27,5 @@ foreach name : [
       'WICK_OTHER_LIBRARY': other_library.full_path(),
     },
     depends: test_depends + [faulty_host, wrong_module, other_library],
-    suite: ['commands'] + (name == 'usage' ? [] : ['threaded']), timeout: 120)
+    suite: ['commands'] + (name in one_thread ? [] : ['threaded']), timeout: 120)
 endforeach

@@ -8,5 +8,5 @@ foreach name, more : gen_tests
     executable(name + '_test', name + '_test.c',
       link_with: gen_fixture, dependencies: [support_dep, more]),
     env: test_env, depends: with_host ? test_depends : wick_module,
-    suite: ['gen', 'threaded'], timeout: 300)
+    suite: ['gen'] + (name == 'exploring' ? [] : ['threaded']), timeout: 300)
 endforeach
