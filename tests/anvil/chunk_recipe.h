@@ -19,7 +19,6 @@ enum {
 
 #define PALETTE(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tests give its fields in this order.
 typedef struct section_recipe {
     int y;
     const char *const *palette; // "name" or "name[key=value,...]", up to a NULL; optional

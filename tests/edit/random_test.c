@@ -311,7 +311,7 @@ static void finish(simulation *s) {
 
 static void edits_agree_with_arrays(void **state) {
     (void)state;
-    for (int seed = 0; seed < seed_count(14); seed++) {
+    for (int seed = 0; seed < 14 * seed_count(1); seed++) {
         const host_options options = {.baseline_cpu = seed % 4 == 3,
                                       .workers = (uint32_t)seed % 3,
                                       .kept_bytes = seed % 6 == 5 ? WICK_NO_CACHE : 0};

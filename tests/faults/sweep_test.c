@@ -3,6 +3,7 @@
 
 #include <malloc.h>
 
+#include "support/random.h"
 #include "workloads.h"
 
 static driver the_driver;
@@ -11,7 +12,7 @@ static long swept[CALLBACKS];
 typedef enum fault_mode { ONCE, LASTING, GIVING_UP } fault_mode;
 
 static bool thorough(void) {
-    return getenv("WICK_SEEDS") != NULL;
+    return getenv("WICK_SEEDS") && seed_factor() >= 1;
 }
 
 // Returns whether the workload got as far as the failure.

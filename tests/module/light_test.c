@@ -205,7 +205,7 @@ static void sections_match_in_every_view_width(void **state) {
     (void)state;
     for (int baseline = 0; baseline < 2; baseline++) {
         test_host *host = host_open((host_options){.baseline_cpu = baseline});
-        for (int seed = 0; seed < seed_count(33 * 9); seed++) {
+        for (int seed = 0; seed < 33 * 3 * seed_count(3); seed++) {
             prng rng = {(uint64_t)seed};
             view_form form = random_view_form(&rng);
             form.bits = (uint32_t)seed % 33;

@@ -361,8 +361,9 @@ static void random_operations_end_with_the_right_light(void **state) {
     print_message("%llu updates, %llu borrowed, %llu evictions, %llu stale\n",
                   (unsigned long long)updates, (unsigned long long)borrowed,
                   (unsigned long long)evictions, (unsigned long long)stale);
-    assert_true(updates > 100 && borrowed > 100 && evictions > 100 && stale > 100 &&
-                reach_checks > 100);
+    const uint64_t enough = 100 * (uint64_t)seed_count(45) / 45;
+    assert_true(updates > enough && borrowed > enough && evictions > enough && stale > enough);
+    assert_in_range(reach_checks, enough + 1, UINT64_MAX);
 }
 
 // One small change after another in a settled world, so that each is propagated incrementally.

@@ -140,12 +140,12 @@ enum { SWAPS = 30 };
 
 static void many_swaps_leak_nothing(void **state) {
     (void)state;
-    const int earlier = count_module_copies();
+    const int earlier = count_module_copies(), swaps = seed_factor() < 1 ? 30 : SWAPS;
     test_world *w = open_busy_world(2);
     world_load_all(w);
     long long found[2][4];
     for (int round = 0; round < 2; round++) {
-        for (int i = 0; i < (round ? SWAPS : 2); i++) {
+        for (int i = 0; i < (round ? swaps : 2); i++) {
             world_set(w, 5, 9, 5, i % 2 ? TOY_AIR : TOY_TORCH);
             world_tick(w, 2);
             assert_ok(wick_swap(&w->host->loader,
@@ -162,7 +162,7 @@ static void many_swaps_leak_nothing(void **state) {
         found[round][3] = count_threads();
     }
     assert_int_equal(found[0][1], UNLOADS_LIBRARIES ? 1 : 4);
-    found[0][1] += UNLOADS_LIBRARIES ? 0 : SWAPS + 1;
+    found[0][1] += UNLOADS_LIBRARIES ? 0 : swaps + 1;
     for (int i = 0; i < 4; i++)
         assert_in_range(found[1][i], 0, found[0][i]);
     finish(w);

@@ -345,7 +345,7 @@ static void edited_planes_agree_with_the_model(void **state) {
 static void wide_lights_agree_with_the_model(void **state) {
     (void)state;
     static const uint32_t radii[] = {31, 32, 63, 64, 95, 96, 128, WICK_MAX_PLANE_RADIUS};
-    for (int seed = 0; seed < seed_count(2 * COUNT_OF(radii)); seed++) {
+    for (int seed = 0; seed < (int)COUNT_OF(radii) * seed_count(2); seed++) {
         test_host *host = host_open((host_options){.baseline_cpu = seed % 3 == 0});
         simulation s = {.rng = {seed}};
         const uint32_t radius = radii[seed / 2 % COUNT_OF(radii)];

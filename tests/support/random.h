@@ -30,10 +30,17 @@ static inline bool rng_chance(prng *rng, int percent) {
     return rng_below(rng, 100) < percent;
 }
 
-// How many seeds a property test tries: `usual`, times WICK_SEEDS for a longer search.
-static inline int seed_count(int usual) {
+// WICK_SEEDS: above 1 for a longer search, and below 1 for a sample.
+static inline double seed_factor(void) {
     const char *factor = getenv("WICK_SEEDS");
-    return factor ? usual * (int)strtol(factor, NULL, 10) : usual;
+    return factor ? strtod(factor, NULL) : 1;
+}
+
+// How many seeds a property test tries. Tests take their settings from a seed's remainders, so a
+// sample keeps the first six. One with N settings, where N is larger, runs N * seed_count(...).
+static inline int seed_count(int usual) {
+    const int count = (int)(usual * seed_factor()), least = usual < 6 ? usual : 6;
+    return count > least ? count : least;
 }
 
 #endif
