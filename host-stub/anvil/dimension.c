@@ -33,11 +33,11 @@ static void walk_region(chunk_walk *walk, const char *folder, region_pos positio
     mc_outcome outcome = region_open(&region, folder, position, &walk->why);
     if (outcome != MC_OK)
         report(walk, outcome, NULL);
-    for (int32_t slot = 0; slot < REGION_CHUNKS && !walk->stopped; slot++) {
+    for (unsigned slot = 0; slot < REGION_CHUNKS && !walk->stopped; slot++) {
+        const wick_chunk_pos at = region_chunk_at(position, slot);
         mc_chunk *chunk;
-        outcome = anvil_read_chunk(
-            walk->reader, &region, position.x * REGION_SIDE + slot % REGION_SIDE,
-            position.z * REGION_SIDE + slot / REGION_SIDE, walk->keep, &chunk, &walk->why);
+        outcome =
+            anvil_read_chunk(walk->reader, &region, at.x, at.z, walk->keep, &chunk, &walk->why);
         report(walk, outcome, chunk);
     }
     region_close(&region);

@@ -37,7 +37,7 @@ void anvil_reader_destroy(anvil_reader *reader) {
 static bool is_another_chunk(const region_file *region, const mc_chunk *chunk) {
     wick_chunk_pos stated = chunk->stated;
     return (stated.x != chunk->x || stated.z != chunk->z) &&
-           area_holds(area_of_region(region->position), stated.x, stated.z) &&
+           region_holds(region->position, stated) &&
            region->locations[region_slot(stated.x, stated.z)] != 0;
 }
 

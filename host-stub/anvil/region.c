@@ -12,11 +12,19 @@
 #include "support/file.h"
 
 #define HEADER_BYTES (REGION_HEADER_SECTORS * REGION_SECTOR_BYTES)
-#define MAX_COORDINATE (WICK_MAX_CHUNK_COORDINATE / REGION_SIDE - 1)
 
 int region_pos_compare(const void *left, const void *right) {
     const region_pos *a = left, *b = right;
     return a->z != b->z ? a->z - b->z : a->x - b->x;
+}
+
+int region_order_compare(const void *left, const void *right) {
+    wick_chunk_pos a, b;
+    memcpy(&a, left, sizeof a);
+    memcpy(&b, right, sizeof b);
+    const region_pos of_a = region_of(a), of_b = region_of(b);
+    const int order = region_pos_compare(&of_a, &of_b);
+    return order ? order : (int)region_slot(a.x, a.z) - (int)region_slot(b.x, b.z);
 }
 
 bool region_parse_name(const char *name, region_pos *position) {
@@ -25,7 +33,8 @@ bool region_parse_name(const char *name, region_pos *position) {
     char *end;
     long x = strtol(name + 2, &end, 10);
     long z = *end ? strtol(end + 1, NULL, 10) : 0;
-    if (x < -MAX_COORDINATE || x > MAX_COORDINATE || z < -MAX_COORDINATE || z > MAX_COORDINATE)
+    if (x < -REGION_MAX_COORDINATE || x > REGION_MAX_COORDINATE || z < -REGION_MAX_COORDINATE ||
+        z > REGION_MAX_COORDINATE)
         return false;
     char canonical[48];
     snprintf(canonical, sizeof canonical, "r.%ld.%ld.mca", x, z);

@@ -17,16 +17,35 @@
 #define REGION_CHUNK_HEAD_BYTES 5U // a big-endian length, then the compression, which it counts
 #define REGION_EXTERNAL 0x80U      // added to the compression of a chunk in a .mcc file
 
+// The furthest region whose chunks, and their neighbours, lie within the module's coordinates.
+#define REGION_MAX_COORDINATE (WICK_MAX_CHUNK_COORDINATE / REGION_SIDE - 1)
+
 typedef struct region_pos {
     int32_t x, z;
 } region_pos;
 
 // For qsort: north to south, and then west to east.
 int region_pos_compare(const void *left, const void *right);
+// For qsort, of anything that opens with a chunk's x and z: by region, and then by slot.
+int region_order_compare(const void *left, const void *right);
+
+static inline region_pos region_of(wick_chunk_pos chunk) {
+    return (region_pos){chunk.x >> 5, chunk.z >> 5};
+}
+
+static inline bool region_holds(region_pos region, wick_chunk_pos chunk) {
+    return region.x == region_of(chunk).x && region.z == region_of(chunk).z;
+}
 
 // The index in its region's header of the chunk at these world coordinates.
 static inline unsigned region_slot(int32_t x, int32_t z) {
     return ((uint32_t)z % REGION_SIDE) * REGION_SIDE + (uint32_t)x % REGION_SIDE;
+}
+
+// The reverse of region_slot.
+static inline wick_chunk_pos region_chunk_at(region_pos region, unsigned slot) {
+    return (wick_chunk_pos){region.x * REGION_SIDE + (int32_t)(slot % REGION_SIDE),
+                            region.z * REGION_SIDE + (int32_t)(slot / REGION_SIDE)};
 }
 
 static inline uint64_t region_sectors_for(uint64_t bytes) {

@@ -84,10 +84,9 @@ static replacement *begin_file(region_job *job, const char *path, mc_error *why)
 static bool draft_external(region_job *job, unsigned slot, mc_error *why) {
     const edited_chunk *chunk = &job->edit->chunks[slot];
     size_t size = chunk->size - REGION_CHUNK_HEAD_BYTES;
+    const wick_chunk_pos at = region_chunk_at(job->old->position, slot);
     char path[PATH_MAX];
-    if (!region_external_path(
-            path, job->folder, job->old->position.x * REGION_SIDE + (int32_t)(slot % REGION_SIDE),
-            job->old->position.z * REGION_SIDE + (int32_t)(slot / REGION_SIDE), why))
+    if (!region_external_path(path, job->folder, at.x, at.z, why))
         return false;
     replacement *file = begin_file(job, path, why);
     return file && replacement_write(file, 0, chunk->bytes + REGION_CHUNK_HEAD_BYTES, size, why) &&

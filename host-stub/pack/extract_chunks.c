@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "pack/convert/chunk_order.h"
 #include "pack/member.h"
 
 bool extract_verbatim_chunks(const wick_pack_member *member, region_pos position,
@@ -15,11 +14,8 @@ bool extract_verbatim_chunks(const wick_pack_member *member, region_pos position
     do {
         done = member_read_chunk(&reader, &storage, &next, why) ||
                mc_error_prefix(why, "the pack's member %s", member->name);
-        const outgoing_chunk chunk = {
-            .x = position.x * REGION_SIDE + (int32_t)(next.slot % REGION_SIDE),
-            .z = position.z * REGION_SIDE + (int32_t)(next.slot / REGION_SIDE),
-            .nbt = next.nbt,
-            .timestamp = next.timestamp};
+        const wick_chunk_pos at = region_chunk_at(position, next.slot);
+        const outgoing_chunk chunk = {at.x, at.z, next.nbt, .timestamp = next.timestamp};
         done = done && (!next.nbt.bytes || region_writer_put(writer, &chunk, why));
         *count += next.nbt.bytes != NULL;
     } while (done && next.nbt.bytes);
@@ -43,11 +39,6 @@ typedef struct exporter {
     mc_buffer nbt;
     extracted_chunks *counts;
 } exporter;
-
-static int compare_chunks(const void *left, const void *right) {
-    const listed_chunk *a = left, *b = right;
-    return chunk_order_compare(a->at.x, a->at.z, b->at.x, b->at.z);
-}
 
 // A store takes every chunk that it lacks for air. That holds for a world that began in a store.
 // Around chunks that came from the game, by `pack` or a server's import, it has yet to generate
@@ -78,7 +69,7 @@ static bool list_chunks(exporter *job, mc_error *why) {
     for (uint32_t i = 0; done && i < total; i++)
         if (all[i].flags & WICK_STORED_CONTENT || job->ends_in_air)
             job->chunks[job->count++].at = all[i];
-    qsort(job->chunks, job->count, sizeof *job->chunks, compare_chunks);
+    qsort(job->chunks, job->count, sizeof *job->chunks, region_order_compare);
     free(all);
     return done;
 }
@@ -92,7 +83,8 @@ static bool plan_light(exporter *job, const wick_stored_chunk *at, mc_encode_opt
     bool all_full = true;
     for (int i = 0; is_trusted && i < 9; i++) {
         const listed_chunk key = {.at = {.x = at->x + i % 3 - 1, .z = at->z + i / 3 - 1}};
-        listed_chunk *near = bsearch(&key, job->chunks, job->count, sizeof key, compare_chunks);
+        listed_chunk *near =
+            bsearch(&key, job->chunks, job->count, sizeof key, region_order_compare);
         if (near && !near->has_summary &&
             !export_summary(job->converter, &near->at, &near->summary, why))
             return false;

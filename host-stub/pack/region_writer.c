@@ -39,9 +39,9 @@ bool region_check_versions(const region_rules *rules, const char *folder, region
     mc_buffer storage = {0};
     anvil_inflater inflater = {0};
     bool done = region_open(&region, folder, position, why) != MC_FAILED;
-    for (int32_t slot = 0; done && slot < REGION_CHUNKS; slot++) {
-        outgoing_chunk chunk = {.x = position.x * REGION_SIDE + slot % REGION_SIDE,
-                                .z = position.z * REGION_SIDE + slot / REGION_SIDE};
+    for (unsigned slot = 0; done && slot < REGION_CHUNKS; slot++) {
+        const wick_chunk_pos at = region_chunk_at(position, slot);
+        outgoing_chunk chunk = {.x = at.x, .z = at.z};
         stored_chunk stored;
         mc_outcome outcome = region_read(&region, chunk.x, chunk.z, &storage, &stored, why);
         if (outcome == MC_OK)
@@ -76,13 +76,12 @@ bool region_writer_flush(region_writer *writer, mc_error *why) {
     return done;
 }
 
-static bool open_region(region_writer *writer, region_pos position, mc_error *why) {
-    if (writer->is_open && writer->old.position.x == position.x &&
-        writer->old.position.z == position.z)
+static bool open_region(region_writer *writer, wick_chunk_pos chunk, mc_error *why) {
+    if (writer->is_open && region_holds(writer->old.position, chunk))
         return true;
     if (!region_writer_flush(writer, why) || !region_writer_claim(writer, why))
         return false;
-    const mc_outcome outcome = region_open(&writer->old, writer->folder, position, why);
+    const mc_outcome outcome = region_open(&writer->old, writer->folder, region_of(chunk), why);
     writer->is_open = true;
     if (outcome != MC_ABSENT)
         return outcome != MC_FAILED;
@@ -109,7 +108,7 @@ static bool allow_external(region_writer *writer, const outgoing_chunk *chunk, m
 bool region_writer_put(region_writer *writer, const outgoing_chunk *chunk, mc_error *why) {
     const region_rules *rules = writer->rules;
     if (!check_version(rules, writer->folder, chunk, why) ||
-        !open_region(writer, (region_pos){chunk->x >> 5, chunk->z >> 5}, why))
+        !open_region(writer, (wick_chunk_pos){chunk->x, chunk->z}, why))
         return false;
     const bool is_there = writer->old.locations[region_slot(chunk->x, chunk->z)] != 0;
     if (is_there && !chunk->is_fresh)

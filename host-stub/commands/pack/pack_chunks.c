@@ -180,15 +180,14 @@ static bool put_chunks(dimension_walk *walk, region_walk *region) {
     const region_pos position = region->file.position;
     const chunk_area area = selected_in(walk, position);
     bool has_any = false, has_all = true;
-    for (int32_t slot = 0; slot < REGION_CHUNKS; slot++) {
-        const int32_t x = position.x * REGION_SIDE + slot % REGION_SIDE,
-                      z = position.z * REGION_SIDE + slot / REGION_SIDE;
+    for (unsigned slot = 0; slot < REGION_CHUNKS; slot++) {
+        const wick_chunk_pos at = region_chunk_at(position, slot);
         if (region->file.locations[slot] == 0)
             continue;
         has_any = true;
-        if (!area_holds(area, x, z))
+        if (!area_holds(area, at.x, at.z))
             has_all = false;
-        else if (!put_chunk(walk, region, x, z))
+        else if (!put_chunk(walk, region, at.x, at.z))
             return false;
     }
     return (!region->has_member ||

@@ -2,16 +2,6 @@
 
 #include <stdlib.h>
 
-int chunk_set_order(const void *a, const void *b) {
-    const wick_chunk_pos one = *(const wick_chunk_pos *)a, other = *(const wick_chunk_pos *)b;
-    const int32_t differences[] = {region_of(one).z - region_of(other).z,
-                                   region_of(one).x - region_of(other).x, one.z - other.z};
-    for (size_t i = 0; i < sizeof differences / sizeof *differences; i++)
-        if (differences[i])
-            return differences[i];
-    return one.x - other.x;
-}
-
 void chunk_set_add(chunk_set *set, wick_chunk_pos chunk) {
     mc_put_bytes(&set->items, &chunk, sizeof chunk);
 }
@@ -20,9 +10,9 @@ bool chunk_set_sort(chunk_set *set, mc_error *why) {
     wick_chunk_pos *all = (wick_chunk_pos *)set->items.bytes;
     size_t kept = 0;
     if (all)
-        qsort(all, chunk_set_count(set), sizeof *all, chunk_set_order);
+        qsort(all, chunk_set_count(set), sizeof *all, region_order_compare);
     for (size_t i = 0; all && i < chunk_set_count(set); i++)
-        if (kept == 0 || chunk_set_order(&all[kept - 1], &all[i]) != 0)
+        if (kept == 0 || region_order_compare(&all[kept - 1], &all[i]) != 0)
             all[kept++] = all[i];
     set->items.size = kept * sizeof *all;
     return !set->items.failed || mc_fail_memory(why, "out of memory");
@@ -40,7 +30,7 @@ bool chunk_set_widen(const chunk_set *set, int32_t steps, chunk_set *wider, mc_e
 bool chunk_set_find(const chunk_set *set, wick_chunk_pos chunk, size_t *index) {
     const wick_chunk_pos *all = (const wick_chunk_pos *)set->items.bytes;
     const wick_chunk_pos *found =
-        all ? bsearch(&chunk, all, chunk_set_count(set), sizeof chunk, chunk_set_order) : NULL;
+        all ? bsearch(&chunk, all, chunk_set_count(set), sizeof chunk, region_order_compare) : NULL;
     if (found && index)
         *index = (size_t)(found - all);
     return found != NULL;

@@ -10,17 +10,6 @@ typedef struct chunk_set {
     mc_buffer items;
 } chunk_set;
 
-static inline region_pos region_of(wick_chunk_pos chunk) {
-    return (region_pos){chunk.x >> 5, chunk.z >> 5};
-}
-
-static inline bool region_holds(region_pos region, wick_chunk_pos chunk) {
-    return region.x == region_of(chunk).x && region.z == region_of(chunk).z;
-}
-
-// For qsort, of anything that opens with a wick_chunk_pos.
-int chunk_set_order(const void *a, const void *b);
-
 void chunk_set_add(chunk_set *set, wick_chunk_pos chunk);
 // Fails if memory ran out while it was added to.
 bool chunk_set_sort(chunk_set *set, mc_error *why);

@@ -146,12 +146,11 @@ static void remove_unused(const region_file *old, const region_edit *edit) {
     bool has_chunks = false;
     for (unsigned slot = 0; slot < REGION_CHUNKS; slot++) {
         const struct edited_chunk *chunk = &edit->chunks[slot];
+        const wick_chunk_pos at = region_chunk_at(old->position, slot);
         has_chunks |= chunk->bytes || (old->locations[slot] && !chunk->is_removed);
         if ((chunk->is_removed ||
              (chunk->bytes && !(chunk->bytes[REGION_CHUNK_HEAD_BYTES - 1] & REGION_EXTERNAL))) &&
-            region_external_path(
-                path, old->folder, old->position.x * REGION_SIDE + (int32_t)(slot % REGION_SIDE),
-                old->position.z * REGION_SIDE + (int32_t)(slot / REGION_SIDE), NULL))
+            region_external_path(path, old->folder, at.x, at.z, NULL))
             unlink(path);
     }
     if (!has_chunks && unlink(old->path) == 0)

@@ -120,7 +120,7 @@ static bool find_items(pasting *job, uint64_t entities, mc_error *why) {
 
 static int item_order(const void *a, const void *b) {
     const uint32_t one = ((const placed_item *)a)->number, other = ((const placed_item *)b)->number;
-    const int by_chunk = chunk_set_order(a, b);
+    const int by_chunk = region_order_compare(a, b);
     return by_chunk ? by_chunk : (one > other) - (one < other);
 }
 
@@ -267,7 +267,7 @@ static bool add_items(pasting *job, mc_chunk_edit *edit, mc_error *why) {
     job->uuids.size = 0;
     for (; job->next_item < job->items.size / sizeof(placed_item); job->next_item++) {
         const placed_item *item = (const placed_item *)job->items.bytes + job->next_item;
-        const int order = chunk_set_order(&item->chunk, &at);
+        const int order = region_order_compare(&item->chunk, &at);
         if (order > 0)
             break;
         if (!mc_buffer_reserve(&job->bytes, item->cell.value))

@@ -11,7 +11,7 @@ typedef struct reversal {
     const journal *log;
     bool force;
     reversal_outcome *outcome;
-    mc_buffer terrain; // of journal_record, by chunk_set_order
+    mc_buffer terrain; // of journal_record, by region_order_compare
     chunk_set edited;
     anvil_inflater inflater;
     mc_decoder decoder;
@@ -27,14 +27,15 @@ static bool index_records(reversal *job, mc_error *why) {
     }
     if (job->terrain.size > 0)
         qsort(job->terrain.bytes, job->terrain.size / sizeof record, sizeof record,
-              chunk_set_order);
+              region_order_compare);
     return job->terrain.failed ? mc_fail_memory(why, "out of memory")
                                : chunk_set_sort(&job->edited, why);
 }
 
 static const journal_record *terrain_record(const reversal *job, wick_chunk_pos at) {
     const size_t count = job->terrain.size / sizeof(journal_record);
-    return count ? bsearch(&at, job->terrain.bytes, count, sizeof(journal_record), chunk_set_order)
+    return count ? bsearch(&at, job->terrain.bytes, count, sizeof(journal_record),
+                           region_order_compare)
                  : NULL;
 }
 

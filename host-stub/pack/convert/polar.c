@@ -9,11 +9,11 @@
 #include <zstd.h>
 
 #include "anvil/compression.h"
+#include "anvil/region.h"
 #include "blocks/table.h"
 #include "minecraft/chunk/palette.h"
 #include "minecraft/chunk/paletted.h"
 #include "minecraft/chunk/versions.h"
-#include "pack/convert/chunk_order.h"
 
 // The first version with each.
 enum {
@@ -248,15 +248,10 @@ static bool convert_chunk(chunk_walk *walk, mc_error *why) {
     return true;
 }
 
-static int compare_positions(const void *left, const void *right) {
-    const polar_chunk *a = left, *b = right;
-    return chunk_order_compare(a->x, a->z, b->x, b->z);
-}
-
 // Of two chunks at one position, the later in the file comes first.
 static int compare_chunks(const void *left, const void *right) {
     const polar_chunk *a = left, *b = right;
-    const int order = compare_positions(a, b);
+    const int order = region_order_compare(a, b);
     return order ? order : (a->bytes.size > b->bytes.size) - (a->bytes.size < b->bytes.size);
 }
 
@@ -266,7 +261,7 @@ static void sort_chunks(polar_world *world) {
     if (listed > 0)
         qsort(chunks, listed, sizeof *chunks, compare_chunks);
     for (size_t i = 0; i < listed; i++)
-        if (i == 0 || compare_positions(&chunks[i], &chunks[world->chunk_count - 1]) != 0)
+        if (i == 0 || region_order_compare(&chunks[i], &chunks[world->chunk_count - 1]) != 0)
             chunks[world->chunk_count++] = chunks[i];
 }
 
@@ -281,7 +276,8 @@ static bool list_chunks(polar_world *world, mc_reader in, mc_error *why) {
         *chunk = (polar_chunk){.x = (int32_t)mc_read_varint32(&walk.in)};
         chunk->z = (int32_t)mc_read_varint32(&walk.in);
         chunk->bytes = (mc_span){walk.in.at, (size_t)(walk.in.end - walk.in.at)};
-        if (!chunk_fits_a_region(chunk->x) || !chunk_fits_a_region(chunk->z))
+        const region_pos region = region_of((wick_chunk_pos){chunk->x, chunk->z});
+        if (abs(region.x) > REGION_MAX_COORDINATE || abs(region.z) > REGION_MAX_COORDINATE)
             mc_reader_fail(&walk.in, "it lies beyond the world border");
         done = convert_chunk(&walk, why) &&
                (mc_put_bytes(&world->list, chunk, sizeof *chunk) || mc_fail(why, "out of memory"));
@@ -349,7 +345,7 @@ bool polar_chunk_to_nbt(const polar_world *world, const polar_chunk *chunk, mc_b
     for (int i = 0; i < 9; i++) {
         const polar_chunk key = {.x = chunk->x + i % 3 - 1, .z = chunk->z + i / 3 - 1};
         const polar_chunk *near =
-            bsearch(&key, world->chunks, world->chunk_count, sizeof key, compare_positions);
+            bsearch(&key, world->chunks, world->chunk_count, sizeof key, region_order_compare);
         if (near)
             mc_section_set_merge(&walk.sky_sections, &near->near_blocks);
     }
