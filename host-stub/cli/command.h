@@ -26,6 +26,11 @@ typedef struct command {
 
 #define CLI_NOT_GIVEN (-1)
 
+// On the command line 0 means none. In the ABI it means the default.
+static inline uint64_t cli_engine_setting(int64_t given, uint64_t none) {
+    return given == CLI_NOT_GIVEN ? 0 : given == 0 ? none : (uint64_t)given;
+}
+
 // What every command takes.
 typedef struct common_options {
     const char *module; // NULL: the one that came with this program

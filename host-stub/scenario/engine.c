@@ -34,6 +34,8 @@ bool scenario_start_engine(scenario *s, mc_error *why) {
                         live_open(&s->live, &s->common, &registry, &s->options, &s->world, why);
     s->live.listen = edits_listen;
     s->live.listener = s;
+    memcpy(s->module_path, s->live.wick.module_path, sizeof s->module_path);
+    s->common.module = s->module_path;
     return opened;
 }
 

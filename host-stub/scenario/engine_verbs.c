@@ -47,11 +47,7 @@ static bool play_world(scenario *s, words *line, mc_error *why) {
         if (!take_world_option(line, options, why))
             return false;
     s->world = host_world_empty(options->min_y, options->height);
-    if (!scenario_start_engine(s, why))
-        return false;
-    memcpy(s->module_path, s->live.wick.module_path, sizeof s->module_path);
-    s->common.module = s->module_path;
-    return true;
+    return scenario_start_engine(s, why);
 }
 
 static bool play_swap(scenario *s, words *line, mc_error *why) {

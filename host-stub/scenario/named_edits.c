@@ -109,14 +109,11 @@ bool edits_wanted_chunk(scenario *s, wick_chunk_pos *chunk) {
     return false;
 }
 
-static wick_status append(void *saved, const void *bytes, uint64_t length) {
-    return mc_put_bytes(saved, bytes, length) ? WICK_OK : WICK_NO_MEMORY;
-}
-
 static bool save_one(scenario *s, saved_handle *kept, bool is_buffer, mc_error *why) {
     kept->saved.size = 0;
-    return is_buffer ? EDIT_CALL(&s->live, why, save_buffer, kept->handle, append, &kept->saved)
-                     : EDIT_CALL(&s->live, why, save_edit, kept->handle, append, &kept->saved);
+    return is_buffer
+               ? EDIT_CALL(&s->live, why, save_buffer, kept->handle, write_to_buffer, &kept->saved)
+               : EDIT_CALL(&s->live, why, save_edit, kept->handle, write_to_buffer, &kept->saved);
 }
 
 static bool load_one(scenario *s, saved_handle *kept, bool is_buffer, mc_error *why) {

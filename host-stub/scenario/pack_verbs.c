@@ -7,14 +7,12 @@
 
 typedef struct pack_import {
     scenario *s;
+    session wick;
     store_ref store;
-    wick_error error;
 } pack_import;
 
 #define STORE_CALL(job, why, call, ...)                                                            \
-    store_ok((job)->store.api->call((job)->store.engine, (job)->store.handle, __VA_ARGS__,         \
-                                    &(job)->error),                                                \
-             &(job)->error, why)
+    SESSION_CALL(&(job)->wick, why, (job)->wick.stores.call, (job)->store.handle, __VA_ARGS__)
 
 static wick_status keep_payload(void *extras, uint32_t cell, const void *bytes, uint32_t length) {
     return host_extras_set_payload(extras, cell, bytes, length) ? WICK_OK : WICK_NO_MEMORY;
@@ -83,15 +81,13 @@ static bool copy_store(pack_import *job, mc_error *why) {
 // The scenario's engine needs the world's extent, so the pack is read with one of its own.
 static bool play_world_pack(scenario *s, words *line, mc_error *why) {
     char path[PATH_MAX];
-    session reading;
+    pack_import job = {.s = s};
     if (!take_file(s, line, path, why) ||
-        !session_open(&reading, &s->common, mc_blocks_registry(s->blocks), why))
+        !session_open(&job.wick, &s->common, mc_blocks_registry(s->blocks), why))
         return false;
-    pack_import job = {.s = s, .store = store_ref_of(&reading, 0)};
+    job.store = store_ref_of(&job.wick, 0);
     const bool copied = pack_file_open(&job.store, path, why) && copy_store(&job, why);
-    memcpy(s->module_path, reading.module_path, sizeof s->module_path);
-    s->common.module = s->module_path;
-    session_close(&reading);
+    session_close(&job.wick);
     return copied && scenario_start_engine(s, why);
 }
 

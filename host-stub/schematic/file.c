@@ -27,10 +27,6 @@ bool schematic_load(session *wick, const char *path, const wick_schematic_load_o
     return done || mc_error_prefix(why, "%s", path);
 }
 
-static wick_status keep_bytes(void *file, const void *bytes, uint64_t length) {
-    return mc_put_bytes(file, bytes, length) ? WICK_OK : WICK_NO_MEMORY;
-}
-
 static void warn_of_losses(const char *path, uint32_t losses) {
     if (losses & WICK_LOST_BIOMES)
         cli_warn("%s has no biomes: only a Sponge schematic holds them, and only for all its cells",
@@ -56,13 +52,13 @@ bool schematic_save(session *wick, wick_handle buffer, const char *path, uint32_
     bool done =
         session_require_game(wick, why) &&
         path_format(name, why, "%.*s", (int)(dot ? (size_t)(dot - file) : strlen(file)), file) &&
-        SESSION_CALL(wick, why, wick->minecraft.save_schematic, buffer, &options, keep_bytes,
+        SESSION_CALL(wick, why, wick->minecraft.save_schematic, buffer, &options, write_to_buffer,
                      &bytes, info);
     if (done && format == SCHEMATIC_ANY_SPONGE && info->losses & WICK_LOST_BIOME_LAYERS) {
         options.format = WICK_SCHEMATIC_SPONGE_3;
         bytes.size = 0;
-        done = SESSION_CALL(wick, why, wick->minecraft.save_schematic, buffer, &options, keep_bytes,
-                            &bytes, info);
+        done = SESSION_CALL(wick, why, wick->minecraft.save_schematic, buffer, &options,
+                            write_to_buffer, &bytes, info);
     }
     done = done ? replace_file(path, NULL, bytes.bytes, bytes.size, why)
                 : mc_error_prefix(why, "%s", path);

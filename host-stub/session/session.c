@@ -42,11 +42,6 @@ static void log_to_stderr(void *context, uint32_t level, const char *message) {
     cli_warn("module %s: %s", severity, message);
 }
 
-// On the command line 0 means none. In the ABI it means the default.
-static uint64_t engine_setting(int64_t given, uint64_t none) {
-    return given == CLI_NOT_GIVEN ? 0 : given == 0 ? none : (uint64_t)given;
-}
-
 static bool bind_light(session *wick, mc_error *why) {
     const wick_light_api *light = &wick->light;
     if (!session_bind(wick, WICK_LIGHT_API, &wick->light, sizeof wick->light, why))
@@ -66,13 +61,13 @@ bool session_open(session *wick, const common_options *common, const wick_regist
                                      .allocate = arena_allocate,
                                      .deallocate = arena_deallocate,
                                      .log = log_to_stderr};
-    wick->options =
-        (wick_engine_options){.size = sizeof wick->options,
-                              .workers = (uint32_t)engine_setting(common->threads, WICK_NO_WORKERS),
-                              .kept_bytes = engine_setting(common->kept_bytes, WICK_NO_CACHE),
-                              .registry = &wick->registry,
-                              .services = &wick->services,
-                              .minecraft_data_version = common->minecraft_data_version};
+    wick->options = (wick_engine_options){
+        .size = sizeof wick->options,
+        .workers = (uint32_t)cli_engine_setting(common->threads, WICK_NO_WORKERS),
+        .kept_bytes = cli_engine_setting(common->kept_bytes, WICK_NO_CACHE),
+        .registry = &wick->registry,
+        .services = &wick->services,
+        .minecraft_data_version = common->minecraft_data_version};
     wick_error error;
     if (wick_open(&wick->loader, wick->module_path, &wick->options, &error) != WICK_OK)
         mc_fail(why, "cannot load the module: %s", error.message);

@@ -13,6 +13,7 @@
 #include <wick/store.h>
 
 #include "cli/options.h"
+#include "minecraft/base/buffer.h"
 #include "minecraft/base/error.h"
 #include "session/arena.h"
 
@@ -49,6 +50,11 @@ bool session_require_game(const session *wick, mc_error *why);
 #define SESSION_CALL(wick, why, function, ...)                                                     \
     ((function)((wick)->loader.engine, __VA_ARGS__, &(wick)->error) == WICK_OK ||                  \
      mc_fail(why, "%s", (wick)->error.message))
+
+// For the calls that write bytes: appends them to an mc_buffer.
+static inline wick_status write_to_buffer(void *buffer, const void *bytes, uint64_t length) {
+    return mc_put_bytes(buffer, bytes, length) ? WICK_OK : WICK_NO_MEMORY;
+}
 
 // The module's version, its kernels and the arena's statistics: as a line on standard output, and
 // as a new object for the key "engine" of a command's JSON.

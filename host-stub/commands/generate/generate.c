@@ -35,17 +35,13 @@ static bool parse_order(void *target, const char *text, mc_error *why) {
     return mc_fail(why, "expected forward, reverse or shuffled, not '%s'", text);
 }
 
-static uint64_t budget_of(int64_t given) {
-    return given == CLI_NOT_GIVEN ? 0 : given == 0 ? WICK_NO_CACHE : (uint64_t)given;
-}
-
 static bool generate(generation *job, mc_error *why) {
     pipeline_job *work = &job->work;
     work->radius = (int32_t)job->radius;
     work->pipeline_options = generator_options(&work->generator);
     work->pipeline_options.flags = job->on_demand ? WICK_PIPELINE_ON_DEMAND : 0;
-    work->pipeline_options.cube_bytes = budget_of(job->cube_bytes);
-    work->pipeline_options.slab_bytes = budget_of(job->slab_bytes);
+    work->pipeline_options.cube_bytes = cli_engine_setting(job->cube_bytes, WICK_NO_CACHE);
+    work->pipeline_options.slab_bytes = cli_engine_setting(job->slab_bytes, WICK_NO_CACHE);
     const double start = clock_seconds();
     if (!pipeline_generate(work, why))
         return false;

@@ -100,8 +100,8 @@ static bool tick_until_settled(pipeline_job *work, progress *meter, mc_error *wh
             return false;
         if (swap_due && 2 * work->cubes_done >= work->cubes) {
             swap_due = false;
-            if (wick_swap(&work->wick.loader, work->wick.module_path, &work->error) != WICK_OK)
-                return mc_fail(why, "cannot swap: %s", work->error.message);
+            if (wick_swap(&work->wick.loader, work->wick.module_path, &work->wick.error) != WICK_OK)
+                return mc_fail(why, "cannot swap: %s", work->wick.error.message);
         }
     }
     return true;

@@ -22,7 +22,6 @@ typedef struct pipeline_job {
     wick_world_api worlds;
     wick_gen_api gen;
     wick_handle store, world, pipeline;
-    wick_error error;
 
     uint64_t cubes, cubes_done;
 } pipeline_job;
@@ -33,9 +32,8 @@ bool pipeline_generate(pipeline_job *work, mc_error *why);
 // Of every chunk's blocks and light.
 bool pipeline_hash(pipeline_job *work, uint64_t *hash, mc_error *why);
 
-// Makes a call of the module that takes an engine first and an error last.
+// Calls a function in one of the job's tables, as SESSION_CALL does.
 #define PIPELINE_CALL(work, why, function, ...)                                                    \
-    store_ok((work)->function((work)->wick.loader.engine, __VA_ARGS__, &(work)->error),            \
-             &(work)->error, why)
+    SESSION_CALL(&(work)->wick, why, (work)->function, __VA_ARGS__)
 
 #endif

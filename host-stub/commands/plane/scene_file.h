@@ -16,7 +16,6 @@ typedef struct floor_colour {
 typedef struct plane_scene {
     session wick;
     wick_plane_api api;
-    wick_error error;
 
     wick_handle plane;
     tile_map map;
@@ -26,10 +25,8 @@ typedef struct plane_scene {
     mc_buffer viewers; // of wick_plane_viewer
 } plane_scene;
 
-// True if the module's call works, and otherwise sets `why`.
-#define SCENE_CALL(s, why, name, ...)                                                              \
-    ((s)->api.name((s)->wick.loader.engine, __VA_ARGS__, &(s)->error) == WICK_OK ||                \
-     mc_fail(why, "%s", (s)->error.message))
+// Calls `api`, as SESSION_CALL does.
+#define SCENE_CALL(s, why, name, ...) SESSION_CALL(&(s)->wick, why, (s)->api.name, __VA_ARGS__)
 
 // Loads the module and reads the file. A failure names the line, and leaves nothing to close.
 bool plane_scene_open(plane_scene *s, const char *path, const common_options *common,
