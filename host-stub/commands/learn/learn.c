@@ -31,7 +31,8 @@ static int print_report(const learn_report *report, bool as_json) {
     return status;
 }
 
-static int learn(const workspace *space, const char *path) {
+static int learn(workspace *space, void *context) {
+    const char *path = context;
     const common_options *common = &space->options->common;
     double started = clock_seconds();
     mc_error why;
@@ -64,13 +65,7 @@ static int run(const command *self, int argc, char **argv) {
         if (path_is_same(path, options.block_files.items[i]))
             return cli_usage_error(self, &options.common,
                                    "--out names a file of --blocks, whose rows would be lost");
-    mc_error why;
-    workspace space;
-    if (!workspace_open(&space, &options, &why))
-        return cli_fail(&options.common, &why);
-    status = learn(&space, path);
-    workspace_close(&space);
-    return status;
+    return workspace_run(&options, learn, (void *)path);
 }
 
 const command learn_command = {

@@ -33,8 +33,7 @@ const term doubt_terms[DOUBTS] = {
 
 bool learn_was_partial(const learn_report *report) {
     const world_options *options = report->space->options;
-    return options->dimension ||
-           memcmp(&options->selection.area, &AREA_EVERYWHERE, sizeof(chunk_area)) != 0;
+    return options->dimension || world_options_select_chunks(options);
 }
 
 static size_t count_with(state_list states, basis wanted) {

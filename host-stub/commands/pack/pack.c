@@ -94,26 +94,23 @@ static bool write_pack(packing *job, uint64_t *bytes) {
                 : mc_error_prefix(job->why, "nothing was packed");
 }
 
-static int pack_world(const pack_request *request) {
+static int pack_world(workspace *space, void *context) {
+    const pack_request *request = context;
     mc_error why;
-    workspace space;
-    if (!workspace_open(&space, &request->options, &why))
-        return cli_fail(&request->options.common, &why);
-    packing job = {.space = &space, .with_players = request->with_players, .why = &why};
-    const store_ref module = store_ref_of(&space.wick, 0);
+    packing job = {.space = space, .with_players = request->with_players, .why = &why};
+    const store_ref module = store_ref_of(&space->wick, 0);
     anvil_lock lock = {0};
     uint64_t bytes = 0;
-    const bool done = anvil_lock_world(&lock, &space.world, LOCK_TO_READ, &why) &&
+    const bool done = anvil_lock_world(&lock, &space->world, LOCK_TO_READ, &why) &&
                       packing_open(&job, &module, request->out, request->level) &&
                       name_polar_omissions(&job, &request->polar) && write_pack(&job, &bytes);
     anvil_unlock(&lock);
-    const anvil_dimension *first = space.world.dimensions;
+    const anvil_dimension *first = space->world.dimensions;
     if (first->origin) // the user knows no scratch folder
-        mc_error_replace(done ? &job.first_unreadable : &why, space.world.path, first->origin);
+        mc_error_replace(done ? &job.first_unreadable : &why, space->world.path, first->origin);
     const int status =
         done ? report(&job, request, bytes) : cli_fail(&request->options.common, &why);
     packing_close(&job);
-    workspace_close(&space);
     return status;
 }
 
@@ -125,14 +122,15 @@ static int pack_polar(pack_request request) {
                            path_format(world, &why, "%s/world", scratch.path) &&
                            polar_file_extract(request.options.path, world, &request.polar, &why);
     request.options.path = world;
-    const int status = extracted ? pack_world(&request) : cli_fail(&request.options.common, &why);
+    const int status = extracted ? workspace_run(&request.options, pack_world, &request)
+                                 : cli_fail(&request.options.common, &why);
     scratch_folder_remove(&scratch);
     return status;
 }
 
 static bool only_changes_the_level(const world_options *options) {
     return pack_file_is(options->path) && !options->dimension && !options->sky &&
-           !options->no_sky && !selects_chunks(options);
+           !options->no_sky && !world_options_select_chunks(options);
 }
 
 static bool parse_level(void *target, const char *text, mc_error *why) {
@@ -166,7 +164,7 @@ static int run(const command *self, int argc, char **argv) {
         return cli_fail(&options->common, &why);
     return only_changes_the_level(options) ? repack(options, request.out, request.level)
            : polar_file_is(options->path)  ? pack_polar(request)
-                                           : pack_world(&request);
+                                           : workspace_run(&request.options, pack_world, &request);
 }
 
 const command pack_command = {

@@ -290,6 +290,6 @@ bool pack_chunks(packing *job, mc_span settings) {
     for (size_t i = 0; i < job->space->world.dimension_count; i++)
         if (!pack_dimension(job, i, settings))
             return false;
-    return job->counts.chunks > 0 || !selects_chunks(job->space->options) ||
+    return job->counts.chunks > 0 || !world_options_select_chunks(job->space->options) ||
            mc_fail(job->why, "%s: found no chunk between those corners", job->space->options->path);
 }

@@ -188,7 +188,7 @@ static bool put_node(packing *job, walk_node *folder, walk_node *node, void *con
     const world_options *options = job->space->options;
     if (is_packed(job, node))
         return true;
-    if (holds_chunks(node->path) && (options->dimension || selects_chunks(options))) {
+    if (holds_chunks(node->path) && (options->dimension || world_options_select_chunks(options))) {
         folder->has_unselected |= stat(node->source, &node->facts) != 0 || node->facts.st_size > 0;
         return true;
     }

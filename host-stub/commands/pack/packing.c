@@ -82,7 +82,3 @@ bool packing_mark(packing *job, const char *world_path) {
 bool packing_is_marked(const packing *job, const char *world_path) {
     return tfind(world_path, &job->packed_paths, compare_paths) != NULL;
 }
-
-bool selects_chunks(const world_options *options) {
-    return memcmp(&options->selection.area, &AREA_EVERYWHERE, sizeof(chunk_area)) != 0;
-}

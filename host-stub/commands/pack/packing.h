@@ -52,6 +52,4 @@ void packing_close(packing *job);
 bool packing_mark(packing *job, const char *world_path);
 bool packing_is_marked(const packing *job, const char *world_path);
 
-bool selects_chunks(const world_options *options);
-
 #endif

@@ -43,9 +43,7 @@ int repack(const world_options *options, const char *out, uint32_t level) {
     mc_error why;
     session wick;
     uint64_t bytes = 0;
-    mc_blocks *blocks = cli_load_blocks(
-        &options->block_files,
-        options->unknown == MC_UNKNOWN_UNDECIDED ? MC_UNKNOWN_TRANSPARENT : options->unknown, &why);
+    mc_blocks *blocks = world_options_load_blocks(options, &why);
     bool opened = blocks && session_open(&wick, &options->common, mc_blocks_registry(blocks), &why);
     store_ref store = opened ? store_ref_of(&wick, 0) : (store_ref){0};
     bool done = opened && write_again(&store, options->path, out, level, &bytes, &why);

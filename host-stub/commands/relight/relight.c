@@ -38,7 +38,9 @@ static int print_report(const relight_report *report) {
     return status;
 }
 
-static int relight(const workspace *space, const relight_target *target) {
+static int relight(workspace *space, void *context) {
+    const relight_target *target = context;
+    interruption_catch();
     double started = clock_seconds();
     mc_error why;
     relight_outcome outcome;
@@ -76,13 +78,7 @@ static int run(const command *self, int argc, char **argv) {
     if (!world_options_parse(self, own, argc, argv, &options, &status))
         return status;
     options.writes = !target.dry_run || target.out;
-    mc_error why;
-    workspace space;
-    if (!workspace_open(&space, &options, &why))
-        return cli_fail(&options.common, &why);
-    interruption_catch();
-    status = relight(&space, &target);
-    workspace_close(&space);
+    status = workspace_run(&options, relight, &target);
     interruption_pass_on();
     return status;
 }

@@ -145,22 +145,18 @@ static int print_report(const rendering *job) {
     return status;
 }
 
-static int render(rendering *job, const world_options *options) {
-    mc_error why;
-    workspace space;
-    if (!workspace_open(&space, options, &why))
-        return cli_fail(&options->common, &why);
-    anvil_world_keep_first(&space.world);
-    job->space = &space;
-    job->view.under_roof = strcmp(space.world.dimensions->name, ANVIL_NETHER) == 0;
+static int render(workspace *space, void *context) {
+    rendering *job = context;
+    anvil_world_keep_first(&space->world);
+    job->space = space;
+    job->view.under_roof = strcmp(space->world.dimensions->name, ANVIL_NETHER) == 0;
     job->started = clock_seconds();
+    mc_error why;
     bool done = draw_map(job, &why) && draw_page(job, &why) &&
                 picture_write_png(&job->page, job->out, &why);
-    int status = done ? print_report(job) : cli_fail(&options->common, &why);
+    int status = done ? print_report(job) : cli_fail(&space->options->common, &why);
     picture_free(&job->map);
     picture_free(&job->page);
-    workspace_close(&space);
-    job->space = NULL;
     return status;
 }
 
@@ -189,7 +185,7 @@ static int run(const command *self, int argc, char **argv) {
         return cli_usage_error(self, &options.common, "--computed contradicts --light wrong");
     job.view.is_slice = y != FROM_ABOVE;
     job.view.y = job.view.is_slice ? (int32_t)y : 0;
-    return render(&job, &options);
+    return workspace_run(&options, render, &job);
 }
 
 const command render_command = {

@@ -15,6 +15,16 @@ world_options world_options_default(void) {
     return (world_options){.selection.area = AREA_EVERYWHERE, .common = cli_defaults()};
 }
 
+bool world_options_select_chunks(const world_options *options) {
+    return memcmp(&options->selection.area, &AREA_EVERYWHERE, sizeof(chunk_area)) != 0;
+}
+
+mc_blocks *world_options_load_blocks(const world_options *options, mc_error *why) {
+    const mc_unknown_blocks assumption =
+        options->unknown == MC_UNKNOWN_UNDECIDED ? MC_UNKNOWN_TRANSPARENT : options->unknown;
+    return cli_load_blocks(&options->block_files, assumption, why);
+}
+
 static bool parse_area(void *target, const char *text, mc_error *why) {
     int32_t numbers[4];
     const char *at = text;
@@ -181,9 +191,7 @@ bool workspace_open(workspace *space, const world_options *options, mc_error *wh
         return mc_fail(why, "%s is a zip archive: unzip it first", archive);
     if (!is_pack && !anvil_find_world(&space->world, options->path, options->dimension, why))
         return false;
-    mc_unknown_blocks assumption =
-        options->unknown == MC_UNKNOWN_UNDECIDED ? MC_UNKNOWN_TRANSPARENT : options->unknown;
-    space->blocks = cli_load_blocks(&options->block_files, assumption, why);
+    space->blocks = world_options_load_blocks(options, why);
     if (!space->blocks || !add_brightest_block(space, why) ||
         (!options->takes_any_age && !accept_age(&space->world, why)) ||
         !session_open(&space->wick, &options->common, mc_blocks_registry(space->blocks), why)) {
@@ -199,6 +207,17 @@ bool workspace_open(workspace *space, const world_options *options, mc_error *wh
 void workspace_close(workspace *space) {
     session_close(&space->wick);
     release_world(space);
+}
+
+int workspace_run(const world_options *options, int (*work)(workspace *space, void *context),
+                  void *context) {
+    mc_error why;
+    workspace space;
+    if (!workspace_open(&space, options, &why))
+        return cli_fail(&options->common, &why);
+    const int status = work(&space, context);
+    workspace_close(&space);
+    return status;
 }
 
 bool workspace_traverse(const workspace *space, unsigned keep, anvil_part_visitor *visit,

@@ -24,6 +24,12 @@ typedef struct world_options {
 
 world_options world_options_default(void);
 
+// Whether --chunks was given.
+bool world_options_select_chunks(const world_options *options);
+
+// The blocks that the options describe, or NULL.
+mc_blocks *world_options_load_blocks(const world_options *options, mc_error *why);
+
 // --unpopulated, for the commands that can work on such chunks.
 cli_option world_options_unpopulated(world_options *options);
 
@@ -53,6 +59,10 @@ typedef struct workspace {
 // Refuses a world that is too old. After a failure there is nothing to close.
 bool workspace_open(workspace *space, const world_options *options, mc_error *why);
 void workspace_close(workspace *space);
+
+// Opens a workspace, runs `work` in it and closes it. Returns the exit status.
+int workspace_run(const world_options *options, int (*work)(workspace *space, void *context),
+                  void *context);
 
 // Visits the parts that the options select, on as many threads as they say.
 bool workspace_traverse(const workspace *space, unsigned keep, anvil_part_visitor *visit,

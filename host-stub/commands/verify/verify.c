@@ -16,13 +16,14 @@ static int print_report(const verify_report *report, bool as_json) {
     return status;
 }
 
-static int verify(const workspace *space, size_t worst) {
+static int verify(workspace *space, void *context) {
+    const int64_t *worst = context;
     const common_options *common = &space->options->common;
     double started = clock_seconds();
     mc_error why;
     findings found;
-    bool checked =
-        findings_open(&found, &space->world, worst, &why) && verify_world(space, &found, &why);
+    bool checked = findings_open(&found, &space->world, (size_t)*worst, &why) &&
+                   verify_world(space, &found, &why);
     if (checked)
         notes_warn_of_outdated(&space->world, &found.outdated, found.total.of[COUNT_OUTDATED]);
     verify_report report = {&found, space->blocks, &space->wick, clock_seconds() - started};
@@ -42,13 +43,7 @@ static int run(const command *self, int argc, char **argv) {
     int status;
     if (!world_options_parse(self, own, argc, argv, &options, &status))
         return status;
-    mc_error why;
-    workspace space;
-    if (!workspace_open(&space, &options, &why))
-        return cli_fail(&options.common, &why);
-    status = verify(&space, (size_t)worst);
-    workspace_close(&space);
-    return status;
+    return workspace_run(&options, verify, &worst);
 }
 
 const command verify_command = {
