@@ -8,6 +8,12 @@
 // The game stores sky light over any block, so a few chunks without it are proof enough.
 #define CHUNKS_TO_RULE_OUT_SKY 64
 
+bool anvil_name_matches(const char *name, size_t length, const char *wanted) {
+    const mc_span full = {(const uint8_t *)name, length};
+    return mc_span_is(full, wanted) || mc_span_is(mc_span_without(full, "minecraft:"), wanted) ||
+           mc_span_is(mc_span_without(full, "minecraft:the_"), wanted);
+}
+
 bool anvil_has_sky(const anvil_dimension *dimension, int32_t data_version) {
     return dimension->sky == ANVIL_SKY_BY_VERSION ? data_version >= MC_VERSION_END_SKY
                                                   : dimension->sky == ANVIL_SKY_YES;

@@ -41,6 +41,10 @@ typedef struct anvil_dimension {
     mc_error settings_fault; // why the world's settings could not be read, or empty
 } anvil_dimension;
 
+// Whether `wanted` is the first `length` bytes of a dimension's name, with `minecraft:` and `the_`
+// optional.
+bool anvil_name_matches(const char *name, size_t length, const char *wanted);
+
 // Sets the sky and the declared height from the world's settings, or else from the name.
 void anvil_read_settings(anvil_dimension *dimension);
 

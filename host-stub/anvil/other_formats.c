@@ -10,8 +10,7 @@
 #define LINEAR_MAGIC "\xC3\xFF\x13\x18\x3C\xCA\x9D\x9A"
 
 static bool has_extension(const char *name, const char *extension) {
-    const char *dot = strrchr(name, '.');
-    return dot && strcmp(dot, extension) == 0;
+    return strcmp(path_extension(name), extension) == 0;
 }
 
 static bool refuse_linear(const char *path, mc_error *why) {

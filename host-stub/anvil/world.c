@@ -40,8 +40,7 @@ static bool each_entry(world_search *search, const char *folder, entry_visitor *
 static bool note_region(world_search *search, const char *folder, const char *name) {
     if (!refuse_other_region(folder, name, search->why))
         return false;
-    const char *extension = strrchr(name, '.');
-    search->saw_mcregion |= extension && strcmp(extension, ".mcr") == 0;
+    search->saw_mcregion |= strcmp(path_extension(name), ".mcr") == 0;
     region_pos position;
     return !region_parse_name(name, &position) ||
            mc_put_bytes(&search->regions, &position, sizeof position) ||
@@ -158,23 +157,12 @@ static int compare_dimensions(const void *left, const void *right) {
     return order ? order : strcmp(a->folder, b->folder);
 }
 
-static bool is_called(const anvil_dimension *dimension, const char *wanted) {
-    static const char *const prefixes[] = {"", "minecraft:", "minecraft:the_"};
-    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
-        size_t length = strlen(prefixes[i]);
-        if (!strncmp(dimension->name, prefixes[i], length) &&
-            !strcmp(dimension->name + length, wanted))
-            return true;
-    }
-    return false;
-}
-
 static bool keep_only(anvil_world *world, const char *path, const char *wanted, mc_error *why) {
     mc_error others = {0};
     size_t kept = 0;
     for (size_t i = 0; i < world->dimension_count; i++) {
         anvil_dimension *dimension = &world->dimensions[i];
-        if (is_called(dimension, wanted)) {
+        if (anvil_name_matches(dimension->name, strlen(dimension->name), wanted)) {
             memmove(&world->dimensions[kept++], dimension, sizeof *dimension);
             continue;
         }

@@ -17,7 +17,7 @@ mc_blocks *block_table_create(mc_error *why) {
 bool block_table_load_file(mc_blocks *table, const char *path, mc_error *why) {
     char *text = text_file_read(path, why);
     if (!text)
-        return mc_error_prefix(why, "%s", path);
+        return false;
     const bool loaded = mc_blocks_load_text(table, path, mc_text_of(text_lower(text)), why);
     free(text);
     return loaded;

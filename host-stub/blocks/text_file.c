@@ -7,6 +7,7 @@
 
 #include "blocks/text_encoding.h"
 #include "minecraft/base/buffer.h"
+#include "support/file.h"
 
 // No replacement is longer than what it replaces.
 static const struct {
@@ -59,7 +60,7 @@ static bool check_plain(const char *text, size_t length, mc_error *why) {
 char *text_file_read(const char *path, mc_error *why) {
     FILE *file = fopen(path, "rb");
     if (!file) {
-        mc_fail(why, "%s", strerror(errno));
+        path_fail(path, why);
         return NULL;
     }
     mc_buffer contents = {0};
@@ -74,6 +75,7 @@ char *text_file_read(const char *path, mc_error *why) {
     if (text && check_plain(text, length, why))
         return text;
     free(text);
+    mc_error_prefix(why, "%s", path);
     return NULL;
 }
 

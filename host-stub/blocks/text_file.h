@@ -9,7 +9,7 @@
 
 // Returns the text as text_decode gives it, with '\n' for every kind of line end; or NULL. No-break
 // spaces, minus signs and typographic quotes become plain ones, and control characters are refused.
-// The caller frees the text. The message does not name the file.
+// The caller frees the text. A failure names the file.
 char *text_file_read(const char *path, mc_error *why);
 
 // Puts ASCII letters in lower case, in place. Returns `text`.

@@ -16,6 +16,7 @@ typedef struct pack_writer {
     replacement file;
     uint64_t size;
     bool failed;
+    wick_error error; // the module's
     mc_error *why;
 } pack_writer;
 
@@ -36,18 +37,21 @@ bool pack_file_may_write(const char *path, mc_error *why) {
 }
 
 static bool begin_writing(pack_writer *out, const char *path) {
-    out->file.descriptor = -1;
-    return pack_file_may_write(path, out->why) &&
-           replacement_begin(&out->file, path, NULL, METADATA_OF_ORIGINAL, out->why);
+    if (!pack_file_may_write(path, out->why))
+        return false;
+    if (replacement_begin(&out->file, path, NULL, METADATA_OF_ORIGINAL, out->why))
+        return true;
+    replacement_end(&out->file);
+    return false;
 }
 
-// `error` is the module's, or NULL if it did not fail.
-static bool end_writing(pack_writer *out, const wick_error *error, uint64_t *size) {
+// `status` is that of the module's call that wrote the pieces.
+static bool end_writing(pack_writer *out, wick_status status, uint64_t *size) {
     const bool done =
-        error ? !out->failed && mc_fail(out->why, "%s: %s", out->file.path, error->message)
-              : replacement_sync(&out->file, out->size, out->why) &&
-                    replacement_publish(&out->file, out->why) &&
-                    folder_sync_parent(out->file.path, out->why);
+        status == WICK_OK
+            ? replacement_commit(&out->file, out->size, out->why)
+            : !out->failed && mc_fail(out->why, "%s: %s", out->file.path, out->error.message);
+    replacement_end(&out->file);
     if (size)
         *size = out->size;
     return done;
@@ -56,34 +60,23 @@ static bool end_writing(pack_writer *out, const wick_error *error, uint64_t *siz
 bool pack_file_write(const store_ref *from, uint32_t level, const char *path, uint64_t *size,
                      mc_error *why) {
     pack_writer out = {.why = why};
-    wick_error error;
-    const bool done = begin_writing(&out, path) &&
-                      end_writing(&out,
-                                  from->api->pack(from->engine, from->handle, level, write_piece,
-                                                  &out, &error) == WICK_OK
-                                      ? NULL
-                                      : &error,
-                                  size);
-    replacement_end(&out.file);
-    return done;
+    if (!begin_writing(&out, path))
+        return false;
+    const wick_status status =
+        from->api->pack(from->engine, from->handle, level, write_piece, &out, &out.error);
+    return end_writing(&out, status, size);
 }
 
 bool pack_file_join(const store_ref *module, const wick_pack_member *members, size_t count,
                     const char *path, uint64_t *size, mc_error *why) {
     pack_writer out = {.why = why};
-    wick_error error;
     if (!module->api->join_members)
         return mc_fail(why, "the module is too old to pack a whole world, which needs ABI 1.1");
-    const bool done =
-        begin_writing(&out, path) &&
-        end_writing(&out,
-                    module->api->join_members(module->engine, members, (uint32_t)count,
-                                              sizeof *members, write_piece, &out, &error) == WICK_OK
-                        ? NULL
-                        : &error,
-                    size);
-    replacement_end(&out.file);
-    return done;
+    if (!begin_writing(&out, path))
+        return false;
+    const wick_status status = module->api->join_members(
+        module->engine, members, (uint32_t)count, sizeof *members, write_piece, &out, &out.error);
+    return end_writing(&out, status, size);
 }
 
 static bool map_bytes(pack_file *pack, mc_error *why) {
@@ -178,9 +171,8 @@ bool pack_file_open(store_ref *into, const char *path, mc_error *why) {
 }
 
 bool file_has_format(const char *path, const char *extension, const char *magic) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcmp(dot, extension) == 0 ? !path_is_folder(path)
-                                              : file_starts_with(path, magic);
+    return strcmp(path_extension(path), extension) == 0 ? !path_is_folder(path)
+                                                        : file_starts_with(path, magic);
 }
 
 bool pack_file_is(const char *path) {

@@ -3,6 +3,7 @@
 #include <zstd.h>
 
 #include "anvil/compression.h"
+#include "anvil/dimension.h"
 #include "anvil/region.h"
 #include "minecraft/base/bytes.h"
 
@@ -24,12 +25,8 @@ member_role member_role_of(const wick_pack_member *member, const char **subject)
 }
 
 bool member_is_called(const wick_pack_member *dimension, const char *name) {
-    if (!name || !*dimension->name || strcmp(dimension->name, name) == 0)
-        return true;
-    const mc_span full = {(const uint8_t *)dimension->name,
-                          strcspn(dimension->name, MEMBER_COPY_MARK)};
-    return mc_span_is(full, name) || mc_span_is(mc_span_without(full, "minecraft:"), name) ||
-           mc_span_is(mc_span_without(full, "minecraft:the_"), name);
+    return !name || !*dimension->name || strcmp(dimension->name, name) == 0 ||
+           anvil_name_matches(dimension->name, strcspn(dimension->name, MEMBER_COPY_MARK), name);
 }
 
 bool member_read(member_reader *reader, size_t size, mc_buffer *bytes, mc_error *why) {

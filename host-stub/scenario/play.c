@@ -40,10 +40,8 @@ static bool play_text(scenario *s, char *text, scenario_outcome *outcome) {
 scenario_outcome scenario_play(const char *path, mc_blocks *blocks, const common_options *common) {
     scenario_outcome outcome = {.status = STATUS_BAD_INPUT};
     char *text = text_file_read(path, &outcome.failure);
-    if (!text) {
-        mc_error_prefix(&outcome.failure, "%s", path);
+    if (!text)
         return outcome;
-    }
     char *written = strdup(text);
     scenario s = {
         .path = path, .text = text, .written = written, .blocks = blocks, .common = *common};

@@ -40,8 +40,7 @@ static void warn_of_losses(const char *path, uint32_t losses) {
 bool schematic_save(session *wick, wick_handle buffer, const char *path, uint32_t format,
                     uint32_t data_version, wick_schematic_info *info, mc_error *why) {
     char name[PATH_MAX];
-    const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path,
-               *dot = strrchr(file, '.');
+    const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
     wick_schematic_save_options options = {
         .size = sizeof options,
         .format = format == SCHEMATIC_ANY_SPONGE ? WICK_SCHEMATIC_SPONGE_2 : format,
@@ -51,7 +50,7 @@ bool schematic_save(session *wick, wick_handle buffer, const char *path, uint32_
     *info = (wick_schematic_info){.size = sizeof *info};
     bool done =
         session_require_game(wick, why) &&
-        path_format(name, why, "%.*s", (int)(dot ? (size_t)(dot - file) : strlen(file)), file) &&
+        path_format(name, why, "%.*s", (int)(strlen(file) - strlen(path_extension(file))), file) &&
         SESSION_CALL(wick, why, wick->minecraft.save_schematic, buffer, &options, write_to_buffer,
                      &bytes, info);
     if (done && format == SCHEMATIC_ANY_SPONGE && info->losses & WICK_LOST_BIOME_LAYERS) {
@@ -69,7 +68,7 @@ bool schematic_save(session *wick, wick_handle buffer, const char *path, uint32_
 }
 
 bool schematic_format_for(const char *path, uint32_t *format, mc_error *why) {
-    const char *dot = strrchr(path, '.'), *extension = dot ? dot : "";
+    const char *extension = path_extension(path);
     *format = strcasecmp(extension, ".schem") == 0       ? SCHEMATIC_ANY_SPONGE
               : strcasecmp(extension, ".nbt") == 0       ? WICK_SCHEMATIC_STRUCTURE
               : strcasecmp(extension, ".litematic") == 0 ? WICK_SCHEMATIC_LITEMATICA

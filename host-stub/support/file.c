@@ -22,6 +22,11 @@ bool path_is_folder(const char *path) {
     return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
 }
 
+const char *path_extension(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot ? dot : "";
+}
+
 bool path_fail(const char *path, mc_error *why) {
     return mc_fail(why, "%s: %s", path, strerror(errno));
 }

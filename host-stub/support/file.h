@@ -16,6 +16,9 @@ bool path_format(char path[PATH_MAX], mc_error *why, const char *format, ...)
 
 bool path_is_folder(const char *path);
 
+// From the last dot on, or empty.
+const char *path_extension(const char *path);
+
 // Names the path and the cause that errno holds. Returns false.
 bool path_fail(const char *path, mc_error *why);
 

@@ -160,6 +160,11 @@ bool replacement_publish(replacement *file, mc_error *why) {
     return true;
 }
 
+bool replacement_commit(replacement *file, uint64_t size, mc_error *why) {
+    return replacement_sync(file, size, why) && replacement_publish(file, why) &&
+           folder_sync_parent(file->path, why);
+}
+
 void replacement_end(replacement *file) {
     if (file->descriptor < 0)
         return;
@@ -174,15 +179,13 @@ bool replace_file(const char *path, const char *model, const void *bytes, size_t
     const bool done = replacement_begin(&file, path, model,
                                         model ? METADATA_OF_COPY : METADATA_OF_ORIGINAL, why) &&
                       replacement_write(&file, 0, bytes, size, why) &&
-                      replacement_sync(&file, size, why) && replacement_publish(&file, why) &&
-                      folder_sync_parent(file.path, why);
+                      replacement_commit(&file, size, why);
     replacement_end(&file);
     return done;
 }
 
 bool replacement_is_draft(const char *name) {
-    const char *extension = strrchr(name, '.');
-    return extension && strcmp(extension, DRAFT_SUFFIX) == 0;
+    return strcmp(path_extension(name), DRAFT_SUFFIX) == 0;
 }
 
 static bool sweep_entry(void *context, const char *folder, const char *name, mc_error *why) {

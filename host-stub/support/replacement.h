@@ -44,10 +44,13 @@ bool replacement_sync(replacement *file, uint64_t size, mc_error *why);
 // Puts the draft in place. That is durable once its folder is synced.
 bool replacement_publish(replacement *file, mc_error *why);
 
+// Those two steps, and then the folder's sync.
+bool replacement_commit(replacement *file, uint64_t size, mc_error *why);
+
 // Removes the draft, unless it was published.
 void replacement_end(replacement *file);
 
-// All those steps for a file that is written in one piece, and then its folder's sync.
+// All those steps for a file that is written in one piece.
 bool replace_file(const char *path, const char *model, const void *bytes, size_t size,
                   mc_error *why);
 

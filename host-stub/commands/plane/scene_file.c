@@ -205,7 +205,7 @@ bool plane_scene_open(plane_scene *s, const char *path, const common_options *co
     *s = (plane_scene){0};
     char *text = text_file_read(path, why);
     if (!text)
-        return mc_error_prefix(why, "%s", path);
+        return false;
     const wick_registry no_blocks = {.size = sizeof no_blocks, .describe = describe_nothing};
     const bool opened = session_open(&s->wick, common, &no_blocks, why);
     const bool read = opened &&

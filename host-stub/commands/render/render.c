@@ -9,6 +9,7 @@
 #include "commands/render/paint.h"
 #include "picture/png_file.h"
 #include "support/clock.h"
+#include "support/file.h"
 
 #define FROM_ABOVE INT64_MIN
 #define MAX_SCALE 64
@@ -43,9 +44,8 @@ static bool parse_light(void *target, const char *text, mc_error *why) {
 
 // So a slip of the keyboard cannot put a picture in the place of a world's file.
 static bool parse_out(void *target, const char *text, mc_error *why) {
-    const char *extension = strrchr(text, '.');
     *(const char **)target = text;
-    return (extension && strcasecmp(extension, ".png") == 0) ||
+    return strcasecmp(path_extension(text), ".png") == 0 ||
            mc_fail(why, "'%s' does not end in .png", text);
 }
 
