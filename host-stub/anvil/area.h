@@ -3,6 +3,8 @@
 #ifndef HOST_ANVIL_AREA_H
 #define HOST_ANVIL_AREA_H
 
+#include <sys/param.h>
+
 #include "anvil/region.h"
 
 typedef struct chunk_area {
@@ -21,15 +23,14 @@ static inline bool area_holds(chunk_area area, int32_t x, int32_t z) {
 }
 
 static inline chunk_area area_overlap(chunk_area a, chunk_area b) {
-    return (chunk_area){
-        a.min_x > b.min_x ? a.min_x : b.min_x, a.min_z > b.min_z ? a.min_z : b.min_z,
-        a.max_x < b.max_x ? a.max_x : b.max_x, a.max_z < b.max_z ? a.max_z : b.max_z};
+    return (chunk_area){MAX(a.min_x, b.min_x), MAX(a.min_z, b.min_z), MIN(a.max_x, b.max_x),
+                        MIN(a.max_z, b.max_z)};
 }
 
 // The least area that also holds this chunk.
 static inline chunk_area area_including(chunk_area area, int32_t x, int32_t z) {
-    return (chunk_area){x < area.min_x ? x : area.min_x, z < area.min_z ? z : area.min_z,
-                        x > area.max_x ? x : area.max_x, z > area.max_z ? z : area.max_z};
+    return (chunk_area){MIN(x, area.min_x), MIN(z, area.min_z), MAX(x, area.max_x),
+                        MAX(z, area.max_z)};
 }
 
 static inline chunk_area area_of_region(region_pos region) {

@@ -1,6 +1,7 @@
 #include "anvil/light_bounds.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #define LAYER_CELLS 256U
 
@@ -17,10 +18,6 @@ void light_bounds_unpack(mc_layers layers, uint8_t *levels) {
     for (uint32_t cell = 0; cell < WICK_SECTION_CELLS; cell++)
         levels[cell] = (uint8_t)wick_nibble(layers.bytes + cell / LAYER_CELLS * layers.stride,
                                             cell % LAYER_CELLS);
-}
-
-static uint8_t least(uint8_t a, uint8_t b) {
-    return a < b ? a : b;
 }
 
 typedef enum passage {
@@ -45,7 +42,7 @@ static void propagate(const light_bounds *bounds, uint8_t *levels, passage way) 
             };
             for (int i = 0; i < 6; i++) {
                 size_t next = neighbours[i];
-                uint8_t reached = least((uint8_t)(level - 1), bounds->upper[next]);
+                uint8_t reached = MIN((uint8_t)(level - 1), bounds->upper[next]);
                 if (reached > levels[next] &&
                     (way == WHERE_BLOCKS_ALLOW || bounds->saved[next] == level - 1))
                     levels[next] = reached;
@@ -64,7 +61,7 @@ void light_bounds_drop_stale(light_bounds *bounds) {
     for (size_t cell = 0; cell < bounds->cell_count; cell++) {
         size_t x = cell % 16, z = cell / 16 % 16;
         bool is_entry = x % 15 == 0 || z % 15 == 0 || upper[cell] == 15;
-        bounds->supported[cell] = is_entry ? least(saved[cell], upper[cell]) : 0;
+        bounds->supported[cell] = is_entry ? MIN(saved[cell], upper[cell]) : 0;
         bounds->stale[cell] = saved[cell] > upper[cell] ? saved[cell] : 0;
         has_stale |= saved[cell] > upper[cell];
     }

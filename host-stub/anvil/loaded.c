@@ -35,8 +35,8 @@ static int compare_chunks(const void *left, const void *right) {
     return compare_to_position(&(wick_chunk_pos){chunk->x, chunk->z}, right);
 }
 
-bool anvil_load_dimension(anvil_loaded *loaded, anvil_dimension *dimension, mc_blocks *blocks,
-                          unsigned keep, mc_error *why) {
+static bool load_dimension(anvil_loaded *loaded, anvil_dimension *dimension, mc_blocks *blocks,
+                           unsigned keep, mc_error *why) {
     collection all = {.why = {.message = "it has no finished chunk"}};
     bool walked = anvil_infer_sky(dimension, blocks, why) &&
                   anvil_walk(dimension, blocks, keep, collect, &all, why);
@@ -63,7 +63,7 @@ bool anvil_load(anvil_loaded *loaded, const char *path, mc_blocks *blocks, unsig
     anvil_world world;
     *loaded = (anvil_loaded){0};
     bool done = anvil_find_world(&world, path, NULL, why) &&
-                anvil_load_dimension(loaded, &world.dimensions[0], blocks, keep, why);
+                load_dimension(loaded, &world.dimensions[0], blocks, keep, why);
     anvil_world_free(&world);
     return done;
 }

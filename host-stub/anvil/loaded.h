@@ -12,12 +12,8 @@ typedef struct anvil_loaded {
     bool has_sky;
 } anvil_loaded;
 
-// `keep` is MC_KEEP_*. Fails on a damaged chunk, and if no chunk is finished. After a failure
-// there is nothing to free.
-bool anvil_load_dimension(anvil_loaded *loaded, anvil_dimension *dimension, mc_blocks *blocks,
-                          unsigned keep, mc_error *why);
-
-// The same for the first dimension of the world at `path`.
+// Loads the first dimension of the world at `path`. `keep` is MC_KEEP_*. Fails on a damaged chunk,
+// and if no chunk is finished. After a failure there is nothing to free.
 bool anvil_load(anvil_loaded *loaded, const char *path, mc_blocks *blocks, unsigned keep,
                 mc_error *why);
 

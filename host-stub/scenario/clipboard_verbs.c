@@ -83,14 +83,14 @@ static bool turn_in_place(scenario *s, const named_edit *edit, uint32_t mirror, 
 static bool play_turn(scenario *s, words *line, mc_error *why) {
     const named_edit *edit = take_edit_to_change(s, line, why);
     uint32_t turns;
-    return edit && schematic_parse_turn(take_word(line), &turns, why) &&
+    return edit && schematic_parse_turn(&turns, take_word(line), why) &&
            turn_in_place(s, edit, WICK_MIRROR_NONE, turns, why);
 }
 
 static bool play_mirror(scenario *s, words *line, mc_error *why) {
     const named_edit *edit = take_edit_to_change(s, line, why);
     uint32_t mirror;
-    return edit && schematic_parse_mirror(take_word(line), &mirror, why) &&
+    return edit && schematic_parse_mirror(&mirror, take_word(line), why) &&
            turn_in_place(s, edit, mirror, 0, why);
 }
 

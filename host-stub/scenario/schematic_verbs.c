@@ -53,7 +53,7 @@ static bool play_save(scenario *s, words *line, mc_error *why) {
                  "are not converted",
                  s->path);
     return edit && take_new_file(s, line, path, why) &&
-           (words_left(line) ? schematic_parse_format(take_word(line), &format, why)
+           (words_left(line) ? schematic_parse_format(&format, take_word(line), why)
                              : schematic_format_for(path, &format, why)) &&
            schematic_save(&s->live.wick, edit->contents.handle, path, format, 0,
                           &(wick_schematic_info){0}, why);

@@ -81,14 +81,16 @@ const char *schematic_format_name(uint32_t format) {
                                                                              : "unknown";
 }
 
-bool schematic_parse_format(const char *text, uint32_t *format, mc_error *why) {
+bool schematic_parse_format(void *target, const char *text, mc_error *why) {
+    uint32_t *format = target;
     for (*format = WICK_SCHEMATIC_SPONGE_2; *format <= WICK_SCHEMATIC_LITEMATICA; ++*format)
         if (strcasecmp(text, format_names[*format]) == 0)
             return true;
     return mc_fail(why, "'%.40s' is not sponge2, sponge3, structure or litematica", text);
 }
 
-bool schematic_parse_turn(const char *text, uint32_t *turns, mc_error *why) {
+bool schematic_parse_turn(void *target, const char *text, mc_error *why) {
+    uint32_t *turns = target;
     char *end;
     const long degrees = strtol(text, &end, 10);
     *turns = (uint32_t)(degrees / 90) % 4;
@@ -96,7 +98,8 @@ bool schematic_parse_turn(const char *text, uint32_t *turns, mc_error *why) {
            mc_fail(why, "'%.40s' is not degrees in steps of 90, such as 90, 180 or -90", text);
 }
 
-bool schematic_parse_mirror(const char *text, uint32_t *mirror, mc_error *why) {
+bool schematic_parse_mirror(void *target, const char *text, mc_error *why) {
+    uint32_t *mirror = target;
     *mirror = strcasecmp(text, "x") == 0   ? WICK_MIRROR_X
               : strcasecmp(text, "z") == 0 ? WICK_MIRROR_Z
                                            : WICK_MIRROR_NONE;

@@ -22,9 +22,10 @@ bool schematic_save(session *wick, wick_handle buffer, const char *path, uint32_
 bool schematic_format_for(const char *path, uint32_t *format, mc_error *why);
 const char *schematic_format_name(uint32_t format);
 
-// As people type them: a format's name, degrees, and an axis.
-bool schematic_parse_format(const char *text, uint32_t *format, mc_error *why);
-bool schematic_parse_turn(const char *text, uint32_t *turns, mc_error *why);
-bool schematic_parse_mirror(const char *text, uint32_t *mirror, mc_error *why);
+// As people type them: a format's name, degrees, and an axis. Each sets a uint32_t, and can be the
+// `parse` of a cli_option.
+bool schematic_parse_format(void *format, const char *text, mc_error *why);
+bool schematic_parse_turn(void *turns, const char *text, mc_error *why);
+bool schematic_parse_mirror(void *mirror, const char *text, mc_error *why);
 
 #endif

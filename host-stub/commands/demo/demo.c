@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "cli/blocks.h"
 #include "cli/output.h"
 #include "commands/demo/landscape.h"
 #include "commands/demo/poster.h"
@@ -20,12 +21,9 @@ typedef struct demo {
 } demo;
 
 static bool prepare(demo *job, mc_error *why) {
-    job->blocks = block_table_create(why);
+    job->blocks = cli_load_blocks(&job->block_files, MC_UNKNOWN_UNDECIDED, why);
     if (!job->blocks)
         return false;
-    for (size_t i = 0; i < job->block_files.count; i++)
-        if (!block_table_load_file(job->blocks, job->block_files.items[i], why))
-            return false;
     job->world = calloc(1, sizeof *job->world);
     if (!job->world)
         return mc_fail(why, "no memory for the landscape");

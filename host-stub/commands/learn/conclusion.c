@@ -1,5 +1,7 @@
 #include "commands/learn/conclusion.h"
 
+#include <sys/param.h>
+
 #define HYPOTHESES (SHAPES * LEVELS * LEVELS)
 
 // Stale light comes in clumps, such as a tree. Near it, up to this many cells prove nothing.
@@ -23,10 +25,6 @@ static hypothesis hypothesis_at(int index) {
                         (uint8_t)(index % LEVELS)};
 }
 
-static uint64_t lesser(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
 // Those with hardly more cells against them than the best has. What speaks against even the best
 // shows how stale the light is. `margin` cells more are forgiven.
 static void find_allowed(const unknown_state *state, uint64_t margin, hypothesis_set *allowed) {
@@ -35,9 +33,9 @@ static void find_allowed(const unknown_state *state, uint64_t margin, hypothesis
         hypothesis tried = hypothesis_at(i);
         against[i] =
             state->shapes[tried.shape].name ? evidence_against(&state->found, tried) : UINT64_MAX;
-        fewest = lesser(fewest, against[i]);
+        fewest = MIN(fewest, against[i]);
     }
-    margin += 2 * fewest + lesser(state->found.cells[CELL_NEAR_STALE], STALE_CLUMP);
+    margin += 2 * fewest + MIN(state->found.cells[CELL_NEAR_STALE], STALE_CLUMP);
     for (int i = 0; i < HYPOTHESES; i++)
         allowed->holds[i] = against[i] <= fewest + margin;
 }
@@ -86,7 +84,7 @@ static bool pick_best(unknown_state *state, const hypothesis_set *set) {
         if (against < fewest ||
             (against == fewest && implausibility(state, one) < implausibility(state, state->best)))
             state->best = one;
-        fewest = lesser(fewest, against);
+        fewest = MIN(fewest, against);
         most = against > most ? against : most;
     }
     return fewest == most;
@@ -162,11 +160,11 @@ static void withdraw_poor_fits(state_list siblings) {
         const unknown_state *state = siblings.items[i];
         uint64_t against =
             evidence_against(&state->found, state->best) - state->found.against_at_seams;
-        uint64_t too_bright = lesser(against, state->found.cells[CELL_TOO_BRIGHT]);
+        uint64_t too_bright = MIN(against, state->found.cells[CELL_TOO_BRIGHT]);
         weight += too_bright + (against - too_bright) * TOO_DARK_WEIGHT;
         telling += evidence_for(&state->found, state->best) + against;
     }
-    if (weight > lesser(FEW_CELLS + telling / SMALL_SHARE, telling / LARGE_SHARE) * TOO_DARK_WEIGHT)
+    if (weight > MIN(FEW_CELLS + telling / SMALL_SHARE, telling / LARGE_SHARE) * TOO_DARK_WEIGHT)
         for (size_t i = 0; i < siblings.count; i++)
             withdraw(siblings.items[i], DOUBT_NO_FIT);
 }

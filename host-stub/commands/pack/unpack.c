@@ -96,8 +96,6 @@ static int run(const command *self, int argc, char **argv) {
     int status;
     if (!cli_parse(self, options, argc, argv, &common, &status))
         return status;
-    if (!*wanted.world)
-        return cli_usage_error(self, &common, "--out needs a folder");
     mc_error why;
     session wick;
     extracted_world made = {0};

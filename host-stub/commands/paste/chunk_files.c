@@ -45,8 +45,9 @@ void chunk_files_close(chunk_files *files) {
     anvil_inflater_free(&files->inflater);
 }
 
-mc_outcome chunk_files_seek(chunk_files *files, chunk_folder folder, wick_chunk_pos at,
-                            mc_error *why) {
+// Sets `regions[folder]` to the region of a chunk. An absent one is MC_OK, with no chunks.
+static mc_outcome seek_region(chunk_files *files, chunk_folder folder, wick_chunk_pos at,
+                              mc_error *why) {
     region_file *region = &files->regions[folder];
     if (!*files->folders[folder])
         return MC_ABSENT;
@@ -68,7 +69,7 @@ static bool name_chunk(const chunk_files *files, chunk_folder folder, wick_chunk
 mc_outcome chunk_files_stream(chunk_files *files, chunk_folder folder, wick_chunk_pos at,
                               stored_chunk *stored, mc_error *why) {
     *stored = (stored_chunk){0};
-    mc_outcome outcome = chunk_files_seek(files, folder, at, why);
+    mc_outcome outcome = seek_region(files, folder, at, why);
     if (outcome != MC_OK)
         return outcome;
     outcome = region_read(&files->regions[folder], at.x, at.z, &files->stored, stored, why);
@@ -97,7 +98,7 @@ bool chunk_files_visit(chunk_files *files, const chunk_set *chunks, chunk_visito
     for (size_t i = 0; done && i < chunk_set_count(chunks); i++) {
         const wick_chunk_pos at = chunk_set_at(chunks, i);
         mc_chunk *chunk = NULL;
-        mc_outcome outcome = chunk_files_seek(files, FOLDER_TERRAIN, at, why);
+        mc_outcome outcome = seek_region(files, FOLDER_TERRAIN, at, why);
         if (outcome == MC_OK)
             outcome = anvil_read_chunk(files->reader, &files->regions[FOLDER_TERRAIN], at.x, at.z,
                                        MC_KEEP_LIGHT | MC_KEEP_NBT, &chunk, why);

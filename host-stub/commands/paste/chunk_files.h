@@ -36,10 +36,7 @@ bool chunk_files_open(chunk_files *files, const anvil_dimension *dimension, mc_b
                       mc_error *why);
 void chunk_files_close(chunk_files *files);
 
-// Sets `regions[folder]` to the region of a chunk. An absent one is MC_OK, with no chunks.
-mc_outcome chunk_files_seek(chunk_files *files, chunk_folder folder, wick_chunk_pos at,
-                            mc_error *why);
-// Makes the next read open that region again.
+// Makes the next read open the folder's region again.
 void chunk_files_forget(chunk_files *files, chunk_folder folder);
 
 // What these two give lasts until the next read. Of an absent chunk, it is zeroed.

@@ -1,6 +1,7 @@
 // wick-host copy: a box of a saved world, through an edit buffer, into a schematic file.
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "cli/output.h"
 #include "commands/paste/site.h"
@@ -41,10 +42,6 @@ static bool parse_numbers(void *target, const char *text, mc_error *why) {
         at = end;
     }
     return true;
-}
-
-static bool parse_format(void *format, const char *text, mc_error *why) {
-    return schematic_parse_format(text, format, why);
 }
 
 static int32_t clamp(int32_t value, int32_t low, int32_t high) {
@@ -237,9 +234,8 @@ static bool check_arguments(copy_job *job, mc_error *why) {
         return mc_fail(why, "BOX is not two corners in blocks, such as -8,60,-8,7,75,7");
     if (job->origin.count != 0 && job->origin.count != 3)
         return mc_fail(why, "--origin is not three numbers");
-    job->box =
-        (wick_box){a[0] < b[0] ? a[0] : b[0], a[1] < b[1] ? a[1] : b[1], a[2] < b[2] ? a[2] : b[2],
-                   a[0] > b[0] ? a[0] : b[0], a[1] > b[1] ? a[1] : b[1], a[2] > b[2] ? a[2] : b[2]};
+    job->box = (wick_box){MIN(a[0], b[0]), MIN(a[1], b[1]), MIN(a[2], b[2]),
+                          MAX(a[0], b[0]), MAX(a[1], b[1]), MAX(a[2], b[2])};
     if (!job->format && !schematic_format_for(job->out, &job->format, why))
         return mc_error_prefix(why, "without --format");
     job->without_biomes |=
@@ -257,7 +253,7 @@ static int run(const command *self, int argc, char **argv) {
         {"--out", "FILE", "the file to write: .schem, .nbt or .litematic", .text = &job.out,
          .required = true},
         {"--format", "NAME", "sponge2, sponge3, structure or litematica (default: by FILE's name)",
-         .parse = parse_format, .target = &job.format},
+         .parse = schematic_parse_format, .target = &job.format},
         {"--origin", "X,Y,Z", "the block by which it is pasted (default: its lowest corner)",
          .parse = parse_numbers, .target = &job.origin},
         {"--without-biomes", .help = "leave out the biomes", .flag = &job.without_biomes},

@@ -15,14 +15,6 @@ typedef struct paste_request {
     bool at_origin, without_air, without_biomes, without_entities, dry_run;
 } paste_request;
 
-static bool parse_turn(void *turns, const char *text, mc_error *why) {
-    return schematic_parse_turn(text, turns, why);
-}
-
-static bool parse_mirror(void *mirror, const char *text, mc_error *why) {
-    return schematic_parse_mirror(text, mirror, why);
-}
-
 static bool load(pasting *job, const paste_request *request, mc_error *why) {
     session *wick = &job->place->space.wick;
     wick_schematic_info info = {.size = sizeof info};
@@ -124,9 +116,9 @@ static int run(const command *self, int argc, char **argv) {
         {"--at-origin", .help = "put its origin at X Y Z instead, as WorldEdit does",
          .flag = &request.at_origin},
         {"--turn", "DEGREES", "turn it clockwise from above, by 90, 180 or 270",
-         .parse = parse_turn, .target = &request.turns},
+         .parse = schematic_parse_turn, .target = &request.turns},
         {"--mirror", "AXIS", "first exchange east and west with x, or north and south with z",
-         .parse = parse_mirror, .target = &request.mirror},
+         .parse = schematic_parse_mirror, .target = &request.mirror},
         {"--without-air", .help = "leave the world as it is where the file has air",
          .flag = &request.without_air},
         {"--without-biomes", .help = "leave the world's biomes as they are",

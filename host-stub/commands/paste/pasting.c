@@ -1,6 +1,7 @@
 #include "commands/paste/pasting.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include <xxhash.h>
 
@@ -14,14 +15,6 @@ typedef struct placed_item {
     wick_cell cell; // in the buffer, with its length
 } placed_item;
 
-static int32_t least(int32_t a, int32_t b) {
-    return a < b ? a : b;
-}
-
-static int32_t most(int32_t a, int32_t b) {
-    return a > b ? a : b;
-}
-
 // The cells of the box that lie in one chunk, in the world's coordinates.
 typedef struct box_part {
     wick_box box;
@@ -33,8 +26,8 @@ static bool read_part(pasting *job, wick_chunk_pos at, uint32_t list, box_part *
                       mc_error *why) {
     const wick_box *all = &job->box;
     const wick_box box = {
-        most(all->min_x, at.x * 16),       all->min_y, most(all->min_z, at.z * 16),
-        least(all->max_x, at.x * 16 + 15), all->max_y, least(all->max_z, at.z * 16 + 15)};
+        MAX(all->min_x, at.x * 16),      all->min_y, MAX(all->min_z, at.z * 16),
+        MIN(all->max_x, at.x * 16 + 15), all->max_y, MIN(all->max_z, at.z * 16 + 15)};
     *part = (box_part){.box = box};
     if (box.min_x > box.max_x || box.min_z > box.max_z)
         return true;
@@ -195,7 +188,7 @@ static bool set_blocks(pasting *job, mc_chunk_edit *edit, mc_error *why) {
 
 // Gives the cell of a run that is nearest to the middle of a cube, if the two overlap.
 static bool nearest_in(int32_t cube, int32_t low, int32_t high, int32_t *cell) {
-    *cell = most(low, least(high, cube * 4 + 2));
+    *cell = MAX(low, MIN(high, cube * 4 + 2));
     return *cell >> 2 == cube;
 }
 

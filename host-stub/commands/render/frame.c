@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/param.h>
 
 #include "commands/render/colours.h"
 #include "picture/font.h"
@@ -21,23 +22,19 @@ static label label_of(int64_t coordinate) {
     return result;
 }
 
-static int larger(int a, int b) {
-    return a > b ? a : b;
-}
-
 static int64_t blocks_in(const map_extent *extent, int pixels) {
     return pixels / extent->pixels_per_dot * extent->blocks_per_dot;
 }
 
 static int widest_label(const map_extent *extent, int64_t first, int pixels) {
-    return larger(font_width(label_of(first).text, TEXT_SCALE),
-                  font_width(label_of(first + blocks_in(extent, pixels)).text, TEXT_SCALE));
+    return MAX(font_width(label_of(first).text, TEXT_SCALE),
+               font_width(label_of(first + blocks_in(extent, pixels)).text, TEXT_SCALE));
 }
 
 // A power of two, so that ticks fall on the borders of chunks and regions.
 static int64_t tick_step(const frame *layout) {
     const map_extent *extent = &layout->extent;
-    int room = larger(64, widest_label(extent, extent->x, layout->map->width) + 24);
+    int room = MAX(64, widest_label(extent, extent->x, layout->map->width) + 24);
     int64_t step = extent->blocks_per_dot;
     while (step / extent->blocks_per_dot * extent->pixels_per_dot < room)
         step *= 2;
@@ -69,12 +66,12 @@ bool frame_draw(frame *layout, picture *page, mc_error *why) {
     const map_extent *extent = &layout->extent;
     int overhang = widest_label(extent, extent->x, map->width) / 2;
     layout->map_left =
-        MARGIN + larger(overhang, widest_label(extent, extent->z, map->height) + 4 + TICK);
+        MARGIN + MAX(overhang, widest_label(extent, extent->z, map->height) + 4 + TICK);
     layout->map_top = MARGIN + 3 * LINE_HEIGHT + 2 * TICK;
     int text_width =
-        larger(font_width(layout->title, TEXT_SCALE), font_width(layout->subtitle, TEXT_SCALE));
-    int width = larger(layout->map_left + map->width + overhang,
-                       MARGIN + larger(text_width, LEGEND_LEAST_WIDTH)) +
+        MAX(font_width(layout->title, TEXT_SCALE), font_width(layout->subtitle, TEXT_SCALE));
+    int width = MAX(layout->map_left + map->width + overhang,
+                    MARGIN + MAX(text_width, LEGEND_LEAST_WIDTH)) +
                 MARGIN;
     int legend_top = layout->map_top + map->height + MARGIN;
     int legend_height = legend_draw(&layout->key, &(picture){0}, MARGIN, 0, width - 2 * MARGIN);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define FILL_USAGE "usage: /fill X Y Z X2 Y2 Z2 STATE"
 enum { MAX_FILL_CELLS = 1 << 22 };
@@ -51,9 +52,8 @@ static bool parse_box(const client *who, char **words, wick_box *box, mc_error *
             return false;
     double cells = 1;
     for (int axis = 0; axis < 3; axis++) {
-        const bool backwards = corners[axis] > corners[axis + 3];
-        low[axis] = corners[axis + 3 * backwards];
-        high[axis] = corners[axis + 3 * !backwards];
+        low[axis] = MIN(corners[axis], corners[axis + 3]);
+        high[axis] = MAX(corners[axis], corners[axis + 3]);
         cells *= high[axis] - low[axis] + 1;
     }
     *box = (wick_box){low[0], low[1], low[2], high[0], high[1], high[2]};

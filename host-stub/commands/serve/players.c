@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "commands/serve/broadcast.h"
 #include "commands/serve/commands.h"
+#include "minecraft/entity/entity.h"
 
 // Light is exact only in a chunk whose eight neighbours are loaded.
 enum { LOADED_BEYOND_VIEW = 2 };
@@ -14,10 +15,6 @@ const hotbar_item hotbar[MC_HOTBAR_SLOTS] = {
     {"glass", 195, 0}, {"oak_planks", 36, 0},  {"cobblestone", 35, 0},
     {"dirt", 28, 0},   {"oak_leaves", 182, 0}, {"sea_lantern", 532, 0},
 };
-
-static int32_t block_of(double coordinate) {
-    return (int32_t)floor(coordinate);
-}
 
 static int mode_of(const client *who) {
     return who->spectating ? MC_MODE_SPECTATOR : MC_MODE_CREATIVE;
@@ -55,8 +52,8 @@ void player_teleport(client *who, position to) {
 }
 
 static void put_center_chunk(client *who) {
-    mc_put_packet(&who->output, MC_OUT_CENTER_CHUNK, "vv", block_of(who->at.x) >> 4,
-                  block_of(who->at.z) >> 4);
+    mc_put_packet(&who->output, MC_OUT_CENTER_CHUNK, "vv", mc_cell_of(who->at.x) >> 4,
+                  mc_cell_of(who->at.z) >> 4);
 }
 
 static wick_sight sight_of(const client *who, wick_handle chunks, uint32_t wider) {
@@ -107,7 +104,8 @@ bool player_join(client *who) {
 static bool carry_light(client *who, uint32_t level) {
     server *self = who->server;
     const wick_light_api *light = &self->live.wick.light;
-    const int32_t x = block_of(who->at.x), y = block_of(who->at.y) + 1, z = block_of(who->at.z);
+    const int32_t x = mc_cell_of(who->at.x), y = mc_cell_of(who->at.y) + 1,
+                  z = mc_cell_of(who->at.z);
     const wick_handle torch = who->torch;
     if (level == 0) {
         who->torch = 0;
@@ -137,8 +135,8 @@ bool player_update(client *who) {
     if (!who->moved && !who->changed)
         return true;
     mc_buffer *message = &who->server->message;
-    if (block_of(who->at.x) >> 4 != block_of(who->ticked_at.x) >> 4 ||
-        block_of(who->at.z) >> 4 != block_of(who->ticked_at.z) >> 4)
+    if (mc_cell_of(who->at.x) >> 4 != mc_cell_of(who->ticked_at.x) >> 4 ||
+        mc_cell_of(who->at.z) >> 4 != mc_cell_of(who->ticked_at.z) >> 4)
         put_center_chunk(who);
     if (who->moved) {
         mc_put_packet(message, MC_OUT_ENTITY_POSITION, "vddddddffb", who->id, who->at.x, who->at.y,
