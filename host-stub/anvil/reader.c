@@ -41,17 +41,23 @@ static bool is_another_chunk(const region_file *region, const mc_chunk *chunk) {
            region->locations[region_slot(stated.x, stated.z)] != 0;
 }
 
+mc_outcome anvil_decode_stored(anvil_reader *reader, const stored_chunk *stored, int32_t x,
+                               int32_t z, unsigned keep, mc_chunk **chunk, mc_error *why) {
+    *chunk = NULL;
+    mc_span nbt;
+    const mc_outcome outcome = anvil_inflate(&reader->inflater, stored->compression, stored->bytes,
+                                             ANVIL_MAX_CHUNK_BYTES, &nbt, why);
+    return outcome == MC_OK ? mc_decode_chunk(&reader->decoder, nbt, x, z, keep, chunk, why)
+                            : outcome;
+}
+
 mc_outcome anvil_read_chunk(anvil_reader *reader, const region_file *region, int32_t x, int32_t z,
                             unsigned keep, mc_chunk **chunk, mc_error *why) {
     *chunk = NULL;
     stored_chunk stored;
-    mc_span nbt;
     mc_outcome outcome = region_read(region, x, z, &reader->stored, &stored, why);
     if (outcome == MC_OK)
-        outcome = anvil_inflate(&reader->inflater, stored.compression, stored.bytes,
-                                ANVIL_MAX_CHUNK_BYTES, &nbt, why);
-    if (outcome == MC_OK)
-        outcome = mc_decode_chunk(&reader->decoder, nbt, x, z, keep, chunk, why);
+        outcome = anvil_decode_stored(reader, &stored, x, z, keep, chunk, why);
     if (*chunk && is_another_chunk(region, *chunk)) {
         if (outcome == MC_OK)
             outcome = mc_damaged(why, "it says that it is chunk %d, %d", (*chunk)->stated.x,

@@ -20,6 +20,10 @@ void anvil_reader_destroy(anvil_reader *reader);
 mc_outcome anvil_read_chunk(anvil_reader *reader, const region_file *region, int32_t x, int32_t z,
                             unsigned keep, mc_chunk **chunk, mc_error *why);
 
+// Inflates and decodes a chunk that is already in memory. Its problems name nothing.
+mc_outcome anvil_decode_stored(anvil_reader *reader, const stored_chunk *stored, int32_t x,
+                               int32_t z, unsigned keep, mc_chunk **chunk, mc_error *why);
+
 // That of the chunk that was read last, if its outcome was MC_OK or MC_UNFINISHED.
 mc_chunk_status anvil_reader_status(const anvil_reader *reader);
 

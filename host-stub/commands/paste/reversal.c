@@ -13,8 +13,6 @@ typedef struct reversal {
     reversal_outcome *outcome;
     mc_buffer terrain; // of journal_record, by region_order_compare
     chunk_set edited;
-    anvil_inflater inflater;
-    mc_decoder decoder;
 } reversal;
 
 static bool index_records(reversal *job, mc_error *why) {
@@ -62,11 +60,8 @@ static bool compare_with_world(const reversal *job, mc_error *why) {
 
 static bool decode(reversal *job, const journal_record *record, int version, mc_chunk **chunk,
                    mc_error *why) {
-    const stored_chunk *stored = &record->versions[version];
-    mc_span nbt;
-    if (anvil_inflate(&job->inflater, stored->compression, stored->bytes, ANVIL_MAX_CHUNK_BYTES,
-                      &nbt, why) == MC_OK)
-        mc_decode_chunk(&job->decoder, nbt, record->at.x, record->at.z, MC_KEEP_NBT, chunk, why);
+    anvil_decode_stored(job->place->files.reader, &record->versions[version], record->at.x,
+                        record->at.z, MC_KEEP_NBT, chunk, why);
     if (!*chunk)
         mc_fail(why, "the undo file's copy of chunk %d, %d cannot be read", record->at.x,
                 record->at.z);
@@ -180,9 +175,7 @@ static bool reverse_cells(reversal *job, bool dry_run, mc_error *why) {
 
 bool reverse_journal(site *place, journal *log, bool force, bool dry_run, reversal_outcome *outcome,
                      mc_error *why) {
-    reversal job = {place, log, force, outcome,
-                    .decoder = {.blocks = place->space.blocks,
-                                .declared_height = place->files.dimension->declared_height}};
+    reversal job = {.place = place, .log = log, .force = force, .outcome = outcome};
     if (log->entities.size > 0)
         qsort(log->entities.bytes, log->entities.size / sizeof(mc_uuid), sizeof(mc_uuid),
               mc_uuid_compare);
@@ -191,7 +184,5 @@ bool reverse_journal(site *place, journal *log, bool force, bool dry_run, revers
                                          : reverse_cells(&job, dry_run, why));
     mc_buffer_free(&job.terrain);
     mc_buffer_free(&job.edited.items);
-    anvil_inflater_free(&job.inflater);
-    mc_decoder_free(&job.decoder);
     return done;
 }

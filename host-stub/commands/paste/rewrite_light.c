@@ -15,8 +15,6 @@ typedef struct light_pass {
     rewrite *job;
     chunk_set within_reach;
     refusals unknown;
-    anvil_inflater inflater;
-    mc_decoder decoder;
     mc_splicer splicer;
 } light_pass;
 
@@ -33,11 +31,9 @@ static bool put_in_edit(void *context, mc_chunk **chunk, mc_error *why) {
         return true;
     const wick_chunk_pos at = {(*chunk)->x, (*chunk)->z};
     free(*chunk);
-    *chunk = NULL;
-    mc_span nbt;
-    return (anvil_inflate(&pass->inflater, ANVIL_LZ4, mc_span_of(packed), ANVIL_MAX_CHUNK_BYTES,
-                          &nbt, why) == MC_OK &&
-            mc_decode_chunk(&pass->decoder, nbt, at.x, at.z, KEPT_PARTS, chunk, why) == MC_OK) ||
+    const stored_chunk stored = {.compression = ANVIL_LZ4, .bytes = mc_span_of(packed)};
+    return anvil_decode_stored(pass->job->files->reader, &stored, at.x, at.z, KEPT_PARTS, chunk,
+                               why) == MC_OK ||
            mc_error_prefix(why, "chunk %d, %d, as it would be", at.x, at.z);
 }
 
@@ -124,8 +120,7 @@ static bool watch_surroundings(rewrite *job, mc_error *why) {
 }
 
 bool rewrite_light(rewrite *job, mc_error *why) {
-    light_pass pass = {job, .decoder = {.blocks = job->space->blocks,
-                                        .declared_height = job->files->dimension->declared_height}};
+    light_pass pass = {.job = job};
     const bool done = chunk_set_widen(job->chunks, 1, &pass.within_reach, why) &&
                       light_regions(&pass, why) &&
                       refusals_check(&pass.unknown, "the light there depends on unknown blocks",
@@ -133,8 +128,6 @@ bool rewrite_light(rewrite *job, mc_error *why) {
                       (job->log.records.size == 0 || watch_surroundings(job, why));
     mc_buffer_free(&pass.within_reach.items);
     mc_arena_free(&pass.unknown.arena);
-    anvil_inflater_free(&pass.inflater);
-    mc_decoder_free(&pass.decoder);
     mc_splicer_free(&pass.splicer);
     return done;
 }
