@@ -1,7 +1,6 @@
 #include "anvil/archive.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <stdio.h>
 #include <sys/statvfs.h>

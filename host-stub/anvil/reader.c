@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "anvil/area.h"
 #include "anvil/compression.h"
 #include "minecraft/chunk/decode.h"
 

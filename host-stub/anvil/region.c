@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include <wick/base.h>
-
 #include "anvil/compression.h"
 #include "minecraft/base/bytes.h"
 #include "support/file.h"

@@ -7,7 +7,6 @@
 #include "anvil/sector_map.h"
 #include "minecraft/base/bytes.h"
 #include "minecraft/chunk/versions.h"
-#include "support/file.h"
 #include "support/folder.h"
 #include "support/replacement.h"
 

@@ -1,6 +1,5 @@
 #include "anvil/world.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>

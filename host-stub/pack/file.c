@@ -7,7 +7,6 @@
 
 #include "pack/member.h"
 #include "support/file.h"
-#include "support/folder.h"
 #include "support/replacement.h"
 
 #define PACK_MAGIC "WICKPACK"

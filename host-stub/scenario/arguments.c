@@ -1,6 +1,6 @@
 #include "scenario/arguments.h"
 
-#include "cli/output.h"
+#include "cli/format.h"
 #include "minecraft/base/text.h"
 
 static void put_in_order(int32_t *low, int32_t *high) {

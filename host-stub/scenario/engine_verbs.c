@@ -1,7 +1,5 @@
 // The lines that start an engine, or replace it.
 
-#include <string.h>
-
 #include "scenario/arguments.h"
 #include "scenario/named_edits.h"
 #include "scenario/named_file.h"

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/output.h"
+#include "cli/format.h"
 #include "scenario/arguments.h"
 #include "scenario/exact.h"
 

@@ -1,6 +1,6 @@
 // The lines that let the module work.
 
-#include "cli/output.h"
+#include "cli/format.h"
 #include "scenario/arguments.h"
 #include "scenario/named_edits.h"
 #include "support/clock.h"

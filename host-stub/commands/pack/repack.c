@@ -1,6 +1,5 @@
 #include "commands/pack/repack.h"
 
-#include "cli/blocks.h"
 #include "cli/output.h"
 #include "commands/pack/levels.h"
 #include "pack/file.h"

@@ -1,7 +1,5 @@
 // wick-host paste: its arguments, its steps and its report.
 
-#include <stdio.h>
-
 #include "cli/output.h"
 #include "commands/paste/pasting.h"
 #include "commands/paste/undo_files.h"

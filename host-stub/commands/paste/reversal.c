@@ -4,8 +4,6 @@
 
 #include <xxhash.h>
 
-#include "minecraft/chunk/decode.h"
-
 typedef struct reversal {
     site *place;
     const journal *log;

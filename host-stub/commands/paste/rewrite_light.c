@@ -5,7 +5,6 @@
 #include "cli/output.h"
 #include "commands/paste/rewrite.h"
 #include "commands/saved/expected_light.h"
-#include "minecraft/chunk/decode.h"
 #include "minecraft/chunk/splice.h"
 #include "support/interruption.h"
 

@@ -1,7 +1,5 @@
 #include "commands/serve/players.h"
 
-#include <math.h>
-
 #include "cli/output.h"
 #include "commands/serve/broadcast.h"
 #include "commands/serve/commands.h"

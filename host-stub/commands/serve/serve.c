@@ -1,7 +1,6 @@
 // wick-host serve: starting, stopping and swapping.
 
 #include <signal.h>
-#include <stdlib.h>
 
 #include "cli/blocks.h"
 #include "cli/output.h"

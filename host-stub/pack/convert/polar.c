@@ -10,7 +10,6 @@
 
 #include "anvil/compression.h"
 #include "anvil/region.h"
-#include "blocks/table.h"
 #include "minecraft/chunk/palette.h"
 #include "minecraft/chunk/paletted.h"
 #include "minecraft/chunk/versions.h"
