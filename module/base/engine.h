@@ -86,4 +86,15 @@ static inline wick_status engine_check(const wick_engine *engine, wick_error *er
     return engine_check_allowing(engine, NO_CALLBACK, error);
 }
 
+// Gives bytes to the host's `write`. `what` names them in the message of a failure.
+static inline wick_status write_to_callback(const host_services *services, wick_write_fn write,
+                                            void *context, const void *bytes, uint64_t length,
+                                            const char *what, wick_error *error) {
+    wick_status status;
+    CALL_HOST(services->tracker, CALLBACK_WRITE, status = write(context, bytes, length));
+    if (status != WICK_OK)
+        return fail(error, WICK_HOST_FAILED, "writing %s failed (status %d)", what, status);
+    return WICK_OK;
+}
+
 #endif

@@ -47,13 +47,10 @@ static wick_status save(wick_engine *engine, const patch_map *contents, const ed
     }
     codec_free(&c);
     writer_free(&body);
-    wick_status written = WICK_OK;
     if (status == WICK_OK)
-        CALL_HOST(engine->services.tracker, CALLBACK_WRITE,
-                  written = write(context, out.bytes, out.length));
+        status = write_to_callback(&engine->services, write, context, out.bytes, out.length,
+                                   "the saved bytes", error);
     writer_free(&out);
-    if (written != WICK_OK)
-        return fail(error, WICK_HOST_FAILED, "writing the saved bytes failed (status %d)", written);
     return status;
 }
 

@@ -46,9 +46,7 @@ static wick_status forecast(wick_engine *engine, wick_write_fn write, void *cont
     TRY(engine_check(engine, error));
     writer out = {.services = &engine->services};
     worlds_forecast(engine, &out);
-    const wick_status status = state_deliver(engine, &out, write, context, error);
-    writer_free(&out);
-    return status;
+    return state_deliver(&out, WICK_OK, write, context, error);
 }
 
 static wick_status hand_over(wick_engine *engine, const handover_offer *offer, wick_write_fn write,
@@ -64,11 +62,7 @@ static wick_status hand_over(wick_engine *engine, const handover_offer *offer, w
                   .bytes = offer->room,
                   .capacity = offer->room_bytes,
                   .borrowed = offer->room != NULL};
-    wick_status status = state_save(engine, passing, &out, error);
-    if (status == WICK_OK)
-        status = state_deliver(engine, &out, write, context, error);
-    writer_free(&out);
-    return status;
+    return state_deliver(&out, state_save(engine, passing, &out, error), write, context, error);
 }
 
 const handover_api handover_table = {sizeof handover_table, forecast, hand_over};

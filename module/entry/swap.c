@@ -37,16 +37,15 @@ wick_status state_save(wick_engine *engine, unsigned passing, writer *out, wick_
     return WICK_OK;
 }
 
-wick_status state_deliver(wick_engine *engine, const writer *out, wick_write_fn write,
-                          void *context, wick_error *error) {
-    if (out->failed)
-        return fail_memory(error);
-    wick_status written;
-    CALL_HOST(engine->services.tracker, CALLBACK_WRITE,
-              written = write(context, out->bytes, out->length));
-    if (written != WICK_OK)
-        return fail(error, WICK_HOST_FAILED, "writing the state failed (status %d)", written);
-    return WICK_OK;
+wick_status state_deliver(writer *out, wick_status status, wick_write_fn write, void *context,
+                          wick_error *error) {
+    if (status == WICK_OK && out->failed)
+        status = fail_memory(error);
+    if (status == WICK_OK)
+        status = write_to_callback(out->services, write, context, out->bytes, out->length,
+                                   "the state", error);
+    writer_free(out);
+    return status;
 }
 
 wick_status engine_export(wick_engine *engine, wick_write_fn write, void *context,
@@ -59,13 +58,10 @@ wick_status engine_export(wick_engine *engine, wick_write_fn write, void *contex
     writer out = {.services = &engine->services};
     write_bytes(&out, magic, sizeof magic);
     write_u32(&out, FORMAT_VERSION);
-    wick_status status = state_save(engine, 0, &out, error);
-    if (status == WICK_OK) {
+    const wick_status status = state_save(engine, 0, &out, error);
+    if (status == WICK_OK)
         write_u64(&out, XXH3_64bits(out.bytes, out.length));
-        status = state_deliver(engine, &out, write, context, error);
-    }
-    writer_free(&out);
-    return status;
+    return state_deliver(&out, status, write, context, error);
 }
 
 wick_status state_open(reader *in, wick_error *error) {

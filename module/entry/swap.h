@@ -19,9 +19,9 @@ wick_status state_save(wick_engine *engine, unsigned passing, writer *out, wick_
 // Into a new engine, which must be destroyed after a failure. Only with `moves` may the state pass
 // memory.
 wick_status state_restore(wick_engine *engine, reader *in, move_list *moves, wick_error *error);
-// Gives all that `out` holds to `write`, as a callback of the engine.
-wick_status state_deliver(wick_engine *engine, const writer *out, wick_write_fn write,
-                          void *context, wick_error *error);
+// Gives all that `out` holds to `write` if `status` is WICK_OK, and frees `out` in any case.
+wick_status state_deliver(writer *out, wick_status status, wick_write_fn write, void *context,
+                          wick_error *error);
 
 wick_status engine_prepare(const wick_engine_options *options, const wick_core_api *old_core,
                            wick_engine *old_engine, wick_engine **out, wick_error *error);

@@ -220,15 +220,12 @@ static wick_status encode_held(void *context, const uint32_t flags[NEIGHBOURHOOD
 static wick_status export_with(exporter *job, wick_write_fn write, void *context,
                                wick_error *error) {
     wick_engine *engine = job->game->engine;
-    wick_status status = chunk_access_of(engine)->hold(engine, job->store, job->x, job->z,
-                                                       encode_held, job, &job->error);
+    const wick_status status = chunk_access_of(engine)->hold(engine, job->store, job->x, job->z,
+                                                             encode_held, job, &job->error);
     if (status != WICK_OK)
         return fail(error, status, "chunk %d, %d: %s", job->x, job->z, job->error.message);
-    CALL_HOST(engine->services.tracker, CALLBACK_WRITE,
-              status = write(context, job->nbt.bytes, job->nbt.size));
-    return status == WICK_OK
-               ? WICK_OK
-               : fail(error, WICK_HOST_FAILED, "writing the chunk failed (status %d)", status);
+    return write_to_callback(&engine->services, write, context, job->nbt.bytes, job->nbt.size,
+                             "the chunk", error);
 }
 
 wick_status minecraft_export_chunk(wick_engine *engine, wick_handle store, int32_t x, int32_t z,

@@ -2,6 +2,8 @@
 
 #include <xxhash.h>
 
+#include "base/engine.h"
+
 static const char magic[8] = {'W', 'I', 'C', 'K', 'P', 'A', 'C', 'K'};
 
 void header_write(const pack_header *header, writer *out) {
@@ -61,10 +63,7 @@ wick_status header_read(pack_header *header, reader *in, reader *stored_director
 
 wick_status pack_output(const host_services *services, const void *bytes, uint64_t length,
                         wick_write_fn write, void *context, wick_error *error) {
-    wick_status status = WICK_OK;
-    if (length > 0)
-        CALL_HOST(services->tracker, CALLBACK_WRITE, status = write(context, bytes, length));
-    return status == WICK_OK
-               ? WICK_OK
-               : fail(error, WICK_HOST_FAILED, "writing the pack failed (status %d)", status);
+    if (length == 0)
+        return WICK_OK;
+    return write_to_callback(services, write, context, bytes, length, "the pack", error);
 }
