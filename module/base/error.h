@@ -28,4 +28,19 @@ void error_prefix(wick_error *error, const char *format, ...)
             return tried_;                                                                         \
     } while (0)
 
+// The same, and puts a subject before the message, as error_prefix does.
+#define TRY_PREFIXED(call, error, ...)                                                             \
+    do {                                                                                           \
+        wick_status tried_ = (call);                                                               \
+        if (__builtin_expect(tried_ != WICK_OK, 0)) {                                              \
+            error_prefix(error, __VA_ARGS__);                                                      \
+            return tried_;                                                                         \
+        }                                                                                          \
+    } while (0)
+
+// Checks a pointer through which a call gives `what` to the host.
+static inline wick_status check_out(const void *out, const char *what, wick_error *error) {
+    return out ? WICK_OK : fail(error, WICK_INVALID, "there is nowhere to put %s", what);
+}
+
 #endif

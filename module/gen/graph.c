@@ -189,11 +189,7 @@ wick_status graph_read(step_graph *out, const wick_pipeline_options *options,
         strided_read(&next->given, sizeof next->given, options->stages, i, options->stage_stride);
         snprintf(next->name, sizeof next->name, "%s",
                  next->given.name ? next->given.name : "unnamed");
-        const wick_status status = add_stage(out, next, error);
-        if (status != WICK_OK) {
-            error_prefix(error, "stage %u (%s)", i, next->name);
-            return status;
-        }
+        TRY_PREFIXED(add_stage(out, next, error), error, "stage %u (%s)", i, next->name);
     }
     const uint64_t drawn = count_drawn_cubes(out);
     if (drawn > WICK_MAX_DRAWN_CUBES)

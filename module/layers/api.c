@@ -27,14 +27,10 @@ static wick_status leave(audience *a, lock_mode held, wick_status status) {
     return status;
 }
 
-static wick_status check_out(const void *out, const char *what, wick_error *error) {
-    return out ? WICK_OK : fail(error, WICK_INVALID, "there is nowhere to put the %s", what);
-}
-
 static wick_status create_audience(wick_engine *engine, const wick_audience_options *theirs,
                                    wick_handle *handle, wick_error *error) {
     TRY(engine_check(engine, error));
-    TRY(check_out(handle, "audience", error));
+    TRY(check_out(handle, "the audience", error));
     wick_audience_options options = {0};
     if (theirs)
         TRY(sized_read(&options, sizeof options, theirs, "wick_audience_options", error));
@@ -56,7 +52,7 @@ static wick_status destroy_audience(wick_engine *engine, wick_handle handle, wic
 }
 
 static wick_status add_layer(audience *a, uint32_t kind, wick_handle *out, wick_error *error) {
-    TRY(check_out(out, "layer", error));
+    TRY(check_out(out, "the layer", error));
     layer *made;
     TRY(layer_create(a, kind, &made, error));
     const wick_status status =
@@ -90,7 +86,7 @@ static wick_status destroy_layer(wick_engine *engine, wick_handle handle, wick_h
 
 static wick_status add_viewer(audience *a, const wick_sight *seen, uint64_t tag, wick_handle *out,
                               wick_error *error) {
-    TRY(check_out(out, "viewer", error));
+    TRY(check_out(out, "the viewer", error));
     viewer *made;
     TRY(viewer_create(a, tag, &made, error));
     wick_status status = viewer_set_sight(made, seen, error);
@@ -172,9 +168,9 @@ static wick_status copy(wick_engine *engine, wick_handle handle, uint32_t first,
 static wick_status list_viewers(audience *a, wick_handle which, chunk_xz pos, wick_handle *viewers,
                                 uint32_t capacity, uint32_t *count, wick_error *error) {
     placement at = {.pos = pos};
-    TRY(check_out(count, "count", error));
+    TRY(check_out(count, "the count", error));
     if (capacity > 0)
-        TRY(check_out(viewers, "viewers", error));
+        TRY(check_out(viewers, "the viewers", error));
     TRY(chunk_xz_check(pos, error));
     TRY(layer_find(a, which, 0, &at.layer, error));
     *count = 0;

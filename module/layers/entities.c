@@ -100,11 +100,8 @@ wick_status entities_place(audience *a, const wick_entity *entities, uint32_t co
             wick_entity wanted;
             placement to;
             strided_read(&wanted, sizeof wanted, entities, i, stride);
-            const wick_status status = read_placement(a, &wanted, &to, error);
-            if (status != WICK_OK) {
-                error_prefix(error, "entity %llu", (unsigned long long)wanted.id);
-                return status;
-            }
+            TRY_PREFIXED(read_placement(a, &wanted, &to, error), error, "entity %llu",
+                         (unsigned long long)wanted.id);
             entity *mover =
                 to.layer ? entity_obtain(a, wanted.id) : map_get(&a->entities, wanted.id);
             if (to.layer && !mover)

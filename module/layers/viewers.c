@@ -164,11 +164,7 @@ wick_status viewers_move(audience *a, const wick_viewer_move *moves, uint32_t co
         for (uint32_t i = 0; i < count; i++) {
             wick_viewer_move move;
             strided_read(&move, sizeof move, moves, i, stride);
-            const wick_status status = move_one(a, &move, round == 0, error);
-            if (status != WICK_OK) {
-                error_prefix(error, "move %u", i);
-                return status;
-            }
+            TRY_PREFIXED(move_one(a, &move, round == 0, error), error, "move %u", i);
         }
     }
     return WICK_OK;

@@ -18,18 +18,6 @@ FINDER(find_plane, tile_plane, HANDLE_PLANE, "plane")
 FINDER(find_light, plane_light, HANDLE_PLANE_LIGHT, "light of a plane")
 FINDER(find_ambient, ambient, HANDLE_AMBIENT, "ambient")
 
-static wick_status check_out(const void *out, const char *what, wick_error *error) {
-    return out ? WICK_OK : fail(error, WICK_INVALID, "there is nowhere to put %s", what);
-}
-
-// Says which element of a batch a failure is about.
-static wick_status of_element(wick_status status, const char *noun, uint32_t index,
-                              wick_error *error) {
-    if (status != WICK_OK)
-        error_prefix(error, "%s %u", noun, index);
-    return status;
-}
-
 static wick_status read_area(const tile_plane *p, const wick_plane_area *theirs, box *out,
                              wick_error *error) {
     *out = cell_grid_box(&p->grid);
@@ -115,7 +103,7 @@ static wick_status set_tiles(wick_engine *engine, wick_handle plane, const wick_
     TRY(STRIDED_CHECK_INPUT(edits, count, stride, tile_type, "the array of edits", error));
     for (uint32_t i = 0; i < count; i++) {
         strided_read(&edit, sizeof edit, edits, i, stride);
-        TRY(of_element(tile_plane_check_tile(p, edit.x, edit.y, error), "edit", i, error));
+        TRY_PREFIXED(tile_plane_check_tile(p, edit.x, edit.y, error), error, "edit %u", i);
     }
     for (uint32_t i = 0; i < count; i++) {
         strided_read(&edit, sizeof edit, edits, i, stride);
@@ -158,7 +146,7 @@ static wick_status set_objects(wick_engine *engine, wick_handle plane,
     TRY(STRIDED_CHECK_INPUT(edits, count, stride, present, "the array of edits", error));
     for (uint32_t i = 0; i < count; i++) {
         strided_read(&edit, sizeof edit, edits, i, stride);
-        TRY(of_element(tile_plane_check_cell(p, edit.x, edit.y, error), "edit", i, error));
+        TRY_PREFIXED(tile_plane_check_cell(p, edit.x, edit.y, error), error, "edit %u", i);
     }
     for (uint32_t i = 0; i < count; i++) {
         strided_read(&edit, sizeof edit, edits, i, stride);
@@ -332,8 +320,8 @@ static wick_status draw_view(wick_engine *engine, wick_handle plane,
     TRY(STRIDED_CHECK_INPUT(viewers, count, stride, radius, "the array of viewers", error));
     for (uint32_t i = 0; i < count; i++) {
         strided_read(&viewer, sizeof viewer, viewers, i, stride);
-        TRY(of_element(tile_plane_check_cell(p, viewer.x, viewer.y, error), "viewer", i, error));
-        TRY(of_element(plane_check_radius(viewer.radius, error), "viewer", i, error));
+        TRY_PREFIXED(tile_plane_check_cell(p, viewer.x, viewer.y, error), error, "viewer %u", i);
+        TRY_PREFIXED(plane_check_radius(viewer.radius, error), error, "viewer %u", i);
         TRY(tile_plane_reserve(p, viewer.radius, error));
     }
     memset(out.bytes, 0, picture_bytes(&out));

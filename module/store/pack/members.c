@@ -106,11 +106,7 @@ static wick_status write_head(wick_engine *engine, const wick_pack_member *membe
     for (uint32_t i = 0; i < count; i++) {
         wick_pack_member member;
         strided_read(&member, sizeof member, members, i, stride);
-        const wick_status status = check_member(engine, &member, error);
-        if (status != WICK_OK) {
-            error_prefix(error, "member %u", i);
-            return status;
-        }
+        TRY_PREFIXED(check_member(engine, &member, error), error, "member %u", i);
         has_dimension |= member.kind == WICK_MEMBER_DIMENSION;
         header.length += member.length;
         write_u32(entries, member.kind);
