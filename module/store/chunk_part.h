@@ -103,6 +103,13 @@ static inline size_t payload_size(const payload *item) {
     return item ? sizeof *item + item->length : 0;
 }
 
+static inline size_t payloads_size(const payload_list *all) {
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < payload_count(all); i++)
+        bytes += payload_size(all->items[i].content);
+    return bytes;
+}
+
 void field_biomes(const section_field *biomes, uint32_t out[WICK_SECTION_BIOMES]);
 
 // These three give a field that holds a reference to its interned section, and fail only without

@@ -2,6 +2,8 @@
 
 #include "store/part_state.h"
 
+#include "store/pack/directory.h"
+
 // The numbers are part of the format.
 enum { COLD, DECODED };
 
@@ -80,12 +82,6 @@ static wick_status restore_field(ref_table *refs, uint16_t length, section_field
                : fail_memory(error);
 }
 
-static void save_bytes(const payload *item, writer *out) {
-    write_u32(out, item ? item->length : 0);
-    if (item)
-        write_bytes(out, item->bytes, item->length);
-}
-
 static wick_status restore_bytes(ref_table *refs, content *all, payload **slot, reader *in,
                                  wick_error *error) {
     const uint32_t length = read_count(in, 1);
@@ -105,8 +101,8 @@ static void save_content(ref_table *refs, const content *all, writer *out) {
         payloads_write(all->sections[i].payloads, out);
     }
     for (uint32_t kind = 0; kind < WICK_HEIGHTMAP_KINDS; kind++)
-        save_bytes(all->heights[kind], out);
-    save_bytes(all->data, out);
+        data_write(all->heights[kind], out);
+    data_write(all->data, out);
 }
 
 static wick_status restore_content(ref_table *refs, content *all, reader *in, wick_error *error) {
@@ -115,8 +111,7 @@ static wick_status restore_content(ref_table *refs, content *all, reader *in, wi
         TRY(restore_field(refs, OF_BLOCKS, &section->blocks, in, error));
         TRY(restore_field(refs, OF_BIOMES, &section->biomes, in, error));
         TRY(payloads_read(&section->payloads, &refs->group->engine->services, in, error));
-        for (uint32_t item = 0; item < payload_count(section->payloads); item++)
-            all->payload_bytes += payload_size(section->payloads->items[item].content);
+        all->payload_bytes += payloads_size(section->payloads);
     }
     for (uint32_t kind = 0; kind < WICK_HEIGHTMAP_KINDS; kind++)
         TRY(restore_bytes(refs, all, &all->heights[kind], in, error));

@@ -281,8 +281,7 @@ static wick_status read_payloads(const part_schema *schema, content *all, reader
     for (int i = 0; i < schema->section_count; i++) {
         payload_list **payloads = &all->sections[i].payloads;
         TRY(payloads_read(payloads, schema->interned.services, in, error));
-        for (uint32_t item = 0; item < payload_count(*payloads); item++)
-            all->payload_bytes += payload_size((*payloads)->items[item].content);
+        all->payload_bytes += payloads_size(*payloads);
     }
     if (!read_expect(in, in->left <= WICK_MAX_DATA_BYTES) || in->left == 0)
         return WICK_OK;

@@ -19,8 +19,7 @@ static bool fill_content(part_schema *schema, content *all, whole_section *secti
         to->payloads = sections[i].payloads;
         sections[i].blocks = (packed_section){0};
         sections[i].payloads = NULL;
-        for (uint32_t n = 0; n < payload_count(to->payloads); n++)
-            all->payload_bytes += payload_size(to->payloads->items[n].content);
+        all->payload_bytes += payloads_size(to->payloads);
         if (!field_of_blocks(schema, &blocks, &to->blocks) ||
             !field_of_biomes(schema, sections[i].biomes, &to->biomes))
             return false;

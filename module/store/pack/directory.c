@@ -8,12 +8,13 @@
 enum { ENTRY_BYTES = 21 };
 
 void extent_write(const wick_store_options *options, writer *out) {
-    const int32_t bounds[] = {options->min_chunk_x, options->min_chunk_z, options->max_chunk_x,
-                              options->max_chunk_z};
     write_u32(out, options->flags);
     write_i32(out, options->min_y);
     write_u32(out, options->height);
-    write_bytes(out, bounds, sizeof bounds);
+    write_i32(out, options->min_chunk_x);
+    write_i32(out, options->min_chunk_z);
+    write_i32(out, options->max_chunk_x);
+    write_i32(out, options->max_chunk_z);
 }
 
 wick_store_options extent_read(reader *in) {
@@ -21,10 +22,10 @@ wick_store_options extent_read(reader *in) {
     options.flags = read_u32(in);
     options.min_y = read_i32(in);
     options.height = read_u32(in);
-    int32_t *const bounds[] = {&options.min_chunk_x, &options.min_chunk_z, &options.max_chunk_x,
-                               &options.max_chunk_z};
-    for (size_t i = 0; i < sizeof bounds / sizeof *bounds; i++)
-        *bounds[i] = read_i32(in);
+    options.min_chunk_x = read_i32(in);
+    options.min_chunk_z = read_i32(in);
+    options.max_chunk_x = read_i32(in);
+    options.max_chunk_z = read_i32(in);
     return options;
 }
 
