@@ -124,13 +124,7 @@ static wick_status supply(wick_engine *engine, wick_handle handle, int32_t x, in
                           wick_error *error) {
     pipeline *p;
     TRY(enter(engine, handle, &p, error));
-    const cube_pos at = {x, y, z};
-    wick_status status = graph_check_cube(&p->graph, at, error);
-    if (status == WICK_OK)
-        status = graph_check_stage(&p->graph, &stage_index, error);
-    if (status == WICK_OK)
-        status = pipeline_supply(p, at, stage_index, blocks, biomes, error);
-    return leave(p, status);
+    return leave(p, pipeline_supply(p, (cube_pos){x, y, z}, stage_index, blocks, biomes, error));
 }
 
 static wick_status set_budgets(wick_engine *engine, wick_handle handle, uint64_t cube_budget,

@@ -104,7 +104,8 @@ proto_cube *supplied_create(pipeline *p, cube_ref at, uint32_t level) {
     return home->supplied = pc;
 }
 
-void supplied_destroy(pipeline *p, cube_ref at) {
+// A cube without one is ignored.
+static void supplied_destroy(pipeline *p, cube_ref at) {
     proto_cube *pc = cube_peek(at).supplied;
     if (!pc)
         return;

@@ -21,8 +21,6 @@ proto_cube *proto_complete(const pipeline *p, cube_ref at);
 
 // Gives a cube a supplied proto-cube whose contents are all 0. NULL when memory is refused.
 proto_cube *supplied_create(pipeline *p, cube_ref at, uint32_t level);
-// A cube without one is ignored.
-void supplied_destroy(pipeline *p, cube_ref at);
 
 // These two need no lock. The bytes are not filled in, and NULL is ignored.
 product *product_create(const pipeline *p, size_t body_bytes, size_t note_bytes);

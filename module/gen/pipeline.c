@@ -140,6 +140,8 @@ static wick_status keep_supplied(pipeline *p, cube_ref at, uint32_t level, const
 
 wick_status pipeline_supply(pipeline *p, cube_pos where, uint32_t stage_index,
                             const uint32_t *blocks, const uint32_t *biomes, wick_error *error) {
+    TRY(graph_check_cube(&p->graph, where, error));
+    TRY(graph_check_stage(&p->graph, &stage_index, error));
     const uint32_t level = p->graph.stages[stage_index].last_step + 1;
     if (!blocks && level < p->graph.step_count)
         return fail(error, WICK_INVALID, "a cube that is not finished needs its blocks");

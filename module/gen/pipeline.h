@@ -161,7 +161,7 @@ void pipeline_destroy(world *w);
 // Takes the ABI's values, in which 0 is the default.
 void pipeline_set_budgets(pipeline *p, uint64_t cube_budget, uint64_t slab_budget);
 
-// The ABI's `supply`, once the cube and the stage are checked.
+// The ABI's `supply`.
 wick_status pipeline_supply(pipeline *p, cube_pos where, uint32_t stage_index,
                             const uint32_t *blocks, const uint32_t *biomes, wick_error *error);
 

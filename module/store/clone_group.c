@@ -189,16 +189,6 @@ void part_set_frame(clone_group *group, chunk_part *encoded, cold_frame *cold) {
     encoded->cold = cold;
 }
 
-wick_status part_ensure_frame(clone_group *group, chunk_part *encoded, wick_error *error) {
-    if (encoded->cold)
-        return WICK_OK;
-    cold_frame *cold;
-    TRY(part_encode(group, encoded, WICK_PACK_DEFAULT, NULL, &cold, error));
-    group->encodes++;
-    part_set_frame(group, encoded, cold);
-    return WICK_OK;
-}
-
 chunk_part *part_copy(clone_group *group, const chunk_part *from) {
     chunk_part *made = mem_alloc(&group->engine->services, sizeof *made);
     if (made)
@@ -283,7 +273,12 @@ void part_exchanged(clone_group *group, chunk_part *changed, const interned_sect
 }
 
 static wick_status evict(clone_group *group, chunk_part *unused, wick_error *error) {
-    TRY(part_ensure_frame(group, unused, error));
+    if (!unused->cold) {
+        cold_frame *cold;
+        TRY(part_encode(group, unused, WICK_PACK_DEFAULT, NULL, &cold, error));
+        group->encodes++;
+        part_set_frame(group, unused, cold);
+    }
     forget_decoded(group, unused);
     return WICK_OK;
 }

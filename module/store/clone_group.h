@@ -83,8 +83,6 @@ void part_exchanged(clone_group *group, chunk_part *changed, const interned_sect
                     const interned_section *after);
 // Takes over a frame of what the part holds now, in place of its own.
 void part_set_frame(clone_group *group, chunk_part *encoded, cold_frame *cold);
-// Gives the part a frame unless it has one.
-wick_status part_ensure_frame(clone_group *group, chunk_part *encoded, wick_error *error);
 
 wick_status group_compact(clone_group *group, wick_error *error);
 

@@ -129,8 +129,6 @@ static bool emit(void *context, event_node *marker, event_batch *batch) {
 }
 
 static void distrust_all(wick_engine *engine) {
-    if (!store_shared_of(engine))
-        return;
     LIST_EACH (group_link, &store_shared_of(engine)->groups) {
         LIST_EACH (link, &CONTAINER_OF(group_link, clone_group, link)->stores) {
             const page_table *pages = &CONTAINER_OF(link, store, link)->pages;

@@ -25,7 +25,7 @@ bool pages_copy(clone_group *group, page_table *to, const page_table *from) {
     return true;
 }
 
-void page_release(clone_group *group, page *held) {
+static void page_release(clone_group *group, page *held) {
     if (!held || --held->owners > 0)
         return;
     for (uint32_t index = 0; index < PAGE_CHUNKS; index++)

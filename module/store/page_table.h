@@ -46,7 +46,6 @@ uint32_t pages_flags(const page_table *pages, int32_t x, int32_t z);
 // Fills an empty page table. False without memory.
 bool pages_copy(clone_group *group, page_table *to, const page_table *from);
 void pages_free(clone_group *group, page_table *pages);
-void page_release(clone_group *group, page *held);
 
 // The chunk's page, created or copied if shared, so that it can be changed. NULL without memory.
 page *pages_unshare(clone_group *group, page_table *pages, int32_t x, int32_t z);

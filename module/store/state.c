@@ -177,7 +177,7 @@ static wick_status restore_group(wick_engine *engine, reader *in, uint32_t versi
 
 wick_status stores_save(wick_engine *engine, writer *out, wick_error *error) {
     store_shared *all = store_shared_of(engine);
-    if (!all || (list_empty(&all->groups) && all->unknown.count == 0))
+    if (list_empty(&all->groups) && all->unknown.count == 0)
         return WICK_OK;
     stand_ins_save(&all->unknown, out);
     LIST_EACH (link, &all->groups)

@@ -66,13 +66,6 @@ wick_status store_find(wick_engine *engine, wick_handle handle, store **out, wic
     return *out ? WICK_OK : fail_stale_handle(handle, "store", error);
 }
 
-static wick_status unlock_writer(store *entered, wick_status status) {
-    if (entered->live)
-        return world_leave(entered->live, status);
-    mutex_unlock(&entered->write_lock);
-    return status;
-}
-
 wick_status store_enter(wick_engine *engine, wick_handle handle, store **out, wick_error *error) {
     TRY(store_find(engine, handle, out, error));
     store *s = *out;
@@ -86,7 +79,11 @@ wick_status store_enter(wick_engine *engine, wick_handle handle, store **out, wi
 }
 
 wick_status store_leave(store *entered, wick_status status) {
-    return unlock_writer(entered, group_unlock(entered->group, status));
+    group_unlock(entered->group, status);
+    if (entered->live)
+        return world_leave(entered->live, status);
+    mutex_unlock(&entered->write_lock);
+    return status;
 }
 
 wick_status store_snapshot(wick_engine *engine, wick_handle handle, store **out,
