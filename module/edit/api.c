@@ -154,9 +154,9 @@ static wick_status paste(wick_engine *engine, wick_handle handle, wick_handle so
                          int32_t x, int32_t y, int32_t z, uint32_t flags, wick_error *error) {
     TRY(check_flags(flags, WITHOUT_FLAGS | WICK_PASTE_AT_ORIGIN, "paste", error));
     patch_map source;
-    wick_status status = buffer_snapshot(engine, source_handle, &source, error);
-    if (status == WICK_OK)
-        status = paste_copy(engine, handle, &source, (int32_t[]){x, y, z}, flags, error);
+    TRY(buffer_snapshot(engine, source_handle, &source, error));
+    const wick_status status =
+        paste_copy(engine, handle, &source, (int32_t[]){x, y, z}, flags, error);
     patch_map_clear(&source);
     return status;
 }
@@ -251,9 +251,8 @@ static wick_status transform(wick_engine *engine, wick_handle source_handle,
         return fail(error, WICK_INVALID, "transform needs somewhere to put the handle");
     patch_map source;
     edit_buffer *made = NULL;
-    wick_status status = buffer_snapshot(engine, source_handle, &source, error);
-    if (status == WICK_OK)
-        status = transform_copy(engine, &source, how, &made, error);
+    TRY(buffer_snapshot(engine, source_handle, &source, error));
+    const wick_status status = transform_copy(engine, &source, how, &made, error);
     patch_map_clear(&source);
     return made ? buffer_publish(engine, made, status, handle, error) : status;
 }
@@ -278,9 +277,9 @@ static wick_status paint(wick_engine *engine, wick_handle handle, wick_handle ba
     if (!object_peek(engine, backdrop_handle, BUFFER_OBJECT))
         return fail_stale_handle(backdrop_handle, "world or buffer", error);
     patch_map patches;
-    wick_status status = buffer_snapshot(engine, backdrop_handle, &patches, error);
-    if (status == WICK_OK)
-        status = paint_over(engine, handle, (backdrop){.patches = &patches}, region, brush, error);
+    TRY(buffer_snapshot(engine, backdrop_handle, &patches, error));
+    const wick_status status =
+        paint_over(engine, handle, (backdrop){.patches = &patches}, region, brush, error);
     patch_map_clear(&patches);
     return status;
 }

@@ -11,7 +11,6 @@ struct box_job {
     bool only_existing; // skip sections in which nothing is set
     world *w;           // the world to read from, or NULL
     uint32_t from, to, flags;
-    registry *states;
     const patch_context *ctx;
     chunk_lease host; // the world's chunk
 };
@@ -177,7 +176,7 @@ static wick_status copy_part(const box_job *job, section_patch *section, const b
     TRY(lease_unpack(&job->host, section->y, space->buffer, &space->front, error));
     if (job->flags & WICK_WITHOUT_AIR) {
         bit_plane air;
-        TRY(select_flagged(&space->front, job->states, WICK_BLOCK_AIR, &air, error));
+        TRY(select_flagged(&space->front, job->w->engine->registry, WICK_BLOCK_AIR, &air, error));
         bit_plane_and_not(&cells, &air);
     }
     TRY(section_patch_merge(section, job->ctx, &cells, error));
@@ -195,7 +194,6 @@ wick_status box_copy(transaction *txn, world *w, const wick_box *box, uint32_t f
                      wick_error *error) {
     box_job job = {.apply = copy_part,
                    .w = w,
-                   .flags = flags | (w->supplier.read_biomes ? 0 : WICK_WITHOUT_BIOMES),
-                   .states = w->engine->registry};
+                   .flags = flags | (w->supplier.read_biomes ? 0 : WICK_WITHOUT_BIOMES)};
     return run_job(txn, &job, box, error);
 }

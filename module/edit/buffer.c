@@ -90,8 +90,10 @@ wick_status buffer_unlock(edit_buffer *buf, wick_status status) {
 
 wick_status buffer_snapshot(wick_engine *engine, wick_handle handle, patch_map *copy,
                             wick_error *error) {
-    *copy = (patch_map){0};
     edit_buffer *buf;
     TRY(buffer_lock(engine, handle, &buf, error));
-    return buffer_unlock(buf, patch_map_copy(copy, &buf->contents, error));
+    const wick_status status = buffer_unlock(buf, patch_map_copy(copy, &buf->contents, error));
+    if (status != WICK_OK)
+        patch_map_clear(copy);
+    return status;
 }

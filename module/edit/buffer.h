@@ -54,7 +54,7 @@ wick_status buffer_lock(wick_engine *engine, wick_handle handle, edit_buffer **o
 // Returns `status`, so that a call can end in one statement.
 wick_status buffer_unlock(edit_buffer *buf, wick_status status);
 
-// As patch_map_copy, so that the contents can be read with no lock held.
+// A copy of the contents, to read with no lock held. After WICK_OK the caller clears it.
 wick_status buffer_snapshot(wick_engine *engine, wick_handle handle, patch_map *copy,
                             wick_error *error);
 

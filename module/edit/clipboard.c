@@ -2,6 +2,8 @@
 
 #include "edit/clipboard.h"
 
+#include "edit/box.h"
+
 enum { MIN_ENTITY_BYTES = 3 * sizeof(double) + sizeof(uint32_t) + 1 };
 
 // False for a coordinate that is not a number.
@@ -87,12 +89,10 @@ wick_status clipboard_read(clipboard *board, const host_services *services, read
                            wick_error *error) {
     read_bytes(in, board->origin, sizeof board->origin);
     board->has_extent = read_u8(in);
-    const wick_box *box = &board->extent;
     if (board->has_extent)
         read_bytes(in, &board->extent, sizeof board->extent);
     const uint32_t count = read_count(in, MIN_ENTITY_BYTES);
-    read_expect(in, box->min_x <= box->max_x && box->min_y <= box->max_y &&
-                        box->min_z <= box->max_z && count <= WICK_MAX_BUFFER_ENTITIES);
+    read_expect(in, !box_is_empty(&board->extent) && count <= WICK_MAX_BUFFER_ENTITIES);
     for (uint32_t i = 0; i < count; i++) {
         double position[3];
         read_bytes(in, position, sizeof position);

@@ -57,9 +57,8 @@ static wick_status save(wick_engine *engine, const patch_map *contents, const ed
 wick_status save_buffer(wick_engine *engine, wick_handle handle, wick_write_fn write, void *context,
                         wick_error *error) {
     patch_map copy;
-    wick_status status = buffer_snapshot(engine, handle, &copy, error);
-    if (status == WICK_OK)
-        status = save(engine, &copy, NULL, write, context, error);
+    TRY(buffer_snapshot(engine, handle, &copy, error));
+    const wick_status status = save(engine, &copy, NULL, write, context, error);
     patch_map_clear(&copy);
     return status;
 }
