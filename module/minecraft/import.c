@@ -7,7 +7,6 @@
 #include "minecraft/chunk/palette.h"
 #include "minecraft/names.h"
 #include "minecraft/template/template.h"
-#include "world/encoding.h"
 #include "world/heightmap.h"
 #include "world/stored_chunk.h"
 

@@ -109,11 +109,8 @@ static wick_status read_cells(save_job *job, uint32_t kind, uint32_t **out, size
 
 // No format can leave a cell without a biome.
 static wick_status read_biomes(save_job *job, wick_error *error) {
-    wick_buffer_info info = {.size = sizeof info};
-    TRY(BUFFER_CALL(job, buffer_info, &info, error));
     size_t voids = 0;
-    if (info.biomes > 0)
-        TRY(read_cells(job, WICK_NAME_BIOME, &job->schematic.biomes, &voids, error));
+    TRY(read_cells(job, WICK_NAME_BIOME, &job->schematic.biomes, &voids, error));
     if (voids > 0) {
         job->schematic.biomes = NULL;
         job->losses |= WICK_LOST_BIOMES;
@@ -190,9 +187,10 @@ static void copy_name(char name[MOST_NAME_BYTES], const char *given) {
 static wick_status encode(save_job *job, const char *given_name, wick_error *error) {
     TRY(read_place(job, error));
     TRY(read_blocks(job, error));
-    TRY(read_biomes(job, error));
     wick_buffer_info info = {.size = sizeof info};
     TRY(BUFFER_CALL(job, buffer_info, &info, error));
+    if (info.biomes > 0)
+        TRY(read_biomes(job, error));
     for (uint32_t i = 0; i < info.entities; i++)
         TRY(read_entity(job, i, error));
     char name[MOST_NAME_BYTES];

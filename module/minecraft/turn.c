@@ -1,6 +1,5 @@
 // Turns the game's states and entities, alone or in an edit buffer, and places an entity.
 
-#include "minecraft/blocks/translation.h"
 #include "minecraft/calls.h"
 #include "minecraft/entity/entity.h"
 #include "minecraft/names.h"
