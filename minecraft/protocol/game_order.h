@@ -1,5 +1,5 @@
 // The order in which Minecraft Java 1.21.4 counts its block states. Both lists hold patterns of
-// blocks/brace_expansion.h, and end with NULL.
+// base/brace_expansion.h, and end with NULL.
 
 #ifndef MC_PROTOCOL_GAME_ORDER_H
 #define MC_PROTOCOL_GAME_ORDER_H

@@ -40,7 +40,7 @@ static inline bool view_holds(const chunk_view *view, chunk_xz pos) {
     return rows <= view->distance && abs(pos.x - view->centre.x) <= view->reach[rows];
 }
 
-// Appends the chunk_spots of `view` that are not in `without`, which may be NULL, by z and then x.
+// Appends the chunks of `view` that are not in `without`, which may be NULL, by z and then x.
 void view_subtract(const chunk_view *view, const chunk_view *without, writer *chunks);
 
 static inline wick_status chunk_xz_check(chunk_xz pos, wick_error *error) {

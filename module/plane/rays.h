@@ -1,7 +1,7 @@
 // The tables that all planes of an engine share.
 //
 // Within an octant a ray goes one cell deeper at each step, and either straight or one cell across.
-// Which cells it takes depends on its slope alone: at depth d it is epoch(slope * d) across. So the
+// Which cells it takes depends on its slope alone: at depth d it is round(slope * d) across. So the
 // rays that take any one step are a range of slopes, and a table of those ranges holds every ray.
 //
 // The steps from one depth to the next are numbered in the order of their slopes: 2j goes straight

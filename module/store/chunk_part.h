@@ -114,8 +114,6 @@ void field_biomes(const section_field *biomes, uint32_t out[WICK_SECTION_BIOMES]
 
 // These three give a field that holds a reference to its interned section, and fail only without
 // memory. The first always takes over the memory of `blocks`.
-
-// Takes over the memory of `blocks`, in any case.
 bool field_of_blocks(part_schema *schema, packed_section *blocks, section_field *out);
 bool field_of_biomes(part_schema *schema, const uint32_t biomes[WICK_SECTION_BIOMES],
                      section_field *out);

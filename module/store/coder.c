@@ -29,7 +29,7 @@ enum {
 enum { HUFFMAN = 1, NO_HUFFMAN = 2 };
 
 typedef struct effort {
-    int level, hash_bits, min_match; // 0 parts the last two to zstd
+    int level, hash_bits, min_match; // 0 leaves the last two to zstd
     int huffman_mode;
 } effort;
 

@@ -6,7 +6,7 @@
 
 #include "store/streams.h"
 
-// Writing only reads the part, and parts a failure in the body.
+// Writing only reads the part, and leaves a failure in the body.
 void plain_write_content(const part_schema *schema, const content *all, name_table *names,
                          section_scratch *space, stream_writer *to);
 // With `computed`, only what differs from that is written.

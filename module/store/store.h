@@ -93,7 +93,7 @@ static inline bool store_chunk_loaded(const store *s, int32_t x, int32_t z) {
 wick_status store_pin(store *s, int32_t x, int32_t z, pin_cause cause, pin **out,
                       wick_error *error);
 void store_unpin(store *s, pin *held, pin_cause cause);
-// Moves a pin to the parts that an page table has for it, which must be decoded.
+// Moves a pin to the parts that a page table has for it, which must be decoded.
 void pin_follow(clone_group *group, pin *held, const page_table *pages);
 
 // The swap state (state.c).
