@@ -117,7 +117,7 @@ static bool split_sections(const split *job, mc_nbt_value list, const char *name
             !give_named_biomes(job, biomes, stored->y))
             return mc_error_prefix(job->why, "section %d", stored->y);
         const size_t start = out->size;
-        mc_copy_tags(section, mc_is_content_of_section, out);
+        mc_put_members(out, section, MC_SECTION_CONTENTS);
         if (out->size == start)
             continue;
         mc_put_integer(out, MC_NBT_BYTE, "Y", stored->y);
@@ -126,10 +126,6 @@ static bool split_sections(const split *job, mc_nbt_value list, const char *name
     }
     mc_end_compounds(out, begun, kept);
     return true;
-}
-
-static bool is_coordinate(mc_span name) {
-    return name.size == 1 && name.bytes[0] >= 'x' && name.bytes[0] <= 'z';
 }
 
 // As in the game, one that states another chunk goes to the same cell of this one. One that has no
@@ -151,7 +147,7 @@ static bool split_block_entities(split *job, mc_nbt_value list, const char *name
             continue;
         }
         mc_buffer_clear(&job->payload);
-        mc_copy_tags(entity, is_coordinate, &job->payload);
+        mc_put_members(&job->payload, entity, "x y z");
         mc_put_end(&job->payload);
         if (job->payload.failed)
             return mc_fail_memory(job->why, "out of memory");
@@ -167,15 +163,14 @@ static bool split_block_entities(split *job, mc_nbt_value list, const char *name
 static bool split_body(split *job, mc_reader reader) {
     const bool in_level = job->room->outline.tags.in_level;
     bool done = true;
-    for (mc_nbt_tag tag; done && mc_nbt_next(&reader, &tag);) {
-        const mc_nbt_value value = mc_nbt_read(&reader, tag.type);
-        if (mc_span_is(tag.name, "sections") || mc_span_is(tag.name, "Sections"))
-            done = split_sections(job, value, in_level ? "Sections" : "sections");
-        else if (mc_span_is(tag.name, "block_entities") || mc_span_is(tag.name, "TileEntities"))
-            done = split_block_entities(job, value, in_level ? "TileEntities" : "block_entities");
-        else if (!mc_is_content_of_body(tag.name) && !mc_span_is(tag.name, "xPos") &&
-                 !mc_span_is(tag.name, "zPos"))
-            mc_put_bytes(job->skeleton, tag.start, (size_t)(reader.at - tag.start));
+    for (mc_member tag; done && mc_next_member(&reader, &tag);) {
+        if (mc_name_is_among(tag.name, "sections Sections"))
+            done = split_sections(job, tag.value, in_level ? "Sections" : "sections");
+        else if (mc_name_is_among(tag.name, "block_entities TileEntities"))
+            done =
+                split_block_entities(job, tag.value, in_level ? "TileEntities" : "block_entities");
+        else if (!mc_is_content_of_body(tag.name) && !mc_name_is_among(tag.name, "xPos zPos"))
+            mc_put_bytes(job->skeleton, tag.whole.bytes, tag.whole.size);
     }
     mc_put_integer(job->skeleton, MC_NBT_INT, "xPos", job->sink->x);
     mc_put_integer(job->skeleton, MC_NBT_INT, "zPos", job->sink->z);

@@ -163,8 +163,7 @@ static bool put_sections(const encoder *job) {
         if ((inside && !put_blocks(job, y)) || !put_light(job, y, WICK_BLOCK_LIGHT) ||
             (inside && !job->in_level && !put_biomes(job, y)) || !put_light(job, y, WICK_SKY_LIGHT))
             return false;
-        if (originals[y - MC_LOWEST_SECTION].type == MC_NBT_COMPOUND)
-            mc_copy_tags(originals[y - MC_LOWEST_SECTION], mc_is_content_of_section, job->out);
+        mc_put_members(job->out, originals[y - MC_LOWEST_SECTION], MC_SECTION_CONTENTS);
         mc_put_end(job->out);
     }
     return true;
@@ -268,10 +267,6 @@ static bool put_contents(const encoder *job) {
     return done;
 }
 
-static bool is_content_or_biomes(mc_span name) {
-    return mc_is_content_of_body(name) || mc_span_is(name, "Biomes");
-}
-
 static bool encode_changed(encoder *job, mc_nbt_value root) {
     int64_t version;
     if (!mc_nbt_integer(mc_nbt_find(root, "DataVersion"), &version))
@@ -282,8 +277,8 @@ static bool encode_changed(encoder *job, mc_nbt_value root) {
     job->in_level = job->original.payload.bytes != root.payload.bytes;
     if (job->in_level)
         mc_begin_level(root, job->out);
-    mc_copy_tags(job->original, numbers_biomes(job) ? is_content_or_biomes : mc_is_content_of_body,
-                 job->out);
+    mc_put_members(job->out, job->original,
+                   numbers_biomes(job) ? MC_BODY_CONTENTS " Biomes" : MC_BODY_CONTENTS);
     return put_contents(job);
 }
 
