@@ -3,27 +3,16 @@
 #include "minecraft/base/bytes.h"
 #include "minecraft/chunk/versions.h"
 
-enum {
-    VERSION_BIOME_CUBES = 2203,
-    COLUMNS = 256,
-    LAYER = 16,
-    CLASSIC_SECTIONS = 16,
-    SEA_SECTION = 4
-};
-
-static int32_t nearest_section(mc_height height, int32_t y) {
-    const int32_t last = height.first_section + (int32_t)height.section_count - 1;
-    return y < height.first_section ? height.first_section : y > last ? last : y;
-}
+enum { COLUMNS = 256, LAYER = 16, CLASSIC_SECTIONS = 16, SEA_SECTION = 4 };
 
 mc_biome_grid mc_biome_grid_of(mc_nbt_value tag, int32_t data_version, mc_height world) {
     const mc_span ints = mc_nbt_contents(tag, MC_NBT_INT_ARRAY);
     const size_t count = ints.size / sizeof(uint32_t);
-    if (data_version < VERSION_BIOME_CUBES)
+    if (data_version < MC_VERSION_BIOME_CUBES)
         return (mc_biome_grid){count == COLUMNS ? ints.bytes : NULL,
                                COLUMNS,
                                true,
-                               {nearest_section(world, SEA_SECTION), 1}};
+                               {mc_height_nearest(world, SEA_SECTION), 1}};
     const bool is_sound = count > 0 && count % WICK_SECTION_BIOMES == 0;
     const uint32_t sections = (uint32_t)(count / WICK_SECTION_BIOMES);
     const mc_height height =
@@ -35,7 +24,7 @@ mc_biome_grid mc_biome_grid_of(mc_nbt_value tag, int32_t data_version, mc_height
 }
 
 uint32_t mc_biome_grid_at(const mc_biome_grid *grid, int32_t section_y, uint32_t cube) {
-    const int32_t y = nearest_section(grid->height, section_y);
+    const int32_t y = mc_height_nearest(grid->height, section_y);
     if (y != section_y)
         cube = cube % LAYER + (y < section_y ? WICK_SECTION_BIOMES - LAYER : 0);
     const size_t middle_column = (cube / 4 % 4 * 4 + 2) * 16 + cube % 4 * 4 + 2;

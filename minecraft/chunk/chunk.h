@@ -122,6 +122,12 @@ static inline bool mc_height_holds(mc_height height, int64_t section_y) {
            section_y - height.first_section < height.section_count;
 }
 
+// The section of a range that is nearest to `y`.
+static inline int32_t mc_height_nearest(mc_height height, int32_t y) {
+    const int32_t last = height.first_section + (int32_t)height.section_count - 1;
+    return y < height.first_section ? height.first_section : y > last ? last : y;
+}
+
 // The smallest range that holds both.
 static inline mc_height mc_height_union(mc_height a, mc_height b) {
     if (a.section_count == 0 || b.section_count == 0)

@@ -49,8 +49,7 @@ static bool put_blocks(const encoder *job, int32_t y) {
             return false;
     if (job->in_level || section->count > 1)
         mc_put_indices(job->out, job->in_level ? "BlockStates" : "data", section,
-                       mc_indices_width(section->count > 1 ? section->count : 2),
-                       job->version < MC_VERSION_PADDED_WORDS);
+                       mc_indices_width(section->count), job->version < MC_VERSION_PADDED_WORDS);
     if (!job->in_level)
         mc_put_end(job->out);
     return true;
@@ -138,24 +137,14 @@ static bool put_light(const encoder *job, int32_t y, uint32_t kind) {
     return true;
 }
 
-// Lists the skeleton's sections, by y less MC_LOWEST_SECTION, for their other tags.
-static void index_sections(mc_nbt_value list, mc_nbt_value sections[MC_MAX_SECTIONS]) {
-    mc_nbt_value section;
-    int64_t y;
-    for (mc_nbt_list items = mc_nbt_items(list); mc_nbt_next_item(&items, &section);)
-        if (mc_nbt_integer(mc_nbt_find(section, "Y"), &y) && y >= MC_LOWEST_SECTION &&
-            y <= MC_HIGHEST_SECTION)
-            sections[y - MC_LOWEST_SECTION] = section;
-}
-
 static bool put_sections(const encoder *job) {
     int32_t first = job->source->height.first_section,
             last = first + (int32_t)job->source->height.section_count - 1;
     int32_t lowest = first - (first > MC_LOWEST_SECTION);
     int32_t highest = last + (last < MC_HIGHEST_SECTION);
     const char *name = job->in_level ? "Sections" : "sections";
-    mc_nbt_value originals[MC_MAX_SECTIONS] = {0};
-    index_sections(mc_nbt_find(job->original, name), originals);
+    mc_nbt_value originals[MC_MAX_SECTIONS];
+    mc_index_sections(mc_nbt_find(job->original, name), originals);
     mc_put_list(job->out, name, MC_NBT_COMPOUND, (size_t)(highest - lowest) + 1);
     for (int32_t y = lowest; y <= highest; y++) {
         mc_put_integer(job->out, MC_NBT_BYTE, "Y", y);
@@ -181,9 +170,9 @@ static wick_status put_entity(void *taker, uint32_t cell, const void *bytes, uin
     mc_reader reader = mc_reader_over((mc_span){bytes, length});
     mc_nbt_skip(&reader, MC_NBT_COMPOUND);
     list->is_foreign |= reader.fault || reader.at != reader.end;
-    mc_put_integer(list->out, MC_NBT_INT, "x", list->x + (int32_t)cell % 16);
-    mc_put_integer(list->out, MC_NBT_INT, "y", list->y + (int32_t)cell / 256);
-    mc_put_integer(list->out, MC_NBT_INT, "z", list->z + (int32_t)cell / 16 % 16);
+    const int32_t at[3] = {list->x + (int32_t)cell % 16, list->y + (int32_t)cell / 256,
+                           list->z + (int32_t)cell / 16 % 16};
+    mc_put_xyz(list->out, at);
     mc_put_bytes(list->out, bytes, length);
     list->count++;
     return WICK_OK;

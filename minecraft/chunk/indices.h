@@ -16,7 +16,7 @@ static inline unsigned mc_bits_for(size_t count) {
     return count > 1 ? 64 - (unsigned)__builtin_clzll(count - 1) : 0;
 }
 
-// The width that the game gives to the indices of a palette of two or more blocks.
+// The width that the game gives to the indices of a palette of blocks.
 static inline unsigned mc_indices_width(size_t count) {
     return count > 16 ? mc_bits_for(count) : 4;
 }

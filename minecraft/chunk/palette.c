@@ -59,23 +59,19 @@ static bool read_properties(mc_nbt_value compound, mc_property *properties, size
     return true;
 }
 
-static mc_nbt_value find_either(mc_nbt_value compound, const char *name, const char *other_name) {
-    mc_nbt_value found = mc_nbt_find(compound, name);
-    return found.type != MC_NBT_END ? found : mc_nbt_find(compound, other_name);
-}
-
 // Fills `words` with no check of their spelling or order.
 static bool read_entry(mc_nbt_value entry, mc_state *words, mc_error *why) {
     // From 26.3 a default state may be a bare name. A list that mixes those with compounds wraps
     // each of them in a compound, under the empty name.
-    mc_nbt_value name = entry.type == MC_NBT_STRING ? entry : find_either(entry, "Name", "id");
+    mc_nbt_value name =
+        entry.type == MC_NBT_STRING ? entry : mc_nbt_find_either(entry, "Name", "id");
     if (name.type == MC_NBT_END)
         name = mc_nbt_find(entry, "");
     if (name.type != MC_NBT_STRING)
         return mc_fail(why, "a palette entry is of unknown form");
     words->name = as_text(mc_nbt_contents(name, MC_NBT_STRING));
     words->count = 0;
-    return read_properties(find_either(entry, "Properties", "properties"), words->properties,
+    return read_properties(mc_nbt_find_either(entry, "Properties", "properties"), words->properties,
                            &words->count, why);
 }
 

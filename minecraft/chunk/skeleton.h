@@ -5,6 +5,7 @@
 #ifndef MC_CHUNK_SKELETON_H
 #define MC_CHUNK_SKELETON_H
 
+#include "minecraft/chunk/chunk.h"
 #include "minecraft/nbt/members.h"
 
 // The compound that has a chunk's status and sections: Level before 1.18, and else the root.
@@ -23,6 +24,9 @@ bool mc_chunk_is_full(mc_nbt_value root);
     "starlight.blocklight_state"
 
 bool mc_is_content_of_body(mc_span name);
+
+// Sorts a list of sections by y less MC_LOWEST_SECTION. One that is not in the list is absent.
+void mc_index_sections(mc_nbt_value list, mc_nbt_value sections[MC_MAX_SECTIONS]);
 
 // Copies the root's tags but for Level, and then begins that.
 void mc_begin_level(mc_nbt_value root, mc_buffer *out);

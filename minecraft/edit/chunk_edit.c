@@ -1,13 +1,8 @@
 #include "minecraft/edit/chunk_edit.h"
 
-static int32_t nearest_section(int32_t y, mc_height world) {
-    const int32_t last = world.first_section + (int32_t)world.section_count - 1;
-    return y < world.first_section ? world.first_section : y > last ? last : y;
-}
-
 mc_height mc_height_within(int32_t low, int32_t high, mc_height world) {
-    const int32_t first = nearest_section(low, world);
-    return (mc_height){first, (uint32_t)(nearest_section(high, world) - first + 1)};
+    const int32_t first = mc_height_nearest(world, low);
+    return (mc_height){first, (uint32_t)(mc_height_nearest(world, high) - first + 1)};
 }
 
 static size_t array_bytes(mc_height height) {

@@ -3,8 +3,9 @@
 #include "minecraft/base/bytes.h"
 #include "minecraft/blocks/biomes.h"
 #include "minecraft/chunk/paletted.h"
+#include "minecraft/chunk/skeleton.h"
+#include "minecraft/chunk/versions.h"
 
-#define VERSION_BIOME_CUBES 2203   // 1.15
 #define VERSION_ENTITY_CHUNKS 2681 // 1.17
 
 mc_nbt_value mc_body_of(const mc_chunk *chunk) {
@@ -20,19 +21,11 @@ bool mc_holds_entities(const mc_chunk *chunk) {
 }
 
 void mc_list_sections(const mc_chunk *chunk, mc_nbt_value sections[MC_MAX_SECTIONS]) {
-    memset(sections, 0, MC_MAX_SECTIONS * sizeof *sections);
-    const mc_nbt_value body = mc_body_of(chunk), list = mc_nbt_find(body, "sections");
-    mc_nbt_list items =
-        mc_nbt_items(list.type == MC_NBT_END ? mc_nbt_find(body, "Sections") : list);
-    int64_t y;
-    for (mc_nbt_value item; mc_nbt_next_item(&items, &item);)
-        if (mc_nbt_integer(mc_nbt_find(item, "Y"), &y) && y >= MC_LOWEST_SECTION &&
-            y <= MC_HIGHEST_SECTION)
-            sections[y - MC_LOWEST_SECTION] = item;
+    mc_index_sections(mc_nbt_find_either(mc_body_of(chunk), "sections", "Sections"), sections);
 }
 
 bool mc_has_column_biomes(const mc_chunk *chunk) {
-    return chunk->data_version < VERSION_BIOME_CUBES;
+    return chunk->data_version < MC_VERSION_BIOME_CUBES;
 }
 
 bool mc_place_of_biome(const mc_chunk *chunk, size_t size, mc_height height, size_t cube,

@@ -201,6 +201,11 @@ mc_nbt_value mc_nbt_find(mc_nbt_value compound, const char *name) {
     return (mc_nbt_value){.type = MC_NBT_END};
 }
 
+mc_nbt_value mc_nbt_find_either(mc_nbt_value compound, const char *name, const char *other_name) {
+    const mc_nbt_value found = mc_nbt_find(compound, name);
+    return found.type != MC_NBT_END ? found : mc_nbt_find(compound, other_name);
+}
+
 mc_nbt_list mc_nbt_items(mc_nbt_value list) {
     mc_nbt_list items = {0};
     if (list.type == MC_NBT_LIST) {

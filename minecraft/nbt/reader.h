@@ -107,6 +107,8 @@ bool mc_nbt_parse(mc_span document, mc_nbt_value *root, mc_error *why);
 
 // A compound's member. Anything but a compound has none, so calls can be nested.
 mc_nbt_value mc_nbt_find(mc_nbt_value compound, const char *name);
+// The same for a member with two spellings, of which the first wins.
+mc_nbt_value mc_nbt_find_either(mc_nbt_value compound, const char *name, const char *other_name);
 
 // Iterates over the elements of a list. Any other value has none.
 typedef struct mc_nbt_list {

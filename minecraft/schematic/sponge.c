@@ -59,13 +59,12 @@ static bool read_blocks(mc_schematic *schematic, mc_nbt_value root, mc_error *wh
         return true;
     mc_region region = {0};
     memcpy(region.size, schematic->size, sizeof region.size);
-    mc_nbt_value list = mc_nbt_find(parent, "BlockEntities");
+    const mc_nbt_value list = mc_nbt_find_either(parent, "BlockEntities", "TileEntities");
     mc_nbt_list items;
     if (!read_cells(schematic, WICK_NAME_STATE, mc_nbt_find(parent, "Palette"),
                     mc_nbt_find(parent, is_nested(schematic) ? "Data" : "BlockData"),
                     mc_volume(region.size), &region.cells, why) ||
-        !mc_read_list(list.type == MC_NBT_END ? mc_nbt_find(parent, "TileEntities") : list,
-                      "list of block entities", &items, why))
+        !mc_read_list(list, "list of block entities", &items, why))
         return false;
     for (mc_nbt_value item; mc_nbt_next_item(&items, &item);) {
         int64_t at[3];
