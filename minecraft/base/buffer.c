@@ -36,6 +36,13 @@ void mc_put_number(mc_buffer *target, uint64_t number, size_t size) {
     mc_put_bytes(target, (const uint8_t *)&big + sizeof big - size, size);
 }
 
+void mc_put_real(mc_buffer *target, double number, size_t size) {
+    if (size == sizeof(float))
+        mc_put_number(target, (mc_real){.f32 = (float)number}.u32, size);
+    else
+        mc_put_number(target, (mc_real){.f64 = number}.u64, size);
+}
+
 void mc_put_varint(mc_buffer *target, uint64_t number) {
     for (; number > 0x7F; number >>= 7)
         mc_put_number(target, number | 0x80, 1);

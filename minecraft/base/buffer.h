@@ -25,6 +25,8 @@ uint8_t *mc_put_room(mc_buffer *target, size_t size);
 bool mc_put_bytes(mc_buffer *target, const void *bytes, size_t size);
 // The low `size` bytes of a number, big-endian.
 void mc_put_number(mc_buffer *target, uint64_t number, size_t size);
+// As a float of 4 bytes or a double of 8, big-endian.
+void mc_put_real(mc_buffer *target, double number, size_t size);
 // Seven bits a byte, lowest first. A set top bit means that more follow.
 void mc_put_varint(mc_buffer *target, uint64_t number);
 

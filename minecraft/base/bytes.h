@@ -41,4 +41,12 @@ static inline void mc_store_le32(uint8_t *bytes, uint32_t value) {
     mc_store_be32(bytes, __builtin_bswap32(value));
 }
 
+// A float or a double, and its bits.
+typedef union mc_real {
+    float f32;
+    uint32_t u32;
+    double f64;
+    uint64_t u64;
+} mc_real;
+
 #endif

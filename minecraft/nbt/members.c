@@ -1,7 +1,5 @@
 #include "minecraft/nbt/members.h"
 
-#include <math.h>
-
 #include "minecraft/base/bytes.h"
 #include "minecraft/base/text.h"
 
@@ -74,18 +72,10 @@ bool mc_nbt_reals(mc_nbt_value value, double *numbers, size_t count) {
     mc_nbt_list items = mc_nbt_items(value);
     if (items.left != count || (items.type != MC_NBT_FLOAT && items.type != MC_NBT_DOUBLE))
         return false;
-    for (mc_nbt_value item; mc_nbt_next_item(&items, &item); numbers++) {
-        float narrow;
-        if (item.type == MC_NBT_FLOAT) {
-            memcpy(&narrow, &(uint32_t){mc_load_be32(item.payload.bytes)}, sizeof narrow);
-            *numbers = narrow;
-        } else {
-            memcpy(numbers, &(uint64_t){mc_load_be64(item.payload.bytes)}, sizeof *numbers);
-        }
-        if (!isfinite(*numbers))
-            return false;
-    }
-    return true;
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = items.type == MC_NBT_FLOAT ? mc_read_float(&items.reader)
+                                                : mc_read_double(&items.reader);
+    return !items.reader.fault;
 }
 
 void mc_put_xyz(mc_buffer *out, const int32_t numbers[3]) {
@@ -110,13 +100,6 @@ void mc_put_triple(mc_buffer *out, mc_nbt_type type, const char *name, const int
 void mc_put_reals(mc_buffer *out, mc_nbt_type type, const char *name, const double *numbers,
                   size_t count) {
     mc_put_list(out, name, type, count);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t narrow;
-        uint64_t wide;
-        if (type == MC_NBT_FLOAT)
-            memcpy(&narrow, &(float){(float)numbers[i]}, sizeof narrow), wide = narrow;
-        else
-            memcpy(&wide, &numbers[i], sizeof wide);
-        mc_put_number(out, wide, type == MC_NBT_FLOAT ? sizeof narrow : sizeof wide);
-    }
+    for (size_t i = 0; i < count; i++)
+        mc_put_real(out, numbers[i], type == MC_NBT_FLOAT ? sizeof(float) : sizeof(double));
 }

@@ -1,5 +1,7 @@
 #include "minecraft/nbt/reader.h"
 
+#include <math.h>
+
 #include "minecraft/base/bytes.h"
 
 #define STRINGIFY(text) #text
@@ -53,6 +55,20 @@ uint32_t mc_read_varint32(mc_reader *reader) {
     if (number > UINT32_MAX)
         mc_reader_fail(reader, "a number is too long");
     return reader->fault ? 0 : (uint32_t)number;
+}
+
+static double only_finite(mc_reader *reader, double value) {
+    if (!isfinite(value))
+        mc_reader_fail(reader, "a number is not finite");
+    return reader->fault ? 0 : value;
+}
+
+double mc_read_float(mc_reader *reader) {
+    return only_finite(reader, (mc_real){.u32 = (uint32_t)mc_read_number(reader, 4)}.f32);
+}
+
+double mc_read_double(mc_reader *reader) {
+    return only_finite(reader, (mc_real){.u64 = mc_read_number(reader, 8)}.f64);
 }
 
 // The functions that skip take a position and return the next, or NULL after a fault. That keeps

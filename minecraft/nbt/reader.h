@@ -79,6 +79,9 @@ uint64_t mc_read_number(mc_reader *reader, size_t size); // big-endian
 // A varint has up to five bytes, so 35 bits. The second call faults on more than 32.
 uint64_t mc_read_varint(mc_reader *reader);
 uint32_t mc_read_varint32(mc_reader *reader);
+// Both fault on what is not finite.
+double mc_read_float(mc_reader *reader);
+double mc_read_double(mc_reader *reader);
 
 // Reads the head of the root, which must be a compound. Returns its name.
 mc_span mc_nbt_enter_root(mc_reader *reader);

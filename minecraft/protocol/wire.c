@@ -1,6 +1,5 @@
 #include "minecraft/protocol/wire.h"
 
-#include <math.h>
 #include <stdarg.h>
 
 // A varint may be padded, so a length always takes the three bytes that the longest needs.
@@ -9,13 +8,6 @@ enum { LENGTH_BYTES = 3 };
 // A version 3 UUID, as an offline player's is.
 #define UUID_HIGH UINT64_C(0x7769636B00003000)
 #define UUID_LOW UINT64_C(0x8000000000000000)
-
-typedef union real {
-    float f32;
-    uint32_t u32;
-    double f64;
-    uint64_t u64;
-} real;
 
 size_t mc_begin_sized(mc_buffer *out) {
     mc_put_number(out, 0, LENGTH_BYTES);
@@ -34,11 +26,6 @@ void mc_end_sized(mc_buffer *out, size_t begun) {
     for (size_t i = 0; i < LENGTH_BYTES && !out->failed; i++)
         out->bytes[begun - LENGTH_BYTES + i] =
             (length >> 7 * i & 0x7F) | (i + 1 < LENGTH_BYTES ? 0x80 : 0);
-}
-
-static void put_real(mc_buffer *out, char letter, double value) {
-    const real number = letter == 'f' ? (real){.f32 = (float)value} : (real){.f64 = value};
-    mc_put_number(out, letter == 'f' ? number.u32 : number.u64, letter == 'f' ? 4 : 8);
 }
 
 static void put_text(mc_buffer *out, char letter, const char *text) {
@@ -65,7 +52,7 @@ static void put_integer(mc_buffer *out, char letter, uint32_t number) {
 static void put_listed(mc_buffer *out, const char *layout, va_list values) {
     for (; *layout; layout++) {
         if (*layout == 'f' || *layout == 'd')
-            put_real(out, *layout, va_arg(values, double));
+            mc_put_real(out, va_arg(values, double), *layout == 'f' ? 4 : 8);
         else if (*layout == 's' || *layout == 't')
             put_text(out, *layout, va_arg(values, const char *));
         else if (*layout == 'l')
@@ -89,20 +76,6 @@ void mc_put_packet(mc_buffer *out, uint32_t id, const char *layout, ...) {
     put_listed(out, layout, values);
     va_end(values);
     mc_end_sized(out, begun);
-}
-
-static double only_finite(mc_reader *in, double value) {
-    if (!isfinite(value))
-        mc_reader_fail(in, "a number is not finite");
-    return in->fault ? 0 : value;
-}
-
-double mc_read_float(mc_reader *in) {
-    return only_finite(in, (real){.u32 = (uint32_t)mc_read_number(in, 4)}.f32);
-}
-
-double mc_read_double(mc_reader *in) {
-    return only_finite(in, (real){.u64 = mc_read_number(in, 8)}.f64);
 }
 
 void mc_read_string(mc_reader *in, char *text, size_t capacity) {

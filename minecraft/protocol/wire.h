@@ -19,9 +19,6 @@ void mc_put_fields(mc_buffer *out, const char *layout, ...);
 // A whole packet of such fields.
 void mc_put_packet(mc_buffer *out, uint32_t id, const char *layout, ...);
 
-// Both fail on what is not finite.
-double mc_read_float(mc_reader *in);
-double mc_read_double(mc_reader *in);
 // Fails if it does not fit, with its terminator.
 void mc_read_string(mc_reader *in, char *text, size_t capacity);
 
