@@ -65,8 +65,7 @@ static bool give_named_biomes(const split *job, mc_nbt_value container, int32_t 
                        count);
     for (size_t i = 0; i < count; i++) {
         const mc_span name = mc_nbt_contents(mc_nbt_read(&items.reader, items.type), MC_NBT_STRING);
-        if (!sink->biome_of(sink->context, (mc_text){(const char *)name.bytes, name.size},
-                            &palette[i], job->why))
+        if (!sink->biome_of(sink->context, mc_span_text(name), &palette[i], job->why))
             return false;
     }
     for (uint32_t i = 0; i < WICK_SECTION_BIOMES; i++) {
@@ -142,7 +141,7 @@ static bool split_block_entities(split *job, mc_nbt_value list, const char *name
             !mc_nbt_integer(mc_nbt_find(entity, "y"), &y) ||
             !mc_nbt_integer(mc_nbt_find(entity, "z"), &z) ||
             !mc_height_holds(sink->height, y >> 4)) {
-            mc_put_bytes(job->skeleton, entity.payload.bytes, entity.payload.size);
+            mc_put_span(job->skeleton, entity.payload);
             kept++;
             continue;
         }
@@ -170,7 +169,7 @@ static bool split_body(split *job, mc_reader reader) {
             done =
                 split_block_entities(job, tag.value, in_level ? "TileEntities" : "block_entities");
         else if (!mc_is_content_of_body(tag.name) && !mc_name_is_among(tag.name, "xPos zPos"))
-            mc_put_bytes(job->skeleton, tag.whole.bytes, tag.whole.size);
+            mc_put_span(job->skeleton, tag.whole);
     }
     mc_put_integer(job->skeleton, MC_NBT_INT, "xPos", job->sink->x);
     mc_put_integer(job->skeleton, MC_NBT_INT, "zPos", job->sink->z);

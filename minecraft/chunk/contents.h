@@ -4,7 +4,6 @@
 #ifndef MC_CHUNK_CONTENTS_H
 #define MC_CHUNK_CONTENTS_H
 
-#include "minecraft/base/text.h"
 #include "minecraft/chunk/indices.h"
 #include "minecraft/chunk/outline.h"
 

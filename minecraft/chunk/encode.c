@@ -185,7 +185,7 @@ static void copy_unstored_entities(mc_nbt_value all, entity_list *list) {
     for (mc_nbt_list items = mc_nbt_items(all); mc_nbt_next_item(&items, &entity);) {
         if (mc_nbt_find(entity, "id").type == MC_NBT_END)
             continue;
-        mc_put_bytes(list->out, entity.payload.bytes, entity.payload.size);
+        mc_put_span(list->out, entity.payload);
         list->count++;
     }
 }

@@ -37,10 +37,6 @@ void mc_palette_cache_free(mc_palette_cache *cache) {
         mc_free(mc_blocks_allocator(cache->blocks), cache, sizeof *cache);
 }
 
-static mc_text as_text(mc_span span) {
-    return (mc_text){(const char *)span.bytes, span.size};
-}
-
 static bool read_properties(mc_nbt_value compound, mc_property *properties, size_t *count,
                             mc_error *why) {
     if (compound.type == MC_NBT_END)
@@ -54,7 +50,7 @@ static bool read_properties(mc_nbt_value compound, mc_property *properties, size
             return mc_fail(why, "a palette entry has a property that is not a string");
         if (*count == MC_MAX_PROPERTIES)
             return mc_fail(why, "a palette entry has over %u properties", MC_MAX_PROPERTIES);
-        properties[(*count)++] = (mc_property){as_text(tag.name), as_text(value)};
+        properties[(*count)++] = (mc_property){mc_span_text(tag.name), mc_span_text(value)};
     }
     return true;
 }
@@ -69,7 +65,7 @@ static bool read_entry(mc_nbt_value entry, mc_state *words, mc_error *why) {
         name = mc_nbt_find(entry, "");
     if (name.type != MC_NBT_STRING)
         return mc_fail(why, "a palette entry is of unknown form");
-    words->name = as_text(mc_nbt_contents(name, MC_NBT_STRING));
+    words->name = mc_span_text(mc_nbt_contents(name, MC_NBT_STRING));
     words->count = 0;
     return read_properties(mc_nbt_find_either(entry, "Properties", "properties"), words->properties,
                            &words->count, why);

@@ -55,7 +55,7 @@ void mc_put_filtered(mc_buffer *out, const char *name, mc_nbt_value old, const m
     for (mc_nbt_list items = mc_nbt_items(old);
          items.type == MC_NBT_COMPOUND && mc_nbt_next_item(&items, &item);) {
         if (keeps(edit, item))
-            count += mc_put_bytes(out, item.payload.bytes, item.payload.size);
+            count += mc_put_span(out, item.payload);
         else
             differs = true;
     }

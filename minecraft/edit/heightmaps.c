@@ -78,7 +78,7 @@ void mc_put_heightmaps(mc_buffer *out, mc_nbt_value old, const mc_chunk_edit *ed
         if (kind < MC_HEIGHTMAPS)
             put_heightmap(out, member.value, edit->chunk, kind, &heights);
         else
-            mc_put_bytes(out, member.whole.bytes, member.whole.size);
+            mc_put_span(out, member.whole);
     }
     mc_put_end(out);
 }

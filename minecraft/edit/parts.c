@@ -70,8 +70,7 @@ static bool read_paletted(mc_blocks *blocks, mc_nbt_value container, uint32_t *b
     mc_nbt_value item;
     for (uint32_t index = 0; mc_nbt_next_item(&names, &item); index++) {
         const mc_span name = mc_nbt_contents(item, MC_NBT_STRING);
-        if (!mc_blocks_intern_biome(blocks, (mc_text){(const char *)name.bytes, name.size}, &biome,
-                                    why))
+        if (!mc_blocks_intern_biome(blocks, mc_span_text(name), &biome, why))
             return false;
         for (uint32_t cube = 0; cube < WICK_SECTION_BIOMES; cube++)
             biomes[cube] = indices[cube] == index ? biome : biomes[cube];

@@ -97,7 +97,7 @@ static void put_palette(mc_buffer *out, const mc_chunk_edit *edit, mc_nbt_value 
         }
         entry = ((const mc_nbt_value *)entries.bytes)[value];
         if (entry.type == MC_NBT_COMPOUND) {
-            mc_put_bytes(out, entry.payload.bytes, entry.payload.size);
+            mc_put_span(out, entry.payload);
         } else {
             // A bare name, in a list that is of compounds now.
             mc_put_value(out, mc_palette_entry_name_tag(edit->chunk->data_version), entry);
@@ -172,7 +172,7 @@ static bool put_section(mc_buffer *out, const mc_chunk_edit *edit, int32_t y, mc
     for (mc_reader members = mc_members_of(tags); mc_next_member(&members, &member);)
         if (!(blocks && mc_name_is_among(member.name, "block_states Palette BlockStates")) &&
             !(biomes && mc_span_is(member.name, "biomes")))
-            mc_put_bytes(out, member.whole.bytes, member.whole.size);
+            mc_put_span(out, member.whole);
     if (blocks && !put_blocks(out, edit, y, tags, &built, why))
         return false;
     if (biomes) {
@@ -204,7 +204,7 @@ bool mc_put_sections(mc_buffer *out, const char *name, const mc_chunk_edit *edit
 // In 1.14 the highest cube of a column decides for all of its 4 by 4 cells.
 void mc_put_numbered_biomes(mc_buffer *out, mc_member old, const mc_chunk_edit *edit) {
     const size_t size = mc_nbt_contents(old.value, MC_NBT_INT_ARRAY).size;
-    if (!mc_put_bytes(out, old.whole.bytes, old.whole.size))
+    if (!mc_put_span(out, old.whole))
         return;
     uint8_t *array = out->bytes + out->size - size;
     for (size_t cube = 0, place; cube < (size_t)edit->height.section_count * WICK_SECTION_BIOMES;

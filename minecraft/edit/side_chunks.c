@@ -27,7 +27,7 @@ void mc_edit_entity_chunk(mc_buffer *out, mc_nbt_value root, const mc_chunk_edit
     mc_member member;
     for (mc_reader members = mc_members_of(root); mc_next_member(&members, &member);) {
         if (has_list || !mc_span_is(member.name, "Entities")) {
-            mc_put_bytes(out, member.whole.bytes, member.whole.size);
+            mc_put_span(out, member.whole);
             continue;
         }
         has_list = true;
@@ -53,10 +53,10 @@ static void put_poi_sections(mc_buffer *out, mc_nbt_value sections, const mc_chu
     mc_member member;
     for (mc_reader members = mc_members_of(sections); mc_next_member(&members, &member);) {
         const mc_span digits = mc_span_without(member.name, "-");
-        const int distance = mc_text_number((mc_text){(const char *)digits.bytes, digits.size});
+        const int distance = mc_text_number(mc_span_text(digits));
         if (distance < 0 || member.value.type != MC_NBT_COMPOUND ||
             !mc_edit_changes_section(edit, digits.size < member.name.size ? -distance : distance)) {
-            mc_put_bytes(out, member.whole.bytes, member.whole.size);
+            mc_put_span(out, member.whole);
             continue;
         }
         put_head(out, member);
@@ -75,7 +75,7 @@ static void put_poi_members(mc_buffer *out, mc_nbt_value compound, const mc_chun
     for (mc_reader members = mc_members_of(compound); mc_next_member(&members, &member);) {
         if (member.value.type != MC_NBT_COMPOUND ||
             !mc_name_is_among(member.name, "Data Sections")) {
-            mc_put_bytes(out, member.whole.bytes, member.whole.size);
+            mc_put_span(out, member.whole);
             continue;
         }
         put_head(out, member);

@@ -36,7 +36,7 @@ static void put_pending_cells(const terrain_job *job, mc_member old) {
          mc_nbt_next_item(&sections, &section); y += 16) {
         mc_nbt_list cells = mc_nbt_items(section);
         if (cells.type != MC_NBT_SHORT) {
-            mc_put_bytes(out, section.payload.bytes, section.payload.size);
+            mc_put_span(out, section.payload);
             continue;
         }
         mc_put_number(out, MC_NBT_SHORT, 1);
@@ -95,7 +95,7 @@ static bool put_member(terrain_job *job, mc_member member) {
              mc_name_is_among(member.name, "PostProcessing ToBeTicked LiquidsToBeTicked"))
         put_pending_cells(job, member);
     else
-        mc_put_bytes(job->out, member.whole.bytes, member.whole.size);
+        mc_put_span(job->out, member.whole);
     return true;
 }
 

@@ -174,8 +174,7 @@ void mc_put_turned_entity(mc_buffer *out, mc_nbt_value entity, mc_turn turn) {
             (mc_span_is(member.name, "Rotation") && put_rotation(out, member.value, turn)) ||
             (mc_span_is(member.name, "Motion") && put_motion(out, member.value, turn)))
             continue;
-        if (mc_put_bytes(out, member.whole.bytes, member.whole.size) &&
-            member.value.type == MC_NBT_BYTE &&
+        if (mc_put_span(out, member.whole) && member.value.type == MC_NBT_BYTE &&
             mc_name_is_among(member.name, "Facing facing AttachFace ItemRotation") &&
             bytes_to_turn-- > 0)
             out->bytes[out->size - 1] =

@@ -1,7 +1,6 @@
 #include "minecraft/nbt/members.h"
 
 #include "minecraft/base/bytes.h"
-#include "minecraft/base/text.h"
 
 // The most lists and compounds that any file has around a block entity or an entity.
 #define MOST_WRAPPERS 6
@@ -24,7 +23,7 @@ bool mc_next_member(mc_reader *members, mc_member *member) {
 
 bool mc_name_is_among(mc_span name, const char *names) {
     for (mc_text rest = mc_text_of(names); rest.length > 0;)
-        if (mc_text_equal(mc_text_take(&rest, ' '), (mc_text){(const char *)name.bytes, name.size}))
+        if (mc_text_equal(mc_text_take(&rest, ' '), mc_span_text(name)))
             return true;
     return false;
 }
@@ -33,14 +32,14 @@ void mc_put_members(mc_buffer *out, mc_nbt_value compound, const char *left_out)
     mc_member member;
     for (mc_reader members = mc_members_of(compound); mc_next_member(&members, &member);)
         if (!mc_name_is_among(member.name, left_out))
-            mc_put_bytes(out, member.whole.bytes, member.whole.size);
+            mc_put_span(out, member.whole);
 }
 
 void mc_put_value(mc_buffer *out, const char *name, mc_nbt_value value) {
     if (value.type == MC_NBT_END)
         return;
     mc_put_tag(out, value.type, name);
-    mc_put_bytes(out, value.payload.bytes, value.payload.size);
+    mc_put_span(out, value.payload);
 }
 
 bool mc_is_compound(mc_span bytes) {

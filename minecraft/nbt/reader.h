@@ -7,9 +7,9 @@
 #define MC_NBT_READER_H
 
 #include <stdint.h>
-#include <string.h>
 
 #include "minecraft/base/error.h"
+#include "minecraft/base/text.h"
 
 // Lists and compounds may nest this deeply, as in the game.
 #define MC_NBT_MAX_DEPTH 512
@@ -35,6 +35,10 @@ typedef struct mc_span {
     const uint8_t *bytes;
     size_t size;
 } mc_span;
+
+static inline mc_text mc_span_text(mc_span span) {
+    return (mc_text){(const char *)span.bytes, span.size};
+}
 
 static inline bool mc_span_equals(mc_span a, mc_span b) {
     return a.size == b.size && (b.size == 0 || !memcmp(a.bytes, b.bytes, b.size));

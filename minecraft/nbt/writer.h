@@ -10,6 +10,10 @@ static inline mc_span mc_span_of(const mc_buffer *out) {
     return (mc_span){out->bytes, out->size};
 }
 
+static inline bool mc_put_span(mc_buffer *out, mc_span span) {
+    return mc_put_bytes(out, span.bytes, span.size);
+}
+
 // A string's payload, of up to 65,535 bytes.
 void mc_put_text(mc_buffer *out, const char *text, size_t length);
 

@@ -62,7 +62,7 @@ bool mc_read_listed_palette(mc_file_palette *palette, mc_nbt_value list, mc_erro
 }
 
 static bool use_entry(mc_file_palette *palette, palette_entry *entry, mc_error *why) {
-    mc_text name = {(const char *)entry->value.payload.bytes, entry->value.payload.size};
+    mc_text name = mc_span_text(entry->value.payload);
     mc_state state;
     mc_state_name full;
     if (!(!entry->is_name                    ? mc_parse_entry(entry->value, &state, why)

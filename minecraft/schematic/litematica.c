@@ -184,7 +184,7 @@ static size_t put_region(const mc_schematic *schematic, const char *name, mc_buf
         int32_t cell[3];
         mc_cell_of_placed(&all[i], cell);
         mc_put_xyz(out, cell);
-        mc_put_bytes(out, mc_nbt_of(schematic, &all[i]).payload.bytes, all[i].length);
+        mc_put_span(out, mc_nbt_of(schematic, &all[i]).payload);
     }
     all = mc_placed_items(&schematic->entities, &count);
     mc_put_list(out, "Entities", MC_NBT_COMPOUND, count);

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "minecraft/nbt/members.h"
+
 static const char root_name[] = "wick:anvil/1";
 
 typedef struct known_entry {
@@ -48,7 +50,7 @@ static uint32_t append(mc_dictionary *all, mc_nbt_value entry, uint32_t state, b
         if (!mc_put_bytes(&all->first_of_state, &none, sizeof none))
             return none;
     known_entry added = {entry.type, all->bytes.size, entry.payload.size, state, is_legacy, none};
-    if (!mc_put_bytes(&all->bytes, entry.payload.bytes, entry.payload.size) ||
+    if (!mc_put_span(&all->bytes, entry.payload) ||
         !mc_put_bytes(&all->entries, &added, sizeof added))
         return none;
     uint32_t *link = (uint32_t *)all->first_of_state.bytes + state;
@@ -93,10 +95,8 @@ void mc_dictionary_write(const mc_dictionary *all, const mc_blocks *blocks, mc_b
     mc_put_list(out, "entries", MC_NBT_COMPOUND, count_of(all));
     mc_nbt_value entry;
     for (uint32_t number = 0, state; mc_dictionary_at(all, number, &entry, &state); number++) {
-        const char *name = mc_blocks_name(blocks, state);
-        mc_put_string(out, "state", name);
-        mc_put_tag(out, entry.type, "entry");
-        mc_put_bytes(out, entry.payload.bytes, entry.payload.size);
+        mc_put_string(out, "state", mc_blocks_name(blocks, state));
+        mc_put_value(out, "entry", entry);
         mc_put_end(out);
     }
     mc_put_end(out);
@@ -108,8 +108,7 @@ static bool read_entry(mc_dictionary *all, mc_blocks *blocks, mc_nbt_value pair,
     uint32_t state;
     if (!name.bytes || entry.type == MC_NBT_END)
         return mc_fail(why, "the list of palette entries is damaged");
-    if (!mc_blocks_intern_text(blocks, (mc_text){(const char *)name.bytes, name.size},
-                               MC_NEWEST_VERSION, &state, why))
+    if (!mc_blocks_intern_text(blocks, mc_span_text(name), MC_NEWEST_VERSION, &state, why))
         return false;
     const uint32_t current = mc_blocks_current(blocks, state);
     all->has_legacy_entries |= current != state;
@@ -140,7 +139,7 @@ bool mc_dictionary_read(mc_dictionary *all, mc_blocks *blocks, mc_span data, mc_
     all->is_namespaced = mc_nbt_integer(mc_nbt_find(root, "namespaced"), &namespaced) && namespaced;
     mc_nbt_value files = mc_nbt_find(root, "files");
     if (files.type == MC_NBT_COMPOUND)
-        mc_put_bytes(&all->settings, files.payload.bytes, files.payload.size);
+        mc_put_span(&all->settings, files.payload);
     if (all->settings.failed)
         return mc_fail_memory(why, "out of memory");
     mc_nbt_value item;

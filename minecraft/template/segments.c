@@ -24,7 +24,7 @@ static uint32_t count_of(const mc_segment_table *all) {
 }
 
 static bool append(mc_segment_table *all, mc_span segment) {
-    return mc_put_bytes(&all->bytes, segment.bytes, segment.size) &&
+    return mc_put_span(&all->bytes, segment) &&
            mc_put_bytes(&all->ends, &all->bytes.size, sizeof(size_t));
 }
 
@@ -63,7 +63,7 @@ void mc_segments_put(mc_segment_table *all, mc_span segment, mc_buffer *data) {
     data->failed |= !find_number(all, segment, &number);
     mc_put_varint(data, number);
     if (number == 0)
-        mc_put_bytes(data, segment.bytes, segment.size);
+        mc_put_span(data, segment);
 }
 
 void mc_segments_write(const mc_segment_table *all, mc_buffer *out) {
@@ -71,7 +71,7 @@ void mc_segments_write(const mc_segment_table *all, mc_buffer *out) {
     mc_span segment;
     for (uint32_t number = 1; mc_segments_at(all, number, &segment); number++) {
         mc_put_number(out, segment.size, 4);
-        mc_put_bytes(out, segment.bytes, segment.size);
+        mc_put_span(out, segment);
     }
 }
 

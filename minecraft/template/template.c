@@ -24,7 +24,7 @@ mc_template_form mc_template_open(mc_span data, mc_reader *reader) {
 static bool read_segment(mc_reader *segment, mc_buffer *out, mc_placeholder *next,
                          uint32_t *arguments) {
     const mc_span nbt = read_head(segment, &next->kind);
-    mc_put_bytes(out, nbt.bytes, nbt.size);
+    mc_put_span(out, nbt);
     if (next->kind == MC_PLACEHOLDER_END || next->kind == MC_PLACEHOLDER_NONE)
         return !segment->fault;
     next->section_y = ((uint8_t)(next->section_y + mc_read_number(segment, 1)) ^ 128) - 128;
@@ -73,7 +73,7 @@ void mc_put_skeleton_template(mc_buffer *data, mc_span skeleton) {
     mc_put_bytes(data, MC_TEMPLATE_MAGIC, strlen(MC_TEMPLATE_MAGIC));
     mc_put_varint(data, 0);
     mc_put_varint(data, skeleton.size);
-    mc_put_bytes(data, skeleton.bytes, skeleton.size);
+    mc_put_span(data, skeleton);
     mc_put_number(data, MC_PLACEHOLDER_END, 1);
     mc_put_number(data, 0, sizeof(uint64_t)); // a hash that no chunk matches
     mc_put_number(data, 0, sizeof(uint32_t)); // no timestamp

@@ -66,7 +66,7 @@ static bool find_id(importer *job, cache_topic topic, mc_text question, const mc
 
 static bool state_of(void *context, mc_nbt_value entry, uint32_t *state, mc_error *why) {
     const cache_topic topic = entry.type == MC_NBT_STRING ? ID_OF_STRING : ID_OF_COMPOUND;
-    const mc_text question = {(const char *)entry.payload.bytes, entry.payload.size};
+    const mc_text question = mc_span_text(entry.payload);
     mc_state parsed;
     return ((topic == ID_OF_STRING || entry.type == MC_NBT_COMPOUND) &&
             find_cached(context, topic, question, state)) ||
