@@ -22,7 +22,6 @@ typedef enum mc_placeholder_kind {
     MC_PLACEHOLDER_PAYLOAD,
     MC_PLACEHOLDER_SECTION_Y,
     MC_PLACEHOLDER_NONE, // only ends a segment
-    MC_PLACEHOLDER_KINDS
 } mc_placeholder_kind;
 
 typedef struct mc_placeholder {
