@@ -1,7 +1,5 @@
 // Chunks of every layout: their blocks, their height and their saved light.
 
-#include "bench/checks.h"
-
 #include "anvil/chunk_recipe.h"
 #include "blocks/table.h"
 #include "minecraft/chunk/decode.h"

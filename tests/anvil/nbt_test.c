@@ -1,7 +1,5 @@
 // The NBT reader, on sound documents and on those that lie.
 
-#include "bench/checks.h"
-
 #include "anvil/saved_files.h"
 #include "support/check.h"
 

@@ -1,7 +1,5 @@
 // Region files in every compression, and damaged in every way.
 
-#include "bench/checks.h"
-
 #include <sys/stat.h>
 
 #include "anvil/reader.h"

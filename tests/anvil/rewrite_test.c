@@ -1,7 +1,5 @@
 // The shortcuts in rewriting a chunk and its region, each against the plain way.
 
-#include "bench/checks.h"
-
 #include "anvil/compressor.h"
 #include "anvil/region_edit.h"
 #include "anvil/saved_files.h"

@@ -9,7 +9,7 @@
 #include <lz4.h>
 #include <xxhash.h>
 
-#include "bench/checks.h"
+#include "support/check.h"
 #include "support/file.h"
 
 #define LZ4_BLOCK_BYTES 65536

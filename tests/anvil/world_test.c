@@ -1,10 +1,9 @@
 // Finding a world's dimensions, their skies and their chunks.
 
-#include "bench/checks.h"
-
 #include "anvil/loaded.h"
 #include "anvil/saved_files.h"
 #include "anvil/world.h"
+#include "support/check.h"
 #include "support/file.h"
 
 static void add_region(const char *folder) {

@@ -1,8 +1,8 @@
 // wick-bench as a user runs it.
 
-#include "checks.h"
-
 #include <sys/wait.h>
+
+#include "support/check.h"
 
 static char printed[8192];
 
@@ -11,7 +11,7 @@ static int run_bench(const char *arguments) {
     char line[256];
     snprintf(line, sizeof line, "\"$WICK_BENCH\" %s 2>&1", arguments);
     FILE *pipe = popen(line, "r");
-    assert_done(pipe != NULL, &(mc_error){.message = "cannot start a shell"});
+    require(pipe, "cannot start a shell");
     printed[fread(printed, 1, sizeof printed - 1, pipe)] = '\0';
     int status = pclose(pipe);
     assert_true(WIFEXITED(status));

@@ -1,10 +1,9 @@
 // The rebuilt sections, and both engines' light, against the sections that Falco itself lit.
 
-#include "checks.h"
-
 #include "harness/bench.h"
 #include "light/falco_sections.h"
 #include "queue/queue.h"
+#include "support/check.h"
 
 typedef struct recording {
     falco_section rebuilt;
@@ -16,13 +15,13 @@ typedef struct recording {
 static recording recordings[FALCO_SECTIONS];
 
 static void read_recordings(void) {
-    char folder[PATH_MAX], path[2 * PATH_MAX];
-    find_data(folder, sizeof folder, "falco-sections");
+    const char *folder = find_data("falco-sections");
+    char path[2 * PATH_MAX];
     for (unsigned i = 0; i < FALCO_SECTIONS; i++) {
         falco_section_build(&recordings[i].rebuilt, i);
         snprintf(path, sizeof path, "%s/%.31s.bin", folder, recordings[i].rebuilt.name);
         FILE *file = fopen(path, "rb");
-        assert_done(file != NULL, &(mc_error){.message = "a section has no file of its name"});
+        require(file, "a section has no file of its name");
         assert_int_equal(fread(&recordings[i].falco, sizeof recordings[i].falco, 1, file), 1);
         fclose(file);
     }
@@ -64,7 +63,7 @@ static void the_queues_light_is_falcos(void **state) {
 static void assert_modules_light(bool baseline_cpu) {
     session wick;
     mc_error why;
-    bench run = {.module = getenv("WICK_MODULE")};
+    bench run = {.module = required_env("WICK_MODULE")};
     assert_done(bench_open(&run, &wick, &falco_registry, 0, baseline_cpu, &why), &why);
     for (const recording *each = recordings; each < recordings + FALCO_SECTIONS; each++) {
         wick_view view = falco_section_view(&each->rebuilt);

@@ -1,8 +1,7 @@
 // What the harness checks and prints. No test depends on how long anything took.
 
-#include "checks.h"
-
 #include "harness/bench.h"
+#include "support/check.h"
 
 typedef struct fixture {
     bench run;
@@ -68,7 +67,7 @@ static bool time_row(fixture *self) {
     return timed;
 }
 
-static void assert_refused(fixture *self, const char *cause, bool as_wrong_output) {
+static void assert_row_fails(fixture *self, const char *cause, bool as_wrong_output) {
     assert_false(time_row(self));
     assert_mentions(self->why.message, cause);
     assert_int_equal(self->run.outputs_differed, as_wrong_output);
@@ -78,31 +77,31 @@ static void assert_refused(fixture *self, const char *cause, bool as_wrong_outpu
 static void a_wrong_byte_stops_the_row_before_timing(void **state) {
     (void)state;
     fixture *self = make_fixture("abcd", "abce");
-    assert_refused(self, "row first: the outputs differ at byte 3", true);
+    assert_row_fails(self, "row first: the outputs differ at byte 3", true);
     assert_int_equal(self->wick_runs, 1);
 }
 
 static void neither_side_inherits_the_others_output(void **state) {
     (void)state;
-    assert_refused(make_fixture("ab", "abcd"), "differ at byte 2", true);
-    assert_refused(make_fixture("", ""), "neither side wrote", true);
+    assert_row_fails(make_fixture("ab", "abcd"), "differ at byte 2", true);
+    assert_row_fails(make_fixture("", ""), "neither side wrote", true);
 }
 
 static void a_baseline_needs_a_check_that_passes(void **state) {
     (void)state;
     fixture *self = make_fixture("abcd", "abcd");
     self->row.output = NULL;
-    assert_refused(self, "no way to compare", false);
+    assert_row_fails(self, "no way to compare", false);
     self->row.check = refuse;
-    assert_refused(self, "not alike", true);
+    assert_row_fails(self, "not alike", true);
 }
 
 static void failures_are_not_wrong_output(void **state) {
     (void)state;
-    assert_refused(make_fixture(NULL, "abcd"), "out of order", false);
+    assert_row_fails(make_fixture(NULL, "abcd"), "out of order", false);
     fixture *self = make_fixture("abcd", "abcd");
     self->row.unit = "nsec";
-    assert_refused(self, "'nsec'", false);
+    assert_row_fails(self, "'nsec'", false);
 }
 
 static void the_ratio_is_baseline_over_wick(void **state) {

@@ -1,10 +1,9 @@
 // The queue engine on seeded random worlds: against the module, and its updates against itself.
 
-#include "checks.h"
-
 #include "harness/bench.h"
 #include "harness/memory.h"
 #include "light/light_copy.h"
+#include "support/check.h"
 
 enum { SIDE = 2, SECTIONS = 2, MIN_Y = -16, FIRST_X = -1, FIRST_Z = 7 };
 // States: each opacity, each emission in clear and in solid blocks, then shapes.
@@ -243,9 +242,9 @@ static void bad_input_is_named(void **state) {
 static int open_module(void **state) {
     static session wick;
     mc_error why;
-    assert_done(
-        bench_open(&(bench){.module = getenv("WICK_MODULE")}, &wick, &registry, 0, false, &why),
-        &why);
+    assert_done(bench_open(&(bench){.module = required_env("WICK_MODULE")}, &wick, &registry, 0,
+                           false, &why),
+                &why);
     *state = &wick;
     return 0;
 }

@@ -1,12 +1,9 @@
 // The benchmarks' terrain: the generated one never changes, and a world gives its largest square.
 
-#include "checks.h"
-
-#include <limits.h>
-
 #include <xxhash.h>
 
 #include "light/light_copy.h"
+#include "support/check.h"
 #include "terrain/square.h"
 #include "terrain/terrain.h"
 
@@ -122,10 +119,8 @@ static void the_largest_square_avoids_holes(void **state) {
 
 static void a_real_world_gives_its_known_square(void **state) {
     (void)state;
-    char path[PATH_MAX];
     mc_error why;
-    find_data(path, sizeof path, "worlds/overworld-1.21.3");
-    terrain *land = terrain_load(path, &why);
+    terrain *land = terrain_load(find_data("worlds/overworld-1.21.3"), &why);
     assert_done(land != NULL, &why);
     queue_area expected = {.x = -13, .z = 0, .width = 13, .depth = 13, .min_y = -64, .height = 384};
     assert_memory_equal(&land->area, &expected, sizeof expected);
@@ -137,10 +132,8 @@ static void a_real_world_gives_its_known_square(void **state) {
 
 static void a_world_without_finished_chunks_is_refused(void **state) {
     (void)state;
-    char path[PATH_MAX];
     mc_error why;
-    find_data(path, sizeof path, "worlds/lz4-1.21.11-unlit");
-    assert_null(terrain_load(path, &why));
+    assert_null(terrain_load(find_data("worlds/lz4-1.21.11-unlit"), &why));
     assert_mentions(why.message, "no finished chunk");
 }
 

@@ -86,7 +86,7 @@ static void utf16_is_read_in_both_orders_and_needs_its_mark(void **fixture) {
         assert_int_equal(load_bytes(table, bytes + skipped, sizeof bytes - skipped, &why),
                          !skipped);
         if (skipped)
-            expect_message(&why, "UTF-16 needs a byte-order mark");
+            assert_mentions(why.message, "UTF-16 needs a byte-order mark");
         else
             expect_lamp(table);
         mc_blocks_destroy(table);
@@ -128,7 +128,7 @@ static void mistakes_name_the_line_and_the_cause(void **fixture) {
         mc_error why = {0};
         if (load_bytes(table, cases[i][0], strlen(cases[i][0]), &why))
             fail_msg("accepted:\n%s", cases[i][0]);
-        expect_message(&why, cases[i][1]);
+        assert_mentions(why.message, cases[i][1]);
         mc_blocks_destroy(table);
     }
 }
@@ -138,16 +138,16 @@ static void what_is_no_text_file_is_refused(void **fixture) {
     assert_false(block_table_load_file(*fixture, "/no/such.tsv", &why));
     assert_string_equal(why.message, "/no/such.tsv: No such file or directory");
     assert_false(block_table_load_file(*fixture, "/", &why));
-    expect_message(&why, "Is a directory");
+    assert_mentions(why.message, "Is a directory");
     assert_false(load_bytes(*fixture, "PK\3\4\24\0\0\0", 8, &why));
-    expect_message(&why, "not a text file");
+    assert_mentions(why.message, "not a text file");
 }
 
 static void a_file_cannot_change_states_in_use(void **fixture) {
     typed(*fixture, "stone");
     mc_error why;
     assert_false(load_bytes(*fixture, "stone 1 1", 9, &why));
-    expect_message(&why, "before any state is used");
+    assert_mentions(why.message, "before any state is used");
 }
 
 static void the_fuller_row_and_then_the_later_file_win(void **fixture) {

@@ -50,17 +50,12 @@ static inline void expect_light(mc_blocks *table, const char *text, uint32_t emi
                  info.opacity, emission, opacity);
 }
 
-static inline void expect_message(const mc_error *why, const char *part) {
-    if (!strstr(why->message, part))
-        fail_msg("\"%s\" does not say \"%s\"", why->message, part);
-}
-
 static inline void expect_refusal(mc_blocks *table, const char *text, const char *cause) {
     uint32_t state, count = mc_blocks_state_count(table);
     mc_error why = {0};
     if (mc_blocks_parse(table, text, &state, &why))
         fail_msg("%s was accepted", text);
-    expect_message(&why, cause);
+    assert_mentions(why.message, cause);
     assert_int_equal(mc_blocks_state_count(table), count);
 }
 

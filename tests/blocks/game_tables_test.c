@@ -1,7 +1,6 @@
 // Compares the vanilla blocks with every row of the tables that were dumped from the game.
 
 #include <glob.h>
-#include <unistd.h>
 
 #include "fixture.h"
 #include "minecraft/base/brace_expansion.h"
@@ -9,15 +8,9 @@
 #include "table_row.h"
 
 static glob_t find_tables(void) {
-    const char *data = getenv("WICK_DATA");
     glob_t tables = {0};
-    if (!data || access(data, F_OK) != 0) {
-        print_message("skipped: the folder that WICK_DATA names does not exist\n");
-        skip();
-        return tables;
-    }
     char pattern[4096];
-    snprintf(pattern, sizeof pattern, "%s/states/*.tsv", data);
+    snprintf(pattern, sizeof pattern, "%s/states/*.tsv", data_folder());
     assert_int_equal(glob(pattern, 0, NULL, &tables), 0);
     return tables;
 }
@@ -51,8 +44,7 @@ static void the_tables_load_as_blocks_files(void **fixture) {
     glob_t tables = find_tables();
     mc_error why;
     for (size_t i = 0; i < tables.gl_pathc; i++)
-        if (!block_table_load_file(*fixture, tables.gl_pathv[i], &why))
-            fail_msg("%s", why.message);
+        assert_done(block_table_load_file(*fixture, tables.gl_pathv[i], &why), &why);
     for (size_t i = 0; i < tables.gl_pathc; i++)
         expect_every_row(*fixture, tables.gl_pathv[i]);
     globfree(&tables);

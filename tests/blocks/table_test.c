@@ -72,7 +72,7 @@ static void oversized_states_are_refused(void **fixture) {
         mc_error why;
         assert_false(mc_blocks_intern(*fixture, (mc_text){letters, cases[i].name_length},
                                       properties, cases[i].properties, 0, &state, &why));
-        expect_message(&why, cases[i].cause);
+        assert_mentions(why.message, cases[i].cause);
     }
 }
 

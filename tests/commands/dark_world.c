@@ -1,8 +1,8 @@
 #include "commands/dark_world.h"
 
 #include "anvil/reader.h"
-#include "bench/checks.h"
 #include "minecraft/base/bytes.h"
+#include "support/check.h"
 #include "support/file.h"
 
 unsigned darken(lit_chunk *chunk) {

@@ -1,7 +1,5 @@
 // The sky and the height that a world's data packs give its dimensions.
 
-#include "bench/checks.h"
-
 #include <stdio.h>
 
 #include "anvil/saved_files.h"

@@ -1,7 +1,5 @@
 // Names from worlds, packs, schematics and the file system stay text in all that a command prints.
 
-#include "bench/checks.h"
-
 #include <wick/store.h>
 
 #include "commands/lit_world.h"
@@ -49,7 +47,7 @@ static void assert_shown(int status, const char *part, ...) {
     for (int as_json = 0; as_json < 2; as_json++) {
         assert_shell("rm -rf out*");
         all[count] = as_json ? "--json" : NULL;
-        const host_run *run = run_program(setting("WICK_HOST"), all);
+        const host_run *run = run_program(required_env("WICK_HOST"), all);
         require(run->status == status, "%s: status %d: %s", all[0], run->status, run->err);
         assert_plain(run->out);
         assert_plain(run->err);
@@ -182,7 +180,7 @@ static wick_error write_pack(const char *path, const wick_codec *codec) {
         .size = sizeof registry, .describe = describe, .name_of = name_of, .id_of = id_of};
     const wick_store_options options = {.size = sizeof options, .height = 16, .codec = codec};
     common_options common = cli_defaults();
-    common.module = setting("WICK_MODULE");
+    common.module = required_env("WICK_MODULE");
     session wick;
     mc_error why;
     assert_done(session_open(&wick, &common, &registry, &why), &why);

@@ -1,7 +1,5 @@
 // What pack and unpack carry besides the chunks: entities, points of interest and settings.
 
-#include "bench/checks.h"
-
 #include <fcntl.h>
 #include <unistd.h>
 

@@ -1,10 +1,9 @@
 // wick-host paste and undo when the disk fails, when they are killed, and when the world is in use.
 
-#include "bench/checks.h"
-
 #include <fcntl.h>
 
 #include "commands/pasted_world.h"
+#include "support/check.h"
 
 #define FAULTY(command)                                                                            \
     "\"$WICK_FAULTY_HOST\" " command " --threads 0 --module \"$WICK_MODULE\" >.out "

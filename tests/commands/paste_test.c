@@ -1,7 +1,5 @@
 // wick-host paste, copy and undo.
 
-#include "bench/checks.h"
-
 #include "commands/pasted_world.h"
 #include "minecraft/chunk/paletted.h"
 #include "support/check.h"
@@ -277,9 +275,9 @@ static void a_real_chunk_moves_with_its_heightmaps(void **state) {
                  {"height-1.17.1", -64, 319, -31, -2, -16, -2},
                  {"paper-overworld-1.20.4", -64, 319, -11, 1, 0, 6}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        char path[1024], line[2048];
+        char line[2 * PATH_MAX];
         snprintf(line, sizeof line, "worlds/%s", cases[i].world);
-        find_data(path, sizeof path, line);
+        const char *path = find_data(line);
         const int x = cases[i].x * 16, z = cases[i].z * 16, to_x = cases[i].to_x,
                   to_z = cases[i].to_z;
         snprintf(line, sizeof line,

@@ -1,8 +1,7 @@
 #include "commands/pasted_world.h"
 
-#include "bench/checks.h"
-
 #include "minecraft/base/text.h"
+#include "support/check.h"
 
 void write_snbt(const char *path, const char *compound) {
     mc_buffer file = snbt_document(compound);

@@ -1,8 +1,7 @@
 // wick-host relight --out.
 
-#include "bench/checks.h"
-
 #include "commands/dark_world.h"
+#include "support/check.h"
 
 static const wick_chunk_pos corner = {-2, -2};
 
@@ -78,7 +77,7 @@ static void nothing_that_exists_is_overwritten(void **state) {
     assert_shell("ln -s a/w alias && mkdir -p used/w_nether && touch used/w_nether/file");
     static const char *const within[] = {"a/w", "a/w/new/deep", "alias/new", "a/w_nether/new",
                                          "a/w/region/.."};
-    for (size_t i = 0; i < sizeof within / sizeof *within; i++)
+    for (size_t i = 0; i < COUNT_OF(within); i++)
         assert_bad_input(RUN_HOST("relight", "a/w", "--out", within[i]), "lies within the world");
     assert_bad_input(RUN_HOST("relight", "a/w", "--out", "a"), "is not empty");
     assert_bad_input(RUN_HOST("relight", "a/w", "--out", "before/w"), "is not empty");

@@ -1,8 +1,6 @@
 // relight where it cannot see all blocks. Lit worlds are cut at random edges, and random chunks are
 // demoted, damaged or given wrong light. No cell that was right may then become wrong.
 
-#include "bench/checks.h"
-
 #include "anvil/reader.h"
 #include "commands/dark_world.h"
 #include "support/check.h"
@@ -195,8 +193,7 @@ static void generated_worlds_get_no_worse(void **state) {
 static void the_games_worlds_get_no_worse(void **state) {
     (void)state;
     static const char *const names[] = {"build-1.21.10", "overworld-1.20.1"};
-    char worlds[PATH_MAX];
-    find_data(worlds, sizeof worlds, "worlds");
+    const char *worlds = find_data("worlds");
     prng rng = {2};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         copy_folder(worlds, names[i], "whole");

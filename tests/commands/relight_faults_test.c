@@ -1,10 +1,9 @@
 // wick-host relight when the disk fails, when it is killed, and when other programs get in its way.
 
-#include "bench/checks.h"
-
 #include <fcntl.h>
 
 #include "commands/dark_world.h"
+#include "support/check.h"
 #include "support/file.h"
 
 #define FAULTY "\"$WICK_FAULTY_HOST\" relight --threads 0 --module \"$WICK_MODULE\" "

@@ -1,13 +1,12 @@
 // wick-host relight in place, on generated worlds.
 
-#include "bench/checks.h"
-
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <time.h>
 
 #include "commands/dark_world.h"
 #include "minecraft/base/bytes.h"
+#include "support/check.h"
 #include "support/file.h"
 
 static const wick_chunk_pos corner = {-2, -2}; // so that five by five chunks span four regions
@@ -311,10 +310,10 @@ static void mistakes_are_named(void **state) {
     (void)state;
     assert_bad_input(RUN_HOST("relight", "."), "found no region files");
     static const char *const shards[] = {"3/2", "0/0", "1", "-1/2", "/2", "1/2x"};
-    for (size_t i = 0; i < sizeof shards / sizeof *shards; i++)
+    for (size_t i = 0; i < COUNT_OF(shards); i++)
         assert_bad_input(RUN_HOST("relight", ".", "--shard", shards[i]), "is not I/N");
     static const char *const areas[] = {"1,2,3", "1,2,3,4,5", "1,,3,4", "1,2,3,99999999999"};
-    for (size_t i = 0; i < sizeof areas / sizeof *areas; i++)
+    for (size_t i = 0; i < COUNT_OF(areas); i++)
         assert_bad_input(RUN_HOST("relight", ".", "--chunks", areas[i]), "is not two corners");
 }
 
@@ -324,9 +323,9 @@ static long peak_for(const char *world, int side) {
     for (int32_t i = 0; i < side * side; i++)
         store_lit_world(folder, (wick_chunk_pos){i % side * 32, i / side * 32}, 2, 2, darken);
     const host_run *run =
-        run_program(setting("WICK_FAULTY_HOST"),
+        run_program(required_env("WICK_FAULTY_HOST"),
                     (const char *const[]){"relight", world, "--json", "--threads=1", "--module",
-                                          setting("WICK_MODULE"), NULL});
+                                          required_env("WICK_MODULE"), NULL});
     assert_relit(run, 0, side * side * 4, 0);
     json_t *arena = json_object_get(json_object_get(run->json, "engine"), "arena");
     if (strcmp(text_in(arena, "allocator"), "jemalloc") != 0) {

@@ -1,10 +1,9 @@
 // wick-host render: the pixel that stands for a block has the colour of its light.
 
-#include "bench/checks.h"
-
 #include "commands/dark_world.h"
 #include "commands/render/colours.h"
 #include "demo/png_reader.h"
+#include "support/check.h"
 
 static const wick_chunk_pos corner = {-2, -2};
 

@@ -5,18 +5,11 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-#include "bench/checks.h"
 #include "support/check.h"
 #include "support/file.h"
 
 #define MAX_ARGUMENTS 32
 #define MAX_OUTPUT_BYTES ((size_t)16 << 20)
-
-const char *setting(const char *name) {
-    const char *value = getenv(name);
-    require(value, "%s is not set; run this through meson test", name);
-    return value;
-}
 
 static const char *read_text(const char *path, mc_buffer *text) {
     mc_error why;

@@ -5,6 +5,8 @@
 
 #include <jansson.h>
 
+#include "support/check.h"
+
 typedef struct host_run {
     int status;
     const char *out, *err;
@@ -16,7 +18,8 @@ typedef struct host_run {
 // folder, and fails if the program dies of a signal.
 const host_run *run_program(const char *program, const char *const *arguments);
 
-#define RUN_HOST(...) run_program(setting("WICK_HOST"), (const char *const[]){__VA_ARGS__, NULL})
+#define RUN_HOST(...)                                                                              \
+    run_program(required_env("WICK_HOST"), (const char *const[]){__VA_ARGS__, NULL})
 
 // The same, and the run must succeed.
 #define RUN_OK(...) succeeded(RUN_HOST(__VA_ARGS__))
@@ -28,9 +31,6 @@ void assert_shell(const char *line);
 // Replaces the folder `copy` with a writable copy of `parent`/`name`, or of tests/worlds/`name`.
 void copy_folder(const char *parent, const char *name, const char *copy);
 void copy_test_world(const char *name, const char *copy);
-
-// A variable that the build sets for the tests.
-const char *setting(const char *name);
 
 // A number in a JSON object. The test fails if there is none.
 json_int_t number_in(const json_t *object, const char *key);

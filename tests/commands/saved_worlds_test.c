@@ -1,8 +1,6 @@
 // wick-host verify and relight on worlds that the game saved. Each lies in WICK_DATA/worlds, with a
 // chunks.tsv that gives the wrong cells of each interior chunk.
 
-#include "bench/checks.h"
-
 #include <glob.h>
 
 #include "commands/dark_world.h"
@@ -100,9 +98,8 @@ static void strip_and_relight(const char *world, const char *table_path) {
 }
 
 static void for_each_world(void (*check)(const char *world, const char *table_path)) {
-    char worlds[PATH_MAX], pattern[PATH_MAX];
-    find_data(worlds, sizeof worlds, "worlds");
-    assert_true(path_format(pattern, NULL, "%s/*/chunks.tsv", worlds));
+    char pattern[PATH_MAX];
+    assert_true(path_format(pattern, NULL, "%s/*/chunks.tsv", find_data("worlds")));
     glob_t tables;
     assert_int_equal(glob(pattern, 0, NULL, &tables), 0);
     for (size_t i = 0; i < tables.gl_pathc; i++) {
@@ -126,8 +123,7 @@ static void stripped_worlds_get_the_games_light_again(void **state) {
 
 static void the_games_lz4_is_read(void **state) {
     (void)state;
-    char world[PATH_MAX];
-    find_data(world, sizeof world, "worlds/lz4-1.21.11-unlit");
+    const char *world = find_data("worlds/lz4-1.21.11-unlit");
     const host_run *run = RUN_HOST("verify", world, "--json");
     assert_int_equal(run->status, 0);
     assert_int_equal(number_in(run->json, "chunks"), 256);
@@ -137,8 +133,7 @@ static void the_games_lz4_is_read(void **state) {
 
 static void numeric_ids_are_refused_by_name(void **state) {
     (void)state;
-    char world[PATH_MAX];
-    find_data(world, sizeof world, "worlds/legacy-1.8.9");
+    const char *world = find_data("worlds/legacy-1.8.9");
     assert_bad_input(RUN_HOST("verify", world), "saved by Minecraft 1.8.9 or older");
     assert_bad_input(RUN_HOST("relight", world, "--out", "copy"), "saved by Minecraft 1.8.9");
     assert_shell("test ! -e copy");
@@ -146,9 +141,7 @@ static void numeric_ids_are_refused_by_name(void **state) {
 
 // Copies a world of WICK_DATA/hard-worlds to "w".
 static void copy_hard_world(const char *name) {
-    char worlds[PATH_MAX];
-    find_data(worlds, sizeof worlds, "hard-worlds");
-    copy_folder(worlds, name, "w");
+    copy_folder(find_data("hard-worlds"), name, "w");
 }
 
 static void light_from_unfinished_chunks_stays(void **state) {

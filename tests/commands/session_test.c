@@ -1,7 +1,5 @@
 // How wick-host finds its module, what it lends it, and what it says of a wrong one.
 
-#include "bench/checks.h"
-
 #include <sys/stat.h>
 
 #include "commands/lit_world.h"
@@ -35,10 +33,10 @@ static void what_is_no_module_is_named(void **state) {
     assert_bad_input(RUN_HOST("verify", "w", "--module", "w"), "w: not a file");
     assert_bad_input(RUN_HOST("verify", "w", "--module", "w/region/r.0.0.mca"),
                      "not a shared library");
-    copy_file(setting("WICK_MODULE"), "half.so", 2);
+    copy_file(required_env("WICK_MODULE"), "half.so", 2);
     assert_bad_input(RUN_HOST("verify", "w", "--module", "half.so"),
                      "half.so: the file is cut short");
-    assert_bad_input(RUN_HOST("verify", "w", "--module", setting("WICK_OTHER_LIBRARY")),
+    assert_bad_input(RUN_HOST("verify", "w", "--module", required_env("WICK_OTHER_LIBRARY")),
                      "does not export wick_entry");
 }
 
@@ -53,7 +51,7 @@ static void a_module_that_fails_is_reported(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         setenv("WRONG_MODULE_FAILS", cases[i][0], 1);
-        assert_bad_input(RUN_HOST("verify", "w", "--module", setting("WICK_WRONG_MODULE")),
+        assert_bad_input(RUN_HOST("verify", "w", "--module", required_env("WICK_WRONG_MODULE")),
                          cases[i][1]);
     }
 }
@@ -65,13 +63,13 @@ static void the_module_is_found_beside_a_moved_program(void **state) {
         skip();
     }
     const char *const arguments[] = {"verify", "w", "--json", NULL};
-    copy_file(setting("WICK_HOST"), "bin/wick-host", 1);
+    copy_file(required_env("WICK_HOST"), "bin/wick-host", 1);
     assert_mentions(run_program("bin/wick-host", arguments)->err, "found no module at");
     static const char *const places[] = {MODULE_WHEN_INSTALLED, MODULE_IN_BUILD_TREE};
     for (int i = 0; i < 2; i++) {
         char path[PATH_MAX];
         assert_true(path_format(path, NULL, "bin/%s", places[i]));
-        copy_file(setting("WICK_MODULE"), path, 1);
+        copy_file(required_env("WICK_MODULE"), path, 1);
         const host_run *run = run_program("bin/wick-host", arguments);
         assert_mentions(text_in(json_object_get(run->json, "engine"), "module"), path);
     }

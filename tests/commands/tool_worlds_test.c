@@ -1,8 +1,6 @@
 // verify, relight and render on worlds as other tools leave them: those of tests/worlds, zip
 // archives, and formats that are not Anvil.
 
-#include "bench/checks.h"
-
 #include <zip.h>
 
 #include "commands/dark_world.h"

@@ -1,7 +1,5 @@
 // The command line: help, mistakes, and what is printed where.
 
-#include "bench/checks.h"
-
 #include <fcntl.h>
 
 #include "anvil/saved_files.h"
@@ -67,7 +65,8 @@ static void mistakes_are_named(void **state) {
         {{"verify", "a", "--unknown-blocks=grey"}, "'grey' is neither opaque nor transparent"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_bad_input(run_program(setting("WICK_HOST"), cases[i].arguments), cases[i].cause);
+        assert_bad_input(run_program(required_env("WICK_HOST"), cases[i].arguments),
+                         cases[i].cause);
 }
 
 static void with_json_an_error_is_an_object_too(void **state) {

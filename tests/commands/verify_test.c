@@ -1,9 +1,8 @@
 // wick-host verify on generated worlds.
 
-#include "bench/checks.h"
-
 #include "commands/lit_world.h"
 #include "commands/run_host.h"
+#include "support/check.h"
 #include "support/random.h"
 
 static const wick_chunk_pos corner = {-2, -2}; // so that five by five chunks span four regions

@@ -30,7 +30,7 @@ static void impossible_sizes_are_refused(void **unused) {
         picture image;
         mc_error why;
         assert_false(picture_create(&image, sizes[i][0], sizes[i][1], &why));
-        assert_non_null(strstr(why.message, "is not possible"));
+        assert_mentions(why.message, "is not possible");
         picture_free(&image);
     }
 }

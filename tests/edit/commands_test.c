@@ -1,7 +1,5 @@
 // The lines for edits in wick-host run, and the benchmarks' own checks.
 
-#include "bench/checks.h"
-
 #include "anvil/saved_files.h"
 #include "commands/run_host.h"
 #include "minecraft/nbt/writer.h"
@@ -141,7 +139,7 @@ static void each_check_can_miss(void **state) {
 static void the_benchmarks_agree_with_their_baselines(void **state) {
     (void)state;
     const host_run *run =
-        run_program(setting("WICK_BENCH"),
+        run_program(required_env("WICK_BENCH"),
                     (const char *const[]){"edit-paste", "edit-fill-offgrid", "edit-sparse", "--row",
                                           "write-back", "--check", NULL});
     require(run->status == 0, "status %d: %s", run->status, run->err);
@@ -150,9 +148,8 @@ static void the_benchmarks_agree_with_their_baselines(void **state) {
 
 static void the_paste_benchmark_runs_far_from_the_origin(void **state) {
     (void)state;
-    char world[4096];
-    find_data(world, sizeof world, "worlds/build-1.21.10");
-    const host_run *run = run_program(setting("WICK_BENCH"),
+    const char *world = find_data("worlds/build-1.21.10");
+    const host_run *run = run_program(required_env("WICK_BENCH"),
                                       (const char *const[]){"edit-paste", "--row", "write-back",
                                                             "--check", "--world", world, NULL});
     require(run->status == 0, "status %d: %s", run->status, run->err);

@@ -1,9 +1,8 @@
 // Runs every fuzz target without a fuzzer: on its seeds, whole and cut short, and on the inputs in
 // corpus/TARGET/ that once broke it.
 
-#include "bench/checks.h"
-
 #include "fuzz/fuzz.h"
+#include "support/check.h"
 
 enum { CUTS = 4 };
 

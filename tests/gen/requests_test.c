@@ -338,7 +338,7 @@ static void a_stage_that_breaks_the_rules_fails(void **unused) {
         gen_declare(p, options_of(&unnamed, 1, 16, 0));
         gen_request(p, 0, 0, 0, 0);
         gen_settle(p);
-        require(strstr(p->events[0].message, stages[i].name), "got \"%s\"", p->events[0].message);
+        assert_mentions(p->events[0].message, stages[i].name);
         gen_close(p);
     }
 }

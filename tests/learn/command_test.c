@@ -115,8 +115,8 @@ static void open_values_that_change_nothing_get_rows(void **state) {
     assert_true(has_doubt(assert_row(report, "mod:ember", "harmless", 0, 0), "emission_hidden"));
     assert_int_equal(number_in(verify(), "exact"), 1);
     assert_shell("grep -q '^mod:ember\t.*\tharmless\t0\\.\\.13\t0\t.*emission_hidden' out.tsv");
-    assert_non_null(strstr(RUN_HOST("learn", "world", "--sky", "--out", "out.tsv")->out,
-                           "it was never seen beside light"));
+    assert_mentions(RUN_HOST("learn", "world", "--sky", "--out", "out.tsv")->out,
+                    "it was never seen beside light");
 }
 
 static void open_values_that_matter_in_an_unlit_chunk_get_none(void **state) {
@@ -133,8 +133,8 @@ static void open_values_that_matter_in_an_unlit_chunk_get_none(void **state) {
     assert_row(report, "mod:lamp", "certain", 12, 15);
     assert_shell("grep -q '^# mod:ore\t' out.tsv");
     assert_int_equal(still_unknown(), 1);
-    assert_non_null(strstr(RUN_HOST("learn", "world", "--sky", "--out", "out.tsv")->out,
-                           "mod:fog: only_unlit"));
+    assert_mentions(RUN_HOST("learn", "world", "--sky", "--out", "out.tsv")->out,
+                    "mod:fog: only_unlit");
 }
 
 static void siblings_settle_only_what_they_share(void **state) {
@@ -210,7 +210,7 @@ static void only_what_is_still_unknown_is_learned(void **state) {
                      "rows would be lost");
     run = RUN_HOST("learn", "world", "--blocks", "truth.tsv", "--out", "out.tsv");
     assert_int_equal(run->status, 0);
-    assert_non_null(strstr(run->out, "nothing to learn"));
+    assert_mentions(run->out, "nothing to learn");
     assert_int_equal(still_unknown(), 2);
 }
 
@@ -245,7 +245,7 @@ static void strange_names_stay_text(void **state) {
     assert_shell("! tr -d '\\t\\n' <out.tsv | grep '[[:cntrl:]]'");
     run = RUN_HOST("learn", "state emission\n\033[2J", "--sky", "--out", "out.tsv");
     assert_null(strchr(run->out, '\033'));
-    assert_non_null(strstr(run->out, "#m:<b>%n: bad_name"));
+    assert_mentions(run->out, "#m:<b>%n: bad_name");
 }
 
 static void damage_is_named_and_the_rest_is_learned(void **state) {
@@ -254,7 +254,7 @@ static void damage_is_named_and_the_rest_is_learned(void **state) {
     store_stream("world", 7, 7, ANVIL_ZLIB, (mc_span){(const uint8_t *)"junk", 4});
     const host_run *run = RUN_HOST("learn", "world", "--sky", "--out", "out.tsv", "--json");
     assert_int_equal(run->status, 2);
-    assert_non_null(strstr(run->err, "7, 7"));
+    assert_mentions(run->err, "7, 7");
     assert_int_equal(number_in(run->json, "damaged"), 1);
     assert_int_equal(number_in(verify(), "exact"), 1);
 }

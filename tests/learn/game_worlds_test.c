@@ -6,14 +6,6 @@
 #include "support/check.h"
 #include "support/file.h"
 
-static void find_world(char path[PATH_MAX], const char *name) {
-    assert_true(path_format(path, NULL, "%s/%s", setting("WICK_DATA"), name));
-    if (!path_is_folder(path)) {
-        print_message("skipped: there is no %s\n", path);
-        skip();
-    }
-}
-
 static json_int_t wrong_cells(const json_t *report) {
     return number_in(report, "block_wrong") + number_in(report, "sky_wrong");
 }
@@ -25,8 +17,7 @@ typedef struct game_world {
 
 // cmocka's state holds the scratch folder, so each test names its world itself.
 static void learn_renamed(game_world world) {
-    char path[PATH_MAX];
-    find_world(path, world.name);
+    const char *path = find_data(world.name);
     int32_t version =
         copy_chunks(path, "modded", AREA_EVERYWHERE, rename_blocks, &(renaming){world.percent, 1});
     const json_t *vanilla = RUN_HOST("verify", path, world.sky_option, "--json")->json;
@@ -63,8 +54,7 @@ RENAMED_TEST(gallery, "worlds/gallery-1.20.5", "--sky", 100)
 
 static void a_real_mod(void **state) {
     (void)state;
-    char path[PATH_MAX];
-    find_world(path, "hard-worlds/modded-1.16.5");
+    const char *path = find_data("hard-worlds/modded-1.16.5");
     const host_run *run = RUN_HOST("learn", path, "--out", "mod.tsv", "--json");
     assert_int_equal(run->status, 0);
     assert_int_equal(number_in(learned_state(run->json, "twilightforest:firefly_jar"), "emission"),

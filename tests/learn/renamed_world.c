@@ -42,9 +42,9 @@ int32_t copy_chunks(const char *world, const char *folder, chunk_area area, chun
     anvil_world found;
     world_copy copy = {folder, area, edit, context, 0};
     mc_blocks *blocks = block_table_create(&why);
-    require(blocks && anvil_find_world(&found, world, NULL, &why) &&
-                anvil_walk(&found.dimensions[0], blocks, MC_KEEP_NBT, copy_chunk, &copy, &why),
-            "%s", why.message);
+    assert_done(blocks && anvil_find_world(&found, world, NULL, &why) &&
+                    anvil_walk(&found.dimensions[0], blocks, MC_KEEP_NBT, copy_chunk, &copy, &why),
+                &why);
     anvil_world_free(&found);
     mc_blocks_destroy(blocks);
     return copy.data_version;
@@ -84,8 +84,7 @@ void assert_learned_truly(const json_t *report, int32_t data_version) {
         uint32_t original;
         wick_block_info truth;
         mc_text name = mc_text_from(mc_text_of(text_in(state, "state")), NAMESPACE_BYTES);
-        require(mc_blocks_intern_text(vanilla, name, data_version, &original, &why), "%s",
-                why.message);
+        assert_done(mc_blocks_intern_text(vanilla, name, data_version, &original, &why), &why);
         assert_false(mc_blocks_is_unknown(vanilla, original));
         mc_blocks_describe(vanilla, original, &truth);
         if (holds_truth(state, "emission", "emission_range", truth.emission) &&

@@ -1,7 +1,5 @@
 #include "game_host.h"
 
-#include <unistd.h>
-
 uint32_t game_id(game_host *game, uint32_t kind, const char *name) {
     const mc_name_entry *entry =
         mc_names_add(&game->names[kind], &game->arena, mc_text_of(name), NULL, NULL);
@@ -61,15 +59,6 @@ void game_close(game_host *game) {
     host_close(game->host);
     mc_arena_free(&game->arena);
     free(game);
-}
-
-const char *data_folder(void) {
-    const char *folder = required_env("WICK_DATA");
-    if (access(folder, F_OK) != 0) {
-        print_message("skipped: the folder that WICK_DATA names does not exist\n");
-        skip();
-    }
-    return folder;
 }
 
 char *game_add_table(game_host *game, const char *version) {

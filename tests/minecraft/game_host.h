@@ -45,8 +45,6 @@ const char *game_name(const game_host *game, uint32_t kind, uint32_t id);
 // Adds the states of a table in WICK_DATA, such as "26.2". Returns its rows, which the caller
 // frees.
 char *game_add_table(game_host *game, const char *version);
-// Skips the test if there is no WICK_DATA.
-const char *data_folder(void);
 
 wick_handle game_store(game_host *game, int32_t min_y, uint32_t height);
 // Gives the store a world with published light, in which one chunk is loaded and lit.

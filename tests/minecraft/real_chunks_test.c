@@ -156,10 +156,10 @@ static void try_world(const char *name, bool to_newest) {
     mc_error why;
     anvil_world world;
     trip job = {.to_newest = to_newest, .decoder.blocks = mc_blocks_create(NULL, NULL, NULL, &why)};
-    require(
+    assert_done(
         anvil_find_world(&world, path, NULL, &why) &&
             anvil_walk(&world.dimensions[0], job.decoder.blocks, MC_KEEP_NBT, visit, &job, &why),
-        "%s", why.message);
+        &why);
     print_message("%s: %zu chunks and %zu heightmaps\n", name, job.tried, job.heightmaps);
     assert_true(job.tried > 0 &&
                 (strstr(name, "modded") || job.heightmaps == MC_HEIGHTMAPS * job.tried));

@@ -1,12 +1,11 @@
 // Schematic files into buffers and out, through wick.minecraft/1.
 
-#include "bench/checks.h"
-
 #include "anvil/saved_files.h"
 #include "anvil/snbt.h"
 #include "blocks/table.h"
 #include "edit/schematic_recipe.h"
 #include "game_host.h"
+#include "support/check.h"
 #include "support/file.h"
 
 static game_host *game;
@@ -437,8 +436,7 @@ static void each_allocation_may_fail(void **state) {
 }
 
 static wick_handle load_shared(const char *name) {
-    char path[512];
-    find_data(path, sizeof path, name);
+    const char *path = find_data(name);
     mc_buffer file = {0};
     assert_true(file_read_all(path, WICK_MAX_SCHEMATIC_BYTES, &file, NULL));
     return load(file);

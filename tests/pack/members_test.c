@@ -130,7 +130,7 @@ static void only_the_games_states_are_named(void **state) {
 
     char released[PATH_MAX];
     snprintf(released, sizeof released, "%s/store/version-1-anvil.wickworld",
-             setting("WICK_TESTS"));
+             required_env("WICK_TESTS"));
     pack_open(&pack, released);
     assert_true(directory_has(pack.file.members, "[before=1.18]"));
     assert_string_equal(name_at(&pack, pack.store.handle, -30 * 16 + 1, 0, 0),

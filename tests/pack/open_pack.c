@@ -6,16 +6,16 @@
 
 void pack_open(open_pack *pack, const char *path) {
     common_options common = cli_defaults();
-    common.module = setting("WICK_MODULE");
+    common.module = required_env("WICK_MODULE");
     mc_error *why = &pack->why;
     pack->blocks = block_table_create(why);
-    require(pack->blocks &&
-                session_open(&pack->wick, &common, mc_blocks_registry(pack->blocks), why),
-            "%s", why->message);
+    assert_done(pack->blocks &&
+                    session_open(&pack->wick, &common, mc_blocks_registry(pack->blocks), why),
+                why);
     pack->store = store_ref_of(&pack->wick, 0);
-    require(pack_file_open(&pack->store, path, why) &&
-                pack_file_map(&pack->file, &pack->store, path, why),
-            "%s", why->message);
+    assert_done(pack_file_open(&pack->store, path, why) &&
+                    pack_file_map(&pack->file, &pack->store, path, why),
+                why);
 }
 
 void pack_close(open_pack *pack) {

@@ -1,10 +1,6 @@
 // pack takes .polar files.
 
-#include <stdio.h>
-#include <unistd.h>
-
 #include "anvil/saved_files.h"
-#include "bench/checks.h"
 #include "pack/convert/polar.h"
 #include "pack/open_pack.h"
 #include "pack/polar_sample.h"
@@ -75,12 +71,7 @@ static void damage_and_limits_are_named(void **state) {
 
 static void a_servers_lobby_is_read(void **state) {
     (void)state;
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/polar/emclobby.polar", setting("WICK_DATA"));
-    if (access(path, F_OK) != 0) {
-        print_message("WICK_DATA has no polar/emclobby.polar\n");
-        skip();
-    }
+    const char *path = find_data("polar/emclobby.polar");
     assert_int_equal(
         number_in(RUN_OK("pack", path, "--out", "a.wickworld", "--json")->json, "chunks"), 5985);
 }

@@ -77,9 +77,9 @@ static bool compare_entry(void *context, const char *folder, const char *name, m
 size_t assert_same_world(const char *original, const char *copy) {
     comparison forth = {copy, 0}, back = {original, 0};
     mc_error why;
-    require(folder_each(original, compare_entry, &forth, &why) &&
-                folder_each(copy, compare_entry, &back, &why),
-            "%s", why.message);
+    assert_done(folder_each(original, compare_entry, &forth, &why) &&
+                    folder_each(copy, compare_entry, &back, &why),
+                &why);
     return forth.chunks;
 }
 

@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "anvil/loaded.h"
-#include "bench/checks.h"
 #include "commands/lit_world.h"
 #include "pack/open_pack.h"
 #include "pack/same_world.h"
@@ -23,9 +22,9 @@ static const host_run *unpack_with(open_pack *pack, const char *name, const char
     const wick_pack_member members[] = {
         pack->file.members[0],
         {.name = name, .bytes = bytes, .length = length, .kind = WICK_MEMBER_DATA}};
-    require(
+    assert_done(
         pack_file_join(&pack->store, members, COUNT_OF(members), "odd.wickworld", NULL, &pack->why),
-        "%s", pack->why.message);
+        &pack->why);
     return RUN_HOST("unpack", "odd.wickworld", "--out", "in/back");
 }
 
@@ -126,7 +125,7 @@ static void built_chunks_get_the_worlds_version_and_its_names(void **state) {
     RUN_OK("unpack", "built.wickworld", "--out", "back");
     assert_shell("cmp w/level.dat back/level.dat");
     anvil_loaded back;
-    require(anvil_load(&back, "back", pack.blocks, MC_KEEP_NBT, &pack.why), "%s", pack.why.message);
+    assert_done(anvil_load(&back, "back", pack.blocks, MC_KEEP_NBT, &pack.why), &pack.why);
     assert_int_equal(back.chunk_count, 2);
     for (size_t i = 0; i < back.chunk_count; i++) {
         const mc_chunk *chunk = back.chunks[i];
@@ -147,7 +146,8 @@ static void released_packs_open_whole(void **state) {
         copy_test_world(names[i], "w");
         // 1.0 packed one dimension, and none of that dimension's own files.
         assert_shell("rm -rf w/dimensions/minecraft/the_end w/dimensions/minecraft/overworld/data");
-        snprintf(path, sizeof path, "%s/pack/1.0/%s.wickworld", setting("WICK_TESTS"), names[i]);
+        snprintf(path, sizeof path, "%s/pack/1.0/%s.wickworld", required_env("WICK_TESTS"),
+                 names[i]);
         RUN_OK("unpack", path, "--out", "back");
         assert_true(assert_same_world("w", "back") > 0);
         assert_shell("rm -r w back");
@@ -157,7 +157,7 @@ static void released_packs_open_whole(void **state) {
 static void what_the_host_of_1_1_saved_is_read(void **state) {
     (void)state;
     char frozen[PATH_MAX];
-    snprintf(frozen, sizeof frozen, "%s/frozen", setting("WICK_TESTS"));
+    snprintf(frozen, sizeof frozen, "%s/frozen", required_env("WICK_TESTS"));
     copy_folder(frozen, "1.1", "saved");
     copy_test_world("paper-26.1", "w");
     RUN_OK("unpack", "saved/paper-26.1.wickworld", "--out", "back");

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 
-#include "bench/checks.h"
 #include "commands/lit_world.h"
 #include "pack/same_world.h"
 #include "support/check.h"
@@ -256,15 +255,8 @@ static void the_games_worlds_come_back_whole(void **state) {
     static const char *const worlds[] = {"worlds/legacy-1.8.9", "worlds/lz4-1.21.11-unlit",
                                          "hard-worlds/edge-1.18", "hard-worlds/end-islands",
                                          "hard-worlds/modded-1.16.5"};
-    char path[PATH_MAX];
-    for (size_t i = 0; i < COUNT_OF(worlds); i++) {
-        snprintf(path, sizeof path, "%s/%s", setting("WICK_DATA"), worlds[i]);
-        if (!path_is_folder(path)) {
-            print_message("WICK_DATA has no %s\n", worlds[i]);
-            skip();
-        }
-        assert_true(round_trip(path) > 0);
-    }
+    for (size_t i = 0; i < COUNT_OF(worlds); i++)
+        assert_true(round_trip(find_data(worlds[i])) > 0);
 }
 
 int main(void) {

@@ -126,9 +126,9 @@ static void the_manual_shows_the_picture_of_the_example(void **state) {
     (void)state;
     char line[4096];
     snprintf(line, sizeof line, "cp '%s/../docs/images/plane.png' shown.png",
-             setting("WICK_TESTS"));
+             required_env("WICK_TESTS"));
     assert_shell(line);
-    snprintf(line, sizeof line, "%s/../host-stub/examples/keep.scene", setting("WICK_TESTS"));
+    snprintf(line, sizeof line, "%s/../host-stub/examples/keep.scene", required_env("WICK_TESTS"));
     assert_int_equal(RUN_HOST("plane", line)->status, 0);
     picture shown = take_png("shown.png"), drawn = take_png("wick-plane.png");
     assert_true(shown.width == drawn.width && shown.height == drawn.height);

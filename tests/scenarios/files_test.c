@@ -17,7 +17,7 @@ static void scenario_passes(void **path) {
     void *scratch = NULL;
     arguments[1] = *path;
     assert_int_equal(enter_scratch(&scratch), 0);
-    const host_run *run = run_program(setting("WICK_HOST"), arguments);
+    const host_run *run = run_program(required_env("WICK_HOST"), arguments);
     assert_int_equal(leave_scratch(&scratch), 0);
     require(run->status == 0 && !*run->err, "status %d: %s", run->status, run->err);
 }
@@ -26,11 +26,11 @@ int main(int argc, char **argv) {
     for (int i = 1; i < argc && i <= MAX_OPTIONS; i++)
         arguments[1 + i] = argv[i];
     char pattern[PATH_MAX];
-    snprintf(pattern, sizeof pattern, "%s/scenarios/*/*.wick", setting("WICK_TESTS"));
+    snprintf(pattern, sizeof pattern, "%s/scenarios/*/*.wick", required_env("WICK_TESTS"));
     glob_t files;
     bool found = glob(pattern, 0, NULL, &files) == 0;
     if (found) {
-        snprintf(pattern, sizeof pattern, "%s/worlds/*/*.wick", setting("WICK_TESTS"));
+        snprintf(pattern, sizeof pattern, "%s/worlds/*/*.wick", required_env("WICK_TESTS"));
         found = glob(pattern, GLOB_APPEND, NULL, &files) == 0;
     }
     if (!found) {

@@ -1,7 +1,5 @@
 // wick-host run itself: what it reads, what it refuses, and that its checks can fail.
 
-#include "bench/checks.h"
-
 #include "anvil/saved_files.h"
 #include "commands/run_host.h"
 #include "support/check.h"
@@ -100,7 +98,7 @@ static void a_miss_says_what_was_expected_and_found(void **state) {
 static const host_run *play_with_fault(const char *fault, const char *text) {
     write_text("a.wick", text);
     setenv("MODULE_FAULT", fault, 1);
-    return RUN_HOST("run", "--module", setting("WICK_FAULTY_MODULE"), "a.wick", "--threads=0");
+    return RUN_HOST("run", "--module", required_env("WICK_FAULTY_MODULE"), "a.wick", "--threads=0");
 }
 
 static void a_faulty_module_is_caught(void **state) {
@@ -129,8 +127,8 @@ static void swap_looks_beside_the_scenario_and_then_here(void **state) {
     (void)state;
     write_text("Set [1]/a.wick", LIT_TORCH "swap \"New Build\xc3\xa9.so\"\nswap\nswap here.so\n");
     write_text("New Build\xc3\xa9.so", "not a module");
-    assert_int_equal(symlink(setting("WICK_MODULE"), "Set [1]/New Build\xc3\xa9.so"), 0);
-    assert_int_equal(symlink(setting("WICK_MODULE"), "here.so"), 0);
+    assert_int_equal(symlink(required_env("WICK_MODULE"), "Set [1]/New Build\xc3\xa9.so"), 0);
+    assert_int_equal(symlink(required_env("WICK_MODULE"), "here.so"), 0);
     assert_passed(RUN_HOST("run", "Set [1]/a.wick"));
     assert_int_equal(rename("here.so", "Here.so"), 0);
     assert_bad_input(RUN_HOST("run", "Set [1]/a.wick"), ":7: found no file 'here.so'");

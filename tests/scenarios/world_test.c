@@ -1,7 +1,5 @@
 // The host's own world, against plain arrays.
 
-#include "bench/checks.h"
-
 #include "support/check.h"
 #include "support/random.h"
 #include "world/supplier.h"

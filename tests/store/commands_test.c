@@ -9,21 +9,13 @@
 #include "support/file.h"
 #include "support/host.h"
 
-static void find_world(char path[PATH_MAX], const char *name) {
-    snprintf(path, PATH_MAX, "%s/worlds/%s", setting("WICK_DATA"), name);
-    if (path_is_folder(path))
-        return;
-    print_message("WICK_DATA has no worlds/%s\n", name);
-    skip();
-}
-
 static void assert_same_chunks(const char *original, const char *copy) {
     mc_error why;
     mc_blocks *blocks = block_table_create(&why);
     anvil_loaded a, b;
-    require(blocks && anvil_load(&a, original, blocks, MC_KEEP_NBT, &why) &&
-                anvil_load(&b, copy, blocks, MC_KEEP_NBT, &why),
-            "%s", why.message);
+    assert_done(blocks && anvil_load(&a, original, blocks, MC_KEEP_NBT, &why) &&
+                    anvil_load(&b, copy, blocks, MC_KEEP_NBT, &why),
+                &why);
     assert_int_equal(b.chunk_count, a.chunk_count);
     assert_int_equal(b.has_sky, a.has_sky);
     for (size_t i = 0; i < a.chunk_count; i++) {
@@ -86,14 +78,14 @@ static uint32_t change_every_chunk(mc_blocks *blocks, const anvil_loaded *world)
     uint32_t gold;
     test_host *host = host_open((host_options){.registry = mc_blocks_registry(blocks)});
     store_ref store = {.api = &host->stores, .engine = host->loader.engine};
-    require(mc_blocks_intern_text(blocks, (mc_text){"gold_block", 10}, MC_NEWEST_VERSION, &gold,
-                                  &why) &&
-                pack_file_open(&store, "w.wickworld", &why),
-            "%s", why.message);
+    assert_done(mc_blocks_intern_text(blocks, (mc_text){"gold_block", 10}, MC_NEWEST_VERSION, &gold,
+                                      &why) &&
+                    pack_file_open(&store, "w.wickworld", &why),
+                &why);
     for (size_t i = 0; i < world->chunk_count; i++)
         assert_ok(CALL(host, stores.set_block, store.handle, world->chunks[i]->x * 16, 16,
                        world->chunks[i]->z * 16, gold));
-    require(pack_file_write(&store, WICK_PACK_FAST, "w.wickworld", NULL, &why), "%s", why.message);
+    assert_done(pack_file_write(&store, WICK_PACK_FAST, "w.wickworld", NULL, &why), &why);
     host_close(host);
     return gold;
 }
@@ -118,8 +110,7 @@ static void assert_other_tags_kept(mc_nbt_value before, mc_nbt_value after) {
 static void assert_only_changed(const mc_chunk *was, const mc_chunk *is, uint32_t gold) {
     mc_error why;
     mc_nbt_value before, after;
-    require(mc_nbt_parse(was->nbt, &before, &why) && mc_nbt_parse(is->nbt, &after, &why), "%s",
-            why.message);
+    assert_done(mc_nbt_parse(was->nbt, &before, &why) && mc_nbt_parse(is->nbt, &after, &why), &why);
     assert_other_tags_kept(before, after);
     assert_false(is->light_on);
     for (int32_t y = -4; y < 8; y++)
@@ -133,13 +124,13 @@ static void assert_changes_come_back(const char *world) {
     mc_error why;
     mc_blocks *blocks = block_table_create(&why);
     anvil_loaded a, b;
-    require(blocks && anvil_load(&a, world, blocks, MC_KEEP_NBT, &why), "%s", why.message);
+    assert_done(blocks && anvil_load(&a, world, blocks, MC_KEEP_NBT, &why), &why);
     assert_int_equal(RUN_HOST("pack", world, "--out", "w.wickworld")->status, 0);
     const uint32_t gold = change_every_chunk(blocks, &a);
     const host_run *run = RUN_HOST("unpack", "w.wickworld", "--out", "back", "--json");
     require(run->status == 0, "%s", run->err);
     assert_int_equal(number_in(run->json, "changed"), a.chunk_count);
-    require(anvil_load(&b, "back", blocks, MC_KEEP_NBT, &why), "%s", why.message);
+    assert_done(anvil_load(&b, "back", blocks, MC_KEEP_NBT, &why), &why);
     for (size_t i = 0; i < a.chunk_count; i++)
         assert_only_changed(a.chunks[i], b.chunks[i], gold);
     anvil_loaded_free(&a);
@@ -156,12 +147,9 @@ static void changed_chunks_keep_their_version_and_other_tags(void **state) {
 
 static void the_games_chunks_keep_them_too(void **state) {
     (void)state;
-    static const char *const worlds[] = {"overworld-1.21.3", "ocean-1.14.4"};
-    char world[PATH_MAX];
-    for (size_t i = 0; i < COUNT_OF(worlds); i++) {
-        find_world(world, worlds[i]);
-        assert_changes_come_back(world);
-    }
+    static const char *const worlds[] = {"worlds/overworld-1.21.3", "worlds/ocean-1.14.4"};
+    for (size_t i = 0; i < COUNT_OF(worlds); i++)
+        assert_changes_come_back(find_data(worlds[i]));
 }
 
 static void timestamps_come_back(void **state) {
@@ -178,7 +166,7 @@ static void timestamps_come_back(void **state) {
 static void the_released_pack_of_a_saved_world_still_unpacks(void **state) {
     (void)state;
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/store/version-1-anvil.wickworld", setting("WICK_TESTS"));
+    snprintf(path, sizeof path, "%s/store/version-1-anvil.wickworld", required_env("WICK_TESTS"));
     assert_int_equal(number_in(RUN_HOST("unpack", path, "--out", "back", "--json")->json, "exact"),
                      4);
 }
@@ -217,13 +205,14 @@ static void a_pack_changes_its_level_and_nothing_else(void **state) {
 
 static void the_games_worlds_come_back_and_verify_alike(void **state) {
     (void)state;
-    static const char *const worlds[] = {
-        "build-1.21.10",          "gallery-1.20.5", "overworld-1.20.1", "nether-1.20.1",
-        "paper-nether-1.20.4",    "height-1.17.1",  "overworld-1.21.3", "overworld-1.18.1",
-        "paper-overworld-1.20.4", "ocean-1.14.4"};
-    char world[PATH_MAX];
+    static const char *const worlds[] = {"worlds/build-1.21.10",          "worlds/gallery-1.20.5",
+                                         "worlds/overworld-1.20.1",       "worlds/nether-1.20.1",
+                                         "worlds/paper-nether-1.20.4",    "worlds/height-1.17.1",
+                                         "worlds/overworld-1.21.3",       "worlds/overworld-1.18.1",
+                                         "worlds/paper-overworld-1.20.4", "worlds/ocean-1.14.4"};
+    const char *world = NULL;
     for (size_t i = 0; i < COUNT_OF(worlds); i++) {
-        find_world(world, worlds[i]);
+        world = find_data(worlds[i]);
         assert_round_trip(world, strstr(world, "height-") ? "small" : "default");
     }
     const json_int_t exact = number_in(RUN_HOST("verify", world, "--json")->json, "exact");

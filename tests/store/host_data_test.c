@@ -20,7 +20,7 @@ typedef struct server {
     mc_error why;
 } server;
 
-#define MUST(s, done) require(done, "%s", (s)->why.message)
+#define MUST(s, done) assert_done(done, &(s)->why)
 
 static void server_open(server *s) {
     const section_recipe section = {.palette = PALETTE("minecraft:stone")};
@@ -173,7 +173,7 @@ static void chunks_outlive_the_stores_data_with_a_warning(void **state) {
     const host_run *run = save_and_unpack(&s);
     assert_int_equal(number_in(run->json, "chunks"), CHUNKS);
     assert_int_equal(number_in(run->json, "exact"), 0);
-    assert_non_null(strstr(run->err, "has replaced the store's data"));
+    assert_mentions(run->err, "has replaced the store's data");
     server_close(&s);
 }
 

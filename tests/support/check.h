@@ -1,8 +1,9 @@
-// cmocka, and assertions about statuses.
+// cmocka, assertions about statuses and messages, and what the build tells a test.
 
 #ifndef TESTS_SUPPORT_CHECK_H
 #define TESTS_SUPPORT_CHECK_H
 
+#include <limits.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -11,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 
@@ -51,6 +53,13 @@
                 error.message);                                                                    \
     } while (0)
 
+// For a call that says whether it worked, and otherwise fills `*why`, an mc_error.
+#define assert_done(done, why) require(done, "%s", (why)->message)
+
+static inline void assert_mentions(const char *text, const char *part) {
+    require(strstr(text, part), "\"%s\" does not mention \"%s\"", text, part);
+}
+
 // The system's words for a missing file or folder.
 #ifdef _WIN32
 #define NO_SUCH_FILE "not found"
@@ -63,6 +72,28 @@ static inline const char *required_env(const char *variable) {
     const char *value = getenv(variable);
     require(value, "%s is not set: run this through meson test", variable);
     return value;
+}
+
+// The folder of real worlds and tables. Skips the test if there is none.
+static inline const char *data_folder(void) {
+    const char *folder = required_env("WICK_DATA");
+    if (access(folder, F_OK) != 0) {
+        print_message("skipped: the folder that WICK_DATA names does not exist\n");
+        skip();
+    }
+    return folder;
+}
+
+// The path of `name` in that folder, which lasts until the next call. Skips the test if it is
+// absent.
+static inline const char *find_data(const char *name) {
+    static char path[PATH_MAX];
+    assert_in_range(snprintf(path, sizeof path, "%s/%s", data_folder(), name), 1, sizeof path - 1);
+    if (access(path, R_OK) != 0) {
+        print_message("WICK_DATA has no %s\n", name);
+        skip();
+    }
+    return path;
 }
 
 // calloc that never returns NULL.
