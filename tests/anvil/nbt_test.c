@@ -163,9 +163,7 @@ static void files_may_be_gzipped_or_plain(void **state) {
     mc_buffer document = every_type();
     mc_buffer contents = {0};
     for (unsigned compression = ANVIL_GZIP; compression <= ANVIL_UNCOMPRESSED; compression += 2) {
-        mc_buffer stored = compress_as(compression, mc_span_of(&document));
-        write_file("level.dat", stored.bytes, stored.size);
-        mc_buffer_free(&stored);
+        write_compressed("level.dat", compression, mc_span_of(&document));
         mc_nbt_value root;
         mc_error why;
         assert_done(nbt_load_file("level.dat", document.size, &contents, &root, &why), &why);

@@ -184,10 +184,8 @@ static void a_chunk_may_not_outgrow_the_limit(void **state) {
     size_t size = ANVIL_MAX_CHUNK_BYTES + 1;
     mc_buffer zeros = {.bytes = calloc(size, 1), .size = size};
     for (unsigned compression = ANVIL_ZLIB; compression <= ANVIL_LZ4; compression += 2) {
-        mc_buffer stream = compress_as(compression, mc_span_of(&zeros));
-        store_stream("region", -1, 2, compression, mc_span_of(&stream));
+        store_bytes("region", -1, 2, compression, mc_span_of(&zeros));
         assert_outcome(MC_DAMAGED, "it inflates past the limit of 64 MiB");
-        mc_buffer_free(&stream);
     }
     mc_buffer_free(&zeros);
     store_chunk_as("region", &plain_chunk, ANVIL_ZLIB | REGION_EXTERNAL);

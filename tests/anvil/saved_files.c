@@ -54,11 +54,31 @@ void write_file(const char *path, const void *bytes, size_t size) {
     write_at(path, O_TRUNC, 0, bytes, size);
 }
 
+void write_text(const char *path, const char *text) {
+    write_file(path, text, strlen(text));
+}
+
+void write_compressed(const char *path, unsigned compression, mc_span plain) {
+    mc_buffer file = compress_as(compression, plain);
+    write_file(path, file.bytes, file.size);
+    mc_buffer_free(&file);
+}
+
+void write_snbt(const char *path, const char *compound) {
+    mc_buffer file = snbt_document(compound);
+    write_file(path, file.bytes, file.size);
+    mc_buffer_free(&file);
+}
+
 void patch_file(const char *path, size_t offset, uint64_t number, size_t size) {
     mc_buffer bytes = {0};
     mc_put_number(&bytes, number, size);
     write_at(path, 0, offset, bytes.bytes, size);
     mc_buffer_free(&bytes);
+}
+
+mc_span span_of_text(const char *text) {
+    return (mc_span){(const uint8_t *)text, strlen(text)};
 }
 
 static void put_lz4_block(mc_buffer *out, const uint8_t *plain, size_t size) {
@@ -119,12 +139,16 @@ void store_stream(const char *folder, int32_t x, int32_t z, unsigned compression
                first_sector << 8 | (sectors < 255 ? sectors : 255), 4);
 }
 
+void store_bytes(const char *folder, int32_t x, int32_t z, unsigned compression, mc_span plain) {
+    mc_buffer stream = compress_as(compression & ~REGION_EXTERNAL, plain);
+    store_stream(folder, x, z, compression, mc_span_of(&stream));
+    mc_buffer_free(&stream);
+}
+
 void store_chunk_as(const char *folder, const chunk_recipe *recipe, unsigned compression) {
     mc_buffer nbt = write_chunk(recipe);
-    mc_buffer stream = compress_as(compression & ~REGION_EXTERNAL, mc_span_of(&nbt));
-    store_stream(folder, recipe->x, recipe->z, compression, mc_span_of(&stream));
+    store_bytes(folder, recipe->x, recipe->z, compression, mc_span_of(&nbt));
     mc_buffer_free(&nbt);
-    mc_buffer_free(&stream);
 }
 
 void store_chunk(const char *folder, const chunk_recipe *recipe) {

@@ -9,7 +9,7 @@
 static void add_region(const char *folder) {
     char path[PATH_MAX];
     assert_true(path_format(path, NULL, "%s/r.0.0.mca", folder));
-    write_file(path, "", 0);
+    write_text(path, "");
 }
 
 static anvil_world find(const char *path, const char *only) {
@@ -95,14 +95,14 @@ static void bukkits_siblings_are_found_once(void **state) {
 
 static void finding_nothing_is_explained(void **state) {
     (void)state;
-    write_file("empty/region/notes.txt", "", 0);
-    write_file("beta/region/r.0.0.mcr", "", 0);
-    write_file("pocket/db/CURRENT", "", 0);
+    write_text("empty/region/notes.txt", "");
+    write_text("beta/region/r.0.0.mcr", "");
+    write_text("pocket/db/CURRENT", "");
     add_region("w/region");
     add_region("w/DIM1/region");
     assert_not_found("nowhere", NULL, "nowhere: No such file");
     assert_not_found("empty", NULL, "empty: found no region files");
-    write_file("server/lobby/level.dat", "", 0);
+    write_text("server/lobby/level.dat", "");
     assert_not_found("server", NULL, "name a world in it, such as server/lobby");
     assert_not_found("beta", NULL, "Minecraft 1.1 or older");
     assert_not_found("pocket", NULL, "Bedrock");
@@ -130,9 +130,7 @@ static void write_settings(const char *path, const char *const *nesting) {
     mc_put_integer(&out, MC_NBT_INT, "height", 512);
     for (size_t i = 0; i < depth + 2; i++)
         mc_put_end(&out);
-    mc_buffer stored = compress_as(ANVIL_GZIP, mc_span_of(&out));
-    write_file(path, stored.bytes, stored.size);
-    mc_buffer_free(&stored);
+    write_compressed(path, ANVIL_GZIP, mc_span_of(&out));
     mc_buffer_free(&out);
 }
 

@@ -12,10 +12,6 @@
 #define BRIGHT_TYPE "\xEF\xBB\xBF{\"has_skylight\": true}"
 #define MOON "w/dimensions/my/moon/region"
 
-static void write_text(const char *path, const char *text) {
-    write_file(path, text, strlen(text));
-}
-
 #define ENABLE(...)                                                                                \
     enable_data_packs("w/level.dat", (const char *const[]){"vanilla", __VA_ARGS__, NULL})
 

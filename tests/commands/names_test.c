@@ -88,11 +88,11 @@ static void folders_and_files(void **state) {
     assert_int_equal(rename("out" NASTY, "pack" NASTY), 0);
     assert_mentions(RUN_HOST("info", "pack" NASTY)->out, "pack" SHOWN);
     SHOWS(0, "out" SHOWN, "unpack", "pack" NASTY, "--out", "out" NASTY);
-    write_file(NASTY "/level.dat", "no", 2);
+    write_text(NASTY "/level.dat", "no");
     SHOWS(0, SHOWN "/level.dat", "verify", NASTY);
-    write_file("a" NASTY, "world 0 16", 10);
+    write_text("a" NASTY, "world 0 16");
     SHOWS(0, "a" SHOWN, "run", "a" NASTY);
-    write_file("b" NASTY, "map\na\nend", 9);
+    write_text("b" NASTY, "map\na\nend");
     SHOWS(0, "out" SHOWN, "plane", "b" NASTY, "--out", "out" NASTY);
 }
 
@@ -133,7 +133,7 @@ static void blocks_of_a_schematic(void **state) {
     write_file("%n\x7f\xc2\x9b", out.bytes, out.size);
     mc_buffer_free(&out);
     static const char scenario[] = "world 0 16\nedit a paste %n\x7f\xc2\x9b 0 0 0";
-    write_file("a.wick", scenario, strlen(scenario));
+    write_text("a.wick", scenario);
     SHOWS(2, "%n\\x7f\\xc2\\x9b: a:b: ", "run", "a.wick");
 }
 
@@ -203,7 +203,7 @@ static wick_error write_pack(const char *path, const wick_codec *codec) {
 static void names_in_a_pack(void **state) {
     (void)state;
     write_pack("names", NULL);
-    write_file("a.wick", "world pack names", 16);
+    write_text("a.wick", "world pack names");
     SHOWS(0, "%s%n", "run", "a.wick");
     SHOWS(2, "%s%n", "unpack", "names", "--out", "out");
     SHOWS(2, "%s%n", "verify", "names");

@@ -10,13 +10,6 @@
 #define HOST "\"$WICK_HOST\" "
 #define NETHER "dimensions/minecraft/the_nether"
 
-static void store_text(const char *folder, int32_t x, unsigned compression, const char *text) {
-    mc_buffer stream =
-        compress_as(compression & ~REGION_EXTERNAL, (mc_span){(const uint8_t *)text, strlen(text)});
-    store_stream(folder, x, 0, compression, mc_span_of(&stream));
-    mc_buffer_free(&stream);
-}
-
 // NULL expects no chunk. Returns its timestamp.
 static uint32_t assert_text(const char *folder, int32_t x, const char *text) {
     region_file region;
@@ -39,10 +32,10 @@ static uint32_t assert_text(const char *folder, int32_t x, const char *text) {
 
 static void make_world(void) {
     store_lit_world("w/region", (wick_chunk_pos){-1, 0}, 3, 1, NULL);
-    store_text("w/entities", -1, ANVIL_LZ4 | REGION_EXTERNAL, "a painting");
-    store_text("w/entities", 1, ANVIL_ZLIB, "a villager");
-    store_text("w/entities", 7, ANVIL_ZLIB, "a cow in no chunk");
-    store_text("w/poi", 1, ANVIL_GZIP, "a bed");
+    store_bytes("w/entities", -1, 0, ANVIL_LZ4 | REGION_EXTERNAL, span_of_text("a painting"));
+    store_bytes("w/entities", 1, 0, ANVIL_ZLIB, span_of_text("a villager"));
+    store_bytes("w/entities", 7, 0, ANVIL_ZLIB, span_of_text("a cow in no chunk"));
+    store_bytes("w/poi", 1, 0, ANVIL_GZIP, span_of_text("a bed"));
     patch_file("w/entities/r.0.0.mca", REGION_SECTOR_BYTES + 4, 1700000000, 4);
     write_file("w/level.dat", "\n\0\0\0", 4);
     RUN_OK("pack", "w", "--out", "w.wickworld");
@@ -72,9 +65,9 @@ static void entities_poi_and_level_dat_come_back(void **state) {
 static void nothing_of_a_world_is_overwritten(void **state) {
     (void)state;
     make_world();
-    write_file("other/level.dat", "mine", 4);
-    store_text("other/poi", 40, ANVIL_ZLIB, "my portal");
-    write_file("other/session.lock", "", 0);
+    write_text("other/level.dat", "mine");
+    store_bytes("other/poi", 40, 0, ANVIL_ZLIB, span_of_text("my portal"));
+    write_text("other/session.lock", "");
     assert_shell("cp -r other kept");
     assert_bad_input(RUN_HOST("unpack", "w.wickworld", "--out", "other"), "poi is not empty");
     assert_shell("diff -r other kept && rm -r other/poi");
@@ -90,7 +83,7 @@ static void nothing_of_a_world_is_overwritten(void **state) {
 static void damaged_entities_stop_a_pack(void **state) {
     (void)state;
     make_world();
-    store_stream("w/entities", 0, 0, ANVIL_ZLIB, (mc_span){(const uint8_t *)"junk", 4});
+    store_stream("w/entities", 0, 0, ANVIL_ZLIB, span_of_text("junk"));
     assert_bad_input(RUN_HOST("pack", "w", "--out", "w.wickworld"),
                      "entities/r.0.0.mca: chunk 0, 0: the zlib stream is damaged");
 }
@@ -98,10 +91,10 @@ static void damaged_entities_stop_a_pack(void **state) {
 static void a_dimension_goes_where_its_world_looks_for_it(void **state) {
     (void)state;
     store_lit_world("new/" NETHER "/region", (wick_chunk_pos){0, 0}, 1, 1, NULL);
-    store_text("new/" NETHER "/entities", 0, ANVIL_ZLIB, "a ghast");
+    store_bytes("new/" NETHER "/entities", 0, 0, ANVIL_ZLIB, span_of_text("a ghast"));
     write_file("new/level.dat", "\n\0\0\0", 4);
     write_file("new/data/minecraft/world_gen_settings.dat", "\n\0\0\0", 4);
-    write_file("new/data/minecraft/game_rules.dat", "rules", 5);
+    write_text("new/data/minecraft/game_rules.dat", "rules");
     assert_shell(HOST "pack new --out new.wickworld >log && " HOST
                       "unpack new.wickworld --out back >log && diff -r new/data back/data");
     assert_text("back/" NETHER "/entities", 0, "a ghast");

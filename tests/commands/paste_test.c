@@ -179,7 +179,7 @@ static void it_refuses_by_name_before_it_writes(void **state) {
     write_snbt("mod.schem", ROW("'mod:pipe[a=b]':0,air:1,cave_air:2,void_air:3", "n:0"));
     write_snbt("grove.schem", ROW("stone:0,air:1,cave_air:2,void_air:3",
                                   "BiomePalette:{meadow:0},BiomeData:[B;0,0,0,0]"));
-    write_file("w/session.lock", "", 0);
+    write_text("w/session.lock", "");
     assert_shell("cp -r w old");
     assert_bad_input(RUN_HOST("paste", "w", "row.schem", "-2", "20", "0"),
                      "chunk -1, 0 does not exist");

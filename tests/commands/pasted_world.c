@@ -3,17 +3,10 @@
 #include "minecraft/base/text.h"
 #include "support/check.h"
 
-void write_snbt(const char *path, const char *compound) {
-    mc_buffer file = snbt_document(compound);
-    write_file(path, file.bytes, file.size);
-    mc_buffer_free(&file);
-}
-
 void store_snbt(const char *folder, int32_t x, int32_t z, const char *compound) {
-    mc_buffer nbt = snbt_document(compound), stream = compress_as(ANVIL_ZLIB, mc_span_of(&nbt));
-    store_stream(folder, x, z, ANVIL_ZLIB, mc_span_of(&stream));
+    mc_buffer nbt = snbt_document(compound);
+    store_bytes(folder, x, z, ANVIL_ZLIB, mc_span_of(&nbt));
     mc_buffer_free(&nbt);
-    mc_buffer_free(&stream);
 }
 
 const char *saved_tag(const char *folder, int32_t x, int32_t z, const char *path) {

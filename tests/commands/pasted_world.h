@@ -3,11 +3,9 @@
 #ifndef TESTS_COMMANDS_PASTED_WORLD_H
 #define TESTS_COMMANDS_PASTED_WORLD_H
 
-#include "anvil/snbt.h"
 #include "commands/dark_world.h"
 
-// Writes a compound, as snbt.h takes it, as a plain file or as a chunk in zlib.
-void write_snbt(const char *path, const char *compound);
+// Stores a compound, as snbt.h takes it, as a chunk in zlib.
 void store_snbt(const char *folder, int32_t x, int32_t z, const char *compound);
 
 // These last until the next call of either.

@@ -15,8 +15,8 @@ static void make_servers(void) {
     store_lit_world("a/w/dimensions/mod/moon/region", corner, 3, 3, darken);
     store_lit_world("a/w_nether/DIM-1/region", corner, 3, 3, darken);
     store_chunk("a/w/region", &(chunk_recipe){99, 99, .status = "minecraft:noise"});
-    write_file("a/w/entities/r.0.0.mca", "cows", 4);
-    write_file("a/w/.hidden", "", 0);
+    write_text("a/w/entities/r.0.0.mca", "cows");
+    write_text("a/w/.hidden", "");
     assert_shell("mkdir a/w/empty && touch a/w/session.lock a/w_nether/session.lock &&"
                  "cp -r a before && cp -r a relit && \"$WICK_HOST\" relight relit/w");
 }

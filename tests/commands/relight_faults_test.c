@@ -20,7 +20,7 @@ static unsigned vary_size(lit_chunk *chunk) {
 
 static void make_worlds(void) {
     store_lit_world("old/region", (wick_chunk_pos){-2, 0}, 3, 1, vary_size);
-    write_file("old/session.lock", "lock", 4);
+    write_text("old/session.lock", "lock");
     assert_shell("cp -r old w && " FAULTY "w && mv w new && test -f new/region/c.-2.0.mcc");
 }
 

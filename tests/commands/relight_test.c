@@ -155,8 +155,8 @@ static void a_bare_chunk_gains_its_tags_and_keeps_its_tail(void **state) {
 }
 
 static void store_odd_chunks(const char *folder) {
-    store_stream(folder, 1, 0, ANVIL_ZLIB, (mc_span){(const uint8_t *)"junk", 4});
-    store_stream(folder, 2, 0, 127, (mc_span){(const uint8_t *)"mod:zstd", 8});
+    store_stream(folder, 1, 0, ANVIL_ZLIB, span_of_text("junk"));
+    store_stream(folder, 2, 0, 127, span_of_text("mod:zstd"));
     store_chunk(folder, &(chunk_recipe){3, 0, .status = "minecraft:features"});
     store_chunk(folder, &(chunk_recipe){4, 0, .version = GAME_1_13_2});
     mc_buffer nbt = write_chunk(&(chunk_recipe){
@@ -165,7 +165,7 @@ static void store_odd_chunks(const char *folder) {
     name[0] = 'G';
     store_stream(folder, 5, 0, ANVIL_UNCOMPRESSED, mc_span_of(&nbt));
     mc_buffer_free(&nbt);
-    store_stream(folder, 6, 0, ANVIL_ZLIB, (mc_span){(const uint8_t *)"unlisted", 8});
+    store_stream(folder, 6, 0, ANVIL_ZLIB, span_of_text("unlisted"));
 }
 
 static void what_is_not_rewritten_stays_where_it_is(void **state) {
@@ -178,7 +178,7 @@ static void what_is_not_rewritten_stays_where_it_is(void **state) {
     patch_file(path, 4 * 8, 9 << 8 | 2, 4); // lies just past the end
     patch_file(path, 4 * 9, 1 << 8 | 1, 4); // lies in the header
     patch_file(path, REGION_SECTOR_BYTES, 0x65432100, 4);
-    write_file("w/region/r.5.5.mca", "junk", 4);
+    write_text("w/region/r.5.5.mca", "junk");
     mc_buffer before = {0}, after = {0};
     assert_true(file_read_all(path, 1 << 20, &before, NULL));
 

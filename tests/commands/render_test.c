@@ -89,7 +89,7 @@ static void unlit_and_damaged_chunks_are_marked(void **state) {
     assert_colour(RENDER("--light", "block", "--scale=1"), 8, 8, COLOUR_UNLIT);
     assert_colour(RENDER("--light", "block", "--scale=1", "--computed"), -2, 16,
                   colour_of_level(VIEW_BLOCK, 9));
-    store_stream("w/region", 1, 1, ANVIL_ZLIB, (mc_span){(const uint8_t *)"junk", 4});
+    store_stream("w/region", 1, 1, ANVIL_ZLIB, span_of_text("junk"));
     const host_run *run = RENDER("--chunks", "0,0,1,1", "--scale=1");
     assert_int_equal(run->status, 2);
     assert_int_equal(number_in(run->json, "finished"), 3);

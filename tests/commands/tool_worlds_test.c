@@ -137,7 +137,7 @@ static void other_formats_are_refused_by_name(void **state) {
     (void)state;
     write_file("linear/region/r.0.0.linear", "\xC3\xFF\x13\x18\x3C\xCA\x9D\x9A", 8);
     write_file("lobby.slime", "\xB1\x0B\x0C", 3);
-    write_file("bedrock/db/CURRENT", "MANIFEST-000001", 15);
+    write_text("bedrock/db/CURRENT", "MANIFEST-000001");
     write_file("bedrock/level.dat", "\x0A\0\0\0", 4);
     store_chunk("bare/region", &(chunk_recipe){.version = -1});
     // Half converted, so that a run on its Anvil files alone would leave terrain out.

@@ -112,8 +112,8 @@ static void only_lit_chunks_make_an_interior(void **state) {
 static void damage_is_named_once_and_the_rest_is_checked(void **state) {
     (void)state;
     store_lit_world("w/region", corner, 5, 5, NULL);
-    store_stream("w/region", -1, -1, ANVIL_ZLIB, (mc_span){(const uint8_t *)"junk", 4});
-    write_file("w/region/r.9.9.mca", "junk", 4);
+    store_stream("w/region", -1, -1, ANVIL_ZLIB, span_of_text("junk"));
+    write_text("w/region/r.9.9.mca", "junk");
     const host_run *run = RUN_HOST("verify", "w", "--json", "--threads", "0");
     assert_figures(run, 2, 5, 5);
     assert_int_equal(number_in(run->json, "damaged"), 2);
@@ -125,7 +125,7 @@ static void damage_is_named_once_and_the_rest_is_checked(void **state) {
     assert_mentions(text_in(item_in(run, "damage", 1), "message"), "r.9.9.mca");
     assert_mentions(RUN_HOST("verify", "w")->out, "Damaged and not checked: 2.");
 
-    write_file("w/region/r.5.5.mca/inside", "", 0);
+    write_text("w/region/r.5.5.mca/inside", "");
     assert_bad_input(RUN_HOST("verify", "w"), "w/region/r.5.5.mca: not a file");
 }
 

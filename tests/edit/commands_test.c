@@ -2,7 +2,6 @@
 
 #include "anvil/saved_files.h"
 #include "commands/run_host.h"
-#include "minecraft/nbt/writer.h"
 #include "support/check.h"
 
 #define WORLD "world 0 64\nload -1 -1 1 1\n"
@@ -13,7 +12,7 @@ typedef struct failure_case {
 } failure_case;
 
 static const host_run *run_lines(const char *lines) {
-    write_file("edit.wick", lines, strlen(lines));
+    write_text("edit.wick", lines);
     return RUN_HOST("run", "edit.wick", "--threads", "0");
 }
 
@@ -21,28 +20,11 @@ static const host_run *run_lines(const char *lines) {
 static void write_schematic(const char *path, size_t missing_bytes) {
     mc_buffer out = {0};
     mc_put_tag(&out, MC_NBT_COMPOUND, "Schematic");
-    mc_put_integer(&out, MC_NBT_INT, "Version", 2);
-    mc_put_integer(&out, MC_NBT_SHORT, "Width", 6);
-    mc_put_integer(&out, MC_NBT_SHORT, "Height", 1);
-    mc_put_integer(&out, MC_NBT_SHORT, "Length", 1);
-    mc_put_tag(&out, MC_NBT_COMPOUND, "Palette");
-    mc_put_integer(&out, MC_NBT_INT, "minecraft:air", 0);
-    mc_put_integer(&out, MC_NBT_INT, "minecraft:beacon", 1);
-    mc_put_integer(&out, MC_NBT_INT, "minecraft:stone", 2);
-    mc_put_end(&out);
-    mc_put_array(&out, MC_NBT_BYTE_ARRAY, "BlockData", 6);
-    mc_put_bytes(&out, "\0\1\2\2\2\2", 6);
-    mc_put_tag(&out, MC_NBT_COMPOUND, "BiomePalette");
-    mc_put_integer(&out, MC_NBT_INT, "minecraft:desert", 0);
-    mc_put_end(&out);
-    mc_put_array(&out, MC_NBT_BYTE_ARRAY, "BiomeData", 6);
-    mc_put_number(&out, 0, 6);
-    mc_put_list(&out, "BlockEntities", MC_NBT_COMPOUND, 1);
-    mc_put_array(&out, MC_NBT_INT_ARRAY, "Pos", 3);
-    mc_put_bytes(&out, "\0\0\0\1\0\0\0\0\0\0\0\0", 12);
-    mc_put_string(&out, "Id", "minecraft:beacon");
-    mc_put_end(&out);
-    mc_put_end(&out);
+    snbt_put(&out, "{Version:2,Width:6s,Height:1s,Length:1s,"
+                   "Palette:{'minecraft:air':0,'minecraft:beacon':1,'minecraft:stone':2},"
+                   "BlockData:[B;0,1,2,2,2,2],"
+                   "BiomePalette:{'minecraft:desert':0},BiomeData:[B;0,0,0,0,0,0],"
+                   "BlockEntities:[{Pos:[I;1,0,0],Id:'minecraft:beacon'}]}");
     write_file(path, out.bytes, out.size - missing_bytes);
     mc_buffer_free(&out);
 }

@@ -79,7 +79,7 @@ void fuzz_give(fuzz_sink *sink, mc_buffer seed) {
 }
 
 void fuzz_give_text(fuzz_sink *sink, const char *text) {
-    sink((mc_span){(const uint8_t *)text, strlen(text)});
+    sink(span_of_text(text));
 }
 
 void fuzz_give_files(fuzz_sink *sink, const char *pattern) {

@@ -1,11 +1,13 @@
 // The input is a chunk's NBT for import_chunk. What export_chunk then gives must import again, and
 // give the same bytes. An input that is a template becomes a chunk's data, and is only exported.
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include <wick/minecraft.h>
 
 #include "anvil/chunk_recipe.h"
+#include "anvil/snbt.h"
 #include "fuzz/workshop.h"
 #include "minecraft/template/template.h"
 
@@ -84,28 +86,13 @@ static bool run(mc_span input, mc_error *why) {
 }
 
 static mc_buffer with_every_part(void) {
-    mc_buffer out = {0};
-    mc_put_tag(&out, MC_NBT_COMPOUND, "");
-    mc_put_integer(&out, MC_NBT_INT, "DataVersion", GAME_1_21_10);
-    mc_put_string(&out, "Status", "full");
-    mc_put_list(&out, "sections", MC_NBT_COMPOUND, 1);
-    mc_put_integer(&out, MC_NBT_BYTE, "Y", 0);
-    mc_put_string(&out, "mod:tag", "kept");
-    mc_put_tag(&out, MC_NBT_COMPOUND, "biomes");
-    mc_put_list(&out, "palette", MC_NBT_STRING, 2);
-    mc_put_text(&out, "river", 5);
-    mc_put_text(&out, "mod:bog", 7);
-    mc_put_array(&out, MC_NBT_LONG_ARRAY, "data", 1);
-    mc_put_number(&out, 6, 8);
-    mc_put_end(&out);
-    mc_put_end(&out);
-    mc_put_list(&out, "block_entities", MC_NBT_COMPOUND, 1);
-    mc_put_string(&out, "id", "chest");
-    for (const char *axis = "x\0y\0z\0"; *axis; axis += 2)
-        mc_put_integer(&out, MC_NBT_INT, axis, 3);
-    mc_put_end(&out);
-    mc_put_end(&out);
-    return out;
+    char text[256];
+    snprintf(text, sizeof text,
+             "{DataVersion:%d,Status:'full',"
+             "sections:[{Y:0b,'mod:tag':'kept',biomes:{palette:['river','mod:bog'],data:[L;6]}}],"
+             "block_entities:[{id:'chest',x:3,y:3,z:3}]}",
+             GAME_1_21_10);
+    return snbt_document(text);
 }
 
 static void make_seeds(fuzz_sink *sink) {

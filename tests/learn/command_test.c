@@ -53,7 +53,7 @@ static void replace_all(void *context, uint8_t *nbt, size_t size) {
 static void store_lit_scene(const placed *blocks, const char *const *replacements) {
     for (int i = 0; i < 25; i++)
         store_scene_chunk("draft", i % 5 - 2, i / 5 - 2, i == 12 ? blocks : NO_BLOCKS);
-    write_file("truth.tsv", truth, strlen(truth));
+    write_text("truth.tsv", truth);
     RUN_OK("relight", "draft", "--sky", "--blocks", "truth.tsv");
     copy_chunks("draft", "world", (chunk_area){-1, -1, 1, 1}, replace_all, (void *)replacements);
 }
@@ -251,7 +251,7 @@ static void strange_names_stay_text(void **state) {
 static void damage_is_named_and_the_rest_is_learned(void **state) {
     (void)state;
     store_lit_scene(BLOCKS({3, 20, 3, "mod:lamp"}), NULL);
-    store_stream("world", 7, 7, ANVIL_ZLIB, (mc_span){(const uint8_t *)"junk", 4});
+    store_stream("world", 7, 7, ANVIL_ZLIB, span_of_text("junk"));
     const host_run *run = RUN_HOST("learn", "world", "--sky", "--out", "out.tsv", "--json");
     assert_int_equal(run->status, 2);
     assert_mentions(run->err, "7, 7");

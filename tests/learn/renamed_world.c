@@ -25,9 +25,7 @@ static bool copy_chunk(void *context, mc_outcome outcome, mc_chunk *chunk, const
         mc_buffer nbt = {0};
         assert_true(mc_put_bytes(&nbt, chunk->nbt.bytes, chunk->nbt.size));
         copy->edit(copy->context, nbt.bytes, nbt.size);
-        mc_buffer stream = compress_as(ANVIL_ZLIB, mc_span_of(&nbt));
-        store_stream(copy->folder, chunk->x, chunk->z, ANVIL_ZLIB, mc_span_of(&stream));
-        mc_buffer_free(&stream);
+        store_bytes(copy->folder, chunk->x, chunk->z, ANVIL_ZLIB, mc_span_of(&nbt));
         mc_buffer_free(&nbt);
         if (chunk->data_version > copy->data_version)
             copy->data_version = chunk->data_version;

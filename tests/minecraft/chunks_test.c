@@ -24,17 +24,9 @@ static mc_buffer sample(int32_t version, const char *second) {
         write_chunk(&(chunk_recipe){.version = version, .sections = &section, .section_count = 1});
     if (version < GAME_1_20_4)
         return nbt;
-    nbt.size--;
-    mc_put_integer(&nbt, MC_NBT_LONG, "InhabitedTime", 77);
-    mc_put_list(&nbt, "block_entities", MC_NBT_COMPOUND, 2);
-    for (int i = 0; i < 2; i++) {
-        mc_put_integer(&nbt, MC_NBT_INT, "x", 2);
-        mc_put_string(&nbt, "id", i ? "mod:lost" : "minecraft:chest");
-        mc_put_integer(&nbt, MC_NBT_INT, "y", i ? 9000 : 16);
-        mc_put_integer(&nbt, MC_NBT_INT, "z", 0);
-        mc_put_end(&nbt);
-    }
-    mc_put_end(&nbt);
+    nbt.size--; // the end of the root, which gets these tags too
+    snbt_put(&nbt, "{InhabitedTime:77L,block_entities:[{x:2,id:'minecraft:chest',y:16,z:0},"
+                   "{x:2,id:'mod:lost',y:9000,z:0}]}");
     return nbt;
 }
 

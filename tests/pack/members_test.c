@@ -19,7 +19,7 @@ static void store_block(const char *folder, int32_t version, const char *name) {
 static void open_two_dimensions(open_pack *pack) {
     store_block("w/region", GAME_1_20_4, "minecraft:stone");
     store_block("w/DIM-1/region", GAME_1_20_4, "minecraft:netherrack");
-    write_file("w/icon.png", "icon", 4);
+    write_text("w/icon.png", "icon");
     RUN_OK("pack", "w", "--out", "w.wickworld");
     pack_open(pack, "w.wickworld");
 }

@@ -65,7 +65,7 @@ static void damage_and_limits_are_named(void **state) {
                      "new.polar: it has Polar version 9");
     write_file("many.polar", "Polr\0\1\0\0\0\0\x81\x80\x40", 13);
     assert_bad_input(RUN_HOST("pack", "many.polar", "--out", "a.wickworld"), "more chunks than");
-    write_file("text.polar", "hello", 5);
+    write_text("text.polar", "hello");
     assert_bad_input(RUN_HOST("pack", "text.polar", "--out", "a.wickworld"), "not a Polar world");
 }
 

@@ -70,14 +70,9 @@ static void no_member_leads_out_of_the_folder(void **state) {
 }
 
 static void write_level_dat(const char *path, int32_t version) {
-    mc_buffer nbt = {0};
-    mc_put_tag(&nbt, MC_NBT_COMPOUND, "");
-    mc_put_tag(&nbt, MC_NBT_COMPOUND, "Data");
-    mc_put_integer(&nbt, MC_NBT_INT, "DataVersion", version);
-    mc_put_end(&nbt);
-    mc_put_end(&nbt);
-    write_file(path, nbt.bytes, nbt.size);
-    mc_buffer_free(&nbt);
+    char text[64];
+    snprintf(text, sizeof text, "{Data:{DataVersion:%d}}", version);
+    write_snbt(path, text);
 }
 
 static void no_chunk_is_newer_than_level_dat(void **state) {

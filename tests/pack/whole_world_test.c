@@ -30,28 +30,12 @@ static void the_small_worlds_come_back_whole(void **state) {
     }
 }
 
-static void store_text(const char *folder, int32_t x, const char *text) {
-    mc_buffer stream = compress_as(ANVIL_ZLIB, (mc_span){(const uint8_t *)text, strlen(text)});
-    store_stream(folder, x, 0, ANVIL_ZLIB, mc_span_of(&stream));
-    mc_buffer_free(&stream);
-}
-
 static void write_level_dat(const char *path, bool with_player) {
-    mc_buffer nbt = {0};
-    mc_put_tag(&nbt, MC_NBT_COMPOUND, "");
-    mc_put_tag(&nbt, MC_NBT_COMPOUND, "Data");
-    mc_put_integer(&nbt, MC_NBT_INT, "DataVersion", GAME_1_20_4);
-    if (with_player) {
-        mc_put_tag(&nbt, MC_NBT_COMPOUND, "Player");
-        mc_put_string(&nbt, "diary", "secret");
-        mc_put_end(&nbt);
-    }
-    mc_put_string(&nbt, "LevelName", "Harbour");
-    mc_put_end(&nbt);
-    mc_put_end(&nbt);
-    mc_buffer file = compress_as(ANVIL_GZIP, mc_span_of(&nbt));
-    write_file(path, file.bytes, file.size);
-    mc_buffer_free(&file);
+    char text[128];
+    snprintf(text, sizeof text, "{Data:{DataVersion:%d,%sLevelName:'Harbour'}}", GAME_1_20_4,
+             with_player ? "Player:{diary:'secret'}," : "");
+    mc_buffer nbt = snbt_document(text);
+    write_compressed(path, ANVIL_GZIP, mc_span_of(&nbt));
     mc_buffer_free(&nbt);
 }
 
@@ -64,17 +48,17 @@ static void make_world(void) {
     store_chunk_as("w/region",
                    &(chunk_recipe){.x = 5, .status = "minecraft:noise", .padding_bytes = 1200000},
                    ANVIL_ZLIB | REGION_EXTERNAL);
-    store_text("w/entities", 1, "a villager");
-    store_text("w/entities", 2, "a cow in an unfinished chunk");
-    store_text("w/entities", 70, "a boat in no region");
+    store_bytes("w/entities", 1, 0, ANVIL_ZLIB, span_of_text("a villager"));
+    store_bytes("w/entities", 2, 0, ANVIL_ZLIB, span_of_text("a cow in an unfinished chunk"));
+    store_bytes("w/entities", 70, 0, ANVIL_ZLIB, span_of_text("a boat in no region"));
     store_lit_world("w/DIM-1/region", (wick_chunk_pos){0, 0}, 1, 1, NULL);
     store_lit_world("w/dimensions/mod/moon/region", (wick_chunk_pos){0, 0}, 1, 1, NULL);
     write_level_dat("w/level.dat", false);
-    write_file("w/region/r.9.9.mca", "", 0);
-    write_file("w/data/map_0.dat", "a map", 5);
-    write_file("w/DIM-1/data/raids.dat", "raids", 5);
-    write_file("w/datapacks/p/data/p/advancements/a.json", "{}", 2);
-    write_file("w/caf\xE9 \x1B.txt", "", 0);
+    write_text("w/region/r.9.9.mca", "");
+    write_text("w/data/map_0.dat", "a map");
+    write_text("w/DIM-1/data/raids.dat", "raids");
+    write_text("w/datapacks/p/data/p/advancements/a.json", "{}");
+    write_text("w/caf\xE9 \x1B.txt", "");
     assert_shell("mkdir w/DIM1 w/stats && seq 400000 > w/large");
 }
 

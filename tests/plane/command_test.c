@@ -115,7 +115,7 @@ static void a_wrong_scene_gets_its_line_and_the_cause(void **state) {
         {MAP "floor b ffffff", ":5: 'b' is not a character of the map"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        write_file("a.scene", cases[i][0], strlen(cases[i][0]));
+        write_text("a.scene", cases[i][0]);
         assert_bad_input(RUN_HOST("plane", "a.scene"), cases[i][1]);
     }
     assert_bad_input(RUN_HOST("plane", "gone.scene"), "gone.scene: No such file");

@@ -10,10 +10,6 @@ typedef struct failure_case {
     const char *text, *cause;
 } failure_case;
 
-static void write_text(const char *path, const char *text) {
-    write_file(path, text, strlen(text));
-}
-
 static const host_run *play(const char *text) {
     write_text("a.wick", text);
     return RUN_HOST("run", "a.wick", "--threads", "0");

@@ -186,7 +186,7 @@ static void mistakes_are_named_and_nothing_is_overwritten(void **state) {
     assert_bad_input(RUN_HOST("generate", "--radius", "0", "--out", "odd/region/r.0.0.mca"),
                      "is not a pack");
     assert_shell("diff -r odd kept && test ! -e new");
-    store_stream("odd/region", 1, 1, ANVIL_ZLIB, (mc_span){(const uint8_t *)"junk", 4});
+    store_stream("odd/region", 1, 1, ANVIL_ZLIB, span_of_text("junk"));
     assert_bad_input(RUN_HOST("pack", "odd", "--out", "w.wickworld"), "chunk 1, 1");
     assert_shell("cmp w.wickworld kept.wickworld");
     const host_run *run =
@@ -241,7 +241,7 @@ static void a_scenario_opens_a_pack(void **state) {
     static const char lines[] = "world pack w.wickworld\nexpect state 161 0 0 enchanting_table\n"
                                 "expect state 164 0 0 stone\nload 10 0\nsettle\n"
                                 "expect sky 160 40 0 15\n";
-    write_file("play.wick", lines, strlen(lines));
+    write_text("play.wick", lines);
     assert_int_equal(RUN_HOST("pack", "odd", "--out", "w.wickworld")->status, 0);
     const host_run *run = RUN_HOST("run", "play.wick");
     require(run->status == 0, "%s", run->err);
