@@ -1,33 +1,28 @@
 // wick-bench as a user runs it.
 
-#include <sys/wait.h>
+#include "anvil/saved_files.h"
+#include "commands/run_host.h"
 
-#include "support/check.h"
-
-static char printed[8192];
-
-// Returns the exit status, and leaves both output streams in `printed`.
-static int run_bench(const char *arguments) {
+// Both output streams are in `out`.
+static const host_run *run_bench(const char *arguments) {
     char line[256];
     snprintf(line, sizeof line, "\"$WICK_BENCH\" %s 2>&1", arguments);
-    FILE *pipe = popen(line, "r");
-    require(pipe, "cannot start a shell");
-    printed[fread(printed, 1, sizeof printed - 1, pipe)] = '\0';
-    int status = pclose(pipe);
-    assert_true(WIFEXITED(status));
-    return WEXITSTATUS(status);
+    return run_shell(line);
 }
 
-static void assert_prints(const char *arguments, int status, const char *part) {
-    int found = run_bench(arguments);
-    assert_mentions(printed, part);
-    assert_int_equal(found, status);
+// Returns all that it prints.
+static const char *assert_prints(const char *arguments, int status, const char *part) {
+    const host_run *run = run_bench(arguments);
+    assert_mentions(run->out, part);
+    assert_int_equal(run->status, status);
+    return run->out;
 }
 
 static void both_engines_agree_in_the_light_cases(void **state) {
     (void)state;
-    assert_prints("section --check chunk --json", 0,
-                  "{\"case\": \"chunk\", \"row\": \"baseline\", \"note\": \"same output\"}");
+    const char *printed =
+        assert_prints("section --check chunk --json", 0,
+                      "{\"case\": \"chunk\", \"row\": \"baseline\", \"note\": \"same output\"}");
     assert_mentions(printed, "\"row\": \"mixed-64src-30pct\", \"note\": \"same output\"");
 }
 
@@ -40,9 +35,9 @@ static void both_engines_agree_in_the_live_cases(void **state) {
 static void races_say_when_they_lack_a_baseline_module(void **state) {
     (void)state;
     assert_prints("get-level --check --row terrain --json", 0, "\"note\": \"ran\"");
-    assert_int_equal(run_bench("--needs-baseline section crater"), 0);
-    assert_int_equal(run_bench("--needs-baseline section"), 1);
-    assert_int_equal(run_bench("--needs-baseline crater --baseline-module old.so"), 1);
+    assert_int_equal(run_bench("--needs-baseline section crater")->status, 0);
+    assert_int_equal(run_bench("--needs-baseline section")->status, 1);
+    assert_int_equal(run_bench("--needs-baseline crater --baseline-module old.so")->status, 1);
 }
 
 static void the_host_alone_makes_the_same_fills(void **state) {
@@ -59,7 +54,7 @@ static void cases_without_a_baseline_pass_their_checks(void **state) {
 
 static void help_lists_the_cases(void **state) {
     (void)state;
-    assert_prints("--help", 0, "\n  section ");
+    const char *printed = assert_prints("--help", 0, "\n  section ");
     assert_mentions(printed, "\n  chunk ");
 }
 
@@ -79,13 +74,13 @@ static void mistakes_are_named(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(both_engines_agree_in_the_light_cases),
-        cmocka_unit_test(both_engines_agree_in_the_live_cases),
-        cmocka_unit_test(races_say_when_they_lack_a_baseline_module),
-        cmocka_unit_test(the_host_alone_makes_the_same_fills),
-        cmocka_unit_test(cases_without_a_baseline_pass_their_checks),
-        cmocka_unit_test(help_lists_the_cases),
-        cmocka_unit_test(mistakes_are_named),
+        scratch_test(both_engines_agree_in_the_light_cases),
+        scratch_test(both_engines_agree_in_the_live_cases),
+        scratch_test(races_say_when_they_lack_a_baseline_module),
+        scratch_test(the_host_alone_makes_the_same_fills),
+        scratch_test(cases_without_a_baseline_pass_their_checks),
+        scratch_test(help_lists_the_cases),
+        scratch_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

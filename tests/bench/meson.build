@@ -1,6 +1,6 @@
 foreach name : ['command', 'falco', 'harness', 'queue', 'terrain']
   test('bench ' + name,
-    executable(name + '_test', name + '_test.c', dependencies: [bench_dep, support_dep]),
+    executable(name + '_test', name + '_test.c', dependencies: [bench_dep, run_host_dep]),
     env: test_env + {'WICK_BENCH': wick_bench.full_path()}, depends: test_depends + [wick_bench],
     suite: 'bench')
 endforeach

@@ -7,7 +7,6 @@
 #include "commands/run_host.h"
 #include "support/check.h"
 
-#define HOST "\"$WICK_HOST\" "
 #define NETHER "dimensions/minecraft/the_nether"
 
 // NULL expects no chunk. Returns its timestamp.

@@ -7,7 +7,6 @@
 #include "support/file.h"
 
 #define FAULTY "\"$WICK_FAULTY_HOST\" relight --threads 0 --module \"$WICK_MODULE\" "
-#define HOST "\"$WICK_HOST\" "
 
 // Two regions. In the first, one chunk is external and another will outgrow its 255 sectors.
 static unsigned vary_size(lit_chunk *chunk) {

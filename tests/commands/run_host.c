@@ -50,8 +50,12 @@ const host_run *run_program(const char *program, const char *const *arguments) {
     return &run;
 }
 
+const host_run *run_shell(const char *line) {
+    return run_program("sh", (const char *const[]){"-c", line, NULL});
+}
+
 void assert_shell(const char *line) {
-    const host_run *run = run_program("sh", (const char *const[]){"-c", line, NULL});
+    const host_run *run = run_shell(line);
     if (run->status != 0)
         fail_msg("%s: %s%s", line, run->out, run->err);
 }
@@ -76,7 +80,7 @@ void assert_bad_input(const host_run *run, const char *cause) {
 }
 
 const host_run *succeeded(const host_run *run) {
-    require(run->status == 0, "%s%s", run->out, run->err);
+    require(run->status == 0, "status %d: %s%s", run->status, run->out, run->err);
     return run;
 }
 

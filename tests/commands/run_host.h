@@ -25,8 +25,12 @@ const host_run *run_program(const char *program, const char *const *arguments);
 #define RUN_OK(...) succeeded(RUN_HOST(__VA_ARGS__))
 const host_run *succeeded(const host_run *run);
 
-// Runs a line of sh, which must succeed.
+// Both run a line of sh. For the second, it must succeed.
+const host_run *run_shell(const char *line);
 void assert_shell(const char *line);
+
+// The start of a command in such a line.
+#define HOST "\"$WICK_HOST\" "
 
 // Replaces the folder `copy` with a writable copy of `parent`/`name`, or of tests/worlds/`name`.
 void copy_folder(const char *parent, const char *name, const char *copy);

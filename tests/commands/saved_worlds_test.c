@@ -124,8 +124,7 @@ static void stripped_worlds_get_the_games_light_again(void **state) {
 static void the_games_lz4_is_read(void **state) {
     (void)state;
     const char *world = find_data("worlds/lz4-1.21.11-unlit");
-    const host_run *run = RUN_HOST("verify", world, "--json");
-    assert_int_equal(run->status, 0);
+    const host_run *run = RUN_OK("verify", world, "--json");
     assert_int_equal(number_in(run->json, "chunks"), 256);
     assert_int_equal(number_in(run->json, "unfinished"), 256);
     assert_int_equal(number_in(run->json, "interior"), 0);
@@ -155,8 +154,7 @@ static void light_from_unfinished_chunks_stays(void **state) {
 static void a_mods_lamps_are_neither_wrong_nor_put_out(void **state) {
     (void)state;
     copy_hard_world("modded-1.16.5");
-    const host_run *run = RUN_HOST("verify", "w", "--json");
-    assert_int_equal(run->status, 0);
+    const host_run *run = RUN_OK("verify", "w", "--json");
     assert_int_equal(number_in(run->json, "unchecked"), 157);
     assert_int_equal(number_in(run->json, "wrong"), 0);
     static const char *const assumptions[] = {"transparent", "opaque"};

@@ -11,12 +11,10 @@
 
 static void help_goes_to_standard_output(void **state) {
     (void)state;
-    const host_run *run = RUN_HOST("--help");
-    assert_int_equal(run->status, 0);
+    const host_run *run = RUN_OK("--help");
     assert_mentions(run->out, "\n  verify ");
     assert_mentions(RUN_HOST("--version")->out, "wick-host 1.");
-    run = RUN_HOST("verify", "--nonsense", "-h");
-    assert_int_equal(run->status, 0);
+    run = RUN_OK("verify", "--nonsense", "-h");
     assert_string_equal(run->err, "");
     assert_mentions(run->out, "Usage: wick-host verify WORLD [OPTIONS]\n");
     assert_mentions(run->out, "\n  --no-sky ");
@@ -79,8 +77,7 @@ static void with_json_an_error_is_an_object_too(void **state) {
 
 static void output_that_is_lost_is_a_failure(void **state) {
     (void)state;
-    const char *const arguments[] = {"-c", "\"$WICK_HOST\" --help >/dev/full", NULL};
-    assert_bad_input(run_program("sh", arguments), "cannot write to standard output");
+    assert_bad_input(run_shell(HOST "--help >/dev/full"), "cannot write to standard output");
 }
 
 static void text_is_made_safe(void **state) {

@@ -1,8 +1,8 @@
 // The demo's landscape and its light, and the command as a user runs it.
 
-#include <sys/wait.h>
-
+#include "anvil/saved_files.h"
 #include "commands/demo/landscape.h"
+#include "commands/run_host.h"
 #include "png_reader.h"
 
 static landscape *light_landscape(void) {
@@ -46,36 +46,20 @@ static void every_material_is_used_and_holds_the_light_that_it_should(void **unu
     free(world);
 }
 
-// Runs `before wick-host demo --json arguments` in a shell, and returns the object that it prints.
-static json_t *run_demo(const char *before, const char *arguments, int expected_status) {
-    char line[512];
-    snprintf(line, sizeof line, "%s \"$WICK_HOST\" demo --json %s", before, arguments);
-    FILE *output = popen(line, "r");
-    require(output, "cannot run %s", line);
-    json_t *report = json_loadf(output, 0, NULL);
-    int status = pclose(output);
-    assert_true(WIFEXITED(status));
-    assert_int_equal(WEXITSTATUS(status), expected_status);
-    assert_non_null(report);
-    return report;
-}
-
 // The sums of all channels in the day's half and in the night's.
 static void measure_picture(const char *before, const char *options, long sums[2]) {
-    char path[] = SCRATCH_PNG, arguments[128];
-    make_scratch_file(path);
-    snprintf(arguments, sizeof arguments, "--out %s %s", path, options);
-    json_t *report = run_demo(before, arguments, STATUS_SUCCESS);
+    char line[256];
+    snprintf(line, sizeof line, "%s " HOST "demo --json --out a.png %s", before, options);
+    json_t *report = succeeded(run_shell(line))->json;
     const char *named;
     double seconds;
     json_int_t peak;
     assert_int_equal(json_unpack(report, "{ss sf s{s{sI}}}", "picture", &named, "seconds", &seconds,
                                  "engine", "arena", "peak_bytes", &peak),
                      0);
-    assert_string_equal(named, path);
+    assert_string_equal(named, "a.png");
     assert_true(seconds > 0 && peak > 0);
-    json_decref(report);
-    picture image = take_png(path);
+    picture image = take_png("a.png");
     sums[0] = sums[1] = 0;
     for (int i = 0; i < image.width * image.height; i++)
         sums[i % image.width >= image.width / 2] +=
@@ -96,24 +80,23 @@ static void the_picture_is_shaded_by_the_computed_light(void **unused) {
 
 static void failures_name_their_cause(void **unused) {
     (void)unused;
-    static const char *const cases[][2] = {
-        {"--out /no/such/demo.png", "cannot write /no/such/demo.png: No such file"},
-        {"--blocks /no/such.tsv", "/no/such.tsv: No such file"},
-        {"--module /no/such.so", "cannot load the module: /no/such.so"},
+    static const char *const cases[][3] = {
+        {"--out", "/no/such/demo.png", "cannot write /no/such/demo.png: No such file"},
+        {"--blocks", "/no/such.tsv", "/no/such.tsv: No such file"},
+        {"--module", "/no/such.so", "cannot load the module: /no/such.so"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        json_t *report = run_demo("", cases[i][0], STATUS_BAD_INPUT);
-        const char *message = json_string_value(json_object_get(report, "error"));
-        require(message && strstr(message, cases[i][1]), "expected \"%s\"", cases[i][1]);
-        json_decref(report);
+        const host_run *run = RUN_HOST("demo", "--json", cases[i][0], cases[i][1]);
+        assert_int_equal(run->status, STATUS_BAD_INPUT);
+        assert_mentions(text_in(run->json, "error"), cases[i][2]);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_material_is_used_and_holds_the_light_that_it_should),
-        cmocka_unit_test(the_picture_is_shaded_by_the_computed_light),
-        cmocka_unit_test(failures_name_their_cause),
+        scratch_test(the_picture_is_shaded_by_the_computed_light),
+        scratch_test(failures_name_their_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "anvil/saved_files.h"
 #include "picture/font.h"
 #include "picture/png_file.h"
 #include "png_reader.h"
@@ -93,10 +94,8 @@ static void a_png_holds_every_pixel(void **unused) {
     picture image = blank(7, 5);
     for (uint32_t i = 0; i < 35; i++)
         image.pixels[i] = rgb_of(i * 0x3779b1U);
-    char path[] = SCRATCH_PNG;
-    make_scratch_file(path);
-    assert_true(picture_write_png(&image, path, NULL));
-    picture read = take_png(path);
+    assert_true(picture_write_png(&image, "a.png", NULL));
+    picture read = take_png("a.png");
     assert_int_equal(read.width, 7);
     assert_int_equal(read.height, 5);
     assert_memory_equal(read.pixels, image.pixels, 35 * sizeof(rgb));
@@ -123,7 +122,7 @@ int main(void) {
         cmocka_unit_test(pasting_averages_and_clips),
         cmocka_unit_test(text_is_drawn_where_it_is_measured),
         cmocka_unit_test(every_character_has_a_glyph_of_its_own),
-        cmocka_unit_test(a_png_holds_every_pixel),
+        scratch_test(a_png_holds_every_pixel),
         cmocka_unit_test(a_full_disk_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

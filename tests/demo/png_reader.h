@@ -3,20 +3,10 @@
 #ifndef TESTS_DEMO_PNG_READER_H
 #define TESTS_DEMO_PNG_READER_H
 
-#include <unistd.h>
-
 #include <png.h>
 
 #include "picture/picture.h"
 #include "support/check.h"
-
-#define SCRATCH_PNG "/tmp/wick-picture-XXXXXX"
-
-static inline void make_scratch_file(char *path) {
-    int file = mkstemp(path);
-    require(file >= 0, "cannot make %s", path);
-    close(file);
-}
 
 // Removes the file too.
 static inline picture take_png(const char *path) {

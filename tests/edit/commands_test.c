@@ -32,20 +32,19 @@ static void write_schematic(const char *path, size_t missing_bytes) {
 static void a_schematic_is_pasted_at_its_lowest_corner(void **state) {
     (void)state;
     write_schematic("Row.schem", 0);
-    const host_run *run = run_lines(WORLD "fill -3 5 0 -3 5 9 dirt\n"
-                                          "edit a paste Row.schem -3 5 0\n"
-                                          "edit a paste Row.schem -3 5 9 noair\n"
-                                          "edit a flush\nsettle\n"
-                                          "expect state -3 5 0 air\nexpect state -3 5 9 dirt\n"
-                                          "expect state 2 5 0 stone\nexpect state 3 5 0 air\n"
-                                          "expect payload -2 5 9 beacon\nexpect block -2 6 0 14\n"
-                                          "expect biome 3 7 3 desert\nexpect biome 4 5 0 plains\n");
-    require(run->status == 0, "status %d: %s", run->status, run->err);
+    succeeded(run_lines(WORLD "fill -3 5 0 -3 5 9 dirt\n"
+                              "edit a paste Row.schem -3 5 0\n"
+                              "edit a paste Row.schem -3 5 9 noair\n"
+                              "edit a flush\nsettle\n"
+                              "expect state -3 5 0 air\nexpect state -3 5 9 dirt\n"
+                              "expect state 2 5 0 stone\nexpect state 3 5 0 air\n"
+                              "expect payload -2 5 9 beacon\nexpect block -2 6 0 14\n"
+                              "expect biome 3 7 3 desert\nexpect biome 4 5 0 plains\n"));
 }
 
 static void a_buffer_is_saved_in_each_format(void **state) {
     (void)state;
-    const host_run *run = run_lines(
+    const host_run *run = succeeded(run_lines(
         WORLD
         "edit a set 4 5 6 oak_stairs[facing=west]\nedit a set 5 5 7 air\nedit a entity 5 5 7 cow\n"
         "edit a origin 3 5 6\nedit a save A.schem\nedit a save a.litematic\nedit a save a.dat "
@@ -54,8 +53,7 @@ static void a_buffer_is_saved_in_each_format(void **state) {
         "expect edit b blocks 6\nexpect edit b holds 1 1 0 oak_stairs[facing=west]\n"
         "expect edit b holds 1 2 0 oak_stairs[facing=west]\nexpect edit b holds 2 3 1 air\n"
         "expect edit b entities 2 1 1 1\nexpect edit b entities 2 2 1 1\nexpect edit b entities 2 "
-        "3 1 1\n");
-    require(run->status == 0, "status %d: %s", run->status, run->err);
+        "3 1 1\n"));
     assert_mentions(run->err, "a.dat has no origin");
 }
 
@@ -120,21 +118,19 @@ static void each_check_can_miss(void **state) {
 
 static void the_benchmarks_agree_with_their_baselines(void **state) {
     (void)state;
-    const host_run *run =
+    const host_run *run = succeeded(
         run_program(required_env("WICK_BENCH"),
                     (const char *const[]){"edit-paste", "edit-fill-offgrid", "edit-sparse", "--row",
-                                          "write-back", "--check", NULL});
-    require(run->status == 0, "status %d: %s", run->status, run->err);
+                                          "write-back", "--check", NULL}));
     assert_mentions(run->out, "same output");
 }
 
 static void the_paste_benchmark_runs_far_from_the_origin(void **state) {
     (void)state;
     const char *world = find_data("worlds/build-1.21.10");
-    const host_run *run = run_program(required_env("WICK_BENCH"),
-                                      (const char *const[]){"edit-paste", "--row", "write-back",
-                                                            "--check", "--world", world, NULL});
-    require(run->status == 0, "status %d: %s", run->status, run->err);
+    succeeded(run_program(required_env("WICK_BENCH"),
+                          (const char *const[]){"edit-paste", "--row", "write-back", "--check",
+                                                "--world", world, NULL}));
 }
 
 int main(void) {

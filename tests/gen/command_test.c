@@ -1,27 +1,16 @@
 // wick-host generate, as a user runs it.
 
-#include <stdio.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <jansson.h>
 #include <xxhash.h>
 
-#include "support/check.h"
+#include "anvil/saved_files.h"
+#include "commands/run_host.h"
 #include "support/file.h"
 
-static char path[] = "/tmp/wick-generated-XXXXXX";
-
-static json_t *generate(const char *options, int expected_status) {
+static const host_run *generate(const char *options) {
     char line[512];
-    snprintf(line, sizeof line, "\"$WICK_HOST\" generate --json %s %s", options,
-             strstr(options, "--out") ? "" : "--out \"$GENERATED\"");
-    FILE *output = popen(line, "r");
-    require(output, "cannot run %s", line);
-    json_t *report = json_loadf(output, 0, NULL);
-    const int status = pclose(output);
-    require(report && WIFEXITED(status) && WEXITSTATUS(status) == expected_status, "%s", line);
-    return report;
+    snprintf(line, sizeof line, HOST "generate --json %s %s", options,
+             strstr(options, "--out") ? "" : "--out w.wickworld");
+    return run_shell(line);
 }
 
 typedef struct fingerprint {
@@ -32,14 +21,12 @@ typedef struct fingerprint {
 static fingerprint fingerprint_of(int seed, const char *more) {
     char options[256];
     snprintf(options, sizeof options, "--seed %d --radius 1 %s", seed, more);
-    json_t *report = generate(options, 0);
+    const json_t *report = succeeded(generate(options))->json;
     mc_buffer bytes = {0};
-    assert_true(file_read_all(path, SIZE_MAX / 2, &bytes, NULL));
+    assert_true(file_read_all("w.wickworld", SIZE_MAX / 2, &bytes, NULL));
     fingerprint found = {.file = XXH3_64bits(bytes.bytes, bytes.size)};
-    snprintf(found.hash, sizeof found.hash, "%s",
-             json_string_value(json_object_get(report, "hash")));
+    snprintf(found.hash, sizeof found.hash, "%s", text_in(report, "hash"));
     mc_buffer_free(&bytes);
-    json_decref(report);
     return found;
 }
 
@@ -69,21 +56,16 @@ static void failures_name_their_cause(void **unused) {
         {"--radius 0 --out /no/such/world.wickworld", "/no/such"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        json_t *report = generate(cases[i][0], 2);
-        const char *message = json_string_value(json_object_get(report, "error"));
-        require(message && strstr(message, cases[i][1]), "expected \"%s\"", cases[i][1]);
-        json_decref(report);
+        const host_run *run = generate(cases[i][0]);
+        assert_int_equal(run->status, 2);
+        assert_mentions(text_in(run->json, "error"), cases[i][1]);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(only_the_seed_changes_the_hash_and_the_pack),
-        cmocka_unit_test(failures_name_their_cause),
+        scratch_test(only_the_seed_changes_the_hash_and_the_pack),
+        scratch_test(failures_name_their_cause),
     };
-    close(mkstemp(path));
-    setenv("GENERATED", path, 1);
-    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    unlink(path);
-    return failures;
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 gen_fixture = static_library('fixture', 'fixture.c', 'reference.c', dependencies: support_dep)
 gen_tests = {'random': [], 'requests': []}
 if with_host
-  gen_tests += {'command': host_dep, 'exploring': [], 'slabs': host_dep}
+  gen_tests += {'command': run_host_dep, 'exploring': [], 'slabs': host_dep}
 endif
 foreach name, more : gen_tests
   test('gen_' + name,

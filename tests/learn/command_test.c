@@ -59,9 +59,7 @@ static void store_lit_scene(const placed *blocks, const char *const *replacement
 }
 
 static const json_t *learn(void) {
-    const host_run *run = RUN_HOST("learn", "world", "--sky", "--out", "out.tsv", "--json");
-    assert_int_equal(run->status, 0);
-    return run->json;
+    return RUN_OK("learn", "world", "--sky", "--out", "out.tsv", "--json")->json;
 }
 
 static const json_t *assert_row(const json_t *report, const char *name, const char *basis,
@@ -208,8 +206,7 @@ static void only_what_is_still_unknown_is_learned(void **state) {
 
     assert_bad_input(RUN_HOST("learn", "world", "--blocks", "out.tsv", "--out", "./out.tsv"),
                      "rows would be lost");
-    run = RUN_HOST("learn", "world", "--blocks", "truth.tsv", "--out", "out.tsv");
-    assert_int_equal(run->status, 0);
+    run = RUN_OK("learn", "world", "--blocks", "truth.tsv", "--out", "out.tsv");
     assert_mentions(run->out, "nothing to learn");
     assert_int_equal(still_unknown(), 2);
 }

@@ -23,8 +23,7 @@ static void learn_renamed(game_world world) {
     const json_t *vanilla = RUN_HOST("verify", path, world.sky_option, "--json")->json;
     json_int_t exact = number_in(vanilla, "exact"), wrong = wrong_cells(vanilla);
 
-    const host_run *run = RUN_HOST("learn", "modded", world.sky_option, "--out", "out", "--json");
-    assert_int_equal(run->status, 0);
+    const host_run *run = RUN_OK("learn", "modded", world.sky_option, "--out", "out", "--json");
     json_int_t states = number_in(run->json, "unknown_states"), rows = number_in(run->json, "rows");
     print_message("%d states, %d rows, %d certain\n", (int)states, (int)rows,
                   (int)number_in(json_object_get(run->json, "bases"), "certain"));
@@ -55,8 +54,7 @@ RENAMED_TEST(gallery, "worlds/gallery-1.20.5", "--sky", 100)
 static void a_real_mod(void **state) {
     (void)state;
     const char *path = find_data("hard-worlds/modded-1.16.5");
-    const host_run *run = RUN_HOST("learn", path, "--out", "mod.tsv", "--json");
-    assert_int_equal(run->status, 0);
+    const host_run *run = RUN_OK("learn", path, "--out", "mod.tsv", "--json");
     assert_int_equal(number_in(learned_state(run->json, "twilightforest:firefly_jar"), "emission"),
                      15);
     run = RUN_HOST("verify", path, "--blocks", "mod.tsv", "--json");

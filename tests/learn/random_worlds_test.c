@@ -94,8 +94,7 @@ static void right_light_is_explained_exactly(void **state) {
         renaming names = {seed % 2 ? 50 : 100, (uint64_t)seed};
         int32_t version = copy_chunks("vanilla", "modded", INNER, rename_blocks, &names);
         const host_run *run =
-            RUN_HOST("learn", "modded", "--sky", "--out", "one", "--threads", "1", "--json");
-        assert_int_equal(run->status, 0);
+            RUN_OK("learn", "modded", "--sky", "--out", "one", "--threads", "1", "--json");
         assert_learned_truly(run->json, version);
         json_int_t states = number_in(run->json, "unknown_states");
         all_states += states;
@@ -107,8 +106,7 @@ static void right_light_is_explained_exactly(void **state) {
                          0);
         assert_true(!is_complete || number_in(run->json, "exact") == 4);
 
-        run = RUN_HOST("learn", "modded", "--sky", "--out", "many", "--threads", "5");
-        assert_int_equal(run->status, 0);
+        RUN_OK("learn", "modded", "--sky", "--out", "many", "--threads", "5");
         assert_shell("cmp one many && rm -r vanilla modded");
     }
     assert_true(all_certain * 2 > all_states);

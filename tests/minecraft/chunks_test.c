@@ -399,8 +399,7 @@ static void other_tags_pass_through_the_tools(void **state) {
         GAME_CALL(game, stores.pack, lit_square(game), WICK_PACK_DEFAULT, append_bytes, &pack));
     write_file("server.wickworld", pack.bytes, pack.length);
     free(pack.bytes);
-    const host_run *run = RUN_HOST("unpack", "server.wickworld", "--out", "world");
-    require(run->status == 0, "%s", run->err);
+    RUN_OK("unpack", "server.wickworld", "--out", "world");
     // The light around the square is no chunk of the world.
     assert_int_equal(
         number_in(RUN_HOST("pack", "world", "--out", "tool.wickworld", "--json")->json, "chunks"),

@@ -8,6 +8,7 @@
 #include "minecraft/base/bytes.h"
 #include "pack/open_pack.h"
 #include "pack/same_world.h"
+#include "support/byte_buffer.h"
 #include "support/check.h"
 
 static void store_block(const char *folder, int32_t version, const char *name) {
@@ -80,11 +81,6 @@ static void any_flipped_or_missing_byte_is_reported(void **state) {
     pack_close(&pack);
 }
 
-static wick_status refuse(void *context, const void *bytes, uint64_t length) {
-    (void)context, (void)bytes, (void)length;
-    return WICK_SYSTEM;
-}
-
 static void only_sound_members_are_joined(void **state) {
     (void)state;
     open_pack pack;
@@ -102,7 +98,7 @@ static void only_sound_members_are_joined(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_int_equal(PACK_CALL(&pack, join_members, &cases[i].member, 1,
-                                   sizeof(wick_pack_member), refuse, NULL),
+                                   sizeof(wick_pack_member), refuse_bytes, NULL),
                          cases[i].status);
     pack_close(&pack);
 }

@@ -5,8 +5,6 @@
 
 #include "commands/run_host.h"
 
-#define HOST "\"$WICK_HOST\" "
-
 // Both folders have the same files and folders. Regions have the same NBT and timestamp in every
 // slot, and other files the same bytes. Returns the count of chunks in all regions.
 size_t assert_same_world(const char *original, const char *copy);

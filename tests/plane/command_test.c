@@ -15,8 +15,7 @@ static const host_run *draw_bytes(const void *bytes, size_t size) {
 }
 
 static picture picture_of(const void *bytes, size_t size) {
-    const host_run *run = draw_bytes(bytes, size);
-    require(run->status == 0, "status %d: %s", run->status, run->err);
+    succeeded(draw_bytes(bytes, size));
     return take_png("a.png");
 }
 
@@ -129,7 +128,7 @@ static void the_manual_shows_the_picture_of_the_example(void **state) {
              required_env("WICK_TESTS"));
     assert_shell(line);
     snprintf(line, sizeof line, "%s/../host-stub/examples/keep.scene", required_env("WICK_TESTS"));
-    assert_int_equal(RUN_HOST("plane", line)->status, 0);
+    RUN_OK("plane", line);
     picture shown = take_png("shown.png"), drawn = take_png("wick-plane.png");
     assert_true(shown.width == drawn.width && shown.height == drawn.height);
     assert_true(memcmp(shown.pixels, drawn.pixels, sizeof(rgb) * shown.width * shown.height) == 0);

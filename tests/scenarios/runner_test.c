@@ -15,10 +15,6 @@ static const host_run *play(const char *text) {
     return RUN_HOST("run", "a.wick", "--threads", "0");
 }
 
-static void assert_passed(const host_run *run) {
-    require(run->status == 0, "status %d: %s", run->status, run->err);
-}
-
 static void assert_missed(const host_run *run, const char *cause) {
     assert_mentions(run->err, cause);
     assert_int_equal(run->status, 1);
@@ -101,7 +97,7 @@ static void a_faulty_module_is_caught(void **state) {
     (void)state;
     const char *text = LIT_TORCH "unload 1 0\nset 15 8 8 torch\nsettle\nexpect exact 0\n"
                                  "load 1 0\nsettle\nexpect exact 2\n";
-    assert_passed(play_with_fault("none", text));
+    succeeded(play_with_fault("none", text));
     assert_missed(play_with_fault("never-settles", text), ":4: expected the world to settle");
     assert_missed(play_with_fault("loses-arrays", text), "found none in the host's copy");
     assert_missed(play_with_fault("hides-staleness", text), "0 in light that is stored as trusted");
@@ -111,12 +107,12 @@ static void a_faulty_module_is_caught(void **state) {
 
 static void text_is_read_however_it_was_typed(void **state) {
     (void)state;
-    assert_passed(play("world \u221216 32\npayload 0 -16 0 \u201cx y\u201d\n"
-                       "expect payload 0 -16 0 \"x y\"\n"));
-    assert_passed(play("world 0 32\npayload 0 0 0 \x93x y\x94\nexpect payload 0 0 0 \"x y\"\n"));
-    assert_passed(play("\xef\xbb\xbfWORLD\t0  64 # caf\xc3\xa9 [\r\n"
-                       "  Fill 3 3 3 +0 0 0 minecraft:Oak_Slab[type=top, waterlogged=true]#x\r"
-                       "expect\xc2\xa0state 1 2 3 \"oak_slab[waterlogged=true,type=top]\"\r\n"));
+    succeeded(play("world \u221216 32\npayload 0 -16 0 \u201cx y\u201d\n"
+                   "expect payload 0 -16 0 \"x y\"\n"));
+    succeeded(play("world 0 32\npayload 0 0 0 \x93x y\x94\nexpect payload 0 0 0 \"x y\"\n"));
+    succeeded(play("\xef\xbb\xbfWORLD\t0  64 # caf\xc3\xa9 [\r\n"
+                   "  Fill 3 3 3 +0 0 0 minecraft:Oak_Slab[type=top, waterlogged=true]#x\r"
+                   "expect\xc2\xa0state 1 2 3 \"oak_slab[waterlogged=true,type=top]\"\r\n"));
 }
 
 static void swap_looks_beside_the_scenario_and_then_here(void **state) {
@@ -125,7 +121,7 @@ static void swap_looks_beside_the_scenario_and_then_here(void **state) {
     write_text("New Build\xc3\xa9.so", "not a module");
     assert_int_equal(symlink(required_env("WICK_MODULE"), "Set [1]/New Build\xc3\xa9.so"), 0);
     assert_int_equal(symlink(required_env("WICK_MODULE"), "here.so"), 0);
-    assert_passed(RUN_HOST("run", "Set [1]/a.wick"));
+    RUN_OK("run", "Set [1]/a.wick");
     assert_int_equal(rename("here.so", "Here.so"), 0);
     assert_bad_input(RUN_HOST("run", "Set [1]/a.wick"), ":7: found no file 'here.so'");
 }
@@ -152,16 +148,16 @@ static void every_file_is_played_and_the_worst_status_counts(void **state) {
 // Only without workers is the work of a few ticks the same on every run.
 static void priorities_reach_the_module(void **state) {
     (void)state;
-    assert_passed(play("world 0 64 area 1\nbudget units 1\npriority 7 6 6\nload 0 0 9 9\n"
-                       "priority 7 8 3\ntick 30\nexpect chunk 6 6 lit\nexpect chunk 8 3 lit\n"
-                       "expect chunk 3 6 not-lit\n"));
+    succeeded(play("world 0 64 area 1\nbudget units 1\npriority 7 6 6\nload 0 0 9 9\n"
+                   "priority 7 8 3\ntick 30\nexpect chunk 6 6 lit\nexpect chunk 8 3 lit\n"
+                   "expect chunk 3 6 not-lit\n"));
 }
 
 static void a_blocks_file_adds_states(void **state) {
     (void)state;
     write_text("mod.tsv", "state\temission\topacity\nmod:lamp\t9\t15\n");
     write_text("a.wick", LIT_TORCH "set 30 40 8 mod:lamp\nsettle\nexpect block 30 41 8 8\n");
-    assert_passed(RUN_HOST("run", "--blocks", "mod.tsv", "a.wick"));
+    RUN_OK("run", "--blocks", "mod.tsv", "a.wick");
     assert_bad_input(RUN_HOST("run", "a.wick"), "mod:lamp");
 }
 

@@ -29,13 +29,10 @@ static void assert_same_chunks(const char *original, const char *copy) {
 }
 
 static void assert_round_trip(const char *world, const char *level) {
-    const host_run *run =
-        RUN_HOST("pack", world, "--out", "w.wickworld", "--level", level, "--json");
-    require(run->status == 0, "%s", run->err);
+    const host_run *run = RUN_OK("pack", world, "--out", "w.wickworld", "--level", level, "--json");
     const json_int_t chunks = number_in(run->json, "chunks");
     assert_int_equal(number_in(RUN_HOST("info", "w.wickworld", "--json")->json, "chunks"), chunks);
-    run = RUN_HOST("unpack", "w.wickworld", "--out", "back", "--json");
-    require(run->status == 0, "%s", run->err);
+    run = RUN_OK("unpack", "w.wickworld", "--out", "back", "--json");
     assert_int_equal(number_in(run->json, "exact"), chunks);
     assert_same_chunks(world, "back");
     assert_shell("rm -r back");
@@ -125,10 +122,9 @@ static void assert_changes_come_back(const char *world) {
     mc_blocks *blocks = block_table_create(&why);
     anvil_loaded a, b;
     assert_done(blocks && anvil_load(&a, world, blocks, MC_KEEP_NBT, &why), &why);
-    assert_int_equal(RUN_HOST("pack", world, "--out", "w.wickworld")->status, 0);
+    RUN_OK("pack", world, "--out", "w.wickworld");
     const uint32_t gold = change_every_chunk(blocks, &a);
-    const host_run *run = RUN_HOST("unpack", "w.wickworld", "--out", "back", "--json");
-    require(run->status == 0, "%s", run->err);
+    const host_run *run = RUN_OK("unpack", "w.wickworld", "--out", "back", "--json");
     assert_int_equal(number_in(run->json, "changed"), a.chunk_count);
     assert_done(anvil_load(&b, "back", blocks, MC_KEEP_NBT, &why), &why);
     for (size_t i = 0; i < a.chunk_count; i++)
@@ -157,8 +153,8 @@ static void timestamps_come_back(void **state) {
     store_odd_world();
     patch_file("odd/region/r.0.0.mca", REGION_SECTOR_BYTES + 4 * 10, 1700000010, 4);
     patch_file("odd/region/r.-1.0.mca", REGION_SECTOR_BYTES + 4 * 2, 1600000002, 4);
-    assert_int_equal(RUN_HOST("pack", "odd", "--out", "w.wickworld")->status, 0);
-    assert_int_equal(RUN_HOST("unpack", "w.wickworld", "--out", "back")->status, 0);
+    RUN_OK("pack", "odd", "--out", "w.wickworld");
+    RUN_OK("unpack", "w.wickworld", "--out", "back");
     assert_shell("cd odd; for f in region/*; do cmp -i 4096 -n 4096 $f ../back/$f || exit; done");
 }
 
@@ -174,7 +170,7 @@ static void the_released_pack_of_a_saved_world_still_unpacks(void **state) {
 static void mistakes_are_named_and_nothing_is_overwritten(void **state) {
     (void)state;
     store_odd_world();
-    assert_int_equal(RUN_HOST("pack", "odd", "--out", "w.wickworld")->status, 0);
+    RUN_OK("pack", "odd", "--out", "w.wickworld");
     assert_shell("cp -r odd kept && cp w.wickworld kept.wickworld && head -c -1 w.wickworld > "
                  "cut.wickworld");
     assert_bad_input(RUN_HOST("unpack", "w.wickworld", "--out", "odd"), "is not empty");
@@ -242,9 +238,8 @@ static void a_scenario_opens_a_pack(void **state) {
                                 "expect state 164 0 0 stone\nload 10 0\nsettle\n"
                                 "expect sky 160 40 0 15\n";
     write_text("play.wick", lines);
-    assert_int_equal(RUN_HOST("pack", "odd", "--out", "w.wickworld")->status, 0);
-    const host_run *run = RUN_HOST("run", "play.wick");
-    require(run->status == 0, "%s", run->err);
+    RUN_OK("pack", "odd", "--out", "w.wickworld");
+    RUN_OK("run", "play.wick");
 }
 
 static void the_benchmarks_sides_agree(void **state) {

@@ -30,7 +30,7 @@ static void server_open(server *s) {
                                                 .padding_bytes = PADDING_BYTES,
                                                 .sections = &section,
                                                 .section_count = 1});
-    assert_int_equal(RUN_HOST("pack", "w", "--out", "w.wickworld")->status, 0);
+    RUN_OK("pack", "w", "--out", "w.wickworld");
     mc_blocks *blocks = block_table_create(&s->why);
     s->host = host_open((host_options){.registry = mc_blocks_registry(blocks)});
     store_ref store = {.api = &s->host->stores, .engine = s->host->loader.engine};
@@ -152,7 +152,7 @@ static void names_stay_within_the_world(void **state) {
     static const char only_back[] = "test \"$(ls -A . in | xargs)\" = \"$(cat w/before)\"";
     server s;
     server_open(&s);
-    assert_int_equal(save_and_unpack(&s)->status, 0);
+    succeeded(save_and_unpack(&s));
     assert_shell("ls -A . in | xargs >w/before");
     for (size_t i = 0; i < COUNT_OF(dimensions); i++) {
         MUST(&s, import_finish(&s.converter, dimensions[i], &s.why));
@@ -160,7 +160,7 @@ static void names_stay_within_the_world(void **state) {
         assert_shell(only_back);
     }
     const char *const *names = FILES("../x.dat", "data/minecraft/../../../x.dat", "level.dat");
-    assert_int_equal(unpack_with_files(&s, names, MC_NBT_BYTE_ARRAY)->status, 0);
+    succeeded(unpack_with_files(&s, names, MC_NBT_BYTE_ARRAY));
     assert_shell(only_back);
     server_close(&s);
 }
