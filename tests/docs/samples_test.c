@@ -29,14 +29,10 @@ static int close_engine(void **state) {
 }
 
 static wick_handle empty_store(int32_t last_chunk) {
-    const wick_store_options options = {.size = sizeof options,
-                                        .flags = WICK_WORLD_BOUNDED,
-                                        .height = 80,
-                                        .max_chunk_x = last_chunk,
-                                        .max_chunk_z = last_chunk};
-    wick_handle store;
-    assert_ok(CALL(host, stores.create_store, &options, &store));
-    return store;
+    return store_of(host, (wick_store_options){.flags = WICK_WORLD_BOUNDED,
+                                               .height = 80,
+                                               .max_chunk_x = last_chunk,
+                                               .max_chunk_z = last_chunk});
 }
 
 static uint32_t block_at(wick_handle store, int32_t x, int32_t y, int32_t z) {

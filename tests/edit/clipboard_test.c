@@ -197,10 +197,7 @@ static void four_turns_or_two_mirrors_change_nothing(void **state) {
         for (int i = 0; i < (mirror ? 2 : 4); i++)
             assert_ok(
                 EDITS(w, transform, contents, SIZED(wick_transform, mirror, !mirror), &contents));
-        const byte_buffer after = save(w, contents);
-        assert_int_equal(after.length, before.length);
-        assert_memory_equal(after.bytes, before.bytes, before.length);
-        free(after.bytes);
+        assert_same_bytes(before, save(w, contents));
     }
     free(before.bytes);
 }

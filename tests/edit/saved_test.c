@@ -29,10 +29,7 @@ static void a_buffer_opens_under_other_numbers(void **state) {
         }
         assert_ok(EDITS(w, load_buffer, saved.bytes, saved.length, &contents));
         assert_buffer_is(w, contents, array);
-        const byte_buffer again = save_buffer(w, contents);
-        assert_int_equal(again.length, saved.length);
-        assert_memory_equal(again.bytes, saved.bytes, saved.length);
-        free(again.bytes);
+        assert_same_bytes(saved, save_buffer(w, contents));
         free(saved.bytes);
         free(array);
         world_close(w);

@@ -41,10 +41,8 @@ static int open_engine(void **state) {
     static const wick_registry registry = {
         .size = sizeof registry, .describe = describe, .name_of = name_of};
     host = host_open((host_options){.registry = &registry});
-    const wick_store_options shape = {.size = sizeof shape, .height = 16};
-    assert_ok(CALL(host, stores.create_store, &shape, &store));
-    const wick_world_options options = {.size = sizeof options, .store = store};
-    assert_ok(CALL(host, worlds.create_world, &options, &world));
+    store = store_of(host, (wick_store_options){.height = 16});
+    world = world_of(host, store);
     return 0;
 }
 

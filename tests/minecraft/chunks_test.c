@@ -54,12 +54,6 @@ static bool mentions(byte_buffer nbt, const char *text) {
     return memmem(nbt.bytes, nbt.length, text, strlen(text)) != NULL;
 }
 
-static void expect_same(byte_buffer a, byte_buffer b) {
-    assert_int_equal(a.length, b.length);
-    assert_memory_equal(a.bytes, b.bytes, a.length);
-    free(b.bytes);
-}
-
 static void a_chunk_of_any_version_comes_back_in_its_own(void **state) {
     (void)state;
     static const int32_t versions[] = {GAME_1_14_4, GAME_1_16_5, GAME_1_17_1, GAME_1_20_4,
@@ -77,7 +71,7 @@ static void a_chunk_of_any_version_comes_back_in_its_own(void **state) {
         host_swap(game->host);
         assert_ok(
             GAME_CALL(game, minecraft.import_chunk, store, 0, 0, nbt.bytes, nbt.length, NULL));
-        expect_same(nbt, game_export(game, store, 0, 0));
+        assert_same_bytes(nbt, game_export(game, store, 0, 0));
         free(nbt.bytes);
     }
     game_close(game);
@@ -164,7 +158,7 @@ static void a_missing_block_is_refused_by_name_or_kept(void **state) {
 static void what_cannot_be_done_is_refused(void **state) {
     (void)state;
     game_host *game = game_open(V1_20_4, STATES, NULL);
-    wick_handle store = game_store(game, 0, 16), world;
+    const wick_handle store = game_store(game, 0, 16);
     assert_refused(GAME_CALL(game, minecraft.export_chunk, store, 0, 0, discard_bytes, NULL),
                    WICK_ABSENT, "no content");
     assert_refused(import(game, store, 0, 0, sample(GAME_1_20_4, "stone"), NULL, &error),
@@ -187,9 +181,7 @@ static void what_cannot_be_done_is_refused(void **state) {
     assert_ok(GAME_CALL(game, stores.set_payload, store, 0, 0, 0, "text", 4));
     assert_refused(GAME_CALL(game, minecraft.export_chunk, store, 0, 0, discard_bytes, NULL),
                    WICK_INVALID, "not NBT");
-    assert_ok(
-        GAME_CALL(game, worlds.create_world, SIZED(wick_world_options, .store = store), &world));
-    assert_ok(GAME_CALL(game, worlds.load_chunk, world, 0, 0, 0, 0));
+    assert_ok(GAME_CALL(game, worlds.load_chunk, world_of(game->host, store), 0, 0, 0, 0));
     assert_refused(import(game, store, 0, 0, write_chunk(&empty), NULL, &error), WICK_BUSY,
                    "is loaded");
     game_close(game);
@@ -300,7 +292,7 @@ static void a_failure_changes_nothing(void **state) {
         require(status == WICK_OK || status == WICK_NO_MEMORY || status == WICK_HOST_FAILED, "%s",
                 failure.message);
         if (status != WICK_OK)
-            expect_same(before, game_export(game, store, 0, 0));
+            assert_same_bytes(before, game_export(game, store, 0, 0));
         assert_ok(GAME_CALL(game, stores.destroy_store, store));
     } while (faults.injected > 0);
     assert_true(nth > 5);
@@ -310,7 +302,7 @@ static void a_failure_changes_nothing(void **state) {
         host_swap(game->host); // so that nothing is remembered
         fail_allocation(++nth, false);
         assert_recovers(GAME_CALL(game, minecraft.export_chunk, model, 0, 0, append_bytes, &nbt));
-        expect_same(before, nbt);
+        assert_same_bytes(before, nbt);
     } while (faults.injected > 0);
     free(before.bytes);
     game_close(game);

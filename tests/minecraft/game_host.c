@@ -77,10 +77,7 @@ char *game_add_table(game_host *game, const char *version) {
 }
 
 wick_handle game_store(game_host *game, int32_t min_y, uint32_t height) {
-    wick_handle store;
-    assert_ok(GAME_CALL(game, stores.create_store,
-                        SIZED(wick_store_options, .min_y = min_y, .height = height), &store));
-    return store;
+    return store_of(game->host, (wick_store_options){.min_y = min_y, .height = height});
 }
 
 wick_handle game_publish(game_host *game, wick_handle store, int32_t x, int32_t z) {

@@ -219,11 +219,8 @@ static void a_poll_that_gives_events_succeeds_and_loses_none(void **state) {
     int cut_short = 0;
     for (int nth = 1, refused = 1; refused; nth++) {
         test_world *w = world_open(1, 1, 16, (host_options){0});
-        const wick_store_options empty = {.size = sizeof empty, .height = 16};
-        wick_world_options options = {.size = sizeof options};
-        wick_handle world;
-        assert_ok(CALL(w->host, stores.create_store, &empty, &options.store));
-        assert_ok(CALL(w->host, worlds.create_world, &options, &world));
+        const wick_handle store = store_of(w->host, (wick_store_options){.height = 16});
+        const wick_handle world = world_of(w->host, store);
         for (int32_t x = 0; x < CHUNKS; x++)
             assert_ok(CALL(w->host, worlds.load_chunk, world, x, 0, 0, 0));
         assert_ok(CALL(w->host, worlds.tick, world, NULL, NULL));

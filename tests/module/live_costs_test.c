@@ -124,11 +124,11 @@ static void no_world_takes_the_cache_from_all_others(void **state) {
 
 // 4x4 chunks of the game's height, with a floor of slabs in the stone.
 static wick_handle make_map(test_host *host) {
-    wick_handle map;
-    assert_ok(CALL(host, stores.create_store,
-                   SIZED(wick_store_options, .flags = WICK_WORLD_BOUNDED, .min_y = -64,
-                         .height = 384, .max_chunk_x = 3, .max_chunk_z = 3),
-                   &map));
+    const wick_handle map = store_of(host, (wick_store_options){.flags = WICK_WORLD_BOUNDED,
+                                                                .min_y = -64,
+                                                                .height = 384,
+                                                                .max_chunk_x = 3,
+                                                                .max_chunk_z = 3});
     uint16_t states[WICK_SECTION_CELLS];
     for (int i = 0; i < 16; i++) {
         for (int cell = 0; cell < (int)WICK_SECTION_CELLS; cell++)
@@ -155,8 +155,7 @@ static void clones_share_their_masks_and_give_all_back(void **state) {
     wick_handle stores[CLONES], worlds[CLONES];
     for (int i = 0; i < CLONES; i++) {
         assert_ok(CALL(host, stores.clone_store, map, &stores[i]));
-        assert_ok(CALL(host, worlds.create_world, SIZED(wick_world_options, .store = stores[i]),
-                       &worlds[i]));
+        worlds[i] = world_of(host, stores[i]);
         for (int k = 0; k < 16; k++)
             assert_ok(CALL(host, worlds.load_chunk, worlds[i], k % 4, k / 4, 0, 0));
     }

@@ -98,8 +98,8 @@ static void bad_reads_are_refused(void **state) {
                    WICK_LIMIT, "4 chunks have changed");
     assert_true(count == 4 && version == 77);
 
-    wick_handle store, refused;
-    assert_ok(CALL(w->host, stores.create_store, SIZED(wick_store_options, .height = 16), &store));
+    wick_handle refused;
+    const wick_handle store = store_of(w->host, (wick_store_options){.height = 16});
     assert_refused(CALL(w->host, worlds.create_world,
                         SIZED(wick_world_options, WICK_WORLD_NO_LIGHT_EVENTS, .store = store),
                         &refused),

@@ -114,10 +114,7 @@ static void a_failed_commit_changes_nothing_and_may_be_repeated(void **state) {
         fail_allocation(nth, true);
         const wick_status status = wick_swap_commit(&w->host->loader, &standby, NULL);
         stop_faults();
-        const byte_buffer after = host_export(w->host);
-        assert_int_equal(after.length, before.length);
-        assert_memory_equal(after.bytes, before.bytes, before.length);
-        free(after.bytes);
+        assert_same_bytes(before, host_export(w->host));
         if (status == WICK_OK)
             break;
         assert_int_equal(status, WICK_NO_MEMORY);

@@ -123,11 +123,8 @@ static void a_swap_loses_nothing_that_it_saves(void **unused) {
     test_world *w = open_busy_world(0);
     const byte_buffer before = host_export(w->host);
     assert_ok(wick_swap(&w->host->loader, required_env("WICK_OTHER_BUILD"), &error));
-    const byte_buffer after = host_export(w->host);
-    assert_int_equal(after.length, before.length);
-    assert_memory_equal(after.bytes, before.bytes, before.length);
+    assert_same_bytes(before, host_export(w->host));
     free(before.bytes);
-    free(after.bytes);
     finish(w);
 }
 

@@ -83,17 +83,10 @@ static void set_noise(test_host *host, wick_handle store, int32_t x, prng *rng) 
     assert_ok(CALL(host, stores.set_section, store, x, 0, 0, &view));
 }
 
-static wick_store_info store_info_of(test_host *host, wick_handle store) {
-    wick_store_info info = {.size = sizeof info};
-    assert_ok(CALL(host, stores.store_info, store, &info));
-    return info;
-}
-
 static void a_store_is_neither_compressed_nor_copied(void **state) {
     (void)state;
     test_host *host = host_open((host_options){0});
-    wick_handle store;
-    assert_ok(CALL(host, stores.create_store, SIZED(wick_store_options, .height = 16), &store));
+    const wick_handle store = store_of(host, (wick_store_options){.height = 16});
     prng rng = {1};
     for (int32_t x = 0; x < 500; x++)
         set_noise(host, store, x, &rng);
@@ -168,8 +161,7 @@ static void a_plane_keeps_its_canvases(void **state) {
 static void nothing_is_passed_between_different_allocators(void **state) {
     (void)state;
     test_host *first = host_open((host_options){0}), *second = host_open((host_options){0});
-    wick_handle store;
-    assert_ok(CALL(first, stores.create_store, SIZED(wick_store_options, .height = 16), &store));
+    const wick_handle store = store_of(first, (wick_store_options){.height = 16});
     assert_ok(CALL(first, stores.set_block, store, 1, 2, 3, TOY_LAMP));
     wick_loader *heir = &second->loader;
     wick_engine *engine = NULL;

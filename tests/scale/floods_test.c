@@ -228,9 +228,8 @@ static void a_large_poll_leaves_nothing_behind(void **state) {
 
 // An unbounded store with a lamp in each of a row of chunks, and a lit world that has loaded them.
 static wick_handle open_lamps(test_host *host, int chunks, wick_handle *store) {
-    wick_handle world;
-    assert_ok(CALL(host, stores.create_store, SIZED(wick_store_options, .height = 16), store));
-    assert_ok(CALL(host, worlds.create_world, SIZED(wick_world_options, .store = *store), &world));
+    *store = store_of(host, (wick_store_options){.height = 16});
+    const wick_handle world = world_of(host, *store);
     for (int x = 0; x < chunks; x++) {
         assert_ok(CALL(host, stores.set_block, *store, x * 16 + x % 16, x / 16 % 16, 8, TOY_LAMP));
         assert_ok(CALL(host, worlds.load_chunk, world, x, 0, 0, 0));
@@ -284,16 +283,15 @@ static void destroyed_arenas_give_their_memory_back(void **state) {
     (void)state;
     enum { ARENAS = 300 };
     test_host *host = host_open((host_options){0});
-    wick_handle map, stores[ARENAS], worlds[ARENAS];
-    assert_ok(CALL(host, stores.create_store,
-                   SIZED(wick_store_options, .flags = WICK_WORLD_BOUNDED, .height = 16), &map));
+    wick_handle stores[ARENAS], worlds[ARENAS];
+    const wick_handle map =
+        store_of(host, (wick_store_options){.flags = WICK_WORLD_BOUNDED, .height = 16});
     assert_ok(CALL(host, stores.set_block, map, 0, 0, 0, TOY_LAMP));
     assert_ok(CALL(host, stores.relight, map));
     const long long start = host->live_bytes;
     for (int i = 0; i < ARENAS; i++) {
         assert_ok(CALL(host, stores.clone_store, map, &stores[i]));
-        assert_ok(CALL(host, worlds.create_world, SIZED(wick_world_options, .store = stores[i]),
-                       &worlds[i]));
+        worlds[i] = world_of(host, stores[i]);
         assert_ok(CALL(host, worlds.load_chunk, worlds[i], 0, 0, 0, 0));
         assert_ok(
             CALL(host, stores.set_block, stores[i], i % 16, 1 + i / 256, i / 16 % 16, TOY_TORCH));

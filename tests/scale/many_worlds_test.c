@@ -188,8 +188,8 @@ static void a_world_is_named_until_it_is_polled_or_destroyed(void **state) {
 static void a_world_with_its_own_tick_is_left_out(void **state) {
     (void)state;
     fleet all = fleet_open((host_options){0});
-    wick_handle store, world;
-    assert_ok(CALL(all.host, stores.create_store, SIZED(wick_store_options, .height = 16), &store));
+    const wick_handle store = store_of(all.host, (wick_store_options){.height = 16});
+    wick_handle world;
     assert_ok(CALL(all.host, worlds.create_world,
                    SIZED(wick_world_options, .flags = WICK_WORLD_OWN_TICK, .store = store),
                    &world));

@@ -81,7 +81,8 @@ static uint64_t play(bool faulty, bool lasting) {
     }
     assert_int_equal(refused > 100, faulty);
     assert_int_equal(digest_of(host, run.unpacked), digest_of(host, run.template));
-    const uint64_t digest = digest_of(host, run.arena) + info_of(host, run.arena).trusted_chunks;
+    const uint64_t digest =
+        digest_of(host, run.arena) + store_info_of(host, run.arena).trusted_chunks;
     free(run.pack.bytes);
     host_close(host);
     return digest;

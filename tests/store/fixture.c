@@ -16,12 +16,6 @@ wick_handle unpack_of(test_host *host, byte_buffer pack) {
     return store;
 }
 
-wick_store_info info_of(test_host *host, wick_handle store) {
-    wick_store_info info = {.size = sizeof info};
-    assert_ok(CALL(host, stores.store_info, store, &info));
-    return info;
-}
-
 typedef struct section_pos {
     int32_t x, y, z;
 } section_pos;
@@ -41,7 +35,6 @@ static section_pos model_section(const model *blocks, int index, uint32_t *state
 }
 
 wick_handle store_of_model(test_host *host, const model *blocks, wick_store_options options) {
-    options.size = sizeof options;
     options.flags = blocks->flags | WICK_WORLD_BOUNDED;
     options.min_y = blocks->min_y;
     options.height = (uint32_t)blocks->height;
@@ -49,8 +42,7 @@ wick_handle store_of_model(test_host *host, const model *blocks, wick_store_opti
     options.min_chunk_z = blocks->first_z;
     options.max_chunk_x = blocks->first_x + blocks->width - 1;
     options.max_chunk_z = blocks->first_z + blocks->depth - 1;
-    wick_handle store;
-    assert_ok(CALL(host, stores.create_store, &options, &store));
+    const wick_handle store = store_of(host, options);
     uint32_t states[WICK_SECTION_CELLS];
     const wick_view view = {.size = sizeof view, .bits = 32, .data = states};
     for (int i = 0; i < section_count(blocks); i++) {
@@ -74,17 +66,14 @@ static void add_blocks_of_every_width(test_host *host, wick_handle store) {
 }
 
 wick_handle store_of_everything(test_host *host, const wick_codec *codec) {
-    const wick_store_options options = {.size = sizeof options,
-                                        .flags = WICK_WORLD_BOUNDED,
-                                        .min_y = -16,
-                                        .height = 32,
-                                        .min_chunk_x = -1,
-                                        .max_chunk_x = 1,
-                                        .max_chunk_z = 1,
-                                        .biome = 3,
-                                        .codec = codec};
-    wick_handle store;
-    assert_ok(CALL(host, stores.create_store, &options, &store));
+    const wick_handle store = store_of(host, (wick_store_options){.flags = WICK_WORLD_BOUNDED,
+                                                                  .min_y = -16,
+                                                                  .height = 32,
+                                                                  .min_chunk_x = -1,
+                                                                  .max_chunk_x = 1,
+                                                                  .max_chunk_z = 1,
+                                                                  .biome = 3,
+                                                                  .codec = codec});
     add_blocks_of_every_width(host, store);
     uint32_t biomes[WICK_SECTION_BIOMES];
     int32_t heights[WICK_HEIGHTMAP_COLUMNS];
@@ -121,7 +110,7 @@ static void mix_ids(const test_host *host, uint64_t *digest, uint32_t *ids, uint
 }
 
 uint64_t chunk_digest_of(test_host *host, wick_handle store, int32_t x, int32_t z) {
-    const wick_store_info info = info_of(host, store);
+    const wick_store_info info = store_info_of(host, store);
     const int32_t first = info.min_y / 16, end = first + (int32_t)info.height / 16;
     uint64_t digest = 0;
     uint32_t values[WICK_SECTION_CELLS], found;
@@ -147,7 +136,7 @@ uint64_t chunk_digest_of(test_host *host, wick_handle store, int32_t x, int32_t 
 }
 
 uint64_t digest_of(test_host *host, wick_handle store) {
-    const wick_store_info info = info_of(host, store);
+    const wick_store_info info = store_info_of(host, store);
     char data[64];
     uint32_t length;
     uint64_t digest = 0;
@@ -199,13 +188,6 @@ uint32_t assert_trusted_light_right(test_host *host, wick_handle store, const mo
         free(expected);
     }
     return trusted;
-}
-
-wick_handle world_of(test_host *host, wick_handle store) {
-    const wick_world_options options = {.size = sizeof options, .store = store};
-    wick_handle world;
-    assert_ok(CALL(host, worlds.create_world, &options, &world));
-    return world;
 }
 
 void load_all(test_host *host, wick_handle world, const model *blocks) {

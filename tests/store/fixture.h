@@ -9,7 +9,6 @@
 // The caller frees the bytes.
 byte_buffer pack_of(test_host *host, wick_handle store, uint32_t level);
 wick_handle unpack_of(test_host *host, byte_buffer pack);
-wick_store_info info_of(test_host *host, wick_handle store);
 
 // A store bounded by the model, with its blocks. `options` gives the rest.
 wick_handle store_of_model(test_host *host, const model *blocks, wick_store_options options);
@@ -25,7 +24,6 @@ void assert_blocks_match(test_host *host, wick_handle store, const model *blocks
 // Each chunk that the store trusts has the reference's light. Returns how many there are.
 uint32_t assert_trusted_light_right(test_host *host, wick_handle store, const model *blocks);
 
-wick_handle world_of(test_host *host, wick_handle store);
 void load_all(test_host *host, wick_handle world, const model *blocks);
 // Ticks until nothing is pending, and polls. Returns how many events of that kind came.
 uint32_t settle(test_host *host, wick_handle world, uint32_t counted_kind);

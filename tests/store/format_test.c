@@ -31,11 +31,8 @@ static wick_codec codec_of(codec_spy *spy) {
 }
 
 static wick_handle one_section(test_host *host, const wick_codec *codec) {
-    const wick_store_options options = {
-        .size = sizeof options, .flags = WICK_WORLD_BOUNDED, .height = 16, .codec = codec};
-    wick_handle store;
-    assert_ok(CALL(host, stores.create_store, &options, &store));
-    return store;
+    return store_of(
+        host, (wick_store_options){.flags = WICK_WORLD_BOUNDED, .height = 16, .codec = codec});
 }
 
 static uint8_t predict(const uint8_t *array, int at, int row, bool is_light) {
@@ -139,9 +136,7 @@ static void heightmaps_take_only_the_planes_that_they_need(void **state) {
     test_host *host = host_open((host_options){0});
     codec_spy spy = {0};
     const wick_codec codec = codec_of(&spy);
-    const wick_store_options options = {.size = sizeof options, .height = 512, .codec = &codec};
-    wick_handle store;
-    assert_ok(CALL(host, stores.create_store, &options, &store));
+    const wick_handle store = store_of(host, (wick_store_options){.height = 512, .codec = &codec});
     const int32_t maps[3][WICK_HEIGHTMAP_COLUMNS] = {
         {[7] = 512}, {[7] = 512}, {[7] = 500, [9] = 127}};
     for (uint32_t kind = 0; kind < 3; kind++)
@@ -218,10 +213,8 @@ static void two_names_for_one_state_leave_one_entry(void **state) {
         packs[i] = pack_of(host, unpack_of(host, first), WICK_PACK_DEFAULT);
         free(first.bytes);
     }
-    assert_int_equal(packs[1].length, packs[0].length);
-    assert_memory_equal(packs[1].bytes, packs[0].bytes, packs[0].length);
+    assert_same_bytes(packs[0], packs[1]);
     free(packs[0].bytes);
-    free(packs[1].bytes);
     host_close(host);
 }
 

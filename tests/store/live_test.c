@@ -150,8 +150,7 @@ static void random_play_among_many_worlds_agrees_with_the_model(void **state) {
         games[2] = open_game(host, seed, &games[0]);
         wick_handle stores[OTHER_WORLDS], worlds[OTHER_WORLDS];
         for (int i = 0; i < OTHER_WORLDS; i++) {
-            assert_ok(CALL(host, stores.create_store, SIZED(wick_store_options, .height = 16),
-                           &stores[i]));
+            stores[i] = store_of(host, (wick_store_options){.height = 16});
             worlds[i] = world_of(host, stores[i]);
             assert_ok(CALL(host, worlds.load_chunk, worlds[i], 0, 0, 0, 0));
         }
@@ -193,10 +192,10 @@ static void clones_and_resets_need_no_light_and_little_memory(void **state) {
     assert_int_equal(assert_trusted_light_right(host, arena, &blocks), 12);
 
     assert_ok(CALL(host, stores.compact, template));
-    const wick_store_info before = info_of(host, arena);
+    const wick_store_info before = store_info_of(host, arena);
     for (swap_way way = 0; way < SWAP_WAYS; way++) {
         assert_ok(host_try_swap_by(host, way, &error));
-        const wick_store_info after = info_of(host, arena);
+        const wick_store_info after = store_info_of(host, arena);
         assert_int_equal(after.stores, 1001);
         assert_int_equal(after.pinned_chunks, 12);
         assert_int_equal(after.decoded_bytes, before.decoded_bytes);
@@ -204,7 +203,7 @@ static void clones_and_resets_need_no_light_and_little_memory(void **state) {
     }
     assert_ok(CALL(host, worlds.destroy_world, world));
     assert_ok(CALL(host, loader.core.registry_changed));
-    assert_int_equal(info_of(host, template).trusted_chunks, 0);
+    assert_int_equal(store_info_of(host, template).trusted_chunks, 0);
     model_free(&blocks);
     host_close(host);
 }
@@ -212,21 +211,19 @@ static void clones_and_resets_need_no_light_and_little_memory(void **state) {
 static void equal_sections_are_shared_and_the_budget_spares_pins(void **state) {
     (void)state;
     test_host *host = host_open((host_options){0});
-    const wick_store_options options = {
-        .size = sizeof options, .height = 16, .air = 3, .decoded_bytes = 10000};
-    wick_handle store;
-    assert_ok(CALL(host, stores.create_store, &options, &store));
+    const wick_handle store =
+        store_of(host, (wick_store_options){.height = 16, .air = 3, .decoded_bytes = 10000});
     assert_ok(CALL(host, stores.pin_chunk, store, 0, 0));
     uint8_t cells[WICK_SECTION_CELLS] = {1, 2, 3};
     const wick_view view = {.size = sizeof view, .bits = 8, .data = cells};
     for (int32_t x = 0; x < 100; x++)
         assert_ok(CALL(host, stores.set_section, store, x, 0, 0, &view));
-    assert_int_equal(info_of(host, store).sections, 1);
-    assert_in_range(info_of(host, store).decoded_chunks, 2, 6);
+    assert_int_equal(store_info_of(host, store).sections, 1);
+    assert_in_range(store_info_of(host, store).decoded_chunks, 2, 6);
     wick_view borrowed = {.size = sizeof borrowed};
     assert_ok(CALL(host, stores.view_blocks, store, 0, 0, 0, &borrowed));
     assert_int_equal(borrowed.palette_count, 4);
-    assert_int_equal(info_of(host, store).decodes, 0);
+    assert_int_equal(store_info_of(host, store).decodes, 0);
     uint32_t found;
     assert_ok(CALL(host, stores.set_block, store, 16, 0, 0, 9));
     assert_ok(CALL(host, stores.get_block, store, 32, 0, 0, &found));

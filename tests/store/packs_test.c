@@ -2,14 +2,6 @@
 
 #include "store/fixture.h"
 
-static void assert_same_pack(test_host *host, wick_handle store, uint32_t level,
-                             byte_buffer expected) {
-    byte_buffer found = pack_of(host, store, level);
-    assert_int_equal(found.length, expected.length);
-    assert_memory_equal(found.bytes, expected.bytes, found.length);
-    free(found.bytes);
-}
-
 static void every_level_opens_under_other_numbers_and_packs_alike(void **state) {
     (void)state;
     test_host *host = host_open((host_options){0}),
@@ -20,9 +12,9 @@ static void every_level_opens_under_other_numbers_and_packs_alike(void **state) 
         const byte_buffer pack = pack_of(host, store, level);
         const wick_handle copy = unpack_of(other, pack);
         assert_int_equal(digest_of(other, copy), digest_of(host, store));
-        assert_int_equal(info_of(other, copy).trusted_chunks, 5);
-        assert_same_pack(other, copy, level, pack);
-        assert_same_pack(other, copy, WICK_PACK_DEFAULT, usual);
+        assert_int_equal(store_info_of(other, copy).trusted_chunks, 5);
+        assert_same_bytes(pack, pack_of(other, copy, level));
+        assert_same_bytes(usual, pack_of(other, copy, WICK_PACK_DEFAULT));
         assert_true(level != WICK_PACK_SMALL || pack.length < usual.length);
         free(pack.bytes);
     }
@@ -55,7 +47,7 @@ static void history_leaves_no_trace_and_only_changes_are_encoded_again(void **st
     test_host *host = host_open((host_options){0});
     const wick_handle store = store_of_everything(host, NULL);
     const byte_buffer pack = pack_of(host, store, WICK_PACK_DEFAULT);
-    const uint64_t encodes = info_of(host, store).encodes;
+    const uint64_t encodes = store_info_of(host, store).encodes;
     uint32_t before;
     assert_ok(CALL(host, stores.get_block, store, -8, -16, 0, &before));
     assert_int_equal(before, TOY_STONE);
@@ -64,8 +56,8 @@ static void history_leaves_no_trace_and_only_changes_are_encoded_again(void **st
             CALL(host, stores.set_block, store, -8, -16, 0, TOY_STONE + (300 - i) * TOY_STATES));
     assert_ok(CALL(host, stores.set_payload, store, 20, 0, 0, "gone", 4));
     assert_ok(CALL(host, stores.set_payload, store, 20, 0, 0, NULL, 0));
-    assert_same_pack(host, store, WICK_PACK_DEFAULT, pack);
-    assert_int_equal(info_of(host, store).encodes, encodes + 2);
+    assert_same_bytes(pack, pack_of(host, store, WICK_PACK_DEFAULT));
+    assert_int_equal(store_info_of(host, store).encodes, encodes + 2);
     free(pack.bytes);
     host_close(host);
 }
@@ -91,7 +83,7 @@ static void unknown_names_and_other_light_rules_lose_nothing(void **state) {
     assert_ok(CALL(host, stores.unpack, pack.bytes, pack.length, &options, &copy));
     assert_ok(CALL(host, stores.get_block, copy, 8, -16, 2, &found));
     assert_true(found == stand_in && stand_in >= WICK_FIRST_STAND_IN);
-    assert_int_equal(info_of(host, copy).trusted_chunks, 0);
+    assert_int_equal(store_info_of(host, copy).trusted_chunks, 0);
     host_swap(host);
     const byte_buffer again = pack_of(host, copy, WICK_PACK_SMALL);
     assert_int_equal(digest_of(whole, unpack_of(whole, again)), digest_of(whole, store));
@@ -115,8 +107,8 @@ static void one_chunk_is_read_without_the_rest(void **state) {
                        WICK_DAMAGED, "chunk 1, 1");
         assert_ok(CALL(host, stores.unpack, pack.bytes, pack.length, &corner, &part));
         assert_int_equal(chunk_digest_of(host, part, -1, 0), chunk_digest_of(host, store, -1, 0));
-        assert_int_equal(info_of(host, part).chunks, 1);
-        assert_int_equal(info_of(host, part).trusted_chunks, 0);
+        assert_int_equal(store_info_of(host, part).chunks, 1);
+        assert_int_equal(store_info_of(host, part).trusted_chunks, 0);
         free(pack.bytes);
     }
     host_close(host);
@@ -199,7 +191,7 @@ static void a_thousand_cycles_change_nothing_and_take_no_more(void **state) {
         taken = cycle == 9 ? host->live_bytes : taken;
     }
     assert_int_equal(host->live_bytes, taken);
-    assert_same_pack(host, store, WICK_PACK_DEFAULT, first);
+    assert_same_bytes(first, pack_of(host, store, WICK_PACK_DEFAULT));
     free(first.bytes);
     host_close(host);
 }

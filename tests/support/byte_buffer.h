@@ -34,6 +34,13 @@ static inline wick_status refuse_bytes(void *context, const void *bytes, uint64_
     return WICK_SYSTEM;
 }
 
+// Frees `found`.
+static inline void assert_same_bytes(byte_buffer expected, byte_buffer found) {
+    assert_int_equal(found.length, expected.length);
+    assert_memory_equal(found.bytes, expected.bytes, expected.length);
+    free(found.bytes);
+}
+
 // Swap states and saved edits end in a checksum. With that right, damage reaches the parser.
 static inline void fix_checksum(byte_buffer saved) {
     const uint64_t checksum = XXH3_64bits(saved.bytes, saved.length - sizeof checksum);

@@ -108,3 +108,22 @@ wick_status host_import(test_host *host, byte_buffer state, wick_engine **engine
     return host->loader.core.import_engine(&host->loader.options, state.bytes, state.length, engine,
                                            error);
 }
+
+wick_handle store_of(test_host *host, wick_store_options options) {
+    options.size = sizeof options;
+    wick_handle store;
+    assert_ok(CALL(host, stores.create_store, &options, &store));
+    return store;
+}
+
+wick_store_info store_info_of(test_host *host, wick_handle store) {
+    wick_store_info info = {.size = sizeof info};
+    assert_ok(CALL(host, stores.store_info, store, &info));
+    return info;
+}
+
+wick_handle world_of(test_host *host, wick_handle store) {
+    wick_handle world;
+    assert_ok(CALL(host, worlds.create_world, SIZED(wick_world_options, .store = store), &world));
+    return world;
+}

@@ -70,4 +70,10 @@ byte_buffer host_export(test_host *host);
 wick_status host_import(test_host *host, byte_buffer state, wick_engine **engine,
                         wick_error *error);
 
+// Sets the options' size.
+wick_handle store_of(test_host *host, wick_store_options options);
+wick_store_info store_info_of(test_host *host, wick_handle store);
+// A live world over the store, with nothing loaded.
+wick_handle world_of(test_host *host, wick_handle store);
+
 #endif
