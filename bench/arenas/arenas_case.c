@@ -79,16 +79,6 @@ static bool timed_tick(trial *t, double milliseconds, mc_error *why) {
     return ++t->times < MAX_TIMES || mc_fail(why, "the arenas do not settle");
 }
 
-static int compare_times(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-// Leaves them sorted.
-static double median(double *times, size_t count) {
-    qsort(times, count, sizeof *times, compare_times);
-    return times[count / 2];
-}
-
 static double engine_bytes(const trial *t) {
     return (double)arena_measure(&t->server.wick.memory).live_bytes;
 }
@@ -104,7 +94,7 @@ static bool burst(trial *t, mc_error *why) {
             return false;
         t->figures[BURST_TOTAL] += t->polled[t->times - 1];
     } while (t->pending_worlds > 0);
-    t->figures[BURST_MEDIAN] = median(t->ticked, t->times);
+    t->figures[BURST_MEDIAN] = median_time(t->ticked, t->times);
     t->figures[BURST_LONGEST] = t->ticked[t->times - 1];
     return true;
 }
@@ -130,8 +120,8 @@ static bool keep_busy(trial *t, int ticks, mc_error *why) {
             return false;
         behind += t->pending_worlds > 0;
     }
-    t->figures[BUSY_MEDIAN] = median(t->ticked, t->times);
-    t->figures[BUSY_POLLED] = median(t->polled, t->times);
+    t->figures[BUSY_MEDIAN] = median_time(t->ticked, t->times);
+    t->figures[BUSY_POLLED] = median_time(t->polled, t->times);
     t->figures[BUSY_BEHIND] = 100.0 * behind / ticks;
     return true;
 }
@@ -150,7 +140,7 @@ static bool stay_idle(trial *t, mc_error *why) {
     for (t->times = 0; t->times < IDLE_TICKS;)
         if (!timed_tick(t, BURST_MILLISECONDS, why))
             return false;
-    t->figures[IDLE] = median(t->polled, t->times) * 1000;
+    t->figures[IDLE] = median_time(t->polled, t->times) * 1000;
     return true;
 }
 

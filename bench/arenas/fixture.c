@@ -12,20 +12,10 @@ static uint32_t chunk_count(const arena_server *server) {
     return server->area.width * server->area.depth;
 }
 
-static wick_chunk_pos chunk_at(const arena_server *server, uint32_t index) {
-    return (wick_chunk_pos){server->area.x + (int32_t)(index % server->area.width),
-                            server->area.z + (int32_t)(index / server->area.width)};
-}
-
 static bool copy_chunk(arena_server *server, wick_chunk_pos at, mc_error *why) {
     const int32_t first = server->area.min_y / 16;
     for (int32_t y = first; y < first + (int32_t)server->area.height / 16; y++) {
-        const terrain_section *section = terrain_section_at(server->land, at.x, y, at.z);
-        const wick_view view = {.size = sizeof view,
-                                .bits = section->bits,
-                                .data = section->words,
-                                .palette = section->palette,
-                                .palette_count = section->palette_count};
+        const wick_view view = terrain_view_at(server->land, at.x, y, at.z);
         if (!SERVER_CALL(server, why, stores.set_section, server->map, at.x, y, at.z, &view))
             return false;
     }
@@ -33,19 +23,10 @@ static bool copy_chunk(arena_server *server, wick_chunk_pos at, mc_error *why) {
 }
 
 static bool make_map(arena_server *server, mc_error *why) {
-    const queue_area *area = &server->area;
-    const wick_chunk_pos last = chunk_at(server, chunk_count(server) - 1);
-    const wick_store_options options = {.size = sizeof options,
-                                        .flags = area->flags | WICK_WORLD_BOUNDED,
-                                        .min_y = area->min_y,
-                                        .height = area->height,
-                                        .min_chunk_x = area->x,
-                                        .min_chunk_z = area->z,
-                                        .max_chunk_x = last.x,
-                                        .max_chunk_z = last.z};
+    const wick_store_options options = area_store_options(&server->area);
     bool made = SERVER_CALL(server, why, stores.create_store, &options, &server->map);
     for (uint32_t i = 0; made && i < chunk_count(server); i++)
-        made = copy_chunk(server, chunk_at(server, i), why);
+        made = copy_chunk(server, area_chunk_at(&server->area, i), why);
     return made && SERVER_CALL(server, why, stores.relight, server->map);
 }
 
@@ -90,7 +71,7 @@ static bool open_arena(arena_server *server, game_arena *added, mc_error *why) {
     const wick_world_options options = {.size = sizeof options, .store = added->store};
     bool loaded = SERVER_CALL(server, why, worlds.create_world, &options, &added->world);
     for (uint32_t i = 0; loaded && i < chunk_count(server); i++) {
-        const wick_chunk_pos at = chunk_at(server, i);
+        const wick_chunk_pos at = area_chunk_at(&server->area, i);
         loaded = SERVER_CALL(server, why, worlds.load_chunk, added->world, at.x, at.z, 0, 0);
     }
     return loaded;
@@ -208,7 +189,7 @@ static wick_status compare_chunk(void *context, const wick_chunk_light *light) {
 
 static bool read_chunk(arena_server *server, wick_handle store, uint32_t index, snapshot *held,
                        mc_error *why) {
-    const wick_chunk_pos at = chunk_at(server, index);
+    const wick_chunk_pos at = area_chunk_at(&server->area, index);
     const uint32_t sections = server->area.height / 16;
     const int32_t bottom = server->area.min_y / 16;
     for (uint32_t i = 0; i < sections; i++) {
@@ -238,7 +219,7 @@ bool arena_verify(arena_server *server, uint32_t index, mc_error *why) {
     wick_chunk_pos *chunks = bench_allocate(count, sizeof *chunks);
     bool read = true;
     for (uint32_t i = 0; read && i < count; i++) {
-        chunks[i] = chunk_at(server, i);
+        chunks[i] = area_chunk_at(&server->area, i);
         read = read_chunk(server, server->arenas[index].store, i, &held, why);
     }
     const wick_supplier supplier = {

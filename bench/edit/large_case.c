@@ -1,7 +1,5 @@
 // Case `edit-large`: the memory of a fill of 1280 by 43 by 1280, and its ticks against a budget.
 
-#include <stdlib.h>
-
 #include "edit/rows.h"
 
 enum { SIDE = 1280, HEIGHT = 43, WORLD_SIDE = SIDE / 16 + 1, BUDGET_NANOSECONDS = 2000000 };
@@ -10,18 +8,14 @@ static double engine_bytes(const fixture *f) {
     return (double)arena_measure(&f->live.wick.memory).live_bytes;
 }
 
-static int compare_times(const void *a, const void *b) {
-    const uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
-    return (first > second) - (first < second);
-}
-
 static bool tick_until_lit(fixture *f, mc_buffer *times, mc_error *why) {
     const wick_tick limits = {.size = sizeof limits, .nanoseconds = BUDGET_NANOSECONDS};
     wick_tick_report report;
     do {
         if (!live_tick(&f->live, &limits, &report, why))
             return false;
-        if (!mc_put_bytes(times, &report.nanoseconds, sizeof report.nanoseconds))
+        const double milliseconds = (double)report.nanoseconds / 1e6;
+        if (!mc_put_bytes(times, &milliseconds, sizeof milliseconds))
             return mc_fail(why, "no memory for the times");
     } while (report.pending > 0);
     return true;
@@ -37,14 +31,13 @@ static bool check_fill(fixture *f, const block_box *box, uint32_t state, mc_erro
 }
 
 static void report_ticks(bench *run, const mc_buffer *times) {
-    uint64_t *each = (uint64_t *)times->bytes;
+    double *each = (double *)times->bytes;
     const size_t count = times->size / sizeof *each, percentile = count * 99 / 100;
-    qsort(each, count, sizeof *each, compare_times);
+    sort_times(each, count);
     bench_report(run, "ticks until lit", "ticks", (bench_result){.wick = (double)count});
     bench_report(run, "budget", "ms", (bench_result){.wick = BUDGET_NANOSECONDS / 1e6});
-    bench_report(run, "99th percentile tick", "ms",
-                 (bench_result){.wick = (double)each[percentile] / 1e6});
-    bench_report(run, "longest tick", "ms", (bench_result){.wick = (double)each[count - 1] / 1e6});
+    bench_report(run, "99th percentile tick", "ms", (bench_result){.wick = each[percentile]});
+    bench_report(run, "longest tick", "ms", (bench_result){.wick = each[count - 1]});
 }
 
 static bool measure(fixture *f, bench *run, mc_buffer *times, mc_error *why) {
@@ -55,8 +48,8 @@ static bool measure(fixture *f, bench *run, mc_buffer *times, mc_error *why) {
     const wick_box cells = box_for_module(&box);
     uint32_t state;
     wick_handle contents, edit;
-    if (!mc_blocks_parse(f->land->blocks, "sandstone", &state, why) || !fixture_load_all(f, why) ||
-        !fixture_settle(f, why) || !live_bind_edits(live, why))
+    if (!mc_blocks_parse(f->land->blocks, "sandstone", &state, why) || !fixture_light_all(f, why) ||
+        !live_bind_edits(live, why))
         return false;
     const double idle = engine_bytes(f);
     if (!EDIT_CALL(live, why, create_buffer, NULL, &contents) ||

@@ -66,12 +66,19 @@ typedef struct bench_result {
     double wick, baseline;
 } bench_result;
 
+// Whether --row selects it.
+bool row_is_wanted(const bench *run, const char *label);
+
 // Checks the row, times its sides in alternating rounds, and reports the fastest round of each.
 // `result` may be NULL.
 bool bench_time(bench *run, const bench_row *row, bench_result *result, mc_error *why);
 
 // Seconds on the clock that a row is timed by.
 double bench_clock(bool wall_clock);
+
+// Both leave the times in rising order.
+void sort_times(double *times, size_t count);
+double median_time(double *times, size_t count);
 
 // Whether a case that races the baseline module has it to run. A profile leaves it out.
 static inline bool bench_has_baseline_module(const bench *run) {

@@ -19,6 +19,20 @@ double bench_clock(bool wall_clock) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+static int compare_times(const void *left, const void *right) {
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+void sort_times(double *times, size_t count) {
+    qsort(times, count, sizeof *times, compare_times);
+}
+
+double median_time(double *times, size_t count) {
+    sort_times(times, count);
+    return times[count / 2];
+}
+
 static double read_clock(const bench_row *row) {
     return bench_clock(row->wall_clock) - (row->untimed_seconds ? *row->untimed_seconds : 0);
 }
@@ -146,11 +160,15 @@ static bool run_row(bench *run, const bench_row *row, bench_result *result, mc_e
     return true;
 }
 
+bool row_is_wanted(const bench *run, const char *label) {
+    return !run->row_filter || strstr(label, run->row_filter);
+}
+
 bool bench_time(bench *run, const bench_row *row, bench_result *result, mc_error *why) {
     bench_result unwanted;
     result = result ? result : &unwanted;
     *result = (bench_result){0};
-    if (run->row_filter && !strstr(row->label, run->row_filter))
+    if (!row_is_wanted(run, row->label))
         return true;
     return run_row(run, row, result, why) || mc_error_prefix(why, "row %s", row->label);
 }

@@ -95,8 +95,7 @@ static bool time_terrain(bench *run, const terrain *land, row_timer *time_rows, 
         return false;
     self.chunks = bench_allocate(self.chunk_count, sizeof *self.chunks);
     for (uint32_t i = 0; i < self.chunk_count; i++)
-        self.chunks[i] = (wick_chunk_pos){area->x + (int32_t)(i % area->width),
-                                          area->z + (int32_t)(i / area->width)};
+        self.chunks[i] = area_chunk_at(area, i);
     light_copy_init(&self.output, area);
     const bool timed = time_rows(run, &self, why);
     light_copy_free(&self.output);

@@ -1,7 +1,6 @@
 #include "live/fixture.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "harness/memory.h"
 #include "world/supplier.h"
@@ -12,10 +11,6 @@ bool with_terrain(bench *run, bool (*measure)(bench *run, const terrain *land, m
     const bool measured = land && measure(run, land, why);
     terrain_destroy(land);
     return measured;
-}
-
-bool row_is_wanted(const bench *run, const char *label) {
-    return !run->row_filter || strstr(label, run->row_filter);
 }
 
 static bool pack_section(host_section *section, const terrain *land, int32_t x, int32_t y,
@@ -131,6 +126,10 @@ bool fixture_settle(fixture *f, mc_error *why) {
     wick_tick_report report;
     return live_tick(&f->live, &limits, &report, why) &&
            (report.pending == 0 || mc_fail(why, "a tick with no budget left work pending"));
+}
+
+bool fixture_light_all(fixture *f, mc_error *why) {
+    return fixture_load_all(f, why) && fixture_settle(f, why);
 }
 
 bool fixture_has_neighbours(const fixture *f, const host_chunk *chunk) {

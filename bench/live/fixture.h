@@ -24,8 +24,6 @@ typedef struct fixture {
 bool with_terrain(bench *run, bool (*measure)(bench *run, const terrain *land, mc_error *why),
                   mc_error *why);
 
-bool row_is_wanted(const bench *run, const char *label);
-
 // Opens a world of `side` by `side` chunks, none of them loaded. It must be closed even after a
 // failure.
 bool fixture_open(fixture *f, const bench *run, const terrain *land, uint32_t side,
@@ -44,6 +42,9 @@ bool fixture_unload_all(fixture *f, mc_error *why);
 
 // Ticks with no budget, and applies the events, until nothing is pending.
 bool fixture_settle(fixture *f, mc_error *why);
+
+// Loads every chunk within the bounds, and settles.
+bool fixture_light_all(fixture *f, mc_error *why);
 
 // Whether the chunk is loaded, and all its neighbours within the bounds.
 bool fixture_has_neighbours(const fixture *f, const host_chunk *chunk);

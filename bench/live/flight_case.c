@@ -105,14 +105,9 @@ static bool fly(flight *f, mc_error *why) {
     return fixture_settle(&f->world, why);
 }
 
-static int compare_seconds(const void *left, const void *right) {
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 // As a percentage of the budget. It sorts the times.
 static double percentile(const flight *f, double *seconds, int32_t percent) {
-    qsort(seconds, (size_t)f->ticks, sizeof *seconds, compare_seconds);
+    sort_times(seconds, (size_t)f->ticks);
     return 100 * seconds[(f->ticks * percent + 99) / 100 - 1] / f->setting->budget_seconds;
 }
 

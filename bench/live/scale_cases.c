@@ -16,8 +16,7 @@ static uint32_t side_for(const bench *run, uint32_t side) {
 
 static bool open_lit(fixture *f, const bench *run, const terrain *land, uint32_t side,
                      unsigned workers, mc_error *why) {
-    return fixture_open(f, run, land, side, workers, why) && fixture_load_all(f, why) &&
-           fixture_settle(f, why);
+    return fixture_open(f, run, land, side, workers, why) && fixture_light_all(f, why);
 }
 
 static void report_bytes(bench *run, const fixture *f, const char *label, uint64_t bytes) {

@@ -3,8 +3,6 @@
 // The host here costs nothing a chunk: it lends the terrain's few chunks over and over, and counts
 // events without keeping their light.
 
-#include <time.h>
-
 #include <xxhash.h>
 
 #include "live/fixture.h"
@@ -210,17 +208,11 @@ static bool check_some(tiling *t, mc_error *why) {
     return true;
 }
 
-static double thread_microseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
-}
-
 static bool time_step(tiling *t, bool (*step)(tiling *, mc_error *), int32_t items, double *figure,
                       mc_error *why) {
-    const double start = thread_microseconds();
+    const double start = bench_clock(false);
     const bool done = step(t, why);
-    *figure = (thread_microseconds() - start) / items;
+    *figure = (bench_clock(false) - start) * 1e6 / items;
     return done;
 }
 

@@ -64,7 +64,7 @@ static bool time_holes(bench *run, const terrain *land, const char *label, int32
     fixture f;
     double longest;
     const bool played = fixture_open(&f, run, land, FIXTURE_TERRAIN, 0, why) &&
-                        fixture_load_all(&f, why) && fixture_settle(&f, why) &&
+                        fixture_light_all(&f, why) &&
                         play_rounds(run, &f, side, stone, &longest, why);
     fixture_close(&f);
     if (played && run->check_only)

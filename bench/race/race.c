@@ -107,7 +107,7 @@ bool race_each(race *both, racer_step step, mc_error *why) {
 
 bool racer_light_all(racer *side, mc_error *why) {
     side->packet_flags = WICK_PACKET_CHANGES;
-    return fixture_load_all(&side->world, why) && fixture_settle(&side->world, why);
+    return fixture_light_all(&side->world, why);
 }
 
 bool racer_tick(racer *side, mc_error *why) {

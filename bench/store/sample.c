@@ -19,28 +19,23 @@ static bool open_store(sample *all, wick_handle *handle, chunk_converter *conver
                           why);
 }
 
-static bool copy_terrain(const terrain *land, int32_t x, int32_t z, chunk_converter *converter,
+static bool copy_terrain(const terrain *land, wick_chunk_pos at, chunk_converter *converter,
                          mc_error *why) {
     for (uint32_t i = 0; i < converter->height.section_count; i++) {
         int32_t y = converter->height.first_section + (int32_t)i;
-        const terrain_section *section = terrain_section_at(land, x, y, z);
-        const wick_view view = {.size = sizeof view,
-                                .bits = section->bits,
-                                .data = section->words,
-                                .palette = section->palette,
-                                .palette_count = section->palette_count};
-        if (!CONVERTER_CALL(converter, why, set_section, x, y, z, &view))
+        const wick_view view = terrain_view_at(land, at.x, y, at.z);
+        if (!CONVERTER_CALL(converter, why, set_section, at.x, y, at.z, &view))
             return false;
     }
     return true;
 }
 
-static bool save_chunk(sample *all, chunk_converter *converter, const wick_stored_chunk *at,
-                       mc_error *why) {
+static bool save_chunk(sample *all, chunk_converter *converter, wick_chunk_pos at, mc_error *why) {
+    const wick_stored_chunk stored = {at.x, at.z, WICK_STORED_TRUSTED};
     mc_buffer nbt = {0};
     bool done =
-        export_chunk(converter, at, &nbt, &(exported){0}, why) &&
-        mc_decode_chunk(&all->decoder, mc_span_of(&nbt), at->x, at->z, MC_KEEP_NBT | MC_KEEP_LIGHT,
+        export_chunk(converter, &stored, &nbt, &(exported){0}, why) &&
+        mc_decode_chunk(&all->decoder, mc_span_of(&nbt), at.x, at.z, MC_KEEP_NBT | MC_KEEP_LIGHT,
                         &all->chunks[all->count], why) == MC_OK;
     all->count += done;
     mc_buffer_free(&nbt);
@@ -49,28 +44,18 @@ static bool save_chunk(sample *all, chunk_converter *converter, const wick_store
 
 static bool save_terrain(sample *all, const terrain *land, mc_error *why) {
     const queue_area *area = &land->area;
-    const int32_t width = (int32_t)area->width, count = width * (int32_t)area->depth;
-    all->options = (wick_store_options){.size = sizeof all->options,
-                                        .flags = area->flags | WICK_WORLD_BOUNDED,
-                                        .min_y = area->min_y,
-                                        .height = area->height,
-                                        .min_chunk_x = area->x,
-                                        .min_chunk_z = area->z,
-                                        .max_chunk_x = area->x + width - 1,
-                                        .max_chunk_z = area->z + (int32_t)area->depth - 1};
-    all->chunks = bench_allocate((size_t)count, sizeof(mc_chunk *));
+    const uint32_t count = area->width * area->depth;
+    all->options = area_store_options(area);
+    all->chunks = bench_allocate(count, sizeof(mc_chunk *));
     chunk_converter converter;
     wick_handle lit = 0;
     bool done = open_store(all, &lit, &converter, why);
-    for (int32_t i = 0; done && i < count; i++)
-        done = copy_terrain(land, area->x + i % width, area->z + i / width, &converter, why);
+    for (uint32_t i = 0; done && i < count; i++)
+        done = copy_terrain(land, area_chunk_at(area, i), &converter, why);
     done = done && store_ok(all->wick.stores.relight(converter.store.engine, lit, &converter.error),
                             &converter.error, why);
-    for (int32_t i = 0; done && i < count; i++)
-        done = save_chunk(
-            all, &converter,
-            &(wick_stored_chunk){area->x + i % width, area->z + i / width, WICK_STORED_TRUSTED},
-            why);
+    for (uint32_t i = 0; done && i < count; i++)
+        done = save_chunk(all, &converter, area_chunk_at(area, i), why);
     converter_close(&converter);
     all->wick.stores.destroy_store(all->wick.loader.engine, lit, NULL);
     return done;

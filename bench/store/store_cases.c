@@ -176,7 +176,7 @@ static bool time_unpacking(bench *run, store_bench *self, mc_error *why) {
         row.wick = (bench_side){run_unpack, drop_unpacked};
         row.baseline = (bench_side){run_inflate_and_decode, drop_decoded};
         row.check = check_pack;
-        if (run->row_filter && !strstr(row.label, run->row_filter))
+        if (!row_is_wanted(run, row.label))
             continue;
         if (!run_pack(self, why) || !bench_time(run, &row, NULL, why))
             return false;

@@ -93,16 +93,6 @@ typedef struct trial {
     uint64_t digest;
 } trial;
 
-static int compare_seconds(const void *left, const void *right) {
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-static double median(double *seconds, int count) {
-    qsort(seconds, (size_t)count, sizeof *seconds, compare_seconds);
-    return seconds[count / 2];
-}
-
 // Every trial plays and swaps the same number of times, so that all must end alike.
 static bool run_trial(const bench *run, const terrain *land, const swap_load *load, trial *each,
                       mc_error *why) {
@@ -120,8 +110,8 @@ static bool run_trial(const bench *run, const terrain *land, const swap_load *lo
         ticks[round] = self.longest_tick;
     }
     if (done) {
-        each->pause = median(pauses, each->rounds);
-        each->longest_tick = median(ticks, each->rounds);
+        each->pause = median_time(pauses, (size_t)each->rounds);
+        each->longest_tick = median_time(ticks, (size_t)each->rounds);
         done = load->check(self.state, &each->digest, why);
     }
     load->close(self.state);

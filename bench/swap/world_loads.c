@@ -20,7 +20,7 @@ static bool open_lit(large_world *self, const bench *run, const terrain *land, u
     *wick = &self->world.live.wick;
     return fixture_open(&self->world, run, land, run->check_only ? CHECK_SIDE : side, workers,
                         why) &&
-           fixture_load_all(&self->world, why) && fixture_settle(&self->world, why);
+           fixture_light_all(&self->world, why);
 }
 
 static bool open_with_worker(void *self, const bench *run, const terrain *land, session **wick,
@@ -49,7 +49,7 @@ static bool open_with_flags(large_world *self, const bench *run, const terrain *
     options.supplier = &supplier;
     return LIVE_CALL(live, why, live->api.destroy_world, live->handle) &&
            LIVE_CALL(live, why, live->api.create_world, &options, &live->handle) &&
-           fixture_load_all(f, why) && fixture_settle(f, why);
+           fixture_light_all(f, why);
 }
 
 static bool open_unlent(void *self, const bench *run, const terrain *land, session **wick,
@@ -71,7 +71,7 @@ static void close_world(void *self) {
 // A swap drops the cache, and giving back its memory is part of a pause, so each needs it full.
 static bool light_again(void *self, mc_error *why) {
     fixture *f = &((large_world *)self)->world;
-    return fixture_unload_all(f, why) && fixture_load_all(f, why) && fixture_settle(f, why);
+    return fixture_unload_all(f, why) && fixture_light_all(f, why);
 }
 
 static bool tick_world(void *self, double budget_seconds, double *seconds, mc_error *why) {

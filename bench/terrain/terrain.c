@@ -30,6 +30,31 @@ uint32_t terrain_state_at(const terrain *land, int32_t x, int32_t y, int32_t z) 
     return section->palette[word >> cell % per_word * section->bits & ((1U << section->bits) - 1)];
 }
 
+wick_view terrain_view_at(const terrain *land, int32_t x, int32_t section_y, int32_t z) {
+    const terrain_section *section = terrain_section_at(land, x, section_y, z);
+    return (wick_view){.size = sizeof(wick_view),
+                       .bits = section->bits,
+                       .data = section->words,
+                       .palette = section->palette,
+                       .palette_count = section->palette_count};
+}
+
+wick_chunk_pos area_chunk_at(const queue_area *area, uint32_t index) {
+    return (wick_chunk_pos){area->x + (int32_t)(index % area->width),
+                            area->z + (int32_t)(index / area->width)};
+}
+
+wick_store_options area_store_options(const queue_area *area) {
+    return (wick_store_options){.size = sizeof(wick_store_options),
+                                .flags = area->flags | WICK_WORLD_BOUNDED,
+                                .min_y = area->min_y,
+                                .height = area->height,
+                                .min_chunk_x = area->x,
+                                .min_chunk_z = area->z,
+                                .max_chunk_x = area->x + (int32_t)area->width - 1,
+                                .max_chunk_z = area->z + (int32_t)area->depth - 1};
+}
+
 void terrain_pack(terrain_section *section, const uint32_t *states) {
     mc_paletted built;
     memcpy(built.cells, states, sizeof built.cells);

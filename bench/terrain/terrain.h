@@ -3,6 +3,8 @@
 #ifndef BENCH_TERRAIN_TERRAIN_H
 #define BENCH_TERRAIN_TERRAIN_H
 
+#include <wick/store.h>
+
 #include "blocks/table.h"
 #include "queue/queue.h"
 
@@ -37,6 +39,12 @@ void terrain_destroy(terrain *land);
 // The position must lie in the terrain.
 terrain_section *terrain_section_at(const terrain *land, int32_t x, int32_t section_y, int32_t z);
 uint32_t terrain_state_at(const terrain *land, int32_t x, int32_t y, int32_t z);
+wick_view terrain_view_at(const terrain *land, int32_t x, int32_t section_y, int32_t z);
+
+// An area's chunks are numbered by z, then x.
+wick_chunk_pos area_chunk_at(const queue_area *area, uint32_t index);
+// Those of a store that the area bounds.
+wick_store_options area_store_options(const queue_area *area);
 
 size_t terrain_word_count(uint32_t bits);
 

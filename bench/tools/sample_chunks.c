@@ -38,10 +38,10 @@ bool samples_add_terrain(sample_chunks *samples, const terrain *land, mc_error *
     mc_buffer nbt = {0};
     bool done = true;
     for (uint32_t i = 0; done && i < area->width * area->depth; i++) {
-        int32_t x = area->x + (int32_t)(i % area->width), z = area->z + (int32_t)(i / area->width);
+        const wick_chunk_pos at = area_chunk_at(area, i);
         mc_buffer_clear(&nbt);
-        terrain_put_chunk(&nbt, land, x, z);
-        done = add_chunk(samples, x, z, &nbt, why);
+        terrain_put_chunk(&nbt, land, at.x, at.z);
+        done = add_chunk(samples, at.x, at.z, &nbt, why);
     }
     mc_buffer_free(&nbt);
     samples->has_sky = !(area->flags & WICK_WORLD_NO_SKY);
