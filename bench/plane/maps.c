@@ -15,7 +15,7 @@ uint32_t map_noise(uint32_t a, uint32_t b) {
     return (uint32_t)XXH3_64bits_withSeed(&a, sizeof a, b);
 }
 
-bool map_has_object(map_kind kind, int x, int y) {
+static bool map_has_object(map_kind kind, int x, int y) {
     return kind == MAP_OBJECTS && map_noise(x, y) % 100 < 2;
 }
 

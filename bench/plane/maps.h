@@ -34,8 +34,6 @@ const char *map_name(map_kind kind);
 // The same for the same arguments, on every machine.
 uint32_t map_noise(uint32_t a, uint32_t b);
 
-bool map_has_object(map_kind kind, int x, int y);
-
 // For engines whose walls are cells: objects, and the cells with a wall to their west or north.
 bool map_is_opaque(map_kind kind, int x, int y);
 

@@ -1,8 +1,8 @@
 // The two notations in which the vanilla families are written.
 
-#include "fixture.h"
 #include "minecraft/base/brace_expansion.h"
 #include "minecraft/blocks/property_schema.h"
+#include "support/check.h"
 
 #define LIST_BYTES 128
 

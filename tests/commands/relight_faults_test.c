@@ -4,7 +4,6 @@
 
 #include "commands/dark_world.h"
 #include "support/check.h"
-#include "support/file.h"
 
 #define FAULTY "\"$WICK_FAULTY_HOST\" relight --threads 0 --module \"$WICK_MODULE\" "
 

@@ -5,7 +5,6 @@
 
 #include "commands/dark_world.h"
 #include "support/check.h"
-#include "support/file.h"
 
 // It succeeds in silence, and has nothing to do the second time.
 static void relight_copy_of(const char *name) {

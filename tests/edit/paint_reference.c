@@ -124,7 +124,8 @@ static bool passes_mask(const wick_brush *brush, const uint32_t *seen, int32_t x
     return passes;
 }
 
-uint32_t brush_state_at(const wick_brush *brush, int32_t x, int32_t y, int32_t z) {
+// What the pattern gives a cell.
+static uint32_t brush_state_at(const wick_brush *brush, int32_t x, int32_t y, int32_t z) {
     if (brush->pattern_count == 0)
         return brush->state;
     const int32_t inputs[] = {0, x >> 4, y >> 4, z >> 4};

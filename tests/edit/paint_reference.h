@@ -5,9 +5,6 @@
 
 #include "edit/block_array.h"
 
-// What the pattern gives a cell.
-uint32_t brush_state_at(const wick_brush *brush, int32_t x, int32_t y, int32_t z);
-
 // Does to the model what paint does to a buffer with its bounds. `backdrop` may be NULL.
 void array_paint(block_array *array, const block_array *backdrop, const wick_region *region,
                  const wick_brush *brush);

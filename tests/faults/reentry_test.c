@@ -2,7 +2,6 @@
 // Each must be refused by name, but for a supplier's notices, and the workload must end as if
 // untouched.
 
-#include "callbacks.h"
 #include "every_call.h"
 #include "workloads.h"
 

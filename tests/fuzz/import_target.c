@@ -2,7 +2,6 @@
 // give the same bytes. An input that is a template becomes a chunk's data, and is only exported.
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #include <wick/minecraft.h>
 

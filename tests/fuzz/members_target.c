@@ -1,12 +1,9 @@
 // The input is a pack with members and no header: 2 bytes for the length of its directory, the
 // directory, and the members' bytes. They are listed and read as unpack would, but not written.
 
-#include <stdlib.h>
-
 #include <xxhash.h>
 #include <zstd.h>
 
-#include "anvil/saved_files.h"
 #include "fuzz/workshop.h"
 #include "pack/entries.h"
 

@@ -16,7 +16,6 @@
 #include "anvil/saved_files.h"
 #include "fuzz/fuzz.h"
 #include "minecraft/base/bytes.h"
-#include "support/file.h"
 
 #define FOLDER "region"
 enum { CHUNKS = 4 };

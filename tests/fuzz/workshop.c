@@ -2,7 +2,6 @@
 
 #include <xxhash.h>
 
-#include "minecraft/nbt/writer.h"
 #include "support/toy_blocks.h"
 
 // How much of a large thing is used.

@@ -4,7 +4,6 @@
 
 #include "learn/renamed_world.h"
 #include "support/check.h"
-#include "support/file.h"
 
 // What the mod's blocks really do. The panel covers its west face.
 static const char truth[] = "state\temission\topacity\tdown\tup\tnorth\tsouth\twest\teast\n"

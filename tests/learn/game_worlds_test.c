@@ -1,10 +1,7 @@
 // `learn` on worlds that the game lit: a modded one, and vanilla ones with their blocks renamed.
 
-#include <stdio.h>
-
 #include "learn/renamed_world.h"
 #include "support/check.h"
-#include "support/file.h"
 
 static json_int_t wrong_cells(const json_t *report) {
     return number_in(report, "block_wrong") + number_in(report, "sky_wrong");

@@ -1,6 +1,6 @@
 // Schematic files into buffers and out, through wick.minecraft/1.
 
-#include "anvil/saved_files.h"
+#include "anvil/compression.h"
 #include "anvil/snbt.h"
 #include "blocks/table.h"
 #include "edit/schematic_recipe.h"

@@ -5,9 +5,9 @@
 #include <zstd.h>
 
 #include "anvil/saved_files.h"
+#include "commands/run_host.h"
 #include "minecraft/base/bytes.h"
 #include "pack/open_pack.h"
-#include "pack/same_world.h"
 #include "support/byte_buffer.h"
 #include "support/check.h"
 

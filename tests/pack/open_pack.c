@@ -1,7 +1,5 @@
 #include "pack/open_pack.h"
 
-#include "anvil/saved_files.h"
-#include "commands/run_host.h"
 #include "support/check.h"
 
 void pack_open(open_pack *pack, const char *path) {

@@ -1,10 +1,10 @@
 // pack takes .polar files.
 
 #include "anvil/saved_files.h"
+#include "commands/run_host.h"
 #include "pack/convert/polar.h"
 #include "pack/open_pack.h"
 #include "pack/polar_sample.h"
-#include "pack/same_world.h"
 #include "support/check.h"
 
 static void assert_sample(open_pack *pack) {

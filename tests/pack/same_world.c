@@ -1,8 +1,7 @@
 #include "pack/same_world.h"
 
-#include <stdio.h>
-
-#include "anvil/saved_files.h"
+#include "anvil/compression.h"
+#include "anvil/region.h"
 #include "support/check.h"
 #include "support/file.h"
 #include "support/folder.h"

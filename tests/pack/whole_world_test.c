@@ -5,7 +5,6 @@
 #include "commands/lit_world.h"
 #include "pack/same_world.h"
 #include "support/check.h"
-#include "support/file.h"
 
 static size_t round_trip(const char *world) {
     const json_int_t chunks =

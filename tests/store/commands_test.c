@@ -6,7 +6,6 @@
 #include "anvil/saved_files.h"
 #include "commands/run_host.h"
 #include "pack/file.h"
-#include "support/file.h"
 #include "support/host.h"
 
 static void assert_same_chunks(const char *original, const char *copy) {

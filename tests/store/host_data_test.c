@@ -1,7 +1,5 @@
 // What wick-host keeps in a pack's data, and how unpack takes it after another program changed it.
 
-#include <stdio.h>
-
 #include "anvil/saved_files.h"
 #include "blocks/table.h"
 #include "commands/run_host.h"
