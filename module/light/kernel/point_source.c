@@ -22,33 +22,26 @@ enum { MIDDLE = 9, PAIRS = 2 * MIDDLE + 1 };
 // Of more shaped cells in a section, one is nearly always within reach.
 enum { MAX_SHAPES_SEARCHED = 24 };
 
-// A vector for each of the nine chunks, by x and then z, so that rows run on from one chunk into
-// the next. A volume never reaches the window's outermost cells, so a step reads only zeros past
-// them.
-typedef struct window_layer {
-    vec of[WINDOW_COLUMNS];
-} window_layer;
+// A colour's planes. The last three hold the upper bits of each cell's level as a Gray code, as in
+// single_section.c.
+enum { REACHED, PASSABLE, GRAY, PLANES = GRAY + 3, PLANE_VECTORS = PAIRS * WINDOW_COLUMNS };
 
 // A chunk that the volume may reach.
 typedef struct volume_column {
     int column;   // of the window
-    int place;    // in a window_layer
+    int place;    // among the vectors of a pair
     int distance; // from the source to its nearest cell in the same layer
     const block_masks *const *sections;
 } volume_column;
 
-// The cells of one colour, by pair of layers.
-typedef struct colour {
-    window_layer reached[PAIRS];
-    window_layer passable[PAIRS];
-    // The upper three bits of each cell's level as a Gray code, as in single_section.c.
-    window_layer gray[3][PAIRS];
-    vec lower; // the places at which its cell is in the lower layer of a pair
-} colour;
-
+// A colour is the parity of its levels. A pair has a vector for each of the nine chunks, by x and
+// then z, so that rows run on from one chunk into the next. A volume never reaches the window's
+// outermost cells, so a step reads only zeros past them.
 typedef struct light_volume {
-    colour colours[2];       // by the parity of their levels
-    window_layer outline[3]; // the OR of the last step's pairs, between two of zeros
+    // See cells_at. It is one array, as a step goes from a vector to all others by fixed offsets.
+    vec cells[2 * PLANES * PLANE_VECTORS];
+    vec lower[2]; // by colour: the places at which its cell is in the lower layer of a pair
+    vec outline[3 * WINDOW_COLUMNS]; // the OR of the last step's pairs, between two pairs of zeros
     volume_column columns[WINDOW_COLUMNS];
     int column_count;
     int reached_count; // the first so many have light; in a cave, few do
@@ -63,6 +56,11 @@ typedef struct light_volume {
 typedef struct pair_range {
     int first, last;
 } pair_range;
+
+ALWAYS_INLINE vec *cells_at(light_volume *v, int colour, int plane, int pair, int place) {
+    return v->cells + (colour * PLANES + plane) * PLANE_VECTORS + (ptrdiff_t)pair * WINDOW_COLUMNS +
+           place;
+}
 
 static int min(int a, int b) {
     return a < b ? a : b;
@@ -132,8 +130,8 @@ ALWAYS_INLINE int y_of_pair(const light_volume *v, int pair) {
 }
 
 ALWAYS_INLINE void clear_pair(light_volume *v, int pair) {
-    fill_vectors(&v->colours[0].reached[pair], WINDOW_COLUMNS, vec_zero());
-    fill_vectors(&v->colours[1].reached[pair], WINDOW_COLUMNS, vec_zero());
+    fill_vectors(cells_at(v, 0, REACHED, pair, 0), WINDOW_COLUMNS, vec_zero());
+    fill_vectors(cells_at(v, 1, REACHED, pair, 0), WINDOW_COLUMNS, vec_zero());
 }
 
 ALWAYS_INLINE void init_column_pair(light_volume *v, const volume_column *col, int pair) {
@@ -142,13 +140,12 @@ ALWAYS_INLINE void init_column_pair(light_volume *v, const volume_column *col, i
     const block_masks *masks = col->sections[y >> 4] ? col->sections[y >> 4] : &solid_masks;
     vec passable[2] = {bit_plane_layer(masks->passable, y & 15),
                        bit_plane_layer(masks->passable, (y & 15) + 1)};
-    exchange_at(v->colours[1].lower, &passable[0], &passable[1]);
+    exchange_at(v->lower[1], &passable[0], &passable[1]);
 #pragma GCC unroll 2
-    for (int parity = 0; parity < 2; parity++) {
-        colour *cells = &v->colours[parity];
-        cells->passable[pair].of[col->place] = passable[parity];
-        cells->gray[0][pair].of[col->place] = cells->gray[1][pair].of[col->place] =
-            cells->gray[2][pair].of[col->place] = vec_zero();
+    for (int colour = 0; colour < 2; colour++) {
+        vec *gray = cells_at(v, colour, GRAY, pair, col->place);
+        *cells_at(v, colour, PASSABLE, pair, col->place) = passable[colour];
+        gray[0] = gray[PLANE_VECTORS] = gray[2 * PLANE_VECTORS] = vec_zero();
     }
 }
 
@@ -159,21 +156,22 @@ static void add_pair(light_volume *v, int pair, int beyond) {
         init_column_pair(v, col, pair);
 }
 
-ALWAYS_INLINE vec in_any_column(const window_layer *cells) {
-    vec all = cells->of[0];
+ALWAYS_INLINE vec reached_in_any_column(light_volume *v, int colour, int pair) {
+    const vec *cells = cells_at(v, colour, REACHED, pair, 0);
+    vec all = cells[0];
 #pragma GCC unroll 8
     for (int place = 1; place < WINDOW_COLUMNS; place++)
-        all = vec_or(all, cells->of[place]);
+        all = vec_or(all, cells[place]);
     return all;
 }
 
 // Makes room for step number `steps`, which starts from a colour.
-ALWAYS_INLINE void extend_pairs(light_volume *v, const colour *from, int steps) {
+ALWAYS_INLINE void extend_pairs(light_volume *v, int from, int steps) {
     const bool down = v->source_layer - steps < 2 * v->lowest && y_of_pair(v, v->lowest) > 0 &&
-                      vec_any(vec_and(in_any_column(&from->reached[v->lowest]), from->lower));
-    const bool up = v->source_layer + steps > 2 * v->highest + 1 &&
-                    y_of_pair(v, v->highest + 1) < v->end_y &&
-                    vec_any(vec_and_not(in_any_column(&from->reached[v->highest]), from->lower));
+                      vec_any(vec_and(reached_in_any_column(v, from, v->lowest), v->lower[from]));
+    const bool up =
+        v->source_layer + steps > 2 * v->highest + 1 && y_of_pair(v, v->highest + 1) < v->end_y &&
+        vec_any(vec_and_not(reached_in_any_column(v, from, v->highest), v->lower[from]));
     if (down) {
         v->lowest--;
         add_pair(v, v->lowest, v->lowest - 1);
@@ -207,7 +205,7 @@ ALWAYS_INLINE void add_columns(light_volume *v, int steps) {
         if (col->distance > steps)
             continue;
         // Its own outline is empty. Those beside it have just been stored, so must be loaded whole.
-        const vec *at = &v->outline[1].of[col->place];
+        const vec *at = v->outline + WINDOW_COLUMNS + col->place;
         const vec across =
             vec_or(vec_rows_down(vec_zero(), at[-1]), vec_rows_up(vec_zero(), at[1]));
         if (!vec_any(vec_or(across, vec_or(vec_shr16(at[-3], 15), vec_shl16(at[3], 15)))))
@@ -221,22 +219,25 @@ ALWAYS_INLINE void add_columns(light_volume *v, int steps) {
     }
 }
 
-// Takes the step that gives `level`. The cells reached are also XORed into `gray`, unless that is
-// NULL.
-ALWAYS_INLINE void grow(light_volume *v, int level, window_layer *gray) {
-    const colour *from = &v->colours[!(level & 1)];
-    colour *to = &v->colours[level & 1];
-    // In vectors, from a place in `from` to the same in the other arrays.
-    const ptrdiff_t reached = to->reached->of - from->reached->of;
-    const ptrdiff_t passable = to->passable->of - from->reached->of;
-    const ptrdiff_t code = gray ? gray->of - from->reached->of : 0;
-    const vec lower = to->lower;
+// The plane of the Gray code that changes between a level, from 2 up, and the one two below it.
+ALWAYS_INLINE int gray_of_level(int level) {
+    return GRAY + __builtin_ctz(level >> 1);
+}
+
+// Takes the step that gives `level`. With `has_code`, it XORs the cells reached into the Gray code.
+ALWAYS_INLINE void grow(light_volume *v, int level, bool has_code) {
+    const int to = level & 1, from = !to;
+    // From a place that `from` has reached to the same in the planes of `to`.
+    const ptrdiff_t reached = (to - from) * PLANES * PLANE_VECTORS;
+    const ptrdiff_t passable = reached + PASSABLE * PLANE_VECTORS;
+    const ptrdiff_t code = has_code ? reached + gray_of_level(level) * PLANE_VECTORS : 0;
+    const vec lower = v->lower[to];
     const int steps = v->level - level;
     for (const volume_column *col = v->columns, *end = col + v->reached_count; col < end; col++) {
         const pair_range pairs = pairs_within(v, col, steps);
-        vec *at = (vec *)&from->reached[pairs.first].of[col->place], all = vec_zero();
+        vec *at = cells_at(v, from, REACHED, pairs.first, col->place), all = vec_zero();
         vec below = at[-WINDOW_COLUMNS], own = *at;
-        for (const vec *last = &from->reached[pairs.last].of[col->place]; at <= last;
+        for (const vec *last = cells_at(v, from, REACHED, pairs.last, col->place); at <= last;
              at += WINDOW_COLUMNS) {
             const vec above = at[WINDOW_COLUMNS];
             const vec other_pairs = vec_xor(above, vec_and(vec_xor(above, below), lower));
@@ -244,18 +245,13 @@ ALWAYS_INLINE void grow(light_volume *v, int level, window_layer *gray) {
             const vec cells = vec_or(at[reached], vec_and(touched, at[passable]));
             at[reached] = cells;
             all = vec_or(all, cells);
-            if (gray)
+            if (has_code)
                 at[code] = vec_xor(at[code], cells);
             below = own;
             own = above;
         }
-        v->outline[1].of[col->place] = all;
+        v->outline[WINDOW_COLUMNS + col->place] = all;
     }
-}
-
-// The plane of the Gray code that changes between a level, from 2 up, and the one two below it.
-ALWAYS_INLINE window_layer *gray_of_level(light_volume *v, int level) {
-    return v->colours[level & 1].gray[__builtin_ctz(level >> 1)];
 }
 
 static void begin_volume(light_volume *v, const chunk_window *window, const changed_cells *source,
@@ -268,8 +264,8 @@ static void begin_volume(light_volume *v, const chunk_window *window, const chan
     const unsigned parity =
         (unsigned)(level + source->cell + (source->cell >> 4) + (source->cell >> 8)) & 1;
     const uint64_t odd_places = 0x5555AAAA5555AAAAU ^ -(uint64_t)parity;
-    v->colours[1].lower = vec_splat64(odd_places);
-    v->colours[0].lower = vec_splat64(~odd_places);
+    v->lower[1] = vec_splat64(odd_places);
+    v->lower[0] = vec_splat64(~odd_places);
     v->columns[0] = (volume_column){WINDOW_CENTRE, WINDOW_CENTRE, 0, window->masks[WINDOW_CENTRE]};
     v->column_count = v->reached_count = 1;
 #pragma GCC unroll 9
@@ -286,22 +282,22 @@ static void begin_volume(light_volume *v, const chunk_window *window, const chan
     add_pair(v, MIDDLE, MIDDLE + 1);
     fill_vectors(v->outline, 3 * WINDOW_COLUMNS, vec_zero());
     const vec cell = layer_of_cell(source->cell);
-    v->colours[level & 1].reached[MIDDLE].of[WINDOW_CENTRE] = v->outline[1].of[WINDOW_CENTRE] =
-        cell;
+    v->outline[WINDOW_COLUMNS + WINDOW_CENTRE] = cell;
+    *cells_at(v, level & 1, REACHED, MIDDLE, WINDOW_CENTRE) = cell;
     if (level > 1)
-        gray_of_level(v, level)[MIDDLE].of[WINDOW_CENTRE] = cell;
+        *cells_at(v, level & 1, gray_of_level(level), MIDDLE, WINDOW_CENTRE) = cell;
 }
 
 static void build_volume(light_volume *v, const chunk_window *window, const changed_cells *source,
                          int level) {
     begin_volume(v, window, source, level);
     while (--level >= 1) {
-        extend_pairs(v, &v->colours[!(level & 1)], v->level - level);
+        extend_pairs(v, !(level & 1), v->level - level);
         add_columns(v, v->level - level);
         if (level > 1)
-            grow(v, level, gray_of_level(v, level));
+            grow(v, level, true);
         else
-            grow(v, 1, NULL);
+            grow(v, 1, false);
     }
 }
 
@@ -319,26 +315,25 @@ ALWAYS_INLINE pair_range first_section_of(const light_volume *v, pair_range pair
     visit(pass, v, col, part = first_section_of(v, left))
 
 // Decodes one pair of the volume into the four bits of the levels in its lower and upper layer.
-ALWAYS_INLINE void volume_bits(const light_volume *v, int place, int pair, vec bits[2][4]) {
-    const colour *even = &v->colours[0], *odd = &v->colours[1];
+ALWAYS_INLINE void volume_bits(light_volume *v, int place, int pair, vec bits[2][4]) {
     vec of_even = vec_zero(), of_odd = vec_zero();
 #pragma GCC unroll 3
     for (int bit = 3; bit >= 1; bit--) {
-        bits[0][bit] = of_even = vec_xor(of_even, even->gray[bit - 1][pair].of[place]);
-        bits[1][bit] = of_odd = vec_xor(of_odd, odd->gray[bit - 1][pair].of[place]);
-        exchange_at(odd->lower, &bits[0][bit], &bits[1][bit]);
+        bits[0][bit] = of_even = vec_xor(of_even, *cells_at(v, 0, GRAY + bit - 1, pair, place));
+        bits[1][bit] = of_odd = vec_xor(of_odd, *cells_at(v, 1, GRAY + bit - 1, pair, place));
+        exchange_at(v->lower[1], &bits[0][bit], &bits[1][bit]);
     }
-    bits[0][0] = vec_and(odd->reached[pair].of[place], odd->lower);
-    bits[1][0] = vec_and_not(odd->reached[pair].of[place], odd->lower);
+    bits[0][0] = vec_and(*cells_at(v, 1, REACHED, pair, place), v->lower[1]);
+    bits[1][0] = vec_and_not(*cells_at(v, 1, REACHED, pair, place), v->lower[1]);
 }
 
-ALWAYS_INLINE bool pair_is_lit(const light_volume *v, int place, int pair) {
+ALWAYS_INLINE bool pair_is_lit(light_volume *v, int place, int pair) {
     return vec_any(
-        vec_or(v->colours[0].reached[pair].of[place], v->colours[1].reached[pair].of[place]));
+        vec_or(*cells_at(v, 0, REACHED, pair, place), *cells_at(v, 1, REACHED, pair, place)));
 }
 
 // Trims the dark pairs from both ends of `part`, and returns the section of the rest, or NULL.
-ALWAYS_INLINE window_section *lit_part(incremental_pass *pass, const light_volume *v,
+ALWAYS_INLINE window_section *lit_part(incremental_pass *pass, light_volume *v,
                                        const volume_column *col, pair_range *part) {
     while (part->first <= part->last && !pair_is_lit(v, col->place, part->first))
         part->first++;
@@ -350,8 +345,8 @@ ALWAYS_INLINE window_section *lit_part(incremental_pass *pass, const light_volum
 }
 
 // Gives each cell the higher of its level and the volume's.
-ALWAYS_INLINE void raise_part(incremental_pass *pass, const light_volume *v,
-                              const volume_column *col, pair_range part) {
+ALWAYS_INLINE void raise_part(incremental_pass *pass, light_volume *v, const volume_column *col,
+                              pair_range part) {
     window_section *sec = lit_part(pass, v, col, &part);
     light_planes *light = sec ? writable(pass, sec) : NULL;
     if (!light)
@@ -388,7 +383,7 @@ static void add_dirty_region(incremental_pass *pass, window_section *sec, unsign
 // The cells that went dark in the lower (0) or `upper` layer of a pair. They take the place of
 // those that the volume has reached.
 ALWAYS_INLINE vec *darkened_cells(light_volume *v, int place, int pair, int upper) {
-    return &v->colours[upper].reached[pair].of[place];
+    return cells_at(v, upper, REACHED, pair, place);
 }
 
 // Other sources among the cells that went dark must be propagated again.
@@ -423,9 +418,9 @@ ALWAYS_INLINE void darken_part(incremental_pass *pass, light_volume *v, const vo
     const int place = col->place;
     for (int pair = part.first, y = y_of_pair(v, pair) & 15; pair <= part.last; pair++) {
         vec bits[2][4],
-            lit[2] = {v->colours[0].reached[pair].of[place], v->colours[1].reached[pair].of[place]};
+            lit[2] = {*cells_at(v, 0, REACHED, pair, place), *cells_at(v, 1, REACHED, pair, place)};
         volume_bits(v, place, pair, bits);
-        exchange_at(v->colours[1].lower, &lit[0], &lit[1]);
+        exchange_at(v->lower[1], &lit[0], &lit[1]);
 #pragma GCC unroll 2
         for (int upper = 0; upper < 2; upper++, y++) {
             vec brighter = vec_zero();
@@ -513,7 +508,7 @@ static void remove_source(incremental_pass *pass, light_volume *v, const changed
     if (level <= emission_at(pass, source) || is_outshone(pass, source, level))
         return;
     build_volume(v, pass->window, source, level);
-    extend_pairs(v, &v->colours[1], level);
+    extend_pairs(v, 1, level);
     FOR_EACH_PART(darken_part, level - 1);
     add_columns(v, level);
     FOR_EACH_PART(mark_border_dirty, level);
