@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "minecraft/chunk/versions.h"
 #include "pack/member.h"
 
 bool extract_verbatim_chunks(const wick_pack_member *member, region_pos position,
@@ -111,6 +112,10 @@ static bool encode_fresh(exporter *job, const wick_stored_chunk *at, mc_error *w
                                                      : (int32_t)WICK_NEWEST_DATA_VERSION,
                                  .with_light = true,
                                  .is_lit = at->flags & WICK_STORED_TRUSTED};
+    chunk_summary summary = {0};
+    if (version < MC_VERSION_CUSTOM_HEIGHT && !export_summary(job->converter, at, &summary, why))
+        return false;
+    job->counts->too_tall += summary.is_tall;
     mc_section_set sky = {0};
     return (job->only_terrain || plan_light(job, at, &options, &sky, why)) &&
            export_fresh(job->converter, at, &options, &job->nbt, why);

@@ -10,6 +10,7 @@
 typedef struct extracted_chunks {
     uint64_t stored[EXPORT_KINDS]; // by export_kind
     uint64_t verbatim;             // terrain that no store held
+    uint64_t too_tall; // changed, and with blocks beyond the height that the world's game has
     uint64_t sidecars[SIDECAR_KINDS];
 } extracted_chunks;
 

@@ -132,6 +132,33 @@ static void built_chunks_get_the_worlds_version_and_its_names(void **state) {
     pack_close(&pack);
 }
 
+// The chunk of 1.20 makes the store taller than the old game's world.
+static void blocks_that_the_old_game_would_drop_are_counted(void **state) {
+    (void)state;
+    store_chunk("w/region", &(chunk_recipe){.version = GAME_1_16_5});
+    store_chunk("w/region",
+                &(chunk_recipe){
+                    .x = 40,
+                    .version = GAME_1_20_4,
+                    .sections = &(section_recipe){.y = -4, .palette = PALETTE("minecraft:stone")},
+                    .section_count = 1});
+    write_level_dat("w/level.dat", GAME_1_16_5);
+    RUN_OK("pack", "w", "--out", "w.wickworld");
+    open_pack pack;
+    pack_open(&pack, "w.wickworld");
+    uint32_t stone;
+    assert_true(mc_blocks_parse(pack.blocks, "stone", &stone, NULL));
+    for (int32_t y = 0; y >= -1; y--) {
+        assert_int_equal(PACK_CALL(&pack, set_block, pack.store.handle, 0, y, 0, stone), WICK_OK);
+        assert_shell("rm -rf back built.wickworld");
+        assert_true(pack_file_write(&pack.store, WICK_PACK_FAST, "built.wickworld", NULL, NULL));
+        const host_run *run = RUN_OK("unpack", "built.wickworld", "--out", "back", "--allow-newer");
+        assert_int_equal(strstr(run->err, "1 chunks have blocks outside y 0 to 255") != NULL,
+                         y < 0);
+    }
+    pack_close(&pack);
+}
+
 // wick-host 1.0 made each of them from the world of its name.
 static void released_packs_open_whole(void **state) {
     (void)state;
@@ -169,6 +196,7 @@ int main(void) {
         scratch_test(no_member_leads_out_of_the_folder),
         scratch_test(no_chunk_is_newer_than_level_dat),
         scratch_test(built_chunks_get_the_worlds_version_and_its_names),
+        scratch_test(blocks_that_the_old_game_would_drop_are_counted),
         scratch_test(released_packs_open_whole),
         scratch_test(what_the_host_of_1_1_saved_is_read),
     };

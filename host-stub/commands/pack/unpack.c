@@ -17,6 +17,10 @@ static void warn(const extracted_world *made) {
         cli_warn("a program has replaced the store's data, so %s chunks are written as new ones, "
                  "without their entities and other tags",
                  cli_count(count[EXPORT_ORPHANED]).text);
+    if (made->chunks.too_tall > 0)
+        cli_warn("%s chunks have blocks outside y 0 to 255, which the game before 1.17 drops; open "
+                 "the world with 1.18 or later",
+                 cli_count(made->chunks.too_tall).text);
     if (made->replaced > 0)
         cli_warn("a server has built in %s chunks that were packed as they were, and its chunks "
                  "replace those",

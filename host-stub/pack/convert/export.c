@@ -115,9 +115,12 @@ bool export_summary(chunk_converter *converter, const wick_stored_chunk *at, chu
         if (!converter_read_section(converter, at->x, y, at->z, false, &section, why))
             return blame(at, why);
         for (const uint32_t *state = section.values; state < section.values + section.count;
-             state++)
-            if (*state >= WICK_FIRST_STAND_IN || !mc_blocks_is_air(converter->blocks, *state))
-                mc_section_set_add_around(&summary->near_blocks, y);
+             state++) {
+            if (*state < WICK_FIRST_STAND_IN && mc_blocks_is_air(converter->blocks, *state))
+                continue;
+            mc_section_set_add_around(&summary->near_blocks, y);
+            summary->is_tall |= y < 0 || y > 15;
+        }
     }
     return true;
 }

@@ -40,9 +40,10 @@ bool export_chunk(chunk_converter *converter, const wick_stored_chunk *at, mc_bu
 bool export_has_template(chunk_converter *converter, const wick_stored_chunk *at, bool *has,
                          mc_error *why);
 
-// What the light of a fresh chunk must know of that chunk and of each neighbour.
+// What the writer of a fresh chunk must know of that chunk and of each neighbour.
 typedef struct chunk_summary {
     bool is_full;               // the game has nothing more to generate in it
+    bool is_tall;               // it has blocks outside y 0 to 255
     mc_section_set near_blocks; // the sections that hold a block, or touch one that does
 } chunk_summary;
 
