@@ -2,7 +2,7 @@
 // exported as the game's chunks, and packed and unpacked again.
 //
 //   1 byte   the level, plus the flags below
-//   1 byte   the count of chunks whose checksums are expanded
+//   1 byte   the count of chunks whose checksums are filled in
 //   1 byte   the length of the directory's extras, which follow those chunks' entries
 //   2 bytes  the length of the directory, which comes next, and then the records
 
@@ -23,7 +23,7 @@ enum { HEADER_BYTES = 48, DIRECTORY_LENGTH_AT = 24, ENTRY_BYTES = 21, ENTRY_LENG
 enum { CHUNKS = 3, MOST_HEIGHT = 256 };
 
 // The last record gets all that is left, so that one mutation can change its length.
-static void expand_entries(uint8_t *entries, size_t count, mc_span records) {
+static void fill_in_entries(uint8_t *entries, size_t count, mc_span records) {
     for (size_t i = 0; i < count; i++) {
         uint8_t *length = entries + i * ENTRY_BYTES + ENTRY_LENGTH_AT;
         if (i + 1 == count)
@@ -48,7 +48,7 @@ static mc_buffer assemble(uint32_t level, mc_span input) {
     const size_t count = fuzz_take_number(&input, 1), extras = fuzz_take_number(&input, 1);
     mc_buffer plain = compress_as(0, fuzz_take(&input, fuzz_take_number(&input, 2)));
     if (count > 0 && count * ENTRY_BYTES + extras <= plain.size)
-        expand_entries(plain.bytes + (plain.size - extras - count * ENTRY_BYTES), count, input);
+        fill_in_entries(plain.bytes + (plain.size - extras - count * ENTRY_BYTES), count, input);
     mc_buffer frame = as_frame(&plain), pack = {0};
     const uint64_t fields[] = {1 | (uint64_t)level << 32, HEADER_BYTES + frame.size + input.size,
                                frame.size | (uint64_t)plain.size << 32,
