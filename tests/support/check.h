@@ -87,7 +87,7 @@ static inline const char *data_folder(void) {
 // The path of `name` in that folder, which lasts until the next call. Skips the test if it is
 // absent.
 static inline const char *find_data(const char *name) {
-    static char path[PATH_MAX];
+    static char path[FILENAME_MAX];
     assert_in_range(snprintf(path, sizeof path, "%s/%s", data_folder(), name), 1, sizeof path - 1);
     if (access(path, R_OK) != 0) {
         print_message("WICK_DATA has no %s\n", name);
