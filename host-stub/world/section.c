@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "minecraft/chunk/paletted.h"
+
 #define LEAST_PALETTE_BITS 4U
 #define MOST_PALETTE_BITS 8U
 #define LEAST_DIRECT_BITS 15U
@@ -70,43 +72,6 @@ static bool allocate(host_section *section, uint32_t bits) {
     return true;
 }
 
-static bool encode_all(host_section *section, const uint32_t *states) {
-    uint32_t value = 0;
-    for (uint32_t cell = 0, word = 0; cell < WICK_SECTION_CELLS; word++) {
-        uint64_t packed = 0;
-        for (uint32_t i = 0; i < section->cells_per_word && cell < WICK_SECTION_CELLS;
-             i++, cell++) {
-            const bool repeats = cell > 0 && states[cell] == states[cell - 1];
-            if (!repeats && !encode(section, states[cell], &value))
-                return false;
-            packed |= (uint64_t)value << i * section->bits;
-        }
-        section->words[word] = packed;
-    }
-    return true;
-}
-
-static uint32_t direct_bits(const uint32_t *states) {
-    uint32_t all = 0;
-    for (uint32_t cell = 0; cell < WICK_SECTION_CELLS; cell++)
-        all |= states[cell];
-    return 32 - (uint32_t)__builtin_clz(all | 1U << (LEAST_DIRECT_BITS - 1));
-}
-
-static bool pack_from(host_section *section, const uint32_t *states, uint32_t least_bits) {
-    for (uint32_t bits = least_bits;; bits++) {
-        host_section packed;
-        if (!allocate(&packed, bits <= MOST_PALETTE_BITS ? bits : direct_bits(states)))
-            return false;
-        if (encode_all(&packed, states)) {
-            free(section->words);
-            *section = packed;
-            return true;
-        }
-        free(packed.words);
-    }
-}
-
 // The hash table is left empty until a cell is set, which in most sections is never.
 static void take_palette(host_section *section, const uint32_t *palette, uint32_t count) {
     clear_palette(section);
@@ -121,6 +86,27 @@ static void hash_palette(host_section *section) {
     for (uint16_t i = 0; section->unhashed && section->palette && i < section->palette_count; i++)
         *host_palette_slot(section, section->palette[i]) = i + 1;
     section->unhashed = false;
+}
+
+static uint32_t direct_bits(const uint32_t *states) {
+    uint32_t all = 0;
+    for (uint32_t cell = 0; cell < WICK_SECTION_CELLS; cell++)
+        all |= states[cell];
+    return 32 - (uint32_t)__builtin_clz(all | 1U << (LEAST_DIRECT_BITS - 1));
+}
+
+// Replaces every cell: by its index in `indexed`, or without that by its state.
+static bool pack_from(host_section *section, const uint32_t *states, const mc_paletted *indexed) {
+    host_section packed;
+    if (!reserve(&packed, indexed ? mc_indices_width(indexed->count) : direct_bits(states)))
+        return false;
+    mc_pack_longs(packed.words, indexed ? indexed->cells : states, WICK_SECTION_CELLS, packed.bits,
+                  false);
+    if (indexed)
+        take_palette(&packed, indexed->values, indexed->count);
+    hash_palette(&packed);
+    replace(section, &packed);
+    return true;
 }
 
 // Inlined for each width, which makes every shift a constant.
@@ -211,12 +197,16 @@ bool host_section_set_new(host_section *section, uint32_t cell, uint32_t state,
     host_section_unpack(section, states);
     *old_state = states[cell];
     states[cell] = state;
-    return pack_from(section, states, MOST_PALETTE_BITS + 1);
+    return pack_from(section, states, NULL);
 }
 
 bool host_section_pack(host_section *section, const uint32_t states[WICK_SECTION_CELLS]) {
-    if (memcmp(states, states + 1, (WICK_SECTION_CELLS - 1) * sizeof *states) != 0)
-        return pack_from(section, states, LEAST_PALETTE_BITS);
+    mc_paletted indexed;
+    memcpy(indexed.cells, states, sizeof indexed.cells);
+    mc_paletted_build(&indexed, WICK_SECTION_CELLS);
+    if (indexed.count > 1)
+        return pack_from(section, states,
+                         indexed.count <= 1U << MOST_PALETTE_BITS ? &indexed : NULL);
     host_section_fill(section, states[0]);
     return true;
 }
