@@ -18,6 +18,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.instance.Instance;
+import net.minestom.server.network.packet.server.SendablePacket;
 import net.minestom.server.network.packet.server.play.UpdateLightPacket;
 import net.minestom.server.network.packet.server.play.data.LightData;
 
@@ -29,6 +30,7 @@ final class LiveWorld {
     final Instance instance;
 
     private final Queue<LiveChunk> queue = new ConcurrentLinkedQueue<>();
+    private final Queue<LiveChunk> toResend = new ConcurrentLinkedQueue<>();
     private final AtomicLong queued = new AtomicLong(); // counts the chunks that were queued, and moves of lights
     private volatile long settled; // how many of those the light accounts for
     private final CarriedLights carried = new CarriedLights();
@@ -47,6 +49,11 @@ final class LiveWorld {
     void enqueue(LiveChunk chunk) {
         queue.add(chunk);
         queued.incrementAndGet();
+    }
+
+    /** Only the tick sends, or a whole chunk from another thread could arrive after newer light and undo it. */
+    void resend(LiveChunk chunk) {
+        toResend.add(chunk);
     }
 
     boolean hasHadChunks() {
@@ -168,7 +175,7 @@ final class LiveWorld {
                 moveCarriedLights();
             }
             if (!edits.isRunning()) {
-                send(locked(this::settleAndTakeOutdated), Set.of());
+                send(locked(this::settleAndTakeOutdated));
             }
             if (edits.isRunning()) { // also one that has just been started, and so has kept the above from settling
                 tickEdits();
@@ -188,7 +195,6 @@ final class LiveWorld {
     private void tickEdits() {
         committer = committer == null ? new PaletteReader() : committer;
         Viewers viewers = new Viewers(instance);
-        Set<LiveChunk> resent = new ReferenceOpenHashSet<>();
         EditQueue.Budget budget = new EditQueue.Budget();
         try {
             boolean more;
@@ -199,13 +205,13 @@ final class LiveWorld {
                 } finally {
                     for (LiveChunk chunk : written) {
                         if (ChunkCommit.commit(chunk, committer, viewers)) {
-                            resent.add(chunk);
+                            resend(chunk);
                         }
                     }
                 }
             } while (more && budget.allowsMore());
         } finally {
-            send(locked(this::settleAndTakeOutdated), resent);
+            send(locked(this::settleAndTakeOutdated));
             run(locked(edits::takeCallbacks));
         }
     }
@@ -268,15 +274,23 @@ final class LiveWorld {
         return taken;
     }
 
-    private void send(Set<LiveChunk> relit, Set<LiveChunk> resent) {
-        if (relit.isEmpty() && resent.isEmpty()) {
+    private void send(Set<LiveChunk> relit) {
+        if (relit.isEmpty() && toResend.isEmpty()) {
             return;
+        }
+        Set<LiveChunk> resent = new ReferenceOpenHashSet<>();
+        for (int left = toResend.size(); left > 0; left--) {
+            resent.add(toResend.remove());
         }
         Viewers viewers = new Viewers(instance);
         for (LiveChunk chunk : resent) {
-            chunk.light.markSent();
+            // Under the lock, no other thread is between changing the light and dropping the packet.
+            SendablePacket whole = locked(() -> {
+                chunk.light.markSent();
+                return chunk.owner.getFullDataPacket();
+            });
             if (chunk.owner.isLoaded()) {
-                viewers.send(chunk, chunk.owner.getFullDataPacket());
+                viewers.send(chunk, whole);
             }
         }
         for (LiveChunk chunk : relit) {

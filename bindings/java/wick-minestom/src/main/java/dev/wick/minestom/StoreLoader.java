@@ -165,7 +165,7 @@ public final class StoreLoader implements ChunkLoader, AutoCloseable {
 
     /**
      * Forgets all that was saved since this loader was opened or copied, cancels the instance's edits, and puts its
-     * loaded chunks back, on this thread. Players stay, and are sent the chunks that have changed.
+     * loaded chunks back, on this thread. Players stay, and get the changed chunks by the end of the next tick.
      *
      * @return complete on return, unless the instance's generator has to make the chunks that the loader lacks again
      */

@@ -65,8 +65,13 @@ final class Viewers {
         send(chunk.x, chunk.z, packet);
     }
 
+    /** A {@link WickChunk} waits for the end of the tick, which sends its light in order. */
     void sendWhole(Chunk chunk) {
-        send(chunk.getChunkX(), chunk.getChunkZ(), chunk.getFullDataPacket());
+        if (chunk instanceof WickChunk lit) {
+            lit.resend();
+        } else {
+            send(chunk.getChunkX(), chunk.getChunkZ(), chunk.getFullDataPacket());
+        }
     }
 
     private void send(int x, int z, SendablePacket packet) {

@@ -238,6 +238,11 @@ public class WickChunk extends DynamicChunk {
         live.dropStaged();
     }
 
+    /** Has the instance's next tick send it whole to its viewers. */
+    final void resend() {
+        live.world.resend(live);
+    }
+
     final void dropPacket() {
         if (packet != null) {
             packet = null;

@@ -205,6 +205,9 @@ class StoreLoaderTest {
 
         loaderOf(arena).reset(arena).join();
         assertEquals(Set.of("destroy 1", "destroy 20", "place 20"), Set.copyOf(handled));
+        // Sent from the caller's thread, a chunk could arrive after a tick's newer light.
+        assertEquals(List.of(), viewer.receive(ChunkDataPacket.class));
+        env.tick();
         assertEquals(
                 Set.of("-1 0", "0 0"),
                 viewer.receive(ChunkDataPacket.class).stream()
