@@ -32,9 +32,8 @@ static void count_stored(void *context, wick_chunk_pos position, mc_outcome outc
         count[COUNT_UNFINISHED]++;
     } else {
         count[outcome == MC_OUTDATED ? COUNT_OUTDATED : COUNT_DAMAGED]++;
-        findings *found = check->shared->found;
-        findings_add_item(found, outcome == MC_OUTDATED ? &found->outdated : &found->damaged,
-                          &(chunk_note){{check->index, position}, *why});
+        findings_add_unread(check->shared->found, outcome,
+                            &(chunk_note){{check->index, position}, *why});
         if (outcome == MC_DAMAGED)
             cli_warn("%s", why->message);
     }
@@ -48,8 +47,7 @@ static bool count_and_select(void *context, const mc_neighbourhood *around) {
         return false;
     if (!mc_chunk_is_lit(chunk)) {
         count[COUNT_MISSING_LIGHT]++;
-        findings_add_item(check->shared->found, &check->shared->found->unlit,
-                          &(chunk_note){.place = {check->index, {chunk->x, chunk->z}}});
+        findings_add_unlit(check->shared->found, (chunk_place){check->index, {chunk->x, chunk->z}});
         return false;
     }
     count[mc_is_interior(around) ? COUNT_INTERIOR : COUNT_BESIDE_UNLIT]++;
@@ -71,7 +69,7 @@ static bool compare_chunk(void *context, const mc_neighbourhood *around,
     check->counts.of[COUNT_WRONG] += is_wrong;
     check->counts.of[COUNT_EXACT] += !is_wrong && mc_is_interior(around);
     if (is_wrong)
-        findings_add_item(check->shared->found, &check->shared->found->worst, &result);
+        findings_add_wrong(check->shared->found, &result);
     return true;
 }
 

@@ -48,8 +48,20 @@ void findings_add_tally(findings *found, size_t dimension, const tally *counts) 
     pthread_mutex_unlock(&found->lock);
 }
 
-void findings_add_item(findings *found, ranking *list, const void *item) {
+static void add_item(findings *found, ranking *list, const void *item) {
     pthread_mutex_lock(&found->lock);
     found->out_of_memory |= !ranking_add(list, item);
     pthread_mutex_unlock(&found->lock);
+}
+
+void findings_add_wrong(findings *found, const wrong_chunk *chunk) {
+    add_item(found, &found->worst, chunk);
+}
+
+void findings_add_unlit(findings *found, chunk_place place) {
+    add_item(found, &found->unlit, &(chunk_note){.place = place});
+}
+
+void findings_add_unread(findings *found, mc_outcome outcome, const chunk_note *chunk) {
+    add_item(found, outcome == MC_OUTDATED ? &found->outdated : &found->damaged, chunk);
 }

@@ -59,6 +59,8 @@ bool findings_has_sky(const findings *found, size_t dimension);
 
 // Threads: any number at once.
 void findings_add_tally(findings *found, size_t dimension, const tally *counts);
-void findings_add_item(findings *found, ranking *list, const void *item);
+void findings_add_wrong(findings *found, const wrong_chunk *chunk);
+void findings_add_unlit(findings *found, chunk_place place);
+void findings_add_unread(findings *found, mc_outcome outcome, const chunk_note *chunk);
 
 #endif
