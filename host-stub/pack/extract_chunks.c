@@ -75,6 +75,12 @@ static bool list_chunks(exporter *job, mc_error *why) {
     return done;
 }
 
+static bool summarise(exporter *job, listed_chunk *chunk, mc_error *why) {
+    chunk->has_summary =
+        chunk->has_summary || export_summary(job->converter, &chunk->at, &chunk->summary, why);
+    return chunk->has_summary;
+}
+
 // The game never spreads light out of a chunk that is marked as lit, so the mark needs eight
 // finished neighbours. In any other chunk it only adds light, so none is written that may be too
 // bright.
@@ -86,14 +92,11 @@ static bool plan_light(exporter *job, const wick_stored_chunk *at, mc_encode_opt
         const listed_chunk key = {.at = {.x = at->x + i % 3 - 1, .z = at->z + i / 3 - 1}};
         listed_chunk *near =
             bsearch(&key, job->chunks, job->count, sizeof key, region_order_compare);
-        if (near && !near->has_summary &&
-            !export_summary(job->converter, &near->at, &near->summary, why))
+        if (near && !summarise(job, near, why))
             return false;
         all_full &= near && near->summary.is_full;
-        if (near) {
-            near->has_summary = true;
+        if (near)
             mc_section_set_merge(sky, &near->summary.near_blocks);
-        }
     }
     options->is_lit = is_trusted && all_full;
     options->with_light = is_trusted && (all_full || job->ends_in_air);
@@ -101,7 +104,8 @@ static bool plan_light(exporter *job, const wick_stored_chunk *at, mc_encode_opt
     return true;
 }
 
-static bool encode_fresh(exporter *job, const wick_stored_chunk *at, mc_error *why) {
+static bool encode_fresh(exporter *job, listed_chunk *listed, mc_error *why) {
+    const wick_stored_chunk *at = &listed->at;
     const int32_t of_level = job->writers[TERRAIN_FOLDER].rules->level_version,
                   of_chunks = job->converter->dictionary.data_version;
     const int32_t version = of_level != LEVEL_DAT_NO_VERSION ? of_level
@@ -112,10 +116,11 @@ static bool encode_fresh(exporter *job, const wick_stored_chunk *at, mc_error *w
                                                      : (int32_t)WICK_NEWEST_DATA_VERSION,
                                  .with_light = true,
                                  .is_lit = at->flags & WICK_STORED_TRUSTED};
-    chunk_summary summary = {0};
-    if (version < MC_VERSION_CUSTOM_HEIGHT && !export_summary(job->converter, at, &summary, why))
-        return false;
-    job->counts->too_tall += summary.is_tall;
+    if (version < MC_VERSION_CUSTOM_HEIGHT) {
+        if (!summarise(job, listed, why))
+            return false;
+        job->counts->too_tall += listed->summary.is_tall;
+    }
     mc_section_set sky = {0};
     return (job->only_terrain || plan_light(job, at, &options, &sky, why)) &&
            export_fresh(job->converter, at, &options, &job->nbt, why);
@@ -139,13 +144,14 @@ static bool put_sidecars(exporter *job, const wick_stored_chunk *at, const expor
     return true;
 }
 
-static bool put_chunk(exporter *job, const wick_stored_chunk *at, mc_error *why) {
+static bool put_chunk(exporter *job, listed_chunk *listed, mc_error *why) {
+    const wick_stored_chunk *at = &listed->at;
     exported made;
     if (!export_original(job->converter, at, &job->nbt, &made, why) ||
         (!job->only_terrain && !put_sidecars(job, at, &made, why)))
         return false;
     const bool is_fresh = made.kind != EXPORT_EXACT;
-    if (is_fresh && !encode_fresh(job, at, why))
+    if (is_fresh && !encode_fresh(job, listed, why))
         return false;
     job->counts->stored[made.kind]++;
     const outgoing_chunk chunk = {at->x, at->z, mc_span_of(&job->nbt),
@@ -159,7 +165,7 @@ bool extract_stored_chunks(chunk_converter *converter, region_writer writers[CHU
         .converter = converter, .writers = writers, .only_terrain = only_terrain, .counts = counts};
     bool done = list_chunks(&job, why);
     for (size_t i = 0; done && i < job.count; i++)
-        done = put_chunk(&job, &job.chunks[i].at, why);
+        done = put_chunk(&job, &job.chunks[i], why);
     for (size_t i = 0; done && i < CHUNK_FOLDERS; i++)
         done = region_writer_flush(&writers[i], why);
     free(job.chunks);
